@@ -1,0 +1,222 @@
+//! Tab completion and the dim hint, both from the command catalog.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rustyline::completion::{Completer, Pair};
+use rustyline::highlight::Highlighter;
+use rustyline::hint::{Hint, Hinter};
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+use crate::command::{CATALOG, Expects, Spec, last_word, lookup, quote};
+use crate::render::{DIM, Look, cut, escape};
+use crate::session::Session;
+use crate::store::Directory;
+use crate::table::Table;
+
+/// So that Tab stays quick on a huge table.
+const MOST_CELLS_SEARCHED: usize = 5_000_000;
+const MOST_VALUES: usize = 1000;
+
+/// What the session looked like when the prompt appeared.
+pub(super) struct Teacher {
+    table: Option<Table>,
+    tags: Vec<String>,
+    directory: Directory,
+    look: Look,
+}
+
+impl Teacher {
+    pub(super) fn new(session: &mut Session, look: Look) -> Teacher {
+        let table = session.history_mut().table().ok().cloned();
+        Teacher {
+            table,
+            tags: session.history().tags().keys().cloned().collect(),
+            directory: session.directory().clone(),
+            look,
+        }
+    }
+
+    /// Where the word being typed starts, and what it could become.
+    fn candidates(&self, line: &str) -> (usize, Vec<String>) {
+        let (before, start, typed) = last_word(line);
+        let Some((name, arguments)) = before.split_first() else { return (start, keywords(command_names(), &typed)) };
+        let Some(spec) = lookup(name) else { return (start, Vec::new()) };
+        let starting = |names: Vec<String>, typed: &str| {
+            names.into_iter().filter(|name| name.starts_with(typed)).collect::<Vec<_>>()
+        };
+        let found = match expectation(spec, arguments) {
+            _ if typed.starts_with("--") && spec.options().next().is_some() => {
+                keywords(spec.options().map(|(name, _)| name), &typed)
+            }
+            _ if typed.starts_with('@') && spec.forms.iter().any(|form| form.contains('@')) => {
+                starting(self.tags.iter().map(|tag| format!("@{tag}")).collect(), &typed)
+            }
+            Expects::Nothing => Vec::new(),
+            Expects::Command => keywords(command_names(), &typed),
+            Expects::OneOf(words) => keywords(words.iter().copied(), &typed),
+            Expects::Step => starting(self.tags.clone(), &typed),
+            Expects::Value => self.values(&typed),
+            Expects::Session if Directory::is_name(&typed) && !typed.starts_with('.') => {
+                starting(self.directory.list().into_iter().map(|listed| listed.name).collect(), &typed)
+            }
+            Expects::Session | Expects::Path => paths(&typed),
+        };
+        (start, found)
+    }
+
+    fn values(&self, typed: &str) -> Vec<String> {
+        let Some((table, used)) = self.table.as_ref().and_then(|table| Some((table, table.used().rect()?))) else {
+            return Vec::new();
+        };
+        let texts = table.pool().texts();
+        let mut found = BTreeSet::new();
+        let matching = table
+            .values(used)
+            .take(MOST_CELLS_SEARCHED)
+            .map(|(_, text)| texts.get(text))
+            .filter(|text| text.starts_with(typed));
+        matching.filter(|&text| found.insert(text)).take(MOST_VALUES).map(String::from).collect()
+    }
+}
+
+fn command_names() -> impl Iterator<Item = &'static str> {
+    CATALOG.iter().map(|spec| spec.name).chain(["exit"])
+}
+
+fn expectation(spec: &Spec, arguments: &[&str]) -> Expects {
+    match arguments.last() {
+        Some(&"--merged") => Expects::OneOf(&["fill", "blank"]),
+        Some(last) if spec.options().any(|option| option == (last, true)) => Expects::Nothing,
+        _ => spec
+            .expects
+            .get(arguments.iter().filter(|word| !word.starts_with("--")).count())
+            .copied()
+            .unwrap_or(Expects::Nothing),
+    }
+}
+
+/// In the letter case that the user began in.
+fn keywords(words: impl Iterator<Item = &'static str>, typed: &str) -> Vec<String> {
+    let matching = words.filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase()));
+    let cased = |word: &str| match typed.chars().last() {
+        None => word.to_owned(),
+        Some(last) if last.is_uppercase() => {
+            format!("{typed}{}", word.get(typed.len()..).unwrap_or_default().to_uppercase())
+        }
+        Some(_) => format!("{typed}{}", word.get(typed.len()..).unwrap_or_default().to_lowercase()),
+    };
+    matching.map(cased).collect()
+}
+
+/// A folder ends in a slash.
+fn paths(typed: &str) -> Vec<String> {
+    let (folder, start) = typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+    let at_home = folder.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let entries =
+        std::fs::read_dir(at_home.unwrap_or_else(|| Path::new(".").join(folder))).into_iter().flatten().flatten();
+    let path = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let is_wanted = name.starts_with(start) && (start.starts_with('.') || !name.starts_with('.'));
+        is_wanted.then(|| format!("{folder}{name}{}", if entry.path().is_dir() { "/" } else { "" }))
+    };
+    entries.filter_map(path).collect()
+}
+
+/// The arguments still to come, in each form that the words so far fit.
+fn arguments_to_come(line: &str) -> Option<String> {
+    let (mut words, start, _) = last_word(line);
+    let at_new_word = start == line.len();
+    words.extend((!at_new_word).then_some(&line[start..]));
+    let (name, typed) = words.split_first()?;
+    let to_come = |form: &&str| {
+        let (plain, options) = form.split_at(form.find("[--").unwrap_or(form.len()));
+        let mut slots = plain.split_whitespace();
+        let mut typed = typed.iter().take_while(|word| !word.starts_with("--")).peekable();
+        while let Some(word) = typed.next() {
+            let (slot, is_number) = (slots.next()?.trim_matches(['[', ']']), word.parse::<u32>().is_ok());
+            let is_keyword = matches!(slot, "DOWN" | "RIGHT")
+                || (matches!(slot, "ROW" | "COL") && form.contains(['N', 'T']) && !form.contains("ROW COL"));
+            match slot {
+                _ if is_keyword && !slot.starts_with(&word.to_uppercase()) => return None,
+                "ROW" | "COL" if !is_keyword && !is_number => return None,
+                "RANGE" if is_number => return None,
+                "CELL" if is_number && typed.next().is_none() => {
+                    return Some(["COL"].into_iter().chain(slots).collect::<Vec<_>>().join(" "));
+                }
+                _ => {}
+            }
+        }
+        Some(
+            slots
+                .chain(Some(options).filter(|_| !line.contains(" --")))
+                .collect::<Vec<_>>()
+                .join(" ")
+                .trim_end()
+                .to_owned(),
+        )
+    };
+    let mut forms: Vec<String> =
+        lookup(name)?.forms.iter().filter_map(to_come).filter(|form| !form.is_empty()).collect();
+    forms.dedup();
+    (!forms.is_empty()).then(|| format!("{}{}", if at_new_word { "" } else { " " }, forms.join("  |  ")))
+}
+
+impl Completer for Teacher {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let (start, mut found) = self.candidates(&line[..cursor]);
+        found.sort();
+        // If one needs quotes they all get them, or Tab could not fill in what they have in common.
+        let in_quotes = line[start..].starts_with('"') || found.iter().any(|word| quote(word) != **word);
+        let pair = |word: &String| {
+            let mut replacement = if in_quotes { crate::command::quoted(word) } else { word.clone() };
+            match word.ends_with('/') {
+                true => drop(in_quotes.then(|| replacement.pop())),
+                false => replacement.push_str(if found.len() == 1 { " " } else { "" }),
+            }
+            Pair { display: cut(&escape(word), 38).into(), replacement }
+        };
+        Ok((start, found.iter().map(pair).collect()))
+    }
+}
+
+/// A hint that the right arrow does not type in.
+pub(super) struct Arguments(String);
+
+impl Hint for Arguments {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Teacher {
+    type Hint = Arguments;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Arguments> {
+        let hint = arguments_to_come(line).filter(|_| cursor == line.len() && !line.contains('\n'))?;
+        // Without dimming, only a mark tells the hint from what was typed.
+        Some(Arguments(if self.look.colour {
+            hint
+        } else {
+            format!("{}  # {}", if line.ends_with(' ') { "" } else { " " }, hint.trim_start())
+        }))
+    }
+}
+
+impl Highlighter for Teacher {
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        self.look.paint(DIM, hint).into()
+    }
+}
+
+impl Validator for Teacher {}
+
+impl Helper for Teacher {}

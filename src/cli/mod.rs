@@ -1,0 +1,43 @@
+//! The `cellog` program: its arguments, its prompt and its tools. Nothing else prints.
+
+mod args;
+mod bar;
+mod complete;
+mod prompt;
+mod run;
+mod terminal;
+mod tools;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::runner::Stop;
+use crate::store::Directory;
+use args::Cli;
+use terminal::Terminal;
+
+/// Runs the `cellog` program on this process's arguments and standard streams.
+///
+/// The status is 0, 1 if something failed, or 2 for wrong usage.
+pub fn run_cli() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let directory = Directory::new(cli.sessions.filter(|folder| !folder.is_empty()).map(Into::into));
+    let terminal = Terminal::new();
+    let result = match cli.tool {
+        Some(_) if cli.run.file.is_some() => {
+            Cli::command().error(clap::error::ErrorKind::ArgumentConflict, "a command takes no FILE before it").exit()
+        }
+        Some(tool) => tools::run(tool, &directory, terminal.clone()).map(|()| true),
+        None => run::run(&cli.run, &matches, directory, terminal.clone()),
+    };
+    match result {
+        Ok(true) | Err(Stop::Quit | Stop::Closed) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(Stop::Refused(error) | Stop::Broken(error)) => {
+            terminal.error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The prompt: line editing, input history, and what is said on coming and going.
+
+use std::path::{Path, PathBuf};
+
+use rustyline::Editor;
+use rustyline::config::{CompletionType, Config};
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use signal_hook::consts::SIGINT;
+
+use super::complete::Teacher;
+use super::terminal::Terminal;
+use crate::error::{Error, count};
+use crate::render::{DIM, cut, escape};
+use crate::runner::{Console, Runner, Stop};
+use crate::session::Session;
+use crate::store::{self, Listed};
+
+/// A longer entry is a paste, which would only clog the input history.
+const LONGEST_REMEMBERED: usize = 4096;
+
+/// `unsaved` are the working logs that earlier runs left.
+pub(super) fn run(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
+    let failed = |error: ReadlineError| Stop::Broken(Error::new(format!("cannot read from the terminal: {error}")));
+    let config = Config::builder().completion_type(CompletionType::List).max_history_size(2000).map_err(failed)?;
+    let mut editor: Editor<Teacher, FileHistory> = Editor::with_config(config.build()).map_err(failed)?;
+    // The input history is a convenience: without it the prompt still works.
+    let history_file = history_file();
+    history_file.iter().for_each(|file| drop(editor.load_history(file)));
+    catch_interrupts(&runner.session);
+    greet(runner, unsaved)?;
+
+    loop {
+        runner.console.set_busy(false);
+        editor.set_helper(Some(Teacher::new(&mut runner.session, runner.look)));
+        let entry = match editor.readline(&label(&runner.session)) {
+            Ok(entry) => entry,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                runner.console.report(
+                    &Error::new("the line is not UTF-8 text").with_hint("set the terminal's encoding to UTF-8"),
+                );
+                continue;
+            }
+            Err(error) => return Err(failed(error)),
+        };
+        if entry.len() <= LONGEST_REMEMBERED && !entry.trim().is_empty() && editor.add_history_entry(&entry).is_ok() {
+            history_file.iter().for_each(|file| drop(editor.append_history(file)));
+        }
+        runner.session.progress().reset();
+        runner.console.set_busy(true);
+        runner.look = Terminal::look(true);
+        match run_entry(runner, entry.trim_end()) {
+            Ok(()) => {}
+            Err(Stop::Refused(error) | Stop::Broken(error)) => runner.console.report(&error),
+            Err(stop) => return Err(stop),
+        }
+    }
+}
+
+/// A paste is one entry with many lines. As with typed lines, one that fails does not stop the rest.
+fn run_entry(runner: &mut Runner<Terminal>, entry: &str) -> Result<(), Stop> {
+    if !entry.contains('\n') {
+        return runner.run_line(entry);
+    }
+    let kept_going = std::mem::replace(&mut runner.keep_going, true);
+    let result = runner.run_text("paste", entry);
+    runner.keep_going = kept_going;
+    result
+}
+
+/// The session's name, `*` if it has unsaved changes, and the step: `november*[12]> `.
+fn label(session: &Session) -> String {
+    let (name, unsaved) = match (session.given_log(), session.name()) {
+        (Some(path), _) => (path, false),
+        (None, name) => (Path::new(name.unwrap_or("untitled")), session.is_unsaved()),
+    };
+    let name = name.file_stem().unwrap_or_default().to_string_lossy();
+    format!("{}{}[{}]> ", cut(&escape(&name), 24), if unsaved { "*" } else { "" }, session.history().head())
+}
+
+fn greet(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
+    let welcome = "cellog: `help` lists the commands, Tab completes, Ctrl-D quits.";
+    let mut greeting = runner.look.paint(DIM, welcome) + "\n";
+    let others: Vec<&Listed> = unsaved.iter().filter(|log| runner.session.log_path() != Some(&log.path)).collect();
+    if let Some(latest) = others.last() {
+        let about = latest.summary().map(|summary| format!(" ({}, {})", count(summary.steps, "step"), summary.changed));
+        greeting += &format!("There is unsaved work{}.\n`load {}` resumes it.", about.unwrap_or_default(), latest.name);
+        greeting += &if others.len() > 1 {
+            format!(" `cellog sessions` lists {} more.\n", others.len() - 1)
+        } else {
+            "\n".into()
+        };
+    }
+    Ok(runner.console.print(&greeting)?)
+}
+
+/// Closes the working log and, if it has to stay, says how to resume it.
+pub(super) fn leave(runner: &mut Runner<Terminal>) {
+    if let Some(path) = runner.session.close() {
+        let (folder, name) = (path.parent().unwrap_or(&path), path.file_stem().unwrap_or_default());
+        let farewell = format!(
+            "Unsaved work is kept in {}.\nResume it with `cellog --continue` or `cellog {}`.\n",
+            folder.display(),
+            name.display()
+        );
+        // The terminal may be gone. The work is safe either way.
+        let _ = runner.console.print(&farewell);
+    }
+}
+
+/// Ctrl-C stops a long command. If that does not respond, a second one ends the program, which
+/// loses nothing either. While a line is being edited, Ctrl-C is a key and no signal.
+fn catch_interrupts(session: &Session) {
+    let stop = session.progress().stop_flag();
+    // Without these, the first Ctrl-C ends the program.
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, stop.clone())
+        .and_then(|_| signal_hook::flag::register(SIGINT, stop));
+}
+
+fn history_file() -> Option<PathBuf> {
+    let folder = store::data_folder()?;
+    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history.txt"))
+}

@@ -1,0 +1,125 @@
+//! `cellog [FILE]`: open a session, run the prompt or the scripts, and export.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use chrono::DateTime;
+use clap::ArgMatches;
+
+use super::args::Run;
+use super::prompt;
+use super::terminal::Terminal;
+use crate::clock::{Clock, Time};
+use crate::command::{Query, Request, quote};
+use crate::error::{Error, Result};
+use crate::formats;
+use crate::runner::{Console, Runner, Stop};
+use crate::session::{Keeping, Session};
+use crate::store::{self, Directory};
+use crate::table::Table;
+
+/// Returns whether every command succeeded.
+pub(super) fn run(args: &Run, matches: &ArgMatches, directory: Directory, terminal: Terminal) -> Result<bool, Stop> {
+    let only_converts = args.output.is_some() && (args.file.is_some() || args.resume);
+    let has_scripts = !args.commands.is_empty() || !args.scripts.is_empty();
+    let at_prompt = !has_scripts && !only_converts && io::stdin().is_terminal();
+    let unsaved = if at_prompt { directory.tidy() } else { Vec::new() };
+    let opening = opening(args, &directory)?;
+
+    let clock = clock()?;
+    let keeping = if at_prompt { Keeping::Working(None) } else { Keeping::Memory };
+    let mut session = Session::new(
+        Table::new(args.size).map_err(Error::from)?,
+        keeping,
+        directory,
+        clock.now(),
+        terminal.progress.clone(),
+    );
+    if let Some(path) = &args.log {
+        if matches!(opening, Some(Request::Load(_))) {
+            return Err(Error::new("--log names the session, so FILE can only be a table file")
+                .with_hint("to go on in a saved file, give its path to --log")
+                .into());
+        }
+        session.keep_in(path)?;
+    }
+    let mut runner = Runner::new(session, terminal, Terminal::look(at_prompt), clock);
+    runner.keep_going = args.keep_going;
+    runner.flush()?;
+    if let Some(request) = opening {
+        runner.run_command(request.into(), "")?;
+    }
+
+    let ran = match (at_prompt, has_scripts) {
+        (true, _) => prompt::run(&mut runner, &unsaved),
+        (false, true) => scripts(args, matches, &mut runner),
+        (false, false) if io::stdin().is_terminal() => Ok(()),
+        (false, false) => runner.run_stream("<stdin>", io::stdin()),
+    };
+    let result = finish(args, &mut runner, ran);
+    if at_prompt {
+        prompt::leave(&mut runner);
+    }
+    runner.console.set_busy(false);
+    // The system takes back a million steps' memory faster than dropping them does.
+    std::mem::forget(runner);
+    result
+}
+
+/// What FILE or `--continue` asks for.
+fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
+    if args.resume {
+        let none = || {
+            Error::new(format!("there is no session to continue in {}", directory.path().display()))
+                .with_hint("`cellog` starts a new one")
+        };
+        return Ok(Some(Request::Load(directory.latest().ok_or_else(none)?)));
+    }
+    Ok(args.file.clone().map(|file| {
+        match formats::is_importable(Path::new(&file)) && !store::is_session(Path::new(&file)) {
+            true => Request::Import(file, args.import_options()),
+            false => Request::Load(file),
+        }
+    }))
+}
+
+/// Runs each `-c` and `-f` in the order given.
+fn scripts(args: &Run, matches: &ArgMatches, runner: &mut Runner<Terminal>) -> Result<(), Stop> {
+    let places = |id| matches.indices_of(id).into_iter().flatten();
+    let mut commands = places("commands").zip(&args.commands).peekable();
+    let mut run_commands_before = |runner: &mut Runner<Terminal>, end: usize| {
+        let lines: Vec<&str> =
+            std::iter::from_fn(|| commands.next_if(|&(place, _)| place < end)).map(|(_, line)| line.as_str()).collect();
+        runner.run_text("-c", &lines.join("\n"))
+    };
+    for (place, script) in places("scripts").zip(&args.scripts) {
+        run_commands_before(runner, place)?;
+        if script == Path::new("-") { runner.run_stream("<stdin>", io::stdin()) } else { runner.run_file(script) }?;
+    }
+    run_commands_before(runner, usize::MAX)
+}
+
+fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> Result<bool, Stop> {
+    match ran {
+        Ok(()) | Err(Stop::Quit) => {}
+        Err(Stop::Closed) => return Ok(!runner.went_past_failure && args.output.is_none()),
+        Err(stop) => return Err(stop),
+    }
+    match &args.output {
+        Some(path) if runner.went_past_failure => {
+            Err(Error::new(format!("{path} was not written, because a command failed")).into())
+        }
+        Some(path) => runner
+            .run_command(Query::Export(path.clone(), args.export_options()).into(), &format!("export {}", quote(path)))
+            .map(|()| true),
+        None => Ok(!runner.went_past_failure),
+    }
+}
+
+/// `CELLOG_CLOCK` stops the clock, so that a script gives the same log and the same output every time.
+fn clock() -> Result<Clock> {
+    let Ok(text) = std::env::var("CELLOG_CLOCK") else { return Ok(Clock::System) };
+    let time = DateTime::parse_from_rfc3339(&text)
+        .map_err(|_| Error::new("CELLOG_CLOCK must be a time such as 2026-12-25T09:00:00Z"))?;
+    Ok(Clock::Fixed(Time(time.timestamp_millis())))
+}

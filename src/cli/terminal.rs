@@ -1,0 +1,78 @@
+//! Standard output and standard error, which may each be a terminal or not.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+
+use terminal_size::{Height, Width};
+
+use super::bar::Bar;
+use crate::error::Error;
+use crate::progress::Progress;
+use crate::render::{Look, Screen};
+use crate::runner::Console;
+
+#[derive(Clone)]
+pub(super) struct Terminal {
+    pub(super) progress: Progress,
+    bar: Option<Bar>,
+    stderr: Look,
+}
+
+impl Terminal {
+    pub(super) fn new() -> Terminal {
+        let progress = Progress::default();
+        let bar = io::stderr().is_terminal().then(|| Bar::start(progress.clone()));
+        Terminal { progress, bar, stderr: Look { colour: has_colour(&io::stderr()), ..Look::default() } }
+    }
+
+    /// How standard output looks now; the window may have been resized.
+    pub(super) fn look(chatty: bool) -> Look {
+        let stdout = io::stdout();
+        let screen = stdout.is_terminal().then(|| {
+            let (Width(width), Height(height)) =
+                terminal_size::terminal_size_of(&stdout).unwrap_or((Width(80), Height(24)));
+            Screen { width: width.into(), height: height.into() }
+        });
+        Look { screen, colour: has_colour(&stdout), chatty }
+    }
+
+    pub(super) fn error(&self, error: &Error) {
+        self.to_stderr(&self.stderr.error(error));
+    }
+
+    /// If this fails there is nobody left to tell.
+    pub(super) fn to_stderr(&self, text: &str) {
+        let _ = self.beside_bar(|| io::stderr().write_all(text.as_bytes()));
+    }
+
+    fn beside_bar(&self, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        match &self.bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+impl Console for Terminal {
+    fn print(&mut self, text: &str) -> io::Result<()> {
+        self.beside_bar(|| io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+    }
+
+    fn warn(&mut self, place: &str, warning: &str) {
+        self.to_stderr(&self.stderr.warning(place, warning));
+    }
+
+    fn report(&mut self, error: &Error) {
+        self.error(error);
+    }
+
+    fn set_busy(&mut self, busy: bool) {
+        self.bar.iter().for_each(|bar| bar.set_busy(busy));
+    }
+}
+
+fn has_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|term| term != "dumb")
+}

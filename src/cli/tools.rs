@@ -1,0 +1,147 @@
+//! The one-shot commands: `replay`, `solve`, `ball`, `sessions`, `verify`, `repair` and `completions`.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::args::{Cli, Tool};
+use super::terminal::Terminal;
+use crate::ball::Game;
+use crate::error::{Error, Result, count};
+use crate::history::{Event, Pace};
+use crate::render::{self, escape};
+use crate::runner::{Console, Stop};
+use crate::session::cut_short;
+use crate::store::{self, Directory, ReadError, Replay};
+
+pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> Result<(), Stop> {
+    let output = match tool {
+        Tool::Replay { session, to } => replay(&directory.find(&session)?, to, &mut terminal)?,
+        Tool::Solve { file } => solve(file, &mut terminal)?,
+        Tool::Ball { words, trace } => {
+            let game = Game::parse(&words.join(" "))?;
+            render::ball(&Game { trace: trace || game.trace, ..game })
+        }
+        Tool::Sessions => sessions(directory, &terminal),
+        Tool::Verify { session } => verify(&directory.find(&session)?, &terminal)?,
+        Tool::Repair { session, out } => repair(&directory.find(&session)?, &out, directory, &terminal)?,
+        Tool::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cellog", &mut script);
+            String::from_utf8_lossy(&script).into()
+        }
+    };
+    terminal.set_busy(false);
+    Ok(terminal.print(&output)?)
+}
+
+fn replay(path: &Path, to: Option<u32>, terminal: &mut Terminal) -> Result<String> {
+    let (bytes, look) = (store::read_file(path)?, Terminal::look(false));
+    let mut replay = Replay::new(&bytes, Pace::Eager, &terminal.progress).map_err(|error| error.about(path))?;
+    let mut answers = String::new();
+    while to != Some(replay.history.tree().last().0) {
+        match replay.next().map_err(|error| error.about(path))? {
+            Some(Event::Print(cell, step)) => {
+                let value = replay.history.value(cell, step)?;
+                look.print_value(&mut answers, value, &replay.history.pool().texts());
+            }
+            Some(_) => {}
+            None => {
+                to.map(|step| replay.history.check(crate::history::StepId(step)).map_err(Error::new)).transpose()?;
+                if replay.tail_length() > 0 {
+                    terminal.warn("", &cut_short(path, replay.events(), replay.tail_length()));
+                }
+                break;
+            }
+        }
+    }
+    Ok(answers)
+}
+
+fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
+    let file = file.filter(|file| file != Path::new("-"));
+    let name = file.clone().unwrap_or_else(|| "standard input".into());
+    let input: io::Result<Box<dyn Read>> = match file {
+        Some(file) => std::fs::File::open(file).map(|file| Box::new(file) as _),
+        None => Ok(Box::new(io::stdin())),
+    };
+    terminal.set_busy(false);
+    let text = input.and_then(|input| {
+        io::read_to_string(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
+    });
+    let commands: Vec<String> = serde_json::from_str(&text.map_err(|error| Error::io("read", &name, &error))?)
+        .map_err(|error| {
+            Error::new(format!("{} is not a JSON array of strings: {error}", name.display()))
+                .with_hint(r#"as in ["UPDATE 1 1 a", "PRINT 1 1"]"#)
+        })?;
+    let answers = serde_json::to_string(&crate::solve(commands)?).map_err(Error::new)?;
+    // JSON leaves a few characters as they are that a terminal acts on.
+    let safe = |c: char| if crate::command::is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    Ok(answers.chars().map(safe).collect::<String>() + "\n")
+}
+
+fn sessions(directory: &Directory, terminal: &Terminal) -> String {
+    let all = directory.list();
+    if all.is_empty() {
+        terminal.to_stderr(&format!("there are no sessions in {}\n", escape(&directory.path().to_string_lossy())));
+    }
+    let columns = all.iter().map(|listed| render::width(&escape(&listed.name))).max().unwrap_or(0);
+    let row = |listed: &store::Listed| {
+        let state = match (listed.is_in_use(), store::is_working_log(&listed.path)) {
+            (true, _) => "in use",
+            (false, true) => "unsaved",
+            (false, false) => "saved",
+        };
+        let about = match listed.summary() {
+            Ok(summary) => format!("{:>13}  {}  {state}", count(summary.steps, "step"), summary.changed),
+            Err(error) => escape(&error.to_string()).into(),
+        };
+        format!("{}  {about}\n", render::pad(&escape(&listed.name), columns))
+    };
+    all.iter().rev().map(row).collect()
+}
+
+fn verify(path: &Path, terminal: &Terminal) -> Result<String> {
+    let opened =
+        store::open(store::read_file(path)?, Pace::Eager, &terminal.progress).map_err(|error| error.about(path))?;
+    if !opened.tail.is_empty() {
+        let error = Error::new(format!(
+            "{} (from byte {})",
+            cut_short(path, opened.events, opened.tail.len()),
+            opened.journal.len()
+        ));
+        return Err(error.with_hint(format!(
+            "it opens without them; `cellog repair {} mended.cellog` writes a whole copy",
+            path.display()
+        )));
+    }
+    let (events, steps) = (count(opened.events, "event"), count(opened.history.tree().last().0, "step"));
+    Ok(format!("{} is whole: {events}, {steps}\n", escape(&path.to_string_lossy())))
+}
+
+fn repair(path: &Path, out: &str, directory: &Directory, terminal: &Terminal) -> Result<String> {
+    let target = directory.resolve(out);
+    if target.exists() {
+        return Err(Error::new(format!("{} exists, and repair writes only a new file", target.display()))
+            .with_hint("choose another name"));
+    }
+    let bytes = store::read_file(path)?;
+    let (events, found) = match store::open(bytes.clone(), Pace::Eager, &terminal.progress) {
+        Ok(opened) if opened.tail.is_empty() => (opened.events, "nothing was damaged".into()),
+        Ok(opened) => (opened.events, "the last record was cut short".into()),
+        Err(ReadError::Damaged { event, offset, .. }) => {
+            (event - 1, format!("the damage starts at event {event}, in the record at byte {offset}"))
+        }
+        Err(error) => return Err(error.about(path)),
+    };
+    let nothing =
+        |_| Error::new(format!("{} is damaged before its first event, so nothing can be kept", path.display()));
+    let mut journal = store::first_events(&bytes, events).map_err(nothing)?;
+    if Directory::is_name(out) {
+        directory.create()?;
+    }
+    store::save(&target, journal.seal(), false)?;
+    Ok(format!("wrote {} to {}; {found}\n", count(events, "event"), escape(&target.to_string_lossy())))
+}

@@ -1,0 +1,63 @@
+//! Writing edits and values as text that parses back to the same, and that is safe on a terminal.
+
+use std::borrow::Cow;
+
+use crate::table::{Action, Dimension, EMPTY, Edit, Range, Texts, Value};
+
+/// Whether a character could drive a terminal, break a line, or reorder the text around it.
+pub(crate) fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` as one word: bare if it can be.
+pub(crate) fn quote(text: &str) -> Cow<'_, str> {
+    let needs_quotes = text.is_empty()
+        || text == EMPTY
+        || text.starts_with('"')
+        || text.contains(|c: char| c.is_whitespace() || is_unsafe(c));
+    if needs_quotes { quoted(text).into() } else { text.into() }
+}
+
+/// `text` in quotes.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut word = String::from('"');
+    for c in text.chars() {
+        if matches!(c, '"' | '\\') || is_unsafe(c) {
+            word.extend(c.escape_default());
+        } else {
+            word.push(c);
+        }
+    }
+    word + "\""
+}
+
+/// The command that makes `edit`.
+pub(crate) fn spell(edit: &Edit, texts: &Texts) -> String {
+    let word = |value: Value| value.map_or(EMPTY.into(), |text| quote(texts.get(text)));
+    let keyword = |dimension: Dimension| dimension.pick("ROW", "COL");
+    match *edit {
+        Edit::Update(cell, value) => format!("UPDATE {} {} {}", cell.row, cell.col, word(value)),
+        Edit::UpdateAll(old, new) => format!("UPDATE {} {}", word(Some(old)), word(new)),
+        Edit::Merge(a, b) => format!("MERGE {} {} {} {}", a.row, a.col, b.row, b.col),
+        Edit::Unmerge(cell) => format!("UNMERGE {} {}", cell.row, cell.col),
+        Edit::Resize(size) => format!("RESIZE {} {}", size.rows, size.cols),
+        Edit::Over(ref over) => match **over {
+            (range, Action::Set(value)) => format!("SET {range} {}", word(value)),
+            (range, Action::Merge) => format!("MERGE {range}"),
+            (range, Action::Unmerge) => format!("UNMERGE {range}"),
+            (range, Action::UnmergeAndFill) => format!("UNMERGE {range} fill"),
+            (Range::ALL, Action::Replace(old, new)) => format!("REPLACE {} {}", word(old), word(new)),
+            (range, Action::Replace(old, new)) => format!("REPLACE {} {} {range}", word(old), word(new)),
+            (range, Action::Fill(dimension)) => format!("FILL {} {range}", dimension.pick("DOWN", "RIGHT")),
+        },
+        Edit::Insert { dimension, before, count: 1, .. } => {
+            format!("INSERT {} {}", keyword(dimension), dimension.label(before))
+        }
+        Edit::Insert { dimension, before, count, .. } => {
+            format!("INSERT {} {} {count}", keyword(dimension), dimension.label(before))
+        }
+        Edit::Delete(dimension, lines) => format!("DELETE {} {}", keyword(dimension), dimension.span_label(lines)),
+        Edit::Header(rows) => format!("HEADER {}", Dimension::Row.span_label(rows)),
+        Edit::Import(ref import) => format!("import {}", quote(&import.source.path)),
+    }
+}

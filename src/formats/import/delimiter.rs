@@ -1,0 +1,74 @@
+//! Which character separates the fields of a text file.
+
+use crate::error::{Error, Result};
+
+const CANDIDATES: [(u8, &str); 3] = [(b'\t', "tabs"), (b',', "commas"), (b';', "semicolons")];
+/// How many records are looked at.
+const SAMPLE: usize = 200;
+
+pub(super) fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
+}
+
+/// The delimiter that a first line such as `sep=;` declares, and the text after that line.
+pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    match first.trim_end_matches('\r').trim_matches('"').as_bytes() {
+        &[ref key @ .., b'=', delimiter] if key.eq_ignore_ascii_case(b"sep") => (Some(delimiter), rest),
+        _ => (None, text),
+    }
+}
+
+/// How well a delimiter makes a table of the text. Greater is better.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    /// The longest run of records with the same number of fields, two or more.
+    steady: usize,
+    split: usize,
+    /// Fewer quotes left within fields mean that more of them stood where quotes belong.
+    quotes: std::cmp::Reverse<usize>,
+}
+
+/// `usual` is the one that the file's name suggests. Another wins only if it splits most records
+/// from the first that it splits, which passes over a title and over a stray one in a lone column.
+pub(super) fn detect(text: &str, usual: u8) -> Result<u8> {
+    let mut fits: Vec<(Fit, u8, &str)> = Vec::new();
+    for (delimiter, name) in CANDIDATES {
+        let records: Vec<csv::ByteRecord> =
+            reader(text, delimiter).into_byte_records().take(SAMPLE).flatten().collect();
+        let widths: Vec<usize> = records.iter().map(csv::ByteRecord::len).skip_while(|&width| width < 2).collect();
+        let fit = Fit {
+            steady: widths.chunk_by(|a, b| a == b).filter(|run| run[0] > 1).map(<[_]>::len).max().unwrap_or(0),
+            split: widths.iter().filter(|&&width| width > 1).count(),
+            quotes: std::cmp::Reverse(
+                records.iter().map(|record| memchr::memchr_iter(b'"', record.as_slice()).count()).sum(),
+            ),
+        };
+        // Nothing in a tsv file's lone column is quoted, so there the evidence must be stronger.
+        let enough =
+            if usual == b'\t' { fit.steady > 1 && fit.split * 2 > records.len() } else { fit.split * 2 > widths.len() };
+        if delimiter == usual && usual == b'\t' && fit.split > 0 {
+            return Ok(usual);
+        }
+        if enough || (delimiter == usual && fit.split > 0) {
+            fits.push((fit, delimiter, name));
+        }
+    }
+    fits.sort_by_key(|&(fit, ..)| std::cmp::Reverse(fit));
+    match fits[..] {
+        [] => Ok(usual),
+        [(best, b',', first), (next, other, second), ..] if best == next => match has_only_decimal_commas(text) {
+            true => Ok(other),
+            false => Err(Error::new(format!("its lines split as well at {first} as at {second}"))
+                .with_hint("say which with --delimiter , or --delimiter \";\"")),
+        },
+        [(_, best, _), ..] => Ok(best),
+    }
+}
+
+/// Whether every comma stands between two digits, as in `1,5;2,5`.
+fn has_only_decimal_commas(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_digit = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_digit);
+    memchr::memchr_iter(b',', bytes).take(SAMPLE * 10).all(|at| is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)))
+}

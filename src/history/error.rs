@@ -1,0 +1,63 @@
+//! Why the history refuses an event.
+
+use super::tree::StepId;
+use crate::clock::Time;
+use crate::error::{Error, count};
+use crate::progress::Interrupted;
+use crate::table::{EditError, Stranded};
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum HistoryError {
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+    #[error("{}", too_far("undo", *.0))]
+    UndoTooFar(u32),
+    #[error("{}", too_far("redo", *.0))]
+    RedoTooFar(u32),
+    #[error("step {step} does not exist: the newest is step {last}")]
+    NoSuchStep { step: StepId, last: StepId },
+    #[error("the session had not started then: it began at {0}")]
+    BeforeStart(Time),
+    #[error("step 0 is the empty table, not an edit")]
+    NotAnEdit,
+    #[error("step {0} is not in effect: it is undone")]
+    Undone(StepId),
+    #[error("step {0} is not in effect: it is on another branch")]
+    OtherBranch(StepId),
+    #[error("step {step} is not in effect: it is already reverted, by step {by}")]
+    Reverted { step: StepId, by: StepId },
+    #[error("step {step} would no longer fit: {cause}")]
+    NoLongerFits { step: StepId, cause: EditError },
+    #[error("step {step} could not follow: {cause}")]
+    Stranded { step: StepId, cause: Stranded },
+}
+
+fn too_far(verb: &str, available: u32) -> String {
+    match available {
+        0 => format!("there is nothing to {verb}"),
+        _ => format!("only {} left to {verb}", count(available, "step")),
+    }
+}
+
+impl From<HistoryError> for Error {
+    #[cold]
+    fn from(error: HistoryError) -> Self {
+        let hint = match error {
+            HistoryError::Edit(error) => return error.into(),
+            HistoryError::Interrupted(interrupted) => return interrupted.into(),
+            HistoryError::UndoTooFar(_) => "`history` lists the steps, and `goto 0` is the empty table".into(),
+            HistoryError::RedoTooFar(_) | HistoryError::NoSuchStep { .. } | HistoryError::OtherBranch(_) => {
+                "`history --tree` shows every branch, and `goto STEP` goes to any of them".into()
+            }
+            HistoryError::BeforeStart(_) | HistoryError::NotAnEdit => "`history` lists the steps".into(),
+            HistoryError::Undone(step) => format!("`goto {step}` brings it back"),
+            HistoryError::Reverted { by, .. } => format!("`revert {by}` brings it back"),
+            HistoryError::NoLongerFits { step, .. } | HistoryError::Stranded { step, .. } => {
+                format!("`revert {step}` first, if you can do without it")
+            }
+        };
+        Error::new(error).with_hint(hint)
+    }
+}

@@ -1,0 +1,27 @@
+//! What can happen in a session. The log is a list of these, each with its time.
+
+use super::tree::StepId;
+use crate::table::{Cell, Edit};
+
+#[derive(Clone)]
+pub(crate) enum Event {
+    Edit(Edit),
+    Revert(StepId),
+    Move(Move),
+    Tag(String),
+    /// At the current step or at another. A replay answers it again.
+    Print(Cell, Option<StepId>),
+    /// Any other command that changes nothing, as it was typed.
+    Query(String),
+    /// The session was saved under this name or path.
+    Save(String),
+    /// The session was opened from this name or path.
+    Load(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Move {
+    Undo(u32),
+    Redo(u32),
+    Goto(StepId),
+}

@@ -1,0 +1,183 @@
+//! The shape of the history: which step follows which, and where the session stands.
+//!
+//! Most steps follow the step numbered just before them, so the tree is kept as its branches.
+//!
+//! ```text
+//! 0 - 1 - 2 - 3          branch 0..=3
+//!      \
+//!       4 - 5            branch 4..=5, whose parent is 1
+//! ```
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::table::Span;
+
+/// The number of a step. Step 0 is the empty table, and a step's parent has a lower number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub(crate) struct StepId(pub(crate) u32);
+
+impl StepId {
+    pub(crate) const START: StepId = StepId(0);
+}
+
+impl fmt::Display for StepId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Steps with consecutive numbers, each the parent of the next. It ends where the next branch starts.
+#[derive(Clone, Copy)]
+struct Branch {
+    first: StepId,
+    parent: Option<StepId>,
+}
+
+pub(crate) struct Tree {
+    branches: Vec<Branch>,
+    last: StepId,
+    head: StepId,
+    /// The forks where `redo` leaves the branch, and the step that it goes to.
+    turns: BTreeMap<StepId, StepId>,
+}
+
+impl Tree {
+    pub(super) fn new() -> Tree {
+        let trunk = Branch { first: StepId::START, parent: None };
+        Tree { branches: vec![trunk], last: StepId::START, head: StepId::START, turns: BTreeMap::new() }
+    }
+
+    /// The current step.
+    pub(crate) fn head(&self) -> StepId {
+        self.head
+    }
+
+    /// The newest step.
+    pub(crate) fn last(&self) -> StepId {
+        self.last
+    }
+
+    pub(crate) fn parent(&self, step: StepId) -> Option<StepId> {
+        self.ancestor(step, 1).ok()
+    }
+
+    /// The line that leads to `step`, as spans of step numbers from `step` back to 0.
+    pub(crate) fn line(&self, step: StepId) -> impl Iterator<Item = Span> {
+        let mut end = Some(step);
+        std::iter::from_fn(move || {
+            let last = end?;
+            let branch = self.branches[self.branch_of(last)];
+            end = branch.parent;
+            Some(Span::between(branch.first.0, last.0))
+        })
+    }
+
+    /// The steps that `redo` would go through from `step`, as spans of step numbers.
+    pub(crate) fn onward(&self, step: StepId) -> impl Iterator<Item = Span> {
+        let mut next = self.next(step);
+        std::iter::from_fn(move || {
+            let first = next?;
+            let end = self.end_of_branch(first);
+            let last = self.turns.range(first..=end).next().map_or(end, |(&fork, _)| fork);
+            next = self.next(last);
+            Some(Span::between(first.0, last.0))
+        })
+    }
+
+    /// The step that `redo` goes to from `step`.
+    pub(crate) fn next(&self, step: StepId) -> Option<StepId> {
+        self.turns.get(&step).copied().or_else(|| self.successor(step))
+    }
+
+    /// The children of each step that has more than one, oldest first.
+    pub(crate) fn forks(&self) -> BTreeMap<StepId, Vec<StepId>> {
+        let mut forks: BTreeMap<StepId, Vec<StepId>> = BTreeMap::new();
+        for branch in &self.branches {
+            let Some(parent) = branch.parent else { continue };
+            forks.entry(parent).or_insert_with(|| self.successor(parent).into_iter().collect()).push(branch.first);
+        }
+        forks.retain(|_, children| children.len() > 1);
+        forks
+    }
+
+    /// Whether `step` is on the line that leads to `end`.
+    pub(crate) fn leads_to(&self, step: StepId, end: StepId) -> bool {
+        self.line(end).find(|span| span.first <= step.0).is_some_and(|span| span.contains(step.0))
+    }
+
+    /// The step `count` before `step`, or else how many there are.
+    pub(super) fn ancestor(&self, step: StepId, count: u32) -> Result<StepId, u32> {
+        let mut passed = 0;
+        for span in self.line(step) {
+            if count - passed < span.len() {
+                return Ok(StepId(span.last - (count - passed)));
+            }
+            passed += span.len();
+        }
+        Err(passed - 1)
+    }
+
+    /// The step `count` redos after `step`, or else how many there are.
+    pub(super) fn descendant(&self, step: StepId, count: u32) -> Result<StepId, u32> {
+        let Some(index) = count.checked_sub(1) else { return Ok(step) };
+        let mut passed = 0;
+        for span in self.onward(step) {
+            if index - passed < span.len() {
+                return Ok(StepId(span.first + (index - passed)));
+            }
+            passed += span.len();
+        }
+        Err(passed)
+    }
+
+    /// Adds a step after the head, and goes to it.
+    #[inline]
+    pub(super) fn grow(&mut self) -> StepId {
+        let step = StepId(self.last.0 + 1);
+        if self.head != self.last {
+            self.branches.push(Branch { first: step, parent: Some(self.head) });
+            self.turns.insert(self.head, step);
+        }
+        (self.head, self.last) = (step, step);
+        step
+    }
+
+    /// Goes to `target` and points every fork before it its way. Those before the head do already.
+    pub(super) fn go(&mut self, target: StepId) {
+        let (mut from, mut to) = (self.head, target);
+        self.head = target;
+        loop {
+            let (ours, theirs) = (self.branch_of(from), self.branch_of(to));
+            let Branch { first, parent } = self.branches[ours.max(theirs)];
+            match parent.filter(|_| ours != theirs) {
+                None => return self.straighten(from, to),
+                Some(parent) if ours > theirs => from = parent,
+                Some(parent) => {
+                    self.straighten(first, to);
+                    self.turns.insert(parent, first);
+                    to = parent;
+                }
+            }
+        }
+    }
+
+    /// Makes `redo` stay on one branch from `from` up to `to`.
+    fn straighten(&mut self, from: StepId, to: StepId) {
+        if from < to {
+            self.turns.extract_if(from..to, |_, _| true).for_each(drop);
+        }
+    }
+
+    fn successor(&self, step: StepId) -> Option<StepId> {
+        (step < self.end_of_branch(step)).then(|| StepId(step.0 + 1))
+    }
+
+    fn branch_of(&self, step: StepId) -> usize {
+        self.branches.partition_point(|branch| branch.first <= step) - 1
+    }
+
+    fn end_of_branch(&self, step: StepId) -> StepId {
+        self.branches.get(self.branch_of(step) + 1).map_or(self.last, |next| StepId(next.first.0 - 1))
+    }
+}

@@ -1,0 +1,52 @@
+//! Tables with merged cells that never forget.
+//!
+//! A [`Session`] takes the commands of the `cellog` program, keeps each in its event log, and
+//! gives a [`Snapshot`] of the table at any step.
+//!
+//! ```
+//! use cellog::Session;
+//!
+//! let mut session = Session::new();
+//! session.run("UPDATE 1 1 rice")?;
+//! session.run("UPDATE 1 2 noodle")?;
+//! session.run("MERGE 1 1 1 2")?;
+//! let merged = session.snapshot()?;
+//!
+//! session.run("undo")?;
+//! assert_eq!(session.run("PRINT 1 2")?.output, "noodle\n");
+//! assert_eq!(merged.get(1, 2).as_deref(), Some("rice"));
+//! # Ok::<(), cellog::Error>(())
+//! ```
+//!
+//! [`solve`] and [`ball()`] answer the two puzzles that the program grew from.
+
+// Each group of modules imports only from the groups above it. See docs/architecture.md.
+mod atomic;
+mod ball;
+mod clock;
+mod error;
+mod progress;
+
+mod table;
+
+mod formats;
+mod history;
+
+mod command;
+mod store;
+
+mod session;
+mod solve;
+
+mod render;
+
+mod runner;
+
+mod api;
+mod cli;
+
+pub use api::{Area, Reply, Session, Snapshot};
+pub use ball::ball;
+pub use cli::run_cli;
+pub use error::Error;
+pub use solve::solve;

@@ -1,0 +1,5 @@
+//! The `cellog` program.
+
+fn main() -> std::process::ExitCode {
+    cellog::run_cli()
+}

@@ -1,0 +1,60 @@
+//! How far a long command has come, and whether the user wants it stopped.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use crate::error::Error;
+
+/// A handle shared by the code that works and the code that draws the bar.
+#[derive(Clone, Default)]
+pub(crate) struct Progress {
+    done: Arc<AtomicU64>,
+    total: Arc<AtomicU64>,
+    stop: Arc<AtomicBool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+#[error("interrupted")]
+pub(crate) struct Interrupted;
+
+impl Progress {
+    /// Reports `done` parts of `total`, and fails if the user has asked to stop.
+    pub(crate) fn report(&self, done: u64, total: u64) -> Result<(), Interrupted> {
+        self.done.store(done, Relaxed);
+        self.total.store(total, Relaxed);
+        self.check()
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Interrupted> {
+        if self.stop.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
+    }
+
+    /// The last report. A total of zero means that the amount of work is unknown.
+    pub(crate) fn last(&self) -> (u64, u64) {
+        (self.done.load(Relaxed), self.total.load(Relaxed))
+    }
+
+    pub(crate) fn reset(&self) {
+        self.stop.store(false, Relaxed);
+        self.total.store(0, Relaxed);
+    }
+
+    /// The flag for a signal handler to raise.
+    pub(crate) fn stop_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.stop)
+    }
+}
+
+impl From<Interrupted> for Error {
+    fn from(interrupted: Interrupted) -> Self {
+        Error::new(interrupted)
+    }
+}
+
+impl From<Interrupted> for io::Error {
+    fn from(interrupted: Interrupted) -> Self {
+        io::Error::other(interrupted)
+    }
+}

@@ -1,0 +1,126 @@
+//! What changed and why: `diff`, `revert` and `blame`.
+
+use super::steps::command_of;
+use super::text::{cut, pad, width};
+use super::{BOLD, DIM, MARK, NEW, OLD, Page};
+use crate::error::count;
+use crate::history::{Cause, Reason, StepId};
+use crate::session::Reverted;
+use crate::table::{Cell, CellChange, Diff, Dimension, Span, Value};
+
+const SEE_ALL: &str = "to list all, send a script's output to a file or a pipe";
+
+impl Page<'_> {
+    pub(super) fn diff(&mut self, from: StepId, to: StepId, diff: &Diff) {
+        self.remark(format!("from step {from} to step {to}{}", if diff.is_empty() { ": no difference" } else { "" }));
+        self.differences(diff, "");
+    }
+
+    pub(super) fn reverted(&mut self, Reverted { target, diff, preview }: &Reverted, dry_run: bool) {
+        let what = format!("step {target} ({})", cut(&command_of(self.history, *target), 32));
+        let cells = count(diff.changed, "cell");
+        self.line(match dry_run {
+            true => format!("reverting {what} would change {cells}"),
+            false => format!("step {}: reverted {what}, which changed {cells}", self.history.head()),
+        });
+        self.differences(diff, "  ");
+
+        let most = self.look.detail().most / 2;
+        if !preview.altered.is_empty() {
+            self.line(self.look.paint(MARK, "later steps whose effect differs:"));
+        }
+        for altered in preview.altered.iter().take(most) {
+            let effect = match (altered.cells_before, altered.cells_after) {
+                (before, after) if before == after => "gives another result".into(),
+                (before, after) => format!("changes {}, not {before}", count(after, "cell")),
+            };
+            self.line(format!(
+                "  step {} ({}) {effect}",
+                altered.step,
+                cut(&command_of(self.history, altered.step), 36)
+            ));
+        }
+        self.left_out(preview.altered.len() as u64, most, SEE_ALL);
+        if let Some(step) = preview.compared_up_to {
+            self.aside(format!("the steps after {step} were replayed but not compared"));
+        }
+    }
+
+    fn differences(&mut self, diff: &Diff, indent: &str) {
+        let lines = |&(dimension, span): &(Dimension, Span), verb: &str| {
+            format!(
+                "{}{} {} {verb}",
+                dimension.noun(),
+                if span.len() == 1 { "" } else { "s" },
+                dimension.span_label(span)
+            )
+        };
+        let merge = |verb: &str, shape: &dyn std::fmt::Display| self.fit(&format!("{verb} {shape}"), indent.len());
+        let structure = (diff.resized.iter().map(|(old, new)| format!("size {old} -> {new}")))
+            .chain(diff.deleted.iter().map(|deleted| self.look.paint(OLD, lines(deleted, "deleted"))))
+            .chain(diff.inserted.iter().map(|inserted| self.look.paint(NEW, lines(inserted, "inserted"))))
+            .chain(diff.unmerged.iter().map(|shape| self.look.paint(OLD, merge("unmerged", shape))))
+            .chain(diff.merged.iter().map(|shape| self.look.paint(NEW, merge("merged", shape))));
+        let total = diff.resized.iter().len()
+            + diff.deleted.len()
+            + diff.inserted.len()
+            + diff.unmerged.len()
+            + diff.merged.len();
+
+        // Neither kind of line may crowd the other off the screen.
+        let most = self.look.detail().most;
+        let mut rows: Vec<String> = structure.take(most - diff.cells.len().min(most / 2)).collect();
+        let cells = &diff.cells[..diff.cells.len().min(most - rows.len())];
+        let columns = cells.iter().map(|change| change.cell.to_string().len()).max().unwrap_or(0);
+        rows.extend(cells.iter().map(|&CellChange { deleted, cell, old, new }| {
+            let new = if deleted { self.look.paint(DIM, "deleted") } else { self.look.paint(NEW, self.value(new)) };
+            format!("{}  {} -> {new}", pad(&cell.to_string(), columns), self.look.paint(OLD, self.value(old)))
+        }));
+        rows.iter().for_each(|row| self.line(format!("{indent}{row}")));
+        self.left_out(total as u64 + diff.changed, rows.len(), SEE_ALL);
+    }
+
+    pub(super) fn blame(&mut self, cell: Cell, value: Value, causes: &[Cause]) {
+        if causes.is_empty() {
+            return self.line(format!("{cell} is empty, and no step in effect has changed it"));
+        }
+        self.remark(format!("{cell} is {}", self.value(value)));
+        let shown = &causes[..causes.len().min(self.look.detail().most)];
+        let commands: Vec<String> =
+            shown.iter().map(|cause| self.fit(&command_of(self.history, cause.step), 50)).collect();
+        let (digits, columns) =
+            (causes[0].step.to_string().len(), commands.iter().map(|command| width(command)).max().unwrap_or(0));
+        for (cause, command) in shown.iter().zip(commands) {
+            let step = self.look.paint(BOLD, pad(&cause.step.to_string(), digits));
+            self.line(format!("{step}  {}  {}", pad(&command, columns.min(40)), self.reason(cause.reason)));
+        }
+        self.left_out(causes.len() as u64, shown.len(), SEE_ALL);
+    }
+
+    fn reason(&self, reason: Reason) -> String {
+        match reason {
+            Reason::Wrote(cell, None) => format!("left {cell} empty"),
+            Reason::Wrote(cell, value) => format!("wrote {} in {cell}", self.value(value)),
+            Reason::Replaced { old, new } | Reason::Reverted { old, new } => {
+                format!("turned {} into {}", self.value(old), self.value(new))
+            }
+            Reason::Merged { carried, displaced } => {
+                let merged = carried.map_or("merged it".into(), |(from, text)| {
+                    format!("carried {} from {from}", self.value(Some(text)))
+                });
+                merged + &displaced.map(|text| format!(", displacing {}", self.value(Some(text)))).unwrap_or_default()
+            }
+            Reason::Unmerged { old, new } if old != new => {
+                format!("unmerged it, and {} stayed elsewhere", self.value(old))
+            }
+            Reason::Unmerged { new: None, .. } => "unmerged it".into(),
+            Reason::Unmerged { new, .. } => format!("unmerged it, keeping {}", self.value(new)),
+            Reason::Filled(from, text) => format!("copied {} from {from}", self.value(Some(text))),
+            Reason::Moved { from, to, earlier: 0 } => format!("moved it from {from} to {to}"),
+            Reason::Moved { from, to, earlier } => {
+                format!("with {}, moved it from {from} to {to}", count(earlier, "earlier step"))
+            }
+            Reason::Inserted => "inserted it".into(),
+        }
+    }
+}

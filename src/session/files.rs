@@ -1,0 +1,99 @@
+//! The commands that read and write files other than sessions: `import`, `export` and `recipe`.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::{Answer, Detail, Done, Outcome, Session};
+use crate::atomic::Draft;
+use crate::clock::Time;
+use crate::command::{quoted, spell};
+use crate::error::{Error, Result, count};
+use crate::formats::{self, ExportOptions, ImportOptions};
+use crate::history::Event;
+use crate::store;
+use crate::table::{Edit, Import, Size};
+
+impl Session {
+    pub(super) fn import(&mut self, path: String, options: &ImportOptions, now: Time) -> Result<Done> {
+        let read = formats::import(&path, options, &self.progress)?;
+        let import =
+            Import::new(read.source, &read.sheet, self.history.pool()).map_err(|error| Error::new(error).at(&path))?;
+        let (sheet, hidden, used) = (import.source.sheet.clone(), import.hidden, import.table.used());
+        let merges = import.table.group_count();
+        let replaced = self.history.hold_table()?.used() != Size::default();
+
+        let event = Event::Edit(Edit::Import(Rc::new(import)));
+        self.apply(&event, now)?;
+        self.journal.append_import(&event, read.sheet, self.history.pool(), now);
+        self.imported.extend(fs::canonicalize(&path));
+
+        if hidden > 0 {
+            self.warnings.push(format!("left behind: {} hidden under a merge", count(hidden, "value")));
+        }
+        if read.uncomputed > 0 {
+            let formulas = count(read.uncomputed, "formula");
+            self.warnings.push(format!(
+                "left behind: {formulas} with no stored result; save the file in a spreadsheet program first"
+            ));
+        }
+        if options.sheet.is_none() && !read.other_sheets.is_empty() {
+            let (this, others) = (quoted(sheet.as_deref().unwrap_or_default()), read.other_sheets.join(", "));
+            self.warnings.push(format!("only sheet {this} was read; --sheet picks another: {others}"));
+        }
+        Ok(Done::Imported { path, sheet, used, merges, replaced })
+    }
+
+    pub(super) fn export(&mut self, path: String, options: &ExportOptions, detail: Detail) -> Result<Outcome> {
+        let table = self.history.table()?.clone();
+        if path == "-" {
+            let (csv, warnings) = formats::export_text(&table, options, &self.progress)?;
+            self.warnings.extend(warnings);
+            return Ok(Answer::Document(csv).into());
+        }
+        store::check_not_in_use(Path::new(&path))?;
+        if !options.force && self.has_imported(Path::new(&path)) {
+            let error = Error::new(format!(
+                "{path} is a file that this session imported, and an export keeps only values and merges"
+            ));
+            return Err(error.with_hint("export under another name, or add --force to replace it"));
+        }
+        self.warnings.extend(formats::export(&table, Path::new(&path), options, &self.progress)?);
+        Ok(detail.done(Done::Exported { path, used: table.used() }))
+    }
+
+    pub(super) fn recipe(&mut self, path: Option<String>, detail: Detail) -> Result<Outcome> {
+        let mut edits: Vec<Edit> = self.history.edits_in_effect()?.into_iter().map(|(_, edit)| edit).collect();
+        let size = self.history.first_size();
+        match edits.iter().rposition(|edit| matches!(edit, Edit::Import(_))) {
+            Some(import) => drop(edits.drain(..=import)),
+            // The recipe will be run on a table of the usual size.
+            None if !Size::PUZZLE.holds(size.corner()) => edits.insert(0, Edit::Resize(size)),
+            None => {}
+        }
+        let script: String = edits.iter().map(|edit| spell(edit, &self.history.pool().texts()) + "\n").collect();
+        let Some(path) = path else { return Ok(Answer::Document(script).into()) };
+
+        let file = Path::new(&path);
+        if file.exists() && (self.has_imported(file) || formats::is_table_file(file) || store::is_session(file)) {
+            return Err(Error::new(format!("{path} is a table or a session, and a recipe would replace it"))
+                .with_hint("choose another name, such as clean.txt"));
+        }
+        let written = Draft::new(file)
+            .and_then(|mut draft| draft.file().write_all(script.as_bytes()).and_then(|()| draft.replace()));
+        written.map_err(|error| Error::io("write", file, &error))?;
+        Ok(detail.done(Done::WroteRecipe { path, edits: edits.len() }))
+    }
+
+    /// An earlier run may have had another current folder, so a file is also known by its name and checksum.
+    fn has_imported(&self, path: &Path) -> bool {
+        let is_it = |other: &Path| same_file::is_same_file(other, path).unwrap_or(false);
+        let has_checksum = |checksum| fs::read(path).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum);
+        self.imported.iter().any(|imported| is_it(imported))
+            || self.history.sources().any(|source| {
+                let typed = Path::new(&source.path);
+                is_it(typed) || (typed.file_name() == path.file_name() && has_checksum(source.checksum))
+            })
+    }
+}

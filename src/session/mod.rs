@@ -1,0 +1,170 @@
+//! A session: it checks a command, applies it, appends it to the log and returns an outcome.
+//!
+//! It prints nothing. An outcome may be shown only after [`Session::commit`] has succeeded.
+
+mod files;
+mod keeping;
+mod outcome;
+mod queries;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+pub(crate) use keeping::{CommitError, Keeping, cut_short};
+pub(crate) use outcome::{Answer, Detail, Done, Outcome, Reverted};
+
+use crate::clock::Time;
+use crate::command::{Command, Request, StepName};
+use crate::error::Result;
+use crate::history::{Event, History, Move, Pace, StepId};
+use crate::progress::Progress;
+use crate::store::{Directory, Journal};
+use crate::table::{Diff, Edit, Table};
+
+pub(crate) struct Session {
+    history: History,
+    journal: Journal,
+    keeping: Keeping,
+    /// How much of the journal stands even if the next commit fails.
+    committed: usize,
+    /// Whether there is a change past that.
+    changed: bool,
+    /// Whether there has been a change since the last save or load.
+    unsaved: bool,
+    /// The name or path that it was last saved or loaded under.
+    name: Option<String>,
+    directory: Directory,
+    /// The files that this process imported.
+    imported: Vec<PathBuf>,
+    warnings: Vec<String>,
+    progress: Progress,
+}
+
+impl Session {
+    pub(crate) fn new(empty: Table, keeping: Keeping, directory: Directory, now: Time, progress: Progress) -> Session {
+        let mut journal = Journal::new(empty.size(), now);
+        Session {
+            history: History::new(empty, now, progress.clone()),
+            committed: journal.seal().len(),
+            journal,
+            keeping,
+            changed: false,
+            unsaved: false,
+            name: None,
+            directory,
+            imported: Vec::new(),
+            warnings: Vec::new(),
+            progress,
+        }
+    }
+
+    /// Runs `command`, which was typed as `line`. If it is refused, nothing has changed.
+    #[inline]
+    pub(crate) fn execute(&mut self, command: Command, line: &str, now: Time, detail: Detail) -> Result<Outcome> {
+        match command {
+            Command::Edit(edit) if detail.acknowledge => self.edit_and_describe(edit, now, detail),
+            Command::Edit(edit) => self.change(&Event::Edit(edit), now).map(|()| Outcome::Nothing),
+            Command::Print(cell, step) => {
+                let step = step.map(|step| self.resolve(&step, now)).transpose()?;
+                let value = self.history.value(cell, step)?;
+                self.journal.append(&Event::Print(cell, step), self.history.pool(), now);
+                Ok(Outcome::Value(value))
+            }
+            Command::Other(request) => self.request(*request, line, now, detail),
+        }
+    }
+
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// For reading tables, which the history may have to build.
+    pub(crate) fn history_mut(&mut self) -> &mut History {
+        &mut self.history
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.unsaved
+    }
+
+    pub(crate) fn directory(&self) -> &Directory {
+        &self.directory
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub(crate) fn has_warnings(&self) -> bool {
+        !self.warnings.is_empty()
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    fn request(&mut self, request: Request, line: &str, now: Time, detail: Detail) -> Result<Outcome> {
+        let done = match request {
+            Request::Query(query) => {
+                let outcome = self.query(query, now, detail)?;
+                self.journal.append(&Event::Query(line.trim().into()), self.history.pool(), now);
+                return Ok(outcome);
+            }
+            Request::Revert(step) => {
+                let target = self.resolve(&step, now)?;
+                let report = detail.acknowledge.then(|| self.preview_revert(target, detail)).transpose()?;
+                self.change(&Event::Revert(target), now)?;
+                return Ok(report.map_or(Outcome::Nothing, |report| detail.done(Done::Reverted(report))));
+            }
+            Request::Undo(count) => self.go(Move::Undo(count), now)?,
+            Request::Redo(count) => self.go(Move::Redo(count), now)?,
+            Request::Goto(step) => self.go(Move::Goto(self.resolve(&step, now)?), now)?,
+            Request::Tag(name) => {
+                let was = self.history.tags().get(&name).copied();
+                self.change(&Event::Tag(name.clone()), now)?;
+                Done::Tagged { name, was }
+            }
+            Request::Import(path, options) => self.import(path, &options, now)?,
+            Request::Save { name, force } => Done::Saved(self.save(name, force, now)?),
+            Request::Load(name) => Done::Loaded(self.load(&name, now)?),
+        };
+        Ok(detail.done(done))
+    }
+
+    #[inline]
+    fn change(&mut self, event: &Event, now: Time) -> Result<()> {
+        self.apply(event, now)?;
+        self.journal.append(event, self.history.pool(), now);
+        Ok(())
+    }
+
+    /// The caller appends the event.
+    #[inline]
+    fn apply(&mut self, event: &Event, now: Time) -> Result<()> {
+        self.history.apply(event, now, Pace::Eager)?;
+        (self.changed, self.unsaved) = (true, true);
+        Ok(())
+    }
+
+    fn edit_and_describe(&mut self, edit: Edit, now: Time, detail: Detail) -> Result<Outcome> {
+        let before = self.history.hold_table()?;
+        self.change(&Event::Edit(edit.clone()), now)?;
+        let table = self.history.table()?.clone();
+        Ok(detail.done(Done::Edited { edit, diff: Diff::new(&before, &table, 0), table }))
+    }
+
+    fn go(&mut self, how: Move, now: Time) -> Result<Done> {
+        let from = self.history.head();
+        self.change(&Event::Move(how), now)?;
+        Ok(Done::Moved { how, from })
+    }
+
+    fn resolve(&self, step: &StepName, now: Time) -> Result<StepId> {
+        step.resolve(&self.history, now)
+    }
+}

@@ -1,0 +1,96 @@
+//! What a command gives back: data, for the renderer to put into words.
+
+use std::path::PathBuf;
+
+use crate::ball::Game;
+use crate::command::Spec;
+use crate::history::{Cause, Move, Preview, StepId};
+use crate::store::Logged;
+use crate::table::{Cell, Diff, Edit, Rect, Shape, Size, Table, TextId, Value};
+
+/// How much the reader of an outcome wants.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Detail {
+    /// Whether changes are answered, as at the prompt. Working out what they did takes time.
+    pub(crate) acknowledge: bool,
+    /// The most entries in a list.
+    pub(crate) most: usize,
+}
+
+pub(crate) enum Outcome {
+    Nothing,
+    Value(Value),
+    /// The rest are boxed, to keep the two above cheap to pass around.
+    Answer(Box<Answer>),
+    Done(Box<Done>),
+    /// The caller is to run this script.
+    Source(Box<PathBuf>),
+    Quit,
+}
+
+/// The answer to a query.
+pub(crate) enum Answer {
+    History {
+        most: Option<u32>,
+        tree: bool,
+    },
+    Log(Vec<Logged>),
+    DryRun(Reverted),
+    Diff {
+        from: StepId,
+        to: StepId,
+        diff: Diff,
+    },
+    Blame {
+        cell: Cell,
+        value: Value,
+        causes: Vec<Cause>,
+    },
+    /// `rect` is `None` if there is nothing to show; `asked` is whether a range was given.
+    Grid {
+        table: Table,
+        rect: Option<Rect>,
+        asked: bool,
+        step: Option<StepId>,
+    },
+    Merges(Vec<(Value, Shape)>),
+    Found {
+        first: Vec<(Cell, TextId)>,
+        total: u64,
+    },
+    /// A recipe, or CSV.
+    Document(String),
+    Ball(Game),
+    Help(Option<&'static Spec>),
+}
+
+/// The acknowledgement of a command that changed the session or wrote a file.
+pub(crate) enum Done {
+    Edited { edit: Edit, diff: Diff, table: Table },
+    Imported { path: String, sheet: Option<String>, used: Size, merges: usize, replaced: bool },
+    Reverted(Reverted),
+    Moved { how: Move, from: StepId },
+    Tagged { name: String, was: Option<StepId> },
+    Saved(PathBuf),
+    Loaded(PathBuf),
+    Exported { path: String, used: Size },
+    WroteRecipe { path: String, edits: usize },
+}
+
+pub(crate) struct Reverted {
+    pub(crate) target: StepId,
+    pub(crate) diff: Diff,
+    pub(crate) preview: Preview,
+}
+
+impl From<Answer> for Outcome {
+    fn from(answer: Answer) -> Self {
+        Outcome::Answer(Box::new(answer))
+    }
+}
+
+impl Detail {
+    pub(super) fn done(self, done: Done) -> Outcome {
+        if self.acknowledge { Outcome::Done(Box::new(done)) } else { Outcome::Nothing }
+    }
+}

@@ -1,0 +1,193 @@
+//! Between events in memory and stored records. A stored number is checked before it is trusted.
+
+use std::rc::Rc;
+
+use super::error::Damage;
+use super::record::{self, Record};
+use crate::history::{Event, Move, StepId};
+use crate::table::{
+    Action, Cell, Dimension, Edit, Extent, Import, Pool, Range, Rect, Sheet, Size, Source, Span, Style, Texts,
+};
+
+impl<'a> Record<'a> {
+    /// `content` is the encoded sheet of an import, and is not read for any other event.
+    #[inline]
+    pub(super) fn of(event: &'a Event, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
+        match *event {
+            Event::Edit(ref edit) => Record::of_edit(edit, texts, content),
+            Event::Print(Cell { row, col }, step) => Record::Print { row, col, step: step.map(|step| step.0) },
+            Event::Revert(step) => Record::Revert { step: step.0 },
+            Event::Move(Move::Undo(count)) => Record::Undo { count },
+            Event::Move(Move::Redo(count)) => Record::Redo { count },
+            Event::Move(Move::Goto(step)) => Record::Goto { step: step.0 },
+            Event::Tag(ref name) => Record::Tag { name },
+            Event::Query(ref line) => Record::Query { line },
+            Event::Save(ref name) => Record::Save { name },
+            Event::Load(ref name) => Record::Load { name },
+        }
+    }
+
+    #[inline]
+    fn of_edit(edit: &'a Edit, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
+        let along = |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);
+        match *edit {
+            Edit::Update(Cell { row, col }, value) => Record::Update { row, col, value: texts.of(value) },
+            Edit::UpdateAll(old, new) => Record::UpdateAll { old: texts.get(old), new: texts.of(new) },
+            Edit::Merge(a, b) => Record::Merge { row1: a.row, col1: a.col, row2: b.row, col2: b.col },
+            Edit::Unmerge(Cell { row, col }) => Record::Unmerge { row, col },
+            Edit::Resize(Size { rows, cols }) => Record::Resize { rows, cols },
+            Edit::Over(ref over) => {
+                let range = record::Range { rows: stored_extent(over.0.rows), cols: stored_extent(over.0.cols) };
+                match over.1 {
+                    Action::Set(value) => Record::Set { range, value: texts.of(value) },
+                    Action::Merge => Record::MergeRange { range },
+                    Action::Unmerge => Record::UnmergeRange { range, fill: false },
+                    Action::UnmergeAndFill => Record::UnmergeRange { range, fill: true },
+                    Action::Replace(old, new) => Record::Replace { range, old: texts.of(old), new: texts.of(new) },
+                    Action::Fill(dimension) => Record::Fill { range, along: along(dimension) },
+                }
+            }
+            Edit::Insert { dimension, before, count, .. } => Record::Insert { along: along(dimension), before, count },
+            Edit::Delete(dimension, Span { first, last }) => Record::Delete { along: along(dimension), first, last },
+            Edit::Header(Span { first, last }) => Record::Header { first, last },
+            Edit::Import(ref import) => {
+                let Source { path, sheet, checksum } = &import.source;
+                Record::Import { path, sheet: sheet.as_deref(), checksum: *checksum, content: content.into() }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn event(&self, pool: &Pool) -> Result<Event, Damage> {
+        let over = |range: record::Range, action| {
+            let range = Range { rows: extent(range.rows)?, cols: extent(range.cols)? };
+            Ok::<_, Damage>(Edit::over(range, action))
+        };
+        Ok(Event::Edit(match *self {
+            Record::Update { row, col, value } => Edit::Update(cell(row, col)?, pool.intern(value)?),
+            Record::UpdateAll { old, new } => {
+                Edit::UpdateAll(pool.intern(old)?.ok_or(Damage::Undecodable)?, pool.intern(new)?)
+            }
+            Record::Merge { row1, col1, row2, col2 } => Edit::Merge(cell(row1, col1)?, cell(row2, col2)?),
+            Record::Unmerge { row, col } => Edit::Unmerge(cell(row, col)?),
+            Record::Resize { rows, cols } => Edit::Resize(Size { rows, cols }),
+            Record::Set { range, value } => over(range, Action::Set(pool.intern(value)?))?,
+            Record::MergeRange { range } => over(range, Action::Merge)?,
+            Record::UnmergeRange { range, fill } => {
+                over(range, if fill { Action::UnmergeAndFill } else { Action::Unmerge })?
+            }
+            Record::Replace { range, old, new } => over(range, Action::Replace(pool.intern(old)?, pool.intern(new)?))?,
+            Record::Fill { range, along } => over(range, Action::Fill(dimension(along)))?,
+            Record::Insert { along, before, count } => Edit::insert(dimension(along), line(before)?, line(count)?),
+            Record::Delete { along, first, last } => Edit::Delete(dimension(along), span(first, last)?),
+            Record::Header { first, last } => Edit::Header(span(first, last)?),
+            Record::Import { path, sheet, checksum, content } => {
+                let source = Source { path: path.into(), sheet: sheet.map(Into::into), checksum };
+                Edit::Import(Rc::new(Import::new(source, &decode_sheet(content)?, pool)?))
+            }
+            Record::Print { row, col, step } => return Ok(Event::Print(cell(row, col)?, step.map(StepId))),
+            Record::Revert { step } => return Ok(Event::Revert(StepId(step))),
+            Record::Undo { count } => return Ok(Event::Move(Move::Undo(count))),
+            Record::Redo { count } => return Ok(Event::Move(Move::Redo(count))),
+            Record::Goto { step } => return Ok(Event::Move(Move::Goto(StepId(step)))),
+            Record::Tag { name } => return Ok(Event::Tag(name.into())),
+            Record::Query { line } => return Ok(Event::Query(line.into())),
+            Record::Save { name } => return Ok(Event::Save(name.into())),
+            Record::Load { name } => return Ok(Event::Load(name.into())),
+            Record::Start { .. } => return Err(Damage::Undecodable),
+        }))
+    }
+}
+
+pub(super) fn encode_sheet(sheet: Sheet) -> Vec<u8> {
+    let Sheet { texts, styles, cells, merges } = sheet;
+    let mut row = 0;
+    let cells = cells.into_iter().map(|cell| {
+        let rows_down = cell.row as i32 - std::mem::replace(&mut row, cell.row as i32);
+        record::SheetCell { rows_down, col: cell.col, text: cell.text.index(), style: cell.style.0 }
+    });
+    let styles = styles.list().iter().map(|style| match style {
+        Style::Untyped => record::Style::Untyped,
+        Style::Text => record::Style::Text,
+        Style::Boolean => record::Style::Boolean,
+        Style::Number(format) => record::Style::Number { format },
+        Style::Moment(format) => record::Style::Moment { format },
+    });
+    let merges = merges.iter().map(|rect| [rect.rows.first, rect.cols.first, rect.rows.last, rect.cols.last]);
+    let stored = record::Sheet {
+        texts: texts.iter().collect(),
+        styles: styles.collect(),
+        cells: cells.collect(),
+        merges: merges.collect(),
+    };
+    let mut bytes = Vec::new();
+    record::encode(&stored, &mut bytes);
+    bytes
+}
+
+fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
+    let stored: record::Sheet = record::decode(&mut bytes)?;
+    if !bytes.is_empty() {
+        return Err(Damage::Undecodable);
+    }
+    let mut sheet = Sheet::default();
+    let texts = stored.texts.into_iter().map(|text| sheet.texts.intern(text)).collect::<Result<Vec<_>, _>>()?;
+    let style = |style| match style {
+        record::Style::Untyped => Style::Untyped,
+        record::Style::Text => Style::Text,
+        record::Style::Boolean => Style::Boolean,
+        record::Style::Number { format } => Style::Number(format.into()),
+        record::Style::Moment { format } => Style::Moment(format.into()),
+    };
+    let styles: Vec<_> = stored.styles.into_iter().map(|stored| sheet.styles.intern(&style(stored))).collect();
+    let mut row = 0u32;
+    for cell in stored.cells {
+        row = row.wrapping_add_signed(cell.rows_down);
+        let (Some(&Some(text)), Some(&style)) = (texts.get(cell.text as usize), styles.get(usize::from(cell.style)))
+        else {
+            return Err(Damage::Undecodable);
+        };
+        sheet.push_known(Cell { row, col: cell.col.into() }, text, style)?;
+    }
+    for [top, left, bottom, right] in stored.merges {
+        sheet.merges.push(Rect { rows: span(top, bottom)?, cols: span(left, right)? });
+    }
+    Ok(sheet)
+}
+
+fn stored_extent(extent: Extent) -> record::Extent {
+    match extent {
+        Extent::Used => record::Extent::Used,
+        Extent::From(first) => record::Extent::From { first },
+        Extent::Closed(Span { first, last }) => record::Extent::Closed { first, last },
+    }
+}
+
+fn extent(extent: record::Extent) -> Result<Extent, Damage> {
+    Ok(match extent {
+        record::Extent::Used => Extent::Used,
+        record::Extent::From { first } => Extent::From(line(first)?),
+        record::Extent::Closed { first, last } => Extent::Closed(span(first, last)?),
+    })
+}
+
+fn dimension(along: record::Dimension) -> Dimension {
+    match along {
+        record::Dimension::Rows => Dimension::Row,
+        record::Dimension::Cols => Dimension::Col,
+    }
+}
+
+#[inline]
+fn cell(row: u32, col: u32) -> Result<Cell, Damage> {
+    Ok(Cell { row: line(row)?, col: line(col)? })
+}
+
+fn span(first: u32, last: u32) -> Result<Span, Damage> {
+    Span::new(line(first)?, line(last)?).ok_or(Damage::Undecodable)
+}
+
+#[inline]
+fn line(number: u32) -> Result<u32, Damage> {
+    if (1..=Size::MAX.rows).contains(&number) { Ok(number) } else { Err(Damage::Undecodable) }
+}

@@ -1,0 +1,66 @@
+//! What can be wrong with a session file.
+
+use std::path::Path;
+
+use crate::error::Error;
+use crate::history::HistoryError;
+use crate::progress::Interrupted;
+use crate::table::EditError;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum ReadError {
+    #[error("is empty, so it is not a cellog session")]
+    Empty,
+    #[error("is not a cellog session")]
+    NotASession,
+    #[error("is in session format {0}, which is newer than this cellog reads")]
+    Newer(u32),
+    #[error("is damaged in its header (bytes 8 to 15), before event 1")]
+    DamagedHeader,
+    #[error("is cut short before its first event")]
+    NoEvents,
+    /// `event` is the first one that cannot be trusted, and `offset` is where its frame starts.
+    #[error("is damaged at event {event} (in the record at byte {offset}): {damage}")]
+    Damaged { event: u64, offset: usize, damage: Damage },
+    #[error("was not read: interrupted")]
+    Interrupted(#[from] Interrupted),
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum Damage {
+    #[error("its length fails its checksum")]
+    Length,
+    #[error("its bytes fail their checksum")]
+    Checksum,
+    #[error("it is no event that this cellog knows")]
+    Undecodable,
+    #[error("it makes no sense: {0}")]
+    Senseless(#[from] HistoryError),
+}
+
+impl From<EditError> for Damage {
+    fn from(error: EditError) -> Self {
+        Damage::Senseless(error.into())
+    }
+}
+
+impl ReadError {
+    pub(crate) fn about(&self, path: &Path) -> Error {
+        let path = path.display();
+        let error = Error::new(format!("{path} {self}"));
+        match self {
+            ReadError::Damaged { .. } => {
+                error.with_hint(format!("`cellog repair {path} mended.cellog` keeps every event before the damage"))
+            }
+            ReadError::Newer(_) => error.with_hint("open it with a newer cellog"),
+            ReadError::Empty | ReadError::NoEvents => {
+                error.with_hint("it holds no work: remove it or choose another name")
+            }
+            ReadError::NotASession => error.with_hint("`source` runs a script, and `import` reads a table file"),
+            ReadError::DamagedHeader => {
+                error.with_hint("to repair it, copy the first 16 bytes of another session over its own")
+            }
+            ReadError::Interrupted(_) => error,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Sessions on disk: the log's bytes, reading and writing them, and the directory that holds them.
+
+mod codec;
+mod directory;
+mod error;
+mod frame;
+mod journal;
+mod log_file;
+mod reader;
+mod record;
+mod save;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use directory::{Directory, Listed, check_not_in_use, data_folder, is_working_log};
+pub(crate) use error::ReadError;
+pub(crate) use journal::Journal;
+#[cfg(test)]
+pub(crate) use log_file::Disk;
+pub(crate) use log_file::LogFile;
+pub(crate) use reader::{Entry, Logged, Opened, Replay, first_events, is_session, last_events, open, read_file};
+pub(crate) use save::save;

@@ -1,0 +1,188 @@
+//! The stored types of format 1, and the only file that knows bincode. See `docs/format.md`.
+//!
+//! These types are the format: never reorder or change a variant or a field. Only append variants.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::Bytes;
+
+use super::error::Damage;
+
+/// A value is a text, with `""` for an empty cell. Rows and columns count from 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) enum Record<'a> {
+    /// The first record of every log, and no event.
+    Start {
+        rows: u32,
+        cols: u32,
+    },
+    Update {
+        row: u32,
+        col: u32,
+        value: &'a str,
+    },
+    UpdateAll {
+        old: &'a str,
+        new: &'a str,
+    },
+    Merge {
+        row1: u32,
+        col1: u32,
+        row2: u32,
+        col2: u32,
+    },
+    Unmerge {
+        row: u32,
+        col: u32,
+    },
+    Print {
+        row: u32,
+        col: u32,
+        step: Option<u32>,
+    },
+    Resize {
+        rows: u32,
+        cols: u32,
+    },
+    Set {
+        range: Range,
+        value: &'a str,
+    },
+    MergeRange {
+        range: Range,
+    },
+    UnmergeRange {
+        range: Range,
+        fill: bool,
+    },
+    Replace {
+        range: Range,
+        old: &'a str,
+        new: &'a str,
+    },
+    Fill {
+        range: Range,
+        along: Dimension,
+    },
+    Insert {
+        along: Dimension,
+        before: u32,
+        count: u32,
+    },
+    Delete {
+        along: Dimension,
+        first: u32,
+        last: u32,
+    },
+    Header {
+        first: u32,
+        last: u32,
+    },
+    /// `content` is an encoded [`Sheet`], so that a reader can skip it.
+    Import {
+        path: &'a str,
+        sheet: Option<&'a str>,
+        checksum: u32,
+        content: &'a Bytes,
+    },
+    Revert {
+        step: u32,
+    },
+    Undo {
+        count: u32,
+    },
+    Redo {
+        count: u32,
+    },
+    Goto {
+        step: u32,
+    },
+    Tag {
+        name: &'a str,
+    },
+    Query {
+        line: &'a str,
+    },
+    Save {
+        name: &'a str,
+    },
+    Load {
+        name: &'a str,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Dimension {
+    Rows,
+    Cols,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Range {
+    pub(super) rows: Extent,
+    pub(super) cols: Extent,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Extent {
+    Used,
+    From { first: u32 },
+    Closed { first: u32, last: u32 },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sheet<'a> {
+    #[serde(borrow)]
+    pub(super) texts: Vec<&'a str>,
+    pub(super) styles: Vec<Style<'a>>,
+    pub(super) cells: Vec<SheetCell>,
+    /// Top, left, bottom and right.
+    pub(super) merges: Vec<[u32; 4]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SheetCell {
+    /// Counted from the row of the cell before, or from 0.
+    pub(super) rows_down: i32,
+    pub(super) col: u16,
+    pub(super) text: u32,
+    pub(super) style: u16,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Style<'a> {
+    Untyped,
+    Text,
+    Boolean,
+    Number { format: &'a str },
+    Moment { format: &'a str },
+}
+
+impl Record<'_> {
+    pub(super) fn is_step(&self) -> bool {
+        self.is_change()
+            && !matches!(self, Record::Undo { .. } | Record::Redo { .. } | Record::Goto { .. } | Record::Tag { .. })
+    }
+
+    pub(super) fn is_change(&self) -> bool {
+        use Record::{Load, Print, Query, Save, Start};
+        !matches!(self, Start { .. } | Print { .. } | Query { .. } | Save { .. } | Load { .. })
+    }
+}
+
+#[inline]
+pub(super) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    // These types have nothing that bincode refuses, and a vector takes any write.
+    let written = bincode::serde::encode_into_std_write(value, bytes, bincode::config::standard());
+    debug_assert!(written.is_ok());
+}
+
+/// Takes one value off the front of `bytes`.
+///
+/// No size limit is needed: texts are borrowed, and serde grows a vector only as its items arrive.
+#[inline]
+pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Damage> {
+    let decoded = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard());
+    let (value, length) = decoded.map_err(|_| Damage::Undecodable)?;
+    *bytes = &bytes[length..];
+    Ok(value)
+}

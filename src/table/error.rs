@@ -1,0 +1,64 @@
+//! Why a table refuses an edit.
+
+use super::address::{Cell, Size};
+use super::{MAX_CELLS, MAX_VALUE};
+use crate::error::{Error, thousands};
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum EditError {
+    #[error("{} is outside the table ({size})", culprit(*cell, *size))]
+    Outside { cell: Cell, size: Size },
+    #[error("a table has from 1 x 1 to 1,048,576 x 16,384 cells, not {0}")]
+    BadSize(Size),
+    #[error("{size} would cut off a value or a merge: the used area is {used}")]
+    WouldCut { size: Size, used: Size },
+    #[error("this would touch {} cells, and the limit is 50 million", thousands(*.0))]
+    TooManyCells(u64),
+    #[error("a value is longer than the limit of {} characters", thousands(MAX_VALUE as u64))]
+    ValueTooLong,
+    #[error("this session has inserted or deleted 2 billion rows or columns, which is the limit")]
+    OutOfLines,
+}
+
+impl EditError {
+    pub(crate) fn check_cells(cells: u64) -> Result<(), EditError> {
+        if cells > MAX_CELLS { Err(EditError::TooManyCells(cells)) } else { Ok(()) }
+    }
+
+    pub(crate) fn check_size(size: Size) -> Result<(), EditError> {
+        if Size::MAX.holds(size.corner()) { Ok(()) } else { Err(EditError::BadSize(size)) }
+    }
+
+    fn hint(&self) -> Option<String> {
+        Some(match *self {
+            EditError::Outside { cell, .. } if cell.row == 0 || cell.col == 0 => "rows and columns count from 1".into(),
+            EditError::Outside { cell, .. } if !Size::MAX.holds(cell) => {
+                "RESIZE goes up to the limit of 1,048,576 x 16,384".into()
+            }
+            EditError::Outside { cell, size } => {
+                let Size { rows, cols } = size.reaching(cell);
+                format!("make room with RESIZE {rows} {cols}")
+            }
+            EditError::WouldCut { .. } => "DELETE those rows or columns first".into(),
+            EditError::TooManyCells(_) => "work on a smaller range".into(),
+            EditError::OutOfLines => "export the table and import it into a new session".into(),
+            EditError::BadSize(_) | EditError::ValueTooLong => return None,
+        })
+    }
+}
+
+fn culprit(cell: Cell, size: Size) -> String {
+    let (noun, line) = if (1..=size.rows).contains(&cell.row) { ("column", cell.col) } else { ("row", cell.row) };
+    // Parsing saturates, so the greatest number is not the one that was typed.
+    if line == u32::MAX { format!("that {noun}") } else { format!("{noun} {line}") }
+}
+
+impl From<EditError> for Error {
+    #[cold]
+    fn from(error: EditError) -> Self {
+        match error.hint() {
+            Some(hint) => Error::new(error).with_hint(hint),
+            None => Error::new(error),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Every text and style of a session, stored once and named by a small number.
+
+use std::cell::{Ref, RefCell};
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::error::EditError;
+
+/// The longest value, in characters.
+pub(crate) const MAX_VALUE: usize = 32_767;
+
+/// The word for no value.
+pub(crate) const EMPTY: &str = "EMPTY";
+
+/// A text that is not empty. Equal texts have equal ids.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct TextId(NonZeroU32);
+
+/// What a cell shows; `None` is an empty cell.
+pub(crate) type Value = Option<TextId>;
+
+impl TextId {
+    /// Texts are numbered from 0 as they arrive.
+    pub(crate) fn index(self) -> u32 {
+        self.0.get() - 1
+    }
+
+    pub(crate) fn from_index(index: u32) -> TextId {
+        TextId(NonZeroU32::MIN.saturating_add(index))
+    }
+}
+
+/// A set of texts that only grows.
+#[derive(Default)]
+pub(crate) struct Texts {
+    joined: String,
+    /// Where each text lies in `joined`.
+    places: Vec<std::ops::Range<usize>>,
+    /// With each id goes its text's hash, so that growing the table reads no text.
+    ids: HashTable<(u32, TextId)>,
+    hasher: RandomState,
+}
+
+impl Texts {
+    #[inline]
+    pub(crate) fn intern(&mut self, text: &str) -> Result<Value, EditError> {
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = self.hasher.hash_one(text) as u32;
+        if let Some(&(_, id)) = self.ids.find(spread(hash), |&(other, id)| other == hash && self.get(id) == text) {
+            return Ok(Some(id));
+        }
+        if text.len() > MAX_VALUE && text.chars().count() > MAX_VALUE {
+            return Err(EditError::ValueTooLong);
+        }
+        let id = TextId::from_index(self.places.len() as u32);
+        self.places.push(self.joined.len()..self.joined.len() + text.len());
+        self.joined.push_str(text);
+        self.ids.insert_unique(spread(hash), (hash, id), |&(hash, _)| spread(hash));
+        Ok(Some(id))
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: TextId) -> &str {
+        &self.joined[self.places[id.index() as usize].clone()]
+    }
+
+    /// The text of a value, which is `""` for an empty cell.
+    pub(crate) fn of(&self, value: Value) -> &str {
+        value.map_or("", |id| self.get(id))
+    }
+
+    /// A value as `PRINT` gives it.
+    #[inline]
+    pub(crate) fn printed(&self, value: Value) -> &str {
+        value.map_or(EMPTY, |id| self.get(id))
+    }
+
+    /// Every text, by index.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.places.iter().map(|place| &self.joined[place.clone()])
+    }
+}
+
+/// What a workbook said a value was. It matters only when a workbook is written again.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
+pub(crate) enum Style {
+    /// Nothing is known: the value was typed, or read from delimited text.
+    #[default]
+    Untyped,
+    /// Text, though it may look like a number.
+    Text,
+    Boolean,
+    /// A number with its format code, which is empty if there is none.
+    Number(String),
+    /// A date, time or duration with its format code, which is empty if there is none.
+    Moment(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) struct StyleId(pub(crate) u16);
+
+/// A set of styles that only grows. [`Style::Untyped`] has the default id.
+pub(crate) struct Styles {
+    list: Vec<Style>,
+    ids: foldhash::HashMap<Style, StyleId>,
+}
+
+impl Default for Styles {
+    fn default() -> Self {
+        Styles { list: vec![Style::Untyped], ids: [(Style::Untyped, StyleId::default())].into_iter().collect() }
+    }
+}
+
+impl Styles {
+    /// Past 65,536 styles, more than a workbook can hold, a new one is taken as untyped.
+    pub(crate) fn intern(&mut self, style: &Style) -> StyleId {
+        if let Some(&id) = self.ids.get(style) {
+            return id;
+        }
+        let Ok(id) = self.list.len().try_into().map(StyleId) else { return StyleId::default() };
+        self.list.push(style.clone());
+        self.ids.insert(style.clone(), id);
+        id
+    }
+
+    /// Every style, by id.
+    pub(crate) fn list(&self) -> &[Style] {
+        &self.list
+    }
+}
+
+/// The texts and styles that all snapshots of a session share. Adding to it changes no snapshot.
+#[derive(Clone, Default)]
+pub(crate) struct Pool(Rc<(RefCell<Texts>, RefCell<Styles>)>);
+
+impl Pool {
+    #[inline]
+    pub(crate) fn intern(&self, text: &str) -> Result<Value, EditError> {
+        self.0.0.borrow_mut().intern(text)
+    }
+
+    /// Drop the guard before interning.
+    #[inline]
+    pub(crate) fn texts(&self) -> Ref<'_, Texts> {
+        self.0.0.borrow()
+    }
+
+    pub(super) fn intern_style(&self, style: &Style) -> StyleId {
+        self.0.1.borrow_mut().intern(style)
+    }
+
+    pub(crate) fn styles(&self) -> Ref<'_, Styles> {
+        self.0.1.borrow()
+    }
+}

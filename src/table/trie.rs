@@ -1,0 +1,282 @@
+//! A persistent sparse array. A clone shares every node, and a write copies only its own path.
+
+use std::rc::Rc;
+
+use super::address::Span;
+
+const LEAF_BITS: u32 = 6;
+const BRANCH_BITS: u32 = 4;
+const LEAF: usize = 1 << LEAF_BITS;
+const BRANCH: usize = 1 << BRANCH_BITS;
+
+/// An index that was never written reads as `None` or as `T::default()`; callers treat both alike.
+#[derive(Clone)]
+pub(super) struct Trie<T> {
+    root: Node<T>,
+    /// The root covers the indexes below `1 << bits`.
+    bits: u32,
+}
+
+#[derive(Clone)]
+enum Node<T> {
+    Empty,
+    /// One value at these indexes and nothing at the others. This keeps both a lone far cell and
+    /// a huge uniform range small.
+    Run(Span, T),
+    Leaf(Rc<[T; LEAF]>),
+    Branch(Rc<[Node<T>; BRANCH]>),
+}
+
+/// The indexes that a node covers.
+#[derive(Clone, Copy)]
+struct Cover {
+    base: u64,
+    bits: u32,
+}
+
+impl Cover {
+    /// The part of `span` that lies here.
+    fn clip(self, span: Span) -> Option<Span> {
+        let first = self.base.max(span.first.into());
+        let last = (self.base + (1 << self.bits) - 1).min(span.last.into());
+        (first <= last).then_some(Span { first: first as u32, last: last as u32 })
+    }
+
+    fn child(self, n: usize) -> Cover {
+        let bits = self.bits - BRANCH_BITS;
+        Cover { base: self.base + ((n as u64) << bits), bits }
+    }
+
+    /// The children that hold a span that was clipped to this cover.
+    fn children(self, span: Span) -> std::ops::RangeInclusive<usize> {
+        let bits = self.bits - BRANCH_BITS;
+        child_at(span.first, bits)..=child_at(span.last, bits)
+    }
+}
+
+fn child_at(index: u32, child_bits: u32) -> usize {
+    (index >> child_bits) as usize % BRANCH
+}
+
+fn in_leaf(span: Span) -> std::ops::RangeInclusive<usize> {
+    span.first as usize % LEAF..=span.last as usize % LEAF
+}
+
+impl<T> Default for Trie<T> {
+    fn default() -> Self {
+        Self { root: Node::Empty, bits: LEAF_BITS }
+    }
+}
+
+impl<T: Clone + Default> Trie<T> {
+    #[inline]
+    pub(super) fn get(&self, index: u32) -> Option<&T> {
+        if u64::from(index) >> self.bits != 0 {
+            return None;
+        }
+        let (mut node, mut bits) = (&self.root, self.bits);
+        loop {
+            match node {
+                Node::Leaf(items) => return Some(&items[index as usize % LEAF]),
+                Node::Branch(children) => {
+                    bits -= BRANCH_BITS;
+                    node = &children[child_at(index, bits)];
+                }
+                Node::Run(span, value) => return span.contains(index).then_some(value),
+                Node::Empty => return None,
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, index: u32) -> &mut T {
+        self.reach(index);
+        let (mut node, mut bits) = (&mut self.root, self.bits);
+        loop {
+            match node {
+                Node::Leaf(items) => return &mut Rc::make_mut(items)[index as usize % LEAF],
+                Node::Branch(children) => {
+                    bits -= BRANCH_BITS;
+                    node = &mut Rc::make_mut(children)[child_at(index, bits)];
+                }
+                _ => *node = node.expanded(Cover { base: u64::from(index) >> bits << bits, bits }),
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, index: u32, value: T) {
+        self.reach(index);
+        let (mut node, mut bits) = (&mut self.root, self.bits);
+        loop {
+            match node {
+                Node::Leaf(items) => return Rc::make_mut(items)[index as usize % LEAF] = value,
+                Node::Branch(children) => {
+                    bits -= BRANCH_BITS;
+                    node = &mut Rc::make_mut(children)[child_at(index, bits)];
+                }
+                Node::Empty => return *node = Node::Run(Span::one(index), value),
+                Node::Run(..) => *node = node.expanded(Cover { base: u64::from(index) >> bits << bits, bits }),
+            }
+        }
+    }
+
+    /// Writes `value` at every index of `span`, or clears them.
+    pub(super) fn fill(&mut self, span: Span, value: Option<&T>) {
+        if value.is_some() {
+            self.reach(span.last);
+        }
+        let cover = self.cover();
+        self.root.fill(cover, span, value);
+    }
+
+    /// The stored values within `span`, ascending. Neighbours may come as one run or as many.
+    pub(super) fn runs(&self, span: Span) -> impl Iterator<Item = (Span, &T)> {
+        let mut rest = Some(span);
+        let chunks = std::iter::from_fn(move || {
+            let (found, items) = self.root.first_chunk(self.cover(), rest?)?;
+            rest = found.last.checked_add(1).and_then(|next| Span::new(next, span.last));
+            Some((found, items))
+        });
+        chunks.flat_map(|(found, items)| {
+            // One item stands for the whole chunk; otherwise each stands for one index.
+            let each = if items.len() == 1 { found } else { Span::one(found.first) };
+            items.iter().enumerate().map(move |(n, item)| (each.moved_to(found.first + n as u32), item))
+        })
+    }
+
+    /// The highest index within `span` whose stored value is `wanted`.
+    pub(super) fn last(&self, span: Span, wanted: &impl Fn(&T) -> bool) -> Option<u32> {
+        self.root.last(self.cover(), span, wanted)
+    }
+
+    /// Visits both sides wherever the tries may differ, and skips the nodes that they share.
+    pub(super) fn compare(&self, other: &Self, visit: &mut impl FnMut(Span, &T, &T)) {
+        let (mut ours, mut theirs) = (self.clone(), other.clone());
+        ours.grow(theirs.bits);
+        theirs.grow(ours.bits);
+        ours.root.compare(&theirs.root, ours.cover(), visit);
+    }
+
+    /// Roughly how many items' worth of memory the nodes take.
+    pub(super) fn footprint(&self) -> u64 {
+        self.root.footprint()
+    }
+
+    fn cover(&self) -> Cover {
+        Cover { base: 0, bits: self.bits }
+    }
+
+    #[inline]
+    fn reach(&mut self, index: u32) {
+        if u64::from(index) >> self.bits != 0 {
+            self.grow(u32::BITS - index.leading_zeros());
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, bits: u32) {
+        while self.bits < bits {
+            if matches!(self.root, Node::Leaf(_) | Node::Branch(_)) {
+                let mut children = [const { Node::Empty }; BRANCH];
+                std::mem::swap(&mut children[0], &mut self.root);
+                self.root = Node::Branch(Rc::new(children));
+            }
+            self.bits += BRANCH_BITS;
+        }
+    }
+}
+
+impl<T: Clone + Default> Node<T> {
+    /// The same contents as a leaf or a branch.
+    #[cold]
+    fn expanded(&self, cover: Cover) -> Node<T> {
+        let mut node = match self {
+            Node::Leaf(_) | Node::Branch(_) => return self.clone(),
+            _ if cover.bits == LEAF_BITS => Node::Leaf(Rc::new(std::array::from_fn(|_| T::default()))),
+            _ => Node::Branch(Rc::new([const { Node::Empty }; BRANCH])),
+        };
+        if let Node::Run(span, value) = self {
+            node.fill_parts(cover, *span, Some(value));
+        }
+        node
+    }
+
+    fn fill(&mut self, cover: Cover, span: Span, value: Option<&T>) {
+        let Some(span) = cover.clip(span) else { return };
+        let held = match self {
+            Node::Empty => Some(span),
+            Node::Run(held, _) => Some(*held),
+            _ => cover.clip(Span::EVERYTHING),
+        };
+        if held.is_some_and(|held| span.overlap(held) == Some(held)) {
+            *self = value.map_or(Node::Empty, |value| Node::Run(span, value.clone()));
+        } else {
+            if matches!(self, Node::Run(..)) {
+                *self = self.expanded(cover);
+            }
+            self.fill_parts(cover, span, value);
+        }
+    }
+
+    fn fill_parts(&mut self, cover: Cover, span: Span, value: Option<&T>) {
+        match self {
+            Node::Leaf(items) => Rc::make_mut(items)[in_leaf(span)].fill(value.cloned().unwrap_or_default()),
+            Node::Branch(children) => {
+                let children = Rc::make_mut(children);
+                cover.children(span).for_each(|n| children[n].fill(cover.child(n), span, value));
+            }
+            Node::Empty | Node::Run(..) => {}
+        }
+    }
+
+    /// The first run or piece of a leaf within `span`.
+    fn first_chunk(&self, cover: Cover, span: Span) -> Option<(Span, &[T])> {
+        let span = cover.clip(span)?;
+        match self {
+            Node::Empty => None,
+            Node::Run(held, value) => Some((held.overlap(span)?, std::slice::from_ref(value))),
+            Node::Leaf(items) => Some((span, &items[in_leaf(span)])),
+            Node::Branch(children) => cover.children(span).find_map(|n| children[n].first_chunk(cover.child(n), span)),
+        }
+    }
+
+    fn last(&self, cover: Cover, span: Span, wanted: &impl Fn(&T) -> bool) -> Option<u32> {
+        let span = cover.clip(span)?;
+        match self {
+            Node::Empty => None,
+            Node::Run(held, value) => held.overlap(span).filter(|_| wanted(value)).map(|found| found.last),
+            Node::Leaf(items) => items[in_leaf(span)].iter().rposition(wanted).map(|n| span.first + n as u32),
+            Node::Branch(children) => {
+                cover.children(span).rev().find_map(|n| children[n].last(cover.child(n), span, wanted))
+            }
+        }
+    }
+
+    fn compare(&self, other: &Self, cover: Cover, visit: &mut impl FnMut(Span, &T, &T)) {
+        match (self, other) {
+            (Node::Empty, Node::Empty) => {}
+            (Node::Empty, Node::Run(span, theirs)) => visit(*span, &T::default(), theirs),
+            (Node::Run(span, ours), Node::Empty) => visit(*span, ours, &T::default()),
+            (Node::Run(span, ours), Node::Run(same, theirs)) if span == same => visit(*span, ours, theirs),
+            (Node::Leaf(ours), Node::Leaf(theirs)) if Rc::ptr_eq(ours, theirs) => {}
+            (Node::Branch(ours), Node::Branch(theirs)) if Rc::ptr_eq(ours, theirs) => {}
+            (Node::Leaf(ours), Node::Leaf(theirs)) => {
+                (0..LEAF).for_each(|n| visit(Span::one(cover.base as u32 + n as u32), &ours[n], &theirs[n]));
+            }
+            (Node::Branch(ours), Node::Branch(theirs)) => {
+                (0..BRANCH).for_each(|n| ours[n].compare(&theirs[n], cover.child(n), visit));
+            }
+            _ => self.expanded(cover).compare(&other.expanded(cover), cover, visit),
+        }
+    }
+
+    fn footprint(&self) -> u64 {
+        match self {
+            Node::Empty => 0,
+            Node::Run(..) => 4,
+            Node::Leaf(_) => LEAF as u64,
+            Node::Branch(children) => children.iter().map(Node::footprint).sum(),
+        }
+    }
+}
