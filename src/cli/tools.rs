@@ -1,6 +1,7 @@
 //! The one-shot commands: `replay`, `solve`, `ball`, `sessions`, `verify`, `repair` and `completions`.
 
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
@@ -10,11 +11,11 @@ use super::args::{Cli, Tool};
 use super::terminal::Terminal;
 use crate::ball::Game;
 use crate::error::{Error, Result, count};
-use crate::history::{Event, Pace};
+use crate::history::{Event, Pace, StepId};
 use crate::render::{self, escape};
 use crate::runner::{Console, Stop};
 use crate::session::cut_short;
-use crate::store::{self, Directory, ReadError, Replay};
+use crate::store::{self, Directory, ReadError};
 
 pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> Result<(), Stop> {
     let output = match tool {
@@ -39,23 +40,21 @@ pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> 
 
 fn replay(path: &Path, to: Option<u32>, terminal: &mut Terminal) -> Result<String> {
     let (bytes, look) = (store::read_file(path)?, Terminal::look(false));
-    let mut replay = Replay::new(&bytes, Pace::Eager, &terminal.progress).map_err(|error| error.about(path))?;
     let mut answers = String::new();
-    while to != Some(replay.history.tree().last().0) {
-        match replay.next().map_err(|error| error.about(path))? {
-            Some(Event::Print(cell, step)) => {
-                let value = replay.history.value(cell, step)?;
-                look.print_value(&mut answers, value, &replay.history.pool().texts());
-            }
-            Some(_) => {}
-            None => {
-                to.map(|step| replay.history.check(crate::history::StepId(step)).map_err(Error::new)).transpose()?;
-                if replay.tail_length() > 0 {
-                    terminal.warn("", &cut_short(path, replay.events(), replay.tail_length()));
-                }
-                break;
-            }
+    let replayed = store::replay(&bytes, Pace::Eager, &terminal.progress, |history, event| {
+        // Step 0 is made before any event.
+        if to == Some(0) {
+            return Ok(ControlFlow::Break(()));
         }
+        if let Event::Print(cell, step) = *event {
+            look.print_value(&mut answers, history.value(cell, step)?, &history.pool().texts());
+        }
+        Ok(if to == Some(history.tree().last().0) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    let replayed = replayed.map_err(|error| error.about(path))?;
+    replayed.history.check(StepId(to.unwrap_or(0))).map_err(Error::new)?;
+    if replayed.tail > 0 {
+        terminal.warn("", &cut_short(path, replayed.events, replayed.tail));
     }
     Ok(answers)
 }

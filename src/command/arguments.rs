@@ -196,6 +196,11 @@ impl<'a> Arguments<'a> {
 
 #[inline]
 fn digits(text: &str) -> Option<u32> {
+    // One digit or two, without a branch on which.
+    if let (Some(first), Some(last), ..=2) = (text.bytes().next(), text.bytes().last(), text.len()) {
+        let (tens, ones) = (u32::from(first.wrapping_sub(b'0')), u32::from(last.wrapping_sub(b'0')));
+        return (tens.max(ones) <= 9).then_some(tens * 10 * (text.len() as u32 - 1) + ones);
+    }
     let digit = |number: u32, byte: u8| {
         byte.is_ascii_digit().then(|| number.saturating_mul(10).saturating_add(u32::from(byte - b'0')))
     };

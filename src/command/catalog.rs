@@ -48,8 +48,13 @@ impl Spec {
 
 #[inline]
 pub(crate) fn lookup(name: &str) -> Option<&'static Spec> {
-    let find = |name: &str| CATALOG.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
-    find(name).or_else(|| name.eq_ignore_ascii_case("exit").then(|| find("quit"))?)
+    // The puzzle's commands as it spells them are found without comparing letter by letter.
+    CATALOG[..4].iter().find(|spec| spec.name == name).or_else(|| lookup_any(name))
+}
+
+fn lookup_any(name: &str) -> Option<&'static Spec> {
+    let name = if name.eq_ignore_ascii_case("exit") { "quit" } else { name };
+    CATALOG.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
 }
 
 #[cold]

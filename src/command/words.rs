@@ -41,43 +41,61 @@ impl<'a> Word<'a> {
 /// Adds the words of `line`, which has none if it is a comment.
 #[inline]
 pub(super) fn split<'a>(line: &'a str, words: &mut Words<'a>) -> Result<()> {
+    let Some(mut spaces) = spaces_of_plain(line) else { return split_any(line, words) };
+    let mut start = 0;
+    while spaces != 0 {
+        let end = spaces.trailing_zeros() as usize;
+        if end > start {
+            words.push(Word { raw: &line[start..end] });
+        }
+        (start, spaces) = (end + 1, spaces & (spaces - 1));
+    }
+    Ok(())
+}
+
+/// A bit for each space of `line` and one for its end, if it is short and has only plain ASCII words.
+///
+/// Most lines of a long script are like that. Taking eight bytes at a time finds their words
+/// without a branch for each byte, whose misses would cost more than the edit itself.
+#[inline]
+fn spaces_of_plain(line: &str) -> Option<u64> {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    const HIGH: u64 = 0x80 * EACH;
+    let bytes = line.strip_suffix('\r').unwrap_or(line).as_bytes();
+    let last = bytes.len().checked_sub(8).filter(|_| bytes.len() < 64)?;
+    let (mut spaces, mut odd) = (1 << bytes.len(), 0);
+    for at in (0..bytes.len().max(24)).step_by(8).map(|at| at.min(last)) {
+        let eight = u64::from_le_bytes(*bytes[at..].first_chunk()?);
+        // The high bit of each byte that is below `limit`.
+        let below = |limit: u8| !(eight | HIGH).wrapping_sub(u64::from(limit) * EACH) & HIGH;
+        // Not ASCII, a control character, or one of ! " #.
+        odd |= (eight & HIGH) | below(b' ') | (below(b'$') ^ below(b'!'));
+        spaces |= (below(b'!').wrapping_mul(0x0002_0408_1020_4081) >> 56) << at;
+    }
+    (odd == 0).then_some(spaces)
+}
+
+pub(super) fn split_any<'a>(line: &'a str, words: &mut Words<'a>) -> Result<()> {
     if line.len() > MAX_LINE {
         return Err(line_too_long());
     }
     // Files that were joined together may have a byte-order mark on any line.
     let line = line.strip_prefix('\u{feff}').unwrap_or(line);
-    let mut start = 0;
-    while let Some(&byte) = line.as_bytes().get(start) {
-        let end = match byte {
-            b' ' => start,
-            b'#' if words.is_empty() => break,
-            b'"' => quoted_end(line, start)?,
-            _ => bare_end(line, start),
-        };
-        if end > start {
-            words.push(Word { raw: &line[start..end] });
-        }
-        start = end
-            + if line.as_bytes().get(end).is_some_and(|byte| !byte.is_ascii()) {
-                next_char(line, end).len_utf8()
-            } else {
-                1
-            };
+    let mut start = after_space(line, 0);
+    while let Some(first) = line[start..].chars().next().filter(|&first| first != '#' || !words.is_empty()) {
+        let end = if first == '"' { quoted_end(line, start)? } else { bare_end(line, start) };
+        words.push(Word { raw: &line[start..end] });
+        start = after_space(line, end);
     }
     Ok(())
 }
 
-#[inline]
-fn bare_end(line: &str, start: usize) -> usize {
-    let plain = line.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_graphic()).count();
-    match line.as_bytes().get(start + plain) {
-        None | Some(b' ') => start + plain,
-        Some(_) => line[start..].find(char::is_whitespace).map_or(line.len(), |length| start + length),
-    }
+fn after_space(line: &str, at: usize) -> usize {
+    line.len() - line[at..].trim_start().len()
 }
 
-fn next_char(line: &str, at: usize) -> char {
-    line[at..].chars().next().unwrap_or(' ')
+fn bare_end(line: &str, start: usize) -> usize {
+    line[start..].find(char::is_whitespace).map_or(line.len(), |length| start + length)
 }
 
 fn quoted_end(line: &str, start: usize) -> Result<usize> {
@@ -85,7 +103,7 @@ fn quoted_end(line: &str, start: usize) -> Result<usize> {
         Error::new("a quote is never closed")
             .with_hint(r#"end the value with "; inside quotes, write \" for a quote and \\ for a backslash"#)
     })?;
-    if next_char(line, end).is_whitespace() {
+    if line[end..].chars().next().is_none_or(char::is_whitespace) {
         return Ok(end);
     }
     Err(Error::new("there is no space after a closing quote")
@@ -134,7 +152,7 @@ fn code_point(text: &str) -> Option<(char, usize)> {
 pub(crate) fn last_word(line: &str) -> (Vec<&str>, usize, String) {
     let (mut before, mut start) = (Vec::new(), 0);
     loop {
-        start = line.len() - line[start..].trim_start().len();
+        start = after_space(line, start);
         let is_quoted = line[start..].starts_with('"');
         let end = if is_quoted { closing_quote(line, start) } else { Some(bare_end(line, start)) };
         match end {

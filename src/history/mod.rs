@@ -67,7 +67,7 @@ impl History {
     }
 
     /// Takes an event, or refuses it and stays as it was.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&mut self, event: &Event, time: Time, pace: Pace) -> Result<(), HistoryError> {
         match *event {
             Event::Edit(ref edit) => self.edit(edit.clone(), pace)?,
@@ -168,7 +168,7 @@ impl History {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn edit(&mut self, mut edit: Edit, pace: Pace) -> Result<(), HistoryError> {
         let mut next_line = self.next_line;
         if let Edit::Insert { ids, count, .. } = &mut edit {

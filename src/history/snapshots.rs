@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::tree::StepId;
 use crate::table::{Span, Table, Work};
 
-/// The least work between two checkpoints: about 0.1 ms of replay.
-const INTERVAL: Work = 4096;
+/// The least work between two checkpoints: a fraction of a millisecond of replay.
+const INTERVAL: Work = 16_384;
 /// How many slots each of the two sets may keep alive beside a small table: about 48 MB.
 const BUDGET: u64 = 6 << 20;
 const MOST_RECENT: usize = 48;

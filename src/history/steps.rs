@@ -50,11 +50,11 @@ impl Steps {
         if step <= last { Ok(step) } else { Err(HistoryError::NoSuchStep { step, last }) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_edit(&mut self, edit: Edit) -> StepId {
         let step = self.tree.grow();
         if edit.moves_lines() {
-            self.movers.insert(step, None);
+            self.add_mover(step, None);
         }
         self.list.push(Step::Edit(edit));
         step
@@ -64,11 +64,16 @@ impl Steps {
     pub(super) fn add_revert(&mut self, target: StepId, layout: Option<Layout>) -> StepId {
         let step = self.tree.grow();
         if self.movers.contains_key(&target) {
-            self.movers.insert(step, layout);
+            self.add_mover(step, layout);
         }
         self.reverts.insert(step, target);
         self.list.push(Step::Revert(target));
         step
+    }
+
+    #[cold]
+    fn add_mover(&mut self, step: StepId, layout: Option<Layout>) {
+        self.movers.insert(step, layout);
     }
 
     /// Fails with the reason unless `step` is in effect at the head.

@@ -8,15 +8,16 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::batch::Batch;
 use crate::command::{MAX_LINE, line_too_long};
 use crate::error::Error;
 
-const CHUNK: usize = 1 << 16;
-const CHUNKS_AHEAD: usize = 8;
+const CHUNK: usize = 1 << 18;
+const CHUNKS_AHEAD: usize = 4;
 
 pub(super) enum Piece {
     /// One or more whole lines.
-    Lines(String),
+    Lines(Batch),
     /// One line that cannot be used.
     BadLine(Error),
     Failed(io::Error),
@@ -59,12 +60,12 @@ fn read(mut input: impl Read, sender: &SyncSender<Piece>) -> Option<()> {
 
 fn send_lines(bytes: Vec<u8>, sender: &SyncSender<Piece>) -> Option<()> {
     let bytes = match String::from_utf8(bytes) {
-        Ok(lines) => return sender.send(Piece::Lines(lines)).ok(),
+        Ok(lines) => return sender.send(Piece::Lines(Batch::new(lines))).ok(),
         Err(error) => error.into_bytes(),
     };
     bytes.split_inclusive(|&byte| byte == b'\n').try_for_each(|line| {
         let not_text =
             |_| Piece::BadLine(Error::new("the line is not UTF-8 text").with_hint("save the script as UTF-8"));
-        sender.send(String::from_utf8(line.into()).map_or_else(not_text, Piece::Lines)).ok()
+        sender.send(String::from_utf8(line.into()).map(Batch::new).map_or_else(not_text, Piece::Lines)).ok()
     })
 }

@@ -2,6 +2,7 @@
 //!
 //! Output waits here until the events ahead of it are on disk. Only then does a console get it.
 
+mod batch;
 mod input;
 
 use std::fs::{self, File};
@@ -14,6 +15,7 @@ use crate::command::{self, Command};
 use crate::error::{Error, count};
 use crate::render::{Look, Page};
 use crate::session::{CommitError, Outcome, Session};
+use batch::Batch;
 use input::Piece;
 
 /// A script that never waits is synced whenever this much output, or this much log, has built up.
@@ -100,20 +102,19 @@ impl<C: Console> Runner<C> {
 
     /// Runs one line, and has it on disk and answered on return.
     pub(crate) fn run_line(&mut self, line: &str) -> Result<(), Stop> {
-        self.now = self.clock.now();
-        let result = self.line(line);
-        self.flush().and(result)
+        command::parse(line, self.session.history().pool())?.map_or(Ok(()), |command| self.run_command(command, line))
     }
 
     /// As [`Runner::run_line`], for a command that stands for `line`.
     pub(crate) fn run_command(&mut self, command: Command, line: &str) -> Result<(), Stop> {
+        self.now = self.clock.now();
         let result = self.execute(command, line);
         self.flush().and(result)
     }
 
     /// Runs lines that are at hand, as a script called `name`.
     pub(crate) fn run_text(&mut self, name: &str, text: &str) -> Result<(), Stop> {
-        self.within(Script { name: name.into(), file: None, line: 0 }, |runner| runner.lines(text))
+        self.within(Script { name: name.into(), file: None, line: 0 }, |runner| runner.batch(&Batch::new(text.into())))
     }
 
     pub(crate) fn run_stream(&mut self, name: &str, input: impl Read + Send + 'static) -> Result<(), Stop> {
@@ -183,7 +184,7 @@ impl<C: Console> Runner<C> {
             };
             match piece {
                 None => return Ok(()),
-                Some(Piece::Lines(text)) => self.lines(&text)?,
+                Some(Piece::Lines(batch)) => self.batch(&batch)?,
                 Some(Piece::BadLine(error)) => self.next_line(|_| Err(error.into()))?,
                 Some(Piece::Failed(error)) => return Err(unreadable(self, error)),
             }
@@ -194,20 +195,19 @@ impl<C: Console> Runner<C> {
         }
     }
 
-    fn lines(&mut self, text: &str) -> Result<(), Stop> {
+    fn batch(&mut self, batch: &Batch) -> Result<(), Stop> {
         self.now = self.clock.now();
-        let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', text.as_bytes())
-            .chain((!text.is_empty() && !text.ends_with('\n')).then_some(text.len()))
-        {
-            self.next_line(|runner| runner.line(&text[start..end]))?;
-            start = end + 1;
-        }
-        Ok(())
+        let mut reader = batch.reader();
+        batch.lines().iter().try_for_each(|&line| {
+            self.next_line(|runner| match reader.command(line, runner.session.history().pool())? {
+                Some((command, text)) => runner.execute(command, text),
+                None => Ok(()),
+            })
+        })
     }
 
     /// Runs the script's next line, and puts the place on its error.
-    #[inline]
+    #[inline(always)]
     fn next_line(&mut self, run: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
         if let Some(script) = self.scripts.last_mut() {
             script.line += 1;
@@ -232,15 +232,7 @@ impl<C: Console> Runner<C> {
         Ok(())
     }
 
-    #[inline]
-    fn line(&mut self, line: &str) -> Result<(), Stop> {
-        match command::parse(line, self.session.history().pool())? {
-            Some(command) => self.execute(command, line),
-            None => Ok(()),
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     fn execute(&mut self, command: Command, line: &str) -> Result<(), Stop> {
         let is_small = command.is_small();
         if !is_small {

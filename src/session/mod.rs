@@ -60,7 +60,7 @@ impl Session {
     }
 
     /// Runs `command`, which was typed as `line`. If it is refused, nothing has changed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn execute(&mut self, command: Command, line: &str, now: Time, detail: Detail) -> Result<Outcome> {
         match command {
             Command::Edit(edit) if detail.acknowledge => self.edit_and_describe(edit, now, detail),
@@ -108,6 +108,7 @@ impl Session {
         std::mem::take(&mut self.warnings)
     }
 
+    #[inline(never)]
     fn request(&mut self, request: Request, line: &str, now: Time, detail: Detail) -> Result<Outcome> {
         let done = match request {
             Request::Query(query) => {
@@ -136,7 +137,7 @@ impl Session {
         Ok(detail.done(done))
     }
 
-    #[inline]
+    #[inline(always)]
     fn change(&mut self, event: &Event, now: Time) -> Result<()> {
         self.apply(event, now)?;
         self.journal.append(event, self.history.pool(), now);
@@ -144,7 +145,7 @@ impl Session {
     }
 
     /// The caller appends the event.
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, event: &Event, now: Time) -> Result<()> {
         self.history.apply(event, now, Pace::Eager)?;
         (self.changed, self.unsaved) = (true, true);

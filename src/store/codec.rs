@@ -11,7 +11,7 @@ use crate::table::{
 
 impl<'a> Record<'a> {
     /// `content` is the encoded sheet of an import, and is not read for any other event.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(event: &'a Event, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
         match *event {
             Event::Edit(ref edit) => Record::of_edit(edit, texts, content),
@@ -27,7 +27,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_edit(edit: &'a Edit, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
         let along = |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);
         match *edit {
@@ -57,7 +57,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn event(&self, pool: &Pool) -> Result<Event, Damage> {
         let over = |range: record::Range, action| {
             let range = Range { rows: extent(range.rows)?, cols: extent(range.cols)? };
@@ -126,10 +126,7 @@ pub(super) fn encode_sheet(sheet: Sheet) -> Vec<u8> {
 }
 
 fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
-    let stored: record::Sheet = record::decode(&mut bytes)?;
-    if !bytes.is_empty() {
-        return Err(Damage::Undecodable);
-    }
+    let stored: record::Sheet = record::decode(&mut bytes).filter(|_| bytes.is_empty()).ok_or(Damage::Undecodable)?;
     let mut sheet = Sheet::default();
     let texts = stored.texts.into_iter().map(|text| sheet.texts.intern(text)).collect::<Result<Vec<_>, _>>()?;
     let style = |style| match style {

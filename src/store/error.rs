@@ -22,6 +22,8 @@ pub(crate) enum ReadError {
     /// `event` is the first one that cannot be trusted, and `offset` is where its frame starts.
     #[error("is damaged at event {event} (in the record at byte {offset}): {damage}")]
     Damaged { event: u64, offset: usize, damage: Damage },
+    #[error("was not read: the system would not start another thread")]
+    NoThread,
     #[error("was not read: interrupted")]
     Interrupted(#[from] Interrupted),
 }
@@ -36,6 +38,17 @@ pub(crate) enum Damage {
     Undecodable,
     #[error("it makes no sense: {0}")]
     Senseless(#[from] HistoryError),
+}
+
+impl Damage {
+    /// The record before the first event counts with it.
+    #[cold]
+    pub(super) fn at(self, event: u64, offset: usize) -> ReadError {
+        match self {
+            Damage::Senseless(HistoryError::Interrupted(interrupted)) => interrupted.into(),
+            damage => ReadError::Damaged { event: event.max(1), offset, damage },
+        }
+    }
 }
 
 impl From<EditError> for Damage {
@@ -60,7 +73,7 @@ impl ReadError {
             ReadError::DamagedHeader => {
                 error.with_hint("to repair it, copy the first 16 bytes of another session over its own")
             }
-            ReadError::Interrupted(_) => error,
+            ReadError::NoThread | ReadError::Interrupted(_) => error,
         }
     }
 }

@@ -64,7 +64,7 @@ impl Journal {
         self.bytes.truncate(length);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, record: &Record, time: Time) {
         let open = self.open.get_or_insert_with(|| {
             let start = self.bytes.len();

@@ -8,6 +8,7 @@ mod journal;
 mod log_file;
 mod reader;
 mod record;
+mod replay;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -18,5 +19,6 @@ pub(crate) use journal::Journal;
 #[cfg(test)]
 pub(crate) use log_file::Disk;
 pub(crate) use log_file::LogFile;
-pub(crate) use reader::{Entry, Logged, Opened, Replay, first_events, is_session, last_events, open, read_file};
+pub(crate) use reader::{Entry, Logged, first_events, is_session, last_events, read_file};
+pub(crate) use replay::{Opened, open, replay};
 pub(crate) use save::save;

@@ -1,4 +1,4 @@
-//! Reading a log: its records in order, and the history that they build. Reading never writes.
+//! Reading a log: its records in order, and what they tell without a replay. Reading never writes.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -11,9 +11,8 @@ use super::journal::Journal;
 use super::record::{self, Record};
 use crate::clock::Time;
 use crate::error::{Error, Result};
-use crate::history::{Event, History, HistoryError, Pace, StepId};
-use crate::progress::Progress;
-use crate::table::{Pool, Size, Table};
+use crate::history::{Event, StepId};
+use crate::table::Pool;
 
 /// The bytes of the session file at `path`. A large file of another kind is not read in.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
@@ -53,7 +52,7 @@ impl<'a> Records<'a> {
         Ok(Records { bytes, frame: frame::HEADER..frame::HEADER, unread: &[], time: Time(0), read: 0 })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self) -> Result<Option<(Time, Record<'a>)>, ReadError> {
         while self.unread.is_empty() {
             self.frame.start = self.frame.end;
@@ -61,8 +60,9 @@ impl<'a> Records<'a> {
             let Some(found) = found else { return Ok(None) };
             (self.unread, self.frame.end, self.time) = (found.payload, found.end, Time(0));
         }
-        let (since, record): (i64, _) =
-            record::decode(&mut self.unread).map_err(|damage| self.damaged(self.read, damage))?;
+        let since: i64 =
+            record::decode(&mut self.unread).ok_or_else(|| self.damaged(self.read, Damage::Undecodable))?;
+        let record = record::decode(&mut self.unread).ok_or_else(|| self.damaged(self.read, Damage::Undecodable))?;
         self.time.0 = self.time.0.wrapping_add(since);
         self.read += 1;
         Ok(Some((self.time, record)))
@@ -73,93 +73,14 @@ impl<'a> Records<'a> {
         self.frame.end
     }
 
-    #[cold]
+    /// Where the frame of the last record starts.
+    pub(super) fn offset(&self) -> usize {
+        self.frame.start
+    }
+
     fn damaged(&self, event: u64, damage: Damage) -> ReadError {
-        match damage {
-            Damage::Senseless(HistoryError::Interrupted(interrupted)) => interrupted.into(),
-            damage => ReadError::Damaged { event: event.max(1), offset: self.frame.start, damage },
-        }
+        damage.at(event, self.frame.start)
     }
-}
-
-/// A log being replayed, one event at a time.
-pub(crate) struct Replay<'a> {
-    records: Records<'a>,
-    pub(crate) history: History,
-    pace: Pace,
-    progress: Progress,
-}
-
-impl<'a> Replay<'a> {
-    pub(crate) fn new(bytes: &'a [u8], pace: Pace, progress: &Progress) -> Result<Replay<'a>, ReadError> {
-        let mut records = Records::new(bytes)?;
-        let history = match records.next()?.ok_or(ReadError::NoEvents)? {
-            (time, Record::Start { rows, cols }) => Table::new(Size { rows, cols })
-                .map(|empty| History::new(empty, time, progress.clone()))
-                .map_err(Damage::from),
-            _ => Err(Damage::Undecodable),
-        };
-        let history = history.map_err(|damage| records.damaged(1, damage))?;
-        Ok(Replay { records, history, pace, progress: progress.clone() })
-    }
-
-    /// Applies the next event and returns it.
-    #[inline]
-    pub(crate) fn next(&mut self) -> Result<Option<Event>, ReadError> {
-        let Some((time, record)) = self.records.next()? else { return Ok(None) };
-        if self.records.read.is_multiple_of(1024) {
-            self.progress.report(self.records.frame.start as u64, self.records.bytes.len() as u64)?;
-        }
-        let event = record.event(self.history.pool()).map_err(|damage| self.blame_last(damage))?;
-        self.history.apply(&event, time, self.pace).map_err(|error| self.blame_last(error.into()))?;
-        Ok(Some(event))
-    }
-
-    /// How many events have been read.
-    pub(crate) fn events(&self) -> u64 {
-        self.records.read - 1
-    }
-
-    /// After the last event: how many bytes of a cut-off record follow it.
-    pub(crate) fn tail_length(&self) -> usize {
-        self.records.bytes.len() - self.records.whole_length()
-    }
-
-    fn blame_last(&self, damage: Damage) -> ReadError {
-        self.records.damaged(self.events(), damage)
-    }
-}
-
-/// A session as a log gives it.
-pub(crate) struct Opened {
-    pub(crate) history: History,
-    pub(crate) journal: Journal,
-    pub(crate) events: u64,
-    /// The beginning of a record that a crash cut short.
-    pub(crate) tail: Vec<u8>,
-    /// The name that it was last saved or loaded under.
-    pub(crate) name: Option<String>,
-}
-
-pub(crate) fn open(mut bytes: Vec<u8>, pace: Pace, progress: &Progress) -> Result<Opened, ReadError> {
-    let mut replay = Replay::new(&bytes, pace, progress)?;
-    let mut name = None;
-    while let Some(event) = replay.next()? {
-        if let Event::Save(under) | Event::Load(under) = event {
-            name = Some(under);
-        }
-    }
-    match replay.history.table().map(drop) {
-        Ok(()) => {}
-        // An event that was not checked makes no sense. Go through them in turn, to name it.
-        Err(HistoryError::NoLongerFits { .. } | HistoryError::Stranded { .. }) if pace == Pace::Lazy => {
-            return open(bytes, Pace::Eager, progress);
-        }
-        Err(error) => return Err(replay.blame_last(error.into())),
-    }
-    let (events, whole, history) = (replay.events(), replay.records.whole_length(), replay.history);
-    let tail = bytes.split_off(whole);
-    Ok(Opened { history, journal: Journal::resume(bytes), events, tail, name })
 }
 
 /// A new log with the first `events` events of `bytes`.

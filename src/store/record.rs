@@ -5,10 +5,10 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
-use super::error::Damage;
-
 /// A value is a text, with `""` for an empty cell. Rows and columns count from 1.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+// With a narrow tag, copies of a record straddle its fields and stall. The stored tag is not affected.
+#[repr(u64)]
 pub(super) enum Record<'a> {
     /// The first record of every log, and no event.
     Start {
@@ -169,7 +169,7 @@ impl Record<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
     // These types have nothing that bincode refuses, and a vector takes any write.
     let written = bincode::serde::encode_into_std_write(value, bytes, bincode::config::standard());
@@ -179,10 +179,9 @@ pub(super) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
 /// Takes one value off the front of `bytes`.
 ///
 /// No size limit is needed: texts are borrowed, and serde grows a vector only as its items arrive.
-#[inline]
-pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Damage> {
-    let decoded = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard());
-    let (value, length) = decoded.map_err(|_| Damage::Undecodable)?;
+#[inline(always)]
+pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
+    let (value, length) = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).ok()?;
     *bytes = &bytes[length..];
-    Ok(value)
+    Some(value)
 }

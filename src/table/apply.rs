@@ -25,6 +25,15 @@ impl Table {
             }
             Edit::Merge(first, second) => Ok(self.merge(self.key(first)?, self.key(second)?)),
             Edit::Unmerge(cell) => Ok(self.unmerge(self.key(cell)?)),
+            _ => self.apply_large(edit),
+        }
+    }
+
+    /// Kept apart, so that the edits above do not pay for its stack frame.
+    #[inline(never)]
+    fn apply_large(&mut self, edit: &Edit) -> Result<Work, EditError> {
+        match *edit {
+            Edit::Update(..) | Edit::UpdateAll(..) | Edit::Merge(..) | Edit::Unmerge(_) => self.apply(edit),
             Edit::Resize(size) => self.resize(size),
             Edit::Over(ref over) => self.act(over.0, over.1),
             Edit::Insert { dimension, before, count, ids } => self.insert(dimension, before, count, ids),

@@ -75,13 +75,10 @@ impl Default for Axis {
 }
 
 impl Axis {
-    #[inline]
+    #[inline(always)]
     pub(super) fn id(&self, position: u32) -> u32 {
-        let stretch = match &self.0[..] {
-            [only] => only,
-            stretches => &stretches[self.index(position).min(stretches.len() - 1)],
-        };
-        stretch.ids.first + (position - stretch.positions.first)
+        let index = if self.0.len() == 1 { 0 } else { self.index(position) };
+        self.0.get(index).map_or(0, |stretch| stretch.ids.first + (position - stretch.positions.first))
     }
 
     /// The lines at `positions`, in order.
@@ -140,6 +137,7 @@ impl Axis {
         }
     }
 
+    #[inline(never)]
     fn index(&self, position: u32) -> usize {
         self.0.partition_point(|stretch| stretch.positions.last < position)
     }
@@ -180,7 +178,7 @@ impl Layout {
         dimension.pick(&mut self.rows, &mut self.cols)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn key(&self, cell: Cell) -> Key {
         Key { row: self.rows.id(cell.row), col: self.cols.id(cell.col) }
     }

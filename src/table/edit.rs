@@ -10,6 +10,7 @@ use super::sheet::Import;
 
 /// One edit, with addresses as they were typed. It is kept small: a history holds millions.
 #[derive(Clone)]
+#[repr(u32)]
 pub(crate) enum Edit {
     /// `UPDATE r c value`
     Update(Cell, Value),

@@ -44,15 +44,16 @@ impl Grid {
         self.columns.get_mut(key.col).set(key.row, slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn fill(&mut self, Block(ids): Block, slot: Slot) {
-        if ids.area() == 1 {
+        if ids.top_left() == ids.bottom_right() {
             self.set(Key { row: ids.rows.first, col: ids.cols.first }, slot);
         } else {
             self.fill_many(Block(ids), slot);
         }
     }
 
+    #[inline(never)]
     fn fill_many(&mut self, Block(ids): Block, slot: Slot) {
         if slot != Slot::Empty {
             return ids.cols.iter().for_each(|col| self.columns.get_mut(col).fill(ids.rows, Some(&slot)));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::address::Span;
 use super::axis::Block;
 use super::grid::{GroupId, Slot};
-use super::trie::Trie;
+use super::trie::{Trie, unshared};
 
 /// Two or more cells with one value, or a vacant record.
 #[derive(Clone, Default)]
@@ -26,7 +26,7 @@ impl Group {
     #[inline]
     pub(super) fn add(&mut self, block: Block) {
         self.size += block.0.area();
-        Rc::make_mut(self.blocks.get_or_insert_default()).push(block);
+        unshared(self.blocks.get_or_insert_default()).push(block);
     }
 
     pub(super) fn set_blocks(&mut self, blocks: Vec<Block>) {

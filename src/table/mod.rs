@@ -83,7 +83,7 @@ impl Table {
     }
 
     /// The identity of a cell, which stays as lines come and go around it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(&self, cell: Cell) -> Result<Key, EditError> {
         self.check(cell).map(|()| self.layout.key(cell))
     }

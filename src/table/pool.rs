@@ -40,9 +40,38 @@ pub(crate) struct Texts {
     joined: String,
     /// Where each text lies in `joined`.
     places: Vec<std::ops::Range<usize>>,
-    /// With each id goes its text's hash, so that growing the table reads no text.
-    ids: HashTable<(u32, TextId)>,
+    ids: HashTable<(Digest, TextId)>,
     hasher: RandomState,
+}
+
+/// A short text itself, or else its hash. Most values are short, and finding one then reads no
+/// memory but the table's. Growing the table never does.
+#[derive(Clone, Copy, PartialEq)]
+struct Digest([u32; 3]);
+
+impl Digest {
+    const LONGEST_WHOLE: usize = 11;
+
+    #[inline]
+    fn of(text: &[u8], hasher: &RandomState) -> Digest {
+        let length = text.len();
+        let four = |at: usize| text[at..].first_chunk().copied().map_or(0, u32::from_le_bytes);
+        let tag = (length as u32) << 24;
+        Digest(match length {
+            // The reads overlap, and with the length they still tell every byte.
+            ..4 => [text[0].into(), text[length / 2].into(), u32::from(text[length - 1]) | tag],
+            4..=Digest::LONGEST_WHOLE => [four(0), four((length - 4).min(4)), four(length - 4) >> 8 | tag],
+            _ => {
+                let hash = hasher.hash_one(text);
+                [hash as u32, (hash >> 32) as u32, u32::MAX]
+            }
+        })
+    }
+
+    #[inline]
+    fn hash(self, hasher: &RandomState) -> u64 {
+        hasher.hash_one((u64::from(self.0[0]) << 32 | u64::from(self.0[1]), self.0[2]))
+    }
 }
 
 impl Texts {
@@ -51,19 +80,26 @@ impl Texts {
         if text.is_empty() {
             return Ok(None);
         }
-        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let hash = self.hasher.hash_one(text) as u32;
-        if let Some(&(_, id)) = self.ids.find(spread(hash), |&(other, id)| other == hash && self.get(id) == text) {
-            return Ok(Some(id));
+        let digest = Digest::of(text.as_bytes(), &self.hasher);
+        let is_it = |&(other, id): &(Digest, TextId)| {
+            other == digest && (text.len() <= Digest::LONGEST_WHOLE || self.get(id) == text)
+        };
+        match self.ids.find(digest.hash(&self.hasher), is_it) {
+            Some(&(_, id)) => Ok(Some(id)),
+            None => self.add(text, digest).map(Some),
         }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, text: &str, digest: Digest) -> Result<TextId, EditError> {
         if text.len() > MAX_VALUE && text.chars().count() > MAX_VALUE {
             return Err(EditError::ValueTooLong);
         }
         let id = TextId::from_index(self.places.len() as u32);
         self.places.push(self.joined.len()..self.joined.len() + text.len());
         self.joined.push_str(text);
-        self.ids.insert_unique(spread(hash), (hash, id), |&(hash, _)| spread(hash));
-        Ok(Some(id))
+        self.ids.insert_unique(digest.hash(&self.hasher), (digest, id), |(digest, _)| digest.hash(&self.hasher));
+        Ok(id)
     }
 
     #[inline]
@@ -150,6 +186,11 @@ impl Pool {
     #[inline]
     pub(crate) fn texts(&self) -> Ref<'_, Texts> {
         self.0.0.borrow()
+    }
+
+    /// For a scratch pool, whose texts are to go to another thread.
+    pub(crate) fn take_texts(self) -> Texts {
+        self.0.0.take()
     }
 
     pub(super) fn intern_style(&self, style: &Style) -> StyleId {

@@ -54,6 +54,15 @@ impl Cover {
     }
 }
 
+/// `Rc::make_mut`, with the usual case inlined: the call alone was a tenth of a replay.
+#[inline(always)]
+pub(super) fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+    match Rc::get_mut(shared).is_some() {
+        true => Rc::get_mut(shared).expect("it was unique on the line above"),
+        false => Rc::make_mut(shared),
+    }
+}
+
 fn child_at(index: u32, child_bits: u32) -> usize {
     (index >> child_bits) as usize % BRANCH
 }
@@ -88,32 +97,32 @@ impl<T: Clone + Default> Trie<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get_mut(&mut self, index: u32) -> &mut T {
         self.reach(index);
         let (mut node, mut bits) = (&mut self.root, self.bits);
         loop {
             match node {
-                Node::Leaf(items) => return &mut Rc::make_mut(items)[index as usize % LEAF],
+                Node::Leaf(items) => return &mut unshared(items)[index as usize % LEAF],
                 Node::Branch(children) => {
                     bits -= BRANCH_BITS;
-                    node = &mut Rc::make_mut(children)[child_at(index, bits)];
+                    node = &mut unshared(children)[child_at(index, bits)];
                 }
                 _ => *node = node.expanded(Cover { base: u64::from(index) >> bits << bits, bits }),
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, index: u32, value: T) {
         self.reach(index);
         let (mut node, mut bits) = (&mut self.root, self.bits);
         loop {
             match node {
-                Node::Leaf(items) => return Rc::make_mut(items)[index as usize % LEAF] = value,
+                Node::Leaf(items) => return unshared(items)[index as usize % LEAF] = value,
                 Node::Branch(children) => {
                     bits -= BRANCH_BITS;
-                    node = &mut Rc::make_mut(children)[child_at(index, bits)];
+                    node = &mut unshared(children)[child_at(index, bits)];
                 }
                 Node::Empty => return *node = Node::Run(Span::one(index), value),
                 Node::Run(..) => *node = node.expanded(Cover { base: u64::from(index) >> bits << bits, bits }),
@@ -221,9 +230,9 @@ impl<T: Clone + Default> Node<T> {
 
     fn fill_parts(&mut self, cover: Cover, span: Span, value: Option<&T>) {
         match self {
-            Node::Leaf(items) => Rc::make_mut(items)[in_leaf(span)].fill(value.cloned().unwrap_or_default()),
+            Node::Leaf(items) => unshared(items)[in_leaf(span)].fill(value.cloned().unwrap_or_default()),
             Node::Branch(children) => {
-                let children = Rc::make_mut(children);
+                let children = unshared(children);
                 cover.children(span).for_each(|n| children[n].fill(cover.child(n), span, value));
             }
             Node::Empty | Node::Run(..) => {}

@@ -1,15 +1,24 @@
-//! Reading xlsx and xlsm. calamine streams the cells while a second thread looks for merges and
+//! Reading xlsx and xlsm. calamine streams the cells while another thread looks for merges and
 //! for formulas with no result. calamine's own search for merges fails on ones written `A:A`.
 
-use calamine::{Reader, Xlsx, XlsxError};
+use std::io::Read;
+use std::sync::mpsc::sync_channel;
+
+use calamine::{DataRef, Reader, Xlsx, XlsxError};
+use memchr::memmem;
 use quick_xml::events::Event;
 
 use super::cells::Cells;
 use super::package::{Package, Watched, attribute};
 use super::workbook::{Content, Tab, Workbook, damaged};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::table::{Range, Rect, Sheet, Size};
+
+const BATCH: usize = 8192;
+const BATCHES_AHEAD: usize = 8;
+/// How many bytes of XML are searched at a time.
+const PIECE: u64 = 1 << 16;
 
 pub(super) struct Book<'a> {
     book: Xlsx<Watched<'a>>,
@@ -28,15 +37,12 @@ impl Workbook for Book<'_> {
 
     fn read(&mut self, index: usize, name: &str) -> Result<Content> {
         let Book { book, package } = self;
-        std::thread::scope(|scope| {
-            let survey = std::thread::Builder::new().spawn_scoped(scope, || survey(package, index)).map_err(damaged)?;
-            let sheet = cells(book, name)?;
-            let Survey { merges, uncomputed } = survey.join().map_err(|_| damaged("its reader gave up"))??;
-            Ok(Content { sheet: Sheet { merges, ..sheet }, uncomputed })
-        })
+        let (sheet, Survey { merges, uncomputed }) = side_by_side(|| cells(book, name), || survey(package, index))?;
+        Ok(Content { sheet: Sheet { merges, ..sheet }, uncomputed })
     }
 }
 
+/// Parsing the XML takes longest, so this thread does nothing else: another turns cells into text.
 fn cells(book: &mut Xlsx<Watched>, name: &str) -> Result<Sheet> {
     let mut cells = Cells::new();
     let mut reader = match book.worksheet_cells_reader(name) {
@@ -46,10 +52,37 @@ fn cells(book: &mut Xlsx<Watched>, name: &str) -> Result<Sheet> {
     let codes =
         reader.styles().iter().map(|style| style.number_format.as_ref().map_or("", |format| &format.format_code));
     let formats: Vec<_> = codes.map(|code| cells.format(code)).collect();
-    while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
-        cells.add(cell.get_position(), cell.get_value(), formats.get(style).copied().unwrap_or(cells.general))?;
-    }
-    Ok(cells.sheet)
+    let (sender, batches) = sync_channel::<Vec<(calamine::Cell<DataRef>, usize)>>(BATCHES_AHEAD);
+    let convert = move || {
+        for (cell, style) in batches.into_iter().flatten() {
+            cells.add(cell.get_position(), cell.get_value(), formats.get(style).copied().unwrap_or(cells.general))?;
+        }
+        Ok(cells.sheet)
+    };
+    let parse = move || loop {
+        let mut batch = Vec::with_capacity(BATCH);
+        while batch.len() < BATCH
+            && let Some(cell) = reader.next_cell_with_style_id().map_err(damaged)?
+        {
+            batch.push(cell);
+        }
+        let is_last = batch.len() < BATCH;
+        // If nobody listens, the other thread has the error to tell.
+        if sender.send(batch).is_err() || is_last {
+            return Ok(());
+        }
+    };
+    side_by_side(parse, convert).map(|((), sheet)| sheet)
+}
+
+fn side_by_side<A, B: Send>(
+    here: impl FnOnce() -> Result<A>,
+    there: impl FnOnce() -> Result<B> + Send,
+) -> Result<(A, B)> {
+    std::thread::scope(|scope| {
+        let there = std::thread::Builder::new().spawn_scoped(scope, there).map_err(Error::new)?;
+        Ok((here()?, there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
+    })
 }
 
 #[derive(Default)]
@@ -66,30 +99,51 @@ fn survey(package: &mut Package, index: usize) -> Result<Survey> {
     })?;
     let part = package.related(&main, &ids.into_iter().nth(index).flatten().unwrap_or_default())?;
 
-    let mut survey = Survey::default();
-    // Whether the cell being read has a formula and no result so far, and whether a `<v>` has just opened.
-    let (mut waiting, mut in_value, mut is_text) = (false, false, false);
-    package.events(&part, |event| {
-        match event {
-            Event::Start(element) | Event::Empty(element) => match element.local_name().as_ref() {
-                "c" => is_text = element.ends_with("\"str\"") || (element.len() > 12 && element.contains("\"str\"")),
-                "f" => waiting = true,
-                // A formula's text result may be empty, and is stored all the same.
-                "v" | "is" => (waiting, in_value) = (waiting && !is_text, true),
-                "mergeCell" => {
-                    let range = attribute(element, "ref").and_then(|text| Range::parse(&text.replace('$', "")));
-                    survey.merges.extend(range.and_then(|range| range.resolve(Size::MAX)));
-                }
-                _ => {}
-            },
-            Event::Text(text) if waiting && in_value => waiting = text.trim().is_empty(),
-            Event::End(element) if element.local_name().as_ref() == "c" => {
-                survey.uncomputed += u64::from(waiting);
-                (waiting, in_value) = (false, false);
-            }
-            _ => {}
+    // Most rows have neither, so the XML is taken in pieces of whole rows, and parsed only where a
+    // quick search finds a formula or a merge.
+    let signs = ["<f", ":f", "mergeCell"].map(memmem::Finder::new);
+    let (mut input, mut xml, mut survey) = (package.part(&part)?, Vec::new(), Survey::default());
+    loop {
+        let kept = xml.len();
+        let is_last = input.by_ref().take(PIECE).read_to_end(&mut xml).map_err(damaged)? == 0;
+        let end = if is_last { kept } else { memmem::rfind(&xml[kept..], b"row>").map_or(0, |at| kept + at + 4) };
+        if signs.iter().any(|sign| sign.find(&xml[..end]).is_some()) {
+            survey.take(&xml[..end])?;
         }
-        Ok(true)
-    })?;
-    Ok(survey)
+        xml.drain(..end);
+        if is_last {
+            return Ok(survey);
+        }
+    }
+}
+
+impl Survey {
+    fn take(&mut self, xml: &[u8]) -> Result<()> {
+        let mut reader = quick_xml::Reader::from_reader(xml);
+        (reader.config_mut().check_end_names, reader.config_mut().allow_unmatched_ends) = (false, true);
+        // The cell being read, whether it has a formula and no result so far, and whether its value has begun.
+        let (mut cell, mut waiting, mut in_value) = (None, false, false);
+        loop {
+            match reader.read_event().map_err(damaged)? {
+                Event::Start(element) | Event::Empty(element) => match element.local_name().as_ref() {
+                    "c" => (cell, waiting, in_value) = (Some(element), false, false),
+                    "f" => waiting = true,
+                    "v" | "is" => in_value = true,
+                    "mergeCell" => {
+                        let range = attribute(&element, "ref").and_then(|text| Range::parse(&text.replace('$', "")));
+                        self.merges.extend(range.and_then(|range| range.resolve(Size::MAX)));
+                    }
+                    _ => {}
+                },
+                Event::Text(text) if waiting && in_value => waiting = text.trim().is_empty(),
+                Event::End(element) if waiting && element.local_name().as_ref() == "c" => {
+                    // A result that is text may be empty, and is stored all the same.
+                    let is_text = cell.take().and_then(|cell| attribute(&cell, "t")).is_some_and(|kind| kind == "str");
+                    self.uncomputed += u64::from(!(is_text && in_value));
+                }
+                Event::Eof => return Ok(()),
+                _ => {}
+            }
+        }
+    }
 }

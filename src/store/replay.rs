@@ -1,0 +1,111 @@
+//! Replaying a log into a history. One thread decodes the records while this one applies them.
+
+use std::ops::ControlFlow;
+use std::sync::mpsc::{SyncSender, sync_channel};
+
+use super::error::{Damage, ReadError};
+use super::journal::Journal;
+use super::reader::Records;
+use super::record::Record;
+use crate::clock::Time;
+use crate::history::{Event, History, HistoryError, Pace};
+use crate::progress::Progress;
+use crate::table::{Size, Table};
+
+const BATCH: usize = 4096;
+const BATCHES_AHEAD: usize = 8;
+
+/// A record, with its time and the offset of its frame.
+type Decoded<'a> = (Record<'a>, Time, usize);
+
+pub(crate) struct Replayed {
+    pub(crate) history: History,
+    pub(crate) events: u64,
+    /// How many bytes follow the last whole record: the beginning of one that a crash cut short.
+    pub(crate) tail: usize,
+}
+
+/// Shows `watch` each event once it is applied, until it breaks.
+pub(crate) fn replay(
+    bytes: &[u8],
+    pace: Pace,
+    progress: &Progress,
+    mut watch: impl FnMut(&mut History, &Event) -> Result<ControlFlow<()>, HistoryError>,
+) -> Result<Replayed, ReadError> {
+    let mut records = Records::new(bytes)?;
+    let history = match records.next()?.ok_or(ReadError::NoEvents)? {
+        (time, Record::Start { rows, cols }) => Table::new(Size { rows, cols })
+            .map(|empty| History::new(empty, time, progress.clone()))
+            .map_err(Damage::from),
+        _ => Err(Damage::Undecodable),
+    };
+    let mut history = history.map_err(|damage| damage.at(1, records.offset()))?;
+    let (sender, batches) = sync_channel(BATCHES_AHEAD);
+    std::thread::scope(|scope| {
+        let decoder = std::thread::Builder::new()
+            .spawn_scoped(scope, move || decode(records, &sender))
+            .map_err(|_| ReadError::NoThread)?;
+        let mut events = 0;
+        for batch in batches {
+            for &(ref record, time, offset) in &batch {
+                events += 1;
+                let event = record.event(history.pool()).map_err(|damage| damage.at(events, offset))?;
+                let watched = history.apply(&event, time, pace).and_then(|()| watch(&mut history, &event));
+                if watched.map_err(|error| Damage::from(error).at(events, offset))?.is_break() {
+                    return Ok(Replayed { history, events, tail: 0 });
+                }
+            }
+            progress.report(batch.last().map_or(0, |&(.., offset)| offset as u64), bytes.len() as u64)?;
+        }
+        let whole = decoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok(Replayed { history, events, tail: bytes.len() - whole })
+    })
+}
+
+/// Sends every record before the end or the damage, and returns how many bytes hold whole records.
+fn decode<'a>(mut records: Records<'a>, sender: &SyncSender<Vec<Decoded<'a>>>) -> Result<usize, ReadError> {
+    let mut batch = Vec::new();
+    let ended = loop {
+        match records.next() {
+            Ok(Some((time, record))) => batch.push((record, time, records.offset())),
+            ended => break ended,
+        }
+        if batch.len() == BATCH && sender.send(std::mem::replace(&mut batch, Vec::with_capacity(BATCH))).is_err() {
+            break Ok(None);
+        }
+    };
+    // Nobody listens if the replay has ended early.
+    let _ = sender.send(batch);
+    ended.map(|_| records.whole_length())
+}
+
+/// A session as a log gives it.
+pub(crate) struct Opened {
+    pub(crate) history: History,
+    pub(crate) journal: Journal,
+    pub(crate) events: u64,
+    /// The beginning of a record that a crash cut short.
+    pub(crate) tail: Vec<u8>,
+    /// The name that it was last saved or loaded under.
+    pub(crate) name: Option<String>,
+}
+
+pub(crate) fn open(mut bytes: Vec<u8>, pace: Pace, progress: &Progress) -> Result<Opened, ReadError> {
+    let mut name = None;
+    let Replayed { mut history, events, tail } = replay(&bytes, pace, progress, |_, event| {
+        if let Event::Save(under) | Event::Load(under) = event {
+            name = Some(under.clone());
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    match history.table() {
+        Ok(_) => {}
+        // An event that was not checked makes no sense. Go through them in turn, to name it.
+        Err(HistoryError::NoLongerFits { .. } | HistoryError::Stranded { .. }) if pace == Pace::Lazy => {
+            return open(bytes, Pace::Eager, progress);
+        }
+        Err(error) => return Err(Damage::from(error).at(events, bytes.len() - tail)),
+    }
+    let tail = bytes.split_off(bytes.len() - tail);
+    Ok(Opened { history, journal: Journal::resume(bytes), events, tail, name })
+}
