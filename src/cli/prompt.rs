@@ -28,7 +28,7 @@ pub(super) fn run(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(
     let history_file = history_file();
     history_file.iter().for_each(|file| drop(editor.load_history(file)));
     catch_interrupts(&runner.session);
-    greet(runner, unsaved)?;
+    mention_unsaved(runner, unsaved)?;
 
     loop {
         runner.console.set_busy(false);
@@ -80,9 +80,13 @@ fn label(session: &Session) -> String {
     format!("{}{}[{}]> ", cut(&escape(&name), 24), if unsaved { "*" } else { "" }, session.history().head())
 }
 
-fn greet(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
+pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
     let welcome = "cellog: `help` lists the commands, Tab completes, Ctrl-D quits.";
-    let mut greeting = runner.look.paint(DIM, welcome) + "\n";
+    Ok(runner.console.print(&(runner.look.paint(DIM, welcome) + "\n"))?)
+}
+
+fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
+    let mut greeting = String::new();
     let others: Vec<&Listed> = unsaved.iter().filter(|log| runner.session.log_path() != Some(&log.path)).collect();
     if let Some(latest) = others.last() {
         let about = latest.summary().map(|summary| format!(" ({}, {})", count(summary.steps, "step"), summary.changed));
@@ -99,12 +103,8 @@ fn greet(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> 
 /// Closes the working log and, if it has to stay, says how to resume it.
 pub(super) fn leave(runner: &mut Runner<Terminal>) {
     if let Some(path) = runner.session.close() {
-        let (folder, name) = (path.parent().unwrap_or(&path), path.file_stem().unwrap_or_default());
-        let farewell = format!(
-            "Unsaved work is kept in {}.\nResume it with `cellog --continue` or `cellog {}`.\n",
-            folder.display(),
-            name.display()
-        );
+        let farewell =
+            format!("Unsaved work is kept in {}.\n`cellog --continue` resumes it.\n", escape(&path.to_string_lossy()));
         // The terminal may be gone. The work is safe either way.
         let _ = runner.console.print(&farewell);
     }

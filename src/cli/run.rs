@@ -45,6 +45,9 @@ pub(super) fn run(args: &Run, matches: &ArgMatches, directory: Directory, termin
     }
     let mut runner = Runner::new(session, terminal, Terminal::look(at_prompt), clock);
     runner.keep_going = args.keep_going;
+    if at_prompt {
+        prompt::greet(&mut runner)?;
+    }
     runner.flush()?;
     if let Some(request) = opening {
         runner.run_command(request.into(), "")?;

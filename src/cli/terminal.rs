@@ -22,18 +22,20 @@ impl Terminal {
     pub(super) fn new() -> Terminal {
         let progress = Progress::default();
         let bar = io::stderr().is_terminal().then(|| Bar::start(progress.clone()));
-        Terminal { progress, bar, stderr: Look { colour: has_colour(&io::stderr()), ..Look::default() } }
+        Terminal {
+            progress,
+            bar,
+            stderr: Look {
+                screen: io::stderr().is_terminal().then(screen),
+                colour: has_colour(&io::stderr()),
+                chatty: false,
+            },
+        }
     }
 
     /// How standard output looks now; the window may have been resized.
     pub(super) fn look(chatty: bool) -> Look {
-        let stdout = io::stdout();
-        let screen = stdout.is_terminal().then(|| {
-            let (Width(width), Height(height)) =
-                terminal_size::terminal_size_of(&stdout).unwrap_or((Width(80), Height(24)));
-            Screen { width: width.into(), height: height.into() }
-        });
-        Look { screen, colour: has_colour(&stdout), chatty }
+        Look { screen: io::stdout().is_terminal().then(screen), colour: has_colour(&io::stdout()), chatty }
     }
 
     pub(super) fn error(&self, error: &Error) {
@@ -69,6 +71,11 @@ impl Console for Terminal {
     fn set_busy(&mut self, busy: bool) {
         self.bar.iter().for_each(|bar| bar.set_busy(busy));
     }
+}
+
+fn screen() -> Screen {
+    let (Width(width), Height(height)) = terminal_size::terminal_size().unwrap_or((Width(80), Height(24)));
+    Screen { width: width.into(), height: height.into() }
 }
 
 fn has_colour(stream: &impl IsTerminal) -> bool {

@@ -41,7 +41,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn suggest_quotes(&self, error: Error, noun: &str) -> Error {
-        error.with_hint(format!("quote the {noun} if it has spaces, as in \"two words\"; usage: {}", self.spec.usage()))
+        error.with_hint(format!("quote the {noun} if it has spaces, as in \"two words\"\nusage: {}", self.spec.usage()))
     }
 
     #[cold]

@@ -24,10 +24,13 @@ pub(crate) use tree::{StepId, Tree};
 
 use crate::clock::Time;
 use crate::progress::Progress;
-use crate::table::{Cell, Edit, Layout, NewLineId, Pool, Size, Source, Table, Value};
+use crate::table::{Cell, Edit, Layout, NewLineId, Pool, Size, Source, Table, Value, Work};
 use snapshots::{Snapshot, Snapshots};
 use steps::Steps;
 use timeline::Timeline;
+
+/// What finding the way through a fork costs a replay.
+const FORK_WORK: Work = 32;
 
 /// When to build the table that an event leads to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -180,7 +183,7 @@ impl History {
         } else {
             self.bring(self.head())?;
             let (step, snapshot) = &mut self.working;
-            snapshot.debt += snapshot.table.apply(&edit)?;
+            snapshot.debt += snapshot.table.apply(&edit)? + if *step == self.steps.tree.last() { 0 } else { FORK_WORK };
             *step = self.steps.add_edit(edit);
             self.snapshots.offer(*step, snapshot);
         }

@@ -9,6 +9,8 @@ use crate::table::{Span, Table, Work};
 const INTERVAL: Work = 16_384;
 /// How many slots each of the two sets may keep alive beside a small table: about 48 MB.
 const BUDGET: u64 = 6 << 20;
+/// Weights leave out groups and aliases, so there are limits by count as well.
+const MOST_CHECKPOINTS: usize = 128;
 const MOST_RECENT: usize = 48;
 
 #[derive(Clone)]
@@ -78,7 +80,7 @@ impl Snapshots {
         self.footprint = snapshot.table.footprint();
         let weight = self.weigh(std::mem::take(&mut snapshot.debt));
         self.checkpoints.insert(step, Held { snapshot: snapshot.clone(), weight });
-        if self.is_over_budget(&self.checkpoints) {
+        if self.checkpoints.len() > MOST_CHECKPOINTS || self.is_over_budget(&self.checkpoints) {
             let mut keep = false;
             self.checkpoints.retain(|&held, _| {
                 keep = !keep;

@@ -28,24 +28,33 @@ impl fmt::Display for StepId {
 }
 
 /// Steps with consecutive numbers, each the parent of the next. It ends where the next branch starts.
-#[derive(Clone, Copy)]
 struct Branch {
     first: StepId,
-    parent: Option<StepId>,
+    /// The step that it leaves from, and the index of that step's branch.
+    parent: Option<(StepId, usize)>,
+    /// The steps where `redo` leaves this branch, each with the step that it goes to.
+    turns: BTreeMap<StepId, StepId>,
+}
+
+impl Branch {
+    /// Makes `redo` stay on this branch from `from` up to `to`.
+    fn straighten(&mut self, from: StepId, to: StepId) {
+        if from < to && self.turns.first_key_value().is_some_and(|(&fork, _)| fork < to) {
+            self.turns.extract_if(from..to, |_, _| true).for_each(drop);
+        }
+    }
 }
 
 pub(crate) struct Tree {
     branches: Vec<Branch>,
     last: StepId,
     head: StepId,
-    /// The forks where `redo` leaves the branch, and the step that it goes to.
-    turns: BTreeMap<StepId, StepId>,
 }
 
 impl Tree {
     pub(super) fn new() -> Tree {
-        let trunk = Branch { first: StepId::START, parent: None };
-        Tree { branches: vec![trunk], last: StepId::START, head: StepId::START, turns: BTreeMap::new() }
+        let trunk = Branch { first: StepId::START, parent: None, turns: BTreeMap::new() };
+        Tree { branches: vec![trunk], last: StepId::START, head: StepId::START }
     }
 
     /// The current step.
@@ -64,13 +73,8 @@ impl Tree {
 
     /// The line that leads to `step`, as spans of step numbers from `step` back to 0.
     pub(crate) fn line(&self, step: StepId) -> impl Iterator<Item = Span> {
-        let mut end = Some(step);
-        std::iter::from_fn(move || {
-            let last = end?;
-            let branch = self.branches[self.branch_of(last)];
-            end = branch.parent;
-            Some(Span::between(branch.first.0, last.0))
-        })
+        let ends = std::iter::successors(Some((step, self.branch_of(step))), |&(_, index)| self.branches[index].parent);
+        ends.map(|(last, index)| Span::between(self.branches[index].first.0, last.0))
     }
 
     /// The steps that `redo` would go through from `step`, as spans of step numbers.
@@ -78,8 +82,8 @@ impl Tree {
         let mut next = self.next(step);
         std::iter::from_fn(move || {
             let first = next?;
-            let end = self.end_of_branch(first);
-            let last = self.turns.range(first..=end).next().map_or(end, |(&fork, _)| fork);
+            let turn = self.branches[self.branch_of(first)].turns.range(first..).next();
+            let last = turn.map_or_else(|| self.end_of_branch(first), |(&fork, _)| fork);
             next = self.next(last);
             Some(Span::between(first.0, last.0))
         })
@@ -87,14 +91,14 @@ impl Tree {
 
     /// The step that `redo` goes to from `step`.
     pub(crate) fn next(&self, step: StepId) -> Option<StepId> {
-        self.turns.get(&step).copied().or_else(|| self.successor(step))
+        self.branches[self.branch_of(step)].turns.get(&step).copied().or_else(|| self.successor(step))
     }
 
     /// The children of each step that has more than one, oldest first.
     pub(crate) fn forks(&self) -> BTreeMap<StepId, Vec<StepId>> {
         let mut forks: BTreeMap<StepId, Vec<StepId>> = BTreeMap::new();
         for branch in &self.branches {
-            let Some(parent) = branch.parent else { continue };
+            let Some((parent, _)) = branch.parent else { continue };
             forks.entry(parent).or_insert_with(|| self.successor(parent).into_iter().collect()).push(branch.first);
         }
         forks.retain(|_, children| children.len() > 1);
@@ -136,37 +140,36 @@ impl Tree {
     pub(super) fn grow(&mut self) -> StepId {
         let step = StepId(self.last.0 + 1);
         if self.head != self.last {
-            self.branches.push(Branch { first: step, parent: Some(self.head) });
-            self.turns.insert(self.head, step);
+            self.fork(step);
         }
         (self.head, self.last) = (step, step);
         step
     }
 
-    /// Goes to `target` and points every fork before it its way. Those before the head do already.
-    pub(super) fn go(&mut self, target: StepId) {
-        let (mut from, mut to) = (self.head, target);
-        self.head = target;
-        loop {
-            let (ours, theirs) = (self.branch_of(from), self.branch_of(to));
-            let Branch { first, parent } = self.branches[ours.max(theirs)];
-            match parent.filter(|_| ours != theirs) {
-                None => return self.straighten(from, to),
-                Some(parent) if ours > theirs => from = parent,
-                Some(parent) => {
-                    self.straighten(first, to);
-                    self.turns.insert(parent, first);
-                    to = parent;
-                }
-            }
-        }
+    #[cold]
+    fn fork(&mut self, first: StepId) {
+        let index = self.branch_of(self.head);
+        self.branches[index].turns.insert(self.head, first);
+        self.branches.push(Branch { first, parent: Some((self.head, index)), turns: BTreeMap::new() });
     }
 
-    /// Makes `redo` stay on one branch from `from` up to `to`.
-    fn straighten(&mut self, from: StepId, to: StepId) {
-        if from < to {
-            self.turns.extract_if(from..to, |_, _| true).for_each(drop);
+    /// Goes to `target` and points every fork before it its way. Those before the head do already.
+    pub(super) fn go(&mut self, target: StepId) {
+        let [mut from, mut to] = [self.head, target].map(|step| (step, self.branch_of(step)));
+        self.head = target;
+        // Climb from both ends until they are on one branch.
+        while from.1 != to.1
+            && let Branch { first, parent: Some(parent), .. } = self.branches[from.1.max(to.1)]
+        {
+            if from.1 > to.1 {
+                from = parent;
+            } else {
+                self.branches[to.1].straighten(first, to.0);
+                self.branches[parent.1].turns.insert(parent.0, first);
+                to = parent;
+            }
         }
+        self.branches[to.1].straighten(from.0, to.0);
     }
 
     fn successor(&self, step: StepId) -> Option<StepId> {

@@ -84,7 +84,7 @@ impl Edited<'_> {
                 )
             }
             Edit::Delete(dimension, span) => {
-                let held = self.old_values().map(|values| format!(", which held {values}; `undo` brings it back"));
+                let held = self.old_values().map(|values| format!(" with {values}; `undo` brings it back"));
                 format!(
                     "deleted {} {}{}",
                     lines(dimension, span.len()),

@@ -71,14 +71,24 @@ impl Look {
 
     /// `place` is the script and line that it is about, if any.
     pub(crate) fn warning(self, place: &str, warning: &str) -> String {
-        format!("{}{} {}\n", escape(place), self.paint(MARK, "warning:"), escape(warning))
+        self.labelled(&escape(place), MARK, "warning: ", warning)
     }
 
     pub(crate) fn error(self, error: &Error) -> String {
         // Editors look for `SCRIPT:LINE:` at the very start.
-        let label = if error.has_line() { String::new() } else { self.paint(OLD.bold(), "error:") + " " };
-        let hint = error.hint().map(|hint| format!("  {} {}\n", self.paint(MERGED, "hint:"), escape(hint)));
-        format!("{label}{}\n{}", escape(&error.to_string()), hint.unwrap_or_default())
+        let mut text = self.labelled("", OLD.bold(), if error.has_line() { "" } else { "error: " }, &error.to_string());
+        for (index, line) in error.hint().into_iter().flat_map(str::lines).enumerate() {
+            text += &self.labelled("  ", MERGED, if index == 0 { "hint: " } else { "      " }, line);
+        }
+        text
+    }
+
+    /// A message that, on a screen, breaks between words and goes on under its own start.
+    fn labelled(self, before: &str, style: Style, label: &str, message: &str) -> String {
+        let indent = (width(before) + label.len()).min(10);
+        let room = self.screen.map_or(usize::MAX, |screen| screen.width.saturating_sub(indent).max(20));
+        let lines = text::wrap(&escape(message), room).join(&format!("\n{}", " ".repeat(indent)));
+        format!("{before}{}{lines}\n", self.paint(style, label))
     }
 }
 

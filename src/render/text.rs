@@ -48,6 +48,18 @@ pub(crate) fn cut(text: &str, most: usize) -> Cow<'_, str> {
     text.into()
 }
 
+/// `text` in lines of at most `columns`, as far as its words allow.
+pub(super) fn wrap(text: &str, columns: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if width(line) + width(word) < columns => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
 /// `text` with spaces after it, to fill `columns`.
 pub(crate) fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))

@@ -65,31 +65,41 @@ impl Stretch {
 
 /// The lines of one dimension, in order. It runs on far past the table's size.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Axis(Rc<Vec<Stretch>>);
+pub(super) struct Axis {
+    stretches: Rc<Vec<Stretch>>,
+    /// Until a line is inserted the ids ascend, and one can be found by bisection.
+    ids_ascend: bool,
+}
 
 impl Default for Axis {
     fn default() -> Self {
         let all = Span::between(1, NewLineId::FIRST.0 - 1);
-        Axis(Rc::new(vec![Stretch { positions: all, ids: all }]))
+        Axis { stretches: Rc::new(vec![Stretch { positions: all, ids: all }]), ids_ascend: true }
     }
 }
 
 impl Axis {
     #[inline(always)]
     pub(super) fn id(&self, position: u32) -> u32 {
-        let index = if self.0.len() == 1 { 0 } else { self.index(position) };
-        self.0.get(index).map_or(0, |stretch| stretch.ids.first + (position - stretch.positions.first))
+        let index = if self.stretches.len() == 1 { 0 } else { self.index(position) };
+        self.stretches.get(index).map_or(0, |stretch| stretch.ids.first + (position - stretch.positions.first))
     }
 
     /// The lines at `positions`, in order.
     pub(super) fn stretches(&self, positions: Span) -> impl DoubleEndedIterator<Item = Stretch> + Clone {
-        let around = &self.0[self.index(positions.first)..self.0.len().min(self.index(positions.last) + 1)];
+        let around =
+            &self.stretches[self.index(positions.first)..self.stretches.len().min(self.index(positions.last) + 1)];
         around.iter().filter_map(move |stretch| Some(stretch.part(stretch.positions.overlap(positions)?)))
     }
 
     /// Where those of `ids` that are still here stand, in order.
     pub(super) fn positions(&self, ids: Span) -> impl Iterator<Item = Span> + Clone {
-        self.0.iter().filter_map(move |stretch| Some(stretch.positions_of(stretch.ids.overlap(ids)?)))
+        let mut near = &self.stretches[..];
+        if self.ids_ascend {
+            near = &near[near.partition_point(|stretch| stretch.ids.last < ids.first)..];
+            near = &near[..near.partition_point(|stretch| stretch.ids.first <= ids.last)];
+        }
+        near.iter().filter_map(move |stretch| Some(stretch.positions_of(stretch.ids.overlap(ids)?)))
     }
 
     pub(super) fn position(&self, id: u32) -> Option<u32> {
@@ -101,7 +111,7 @@ impl Axis {
         if self == other {
             return Vec::new();
         }
-        let mut theirs: Vec<Span> = other.0.iter().map(|stretch| stretch.ids).collect();
+        let mut theirs: Vec<Span> = other.stretches.iter().map(|stretch| stretch.ids).collect();
         theirs.sort();
         let mut missing = Vec::new();
         for stretch in self.stretches(Span::between(1, size)) {
@@ -114,8 +124,9 @@ impl Axis {
 
     pub(super) fn insert(&mut self, before: u32, count: u32, id: NewLineId) {
         let index = self.cut(before);
+        self.ids_ascend = false;
         let positions = Span::between(before, before + count - 1);
-        let stretches = Rc::make_mut(&mut self.0);
+        let stretches = Rc::make_mut(&mut self.stretches);
         for later in &mut stretches[index..] {
             later.positions = later.positions.moved_to(later.positions.first + count);
         }
@@ -123,14 +134,14 @@ impl Axis {
     }
 
     pub(super) fn check_delete(&self, lines: Span) -> Result<(), EditError> {
-        let length = self.0.last().map_or(0, |stretch| stretch.positions.last);
+        let length = self.stretches.last().map_or(0, |stretch| stretch.positions.last);
         if length.saturating_sub(lines.last) < 2 * Size::MAX.rows { Err(EditError::OutOfLines) } else { Ok(()) }
     }
 
     /// Call [`Axis::check_delete`] first.
     pub(super) fn delete(&mut self, lines: Span) {
         let (from, to) = (self.cut(lines.first), self.cut(lines.last + 1));
-        let stretches = Rc::make_mut(&mut self.0);
+        let stretches = Rc::make_mut(&mut self.stretches);
         stretches.drain(from..to);
         for later in &mut stretches[from..] {
             later.positions = later.positions.moved_to(later.positions.first - lines.len());
@@ -139,18 +150,18 @@ impl Axis {
 
     #[inline(never)]
     fn index(&self, position: u32) -> usize {
-        self.0.partition_point(|stretch| stretch.positions.last < position)
+        self.stretches.partition_point(|stretch| stretch.positions.last < position)
     }
 
     /// Makes a stretch start at `position`, and returns its index.
     fn cut(&mut self, position: u32) -> usize {
         let index = self.index(position);
-        let Some(&whole) = self.0.get(index).filter(|stretch| stretch.positions.first < position) else {
+        let Some(&whole) = self.stretches.get(index).filter(|stretch| stretch.positions.first < position) else {
             return index;
         };
         let halves =
             [Span::between(whole.positions.first, position - 1), Span::between(position, whole.positions.last)];
-        Rc::make_mut(&mut self.0).splice(index..=index, halves.map(|half| whole.part(half)));
+        Rc::make_mut(&mut self.stretches).splice(index..=index, halves.map(|half| whole.part(half)));
         index + 1
     }
 }
