@@ -50,3 +50,10 @@ pub use ball::ball;
 pub use cli::run_cli;
 pub use error::Error;
 pub use solve::solve;
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

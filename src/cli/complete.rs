@@ -220,3 +220,47 @@ impl Highlighter for Teacher {
 impl Validator for Teacher {}
 
 impl Helper for Teacher {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::{Cell, Edit};
+
+    #[test]
+    fn tab_offers_what_the_command_takes_there() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("november.cellog"), "").unwrap();
+        let mut table = Table::default();
+        table.apply(&Edit::Update(Cell { row: 2, col: 2 }, table.pool().intern("부산 Pusan").unwrap())).unwrap();
+        let directory = Directory::new(Some(folder.path().into()));
+        let teacher = Teacher { table: Some(table), tags: vec!["clean".into()], directory, look: Look::default() };
+        let path = folder.path().join("nov").display().to_string();
+        for (line, offered) in [
+            ("hist", "history"),
+            ("UNM", "UNMERGE"),
+            ("help rev", "revert"),
+            ("fill d", "down"),
+            ("goto cl", "clean"),
+            ("show A1 @c", "@clean"),
+            ("load n", "november"),
+            ("REPLACE \"부산 P", "부산 Pusan"),
+            ("export a.csv --v", "--verbatim"),
+            ("export a.csv --merged b", "blank"),
+            (
+                &format!("source {}", crate::command::quoted(&path).trim_end_matches('"')),
+                &format!("{path}ember.cellog"),
+            ),
+        ] {
+            assert_eq!(teacher.candidates(line).1, [offered], "{line}");
+        }
+    }
+
+    #[test]
+    fn the_hint_shows_the_arguments_still_to_come() {
+        assert_eq!(arguments_to_come("update").unwrap(), " ROW COL VALUE  |  OLD NEW");
+        assert_eq!(arguments_to_come("update rice ").unwrap(), "NEW");
+        assert_eq!(arguments_to_come("insert col ").unwrap(), "LETTER [COUNT]");
+        assert_eq!(arguments_to_come("print 1 ").unwrap(), "COL [@STEP]");
+        assert_eq!(arguments_to_come("blame B1"), None);
+    }
+}

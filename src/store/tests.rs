@@ -1,1 +1,166 @@
-//! Tests.
+//! The log reader against every cut, every flipped bit, and files that are well formed but senseless.
+
+use proptest::prelude::*;
+
+use super::error::Damage;
+use super::record::{Dimension, Extent, Range, Record};
+use super::*;
+use crate::clock::Time;
+use crate::history::Pace;
+use crate::progress::Progress;
+use crate::table::{Cell, Size};
+
+fn log_of(records: &[Record]) -> Vec<u8> {
+    let mut journal = Journal::new(Size::PUZZLE, Time(0));
+    records.iter().for_each(|record| journal.push(record, Time(1)));
+    journal.seal().to_vec()
+}
+
+fn counting(count: usize) -> Vec<u8> {
+    let values: Vec<String> = (1..=count).map(|n| n.to_string()).collect();
+    log_of(&values.iter().map(|value| Record::Update { row: 1, col: 1, value }).collect::<Vec<_>>())
+}
+
+fn opened(bytes: &[u8]) -> Result<Opened, ReadError> {
+    open(bytes.to_vec(), Pace::Lazy, &Progress::default())
+}
+
+fn count_in(opened: &mut Opened) -> u64 {
+    let value = opened.history.value(Cell { row: 1, col: 1 }, None).unwrap();
+    opened.history.pool().texts().of(value).parse().unwrap_or(0)
+}
+
+#[test]
+fn a_log_cut_at_any_byte_opens_as_its_beginning_and_keeps_the_tail() {
+    let (log, start) = (counting(12), counting(0).len());
+    for length in 0..=log.len() {
+        match opened(&log[..length]) {
+            Ok(mut opened) => {
+                let whole = (0..=12).rfind(|&count| counting(count).len() <= length).unwrap();
+                assert_eq!(count_in(&mut opened), whole as u64);
+                assert_eq!([opened.journal.seal(), &opened.tail].concat(), log[..length]);
+            }
+            Err(error) => assert!(length < start && matches!(error, ReadError::Empty | ReadError::NoEvents)),
+        }
+    }
+}
+
+#[test]
+fn any_flipped_bit_is_refused_with_its_event() {
+    let log = counting(6);
+    for (offset, bit) in (0..log.len()).flat_map(|offset| (0..8).map(move |bit| (offset, bit))) {
+        let mut damaged = log.clone();
+        damaged[offset] ^= 1 << bit;
+        let place = (1..).find(|&count| offset < counting(count).len()).unwrap() as u64;
+        match opened(&damaged).err() {
+            Some(ReadError::NotASession) => assert!(offset < 8),
+            Some(ReadError::DamagedHeader) => assert!((8..16).contains(&offset)),
+            Some(ReadError::Damaged { event, .. }) => assert_eq!(event, place, "byte {offset}"),
+            other => panic!("byte {offset}: {other:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_missing_frame_is_damage() {
+    let log = [counting(2), counting(4)[counting(3).len()..].to_vec()].concat();
+    assert!(matches!(opened(&log).err(), Some(ReadError::Damaged { event: 3, damage: Damage::Checksum, .. })));
+}
+
+#[test]
+fn zeros_at_the_end_are_a_tail() {
+    let opened = opened(&[counting(3), vec![0; 100]].concat()).unwrap();
+    assert_eq!((opened.events, opened.tail.len()), (3, 100));
+}
+
+#[test]
+fn damage_in_a_long_log_costs_a_small_share_of_what_is_before_it() {
+    let mut log = counting(20_000);
+    let last = log.len() - 1;
+    log[last] ^= 1;
+    let Some(ReadError::Damaged { event, .. }) = opened(&log).err() else { panic!() };
+    assert!(event > 19_800);
+    assert_eq!(count_in(&mut opened(first_events(&log, event - 1).unwrap().seal()).unwrap()), event - 1);
+}
+
+#[test]
+fn a_newer_format_is_refused_as_that() {
+    assert_eq!(opened(&frame::header_of(2)).err(), Some(ReadError::Newer(2)));
+}
+
+#[test]
+fn a_senseless_event_is_refused_with_its_number() {
+    let set = Record::Update { row: 1, col: 1, value: "a" };
+    let backwards = Range { rows: Extent::Closed { first: 5, last: 2 }, cols: Extent::Used };
+    for bad in [
+        Record::Goto { step: 9 },
+        Record::Undo { count: u32::MAX },
+        Record::Redo { count: 1 },
+        Record::Revert { step: 0 },
+        Record::Update { row: 51, col: 1, value: "a" },
+        Record::Update { row: 0, col: 0, value: "a" },
+        Record::UpdateAll { old: "", new: "a" },
+        Record::Print { row: 1, col: 1, step: Some(7) },
+        Record::Resize { rows: 0, cols: u32::MAX },
+        Record::MergeRange { range: backwards },
+        Record::Insert { along: Dimension::Rows, before: 1, count: 0 },
+        Record::Delete { along: Dimension::Cols, first: 1, last: 99 },
+        Record::Import {
+            path: "a",
+            sheet: None,
+            checksum: 0,
+            content: b"\xfd\xff\xff\xff\xff\xff\xff\xff\x7f"[..].into(),
+        },
+        Record::Start { rows: 1, cols: 1 },
+    ] {
+        // After a revert, events are no longer checked as they are read.
+        for second in [set.clone(), Record::Revert { step: 1 }] {
+            let error = opened(&log_of(&[set.clone(), second, bad.clone()])).err();
+            assert!(matches!(error, Some(ReadError::Damaged { event: 3, .. })), "{bad:?}: {error:?}");
+        }
+    }
+}
+
+#[test]
+fn of_two_saves_to_one_name_only_one_wins() {
+    let folder = tempfile::tempdir().unwrap();
+    let logs = ["a", "b"].map(|value| log_of(&[Record::Update { row: 1, col: 1, value }]));
+    for round in 0..40 {
+        let path = folder.path().join(format!("{round}.cellog"));
+        if round % 2 == 0 {
+            save(&path, &counting(0), false).unwrap();
+        }
+        let won = std::thread::scope(|scope| {
+            logs.each_ref()
+                .map(|log| scope.spawn(|| save(&path, log, false).is_ok()))
+                .map(|saver| saver.join().unwrap())
+        });
+        assert_ne!(won[0], won[1]);
+        assert_eq!(std::fs::read(&path).unwrap(), logs[usize::from(won[1])]);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(1500))]
+
+    #[test]
+    fn any_bytes_after_a_good_log_are_a_tail_or_damage(bytes in prop::collection::vec(any::<u8>(), 1..40)) {
+        match opened(&[counting(2), bytes.clone()].concat()) {
+            Ok(opened) => prop_assert_eq!((opened.events, opened.tail), (2, bytes)),
+            Err(error) => prop_assert!(matches!(error, ReadError::Damaged { event: 3, .. }), "{error}"),
+        }
+    }
+
+    #[test]
+    fn any_payload_with_good_checksums_opens_or_is_damage(payload in prop::collection::vec(prop_oneof![6 => 0..4u8, 3 => 0..25u8, 1 => any::<u8>()], 0..12)) {
+        let mut log = counting(2);
+        let start = log.len();
+        frame::open(&mut log);
+        log.extend(payload);
+        frame::seal(&mut log, start);
+        match opened(&log) {
+            Ok(mut opened) => prop_assert!(opened.tail.is_empty() && opened.history.table().is_ok()),
+            Err(error) => prop_assert!(matches!(error, ReadError::Damaged { event: 3.., .. }), "{error}"),
+        }
+    }
+}

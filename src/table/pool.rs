@@ -201,3 +201,21 @@ impl Pool {
         self.0.1.borrow()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texts_that_differ_in_any_one_byte_or_in_length_stay_apart() {
+        let mut texts = Texts::default();
+        for length in 1..=20 {
+            for odd in 0..=length {
+                let text: String = (0..length).map(|at| if at == odd { 'b' } else { 'a' }).collect();
+                let value = texts.intern(&text).unwrap();
+                assert_eq!(texts.of(value), text);
+                assert_eq!(texts.intern(&text).unwrap(), value);
+            }
+        }
+    }
+}

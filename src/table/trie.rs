@@ -289,3 +289,53 @@ impl<T: Clone + Default> Node<T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const LENGTH: u32 = 2200;
+
+    fn spread(runs: impl Iterator<Item = (Span, u8)>, base: u32) -> Vec<u8> {
+        let mut plain = vec![0; LENGTH as usize];
+        for (span, value) in runs.filter(|&(_, value)| value != 0) {
+            span.iter().for_each(|index| plain[(index - base) as usize] = value);
+        }
+        plain
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(100))]
+
+        #[test]
+        fn a_trie_is_an_array_whose_clones_never_change(
+            base in prop::sample::select(vec![0, 15_000, u32::MAX - (LENGTH - 1)]),
+            writes in prop::collection::vec((0..LENGTH, 0..LENGTH, 0..3u8, 0..3), 1..20),
+        ) {
+            let mut versions = vec![(Trie::<u8>::default(), vec![0; LENGTH as usize])];
+            for (a, b, value, way) in writes {
+                let (mut trie, mut plain) = versions[versions.len() - 1].clone();
+                let span = if way == 0 { Span::between(a, b) } else { Span::one(a) };
+                match way {
+                    0 => trie.fill(span.moved_to(base + span.first), Some(&value).filter(|&&value| value != 0)),
+                    1 => trie.set(base + a, value),
+                    _ => *trie.get_mut(base + a) = value,
+                }
+                plain[span.first as usize..=span.last as usize].fill(value);
+                versions.push((trie, plain));
+            }
+            let (newest, wanted) = &versions[versions.len() - 1];
+            for (trie, plain) in &versions {
+                prop_assert!((0..LENGTH).map(|index| trie.get(base + index).copied().unwrap_or(0)).eq(plain.iter().copied()));
+                prop_assert_eq!(&spread(trie.runs(Span::EVERYTHING).map(|(span, &value)| (span, value)), base), plain);
+                let last = plain.iter().rposition(|&value| value == 2).map(|index| base + index as u32);
+                prop_assert_eq!(trie.last(Span::EVERYTHING, &|&value| value == 2), last);
+                let mut differences = Vec::new();
+                trie.compare(newest, &mut |span, ours, theirs| differences.push((span, ours ^ theirs)));
+                prop_assert!(spread(differences.into_iter(), base).into_iter().eq(plain.iter().zip(wanted).map(|(a, b)| a ^ b)));
+            }
+        }
+    }
+}
