@@ -78,7 +78,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: EDIT,
         forms: &["ROW COL VALUE", "OLD NEW"],
         summary: "set a cell, or replace a value",
-        about: "With three words, sets the cell and every cell merged with it. With two, every\n\
+        about: "With three words, sets the cell and every cell merged with it. With two, every \
                 cell that holds OLD now holds NEW. To name a cell as B2, use SET.",
         example: "UPDATE 1 2 \"cold noodle\"",
         expects: &[Expects::Value; 3],
@@ -89,7 +89,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: EDIT,
         forms: &["ROW COL ROW COL", "CELL CELL", "RANGE"],
         summary: "join two cells, or a range",
-        about: "Joins the groups of two cells, which need not touch, or every cell of a range.\n\
+        about: "Joins the groups of two cells, which need not touch, or every cell of a range. \
                 The first value wins and the others are thrown away; `undo` brings them back.",
         example: "MERGE 1 1 1 2",
         expects: &[],
@@ -110,7 +110,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: EDIT,
         forms: &["ROW COL", "RANGE [fill]"],
         summary: "take groups apart",
-        about: "Dissolves each group with a member in the range. The value stays at its first\n\
+        about: "Dissolves each group with a member in the range. The value stays at its first \
                 member there or, with `fill`, at every member. Other cells are not touched.",
         example: "UNMERGE all fill",
         expects: &[Expects::OneOf(&["all"]), Expects::OneOf(&["fill"])],
@@ -131,7 +131,8 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: EDIT,
         forms: &["OLD NEW [RANGE]"],
         summary: "replace a value in a range",
-        about: "Each cell of the range whose whole value is OLD now holds NEW. Either may be EMPTY.",
+        about: "Each cell of the range whose whole value is OLD now holds NEW. \
+                Either may be EMPTY.",
         example: "REPLACE Pusan Busan A2:A",
         expects: &[Expects::Value; 2],
         parse: grammar::replace,
@@ -141,7 +142,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: EDIT,
         forms: &["DOWN RANGE", "RIGHT RANGE"],
         summary: "copy values into the gaps",
-        about: "Each empty, unmerged cell takes the value before it in the range. For merged\n\
+        about: "Each empty, unmerged cell takes the value before it in the range. For merged \
                 cells use `UNMERGE RANGE fill`, which knows where each value ends.",
         example: "FILL DOWN A2:A",
         expects: &[Expects::OneOf(&["DOWN", "RIGHT"])],
@@ -152,7 +153,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: EDIT,
         forms: &["FIRST:LAST"],
         summary: "join header rows into one",
-        about: "Replaces those rows by one row of plain cells. Each column's values are joined\n\
+        about: "Replaces those rows by one row of plain cells. Each column's values are joined \
                 by \" / \", and a name that is taken gets \" (2)\".",
         example: "HEADER 1:2",
         expects: &[],
@@ -163,7 +164,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: EDIT,
         forms: &["ROW N [COUNT]", "COL LETTER [COUNT]"],
         summary: "add rows or columns",
-        about: "Inserts before that row or column, and the size grows by as much. A new cell\n\
+        about: "Inserts before that row or column, and the size grows by as much. A new cell \
                 between two neighbours of one group joins that group.",
         example: "INSERT COL C 2",
         expects: &[Expects::OneOf(&["ROW", "COL"])],
@@ -194,7 +195,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: LOOK,
         forms: &["[RANGE] [@STEP]"],
         summary: "the grid, with its merges",
-        about: "Draws as much as fits the terminal. A merged rectangle is one box; the pieces of\n\
+        about: "Draws as much as fits the terminal. A merged rectangle is one box; the pieces of \
                 any other group share a mark such as [a]. With @STEP, as it was at that step.",
         example: "show A1:D10",
         expects: &[],
@@ -225,7 +226,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: HISTORY,
         forms: &["[N]"],
         summary: "go back a step, or N",
-        about: "Goes back N steps, and loses none: an edit after an undo starts a branch.\n\
+        about: "Goes back N steps, and loses none: an edit after an undo starts a branch. \
                 To take back one old step and keep the later ones, use `revert`.",
         example: "undo 2",
         expects: &[],
@@ -246,7 +247,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: HISTORY,
         forms: &["STEP [--dry-run]"],
         summary: "take back one old step",
-        about: "Makes a new step: the table as if STEP had never happened, with every later edit\n\
+        about: "Makes a new step: the table as if STEP had never happened, with every later edit \
                 kept. --dry-run shows what would change, and changes nothing.",
         example: "revert 3 --dry-run",
         expects: &[Expects::Step],
@@ -287,7 +288,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: HISTORY,
         forms: &["[STEP [STEP]]"],
         summary: "compare two steps",
-        about: "Lists the cells and merges that differ. With no STEP: what the last step did.\n\
+        about: "Lists the cells and merges that differ. With no STEP: what the last step did. \
                 With one: from there to now.",
         example: "diff 2 5",
         expects: &[Expects::Step; 2],
@@ -318,7 +319,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: HISTORY,
         forms: &["[PATH]"],
         summary: "the edits, as a script",
-        about: "Prints the edits in effect since the last import, or writes them to PATH.\n\
+        about: "Prints the edits in effect since the last import, or writes them to PATH. \
                 Next month: cellog december.xlsx -f clean.txt -o december.csv",
         example: "recipe clean.txt",
         expects: &[Expects::Path],
@@ -329,7 +330,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: FILES,
         forms: &["[SESSION] [--force]"],
         summary: "keep the session by name",
-        about: "Writes the whole history under a name or to a path; by default, where it was\n\
+        about: "Writes the whole history under a name or to a path; by default, where it was \
                 last saved or loaded. Only --force replaces history that this session lacks.",
         example: "save november",
         expects: &[Expects::Session],
@@ -340,7 +341,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: FILES,
         forms: &["SESSION"],
         summary: "continue a saved session",
-        about: "Continues from a copy of a saved session, with its undo, branches and tags.\n\
+        about: "Continues from a copy of a saved session, with its undo, branches and tags. \
                 Unsaved work stays in its working log.",
         example: "load november",
         expects: &[Expects::Session],
@@ -351,7 +352,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: FILES,
         forms: &["PATH [--sheet NAME|N] [--encoding LABEL] [--delimiter C]"],
         summary: "read a workbook or CSV file",
-        about: "Replaces the table with a csv, tsv, txt, xlsx, xlsm, xlsb, xls or ods file, in\n\
+        about: "Replaces the table with a csv, tsv, txt, xlsx, xlsm, xlsb, xls or ods file, in \
                 one step. Values and merges come along; styles and formulas do not.",
         example: "import report.xlsx --sheet 2",
         expects: &[Expects::Path],
@@ -362,9 +363,9 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: FILES,
         forms: &["PATH [--force] [--merged fill|blank] [--verbatim] [--bom]"],
         summary: "write csv, xlsx, html or json",
-        about: "Writes the used area as csv, tsv, xlsx, html or json; - prints it as CSV.\n\
-                --force replaces a file that was imported. For csv and tsv: --merged blank keeps\n\
-                a merged value in its first cell only, --verbatim puts no ' before a formula,\n\
+        about: "Writes the used area as csv, tsv, xlsx, html or json; - prints it as CSV. \
+                --force replaces a file that was imported. For csv and tsv: --merged blank keeps \
+                a merged value in its first cell only, --verbatim puts no ' before a formula, \
                 and --bom adds the mark that Excel needs to read UTF-8.",
         example: "export clean.csv",
         expects: &[Expects::Path],
@@ -385,7 +386,7 @@ pub(crate) static CATALOG: &[Spec] = &[
         topic: FILES,
         forms: &["NUMBERS K [--trace]"],
         summary: "the ball puzzle",
-        about: "Players stand in a circle, the first throws, and each throw skips one player.\n\
+        about: "Players stand in a circle, the first throws, and each throw skips one player. \
                 Prints who makes throw K. --trace lists the throws.",
         example: "ball [1,2,3,4] 2",
         expects: &[],

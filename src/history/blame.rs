@@ -78,6 +78,10 @@ impl History {
             }
             _ => false,
         });
+        // Moves alone made nothing.
+        if causes.iter().all(|cause| matches!(cause.reason, Reason::Moved { .. })) {
+            causes.clear();
+        }
         Ok(causes)
     }
 

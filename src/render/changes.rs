@@ -73,8 +73,11 @@ impl Page<'_> {
         let cells = &diff.cells[..diff.cells.len().min(most - rows.len())];
         let columns = cells.iter().map(|change| change.cell.to_string().len()).max().unwrap_or(0);
         rows.extend(cells.iter().map(|&CellChange { deleted, cell, old, new }| {
-            let new = if deleted { self.look.paint(DIM, "deleted") } else { self.look.paint(NEW, self.value(new)) };
-            format!("{}  {} -> {new}", pad(&cell.to_string(), columns), self.look.paint(OLD, self.value(old)))
+            let (cell, old) = (pad(&cell.to_string(), columns), self.look.paint(OLD, self.value(old)));
+            match deleted {
+                true => format!("old {cell}  {old} -> {}", self.look.paint(DIM, "deleted")),
+                false => format!("{cell}  {old} -> {}", self.look.paint(NEW, self.value(new))),
+            }
         }));
         rows.iter().for_each(|row| self.line(format!("{indent}{row}")));
         self.left_out(total as u64 + diff.changed, rows.len(), SEE_ALL);

@@ -1,8 +1,10 @@
 //! `help`, from the command catalog.
 
-use super::text::pad;
+use super::text::{pad, wrap};
 use super::{BOLD, MERGED, Page};
 use crate::command::{CATALOG, Spec};
+
+const TEXT_WIDTH: usize = 76;
 
 /// The words in capitals that stand for more than they say.
 const TERMS: [(&str, &str); 3] = [
@@ -34,7 +36,8 @@ impl Page<'_> {
     pub(super) fn explain(&mut self, spec: &Spec) {
         spec.usages().for_each(|usage| self.line(self.look.paint(BOLD, usage)));
         let terms = TERMS.iter().filter(|(term, _)| spec.forms.iter().any(|form| form.contains(term)));
-        spec.about.lines().chain(terms.map(|&(_, meaning)| meaning)).for_each(|line| self.line(format!("  {line}")));
+        let paragraphs = [spec.about].into_iter().chain(terms.map(|&(_, meaning)| meaning));
+        paragraphs.flat_map(|text| wrap(text, TEXT_WIDTH)).for_each(|line| self.line(format!("  {line}")));
         self.line(format!("  example: {}", self.look.paint(MERGED, spec.example)));
     }
 }

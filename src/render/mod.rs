@@ -85,7 +85,7 @@ impl Look {
 
     /// A message that, on a screen, breaks between words and goes on under its own start.
     fn labelled(self, before: &str, style: Style, label: &str, message: &str) -> String {
-        let indent = (width(before) + label.len()).min(10);
+        let indent = width(before) + label.len();
         let room = self.screen.map_or(usize::MAX, |screen| screen.width.saturating_sub(indent).max(20));
         let lines = text::wrap(&escape(message), room).join(&format!("\n{}", " ".repeat(indent)));
         format!("{before}{}{lines}\n", self.paint(style, label))

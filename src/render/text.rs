@@ -51,7 +51,13 @@ pub(crate) fn cut(text: &str, most: usize) -> Cow<'_, str> {
 /// `text` in lines of at most `columns`, as far as its words allow.
 pub(super) fn wrap(text: &str, columns: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
+    // A command in backticks stays in one piece, so that it can be copied.
+    let mut in_command = false;
+    let parts = |c: char| {
+        in_command ^= c == '`';
+        c == ' ' && !in_command
+    };
+    for word in text.split(parts) {
         match lines.last_mut() {
             Some(line) if width(line) + width(word) < columns => *line += &format!(" {word}"),
             _ => lines.push(word.into()),

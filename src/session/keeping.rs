@@ -43,7 +43,7 @@ impl Session {
                 Err(CommitError { error: self.roll_back().err().unwrap_or(error), rolled_back: true })
             }
             written => {
-                self.committed = length;
+                (self.committed, self.unsaved) = (length, self.unsaved || changed);
                 written.map_err(|error| CommitError { error, rolled_back: false })
             }
         }

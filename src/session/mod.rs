@@ -30,7 +30,7 @@ pub(crate) struct Session {
     committed: usize,
     /// Whether there is a change past that.
     changed: bool,
-    /// Whether there has been a change since the last save or load.
+    /// Whether there has been a committed change since the last save or load.
     unsaved: bool,
     /// The name or path that it was last saved or loaded under.
     name: Option<String>,
@@ -148,7 +148,7 @@ impl Session {
     #[inline(always)]
     fn apply(&mut self, event: &Event, now: Time) -> Result<()> {
         self.history.apply(event, now, Pace::Eager)?;
-        (self.changed, self.unsaved) = (true, true);
+        self.changed = true;
         Ok(())
     }
 

@@ -57,18 +57,21 @@ pub(super) fn detect(text: &str, usual: u8) -> Result<u8> {
     fits.sort_by_key(|&(fit, ..)| std::cmp::Reverse(fit));
     match fits[..] {
         [] => Ok(usual),
-        [(best, b',', first), (next, other, second), ..] if best == next => match has_only_decimal_commas(text) {
-            true => Ok(other),
-            false => Err(Error::new(format!("its lines split as well at {first} as at {second}"))
-                .with_hint("say which with --delimiter , or --delimiter \";\"")),
-        },
+        [(best, b',', _), (next, other, _), ..] if best.steady == next.steady && commas_are_within_values(text) => {
+            Ok(other)
+        }
+        [(best, b',', first), (next, _, second), ..] if best == next => {
+            Err(Error::new(format!("its lines split as well at {first} as at {second}"))
+                .with_hint("say which with --delimiter , or --delimiter \";\""))
+        }
         [(_, best, _), ..] => Ok(best),
     }
 }
 
-/// Whether every comma stands between two digits, as in `1,5;2,5`.
-fn has_only_decimal_commas(text: &str) -> bool {
+/// Whether every comma stands between two digits or before a space, as in `1,5;Seoul, Korea`.
+fn commas_are_within_values(text: &str) -> bool {
     let bytes = text.as_bytes();
-    let is_digit = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_digit);
-    memchr::memchr_iter(b',', bytes).take(SAMPLE * 10).all(|at| is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)))
+    memchr::memchr_iter(b',', bytes)
+        .take(SAMPLE * 10)
+        .all(|at| matches!(bytes[at.saturating_sub(1)..], [b'0'..=b'9', b',', b'0'..=b'9', ..] | [_, b',', b' ', ..]))
 }

@@ -1,0 +1,20 @@
+//! The real binary, driven from outside in a scratch folder.
+
+mod delimited;
+mod durability;
+mod examples;
+mod export;
+mod format;
+mod history;
+#[cfg(unix)]
+mod prompt;
+mod puzzles;
+mod report;
+mod scratch;
+mod scripts;
+#[cfg(unix)]
+mod terminal;
+#[cfg(unix)]
+mod transcripts;
+mod workbook_files;
+mod workbooks;

@@ -1,0 +1,139 @@
+//! The prompt, through a pseudo-terminal.
+
+use ptyprocess::Signal;
+
+use crate::scratch::{BINARY, Scratch};
+use crate::terminal::Terminal;
+
+/// A cellog that has shown its first prompt, and all that it printed up to there.
+fn start(scratch: &Scratch, args: &[&str]) -> (Terminal, String) {
+    let mut command = scratch.command(BINARY);
+    command.env("TERM", "xterm").args(args);
+    let mut terminal = Terminal::new(command);
+    let greeting = terminal.expect("]> ");
+    (terminal, greeting)
+}
+
+/// Types keys, waits for `answer`, and then for the prompt.
+fn ask(terminal: &mut Terminal, keys: &str, answer: &str) {
+    terminal.press(keys);
+    terminal.expect(answer);
+    terminal.expect("]> ");
+}
+
+fn quit(mut terminal: Terminal) -> String {
+    terminal.press("\x04");
+    terminal.finish()
+}
+
+#[test]
+fn a_saved_session_can_still_be_undone_the_next_day_and_leaves_no_working_log() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "UPDATE 1 1 밥\rUPDATE 1 2 국수\rMERGE 1 1 1 2\r", "lost \"국수\", `undo` brings it back");
+    ask(&mut terminal, "undo\rsave menu\r", "saved 3 steps");
+    ask(&mut terminal, "show\r", "국수");
+    assert!(!quit(terminal).contains("Unsaved"));
+    assert_eq!(scratch.files("sessions"), ["menu.cellog"]);
+
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "load menu\rundo 2\r", "undid 2 steps, now at step 0; `redo 2` brings them back");
+}
+
+#[test]
+fn a_kill_a_hangup_or_a_term_loses_nothing_and_the_next_start_says_so() {
+    for signal in [Signal::SIGKILL, Signal::SIGHUP, Signal::SIGTERM] {
+        let scratch = Scratch::new();
+        let (mut terminal, _) = start(&scratch, &[]);
+        ask(&mut terminal, "SET A1 a\rSET A1 b\r", "step 2:");
+        scratch.refuses(&["--continue"], "", &["in use"]);
+        terminal.signal(signal);
+        terminal.finish();
+
+        let (terminal, greeting) = start(&scratch, &[]);
+        assert!(greeting.contains("unsaved work (2 steps"), "{greeting}");
+        quit(terminal);
+        let (mut terminal, greeting) = start(&scratch, &["--continue"]);
+        assert!(!greeting.contains("unsaved work"), "{greeting}");
+        ask(&mut terminal, "undo\r", "undid step 2");
+        assert!(quit(terminal).ends_with("`cellog --continue` resumes it.\n"));
+        assert_eq!((scratch.files("sessions").len(), scratch.ok(&["--continue"], "PRINT A1").as_str()), (1, "a\n"));
+    }
+}
+
+#[test]
+fn a_working_log_with_nothing_unsaved_is_cleared_away_after_a_kill() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "SET A1 a\rsave s\r", "saved 1 step");
+    terminal.signal(Signal::SIGKILL);
+    terminal.finish();
+    assert_eq!(scratch.files("sessions").len(), 2);
+    quit(start(&scratch, &[]).0);
+    assert_eq!(scratch.files("sessions"), ["s.cellog"]);
+}
+
+#[test]
+fn the_working_log_stays_if_the_saved_file_was_replaced_or_another_session_is_loaded() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "SET A1 mine\rsave s\r", "saved 1 step");
+    scratch.ok(&[], "SET A1 theirs\nsave s --force");
+    ask(&mut terminal, "load s\r", "stays in its working log");
+    quit(terminal);
+    assert_eq!(scratch.ok(&["unsaved-20261225-090000"], "PRINT A1"), "mine\n");
+}
+
+#[test]
+fn ctrl_c_drops_the_line_a_paste_goes_past_an_error_and_input_is_remembered() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "SET A1 dropped\x03", "\n");
+    ask(&mut terminal, "\x1b[200~SET A1 a\nbad\nSET A2 b\n\x1b[201~\r", "paste:2: unknown command");
+    ask(&mut terminal, "SET A3 again\r", "step 3:");
+    quit(terminal);
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "\x1b[A\r", "step 1: set A3 to \"again\"");
+}
+
+#[test]
+fn ctrl_c_stops_a_long_command_that_shows_progress_and_the_prompt_goes_on() {
+    let scratch = Scratch::new();
+    scratch.write("slow.txt", "SET A1:A1000000 a\nREPLACE a b A1:A999999\nFILL RIGHT A1:B9\nfind c\n".repeat(200_000));
+    let (mut terminal, _) = start(&scratch, &["--size", "1000000x2"]);
+    terminal.press("source slow.txt\r");
+    terminal.expect("working, ");
+    ask(&mut terminal, "\x03", "interrupted");
+    ask(&mut terminal, "SET B20 after\r", "set B20");
+}
+
+#[test]
+fn tab_completes_and_a_value_cannot_drive_the_terminal() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "SET A1 \"two words\\u{1b}[31m\"\r", "step 1:");
+    ask(&mut terminal, "repl\ttw\tdone\r", "with \"done\" in 1 cell");
+    terminal.press("PRINT A1 @1\r");
+    terminal.expect("\ntwo words");
+    assert!(terminal.expect("m").ends_with(r"\u{1b}[31m"));
+}
+
+#[test]
+fn colour_is_on_at_a_terminal_unless_no_color_is_set() {
+    for (no_color, coloured) in [("", true), ("1", false)] {
+        let scratch = Scratch::new();
+        let mut command = scratch.command(BINARY);
+        command.env("TERM", "xterm").env("NO_COLOR", no_color).args(["-c", "help"]);
+        assert_eq!(Terminal::new(command).finish().contains('\x1b'), coloured);
+    }
+}
+
+#[test]
+fn an_unwritable_sessions_directory_refuses_the_edit_and_says_how_to_choose_another() {
+    let scratch = Scratch::new();
+    scratch.write("file", "");
+    let (mut terminal, _) = start(&scratch, &["--sessions", "file/sessions"]);
+    terminal.press("SET A1 a\r");
+    assert!(!terminal.expect("--sessions DIR").contains("step 1"));
+    assert!(terminal.expect("]> ").ends_with("untitled[0]> "));
+}
