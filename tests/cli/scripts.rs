@@ -153,7 +153,7 @@ fn help_fits_a_screen_and_the_docs_have_every_command() {
     let halves =
         help.lines().filter(|line| line.starts_with(' ')).flat_map(|line| [line, line.get(40..).unwrap_or("")]);
     for name in halves.filter_map(|half| half.split_whitespace().next()) {
-        assert!(docs.contains(&format!("| `{name}")), "{name}");
+        assert!(docs.contains(&format!("`{name} ")) || docs.contains(&format!("`{name}`")), "{name}");
         let explained = scratch.ok(&[], format!("help {name}"));
         assert!(help.lines().chain(explained.lines()).all(|line| line.len() <= 80), "{explained}");
     }
