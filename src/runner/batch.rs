@@ -34,8 +34,11 @@ pub(super) struct Reader<'a> {
 impl Batch {
     pub(super) fn new(text: String) -> Batch {
         let (pool, mut lines, mut start) = (Pool::default(), Vec::new(), 0);
-        let unfinished = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
-        for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain(unfinished) {
+        let unfinished = (!text.is_empty() && !text.ends_with(['\n', '\r'])).then_some(text.len());
+        // A carriage return alone ends a line too, or a leading comment would swallow such a script.
+        let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes())
+            .filter(|&at| !text.as_bytes()[at..].starts_with(b"\r\n"));
+        for end in ends.chain(unfinished) {
             lines.push(match command::parse(&text[start..end], &pool) {
                 Ok(Some(Command::Edit(Edit::Update(cell, value)))) => Line::Update(cell, value),
                 Ok(Some(Command::Edit(Edit::UpdateAll(old, new)))) => Line::UpdateAll(old, new),

@@ -43,7 +43,12 @@ fn keep_going_reports_each_failure_and_exports_nothing() {
 fn byte_order_marks_and_line_ends_make_no_difference() {
     let script = "\u{feff}UPDATE 1 1 한글\r\n\r\nprint 1 1\r\n";
     let utf16 = |order: fn(u16) -> [u8; 2]| script.encode_utf16().flat_map(order).collect::<Vec<u8>>();
-    for bytes in [script.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+    for bytes in [
+        script.into(),
+        format!("# note\n{script}").replace('\n', "\r").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
         assert_eq!(Scratch::new().ok(&[], bytes), "한글\n");
     }
 }
