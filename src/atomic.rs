@@ -14,7 +14,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn new(destination: &Path) -> io::Result<Self> {
-        // Write through a symbolic link, not over it.
+        // Write through a symbolic link to a file, not over it.
         let destination = fs::canonicalize(destination).unwrap_or_else(|_| destination.into());
         let old = fs::metadata(&destination).ok();
         match &old {

@@ -18,7 +18,7 @@ Examples:
 
 /// A terminal editor for tables with merged cells that never forgets
 #[derive(Parser)]
-#[command(name = "cellog", version, after_help = EXAMPLES, disable_help_subcommand = true)]
+#[command(name = "cellog", version, after_help = EXAMPLES)]
 #[command(override_usage = "cellog [OPTIONS] [FILE]\n       cellog <COMMAND>")]
 pub(super) struct Cli {
     #[command(subcommand)]

@@ -66,7 +66,7 @@ fn run_entry(runner: &mut Runner<Terminal>, entry: &str) -> Result<(), Stop> {
     }
     let kept_going = std::mem::replace(&mut runner.keep_going, true);
     let result = runner.run_text("paste", entry);
-    runner.keep_going = kept_going;
+    (runner.keep_going, runner.went_past_failure) = (kept_going, false);
     result
 }
 
@@ -103,8 +103,13 @@ fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<
 /// Closes the working log and, if it has to stay, says how to resume it.
 pub(super) fn leave(runner: &mut Runner<Terminal>) {
     if let Some(path) = runner.session.close() {
-        let farewell =
-            format!("Unsaved work is kept in {}.\n`cellog --continue` resumes it.\n", escape(&path.to_string_lossy()));
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_latest = runner.session.directory().latest().is_some_and(|latest| latest == name);
+        let farewell = format!(
+            "Unsaved work is kept in {}.\n`cellog {}` resumes it.\n",
+            escape(&path.to_string_lossy()),
+            if is_latest { "--continue" } else { &name }
+        );
         // The terminal may be gone. The work is safe either way.
         let _ = runner.console.print(&farewell);
     }

@@ -13,6 +13,7 @@ use crate::clock::{Clock, Time};
 use crate::command::{Query, Request, quote};
 use crate::error::{Error, Result};
 use crate::formats;
+use crate::history::StepId;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Keeping, Session};
 use crate::store::{self, Directory};
@@ -111,6 +112,11 @@ fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> R
     match &args.output {
         Some(path) if runner.went_past_failure => {
             Err(Error::new(format!("{path} was not written, because a command failed")).into())
+        }
+        Some(path) if runner.session.history().tree().last() == StepId::START && args.file.is_none() => {
+            Err(Error::new(format!("there is nothing to export to {path}"))
+                .with_hint("give a FILE to convert, or commands to run")
+                .into())
         }
         Some(path) => runner
             .run_command(Query::Export(path.clone(), args.export_options()).into(), &format!("export {}", quote(path)))

@@ -1,6 +1,6 @@
 //! The one-shot commands: `replay`, `solve`, `ball`, `sessions`, `verify`, `repair` and `completions`.
 
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -61,12 +61,16 @@ fn replay(path: &Path, to: Option<u32>, terminal: &mut Terminal) -> Result<Strin
 
 fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
     let file = file.filter(|file| file != Path::new("-"));
+    let is_typed = file.is_none() && io::stdin().is_terminal();
     let name = file.clone().unwrap_or_else(|| "standard input".into());
     let input: io::Result<Box<dyn Read>> = match file {
         Some(file) => std::fs::File::open(file).map(|file| Box::new(file) as _),
         None => Ok(Box::new(io::stdin())),
     };
     terminal.set_busy(false);
+    if is_typed {
+        terminal.to_stderr("Type or paste a JSON array of commands, and then Ctrl-D.\n");
+    }
     let text = input.and_then(|input| {
         io::read_to_string(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
     });

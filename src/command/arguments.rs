@@ -41,6 +41,9 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn suggest_quotes(&self, error: Error, noun: &str) -> Error {
+        if self.words.iter().any(|word| word.raw.starts_with(['“', '\''])) {
+            return error.with_hint(format!("quote the {noun} with straight double quotes, as in \"two words\""));
+        }
         error.with_hint(format!("quote the {noun} if it has spaces, as in \"two words\"\nusage: {}", self.spec.usage()))
     }
 

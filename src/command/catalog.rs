@@ -61,6 +61,9 @@ fn lookup_any(name: &str) -> Option<&'static Spec> {
 pub(super) fn unknown(name: &str) -> Error {
     let error = Error::new(format!("unknown command `{}`", name.chars().take(40).collect::<String>()));
     match nearest(name, CATALOG.iter().map(|spec| spec.name)) {
+        _ if ["cellog", "sessions", "solve", "replay", "verify", "repair"].contains(&name) => {
+            error.with_hint("that one is for the shell, where `cellog --help` explains it")
+        }
         Some(name) => error.with_hint(format!("did you mean {name}?")),
         None => error.with_hint("`help` lists the commands"),
     }
@@ -317,9 +320,10 @@ pub(crate) static CATALOG: &[Spec] = &[
     Spec {
         name: "recipe",
         topic: HISTORY,
-        forms: &["[PATH]"],
+        forms: &["[PATH] [--force]"],
         summary: "the edits, as a script",
-        about: "Prints the edits in effect since the last import, or writes them to PATH. \
+        about: "Prints the edits in effect since the last import, or writes them to PATH. Only --force replaces a file that is no recipe. \
+                \
                 Next month: cellog december.xlsx -f clean.txt -o december.csv",
         example: "recipe clean.txt",
         expects: &[Expects::Path],

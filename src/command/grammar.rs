@@ -36,6 +36,8 @@ pub(super) fn update(args: &Arguments) -> Parsed {
 #[cold]
 fn misread_update(args: &Arguments, error: Error) -> Error {
     match args.words.first() {
+        Some(&first) if args.cell(&[first]).is_ok() => error
+            .with_hint(format!("to write to that cell, quote the value after SET: SET {} \"two words\"", first.raw)),
         Some(first) if first.raw.parse::<i128>().is_err() => args.suggest_quotes(error, "value"),
         _ => error,
     }
@@ -213,7 +215,9 @@ pub(super) fn export(args: &Arguments) -> Parsed {
 }
 
 pub(super) fn recipe(args: &Arguments) -> Parsed {
-    Ok(Query::Recipe(args.optional_path(&args.options()?.0)?.filter(|path| path != "-")).into())
+    let (words, options) = args.options()?;
+    Ok(Query::Recipe { path: args.optional_path(&words)?.filter(|path| path != "-"), force: options.has("--force") }
+        .into())
 }
 
 pub(super) fn source(args: &Arguments) -> Parsed {

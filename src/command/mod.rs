@@ -50,7 +50,7 @@ pub(crate) enum Query {
     Show(Option<Range>, Option<StepName>),
     Merges(Range),
     Find(String, Range),
-    Recipe(Option<String>),
+    Recipe { path: Option<String>, force: bool },
     Export(String, ExportOptions),
     Source(String),
     Ball(Game),
@@ -89,7 +89,7 @@ impl Command {
             Request::Import(..)
                 | Request::Save { .. }
                 | Request::Load(_)
-                | Request::Query(Query::Export(..) | Query::Recipe(Some(_)))
+                | Request::Query(Query::Export(..) | Query::Recipe { path: Some(_), .. })
         )
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use super::spell::is_unsafe;
 use crate::error::{Error, Result};
 
 /// The longest line, in bytes.
@@ -140,12 +141,12 @@ fn unescape(mut rest: &str) -> String {
     text + rest
 }
 
-/// The character and the length of a leading `u{1b}`.
+/// The character and the length of a leading `u{1b}`. Only what [`super::quoted`] must hide is written so.
 fn code_point(text: &str) -> Option<(char, usize)> {
     let rest = text.strip_prefix("u{")?;
     let digits = rest.bytes().take(6).take_while(u8::is_ascii_hexdigit).count();
     let meant = char::from_u32(u32::from_str_radix(&rest[..digits], 16).ok()?)?;
-    rest[digits..].starts_with('}').then_some((meant, digits + 3))
+    (is_unsafe(meant) && rest[digits..].starts_with('}')).then_some((meant, digits + 3))
 }
 
 /// For a line still being typed: the words before the last, where the last starts, and its text so far.

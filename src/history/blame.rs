@@ -86,7 +86,7 @@ impl History {
     }
 
     fn trace(&self, key: Key) -> Result<Vec<Cause>, HistoryError> {
-        let edits = self.edits_in_effect()?;
+        let edits = self.edits_in_effect(None)?;
         let part = edits.len().div_ceil(PARTS).max(1);
         let mut table = self.empty.table.clone();
         let mut starts = Vec::new();
@@ -122,7 +122,11 @@ impl History {
         let mut causes = Vec::new();
         for &step in reverts.iter().rev().take(MOST_REVERTS) {
             let (Some(Step::Revert(_)), Some(parent)) = (self.step(step), self.tree().parent(step)) else { continue };
-            let (old, new) = (self.table_at(parent)?.value(key), self.table_at(step)?.value(key));
+            let (before, after) = (self.table_at(parent)?, self.table_at(step)?);
+            // Across an import, a cell has only its address to be known by.
+            let by_address = || before.key(after.cell(key)?).ok();
+            let then = if before.layout().is_related_to(after.layout()) { Some(key) } else { by_address() };
+            let (old, new) = (then.and_then(|key| before.value(key)), after.value(key));
             causes.extend((old != new).then_some(Cause { step, reason: Reason::Reverted { old, new } }));
         }
         Ok(causes)

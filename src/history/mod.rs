@@ -192,11 +192,12 @@ impl History {
     }
 
     fn revert(&mut self, target: StepId, pace: Pace) -> Result<(), HistoryError> {
-        self.steps.check_in_effect(target)?;
         if pace == Pace::Lazy {
+            self.steps.check_in_effect(target)?;
             let layout = self.steps.movers.contains_key(&target).then(|| self.layout_without(target)).transpose()?;
             self.steps.add_revert(target, layout);
         } else {
+            self.check_revert(target)?;
             let mut snapshot = self.replay(self.head(), Some(target))?;
             let step = self.steps.add_revert(target, Some(snapshot.table.layout().clone()));
             self.snapshots.offer(step, &mut snapshot);

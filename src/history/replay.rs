@@ -46,10 +46,11 @@ impl History {
         Ok(snapshot)
     }
 
-    /// The edits in effect at the current step, oldest first, with the addresses that they have there.
-    pub(crate) fn edits_in_effect(&self) -> Result<Vec<(StepId, Edit)>, HistoryError> {
+    /// The edits in effect at the current step, oldest first, with the addresses that they have there,
+    /// as if `without` were reverted.
+    pub(crate) fn edits_in_effect(&self, without: Option<StepId>) -> Result<Vec<(StepId, Edit)>, HistoryError> {
         let mut edits = Vec::new();
-        self.steps.walk(&self.steps.route(self.head(), None, |_| None), self.empty.table.layout(), |stop| {
+        self.steps.walk(&self.steps.route(self.head(), without, |_| None), self.empty.table.layout(), |stop| {
             edits.extend(stop.edits.iter().map(|edit| (stop.step, edit.clone())));
             Ok(ControlFlow::Continue(()))
         })?;

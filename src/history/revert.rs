@@ -1,4 +1,4 @@
-//! What a revert would do: the table that it gives, and the later steps that then act otherwise.
+//! What a revert would do: whether it may be made, the table that it gives, and the later steps that then act otherwise.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -8,7 +8,7 @@ use super::History;
 use super::error::HistoryError;
 use super::steps::Step;
 use super::tree::StepId;
-use crate::table::{Diff, Table};
+use crate::table::{Diff, Edit, Stranded, Table};
 
 /// Comparing a step takes two diffs, so only so many are compared, and only for so long.
 const MOST_COMPARED: usize = 1000;
@@ -35,13 +35,10 @@ struct Effects {
 
 impl History {
     pub(crate) fn preview_revert(&mut self, target: StepId) -> Result<Preview, HistoryError> {
-        self.steps.check_in_effect(target)?;
+        self.check_revert(target)?;
         let table = self.replay(self.head(), Some(target))?.table;
         // Reverting a revert matters from the edit that it is about in the end.
-        let mut edit = target;
-        while let Some(&Step::Revert(earlier)) = self.step(edit) {
-            edit = earlier;
-        }
+        let edit = self.steps.subject(target);
         let (before, after) = (self.effects(edit, None)?, self.effects(edit, Some(target))?);
         let altered = before.by_step.iter().filter_map(|(&step, before)| {
             let after = after
@@ -52,6 +49,42 @@ impl History {
         });
         let compared_up_to = before.stopped_at.into_iter().chain(after.stopped_at).min();
         Ok(Preview { table, altered: altered.collect(), compared_up_to })
+    }
+
+    /// Fails unless `target` is in effect, and no later edit would shift unnoticed.
+    ///
+    /// Edits follow their cells past a reverted row or column edit, and keep their addresses past a
+    /// reverted import. On a line with both, the two rules can disagree.
+    pub(super) fn check_revert(&self, target: StepId) -> Result<(), HistoryError> {
+        self.steps.check_in_effect(target)?;
+        let (subject, head) = (self.steps.subject(target), self.head());
+        if !self.steps.movers.contains_key(&subject) {
+            return Ok(());
+        }
+        let is_import = |step| matches!(self.step(step), Some(Step::Edit(Edit::Import(_))));
+        let reverts = self.steps.movers.range(subject..).filter(|(_, layout)| layout.is_some()).map(|(&step, _)| step);
+        let of_other_kind = reverts.filter(|&revert| is_import(self.steps.subject(revert)) != is_import(subject));
+        let Some(other) = of_other_kind
+            .filter(|&revert| self.tree().leads_to(revert, head))
+            .map(|revert| self.steps.subject(revert))
+            .min()
+        else {
+            return Ok(());
+        };
+        let now = self.edits_in_effect(None)?;
+        let doubtful = if is_import(subject) {
+            let then = self.edits_in_effect(Some(target))?;
+            let [now, then] = [&now, &then].map(|edits| edits.iter().filter(|(step, _)| *step != subject));
+            now.zip(then).find(|(now, then)| now != then).map(|(now, then)| now.0.min(then.0))
+        } else {
+            let later = now
+                .iter()
+                .filter(|(step, _)| *step > subject)
+                .take_while(|(step, _)| !is_import(*step) || *step == other);
+            let is_addressed = |edit: &Edit| !matches!(edit, Edit::UpdateAll(..) | Edit::Resize(_) | Edit::Import(_));
+            later.filter(|(step, edit)| *step > other && is_addressed(edit)).map(|&(step, _)| step).next()
+        };
+        doubtful.map_or(Ok(()), |step| Err(HistoryError::Stranded { step, cause: Stranded::Untraceable }))
     }
 
     /// What each step after `since` does on the current line, as if `without` were reverted.

@@ -41,6 +41,14 @@ impl Steps {
         self.list.get(step.0.checked_sub(1)? as usize)
     }
 
+    /// The edit that `step` is about in the end: itself, or what it reverts, or what that reverts.
+    pub(super) fn subject(&self, mut step: StepId) -> StepId {
+        while let Some(&target) = self.reverts.get(&step) {
+            step = target;
+        }
+        step
+    }
+
     pub(super) fn has_reverts(&self) -> bool {
         !self.reverts.is_empty()
     }

@@ -65,6 +65,12 @@ impl Edited<'_> {
             Edit::Unmerge(cell) => self.unmerged(Some(cell)),
             Edit::Resize(size) => format!("the table is now {size}"),
             Edit::Over(ref over) => match **over {
+                (range, _) if self.diff.is_empty() && self.table.resolve(range) == Ok(None) => {
+                    format!("{range} has no cells in the used area ({}), so nothing changed", self.table.used())
+                }
+                (_, Action::Fill(_)) if self.diff.is_empty() => {
+                    "nothing to fill; for merged cells, use UNMERGE RANGE fill".into()
+                }
                 (range, Action::Set(value)) => self.set(range, value),
                 (_, Action::Merge) => self.merged(),
                 (_, Action::Unmerge) => self.unmerged(None),
@@ -110,6 +116,9 @@ impl Edited<'_> {
     }
 
     fn replaced(&self, old: Value, new: Value) -> String {
+        if self.diff.is_empty() && old.is_some() && old != new {
+            return format!("no whole value there is {}, so nothing changed", self.brief(old));
+        }
         let undo = if new.is_none() && self.diff.changed > 0 { "; `undo` brings it back" } else { "" };
         format!("replaced {} with {} in {}{undo}", self.brief(old), self.brief(new), count(self.diff.changed, "cell"))
     }

@@ -8,12 +8,12 @@ use std::rc::Rc;
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::atomic::Draft;
 use crate::clock::Time;
-use crate::command::{quoted, spell};
+use crate::command::{self, Command, quote, spell};
 use crate::error::{Error, Result, count};
 use crate::formats::{self, ExportOptions, ImportOptions};
 use crate::history::Event;
 use crate::store;
-use crate::table::{Edit, Import, Size};
+use crate::table::{Edit, Import, Pool, Size};
 
 impl Session {
     pub(super) fn import(&mut self, path: String, options: &ImportOptions, now: Time) -> Result<Done> {
@@ -22,6 +22,7 @@ impl Session {
             Import::new(read.source, &read.sheet, self.history.pool()).map_err(|error| Error::new(error).at(&path))?;
         let (sheet, hidden, used) = (import.source.sheet.clone(), import.hidden, import.table.used());
         let merges = import.table.group_count();
+        let is_script = used.cols == 1 && are_edits(read.sheet.texts.iter().take(3));
         let replaced = self.history.hold_table()?.used() != Size::default();
 
         let event = Event::Edit(Edit::Import(Rc::new(import)));
@@ -32,15 +33,10 @@ impl Session {
         if hidden > 0 {
             self.warnings.push(format!("left behind: {} hidden under a merge", count(hidden, "value")));
         }
-        if read.uncomputed > 0 {
-            let formulas = count(read.uncomputed, "formula");
-            self.warnings.push(format!(
-                "left behind: {formulas} with no stored result; save the file in a spreadsheet program first"
-            ));
-        }
-        if options.sheet.is_none() && !read.other_sheets.is_empty() {
-            let (this, others) = (quoted(sheet.as_deref().unwrap_or_default()), read.other_sheets.join(", "));
-            self.warnings.push(format!("only sheet {this} was read; --sheet picks another: {others}"));
+        self.warnings.extend(read.warnings);
+        if is_script {
+            self.warnings
+                .push(format!("{path} was read as a table but looks like a script, which `source` or -f runs"));
         }
         Ok(Done::Imported { path, sheet, used, merges, replaced })
     }
@@ -59,12 +55,16 @@ impl Session {
             ));
             return Err(error.with_hint("export under another name, or add --force to replace it"));
         }
+        if !options.force && store::is_session(Path::new(&path)) {
+            return Err(Error::new(format!("{path} is a session"))
+                .with_hint("export under another name, or add --force to replace it"));
+        }
         self.warnings.extend(formats::export(&table, Path::new(&path), options, &self.progress)?);
         Ok(detail.done(Done::Exported { path, used: table.used() }))
     }
 
-    pub(super) fn recipe(&mut self, path: Option<String>, detail: Detail) -> Result<Outcome> {
-        let mut edits: Vec<Edit> = self.history.edits_in_effect()?.into_iter().map(|(_, edit)| edit).collect();
+    pub(super) fn recipe(&mut self, path: Option<String>, force: bool, detail: Detail) -> Result<Outcome> {
+        let mut edits: Vec<Edit> = self.history.edits_in_effect(None)?.into_iter().map(|(_, edit)| edit).collect();
         let size = self.history.first_size();
         match edits.iter().rposition(|edit| matches!(edit, Edit::Import(_))) {
             Some(import) => drop(edits.drain(..=import)),
@@ -76,9 +76,17 @@ impl Session {
         let Some(path) = path else { return Ok(Answer::Document(script).into()) };
 
         let file = Path::new(&path);
-        if file.exists() && (self.has_imported(file) || formats::is_table_file(file) || store::is_session(file)) {
-            return Err(Error::new(format!("{path} is a table or a session, and a recipe would replace it"))
-                .with_hint("choose another name, such as clean.txt"));
+        store::check_not_in_use(file)?;
+        // Only an older recipe is replaced unasked, and not by nothing: `recipe` is an easy slip for `source`.
+        let is_expendable = |old: Vec<u8>| {
+            old.is_empty() || (!edits.is_empty() && str::from_utf8(&old).is_ok_and(|old| are_edits(old.lines())))
+        };
+        if !force && file.is_file() && !fs::read(file).is_ok_and(is_expendable) {
+            let why = if edits.is_empty() { "there are no edits to write" } else { "it is no recipe" };
+            let error = Error::new(format!("{path} exists, and {why}"));
+            return Err(
+                error.with_hint(format!("`source {}` runs a script; to replace the file, add --force", quote(&path)))
+            );
         }
         let written = Draft::new(file)
             .and_then(|mut draft| draft.file().write_all(script.as_bytes()).and_then(|()| draft.replace()));
@@ -96,4 +104,11 @@ impl Session {
                 is_it(typed) || (typed.file_name() == path.file_name() && has_checksum(source.checksum))
             })
     }
+}
+
+/// Whether the lines are edits, with nothing else but comments and blanks.
+fn are_edits<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let scratch = Pool::default();
+    let mut commands = lines.filter_map(|line| command::parse(line, &scratch).transpose()).peekable();
+    commands.peek().is_some() && commands.all(|command| matches!(command, Ok(Command::Edit(_))))
 }

@@ -207,7 +207,7 @@ impl Session {
 /// What to say of a log whose last record is not whole.
 pub(crate) fn cut_short(path: &Path, events: u64, bytes: usize) -> String {
     format!(
-        "{} is cut short after event {events}, and the {} of its last record cannot be used",
+        "{} is cut short after event {events}, and the {} after that cannot be used",
         path.display(),
         count(bytes, "byte")
     )

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::{Answer, Detail, Outcome, Reverted, Session};
@@ -54,11 +54,14 @@ impl Session {
             }
             Query::Ball(game) => Answer::Ball(game),
             Query::Help(spec) => Answer::Help(spec),
-            Query::Recipe(path) => return self.recipe(path, detail),
+            Query::Recipe { path, force } => return self.recipe(path, force, detail),
             Query::Export(path, options) => return self.export(path, &options, detail),
             Query::Source(path) => {
                 let path = PathBuf::from(path);
-                File::open(&path).map_err(|error| Error::io("open", &path, &error))?;
+                // A script that cannot be run is no event.
+                let readable =
+                    if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { std::fs::metadata(&path) };
+                readable.map_err(|error| Error::io("open", &path, &error))?;
                 return Ok(Outcome::Source(Box::new(path)));
             }
             Query::Quit => return Ok(Outcome::Quit),

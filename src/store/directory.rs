@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy;
 
 use super::log_file::{LogFile, in_use, is_locked, lock};
-use super::reader::{Summary, read_file, read_open_file, summarize};
+use super::reader::{Summary, read_file, read_open_file, summarize, whole_length};
 use crate::atomic::create_folder;
 use crate::clock::Time;
 use crate::error::{Error, Result};
@@ -35,8 +35,12 @@ impl Directory {
     /// `chosen`, or else `./sessions` if that exists, or else one among the user's data.
     pub(crate) fn new(chosen: Option<PathBuf>) -> Directory {
         let local = PathBuf::from("sessions");
-        let usual = || data_folder().filter(|_| !local.is_dir()).map(|folder| folder.join("sessions"));
-        Directory(chosen.or_else(usual).unwrap_or(local))
+        let usual = || Directory::in_user_data().filter(|_| !local.is_dir());
+        chosen.map(Directory).or_else(usual).unwrap_or(Directory(local))
+    }
+
+    fn in_user_data() -> Option<Directory> {
+        data_folder().map(|folder| Directory(folder.join("sessions")))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -60,7 +64,9 @@ impl Directory {
         }
         let names = self.list();
         let bare = session.strip_suffix(".cellog").unwrap_or(session);
+        let elsewhere = Directory::in_user_data().map(|other| other.resolve(session)).filter(|path| path.exists());
         let hint = match crate::error::nearest(bare, names.iter().map(|listed| listed.name.as_str())) {
+            _ if let Some(path) = elsewhere => format!("there is one among your data: {}", path.display()),
             Some(name) => format!("did you mean `{name}`?"),
             None if Path::new(session).exists() => format!("for the file in this folder, write ./{session}"),
             None => "`cellog sessions` lists the ones there are".into(),
@@ -116,13 +122,14 @@ impl Directory {
         })
     }
 
-    /// Removes the working logs of ended runs that have nothing unsaved, and returns the others.
+    /// Removes the working logs of ended runs that have nothing unsaved and no cut-off tail, and returns the others.
     pub(crate) fn tidy(&self) -> Vec<Listed> {
         let is_unsaved = |listed: &Listed| {
             let Some(file) = File::open(&listed.path).ok().filter(|file| lock(file, &listed.path).is_ok()) else {
                 return false;
             };
-            let saved = read_open_file(&file, &listed.path).is_ok_and(|log| self.holds_changes(&log));
+            let saved = read_open_file(&file, &listed.path)
+                .is_ok_and(|log| whole_length(&log) == Some(log.len()) && self.holds_changes(&log));
             if saved {
                 // If it cannot be removed it is only clutter.
                 let _ = fs::remove_file(&listed.path);

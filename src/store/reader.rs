@@ -83,6 +83,13 @@ impl<'a> Records<'a> {
     }
 }
 
+/// How many bytes come before a cut-off tail; `None` if the log is damaged.
+pub(super) fn whole_length(bytes: &[u8]) -> Option<usize> {
+    let mut records = Records::new(bytes).ok()?;
+    while records.next().ok()?.is_some() {}
+    Some(records.whole_length())
+}
+
 /// A new log with the first `events` events of `bytes`.
 pub(crate) fn first_events(bytes: &[u8], events: u64) -> Result<Journal, ReadError> {
     let (mut records, mut journal) = (Records::new(bytes)?, Journal::resume(frame::header()));

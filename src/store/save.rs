@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::log_file::{lock, set_aside};
-use super::reader::{Records, read_open_file};
+use super::reader::{read_open_file, whole_length};
 use crate::atomic::Draft;
 use crate::error::{Error, Result};
 
-/// Without `force`, it replaces only a file whose events `log` starts with.
+/// Without `force`, it replaces only a file whose whole frames `log` starts with.
 pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
     let failed = |error| Error::io("write", path, &error);
     let mut draft = Draft::new(path).map_err(failed)?;
@@ -38,12 +38,6 @@ pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
         }
     }
     draft.replace().map(drop).map_err(failed)
-}
-
-fn whole_length(bytes: &[u8]) -> Option<usize> {
-    let mut records = Records::new(bytes).ok()?;
-    while records.next().ok()?.is_some() {}
-    Some(records.whole_length())
 }
 
 fn would_lose(path: &Path, why: &str) -> Error {

@@ -171,8 +171,8 @@ impl Axis {
 pub(crate) struct Layout {
     pub(super) rows: Axis,
     pub(super) cols: Axis,
-    /// The checksum of the file whose lines these are, if they were imported.
-    pub(super) origin: Option<u32>,
+    /// Which import these lines came from, or 0.
+    pub(super) origin: u64,
 }
 
 impl Layout {

@@ -1,6 +1,8 @@
 //! What differs between two tables of one session.
 //!
 //! Cells are matched by identity, so a deleted row is one change and not a shift of all below it.
+//! Across an import they are matched by address.
+//!
 //! Shared nodes are skipped. Only when a value was replaced everywhere are the slots looked through,
 //! since no slot then shows the change.
 
@@ -11,9 +13,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::Table;
 use super::address::{Cell, Dimension, Size, Span};
-use super::axis::{Block, Key};
-use super::grid::{GroupId, Slot};
-use super::groups::Group;
+use super::axis::{Block, Key, Layout};
+use super::grid::{Grid, GroupId, Slot};
+use super::groups::{Group, Groups};
 use super::pool::{TextId, Value};
 use super::shape::Shape;
 
@@ -52,6 +54,11 @@ impl Diff {
 
     /// Compares two tables, listing at most `most` cells.
     pub(crate) fn new(old: &Table, new: &Table, most: usize) -> Diff {
+        if !old.layout.is_related_to(&new.layout)
+            && (old.layout.rows != new.layout.rows || old.layout.cols != new.layout.cols)
+        {
+            return Diff::new(&old.laid_out_as(&new.layout), new, most);
+        }
         let mut diff = Diff { resized: (old.size != new.size).then_some((old.size, new.size)), ..Diff::default() };
         for dimension in Dimension::BOTH {
             let lines = |from: &Table, other: &Table| {
@@ -71,6 +78,22 @@ impl Diff {
     pub(crate) fn is_empty(&self) -> bool {
         let lines = self.deleted.len() + self.inserted.len();
         self.resized.is_none() && self.changed == 0 && lines + self.unmerged.len() + self.merged.len() == 0
+    }
+}
+
+impl Table {
+    /// The same values and merges at the same addresses, under the ids of `layout`.
+    fn laid_out_as(&self, layout: &Layout) -> Table {
+        let mut table =
+            Table { layout: layout.clone(), grid: Grid::default(), groups: Groups::default(), ..self.clone() };
+        let slots = self.size.rect().into_iter().flat_map(|all| self.scan(all));
+        slots.filter(|(_, slot)| slot.group().is_none()).for_each(|(piece, slot)| table.paint(piece, slot));
+        for (id, group) in self.groups.iter() {
+            let copy = table.groups.create();
+            self.shape(id).iter().flat_map(Shape::rects).for_each(|&rect| table.enlist_all(copy, rect));
+            table.groups.get_mut(copy).content = group.content;
+        }
+        table
     }
 }
 

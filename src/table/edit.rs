@@ -9,7 +9,8 @@ use super::range::Range;
 use super::sheet::Import;
 
 /// One edit, with addresses as they were typed. It is kept small: a history holds millions.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
+// With a narrow tag, copies of an edit straddle its fields and stall.
 #[repr(u32)]
 pub(crate) enum Edit {
     /// `UPDATE r c value`

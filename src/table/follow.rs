@@ -1,9 +1,12 @@
 //! Keeping an edit on its cells when the lines around them stand elsewhere than when it was typed.
 
-use super::address::{Cell, Dimension, Rect, Size, Span};
+use super::address::{Dimension, Rect, Size, Span};
 use super::axis::Layout;
 use super::edit::{Action, Edit};
 use super::range::{Extent, Range};
+
+/// Every replay makes each piece again, and a recipe lists them all.
+const MOST_PIECES: usize = 20_000;
 
 /// Why an edit cannot follow its cells.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
@@ -12,6 +15,8 @@ pub(crate) enum Stranded {
     Gone,
     #[error("its cells would no longer be side by side")]
     Split,
+    #[error("with an import reverted as well, there is no telling which cells it meant")]
+    Untraceable,
 }
 
 impl Edit {
@@ -80,15 +85,21 @@ impl Follower<'_> {
             Action::Merge | Action::Unmerge if cols.len() > 1 => rows = row_by_row(&rows)?,
             _ => {}
         }
+        if rows.len() * cols.len() > MOST_PIECES {
+            return Err(Stranded::Split);
+        }
         let pieces: Vec<Range> =
             rows.iter().flat_map(|&rows| cols.iter().map(move |&cols| Range { rows, cols })).collect();
-        let mut edits: Vec<Edit> = pieces.iter().map(|&piece| Edit::over(piece, action)).collect();
-        if action == Action::Merge && pieces.len() > 1 {
-            let corners: Option<Vec<Cell>> = pieces.iter().map(|piece| piece.closed().map(Rect::top_left)).collect();
-            let corners = corners.ok_or(Stranded::Split)?;
-            edits.extend(corners[1..].iter().map(|&corner| Edit::Merge(corners[0], corner)));
+        if action != Action::Merge || pieces.len() == 1 {
+            return Ok(pieces.into_iter().map(|piece| Edit::over(piece, action)).collect());
         }
-        Ok(edits)
+        // Each piece's first cell joins before the piece does, so that the value so far is its first.
+        let rects: Vec<Rect> = pieces.into_iter().map(Range::closed).collect::<Option<_>>().ok_or(Stranded::Split)?;
+        let merges = rects.iter().enumerate().flat_map(|(index, &rect)| {
+            let join = (index > 0).then(|| Edit::Merge(rects[0].top_left(), rect.top_left()));
+            join.into_iter().chain((rect.area() > 1).then(|| Edit::over(rect.into(), action)))
+        });
+        Ok(merges.collect())
     }
 }
 
@@ -96,7 +107,7 @@ fn row_by_row(extents: &[Extent]) -> Result<Vec<Extent>, Stranded> {
     let mut rows = Vec::new();
     for extent in extents {
         let Extent::Closed(span) = extent else { return Err(Stranded::Split) };
-        rows.extend(span.iter().map(|row| Extent::Closed(Span::one(row))));
+        rows.extend(span.iter().take(MOST_PIECES).map(|row| Extent::Closed(Span::one(row))));
     }
     Ok(rows)
 }

@@ -174,31 +174,44 @@ impl Styles {
 
 /// The texts and styles that all snapshots of a session share. Adding to it changes no snapshot.
 #[derive(Clone, Default)]
-pub(crate) struct Pool(Rc<(RefCell<Texts>, RefCell<Styles>)>);
+pub(crate) struct Pool(Rc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    texts: RefCell<Texts>,
+    styles: RefCell<Styles>,
+    imports: std::cell::Cell<u64>,
+}
 
 impl Pool {
     #[inline]
     pub(crate) fn intern(&self, text: &str) -> Result<Value, EditError> {
-        self.0.0.borrow_mut().intern(text)
+        self.0.texts.borrow_mut().intern(text)
     }
 
     /// Drop the guard before interning.
     #[inline]
     pub(crate) fn texts(&self) -> Ref<'_, Texts> {
-        self.0.0.borrow()
+        self.0.texts.borrow()
     }
 
     /// For a scratch pool, whose texts are to go to another thread.
     pub(crate) fn take_texts(self) -> Texts {
-        self.0.0.take()
+        self.0.texts.take()
+    }
+
+    /// A number that no other import of this session has, from 1.
+    pub(super) fn next_import(&self) -> u64 {
+        self.0.imports.update(|count| count + 1);
+        self.0.imports.get()
     }
 
     pub(super) fn intern_style(&self, style: &Style) -> StyleId {
-        self.0.1.borrow_mut().intern(style)
+        self.0.styles.borrow_mut().intern(style)
     }
 
     pub(crate) fn styles(&self) -> Ref<'_, Styles> {
-        self.0.1.borrow()
+        self.0.styles.borrow()
     }
 }
 

@@ -55,6 +55,13 @@ impl Sheet {
     }
 }
 
+/// Two imports are the same only if they are one.
+impl PartialEq for Import {
+    fn eq(&self, other: &Import) -> bool {
+        self.table.layout.is_related_to(&other.table.layout)
+    }
+}
+
 /// The file that an import read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Source {
@@ -80,7 +87,7 @@ impl Import {
         let corners = sheet.merges.iter().map(|rect| rect.bottom_right());
         let size = corners.fold(sheet.filled().reaching(Cell { row: 1, col: 1 }), Size::reaching);
         let mut table = Table { pool: pool.clone(), ..Table::new(size)? };
-        table.layout.origin = Some(source.checksum);
+        table.layout.origin = pool.next_import();
 
         let values = sheet.texts.iter().map(|text| pool.intern(text)).collect::<Result<Vec<_>, _>>()?;
         let styles: Vec<StyleId> = sheet.styles.list().iter().map(|style: &Style| pool.intern_style(style)).collect();

@@ -45,6 +45,8 @@ fn text_is_never_retyped_trimmed_or_split_by_a_stray_character() {
     let wanted = json!([["EMPTY", " 1e5 ", "5\" disk", "\"Best\" shop", "a\r\n\"b\""]]);
     assert_eq!(rows("a.csv", "EMPTY, 1e5 ,5\" disk,\"Best\" shop,\"a\r\n\"\"b\"\"\"\n", &[]), wanted);
     assert_eq!(rows("a.csv", "note\nyes; no\nfine\n", &[]), json!([["note"], ["yes; no"], ["fine"]]));
+    assert_eq!(rows("a.csv", "tags\nred\na;b\n", &[]), json!([["tags"], ["red"], ["a;b"]]));
+    assert_eq!(rows("a.csv", "id,tags\n1,a;b\n2,c;d,x\n3,e;f\n", &[])[1], json!(["1", "a;b", null]));
     assert_eq!(rows("a.tsv", "name\nAirport, T2\nMall\n", &[]), json!([["name"], ["Airport, T2"], ["Mall"]]));
 }
 

@@ -35,12 +35,31 @@ fn delimited_text_fills_or_blanks_a_group() {
 }
 
 #[test]
+fn delimited_text_reads_back_as_it_was_written() {
+    let scratch = Scratch::new();
+    for script in
+        ["SET A1:A3 a,b", "SET A1:A3 a;b", "SET A1:A2 10\nSET B1:B2 20;30", "SET A1:B2 \"a\\tb\\n\\\"\"", "SET A3 x"]
+    {
+        let table = scratch.table(&[], &format!("{script}\nexport a.csv\nexport a.tsv"));
+        assert_eq!([scratch.table(&["a.csv"], ""), scratch.table(&["a.tsv"], "")], [table.clone(), table], "{script}");
+    }
+}
+
+#[test]
+fn no_file_and_no_command_empties_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("kept.csv", "a");
+    scratch.refuses(&["-o", "kept.csv"], "", &["nothing to export"]);
+    assert_eq!(scratch.text("kept.csv"), "a");
+}
+
+#[test]
 fn a_formula_stays_text_in_csv_unless_verbatim() {
     let scratch = Scratch::new();
-    let values = "=1+1,+A1,-2+3,@SUM(A1),\t=x,-5,+1.5e3,-,-7%\n";
+    let values = "=1+1,+A1,-2+3,@SUM(A1),\"\t=x\",-5,+1.5e3,-,-7%\n";
     scratch.write("in.csv", values);
     let ran = scratch.run(&["in.csv", "--delimiter", ",", "-o", "-"], "");
-    assert_eq!(ran.stdout, "'=1+1,'+A1,'-2+3,'@SUM(A1),'\t=x,-5,+1.5e3,-,-7%\n");
+    assert_eq!(ran.stdout, "'=1+1,'+A1,'-2+3,'@SUM(A1),\"'\t=x\",-5,+1.5e3,-,-7%\n");
     assert!(ran.stderr.contains("5 values") && ran.stderr.contains("--verbatim"));
     assert_eq!(scratch.ok(&["in.csv", "--delimiter", ",", "-o", "-", "--verbatim"], ""), values);
 }

@@ -57,12 +57,45 @@ fn reverting_an_import_keeps_later_edits_at_their_addresses() {
 }
 
 #[test]
-fn a_recipe_carries_a_larger_size_and_replaces_no_table() {
+fn a_merge_that_follows_in_pieces_keeps_its_first_value() {
+    let story = "SET A1 first\nMERGE A1 A5\nSET A3 second\nDELETE ROW 2\nMERGE A1:A4\nrevert 4\nexport -";
+    assert_eq!(Scratch::new().ok(&[], story), "first\n\"\"\nfirst\nfirst\nfirst\n");
+}
+
+#[test]
+fn reverts_of_imports_and_of_rows_together_never_shift_an_edit() {
+    let scratch = Scratch::new();
+    scratch.write("in.csv", "p\nq\nr\n");
+    let twice = "import in.csv\nDELETE ROW 1\nimport in.csv\nSET A1 x\nrevert 3\n";
+    assert_eq!(scratch.ok(&[], format!("{twice}export -")), "x\nr\n");
+    scratch.refuses(&[], format!("{twice}revert 2"), &["step 4", "no telling"]);
+    scratch.refuses(
+        &[],
+        "import in.csv\nDELETE ROW 1\nrevert 2\nSET A2 x\nrevert 3\nrevert 1",
+        &["step 4", "no telling"],
+    );
+    assert_eq!(scratch.ok(&[], "import in.csv\nDELETE ROW 1\nSET A1 x\nrevert 2\nrevert 1\nrecipe"), "SET A2 x\n");
+}
+
+#[test]
+fn across_an_import_diff_goes_by_address() {
+    let scratch = Scratch::new();
+    scratch.write("in.csv", "p\nq\n");
+    let story = "SET A1:A3 q\nDELETE ROW 1\nMERGE B1:B2\nimport in.csv\ndiff";
+    assert_eq!(scratch.ok(&[], story), "unmerged B1:B2\nA1  \"q\" -> \"p\"\n");
+}
+
+#[test]
+fn a_recipe_carries_a_larger_size_and_replaces_only_a_recipe() {
     let scratch = Scratch::new();
     assert_eq!(scratch.ok(&["--size", "60x5"], "SET A60 x\nrecipe"), "RESIZE 60 5\nSET A60 x\n");
     scratch.write("in.txt", "a,b");
-    scratch.refuses(&["in.txt"], "recipe in.txt", &["would replace it"]);
-    scratch.refuses(&[], "save s\nrecipe sessions/s.cellog", &["would replace it"]);
+    scratch.refuses(&["in.txt"], "SET A1 x\nrecipe in.txt", &["no recipe", "--force"]);
+    scratch.ok(&[], "SET A1 x\nrecipe r.txt\nSET A2 y\nrecipe r.txt\nrecipe in.txt --force");
+    scratch.refuses(&[], "recipe r.txt", &["no edits", "source r.txt"]);
+    assert_eq!([scratch.text("r.txt"), scratch.text("in.txt")], ["SET A1 x\nSET A2 y\n"; 2]);
+    assert!(scratch.run(&["r.txt"], "").stderr.contains("looks like a script"));
+    scratch.refuses(&[], "SET A1 x\nsave s\nrecipe sessions/s.cellog", &["no recipe"]);
 }
 
 #[test]

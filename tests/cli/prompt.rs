@@ -68,9 +68,11 @@ fn a_working_log_with_nothing_unsaved_is_cleared_away_after_a_kill() {
     ask(&mut terminal, "SET A1 a\rsave s\r", "saved 1 step");
     terminal.signal(Signal::SIGKILL);
     terminal.finish();
-    assert_eq!(scratch.files("sessions").len(), 2);
+    let working = format!("sessions/{}", scratch.files("sessions")[1]);
+    // One with a cut-off tail may have held more, so it stays.
+    scratch.write("sessions/unsaved-20200101-000000.cellog", [scratch.read(&working), vec![9]].concat());
     quit(start(&scratch, &[]).0);
-    assert_eq!(scratch.files("sessions"), ["s.cellog"]);
+    assert_eq!(scratch.files("sessions"), ["s.cellog", "unsaved-20200101-000000.cellog"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Writing csv and tsv.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use foldhash::HashSet;
@@ -12,7 +13,14 @@ impl Job<'_> {
         if self.options.bom {
             out.write_all("\u{feff}".as_bytes())?;
         }
-        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(out);
+        // Fields are quoted here, because the crate would leave another dialect's delimiter bare, and
+        // a reader that has to guess could then split at it.
+        let mut writer =
+            csv::WriterBuilder::new().delimiter(delimiter).quote_style(csv::QuoteStyle::Never).from_writer(out);
+        let quotes_all_delimiters = delimiter == b',' || self.used.cols == 1;
+        let needs_quotes = |byte| {
+            matches!(byte, b'"' | b'\r' | b'\n' | b'\t') || (quotes_all_delimiters && matches!(byte, b',' | b';'))
+        };
         let (table, texts) = (self.table, self.table.pool().texts());
         let (mut record, mut written_groups) = (csv::ByteRecord::new(), HashSet::default());
         let (mut guarded, mut first_guarded) = (0, None);
@@ -23,12 +31,15 @@ impl Job<'_> {
                 let is_blanked = self.options.merged == Some(Merged::Blank)
                     && group().is_some_and(|group| !written_groups.insert(group));
                 let text = table.styled(cell).filter(|_| !is_blanked).map_or("", |(text, _)| texts.get(text));
+                let mut field = Cow::Borrowed(text);
                 if !self.options.verbatim && is_formula(text) {
                     (guarded, first_guarded) = (guarded + 1, first_guarded.or(Some(cell)));
-                    record.push_field(format!("'{text}").as_bytes());
-                } else {
-                    record.push_field(text.as_bytes());
+                    field = format!("'{text}").into();
                 }
+                if field.bytes().any(needs_quotes) {
+                    field = format!("\"{}\"", field.replace('"', "\"\"")).into();
+                }
+                record.push_field(field.as_bytes());
             }
             writer.write_byte_record(&record)?;
         }

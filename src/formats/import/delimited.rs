@@ -4,16 +4,23 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::ImportOptions;
 use super::delimiter::{declared, detect, reader};
+use super::{ImportOptions, Imported};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::table::{Cell, Sheet, StyleId};
+use crate::table::{Cell, Sheet, Source, StyleId};
 
-pub(super) fn read(bytes: &[u8], usual: u8, options: &ImportOptions, progress: &Progress) -> Result<Sheet> {
+pub(super) fn read(
+    bytes: &[u8],
+    usual: u8,
+    source: Source,
+    options: &ImportOptions,
+    progress: &Progress,
+) -> Result<Imported> {
     let whole = decode(bytes, options.encoding.unwrap_or(UTF_8))?;
-    let (declared, text) = declared(&whole);
-    let delimiter = options.delimiter.or(declared).map_or_else(|| detect(text, usual), Ok)?;
+    let (declared, text) = declared(whole.trim_start_matches('\u{feff}'));
+    let mut warnings = Vec::new();
+    let delimiter = options.delimiter.or(declared).map_or_else(|| detect(text, usual, &mut warnings), Ok)?;
     let line_at = |rest: &str| whole[..whole.len() - rest.len()].matches('\n').count() + 1;
 
     let (mut sheet, mut row) = (Sheet::default(), 0u32);
@@ -37,7 +44,11 @@ pub(super) fn read(bytes: &[u8], usual: u8, options: &ImportOptions, progress: &
             progress.report(reader.position().byte(), text.len() as u64)?;
         }
     }
-    if sheet.cells.is_empty() { Err(Error::new("the file is empty: it has no values")) } else { Ok(sheet) }
+    if sheet.cells.is_empty() {
+        Err(Error::new("the file is empty: it has no values"))
+    } else {
+        Ok(Imported { source, sheet, warnings })
+    }
 }
 
 fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>> {

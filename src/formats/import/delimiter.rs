@@ -13,7 +13,7 @@ pub(super) fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 /// The delimiter that a first line such as `sep=;` declares, and the text after that line.
 pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    match first.trim_end_matches('\r').trim_matches('"').as_bytes() {
+    match first.trim_end_matches('\r').as_bytes() {
         &[ref key @ .., b'=', delimiter] if key.eq_ignore_ascii_case(b"sep") => (Some(delimiter), rest),
         _ => (None, text),
     }
@@ -22,17 +22,18 @@ pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
 /// How well a delimiter makes a table of the text. Greater is better.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
+    /// Fewer quotes left within fields mean that more of them stood where quotes belong.
+    quotes: std::cmp::Reverse<usize>,
     /// The longest run of records with the same number of fields, two or more.
     steady: usize,
     split: usize,
-    /// Fewer quotes left within fields mean that more of them stood where quotes belong.
-    quotes: std::cmp::Reverse<usize>,
 }
 
 /// `usual` is the one that the file's name suggests. Another wins only if it splits most records
-/// from the first that it splits, which passes over a title and over a stray one in a lone column.
-pub(super) fn detect(text: &str, usual: u8) -> Result<u8> {
+/// from the first that it splits, and two of them alike. That passes over a title and over a stray one in a lone column.
+pub(super) fn detect(text: &str, usual: u8, warnings: &mut Vec<String>) -> Result<u8> {
     let mut fits: Vec<(Fit, u8, &str)> = Vec::new();
+    let mut splits_all = false;
     for (delimiter, name) in CANDIDATES {
         let records: Vec<csv::ByteRecord> =
             reader(text, delimiter).into_byte_records().take(SAMPLE).flatten().collect();
@@ -45,10 +46,18 @@ pub(super) fn detect(text: &str, usual: u8) -> Result<u8> {
             ),
         };
         // Nothing in a tsv file's lone column is quoted, so there the evidence must be stronger.
-        let enough =
-            if usual == b'\t' { fit.steady > 1 && fit.split * 2 > records.len() } else { fit.split * 2 > widths.len() };
+        let enough = if usual == b'\t' {
+            fit.steady > 1 && fit.split * 2 > records.len()
+        } else {
+            fit.split * 2 > widths.len() && (fit.steady > 1 || fit.split == records.len())
+        };
         if delimiter == usual && usual == b'\t' && fit.split > 0 {
             return Ok(usual);
+        }
+        // If commas split every record, semicolons must do as much.
+        splits_all |= delimiter == b',' && fit.split == records.len() && !commas_are_within_values(text);
+        if splits_all && fit.split < records.len() {
+            continue;
         }
         if enough || (delimiter == usual && fit.split > 0) {
             fits.push((fit, delimiter, name));
@@ -57,7 +66,10 @@ pub(super) fn detect(text: &str, usual: u8) -> Result<u8> {
     fits.sort_by_key(|&(fit, ..)| std::cmp::Reverse(fit));
     match fits[..] {
         [] => Ok(usual),
-        [(best, b',', _), (next, other, _), ..] if best.steady == next.steady && commas_are_within_values(text) => {
+        [(best, b',', _), (next, other, name), ..]
+            if (best.quotes, best.steady) == (next.quotes, next.steady) && commas_are_within_values(text) =>
+        {
+            warnings.push(format!("split at {name}, though commas fit too; `--delimiter ,` splits at those"));
             Ok(other)
         }
         [(best, b',', first), (next, _, second), ..] if best == next => {

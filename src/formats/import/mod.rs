@@ -56,9 +56,8 @@ pub(crate) fn parse_delimiter(text: &str) -> Result<u8> {
 pub(crate) struct Imported {
     pub(crate) source: Source,
     pub(crate) sheet: Sheet,
-    /// How many formulas had no stored result.
-    pub(crate) uncomputed: u64,
-    pub(crate) other_sheets: Vec<String>,
+    /// What was left behind, or had to be guessed.
+    pub(crate) warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -98,12 +97,7 @@ pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -
         Kind::Delimited(_) if options.sheet.as_ref().is_some_and(|sheet| sheet != "1") => {
             Err(Error::new("a text file has no sheets to pick with --sheet"))
         }
-        Kind::Delimited(usual) => Ok(Imported {
-            source,
-            sheet: delimited::read(&bytes, usual, options, progress)?,
-            uncomputed: 0,
-            other_sheets: Vec::new(),
-        }),
+        Kind::Delimited(usual) => delimited::read(&bytes, usual, source, options, progress),
         _ => workbook::read(&bytes, kind, source, options.sheet.as_deref(), progress),
     });
     // A reader that was stopped reports it as a fault of the file.

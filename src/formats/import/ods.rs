@@ -226,6 +226,8 @@ impl SheetReader {
         let mut code = String::new();
         let data = match get("value-type").as_deref() {
             _ if is_error => None,
+            // LibreOffice stores a boolean from another format as a number that is shown as one.
+            Some("float") if matches!(shown.as_str(), "TRUE" | "FALSE") => Some(DataRef::Bool(shown == "TRUE")),
             Some(kind @ ("float" | "currency" | "percentage")) => {
                 let mut digits = shown
                     .trim_start_matches('-')

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Imported, Kind, ods, xls, xlsb, xlsx};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, count};
 use crate::progress::Progress;
 use crate::table::{Cell, Rect, Sheet, Size, Source, Span};
 
@@ -104,7 +104,21 @@ fn pick(mut book: impl Workbook, source: Source, wanted: Option<&str>) -> Result
     let (index, Content { mut sheet, uncomputed }) = chosen.ok_or_else(empty)?;
     bound_merges(&mut sheet, book.edge());
     let source = Source { sheet: Some(tabs[index].name.clone()), ..source };
-    Ok(Imported { source, sheet, uncomputed, other_sheets: listing(Some(index)) })
+    let mut warnings = Vec::new();
+    if uncomputed > 0 {
+        let formulas = count(uncomputed, "formula");
+        warnings.push(format!(
+            "left behind: {formulas} with no stored result; save the file in a spreadsheet program first"
+        ));
+    }
+    if wanted.is_none() && tabs.len() > 1 {
+        warnings.push(format!(
+            "only sheet \"{}\" was read; --sheet picks another: {}",
+            tabs[index].name,
+            listing(Some(index)).join(", ")
+        ));
+    }
+    Ok(Imported { source, sheet, warnings })
 }
 
 /// By its name, in any letter case if need be, or else by its number.
