@@ -22,9 +22,11 @@
 
 // Each group of modules imports only from the groups above it. See docs/architecture.md.
 mod atomic;
-mod ball;
 mod clock;
 mod error;
+mod phrase;
+
+mod ball;
 mod progress;
 
 mod table;

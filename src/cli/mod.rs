@@ -3,6 +3,7 @@
 mod args;
 mod bar;
 mod complete;
+mod hint;
 mod prompt;
 mod run;
 mod terminal;

@@ -10,7 +10,8 @@ use signal_hook::consts::SIGINT;
 
 use super::complete::Teacher;
 use super::terminal::Terminal;
-use crate::error::{Error, count};
+use crate::error::Error;
+use crate::phrase::count;
 use crate::render::{DIM, cut, escape};
 use crate::runner::{Console, Runner, Stop};
 use crate::session::Session;

@@ -3,7 +3,8 @@
 use super::catalog::Spec;
 use super::step::StepName;
 use super::words::Word;
-use crate::error::{Error, Result, nearest};
+use crate::error::{Error, Result};
+use crate::phrase::nearest;
 use crate::table::{Cell, Dimension, EMPTY, Pool, Range, Rect, Span, Value, column_number};
 
 /// The words after a command's name.

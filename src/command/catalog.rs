@@ -2,7 +2,8 @@
 
 use super::arguments::Arguments;
 use super::{Command, grammar};
-use crate::error::{Error, Result, nearest};
+use crate::error::{Error, Result};
+use crate::phrase::nearest;
 
 pub(crate) struct Spec {
     pub(crate) name: &'static str,

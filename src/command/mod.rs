@@ -75,7 +75,7 @@ impl Command {
     #[inline]
     pub(crate) fn is_small(&self) -> bool {
         match self {
-            Command::Edit(edit) => edit.is_small(),
+            Command::Edit(edit) => edit.small().is_some(),
             Command::Print(_, step) => step.is_none(),
             Command::Other(_) => false,
         }

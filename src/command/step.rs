@@ -3,8 +3,9 @@
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
 
 use crate::clock::Time;
-use crate::error::{Error, Result, nearest};
+use crate::error::{Error, Result};
 use crate::history::{History, StepId};
+use crate::phrase::nearest;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum StepName {

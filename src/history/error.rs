@@ -2,7 +2,8 @@
 
 use super::tree::StepId;
 use crate::clock::Time;
-use crate::error::{Error, count};
+use crate::error::Error;
+use crate::phrase::count;
 use crate::progress::Interrupted;
 use crate::table::{EditError, Stranded};
 

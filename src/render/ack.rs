@@ -3,8 +3,8 @@
 use super::steps::command_of;
 use super::text::{brief, cut, escape};
 use crate::command::{quote, quoted};
-use crate::error::count;
 use crate::history::{History, Move, StepId};
+use crate::phrase::count;
 use crate::session::Done;
 use crate::table::{Action, Cell, Diff, Dimension, Edit, Range, Rect, Shape, Table, TextId, Value};
 

@@ -3,8 +3,8 @@
 use super::steps::command_of;
 use super::text::{cut, pad, width};
 use super::{BOLD, DIM, MARK, NEW, OLD, Page};
-use crate::error::count;
 use crate::history::{Cause, Reason, StepId};
+use crate::phrase::count;
 use crate::session::Reverted;
 use crate::table::{Cell, CellChange, Diff, Dimension, Span, Value};
 

@@ -3,7 +3,7 @@
 use super::Page;
 use super::text::pad;
 use crate::ball::Game;
-use crate::error::thousands;
+use crate::phrase::thousands;
 use crate::table::{Cell, Shape, TextId, Value};
 
 const NARROW: &str = "a RANGE narrows the list";

@@ -15,8 +15,9 @@ use anstyle::{AnsiColor, Style};
 pub(crate) use lists::ball;
 pub(crate) use text::{cut, escape, pad, width};
 
-use crate::error::{Error, thousands};
+use crate::error::Error;
 use crate::history::History;
+use crate::phrase::thousands;
 use crate::session::{Answer, Detail, Done};
 use crate::table::{Texts, Value};
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::text::{escape, pad, width};
 use super::{BOLD, DIM, MARK, Page};
 use crate::command::{quote, spell};
-use crate::error::{count, thousands};
 use crate::history::{Event, History, Move, Step, StepId};
+use crate::phrase::{count, thousands};
 use crate::store::{Entry, Logged};
 
 /// Branches nested deeper than this are drawn at this depth.

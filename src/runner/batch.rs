@@ -5,21 +5,18 @@
 
 use crate::command::{self, Command};
 use crate::error::Result;
-use crate::table::{Cell, Edit, Pool, TextId, Texts, Value};
+use crate::table::{Cell, Pool, SmallEdit, Texts, Translation};
 
 pub(super) struct Batch {
     text: String,
-    /// The values of the parsed lines. The session's own pool cannot leave its thread.
+    /// The values of the parsed lines.
     values: Texts,
     lines: Vec<Line>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Line {
-    Update(Cell, Value),
-    UpdateAll(TextId, Value),
-    Merge(Cell, Cell),
-    Unmerge(Cell),
+    Edit(SmallEdit),
     Print(Cell),
     Unparsed { start: usize, end: usize },
 }
@@ -27,8 +24,7 @@ pub(super) enum Line {
 /// Turns a batch's lines into commands for a session.
 pub(super) struct Reader<'a> {
     batch: &'a Batch,
-    /// What each of the batch's values is in the session's pool, once it has been needed.
-    known: Vec<Value>,
+    values: Translation<'a>,
 }
 
 impl Batch {
@@ -40,10 +36,7 @@ impl Batch {
             .filter(|&at| !text.as_bytes()[at..].starts_with(b"\r\n"));
         for end in ends.chain(unfinished) {
             lines.push(match command::parse(&text[start..end], &pool) {
-                Ok(Some(Command::Edit(Edit::Update(cell, value)))) => Line::Update(cell, value),
-                Ok(Some(Command::Edit(Edit::UpdateAll(old, new)))) => Line::UpdateAll(old, new),
-                Ok(Some(Command::Edit(Edit::Merge(first, second)))) => Line::Merge(first, second),
-                Ok(Some(Command::Edit(Edit::Unmerge(cell)))) => Line::Unmerge(cell),
+                Ok(Some(Command::Edit(edit))) if let Some(edit) = edit.small() => Line::Edit(edit),
                 Ok(Some(Command::Print(cell, None))) => Line::Print(cell),
                 _ => Line::Unparsed { start, end },
             });
@@ -57,7 +50,7 @@ impl Batch {
     }
 
     pub(super) fn reader(&self) -> Reader<'_> {
-        Reader { batch: self, known: Vec::new() }
+        Reader { batch: self, values: Translation::new(&self.values) }
     }
 }
 
@@ -66,39 +59,18 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn command(&mut self, line: Line, pool: &Pool) -> Result<Option<(Command, &'a str)>> {
         let command = match line {
-            Line::Update(cell, value) => Command::Edit(Edit::Update(cell, self.value(value, pool)?)),
-            Line::UpdateAll(old, new) => {
-                Command::Edit(Edit::UpdateAll(self.value(Some(old), pool)?.unwrap_or(old), self.value(new, pool)?))
-            }
-            Line::Merge(first, second) => Command::Edit(Edit::Merge(first, second)),
-            Line::Unmerge(cell) => Command::Edit(Edit::Unmerge(cell)),
+            Line::Edit(edit) => Command::Edit(self.values.edit(edit, pool)?),
             Line::Print(cell) => Command::Print(cell, None),
             Line::Unparsed { start, end } => {
                 let text = &self.batch.text[start..end];
                 let command = command::parse(text, pool)?;
                 // It may load another session, which has another pool.
                 if command.as_ref().is_some_and(|command| matches!(command, Command::Other(_))) {
-                    self.known.clear();
+                    self.values = Translation::new(&self.batch.values);
                 }
                 return Ok(command.map(|command| (command, text)));
             }
         };
         Ok(Some((command, "")))
-    }
-
-    #[inline(always)]
-    fn value(&mut self, value: Value, pool: &Pool) -> Result<Value> {
-        let Some(text) = value else { return Ok(None) };
-        match self.known.get(text.index() as usize) {
-            Some(&known @ Some(_)) => Ok(known),
-            _ => self.learn(text, pool),
-        }
-    }
-
-    fn learn(&mut self, text: TextId, pool: &Pool) -> Result<Value> {
-        let index = text.index() as usize;
-        self.known.resize(self.known.len().max(index + 1), None);
-        self.known[index] = pool.intern(self.batch.values.get(text))?;
-        Ok(self.known[index])
     }
 }

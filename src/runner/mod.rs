@@ -12,7 +12,8 @@ use std::sync::mpsc::TryRecvError;
 
 use crate::clock::{Clock, Time};
 use crate::command::{self, Command};
-use crate::error::{Error, count};
+use crate::error::Error;
+use crate::phrase::count;
 use crate::render::{Look, Page};
 use crate::session::{CommitError, Outcome, Session};
 use batch::Batch;

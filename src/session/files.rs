@@ -9,9 +9,10 @@ use super::{Answer, Detail, Done, Outcome, Session};
 use crate::atomic::Draft;
 use crate::clock::Time;
 use crate::command::{self, Command, quote, spell};
-use crate::error::{Error, Result, count};
+use crate::error::{Error, Result};
 use crate::formats::{self, ExportOptions, ImportOptions};
 use crate::history::Event;
+use crate::phrase::count;
 use crate::store;
 use crate::table::{Edit, Import, Pool, Size};
 

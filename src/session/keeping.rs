@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::Session;
 use crate::clock::Time;
-use crate::error::{Error, Result, count};
+use crate::error::{Error, Result};
 use crate::history::{Event, Pace};
+use crate::phrase::count;
 use crate::store::{self, Directory, LogFile, Opened};
 
 /// Where events go as they happen.

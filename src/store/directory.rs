@@ -65,7 +65,7 @@ impl Directory {
         let names = self.list();
         let bare = session.strip_suffix(".cellog").unwrap_or(session);
         let elsewhere = Directory::in_user_data().map(|other| other.resolve(session)).filter(|path| path.exists());
-        let hint = match crate::error::nearest(bare, names.iter().map(|listed| listed.name.as_str())) {
+        let hint = match crate::phrase::nearest(bare, names.iter().map(|listed| listed.name.as_str())) {
             _ if let Some(path) = elsewhere => format!("there is one among your data: {}", path.display()),
             Some(name) => format!("did you mean `{name}`?"),
             None if Path::new(session).exists() => format!("for the file in this folder, write ./{session}"),

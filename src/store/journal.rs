@@ -36,7 +36,7 @@ impl Journal {
     }
 
     /// For any event but an import.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn append(&mut self, event: &Event, pool: &Pool, time: Time) {
         self.push(&Record::of(event, &pool.texts(), &[]), time);
     }

@@ -169,10 +169,21 @@ impl Record<'_> {
     }
 }
 
+/// Unlike `io::Write`, this cannot fail or write a part, and so it compiles to plain pushes.
+struct Append<'a>(&'a mut Vec<u8>);
+
+impl bincode::enc::write::Writer for Append<'_> {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), bincode::error::EncodeError> {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
 #[inline(always)]
 pub(super) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
     // These types have nothing that bincode refuses, and a vector takes any write.
-    let written = bincode::serde::encode_into_std_write(value, bytes, bincode::config::standard());
+    let written = bincode::serde::encode_into_writer(value, Append(bytes), bincode::config::standard());
     debug_assert!(written.is_ok());
 }
 

@@ -10,13 +10,24 @@ use super::record::Record;
 use crate::clock::Time;
 use crate::history::{Event, History, HistoryError, Pace};
 use crate::progress::Progress;
-use crate::table::{Size, Table};
+use crate::table::{Cell, Pool, Size, SmallEdit, Table, Texts, Translation};
 
-const BATCH: usize = 4096;
-const BATCHES_AHEAD: usize = 8;
+const BATCH: usize = 32_768;
+const BATCHES_AHEAD: usize = 2;
 
-/// A record, with its time and the offset of its frame.
-type Decoded<'a> = (Record<'a>, Time, usize);
+struct Batch<'a> {
+    items: Vec<Item<'a>>,
+    /// The values of its small edits.
+    values: Texts,
+}
+
+enum Item<'a> {
+    /// The time of the events that follow, and the offset of their frame.
+    Place(Time, usize),
+    Edit(SmallEdit),
+    Print(Cell),
+    Other(Box<Record<'a>>),
+}
 
 pub(crate) struct Replayed {
     pub(crate) history: History,
@@ -45,17 +56,30 @@ pub(crate) fn replay(
         let decoder = std::thread::Builder::new()
             .spawn_scoped(scope, move || decode(records, &sender))
             .map_err(|_| ReadError::NoThread)?;
-        let mut events = 0;
+        let (mut events, mut time, mut offset) = (0, Time(0), 0);
         for batch in batches {
-            for &(ref record, time, offset) in &batch {
-                events += 1;
-                let event = record.event(history.pool()).map_err(|damage| damage.at(events, offset))?;
+            let mut values = Translation::new(&batch.values);
+            for item in &batch.items {
+                let damaged = |damage: Damage| damage.at(events + 1, offset);
+                let event = match *item {
+                    Item::Place(then, at) => {
+                        (time, offset) = (then, at);
+                        continue;
+                    }
+                    Item::Edit(edit) => {
+                        Event::Edit(values.edit(edit, history.pool()).map_err(|error| damaged(error.into()))?)
+                    }
+                    Item::Print(cell) => Event::Print(cell, None),
+                    Item::Other(ref record) => record.event(history.pool()).map_err(damaged)?,
+                };
                 let watched = history.apply(&event, time, pace).and_then(|()| watch(&mut history, &event));
-                if watched.map_err(|error| Damage::from(error).at(events, offset))?.is_break() {
+                let flow = watched.map_err(|error| damaged(error.into()))?;
+                events += 1;
+                if flow.is_break() {
                     return Ok(Replayed { history, events, tail: 0 });
                 }
             }
-            progress.report(batch.last().map_or(0, |&(.., offset)| offset as u64), bytes.len() as u64)?;
+            progress.report(offset as u64, bytes.len() as u64)?;
         }
         let whole = decoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         Ok(Replayed { history, events, tail: bytes.len() - whole })
@@ -63,20 +87,34 @@ pub(crate) fn replay(
 }
 
 /// Sends every record before the end or the damage, and returns how many bytes hold whole records.
-fn decode<'a>(mut records: Records<'a>, sender: &SyncSender<Vec<Decoded<'a>>>) -> Result<usize, ReadError> {
-    let mut batch = Vec::new();
-    let ended = loop {
-        match records.next() {
-            Ok(Some((time, record))) => batch.push((record, time, records.offset())),
-            ended => break ended,
+fn decode<'a>(mut records: Records<'a>, sender: &SyncSender<Batch<'a>>) -> Result<usize, ReadError> {
+    let mut place = None;
+    loop {
+        let (mut items, scratch) = (Vec::new(), Pool::default());
+        let ended = loop {
+            let (time, record) = match records.next() {
+                Ok(Some(found)) => found,
+                ended => break Some(ended.map(|_| records.whole_length())),
+            };
+            if place.replace((time, records.offset())) != place {
+                items.push(Item::Place(time, records.offset()));
+            }
+            // An import is too large to build twice.
+            items.push(match (!matches!(record, Record::Import { .. })).then(|| record.event(&scratch)) {
+                Some(Ok(Event::Edit(edit))) if let Some(edit) = edit.small() => Item::Edit(edit),
+                Some(Ok(Event::Print(cell, None))) => Item::Print(cell),
+                _ => Item::Other(Box::new(record)),
+            });
+            if items.len() >= BATCH {
+                break None;
+            }
+        };
+        // Nobody listens if the replay has ended early.
+        let is_heard = sender.send(Batch { items, values: scratch.take_texts() }).is_ok();
+        if ended.is_some() || !is_heard {
+            return ended.unwrap_or(Ok(0));
         }
-        if batch.len() == BATCH && sender.send(std::mem::replace(&mut batch, Vec::with_capacity(BATCH))).is_err() {
-            break Ok(None);
-        }
-    };
-    // Nobody listens if the replay has ended early.
-    let _ = sender.send(batch);
-    ended.map(|_| records.whole_length())
+    }
 }
 
 /// A session as a log gives it.

@@ -59,10 +59,4 @@ impl Edit {
     pub(crate) fn moves_lines(&self) -> bool {
         matches!(self, Edit::Insert { .. } | Edit::Delete(..) | Edit::Header(_) | Edit::Import(_))
     }
-
-    /// Whether the edit is one of the puzzle's, which take next to no time.
-    #[inline]
-    pub(crate) fn is_small(&self) -> bool {
-        matches!(self, Edit::Update(..) | Edit::UpdateAll(..) | Edit::Merge(..) | Edit::Unmerge(_))
-    }
 }

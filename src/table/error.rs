@@ -2,7 +2,8 @@
 
 use super::address::{Cell, Size};
 use super::{MAX_CELLS, MAX_VALUE};
-use crate::error::{Error, thousands};
+use crate::error::Error;
+use crate::phrase::thousands;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum EditError {

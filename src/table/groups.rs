@@ -23,7 +23,7 @@ impl Group {
         self.blocks.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, block: Block) {
         self.size += block.0.area();
         unshared(self.blocks.get_or_insert_default()).push(block);

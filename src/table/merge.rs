@@ -15,15 +15,17 @@ impl Table {
         let content = if self.is_vacant(self.content(a)) { self.content(b) } else { self.content(a) };
         let (group, work) = match (a.group(), b.group()) {
             (Some(a), Some(b)) => self.unite(a, b),
-            (Some(group), None) => (self.enlist(group, second.into()), 1),
-            (None, Some(group)) => (self.enlist(group, first.into()), 1),
-            (None, None) => {
-                let group = self.groups.create();
-                self.enlist(group, first.into());
-                (self.enlist(group, second.into()), 1)
-            }
+            (Some(group), None) | (None, Some(group)) => (group, 1),
+            (None, None) => (self.groups.create(), 1),
         };
-        self.groups.get_mut(group).content = content;
+        let record = self.groups.get_mut(group);
+        record.content = content;
+        for (key, slot) in [(first, a), (second, b)] {
+            if slot.group().is_none() {
+                record.add(key.into());
+                self.grid.set(key, Slot::Member(group));
+            }
+        }
         work
     }
 

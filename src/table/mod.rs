@@ -22,6 +22,7 @@ mod pool;
 mod range;
 mod shape;
 mod sheet;
+mod small;
 mod trie;
 mod values;
 
@@ -37,6 +38,7 @@ pub(crate) use pool::{EMPTY, MAX_VALUE, Pool, Style, StyleId, TextId, Texts, Val
 pub(crate) use range::{Extent, Range};
 pub(crate) use shape::Shape;
 pub(crate) use sheet::{Import, Sheet, Source};
+pub(crate) use small::{SmallEdit, Translation};
 
 use aliases::Aliases;
 use grid::{Grid, Slot};

@@ -108,6 +108,7 @@ impl Texts {
     }
 
     /// The text of a value, which is `""` for an empty cell.
+    #[inline]
     pub(crate) fn of(&self, value: Value) -> &str {
         value.map_or("", |id| self.get(id))
     }

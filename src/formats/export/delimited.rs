@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use foldhash::HashSet;
 
 use super::{Job, Merged};
-use crate::error::count;
+use crate::phrase::count;
 
 impl Job<'_> {
     pub(super) fn delimited(&mut self, out: &mut impl Write, delimiter: u8) -> io::Result<()> {

@@ -10,7 +10,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::atomic::Draft;
-use crate::error::{Error, Result, count};
+use crate::error::{Error, Result};
+use crate::phrase::count;
 use crate::progress::Progress;
 use crate::table::{Cell, EditError, Shape, Size, Table};
 

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Imported, Kind, ods, xls, xlsb, xlsx};
-use crate::error::{Error, Result, count};
+use crate::error::{Error, Result};
+use crate::phrase::count;
 use crate::progress::Progress;
 use crate::table::{Cell, Rect, Sheet, Size, Source, Span};
 

@@ -7,7 +7,8 @@ use foldhash::HashMap;
 
 use super::cells::Cells;
 use super::workbook::{Content, Tab, Workbook, damaged, protected, rect_of};
-use crate::error::{Error, Result, thousands};
+use crate::error::{Error, Result};
+use crate::phrase::thousands;
 use crate::table::Size;
 
 /// calamine lays out every sheet in full, at some 56 bytes for each cell of its used area.

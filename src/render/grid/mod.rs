@@ -13,8 +13,8 @@ mod layout;
 
 use super::text::{cut, pad, width};
 use super::{DIM, MERGED, Page, Screen};
-use crate::error::thousands;
 use crate::history::StepId;
+use crate::phrase::thousands;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use layout::{GUTTER, Layout, column_label};
 
