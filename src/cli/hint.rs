@@ -1,6 +1,6 @@
 //! The hint after a half-typed line, from the forms in the command catalog.
 
-use crate::command::{last_word, lookup};
+use crate::command::{Expects, Spec, last_word, lookup};
 
 /// The arguments still to come, in each form that the words so far fit.
 pub(super) fn arguments_to_come(line: &str) -> Option<String> {
@@ -8,37 +8,31 @@ pub(super) fn arguments_to_come(line: &str) -> Option<String> {
     let at_new_word = start == line.len();
     words.extend((!at_new_word).then_some(&line[start..]));
     let (name, typed) = words.split_first()?;
-    let to_come = |form: &&str| {
-        let (plain, options) = form.split_at(form.find("[--").unwrap_or(form.len()));
-        let mut slots = plain.split_whitespace();
-        let mut typed = typed.iter().take_while(|word| !word.starts_with("--")).peekable();
-        while let Some(word) = typed.next() {
-            let (slot, is_number) = (slots.next()?.trim_matches(['[', ']']), word.parse::<u32>().is_ok());
-            let is_keyword = matches!(slot, "DOWN" | "RIGHT")
-                || (matches!(slot, "ROW" | "COL") && form.contains(['N', 'T']) && !form.contains("ROW COL"));
-            match slot {
-                _ if is_keyword && !slot.starts_with(&word.to_uppercase()) => return None,
-                "ROW" | "COL" if !is_keyword && !is_number => return None,
-                "RANGE" if is_number => return None,
-                "CELL" if is_number && typed.next().is_none() => {
-                    return Some(["COL"].into_iter().chain(slots).collect::<Vec<_>>().join(" "));
-                }
-                _ => {}
-            }
-        }
-        Some(
-            slots
-                .chain(Some(options).filter(|_| !line.contains(" --")))
-                .collect::<Vec<_>>()
-                .join(" ")
-                .trim_end()
-                .to_owned(),
-        )
-    };
+    let spec = lookup(name)?;
     let mut forms: Vec<String> =
-        lookup(name)?.forms.iter().filter_map(to_come).filter(|form| !form.is_empty()).collect();
+        spec.forms.iter().filter_map(|form| rest_of(form, typed, spec)).filter(|rest| !rest.is_empty()).collect();
     forms.dedup();
     (!forms.is_empty()).then(|| format!("{}{}", if at_new_word { "" } else { " " }, forms.join("  |  ")))
+}
+
+/// What is left of `form` after the words that were typed; `None` if they do not fit it.
+fn rest_of(form: &str, typed: &[&str], spec: &Spec) -> Option<String> {
+    let (plain, options) = form.split_at(form.find("[--").unwrap_or(form.len()));
+    let is_option = |word: &&str| word.starts_with("--");
+    let is_keyword = |slot| matches!(spec.expects.first(), Some(Expects::OneOf(keywords)) if keywords.contains(&slot));
+    // The next one is on top.
+    let mut slots: Vec<&str> = plain.split_whitespace().rev().collect();
+    for word in typed.iter().take_while(|word| !is_option(word)) {
+        match (slots.pop()?.trim_matches(['[', ']']), word.parse::<u32>().is_ok()) {
+            (slot, _) if is_keyword(slot) => slot.starts_with(&word.to_uppercase()).then_some(())?,
+            ("ROW" | "COL", false) | ("RANGE", true) => return None,
+            ("CELL", true) => slots.push("COL"),
+            _ => {}
+        }
+    }
+    slots.reverse();
+    slots.extend((!options.is_empty() && !typed.iter().any(is_option)).then_some(options));
+    Some(slots.join(" "))
 }
 
 #[cfg(test)]
