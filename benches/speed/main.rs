@@ -160,17 +160,17 @@ fn hard_cases(bench: &Bench) {
     bench.once((&[CELLOG, "report.xlsx"], &format!("save ./report\n{deletions}save ./deleted")));
     for (work, session, script) in [
         ("reopen a session with the 100,000-row report", "./report", "PRINT 1 1".into()),
-        ("that, then undo and redo the import 10,000 times", "./report", "undo\nredo\n".repeat(10_000)),
-        ("that, then 1,000 row deletions", "./report", deletions),
-        ("that, then `show` 1,000 times", "./deleted", "show\n".repeat(1000)),
-        ("that, then `diff` of a deletion 1,000 times", "./deleted", "diff\n".repeat(1000)),
+        ("reopen, then undo and redo the import 10,000 times", "./report", "undo\nredo\n".repeat(10_000)),
+        ("reopen, then 1,000 row deletions", "./report", deletions),
+        ("reopen, then `show` 1,000 times", "./deleted", "show\n".repeat(1000)),
+        ("reopen, then `diff` of a deletion 1,000 times", "./deleted", "diff\n".repeat(1000)),
         (
-            "that, then `diff` of an `UPDATE old new` 100 times",
+            "reopen, then `diff` of an `UPDATE old new` 100 times",
             "./report",
             format!("UPDATE 0000005 x\n{}", "diff\n".repeat(100)),
         ),
-        ("that, then `blame` through the deletions 100 times", "./deleted", "blame B95000\n".repeat(100)),
-        ("that, then export as xlsx", "./report", "export out.xlsx".into()),
+        ("reopen, then `blame` through the deletions 100 times", "./deleted", "blame B95000\n".repeat(100)),
+        ("reopen, then export as xlsx", "./report", "export out.xlsx".into()),
     ] {
         bench.alone(work, &[session], &script);
     }

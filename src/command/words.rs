@@ -65,6 +65,7 @@ fn spaces_of_plain(line: &str) -> Option<u64> {
     let bytes = line.strip_suffix('\r').unwrap_or(line).as_bytes();
     let last = bytes.len().checked_sub(8).filter(|_| bytes.len() < 64)?;
     let (mut spaces, mut odd) = (1 << bytes.len(), 0);
+    // A short line reads its last bytes again, so that the number of rounds rarely varies.
     for at in (0..bytes.len().max(24)).step_by(8).map(|at| at.min(last)) {
         let eight = u64::from_le_bytes(*bytes[at..].first_chunk()?);
         // The high bit of each byte that is below `limit`.

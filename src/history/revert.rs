@@ -1,4 +1,5 @@
-//! What a revert would do: whether it may be made, the table that it gives, and the later steps that then act otherwise.
+//! What a revert would do: whether it may be made, the table that it gives, and the later steps
+//! that then act otherwise.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

@@ -49,18 +49,20 @@ impl Session {
             self.warnings.extend(warnings);
             return Ok(Answer::Document(csv).into());
         }
-        store::check_not_in_use(Path::new(&path))?;
-        if !options.force && self.has_imported(Path::new(&path)) {
-            let error = Error::new(format!(
-                "{path} is a file that this session imported, and an export keeps only values and merges"
-            ));
+        let file = Path::new(&path);
+        store::check_not_in_use(file)?;
+        let precious = match options.force {
+            false if self.has_imported(file) => {
+                Some("a file that this session imported, and an export keeps only values and merges")
+            }
+            false if store::is_session(file) => Some("a session"),
+            _ => None,
+        };
+        if let Some(what) = precious {
+            let error = Error::new(format!("{path} is {what}"));
             return Err(error.with_hint("export under another name, or add --force to replace it"));
         }
-        if !options.force && store::is_session(Path::new(&path)) {
-            return Err(Error::new(format!("{path} is a session"))
-                .with_hint("export under another name, or add --force to replace it"));
-        }
-        self.warnings.extend(formats::export(&table, Path::new(&path), options, &self.progress)?);
+        self.warnings.extend(formats::export(&table, file, options, &self.progress)?);
         Ok(detail.done(Done::Exported { path, used: table.used() }))
     }
 

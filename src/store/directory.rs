@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy;
 
 use super::log_file::{LogFile, in_use, is_locked, lock};
-use super::reader::{Summary, read_file, read_open_file, summarize, whole_length};
+use super::reader::{Summary, read_file, read_open_file, summarize};
 use crate::atomic::create_folder;
 use crate::clock::Time;
 use crate::error::{Error, Result};
@@ -113,9 +113,12 @@ impl Directory {
     }
 
     /// Whether a saved file holds all the changes of `log`: the one that it was last saved to or
-    /// loaded from, or any in the directory.
+    /// loaded from, or any in the directory. A cut-off tail may be a change that none holds.
     pub(crate) fn holds_changes(&self, log: &[u8]) -> bool {
-        summarize(log).is_ok_and(|Summary { changes_end, name, .. }| {
+        summarize(log).is_ok_and(|Summary { changes_end, whole, name, .. }| {
+            if whole < log.len() {
+                return false;
+            }
             let listed = self.list().into_iter().map(|listed| listed.path);
             let mut saved = name.map(|name| self.resolve(&name)).into_iter().chain(listed);
             changes_end == 0 || saved.any(|path| !is_working_log(&path) && starts_with(&path, &log[..changes_end]))
@@ -128,8 +131,7 @@ impl Directory {
             let Some(file) = File::open(&listed.path).ok().filter(|file| lock(file, &listed.path).is_ok()) else {
                 return false;
             };
-            let saved = read_open_file(&file, &listed.path)
-                .is_ok_and(|log| whole_length(&log) == Some(log.len()) && self.holds_changes(&log));
+            let saved = read_open_file(&file, &listed.path).is_ok_and(|log| self.holds_changes(&log));
             if saved {
                 // If it cannot be removed it is only clutter.
                 let _ = fs::remove_file(&listed.path);

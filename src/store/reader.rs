@@ -83,13 +83,6 @@ impl<'a> Records<'a> {
     }
 }
 
-/// How many bytes come before a cut-off tail; `None` if the log is damaged.
-pub(super) fn whole_length(bytes: &[u8]) -> Option<usize> {
-    let mut records = Records::new(bytes).ok()?;
-    while records.next().ok()?.is_some() {}
-    Some(records.whole_length())
-}
-
 /// A new log with the first `events` events of `bytes`.
 pub(crate) fn first_events(bytes: &[u8], events: u64) -> Result<Journal, ReadError> {
     let (mut records, mut journal) = (Records::new(bytes)?, Journal::resume(frame::header()));
@@ -140,6 +133,8 @@ pub(crate) struct Summary {
     pub(crate) changed: Time,
     /// How many bytes hold all the changes; 0 if there are none.
     pub(super) changes_end: usize,
+    /// How many bytes come before a cut-off tail.
+    pub(super) whole: usize,
     /// The name that it was last saved or loaded under.
     pub(super) name: Option<String>,
 }
@@ -156,5 +151,5 @@ pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {
             summary.name = Some(name.into());
         }
     }
-    Ok(summary)
+    Ok(Summary { whole: records.whole_length(), ..summary })
 }

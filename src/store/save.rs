@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::error::ReadError;
+use super::frame;
 use super::log_file::{lock, set_aside};
-use super::reader::{read_open_file, whole_length};
+use super::reader::{read_open_file, summarize};
 use crate::atomic::Draft;
 use crate::error::{Error, Result};
 
@@ -29,7 +31,12 @@ pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
     if !force {
         let bytes = read_open_file(&old, path)
             .map_err(|_| would_lose(path, "exists and is not a session that this cellog reads"))?;
-        let (events, tail) = bytes.split_at(whole_length(&bytes).ok_or_else(|| would_lose(path, "is damaged"))?);
+        let whole = match summarize(&bytes) {
+            Ok(summary) => summary.whole,
+            Err(ReadError::NoEvents) => frame::HEADER,
+            Err(_) => return Err(would_lose(path, "is damaged")),
+        };
+        let (events, tail) = bytes.split_at(whole);
         if !log.starts_with(events) {
             return Err(would_lose(path, "holds history that this session does not"));
         }

@@ -54,7 +54,7 @@ impl Cover {
     }
 }
 
-/// `Rc::make_mut`, with the usual case inlined: the call alone was a tenth of a replay.
+/// `Rc::make_mut`, with the usual case inlined: every write makes several such calls.
 #[inline(always)]
 pub(super) fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {
     match Rc::get_mut(shared).is_some() {

@@ -30,7 +30,8 @@ struct Fit {
 }
 
 /// `usual` is the one that the file's name suggests. Another wins only if it splits most records
-/// from the first that it splits, and two of them alike. That passes over a title and over a stray one in a lone column.
+/// from the first that it splits, and two of them alike. That passes over a title, and over a stray
+/// one in a lone column.
 pub(super) fn detect(text: &str, usual: u8, warnings: &mut Vec<String>) -> Result<u8> {
     let mut fits: Vec<(Fit, u8, &str)> = Vec::new();
     let mut splits_all = false;
@@ -45,7 +46,7 @@ pub(super) fn detect(text: &str, usual: u8, warnings: &mut Vec<String>) -> Resul
                 records.iter().map(|record| memchr::memchr_iter(b'"', record.as_slice()).count()).sum(),
             ),
         };
-        // Nothing in a tsv file's lone column is quoted, so there the evidence must be stronger.
+        // Most writers leave the commas in a tsv file's lone column bare, so there the evidence must be stronger.
         let enough = if usual == b'\t' {
             fit.steady > 1 && fit.split * 2 > records.len()
         } else {
