@@ -28,6 +28,7 @@ fn edits_are_read_as_people_type_them() {
         (r#"UPDATE 1 1 5""#, r#"UPDATE 1 1 5""#),
         (r#"UPDATE 1 1 """#, "UPDATE 1 1 EMPTY"),
         (r#"UPDATE 1 1 "EMPTY""#, r#"UPDATE 1 1 "EMPTY""#),
+        (r#"UPDATE 1 1 "C:\u{41}""#, r"UPDATE 1 1 C:\u{41}"),
         ("UPDATE 1 1 empty", "UPDATE 1 1 empty"),
         ("set 2 3 --force", "SET C2 --force"),
         ("set d5:b2 @3", "SET B2:D5 @3"),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -58,9 +59,8 @@ impl Session {
             Query::Export(path, options) => return self.export(path, &options, detail),
             Query::Source(path) => {
                 let path = PathBuf::from(path);
-                // A script that cannot be run is no event.
-                let readable =
-                    if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { std::fs::metadata(&path) };
+                // A script that cannot be opened is no event.
+                let readable = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { File::open(&path) };
                 readable.map_err(|error| Error::io("open", &path, &error))?;
                 return Ok(Outcome::Source(Box::new(path)));
             }

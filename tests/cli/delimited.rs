@@ -17,6 +17,8 @@ fn every_dialect_gives_the_same_table() {
         ("a.CSV", "\u{feff}\"id\",\"note\"\r\n\"007\",\"1,5; x\""),
         ("a.csv", "id;note\r007;\"1,5; x\"\r"),
         ("a.csv", "sep=|\r\nid|note\r\n007|1,5; x\r\n\r\n"),
+        ("a.csv", "\"sep=|\"\nid|note\n007|1,5; x\n"),
+        ("a.csv", "\u{feff}\u{feff}id,note\n007,\"1,5; x\"\n"),
         ("a.txt", "id\tnote\n007\t1,5; x\n"),
         ("a.tsv", "id\tnote\t\n007\t1,5; x\t\n"),
         ("a.tsv", "id,note\n007,\"1,5; x\"\n"),

@@ -37,9 +37,14 @@ fn delimited_text_fills_or_blanks_a_group() {
 #[test]
 fn delimited_text_reads_back_as_it_was_written() {
     let scratch = Scratch::new();
-    for script in
-        ["SET A1:A3 a,b", "SET A1:A3 a;b", "SET A1:A2 10\nSET B1:B2 20;30", "SET A1:B2 \"a\\tb\\n\\\"\"", "SET A3 x"]
-    {
+    for script in [
+        "SET A1:A3 a,b",
+        "SET A1:A3 a;b",
+        "SET A1:A2 10\nSET B1:B2 20;30",
+        "SET A1:B2 \"a\\tb\\n\\\"\"",
+        "SET A3 x",
+        "SET A1 sep=;\nSET A2 x",
+    ] {
         let table = scratch.table(&[], &format!("{script}\nexport a.csv\nexport a.tsv"));
         assert_eq!([scratch.table(&["a.csv"], ""), scratch.table(&["a.tsv"], "")], [table.clone(), table], "{script}");
     }
@@ -131,4 +136,12 @@ fn a_name_without_a_format_or_a_folder_is_refused() {
     scratch.refuses(&[], "export out.ods", &[".xlsx"]);
     scratch.refuses(&[], "export missing/out.csv", &["cannot write missing/out.csv"]);
     scratch.refuses(&[], "save out.csv", &["export out.csv"]);
+}
+
+#[test]
+fn a_session_is_not_exported_over_whatever_its_name() {
+    let scratch = Scratch::new();
+    scratch.ok(&["--log", "work.json"], "SET A1 kept");
+    scratch.refuses(&[], "export work.json", &["is a session", "--force"]);
+    assert_eq!(scratch.ok(&["work.json"], "PRINT A1"), "kept\n");
 }

@@ -89,11 +89,12 @@ fn the_working_log_stays_if_the_saved_file_was_replaced_or_another_session_is_lo
 #[test]
 fn ctrl_c_drops_the_line_a_paste_goes_past_an_error_and_input_is_remembered() {
     let scratch = Scratch::new();
-    let (mut terminal, _) = start(&scratch, &[]);
+    let (mut terminal, _) = start(&scratch, &["-o", "out.csv"]);
     ask(&mut terminal, "SET A1 dropped\x03", "\n");
     ask(&mut terminal, "\x1b[200~SET A1 a\nbad\nSET A2 b\n\x1b[201~\r", "paste:2: unknown command");
     ask(&mut terminal, "SET A3 again\r", "step 3:");
     quit(terminal);
+    assert_eq!(scratch.text("out.csv"), "a\nb\nagain\n");
     let (mut terminal, _) = start(&scratch, &[]);
     ask(&mut terminal, "\x1b[A\r", "step 1: set A3 to \"again\"");
 }

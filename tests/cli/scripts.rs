@@ -75,6 +75,8 @@ fn source_names_both_places_and_refuses_a_loop() {
     let scratch = Scratch::new();
     scratch.write("inner.txt", "SET A1 a\nquit\nbad");
     assert_eq!(scratch.ok(&[], "source inner.txt\nPRINT A1"), "a\n");
+    let ran = scratch.run(&["--keep-going"], "source sessions\nsource missing\nlog\nPRINT A1");
+    assert!(ran.stdout == "EMPTY\n" && ran.stderr.contains(":1: cannot open sessions"), "{}", ran.stderr);
     scratch.write("loop.txt", "\nsource loop.txt");
     scratch.refuses(&[], "source loop.txt", &["<stdin>:1: loop.txt:2:", "already running"]);
 }

@@ -95,6 +95,10 @@ fn an_ods_file_is_read_sparsely_and_without_its_comments() {
     let scratch = with("a.ods", ods(&format!(r#"{hidden}<table:table table:name="S">{rows}</table:table>"#)));
     assert_eq!(scratch.ok(&["a.ods"], "PRINT A1\nPRINT XFD1048576"), "a  &\nb\n09:30:00\n");
 
+    let truth = cell(r#"office:value-type="float" office:value="1""#, "<text:p>TRUE</text:p>");
+    scratch.write("truth.ods", ods(&format!("<table:table>{}</table:table>", row(1, &truth))));
+    assert_eq!(scratch.ok(&["truth.ods"], "PRINT A1"), "TRUE\n");
+
     let flood = row(1_000_000, &cell(r#"table:number-columns-repeated="16000""#, "<text:p>x</text:p>"));
     scratch.write("flood.ods", ods(&format!("<table:table>{flood}</table:table>")));
     scratch.refuses(&["flood.ods"], "", &["50 million"]);

@@ -13,7 +13,11 @@ pub(super) fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 /// The delimiter that a first line such as `sep=;` declares, and the text after that line.
 pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    match first.trim_end_matches('\r').as_bytes() {
+    let first = first.trim_end_matches('\r');
+    // In quotes it may as well be a value, so then the delimiter must also be in use.
+    let unquoted = first.strip_prefix('"').and_then(|inside| inside.strip_suffix('"'));
+    let unquoted = unquoted.filter(|inside| inside.chars().last().is_some_and(|delimiter| rest.contains(delimiter)));
+    match unquoted.unwrap_or(first).as_bytes() {
         &[ref key @ .., b'=', delimiter] if key.eq_ignore_ascii_case(b"sep") => (Some(delimiter), rest),
         _ => (None, text),
     }
