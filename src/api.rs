@@ -80,7 +80,11 @@ impl Session {
     /// short, it opens, and the next [`Reply`] warns of that.
     pub fn open(path: impl AsRef<Path>) -> Result<Session> {
         let mut session = Session::new();
-        settle(session.0.run_command(Request::Load(as_path(path.as_ref())?).into(), ""))?;
+        settle(
+            session
+                .0
+                .run_command(Request::Load(as_path(path.as_ref())?).into(), ""),
+        )?;
         Ok(session)
     }
 
@@ -106,7 +110,11 @@ impl Session {
     /// At the first command that is refused, which changes nothing. The commands before it stand,
     /// but their output is dropped.
     pub fn run(&mut self, commands: &str) -> Result<Reply> {
-        let ran = if commands.contains('\n') { self.0.run_text("line", commands) } else { self.0.run_line(commands) };
+        let ran = if commands.contains('\n') {
+            self.0.run_text("line", commands)
+        } else {
+            self.0.run_line(commands)
+        };
         let reply = std::mem::take(&mut self.0.console);
         settle(ran).map(|()| reply)
     }
@@ -117,7 +125,16 @@ impl Session {
     ///
     /// If it cannot be written, or holds history that this session does not.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        settle(self.0.run_command(Request::Save { name: Some(as_path(path.as_ref())?), force: false }.into(), ""))
+        settle(
+            self.0.run_command(
+                Request::Save {
+                    name: Some(as_path(path.as_ref())?),
+                    force: false,
+                }
+                .into(),
+                "",
+            ),
+        )
     }
 
     /// The number of the current step. Step 0 is the empty table.
@@ -140,7 +157,9 @@ impl Session {
     ///
     /// If there is no such step.
     pub fn snapshot_at(&mut self, step: u32) -> Result<Snapshot> {
-        Ok(Snapshot(self.0.session.history_mut().table_at(StepId(step))?))
+        Ok(Snapshot(
+            self.0.session.history_mut().table_at(StepId(step))?,
+        ))
     }
 
     fn of(empty: Table) -> Session {
@@ -151,7 +170,12 @@ impl Session {
             Clock::System.now(),
             Progress::default(),
         );
-        Session(Runner::new(session, Reply::default(), Look::default(), Clock::System))
+        Session(Runner::new(
+            session,
+            Reply::default(),
+            Look::default(),
+            Clock::System,
+        ))
     }
 }
 
@@ -163,7 +187,9 @@ impl Default for Session {
 
 impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Session").field("step", &self.step()).finish_non_exhaustive()
+        f.debug_struct("Session")
+            .field("step", &self.step())
+            .finish_non_exhaustive()
     }
 }
 
@@ -176,8 +202,14 @@ fn settle(ran: Result<(), Stop>) -> Result<()> {
 
 /// `path`, written so that it is not taken for a session's name.
 fn as_path(path: &Path) -> Result<String> {
-    let text = path.to_str().ok_or_else(|| Error::new(format!("the path {} is not Unicode", path.display())))?;
-    Ok(if Directory::is_name(text) { format!("./{text}") } else { text.into() })
+    let text = path
+        .to_str()
+        .ok_or_else(|| Error::new(format!("the path {} is not Unicode", path.display())))?;
+    Ok(if Directory::is_name(text) {
+        format!("./{text}")
+    } else {
+        text.into()
+    })
 }
 
 /// The table at one step. It never changes, and cloning it is O(1). Rows and columns count from 1.
@@ -214,15 +246,28 @@ impl Snapshot {
 
     /// The merged groups in reading order, each as the rectangles that make it up.
     pub fn merges(&self) -> Vec<Vec<Area>> {
-        let shapes = self.0.size().rect().map(|rect| self.0.merges(rect)).unwrap_or_default();
-        let area = |rect: &crate::table::Rect| Area { rows: rect.rows.iter(), cols: rect.cols.iter() };
-        shapes.iter().map(|shape| shape.rects().iter().map(area).collect()).collect()
+        let shapes = self
+            .0
+            .size()
+            .rect()
+            .map(|rect| self.0.merges(rect))
+            .unwrap_or_default();
+        let area = |rect: &crate::table::Rect| Area {
+            rows: rect.rows.iter(),
+            cols: rect.cols.iter(),
+        };
+        shapes
+            .iter()
+            .map(|shape| shape.rects().iter().map(area).collect())
+            .collect()
     }
 }
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Snapshot").field("size", &self.size()).finish_non_exhaustive()
+        f.debug_struct("Snapshot")
+            .field("size", &self.size())
+            .finish_non_exhaustive()
     }
 }
 

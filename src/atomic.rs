@@ -23,8 +23,16 @@ impl Draft {
             _ => {}
         }
         // Opened here, so that it gets the permissions of any new file and not private ones.
-        let open = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let file = tempfile::Builder::new().prefix(".cellog-").make_in(folder_of(&destination), open)?;
+        let open = |path: &Path| {
+            File::options()
+                .read(true)
+                .write(true)
+                .create_new(true)
+                .open(path)
+        };
+        let file = tempfile::Builder::new()
+            .prefix(".cellog-")
+            .make_in(folder_of(&destination), open)?;
         if let Some(old) = old {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -45,7 +53,10 @@ impl Draft {
         self.publish(|file, to| file.persist_noclobber(to))
     }
 
-    fn publish(self, rename: fn(NamedTempFile, &Path) -> Result<File, tempfile::PersistError>) -> io::Result<File> {
+    fn publish(
+        self,
+        rename: fn(NamedTempFile, &Path) -> Result<File, tempfile::PersistError>,
+    ) -> io::Result<File> {
         self.file.as_file().sync_all()?;
         let file = rename(self.file, &self.destination)?;
         sync_folder(folder_of(&self.destination))?;
@@ -67,10 +78,16 @@ pub(crate) fn create_folder(folder: &Path) -> io::Result<()> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Windows cannot open a folder as a file, and journals renames by itself.
 fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) {
+        File::open(folder)?.sync_all()
+    } else {
+        Ok(())
+    }
 }

@@ -21,14 +21,22 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[cold]
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self(Box::new(Message { cause: cause.to_string(), hint: None, has_line: false }))
+        Self(Box::new(Message {
+            cause: cause.to_string(),
+            hint: None,
+            has_line: false,
+        }))
     }
 
     /// A failure to `verb` the file at `path`.
     pub(crate) fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
         let reason = error.to_string();
         let reason = reason.split(" (os error").next().unwrap_or_default();
-        Self::new(format!("cannot {verb} {}: {}", path.display(), reason.to_lowercase()))
+        Self::new(format!(
+            "cannot {verb} {}: {}",
+            path.display(),
+            reason.to_lowercase()
+        ))
     }
 
     pub(crate) fn with_hint(mut self, hint: impl fmt::Display) -> Self {
@@ -38,7 +46,11 @@ impl Error {
 
     /// Adds `hint` unless a more specific one is there already.
     pub(crate) fn or_hint(self, hint: impl fmt::Display) -> Self {
-        if self.0.hint.is_some() { self } else { self.with_hint(hint) }
+        if self.0.hint.is_some() {
+            self
+        } else {
+            self.with_hint(hint)
+        }
     }
 
     /// Puts `place` in front of the cause.

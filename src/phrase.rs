@@ -15,9 +15,20 @@ pub(crate) fn thousands(n: u64) -> String {
 }
 
 /// The candidate that `typed` is most likely a slip for.
-pub(crate) fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    typed: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(100).collect();
-    let scored = candidates.map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name));
-    let close = scored.filter(|&(distance, name)| distance <= (name.chars().count() / 3).clamp(1, 3));
-    close.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+    let scored = candidates.map(|name| {
+        (
+            strsim::damerau_levenshtein(&typed, &name.to_lowercase()),
+            name,
+        )
+    });
+    let close =
+        scored.filter(|&(distance, name)| distance <= (name.chars().count() / 3).clamp(1, 3));
+    close
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
 }

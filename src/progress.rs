@@ -28,7 +28,11 @@ impl Progress {
     }
 
     pub(crate) fn check(&self) -> Result<(), Interrupted> {
-        if self.stop.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
+        if self.stop.load(Relaxed) {
+            Err(Interrupted)
+        } else {
+            Ok(())
+        }
     }
 
     /// The last report. A total of zero means that the amount of work is unknown.

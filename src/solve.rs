@@ -24,8 +24,10 @@ pub fn solve(commands: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<
     let mut history = History::new(Table::default(), Time::default(), Progress::default());
     let mut answers = Vec::new();
     for (index, line) in commands.into_iter().enumerate() {
-        answers
-            .extend(answer(&mut history, line.as_ref()).map_err(|error| error.at(format!("command {}", index + 1)))?);
+        answers.extend(
+            answer(&mut history, line.as_ref())
+                .map_err(|error| error.at(format!("command {}", index + 1)))?,
+        );
     }
     Ok(answers)
 }
@@ -33,15 +35,16 @@ pub fn solve(commands: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<
 fn answer(history: &mut History, line: &str) -> Result<Option<String>> {
     match parse(line, history.pool())? {
         None => {}
-        Some(Command::Edit(edit)) => history.apply(&Event::Edit(edit), Time::default(), Pace::Eager)?,
+        Some(Command::Edit(edit)) => {
+            history.apply(&Event::Edit(edit), Time::default(), Pace::Eager)?
+        }
         Some(Command::Print(cell, None)) => {
             let value = history.value(cell, None)?;
             return Ok(Some(history.pool().texts().printed(value).to_owned()));
         }
         Some(_) => {
-            return Err(
-                Error::new("the puzzle has only edits and PRINT").with_hint("run a script with `cellog -f SCRIPT`")
-            );
+            return Err(Error::new("the puzzle has only edits and PRINT")
+                .with_hint("run a script with `cellog -f SCRIPT`"));
         }
     }
     Ok(None)

@@ -39,8 +39,16 @@ pub(crate) fn run(script: &[u8], side: usize) -> io::Result<()> {
     // Each group's members form a cycle.
     let mut next = groups.0.clone();
     let mut held = vec![0u32; side * side];
-    let mut values = Values { classes: Sets(vec![0]), texts: vec![b"EMPTY"], current: HashMap::default() };
-    let number = |digits: &[u8]| digits.iter().fold(0, |number, digit| number * 10 + usize::from(digit - b'0'));
+    let mut values = Values {
+        classes: Sets(vec![0]),
+        texts: vec![b"EMPTY"],
+        current: HashMap::default(),
+    };
+    let number = |digits: &[u8]| {
+        digits
+            .iter()
+            .fold(0, |number, digit| number * 10 + usize::from(digit - b'0'))
+    };
     let cell = |row, col| (number(row) - 1) * side + number(col) - 1;
 
     let (mut out, mut words, mut start) = (Vec::new(), Vec::new(), 0);
@@ -50,7 +58,11 @@ pub(crate) fn run(script: &[u8], side: usize) -> io::Result<()> {
         match words[..] {
             _ if byte == b' ' => continue,
             [b"PRINT", row, col] => {
-                out.extend(values.texts[values.classes.root(held[groups.root(cell(row, col))] as usize)]);
+                out.extend(
+                    values.texts[values
+                        .classes
+                        .root(held[groups.root(cell(row, col))] as usize)],
+                );
                 out.push(b'\n');
             }
             [b"UPDATE", row, col, text] => held[groups.root(cell(row, col))] = values.class(text),
@@ -62,7 +74,11 @@ pub(crate) fn run(script: &[u8], side: usize) -> io::Result<()> {
             [b"MERGE", row1, col1, row2, col2] => {
                 let (kept, joined) = (groups.root(cell(row1, col1)), groups.root(cell(row2, col2)));
                 if kept != joined {
-                    held[kept] = if held[kept] == 0 { held[joined] } else { held[kept] };
+                    held[kept] = if held[kept] == 0 {
+                        held[joined]
+                    } else {
+                        held[kept]
+                    };
                     groups.0[joined] = kept as u32;
                     next.swap(kept, joined);
                 }
@@ -71,7 +87,8 @@ pub(crate) fn run(script: &[u8], side: usize) -> io::Result<()> {
                 let (chosen, mut member) = (cell(row, col), cell(row, col));
                 let value = held[groups.root(chosen)];
                 loop {
-                    (groups.0[member], held[member]) = (member as u32, if member == chosen { value } else { 0 });
+                    (groups.0[member], held[member]) =
+                        (member as u32, if member == chosen { value } else { 0 });
                     member = std::mem::replace(&mut next[member], member as u32) as usize;
                     if member == chosen {
                         break;

@@ -36,15 +36,34 @@ impl Bench {
         let file = |name| self.folder.path().join(name);
         fs::write(file("script"), script).unwrap();
         let _ = fs::remove_file(file("fresh.cellog"));
-        let words = [if self.has_time { &["time", "-f%M", "-opeak"][..] } else { &[] }, program].concat();
+        let words = [
+            if self.has_time {
+                &["time", "-f%M", "-opeak"][..]
+            } else {
+                &[]
+            },
+            program,
+        ]
+        .concat();
         let mut command = Command::new(words[0]);
-        command.args(&words[1..]).current_dir(&self.folder).stderr(Stdio::piped());
-        command.stdin(File::open(file("script")).unwrap()).stdout(File::create(file("output")).unwrap());
+        command
+            .args(&words[1..])
+            .current_dir(&self.folder)
+            .stderr(Stdio::piped());
+        command
+            .stdin(File::open(file("script")).unwrap())
+            .stdout(File::create(file("output")).unwrap());
         let start = Instant::now();
         let ran = command.output().unwrap();
         let seconds = start.elapsed().as_secs_f64();
-        assert!(ran.status.success(), "{program:?}: {}", String::from_utf8_lossy(&ran.stderr));
-        let peak = fs::read_to_string(file("peak")).ok().and_then(|text| text.trim().parse::<u64>().ok());
+        assert!(
+            ran.status.success(),
+            "{program:?}: {}",
+            String::from_utf8_lossy(&ran.stderr)
+        );
+        let peak = fs::read_to_string(file("peak"))
+            .ok()
+            .and_then(|text| text.trim().parse::<u64>().ok());
         Measured {
             seconds,
             megabytes: peak.map(|kilobytes| kilobytes / 1024),
@@ -54,26 +73,43 @@ impl Bench {
 
     /// The two take turns, so that a busy machine slows both. Returns whether they print the same.
     fn compare(&self, work: &str, ours: Job, theirs: Job) -> bool {
-        let (ours, theirs) = (0..RUNS).map(|_| (self.once(ours), self.once(theirs))).unzip();
+        let (ours, theirs) = (0..RUNS)
+            .map(|_| (self.once(ours), self.once(theirs)))
+            .unzip();
         let [ours, theirs] = [ours, theirs].map(best);
-        println!("| {work} | {} | {:.3} s | {:.2} |", ours.cells(), theirs.seconds, ours.seconds / theirs.seconds);
+        println!(
+            "| {work} | {} | {:.3} s | {:.2} |",
+            ours.cells(),
+            theirs.seconds,
+            ours.seconds / theirs.seconds
+        );
         ours.output == theirs.output
     }
 
     fn alone(&self, work: &str, arguments: &[&str], script: &str) {
         let program = [&[CELLOG], arguments].concat();
-        println!("| {work} | {} |", best((0..3).map(|_| self.once((&program, script))).collect()).cells());
+        println!(
+            "| {work} | {} |",
+            best((0..3).map(|_| self.once((&program, script))).collect()).cells()
+        );
     }
 }
 
 impl Measured {
     fn cells(&self) -> String {
-        format!("{:.3} s | {}", self.seconds, self.megabytes.map_or("?".into(), |megabytes| format!("{megabytes} MB")))
+        format!(
+            "{:.3} s | {}",
+            self.seconds,
+            self.megabytes
+                .map_or("?".into(), |megabytes| format!("{megabytes} MB"))
+        )
     }
 }
 
 fn best(runs: Vec<Measured>) -> Measured {
-    runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+    runs.into_iter()
+        .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        .unwrap()
 }
 
 fn main() {
@@ -88,7 +124,10 @@ fn main() {
     // `cargo test --benches` starts it without this flag.
     if arguments.iter().any(|argument| argument == "--bench") {
         let has_time = succeeds("time", &["--version"]);
-        let bench = Bench { folder: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(), has_time };
+        let bench = Bench {
+            folder: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
+            has_time,
+        };
         report(&bench.folder.path().join("report.xlsx"), 100_000).unwrap();
         against_baselines(&bench);
         hard_cases(&bench);
@@ -96,16 +135,27 @@ fn main() {
 }
 
 fn succeeds(program: &str, arguments: &[&str]) -> bool {
-    Command::new(program).args(arguments).output().is_ok_and(|ran| ran.status.success())
+    Command::new(program)
+        .args(arguments)
+        .output()
+        .is_ok_and(|ran| ran.status.success())
 }
 
 fn against_baselines(bench: &Bench) {
     let this = std::env::current_exe().unwrap();
-    let (small, wide) = (puzzle(1_000_000, 50, 1000), puzzle(1_000_000, 1000, 100_000));
-    let [floor, wide_floor] = ["50", "1000"].map(|side| [this.to_str().unwrap(), "--baseline", side]);
+    let (small, wide) = (
+        puzzle(1_000_000, 50, 1000),
+        puzzle(1_000_000, 1000, 100_000),
+    );
+    let [floor, wide_floor] =
+        ["50", "1000"].map(|side| [this.to_str().unwrap(), "--baseline", side]);
     let logged = [CELLOG, "--log", "fresh.cellog"];
     println!("| work | cellog | memory | baseline | ratio |\n|---|---|---|---|---|");
-    assert!(bench.compare("1,000,000 commands on 50 x 50, log synced", (&logged, &small), (&floor, &small)));
+    assert!(bench.compare(
+        "1,000,000 commands on 50 x 50, log synced",
+        (&logged, &small),
+        (&floor, &small)
+    ));
     assert!(bench.compare(
         "the same on 1000 x 1000",
         (&[&logged[..], &["--size", "1000x1000"]].concat(), &wide),
@@ -121,19 +171,42 @@ fn against_baselines(bench: &Bench) {
     for (work, script) in [
         ("reopen the 50 x 50 session", "PRINT 1 1".into()),
         ("reopen, then revert step 10", "revert 10".into()),
-        ("reopen, then 1,000 far jumps", lines(1000, |_, rng| format!("goto {}\nPRINT 1 1", rng.u32(..790_000)))),
-        ("reopen, then 100,000 undos", "undo\nPRINT 1 1\n".repeat(100_000)),
+        (
+            "reopen, then 1,000 far jumps",
+            lines(1000, |_, rng| {
+                format!("goto {}\nPRINT 1 1", rng.u32(..790_000))
+            }),
+        ),
+        (
+            "reopen, then 100,000 undos",
+            "undo\nPRINT 1 1\n".repeat(100_000),
+        ),
     ] {
         bench.compare(work, (&[CELLOG, "long.cellog"], &script), (&floor, &small));
     }
     if succeeds("python3", &["-c", "import python_calamine"]) {
         let peer = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/peer.py");
         let ours = [CELLOG, "report.xlsx", "-o", "ours.csv"];
-        let theirs = ["python3", peer.to_str().unwrap(), "report.xlsx", "theirs.csv"];
-        bench.compare("clean a 100,000-row xlsx into CSV, against python-calamine", (&ours, RECIPE), (&theirs, ""));
+        let theirs = [
+            "python3",
+            peer.to_str().unwrap(),
+            "report.xlsx",
+            "theirs.csv",
+        ];
+        bench.compare(
+            "clean a 100,000-row xlsx into CSV, against python-calamine",
+            (&ours, RECIPE),
+            (&theirs, ""),
+        );
     }
-    let log = fs::metadata(bench.folder.path().join("long.cellog")).unwrap().len();
-    println!("\nThe 50 x 50 script takes {:.1} MB and its log {:.1} MB.\n", small.len() as f64 / 1e6, log as f64 / 1e6);
+    let log = fs::metadata(bench.folder.path().join("long.cellog"))
+        .unwrap()
+        .len();
+    println!(
+        "\nThe 50 x 50 script takes {:.1} MB and its log {:.1} MB.\n",
+        small.len() as f64 / 1e6,
+        log as f64 / 1e6
+    );
 }
 
 fn hard_cases(bench: &Bench) {
@@ -151,29 +224,69 @@ fn hard_cases(bench: &Bench) {
     );
     let branches = lines(10_000, |n, _| format!("SET A1 {n}\nSET A2 {n}\nundo"))
         + &lines(1000, |_, rng| format!("goto {}", rng.u32(..20_000)));
-    bench.alone("10,000 nested branches, then 1,000 jumps among them", &[], &branches);
-    let reverts = puzzle(20_000, 50, 1000) + &lines(1000, |n, _| format!("revert {}", n * 7919 % 15_000 + 1));
-    bench.alone("20,000 commands, then 1,000 reverts anywhere in them", &[], &(reverts + "save ./reverts --force"));
+    bench.alone(
+        "10,000 nested branches, then 1,000 jumps among them",
+        &[],
+        &branches,
+    );
+    let reverts =
+        puzzle(20_000, 50, 1000) + &lines(1000, |n, _| format!("revert {}", n * 7919 % 15_000 + 1));
+    bench.alone(
+        "20,000 commands, then 1,000 reverts anywhere in them",
+        &[],
+        &(reverts + "save ./reverts --force"),
+    );
     bench.alone("reopen that session", &["./reverts"], "PRINT 1 1");
 
     let deletions = lines(1000, |_, rng| format!("DELETE ROW {}", rng.u32(1..90_000)));
-    bench.once((&[CELLOG, "report.xlsx"], &format!("save ./report\n{deletions}save ./deleted")));
+    bench.once((
+        &[CELLOG, "report.xlsx"],
+        &format!("save ./report\n{deletions}save ./deleted"),
+    ));
     for (work, session, script) in [
-        ("reopen a session with the 100,000-row report", "./report", "PRINT 1 1".into()),
-        ("reopen, then undo and redo the import 10,000 times", "./report", "undo\nredo\n".repeat(10_000)),
+        (
+            "reopen a session with the 100,000-row report",
+            "./report",
+            "PRINT 1 1".into(),
+        ),
+        (
+            "reopen, then undo and redo the import 10,000 times",
+            "./report",
+            "undo\nredo\n".repeat(10_000),
+        ),
         ("reopen, then 1,000 row deletions", "./report", deletions),
-        ("reopen, then `show` 1,000 times", "./deleted", "show\n".repeat(1000)),
-        ("reopen, then `diff` of a deletion 1,000 times", "./deleted", "diff\n".repeat(1000)),
+        (
+            "reopen, then `show` 1,000 times",
+            "./deleted",
+            "show\n".repeat(1000),
+        ),
+        (
+            "reopen, then `diff` of a deletion 1,000 times",
+            "./deleted",
+            "diff\n".repeat(1000),
+        ),
         (
             "reopen, then `diff` of an `UPDATE old new` 100 times",
             "./report",
             format!("UPDATE 0000005 x\n{}", "diff\n".repeat(100)),
         ),
-        ("reopen, then `blame` through the deletions 100 times", "./deleted", "blame B95000\n".repeat(100)),
-        ("reopen, then export as xlsx", "./report", "export out.xlsx".into()),
+        (
+            "reopen, then `blame` through the deletions 100 times",
+            "./deleted",
+            "blame B95000\n".repeat(100),
+        ),
+        (
+            "reopen, then export as xlsx",
+            "./report",
+            "export out.xlsx".into(),
+        ),
     ] {
         bench.alone(work, &[session], &script);
     }
     report(&bench.folder.path().join("large.xlsx"), 1_000_000).unwrap();
-    bench.alone("clean a 1,000,000-row xlsx into CSV", &["large.xlsx", "-o", "large.csv"], RECIPE);
+    bench.alone(
+        "clean a 1,000,000-row xlsx into CSV",
+        &["large.xlsx", "-o", "large.csv"],
+        RECIPE,
+    );
 }

@@ -7,15 +7,20 @@ use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 pub(crate) fn lines(count: usize, mut line: impl FnMut(usize, &mut Rng) -> String) -> String {
     let mut rng = Rng::with_seed(1);
-    (0..count).map(|index| line(index, &mut rng) + "\n").collect()
+    (0..count)
+        .map(|index| line(index, &mut rng) + "\n")
+        .collect()
 }
 
 /// 35% writes, 10% replaces, 25% merges, 10% unmerges and 20% prints.
 pub(crate) fn puzzle(count: usize, side: u32, distinct: usize) -> String {
-    let words = lines(distinct, |_, rng| (0..rng.usize(1..=10)).map(|_| rng.lowercase()).collect());
+    let words = lines(distinct, |_, rng| {
+        (0..rng.usize(1..=10)).map(|_| rng.lowercase()).collect()
+    });
     let words: Vec<&str> = words.lines().collect();
     lines(count, |_, rng| {
-        let [here, there] = [(); 2].map(|()| format!("{} {}", rng.u32(1..=side), rng.u32(1..=side)));
+        let [here, there] =
+            [(); 2].map(|()| format!("{} {}", rng.u32(1..=side), rng.u32(1..=side)));
         let [old, new] = [(); 2].map(|()| words[rng.usize(..distinct)]);
         match rng.u8(..100) {
             0..35 => format!("UPDATE {here} {new}"),
@@ -32,27 +37,56 @@ pub(crate) fn report(path: &Path, rows: u32) -> Result<(), XlsxError> {
     let (mut book, mut rng) = (Workbook::new(), Rng::with_seed(1));
     let sheet = book.add_worksheet();
     let plain = Format::new();
-    let formats = ["00000", "yyyy-mm-dd", "#,##0", "\"₩\"#,##0", "0.0%"].map(|code| Format::new().set_num_format(code));
+    let formats = ["00000", "yyyy-mm-dd", "#,##0", "\"₩\"#,##0", "0.0%"]
+        .map(|code| Format::new().set_num_format(code));
     sheet
         .merge_range(0, 0, 0, 9, "Sales", &plain)?
         .merge_range(1, 0, 2, 0, "Region", &plain)?
         .merge_range(1, 1, 1, 9, "Store", &plain)?;
-    sheet.write_row(2, 1, ["Zip", "Date", "Qty", "Amount", "Margin", "ID", "Name", "Status", "Note"])?;
+    sheet.write_row(
+        2,
+        1,
+        [
+            "Zip", "Date", "Qty", "Amount", "Margin", "ID", "Name", "Status", "Note",
+        ],
+    )?;
     for row in 3..rows + 3 {
         if row % 5 == 3 {
-            sheet.merge_range(row, 0, row + 4, 0, ["서울 Seoul", "부산 Pusan", ""][rng.usize(..3)], &plain)?;
+            sheet.merge_range(
+                row,
+                0,
+                row + 4,
+                0,
+                ["서울 Seoul", "부산 Pusan", ""][rng.usize(..3)],
+                &plain,
+            )?;
         }
-        let numbers =
-            [rng.u32(1000..9999), rng.u32(46_300..46_330), rng.u32(1..5000), rng.u32(10..90_000) * 100].map(f64::from);
-        for ((col, number), format) in
-            (1..).zip(numbers.into_iter().chain([f64::from(rng.u32(10..400)) / 1000.0])).zip(&formats)
+        let numbers = [
+            rng.u32(1000..9999),
+            rng.u32(46_300..46_330),
+            rng.u32(1..5000),
+            rng.u32(10..90_000) * 100,
+        ]
+        .map(f64::from);
+        for ((col, number), format) in (1..)
+            .zip(
+                numbers
+                    .into_iter()
+                    .chain([f64::from(rng.u32(10..400)) / 1000.0]),
+            )
+            .zip(&formats)
         {
             sheet.write_with_format(row, col, number, format)?;
         }
         sheet.write_row(
             row,
             6,
-            [&format!("{row:07}"), ["강남점", "Harbor, T2"][rng.usize(..2)], "open", ["", "", "check"][rng.usize(..3)]],
+            [
+                &format!("{row:07}"),
+                ["강남점", "Harbor, T2"][rng.usize(..2)],
+                "open",
+                ["", "", "check"][rng.usize(..3)],
+            ],
         )?;
     }
     book.save(path)

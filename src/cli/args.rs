@@ -67,7 +67,12 @@ pub(super) struct Run {
     pub(super) log: Option<PathBuf>,
 
     /// The sheet to read, by name or number
-    #[arg(long, value_name = "NAME|N", requires = "file", help_heading = "Importing FILE")]
+    #[arg(
+        long,
+        value_name = "NAME|N",
+        requires = "file",
+        help_heading = "Importing FILE"
+    )]
     sheet: Option<String>,
 
     /// The encoding of a text file, such as euc-kr
@@ -83,7 +88,12 @@ pub(super) struct Run {
     force: bool,
 
     /// In csv and tsv, a merged value fills every member, or only the first
-    #[arg(long, value_name = "fill|blank", requires = "output", help_heading = "Exporting with -o")]
+    #[arg(
+        long,
+        value_name = "fill|blank",
+        requires = "output",
+        help_heading = "Exporting with -o"
+    )]
     merged: Option<Merged>,
 
     /// In csv and tsv, put no ' before a value that looks like a formula
@@ -131,11 +141,20 @@ pub(super) enum Tool {
 
 impl Run {
     pub(super) fn import_options(&self) -> ImportOptions {
-        ImportOptions { sheet: self.sheet.clone(), encoding: self.encoding, delimiter: self.delimiter }
+        ImportOptions {
+            sheet: self.sheet.clone(),
+            encoding: self.encoding,
+            delimiter: self.delimiter,
+        }
     }
 
     pub(super) fn export_options(&self) -> ExportOptions {
-        ExportOptions { force: self.force, merged: self.merged, verbatim: self.verbatim, bom: self.bom }
+        ExportOptions {
+            force: self.force,
+            merged: self.merged,
+            verbatim: self.verbatim,
+            bom: self.bom,
+        }
     }
 }
 
@@ -143,7 +162,8 @@ fn parse_size(text: &str) -> Result<Size> {
     let numbers = text
         .split_once(['x', 'X', '×'])
         .and_then(|(rows, cols)| rows.trim().parse().ok().zip(cols.trim().parse().ok()));
-    let (rows, cols) = numbers.ok_or_else(|| Error::new("write it as ROWSxCOLS, from 1x1 to 1048576x16384"))?;
+    let (rows, cols) =
+        numbers.ok_or_else(|| Error::new("write it as ROWSxCOLS, from 1x1 to 1048576x16384"))?;
     EditError::check_size(Size { rows, cols })?;
     Ok(Size { rows, cols })
 }

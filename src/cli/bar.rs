@@ -21,7 +21,10 @@ struct State {
 impl Bar {
     /// It starts out busy.
     pub(super) fn start(progress: Progress) -> Bar {
-        let bar = Bar(Arc::new(Mutex::new(State { busy_since: Some(Instant::now()), shown: None })));
+        let bar = Bar(Arc::new(Mutex::new(State {
+            busy_since: Some(Instant::now()),
+            shown: None,
+        })));
         let watched = bar.clone();
         // Without the thread there is only no bar.
         let _ = std::thread::Builder::new().spawn(move || {
@@ -53,12 +56,21 @@ impl Bar {
 
 impl State {
     fn draw(&mut self, (done, total): (u64, u64)) {
-        let Some(elapsed) = self.busy_since.map(|since| since.elapsed()).filter(|&elapsed| elapsed >= DELAY) else {
+        let Some(elapsed) = self
+            .busy_since
+            .map(|since| since.elapsed())
+            .filter(|&elapsed| elapsed >= DELAY)
+        else {
             return;
         };
-        let bar = self.shown.get_or_insert_with(|| ProgressBar::new(0).with_elapsed(elapsed));
-        let template =
-            if done < total { "{spinner} [{bar:30}] {percent}%, {elapsed}" } else { "{spinner} working, {elapsed}" };
+        let bar = self
+            .shown
+            .get_or_insert_with(|| ProgressBar::new(0).with_elapsed(elapsed));
+        let template = if done < total {
+            "{spinner} [{bar:30}] {percent}%, {elapsed}"
+        } else {
+            "{spinner} working, {elapsed}"
+        };
         bar.set_style(
             ProgressStyle::with_template(template)
                 .unwrap_or_else(|_| ProgressStyle::default_bar())

@@ -9,10 +9,20 @@ pub(super) fn arguments_to_come(line: &str) -> Option<String> {
     words.extend((!at_new_word).then_some(&line[start..]));
     let (name, typed) = words.split_first()?;
     let spec = lookup(name)?;
-    let mut forms: Vec<String> =
-        spec.forms.iter().filter_map(|form| rest_of(form, typed, spec)).filter(|rest| !rest.is_empty()).collect();
+    let mut forms: Vec<String> = spec
+        .forms
+        .iter()
+        .filter_map(|form| rest_of(form, typed, spec))
+        .filter(|rest| !rest.is_empty())
+        .collect();
     forms.dedup();
-    (!forms.is_empty()).then(|| format!("{}{}", if at_new_word { "" } else { " " }, forms.join("  |  ")))
+    (!forms.is_empty()).then(|| {
+        format!(
+            "{}{}",
+            if at_new_word { "" } else { " " },
+            forms.join("  |  ")
+        )
+    })
 }
 
 /// What is left of `form` after the words that were typed; `None` if they do not fit it.
@@ -23,7 +33,10 @@ fn rest_of(form: &str, typed: &[&str], spec: &Spec) -> Option<String> {
     // The next one is on top.
     let mut slots: Vec<&str> = plain.split_whitespace().rev().collect();
     for word in typed.iter().take_while(|word| !is_option(word)) {
-        match (slots.pop()?.trim_matches(['[', ']']), word.parse::<u32>().is_ok()) {
+        match (
+            slots.pop()?.trim_matches(['[', ']']),
+            word.parse::<u32>().is_ok(),
+        ) {
             (slot, _) if is_keyword(slot) => slot.starts_with(&word.to_uppercase()).then_some(())?,
             ("ROW" | "COL", false) | ("RANGE", true) => return None,
             ("CELL", true) => slots.push("COL"),
@@ -41,7 +54,10 @@ mod tests {
 
     #[test]
     fn the_hint_shows_the_arguments_still_to_come() {
-        assert_eq!(arguments_to_come("update").unwrap(), " ROW COL VALUE  |  OLD NEW");
+        assert_eq!(
+            arguments_to_come("update").unwrap(),
+            " ROW COL VALUE  |  OLD NEW"
+        );
         assert_eq!(arguments_to_come("update rice ").unwrap(), "NEW");
         assert_eq!(arguments_to_come("insert col ").unwrap(), "LETTER [COUNT]");
         assert_eq!(arguments_to_come("print 1 ").unwrap(), "COL [@STEP]");

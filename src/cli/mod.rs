@@ -25,12 +25,19 @@ pub fn run_cli() -> ExitCode {
     hush_workbook_panics();
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let directory = Directory::new(cli.sessions.filter(|folder| !folder.is_empty()).map(Into::into));
+    let directory = Directory::new(
+        cli.sessions
+            .filter(|folder| !folder.is_empty())
+            .map(Into::into),
+    );
     let terminal = Terminal::new();
     let result = match cli.tool {
-        Some(_) if cli.run.file.is_some() => {
-            Cli::command().error(clap::error::ErrorKind::ArgumentConflict, "a command takes no FILE before it").exit()
-        }
+        Some(_) if cli.run.file.is_some() => Cli::command()
+            .error(
+                clap::error::ErrorKind::ArgumentConflict,
+                "a command takes no FILE before it",
+            )
+            .exit(),
         Some(tool) => tools::run(tool, &directory, terminal.clone()).map(|()| true),
         None => run::run(&cli.run, &matches, directory, terminal.clone()),
     };
@@ -48,7 +55,10 @@ pub fn run_cli() -> ExitCode {
 fn hush_workbook_panics() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("calamine")) {
+        if !panic
+            .location()
+            .is_some_and(|place| place.file().contains("calamine"))
+        {
             usual(panic);
         }
     }));

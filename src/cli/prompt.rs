@@ -22,12 +22,22 @@ const LONGEST_REMEMBERED: usize = 4096;
 
 /// `unsaved` are the working logs that earlier runs left.
 pub(super) fn run(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
-    let failed = |error: ReadlineError| Stop::Broken(Error::new(format!("cannot read from the terminal: {error}")));
-    let config = Config::builder().completion_type(CompletionType::List).max_history_size(2000).map_err(failed)?;
-    let mut editor: Editor<Teacher, FileHistory> = Editor::with_config(config.build()).map_err(failed)?;
+    let failed = |error: ReadlineError| {
+        Stop::Broken(Error::new(format!(
+            "cannot read from the terminal: {error}"
+        )))
+    };
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .max_history_size(2000)
+        .map_err(failed)?;
+    let mut editor: Editor<Teacher, FileHistory> =
+        Editor::with_config(config.build()).map_err(failed)?;
     // The input history is a convenience: without it the prompt still works.
     let history_file = history_file();
-    history_file.iter().for_each(|file| drop(editor.load_history(file)));
+    history_file
+        .iter()
+        .for_each(|file| drop(editor.load_history(file)));
     catch_interrupts(&runner.session);
     mention_unsaved(runner, unsaved)?;
 
@@ -40,14 +50,20 @@ pub(super) fn run(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(
             Err(ReadlineError::Eof) => return Ok(()),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 runner.console.report(
-                    &Error::new("the line is not UTF-8 text").with_hint("set the terminal's encoding to UTF-8"),
+                    &Error::new("the line is not UTF-8 text")
+                        .with_hint("set the terminal's encoding to UTF-8"),
                 );
                 continue;
             }
             Err(error) => return Err(failed(error)),
         };
-        if entry.len() <= LONGEST_REMEMBERED && !entry.trim().is_empty() && editor.add_history_entry(&entry).is_ok() {
-            history_file.iter().for_each(|file| drop(editor.append_history(file)));
+        if entry.len() <= LONGEST_REMEMBERED
+            && !entry.trim().is_empty()
+            && editor.add_history_entry(&entry).is_ok()
+        {
+            history_file
+                .iter()
+                .for_each(|file| drop(editor.append_history(file)));
         }
         runner.session.progress().reset();
         runner.console.set_busy(true);
@@ -78,20 +94,36 @@ fn label(session: &Session) -> String {
         (None, name) => (Path::new(name.unwrap_or("untitled")), session.is_unsaved()),
     };
     let name = name.file_stem().unwrap_or_default().to_string_lossy();
-    format!("{}{}[{}]> ", cut(&escape(&name), 24), if unsaved { "*" } else { "" }, session.history().head())
+    format!(
+        "{}{}[{}]> ",
+        cut(&escape(&name), 24),
+        if unsaved { "*" } else { "" },
+        session.history().head()
+    )
 }
 
 pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
     let welcome = "cellog: `help` lists the commands, Tab completes, Ctrl-D quits.";
-    Ok(runner.console.print(&(runner.look.paint(DIM, welcome) + "\n"))?)
+    Ok(runner
+        .console
+        .print(&(runner.look.paint(DIM, welcome) + "\n"))?)
 }
 
 fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
     let mut greeting = String::new();
-    let others: Vec<&Listed> = unsaved.iter().filter(|log| runner.session.log_path() != Some(&log.path)).collect();
+    let others: Vec<&Listed> = unsaved
+        .iter()
+        .filter(|log| runner.session.log_path() != Some(&log.path))
+        .collect();
     if let Some(latest) = others.last() {
-        let about = latest.summary().map(|summary| format!(" ({}, {})", count(summary.steps, "step"), summary.changed));
-        greeting += &format!("There is unsaved work{}.\n`load {}` resumes it.", about.unwrap_or_default(), latest.name);
+        let about = latest
+            .summary()
+            .map(|summary| format!(" ({}, {})", count(summary.steps, "step"), summary.changed));
+        greeting += &format!(
+            "There is unsaved work{}.\n`load {}` resumes it.",
+            about.unwrap_or_default(),
+            latest.name
+        );
         greeting += &if others.len() > 1 {
             format!(" `cellog sessions` lists {} more.\n", others.len() - 1)
         } else {
@@ -105,7 +137,11 @@ fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<
 pub(super) fn leave(runner: &mut Runner<Terminal>) {
     if let Some(path) = runner.session.close() {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_latest = runner.session.directory().latest().is_some_and(|latest| latest == name);
+        let is_latest = runner
+            .session
+            .directory()
+            .latest()
+            .is_some_and(|latest| latest == name);
         let farewell = format!(
             "Unsaved work is kept in {}.\n`cellog {}` resumes it.\n",
             escape(&path.to_string_lossy()),
@@ -127,5 +163,7 @@ fn catch_interrupts(session: &Session) {
 
 fn history_file() -> Option<PathBuf> {
     let folder = store::data_folder()?;
-    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history.txt"))
+    std::fs::create_dir_all(&folder)
+        .ok()
+        .map(|()| folder.join("history.txt"))
 }

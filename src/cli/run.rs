@@ -20,15 +20,28 @@ use crate::store::{self, Directory};
 use crate::table::Table;
 
 /// Returns whether every command succeeded.
-pub(super) fn run(args: &Run, matches: &ArgMatches, directory: Directory, terminal: Terminal) -> Result<bool, Stop> {
+pub(super) fn run(
+    args: &Run,
+    matches: &ArgMatches,
+    directory: Directory,
+    terminal: Terminal,
+) -> Result<bool, Stop> {
     let only_converts = args.output.is_some() && (args.file.is_some() || args.resume);
     let has_scripts = !args.commands.is_empty() || !args.scripts.is_empty();
     let at_prompt = !has_scripts && !only_converts && io::stdin().is_terminal();
-    let unsaved = if at_prompt { directory.tidy() } else { Vec::new() };
+    let unsaved = if at_prompt {
+        directory.tidy()
+    } else {
+        Vec::new()
+    };
     let opening = opening(args, &directory)?;
 
     let clock = clock()?;
-    let keeping = if at_prompt { Keeping::Working(None) } else { Keeping::Memory };
+    let keeping = if at_prompt {
+        Keeping::Working(None)
+    } else {
+        Keeping::Memory
+    };
     let mut session = Session::new(
         Table::new(args.size).map_err(Error::from)?,
         keeping,
@@ -38,9 +51,11 @@ pub(super) fn run(args: &Run, matches: &ArgMatches, directory: Directory, termin
     );
     if let Some(path) = &args.log {
         if matches!(opening, Some(Request::Load(_))) {
-            return Err(Error::new("--log names the session, so FILE can only be a table file")
-                .with_hint("to go on in a saved file, give its path to --log")
-                .into());
+            return Err(
+                Error::new("--log names the session, so FILE can only be a table file")
+                    .with_hint("to go on in a saved file, give its path to --log")
+                    .into(),
+            );
         }
         session.keep_in(path)?;
     }
@@ -74,8 +89,11 @@ pub(super) fn run(args: &Run, matches: &ArgMatches, directory: Directory, termin
 fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
     if args.resume {
         let none = || {
-            Error::new(format!("there is no session to continue in {}", directory.path().display()))
-                .with_hint("`cellog` starts a new one")
+            Error::new(format!(
+                "there is no session to continue in {}",
+                directory.path().display()
+            ))
+            .with_hint("`cellog` starts a new one")
         };
         return Ok(Some(Request::Load(directory.latest().ok_or_else(none)?)));
     }
@@ -92,13 +110,18 @@ fn scripts(args: &Run, matches: &ArgMatches, runner: &mut Runner<Terminal>) -> R
     let places = |id| matches.indices_of(id).into_iter().flatten();
     let mut commands = places("commands").zip(&args.commands).peekable();
     let mut run_commands_before = |runner: &mut Runner<Terminal>, end: usize| {
-        let lines: Vec<&str> =
-            std::iter::from_fn(|| commands.next_if(|&(place, _)| place < end)).map(|(_, line)| line.as_str()).collect();
+        let lines: Vec<&str> = std::iter::from_fn(|| commands.next_if(|&(place, _)| place < end))
+            .map(|(_, line)| line.as_str())
+            .collect();
         runner.run_text("-c", &lines.join("\n"))
     };
     for (place, script) in places("scripts").zip(&args.scripts) {
         run_commands_before(runner, place)?;
-        if script == Path::new("-") { runner.run_stream("<stdin>", io::stdin()) } else { runner.run_file(script) }?;
+        if script == Path::new("-") {
+            runner.run_stream("<stdin>", io::stdin())
+        } else {
+            runner.run_file(script)
+        }?;
     }
     run_commands_before(runner, usize::MAX)
 }
@@ -113,13 +136,18 @@ fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> R
         Some(path) if runner.went_past_failure => {
             Err(Error::new(format!("{path} was not written, because a command failed")).into())
         }
-        Some(path) if runner.session.history().tree().last() == StepId::START && args.file.is_none() => {
+        Some(path)
+            if runner.session.history().tree().last() == StepId::START && args.file.is_none() =>
+        {
             Err(Error::new(format!("there is nothing to export to {path}"))
                 .with_hint("give a FILE to convert, or commands to run")
                 .into())
         }
         Some(path) => runner
-            .run_command(Query::Export(path.clone(), args.export_options()).into(), &format!("export {}", quote(path)))
+            .run_command(
+                Query::Export(path.clone(), args.export_options()).into(),
+                &format!("export {}", quote(path)),
+            )
             .map(|()| true),
         None => Ok(!runner.went_past_failure),
     }
@@ -127,7 +155,9 @@ fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> R
 
 /// `CELLOG_CLOCK` stops the clock, so that a script gives the same log and the same output every time.
 fn clock() -> Result<Clock> {
-    let Ok(text) = std::env::var("CELLOG_CLOCK") else { return Ok(Clock::System) };
+    let Ok(text) = std::env::var("CELLOG_CLOCK") else {
+        return Ok(Clock::System);
+    };
     let time = DateTime::parse_from_rfc3339(&text)
         .map_err(|_| Error::new("CELLOG_CLOCK must be a time such as 2026-12-25T09:00:00Z"))?;
     Ok(Clock::Fixed(Time(time.timestamp_millis())))

@@ -21,7 +21,9 @@ pub(super) struct Terminal {
 impl Terminal {
     pub(super) fn new() -> Terminal {
         let progress = Progress::default();
-        let bar = io::stderr().is_terminal().then(|| Bar::start(progress.clone()));
+        let bar = io::stderr()
+            .is_terminal()
+            .then(|| Bar::start(progress.clone()));
         Terminal {
             progress,
             bar,
@@ -35,7 +37,11 @@ impl Terminal {
 
     /// How standard output looks now; the window may have been resized.
     pub(super) fn look(chatty: bool) -> Look {
-        Look { screen: io::stdout().is_terminal().then(screen), colour: has_colour(&io::stdout()), chatty }
+        Look {
+            screen: io::stdout().is_terminal().then(screen),
+            colour: has_colour(&io::stdout()),
+            chatty,
+        }
     }
 
     pub(super) fn error(&self, error: &Error) {
@@ -57,7 +63,11 @@ impl Terminal {
 
 impl Console for Terminal {
     fn print(&mut self, text: &str) -> io::Result<()> {
-        self.beside_bar(|| io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+        self.beside_bar(|| {
+            io::stdout()
+                .write_all(text.as_bytes())
+                .and_then(|()| io::stdout().flush())
+        })
     }
 
     fn warn(&mut self, place: &str, warning: &str) {
@@ -74,8 +84,12 @@ impl Console for Terminal {
 }
 
 fn screen() -> Screen {
-    let (Width(width), Height(height)) = terminal_size::terminal_size().unwrap_or((Width(80), Height(24)));
-    Screen { width: width.into(), height: height.into() }
+    let (Width(width), Height(height)) =
+        terminal_size::terminal_size().unwrap_or((Width(80), Height(24)));
+    Screen {
+        width: width.into(),
+        height: height.into(),
+    }
 }
 
 fn has_colour(stream: &impl IsTerminal) -> bool {

@@ -24,11 +24,16 @@ pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> 
         Tool::Solve { file } => solve(file, &mut terminal)?,
         Tool::Ball { words, trace } => {
             let game = Game::parse(&words.join(" "))?;
-            render::ball(&Game { trace: trace || game.trace, ..game })
+            render::ball(&Game {
+                trace: trace || game.trace,
+                ..game
+            })
         }
         Tool::Sessions => sessions(directory, &terminal),
         Tool::Verify { session } => verify(&directory.find(&session)?, &terminal)?,
-        Tool::Repair { session, out } => repair(&directory.find(&session)?, &out, directory, &terminal)?,
+        Tool::Repair { session, out } => {
+            repair(&directory.find(&session)?, &out, directory, &terminal)?
+        }
         Tool::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cellog", &mut script);
@@ -48,12 +53,23 @@ fn replay(path: &Path, to: Option<u32>, terminal: &mut Terminal) -> Result<Strin
             return Ok(ControlFlow::Break(()));
         }
         if let Event::Print(cell, step) = *event {
-            look.print_value(&mut answers, history.value(cell, step)?, &history.pool().texts());
+            look.print_value(
+                &mut answers,
+                history.value(cell, step)?,
+                &history.pool().texts(),
+            );
         }
-        Ok(if to == Some(history.tree().last().0) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if to == Some(history.tree().last().0) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     });
     let replayed = replayed.map_err(|error| error.about(path))?;
-    replayed.history.check(StepId(to.unwrap_or(0))).map_err(Error::new)?;
+    replayed
+        .history
+        .check(StepId(to.unwrap_or(0)))
+        .map_err(Error::new)?;
     if replayed.tail > 0 {
         terminal.warn("", &cut_short(path, replayed.events, replayed.tail));
     }
@@ -73,25 +89,48 @@ fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
         terminal.to_stderr("Type or paste a JSON array of commands, and then Ctrl-D.\n");
     }
     let text = input.and_then(|input| {
-        io::read_to_string(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
+        io::read_to_string(
+            DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(input),
+        )
     });
-    let commands: Vec<String> = serde_json::from_str(&text.map_err(|error| Error::io("read", &name, &error))?)
-        .map_err(|error| {
-            Error::new(format!("{} is not a JSON array of strings: {error}", name.display()))
-                .with_hint(r#"as in ["UPDATE 1 1 a", "PRINT 1 1"]"#)
-        })?;
+    let commands: Vec<String> = serde_json::from_str(
+        &text.map_err(|error| Error::io("read", &name, &error))?,
+    )
+    .map_err(|error| {
+        Error::new(format!(
+            "{} is not a JSON array of strings: {error}",
+            name.display()
+        ))
+        .with_hint(r#"as in ["UPDATE 1 1 a", "PRINT 1 1"]"#)
+    })?;
     let answers = serde_json::to_string(&crate::solve(commands)?).map_err(Error::new)?;
     // JSON leaves a few characters as they are that a terminal acts on.
-    let safe = |c: char| if crate::command::is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let safe = |c: char| {
+        if crate::command::is_unsafe(c) {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.into()
+        }
+    };
     Ok(answers.chars().map(safe).collect::<String>() + "\n")
 }
 
 fn sessions(directory: &Directory, terminal: &Terminal) -> String {
     let all = directory.list();
     if all.is_empty() {
-        terminal.to_stderr(&format!("there are no sessions in {}\n", escape(&directory.path().to_string_lossy())));
+        terminal.to_stderr(&format!(
+            "there are no sessions in {}\n",
+            escape(&directory.path().to_string_lossy())
+        ));
     }
-    let columns = all.iter().map(|listed| render::width(&escape(&listed.name))).max().unwrap_or(0);
+    let columns = all
+        .iter()
+        .map(|listed| render::width(&escape(&listed.name)))
+        .max()
+        .unwrap_or(0);
     let row = |listed: &store::Listed| {
         let state = match (listed.is_in_use(), store::is_working_log(&listed.path)) {
             (true, _) => "in use",
@@ -99,7 +138,11 @@ fn sessions(directory: &Directory, terminal: &Terminal) -> String {
             (false, false) => "saved",
         };
         let about = match listed.summary() {
-            Ok(summary) => format!("{:>13}  {}  {state}", count(summary.steps, "step"), summary.changed),
+            Ok(summary) => format!(
+                "{:>13}  {}  {state}",
+                count(summary.steps, "step"),
+                summary.changed
+            ),
             Err(error) => escape(&error.to_string()).into(),
         };
         format!("{}  {about}\n", render::pad(&escape(&listed.name), columns))
@@ -108,8 +151,8 @@ fn sessions(directory: &Directory, terminal: &Terminal) -> String {
 }
 
 fn verify(path: &Path, terminal: &Terminal) -> Result<String> {
-    let opened =
-        store::open(store::read_file(path)?, Pace::Eager, &terminal.progress).map_err(|error| error.about(path))?;
+    let opened = store::open(store::read_file(path)?, Pace::Eager, &terminal.progress)
+        .map_err(|error| error.about(path))?;
     if !opened.tail.is_empty() {
         let error = Error::new(format!(
             "{} (from byte {})",
@@ -121,31 +164,49 @@ fn verify(path: &Path, terminal: &Terminal) -> Result<String> {
             path.display()
         )));
     }
-    let (events, steps) = (count(opened.events, "event"), count(opened.history.tree().last().0, "step"));
-    Ok(format!("{} is whole: {events}, {steps}\n", escape(&path.to_string_lossy())))
+    let (events, steps) = (
+        count(opened.events, "event"),
+        count(opened.history.tree().last().0, "step"),
+    );
+    Ok(format!(
+        "{} is whole: {events}, {steps}\n",
+        escape(&path.to_string_lossy())
+    ))
 }
 
 fn repair(path: &Path, out: &str, directory: &Directory, terminal: &Terminal) -> Result<String> {
     let target = directory.resolve(out);
     if target.exists() {
-        return Err(Error::new(format!("{} exists, and repair writes only a new file", target.display()))
-            .with_hint("choose another name"));
+        return Err(Error::new(format!(
+            "{} exists, and repair writes only a new file",
+            target.display()
+        ))
+        .with_hint("choose another name"));
     }
     let bytes = store::read_file(path)?;
     let (events, found) = match store::open(bytes.clone(), Pace::Eager, &terminal.progress) {
         Ok(opened) if opened.tail.is_empty() => (opened.events, "nothing was damaged".into()),
         Ok(opened) => (opened.events, "the last record was cut short".into()),
-        Err(ReadError::Damaged { event, offset, .. }) => {
-            (event - 1, format!("the damage starts at event {event}, in the record at byte {offset}"))
-        }
+        Err(ReadError::Damaged { event, offset, .. }) => (
+            event - 1,
+            format!("the damage starts at event {event}, in the record at byte {offset}"),
+        ),
         Err(error) => return Err(error.about(path)),
     };
-    let nothing =
-        |_| Error::new(format!("{} is damaged before its first event, so nothing can be kept", path.display()));
+    let nothing = |_| {
+        Error::new(format!(
+            "{} is damaged before its first event, so nothing can be kept",
+            path.display()
+        ))
+    };
     let mut journal = store::first_events(&bytes, events).map_err(nothing)?;
     if Directory::is_name(out) {
         directory.create()?;
     }
     store::save(&target, journal.seal(), false)?;
-    Ok(format!("wrote {} to {}; {found}\n", count(events, "event"), escape(&target.to_string_lossy())))
+    Ok(format!(
+        "wrote {} to {}; {found}\n",
+        count(events, "event"),
+        escape(&target.to_string_lossy())
+    ))
 }

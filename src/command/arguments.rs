@@ -22,8 +22,16 @@ impl Options {
         self.0.iter().any(|(given, _)| *given == name)
     }
 
-    pub(super) fn get<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
-        self.0.iter().rfind(|(given, _)| *given == name).map(|(_, value)| parse(value)).transpose()
+    pub(super) fn get<T>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.0
+            .iter()
+            .rfind(|(given, _)| *given == name)
+            .map(|(_, value)| parse(value))
+            .transpose()
     }
 }
 
@@ -31,21 +39,37 @@ impl<'a> Arguments<'a> {
     /// The error for a wrong number of words.
     #[cold]
     pub(super) fn misuse(&self) -> Error {
-        let problem = if self.words.is_empty() { "needs more" } else { "does not take these" };
+        let problem = if self.words.is_empty() {
+            "needs more"
+        } else {
+            "does not take these"
+        };
         self.with_usage(Error::new(format!("{} {problem} words", self.spec.name)))
     }
 
     /// The error for more words than a command with a value or a path takes.
     #[cold]
     pub(super) fn too_many(&self, noun: &str) -> Error {
-        self.suggest_quotes(Error::new(format!("too many words for {}", self.spec.name)), noun)
+        self.suggest_quotes(
+            Error::new(format!("too many words for {}", self.spec.name)),
+            noun,
+        )
     }
 
     pub(super) fn suggest_quotes(&self, error: Error, noun: &str) -> Error {
-        if self.words.iter().any(|word| word.raw.starts_with(['“', '\''])) {
-            return error.with_hint(format!("quote the {noun} with straight double quotes, as in \"two words\""));
+        if self
+            .words
+            .iter()
+            .any(|word| word.raw.starts_with(['“', '\'']))
+        {
+            return error.with_hint(format!(
+                "quote the {noun} with straight double quotes, as in \"two words\""
+            ));
         }
-        error.with_hint(format!("quote the {noun} if it has spaces, as in \"two words\"\nusage: {}", self.spec.usage()))
+        error.with_hint(format!(
+            "quote the {noun} if it has spaces, as in \"two words\"\nusage: {}",
+            self.spec.usage()
+        ))
     }
 
     #[cold]
@@ -60,7 +84,11 @@ impl<'a> Arguments<'a> {
 
     #[inline]
     pub(super) fn value(&self, word: Word) -> Result<Value> {
-        if word.raw == EMPTY { Ok(None) } else { Ok(self.pool.intern(&word.text())?) }
+        if word.raw == EMPTY {
+            Ok(None)
+        } else {
+            Ok(self.pool.intern(&word.text())?)
+        }
     }
 
     /// A whole number. One too large for any table saturates.
@@ -70,7 +98,9 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn count(&self, word: Word) -> Result<u32> {
-        digits(word.raw).filter(|&count| count > 0).ok_or_else(|| self.expected("a count from 1", word))
+        digits(word.raw)
+            .filter(|&count| count > 0)
+            .ok_or_else(|| self.expected("a count from 1", word))
     }
 
     /// A count that may be left out.
@@ -84,7 +114,10 @@ impl<'a> Arguments<'a> {
 
     #[inline]
     pub(super) fn row_col(&self, row: Word, col: Word) -> Result<Cell> {
-        Ok(Cell { row: self.number(row, "a row number")?, col: self.number(col, "a column number")? })
+        Ok(Cell {
+            row: self.number(row, "a row number")?,
+            col: self.number(col, "a column number")?,
+        })
     }
 
     /// `B2`, or `2 2`.
@@ -93,8 +126,11 @@ impl<'a> Arguments<'a> {
         match *words {
             [row, col] => self.row_col(row, col),
             [name] => {
-                let rect = Range::parse(name.raw).and_then(Range::closed).filter(|rect| rect.area() == 1);
-                rect.map(Rect::top_left).ok_or_else(|| self.expected("a cell such as B2 or `2 2`", name))
+                let rect = Range::parse(name.raw)
+                    .and_then(Range::closed)
+                    .filter(|rect| rect.area() == 1);
+                rect.map(Rect::top_left)
+                    .ok_or_else(|| self.expected("a cell such as B2 or `2 2`", name))
             }
             _ => Err(self.misuse()),
         }
@@ -103,8 +139,9 @@ impl<'a> Arguments<'a> {
     /// A range, or a cell as `2 2`.
     pub(super) fn range(&self, words: &[Word]) -> Result<Range> {
         match *words {
-            [range] => Range::parse(range.raw)
-                .ok_or_else(|| self.expected("a range such as B2, B2:D5, B:D, 2:5, B4:B or all", range)),
+            [range] => Range::parse(range.raw).ok_or_else(|| {
+                self.expected("a range such as B2, B2:D5, B:D, 2:5, B4:B or all", range)
+            }),
             [row, _] if digits(row.raw).is_some() => Ok(Rect::from(self.cell(words)?).into()),
             _ => Err(self.misuse()),
         }
@@ -126,21 +163,42 @@ impl<'a> Arguments<'a> {
     pub(super) fn lines(&self, dimension: Dimension, word: Word) -> Result<Span> {
         let line = |text| digits(text).or_else(|| dimension.pick(None, column_number(text)));
         let (first, last) = word.raw.split_once(':').unwrap_or((word.raw, word.raw));
-        let span = line(first).zip(line(last)).map(|(first, last)| Span::between(first, last));
-        span.ok_or_else(|| self.expected(dimension.pick("rows such as 3 or 3:5", "columns such as C or C:E"), word))
+        let span = line(first)
+            .zip(line(last))
+            .map(|(first, last)| Span::between(first, last));
+        span.ok_or_else(|| {
+            self.expected(
+                dimension.pick("rows such as 3 or 3:5", "columns such as C or C:E"),
+                word,
+            )
+        })
     }
 
     /// One step. A time may go without its quotes.
     pub(super) fn step(&self, words: &[Word]) -> Result<StepName> {
-        let text = words.iter().map(|word| word.text()).collect::<Vec<_>>().join(" ");
-        let name = text.strip_prefix('@').map_or(&*text, |name| name.trim_matches('"'));
-        if name.is_empty() { Err(self.misuse()) } else { Ok(StepName::parse(name)) }
+        let text = words
+            .iter()
+            .map(|word| word.text())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let name = text
+            .strip_prefix('@')
+            .map_or(&*text, |name| name.trim_matches('"'));
+        if name.is_empty() {
+            Err(self.misuse())
+        } else {
+            Ok(StepName::parse(name))
+        }
     }
 
     /// The words before `@STEP`, and that step.
     #[inline]
     pub(super) fn before_step(&self) -> Result<(&'a [Word<'a>], Option<StepName>)> {
-        match self.words.iter().position(|word| matches!(word.raw.as_bytes(), [b'@', ..] | [b'"', b'@', ..])) {
+        match self
+            .words
+            .iter()
+            .position(|word| matches!(word.raw.as_bytes(), [b'@', ..] | [b'"', b'@', ..]))
+        {
             None => Ok((self.words, None)),
             Some(at) => Ok((&self.words[..at], Some(self.step(&self.words[at..])?))),
         }
@@ -174,17 +232,28 @@ impl<'a> Arguments<'a> {
                 plain.push(word);
                 continue;
             }
-            let (typed, attached) =
-                word.raw.split_once('=').map_or((word.raw, None), |(name, value)| (name, Some(value)));
-            let known = self.spec.options().find(|(name, _)| name.eq_ignore_ascii_case(typed));
+            let (typed, attached) = word
+                .raw
+                .split_once('=')
+                .map_or((word.raw, None), |(name, value)| (name, Some(value)));
+            let known = self
+                .spec
+                .options()
+                .find(|(name, _)| name.eq_ignore_ascii_case(typed));
             let (name, takes_value) = known.ok_or_else(|| self.unknown_option(typed))?;
             let value = match (takes_value, attached) {
                 (false, None) => Some(String::new()),
-                (false, Some(_)) => return Err(self.with_usage(Error::new(format!("{name} takes no value")))),
+                (false, Some(_)) => {
+                    return Err(self.with_usage(Error::new(format!("{name} takes no value"))));
+                }
                 (true, Some(value)) => Some(value.trim_matches('"').into()),
                 (true, None) => words.next().map(|value| value.text().into()),
             };
-            options.push((name, value.ok_or_else(|| self.with_usage(Error::new(format!("{name} needs a value"))))?));
+            options.push((
+                name,
+                value
+                    .ok_or_else(|| self.with_usage(Error::new(format!("{name} needs a value"))))?,
+            ));
         }
         Ok((plain, Options(options)))
     }
@@ -201,12 +270,20 @@ impl<'a> Arguments<'a> {
 #[inline]
 fn digits(text: &str) -> Option<u32> {
     // One digit or two, without a branch on which.
-    if let (Some(first), Some(last), ..=2) = (text.bytes().next(), text.bytes().last(), text.len()) {
-        let (tens, ones) = (u32::from(first.wrapping_sub(b'0')), u32::from(last.wrapping_sub(b'0')));
+    if let (Some(first), Some(last), ..=2) = (text.bytes().next(), text.bytes().last(), text.len())
+    {
+        let (tens, ones) = (
+            u32::from(first.wrapping_sub(b'0')),
+            u32::from(last.wrapping_sub(b'0')),
+        );
         return (tens.max(ones) <= 9).then_some(tens * 10 * (text.len() as u32 - 1) + ones);
     }
     let digit = |number: u32, byte: u8| {
-        byte.is_ascii_digit().then(|| number.saturating_mul(10).saturating_add(u32::from(byte - b'0')))
+        byte.is_ascii_digit().then(|| {
+            number
+                .saturating_mul(10)
+                .saturating_add(u32::from(byte - b'0'))
+        })
     };
     text.bytes().try_fold(0, digit).filter(|_| !text.is_empty())
 }

@@ -33,7 +33,9 @@ pub(crate) enum Expects {
 impl Spec {
     /// Each form with the command's name.
     pub(crate) fn usages(&self) -> impl Iterator<Item = String> {
-        self.forms.iter().map(|form| format!("{} {form}", self.name).trim_end().to_owned())
+        self.forms
+            .iter()
+            .map(|form| format!("{} {form}", self.name).trim_end().to_owned())
     }
 
     pub(super) fn usage(&self) -> String {
@@ -42,7 +44,11 @@ impl Spec {
 
     /// Each option's name, and whether it takes a value.
     pub(crate) fn options(&self) -> impl Iterator<Item = (&'static str, bool)> {
-        let words = self.forms.iter().flat_map(|form| form.split(' ')).filter(|word| word.starts_with("[--"));
+        let words = self
+            .forms
+            .iter()
+            .flat_map(|form| form.split(' '))
+            .filter(|word| word.starts_with("[--"));
         words.map(|word| (word.trim_matches(['[', ']']), !word.ends_with(']')))
     }
 }
@@ -50,17 +56,29 @@ impl Spec {
 #[inline]
 pub(crate) fn lookup(name: &str) -> Option<&'static Spec> {
     // The puzzle's commands as it spells them are found without comparing letter by letter.
-    CATALOG[..4].iter().find(|spec| spec.name == name).or_else(|| lookup_any(name))
+    CATALOG[..4]
+        .iter()
+        .find(|spec| spec.name == name)
+        .or_else(|| lookup_any(name))
 }
 
 fn lookup_any(name: &str) -> Option<&'static Spec> {
-    let name = if name.eq_ignore_ascii_case("exit") { "quit" } else { name };
-    CATALOG.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
+    let name = if name.eq_ignore_ascii_case("exit") {
+        "quit"
+    } else {
+        name
+    };
+    CATALOG
+        .iter()
+        .find(|spec| spec.name.eq_ignore_ascii_case(name))
 }
 
 #[cold]
 pub(super) fn unknown(name: &str) -> Error {
-    let error = Error::new(format!("unknown command `{}`", name.chars().take(40).collect::<String>()));
+    let error = Error::new(format!(
+        "unknown command `{}`",
+        name.chars().take(40).collect::<String>()
+    ));
     match nearest(name, CATALOG.iter().map(|spec| spec.name)) {
         _ if ["cellog", "sessions", "solve", "replay", "verify", "repair"].contains(&name) => {
             error.with_hint("that one is for the shell, where `cellog --help` explains it")

@@ -17,13 +17,17 @@ fn over(range: Range, action: Action) -> Parsed {
 
 pub(super) fn update(args: &Arguments) -> Parsed {
     Ok(Command::Edit(match *args.words {
-        [row, col, value] => {
-            Edit::Update(args.row_col(row, col).map_err(|error| misread_update(args, error))?, args.value(value)?)
-        }
+        [row, col, value] => Edit::Update(
+            args.row_col(row, col)
+                .map_err(|error| misread_update(args, error))?,
+            args.value(value)?,
+        ),
         [old, new] => {
             let refusal = || {
-                Error::new("UPDATE cannot replace EMPTY")
-                    .with_hint(format!("REPLACE EMPTY {} RANGE fills the empty cells of a range", new.raw))
+                Error::new("UPDATE cannot replace EMPTY").with_hint(format!(
+                    "REPLACE EMPTY {} RANGE fills the empty cells of a range",
+                    new.raw
+                ))
             };
             Edit::UpdateAll(args.value(old)?.ok_or_else(refusal)?, args.value(new)?)
         }
@@ -36,8 +40,10 @@ pub(super) fn update(args: &Arguments) -> Parsed {
 #[cold]
 fn misread_update(args: &Arguments, error: Error) -> Error {
     match args.words.first() {
-        Some(&first) if args.cell(&[first]).is_ok() => error
-            .with_hint(format!("to write to that cell, quote the value after SET: SET {} \"two words\"", first.raw)),
+        Some(&first) if args.cell(&[first]).is_ok() => error.with_hint(format!(
+            "to write to that cell, quote the value after SET: SET {} \"two words\"",
+            first.raw
+        )),
         Some(first) if first.raw.parse::<i128>().is_err() => args.suggest_quotes(error, "value"),
         _ => error,
     }
@@ -45,12 +51,13 @@ fn misread_update(args: &Arguments, error: Error) -> Error {
 
 pub(super) fn merge(args: &Arguments) -> Parsed {
     match *args.words {
-        [row1, col1, row2, col2] => {
-            Ok(Command::Edit(Edit::Merge(args.row_col(row1, col1)?, args.row_col(row2, col2)?)))
-        }
-        [first, second] if !first.raw.starts_with(|c: char| c.is_ascii_digit()) => {
-            Ok(Command::Edit(Edit::Merge(args.cell(&[first])?, args.cell(&[second])?)))
-        }
+        [row1, col1, row2, col2] => Ok(Command::Edit(Edit::Merge(
+            args.row_col(row1, col1)?,
+            args.row_col(row2, col2)?,
+        ))),
+        [first, second] if !first.raw.starts_with(|c: char| c.is_ascii_digit()) => Ok(
+            Command::Edit(Edit::Merge(args.cell(&[first])?, args.cell(&[second])?)),
+        ),
         [range] => over(args.range(&[range])?, Action::Merge),
         _ => Err(args.misuse()),
     }
@@ -58,8 +65,14 @@ pub(super) fn merge(args: &Arguments) -> Parsed {
 
 pub(super) fn unmerge(args: &Arguments) -> Parsed {
     match *args.words {
-        [ref range @ .., last] if last.is("fill") => over(args.range(range)?, Action::UnmergeAndFill),
-        [row, col] if !row.raw.contains(|c: char| c == ':' || c.is_ascii_alphabetic()) => {
+        [ref range @ .., last] if last.is("fill") => {
+            over(args.range(range)?, Action::UnmergeAndFill)
+        }
+        [row, col]
+            if !row
+                .raw
+                .contains(|c: char| c == ':' || c.is_ascii_alphabetic()) =>
+        {
             Ok(Command::Edit(Edit::Unmerge(args.row_col(row, col)?)))
         }
         _ => over(args.range(args.words)?, Action::Unmerge),
@@ -72,7 +85,15 @@ pub(super) fn print(args: &Arguments) -> Parsed {
 }
 
 pub(super) fn set(args: &Arguments) -> Parsed {
-    let place = if args.words.first().is_some_and(|first| first.raw.parse::<u64>().is_ok()) { 2 } else { 1 };
+    let place = if args
+        .words
+        .first()
+        .is_some_and(|first| first.raw.parse::<u64>().is_ok())
+    {
+        2
+    } else {
+        1
+    };
     match args.words.split_at_checked(place) {
         Some((range, &[value])) => over(args.range(range)?, Action::Set(args.value(value)?)),
         Some((_, [_, ..])) => Err(args.too_many("value")),
@@ -81,44 +102,75 @@ pub(super) fn set(args: &Arguments) -> Parsed {
 }
 
 pub(super) fn replace(args: &Arguments) -> Parsed {
-    let [old, new, ref range @ ..] = *args.words else { return Err(args.misuse()) };
-    let range = args.optional_range(range).map_err(|error| args.suggest_quotes(error, "value"))?;
-    over(range.unwrap_or(Range::ALL), Action::Replace(args.value(old)?, args.value(new)?))
+    let [old, new, ref range @ ..] = *args.words else {
+        return Err(args.misuse());
+    };
+    let range = args
+        .optional_range(range)
+        .map_err(|error| args.suggest_quotes(error, "value"))?;
+    over(
+        range.unwrap_or(Range::ALL),
+        Action::Replace(args.value(old)?, args.value(new)?),
+    )
 }
 
 pub(super) fn fill(args: &Arguments) -> Parsed {
     match *args.words {
-        [way, ref range @ ..] if way.is("down") => over(args.range(range)?, Action::Fill(Dimension::Row)),
-        [way, ref range @ ..] if way.is("right") => over(args.range(range)?, Action::Fill(Dimension::Col)),
+        [way, ref range @ ..] if way.is("down") => {
+            over(args.range(range)?, Action::Fill(Dimension::Row))
+        }
+        [way, ref range @ ..] if way.is("right") => {
+            over(args.range(range)?, Action::Fill(Dimension::Col))
+        }
         [way, ..] => Err(args.expected("DOWN or RIGHT", way)),
         [] => Err(args.misuse()),
     }
 }
 
 pub(super) fn insert(args: &Arguments) -> Parsed {
-    let [dimension, place, ref count @ ..] = *args.words else { return Err(args.misuse()) };
+    let [dimension, place, ref count @ ..] = *args.words else {
+        return Err(args.misuse());
+    };
     let dimension = args.dimension(dimension)?;
     let before = args.lines(dimension, place)?;
     if before.first != before.last {
         return Err(args.expected(&format!("one {} and then a count", dimension.noun()), place));
     }
-    Ok(Command::Edit(Edit::insert(dimension, before.first, args.optional_count(count)?.unwrap_or(1))))
+    Ok(Command::Edit(Edit::insert(
+        dimension,
+        before.first,
+        args.optional_count(count)?.unwrap_or(1),
+    )))
 }
 
 pub(super) fn delete(args: &Arguments) -> Parsed {
-    let [dimension, lines] = *args.words else { return Err(args.misuse()) };
+    let [dimension, lines] = *args.words else {
+        return Err(args.misuse());
+    };
     let dimension = args.dimension(dimension)?;
-    Ok(Command::Edit(Edit::Delete(dimension, args.lines(dimension, lines)?)))
+    Ok(Command::Edit(Edit::Delete(
+        dimension,
+        args.lines(dimension, lines)?,
+    )))
 }
 
 pub(super) fn header(args: &Arguments) -> Parsed {
-    let [rows] = *args.words else { return Err(args.misuse()) };
-    Ok(Command::Edit(Edit::Header(args.lines(Dimension::Row, rows)?)))
+    let [rows] = *args.words else {
+        return Err(args.misuse());
+    };
+    Ok(Command::Edit(Edit::Header(
+        args.lines(Dimension::Row, rows)?,
+    )))
 }
 
 pub(super) fn resize(args: &Arguments) -> Parsed {
-    let [rows, cols] = *args.words else { return Err(args.misuse()) };
-    let size = Size { rows: args.number(rows, "a number of rows")?, cols: args.number(cols, "a number of columns")? };
+    let [rows, cols] = *args.words else {
+        return Err(args.misuse());
+    };
+    let size = Size {
+        rows: args.number(rows, "a number of rows")?,
+        cols: args.number(cols, "a number of columns")?,
+    };
     Ok(Command::Edit(Edit::Resize(size)))
 }
 
@@ -137,18 +189,26 @@ pub(super) fn goto(args: &Arguments) -> Parsed {
 pub(super) fn revert(args: &Arguments) -> Parsed {
     let (words, options) = args.options()?;
     let step = args.step(&words)?;
-    Ok(if options.has("--dry-run") { Query::DryRun(step).into() } else { Request::Revert(step).into() })
+    Ok(if options.has("--dry-run") {
+        Query::DryRun(step).into()
+    } else {
+        Request::Revert(step).into()
+    })
 }
 
 pub(super) fn tag(args: &Arguments) -> Parsed {
     match *args.words {
         [word] => match StepName::parse(&word.text()) {
             StepName::Tag(name)
-                if name.starts_with(|c: char| c != '@' && c != '-') && name.parse::<u128>().is_err() =>
+                if name.starts_with(|c: char| c != '@' && c != '-')
+                    && name.parse::<u128>().is_err() =>
             {
                 Ok(Request::Tag(name).into())
             }
-            _ => Err(args.expected("a name that is no number or time, and starts with neither @ nor -", word)),
+            _ => Err(args.expected(
+                "a name that is no number or time, and starts with neither @ nor -",
+                word,
+            )),
         },
         [] => Err(args.misuse()),
         _ => Err(args.too_many("name")),
@@ -157,7 +217,11 @@ pub(super) fn tag(args: &Arguments) -> Parsed {
 
 pub(super) fn history(args: &Arguments) -> Parsed {
     let (words, options) = args.options()?;
-    Ok(Query::History { most: args.optional_count(&words)?, tree: options.has("--tree") }.into())
+    Ok(Query::History {
+        most: args.optional_count(&words)?,
+        tree: options.has("--tree"),
+    }
+    .into())
 }
 
 pub(super) fn log(args: &Arguments) -> Parsed {
@@ -167,7 +231,9 @@ pub(super) fn log(args: &Arguments) -> Parsed {
 pub(super) fn diff(args: &Arguments) -> Parsed {
     let query = match *args.words {
         [] => Query::Diff(None, None),
-        [from, to] if !to.is("ago") => Query::Diff(Some(args.step(&[from])?), Some(args.step(&[to])?)),
+        [from, to] if !to.is("ago") => {
+            Query::Diff(Some(args.step(&[from])?), Some(args.step(&[to])?))
+        }
         [_] | [_, _] => Query::Diff(Some(args.step(args.words)?), None),
         _ => return Err(args.too_many("time")),
     };
@@ -188,8 +254,12 @@ pub(super) fn merges(args: &Arguments) -> Parsed {
 }
 
 pub(super) fn find(args: &Arguments) -> Parsed {
-    let [text, ref range @ ..] = *args.words else { return Err(args.misuse()) };
-    let range = args.optional_range(range).map_err(|error| args.suggest_quotes(error, "value"))?;
+    let [text, ref range @ ..] = *args.words else {
+        return Err(args.misuse());
+    };
+    let range = args
+        .optional_range(range)
+        .map_err(|error| args.suggest_quotes(error, "value"))?;
     Ok(Query::Find(text.text().into(), range.unwrap_or(Range::ALL)).into())
 }
 
@@ -216,8 +286,11 @@ pub(super) fn export(args: &Arguments) -> Parsed {
 
 pub(super) fn recipe(args: &Arguments) -> Parsed {
     let (words, options) = args.options()?;
-    Ok(Query::Recipe { path: args.optional_path(&words)?.filter(|path| path != "-"), force: options.has("--force") }
-        .into())
+    Ok(Query::Recipe {
+        path: args.optional_path(&words)?.filter(|path| path != "-"),
+        force: options.has("--force"),
+    }
+    .into())
 }
 
 pub(super) fn source(args: &Arguments) -> Parsed {
@@ -226,7 +299,11 @@ pub(super) fn source(args: &Arguments) -> Parsed {
 
 pub(super) fn save(args: &Arguments) -> Parsed {
     let (words, options) = args.options()?;
-    Ok(Request::Save { name: args.optional_path(&words)?, force: options.has("--force") }.into())
+    Ok(Request::Save {
+        name: args.optional_path(&words)?,
+        force: options.has("--force"),
+    }
+    .into())
 }
 
 pub(super) fn load(args: &Arguments) -> Parsed {
@@ -239,10 +316,18 @@ pub(super) fn ball(args: &Arguments) -> Parsed {
 }
 
 pub(super) fn help(args: &Arguments) -> Parsed {
-    let topic = args.words.first().map(|name| lookup(name.raw).ok_or_else(|| unknown(name.raw))).transpose()?;
+    let topic = args
+        .words
+        .first()
+        .map(|name| lookup(name.raw).ok_or_else(|| unknown(name.raw)))
+        .transpose()?;
     Ok(Query::Help(topic).into())
 }
 
 pub(super) fn quit(args: &Arguments) -> Parsed {
-    if args.words.is_empty() { Ok(Query::Quit.into()) } else { Err(args.misuse()) }
+    if args.words.is_empty() {
+        Ok(Query::Quit.into())
+    } else {
+        Err(args.misuse())
+    }
 }

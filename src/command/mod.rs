@@ -83,7 +83,9 @@ impl Command {
 
     /// Whether it reads or writes a file other than the log.
     pub(crate) fn uses_files(&self) -> bool {
-        let Command::Other(request) = self else { return false };
+        let Command::Other(request) = self else {
+            return false;
+        };
         matches!(
             **request,
             Request::Import(..)
@@ -99,7 +101,9 @@ impl Command {
 pub(crate) fn parse(line: &str, pool: &Pool) -> Result<Option<Command>> {
     let mut words = Words::new();
     words::split(line, &mut words)?;
-    let Some((name, words)) = words.split_first() else { return Ok(None) };
+    let Some((name, words)) = words.split_first() else {
+        return Ok(None);
+    };
     let spec = lookup(name.raw).ok_or_else(|| catalog::unknown(name.raw))?;
     (spec.parse)(&Arguments { spec, words, pool }).map(Some)
 }

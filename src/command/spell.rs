@@ -15,7 +15,11 @@ pub(crate) fn quote(text: &str) -> Cow<'_, str> {
         || text == EMPTY
         || text.starts_with('"')
         || text.contains(|c: char| c.is_whitespace() || is_unsafe(c));
-    if needs_quotes { quoted(text).into() } else { text.into() }
+    if needs_quotes {
+        quoted(text).into()
+    } else {
+        text.into()
+    }
 }
 
 /// `text` in quotes.
@@ -46,17 +50,41 @@ pub(crate) fn spell(edit: &Edit, texts: &Texts) -> String {
             (range, Action::Merge) => format!("MERGE {range}"),
             (range, Action::Unmerge) => format!("UNMERGE {range}"),
             (range, Action::UnmergeAndFill) => format!("UNMERGE {range} fill"),
-            (Range::ALL, Action::Replace(old, new)) => format!("REPLACE {} {}", word(old), word(new)),
-            (range, Action::Replace(old, new)) => format!("REPLACE {} {} {range}", word(old), word(new)),
-            (range, Action::Fill(dimension)) => format!("FILL {} {range}", dimension.pick("DOWN", "RIGHT")),
+            (Range::ALL, Action::Replace(old, new)) => {
+                format!("REPLACE {} {}", word(old), word(new))
+            }
+            (range, Action::Replace(old, new)) => {
+                format!("REPLACE {} {} {range}", word(old), word(new))
+            }
+            (range, Action::Fill(dimension)) => {
+                format!("FILL {} {range}", dimension.pick("DOWN", "RIGHT"))
+            }
         },
-        Edit::Insert { dimension, before, count: 1, .. } => {
+        Edit::Insert {
+            dimension,
+            before,
+            count: 1,
+            ..
+        } => {
             format!("INSERT {} {}", keyword(dimension), dimension.label(before))
         }
-        Edit::Insert { dimension, before, count, .. } => {
-            format!("INSERT {} {} {count}", keyword(dimension), dimension.label(before))
+        Edit::Insert {
+            dimension,
+            before,
+            count,
+            ..
+        } => {
+            format!(
+                "INSERT {} {} {count}",
+                keyword(dimension),
+                dimension.label(before)
+            )
         }
-        Edit::Delete(dimension, lines) => format!("DELETE {} {}", keyword(dimension), dimension.span_label(lines)),
+        Edit::Delete(dimension, lines) => format!(
+            "DELETE {} {}",
+            keyword(dimension),
+            dimension.span_label(lines)
+        ),
         Edit::Header(rows) => format!("HEADER {}", Dimension::Row.span_label(rows)),
         Edit::Import(ref import) => format!("import {}", quote(&import.source.path)),
     }

@@ -23,21 +23,33 @@ impl StepName {
         if let Ok(number) = text.parse() {
             return StepName::Number(StepId(number));
         }
-        if let Some(Ok(duration)) =
-            text.to_lowercase().strip_suffix("ago").map(|span| humantime::parse_duration(span.trim()))
+        if let Some(Ok(duration)) = text
+            .to_lowercase()
+            .strip_suffix("ago")
+            .map(|span| humantime::parse_duration(span.trim()))
         {
             return StepName::Ago(duration.as_millis().try_into().unwrap_or(i64::MAX));
         }
-        let dated =
-            ["%F %T", "%F %R", "%FT%T", "%FT%R"].iter().find_map(|form| NaiveDateTime::parse_from_str(text, form).ok());
+        let dated = ["%F %T", "%F %R", "%FT%T", "%FT%R"]
+            .iter()
+            .find_map(|form| NaiveDateTime::parse_from_str(text, form).ok());
         let dated = dated.or_else(|| Some(NaiveDate::parse_from_str(text, "%F").ok()?.into()));
-        let today = || ["%T", "%R"].iter().find_map(|form| NaiveTime::parse_from_str(text, form).ok());
-        let exact =
-            || DateTime::parse_from_rfc3339(text).ok().map(|time| StepName::Exact(Time(time.timestamp_millis())));
+        let today = || {
+            ["%T", "%R"]
+                .iter()
+                .find_map(|form| NaiveTime::parse_from_str(text, form).ok())
+        };
+        let exact = || {
+            DateTime::parse_from_rfc3339(text)
+                .ok()
+                .map(|time| StepName::Exact(Time(time.timestamp_millis())))
+        };
         let local = dated
             .map(|at| StepName::Local(Some(at.date()), at.time()))
             .or_else(|| Some(StepName::Local(None, today()?)));
-        local.or_else(exact).unwrap_or_else(|| StepName::Tag(text.into()))
+        local
+            .or_else(exact)
+            .unwrap_or_else(|| StepName::Tag(text.into()))
     }
 
     pub(crate) fn resolve(&self, history: &History, now: Time) -> Result<StepId> {
@@ -46,12 +58,18 @@ impl StepName {
         let time = match *self {
             StepName::Number(step) => return Ok(history.check(step)?),
             StepName::Tag(ref name) => {
-                return history.tags().get(name).copied().ok_or_else(|| no_such_tag(name, history));
+                return history
+                    .tags()
+                    .get(name)
+                    .copied()
+                    .ok_or_else(|| no_such_tag(name, history));
             }
             StepName::Ago(millis) => Time(now.0.saturating_sub(millis)),
             StepName::Exact(time) => end_of_second(time.0),
             StepName::Local(date, time) => {
-                let local = date.unwrap_or_else(|| now.local().date_naive()).and_time(time);
+                let local = date
+                    .unwrap_or_else(|| now.local().date_naive())
+                    .and_time(time);
                 let moment = Local.from_local_datetime(&local).latest();
                 end_of_second(
                     moment
@@ -68,6 +86,8 @@ fn no_such_tag(name: &str, history: &History) -> Error {
     let error = Error::new(format!("there is no step or tag `{name}`"));
     match nearest(name, history.tags().keys().map(String::as_str)) {
         Some(tag) => error.with_hint(format!("did you mean `{tag}`?")),
-        None => error.with_hint(r#"a STEP is a number, a tag, or a time such as "10m ago" or "2026-12-25 14:00""#),
+        None => error.with_hint(
+            r#"a STEP is a number, a tag, or a time such as "10m ago" or "2026-12-25 14:00""#,
+        ),
     }
 }

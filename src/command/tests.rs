@@ -24,7 +24,10 @@ fn edits_are_read_as_people_type_them() {
         ("UPDATE a1 x", "UPDATE a1 x"),
         ("UPDATE 1 1 #N/A", "UPDATE 1 1 #N/A"),
         (r"UPDATE 1 1 C:\data\O'Brien", r"UPDATE 1 1 C:\data\O'Brien"),
-        (r#"UPDATE 1 1 "C:\data files""#, r#"UPDATE 1 1 "C:\\data files""#),
+        (
+            r#"UPDATE 1 1 "C:\data files""#,
+            r#"UPDATE 1 1 "C:\\data files""#,
+        ),
         (r#"UPDATE 1 1 5""#, r#"UPDATE 1 1 5""#),
         (r#"UPDATE 1 1 """#, "UPDATE 1 1 EMPTY"),
         (r#"UPDATE 1 1 "EMPTY""#, r#"UPDATE 1 1 "EMPTY""#),
@@ -49,14 +52,22 @@ fn edits_are_read_as_people_type_them() {
 #[test]
 fn an_error_names_the_cause_and_a_remedy() {
     for (typed, cause, remedy) in [
-        ("MERG 1 1 2 2", "unknown command `MERG`", "did you mean MERGE?"),
+        (
+            "MERG 1 1 2 2",
+            "unknown command `MERG`",
+            "did you mean MERGE?",
+        ),
         ("frobnicate", "unknown command", "`help`"),
         ("MERGE 1 1 2", "MERGE", "usage: MERGE ROW COL ROW COL"),
         ("UPDATE 1 1 two words", "too many words", "quote the value"),
         ("UPDATE old new value", "a row number", "quote the value"),
         ("REPLACE New York NYC", "a range", "quote the value"),
         ("UPDATE 1 1 \"open", "never closed", "\\\""),
-        ("UPDATE 1 1 \"a\"b", "after a closing quote", "quote the whole value"),
+        (
+            "UPDATE 1 1 \"a\"b",
+            "after a closing quote",
+            "quote the whole value",
+        ),
         ("UPDATE EMPTY x", "cannot replace EMPTY", "REPLACE EMPTY x"),
         ("PRINT -1 1", "a row number", "usage"),
         ("undo 0", "a count from 1", "usage"),
@@ -67,7 +78,10 @@ fn an_error_names_the_cause_and_a_remedy() {
     ] {
         let message = respelled(typed);
         let (said, hint) = message.split_once(" / ").unwrap();
-        assert!(said.contains(cause) && hint.contains(remedy), "{typed}: {message}");
+        assert!(
+            said.contains(cause) && hint.contains(remedy),
+            "{typed}: {message}"
+        );
     }
 }
 
@@ -81,13 +95,16 @@ fn a_value_is_limited_in_characters_not_bytes() {
 fn every_example_in_the_catalog_is_a_command() {
     for spec in CATALOG {
         assert!(spec.example.starts_with(spec.name), "{}", spec.name);
-        assert!(matches!(parse(spec.example, &Pool::default()), Ok(Some(_))), "{}", spec.example);
+        assert!(
+            matches!(parse(spec.example, &Pool::default()), Ok(Some(_))),
+            "{}",
+            spec.example
+        );
     }
 }
 
 fn likely_word() -> impl Strategy<Value = String> {
-    let known =
-        "[0-9]{1,11}|[A-Z]{1,4}[0-9]{0,3}(:[A-Z]?[0-9]?)?|all|fill|ROW|COL|DOWN|EMPTY|--force|--sheet=?|@[0-9]|ago|\"";
+    let known = "[0-9]{1,11}|[A-Z]{1,4}[0-9]{0,3}(:[A-Z]?[0-9]?)?|all|fill|ROW|COL|DOWN|EMPTY|--force|--sheet=?|@[0-9]|ago|\"";
     prop_oneof![4 => known, 1 => any::<String>()]
 }
 

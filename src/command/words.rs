@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 pub(crate) const MAX_LINE: usize = 1 << 20;
 
 pub(crate) fn line_too_long() -> Error {
-    Error::new("the line is longer than the limit of 1 MiB").with_hint("to bring in a table file, use `import`")
+    Error::new("the line is longer than the limit of 1 MiB")
+        .with_hint("to bring in a table file, use `import`")
 }
 
 /// A word as it was typed, with its quotes if it has any. Never empty.
@@ -35,19 +36,27 @@ impl<'a> Word<'a> {
 
     #[inline]
     pub(super) fn text(self) -> Cow<'a, str> {
-        if self.is_quoted() { unescape(&self.raw[1..self.raw.len() - 1]).into() } else { self.raw.into() }
+        if self.is_quoted() {
+            unescape(&self.raw[1..self.raw.len() - 1]).into()
+        } else {
+            self.raw.into()
+        }
     }
 }
 
 /// Adds the words of `line`, which has none if it is a comment.
 #[inline]
 pub(super) fn split<'a>(line: &'a str, words: &mut Words<'a>) -> Result<()> {
-    let Some(mut spaces) = spaces_of_plain(line) else { return split_any(line, words) };
+    let Some(mut spaces) = spaces_of_plain(line) else {
+        return split_any(line, words);
+    };
     let mut start = 0;
     while spaces != 0 {
         let end = spaces.trailing_zeros() as usize;
         if end > start {
-            words.push(Word { raw: &line[start..end] });
+            words.push(Word {
+                raw: &line[start..end],
+            });
         }
         (start, spaces) = (end + 1, spaces & (spaces - 1));
     }
@@ -84,9 +93,19 @@ pub(super) fn split_any<'a>(line: &'a str, words: &mut Words<'a>) -> Result<()> 
     // Files that were joined together may have a byte-order mark on any line.
     let line = line.strip_prefix('\u{feff}').unwrap_or(line);
     let mut start = after_space(line, 0);
-    while let Some(first) = line[start..].chars().next().filter(|&first| first != '#' || !words.is_empty()) {
-        let end = if first == '"' { quoted_end(line, start)? } else { bare_end(line, start) };
-        words.push(Word { raw: &line[start..end] });
+    while let Some(first) = line[start..]
+        .chars()
+        .next()
+        .filter(|&first| first != '#' || !words.is_empty())
+    {
+        let end = if first == '"' {
+            quoted_end(line, start)?
+        } else {
+            bare_end(line, start)
+        };
+        words.push(Word {
+            raw: &line[start..end],
+        });
         start = after_space(line, end);
     }
     Ok(())
@@ -97,13 +116,16 @@ fn after_space(line: &str, at: usize) -> usize {
 }
 
 fn bare_end(line: &str, start: usize) -> usize {
-    line[start..].find(char::is_whitespace).map_or(line.len(), |length| start + length)
+    line[start..]
+        .find(char::is_whitespace)
+        .map_or(line.len(), |length| start + length)
 }
 
 fn quoted_end(line: &str, start: usize) -> Result<usize> {
     let end = closing_quote(line, start).ok_or_else(|| {
-        Error::new("a quote is never closed")
-            .with_hint(r#"end the value with "; inside quotes, write \" for a quote and \\ for a backslash"#)
+        Error::new("a quote is never closed").with_hint(
+            r#"end the value with "; inside quotes, write \" for a quote and \\ for a backslash"#,
+        )
     })?;
     if line[end..].chars().next().is_none_or(char::is_whitespace) {
         return Ok(end);
@@ -145,7 +167,11 @@ fn unescape(mut rest: &str) -> String {
 /// The character and the length of a leading `u{1b}`. Only what [`super::quoted`] must hide is written so.
 fn code_point(text: &str) -> Option<(char, usize)> {
     let rest = text.strip_prefix("u{")?;
-    let digits = rest.bytes().take(6).take_while(u8::is_ascii_hexdigit).count();
+    let digits = rest
+        .bytes()
+        .take(6)
+        .take_while(u8::is_ascii_hexdigit)
+        .count();
     let meant = char::from_u32(u32::from_str_radix(&rest[..digits], 16).ok()?)?;
     (is_unsafe(meant) && rest[digits..].starts_with('}')).then_some((meant, digits + 3))
 }
@@ -156,10 +182,24 @@ pub(crate) fn last_word(line: &str) -> (Vec<&str>, usize, String) {
     loop {
         start = after_space(line, start);
         let is_quoted = line[start..].starts_with('"');
-        let end = if is_quoted { closing_quote(line, start) } else { Some(bare_end(line, start)) };
+        let end = if is_quoted {
+            closing_quote(line, start)
+        } else {
+            Some(bare_end(line, start))
+        };
         match end {
             None => return (before, start, unescape(&line[start + 1..])),
-            Some(end) if end == line.len() => return (before, start, Word { raw: &line[start..] }.text().into()),
+            Some(end) if end == line.len() => {
+                return (
+                    before,
+                    start,
+                    Word {
+                        raw: &line[start..],
+                    }
+                    .text()
+                    .into(),
+                );
+            }
             Some(end) => before.push(&line[std::mem::replace(&mut start, end)..end]),
         }
     }

@@ -50,9 +50,15 @@ impl Traits {
     pub(super) fn of(code: &str) -> Traits {
         let symbols = symbols(code).to_ascii_lowercase();
         let whole = symbols.split('.').next().unwrap_or_default();
-        let is_padded = !whole.contains(['#', '?']) && !whole.ends_with(',') && !symbols.contains(['%', 'e', '/']);
+        let is_padded = !whole.contains(['#', '?'])
+            && !whole.ends_with(',')
+            && !symbols.contains(['%', 'e', '/']);
         Traits {
-            zeros: if is_padded { whole.matches('0').count().min(64) } else { 0 },
+            zeros: if is_padded {
+                whole.matches('0').count().min(64)
+            } else {
+                0
+            },
             shows_time: symbols.contains('h'),
         }
     }
@@ -93,7 +99,10 @@ pub(super) fn write_number(out: &mut String, number: f64, zeros: usize) {
 
 /// The number that [`write_number`] writes as exactly `text`.
 pub(super) fn exact_number(text: &str, zeros: usize) -> Option<f64> {
-    let number = text.parse().ok().filter(|number: &f64| number.is_finite())?;
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())?;
     let mut again = String::new();
     write_number(&mut again, number, zeros);
     (again == text).then_some(number)
@@ -101,8 +110,15 @@ pub(super) fn exact_number(text: &str, zeros: usize) -> Option<f64> {
 
 /// The number that a spreadsheet would keep and show as `text`. It has 15 digits to do that with.
 pub(super) fn typed_number(text: &str) -> Option<f64> {
-    let is_plain = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
-    let digits = || text.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
+    let is_plain = text
+        .bytes()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
+    let digits = || {
+        text.trim_start_matches(['-', '0', '.'])
+            .bytes()
+            .filter(u8::is_ascii_digit)
+            .count()
+    };
     (is_plain && digits() <= 15).then(|| exact_number(text, 0))?
 }
 
@@ -113,15 +129,25 @@ pub(super) fn write_date(out: &mut String, moment: NaiveDateTime, shows_time: bo
         out.push('T');
         write_hours(
             out,
-            i64::from(moment.num_seconds_from_midnight()) * 1000 + i64::from(moment.nanosecond() / 1_000_000),
+            i64::from(moment.num_seconds_from_midnight()) * 1000
+                + i64::from(moment.nanosecond() / 1_000_000),
         );
     }
 }
 
 /// A time of day or a duration: `09:30:00`, `36:00:00.500`.
 pub(super) fn write_hours(out: &mut String, millis: i64) {
-    let (sign, seconds) = (if millis < 0 { "-" } else { "" }, millis.unsigned_abs() / 1000);
-    let _ = write!(out, "{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    let (sign, seconds) = (
+        if millis < 0 { "-" } else { "" },
+        millis.unsigned_abs() / 1000,
+    );
+    let _ = write!(
+        out,
+        "{sign}{:02}:{:02}:{:02}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60
+    );
     if millis % 1000 != 0 {
         let _ = write!(out, ".{:03}", millis.unsigned_abs() % 1000);
     }
@@ -140,20 +166,47 @@ pub(super) fn serial(text: &str) -> Option<(f64, &'static str)> {
     };
     let millis = time.map_or(Some(0.0), hours_to_millis)?;
     let Some(date) = date else {
-        return Some((millis / MILLIS_PER_DAY, if millis < MILLIS_PER_DAY { "hh:mm:ss" } else { "[h]:mm:ss" }));
+        return Some((
+            millis / MILLIS_PER_DAY,
+            if millis < MILLIS_PER_DAY {
+                "hh:mm:ss"
+            } else {
+                "[h]:mm:ss"
+            },
+        ));
     };
-    let since: TimeDelta = NaiveDate::parse_from_str(date, "%F").ok()? - NaiveDate::from_ymd_opt(1899, 12, 30)?;
+    let since: TimeDelta =
+        NaiveDate::parse_from_str(date, "%F").ok()? - NaiveDate::from_ymd_opt(1899, 12, 30)?;
     // Serial 60 is a 29 February 1900 that never was, so the days before it count one less.
-    let days = if since.num_days() > 60 { since.num_days() } else { since.num_days() - 1 };
-    let format = if time.is_some() { "yyyy-mm-dd hh:mm:ss" } else { "yyyy-mm-dd" };
-    (1..=2_958_465).contains(&days).then(|| (days as f64 + millis / MILLIS_PER_DAY, format))
+    let days = if since.num_days() > 60 {
+        since.num_days()
+    } else {
+        since.num_days() - 1
+    };
+    let format = if time.is_some() {
+        "yyyy-mm-dd hh:mm:ss"
+    } else {
+        "yyyy-mm-dd"
+    };
+    (1..=2_958_465)
+        .contains(&days)
+        .then(|| (days as f64 + millis / MILLIS_PER_DAY, format))
 }
 
 fn hours_to_millis(text: &str) -> Option<f64> {
-    let [hours, minutes, seconds] = text.split(':').collect::<Vec<_>>()[..] else { return None };
-    let seconds: f64 = seconds.parse().ok().filter(|seconds| (0.0..60.0).contains(seconds))?;
+    let [hours, minutes, seconds] = text.split(':').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let seconds: f64 = seconds
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..60.0).contains(seconds))?;
     let minutes = minutes.parse().ok().filter(|&minutes: &u8| minutes < 60)?;
-    Some(((f64::from(hours.parse::<u32>().ok()?) * 3600.0 + f64::from(minutes) * 60.0 + seconds) * 1000.0).round())
+    Some(
+        ((f64::from(hours.parse::<u32>().ok()?) * 3600.0 + f64::from(minutes) * 60.0 + seconds)
+            * 1000.0)
+            .round(),
+    )
 }
 
 #[cfg(test)]
@@ -183,7 +236,20 @@ mod tests {
         for (text, number) in [("42", 42.0), ("-5", -5.0), ("0.25", 0.25), ("0", 0.0)] {
             assert_eq!(typed_number(text), Some(number));
         }
-        for text in ["007", "1.50", "1e5", "+5", "-0", " 1", ".5", "NaN", "inf", "1234567890123456", "1,000", "-"] {
+        for text in [
+            "007",
+            "1.50",
+            "1e5",
+            "+5",
+            "-0",
+            " 1",
+            ".5",
+            "NaN",
+            "inf",
+            "1234567890123456",
+            "1,000",
+            "-",
+        ] {
             assert_eq!(typed_number(text), None, "{text}");
         }
     }
@@ -195,6 +261,9 @@ mod tests {
         assert_eq!(serial("1900-01-01").unwrap().0, 1.0);
         assert_eq!(serial("1900-03-01").unwrap().0, 61.0);
         assert_eq!(serial("36:00:00"), Some((1.5, "[h]:mm:ss")));
-        assert_eq!([serial("1850-01-01"), serial("soon"), serial("1:2")], [None; 3]);
+        assert_eq!(
+            [serial("1850-01-01"), serial("soon"), serial("1:2")],
+            [None; 3]
+        );
     }
 }

@@ -48,11 +48,17 @@ impl From<HistoryError> for Error {
         let hint = match error {
             HistoryError::Edit(error) => return error.into(),
             HistoryError::Interrupted(interrupted) => return interrupted.into(),
-            HistoryError::UndoTooFar(_) => "`history` lists the steps, and `goto 0` is the empty table".into(),
-            HistoryError::RedoTooFar(_) | HistoryError::NoSuchStep { .. } | HistoryError::OtherBranch(_) => {
+            HistoryError::UndoTooFar(_) => {
+                "`history` lists the steps, and `goto 0` is the empty table".into()
+            }
+            HistoryError::RedoTooFar(_)
+            | HistoryError::NoSuchStep { .. }
+            | HistoryError::OtherBranch(_) => {
                 "`history --tree` shows every branch, and `goto STEP` goes to any of them".into()
             }
-            HistoryError::BeforeStart(_) | HistoryError::NotAnEdit => "`history` lists the steps".into(),
+            HistoryError::BeforeStart(_) | HistoryError::NotAnEdit => {
+                "`history` lists the steps".into()
+            }
             HistoryError::Undone(step) => format!("`goto {step}` brings it back"),
             HistoryError::Reverted { by, .. } => format!("`revert {by}` brings it back"),
             HistoryError::NoLongerFits { step, .. } | HistoryError::Stranded { step, .. } => {

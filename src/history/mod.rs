@@ -56,7 +56,10 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new(empty: Table, start: Time, progress: Progress) -> History {
-        let empty = Snapshot { table: empty, debt: 0 };
+        let empty = Snapshot {
+            table: empty,
+            debt: 0,
+        };
         History {
             steps: Steps::new(),
             snapshots: Snapshots::new(empty.clone()),
@@ -71,13 +74,20 @@ impl History {
 
     /// Takes an event, or refuses it and stays as it was.
     #[inline(always)]
-    pub(crate) fn apply(&mut self, event: &Event, time: Time, pace: Pace) -> Result<(), HistoryError> {
+    pub(crate) fn apply(
+        &mut self,
+        event: &Event,
+        time: Time,
+        pace: Pace,
+    ) -> Result<(), HistoryError> {
         match *event {
             Event::Edit(ref edit) => self.edit(edit.clone(), pace)?,
             Event::Revert(target) => self.revert(target, pace)?,
             Event::Move(to) => self.go(to, pace)?,
             Event::Tag(ref name) => drop(self.tags.insert(name.clone(), self.head())),
-            Event::Print(cell, step) if pace == Pace::Eager => return self.value(cell, step).map(drop),
+            Event::Print(cell, step) if pace == Pace::Eager => {
+                return self.value(cell, step).map(drop);
+            }
             Event::Print(_, Some(step)) => return self.check(step).map(drop),
             Event::Print(cell, None) if self.working.0 == self.head() => {
                 return Ok(self.working.1.table.key(cell).map(drop)?);
@@ -102,7 +112,11 @@ impl History {
 
     /// A cell's value at the current step or at another.
     #[inline]
-    pub(crate) fn value(&mut self, cell: Cell, step: Option<StepId>) -> Result<Value, HistoryError> {
+    pub(crate) fn value(
+        &mut self,
+        cell: Cell,
+        step: Option<StepId>,
+    ) -> Result<Value, HistoryError> {
         let read = |table: &Table| Ok(table.value(table.key(cell)?));
         match step {
             None => read(self.table()?),
@@ -155,7 +169,9 @@ impl History {
 
     /// Where the session stood at `time`.
     pub(crate) fn step_at(&self, time: Time) -> Result<StepId, HistoryError> {
-        self.timeline.step_at(time).ok_or(HistoryError::BeforeStart(self.time_of(StepId::START)))
+        self.timeline
+            .step_at(time)
+            .ok_or(HistoryError::BeforeStart(self.time_of(StepId::START)))
     }
 
     /// The steps of the current line that are reverted, each with the step that reverts it.
@@ -165,10 +181,13 @@ impl History {
 
     /// Every file that was imported, on any branch.
     pub(crate) fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.steps.movers.keys().filter_map(|&step| match self.step(step) {
-            Some(Step::Edit(Edit::Import(import))) => Some(&import.source),
-            _ => None,
-        })
+        self.steps
+            .movers
+            .keys()
+            .filter_map(|&step| match self.step(step) {
+                Some(Step::Edit(Edit::Import(import))) => Some(&import.source),
+                _ => None,
+            })
     }
 
     #[inline(always)]
@@ -183,7 +202,12 @@ impl History {
         } else {
             self.bring(self.head())?;
             let (step, snapshot) = &mut self.working;
-            snapshot.debt += snapshot.table.apply(&edit)? + if *step == self.steps.tree.last() { 0 } else { FORK_WORK };
+            snapshot.debt += snapshot.table.apply(&edit)?
+                + if *step == self.steps.tree.last() {
+                    0
+                } else {
+                    FORK_WORK
+                };
             *step = self.steps.add_edit(edit);
             self.snapshots.offer(*step, snapshot);
         }
@@ -194,12 +218,19 @@ impl History {
     fn revert(&mut self, target: StepId, pace: Pace) -> Result<(), HistoryError> {
         if pace == Pace::Lazy {
             self.steps.check_in_effect(target)?;
-            let layout = self.steps.movers.contains_key(&target).then(|| self.layout_without(target)).transpose()?;
+            let layout = self
+                .steps
+                .movers
+                .contains_key(&target)
+                .then(|| self.layout_without(target))
+                .transpose()?;
             self.steps.add_revert(target, layout);
         } else {
             self.check_revert(target)?;
             let mut snapshot = self.replay(self.head(), Some(target))?;
-            let step = self.steps.add_revert(target, Some(snapshot.table.layout().clone()));
+            let step = self
+                .steps
+                .add_revert(target, Some(snapshot.table.layout().clone()));
             self.snapshots.offer(step, &mut snapshot);
             self.working = (step, snapshot);
         }
@@ -209,16 +240,31 @@ impl History {
     fn layout_without(&self, target: StepId) -> Result<Layout, HistoryError> {
         let known = |step: StepId| self.steps.movers.get(&step)?.as_ref();
         let route = self.steps.route(self.head(), Some(target), |span| {
-            let movers = self.steps.movers.range(StepId(span.first)..=StepId(span.last));
-            movers.rev().find(|(_, layout)| layout.is_some()).map(|(&step, _)| step)
+            let movers = self
+                .steps
+                .movers
+                .range(StepId(span.first)..=StepId(span.last));
+            movers
+                .rev()
+                .find(|(_, layout)| layout.is_some())
+                .map(|(&step, _)| step)
         });
-        self.steps.layout_after(&route, known(route.start).unwrap_or(self.empty.table.layout()))
+        self.steps.layout_after(
+            &route,
+            known(route.start).unwrap_or(self.empty.table.layout()),
+        )
     }
 
     fn go(&mut self, to: Move, pace: Pace) -> Result<(), HistoryError> {
         let target = match to {
-            Move::Undo(count) => self.tree().ancestor(self.head(), count).map_err(HistoryError::UndoTooFar)?,
-            Move::Redo(count) => self.tree().descendant(self.head(), count).map_err(HistoryError::RedoTooFar)?,
+            Move::Undo(count) => self
+                .tree()
+                .ancestor(self.head(), count)
+                .map_err(HistoryError::UndoTooFar)?,
+            Move::Redo(count) => self
+                .tree()
+                .descendant(self.head(), count)
+                .map_err(HistoryError::RedoTooFar)?,
             Move::Goto(step) => self.check(step)?,
         };
         if pace == Pace::Eager {

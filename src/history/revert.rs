@@ -46,10 +46,18 @@ impl History {
                 .by_step
                 .get(&step)
                 .filter(|after| (after.changed, after.digest) != (before.changed, before.digest))?;
-            Some(Altered { step, cells_before: before.changed, cells_after: after.changed })
+            Some(Altered {
+                step,
+                cells_before: before.changed,
+                cells_after: after.changed,
+            })
         });
         let compared_up_to = before.stopped_at.into_iter().chain(after.stopped_at).min();
-        Ok(Preview { table, altered: altered.collect(), compared_up_to })
+        Ok(Preview {
+            table,
+            altered: altered.collect(),
+            compared_up_to,
+        })
     }
 
     /// Fails unless `target` is in effect, and no later edit would shift unnoticed.
@@ -63,8 +71,14 @@ impl History {
             return Ok(());
         }
         let is_import = |step| matches!(self.step(step), Some(Step::Edit(Edit::Import(_))));
-        let reverts = self.steps.movers.range(subject..).filter(|(_, layout)| layout.is_some()).map(|(&step, _)| step);
-        let of_other_kind = reverts.filter(|&revert| is_import(self.steps.subject(revert)) != is_import(subject));
+        let reverts = self
+            .steps
+            .movers
+            .range(subject..)
+            .filter(|(_, layout)| layout.is_some())
+            .map(|(&step, _)| step);
+        let of_other_kind =
+            reverts.filter(|&revert| is_import(self.steps.subject(revert)) != is_import(subject));
         let Some(other) = of_other_kind
             .filter(|&revert| self.tree().leads_to(revert, head))
             .map(|revert| self.steps.subject(revert))
@@ -75,34 +89,61 @@ impl History {
         let now = self.edits_in_effect(None)?;
         let doubtful = if is_import(subject) {
             let then = self.edits_in_effect(Some(target))?;
-            let [now, then] = [&now, &then].map(|edits| edits.iter().filter(|(step, _)| *step != subject));
-            now.zip(then).find(|(now, then)| now != then).map(|(now, then)| now.0.min(then.0))
+            let [now, then] =
+                [&now, &then].map(|edits| edits.iter().filter(|(step, _)| *step != subject));
+            now.zip(then)
+                .find(|(now, then)| now != then)
+                .map(|(now, then)| now.0.min(then.0))
         } else {
             let later = now
                 .iter()
                 .filter(|(step, _)| *step > subject)
                 .take_while(|(step, _)| !is_import(*step) || *step == other);
-            let is_addressed = |edit: &Edit| !matches!(edit, Edit::UpdateAll(..) | Edit::Resize(_) | Edit::Import(_));
-            later.filter(|(step, edit)| *step > other && is_addressed(edit)).map(|&(step, _)| step).next()
+            let is_addressed = |edit: &Edit| {
+                !matches!(
+                    edit,
+                    Edit::UpdateAll(..) | Edit::Resize(_) | Edit::Import(_)
+                )
+            };
+            later
+                .filter(|(step, edit)| *step > other && is_addressed(edit))
+                .map(|&(step, _)| step)
+                .next()
         };
-        doubtful.map_or(Ok(()), |step| Err(HistoryError::Stranded { step, cause: Stranded::Untraceable }))
+        doubtful.map_or(Ok(()), |step| {
+            Err(HistoryError::Stranded {
+                step,
+                cause: Stranded::Untraceable,
+            })
+        })
     }
 
     /// What each step after `since` does on the current line, as if `without` were reverted.
     fn effects(&self, since: StepId, without: Option<StepId>) -> Result<Effects, HistoryError> {
         let (route, mut snapshot) = self.plan(self.head(), without, since);
         let (layout, table) = (snapshot.table.layout().clone(), &mut snapshot.table);
-        let mut effects = Effects { by_step: BTreeMap::new(), stopped_at: None };
+        let mut effects = Effects {
+            by_step: BTreeMap::new(),
+            stopped_at: None,
+        };
         let started = Instant::now();
         self.steps.walk(&route, &layout, |stop| {
             self.progress.check()?;
             let before = (stop.step > since && !stop.edits.is_empty()).then(|| table.clone());
             stop.apply_to(table)?;
-            let Some(before) = before else { return Ok(ControlFlow::Continue(())) };
-            effects.by_step.insert(stop.step, Diff::new(&before, table, 0));
+            let Some(before) = before else {
+                return Ok(ControlFlow::Continue(()));
+            };
+            effects
+                .by_step
+                .insert(stop.step, Diff::new(&before, table, 0));
             let spent = effects.by_step.len() >= MOST_COMPARED || started.elapsed() > PATIENCE;
             effects.stopped_at = Some(stop.step).filter(|&step| spent && step != self.head());
-            Ok(if spent { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if spent {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
         })?;
         Ok(effects)
     }

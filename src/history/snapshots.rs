@@ -38,20 +38,36 @@ pub(super) struct Snapshots {
 
 impl Snapshots {
     pub(super) fn new(empty: Snapshot) -> Snapshots {
-        let checkpoints = BTreeMap::from([(StepId::START, Held { snapshot: empty, weight: 0 })]);
-        Snapshots { checkpoints, recent: BTreeMap::new(), interval: INTERVAL, footprint: 0 }
+        let checkpoints = BTreeMap::from([(
+            StepId::START,
+            Held {
+                snapshot: empty,
+                weight: 0,
+            },
+        )]);
+        Snapshots {
+            checkpoints,
+            recent: BTreeMap::new(),
+            interval: INTERVAL,
+            footprint: 0,
+        }
     }
 
     /// The latest of `steps` that is held.
     pub(super) fn latest(&self, steps: Span) -> Option<StepId> {
         let latest = |held: &BTreeMap<StepId, Held>| {
-            held.range(StepId(steps.first)..=StepId(steps.last)).next_back().map(|(&step, _)| step)
+            held.range(StepId(steps.first)..=StepId(steps.last))
+                .next_back()
+                .map(|(&step, _)| step)
         };
         latest(&self.checkpoints).max(latest(&self.recent))
     }
 
     pub(super) fn get(&self, step: StepId) -> Option<&Snapshot> {
-        self.checkpoints.get(&step).or_else(|| self.recent.get(&step)).map(|held| &held.snapshot)
+        self.checkpoints
+            .get(&step)
+            .or_else(|| self.recent.get(&step))
+            .map(|held| &held.snapshot)
     }
 
     /// Makes `step` a checkpoint if getting there has become costly. A larger table gets fewer,
@@ -65,8 +81,16 @@ impl Snapshots {
 
     /// Holds `step` for a while. `work` is how far it is from another held step.
     pub(super) fn remember(&mut self, step: StepId, snapshot: &Snapshot, work: Work) {
-        self.recent.insert(step, Held { snapshot: snapshot.clone(), weight: self.weigh(work) });
-        while self.recent.len() > MOST_RECENT || (self.recent.len() > 1 && self.is_over_budget(&self.recent)) {
+        self.recent.insert(
+            step,
+            Held {
+                snapshot: snapshot.clone(),
+                weight: self.weigh(work),
+            },
+        );
+        while self.recent.len() > MOST_RECENT
+            || (self.recent.len() > 1 && self.is_over_budget(&self.recent))
+        {
             // Steps well ahead go first: a run of undos needs the ones behind.
             match self.recent.last_key_value() {
                 Some((newest, _)) if newest.0 > step.0.saturating_add(8) => self.recent.pop_last(),
@@ -79,7 +103,13 @@ impl Snapshots {
     fn checkpoint(&mut self, step: StepId, snapshot: &mut Snapshot) {
         self.footprint = snapshot.table.footprint();
         let weight = self.weigh(std::mem::take(&mut snapshot.debt));
-        self.checkpoints.insert(step, Held { snapshot: snapshot.clone(), weight });
+        self.checkpoints.insert(
+            step,
+            Held {
+                snapshot: snapshot.clone(),
+                weight,
+            },
+        );
         if self.checkpoints.len() > MOST_CHECKPOINTS || self.is_over_budget(&self.checkpoints) {
             let mut keep = false;
             self.checkpoints.retain(|&held, _| {

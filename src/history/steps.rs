@@ -33,7 +33,12 @@ pub(super) struct Route {
 
 impl Steps {
     pub(super) fn new() -> Steps {
-        Steps { tree: Tree::new(), list: Vec::new(), reverts: BTreeMap::new(), movers: BTreeMap::new() }
+        Steps {
+            tree: Tree::new(),
+            list: Vec::new(),
+            reverts: BTreeMap::new(),
+            movers: BTreeMap::new(),
+        }
     }
 
     #[inline]
@@ -55,7 +60,11 @@ impl Steps {
 
     pub(super) fn check(&self, step: StepId) -> Result<StepId, HistoryError> {
         let last = self.tree.last();
-        if step <= last { Ok(step) } else { Err(HistoryError::NoSuchStep { step, last }) }
+        if step <= last {
+            Ok(step)
+        } else {
+            Err(HistoryError::NoSuchStep { step, last })
+        }
     }
 
     #[inline(always)]
@@ -92,9 +101,16 @@ impl Steps {
         }
         if !self.tree.leads_to(step, head) {
             let undone = self.tree.onward(head).any(|span| span.contains(step.0));
-            return Err(if undone { HistoryError::Undone(step) } else { HistoryError::OtherBranch(step) });
+            return Err(if undone {
+                HistoryError::Undone(step)
+            } else {
+                HistoryError::OtherBranch(step)
+            });
         }
-        let before = |span: Span| span.overlap(Span::between(0, step.0 - 1)).map(|span| StepId(span.last));
+        let before = |span: Span| {
+            span.overlap(Span::between(0, step.0 - 1))
+                .map(|span| StepId(span.last))
+        };
         match self.route(head, None, before).cancelled.get(&step) {
             Some(&by) => Err(HistoryError::Reverted { step, by }),
             None => Ok(()),
@@ -105,23 +121,37 @@ impl Steps {
     ///
     /// It starts at the latest step that `held` offers and that no later revert reaches back to,
     /// or else at step 0. So however many reverts a line has, one replay gives its table.
-    pub(super) fn route(&self, end: StepId, without: Option<StepId>, held: impl Fn(Span) -> Option<StepId>) -> Route {
-        let mut cancelled: BTreeMap<StepId, StepId> =
-            without.map(|step| (step, StepId(u32::MAX))).into_iter().collect();
+    pub(super) fn route(
+        &self,
+        end: StepId,
+        without: Option<StepId>,
+        held: impl Fn(Span) -> Option<StepId>,
+    ) -> Route {
+        let mut cancelled: BTreeMap<StepId, StepId> = without
+            .map(|step| (step, StepId(u32::MAX)))
+            .into_iter()
+            .collect();
         let mut spans = Vec::new();
         let start = 'search: {
             for span in self.tree.line(end) {
-                let mut reverts = self.reverts.range(StepId(span.first)..=StepId(span.last)).rev();
+                let mut reverts = self
+                    .reverts
+                    .range(StepId(span.first)..=StepId(span.last))
+                    .rev();
                 let mut upper = span.last;
                 loop {
                     let revert = reverts.next();
                     let lower = revert.map_or(span.first, |(step, _)| step.0);
-                    let untouched = cancelled.first_key_value().map_or(upper, |(step, _)| upper.min(step.0 - 1));
+                    let untouched = cancelled
+                        .first_key_value()
+                        .map_or(upper, |(step, _)| upper.min(step.0 - 1));
                     if let Some(start) = Span::new(lower, untouched).and_then(&held) {
                         spans.extend(Span::new(start.0 + 1, span.last));
                         break 'search start;
                     }
-                    let Some((&revert, &target)) = revert else { break };
+                    let Some((&revert, &target)) = revert else {
+                        break;
+                    };
                     if !cancelled.contains_key(&revert) {
                         cancelled.insert(target, revert);
                     }
@@ -132,6 +162,10 @@ impl Steps {
             StepId::START
         };
         spans.reverse();
-        Route { start, spans, cancelled }
+        Route {
+            start,
+            spans,
+            cancelled,
+        }
     }
 }

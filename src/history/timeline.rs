@@ -18,7 +18,14 @@ pub(super) struct Timeline {
 
 impl Timeline {
     pub(super) fn new(start: Time) -> Timeline {
-        Timeline { start, moments: vec![Moment { time: start, head: StepId::START, last: StepId::START }] }
+        Timeline {
+            start,
+            moments: vec![Moment {
+                time: start,
+                head: StepId::START,
+                last: StepId::START,
+            }],
+        }
     }
 
     #[inline]
@@ -31,10 +38,15 @@ impl Timeline {
 
     pub(super) fn time_of(&self, step: StepId) -> Time {
         let made = self.moments.partition_point(|moment| moment.last < step);
-        self.moments.get(made).map_or(self.start, |moment| moment.time)
+        self.moments
+            .get(made)
+            .map_or(self.start, |moment| moment.time)
     }
 
     pub(super) fn step_at(&self, time: Time) -> Option<StepId> {
-        self.moments.iter().rfind(|moment| moment.time <= time).map(|moment| moment.head)
+        self.moments
+            .iter()
+            .rfind(|moment| moment.time <= time)
+            .map(|moment| moment.head)
     }
 }

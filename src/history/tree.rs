@@ -39,7 +39,12 @@ struct Branch {
 impl Branch {
     /// Makes `redo` stay on this branch from `from` up to `to`.
     fn straighten(&mut self, from: StepId, to: StepId) {
-        if from < to && self.turns.first_key_value().is_some_and(|(&fork, _)| fork < to) {
+        if from < to
+            && self
+                .turns
+                .first_key_value()
+                .is_some_and(|(&fork, _)| fork < to)
+        {
             self.turns.extract_if(from..to, |_, _| true).for_each(drop);
         }
     }
@@ -53,8 +58,16 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(super) fn new() -> Tree {
-        let trunk = Branch { first: StepId::START, parent: None, turns: BTreeMap::new() };
-        Tree { branches: vec![trunk], last: StepId::START, head: StepId::START }
+        let trunk = Branch {
+            first: StepId::START,
+            parent: None,
+            turns: BTreeMap::new(),
+        };
+        Tree {
+            branches: vec![trunk],
+            last: StepId::START,
+            head: StepId::START,
+        }
     }
 
     /// The current step.
@@ -73,7 +86,9 @@ impl Tree {
 
     /// The line that leads to `step`, as spans of step numbers from `step` back to 0.
     pub(crate) fn line(&self, step: StepId) -> impl Iterator<Item = Span> {
-        let ends = std::iter::successors(Some((step, self.branch_of(step))), |&(_, index)| self.branches[index].parent);
+        let ends = std::iter::successors(Some((step, self.branch_of(step))), |&(_, index)| {
+            self.branches[index].parent
+        });
         ends.map(|(last, index)| Span::between(self.branches[index].first.0, last.0))
     }
 
@@ -82,7 +97,10 @@ impl Tree {
         let mut next = self.next(step);
         std::iter::from_fn(move || {
             let first = next?;
-            let turn = self.branches[self.branch_of(first)].turns.range(first..).next();
+            let turn = self.branches[self.branch_of(first)]
+                .turns
+                .range(first..)
+                .next();
             let last = turn.map_or_else(|| self.end_of_branch(first), |(&fork, _)| fork);
             next = self.next(last);
             Some(Span::between(first.0, last.0))
@@ -91,15 +109,24 @@ impl Tree {
 
     /// The step that `redo` goes to from `step`.
     pub(crate) fn next(&self, step: StepId) -> Option<StepId> {
-        self.branches[self.branch_of(step)].turns.get(&step).copied().or_else(|| self.successor(step))
+        self.branches[self.branch_of(step)]
+            .turns
+            .get(&step)
+            .copied()
+            .or_else(|| self.successor(step))
     }
 
     /// The children of each step that has more than one, oldest first.
     pub(crate) fn forks(&self) -> BTreeMap<StepId, Vec<StepId>> {
         let mut forks: BTreeMap<StepId, Vec<StepId>> = BTreeMap::new();
         for branch in &self.branches {
-            let Some((parent, _)) = branch.parent else { continue };
-            forks.entry(parent).or_insert_with(|| self.successor(parent).into_iter().collect()).push(branch.first);
+            let Some((parent, _)) = branch.parent else {
+                continue;
+            };
+            forks
+                .entry(parent)
+                .or_insert_with(|| self.successor(parent).into_iter().collect())
+                .push(branch.first);
         }
         forks.retain(|_, children| children.len() > 1);
         forks
@@ -107,7 +134,9 @@ impl Tree {
 
     /// Whether `step` is on the line that leads to `end`.
     pub(crate) fn leads_to(&self, step: StepId, end: StepId) -> bool {
-        self.line(end).find(|span| span.first <= step.0).is_some_and(|span| span.contains(step.0))
+        self.line(end)
+            .find(|span| span.first <= step.0)
+            .is_some_and(|span| span.contains(step.0))
     }
 
     /// The step `count` before `step`, or else how many there are.
@@ -124,7 +153,9 @@ impl Tree {
 
     /// The step `count` redos after `step`, or else how many there are.
     pub(super) fn descendant(&self, step: StepId, count: u32) -> Result<StepId, u32> {
-        let Some(index) = count.checked_sub(1) else { return Ok(step) };
+        let Some(index) = count.checked_sub(1) else {
+            return Ok(step);
+        };
         let mut passed = 0;
         for span in self.onward(step) {
             if index - passed < span.len() {
@@ -150,7 +181,11 @@ impl Tree {
     fn fork(&mut self, first: StepId) {
         let index = self.branch_of(self.head);
         self.branches[index].turns.insert(self.head, first);
-        self.branches.push(Branch { first, parent: Some((self.head, index)), turns: BTreeMap::new() });
+        self.branches.push(Branch {
+            first,
+            parent: Some((self.head, index)),
+            turns: BTreeMap::new(),
+        });
     }
 
     /// Goes to `target` and points every fork before it its way. Those before the head do already.
@@ -159,7 +194,11 @@ impl Tree {
         self.head = target;
         // Climb from both ends until they are on one branch.
         while from.1 != to.1
-            && let Branch { first, parent: Some(parent), .. } = self.branches[from.1.max(to.1)]
+            && let Branch {
+                first,
+                parent: Some(parent),
+                ..
+            } = self.branches[from.1.max(to.1)]
         {
             if from.1 > to.1 {
                 from = parent;
@@ -181,6 +220,8 @@ impl Tree {
     }
 
     fn end_of_branch(&self, step: StepId) -> StepId {
-        self.branches.get(self.branch_of(step) + 1).map_or(self.last, |next| StepId(next.first.0 - 1))
+        self.branches
+            .get(self.branch_of(step) + 1)
+            .map_or(self.last, |next| StepId(next.first.0 - 1))
     }
 }

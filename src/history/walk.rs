@@ -31,9 +31,18 @@ impl Steps {
     }
 
     /// The layout at the end of `route`, from the steps that move lines alone.
-    pub(super) fn layout_after(&self, route: &Route, layout: &Layout) -> Result<Layout, HistoryError> {
-        let movers = route.spans.iter().flat_map(|span| self.movers.range(StepId(span.first)..=StepId(span.last)));
-        self.walk_some(route, movers.map(|(&step, _)| step), layout, |_| Ok(ControlFlow::Continue(())))
+    pub(super) fn layout_after(
+        &self,
+        route: &Route,
+        layout: &Layout,
+    ) -> Result<Layout, HistoryError> {
+        let movers = route
+            .spans
+            .iter()
+            .flat_map(|span| self.movers.range(StepId(span.first)..=StepId(span.last)));
+        self.walk_some(route, movers.map(|(&step, _)| step), layout, |_| {
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
     fn walk_some(
@@ -43,7 +52,11 @@ impl Steps {
         layout: &Layout,
         mut visit: impl FnMut(Stop) -> Visited,
     ) -> Result<Layout, HistoryError> {
-        let mut layouts = Layouts { typed: layout.clone(), now: layout.clone(), differ: false };
+        let mut layouts = Layouts {
+            typed: layout.clone(),
+            now: layout.clone(),
+            differ: false,
+        };
         let mut cancelled = route.cancelled.iter().peekable();
         let mut settles_at = StepId::START;
         let mut followed;
@@ -78,7 +91,13 @@ impl Steps {
                     &[]
                 }
             };
-            if visit(Stop { step, edits, settled: settles_at <= step })?.is_break() {
+            if visit(Stop {
+                step,
+                edits,
+                settled: settles_at <= step,
+            })?
+            .is_break()
+            {
                 break;
             }
         }

@@ -12,16 +12,37 @@ const SEE_ALL: &str = "to list all, send a script's output to a file or a pipe";
 
 impl Page<'_> {
     pub(super) fn diff(&mut self, from: StepId, to: StepId, diff: &Diff) {
-        self.remark(format!("from step {from} to step {to}{}", if diff.is_empty() { ": no difference" } else { "" }));
+        self.remark(format!(
+            "from step {from} to step {to}{}",
+            if diff.is_empty() {
+                ": no difference"
+            } else {
+                ""
+            }
+        ));
         self.differences(diff, "");
     }
 
-    pub(super) fn reverted(&mut self, Reverted { target, diff, preview }: &Reverted, dry_run: bool) {
-        let what = format!("step {target} ({})", cut(&command_of(self.history, *target), 32));
+    pub(super) fn reverted(
+        &mut self,
+        Reverted {
+            target,
+            diff,
+            preview,
+        }: &Reverted,
+        dry_run: bool,
+    ) {
+        let what = format!(
+            "step {target} ({})",
+            cut(&command_of(self.history, *target), 32)
+        );
         let cells = count(diff.changed, "cell");
         self.line(match dry_run {
             true => format!("reverting {what} would change {cells}"),
-            false => format!("step {}: reverted {what}, which changed {cells}", self.history.head()),
+            false => format!(
+                "step {}: reverted {what}, which changed {cells}",
+                self.history.head()
+            ),
         });
         self.differences(diff, "  ");
 
@@ -42,7 +63,9 @@ impl Page<'_> {
         }
         self.left_out(preview.altered.len() as u64, most, SEE_ALL);
         if let Some(step) = preview.compared_up_to {
-            self.aside(format!("the steps after {step} were replayed but not compared"));
+            self.aside(format!(
+                "the steps after {step} were replayed but not compared"
+            ));
         }
     }
 
@@ -55,12 +78,33 @@ impl Page<'_> {
                 dimension.span_label(span)
             )
         };
-        let merge = |verb: &str, shape: &dyn std::fmt::Display| self.fit(&format!("{verb} {shape}"), indent.len());
-        let structure = (diff.resized.iter().map(|(old, new)| format!("size {old} -> {new}")))
-            .chain(diff.deleted.iter().map(|deleted| self.look.paint(OLD, lines(deleted, "deleted"))))
-            .chain(diff.inserted.iter().map(|inserted| self.look.paint(NEW, lines(inserted, "inserted"))))
-            .chain(diff.unmerged.iter().map(|shape| self.look.paint(OLD, merge("unmerged", shape))))
-            .chain(diff.merged.iter().map(|shape| self.look.paint(NEW, merge("merged", shape))));
+        let merge = |verb: &str, shape: &dyn std::fmt::Display| {
+            self.fit(&format!("{verb} {shape}"), indent.len())
+        };
+        let structure = (diff
+            .resized
+            .iter()
+            .map(|(old, new)| format!("size {old} -> {new}")))
+        .chain(
+            diff.deleted
+                .iter()
+                .map(|deleted| self.look.paint(OLD, lines(deleted, "deleted"))),
+        )
+        .chain(
+            diff.inserted
+                .iter()
+                .map(|inserted| self.look.paint(NEW, lines(inserted, "inserted"))),
+        )
+        .chain(
+            diff.unmerged
+                .iter()
+                .map(|shape| self.look.paint(OLD, merge("unmerged", shape))),
+        )
+        .chain(
+            diff.merged
+                .iter()
+                .map(|shape| self.look.paint(NEW, merge("merged", shape))),
+        );
         let total = diff.resized.iter().len()
             + diff.deleted.len()
             + diff.inserted.len()
@@ -69,33 +113,64 @@ impl Page<'_> {
 
         // Neither kind of line may crowd the other off the screen.
         let most = self.look.detail().most;
-        let mut rows: Vec<String> = structure.take(most - diff.cells.len().min(most / 2)).collect();
+        let mut rows: Vec<String> = structure
+            .take(most - diff.cells.len().min(most / 2))
+            .collect();
         let cells = &diff.cells[..diff.cells.len().min(most - rows.len())];
-        let columns = cells.iter().map(|change| change.cell.to_string().len()).max().unwrap_or(0);
-        rows.extend(cells.iter().map(|&CellChange { deleted, cell, old, new }| {
-            let (cell, old) = (pad(&cell.to_string(), columns), self.look.paint(OLD, self.value(old)));
-            match deleted {
-                true => format!("old {cell}  {old} -> {}", self.look.paint(DIM, "deleted")),
-                false => format!("{cell}  {old} -> {}", self.look.paint(NEW, self.value(new))),
-            }
-        }));
-        rows.iter().for_each(|row| self.line(format!("{indent}{row}")));
+        let columns = cells
+            .iter()
+            .map(|change| change.cell.to_string().len())
+            .max()
+            .unwrap_or(0);
+        rows.extend(cells.iter().map(
+            |&CellChange {
+                 deleted,
+                 cell,
+                 old,
+                 new,
+             }| {
+                let (cell, old) = (
+                    pad(&cell.to_string(), columns),
+                    self.look.paint(OLD, self.value(old)),
+                );
+                match deleted {
+                    true => format!("old {cell}  {old} -> {}", self.look.paint(DIM, "deleted")),
+                    false => format!("{cell}  {old} -> {}", self.look.paint(NEW, self.value(new))),
+                }
+            },
+        ));
+        rows.iter()
+            .for_each(|row| self.line(format!("{indent}{row}")));
         self.left_out(total as u64 + diff.changed, rows.len(), SEE_ALL);
     }
 
     pub(super) fn blame(&mut self, cell: Cell, value: Value, causes: &[Cause]) {
         if causes.is_empty() {
-            return self.line(format!("{cell} is empty, and no step in effect has changed it"));
+            return self.line(format!(
+                "{cell} is empty, and no step in effect has changed it"
+            ));
         }
         self.remark(format!("{cell} is {}", self.value(value)));
         let shown = &causes[..causes.len().min(self.look.detail().most)];
-        let commands: Vec<String> =
-            shown.iter().map(|cause| self.fit(&command_of(self.history, cause.step), 50)).collect();
-        let (digits, columns) =
-            (causes[0].step.to_string().len(), commands.iter().map(|command| width(command)).max().unwrap_or(0));
+        let commands: Vec<String> = shown
+            .iter()
+            .map(|cause| self.fit(&command_of(self.history, cause.step), 50))
+            .collect();
+        let (digits, columns) = (
+            causes[0].step.to_string().len(),
+            commands
+                .iter()
+                .map(|command| width(command))
+                .max()
+                .unwrap_or(0),
+        );
         for (cause, command) in shown.iter().zip(commands) {
             let step = self.look.paint(BOLD, pad(&cause.step.to_string(), digits));
-            self.line(format!("{step}  {}  {}", pad(&command, columns.min(40)), self.reason(cause.reason)));
+            self.line(format!(
+                "{step}  {}  {}",
+                pad(&command, columns.min(40)),
+                self.reason(cause.reason)
+            ));
         }
         self.left_out(causes.len() as u64, shown.len(), SEE_ALL);
     }
@@ -111,7 +186,10 @@ impl Page<'_> {
                 let merged = carried.map_or("merged it".into(), |(from, text)| {
                     format!("carried {} from {from}", self.value(Some(text)))
                 });
-                merged + &displaced.map(|text| format!(", displacing {}", self.value(Some(text)))).unwrap_or_default()
+                merged
+                    + &displaced
+                        .map(|text| format!(", displacing {}", self.value(Some(text))))
+                        .unwrap_or_default()
             }
             Reason::Unmerged { old, new } if old != new => {
                 format!("unmerged it, and {} stayed elsewhere", self.value(old))
@@ -119,9 +197,16 @@ impl Page<'_> {
             Reason::Unmerged { new: None, .. } => "unmerged it".into(),
             Reason::Unmerged { new, .. } => format!("unmerged it, keeping {}", self.value(new)),
             Reason::Filled(from, text) => format!("copied {} from {from}", self.value(Some(text))),
-            Reason::Moved { from, to, earlier: 0 } => format!("moved it from {from} to {to}"),
+            Reason::Moved {
+                from,
+                to,
+                earlier: 0,
+            } => format!("moved it from {from} to {to}"),
             Reason::Moved { from, to, earlier } => {
-                format!("with {}, moved it from {from} to {to}", count(earlier, "earlier step"))
+                format!(
+                    "with {}, moved it from {from} to {to}",
+                    count(earlier, "earlier step")
+                )
             }
             Reason::Inserted => "inserted it".into(),
         }

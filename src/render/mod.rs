@@ -50,12 +50,21 @@ pub(crate) struct Screen {
 impl Look {
     #[inline]
     pub(crate) fn detail(self) -> Detail {
-        let most = self.screen.map_or(MOST_LISTED, |screen| screen.height.saturating_sub(4).max(10));
-        Detail { acknowledge: self.chatty, most }
+        let most = self.screen.map_or(MOST_LISTED, |screen| {
+            screen.height.saturating_sub(4).max(10)
+        });
+        Detail {
+            acknowledge: self.chatty,
+            most,
+        }
     }
 
     pub(crate) fn paint(self, style: Style, text: impl Display) -> String {
-        if self.colour { format!("{style}{text}{style:#}") } else { text.to_string() }
+        if self.colour {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_string()
+        }
     }
 
     /// Adds a value as `PRINT` gives it: exact, except on a terminal.
@@ -67,7 +76,11 @@ impl Look {
 
     #[inline]
     fn print_exact(self, out: &mut String, text: &str) {
-        if self.screen.is_some() { out.push_str(&text::escape_block(text)) } else { out.push_str(text) }
+        if self.screen.is_some() {
+            out.push_str(&text::escape_block(text))
+        } else {
+            out.push_str(text)
+        }
     }
 
     /// `place` is the script and line that it is about, if any.
@@ -77,9 +90,19 @@ impl Look {
 
     pub(crate) fn error(self, error: &Error) -> String {
         // Editors look for `SCRIPT:LINE:` at the very start.
-        let mut text = self.labelled("", OLD.bold(), if error.has_line() { "" } else { "error: " }, &error.to_string());
+        let mut text = self.labelled(
+            "",
+            OLD.bold(),
+            if error.has_line() { "" } else { "error: " },
+            &error.to_string(),
+        );
         for (index, line) in error.hint().into_iter().flat_map(str::lines).enumerate() {
-            text += &self.labelled("  ", MERGED, if index == 0 { "hint: " } else { "      " }, line);
+            text += &self.labelled(
+                "  ",
+                MERGED,
+                if index == 0 { "hint: " } else { "      " },
+                line,
+            );
         }
         text
     }
@@ -87,7 +110,9 @@ impl Look {
     /// A message that, on a screen, breaks between words and goes on under its own start.
     fn labelled(self, before: &str, style: Style, label: &str, message: &str) -> String {
         let indent = width(before) + label.len();
-        let room = self.screen.map_or(usize::MAX, |screen| screen.width.saturating_sub(indent).max(20));
+        let room = self.screen.map_or(usize::MAX, |screen| {
+            screen.width.saturating_sub(indent).max(20)
+        });
         let lines = text::wrap(&escape(message), room).join(&format!("\n{}", " ".repeat(indent)));
         format!("{before}{}{lines}\n", self.paint(style, label))
     }
@@ -108,11 +133,22 @@ impl Page<'_> {
             Answer::Log(ref events) => self.log(events),
             Answer::DryRun(ref reverted) => self.reverted(reverted, true),
             Answer::Diff { from, to, ref diff } => self.diff(from, to, diff),
-            Answer::Blame { cell, value, ref causes } => self.blame(cell, value, causes),
-            Answer::Grid { ref table, rect, asked, step } => self.grid(table, rect, asked, step),
+            Answer::Blame {
+                cell,
+                value,
+                ref causes,
+            } => self.blame(cell, value, causes),
+            Answer::Grid {
+                ref table,
+                rect,
+                asked,
+                step,
+            } => self.grid(table, rect, asked, step),
             Answer::Merges(ref merges) => self.merges(merges),
             Answer::Found { ref first, total } => self.found(first, total),
-            Answer::Document(ref text) if text.is_empty() => self.remark("there is nothing to write yet"),
+            Answer::Document(ref text) if text.is_empty() => {
+                self.remark("there is nothing to write yet")
+            }
             Answer::Document(ref text) => self.look.print_exact(self.out, text),
             Answer::Ball(ref game) => self.out.push_str(&ball(game)),
             Answer::Help(None) => self.overview(),
@@ -153,11 +189,20 @@ impl Page<'_> {
     /// A value for a list: in full in a pipe, and cut short on a screen.
     fn value(&self, value: Value) -> String {
         let texts = self.history.pool().texts();
-        if self.look.screen.is_some() { text::brief(value, &texts) } else { text::whole(value, &texts) }
+        if self.look.screen.is_some() {
+            text::brief(value, &texts)
+        } else {
+            text::whole(value, &texts)
+        }
     }
 
     /// `text`, cut so that it fits the screen beside `taken` columns.
     fn fit(&self, text: &str, taken: usize) -> String {
-        self.look.screen.map_or(text.into(), |screen| cut(text, screen.width.saturating_sub(taken).max(20))).into()
+        self.look
+            .screen
+            .map_or(text.into(), |screen| {
+                cut(text, screen.width.saturating_sub(taken).max(20))
+            })
+            .into()
     }
 }

@@ -34,12 +34,17 @@ impl Page<'_> {
         let (tree, head) = (self.history.tree(), self.history.head());
         let mut spans: Vec<_> = tree.line(head).collect();
         spans.reverse();
-        let steps = spans.into_iter().chain(tree.onward(head)).flat_map(|span| span.iter().map(StepId));
-        let rows = steps.filter(|&step| step != StepId::START || step == head).map(|step| Row {
-            step,
-            depth: 0,
-            starts_branch: false,
-        });
+        let steps = spans
+            .into_iter()
+            .chain(tree.onward(head))
+            .flat_map(|span| span.iter().map(StepId));
+        let rows = steps
+            .filter(|&step| step != StepId::START || step == head)
+            .map(|step| Row {
+                step,
+                depth: 0,
+                starts_branch: false,
+            });
         self.rows_of_steps(&rows.collect::<Vec<_>>(), most, false);
     }
 
@@ -47,13 +52,33 @@ impl Page<'_> {
     pub(super) fn tree_of_steps(&mut self, most: Option<u32>) {
         let tree = self.history.tree();
         let forks = tree.forks();
-        let (mut rows, mut waiting) = (Vec::new(), vec![Row { step: StepId::START, depth: 0, starts_branch: false }]);
+        let (mut rows, mut waiting) = (
+            Vec::new(),
+            vec![Row {
+                step: StepId::START,
+                depth: 0,
+                starts_branch: false,
+            }],
+        );
         while let Some(row) = waiting.pop() {
             rows.push(row);
             let next = tree.next(row.step);
-            waiting.extend(next.map(|step| Row { step, depth: row.depth, starts_branch: false }));
-            let others = forks.get(&row.step).into_iter().flatten().rev().filter(|&&step| Some(step) != next);
-            waiting.extend(others.map(|&step| Row { step, depth: row.depth + 1, starts_branch: true }));
+            waiting.extend(next.map(|step| Row {
+                step,
+                depth: row.depth,
+                starts_branch: false,
+            }));
+            let others = forks
+                .get(&row.step)
+                .into_iter()
+                .flatten()
+                .rev()
+                .filter(|&&step| Some(step) != next);
+            waiting.extend(others.map(|&step| Row {
+                step,
+                depth: row.depth + 1,
+                starts_branch: true,
+            }));
         }
         self.rows_of_steps(&rows, most, true);
     }
@@ -64,17 +89,27 @@ impl Page<'_> {
         let most = asked.map_or(self.look.detail().most, |most| most as usize);
         let current = rows.iter().position(|row| row.step == head).unwrap_or(0);
         let last_page = rows.len().saturating_sub(most);
-        let first = if current >= last_page { last_page } else { current.saturating_sub(most / 2) };
+        let first = if current >= last_page {
+            last_page
+        } else {
+            current.saturating_sub(most / 2)
+        };
         let shown = &rows[first..rows.len().min(first + most)];
 
         let reverted = self.history.reverted();
         let mut tags: BTreeMap<StepId, Vec<String>> = BTreeMap::new();
-        self.history
-            .tags()
-            .iter()
-            .for_each(|(name, &step)| tags.entry(step).or_default().push(format!("[{}]", quote(name))));
+        self.history.tags().iter().for_each(|(name, &step)| {
+            tags.entry(step)
+                .or_default()
+                .push(format!("[{}]", quote(name)))
+        });
         let digits = self.history.tree().last().to_string().len();
-        for &Row { step, depth, starts_branch } in shown {
+        for &Row {
+            step,
+            depth,
+            starts_branch,
+        } in shown
+        {
             let undone = depth == 0 && step > head;
             let mut marks = tags.remove(&step).unwrap_or_default();
             marks.extend(reverted.get(&step).map(|by| format!("(reverted by {by})")));
@@ -85,12 +120,29 @@ impl Page<'_> {
             let in_effect = depth == 0 && !undone && !reverted.contains_key(&step);
             let rails = "│ ".repeat(depth.min(DEEPEST).saturating_sub(starts_branch.into()))
                 + if starts_branch { "├─" } else { "" };
-            let graph = if as_tree { rails + if in_effect { "● " } else { "○ " } } else { String::new() };
-            let (number, time) = (pad(&step.to_string(), digits), self.history.time_of(step).to_string());
-            let command =
-                self.fit(&command_of(self.history, step), digits + time.len() + width(&graph) + width(&marks) + 6);
-            let command = if in_effect { command } else { self.look.paint(DIM, command) };
-            let marks = if marks.is_empty() { marks } else { self.look.paint(MARK, marks) };
+            let graph = if as_tree {
+                rails + if in_effect { "● " } else { "○ " }
+            } else {
+                String::new()
+            };
+            let (number, time) = (
+                pad(&step.to_string(), digits),
+                self.history.time_of(step).to_string(),
+            );
+            let command = self.fit(
+                &command_of(self.history, step),
+                digits + time.len() + width(&graph) + width(&marks) + 6,
+            );
+            let command = if in_effect {
+                command
+            } else {
+                self.look.paint(DIM, command)
+            };
+            let marks = if marks.is_empty() {
+                marks
+            } else {
+                self.look.paint(MARK, marks)
+            };
             self.line(format!(
                 "{}  {}  {graph}{command}  {marks}",
                 self.look.paint(BOLD, number),
@@ -98,23 +150,42 @@ impl Page<'_> {
             ));
         }
         if asked.is_none() {
-            let way = format!("`history {}{}` lists all", rows.len(), if as_tree { " --tree" } else { "" });
+            let way = format!(
+                "`history {}{}` lists all",
+                rows.len(),
+                if as_tree { " --tree" } else { "" }
+            );
             self.left_out(rows.len() as u64, shown.len(), &way);
         }
     }
 
     pub(super) fn log(&mut self, events: &[Logged]) {
-        let Some(last) = events.last() else { return self.remark("nothing has happened yet") };
+        let Some(last) = events.last() else {
+            return self.remark("nothing has happened yet");
+        };
         let digits = last.number.to_string().len();
-        for Logged { number, time, entry } in events {
+        for Logged {
+            number,
+            time,
+            entry,
+        } in events
+        {
             let (command, step) = match *entry {
                 Entry::Step(step) => (command_of(self.history, step), format!("(step {step})")),
                 Entry::Other(ref event) => (self.spell_event(event), String::new()),
             };
             let (number, time) = (pad(&number.to_string(), digits), time.to_string());
             let command = self.fit(&command, digits + time.len() + step.len() + 6);
-            let step = if step.is_empty() { step } else { self.look.paint(MARK, step) };
-            self.line(format!("{}  {}  {command}  {step}", self.look.paint(BOLD, number), self.look.paint(DIM, time)));
+            let step = if step.is_empty() {
+                step
+            } else {
+                self.look.paint(MARK, step)
+            };
+            self.line(format!(
+                "{}  {}  {command}  {step}",
+                self.look.paint(BOLD, number),
+                self.look.paint(DIM, time)
+            ));
         }
         if last.number > events.len() as u64 {
             self.remark(format!(
@@ -126,7 +197,13 @@ impl Page<'_> {
     }
 
     fn spell_event(&self, event: &Event) -> String {
-        let times = |verb: &str, count: u32| if count == 1 { verb.into() } else { format!("{verb} {count}") };
+        let times = |verb: &str, count: u32| {
+            if count == 1 {
+                verb.into()
+            } else {
+                format!("{verb} {count}")
+            }
+        };
         match *event {
             Event::Edit(ref edit) => spell(edit, &self.history.pool().texts()),
             Event::Revert(step) => format!("revert {step}"),

@@ -26,11 +26,23 @@ fn escape_unless(text: &str, kept: impl Fn(char) -> bool) -> Cow<'_, str> {
     if !text.contains(escaped) {
         return text.into();
     }
-    text.chars().map(|c| if escaped(c) { c.escape_default().collect() } else { String::from(c) }).collect()
+    text.chars()
+        .map(|c| {
+            if escaped(c) {
+                c.escape_default().collect()
+            } else {
+                String::from(c)
+            }
+        })
+        .collect()
 }
 
 pub(crate) fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.graphemes(true).map(str::width).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.graphemes(true).map(str::width).sum()
+    }
 }
 
 /// `text`, or as much as fits in `most` columns with `…` after it.
@@ -78,5 +90,7 @@ pub(super) fn whole(value: Value, texts: &Texts) -> String {
 
 /// A value in quotes and cut short, or `EMPTY`.
 pub(super) fn brief(value: Value, texts: &Texts) -> String {
-    value.map_or(EMPTY.into(), |text| quoted(&cut(texts.get(text), VALUE_WIDTH)))
+    value.map_or(EMPTY.into(), |text| {
+        quoted(&cut(texts.get(text), VALUE_WIDTH))
+    })
 }

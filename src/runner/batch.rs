@@ -42,7 +42,11 @@ impl Batch {
             });
             start = end + 1;
         }
-        Batch { text, values: pool.take_texts(), lines }
+        Batch {
+            text,
+            values: pool.take_texts(),
+            lines,
+        }
     }
 
     pub(super) fn lines(&self) -> &[Line] {
@@ -50,14 +54,21 @@ impl Batch {
     }
 
     pub(super) fn reader(&self) -> Reader<'_> {
-        Reader { batch: self, values: Translation::new(&self.values) }
+        Reader {
+            batch: self,
+            values: Translation::new(&self.values),
+        }
     }
 }
 
 impl<'a> Reader<'a> {
     /// The line's command, if it has one, and its text, if the session needs that.
     #[inline(always)]
-    pub(super) fn command(&mut self, line: Line, pool: &Pool) -> Result<Option<(Command, &'a str)>> {
+    pub(super) fn command(
+        &mut self,
+        line: Line,
+        pool: &Pool,
+    ) -> Result<Option<(Command, &'a str)>> {
         let command = match line {
             Line::Edit(edit) => Command::Edit(self.values.edit(edit, pool)?),
             Line::Print(cell) => Command::Print(cell, None),
@@ -65,7 +76,10 @@ impl<'a> Reader<'a> {
                 let text = &self.batch.text[start..end];
                 let command = command::parse(text, pool)?;
                 // It may load another session, which has another pool.
-                if command.as_ref().is_some_and(|command| matches!(command, Command::Other(_))) {
+                if command
+                    .as_ref()
+                    .is_some_and(|command| matches!(command, Command::Other(_)))
+                {
                     self.values = Translation::new(&self.batch.values);
                 }
                 return Ok(command.map(|command| (command, text)));

@@ -25,7 +25,10 @@ pub(super) enum Piece {
 
 pub(super) fn read_in_background(input: impl Read + Send + 'static) -> io::Result<Receiver<Piece>> {
     let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let text = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(input);
     std::thread::Builder::new().spawn(move || read(text, &sender))?;
     Ok(receiver)
 }
@@ -42,7 +45,9 @@ fn read(mut input: impl Read, sender: &SyncSender<Piece>) -> Option<()> {
             Err(error) => return sender.send(Piece::Failed(error)).ok(),
         };
         if skipping {
-            let Some(end) = memchr::memchr(b'\n', new) else { continue };
+            let Some(end) = memchr::memchr(b'\n', new) else {
+                continue;
+            };
             (new, skipping) = (&new[end + 1..], false);
         }
         let (lines, rest) = new.split_at(memchr::memrchr(b'\n', new).map_or(0, |end| end + 1));
@@ -63,9 +68,20 @@ fn send_lines(bytes: Vec<u8>, sender: &SyncSender<Piece>) -> Option<()> {
         Ok(lines) => return sender.send(Piece::Lines(Batch::new(lines))).ok(),
         Err(error) => error.into_bytes(),
     };
-    bytes.split_inclusive(|&byte| byte == b'\n').try_for_each(|line| {
-        let not_text =
-            |_| Piece::BadLine(Error::new("the line is not UTF-8 text").with_hint("save the script as UTF-8"));
-        sender.send(String::from_utf8(line.into()).map(Batch::new).map_or_else(not_text, Piece::Lines)).ok()
-    })
+    bytes
+        .split_inclusive(|&byte| byte == b'\n')
+        .try_for_each(|line| {
+            let not_text = |_| {
+                Piece::BadLine(
+                    Error::new("the line is not UTF-8 text").with_hint("save the script as UTF-8"),
+                )
+            };
+            sender
+                .send(
+                    String::from_utf8(line.into())
+                        .map(Batch::new)
+                        .map_or_else(not_text, Piece::Lines),
+                )
+                .ok()
+        })
 }

@@ -103,7 +103,8 @@ impl<C: Console> Runner<C> {
 
     /// Runs one line, and has it on disk and answered on return.
     pub(crate) fn run_line(&mut self, line: &str) -> Result<(), Stop> {
-        command::parse(line, self.session.history().pool())?.map_or(Ok(()), |command| self.run_command(command, line))
+        command::parse(line, self.session.history().pool())?
+            .map_or(Ok(()), |command| self.run_command(command, line))
     }
 
     /// As [`Runner::run_line`], for a command that stands for `line`.
@@ -115,20 +116,49 @@ impl<C: Console> Runner<C> {
 
     /// Runs lines that are at hand, as a script called `name`.
     pub(crate) fn run_text(&mut self, name: &str, text: &str) -> Result<(), Stop> {
-        self.within(Script { name: name.into(), file: None, line: 0 }, |runner| runner.batch(&Batch::new(text.into())))
+        self.within(
+            Script {
+                name: name.into(),
+                file: None,
+                line: 0,
+            },
+            |runner| runner.batch(&Batch::new(text.into())),
+        )
     }
 
-    pub(crate) fn run_stream(&mut self, name: &str, input: impl Read + Send + 'static) -> Result<(), Stop> {
-        self.within(Script { name: name.into(), file: None, line: 0 }, |runner| runner.stream(input))
+    pub(crate) fn run_stream(
+        &mut self,
+        name: &str,
+        input: impl Read + Send + 'static,
+    ) -> Result<(), Stop> {
+        self.within(
+            Script {
+                name: name.into(),
+                file: None,
+                line: 0,
+            },
+            |runner| runner.stream(input),
+        )
     }
 
     pub(crate) fn run_file(&mut self, path: &Path) -> Result<(), Stop> {
         let input = File::open(path).map_err(|error| Error::io("open", path, &error))?;
         let file = fs::canonicalize(path).ok();
         if file.is_some() && self.scripts.iter().any(|script| script.file == file) {
-            return Err(Error::new(format!("{} is already running, so it would never end", path.display())).into());
+            return Err(Error::new(format!(
+                "{} is already running, so it would never end",
+                path.display()
+            ))
+            .into());
         }
-        self.within(Script { name: path.display().to_string(), file, line: 0 }, |runner| runner.stream(input))
+        self.within(
+            Script {
+                name: path.display().to_string(),
+                file,
+                line: 0,
+            },
+            |runner| runner.stream(input),
+        )
     }
 
     /// Commits, and then lets the output go.
@@ -136,9 +166,10 @@ impl<C: Console> Runner<C> {
         let mut warnings = self.session.take_warnings();
         match self.session.commit(self.now) {
             Ok(()) => {}
-            Err(CommitError { error, rolled_back: false }) if self.at_prompt => {
-                warnings.push(format!("{error}; queries are not being logged"))
-            }
+            Err(CommitError {
+                error,
+                rolled_back: false,
+            }) if self.at_prompt => warnings.push(format!("{error}; queries are not being logged")),
             Err(CommitError { error, .. }) => {
                 self.output.clear();
                 let remedy = match self.at_prompt {
@@ -152,14 +183,28 @@ impl<C: Console> Runner<C> {
                 return Err(Stop::Broken(error.or_hint(remedy)));
             }
         }
-        let printed = if self.output.is_empty() { Ok(()) } else { self.console.print(&self.output) };
+        let printed = if self.output.is_empty() {
+            Ok(())
+        } else {
+            self.console.print(&self.output)
+        };
         self.output.clear();
-        let place = self.scripts.last().map(|script| format!("{}:{}: ", script.name, script.line)).unwrap_or_default();
-        warnings.iter().for_each(|warning| self.console.warn(&place, warning));
+        let place = self
+            .scripts
+            .last()
+            .map(|script| format!("{}:{}: ", script.name, script.line))
+            .unwrap_or_default();
+        warnings
+            .iter()
+            .for_each(|warning| self.console.warn(&place, warning));
         Ok(printed?)
     }
 
-    fn within(&mut self, script: Script, run: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn within(
+        &mut self,
+        script: Script,
+        run: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         self.scripts.push(script);
         let result = run(self);
         self.scripts.pop();
@@ -189,7 +234,10 @@ impl<C: Console> Runner<C> {
                 Some(Piece::BadLine(error)) => self.next_line(|_| Err(error.into()))?,
                 Some(Piece::Failed(error)) => return Err(unreadable(self, error)),
             }
-            self.session.progress().check().map_err(|interrupted| Stop::Broken(interrupted.into()))?;
+            self.session
+                .progress()
+                .check()
+                .map_err(|interrupted| Stop::Broken(interrupted.into()))?;
             if self.output.len().max(self.session.uncommitted()) >= GROUP {
                 self.flush()?;
             }
@@ -200,9 +248,11 @@ impl<C: Console> Runner<C> {
         self.now = self.clock.now();
         let mut reader = batch.reader();
         batch.lines().iter().try_for_each(|&line| {
-            self.next_line(|runner| match reader.command(line, runner.session.history().pool())? {
-                Some((command, text)) => runner.execute(command, text),
-                None => Ok(()),
+            self.next_line(|runner| {
+                match reader.command(line, runner.session.history().pool())? {
+                    Some((command, text)) => runner.execute(command, text),
+                    None => Ok(()),
+                }
             })
         })
     }
@@ -239,11 +289,16 @@ impl<C: Console> Runner<C> {
         if !is_small {
             self.prepare_for(&command)?;
         }
-        match self.session.execute(command, line, self.now, self.look.detail())? {
+        match self
+            .session
+            .execute(command, line, self.now, self.look.detail())?
+        {
             Outcome::Nothing => {}
-            Outcome::Value(value) => {
-                self.look.print_value(&mut self.output, value, &self.session.history().pool().texts())
-            }
+            Outcome::Value(value) => self.look.print_value(
+                &mut self.output,
+                value,
+                &self.session.history().pool().texts(),
+            ),
             Outcome::Answer(answer) => self.page().answer(&answer),
             Outcome::Done(done) => self.page().done(&done),
             Outcome::Source(path) => self.source(&path)?,
@@ -259,7 +314,10 @@ impl<C: Console> Runner<C> {
     }
 
     fn prepare_for(&mut self, command: &Command) -> Result<(), Stop> {
-        self.session.progress().check().map_err(|interrupted| Stop::Broken(interrupted.into()))?;
+        self.session
+            .progress()
+            .check()
+            .map_err(|interrupted| Stop::Broken(interrupted.into()))?;
         // A file is output too, and reading one may take long enough for the user to give up.
         if command.uses_files() {
             self.flush()?;
@@ -270,7 +328,10 @@ impl<C: Console> Runner<C> {
 
     /// A sourced script is as quiet as any other, and its `quit` ends only itself.
     fn source(&mut self, path: &Path) -> Result<(), Stop> {
-        let (chatty, before) = (std::mem::take(&mut self.look.chatty), self.session.history().tree().last());
+        let (chatty, before) = (
+            std::mem::take(&mut self.look.chatty),
+            self.session.history().tree().last(),
+        );
         let result = self.run_file(path);
         self.look.chatty = chatty;
         if let Err(stop @ (Stop::Refused(_) | Stop::Broken(_) | Stop::Closed)) = result {
@@ -289,6 +350,10 @@ impl<C: Console> Runner<C> {
     }
 
     fn page(&mut self) -> Page<'_> {
-        Page { out: &mut self.output, look: self.look, history: self.session.history() }
+        Page {
+            out: &mut self.output,
+            look: self.look,
+            history: self.session.history(),
+        }
     }
 }

@@ -33,19 +33,24 @@ impl Session {
         let length = log.len();
         let written = match &mut self.keeping {
             Keeping::Given(file) | Keeping::Working(Some(file)) => file.sync(log),
-            Keeping::Working(file @ None) if self.changed => {
-                self.directory.create_working_log(log, now).map(|new| *file = Some(new))
-            }
+            Keeping::Working(file @ None) if self.changed => self
+                .directory
+                .create_working_log(log, now)
+                .map(|new| *file = Some(new)),
             Keeping::Working(None) | Keeping::Memory => Ok(()),
         };
         let changed = std::mem::take(&mut self.changed);
         match written {
-            Err(error) if changed => {
-                Err(CommitError { error: self.roll_back().err().unwrap_or(error), rolled_back: true })
-            }
+            Err(error) if changed => Err(CommitError {
+                error: self.roll_back().err().unwrap_or(error),
+                rolled_back: true,
+            }),
             written => {
                 (self.committed, self.unsaved) = (length, self.unsaved || changed);
-                written.map_err(|error| CommitError { error, rolled_back: false })
+                written.map_err(|error| CommitError {
+                    error,
+                    rolled_back: false,
+                })
             }
         }
     }
@@ -60,7 +65,9 @@ impl Session {
         self.journal.truncate(self.committed);
         self.progress.reset();
         let opened = store::open(self.journal.seal().to_vec(), Pace::Lazy, &self.progress);
-        self.history = opened.map_err(|error| error.about(Path::new("the session")))?.history;
+        self.history = opened
+            .map_err(|error| error.about(Path::new("the session")))?
+            .history;
         Ok(())
     }
 
@@ -70,7 +77,8 @@ impl Session {
             let (file, opened) = self.open_log(path)?;
             self.become_session(opened, Keeping::Given(file));
         } else {
-            let file = LogFile::create(path, self.journal.seal()).map_err(|error| Error::io("create", path, &error))?;
+            let file = LogFile::create(path, self.journal.seal())
+                .map_err(|error| Error::io("create", path, &error))?;
             self.keeping = Keeping::Given(file);
         }
         Ok(())
@@ -86,16 +94,20 @@ impl Session {
 
     /// The file given with `--log`.
     pub(crate) fn given_log(&self) -> Option<&Path> {
-        self.log_path().filter(|_| matches!(self.keeping, Keeping::Given(_)))
+        self.log_path()
+            .filter(|_| matches!(self.keeping, Keeping::Given(_)))
     }
 
     pub(super) fn is_own_log(&self, path: &Path) -> bool {
-        self.log_path().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
+        self.log_path()
+            .is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
     }
 
     /// Lets go of the working log. It is removed if a saved file holds its changes, and else its path is returned.
     pub(crate) fn close(&mut self) -> Option<PathBuf> {
-        let Keeping::Working(file) = &mut self.keeping else { return None };
+        let Keeping::Working(file) = &mut self.keeping else {
+            return None;
+        };
         let file = file.take()?;
         if !self.directory.holds_changes(self.journal.seal()) {
             return Some(file.path().into());
@@ -108,32 +120,36 @@ impl Session {
     pub(super) fn save(&mut self, name: Option<String>, force: bool, now: Time) -> Result<PathBuf> {
         let name = match (name, &self.keeping) {
             (Some(name), _) => name,
-            (None, Keeping::Given(file)) => Path::new(".").join(file.path()).to_string_lossy().into(),
-            (None, _) => self
-                .name
-                .clone()
-                .ok_or_else(|| Error::new("this session has no name yet").with_hint("give it one: save NAME"))?,
+            (None, Keeping::Given(file)) => {
+                Path::new(".").join(file.path()).to_string_lossy().into()
+            }
+            (None, _) => self.name.clone().ok_or_else(|| {
+                Error::new("this session has no name yet").with_hint("give it one: save NAME")
+            })?,
         };
         let path = self.directory.resolve(&name);
         if store::is_working_log(&path) {
-            return Err(
-                Error::new(format!("`{name}` is the name of a working log")).with_hint("save under a name of your own")
-            );
+            return Err(Error::new(format!("`{name}` is the name of a working log"))
+                .with_hint("save under a name of your own"));
         }
         if crate::formats::is_table_file(&path) && !force {
-            let error = Error::new(format!("`save` writes a session, and {name} is named like a table file"));
-            return Err(
-                error.with_hint(format!("for the table: export {name}; for a session of that name, add --force"))
-            );
+            let error = Error::new(format!(
+                "`save` writes a session, and {name} is named like a table file"
+            ));
+            return Err(error.with_hint(format!(
+                "for the table: export {name}; for a session of that name, add --force"
+            )));
         }
         if Directory::is_name(&name) {
             self.directory.create()?;
         }
         let before = self.journal.seal().len();
-        self.journal.append(&Event::Save(name.clone()), self.history.pool(), now);
+        self.journal
+            .append(&Event::Save(name.clone()), self.history.pool(), now);
         // The file given with --log gets the event at the next commit.
         if !self.is_own_log(&path) {
-            store::save(&path, self.journal.seal(), force).inspect_err(|_| self.journal.truncate(before))?;
+            store::save(&path, self.journal.seal(), force)
+                .inspect_err(|_| self.journal.truncate(before))?;
         }
         (self.name, self.unsaved) = (Some(name), false);
         Ok(path)
@@ -149,25 +165,30 @@ impl Session {
         }
         let path = self.directory.find(name)?;
         if self.is_own_log(&path) {
-            return Err(Error::new(format!("`{name}` is this session's own working log")));
+            return Err(Error::new(format!(
+                "`{name}` is this session's own working log"
+            )));
         }
         let is_working_log = store::is_working_log(&path);
         let (opened, keeping) = match self.keeping {
             // The prompt goes on in a working log, where a copy would leave two.
-            Keeping::Working(_) if is_working_log => {
-                self.open_log(&path).map(|(file, opened)| (opened, Keeping::Working(Some(file))))?
-            }
+            Keeping::Working(_) if is_working_log => self
+                .open_log(&path)
+                .map(|(file, opened)| (opened, Keeping::Working(Some(file))))?,
             Keeping::Working(_) => (self.open_copy(&path)?, Keeping::Working(None)),
             _ => (self.open_copy(&path)?, Keeping::Memory),
         };
         if let Some(left) = self.close() {
             let name = left.file_stem().unwrap_or_default().display();
-            self.warnings.push(format!("your unsaved work stays in its working log; `load {name}` resumes it"));
+            self.warnings.push(format!(
+                "your unsaved work stays in its working log; `load {name}` resumes it"
+            ));
         }
         self.become_session(opened, keeping);
         self.unsaved = is_working_log;
         if !is_working_log {
-            self.journal.append(&Event::Load(name.into()), self.history.pool(), now);
+            self.journal
+                .append(&Event::Load(name.into()), self.history.pool(), now);
             self.name = Some(name.into());
         }
         Ok(path)
@@ -177,17 +198,21 @@ impl Session {
         if store::is_working_log(path) {
             store::check_not_in_use(path)?;
         }
-        let opened =
-            store::open(store::read_file(path)?, Pace::Lazy, &self.progress).map_err(|error| error.about(path))?;
+        let opened = store::open(store::read_file(path)?, Pace::Lazy, &self.progress)
+            .map_err(|error| error.about(path))?;
         if !opened.tail.is_empty() {
-            self.warnings.push(format!("{}; they stay in the file", cut_short(path, opened.events, opened.tail.len())));
+            self.warnings.push(format!(
+                "{}; they stay in the file",
+                cut_short(path, opened.events, opened.tail.len())
+            ));
         }
         Ok(opened)
     }
 
     fn open_log(&mut self, path: &Path) -> Result<(LogFile, Opened)> {
         let (mut file, bytes) = LogFile::open(path)?;
-        let opened = store::open(bytes, Pace::Lazy, &self.progress).map_err(|error| error.about(path))?;
+        let opened =
+            store::open(bytes, Pace::Lazy, &self.progress).map_err(|error| error.about(path))?;
         if !opened.tail.is_empty() {
             let aside = file.drop_tail(&opened.tail)?;
             self.warnings.push(format!(
@@ -200,7 +225,8 @@ impl Session {
     }
 
     fn become_session(&mut self, opened: Opened, keeping: Keeping) {
-        (self.history, self.journal, self.name, self.keeping) = (opened.history, opened.journal, opened.name, keeping);
+        (self.history, self.journal, self.name, self.keeping) =
+            (opened.history, opened.journal, opened.name, keeping);
         (self.committed, self.changed) = (self.journal.len(), false);
     }
 }

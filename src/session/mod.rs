@@ -42,7 +42,13 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(empty: Table, keeping: Keeping, directory: Directory, now: Time, progress: Progress) -> Session {
+    pub(crate) fn new(
+        empty: Table,
+        keeping: Keeping,
+        directory: Directory,
+        now: Time,
+        progress: Progress,
+    ) -> Session {
         let mut journal = Journal::new(empty.size(), now);
         Session {
             history: History::new(empty, now, progress.clone()),
@@ -61,14 +67,23 @@ impl Session {
 
     /// Runs `command`, which was typed as `line`. If it is refused, nothing has changed.
     #[inline(always)]
-    pub(crate) fn execute(&mut self, command: Command, line: &str, now: Time, detail: Detail) -> Result<Outcome> {
+    pub(crate) fn execute(
+        &mut self,
+        command: Command,
+        line: &str,
+        now: Time,
+        detail: Detail,
+    ) -> Result<Outcome> {
         match command {
             Command::Edit(edit) if detail.acknowledge => self.edit_and_describe(edit, now, detail),
-            Command::Edit(edit) => self.change(&Event::Edit(edit), now).map(|()| Outcome::Nothing),
+            Command::Edit(edit) => self
+                .change(&Event::Edit(edit), now)
+                .map(|()| Outcome::Nothing),
             Command::Print(cell, step) => {
                 let step = step.map(|step| self.resolve(&step, now)).transpose()?;
                 let value = self.history.value(cell, step)?;
-                self.journal.append(&Event::Print(cell, step), self.history.pool(), now);
+                self.journal
+                    .append(&Event::Print(cell, step), self.history.pool(), now);
                 Ok(Outcome::Value(value))
             }
             Command::Other(request) => self.request(*request, line, now, detail),
@@ -109,18 +124,30 @@ impl Session {
     }
 
     #[inline(never)]
-    fn request(&mut self, request: Request, line: &str, now: Time, detail: Detail) -> Result<Outcome> {
+    fn request(
+        &mut self,
+        request: Request,
+        line: &str,
+        now: Time,
+        detail: Detail,
+    ) -> Result<Outcome> {
         let done = match request {
             Request::Query(query) => {
                 let outcome = self.query(query, now, detail)?;
-                self.journal.append(&Event::Query(line.trim().into()), self.history.pool(), now);
+                self.journal
+                    .append(&Event::Query(line.trim().into()), self.history.pool(), now);
                 return Ok(outcome);
             }
             Request::Revert(step) => {
                 let target = self.resolve(&step, now)?;
-                let report = detail.acknowledge.then(|| self.preview_revert(target, detail)).transpose()?;
+                let report = detail
+                    .acknowledge
+                    .then(|| self.preview_revert(target, detail))
+                    .transpose()?;
                 self.change(&Event::Revert(target), now)?;
-                return Ok(report.map_or(Outcome::Nothing, |report| detail.done(Done::Reverted(report))));
+                return Ok(report.map_or(Outcome::Nothing, |report| {
+                    detail.done(Done::Reverted(report))
+                }));
             }
             Request::Undo(count) => self.go(Move::Undo(count), now)?,
             Request::Redo(count) => self.go(Move::Redo(count), now)?,
@@ -156,7 +183,11 @@ impl Session {
         let before = self.history.hold_table()?;
         self.change(&Event::Edit(edit.clone()), now)?;
         let table = self.history.table()?.clone();
-        Ok(detail.done(Done::Edited { edit, diff: Diff::new(&before, &table, 0), table }))
+        Ok(detail.done(Done::Edited {
+            edit,
+            diff: Diff::new(&before, &table, 0),
+            table,
+        }))
     }
 
     fn go(&mut self, how: Move, now: Time) -> Result<Done> {

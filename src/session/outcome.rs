@@ -66,15 +66,37 @@ pub(crate) enum Answer {
 
 /// The acknowledgement of a command that changed the session or wrote a file.
 pub(crate) enum Done {
-    Edited { edit: Edit, diff: Diff, table: Table },
-    Imported { path: String, sheet: Option<String>, used: Size, merges: usize, replaced: bool },
+    Edited {
+        edit: Edit,
+        diff: Diff,
+        table: Table,
+    },
+    Imported {
+        path: String,
+        sheet: Option<String>,
+        used: Size,
+        merges: usize,
+        replaced: bool,
+    },
     Reverted(Reverted),
-    Moved { how: Move, from: StepId },
-    Tagged { name: String, was: Option<StepId> },
+    Moved {
+        how: Move,
+        from: StepId,
+    },
+    Tagged {
+        name: String,
+        was: Option<StepId>,
+    },
     Saved(PathBuf),
     Loaded(PathBuf),
-    Exported { path: String, used: Size },
-    WroteRecipe { path: String, edits: usize },
+    Exported {
+        path: String,
+        used: Size,
+    },
+    WroteRecipe {
+        path: String,
+        edits: usize,
+    },
 }
 
 pub(crate) struct Reverted {
@@ -91,6 +113,10 @@ impl From<Answer> for Outcome {
 
 impl Detail {
     pub(super) fn done(self, done: Done) -> Outcome {
-        if self.acknowledge { Outcome::Done(Box::new(done)) } else { Outcome::Nothing }
+        if self.acknowledge {
+            Outcome::Done(Box::new(done))
+        } else {
+            Outcome::Nothing
+        }
     }
 }

@@ -27,20 +27,34 @@ impl FaultyDisk {
         let works = !platter.failing.contains(&platter.calls);
         platter.calls += 1;
         act(platter, works);
-        if works { Ok(()) } else { Err(io::ErrorKind::StorageFull.into()) }
+        if works {
+            Ok(())
+        } else {
+            Err(io::ErrorKind::StorageFull.into())
+        }
     }
 }
 
 impl Disk for FaultyDisk {
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         self.call(|platter, works| {
-            assert_eq!(offset as usize, platter.written.len(), "a write must append");
-            platter.written.extend(&bytes[..if works { bytes.len() } else { bytes.len() / 2 }]);
+            assert_eq!(
+                offset as usize,
+                platter.written.len(),
+                "a write must append"
+            );
+            platter
+                .written
+                .extend(&bytes[..if works { bytes.len() } else { bytes.len() / 2 }]);
         })
     }
 
     fn truncate(&mut self, length: u64) -> io::Result<()> {
-        self.call(|platter, works| platter.written.truncate(if works { length as usize } else { usize::MAX }))
+        self.call(|platter, works| {
+            platter
+                .written
+                .truncate(if works { length as usize } else { usize::MAX })
+        })
     }
 
     fn sync(&mut self) -> io::Result<()> {
@@ -57,17 +71,43 @@ impl Disk for FaultyDisk {
 }
 
 fn session_on(disk: &FaultyDisk, failing: std::ops::Range<usize>) -> Session {
-    let mut session =
-        Session::new(Table::default(), Keeping::Memory, Directory::new(None), Time(0), Progress::default());
+    let mut session = Session::new(
+        Table::default(),
+        Keeping::Memory,
+        Directory::new(None),
+        Time(0),
+        Progress::default(),
+    );
     let start = session.journal.seal().to_vec();
-    session.keeping = Keeping::Given(LogFile::on(Box::new(disk.clone()), Path::new("faulty"), start.len()));
-    *disk.0.borrow_mut() = Platter { written: start.clone(), durable: start, calls: 0, failing };
+    session.keeping = Keeping::Given(LogFile::on(
+        Box::new(disk.clone()),
+        Path::new("faulty"),
+        start.len(),
+    ));
+    *disk.0.borrow_mut() = Platter {
+        written: start.clone(),
+        durable: start,
+        calls: 0,
+        failing,
+    };
     session
 }
 
 fn run(session: &mut Session, line: &str) -> Result<(), CommitError> {
-    let command = crate::command::parse(line, session.history.pool()).unwrap().unwrap();
-    session.execute(command, line, Time(0), Detail { acknowledge: true, most: 10 }).unwrap();
+    let command = crate::command::parse(line, session.history.pool())
+        .unwrap()
+        .unwrap();
+    session
+        .execute(
+            command,
+            line,
+            Time(0),
+            Detail {
+                acknowledge: true,
+                most: 10,
+            },
+        )
+        .unwrap();
     session.commit(Time(0))
 }
 
@@ -77,7 +117,11 @@ fn first_cell(history: &mut History) -> String {
 }
 
 fn first_cell_in(log: Vec<u8>) -> String {
-    first_cell(&mut store::open(log, Pace::Eager, &Progress::default()).unwrap().history)
+    first_cell(
+        &mut store::open(log, Pace::Eager, &Progress::default())
+            .unwrap()
+            .history,
+    )
 }
 
 #[test]
@@ -91,9 +135,18 @@ fn whichever_calls_fail_the_disk_and_the_table_hold_just_what_was_acknowledged()
                 Ok(()) => acknowledged = format!("v{n}"),
                 Err(error) => failures += usize::from(error.rolled_back),
             }
-            assert_eq!(first_cell(&mut session.history), acknowledged, "{failing:?}");
-            assert_eq!(first_cell_in(disk.0.borrow().durable.clone()), acknowledged, "{failing:?}");
-            failures += usize::from(run(&mut session, "PRINT A1").is_err_and(|error| !error.rolled_back));
+            assert_eq!(
+                first_cell(&mut session.history),
+                acknowledged,
+                "{failing:?}"
+            );
+            assert_eq!(
+                first_cell_in(disk.0.borrow().durable.clone()),
+                acknowledged,
+                "{failing:?}"
+            );
+            failures +=
+                usize::from(run(&mut session, "PRINT A1").is_err_and(|error| !error.rolled_back));
         }
         assert!(failures > 0, "{failing:?}");
     }
@@ -107,7 +160,10 @@ fn with_a_dead_disk_the_session_can_still_be_saved_elsewhere_twice() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("elsewhere.cellog");
     for _ in 0..2 {
-        let saved = run(&mut session, &format!("save {}", crate::command::quoted(path.to_str().unwrap())));
+        let saved = run(
+            &mut session,
+            &format!("save {}", crate::command::quoted(path.to_str().unwrap())),
+        );
         assert!(saved.is_err_and(|error| !error.rolled_back));
         assert_eq!(first_cell_in(std::fs::read(&path).unwrap()), "kept");
     }
@@ -116,10 +172,32 @@ fn with_a_dead_disk_the_session_can_still_be_saved_elsewhere_twice() {
 #[test]
 fn an_interrupted_command_changes_nothing() {
     let mut session = session_on(&FaultyDisk::default(), 0..0);
-    ["SET A1 a", "SET A1 b", "SET B1 c"].into_iter().for_each(|line| assert!(run(&mut session, line).is_ok()));
-    session.progress.stop_flag().store(true, std::sync::atomic::Ordering::Relaxed);
+    ["SET A1 a", "SET A1 b", "SET B1 c"]
+        .into_iter()
+        .for_each(|line| assert!(run(&mut session, line).is_ok()));
+    session
+        .progress
+        .stop_flag()
+        .store(true, std::sync::atomic::Ordering::Relaxed);
     let revert = Request::Revert(StepName::Number(StepId(2))).into();
-    let refusal = session.execute(revert, "", Time(0), Detail { acknowledge: false, most: 10 }).err().unwrap();
+    let refusal = session
+        .execute(
+            revert,
+            "",
+            Time(0),
+            Detail {
+                acknowledge: false,
+                most: 10,
+            },
+        )
+        .err()
+        .unwrap();
     assert_eq!(refusal.to_string(), "interrupted");
-    assert_eq!((first_cell(&mut session.history).as_str(), session.history.head()), ("b", StepId(3)));
+    assert_eq!(
+        (
+            first_cell(&mut session.history).as_str(),
+            session.history.head()
+        ),
+        ("b", StepId(3))
+    );
 }

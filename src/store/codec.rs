@@ -6,7 +6,8 @@ use super::error::Damage;
 use super::record::{self, Record};
 use crate::history::{Event, Move, StepId};
 use crate::table::{
-    Action, Cell, Dimension, Edit, Extent, Import, Pool, Range, Rect, Sheet, Size, Source, Span, Style, Texts,
+    Action, Cell, Dimension, Edit, Extent, Import, Pool, Range, Rect, Sheet, Size, Source, Span,
+    Style, Texts,
 };
 
 impl<'a> Record<'a> {
@@ -15,7 +16,11 @@ impl<'a> Record<'a> {
     pub(super) fn of(event: &'a Event, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
         match *event {
             Event::Edit(ref edit) => Record::of_edit(edit, texts, content),
-            Event::Print(Cell { row, col }, step) => Record::Print { row, col, step: step.map(|step| step.0) },
+            Event::Print(Cell { row, col }, step) => Record::Print {
+                row,
+                col,
+                step: step.map(|step| step.0),
+            },
             Event::Revert(step) => Record::Revert { step: step.0 },
             Event::Move(Move::Undo(count)) => Record::Undo { count },
             Event::Move(Move::Redo(count)) => Record::Redo { count },
@@ -29,30 +34,78 @@ impl<'a> Record<'a> {
 
     #[inline(always)]
     fn of_edit(edit: &'a Edit, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
-        let along = |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);
+        let along =
+            |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);
         match *edit {
-            Edit::Update(Cell { row, col }, value) => Record::Update { row, col, value: texts.of(value) },
-            Edit::UpdateAll(old, new) => Record::UpdateAll { old: texts.get(old), new: texts.of(new) },
-            Edit::Merge(a, b) => Record::Merge { row1: a.row, col1: a.col, row2: b.row, col2: b.col },
+            Edit::Update(Cell { row, col }, value) => Record::Update {
+                row,
+                col,
+                value: texts.of(value),
+            },
+            Edit::UpdateAll(old, new) => Record::UpdateAll {
+                old: texts.get(old),
+                new: texts.of(new),
+            },
+            Edit::Merge(a, b) => Record::Merge {
+                row1: a.row,
+                col1: a.col,
+                row2: b.row,
+                col2: b.col,
+            },
             Edit::Unmerge(Cell { row, col }) => Record::Unmerge { row, col },
             Edit::Resize(Size { rows, cols }) => Record::Resize { rows, cols },
             Edit::Over(ref over) => {
-                let range = record::Range { rows: stored_extent(over.0.rows), cols: stored_extent(over.0.cols) };
+                let range = record::Range {
+                    rows: stored_extent(over.0.rows),
+                    cols: stored_extent(over.0.cols),
+                };
                 match over.1 {
-                    Action::Set(value) => Record::Set { range, value: texts.of(value) },
+                    Action::Set(value) => Record::Set {
+                        range,
+                        value: texts.of(value),
+                    },
                     Action::Merge => Record::MergeRange { range },
                     Action::Unmerge => Record::UnmergeRange { range, fill: false },
                     Action::UnmergeAndFill => Record::UnmergeRange { range, fill: true },
-                    Action::Replace(old, new) => Record::Replace { range, old: texts.of(old), new: texts.of(new) },
-                    Action::Fill(dimension) => Record::Fill { range, along: along(dimension) },
+                    Action::Replace(old, new) => Record::Replace {
+                        range,
+                        old: texts.of(old),
+                        new: texts.of(new),
+                    },
+                    Action::Fill(dimension) => Record::Fill {
+                        range,
+                        along: along(dimension),
+                    },
                 }
             }
-            Edit::Insert { dimension, before, count, .. } => Record::Insert { along: along(dimension), before, count },
-            Edit::Delete(dimension, Span { first, last }) => Record::Delete { along: along(dimension), first, last },
+            Edit::Insert {
+                dimension,
+                before,
+                count,
+                ..
+            } => Record::Insert {
+                along: along(dimension),
+                before,
+                count,
+            },
+            Edit::Delete(dimension, Span { first, last }) => Record::Delete {
+                along: along(dimension),
+                first,
+                last,
+            },
             Edit::Header(Span { first, last }) => Record::Header { first, last },
             Edit::Import(ref import) => {
-                let Source { path, sheet, checksum } = &import.source;
-                Record::Import { path, sheet: sheet.as_deref(), checksum: *checksum, content: content.into() }
+                let Source {
+                    path,
+                    sheet,
+                    checksum,
+                } = &import.source;
+                Record::Import {
+                    path,
+                    sheet: sheet.as_deref(),
+                    checksum: *checksum,
+                    content: content.into(),
+                }
             }
         }
     }
@@ -60,32 +113,67 @@ impl<'a> Record<'a> {
     #[inline(always)]
     pub(super) fn event(&self, pool: &Pool) -> Result<Event, Damage> {
         let over = |range: record::Range, action| {
-            let range = Range { rows: extent(range.rows)?, cols: extent(range.cols)? };
+            let range = Range {
+                rows: extent(range.rows)?,
+                cols: extent(range.cols)?,
+            };
             Ok::<_, Damage>(Edit::over(range, action))
         };
         Ok(Event::Edit(match *self {
-            Record::Update { row, col, value } => Edit::Update(cell(row, col)?, pool.intern(value)?),
-            Record::UpdateAll { old, new } => {
-                Edit::UpdateAll(pool.intern(old)?.ok_or(Damage::Undecodable)?, pool.intern(new)?)
+            Record::Update { row, col, value } => {
+                Edit::Update(cell(row, col)?, pool.intern(value)?)
             }
-            Record::Merge { row1, col1, row2, col2 } => Edit::Merge(cell(row1, col1)?, cell(row2, col2)?),
+            Record::UpdateAll { old, new } => Edit::UpdateAll(
+                pool.intern(old)?.ok_or(Damage::Undecodable)?,
+                pool.intern(new)?,
+            ),
+            Record::Merge {
+                row1,
+                col1,
+                row2,
+                col2,
+            } => Edit::Merge(cell(row1, col1)?, cell(row2, col2)?),
             Record::Unmerge { row, col } => Edit::Unmerge(cell(row, col)?),
             Record::Resize { rows, cols } => Edit::Resize(Size { rows, cols }),
             Record::Set { range, value } => over(range, Action::Set(pool.intern(value)?))?,
             Record::MergeRange { range } => over(range, Action::Merge)?,
-            Record::UnmergeRange { range, fill } => {
-                over(range, if fill { Action::UnmergeAndFill } else { Action::Unmerge })?
+            Record::UnmergeRange { range, fill } => over(
+                range,
+                if fill {
+                    Action::UnmergeAndFill
+                } else {
+                    Action::Unmerge
+                },
+            )?,
+            Record::Replace { range, old, new } => {
+                over(range, Action::Replace(pool.intern(old)?, pool.intern(new)?))?
             }
-            Record::Replace { range, old, new } => over(range, Action::Replace(pool.intern(old)?, pool.intern(new)?))?,
             Record::Fill { range, along } => over(range, Action::Fill(dimension(along)))?,
-            Record::Insert { along, before, count } => Edit::insert(dimension(along), line(before)?, line(count)?),
-            Record::Delete { along, first, last } => Edit::Delete(dimension(along), span(first, last)?),
+            Record::Insert {
+                along,
+                before,
+                count,
+            } => Edit::insert(dimension(along), line(before)?, line(count)?),
+            Record::Delete { along, first, last } => {
+                Edit::Delete(dimension(along), span(first, last)?)
+            }
             Record::Header { first, last } => Edit::Header(span(first, last)?),
-            Record::Import { path, sheet, checksum, content } => {
-                let source = Source { path: path.into(), sheet: sheet.map(Into::into), checksum };
+            Record::Import {
+                path,
+                sheet,
+                checksum,
+                content,
+            } => {
+                let source = Source {
+                    path: path.into(),
+                    sheet: sheet.map(Into::into),
+                    checksum,
+                };
                 Edit::Import(Rc::new(Import::new(source, &decode_sheet(content)?, pool)?))
             }
-            Record::Print { row, col, step } => return Ok(Event::Print(cell(row, col)?, step.map(StepId))),
+            Record::Print { row, col, step } => {
+                return Ok(Event::Print(cell(row, col)?, step.map(StepId)));
+            }
             Record::Revert { step } => return Ok(Event::Revert(StepId(step))),
             Record::Undo { count } => return Ok(Event::Move(Move::Undo(count))),
             Record::Redo { count } => return Ok(Event::Move(Move::Redo(count))),
@@ -100,11 +188,21 @@ impl<'a> Record<'a> {
 }
 
 pub(super) fn encode_sheet(sheet: Sheet) -> Vec<u8> {
-    let Sheet { texts, styles, cells, merges } = sheet;
+    let Sheet {
+        texts,
+        styles,
+        cells,
+        merges,
+    } = sheet;
     let mut row = 0;
     let cells = cells.into_iter().map(|cell| {
         let rows_down = cell.row as i32 - std::mem::replace(&mut row, cell.row as i32);
-        record::SheetCell { rows_down, col: cell.col, text: cell.text.index(), style: cell.style.0 }
+        record::SheetCell {
+            rows_down,
+            col: cell.col,
+            text: cell.text.index(),
+            style: cell.style.0,
+        }
     });
     let styles = styles.list().iter().map(|style| match style {
         Style::Untyped => record::Style::Untyped,
@@ -113,7 +211,14 @@ pub(super) fn encode_sheet(sheet: Sheet) -> Vec<u8> {
         Style::Number(format) => record::Style::Number { format },
         Style::Moment(format) => record::Style::Moment { format },
     });
-    let merges = merges.iter().map(|rect| [rect.rows.first, rect.cols.first, rect.rows.last, rect.cols.last]);
+    let merges = merges.iter().map(|rect| {
+        [
+            rect.rows.first,
+            rect.cols.first,
+            rect.rows.last,
+            rect.cols.last,
+        ]
+    });
     let stored = record::Sheet {
         texts: texts.iter().collect(),
         styles: styles.collect(),
@@ -126,9 +231,15 @@ pub(super) fn encode_sheet(sheet: Sheet) -> Vec<u8> {
 }
 
 fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
-    let stored: record::Sheet = record::decode(&mut bytes).filter(|_| bytes.is_empty()).ok_or(Damage::Undecodable)?;
+    let stored: record::Sheet = record::decode(&mut bytes)
+        .filter(|_| bytes.is_empty())
+        .ok_or(Damage::Undecodable)?;
     let mut sheet = Sheet::default();
-    let texts = stored.texts.into_iter().map(|text| sheet.texts.intern(text)).collect::<Result<Vec<_>, _>>()?;
+    let texts = stored
+        .texts
+        .into_iter()
+        .map(|text| sheet.texts.intern(text))
+        .collect::<Result<Vec<_>, _>>()?;
     let style = |style| match style {
         record::Style::Untyped => Style::Untyped,
         record::Style::Text => Style::Text,
@@ -136,18 +247,34 @@ fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
         record::Style::Number { format } => Style::Number(format.into()),
         record::Style::Moment { format } => Style::Moment(format.into()),
     };
-    let styles: Vec<_> = stored.styles.into_iter().map(|stored| sheet.styles.intern(&style(stored))).collect();
+    let styles: Vec<_> = stored
+        .styles
+        .into_iter()
+        .map(|stored| sheet.styles.intern(&style(stored)))
+        .collect();
     let mut row = 0u32;
     for cell in stored.cells {
         row = row.wrapping_add_signed(cell.rows_down);
-        let (Some(&Some(text)), Some(&style)) = (texts.get(cell.text as usize), styles.get(usize::from(cell.style)))
-        else {
+        let (Some(&Some(text)), Some(&style)) = (
+            texts.get(cell.text as usize),
+            styles.get(usize::from(cell.style)),
+        ) else {
             return Err(Damage::Undecodable);
         };
-        sheet.push_known(Cell { row, col: cell.col.into() }, text, style)?;
+        sheet.push_known(
+            Cell {
+                row,
+                col: cell.col.into(),
+            },
+            text,
+            style,
+        )?;
     }
     for [top, left, bottom, right] in stored.merges {
-        sheet.merges.push(Rect { rows: span(top, bottom)?, cols: span(left, right)? });
+        sheet.merges.push(Rect {
+            rows: span(top, bottom)?,
+            cols: span(left, right)?,
+        });
     }
     Ok(sheet)
 }
@@ -177,7 +304,10 @@ fn dimension(along: record::Dimension) -> Dimension {
 
 #[inline]
 fn cell(row: u32, col: u32) -> Result<Cell, Damage> {
-    Ok(Cell { row: line(row)?, col: line(col)? })
+    Ok(Cell {
+        row: line(row)?,
+        col: line(col)?,
+    })
 }
 
 fn span(first: u32, last: u32) -> Result<Span, Damage> {
@@ -186,5 +316,9 @@ fn span(first: u32, last: u32) -> Result<Span, Damage> {
 
 #[inline]
 fn line(number: u32) -> Result<u32, Damage> {
-    if (1..=Size::MAX.rows).contains(&number) { Ok(number) } else { Err(Damage::Undecodable) }
+    if (1..=Size::MAX.rows).contains(&number) {
+        Ok(number)
+    } else {
+        Err(Damage::Undecodable)
+    }
 }

@@ -28,7 +28,12 @@ pub(crate) struct Listed {
 
 /// cellog's own folder among the user's data.
 pub(crate) fn data_folder() -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.data_dir().join("cellog"))
+    Some(
+        etcetera::choose_base_strategy()
+            .ok()?
+            .data_dir()
+            .join("cellog"),
+    )
 }
 
 impl Directory {
@@ -36,7 +41,10 @@ impl Directory {
     pub(crate) fn new(chosen: Option<PathBuf>) -> Directory {
         let local = PathBuf::from("sessions");
         let usual = || Directory::in_user_data().filter(|_| !local.is_dir());
-        chosen.map(Directory).or_else(usual).unwrap_or(Directory(local))
+        chosen
+            .map(Directory)
+            .or_else(usual)
+            .unwrap_or(Directory(local))
     }
 
     fn in_user_data() -> Option<Directory> {
@@ -53,7 +61,11 @@ impl Directory {
     }
 
     pub(crate) fn resolve(&self, session: &str) -> PathBuf {
-        if Self::is_name(session) { self.0.join(format!("{session}.{EXTENSION}")) } else { session.into() }
+        if Self::is_name(session) {
+            self.0.join(format!("{session}.{EXTENSION}"))
+        } else {
+            session.into()
+        }
     }
 
     /// The file of a session that must exist.
@@ -64,14 +76,25 @@ impl Directory {
         }
         let names = self.list();
         let bare = session.strip_suffix(".cellog").unwrap_or(session);
-        let elsewhere = Directory::in_user_data().map(|other| other.resolve(session)).filter(|path| path.exists());
-        let hint = match crate::phrase::nearest(bare, names.iter().map(|listed| listed.name.as_str())) {
-            _ if let Some(path) = elsewhere => format!("there is one among your data: {}", path.display()),
-            Some(name) => format!("did you mean `{name}`?"),
-            None if Path::new(session).exists() => format!("for the file in this folder, write ./{session}"),
-            None => "`cellog sessions` lists the ones there are".into(),
-        };
-        Err(Error::new(format!("there is no session `{session}`: {} does not exist", path.display())).with_hint(hint))
+        let elsewhere = Directory::in_user_data()
+            .map(|other| other.resolve(session))
+            .filter(|path| path.exists());
+        let hint =
+            match crate::phrase::nearest(bare, names.iter().map(|listed| listed.name.as_str())) {
+                _ if let Some(path) = elsewhere => {
+                    format!("there is one among your data: {}", path.display())
+                }
+                Some(name) => format!("did you mean `{name}`?"),
+                None if Path::new(session).exists() => {
+                    format!("for the file in this folder, write ./{session}")
+                }
+                None => "`cellog sessions` lists the ones there are".into(),
+            };
+        Err(Error::new(format!(
+            "there is no session `{session}`: {} does not exist",
+            path.display()
+        ))
+        .with_hint(hint))
     }
 
     pub(crate) fn create(&self) -> Result<()> {
@@ -85,18 +108,40 @@ impl Directory {
                 .ok()
                 .map(|entry| entry.path())
                 .filter(|path| path.extension().is_some_and(|it| it == EXTENSION))?;
-            let modified = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?.modified().ok()?;
-            Some(Listed { name: path.file_stem()?.to_string_lossy().into(), path, modified })
+            let modified = fs::metadata(&path)
+                .ok()
+                .filter(fs::Metadata::is_file)?
+                .modified()
+                .ok()?;
+            Some(Listed {
+                name: path.file_stem()?.to_string_lossy().into(),
+                path,
+                modified,
+            })
         };
-        let mut all: Vec<Listed> = fs::read_dir(&self.0).into_iter().flatten().filter_map(listed).collect();
-        all.sort_by_cached_key(|listed| (listed.modified, is_working_log(&listed.path), listed.name.clone()));
+        let mut all: Vec<Listed> = fs::read_dir(&self.0)
+            .into_iter()
+            .flatten()
+            .filter_map(listed)
+            .collect();
+        all.sort_by_cached_key(|listed| {
+            (
+                listed.modified,
+                is_working_log(&listed.path),
+                listed.name.clone(),
+            )
+        });
         all
     }
 
     /// What `load` takes to open the session that changed last.
     pub(crate) fn latest(&self) -> Option<String> {
         let Listed { name, path, .. } = self.list().pop()?;
-        Some(if Self::is_name(&name) { name } else { path.to_string_lossy().into() })
+        Some(if Self::is_name(&name) {
+            name
+        } else {
+            path.to_string_lossy().into()
+        })
     }
 
     pub(crate) fn create_working_log(&self, log: &[u8], now: Time) -> Result<LogFile> {
@@ -115,30 +160,51 @@ impl Directory {
     /// Whether a saved file holds all the changes of `log`: the one that it was last saved to or
     /// loaded from, or any in the directory. A cut-off tail may be a change that none holds.
     pub(crate) fn holds_changes(&self, log: &[u8]) -> bool {
-        summarize(log).is_ok_and(|Summary { changes_end, whole, name, .. }| {
-            if whole < log.len() {
-                return false;
-            }
-            let listed = self.list().into_iter().map(|listed| listed.path);
-            let mut saved = name.map(|name| self.resolve(&name)).into_iter().chain(listed);
-            changes_end == 0 || saved.any(|path| !is_working_log(&path) && starts_with(&path, &log[..changes_end]))
-        })
+        summarize(log).is_ok_and(
+            |Summary {
+                 changes_end,
+                 whole,
+                 name,
+                 ..
+             }| {
+                if whole < log.len() {
+                    return false;
+                }
+                let listed = self.list().into_iter().map(|listed| listed.path);
+                let mut saved = name
+                    .map(|name| self.resolve(&name))
+                    .into_iter()
+                    .chain(listed);
+                changes_end == 0
+                    || saved.any(|path| {
+                        !is_working_log(&path) && starts_with(&path, &log[..changes_end])
+                    })
+            },
+        )
     }
 
     /// Removes the working logs of ended runs that have nothing unsaved and no cut-off tail, and returns the others.
     pub(crate) fn tidy(&self) -> Vec<Listed> {
         let is_unsaved = |listed: &Listed| {
-            let Some(file) = File::open(&listed.path).ok().filter(|file| lock(file, &listed.path).is_ok()) else {
+            let Some(file) = File::open(&listed.path)
+                .ok()
+                .filter(|file| lock(file, &listed.path).is_ok())
+            else {
                 return false;
             };
-            let saved = read_open_file(&file, &listed.path).is_ok_and(|log| self.holds_changes(&log));
+            let saved =
+                read_open_file(&file, &listed.path).is_ok_and(|log| self.holds_changes(&log));
             if saved {
                 // If it cannot be removed it is only clutter.
                 let _ = fs::remove_file(&listed.path);
             }
             !saved
         };
-        self.list().into_iter().filter(|listed| is_working_log(&listed.path)).filter(is_unsaved).collect()
+        self.list()
+            .into_iter()
+            .filter(|listed| is_working_log(&listed.path))
+            .filter(is_unsaved)
+            .collect()
     }
 
     fn unwritable(&self, error: &io::Error) -> Error {
@@ -159,20 +225,31 @@ impl Listed {
 
 /// Whether the file has the name that the prompt gives to its working logs.
 pub(crate) fn is_working_log(path: &Path) -> bool {
-    let stamp = path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix(WORKING_PREFIX));
-    stamp.is_some_and(|stamp| stamp.len() >= 15 && stamp.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))
+    let stamp = path
+        .file_stem()
+        .and_then(|stem| stem.to_str()?.strip_prefix(WORKING_PREFIX));
+    stamp.is_some_and(|stamp| {
+        stamp.len() >= 15
+            && stamp
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'-')
+    })
 }
 
 fn starts_with(path: &Path, prefix: &[u8]) -> bool {
     let mut buffer = [0; 8192];
     File::open(path).is_ok_and(|mut file| {
-        prefix
-            .chunks(buffer.len())
-            .all(|wanted| file.read_exact(&mut buffer[..wanted.len()]).is_ok() && buffer.starts_with(wanted))
+        prefix.chunks(buffer.len()).all(|wanted| {
+            file.read_exact(&mut buffer[..wanted.len()]).is_ok() && buffer.starts_with(wanted)
+        })
     })
 }
 
 /// Fails if a process is writing to the file at `path`.
 pub(crate) fn check_not_in_use(path: &Path) -> Result<()> {
-    if is_locked(path) { Err(in_use(path)) } else { Ok(()) }
+    if is_locked(path) {
+        Err(in_use(path))
+    } else {
+        Ok(())
+    }
 }

@@ -21,7 +21,11 @@ pub(crate) enum ReadError {
     NoEvents,
     /// `event` is the first one that cannot be trusted, and `offset` is where its frame starts.
     #[error("is damaged at event {event} (in the record at byte {offset}): {damage}")]
-    Damaged { event: u64, offset: usize, damage: Damage },
+    Damaged {
+        event: u64,
+        offset: usize,
+        damage: Damage,
+    },
     #[error("was not read: the system would not start another thread")]
     NoThread,
     #[error("was not read: interrupted")]
@@ -46,7 +50,11 @@ impl Damage {
     pub(super) fn at(self, event: u64, offset: usize) -> ReadError {
         match self {
             Damage::Senseless(HistoryError::Interrupted(interrupted)) => interrupted.into(),
-            damage => ReadError::Damaged { event: event.max(1), offset, damage },
+            damage => ReadError::Damaged {
+                event: event.max(1),
+                offset,
+                damage,
+            },
         }
     }
 }
@@ -62,17 +70,18 @@ impl ReadError {
         let path = path.display();
         let error = Error::new(format!("{path} {self}"));
         match self {
-            ReadError::Damaged { .. } => {
-                error.with_hint(format!("`cellog repair {path} mended.cellog` keeps every event before the damage"))
-            }
+            ReadError::Damaged { .. } => error.with_hint(format!(
+                "`cellog repair {path} mended.cellog` keeps every event before the damage"
+            )),
             ReadError::Newer(_) => error.with_hint("open it with a newer cellog"),
             ReadError::Empty | ReadError::NoEvents => {
                 error.with_hint("it holds no work: remove it or choose another name")
             }
-            ReadError::NotASession => error.with_hint("`source` runs a script, and `import` reads a table file"),
-            ReadError::DamagedHeader => {
-                error.with_hint("to repair it, copy the first 16 bytes of another session over its own")
+            ReadError::NotASession => {
+                error.with_hint("`source` runs a script, and `import` reads a table file")
             }
+            ReadError::DamagedHeader => error
+                .with_hint("to repair it, copy the first 16 bytes of another session over its own"),
             ReadError::NoThread | ReadError::Interrupted(_) => error,
         }
     }

@@ -27,9 +27,13 @@ pub(super) fn check_header(bytes: &[u8]) -> Result<(), ReadError> {
     if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
         return Err(ReadError::NotASession);
     }
-    let Some(&[.., a, b, c, d, _, _, _, _]) = bytes.first_chunk::<HEADER>() else { return Err(ReadError::NoEvents) };
+    let Some(&[.., a, b, c, d, _, _, _, _]) = bytes.first_chunk::<HEADER>() else {
+        return Err(ReadError::NoEvents);
+    };
     match u32::from_le_bytes([a, b, c, d]) {
-        version if !bytes.starts_with(&header_of(version)) || version == 0 => Err(ReadError::DamagedHeader),
+        version if !bytes.starts_with(&header_of(version)) || version == 0 => {
+            Err(ReadError::DamagedHeader)
+        }
         VERSION => Ok(()),
         newer => Err(ReadError::Newer(newer)),
     }
@@ -64,17 +68,30 @@ pub(super) struct Frame<'a> {
 
 /// The frame at `start`; `None` at the end of the file, or if only the beginning of a frame is there.
 pub(super) fn read(bytes: &[u8], start: usize) -> Result<Option<Frame<'_>>, Damage> {
-    let Some((length, rest)) = bytes[start..].split_first_chunk::<8>() else { return Ok(None) };
-    let Some((length_check, rest)) = rest.split_first_chunk::<CRC>() else { return Ok(None) };
+    let Some((length, rest)) = bytes[start..].split_first_chunk::<8>() else {
+        return Ok(None);
+    };
+    let Some((length_check, rest)) = rest.split_first_chunk::<CRC>() else {
+        return Ok(None);
+    };
     if *length_check != crc32fast::hash(length).to_le_bytes() {
         // After a power cut, a file may have grown without its new bytes having arrived.
-        return if bytes[start..].iter().all(|&byte| byte == 0) { Ok(None) } else { Err(Damage::Length) };
+        return if bytes[start..].iter().all(|&byte| byte == 0) {
+            Ok(None)
+        } else {
+            Err(Damage::Length)
+        };
     }
     let length = usize::try_from(u64::from_le_bytes(*length)).unwrap_or(usize::MAX);
-    let Some((payload, rest)) = rest.split_at_checked(length) else { return Ok(None) };
+    let Some((payload, rest)) = rest.split_at_checked(length) else {
+        return Ok(None);
+    };
     match rest.first_chunk::<CRC>() {
         None => Ok(None),
         Some(check) if *check != checksum(bytes, start, payload) => Err(Damage::Checksum),
-        Some(_) => Ok(Some(Frame { payload, end: start + FRAME_HEAD + length + CRC })),
+        Some(_) => Ok(Some(Frame {
+            payload,
+            end: start + FRAME_HEAD + length + CRC,
+        })),
     }
 }

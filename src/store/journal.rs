@@ -43,7 +43,10 @@ impl Journal {
 
     /// `sheet` is what the import was made from.
     pub(crate) fn append_import(&mut self, import: &Event, sheet: Sheet, pool: &Pool, time: Time) {
-        self.push(&Record::of(import, &pool.texts(), &encode_sheet(sheet)), time);
+        self.push(
+            &Record::of(import, &pool.texts(), &encode_sheet(sheet)),
+            time,
+        );
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -69,9 +72,15 @@ impl Journal {
         let open = self.open.get_or_insert_with(|| {
             let start = self.bytes.len();
             frame::open(&mut self.bytes);
-            OpenFrame { start, full_at: start + (start / FRAMES_PER_LOG).min(LARGEST_FRAME), time: Time(0) }
+            OpenFrame {
+                start,
+                full_at: start + (start / FRAMES_PER_LOG).min(LARGEST_FRAME),
+                time: Time(0),
+            }
         });
-        let since = time.0.wrapping_sub(std::mem::replace(&mut open.time, time).0);
+        let since = time
+            .0
+            .wrapping_sub(std::mem::replace(&mut open.time, time).0);
         record::encode(&(since, record), &mut self.bytes);
         if self.bytes.len() >= open.full_at {
             self.seal();

@@ -52,17 +52,26 @@ impl LogFile {
 
     /// Locks an existing file and reads it.
     pub(crate) fn open(path: &Path) -> Result<(LogFile, Vec<u8>)> {
-        let file =
-            File::options().read(true).write(true).open(path).map_err(|error| Error::io("open", path, &error))?;
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .open(path)
+            .map_err(|error| Error::io("open", path, &error))?;
         lock(&file, path)?;
         let bytes = read_open_file(&file, path)?;
         // A killed writer may have left bytes that it never synced, and answers will rest on them.
-        file.sync_data().map_err(|error| Error::io("sync", path, &error))?;
+        file.sync_data()
+            .map_err(|error| Error::io("sync", path, &error))?;
         Ok((LogFile::on(Box::new(file), path, bytes.len()), bytes))
     }
 
     pub(crate) fn on(disk: Box<dyn Disk>, path: &Path, synced: usize) -> LogFile {
-        LogFile { path: path.into(), disk, synced, ragged: false }
+        LogFile {
+            path: path.into(),
+            disk,
+            synced,
+            ragged: false,
+        }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -73,7 +82,8 @@ impl LogFile {
     pub(crate) fn drop_tail(&mut self, tail: &[u8]) -> Result<PathBuf> {
         let aside = set_aside(&self.path, tail)?;
         (self.synced, self.ragged) = (self.synced - tail.len(), true);
-        self.trim().map_err(|error| Error::io("write", &self.path, &error))?;
+        self.trim()
+            .map_err(|error| Error::io("write", &self.path, &error))?;
         Ok(aside)
     }
 
@@ -86,8 +96,10 @@ impl LogFile {
         if new.is_empty() {
             return Ok(());
         }
-        let written =
-            self.trim().and_then(|()| self.disk.write_at(self.synced as u64, new)).and_then(|()| self.disk.sync());
+        let written = self
+            .trim()
+            .and_then(|()| self.disk.write_at(self.synced as u64, new))
+            .and_then(|()| self.disk.sync());
         if let Err(error) = written {
             self.ragged = true;
             // If this fails too, the next write tries again first.
@@ -115,7 +127,10 @@ pub(super) fn lock(file: &File, path: &Path) -> Result<()> {
         Err(TryLockError::Error(error)) => Err(failed(error)),
         // A lock stays with the old file when another is renamed into its place.
         Ok(())
-            if file.try_clone().and_then(Handle::from_file).map_err(failed)?
+            if file
+                .try_clone()
+                .and_then(Handle::from_file)
+                .map_err(failed)?
                 == Handle::from_path(path).map_err(failed)? =>
         {
             Ok(())
@@ -126,12 +141,16 @@ pub(super) fn lock(file: &File, path: &Path) -> Result<()> {
 
 /// Whether a process is writing to the file at `path`.
 pub(super) fn is_locked(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    File::open(path)
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 pub(super) fn in_use(path: &Path) -> Error {
-    Error::new(format!("{} is in use by another cellog process, which has locked it", path.display()))
-        .with_hint("quit that one first: two writers would mix their events")
+    Error::new(format!(
+        "{} is in use by another cellog process, which has locked it",
+        path.display()
+    ))
+    .with_hint("quit that one first: two writers would mix their events")
 }
 
 /// Keeps the cut-off `tail` of the log at `path` beside it, as `NAME.cut-1` or the next free number.
@@ -139,8 +158,8 @@ pub(super) fn set_aside(path: &Path, tail: &[u8]) -> Result<PathBuf> {
     let mut number = 1;
     loop {
         let aside = path.with_added_extension(format!("cut-{number}"));
-        let written =
-            Draft::new(&aside).and_then(|mut draft| draft.file().write_all(tail).and_then(|()| draft.create()));
+        let written = Draft::new(&aside)
+            .and_then(|mut draft| draft.file().write_all(tail).and_then(|()| draft.create()));
         match written {
             Ok(_) => return Ok(aside),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,

@@ -23,14 +23,18 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
 /// Whether the file at `path` starts as a session does.
 pub(crate) fn is_session(path: &Path) -> bool {
     let mut header = [0; frame::HEADER];
-    File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+    File::open(path)
+        .and_then(|mut file| file.read_exact(&mut header))
+        .is_ok()
         && frame::check_header(&header) != Err(ReadError::NotASession)
 }
 
 pub(super) fn read_open_file(mut file: &File, path: &Path) -> Result<Vec<u8>> {
     let failed = |error| Error::io("read", path, &error);
     let mut bytes = Vec::new();
-    file.take(frame::HEADER as u64).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(frame::HEADER as u64)
+        .read_to_end(&mut bytes)
+        .map_err(failed)?;
     frame::check_header(&bytes).map_err(|error| error.about(path))?;
     file.read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)
@@ -49,20 +53,28 @@ pub(super) struct Records<'a> {
 impl<'a> Records<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Result<Records<'a>, ReadError> {
         frame::check_header(bytes)?;
-        Ok(Records { bytes, frame: frame::HEADER..frame::HEADER, unread: &[], time: Time(0), read: 0 })
+        Ok(Records {
+            bytes,
+            frame: frame::HEADER..frame::HEADER,
+            unread: &[],
+            time: Time(0),
+            read: 0,
+        })
     }
 
     #[inline(always)]
     pub(super) fn next(&mut self) -> Result<Option<(Time, Record<'a>)>, ReadError> {
         while self.unread.is_empty() {
             self.frame.start = self.frame.end;
-            let found = frame::read(self.bytes, self.frame.start).map_err(|damage| self.damaged(self.read, damage))?;
+            let found = frame::read(self.bytes, self.frame.start)
+                .map_err(|damage| self.damaged(self.read, damage))?;
             let Some(found) = found else { return Ok(None) };
             (self.unread, self.frame.end, self.time) = (found.payload, found.end, Time(0));
         }
-        let since: i64 =
-            record::decode(&mut self.unread).ok_or_else(|| self.damaged(self.read, Damage::Undecodable))?;
-        let record = record::decode(&mut self.unread).ok_or_else(|| self.damaged(self.read, Damage::Undecodable))?;
+        let since: i64 = record::decode(&mut self.unread)
+            .ok_or_else(|| self.damaged(self.read, Damage::Undecodable))?;
+        let record = record::decode(&mut self.unread)
+            .ok_or_else(|| self.damaged(self.read, Damage::Undecodable))?;
         self.time.0 = self.time.0.wrapping_add(since);
         self.read += 1;
         Ok(Some((self.time, record)))
@@ -107,7 +119,11 @@ pub(crate) enum Entry {
 }
 
 /// The last `most` events of a log that has been replayed, oldest first.
-pub(crate) fn last_events(bytes: &[u8], most: usize, pool: &Pool) -> Result<Vec<Logged>, ReadError> {
+pub(crate) fn last_events(
+    bytes: &[u8],
+    most: usize,
+    pool: &Pool,
+) -> Result<Vec<Logged>, ReadError> {
     let mut records = Records::new(bytes)?;
     records.next()?;
     let (mut last, mut step) = (VecDeque::new(), StepId::START);
@@ -119,8 +135,16 @@ pub(crate) fn last_events(bytes: &[u8], most: usize, pool: &Pool) -> Result<Vec<
         }
     }
     let logged = |(number, time, step, record): (u64, Time, StepId, Record)| {
-        let entry = if record.is_step() { Ok(Entry::Step(step)) } else { record.event(pool).map(Entry::Other) };
-        Ok(Logged { number, time, entry: entry.map_err(|damage| records.damaged(number, damage))? })
+        let entry = if record.is_step() {
+            Ok(Entry::Step(step))
+        } else {
+            record.event(pool).map(Entry::Other)
+        };
+        Ok(Logged {
+            number,
+            time,
+            entry: entry.map_err(|damage| records.damaged(number, damage))?,
+        })
     };
     last.into_iter().map(logged).collect()
 }
@@ -142,7 +166,10 @@ pub(crate) struct Summary {
 pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {
     let mut records = Records::new(bytes)?;
     let (changed, _) = records.next()?.ok_or(ReadError::NoEvents)?;
-    let mut summary = Summary { changed, ..Summary::default() };
+    let mut summary = Summary {
+        changed,
+        ..Summary::default()
+    };
     while let Some((time, record)) = records.next()? {
         summary.steps += u64::from(record.is_step());
         if record.is_change() {
@@ -151,5 +178,8 @@ pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {
             summary.name = Some(name.into());
         }
     }
-    Ok(Summary { whole: records.whole_length(), ..summary })
+    Ok(Summary {
+        whole: records.whole_length(),
+        ..summary
+    })
 }

@@ -160,12 +160,21 @@ pub(super) enum Style<'a> {
 impl Record<'_> {
     pub(super) fn is_step(&self) -> bool {
         self.is_change()
-            && !matches!(self, Record::Undo { .. } | Record::Redo { .. } | Record::Goto { .. } | Record::Tag { .. })
+            && !matches!(
+                self,
+                Record::Undo { .. }
+                    | Record::Redo { .. }
+                    | Record::Goto { .. }
+                    | Record::Tag { .. }
+            )
     }
 
     pub(super) fn is_change(&self) -> bool {
         use Record::{Load, Print, Query, Save, Start};
-        !matches!(self, Start { .. } | Print { .. } | Query { .. } | Save { .. } | Load { .. })
+        !matches!(
+            self,
+            Start { .. } | Print { .. } | Query { .. } | Save { .. } | Load { .. }
+        )
     }
 }
 
@@ -183,7 +192,8 @@ impl bincode::enc::write::Writer for Append<'_> {
 #[inline(always)]
 pub(super) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
     // These types have nothing that bincode refuses, and a vector takes any write.
-    let written = bincode::serde::encode_into_writer(value, Append(bytes), bincode::config::standard());
+    let written =
+        bincode::serde::encode_into_writer(value, Append(bytes), bincode::config::standard());
     debug_assert!(written.is_ok());
 }
 
@@ -192,7 +202,8 @@ pub(super) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
 /// No size limit is needed: texts are borrowed, and serde grows a vector only as its items arrive.
 #[inline(always)]
 pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
-    let (value, length) = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).ok()?;
+    let (value, length) =
+        bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).ok()?;
     *bytes = &bytes[length..];
     Some(value)
 }

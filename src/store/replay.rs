@@ -66,28 +66,45 @@ pub(crate) fn replay(
                         (time, offset) = (then, at);
                         continue;
                     }
-                    Item::Edit(edit) => {
-                        Event::Edit(values.edit(edit, history.pool()).map_err(|error| damaged(error.into()))?)
-                    }
+                    Item::Edit(edit) => Event::Edit(
+                        values
+                            .edit(edit, history.pool())
+                            .map_err(|error| damaged(error.into()))?,
+                    ),
                     Item::Print(cell) => Event::Print(cell, None),
                     Item::Other(ref record) => record.event(history.pool()).map_err(damaged)?,
                 };
-                let watched = history.apply(&event, time, pace).and_then(|()| watch(&mut history, &event));
+                let watched = history
+                    .apply(&event, time, pace)
+                    .and_then(|()| watch(&mut history, &event));
                 let flow = watched.map_err(|error| damaged(error.into()))?;
                 events += 1;
                 if flow.is_break() {
-                    return Ok(Replayed { history, events, tail: 0 });
+                    return Ok(Replayed {
+                        history,
+                        events,
+                        tail: 0,
+                    });
                 }
             }
             progress.report(offset as u64, bytes.len() as u64)?;
         }
-        let whole = decoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        Ok(Replayed { history, events, tail: bytes.len() - whole })
+        let whole = decoder
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok(Replayed {
+            history,
+            events,
+            tail: bytes.len() - whole,
+        })
     })
 }
 
 /// Sends every record before the end or the damage, and returns how many bytes hold whole records.
-fn decode<'a>(mut records: Records<'a>, sender: &SyncSender<Batch<'a>>) -> Result<usize, ReadError> {
+fn decode<'a>(
+    mut records: Records<'a>,
+    sender: &SyncSender<Batch<'a>>,
+) -> Result<usize, ReadError> {
     let mut place = None;
     loop {
         let (mut items, scratch) = (Vec::new(), Pool::default());
@@ -100,17 +117,26 @@ fn decode<'a>(mut records: Records<'a>, sender: &SyncSender<Batch<'a>>) -> Resul
                 items.push(Item::Place(time, records.offset()));
             }
             // An import is too large to build twice.
-            items.push(match (!matches!(record, Record::Import { .. })).then(|| record.event(&scratch)) {
-                Some(Ok(Event::Edit(edit))) if let Some(edit) = edit.small() => Item::Edit(edit),
-                Some(Ok(Event::Print(cell, None))) => Item::Print(cell),
-                _ => Item::Other(Box::new(record)),
-            });
+            items.push(
+                match (!matches!(record, Record::Import { .. })).then(|| record.event(&scratch)) {
+                    Some(Ok(Event::Edit(edit))) if let Some(edit) = edit.small() => {
+                        Item::Edit(edit)
+                    }
+                    Some(Ok(Event::Print(cell, None))) => Item::Print(cell),
+                    _ => Item::Other(Box::new(record)),
+                },
+            );
             if items.len() >= BATCH {
                 break None;
             }
         };
         // Nobody listens if the replay has ended early.
-        let is_heard = sender.send(Batch { items, values: scratch.take_texts() }).is_ok();
+        let is_heard = sender
+            .send(Batch {
+                items,
+                values: scratch.take_texts(),
+            })
+            .is_ok();
         if ended.is_some() || !is_heard {
             return ended.unwrap_or(Ok(0));
         }
@@ -128,9 +154,17 @@ pub(crate) struct Opened {
     pub(crate) name: Option<String>,
 }
 
-pub(crate) fn open(mut bytes: Vec<u8>, pace: Pace, progress: &Progress) -> Result<Opened, ReadError> {
+pub(crate) fn open(
+    mut bytes: Vec<u8>,
+    pace: Pace,
+    progress: &Progress,
+) -> Result<Opened, ReadError> {
     let mut name = None;
-    let Replayed { mut history, events, tail } = replay(&bytes, pace, progress, |_, event| {
+    let Replayed {
+        mut history,
+        events,
+        tail,
+    } = replay(&bytes, pace, progress, |_, event| {
         if let Event::Save(under) | Event::Load(under) = event {
             name = Some(under.clone());
         }
@@ -139,11 +173,19 @@ pub(crate) fn open(mut bytes: Vec<u8>, pace: Pace, progress: &Progress) -> Resul
     match history.table() {
         Ok(_) => {}
         // An event that was not checked makes no sense. Go through them in turn, to name it.
-        Err(HistoryError::NoLongerFits { .. } | HistoryError::Stranded { .. }) if pace == Pace::Lazy => {
+        Err(HistoryError::NoLongerFits { .. } | HistoryError::Stranded { .. })
+            if pace == Pace::Lazy =>
+        {
             return open(bytes, Pace::Eager, progress);
         }
         Err(error) => return Err(Damage::from(error).at(events, bytes.len() - tail)),
     }
     let tail = bytes.split_off(bytes.len() - tail);
-    Ok(Opened { history, journal: Journal::resume(bytes), events, tail, name })
+    Ok(Opened {
+        history,
+        journal: Journal::resume(bytes),
+        events,
+        tail,
+        name,
+    })
 }

@@ -19,10 +19,15 @@ pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
     let old = match File::open(path) {
         Ok(old) => old,
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            return draft.create().map(drop).map_err(|error| match error.kind() {
-                io::ErrorKind::AlreadyExists => would_lose(path, "was just written by another process"),
-                _ => failed(error),
-            });
+            return draft
+                .create()
+                .map(drop)
+                .map_err(|error| match error.kind() {
+                    io::ErrorKind::AlreadyExists => {
+                        would_lose(path, "was just written by another process")
+                    }
+                    _ => failed(error),
+                });
         }
         Err(error) => return Err(failed(error)),
     };
@@ -48,5 +53,6 @@ pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
 }
 
 fn would_lose(path: &Path, why: &str) -> Error {
-    Error::new(format!("{} {why}", path.display())).with_hint("save under another name, or add --force to replace it")
+    Error::new(format!("{} {why}", path.display()))
+        .with_hint("save under another name, or add --force to replace it")
 }

@@ -12,13 +12,24 @@ use crate::table::{Cell, Size};
 
 fn log_of(records: &[Record]) -> Vec<u8> {
     let mut journal = Journal::new(Size::PUZZLE, Time(0));
-    records.iter().for_each(|record| journal.push(record, Time(1)));
+    records
+        .iter()
+        .for_each(|record| journal.push(record, Time(1)));
     journal.seal().to_vec()
 }
 
 fn counting(count: usize) -> Vec<u8> {
     let values: Vec<String> = (1..=count).map(|n| n.to_string()).collect();
-    log_of(&values.iter().map(|value| Record::Update { row: 1, col: 1, value }).collect::<Vec<_>>())
+    log_of(
+        &values
+            .iter()
+            .map(|value| Record::Update {
+                row: 1,
+                col: 1,
+                value,
+            })
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn opened(bytes: &[u8]) -> Result<Opened, ReadError> {
@@ -36,11 +47,18 @@ fn a_log_cut_at_any_byte_opens_as_its_beginning_and_keeps_the_tail() {
     for length in 0..=log.len() {
         match opened(&log[..length]) {
             Ok(mut opened) => {
-                let whole = (0..=12).rfind(|&count| counting(count).len() <= length).unwrap();
+                let whole = (0..=12)
+                    .rfind(|&count| counting(count).len() <= length)
+                    .unwrap();
                 assert_eq!(count_in(&mut opened), whole as u64);
-                assert_eq!([opened.journal.seal(), &opened.tail].concat(), log[..length]);
+                assert_eq!(
+                    [opened.journal.seal(), &opened.tail].concat(),
+                    log[..length]
+                );
             }
-            Err(error) => assert!(length < start && matches!(error, ReadError::Empty | ReadError::NoEvents)),
+            Err(error) => {
+                assert!(length < start && matches!(error, ReadError::Empty | ReadError::NoEvents))
+            }
         }
     }
 }
@@ -64,7 +82,14 @@ fn any_flipped_bit_is_refused_with_its_event() {
 #[test]
 fn a_missing_frame_is_damage() {
     let log = [counting(2), counting(4)[counting(3).len()..].to_vec()].concat();
-    assert!(matches!(opened(&log).err(), Some(ReadError::Damaged { event: 3, damage: Damage::Checksum, .. })));
+    assert!(matches!(
+        opened(&log).err(),
+        Some(ReadError::Damaged {
+            event: 3,
+            damage: Damage::Checksum,
+            ..
+        })
+    ));
 }
 
 #[test]
@@ -78,33 +103,71 @@ fn damage_in_a_long_log_costs_a_small_share_of_what_is_before_it() {
     let mut log = counting(20_000);
     let last = log.len() - 1;
     log[last] ^= 1;
-    let Some(ReadError::Damaged { event, .. }) = opened(&log).err() else { panic!() };
+    let Some(ReadError::Damaged { event, .. }) = opened(&log).err() else {
+        panic!()
+    };
     assert!(event > 19_800);
-    assert_eq!(count_in(&mut opened(first_events(&log, event - 1).unwrap().seal()).unwrap()), event - 1);
+    assert_eq!(
+        count_in(&mut opened(first_events(&log, event - 1).unwrap().seal()).unwrap()),
+        event - 1
+    );
 }
 
 #[test]
 fn a_newer_format_is_refused_as_that() {
-    assert_eq!(opened(&frame::header_of(2)).err(), Some(ReadError::Newer(2)));
+    assert_eq!(
+        opened(&frame::header_of(2)).err(),
+        Some(ReadError::Newer(2))
+    );
 }
 
 #[test]
 fn a_senseless_event_is_refused_with_its_number() {
-    let set = Record::Update { row: 1, col: 1, value: "a" };
-    let backwards = Range { rows: Extent::Closed { first: 5, last: 2 }, cols: Extent::Used };
+    let set = Record::Update {
+        row: 1,
+        col: 1,
+        value: "a",
+    };
+    let backwards = Range {
+        rows: Extent::Closed { first: 5, last: 2 },
+        cols: Extent::Used,
+    };
     for bad in [
         Record::Goto { step: 9 },
         Record::Undo { count: u32::MAX },
         Record::Redo { count: 1 },
         Record::Revert { step: 0 },
-        Record::Update { row: 51, col: 1, value: "a" },
-        Record::Update { row: 0, col: 0, value: "a" },
+        Record::Update {
+            row: 51,
+            col: 1,
+            value: "a",
+        },
+        Record::Update {
+            row: 0,
+            col: 0,
+            value: "a",
+        },
         Record::UpdateAll { old: "", new: "a" },
-        Record::Print { row: 1, col: 1, step: Some(7) },
-        Record::Resize { rows: 0, cols: u32::MAX },
+        Record::Print {
+            row: 1,
+            col: 1,
+            step: Some(7),
+        },
+        Record::Resize {
+            rows: 0,
+            cols: u32::MAX,
+        },
         Record::MergeRange { range: backwards },
-        Record::Insert { along: Dimension::Rows, before: 1, count: 0 },
-        Record::Delete { along: Dimension::Cols, first: 1, last: 99 },
+        Record::Insert {
+            along: Dimension::Rows,
+            before: 1,
+            count: 0,
+        },
+        Record::Delete {
+            along: Dimension::Cols,
+            first: 1,
+            last: 99,
+        },
         Record::Import {
             path: "a",
             sheet: None,
@@ -116,7 +179,10 @@ fn a_senseless_event_is_refused_with_its_number() {
         // After a revert, events are no longer checked as they are read.
         for second in [set.clone(), Record::Revert { step: 1 }] {
             let error = opened(&log_of(&[set.clone(), second, bad.clone()])).err();
-            assert!(matches!(error, Some(ReadError::Damaged { event: 3, .. })), "{bad:?}: {error:?}");
+            assert!(
+                matches!(error, Some(ReadError::Damaged { event: 3, .. })),
+                "{bad:?}: {error:?}"
+            );
         }
     }
 }
@@ -124,7 +190,13 @@ fn a_senseless_event_is_refused_with_its_number() {
 #[test]
 fn of_two_saves_to_one_name_only_one_wins() {
     let folder = tempfile::tempdir().unwrap();
-    let logs = ["a", "b"].map(|value| log_of(&[Record::Update { row: 1, col: 1, value }]));
+    let logs = ["a", "b"].map(|value| {
+        log_of(&[Record::Update {
+            row: 1,
+            col: 1,
+            value,
+        }])
+    });
     for round in 0..40 {
         let path = folder.path().join(format!("{round}.cellog"));
         if round % 2 == 0 {

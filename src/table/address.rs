@@ -61,7 +61,10 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub(super) const EVERYTHING: Span = Span { first: 0, last: u32::MAX };
+    pub(super) const EVERYTHING: Span = Span {
+        first: 0,
+        last: u32::MAX,
+    };
 
     pub(crate) fn one(n: u32) -> Self {
         Self { first: n, last: n }
@@ -69,7 +72,10 @@ impl Span {
 
     /// The span between two ends given in any order.
     pub(crate) fn between(a: u32, b: u32) -> Self {
-        Self { first: a.min(b), last: a.max(b) }
+        Self {
+            first: a.min(b),
+            last: a.max(b),
+        }
     }
 
     /// `None` if `last` comes before `first`.
@@ -95,13 +101,22 @@ impl Span {
 
     /// A span of the same length that starts at `first`.
     pub(crate) fn moved_to(self, first: u32) -> Span {
-        Span { first, last: first + (self.last - self.first) }
+        Span {
+            first,
+            last: first + (self.last - self.first),
+        }
     }
 
     /// What is left on either side of `hole`.
     pub(super) fn without(self, hole: Span) -> impl Iterator<Item = Span> {
-        let before = hole.first.checked_sub(1).and_then(|end| Span::new(self.first, end.min(self.last)));
-        let after = hole.last.checked_add(1).and_then(|start| Span::new(start.max(self.first), self.last));
+        let before = hole
+            .first
+            .checked_sub(1)
+            .and_then(|end| Span::new(self.first, end.min(self.last)));
+        let after = hole
+            .last
+            .checked_add(1)
+            .and_then(|start| Span::new(start.max(self.first), self.last));
         before.into_iter().chain(after)
     }
 
@@ -139,15 +154,25 @@ pub(crate) struct Rect {
 impl Rect {
     /// Whole rows or whole columns of a table of `size`.
     pub(super) fn band(dimension: Dimension, lines: Span, size: Size) -> Rect {
-        Rect { rows: Span::between(1, size.rows), cols: Span::between(1, size.cols) }.with(dimension, lines)
+        Rect {
+            rows: Span::between(1, size.rows),
+            cols: Span::between(1, size.cols),
+        }
+        .with(dimension, lines)
     }
 
     pub(crate) fn top_left(self) -> Cell {
-        Cell { row: self.rows.first, col: self.cols.first }
+        Cell {
+            row: self.rows.first,
+            col: self.cols.first,
+        }
     }
 
     pub(crate) fn bottom_right(self) -> Cell {
-        Cell { row: self.rows.last, col: self.cols.last }
+        Cell {
+            row: self.rows.last,
+            col: self.cols.last,
+        }
     }
 
     pub(crate) fn area(self) -> u64 {
@@ -159,28 +184,51 @@ impl Rect {
     }
 
     pub(crate) fn with(self, dimension: Dimension, lines: Span) -> Rect {
-        dimension.pick(Rect { rows: lines, ..self }, Rect { cols: lines, ..self })
+        dimension.pick(
+            Rect {
+                rows: lines,
+                ..self
+            },
+            Rect {
+                cols: lines,
+                ..self
+            },
+        )
     }
 
     pub(crate) fn overlap(self, other: Rect) -> Option<Rect> {
-        Some(Rect { rows: self.rows.overlap(other.rows)?, cols: self.cols.overlap(other.cols)? })
+        Some(Rect {
+            rows: self.rows.overlap(other.rows)?,
+            cols: self.cols.overlap(other.cols)?,
+        })
     }
 
     /// The smallest rectangle around both.
     pub(super) fn hull(self, other: Rect) -> Rect {
-        let around = |a: Span, b: Span| Span { first: a.first.min(b.first), last: a.last.max(b.last) };
-        Rect { rows: around(self.rows, other.rows), cols: around(self.cols, other.cols) }
+        let around = |a: Span, b: Span| Span {
+            first: a.first.min(b.first),
+            last: a.last.max(b.last),
+        };
+        Rect {
+            rows: around(self.rows, other.rows),
+            cols: around(self.cols, other.cols),
+        }
     }
 
     /// The cells in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
-        self.rows.iter().flat_map(move |row| self.cols.iter().map(move |col| Cell { row, col }))
+        self.rows
+            .iter()
+            .flat_map(move |row| self.cols.iter().map(move |col| Cell { row, col }))
     }
 }
 
 impl From<Cell> for Rect {
     fn from(cell: Cell) -> Self {
-        Rect { rows: Span::one(cell.row), cols: Span::one(cell.col) }
+        Rect {
+            rows: Span::one(cell.row),
+            cols: Span::one(cell.col),
+        }
     }
 }
 
@@ -202,7 +250,10 @@ pub(crate) struct Size {
 
 impl Size {
     pub(crate) const PUZZLE: Size = Size { rows: 50, cols: 50 };
-    pub(crate) const MAX: Size = Size { rows: 1_048_576, cols: 16_384 };
+    pub(crate) const MAX: Size = Size {
+        rows: 1_048_576,
+        cols: 16_384,
+    };
 
     pub(crate) fn along(self, dimension: Dimension) -> u32 {
         dimension.pick(self.rows, self.cols)
@@ -213,17 +264,26 @@ impl Size {
     }
 
     pub(crate) fn corner(self) -> Cell {
-        Cell { row: self.rows, col: self.cols }
+        Cell {
+            row: self.rows,
+            col: self.cols,
+        }
     }
 
     /// This size, grown as needed to hold `cell`.
     pub(crate) fn reaching(self, cell: Cell) -> Size {
-        Size { rows: self.rows.max(cell.row), cols: self.cols.max(cell.col) }
+        Size {
+            rows: self.rows.max(cell.row),
+            cols: self.cols.max(cell.col),
+        }
     }
 
     /// Every cell from A1 on; `None` if there is none.
     pub(crate) fn rect(self) -> Option<Rect> {
-        Some(Rect { rows: Span::new(1, self.rows)?, cols: Span::new(1, self.cols)? })
+        Some(Rect {
+            rows: Span::new(1, self.rows)?,
+            cols: Span::new(1, self.cols)?,
+        })
     }
 }
 
@@ -234,7 +294,9 @@ impl fmt::Display for Size {
 }
 
 fn column_letters(col: u32) -> String {
-    let Some(index) = col.checked_sub(1) else { return String::new() };
+    let Some(index) = col.checked_sub(1) else {
+        return String::new();
+    };
     let mut letters = column_letters(index / 26);
     letters.push(char::from(b'A' + (index % 26) as u8));
     letters
@@ -242,7 +304,13 @@ fn column_letters(col: u32) -> String {
 
 /// The number of the column with these letters, in either case. It saturates.
 pub(crate) fn column_number(letters: &str) -> Option<u32> {
-    let digit = |letter: u8| letter.is_ascii_alphabetic().then(|| u32::from(letter & 0x1f));
-    let number = letters.bytes().try_fold(0u32, |n, letter| Some(n.saturating_mul(26).saturating_add(digit(letter)?)));
+    let digit = |letter: u8| {
+        letter
+            .is_ascii_alphabetic()
+            .then(|| u32::from(letter & 0x1f))
+    };
+    let number = letters.bytes().try_fold(0u32, |n, letter| {
+        Some(n.saturating_mul(26).saturating_add(digit(letter)?))
+    });
     number.filter(|&n| n > 0)
 }

@@ -71,22 +71,35 @@ impl Aliases {
     }
 
     pub(super) fn replace(&mut self, old: TextId, new: Value) {
-        let Some(from) = self.current(old).filter(|_| Some(old) != new) else { return };
+        let Some(from) = self.current(old).filter(|_| Some(old) != new) else {
+            return;
+        };
         self.current.set(old.index(), Current::Retired);
         self.any_emptied |= new.is_none();
         let Some(to) = new.and_then(|new| self.current(new)) else {
             return self.make_root(from, new, self.rank(from));
         };
         let (from_rank, to_rank) = (self.rank(from), self.rank(to));
-        let (child, root) = if from_rank > to_rank { (to, from) } else { (from, to) };
+        let (child, root) = if from_rank > to_rank {
+            (to, from)
+        } else {
+            (from, to)
+        };
         self.links.set(child.0, Link::Parent(root));
-        self.make_root(root, new, from_rank.max(to_rank) + u8::from(from_rank == to_rank));
+        self.make_root(
+            root,
+            new,
+            from_rank.max(to_rank) + u8::from(from_rank == to_rank),
+        );
     }
 
     /// Whether every token stands for the same value in both.
     pub(super) fn agrees_with(&self, other: &Aliases) -> bool {
         let mut agrees = true;
-        self.links.compare(&other.links, &mut |_: Span, ours, theirs| agrees &= ours == theirs);
+        self.links
+            .compare(&other.links, &mut |_: Span, ours, theirs| {
+                agrees &= ours == theirs
+            });
         agrees
     }
 
@@ -105,7 +118,11 @@ impl Aliases {
     }
 
     fn rank(&self, root: Token) -> u8 {
-        if let Link::Root { rank, .. } = self.link(root) { rank } else { 0 }
+        if let Link::Root { rank, .. } = self.link(root) {
+            rank
+        } else {
+            0
+        }
     }
 
     fn make_root(&mut self, token: Token, value: Value, rank: u8) {

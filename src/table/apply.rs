@@ -33,15 +33,25 @@ impl Table {
     #[inline(never)]
     fn apply_large(&mut self, edit: &Edit) -> Result<Work, EditError> {
         match *edit {
-            Edit::Update(..) | Edit::UpdateAll(..) | Edit::Merge(..) | Edit::Unmerge(_) => self.apply(edit),
+            Edit::Update(..) | Edit::UpdateAll(..) | Edit::Merge(..) | Edit::Unmerge(_) => {
+                self.apply(edit)
+            }
             Edit::Resize(size) => self.resize(size),
             Edit::Over(ref over) => self.act(over.0, over.1),
-            Edit::Insert { dimension, before, count, ids } => self.insert(dimension, before, count, ids),
+            Edit::Insert {
+                dimension,
+                before,
+                count,
+                ids,
+            } => self.insert(dimension, before, count, ids),
             Edit::Delete(dimension, lines) => self.delete(dimension, lines),
             Edit::Header(rows) => self.header(rows),
             Edit::Import(ref import) => {
                 let size = self.size.reaching(import.table.size.corner());
-                *self = Table { size, ..import.table.clone() };
+                *self = Table {
+                    size,
+                    ..import.table.clone()
+                };
                 Ok(1)
             }
         }
@@ -61,9 +71,14 @@ impl Table {
         if let (Range::ALL, Action::Replace(Some(old), new)) = (range, action) {
             return self.apply(&Edit::UpdateAll(old, new));
         }
-        let Some(rect) = self.resolve(range)? else { return Ok(1) };
+        let Some(rect) = self.resolve(range)? else {
+            return Ok(1);
+        };
         // The other actions touch only the cells in use, however large the range.
-        if matches!(action, Action::Set(Some(_)) | Action::Merge | Action::Replace(None, Some(_)) | Action::Fill(_)) {
+        if matches!(
+            action,
+            Action::Set(Some(_)) | Action::Merge | Action::Replace(None, Some(_)) | Action::Fill(_)
+        ) {
             EditError::check_cells(rect.area())?;
         }
         let mut work = rect.area().min(super::MAX_CELLS);
@@ -80,6 +95,8 @@ impl Table {
 
     /// Overwrites the slots of `rect`. The caller keeps the groups in step.
     pub(super) fn paint(&mut self, rect: Rect, slot: Slot) {
-        self.layout.blocks(rect).for_each(|block| self.grid.fill(block, slot));
+        self.layout
+            .blocks(rect)
+            .for_each(|block| self.grid.fill(block, slot));
     }
 }

@@ -24,7 +24,10 @@ impl NewLineId {
 
     /// The id that follows `count` lines that start at this one.
     pub(crate) fn after(self, count: u32) -> Result<NewLineId, EditError> {
-        self.0.checked_add(count).map(NewLineId).ok_or(EditError::OutOfLines)
+        self.0
+            .checked_add(count)
+            .map(NewLineId)
+            .ok_or(EditError::OutOfLines)
     }
 }
 
@@ -41,7 +44,13 @@ pub(super) struct Block(pub(super) Rect);
 
 impl From<Key> for Block {
     fn from(key: Key) -> Self {
-        Block(Cell { row: key.row, col: key.col }.into())
+        Block(
+            Cell {
+                row: key.row,
+                col: key.col,
+            }
+            .into(),
+        )
     }
 }
 
@@ -59,7 +68,10 @@ impl Stretch {
     }
 
     fn part(self, positions: Span) -> Stretch {
-        Stretch { positions, ids: positions.moved_to(self.ids.first + (positions.first - self.positions.first)) }
+        Stretch {
+            positions,
+            ids: positions.moved_to(self.ids.first + (positions.first - self.positions.first)),
+        }
     }
 }
 
@@ -74,22 +86,39 @@ pub(super) struct Axis {
 impl Default for Axis {
     fn default() -> Self {
         let all = Span::between(1, NewLineId::FIRST.0 - 1);
-        Axis { stretches: Rc::new(vec![Stretch { positions: all, ids: all }]), ids_ascend: true }
+        Axis {
+            stretches: Rc::new(vec![Stretch {
+                positions: all,
+                ids: all,
+            }]),
+            ids_ascend: true,
+        }
     }
 }
 
 impl Axis {
     #[inline(always)]
     pub(super) fn id(&self, position: u32) -> u32 {
-        let index = if self.stretches.len() == 1 { 0 } else { self.index(position) };
-        self.stretches.get(index).map_or(0, |stretch| stretch.ids.first + (position - stretch.positions.first))
+        let index = if self.stretches.len() == 1 {
+            0
+        } else {
+            self.index(position)
+        };
+        self.stretches.get(index).map_or(0, |stretch| {
+            stretch.ids.first + (position - stretch.positions.first)
+        })
     }
 
     /// The lines at `positions`, in order.
-    pub(super) fn stretches(&self, positions: Span) -> impl DoubleEndedIterator<Item = Stretch> + Clone {
-        let around =
-            &self.stretches[self.index(positions.first)..self.stretches.len().min(self.index(positions.last) + 1)];
-        around.iter().filter_map(move |stretch| Some(stretch.part(stretch.positions.overlap(positions)?)))
+    pub(super) fn stretches(
+        &self,
+        positions: Span,
+    ) -> impl DoubleEndedIterator<Item = Stretch> + Clone {
+        let around = &self.stretches
+            [self.index(positions.first)..self.stretches.len().min(self.index(positions.last) + 1)];
+        around
+            .iter()
+            .filter_map(move |stretch| Some(stretch.part(stretch.positions.overlap(positions)?)))
     }
 
     /// Where those of `ids` that are still here stand, in order.
@@ -99,7 +128,8 @@ impl Axis {
             near = &near[near.partition_point(|stretch| stretch.ids.last < ids.first)..];
             near = &near[..near.partition_point(|stretch| stretch.ids.first <= ids.last)];
         }
-        near.iter().filter_map(move |stretch| Some(stretch.positions_of(stretch.ids.overlap(ids)?)))
+        near.iter()
+            .filter_map(move |stretch| Some(stretch.positions_of(stretch.ids.overlap(ids)?)))
     }
 
     pub(super) fn position(&self, id: u32) -> Option<u32> {
@@ -117,7 +147,13 @@ impl Axis {
         for stretch in self.stretches(Span::between(1, size)) {
             let near = &theirs[theirs.partition_point(|ids| ids.last < stretch.ids.first)..];
             let held = near.iter().map_while(|ids| ids.overlap(stretch.ids));
-            missing.extend(stretch.ids.gaps(held).into_iter().map(|ids| stretch.positions_of(ids)));
+            missing.extend(
+                stretch
+                    .ids
+                    .gaps(held)
+                    .into_iter()
+                    .map(|ids| stretch.positions_of(ids)),
+            );
         }
         Span::coalesce(missing)
     }
@@ -130,12 +166,25 @@ impl Axis {
         for later in &mut stretches[index..] {
             later.positions = later.positions.moved_to(later.positions.first + count);
         }
-        stretches.insert(index, Stretch { positions, ids: positions.moved_to(id.0) });
+        stretches.insert(
+            index,
+            Stretch {
+                positions,
+                ids: positions.moved_to(id.0),
+            },
+        );
     }
 
     pub(super) fn check_delete(&self, lines: Span) -> Result<(), EditError> {
-        let length = self.stretches.last().map_or(0, |stretch| stretch.positions.last);
-        if length.saturating_sub(lines.last) < 2 * Size::MAX.rows { Err(EditError::OutOfLines) } else { Ok(()) }
+        let length = self
+            .stretches
+            .last()
+            .map_or(0, |stretch| stretch.positions.last);
+        if length.saturating_sub(lines.last) < 2 * Size::MAX.rows {
+            Err(EditError::OutOfLines)
+        } else {
+            Ok(())
+        }
     }
 
     /// Call [`Axis::check_delete`] first.
@@ -144,24 +193,34 @@ impl Axis {
         let stretches = Rc::make_mut(&mut self.stretches);
         stretches.drain(from..to);
         for later in &mut stretches[from..] {
-            later.positions = later.positions.moved_to(later.positions.first - lines.len());
+            later.positions = later
+                .positions
+                .moved_to(later.positions.first - lines.len());
         }
     }
 
     #[inline(never)]
     fn index(&self, position: u32) -> usize {
-        self.stretches.partition_point(|stretch| stretch.positions.last < position)
+        self.stretches
+            .partition_point(|stretch| stretch.positions.last < position)
     }
 
     /// Makes a stretch start at `position`, and returns its index.
     fn cut(&mut self, position: u32) -> usize {
         let index = self.index(position);
-        let Some(&whole) = self.stretches.get(index).filter(|stretch| stretch.positions.first < position) else {
+        let Some(&whole) = self
+            .stretches
+            .get(index)
+            .filter(|stretch| stretch.positions.first < position)
+        else {
             return index;
         };
-        let halves =
-            [Span::between(whole.positions.first, position - 1), Span::between(position, whole.positions.last)];
-        Rc::make_mut(&mut self.stretches).splice(index..=index, halves.map(|half| whole.part(half)));
+        let halves = [
+            Span::between(whole.positions.first, position - 1),
+            Span::between(position, whole.positions.last),
+        ];
+        Rc::make_mut(&mut self.stretches)
+            .splice(index..=index, halves.map(|half| whole.part(half)));
         index + 1
     }
 }
@@ -191,21 +250,36 @@ impl Layout {
 
     #[inline(always)]
     pub(super) fn key(&self, cell: Cell) -> Key {
-        Key { row: self.rows.id(cell.row), col: self.cols.id(cell.col) }
+        Key {
+            row: self.rows.id(cell.row),
+            col: self.cols.id(cell.col),
+        }
     }
 
     pub(super) fn cell(&self, key: Key) -> Option<Cell> {
-        Some(Cell { row: self.rows.position(key.row)?, col: self.cols.position(key.col)? })
+        Some(Cell {
+            row: self.rows.position(key.row)?,
+            col: self.cols.position(key.col)?,
+        })
     }
 
     pub(super) fn blocks(&self, rect: Rect) -> impl Iterator<Item = Block> {
         let cols = self.cols.stretches(rect.cols);
         let rows = self.rows.stretches(rect.rows);
-        rows.flat_map(move |rows| cols.clone().map(move |cols| Block(Rect { rows: rows.ids, cols: cols.ids })))
+        rows.flat_map(move |rows| {
+            cols.clone().map(move |cols| {
+                Block(Rect {
+                    rows: rows.ids,
+                    cols: cols.ids,
+                })
+            })
+        })
     }
 
     pub(super) fn rects(&self, Block(ids): Block) -> impl Iterator<Item = Rect> {
         let cols = self.cols.positions(ids.cols);
-        self.rows.positions(ids.rows).flat_map(move |rows| cols.clone().map(move |cols| Rect { rows, cols }))
+        self.rows
+            .positions(ids.rows)
+            .flat_map(move |rows| cols.clone().map(move |cols| Rect { rows, cols }))
     }
 }

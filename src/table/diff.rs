@@ -59,38 +59,63 @@ impl Diff {
         {
             return Diff::new(&old.laid_out_as(&new.layout), new, most);
         }
-        let mut diff = Diff { resized: (old.size != new.size).then_some((old.size, new.size)), ..Diff::default() };
+        let mut diff = Diff {
+            resized: (old.size != new.size).then_some((old.size, new.size)),
+            ..Diff::default()
+        };
         for dimension in Dimension::BOTH {
             let lines = |from: &Table, other: &Table| {
-                let missing =
-                    from.layout.axis(dimension).missing_from(other.layout.axis(dimension), from.size.along(dimension));
+                let missing = from
+                    .layout
+                    .axis(dimension)
+                    .missing_from(other.layout.axis(dimension), from.size.along(dimension));
                 missing.into_iter().map(move |lines| (dimension, lines))
             };
             diff.deleted.extend(lines(old, new));
             diff.inserted.extend(lines(new, old));
         }
-        let mut comparison = Comparison { old, new, most, first: BinaryHeap::new(), diff };
+        let mut comparison = Comparison {
+            old,
+            new,
+            most,
+            first: BinaryHeap::new(),
+            diff,
+        };
         comparison.slots();
         comparison.groups();
-        Diff { cells: comparison.first.into_sorted_vec(), ..comparison.diff }
+        Diff {
+            cells: comparison.first.into_sorted_vec(),
+            ..comparison.diff
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         let lines = self.deleted.len() + self.inserted.len();
-        self.resized.is_none() && self.changed == 0 && lines + self.unmerged.len() + self.merged.len() == 0
+        self.resized.is_none()
+            && self.changed == 0
+            && lines + self.unmerged.len() + self.merged.len() == 0
     }
 }
 
 impl Table {
     /// The same values and merges at the same addresses, under the ids of `layout`.
     fn laid_out_as(&self, layout: &Layout) -> Table {
-        let mut table =
-            Table { layout: layout.clone(), grid: Grid::default(), groups: Groups::default(), ..self.clone() };
+        let mut table = Table {
+            layout: layout.clone(),
+            grid: Grid::default(),
+            groups: Groups::default(),
+            ..self.clone()
+        };
         let slots = self.size.rect().into_iter().flat_map(|all| self.scan(all));
-        slots.filter(|(_, slot)| slot.group().is_none()).for_each(|(piece, slot)| table.paint(piece, slot));
+        slots
+            .filter(|(_, slot)| slot.group().is_none())
+            .for_each(|(piece, slot)| table.paint(piece, slot));
         for (id, group) in self.groups.iter() {
             let copy = table.groups.create();
-            self.shape(id).iter().flat_map(Shape::rects).for_each(|&rect| table.enlist_all(copy, rect));
+            self.shape(id)
+                .iter()
+                .flat_map(Shape::rects)
+                .for_each(|&rect| table.enlist_all(copy, rect));
             table.groups.get_mut(copy).content = group.content;
         }
         table
@@ -108,7 +133,9 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     fn slots(&mut self) {
         let (old, new) = (self.old, self.new);
-        old.grid.compare(&new.grid, |col, rows, was, is| self.note(col, rows, old.value_in(was), new.value_in(is)));
+        old.grid.compare(&new.grid, |col, rows, was, is| {
+            self.note(col, rows, old.value_in(was), new.value_in(is))
+        });
     }
 
     /// Compares the merges, and the cells whose slots are the same but mean something else.
@@ -127,8 +154,11 @@ impl Comparison<'_> {
         });
         self.diff.unmerged = only_in(&before, &after, old);
         self.diff.merged = only_in(&after, &before, new);
-        let keys = |shapes: &HashMap<Shape, GroupId>| shapes.keys().map(hash).collect::<HashSet<u64>>();
-        self.diff.digest = (&keys(&after) - &keys(&before)).into_iter().fold(self.diff.digest, u64::wrapping_add);
+        let keys =
+            |shapes: &HashMap<Shape, GroupId>| shapes.keys().map(hash).collect::<HashSet<u64>>();
+        self.diff.digest = (&keys(&after) - &keys(&before))
+            .into_iter()
+            .fold(self.diff.digest, u64::wrapping_add);
 
         if !old.aliases.agrees_with(&new.aliases) {
             suspects = new.groups.iter().map(|(id, _)| id).collect();
@@ -137,7 +167,11 @@ impl Comparison<'_> {
         for id in suspects {
             let member = Slot::Member(id);
             if old.value_in(member) != new.value_in(member) {
-                new.groups.get(id).blocks().iter().for_each(|&block| self.note_where_unchanged(block, member));
+                new.groups
+                    .get(id)
+                    .blocks()
+                    .iter()
+                    .for_each(|&block| self.note_where_unchanged(block, member));
             }
         }
     }
@@ -171,17 +205,27 @@ impl Comparison<'_> {
         diff.changed += u64::from(rows.len());
         // The sum of the row ids is the same however the rows are cut into runs.
         let row_sum = (u128::from(rows.first) + u128::from(rows.last)) * u128::from(rows.len()) / 2;
-        diff.digest = diff.digest.wrapping_add(hash((col, new)).wrapping_mul(row_sum as u64));
+        diff.digest = diff
+            .digest
+            .wrapping_add(hash((col, new)).wrapping_mul(row_sum as u64));
         if diff.old_values.len() < Diff::OLD_VALUES {
-            diff.old_values.extend(old.filter(|text| !diff.old_values.contains(text)));
+            diff.old_values
+                .extend(old.filter(|text| !diff.old_values.contains(text)));
         }
         if self.most == 0 {
             return;
         }
         for row in rows.iter().take(self.most) {
             let now = self.new.cell(Key { row, col });
-            let Some(cell) = now.or_else(|| self.old.cell(Key { row, col })) else { continue };
-            let change = CellChange { deleted: now.is_none(), cell, old, new };
+            let Some(cell) = now.or_else(|| self.old.cell(Key { row, col })) else {
+                continue;
+            };
+            let change = CellChange {
+                deleted: now.is_none(),
+                cell,
+                old,
+                new,
+            };
             if self.first.len() < self.most {
                 self.first.push(change);
             } else if let Some(mut last) = self.first.peek_mut().filter(|last| change < **last) {
@@ -196,8 +240,14 @@ fn members(group: &Group) -> Option<Shape> {
     Shape::of(group.blocks().iter().map(|block| block.0).collect())
 }
 
-fn only_in(these: &HashMap<Shape, GroupId>, others: &HashMap<Shape, GroupId>, table: &Table) -> Vec<Shape> {
-    let own = these.iter().filter(|(members, _)| !others.contains_key(members));
+fn only_in(
+    these: &HashMap<Shape, GroupId>,
+    others: &HashMap<Shape, GroupId>,
+    table: &Table,
+) -> Vec<Shape> {
+    let own = these
+        .iter()
+        .filter(|(members, _)| !others.contains_key(members));
     let mut shapes: Vec<Shape> = own.filter_map(|(_, &id)| table.shape(id)).collect();
     shapes.sort_by_key(Shape::first_cell);
     shapes

@@ -51,12 +51,20 @@ impl Edit {
     }
 
     pub(crate) fn insert(dimension: Dimension, before: u32, count: u32) -> Edit {
-        Edit::Insert { dimension, before, count, ids: NewLineId::FIRST }
+        Edit::Insert {
+            dimension,
+            before,
+            count,
+            ids: NewLineId::FIRST,
+        }
     }
 
     /// Whether the edit can change which line stands at a position.
     #[inline]
     pub(crate) fn moves_lines(&self) -> bool {
-        matches!(self, Edit::Insert { .. } | Edit::Delete(..) | Edit::Header(_) | Edit::Import(_))
+        matches!(
+            self,
+            Edit::Insert { .. } | Edit::Delete(..) | Edit::Header(_) | Edit::Import(_)
+        )
     }
 }

@@ -23,16 +23,26 @@ pub(crate) enum EditError {
 
 impl EditError {
     pub(crate) fn check_cells(cells: u64) -> Result<(), EditError> {
-        if cells > MAX_CELLS { Err(EditError::TooManyCells(cells)) } else { Ok(()) }
+        if cells > MAX_CELLS {
+            Err(EditError::TooManyCells(cells))
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn check_size(size: Size) -> Result<(), EditError> {
-        if Size::MAX.holds(size.corner()) { Ok(()) } else { Err(EditError::BadSize(size)) }
+        if Size::MAX.holds(size.corner()) {
+            Ok(())
+        } else {
+            Err(EditError::BadSize(size))
+        }
     }
 
     fn hint(&self) -> Option<String> {
         Some(match *self {
-            EditError::Outside { cell, .. } if cell.row == 0 || cell.col == 0 => "rows and columns count from 1".into(),
+            EditError::Outside { cell, .. } if cell.row == 0 || cell.col == 0 => {
+                "rows and columns count from 1".into()
+            }
             EditError::Outside { cell, .. } if !Size::MAX.holds(cell) => {
                 "RESIZE goes up to the limit of 1,048,576 x 16,384".into()
             }
@@ -49,9 +59,17 @@ impl EditError {
 }
 
 fn culprit(cell: Cell, size: Size) -> String {
-    let (noun, line) = if (1..=size.rows).contains(&cell.row) { ("column", cell.col) } else { ("row", cell.row) };
+    let (noun, line) = if (1..=size.rows).contains(&cell.row) {
+        ("column", cell.col)
+    } else {
+        ("row", cell.row)
+    };
     // Parsing saturates, so the greatest number is not the one that was typed.
-    if line == u32::MAX { format!("that {noun}") } else { format!("{noun} {line}") }
+    if line == u32::MAX {
+        format!("that {noun}")
+    } else {
+        format!("{noun} {line}")
+    }
 }
 
 impl From<EditError> for Error {

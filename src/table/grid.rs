@@ -21,7 +21,11 @@ pub(super) enum Slot {
 
 impl Slot {
     pub(super) fn group(self) -> Option<GroupId> {
-        if let Slot::Member(group) = self { Some(group) } else { None }
+        if let Slot::Member(group) = self {
+            Some(group)
+        } else {
+            None
+        }
     }
 }
 
@@ -36,7 +40,11 @@ pub(super) struct Grid {
 impl Grid {
     #[inline]
     pub(super) fn get(&self, key: Key) -> Slot {
-        self.columns.get(key.col).and_then(|column| column.get(key.row)).copied().unwrap_or_default()
+        self.columns
+            .get(key.col)
+            .and_then(|column| column.get(key.row))
+            .copied()
+            .unwrap_or_default()
     }
 
     #[inline]
@@ -47,7 +55,13 @@ impl Grid {
     #[inline(always)]
     pub(super) fn fill(&mut self, Block(ids): Block, slot: Slot) {
         if ids.top_left() == ids.bottom_right() {
-            self.set(Key { row: ids.rows.first, col: ids.cols.first }, slot);
+            self.set(
+                Key {
+                    row: ids.rows.first,
+                    col: ids.cols.first,
+                },
+                slot,
+            );
         } else {
             self.fill_many(Block(ids), slot);
         }
@@ -56,31 +70,47 @@ impl Grid {
     #[inline(never)]
     fn fill_many(&mut self, Block(ids): Block, slot: Slot) {
         if slot != Slot::Empty {
-            return ids.cols.iter().for_each(|col| self.columns.get_mut(col).fill(ids.rows, Some(&slot)));
+            return ids
+                .cols
+                .iter()
+                .for_each(|col| self.columns.get_mut(col).fill(ids.rows, Some(&slot)));
         }
-        let occupied = |column: &Column| column.last(ids.rows, &|&slot| slot != Slot::Empty).is_some();
-        let cols: Vec<u32> =
-            self.columns(ids.cols).filter(|(_, column)| occupied(column)).map(|(col, _)| col).collect();
-        cols.into_iter().for_each(|col| self.columns.get_mut(col).fill(ids.rows, None));
+        let occupied = |column: &Column| {
+            column
+                .last(ids.rows, &|&slot| slot != Slot::Empty)
+                .is_some()
+        };
+        let cols: Vec<u32> = self
+            .columns(ids.cols)
+            .filter(|(_, column)| occupied(column))
+            .map(|(col, _)| col)
+            .collect();
+        cols.into_iter()
+            .for_each(|col| self.columns.get_mut(col).fill(ids.rows, None));
     }
 
     /// The columns among `ids` that may hold something.
     pub(super) fn columns(&self, ids: Span) -> impl Iterator<Item = (u32, &Column)> {
-        self.columns.runs(ids).map(|(col, column)| (col.first, column))
+        self.columns
+            .runs(ids)
+            .map(|(col, column)| (col.first, column))
     }
 
     /// Visits each run of rows in a column whose slots differ between the two grids.
     pub(super) fn compare(&self, other: &Grid, mut visit: impl FnMut(u32, Span, Slot, Slot)) {
-        self.columns.compare(&other.columns, &mut |col, ours, theirs| {
-            ours.compare(theirs, &mut |rows, &ours, &theirs| {
-                if ours != theirs {
-                    visit(col.first, rows, ours, theirs);
-                }
+        self.columns
+            .compare(&other.columns, &mut |col, ours, theirs| {
+                ours.compare(theirs, &mut |rows, &ours, &theirs| {
+                    if ours != theirs {
+                        visit(col.first, rows, ours, theirs);
+                    }
+                });
             });
-        });
     }
 
     pub(super) fn footprint(&self) -> u64 {
-        self.columns(Span::EVERYTHING).map(|(_, column)| column.footprint()).sum()
+        self.columns(Span::EVERYTHING)
+            .map(|(_, column)| column.footprint())
+            .sum()
     }
 }

@@ -85,11 +85,16 @@ impl Groups {
 
     /// Visits the records that the two may not share.
     pub(super) fn compare(&self, other: &Groups, mut visit: impl FnMut(GroupId, &Group, &Group)) {
-        self.records.compare(&other.records, &mut |id, ours, theirs| visit(GroupId(id.first), ours, theirs));
+        self.records
+            .compare(&other.records, &mut |id, ours, theirs| {
+                visit(GroupId(id.first), ours, theirs)
+            });
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (GroupId, &Group)> {
         let records = self.records.runs(Span::EVERYTHING);
-        records.filter(|(_, group)| group.size > 0).map(|(id, group)| (GroupId(id.first), group))
+        records
+            .filter(|(_, group)| group.size > 0)
+            .map(|(id, group)| (GroupId(id.first), group))
     }
 }

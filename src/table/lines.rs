@@ -18,13 +18,21 @@ impl Layout {
     /// Moves the lines as `edit` would, without a table to check it against.
     pub(crate) fn apply(&mut self, edit: &Edit) -> Result<(), EditError> {
         match *edit {
-            Edit::Insert { dimension, before, count, ids } => self.axis_mut(dimension).insert(before, count, ids),
+            Edit::Insert {
+                dimension,
+                before,
+                count,
+                ids,
+            } => self.axis_mut(dimension).insert(before, count, ids),
             Edit::Delete(dimension, lines) => {
                 self.axis(dimension).check_delete(lines)?;
                 self.axis_mut(dimension).delete(lines);
             }
             Edit::Header(rows) if rows.len() > 1 => {
-                self.apply(&Edit::Delete(Dimension::Row, Span::between(rows.first + 1, rows.last)))?;
+                self.apply(&Edit::Delete(
+                    Dimension::Row,
+                    Span::between(rows.first + 1, rows.last),
+                ))?;
             }
             Edit::Import(ref import) => *self = import.table.layout.clone(),
             _ => {}
@@ -43,15 +51,29 @@ impl Table {
     ) -> Result<Work, EditError> {
         self.band(dimension, Span::one(before))?;
         let grown = self.size.along(dimension).saturating_add(count);
-        let size = dimension.pick(Size { rows: grown, ..self.size }, Size { cols: grown, ..self.size });
+        let size = dimension.pick(
+            Size {
+                rows: grown,
+                ..self.size
+            },
+            Size {
+                cols: grown,
+                ..self.size
+            },
+        );
         EditError::check_size(size)?;
         let bridges = self.bridges(dimension, before);
-        EditError::check_cells(bridges.iter().map(|(piece, _)| piece.area()).sum::<u64>() * u64::from(count))?;
+        EditError::check_cells(
+            bridges.iter().map(|(piece, _)| piece.area()).sum::<u64>() * u64::from(count),
+        )?;
 
         self.size = size;
         self.layout.axis_mut(dimension).insert(before, count, ids);
         for &(piece, group) in &bridges {
-            self.enlist_all(group, piece.with(dimension, Span::between(before, before + count - 1)));
+            self.enlist_all(
+                group,
+                piece.with(dimension, Span::between(before, before + count - 1)),
+            );
         }
         Ok(AXIS_WORK + bridges.len() as Work)
     }
@@ -72,7 +94,13 @@ impl Table {
         let work = self.clear(Dimension::Row, band);
         self.layout = layout;
         for (col, name) in names {
-            self.update(self.layout.key(Cell { row: rows.first, col }), name);
+            self.update(
+                self.layout.key(Cell {
+                    row: rows.first,
+                    col,
+                }),
+                name,
+            );
         }
         Ok(work)
     }
@@ -87,13 +115,19 @@ impl Table {
     /// The pieces of line `before` whose cells are merged with their neighbours in the line before it.
     fn bridges(&self, dimension: Dimension, before: u32) -> Vec<(Rect, GroupId)> {
         let mut bridges = Vec::new();
-        let Some(previous) = (before > 1).then(|| Rect::band(dimension, Span::one(before - 1), self.size)) else {
+        let Some(previous) =
+            (before > 1).then(|| Rect::band(dimension, Span::one(before - 1), self.size))
+        else {
             return bridges;
         };
         for (piece, slot) in self.scan(previous) {
             let Some(group) = slot.group() else { continue };
             let across = self.scan(piece.with(dimension, Span::one(before)));
-            bridges.extend(across.filter(|&(_, other)| other == slot).map(|(piece, _)| (piece, group)));
+            bridges.extend(
+                across
+                    .filter(|&(_, other)| other == slot)
+                    .map(|(piece, _)| (piece, group)),
+            );
         }
         bridges
     }
@@ -102,14 +136,21 @@ impl Table {
     fn clear(&mut self, dimension: Dimension, band: Rect) -> Work {
         let groups = self.groups_in(band);
         self.paint(band, Slot::Empty);
-        let holes: Vec<Span> =
-            self.layout.axis(dimension).stretches(band.along(dimension)).map(|part| part.ids).collect();
+        let holes: Vec<Span> = self
+            .layout
+            .axis(dimension)
+            .stretches(band.along(dimension))
+            .map(|part| part.ids)
+            .collect();
         let mut work = AXIS_WORK + Work::from(band.along(dimension).len());
         for (id, _) in groups {
             let group = self.groups.get_mut(id);
             let left = holes.iter().fold(group.blocks().to_vec(), |blocks, &hole| {
-                let cut =
-                    |Block(ids)| ids.along(dimension).without(hole).map(move |rest| Block(ids.with(dimension, rest)));
+                let cut = |Block(ids)| {
+                    ids.along(dimension)
+                        .without(hole)
+                        .map(move |rest| Block(ids.with(dimension, rest)))
+                };
                 blocks.into_iter().flat_map(cut).collect()
             });
             work += left.len() as Work + 1;
@@ -124,13 +165,20 @@ impl Table {
 
     fn column_names(&self, band: Rect) -> Result<Vec<(u32, Value)>, EditError> {
         let mut seen = HashSet::default();
-        let parts: Vec<(u32, TextId)> =
-            self.values(band).map(|(piece, text)| (piece.cols.first, text)).filter(|&part| seen.insert(part)).collect();
+        let parts: Vec<(u32, TextId)> = self
+            .values(band)
+            .map(|(piece, text)| (piece.cols.first, text))
+            .filter(|&part| seen.insert(part))
+            .collect();
         let mut taken = HashSet::default();
         let mut last_suffix: HashMap<String, u32> = HashMap::default();
         let name = |column: &[(u32, TextId)]| {
             let texts = self.pool.texts();
-            let plain = column.iter().map(|&(_, text)| texts.get(text)).collect::<Vec<_>>().join(" / ");
+            let plain = column
+                .iter()
+                .map(|&(_, text)| texts.get(text))
+                .collect::<Vec<_>>()
+                .join(" / ");
             drop(texts);
             let mut name = self.pool.intern(&plain)?;
             while !taken.insert(name) {

@@ -12,7 +12,11 @@ impl Table {
         if first == second || (a == b && a.group().is_some()) {
             return 1;
         }
-        let content = if self.is_vacant(self.content(a)) { self.content(b) } else { self.content(a) };
+        let content = if self.is_vacant(self.content(a)) {
+            self.content(b)
+        } else {
+            self.content(a)
+        };
         let (group, work) = match (a.group(), b.group()) {
             (Some(a), Some(b)) => self.unite(a, b),
             (Some(group), None) | (None, Some(group)) => (group, 1),
@@ -33,24 +37,34 @@ impl Table {
         if rect.area() == 1 {
             return 0;
         }
-        let content = self.first_value(rect).map_or(Slot::Empty, |cell| self.content(self.slot(cell)));
+        let content = self
+            .first_value(rect)
+            .map_or(Slot::Empty, |cell| self.content(self.slot(cell)));
         let mut work = 0;
-        let present = self.groups_in(rect).into_iter().map(|(group, _)| group).reduce(|a, b| {
-            let (united, cost) = self.unite(a, b);
-            work += cost;
-            united
-        });
+        let present = self
+            .groups_in(rect)
+            .into_iter()
+            .map(|(group, _)| group)
+            .reduce(|a, b| {
+                let (united, cost) = self.unite(a, b);
+                work += cost;
+                united
+            });
         let (group, newcomers) = match present {
             Some(group) => (group, self.gaps(rect, |slot| slot.group().is_some())),
             None => (self.groups.create(), vec![rect]),
         };
-        newcomers.into_iter().for_each(|piece| self.enlist_all(group, piece));
+        newcomers
+            .into_iter()
+            .for_each(|piece| self.enlist_all(group, piece));
         self.groups.get_mut(group).content = content;
         work
     }
 
     pub(super) fn unmerge(&mut self, key: Key) -> Work {
-        let Some(group) = self.group(key) else { return 1 };
+        let Some(group) = self.group(key) else {
+            return 1;
+        };
         let content = self.groups.get(group).content;
         let work = self.dissolve(group, Slot::Empty);
         self.grid.set(key, content);
@@ -92,7 +106,11 @@ impl Table {
 
     /// Moves the smaller group into the larger, so that no cell moves more than a logarithm of times.
     fn unite(&mut self, a: GroupId, b: GroupId) -> (GroupId, Work) {
-        let (kept, gone) = if self.groups.get(a).size >= self.groups.get(b).size { (a, b) } else { (b, a) };
+        let (kept, gone) = if self.groups.get(a).size >= self.groups.get(b).size {
+            (a, b)
+        } else {
+            (b, a)
+        };
         let mut moved = smallvec::SmallVec::<[Block; 16]>::new();
         self.groups.dissolve(gone, |block| moved.push(block));
         for &block in &moved {

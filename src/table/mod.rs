@@ -62,14 +62,24 @@ pub(crate) struct Table {
 impl Default for Table {
     fn default() -> Self {
         let (layout, grid, groups, aliases, pool) = Default::default();
-        Table { size: Size::PUZZLE, layout, grid, groups, aliases, pool }
+        Table {
+            size: Size::PUZZLE,
+            layout,
+            grid,
+            groups,
+            aliases,
+            pool,
+        }
     }
 }
 
 impl Table {
     /// An empty table with a pool of its own.
     pub(crate) fn new(size: Size) -> Result<Table, EditError> {
-        EditError::check_size(size).map(|()| Table { size, ..Table::default() })
+        EditError::check_size(size).map(|()| Table {
+            size,
+            ..Table::default()
+        })
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -115,16 +125,27 @@ impl Table {
 
     /// How many cells share this one's value, itself included.
     pub(crate) fn group_size(&self, key: Key) -> u64 {
-        self.group(key).map_or(1, |group| self.groups.get(group).size)
+        self.group(key)
+            .map_or(1, |group| self.groups.get(group).size)
     }
 
     /// Whether the two are one cell or merged with each other.
     pub(crate) fn joined(&self, a: Key, b: Key) -> bool {
-        a == b || self.group(a).is_some_and(|group| self.group(b) == Some(group))
+        a == b
+            || self
+                .group(a)
+                .is_some_and(|group| self.group(b) == Some(group))
     }
 
     pub(crate) fn shape(&self, group: GroupId) -> Option<Shape> {
-        Shape::of(self.groups.get(group).blocks().iter().flat_map(|&block| self.layout.rects(block)).collect())
+        Shape::of(
+            self.groups
+                .get(group)
+                .blocks()
+                .iter()
+                .flat_map(|&block| self.layout.rects(block))
+                .collect(),
+        )
     }
 
     pub(crate) fn group_count(&self) -> usize {
@@ -133,14 +154,19 @@ impl Table {
 
     /// The groups with a member in `rect`, in reading order.
     pub(crate) fn merges(&self, rect: Rect) -> Vec<Shape> {
-        let mut shapes: Vec<Shape> = self.groups_in(rect).into_iter().filter_map(|(id, _)| self.shape(id)).collect();
+        let mut shapes: Vec<Shape> = self
+            .groups_in(rect)
+            .into_iter()
+            .filter_map(|(id, _)| self.shape(id))
+            .collect();
         shapes.sort_by_key(Shape::first_cell);
         shapes
     }
 
     /// The values within `rect`, as pieces of columns.
     pub(crate) fn values(&self, rect: Rect) -> impl Iterator<Item = (Rect, TextId)> {
-        self.scan(rect).filter_map(|(piece, slot)| Some((piece, self.value_in(slot)?)))
+        self.scan(rect)
+            .filter_map(|(piece, slot)| Some((piece, self.value_in(slot)?)))
     }
 
     /// The first cell of `rect`, in reading order, that has a value.
@@ -150,10 +176,15 @@ impl Table {
 
     /// The first cell of `rect` that is `key` or is merged with it.
     pub(crate) fn first_joined(&self, rect: Rect, key: Key) -> Option<Cell> {
-        let itself = self.cell(key).filter(|cell| rect.overlap((*cell).into()).is_some());
+        let itself = self
+            .cell(key)
+            .filter(|cell| rect.overlap((*cell).into()).is_some());
         itself.or_else(|| {
             let member = Slot::Member(self.group(key)?);
-            self.scan(rect).filter(|&(_, slot)| slot == member).map(|(piece, _)| piece.top_left()).min()
+            self.scan(rect)
+                .filter(|&(_, slot)| slot == member)
+                .map(|(piece, _)| piece.top_left())
+                .min()
         })
     }
 
@@ -161,10 +192,15 @@ impl Table {
     pub(crate) fn used(&self) -> Size {
         let mut used = Size::default();
         for (col, column) in self.columns(Span::between(1, self.size.cols)) {
-            let last_row = self.layout.rows.stretches(Span::between(1, self.size.rows)).rev().find_map(|stretch| {
-                let id = column.last(stretch.ids, &|&slot| !self.is_vacant(slot))?;
-                Some(stretch.positions_of(Span::one(id)).first)
-            });
+            let last_row = self
+                .layout
+                .rows
+                .stretches(Span::between(1, self.size.rows))
+                .rev()
+                .find_map(|stretch| {
+                    let id = column.last(stretch.ids, &|&slot| !self.is_vacant(slot))?;
+                    Some(stretch.positions_of(Span::one(id)).first)
+                });
             used = last_row.map_or(used, |row| used.reaching(Cell { row, col }));
         }
         used
@@ -172,7 +208,10 @@ impl Table {
 
     /// The cells that `range` means now; `None` if an open end leaves none.
     pub(crate) fn resolve(&self, range: Range) -> Result<Option<Rect>, EditError> {
-        range.named_corners().into_iter().try_for_each(|corner| self.check(corner))?;
+        range
+            .named_corners()
+            .into_iter()
+            .try_for_each(|corner| self.check(corner))?;
         Ok(range.closed().or_else(|| range.resolve(self.used())))
     }
 
@@ -183,7 +222,14 @@ impl Table {
 
     #[inline]
     fn check(&self, cell: Cell) -> Result<(), EditError> {
-        if self.size.holds(cell) { Ok(()) } else { Err(EditError::Outside { cell, size: self.size }) }
+        if self.size.holds(cell) {
+            Ok(())
+        } else {
+            Err(EditError::Outside {
+                cell,
+                size: self.size,
+            })
+        }
     }
 
     #[inline]
@@ -194,12 +240,17 @@ impl Table {
     /// The slot itself or, for a member, its group's.
     #[inline]
     fn content(&self, slot: Slot) -> Slot {
-        slot.group().map_or(slot, |group| self.groups.get(group).content)
+        slot.group()
+            .map_or(slot, |group| self.groups.get(group).content)
     }
 
     #[inline]
     fn value_in(&self, slot: Slot) -> Value {
-        if let Slot::Holds(token, _) = self.content(slot) { self.aliases.value(token) } else { None }
+        if let Slot::Holds(token, _) = self.content(slot) {
+            self.aliases.value(token)
+        } else {
+            None
+        }
     }
 
     /// Neither a value nor a merge.
@@ -222,20 +273,36 @@ impl Table {
     /// The slots in use within `rect`, as pieces of columns: left to right, each from the top.
     fn scan(&self, rect: Rect) -> impl Iterator<Item = (Rect, Slot)> {
         self.columns(rect.cols).flat_map(move |(col, column)| {
-            self.layout.rows.stretches(rect.rows).flat_map(move |stretch| {
-                let runs = column.runs(stretch.ids).filter(|&(_, &slot)| slot != Slot::Empty);
-                runs.map(move |(ids, &slot)| (Rect { rows: stretch.positions_of(ids), cols: Span::one(col) }, slot))
-            })
+            self.layout
+                .rows
+                .stretches(rect.rows)
+                .flat_map(move |stretch| {
+                    let runs = column
+                        .runs(stretch.ids)
+                        .filter(|&(_, &slot)| slot != Slot::Empty);
+                    runs.map(move |(ids, &slot)| {
+                        (
+                            Rect {
+                                rows: stretch.positions_of(ids),
+                                cols: Span::one(col),
+                            },
+                            slot,
+                        )
+                    })
+                })
         })
     }
 
     /// Each group with a member in `rect`, and its first member there.
     fn groups_in(&self, rect: Rect) -> Vec<(GroupId, Cell)> {
         let mut found: Vec<(GroupId, Cell)> = Vec::new();
-        self.scan(rect).for_each(|(piece, slot)| match (slot.group(), found.last_mut()) {
-            (Some(group), Some((last, first))) if *last == group => *first = piece.top_left().min(*first),
-            (group, _) => found.extend(group.map(|group| (group, piece.top_left()))),
-        });
+        self.scan(rect)
+            .for_each(|(piece, slot)| match (slot.group(), found.last_mut()) {
+                (Some(group), Some((last, first))) if *last == group => {
+                    *first = piece.top_left().min(*first)
+                }
+                (group, _) => found.extend(group.map(|group| (group, piece.top_left()))),
+            });
         found.sort_unstable();
         found.dedup_by_key(|&mut (group, _)| group);
         found
@@ -245,8 +312,14 @@ impl Table {
     fn gaps(&self, rect: Rect, taken: impl Fn(Slot) -> bool) -> Vec<Rect> {
         let in_column = |col| {
             let column = rect.with(Dimension::Col, Span::one(col));
-            let taken = self.scan(column).filter(|&(_, slot)| taken(slot)).map(|(piece, _)| piece.rows);
-            rect.rows.gaps(taken).into_iter().map(move |rows| Rect { rows, ..column })
+            let taken = self
+                .scan(column)
+                .filter(|&(_, slot)| taken(slot))
+                .map(|(piece, _)| piece.rows);
+            rect.rows
+                .gaps(taken)
+                .into_iter()
+                .map(move |rows| Rect { rows, ..column })
         };
         rect.cols.iter().flat_map(in_column).collect()
     }

@@ -55,12 +55,25 @@ impl Digest {
     #[inline]
     fn of(text: &[u8], hasher: &RandomState) -> Digest {
         let length = text.len();
-        let four = |at: usize| text[at..].first_chunk().copied().map_or(0, u32::from_le_bytes);
+        let four = |at: usize| {
+            text[at..]
+                .first_chunk()
+                .copied()
+                .map_or(0, u32::from_le_bytes)
+        };
         let tag = (length as u32) << 24;
         Digest(match length {
             // The reads overlap, and with the length they still tell every byte.
-            ..4 => [text[0].into(), text[length / 2].into(), u32::from(text[length - 1]) | tag],
-            4..=Digest::LONGEST_WHOLE => [four(0), four((length - 4).min(4)), four(length - 4) >> 8 | tag],
+            ..4 => [
+                text[0].into(),
+                text[length / 2].into(),
+                u32::from(text[length - 1]) | tag,
+            ],
+            4..=Digest::LONGEST_WHOLE => [
+                four(0),
+                four((length - 4).min(4)),
+                four(length - 4) >> 8 | tag,
+            ],
             _ => {
                 let hash = hasher.hash_one(text);
                 [hash as u32, (hash >> 32) as u32, u32::MAX]
@@ -96,9 +109,13 @@ impl Texts {
             return Err(EditError::ValueTooLong);
         }
         let id = TextId::from_index(self.places.len() as u32);
-        self.places.push(self.joined.len()..self.joined.len() + text.len());
+        self.places
+            .push(self.joined.len()..self.joined.len() + text.len());
         self.joined.push_str(text);
-        self.ids.insert_unique(digest.hash(&self.hasher), (digest, id), |(digest, _)| digest.hash(&self.hasher));
+        self.ids
+            .insert_unique(digest.hash(&self.hasher), (digest, id), |(digest, _)| {
+                digest.hash(&self.hasher)
+            });
         Ok(id)
     }
 
@@ -151,7 +168,10 @@ pub(crate) struct Styles {
 
 impl Default for Styles {
     fn default() -> Self {
-        Styles { list: vec![Style::Untyped], ids: [(Style::Untyped, StyleId::default())].into_iter().collect() }
+        Styles {
+            list: vec![Style::Untyped],
+            ids: [(Style::Untyped, StyleId::default())].into_iter().collect(),
+        }
     }
 }
 
@@ -161,7 +181,9 @@ impl Styles {
         if let Some(&id) = self.ids.get(style) {
             return id;
         }
-        let Ok(id) = self.list.len().try_into().map(StyleId) else { return StyleId::default() };
+        let Ok(id) = self.list.len().try_into().map(StyleId) else {
+            return StyleId::default();
+        };
         self.list.push(style.clone());
         self.ids.insert(style.clone(), id);
         id
@@ -225,7 +247,9 @@ mod tests {
         let mut texts = Texts::default();
         for length in 1..=20 {
             for odd in 0..=length {
-                let text: String = (0..length).map(|at| if at == odd { 'b' } else { 'a' }).collect();
+                let text: String = (0..length)
+                    .map(|at| if at == odd { 'b' } else { 'a' })
+                    .collect();
                 let value = texts.intern(&text).unwrap();
                 assert_eq!(texts.of(value), text);
                 assert_eq!(texts.intern(&text).unwrap(), value);

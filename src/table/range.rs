@@ -44,7 +44,10 @@ pub(crate) struct Range {
 }
 
 impl Range {
-    pub(crate) const ALL: Range = Range { rows: Extent::Used, cols: Extent::Used };
+    pub(crate) const ALL: Range = Range {
+        rows: Extent::Used,
+        cols: Extent::Used,
+    };
 
     /// Reads `B2`, `B2:D5`, `B:D`, `2:5`, `B4:B`, `B4:4` or `all`. Numbers too large for any table saturate.
     pub(crate) fn parse(text: &str) -> Option<Range> {
@@ -53,11 +56,24 @@ impl Range {
         }
         let Some((from, to)) = text.split_once(':') else {
             let (row, col) = corner(text)?;
-            return Some(Rect::from(Cell { row: row?, col: col? }).into());
+            return Some(
+                Rect::from(Cell {
+                    row: row?,
+                    col: col?,
+                })
+                .into(),
+            );
         };
         let (from, to) = (corner(from)?, corner(to)?);
-        let range = Range { rows: Extent::from_ends(from.0, to.0), cols: Extent::from_ends(from.1, to.1) };
-        matches!((range.rows, range.cols), (Extent::Closed(_), _) | (_, Extent::Closed(_))).then_some(range)
+        let range = Range {
+            rows: Extent::from_ends(from.0, to.0),
+            cols: Extent::from_ends(from.1, to.1),
+        };
+        matches!(
+            (range.rows, range.cols),
+            (Extent::Closed(_), _) | (_, Extent::Closed(_))
+        )
+        .then_some(range)
     }
 
     /// The rectangle, if no end is open.
@@ -70,29 +86,44 @@ impl Range {
 
     /// The cells meant when `used` is the used area; `None` if an open end leaves none.
     pub(crate) fn resolve(self, used: Size) -> Option<Rect> {
-        Some(Rect { rows: self.rows.resolve(used.rows)?, cols: self.cols.resolve(used.cols)? })
+        Some(Rect {
+            rows: self.rows.resolve(used.rows)?,
+            cols: self.cols.resolve(used.cols)?,
+        })
     }
 
     /// The lowest and the highest corner that the range names outright.
     pub(crate) fn named_corners(self) -> [Cell; 2] {
         let ([top, bottom], [left, right]) = (self.rows.ends(), self.cols.ends());
-        let cell = |row: Option<u32>, col: Option<u32>| Cell { row: row.unwrap_or(1), col: col.unwrap_or(1) };
+        let cell = |row: Option<u32>, col: Option<u32>| Cell {
+            row: row.unwrap_or(1),
+            col: col.unwrap_or(1),
+        };
         [cell(top, left), cell(bottom.or(top), right.or(left))]
     }
 }
 
 /// The row and the column of `B2`, `B` or `2`.
 fn corner(text: &str) -> Option<(Option<u32>, Option<u32>)> {
-    let (letters, digits) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let (letters, digits) = text.split_at(
+        text.find(|c: char| !c.is_ascii_alphabetic())
+            .unwrap_or(text.len()),
+    );
     if text.is_empty() || letters.len() > 3 || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    Some(((!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX)), column_number(letters)))
+    Some((
+        (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX)),
+        column_number(letters),
+    ))
 }
 
 impl From<Rect> for Range {
     fn from(rect: Rect) -> Self {
-        Range { rows: Extent::Closed(rect.rows), cols: Extent::Closed(rect.cols) }
+        Range {
+            rows: Extent::Closed(rect.rows),
+            cols: Extent::Closed(rect.cols),
+        }
     }
 }
 
@@ -105,8 +136,11 @@ impl fmt::Display for Range {
             return f.write_str("all");
         }
         let end = |side: usize| {
-            let label = |dimension: Dimension, extent: Extent| extent.ends()[side].map(|line| dimension.label(line));
-            label(Dimension::Col, self.cols).unwrap_or_default() + &label(Dimension::Row, self.rows).unwrap_or_default()
+            let label = |dimension: Dimension, extent: Extent| {
+                extent.ends()[side].map(|line| dimension.label(line))
+            };
+            label(Dimension::Col, self.cols).unwrap_or_default()
+                + &label(Dimension::Row, self.rows).unwrap_or_default()
         };
         write!(f, "{}:{}", end(0), end(1))
     }
@@ -118,7 +152,18 @@ mod tests {
 
     #[test]
     fn a_range_is_shown_as_it_was_typed() {
-        for text in ["B2", "B2:D5", "B:D", "2:5", "B4:B", "B4:D", "B4:4", "all", "XFD1048576", "Z1:AA1"] {
+        for text in [
+            "B2",
+            "B2:D5",
+            "B:D",
+            "2:5",
+            "B4:B",
+            "B4:D",
+            "B4:4",
+            "all",
+            "XFD1048576",
+            "Z1:AA1",
+        ] {
             assert_eq!(Range::parse(text).unwrap().to_string(), text);
         }
     }
@@ -130,7 +175,9 @@ mod tests {
 
     #[test]
     fn other_words_are_no_ranges() {
-        for text in ["", "B", "2", "B:", ":2", "B:2", "2B", "A1:B2:C3", "A-1", "price1", "가1"] {
+        for text in [
+            "", "B", "2", "B:", ":2", "B:2", "2B", "A1:B2:C3", "A-1", "price1", "가1",
+        ] {
             assert_eq!(Range::parse(text), None, "{text}");
         }
     }

@@ -16,7 +16,10 @@ impl Shape {
         if parts.iter().map(|part| part.area()).sum::<u64>() == hull.area() {
             return Some(Shape(vec![hull]));
         }
-        let mut edges: Vec<u32> = parts.iter().flat_map(|part| [part.rows.first, part.rows.last + 1]).collect();
+        let mut edges: Vec<u32> = parts
+            .iter()
+            .flat_map(|part| [part.rows.first, part.rows.last + 1])
+            .collect();
         edges.sort_unstable();
         edges.dedup();
         parts.sort_unstable_by_key(|part| part.top_left());
@@ -28,7 +31,9 @@ impl Shape {
         for band in edges.windows(2) {
             let rows = Span::between(band[0], band[1] - 1);
             crossing.retain(|part| part.rows.last >= rows.first);
-            crossing.extend(std::iter::from_fn(|| parts.next_if(|part| part.rows.first == rows.first)));
+            crossing.extend(std::iter::from_fn(|| {
+                parts.next_if(|part| part.rows.first == rows.first)
+            }));
             crossing.sort_by_key(|part| part.cols.first);
             let place = |cols: Span| {
                 let continued = above.binary_search_by_key(&cols, |&(cols, _)| cols).ok();
@@ -39,7 +44,10 @@ impl Shape {
                 }
                 (cols, index)
             };
-            above = Span::coalesce(crossing.iter().map(|part| part.cols)).into_iter().map(place).collect();
+            above = Span::coalesce(crossing.iter().map(|part| part.cols))
+                .into_iter()
+                .map(place)
+                .collect();
         }
         Some(Shape(rects))
     }
@@ -56,6 +64,9 @@ impl Shape {
 /// `A1:B1 + A2`.
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(n, rect)| write!(f, "{}{rect}", if n == 0 { "" } else { " + " }))
+        self.0
+            .iter()
+            .enumerate()
+            .try_for_each(|(n, rect)| write!(f, "{}{rect}", if n == 0 { "" } else { " + " }))
     }
 }

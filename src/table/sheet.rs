@@ -26,7 +26,10 @@ pub(crate) struct SheetCell {
 
 impl SheetCell {
     pub(crate) fn cell(self) -> Cell {
-        Cell { row: self.row, col: self.col.into() }
+        Cell {
+            row: self.row,
+            col: self.col.into(),
+        }
     }
 }
 
@@ -40,18 +43,33 @@ impl Sheet {
     }
 
     /// Adds a cell whose text is in `self.texts`.
-    pub(crate) fn push_known(&mut self, cell: Cell, text: TextId, style: StyleId) -> Result<(), EditError> {
+    pub(crate) fn push_known(
+        &mut self,
+        cell: Cell,
+        text: TextId,
+        style: StyleId,
+    ) -> Result<(), EditError> {
         if !Size::MAX.holds(cell) {
-            return Err(EditError::Outside { cell, size: Size::MAX });
+            return Err(EditError::Outside {
+                cell,
+                size: Size::MAX,
+            });
         }
         EditError::check_cells(self.cells.len() as u64 + 1)?;
-        self.cells.push(SheetCell { row: cell.row, col: cell.col as u16, text, style });
+        self.cells.push(SheetCell {
+            row: cell.row,
+            col: cell.col as u16,
+            text,
+            style,
+        });
         Ok(())
     }
 
     /// From A1 to the last row and column with a value.
     pub(crate) fn filled(&self) -> Size {
-        self.cells.iter().fold(Size::default(), |size, cell| size.reaching(cell.cell()))
+        self.cells
+            .iter()
+            .fold(Size::default(), |size, cell| size.reaching(cell.cell()))
     }
 }
 
@@ -83,27 +101,61 @@ pub(crate) struct Import {
 
 impl Import {
     pub(crate) fn new(source: Source, sheet: &Sheet, pool: &Pool) -> Result<Import, EditError> {
-        EditError::check_cells(sheet.merges.iter().fold(0, |cells: u64, rect| cells.saturating_add(rect.area())))?;
+        EditError::check_cells(
+            sheet
+                .merges
+                .iter()
+                .fold(0, |cells: u64, rect| cells.saturating_add(rect.area())),
+        )?;
         let corners = sheet.merges.iter().map(|rect| rect.bottom_right());
-        let size = corners.fold(sheet.filled().reaching(Cell { row: 1, col: 1 }), Size::reaching);
-        let mut table = Table { pool: pool.clone(), ..Table::new(size)? };
+        let size = corners.fold(
+            sheet.filled().reaching(Cell { row: 1, col: 1 }),
+            Size::reaching,
+        );
+        let mut table = Table {
+            pool: pool.clone(),
+            ..Table::new(size)?
+        };
         table.layout.origin = pool.next_import();
 
-        let values = sheet.texts.iter().map(|text| pool.intern(text)).collect::<Result<Vec<_>, _>>()?;
-        let styles: Vec<StyleId> = sheet.styles.list().iter().map(|style: &Style| pool.intern_style(style)).collect();
+        let values = sheet
+            .texts
+            .iter()
+            .map(|text| pool.intern(text))
+            .collect::<Result<Vec<_>, _>>()?;
+        let styles: Vec<StyleId> = sheet
+            .styles
+            .list()
+            .iter()
+            .map(|style: &Style| pool.intern_style(style))
+            .collect();
         for cell in &sheet.cells {
-            let content = table.holding(values[cell.text.index() as usize], styles[usize::from(cell.style.0)]);
+            let content = table.holding(
+                values[cell.text.index() as usize],
+                styles[usize::from(cell.style.0)],
+            );
             table.grid.set(table.layout.key(cell.cell()), content);
         }
         let mut hidden = 0;
         for &rect in &sheet.merges {
-            let shown = table.first_value(rect).and_then(|cell| table.value_in(table.slot(cell)));
-            let covered = table.scan(rect).filter(|&(_, slot)| slot.group().is_none() && table.value_in(slot) != shown);
+            let shown = table
+                .first_value(rect)
+                .and_then(|cell| table.value_in(table.slot(cell)));
+            let covered = table
+                .scan(rect)
+                .filter(|&(_, slot)| slot.group().is_none() && table.value_in(slot) != shown);
             hidden += covered.count() as u64;
-            let groups = table.groups_in(rect).into_iter().filter_map(|(_, cell)| table.value_in(table.slot(cell)));
+            let groups = table
+                .groups_in(rect)
+                .into_iter()
+                .filter_map(|(_, cell)| table.value_in(table.slot(cell)));
             hidden += groups.filter(|&text| Some(text) != shown).count() as u64;
             table.merge_all(rect);
         }
-        Ok(Import { source, table, hidden })
+        Ok(Import {
+            source,
+            table,
+            hidden,
+        })
     }
 }

@@ -38,16 +38,20 @@ pub(crate) struct Translation<'a> {
 
 impl<'a> Translation<'a> {
     pub(crate) fn new(scratch: &'a Texts) -> Self {
-        Translation { scratch, known: Vec::new() }
+        Translation {
+            scratch,
+            known: Vec::new(),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn edit(&mut self, edit: SmallEdit, pool: &Pool) -> Result<Edit, EditError> {
         Ok(match edit {
             SmallEdit::Update(cell, value) => Edit::Update(cell, self.value(value, pool)?),
-            SmallEdit::UpdateAll(old, new) => {
-                Edit::UpdateAll(self.value(Some(old), pool)?.unwrap_or(old), self.value(new, pool)?)
-            }
+            SmallEdit::UpdateAll(old, new) => Edit::UpdateAll(
+                self.value(Some(old), pool)?.unwrap_or(old),
+                self.value(new, pool)?,
+            ),
             SmallEdit::Merge(first, second) => Edit::Merge(first, second),
             SmallEdit::Unmerge(cell) => Edit::Unmerge(cell),
         })

@@ -39,12 +39,18 @@ impl Cover {
     fn clip(self, span: Span) -> Option<Span> {
         let first = self.base.max(span.first.into());
         let last = (self.base + (1 << self.bits) - 1).min(span.last.into());
-        (first <= last).then_some(Span { first: first as u32, last: last as u32 })
+        (first <= last).then_some(Span {
+            first: first as u32,
+            last: last as u32,
+        })
     }
 
     fn child(self, n: usize) -> Cover {
         let bits = self.bits - BRANCH_BITS;
-        Cover { base: self.base + ((n as u64) << bits), bits }
+        Cover {
+            base: self.base + ((n as u64) << bits),
+            bits,
+        }
     }
 
     /// The children that hold a span that was clipped to this cover.
@@ -73,7 +79,10 @@ fn in_leaf(span: Span) -> std::ops::RangeInclusive<usize> {
 
 impl<T> Default for Trie<T> {
     fn default() -> Self {
-        Self { root: Node::Empty, bits: LEAF_BITS }
+        Self {
+            root: Node::Empty,
+            bits: LEAF_BITS,
+        }
     }
 }
 
@@ -108,7 +117,12 @@ impl<T: Clone + Default> Trie<T> {
                     bits -= BRANCH_BITS;
                     node = &mut unshared(children)[child_at(index, bits)];
                 }
-                _ => *node = node.expanded(Cover { base: u64::from(index) >> bits << bits, bits }),
+                _ => {
+                    *node = node.expanded(Cover {
+                        base: u64::from(index) >> bits << bits,
+                        bits,
+                    })
+                }
             }
         }
     }
@@ -125,7 +139,12 @@ impl<T: Clone + Default> Trie<T> {
                     node = &mut unshared(children)[child_at(index, bits)];
                 }
                 Node::Empty => return *node = Node::Run(Span::one(index), value),
-                Node::Run(..) => *node = node.expanded(Cover { base: u64::from(index) >> bits << bits, bits }),
+                Node::Run(..) => {
+                    *node = node.expanded(Cover {
+                        base: u64::from(index) >> bits << bits,
+                        bits,
+                    })
+                }
             }
         }
     }
@@ -144,13 +163,23 @@ impl<T: Clone + Default> Trie<T> {
         let mut rest = Some(span);
         let chunks = std::iter::from_fn(move || {
             let (found, items) = self.root.first_chunk(self.cover(), rest?)?;
-            rest = found.last.checked_add(1).and_then(|next| Span::new(next, span.last));
+            rest = found
+                .last
+                .checked_add(1)
+                .and_then(|next| Span::new(next, span.last));
             Some((found, items))
         });
         chunks.flat_map(|(found, items)| {
             // One item stands for the whole chunk; otherwise each stands for one index.
-            let each = if items.len() == 1 { found } else { Span::one(found.first) };
-            items.iter().enumerate().map(move |(n, item)| (each.moved_to(found.first + n as u32), item))
+            let each = if items.len() == 1 {
+                found
+            } else {
+                Span::one(found.first)
+            };
+            items
+                .iter()
+                .enumerate()
+                .map(move |(n, item)| (each.moved_to(found.first + n as u32), item))
         })
     }
 
@@ -173,7 +202,10 @@ impl<T: Clone + Default> Trie<T> {
     }
 
     fn cover(&self) -> Cover {
-        Cover { base: 0, bits: self.bits }
+        Cover {
+            base: 0,
+            bits: self.bits,
+        }
     }
 
     #[inline]
@@ -202,7 +234,9 @@ impl<T: Clone + Default> Node<T> {
     fn expanded(&self, cover: Cover) -> Node<T> {
         let mut node = match self {
             Node::Leaf(_) | Node::Branch(_) => return self.clone(),
-            _ if cover.bits == LEAF_BITS => Node::Leaf(Rc::new(std::array::from_fn(|_| T::default()))),
+            _ if cover.bits == LEAF_BITS => {
+                Node::Leaf(Rc::new(std::array::from_fn(|_| T::default())))
+            }
             _ => Node::Branch(Rc::new([const { Node::Empty }; BRANCH])),
         };
         if let Node::Run(span, value) = self {
@@ -230,10 +264,14 @@ impl<T: Clone + Default> Node<T> {
 
     fn fill_parts(&mut self, cover: Cover, span: Span, value: Option<&T>) {
         match self {
-            Node::Leaf(items) => unshared(items)[in_leaf(span)].fill(value.cloned().unwrap_or_default()),
+            Node::Leaf(items) => {
+                unshared(items)[in_leaf(span)].fill(value.cloned().unwrap_or_default())
+            }
             Node::Branch(children) => {
                 let children = unshared(children);
-                cover.children(span).for_each(|n| children[n].fill(cover.child(n), span, value));
+                cover
+                    .children(span)
+                    .for_each(|n| children[n].fill(cover.child(n), span, value));
             }
             Node::Empty | Node::Run(..) => {}
         }
@@ -246,7 +284,9 @@ impl<T: Clone + Default> Node<T> {
             Node::Empty => None,
             Node::Run(held, value) => Some((held.overlap(span)?, std::slice::from_ref(value))),
             Node::Leaf(items) => Some((span, &items[in_leaf(span)])),
-            Node::Branch(children) => cover.children(span).find_map(|n| children[n].first_chunk(cover.child(n), span)),
+            Node::Branch(children) => cover
+                .children(span)
+                .find_map(|n| children[n].first_chunk(cover.child(n), span)),
         }
     }
 
@@ -254,11 +294,18 @@ impl<T: Clone + Default> Node<T> {
         let span = cover.clip(span)?;
         match self {
             Node::Empty => None,
-            Node::Run(held, value) => held.overlap(span).filter(|_| wanted(value)).map(|found| found.last),
-            Node::Leaf(items) => items[in_leaf(span)].iter().rposition(wanted).map(|n| span.first + n as u32),
-            Node::Branch(children) => {
-                cover.children(span).rev().find_map(|n| children[n].last(cover.child(n), span, wanted))
-            }
+            Node::Run(held, value) => held
+                .overlap(span)
+                .filter(|_| wanted(value))
+                .map(|found| found.last),
+            Node::Leaf(items) => items[in_leaf(span)]
+                .iter()
+                .rposition(wanted)
+                .map(|n| span.first + n as u32),
+            Node::Branch(children) => cover
+                .children(span)
+                .rev()
+                .find_map(|n| children[n].last(cover.child(n), span, wanted)),
         }
     }
 
@@ -267,16 +314,26 @@ impl<T: Clone + Default> Node<T> {
             (Node::Empty, Node::Empty) => {}
             (Node::Empty, Node::Run(span, theirs)) => visit(*span, &T::default(), theirs),
             (Node::Run(span, ours), Node::Empty) => visit(*span, ours, &T::default()),
-            (Node::Run(span, ours), Node::Run(same, theirs)) if span == same => visit(*span, ours, theirs),
+            (Node::Run(span, ours), Node::Run(same, theirs)) if span == same => {
+                visit(*span, ours, theirs)
+            }
             (Node::Leaf(ours), Node::Leaf(theirs)) if Rc::ptr_eq(ours, theirs) => {}
             (Node::Branch(ours), Node::Branch(theirs)) if Rc::ptr_eq(ours, theirs) => {}
             (Node::Leaf(ours), Node::Leaf(theirs)) => {
-                (0..LEAF).for_each(|n| visit(Span::one(cover.base as u32 + n as u32), &ours[n], &theirs[n]));
+                (0..LEAF).for_each(|n| {
+                    visit(
+                        Span::one(cover.base as u32 + n as u32),
+                        &ours[n],
+                        &theirs[n],
+                    )
+                });
             }
             (Node::Branch(ours), Node::Branch(theirs)) => {
                 (0..BRANCH).for_each(|n| ours[n].compare(&theirs[n], cover.child(n), visit));
             }
-            _ => self.expanded(cover).compare(&other.expanded(cover), cover, visit),
+            _ => self
+                .expanded(cover)
+                .compare(&other.expanded(cover), cover, visit),
         }
     }
 
@@ -301,7 +358,8 @@ mod tests {
     fn spread(runs: impl Iterator<Item = (Span, u8)>, base: u32) -> Vec<u8> {
         let mut plain = vec![0; LENGTH as usize];
         for (span, value) in runs.filter(|&(_, value)| value != 0) {
-            span.iter().for_each(|index| plain[(index - base) as usize] = value);
+            span.iter()
+                .for_each(|index| plain[(index - base) as usize] = value);
         }
         plain
     }

@@ -23,7 +23,11 @@ fn every_dialect_gives_the_same_table() {
         ("a.tsv", "id\tnote\t\n007\t1,5; x\t\n"),
         ("a.tsv", "id,note\n007,\"1,5; x\"\n"),
     ] {
-        assert_eq!(rows(name, text, &[]), json!([["id", "note"], ["007", "1,5; x"]]), "{text:?}");
+        assert_eq!(
+            rows(name, text, &[]),
+            json!([["id", "note"], ["007", "1,5; x"]]),
+            "{text:?}"
+        );
     }
 }
 
@@ -38,26 +42,65 @@ fn titles_blank_rows_and_ragged_rows_keep_their_places() {
         [null, null],
         ["3,5", null]
     ]);
-    assert_eq!(rows("a.csv", "\r\nSales, 2026\r\n\r\na;b\r\n1,5;2\r\n\r\n3,5\r\n", &[]), wanted);
-    assert_eq!(rows("a.csv", "1,5;2,5\n3,5;4,5\n", &[]), json!([["1,5", "2,5"], ["3,5", "4,5"]]));
+    assert_eq!(
+        rows(
+            "a.csv",
+            "\r\nSales, 2026\r\n\r\na;b\r\n1,5;2\r\n\r\n3,5\r\n",
+            &[]
+        ),
+        wanted
+    );
+    assert_eq!(
+        rows("a.csv", "1,5;2,5\n3,5;4,5\n", &[]),
+        json!([["1,5", "2,5"], ["3,5", "4,5"]])
+    );
 }
 
 #[test]
 fn text_is_never_retyped_trimmed_or_split_by_a_stray_character() {
     let wanted = json!([["EMPTY", " 1e5 ", "5\" disk", "\"Best\" shop", "a\r\n\"b\""]]);
-    assert_eq!(rows("a.csv", "EMPTY, 1e5 ,5\" disk,\"Best\" shop,\"a\r\n\"\"b\"\"\"\n", &[]), wanted);
-    assert_eq!(rows("a.csv", "note\nyes; no\nfine\n", &[]), json!([["note"], ["yes; no"], ["fine"]]));
-    assert_eq!(rows("a.csv", "tags\nred\na;b\n", &[]), json!([["tags"], ["red"], ["a;b"]]));
-    assert_eq!(rows("a.csv", "id,tags\n1,a;b\n2,c;d,x\n3,e;f\n", &[])[1], json!(["1", "a;b", null]));
-    assert_eq!(rows("a.tsv", "name\nAirport, T2\nMall\n", &[]), json!([["name"], ["Airport, T2"], ["Mall"]]));
+    assert_eq!(
+        rows(
+            "a.csv",
+            "EMPTY, 1e5 ,5\" disk,\"Best\" shop,\"a\r\n\"\"b\"\"\"\n",
+            &[]
+        ),
+        wanted
+    );
+    assert_eq!(
+        rows("a.csv", "note\nyes; no\nfine\n", &[]),
+        json!([["note"], ["yes; no"], ["fine"]])
+    );
+    assert_eq!(
+        rows("a.csv", "tags\nred\na;b\n", &[]),
+        json!([["tags"], ["red"], ["a;b"]])
+    );
+    assert_eq!(
+        rows("a.csv", "id,tags\n1,a;b\n2,c;d,x\n3,e;f\n", &[])[1],
+        json!(["1", "a;b", null])
+    );
+    assert_eq!(
+        rows("a.tsv", "name\nAirport, T2\nMall\n", &[]),
+        json!([["name"], ["Airport, T2"], ["Mall"]])
+    );
 }
 
 #[test]
 fn a_mark_or_an_option_gives_the_encoding() {
-    let utf16: Vec<u8> = "\u{feff}이름\t값".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}이름\t값"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     assert_eq!(rows("a.txt", utf16, &[]), json!([["이름", "값"]]));
     let korean = encoding_rs::EUC_KR.encode("이름|값").0;
-    assert_eq!(rows("a.csv", korean, &["--encoding", "CP949", "--delimiter", "|"]), json!([["이름", "값"]]));
+    assert_eq!(
+        rows(
+            "a.csv",
+            korean,
+            &["--encoding", "CP949", "--delimiter", "|"]
+        ),
+        json!([["이름", "값"]])
+    );
 }
 
 #[test]

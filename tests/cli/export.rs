@@ -11,10 +11,16 @@ const L_SHAPE: &str = "SET A1 x\nMERGE A1:B1\nMERGE A1 A2\nMERGE A1 C3\nSET B2 o
 /// The type and the number format of each cell in a row of a workbook.
 fn types(scratch: &Scratch, name: &str, row: u32) -> Vec<String> {
     let mut book: Xlsx<_> = calamine::open_workbook(scratch.path(name)).unwrap();
-    let mut cells = book.worksheet_cells_reader(&book.sheet_names()[0].clone()).unwrap();
+    let mut cells = book
+        .worksheet_cells_reader(&book.sheet_names()[0].clone())
+        .unwrap();
     let mut types = Vec::new();
     while let Some((cell, style)) = cells.next_cell_with_style_id().unwrap() {
-        let code = &cells.styles()[style].number_format.as_ref().unwrap().format_code;
+        let code = &cells.styles()[style]
+            .number_format
+            .as_ref()
+            .unwrap()
+            .format_code;
         let kind = match cell.get_value() {
             DataRef::Float(number) => format!("{number} as {code}"),
             DataRef::DateTime(date) => format!("day {} as {code}", date.as_f64()),
@@ -29,7 +35,10 @@ fn types(scratch: &Scratch, name: &str, row: u32) -> Vec<String> {
 #[test]
 fn delimited_text_fills_or_blanks_a_group() {
     let scratch = Scratch::new();
-    scratch.ok(&[], format!("{L_SHAPE}export a.csv\nexport b.tsv --merged blank --bom"));
+    scratch.ok(
+        &[],
+        format!("{L_SHAPE}export a.csv\nexport b.tsv --merged blank --bom"),
+    );
     assert_eq!(scratch.text("a.csv"), "x,x,\nx,other,\n,,x\n");
     assert_eq!(scratch.text("b.tsv"), "\u{feff}x\t\t\n\tother\t\n\t\t\n");
 }
@@ -46,7 +55,11 @@ fn delimited_text_reads_back_as_it_was_written() {
         "SET A1 sep=;\nSET A2 x",
     ] {
         let table = scratch.table(&[], &format!("{script}\nexport a.csv\nexport a.tsv"));
-        assert_eq!([scratch.table(&["a.csv"], ""), scratch.table(&["a.tsv"], "")], [table.clone(), table], "{script}");
+        assert_eq!(
+            [scratch.table(&["a.csv"], ""), scratch.table(&["a.tsv"], "")],
+            [table.clone(), table],
+            "{script}"
+        );
     }
 }
 
@@ -64,9 +77,15 @@ fn a_formula_stays_text_in_csv_unless_verbatim() {
     let values = "=1+1,+A1,-2+3,@SUM(A1),\"\t=x\",-5,+1.5e3,-,-7%\n";
     scratch.write("in.csv", values);
     let ran = scratch.run(&["in.csv", "--delimiter", ",", "-o", "-"], "");
-    assert_eq!(ran.stdout, "'=1+1,'+A1,'-2+3,'@SUM(A1),\"'\t=x\",-5,+1.5e3,-,-7%\n");
+    assert_eq!(
+        ran.stdout,
+        "'=1+1,'+A1,'-2+3,'@SUM(A1),\"'\t=x\",-5,+1.5e3,-,-7%\n"
+    );
     assert!(ran.stderr.contains("5 values") && ran.stderr.contains("--verbatim"));
-    assert_eq!(scratch.ok(&["in.csv", "--delimiter", ",", "-o", "-", "--verbatim"], ""), values);
+    assert_eq!(
+        scratch.ok(&["in.csv", "--delimiter", ",", "-o", "-", "--verbatim"], ""),
+        values
+    );
 }
 
 #[test]
@@ -75,10 +94,17 @@ fn a_group_that_is_no_rectangle_is_exact_in_json_and_split_elsewhere() {
     let exact = scratch.table(&[], L_SHAPE);
     assert_eq!(exact["merges"], json!([["A1:B1", "A2", "C3"]]));
     assert_eq!(
-        scratch.run(&[], format!("{L_SHAPE}export a.xlsx\nexport a.html")).stderr.matches("no rectangle fits").count(),
+        scratch
+            .run(&[], format!("{L_SHAPE}export a.xlsx\nexport a.html"))
+            .stderr
+            .matches("no rectangle fits")
+            .count(),
         2
     );
-    assert_eq!(scratch.table(&["a.xlsx"], ""), json!({"rows": exact["rows"], "merges": [["A1:B1"]]}));
+    assert_eq!(
+        scratch.table(&["a.xlsx"], ""),
+        json!({"rows": exact["rows"], "merges": [["A1:B1"]]})
+    );
     let rows = "<tr><td colspan=\"2\">x</td><td></td></tr>\n<tr><td>x</td><td>other</td><td></td></tr>\n<tr><td></td><td></td><td>x</td></tr>";
     assert!(scratch.text("a.html").contains(rows));
 }
@@ -103,11 +129,20 @@ fn xlsx_keeps_imported_types_across_a_save_and_types_a_value_only_if_nothing_is_
         "SET A1 42\nUNMERGE A1\nSET B1 007\nSET C1 =1+1\nSET D1 1234567890123456789\nSET E1 -0.5\nsave s",
     );
     scratch.ok(&["s", "-o", "out.xlsx"], "");
-    assert_eq!(types(&scratch, "out.xlsx", 4), types(&scratch, "in.xlsx", 4));
+    assert_eq!(
+        types(&scratch, "out.xlsx", 4),
+        types(&scratch, "in.xlsx", 4)
+    );
     assert_eq!(types(&scratch, "out.xlsx", 4)[1], "4711 as 00000");
     assert_eq!(
         types(&scratch, "out.xlsx", 1),
-        ["42 as General", "text 007", "text =1+1", "text 1234567890123456789", "-0.5 as General"]
+        [
+            "42 as General",
+            "text 007",
+            "text =1+1",
+            "text 1234567890123456789",
+            "-0.5 as General"
+        ]
     );
 }
 
@@ -115,15 +150,25 @@ fn xlsx_keeps_imported_types_across_a_save_and_types_a_value_only_if_nothing_is_
 fn a_replaced_value_keeps_its_format_only_while_it_fits() {
     let scratch = Scratch::new();
     scratch.write("in.xlsx", report::november());
-    scratch.ok(&["in.xlsx", "-o", "out.xlsx"], "UPDATE 04711 00012\nREPLACE 2026-11-06 soon C:C");
-    assert_eq!(types(&scratch, "out.xlsx", 4)[1..3], ["12 as 00000", "text soon"]);
+    scratch.ok(
+        &["in.xlsx", "-o", "out.xlsx"],
+        "UPDATE 04711 00012\nREPLACE 2026-11-06 soon C:C",
+    );
+    assert_eq!(
+        types(&scratch, "out.xlsx", 4)[1..3],
+        ["12 as 00000", "text soon"]
+    );
 }
 
 #[test]
 fn an_imported_file_is_replaced_only_by_force_however_it_is_named() {
     let scratch = Scratch::new();
     scratch.write("in.csv", "a,b\n");
-    scratch.refuses(&["in.csv"], "undo\nsave s\nexport sessions/../in.csv", &["--force"]);
+    scratch.refuses(
+        &["in.csv"],
+        "undo\nsave s\nexport sessions/../in.csv",
+        &["--force"],
+    );
     std::fs::rename(scratch.path("in.csv"), scratch.path("sessions/in.csv")).unwrap();
     scratch.refuses(&["s", "-o", "sessions/in.csv"], "", &["--force"]);
     scratch.ok(&["s", "-o", "sessions/in.csv", "--force"], "SET A1 new");
@@ -134,7 +179,11 @@ fn an_imported_file_is_replaced_only_by_force_however_it_is_named() {
 fn a_name_without_a_format_or_a_folder_is_refused() {
     let scratch = Scratch::new();
     scratch.refuses(&[], "export out.ods", &[".xlsx"]);
-    scratch.refuses(&[], "export missing/out.csv", &["cannot write missing/out.csv"]);
+    scratch.refuses(
+        &[],
+        "export missing/out.csv",
+        &["cannot write missing/out.csv"],
+    );
     scratch.refuses(&[], "save out.csv", &["export out.csv"]);
 }
 

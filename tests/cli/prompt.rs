@@ -30,14 +30,22 @@ fn quit(mut terminal: Terminal) -> String {
 fn a_saved_session_can_still_be_undone_the_next_day_and_leaves_no_working_log() {
     let scratch = Scratch::new();
     let (mut terminal, _) = start(&scratch, &[]);
-    ask(&mut terminal, "UPDATE 1 1 밥\rUPDATE 1 2 국수\rMERGE 1 1 1 2\r", "lost \"국수\", `undo` brings it back");
+    ask(
+        &mut terminal,
+        "UPDATE 1 1 밥\rUPDATE 1 2 국수\rMERGE 1 1 1 2\r",
+        "lost \"국수\", `undo` brings it back",
+    );
     ask(&mut terminal, "undo\rsave menu\r", "saved 3 steps");
     ask(&mut terminal, "show\r", "국수");
     assert!(!quit(terminal).contains("Unsaved"));
     assert_eq!(scratch.files("sessions"), ["menu.cellog"]);
 
     let (mut terminal, _) = start(&scratch, &[]);
-    ask(&mut terminal, "load menu\rundo 2\r", "undid 2 steps, now at step 0; `redo 2` brings them back");
+    ask(
+        &mut terminal,
+        "load menu\rundo 2\r",
+        "undid 2 steps, now at step 0; `redo 2` brings them back",
+    );
 }
 
 #[test]
@@ -57,7 +65,13 @@ fn a_kill_a_hangup_or_a_term_loses_nothing_and_the_next_start_says_so() {
         assert!(!greeting.contains("unsaved work"), "{greeting}");
         ask(&mut terminal, "undo\r", "undid step 2");
         assert!(quit(terminal).ends_with("`cellog --continue` resumes it.\n"));
-        assert_eq!((scratch.files("sessions").len(), scratch.ok(&["--continue"], "PRINT A1").as_str()), (1, "a\n"));
+        assert_eq!(
+            (
+                scratch.files("sessions").len(),
+                scratch.ok(&["--continue"], "PRINT A1").as_str()
+            ),
+            (1, "a\n")
+        );
     }
 }
 
@@ -70,9 +84,15 @@ fn a_working_log_with_nothing_unsaved_is_cleared_away_after_a_kill() {
     terminal.finish();
     let working = format!("sessions/{}", scratch.files("sessions")[1]);
     // One with a cut-off tail may have held more, so it stays.
-    scratch.write("sessions/unsaved-20200101-000000.cellog", [scratch.read(&working), vec![9]].concat());
+    scratch.write(
+        "sessions/unsaved-20200101-000000.cellog",
+        [scratch.read(&working), vec![9]].concat(),
+    );
     quit(start(&scratch, &[]).0);
-    assert_eq!(scratch.files("sessions"), ["s.cellog", "unsaved-20200101-000000.cellog"]);
+    assert_eq!(
+        scratch.files("sessions"),
+        ["s.cellog", "unsaved-20200101-000000.cellog"]
+    );
 }
 
 #[test]
@@ -83,7 +103,10 @@ fn the_working_log_stays_if_the_saved_file_was_replaced_or_another_session_is_lo
     scratch.ok(&[], "SET A1 theirs\nsave s --force");
     ask(&mut terminal, "load s\r", "stays in its working log");
     quit(terminal);
-    assert_eq!(scratch.ok(&["unsaved-20261225-090000"], "PRINT A1"), "mine\n");
+    assert_eq!(
+        scratch.ok(&["unsaved-20261225-090000"], "PRINT A1"),
+        "mine\n"
+    );
 }
 
 #[test]
@@ -91,7 +114,11 @@ fn ctrl_c_drops_the_line_a_paste_goes_past_an_error_and_input_is_remembered() {
     let scratch = Scratch::new();
     let (mut terminal, _) = start(&scratch, &["-o", "out.csv"]);
     ask(&mut terminal, "SET A1 dropped\x03", "\n");
-    ask(&mut terminal, "\x1b[200~SET A1 a\nbad\nSET A2 b\n\x1b[201~\r", "paste:2: unknown command");
+    ask(
+        &mut terminal,
+        "\x1b[200~SET A1 a\nbad\nSET A2 b\n\x1b[201~\r",
+        "paste:2: unknown command",
+    );
     ask(&mut terminal, "SET A3 again\r", "step 3:");
     quit(terminal);
     assert_eq!(scratch.text("out.csv"), "a\nb\nagain\n");
@@ -102,7 +129,10 @@ fn ctrl_c_drops_the_line_a_paste_goes_past_an_error_and_input_is_remembered() {
 #[test]
 fn ctrl_c_stops_a_long_command_that_shows_progress_and_the_prompt_goes_on() {
     let scratch = Scratch::new();
-    scratch.write("slow.txt", "SET A1:A1000000 a\nREPLACE a b A1:A999999\nFILL RIGHT A1:B9\nfind c\n".repeat(200_000));
+    scratch.write(
+        "slow.txt",
+        "SET A1:A1000000 a\nREPLACE a b A1:A999999\nFILL RIGHT A1:B9\nfind c\n".repeat(200_000),
+    );
     let (mut terminal, _) = start(&scratch, &["--size", "1000000x2"]);
     terminal.press("source slow.txt\r");
     terminal.expect("working, ");
@@ -114,7 +144,11 @@ fn ctrl_c_stops_a_long_command_that_shows_progress_and_the_prompt_goes_on() {
 fn tab_completes_and_a_value_cannot_drive_the_terminal() {
     let scratch = Scratch::new();
     let (mut terminal, _) = start(&scratch, &[]);
-    ask(&mut terminal, "SET A1 \"two words\\u{1b}[31m\"\r", "step 1:");
+    ask(
+        &mut terminal,
+        "SET A1 \"two words\\u{1b}[31m\"\r",
+        "step 1:",
+    );
     ask(&mut terminal, "repl\ttw\tdone\r", "with \"done\" in 1 cell");
     terminal.press("PRINT A1 @1\r");
     terminal.expect("\ntwo words");
@@ -126,7 +160,10 @@ fn colour_is_on_at_a_terminal_unless_no_color_is_set() {
     for (no_color, coloured) in [("", true), ("1", false)] {
         let scratch = Scratch::new();
         let mut command = scratch.command(BINARY);
-        command.env("TERM", "xterm").env("NO_COLOR", no_color).args(["-c", "help"]);
+        command
+            .env("TERM", "xterm")
+            .env("NO_COLOR", no_color)
+            .args(["-c", "help"]);
         assert_eq!(Terminal::new(command).finish().contains('\x1b'), coloured);
     }
 }

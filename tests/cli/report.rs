@@ -8,28 +8,60 @@ const UNNAMED: &str = "";
 pub(crate) fn report(month: u8, name: &str, regions: &[(&str, u32)]) -> Vec<u8> {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet().set_name("Sales").unwrap();
-    let heading = Format::new().set_bold().set_align(FormatAlign::Center).set_align(FormatAlign::VerticalCenter);
-    sheet.merge_range(0, 0, 0, 4, &format!("Sales in {name} 2026"), &heading).unwrap();
-    for ((top, left, bottom, right), text) in
-        [((1, 0, 2, 0), "Region"), ((1, 1, 2, 1), "Zip"), ((1, 2, 2, 2), "Date"), ((1, 3, 1, 4), "Sales")]
-    {
-        sheet.merge_range(top, left, bottom, right, text, &heading).unwrap();
+    let heading = Format::new()
+        .set_bold()
+        .set_align(FormatAlign::Center)
+        .set_align(FormatAlign::VerticalCenter);
+    sheet
+        .merge_range(0, 0, 0, 4, &format!("Sales in {name} 2026"), &heading)
+        .unwrap();
+    for ((top, left, bottom, right), text) in [
+        ((1, 0, 2, 0), "Region"),
+        ((1, 1, 2, 1), "Zip"),
+        ((1, 2, 2, 2), "Date"),
+        ((1, 3, 1, 4), "Sales"),
+    ] {
+        sheet
+            .merge_range(top, left, bottom, right, text, &heading)
+            .unwrap();
     }
-    sheet.write_row_with_format(2, 3, ["Qty", "Amount"], &heading).unwrap().set_column_range_width(0, 4, 13).unwrap();
+    sheet
+        .write_row_with_format(2, 3, ["Qty", "Amount"], &heading)
+        .unwrap()
+        .set_column_range_width(0, 4, 13)
+        .unwrap();
 
     let format = |code| Format::new().set_num_format(code);
     let mut row = 3;
     for &(region, stores) in regions {
         sheet
-            .merge_range(row, 0, row + stores - 1, 0, region, &Format::new().set_align(FormatAlign::VerticalCenter))
+            .merge_range(
+                row,
+                0,
+                row + stores - 1,
+                0,
+                region,
+                &Format::new().set_align(FormatAlign::VerticalCenter),
+            )
             .unwrap();
         for row in row..row + stores {
             let seed = row * u32::from(month);
             let date = ExcelDateTime::from_ymd(2026, month, (seed % 28 + 1) as u8).unwrap();
-            sheet.write_with_format(row, 1, 1000 + row * 1237 % 9000, &format("00000")).unwrap();
-            sheet.write_with_format(row, 2, &date, &format("d mmm")).unwrap();
+            sheet
+                .write_with_format(row, 1, 1000 + row * 1237 % 9000, &format("00000"))
+                .unwrap();
+            sheet
+                .write_with_format(row, 2, &date, &format("d mmm"))
+                .unwrap();
             sheet.write(row, 3, seed * 7 % 90 + 5).unwrap();
-            sheet.write_with_format(row, 4, (seed * 311 % 900 + 40) * 1000, &format("\"₩\"#,##0")).unwrap();
+            sheet
+                .write_with_format(
+                    row,
+                    4,
+                    (seed * 311 % 900 + 40) * 1000,
+                    &format("\"₩\"#,##0"),
+                )
+                .unwrap();
         }
         row += stores;
     }
@@ -37,9 +69,17 @@ pub(crate) fn report(month: u8, name: &str, regions: &[(&str, u32)]) -> Vec<u8> 
 }
 
 pub(crate) fn november() -> Vec<u8> {
-    report(11, "November", &[("서울 Seoul", 2), ("부산 Pusan", 2), (UNNAMED, 2)])
+    report(
+        11,
+        "November",
+        &[("서울 Seoul", 2), ("부산 Pusan", 2), (UNNAMED, 2)],
+    )
 }
 
 pub(crate) fn december() -> Vec<u8> {
-    report(12, "December", &[("부산 Pusan", 3), (UNNAMED, 2), ("제주 Jeju", 2)])
+    report(
+        12,
+        "December",
+        &[("부산 Pusan", 3), (UNNAMED, 2), ("제주 Jeju", 2)],
+    )
 }

@@ -60,7 +60,11 @@ impl Scratch {
     pub(crate) fn command(&self, program: &str) -> Command {
         let others = std::env::var_os("PATH").unwrap_or_default();
         let path = std::env::join_paths(
-            Path::new(BINARY).parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&others)),
+            Path::new(BINARY)
+                .parent()
+                .map(PathBuf::from)
+                .into_iter()
+                .chain(std::env::split_paths(&others)),
         );
         let mut command = Command::new(program);
         command
@@ -96,8 +100,18 @@ impl Scratch {
     #[track_caller]
     pub(crate) fn refuses(&self, args: &[&str], input: impl AsRef<[u8]>, words: &[&str]) {
         let ran = self.run(args, input);
-        assert_eq!(ran.status, Some(1), "{args:?}: {}{}", ran.stdout, ran.stderr);
-        assert!(words.iter().all(|word| ran.stderr.contains(word)), "wanted {words:?} in: {}", ran.stderr);
+        assert_eq!(
+            ran.status,
+            Some(1),
+            "{args:?}: {}{}",
+            ran.stdout,
+            ran.stderr
+        );
+        assert!(
+            words.iter().all(|word| ran.stderr.contains(word)),
+            "wanted {words:?} in: {}",
+            ran.stderr
+        );
     }
 
     /// The table as `export` writes it in json.
@@ -109,7 +123,12 @@ impl Scratch {
 }
 
 pub(crate) fn spawn(command: &mut Command) -> Child {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 pub(crate) fn finish(mut child: Child, input: &[u8]) -> Ran {
@@ -120,5 +139,9 @@ pub(crate) fn finish(mut child: Child, input: &[u8]) -> Ran {
         child.wait_with_output().unwrap()
     });
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Ran {
+        status: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }

@@ -26,7 +26,12 @@ impl Terminal {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         });
-        Terminal { keyboard: process.get_raw_handle().unwrap(), process, output, unread: Vec::new() }
+        Terminal {
+            keyboard: process.get_raw_handle().unwrap(),
+            process,
+            output,
+            unread: Vec::new(),
+        }
     }
 
     pub(crate) fn press(&mut self, keys: &str) {
@@ -40,18 +45,27 @@ impl Terminal {
     /// The output up to and with `wanted`, or all that is left if the program ends first.
     pub(crate) fn read_to(&mut self, wanted: &str) -> String {
         let end = loop {
-            if let Some(at) = self.unread.windows(wanted.len()).position(|window| window == wanted.as_bytes()) {
+            if let Some(at) = self
+                .unread
+                .windows(wanted.len())
+                .position(|window| window == wanted.as_bytes())
+            {
                 break at + wanted.len();
             }
             match self.output.recv_timeout(Duration::from_secs(120)) {
                 Ok(more) => self.unread.extend(more),
                 Err(RecvTimeoutError::Disconnected) => break self.unread.len(),
                 Err(RecvTimeoutError::Timeout) => {
-                    panic!("no {wanted:?} in {:?}", String::from_utf8_lossy(&self.unread))
+                    panic!(
+                        "no {wanted:?} in {:?}",
+                        String::from_utf8_lossy(&self.unread)
+                    )
                 }
             }
         };
-        String::from_utf8(self.unread.drain(..end).collect()).unwrap().replace("\r\n", "\n")
+        String::from_utf8(self.unread.drain(..end).collect())
+            .unwrap()
+            .replace("\r\n", "\n")
     }
 
     #[track_caller]

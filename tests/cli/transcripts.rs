@@ -24,18 +24,25 @@ impl Shell {
             let mut shell = self.scratch.command("sh");
             shell.env("TERM", "dumb").args([
                 "-c",
-                &typed.replace("cargo run --release --", "cellog").replace("cargo run --release", "cellog"),
+                &typed
+                    .replace("cargo run --release --", "cellog")
+                    .replace("cargo run --release", "cellog"),
             ]);
             (Terminal::new(shell), line.to_owned())
         } else {
-            let (_, typed) = line.split_once(PROMPT_END).filter(|(prompt, _)| !prompt.contains(' '))?;
+            let (_, typed) = line
+                .split_once(PROMPT_END)
+                .filter(|(prompt, _)| !prompt.contains(' '))?;
             let (mut terminal, prompt) = self.waiting.take().expect("no prompt is waiting");
             terminal.press(&format!("{typed}\n"));
             (terminal, prompt + typed)
         };
         let mut printed = terminal.read_to(PROMPT_END);
         if printed.ends_with(PROMPT_END) {
-            self.waiting = Some((terminal, printed.split_off(printed.rfind('\n').map_or(0, |end| end + 1))));
+            self.waiting = Some((
+                terminal,
+                printed.split_off(printed.rfind('\n').map_or(0, |end| end + 1)),
+            ));
         }
         Some(format!("{echo}\n{printed}"))
     }
@@ -50,7 +57,10 @@ impl Shell {
 
 fn check(page: &Path) {
     let written = fs::read_to_string(page).unwrap();
-    let mut shell = Shell { scratch: examples::checkout(), waiting: None };
+    let mut shell = Shell {
+        scratch: examples::checkout(),
+        waiting: None,
+    };
     let (mut seen, mut in_block) = (String::new(), false);
     for line in written.lines() {
         if in_block && line != "```" {
@@ -63,16 +73,30 @@ fn check(page: &Path) {
     shell.hang_up();
     if is_updating() {
         fs::write(page, &seen).unwrap();
-    } else if let Some((at, (seen, written))) = seen.lines().zip(written.lines()).enumerate().find(|(_, (a, b))| a != b)
+    } else if let Some((at, (seen, written))) = seen
+        .lines()
+        .zip(written.lines())
+        .enumerate()
+        .find(|(_, (a, b))| a != b)
     {
-        panic!("{}:{}\nwritten: {written}\n   seen: {seen}", page.display(), at + 1);
+        panic!(
+            "{}:{}\nwritten: {written}\n   seen: {seen}",
+            page.display(),
+            at + 1
+        );
     }
 }
 
 fn check_folder(folder: &str) {
-    let pages: Vec<_> = fs::read_dir(project().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let pages: Vec<_> = fs::read_dir(project().join(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(!pages.is_empty());
-    pages.iter().filter(|page| page.extension().is_some_and(|it| it == "md")).for_each(|page| check(page));
+    pages
+        .iter()
+        .filter(|page| page.extension().is_some_and(|it| it == "md"))
+        .for_each(|page| check(page));
 }
 
 #[test]

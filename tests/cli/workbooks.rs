@@ -21,7 +21,8 @@ fn every_format_keeps_merges_zeros_and_dates() {
         <table:table-cell office:value-type="float" office:value="8629"><text:p>08629</text:p></table:table-cell>
         <table:table-cell office:value-type="date" office:date-value="2026-11-17"/></table:table-row></table:table>"#);
     for (name, bytes) in [("a.xls", xls()), ("a.xlsb", xlsb()), ("a.ods", ods)] {
-        let wanted = json!({"rows": [["Title", "Title"], ["08629", "2026-11-17"]], "merges": [["A1:B1"]]});
+        let wanted =
+            json!({"rows": [["Title", "Title"], ["08629", "2026-11-17"]], "merges": [["A1:B1"]]});
         assert_eq!(with(name, bytes).table(&[name], ""), wanted, "{name}");
     }
 }
@@ -38,7 +39,9 @@ fn typed_cells_read_as_plain_text_and_export_as_they_were() {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet();
     for (col, (number, code)) in (0..).zip(numbers) {
-        sheet.write_with_format(0, col, number, &Format::new().set_num_format(code)).unwrap();
+        sheet
+            .write_with_format(0, col, number, &Format::new().set_num_format(code))
+            .unwrap();
     }
     sheet.write(0, 5, true).unwrap().write(0, 6, "42").unwrap();
     let scratch = with("a.xlsm", book.save_to_buffer().unwrap());
@@ -56,7 +59,8 @@ fn odd_merges_join_or_stop_at_the_used_area_and_what_is_left_behind_is_counted()
     assert_eq!(scratch.table(&["a.xlsx"], ""), wanted);
     let said = scratch.run(&["a.xlsx"], "").stderr;
     assert!(
-        said.contains("1 value hidden under a merge") && said.contains("2 formulas with no stored result"),
+        said.contains("1 value hidden under a merge")
+            && said.contains("2 formulas with no stored result"),
         "{said}"
     );
 }
@@ -65,13 +69,29 @@ fn odd_merges_join_or_stop_at_the_used_area_and_what_is_left_behind_is_counted()
 fn the_default_sheet_is_the_first_visible_one_with_cells() {
     let mut book = Workbook::new();
     book.add_worksheet().set_name("Blank").unwrap();
-    book.add_worksheet().set_name("Secret").unwrap().set_hidden(true).write(0, 0, "secret").unwrap();
-    book.add_worksheet().set_name("월간 보고").unwrap().write(0, 0, "shown").unwrap();
+    book.add_worksheet()
+        .set_name("Secret")
+        .unwrap()
+        .set_hidden(true)
+        .write(0, 0, "secret")
+        .unwrap();
+    book.add_worksheet()
+        .set_name("월간 보고")
+        .unwrap()
+        .write(0, 0, "shown")
+        .unwrap();
     let scratch = with("a.xlsx", book.save_to_buffer().unwrap());
     let ran = scratch.run(&["a.xlsx"], "PRINT A1");
-    assert!(ran.stdout == "shown\n" && ran.stderr.contains(r#"1 "Blank", 2 "Secret" (hidden)"#), "{}", ran.stderr);
+    assert!(
+        ran.stdout == "shown\n" && ran.stderr.contains(r#"1 "Blank", 2 "Secret" (hidden)"#),
+        "{}",
+        ran.stderr
+    );
     assert_eq!(
-        scratch.ok(&["a.xlsx", "--sheet", "2"], "PRINT A1\nimport a.xlsx --sheet \"월간 보고\"\nPRINT A1"),
+        scratch.ok(
+            &["a.xlsx", "--sheet", "2"],
+            "PRINT A1\nimport a.xlsx --sheet \"월간 보고\"\nPRINT A1"
+        ),
         "secret\nshown\n"
     );
     scratch.refuses(&["a.xlsx", "--sheet", "4"], "", &["no sheet `4`", "Blank"]);
@@ -80,54 +100,111 @@ fn the_default_sheet_is_the_first_visible_one_with_cells() {
 
 #[test]
 fn an_ods_file_is_read_sparsely_and_without_its_comments() {
-    let cell = |attributes: &str, inside: &str| format!("<table:table-cell {attributes}>{inside}</table:table-cell>");
+    let cell = |attributes: &str, inside: &str| {
+        format!("<table:table-cell {attributes}>{inside}</table:table-cell>")
+    };
     let row = |repeats: u32, cells: &str| {
-        format!(r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>"#)
+        format!(
+            r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>"#
+        )
     };
     let text = cell(
         "",
         r#"<office:annotation><text:p>no</text:p></office:annotation><text:p>a<text:s text:c="2"/>&amp;</text:p><text:p><text:span>b</text:span></text:p>"#,
     );
-    let time = cell(r#"office:value-type="time" office:time-value="PT09H30M00S""#, "");
+    let time = cell(
+        r#"office:value-type="time" office:time-value="PT09H30M00S""#,
+        "",
+    );
     let gap = cell(r#"table:number-columns-repeated="16383""#, "");
-    let rows = [row(1, &text), row(1_048_574, &gap), row(1, &(gap.clone() + &time))].concat();
-    let hidden = format!(r#"<table:table table:name="H" table:style-name="unseen">{}</table:table>"#, row(1, &time));
-    let scratch = with("a.ods", ods(&format!(r#"{hidden}<table:table table:name="S">{rows}</table:table>"#)));
-    assert_eq!(scratch.ok(&["a.ods"], "PRINT A1\nPRINT XFD1048576"), "a  &\nb\n09:30:00\n");
+    let rows = [
+        row(1, &text),
+        row(1_048_574, &gap),
+        row(1, &(gap.clone() + &time)),
+    ]
+    .concat();
+    let hidden = format!(
+        r#"<table:table table:name="H" table:style-name="unseen">{}</table:table>"#,
+        row(1, &time)
+    );
+    let scratch = with(
+        "a.ods",
+        ods(&format!(
+            r#"{hidden}<table:table table:name="S">{rows}</table:table>"#
+        )),
+    );
+    assert_eq!(
+        scratch.ok(&["a.ods"], "PRINT A1\nPRINT XFD1048576"),
+        "a  &\nb\n09:30:00\n"
+    );
 
-    let truth = cell(r#"office:value-type="float" office:value="1""#, "<text:p>TRUE</text:p>");
-    scratch.write("truth.ods", ods(&format!("<table:table>{}</table:table>", row(1, &truth))));
+    let truth = cell(
+        r#"office:value-type="float" office:value="1""#,
+        "<text:p>TRUE</text:p>",
+    );
+    scratch.write(
+        "truth.ods",
+        ods(&format!("<table:table>{}</table:table>", row(1, &truth))),
+    );
     assert_eq!(scratch.ok(&["truth.ods"], "PRINT A1"), "TRUE\n");
 
-    let flood = row(1_000_000, &cell(r#"table:number-columns-repeated="16000""#, "<text:p>x</text:p>"));
-    scratch.write("flood.ods", ods(&format!("<table:table>{flood}</table:table>")));
+    let flood = row(
+        1_000_000,
+        &cell(
+            r#"table:number-columns-repeated="16000""#,
+            "<text:p>x</text:p>",
+        ),
+    );
+    scratch.write(
+        "flood.ods",
+        ods(&format!("<table:table>{flood}</table:table>")),
+    );
     scratch.refuses(&["flood.ods"], "", &["50 million"]);
 }
 
 #[test]
 fn a_bad_file_names_its_cause_and_the_session_stays_as_it_was() {
     let good = report::november();
-    let locked_ods = zip(&[("content.xml", b"\x01"), ("META-INF/manifest.xml", b"<manifest:encryption-data/>")]);
+    let locked_ods = zip(&[
+        ("content.xml", b"\x01"),
+        ("META-INF/manifest.xml", b"<manifest:encryption-data/>"),
+    ]);
     for (name, bytes, cause) in [
         ("a.xlsx", Vec::new(), "empty"),
         ("a.xlsx", xlsx("", &[]), "empty"),
         ("a.xlsx", good[..good.len() / 2].to_vec(), "cut short"),
         ("a.xls", xls()[..700].to_vec(), "cut short"),
-        ("a.xlsx", compound("EncryptedPackage", b"secret"), "password"),
-        ("a.xls", compound("Workbook", b"\x2f\0\x02\0\0\0"), "password"),
+        (
+            "a.xlsx",
+            compound("EncryptedPackage", b"secret"),
+            "password",
+        ),
+        (
+            "a.xls",
+            compound("Workbook", b"\x2f\0\x02\0\0\0"),
+            "password",
+        ),
         ("a.ods", locked_ods, "password"),
         ("a.xlsx", xls(), "an xls workbook"),
         ("a.csv", good.clone(), "an xlsx workbook"),
         ("a.xls", b"<html><table>".to_vec(), "web page"),
         ("a.xlsx", b"a,b\n".to_vec(), ".csv"),
         ("a.xlsx", zip(&[("notes.txt", b"")]), "no workbook"),
-        ("a.xlsx", xlsx("<row><c><v>1</v></c></row>", &["A1:XFC1048575"]), "50 million"),
+        (
+            "a.xlsx",
+            xlsx("<row><c><v>1</v></c></row>", &["A1:XFC1048575"]),
+            "50 million",
+        ),
         ("a.pdf", good.clone(), "import reads"),
     ] {
-        let ran = with(name, bytes)
-            .run(&["--keep-going"], format!("SET A1 kept\nimport {name}\nimport missing.csv\nPRINT A1"));
+        let ran = with(name, bytes).run(
+            &["--keep-going"],
+            format!("SET A1 kept\nimport {name}\nimport missing.csv\nPRINT A1"),
+        );
         assert!(
-            ran.stdout == "kept\n" && ran.stderr.contains(cause) && ran.stderr.contains("cannot read missing.csv"),
+            ran.stdout == "kept\n"
+                && ran.stderr.contains(cause)
+                && ran.stderr.contains("cannot read missing.csv"),
             "{}",
             ran.stderr
         );
@@ -140,5 +217,8 @@ fn a_session_outlives_the_file_that_it_imported_and_the_import_can_be_undone() {
     let table = scratch.table(&[], "SET A1 before\nimport a.xlsx\nsave s");
     std::fs::remove_file(scratch.path("a.xlsx")).unwrap();
     assert_eq!(scratch.table(&["s"], ""), table);
-    assert_eq!(scratch.ok(&["s"], "PRINT A63\nundo\nPRINT A1"), "North\nbefore\n");
+    assert_eq!(
+        scratch.ok(&["s"], "PRINT A63\nundo\nPRINT A1"),
+        "North\nbefore\n"
+    );
 }

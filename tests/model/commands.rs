@@ -63,7 +63,10 @@ fn any_edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-fn script(edit: impl Strategy<Value = Edit> + 'static, most: usize) -> impl Strategy<Value = Vec<Command>> {
+fn script(
+    edit: impl Strategy<Value = Edit> + 'static,
+    most: usize,
+) -> impl Strategy<Value = Vec<Command>> {
     let command = prop_oneof![
         24 => edit.prop_map(Command::Edit),
         2 => (1..4u32).prop_map(Command::Undo),
@@ -85,8 +88,13 @@ pub(crate) fn any_script() -> impl Strategy<Value = Vec<Command>> {
 
 pub(crate) fn spell(edit: &Edit) -> String {
     let word = |value: &Value| value.clone().unwrap_or("EMPTY".into());
-    let label =
-        |axis: usize, line: u32| if axis == 0 { line.to_string() } else { char::from(b'@' + line as u8).into() };
+    let label = |axis: usize, line: u32| {
+        if axis == 0 {
+            line.to_string()
+        } else {
+            char::from(b'@' + line as u8).into()
+        }
+    };
     match edit {
         Edit::Update([row, col], value) => format!("UPDATE {row} {col} {}", word(value)),
         Edit::UpdateAll(old, new) => format!("UPDATE {old} {}", word(new)),
@@ -105,16 +113,27 @@ pub(crate) fn spell(edit: &Edit) -> String {
             match action {
                 Action::Set(value) => format!("SET {range} {}", word(value)),
                 Action::Merge => format!("MERGE {range}"),
-                Action::Unmerge { fill } => format!("UNMERGE {range} {}", if *fill { "fill" } else { "" }),
+                Action::Unmerge { fill } => {
+                    format!("UNMERGE {range} {}", if *fill { "fill" } else { "" })
+                }
                 Action::Replace(old, new) => format!("REPLACE {} {} {range}", word(old), word(new)),
                 Action::Fill(axis) => format!("FILL {} {range}", ["DOWN", "RIGHT"][*axis]),
             }
         }
         &Edit::Insert(axis, before, count) => {
-            format!("INSERT {} {} {count}", ["ROW", "COL"][axis], label(axis, before))
+            format!(
+                "INSERT {} {} {count}",
+                ["ROW", "COL"][axis],
+                label(axis, before)
+            )
         }
         &Edit::Delete(axis, first, last) => {
-            format!("DELETE {} {}:{}", ["ROW", "COL"][axis], label(axis, first), label(axis, last))
+            format!(
+                "DELETE {} {}:{}",
+                ["ROW", "COL"][axis],
+                label(axis, first),
+                label(axis, last)
+            )
         }
         Edit::Header(first, last) => format!("HEADER {first}:{last}"),
     }

@@ -19,7 +19,12 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new(empty: Table) -> History {
-        History { tables: vec![empty], head: 0, steps: HashMap::new(), visited_last: HashMap::new() }
+        History {
+            tables: vec![empty],
+            head: 0,
+            steps: HashMap::new(),
+            visited_last: HashMap::new(),
+        }
     }
 
     pub(crate) fn table(&self) -> &Table {
@@ -31,10 +36,15 @@ impl History {
             Made::Edit(ref edit) => {
                 let mut table = self.table().clone();
                 table.was_split = false;
-                table.apply(edit, self.table(), self.tables.len() as u32).map(|()| table)
+                table
+                    .apply(edit, self.table(), self.tables.len() as u32)
+                    .map(|()| table)
             }
             Made::Revert(target) => {
-                let mut table = self.in_effect(0).contains(&target).then(|| self.tables[0].clone())?;
+                let mut table = self
+                    .in_effect(0)
+                    .contains(&target)
+                    .then(|| self.tables[0].clone())?;
                 for step in self.in_effect(target) {
                     if let (parent, Made::Edit(edit)) = &self.steps[&step] {
                         table.apply(edit, &self.tables[*parent], step as u32)?;
@@ -73,7 +83,11 @@ impl History {
         while let Some((parent, made)) = self.steps.get(&step) {
             if !cancelled.contains(&step) {
                 kept.insert(0, step);
-                cancelled.extend(if let Made::Revert(target) = *made { Some(target) } else { None });
+                cancelled.extend(if let Made::Revert(target) = *made {
+                    Some(target)
+                } else {
+                    None
+                });
             }
             step = *parent;
         }

@@ -24,8 +24,10 @@ struct Twins {
 
 impl Twins {
     fn after(script: &[Command]) -> Twins {
-        let mut twins =
-            Twins { session: Session::with_size(SIDE, SIDE).unwrap(), model: History::new(Table::new([SIDE; 2])) };
+        let mut twins = Twins {
+            session: Session::with_size(SIDE, SIDE).unwrap(),
+            model: History::new(Table::new([SIDE; 2])),
+        };
         script.iter().for_each(|command| twins.run(command));
         twins
     }
@@ -36,7 +38,10 @@ impl Twins {
             Command::Edit(ref edit) => self.make(&spell(edit), Made::Edit(edit.clone())),
             Command::Undo(count) => self.go(&format!("undo {count}"), self.model.back(count)),
             Command::Redo(count) => self.go(&format!("redo {count}"), self.model.forward(count)),
-            Command::Goto(step) => self.go(&format!("goto {}", step.index(steps)), Some(step.index(steps))),
+            Command::Goto(step) => self.go(
+                &format!("goto {}", step.index(steps)),
+                Some(step.index(steps)),
+            ),
             Command::Revert(step) => self.revert(step.index(steps)),
             Command::RevertRecent(back) => self.revert(self.model.back(back).unwrap_or(0)),
         }
@@ -53,7 +58,10 @@ impl Twins {
             (Ok(_), Some(table)) => self.model.add(made, table),
             (Err(_), None) => {}
             (Err(error), Some(table)) => {
-                assert!(table.was_split && error.to_string().contains("side by side"), "{line}: {error}")
+                assert!(
+                    table.was_split && error.to_string().contains("side by side"),
+                    "{line}: {error}"
+                )
             }
             (Ok(_), None) => panic!("{line} was accepted"),
         }
@@ -70,7 +78,9 @@ impl Twins {
 
     fn reload(&mut self) {
         let folder = tempfile::tempdir().unwrap();
-        self.session.save(folder.path().join("twin.cellog")).unwrap();
+        self.session
+            .save(folder.path().join("twin.cellog"))
+            .unwrap();
         self.session = Session::open(folder.path().join("twin.cellog")).unwrap();
     }
 }
@@ -80,21 +90,40 @@ fn cells(size: Pair) -> impl Iterator<Item = Pair> {
 }
 
 fn assert_same(snapshot: &Snapshot, model: &Table) {
-    assert_eq!((snapshot.size(), snapshot.used()), (model.size.into(), model.used().into()));
-    cells(model.size).for_each(|at| assert_eq!(snapshot.get(at[0], at[1]), model.get(at), "at {at:?}"));
+    assert_eq!(
+        (snapshot.size(), snapshot.used()),
+        (model.size.into(), model.used().into())
+    );
+    cells(model.size)
+        .for_each(|at| assert_eq!(snapshot.get(at[0], at[1]), model.get(at), "at {at:?}"));
     let members = |areas: Vec<cellog::Area>| {
         areas
             .into_iter()
-            .flat_map(|area| area.rows.flat_map(move |row| area.cols.clone().map(move |col| [row, col])))
+            .flat_map(|area| {
+                area.rows
+                    .flat_map(move |row| area.cols.clone().map(move |col| [row, col]))
+            })
             .collect()
     };
-    assert_eq!(snapshot.merges().into_iter().map(members).collect::<BTreeSet<BTreeSet<Pair>>>(), model.merges());
+    assert_eq!(
+        snapshot
+            .merges()
+            .into_iter()
+            .map(members)
+            .collect::<BTreeSet<BTreeSet<Pair>>>(),
+        model.merges()
+    );
 }
 
 /// `PROPTEST_CASES` asks for more.
 fn seeded() -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(96, |cases| cases.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 proptest! {
@@ -178,9 +207,15 @@ fn every_step_of_a_long_history_has_its_table() {
     session.run(&script).unwrap();
     (20_001..=20_300).for_each(|n| drop(session.run(&format!("SET A1:GR200 {n}")).unwrap()));
     for step in (19_900..20_300).rev() {
-        assert_eq!(session.run("undo\nPRINT 1 1").unwrap().output, format!("{step}\n"));
+        assert_eq!(
+            session.run("undo\nPRINT 1 1").unwrap().output,
+            format!("{step}\n")
+        );
     }
     for step in (1..20_300).step_by(997) {
-        assert_eq!(session.snapshot_at(step).unwrap().get(1, 1), Some(step.to_string()));
+        assert_eq!(
+            session.snapshot_at(step).unwrap().get(1, 1),
+            Some(step.to_string())
+        );
     }
 }

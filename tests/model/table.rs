@@ -64,20 +64,39 @@ impl Table {
     }
 
     pub(crate) fn used(&self) -> Pair {
-        let in_use = self.labels.keys().filter(|&&cell| self.value(cell).is_some() || self.members(cell).len() > 1);
-        in_use.map(|&cell| self.place(cell).unwrap()).fold([0, 0], |used, at| [used[0].max(at[0]), used[1].max(at[1])])
+        let in_use = self
+            .labels
+            .keys()
+            .filter(|&&cell| self.value(cell).is_some() || self.members(cell).len() > 1);
+        in_use
+            .map(|&cell| self.place(cell).unwrap())
+            .fold([0, 0], |used, at| [used[0].max(at[0]), used[1].max(at[1])])
     }
 
     /// Each group's members, by position.
     pub(crate) fn merges(&self) -> BTreeSet<BTreeSet<Pair>> {
-        let groups = self.labels.keys().map(|&cell| self.members(cell)).filter(|members| members.len() > 1);
-        groups.map(|members| members.into_iter().map(|cell| self.place(cell).unwrap()).collect()).collect()
+        let groups = self
+            .labels
+            .keys()
+            .map(|&cell| self.members(cell))
+            .filter(|members| members.len() > 1);
+        groups
+            .map(|members| {
+                members
+                    .into_iter()
+                    .map(|cell| self.place(cell).unwrap())
+                    .collect()
+            })
+            .collect()
     }
 
     /// How many cells, wherever they stand, have another value in `other`.
     pub(crate) fn differences(&self, other: &Table) -> usize {
         let cells: BTreeSet<&Pair> = self.labels.keys().chain(other.labels.keys()).collect();
-        cells.into_iter().filter(|&&cell| self.value(cell) != other.value(cell)).count()
+        cells
+            .into_iter()
+            .filter(|&&cell| self.value(cell) != other.value(cell))
+            .count()
     }
 
     /// Makes the edit that step number `step` made when the table looked like `typed`, on the same cells.
@@ -97,10 +116,14 @@ impl Table {
             Edit::Merge(first, second) => self.merge(cell(self, first)?, cell(self, second)?),
             Edit::Unmerge(at) => self.unmerge(cell(self, at)?, false),
             Edit::Resize(size) => {
-                self.size = (self.used()[0] <= size[0] && self.used()[1] <= size[1]).then_some(size)?
+                self.size =
+                    (self.used()[0] <= size[0] && self.used()[1] <= size[1]).then_some(size)?
             }
             Edit::Over(extents, ref action) => {
-                let lines = [self.follow(0, extents[0], typed)?, self.follow(1, extents[1], typed)?];
+                let lines = [
+                    self.follow(0, extents[0], typed)?,
+                    self.follow(1, extents[1], typed)?,
+                ];
                 self.act(&lines, action);
             }
             Edit::Insert(axis, before, count) => {
@@ -121,14 +144,21 @@ impl Table {
     }
 
     fn act(&mut self, lines: &[Vec<u32>; 2], action: &Action) {
-        let cells: Vec<Pair> = lines[0].iter().flat_map(|&row| lines[1].iter().map(move |&col| [row, col])).collect();
+        let cells: Vec<Pair> = lines[0]
+            .iter()
+            .flat_map(|&row| lines[1].iter().map(move |&col| [row, col]))
+            .collect();
         for &cell in &cells {
             match *action {
                 Action::Set(ref value) => self.set(cell, value.clone()),
                 Action::Merge => self.merge(cells[0], cell),
                 Action::Unmerge { fill } => self.unmerge(cell, fill),
-                Action::Replace(ref old, ref new) if self.value(cell) == *old => self.set(cell, new.clone()),
-                Action::Fill(axis) if self.value(cell).is_none() && self.members(cell).len() == 1 => {
+                Action::Replace(ref old, ref new) if self.value(cell) == *old => {
+                    self.set(cell, new.clone())
+                }
+                Action::Fill(axis)
+                    if self.value(cell).is_none() && self.members(cell).len() == 1 =>
+                {
                     if let Some(pair) = lines[axis].windows(2).find(|pair| pair[1] == cell[axis]) {
                         self.set(cell, self.value(with(cell, axis, pair[0])));
                     }
@@ -142,7 +172,8 @@ impl Table {
         let (previous, next) = (self.lines[axis][before - 1], self.lines[axis][before]);
         for (cell, label) in self.labels.clone() {
             if cell[axis] == previous && self.labels.get(&with(cell, axis, next)) == Some(&label) {
-                self.labels.extend(names.iter().map(|&name| (with(cell, axis, name), label)));
+                self.labels
+                    .extend(names.iter().map(|&name| (with(cell, axis, name), label)));
             }
         }
         self.size[axis] += names.len() as u32;
@@ -158,14 +189,21 @@ impl Table {
                     parts.push(part);
                 }
             }
-            let mut candidates =
-                (1..).map(|n| if n == 1 { parts.join(" / ") } else { format!("{} ({n})", parts.join(" / ")) });
+            let mut candidates = (1..).map(|n| {
+                if n == 1 {
+                    parts.join(" / ")
+                } else {
+                    format!("{} ({n})", parts.join(" / "))
+                }
+            });
             let free = candidates.find(|name| names.iter().all(|(_, taken)| taken != name));
             names.extend(free.filter(|_| !parts.is_empty()).map(|name| (col, name)));
         }
         self.labels.retain(|cell, _| !rows.contains(&cell[0]));
         self.lines[0].retain(|name| !rows[1..].contains(name));
-        names.into_iter().for_each(|(col, name)| self.set([rows[0], col], Some(name)));
+        names
+            .into_iter()
+            .for_each(|(col, name)| self.set([rows[0], col], Some(name)));
     }
 
     /// The names of the lines that `extent` means now.
@@ -175,14 +213,21 @@ impl Table {
             Extent::From(first) => self.next_surviving(axis, first, typed)?,
             Extent::Closed(a, b) => {
                 let names = &typed.lines[axis][a.min(b) as usize..=a.max(b) as usize];
-                let places: Vec<usize> =
-                    (0..self.lines[axis].len()).filter(|&at| names.contains(&self.lines[axis][at])).collect();
-                let last = *places.last().filter(|&&last| last <= self.size[axis] as usize)?;
+                let places: Vec<usize> = (0..self.lines[axis].len())
+                    .filter(|&at| names.contains(&self.lines[axis][at]))
+                    .collect();
+                let last = *places
+                    .last()
+                    .filter(|&&last| last <= self.size[axis] as usize)?;
                 self.was_split |= last - places[0] >= places.len();
                 return Some(places.into_iter().map(|at| self.lines[axis][at]).collect());
             }
         };
-        Some((first..=self.used()[axis] as usize).map(|at| self.lines[axis][at]).collect())
+        Some(
+            (first..=self.used()[axis] as usize)
+                .map(|at| self.lines[axis][at])
+                .collect(),
+        )
     }
 
     fn next_surviving(&self, axis: usize, line: u32, typed: &Table) -> Option<usize> {
@@ -197,7 +242,12 @@ impl Table {
     }
 
     fn place(&self, cell: Pair) -> Option<Pair> {
-        let place = |axis: usize| self.lines[axis].iter().position(|&name| name == cell[axis]).map(|at| at as u32);
+        let place = |axis: usize| {
+            self.lines[axis]
+                .iter()
+                .position(|&name| name == cell[axis])
+                .map(|at| at as u32)
+        };
         Some([place(0)?, place(1)?])
     }
 
@@ -206,13 +256,20 @@ impl Table {
     }
 
     fn members(&self, cell: Pair) -> Vec<Pair> {
-        let Some(label) = self.labels.get(&cell) else { return vec![cell] };
-        self.labels.iter().filter(|(_, other)| *other == label).map(|(&member, _)| member).collect()
+        let Some(label) = self.labels.get(&cell) else {
+            return vec![cell];
+        };
+        self.labels
+            .iter()
+            .filter(|(_, other)| *other == label)
+            .map(|(&member, _)| member)
+            .collect()
     }
 
     /// Makes one group of `cells`.
     fn label(&mut self, cells: Vec<Pair>, value: Value) {
-        self.labels.extend(cells.into_iter().map(|cell| (cell, self.values.len())));
+        self.labels
+            .extend(cells.into_iter().map(|cell| (cell, self.values.len())));
         self.values.push(value);
     }
 
@@ -221,13 +278,19 @@ impl Table {
     }
 
     fn merge(&mut self, first: Pair, second: Pair) {
-        self.label([self.members(first), self.members(second)].concat(), self.value(first).or(self.value(second)));
+        self.label(
+            [self.members(first), self.members(second)].concat(),
+            self.value(first).or(self.value(second)),
+        );
     }
 
     fn unmerge(&mut self, cell: Pair, fill: bool) {
         let value = self.value(cell);
         for member in self.members(cell) {
-            self.label(vec![member], value.clone().filter(|_| fill || member == cell));
+            self.label(
+                vec![member],
+                value.clone().filter(|_| fill || member == cell),
+            );
         }
     }
 }

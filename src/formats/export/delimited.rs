@@ -15,11 +15,14 @@ impl Job<'_> {
         }
         // Fields are quoted here, because the crate would leave another dialect's delimiter bare, and
         // a reader that has to guess could then split at it.
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(delimiter).quote_style(csv::QuoteStyle::Never).from_writer(out);
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(delimiter)
+            .quote_style(csv::QuoteStyle::Never)
+            .from_writer(out);
         let quotes_all_delimiters = delimiter == b',' || self.used.cols == 1;
         let needs_quotes = |byte| {
-            matches!(byte, b'"' | b'\r' | b'\n' | b'\t') || (quotes_all_delimiters && matches!(byte, b',' | b';'))
+            matches!(byte, b'"' | b'\r' | b'\n' | b'\t')
+                || (quotes_all_delimiters && matches!(byte, b',' | b';'))
         };
         let (table, texts) = (self.table, self.table.pool().texts());
         let (mut record, mut written_groups) = (csv::ByteRecord::new(), HashSet::default());
@@ -30,7 +33,10 @@ impl Job<'_> {
                 let group = || table.group(table.key(cell).ok()?);
                 let is_blanked = self.options.merged == Some(Merged::Blank)
                     && group().is_some_and(|group| !written_groups.insert(group));
-                let text = table.styled(cell).filter(|_| !is_blanked).map_or("", |(text, _)| texts.get(text));
+                let text = table
+                    .styled(cell)
+                    .filter(|_| !is_blanked)
+                    .map_or("", |(text, _)| texts.get(text));
                 let mut field = Cow::Borrowed(text);
                 if !self.options.verbatim && is_formula(text) {
                     (guarded, first_guarded) = (guarded + 1, first_guarded.or(Some(cell)));
@@ -57,7 +63,9 @@ fn is_formula(text: &str) -> bool {
     match text.trim_ascii_start().as_bytes() {
         [b'=' | b'@', _, ..] => true,
         [b'+' | b'-', rest @ ..] => {
-            let is_number = rest.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'%' | b' '))
+            let is_number = rest
+                .iter()
+                .all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'%' | b' '))
                 || text.parse::<f64>().is_ok_and(f64::is_finite);
             !is_number && rest.iter().any(|&byte| byte != b'-')
         }

@@ -25,12 +25,19 @@ td[rowspan], td[colspan] { background: #8882 }
 
 impl Job<'_> {
     pub(super) fn html(&mut self, out: &mut impl Write, title: &str) -> io::Result<()> {
-        let merges: HashMap<Cell, Rect> =
-            self.merges_as_rects().into_iter().map(|rect| (rect.top_left(), rect)).collect();
+        let merges: HashMap<Cell, Rect> = self
+            .merges_as_rects()
+            .into_iter()
+            .map(|rect| (rect.top_left(), rect))
+            .collect();
         let texts = self.table.pool().texts();
         // For each column, the last row that a merge has covered.
         let mut covered = vec![0; self.used.cols as usize + 1];
-        write!(out, "{HEAD}<title>{}</title>\n</head>\n<body>\n<table>\n", escape(title))?;
+        write!(
+            out,
+            "{HEAD}<title>{}</title>\n</head>\n<body>\n<table>\n",
+            escape(title)
+        )?;
         for row in self.rows() {
             out.write_all(b"<tr>")?;
             for cell in row? {
@@ -39,18 +46,27 @@ impl Job<'_> {
                 }
                 out.write_all(b"<td")?;
                 if let Some(rect) = merges.get(&cell) {
-                    rect.cols.iter().for_each(|col| covered[col as usize] = rect.rows.last);
+                    rect.cols
+                        .iter()
+                        .for_each(|col| covered[col as usize] = rect.rows.last);
                     let spans = [("rowspan", rect.rows.len()), ("colspan", rect.cols.len())];
                     spans
                         .iter()
                         .filter(|&&(_, length)| length > 1)
                         .try_for_each(|(name, length)| write!(out, " {name}=\"{length}\""))?;
                 }
-                let text = self.table.styled(cell).map_or("", |(text, _)| texts.get(text));
+                let text = self
+                    .table
+                    .styled(cell)
+                    .map_or("", |(text, _)| texts.get(text));
                 write!(
                     out,
                     "{}>{}</td>",
-                    if typed_number(text).is_some() { " class=\"number\"" } else { "" },
+                    if typed_number(text).is_some() {
+                        " class=\"number\""
+                    } else {
+                        ""
+                    },
                     escape(text)
                 )?;
             }

@@ -10,19 +10,30 @@ impl Job<'_> {
         let texts = self.table.pool().texts();
         out.write_all(b"{\"rows\": ")?;
         let rows = self.rows().map(|row| {
-            Ok(row?.map(|cell| self.table.styled(cell).map(|(text, _)| texts.get(text))).collect::<Vec<_>>())
+            Ok(row?
+                .map(|cell| self.table.styled(cell).map(|(text, _)| texts.get(text)))
+                .collect::<Vec<_>>())
         });
         write_list(out, rows)?;
         out.write_all(b", \"merges\": ")?;
         write_list(
             out,
-            self.merges().iter().map(|shape| Ok(shape.rects().iter().map(Rect::to_string).collect::<Vec<_>>())),
+            self.merges().iter().map(|shape| {
+                Ok(shape
+                    .rects()
+                    .iter()
+                    .map(Rect::to_string)
+                    .collect::<Vec<_>>())
+            }),
         )?;
         out.write_all(b"}\n")
     }
 }
 
-fn write_list(out: &mut impl Write, items: impl Iterator<Item = io::Result<impl serde::Serialize>>) -> io::Result<()> {
+fn write_list(
+    out: &mut impl Write,
+    items: impl Iterator<Item = io::Result<impl serde::Serialize>>,
+) -> io::Result<()> {
     let mut written = false;
     for item in items {
         out.write_all(if written { b",\n  " } else { b"[\n  " })?;

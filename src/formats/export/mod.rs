@@ -37,7 +37,9 @@ impl FromStr for Merged {
         match word.to_ascii_lowercase().as_str() {
             "fill" => Ok(Merged::Fill),
             "blank" => Ok(Merged::Blank),
-            _ => Err(Error::new(format!("--merged takes fill or blank, not `{word}`"))),
+            _ => Err(Error::new(format!(
+                "--merged takes fill or blank, not `{word}`"
+            ))),
         }
     }
 }
@@ -73,15 +75,24 @@ struct Job<'a> {
 }
 
 /// Returns its warnings.
-pub(crate) fn export(table: &Table, path: &Path, options: &ExportOptions, progress: &Progress) -> Result<Vec<String>> {
+pub(crate) fn export(
+    table: &Table,
+    path: &Path,
+    options: &ExportOptions,
+    progress: &Progress,
+) -> Result<Vec<String>> {
     let unknown = || {
-        let error = Error::new(format!("the name {} does not say which format to write", path.display()));
+        let error = Error::new(format!(
+            "the name {} does not say which format to write",
+            path.display()
+        ));
         error.with_hint("end it in .csv, .tsv, .xlsx, .html or .json; - prints CSV")
     };
     let kind = Kind::of(path).ok_or_else(unknown)?;
     let mut job = Job::new(table, options, progress)?;
     if !matches!(kind, Kind::Delimited(_)) && (options.merged.is_some() || options.bom) {
-        job.warnings.push("--merged and --bom apply only to csv and tsv".into());
+        job.warnings
+            .push("--merged and --bom apply only to csv and tsv".into());
     }
     let mut write = || {
         let mut draft = Draft::new(path)?;
@@ -89,7 +100,10 @@ pub(crate) fn export(table: &Table, path: &Path, options: &ExportOptions, progre
         match kind {
             Kind::Delimited(delimiter) => job.delimited(&mut out, delimiter),
             Kind::Xlsx => job.xlsx(&mut out),
-            Kind::Html => job.html(&mut out, &path.file_stem().unwrap_or_default().to_string_lossy()),
+            Kind::Html => job.html(
+                &mut out,
+                &path.file_stem().unwrap_or_default().to_string_lossy(),
+            ),
             Kind::Json => job.json(&mut out),
         }?;
         out.flush()?;
@@ -112,16 +126,30 @@ pub(crate) fn export_text(
 }
 
 impl<'a> Job<'a> {
-    fn new(table: &'a Table, options: &'a ExportOptions, progress: &'a Progress) -> Result<Job<'a>> {
+    fn new(
+        table: &'a Table,
+        options: &'a ExportOptions,
+        progress: &'a Progress,
+    ) -> Result<Job<'a>> {
         let used = table.used();
         EditError::check_cells(used.rect().map_or(0, |rect| rect.area())).map_err(|error| {
-            Error::new(error).with_hint(format!("the used area is {used}; DELETE the far rows or columns first"))
+            Error::new(error).with_hint(format!(
+                "the used area is {used}; DELETE the far rows or columns first"
+            ))
         })?;
-        Ok(Job { table, used, options, progress, warnings: Vec::new() })
+        Ok(Job {
+            table,
+            used,
+            options,
+            progress,
+            warnings: Vec::new(),
+        })
     }
 
     /// The cells of each row of the used area. It reports progress, and fails once the user interrupts.
-    fn rows(&self) -> impl Iterator<Item = io::Result<impl Iterator<Item = Cell> + use<>>> + use<'a> {
+    fn rows(
+        &self,
+    ) -> impl Iterator<Item = io::Result<impl Iterator<Item = Cell> + use<>>> + use<'a> {
         let (Size { rows, cols }, progress) = (self.used, self.progress);
         (1..=rows).map(move |row| {
             progress.report(row.into(), rows.into())?;
@@ -130,19 +158,30 @@ impl<'a> Job<'a> {
     }
 
     fn merges(&self) -> Vec<Shape> {
-        self.used.rect().map(|rect| self.table.merges(rect)).unwrap_or_default()
+        self.used
+            .rect()
+            .map(|rect| self.table.merges(rect))
+            .unwrap_or_default()
     }
 
     /// For a format that merges only rectangles.
     fn merges_as_rects(&mut self) -> Vec<crate::table::Rect> {
         let merges = self.merges();
-        let split: Vec<&Shape> = merges.iter().filter(|shape| shape.rects().len() > 1).collect();
+        let split: Vec<&Shape> = merges
+            .iter()
+            .filter(|shape| shape.rects().len() > 1)
+            .collect();
         if let Some(first) = split.first() {
             let (groups, cell) = (count(split.len(), "group"), first.first_cell());
             self.warnings.push(format!(
                 "{groups} that no rectangle fits (the first at {cell}): written as rectangles that each hold the value"
             ));
         }
-        merges.iter().flat_map(Shape::rects).copied().filter(|rect| rect.area() > 1).collect()
+        merges
+            .iter()
+            .flat_map(Shape::rects)
+            .copied()
+            .filter(|rect| rect.area() > 1)
+            .collect()
     }
 }

@@ -34,9 +34,12 @@ impl Job<'_> {
         let mut book = Workbook::new();
         let sheet = book.add_worksheet();
         for rect in self.merges_as_rects() {
-            let ((top, left), (bottom, right)) = (place(rect.top_left()), place(rect.bottom_right()));
+            let ((top, left), (bottom, right)) =
+                (place(rect.top_left()), place(rect.bottom_right()));
             // This takes only text, so the value is written over it below.
-            sheet.merge_range(top, left, bottom, right, "", &Format::new()).map_err(io::Error::other)?;
+            sheet
+                .merge_range(top, left, bottom, right, "", &Format::new())
+                .map_err(io::Error::other)?;
         }
         self.write_cells(sheet)?;
         // Written from memory, since the crate panics if its writer fails.
@@ -48,7 +51,16 @@ impl Job<'_> {
         let styles: Vec<(&Style, usize)> = styles
             .list()
             .iter()
-            .map(|style| (style, if let Style::Number(code) = style { Traits::of(code).zeros } else { 0 }))
+            .map(|style| {
+                (
+                    style,
+                    if let Style::Number(code) = style {
+                        Traits::of(code).zeros
+                    } else {
+                        0
+                    },
+                )
+            })
             .collect();
         let mut formats: HashMap<Appearance, Format> = HashMap::default();
         let mut widths = vec![*WIDTHS.start(); self.used.cols as usize];
@@ -60,17 +72,41 @@ impl Job<'_> {
             .collect();
         for row in self.rows() {
             for cell in row? {
-                let Some((text, style)) = self.table.styled(cell) else { continue };
-                let merged = self.table.key(cell).is_ok_and(|key| self.table.group(key).is_some());
-                let Some(span) = (if merged { corners.get(&cell).copied() } else { Some(1) }) else { continue };
+                let Some((text, style)) = self.table.styled(cell) else {
+                    continue;
+                };
+                let merged = self
+                    .table
+                    .key(cell)
+                    .is_ok_and(|key| self.table.group(key).is_some());
+                let Some(span) = (if merged {
+                    corners.get(&cell).copied()
+                } else {
+                    Some(1)
+                }) else {
+                    continue;
+                };
                 let (text, (style, zeros)) = (texts.get(text), styles[usize::from(style.0)]);
                 let (typed, code) = typed(text, style, zeros);
-                let appearance = Appearance { code, merged, wrapped: text.contains('\n') };
-                write(sheet, cell, text, typed, formats.entry(appearance).or_insert_with(|| appearance.format()))
-                    .map_err(io::Error::other)?;
+                let appearance = Appearance {
+                    code,
+                    merged,
+                    wrapped: text.contains('\n'),
+                };
+                write(
+                    sheet,
+                    cell,
+                    text,
+                    typed,
+                    formats
+                        .entry(appearance)
+                        .or_insert_with(|| appearance.format()),
+                )
+                .map_err(io::Error::other)?;
                 if cell.row <= MEASURED_ROWS && span == 1 {
                     // A format adds separators, a sign or decimals, and a number that does not fit shows as ###.
-                    let needed = text.lines().map(str::width).max().unwrap_or(0) + if code.is_empty() { 2 } else { 6 };
+                    let needed = text.lines().map(str::width).max().unwrap_or(0)
+                        + if code.is_empty() { 2 } else { 6 };
                     let width = &mut widths[cell.col as usize - 1];
                     *width = needed.clamp(*width, *WIDTHS.end());
                 }
@@ -88,16 +124,34 @@ fn typed<'a>(text: &str, style: &'a Style, zeros: usize) -> (Typed, &'a str) {
     let styled = match style {
         Style::Untyped => None,
         Style::Text => Some((Typed::Text, "")),
-        Style::Boolean => matches!(text, "TRUE" | "FALSE").then(|| (Typed::Boolean(text == "TRUE"), "")),
-        Style::Number(code) => scalar::exact_number(text, zeros).map(|number| (Typed::Number(number), code.as_str())),
-        Style::Moment(code) => {
-            scalar::serial(text).map(|(days, usual)| (Typed::Number(days), if code.is_empty() { usual } else { code }))
+        Style::Boolean => {
+            matches!(text, "TRUE" | "FALSE").then(|| (Typed::Boolean(text == "TRUE"), ""))
         }
+        Style::Number(code) => {
+            scalar::exact_number(text, zeros).map(|number| (Typed::Number(number), code.as_str()))
+        }
+        Style::Moment(code) => scalar::serial(text).map(|(days, usual)| {
+            (
+                Typed::Number(days),
+                if code.is_empty() { usual } else { code },
+            )
+        }),
     };
-    styled.unwrap_or_else(|| (scalar::typed_number(text).map_or(Typed::Text, Typed::Number), ""))
+    styled.unwrap_or_else(|| {
+        (
+            scalar::typed_number(text).map_or(Typed::Text, Typed::Number),
+            "",
+        )
+    })
 }
 
-fn write(sheet: &mut Worksheet, cell: Cell, text: &str, typed: Typed, format: &Format) -> Result<(), XlsxError> {
+fn write(
+    sheet: &mut Worksheet,
+    cell: Cell,
+    text: &str,
+    typed: Typed,
+    format: &Format,
+) -> Result<(), XlsxError> {
     let (row, col) = place(cell);
     match typed {
         Typed::Text => sheet.write_string_with_format(row, col, text, format),
@@ -119,7 +173,15 @@ impl Appearance<'_> {
             None if self.code.is_empty() => Format::new(),
             None => Format::new().set_num_format(self.code),
         };
-        let format = if self.merged { format.set_align(FormatAlign::VerticalCenter) } else { format };
-        if self.wrapped { format.set_text_wrap() } else { format }
+        let format = if self.merged {
+            format.set_align(FormatAlign::VerticalCenter)
+        } else {
+            format
+        };
+        if self.wrapped {
+            format.set_text_wrap()
+        } else {
+            format
+        }
     }
 }

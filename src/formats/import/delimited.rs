@@ -20,7 +20,10 @@ pub(super) fn read(
     let whole = decode(bytes, options.encoding.unwrap_or(UTF_8))?;
     let (declared, text) = declared(whole.trim_start_matches('\u{feff}'));
     let mut warnings = Vec::new();
-    let delimiter = options.delimiter.or(declared).map_or_else(|| detect(text, usual, &mut warnings), Ok)?;
+    let delimiter = options
+        .delimiter
+        .or(declared)
+        .map_or_else(|| detect(text, usual, &mut warnings), Ok)?;
     let line_at = |rest: &str| whole[..whole.len() - rest.len()].matches('\n').count() + 1;
 
     let (mut sheet, mut row) = (Sheet::default(), 0u32);
@@ -33,7 +36,8 @@ pub(super) fn read(
         }
         row = row.saturating_add(1);
         for (col, field) in (1..).zip(&record) {
-            let (value, after) = take_field(rest, field, delimiter).ok_or_else(|| unclosed_quote(line_at(rest)))?;
+            let (value, after) =
+                take_field(rest, field, delimiter).ok_or_else(|| unclosed_quote(line_at(rest)))?;
             sheet
                 .push(Cell { row, col }, value, StyleId::default())
                 .map_err(|error| Error::from(error).at(format!("line {}", line_at(rest))))?;
@@ -47,14 +51,24 @@ pub(super) fn read(
     if sheet.cells.is_empty() {
         Err(Error::new("the file is empty: it has no values"))
     } else {
-        Ok(Imported { source, sheet, warnings })
+        Ok(Imported {
+            source,
+            sheet,
+            warnings,
+        })
     }
 }
 
 fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>> {
     let (text, used, malformed) = encoding.decode(bytes);
     if malformed || text.contains('\0') {
-        let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
+        let line = text
+            .split(['\u{fffd}', '\0'])
+            .next()
+            .unwrap_or_default()
+            .matches('\n')
+            .count()
+            + 1;
         let error = Error::new(format!("line {line} is not {} text", used.name()));
         return Err(
             error.with_hint("name its encoding with --encoding, such as euc-kr, shift_jis, windows-1252 or utf-16le")
@@ -64,13 +78,20 @@ fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, st
 }
 
 fn strip_line_end(text: &str) -> Option<&str> {
-    text.strip_prefix("\r\n").or_else(|| text.strip_prefix(['\r', '\n']))
+    text.strip_prefix("\r\n")
+        .or_else(|| text.strip_prefix(['\r', '\n']))
 }
 
 /// The value of the field that `text` starts with and that was parsed as `field`, and the text after it.
 /// `None` if its quote is not closed where the field ends.
-fn take_field<'a, 'b: 'a>(text: &'b str, field: &'a str, delimiter: u8) -> Option<(&'a str, &'b str)> {
-    let Some(mut inside) = text.strip_prefix('"') else { return Some((field, text.get(field.len()..)?)) };
+fn take_field<'a, 'b: 'a>(
+    text: &'b str,
+    field: &'a str,
+    delimiter: u8,
+) -> Option<(&'a str, &'b str)> {
+    let Some(mut inside) = text.strip_prefix('"') else {
+        return Some((field, text.get(field.len()..)?));
+    };
     let after = loop {
         let (_, after) = inside.split_once('"')?;
         match after.strip_prefix('"') {
@@ -78,15 +99,22 @@ fn take_field<'a, 'b: 'a>(text: &'b str, field: &'a str, delimiter: u8) -> Optio
             None => break after,
         }
     };
-    match after.find([char::from(delimiter), '\r', '\n']).unwrap_or(after.len()) {
+    match after
+        .find([char::from(delimiter), '\r', '\n'])
+        .unwrap_or(after.len())
+    {
         0 => Some((field, after)),
         // As in `"Best" shop`: the quotes are part of the text.
-        stray if !field.contains(['\r', '\n']) => Some(text.split_at(text.len() - after.len() + stray)),
+        stray if !field.contains(['\r', '\n']) => {
+            Some(text.split_at(text.len() - after.len() + stray))
+        }
         _ => None,
     }
 }
 
 fn unclosed_quote(line: usize) -> Error {
-    Error::new(format!("the quote that opens a field on line {line} is never closed"))
-        .with_hint("close it, and write a quote within a field as \"\"")
+    Error::new(format!(
+        "the quote that opens a field on line {line} is never closed"
+    ))
+    .with_hint("close it, and write a quote within a field as \"\"")
 }

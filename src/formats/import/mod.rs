@@ -38,7 +38,9 @@ pub(crate) fn parse_encoding(label: &str) -> Result<&'static Encoding> {
         _ => label,
     };
     let unknown = || {
-        Error::new(format!("`{label}` is not an encoding that cellog knows, such as euc-kr, shift_jis or windows-1252"))
+        Error::new(format!(
+            "`{label}` is not an encoding that cellog knows, such as euc-kr, shift_jis or windows-1252"
+        ))
     };
     Encoding::for_label_no_replacement(web_label.as_bytes()).ok_or_else(unknown)
 }
@@ -92,7 +94,11 @@ pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -
     };
     let kind = Kind::of(file).ok_or_else(unknown)?;
     let bytes = std::fs::read(file).map_err(|error| Error::io("read", file, &error))?;
-    let source = Source { path: path.into(), sheet: None, checksum: crc32fast::hash(&bytes) };
+    let source = Source {
+        path: path.into(),
+        sheet: None,
+        checksum: crc32fast::hash(&bytes),
+    };
     let read = check_kind(&bytes, kind).and_then(|()| match kind {
         Kind::Delimited(_) if options.sheet.as_ref().is_some_and(|sheet| sheet != "1") => {
             Err(Error::new("a text file has no sheets to pick with --sheet"))
@@ -121,21 +127,40 @@ fn check_kind(bytes: &[u8], kind: Kind) -> Result<()> {
             (file.is_stream("Workbook") || file.is_stream("Book")).then_some(Kind::Xls)
         }
         [b'%', b'P', b'D', b'F', b'-', ..] => {
-            return mismatch("a PDF document", "import the workbook that it was printed from");
+            return mismatch(
+                "a PDF document",
+                "import the workbook that it was printed from",
+            );
         }
-        [0x89, b'c', b'e', b'l', b'l', b'o', b'g', ..] => return mismatch("a cellog session", "open it with `load`"),
+        [0x89, b'c', b'e', b'l', b'l', b'o', b'g', ..] => {
+            return mismatch("a cellog session", "open it with `load`");
+        }
         _ if matches!(kind, Kind::Delimited(_)) => return Ok(()),
         _ if bytes.iter().take(256).find(|byte| byte.is_ascii_graphic()) == Some(&b'<') => {
-            return mismatch("a web page or XML text", "open it in a spreadsheet program and save it as xlsx");
+            return mismatch(
+                "a web page or XML text",
+                "open it in a spreadsheet program and save it as xlsx",
+            );
         }
-        _ => return mismatch("text or some other kind of file", "if it is delimited text, rename it to end in .csv"),
+        _ => {
+            return mismatch(
+                "text or some other kind of file",
+                "if it is delimited text, rename it to end in .csv",
+            );
+        }
     };
     match found {
         Some(found) if found == kind => Ok(()),
         Some(found) => {
             let extension = format!("{found:?}").to_lowercase();
-            mismatch(&format!("an {extension} workbook"), &format!("rename it to end in .{extension}"))
+            mismatch(
+                &format!("an {extension} workbook"),
+                &format!("rename it to end in .{extension}"),
+            )
         }
-        None => mismatch("an archive or document with no workbook in it", "import a workbook or a CSV file"),
+        None => mismatch(
+            "an archive or document with no workbook in it",
+            "import a workbook or a CSV file",
+        ),
     }
 }

@@ -18,8 +18,15 @@ pub(super) struct Tab {
 
 impl From<&calamine::Sheet> for Tab {
     fn from(sheet: &calamine::Sheet) -> Self {
-        let has_cells = matches!(sheet.typ, calamine::SheetType::WorkSheet | calamine::SheetType::MacroSheet);
-        Tab { name: sheet.name.clone(), visible: sheet.visible == calamine::SheetVisible::Visible, has_cells }
+        let has_cells = matches!(
+            sheet.typ,
+            calamine::SheetType::WorkSheet | calamine::SheetType::MacroSheet
+        );
+        Tab {
+            name: sheet.name.clone(),
+            visible: sheet.visible == calamine::SheetVisible::Visible,
+            has_cells,
+        }
     }
 }
 
@@ -70,22 +77,39 @@ pub(super) fn read(
 fn pick(mut book: impl Workbook, source: Source, wanted: Option<&str>) -> Result<Imported> {
     let tabs = book.tabs();
     let listing = |skipped: Option<usize>| {
-        let others = tabs.iter().enumerate().filter(|&(index, _)| Some(index) != skipped);
+        let others = tabs
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| Some(index) != skipped);
         others
-            .map(|(index, tab)| format!("{} \"{}\"{}", index + 1, tab.name, if tab.visible { "" } else { " (hidden)" }))
+            .map(|(index, tab)| {
+                format!(
+                    "{} \"{}\"{}",
+                    index + 1,
+                    tab.name,
+                    if tab.visible { "" } else { " (hidden)" }
+                )
+            })
             .collect::<Vec<_>>()
     };
-    let with_listing = |error: Error| error.with_hint(format!("its sheets are {}", listing(None).join(", ")));
-    let mut candidates: Vec<usize> = match wanted {
-        Some(wanted) => {
-            vec![find(&tabs, wanted).ok_or_else(|| with_listing(Error::new(format!("there is no sheet `{wanted}`"))))?]
-        }
-        None => (0..tabs.len()).collect(),
-    };
+    let with_listing =
+        |error: Error| error.with_hint(format!("its sheets are {}", listing(None).join(", ")));
+    let mut candidates: Vec<usize> =
+        match wanted {
+            Some(wanted) => {
+                vec![find(&tabs, wanted).ok_or_else(|| {
+                    with_listing(Error::new(format!("there is no sheet `{wanted}`")))
+                })?]
+            }
+            None => (0..tabs.len()).collect(),
+        };
     candidates.sort_by_key(|&index| !tabs[index].visible);
 
     let mut chosen = None;
-    for index in candidates.into_iter().filter(|&index| tabs[index].has_cells) {
+    for index in candidates
+        .into_iter()
+        .filter(|&index| tabs[index].has_cells)
+    {
         let content = book.read(index, &tabs[index].name)?;
         if !content.sheet.cells.is_empty() {
             chosen = Some((index, content));
@@ -97,14 +121,23 @@ fn pick(mut book: impl Workbook, source: Source, wanted: Option<&str>) -> Result
         }
     }
     let empty = || {
-        with_listing(Error::new(
-            wanted
-                .map_or("the workbook is empty: no sheet has cells".into(), |name| format!("sheet `{name}` is empty")),
-        ))
+        with_listing(Error::new(wanted.map_or(
+            "the workbook is empty: no sheet has cells".into(),
+            |name| format!("sheet `{name}` is empty"),
+        )))
     };
-    let (index, Content { mut sheet, uncomputed }) = chosen.ok_or_else(empty)?;
+    let (
+        index,
+        Content {
+            mut sheet,
+            uncomputed,
+        },
+    ) = chosen.ok_or_else(empty)?;
     bound_merges(&mut sheet, book.edge());
-    let source = Source { sheet: Some(tabs[index].name.clone()), ..source };
+    let source = Source {
+        sheet: Some(tabs[index].name.clone()),
+        ..source
+    };
     let mut warnings = Vec::new();
     if uncomputed > 0 {
         let formulas = count(uncomputed, "formula");
@@ -119,28 +152,51 @@ fn pick(mut book: impl Workbook, source: Source, wanted: Option<&str>) -> Result
             listing(Some(index)).join(", ")
         ));
     }
-    Ok(Imported { source, sheet, warnings })
+    Ok(Imported {
+        source,
+        sheet,
+        warnings,
+    })
 }
 
 /// By its name, in any letter case if need be, or else by its number.
 fn find(tabs: &[Tab], wanted: &str) -> Option<usize> {
     let exact = tabs.iter().position(|tab| tab.name == wanted);
-    let loose = || tabs.iter().position(|tab| tab.name.trim().to_lowercase() == wanted.trim().to_lowercase());
-    exact.or_else(loose).or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < tabs.len()))
+    let loose = || {
+        tabs.iter()
+            .position(|tab| tab.name.trim().to_lowercase() == wanted.trim().to_lowercase())
+    };
+    exact.or_else(loose).or_else(|| {
+        wanted
+            .parse::<usize>()
+            .ok()?
+            .checked_sub(1)
+            .filter(|&index| index < tabs.len())
+    })
 }
 
 /// Stops the merges that run to the sheet's edge at the used area.
 fn bound_merges(sheet: &mut Sheet, edge: Size) {
     sheet.merges.retain(|rect| Size::MAX.holds(rect.top_left()));
-    let meant_end =
-        |span: Span, edge: u32, most: u32| if span.last == edge || span.last >= most { span.first } else { span.last };
+    let meant_end = |span: Span, edge: u32, most: u32| {
+        if span.last == edge || span.last >= most {
+            span.first
+        } else {
+            span.last
+        }
+    };
     let meant_corner = |rect: &Rect| Cell {
         row: meant_end(rect.rows, edge.rows, Size::MAX.rows),
         col: meant_end(rect.cols, edge.cols, Size::MAX.cols),
     };
-    let used = sheet.merges.iter().map(meant_corner).fold(sheet.filled(), Size::reaching);
+    let used = sheet
+        .merges
+        .iter()
+        .map(meant_corner)
+        .fold(sheet.filled(), Size::reaching);
     for rect in &mut sheet.merges {
-        (rect.rows.last, rect.cols.last) = (rect.rows.last.min(used.rows), rect.cols.last.min(used.cols));
+        (rect.rows.last, rect.cols.last) =
+            (rect.rows.last.min(used.rows), rect.cols.last.min(used.cols));
     }
     sheet.merges.retain(|rect| rect.area() > 1);
 }
@@ -148,5 +204,8 @@ fn bound_merges(sheet: &mut Sheet, edge: Size) {
 /// A merged range as calamine gives it, from 0.
 pub(super) fn rect_of(range: &calamine::Dimensions) -> Rect {
     let span = |a: u32, b: u32| Span::between(a.saturating_add(1), b.saturating_add(1));
-    Rect { rows: span(range.start.0, range.end.0), cols: span(range.start.1, range.end.1) }
+    Rect {
+        rows: span(range.start.0, range.end.0),
+        cols: span(range.start.1, range.end.1),
+    }
 }

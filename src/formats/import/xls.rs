@@ -66,21 +66,40 @@ impl Workbook for Book<'_> {
         let mut cells = Cells::new();
         let globals = Globals::read(&self.stream);
         let formats = cells.formats(&globals.styles, &globals.codes);
-        let styles = globals.sheets.get(index).map(|&start| cell_styles(&self.stream, start)).unwrap_or_default();
+        let styles = globals
+            .sheets
+            .get(index)
+            .map(|&start| cell_styles(&self.stream, start))
+            .unwrap_or_default();
 
         let range = self.book.worksheet_range(name).map_err(damaged)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, col, data) in range.used_cells() {
             let place = (top + row as u32, left + col as u32);
-            let format = styles.get(&place).and_then(|&style| formats.get(usize::from(style))).copied();
+            let format = styles
+                .get(&place)
+                .and_then(|&style| formats.get(usize::from(style)))
+                .copied();
             cells.add(place, &borrowed(data), format.unwrap_or(cells.general))?;
         }
-        cells.sheet.merges = self.book.merge_cells_by_sheet_name(name).map_err(damaged)?.iter().map(rect_of).collect();
-        Ok(Content { sheet: cells.sheet, uncomputed: 0 })
+        cells.sheet.merges = self
+            .book
+            .merge_cells_by_sheet_name(name)
+            .map_err(damaged)?
+            .iter()
+            .map(rect_of)
+            .collect();
+        Ok(Content {
+            sheet: cells.sheet,
+            uncomputed: 0,
+        })
     }
 
     fn edge(&self) -> Size {
-        Size { rows: 65_536, cols: 256 }
+        Size {
+            rows: 65_536,
+            cols: 256,
+        }
     }
 }
 
@@ -114,15 +133,22 @@ impl Globals {
             match (kind, data) {
                 (BEGIN, _) => is_unicode = word(data, 0) == Some(0x0600),
                 (CELL_STYLE, _) => globals.styles.extend(word(data, 2)),
-                (SHEET, &[a, b, c, d, ..]) => globals.sheets.push(u32::from_le_bytes([a, b, c, d]) as usize),
+                (SHEET, &[a, b, c, d, ..]) => globals
+                    .sheets
+                    .push(u32::from_le_bytes([a, b, c, d]) as usize),
                 (FORMAT, &[a, b, ref text @ ..]) => {
                     let code = match text {
-                        [_, _, 1, wide @ ..] if is_unicode => encoding_rs::UTF_16LE.decode_without_bom_handling(wide).0,
+                        [_, _, 1, wide @ ..] if is_unicode => {
+                            encoding_rs::UTF_16LE.decode_without_bom_handling(wide).0
+                        }
                         _ => encoding_rs::mem::decode_latin1(
-                            text.get(if is_unicode { 3 } else { 1 }..).unwrap_or_default(),
+                            text.get(if is_unicode { 3 } else { 1 }..)
+                                .unwrap_or_default(),
                         ),
                     };
-                    globals.codes.insert(u16::from_le_bytes([a, b]), code.into());
+                    globals
+                        .codes
+                        .insert(u16::from_le_bytes([a, b]), code.into());
                 }
                 _ => {}
             }
@@ -140,8 +166,12 @@ fn cell_styles(stream: &[u8], start: usize) -> HashMap<(u32, u32), u16> {
             MANY_SHORT_NUMBERS => data.len().saturating_sub(6) / 6,
             _ => 0,
         };
-        let nth =
-            |n: usize| Some(((word(data, 0)?.into(), u32::from(word(data, 2)?) + n as u32), word(data, 4 + 6 * n)?));
+        let nth = |n: usize| {
+            Some((
+                (word(data, 0)?.into(), u32::from(word(data, 2)?) + n as u32),
+                word(data, 4 + 6 * n)?,
+            ))
+        };
         styles.extend((0..count).filter_map(nth));
     }
     styles
@@ -159,5 +189,8 @@ fn records(stream: &[u8], start: usize) -> impl Iterator<Item = (u16, &[u8])> {
 }
 
 pub(super) fn word(data: &[u8], at: usize) -> Option<u16> {
-    data.get(at..)?.first_chunk().copied().map(u16::from_le_bytes)
+    data.get(at..)?
+        .first_chunk()
+        .copied()
+        .map(u16::from_le_bytes)
 }

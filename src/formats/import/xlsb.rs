@@ -29,7 +29,10 @@ pub(super) struct Book<'a> {
 
 pub(super) fn open<'a>(bytes: &'a [u8], progress: &Progress) -> Result<Book<'a>> {
     let bytes = Watched::new(bytes, progress, true);
-    Ok(Book { book: Xlsb::new(bytes.clone()).map_err(damaged)?, package: Package::open(bytes)? })
+    Ok(Book {
+        book: Xlsb::new(bytes.clone()).map_err(damaged)?,
+        package: Package::open(bytes)?,
+    })
 }
 
 impl Workbook for Book<'_> {
@@ -47,21 +50,40 @@ impl Workbook for Book<'_> {
         while let Some(cell) = reader.next_cell().map_err(damaged)? {
             let place = cell.get_position();
             while styles.next_if(|&(styled, _)| styled < place).is_some() {}
-            let format =
-                styles.next_if(|&(styled, _)| styled == place).and_then(|(_, style)| formats.get(usize::from(style)));
-            cells.add(place, cell.get_value(), format.copied().unwrap_or(cells.general))?;
+            let format = styles
+                .next_if(|&(styled, _)| styled == place)
+                .and_then(|(_, style)| formats.get(usize::from(style)));
+            cells.add(
+                place,
+                cell.get_value(),
+                format.copied().unwrap_or(cells.general),
+            )?;
         }
         drop(reader);
-        cells.sheet.merges = self.book.merge_cells_by_sheet_name(name).map_err(damaged)?.iter().map(rect_of).collect();
-        Ok(Content { sheet: cells.sheet, uncomputed: 0 })
+        cells.sheet.merges = self
+            .book
+            .merge_cells_by_sheet_name(name)
+            .map_err(damaged)?
+            .iter()
+            .map(rect_of)
+            .collect();
+        Ok(Content {
+            sheet: cells.sheet,
+            uncomputed: 0,
+        })
     }
 }
 
 impl Book<'_> {
     fn formats(&mut self, main: &str, cells: &mut Cells) -> Result<Vec<Format>> {
-        let styles =
-            self.package.relationships(main)?.into_iter().find(|relationship| relationship.kind.ends_with("/styles"));
-        let Some(styles) = styles else { return Ok(Vec::new()) };
+        let styles = self
+            .package
+            .relationships(main)?
+            .into_iter()
+            .find(|relationship| relationship.kind.ends_with("/styles"));
+        let Some(styles) = styles else {
+            return Ok(Vec::new());
+        };
         let (mut codes, mut numbers) = (HashMap::default(), Vec::new());
         self.records(&styles.target, |kind, data| match kind {
             FORMAT => codes.extend(word(data, 0).zip(text(data, 2))),
@@ -76,8 +98,12 @@ impl Book<'_> {
     /// The style of each cell, in the order of the file.
     fn cell_styles(&mut self, main: &str, index: usize) -> Result<Vec<((u32, u32), u16)>> {
         let mut ids = Vec::new();
-        self.records(main, |kind, data| ids.extend(text(data, 8).filter(|_| kind == SHEET)))?;
-        let part = self.package.related(main, ids.get(index).map_or("", String::as_str))?;
+        self.records(main, |kind, data| {
+            ids.extend(text(data, 8).filter(|_| kind == SHEET))
+        })?;
+        let part = self
+            .package
+            .related(main, ids.get(index).map_or("", String::as_str))?;
 
         let (mut styles, mut row, mut next_col) = (Vec::new(), 0, 0);
         self.records(&part, |kind, data| {
@@ -98,9 +124,15 @@ impl Book<'_> {
     /// A record is its kind and its length, each in groups of seven bits, and then its data.
     fn records(&mut self, part: &str, mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
         let (mut input, mut data) = (self.package.part(part)?, Vec::new());
-        while let Some((kind, length)) = seven_bit_number(&mut input).zip(seven_bit_number(&mut input)) {
+        while let Some((kind, length)) =
+            seven_bit_number(&mut input).zip(seven_bit_number(&mut input))
+        {
             data.clear();
-            input.by_ref().take(length as u64).read_to_end(&mut data).map_err(damaged)?;
+            input
+                .by_ref()
+                .take(length as u64)
+                .read_to_end(&mut data)
+                .map_err(damaged)?;
             visit(kind, &data);
         }
         Ok(())
@@ -120,11 +152,19 @@ fn seven_bit_number(input: &mut impl Read) -> Option<usize> {
 }
 
 fn long(data: &[u8], at: usize) -> Option<u32> {
-    data.get(at..)?.first_chunk().copied().map(u32::from_le_bytes)
+    data.get(at..)?
+        .first_chunk()
+        .copied()
+        .map(u32::from_le_bytes)
 }
 
 /// A count of UTF-16 units, and then those.
 fn text(data: &[u8], at: usize) -> Option<String> {
     let length = (long(data, at)? as usize).checked_mul(2)?;
-    Some(encoding_rs::UTF_16LE.decode_without_bom_handling(data[at + 4..].get(..length)?).0.into())
+    Some(
+        encoding_rs::UTF_16LE
+            .decode_without_bom_handling(data[at + 4..].get(..length)?)
+            .0
+            .into(),
+    )
 }

@@ -27,7 +27,10 @@ pub(super) struct Book<'a> {
 
 pub(super) fn open<'a>(bytes: &'a [u8], progress: &Progress) -> Result<Book<'a>> {
     let book = Xlsx::new(Watched::new(bytes, progress, true)).map_err(damaged)?;
-    Ok(Book { book, package: Package::open(Watched::new(bytes, progress, false))? })
+    Ok(Book {
+        book,
+        package: Package::open(Watched::new(bytes, progress, false))?,
+    })
 }
 
 impl Workbook for Book<'_> {
@@ -37,8 +40,12 @@ impl Workbook for Book<'_> {
 
     fn read(&mut self, index: usize, name: &str) -> Result<Content> {
         let Book { book, package } = self;
-        let (sheet, Survey { merges, uncomputed }) = side_by_side(|| cells(book, name), || survey(package, index))?;
-        Ok(Content { sheet: Sheet { merges, ..sheet }, uncomputed })
+        let (sheet, Survey { merges, uncomputed }) =
+            side_by_side(|| cells(book, name), || survey(package, index))?;
+        Ok(Content {
+            sheet: Sheet { merges, ..sheet },
+            uncomputed,
+        })
     }
 }
 
@@ -49,13 +56,21 @@ fn cells(book: &mut Xlsx<Watched>, name: &str) -> Result<Sheet> {
         Err(XlsxError::NotAWorksheet(_)) => return Ok(cells.sheet),
         reader => reader.map_err(damaged)?,
     };
-    let codes =
-        reader.styles().iter().map(|style| style.number_format.as_ref().map_or("", |format| &format.format_code));
+    let codes = reader.styles().iter().map(|style| {
+        style
+            .number_format
+            .as_ref()
+            .map_or("", |format| &format.format_code)
+    });
     let formats: Vec<_> = codes.map(|code| cells.format(code)).collect();
     let (sender, batches) = sync_channel::<Vec<(calamine::Cell<DataRef>, usize)>>(BATCHES_AHEAD);
     let convert = move || {
         for (cell, style) in batches.into_iter().flatten() {
-            cells.add(cell.get_position(), cell.get_value(), formats.get(style).copied().unwrap_or(cells.general))?;
+            cells.add(
+                cell.get_position(),
+                cell.get_value(),
+                formats.get(style).copied().unwrap_or(cells.general),
+            )?;
         }
         Ok(cells.sheet)
     };
@@ -80,8 +95,15 @@ fn side_by_side<A, B: Send>(
     there: impl FnOnce() -> Result<B> + Send,
 ) -> Result<(A, B)> {
     std::thread::scope(|scope| {
-        let there = std::thread::Builder::new().spawn_scoped(scope, there).map_err(Error::new)?;
-        Ok((here()?, there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
+        let there = std::thread::Builder::new()
+            .spawn_scoped(scope, there)
+            .map_err(Error::new)?;
+        Ok((
+            here()?,
+            there
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
+        ))
     })
 }
 
@@ -97,7 +119,10 @@ fn survey(package: &mut Package, index: usize) -> Result<Survey> {
     package.elements(&main, |element| {
         ids.extend((element.local_name().as_ref() == "sheet").then(|| attribute(element, "id")))
     })?;
-    let part = package.related(&main, &ids.into_iter().nth(index).flatten().unwrap_or_default())?;
+    let part = package.related(
+        &main,
+        &ids.into_iter().nth(index).flatten().unwrap_or_default(),
+    )?;
 
     // Most rows have neither, so the XML is taken in pieces of whole rows, and parsed only where a
     // quick search finds a formula or a merge.
@@ -105,8 +130,17 @@ fn survey(package: &mut Package, index: usize) -> Result<Survey> {
     let (mut input, mut xml, mut survey) = (package.part(&part)?, Vec::new(), Survey::default());
     loop {
         let kept = xml.len();
-        let is_last = input.by_ref().take(PIECE).read_to_end(&mut xml).map_err(damaged)? == 0;
-        let end = if is_last { kept } else { memmem::rfind(&xml[kept..], b"row>").map_or(0, |at| kept + at + 4) };
+        let is_last = input
+            .by_ref()
+            .take(PIECE)
+            .read_to_end(&mut xml)
+            .map_err(damaged)?
+            == 0;
+        let end = if is_last {
+            kept
+        } else {
+            memmem::rfind(&xml[kept..], b"row>").map_or(0, |at| kept + at + 4)
+        };
         if signs.iter().any(|sign| sign.find(&xml[..end]).is_some()) {
             survey.take(&xml[..end])?;
         }
@@ -120,25 +154,35 @@ fn survey(package: &mut Package, index: usize) -> Result<Survey> {
 impl Survey {
     fn take(&mut self, xml: &[u8]) -> Result<()> {
         let mut reader = quick_xml::Reader::from_reader(xml);
-        (reader.config_mut().check_end_names, reader.config_mut().allow_unmatched_ends) = (false, true);
+        (
+            reader.config_mut().check_end_names,
+            reader.config_mut().allow_unmatched_ends,
+        ) = (false, true);
         // The cell being read, whether it has a formula and no result so far, and whether its value has begun.
         let (mut cell, mut waiting, mut in_value) = (None, false, false);
         loop {
             match reader.read_event().map_err(damaged)? {
-                Event::Start(element) | Event::Empty(element) => match element.local_name().as_ref() {
-                    "c" => (cell, waiting, in_value) = (Some(element), false, false),
-                    "f" => waiting = true,
-                    "v" | "is" => in_value = true,
-                    "mergeCell" => {
-                        let range = attribute(&element, "ref").and_then(|text| Range::parse(&text.replace('$', "")));
-                        self.merges.extend(range.and_then(|range| range.resolve(Size::MAX)));
+                Event::Start(element) | Event::Empty(element) => {
+                    match element.local_name().as_ref() {
+                        "c" => (cell, waiting, in_value) = (Some(element), false, false),
+                        "f" => waiting = true,
+                        "v" | "is" => in_value = true,
+                        "mergeCell" => {
+                            let range = attribute(&element, "ref")
+                                .and_then(|text| Range::parse(&text.replace('$', "")));
+                            self.merges
+                                .extend(range.and_then(|range| range.resolve(Size::MAX)));
+                        }
+                        _ => {}
                     }
-                    _ => {}
-                },
+                }
                 Event::Text(text) if waiting && in_value => waiting = text.trim().is_empty(),
                 Event::End(element) if waiting && element.local_name().as_ref() == "c" => {
                     // A result that is text may be empty, and is stored all the same.
-                    let is_text = cell.take().and_then(|cell| attribute(&cell, "t")).is_some_and(|kind| kind == "str");
+                    let is_text = cell
+                        .take()
+                        .and_then(|cell| attribute(&cell, "t"))
+                        .is_some_and(|kind| kind == "str");
                     self.uncomputed += u64::from(!(is_text && in_value));
                 }
                 Event::Eof => return Ok(()),

@@ -52,10 +52,17 @@ pub(super) fn column_label(col: u32) -> String {
 
 impl Layout {
     pub(super) fn new(table: &Table, wanted: Rect, screen: Screen) -> Layout {
-        let first =
-            |span: Span, most: usize| Span::between(span.first, span.last.min(span.first + most.max(1) as u32 - 1));
+        let first = |span: Span, most: usize| {
+            Span::between(
+                span.first,
+                span.last.min(span.first + most.max(1) as u32 - 1),
+            )
+        };
         let lines = screen.height.saturating_sub(OTHER_LINES);
-        let read = Rect { rows: first(wanted.rows, lines / 2), cols: first(wanted.cols, screen.width / 8) };
+        let read = Rect {
+            rows: first(wanted.rows, lines / 2),
+            cols: first(wanted.cols, screen.width / 8),
+        };
         let margin = read.rows.last.to_string().len();
         let (pieces, ties) = read_pieces(table, read);
         let mut layout = Layout {
@@ -71,25 +78,41 @@ impl Layout {
         layout.owners = vec![0; read.area() as usize];
         layout.heights = vec![1; read.rows.len() as usize];
         for (index, piece) in layout.pieces.iter().enumerate() {
-            piece.rect.cells().for_each(|cell| layout.owners[offset(read, cell)] = index);
+            piece
+                .rect
+                .cells()
+                .for_each(|cell| layout.owners[offset(read, cell)] = index);
             let height = &mut layout.heights[(piece.rect.rows.first - read.rows.first) as usize];
             *height = piece.lines.len().max(*height);
         }
         layout.visible.rows = first(read.rows, fitting(&layout.heights, 1, lines));
 
         let room = screen.width.saturating_sub(margin + 2);
-        let all_fit = |widths: &Vec<usize>| fitting(widths, GUTTER, room) == wanted.cols.len() as usize;
-        let squeezed = (NARROWEST..=WIDEST).rev().step_by(2).map(|most| layout.widths_up_to(most)).find(all_fit);
-        layout.widths = squeezed.unwrap_or_else(|| layout.widths_up_to(USUAL.min(room.saturating_sub(GUTTER))));
+        let all_fit =
+            |widths: &Vec<usize>| fitting(widths, GUTTER, room) == wanted.cols.len() as usize;
+        let squeezed = (NARROWEST..=WIDEST)
+            .rev()
+            .step_by(2)
+            .map(|most| layout.widths_up_to(most))
+            .find(all_fit);
+        layout.widths =
+            squeezed.unwrap_or_else(|| layout.widths_up_to(USUAL.min(room.saturating_sub(GUTTER))));
         layout.visible.cols = first(read.cols, fitting(&layout.widths, GUTTER, room));
         let visible = layout.visible;
-        layout.ties.retain(|tie| tie.shape.rects().iter().any(|rect| rect.overlap(visible).is_some()));
+        layout.ties.retain(|tie| {
+            tie.shape
+                .rects()
+                .iter()
+                .any(|rect| rect.overlap(visible).is_some())
+        });
         layout
     }
 
     /// The piece at a cell, if the cell is visible.
     pub(super) fn piece(&self, cell: Cell) -> Option<&Piece> {
-        self.visible.overlap(cell.into()).map(|_| &self.pieces[self.owners[offset(self.read, cell)]])
+        self.visible
+            .overlap(cell.into())
+            .map(|_| &self.pieces[self.owners[offset(self.read, cell)]])
     }
 
     /// The room for text across these columns.
@@ -102,14 +125,27 @@ impl Layout {
     }
 
     fn widths_up_to(&self, most: usize) -> Vec<usize> {
-        let mut widths: Vec<usize> = self.read.cols.iter().map(|col| column_label(col).len()).collect();
-        let mut pieces: Vec<&Piece> =
-            self.pieces.iter().filter(|piece| self.visible.rows.contains(piece.rect.rows.first)).collect();
+        let mut widths: Vec<usize> = self
+            .read
+            .cols
+            .iter()
+            .map(|col| column_label(col).len())
+            .collect();
+        let mut pieces: Vec<&Piece> = self
+            .pieces
+            .iter()
+            .filter(|piece| self.visible.rows.contains(piece.rect.rows.first))
+            .collect();
         // A wide piece takes only what the narrow ones below it have not made room for already.
         pieces.sort_by_key(|piece| piece.rect.cols.len());
         for piece in pieces {
             let cols = piece.rect.cols;
-            let needed = piece.lines.iter().map(|line| width(line)).max().unwrap_or(0);
+            let needed = piece
+                .lines
+                .iter()
+                .map(|line| width(line))
+                .max()
+                .unwrap_or(0);
             let short = needed.saturating_sub(span_width(&widths, self.read.cols, cols));
             for (n, col) in cols.iter().enumerate() {
                 let width = &mut widths[(col - self.read.cols.first) as usize];
@@ -125,12 +161,20 @@ fn offset(read: Rect, cell: Cell) -> usize {
 }
 
 fn span_width(widths: &[usize], all: Span, cols: Span) -> usize {
-    cols.iter().map(|col| widths[(col - all.first) as usize] + GUTTER).sum::<usize>() - GUTTER
+    cols.iter()
+        .map(|col| widths[(col - all.first) as usize] + GUTTER)
+        .sum::<usize>()
+        - GUTTER
 }
 
 /// How many of `sizes`, each with `extra`, fit in `room`.
 fn fitting(sizes: &[usize], extra: usize, room: usize) -> usize {
-    sizes.iter().scan(room, |left, size| left.checked_sub(size + extra).map(|rest| *left = rest)).count()
+    sizes
+        .iter()
+        .scan(room, |left, size| {
+            left.checked_sub(size + extra).map(|rest| *left = rest)
+        })
+        .count()
 }
 
 fn read_pieces(table: &Table, read: Rect) -> (Vec<Piece>, Vec<Tie>) {
@@ -140,17 +184,38 @@ fn read_pieces(table: &Table, read: Rect) -> (Vec<Piece>, Vec<Tie>) {
     for cell in read.cells() {
         let is_number = text(cell).parse::<f64>().is_ok_and(f64::is_finite);
         let Some(group) = table.key(cell).ok().and_then(|key| table.group(key)) else {
-            pieces.push(Piece { rect: cell.into(), group: None, lines: lines_of(text(cell)), is_number });
+            pieces.push(Piece {
+                rect: cell.into(),
+                group: None,
+                lines: lines_of(text(cell)),
+                is_number,
+            });
             continue;
         };
-        let Some(shape) = seen.insert(group).then(|| table.shape(group)).flatten() else { continue };
-        let mark = (shape.rects().len() > 1)
-            .then(|| format!("[{}]", Dimension::Col.label(ties.len() as u32 + 1).to_lowercase()));
+        let Some(shape) = seen.insert(group).then(|| table.shape(group)).flatten() else {
+            continue;
+        };
+        let mark = (shape.rects().len() > 1).then(|| {
+            format!(
+                "[{}]",
+                Dimension::Col.label(ties.len() as u32 + 1).to_lowercase()
+            )
+        });
         for rect in shape.rects().iter().filter_map(|rect| rect.overlap(read)) {
-            let value = if rect.top_left() == cell { text(cell) } else { "" };
-            let lines =
-                lines_of(&mark.as_ref().map_or(value.into(), |mark| format!("{mark} {value}").trim_end().to_owned()));
-            pieces.push(Piece { rect, group: Some(group), lines, is_number: is_number && mark.is_none() });
+            let value = if rect.top_left() == cell {
+                text(cell)
+            } else {
+                ""
+            };
+            let lines = lines_of(&mark.as_ref().map_or(value.into(), |mark| {
+                format!("{mark} {value}").trim_end().to_owned()
+            }));
+            pieces.push(Piece {
+                rect,
+                group: Some(group),
+                lines,
+                is_number: is_number && mark.is_none(),
+            });
         }
         ties.extend(mark.map(|mark| Tie { mark, shape }));
     }
@@ -160,8 +225,11 @@ fn read_pieces(table: &Table, read: Rect) -> (Vec<Piece>, Vec<Tie>) {
 fn lines_of(text: &str) -> Vec<String> {
     // No piece is wider than this, and measuring a long value over and over would be slow.
     const LONGEST: usize = 400;
-    let mut lines: Vec<String> =
-        text.lines().take(MOST_LINES + 1).map(|line| escape(&cut(line, LONGEST)).into()).collect();
+    let mut lines: Vec<String> = text
+        .lines()
+        .take(MOST_LINES + 1)
+        .map(|line| escape(&cut(line, LONGEST)).into())
+        .collect();
     if lines.len() > MOST_LINES {
         lines.pop();
         lines[MOST_LINES - 1].push('…');

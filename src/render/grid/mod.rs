@@ -19,14 +19,28 @@ use crate::table::{Cell, Dimension, Rect, Span, Table};
 use layout::{GUTTER, Layout, column_label};
 
 /// What stands for the screen in a pipe: without a range, and with one.
-const PAGE: Screen = Screen { width: 160, height: 105 };
-const POSTER: Screen = Screen { width: 1000, height: 2005 };
+const PAGE: Screen = Screen {
+    width: 160,
+    height: 105,
+};
+const POSTER: Screen = Screen {
+    width: 1000,
+    height: 2005,
+};
 const MOST_TIES: usize = 4;
 /// By the rules that meet there: 1 up, 2 down, 4 left, 8 right.
-const JOINTS: [char; 16] = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
+const JOINTS: [char; 16] = [
+    ' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼',
+];
 
 impl Page<'_> {
-    pub(super) fn grid(&mut self, table: &Table, wanted: Option<Rect>, asked: bool, step: Option<StepId>) {
+    pub(super) fn grid(
+        &mut self,
+        table: &Table,
+        wanted: Option<Rect>,
+        asked: bool,
+        step: Option<StepId>,
+    ) {
         let Some(wanted) = wanted else {
             return self.line(if asked {
                 "that range is outside the used area".into()
@@ -34,7 +48,10 @@ impl Page<'_> {
                 format!("the table is empty ({})", table.size())
             });
         };
-        let mut screen = self.look.screen.unwrap_or(if asked { POSTER } else { PAGE });
+        let mut screen = self
+            .look
+            .screen
+            .unwrap_or(if asked { POSTER } else { PAGE });
         if asked {
             // Rows that were asked for may scroll, but columns cannot.
             screen.height = screen.height.max(PAGE.height);
@@ -42,9 +59,15 @@ impl Page<'_> {
         let layout = Layout::new(table, wanted, screen);
         let Rect { rows, cols } = layout.visible;
 
-        let labels: String =
-            cols.iter().map(|col| pad(&column_label(col), layout.width(Span::one(col)) + GUTTER)).collect();
-        self.aside(format!("{}{}", " ".repeat(layout.margin + GUTTER), labels.trim_end()));
+        let labels: String = cols
+            .iter()
+            .map(|col| pad(&column_label(col), layout.width(Span::one(col)) + GUTTER))
+            .collect();
+        self.aside(format!(
+            "{}{}",
+            " ".repeat(layout.margin + GUTTER),
+            labels.trim_end()
+        ));
         for row in rows.iter() {
             self.rule(&layout, row);
             (0..layout.height(row)).for_each(|line| self.cells(&layout, row, line));
@@ -52,8 +75,17 @@ impl Page<'_> {
         self.rule(&layout, rows.last + 1);
 
         for tie in layout.ties.iter().take(MOST_TIES) {
-            let rects: Vec<String> = tie.shape.rects().iter().take(screen.width).map(Rect::to_string).collect();
-            self.aside(cut(&format!("{} is one group: {}", tie.mark, rects.join(" + ")), screen.width));
+            let rects: Vec<String> = tie
+                .shape
+                .rects()
+                .iter()
+                .take(screen.width)
+                .map(Rect::to_string)
+                .collect();
+            self.aside(cut(
+                &format!("{} is one group: {}", tie.mark, rects.join(" + ")),
+                screen.width,
+            ));
         }
         self.left_out(layout.ties.len() as u64, MOST_TIES, "`merges` lists them");
         self.way_to_the_rest(layout.visible, wanted, step);
@@ -68,12 +100,25 @@ impl Page<'_> {
         let mut rule = " ".repeat(layout.margin + 1);
         let cols = layout.visible.cols;
         for col in cols.first..=cols.last + 1 {
-            let [nw, ne, sw, se] =
-                [(1, 1), (1, 0), (0, 1), (0, 0)].map(|(up, left)| Cell { row: row - up, col: col - left });
-            let arms = [parted(nw, ne), parted(sw, se), parted(nw, sw), parted(ne, se)];
-            rule.push(JOINTS[arms.iter().rev().fold(0, |bits, &arm| bits * 2 + usize::from(arm))]);
+            let [nw, ne, sw, se] = [(1, 1), (1, 0), (0, 1), (0, 0)].map(|(up, left)| Cell {
+                row: row - up,
+                col: col - left,
+            });
+            let arms = [
+                parted(nw, ne),
+                parted(sw, se),
+                parted(nw, sw),
+                parted(ne, se),
+            ];
+            rule.push(
+                JOINTS[arms
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &arm| bits * 2 + usize::from(arm))],
+            );
             if col <= cols.last {
-                rule += &(if parted(ne, se) { "─" } else { " " }).repeat(layout.width(Span::one(col)) + GUTTER - 1);
+                rule += &(if parted(ne, se) { "─" } else { " " })
+                    .repeat(layout.width(Span::one(col)) + GUTTER - 1);
             }
         }
         self.aside(rule);
@@ -81,8 +126,14 @@ impl Page<'_> {
 
     /// One line of text across `row`.
     fn cells(&mut self, layout: &Layout, row: u32, line: usize) {
-        let number = if line == 0 { row.to_string() } else { String::new() };
-        let mut text = self.look.paint(DIM, format!("{number:>0$} │", layout.margin));
+        let number = if line == 0 {
+            row.to_string()
+        } else {
+            String::new()
+        };
+        let mut text = self
+            .look
+            .paint(DIM, format!("{number:>0$} │", layout.margin));
         let mut col = layout.visible.cols.first;
         while let Some(piece) = layout.piece(Cell { row, col }) {
             let cols = Span::between(col, piece.rect.cols.last.min(layout.visible.cols.last));
@@ -97,7 +148,11 @@ impl Page<'_> {
             } else {
                 pad(&value, room)
             };
-            let value = if piece.group.is_some() { self.look.paint(MERGED, value) } else { value };
+            let value = if piece.group.is_some() {
+                self.look.paint(MERGED, value)
+            } else {
+                value
+            };
             text += &format!(" {value} {}", self.look.paint(DIM, "│"));
             col = cols.last + 1;
         }
@@ -108,11 +163,19 @@ impl Page<'_> {
         let at = step.map(|step| format!(" @{step}")).unwrap_or_default();
         for dimension in Dimension::BOTH {
             let (shown, all) = (visible.along(dimension), wanted.along(dimension));
-            let Some(rest) = Span::new(shown.last + 1, all.last) else { continue };
-            let next = dimension.pick(shown.moved_to(rest.first).overlap(rest).unwrap_or(rest), rest);
+            let Some(rest) = Span::new(shown.last + 1, all.last) else {
+                continue;
+            };
+            let next = dimension.pick(
+                shown.moved_to(rest.first).overlap(rest).unwrap_or(rest),
+                rest,
+            );
             let (noun, plural) = (dimension.noun(), if rest.len() == 1 { "" } else { "s" });
             let next = visible.with(dimension, next);
-            self.aside(format!("… {} more {noun}{plural}: show {next}{at}", thousands(rest.len().into())));
+            self.aside(format!(
+                "… {} more {noun}{plural}: show {next}{at}",
+                thousands(rest.len().into())
+            ));
         }
     }
 }
