@@ -2,10 +2,12 @@
 //!
 //! It prints nothing. An outcome may be shown only after [`Session::commit`] has succeeded.
 
-mod files;
+mod export;
+mod import;
 mod keeping;
 mod outcome;
 mod queries;
+mod recipe;
 #[cfg(test)]
 mod tests;
 

@@ -1,0 +1,57 @@
+//! The `export` command, and the files that it does not replace unasked.
+
+use std::fs;
+use std::path::Path;
+
+use super::{Answer, Detail, Done, Outcome, Session};
+use crate::error::{Error, Result};
+use crate::formats::{self, ExportOptions};
+use crate::store;
+
+impl Session {
+    pub(super) fn export(
+        &mut self,
+        path: String,
+        options: &ExportOptions,
+        detail: Detail,
+    ) -> Result<Outcome> {
+        let table = self.history.table()?.clone();
+        if path == "-" {
+            let (csv, warnings) = formats::export_text(&table, options, &self.progress)?;
+            self.warnings.extend(warnings);
+            return Ok(Answer::Document(csv).into());
+        }
+        let file = Path::new(&path);
+        store::check_not_in_use(file)?;
+        let precious = match options.force {
+            false if self.has_imported(file) => Some(
+                "a file that this session imported, and an export keeps only values and merges",
+            ),
+            false if store::is_session(file) => Some("a session"),
+            _ => None,
+        };
+        if let Some(what) = precious {
+            let error = Error::new(format!("{path} is {what}"));
+            return Err(error.with_hint("export under another name, or add --force to replace it"));
+        }
+        self.warnings
+            .extend(formats::export(&table, file, options, &self.progress)?);
+        Ok(detail.done(Done::Exported {
+            path,
+            used: table.used(),
+        }))
+    }
+
+    /// An earlier run may have had another current folder, so a file is also known by its name and checksum.
+    fn has_imported(&self, path: &Path) -> bool {
+        let is_it = |other: &Path| same_file::is_same_file(other, path).unwrap_or(false);
+        let has_checksum =
+            |checksum| fs::read(path).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum);
+        self.imported.iter().any(|imported| is_it(imported))
+            || self.history.sources().any(|source| {
+                let typed = Path::new(&source.path);
+                is_it(typed)
+                    || (typed.file_name() == path.file_name() && has_checksum(source.checksum))
+            })
+    }
+}
