@@ -183,9 +183,17 @@ fn repair(path: &Path, out: &str, directory: &Directory, terminal: &Terminal) ->
         ))
         .with_hint("choose another name"));
     }
-    let bytes = store::read_file(path)?;
+    let (bytes, whole) = match store::read_file(path) {
+        Ok(bytes) => (bytes, "nothing was damaged"),
+        Err(error) => {
+            let is_damaged = store::has_damaged_header(path);
+            let bytes = is_damaged.then(|| std::fs::read(path).ok()).flatten();
+            let mended = bytes.and_then(store::mend_header).ok_or(error)?;
+            (mended, "only the header was damaged")
+        }
+    };
     let (events, found) = match store::open(bytes.clone(), Pace::Eager, &terminal.progress) {
-        Ok(opened) if opened.tail.is_empty() => (opened.events, "nothing was damaged".into()),
+        Ok(opened) if opened.tail.is_empty() => (opened.events, whole.into()),
         Ok(opened) => (opened.events, "the last record was cut short".into()),
         Err(ReadError::Damaged { event, offset, .. }) => (
             event - 1,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::table::{Action, Dimension, EMPTY, Edit, Range, Texts, Value};
+use crate::table::{Action, Dimension, EMPTY, Edit, Range, Source, Texts, Value};
 
 /// Whether a character could drive a terminal, break a line, or reorder the text around it.
 pub(crate) fn is_unsafe(c: char) -> bool {
@@ -86,6 +86,22 @@ pub(crate) fn spell(edit: &Edit, texts: &Texts) -> String {
             dimension.span_label(lines)
         ),
         Edit::Header(rows) => format!("HEADER {}", Dimension::Row.span_label(rows)),
-        Edit::Import(ref import) => format!("import {}", quote(&import.source.path)),
+        Edit::Import(ref import) => spell_import(&import.source),
     }
+}
+
+fn spell_import(Source { path, options, .. }: &Source) -> String {
+    let mut line = format!("import {}", quote(path));
+    if let Some(sheet) = &options.sheet {
+        line += &format!(" --sheet {}", quote(sheet));
+    }
+    if let Some(encoding) = options.encoding {
+        line += &format!(" --encoding {}", encoding.name().to_lowercase());
+    }
+    match options.delimiter.map(char::from) {
+        Some('\t') => line += " --delimiter tab",
+        Some(delimiter) => line += &format!(" --delimiter {}", quote(&delimiter.to_string())),
+        None => {}
+    }
+    line
 }

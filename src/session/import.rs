@@ -31,10 +31,9 @@ impl Session {
         let is_script = used.cols == 1 && are_edits(read.sheet.texts.iter().take(3));
         let replaced = self.history.hold_table()?.used() != Size::default();
 
-        let event = Event::Edit(Edit::Import(Rc::new(import)));
-        self.apply(&event, now)?;
-        self.journal
-            .append_import(&event, read.sheet, self.history.pool(), now);
+        let source = import.source.clone();
+        self.apply(&Event::Edit(Edit::Import(Rc::new(import))), now)?;
+        self.journal.append_import(&source, read.sheet, now);
         self.imported.extend(fs::canonicalize(&path));
 
         if hidden > 0 {

@@ -82,7 +82,7 @@ fn session_on(disk: &FaultyDisk, failing: std::ops::Range<usize>) -> Session {
     session.keeping = Keeping::Given(LogFile::on(
         Box::new(disk.clone()),
         Path::new("faulty"),
-        start.len(),
+        &start,
     ));
     *disk.0.borrow_mut() = Platter {
         written: start.clone(),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::error::Damage;
+use super::named;
 use super::record::{self, Record};
 use crate::history::{Event, Move, StepId};
 use crate::table::{
@@ -11,11 +12,11 @@ use crate::table::{
 };
 
 impl<'a> Record<'a> {
-    /// `content` is the encoded sheet of an import, and is not read for any other event.
+    /// For any event but an import. The arguments of a named record go into the empty `buffer`.
     #[inline(always)]
-    pub(super) fn of(event: &'a Event, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
+    pub(super) fn of(event: &'a Event, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
         match *event {
-            Event::Edit(ref edit) => Record::of_edit(edit, texts, content),
+            Event::Edit(ref edit) => Record::of_edit(edit, texts, buffer),
             Event::Print(Cell { row, col }, step) => Record::Print {
                 row,
                 col,
@@ -33,7 +34,7 @@ impl<'a> Record<'a> {
     }
 
     #[inline(always)]
-    fn of_edit(edit: &'a Edit, texts: &'a Texts, content: &'a [u8]) -> Record<'a> {
+    fn of_edit(edit: &'a Edit, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
         let along =
             |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);
         match *edit {
@@ -94,19 +95,8 @@ impl<'a> Record<'a> {
                 last,
             },
             Edit::Header(Span { first, last }) => Record::Header { first, last },
-            Edit::Import(ref import) => {
-                let Source {
-                    path,
-                    sheet,
-                    checksum,
-                } = &import.source;
-                Record::Import {
-                    path,
-                    sheet: sheet.as_deref(),
-                    checksum: *checksum,
-                    content: content.into(),
-                }
-            }
+            // The event has no sheet: `Journal::append_import` is given that.
+            Edit::Import(ref import) => Record::of_import(&import.source, Sheet::default(), buffer),
         }
     }
 
@@ -168,9 +158,15 @@ impl<'a> Record<'a> {
                     path: path.into(),
                     sheet: sheet.map(Into::into),
                     checksum,
+                    options: Default::default(),
                 };
-                Edit::Import(Rc::new(Import::new(source, &decode_sheet(content)?, pool)?))
+                return import_event(source, content, pool);
             }
+            Record::Named {
+                role,
+                name,
+                arguments,
+            } => return named::event(role, name, arguments, pool),
             Record::Print { row, col, step } => {
                 return Ok(Event::Print(cell(row, col)?, step.map(StepId)));
             }
@@ -187,7 +183,12 @@ impl<'a> Record<'a> {
     }
 }
 
-pub(super) fn encode_sheet(sheet: Sheet) -> Vec<u8> {
+pub(super) fn import_event(source: Source, sheet: &[u8], pool: &Pool) -> Result<Event, Damage> {
+    let import = Import::new(source, &decode_sheet(sheet)?, pool)?;
+    Ok(Event::Edit(Edit::Import(Rc::new(import))))
+}
+
+pub(super) fn encode_sheet(sheet: Sheet, bytes: &mut Vec<u8>) {
     let Sheet {
         texts,
         styles,
@@ -225,9 +226,7 @@ pub(super) fn encode_sheet(sheet: Sheet) -> Vec<u8> {
         cells: cells.collect(),
         merges: merges.collect(),
     };
-    let mut bytes = Vec::new();
-    record::encode(&stored, &mut bytes);
-    bytes
+    record::encode(&stored, bytes);
 }
 
 fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {

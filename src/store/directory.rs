@@ -1,12 +1,13 @@
 //! The sessions directory: saved sessions by name, and the working logs beside them.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 
+use super::compare::holds;
 use super::log_file::{LogFile, in_use, is_locked, lock};
 use super::reader::{Summary, read_file, read_open_file, summarize};
 use crate::atomic::create_folder;
@@ -160,27 +161,19 @@ impl Directory {
     /// Whether a saved file holds all the changes of `log`: the one that it was last saved to or
     /// loaded from, or any in the directory. A cut-off tail may be a change that none holds.
     pub(crate) fn holds_changes(&self, log: &[u8]) -> bool {
-        summarize(log).is_ok_and(
-            |Summary {
-                 changes_end,
-                 whole,
-                 name,
-                 ..
-             }| {
-                if whole < log.len() {
-                    return false;
-                }
-                let listed = self.list().into_iter().map(|listed| listed.path);
-                let mut saved = name
-                    .map(|name| self.resolve(&name))
-                    .into_iter()
-                    .chain(listed);
-                changes_end == 0
-                    || saved.any(|path| {
-                        !is_working_log(&path) && starts_with(&path, &log[..changes_end])
-                    })
-            },
-        )
+        let Ok(summary) = summarize(log) else {
+            return false;
+        };
+        if summary.whole < log.len() {
+            return false;
+        }
+        let named = summary.name.map(|name| self.resolve(&name));
+        let listed = self.list().into_iter().map(|listed| listed.path);
+        summary.last_change == 0
+            || named.into_iter().chain(listed).any(|path| {
+                !is_working_log(&path)
+                    && read_file(&path).is_ok_and(|saved| holds(&saved, log, summary.last_change))
+            })
     }
 
     /// Removes the working logs of ended runs that have nothing unsaved and no cut-off tail, and returns the others.
@@ -233,15 +226,6 @@ pub(crate) fn is_working_log(path: &Path) -> bool {
             && stamp
                 .bytes()
                 .all(|byte| byte.is_ascii_digit() || byte == b'-')
-    })
-}
-
-fn starts_with(path: &Path, prefix: &[u8]) -> bool {
-    let mut buffer = [0; 8192];
-    File::open(path).is_ok_and(|mut file| {
-        prefix.chunks(buffer.len()).all(|wanted| {
-            file.read_exact(&mut buffer[..wanted.len()]).is_ok() && buffer.starts_with(wanted)
-        })
     })
 }
 

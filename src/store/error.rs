@@ -15,6 +15,8 @@ pub(crate) enum ReadError {
     NotASession,
     #[error("is in session format {0}, which is newer than this cellog reads")]
     Newer(u32),
+    #[error("was made by a newer cellog: this one does not know event {event}, `{name:.40}`")]
+    NewerEvent { event: u64, name: String },
     #[error("is damaged in its header (bytes 8 to 15), before event 1")]
     DamagedHeader,
     #[error("is cut short before its first event")]
@@ -40,6 +42,9 @@ pub(crate) enum Damage {
     Checksum,
     #[error("it is no event that this cellog knows")]
     Undecodable,
+    /// No damage at all: [`Damage::at`] tells it apart.
+    #[error("`{0}` is newer than this cellog")]
+    Newer(String),
     #[error("it makes no sense: {0}")]
     Senseless(#[from] HistoryError),
 }
@@ -50,6 +55,7 @@ impl Damage {
     pub(super) fn at(self, event: u64, offset: usize) -> ReadError {
         match self {
             Damage::Senseless(HistoryError::Interrupted(interrupted)) => interrupted.into(),
+            Damage::Newer(name) => ReadError::NewerEvent { event, name },
             damage => ReadError::Damaged {
                 event: event.max(1),
                 offset,
@@ -73,15 +79,18 @@ impl ReadError {
             ReadError::Damaged { .. } => error.with_hint(format!(
                 "`cellog repair {path} mended.cellog` keeps every event before the damage"
             )),
-            ReadError::Newer(_) => error.with_hint("open it with a newer cellog"),
+            ReadError::Newer(_) | ReadError::NewerEvent { .. } => {
+                error.with_hint("open it with a newer cellog")
+            }
             ReadError::Empty | ReadError::NoEvents => {
                 error.with_hint("it holds no work: remove it or choose another name")
             }
             ReadError::NotASession => {
                 error.with_hint("`source` runs a script, and `import` reads a table file")
             }
-            ReadError::DamagedHeader => error
-                .with_hint("to repair it, copy the first 16 bytes of another session over its own"),
+            ReadError::DamagedHeader => error.with_hint(format!(
+                "`cellog repair {path} mended.cellog` writes a copy with a new header"
+            )),
             ReadError::NoThread | ReadError::Interrupted(_) => error,
         }
     }

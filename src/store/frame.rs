@@ -3,24 +3,22 @@
 use super::error::{Damage, ReadError};
 
 const MAGIC: &[u8; 8] = b"\x89cellog\n";
-const VERSION: u32 = 1;
+/// The format that new sessions have.
+pub(super) const VERSION: u32 = 2;
 const CRC: usize = 4;
 pub(super) const HEADER: usize = MAGIC.len() + 4 + CRC;
 /// A frame starts with its payload's length and that length's own checksum. Without the latter, a
 /// damaged length could pass for a cut-off tail.
 pub(super) const FRAME_HEAD: usize = 8 + CRC;
 
-pub(super) fn header() -> Vec<u8> {
-    header_of(VERSION)
-}
-
-pub(super) fn header_of(version: u32) -> Vec<u8> {
+pub(super) fn header(version: u32) -> Vec<u8> {
     let mut header = [&MAGIC[..], &version.to_le_bytes()].concat();
     header.extend(crc32fast::hash(&header).to_le_bytes());
     header
 }
 
-pub(super) fn check_header(bytes: &[u8]) -> Result<(), ReadError> {
+/// The format of the file that starts with `bytes`, if it is one that can be read.
+pub(super) fn check_header(bytes: &[u8]) -> Result<u32, ReadError> {
     if bytes.is_empty() {
         return Err(ReadError::Empty);
     }
@@ -31,10 +29,10 @@ pub(super) fn check_header(bytes: &[u8]) -> Result<(), ReadError> {
         return Err(ReadError::NoEvents);
     };
     match u32::from_le_bytes([a, b, c, d]) {
-        version if !bytes.starts_with(&header_of(version)) || version == 0 => {
+        version if !bytes.starts_with(&header(version)) || version == 0 => {
             Err(ReadError::DamagedHeader)
         }
-        VERSION => Ok(()),
+        version @ ..=VERSION => Ok(version),
         newer => Err(ReadError::Newer(newer)),
     }
 }
@@ -50,6 +48,18 @@ pub(super) fn seal(bytes: &mut Vec<u8>, start: usize) {
     bytes[start..start + 8].copy_from_slice(&length);
     bytes[start + 8..start + FRAME_HEAD].copy_from_slice(&crc32fast::hash(&length).to_le_bytes());
     bytes.extend(checksum(bytes, start, &bytes[start + FRAME_HEAD..]));
+}
+
+/// Gives a header and whole frames another version. Only checksums change, so nothing moves.
+pub(super) fn set_version(bytes: &mut [u8], version: u32) {
+    bytes[..HEADER].copy_from_slice(&header(version));
+    let mut start = HEADER;
+    while let Some(&length) = bytes[start..].first_chunk() {
+        let end = start + FRAME_HEAD + u64::from_le_bytes(length) as usize;
+        let check = checksum(bytes, start, &bytes[start + FRAME_HEAD..end]);
+        bytes[end..end + CRC].copy_from_slice(&check);
+        start = end + CRC;
+    }
 }
 
 /// It goes on from the checksum just before the frame, so a missing or repeated frame shows too.

@@ -1,11 +1,10 @@
 //! The whole log in memory, byte for byte as it is on disk.
 
-use super::codec::encode_sheet;
 use super::frame;
 use super::record::{self, Record};
 use crate::clock::Time;
 use crate::history::Event;
-use crate::table::{Pool, Sheet, Size};
+use crate::table::{Pool, Sheet, Size, Source};
 
 /// Damage costs a whole frame, so frames stay small beside the log: one event each at first.
 const FRAMES_PER_LOG: usize = 256;
@@ -14,6 +13,8 @@ const LARGEST_FRAME: usize = 4096;
 pub(crate) struct Journal {
     bytes: Vec<u8>,
     open: Option<OpenFrame>,
+    /// The format that it had, and its length, when a record first needed a later one.
+    upgraded: Option<(u32, usize)>,
 }
 
 struct OpenFrame {
@@ -25,28 +26,29 @@ struct OpenFrame {
 
 impl Journal {
     pub(crate) fn new(Size { rows, cols }: Size, time: Time) -> Journal {
-        let mut journal = Journal::resume(frame::header());
+        let mut journal = Journal::resume(frame::header(frame::VERSION));
         journal.push(&Record::Start { rows, cols }, time);
         journal
     }
 
     /// `bytes` must be a header and whole frames.
     pub(super) fn resume(bytes: Vec<u8>) -> Journal {
-        Journal { bytes, open: None }
+        Journal {
+            bytes,
+            open: None,
+            upgraded: None,
+        }
     }
 
     /// For any event but an import.
     #[inline(always)]
     pub(crate) fn append(&mut self, event: &Event, pool: &Pool, time: Time) {
-        self.push(&Record::of(event, &pool.texts(), &[]), time);
+        self.push(&Record::of(event, &pool.texts(), &mut Vec::new()), time);
     }
 
     /// `sheet` is what the import was made from.
-    pub(crate) fn append_import(&mut self, import: &Event, sheet: Sheet, pool: &Pool, time: Time) {
-        self.push(
-            &Record::of(import, &pool.texts(), &encode_sheet(sheet)),
-            time,
-        );
+    pub(crate) fn append_import(&mut self, source: &Source, sheet: Sheet, time: Time) {
+        self.push(&Record::of_import(source, sheet, &mut Vec::new()), time);
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -65,10 +67,25 @@ impl Journal {
     pub(crate) fn truncate(&mut self, length: usize) {
         self.seal();
         self.bytes.truncate(length);
+        if let Some((version, _)) = self.upgraded.take_if(|&mut (_, at)| length <= at) {
+            frame::set_version(&mut self.bytes, version);
+        }
+    }
+
+    /// Raises the format, unless it is the latest. The file follows at its next sync.
+    #[cold]
+    fn upgrade(&mut self) {
+        if let Ok(version @ ..frame::VERSION) = frame::check_header(&self.bytes) {
+            self.upgraded = Some((version, self.seal().len()));
+            frame::set_version(&mut self.bytes, frame::VERSION);
+        }
     }
 
     #[inline(always)]
     pub(super) fn push(&mut self, record: &Record, time: Time) {
+        if matches!(record, Record::Named { .. }) {
+            self.upgrade();
+        }
         let open = self.open.get_or_insert_with(|| {
             let start = self.bytes.len();
             frame::open(&mut self.bytes);

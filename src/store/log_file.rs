@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::frame::HEADER;
 use super::reader::read_open_file;
 use crate::atomic::Draft;
 use crate::error::{Error, Result};
@@ -35,6 +36,8 @@ impl Disk for File {
 pub(crate) struct LogFile {
     path: PathBuf,
     disk: Box<dyn Disk>,
+    /// The header on disk, which says the format.
+    header: Vec<u8>,
     /// How many bytes are known to be on disk.
     synced: usize,
     /// Whether anything may lie past those, from a crash or a failed write.
@@ -47,7 +50,7 @@ impl LogFile {
         let mut draft = Draft::new(path)?;
         draft.file().try_lock()?;
         draft.file().write_all(bytes)?;
-        Ok(LogFile::on(Box::new(draft.create()?), path, bytes.len()))
+        Ok(LogFile::on(Box::new(draft.create()?), path, bytes))
     }
 
     /// Locks an existing file and reads it.
@@ -62,14 +65,15 @@ impl LogFile {
         // A killed writer may have left bytes that it never synced, and answers will rest on them.
         file.sync_data()
             .map_err(|error| Error::io("sync", path, &error))?;
-        Ok((LogFile::on(Box::new(file), path, bytes.len()), bytes))
+        Ok((LogFile::on(Box::new(file), path, &bytes), bytes))
     }
 
-    pub(crate) fn on(disk: Box<dyn Disk>, path: &Path, synced: usize) -> LogFile {
+    pub(crate) fn on(disk: Box<dyn Disk>, path: &Path, synced: &[u8]) -> LogFile {
         LogFile {
             path: path.into(),
             disk,
-            synced,
+            header: synced[..HEADER].into(),
+            synced: synced.len(),
             ragged: false,
         }
     }
@@ -96,6 +100,10 @@ impl LogFile {
         if new.is_empty() {
             return Ok(());
         }
+        if !log.starts_with(&self.header) {
+            self.upgrade(&log[..self.synced])
+                .map_err(|error| Error::io("upgrade", &self.path, &error))?;
+        }
         let written = self
             .trim()
             .and_then(|()| self.disk.write_at(self.synced as u64, new))
@@ -107,6 +115,15 @@ impl LogFile {
             return Err(Error::io("write", &self.path, &error));
         }
         self.synced = log.len();
+        Ok(())
+    }
+
+    /// Replaces the file by `log`, which is the same events in another format.
+    fn upgrade(&mut self, log: &[u8]) -> io::Result<()> {
+        let mut draft = Draft::new(&self.path)?;
+        draft.file().try_lock()?;
+        draft.file().write_all(log)?;
+        *self = LogFile::on(Box::new(draft.replace()?), &self.path, log);
         Ok(())
     }
 

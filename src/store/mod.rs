@@ -1,11 +1,13 @@
 //! Sessions on disk: the log's bytes, reading and writing them, and the directory that holds them.
 
 mod codec;
+mod compare;
 mod directory;
 mod error;
 mod frame;
 mod journal;
 mod log_file;
+mod named;
 mod reader;
 mod record;
 mod replay;
@@ -19,6 +21,9 @@ pub(crate) use journal::Journal;
 #[cfg(test)]
 pub(crate) use log_file::Disk;
 pub(crate) use log_file::LogFile;
-pub(crate) use reader::{Entry, Logged, first_events, is_session, last_events, read_file};
+pub(crate) use reader::{
+    Entry, Logged, first_events, has_damaged_header, is_session, last_events, mend_header,
+    read_file,
+};
 pub(crate) use replay::{Opened, open, replay};
 pub(crate) use save::save;

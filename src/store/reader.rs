@@ -8,6 +8,7 @@ use std::path::Path;
 use super::error::{Damage, ReadError};
 use super::frame;
 use super::journal::Journal;
+use super::named;
 use super::record::{self, Record};
 use crate::clock::Time;
 use crate::error::{Error, Result};
@@ -22,11 +23,18 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// Whether the file at `path` starts as a session does.
 pub(crate) fn is_session(path: &Path) -> bool {
+    format_of(path).is_some_and(|format| format != Err(ReadError::NotASession))
+}
+
+pub(crate) fn has_damaged_header(path: &Path) -> bool {
+    format_of(path) == Some(Err(ReadError::DamagedHeader))
+}
+
+/// What the header of the file at `path` says, if it is long enough to have one.
+fn format_of(path: &Path) -> Option<Result<u32, ReadError>> {
     let mut header = [0; frame::HEADER];
-    File::open(path)
-        .and_then(|mut file| file.read_exact(&mut header))
-        .is_ok()
-        && frame::check_header(&header) != Err(ReadError::NotASession)
+    File::open(path).ok()?.read_exact(&mut header).ok()?;
+    Some(frame::check_header(&header))
 }
 
 pub(super) fn read_open_file(mut file: &File, path: &Path) -> Result<Vec<u8>> {
@@ -95,9 +103,23 @@ impl<'a> Records<'a> {
     }
 }
 
-/// A new log with the first `events` events of `bytes`.
+/// `bytes` with a good header: that of the format whose checksums the first frame goes on from.
+pub(crate) fn mend_header(mut bytes: Vec<u8>) -> Option<Vec<u8>> {
+    for version in 1..=frame::VERSION {
+        bytes
+            .get_mut(..frame::HEADER)?
+            .copy_from_slice(&frame::header(version));
+        if matches!(frame::read(&bytes, frame::HEADER), Ok(Some(_))) {
+            return Some(bytes);
+        }
+    }
+    None
+}
+
+/// A new log, in the same format, with the first `events` events of `bytes`.
 pub(crate) fn first_events(bytes: &[u8], events: u64) -> Result<Journal, ReadError> {
-    let (mut records, mut journal) = (Records::new(bytes)?, Journal::resume(frame::header()));
+    let mut records = Records::new(bytes)?;
+    let mut journal = Journal::resume(bytes[..frame::HEADER].to_vec());
     for _ in 0..=events {
         let (time, record) = records.next()?.ok_or(ReadError::NoEvents)?;
         journal.push(&record, time);
@@ -155,8 +177,9 @@ pub(crate) struct Summary {
     pub(crate) steps: u64,
     /// When the table, the position or a tag last changed, or else when the session began.
     pub(crate) changed: Time,
-    /// How many bytes hold all the changes; 0 if there are none.
-    pub(super) changes_end: usize,
+    pub(super) events: u64,
+    /// The number of the last event that is a change; 0 if there is none.
+    pub(super) last_change: u64,
     /// How many bytes come before a cut-off tail.
     pub(super) whole: usize,
     /// The name that it was last saved or loaded under.
@@ -172,8 +195,18 @@ pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {
     };
     while let Some((time, record)) = records.next()? {
         summary.steps += u64::from(record.is_step());
+        summary.events += 1;
+        if let Record::Named {
+            role,
+            name,
+            arguments,
+        } = record
+        {
+            named::check(role, name, arguments)
+                .map_err(|damage| records.damaged(summary.events, damage))?;
+        }
         if record.is_change() {
-            (summary.changed, summary.changes_end) = (time, records.whole_length());
+            (summary.changed, summary.last_change) = (time, summary.events);
         } else if let Record::Save { name } | Record::Load { name } = record {
             summary.name = Some(name.into());
         }

@@ -1,6 +1,7 @@
-//! The stored types of format 1, and the only file that knows bincode. See `docs/format.md`.
+//! The stored types, and the only file that knows bincode. See `docs/format.md`.
 //!
-//! These types are the format: never reorder or change a variant or a field. Only append variants.
+//! These types are the format: never reorder or change a variant or a field. Anything new is
+//! a [`Record::Named`].
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
@@ -108,6 +109,37 @@ pub(super) enum Record<'a> {
     Load {
         name: &'a str,
     },
+    /// The last kind, and the only one that needs format 2.
+    Named {
+        role: Role,
+        name: &'a str,
+        arguments: &'a Bytes,
+    },
+}
+
+/// What a named record is to its session, which can be told without knowing the name.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Role {
+    /// It makes the next step.
+    Step,
+    /// It changes the session in another way.
+    Change,
+    /// It changes nothing.
+    Note,
+    /// Never written.
+    #[serde(other)]
+    Unknown,
+}
+
+/// The arguments of a named `import`, which go on with a [`Sheet`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct Source<'a> {
+    pub(super) path: &'a str,
+    pub(super) sheet: Option<&'a str>,
+    pub(super) checksum: u32,
+    pub(super) sheet_option: Option<&'a str>,
+    pub(super) encoding: Option<&'a str>,
+    pub(super) delimiter: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -158,23 +190,22 @@ pub(super) enum Style<'a> {
 }
 
 impl Record<'_> {
+    pub(super) fn role(&self) -> Role {
+        use Record::{Goto, Load, Named, Print, Query, Redo, Save, Start, Tag, Undo};
+        match *self {
+            Named { role, .. } => role,
+            Undo { .. } | Redo { .. } | Goto { .. } | Tag { .. } => Role::Change,
+            Start { .. } | Print { .. } | Query { .. } | Save { .. } | Load { .. } => Role::Note,
+            _ => Role::Step,
+        }
+    }
+
     pub(super) fn is_step(&self) -> bool {
-        self.is_change()
-            && !matches!(
-                self,
-                Record::Undo { .. }
-                    | Record::Redo { .. }
-                    | Record::Goto { .. }
-                    | Record::Tag { .. }
-            )
+        self.role() == Role::Step
     }
 
     pub(super) fn is_change(&self) -> bool {
-        use Record::{Load, Print, Query, Save, Start};
-        !matches!(
-            self,
-            Start { .. } | Print { .. } | Query { .. } | Save { .. } | Load { .. }
-        )
+        self.role() != Role::Note
     }
 }
 

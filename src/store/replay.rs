@@ -116,16 +116,13 @@ fn decode<'a>(
             if place.replace((time, records.offset())) != place {
                 items.push(Item::Place(time, records.offset()));
             }
-            // An import is too large to build twice.
-            items.push(
-                match (!matches!(record, Record::Import { .. })).then(|| record.event(&scratch)) {
-                    Some(Ok(Event::Edit(edit))) if let Some(edit) = edit.small() => {
-                        Item::Edit(edit)
-                    }
-                    Some(Ok(Event::Print(cell, None))) => Item::Print(cell),
-                    _ => Item::Other(Box::new(record)),
-                },
-            );
+            // These cost too much to build twice.
+            let is_large = matches!(record, Record::Import { .. } | Record::Named { .. });
+            items.push(match (!is_large).then(|| record.event(&scratch)) {
+                Some(Ok(Event::Edit(edit))) if let Some(edit) = edit.small() => Item::Edit(edit),
+                Some(Ok(Event::Print(cell, None))) => Item::Print(cell),
+                _ => Item::Other(Box::new(record)),
+            });
             if items.len() >= BATCH {
                 break None;
             }

@@ -1,17 +1,18 @@
 //! Writing a whole log to a file, atomically, without ever losing history.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
+use super::compare::holds;
 use super::error::ReadError;
 use super::frame;
 use super::log_file::{lock, set_aside};
-use super::reader::{read_open_file, summarize};
+use super::reader::summarize;
 use crate::atomic::Draft;
 use crate::error::{Error, Result};
 
-/// Without `force`, it replaces only a file whose whole frames `log` starts with.
+/// Without `force`, it replaces only a file whose events `log` holds.
 pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
     let failed = |error| Error::io("write", path, &error);
     let mut draft = Draft::new(path).map_err(failed)?;
@@ -34,17 +35,21 @@ pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
     // Held until the rename, so that no other save gets between the check and it.
     lock(&old, path)?;
     if !force {
-        let bytes = read_open_file(&old, path)
-            .map_err(|_| would_lose(path, "exists and is not a session that this cellog reads"))?;
-        let whole = match summarize(&bytes) {
-            Ok(summary) => summary.whole,
-            Err(ReadError::NoEvents) => frame::HEADER,
-            Err(_) => return Err(would_lose(path, "is damaged")),
-        };
-        let (events, tail) = bytes.split_at(whole);
-        if !log.starts_with(events) {
-            return Err(would_lose(path, "holds history that this session does not"));
+        let mut bytes = Vec::new();
+        (&old)
+            .take(frame::HEADER as u64)
+            .read_to_end(&mut bytes)
+            .map_err(failed)?;
+        if frame::check_header(&bytes).is_ok() {
+            (&old).read_to_end(&mut bytes).map_err(failed)?;
         }
+        let whole = match summarize(&bytes) {
+            Ok(summary) if holds(log, &bytes, summary.events) => summary.whole,
+            Ok(_) => return Err(would_lose(path, "holds history that this session does not")),
+            Err(ReadError::NoEvents) if bytes.len() >= frame::HEADER => frame::HEADER,
+            Err(error) => return Err(would_lose(path, &error.to_string())),
+        };
+        let tail = &bytes[whole..];
         if !tail.is_empty() {
             set_aside(path, tail)?;
         }

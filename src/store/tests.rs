@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::error::Damage;
-use super::record::{Dimension, Extent, Range, Record};
+use super::record::{Dimension, Extent, Range, Record, Role};
 use super::*;
 use crate::clock::Time;
 use crate::history::Pace;
@@ -12,9 +12,9 @@ use crate::table::{Cell, Size};
 
 fn log_of(records: &[Record]) -> Vec<u8> {
     let mut journal = Journal::new(Size::PUZZLE, Time(0));
-    records
-        .iter()
-        .for_each(|record| journal.push(record, Time(1)));
+    for record in records {
+        journal.push(record, Time(1));
+    }
     journal.seal().to_vec()
 }
 
@@ -115,10 +115,87 @@ fn damage_in_a_long_log_costs_a_small_share_of_what_is_before_it() {
 
 #[test]
 fn a_newer_format_is_refused_as_that() {
-    assert_eq!(
-        opened(&frame::header_of(2)).err(),
-        Some(ReadError::Newer(2))
-    );
+    assert_eq!(opened(&frame::header(3)).err(), Some(ReadError::Newer(3)));
+}
+
+fn in_format_1(mut log: Vec<u8>) -> Vec<u8> {
+    frame::set_version(&mut log, 1);
+    log
+}
+
+#[test]
+fn a_named_record_that_is_not_understood_is_newer_and_never_damage() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("newer.cellog");
+    for (role, name, arguments) in [
+        (Role::Step, "LEVITATE", &b"A1"[..]),
+        (Role::Step, "TRIM", b"\xff"),
+        (Role::Step, "import", b"\x07"),
+        (Role::Change, "import", b""),
+        (Role::Note, "remark", b""),
+        (Role::Unknown, "remark", b""),
+    ] {
+        let log = log_of(&[
+            Record::Tag { name: "a" },
+            Record::named(role, name, arguments),
+        ]);
+        let newer = ReadError::NewerEvent {
+            event: 2,
+            name: name.into(),
+        };
+        assert_eq!(opened(&log).err(), Some(newer.clone()));
+        assert_eq!(reader::summarize(&log).err(), Some(newer));
+        std::fs::write(&path, &log).unwrap();
+        let refusal = save(&path, &counting(1), false).unwrap_err();
+        assert!(refusal.to_string().contains("newer cellog"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_log_takes_format_2_with_its_first_named_record_and_loses_it_if_that_is_taken_back() {
+    let old = in_format_1(counting(700));
+    let mut journal = Journal::resume(old.clone());
+    journal.push(&Record::Undo { count: 1 }, Time(2));
+    let continued = journal.seal().to_vec();
+    assert!(continued.starts_with(&old));
+
+    journal.push(&Record::named(Role::Note, "remark", b""), Time(2));
+    assert!(journal.seal().starts_with(&counting(700)));
+    journal.truncate(continued.len());
+    assert_eq!(journal.seal(), continued);
+}
+
+#[test]
+fn logs_are_compared_by_their_events_whatever_their_formats_and_frames() {
+    let framed_apart = {
+        let mut journal = Journal::resume(counting(0));
+        for n in 1..=700 {
+            let value = &n.to_string();
+            journal.push(
+                &Record::Update {
+                    row: 1,
+                    col: 1,
+                    value,
+                },
+                Time(1),
+            );
+            journal.seal();
+        }
+        in_format_1(journal.seal().to_vec())
+    };
+    assert!(compare::holds(&counting(701), &framed_apart, 700));
+    assert!(!compare::holds(&counting(699), &framed_apart, 700));
+    let mut later_start = Journal::new(Size::PUZZLE, Time(5));
+    assert!(!compare::holds(&counting(3), later_start.seal(), 0));
+}
+
+#[test]
+fn a_damaged_header_is_mended_to_the_format_that_the_frames_have() {
+    for log in [counting(3), in_format_1(counting(3))] {
+        let mut damaged = log.clone();
+        damaged[8] ^= 3;
+        assert_eq!(mend_header(damaged), Some(log));
+    }
 }
 
 #[test]
@@ -232,7 +309,7 @@ proptest! {
         frame::seal(&mut log, start);
         match opened(&log) {
             Ok(mut opened) => prop_assert!(opened.tail.is_empty() && opened.history.table().is_ok()),
-            Err(error) => prop_assert!(matches!(error, ReadError::Damaged { event: 3.., .. }), "{error}"),
+            Err(error) => prop_assert!(matches!(error, ReadError::Damaged { event: 3.., .. } | ReadError::NewerEvent { event: 3.., .. }), "{error}"),
         }
     }
 }

@@ -37,7 +37,7 @@ pub(crate) use grid::GroupId;
 pub(crate) use pool::{EMPTY, MAX_VALUE, Pool, Style, StyleId, TextId, Texts, Value};
 pub(crate) use range::{Extent, Range};
 pub(crate) use shape::Shape;
-pub(crate) use sheet::{Import, Sheet, Source};
+pub(crate) use sheet::{Import, ImportOptions, Sheet, Source};
 pub(crate) use small::{SmallEdit, Translation};
 
 use aliases::Aliases;

@@ -1,5 +1,7 @@
 //! A sheet as a file gives it, and the table that it becomes.
 
+use encoding_rs::Encoding;
+
 use super::Table;
 use super::address::{Cell, Rect, Size};
 use super::error::EditError;
@@ -89,6 +91,16 @@ pub(crate) struct Source {
     pub(crate) sheet: Option<String>,
     /// The CRC-32 of the file, to know it again from another folder.
     pub(crate) checksum: u32,
+    pub(crate) options: ImportOptions,
+}
+
+/// How a file was asked to be read. What is `None` is worked out from the file.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct ImportOptions {
+    /// A name or a number, as it was typed.
+    pub(crate) sheet: Option<String>,
+    pub(crate) encoding: Option<&'static Encoding>,
+    pub(crate) delimiter: Option<u8>,
 }
 
 /// An import as an edit: it carries the whole table, so it outlives its file.

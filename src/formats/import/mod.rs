@@ -17,14 +17,8 @@ use encoding_rs::Encoding;
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
+pub(crate) use crate::table::ImportOptions;
 use crate::table::{Sheet, Source};
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct ImportOptions {
-    pub(crate) sheet: Option<String>,
-    pub(crate) encoding: Option<&'static Encoding>,
-    pub(crate) delimiter: Option<u8>,
-}
 
 pub(crate) fn parse_encoding(label: &str) -> Result<&'static Encoding> {
     // The names that Windows and Python use for these are not among the web's labels.
@@ -98,6 +92,7 @@ pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -
         path: path.into(),
         sheet: None,
         checksum: crc32fast::hash(&bytes),
+        options: options.clone(),
     };
     let read = check_kind(&bytes, kind).and_then(|()| match kind {
         Kind::Delimited(_) if options.sheet.as_ref().is_some_and(|sheet| sheet != "1") => {

@@ -1,0 +1,97 @@
+//! Named records, by which the format grows without a new version. See `docs/format.md`.
+//!
+//! A name in capitals is an edit, and its arguments are the rest of its command as text. A name in
+//! lower case has arguments of its own. Whatever is not understood here is newer, never damaged.
+
+use encoding_rs::Encoding;
+
+use super::codec::{encode_sheet, import_event};
+use super::error::Damage;
+use super::record::{self, Record, Role};
+use crate::history::Event;
+use crate::table::{ImportOptions, Pool, Sheet, Source};
+
+const IMPORT: &str = "import";
+
+impl<'a> Record<'a> {
+    pub(super) fn named(role: Role, name: &'a str, arguments: &'a [u8]) -> Record<'a> {
+        Record::Named {
+            role,
+            name,
+            arguments: arguments.into(),
+        }
+    }
+
+    /// The record of an import, which borrows `buffer`. Without options it fits format 1.
+    pub(super) fn of_import(source: &'a Source, sheet: Sheet, buffer: &'a mut Vec<u8>) -> Self {
+        let Source {
+            path,
+            checksum,
+            options,
+            ..
+        } = source;
+        if *options == ImportOptions::default() {
+            encode_sheet(sheet, buffer);
+            return Record::Import {
+                path,
+                sheet: source.sheet.as_deref(),
+                checksum: *checksum,
+                content: buffer[..].into(),
+            };
+        }
+        let stored = record::Source {
+            path,
+            sheet: source.sheet.as_deref(),
+            checksum: *checksum,
+            sheet_option: options.sheet.as_deref(),
+            encoding: options.encoding.map(Encoding::name),
+            delimiter: options.delimiter.map(u32::from),
+        };
+        record::encode(&stored, buffer);
+        encode_sheet(sheet, buffer);
+        Record::named(Role::Step, IMPORT, buffer)
+    }
+}
+
+/// The event of a named record.
+pub(super) fn event(
+    role: Role,
+    name: &str,
+    mut arguments: &[u8],
+    pool: &Pool,
+) -> Result<Event, Damage> {
+    let event = match (role, name) {
+        (Role::Step, IMPORT) => {
+            source(&mut arguments).and_then(|source| import_event(source, arguments, pool).ok())
+        }
+        _ => None,
+    };
+    event.ok_or_else(|| Damage::Newer(name.into()))
+}
+
+/// Fails as [`event`] does, but builds no table.
+pub(super) fn check(role: Role, name: &str, mut arguments: &[u8]) -> Result<(), Damage> {
+    if (role, name) == (Role::Step, IMPORT) && source(&mut arguments).is_some() {
+        return Ok(());
+    }
+    event(role, name, arguments, &Pool::default()).map(drop)
+}
+
+/// Takes what an import says of its file off the front of its arguments. The sheet is the rest.
+fn source(arguments: &mut &[u8]) -> Option<Source> {
+    let stored: record::Source = record::decode(arguments)?;
+    let encoding = match stored.encoding {
+        Some(name) => Some(Encoding::for_label_no_replacement(name.as_bytes())?),
+        None => None,
+    };
+    Some(Source {
+        path: stored.path.into(),
+        sheet: stored.sheet.map(Into::into),
+        checksum: stored.checksum,
+        options: ImportOptions {
+            sheet: stored.sheet_option.map(Into::into),
+            encoding,
+            delimiter: stored.delimiter.map(u8::try_from).transpose().ok()?,
+        },
+    })
+}
