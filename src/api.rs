@@ -78,6 +78,17 @@ impl Session {
     ///
     /// If the file cannot be read, is damaged, or is no session. If only its last record is cut
     /// short, it opens, and the next [`Reply`] warns of that.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("notes.cellog");
+    /// use cellog::{ErrorKind, Session};
+    ///
+    /// assert_eq!(Session::open(&path).unwrap_err().kind(), ErrorKind::NoSuchSession);
+    /// std::fs::write(&path, "my notes").unwrap();
+    /// assert_eq!(Session::open(&path).unwrap_err().kind(), ErrorKind::NotASession);
+    /// assert_eq!(Session::new().save(&path).unwrap_err().kind(), ErrorKind::WouldOverwrite);
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Session> {
         let mut session = Session::new();
         settle(

@@ -1,16 +1,56 @@
 //! The error that reaches a user: a cause and, where there is one, a remedy.
 
-use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
 
 /// Why a command was refused or a file could not be used.
 ///
-/// It displays as its cause. The wording is for people and may change between releases.
+/// It displays as its cause. The wording is for people and may change between releases, so a
+/// program should go by its [`kind`](Error::kind). Where the operating system failed, its
+/// [`source`](std::error::Error::source) is the [`io::Error`].
+///
+/// ```
+/// use std::error::Error as _;
+///
+/// let error = cellog::Session::new().run("import nowhere.csv").unwrap_err();
+/// assert_eq!(error.kind(), cellog::ErrorKind::Io);
+/// let source = error.source().and_then(|source| source.downcast_ref::<std::io::Error>());
+/// assert_eq!(source.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+/// ```
 #[derive(Debug, Clone)]
 pub struct Error(Box<Message>);
 
+/// What sort of thing went wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The command, or what it was given to read, is not valid here.
+    Invalid,
+    /// The operating system could not read or write a file.
+    Io,
+    /// There is no session of that name or path.
+    NoSuchSession,
+    /// The file holds no session.
+    NotASession,
+    /// The session file is damaged. `cellog repair` keeps what is before the damage.
+    Damaged,
+    /// The session file was made by a newer cellog.
+    Newer,
+    /// Another session is being kept in that file.
+    InUse,
+    /// A file is in the way that only `--force` replaces.
+    WouldOverwrite,
+    /// The user asked to stop.
+    Interrupted,
+}
+
 #[derive(Debug, Clone)]
 struct Message {
+    kind: ErrorKind,
+    /// It is never changed, so a panic cannot leave it broken.
+    source: Option<Arc<AssertUnwindSafe<io::Error>>>,
     cause: String,
     hint: Option<String>,
     has_line: bool,
@@ -22,6 +62,8 @@ impl Error {
     #[cold]
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self(Box::new(Message {
+            kind: ErrorKind::Invalid,
+            source: None,
             cause: cause.to_string(),
             hint: None,
             has_line: false,
@@ -29,14 +71,25 @@ impl Error {
     }
 
     /// A failure to `verb` the file at `path`.
-    pub(crate) fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
+    pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
         let reason = error.to_string();
         let reason = reason.split(" (os error").next().unwrap_or_default();
-        Self::new(format!(
+        let mut failure = Self::new(format!(
             "cannot {verb} {}: {}",
             path.display(),
             reason.to_lowercase()
-        ))
+        ));
+        let copy = match error.raw_os_error() {
+            Some(code) => io::Error::from_raw_os_error(code),
+            None => io::Error::new(error.kind(), reason),
+        };
+        failure.0.source = Some(Arc::new(AssertUnwindSafe(copy)));
+        failure.with_kind(ErrorKind::Io)
+    }
+
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
     pub(crate) fn with_hint(mut self, hint: impl fmt::Display) -> Self {
@@ -69,6 +122,11 @@ impl Error {
         self.0.has_line
     }
 
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
     /// What the user can do about it, if that is known.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
@@ -81,4 +139,14 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.0.source.as_ref()?.0)
+    }
+}
+
+/// Programs rely on these.
+const _: fn(Error) = |error| {
+    fn is_portable(_: impl Clone + Send + Sync + std::panic::UnwindSafe) {}
+    is_portable(error);
+};

@@ -50,7 +50,7 @@ mod cli;
 pub use api::{Area, Reply, Session, Snapshot};
 pub use ball::ball;
 pub use cli::run_cli;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use solve::solve;
 
 /// Property tests try the same cases on every run.

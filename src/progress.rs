@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 /// A handle shared by the code that works and the code that draws the bar.
 #[derive(Clone, Default)]
@@ -53,7 +53,7 @@ impl Progress {
 
 impl From<Interrupted> for Error {
     fn from(interrupted: Interrupted) -> Self {
-        Error::new(interrupted)
+        Error::new(interrupted).with_kind(ErrorKind::Interrupted)
     }
 }
 

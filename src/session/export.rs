@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::formats::{self, ExportOptions};
 use crate::store;
 
@@ -31,7 +31,8 @@ impl Session {
             _ => None,
         };
         if let Some(what) = precious {
-            let error = Error::new(format!("{path} is {what}"));
+            let error =
+                Error::new(format!("{path} is {what}")).with_kind(ErrorKind::WouldOverwrite);
             return Err(error.with_hint("export under another name, or add --force to replace it"));
         }
         self.warnings

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::atomic::Draft;
 use crate::command::{self, Command, quote, spell};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::store;
 use crate::table::{Edit, Pool, Size};
 
@@ -56,7 +56,8 @@ impl Session {
             } else {
                 "it is no recipe"
             };
-            let error = Error::new(format!("{path} exists, and {why}"));
+            let error = Error::new(format!("{path} exists, and {why}"))
+                .with_kind(ErrorKind::WouldOverwrite);
             return Err(error.with_hint(format!(
                 "`source {}` runs a script; to replace the file, add --force",
                 quote(&path)

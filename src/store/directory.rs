@@ -12,7 +12,7 @@ use super::log_file::{LogFile, in_use, is_locked, lock};
 use super::reader::{Summary, read_file, read_open_file, summarize};
 use crate::atomic::create_folder;
 use crate::clock::Time;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const EXTENSION: &str = "cellog";
 const WORKING_PREFIX: &str = "unsaved-";
@@ -95,6 +95,7 @@ impl Directory {
             "there is no session `{session}`: {} does not exist",
             path.display()
         ))
+        .with_kind(ErrorKind::NoSuchSession)
         .with_hint(hint))
     }
 

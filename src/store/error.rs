@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::history::HistoryError;
 use crate::progress::Interrupted;
 use crate::table::EditError;
@@ -72,9 +72,20 @@ impl From<EditError> for Damage {
 }
 
 impl ReadError {
+    fn kind(&self) -> ErrorKind {
+        use ReadError::*;
+        match self {
+            Empty | NoEvents | NotASession => ErrorKind::NotASession,
+            Newer(_) | NewerEvent { .. } => ErrorKind::Newer,
+            DamagedHeader | Damaged { .. } => ErrorKind::Damaged,
+            NoThread => ErrorKind::Io,
+            Interrupted(_) => ErrorKind::Interrupted,
+        }
+    }
+
     pub(crate) fn about(&self, path: &Path) -> Error {
         let path = path.display();
-        let error = Error::new(format!("{path} {self}"));
+        let error = Error::new(format!("{path} {self}")).with_kind(self.kind());
         match self {
             ReadError::Damaged { .. } => error.with_hint(format!(
                 "`cellog repair {path} mended.cellog` keeps every event before the damage"

@@ -9,7 +9,7 @@ use same_file::Handle;
 use super::frame::HEADER;
 use super::reader::read_open_file;
 use crate::atomic::Draft;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// What a log is written to. Tests put a faulty one in place of the file.
 pub(crate) trait Disk {
@@ -167,6 +167,7 @@ pub(super) fn in_use(path: &Path) -> Error {
         "{} is in use by another cellog process, which has locked it",
         path.display()
     ))
+    .with_kind(ErrorKind::InUse)
     .with_hint("quit that one first: two writers would mix their events")
 }
 

@@ -10,7 +10,7 @@ use super::frame;
 use super::log_file::{lock, set_aside};
 use super::reader::summarize;
 use crate::atomic::Draft;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Without `force`, it replaces only a file whose events `log` holds.
 pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
@@ -59,5 +59,6 @@ pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<()> {
 
 fn would_lose(path: &Path, why: &str) -> Error {
     Error::new(format!("{} {why}", path.display()))
+        .with_kind(ErrorKind::WouldOverwrite)
         .with_hint("save under another name, or add --force to replace it")
 }
