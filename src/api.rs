@@ -11,7 +11,7 @@ use crate::history::StepId;
 use crate::progress::Progress;
 use crate::render::Look;
 use crate::runner::{Console, Runner, Stop};
-use crate::session::{self, Keeping};
+use crate::session::{self, Storage};
 use crate::store::Directory;
 use crate::table::{Cell, Size, Table};
 
@@ -176,7 +176,7 @@ impl Session {
     fn of(empty: Table) -> Session {
         let session = session::Session::new(
             empty,
-            Keeping::Memory,
+            Storage::Memory,
             Directory::new(None),
             Clock::System.now(),
             Progress::default(),

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::formats;
 use crate::history::StepId;
 use crate::runner::{Console, Runner, Stop};
-use crate::session::{Keeping, Session};
+use crate::session::{Session, Storage};
 use crate::store::{self, Directory};
 use crate::table::Table;
 
@@ -37,14 +37,14 @@ pub(super) fn run(
     let opening = opening(args, &directory)?;
 
     let clock = clock()?;
-    let keeping = if at_prompt {
-        Keeping::Working(None)
+    let storage = if at_prompt {
+        Storage::Working(None)
     } else {
-        Keeping::Memory
+        Storage::Memory
     };
     let mut session = Session::new(
         Table::new(args.size).map_err(Error::from)?,
-        keeping,
+        storage,
         directory,
         clock.now(),
         terminal.progress.clone(),

@@ -4,17 +4,20 @@
 
 mod export;
 mod import;
-mod keeping;
+mod load;
 mod outcome;
 mod queries;
 mod recipe;
+mod save;
+mod storage;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
-pub(crate) use keeping::{CommitError, Keeping, cut_short};
+pub(crate) use load::cut_short;
 pub(crate) use outcome::{Answer, Detail, Done, Outcome, Reverted};
+pub(crate) use storage::{CommitError, Storage};
 
 use crate::clock::Time;
 use crate::command::{Command, Request, StepName};
@@ -27,7 +30,7 @@ use crate::table::{Diff, Edit, Table};
 pub(crate) struct Session {
     history: History,
     journal: Journal,
-    keeping: Keeping,
+    storage: Storage,
     /// How much of the journal stands even if the next commit fails.
     committed: usize,
     /// Whether there is a change past that.
@@ -46,7 +49,7 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(
         empty: Table,
-        keeping: Keeping,
+        storage: Storage,
         directory: Directory,
         now: Time,
         progress: Progress,
@@ -56,7 +59,7 @@ impl Session {
             history: History::new(empty, now, progress.clone()),
             committed: journal.seal().len(),
             journal,
-            keeping,
+            storage,
             changed: false,
             unsaved: false,
             name: None,

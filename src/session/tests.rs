@@ -73,13 +73,13 @@ impl Disk for FaultyDisk {
 fn session_on(disk: &FaultyDisk, failing: std::ops::Range<usize>) -> Session {
     let mut session = Session::new(
         Table::default(),
-        Keeping::Memory,
+        Storage::Memory,
         Directory::new(None),
         Time(0),
         Progress::default(),
     );
     let start = session.journal.seal().to_vec();
-    session.keeping = Keeping::Given(LogFile::on(
+    session.storage = Storage::Given(LogFile::on(
         Box::new(disk.clone()),
         Path::new("faulty"),
         &start,

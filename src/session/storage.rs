@@ -1,0 +1,105 @@
+//! Where a session's events go as they happen, and the commit that puts them there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Session;
+use crate::clock::Time;
+use crate::error::{Error, Result};
+use crate::history::Pace;
+use crate::store::{self, LogFile};
+
+/// Where events go as they happen.
+pub(crate) enum Storage {
+    /// Nowhere, until `save`.
+    Memory,
+    /// To a working log in the sessions directory, made at the first change.
+    Working(Option<LogFile>),
+    /// To the file given with `--log`.
+    Given(LogFile),
+}
+
+pub(crate) struct CommitError {
+    pub(crate) error: Error,
+    /// Whether changes had to be taken back. If not, only queries are waiting to be written.
+    pub(crate) rolled_back: bool,
+}
+
+impl Session {
+    /// Puts every event so far on disk. If that fails, the changes since the last commit are taken back.
+    pub(crate) fn commit(&mut self, now: Time) -> Result<(), CommitError> {
+        let log = self.journal.seal();
+        let length = log.len();
+        let written = match &mut self.storage {
+            Storage::Given(file) | Storage::Working(Some(file)) => file.sync(log),
+            Storage::Working(file @ None) if self.changed => self
+                .directory
+                .create_working_log(log, now)
+                .map(|new| *file = Some(new)),
+            Storage::Working(None) | Storage::Memory => Ok(()),
+        };
+        let changed = std::mem::take(&mut self.changed);
+        match written {
+            Err(error) if changed => Err(CommitError {
+                error: self.roll_back().err().unwrap_or(error),
+                rolled_back: true,
+            }),
+            written => {
+                (self.committed, self.unsaved) = (length, self.unsaved || changed);
+                written.map_err(|error| CommitError {
+                    error,
+                    rolled_back: false,
+                })
+            }
+        }
+    }
+
+    /// How many bytes the next commit has to write.
+    pub(crate) fn uncommitted(&self) -> usize {
+        self.journal.len() - self.committed
+    }
+
+    /// The log is the only truth, so going back is replaying less of it.
+    fn roll_back(&mut self) -> Result<()> {
+        self.journal.truncate(self.committed);
+        self.progress.reset();
+        let opened = store::open(self.journal.seal().to_vec(), Pace::Lazy, &self.progress);
+        self.history = opened
+            .map_err(|error| error.about(Path::new("the session")))?
+            .history;
+        Ok(())
+    }
+
+    /// The file that events go to.
+    pub(crate) fn log_path(&self) -> Option<&Path> {
+        match &self.storage {
+            Storage::Given(file) | Storage::Working(Some(file)) => Some(file.path()),
+            Storage::Working(None) | Storage::Memory => None,
+        }
+    }
+
+    /// The file given with `--log`.
+    pub(crate) fn given_log(&self) -> Option<&Path> {
+        self.log_path()
+            .filter(|_| matches!(self.storage, Storage::Given(_)))
+    }
+
+    pub(super) fn is_own_log(&self, path: &Path) -> bool {
+        self.log_path()
+            .is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
+    }
+
+    /// Lets go of the working log. It is removed if a saved file holds its changes, and else its path is returned.
+    pub(crate) fn close(&mut self) -> Option<PathBuf> {
+        let Storage::Working(file) = &mut self.storage else {
+            return None;
+        };
+        let file = file.take()?;
+        if !self.directory.holds_changes(self.journal.seal()) {
+            return Some(file.path().into());
+        }
+        // If it cannot be removed it is only clutter, and the next start tries again.
+        let _ = fs::remove_file(file.path());
+        None
+    }
+}
