@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueHint};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
 use crate::error::{Error, Result};
@@ -66,6 +66,16 @@ pub(super) struct Run {
     #[arg(long, value_name = "PATH")]
     pub(super) log: Option<PathBuf>,
 
+    /// The keys that edit a line at the prompt
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        env = "CELLOG_KEYS",
+        hide_env_values = true
+    )]
+    pub(super) keys: Keys,
+
     /// The sheet to read, by name or number
     #[arg(
         long,
@@ -103,6 +113,13 @@ pub(super) struct Run {
     /// Start csv and tsv with a byte-order mark, for Excel
     #[arg(long, requires = "output", help_heading = "Exporting with -o")]
     bom: bool,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum Keys {
+    #[default]
+    Emacs,
+    Vi,
 }
 
 #[derive(Subcommand)]

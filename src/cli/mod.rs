@@ -4,6 +4,7 @@ mod args;
 mod bar;
 mod complete;
 mod hint;
+mod pager;
 mod prompt;
 mod run;
 mod terminal;

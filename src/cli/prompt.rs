@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use rustyline::Editor;
-use rustyline::config::{CompletionType, Config};
+use rustyline::config::{CompletionType, Config, EditMode};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use signal_hook::consts::SIGINT;
 
+use super::args::Keys;
 use super::complete::Teacher;
+use super::pager::{self, Pager};
 use super::terminal::Terminal;
 use crate::error::Error;
 use crate::phrase::count;
@@ -21,32 +23,36 @@ use crate::store::{self, Listed};
 const LONGEST_REMEMBERED: usize = 4096;
 
 /// `unsaved` are the working logs that earlier runs left.
-pub(super) fn run(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
+pub(super) fn run(
+    runner: &mut Runner<Terminal>,
+    unsaved: &[Listed],
+    keys: Keys,
+) -> Result<(), Stop> {
     let failed = |error: ReadlineError| {
         Stop::Broken(Error::new(format!(
             "cannot read from the terminal: {error}"
         )))
     };
-    let config = Config::builder()
-        .completion_type(CompletionType::List)
-        .max_history_size(2000)
-        .map_err(failed)?;
-    let mut editor: Editor<Teacher, FileHistory> =
-        Editor::with_config(config.build()).map_err(failed)?;
+    let mut editor = editor(keys).map_err(failed)?;
+    let pager = Pager::bind_keys(&mut editor);
     // The input history is a convenience: without it the prompt still works.
     let history_file = history_file();
-    history_file
-        .iter()
-        .for_each(|file| drop(editor.load_history(file)));
+    if let Some(file) = &history_file {
+        let _ = editor.load_history(file);
+    }
     catch_interrupts(&runner.session);
     mention_unsaved(runner, unsaved)?;
 
     loop {
         runner.console.set_busy(false);
+        pager.offer(runner)?;
         editor.set_helper(Some(Teacher::new(&mut runner.session, runner.look)));
         let entry = match editor.readline(&label(&runner.session)) {
             Ok(entry) => entry,
-            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Interrupted) => {
+                runner.drop_unread();
+                continue;
+            }
             Err(ReadlineError::Eof) => return Ok(()),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 runner.console.report(
@@ -60,15 +66,24 @@ pub(super) fn run(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(
         if entry.len() <= LONGEST_REMEMBERED
             && !entry.trim().is_empty()
             && editor.add_history_entry(&entry).is_ok()
+            && let Some(file) = &history_file
         {
-            history_file
-                .iter()
-                .for_each(|file| drop(editor.append_history(file)));
+            let _ = editor.append_history(file);
         }
         runner.session.progress().reset();
         runner.console.set_busy(true);
         runner.look = Terminal::look(true);
-        match run_entry(runner, entry.trim_end()) {
+        let result = match entry.trim() {
+            "" if runner.has_unread() => pager.read_on(runner),
+            // As in any pager. Only another `q` quits.
+            "q" if runner.has_unread() => {
+                runner.drop_unread();
+                Ok(())
+            }
+            word if word.eq_ignore_ascii_case("clear") => editor.clear_screen().map_err(failed),
+            _ => run_entry(runner, entry.trim_end()),
+        };
+        match result {
             Ok(()) => {}
             Err(Stop::Refused(error) | Stop::Broken(error)) => runner.console.report(&error),
             Err(stop) => return Err(stop),
@@ -76,10 +91,23 @@ pub(super) fn run(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(
     }
 }
 
+fn editor(keys: Keys) -> rustyline::Result<Editor<Teacher, FileHistory>> {
+    let mode = match keys {
+        Keys::Emacs => EditMode::Emacs,
+        Keys::Vi => EditMode::Vi,
+    };
+    let config = Config::builder()
+        .edit_mode(mode)
+        .completion_type(CompletionType::List)
+        .max_history_size(2000)?;
+    Editor::with_config(config.build())
+}
+
 /// A paste is one entry with many lines. As with typed lines, one that fails does not stop the rest.
 fn run_entry(runner: &mut Runner<Terminal>, entry: &str) -> Result<(), Stop> {
+    runner.drop_unread();
     if !entry.contains('\n') {
-        return runner.run_line(entry);
+        return runner.run_line_paged(entry, pager::rows(runner.look));
     }
     let kept_going = std::mem::replace(&mut runner.keep_going, true);
     let result = runner.run_text("paste", entry);
@@ -104,9 +132,8 @@ fn label(session: &Session) -> String {
 
 pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
     let welcome = "cellog: `help` lists the commands, Tab completes, Ctrl-D quits.";
-    Ok(runner
-        .console
-        .print(&(runner.look.paint(DIM, welcome) + "\n"))?)
+    let welcome = runner.look.wrapped(&runner.look.paint(DIM, welcome));
+    Ok(runner.console.print(&welcome)?)
 }
 
 fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
@@ -130,7 +157,7 @@ fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<
             "\n".into()
         };
     }
-    Ok(runner.console.print(&greeting)?)
+    Ok(say(runner, &greeting)?)
 }
 
 /// Closes the working log and, if it has to stay, says how to resume it.
@@ -148,8 +175,13 @@ pub(super) fn leave(runner: &mut Runner<Terminal>) {
             if is_latest { "--continue" } else { &name }
         );
         // The terminal may be gone. The work is safe either way.
-        let _ = runner.console.print(&farewell);
+        let _ = say(runner, &farewell);
     }
+}
+
+fn say(runner: &mut Runner<Terminal>, text: &str) -> std::io::Result<()> {
+    let lines = text.lines().map(|line| runner.look.wrapped(line));
+    runner.console.print(&lines.collect::<String>())
 }
 
 /// Ctrl-C stops a long command. If that does not respond, a second one ends the program, which

@@ -70,7 +70,7 @@ pub(super) fn run(
     }
 
     let ran = match (at_prompt, has_scripts) {
-        (true, _) => prompt::run(&mut runner, &unsaved),
+        (true, _) => prompt::run(&mut runner, &unsaved, args.keys),
         (false, true) => scripts(args, matches, &mut runner),
         (false, false) if io::stdin().is_terminal() => Ok(()),
         (false, false) => runner.run_stream("<stdin>", io::stdin()),

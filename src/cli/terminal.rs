@@ -1,8 +1,9 @@
 //! Standard output and standard error, which may each be a terminal or not.
 
-use std::env;
 use std::io::{self, IsTerminal, Write};
 
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use terminal_size::{Height, Width};
 
 use super::bar::Bar;
@@ -44,6 +45,11 @@ impl Terminal {
         }
     }
 
+    /// Whether standard output is a terminal that can move its cursor.
+    pub(super) fn can_draw() -> bool {
+        io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    }
+
     pub(super) fn error(&self, error: &Error) {
         self.to_stderr(&self.stderr.error(error));
     }
@@ -63,10 +69,13 @@ impl Terminal {
 
 impl Console for Terminal {
     fn print(&mut self, text: &str) -> io::Result<()> {
+        self.print_bytes(text.as_bytes())
+    }
+
+    fn print_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.beside_bar(|| {
-            io::stdout()
-                .write_all(text.as_bytes())
-                .and_then(|()| io::stdout().flush())
+            io::stdout().write_all(bytes)?;
+            io::stdout().flush()
         })
     }
 
@@ -79,7 +88,9 @@ impl Console for Terminal {
     }
 
     fn set_busy(&mut self, busy: bool) {
-        self.bar.iter().for_each(|bar| bar.set_busy(busy));
+        if let Some(bar) = &self.bar {
+            bar.set_busy(busy);
+        }
     }
 }
 
@@ -92,8 +103,6 @@ fn screen() -> Screen {
     }
 }
 
-fn has_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").is_none_or(|term| term != "dumb")
+fn has_colour(stream: &impl RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
 }

@@ -6,7 +6,7 @@ mod scalar;
 
 use std::path::Path;
 
-pub(crate) use export::{ExportOptions, Merged, export, export_text};
+pub(crate) use export::{ExportOptions, Merged, check_exportable, export, export_to};
 pub(crate) use import::{ImportOptions, import, parse_delimiter, parse_encoding};
 
 /// Whether the extension is that of a file that `import` reads.

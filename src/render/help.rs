@@ -1,6 +1,7 @@
 //! `help`, from the command catalog.
 
-use super::text::{pad, wrap};
+use super::text::pad;
+use super::wrap::wrap;
 use super::{BOLD, MERGED, Page};
 use crate::command::{CATALOG, Spec};
 

@@ -3,44 +3,57 @@
 use super::Page;
 use super::text::pad;
 use crate::ball::Game;
-use crate::phrase::thousands;
-use crate::table::{Cell, Shape, TextId, Value};
+use crate::phrase::{count, thousands};
+use crate::session::Search;
+use crate::table::{Shape, Value};
 
-const NARROW: &str = "a RANGE narrows the list";
 /// The most throws that a trace lists one by one.
 const MOST_THROWS: u64 = 10_000;
+/// Values are lined up only as far as this column.
+const WIDEST_PLACE: usize = 24;
 
 impl Page<'_> {
     pub(super) fn merges(&mut self, merges: &[(Value, Shape)]) {
-        let shown = merges.iter().take(self.look.detail().most);
-        let rows = shown
-            .map(|(value, shape)| (self.fit(&shape.to_string(), 30), *value))
-            .collect();
-        self.places_and_values(rows, merges.len() as u64, "nothing is merged there");
-    }
-
-    pub(super) fn found(&mut self, first: &[(Cell, TextId)], total: u64) {
-        let rows = first
-            .iter()
-            .map(|&(cell, text)| (cell.to_string(), Some(text)))
-            .collect();
-        self.places_and_values(rows, total, "no cell contains that text");
-    }
-
-    fn places_and_values(&mut self, rows: Vec<(String, Value)>, total: u64, if_none: &str) {
-        if total == 0 {
-            self.remark(if_none);
+        self.announce(merges.len() as u64, "group", "nothing is merged there");
+        let widths = merges.iter().map(|(_, shape)| shape.to_string().len());
+        let columns = widths.take(10_000).max().unwrap_or(0).min(WIDEST_PLACE);
+        for (value, shape) in merges {
+            self.line(format!(
+                "{}  {}",
+                pad(&shape.to_string(), columns),
+                self.value(*value)
+            ));
+            if self.is_cut_off() {
+                break;
+            }
         }
-        let columns = rows
-            .iter()
-            .map(|(place, _)| place.len())
-            .max()
-            .unwrap_or(0)
-            .min(24);
-        rows.iter().for_each(|(place, value)| {
-            self.line(format!("{}  {}", pad(place, columns), self.value(*value)))
-        });
-        self.left_out(total, rows.len(), NARROW);
+    }
+
+    pub(super) fn found(&mut self, search: &Search) {
+        if self.look.chatty {
+            self.announce(search.count(), "cell", "no cell contains that text");
+        }
+        let corner = search.within.map(|rect| rect.bottom_right().to_string());
+        let columns = corner.unwrap_or_default().len();
+        for (cell, text) in search.cells() {
+            self.line(format!(
+                "{}  {}",
+                pad(&cell.to_string(), columns),
+                self.value(Some(text))
+            ));
+            if self.is_cut_off() {
+                break;
+            }
+        }
+    }
+
+    /// Tells a person that a list is empty, or how long it is if that cannot be seen at once.
+    pub(super) fn announce(&mut self, total: u64, noun: &str, if_none: &str) {
+        if total == 0 && !self.is_cut_off() {
+            self.remark(if_none);
+        } else if total > self.look.detail().most as u64 {
+            self.remark(format!("{}:", count(total, noun)));
+        }
     }
 }
 

@@ -5,20 +5,22 @@ mod changes;
 mod grid;
 mod help;
 mod lists;
+mod log;
 mod steps;
 mod text;
+mod wrap;
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
 
 pub(crate) use lists::ball;
-pub(crate) use text::{cut, escape, pad, width};
+pub(crate) use text::{cut, escape, escape_block, pad, width};
 
 use crate::error::Error;
 use crate::history::History;
 use crate::phrase::thousands;
-use crate::session::{Answer, Detail, Done};
+use crate::session::{Answer, Detail, Done, Session};
 use crate::table::{Texts, Value};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -27,9 +29,6 @@ const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
 const MARK: Style = AnsiColor::Yellow.on_default();
 const MERGED: Style = AnsiColor::Cyan.on_default();
-
-/// The most entries in a list that no screen limits.
-const MOST_LISTED: usize = 1_000_000;
 
 /// Where the text is going.
 #[derive(Debug, Clone, Copy, Default)]
@@ -50,9 +49,9 @@ pub(crate) struct Screen {
 impl Look {
     #[inline]
     pub(crate) fn detail(self) -> Detail {
-        let most = self.screen.map_or(MOST_LISTED, |screen| {
-            screen.height.saturating_sub(4).max(10)
-        });
+        let most = self
+            .screen
+            .map_or(usize::MAX, |screen| screen.height.saturating_sub(4).max(10));
         Detail {
             acknowledge: self.chatty,
             most,
@@ -60,26 +59,34 @@ impl Look {
     }
 
     pub(crate) fn paint(self, style: Style, text: impl Display) -> String {
-        if self.colour {
+        let text = text.to_string();
+        if self.colour && !text.is_empty() {
             format!("{style}{text}{style:#}")
         } else {
-            text.to_string()
+            text
         }
     }
 
     /// Adds a value as `PRINT` gives it: exact, except on a terminal.
     #[inline]
     pub(crate) fn print_value(self, out: &mut String, value: Value, texts: &Texts) {
-        self.print_exact(out, texts.printed(value));
+        match self.screen {
+            Some(_) => out.push_str(&escape_block(texts.printed(value))),
+            None => out.push_str(texts.printed(value)),
+        }
         out.push('\n');
     }
 
-    #[inline]
-    fn print_exact(self, out: &mut String, text: &str) {
-        if self.screen.is_some() {
-            out.push_str(&text::escape_block(text))
-        } else {
-            out.push_str(text)
+    /// A line that, on a screen, breaks between words and goes on indented.
+    pub(crate) fn wrapped(self, line: &str) -> String {
+        let indent = line.len() - line.trim_start_matches(' ').len() + 2;
+        self.hanging(line, indent)
+    }
+
+    fn hanging(self, line: &str, indent: usize) -> String {
+        match self.screen {
+            Some(screen) => wrap::fill(line, screen.width, indent.min(screen.width / 3)) + "\n",
+            None => format!("{line}\n"),
         }
     }
 
@@ -109,28 +116,37 @@ impl Look {
 
     /// A message that, on a screen, breaks between words and goes on under its own start.
     fn labelled(self, before: &str, style: Style, label: &str, message: &str) -> String {
-        let indent = width(before) + label.len();
-        let room = self.screen.map_or(usize::MAX, |screen| {
-            screen.width.saturating_sub(indent).max(20)
-        });
-        let lines = text::wrap(&escape(message), room).join(&format!("\n{}", " ".repeat(indent)));
-        format!("{before}{}{lines}\n", self.paint(style, label))
+        let line = format!("{before}{}{}", self.paint(style, label), escape(message));
+        self.hanging(&line, width(before) + label.len())
     }
 }
 
-/// Text being put together for one outcome.
+/// The text of one outcome, written as it is made.
 pub(crate) struct Page<'a> {
-    pub(crate) out: &'a mut String,
-    pub(crate) look: Look,
-    pub(crate) history: &'a History,
+    out: &'a mut dyn fmt::Write,
+    /// Once a write has failed, the rest is left out.
+    written: fmt::Result,
+    look: Look,
+    history: &'a History,
+    session: &'a Session,
 }
 
-impl Page<'_> {
-    pub(crate) fn answer(&mut self, answer: &Answer) {
+impl<'a> Page<'a> {
+    pub(crate) fn new(out: &'a mut dyn fmt::Write, look: Look, session: &'a Session) -> Page<'a> {
+        Page {
+            out,
+            written: Ok(()),
+            look,
+            history: session.history(),
+            session,
+        }
+    }
+
+    /// It fails if `out` did. The caller writes an [`Answer::Stream`] itself.
+    pub(crate) fn answer(mut self, answer: &Answer) -> fmt::Result {
         match *answer {
-            Answer::History { most, tree: false } => self.line_of_steps(most),
-            Answer::History { most, tree: true } => self.tree_of_steps(most),
-            Answer::Log(ref events) => self.log(events),
+            Answer::History { most, tree } => self.steps(most, tree),
+            Answer::Log { last, shown } => self.log(last, shown),
             Answer::DryRun(ref reverted) => self.reverted(reverted, true),
             Answer::Diff { from, to, ref diff } => self.diff(from, to, diff),
             Answer::Blame {
@@ -145,27 +161,46 @@ impl Page<'_> {
                 step,
             } => self.grid(table, rect, asked, step),
             Answer::Merges(ref merges) => self.merges(merges),
-            Answer::Found { ref first, total } => self.found(first, total),
+            Answer::Found(ref search) => self.found(search),
             Answer::Document(ref text) if text.is_empty() => {
                 self.remark("there is nothing to write yet")
             }
-            Answer::Document(ref text) => self.look.print_exact(self.out, text),
-            Answer::Ball(ref game) => self.out.push_str(&ball(game)),
+            Answer::Document(ref text) if self.look.screen.is_some() => {
+                self.write(&escape_block(text))
+            }
+            Answer::Document(ref text) => self.write(text),
+            Answer::Stream(_) => {}
+            Answer::Ball(ref game) => self.write(&ball(game)),
             Answer::Help(None) => self.overview(),
             Answer::Help(Some(spec)) => self.explain(spec),
         }
+        self.written
     }
 
-    pub(crate) fn done(&mut self, done: &Done) {
+    pub(crate) fn done(mut self, done: &Done) {
         match done {
             Done::Reverted(reverted) => self.reverted(reverted, false),
             _ => self.line(ack::describe(done, self.history)),
         }
     }
 
+    /// A line of prose, which breaks between words on a narrow screen.
     fn line(&mut self, text: impl AsRef<str>) {
-        self.out.push_str(text.as_ref().trim_end_matches(' '));
-        self.out.push('\n');
+        self.write(&self.look.wrapped(text.as_ref().trim_end_matches(' ')));
+    }
+
+    /// A line of a drawing, which has been made to fit.
+    fn row(&mut self, text: &str) {
+        self.write(&format!("{}\n", text.trim_end_matches(' ')));
+    }
+
+    fn write(&mut self, text: &str) {
+        self.written = self.written.and_then(|()| self.out.write_str(text));
+    }
+
+    /// Whether a long list should stop: nobody takes more of it, or the user has interrupted.
+    fn is_cut_off(&self) -> bool {
+        self.written.is_err() || self.session.progress().check().is_err()
     }
 
     /// A line for a person, which a script's reader would not want.

@@ -17,7 +17,7 @@ pub(crate) fn escape(text: &str) -> Cow<'_, str> {
 }
 
 /// As [`escape`], but lines and tabs stay.
-pub(super) fn escape_block(text: &str) -> Cow<'_, str> {
+pub(crate) fn escape_block(text: &str) -> Cow<'_, str> {
     escape_unless(text, |c| matches!(c, '\n' | '\t'))
 }
 
@@ -58,24 +58,6 @@ pub(crate) fn cut(text: &str, most: usize) -> Cow<'_, str> {
         }
     }
     text.into()
-}
-
-/// `text` in lines of at most `columns`, as far as its words allow.
-pub(super) fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    // A command in backticks stays in one piece, so that it can be copied.
-    let mut in_command = false;
-    let parts = |c: char| {
-        in_command ^= c == '`';
-        c == ' ' && !in_command
-    };
-    for word in text.split(parts) {
-        match lines.last_mut() {
-            Some(line) if width(line) + width(word) < columns => *line += &format!(" {word}"),
-            _ => lines.push(word.into()),
-        }
-    }
-    lines
 }
 
 /// `text` with spaces after it, to fill `columns`.

@@ -27,14 +27,17 @@ pub(super) struct Reader<'a> {
     values: Translation<'a>,
 }
 
+/// Where the last byte of each line end is. A carriage return alone ends a line too, or a leading
+/// comment would swallow such a script.
+pub(super) fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+}
+
 impl Batch {
     pub(super) fn new(text: String) -> Batch {
         let (pool, mut lines, mut start) = (Pool::default(), Vec::new(), 0);
         let unfinished = (!text.is_empty() && !text.ends_with(['\n', '\r'])).then_some(text.len());
-        // A carriage return alone ends a line too, or a leading comment would swallow such a script.
-        let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes())
-            .filter(|&at| !text.as_bytes()[at..].starts_with(b"\r\n"));
-        for end in ends.chain(unfinished) {
+        for end in line_ends(text.as_bytes()).chain(unfinished) {
             lines.push(match command::parse(&text[start..end], &pool) {
                 Ok(Some(Command::Edit(edit))) if let Some(edit) = edit.small() => Line::Edit(edit),
                 Ok(Some(Command::Print(cell, None))) => Line::Print(cell),

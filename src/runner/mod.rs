@@ -2,22 +2,23 @@
 //!
 //! Output waits here until the events ahead of it are on disk. Only then does a console get it.
 
+mod answers;
 mod batch;
 mod input;
+mod outlet;
+mod script;
 
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::TryRecvError;
+use std::io;
+use std::path::Path;
 
 use crate::clock::{Clock, Time};
 use crate::command::{self, Command};
 use crate::error::Error;
-use crate::phrase::count;
+use crate::progress::Interrupted;
 use crate::render::{Look, Page};
 use crate::session::{CommitError, Outcome, Session};
-use batch::Batch;
-use input::Piece;
+use answers::Unread;
+use script::Script;
 
 /// A script that never waits is synced whenever this much output, or this much log, has built up.
 const GROUP: usize = 1 << 20;
@@ -25,6 +26,10 @@ const GROUP: usize = 1 << 20;
 /// Where the runner's words go.
 pub(crate) trait Console {
     fn print(&mut self, text: &str) -> io::Result<()>;
+    /// Part of a file that is not text.
+    fn print_bytes(&mut self, _bytes: &[u8]) -> io::Result<()> {
+        Err(io::Error::other("it is not text"))
+    }
     /// `place` is `SCRIPT:LINE: `, or empty.
     fn warn(&mut self, place: &str, warning: &str);
     /// An error after which the run goes on.
@@ -47,6 +52,12 @@ pub(crate) enum Stop {
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Stop::Refused(error)
+    }
+}
+
+impl From<Interrupted> for Stop {
+    fn from(interrupted: Interrupted) -> Self {
+        Stop::Broken(interrupted.into())
     }
 }
 
@@ -76,28 +87,26 @@ pub(crate) struct Runner<C> {
     output: String,
     /// The scripts being run, outermost first.
     scripts: Vec<Script>,
-}
-
-struct Script {
-    name: String,
-    file: Option<PathBuf>,
-    line: u64,
+    /// How many rows of the screen an answer may take, while a typed line runs.
+    page_rows: Option<usize>,
+    unread: Option<Unread>,
 }
 
 impl<C: Console> Runner<C> {
     pub(crate) fn new(session: Session, console: C, look: Look, clock: Clock) -> Self {
-        let (keep_going, went_past_failure, output, scripts) = Default::default();
         Runner {
             session,
             console,
             look,
-            keep_going,
-            went_past_failure,
+            keep_going: false,
+            went_past_failure: false,
             at_prompt: look.chatty,
             clock,
             now: clock.now(),
-            output,
-            scripts,
+            output: String::new(),
+            scripts: Vec::new(),
+            page_rows: None,
+            unread: None,
         }
     }
 
@@ -112,53 +121,6 @@ impl<C: Console> Runner<C> {
         self.now = self.clock.now();
         let result = self.execute(command, line);
         self.flush().and(result)
-    }
-
-    /// Runs lines that are at hand, as a script called `name`.
-    pub(crate) fn run_text(&mut self, name: &str, text: &str) -> Result<(), Stop> {
-        self.within(
-            Script {
-                name: name.into(),
-                file: None,
-                line: 0,
-            },
-            |runner| runner.batch(&Batch::new(text.into())),
-        )
-    }
-
-    pub(crate) fn run_stream(
-        &mut self,
-        name: &str,
-        input: impl Read + Send + 'static,
-    ) -> Result<(), Stop> {
-        self.within(
-            Script {
-                name: name.into(),
-                file: None,
-                line: 0,
-            },
-            |runner| runner.stream(input),
-        )
-    }
-
-    pub(crate) fn run_file(&mut self, path: &Path) -> Result<(), Stop> {
-        let input = File::open(path).map_err(|error| Error::io("open", path, &error))?;
-        let file = fs::canonicalize(path).ok();
-        if file.is_some() && self.scripts.iter().any(|script| script.file == file) {
-            return Err(Error::new(format!(
-                "{} is already running, so it would never end",
-                path.display()
-            ))
-            .into());
-        }
-        self.within(
-            Script {
-                name: path.display().to_string(),
-                file,
-                line: 0,
-            },
-            |runner| runner.stream(input),
-        )
     }
 
     /// Commits, and then lets the output go.
@@ -189,98 +151,16 @@ impl<C: Console> Runner<C> {
             self.console.print(&self.output)
         };
         self.output.clear();
-        let place = self
-            .scripts
-            .last()
-            .map(|script| format!("{}:{}: ", script.name, script.line))
-            .unwrap_or_default();
-        warnings
-            .iter()
-            .for_each(|warning| self.console.warn(&place, warning));
+        self.warn(&warnings);
         Ok(printed?)
     }
 
-    fn within(
-        &mut self,
-        script: Script,
-        run: impl FnOnce(&mut Self) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
-        self.scripts.push(script);
-        let result = run(self);
-        self.scripts.pop();
-        self.flush().and(result)
-    }
-
-    fn stream(&mut self, input: impl Read + Send + 'static) -> Result<(), Stop> {
-        let unreadable = |runner: &Self, error| {
-            let name = runner.scripts.last().map_or("", |script| &script.name);
-            Stop::Broken(Error::io("read", Path::new(name), &error))
-        };
-        let pieces = input::read_in_background(input).map_err(|error| unreadable(self, error))?;
-        loop {
-            let piece = match pieces.try_recv() {
-                Err(TryRecvError::Empty) => {
-                    self.flush()?;
-                    self.console.set_busy(false);
-                    let piece = pieces.recv().ok();
-                    self.console.set_busy(true);
-                    piece
-                }
-                ready => ready.ok(),
-            };
-            match piece {
-                None => return Ok(()),
-                Some(Piece::Lines(batch)) => self.batch(&batch)?,
-                Some(Piece::BadLine(error)) => self.next_line(|_| Err(error.into()))?,
-                Some(Piece::Failed(error)) => return Err(unreadable(self, error)),
-            }
-            self.session
-                .progress()
-                .check()
-                .map_err(|interrupted| Stop::Broken(interrupted.into()))?;
-            if self.output.len().max(self.session.uncommitted()) >= GROUP {
-                self.flush()?;
-            }
+    fn warn(&mut self, warnings: &[String]) {
+        let script = self.scripts.last();
+        let place = script.map(|script| format!("{}:{}: ", script.name, script.line));
+        for warning in warnings {
+            self.console.warn(place.as_deref().unwrap_or(""), warning);
         }
-    }
-
-    fn batch(&mut self, batch: &Batch) -> Result<(), Stop> {
-        self.now = self.clock.now();
-        let mut reader = batch.reader();
-        batch.lines().iter().try_for_each(|&line| {
-            self.next_line(|runner| {
-                match reader.command(line, runner.session.history().pool())? {
-                    Some((command, text)) => runner.execute(command, text),
-                    None => Ok(()),
-                }
-            })
-        })
-    }
-
-    /// Runs the script's next line, and puts the place on its error.
-    #[inline(always)]
-    fn next_line(&mut self, run: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
-        if let Some(script) = self.scripts.last_mut() {
-            script.line += 1;
-        }
-        match run(self) {
-            Err(Stop::Refused(error)) => self.refused(error),
-            result => result,
-        }
-    }
-
-    #[cold]
-    fn refused(&mut self, mut error: Error) -> Result<(), Stop> {
-        if let Some(script) = self.scripts.last() {
-            error = error.at_line(&script.name, script.line);
-        }
-        if !self.keep_going || self.session.progress().check().is_err() {
-            return Err(Stop::Refused(error));
-        }
-        self.went_past_failure = true;
-        self.flush()?;
-        self.console.report(&error);
-        Ok(())
     }
 
     #[inline(always)]
@@ -299,8 +179,10 @@ impl<C: Console> Runner<C> {
                 value,
                 &self.session.history().pool().texts(),
             ),
-            Outcome::Answer(answer) => self.page().answer(&answer),
-            Outcome::Done(done) => self.page().done(&done),
+            Outcome::Answer(answer) => self.answer(answer)?,
+            Outcome::Done(done) => {
+                Page::new(&mut self.output, self.look, &self.session).done(&done)
+            }
             Outcome::Source(path) => self.source(&path)?,
             Outcome::Quit => return Err(Stop::Quit),
         }
@@ -314,46 +196,13 @@ impl<C: Console> Runner<C> {
     }
 
     fn prepare_for(&mut self, command: &Command) -> Result<(), Stop> {
-        self.session
-            .progress()
-            .check()
-            .map_err(|interrupted| Stop::Broken(interrupted.into()))?;
+        self.unread = None;
+        self.session.progress().check()?;
         // A file is output too, and reading one may take long enough for the user to give up.
         if command.uses_files() {
             self.flush()?;
         }
         self.now = self.clock.now();
         Ok(())
-    }
-
-    /// A sourced script is as quiet as any other, and its `quit` ends only itself.
-    fn source(&mut self, path: &Path) -> Result<(), Stop> {
-        let (chatty, before) = (
-            std::mem::take(&mut self.look.chatty),
-            self.session.history().tree().last(),
-        );
-        let result = self.run_file(path);
-        self.look.chatty = chatty;
-        if let Err(stop @ (Stop::Refused(_) | Stop::Broken(_) | Stop::Closed)) = result {
-            return Err(stop);
-        }
-        if chatty {
-            let history = self.session.history();
-            let made = count(history.tree().last().0.saturating_sub(before.0), "new step");
-            self.output += &format!(
-                "ran {}: {made}, now at step {}\n",
-                crate::render::escape(&path.to_string_lossy()),
-                history.head()
-            );
-        }
-        Ok(())
-    }
-
-    fn page(&mut self) -> Page<'_> {
-        Page {
-            out: &mut self.output,
-            look: self.look,
-            history: self.session.history(),
-        }
     }
 }

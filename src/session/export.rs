@@ -1,6 +1,7 @@
 //! The `export` command, and the files that it does not replace unasked.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
@@ -17,9 +18,11 @@ impl Session {
     ) -> Result<Outcome> {
         let table = self.history.table()?.clone();
         if path == "-" {
-            let (csv, warnings) = formats::export_text(&table, options, &self.progress)?;
-            self.warnings.extend(warnings);
-            return Ok(Answer::Document(csv).into());
+            formats::check_exportable(&table)?;
+            let (options, progress) = (options.clone(), self.progress.clone());
+            let write =
+                move |out: &mut dyn Write| formats::export_to(out, &table, &options, &progress);
+            return Ok(Answer::Stream(Box::new(write)).into());
         }
         let file = Path::new(&path);
         store::check_not_in_use(file)?;

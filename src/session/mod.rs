@@ -3,6 +3,7 @@
 //! It prints nothing. An outcome may be shown only after [`Session::commit`] has succeeded.
 
 mod export;
+mod find;
 mod import;
 mod load;
 mod outcome;
@@ -15,6 +16,7 @@ mod tests;
 
 use std::path::PathBuf;
 
+pub(crate) use find::Search;
 pub(crate) use load::cut_short;
 pub(crate) use outcome::{Answer, Detail, Done, Outcome, Reverted};
 pub(crate) use storage::{CommitError, Storage};

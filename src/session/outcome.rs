@@ -1,19 +1,21 @@
 //! What a command gives back: data, for the renderer to put into words.
 
+use std::io;
 use std::path::PathBuf;
 
+use super::Search;
 use crate::ball::Game;
 use crate::command::Spec;
+use crate::error::Result;
 use crate::history::{Cause, Move, Preview, StepId};
-use crate::store::Logged;
-use crate::table::{Cell, Diff, Edit, Rect, Shape, Size, Table, TextId, Value};
+use crate::table::{Cell, Diff, Edit, Rect, Shape, Size, Table, Value};
 
 /// How much the reader of an outcome wants.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Detail {
     /// Whether changes are answered, as at the prompt. Working out what they did takes time.
     pub(crate) acknowledge: bool,
-    /// The most entries in a list.
+    /// How many entries fit a list that is not asked for in full.
     pub(crate) most: usize,
 }
 
@@ -34,7 +36,11 @@ pub(crate) enum Answer {
         most: Option<u32>,
         tree: bool,
     },
-    Log(Vec<Logged>),
+    /// The `shown` events that end with number `last`.
+    Log {
+        last: u64,
+        shown: u64,
+    },
     DryRun(Reverted),
     Diff {
         from: StepId,
@@ -54,14 +60,23 @@ pub(crate) enum Answer {
         step: Option<StepId>,
     },
     Merges(Vec<(Value, Shape)>),
-    Found {
-        first: Vec<(Cell, TextId)>,
-        total: u64,
-    },
-    /// A recipe, or CSV.
+    Found(Search),
+    /// A recipe.
     Document(String),
+    Stream(Stream),
     Ball(Game),
     Help(Option<&'static Spec>),
+}
+
+/// Writes a file to standard output, once the log is on disk, and returns its warnings. It is
+/// called again for each screen that a person reads, and must write the same each time.
+pub(crate) type Stream = Box<dyn Fn(&mut dyn io::Write) -> Result<Vec<String>>>;
+
+impl Answer {
+    /// Whether it is cut to the screen as it is drawn, so that it needs no paging.
+    pub(crate) fn fits_the_screen(&self) -> bool {
+        matches!(self, Answer::Grid { asked: false, .. })
+    }
 }
 
 /// The acknowledgement of a command that changed the session or wrote a file.

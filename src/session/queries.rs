@@ -1,18 +1,17 @@
 //! The commands that leave the session as it is.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::fs::File;
 use std::io::ErrorKind;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Detail, Outcome, Reverted, Session};
+use super::{Answer, Detail, Outcome, Reverted, Search, Session};
 use crate::clock::Time;
 use crate::command::Query;
 use crate::error::{Error, Result};
 use crate::history::StepId;
-use crate::store;
-use crate::table::{Cell, Diff, Range, Rect, Table};
+use crate::store::{self, Logged};
+use crate::table::{Diff, Range};
 
 impl Session {
     pub(super) fn query(&mut self, query: Query, now: Time, detail: Detail) -> Result<Outcome> {
@@ -20,9 +19,10 @@ impl Session {
         let answer = match query {
             Query::History { most, tree } => Answer::History { most, tree },
             Query::Log(most) => {
-                let most = most.map_or(detail.most, |most| most as usize);
-                let events = store::last_events(self.journal.seal(), most, self.history.pool());
-                Answer::Log(events.map_err(|error| error.about(Path::new("the session")))?)
+                let last = store::count_events(self.journal.seal())
+                    .map_err(|error| error.about(Path::new("the session")))?;
+                let shown = most.map_or(detail.most as u64, u64::from).min(last);
+                Answer::Log { last, shown }
             }
             Query::DryRun(step) => {
                 Answer::DryRun(self.preview_revert(self.resolve(&step, now)?, detail)?)
@@ -39,7 +39,7 @@ impl Session {
                     diff: Diff::new(
                         &self.history.table_at(from)?,
                         &self.history.table_at(to)?,
-                        detail.most,
+                        detail.most.min(1_000_000),
                     ),
                 }
             }
@@ -74,7 +74,8 @@ impl Session {
             }
             Query::Find(text, range) => {
                 let table = self.history.table()?;
-                find(table, table.resolve(range)?, &text, detail.most)
+                let (within, progress) = (table.resolve(range)?, self.progress.clone());
+                Answer::Found(Search::new(table.clone(), within, &text, progress))
             }
             Query::Ball(game) => Answer::Ball(game),
             Query::Help(spec) => Answer::Help(spec),
@@ -96,46 +97,23 @@ impl Session {
         Ok(answer.into())
     }
 
+    /// Shows `visit` the events of an [`Answer::Log`], until it breaks.
+    pub(crate) fn visit_events(
+        &self,
+        numbers: RangeInclusive<u64>,
+        visit: impl FnMut(Logged) -> ControlFlow<()>,
+    ) {
+        // They have been read once already, to count them.
+        let _ = store::visit_events(self.journal.bytes(), numbers, self.history.pool(), visit);
+    }
+
     pub(super) fn preview_revert(&mut self, target: StepId, detail: Detail) -> Result<Reverted> {
         let now = self.history.hold_table()?;
         let preview = self.history.preview_revert(target)?;
         Ok(Reverted {
             target,
-            diff: Diff::new(&now, &preview.table, detail.most),
+            diff: Diff::new(&now, &preview.table, detail.most.min(1_000_000)),
             preview,
         })
-    }
-}
-
-fn find(table: &Table, rect: Option<Rect>, wanted: &str, most: usize) -> Answer {
-    let texts = table.pool().texts();
-    let finder = memchr::memmem::Finder::new(wanted);
-    let hits = rect
-        .into_iter()
-        .flat_map(|rect| table.values(rect))
-        .filter(|&(_, text)| finder.find(texts.get(text).as_bytes()).is_some());
-    // The hits are pieces of columns. Each waits with its next cell, which gives reading order.
-    let mut pieces: BinaryHeap<_> = hits
-        .map(|(piece, text)| Reverse((piece.top_left(), piece.rows.last, text)))
-        .collect();
-    let total = pieces
-        .iter()
-        .map(|Reverse((cell, last, _))| u64::from(last - cell.row + 1))
-        .sum();
-    let in_order = std::iter::from_fn(|| {
-        let Reverse((cell, last, text)) = pieces.pop()?;
-        pieces.extend((cell.row < last).then_some(Reverse((
-            Cell {
-                row: cell.row + 1,
-                ..cell
-            },
-            last,
-            text,
-        ))));
-        Some((cell, text))
-    });
-    Answer::Found {
-        first: in_order.take(most).collect(),
-        total,
     }
 }

@@ -55,6 +55,11 @@ impl Journal {
         self.bytes.len()
     }
 
+    /// The last frame may be incomplete.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Completes the last frame, and gives the log so far.
     pub(crate) fn seal(&mut self) -> &[u8] {
         if let Some(open) = self.open.take() {

@@ -22,8 +22,8 @@ pub(crate) use journal::Journal;
 pub(crate) use log_file::Disk;
 pub(crate) use log_file::LogFile;
 pub(crate) use reader::{
-    Entry, Logged, first_events, has_damaged_header, is_session, last_events, mend_header,
-    read_file,
+    Logged, count_events, first_events, has_damaged_header, is_session, mend_header, read_file,
+    visit_events,
 };
 pub(crate) use replay::{Opened, open, replay};
 pub(crate) use save::save;

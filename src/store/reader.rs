@@ -1,8 +1,8 @@
 //! Reading a log: its records in order, and what they tell without a replay. Reading never writes.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Read;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
 
 use super::error::{Damage, ReadError};
@@ -131,44 +131,47 @@ pub(crate) fn first_events(bytes: &[u8], events: u64) -> Result<Journal, ReadErr
 pub(crate) struct Logged {
     pub(crate) number: u64,
     pub(crate) time: Time,
-    pub(crate) entry: Entry,
+    /// The newest step so far, which is this event if it is a step.
+    pub(crate) last_step: StepId,
+    /// `None` for a step: the history has it.
+    pub(crate) event: Option<Event>,
 }
 
-pub(crate) enum Entry {
-    /// The history has the edit.
-    Step(StepId),
-    Other(Event),
-}
-
-/// The last `most` events of a log that has been replayed, oldest first.
-pub(crate) fn last_events(
-    bytes: &[u8],
-    most: usize,
-    pool: &Pool,
-) -> Result<Vec<Logged>, ReadError> {
+/// How many events a log that has been replayed holds.
+pub(crate) fn count_events(bytes: &[u8]) -> Result<u64, ReadError> {
     let mut records = Records::new(bytes)?;
-    records.next()?;
-    let (mut last, mut step) = (VecDeque::new(), StepId::START);
-    while let Some((time, record)) = records.next()? {
-        step.0 += u32::from(record.is_step());
-        last.push_back((records.read - 1, time, step, record));
-        if last.len() > most {
-            last.pop_front();
+    while records.next()?.is_some() {}
+    Ok(records.read.saturating_sub(1))
+}
+
+/// Shows `visit` the events with these numbers, which count from 1, until it breaks.
+pub(crate) fn visit_events(
+    bytes: &[u8],
+    numbers: RangeInclusive<u64>,
+    pool: &Pool,
+    mut visit: impl FnMut(Logged) -> ControlFlow<()>,
+) -> Result<(), ReadError> {
+    let (mut records, mut last_step) = (Records::new(bytes)?, StepId::START);
+    while records.read <= *numbers.end()
+        && let Some((time, record)) = records.next()?
+    {
+        let number = records.read - 1;
+        last_step.0 += u32::from(record.is_step());
+        if number < *numbers.start() {
+            continue;
         }
-    }
-    let logged = |(number, time, step, record): (u64, Time, StepId, Record)| {
-        let entry = if record.is_step() {
-            Ok(Entry::Step(step))
-        } else {
-            record.event(pool).map(Entry::Other)
-        };
-        Ok(Logged {
+        let event = (!record.is_step()).then(|| record.event(pool)).transpose();
+        let logged = Logged {
             number,
             time,
-            entry: entry.map_err(|damage| records.damaged(number, damage))?,
-        })
-    };
-    last.into_iter().map(logged).collect()
+            last_step,
+            event: event.map_err(|damage| records.damaged(number, damage))?,
+        };
+        if visit(logged).is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// What can be told of a log without building its table.

@@ -12,6 +12,7 @@ mod puzzles;
 mod report;
 mod scratch;
 mod scripts;
+mod streaming;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]

@@ -141,6 +141,47 @@ fn ctrl_c_stops_a_long_command_that_shows_progress_and_the_prompt_goes_on() {
 }
 
 #[test]
+fn a_long_answer_is_read_to_its_end_a_screen_at_a_time() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &["--size", "200x1"]);
+    ask(&mut terminal, "SET A1:A200 x\r", "step 1");
+    let mut listed = Vec::new();
+    for (keys, last) in [("find x\r", 21), ("\r", 43), (" ", 65), ("\x1b[F", 200)] {
+        terminal.press(keys);
+        let screen = terminal.expect(&format!("A{last:<3}  \"x\"")) + &terminal.expect("]> ");
+        assert_eq!(screen.contains("more"), last < 200);
+        listed.extend(screen.matches("\"x\"").map(String::from));
+    }
+    assert_eq!(listed.len(), 200);
+
+    // Any other line is a command as usual, and `q` only leaves the answer.
+    ask(&mut terminal, "export -\r", "more");
+    ask(&mut terminal, "PRINT A1\r", "\nx");
+    ask(&mut terminal, "history 1\rfind x\r", "more");
+    ask(&mut terminal, "q\rSET A1 y\r", "step 2");
+}
+
+#[test]
+fn ctrl_c_ends_an_endless_answer() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &["--size", "1000000x50"]);
+    ask(&mut terminal, "SET A1:AX1000000 x\r", "step 1");
+    for (command, output) in [("find x\r", "\"x\""), ("export -\r", "x,x")] {
+        ask(&mut terminal, command, "more");
+        terminal.press("\x1b[F");
+        terminal.expect(output);
+        ask(&mut terminal, "\x03", "interrupted");
+    }
+}
+
+#[test]
+fn vi_keys_edit_the_line() {
+    let scratch = Scratch::new();
+    let (mut terminal, _) = start(&scratch, &["--keys", "vi"]);
+    ask(&mut terminal, "SET A1 rice\x1bbcwsoup\r", "to \"soup\"");
+}
+
+#[test]
 fn tab_completes_and_a_value_cannot_drive_the_terminal() {
     let scratch = Scratch::new();
     let (mut terminal, _) = start(&scratch, &[]);

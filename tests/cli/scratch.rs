@@ -76,6 +76,7 @@ impl Scratch {
             .env("TZ", "UTC")
             .env("CELLOG_CLOCK", "2026-12-25T09:00:00Z")
             .env("NO_COLOR", "1")
+            .env_remove("CELLOG_KEYS")
             .env_remove("CELLOG_SESSIONS");
         command
     }

@@ -114,15 +114,21 @@ pub(crate) fn export(
     Ok(job.warnings)
 }
 
-/// The table as CSV, and the warnings.
-pub(crate) fn export_text(
+/// Writes the table as CSV, and returns the warnings.
+pub(crate) fn export_to(
+    mut out: &mut dyn Write,
     table: &Table,
     options: &ExportOptions,
     progress: &Progress,
-) -> Result<(String, Vec<String>)> {
-    let (mut job, mut bytes) = (Job::new(table, options, progress)?, Vec::new());
-    job.delimited(&mut bytes, b',').map_err(Error::new)?;
-    Ok((String::from_utf8(bytes).map_err(Error::new)?, job.warnings))
+) -> Result<Vec<String>> {
+    let mut job = Job::new(table, options, progress)?;
+    job.delimited(&mut out, b',').map_err(Error::new)?;
+    Ok(job.warnings)
+}
+
+/// Refuses a table that is too large to export.
+pub(crate) fn check_exportable(table: &Table) -> Result<()> {
+    Job::new(table, &ExportOptions::default(), &Progress::default()).map(|_| ())
 }
 
 impl<'a> Job<'a> {

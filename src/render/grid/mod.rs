@@ -156,7 +156,7 @@ impl Page<'_> {
             text += &format!(" {value} {}", self.look.paint(DIM, "│"));
             col = cols.last + 1;
         }
-        self.line(text);
+        self.row(&text);
     }
 
     fn way_to_the_rest(&mut self, visible: Rect, wanted: Rect, step: Option<StepId>) {

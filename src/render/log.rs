@@ -1,0 +1,70 @@
+//! `log`: every event, queries and moves too.
+
+use std::ops::ControlFlow;
+
+use super::steps::command_of;
+use super::text::{escape, pad};
+use super::{BOLD, DIM, MARK, Page};
+use crate::command::quote;
+use crate::history::{Event, Move};
+use crate::phrase::{count, thousands};
+use crate::store::Logged;
+
+impl Page<'_> {
+    /// The `shown` events that end with number `last`.
+    pub(super) fn log(&mut self, last: u64, shown: u64) {
+        if last == 0 {
+            return self.remark("nothing has happened yet");
+        }
+        let digits = last.to_string().len();
+        self.session
+            .visit_events(last - shown + 1..=last, |logged| {
+                self.logged(&logged, digits);
+                match self.is_cut_off() {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
+            });
+        if shown < last {
+            self.remark(format!(
+                "the last {} of {}; `log {last}` lists all",
+                thousands(shown),
+                count(last, "event")
+            ));
+        }
+    }
+
+    fn logged(&mut self, logged: &Logged, digits: usize) {
+        let times = |verb: &str, count: u32| match count {
+            1 => verb.into(),
+            _ => format!("{verb} {count}"),
+        };
+        let mut step = String::new();
+        let command = match logged.event {
+            None | Some(Event::Edit(_) | Event::Revert(_)) => {
+                step = format!("(step {})", logged.last_step);
+                command_of(self.history, logged.last_step)
+            }
+            Some(Event::Move(Move::Undo(count))) => times("undo", count),
+            Some(Event::Move(Move::Redo(count))) => times("redo", count),
+            Some(Event::Move(Move::Goto(step))) => format!("goto {step}"),
+            Some(Event::Tag(ref name)) => format!("tag {}", quote(name)),
+            Some(Event::Print(cell, at)) => {
+                let at = at.map(|step| format!(" @{step}")).unwrap_or_default();
+                format!("PRINT {} {}{at}", cell.row, cell.col)
+            }
+            Some(Event::Query(ref line)) => escape(line).into(),
+            Some(Event::Save(ref name)) => format!("save {}", quote(name)),
+            Some(Event::Load(ref name)) => format!("load {}", quote(name)),
+        };
+        let time = logged.time.to_string();
+        self.line(format!(
+            "{}  {}  {}  {}",
+            self.look
+                .paint(BOLD, pad(&logged.number.to_string(), digits)),
+            self.look.paint(DIM, &time),
+            self.fit(&command, digits + time.len() + step.len() + 6),
+            self.look.paint(MARK, step)
+        ));
+    }
+}

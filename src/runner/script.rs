@@ -1,0 +1,150 @@
+//! Running scripts: text at hand, a file or a stream, and scripts within scripts.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::TryRecvError;
+
+use super::batch::Batch;
+use super::input::{self, Input};
+use super::{Console, GROUP, Runner, Stop};
+use crate::error::Error;
+use crate::phrase::count;
+use crate::render::escape;
+
+/// A script that is being run, and how far it has come.
+pub(super) struct Script {
+    pub(super) name: String,
+    file: Option<PathBuf>,
+    pub(super) line: u64,
+}
+
+impl<C: Console> Runner<C> {
+    /// Runs lines that are at hand, as a script called `name`.
+    pub(crate) fn run_text(&mut self, name: &str, text: &str) -> Result<(), Stop> {
+        self.within(name, None, |runner| runner.batch(&Batch::new(text.into())))
+    }
+
+    pub(crate) fn run_stream(
+        &mut self,
+        name: &str,
+        input: impl Read + Send + 'static,
+    ) -> Result<(), Stop> {
+        self.within(name, None, |runner| runner.stream(name, input))
+    }
+
+    pub(crate) fn run_file(&mut self, path: &Path) -> Result<(), Stop> {
+        let name = path.display().to_string();
+        let input = File::open(path).map_err(|error| Error::io("open", path, &error))?;
+        let file = fs::canonicalize(path).ok();
+        if file.is_some() && self.scripts.iter().any(|script| script.file == file) {
+            let cause = format!("{name} is already running, so it would never end");
+            return Err(Error::new(cause).into());
+        }
+        self.within(&name, file, |runner| runner.stream(&name, input))
+    }
+
+    /// A sourced script is as quiet as any other, and its `quit` ends only itself.
+    pub(super) fn source(&mut self, path: &Path) -> Result<(), Stop> {
+        let chatty = std::mem::take(&mut self.look.chatty);
+        let before = self.session.history().tree().last();
+        let result = self.run_file(path);
+        self.look.chatty = chatty;
+        if !matches!(result, Ok(()) | Err(Stop::Quit)) {
+            return result;
+        }
+        if chatty {
+            let history = self.session.history();
+            let made = count(history.tree().last().0.saturating_sub(before.0), "new step");
+            self.output += &self.look.wrapped(&format!(
+                "ran {}: {made}, now at step {}",
+                escape(&path.to_string_lossy()),
+                history.head()
+            ));
+        }
+        Ok(())
+    }
+
+    fn within(
+        &mut self,
+        name: &str,
+        file: Option<PathBuf>,
+        run: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        self.scripts.push(Script {
+            name: name.into(),
+            file,
+            line: 0,
+        });
+        let result = run(self);
+        self.scripts.pop();
+        self.flush().and(result)
+    }
+
+    fn stream(&mut self, name: &str, input: impl Read + Send + 'static) -> Result<(), Stop> {
+        let unreadable = |error| Stop::Broken(Error::io("read", Path::new(name), &error));
+        let inputs = input::read_in_background(input).map_err(unreadable)?;
+        loop {
+            let input = match inputs.try_recv() {
+                Err(TryRecvError::Empty) => {
+                    self.flush()?;
+                    self.console.set_busy(false);
+                    let input = inputs.recv().ok();
+                    self.console.set_busy(true);
+                    input
+                }
+                ready => ready.ok(),
+            };
+            match input {
+                None => return Ok(()),
+                Some(Input::Lines(batch)) => self.batch(&batch)?,
+                Some(Input::BadLine(error)) => self.next_line(|_| Err(error.into()))?,
+                Some(Input::Failed(error)) => return Err(unreadable(error)),
+            }
+            self.session.progress().check()?;
+            if self.output.len().max(self.session.uncommitted()) >= GROUP {
+                self.flush()?;
+            }
+        }
+    }
+
+    fn batch(&mut self, batch: &Batch) -> Result<(), Stop> {
+        self.now = self.clock.now();
+        let mut reader = batch.reader();
+        for &line in batch.lines() {
+            self.next_line(|runner| {
+                match reader.command(line, runner.session.history().pool())? {
+                    Some((command, text)) => runner.execute(command, text),
+                    None => Ok(()),
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Runs the script's next line, and puts the place on its error.
+    #[inline(always)]
+    fn next_line(&mut self, run: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+        if let Some(script) = self.scripts.last_mut() {
+            script.line += 1;
+        }
+        match run(self) {
+            Err(Stop::Refused(error)) => self.refused(error),
+            result => result,
+        }
+    }
+
+    #[cold]
+    fn refused(&mut self, mut error: Error) -> Result<(), Stop> {
+        if let Some(script) = self.scripts.last() {
+            error = error.at_line(&script.name, script.line);
+        }
+        if !self.keep_going || self.session.progress().check().is_err() {
+            return Err(Stop::Refused(error));
+        }
+        self.went_past_failure = true;
+        self.flush()?;
+        self.console.report(&error);
+        Ok(())
+    }
+}
