@@ -21,11 +21,12 @@
 //! [`solve`] and [`ball()`] answer the two puzzles that the program grew from.
 
 // Each group of modules imports only from the groups above it. See docs/architecture.md.
-mod atomic;
 mod clock;
 mod error;
+mod files;
 mod phrase;
 
+mod atomic;
 mod ball;
 mod progress;
 

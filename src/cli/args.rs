@@ -147,7 +147,11 @@ pub(super) enum Tool {
         trace: bool,
     },
     /// List saved and unsaved sessions
-    Sessions,
+    Sessions {
+        /// Throw away this working log
+        #[arg(long, value_name = "NAME")]
+        discard: Option<String>,
+    },
     /// Read every record of a session, and say where if any is damaged
     Verify { session: String },
     /// Write every event before the damage to a new file

@@ -143,9 +143,17 @@ fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<
         .filter(|log| runner.session.log_path() != Some(&log.path))
         .collect();
     if let Some(latest) = others.last() {
-        let about = latest
-            .summary()
-            .map(|summary| format!(" ({}, {})", count(summary.steps, "step"), summary.changed));
+        let about = latest.summary().map(|summary| {
+            let file = summary
+                .imported
+                .map(|file| format!(" on {}", escape(&file)));
+            let steps = count(summary.steps, "step");
+            format!(
+                " ({steps}{}, {})",
+                file.unwrap_or_default(),
+                summary.changed
+            )
+        });
         greeting += &format!(
             "There is unsaved work{}.\n`load {}` resumes it.",
             about.unwrap_or_default(),
@@ -162,13 +170,17 @@ fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<
 
 /// Closes the working log and, if it has to stay, says how to resume it.
 pub(super) fn leave(runner: &mut Runner<Terminal>) {
+    // The log may have been taken away since the last command.
+    if let Err(Stop::Broken(error)) = runner.flush() {
+        runner.console.report(&error);
+    }
     if let Some(path) = runner.session.close() {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_latest = runner
             .session
             .directory()
             .latest()
-            .is_some_and(|latest| latest == name);
+            .is_ok_and(|latest| latest.as_deref() == Some(&name));
         let farewell = format!(
             "Unsaved work is kept in {}.\n`cellog {}` resumes it.\n",
             escape(&path.to_string_lossy()),

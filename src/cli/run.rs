@@ -30,7 +30,10 @@ pub(super) fn run(
     let has_scripts = !args.commands.is_empty() || !args.scripts.is_empty();
     let at_prompt = !has_scripts && !only_converts && io::stdin().is_terminal();
     let unsaved = if at_prompt {
-        directory.tidy()
+        directory.tidy().unwrap_or_else(|error| {
+            terminal.clone().warn("", &error.to_string());
+            Vec::new()
+        })
     } else {
         Vec::new()
     };
@@ -66,7 +69,11 @@ pub(super) fn run(
     }
     runner.flush()?;
     if let Some(request) = opening {
+        let is_import = matches!(request, Request::Import(..));
         runner.run_command(request.into(), "")?;
+        if let Some(file) = args.file.as_ref().filter(|_| is_import) {
+            runner.session.started_with(Path::new(file));
+        }
     }
 
     let ran = match (at_prompt, has_scripts) {
@@ -95,7 +102,7 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
             ))
             .with_hint("`cellog` starts a new one")
         };
-        return Ok(Some(Request::Load(directory.latest().ok_or_else(none)?)));
+        return Ok(Some(Request::Load(directory.latest()?.ok_or_else(none)?)));
     }
     Ok(args.file.clone().map(|file| {
         match formats::is_importable(Path::new(&file)) && !store::is_session(Path::new(&file)) {

@@ -29,7 +29,15 @@ pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> 
                 ..game
             })
         }
-        Tool::Sessions => sessions(directory, &terminal),
+        Tool::Sessions { discard: None } => sessions(directory, &terminal)?,
+        Tool::Sessions {
+            discard: Some(name),
+        } => {
+            format!(
+                "discarded {}\n",
+                escape(&directory.discard(&name)?.to_string_lossy())
+            )
+        }
         Tool::Verify { session } => verify(&directory.find(&session)?, &terminal)?,
         Tool::Repair { session, out } => {
             repair(&directory.find(&session)?, &out, directory, &terminal)?
@@ -118,36 +126,15 @@ fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
     Ok(answers.chars().map(safe).collect::<String>() + "\n")
 }
 
-fn sessions(directory: &Directory, terminal: &Terminal) -> String {
-    let all = directory.list();
+fn sessions(directory: &Directory, terminal: &Terminal) -> Result<String> {
+    let all = directory.overview()?;
     if all.is_empty() {
         terminal.to_stderr(&format!(
             "there are no sessions in {}\n",
             escape(&directory.path().to_string_lossy())
         ));
     }
-    let columns = all
-        .iter()
-        .map(|listed| render::width(&escape(&listed.name)))
-        .max()
-        .unwrap_or(0);
-    let row = |listed: &store::Listed| {
-        let state = match (listed.is_in_use(), store::is_working_log(&listed.path)) {
-            (true, _) => "in use",
-            (false, true) => "unsaved",
-            (false, false) => "saved",
-        };
-        let about = match listed.summary() {
-            Ok(summary) => format!(
-                "{:>13}  {}  {state}",
-                count(summary.steps, "step"),
-                summary.changed
-            ),
-            Err(error) => escape(&error.to_string()).into(),
-        };
-        format!("{}  {about}\n", render::pad(&escape(&listed.name), columns))
-    };
-    all.iter().rev().map(row).collect()
+    Ok(render::sessions(&all))
 }
 
 fn verify(path: &Path, terminal: &Terminal) -> Result<String> {

@@ -6,6 +6,7 @@ mod grid;
 mod help;
 mod lists;
 mod log;
+mod sessions;
 mod steps;
 mod text;
 mod wrap;
@@ -15,7 +16,8 @@ use std::fmt::{self, Display};
 use anstyle::{AnsiColor, Style};
 
 pub(crate) use lists::ball;
-pub(crate) use text::{cut, escape, escape_block, pad, width};
+pub(crate) use sessions::sessions;
+pub(crate) use text::{cut, escape, escape_block, width};
 
 use crate::error::Error;
 use crate::history::History;

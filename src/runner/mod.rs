@@ -127,7 +127,7 @@ impl<C: Console> Runner<C> {
     pub(crate) fn flush(&mut self) -> Result<(), Stop> {
         let mut warnings = self.session.take_warnings();
         match self.session.commit(self.now) {
-            Ok(()) => {}
+            Ok(()) => warnings.extend(self.session.take_warnings()),
             Err(CommitError {
                 error,
                 rolled_back: false,

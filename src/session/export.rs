@@ -25,7 +25,7 @@ impl Session {
             return Ok(Answer::Stream(Box::new(write)).into());
         }
         let file = Path::new(&path);
-        store::check_not_in_use(file)?;
+        store::check_replaceable(file, options.force)?;
         let precious = match options.force {
             false if self.has_imported(file) => Some(
                 "a file that this session imported, and an export keeps only values and merges",
@@ -48,7 +48,7 @@ impl Session {
 
     /// An earlier run may have had another current folder, so a file is also known by its name and checksum.
     fn has_imported(&self, path: &Path) -> bool {
-        let is_it = |other: &Path| same_file::is_same_file(other, path).unwrap_or(false);
+        let is_it = |other: &Path| crate::files::are_same(other, path);
         let has_checksum =
             |checksum| fs::read(path).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum);
         self.imported.iter().any(|imported| is_it(imported))

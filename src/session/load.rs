@@ -37,7 +37,8 @@ impl Session {
                 "`{name}` is this session's own working log"
             )));
         }
-        let is_working_log = store::is_working_log(&path);
+        let working_log = store::working_log_at(&path);
+        let (is_working_log, path) = (working_log.is_some(), working_log.unwrap_or(path));
         let (opened, storage) = match self.storage {
             // The prompt goes on in a working log, where a copy would leave two.
             Storage::Working(_) if is_working_log => self
@@ -79,10 +80,10 @@ impl Session {
 
     fn open_log(&mut self, path: &Path) -> Result<(LogFile, Opened)> {
         let (mut file, bytes) = LogFile::open(path)?;
-        let opened =
+        let mut opened =
             store::open(bytes, Pace::Lazy, &self.progress).map_err(|error| error.about(path))?;
         if !opened.tail.is_empty() {
-            let aside = file.drop_tail(&opened.tail)?;
+            let aside = file.drop_tail(opened.journal.seal(), &opened.tail)?;
             self.warnings.push(format!(
                 "{}; they are set aside in {}",
                 cut_short(path, opened.events, opened.tail.len()),

@@ -39,6 +39,8 @@ pub(crate) struct Session {
     changed: bool,
     /// Whether there has been a committed change since the last save or load.
     unsaved: bool,
+    /// The file that cellog was started with, until there is any change but its import.
+    only_import: Option<storage::Stamp>,
     /// The name or path that it was last saved or loaded under.
     name: Option<String>,
     directory: Directory,
@@ -64,6 +66,7 @@ impl Session {
             storage,
             changed: false,
             unsaved: false,
+            only_import: None,
             name: None,
             directory,
             imported: Vec::new(),

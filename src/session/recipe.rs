@@ -43,7 +43,7 @@ impl Session {
         };
 
         let file = Path::new(&path);
-        store::check_not_in_use(file)?;
+        store::check_replaceable(file, force)?;
         // Only an older recipe is replaced unasked, and not by nothing: `recipe` is an easy slip for `source`.
         let is_expendable = |old: Vec<u8>| {
             old.is_empty()

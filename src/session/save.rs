@@ -20,7 +20,8 @@ impl Session {
             })?,
         };
         let path = self.directory.resolve(&name);
-        if store::is_working_log(&path) {
+        let is_own_log = self.is_own_log(&path);
+        if store::working_log_at(&path).is_some() || (is_own_log && self.given_log().is_none()) {
             return Err(Error::new(format!("`{name}` is the name of a working log"))
                 .with_hint("save under a name of your own"));
         }
@@ -39,7 +40,7 @@ impl Session {
         self.journal
             .append(&Event::Save(name.clone()), self.history.pool(), now);
         // The file given with --log gets the event at the next commit.
-        if !self.is_own_log(&path) {
+        if !is_own_log {
             store::save(&path, self.journal.seal(), force)
                 .inspect_err(|_| self.journal.truncate(before))?;
         }

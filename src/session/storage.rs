@@ -1,13 +1,14 @@
 //! Where a session's events go as they happen, and the commit that puts them there.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::Session;
 use crate::clock::Time;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::history::Pace;
-use crate::store::{self, LogFile};
+use crate::store::{self, Kept, LogFile};
 
 /// Where events go as they happen.
 pub(crate) enum Storage {
@@ -31,7 +32,10 @@ impl Session {
         let log = self.journal.seal();
         let length = log.len();
         let written = match &mut self.storage {
-            Storage::Given(file) | Storage::Working(Some(file)) => file.sync(log),
+            Storage::Given(file) | Storage::Working(Some(file)) => match file.sync(log) {
+                Ok(Kept::FileIsLost) => file.restore(log).map(|told| self.warnings.push(told)),
+                synced => synced.map(drop),
+            },
             Storage::Working(file @ None) if self.changed => self
                 .directory
                 .create_working_log(log, now)
@@ -46,6 +50,7 @@ impl Session {
             }),
             written => {
                 (self.committed, self.unsaved) = (length, self.unsaved || changed);
+                self.only_import.take_if(|_| changed);
                 written.map_err(|error| CommitError {
                     error,
                     rolled_back: false,
@@ -86,20 +91,51 @@ impl Session {
 
     pub(super) fn is_own_log(&self, path: &Path) -> bool {
         self.log_path()
-            .is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
+            .is_some_and(|own| files::are_same(own, path))
     }
 
-    /// Lets go of the working log. It is removed if a saved file holds its changes, and else its path is returned.
+    /// Says that the session so far is only the import of `file`, which cellog was started with.
+    pub(crate) fn started_with(&mut self, file: &Path) {
+        self.only_import = Stamp::of(file);
+    }
+
+    /// Lets go of the working log. It is removed if another file holds its work, and else its path is returned.
     pub(crate) fn close(&mut self) -> Option<PathBuf> {
         let Storage::Working(file) = &mut self.storage else {
             return None;
         };
         let file = file.take()?;
-        if !self.directory.holds_changes(self.journal.seal()) {
+        let only_import = self.only_import.take();
+        let is_expendable = only_import.is_some_and(|then| then.is_current())
+            || self.directory.release(file.path(), self.journal.seal());
+        if !is_expendable {
             return Some(file.path().into());
         }
-        // If it cannot be removed it is only clutter, and the next start tries again.
-        let _ = fs::remove_file(file.path());
+        // If it cannot be removed it is only clutter.
+        let _ = file.remove();
         None
+    }
+}
+
+/// A file as it was at some time.
+#[derive(PartialEq)]
+pub(super) struct Stamp {
+    path: PathBuf,
+    length: u64,
+    modified: SystemTime,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Stamp> {
+        let found = files::plain_or_absent(path).ok()??;
+        Some(Stamp {
+            path: path.into(),
+            length: found.len(),
+            modified: found.modified().ok()?,
+        })
+    }
+
+    fn is_current(&self) -> bool {
+        Stamp::of(&self.path).as_ref() == Some(self)
     }
 }

@@ -36,6 +36,14 @@ impl FaultyDisk {
 }
 
 impl Disk for FaultyDisk {
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        io::Read::read_exact(&mut &self.0.borrow().written[offset as usize..], bytes)
+    }
+
+    fn length_at(&self, _: &Path) -> Option<u64> {
+        Some(self.0.borrow().written.len() as u64)
+    }
+
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         self.call(|platter, works| {
             assert_eq!(
@@ -172,9 +180,9 @@ fn with_a_dead_disk_the_session_can_still_be_saved_elsewhere_twice() {
 #[test]
 fn an_interrupted_command_changes_nothing() {
     let mut session = session_on(&FaultyDisk::default(), 0..0);
-    ["SET A1 a", "SET A1 b", "SET B1 c"]
-        .into_iter()
-        .for_each(|line| assert!(run(&mut session, line).is_ok()));
+    for line in ["SET A1 a", "SET A1 b", "SET B1 c"] {
+        assert!(run(&mut session, line).is_ok());
+    }
     session
         .progress
         .stop_flag()

@@ -1,21 +1,23 @@
 //! The sessions directory: saved sessions by name, and the working logs beside them.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 
-use super::compare::holds;
-use super::log_file::{LogFile, in_use, is_locked, lock};
-use super::reader::{Summary, read_file, read_open_file, summarize};
-use crate::atomic::create_folder;
-use crate::clock::Time;
+use super::lock::is_locked;
+use super::reader::{Summary, read_file, summarize};
+use super::working::{is_working_log, working_log_at};
+use crate::atomic::{Draft, create_folder};
 use crate::error::{Error, ErrorKind, Result};
+use crate::files;
 
 const EXTENSION: &str = "cellog";
-const WORKING_PREFIX: &str = "unsaved-";
+const CHOOSE_ANOTHER: &str = "choose another with --sessions DIR or CELLOG_SESSIONS";
+/// The file with the path of the last session that the prompt saved outside the directory.
+const SAVED_ELSEWHERE: &str = ".saved-elsewhere";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Directory(PathBuf);
@@ -25,6 +27,20 @@ pub(crate) struct Listed {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
     modified: SystemTime,
+}
+
+/// What `sessions` says of one.
+pub(crate) struct Overview {
+    pub(crate) name: String,
+    pub(crate) state: State,
+    pub(crate) summary: Result<Summary>,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum State {
+    InUse,
+    Unsaved,
+    Saved,
 }
 
 /// cellog's own folder among the user's data.
@@ -103,138 +119,105 @@ impl Directory {
         create_folder(&self.0).map_err(|error| self.unwritable(&error))
     }
 
-    /// Oldest first. A directory that cannot be read has none.
+    /// Oldest first. A directory that is yet to be made has none.
+    pub(super) fn read(&self) -> Result<Vec<Listed>> {
+        let failed = |error| {
+            Error::io("read the sessions directory", &self.0, &error).with_hint(CHOOSE_ANOTHER)
+        };
+        let entries = match fs::read_dir(&self.0) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(failed)?,
+        };
+        let mut all = Vec::new();
+        for entry in entries {
+            let path = entry.map_err(failed)?.path();
+            if path.extension().is_none_or(|it| it != EXTENSION) {
+                continue;
+            }
+            // A folder may give its names and nothing else.
+            match path.symlink_metadata() {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(failed(error)),
+                _ => all.extend(Listed::at(path)),
+            }
+        }
+        all.sort_by_cached_key(|it| (it.modified, is_working_log(&it.path), it.name.clone()));
+        Ok(all)
+    }
+
+    /// As [`Directory::read`], for a hint or a completion, which can do without.
     pub(crate) fn list(&self) -> Vec<Listed> {
-        let listed = |entry: io::Result<fs::DirEntry>| {
-            let path = entry
-                .ok()
-                .map(|entry| entry.path())
-                .filter(|path| path.extension().is_some_and(|it| it == EXTENSION))?;
-            let modified = fs::metadata(&path)
-                .ok()
-                .filter(fs::Metadata::is_file)?
-                .modified()
-                .ok()?;
-            Some(Listed {
-                name: path.file_stem()?.to_string_lossy().into(),
-                path,
-                modified,
-            })
+        self.read().unwrap_or_default()
+    }
+
+    /// Newest first.
+    pub(crate) fn overview(&self) -> Result<Vec<Overview>> {
+        let overview = |listed: Listed| Overview {
+            state: match working_log_at(&listed.path) {
+                _ if listed.is_in_use() => State::InUse,
+                Some(_) => State::Unsaved,
+                None => State::Saved,
+            },
+            summary: listed.summary(),
+            name: listed.name,
         };
-        let mut all: Vec<Listed> = fs::read_dir(&self.0)
-            .into_iter()
-            .flatten()
-            .filter_map(listed)
-            .collect();
-        all.sort_by_cached_key(|listed| {
-            (
-                listed.modified,
-                is_working_log(&listed.path),
-                listed.name.clone(),
-            )
-        });
-        all
+        Ok(self.read()?.into_iter().rev().map(overview).collect())
     }
 
-    /// What `load` takes to open the session that changed last.
-    pub(crate) fn latest(&self) -> Option<String> {
-        let Listed { name, path, .. } = self.list().pop()?;
-        Some(if Self::is_name(&name) {
-            name
-        } else {
-            path.to_string_lossy().into()
-        })
-    }
-
-    pub(crate) fn create_working_log(&self, log: &[u8], now: Time) -> Result<LogFile> {
-        self.create()?;
-        let stem = format!("{WORKING_PREFIX}{}", now.local().format("%Y%m%d-%H%M%S"));
-        let (mut name, mut number) = (stem.clone(), 1);
-        loop {
-            match LogFile::create(&self.resolve(&name), log) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-                created => return created.map_err(|error| self.unwritable(&error)),
-            }
-            name = format!("{stem}-{number}");
+    /// What `load` takes to open the session that changed last, here or saved elsewhere.
+    pub(crate) fn latest(&self) -> Result<Option<String>> {
+        let here = self.read()?.pop();
+        let is_later = |it: &Listed| here.as_ref().is_none_or(|here| here.modified < it.modified);
+        if let Some(elsewhere) = self.saved_elsewhere().filter(is_later) {
+            return Ok(Some(elsewhere.path.to_string_lossy().into()));
         }
+        Ok(
+            here.map(|Listed { name, path, .. }| match Self::is_name(&name) {
+                true => name,
+                false => path.to_string_lossy().into(),
+            }),
+        )
     }
 
-    /// Whether a saved file holds all the changes of `log`: the one that it was last saved to or
-    /// loaded from, or any in the directory. A cut-off tail may be a change that none holds.
-    pub(crate) fn holds_changes(&self, log: &[u8]) -> bool {
-        let Ok(summary) = summarize(log) else {
-            return false;
-        };
-        if summary.whole < log.len() {
-            return false;
+    /// Lets [`Directory::latest`] know of the session at `path`, outside the directory.
+    pub(super) fn remember(&self, path: &Path) -> io::Result<()> {
+        let saved = Listed::at(std::path::absolute(path)?).ok_or(io::ErrorKind::NotFound)?;
+        if self
+            .saved_elsewhere()
+            .is_some_and(|known| known.modified > saved.modified)
+        {
+            return Ok(());
         }
-        let named = summary.name.map(|name| self.resolve(&name));
-        let listed = self.list().into_iter().map(|listed| listed.path);
-        summary.last_change == 0
-            || named.into_iter().chain(listed).any(|path| {
-                !is_working_log(&path)
-                    && read_file(&path).is_ok_and(|saved| holds(&saved, log, summary.last_change))
-            })
+        let path = saved.path.to_str().ok_or(io::ErrorKind::InvalidFilename)?;
+        let mut draft = Draft::new(&self.0.join(SAVED_ELSEWHERE))?;
+        draft.file().write_all(path.as_bytes())?;
+        draft.replace()
     }
 
-    /// Removes the working logs of ended runs that have nothing unsaved and no cut-off tail, and returns the others.
-    pub(crate) fn tidy(&self) -> Vec<Listed> {
-        let is_unsaved = |listed: &Listed| {
-            let Some(file) = File::open(&listed.path)
-                .ok()
-                .filter(|file| lock(file, &listed.path).is_ok())
-            else {
-                return false;
-            };
-            let saved =
-                read_open_file(&file, &listed.path).is_ok_and(|log| self.holds_changes(&log));
-            if saved {
-                // If it cannot be removed it is only clutter.
-                let _ = fs::remove_file(&listed.path);
-            }
-            !saved
-        };
-        self.list()
-            .into_iter()
-            .filter(|listed| is_working_log(&listed.path))
-            .filter(is_unsaved)
-            .collect()
+    fn saved_elsewhere(&self) -> Option<Listed> {
+        let note = files::open_plain(&self.0.join(SAVED_ELSEWHERE)).ok()?;
+        Listed::at(io::read_to_string(note).ok()?.into())
     }
 
-    fn unwritable(&self, error: &io::Error) -> Error {
-        Error::io("write in the sessions directory", &self.0, error)
-            .with_hint("choose another with --sessions DIR or CELLOG_SESSIONS")
+    pub(super) fn unwritable(&self, error: &io::Error) -> Error {
+        Error::io("write in the sessions directory", &self.0, error).with_hint(CHOOSE_ANOTHER)
     }
 }
 
 impl Listed {
+    /// `None` unless a plain file is there.
+    fn at(path: PathBuf) -> Option<Listed> {
+        Some(Listed {
+            name: path.file_stem()?.to_string_lossy().into(),
+            modified: files::plain_or_absent(&path).ok()??.modified().ok()?,
+            path,
+        })
+    }
+
     pub(crate) fn summary(&self) -> Result<Summary> {
         summarize(&read_file(&self.path)?).map_err(|error| error.about(&self.path))
     }
 
     pub(crate) fn is_in_use(&self) -> bool {
         is_locked(&self.path)
-    }
-}
-
-/// Whether the file has the name that the prompt gives to its working logs.
-pub(crate) fn is_working_log(path: &Path) -> bool {
-    let stamp = path
-        .file_stem()
-        .and_then(|stem| stem.to_str()?.strip_prefix(WORKING_PREFIX));
-    stamp.is_some_and(|stamp| {
-        stamp.len() >= 15
-            && stamp
-                .bytes()
-                .all(|byte| byte.is_ascii_digit() || byte == b'-')
-    })
-}
-
-/// Fails if a process is writing to the file at `path`.
-pub(crate) fn check_not_in_use(path: &Path) -> Result<()> {
-    if is_locked(path) {
-        Err(in_use(path))
-    } else {
-        Ok(())
     }
 }

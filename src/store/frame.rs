@@ -5,7 +5,7 @@ use super::error::{Damage, ReadError};
 const MAGIC: &[u8; 8] = b"\x89cellog\n";
 /// The format that new sessions have.
 pub(super) const VERSION: u32 = 2;
-const CRC: usize = 4;
+pub(super) const CRC: usize = 4;
 pub(super) const HEADER: usize = MAGIC.len() + 4 + CRC;
 /// A frame starts with its payload's length and that length's own checksum. Without the latter, a
 /// damaged length could pass for a cut-off tail.

@@ -1,24 +1,33 @@
-//! A working log on disk: locked by one process, and only ever appended to.
+//! A log on disk: locked by one process, appended to, and watched in case it is taken away.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
-
-use super::frame::HEADER;
+use super::frame::{CRC, HEADER};
+use super::lock::{lock, open_to_write};
 use super::reader::read_open_file;
-use crate::atomic::Draft;
-use crate::error::{Error, ErrorKind, Result};
+use super::save::{create, create_numbered, save, set_aside};
+use crate::atomic::{Draft, create_folder, folder_of};
+use crate::error::{Error, Result};
+use crate::files;
 
 /// What a log is written to. Tests put a faulty one in place of the file.
 pub(crate) trait Disk {
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()>;
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()>;
     fn truncate(&mut self, length: u64) -> io::Result<()>;
     fn sync(&mut self) -> io::Result<()>;
+    /// Its length, if `path` still leads to it.
+    fn length_at(&self, path: &Path) -> Option<u64>;
 }
 
 impl Disk for File {
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.seek(SeekFrom::Start(offset))?;
+        self.read_exact(bytes)
+    }
+
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         self.seek(SeekFrom::Start(offset))?;
         self.write_all(bytes)
@@ -31,35 +40,75 @@ impl Disk for File {
     fn sync(&mut self) -> io::Result<()> {
         self.sync_data()
     }
+
+    fn length_at(&self, path: &Path) -> Option<u64> {
+        let length = self.metadata().ok()?.len();
+        files::is_at(self, path).then_some(length)
+    }
 }
 
 pub(crate) struct LogFile {
     path: PathBuf,
-    disk: Box<dyn Disk>,
-    /// The header on disk, which says the format.
-    header: Vec<u8>,
-    /// How many bytes are known to be on disk.
-    synced: usize,
-    /// Whether anything may lie past those, from a crash or a failed write.
+    /// The same, in case the program changes its current folder.
+    absolute_path: PathBuf,
+    /// `None` once the file has been given up.
+    disk: Option<Box<dyn Disk>>,
+    synced: Synced,
+    /// Whether anything may lie past what is synced, from a crash or a failed write.
     ragged: bool,
 }
 
+/// What is known to be on disk.
+struct Synced {
+    /// It says the format.
+    header: Vec<u8>,
+    length: usize,
+    /// The checksums form a chain, so the last stands for all the bytes.
+    last_check: Vec<u8>,
+}
+
+impl Synced {
+    fn of(log: &[u8]) -> Synced {
+        Synced {
+            header: log[..HEADER].into(),
+            length: log.len(),
+            last_check: log[log.len() - CRC..].into(),
+        }
+    }
+}
+
+/// How a sync ended, if the disk did not fail.
+#[derive(PartialEq)]
+#[must_use]
+pub(crate) enum Kept {
+    Yes,
+    /// Something else has removed, replaced or written to the file, so it must be written anew.
+    FileIsLost,
+}
+
 impl LogFile {
-    /// Makes a new file that holds `bytes` and is locked from its first moment.
-    pub(crate) fn create(path: &Path, bytes: &[u8]) -> io::Result<LogFile> {
-        let mut draft = Draft::new(path)?;
-        draft.file().try_lock()?;
-        draft.file().write_all(bytes)?;
-        Ok(LogFile::on(Box::new(draft.create()?), path, bytes))
+    /// Makes a new file that holds `log` and is locked from its first moment.
+    pub(crate) fn create(path: &Path, log: &[u8]) -> io::Result<LogFile> {
+        Ok(LogFile::on(Box::new(create(path, log)?), path, log))
+    }
+
+    /// As [`LogFile::create`], at `path` or else at the first free one of `NAME-2`, `NAME-3` and so on.
+    pub(crate) fn create_near(path: &Path, log: &[u8]) -> io::Result<LogFile> {
+        let numbered = |number| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            if number > 1 {
+                name.push(format!("-{number}"));
+            }
+            path.with_file_name(name)
+                .with_added_extension(path.extension().unwrap_or_default())
+        };
+        let (file, path) = create_numbered(numbered, log)?;
+        Ok(LogFile::on(Box::new(file), &path, log))
     }
 
     /// Locks an existing file and reads it.
     pub(crate) fn open(path: &Path) -> Result<(LogFile, Vec<u8>)> {
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .open(path)
-            .map_err(|error| Error::io("open", path, &error))?;
+        let file = open_to_write(path).map_err(|error| Error::io("open", path, &error))?;
         lock(&file, path)?;
         let bytes = read_open_file(&file, path)?;
         // A killed writer may have left bytes that it never synced, and answers will rest on them.
@@ -68,12 +117,13 @@ impl LogFile {
         Ok((LogFile::on(Box::new(file), path, &bytes), bytes))
     }
 
+    /// `synced` is what `disk` holds.
     pub(crate) fn on(disk: Box<dyn Disk>, path: &Path, synced: &[u8]) -> LogFile {
         LogFile {
             path: path.into(),
-            disk,
-            header: synced[..HEADER].into(),
-            synced: synced.len(),
+            absolute_path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
+            disk: Some(disk),
+            synced: Synced::of(synced),
             ragged: false,
         }
     }
@@ -82,106 +132,123 @@ impl LogFile {
         &self.path
     }
 
-    /// Moves the last bytes of the file, which are `tail`, to a file of their own, and returns its path.
-    pub(crate) fn drop_tail(&mut self, tail: &[u8]) -> Result<PathBuf> {
+    /// Moves `tail`, which follows `log` in the file, to a file of its own, and returns its path.
+    pub(crate) fn drop_tail(&mut self, log: &[u8], tail: &[u8]) -> Result<PathBuf> {
         let aside = set_aside(&self.path, tail)?;
-        (self.synced, self.ragged) = (self.synced - tail.len(), true);
+        (self.synced, self.ragged) = (Synced::of(log), true);
         self.trim()
             .map_err(|error| Error::io("write", &self.path, &error))?;
         Ok(aside)
     }
 
-    /// Brings the file up to `log`, which starts with what is already there.
+    /// Brings the file up to `log`, which starts with the events that are already there.
     ///
     /// A failed sync is never just tried again, because the system may have dropped the pages:
     /// the file is cut back to what is known, and the rest is written anew.
-    pub(crate) fn sync(&mut self, log: &[u8]) -> Result<()> {
-        let new = &log[self.synced..];
+    pub(crate) fn sync(&mut self, log: &[u8]) -> Result<Kept> {
+        let (old, new) = log.split_at(self.synced.length);
+        let Some(place) = self.place() else {
+            return Ok(Kept::FileIsLost);
+        };
         if new.is_empty() {
-            return Ok(());
+            return Ok(Kept::Yes);
         }
-        if !log.starts_with(&self.header) {
-            self.upgrade(&log[..self.synced])
-                .map_err(|error| Error::io("upgrade", &self.path, &error))?;
+        if !log.starts_with(&self.synced.header) {
+            let upgraded = self.upgrade(&place, old);
+            if upgraded.map_err(|error| Error::io("upgrade", &place, &error))? != Kept::Yes {
+                return Ok(Kept::FileIsLost);
+            }
         }
-        let written = self
-            .trim()
-            .and_then(|()| self.disk.write_at(self.synced as u64, new))
-            .and_then(|()| self.disk.sync());
-        if let Err(error) = written {
+        if let Err(error) = self.append(new) {
             self.ragged = true;
             // If this fails too, the next write tries again first.
             let _ = self.trim();
             return Err(Error::io("write", &self.path, &error));
         }
-        self.synced = log.len();
-        Ok(())
+        let before = std::mem::replace(&mut self.synced, Synced::of(log));
+        if self.place().is_none() {
+            (self.synced, self.disk) = (before, None);
+            return Ok(Kept::FileIsLost);
+        }
+        Ok(Kept::Yes)
+    }
+
+    /// Writes a lost file anew with `log`: where it was, unless what is there now holds anything
+    /// else, and then beside that. Returns what to tell the user.
+    pub(crate) fn restore(&mut self, log: &[u8]) -> Result<String> {
+        // If the file was written to in place, our own lock would be in the way.
+        self.disk = None;
+        let path = self.path.clone();
+        let failed = |error| Error::io("write", &path, &error);
+        let fate = match path.exists() {
+            true => "changed by another program",
+            false => "removed",
+        };
+        create_folder(folder_of(&path)).map_err(failed)?;
+        let remedy = match save(&path, log, false) {
+            Ok(file) => {
+                *self = LogFile::on(Box::new(file), &path, log);
+                "the whole session has been written there again".into()
+            }
+            Err(_) => {
+                *self = LogFile::create_near(&path, log).map_err(failed)?;
+                format!(
+                    "it is left alone, and the whole session is now in {}",
+                    self.path.display()
+                )
+            }
+        };
+        Ok(format!(
+            "{} was {fate} while in use; {remedy}",
+            path.display()
+        ))
+    }
+
+    /// Removes the file, unless another has taken its place.
+    pub(crate) fn remove(mut self) -> io::Result<()> {
+        self.place().map_or(Ok(()), fs::remove_file)
+    }
+
+    /// The path that leads to the file, if one does and it is as it was left.
+    fn place(&mut self) -> Option<PathBuf> {
+        let disk = self.disk.as_mut()?;
+        let (path, length) = [&self.path, &self.absolute_path]
+            .into_iter()
+            .find_map(|path| Some((path, disk.length_at(path)?)))?;
+        let (end, mut last_check) = (self.synced.length as u64, [0; CRC]);
+        disk.read_at(end - CRC as u64, &mut last_check).ok()?;
+        let is_as_left = self.synced.last_check == last_check && (length == end || self.ragged);
+        is_as_left.then(|| path.clone())
     }
 
     /// Replaces the file by `log`, which is the same events in another format.
-    fn upgrade(&mut self, log: &[u8]) -> io::Result<()> {
-        let mut draft = Draft::new(&self.path)?;
-        draft.file().try_lock()?;
+    fn upgrade(&mut self, place: &Path, log: &[u8]) -> io::Result<Kept> {
+        let mut draft = Draft::new(place)?;
         draft.file().write_all(log)?;
-        *self = LogFile::on(Box::new(draft.replace()?), &self.path, log);
-        Ok(())
+        draft.file().sync_all()?;
+        if self.place().is_none() {
+            return Ok(Kept::FileIsLost);
+        }
+        self.disk = Some(Box::new(draft.replace_open(&mut self.disk)?));
+        (self.synced, self.ragged) = (Synced::of(log), false);
+        Ok(Kept::Yes)
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.trim()?;
+        let disk = self.disk.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        disk.write_at(self.synced.length as u64, bytes)?;
+        disk.sync()
     }
 
     fn trim(&mut self) -> io::Result<()> {
-        if self.ragged {
-            self.disk.truncate(self.synced as u64)?;
-            self.disk.sync()?;
+        if self.ragged
+            && let Some(disk) = &mut self.disk
+        {
+            disk.truncate(self.synced.length as u64)?;
+            disk.sync()?;
             self.ragged = false;
         }
         Ok(())
-    }
-}
-
-/// Takes the lock on `file`, which was opened from `path`. It ends with the process, however that ends.
-pub(super) fn lock(file: &File, path: &Path) -> Result<()> {
-    let failed = |error| Error::io("lock", path, &error);
-    match file.try_lock() {
-        Err(TryLockError::Error(error)) => Err(failed(error)),
-        // A lock stays with the old file when another is renamed into its place.
-        Ok(())
-            if file
-                .try_clone()
-                .and_then(Handle::from_file)
-                .map_err(failed)?
-                == Handle::from_path(path).map_err(failed)? =>
-        {
-            Ok(())
-        }
-        _ => Err(in_use(path)),
-    }
-}
-
-/// Whether a process is writing to the file at `path`.
-pub(super) fn is_locked(path: &Path) -> bool {
-    File::open(path)
-        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-pub(super) fn in_use(path: &Path) -> Error {
-    Error::new(format!(
-        "{} is in use by another cellog process, which has locked it",
-        path.display()
-    ))
-    .with_kind(ErrorKind::InUse)
-    .with_hint("quit that one first: two writers would mix their events")
-}
-
-/// Keeps the cut-off `tail` of the log at `path` beside it, as `NAME.cut-1` or the next free number.
-pub(super) fn set_aside(path: &Path, tail: &[u8]) -> Result<PathBuf> {
-    let mut number = 1;
-    loop {
-        let aside = path.with_added_extension(format!("cut-{number}"));
-        let written = Draft::new(&aside)
-            .and_then(|mut draft| draft.file().write_all(tail).and_then(|()| draft.create()));
-        match written {
-            Ok(_) => return Ok(aside),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            Err(error) => return Err(Error::io("write", &aside, &error)),
-        }
     }
 }

@@ -6,6 +6,7 @@ mod directory;
 mod error;
 mod frame;
 mod journal;
+mod lock;
 mod log_file;
 mod named;
 mod reader;
@@ -14,16 +15,19 @@ mod replay;
 mod save;
 #[cfg(test)]
 mod tests;
+mod working;
 
-pub(crate) use directory::{Directory, Listed, check_not_in_use, data_folder, is_working_log};
+pub(crate) use directory::{Directory, Listed, Overview, State, data_folder};
 pub(crate) use error::ReadError;
 pub(crate) use journal::Journal;
+pub(crate) use lock::check_not_in_use;
 #[cfg(test)]
 pub(crate) use log_file::Disk;
-pub(crate) use log_file::LogFile;
+pub(crate) use log_file::{Kept, LogFile};
 pub(crate) use reader::{
     Logged, count_events, first_events, has_damaged_header, is_session, mend_header, read_file,
     visit_events,
 };
 pub(crate) use replay::{Opened, open, replay};
-pub(crate) use save::save;
+pub(crate) use save::{check_replaceable, save};
+pub(crate) use working::{is_working_log, working_log_at};

@@ -22,6 +22,19 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The path of the file, if this is an import.
+    pub(super) fn imported_path(&self) -> Option<&'a str> {
+        match *self {
+            Record::Import { path, .. } => Some(path),
+            Record::Named {
+                name: IMPORT,
+                arguments,
+                ..
+            } => record::decode(&mut &arguments[..]),
+            _ => None,
+        }
+    }
+
     /// The record of an import, which borrows `buffer`. Without options it fits format 1.
     pub(super) fn of_import(source: &'a Source, sheet: Sheet, buffer: &'a mut Vec<u8>) -> Self {
         let Source {

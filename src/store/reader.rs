@@ -12,12 +12,13 @@ use super::named;
 use super::record::{self, Record};
 use crate::clock::Time;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::history::{Event, StepId};
 use crate::table::Pool;
 
 /// The bytes of the session file at `path`. A large file of another kind is not read in.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let file = File::open(path).map_err(|error| Error::io("open", path, &error))?;
+    let file = files::open_to_read(path).map_err(|error| Error::io("open", path, &error))?;
     read_open_file(&file, path)
 }
 
@@ -33,7 +34,7 @@ pub(crate) fn has_damaged_header(path: &Path) -> bool {
 /// What the header of the file at `path` says, if it is long enough to have one.
 fn format_of(path: &Path) -> Option<Result<u32, ReadError>> {
     let mut header = [0; frame::HEADER];
-    File::open(path).ok()?.read_exact(&mut header).ok()?;
+    files::open_plain(path).ok()?.read_exact(&mut header).ok()?;
     Some(frame::check_header(&header))
 }
 
@@ -180,6 +181,8 @@ pub(crate) struct Summary {
     pub(crate) steps: u64,
     /// When the table, the position or a tag last changed, or else when the session began.
     pub(crate) changed: Time,
+    /// The name of the file that it imported last.
+    pub(crate) imported: Option<String>,
     pub(super) events: u64,
     /// The number of the last event that is a change; 0 if there is none.
     pub(super) last_change: u64,
@@ -207,6 +210,10 @@ pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {
         {
             named::check(role, name, arguments)
                 .map_err(|damage| records.damaged(summary.events, damage))?;
+        }
+        if let Some(path) = record.imported_path() {
+            // It may have been typed on another system.
+            summary.imported = path.rsplit(['/', '\\']).next().map(Into::into);
         }
         if record.is_change() {
             (summary.changed, summary.last_change) = (time, summary.events);

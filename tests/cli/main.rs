@@ -7,6 +7,8 @@ mod export;
 mod format;
 mod history;
 #[cfg(unix)]
+mod lost_work;
+#[cfg(unix)]
 mod prompt;
 mod puzzles;
 mod report;

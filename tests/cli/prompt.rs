@@ -6,7 +6,7 @@ use crate::scratch::{BINARY, Scratch};
 use crate::terminal::Terminal;
 
 /// A cellog that has shown its first prompt, and all that it printed up to there.
-fn start(scratch: &Scratch, args: &[&str]) -> (Terminal, String) {
+pub(crate) fn start(scratch: &Scratch, args: &[&str]) -> (Terminal, String) {
     let mut command = scratch.command(BINARY);
     command.env("TERM", "xterm").args(args);
     let mut terminal = Terminal::new(command);
@@ -15,13 +15,13 @@ fn start(scratch: &Scratch, args: &[&str]) -> (Terminal, String) {
 }
 
 /// Types keys, waits for `answer`, and then for the prompt.
-fn ask(terminal: &mut Terminal, keys: &str, answer: &str) {
+pub(crate) fn ask(terminal: &mut Terminal, keys: &str, answer: &str) {
     terminal.press(keys);
     terminal.expect(answer);
     terminal.expect("]> ");
 }
 
-fn quit(mut terminal: Terminal) -> String {
+pub(crate) fn quit(mut terminal: Terminal) -> String {
     terminal.press("\x04");
     terminal.finish()
 }

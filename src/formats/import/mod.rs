@@ -87,7 +87,10 @@ pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -
             .with_hint("import reads csv, tsv, txt, xlsx, xlsm, xlsb, xls and ods")
     };
     let kind = Kind::of(file).ok_or_else(unknown)?;
-    let bytes = std::fs::read(file).map_err(|error| Error::io("read", file, &error))?;
+    let mut bytes = Vec::new();
+    crate::files::open_to_read(file)
+        .and_then(|mut file| std::io::Read::read_to_end(&mut file, &mut bytes))
+        .map_err(|error| Error::io("read", file, &error))?;
     let source = Source {
         path: path.into(),
         sheet: None,
