@@ -25,6 +25,7 @@ mod clock;
 mod error;
 mod files;
 mod phrase;
+mod text;
 
 mod atomic;
 mod ball;

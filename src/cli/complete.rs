@@ -11,11 +11,12 @@ use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
 use super::hint::arguments_to_come;
-use crate::command::{CATALOG, Expects, Spec, last_word, lookup, quote};
-use crate::render::{DIM, Look, cut, escape};
+use crate::command::{CATALOG, Expects, Spec, last_word, lookup};
+use crate::render::{DIM, Look};
 use crate::session::Session;
 use crate::store::Directory;
 use crate::table::Table;
+use crate::text::{cut, escape, quote};
 
 /// So that Tab stays quick on a huge table.
 const MOST_CELLS_SEARCHED: usize = 5_000_000;
@@ -190,7 +191,7 @@ impl Completer for Teacher {
             line[start..].starts_with('"') || found.iter().any(|word| quote(word) != **word);
         let pair = |word: &String| {
             let mut replacement = if in_quotes {
-                crate::command::quoted(word)
+                crate::text::quoted(word)
             } else {
                 word.clone()
             };
@@ -287,7 +288,7 @@ mod tests {
             (
                 &format!(
                     "source {}",
-                    crate::command::quoted(&path).trim_end_matches('"')
+                    crate::text::quoted(&path).trim_end_matches('"')
                 ),
                 &format!("{path}ember.cellog"),
             ),

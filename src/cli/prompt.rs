@@ -14,10 +14,11 @@ use super::pager::{self, Pager};
 use super::terminal::Terminal;
 use crate::error::Error;
 use crate::phrase::count;
-use crate::render::{DIM, cut, escape};
+use crate::render::DIM;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::Session;
 use crate::store::{self, Listed};
+use crate::text::{cut, escape};
 
 /// A longer entry is a paste, which would only clog the input history.
 const LONGEST_REMEMBERED: usize = 4096;

@@ -10,7 +10,7 @@ use super::args::Run;
 use super::prompt;
 use super::terminal::Terminal;
 use crate::clock::{Clock, Time};
-use crate::command::{Query, Request, quote};
+use crate::command::{Query, Request};
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::history::StepId;
@@ -18,6 +18,7 @@ use crate::runner::{Console, Runner, Stop};
 use crate::session::{Session, Storage};
 use crate::store::{self, Directory};
 use crate::table::Table;
+use crate::text::quote;
 
 /// Returns whether every command succeeded.
 pub(super) fn run(

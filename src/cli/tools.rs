@@ -13,10 +13,11 @@ use crate::ball::Game;
 use crate::error::{Error, Result};
 use crate::history::{Event, Pace, StepId};
 use crate::phrase::count;
-use crate::render::{self, escape};
+use crate::render::{self};
 use crate::runner::{Console, Stop};
 use crate::session::cut_short;
 use crate::store::{self, Directory, ReadError};
+use crate::text::escape;
 
 pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> Result<(), Stop> {
     let output = match tool {
@@ -117,7 +118,7 @@ fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
     let answers = serde_json::to_string(&crate::solve(commands)?).map_err(Error::new)?;
     // JSON leaves a few characters as they are that a terminal acts on.
     let safe = |c: char| {
-        if crate::command::is_unsafe(c) {
+        if crate::text::is_unsafe(c) {
             format!("\\u{:04x}", u32::from(c))
         } else {
             c.into()

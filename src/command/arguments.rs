@@ -5,7 +5,8 @@ use super::step::StepName;
 use super::words::Word;
 use crate::error::{Error, Result};
 use crate::phrase::nearest;
-use crate::table::{Cell, Dimension, EMPTY, Pool, Range, Rect, Span, Value, column_number};
+use crate::table::{Cell, Dimension, Pool, Range, Rect, Span, Value, column_number};
+use crate::text::EMPTY;
 
 /// The words after a command's name.
 pub(super) struct Arguments<'a> {

@@ -10,7 +10,7 @@ mod tests;
 mod words;
 
 pub(crate) use catalog::{CATALOG, Expects, Spec, lookup};
-pub(crate) use spell::{is_unsafe, quote, quoted, spell};
+pub(crate) use spell::spell;
 pub(crate) use step::StepName;
 pub(crate) use words::{MAX_LINE, last_word, line_too_long};
 

@@ -1,39 +1,7 @@
 //! Writing edits and values as text that parses back to the same, and that is safe on a terminal.
 
-use std::borrow::Cow;
-
-use crate::table::{Action, Dimension, EMPTY, Edit, Range, Source, Texts, Value};
-
-/// Whether a character could drive a terminal, break a line, or reorder the text around it.
-pub(crate) fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// `text` as one word: bare if it can be.
-pub(crate) fn quote(text: &str) -> Cow<'_, str> {
-    let needs_quotes = text.is_empty()
-        || text == EMPTY
-        || text.starts_with('"')
-        || text.contains(|c: char| c.is_whitespace() || is_unsafe(c));
-    if needs_quotes {
-        quoted(text).into()
-    } else {
-        text.into()
-    }
-}
-
-/// `text` in quotes.
-pub(crate) fn quoted(text: &str) -> String {
-    let mut word = String::from('"');
-    for c in text.chars() {
-        if matches!(c, '"' | '\\') || is_unsafe(c) {
-            word.extend(c.escape_default());
-        } else {
-            word.push(c);
-        }
-    }
-    word + "\""
-}
+use crate::table::{Action, Dimension, Edit, Range, Source, Texts, Value};
+use crate::text::{EMPTY, quote};
 
 /// The command that makes `edit`.
 pub(crate) fn spell(edit: &Edit, texts: &Texts) -> String {

@@ -6,6 +6,7 @@ use super::words::{Words, split, split_any};
 use super::*;
 use crate::seeded;
 use crate::table::Action;
+use crate::text::is_unsafe;
 
 fn respelled(line: &str) -> String {
     let pool = Pool::default();

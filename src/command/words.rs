@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::spell::is_unsafe;
 use crate::error::{Error, Result};
+use crate::text::is_unsafe;
 
 /// The longest line, in bytes.
 pub(crate) const MAX_LINE: usize = 1 << 20;
@@ -164,7 +164,7 @@ fn unescape(mut rest: &str) -> String {
     text + rest
 }
 
-/// The character and the length of a leading `u{1b}`. Only what [`super::quoted`] must hide is written so.
+/// The character and the length of a leading `u{1b}`. Only what [`crate::text::quoted`] must hide is written so.
 fn code_point(text: &str) -> Option<(char, usize)> {
     let rest = text.strip_prefix("u{")?;
     let digits = rest

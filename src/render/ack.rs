@@ -1,12 +1,11 @@
 //! The one line that answers a change at the prompt.
 
 use super::steps::command_of;
-use super::text::{brief, cut, escape};
-use crate::command::{quote, quoted};
 use crate::history::{History, Move, StepId};
 use crate::phrase::count;
 use crate::session::Done;
 use crate::table::{Action, Cell, Diff, Dimension, Edit, Range, Rect, Shape, Table, TextId, Value};
+use crate::text::{brief, cut, escape, quote, quoted};
 
 pub(super) fn describe(done: &Done, history: &History) -> String {
     let (head, steps) = (history.head(), count(history.tree().last().0, "step"));
@@ -275,6 +274,6 @@ impl Edited<'_> {
     }
 
     fn brief(&self, value: Value) -> String {
-        brief(value, &self.table.pool().texts())
+        brief(self.table.pool().texts().of(value))
     }
 }

@@ -1,12 +1,12 @@
 //! What changed and why: `diff`, `revert` and `blame`.
 
 use super::steps::command_of;
-use super::text::{cut, pad, width};
 use super::{BOLD, DIM, MARK, NEW, OLD, Page};
 use crate::history::{Cause, Reason, StepId};
 use crate::phrase::count;
 use crate::session::Reverted;
 use crate::table::{Cell, CellChange, Diff, Dimension, Span, Value};
+use crate::text::{cut, pad, width};
 
 const SEE_ALL: &str = "to list all, send a script's output to a file or a pipe";
 

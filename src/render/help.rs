@@ -1,9 +1,9 @@
 //! `help`, from the command catalog.
 
-use super::text::pad;
 use super::wrap::wrap;
 use super::{BOLD, MERGED, Page};
 use crate::command::{CATALOG, Spec};
+use crate::text::pad;
 
 const TEXT_WIDTH: usize = 76;
 

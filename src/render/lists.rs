@@ -1,11 +1,11 @@
 //! Plain lists: `merges`, `find` and the throws of the ball game.
 
 use super::Page;
-use super::text::pad;
 use crate::ball::Game;
 use crate::phrase::{count, thousands};
 use crate::session::Search;
 use crate::table::{Shape, Value};
+use crate::text::pad;
 
 /// The most throws that a trace lists one by one.
 const MOST_THROWS: u64 = 10_000;

@@ -3,12 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::steps::command_of;
-use super::text::{escape, pad};
 use super::{BOLD, DIM, MARK, Page};
-use crate::command::quote;
 use crate::history::{Event, Move};
 use crate::phrase::{count, thousands};
 use crate::store::Logged;
+use crate::text::{escape, pad, quote};
 
 impl Page<'_> {
     /// The `shown` events that end with number `last`.

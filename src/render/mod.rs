@@ -8,7 +8,6 @@ mod lists;
 mod log;
 mod sessions;
 mod steps;
-mod text;
 mod wrap;
 
 use std::fmt::{self, Display};
@@ -17,13 +16,13 @@ use anstyle::{AnsiColor, Style};
 
 pub(crate) use lists::ball;
 pub(crate) use sessions::sessions;
-pub(crate) use text::{cut, escape, escape_block, width};
 
 use crate::error::Error;
 use crate::history::History;
 use crate::phrase::thousands;
 use crate::session::{Answer, Detail, Done, Session};
 use crate::table::{Texts, Value};
+use crate::text::{self, cut, escape, escape_block, width};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
@@ -227,9 +226,9 @@ impl<'a> Page<'a> {
     fn value(&self, value: Value) -> String {
         let texts = self.history.pool().texts();
         if self.look.screen.is_some() {
-            text::brief(value, &texts)
+            text::brief(texts.of(value))
         } else {
-            text::whole(value, &texts)
+            text::whole(texts.of(value))
         }
     }
 

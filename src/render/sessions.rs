@@ -1,8 +1,8 @@
 //! The list of sessions.
 
-use super::text::{escape, pad, width};
 use crate::phrase::count;
 use crate::store::{Overview, State};
+use crate::text::{escape, pad, width};
 
 /// A line for each session: its name, steps, last change, state and the file that it imported.
 pub(crate) fn sessions(all: &[Overview]) -> String {

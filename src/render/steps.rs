@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::text::{pad, width};
 use super::{BOLD, DIM, MARK, Page};
-use crate::command::{quote, spell};
+use crate::command::spell;
 use crate::history::{History, Step, StepId, Tree};
+use crate::text::{pad, quote, width};
 
 /// Branches nested deeper than this are drawn at this depth.
 const DEEPEST: usize = 10;

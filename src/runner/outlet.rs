@@ -8,7 +8,8 @@ use textwrap::core::display_width;
 use super::{Console, Stop};
 use crate::error::Error;
 use crate::progress::Progress;
-use crate::render::{Screen, escape_block};
+use crate::render::Screen;
+use crate::text::escape_block;
 
 /// How much is printed at a time.
 const PORTION: usize = 1 << 16;

@@ -10,7 +10,7 @@ use super::input::{self, Input};
 use super::{Console, GROUP, Runner, Stop};
 use crate::error::Error;
 use crate::phrase::count;
-use crate::render::escape;
+use crate::text::escape;
 
 /// A script that is being run, and how far it has come.
 pub(super) struct Script {

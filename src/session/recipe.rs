@@ -6,10 +6,11 @@ use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::atomic::Draft;
-use crate::command::{self, Command, quote, spell};
+use crate::command::{self, Command, spell};
 use crate::error::{Error, ErrorKind, Result};
 use crate::store;
 use crate::table::{Edit, Pool, Size};
+use crate::text::quote;
 
 impl Session {
     pub(super) fn recipe(

@@ -9,12 +9,10 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::error::EditError;
+use crate::text::EMPTY;
 
 /// The longest value, in characters.
 pub(crate) const MAX_VALUE: usize = 32_767;
-
-/// The word for no value.
-pub(crate) const EMPTY: &str = "EMPTY";
 
 /// A text that is not empty. Equal texts have equal ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -3,8 +3,8 @@
 //! Only cells that could be on the screen are read.
 
 use crate::render::Screen;
-use crate::render::text::{cut, escape, width};
 use crate::table::{Cell, Dimension, GroupId, Rect, Shape, Span, Table};
+use crate::text::{cut, escape, width};
 
 /// A space on each side of a value, and a rule.
 pub(super) const GUTTER: usize = 3;

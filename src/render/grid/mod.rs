@@ -11,11 +11,11 @@
 
 mod layout;
 
-use super::text::{cut, pad, width};
 use super::{DIM, MERGED, Page, Screen};
 use crate::history::StepId;
 use crate::phrase::thousands;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
+use crate::text::{cut, pad, width};
 use layout::{GUTTER, Layout, column_label};
 
 /// What stands for the screen in a pipe: without a range, and with one.

@@ -1,15 +1,46 @@
-//! Users' text, made safe for a terminal and cut to a width.
+//! Users' text: quoted so that it parses back, made safe for a terminal, and cut to a width.
 
 use std::borrow::Cow;
 
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::command::{is_unsafe, quoted};
-use crate::table::{EMPTY, Texts, Value};
+/// The word for no value.
+pub(crate) const EMPTY: &str = "EMPTY";
 
 /// The most columns that a value takes within a sentence.
 const VALUE_WIDTH: usize = 40;
+
+/// Whether a character could drive a terminal, break a line, or reorder the text around it.
+pub(crate) fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` as one word: bare if it can be.
+pub(crate) fn quote(text: &str) -> Cow<'_, str> {
+    let needs_quotes = text.is_empty()
+        || text == EMPTY
+        || text.starts_with('"')
+        || text.contains(|c: char| c.is_whitespace() || is_unsafe(c));
+    if needs_quotes {
+        quoted(text).into()
+    } else {
+        text.into()
+    }
+}
+
+/// `text` in quotes.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut word = String::from('"');
+    for c in text.chars() {
+        if matches!(c, '"' | '\\') || is_unsafe(c) {
+            word.extend(c.escape_default());
+        } else {
+            word.push(c);
+        }
+    }
+    word + "\""
+}
 
 /// `text` with every character that could drive a terminal written as an escape.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
@@ -66,13 +97,15 @@ pub(crate) fn pad(text: &str, columns: usize) -> String {
 }
 
 /// A value in quotes and in full, or `EMPTY`.
-pub(super) fn whole(value: Value, texts: &Texts) -> String {
-    value.map_or(EMPTY.into(), |text| quoted(texts.get(text)))
+pub(crate) fn whole(value: &str) -> String {
+    if value.is_empty() {
+        EMPTY.into()
+    } else {
+        quoted(value)
+    }
 }
 
 /// A value in quotes and cut short, or `EMPTY`.
-pub(super) fn brief(value: Value, texts: &Texts) -> String {
-    value.map_or(EMPTY.into(), |text| {
-        quoted(&cut(texts.get(text), VALUE_WIDTH))
-    })
+pub(crate) fn brief(value: &str) -> String {
+    whole(&cut(value, VALUE_WIDTH))
 }
