@@ -6,7 +6,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
 use crate::error::{Error, Result};
-use crate::formats::{ExportOptions, ImportOptions, Merged, parse_delimiter, parse_encoding};
+use crate::formats::{
+    ExportOptions, Format, ImportOptions, Merged, parse_delimiter, parse_encoding,
+};
 use crate::table::{EditError, Size};
 
 const EXAMPLES: &str = "\
@@ -34,7 +36,7 @@ pub(super) struct Cli {
 
 #[derive(Args)]
 pub(super) struct Run {
-    /// A saved session, by name or path, or a table file to import
+    /// A saved session, by name or path, or a table file to import; - is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub(super) file: Option<String>,
 
@@ -76,7 +78,7 @@ pub(super) struct Run {
     )]
     pub(super) keys: Keys,
 
-    /// The sheet to read, by name or number
+    /// The sheet, or the table of a web page, by name or number
     #[arg(
         long,
         value_name = "NAME|N",
@@ -85,7 +87,7 @@ pub(super) struct Run {
     )]
     sheet: Option<String>,
 
-    /// The encoding of a text file, such as euc-kr
+    /// The encoding of a text file, a web page or an old xls, such as euc-kr
     #[arg(long, value_name = "LABEL", requires = "file", value_parser = parse_encoding, help_heading = "Importing FILE")]
     encoding: Option<&'static Encoding>,
 
@@ -93,11 +95,20 @@ pub(super) struct Run {
     #[arg(long, value_name = "C", requires = "file", value_parser = parse_delimiter, help_heading = "Importing FILE")]
     delimiter: Option<u8>,
 
-    /// Replace a file that the session imported
+    /// Write this format, whatever the extension: csv, tsv, xlsx, html, json or md
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "output",
+        help_heading = "Exporting with -o"
+    )]
+    format: Option<Format>,
+
+    /// Replace a file that the session imported, or a read-only one
     #[arg(long, requires = "output", help_heading = "Exporting with -o")]
     force: bool,
 
-    /// In csv and tsv, a merged value fills every member, or only the first
+    /// In csv, tsv and md, a merged value fills every member, or only the first
     #[arg(
         long,
         value_name = "fill|blank",
@@ -172,6 +183,7 @@ impl Run {
     pub(super) fn export_options(&self) -> ExportOptions {
         ExportOptions {
             force: self.force,
+            format: self.format,
             merged: self.merged,
             verbatim: self.verbatim,
             bom: self.bom,

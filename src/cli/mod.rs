@@ -23,7 +23,6 @@ use terminal::Terminal;
 ///
 /// The status is 0, 1 if something failed, or 2 for wrong usage.
 pub fn run_cli() -> ExitCode {
-    hush_workbook_panics();
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let directory = Directory::new(
@@ -50,17 +49,4 @@ pub fn run_cli() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// calamine panics on some damaged workbooks. The import catches that and reports the damage itself.
-fn hush_workbook_panics() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !panic
-            .location()
-            .is_some_and(|place| place.file().contains("calamine"))
-        {
-            usual(panic);
-        }
-    }));
 }

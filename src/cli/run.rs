@@ -81,7 +81,7 @@ pub(super) fn run(
         (true, _) => prompt::run(&mut runner, &unsaved, args.keys),
         (false, true) => scripts(args, matches, &mut runner),
         (false, false) if io::stdin().is_terminal() => Ok(()),
-        (false, false) => runner.run_stream("<stdin>", io::stdin()),
+        (false, false) => run_standard_input(&mut runner),
     };
     let result = finish(args, &mut runner, ran);
     if at_prompt {
@@ -105,12 +105,25 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
         };
         return Ok(Some(Request::Load(directory.latest()?.ok_or_else(none)?)));
     }
-    Ok(args.file.clone().map(|file| {
-        match formats::is_importable(Path::new(&file)) && !store::is_session(Path::new(&file)) {
-            true => Request::Import(file, args.import_options()),
-            false => Request::Load(file),
-        }
+    let Some(file) = args.file.clone() else {
+        return Ok(None);
+    };
+    Ok(Some(if names_a_session(&file, directory) {
+        Request::Load(file)
+    } else {
+        Request::Import(file, args.import_options())
     }))
+}
+
+/// A session is known by its first bytes or by `.cellog`. A bare name is one, unless only a file has it.
+fn names_a_session(file: &str, directory: &Directory) -> bool {
+    let path = Path::new(file);
+    match path.extension() {
+        _ if file == "-" => false,
+        Some(extension) => extension.eq_ignore_ascii_case("cellog") || store::is_session(path),
+        None if Directory::is_name(file) && directory.resolve(file).exists() => true,
+        None => !path.exists() || path.is_dir() || store::is_session(path),
+    }
 }
 
 /// Runs each `-c` and `-f` in the order given.
@@ -126,12 +139,17 @@ fn scripts(args: &Run, matches: &ArgMatches, runner: &mut Runner<Terminal>) -> R
     for (place, script) in places("scripts").zip(&args.scripts) {
         run_commands_before(runner, place)?;
         if script == Path::new("-") {
-            runner.run_stream("<stdin>", io::stdin())
+            run_standard_input(runner)
         } else {
             runner.run_file(script)
         }?;
     }
     run_commands_before(runner, usize::MAX)
+}
+
+fn run_standard_input(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
+    formats::reserve_standard_input();
+    runner.run_stream("<stdin>", io::stdin())
 }
 
 fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> Result<bool, Stop> {

@@ -374,9 +374,10 @@ pub(crate) static CATALOG: &[Spec] = &[
         name: "import",
         topic: FILES,
         forms: &["PATH [--sheet NAME|N] [--encoding LABEL] [--delimiter C]"],
-        summary: "read a workbook or CSV file",
-        about: "Replaces the table with a csv, tsv, txt, xlsx, xlsm, xlsb, xls or ods file, in \
-                one step. Values and merges come along; styles and formulas do not.",
+        summary: "read a workbook, CSV or page",
+        about: "Replaces the table with a file, in one step: delimited text, xlsx, xlsm, xlsb, xls, \
+                ods, a web page, Excel 2003 XML or cellog's JSON, whatever its extension. - is \
+                standard input. Values and merges come along; styles and formulas do not.",
         example: "import report.xlsx --sheet 2",
         expects: &[Expects::Path],
         parse: grammar::import,
@@ -384,12 +385,13 @@ pub(crate) static CATALOG: &[Spec] = &[
     Spec {
         name: "export",
         topic: FILES,
-        forms: &["PATH [--force] [--merged fill|blank] [--verbatim] [--bom]"],
-        summary: "write csv, xlsx, html or json",
-        about: "Writes the used area as csv, tsv, xlsx, html or json; - prints it as CSV. \
-                --force replaces a file that was imported. For csv and tsv: --merged blank keeps \
-                a merged value in its first cell only, --verbatim puts no ' before a formula, \
-                and --bom adds the mark that Excel needs to read UTF-8.",
+        forms: &["PATH [--force] [--format NAME] [--merged fill|blank] [--verbatim] [--bom]"],
+        summary: "write csv, xlsx, html, json, md",
+        about: "Writes the used area as csv, tsv, xlsx, html, json or md, by the extension or by \
+                --format; - prints it. --force replaces a file that was imported or is read-only. \
+                For csv and tsv: --merged blank keeps a merged value in its first cell only, \
+                --verbatim puts no ' before a formula, and --bom adds the mark that Excel needs \
+                to read UTF-8.",
         example: "export clean.csv",
         expects: &[Expects::Path],
         parse: grammar::export,

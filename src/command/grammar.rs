@@ -277,6 +277,7 @@ pub(super) fn export(args: &Arguments) -> Parsed {
     let (words, options) = args.options()?;
     let options = ExportOptions {
         force: options.has("--force"),
+        format: options.get("--format", str::parse)?,
         merged: options.get("--merged", str::parse)?,
         verbatim: options.has("--verbatim"),
         bom: options.has("--bom"),

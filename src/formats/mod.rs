@@ -2,26 +2,58 @@
 
 mod export;
 mod import;
+mod number_format;
 mod scalar;
 
 use std::path::Path;
 
-pub(crate) use export::{ExportOptions, Merged, check_exportable, export, export_to};
-pub(crate) use import::{ImportOptions, import, parse_delimiter, parse_encoding};
+pub(crate) use export::{Export, ExportOptions, Format, Merged};
+pub(crate) use import::{import, parse_delimiter, parse_encoding, reserve_standard_input};
 
-/// Whether the extension is that of a file that `import` reads.
-pub(crate) fn is_importable(path: &Path) -> bool {
-    import::Kind::of(path).is_some()
-}
+pub(crate) use crate::table::ImportOptions;
+use crate::table::{Rect, Size, Span, column_number};
+
+/// The most rows and columns that the HTML standard lets one cell span.
+const HTML_ROWS_SPANNED: u32 = 65_534;
+const HTML_COLS_SPANNED: u32 = 1000;
 
 /// Whether the name says that the file holds a table. A `txt` file may as well be a script.
 pub(crate) fn is_table_file(path: &Path) -> bool {
-    extension(path) != "txt" && (is_importable(path) || export::Kind::of(path).is_some())
+    import::has_table_extension(path) || Format::of(path).is_some()
 }
 
 fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
+}
+
+/// A range as files write it: `B2`, `$B$2:$D$5`, or `B:D` and `2:5`, which run to the sheet's edge.
+fn range_of(text: &str) -> Option<Rect> {
+    let corner = |text: &str| {
+        let text = text.trim().trim_start_matches('$');
+        let digits = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let col = column_number(&text[..text.len() - digits.len()]);
+        let row = match digits.trim_start_matches('$') {
+            "" => None,
+            digits => Some(digits.parse::<u32>().ok().filter(|&row| row > 0)?),
+        };
+        (row.is_some() || col.is_some()).then_some((row, col))
+    };
+    let (from, to) = text.split_once(':').unwrap_or((text, text));
+    let (from, to) = (corner(from)?, corner(to)?);
+    let span = |from: Option<u32>, to: Option<u32>, edge| {
+        Span::between(from.unwrap_or(1), to.unwrap_or(edge))
+    };
+    Some(Rect {
+        rows: span(from.0, to.0, Size::MAX.rows),
+        cols: span(from.1, to.1, Size::MAX.cols),
+    })
+}
+
+/// The UTF-16 unit that `text` starts to name in xlsx's spelling: `_x000D`, which `_` completes.
+fn escaped_unit(text: &str) -> Option<u16> {
+    let digits = text.strip_prefix("_x")?.get(..4)?;
+    u16::from_str_radix(digits, 16)
+        .ok()
+        .filter(|_| !digits.starts_with('+'))
 }

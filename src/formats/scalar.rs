@@ -2,268 +2,321 @@
 
 use std::fmt::Write;
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
+use chrono::{Datelike, NaiveDate, NaiveTime};
 
-const MILLIS_PER_DAY: f64 = 86_400_000.0;
+use super::number_format::Padding;
 
-/// The format codes that a workbook names by number, without spelling them out.
-pub(super) const BUILT_IN: [(u8, &str); 28] = [
-    (1, "0"),
-    (2, "0.00"),
-    (3, "#,##0"),
-    (4, "#,##0.00"),
-    (9, "0%"),
-    (10, "0.00%"),
-    (11, "0.00E+00"),
-    (12, "# ?/?"),
-    (13, "# ??/??"),
-    (14, "mm-dd-yy"),
-    (15, "d-mmm-yy"),
-    (16, "d-mmm"),
-    (17, "mmm-yy"),
-    (18, "h:mm AM/PM"),
-    (19, "h:mm:ss AM/PM"),
-    (20, "h:mm"),
-    (21, "h:mm:ss"),
-    (22, "m/d/yy h:mm"),
-    (37, "#,##0 ;(#,##0)"),
-    (38, "#,##0 ;[Red](#,##0)"),
-    (39, "#,##0.00;(#,##0.00)"),
-    (40, "#,##0.00;[Red](#,##0.00)"),
-    (41, r#"_(* #,##0_);_(* (#,##0);_(* "-"_);_(@_)"#),
-    (43, r#"_(* #,##0.00_);_(* (#,##0.00);_(* "-"??_);_(@_)"#),
-    (45, "mm:ss"),
-    (46, "[h]:mm:ss"),
-    (47, "mmss.0"),
-    (48, "##0.0E+0"),
-];
+const MILLIS_PER_DAY: i64 = 86_400_000;
+/// The significant digits that a spreadsheet keeps and shows.
+const DIGITS: usize = 15;
+/// The serial number of 1 January 10000, which no spreadsheet shows as a date.
+const YEAR_10000: f64 = 2_958_466.0;
 
-/// The little that plain text takes from a format code.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Traits {
-    /// How many digits the whole part is padded to with zeros.
-    pub(super) zeros: usize,
-    pub(super) shows_time: bool,
+/// The day that a workbook counts its dates from.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(super) enum Epoch {
+    #[default]
+    Year1900,
+    Year1904,
 }
 
-impl Traits {
-    pub(super) fn of(code: &str) -> Traits {
-        let symbols = symbols(code).to_ascii_lowercase();
-        let whole = symbols.split('.').next().unwrap_or_default();
-        let is_padded = !whole.contains(['#', '?'])
-            && !whole.ends_with(',')
-            && !symbols.contains(['%', 'e', '/']);
-        Traits {
-            zeros: if is_padded {
-                whole.matches('0').count().min(64)
-            } else {
-                0
-            },
-            shows_time: symbols.contains('h'),
+impl Epoch {
+    /// Day 0, in chrono's days from the common era.
+    fn day_zero(self) -> i64 {
+        match self {
+            Epoch::Year1900 => 693_594,
+            Epoch::Year1904 => 695_056,
         }
     }
 }
 
-/// The first section of a format code, without its literal text, colours and conditions.
-fn symbols(code: &str) -> String {
-    let (mut symbols, mut chars) = (String::new(), code.chars());
-    while let Some(c) = chars.next().filter(|&c| c != ';') {
-        match c {
-            '"' => drop(chars.find(|&c| c == '"')),
-            '[' => drop(chars.find(|&c| c == ']')),
-            '\\' | '_' | '*' => drop(chars.next()),
-            _ => symbols.push(c),
-        }
-    }
-    symbols
-}
-
-/// Writes the shortest text that reads back as `number`, with at least `zeros` whole digits.
-pub(super) fn write_number(out: &mut String, number: f64, zeros: usize) {
-    let size = number.abs();
-    out.push_str(if number < 0.0 { "-" } else { "" });
+/// Writes `number` as a spreadsheet shows it: to 15 significant digits, unless it is whole.
+pub(super) fn write_number(out: &mut String, number: f64) {
     let start = out.len();
+    write_shortest(out, number);
+    if number.fract() != 0.0 && significant_digits(&out[start..]) > DIGITS {
+        let rounded = format!("{number:.*e}", DIGITS - 1);
+        out.truncate(start);
+        write_shortest(out, rounded.parse().unwrap_or(number));
+    }
+}
+
+/// Writes the shortest text that reads back as `number`.
+fn write_shortest(out: &mut String, number: f64) {
+    let size = number.abs();
     if size < 1e15 && size.fract() == 0.0 {
-        out.push_str(itoa::Buffer::new().format(size as u64));
+        out.push_str(itoa::Buffer::new().format(number as i64));
     } else if (1e-9..1e21).contains(&size) {
-        let _ = write!(out, "{size}");
+        let _ = write!(out, "{number}");
     } else {
-        let _ = write!(out, "{size:e}");
+        let _ = write!(out, "{number:e}");
+    }
+}
+
+/// Writes `number`, which a file spells as `stored`. A whole number keeps digits that no `f64` holds.
+pub(super) fn write_stored_number(out: &mut String, stored: &str, number: f64) {
+    let is_tiny = number != 0.0 && number.abs() < 1e-9;
+    if is_typed_number(stored) && !is_tiny {
+        return out.push_str(stored);
+    }
+    let (whole, fraction) = stored.split_once('.').unwrap_or((stored, ""));
+    if is_decimal(whole) && fraction.bytes().all(|digit| digit == b'0') {
+        out.push_str(whole);
+    } else {
+        write_number(out, number);
+    }
+}
+
+/// Puts in front of the number in `text` the zeros that its format shows.
+pub(super) fn pad(text: &mut String, padding: Padding) {
+    if padding.zeros(1) == 0 || text.contains('e') {
         return;
     }
-    if zeros > 1 {
-        let whole = out[start..].find('.').unwrap_or(out.len() - start);
-        (whole..zeros).for_each(|_| out.insert(start, '0'));
+    let start = usize::from(text.starts_with('-'));
+    let digits = text.find('.').unwrap_or(text.len()) - start;
+    for _ in 0..padding.zeros(digits) {
+        text.insert(start, '0');
     }
 }
 
-/// The number that [`write_number`] writes as exactly `text`.
-pub(super) fn exact_number(text: &str, zeros: usize) -> Option<f64> {
-    let number = text
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())?;
-    let mut again = String::new();
-    write_number(&mut again, number, zeros);
-    (again == text).then_some(number)
+/// Whether `text` is a decimal number with nothing to spare: no `+`, and no zero at either end.
+fn is_decimal(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    let length = digits.iter().take_while(|c| c.is_ascii_digit()).count();
+    match digits.split_at(length) {
+        ([] | [b'0', _, ..], _) => false,
+        (_, []) => text != "-0",
+        (_, [b'.', fraction @ .., b'1'..=b'9']) => fraction.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
 }
 
-/// The number that a spreadsheet would keep and show as `text`. It has 15 digits to do that with.
-pub(super) fn typed_number(text: &str) -> Option<f64> {
-    let is_plain = text
-        .bytes()
-        .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
-    let digits = || {
-        text.trim_start_matches(['-', '0', '.'])
-            .bytes()
-            .filter(u8::is_ascii_digit)
-            .count()
+fn significant_digits(text: &str) -> usize {
+    let mantissa = text.trim_start_matches(['-', '0', '.']).bytes();
+    let digits = mantissa.take_while(|&byte| byte != b'e');
+    digits.filter(u8::is_ascii_digit).count()
+}
+
+/// Whether a spreadsheet could keep `text` as a number and show it again as it is.
+pub(super) fn is_typed_number(text: &str) -> bool {
+    is_decimal(text)
+        && (text.len() <= DIGITS || (text.len() < 300 && significant_digits(text) <= DIGITS))
+}
+
+/// Whether `text` is a number that an `f64` holds with no loss.
+pub(super) fn is_exact_number(text: &str) -> bool {
+    let is_shortest = |number: f64| {
+        let mut again = String::new();
+        write_shortest(&mut again, number);
+        number.is_finite() && again == text
     };
-    (is_plain && digits() <= 15).then(|| exact_number(text, 0))?
+    is_typed_number(text) || text.parse().is_ok_and(is_shortest)
+}
+
+/// The day and the milliseconds into it that a serial number stands for, if it is a date at all.
+pub(super) fn date_of(serial: f64, epoch: Epoch) -> Option<(NaiveDate, i64)> {
+    if !(0.0..YEAR_10000).contains(&serial) {
+        return None;
+    }
+    let millis = millis_of(serial)?;
+    let mut days = millis / MILLIS_PER_DAY;
+    // Serial 60 is a 29 February 1900 that never was, so the days before it count one less.
+    if epoch == Epoch::Year1900 && days < 60 {
+        days += 1;
+    }
+    let date = NaiveDate::from_num_days_from_ce_opt((epoch.day_zero() + days) as i32)?;
+    (date.year() < 10_000).then_some((date, millis % MILLIS_PER_DAY))
+}
+
+/// A length of time in days as milliseconds, unless it is longer than the calendar.
+pub(super) fn millis_of(days: f64) -> Option<i64> {
+    (days.abs() < YEAR_10000).then(|| (days * MILLIS_PER_DAY as f64).round() as i64)
 }
 
 /// ISO 8601. Midnight is left off unless the cell showed its time.
-pub(super) fn write_date(out: &mut String, moment: NaiveDateTime, shows_time: bool) {
-    let _ = write!(out, "{}", moment.date());
-    if shows_time || moment.time() != NaiveTime::MIN {
+pub(super) fn write_date(out: &mut String, (date, millis): (NaiveDate, i64), shows_time: bool) {
+    let _ = write!(out, "{date}");
+    if shows_time || millis != 0 {
         out.push('T');
-        write_hours(
-            out,
-            i64::from(moment.num_seconds_from_midnight()) * 1000
-                + i64::from(moment.nanosecond() / 1_000_000),
-        );
+        write_hours(out, millis);
     }
 }
 
 /// A time of day or a duration: `09:30:00`, `36:00:00.500`.
 pub(super) fn write_hours(out: &mut String, millis: i64) {
-    let (sign, seconds) = (
-        if millis < 0 { "-" } else { "" },
-        millis.unsigned_abs() / 1000,
-    );
-    let _ = write!(
-        out,
-        "{sign}{:02}:{:02}:{:02}",
-        seconds / 3600,
-        seconds / 60 % 60,
-        seconds % 60
-    );
-    if millis % 1000 != 0 {
-        let _ = write!(out, ".{:03}", millis.unsigned_abs() % 1000);
+    let sign = if millis < 0 { "-" } else { "" };
+    let (seconds, millis) = (millis.unsigned_abs() / 1000, millis.unsigned_abs() % 1000);
+    let (hours, minutes, seconds) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
+    let _ = write!(out, "{sign}{hours:02}:{minutes:02}:{seconds:02}");
+    if millis != 0 {
+        let _ = write!(out, ".{millis:03}");
     }
 }
 
-pub(super) fn days_to_millis(days: f64) -> i64 {
-    (days * MILLIS_PER_DAY).round() as i64
+/// What an ISO 8601 text stands for, to the nearest millisecond.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Moment {
+    Date(NaiveDate, i64),
+    Hours(i64),
 }
 
-/// The serial number of what [`write_date`] or [`write_hours`] wrote, and a format that shows all of it.
-pub(super) fn serial(text: &str) -> Option<(f64, &'static str)> {
-    let (date, time) = match text.split_once('T') {
-        Some((date, time)) => (Some(date), Some(time)),
-        None if text.contains(':') => (None, Some(text)),
-        None => (Some(text), None),
-    };
-    let millis = time.map_or(Some(0.0), hours_to_millis)?;
-    let Some(date) = date else {
-        return Some((
-            millis / MILLIS_PER_DAY,
-            if millis < MILLIS_PER_DAY {
-                "hh:mm:ss"
-            } else {
-                "[h]:mm:ss"
-            },
-        ));
-    };
-    let since: TimeDelta =
-        NaiveDate::parse_from_str(date, "%F").ok()? - NaiveDate::from_ymd_opt(1899, 12, 30)?;
-    // Serial 60 is a 29 February 1900 that never was, so the days before it count one less.
-    let days = if since.num_days() > 60 {
-        since.num_days()
-    } else {
-        since.num_days() - 1
-    };
-    let format = if time.is_some() {
-        "yyyy-mm-dd hh:mm:ss"
-    } else {
-        "yyyy-mm-dd"
-    };
-    (1..=2_958_465)
-        .contains(&days)
-        .then(|| (days as f64 + millis / MILLIS_PER_DAY, format))
+impl Moment {
+    /// Reads `2026-11-17`, `2026-11-17T09:30:00`, `09:30:00`, `36:00:00` or `PT36H`.
+    pub(super) fn parse(text: &str) -> Option<Moment> {
+        if text.contains('P') {
+            return duration_millis(text).map(Moment::Hours);
+        }
+        let text = text.trim_end_matches('Z');
+        let (date, millis) = match text.split_once('T') {
+            Some(("", time)) => return hours_millis(time).map(Moment::Hours),
+            Some((date, time)) => (date, hours_millis(time)?),
+            None if text.contains(':') => return hours_millis(text).map(Moment::Hours),
+            None => (text, 0),
+        };
+        let moment = date.parse::<NaiveDate>().ok()?.and_time(NaiveTime::MIN);
+        // Rounding may carry into the next day.
+        let moment = moment.checked_add_signed(chrono::TimeDelta::try_milliseconds(millis)?)?;
+        Some(Moment::Date(moment.date(), millis % MILLIS_PER_DAY))
+    }
+
+    pub(super) fn write(self, out: &mut String, shows_time: bool) {
+        match self {
+            Moment::Date(date, millis) => write_date(out, (date, millis), shows_time),
+            Moment::Hours(millis) => write_hours(out, millis),
+        }
+    }
+
+    /// Its serial number in a workbook that counts from 1900, if it has one.
+    pub(super) fn serial(self) -> Option<f64> {
+        let (days, millis) = match self {
+            Moment::Hours(millis) => (0, Some(millis).filter(|&millis| millis >= 0)?),
+            Moment::Date(date, millis) => {
+                let days = i64::from(date.num_days_from_ce()) - Epoch::Year1900.day_zero();
+                let days = if days > 60 { days } else { days - 1 };
+                (Some(days).filter(|&days| days >= 1)?, millis)
+            }
+        };
+        Some(days as f64 + millis as f64 / MILLIS_PER_DAY as f64).filter(|&days| days < YEAR_10000)
+    }
+
+    /// A moment before 1904 as the time since day 0.
+    pub(super) fn without_day_zero(self) -> Moment {
+        match (self, self.serial()) {
+            (Moment::Date(date, millis), _) if is_day_zero(date) => Moment::Hours(millis),
+            (Moment::Date(date, _), Some(days)) if date.year() < 1904 => {
+                millis_of(days).map_or(self, Moment::Hours)
+            }
+            _ => self,
+        }
+    }
+
+    /// A format code that shows all of it.
+    pub(super) fn usual_code(self, text: &str) -> &'static str {
+        match self {
+            Moment::Date(..) if text.contains('T') => "yyyy-mm-dd hh:mm:ss",
+            Moment::Date(..) => "yyyy-mm-dd",
+            Moment::Hours(..MILLIS_PER_DAY) => "hh:mm:ss",
+            Moment::Hours(_) => "[h]:mm:ss",
+        }
+    }
 }
 
-fn hours_to_millis(text: &str) -> Option<f64> {
-    let [hours, minutes, seconds] = text.split(':').collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    let seconds: f64 = seconds
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..60.0).contains(seconds))?;
-    let minutes = minutes.parse().ok().filter(|&minutes: &u8| minutes < 60)?;
-    Some(
-        ((f64::from(hours.parse::<u32>().ok()?) * 3600.0 + f64::from(minutes) * 60.0 + seconds)
-            * 1000.0)
-            .round(),
-    )
+/// Writers put day 0 on 30 or on 31 December 1899.
+pub(super) fn is_day_zero(date: NaiveDate) -> bool {
+    matches!((date.year(), date.month(), date.day()), (1899, 12, 30 | 31))
+}
+
+/// Reads `09:30` or `36:00:00.5`.
+fn hours_millis(text: &str) -> Option<i64> {
+    let mut parts = text.splitn(3, ':');
+    let hours: u32 = parts.next()?.parse().ok()?;
+    let minutes: u32 = parts.next()?.parse().ok()?;
+    let seconds: f64 = parts.next().unwrap_or("0").parse().ok()?;
+    let whole_minutes = i64::from(hours) * 60 + i64::from(minutes);
+    (minutes < 60 && (0.0..=60.0).contains(&seconds))
+        .then(|| whole_minutes * 60_000 + (seconds * 1000.0).round() as i64)
+}
+
+/// Reads `PT09H30M00S` or `-P1DT2H`.
+fn duration_millis(text: &str) -> Option<i64> {
+    let (sign, text) = text
+        .strip_prefix('-')
+        .map_or((1.0, text), |rest| (-1.0, rest));
+    let (mut days, mut in_time) = (0.0, false);
+    for part in text.strip_prefix('P')?.split_inclusive(char::is_alphabetic) {
+        let (amount, unit) = part.split_at_checked(part.len() - 1)?;
+        let per_day = match unit {
+            "T" => {
+                in_time = true;
+                continue;
+            }
+            "D" => 1.0,
+            "H" => 24.0,
+            "M" if in_time => 1440.0,
+            "S" => 86_400.0,
+            // Years and months have no fixed length.
+            "Y" | "M" if amount == "0" => continue,
+            _ => return None,
+        };
+        days += amount.parse::<f64>().ok()? / per_day;
+    }
+    millis_of(sign * days)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn shown(number: f64, code: &str) -> String {
-        let mut text = String::new();
-        write_number(&mut text, number, Traits::of(code).zeros);
-        text
-    }
-
     #[test]
-    fn a_number_is_its_plain_value_but_keeps_padding() {
-        assert_eq!(shown(0.104, "0.0%"), "0.104");
-        assert_eq!(shown(2_490_000.0, r##""₩"#,##0"##), "2490000");
-        assert_eq!(shown(8629.0, "00000"), "08629");
-        assert_eq!(shown(-5.5, "[Red]000.0"), "-005.5");
-        assert_eq!(shown(123_456.0, r"000\-0000"), "0123456");
-        assert_eq!(shown(7.0, r#"0"00""#), "7");
-        assert_eq!(shown(7.0, "00.0E+00"), "7");
-        assert_eq!(shown(1e300, ""), "1e300");
+    fn a_number_has_fifteen_digits_unless_it_is_whole() {
+        for (stored, wanted) in [
+            ("0.104", "0.104"),
+            ("3.3000000000000003", "3.3"),
+            ("-86399.999999999985", "-86400"),
+            ("0.33333333333333331", "0.333333333333333"),
+            ("9400111899223197428490", "9400111899223197428490"),
+            ("202612250000000101.0", "202612250000000101"),
+            ("1.2345678901234501E+18", "1234567890123450000"),
+            ("1.0000000000000001E-12", "1e-12"),
+            ("2.50", "2.5"),
+            ("1E300", "1e300"),
+            ("-0", "0"),
+        ] {
+            let mut text = String::new();
+            write_stored_number(&mut text, stored, stored.parse().unwrap());
+            assert_eq!(text, wanted);
+        }
     }
 
     #[test]
     fn a_typed_value_is_a_number_only_if_that_loses_nothing() {
-        for (text, number) in [("42", 42.0), ("-5", -5.0), ("0.25", 0.25), ("0", 0.0)] {
-            assert_eq!(typed_number(text), Some(number));
+        for text in ["42", "-5", "0.25", "0", "-0.000123456789012345"] {
+            assert!(is_typed_number(text), "{text}");
         }
-        for text in [
-            "007",
-            "1.50",
-            "1e5",
-            "+5",
-            "-0",
-            " 1",
-            ".5",
-            "NaN",
-            "inf",
-            "1234567890123456",
-            "1,000",
-            "-",
-        ] {
-            assert_eq!(typed_number(text), None, "{text}");
+        for text in "007|1.50|1e5|+5|-0| 1|.5|5.|NaN|inf|1234567890123456|1,000|-|".split('|') {
+            assert!(!is_typed_number(text), "{text}");
         }
     }
 
     #[test]
-    fn dates_and_times_find_their_serials() {
-        assert_eq!(serial("2021-01-01").unwrap().0, 44197.0);
-        assert_eq!(serial("2021-01-01T12:00:00").unwrap().0, 44197.5);
-        assert_eq!(serial("1900-01-01").unwrap().0, 1.0);
-        assert_eq!(serial("1900-03-01").unwrap().0, 61.0);
-        assert_eq!(serial("36:00:00"), Some((1.5, "[h]:mm:ss")));
-        assert_eq!(
-            [serial("1850-01-01"), serial("soon"), serial("1:2")],
-            [None; 3]
-        );
+    fn dates_and_times_find_their_serials_and_back() {
+        let serial = |text| Moment::parse(text).and_then(Moment::serial);
+        for (text, days) in [
+            ("2021-01-01", 44197.0),
+            ("2021-01-01T12:00:00", 44197.5),
+            ("1900-01-01", 1.0),
+            ("1900-03-01", 61.0),
+            ("9999-12-31", 2_958_465.0),
+        ] {
+            assert_eq!(serial(text), Some(days));
+            let mut again = String::new();
+            write_date(&mut again, date_of(days, Epoch::Year1900).unwrap(), false);
+            assert_eq!(again, text);
+        }
+        assert_eq!([serial("36:00:00"), serial("P1DT12H")], [Some(1.5); 2]);
+        assert_eq!(serial("2020-12-31T23:59:59.9999999"), Some(44197.0));
+        assert_eq!(["1850-01-01", "soon", "P1M", "Pé"].map(serial), [None; 4]);
+        let first = date_of(0.0, Epoch::Year1904).unwrap().0;
+        assert_eq!(first.to_string(), "1904-01-01");
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::{self, ExportOptions};
+use crate::formats::{Export, ExportOptions};
 use crate::store;
 
 impl Session {
@@ -17,11 +17,9 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         let table = self.history.table()?.clone();
+        let export = Export::new(table, &path, options, &self.progress)?;
         if path == "-" {
-            formats::check_exportable(&table)?;
-            let (options, progress) = (options.clone(), self.progress.clone());
-            let write =
-                move |out: &mut dyn Write| formats::export_to(out, &table, &options, &progress);
+            let write = move |out: &mut dyn Write| export.write_to(out);
             return Ok(Answer::Stream(Box::new(write)).into());
         }
         let file = Path::new(&path);
@@ -38,12 +36,9 @@ impl Session {
                 Error::new(format!("{path} is {what}")).with_kind(ErrorKind::WouldOverwrite);
             return Err(error.with_hint("export under another name, or add --force to replace it"));
         }
-        self.warnings
-            .extend(formats::export(&table, file, options, &self.progress)?);
-        Ok(detail.done(Done::Exported {
-            path,
-            used: table.used(),
-        }))
+        self.warnings.extend(export.write_file()?);
+        let used = export.used();
+        Ok(detail.done(Done::Exported { path, used }))
     }
 
     /// An earlier run may have had another current folder, so a file is also known by its name and checksum.

@@ -194,6 +194,7 @@ pub(super) fn encode_sheet(sheet: Sheet, bytes: &mut Vec<u8>) {
         styles,
         cells,
         merges,
+        links,
     } = sheet;
     let mut row = 0;
     let cells = cells.into_iter().map(|cell| {
@@ -227,13 +228,22 @@ pub(super) fn encode_sheet(sheet: Sheet, bytes: &mut Vec<u8>) {
         merges: merges.collect(),
     };
     record::encode(&stored, bytes);
+    if !links.is_empty() {
+        let stored = |[a, b]: [Cell; 2]| [a.row, a.col, b.row, b.col];
+        record::encode(&links.into_iter().map(stored).collect::<Vec<_>>(), bytes);
+    }
 }
 
 fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
-    let stored: record::Sheet = record::decode(&mut bytes)
-        .filter(|_| bytes.is_empty())
-        .ok_or(Damage::Undecodable)?;
+    let stored: record::Sheet = record::decode(&mut bytes).ok_or(Damage::Undecodable)?;
     let mut sheet = Sheet::default();
+    if !bytes.is_empty() {
+        let links: Option<Vec<[u32; 4]>> = record::decode(&mut bytes);
+        let links = links.filter(|links| !links.is_empty() && bytes.is_empty());
+        for [row1, col1, row2, col2] in links.ok_or(Damage::Undecodable)? {
+            sheet.links.push([cell(row1, col1)?, cell(row2, col2)?]);
+        }
+    }
     let texts = stored
         .texts
         .into_iter()

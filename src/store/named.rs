@@ -35,7 +35,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The record of an import, which borrows `buffer`. Without options it fits format 1.
+    /// The record of an import, which borrows `buffer`. Without options and links it fits format 1.
     pub(super) fn of_import(source: &'a Source, sheet: Sheet, buffer: &'a mut Vec<u8>) -> Self {
         let Source {
             path,
@@ -43,7 +43,7 @@ impl<'a> Record<'a> {
             options,
             ..
         } = source;
-        if *options == ImportOptions::default() {
+        if *options == ImportOptions::default() && sheet.links.is_empty() {
             encode_sheet(sheet, buffer);
             return Record::Import {
                 path,

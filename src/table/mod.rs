@@ -34,10 +34,10 @@ pub(crate) use edit::{Action, Edit};
 pub(crate) use error::EditError;
 pub(crate) use follow::Stranded;
 pub(crate) use grid::GroupId;
-pub(crate) use pool::{MAX_VALUE, Pool, Style, StyleId, TextId, Texts, Value};
+pub(crate) use pool::{MAX_VALUE, Pool, Style, StyleId, Styles, TextId, Texts, Value};
 pub(crate) use range::{Extent, Range};
 pub(crate) use shape::Shape;
-pub(crate) use sheet::{Import, ImportOptions, Sheet, Source};
+pub(crate) use sheet::{Import, ImportOptions, Sheet, SheetCell, Source};
 pub(crate) use small::{SmallEdit, Translation};
 
 use aliases::Aliases;

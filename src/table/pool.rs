@@ -101,11 +101,22 @@ impl Texts {
         }
     }
 
-    #[inline(never)]
-    fn add(&mut self, text: &str, digest: Digest) -> Result<TextId, EditError> {
+    /// Interns many texts, none of them empty or too long.
+    pub(crate) fn intern_all<'a>(&mut self, texts: impl Iterator<Item = &'a str>) -> Vec<TextId> {
+        texts.filter_map(|text| self.intern(text).ok()?).collect()
+    }
+
+    #[inline]
+    pub(crate) fn check_length(text: &str) -> Result<(), EditError> {
         if text.len() > MAX_VALUE && text.chars().count() > MAX_VALUE {
             return Err(EditError::ValueTooLong);
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add(&mut self, text: &str, digest: Digest) -> Result<TextId, EditError> {
+        Texts::check_length(text)?;
         let id = TextId::from_index(self.places.len() as u32);
         self.places
             .push(self.joined.len()..self.joined.len() + text.len());
@@ -159,6 +170,7 @@ pub(crate) enum Style {
 pub(crate) struct StyleId(pub(crate) u16);
 
 /// A set of styles that only grows. [`Style::Untyped`] has the default id.
+#[derive(Clone)]
 pub(crate) struct Styles {
     list: Vec<Style>,
     ids: foldhash::HashMap<Style, StyleId>,

@@ -15,6 +15,8 @@ pub(crate) struct Sheet {
     pub(crate) cells: Vec<SheetCell>,
     /// They may overlap.
     pub(crate) merges: Vec<Rect>,
+    /// Cells to merge after that, as `MERGE` would: the way to a group that is in several pieces.
+    pub(crate) links: Vec<[Cell; 2]>,
 }
 
 /// Kept to 12 bytes: a sheet may have 50 million.
@@ -36,14 +38,6 @@ impl SheetCell {
 }
 
 impl Sheet {
-    /// Adds a cell, unless `text` is empty.
-    pub(crate) fn push(&mut self, cell: Cell, text: &str, style: StyleId) -> Result<(), EditError> {
-        match self.texts.intern(text)? {
-            Some(text) => self.push_known(cell, text, style),
-            None => Ok(()),
-        }
-    }
-
     /// Adds a cell whose text is in `self.texts`.
     pub(crate) fn push_known(
         &mut self,
@@ -120,6 +114,7 @@ impl Import {
                 .fold(0, |cells: u64, rect| cells.saturating_add(rect.area())),
         )?;
         let corners = sheet.merges.iter().map(|rect| rect.bottom_right());
+        let corners = corners.chain(sheet.links.iter().flatten().copied());
         let size = corners.fold(
             sheet.filled().reaching(Cell { row: 1, col: 1 }),
             Size::reaching,
@@ -163,6 +158,12 @@ impl Import {
                 .filter_map(|(_, cell)| table.value_in(table.slot(cell)));
             hidden += groups.filter(|&text| Some(text) != shown).count() as u64;
             table.merge_all(rect);
+        }
+        for link in &sheet.links {
+            let [first, second] = link.map(|cell| table.layout.key(cell));
+            let (kept, other) = (table.value(first), table.value(second));
+            hidden += u64::from(kept.is_some() && other.is_some() && kept != other);
+            table.merge(first, second);
         }
         Ok(Import {
             source,

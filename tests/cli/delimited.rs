@@ -19,6 +19,11 @@ fn every_dialect_gives_the_same_table() {
         ("a.csv", "sep=|\r\nid|note\r\n007|1,5; x\r\n\r\n"),
         ("a.csv", "\"sep=|\"\nid|note\n007|1,5; x\n"),
         ("a.csv", "\u{feff}\u{feff}id,note\n007,\"1,5; x\"\n"),
+        ("a.csv", "sep=|\rid|note\r007|1,5; x\r"),
+        ("a.csv", "sep=;;\nid;note\n007;\"1,5; x\"\n"),
+        ("a.dat", "id|note\n007|1,5; x\n"),
+        ("a.xls", "id\tnote\n007\t1,5; x\n"),
+        ("a", "id, \"note\" \n007,  \"1,5; x\"\n"),
         ("a.txt", "id\tnote\n007\t1,5; x\n"),
         ("a.tsv", "id\tnote\t\n007\t1,5; x\t\n"),
         ("a.tsv", "id,note\n007,\"1,5; x\"\n"),
@@ -120,4 +125,99 @@ fn a_bad_file_names_its_cause() {
         scratch.write("bad.csv", bytes);
         scratch.refuses(&["bad.csv"], "", words);
     }
+}
+
+#[test]
+fn pipes_split_only_where_they_split_every_record_alike() {
+    assert_eq!(
+        rows("a.csv", "Stock\n\na|b\n1|2\n", &[])[3],
+        json!(["1", "2"])
+    );
+    assert_eq!(rows("a.csv", "a|b,c\n1|2,3\n", &[])[1], json!(["1|2", "3"]));
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "tags\na|b\nc|d\n");
+    let ran = scratch.run(&["a.csv"], "PRINT A2");
+    assert!(ran.stdout == "a|b\n" && ran.stderr.contains("--delimiter |"));
+}
+
+#[test]
+fn in_tab_separated_text_a_quote_that_would_swallow_rows_is_text() {
+    for others in [
+        "2\tplain\t6\n3\t12\"\t7\n",
+        "2\t12\"\t6\n",
+        "2\t\"Hits\t6\n",
+        "2\tplain\t6\n3\t12\"\n",
+        "",
+    ] {
+        let text = format!("id\titem\tqty\n1\t\"Best of\t5\n{others}");
+        let table = rows("a.txt", &text, &[]);
+        assert_eq!(table[1], json!(["1", "\"Best of", "5"]), "{text:?}");
+        assert_eq!(table.as_array().unwrap().len(), text.lines().count());
+    }
+    assert_eq!(
+        rows("a.tsv", "1\t\"two\nlines\"\t\"a\tb\"\n", &[]),
+        json!([["1", "two\nlines", "a\tb"]])
+    );
+}
+
+#[test]
+fn a_long_file_is_read_the_same_wherever_its_reads_end() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut value = || -> String {
+        let length = if random.u8(..) == 0 {
+            9000
+        } else {
+            random.usize(1..9)
+        };
+        (0..length)
+            .map(|_| {
+                random
+                    .choice(['a', '밥', '😀', ',', '"', '\r', '\n', ' '])
+                    .unwrap()
+            })
+            .collect()
+    };
+    let wanted: Vec<[String; 3]> = (0..12_000).map(|_| [value(), value(), value()]).collect();
+    let line = |row: &[String; 3]| {
+        row.each_ref()
+            .map(|value| format!("\"{}\"", value.replace('"', "\"\"")))
+            .join(",")
+            + "\r\n"
+    };
+    let text: String = wanted.iter().map(line).collect();
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(text.len() > 2 << 20);
+    assert!(rows("a.csv", &text, &[]) == json!(wanted));
+    assert!(rows("a.csv", utf16, &["--encoding", "utf-16le"]) == json!(wanted));
+
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.csv",
+        ["a,b\r".repeat(300_000).as_bytes(), b"\xe9"].concat(),
+    );
+    scratch.refuses(&["a.csv"], "", &["line 300001", "--encoding"]);
+}
+
+#[test]
+fn standard_input_is_a_table_unless_it_is_the_script() {
+    let scratch = Scratch::new();
+    assert_eq!(
+        scratch.ok(&["-c", "import -", "-c", "PRINT B1"], "a;b\n"),
+        "b\n"
+    );
+    assert_eq!(scratch.ok(&["-", "-o", "-"], "a;b\n"), "a,b\n");
+    scratch.refuses(&[], "import -\nPRINT A1\n", &["holds the script"]);
+}
+
+#[test]
+fn a_session_is_known_by_its_first_bytes_or_its_name() {
+    let scratch = Scratch::new();
+    scratch.ok(&[], "SET A1 saved\nsave both\nsave ./kept.dat");
+    scratch.write("both", "text");
+    scratch.write("not.cellog", "text");
+    for name in ["both", "kept.dat"] {
+        assert_eq!(scratch.ok(&[name], "PRINT A1"), "saved\n");
+    }
+    assert_eq!(scratch.ok(&["./both"], "PRINT A1"), "text\n");
+    scratch.refuses(&["not.cellog"], "", &["not a cellog session"]);
 }

@@ -53,6 +53,11 @@ fn delimited_text_reads_back_as_it_was_written() {
         "SET A1:B2 \"a\\tb\\n\\\"\"",
         "SET A3 x",
         "SET A1 sep=;\nSET A2 x",
+        "SET A1 sep=|\nSET A2 x|y",
+        "SET A1 sep=\nSET B2 x",
+        "SET A1:A2 a|b",
+        "SET A1 \u{feff}x",
+        "SET A1 <table><tr><td>x",
     ] {
         let table = scratch.table(&[], &format!("{script}\nexport a.csv\nexport a.tsv"));
         assert_eq!(
@@ -193,4 +198,117 @@ fn a_session_is_not_exported_over_whatever_its_name() {
     scratch.ok(&["--log", "work.json"], "SET A1 kept");
     scratch.refuses(&[], "export work.json", &["is a session", "--force"]);
     assert_eq!(scratch.ok(&["work.json"], "PRINT A1"), "kept\n");
+}
+
+#[test]
+fn an_amount_is_no_formula_and_a_mark_hides_none() {
+    let script =
+        "SET A1 \u{feff}=1+1\nSET B1 -$4.00\nSET C1 \"-12,50\u{a0}€\"\nSET D1 -$A$1\nexport -";
+    assert_eq!(
+        Scratch::new().ok(&[], script),
+        "\"'\u{feff}=1+1\",-$4.00,\"-12,50\u{a0}€\",'-$A$1\n"
+    );
+}
+
+#[test]
+fn a_page_json_and_a_workbook_read_back_as_they_were_written() {
+    let scratch = Scratch::new();
+    let values = [
+        " a  <b> &amp;\t",
+        "\ntwo\r\nlines\n",
+        "_x000D_ _x0041\u{1}",
+        "\u{a0}",
+        "007",
+        "-0.5",
+        "😀\u{ffff}",
+    ];
+    let rows = json!([values, vec![None::<()>; values.len()]]);
+    let table = json!({"rows": rows, "merges": [["A2:B2"]]});
+    scratch.write("in.json", table.to_string());
+    for name in ["a.html", "a.json", "a.xlsx"] {
+        scratch.ok(&["in.json", "-o", name], "");
+        assert_eq!(scratch.table(&[name], ""), table, "{name}");
+    }
+    assert!(scratch.text("a.html").contains("<br>lines<br>"));
+}
+
+#[test]
+fn json_brings_back_a_group_in_pieces_and_a_session_keeps_it() {
+    let scratch = Scratch::new();
+    let table = scratch.table(&[], &format!("{L_SHAPE}MERGE D4 F5\nexport a.json"));
+    assert_eq!(scratch.table(&["a.json"], "save s"), table);
+    assert_eq!(scratch.table(&["s"], ""), table);
+    for (json, cause) in [
+        (r#"[{"a": 1}]"#, "is a list"),
+        (r#"{"a": 1}"#, "missing field `rows`"),
+        (r#"{"rows": [["a"], 1]}"#, "a row is no list"),
+        (r#"{"rows": [["a", []]]}"#, "B1"),
+        (r#"{"rows": [["a"]], "merges": [["A0"]]}"#, "no range"),
+        (r#"{"rows": [["a""#, "EOF"),
+    ] {
+        scratch.write("bad.txt", json);
+        scratch.refuses(&["bad.txt"], "", &[cause]);
+    }
+}
+
+#[test]
+fn markdown_has_a_header_and_no_markup() {
+    let script = "SET A1 a|b\nMERGE A1:B1\nSET A2 \"*x*\\n<i>\"\nSET B2 [l](u)\\\nexport - --format md --merged blank";
+    assert_eq!(
+        Scratch::new().ok(&[], script),
+        "| a\\|b |  |\n| --- | --- |\n| \\*x\\*<br>&lt;i&gt; | \\[l\\](u)\\\\ |\n"
+    );
+}
+
+#[test]
+fn the_format_option_outranks_the_extension() {
+    let scratch = Scratch::new();
+    scratch.ok(
+        &["-o", "a.csv", "--format", "TSV"],
+        "SET A1:B1 x\nexport b --format xlsx",
+    );
+    assert_eq!(scratch.text("a.csv"), "x\tx\n");
+    let piped = scratch
+        .start(&["b", "-c", "export - --format xlsx"])
+        .wait_with_output();
+    assert_eq!(piped.unwrap().stdout, scratch.read("b"));
+    scratch.refuses(&[], "export a.csv --format ods", &["csv, tsv, xlsx"]);
+}
+
+#[test]
+fn a_span_past_the_limits_of_html_is_split() {
+    let scratch = Scratch::new();
+    for (range, pieces) in [
+        ("A1:ALN1", ["A1:ALL1", "ALM1:ALN1"]),
+        ("A1:A65536", ["A1:A65534", "A65535:A65536"]),
+    ] {
+        let script = format!("SET A1 x\nMERGE {range}\nexport a.html");
+        assert!(
+            scratch
+                .run(&["--size", "70000x2000"], script)
+                .stderr
+                .contains("limit")
+        );
+        assert_eq!(
+            scratch.table(&["a.html"], "")["merges"],
+            json!(pieces.map(|piece| [piece]))
+        );
+    }
+}
+
+#[test]
+fn xlsx_shows_a_long_number_in_full_and_names_a_value_that_is_too_long() {
+    let scratch = Scratch::new();
+    scratch.ok(
+        &["-o", "a.xlsx"],
+        "SET A1 12345678901\nSET B1 -123456789012",
+    );
+    assert_eq!(
+        types(&scratch, "a.xlsx", 1),
+        ["12345678901 as General", "-123456789012 as 0"]
+    );
+    let before = scratch.read("a.xlsx");
+    let script = format!("SET C2 {}\nexport a.xlsx", "😀".repeat(16_384));
+    scratch.refuses(&[], script, &["C2", "32,767"]);
+    assert_eq!(scratch.read("a.xlsx"), before);
 }

@@ -19,5 +19,6 @@ mod streaming;
 mod terminal;
 #[cfg(unix)]
 mod transcripts;
+mod web_pages;
 mod workbook_files;
 mod workbooks;

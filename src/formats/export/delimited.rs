@@ -1,74 +1,118 @@
-//! Writing csv and tsv.
+//! Writing csv and tsv, so that a spreadsheet runs nothing and `import` reads back the same.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
-use foldhash::HashSet;
-
-use super::{Job, Merged};
+use super::Export;
 use crate::phrase::count;
+use crate::table::Cell;
 
-impl Job<'_> {
-    pub(super) fn delimited(&mut self, out: &mut impl Write, delimiter: u8) -> io::Result<()> {
-        if self.options.bom {
-            out.write_all("\u{feff}".as_bytes())?;
-        }
-        // Fields are quoted here, because the crate would leave another dialect's delimiter bare, and
-        // a reader that has to guess could then split at it.
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(delimiter)
-            .quote_style(csv::QuoteStyle::Never)
-            .from_writer(out);
-        let quotes_all_delimiters = delimiter == b',' || self.used.cols == 1;
-        let needs_quotes = |byte| {
-            matches!(byte, b'"' | b'\r' | b'\n' | b'\t')
-                || (quotes_all_delimiters && matches!(byte, b',' | b';'))
-        };
-        let (table, texts) = (self.table, self.table.pool().texts());
-        let (mut record, mut written_groups) = (csv::ByteRecord::new(), HashSet::default());
-        let (mut guarded, mut first_guarded) = (0, None);
-        for row in self.rows() {
-            record.clear();
-            for cell in row? {
-                let group = || table.group(table.key(cell).ok()?);
-                let is_blanked = self.options.merged == Some(Merged::Blank)
-                    && group().is_some_and(|group| !written_groups.insert(group));
-                let text = table
-                    .styled(cell)
-                    .filter(|_| !is_blanked)
-                    .map_or("", |(text, _)| texts.get(text));
-                let mut field = Cow::Borrowed(text);
-                if !self.options.verbatim && is_formula(text) {
-                    (guarded, first_guarded) = (guarded + 1, first_guarded.or(Some(cell)));
-                    field = format!("'{text}").into();
-                }
-                if field.bytes().any(needs_quotes) {
-                    field = format!("\"{}\"", field.replace('"', "\"\"")).into();
-                }
-                record.push_field(field.as_bytes());
-            }
-            writer.write_byte_record(&record)?;
-        }
-        if let Some(cell) = first_guarded {
-            let values = count(guarded, "value");
-            self.warnings.push(format!("put ' before {values} that a spreadsheet would run as a formula (the first at {cell}); --verbatim turns that off"));
-        }
-        writer.flush()
+pub(super) fn write(
+    export: &Export,
+    delimiter: u8,
+    out: &mut impl Write,
+    warnings: &mut Vec<String>,
+) -> io::Result<()> {
+    if export.options.bom {
+        out.write_all("\u{feff}".as_bytes())?;
     }
+    // Another dialect's delimiter is quoted wherever a reader that has to guess could split at it.
+    let is_lone_column = export.used.cols == 1;
+    let special: &[u8] = match delimiter {
+        _ if is_lone_column => b"\"\r\n\t,;|",
+        b',' => b"\"\r\n\t,;",
+        _ => b"\"\r\n\t",
+    };
+    let needs_quotes: [bool; 256] = std::array::from_fn(|byte| special.contains(&(byte as u8)));
+    let (mut guarded, mut first_guarded) = (0u64, None);
+    export.visit_plain_rows(|row, entries| {
+        for (col, entry) in (1..).zip(entries) {
+            let text = entry.text;
+            let is_guarded = !export.options.verbatim && is_formula(text);
+            if is_guarded {
+                guarded += 1;
+                first_guarded.get_or_insert(Cell { row, col });
+            }
+            // A blank line would be no row to most readers.
+            let is_quoted = text.bytes().any(|byte| needs_quotes[usize::from(byte)])
+                || (is_lone_column && text.is_empty())
+                || ((row, col) == (1, 1) && misleads_at_start(text));
+            write_field(out, text, is_guarded, is_quoted)?;
+            out.write_all(&[if col < export.used.cols {
+                delimiter
+            } else {
+                b'\n'
+            }])?;
+        }
+        Ok(())
+    })?;
+    if let Some(cell) = first_guarded {
+        let values = count(guarded, "value");
+        warnings.push(format!("put ' before {values} that a spreadsheet would run as a formula (the first at {cell}); --verbatim turns that off"));
+    }
+    Ok(())
 }
 
-/// Whether a spreadsheet that opens the file would compute `text`. A signed number or a dash, it would not.
+#[inline]
+fn write_field(
+    out: &mut impl Write,
+    text: &str,
+    is_guarded: bool,
+    is_quoted: bool,
+) -> io::Result<()> {
+    if is_quoted {
+        out.write_all(b"\"")?;
+    }
+    if is_guarded {
+        out.write_all(b"'")?;
+    }
+    if !is_quoted {
+        return out.write_all(text.as_bytes());
+    }
+    if text.bytes().any(|byte| byte == b'"') {
+        out.write_all(text.replace('"', "\"\"").as_bytes())?;
+    } else {
+        out.write_all(text.as_bytes())?;
+    }
+    out.write_all(b"\"")
+}
+
+/// Whether a file that starts with `text` could be taken for something else: one with a byte-order
+/// mark or a `sep=` line, a web page, JSON, a PDF or an archive.
+fn misleads_at_start(text: &str) -> bool {
+    let start = text.trim_start();
+    start.starts_with(['\u{feff}', '<', '{'])
+        || ["sep=", "[[", "[{", "%PDF-", "PK\u{3}"].iter().any(|mark| {
+            start
+                .get(..mark.len())
+                .is_some_and(|own| own.eq_ignore_ascii_case(mark))
+        })
+}
+
+/// Whether a spreadsheet that opens the file would compute `text`. A dash, or a signed number or
+/// amount, it would not.
 #[inline]
 fn is_formula(text: &str) -> bool {
-    match text.trim_ascii_start().as_bytes() {
-        [b'=' | b'@', _, ..] => true,
-        [b'+' | b'-', rest @ ..] => {
-            let is_number = rest
-                .iter()
-                .all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'%' | b' '))
+    if text
+        .as_bytes()
+        .first()
+        .is_none_or(u8::is_ascii_alphanumeric)
+    {
+        return false;
+    }
+    // A reader drops a byte-order mark, and may drop white space.
+    let start = text.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '\u{feff}');
+    match start.split_at_checked(1) {
+        Some(("=" | "@", rest)) => !rest.is_empty(),
+        Some(("+" | "-", rest)) => {
+            let is_number = rest.chars().all(is_part_of_amount)
                 || text.parse::<f64>().is_ok_and(f64::is_finite);
-            !is_number && rest.iter().any(|&byte| byte != b'-')
+            !is_number && rest.bytes().any(|byte| byte != b'-')
         }
         _ => false,
     }
+}
+
+fn is_part_of_amount(c: char) -> bool {
+    let is_currency = matches!(c, '$' | '¢'..='¥' | '฿' | '\u{20a0}'..='\u{20c0}' | '＄' | '￠' | '￡' | '￥' | '￦');
+    is_currency || matches!(c, '0'..='9' | '.' | ',' | '%' | ' ' | '\u{a0}' | '\u{202f}')
 }

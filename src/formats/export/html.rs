@@ -1,13 +1,20 @@
 //! Writing one self-contained web page.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use foldhash::HashMap;
 use quick_xml::escape::escape;
 
-use super::Job;
-use crate::formats::scalar::typed_number;
-use crate::table::{Cell, Rect};
+use super::Export;
+use super::cover::{Cover, Place, on_split_groups};
+use crate::formats::scalar::is_typed_number;
+use crate::formats::{HTML_COLS_SPANNED, HTML_ROWS_SPANNED};
+use crate::table::{Cell, Rect, Size};
+
+const LARGEST_SPAN: Size = Size {
+    rows: HTML_ROWS_SPANNED,
+    cols: HTML_COLS_SPANNED,
+};
 
 const HEAD: &str = r#"<!DOCTYPE html>
 <html>
@@ -23,55 +30,51 @@ td[rowspan], td[colspan] { background: #8882 }
 </style>
 "#;
 
-impl Job<'_> {
-    pub(super) fn html(&mut self, out: &mut impl Write, title: &str) -> io::Result<()> {
-        let merges: HashMap<Cell, Rect> = self
-            .merges_as_rects()
-            .into_iter()
-            .map(|rect| (rect.top_left(), rect))
-            .collect();
-        let texts = self.table.pool().texts();
-        // For each column, the last row that a merge has covered.
-        let mut covered = vec![0; self.used.cols as usize + 1];
-        write!(
-            out,
-            "{HEAD}<title>{}</title>\n</head>\n<body>\n<table>\n",
-            escape(title)
-        )?;
-        for row in self.rows() {
-            out.write_all(b"<tr>")?;
-            for cell in row? {
-                if covered[cell.col as usize] >= cell.row {
-                    continue;
-                }
-                out.write_all(b"<td")?;
-                if let Some(rect) = merges.get(&cell) {
-                    rect.cols
-                        .iter()
-                        .for_each(|col| covered[col as usize] = rect.rows.last);
-                    let spans = [("rowspan", rect.rows.len()), ("colspan", rect.cols.len())];
-                    spans
-                        .iter()
-                        .filter(|&&(_, length)| length > 1)
-                        .try_for_each(|(name, length)| write!(out, " {name}=\"{length}\""))?;
-                }
-                let text = self
-                    .table
-                    .styled(cell)
-                    .map_or("", |(text, _)| texts.get(text));
-                write!(
-                    out,
-                    "{}>{}</td>",
-                    if typed_number(text).is_some() {
-                        " class=\"number\""
-                    } else {
-                        ""
-                    },
-                    escape(text)
-                )?;
+pub(super) fn write(
+    export: &Export,
+    out: &mut impl Write,
+    warnings: &mut Vec<String>,
+) -> io::Result<()> {
+    let groups = export.merges();
+    warnings.extend(on_split_groups(&groups, LARGEST_SPAN));
+    let mut cover = Cover::of_pieces(&groups, export.used, LARGEST_SPAN);
+    let name = Path::new(&export.path)
+        .file_stem()
+        .filter(|&name| name != "-");
+    let title = escape(name.map_or("Table".into(), |name| name.to_string_lossy()));
+    write!(
+        out,
+        "{HEAD}<title>{title}</title>\n</head>\n<body>\n<table>\n"
+    )?;
+    export.visit_rows(export.used.rows, |row, entries| {
+        out.write_all(b"<tr>")?;
+        for (col, entry) in (1..).zip(entries) {
+            let cell = Cell { row, col };
+            match cover.place_of(cell) {
+                Place::Alone => write_cell(out, cell.into(), entry.text)?,
+                Place::Corner { rect, .. } => write_cell(out, rect, entry.text)?,
+                Place::Covered => {}
             }
-            out.write_all(b"</tr>\n")?;
         }
-        out.write_all(b"</table>\n</body>\n</html>\n")
+        out.write_all(b"</tr>\n")
+    })?;
+    out.write_all(b"</table>\n</body>\n</html>\n")
+}
+
+fn write_cell(out: &mut impl Write, rect: Rect, text: &str) -> io::Result<()> {
+    out.write_all(b"<td")?;
+    for (name, length) in [("rowspan", rect.rows.len()), ("colspan", rect.cols.len())] {
+        if length > 1 {
+            write!(out, " {name}=\"{length}\"")?;
+        }
     }
+    if is_typed_number(text) {
+        out.write_all(b" class=\"number\"")?;
+    }
+    let mut html = escape(text);
+    if text.contains(['\r', '\n']) {
+        // A parser would turn a bare CR into a line break of its own.
+        html = html.replace('\r', "&#13;").replace('\n', "<br>").into();
+    }
+    write!(out, ">{html}</td>")
 }

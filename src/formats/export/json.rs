@@ -2,43 +2,38 @@
 
 use std::io::{self, Write};
 
-use super::Job;
+use serde::Serializer;
+
+use super::Export;
 use crate::table::Rect;
 
-impl Job<'_> {
-    pub(super) fn json(&self, out: &mut impl Write) -> io::Result<()> {
-        let texts = self.table.pool().texts();
-        out.write_all(b"{\"rows\": ")?;
-        let rows = self.rows().map(|row| {
-            Ok(row?
-                .map(|cell| self.table.styled(cell).map(|(text, _)| texts.get(text)))
-                .collect::<Vec<_>>())
-        });
-        write_list(out, rows)?;
-        out.write_all(b", \"merges\": ")?;
-        write_list(
-            out,
-            self.merges().iter().map(|shape| {
-                Ok(shape
-                    .rects()
-                    .iter()
-                    .map(Rect::to_string)
-                    .collect::<Vec<_>>())
-            }),
-        )?;
-        out.write_all(b"}\n")
+pub(super) fn write(export: &Export, out: &mut impl Write) -> io::Result<()> {
+    out.write_all(b"{\"rows\": [")?;
+    export.visit_rows(export.used.rows, |row, entries| {
+        let values = entries.iter().map(|entry| entry.value.map(|_| entry.text));
+        write_line(out, row == 1, values)
+    })?;
+    end_list(out, export.used.rows == 0)?;
+
+    out.write_all(b", \"merges\": [")?;
+    let groups = export.merges();
+    for (index, group) in groups.iter().enumerate() {
+        export.progress.check()?;
+        write_line(out, index == 0, group.rects().iter().map(Rect::to_string))?;
     }
+    end_list(out, groups.is_empty())?;
+    out.write_all(b"}\n")
 }
 
-fn write_list(
+fn write_line(
     out: &mut impl Write,
-    items: impl Iterator<Item = io::Result<impl serde::Serialize>>,
+    is_first: bool,
+    items: impl Iterator<Item = impl serde::Serialize>,
 ) -> io::Result<()> {
-    let mut written = false;
-    for item in items {
-        out.write_all(if written { b",\n  " } else { b"[\n  " })?;
-        serde_json::to_writer(&mut *out, &item?)?;
-        written = true;
-    }
-    out.write_all(if written { b"\n]" } else { b"[]" })
+    out.write_all(if is_first { b"\n  " } else { b",\n  " })?;
+    Ok(serde_json::Serializer::new(out).collect_seq(items)?)
+}
+
+fn end_list(out: &mut impl Write, is_empty: bool) -> io::Result<()> {
+    out.write_all(if is_empty { b"]" } else { b"\n]" })
 }

@@ -1,193 +1,117 @@
-//! Writing a table's used area to a file, atomically, in the format that its extension names.
+//! Writing a table's used area as it streams out, to a file or to any other sink.
 
+mod cover;
 mod delimited;
 mod html;
 mod json;
+mod markdown;
+mod options;
+mod rows;
 mod xlsx;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::str::FromStr;
+
+pub(crate) use options::{ExportOptions, Format, Merged};
 
 use crate::atomic::Draft;
 use crate::error::{Error, Result};
-use crate::phrase::count;
 use crate::progress::Progress;
-use crate::table::{Cell, EditError, Shape, Size, Table};
+use crate::table::{EditError, Size, Table};
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct ExportOptions {
-    pub(crate) force: bool,
-    pub(crate) merged: Option<Merged>,
-    pub(crate) verbatim: bool,
-    pub(crate) bom: bool,
-}
-
-/// What delimited text has in a group's members after the first.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Merged {
-    Fill,
-    Blank,
-}
-
-impl FromStr for Merged {
-    type Err = Error;
-
-    fn from_str(word: &str) -> Result<Merged> {
-        match word.to_ascii_lowercase().as_str() {
-            "fill" => Ok(Merged::Fill),
-            "blank" => Ok(Merged::Blank),
-            _ => Err(Error::new(format!(
-                "--merged takes fill or blank, not `{word}`"
-            ))),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Kind {
-    Delimited(u8),
-    Xlsx,
-    Html,
-    Json,
-}
-
-impl Kind {
-    pub(super) fn of(path: &Path) -> Option<Kind> {
-        Some(match super::extension(path).as_str() {
-            "csv" => Kind::Delimited(b','),
-            "tsv" => Kind::Delimited(b'\t'),
-            "xlsx" => Kind::Xlsx,
-            "html" | "htm" => Kind::Html,
-            "json" => Kind::Json,
-            _ => return None,
-        })
-    }
-}
-
-/// One export under way.
-struct Job<'a> {
-    table: &'a Table,
+/// An export that has passed every check that comes before writing.
+pub(crate) struct Export {
+    table: Table,
     used: Size,
-    options: &'a ExportOptions,
-    progress: &'a Progress,
-    warnings: Vec<String>,
+    path: String,
+    format: Format,
+    options: ExportOptions,
+    progress: Progress,
 }
 
-/// Returns its warnings.
-pub(crate) fn export(
-    table: &Table,
-    path: &Path,
-    options: &ExportOptions,
-    progress: &Progress,
-) -> Result<Vec<String>> {
-    let unknown = || {
-        let error = Error::new(format!(
-            "the name {} does not say which format to write",
-            path.display()
-        ));
-        error.with_hint("end it in .csv, .tsv, .xlsx, .html or .json; - prints CSV")
-    };
-    let kind = Kind::of(path).ok_or_else(unknown)?;
-    let mut job = Job::new(table, options, progress)?;
-    if !matches!(kind, Kind::Delimited(_)) && (options.merged.is_some() || options.bom) {
-        job.warnings
-            .push("--merged and --bom apply only to csv and tsv".into());
-    }
-    let mut write = || {
-        let mut draft = Draft::new(path)?;
-        let mut out = BufWriter::with_capacity(1 << 16, draft.file());
-        match kind {
-            Kind::Delimited(delimiter) => job.delimited(&mut out, delimiter),
-            Kind::Xlsx => job.xlsx(&mut out),
-            Kind::Html => job.html(
-                &mut out,
-                &path.file_stem().unwrap_or_default().to_string_lossy(),
-            ),
-            Kind::Json => job.json(&mut out),
-        }?;
-        out.flush()?;
-        drop(out);
-        draft.replace()
-    };
-    write().map_err(|error| Error::io("write", path, &error))?;
-    Ok(job.warnings)
-}
-
-/// Writes the table as CSV, and returns the warnings.
-pub(crate) fn export_to(
-    mut out: &mut dyn Write,
-    table: &Table,
-    options: &ExportOptions,
-    progress: &Progress,
-) -> Result<Vec<String>> {
-    let mut job = Job::new(table, options, progress)?;
-    job.delimited(&mut out, b',').map_err(Error::new)?;
-    Ok(job.warnings)
-}
-
-/// Refuses a table that is too large to export.
-pub(crate) fn check_exportable(table: &Table) -> Result<()> {
-    Job::new(table, &ExportOptions::default(), &Progress::default()).map(|_| ())
-}
-
-impl<'a> Job<'a> {
-    fn new(
-        table: &'a Table,
-        options: &'a ExportOptions,
-        progress: &'a Progress,
-    ) -> Result<Job<'a>> {
+impl Export {
+    /// `path` is `-` for standard output, which takes CSV unless the options say otherwise.
+    pub(crate) fn new(
+        table: Table,
+        path: &str,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<Export> {
+        let named = match path {
+            "-" => Some(Format::Csv),
+            _ => Format::of(Path::new(path)),
+        };
+        let Some(format) = options.format.or(named) else {
+            let error = Error::new(format!(
+                "the name {path} does not say which format to write"
+            ));
+            return Err(error.with_hint(
+                "end it in .csv, .tsv, .xlsx, .html, .json or .md, or add --format; - prints CSV",
+            ));
+        };
         let used = table.used();
         EditError::check_cells(used.rect().map_or(0, |rect| rect.area())).map_err(|error| {
             Error::new(error).with_hint(format!(
                 "the used area is {used}; DELETE the far rows or columns first"
             ))
         })?;
-        Ok(Job {
+        Ok(Export {
             table,
             used,
-            options,
-            progress,
-            warnings: Vec::new(),
+            path: path.into(),
+            format,
+            options: options.clone(),
+            progress: progress.clone(),
         })
     }
 
-    /// The cells of each row of the used area. It reports progress, and fails once the user interrupts.
-    fn rows(
-        &self,
-    ) -> impl Iterator<Item = io::Result<impl Iterator<Item = Cell> + use<>>> + use<'a> {
-        let (Size { rows, cols }, progress) = (self.used, self.progress);
-        (1..=rows).map(move |row| {
-            progress.report(row.into(), rows.into())?;
-            Ok((1..=cols).map(move |col| Cell { row, col }))
-        })
-    }
-
-    fn merges(&self) -> Vec<Shape> {
+    pub(crate) fn used(&self) -> Size {
         self.used
-            .rect()
-            .map(|rect| self.table.merges(rect))
-            .unwrap_or_default()
     }
 
-    /// For a format that merges only rectangles.
-    fn merges_as_rects(&mut self) -> Vec<crate::table::Rect> {
-        let merges = self.merges();
-        let split: Vec<&Shape> = merges
-            .iter()
-            .filter(|shape| shape.rects().len() > 1)
-            .collect();
-        if let Some(first) = split.first() {
-            let (groups, cell) = (count(split.len(), "group"), first.first_cell());
-            self.warnings.push(format!(
-                "{groups} that no rectangle fits (the first at {cell}): written as rectangles that each hold the value"
-            ));
+    /// Replaces the file at its path atomically, and returns the warnings.
+    pub(crate) fn write_file(&self) -> Result<Vec<String>> {
+        let mut draft = Draft::new(Path::new(&self.path)).map_err(|error| self.failure(error))?;
+        let warnings = self.write_to(draft.file())?;
+        draft.replace().map_err(|error| self.failure(error))?;
+        Ok(warnings)
+    }
+
+    /// Returns the warnings.
+    pub(crate) fn write_to(&self, out: &mut dyn Write) -> Result<Vec<String>> {
+        let (mut out, mut warnings) = (BufWriter::with_capacity(1 << 16, out), self.idle_options());
+        let written = match self.format {
+            Format::Csv => delimited::write(self, b',', &mut out, &mut warnings),
+            Format::Tsv => delimited::write(self, b'\t', &mut out, &mut warnings),
+            Format::Xlsx => xlsx::write(self, &mut out, &mut warnings),
+            Format::Html => html::write(self, &mut out, &mut warnings),
+            Format::Json => json::write(self, &mut out),
+            Format::Markdown => markdown::write(self, &mut out),
+        };
+        let flushed = written.and_then(|()| out.flush());
+        flushed.map_err(|error| self.failure(error))?;
+        Ok(warnings)
+    }
+
+    /// A warning for each option that this format has no use for.
+    fn idle_options(&self) -> Vec<String> {
+        let is_delimited = matches!(self.format, Format::Csv | Format::Tsv);
+        let mut warnings = Vec::new();
+        if self.options.merged.is_some() && !is_delimited && self.format != Format::Markdown {
+            warnings.push("--merged applies only to csv, tsv and md".into());
         }
-        merges
-            .iter()
-            .flat_map(Shape::rects)
-            .copied()
-            .filter(|rect| rect.area() > 1)
-            .collect()
+        if self.options.bom && !is_delimited {
+            warnings.push("--bom applies only to csv and tsv".into());
+        }
+        warnings
+    }
+
+    /// A writer passes a refusal of its own through the `io::Error`.
+    fn failure(&self, error: io::Error) -> Error {
+        match (self.progress.check(), error.downcast::<Error>()) {
+            (Err(interrupted), _) => interrupted.into(),
+            (_, Ok(refusal)) => refusal,
+            (_, Err(error)) => Error::io("write", Path::new(&self.path), &error),
+        }
     }
 }

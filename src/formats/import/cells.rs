@@ -1,191 +1,267 @@
-//! Turning a workbook's typed cells into a sheet's texts and styles.
+//! Turning a workbook's typed cells into a sheet's texts and styles, the same way for every format.
 
-use std::fmt::Write;
-
-use calamine::{DataRef, ExcelDateTime};
-use chrono::{Datelike, NaiveDate, NaiveDateTime};
-use foldhash::HashMap;
-
+use super::filler::{Added, Filler};
+use super::formats::{BOOLEAN, Format, Formats, GENERAL, TEXT};
+use super::workbook::{Content, damaged};
 use crate::error::{Error, Result};
-use crate::formats::scalar::{self, BUILT_IN, Traits};
-use crate::table::{Cell, EditError, Sheet, Style, StyleId, TextId};
+use crate::formats::number_format::Meaning;
+use crate::formats::scalar::{self, Epoch, Moment};
+use crate::table::{Cell, Dimension, EditError, MAX_CELLS, Rect, Size, Span, StyleId};
 
-/// A number format, ready for use.
+/// The most that a workbook's list of texts may hold.
+const MOST_SHARED_BYTES: usize = 1 << 30;
+/// A duration of this many days would be a date in 1954 or later.
+const LIKELY_A_DATE: f64 = 20_000.0;
+
+/// A cell's value as a file has it.
 #[derive(Clone, Copy)]
-pub(super) struct Format {
-    traits: Traits,
-    number: StyleId,
-    moment: StyleId,
+pub(super) enum Data<'a> {
+    /// No value, though the cell has a style.
+    Blank,
+    Text(&'a str),
+    /// The text with this index in the workbook's list.
+    Shared(&'a SharedTexts, usize),
+    Number(f64),
+    /// A number in decimal digits. If it is none, it is text.
+    Digits(&'a str),
+    /// A date, a time or a duration in ISO 8601. If it is none, it is text.
+    Iso(&'a str),
+    Boolean(bool),
+    /// Such as `#N/A`.
+    Error(&'a str),
 }
 
+/// The texts that the cells of all sheets point to.
+#[derive(Default)]
+pub(super) struct SharedTexts {
+    joined: String,
+    ends: Vec<u32>,
+}
+
+impl SharedTexts {
+    pub(super) fn push(&mut self, text: &str) -> Result<()> {
+        if self.joined.len() + text.len() > MOST_SHARED_BYTES {
+            return Err(Error::new("its texts take more than the limit of 1 GiB"));
+        }
+        EditError::check_cells(self.ends.len() as u64 + 1)?;
+        self.joined.try_reserve(text.len()).map_err(Error::new)?;
+        self.joined.push_str(text);
+        self.ends.push(self.joined.len() as u32);
+        Ok(())
+    }
+
+    fn get(&self, index: usize) -> Option<&str> {
+        let end = *self.ends.get(index)?;
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        Some(&self.joined[start as usize..end as usize])
+    }
+}
+
+/// One sheet being read.
+#[derive(Default)]
 pub(super) struct Cells {
-    pub(super) sheet: Sheet,
-    /// For a cell that has no format.
-    pub(super) general: Format,
-    text_style: StyleId,
-    boolean_style: StyleId,
-    /// Dates repeat and are slow to write out.
-    moments: HashMap<(u64, StyleId), Option<TextId>>,
+    filler: Filler,
+    epoch: Epoch,
+    /// The first cell with each shared text.
+    shared: Vec<Option<Added>>,
+    /// The last centred text, with the empty cells after it so far.
+    centred: Option<Rect>,
+    merges: Vec<Rect>,
+    content: Content,
     text: String,
 }
 
 impl Cells {
-    pub(super) fn new() -> Cells {
-        let mut sheet = Sheet::default();
-        let [number, moment, text_style, boolean_style] = [
-            Style::Number(String::new()),
-            Style::Moment(String::new()),
-            Style::Text,
-            Style::Boolean,
-        ]
-        .map(|style| sheet.styles.intern(&style));
-        let general = Format {
-            traits: Traits::default(),
-            number,
-            moment,
-        };
+    pub(super) fn new(epoch: Epoch) -> Cells {
         Cells {
-            sheet,
-            general,
-            text_style,
-            boolean_style,
-            moments: HashMap::default(),
-            text: String::new(),
+            epoch,
+            ..Cells::default()
         }
     }
 
-    pub(super) fn format(&mut self, code: &str) -> Format {
-        if code.eq_ignore_ascii_case("general") {
-            return self.general;
+    /// Gives `None` if the cell has no value.
+    #[inline]
+    pub(super) fn add(&mut self, cell: Cell, data: Data, format: &Format) -> Result<Option<Added>> {
+        let added = self.add_value(cell, data, format);
+        let added = added.map_err(|error| located(error, cell))?;
+        if format.is_centred {
+            self.centre(cell, added.is_some());
         }
-        let [number, moment] = [Style::Number, Style::Moment]
-            .map(|style| self.sheet.styles.intern(&style(code.into())));
-        Format {
-            traits: Traits::of(code),
-            number,
-            moment,
+        Ok(added)
+    }
+
+    /// For a file that has no types, where a value is as good as one that was typed.
+    pub(super) fn add_untyped(&mut self, cell: Cell, text: &str) -> Result<()> {
+        let added = self.filler.add(cell, text, StyleId::default());
+        added.map(|_| ()).map_err(|error| located(error, cell))
+    }
+
+    pub(super) fn repeat(&mut self, cell: Cell, earlier: Added) -> Result<()> {
+        self.filler.repeat(cell, earlier)
+    }
+
+    pub(super) fn merge(&mut self, rect: Rect) -> Result<()> {
+        // One that runs to the edge is cut later, so here each counts as the least that it can be.
+        EditError::check_cells(2 * self.merges.len() as u64)?;
+        self.merges.try_reserve(1).map_err(Error::new)?;
+        self.merges.push(rect);
+        Ok(())
+    }
+
+    pub(super) fn hide(&mut self, dimension: Dimension, lines: Span) {
+        let content = &mut self.content;
+        let hidden = dimension.pick(&mut content.hidden_rows, &mut content.hidden_cols);
+        if hidden.len() < Size::MAX.along(dimension) as usize {
+            hidden.push(lines);
         }
     }
 
-    /// The format of each cell style, from the number of its format and the codes that the file spells out.
-    pub(super) fn formats(&mut self, numbers: &[u16], codes: &HashMap<u16, String>) -> Vec<Format> {
-        let built_in = |number: u16| {
-            BUILT_IN
-                .iter()
-                .find(|&&(known, _)| u16::from(known) == number)
-                .map(|&(_, code)| code)
-        };
-        numbers
-            .iter()
-            .map(|number| {
-                self.format(
-                    codes
-                        .get(number)
-                        .map(String::as_str)
-                        .or(built_in(*number))
-                        .unwrap_or_default(),
-                )
-            })
-            .collect()
+    pub(super) fn count_uncomputed(&mut self, formulas: u64) {
+        self.content.uncomputed = (self.content.uncomputed + formulas).min(MAX_CELLS);
     }
 
-    /// `place` is the row and column from 0, as calamine gives them.
-    pub(super) fn add(&mut self, place: (u32, u32), data: &DataRef, format: Format) -> Result<()> {
-        let cell = Cell {
-            row: place.0.saturating_add(1),
-            col: place.1.saturating_add(1),
-        };
-        let added = self.value(data, format).and_then(|value| {
-            value.map_or(Ok(()), |(text, style)| {
-                self.sheet.push_known(cell, text, style)
-            })
-        });
-        added.map_err(|error| Error::new(error).at(cell))
+    pub(super) fn finish(mut self, formats: &Formats) -> Content {
+        self.end_centred();
+        self.content.sheet = self.filler.finish();
+        self.content.sheet.styles = formats.styles.clone();
+        self.content.sheet.merges = self.merges;
+        self.content
     }
 
-    pub(super) fn value(
-        &mut self,
-        data: &DataRef,
-        format: Format,
-    ) -> Result<Option<(TextId, StyleId)>, EditError> {
+    #[inline]
+    fn add_value(&mut self, cell: Cell, data: Data, format: &Format) -> Result<Option<Added>> {
         self.text.clear();
-        let style = match *data {
-            DataRef::Empty => return Ok(None),
-            DataRef::SharedString(text) => return self.plain(text),
-            DataRef::String(ref text) | DataRef::DurationIso(ref text) => return self.plain(text),
-            DataRef::DateTime(moment) => return self.moment(moment, format),
-            DataRef::Int(number) => return self.value(&DataRef::Float(number as f64), format),
-            DataRef::Float(number) => {
-                scalar::write_number(&mut self.text, number, format.traits.zeros);
-                format.number
-            }
-            DataRef::Bool(truth) => {
-                self.text.push_str(if truth { "TRUE" } else { "FALSE" });
-                self.boolean_style
-            }
-            DataRef::DateTimeIso(ref text) => {
-                let moment = text
-                    .trim_end_matches('Z')
-                    .parse::<NaiveDateTime>()
-                    .or_else(|_| text.parse::<NaiveDate>().map(Into::into));
-                match moment {
-                    Ok(moment) => {
-                        scalar::write_date(&mut self.text, moment, format.traits.shows_time)
-                    }
-                    Err(_) => self.text.push_str(text),
+        let style = match data {
+            Data::Blank => return Ok(None),
+            Data::Text(text) => return self.add_text(cell, text),
+            Data::Shared(texts, index) => return self.add_shared(cell, texts, index),
+            Data::Error(text) => return self.filler.add(cell, text, StyleId::default()),
+            Data::Number(number) if !number.is_finite() => return self.add_text(cell, "#NUM!"),
+            Data::Number(number) => self.write_number(cell, number, None, format),
+            Data::Digits(text) => match text.trim_ascii().parse::<f64>() {
+                Ok(number) if number.is_finite() => {
+                    self.write_number(cell, number, Some(text.trim_ascii()), format)
                 }
-                format.moment
-            }
-            DataRef::Error(ref error) => {
-                let _ = write!(self.text, "{error}");
-                StyleId::default()
+                _ if text.trim_ascii().is_empty() => return Ok(None),
+                _ => return self.add_text(cell, text),
+            },
+            Data::Iso(text) => match Moment::parse(text.trim_ascii()) {
+                Some(moment) => self.write_moment(moment, format),
+                None => return self.add_text(cell, text),
+            },
+            Data::Boolean(truth) => {
+                self.text.push_str(if truth { "TRUE" } else { "FALSE" });
+                BOOLEAN
             }
         };
-        Ok(self
-            .sheet
-            .texts
-            .intern(&self.text)?
-            .map(|text| (text, style)))
+        self.filler.add(cell, &self.text, style)
     }
 
     /// Text is marked only where it could pass for a number. So a number typed over `n/a` exports as one.
-    fn plain(&mut self, text: &str) -> Result<Option<(TextId, StyleId)>, EditError> {
-        let style = if scalar::typed_number(text).is_some() {
-            self.text_style
+    fn add_text(&mut self, cell: Cell, text: &str) -> Result<Option<Added>> {
+        let style = if scalar::is_typed_number(text) {
+            TEXT
         } else {
             StyleId::default()
         };
-        Ok(self.sheet.texts.intern(text)?.map(|text| (text, style)))
+        self.filler.add(cell, text, style)
     }
 
-    fn moment(
+    fn add_shared(
         &mut self,
-        moment: ExcelDateTime,
-        format: Format,
-    ) -> Result<Option<(TextId, StyleId)>, EditError> {
-        const YEAR_10000: f64 = 2_958_466.0;
-        let (days, key) = (moment.as_f64(), (moment.as_f64().to_bits(), format.moment));
-        let is_duration = moment.is_duration();
-        if let Some(&text) = self.moments.get(&key).filter(|_| !is_duration) {
-            return Ok(text.map(|text| (text, format.moment)));
+        cell: Cell,
+        texts: &SharedTexts,
+        index: usize,
+    ) -> Result<Option<Added>> {
+        if let Some(&Some(first)) = self.shared.get(index) {
+            return self.filler.repeat(cell, first).map(|()| Some(first));
         }
-        let date = || {
-            (0.0..YEAR_10000)
-                .contains(&days)
-                .then(|| moment.as_datetime())?
-                .filter(|date| date.year() < 10_000)
+        let text = texts.get(index);
+        let added = self.add_text(cell, text.ok_or_else(|| damaged("its text is missing"))?)?;
+        self.shared.resize(texts.ends.len(), None);
+        self.shared[index] = added;
+        Ok(added)
+    }
+
+    /// A number that no calendar or clock can show stays a number.
+    fn write_number(
+        &mut self,
+        cell: Cell,
+        number: f64,
+        digits: Option<&str>,
+        format: &Format,
+    ) -> StyleId {
+        let meaning = format.sections.meaning(number);
+        // Days count from 1 January 1900 as day 1, so day 0 is only its time.
+        let is_day_zero = self.epoch == Epoch::Year1900 && (0.0..1.0).contains(&number);
+        match meaning {
+            Meaning::Number(_) => {}
+            Meaning::Date { shows_time } if !is_day_zero => {
+                if let Some(date) = scalar::date_of(number, self.epoch) {
+                    scalar::write_date(&mut self.text, date, shows_time);
+                    return format.moment;
+                }
+            }
+            Meaning::Date { .. } | Meaning::Time => {
+                if let Some(millis) = scalar::millis_of(number) {
+                    scalar::write_hours(&mut self.text, millis);
+                    if number >= LIKELY_A_DATE {
+                        self.content.first_dated_time.get_or_insert(cell);
+                    }
+                    return format.moment;
+                }
+            }
+        }
+        match digits {
+            Some(digits) => scalar::write_stored_number(&mut self.text, digits, number),
+            None => scalar::write_number(&mut self.text, number),
+        }
+        let Meaning::Number(padding) = meaning else {
+            return GENERAL;
         };
-        if (is_duration && days.abs() < YEAR_10000) || (0.0..1.0).contains(&days) {
-            scalar::write_hours(&mut self.text, scalar::days_to_millis(days));
-        } else if let Some(date) = date() {
-            scalar::write_date(&mut self.text, date, format.traits.shows_time);
-        } else {
-            return self.value(&DataRef::Float(days), self.general);
+        scalar::pad(&mut self.text, padding);
+        format.number
+    }
+
+    fn write_moment(&mut self, moment: Moment, format: &Format) -> StyleId {
+        let meaning = format.sections.meaning(moment.serial().unwrap_or(1.0));
+        let moment = match (moment, meaning) {
+            // Where a time must be written with a date, it gets one of the days around day 0.
+            (Moment::Date(..), Meaning::Time) => moment.without_day_zero(),
+            (Moment::Date(date, 1..), _) if scalar::is_day_zero(date) => moment.without_day_zero(),
+            _ => moment,
+        };
+        moment.write(
+            &mut self.text,
+            meaning == Meaning::Date { shows_time: true },
+        );
+        format.moment
+    }
+
+    fn centre(&mut self, cell: Cell, has_value: bool) {
+        if has_value {
+            self.end_centred();
+            self.centred = Some(cell.into());
+        } else if let Some(rect) = &mut self.centred
+            && (rect.rows.last, rect.cols.last + 1) == (cell.row, cell.col)
+            && Size::MAX.holds(cell)
+        {
+            rect.cols.last = cell.col;
         }
-        let text = self.sheet.texts.intern(&self.text)?;
-        if !is_duration {
-            self.moments.insert(key, text);
-        }
-        Ok(text.map(|text| (text, format.moment)))
+    }
+
+    fn end_centred(&mut self) {
+        let range = self.centred.take().filter(|rect| rect.area() > 1);
+        self.content.centred.extend(range);
+    }
+}
+
+/// A cell outside every table has no address to give.
+#[cold]
+fn located(error: Error, cell: Cell) -> Error {
+    if Size::MAX.holds(cell) {
+        error.at(cell)
+    } else {
+        error
     }
 }

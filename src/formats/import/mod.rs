@@ -1,53 +1,43 @@
-//! Reading a table file: which kind it is, and whether it is what its name says.
+//! Reading a table file as what it is, whatever its name says.
+//!
+//! `input` gives the bytes and `kind` picks their reader. Delimited text is read as it streams by;
+//! every other reader is a [`Workbook`]. Nothing here is shared between two imports, so any number
+//! of threads may import at once.
 
+mod ahead;
+mod binary;
 mod cells;
 mod delimited;
-mod delimiter;
+mod excel_xml;
+mod filler;
+mod formats;
+mod html;
+mod input;
+mod json;
+mod kind;
 mod ods;
+mod options;
 mod package;
+mod remarks;
+mod sheets;
+mod text;
 mod workbook;
 mod xls;
 mod xlsb;
 mod xlsx;
+mod xml;
 
-use std::io::Cursor;
-use std::path::Path;
-
-use encoding_rs::Encoding;
+pub(crate) use input::reserve_standard_input;
+pub(super) use kind::has_table_extension;
+pub(crate) use options::{parse_delimiter, parse_encoding};
+pub(crate) use workbook::Tab;
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-pub(crate) use crate::table::ImportOptions;
-use crate::table::{Sheet, Source};
-
-pub(crate) fn parse_encoding(label: &str) -> Result<&'static Encoding> {
-    // The names that Windows and Python use for these are not among the web's labels.
-    let web_label = match label.to_ascii_lowercase().as_str() {
-        "cp949" | "ms949" | "uhc" => "euc-kr",
-        "cp932" => "shift_jis",
-        "cp936" => "gbk",
-        "cp950" => "big5",
-        "latin-1" => "latin1",
-        "utf-8-sig" => "utf-8",
-        _ => label,
-    };
-    let unknown = || {
-        Error::new(format!(
-            "`{label}` is not an encoding that cellog knows, such as euc-kr, shift_jis or windows-1252"
-        ))
-    };
-    Encoding::for_label_no_replacement(web_label.as_bytes()).ok_or_else(unknown)
-}
-
-pub(crate) fn parse_delimiter(text: &str) -> Result<u8> {
-    match text.as_bytes() {
-        b"tab" | b"TAB" | b"\\t" => Ok(b'\t'),
-        &[byte] | &[b'\'', byte, b'\''] if !matches!(byte, b'"' | b'\r' | b'\n') => Ok(byte),
-        _ => Err(Error::new(format!(
-            "a delimiter is one ASCII character, such as ; or |, or the word tab; not `{text}`"
-        ))),
-    }
-}
+use crate::table::{ImportOptions, Sheet, Source};
+use input::Input;
+use kind::Kind;
+use workbook::{Content, Workbook};
 
 pub(crate) struct Imported {
     pub(crate) source: Source,
@@ -56,109 +46,126 @@ pub(crate) struct Imported {
     pub(crate) warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    /// With the delimiter that its name suggests.
-    Delimited(u8),
-    Xlsx,
-    Xlsb,
-    Xls,
-    Ods,
+/// Reads the sheet that `options` names, or else the default one. `-` is standard input.
+pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -> Result<Imported> {
+    TableFile::open(path, options, progress)?.read(options.sheet.as_deref())
 }
 
-impl Kind {
-    pub(super) fn of(path: &Path) -> Option<Kind> {
-        Some(match super::extension(path).as_str() {
-            "csv" | "txt" => Kind::Delimited(b','),
-            "tsv" => Kind::Delimited(b'\t'),
-            "xlsx" | "xlsm" => Kind::Xlsx,
-            "xlsb" => Kind::Xlsb,
-            "xls" => Kind::Xls,
-            "ods" => Kind::Ods,
-            _ => return None,
+/// An open file, for reading several of its sheets. It may move to another thread.
+pub(crate) struct TableFile {
+    path: String,
+    options: ImportOptions,
+    progress: Progress,
+    body: Body,
+}
+
+enum Body {
+    /// Text or JSON, until it has been read.
+    OneTable(Kind, Option<Input>),
+    Sheets(Box<dyn Workbook>, u32),
+}
+
+impl TableFile {
+    pub(crate) fn open(path: &str, options: &ImportOptions, progress: &Progress) -> Result<Self> {
+        let input = Input::open(path, progress)?;
+        Ok(TableFile {
+            body: blame(Body::open(input, path, options), path, progress)?,
+            path: path.into(),
+            options: options.clone(),
+            progress: progress.clone(),
+        })
+    }
+
+    /// Its sheets in order. Delimited text and JSON have none.
+    pub(crate) fn sheets(&self) -> &[Tab] {
+        match &self.body {
+            Body::OneTable(..) => &[],
+            Body::Sheets(book, _) => book.tabs(),
+        }
+    }
+
+    /// Reads the sheet with this name or number, or else the first visible one with cells.
+    pub(crate) fn read(&mut self, sheet: Option<&str>) -> Result<Imported> {
+        blame(self.read_sheet(sheet), &self.path, &self.progress)
+    }
+
+    fn read_sheet(&mut self, wanted: Option<&str>) -> Result<Imported> {
+        let (index, content, checksum) = match &mut self.body {
+            Body::Sheets(book, checksum) => {
+                let (index, content) = sheets::pick(book.as_mut(), wanted)?;
+                (Some(index), content, *checksum)
+            }
+            Body::OneTable(..) if wanted.is_some_and(|sheet| sheet != "1") => {
+                return Err(Error::new("a text file has no sheets to pick with --sheet"));
+            }
+            Body::OneTable(kind, input) => {
+                let mut input = input
+                    .take()
+                    .ok_or_else(|| Error::new("it was read before"))?;
+                let content = read_one_table(*kind, &mut input, &self.options)?;
+                (None, content, input.checksum())
+            }
+        };
+        let mut warnings = remarks::on(&content);
+        if let (Some(index), None) = (index, wanted) {
+            warnings.extend(sheets::others(self.sheets(), index));
+        }
+        Ok(Imported {
+            source: Source {
+                path: self.path.clone(),
+                sheet: index.map(|index| self.sheets()[index].name.clone()),
+                checksum,
+                options: ImportOptions {
+                    sheet: wanted.map(Into::into),
+                    ..self.options.clone()
+                },
+            },
+            sheet: content.sheet,
+            warnings,
         })
     }
 }
 
-pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -> Result<Imported> {
-    let file = Path::new(path);
-    let unknown = || {
-        Error::new(format!("{path} is not named as a table file"))
-            .with_hint("import reads csv, tsv, txt, xlsx, xlsm, xlsb, xls and ods")
-    };
-    let kind = Kind::of(file).ok_or_else(unknown)?;
-    let mut bytes = Vec::new();
-    crate::files::open_to_read(file)
-        .and_then(|mut file| std::io::Read::read_to_end(&mut file, &mut bytes))
-        .map_err(|error| Error::io("read", file, &error))?;
-    let source = Source {
-        path: path.into(),
-        sheet: None,
-        checksum: crc32fast::hash(&bytes),
-        options: options.clone(),
-    };
-    let read = check_kind(&bytes, kind).and_then(|()| match kind {
-        Kind::Delimited(_) if options.sheet.as_ref().is_some_and(|sheet| sheet != "1") => {
-            Err(Error::new("a text file has no sheets to pick with --sheet"))
-        }
-        Kind::Delimited(usual) => delimited::read(&bytes, usual, source, options, progress),
-        _ => workbook::read(&bytes, kind, source, options.sheet.as_deref(), progress),
-    });
-    // A reader that was stopped reports it as a fault of the file.
-    progress.check()?;
-    read.map_err(|error| error.at(path))
+impl Body {
+    fn open(mut input: Input, path: &str, options: &ImportOptions) -> Result<Body> {
+        let kind = kind::of(input.head(), path, options)?;
+        let book: Box<dyn Workbook> = match kind {
+            Kind::Delimited(_) | Kind::Json => return Ok(Body::OneTable(kind, Some(input))),
+            Kind::Html => Box::new(html::open(&input.whole()?, options.encoding)?),
+            Kind::ExcelXml => Box::new(excel_xml::open(input.whole()?, options.encoding)?),
+            Kind::FlatOds => Box::new(ods::open_flat(input.whole()?)?),
+            Kind::Xls => Box::new(xls::open(input.whole()?, options.encoding)?),
+            Kind::Zip => open_package(package::Package::open(input.whole()?)?)?,
+        };
+        Ok(Body::Sheets(book, input.checksum()))
+    }
 }
 
-/// Fails with what the file really is, unless it is of `kind`.
-fn check_kind(bytes: &[u8], kind: Kind) -> Result<()> {
-    let mismatch = |what: &str, remedy: &str| {
-        Err(Error::new(format!("it is {what}, not what its extension says")).with_hint(remedy))
-    };
-    let found = match bytes {
-        [] => return Err(Error::new("the file is empty")),
-        [b'P', b'K', 3, 4, ..] => package::kind(bytes)?,
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            let file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(workbook::damaged)?;
-            if file.is_stream("EncryptedPackage") {
-                return Err(workbook::protected());
-            }
-            (file.is_stream("Workbook") || file.is_stream("Book")).then_some(Kind::Xls)
-        }
-        [b'%', b'P', b'D', b'F', b'-', ..] => {
-            return mismatch(
-                "a PDF document",
-                "import the workbook that it was printed from",
-            );
-        }
-        [0x89, b'c', b'e', b'l', b'l', b'o', b'g', ..] => {
-            return mismatch("a cellog session", "open it with `load`");
-        }
-        _ if matches!(kind, Kind::Delimited(_)) => return Ok(()),
-        _ if bytes.iter().take(256).find(|byte| byte.is_ascii_graphic()) == Some(&b'<') => {
-            return mismatch(
-                "a web page or XML text",
-                "open it in a spreadsheet program and save it as xlsx",
-            );
-        }
-        _ => {
-            return mismatch(
-                "text or some other kind of file",
-                "if it is delimited text, rename it to end in .csv",
-            );
-        }
-    };
-    match found {
-        Some(found) if found == kind => Ok(()),
-        Some(found) => {
-            let extension = format!("{found:?}").to_lowercase();
-            mismatch(
-                &format!("an {extension} workbook"),
-                &format!("rename it to end in .{extension}"),
-            )
-        }
-        None => mismatch(
-            "an archive or document with no workbook in it",
-            "import a workbook or a CSV file",
-        ),
+fn open_package(mut package: package::Package) -> Result<Box<dyn Workbook>> {
+    if package.has("encrypted-package") {
+        return Err(workbook::protected());
     }
+    Ok(match package.workbook_part()? {
+        Some(part) if part.ends_with(".bin") => Box::new(xlsb::open(package, &part)?),
+        Some(part) => Box::new(xlsx::open(package, &part)?),
+        None if package.has(ods::PART) => Box::new(ods::open(package)?),
+        None => return Err(workbook::no_workbook()),
+    })
+}
+
+fn read_one_table(kind: Kind, input: &mut Input, options: &ImportOptions) -> Result<Content> {
+    let content = match kind {
+        Kind::Delimited(usual) => delimited::read(input, usual, options)?,
+        _ => json::read(&input.whole()?, options.encoding)?,
+    };
+    if content.sheet.cells.is_empty() && content.sheet.merges.is_empty() {
+        return Err(Error::new("the file is empty: it has no values"));
+    }
+    Ok(content)
+}
+
+/// Names the file in an error. A reader that was stopped reports that as a fault of the file.
+fn blame<T>(result: Result<T>, path: &str, progress: &Progress) -> Result<T> {
+    progress.check()?;
+    result.map_err(|error| error.at(input::name_of(path)))
 }

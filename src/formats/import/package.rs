@@ -1,207 +1,149 @@
-//! The zip archive of XML parts that an xlsx, xlsb or ods file is, for what calamine does not give.
+//! The zip archive of parts that an xlsx, xlsb or ods file is.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::Read;
 
-use quick_xml::XmlVersion;
-use quick_xml::events::{BytesStart, Event};
-use zip::ZipArchive;
+use zip::result::ZipError;
+use zip::{ZipArchive, ZipReadOptions};
 
-use super::Kind;
+use super::input::Bytes;
 use super::workbook::{damaged, protected};
+use super::xml::{self, Next, Tag, Visitor};
 use crate::error::Result;
-use crate::progress::Progress;
 
-/// A file's bytes, which report how far they have been read and fail once the user interrupts.
-#[derive(Clone)]
-pub(super) struct Watched<'a> {
-    bytes: Cursor<&'a [u8]>,
-    progress: Progress,
-    reports: bool,
-}
-
-impl<'a> Watched<'a> {
-    pub(super) fn new(bytes: &'a [u8], progress: &Progress, reports: bool) -> Self {
-        Watched {
-            bytes: Cursor::new(bytes),
-            progress: progress.clone(),
-            reports,
-        }
-    }
-}
-
-impl Read for Watched<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.reports {
-            true => self
-                .progress
-                .report(self.bytes.position(), self.bytes.get_ref().len() as u64)?,
-            false => self.progress.check()?,
-        }
-        self.bytes.read(buffer)
-    }
-}
-
-impl Seek for Watched<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.bytes.seek(to)
-    }
-}
+/// No workbook has more sheets, or more parts to point to.
+pub(super) const MOST_SHEETS: usize = 1 << 16;
 
 #[derive(Clone)]
-pub(super) struct Package<'a>(ZipArchive<Watched<'a>>);
-
-pub(super) struct Relationship {
-    pub(super) id: String,
-    pub(super) kind: String,
-    /// The name of the part that it points to.
-    pub(super) target: String,
+pub(super) struct Package {
+    archive: ZipArchive<Bytes>,
+    file: Bytes,
 }
 
-/// The kind of workbook in a zip archive, if there is one.
-pub(super) fn kind(bytes: &[u8]) -> Result<Option<Kind>> {
-    let mut package = Package::open(Watched::new(bytes, &Progress::default(), false))?;
-    if package.find("content.xml").is_some() {
-        let mut encrypted = false;
-        if package.find("META-INF/manifest.xml").is_some() {
-            package.elements("META-INF/manifest.xml", |element| {
-                encrypted |= element.local_name().as_ref() == "encryption-data"
+/// What one part says of the others.
+pub(super) struct Relationships {
+    /// The part's folder, with its slash.
+    folder: String,
+    all: Vec<Relationship>,
+}
+
+struct Relationship {
+    id: String,
+    /// The last word of its type, such as `worksheet`.
+    kind: String,
+    part: String,
+}
+
+impl Package {
+    pub(super) fn open(bytes: Bytes) -> Result<Package> {
+        Ok(Package {
+            archive: ZipArchive::new(bytes.clone()).map_err(damaged)?,
+            file: bytes,
+        })
+    }
+
+    pub(super) fn file(&self) -> &Bytes {
+        &self.file
+    }
+
+    pub(super) fn has(&self, part: &str) -> bool {
+        self.find(part).is_some()
+    }
+
+    /// Writers differ in letter case, in their slashes, and in how they spell a space.
+    fn find(&self, part: &str) -> Option<usize> {
+        let plain = |name: &str| {
+            let name = name.replace('\\', "/").replace("%20", " ");
+            name.trim_start_matches('/').to_lowercase()
+        };
+        self.archive.index_for_name(part).or_else(|| {
+            let wanted = plain(part);
+            let mut names = self.archive.file_names();
+            names.position(|name| name.is_ok_and(|name| plain(&name) == wanted))
+        })
+    }
+
+    pub(super) fn read(&mut self, part: &str) -> Result<impl Read + use<'_>> {
+        let index = self.find(part);
+        let index = index.ok_or_else(|| damaged(format!("{part} is missing")))?;
+        // A part's two headers may disagree on its time. Its checksum is still checked.
+        let options = ZipReadOptions::new().enforce_header_consistency(false);
+        match self.archive.by_index_with_options(index, options) {
+            Ok(file) => Ok(file),
+            Err(ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED)) => Err(protected()),
+            Err(error) => Err(damaged(error)),
+        }
+    }
+
+    pub(super) fn walk(&mut self, part: &str, visitor: &mut impl Visitor) -> Result<()> {
+        xml::walk(self.read(part)?, None, visitor)
+    }
+
+    /// The main part of an xlsx or xlsb file.
+    pub(super) fn workbook_part(&mut self) -> Result<Option<String>> {
+        let relationships = self.relationships("")?;
+        let usual = ["xl/workbook.xml", "xl/workbook.bin"];
+        let mut parts = usual
+            .iter()
+            .filter_map(|usual| relationships.of_kind("officeDocument", usual, self));
+        Ok(parts.find(|part| !part.starts_with("word/") && !part.starts_with("ppt/")))
+    }
+
+    pub(super) fn relationships(&mut self, part: &str) -> Result<Relationships> {
+        let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
+        let (list, mut all) = (format!("{folder}_rels/{file}.rels"), Vec::new());
+        if self.has(&list) {
+            self.walk(&list, &mut |tag: &Tag| {
+                if tag.name() == "Relationship" && all.len() < MOST_SHEETS {
+                    let kind = tag.string("Type");
+                    all.push(Relationship {
+                        id: tag.string("Id"),
+                        kind: kind.rsplit('/').next().unwrap_or_default().into(),
+                        part: resolve(folder, &tag.string("Target")),
+                    });
+                }
+                Next::Enter
             })?;
         }
-        return if encrypted {
-            Err(protected())
-        } else {
-            Ok(Some(Kind::Ods))
-        };
-    }
-    if package.find("encrypted-package").is_some() {
-        return Err(protected());
-    }
-    let main = package
-        .find("_rels/.rels")
-        .map(|_| package.main_part())
-        .transpose()?;
-    let main = main.filter(|main| !main.starts_with("word/") && !main.starts_with("ppt/"));
-    Ok(main.map(|main| {
-        if main.ends_with(".bin") {
-            Kind::Xlsb
-        } else {
-            Kind::Xlsx
-        }
-    }))
-}
-
-impl<'a> Package<'a> {
-    pub(super) fn open(bytes: Watched<'a>) -> Result<Self> {
-        ZipArchive::new(bytes).map(Package).map_err(damaged)
-    }
-
-    /// Writers differ in letter case and in their slashes.
-    pub(super) fn find(&self, name: &str) -> Option<usize> {
-        let is_it = |other: &str| {
-            other
-                .replace('\\', "/")
-                .trim_start_matches('/')
-                .eq_ignore_ascii_case(name)
-        };
-        self.0.index_for_name(name).or_else(|| {
-            self.0
-                .file_names()
-                .position(|other| other.is_ok_and(|other| is_it(&other)))
-        })
-    }
-
-    pub(super) fn part(&mut self, name: &str) -> Result<impl BufRead + use<'_, 'a>> {
-        let index = self
-            .find(name)
-            .ok_or_else(|| damaged(format!("{name} is missing")))?;
-        Ok(BufReader::with_capacity(
-            1 << 16,
-            self.0.by_index(index).map_err(damaged)?,
-        ))
-    }
-
-    /// Visits each XML event of a part until `visit` returns false.
-    pub(super) fn events(
-        &mut self,
-        name: &str,
-        mut visit: impl FnMut(&Event) -> Result<bool>,
-    ) -> Result<()> {
-        let (mut reader, mut buffer) =
-            (quick_xml::Reader::from_reader(self.part(name)?), Vec::new());
-        reader.config_mut().check_end_names = false;
-        loop {
-            buffer.clear();
-            let event = reader.read_event_into(&mut buffer).map_err(damaged)?;
-            if matches!(event, Event::Eof) || !visit(&event)? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Visits the opening tag of each element of a part.
-    pub(super) fn elements(
-        &mut self,
-        name: &str,
-        mut visit: impl FnMut(&BytesStart),
-    ) -> Result<()> {
-        self.events(name, |event| {
-            if let Event::Start(element) | Event::Empty(element) = event {
-                visit(element);
-            }
-            Ok(true)
-        })
-    }
-
-    pub(super) fn main_part(&mut self) -> Result<String> {
-        let main = self
-            .relationships("")?
-            .into_iter()
-            .find(|relationship| relationship.kind.ends_with("/officeDocument"));
-        main.map(|main| main.target)
-            .ok_or_else(|| damaged("it names no workbook part"))
-    }
-
-    /// The part that `part` points to under `id`.
-    pub(super) fn related(&mut self, part: &str, id: &str) -> Result<String> {
-        let found = self
-            .relationships(part)?
-            .into_iter()
-            .find(|relationship| relationship.id == id);
-        found
-            .map(|found| found.target)
-            .ok_or_else(|| damaged("a sheet is missing"))
-    }
-
-    pub(super) fn relationships(&mut self, part: &str) -> Result<Vec<Relationship>> {
-        let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
-        let mut all = Vec::new();
-        self.elements(&format!("{folder}_rels/{file}.rels"), |element| {
-            if let [Some(id), Some(kind), Some(target)] =
-                ["Id", "Type", "Target"].map(|name| attribute(element, name))
-            {
-                let target = target.replace('\\', "/");
-                all.push(Relationship {
-                    id,
-                    kind,
-                    target: target
-                        .strip_prefix('/')
-                        .map_or(format!("{folder}{target}"), String::from),
-                });
-            }
-        })?;
-        Ok(all)
+        let folder = folder.into();
+        Ok(Relationships { folder, all })
     }
 }
 
-/// The first attribute with this name, whatever its prefix.
-pub(super) fn attribute(element: &BytesStart, name: &str) -> Option<String> {
-    let found = element
-        .attributes()
-        .with_checks(false)
-        .flatten()
-        .find(|attribute| attribute.key.local_name().as_ref() == name)?;
-    found
-        .normalized_value(XmlVersion::Implicit1_0)
-        .ok()
-        .map(Into::into)
+impl Relationships {
+    /// The part of this kind or, if none is named, the one with the `usual` name.
+    pub(super) fn of_kind(&self, kind: &str, usual: &str, package: &Package) -> Option<String> {
+        let named = self.all.iter().find(|other| other.kind == kind);
+        let parts = named.map(|named| named.part.clone()).into_iter();
+        let mut parts = parts.chain([format!("{}{usual}", self.folder)]);
+        parts.find(|part| package.has(part))
+    }
+
+    /// The part of the sheet with this id. `None` for a chart, a dialog or a module, which has no cells.
+    pub(super) fn sheet(&self, id: &str) -> Option<String> {
+        match self.all.iter().find(|other| other.id == id) {
+            Some(found) if matches!(found.kind.as_str(), "chartsheet" | "dialogsheet") => None,
+            Some(found) => Some(found.part.clone()),
+            None if id.is_empty() => None,
+            // Reading it fails, and the other sheets can still be read.
+            None => Some(format!("the sheet {id}")),
+        }
+    }
+}
+
+/// The name of the part that `target` means from within `folder`.
+fn resolve(folder: &str, target: &str) -> String {
+    let from = if target.starts_with(['/', '\\']) {
+        ""
+    } else {
+        folder
+    };
+    let mut names = Vec::new();
+    for name in from.split('/').chain(target.split(['/', '\\'])) {
+        match name {
+            "" | "." => {}
+            ".." => names.truncate(names.len().saturating_sub(1)),
+            _ => names.push(name),
+        }
+    }
+    names.join("/")
 }

@@ -1,0 +1,86 @@
+//! Where each cell stands among the merges, for a writer that goes through the cells in reading order.
+
+use crate::phrase::count;
+use crate::table::{Cell, Rect, Shape, Size, Span};
+
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Alone,
+    /// The top left of one of a group's rectangles, which may be the group's first.
+    Corner {
+        rect: Rect,
+        is_first: bool,
+    },
+    Covered,
+}
+
+pub(super) struct Cover {
+    /// The rectangles still to come, the next one last.
+    ahead: Vec<(Rect, bool)>,
+    /// For each column from 1, the last row that a rectangle covers.
+    covered: Vec<u32>,
+}
+
+impl Cover {
+    pub(super) fn new(groups: &[Shape], used: Size) -> Cover {
+        Cover::of_pieces(groups, used, Size::MAX)
+    }
+
+    /// As [`Cover::new`], with each rectangle cut into pieces no larger than `largest`.
+    pub(super) fn of_pieces(groups: &[Shape], used: Size, largest: Size) -> Cover {
+        let mut ahead = Vec::new();
+        for group in groups {
+            let first = group.first_cell();
+            for rect in group.rects() {
+                for rows in pieces(rect.rows, largest.rows) {
+                    for cols in pieces(rect.cols, largest.cols) {
+                        let piece = Rect { rows, cols };
+                        ahead.push((piece, piece.top_left() == first));
+                    }
+                }
+            }
+        }
+        ahead.sort_unstable_by_key(|(rect, _)| std::cmp::Reverse(rect.top_left()));
+        let covered = vec![0; used.cols as usize + 1];
+        Cover { ahead, covered }
+    }
+
+    /// It must be asked about every cell, in reading order.
+    #[inline]
+    pub(super) fn place_of(&mut self, cell: Cell) -> Place {
+        if let Some((rect, is_first)) = self.ahead.pop_if(|(rect, _)| rect.top_left() == cell) {
+            self.covered[rect.cols.first as usize..=rect.cols.last as usize].fill(rect.rows.last);
+            Place::Corner { rect, is_first }
+        } else if self.covered[cell.col as usize] >= cell.row {
+            Place::Covered
+        } else {
+            Place::Alone
+        }
+    }
+}
+
+fn pieces(span: Span, longest: u32) -> impl Iterator<Item = Span> {
+    let firsts = span.iter().step_by(longest as usize);
+    firsts.map(move |first| Span::between(first, span.last.min(first + longest - 1)))
+}
+
+/// The warning of a format that merges only rectangles, and none larger than `largest`.
+pub(super) fn on_split_groups(groups: &[Shape], largest: Size) -> Vec<String> {
+    let is_too_large =
+        |rect: &Rect| rect.rows.len() > largest.rows || rect.cols.len() > largest.cols;
+    let warning = |is_split: &dyn Fn(&Shape) -> bool, why: &str| {
+        let split: Vec<&Shape> = groups.iter().filter(|group| is_split(group)).collect();
+        let (groups, cell) = (count(split.len(), "group"), split.first()?.first_cell());
+        Some(format!(
+            "{groups} {why} (the first at {cell}): written as rectangles that each hold the value"
+        ))
+    };
+    let warnings = [
+        warning(&|group| group.rects().len() > 1, "that no rectangle fits"),
+        warning(
+            &|group| group.rects().iter().any(is_too_large),
+            &format!("past this format's limit of {largest}"),
+        ),
+    ];
+    warnings.into_iter().flatten().collect()
+}

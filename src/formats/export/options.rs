@@ -1,0 +1,73 @@
+//! What a user may say about the file to write.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::formats::extension;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ExportOptions {
+    pub(crate) force: bool,
+    /// It outranks the extension.
+    pub(crate) format: Option<Format>,
+    pub(crate) merged: Option<Merged>,
+    pub(crate) verbatim: bool,
+    pub(crate) bom: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Csv,
+    Tsv,
+    Xlsx,
+    Html,
+    Json,
+    Markdown,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub(crate) fn of(path: &Path) -> Option<Format> {
+        extension(path).parse().ok()
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Format> {
+        match name.trim_start_matches('.').to_ascii_lowercase().as_str() {
+            "csv" => Ok(Format::Csv),
+            "tsv" => Ok(Format::Tsv),
+            "xlsx" => Ok(Format::Xlsx),
+            "html" | "htm" => Ok(Format::Html),
+            "json" => Ok(Format::Json),
+            "md" | "markdown" => Ok(Format::Markdown),
+            _ => Err(Error::new(format!(
+                "--format takes csv, tsv, xlsx, html, json or md, not `{name}`"
+            ))),
+        }
+    }
+}
+
+/// What a format with no merges has in a group's members after the first.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Merged {
+    Fill,
+    Blank,
+}
+
+impl FromStr for Merged {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Merged> {
+        match word.to_ascii_lowercase().as_str() {
+            "fill" => Ok(Merged::Fill),
+            "blank" => Ok(Merged::Blank),
+            _ => Err(Error::new(format!(
+                "--merged takes fill or blank, not `{word}`"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Writing xlsx as a stream, with real merges, and with numbers and dates as they were imported.
+//!
+//! The sheet goes first, and collects the texts and the styles that the parts after it list. So
+//! memory follows the distinct values, and not the cells.
+
+mod sheet;
+mod styles;
+mod texts;
+mod typed;
+
+use std::io::{self, BufWriter, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::Export;
+use super::cover::on_split_groups;
+use crate::table::Size;
+use styles::CellStyles;
+use texts::SharedTexts;
+
+const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
+const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
+const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+const PACKAGE: &str = "http://schemas.openxmlformats.org/package/2006";
+
+/// The workbook's own parts: each one's kind, and its name below `xl/`.
+const SHEET: (&str, &str) = ("worksheet", "worksheets/sheet1.xml");
+const STYLES: (&str, &str) = ("styles", "styles.xml");
+const TEXTS: (&str, &str) = ("sharedStrings", "sharedStrings.xml");
+
+pub(super) fn write(
+    export: &Export,
+    out: &mut impl Write,
+    warnings: &mut Vec<String>,
+) -> io::Result<()> {
+    let groups = export.merges();
+    warnings.extend(on_split_groups(&groups, Size::MAX));
+    let mut zip = ZipWriter::new_stream(FailsOnce(Some(out)));
+    for (name, xml) in fixed_parts() {
+        write_part(&mut zip, name, |out| out.write_all(xml.as_bytes()))?;
+    }
+    let (mut styles, mut texts) = (CellStyles::default(), SharedTexts::default());
+    write_part(&mut zip, &format!("xl/{}", SHEET.1), |out| {
+        sheet::write(export, &groups, &mut styles, &mut texts, out)
+    })?;
+    write_part(&mut zip, &format!("xl/{}", STYLES.1), |out| {
+        styles.write(out)
+    })?;
+    write_part(&mut zip, &format!("xl/{}", TEXTS.1), |out| {
+        texts.write(export, out)
+    })?;
+    zip.finish()?;
+    Ok(())
+}
+
+/// Where the XML of a part goes.
+type Part<'a> = BufWriter<&'a mut dyn Write>;
+
+fn write_part(
+    zip: &mut ZipWriter<impl Write + io::Seek>,
+    name: &str,
+    write: impl FnOnce(&mut Part) -> io::Result<()>,
+) -> io::Result<()> {
+    zip.start_file(
+        name,
+        SimpleFileOptions::default().compression_level(Some(2)),
+    )?;
+    let mut out: Part = BufWriter::with_capacity(1 << 16, zip);
+    out.write_all(DECLARATION.as_bytes())?;
+    write(&mut out)?;
+    out.into_inner()?;
+    Ok(())
+}
+
+fn fixed_parts() -> [(&'static str, String); 4] {
+    let content_type = |kind: &str, name: &str| {
+        format!(
+            r#"<Override PartName="/xl/{name}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>"#
+        )
+    };
+    let relationships = |parts: &[(&str, &str)]| {
+        let each = parts.iter().zip(1..).map(|((kind, name), id)| {
+            format!(r#"<Relationship Id="rId{id}" Type="{RELATIONSHIPS}/{kind}" Target="{name}"/>"#)
+        });
+        let all: String = each.collect();
+        format!(r#"<Relationships xmlns="{PACKAGE}/relationships">{all}</Relationships>"#)
+    };
+    let parts = [("sheet.main", "workbook.xml"), SHEET, STYLES, TEXTS];
+    let types = parts.map(|(kind, name)| content_type(kind, name)).concat();
+    [
+        (
+            "[Content_Types].xml",
+            format!(
+                r#"<Types xmlns="{PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>{types}</Types>"#
+            ),
+        ),
+        (
+            "_rels/.rels",
+            relationships(&[("officeDocument", "xl/workbook.xml")]),
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            relationships(&[SHEET, STYLES, TEXTS]),
+        ),
+        (
+            "xl/workbook.xml",
+            format!(
+                r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>"#
+            ),
+        ),
+    ]
+}
+
+/// After its first failure it takes everything and writes nothing, since an archive that is dropped
+/// tries to finish, and prints a message if it cannot.
+struct FailsOnce<W>(Option<W>);
+
+impl<W: Write> Write for FailsOnce<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(mut out) = self.0.take() {
+            out.write_all(bytes)?;
+            self.0 = Some(out);
+        }
+        Ok(bytes.len())
+    }
+
+    /// The caller flushes.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

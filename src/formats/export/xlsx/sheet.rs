@@ -1,0 +1,138 @@
+//! The one worksheet of an exported workbook.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::styles::{Appearance, CellStyles};
+use super::texts::SharedTexts;
+use super::typed::{Typed, Typing};
+use super::{MAIN, Part};
+use crate::formats::export::Export;
+use crate::formats::export::cover::{Cover, Place};
+use crate::table::{Cell, Dimension, Shape};
+
+/// Column widths, in characters, follow the first rows.
+const MEASURED_ROWS: u32 = 1000;
+const NARROWEST: usize = 9;
+const WIDEST: usize = 50;
+
+pub(super) fn write(
+    export: &Export,
+    groups: &[Shape],
+    styles: &mut CellStyles,
+    texts: &mut SharedTexts,
+    out: &mut Part,
+) -> io::Result<()> {
+    let table_styles = export.table.pool().styles();
+    let typings: Vec<Typing> = table_styles.list().iter().map(Typing::of).collect();
+    write!(out, r#"<worksheet xmlns="{MAIN}">"#)?;
+    if let Some(used) = export.used.rect() {
+        write!(out, r#"<dimension ref="{used}"/><cols>"#)?;
+        for (col, width) in (1..).zip(widths(export, groups, &typings)?) {
+            write!(
+                out,
+                r#"<col min="{col}" max="{col}" width="{width}.7" customWidth="1"/>"#
+            )?;
+        }
+        out.write_all(b"</cols>")?;
+    }
+
+    out.write_all(b"<sheetData>")?;
+    let mut cover = Cover::new(groups, export.used);
+    let letters: Vec<String> = (1..=export.used.cols)
+        .map(|col| Dimension::Col.label(col))
+        .collect();
+    export.visit_rows(export.used.rows, |row, entries| {
+        let (row_number, mut has_cells) = (row.to_string(), false);
+        for ((col, letters), entry) in (1..).zip(&letters).zip(entries) {
+            let cell = Cell { row, col };
+            let place = cover.place_of(cell);
+            let Some(id) = entry.value.filter(|_| !matches!(place, Place::Covered)) else {
+                continue;
+            };
+            if !std::mem::replace(&mut has_cells, true) {
+                write_pieces(out, &["<row r=\"", &row_number, "\">"])?;
+            }
+            let (typed, code) = typings[usize::from(entry.style.0)].apply(entry.text);
+            let mut appearance = Appearance {
+                code,
+                is_merged: matches!(place, Place::Corner { .. }),
+                is_wrapped: false,
+            };
+            let (mut digits, serial);
+            let (kind, value) = match &typed {
+                Typed::Number(number) => ("", &**number),
+                Typed::Boolean(truth) => ("\" t=\"b", if *truth { "1" } else { "0" }),
+                Typed::Serial(days) => {
+                    serial = days.to_string();
+                    ("", serial.as_str())
+                }
+                Typed::Text => {
+                    let index;
+                    (index, appearance.is_wrapped) =
+                        texts.add(cell, id, entry.text).map_err(io::Error::other)?;
+                    digits = itoa::Buffer::new();
+                    ("\" t=\"s", digits.format(index))
+                }
+            };
+            write_pieces(out, &["<c r=\"", letters, &row_number])?;
+            if let style @ 1.. = styles.index_of(appearance) {
+                write_pieces(out, &["\" s=\"", itoa::Buffer::new().format(style)])?;
+            }
+            write_pieces(out, &[kind, "\"><v>", value, "</v></c>"])?;
+        }
+        out.write_all(if has_cells { b"</row>" } else { b"" })
+    })?;
+    out.write_all(b"</sheetData>")?;
+    write_merges(export, groups, out)?;
+    out.write_all(b"</worksheet>")
+}
+
+/// Several times as fast as `write!`.
+#[inline]
+fn write_pieces(out: &mut Part, pieces: &[&str]) -> io::Result<()> {
+    for piece in pieces {
+        out.write_all(piece.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn widths(export: &Export, groups: &[Shape], typings: &[Typing]) -> io::Result<Vec<usize>> {
+    let mut widths = vec![NARROWEST; export.used.cols as usize];
+    let mut cover = Cover::new(groups, export.used);
+    export.visit_rows(export.used.rows.min(MEASURED_ROWS), |row, entries| {
+        for ((col, width), entry) in (1..).zip(&mut widths).zip(entries) {
+            let is_within_column = match cover.place_of(Cell { row, col }) {
+                Place::Alone => true,
+                Place::Corner { rect, .. } => rect.cols.len() == 1,
+                Place::Covered => false,
+            };
+            if is_within_column && *width < WIDEST {
+                // A format adds separators, a sign or decimals, and a number that does not fit shows as ###.
+                let (_, code) = typings[usize::from(entry.style.0)].apply(entry.text);
+                let longest = entry.text.lines().map(str::width).max().unwrap_or(0);
+                *width = (longest + if code.is_empty() { 2 } else { 6 }).clamp(*width, WIDEST);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(widths)
+}
+
+fn write_merges(export: &Export, groups: &[Shape], out: &mut Part) -> io::Result<()> {
+    let rects = groups
+        .iter()
+        .flat_map(Shape::rects)
+        .filter(|rect| rect.area() > 1);
+    let count = rects.clone().count();
+    if count == 0 {
+        return Ok(());
+    }
+    write!(out, r#"<mergeCells count="{count}">"#)?;
+    for rect in rects {
+        export.progress.check()?;
+        write!(out, r#"<mergeCell ref="{rect}"/>"#)?;
+    }
+    out.write_all(b"</mergeCells>")
+}

@@ -1,0 +1,120 @@
+//! The cell styles of an exported workbook: number formats, and alignment for merged and wrapped text.
+
+use std::io::{self, Write};
+
+use foldhash::HashMap;
+use quick_xml::escape::escape;
+
+use super::{MAIN, Part};
+use crate::formats::number_format::built_in_number;
+
+/// The formats below this number are built in.
+const FIRST_OWN_FORMAT: usize = 164;
+
+/// All that a cell's style depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(super) struct Appearance<'a> {
+    pub(super) code: &'a str,
+    pub(super) is_merged: bool,
+    pub(super) is_wrapped: bool,
+}
+
+/// Style 0, the default, is not among them.
+#[derive(Default)]
+pub(super) struct CellStyles {
+    /// Each code's place in `codes`, and the index of its style for each alignment, or 0.
+    by_code: HashMap<String, (usize, [usize; 4])>,
+    codes: Vec<String>,
+    /// Each style's code, and whether it is merged and wrapped.
+    styles: Vec<(usize, bool, bool)>,
+}
+
+impl CellStyles {
+    pub(super) fn index_of(&mut self, appearance: Appearance) -> usize {
+        if appearance == Appearance::default() {
+            return 0;
+        }
+        let Appearance {
+            code,
+            is_merged,
+            is_wrapped,
+        } = appearance;
+        let (code, indexes) = match self.by_code.get_mut(code) {
+            Some(known) => known,
+            None => {
+                self.codes.push(code.into());
+                let new = (self.codes.len() - 1, [0; 4]);
+                self.by_code.entry(code.into()).or_insert(new)
+            }
+        };
+        let index = &mut indexes[usize::from(is_merged) * 2 + usize::from(is_wrapped)];
+        if *index == 0 {
+            self.styles.push((*code, is_merged, is_wrapped));
+            *index = self.styles.len();
+        }
+        *index
+    }
+
+    pub(super) fn write(&self, out: &mut Part) -> io::Result<()> {
+        const PLAIN: &str = r#"fontId="0" fillId="0" borderId="0""#;
+        write!(out, r#"<styleSheet xmlns="{MAIN}">"#)?;
+        let numbers = self.write_codes(out)?;
+        out.write_all(
+            concat!(
+                r#"<fonts count="1"><font><sz val="11"/><name val="Calibri"/><family val="2"/></font></fonts>"#,
+                r#"<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>"#,
+                r#"<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>"#,
+            )
+            .as_bytes(),
+        )?;
+        write!(
+            out,
+            r#"<cellStyleXfs count="1"><xf numFmtId="0" {PLAIN}/></cellStyleXfs>"#
+        )?;
+        let count = self.styles.len() + 1;
+        write!(
+            out,
+            r#"<cellXfs count="{count}"><xf numFmtId="0" {PLAIN} xfId="0"/>"#
+        )?;
+        for &(code, is_merged, is_wrapped) in &self.styles {
+            let number = numbers[code];
+            let vertical = if is_merged {
+                r#" vertical="center""#
+            } else {
+                ""
+            };
+            let wrap = if is_wrapped { r#" wrapText="1""# } else { "" };
+            write!(
+                out,
+                r#"<xf numFmtId="{number}" {PLAIN} xfId="0" applyNumberFormat="1" applyAlignment="1"><alignment{vertical}{wrap}/></xf>"#
+            )?;
+        }
+        out.write_all(br#"</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>"#)
+    }
+
+    /// Gives each code's number. A built-in format goes by its own, so that each reader's locale
+    /// shapes it as before.
+    fn write_codes(&self, out: &mut Part) -> io::Result<Vec<usize>> {
+        let (mut numbers, mut own) = (Vec::new(), Vec::new());
+        for code in &self.codes {
+            numbers.push(built_in_number(code).map(usize::from).unwrap_or_else(|| {
+                let number = FIRST_OWN_FORMAT + own.len();
+                let code =
+                    escape(code.replace(|c| c < ' ' || matches!(c, '\u{fffe}' | '\u{ffff}'), ""));
+                own.push(format!(
+                    r#"<numFmt numFmtId="{number}" formatCode="{code}"/>"#
+                ));
+                number
+            }));
+        }
+        if !own.is_empty() {
+            write!(
+                out,
+                r#"<numFmts count="{}">{}</numFmts>"#,
+                own.len(),
+                own.concat()
+            )?;
+        }
+        Ok(numbers)
+    }
+}

@@ -1,0 +1,162 @@
+//! One field of delimited text, quoted as people and programs really quote it.
+
+use std::borrow::Cow;
+
+pub(super) struct Field<'a> {
+    pub(super) value: Cow<'a, str>,
+    /// The bytes that it takes in the file, up to its delimiter or line end.
+    pub(super) length: usize,
+    pub(super) quoting: Quoting,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Quoting {
+    Sound,
+    /// It opens with a quote that is taken as text, since it would swallow rows.
+    Swallowing,
+    /// It opens with a quote that is never closed.
+    Unclosed,
+}
+
+/// The field that starts at `start` of `text`, which must reach well past the field's line.
+#[inline]
+pub(super) fn field(text: &str, start: usize, delimiter: u8) -> Field<'_> {
+    let rest = &text.as_bytes()[start..];
+    let spaces = count_spaces(rest, delimiter);
+    if rest.get(spaces) != Some(&b'"') {
+        return bare(text, start, delimiter, Quoting::Sound);
+    }
+    // Nearly every quoted field is on one line, with no quote inside.
+    let inside = &rest[spaces + 1..];
+    let length = inside
+        .iter()
+        .position(|&byte| byte == b'"' || byte == b'\n' || byte == b'\r');
+    if let Some(length) = length
+        && inside[length] == b'"'
+        && inside
+            .get(length + 1)
+            .is_none_or(|&byte| is_end(byte, delimiter))
+    {
+        return Field {
+            value: text[start + spaces + 1..][..length].into(),
+            length: spaces + length + 2,
+            quoting: Quoting::Sound,
+        };
+    }
+    quoted(text, start, start + spaces, delimiter)
+}
+
+#[inline]
+fn bare(text: &str, start: usize, delimiter: u8, quoting: Quoting) -> Field<'_> {
+    let length = length_to_end(&text.as_bytes()[start..], delimiter);
+    Field {
+        value: text[start..start + length].into(),
+        length,
+        quoting,
+    }
+}
+
+/// `open` is the place of its opening quote.
+fn quoted(text: &str, start: usize, open: usize, delimiter: u8) -> Field<'_> {
+    let (bytes, is_tabbed) = (text.as_bytes(), delimiter == b'\t');
+    let as_text = |quoting| bare(text, start, delimiter, quoting);
+    let unclosed = || {
+        // A file that stops inside the field may have been cut short.
+        if is_tabbed && start + length_to_end(&bytes[start..], delimiter) < text.len() {
+            as_text(Quoting::Swallowing)
+        } else if open > start {
+            as_text(Quoting::Sound)
+        } else {
+            as_text(Quoting::Unclosed)
+        }
+    };
+    let Some(close) = closing_quote(bytes, open) else {
+        return unclosed();
+    };
+    let inside = &text[open + 1..close];
+    let has_lines = inside.contains(['\r', '\n']);
+    let end = close + 1 + length_to_end(&bytes[close + 1..], delimiter);
+    let has_stray_text = close + 1 + count_spaces(&bytes[close + 1..], delimiter) < end;
+    let value = match (has_stray_text, has_lines) {
+        (true, true) => return unclosed(),
+        (true, false) if is_tabbed || open > start => return as_text(Quoting::Sound),
+        // As in `"Best" shop`: the quotes are part of the text.
+        (true, false) => text[start..end].into(),
+        (false, true) if is_tabbed && swallows_rows(text, open, close) => {
+            return as_text(Quoting::Swallowing);
+        }
+        (false, _) => inside.replace("\"\"", "\"").into(),
+    };
+    Field {
+        value,
+        length: end - start,
+        quoting: Quoting::Sound,
+    }
+}
+
+/// The first quote after `open` that is not doubled.
+fn closing_quote(bytes: &[u8], open: usize) -> Option<usize> {
+    let mut from = open + 1;
+    loop {
+        let quote = from + memchr::memchr(b'"', &bytes[from..])?;
+        if bytes.get(quote + 1) != Some(&b'"') {
+            return Some(quote);
+        }
+        from = quote + 2;
+    }
+}
+
+/// Most writers of tab-separated text know nothing of quoting. Their quotes show by the lines
+/// between them being rows: all have as many tabs, or one in the middle has as many as the row before.
+fn swallows_rows(text: &str, open: usize, close: usize) -> bool {
+    const LINE_ENDS: [char; 2] = ['\r', '\n'];
+    let inside = &text[open + 1..close];
+    if !inside.contains('\t') || inside.contains("\"\"") {
+        return false;
+    }
+    let first = text[..open].rfind(LINE_ENDS).map_or(0, |end| end + 1);
+    let last = text[close..]
+        .find(LINE_ENDS)
+        .map_or(text.len(), |end| close + end);
+    let tabs = |line: &str| line.matches('\t').count();
+    let lines = text[first..last]
+        .split(LINE_ENDS)
+        .filter(|line| !line.is_empty());
+    let counts: Vec<usize> = lines.map(tabs).collect();
+    let before = text[..first]
+        .rsplit(LINE_ENDS)
+        .find(|line| !line.is_empty());
+    let before = before.map(tabs).filter(|&count| count > 0);
+    match &counts[..] {
+        [first, others @ ..] if others.iter().all(|count| count == first) => true,
+        [_, middle @ .., _] => before.is_some_and(|count| middle.contains(&count)),
+        _ => false,
+    }
+}
+
+#[inline]
+fn is_end(byte: u8, delimiter: u8) -> bool {
+    byte == delimiter || byte == b'\n' || byte == b'\r'
+}
+
+#[inline]
+fn length_to_end(bytes: &[u8], delimiter: u8) -> usize {
+    let end = bytes.iter().position(|&byte| is_end(byte, delimiter));
+    end.unwrap_or(bytes.len())
+}
+
+#[inline]
+fn count_spaces(bytes: &[u8], delimiter: u8) -> usize {
+    let is_space = |&&byte: &&u8| byte == b' ' && byte != delimiter;
+    bytes.iter().take_while(is_space).count()
+}
+
+/// The length of the line end that `text` starts with: LF, CRLF or a lone CR. Zero if there is none.
+#[inline]
+pub(super) fn line_end(text: &[u8]) -> usize {
+    match text {
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}

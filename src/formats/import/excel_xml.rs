@@ -1,0 +1,270 @@
+//! Reading Excel 2003 XML, which is often served under the name of an xls file.
+
+use encoding_rs::Encoding;
+use foldhash::HashMap;
+
+use super::cells::{Cells, Data};
+use super::formats::{Format, Formats, MOST_STYLES};
+use super::input::Bytes;
+use super::package::MOST_SHEETS;
+use super::workbook::{Content, Tab, Workbook};
+use super::xml::{self, Next, Tag, Visitor};
+use crate::error::Result;
+use crate::table::{Cell, Dimension, Rect, Size, Span};
+
+pub(super) struct Book {
+    bytes: Bytes,
+    encoding: Option<&'static Encoding>,
+    outline: Outline,
+}
+
+pub(super) fn open(bytes: Bytes, encoding: Option<&'static Encoding>) -> Result<Book> {
+    let mut outline = Outline::default();
+    xml::walk(bytes.clone(), encoding, &mut outline)?;
+    Ok(Book {
+        bytes,
+        encoding,
+        outline,
+    })
+}
+
+impl Workbook for Book {
+    fn tabs(&self) -> &[Tab] {
+        &self.outline.tabs
+    }
+
+    fn read(&mut self, index: usize) -> Result<Content> {
+        let mut reader = SheetReader {
+            outline: &self.outline,
+            sheets_to_skip: Some(index),
+            cells: Cells::default(),
+            rows: Span::one(0),
+            cols: Span::one(0),
+            row_format: None,
+            col_formats: Vec::new(),
+            cell: None,
+        };
+        xml::walk(self.bytes.clone(), self.encoding, &mut reader)?;
+        Ok(reader.cells.finish(&self.outline.formats))
+    }
+}
+
+/// The styles and the list of sheets.
+#[derive(Default)]
+struct Outline {
+    tabs: Vec<Tab>,
+    formats: Formats,
+    by_id: HashMap<String, Format>,
+    /// The id of the style being read.
+    style: String,
+}
+
+impl Visitor for Outline {
+    fn open(&mut self, tag: &Tag) -> Result<Next> {
+        match (tag.name(), self.by_id.get_mut(&self.style)) {
+            ("Workbook" | "Styles" | "WorksheetOptions" | "Visible", _) => {}
+            ("Style", _) => {
+                let parent = self.format(tag, "Parent").unwrap_or(self.formats.general());
+                let format = parent.clone();
+                self.style = tag.string("ID");
+                if self.by_id.len() < MOST_STYLES {
+                    self.by_id.insert(self.style.clone(), format);
+                }
+            }
+            ("NumberFormat", Some(format)) => {
+                *format = Format {
+                    is_centred: format.is_centred,
+                    ..self.formats.of_code(code_of(&tag.string("Format")))
+                };
+            }
+            ("Alignment", Some(format)) => {
+                format.is_centred = tag.is("Horizontal", "CenterAcrossSelection");
+            }
+            ("Worksheet", _) if self.tabs.len() < MOST_SHEETS => self.tabs.push(Tab {
+                name: tag.string("Name"),
+                visible: true,
+                has_cells: true,
+            }),
+            _ => return Ok(Next::Skip),
+        }
+        Ok(Next::Enter)
+    }
+
+    /// Of the elements that are entered, only `Visible` has text.
+    fn text(&mut self, text: &str) -> Result<()> {
+        if let Some(tab) = self.tabs.last_mut() {
+            tab.visible &= !text.ends_with("Hidden");
+        }
+        Ok(())
+    }
+}
+
+impl Outline {
+    fn format(&self, tag: &Tag, attribute: &str) -> Option<&Format> {
+        self.by_id.get(&*tag.get(attribute)?)
+    }
+}
+
+/// Some formats have names in place of codes.
+fn code_of(format: &str) -> &str {
+    match format {
+        "General Date" => "m/d/yy h:mm",
+        "Short Date" => "mm-dd-yy",
+        "Medium Date" => "d-mmm-yy",
+        "Long Date" => "[$-F800]dddd, mmmm dd, yyyy",
+        "Short Time" => "h:mm",
+        "Medium Time" => "h:mm AM/PM",
+        "Long Time" => "h:mm:ss AM/PM",
+        "Fixed" => "0.00",
+        "Standard" | "Currency" | "Euro Currency" => "#,##0.00",
+        "Percent" => "0.00%",
+        "Scientific" => "0.00E+00",
+        "General Number" | "Yes/No" | "True/False" | "On/Off" => "",
+        code => code,
+    }
+}
+
+struct SheetReader<'a> {
+    outline: &'a Outline,
+    /// How many sheets come before the wanted one; `None` once that has begun.
+    sheets_to_skip: Option<usize>,
+    cells: Cells,
+    /// The lines of the last row, and of the last cell or column. One with no index follows them.
+    rows: Span,
+    cols: Span,
+    /// For a cell with no style of its own. The columns are in order.
+    row_format: Option<&'a Format>,
+    col_formats: Vec<(Span, &'a Format)>,
+    cell: Option<OpenCell<'a>>,
+}
+
+struct OpenCell<'a> {
+    format: &'a Format,
+    has_formula: bool,
+    /// The type of its data, if it has any.
+    kind: Option<String>,
+    text: String,
+    in_data: bool,
+}
+
+impl<'a> SheetReader<'a> {
+    fn at(&self) -> Cell {
+        Cell {
+            row: self.rows.first,
+            col: self.cols.first,
+        }
+    }
+
+    fn open_line(&mut self, tag: &Tag, dimension: Dimension) {
+        let lines = dimension.pick(&mut self.rows, &mut self.cols);
+        *lines = next_lines(*lines, tag, "Span");
+        if tag.is_true("Hidden") {
+            self.cells.hide(dimension, *lines);
+        }
+        let format = self.outline.format(tag, "StyleID");
+        if dimension == Dimension::Row {
+            (self.row_format, self.cols) = (format, Span::one(0));
+        } else if self.col_formats.len() < Size::MAX.cols as usize {
+            self.col_formats
+                .extend(format.map(|format| (self.cols, format)));
+        }
+    }
+
+    fn open_cell(&mut self, tag: &Tag) -> Result<()> {
+        self.cols = next_lines(self.cols, tag, "MergeAcross");
+        let Cell { row, col } = self.at();
+        let rows = Span::between(
+            row,
+            row.saturating_add(tag.number("MergeDown").unwrap_or(0)),
+        );
+        if rows.len() > 1 || self.cols.len() > 1 {
+            let cols = self.cols;
+            self.cells.merge(Rect { rows, cols })?;
+        }
+        let col_format = || {
+            let index = self
+                .col_formats
+                .partition_point(|(cols, _)| cols.last < col);
+            let &(cols, format) = self.col_formats.get(index)?;
+            cols.contains(col).then_some(format)
+        };
+        let format = self.outline.format(tag, "StyleID");
+        let format = format.or(self.row_format).or_else(col_format);
+        self.cell = Some(OpenCell {
+            format: format.unwrap_or(self.outline.formats.general()),
+            has_formula: tag.get("Formula").is_some(),
+            kind: None,
+            text: String::new(),
+            in_data: false,
+        });
+        Ok(())
+    }
+
+    fn close_cell(&mut self, cell: &OpenCell) -> Result<()> {
+        let text = cell.text.as_str();
+        let data = match cell.kind.as_deref() {
+            Some("Number") => Data::Digits(text),
+            Some("DateTime") => Data::Iso(text),
+            Some("Boolean") if !text.is_empty() => Data::Boolean(xml::is_true(text)),
+            Some("Error") => Data::Error(text),
+            _ => Data::Text(text),
+        };
+        let added = self.cells.add(self.at(), data, cell.format)?;
+        if added.is_none() && cell.has_formula && cell.kind.as_deref() != Some("String") {
+            self.cells.count_uncomputed(1);
+        }
+        Ok(())
+    }
+}
+
+impl Visitor for SheetReader<'_> {
+    fn open(&mut self, tag: &Tag) -> Result<Next> {
+        match (tag.name(), &mut self.cell) {
+            ("br" | "Br" | "BR", Some(cell)) if cell.in_data => xml::append(&mut cell.text, "\n")?,
+            // Fonts, bold and the like.
+            (_, Some(cell)) if cell.in_data => {}
+            ("Data", Some(cell)) => (cell.kind, cell.in_data) = (Some(tag.string("Type")), true),
+            ("Worksheet", None) => {
+                let Some(sheets) = self.sheets_to_skip else {
+                    return Ok(Next::Stop);
+                };
+                self.sheets_to_skip = sheets.checked_sub(1);
+                if sheets > 0 {
+                    return Ok(Next::Skip);
+                }
+            }
+            ("Workbook" | "Table", None) => {}
+            ("Column", None) => self.open_line(tag, Dimension::Col),
+            ("Row", None) => self.open_line(tag, Dimension::Row),
+            ("Cell", None) => self.open_cell(tag)?,
+            _ => return Ok(Next::Skip),
+        }
+        Ok(Next::Enter)
+    }
+
+    fn close(&mut self, name: &str) -> Result<()> {
+        if let Some(cell) = &mut self.cell {
+            cell.in_data &= name != "Data";
+        }
+        match self.cell.take_if(|_| name == "Cell") {
+            Some(cell) => self.close_cell(&cell),
+            None => Ok(()),
+        }
+    }
+
+    fn text(&mut self, text: &str) -> Result<()> {
+        let at = self.at();
+        match &mut self.cell {
+            Some(cell) if cell.in_data => {
+                xml::append(&mut cell.text, text).map_err(|error| error.at(at))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The lines of the element that follows `last`. Its attribute `more` counts those after its first.
+fn next_lines(last: Span, tag: &Tag, more: &str) -> Span {
+    let first = tag.number("Index").unwrap_or(last.last.saturating_add(1));
+    Span::between(first, first.saturating_add(tag.number(more).unwrap_or(0)))
+}

@@ -1,0 +1,174 @@
+//! Collecting a file's cells into a sheet, within the limits.
+//!
+//! Finding each text among those seen before takes as long as parsing, so for a large file a second
+//! thread does that, a batch at a time. Every check is made before a cell joins a batch.
+
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread::JoinHandle;
+
+use crate::error::{Error, Result};
+use crate::phrase::thousands;
+use crate::table::{Cell, EditError, MAX_CELLS, Sheet, SheetCell, Size, StyleId, Texts};
+
+const BATCH_CELLS: usize = 1 << 13;
+const BATCH_BYTES: usize = 1 << 18;
+const BATCHES_AHEAD: usize = 8;
+/// A file of fewer batches is not worth a thread.
+const BATCHES_ALONE: usize = 4;
+
+/// A cell that was added, whose value others may repeat.
+#[derive(Clone, Copy)]
+pub(super) struct Added(u32);
+
+#[derive(Default)]
+pub(super) struct Filler {
+    batch: Batch,
+    batches: usize,
+    cells: u32,
+    /// Until the second thread takes it.
+    sheet: Sheet,
+    helper: Option<(SyncSender<Batch>, JoinHandle<Sheet>)>,
+}
+
+#[derive(Default)]
+struct Batch {
+    /// The texts of the new values, end to end.
+    joined: String,
+    ends: Vec<u32>,
+    cells: Vec<(Cell, Value)>,
+}
+
+#[derive(Clone, Copy)]
+enum Value {
+    /// It has the batch's next text.
+    New(StyleId),
+    Repeated(Added),
+}
+
+impl Filler {
+    /// Adds a cell, unless `text` is empty.
+    #[inline]
+    pub(super) fn add(&mut self, cell: Cell, text: &str, style: StyleId) -> Result<Option<Added>> {
+        if text.is_empty() {
+            return Ok(None);
+        }
+        Texts::check_length(text)?;
+        self.batch.joined.push_str(text);
+        self.batch.ends.push(self.batch.joined.len() as u32);
+        self.push(cell, Value::New(style)).map(Some)
+    }
+
+    /// Adds a cell with the text and style of an earlier one, at a cost that does not grow with the text.
+    #[inline]
+    pub(super) fn repeat(&mut self, cell: Cell, earlier: Added) -> Result<()> {
+        self.push(cell, Value::Repeated(earlier))?;
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Sheet {
+        self.hand_over();
+        let Some((sender, helper)) = self.helper else {
+            return self.sheet;
+        };
+        drop(sender);
+        helper
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    #[inline]
+    fn push(&mut self, cell: Cell, value: Value) -> Result<Added> {
+        if !Size::MAX.holds(cell) || u64::from(self.cells) == MAX_CELLS {
+            return Err(past_limit(cell));
+        }
+        self.batch.cells.push((cell, value));
+        if self.batch.cells.len() == BATCH_CELLS || self.batch.joined.len() > BATCH_BYTES {
+            self.hand_over();
+        }
+        self.cells += 1;
+        Ok(Added(self.cells - 1))
+    }
+
+    #[inline(never)]
+    fn hand_over(&mut self) {
+        let next = Batch {
+            joined: String::with_capacity(self.batch.joined.len()),
+            ends: Vec::with_capacity(self.batch.ends.len()),
+            cells: Vec::with_capacity(self.batch.cells.len()),
+        };
+        let batch = std::mem::replace(&mut self.batch, next);
+        match &self.helper {
+            // It only stops listening by a panic, which `finish` passes on.
+            Some((sender, _)) => drop(sender.send(batch)),
+            None => batch.add_to(&mut self.sheet),
+        }
+        self.batches += 1;
+        if self.batches == BATCHES_ALONE {
+            self.start_helper();
+        }
+    }
+
+    /// If the system has no thread to spare, this one goes on alone.
+    fn start_helper(&mut self) {
+        let (sender, batches) = sync_channel::<Batch>(BATCHES_AHEAD);
+        let (give_sheet, given_sheet) = sync_channel(1);
+        let fill = move || {
+            let mut sheet = given_sheet.recv().unwrap_or_default();
+            for batch in batches {
+                batch.add_to(&mut sheet);
+            }
+            sheet
+        };
+        if let Ok(helper) = std::thread::Builder::new().spawn(fill) {
+            let _ = give_sheet.send(std::mem::take(&mut self.sheet));
+            self.helper = Some((sender, helper));
+        }
+    }
+}
+
+impl Batch {
+    fn add_to(self, sheet: &mut Sheet) {
+        let mut start = 0;
+        let texts = self.ends.iter().map(|&end| {
+            let end = end as usize;
+            &self.joined[std::mem::replace(&mut start, end)..end]
+        });
+        let ids = sheet.texts.intern_all(texts);
+        let mut next = 0;
+        for (Cell { row, col }, value) in self.cells {
+            let (text, style) = match value {
+                Value::New(style) => {
+                    next += 1;
+                    (ids[next - 1], style)
+                }
+                Value::Repeated(Added(index)) => {
+                    let earlier = sheet.cells[index as usize];
+                    (earlier.text, earlier.style)
+                }
+            };
+            sheet.cells.push(SheetCell {
+                row,
+                col: col as u16,
+                text,
+                style,
+            });
+        }
+    }
+}
+
+#[cold]
+fn past_limit(cell: Cell) -> Error {
+    let most = |lines: u32, noun: &str| {
+        let lines = thousands(lines.into());
+        Error::new(format!("a value lies past the limit of {lines} {noun}"))
+    };
+    if cell.row > Size::MAX.rows {
+        most(Size::MAX.rows, "rows").with_hint("split the file")
+    } else if cell.col > Size::MAX.cols {
+        most(Size::MAX.cols, "columns")
+    } else if cell.row == 0 || cell.col == 0 {
+        Error::new("a value lies before the first row or column")
+    } else {
+        Error::from(EditError::TooManyCells(MAX_CELLS + 1)).with_hint("split the file")
+    }
+}

@@ -1,0 +1,71 @@
+//! The text of one cell, as a browser shows it.
+
+use super::look::Spacing;
+use crate::table::MAX_VALUE;
+
+/// Spaces and line breaks wait for the next word, so that those at the end count for nothing.
+#[derive(Default)]
+pub(super) struct Shown {
+    text: String,
+    has_space: bool,
+    breaks: usize,
+    keeps_spaces: bool,
+}
+
+impl Shown {
+    pub(super) fn write(&mut self, text: &str, spacing: Spacing) {
+        for c in text.chars() {
+            match (c, spacing) {
+                ('\0', _) => {}
+                (_, Spacing::Keep) => {
+                    self.keeps_spaces = true;
+                    self.push(c);
+                }
+                ('\n', Spacing::KeepLines) => self.break_line(spacing),
+                _ if c.is_ascii_whitespace() => self.has_space = true,
+                _ => self.push(c),
+            }
+        }
+    }
+
+    /// A `<br>`.
+    pub(super) fn break_line(&mut self, spacing: Spacing) {
+        match spacing {
+            Spacing::Keep => self.write("\n", spacing),
+            _ => self.breaks += 1,
+        }
+    }
+
+    /// The start or the end of a paragraph or another block.
+    pub(super) fn end_line(&mut self) {
+        if self.is_within_line() {
+            self.breaks = self.breaks.max(1);
+        }
+    }
+
+    /// A cell of nothing but `&nbsp;` is the usual way to write an empty one.
+    pub(super) fn text(&self) -> &str {
+        let is_blank =
+            !self.keeps_spaces && self.text.trim_matches(['\u{a0}', ' ', '\n']).is_empty();
+        if is_blank { "" } else { &self.text }
+    }
+
+    fn is_within_line(&self) -> bool {
+        !self.text.is_empty() && !self.text.ends_with('\n')
+    }
+
+    /// It stops growing once it is too long for a value, which only matters if its table is read.
+    fn push(&mut self, c: char) {
+        if self.text.len() > 4 * MAX_VALUE {
+            return;
+        }
+        if self.breaks > 0 {
+            self.text
+                .extend(std::iter::repeat_n('\n', self.breaks.min(MAX_VALUE)));
+        } else if self.has_space && self.is_within_line() {
+            self.text.push(' ');
+        }
+        (self.breaks, self.has_space) = (0, false);
+        self.text.push(c);
+    }
+}

@@ -1,0 +1,108 @@
+//! What an ods cell holds.
+//!
+//! A cell gives its type outright, and also the text that it shows. That text is the work of the
+//! section of its format that applies, so the zeros and the percent sign are taken from there.
+
+use crate::formats::import::cells::Data;
+use crate::formats::import::xml::{self, Tag};
+
+/// The attributes of a cell.
+#[derive(Default)]
+pub(super) struct Value {
+    pub(super) repeats: Option<u32>,
+    /// The rows and the columns of its merge.
+    pub(super) spanned: [Option<u32>; 2],
+    kind: String,
+    is_error: bool,
+    has_formula: bool,
+    number: Option<String>,
+    moment: Option<String>,
+    truth: Option<bool>,
+    text: Option<String>,
+}
+
+impl Value {
+    pub(super) fn of(tag: &Tag) -> Value {
+        let mut value = Value::default();
+        for (name, text) in tag.attributes() {
+            match name {
+                "number-columns-repeated" => value.repeats = xml::number(&text),
+                "number-rows-spanned" => value.spanned[0] = xml::number(&text),
+                "number-columns-spanned" => value.spanned[1] = xml::number(&text),
+                // LibreOffice adds a second type, in a namespace of its own.
+                "value-type" if text == "error" => value.is_error = true,
+                "value-type" if value.kind.is_empty() => value.kind = text.into(),
+                "formula" => value.has_formula = true,
+                "value" => value.number = Some(text.into()),
+                "date-value" | "time-value" => value.moment = Some(text.into()),
+                "boolean-value" => value.truth = Some(xml::is_true(&text)),
+                "string-value" => value.text = Some(text.into()),
+                _ => {}
+            }
+        }
+        value
+    }
+
+    pub(super) fn is_uncomputed(&self) -> bool {
+        self.has_formula && self.kind.is_empty()
+    }
+
+    /// Its value, and a format code for it.
+    pub(super) fn read<'a>(&'a self, shown: &'a str) -> (Data<'a>, String) {
+        let data = match (self.kind.as_str(), &self.number) {
+            _ if self.is_error => Some(Data::Error(shown)),
+            // LibreOffice stores a boolean from another format as a number that is shown as one.
+            ("float", _) if matches!(shown, "TRUE" | "FALSE") => {
+                Some(Data::Boolean(shown == "TRUE"))
+            }
+            ("percentage", Some(number)) => {
+                return (Data::Digits(number), format!("0{}%", decimals(shown)));
+            }
+            ("float" | "currency", Some(number)) => {
+                return (
+                    Data::Digits(number),
+                    padded_code(number, shown).unwrap_or_default(),
+                );
+            }
+            ("date" | "time", _) => self.moment.as_deref().map(Data::Iso),
+            ("boolean", _) => self.truth.map(Data::Boolean),
+            _ => self.text.as_deref().map(Data::Text),
+        };
+        (data.unwrap_or(Data::Text(shown)), String::new())
+    }
+}
+
+/// `.00` for a text that shows two decimals.
+fn decimals(shown: &str) -> String {
+    let fraction = shown.rsplit_once(['.', ',']).unwrap_or_default().1;
+    match fraction.bytes().take_while(u8::is_ascii_digit).count() {
+        0 => String::new(),
+        digits => format!(".{}", "0".repeat(digits)),
+    }
+}
+
+/// A code such as `00000`, if the digits that are shown are zeros and then those of the number.
+fn padded_code(number: &str, shown: &str) -> Option<String> {
+    let shown = &shown[shown.find(|c: char| c.is_ascii_digit())?..];
+    if !shown.starts_with('0') || shown.contains("E+") || shown.contains("E-") {
+        return None;
+    }
+    let size = number.trim().parse::<f64>().ok()?.abs();
+    let digits_of = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    if size < 1.0 {
+        // Only the zeros before the decimal point or a fraction can be told from the number's own.
+        let whole = digits_of(shown.split(['.', ',', ' ', '/']).next()?);
+        let zeros = whole.len() - whole.trim_start_matches('0').len();
+        return (zeros > 1).then(|| "0".repeat(zeros) + &decimals(shown));
+    }
+    let digits = digits_of(shown);
+    let unpadded = digits.trim_start_matches('0');
+    let wholes = [size.trunc(), size.round()].map(|whole| whole.to_string());
+    let whole = wholes.iter().find(|whole| unpadded.starts_with(*whole))?;
+    let fraction = if unpadded.len() > whole.len() {
+        decimals(shown)
+    } else {
+        String::new()
+    };
+    Some("0".repeat(digits.len() - unpadded.len() + whole.len()) + &fraction)
+}

@@ -1,0 +1,112 @@
+//! Picking one of a workbook's sheets.
+
+use super::workbook::{Content, Tab, Workbook};
+use crate::error::{Error, Result};
+use crate::table::{Cell, Sheet, Size, Span};
+
+/// A message names no more sheets than this.
+const MOST_LISTED: usize = 40;
+
+/// Reads the sheet that is `wanted`, or else the first with cells, visible ones before hidden ones.
+pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usize, Content)> {
+    let tabs = book.tabs().to_vec();
+    let refusal = |cause: String| match tabs.len() {
+        0 => Error::new(cause),
+        _ => Error::new(cause).with_hint(format!("its sheets are {}", listing(&tabs, None))),
+    };
+    let mut candidates: Vec<usize> = match wanted {
+        Some(wanted) => match find(&tabs, wanted) {
+            Some(index) => vec![index],
+            None => return Err(refusal(format!("there is no sheet `{wanted}`"))),
+        },
+        None => (0..tabs.len()).collect(),
+    };
+    candidates.retain(|&index| tabs[index].has_cells);
+    candidates.sort_by_key(|&index| !tabs[index].visible);
+
+    let mut chosen = None;
+    for index in candidates {
+        let content = book.read(index)?;
+        if !content.sheet.cells.is_empty() {
+            chosen = Some((index, content));
+            break;
+        }
+        // A sheet with nothing but merges or formulas is the last resort.
+        if chosen.is_none() && (content.uncomputed > 0 || !content.sheet.merges.is_empty()) {
+            chosen = Some((index, content));
+        }
+    }
+    let Some((index, mut content)) = chosen else {
+        return Err(refusal(match wanted {
+            Some(name) => format!("sheet `{name}` is empty"),
+            None => "the workbook is empty: no sheet has cells".into(),
+        }));
+    };
+    if let Some(edge) = book.edge() {
+        bound_merges(&mut content.sheet, edge);
+    }
+    Ok((index, content))
+}
+
+/// The warning that names the sheets other than the one that was read.
+pub(super) fn others(tabs: &[Tab], read: usize) -> Option<String> {
+    (tabs.len() > 1).then(|| {
+        let (name, others) = (&tabs[read].name, listing(tabs, Some(read)));
+        format!("only sheet \"{name}\" was read; --sheet picks another: {others}")
+    })
+}
+
+fn listing(tabs: &[Tab], skipped: Option<usize>) -> String {
+    let mut names = Vec::new();
+    for (index, tab) in tabs.iter().enumerate() {
+        if names.len() == MOST_LISTED {
+            names.push(format!("and so on to {}", tabs.len()));
+            break;
+        }
+        if Some(index) != skipped {
+            let hidden = if tab.visible { "" } else { " (hidden)" };
+            names.push(format!("{} \"{}\"{hidden}", index + 1, tab.name));
+        }
+    }
+    names.join(", ")
+}
+
+/// By its name, in any letter case if need be, or else by its number.
+fn find(tabs: &[Tab], wanted: &str) -> Option<usize> {
+    let loose = |name: &str| name.trim().to_lowercase();
+    let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1);
+    tabs.iter()
+        .position(|tab| tab.name == wanted)
+        .or_else(|| {
+            tabs.iter()
+                .position(|tab| loose(&tab.name) == loose(wanted))
+        })
+        .or_else(|| by_number().filter(|&index| index < tabs.len()))
+}
+
+/// Stops the merges that run to the sheet's edge at the used area.
+fn bound_merges(sheet: &mut Sheet, edge: Size) {
+    if sheet.merges.is_empty() {
+        return;
+    }
+    sheet.merges.retain(|rect| Size::MAX.holds(rect.top_left()));
+    let meant_end = |span: Span, edge: u32, most: u32| {
+        if span.last == edge || span.last >= most {
+            span.first
+        } else {
+            span.last
+        }
+    };
+    let mut used = sheet.filled();
+    for rect in &sheet.merges {
+        used = used.reaching(Cell {
+            row: meant_end(rect.rows, edge.rows, Size::MAX.rows),
+            col: meant_end(rect.cols, edge.cols, Size::MAX.cols),
+        });
+    }
+    for rect in &mut sheet.merges {
+        rect.rows.last = rect.rows.last.min(used.rows);
+        rect.cols.last = rect.cols.last.min(used.cols);
+    }
+    sheet.merges.retain(|rect| rect.area() > 1);
+}

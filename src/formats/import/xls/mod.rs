@@ -1,0 +1,192 @@
+//! Reading xls from Excel 5 on: the records of [MS-XLS], in a compound file or bare.
+//!
+//! The stream starts with the records that all sheets share, which are read here.
+
+mod records;
+mod sheet;
+
+use std::io::Read;
+
+use encoding_rs::Encoding;
+
+use super::binary::Fields;
+use super::cells::SharedTexts;
+use super::formats::{Formats, StyleList};
+use super::input::Bytes;
+use super::workbook::{Content, Tab, Workbook, damaged, no_workbook, protected};
+use crate::error::Result;
+use crate::formats::scalar::Epoch;
+use crate::progress::Progress;
+use crate::table::Size;
+use records::{Continued, Records, Spelling};
+use sheet::{BEGIN, END, Shared};
+
+const EPOCH: u16 = 0x0022;
+const PASSWORD: u16 = 0x002f;
+const CODE_PAGE: u16 = 0x0042;
+const SHEET: u16 = 0x0085;
+const STYLE: u16 = 0x00e0;
+const TEXTS: u16 = 0x00fc;
+const FORMAT: u16 = 0x041e;
+
+pub(super) struct Book {
+    stream: Vec<u8>,
+    tabs: Vec<Tab>,
+    /// Where each sheet's records start.
+    starts: Vec<usize>,
+    shared: Shared,
+    progress: Progress,
+}
+
+pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Book> {
+    let progress = bytes.progress().clone();
+    let stream = workbook_stream(bytes)?;
+    let (mut tabs, mut starts) = (Vec::new(), Vec::new());
+    let (mut styles, mut texts) = (StyleList::default(), SharedTexts::default());
+    let mut epoch = Epoch::Year1900;
+    let mut spelling = Spelling {
+        is_unicode: true,
+        encoding: given,
+    };
+    let mut records = Records(&stream);
+    loop {
+        let (kind, mut fields) = records.next()?;
+        let text = |fields, length: u16| {
+            let following = records;
+            let read = Continued { fields, following }.text(length.into(), spelling);
+            read.map(|(text, _)| text)
+        };
+        match kind {
+            END => break,
+            PASSWORD => return Err(protected()),
+            BEGIN => {
+                const EXCEL_97: u16 = 0x0600;
+                const WORKSHEET: u16 = 0x0010;
+                spelling.is_unicode = fields.u16()? == EXCEL_97;
+                // Some web sites write one sheet with no workbook around it.
+                if fields.u16()? == WORKSHEET && tabs.is_empty() {
+                    tabs.push(tab("Sheet1".into(), 0, 0));
+                    starts.push(0);
+                }
+            }
+            CODE_PAGE => spelling.encoding = narrow_encoding(fields.u16()?, spelling, given),
+            EPOCH if fields.has_flag(0, 1) => epoch = Epoch::Year1904,
+            FORMAT => {
+                let number = fields.u16()?;
+                let length = match spelling.is_unicode {
+                    true => fields.u16()?,
+                    false => fields.u8()?.into(),
+                };
+                // A broken code costs only the formatting of its cells.
+                styles.add_code(number.into(), text(fields, length).unwrap_or_default());
+            }
+            STYLE => {
+                let (_font, number) = (fields.u16()?, fields.u16()?);
+                styles.add_style(number.into(), fields.is_centred(2));
+            }
+            SHEET => {
+                starts.push(fields.u32()? as usize);
+                let (state, sort, length) = (fields.u8()?, fields.u8()?, fields.u8()?);
+                tabs.push(tab(text(fields, length.into())?, state, sort));
+            }
+            TEXTS => texts = read_texts(fields, records, spelling, &progress)?,
+            _ => {}
+        }
+    }
+    let formats: Formats = styles.finish();
+    Ok(Book {
+        stream,
+        tabs,
+        starts,
+        shared: Shared {
+            spelling,
+            epoch,
+            formats,
+            texts,
+        },
+        progress,
+    })
+}
+
+fn workbook_stream(bytes: Bytes) -> Result<Vec<u8>> {
+    if bytes.all().starts_with(&BEGIN.to_le_bytes()) {
+        return Ok(bytes.all().into());
+    }
+    let size = bytes.all().len() as u64;
+    let mut file = cfb::CompoundFile::open(bytes).map_err(damaged)?;
+    if file.is_stream("EncryptedPackage") {
+        return Err(protected());
+    }
+    let name = ["Workbook", "Book"]
+        .into_iter()
+        .find(|name| file.is_stream(name));
+    let part = file.open_stream(name.ok_or_else(no_workbook)?);
+    let mut stream = Vec::new();
+    let mut part = part.map_err(damaged)?.take(size);
+    part.read_to_end(&mut stream).map_err(damaged)?;
+    Ok(stream)
+}
+
+fn tab(name: String, state: u8, sort: u8) -> Tab {
+    Tab {
+        name,
+        visible: state & 3 == 0,
+        // The others are charts and Visual Basic modules.
+        has_cells: sort <= 1,
+    }
+}
+
+/// The encoding of the texts that take a byte to a unit, in a file that names `code_page`.
+fn narrow_encoding(
+    code_page: u16,
+    spelling: Spelling,
+    given: Option<&'static Encoding>,
+) -> Option<&'static Encoding> {
+    match code_page {
+        1200 if spelling.is_unicode => None,
+        _ if spelling.is_unicode || given.is_some() => given,
+        32768 => Some(encoding_rs::MACINTOSH),
+        32769 => Some(encoding_rs::WINDOWS_1252),
+        1200 => None,
+        _ => codepage::to_encoding_no_replacement(code_page),
+    }
+}
+
+/// The list has a count, which some writers get wrong. So it is read to its end.
+fn read_texts<'a>(
+    mut fields: Fields<'a>,
+    following: Records<'a>,
+    spelling: Spelling,
+    progress: &Progress,
+) -> Result<SharedTexts> {
+    let _counts = fields.bytes(8)?;
+    let (mut list, mut texts) = (Continued { fields, following }, SharedTexts::default());
+    while list.has_more() {
+        progress.check()?;
+        let length = list.fields.u16();
+        // If a cell needs a text that is broken, the refusal names that cell.
+        let Ok((text, _)) = length.and_then(|length| list.text(length.into(), spelling)) else {
+            break;
+        };
+        texts.push(&text)?;
+    }
+    Ok(texts)
+}
+
+impl Workbook for Book {
+    fn tabs(&self) -> &[Tab] {
+        &self.tabs
+    }
+
+    fn read(&mut self, index: usize) -> Result<Content> {
+        let records = self.stream.get(self.starts[index]..).unwrap_or_default();
+        sheet::read(Records(records), &self.shared, &self.progress)
+    }
+
+    fn edge(&self) -> Option<Size> {
+        Some(Size {
+            rows: 65_536,
+            cols: 256,
+        })
+    }
+}

@@ -1,0 +1,177 @@
+//! One worksheet of an xls file: its cells, its merges and its hidden lines.
+
+use super::records::{Continued, Records, Spelling};
+use crate::error::Result;
+use crate::formats::import::binary::{self, Fields};
+use crate::formats::import::cells::{Cells, Data, SharedTexts};
+use crate::formats::import::formats::Formats;
+use crate::formats::import::workbook::{Content, damaged};
+use crate::formats::scalar::Epoch;
+use crate::progress::Progress;
+use crate::table::{Cell, Dimension};
+
+pub(super) const BEGIN: u16 = 0x0809;
+pub(super) const END: u16 = 0x000a;
+const FORMULA: u16 = 0x0006;
+const COLUMNS: u16 = 0x007d;
+const SHORT_NUMBERS: u16 = 0x00bd;
+const BLANKS: u16 = 0x00be;
+const RICH_TEXT: u16 = 0x00d6;
+const MERGES: u16 = 0x00e5;
+const SHARED_TEXT: u16 = 0x00fd;
+const BLANK: u16 = 0x0201;
+const NUMBER: u16 = 0x0203;
+const TEXT: u16 = 0x0204;
+const BOOLEAN_OR_ERROR: u16 = 0x0205;
+const FORMULA_TEXT: u16 = 0x0207;
+const ROW: u16 = 0x0208;
+const SHORT_NUMBER: u16 = 0x027e;
+/// The numbers that Excel 3 and 4 gave `FORMULA`, which some later writers kept.
+const FORMULA_3: u16 = 0x0206;
+const FORMULA_4: u16 = 0x0406;
+
+/// What all sheets of a workbook share.
+pub(super) struct Shared {
+    pub(super) spelling: Spelling,
+    pub(super) epoch: Epoch,
+    pub(super) formats: Formats,
+    pub(super) texts: SharedTexts,
+}
+
+pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -> Result<Content> {
+    let mut reader = Reader {
+        shared,
+        cells: Cells::new(shared.epoch),
+        awaiting_text: None,
+        first_guess: None,
+    };
+    if records.next()?.0 != BEGIN {
+        return Err(damaged("a sheet is not where it should be"));
+    }
+    // A chart on the sheet has its own begin and end, and cells that are not the sheet's.
+    let mut depth = 1u32;
+    while depth > 0 {
+        progress.check()?;
+        match records.next()? {
+            (BEGIN, _) => depth += 1,
+            (END, _) => depth -= 1,
+            (kind, fields) if depth == 1 => reader.take(kind, fields, records)?,
+            _ => {}
+        }
+    }
+    reader.await_text(None);
+    let mut content = reader.cells.finish(&shared.formats);
+    if let Some(cell) = reader.first_guess {
+        content.warnings.push(format!(
+            "text such as that of {cell} may be garbled, since its encoding is not known; name it with --encoding, such as windows-1251 or euc-kr"
+        ));
+    }
+    Ok(content)
+}
+
+struct Reader<'a> {
+    shared: &'a Shared,
+    cells: Cells,
+    /// A formula whose result is a text in a later record, and its style.
+    awaiting_text: Option<(Cell, u16)>,
+    first_guess: Option<Cell>,
+}
+
+impl Reader<'_> {
+    fn take<'r>(
+        &mut self,
+        kind: u16,
+        mut fields: Fields<'r>,
+        following: Records<'r>,
+    ) -> Result<()> {
+        match kind {
+            ROW if fields.has_flag(12, 0x20) => {
+                let row = fields.u16()?;
+                self.cells.hide(Dimension::Row, binary::span(row, row));
+            }
+            COLUMNS if fields.has_flag(8, 1) => {
+                let cols = binary::span(fields.u16()?, fields.u16()?);
+                self.cells.hide(Dimension::Col, cols);
+            }
+            MERGES => {
+                for _ in 0..fields.u16()? {
+                    let sides = [fields.u16()?, fields.u16()?, fields.u16()?, fields.u16()?];
+                    self.cells.merge(binary::rect(sides))?;
+                }
+            }
+            SHORT_NUMBERS | BLANKS => {
+                let mut cell = binary::cell(fields.u16()?, fields.u16()?);
+                // The last two bytes are the last column.
+                while fields.0.len() > 2 {
+                    let style = fields.u16()?;
+                    let data = match kind {
+                        BLANKS => Data::Blank,
+                        _ => Data::Number(fields.short_number()?),
+                    };
+                    self.add(cell, style, data)?;
+                    cell.col += 1;
+                }
+            }
+            FORMULA_TEXT => {
+                if let Some((cell, style)) = self.awaiting_text.take() {
+                    self.add_text(cell, style, Continued { fields, following })?;
+                }
+            }
+            TEXT | RICH_TEXT => {
+                let (cell, style) = (binary::cell(fields.u16()?, fields.u16()?), fields.u16()?);
+                self.add_text(cell, style, Continued { fields, following })?;
+            }
+            BLANK | NUMBER | SHORT_NUMBER | SHARED_TEXT | BOOLEAN_OR_ERROR | FORMULA
+            | FORMULA_3 | FORMULA_4 => self.add_value(kind, fields)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_value(&mut self, kind: u16, mut fields: Fields) -> Result<()> {
+        let (cell, style) = (binary::cell(fields.u16()?, fields.u16()?), fields.u16()?);
+        let data = match (kind, fields.0) {
+            (BLANK, _) => Data::Blank,
+            (NUMBER, _) => Data::Number(fields.f64()?),
+            (SHORT_NUMBER, _) => Data::Number(fields.short_number()?),
+            (SHARED_TEXT, _) => Data::Shared(&self.shared.texts, fields.u32()? as usize),
+            (BOOLEAN_OR_ERROR, &[truth, 0, ..]) => Data::Boolean(truth != 0),
+            (BOOLEAN_OR_ERROR, _) => binary::error(fields.u8()?),
+            // A formula's result that is no number is written as a NaN, with its type first.
+            (_, &[sort, _, value, _, _, _, 0xff, 0xff, ..]) => match sort {
+                0 => {
+                    self.await_text(Some((cell, style)));
+                    return Ok(());
+                }
+                1 => Data::Boolean(value != 0),
+                2 => binary::error(value),
+                _ => Data::Blank,
+            },
+            _ => Data::Number(fields.f64()?),
+        };
+        self.add(cell, style, data)
+    }
+
+    /// A formula that still waits for its text has none.
+    fn await_text(&mut self, formula: Option<(Cell, u16)>) {
+        if std::mem::replace(&mut self.awaiting_text, formula).is_some() {
+            self.cells.count_uncomputed(1);
+        }
+    }
+
+    fn add_text(&mut self, cell: Cell, style: u16, mut record: Continued) -> Result<()> {
+        let length = record.fields.u16()?.into();
+        let read = record.text(length, self.shared.spelling);
+        let (text, is_guess) = read.map_err(|error| error.at(cell))?;
+        if is_guess {
+            self.first_guess.get_or_insert(cell);
+        }
+        self.add(cell, style, Data::Text(&text))
+    }
+
+    fn add(&mut self, cell: Cell, style: u16, data: Data) -> Result<()> {
+        self.cells
+            .add(cell, data, self.shared.formats.get(style.into()))?;
+        Ok(())
+    }
+}

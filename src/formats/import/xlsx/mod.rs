@@ -1,0 +1,91 @@
+//! Reading xlsx and xlsm: the list of sheets and the styles here, and each sheet in one pass.
+
+mod sheet;
+mod texts;
+
+use super::cells::SharedTexts;
+use super::formats::{Formats, StyleList};
+use super::package::{MOST_SHEETS, Package};
+use super::workbook::{Content, Tab, Workbook};
+use super::xml::{Next, Tag};
+use crate::error::Result;
+use crate::formats::scalar::Epoch;
+
+pub(super) struct Book {
+    package: Package,
+    tabs: Vec<Tab>,
+    /// The part of each sheet that has cells.
+    parts: Vec<Option<String>>,
+    epoch: Epoch,
+    formats: Formats,
+    texts: SharedTexts,
+}
+
+pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
+    let related = package.relationships(main)?;
+    let (mut tabs, mut parts, mut epoch) = (Vec::new(), Vec::new(), Epoch::Year1900);
+    package.walk(main, &mut |tag: &Tag| {
+        match tag.name() {
+            "workbook" | "sheets" => return Next::Enter,
+            "workbookPr" if tag.is_true("date1904") => epoch = Epoch::Year1904,
+            "sheet" if tabs.len() < MOST_SHEETS => {
+                let part = related.sheet(&tag.string("id"));
+                tabs.push(Tab {
+                    name: texts::unescape(&tag.string("name")).into_owned(),
+                    visible: !tag.is("state", "hidden") && !tag.is("state", "veryHidden"),
+                    has_cells: part.is_some(),
+                });
+                parts.push(part);
+            }
+            _ => {}
+        }
+        Next::Skip
+    })?;
+    let formats = match related.of_kind("styles", "styles.xml", &package) {
+        Some(part) => read_styles(&mut package, &part)?,
+        None => Formats::default(),
+    };
+    let texts = match related.of_kind("sharedStrings", "sharedStrings.xml", &package) {
+        Some(part) => texts::read(&mut package, &part)?,
+        None => SharedTexts::default(),
+    };
+    Ok(Book {
+        package,
+        tabs,
+        parts,
+        epoch,
+        formats,
+        texts,
+    })
+}
+
+impl Workbook for Book {
+    fn tabs(&self) -> &[Tab] {
+        &self.tabs
+    }
+
+    fn read(&mut self, index: usize) -> Result<Content> {
+        let mut reader = sheet::Reader::new(self.epoch, &self.formats, &self.texts);
+        if let Some(part) = &self.parts[index] {
+            self.package.walk(part, &mut reader)?;
+        }
+        Ok(reader.finish())
+    }
+}
+
+/// Named styles and conditional formats have the same elements, and are passed over.
+fn read_styles(package: &mut Package, part: &str) -> Result<Formats> {
+    let mut list = StyleList::default();
+    package.walk(part, &mut |tag: &Tag| {
+        let number = || tag.number("numFmtId").unwrap_or(0);
+        match tag.name() {
+            "styleSheet" | "numFmts" | "cellXfs" => {}
+            "numFmt" => list.add_code(number(), tag.string("formatCode")),
+            "xf" => list.add_style(number(), false),
+            "alignment" if tag.is("horizontal", "centerContinuous") => list.centre_last_style(),
+            _ => return Next::Skip,
+        }
+        Next::Enter
+    })?;
+    Ok(list.finish())
+}

@@ -1,0 +1,262 @@
+//! One worksheet of an xlsx file: its cells, its merges and its hidden lines.
+
+use super::texts::unescape;
+use crate::error::Result;
+use crate::formats::import::cells::{Cells, Data, SharedTexts};
+use crate::formats::import::formats::Formats;
+use crate::formats::import::workbook::{Content, damaged};
+use crate::formats::import::xml::{self, Next, Tag, Visitor};
+use crate::formats::range_of;
+use crate::formats::scalar::Epoch;
+use crate::table::{Cell, Dimension, Span};
+
+pub(super) struct Reader<'a> {
+    formats: &'a Formats,
+    texts: &'a SharedTexts,
+    cells: Cells,
+    /// The cell read last. One that gives no address follows it.
+    at: Cell,
+    in_row: bool,
+    cell: Option<OpenCell>,
+    /// What the open cell has in `<v>` or `<is>`.
+    value: String,
+    in_value: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct OpenCell {
+    kind: Type,
+    style: usize,
+    has_formula: bool,
+    has_value: bool,
+}
+
+/// A cell's `t` attribute.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Type {
+    #[default]
+    Number,
+    Shared,
+    Text,
+    Boolean,
+    Error,
+    Iso,
+}
+
+impl Type {
+    fn of(name: &[u8]) -> Type {
+        match name {
+            b"s" => Type::Shared,
+            b"str" | b"inlineStr" => Type::Text,
+            b"b" => Type::Boolean,
+            b"e" => Type::Error,
+            b"d" => Type::Iso,
+            _ => Type::Number,
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(epoch: Epoch, formats: &'a Formats, texts: &'a SharedTexts) -> Self {
+        Reader {
+            formats,
+            texts,
+            cells: Cells::new(epoch),
+            at: Cell { row: 0, col: 0 },
+            in_row: false,
+            cell: None,
+            value: String::new(),
+            in_value: false,
+        }
+    }
+
+    pub(super) fn finish(self) -> Content {
+        self.cells.finish(self.formats)
+    }
+
+    fn open_row(&mut self, tag: &Tag) {
+        let (mut row, mut is_hidden) = (self.at.row.saturating_add(1), false);
+        for (name, value) in tag.attributes() {
+            match name {
+                "r" => row = value.trim().parse().unwrap_or(row),
+                "hidden" => is_hidden = xml::is_true(&value),
+                _ => {}
+            }
+        }
+        if is_hidden {
+            self.cells.hide(Dimension::Row, Span::one(row));
+        }
+        (self.at, self.in_row) = (Cell { row, col: 0 }, true);
+    }
+
+    fn open_cell(&mut self, tag: &Tag) -> Result<()> {
+        let mut cell = OpenCell::default();
+        self.at.col = self.at.col.saturating_add(1);
+        for (name, value) in tag.attributes() {
+            match name {
+                "r" if !value.is_empty() => {
+                    let unknown = || damaged("a cell has no proper address");
+                    self.at = range_of(&value).ok_or_else(unknown)?.top_left();
+                }
+                "s" => cell.style = value.trim().parse().unwrap_or(0),
+                "t" => cell.kind = Type::of(value.as_bytes()),
+                _ => {}
+            }
+        }
+        self.value.clear();
+        self.cell = Some(cell);
+        Ok(())
+    }
+
+    #[inline]
+    fn add(&mut self, cell: OpenCell, value: &str) -> Result<()> {
+        let unescaped;
+        let data = match cell.kind {
+            Type::Text => {
+                unescaped = unescape(value);
+                Data::Text(&unescaped)
+            }
+            _ if value.trim_ascii().is_empty() => Data::Blank,
+            Type::Number => Data::Digits(value),
+            Type::Shared => {
+                Data::Shared(self.texts, value.trim_ascii().parse().unwrap_or(usize::MAX))
+            }
+            Type::Boolean => Data::Boolean(xml::is_true(value)),
+            Type::Error => Data::Error(value),
+            Type::Iso => Data::Iso(value),
+        };
+        let added = self
+            .cells
+            .add(self.at, data, self.formats.get(cell.style))?;
+        // A result that is text may be empty, and is stored all the same.
+        let is_stored_text = cell.has_value && matches!(data, Data::Text(_) | Data::Shared(..));
+        if cell.has_formula && added.is_none() && !is_stored_text {
+            self.cells.count_uncomputed(1);
+        }
+        Ok(())
+    }
+}
+
+impl Visitor for Reader<'_> {
+    fn open(&mut self, tag: &Tag) -> Result<Next> {
+        match (tag.name(), &mut self.cell) {
+            ("v", Some(cell)) if !cell.has_value => (cell.has_value, self.in_value) = (true, true),
+            ("is", Some(cell)) => {
+                (cell.kind, cell.has_value) = (Type::Text, true);
+                self.value.clear();
+            }
+            ("t", Some(_)) => self.in_value = true,
+            ("r", Some(_)) => {}
+            ("f", Some(cell)) => cell.has_formula = true,
+            ("c", None) => self.open_cell(tag)?,
+            ("row", None) => self.open_row(tag),
+            ("col", None) if tag.is_true("hidden") => {
+                let first = tag.number("min").unwrap_or(0);
+                let cols = Span::between(first, tag.number("max").unwrap_or(first));
+                self.cells.hide(Dimension::Col, cols);
+            }
+            ("mergeCell", None) => {
+                if let Some(rect) = tag.get("ref").and_then(|range| range_of(&range)) {
+                    self.cells.merge(rect)?;
+                }
+            }
+            ("worksheet" | "macrosheet" | "sheetData" | "cols" | "mergeCells", None) => {}
+            _ => return Ok(Next::Skip),
+        }
+        Ok(Next::Enter)
+    }
+
+    fn close(&mut self, name: &str) -> Result<()> {
+        self.in_value = false;
+        self.in_row &= name != "row";
+        if let Some(cell) = self.cell.take_if(|_| name == "c") {
+            let value = std::mem::take(&mut self.value);
+            self.add(cell, &value)?;
+            self.value = value;
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str) -> Result<()> {
+        if self.in_value {
+            xml::append(&mut self.value, text).map_err(|error| error.at(self.at))?;
+        }
+        Ok(())
+    }
+
+    fn read_ahead(&mut self, ahead: &[u8]) -> Result<usize> {
+        let mut rest = ahead;
+        while self.in_row
+            && self.cell.is_none()
+            && let Some(plain) = PlainCell::at_start_of(rest)
+        {
+            self.at = plain.address;
+            self.add(plain.cell, plain.value)?;
+            rest = plain.after;
+        }
+        Ok(ahead.len() - rest.len())
+    }
+}
+
+/// A cell as nearly every one is written: `<c r="B7" s="3" t="s"><v>12</v></c>`, or with no value.
+/// Matching that outright takes a fraction of the time that its five XML events do. Anything else
+/// is left to the parser.
+struct PlainCell<'a> {
+    address: Cell,
+    cell: OpenCell,
+    value: &'a str,
+    after: &'a [u8],
+}
+
+impl<'a> PlainCell<'a> {
+    #[inline]
+    fn at_start_of(xml: &'a [u8]) -> Option<Self> {
+        let mut rest = xml.strip_prefix(b"<c r=\"")?;
+        let col = take(&mut rest, 3, u8::is_ascii_uppercase)?;
+        let address = Cell {
+            col: col
+                .iter()
+                .fold(0, |col, letter| col * 26 + u32::from(letter - b'@')),
+            row: take_number(&mut rest)?,
+        };
+        let mut cell = OpenCell::default();
+        if let Some(style) = rest.strip_prefix(b"\" s=\"") {
+            rest = style;
+            cell.style = take_number(&mut rest)? as usize;
+        }
+        if let Some(kind) = rest.strip_prefix(b"\" t=\"") {
+            rest = kind;
+            cell.kind = Type::of(take(&mut rest, 9, u8::is_ascii_alphabetic)?);
+        }
+        let (value, after) = match rest.strip_prefix(b"\"><v>") {
+            Some(mut rest) => {
+                let value = take(&mut rest, 32, |byte| matches!(byte, b'+'..=b'9' | b'E'))?;
+                (str::from_utf8(value).ok()?, rest.strip_prefix(b"</v></c>")?)
+            }
+            None => ("", rest.strip_prefix(b"\"/>")?),
+        };
+        Some(PlainCell {
+            address,
+            cell,
+            value,
+            after,
+        })
+    }
+}
+
+/// Takes from one to `most` bytes that are `wanted` off the front of `rest`.
+#[inline]
+fn take<'a>(rest: &mut &'a [u8], most: usize, wanted: impl Fn(&u8) -> bool) -> Option<&'a [u8]> {
+    let length = rest
+        .iter()
+        .take(most)
+        .take_while(|byte| wanted(byte))
+        .count();
+    rest.split_off(..length).filter(|taken| !taken.is_empty())
+}
+
+#[inline]
+fn take_number(rest: &mut &[u8]) -> Option<u32> {
+    let digits = take(rest, 9, u8::is_ascii_digit)?.iter();
+    Some(digits.fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
+}
