@@ -1,5 +1,6 @@
 //! The real binary, driven from outside in a scratch folder.
 
+mod bad_input;
 mod delimited;
 mod durability;
 mod examples;
