@@ -261,7 +261,7 @@ impl Snapshot {
             .0
             .size()
             .rect()
-            .map(|rect| self.0.merges(rect))
+            .map(|rect| self.0.merges(&rect.into()))
             .unwrap_or_default();
         let area = |rect: &crate::table::Rect| Area {
             rows: rect.rows.iter(),

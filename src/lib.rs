@@ -26,6 +26,7 @@ mod error;
 mod files;
 mod phrase;
 mod text;
+mod value;
 
 mod atomic;
 mod ball;
@@ -33,7 +34,11 @@ mod progress;
 
 mod table;
 
+mod syntax;
+
+mod edits;
 mod formats;
+
 mod history;
 
 mod command;

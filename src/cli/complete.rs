@@ -1,87 +1,140 @@
-//! The line editor's helper: Tab completion from the command catalog, and showing the hint.
+//! What Tab offers: from the command's signature, the table, the tags and the disk.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use rustyline::completion::{Completer, Pair};
-use rustyline::highlight::Highlighter;
-use rustyline::hint::{Hint, Hinter};
-use rustyline::validate::Validator;
-use rustyline::{Context, Helper};
-
-use super::hint::arguments_to_come;
-use crate::command::{CATALOG, Expects, Spec, last_word, lookup};
-use crate::render::{DIM, Look};
+use crate::command::{GUIDES, TOPICS, lookup, signatures};
 use crate::session::Session;
 use crate::store::Directory;
+use crate::syntax::{Kind, Progression, bracketed, headers, last_word};
 use crate::table::Table;
-use crate::text::{cut, escape, quote};
 
 /// So that Tab stays quick on a huge table.
 const MOST_CELLS_SEARCHED: usize = 5_000_000;
 const MOST_VALUES: usize = 1000;
 
 /// What the session looked like when the prompt appeared.
-pub(super) struct Teacher {
+pub(super) struct Completer {
     table: Option<Table>,
     tags: Vec<String>,
     directory: Directory,
-    look: Look,
 }
 
-impl Teacher {
-    pub(super) fn new(session: &mut Session, look: Look) -> Teacher {
-        let table = session.history_mut().table().ok().cloned();
-        Teacher {
-            table,
+/// What the end of a line could become.
+#[derive(Default)]
+pub(super) struct Candidates {
+    /// Where the part to replace starts.
+    pub(super) start: usize,
+    pub(super) found: Vec<String>,
+    /// Whether they are columns in brackets, which take no quotes and may be followed by `,` or `:`.
+    pub(super) are_columns: bool,
+}
+
+impl Completer {
+    pub(super) fn new(session: &mut Session) -> Completer {
+        Completer {
+            table: session.history_mut().table().ok().cloned(),
             tags: session.history().tags().keys().cloned().collect(),
             directory: session.directory().clone(),
-            look,
         }
     }
 
-    /// Where the word being typed starts, and what it could become.
-    fn candidates(&self, line: &str) -> (usize, Vec<String>) {
+    pub(super) fn candidates(&self, line: &str) -> Candidates {
         let (before, start, typed) = last_word(line);
-        let Some((name, arguments)) = before.split_first() else {
-            return (start, keywords(command_names(), &typed));
+        let words = |found| Candidates {
+            start,
+            found,
+            are_columns: false,
         };
-        let Some(spec) = lookup(name) else {
-            return (start, Vec::new());
+        let Some(name) = before.first() else {
+            return words(keywords(command_names(), &typed));
         };
-        let starting = |names: Vec<String>, typed: &str| {
+        let Some(signature) = lookup(name) else {
+            return Candidates::default();
+        };
+        if typed.starts_with("--") && !signature.options.is_empty() {
+            return words(keywords(
+                signature.options.iter().map(|flag| flag.name),
+                &typed,
+            ));
+        }
+        let (mut found, mut columns) = (BTreeSet::new(), None);
+        for form in Progression::all(signature, line) {
+            for kind in form.expected {
+                match kind {
+                    Kind::Range | Kind::Columns | Kind::Condition => {
+                        columns = self.columns(line, form.start)
+                    }
+                    _ => found.extend(self.words(kind, &typed)),
+                }
+            }
+        }
+        // Where a keyword can come too, a bracket asks for the columns.
+        let is_wanted =
+            |columns: &Candidates| found.is_empty() || line[columns.start..].starts_with('[');
+        columns
+            .filter(is_wanted)
+            .unwrap_or_else(|| words(found.into_iter().collect()))
+    }
+
+    fn words(&self, kind: Kind, typed: &str) -> Vec<String> {
+        let starting = |names: Vec<String>| {
             names
                 .into_iter()
                 .filter(|name| name.starts_with(typed))
-                .collect::<Vec<_>>()
+                .collect()
         };
-        let found = match expectation(spec, arguments) {
-            _ if typed.starts_with("--") && spec.options().next().is_some() => {
-                keywords(spec.options().map(|(name, _)| name), &typed)
+        match kind {
+            Kind::Command => {
+                let pages = GUIDES
+                    .iter()
+                    .map(|guide| guide.name)
+                    .chain(TOPICS.iter().map(|topic| topic.name));
+                keywords(command_names().chain(pages), typed)
             }
-            _ if typed.starts_with('@') && spec.forms.iter().any(|form| form.contains('@')) => {
-                starting(
-                    self.tags.iter().map(|tag| format!("@{tag}")).collect(),
-                    &typed,
-                )
+            Kind::OneOf(words) => keywords(words.iter().copied(), typed),
+            Kind::Step => starting(self.tags.clone()),
+            Kind::AtStep if typed.starts_with('@') => {
+                starting(self.tags.iter().map(|tag| format!("@{tag}")).collect())
             }
-            Expects::Nothing => Vec::new(),
-            Expects::Command => keywords(command_names(), &typed),
-            Expects::OneOf(words) => keywords(words.iter().copied(), &typed),
-            Expects::Step => starting(self.tags.clone(), &typed),
-            Expects::Value => self.values(&typed),
-            Expects::Session if Directory::is_name(&typed) && !typed.starts_with('.') => starting(
+            Kind::Value => self.values(typed),
+            Kind::Session if Directory::is_name(typed) && !typed.starts_with('.') => starting(
                 self.directory
                     .list()
                     .into_iter()
                     .map(|listed| listed.name)
                     .collect(),
-                &typed,
             ),
-            Expects::Session | Expects::Path => paths(&typed),
-        };
-        (start, found)
+            Kind::Session | Kind::Path => paths(typed),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The names for the last column of the place that starts at `start`, with or without its bracket.
+    fn columns(&self, line: &str, mut start: usize) -> Option<Candidates> {
+        let (place, mut in_brackets) = (start, false);
+        for (at, c) in line[place..].char_indices() {
+            match c {
+                '[' | ']' => in_brackets = c == '[',
+                ',' | ':' | ' ' if !in_brackets => start = place + at + 1,
+                _ => {}
+            }
+        }
+        let typed = line[start..]
+            .trim_start_matches(['[', '"'])
+            .trim_end_matches(']')
+            .to_lowercase();
+        let table = self.table.as_ref()?;
+        let texts = table.pool().texts();
+        let names = headers(table).map(|(_, name)| texts.get(name));
+        let names: BTreeSet<&str> = names
+            .filter(|name| name.to_lowercase().starts_with(&typed))
+            .collect();
+        Some(Candidates {
+            start,
+            found: names.into_iter().map(bracketed).collect(),
+            are_columns: true,
+        })
     }
 
     fn values(&self, typed: &str) -> Vec<String> {
@@ -94,11 +147,11 @@ impl Teacher {
         };
         let texts = table.pool().texts();
         let mut found = BTreeSet::new();
-        let matching = table
+        let values = table
             .values(used)
             .take(MOST_CELLS_SEARCHED)
-            .map(|(_, text)| texts.get(text))
-            .filter(|text| text.starts_with(typed));
+            .map(|(_, text)| texts.get(text));
+        let matching = values.filter(|text| text.starts_with(typed));
         matching
             .filter(|&text| found.insert(text))
             .take(MOST_VALUES)
@@ -108,24 +161,7 @@ impl Teacher {
 }
 
 fn command_names() -> impl Iterator<Item = &'static str> {
-    CATALOG.iter().map(|spec| spec.name).chain(["exit"])
-}
-
-fn expectation(spec: &Spec, arguments: &[&str]) -> Expects {
-    match arguments.last() {
-        Some(&"--merged") => Expects::OneOf(&["fill", "blank"]),
-        Some(last) if spec.options().any(|option| option == (last, true)) => Expects::Nothing,
-        _ => spec
-            .expects
-            .get(
-                arguments
-                    .iter()
-                    .filter(|word| !word.starts_with("--"))
-                    .count(),
-            )
-            .copied()
-            .unwrap_or(Expects::Nothing),
-    }
+    signatures().map(|signature| signature.name).chain(["exit"])
 }
 
 /// In the letter case that the user began in.
@@ -175,109 +211,38 @@ fn paths(typed: &str) -> Vec<String> {
     entries.filter_map(path).collect()
 }
 
-impl Completer for Teacher {
-    type Candidate = Pair;
-
-    fn complete(
-        &self,
-        line: &str,
-        cursor: usize,
-        _: &Context,
-    ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (start, mut found) = self.candidates(&line[..cursor]);
-        found.sort();
-        // If one needs quotes they all get them, or Tab could not fill in what they have in common.
-        let in_quotes =
-            line[start..].starts_with('"') || found.iter().any(|word| quote(word) != **word);
-        let pair = |word: &String| {
-            let mut replacement = if in_quotes {
-                crate::text::quoted(word)
-            } else {
-                word.clone()
-            };
-            match word.ends_with('/') {
-                true => drop(in_quotes.then(|| replacement.pop())),
-                false => replacement.push_str(if found.len() == 1 { " " } else { "" }),
-            }
-            Pair {
-                display: cut(&escape(word), 38).into(),
-                replacement,
-            }
-        };
-        Ok((start, found.iter().map(pair).collect()))
-    }
-}
-
-/// A hint that the right arrow does not type in.
-pub(super) struct Arguments(String);
-
-impl Hint for Arguments {
-    fn display(&self) -> &str {
-        &self.0
-    }
-
-    fn completion(&self) -> Option<&str> {
-        None
-    }
-}
-
-impl Hinter for Teacher {
-    type Hint = Arguments;
-
-    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Arguments> {
-        let hint =
-            arguments_to_come(line).filter(|_| cursor == line.len() && !line.contains('\n'))?;
-        // Without dimming, only a mark tells the hint from what was typed.
-        Some(Arguments(if self.look.colour {
-            hint
-        } else {
-            format!(
-                "{}  # {}",
-                if line.ends_with(' ') { "" } else { " " },
-                hint.trim_start()
-            )
-        }))
-    }
-}
-
-impl Highlighter for Teacher {
-    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        self.look.paint(DIM, hint).into()
-    }
-}
-
-impl Validator for Teacher {}
-
-impl Helper for Teacher {}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::{Cell, Edit};
+    use crate::table::{Cell, SmallEdit};
 
     #[test]
     fn tab_offers_what_the_command_takes_there() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("november.cellog"), "").unwrap();
         let mut table = Table::default();
-        table
-            .apply(&Edit::Update(
-                Cell { row: 2, col: 2 },
-                table.pool().intern("부산 Pusan").unwrap(),
-            ))
-            .unwrap();
+        for (row, col, text) in [(1, 1, "Unit price"), (1, 2, "Qty"), (2, 2, "부산 Pusan")] {
+            let value = table.pool().intern(text).unwrap();
+            table
+                .apply_small(&SmallEdit::Update(Cell { row, col }, value))
+                .unwrap();
+        }
         let directory = Directory::new(Some(folder.path().into()));
-        let teacher = Teacher {
+        let completer = Completer {
             table: Some(table),
             tags: vec!["clean".into()],
             directory,
-            look: Look::default(),
         };
         let path = folder.path().join("nov").display().to_string();
+        let source = format!(
+            "source {}",
+            crate::text::quoted(&path).trim_end_matches('"')
+        );
         for (line, offered) in [
             ("hist", "history"),
             ("UNM", "UNMERGE"),
             ("help rev", "revert"),
+            ("help cond", "conditions"),
             ("fill d", "down"),
             ("goto cl", "clean"),
             ("show A1 @c", "@clean"),
@@ -285,15 +250,19 @@ mod tests {
             ("REPLACE \"부산 P", "부산 Pusan"),
             ("export a.csv --v", "--verbatim"),
             ("export a.csv --merged b", "blank"),
+            (&source, &format!("{path}ember.cellog")),
+            ("DELETE ROWS wh", "where"),
             (
-                &format!(
-                    "source {}",
-                    crate::text::quoted(&path).trim_end_matches('"')
-                ),
-                &format!("{path}ember.cellog"),
+                "DELETE ROWS WHERE [Unit price] IN a b OR [",
+                "[Qty] [Unit price]",
             ),
+            ("DELETE ROWS WHERE [Unit price] = 부", "부산 Pusan"),
         ] {
-            assert_eq!(teacher.candidates(line).1, [offered], "{line}");
+            assert_eq!(
+                completer.candidates(line).found.join(" "),
+                offered,
+                "{line}"
+            );
         }
     }
 }

@@ -4,6 +4,7 @@ mod args;
 mod bar;
 mod complete;
 mod hint;
+mod line_editor;
 mod pager;
 mod prompt;
 mod run;

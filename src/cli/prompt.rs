@@ -9,7 +9,7 @@ use rustyline::history::FileHistory;
 use signal_hook::consts::SIGINT;
 
 use super::args::Keys;
-use super::complete::Teacher;
+use super::line_editor::LineHelper;
 use super::pager::{self, Pager};
 use super::terminal::Terminal;
 use crate::error::Error;
@@ -47,7 +47,7 @@ pub(super) fn run(
     loop {
         runner.console.set_busy(false);
         pager.offer(runner)?;
-        editor.set_helper(Some(Teacher::new(&mut runner.session, runner.look)));
+        editor.set_helper(Some(LineHelper::new(&mut runner.session, runner.look)));
         let entry = match editor.readline(&label(&runner.session)) {
             Ok(entry) => entry,
             Err(ReadlineError::Interrupted) => {
@@ -92,7 +92,7 @@ pub(super) fn run(
     }
 }
 
-fn editor(keys: Keys) -> rustyline::Result<Editor<Teacher, FileHistory>> {
+fn editor(keys: Keys) -> rustyline::Result<Editor<LineHelper, FileHistory>> {
     let mode = match keys {
         Keys::Emacs => EditMode::Emacs,
         Keys::Vi => EditMode::Vi,

@@ -6,6 +6,7 @@ use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::history::{History, StepId};
 use crate::phrase::nearest;
+use crate::syntax::{Arguments, Word};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum StepName {
@@ -16,6 +17,35 @@ pub(crate) enum StepName {
     /// Local time, on a date or else today.
     Local(Option<NaiveDate>, NaiveTime),
     Exact(Time),
+}
+
+impl Arguments<'_> {
+    /// A step as the last argument. A time may go without its quotes.
+    pub(super) fn step(&mut self) -> Result<StepName> {
+        let words = self.rest()?;
+        self.step_of(&words)
+    }
+
+    /// `@STEP` as the last argument, if it is there.
+    #[inline]
+    pub(super) fn at_step(&mut self) -> Result<Option<StepName>> {
+        self.is_at_step().then(|| self.step()).transpose()
+    }
+
+    pub(super) fn step_of(&self, words: &[Word]) -> Result<StepName> {
+        let text = words
+            .iter()
+            .map(|word| word.text())
+            .collect::<Vec<_>>()
+            .join(" ");
+        match text
+            .strip_prefix('@')
+            .map_or(&*text, |name| name.trim_matches('"'))
+        {
+            "" => Err(self.missing("a step")),
+            name => Ok(StepName::parse(name)),
+        }
+    }
 }
 
 impl StepName {

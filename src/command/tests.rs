@@ -2,16 +2,17 @@
 
 use proptest::prelude::*;
 
-use super::words::{Words, split, split_any};
 use super::*;
+use crate::edits::Edit;
+use crate::edits::Replace;
 use crate::seeded;
-use crate::table::Action;
+use crate::syntax::{Progression, Range, last_word};
 use crate::text::is_unsafe;
 
 fn respelled(line: &str) -> String {
     let pool = Pool::default();
     match parse(line, &pool) {
-        Ok(Some(Command::Edit(edit))) => spell(&edit, &pool.texts()),
+        Ok(Some(Command::Edit(edit))) => edit.spell(&pool.texts()),
         Ok(_) => "no edit".into(),
         Err(error) => format!("{error} / {}", error.hint().unwrap_or_default()),
     }
@@ -70,7 +71,7 @@ fn an_error_names_the_cause_and_a_remedy() {
             "quote the whole value",
         ),
         ("UPDATE EMPTY x", "cannot replace EMPTY", "REPLACE EMPTY x"),
-        ("PRINT -1 1", "a row number", "usage"),
+        ("PRINT -1 1", "a cell such as", "usage"),
         ("undo 0", "a count from 1", "usage"),
         ("tag 12", "no number", "usage"),
         ("save x --froce", "no option --froce", "--force"),
@@ -94,7 +95,7 @@ fn a_value_is_limited_in_characters_not_bytes() {
 
 #[test]
 fn every_example_in_the_catalog_is_a_command() {
-    for spec in CATALOG {
+    for spec in signatures() {
         assert!(spec.example.starts_with(spec.name), "{}", spec.name);
         assert!(
             matches!(parse(spec.example, &Pool::default()), Ok(Some(_))),
@@ -105,37 +106,34 @@ fn every_example_in_the_catalog_is_a_command() {
 }
 
 fn likely_word() -> impl Strategy<Value = String> {
-    let known = "[0-9]{1,11}|[A-Z]{1,4}[0-9]{0,3}(:[A-Z]?[0-9]?)?|all|fill|ROW|COL|DOWN|EMPTY|--force|--sheet=?|@[0-9]|ago|\"";
+    let known = "[0-9]{1,11}|[A-Z]{1,4}[0-9]{0,3}(:[A-Z]?[0-9]?)?|all|fill|ROW|COL|DOWN|WHERE|AS|IN|AND|[=~<*,]|\\[[a\"\\] ]{0,3}[:,]?|EMPTY|--force|--sheet=?|@[0-9]|ago|\"";
     prop_oneof![4 => known, 1 => any::<String>()]
 }
 
 proptest! {
-    #![proptest_config(seeded(2000))]
+#![proptest_config(seeded(2000))]
 
-    #[test]
-    fn any_value_is_spelled_so_that_it_parses_back(text in "(?s)(.|[\"\\\\ #u{}1\n\u{1b}]|EMPTY){1,8}") {
-        let pool = Pool::default();
-        let value = pool.intern(&text).unwrap();
-        let line = spell(&Edit::over(Range::ALL, Action::Replace(value, value)), &pool.texts());
-        prop_assert!(!line.contains(is_unsafe));
-        let Ok(Some(Command::Edit(Edit::Over(over)))) = parse(&line, &pool) else { panic!("{line}") };
-        prop_assert_eq!(*over, (Range::ALL, Action::Replace(value, value)));
-    }
+#[test]
+fn any_value_is_spelled_so_that_it_parses_back(text in "(?s)(.|[\"\\\\ #u{}1\n\u{1b}]|EMPTY){1,8}") {
+    let pool = Pool::default();
+    let value = pool.intern(&text).unwrap();
+    let line = Edit::new(Replace { old: value, new: value, range: Range::ALL }).spell(&pool.texts());
+    prop_assert!(!line.contains(is_unsafe));
+    let Ok(Some(Command::Edit(edit))) = parse(&line, &pool) else { panic!("{line}") };
+    let Replace { old, new, .. } = *edit.as_operation().unwrap();
+    prop_assert_eq!((old, new), (value, value));
+}
 
-    #[test]
-    fn any_line_is_a_command_or_an_error(spec in 0..CATALOG.len(), words in prop::collection::vec(likely_word(), 0..6)) {
-        let line = format!("{} {}", CATALOG[spec].name, words.join(" "));
-        match parse(&line, &Pool::default()) {
-            Ok(command) => prop_assert!(command.is_some()),
-            Err(error) => prop_assert!(!error.to_string().is_empty()),
-        }
-        prop_assert!(line.is_char_boundary(last_word(&line).1));
+#[test]
+fn any_line_is_a_command_or_an_error(spec in 0..signatures().count(), words in prop::collection::vec(likely_word(), 0..6)) {
+    let signature = signatures().nth(spec).unwrap();
+    let line = format!("{} {}", signature.name, words.join(" "));
+    match parse(&line, &Pool::default()) {
+        Ok(command) => prop_assert!(command.is_some()),
+        Err(error) => prop_assert!(!error.to_string().is_empty()),
     }
+    prop_assert!(line.is_char_boundary(last_word(&line).1));
+    prop_assert!(Progression::all(signature, &line).iter().all(|form| line.is_char_boundary(form.start)));
+}
 
-    #[test]
-    fn the_quick_split_agrees_with_the_general_one(line in "[a-c1 ]{0,70}[\t\r\"#!$é\u{7f}]?[a ]{0,9}") {
-        let (mut quick, mut general) = (Words::new(), Words::new());
-        prop_assert_eq!(split(&line, &mut quick).is_ok(), split_any(&line, &mut general).is_ok());
-        prop_assert!(quick.iter().map(|word| word.raw).eq(general.iter().map(|word| word.raw)));
-    }
 }

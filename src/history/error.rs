@@ -10,7 +10,7 @@ use crate::table::{EditError, Stranded};
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum HistoryError {
     #[error(transparent)]
-    Edit(#[from] EditError),
+    Edit(EditError),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
     #[error("{}", too_far("undo", *.0))]
@@ -33,6 +33,26 @@ pub(crate) enum HistoryError {
     NoLongerFits { step: StepId, cause: EditError },
     #[error("step {step} could not follow: {cause}")]
     Stranded { step: StepId, cause: Stranded },
+}
+
+impl HistoryError {
+    /// The error for a step whose edit is refused when it is made again.
+    #[cold]
+    pub(super) fn misfit(step: StepId, cause: EditError) -> HistoryError {
+        match cause {
+            EditError::Interrupted(interrupted) => interrupted.into(),
+            cause => HistoryError::NoLongerFits { step, cause },
+        }
+    }
+}
+
+impl From<EditError> for HistoryError {
+    fn from(error: EditError) -> Self {
+        match error {
+            EditError::Interrupted(interrupted) => interrupted.into(),
+            error => HistoryError::Edit(error),
+        }
+    }
 }
 
 fn too_far(verb: &str, available: u32) -> String {

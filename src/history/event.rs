@@ -1,7 +1,8 @@
 //! What can happen in a session. The log is a list of these, each with its time.
 
 use super::tree::StepId;
-use crate::table::{Cell, Edit};
+use crate::edits::Edit;
+use crate::table::Cell;
 
 #[derive(Clone)]
 pub(crate) enum Event {

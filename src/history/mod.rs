@@ -7,6 +7,7 @@ mod error;
 mod event;
 mod replay;
 mod revert;
+mod route;
 mod snapshots;
 mod steps;
 mod timeline;
@@ -23,10 +24,11 @@ pub(crate) use steps::Step;
 pub(crate) use tree::{StepId, Tree};
 
 use crate::clock::Time;
+use crate::edits::{Edit, Movement};
 use crate::progress::Progress;
-use crate::table::{Cell, Edit, Layout, NewLineId, Pool, Size, Source, Table, Value, Work};
-use snapshots::{Snapshot, Snapshots};
-use steps::Steps;
+use crate::table::{Cell, Pool, Size, Source, Table, Value, Work};
+use snapshots::{Built, Snapshots};
+use steps::{Mover, Steps};
 use timeline::Timeline;
 
 /// What finding the way through a fork costs a replay.
@@ -37,26 +39,45 @@ const FORK_WORK: Work = 32;
 pub(crate) enum Pace {
     /// At once, so that a bad event is refused.
     Eager,
-    /// For a stored log: moves build nothing, and from its first revert on nothing is built until
-    /// it is asked for. That takes one replay in all, and not one for each revert.
+    /// For a stored log: moves build nothing, and from its first revert on a table is built only for
+    /// an edit that moves lines by what they hold. Most logs then take one replay in all, and not
+    /// one for each revert.
     Lazy,
 }
 
+/// Every step of a session, and where the session stands.
+///
+/// ```text
+/// 0 - 1 - 2 - 3             a step is an edit or a revert, and has one parent
+///      \
+///       4 - 5 - 6 - 7       6 is `revert 4`, so the table of 7 is made by the edits 1, 5 and 7
+/// ```
+///
+/// These hold between any two calls:
+///
+/// - Steps are only ever added. The table of a step never changes: it is what the edits in effect on
+///   its line make of the empty table, each kept on the cells that it was typed for.
+/// - A refused event leaves no trace.
+/// - Only some steps hold their table. Any other is replayed from one that does, and no caller can
+///   tell which.
+/// - The layout that each edit was typed in can be had without building a table, from the
+///   [`Mover`]s of its line. That is what lets a replay move the edit when a revert has shifted lines.
 pub(crate) struct History {
     steps: Steps,
     snapshots: Snapshots,
     /// The table that edits are made on, and its step. It lags behind the head only at [`Pace::Lazy`].
-    working: (StepId, Snapshot),
-    empty: Snapshot,
+    working: (StepId, Built),
+    empty: Built,
     timeline: Timeline,
     tags: BTreeMap<String, StepId>,
-    next_line: NewLineId,
+    /// What the last planned edit had to say.
+    warnings: Vec<String>,
     progress: Progress,
 }
 
 impl History {
     pub(crate) fn new(empty: Table, start: Time, progress: Progress) -> History {
-        let empty = Snapshot {
+        let empty = Built {
             table: empty,
             debt: 0,
         };
@@ -67,7 +88,7 @@ impl History {
             empty,
             timeline: Timeline::new(start),
             tags: BTreeMap::new(),
-            next_line: NewLineId::FIRST,
+            warnings: Vec::new(),
             progress,
         }
     }
@@ -81,16 +102,18 @@ impl History {
         pace: Pace,
     ) -> Result<(), HistoryError> {
         match *event {
-            Event::Edit(ref edit) => self.edit(edit.clone(), pace)?,
+            Event::Edit(ref edit) => self.edit(edit, pace)?,
             Event::Revert(target) => self.revert(target, pace)?,
             Event::Move(to) => self.go(to, pace)?,
-            Event::Tag(ref name) => drop(self.tags.insert(name.clone(), self.head())),
-            Event::Print(cell, step) if pace == Pace::Eager => {
-                return self.value(cell, step).map(drop);
+            Event::Tag(ref name) => {
+                self.tags.insert(name.clone(), self.head());
             }
-            Event::Print(_, Some(step)) => return self.check(step).map(drop),
+            Event::Print(cell, step) if pace == Pace::Eager => {
+                return self.value(cell, step).map(|_| ());
+            }
+            Event::Print(_, Some(step)) => return self.check(step).map(|_| ()),
             Event::Print(cell, None) if self.working.0 == self.head() => {
-                return Ok(self.working.1.table.key(cell).map(drop)?);
+                return Ok(self.working.1.table.check(cell)?);
             }
             Event::Print(..) | Event::Query(_) | Event::Save(_) | Event::Load(_) => return Ok(()),
         }
@@ -98,16 +121,21 @@ impl History {
         Ok(())
     }
 
+    /// What the planned edit that was just applied has to say, such as that it matched nothing.
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
     /// The table at the current step.
     #[inline]
     pub(crate) fn table(&mut self) -> Result<&Table, HistoryError> {
-        self.bring(self.head())?;
+        self.work_on(self.head())?;
         Ok(&self.working.1.table)
     }
 
     /// The table at any step.
     pub(crate) fn table_at(&mut self, step: StepId) -> Result<Table, HistoryError> {
-        Ok(self.snapshot(self.check(step)?)?.table)
+        Ok(self.build(self.check(step)?)?.table)
     }
 
     /// A cell's value at the current step or at another.
@@ -126,10 +154,10 @@ impl History {
 
     /// The current table, held so that an undo of the next edit is a pointer move.
     pub(crate) fn hold_table(&mut self) -> Result<Table, HistoryError> {
-        self.bring(self.head())?;
-        let (step, snapshot) = &self.working;
-        self.snapshots.remember(*step, snapshot, snapshot.debt);
-        Ok(snapshot.table.clone())
+        self.work_on(self.head())?;
+        let (step, built) = &self.working;
+        self.snapshots.remember(*step, built);
+        Ok(built.table.clone())
     }
 
     #[inline]
@@ -174,9 +202,9 @@ impl History {
             .ok_or(HistoryError::BeforeStart(self.time_of(StepId::START)))
     }
 
-    /// The steps of the current line that are reverted, each with the step that reverts it.
-    pub(crate) fn reverted(&self) -> BTreeMap<StepId, StepId> {
-        self.steps.route(self.head(), None, |_| None).cancelled
+    /// The steps of the line to `end` that are reverted there, each with the step that reverts it.
+    pub(crate) fn reverted(&self, end: StepId) -> BTreeMap<StepId, StepId> {
+        self.steps.route(end, None, |_| None).cancelled
     }
 
     /// Every file that was imported, on any branch.
@@ -184,75 +212,83 @@ impl History {
         self.steps
             .movers
             .keys()
-            .filter_map(|&step| match self.step(step) {
-                Some(Step::Edit(Edit::Import(import))) => Some(&import.source),
-                _ => None,
-            })
+            .filter_map(|&step| Some(&self.steps.edit(step)?.as_import()?.source))
     }
 
     #[inline(always)]
-    fn edit(&mut self, mut edit: Edit, pace: Pace) -> Result<(), HistoryError> {
-        let mut next_line = self.next_line;
-        if let Edit::Insert { ids, count, .. } = &mut edit {
-            *ids = next_line;
-            next_line = next_line.after(*count)?;
-        }
+    fn edit(&mut self, edit: &Edit, pace: Pace) -> Result<(), HistoryError> {
         if pace == Pace::Lazy && self.steps.has_reverts() {
-            self.steps.add_edit(edit);
-        } else {
-            self.bring(self.head())?;
-            let (step, snapshot) = &mut self.working;
-            snapshot.debt += snapshot.table.apply(&edit)?
-                + if *step == self.steps.tree.last() {
-                    0
-                } else {
-                    FORK_WORK
-                };
-            *step = self.steps.add_edit(edit);
-            self.snapshots.offer(*step, snapshot);
+            return self.defer(edit);
         }
-        self.next_line = next_line;
+        self.make(edit, pace)
+    }
+
+    /// Applies an edit to the current table, and adds its step.
+    #[inline(always)]
+    fn make(&mut self, edit: &Edit, pace: Pace) -> Result<(), HistoryError> {
+        self.work_on(self.head())?;
+        let (step, built) = &mut self.working;
+        let fork_work = if *step == self.steps.tree.last() {
+            0
+        } else {
+            FORK_WORK
+        };
+        match edit {
+            Edit::Small(small) => {
+                built.debt += built.table.apply_small(small)? + fork_work;
+                *step = self.steps.add_edit(Edit::Small(*small), None);
+            }
+            Edit::Planned(planned) => {
+                let performed =
+                    planned.perform(&mut built.table, &self.progress, pace == Pace::Eager)?;
+                debug_assert!(
+                    edit.line_changes(built.table.pool())?
+                        .is_none_or(|declared| declared == performed.line_changes),
+                    "an edit must move lines as its `movement` says"
+                );
+                built.debt += performed.work + fork_work;
+                *step = self.steps.add_edit(
+                    edit.clone(),
+                    Mover::of(edit.movement(), performed.line_changes),
+                );
+                self.warnings = performed.warnings;
+            }
+        }
+        self.snapshots.offer(*step, built);
+        Ok(())
+    }
+
+    /// Adds an edit's step without building a table, if its movement allows.
+    #[inline(never)]
+    fn defer(&mut self, edit: &Edit) -> Result<(), HistoryError> {
+        let movement = edit.movement();
+        if matches!(movement, Movement::ByContent) {
+            return self.make(edit, Pace::Lazy);
+        }
+        if self.steps.lacks_layout(self.head()) {
+            let layout = self.layout_of(self.head())?;
+            self.steps.note_layout(self.head(), &layout);
+        }
+        let line_changes = edit.line_changes(self.pool())?.unwrap_or_default();
+        self.steps
+            .add_edit(edit.clone(), Mover::of(movement, line_changes));
         Ok(())
     }
 
     fn revert(&mut self, target: StepId, pace: Pace) -> Result<(), HistoryError> {
         if pace == Pace::Lazy {
             self.steps.check_in_effect(target)?;
-            let layout = self
-                .steps
-                .movers
-                .contains_key(&target)
-                .then(|| self.layout_without(target))
-                .transpose()?;
-            self.steps.add_revert(target, layout);
+            self.steps.add_revert(target, None);
         } else {
             self.check_revert(target)?;
-            let mut snapshot = self.replay(self.head(), Some(target))?;
+            let mut built = self.replay(self.head(), Some(target))?;
             let step = self
                 .steps
-                .add_revert(target, Some(snapshot.table.layout().clone()));
-            self.snapshots.offer(step, &mut snapshot);
-            self.working = (step, snapshot);
+                .add_revert(target, Some(built.table.layout().clone()));
+            self.snapshots.offer(step, &mut built);
+            self.working = (step, built);
         }
         Ok(())
-    }
-
-    fn layout_without(&self, target: StepId) -> Result<Layout, HistoryError> {
-        let known = |step: StepId| self.steps.movers.get(&step)?.as_ref();
-        let route = self.steps.route(self.head(), Some(target), |span| {
-            let movers = self
-                .steps
-                .movers
-                .range(StepId(span.first)..=StepId(span.last));
-            movers
-                .rev()
-                .find(|(_, layout)| layout.is_some())
-                .map(|(&step, _)| step)
-        });
-        self.steps.layout_after(
-            &route,
-            known(route.start).unwrap_or(self.empty.table.layout()),
-        )
     }
 
     fn go(&mut self, to: Move, pace: Pace) -> Result<(), HistoryError> {
@@ -268,7 +304,7 @@ impl History {
             Move::Goto(step) => self.check(step)?,
         };
         if pace == Pace::Eager {
-            self.bring(target)?;
+            self.work_on(target)?;
         }
         self.steps.tree.go(target);
         Ok(())
@@ -276,9 +312,10 @@ impl History {
 
     /// Makes the working table that of `step`.
     #[inline]
-    fn bring(&mut self, step: StepId) -> Result<(), HistoryError> {
+    fn work_on(&mut self, step: StepId) -> Result<(), HistoryError> {
         if self.working.0 != step {
-            self.working = (step, self.snapshot(step)?);
+            self.working = (step, self.build(step)?);
+            self.steps.note_layout(step, self.working.1.table.layout());
         }
         Ok(())
     }

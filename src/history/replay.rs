@@ -1,22 +1,24 @@
-//! Rebuilding the table of a step from the nearest one that is held.
-
-use std::ops::ControlFlow;
+//! Rebuilding the table of a step from the nearest one that is held, or as little of it as is needed.
 
 use super::History;
 use super::error::HistoryError;
-use super::snapshots::Snapshot;
-use super::steps::Route;
+use super::route::Route;
+use super::snapshots::Built;
+use super::steps::Mover;
 use super::tree::StepId;
-use super::walk::Stop;
-use crate::table::{Edit, Span, Table, Work};
+use super::walk::Walk;
+use crate::edits::Edit;
+use crate::table::{Layout, Span};
 
 /// A move back by no more than this is likely the first of a run of undos.
 const NEAR: u32 = 64;
+/// An edit that costs more than this is worth not making twice.
+const COSTLY: u64 = 4096;
 
 impl History {
-    pub(super) fn snapshot(&mut self, step: StepId) -> Result<Snapshot, HistoryError> {
+    pub(super) fn build(&mut self, step: StepId) -> Result<Built, HistoryError> {
         match self.held(step) {
-            Some(snapshot) => Ok(snapshot.clone()),
+            Some(built) => Ok(built.clone()),
             None => self.replay(step, None),
         }
     }
@@ -26,9 +28,8 @@ impl History {
         &mut self,
         end: StepId,
         without: Option<StepId>,
-    ) -> Result<Snapshot, HistoryError> {
-        let (route, mut snapshot) = self.plan(end, without, end);
-        let layout = snapshot.table.layout().clone();
+    ) -> Result<Built, HistoryError> {
+        let (route, mut built) = self.shortest_route(end, without, end);
         let undoing = self
             .working
             .0
@@ -36,51 +37,131 @@ impl History {
             .checked_sub(end.0)
             .is_some_and(|back| back <= NEAR);
         let total: u32 = route.spans.iter().map(|span| span.len()).sum();
-        let (mut left, mut work) = (total, 0);
-        self.steps.walk(&route, &layout, |stop| {
-            let cost = stop.apply_to(&mut snapshot.table)?;
-            (snapshot.debt, work, left) = (snapshot.debt + cost, work + cost, left - 1);
-            if stop.settled {
-                self.snapshots.offer(stop.step, &mut snapshot);
+        let mut walk = Walk::new(&self.steps, &route);
+        for (done, step) in (1..).zip(route.steps()) {
+            let mut cost = 0;
+            if let Some(edit) = walk.edit(step, built.table.layout())? {
+                cost = edit
+                    .apply(&mut built.table, &self.progress)
+                    .map_err(|cause| HistoryError::misfit(step, cause))?;
+            }
+            built.debt += cost;
+            let left: u32 = total - done;
+            if walk.is_settled_at(step) {
+                self.snapshots.offer(step, &mut built);
                 // With the steps 1, 2, 4, 8... back held too, each undo of a run replays only a few.
-                if left == 0 || (undoing && left.is_power_of_two()) {
-                    self.snapshots
-                        .remember(stop.step, &snapshot, std::mem::take(&mut work));
+                if left == 0 || (undoing && (left.is_power_of_two() || cost > COSTLY)) {
+                    self.snapshots.remember(step, &built);
                 }
             }
-            if cost > 64 || left % 1024 == 0 {
-                self.progress.report((total - left).into(), total.into())?;
+            if cost > 64 || left.is_multiple_of(1024) {
+                self.progress.report(done.into(), total.into())?;
             }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(snapshot)
+        }
+        Ok(built)
     }
 
-    /// The edits in effect at the current step, oldest first, with the addresses that they have there,
-    /// as if `without` were reverted.
+    /// The edits in effect at `end`, oldest first, with the addresses that they have there, as if
+    /// `without` were reverted. Made in order on the empty table, they give its table.
     pub(crate) fn edits_in_effect(
         &self,
+        end: StepId,
         without: Option<StepId>,
     ) -> Result<Vec<(StepId, Edit)>, HistoryError> {
-        let mut edits = Vec::new();
-        self.steps.walk(
-            &self.steps.route(self.head(), without, |_| None),
-            self.empty.table.layout(),
-            |stop| {
-                edits.extend(stop.edits.iter().map(|edit| (stop.step, edit.clone())));
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+        let route = self.steps.route(end, without, |_| None);
+        let (mut edits, empty) = (Vec::new(), &self.empty.table);
+        if self
+            .walk_lines(&route, route.steps(), empty.layout(), |step, edit| {
+                edits.push((step, edit.clone()))
+            })?
+            .is_some()
+        {
+            return Ok(edits);
+        }
+        edits.clear();
+        let (mut table, mut walk) = (empty.clone(), Walk::new(&self.steps, &route));
+        for step in route.steps() {
+            if let Some(edit) = walk.edit(step, table.layout())? {
+                edit.apply(&mut table, &self.progress)
+                    .map_err(|cause| HistoryError::misfit(step, cause))?;
+                edits.push((step, edit.into_owned()));
+            }
+        }
         Ok(edits)
     }
 
-    /// The shortest route to `end` that starts no later than `latest`, and the snapshot that it starts from.
-    pub(super) fn plan(
+    /// The layout of a step's table. The table is built only if an edit has to be worked out afresh.
+    pub(crate) fn layout_of(&mut self, step: StepId) -> Result<Layout, HistoryError> {
+        let movers = |span: Span| {
+            self.steps
+                .movers
+                .range(StepId(span.first)..=StepId(span.last))
+                .map(|(&step, _)| step)
+        };
+        let kept = |span| {
+            self.snapshots
+                .latest(span)
+                .max(movers(span).rfind(|&step| self.steps.kept_layout(step).is_some()))
+        };
+        let route = self.steps.route(step, None, kept);
+        let start = self
+            .steps
+            .kept_layout(route.start)
+            .unwrap_or(self.held(route.start).unwrap_or(&self.empty).table.layout());
+        match self.walk_lines(
+            &route,
+            route.spans.iter().copied().flat_map(movers),
+            start,
+            |_, _| {},
+        )? {
+            Some(layout) => Ok(layout),
+            None => Ok(self.build(step)?.table.layout().clone()),
+        }
+    }
+
+    /// Walks `steps` of a route with a layout and no table, and shows `visit` each edit. It gives the
+    /// layout at the end, or gives up at an edit that has to be worked out afresh from a table.
+    fn walk_lines(
+        &self,
+        route: &Route,
+        steps: impl Iterator<Item = StepId>,
+        start: &Layout,
+        mut visit: impl FnMut(StepId, &Edit),
+    ) -> Result<Option<Layout>, HistoryError> {
+        let (mut layout, mut walk) = (start.clone(), Walk::new(&self.steps, route));
+        for step in steps {
+            let Some(edit) = walk.edit(step, &layout)? else {
+                continue;
+            };
+            visit(step, &edit);
+            if matches!(*edit, Edit::Small(_)) {
+                continue;
+            }
+            self.progress.check()?;
+            let changes = match (
+                edit.line_changes(self.pool())?,
+                self.steps.movers.get(&step),
+            ) {
+                (Some(changes), _) => changes,
+                (None, Some(Mover::Edit(changes))) if walk.is_settled_at(step) => changes.clone(),
+                (None, _) => return Ok(None),
+            };
+            for change in &changes {
+                layout
+                    .apply(change)
+                    .map_err(|cause| HistoryError::misfit(step, cause))?;
+            }
+        }
+        Ok(Some(layout))
+    }
+
+    /// The shortest route to `end` that starts no later than `latest`, and the table that it starts from.
+    pub(super) fn shortest_route(
         &self,
         end: StepId,
         without: Option<StepId>,
         latest: StepId,
-    ) -> (Route, Snapshot) {
+    ) -> (Route, Built) {
         let route = self.steps.route(end, without, |span| {
             let span = span.overlap(Span::between(0, latest.0))?;
             self.snapshots
@@ -91,25 +172,11 @@ impl History {
         (route, start)
     }
 
-    fn held(&self, step: StepId) -> Option<&Snapshot> {
+    fn held(&self, step: StepId) -> Option<&Built> {
         if self.working.0 == step {
             Some(&self.working.1)
         } else {
             self.snapshots.get(step)
         }
-    }
-}
-
-impl Stop<'_> {
-    #[inline]
-    pub(super) fn apply_to(&self, table: &mut Table) -> Result<Work, HistoryError> {
-        let misfit = |cause| HistoryError::NoLongerFits {
-            step: self.step,
-            cause,
-        };
-        self.edits.iter().try_fold(
-            0,
-            |work, edit| Ok(work + table.apply(edit).map_err(misfit)?),
-        )
     }
 }

@@ -1,15 +1,19 @@
 //! What a revert would do: whether it may be made, the table that it gives, and the later steps
 //! that then act otherwise.
+//!
+//! A revert is a replay without one step. It is refused if a later edit then has no cells to keep to,
+//! or is itself refused. It never lets an edit land on other cells than those that it was typed for,
+//! with one exception: past a reverted import there are no such cells, and edits keep their addresses.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::History;
 use super::error::HistoryError;
-use super::steps::Step;
 use super::tree::StepId;
-use crate::table::{Diff, Edit, Stranded, Table};
+use super::walk::Walk;
+use crate::edits::Edit;
+use crate::table::{Diff, Follower, Stranded, Table};
 
 /// Comparing a step takes two diffs, so only so many are compared, and only for so long.
 const MOST_COMPARED: usize = 1000;
@@ -30,7 +34,8 @@ pub(crate) struct Altered {
 }
 
 struct Effects {
-    by_step: BTreeMap<StepId, Diff>,
+    /// How many cells each step changed, and the digest of its diff.
+    by_step: BTreeMap<StepId, (u64, u64)>,
     stopped_at: Option<StepId>,
 }
 
@@ -42,14 +47,11 @@ impl History {
         let edit = self.steps.subject(target);
         let (before, after) = (self.effects(edit, None)?, self.effects(edit, Some(target))?);
         let altered = before.by_step.iter().filter_map(|(&step, before)| {
-            let after = after
-                .by_step
-                .get(&step)
-                .filter(|after| (after.changed, after.digest) != (before.changed, before.digest))?;
+            let after = after.by_step.get(&step).filter(|&after| after != before)?;
             Some(Altered {
                 step,
-                cells_before: before.changed,
-                cells_after: after.changed,
+                cells_before: before.0,
+                cells_after: after.0,
             })
         });
         let compared_up_to = before.stopped_at.into_iter().chain(after.stopped_at).min();
@@ -63,52 +65,16 @@ impl History {
     /// Fails unless `target` is in effect, and no later edit would shift unnoticed.
     ///
     /// Edits follow their cells past a reverted row or column edit, and keep their addresses past a
-    /// reverted import. On a line with both, the two rules can disagree.
+    /// reverted import. On a line with reverts of both, the two rules can disagree.
     pub(super) fn check_revert(&self, target: StepId) -> Result<(), HistoryError> {
         self.steps.check_in_effect(target)?;
-        let (subject, head) = (self.steps.subject(target), self.head());
-        if !self.steps.movers.contains_key(&subject) {
-            return Ok(());
-        }
-        let is_import = |step| matches!(self.step(step), Some(Step::Edit(Edit::Import(_))));
-        let reverts = self
-            .steps
-            .movers
-            .range(subject..)
-            .filter(|(_, layout)| layout.is_some())
-            .map(|(&step, _)| step);
-        let of_other_kind =
-            reverts.filter(|&revert| is_import(self.steps.subject(revert)) != is_import(subject));
-        let Some(other) = of_other_kind
-            .filter(|&revert| self.tree().leads_to(revert, head))
-            .map(|revert| self.steps.subject(revert))
-            .min()
-        else {
+        let subject = self.steps.subject(target);
+        let Some(other) = self.first_reverted_of_other_kind(subject) else {
             return Ok(());
         };
-        let now = self.edits_in_effect(None)?;
-        let doubtful = if is_import(subject) {
-            let then = self.edits_in_effect(Some(target))?;
-            let [now, then] =
-                [&now, &then].map(|edits| edits.iter().filter(|(step, _)| *step != subject));
-            now.zip(then)
-                .find(|(now, then)| now != then)
-                .map(|(now, then)| now.0.min(then.0))
-        } else {
-            let later = now
-                .iter()
-                .filter(|(step, _)| *step > subject)
-                .take_while(|(step, _)| !is_import(*step) || *step == other);
-            let is_addressed = |edit: &Edit| {
-                !matches!(
-                    edit,
-                    Edit::UpdateAll(..) | Edit::Resize(_) | Edit::Import(_)
-                )
-            };
-            later
-                .filter(|(step, edit)| *step > other && is_addressed(edit))
-                .map(|&(step, _)| step)
-                .next()
+        let doubtful = match self.is_import(subject) {
+            true => self.first_edit_that_differs(subject, target)?,
+            false => self.first_addressed_edit(subject, other)?,
         };
         doubtful.map_or(Ok(()), |step| {
             Err(HistoryError::Stranded {
@@ -118,33 +84,92 @@ impl History {
         })
     }
 
+    fn is_import(&self, step: StepId) -> bool {
+        self.steps.edit(step).and_then(Edit::as_import).is_some()
+    }
+
+    /// For an import, the first other edit that moves lines and that a later revert on the current
+    /// line is about. For such an edit, the first import.
+    fn first_reverted_of_other_kind(&self, subject: StepId) -> Option<StepId> {
+        let moves_lines = |step: &StepId| self.steps.movers.contains_key(step);
+        let reverts = self
+            .steps
+            .reverts
+            .range(Some(subject).filter(moves_lines)?..)
+            .map(|(&revert, _)| revert);
+        let subjects = reverts
+            .filter(|&revert| self.tree().leads_to(revert, self.head()))
+            .map(|revert| self.steps.subject(revert));
+        subjects
+            .filter(moves_lines)
+            .filter(|&other| self.is_import(other) != self.is_import(subject))
+            .min()
+    }
+
+    /// The first edit that would have another address once `target`, which is about `import`, is reverted.
+    fn first_edit_that_differs(
+        &self,
+        import: StepId,
+        target: StepId,
+    ) -> Result<Option<StepId>, HistoryError> {
+        let (now, then) = (
+            self.edits_in_effect(self.head(), None)?,
+            self.edits_in_effect(self.head(), Some(target))?,
+        );
+        let texts = self.pool().texts();
+        let [now, then] = [&now, &then].map(|edits| {
+            edits
+                .iter()
+                .filter(|(step, _)| *step != import)
+                .map(|(step, edit)| (*step, edit.spell(&texts)))
+        });
+        Ok(now
+            .zip(then)
+            .find(|(now, then)| now != then)
+            .map(|(now, then)| now.0.min(then.0)))
+    }
+
+    /// The first edit with a letter or a number in it that comes after both `mover` and `import`, and
+    /// before any other import.
+    fn first_addressed_edit(
+        &self,
+        mover: StepId,
+        import: StepId,
+    ) -> Result<Option<StepId>, HistoryError> {
+        let edits = self.edits_in_effect(self.head(), None)?;
+        let later = edits.iter().filter(|(step, _)| *step > mover);
+        let mut later = later.take_while(|(step, _)| !self.is_import(*step) || *step == import);
+        let is_addressed = |edit: &Edit| edit.follow(&Follower::untraceable()).is_err();
+        Ok(later
+            .find(|(step, edit)| *step > import && is_addressed(edit))
+            .map(|&(step, _)| step))
+    }
+
     /// What each step after `since` does on the current line, as if `without` were reverted.
     fn effects(&self, since: StepId, without: Option<StepId>) -> Result<Effects, HistoryError> {
-        let (route, mut snapshot) = self.plan(self.head(), without, since);
-        let (layout, table) = (snapshot.table.layout().clone(), &mut snapshot.table);
+        let (route, built) = self.shortest_route(self.head(), without, since);
+        let (mut table, mut walk) = (built.table, Walk::new(&self.steps, &route));
         let mut effects = Effects {
             by_step: BTreeMap::new(),
             stopped_at: None,
         };
         let started = Instant::now();
-        self.steps.walk(&route, &layout, |stop| {
+        for step in route.steps() {
             self.progress.check()?;
-            let before = (stop.step > since && !stop.edits.is_empty()).then(|| table.clone());
-            stop.apply_to(table)?;
-            let Some(before) = before else {
-                return Ok(ControlFlow::Continue(()));
+            let Some(edit) = walk.edit(step, table.layout())? else {
+                continue;
             };
-            effects
-                .by_step
-                .insert(stop.step, Diff::new(&before, table, 0));
-            let spent = effects.by_step.len() >= MOST_COMPARED || started.elapsed() > PATIENCE;
-            effects.stopped_at = Some(stop.step).filter(|&step| spent && step != self.head());
-            Ok(if spent {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        })?;
+            let before = (step > since).then(|| table.clone());
+            edit.apply(&mut table, &self.progress)
+                .map_err(|cause| HistoryError::misfit(step, cause))?;
+            let Some(before) = before else { continue };
+            let diff = Diff::new(&before, &table, 0, &self.progress)?;
+            effects.by_step.insert(step, (diff.changed, diff.digest));
+            if effects.by_step.len() >= MOST_COMPARED || started.elapsed() > PATIENCE {
+                effects.stopped_at = Some(step).filter(|&step| step != self.head());
+                break;
+            }
+        }
         Ok(effects)
     }
 }

@@ -9,20 +9,23 @@ use crate::table::{Span, Table, Work};
 const INTERVAL: Work = 12_288;
 /// How many slots each of the two sets may keep alive beside a small table: about 48 MB.
 const BUDGET: u64 = 6 << 20;
-/// Weights leave out groups and aliases, so there are limits by count as well.
+/// Weights leave out the aliases and the groups' lists, so there are limits by count as well.
 const MOST_CHECKPOINTS: usize = 128;
 const MOST_RECENT: usize = 48;
+/// After less work than this since a checkpoint, a table is not worth measuring.
+const SLIGHT: Work = 1024;
 
+/// A step's table.
 #[derive(Clone)]
-pub(super) struct Snapshot {
+pub(super) struct Built {
     pub(super) table: Table,
     /// The work of replaying to here from a checkpoint.
     pub(super) debt: Work,
 }
 
 struct Held {
-    snapshot: Snapshot,
-    /// An upper estimate of the slots that only this snapshot keeps alive.
+    built: Built,
+    /// The slots that it does not share with the held step before it.
     weight: u64,
 }
 
@@ -32,16 +35,18 @@ pub(super) struct Snapshots {
     /// Around where the session has just been.
     recent: BTreeMap<StepId, Held>,
     interval: Work,
+    /// The work that the checkpoints cover.
+    covered: Work,
     /// Of the table at the last checkpoint.
     footprint: u64,
 }
 
 impl Snapshots {
-    pub(super) fn new(empty: Snapshot) -> Snapshots {
+    pub(super) fn new(empty: Built) -> Snapshots {
         let checkpoints = BTreeMap::from([(
             StepId::START,
             Held {
-                snapshot: empty,
+                built: empty,
                 weight: 0,
             },
         )]);
@@ -49,6 +54,7 @@ impl Snapshots {
             checkpoints,
             recent: BTreeMap::new(),
             interval: INTERVAL,
+            covered: 0,
             footprint: 0,
         }
     }
@@ -63,29 +69,45 @@ impl Snapshots {
         latest(&self.checkpoints).max(latest(&self.recent))
     }
 
-    pub(super) fn get(&self, step: StepId) -> Option<&Snapshot> {
+    pub(super) fn get(&self, step: StepId) -> Option<&Built> {
         self.checkpoints
             .get(&step)
             .or_else(|| self.recent.get(&step))
-            .map(|held| &held.snapshot)
+            .map(|held| &held.built)
     }
 
     /// Makes `step` a checkpoint if getting there has become costly. A larger table gets fewer,
     /// because each one ends up as a copy of much of it.
     #[inline]
-    pub(super) fn offer(&mut self, step: StepId, snapshot: &mut Snapshot) {
-        if snapshot.debt >= self.interval.max(self.footprint / 8) {
-            self.checkpoint(step, snapshot);
+    pub(super) fn offer(&mut self, step: StepId, built: &mut Built) {
+        if built.debt >= self.interval.max(self.footprint / 8) {
+            self.checkpoint(step, built);
         }
     }
 
-    /// Holds `step` for a while. `work` is how far it is from another held step.
-    pub(super) fn remember(&mut self, step: StepId, snapshot: &Snapshot, work: Work) {
+    /// Holds `step` for a while.
+    pub(super) fn remember(&mut self, step: StepId, built: &Built) {
+        if self.get(step).is_some() {
+            return;
+        }
+        let before = self
+            .latest(Span::between(0, step.0))
+            .and_then(|before| self.get(before));
+        let weight = match before {
+            // At worst each unit of work copied a leaf.
+            Some(before) if (before.debt..before.debt + SLIGHT).contains(&built.debt) => {
+                64 * (built.debt - before.debt)
+            }
+            Some(before) if self.footprint > BUDGET / MOST_RECENT as u64 => {
+                built.table.footprint_beside(&before.table)
+            }
+            _ => self.footprint,
+        };
         self.recent.insert(
             step,
             Held {
-                snapshot: snapshot.clone(),
-                weight: self.weigh(work),
+                built: built.clone(),
+                weight,
             },
         );
         while self.recent.len() > MOST_RECENT
@@ -100,29 +122,39 @@ impl Snapshots {
     }
 
     #[cold]
-    fn checkpoint(&mut self, step: StepId, snapshot: &mut Snapshot) {
-        self.footprint = snapshot.table.footprint();
-        let weight = self.weigh(std::mem::take(&mut snapshot.debt));
-        self.checkpoints.insert(
-            step,
-            Held {
-                snapshot: snapshot.clone(),
-                weight,
-            },
-        );
+    fn checkpoint(&mut self, step: StepId, built: &mut Built) {
+        self.footprint = built.table.footprint();
+        let debt = std::mem::take(&mut built.debt);
+        if self.checkpoints.keys().next_back() < Some(&step) {
+            self.covered += debt;
+        }
+        self.add_checkpoint(step, built.clone());
         if self.checkpoints.len() > MOST_CHECKPOINTS || self.is_over_budget(&self.checkpoints) {
-            let mut keep = false;
-            self.checkpoints.retain(|&held, _| {
-                keep = !keep;
-                keep || held == step
-            });
-            self.interval = self.interval.saturating_mul(2);
+            self.thin_out(step);
         }
     }
 
-    /// At worst each unit of work copied a leaf, and at worst the whole table was copied.
-    fn weigh(&self, work: Work) -> u64 {
-        work.saturating_mul(64).min(self.footprint) + 1024
+    fn add_checkpoint(&mut self, step: StepId, built: Built) {
+        let before = self.checkpoints.range(..step).next_back();
+        let weight = before.map_or(0, |(_, before)| {
+            built.table.footprint_beside(&before.built.table)
+        });
+        self.checkpoints.insert(step, Held { built, weight });
+    }
+
+    /// Keeps every other checkpoint, and spaces the next ones as those are.
+    fn thin_out(&mut self, newest: StepId) {
+        for (index, (step, held)) in std::mem::take(&mut self.checkpoints)
+            .into_iter()
+            .enumerate()
+        {
+            if index % 2 == 0 || step == newest {
+                self.add_checkpoint(step, held.built);
+            }
+        }
+        self.interval = self
+            .interval
+            .max(self.covered / self.checkpoints.len() as u64);
     }
 
     fn is_over_budget(&self, held: &BTreeMap<StepId, Held>) -> bool {

@@ -1,10 +1,11 @@
-//! The record of all steps, and which of them are in effect on a line.
+//! The record of all steps, and of how they moved lines.
 
 use std::collections::BTreeMap;
 
 use super::error::HistoryError;
 use super::tree::{StepId, Tree};
-use crate::table::{Edit, Layout, Span};
+use crate::edits::{Edit, Movement};
+use crate::table::{Layout, LineChange};
 
 #[derive(Clone)]
 pub(crate) enum Step {
@@ -12,23 +13,30 @@ pub(crate) enum Step {
     Revert(StepId),
 }
 
+/// A step after which lines may stand elsewhere than before it.
+#[derive(Clone)]
+pub(super) enum Mover {
+    /// What an edit did to the layout that it was typed in. One that goes by content is listed even
+    /// if it moved nothing, since after a revert it may.
+    Edit(Vec<LineChange>),
+    /// The layout that a revert left. Of one read from a log it is worked out only when an edit is
+    /// made on it, since nothing else needs it.
+    Revert(Option<Layout>),
+}
+
+impl Mover {
+    pub(super) fn of(movement: Movement, changes: Vec<LineChange>) -> Option<Mover> {
+        (!matches!(movement, Movement::None)).then_some(Mover::Edit(changes))
+    }
+}
+
 pub(super) struct Steps {
     pub(super) tree: Tree,
     /// Step `n` is at index `n - 1`.
     list: Vec<Step>,
     /// Each revert and its target.
-    reverts: BTreeMap<StepId, StepId>,
-    /// The steps that move lines. A revert of such a step is one too, and has the layout that it left.
-    pub(super) movers: BTreeMap<StepId, Option<Layout>>,
-}
-
-/// How to get from one step's table to a later one's.
-pub(super) struct Route {
-    pub(super) start: StepId,
-    /// The line after `start`, oldest first.
-    pub(super) spans: Vec<Span>,
-    /// The steps to leave out, each with the revert that cancels it.
-    pub(super) cancelled: BTreeMap<StepId, StepId>,
+    pub(super) reverts: BTreeMap<StepId, StepId>,
+    pub(super) movers: BTreeMap<StepId, Mover>,
 }
 
 impl Steps {
@@ -44,6 +52,14 @@ impl Steps {
     #[inline]
     pub(super) fn get(&self, step: StepId) -> Option<&Step> {
         self.list.get(step.0.checked_sub(1)? as usize)
+    }
+
+    #[inline]
+    pub(super) fn edit(&self, step: StepId) -> Option<&Edit> {
+        match self.get(step)? {
+            Step::Edit(edit) => Some(edit),
+            Step::Revert(_) => None,
+        }
     }
 
     /// The edit that `step` is about in the end: itself, or what it reverts, or what that reverts.
@@ -68,104 +84,46 @@ impl Steps {
     }
 
     #[inline(always)]
-    pub(super) fn add_edit(&mut self, edit: Edit) -> StepId {
+    pub(super) fn add_edit(&mut self, edit: Edit, mover: Option<Mover>) -> StepId {
         let step = self.tree.grow();
-        if edit.moves_lines() {
-            self.add_mover(step, None);
+        if let Some(mover) = mover {
+            self.movers.insert(step, mover);
         }
         self.list.push(Step::Edit(edit));
         step
     }
 
-    /// `layout` is needed if `target` is a mover.
+    /// `layout` is the one that the revert leaves, if that is known.
     pub(super) fn add_revert(&mut self, target: StepId, layout: Option<Layout>) -> StepId {
         let step = self.tree.grow();
-        if self.movers.contains_key(&target) {
-            self.add_mover(step, layout);
+        // Even a revert of a mere value moves lines, if a later edit goes by that value.
+        if self.movers.range(self.subject(target)..).next().is_some() {
+            self.movers.insert(step, Mover::Revert(layout));
         }
         self.reverts.insert(step, target);
         self.list.push(Step::Revert(target));
         step
     }
 
-    #[cold]
-    fn add_mover(&mut self, step: StepId, layout: Option<Layout>) {
-        self.movers.insert(step, layout);
+    /// Whether `step` is a revert whose layout has not been worked out yet.
+    pub(super) fn lacks_layout(&self, step: StepId) -> bool {
+        matches!(self.get(step), Some(Step::Revert(_)))
+            && matches!(self.movers.get(&step), Some(Mover::Revert(None)))
     }
 
-    /// Fails with the reason unless `step` is in effect at the head.
-    pub(super) fn check_in_effect(&self, step: StepId) -> Result<(), HistoryError> {
-        let head = self.tree.head();
-        if self.check(step)? == StepId::START {
-            return Err(HistoryError::NotAnEdit);
-        }
-        if !self.tree.leads_to(step, head) {
-            let undone = self.tree.onward(head).any(|span| span.contains(step.0));
-            return Err(if undone {
-                HistoryError::Undone(step)
-            } else {
-                HistoryError::OtherBranch(step)
-            });
-        }
-        let before = |span: Span| {
-            span.overlap(Span::between(0, step.0 - 1))
-                .map(|span| StepId(span.last))
-        };
-        match self.route(head, None, before).cancelled.get(&step) {
-            Some(&by) => Err(HistoryError::Reverted { step, by }),
-            None => Ok(()),
+    /// Keeps the layout that `step` left, if it lacks it.
+    pub(super) fn note_layout(&mut self, step: StepId, layout: &Layout) {
+        if self.lacks_layout(step) {
+            self.movers
+                .insert(step, Mover::Revert(Some(layout.clone())));
         }
     }
 
-    /// The route to the table of `end`, as if `without` were reverted there.
-    ///
-    /// It starts at the latest step that `held` offers and that no later revert reaches back to,
-    /// or else at step 0. So however many reverts a line has, one replay gives its table.
-    pub(super) fn route(
-        &self,
-        end: StepId,
-        without: Option<StepId>,
-        held: impl Fn(Span) -> Option<StepId>,
-    ) -> Route {
-        let mut cancelled: BTreeMap<StepId, StepId> = without
-            .map(|step| (step, StepId(u32::MAX)))
-            .into_iter()
-            .collect();
-        let mut spans = Vec::new();
-        let start = 'search: {
-            for span in self.tree.line(end) {
-                let mut reverts = self
-                    .reverts
-                    .range(StepId(span.first)..=StepId(span.last))
-                    .rev();
-                let mut upper = span.last;
-                loop {
-                    let revert = reverts.next();
-                    let lower = revert.map_or(span.first, |(step, _)| step.0);
-                    let untouched = cancelled
-                        .first_key_value()
-                        .map_or(upper, |(step, _)| upper.min(step.0 - 1));
-                    if let Some(start) = Span::new(lower, untouched).and_then(&held) {
-                        spans.extend(Span::new(start.0 + 1, span.last));
-                        break 'search start;
-                    }
-                    let Some((&revert, &target)) = revert else {
-                        break;
-                    };
-                    if !cancelled.contains_key(&revert) {
-                        cancelled.insert(target, revert);
-                    }
-                    upper = revert.0 - 1;
-                }
-                spans.extend(Span::new(span.first.max(1), span.last));
-            }
-            StepId::START
-        };
-        spans.reverse();
-        Route {
-            start,
-            spans,
-            cancelled,
+    /// The layout that a step left, if it is a revert that keeps it.
+    pub(super) fn kept_layout(&self, step: StepId) -> Option<&Layout> {
+        match self.movers.get(&step)? {
+            Mover::Revert(layout) => layout.as_ref(),
+            Mover::Edit(_) => None,
         }
     }
 }

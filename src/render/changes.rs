@@ -5,7 +5,7 @@ use super::{BOLD, DIM, MARK, NEW, OLD, Page};
 use crate::history::{Cause, Reason, StepId};
 use crate::phrase::count;
 use crate::session::Reverted;
-use crate::table::{Cell, CellChange, Diff, Dimension, Span, Value};
+use crate::table::{Cell, CellChange, Diff, Dimension, MovedLines, Span, Value};
 use crate::text::{cut, pad, width};
 
 const SEE_ALL: &str = "to list all, send a script's output to a file or a pipe";
@@ -69,47 +69,80 @@ impl Page<'_> {
         }
     }
 
-    fn differences(&mut self, diff: &Diff, indent: &str) {
-        let lines = |&(dimension, span): &(Dimension, Span), verb: &str| {
+    /// A line for each difference in size, lines and merges.
+    fn structure(&self, diff: &Diff, indent: &str) -> impl Iterator<Item = String> {
+        let lines = |dimension: Dimension, span: Span| {
+            let plural = if span.len() == 1 { "" } else { "s" };
             format!(
-                "{}{} {} {verb}",
+                "{}{plural} {}",
                 dimension.noun(),
-                if span.len() == 1 { "" } else { "s" },
                 dimension.span_label(span)
             )
         };
-        let merge = |verb: &str, shape: &dyn std::fmt::Display| {
-            self.fit(&format!("{verb} {shape}"), indent.len())
-        };
-        let structure = (diff
+        let transposed = diff
+            .transposed
+            .then(|| (MARK, "rows and columns swapped".into()));
+        let deleted = diff
+            .deleted
+            .iter()
+            .map(move |&(dimension, span)| (OLD, lines(dimension, span) + " deleted"));
+        let inserted = diff
+            .inserted
+            .iter()
+            .map(move |&(dimension, span)| (NEW, lines(dimension, span) + " inserted"));
+        let moved = diff.moved.iter().map(
+            move |&MovedLines {
+                      dimension,
+                      from,
+                      to,
+                  }| {
+                (
+                    MARK,
+                    format!(
+                        "{} moved to {}",
+                        lines(dimension, from),
+                        dimension.span_label(to)
+                    ),
+                )
+            },
+        );
+        let reshaped = diff.reshaped.iter().map(|(was, is)| {
+            let verb = if is.area() < was.area() {
+                "shrank"
+            } else {
+                "grew"
+            };
+            (MARK, format!("the merge {was} {verb} to {is}"))
+        });
+        let unmerged = diff
+            .unmerged
+            .iter()
+            .map(|shape| (OLD, format!("unmerged {shape}")));
+        let merged = diff
+            .merged
+            .iter()
+            .map(|shape| (NEW, format!("merged {shape}")));
+        let all = transposed
+            .into_iter()
+            .chain(deleted)
+            .chain(inserted)
+            .chain(moved)
+            .chain(reshaped)
+            .chain(unmerged)
+            .chain(merged);
+        let resized = diff
             .resized
             .iter()
-            .map(|(old, new)| format!("size {old} -> {new}")))
-        .chain(
-            diff.deleted
-                .iter()
-                .map(|deleted| self.look.paint(OLD, lines(deleted, "deleted"))),
+            .map(|(old, new)| format!("size {old} -> {new}"));
+        resized.chain(
+            all.map(move |(style, line)| self.look.paint(style, self.fit(&line, indent.len()))),
         )
-        .chain(
-            diff.inserted
-                .iter()
-                .map(|inserted| self.look.paint(NEW, lines(inserted, "inserted"))),
-        )
-        .chain(
-            diff.unmerged
-                .iter()
-                .map(|shape| self.look.paint(OLD, merge("unmerged", shape))),
-        )
-        .chain(
-            diff.merged
-                .iter()
-                .map(|shape| self.look.paint(NEW, merge("merged", shape))),
-        );
-        let total = diff.resized.iter().len()
-            + diff.deleted.len()
-            + diff.inserted.len()
-            + diff.unmerged.len()
-            + diff.merged.len();
+    }
+
+    fn differences(&mut self, diff: &Diff, indent: &str) {
+        let structure = self.structure(diff, indent);
+        let total =
+            diff.resized.iter().len() + usize::from(diff.transposed) + diff.structure_count();
 
         // Neither kind of line may crowd the other off the screen.
         let most = self.look.detail().most;
@@ -196,7 +229,14 @@ impl Page<'_> {
             }
             Reason::Unmerged { new: None, .. } => "unmerged it".into(),
             Reason::Unmerged { new, .. } => format!("unmerged it, keeping {}", self.value(new)),
-            Reason::Filled(from, text) => format!("copied {} from {from}", self.value(Some(text))),
+            Reason::Copied { from, old, new } if old == new => {
+                format!("copied {} from {from}", self.value(Some(new)))
+            }
+            Reason::Copied { from, old, new } => format!(
+                "made {} from {} in {from}",
+                self.value(Some(new)),
+                self.value(Some(old))
+            ),
             Reason::Moved {
                 from,
                 to,

@@ -1,65 +1,113 @@
-//! `help`, from the command catalog.
+//! `help`, from the commands' signatures.
 
 use super::wrap::wrap;
-use super::{BOLD, MERGED, Page};
-use crate::command::{CATALOG, Spec};
-use crate::text::pad;
+use super::{BOLD, DIM, MERGED, Page};
+use crate::command::{GUIDES, Guide, Heading, HelpPage, TOPICS, signatures};
+use crate::syntax::{Kind, Signature};
+use crate::text::{pad, width};
 
 const TEXT_WIDTH: usize = 76;
+const HEADING_WIDTH: usize = 10;
 
-/// The words in capitals that stand for more than they say.
-const TERMS: [(&str, &str); 3] = [
-    ("CELL", "CELL is ROW COL or B2."),
+/// The arguments that stand for more than they say.
+const TERMS: [(&[Kind], &str); 2] = [
+    (&[Kind::Cell], "CELL is ROW COL or B2."),
     (
-        "RANGE",
-        "RANGE is B2, B2:D5, B:D, 2:5, B4:B (from B4 down) or all.",
-    ),
-    (
-        "STEP",
+        &[Kind::Step, Kind::AtStep],
         "STEP is a number, a tag, \"10m ago\" or \"2026-12-25 14:00\".",
     ),
 ];
 
 impl Page<'_> {
-    pub(super) fn overview(&mut self) {
-        let mut topics: Vec<&str> = Vec::new();
-        for spec in CATALOG {
-            if !topics.contains(&spec.topic) {
-                topics.push(spec.topic);
-            }
+    pub(super) fn help(&mut self, page: HelpPage) {
+        match page {
+            HelpPage::Overview => self.overview(),
+            HelpPage::Topic(heading) => self.topic(heading),
+            HelpPage::Guide(guide) => self.guide(guide),
+            HelpPage::Command(signature) => self.explain(signature),
         }
-        for topic in topics {
-            self.line(self.look.paint(BOLD, topic));
-            let specs: Vec<&Spec> = CATALOG.iter().filter(|spec| spec.topic == topic).collect();
-            for pair in specs.chunks(2) {
-                let entry = |spec: &&Spec| {
-                    format!(
-                        " {} {}",
-                        self.look.paint(MERGED, pad(spec.name, 7)),
-                        pad(spec.summary, 31)
-                    )
-                };
-                self.line(pair.iter().map(entry).collect::<String>());
-            }
-        }
-        self.aside("`help merge` explains one command, with an example. Tab completes.");
     }
 
-    pub(super) fn explain(&mut self, spec: &Spec) {
-        spec.usages()
-            .for_each(|usage| self.line(self.look.paint(BOLD, usage)));
-        let terms = TERMS
+    fn overview(&mut self) {
+        for heading in TOPICS {
+            let names: Vec<&str> = commands_of(heading)
+                .map(|signature| signature.name)
+                .collect();
+            let mut label = self.look.paint(BOLD, pad(heading.name, HEADING_WIDTH));
+            for names in wrap(&names.join(" "), TEXT_WIDTH - HEADING_WIDTH) {
+                self.line(format!("{label}{}", self.look.paint(MERGED, names)));
+                label = pad("", HEADING_WIDTH);
+            }
+            self.line(format!(
+                "{label}  {}",
+                self.look.paint(DIM, heading.examples.join("  ·  "))
+            ));
+        }
+        let guides: Vec<String> = GUIDES
             .iter()
-            .filter(|(term, _)| spec.forms.iter().any(|form| form.contains(term)));
-        let paragraphs = [spec.about]
-            .into_iter()
-            .chain(terms.map(|&(_, meaning)| meaning));
-        paragraphs
-            .flat_map(|text| wrap(text, TEXT_WIDTH))
-            .for_each(|line| self.line(format!("  {line}")));
+            .map(|guide| format!("`help {}`", guide.name))
+            .collect();
+        self.line("`help merge` explains a command, and `help cleaning` a group. Tab completes.");
+        self.line(format!("The language: {}.", guides.join(", ")));
+    }
+
+    fn topic(&mut self, heading: &Heading) {
+        for signature in commands_of(heading) {
+            self.line(format!(
+                "{} {}",
+                self.look.paint(MERGED, pad(signature.name, HEADING_WIDTH)),
+                signature.summary
+            ));
+        }
+        self.aside("`help COMMAND` explains one, with an example.");
+    }
+
+    fn guide(&mut self, guide: &Guide) {
+        self.line(self.look.paint(BOLD, guide.lead));
+        let columns = guide
+            .rows
+            .iter()
+            .map(|(typed, _)| width(typed))
+            .max()
+            .unwrap_or(0);
+        for (typed, meaning) in guide.rows {
+            self.line(format!(
+                "  {}  {meaning}",
+                self.look.paint(MERGED, pad(typed, columns))
+            ));
+        }
+        self.paragraph(guide.note, "");
+    }
+
+    fn explain(&mut self, signature: &Signature) {
+        for usage in signature.usages() {
+            self.line(self.look.paint(BOLD, usage));
+        }
+        self.paragraph(signature.about, "  ");
+        let takes_any = |kinds: &[Kind]| kinds.iter().any(|&kind| signature.takes(kind));
+        for (_, meaning) in TERMS.iter().filter(|(kinds, _)| takes_any(kinds)) {
+            self.paragraph(meaning, "  ");
+        }
         self.line(format!(
             "  example: {}",
-            self.look.paint(MERGED, spec.example)
+            self.look.paint(MERGED, signature.example)
         ));
+        let guides = GUIDES.iter().filter(|guide| takes_any(guide.kinds));
+        let guides: Vec<String> = guides
+            .map(|guide| format!("`help {}`", guide.name))
+            .collect();
+        if !guides.is_empty() {
+            self.aside(format!("  see also: {}", guides.join(", ")));
+        }
     }
+
+    fn paragraph(&mut self, text: &str, indent: &str) {
+        for line in wrap(text, TEXT_WIDTH) {
+            self.line(format!("{indent}{line}"));
+        }
+    }
+}
+
+fn commands_of(heading: &Heading) -> impl Iterator<Item = &'static Signature> {
+    signatures().filter(|signature| signature.topic == heading.topic)
 }

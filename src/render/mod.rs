@@ -20,7 +20,7 @@ pub(crate) use sessions::sessions;
 use crate::error::Error;
 use crate::history::History;
 use crate::phrase::thousands;
-use crate::session::{Answer, Detail, Done, Session};
+use crate::session::{Answer, Detail, Session};
 use crate::table::{Texts, Value};
 use crate::text::{self, cut, escape, escape_block, width};
 
@@ -172,17 +172,9 @@ impl<'a> Page<'a> {
             Answer::Document(ref text) => self.write(text),
             Answer::Stream(_) => {}
             Answer::Ball(ref game) => self.write(&ball(game)),
-            Answer::Help(None) => self.overview(),
-            Answer::Help(Some(spec)) => self.explain(spec),
+            Answer::Help(page) => self.help(page),
         }
         self.written
-    }
-
-    pub(crate) fn done(mut self, done: &Done) {
-        match done {
-            Done::Reverted(reverted) => self.reverted(reverted, false),
-            _ => self.line(ack::describe(done, self.history)),
-        }
     }
 
     /// A line of prose, which breaks between words on a narrow screen.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{BOLD, DIM, MARK, Page};
-use crate::command::spell;
 use crate::history::{History, Step, StepId, Tree};
 use crate::text::{pad, quote, width};
 
@@ -13,7 +12,7 @@ const DEEPEST: usize = 10;
 /// The command that made a step.
 pub(super) fn command_of(history: &History, step: StepId) -> String {
     match history.step(step) {
-        Some(Step::Edit(edit)) => spell(edit, &history.pool().texts()),
+        Some(Step::Edit(edit)) => edit.spell(&history.pool().texts()),
         Some(Step::Revert(target)) => format!("revert {target}"),
         None => "the empty table".into(),
     }
@@ -102,7 +101,7 @@ impl Page<'_> {
         };
 
         let mut marks = Marks {
-            reverted: self.history.reverted(),
+            reverted: self.history.reverted(self.history.head()),
             tags: BTreeMap::new(),
         };
         for (name, &step) in self.history.tags() {

@@ -4,6 +4,7 @@
 //! small commands. Any other line, and any bad one, is left for the runner to parse in its turn.
 
 use crate::command::{self, Command};
+use crate::edits::Edit;
 use crate::error::Result;
 use crate::table::{Cell, Pool, SmallEdit, Texts, Translation};
 
@@ -39,7 +40,7 @@ impl Batch {
         let unfinished = (!text.is_empty() && !text.ends_with(['\n', '\r'])).then_some(text.len());
         for end in line_ends(text.as_bytes()).chain(unfinished) {
             lines.push(match command::parse(&text[start..end], &pool) {
-                Ok(Some(Command::Edit(edit))) if let Some(edit) = edit.small() => Line::Edit(edit),
+                Ok(Some(Command::Edit(Edit::Small(edit)))) => Line::Edit(edit),
                 Ok(Some(Command::Print(cell, None))) => Line::Print(cell),
                 _ => Line::Unparsed { start, end },
             });
@@ -73,7 +74,7 @@ impl<'a> Reader<'a> {
         pool: &Pool,
     ) -> Result<Option<(Command, &'a str)>> {
         let command = match line {
-            Line::Edit(edit) => Command::Edit(self.values.edit(edit, pool)?),
+            Line::Edit(edit) => Command::Edit(Edit::Small(self.values.edit(edit, pool)?)),
             Line::Print(cell) => Command::Print(cell, None),
             Line::Unparsed { start, end } => {
                 let text = &self.batch.text[start..end];

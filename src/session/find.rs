@@ -7,13 +7,15 @@ use std::collections::BinaryHeap;
 use memchr::memmem::Finder;
 
 use crate::progress::Progress;
-use crate::table::{Cell, Dimension, Rect, Span, Table, TextId};
+use crate::table::{Cell, Dimension, Rect, Shape, Span, Table, TextId};
 
 /// A search of one table. It holds no results, so their number costs no memory.
 pub(crate) struct Search {
     table: Table,
     /// `None` if no cell is to be searched.
     pub(crate) within: Option<Rect>,
+    /// The cells to search, which may be only a part of `within`.
+    area: Option<Shape>,
     wanted: Finder<'static>,
     /// By text id, for the texts that have been tried: one long text may fill a million cells.
     verdicts: RefCell<Vec<Option<bool>>>,
@@ -23,12 +25,15 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn new(
         table: Table,
-        within: Option<Rect>,
+        area: Option<Shape>,
         wanted: &str,
         progress: Progress,
     ) -> Search {
         Search {
-            within: within.and_then(|rect| rect.overlap(table.used().rect()?)),
+            within: area
+                .as_ref()
+                .and_then(|area| area.hull().overlap(table.used().rect()?)),
+            area,
             table,
             wanted: Finder::new(wanted).into_owned(),
             verdicts: RefCell::default(),
@@ -67,8 +72,13 @@ impl Search {
 
     /// The matches within `rect`, as pieces of columns.
     fn runs(&self, rect: Rect) -> impl Iterator<Item = (Rect, TextId)> {
-        self.table
-            .values(rect)
+        let parts = self
+            .area
+            .iter()
+            .flat_map(Shape::rects)
+            .filter_map(move |part| part.overlap(rect));
+        parts
+            .flat_map(|part| self.table.values(part))
             .take_while(|_| self.progress.check().is_ok())
             .filter(|&(_, text)| self.matches(text))
     }

@@ -1,16 +1,16 @@
 //! The `import` command: a table file becomes one step.
 
 use std::fs;
-use std::rc::Rc;
 
 use super::recipe::are_edits;
 use super::{Done, Session};
 use crate::clock::Time;
+use crate::edits::Edit;
 use crate::error::{Error, Result};
 use crate::formats::{self, ImportOptions};
 use crate::history::Event;
 use crate::phrase::count;
-use crate::table::{Edit, Import, Size};
+use crate::table::Import;
 
 impl Session {
     pub(super) fn import(
@@ -22,17 +22,12 @@ impl Session {
         let read = formats::import(&path, options, &self.progress)?;
         let import = Import::new(read.source, &read.sheet, self.history.pool())
             .map_err(|error| Error::new(error).at(&path))?;
-        let (sheet, hidden, used) = (
-            import.source.sheet.clone(),
-            import.hidden,
-            import.table.used(),
-        );
-        let merges = import.table.group_count();
-        let is_script = used.cols == 1 && are_edits(read.sheet.texts.iter().take(3));
-        let replaced = self.history.hold_table()?.used() != Size::default();
+        let hidden = import.hidden;
+        let is_script = import.table.used().cols == 1 && are_edits(read.sheet.texts.iter().take(3));
+        let answer = import.answer(&self.history.hold_table()?);
 
         let source = import.source.clone();
-        self.apply(&Event::Edit(Edit::Import(Rc::new(import))), now)?;
+        self.apply(&Event::Edit(Edit::import(import)), now)?;
         self.journal.append_import(&source, read.sheet, now);
         self.imported.extend(fs::canonicalize(&path));
 
@@ -48,12 +43,6 @@ impl Session {
                 "{path} was read as a table but looks like a script, which `source` or -f runs"
             ));
         }
-        Ok(Done::Imported {
-            path,
-            sheet,
-            used,
-            merges,
-            replaced,
-        })
+        Ok(Done::Edited(answer))
     }
 }

@@ -23,11 +23,12 @@ pub(crate) use storage::{CommitError, Storage};
 
 use crate::clock::Time;
 use crate::command::{Command, Request, StepName};
+use crate::edits::{Edit, Effect};
 use crate::error::Result;
 use crate::history::{Event, History, Move, Pace, StepId};
 use crate::progress::Progress;
 use crate::store::{Directory, Journal};
-use crate::table::{Diff, Edit, Table};
+use crate::table::Table;
 
 pub(crate) struct Session {
     history: History,
@@ -85,10 +86,10 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         match command {
-            Command::Edit(edit) if detail.acknowledge => self.edit_and_describe(edit, now, detail),
-            Command::Edit(edit) => self
+            Command::Edit(edit @ Edit::Small(_)) if !detail.acknowledge => self
                 .change(&Event::Edit(edit), now)
                 .map(|()| Outcome::Nothing),
+            Command::Edit(edit) => self.edit(edit, now, detail),
             Command::Print(cell, step) => {
                 let step = step.map(|step| self.resolve(&step, now)).transpose()?;
                 let value = self.history.value(cell, step)?;
@@ -156,7 +157,7 @@ impl Session {
                     .transpose()?;
                 self.change(&Event::Revert(target), now)?;
                 return Ok(report.map_or(Outcome::Nothing, |report| {
-                    detail.done(Done::Reverted(report))
+                    detail.done(Done::Reverted(report.into()))
                 }));
             }
             Request::Undo(count) => self.go(Move::Undo(count), now)?,
@@ -189,15 +190,22 @@ impl Session {
         Ok(())
     }
 
-    fn edit_and_describe(&mut self, edit: Edit, now: Time, detail: Detail) -> Result<Outcome> {
-        let before = self.history.hold_table()?;
+    #[inline(never)]
+    fn edit(&mut self, edit: Edit, now: Time, detail: Detail) -> Result<Outcome> {
+        let before = detail
+            .acknowledge
+            .then(|| self.history.hold_table())
+            .transpose()?;
         self.change(&Event::Edit(edit.clone()), now)?;
-        let table = self.history.table()?.clone();
-        Ok(detail.done(Done::Edited {
-            edit,
-            diff: Diff::new(&before, &table, 0),
-            table,
-        }))
+        self.warnings.extend(self.history.take_warnings());
+        let Some(before) = before else {
+            return Ok(Outcome::Nothing);
+        };
+        let answer = match Effect::new(before, self.history.table()?.clone(), &self.progress) {
+            Ok(effect) => edit.answer(&effect),
+            Err(_) => "it was made before Ctrl-C came, and `undo` takes it back".into(),
+        };
+        Ok(detail.done(Done::Edited(answer)))
     }
 
     fn go(&mut self, how: Move, now: Time) -> Result<Done> {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::Search;
 use crate::ball::Game;
-use crate::command::Spec;
+use crate::command::HelpPage;
 use crate::error::Result;
 use crate::history::{Cause, Move, Preview, StepId};
-use crate::table::{Cell, Diff, Edit, Rect, Shape, Size, Table, Value};
+use crate::table::{Cell, Diff, Rect, Shape, Size, Table, Value};
 
 /// How much the reader of an outcome wants.
 #[derive(Debug, Clone, Copy)]
@@ -65,7 +65,7 @@ pub(crate) enum Answer {
     Document(String),
     Stream(Stream),
     Ball(Game),
-    Help(Option<&'static Spec>),
+    Help(HelpPage),
 }
 
 /// Writes a file to standard output, once the log is on disk, and returns its warnings. It is
@@ -81,19 +81,9 @@ impl Answer {
 
 /// The acknowledgement of a command that changed the session or wrote a file.
 pub(crate) enum Done {
-    Edited {
-        edit: Edit,
-        diff: Diff,
-        table: Table,
-    },
-    Imported {
-        path: String,
-        sheet: Option<String>,
-        used: Size,
-        merges: usize,
-        replaced: bool,
-    },
-    Reverted(Reverted),
+    /// With what the edit says that it did.
+    Edited(String),
+    Reverted(Box<Reverted>),
     Moved {
         how: Move,
         from: StepId,

@@ -11,7 +11,8 @@ use crate::command::Query;
 use crate::error::{Error, Result};
 use crate::history::StepId;
 use crate::store::{self, Logged};
-use crate::table::{Diff, Range};
+use crate::syntax::{Letters, Range};
+use crate::table::Diff;
 
 impl Session {
     pub(super) fn query(&mut self, query: Query, now: Time, detail: Detail) -> Result<Outcome> {
@@ -40,19 +41,27 @@ impl Session {
                         &self.history.table_at(from)?,
                         &self.history.table_at(to)?,
                         detail.most.min(1_000_000),
-                    ),
+                        &self.progress,
+                    )?,
                 }
             }
-            Query::Blame(cell) => Answer::Blame {
-                cell,
-                value: self.history.value(cell, None)?,
-                causes: self.history.blame(cell)?,
-            },
+            Query::Blame(cell, step) => {
+                let step = step.map_or(Ok(head), |step| self.resolve(&step, now))?;
+                Answer::Blame {
+                    cell,
+                    value: self.history.value(cell, Some(step))?,
+                    causes: self.history.blame(cell, step)?,
+                }
+            }
             Query::Show(range, step) => {
                 let step = step.map(|step| self.resolve(&step, now)).transpose()?;
                 let table = self.history.table_at(step.unwrap_or(head))?;
                 Answer::Grid {
-                    rect: table.resolve(range.unwrap_or(Range::ALL))?,
+                    rect: range
+                        .as_ref()
+                        .unwrap_or(&Range::ALL)
+                        .resolve(&table, Letters::AsTyped)?
+                        .map(|area| area.hull()),
                     table,
                     asked: range.is_some(),
                     step,
@@ -60,9 +69,9 @@ impl Session {
             }
             Query::Merges(range) => {
                 let table = self.history.table()?;
-                let shapes = table
-                    .resolve(range)?
-                    .map(|rect| table.merges(rect))
+                let shapes = range
+                    .resolve(table, Letters::AsTyped)?
+                    .map(|area| table.merges(&area))
                     .unwrap_or_default();
                 let value = |cell| table.styled(cell).map(|(text, _)| text);
                 Answer::Merges(
@@ -74,11 +83,14 @@ impl Session {
             }
             Query::Find(text, range) => {
                 let table = self.history.table()?;
-                let (within, progress) = (table.resolve(range)?, self.progress.clone());
+                let (within, progress) = (
+                    range.resolve(table, Letters::AsTyped)?,
+                    self.progress.clone(),
+                );
                 Answer::Found(Search::new(table.clone(), within, &text, progress))
             }
             Query::Ball(game) => Answer::Ball(game),
-            Query::Help(spec) => Answer::Help(spec),
+            Query::Help(page) => Answer::Help(page),
             Query::Recipe { path, force } => return self.recipe(path, force, detail),
             Query::Export(path, options) => return self.export(path, &options, detail),
             Query::Source(path) => {
@@ -112,7 +124,12 @@ impl Session {
         let preview = self.history.preview_revert(target)?;
         Ok(Reverted {
             target,
-            diff: Diff::new(&now, &preview.table, detail.most.min(1_000_000)),
+            diff: Diff::new(
+                &now,
+                &preview.table,
+                detail.most.min(1_000_000),
+                &self.progress,
+            )?,
             preview,
         })
     }

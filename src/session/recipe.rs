@@ -6,10 +6,11 @@ use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::atomic::Draft;
-use crate::command::{self, Command, spell};
+use crate::command::{self, Command};
+use crate::edits::{Edit, Resize};
 use crate::error::{Error, ErrorKind, Result};
 use crate::store;
-use crate::table::{Edit, Pool, Size};
+use crate::table::{Pool, Size};
 use crate::text::quote;
 
 impl Session {
@@ -21,23 +22,22 @@ impl Session {
     ) -> Result<Outcome> {
         let mut edits: Vec<Edit> = self
             .history
-            .edits_in_effect(None)?
+            .edits_in_effect(self.history.head(), None)?
             .into_iter()
             .map(|(_, edit)| edit)
             .collect();
         let size = self.history.first_size();
-        match edits
-            .iter()
-            .rposition(|edit| matches!(edit, Edit::Import(_)))
-        {
-            Some(import) => drop(edits.drain(..=import)),
+        match edits.iter().rposition(|edit| edit.as_import().is_some()) {
+            Some(import) => edits = edits.split_off(import + 1),
             // The recipe will be run on a table of the usual size.
-            None if !Size::PUZZLE.holds(size.corner()) => edits.insert(0, Edit::Resize(size)),
+            None if !Size::PUZZLE.holds(size.corner()) => {
+                edits.insert(0, Edit::new(Resize { size }))
+            }
             None => {}
         }
         let script: String = edits
             .iter()
-            .map(|edit| spell(edit, &self.history.pool().texts()) + "\n")
+            .map(|edit| edit.spell(&self.history.pool().texts()) + "\n")
             .collect();
         let Some(path) = path else {
             return Ok(Answer::Document(script).into());

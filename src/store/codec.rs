@@ -1,15 +1,12 @@
 //! Between events in memory and stored records. A stored number is checked before it is trusted.
 
-use std::rc::Rc;
-
 use super::error::Damage;
+use super::frozen::{self, cell, span};
 use super::named;
 use super::record::{self, Record};
+use crate::edits::Edit;
 use crate::history::{Event, Move, StepId};
-use crate::table::{
-    Action, Cell, Dimension, Edit, Extent, Import, Pool, Range, Rect, Sheet, Size, Source, Span,
-    Style, Texts,
-};
+use crate::table::{Cell, Import, Pool, Rect, Sheet, SmallEdit, Source, Style, Texts};
 
 impl<'a> Record<'a> {
     /// For any event but an import. The arguments of a named record go into the empty `buffer`.
@@ -35,85 +32,44 @@ impl<'a> Record<'a> {
 
     #[inline(always)]
     fn of_edit(edit: &'a Edit, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
-        let along =
-            |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);
         match *edit {
-            Edit::Update(Cell { row, col }, value) => Record::Update {
+            Edit::Small(SmallEdit::Update(Cell { row, col }, value)) => Record::Update {
                 row,
                 col,
                 value: texts.of(value),
             },
-            Edit::UpdateAll(old, new) => Record::UpdateAll {
+            Edit::Small(SmallEdit::UpdateAll(old, new)) => Record::UpdateAll {
                 old: texts.get(old),
                 new: texts.of(new),
             },
-            Edit::Merge(a, b) => Record::Merge {
+            Edit::Small(SmallEdit::Merge(a, b)) => Record::Merge {
                 row1: a.row,
                 col1: a.col,
                 row2: b.row,
                 col2: b.col,
             },
-            Edit::Unmerge(Cell { row, col }) => Record::Unmerge { row, col },
-            Edit::Resize(Size { rows, cols }) => Record::Resize { rows, cols },
-            Edit::Over(ref over) => {
-                let range = record::Range {
-                    rows: stored_extent(over.0.rows),
-                    cols: stored_extent(over.0.cols),
-                };
-                match over.1 {
-                    Action::Set(value) => Record::Set {
-                        range,
-                        value: texts.of(value),
-                    },
-                    Action::Merge => Record::MergeRange { range },
-                    Action::Unmerge => Record::UnmergeRange { range, fill: false },
-                    Action::UnmergeAndFill => Record::UnmergeRange { range, fill: true },
-                    Action::Replace(old, new) => Record::Replace {
-                        range,
-                        old: texts.of(old),
-                        new: texts.of(new),
-                    },
-                    Action::Fill(dimension) => Record::Fill {
-                        range,
-                        along: along(dimension),
-                    },
-                }
-            }
-            Edit::Insert {
-                dimension,
-                before,
-                count,
-                ..
-            } => Record::Insert {
-                along: along(dimension),
-                before,
-                count,
-            },
-            Edit::Delete(dimension, Span { first, last }) => Record::Delete {
-                along: along(dimension),
-                first,
-                last,
-            },
-            Edit::Header(Span { first, last }) => Record::Header { first, last },
+            Edit::Small(SmallEdit::Unmerge(Cell { row, col })) => Record::Unmerge { row, col },
+            Edit::Planned(_) => Record::of_planned(edit, texts, buffer),
+        }
+    }
+
+    #[inline(never)]
+    fn of_planned(edit: &'a Edit, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        match edit.as_import() {
             // The event has no sheet: `Journal::append_import` is given that.
-            Edit::Import(ref import) => Record::of_import(&import.source, Sheet::default(), buffer),
+            Some(import) => Record::of_import(&import.source, Sheet::default(), buffer),
+            None => frozen::record(edit, texts)
+                .unwrap_or_else(|| Record::of_spelled(edit.spell(texts), buffer)),
         }
     }
 
     #[inline(always)]
     pub(super) fn event(&self, pool: &Pool) -> Result<Event, Damage> {
-        let over = |range: record::Range, action| {
-            let range = Range {
-                rows: extent(range.rows)?,
-                cols: extent(range.cols)?,
-            };
-            Ok::<_, Damage>(Edit::over(range, action))
-        };
-        Ok(Event::Edit(match *self {
+        Ok(Event::Edit(Edit::Small(match *self {
             Record::Update { row, col, value } => {
-                Edit::Update(cell(row, col)?, pool.intern(value)?)
+                SmallEdit::Update(cell(row, col)?, pool.intern(value)?)
             }
-            Record::UpdateAll { old, new } => Edit::UpdateAll(
+            Record::UpdateAll { old, new } => SmallEdit::UpdateAll(
                 pool.intern(old)?.ok_or(Damage::Undecodable)?,
                 pool.intern(new)?,
             ),
@@ -122,32 +78,8 @@ impl<'a> Record<'a> {
                 col1,
                 row2,
                 col2,
-            } => Edit::Merge(cell(row1, col1)?, cell(row2, col2)?),
-            Record::Unmerge { row, col } => Edit::Unmerge(cell(row, col)?),
-            Record::Resize { rows, cols } => Edit::Resize(Size { rows, cols }),
-            Record::Set { range, value } => over(range, Action::Set(pool.intern(value)?))?,
-            Record::MergeRange { range } => over(range, Action::Merge)?,
-            Record::UnmergeRange { range, fill } => over(
-                range,
-                if fill {
-                    Action::UnmergeAndFill
-                } else {
-                    Action::Unmerge
-                },
-            )?,
-            Record::Replace { range, old, new } => {
-                over(range, Action::Replace(pool.intern(old)?, pool.intern(new)?))?
-            }
-            Record::Fill { range, along } => over(range, Action::Fill(dimension(along)))?,
-            Record::Insert {
-                along,
-                before,
-                count,
-            } => Edit::insert(dimension(along), line(before)?, line(count)?),
-            Record::Delete { along, first, last } => {
-                Edit::Delete(dimension(along), span(first, last)?)
-            }
-            Record::Header { first, last } => Edit::Header(span(first, last)?),
+            } => SmallEdit::Merge(cell(row1, col1)?, cell(row2, col2)?),
+            Record::Unmerge { row, col } => SmallEdit::Unmerge(cell(row, col)?),
             Record::Import {
                 path,
                 sheet,
@@ -178,14 +110,14 @@ impl<'a> Record<'a> {
             Record::Query { line } => return Ok(Event::Query(line.into())),
             Record::Save { name } => return Ok(Event::Save(name.into())),
             Record::Load { name } => return Ok(Event::Load(name.into())),
-            Record::Start { .. } => return Err(Damage::Undecodable),
-        }))
+            _ => return frozen::edit(self, pool).map(Event::Edit),
+        })))
     }
 }
 
 pub(super) fn import_event(source: Source, sheet: &[u8], pool: &Pool) -> Result<Event, Damage> {
     let import = Import::new(source, &decode_sheet(sheet)?, pool)?;
-    Ok(Event::Edit(Edit::Import(Rc::new(import))))
+    Ok(Event::Edit(Edit::import(import)))
 }
 
 pub(super) fn encode_sheet(sheet: Sheet, bytes: &mut Vec<u8>) {
@@ -286,48 +218,4 @@ fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
         });
     }
     Ok(sheet)
-}
-
-fn stored_extent(extent: Extent) -> record::Extent {
-    match extent {
-        Extent::Used => record::Extent::Used,
-        Extent::From(first) => record::Extent::From { first },
-        Extent::Closed(Span { first, last }) => record::Extent::Closed { first, last },
-    }
-}
-
-fn extent(extent: record::Extent) -> Result<Extent, Damage> {
-    Ok(match extent {
-        record::Extent::Used => Extent::Used,
-        record::Extent::From { first } => Extent::From(line(first)?),
-        record::Extent::Closed { first, last } => Extent::Closed(span(first, last)?),
-    })
-}
-
-fn dimension(along: record::Dimension) -> Dimension {
-    match along {
-        record::Dimension::Rows => Dimension::Row,
-        record::Dimension::Cols => Dimension::Col,
-    }
-}
-
-#[inline]
-fn cell(row: u32, col: u32) -> Result<Cell, Damage> {
-    Ok(Cell {
-        row: line(row)?,
-        col: line(col)?,
-    })
-}
-
-fn span(first: u32, last: u32) -> Result<Span, Damage> {
-    Span::new(line(first)?, line(last)?).ok_or(Damage::Undecodable)
-}
-
-#[inline]
-fn line(number: u32) -> Result<u32, Damage> {
-    if (1..=Size::MAX.rows).contains(&number) {
-        Ok(number)
-    } else {
-        Err(Damage::Undecodable)
-    }
 }

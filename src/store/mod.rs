@@ -5,6 +5,7 @@ mod compare;
 mod directory;
 mod error;
 mod frame;
+mod frozen;
 mod journal;
 mod lock;
 mod log_file;

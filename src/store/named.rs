@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 use super::codec::{encode_sheet, import_event};
 use super::error::Damage;
 use super::record::{self, Record, Role};
+use crate::edits;
 use crate::history::Event;
 use crate::table::{ImportOptions, Pool, Sheet, Source};
 
@@ -20,6 +21,18 @@ impl<'a> Record<'a> {
             name,
             arguments: arguments.into(),
         }
+    }
+
+    /// The record of an edit that is spelled as `command`. It borrows `buffer`.
+    pub(super) fn of_spelled(command: String, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        let name_length = command.find(' ').unwrap_or(command.len());
+        *buffer = command.into_bytes();
+        let (name, arguments) = buffer.split_at(name_length);
+        Record::named(
+            Role::Step,
+            str::from_utf8(name).unwrap_or_default(),
+            arguments.get(1..).unwrap_or_default(),
+        )
     }
 
     /// The path of the file, if this is an import.
@@ -76,6 +89,12 @@ pub(super) fn event(
     let event = match (role, name) {
         (Role::Step, IMPORT) => {
             source(&mut arguments).and_then(|source| import_event(source, arguments, pool).ok())
+        }
+        (Role::Step, _) => {
+            let arguments = str::from_utf8(arguments).ok();
+            arguments
+                .and_then(|arguments| edits::read_spelled(name, arguments, pool))
+                .map(Event::Edit)
         }
         _ => None,
     };

@@ -8,6 +8,7 @@ use super::journal::Journal;
 use super::reader::Records;
 use super::record::Record;
 use crate::clock::Time;
+use crate::edits::Edit;
 use crate::history::{Event, History, HistoryError, Pace};
 use crate::progress::Progress;
 use crate::table::{Cell, Pool, Size, SmallEdit, Table, Texts, Translation};
@@ -66,11 +67,11 @@ pub(crate) fn replay(
                         (time, offset) = (then, at);
                         continue;
                     }
-                    Item::Edit(edit) => Event::Edit(
+                    Item::Edit(edit) => Event::Edit(Edit::Small(
                         values
                             .edit(edit, history.pool())
                             .map_err(|error| damaged(error.into()))?,
-                    ),
+                    )),
                     Item::Print(cell) => Event::Print(cell, None),
                     Item::Other(ref record) => record.event(history.pool()).map_err(damaged)?,
                 };
@@ -119,7 +120,7 @@ fn decode<'a>(
             // These cost too much to build twice.
             let is_large = matches!(record, Record::Import { .. } | Record::Named { .. });
             items.push(match (!is_large).then(|| record.event(&scratch)) {
-                Some(Ok(Event::Edit(edit))) if let Some(edit) = edit.small() => Item::Edit(edit),
+                Some(Ok(Event::Edit(Edit::Small(edit)))) => Item::Edit(edit),
                 Some(Ok(Event::Print(cell, None))) => Item::Print(cell),
                 _ => Item::Other(Box::new(record)),
             });

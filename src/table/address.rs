@@ -23,6 +23,25 @@ impl Dimension {
         }
     }
 
+    /// The other one.
+    pub(crate) fn across(self) -> Dimension {
+        self.pick(Dimension::Col, Dimension::Row)
+    }
+
+    /// The cell of one line that lies at `across` the other way.
+    pub(crate) fn cell(self, line: u32, across: u32) -> Cell {
+        self.pick(
+            Cell {
+                row: line,
+                col: across,
+            },
+            Cell {
+                row: across,
+                col: line,
+            },
+        )
+    }
+
     /// `3` or `C`.
     pub(crate) fn label(self, line: u32) -> String {
         match self {
@@ -107,21 +126,22 @@ impl Span {
         }
     }
 
-    /// What is left on either side of `hole`.
-    pub(super) fn without(self, hole: Span) -> impl Iterator<Item = Span> {
-        let before = hole
-            .first
-            .checked_sub(1)
-            .and_then(|end| Span::new(self.first, end.min(self.last)));
-        let after = hole
-            .last
-            .checked_add(1)
-            .and_then(|start| Span::new(start.max(self.first), self.last));
-        before.into_iter().chain(after)
+    /// The smallest span around both.
+    pub(crate) fn hull(self, other: Span) -> Span {
+        Span {
+            first: self.first.min(other.first),
+            last: self.last.max(other.last),
+        }
+    }
+
+    /// What is left outside of `holes`, which ascend and do not overlap.
+    pub(crate) fn without(self, holes: &[Span]) -> Vec<Span> {
+        let near = &holes[holes.partition_point(|hole| hole.last < self.first)..];
+        self.gaps(near.iter().map_while(|hole| hole.overlap(self)))
     }
 
     /// What is left between `taken`, which are ascending parts of this span.
-    pub(super) fn gaps(self, taken: impl Iterator<Item = Span>) -> Vec<Span> {
+    pub(crate) fn gaps(self, taken: impl Iterator<Item = Span>) -> Vec<Span> {
         let (mut gaps, mut next) = (Vec::new(), self.first);
         for span in taken {
             gaps.extend(Span::new(next, span.first - 1));
@@ -131,8 +151,21 @@ impl Span {
         gaps
     }
 
-    /// Joins the neighbours among ascending spans.
-    pub(super) fn coalesce(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
+    /// The same numbers, as ascending spans that neither overlap nor touch.
+    pub(crate) fn union(mut spans: Vec<Span>) -> Vec<Span> {
+        spans.sort_unstable_by_key(|span| span.first);
+        spans.dedup_by(|next, kept| {
+            let joins = next.first <= kept.last.saturating_add(1);
+            if joins {
+                kept.last = kept.last.max(next.last);
+            }
+            joins
+        });
+        spans
+    }
+
+    /// Joins each span to the one before it if it goes on from there.
+    pub(crate) fn coalesce(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
         let mut joined: Vec<Span> = Vec::new();
         for span in spans {
             match joined.last_mut() {
@@ -152,8 +185,13 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
+    pub(super) const EVERYTHING: Rect = Rect {
+        rows: Span::EVERYTHING,
+        cols: Span::EVERYTHING,
+    };
+
     /// Whole rows or whole columns of a table of `size`.
-    pub(super) fn band(dimension: Dimension, lines: Span, size: Size) -> Rect {
+    pub(crate) fn band(dimension: Dimension, lines: Span, size: Size) -> Rect {
         Rect {
             rows: Span::between(1, size.rows),
             cols: Span::between(1, size.cols),
@@ -204,15 +242,27 @@ impl Rect {
     }
 
     /// The smallest rectangle around both.
-    pub(super) fn hull(self, other: Rect) -> Rect {
-        let around = |a: Span, b: Span| Span {
-            first: a.first.min(b.first),
-            last: a.last.max(b.last),
-        };
+    pub(crate) fn hull(self, other: Rect) -> Rect {
         Rect {
-            rows: around(self.rows, other.rows),
-            cols: around(self.cols, other.cols),
+            rows: self.rows.hull(other.rows),
+            cols: self.cols.hull(other.cols),
         }
+    }
+
+    /// The same with rows for columns.
+    pub(crate) fn transposed(self) -> Rect {
+        Rect {
+            rows: self.cols,
+            cols: self.rows,
+        }
+    }
+
+    /// Each of its columns.
+    pub(crate) fn columns(self) -> impl Iterator<Item = Rect> {
+        self.cols.iter().map(move |col| Rect {
+            cols: Span::one(col),
+            ..self
+        })
     }
 
     /// The cells in reading order.

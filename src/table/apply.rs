@@ -1,102 +1,69 @@
-//! Applying an edit. Each one is checked in full before anything changes.
+//! Applying changes: all of them, or none.
 
 use super::Table;
-use super::address::{Rect, Size};
-use super::edit::{Action, Edit};
+use super::address::Size;
+use super::change::Change;
 use super::error::EditError;
-use super::grid::Slot;
-use super::range::Range;
-
-/// Roughly what an edit cost, in cells visited.
-pub(crate) type Work = u64;
+use super::meter::{Meter, Work};
 
 impl Table {
-    /// Makes the edit, or leaves the table as it was.
-    #[inline]
-    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<Work, EditError> {
-        match *edit {
-            Edit::Update(cell, value) => {
-                self.update(self.key(cell)?, value);
-                Ok(1)
-            }
-            Edit::UpdateAll(old, new) => {
-                self.aliases.replace(old, new);
-                Ok(1)
-            }
-            Edit::Merge(first, second) => Ok(self.merge(self.key(first)?, self.key(second)?)),
-            Edit::Unmerge(cell) => Ok(self.unmerge(self.key(cell)?)),
-            _ => self.apply_large(edit),
+    /// Makes the changes, or leaves the table as it was. Returns all the work that `meter` has seen.
+    pub(crate) fn apply(
+        &mut self,
+        changes: &[Change],
+        mut meter: Meter,
+    ) -> Result<Work, EditError> {
+        EditError::check_cells(changes.iter().map(Change::cells_written).sum())?;
+        // Working on a clone copies every node that is written, which would double a brief change's cost.
+        if let [change] = changes
+            && change.is_brief()
+        {
+            let mut unstoppable = Meter::default();
+            self.change(change, &mut unstoppable)?;
+            return Ok(meter.work + unstoppable.work + 1);
         }
+        let mut draft = self.clone();
+        for change in changes {
+            draft.change(change, &mut meter)?;
+        }
+        *self = draft;
+        Ok(meter.work + 1)
     }
 
-    /// Kept apart, so that the edits above do not pay for its stack frame.
-    #[inline(never)]
-    fn apply_large(&mut self, edit: &Edit) -> Result<Work, EditError> {
-        match *edit {
-            Edit::Update(..) | Edit::UpdateAll(..) | Edit::Merge(..) | Edit::Unmerge(_) => {
-                self.apply(edit)
-            }
-            Edit::Resize(size) => self.resize(size),
-            Edit::Over(ref over) => self.act(over.0, over.1),
-            Edit::Insert {
-                dimension,
-                before,
-                count,
-                ids,
-            } => self.insert(dimension, before, count, ids),
-            Edit::Delete(dimension, lines) => self.delete(dimension, lines),
-            Edit::Header(rows) => self.header(rows),
-            Edit::Import(ref import) => {
-                let size = self.size.reaching(import.table.size.corner());
+    /// Makes one change. It refuses before it changes anything, but `meter` may stop it halfway.
+    pub(crate) fn change(&mut self, change: &Change, meter: &mut Meter) -> Result<(), EditError> {
+        match *change {
+            Change::Resize(size) => self.resize(size)?,
+            Change::Set(ref area, content, _) => self.set(area, content, meter)?,
+            Change::Write(ref area, ref contents) => self.write(area, contents.as_ref(), meter)?,
+            Change::Convert(ref area, ref convert) => self.convert(area, convert, meter)?,
+            Change::ReplaceEverywhere(old, new) => self.aliases.replace(old, new),
+            Change::Fill(ref area, dimension) => self.fill(area, dimension, meter)?,
+            Change::Join(ref area) => self.join(area, meter)?,
+            Change::Dissolve { ref area, fill } => self.dissolve_all(area, fill, meter)?,
+            Change::Bridge(dimension, lines) => self.bridge(dimension, lines, meter)?,
+            Change::ClearRows(rows) => self.clear_rows(rows, meter)?,
+            Change::Lines(ref change) => self.change_lines(change, meter)?,
+            Change::Import(ref table) => {
+                let size = self.size.reaching(table.size.corner());
                 *self = Table {
                     size,
-                    ..import.table.clone()
+                    ..Table::clone(table)
                 };
-                Ok(1)
             }
         }
+        Ok(())
     }
 
-    fn resize(&mut self, size: Size) -> Result<Work, EditError> {
+    fn resize(&mut self, size: Size) -> Result<(), EditError> {
         EditError::check_size(size)?;
-        let used = self.used();
-        if size.reaching(used.corner()) != size {
-            return Err(EditError::WouldCut { size, used });
+        if !size.holds(self.size.corner()) {
+            let used = self.used();
+            if size.reaching(used.corner()) != size {
+                return Err(EditError::WouldCut { size, used });
+            }
         }
         self.size = size;
-        Ok(Work::from(used.cols) + 1)
-    }
-
-    fn act(&mut self, range: Range, action: Action) -> Result<Work, EditError> {
-        if let (Range::ALL, Action::Replace(Some(old), new)) = (range, action) {
-            return self.apply(&Edit::UpdateAll(old, new));
-        }
-        let Some(rect) = self.resolve(range)? else {
-            return Ok(1);
-        };
-        // The other actions touch only the cells in use, however large the range.
-        if matches!(
-            action,
-            Action::Set(Some(_)) | Action::Merge | Action::Replace(None, Some(_)) | Action::Fill(_)
-        ) {
-            EditError::check_cells(rect.area())?;
-        }
-        let mut work = rect.area().min(super::MAX_CELLS);
-        match action {
-            Action::Set(value) => self.set(rect, value),
-            Action::Merge => work += self.merge_all(rect),
-            Action::Unmerge => work += self.unmerge_all(rect, false),
-            Action::UnmergeAndFill => work += self.unmerge_all(rect, true),
-            Action::Replace(old, new) => self.replace(rect, old, new),
-            Action::Fill(dimension) => self.fill(rect, dimension),
-        }
-        Ok(work)
-    }
-
-    /// Overwrites the slots of `rect`. The caller keeps the groups in step.
-    pub(super) fn paint(&mut self, rect: Rect, slot: Slot) {
-        self.layout
-            .blocks(rect)
-            .for_each(|block| self.grid.fill(block, slot));
+        Ok(())
     }
 }

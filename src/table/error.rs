@@ -4,6 +4,7 @@ use super::address::{Cell, Size};
 use super::{MAX_CELLS, MAX_VALUE};
 use crate::error::Error;
 use crate::phrase::thousands;
+use crate::progress::Interrupted;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum EditError {
@@ -19,12 +20,52 @@ pub(crate) enum EditError {
     ValueTooLong,
     #[error("this session has inserted or deleted 2 billion rows or columns, which is the limit")]
     OutOfLines,
+    #[error("the rows or columns that it makes are already here")]
+    LinesAlreadyHere,
+    /// A reason that is particular to one edit.
+    #[error("{}", .0.cause)]
+    Refused(Box<Refusal>),
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Refusal {
+    cause: String,
+    hint: String,
 }
 
 impl EditError {
+    #[cold]
+    pub(crate) fn refused(cause: impl Into<String>, hint: impl Into<String>) -> EditError {
+        EditError::Refused(Box::new(Refusal {
+            cause: cause.into(),
+            hint: hint.into(),
+        }))
+    }
+
+    #[inline]
+    pub(crate) fn check_inside(cell: Cell, size: Size) -> Result<(), EditError> {
+        if size.holds(cell) {
+            Ok(())
+        } else {
+            Err(EditError::Outside { cell, size })
+        }
+    }
+
     pub(crate) fn check_cells(cells: u64) -> Result<(), EditError> {
         if cells > MAX_CELLS {
             Err(EditError::TooManyCells(cells))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(crate) fn check_length(text: &str) -> Result<(), EditError> {
+        let is_too_long = text.len() > MAX_VALUE && text.chars().count() > MAX_VALUE;
+        if is_too_long {
+            Err(EditError::ValueTooLong)
         } else {
             Ok(())
         }
@@ -53,7 +94,11 @@ impl EditError {
             EditError::WouldCut { .. } => "DELETE those rows or columns first".into(),
             EditError::TooManyCells(_) => "work on a smaller range".into(),
             EditError::OutOfLines => "export the table and import it into a new session".into(),
-            EditError::BadSize(_) | EditError::ValueTooLong => return None,
+            EditError::Refused(ref refusal) => refusal.hint.clone(),
+            EditError::BadSize(_)
+            | EditError::ValueTooLong
+            | EditError::LinesAlreadyHere
+            | EditError::Interrupted(_) => return None,
         })
     }
 }
@@ -75,6 +120,9 @@ fn culprit(cell: Cell, size: Size) -> String {
 impl From<EditError> for Error {
     #[cold]
     fn from(error: EditError) -> Self {
+        if let EditError::Interrupted(interrupted) = error {
+            return interrupted.into();
+        }
         match error.hint() {
             Some(hint) => Error::new(error).with_hint(hint),
             None => Error::new(error),

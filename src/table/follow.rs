@@ -1,12 +1,7 @@
-//! Keeping an edit on its cells when the lines around them stand elsewhere than when it was typed.
+//! Finding the lines that an edit was typed for, when they stand elsewhere than they did then.
 
-use super::address::{Dimension, Rect, Size, Span};
-use super::axis::Layout;
-use super::edit::{Action, Edit};
-use super::range::{Extent, Range};
-
-/// Every replay makes each piece again, and a recipe lists them all.
-const MOST_PIECES: usize = 20_000;
+use super::address::{Cell, Dimension, Size, Span};
+use super::layout::Layout;
 
 /// Why an edit cannot follow its cells.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
@@ -15,146 +10,103 @@ pub(crate) enum Stranded {
     Gone,
     #[error("its cells would no longer be side by side")]
     Split,
+    #[error("its rows would be columns, and its columns rows")]
+    Transposed,
     #[error("with an import reverted as well, there is no telling which cells it meant")]
     Untraceable,
 }
 
-impl Edit {
-    /// The edits that do, in the layout `now`, what this one did to the same cells in the layout `typed`.
-    ///
-    /// A closed range keeps to the lines that it had, so it comes in pieces around lines that are
-    /// back. An open end takes in whatever is there.
-    pub(crate) fn follow(&self, typed: &Layout, now: &Layout) -> Result<Vec<Edit>, Stranded> {
-        let follower = Follower { typed, now };
-        let cell = |cell| now.cell(typed.key(cell)).ok_or(Stranded::Gone);
-        Ok(match *self {
-            Edit::Update(at, value) => vec![Edit::Update(cell(at)?, value)],
-            Edit::Merge(first, second) => vec![Edit::Merge(cell(first)?, cell(second)?)],
-            Edit::Unmerge(at) => vec![Edit::Unmerge(cell(at)?)],
-            Edit::Over(ref over) => follower.over(over.0, over.1)?,
-            Edit::Insert {
-                dimension,
-                before,
-                count,
-                ids,
-            } => {
-                vec![Edit::Insert {
-                    dimension,
-                    before: follower.next_surviving(dimension, before)?,
-                    count,
-                    ids,
-                }]
-            }
-            Edit::Delete(dimension, lines) => {
-                let from_the_end = follower.lines(dimension, lines)?.into_iter().rev();
-                from_the_end
-                    .map(|lines| Edit::Delete(dimension, lines))
-                    .collect()
-            }
-            Edit::Header(rows) => match follower.lines(Dimension::Row, rows)?[..] {
-                [rows] => vec![Edit::Header(rows)],
-                _ => return Err(Stranded::Split),
-            },
-            Edit::UpdateAll(..) | Edit::Resize(_) | Edit::Import(_) => vec![self.clone()],
+/// From the positions of one layout to those of another.
+pub(crate) struct Follower<'a>(Result<(&'a Layout, &'a Layout), Stranded>);
+
+impl<'a> Follower<'a> {
+    /// `typed` is the layout that the edit was typed in, and `now` the one that it meets.
+    pub(crate) fn new(typed: &'a Layout, now: &'a Layout) -> Follower<'a> {
+        Follower(match typed.is_related_to(now) {
+            false => Err(Stranded::Untraceable),
+            true if typed.is_transpose_of(now) => Err(Stranded::Transposed),
+            true => Ok((typed, now)),
         })
     }
-}
 
-struct Follower<'a> {
-    typed: &'a Layout,
-    now: &'a Layout,
-}
+    /// One that finds no line, so that only an edit without letters and numbers can follow.
+    pub(crate) fn untraceable() -> Follower<'static> {
+        Follower(Err(Stranded::Untraceable))
+    }
 
-impl Follower<'_> {
-    /// Where the lines that are left of `lines` stand now.
-    fn lines(&self, dimension: Dimension, lines: Span) -> Result<Vec<Span>, Stranded> {
-        let (typed, now) = (self.typed.axis(dimension), self.now.axis(dimension));
-        let mut spans: Vec<Span> = typed
-            .stretches(lines)
-            .flat_map(|stretch| now.positions(stretch.ids))
-            .collect();
-        spans.sort();
-        if spans.is_empty() {
-            Err(Stranded::Gone)
-        } else {
-            Ok(Span::coalesce(spans))
+    #[inline]
+    pub(crate) fn cell(&self, cell: Cell) -> Result<Cell, Stranded> {
+        let (typed, now) = self.0?;
+        now.cell(typed.key(cell)).ok_or(Stranded::Gone)
+    }
+
+    pub(crate) fn line(&self, dimension: Dimension, line: u32) -> Result<u32, Stranded> {
+        let (typed, now) = self.0?;
+        now.axis(dimension)
+            .position(typed.axis(dimension).id(line))
+            .ok_or(Stranded::Gone)
+    }
+
+    /// Where those of `lines` that are left stand now, in the order that they had.
+    pub(crate) fn lines(&self, dimension: Dimension, lines: Span) -> Result<Vec<Span>, Stranded> {
+        Ok(Span::coalesce(self.survivors(dimension, lines)?))
+    }
+
+    /// Where `lines` stand now, if all are there, side by side and in the order that they had.
+    pub(crate) fn intact(&self, dimension: Dimension, lines: Span) -> Result<Span, Stranded> {
+        let now = self.lines(dimension, lines)?;
+        match now[..] {
+            _ if now.iter().map(|span| span.len()).sum::<u32>() < lines.len() => {
+                Err(Stranded::Gone)
+            }
+            [span] => Ok(span),
+            _ => Err(Stranded::Split),
         }
     }
 
     /// Where `line` stands now or, if it is gone, the first one after it that is not.
-    fn next_surviving(&self, dimension: Dimension, line: u32) -> Result<u32, Stranded> {
-        let (typed, now) = (self.typed.axis(dimension), self.now.axis(dimension));
-        let mut onwards = typed.stretches(Span::between(line, Size::MAX.rows));
-        onwards
-            .find_map(|stretch| now.positions(stretch.ids).next())
-            .map(|span| span.first)
-            .ok_or(Stranded::Gone)
+    pub(crate) fn next_surviving(&self, dimension: Dimension, line: u32) -> Result<u32, Stranded> {
+        let mut onwards = self.survivors(dimension, Span::between(line, Size::MAX.rows))?;
+        onwards.next().map(|span| span.first).ok_or(Stranded::Gone)
     }
 
-    fn extent(&self, dimension: Dimension, extent: Extent) -> Result<Vec<Extent>, Stranded> {
-        Ok(match extent {
-            Extent::Used => vec![Extent::Used],
-            Extent::From(first) => vec![Extent::From(self.next_surviving(dimension, first)?)],
-            Extent::Closed(lines) => self
-                .lines(dimension, lines)?
-                .into_iter()
-                .map(Extent::Closed)
-                .collect(),
-        })
-    }
-
-    fn over(&self, range: Range, action: Action) -> Result<Vec<Edit>, Stranded> {
-        let (mut rows, cols) = (
-            self.extent(Dimension::Row, range.rows)?,
-            self.extent(Dimension::Col, range.cols)?,
-        );
-        match action {
-            Action::Fill(dimension) if dimension.pick(&rows, &cols).len() > 1 => {
-                return Err(Stranded::Split);
-            }
-            // Here the first cell in reading order wins, so the pieces must come in that order.
-            Action::Merge | Action::Unmerge if cols.len() > 1 => rows = row_by_row(&rows)?,
-            _ => {}
+    /// Where the lines from `first` on stand now: from a position on, which takes in any line that is
+    /// back there. If a line that came before `first` has been sorted in among them, those ahead of it
+    /// are listed as well.
+    pub(crate) fn onwards(
+        &self,
+        dimension: Dimension,
+        first: u32,
+    ) -> Result<(Vec<Span>, u32), Stranded> {
+        let mut last_excluded = 0;
+        if let Some(before) = Span::new(1, first.saturating_sub(1)) {
+            last_excluded = self
+                .survivors(dimension, before)?
+                .map(|span| span.last)
+                .max()
+                .unwrap_or(0);
         }
-        if rows.len() * cols.len() > MOST_PIECES {
-            return Err(Stranded::Split);
-        }
-        let pieces: Vec<Range> = rows
+        let included = self.survivors(dimension, Span::between(first, Size::MAX.rows))?;
+        let (ahead, behind): (Vec<Span>, Vec<Span>) =
+            included.partition(|span| span.last < last_excluded);
+        let from = behind
             .iter()
-            .flat_map(|&rows| cols.iter().map(move |&cols| Range { rows, cols }))
-            .collect();
-        if action != Action::Merge || pieces.len() == 1 {
-            return Ok(pieces
-                .into_iter()
-                .map(|piece| Edit::over(piece, action))
-                .collect());
-        }
-        // Each piece's first cell joins before the piece does, so that the value so far is its first.
-        let rects: Vec<Rect> = pieces
-            .into_iter()
-            .map(Range::closed)
-            .collect::<Option<_>>()
-            .ok_or(Stranded::Split)?;
-        let merges = rects.iter().enumerate().flat_map(|(index, &rect)| {
-            let join = (index > 0).then(|| Edit::Merge(rects[0].top_left(), rect.top_left()));
-            join.into_iter()
-                .chain((rect.area() > 1).then(|| Edit::over(rect.into(), action)))
-        });
-        Ok(merges.collect())
+            .map(|span| span.first)
+            .min()
+            .ok_or(Stranded::Gone)?;
+        Ok((Span::union(ahead), from))
     }
-}
 
-fn row_by_row(extents: &[Extent]) -> Result<Vec<Extent>, Stranded> {
-    let mut rows = Vec::new();
-    for extent in extents {
-        let Extent::Closed(span) = extent else {
-            return Err(Stranded::Split);
-        };
-        rows.extend(
-            span.iter()
-                .take(MOST_PIECES)
-                .map(|row| Extent::Closed(Span::one(row))),
-        );
+    fn survivors(
+        &self,
+        dimension: Dimension,
+        lines: Span,
+    ) -> Result<impl Iterator<Item = Span>, Stranded> {
+        let (typed, now) = self.0?;
+        let found = typed
+            .axis(dimension)
+            .stretches(lines)
+            .flat_map(move |stretch| now.axis(dimension).find(stretch.ids));
+        Ok(found.map(|stretch| stretch.positions))
     }
-    Ok(rows)
 }

@@ -1,8 +1,8 @@
-//! One fixed-size slot for each cell in use, found by its ids.
+//! One fixed-size slot for each cell in use, found by its ids. It does not know which lines are deleted.
 
-use super::address::Span;
+use super::address::{Rect, Span};
 use super::aliases::Token;
-use super::axis::{Block, Key};
+use super::layout::{Block, Key};
 use super::pool::StyleId;
 use super::trie::Trie;
 
@@ -70,10 +70,10 @@ impl Grid {
     #[inline(never)]
     fn fill_many(&mut self, Block(ids): Block, slot: Slot) {
         if slot != Slot::Empty {
-            return ids
-                .cols
-                .iter()
-                .for_each(|col| self.columns.get_mut(col).fill(ids.rows, Some(&slot)));
+            for col in ids.cols.iter() {
+                self.column_mut(col).fill(ids.rows, Some(&slot));
+            }
+            return;
         }
         let occupied = |column: &Column| {
             column
@@ -85,32 +85,60 @@ impl Grid {
             .filter(|(_, column)| occupied(column))
             .map(|(col, _)| col)
             .collect();
-        cols.into_iter()
-            .for_each(|col| self.columns.get_mut(col).fill(ids.rows, None));
+        for col in cols {
+            self.column_mut(col).fill(ids.rows, None);
+        }
+    }
+
+    pub(super) fn column(&self, id: u32) -> Option<&Column> {
+        self.columns.get(id)
+    }
+
+    pub(super) fn column_mut(&mut self, id: u32) -> &mut Column {
+        self.columns.get_mut(id)
     }
 
     /// The columns among `ids` that may hold something.
     pub(super) fn columns(&self, ids: Span) -> impl Iterator<Item = (u32, &Column)> {
-        self.columns
+        let columns = self
+            .columns
             .runs(ids)
-            .map(|(col, column)| (col.first, column))
+            .filter(|(_, column)| !column.is_unwritten());
+        columns.map(|(col, column)| (col.first, column))
     }
 
-    /// Visits each run of rows in a column whose slots differ between the two grids.
-    pub(super) fn compare(&self, other: &Grid, mut visit: impl FnMut(u32, Span, Slot, Slot)) {
+    /// The slots within a block that name a group, as pieces of columns.
+    pub(super) fn members(&self, Block(ids): Block) -> impl Iterator<Item = (Block, GroupId)> {
+        self.columns(ids.cols).flat_map(move |(col, column)| {
+            let piece = move |rows| {
+                Block(Rect {
+                    rows,
+                    cols: Span::one(col),
+                })
+            };
+            column
+                .runs(ids.rows)
+                .filter_map(move |(rows, slot)| Some((piece(rows), slot.group()?)))
+        })
+    }
+
+    /// Both sides of each column that the grids do not share, with its id.
+    pub(super) fn differing_columns(&self, other: &Grid) -> Vec<(u32, Column, Column)> {
+        let mut differing = Vec::new();
         self.columns
             .compare(&other.columns, &mut |col, ours, theirs| {
-                ours.compare(theirs, &mut |rows, &ours, &theirs| {
-                    if ours != theirs {
-                        visit(col.first, rows, ours, theirs);
-                    }
-                });
+                if !ours.is_shared_with(theirs) {
+                    differing.push((col.first, ours.clone(), theirs.clone()));
+                }
             });
+        differing
     }
 
-    pub(super) fn footprint(&self) -> u64 {
-        self.columns(Span::EVERYTHING)
-            .map(|(_, column)| column.footprint())
+    pub(super) fn footprint_beside(&self, other: &Grid) -> u64 {
+        let columns = self.differing_columns(other);
+        columns
+            .iter()
+            .map(|(_, ours, theirs)| ours.footprint_beside(theirs) + 4)
             .sum()
     }
 }

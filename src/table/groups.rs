@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::address::Span;
-use super::axis::Block;
 use super::grid::{GroupId, Slot};
+use super::layout::Block;
 use super::trie::{Trie, unshared};
 
 /// Two or more cells with one value, or a vacant record.
@@ -60,6 +60,16 @@ impl Groups {
         self.records.get_mut(id.0)
     }
 
+    /// Whether no group was ever made, so that no slot names one.
+    pub(super) fn is_unused(&self) -> bool {
+        self.used == 0
+    }
+
+    pub(super) fn footprint_beside(&self, other: &Groups) -> u64 {
+        self.records.footprint_beside(&other.records)
+            * (size_of::<Group>() / size_of::<Slot>()) as u64
+    }
+
     /// A record without members, for the caller to fill.
     pub(super) fn create(&mut self) -> GroupId {
         let Some(id) = self.vacant else {
@@ -72,10 +82,12 @@ impl Groups {
 
     /// Hands each block of a group to `each`, and vacates its record.
     #[inline]
-    pub(super) fn dissolve(&mut self, id: GroupId, each: impl FnMut(Block)) {
+    pub(super) fn dissolve(&mut self, id: GroupId, mut each: impl FnMut(Block)) {
         let next_vacant = self.vacant.replace(id);
         let group = self.get_mut(id);
-        group.blocks().iter().copied().for_each(each);
+        for &block in group.blocks() {
+            each(block);
+        }
         match group.blocks.as_mut().and_then(Rc::get_mut) {
             Some(blocks) if blocks.capacity() <= 64 => blocks.clear(),
             _ => group.blocks = None,

@@ -1,193 +1,227 @@
-//! The edits on whole rows and columns: INSERT, DELETE and HEADER.
-
-use foldhash::{HashMap, HashSet};
+//! The changes to whole rows and columns.
+//!
+//! Deleting a line takes it off its axis and its cells out of their groups. Its slots stay in the
+//! grid, where nothing reads them, so a deletion copies no cell and visits no unmerged one.
 
 use super::Table;
-use super::address::{Cell, Dimension, Rect, Size, Span};
-use super::apply::Work;
-use super::axis::{Block, Layout, NewLineId};
-use super::edit::Edit;
+use super::address::{Dimension, Rect, Span};
 use super::error::EditError;
-use super::grid::{GroupId, Slot};
-use super::pool::{TextId, Value};
+use super::grid::{Grid, GroupId, Slot};
+use super::groups::Groups;
+use super::layout::{Block, Key, LineChange};
+use super::merged_rows::MergedRows;
+use super::meter::{Meter, Work};
+use crate::progress::Interrupted;
 
 /// What changing an axis costs beside writing a cell.
-const AXIS_WORK: Work = 256;
+const AXIS_WORK: Work = 32;
 
-impl Layout {
-    /// Moves the lines as `edit` would, without a table to check it against.
-    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<(), EditError> {
-        match *edit {
-            Edit::Insert {
-                dimension,
-                before,
-                count,
-                ids,
-            } => self.axis_mut(dimension).insert(before, count, ids),
-            Edit::Delete(dimension, lines) => {
-                self.axis(dimension).check_delete(lines)?;
-                self.axis_mut(dimension).delete(lines);
+impl Table {
+    pub(super) fn change_lines(
+        &mut self,
+        change: &LineChange,
+        meter: &mut Meter,
+    ) -> Result<(), EditError> {
+        self.layout.check(change)?;
+        meter.add(AXIS_WORK)?;
+        match *change {
+            LineChange::Insert {
+                dimension, ref ids, ..
+            } => self.make_ready(dimension, ids, meter)?,
+            LineChange::Delete(dimension, ref lines) => {
+                let ids = self.layout.axis(dimension).sorted_ids(lines);
+                self.leave_groups(dimension, &ids, meter)?;
             }
-            Edit::Header(rows) if rows.len() > 1 => {
-                self.apply(&Edit::Delete(
-                    Dimension::Row,
-                    Span::between(rows.first + 1, rows.last),
-                ))?;
+            LineChange::Reorder(_, ref order) => meter.add(order.len() as Work)?,
+            LineChange::Transpose => {
+                EditError::check_cells(self.cells_in_use())?;
+                *self = self.transposed(meter)?;
+                return Ok(());
             }
-            Edit::Import(ref import) => *self = import.table.layout.clone(),
-            _ => {}
+            LineChange::Replace(_) => {}
+        }
+        self.layout.apply(change)
+    }
+
+    /// Makes sure that lines with these ids can come in, and that they are empty.
+    fn make_ready(
+        &mut self,
+        dimension: Dimension,
+        ids: &[Span],
+        meter: &mut Meter,
+    ) -> Result<(), EditError> {
+        // Only an edit that is brought in a second time has ids that this table has seen.
+        let seen: Vec<Span> = ids
+            .iter()
+            .copied()
+            .filter(|ids| ids.first <= self.newest_line)
+            .collect();
+        if seen
+            .iter()
+            .any(|&ids| !self.layout.axis(dimension).find(ids).is_empty())
+        {
+            return Err(EditError::LinesAlreadyHere);
+        }
+        for ids in seen {
+            meter.add(ids.len())?;
+            self.grid
+                .fill(Block(Rect::EVERYTHING.with(dimension, ids)), Slot::Empty);
+        }
+        self.newest_line = ids
+            .iter()
+            .map(|ids| ids.last)
+            .fold(self.newest_line, u32::max);
+        Ok(())
+    }
+
+    pub(super) fn bridge(
+        &mut self,
+        dimension: Dimension,
+        lines: Span,
+        meter: &mut Meter,
+    ) -> Result<(), EditError> {
+        if lines.first == 1 {
+            return Ok(());
+        }
+        let axis = self.layout.axis(dimension);
+        let (previous, next) = (axis.id(lines.first - 1), axis.id(lines.last + 1));
+        let mut bridges: Vec<(Rect, GroupId)> = Vec::new();
+        for (Block(ids), group) in self.members_of_lines(dimension, Span::one(previous)) {
+            let across = ids.with(dimension, Span::one(next));
+            for (other, _) in self
+                .grid
+                .members(Block(across))
+                .filter(|&(_, other)| other == group)
+            {
+                self.layout.locate(other, |place, _| {
+                    bridges.push((place.with(dimension, lines), group))
+                });
+            }
+        }
+        EditError::check_cells(bridges.iter().map(|(piece, _)| piece.area()).sum())?;
+        for (piece, group) in bridges {
+            self.enlist_all(group, piece, meter)?;
         }
         Ok(())
     }
-}
 
-impl Table {
-    pub(super) fn insert(
+    pub(super) fn clear_rows(&mut self, rows: Span, meter: &mut Meter) -> Result<(), Interrupted> {
+        let ids = self.layout.rows.sorted_ids(&[rows]);
+        self.leave_groups(Dimension::Row, &ids, meter)?;
+        for rows in ids {
+            meter.add(rows.len())?;
+            self.grid.fill(
+                Block(Rect::EVERYTHING.with(Dimension::Row, rows)),
+                Slot::Empty,
+            );
+        }
+        Ok(())
+    }
+
+    /// Takes the cells of the lines with these ascending ids out of their groups' lists.
+    fn leave_groups(
         &mut self,
         dimension: Dimension,
-        before: u32,
-        count: u32,
-        ids: NewLineId,
-    ) -> Result<Work, EditError> {
-        self.band(dimension, Span::one(before))?;
-        let grown = self.size.along(dimension).saturating_add(count);
-        let size = dimension.pick(
-            Size {
-                rows: grown,
-                ..self.size
-            },
-            Size {
-                cols: grown,
-                ..self.size
-            },
-        );
-        EditError::check_size(size)?;
-        let bridges = self.bridges(dimension, before);
-        EditError::check_cells(
-            bridges.iter().map(|(piece, _)| piece.area()).sum::<u64>() * u64::from(count),
-        )?;
-
-        self.size = size;
-        self.layout.axis_mut(dimension).insert(before, count, ids);
-        for &(piece, group) in &bridges {
-            self.enlist_all(
-                group,
-                piece.with(dimension, Span::between(before, before + count - 1)),
+        ids: &[Span],
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
+        let mut groups: Vec<GroupId> = Vec::new();
+        for &lines in ids {
+            meter.add(1u32)?;
+            groups.extend(
+                self.members_of_lines(dimension, lines)
+                    .into_iter()
+                    .map(|(_, group)| group),
             );
         }
-        Ok(AXIS_WORK + bridges.len() as Work)
-    }
-
-    pub(super) fn delete(&mut self, dimension: Dimension, lines: Span) -> Result<Work, EditError> {
-        let band = self.band(dimension, lines)?;
-        self.layout.axis(dimension).check_delete(lines)?;
-        let work = self.clear(dimension, band);
-        self.layout.axis_mut(dimension).delete(lines);
-        Ok(work)
-    }
-
-    pub(super) fn header(&mut self, rows: Span) -> Result<Work, EditError> {
-        let band = self.band(Dimension::Row, rows)?;
-        let names = self.column_names(band)?;
-        let mut layout = self.layout.clone();
-        layout.apply(&Edit::Header(rows))?;
-        let work = self.clear(Dimension::Row, band);
-        self.layout = layout;
-        for (col, name) in names {
-            self.update(
-                self.layout.key(Cell {
-                    row: rows.first,
-                    col,
-                }),
-                name,
-            );
-        }
-        Ok(work)
-    }
-
-    fn band(&self, dimension: Dimension, lines: Span) -> Result<Rect, EditError> {
-        let line = |n| dimension.pick(Cell { row: n, col: 1 }, Cell { row: 1, col: n });
-        self.check(line(lines.first))?;
-        self.check(line(lines.last))?;
-        Ok(Rect::band(dimension, lines, self.size))
-    }
-
-    /// The pieces of line `before` whose cells are merged with their neighbours in the line before it.
-    fn bridges(&self, dimension: Dimension, before: u32) -> Vec<(Rect, GroupId)> {
-        let mut bridges = Vec::new();
-        let Some(previous) =
-            (before > 1).then(|| Rect::band(dimension, Span::one(before - 1), self.size))
-        else {
-            return bridges;
-        };
-        for (piece, slot) in self.scan(previous) {
-            let Some(group) = slot.group() else { continue };
-            let across = self.scan(piece.with(dimension, Span::one(before)));
-            bridges.extend(
-                across
-                    .filter(|&(_, other)| other == slot)
-                    .map(|(piece, _)| (piece, group)),
-            );
-        }
-        bridges
-    }
-
-    /// Empties whole lines and takes their cells out of their groups.
-    fn clear(&mut self, dimension: Dimension, band: Rect) -> Work {
-        let groups = self.groups_in(band);
-        self.paint(band, Slot::Empty);
-        let holes: Vec<Span> = self
-            .layout
-            .axis(dimension)
-            .stretches(band.along(dimension))
-            .map(|part| part.ids)
-            .collect();
-        let mut work = AXIS_WORK + Work::from(band.along(dimension).len());
-        for (id, _) in groups {
+        groups.sort_unstable();
+        groups.dedup();
+        for id in groups {
+            // A slot that was left behind by an earlier deletion may name a group that has ended.
+            if self.groups.get(id).size == 0 {
+                continue;
+            }
             let group = self.groups.get_mut(id);
-            let left = holes.iter().fold(group.blocks().to_vec(), |blocks, &hole| {
-                let cut = |Block(ids)| {
-                    ids.along(dimension)
-                        .without(hole)
-                        .map(move |rest| Block(ids.with(dimension, rest)))
-                };
-                blocks.into_iter().flat_map(cut).collect()
-            });
-            work += left.len() as Work + 1;
+            let mut left = Vec::new();
+            for &Block(block) in group.blocks() {
+                let rest = block.along(dimension).without(ids);
+                left.extend(
+                    rest.into_iter()
+                        .map(|lines| Block(block.with(dimension, lines))),
+                );
+            }
+            meter.add(left.len() as Work + 1)?;
             group.set_blocks(left);
             if group.size < 2 {
                 let content = group.content;
                 self.dissolve(id, content);
             }
         }
-        work
+        Ok(())
     }
 
-    fn column_names(&self, band: Rect) -> Result<Vec<(u32, Value)>, EditError> {
-        let mut seen = HashSet::default();
-        let parts: Vec<(u32, TextId)> = self
-            .values(band)
-            .map(|(piece, text)| (piece.cols.first, text))
-            .filter(|&part| seen.insert(part))
-            .collect();
-        let mut taken = HashSet::default();
-        let mut last_suffix: HashMap<String, u32> = HashMap::default();
-        let name = |column: &[(u32, TextId)]| {
-            let texts = self.pool.texts();
-            let plain = column
-                .iter()
-                .map(|&(_, text)| texts.get(text))
-                .collect::<Vec<_>>()
-                .join(" / ");
-            drop(texts);
-            let mut name = self.pool.intern(&plain)?;
-            while !taken.insert(name) {
-                let suffix = last_suffix.entry(plain.clone()).or_insert(1);
-                *suffix += 1;
-                name = self.pool.intern(&format!("{plain} ({suffix})"))?;
+    /// The slots that name a group in the lines with these ids, those of deleted cells included.
+    fn members_of_lines(&mut self, dimension: Dimension, ids: Span) -> Vec<(Block, GroupId)> {
+        if self.groups.is_unused() {
+            return Vec::new();
+        }
+        let mut band = Rect::EVERYTHING.with(dimension, ids);
+        if dimension == Dimension::Row {
+            let merged_rows = self.merged_rows.get_or_insert_with(|| {
+                let mut merged_rows = MergedRows::default();
+                for &block in self.groups.iter().flat_map(|(_, group)| group.blocks()) {
+                    merged_rows.add(block);
+                }
+                merged_rows
+            });
+            let Some(cols) = merged_rows.columns(ids) else {
+                return Vec::new();
+            };
+            band.cols = cols;
+        }
+        self.grid.members(Block(band)).collect()
+    }
+
+    /// The table with its rows as columns. Each line keeps its id. The size stays as it is.
+    pub(super) fn transposed(&self, meter: &mut Meter) -> Result<Table, EditError> {
+        let mut table = self.without_cells();
+        table.layout.apply(&LineChange::Transpose)?;
+        let pieces = self.size.rect().into_iter().flat_map(|all| self.scan(all));
+        for (piece, slot) in pieces.filter(|(_, slot)| slot.group().is_none()) {
+            meter.add(piece.rows.len())?;
+            let row = self.layout.cols.id(piece.cols.first);
+            for col in self
+                .layout
+                .rows
+                .stretches(piece.rows)
+                .flat_map(|stretch| stretch.ids.iter())
+            {
+                table.grid.set(Key { row, col }, slot);
             }
-            Ok((column[0].0, name))
-        };
-        parts.chunk_by(|a, b| a.0 == b.0).map(name).collect()
+        }
+        for (_, group) in self.groups.iter() {
+            meter.add(group.size)?;
+            let copy = table.groups.create();
+            for &Block(ids) in group.blocks() {
+                table.enlist(copy, Block(ids.transposed()));
+            }
+            table.groups.get_mut(copy).content = group.content;
+        }
+        Ok(table)
+    }
+
+    /// The same lines, with nothing in them.
+    pub(super) fn without_cells(&self) -> Table {
+        Table {
+            grid: Grid::default(),
+            groups: Groups::default(),
+            merged_rows: None,
+            ..self.clone()
+        }
+    }
+
+    fn cells_in_use(&self) -> u64 {
+        let pieces = self.size.rect().into_iter().flat_map(|all| self.scan(all));
+        pieces.map(|(piece, _)| piece.area()).sum()
     }
 }

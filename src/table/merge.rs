@@ -1,10 +1,14 @@
-//! MERGE and UNMERGE, of two cells and of ranges.
+//! Joining cells into groups, and dissolving groups.
+
+use smallvec::SmallVec;
 
 use super::Table;
 use super::address::Rect;
-use super::apply::Work;
-use super::axis::{Block, Key};
 use super::grid::{GroupId, Slot};
+use super::layout::{Block, Key};
+use super::meter::{Meter, Work};
+use super::shape::Shape;
+use crate::progress::Interrupted;
 
 impl Table {
     pub(super) fn merge(&mut self, first: Key, second: Key) -> Work {
@@ -12,10 +16,10 @@ impl Table {
         if first == second || (a == b && a.group().is_some()) {
             return 1;
         }
-        let content = if self.is_vacant(self.content(a)) {
-            self.content(b)
+        let content = if self.is_vacant(self.own_slot(a)) {
+            self.own_slot(b)
         } else {
-            self.content(a)
+            self.own_slot(a)
         };
         let (group, work) = match (a.group(), b.group()) {
             (Some(a), Some(b)) => self.unite(a, b),
@@ -28,37 +32,44 @@ impl Table {
             if slot.group().is_none() {
                 record.add(key.into());
                 self.grid.set(key, Slot::Member(group));
+                if let Some(merged_rows) = &mut self.merged_rows {
+                    merged_rows.add(key.into());
+                }
             }
         }
         work
     }
 
-    pub(super) fn merge_all(&mut self, rect: Rect) -> Work {
-        if rect.area() == 1 {
-            return 0;
+    pub(super) fn join(&mut self, area: &Shape, meter: &mut Meter) -> Result<(), Interrupted> {
+        if area.area() == 1 {
+            return Ok(());
         }
-        let content = self
-            .first_value(rect)
-            .map_or(Slot::Empty, |cell| self.content(self.slot(cell)));
-        let mut work = 0;
-        let present = self
-            .groups_in(rect)
-            .into_iter()
-            .map(|(group, _)| group)
-            .reduce(|a, b| {
-                let (united, cost) = self.unite(a, b);
-                work += cost;
-                united
-            });
-        let (group, newcomers) = match present {
-            Some(group) => (group, self.gaps(rect, |slot| slot.group().is_some())),
-            None => (self.groups.create(), vec![rect]),
-        };
-        newcomers
-            .into_iter()
-            .for_each(|piece| self.enlist_all(group, piece));
+        let first_value = area
+            .rects()
+            .iter()
+            .filter_map(|&rect| self.first_value(rect))
+            .min();
+        let content = first_value.map_or(Slot::Empty, |cell| self.own_slot(self.slot(cell)));
+        let mut united = None;
+        for (group, _) in self.groups_in(area, meter)? {
+            let (kept, work) = united.map_or((group, 1), |other| self.unite(other, group));
+            meter.add(work)?;
+            united = Some(kept);
+        }
+        let group = united.unwrap_or_else(|| self.groups.create());
+        for &rect in area.rects() {
+            if united.is_none() {
+                self.enlist_all(group, rect, meter)?;
+                continue;
+            }
+            for column in rect.columns() {
+                for gap in self.gaps(column, |slot| slot.group().is_some()) {
+                    self.enlist_all(group, gap, meter)?;
+                }
+            }
+        }
         self.groups.get_mut(group).content = content;
-        work
+        Ok(())
     }
 
     pub(super) fn unmerge(&mut self, key: Key) -> Work {
@@ -71,13 +82,20 @@ impl Table {
         work
     }
 
-    pub(super) fn unmerge_all(&mut self, rect: Rect, fill: bool) -> Work {
-        let groups = self.groups_in(rect);
-        let unmerge = |(group, first)| match fill {
-            true => self.dissolve(group, self.groups.get(group).content),
-            false => self.unmerge(self.layout.key(first)),
-        };
-        groups.into_iter().map(unmerge).sum()
+    pub(super) fn dissolve_all(
+        &mut self,
+        area: &Shape,
+        fill: bool,
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
+        for (group, first) in self.groups_in(area, meter)? {
+            let work = match fill {
+                true => self.dissolve(group, self.groups.get(group).content),
+                false => self.unmerge(self.layout.key(first)),
+            };
+            meter.add(work)?;
+        }
+        Ok(())
     }
 
     /// Ends a group and leaves `left` in each of its members.
@@ -91,17 +109,26 @@ impl Table {
     }
 
     /// Adds cells that are in no group.
-    pub(super) fn enlist_all(&mut self, group: GroupId, rect: Rect) {
-        for block in self.layout.clone().blocks(rect) {
+    pub(super) fn enlist_all(
+        &mut self,
+        group: GroupId,
+        rect: Rect,
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
+        for block in self.layout.blocks(rect) {
+            meter.add(block.0.area())?;
             self.enlist(group, block);
+            if let Some(merged_rows) = &mut self.merged_rows {
+                merged_rows.add(block);
+            }
         }
+        Ok(())
     }
 
     #[inline]
-    fn enlist(&mut self, group: GroupId, block: Block) -> GroupId {
+    pub(super) fn enlist(&mut self, group: GroupId, block: Block) {
         self.grid.fill(block, Slot::Member(group));
         self.groups.get_mut(group).add(block);
-        group
     }
 
     /// Moves the smaller group into the larger, so that no cell moves more than a logarithm of times.
@@ -111,7 +138,7 @@ impl Table {
         } else {
             (b, a)
         };
-        let mut moved = smallvec::SmallVec::<[Block; 16]>::new();
+        let mut moved = SmallVec::<[Block; 16]>::new();
         self.groups.dissolve(gone, |block| moved.push(block));
         for &block in &moved {
             self.enlist(kept, block);

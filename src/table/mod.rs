@@ -1,6 +1,6 @@
-//! The table: a persistent value with merged cells, and the edits that apply to it.
+//! The table: a persistent value with merged cells, and the changes that can be made to it.
 //!
-//! This file has the type and the ways to read it. A cell is found in three moves:
+//! This file has the type and the ways to read one cell. A cell is found in three moves:
 //!
 //! ```text
 //! position --layout--> ids --grid--> slot (or its group's) --aliases--> text
@@ -10,39 +10,46 @@ mod address;
 mod aliases;
 mod apply;
 mod axis;
+mod change;
 mod diff;
-mod edit;
 mod error;
 mod follow;
 mod grid;
 mod groups;
+mod layout;
 mod lines;
 mod merge;
+mod merged_rows;
+mod meter;
+mod new_lines;
 mod pool;
-mod range;
+mod scan;
 mod shape;
 mod sheet;
 mod small;
+mod text_map;
 mod trie;
 mod values;
 
 pub(crate) use address::{Cell, Dimension, Rect, Size, Span, column_number};
-pub(crate) use apply::Work;
-pub(crate) use axis::{Key, Layout, NewLineId};
-pub(crate) use diff::{CellChange, Diff};
-pub(crate) use edit::{Action, Edit};
+pub(crate) use change::{Change, Content, Contents};
+pub(crate) use diff::{CellChange, Diff, MovedLines};
 pub(crate) use error::EditError;
-pub(crate) use follow::Stranded;
+pub(crate) use follow::{Follower, Stranded};
 pub(crate) use grid::GroupId;
+pub(crate) use layout::{Key, Layout, LineChange};
+pub(crate) use meter::{Meter, Work};
+pub(crate) use new_lines::NewLines;
 pub(crate) use pool::{MAX_VALUE, Pool, Style, StyleId, Styles, TextId, Texts, Value};
-pub(crate) use range::{Extent, Range};
 pub(crate) use shape::Shape;
 pub(crate) use sheet::{Import, ImportOptions, Sheet, SheetCell, Source};
 pub(crate) use small::{SmallEdit, Translation};
+pub(crate) use text_map::TextMap;
 
 use aliases::Aliases;
 use grid::{Grid, Slot};
 use groups::Groups;
+use merged_rows::MergedRows;
 
 /// The most cells that one command may touch.
 pub(crate) const MAX_CELLS: u64 = 50_000_000;
@@ -54,6 +61,10 @@ pub(crate) struct Table {
     layout: Layout,
     grid: Grid,
     groups: Groups,
+    /// Built when a row is first inserted or deleted, and kept up from then on.
+    merged_rows: Option<MergedRows>,
+    /// The highest id of a line that was inserted, or 0.
+    newest_line: u32,
     aliases: Aliases,
     pool: Pool,
 }
@@ -61,14 +72,15 @@ pub(crate) struct Table {
 /// The puzzle's: 50 x 50.
 impl Default for Table {
     fn default() -> Self {
-        let (layout, grid, groups, aliases, pool) = Default::default();
         Table {
             size: Size::PUZZLE,
-            layout,
-            grid,
-            groups,
-            aliases,
-            pool,
+            layout: Layout::default(),
+            grid: Grid::default(),
+            groups: Groups::default(),
+            merged_rows: None,
+            newest_line: 0,
+            aliases: Aliases::default(),
+            pool: Pool::default(),
         }
     }
 }
@@ -94,6 +106,12 @@ impl Table {
         &self.layout
     }
 
+    /// Fails unless the cell is within the table's size.
+    #[inline]
+    pub(crate) fn check(&self, cell: Cell) -> Result<(), EditError> {
+        EditError::check_inside(cell, self.size)
+    }
+
     /// The identity of a cell, which stays as lines come and go around it.
     #[inline(always)]
     pub(crate) fn key(&self, cell: Cell) -> Result<Key, EditError> {
@@ -105,18 +123,37 @@ impl Table {
         self.layout.cell(key)
     }
 
+    /// The identity here of a cell of `other`, if it is here. Across an import, a cell has only its
+    /// address to be known by.
+    pub(crate) fn counterpart(&self, key: Key, other: &Table) -> Option<Key> {
+        if !self.layout.is_related_to(&other.layout) {
+            return self.key(other.cell(key)?).ok();
+        }
+        let key = if self.layout.is_transpose_of(&other.layout) {
+            key.transposed()
+        } else {
+            key
+        };
+        self.cell(key).map(|_| key)
+    }
+
+    /// The value of a cell that is here. That of a deleted one is anything.
     #[inline]
     pub(crate) fn value(&self, key: Key) -> Value {
         self.value_in(self.grid.get(key))
     }
 
-    /// A cell's value and the style that came with it. The cell must not have a row or column of 0.
+    /// What a cell holds. One outside the table is empty.
+    #[inline]
+    pub(crate) fn content(&self, cell: Cell) -> Content {
+        self.content_in(self.slot(cell))
+    }
+
+    /// A cell's value and the style that came with it.
     #[inline]
     pub(crate) fn styled(&self, cell: Cell) -> Option<(TextId, StyleId)> {
-        match self.content(self.slot(cell)) {
-            Slot::Holds(token, style) => Some((self.aliases.value(token)?, style)),
-            _ => None,
-        }
+        let content = self.content(cell);
+        Some((content.value?, content.style))
     }
 
     pub(crate) fn group(&self, key: Key) -> Option<GroupId> {
@@ -137,99 +174,45 @@ impl Table {
                 .is_some_and(|group| self.group(b) == Some(group))
     }
 
+    /// The parts of `area` that are the cell `key` or are merged with it.
+    pub(crate) fn joined_in(&self, area: &Shape, key: Key) -> Vec<Rect> {
+        let Some(group) = self.group(key) else {
+            return self
+                .cell(key)
+                .filter(|&cell| area.contains(cell))
+                .map(Rect::from)
+                .into_iter()
+                .collect();
+        };
+        let members = area.rects().iter().flat_map(|&rect| self.members(rect));
+        members
+            .filter(|&(_, other)| other == group)
+            .map(|(piece, _)| piece)
+            .collect()
+    }
+
     pub(crate) fn shape(&self, group: GroupId) -> Option<Shape> {
-        Shape::of(
-            self.groups
-                .get(group)
-                .blocks()
-                .iter()
-                .flat_map(|&block| self.layout.rects(block))
-                .collect(),
-        )
+        let mut rects = Vec::new();
+        for &block in self.groups.get(group).blocks() {
+            self.layout.locate(block, |place, _| rects.push(place));
+        }
+        Shape::of(rects)
     }
 
     pub(crate) fn group_count(&self) -> usize {
         self.groups.iter().count()
     }
 
-    /// The groups with a member in `rect`, in reading order.
-    pub(crate) fn merges(&self, rect: Rect) -> Vec<Shape> {
-        let mut shapes: Vec<Shape> = self
-            .groups_in(rect)
-            .into_iter()
-            .filter_map(|(id, _)| self.shape(id))
-            .collect();
-        shapes.sort_by_key(Shape::first_cell);
-        shapes
-    }
-
-    /// The values within `rect`, as pieces of columns.
-    pub(crate) fn values(&self, rect: Rect) -> impl Iterator<Item = (Rect, TextId)> {
-        self.scan(rect)
-            .filter_map(|(piece, slot)| Some((piece, self.value_in(slot)?)))
-    }
-
-    /// The first cell of `rect`, in reading order, that has a value.
-    pub(crate) fn first_value(&self, rect: Rect) -> Option<Cell> {
-        self.values(rect).map(|(piece, _)| piece.top_left()).min()
-    }
-
-    /// The first cell of `rect` that is `key` or is merged with it.
-    pub(crate) fn first_joined(&self, rect: Rect, key: Key) -> Option<Cell> {
-        let itself = self
-            .cell(key)
-            .filter(|cell| rect.overlap((*cell).into()).is_some());
-        itself.or_else(|| {
-            let member = Slot::Member(self.group(key)?);
-            self.scan(rect)
-                .filter(|&(_, slot)| slot == member)
-                .map(|(piece, _)| piece.top_left())
-                .min()
-        })
-    }
-
-    /// From A1 to the last row and column with a value or a merge. It visits the foot of each column.
-    pub(crate) fn used(&self) -> Size {
-        let mut used = Size::default();
-        for (col, column) in self.columns(Span::between(1, self.size.cols)) {
-            let last_row = self
-                .layout
-                .rows
-                .stretches(Span::between(1, self.size.rows))
-                .rev()
-                .find_map(|stretch| {
-                    let id = column.last(stretch.ids, &|&slot| !self.is_vacant(slot))?;
-                    Some(stretch.positions_of(Span::one(id)).first)
-                });
-            used = last_row.map_or(used, |row| used.reaching(Cell { row, col }));
-        }
-        used
-    }
-
-    /// The cells that `range` means now; `None` if an open end leaves none.
-    pub(crate) fn resolve(&self, range: Range) -> Result<Option<Rect>, EditError> {
-        range
-            .named_corners()
-            .into_iter()
-            .try_for_each(|corner| self.check(corner))?;
-        Ok(range.closed().or_else(|| range.resolve(self.used())))
-    }
-
     /// Roughly how many slots' worth of memory a full copy takes.
     pub(crate) fn footprint(&self) -> u64 {
-        self.grid.footprint()
+        self.footprint_beside(&self.without_cells())
     }
 
-    #[inline]
-    fn check(&self, cell: Cell) -> Result<(), EditError> {
-        if self.size.holds(cell) {
-            Ok(())
-        } else {
-            Err(EditError::Outside {
-                cell,
-                size: self.size,
-            })
-        }
+    /// Roughly how many slots' worth of memory this table takes that `other` does not share.
+    pub(crate) fn footprint_beside(&self, other: &Table) -> u64 {
+        self.grid.footprint_beside(&other.grid)
+            + self.groups.footprint_beside(&other.groups)
+            + self.layout.rows.footprint_beside(&other.layout.rows)
     }
 
     #[inline]
@@ -239,17 +222,23 @@ impl Table {
 
     /// The slot itself or, for a member, its group's.
     #[inline]
-    fn content(&self, slot: Slot) -> Slot {
+    fn own_slot(&self, slot: Slot) -> Slot {
         slot.group()
             .map_or(slot, |group| self.groups.get(group).content)
     }
 
     #[inline]
     fn value_in(&self, slot: Slot) -> Value {
-        if let Slot::Holds(token, _) = self.content(slot) {
-            self.aliases.value(token)
-        } else {
-            None
+        self.content_in(slot).value
+    }
+
+    #[inline]
+    fn content_in(&self, slot: Slot) -> Content {
+        match self.own_slot(slot) {
+            Slot::Holds(token, style) if let value @ Some(_) = self.aliases.value(token) => {
+                Content { value, style }
+            }
+            _ => Content::default(),
         }
     }
 
@@ -261,66 +250,5 @@ impl Table {
             Slot::Holds(token, _) => self.aliases.is_empty(token),
             Slot::Member(_) => false,
         }
-    }
-
-    fn columns(&self, cols: Span) -> impl Iterator<Item = (u32, &grid::Column)> {
-        self.layout.cols.stretches(cols).flat_map(move |stretch| {
-            let columns = self.grid.columns(stretch.ids);
-            columns.map(move |(id, column)| (stretch.positions_of(Span::one(id)).first, column))
-        })
-    }
-
-    /// The slots in use within `rect`, as pieces of columns: left to right, each from the top.
-    fn scan(&self, rect: Rect) -> impl Iterator<Item = (Rect, Slot)> {
-        self.columns(rect.cols).flat_map(move |(col, column)| {
-            self.layout
-                .rows
-                .stretches(rect.rows)
-                .flat_map(move |stretch| {
-                    let runs = column
-                        .runs(stretch.ids)
-                        .filter(|&(_, &slot)| slot != Slot::Empty);
-                    runs.map(move |(ids, &slot)| {
-                        (
-                            Rect {
-                                rows: stretch.positions_of(ids),
-                                cols: Span::one(col),
-                            },
-                            slot,
-                        )
-                    })
-                })
-        })
-    }
-
-    /// Each group with a member in `rect`, and its first member there.
-    fn groups_in(&self, rect: Rect) -> Vec<(GroupId, Cell)> {
-        let mut found: Vec<(GroupId, Cell)> = Vec::new();
-        self.scan(rect)
-            .for_each(|(piece, slot)| match (slot.group(), found.last_mut()) {
-                (Some(group), Some((last, first))) if *last == group => {
-                    *first = piece.top_left().min(*first)
-                }
-                (group, _) => found.extend(group.map(|group| (group, piece.top_left()))),
-            });
-        found.sort_unstable();
-        found.dedup_by_key(|&mut (group, _)| group);
-        found
-    }
-
-    /// The pieces of columns within `rect` whose slots are not `taken`. An empty slot never is.
-    fn gaps(&self, rect: Rect, taken: impl Fn(Slot) -> bool) -> Vec<Rect> {
-        let in_column = |col| {
-            let column = rect.with(Dimension::Col, Span::one(col));
-            let taken = self
-                .scan(column)
-                .filter(|&(_, slot)| taken(slot))
-                .map(|(piece, _)| piece.rows);
-            rect.rows
-                .gaps(taken)
-                .into_iter()
-                .map(move |rows| Rect { rows, ..column })
-        };
-        rect.cols.iter().flat_map(in_column).collect()
     }
 }

@@ -9,6 +9,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::error::EditError;
+use super::new_lines::IdCounter;
 use crate::text::EMPTY;
 
 /// The longest value, in characters.
@@ -106,17 +107,9 @@ impl Texts {
         texts.filter_map(|text| self.intern(text).ok()?).collect()
     }
 
-    #[inline]
-    pub(crate) fn check_length(text: &str) -> Result<(), EditError> {
-        if text.len() > MAX_VALUE && text.chars().count() > MAX_VALUE {
-            return Err(EditError::ValueTooLong);
-        }
-        Ok(())
-    }
-
     #[inline(never)]
     fn add(&mut self, text: &str, digest: Digest) -> Result<TextId, EditError> {
-        Texts::check_length(text)?;
+        EditError::check_length(text)?;
         let id = TextId::from_index(self.places.len() as u32);
         self.places
             .push(self.joined.len()..self.joined.len() + text.len());
@@ -143,6 +136,10 @@ impl Texts {
     #[inline]
     pub(crate) fn printed(&self, value: Value) -> &str {
         value.map_or(EMPTY, |id| self.get(id))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.places.len()
     }
 
     /// Every text, by index.
@@ -214,6 +211,7 @@ struct Shared {
     texts: RefCell<Texts>,
     styles: RefCell<Styles>,
     imports: std::cell::Cell<u64>,
+    line_ids: IdCounter,
 }
 
 impl Pool {
@@ -239,7 +237,11 @@ impl Pool {
         self.0.imports.get()
     }
 
-    pub(super) fn intern_style(&self, style: &Style) -> StyleId {
+    pub(crate) fn line_ids(&self) -> &IdCounter {
+        &self.0.line_ids
+    }
+
+    pub(crate) fn intern_style(&self, style: &Style) -> StyleId {
         self.0.styles.borrow_mut().intern(style)
     }
 

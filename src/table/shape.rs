@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::address::{Cell, Rect, Span};
+use super::address::{Cell, Dimension, Rect, Span};
 
 /// Disjoint rectangles in reading order, each as wide as it can be and then as tall.
 /// Equal sets of cells have equal shapes. Never empty.
@@ -11,10 +11,18 @@ pub(crate) struct Shape(Vec<Rect>);
 
 impl Shape {
     /// The shape of disjoint rectangles; `None` if there are none.
-    pub(crate) fn of(mut parts: Vec<Rect>) -> Option<Shape> {
+    pub(crate) fn of(parts: Vec<Rect>) -> Option<Shape> {
         let hull = parts.iter().copied().reduce(Rect::hull)?;
         if parts.iter().map(|part| part.area()).sum::<u64>() == hull.area() {
-            return Some(Shape(vec![hull]));
+            return Some(hull.into());
+        }
+        Shape::union(parts)
+    }
+
+    /// The shape of rectangles that may overlap; `None` if there are none.
+    pub(crate) fn union(mut parts: Vec<Rect>) -> Option<Shape> {
+        if parts.len() < 2 {
+            return parts.pop().map(Shape::from);
         }
         let mut edges: Vec<u32> = parts
             .iter()
@@ -34,7 +42,7 @@ impl Shape {
             crossing.extend(std::iter::from_fn(|| {
                 parts.next_if(|part| part.rows.first == rows.first)
             }));
-            crossing.sort_by_key(|part| part.cols.first);
+
             let place = |cols: Span| {
                 let continued = above.binary_search_by_key(&cols, |&(cols, _)| cols).ok();
                 let index = continued.map_or(rects.len(), |found| above[found].1);
@@ -44,7 +52,7 @@ impl Shape {
                 }
                 (cols, index)
             };
-            above = Span::coalesce(crossing.iter().map(|part| part.cols))
+            above = Span::union(crossing.iter().map(|part| part.cols).collect())
                 .into_iter()
                 .map(place)
                 .collect();
@@ -56,8 +64,49 @@ impl Shape {
         &self.0
     }
 
+    /// The same cells as rectangles that each reach as far as they can down the rows, or along the columns.
+    pub(crate) fn strips(&self, dimension: Dimension) -> Vec<Rect> {
+        if dimension == Dimension::Col {
+            return self.0.clone();
+        }
+        let transposed = Shape::union(self.0.iter().map(|rect| rect.transposed()).collect());
+        transposed
+            .iter()
+            .flat_map(Shape::rects)
+            .map(|rect| rect.transposed())
+            .collect()
+    }
+
+    /// How many cells it has.
+    pub(crate) fn area(&self) -> u64 {
+        self.0.iter().map(|rect| rect.area()).sum()
+    }
+
+    /// The smallest rectangle around it.
+    pub(crate) fn hull(&self) -> Rect {
+        self.0.iter().copied().fold(self.0[0], Rect::hull)
+    }
+
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
+        self.0
+            .iter()
+            .any(|rect| rect.overlap(cell.into()).is_some())
+    }
+
     pub(crate) fn first_cell(&self) -> Cell {
         self.0[0].top_left()
+    }
+}
+
+impl From<Rect> for Shape {
+    fn from(rect: Rect) -> Self {
+        Shape(vec![rect])
+    }
+}
+
+impl From<Cell> for Shape {
+    fn from(cell: Cell) -> Self {
+        Rect::from(cell).into()
     }
 }
 

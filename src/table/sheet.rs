@@ -4,7 +4,9 @@ use encoding_rs::Encoding;
 
 use super::Table;
 use super::address::{Cell, Rect, Size};
+use super::change::Content;
 use super::error::EditError;
+use super::meter::Meter;
 use super::pool::{Pool, Style, StyleId, Styles, TextId, Texts};
 
 /// Cells and merged ranges, with texts and styles of their own, apart from any session's.
@@ -69,13 +71,6 @@ impl Sheet {
     }
 }
 
-/// Two imports are the same only if they are one.
-impl PartialEq for Import {
-    fn eq(&self, other: &Import) -> bool {
-        self.table.layout.is_related_to(&other.table.layout)
-    }
-}
-
 /// The file that an import read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Source {
@@ -137,10 +132,10 @@ impl Import {
             .map(|style: &Style| pool.intern_style(style))
             .collect();
         for cell in &sheet.cells {
-            let content = table.holding(
-                values[cell.text.index() as usize],
-                styles[usize::from(cell.style.0)],
-            );
+            let content = table.slot_for(Content {
+                value: values[cell.text.index() as usize],
+                style: styles[usize::from(cell.style.0)],
+            });
             table.grid.set(table.layout.key(cell.cell()), content);
         }
         let mut hidden = 0;
@@ -153,11 +148,11 @@ impl Import {
                 .filter(|&(_, slot)| slot.group().is_none() && table.value_in(slot) != shown);
             hidden += covered.count() as u64;
             let groups = table
-                .groups_in(rect)
+                .groups_in(&rect.into(), &mut Meter::default())?
                 .into_iter()
                 .filter_map(|(_, cell)| table.value_in(table.slot(cell)));
             hidden += groups.filter(|&text| Some(text) != shown).count() as u64;
-            table.merge_all(rect);
+            table.join(&rect.into(), &mut Meter::default())?;
         }
         for link in &sheet.links {
             let [first, second] = link.map(|cell| table.layout.key(cell));

@@ -1,32 +1,55 @@
-//! The puzzle's edits in a form that can be prepared on another thread.
+//! The puzzle's four edits, which a script may have millions of. They are made without a plan, and
+//! can be prepared on another thread.
 //!
 //! A session's pool cannot leave its thread. So the other one interns into a scratch pool and sends
 //! its texts along, and each of those is looked up in the session's pool only once.
 
+use super::Table;
 use super::address::Cell;
-use super::edit::Edit;
 use super::error::EditError;
+use super::follow::{Follower, Stranded};
+use super::meter::Work;
 use super::pool::{Pool, TextId, Texts, Value};
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
+// With a narrow tag, copies of an edit straddle its fields and stall.
+#[repr(u32)]
 pub(crate) enum SmallEdit {
+    /// `UPDATE r c value`
     Update(Cell, Value),
+    /// `UPDATE old new`
     UpdateAll(TextId, Value),
     Merge(Cell, Cell),
     Unmerge(Cell),
 }
 
-impl Edit {
-    /// `None` unless it is one of the puzzle's edits, which take next to no time.
-    #[inline]
-    pub(crate) fn small(&self) -> Option<SmallEdit> {
-        Some(match *self {
-            Edit::Update(cell, value) => SmallEdit::Update(cell, value),
-            Edit::UpdateAll(old, new) => SmallEdit::UpdateAll(old, new),
-            Edit::Merge(first, second) => SmallEdit::Merge(first, second),
-            Edit::Unmerge(cell) => SmallEdit::Unmerge(cell),
-            _ => return None,
+impl SmallEdit {
+    /// The same edit on the same cells, wherever they stand now.
+    pub(crate) fn follow(self, follower: &Follower) -> Result<SmallEdit, Stranded> {
+        Ok(match self {
+            SmallEdit::Update(cell, value) => SmallEdit::Update(follower.cell(cell)?, value),
+            SmallEdit::UpdateAll(..) => self,
+            SmallEdit::Merge(first, second) => {
+                SmallEdit::Merge(follower.cell(first)?, follower.cell(second)?)
+            }
+            SmallEdit::Unmerge(cell) => SmallEdit::Unmerge(follower.cell(cell)?),
         })
+    }
+}
+
+impl Table {
+    /// Makes the edit, or leaves the table as it was.
+    #[inline]
+    pub(crate) fn apply_small(&mut self, edit: &SmallEdit) -> Result<Work, EditError> {
+        match *edit {
+            SmallEdit::Update(cell, value) => self.update(self.key(cell)?, value.into()),
+            SmallEdit::UpdateAll(old, new) => self.aliases.replace(old, new),
+            SmallEdit::Merge(first, second) => {
+                return Ok(self.merge(self.key(first)?, self.key(second)?));
+            }
+            SmallEdit::Unmerge(cell) => return Ok(self.unmerge(self.key(cell)?)),
+        }
+        Ok(1)
     }
 }
 
@@ -45,15 +68,14 @@ impl<'a> Translation<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn edit(&mut self, edit: SmallEdit, pool: &Pool) -> Result<Edit, EditError> {
+    pub(crate) fn edit(&mut self, edit: SmallEdit, pool: &Pool) -> Result<SmallEdit, EditError> {
         Ok(match edit {
-            SmallEdit::Update(cell, value) => Edit::Update(cell, self.value(value, pool)?),
-            SmallEdit::UpdateAll(old, new) => Edit::UpdateAll(
+            SmallEdit::Update(cell, value) => SmallEdit::Update(cell, self.value(value, pool)?),
+            SmallEdit::UpdateAll(old, new) => SmallEdit::UpdateAll(
                 self.value(Some(old), pool)?.unwrap_or(old),
                 self.value(new, pool)?,
             ),
-            SmallEdit::Merge(first, second) => Edit::Merge(first, second),
-            SmallEdit::Unmerge(cell) => Edit::Unmerge(cell),
+            SmallEdit::Merge(..) | SmallEdit::Unmerge(_) => edit,
         })
     }
 

@@ -108,11 +108,16 @@ impl<T: Clone + Default> Trie<T> {
 
     #[inline(always)]
     pub(super) fn get_mut(&mut self, index: u32) -> &mut T {
+        &mut self.leaf_mut(index)[index as usize % LEAF]
+    }
+
+    #[inline(always)]
+    fn leaf_mut(&mut self, index: u32) -> &mut [T; LEAF] {
         self.reach(index);
         let (mut node, mut bits) = (&mut self.root, self.bits);
         loop {
             match node {
-                Node::Leaf(items) => return &mut unshared(items)[index as usize % LEAF],
+                Node::Leaf(items) => return unshared(items),
                 Node::Branch(children) => {
                     bits -= BRANCH_BITS;
                     node = &mut unshared(children)[child_at(index, bits)];
@@ -158,19 +163,38 @@ impl<T: Clone + Default> Trie<T> {
         self.root.fill(cover, span, value);
     }
 
-    /// The stored values within `span`, ascending. Neighbours may come as one run or as many.
-    pub(super) fn runs(&self, span: Span) -> impl Iterator<Item = (Span, &T)> {
+    /// Writes `items` at the indexes from `first` on. Defaults go only where something is stored.
+    pub(super) fn write(&mut self, mut first: u32, mut items: &[T])
+    where
+        T: PartialEq,
+    {
+        while !items.is_empty() {
+            let offset = first as usize % LEAF;
+            let (part, rest) = items.split_at(items.len().min(LEAF - offset));
+            let span = Span::between(first, first + (part.len() as u32 - 1));
+            if part.iter().any(|item| *item != T::default()) || self.chunks(span).next().is_some() {
+                self.leaf_mut(first)[in_leaf(span)].clone_from_slice(part);
+            }
+            (first, items) = (span.last.saturating_add(1), rest);
+        }
+    }
+
+    /// What is stored within `span`, ascending: one item for all the indexes of a chunk, or one for each.
+    pub(super) fn chunks(&self, span: Span) -> impl Iterator<Item = (Span, &[T])> {
         let mut rest = Some(span);
-        let chunks = std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let (found, items) = self.root.first_chunk(self.cover(), rest?)?;
             rest = found
                 .last
                 .checked_add(1)
                 .and_then(|next| Span::new(next, span.last));
             Some((found, items))
-        });
-        chunks.flat_map(|(found, items)| {
-            // One item stands for the whole chunk; otherwise each stands for one index.
+        })
+    }
+
+    /// The stored values within `span`, ascending. Neighbours may come as one run or as many.
+    pub(super) fn runs(&self, span: Span) -> impl Iterator<Item = (Span, &T)> {
+        self.chunks(span).flat_map(|(found, items)| {
             let each = if items.len() == 1 {
                 found
             } else {
@@ -181,6 +205,21 @@ impl<T: Clone + Default> Trie<T> {
                 .enumerate()
                 .map(move |(n, item)| (each.moved_to(found.first + n as u32), item))
         })
+    }
+
+    /// The indexes outside of which nothing is stored.
+    pub(super) fn bounds(&self) -> Option<Span> {
+        let (first, _) = self.chunks(Span::EVERYTHING).next()?;
+        Span::new(first.first, self.last(Span::EVERYTHING, &|_| true)?)
+    }
+
+    pub(super) fn is_unwritten(&self) -> bool {
+        matches!(self.root, Node::Empty)
+    }
+
+    /// Whether both are known to be the same without a look at their items.
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        self.root.is_shared_with(&other.root)
     }
 
     /// The highest index within `span` whose stored value is `wanted`.
@@ -196,9 +235,12 @@ impl<T: Clone + Default> Trie<T> {
         ours.root.compare(&theirs.root, ours.cover(), visit);
     }
 
-    /// Roughly how many items' worth of memory the nodes take.
-    pub(super) fn footprint(&self) -> u64 {
-        self.root.footprint()
+    /// Roughly how many items' worth of memory the nodes take that `other` does not share.
+    pub(super) fn footprint_beside(&self, other: &Self) -> u64 {
+        let (mut ours, mut theirs) = (self.clone(), other.clone());
+        ours.grow(theirs.bits);
+        theirs.grow(ours.bits);
+        ours.root.footprint_beside(&theirs.root)
     }
 
     fn cover(&self) -> Cover {
@@ -269,9 +311,9 @@ impl<T: Clone + Default> Node<T> {
             }
             Node::Branch(children) => {
                 let children = unshared(children);
-                cover
-                    .children(span)
-                    .for_each(|n| children[n].fill(cover.child(n), span, value));
+                for n in cover.children(span) {
+                    children[n].fill(cover.child(n), span, value);
+                }
             }
             Node::Empty | Node::Run(..) => {}
         }
@@ -309,27 +351,36 @@ impl<T: Clone + Default> Node<T> {
         }
     }
 
+    fn is_shared_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Node::Empty, Node::Empty) => true,
+            (Node::Leaf(ours), Node::Leaf(theirs)) => Rc::ptr_eq(ours, theirs),
+            (Node::Branch(ours), Node::Branch(theirs)) => Rc::ptr_eq(ours, theirs),
+            _ => false,
+        }
+    }
+
     fn compare(&self, other: &Self, cover: Cover, visit: &mut impl FnMut(Span, &T, &T)) {
         match (self, other) {
-            (Node::Empty, Node::Empty) => {}
+            _ if self.is_shared_with(other) => {}
             (Node::Empty, Node::Run(span, theirs)) => visit(*span, &T::default(), theirs),
             (Node::Run(span, ours), Node::Empty) => visit(*span, ours, &T::default()),
             (Node::Run(span, ours), Node::Run(same, theirs)) if span == same => {
                 visit(*span, ours, theirs)
             }
-            (Node::Leaf(ours), Node::Leaf(theirs)) if Rc::ptr_eq(ours, theirs) => {}
-            (Node::Branch(ours), Node::Branch(theirs)) if Rc::ptr_eq(ours, theirs) => {}
             (Node::Leaf(ours), Node::Leaf(theirs)) => {
-                (0..LEAF).for_each(|n| {
+                for n in 0..LEAF {
                     visit(
                         Span::one(cover.base as u32 + n as u32),
                         &ours[n],
                         &theirs[n],
-                    )
-                });
+                    );
+                }
             }
             (Node::Branch(ours), Node::Branch(theirs)) => {
-                (0..BRANCH).for_each(|n| ours[n].compare(&theirs[n], cover.child(n), visit));
+                for n in 0..BRANCH {
+                    ours[n].compare(&theirs[n], cover.child(n), visit);
+                }
             }
             _ => self
                 .expanded(cover)
@@ -337,12 +388,18 @@ impl<T: Clone + Default> Node<T> {
         }
     }
 
-    fn footprint(&self) -> u64 {
-        match self {
-            Node::Empty => 0,
-            Node::Run(..) => 4,
-            Node::Leaf(_) => LEAF as u64,
-            Node::Branch(children) => children.iter().map(Node::footprint).sum(),
+    fn footprint_beside(&self, other: &Self) -> u64 {
+        match (self, other) {
+            _ if self.is_shared_with(other) => 0,
+            (Node::Empty | Node::Run(..), _) => 0,
+            (Node::Leaf(_), _) => LEAF as u64,
+            (Node::Branch(ours), _) => {
+                let child = |n: usize| match other {
+                    Node::Branch(theirs) => ours[n].footprint_beside(&theirs[n]),
+                    _ => ours[n].footprint_beside(&Node::Empty),
+                };
+                3 * BRANCH as u64 + (0..BRANCH).map(child).sum::<u64>()
+            }
         }
     }
 }
@@ -370,15 +427,16 @@ mod tests {
         #[test]
         fn a_trie_is_an_array_whose_clones_never_change(
             base in prop::sample::select(vec![0, 15_000, u32::MAX - (LENGTH - 1)]),
-            writes in prop::collection::vec((0..LENGTH, 0..LENGTH, 0..3u8, 0..3), 1..20),
+            writes in prop::collection::vec((0..LENGTH, 0..LENGTH, 0..3u8, 0..4), 1..20),
         ) {
             let mut versions = vec![(Trie::<u8>::default(), vec![0; LENGTH as usize])];
             for (a, b, value, way) in writes {
                 let (mut trie, mut plain) = versions[versions.len() - 1].clone();
-                let span = if way == 0 { Span::between(a, b) } else { Span::one(a) };
+                let span = if way % 3 == 0 { Span::between(a, b) } else { Span::one(a) };
                 match way {
                     0 => trie.fill(span.moved_to(base + span.first), Some(&value).filter(|&&value| value != 0)),
                     1 => trie.set(base + a, value),
+                    3 => trie.write(base + span.first, &vec![value; span.len() as usize]),
                     _ => *trie.get_mut(base + a) = value,
                 }
                 plain[span.first as usize..=span.last as usize].fill(value);

@@ -1,92 +1,207 @@
-//! The edits that write values: UPDATE, SET, REPLACE and FILL.
+//! The changes that write values.
+
+use foldhash::HashMap;
 
 use super::Table;
 use super::address::{Cell, Dimension, Rect, Span};
-use super::axis::Key;
-use super::grid::Slot;
-use super::pool::{StyleId, Value};
+use super::change::{Content, Contents};
+use super::grid::{GroupId, Slot};
+use super::layout::Key;
+use super::meter::Meter;
+use super::shape::Shape;
+use crate::progress::Interrupted;
+
+type Done = Result<(), Interrupted>;
 
 impl Table {
     #[inline]
-    pub(super) fn update(&mut self, key: Key, value: Value) {
-        let content = self.holding(value, StyleId::default());
+    pub(super) fn update(&mut self, key: Key, content: Content) {
+        let content = self.slot_for(content);
         match self.grid.get(key) {
             Slot::Member(group) => self.groups.get_mut(group).content = content,
             _ => self.grid.set(key, content),
         }
     }
 
-    pub(super) fn set(&mut self, rect: Rect, value: Value) {
-        let content = self.holding(value, StyleId::default());
-        let groups = self.groups_in(rect);
-        if groups.is_empty() {
-            return self.paint(rect, content);
+    pub(super) fn set(&mut self, area: &Shape, content: Content, meter: &mut Meter) -> Done {
+        let slot = self.slot_for(content);
+        let groups = self.groups_in(area, meter)?;
+        for &(group, _) in &groups {
+            self.groups.get_mut(group).content = slot;
         }
-        groups
-            .into_iter()
-            .for_each(|(group, _)| self.groups.get_mut(group).content = content);
-        self.gaps(rect, |slot| slot.group().is_some())
-            .into_iter()
-            .for_each(|gap| self.paint(gap, content));
-    }
-
-    /// A replaced value keeps its style, as it does when the aliases replace it.
-    pub(super) fn replace(&mut self, rect: Rect, old: Value, new: Value) {
-        if old == new {
-            return;
-        }
-        let mut matches: Vec<(Rect, Slot)> = Vec::new();
-        self.scan(rect)
-            .filter(|&(_, slot)| self.value_in(slot) == old)
-            .for_each(|found| matches.push(found));
-        if old.is_none() {
-            matches.extend(
-                self.gaps(rect, |_| true)
-                    .into_iter()
-                    .map(|gap| (gap, Slot::Empty)),
-            );
-        }
-        for (piece, slot) in matches {
-            let content = match self.content(slot) {
-                Slot::Holds(_, style) if old.is_some() => self.holding(new, style),
-                _ => self.holding(new, StyleId::default()),
-            };
-            match slot.group() {
-                Some(group) => self.groups.get_mut(group).content = content,
-                None => self.paint(piece, content),
+        for &rect in area.rects() {
+            if groups.is_empty() {
+                self.paint(rect, slot, meter)?;
+                continue;
+            }
+            for column in rect.columns() {
+                for gap in self.gaps(column, |slot| slot.group().is_some()) {
+                    self.paint(gap, slot, meter)?;
+                }
             }
         }
+        Ok(())
     }
 
-    pub(super) fn fill(&mut self, rect: Rect, dimension: Dimension) {
-        let lines = rect.along(dimension);
-        let Some(after_first) = Span::new(lines.first + 1, lines.last) else {
-            return;
-        };
-        for gap in self.gaps(rect.with(dimension, after_first), |slot| {
-            !self.is_vacant(slot)
-        }) {
-            let Cell { row, col } = gap.top_left();
-            let copies: Vec<(Rect, Slot)> = match dimension {
-                Dimension::Row => vec![(gap, self.slot(Cell { row: row - 1, col }))],
-                Dimension::Col => self.scan(gap.with(dimension, Span::one(col - 1))).collect(),
-            };
-            for (source, slot) in copies {
-                self.paint(
-                    Rect {
-                        rows: source.rows,
-                        cols: gap.cols,
-                    },
-                    self.content(slot),
+    pub(super) fn write(
+        &mut self,
+        area: &Shape,
+        contents: &dyn Contents,
+        meter: &mut Meter,
+    ) -> Done {
+        let mut for_groups: HashMap<GroupId, (Cell, Slot)> = HashMap::default();
+        for column in area.rects().iter().flat_map(|rect| rect.columns()) {
+            let Cell { row: top, col } = column.top_left();
+            meter.add(column.rows.len())?;
+            let contents = contents.column(col, column.rows);
+            let mut slots: Vec<Slot> = contents
+                .into_iter()
+                .map(|content| self.slot_for(content))
+                .collect();
+            let indexes = |rows: Span| (rows.first - top) as usize..=(rows.last - top) as usize;
+
+            for (piece, member) in self.members(column) {
+                let slots = &mut slots[indexes(piece.rows)];
+                let written = (piece.bottom_right(), slots[slots.len() - 1]);
+                let last = for_groups.entry(member).or_insert(written);
+                if written.0 > last.0 {
+                    *last = written;
+                }
+                slots.fill(Slot::Member(member));
+            }
+            let stored = self.grid.column_mut(self.layout.cols.id(col));
+            for stretch in self.layout.rows.stretches(column.rows) {
+                stored.write(stretch.ids.first, &slots[indexes(stretch.positions)]);
+            }
+        }
+        for (group, (_, slot)) in for_groups {
+            self.groups.get_mut(group).content = slot;
+        }
+        Ok(())
+    }
+
+    pub(super) fn convert(
+        &mut self,
+        area: &Shape,
+        convert: &dyn Fn(Content) -> Content,
+        meter: &mut Meter,
+    ) -> Done {
+        for (group, _) in self.groups_in(area, meter)? {
+            let slot = self.converted(self.groups.get(group).content, convert);
+            if slot != self.groups.get(group).content {
+                self.groups.get_mut(group).content = slot;
+            }
+        }
+        let for_empty = self.converted(Slot::Empty, convert);
+        for &rect in area.rects() {
+            let mut gaps = Vec::new();
+            if for_empty != Slot::Empty {
+                gaps.extend(
+                    rect.columns()
+                        .flat_map(|column| self.gaps(column, |slot| !self.is_vacant(slot))),
                 );
             }
+            self.convert_lone_cells(rect, convert, meter)?;
+            for gap in gaps {
+                self.paint(gap, for_empty, meter)?;
+            }
         }
+        Ok(())
+    }
+
+    /// Only the leaves in which something changes are copied.
+    fn convert_lone_cells(
+        &mut self,
+        rect: Rect,
+        convert: &dyn Fn(Content) -> Content,
+        meter: &mut Meter,
+    ) -> Done {
+        let rows = self.layout.rows.sorted_ids(&[rect.rows]);
+        let before = self.clone();
+        let mut slots = Vec::new();
+        for (col, column) in before.columns(rect.cols) {
+            let col = before.layout.cols.id(col);
+            for (ids, old) in rows.iter().flat_map(|&rows| column.chunks(rows)) {
+                meter.add(old.len() as u64)?;
+                slots.clear();
+                for &slot in old {
+                    let is_lone_value = matches!(slot, Slot::Holds(..)) && !self.is_vacant(slot);
+                    slots.push(if is_lone_value {
+                        self.converted(slot, convert)
+                    } else {
+                        slot
+                    });
+                }
+                match slots[..] {
+                    _ if slots == old => {}
+                    [slot] => self.grid.column_mut(col).fill(ids, Some(&slot)),
+                    _ => self.grid.column_mut(col).write(ids.first, &slots),
+                }
+            }
+        }
+        Ok(())
     }
 
     #[inline]
-    pub(super) fn holding(&mut self, value: Value, style: StyleId) -> Slot {
-        value.map_or(Slot::Empty, |text| {
-            Slot::Holds(self.aliases.token(text), style)
+    fn converted(&mut self, slot: Slot, convert: &dyn Fn(Content) -> Content) -> Slot {
+        let old = self.content_in(slot);
+        let new = convert(old);
+        if new == old { slot } else { self.slot_for(new) }
+    }
+
+    pub(super) fn fill(&mut self, area: &Shape, dimension: Dimension, meter: &mut Meter) -> Done {
+        for strip in area.strips(dimension) {
+            let lines = strip.along(dimension);
+            let Some(after_first) = Span::new(lines.first + 1, lines.last) else {
+                continue;
+            };
+            for column in strip.with(dimension, after_first).columns() {
+                meter.add(column.rows.len())?;
+                for gap in self.gaps(column, |slot| !self.is_vacant(slot)) {
+                    self.fill_gap(gap, dimension, meter)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `gap` is a piece of a column.
+    fn fill_gap(&mut self, gap: Rect, dimension: Dimension, meter: &mut Meter) -> Done {
+        let Cell { row, col } = gap.top_left();
+        let sources: Vec<(Rect, Slot)> = match dimension {
+            Dimension::Row => vec![(gap, self.slot(Cell { row: row - 1, col }))],
+            Dimension::Col => self.scan(gap.with(dimension, Span::one(col - 1))).collect(),
+        };
+        for (source, slot) in sources {
+            self.paint(
+                Rect {
+                    rows: source.rows,
+                    cols: gap.cols,
+                },
+                self.own_slot(slot),
+                meter,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Overwrites the slots of `rect`. The caller keeps the groups in step.
+    pub(super) fn paint(&mut self, rect: Rect, slot: Slot, meter: &mut Meter) -> Done {
+        if rect.area() == 1 {
+            self.grid.set(self.layout.key(rect.top_left()), slot);
+            return meter.add(1u32);
+        }
+        for block in self.layout.blocks(rect) {
+            meter.add(block.0.area().min(super::MAX_CELLS))?;
+            self.grid.fill(block, slot);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn slot_for(&mut self, content: Content) -> Slot {
+        content.value.map_or(Slot::Empty, |text| {
+            Slot::Holds(self.aliases.token(text), content.style)
         })
     }
 }

@@ -236,11 +236,21 @@ fn help_fits_a_screen_and_the_docs_have_every_command() {
         include_str!("../../docs/commands.md"),
     );
     assert!(help.lines().count() < 24);
-    let halves = help
+    let groups = help
         .lines()
-        .filter(|line| line.starts_with(' '))
-        .flat_map(|line| [line, line.get(40..).unwrap_or("")]);
-    for name in halves.filter_map(|half| half.split_whitespace().next()) {
+        .filter(|line| line.starts_with(|c: char| c.is_lowercase()));
+    let lists: Vec<String> = groups
+        .map(|line| scratch.ok(&[], format!("help {}", &line[..10])))
+        .collect();
+    let rows = lists
+        .iter()
+        .flat_map(|list| list.lines())
+        .filter(|row| !row.starts_with('`'));
+    let names: Vec<&str> = rows
+        .filter_map(|row| row.split_whitespace().next())
+        .collect();
+    assert!(names.len() > 30 && names.iter().all(|name| help.contains(name)));
+    for name in names {
         assert!(
             docs.contains(&format!("`{name} ")) || docs.contains(&format!("`{name}`")),
             "{name}"
@@ -249,7 +259,7 @@ fn help_fits_a_screen_and_the_docs_have_every_command() {
         assert!(
             help.lines()
                 .chain(explained.lines())
-                .all(|line| line.len() <= 80),
+                .all(|line| line.chars().count() <= 80),
             "{explained}"
         );
     }

@@ -90,12 +90,25 @@ impl Table {
             .collect()
     }
 
-    /// How many cells, wherever they stand, have another value in `other`.
+    /// How many cells, wherever they stand, have another value in `other`. A cell that went from a
+    /// group that is still there, or came into one that was there, is no change.
     pub(crate) fn differences(&self, other: &Table) -> usize {
+        let core = |table: &Table, cell: Pair| -> Vec<Pair> {
+            let is_common =
+                |&cell: &Pair| self.place(cell).is_some() && other.place(cell).is_some();
+            table.members(cell).into_iter().filter(is_common).collect()
+        };
+        let is_change = |cell: Pair| match (self.place(cell), other.place(cell)) {
+            (Some(_), None) => core(self, cell).is_empty(),
+            (None, Some(_)) => !core(other, cell).first().is_some_and(|&first| {
+                self.members(first).len() > 1 && core(self, first) == core(other, cell)
+            }),
+            _ => true,
+        };
         let cells: BTreeSet<&Pair> = self.labels.keys().chain(other.labels.keys()).collect();
         cells
             .into_iter()
-            .filter(|&&cell| self.value(cell) != other.value(cell))
+            .filter(|&&cell| self.value(cell) != other.value(cell) && is_change(cell))
             .count()
     }
 

@@ -59,7 +59,8 @@ impl Export {
 
     pub(super) fn merges(&self) -> Vec<Shape> {
         let used = self.used.rect();
-        used.map(|rect| self.table.merges(rect)).unwrap_or_default()
+        used.map(|rect| self.table.merges(&rect.into()))
+            .unwrap_or_default()
     }
 
     fn read_block<'a>(&self, rows: Span, texts: &'a Texts, block: &mut Vec<Entry<'a>>) {

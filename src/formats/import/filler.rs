@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 
 use crate::error::{Error, Result};
 use crate::phrase::thousands;
-use crate::table::{Cell, EditError, MAX_CELLS, Sheet, SheetCell, Size, StyleId, Texts};
+use crate::table::{Cell, EditError, MAX_CELLS, Sheet, SheetCell, Size, StyleId};
 
 const BATCH_CELLS: usize = 1 << 13;
 const BATCH_BYTES: usize = 1 << 18;
@@ -52,7 +52,7 @@ impl Filler {
         if text.is_empty() {
             return Ok(None);
         }
-        Texts::check_length(text)?;
+        EditError::check_length(text)?;
         self.batch.joined.push_str(text);
         self.batch.ends.push(self.batch.joined.len() as u32);
         self.push(cell, Value::New(style)).map(Some)

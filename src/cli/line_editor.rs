@@ -1,0 +1,109 @@
+//! The line editor's helper: it fills in what Tab offers, and shows the hint.
+
+use std::borrow::Cow;
+
+use rustyline::completion::{self, Pair};
+use rustyline::highlight::Highlighter;
+use rustyline::hint::{Hint, Hinter};
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+use super::complete::{Candidates, Completer};
+use super::hint::arguments_to_come;
+use crate::render::{DIM, Look};
+use crate::session::Session;
+use crate::text::{cut, escape, quote, quoted};
+
+pub(super) struct LineHelper {
+    completer: Completer,
+    look: Look,
+}
+
+impl LineHelper {
+    pub(super) fn new(session: &mut Session, look: Look) -> LineHelper {
+        LineHelper {
+            completer: Completer::new(session),
+            look,
+        }
+    }
+}
+
+impl completion::Completer for LineHelper {
+    type Candidate = Pair;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let Candidates {
+            start,
+            mut found,
+            are_columns,
+        } = self.completer.candidates(&line[..cursor]);
+        found.sort();
+        // If one needs quotes they all get them, or Tab could not fill in what they have in common.
+        let in_quotes = !are_columns
+            && (line[start..].starts_with('"') || found.iter().any(|word| quote(word) != **word));
+        let pair = |word: &String| {
+            let mut replacement = if in_quotes {
+                quoted(word)
+            } else {
+                word.clone()
+            };
+            if word.ends_with('/') && in_quotes {
+                replacement.pop();
+            } else if found.len() == 1 && !word.ends_with('/') && !are_columns {
+                replacement.push(' ');
+            }
+            Pair {
+                display: cut(&escape(word), 38).into(),
+                replacement,
+            }
+        };
+        Ok((start, found.iter().map(pair).collect()))
+    }
+}
+
+/// A hint that the right arrow does not type in.
+pub(super) struct ToCome(String);
+
+impl Hint for ToCome {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for LineHelper {
+    type Hint = ToCome;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<ToCome> {
+        let hint =
+            arguments_to_come(line).filter(|_| cursor == line.len() && !line.contains('\n'))?;
+        // Without dimming, only a mark tells the hint from what was typed.
+        Some(ToCome(if self.look.colour {
+            hint
+        } else {
+            format!(
+                "{}  # {}",
+                if line.ends_with(' ') { "" } else { " " },
+                hint.trim_start()
+            )
+        }))
+    }
+}
+
+impl Highlighter for LineHelper {
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        self.look.paint(DIM, hint).into()
+    }
+}
+
+impl Validator for LineHelper {}
+
+impl Helper for LineHelper {}

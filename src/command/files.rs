@@ -1,0 +1,160 @@
+//! The commands that read and write files, and leaving.
+
+use super::request::{Command, Query, Request, Spec};
+use crate::error::Result;
+use crate::formats::{ExportOptions, ImportOptions, parse_delimiter, parse_encoding};
+use crate::syntax::parts::{PATH, SESSION};
+use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic};
+
+const FORCE: Flag = Flag::switch("--force");
+
+pub(super) const IMPORT: Spec = Spec {
+    signature: Signature {
+        name: "import",
+        topic: Topic::Files,
+        forms: &[&[PATH]],
+        options: &[
+            Flag::with("--sheet", "NAME|N", Kind::Text),
+            Flag::with("--encoding", "LABEL", Kind::Text),
+            Flag::with("--delimiter", "C", Kind::Text),
+        ],
+        summary: "read a workbook, CSV or page",
+        about: "Replaces the table with a file, in one step: delimited text, xlsx, xlsm, xlsb, xls, \
+                ods, a web page, Excel 2003 XML or cellog's JSON, whatever its extension. - is \
+                standard input. Values and merges come along; styles and formulas do not.",
+        example: "import report.xlsx --sheet 2",
+    },
+    read: import,
+};
+
+fn import(args: &mut Arguments) -> Result<Command> {
+    let path = args.path()?;
+    let options = ImportOptions {
+        sheet: args.option("--sheet", |name| Ok(name.to_owned()))?,
+        encoding: args.option("--encoding", parse_encoding)?,
+        delimiter: args.option("--delimiter", parse_delimiter)?,
+    };
+    Ok(Request::Import(path, options).into())
+}
+
+pub(super) const EXPORT: Spec = Spec {
+    signature: Signature {
+        name: "export",
+        topic: Topic::Files,
+        forms: &[&[PATH]],
+        options: &[
+            FORCE,
+            Flag::with(
+                "--format",
+                "NAME",
+                Kind::OneOf(&["csv", "tsv", "xlsx", "html", "json", "md"]),
+            ),
+            Flag::with("--merged", "fill|blank", Kind::OneOf(&["fill", "blank"])),
+            Flag::switch("--verbatim"),
+            Flag::switch("--bom"),
+        ],
+        summary: "write csv, xlsx, html, json, md",
+        about: "Writes the used area as csv, tsv, xlsx, html, json or md, by the extension or by \
+                --format; - prints it. --force replaces a file that was imported or is read-only. \
+                For csv and tsv: --merged blank keeps a merged value in its first cell only, \
+                --verbatim puts no ' before a formula, and --bom adds the mark that Excel needs \
+                to read UTF-8.",
+        example: "export clean.csv",
+    },
+    read: export,
+};
+
+fn export(args: &mut Arguments) -> Result<Command> {
+    let path = args.path()?;
+    let options = ExportOptions {
+        force: args.has("--force"),
+        format: args.option("--format", str::parse)?,
+        merged: args.option("--merged", str::parse)?,
+        verbatim: args.has("--verbatim"),
+        bom: args.has("--bom"),
+    };
+    Ok(Query::Export(path, options).into())
+}
+
+pub(super) const SAVE: Spec = Spec {
+    signature: Signature {
+        name: "save",
+        topic: Topic::Files,
+        forms: &[&[Part::Optional(&SESSION)]],
+        options: &[FORCE],
+        summary: "keep the session by name",
+        about: "Writes the whole history under a name or to a path; by default, where it was \
+                last saved or loaded. Only --force replaces history that this session lacks.",
+        example: "save november",
+    },
+    read: |args| {
+        let name = args.optional_path()?;
+        Ok(Request::Save {
+            name,
+            force: args.has("--force"),
+        }
+        .into())
+    },
+};
+
+pub(super) const LOAD: Spec = Spec {
+    signature: Signature {
+        name: "load",
+        topic: Topic::Files,
+        forms: &[&[SESSION]],
+        options: &[],
+        summary: "continue a saved session",
+        about: "Continues from a copy of a saved session, with its undo, branches and tags. \
+                Unsaved work stays in its working log.",
+        example: "load november",
+    },
+    read: |args| Ok(Request::Load(args.path()?).into()),
+};
+
+pub(super) const RECIPE: Spec = Spec {
+    signature: Signature {
+        name: "recipe",
+        topic: Topic::Files,
+        forms: &[&[Part::Optional(&PATH)]],
+        options: &[FORCE],
+        summary: "the edits, as a script",
+        about: "Prints the edits in effect since the last import, or writes them to PATH. \
+                Only --force replaces a file that is no recipe. \
+                Next month: cellog december.xlsx -f clean.txt -o december.csv",
+        example: "recipe clean.txt",
+    },
+    read: |args| {
+        let path = args.optional_path()?.filter(|path| path != "-");
+        Ok(Query::Recipe {
+            path,
+            force: args.has("--force"),
+        }
+        .into())
+    },
+};
+
+pub(super) const SOURCE: Spec = Spec {
+    signature: Signature {
+        name: "source",
+        topic: Topic::Files,
+        forms: &[&[PATH]],
+        options: &[],
+        summary: "run a script here",
+        about: "Runs each line of the file, and stops at the first that fails.",
+        example: "source clean.txt",
+    },
+    read: |args| Ok(Query::Source(args.path()?).into()),
+};
+
+pub(super) const QUIT: Spec = Spec {
+    signature: Signature {
+        name: "quit",
+        topic: Topic::Files,
+        forms: &[&[]],
+        options: &[],
+        summary: "leave (also exit, Ctrl-D)",
+        about: "Unsaved work stays in its working log, and `cellog --continue` resumes it.",
+        example: "quit",
+    },
+    read: |_| Ok(Query::Quit.into()),
+};

@@ -1,0 +1,97 @@
+//! The commands that move through the history, or mark or take back a step of it.
+
+use super::request::{Command, Query, Request, Spec};
+use super::step::StepName;
+use crate::error::Result;
+use crate::syntax::parts::{COUNT, STEP};
+use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic};
+
+pub(super) const UNDO: Spec = Spec {
+    signature: Signature {
+        name: "undo",
+        topic: Topic::History,
+        forms: &[&[COUNT]],
+        options: &[],
+        summary: "go back a step, or N",
+        about: "Goes back N steps, and loses none: an edit after an undo starts a branch. \
+                To take back one old step and keep the later ones, use `revert`.",
+        example: "undo 2",
+    },
+    read: |args| Ok(Request::Undo(args.optional_count()?.unwrap_or(1)).into()),
+};
+
+pub(super) const REDO: Spec = Spec {
+    signature: Signature {
+        name: "redo",
+        topic: Topic::History,
+        forms: &[&[COUNT]],
+        options: &[],
+        summary: "go forward again",
+        about: "Goes forward N steps, at each fork along the branch visited last.",
+        example: "redo",
+    },
+    read: |args| Ok(Request::Redo(args.optional_count()?.unwrap_or(1)).into()),
+};
+
+pub(super) const REVERT: Spec = Spec {
+    signature: Signature {
+        name: "revert",
+        topic: Topic::History,
+        forms: &[&[STEP]],
+        options: &[Flag::switch("--dry-run")],
+        summary: "take back one old step",
+        about: "Makes a new step: the table as if STEP had never happened, with every later edit \
+                kept. --dry-run shows what would change, and changes nothing.",
+        example: "revert 3 --dry-run",
+    },
+    read: |args| {
+        let step = args.step()?;
+        Ok(if args.has("--dry-run") {
+            Query::DryRun(step).into()
+        } else {
+            Request::Revert(step).into()
+        })
+    },
+};
+
+pub(super) const GOTO: Spec = Spec {
+    signature: Signature {
+        name: "goto",
+        topic: Topic::History,
+        forms: &[&[STEP]],
+        options: &[],
+        summary: "go to any step",
+        about: "Goes to any step on any branch, by number, tag or time.",
+        example: "goto \"10m ago\"",
+    },
+    read: |args| Ok(Request::Goto(args.step()?).into()),
+};
+
+pub(super) const TAG: Spec = Spec {
+    signature: Signature {
+        name: "tag",
+        topic: Topic::History,
+        forms: &[&[Part::Slot("NAME", Kind::Step)]],
+        options: &[],
+        summary: "name the current step",
+        about: "The name then works wherever a STEP does. A name that is in use moves here.",
+        example: "tag clean",
+    },
+    read: tag,
+};
+
+fn tag(args: &mut Arguments) -> Result<Command> {
+    let word = args.word("a name")?;
+    match StepName::parse(&word.text()) {
+        StepName::Tag(name)
+            if name.starts_with(|c: char| c != '@' && c != '-')
+                && name.parse::<u128>().is_err() =>
+        {
+            Ok(Request::Tag(name).into())
+        }
+        _ => Err(args.expected(
+            "a name that is no number or time, and starts with neither @ nor -",
+            word,
+        )),
+    }
+}

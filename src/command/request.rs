@@ -1,0 +1,92 @@
+//! What a line can ask for.
+
+use super::guides::HelpPage;
+use super::step::StepName;
+use crate::ball::Game;
+use crate::edits::Edit;
+use crate::error::Result;
+use crate::formats::{ExportOptions, ImportOptions};
+use crate::syntax::{Arguments, Range, Signature};
+use crate::table::Cell;
+
+/// A command that is no edit.
+pub(super) struct Spec {
+    pub(super) signature: Signature,
+    /// Words that it leaves are an error.
+    pub(super) read: fn(&mut Arguments) -> Result<Command>,
+}
+
+pub(crate) enum Command {
+    Edit(Edit),
+    Print(Cell, Option<Box<StepName>>),
+    /// The rest are boxed, to keep the two above cheap to pass around.
+    Other(Box<Request>),
+}
+
+pub(crate) enum Request {
+    Import(String, ImportOptions),
+    Undo(u32),
+    Redo(u32),
+    Goto(StepName),
+    Revert(StepName),
+    Tag(String),
+    Save { name: Option<String>, force: bool },
+    Load(String),
+    Query(Query),
+}
+
+/// A command that leaves the session as it is.
+pub(crate) enum Query {
+    History { most: Option<u32>, tree: bool },
+    Log(Option<u32>),
+    DryRun(StepName),
+    Diff(Option<StepName>, Option<StepName>),
+    Blame(Cell, Option<StepName>),
+    Show(Option<Range>, Option<StepName>),
+    Merges(Range),
+    Find(String, Range),
+    Recipe { path: Option<String>, force: bool },
+    Export(String, ExportOptions),
+    Source(String),
+    Ball(Game),
+    Help(HelpPage),
+    Quit,
+}
+
+impl From<Request> for Command {
+    fn from(request: Request) -> Self {
+        Command::Other(Box::new(request))
+    }
+}
+
+impl From<Query> for Command {
+    fn from(query: Query) -> Self {
+        Request::Query(query).into()
+    }
+}
+
+impl Command {
+    /// Whether it is one of the puzzle's, which take next to no time.
+    #[inline]
+    pub(crate) fn is_small(&self) -> bool {
+        match self {
+            Command::Edit(edit) => matches!(edit, Edit::Small(_)),
+            Command::Print(_, step) => step.is_none(),
+            Command::Other(_) => false,
+        }
+    }
+
+    /// Whether it reads or writes a file other than the log.
+    pub(crate) fn uses_files(&self) -> bool {
+        let Command::Other(request) = self else {
+            return false;
+        };
+        matches!(
+            **request,
+            Request::Import(..)
+                | Request::Save { .. }
+                | Request::Load(_)
+                | Request::Query(Query::Export(..) | Query::Recipe { path: Some(_), .. })
+        )
+    }
+}

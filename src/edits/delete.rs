@@ -1,0 +1,95 @@
+//! `DELETE`: remove rows or columns.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use super::selection::Selection;
+use crate::error::Result;
+use crate::syntax::parts::{COLS, CONDITION, ROWS};
+use crate::syntax::{Arguments, Part, Signature, Topic};
+use crate::table::{Dimension, EditError, Follower, LineChange, Span, Stranded, Texts};
+
+const EITHER: Part = Part::Keyword(&["ROWS", "COLS"]);
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "DELETE",
+        topic: Topic::Lines,
+        forms: &[
+            &[Part::Keyword(&["ROWS"]), ROWS],
+            &[Part::Keyword(&["COLS"]), COLS],
+            &[
+                EITHER,
+                Part::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]),
+                CONDITION,
+            ],
+            &[EITHER, Part::Keyword(&["BLANK", "DUPLICATE"])],
+        ],
+        options: &[],
+        summary: "remove rows or columns",
+        about: "WHERE takes every match. BEFORE takes all before the first match, FROM that match \
+                and all after it, and AFTER all after the last match. Merges move along and \
+                shrink, and a group keeps its value while a member is left.",
+        example: "DELETE ROWS WHERE [Item] = Total",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let dimension = args.dimension()?;
+    Ok(Edit::new(Delete {
+        dimension,
+        selection: Selection::read(args, dimension)?,
+    }))
+}
+
+#[derive(Clone)]
+pub(crate) struct Delete {
+    pub(crate) dimension: Dimension,
+    pub(crate) selection: Selection,
+}
+
+impl Operation for Delete {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        let lines = self.selection.resolve(plan, self.dimension)?;
+        plan.delete(self.dimension, lines);
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        match &self.selection {
+            Selection::Listed(lines) if let Some(spans) = lines.fixed() => Movement::Makes(
+                LineChange::Delete(self.dimension, Span::union(spans).into()),
+            ),
+            _ => Movement::ByContent,
+        }
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        self.selection.follow(follower)
+    }
+
+    fn spell(&self, _: &Texts) -> String {
+        let plural = if matches!(self.selection, Selection::Listed(_)) {
+            ""
+        } else {
+            "S"
+        };
+        format!(
+            "DELETE {}{plural} {}",
+            self.dimension.pick("ROW", "COL"),
+            self.selection
+        )
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        let nothing = || {
+            format!(
+                "there is no such {}, so nothing changed",
+                self.dimension.noun()
+            )
+        };
+        effect.deletion(self.dimension).unwrap_or_else(nothing)
+    }
+}

@@ -1,0 +1,186 @@
+//! An edit as the history holds it, whichever it is.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use super::puzzle;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::syntax::{Arguments, Signature};
+use crate::table::{
+    Change, EditError, Follower, LineChange, NewLines, Pool, SmallEdit, Stranded, Table, Texts,
+    Work,
+};
+
+/// A command that makes an edit.
+pub(crate) struct EditCommand {
+    pub(crate) signature: Signature,
+    pub(super) read: fn(&mut Arguments) -> Result<Edit>,
+}
+
+impl EditCommand {
+    #[inline]
+    pub(crate) fn parse(&self, args: &mut Arguments) -> Result<Edit> {
+        let edit = (self.read)(args)?;
+        args.finish()?;
+        Ok(edit)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Edit {
+    Small(SmallEdit),
+    Planned(Rc<Planned<dyn Followable>>),
+}
+
+// A history holds millions.
+const _: () = assert!(size_of::<Edit>() <= 24);
+
+pub(crate) struct Planned<O: ?Sized> {
+    new_lines: NewLines,
+    operation: O,
+}
+
+/// An operation that can be copied to follow its cells. Every one is.
+pub(crate) trait Followable: Operation {
+    fn followed(&self, follower: &Follower, new_lines: NewLines) -> Result<Edit, Stranded>;
+}
+
+impl<O: Operation + Clone> Followable for O {
+    fn followed(&self, follower: &Follower, new_lines: NewLines) -> Result<Edit, Stranded> {
+        let mut operation = self.clone();
+        operation.follow(follower)?;
+        Ok(Edit::Planned(Rc::new(Planned {
+            new_lines,
+            operation,
+        })))
+    }
+}
+
+/// What came of an edit when it was first made.
+pub(crate) struct Performed {
+    pub(crate) work: Work,
+    pub(crate) line_changes: Vec<LineChange>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Edit {
+    pub(crate) fn new(operation: impl Operation + Clone) -> Edit {
+        Edit::Planned(Rc::new(Planned {
+            new_lines: NewLines::default(),
+            operation,
+        }))
+    }
+
+    /// The operation, if it is of this type.
+    pub(crate) fn as_operation<O: Operation>(&self) -> Option<&O> {
+        let Edit::Planned(planned) = self else {
+            return None;
+        };
+        (&planned.operation as &dyn Any).downcast_ref()
+    }
+
+    /// Makes the edit, or leaves the table as it was.
+    #[inline]
+    pub(crate) fn apply(&self, table: &mut Table, progress: &Progress) -> Result<Work, EditError> {
+        match self {
+            Edit::Small(edit) => table.apply_small(edit),
+            Edit::Planned(planned) => Ok(planned.perform(table, progress, false)?.work),
+        }
+    }
+
+    pub(crate) fn movement(&self) -> Movement {
+        match self {
+            Edit::Small(_) => Movement::None,
+            Edit::Planned(planned) => planned.operation.movement(),
+        }
+    }
+
+    /// What it does to the layout; `None` if it takes a table to tell.
+    pub(crate) fn line_changes(&self, pool: &Pool) -> Result<Option<Vec<LineChange>>, EditError> {
+        Ok(match (self.movement(), self) {
+            (
+                Movement::Inserts {
+                    dimension,
+                    before,
+                    count,
+                },
+                Edit::Planned(planned),
+            ) => {
+                let ids = planned.new_lines.counted(count, pool.line_ids())?;
+                Some(vec![LineChange::Insert {
+                    dimension,
+                    before,
+                    ids,
+                }])
+            }
+            (Movement::Makes(change), _) => Some(vec![change]),
+            (Movement::ByContent, _) => None,
+            _ => Some(Vec::new()),
+        })
+    }
+
+    /// The same edit on the same cells, wherever they stand now. It makes the same new lines, too.
+    pub(crate) fn follow(&self, follower: &Follower) -> Result<Edit, Stranded> {
+        match self {
+            Edit::Small(edit) => edit.follow(follower).map(Edit::Small),
+            Edit::Planned(planned) => planned
+                .operation
+                .followed(follower, planned.new_lines.shared()),
+        }
+    }
+
+    /// The command that makes it. It parses back to the same, and is safe on a terminal.
+    pub(crate) fn spell(&self, texts: &Texts) -> String {
+        match self {
+            Edit::Small(edit) => puzzle::spell(edit, texts),
+            Edit::Planned(planned) => planned.operation.spell(texts),
+        }
+    }
+
+    pub(crate) fn answer(&self, effect: &Effect) -> String {
+        match self {
+            Edit::Small(edit) => puzzle::answer(edit, effect),
+            Edit::Planned(planned) => planned.operation.answer(effect),
+        }
+    }
+}
+
+impl Planned<dyn Followable> {
+    /// What it would change in `table`.
+    pub(crate) fn changes(
+        &self,
+        table: &Table,
+        progress: &Progress,
+    ) -> Result<Vec<Change>, EditError> {
+        let mut plan = Plan::new(table, &self.new_lines, progress, false);
+        self.operation.plan(&mut plan)?;
+        Ok(plan.changes)
+    }
+
+    /// Makes the edit, or leaves the table as it was. Looking for what to warn of may take time.
+    #[inline(never)]
+    pub(crate) fn perform(
+        &self,
+        table: &mut Table,
+        progress: &Progress,
+        warn: bool,
+    ) -> Result<Performed, EditError> {
+        let mut plan = Plan::new(table, &self.new_lines, progress, warn);
+        self.operation.plan(&mut plan)?;
+        let Plan {
+            changes,
+            meter,
+            warnings,
+            ..
+        } = plan;
+        Ok(Performed {
+            work: table.apply(&changes, meter)?,
+            line_changes: changes.iter().filter_map(Change::line_change).collect(),
+            warnings: warnings.unwrap_or_default(),
+        })
+    }
+}

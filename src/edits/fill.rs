@@ -1,0 +1,77 @@
+//! `FILL`: copy values down or rightwards into the gaps.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use crate::error::Result;
+use crate::syntax::parts::RANGE;
+use crate::syntax::{Arguments, Letters, Part, Range, Signature, Topic};
+use crate::table::{Change, Dimension, EditError, Follower, Stranded, Texts};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "FILL",
+        topic: Topic::Cells,
+        forms: &[&[Part::Keyword(&["DOWN", "RIGHT"]), RANGE]],
+        options: &[],
+        summary: "copy values into the gaps",
+        about: "Each empty, unmerged cell takes the value before it in the range. For merged \
+                cells use `UNMERGE RANGE fill`, which knows where each value ends.",
+        example: "FILL DOWN [Region]",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let dimension = match args.word("DOWN or RIGHT")? {
+        way if way.is("DOWN") => Dimension::Row,
+        way if way.is("RIGHT") => Dimension::Col,
+        way => return Err(args.expected("DOWN or RIGHT", way)),
+    };
+    Ok(Edit::new(Fill {
+        dimension,
+        range: args.range()?,
+    }))
+}
+
+#[derive(Clone)]
+pub(crate) struct Fill {
+    /// Down the rows, or right along the columns.
+    pub(crate) dimension: Dimension,
+    pub(crate) range: Range,
+}
+
+impl Operation for Fill {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        if let Some(area) = self.range.resolve(plan.table, Letters::AsTyped)? {
+            plan.push(Change::Fill(area, self.dimension));
+        }
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        Movement::None
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        self.range.follow_unsplit(self.dimension, follower)
+    }
+
+    fn spell(&self, _: &Texts) -> String {
+        format!(
+            "FILL {} {}",
+            self.dimension.pick("DOWN", "RIGHT"),
+            self.range
+        )
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        effect
+            .missed(&self.range)
+            .unwrap_or_else(|| match effect.diff.changed {
+                0 => "nothing to fill; for merged cells, use UNMERGE RANGE fill".into(),
+                _ => format!("filled {}", effect.cells()),
+            })
+    }
+}

@@ -1,0 +1,113 @@
+//! `INSERT`: add empty rows or columns.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use crate::error::Result;
+use crate::phrase::count;
+use crate::syntax::parts::{COLUMN, COUNT, ROW};
+use crate::syntax::{Arguments, Letters, Line, Part, Signature, Topic};
+use crate::table::{Change, Dimension, EditError, Follower, Size, Span, Stranded, Texts};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "INSERT",
+        topic: Topic::Lines,
+        forms: &[
+            &[Part::Keyword(&["ROW"]), ROW, COUNT],
+            &[Part::Keyword(&["COL"]), COLUMN, COUNT],
+        ],
+        options: &[],
+        summary: "add rows or columns",
+        about: "Inserts one, or N, before that row or column, and the size grows by as much. A \
+                new cell between two neighbours of one group joins that group.",
+        example: "INSERT COL C 2",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let dimension = args.dimension()?;
+    let before = args.line(dimension)?.or_number();
+    Ok(Edit::new(Insert {
+        dimension,
+        before,
+        count: args.optional_count()?.unwrap_or(1),
+    }))
+}
+
+#[derive(Clone)]
+pub(crate) struct Insert {
+    pub(crate) dimension: Dimension,
+    pub(crate) before: Line,
+    pub(crate) count: u32,
+}
+
+impl Operation for Insert {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        let (dimension, size) = (self.dimension, plan.table.size());
+        let before = self
+            .before
+            .resolve(plan.table, dimension, Letters::AsTyped)?;
+        let grown = size.along(dimension).saturating_add(self.count);
+        let size = dimension.pick(
+            Size {
+                rows: grown,
+                ..size
+            },
+            Size {
+                cols: grown,
+                ..size
+            },
+        );
+        EditError::check_size(size)?;
+        plan.push(Change::Resize(size));
+        plan.insert(dimension, before, self.count)?;
+        plan.push(Change::Bridge(
+            dimension,
+            Span::between(before, before + self.count - 1),
+        ));
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        match self.before {
+            Line::At(before) => Movement::Inserts {
+                dimension: self.dimension,
+                before,
+                count: self.count,
+            },
+            _ => Movement::ByContent,
+        }
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        if let Line::At(before) = &mut self.before {
+            *before = follower.next_surviving(self.dimension, *before)?;
+        }
+        Ok(())
+    }
+
+    fn spell(&self, _: &Texts) -> String {
+        let several = if self.count == 1 {
+            String::new()
+        } else {
+            format!(" {}", self.count)
+        };
+        format!(
+            "INSERT {} {}{several}",
+            self.dimension.pick("ROW", "COL"),
+            self.before.spell(self.dimension)
+        )
+    }
+
+    fn answer(&self, _: &Effect) -> String {
+        let noun = self.dimension.noun();
+        format!(
+            "inserted {} before {noun} {}",
+            count(self.count, noun),
+            self.before.spell(self.dimension)
+        )
+    }
+}

@@ -1,0 +1,73 @@
+//! The edits, one to a file: its signature and help, its parsing, its plan, how it follows its cells,
+//! its spelling and its answer. The spelling is also its stored form.
+//!
+//! To add one, copy `trim.rs`, and list it below. Undo, `revert`, `diff`, `blame`, recipes, the log,
+//! help and completion all work from what that file gives, and the tests run over the list.
+
+mod edit;
+mod effect;
+mod naming;
+mod operation;
+mod plan;
+mod puzzle;
+mod selection;
+#[cfg(test)]
+mod tests;
+
+mod delete;
+mod fill;
+mod header;
+mod import;
+mod insert;
+mod merge;
+mod replace;
+mod resize;
+mod set;
+mod unmerge;
+mod update;
+
+pub(crate) use delete::Delete;
+pub(crate) use edit::{Edit, EditCommand};
+pub(crate) use effect::Effect;
+pub(crate) use fill::Fill;
+pub(crate) use header::Header;
+pub(crate) use insert::Insert;
+pub(crate) use merge::MergeRange;
+pub(crate) use naming::BlankParts;
+pub(crate) use operation::Movement;
+pub(crate) use replace::Replace;
+pub(crate) use resize::Resize;
+pub(crate) use selection::Selection;
+pub(crate) use set::Set;
+pub(crate) use unmerge::UnmergeRange;
+
+use crate::syntax::{Arguments, Words};
+use crate::table::Pool;
+
+/// The puzzle's come first, since a lookup goes in order and a script may have millions of them.
+pub(crate) static EDITS: &[EditCommand] = &[
+    update::COMMAND,
+    merge::COMMAND,
+    unmerge::COMMAND,
+    set::COMMAND,
+    fill::COMMAND,
+    insert::COMMAND,
+    delete::COMMAND,
+    resize::COMMAND,
+    replace::COMMAND,
+    header::COMMAND,
+];
+
+/// The edit that [`Edit::spell`] wrote as `name` and `arguments`; `None` if this version does not know it.
+pub(crate) fn read_spelled(name: &str, arguments: &str, pool: &Pool) -> Option<Edit> {
+    let command = EDITS
+        .iter()
+        .find(|command| command.signature.name == name)?;
+    command
+        .parse(&mut Arguments::new(
+            &command.signature,
+            Words::new(arguments),
+            pool,
+        ))
+        .ok()
+}

@@ -1,0 +1,39 @@
+//! What an edit has to give. Everything else about it is worked out from these.
+
+use std::any::Any;
+
+use super::effect::Effect;
+use super::plan::Plan;
+use crate::table::{Dimension, EditError, Follower, LineChange, Stranded, Texts};
+
+/// An edit as it was typed. A stored step must give the same table for ever, so what a released one
+/// plans, and how its spelling is read, are part of the session format.
+pub(crate) trait Operation: Any {
+    /// Reads the table and says what is to change.
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError>;
+
+    fn movement(&self) -> Movement;
+
+    /// Keeps its letters and numbers on the lines that they meant when it was typed.
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded>;
+
+    /// The command that makes it.
+    fn spell(&self, texts: &Texts) -> String;
+
+    /// One line that says what it did.
+    fn answer(&self, effect: &Effect) -> String;
+}
+
+/// How an edit moves lines, as far as that is known without a table. It lets a session open, and a
+/// recipe be written, without building tables on the way.
+pub(crate) enum Movement {
+    None,
+    Inserts {
+        dimension: Dimension,
+        before: u32,
+        count: u32,
+    },
+    Makes(LineChange),
+    /// It takes a look at the table to tell. This is never wrong, only slower.
+    ByContent,
+}

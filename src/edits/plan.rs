@@ -1,0 +1,208 @@
+//! The changes that an edit is putting together, and the ways to plan them that edits share.
+
+use std::borrow::Cow;
+
+use crate::progress::Progress;
+use crate::syntax::{Condition, Letters, Line, Matches, Range};
+use crate::table::{
+    Cell, Change, Content, Dimension, EditError, Key, LineChange, Meter, NewLines, Shape, Size,
+    Span, Style, StyleId, Table, TextMap,
+};
+
+pub(crate) struct Plan<'t, 'p> {
+    /// The table before the edit. Planning does not change it.
+    pub(super) table: &'t Table,
+    /// Long reading reports to this, so that it can be stopped.
+    pub(super) meter: Meter<'p>,
+    pub(super) changes: Vec<Change>,
+    /// `None` if nobody would read them.
+    pub(super) warnings: Option<Vec<String>>,
+    new_lines: &'p NewLines,
+}
+
+impl<'t, 'p> Plan<'t, 'p> {
+    pub(super) fn new(
+        table: &'t Table,
+        new_lines: &'p NewLines,
+        progress: &'p Progress,
+        warn: bool,
+    ) -> Self {
+        Plan {
+            table,
+            meter: Meter::new(progress),
+            changes: Vec::new(),
+            warnings: warn.then(Vec::new),
+            new_lines,
+        }
+    }
+
+    pub(super) fn push(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    /// `warning` is not called when a step is only replayed.
+    pub(super) fn warn(&mut self, warning: impl FnOnce() -> Option<String>) {
+        if let Some(warnings) = &mut self.warnings {
+            warnings.extend(warning());
+        }
+    }
+
+    /// The cells of a range; `None` if an open end leaves none.
+    pub(super) fn area(&self, range: &Range) -> Result<Option<Shape>, EditError> {
+        range.resolve(self.table, Letters::Doubted)
+    }
+
+    pub(super) fn column(&self, column: &Line) -> Result<u32, EditError> {
+        column.resolve(self.table, Dimension::Col, Letters::Doubted)
+    }
+
+    /// Tries a condition, and warns if nothing matches.
+    pub(super) fn matches(
+        &mut self,
+        condition: &Condition,
+        dimension: Dimension,
+    ) -> Result<Matches, EditError> {
+        let matches = condition.matches(self.table, &mut self.meter)?;
+        self.warn(|| {
+            matches
+                .found
+                .is_empty()
+                .then(|| format!("no {} matches {condition}", dimension.noun()))
+        });
+        Ok(matches)
+    }
+
+    /// Makes the table large enough to hold `cell`.
+    pub(super) fn grow_to(&mut self, cell: Cell) -> Result<(), EditError> {
+        let size = self.table.size().reaching(cell);
+        if !Size::MAX.holds(cell) {
+            let needed = Size {
+                rows: cell.row,
+                cols: cell.col,
+            };
+            let cause =
+                format!("the result would be {needed}, and the limit is 1,048,576 x 16,384");
+            return Err(EditError::refused(
+                cause,
+                "work on fewer rows or columns at a time",
+            ));
+        }
+        if size != self.table.size() {
+            self.push(Change::Resize(size));
+        }
+        Ok(())
+    }
+
+    /// Inserts lines of plain, empty cells. An edit may do so once.
+    pub(super) fn insert(
+        &mut self,
+        dimension: Dimension,
+        before: u32,
+        count: u32,
+    ) -> Result<(), EditError> {
+        let ids = self
+            .new_lines
+            .counted(count, self.table.pool().line_ids())?;
+        self.push(Change::Lines(LineChange::Insert {
+            dimension,
+            before,
+            ids,
+        }));
+        Ok(())
+    }
+
+    /// Inserts a row for each of `cells`, which is the same row whenever it is made for the same cell.
+    pub(super) fn insert_rows_for(
+        &mut self,
+        before: u32,
+        cells: Vec<Key>,
+    ) -> Result<(), EditError> {
+        if !cells.is_empty() {
+            let ids = self
+                .new_lines
+                .derived(cells, self.table.pool().line_ids())?;
+            self.push(Change::Lines(LineChange::Insert {
+                dimension: Dimension::Row,
+                before,
+                ids,
+            }));
+        }
+        Ok(())
+    }
+
+    /// The lines may come in any order.
+    pub(super) fn delete(&mut self, dimension: Dimension, lines: Vec<Span>) {
+        if !lines.is_empty() {
+            self.push(Change::Lines(LineChange::Delete(
+                dimension,
+                Span::union(lines).into(),
+            )));
+        }
+    }
+
+    /// Puts the first lines in this order.
+    pub(super) fn reorder(&mut self, dimension: Dimension, order: impl IntoIterator<Item = Span>) {
+        let order = Span::coalesce(order);
+        if order.len() > 1 {
+            self.push(Change::Lines(LineChange::Reorder(dimension, order.into())));
+        }
+    }
+
+    /// Calls `make` once for each distinct text in `area`. It may intern.
+    pub(super) fn for_each_text<T>(
+        &mut self,
+        area: &Shape,
+        mut make: impl FnMut(&str) -> Result<T, EditError>,
+    ) -> Result<TextMap<T>, EditError> {
+        let pool = self.table.pool();
+        let (mut made, mut copy) = (TextMap::new(pool), String::new());
+        for (_, text) in area
+            .rects()
+            .iter()
+            .flat_map(|&rect| self.table.values(rect))
+        {
+            self.meter.add(1u32)?;
+            if made.get(text).is_none() {
+                pool.texts().get(text).clone_into(&mut copy);
+                let item = make(&copy)?;
+                made.get_or_insert_with(text, || item);
+            }
+        }
+        Ok(made)
+    }
+
+    /// Gives each value in `area` the text that `rewrite` makes of it.
+    pub(super) fn rewrite(
+        &mut self,
+        area: Shape,
+        mut rewrite: impl FnMut(&str) -> Result<Cow<'_, str>, EditError>,
+    ) -> Result<(), EditError> {
+        let pool = self.table.pool();
+        let rewritten = self.for_each_text(&area, |old| match rewrite(old)? {
+            new if new == old => Ok(None),
+            new => pool.intern(&new).map(Some),
+        })?;
+        if rewritten.items().iter().any(Option::is_some) {
+            let text_style = pool.intern_style(&Style::Text);
+            let convert =
+                move |old: Content| match old.value.and_then(|text| *rewritten.get(text)?) {
+                    Some(value) => Content {
+                        value,
+                        style: style_after_rewrite(old.style, text_style),
+                    },
+                    None => old,
+                };
+            self.push(Change::Convert(area, Box::new(convert)));
+        }
+        Ok(())
+    }
+}
+
+/// What a workbook called text stays text. Any other type no longer holds once the text is another.
+pub(super) fn style_after_rewrite(style: StyleId, text_style: StyleId) -> StyleId {
+    if style == text_style {
+        style
+    } else {
+        StyleId::default()
+    }
+}

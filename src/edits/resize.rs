@@ -1,0 +1,61 @@
+//! `RESIZE`: change the table's size.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use crate::error::Result;
+use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
+use crate::table::{Change, EditError, Follower, Size, Stranded, Texts};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "RESIZE",
+        topic: Topic::Lines,
+        forms: &[&[
+            Part::Slot("HEIGHT", Kind::Number),
+            Part::Slot("WIDTH", Kind::Number),
+        ]],
+        options: &[],
+        summary: "change the table's size",
+        about: "Up to 1,048,576 x 16,384. Refused if it would cut off a value or a merge.",
+        example: "RESIZE 1000 60",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let size = Size {
+        rows: args.number("a number of rows")?,
+        cols: args.number("a number of columns")?,
+    };
+    Ok(Edit::new(Resize { size }))
+}
+
+#[derive(Clone)]
+pub(crate) struct Resize {
+    pub(crate) size: Size,
+}
+
+impl Operation for Resize {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        plan.push(Change::Resize(self.size));
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        Movement::None
+    }
+
+    fn follow(&mut self, _: &Follower) -> Result<(), Stranded> {
+        Ok(())
+    }
+
+    fn spell(&self, _: &Texts) -> String {
+        format!("RESIZE {} {}", self.size.rows, self.size.cols)
+    }
+
+    fn answer(&self, _: &Effect) -> String {
+        format!("the table is now {}", self.size)
+    }
+}

@@ -1,0 +1,185 @@
+//! The ways to say which rows or columns to delete: by a list, by a condition, or by what they are.
+
+use std::fmt;
+
+use foldhash::{HashMap, HashSet};
+
+use super::plan::Plan;
+use crate::error::Result;
+use crate::syntax::{Arguments, Condition, Letters, Lines};
+use crate::table::{Dimension, EditError, Follower, Rect, Shape, Span, Stranded, TextId};
+use crate::value::is_blank;
+
+#[derive(Clone)]
+pub(crate) enum Selection {
+    Listed(Lines),
+    Where(Condition),
+    /// Before the first match.
+    Before(Condition),
+    /// The first match and all after it.
+    From(Condition),
+    /// After the last match.
+    After(Condition),
+    Blank,
+    Duplicate,
+}
+
+impl Selection {
+    pub(super) fn read(args: &mut Arguments, dimension: Dimension) -> Result<Selection> {
+        Ok(if args.keyword("WHERE")? {
+            Selection::Where(args.condition(dimension)?)
+        } else if args.keyword("BEFORE")? {
+            Selection::Before(args.condition(dimension)?)
+        } else if args.keyword("FROM")? {
+            Selection::From(args.condition(dimension)?)
+        } else if args.keyword("AFTER")? {
+            Selection::After(args.condition(dimension)?)
+        } else if args.keyword("BLANK")? {
+            Selection::Blank
+        } else if args.keyword("DUPLICATE")? {
+            Selection::Duplicate
+        } else {
+            Selection::Listed(args.lines(dimension)?.or_numbers())
+        })
+    }
+
+    /// The lines that it picks, in any order.
+    pub(super) fn resolve(
+        &self,
+        plan: &mut Plan,
+        dimension: Dimension,
+    ) -> Result<Vec<Span>, EditError> {
+        let span = match self {
+            Selection::Listed(lines) => {
+                let letters = if lines.span().is_some() {
+                    Letters::AsTyped
+                } else {
+                    Letters::Doubted
+                };
+                return lines.resolve(plan.table, letters);
+            }
+            Selection::Where(condition) => return Ok(plan.matches(condition, dimension)?.found),
+            Selection::Blank => return blank(plan, dimension),
+            Selection::Duplicate => return duplicates(plan, dimension),
+            Selection::Before(condition) => {
+                let (tried, found) = landmark(plan, condition, dimension)?;
+                Span::new(tried.first, found.first - 1)
+            }
+            Selection::From(condition) => {
+                let (tried, found) = landmark(plan, condition, dimension)?;
+                Span::new(found.first, tried.last)
+            }
+            Selection::After(condition) => {
+                let (tried, found) = landmark(plan, condition, dimension)?;
+                Span::new(found.last + 1, tried.last)
+            }
+        };
+        Ok(span.into_iter().collect())
+    }
+
+    pub(super) fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        match self {
+            Selection::Listed(lines) => lines.follow(follower),
+            Selection::Where(condition)
+            | Selection::Before(condition)
+            | Selection::From(condition)
+            | Selection::After(condition) => condition.follow(follower),
+            Selection::Blank | Selection::Duplicate => Ok(()),
+        }
+    }
+}
+
+/// The lines that a condition was tried on, and those from its first match to its last.
+fn landmark(
+    plan: &mut Plan,
+    condition: &Condition,
+    dimension: Dimension,
+) -> Result<(Span, Span), EditError> {
+    let matches = condition.matches(plan.table, &mut plan.meter)?;
+    matches
+        .tried
+        .zip(matches.found.into_iter().reduce(Span::hull))
+        .ok_or_else(|| {
+            let hint =
+                "`find TEXT` shows where a text is; = takes the whole value, and ~ a part of it";
+            EditError::refused(format!("no {} matches {condition}", dimension.noun()), hint)
+        })
+}
+
+/// The lines in use with nothing but white space. A merged value counts only at its group's first cell.
+fn blank(plan: &mut Plan, dimension: Dimension) -> Result<Vec<Span>, EditError> {
+    let table = plan.table;
+    let Some(used) = table.used().rect() else {
+        return Ok(Vec::new());
+    };
+    let firsts = table
+        .merges(&used.into())
+        .iter()
+        .map(Shape::first_cell)
+        .collect::<Vec<_>>();
+    let merged = firsts
+        .into_iter()
+        .filter_map(|cell| Some((Rect::from(cell), table.content(cell).value?)));
+
+    let texts = table.pool().texts();
+    let mut is_filled = vec![false; used.along(dimension).len() as usize + 1];
+    for (piece, text) in table.lone_values(used).chain(merged) {
+        plan.meter.add(piece.area())?;
+        let lines = piece.along(dimension);
+        let flags = &mut is_filled[lines.first as usize..=lines.last as usize];
+        if flags.contains(&false) && !is_blank(texts.get(text)) {
+            flags.fill(true);
+        }
+    }
+    let blank = used
+        .along(dimension)
+        .iter()
+        .filter(|&line| !is_filled[line as usize]);
+    Ok(Span::coalesce(blank.map(Span::one)))
+}
+
+/// The lines in use that are exactly equal to an earlier one.
+fn duplicates(plan: &mut Plan, dimension: Dimension) -> Result<Vec<Span>, EditError> {
+    let Some(used) = plan.table.used().rect() else {
+        return Ok(Vec::new());
+    };
+    // Lines have one class as long as they are equal in the cells so far, and a value parts a class
+    // from those that have another or none there.
+    let mut classes = vec![0u64; used.along(dimension).len() as usize + 1];
+    let mut class_count = 1;
+    let mut parted: HashMap<(u64, u32, TextId), u64> = HashMap::default();
+    let mut column = 0;
+    for (piece, text) in plan.table.values(used) {
+        plan.meter.add(piece.area())?;
+        if dimension == Dimension::Row && column != piece.cols.first {
+            column = piece.cols.first;
+            parted = HashMap::default();
+        }
+        for cell in piece.cells() {
+            let (line, across) = dimension.pick((cell.row, cell.col), (cell.col, cell.row));
+            let class = &mut classes[line as usize];
+            *class = *parted.entry((*class, across, text)).or_insert(class_count);
+            class_count += 1;
+        }
+    }
+    let mut seen = HashSet::default();
+    let repeated = used
+        .along(dimension)
+        .iter()
+        .filter(|&line| !seen.insert(classes[line as usize]));
+    Ok(Span::coalesce(repeated.map(Span::one)))
+}
+
+impl fmt::Display for Selection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Selection::Listed(lines) => lines.fmt(f),
+            Selection::Where(condition) => write!(f, "WHERE {condition}"),
+            Selection::Before(condition) => write!(f, "BEFORE {condition}"),
+            Selection::From(condition) => write!(f, "FROM {condition}"),
+            Selection::After(condition) => write!(f, "AFTER {condition}"),
+            Selection::Blank => f.write_str("BLANK"),
+            Selection::Duplicate => f.write_str("DUPLICATE"),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `UNMERGE`: take groups apart.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use crate::error::Result;
+use crate::syntax::parts::{COL, RANGE, ROW};
+use crate::syntax::{Arguments, Letters, Part, Range, Signature, Topic};
+use crate::table::{Change, EditError, Follower, SmallEdit, Stranded, Texts};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "UNMERGE",
+        topic: Topic::Cells,
+        forms: &[
+            &[ROW, COL],
+            &[RANGE, Part::Optional(&Part::Keyword(&["fill"]))],
+        ],
+        options: &[],
+        summary: "take groups apart",
+        about: "Dissolves each group with a member in the range. The value stays at its first \
+                member there or, with `fill`, at every member. Other cells are not touched.",
+        example: "UNMERGE all fill",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let range = match args.take_number() {
+        Some(row) => match args.cell_in_row(row)? {
+            cell if args.is_done()? => return Ok(Edit::Small(SmallEdit::Unmerge(cell))),
+            cell => cell.into(),
+        },
+        None => args.range()?,
+    };
+    Ok(Edit::new(UnmergeRange {
+        range,
+        fill: args.keyword("fill")?,
+    }))
+}
+
+#[derive(Clone)]
+pub(crate) struct UnmergeRange {
+    pub(crate) range: Range,
+    pub(crate) fill: bool,
+}
+
+impl Operation for UnmergeRange {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        if let Some(area) = self.range.resolve(plan.table, Letters::AsTyped)? {
+            plan.push(Change::Dissolve {
+                area,
+                fill: self.fill,
+            });
+        }
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        Movement::None
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        self.range.follow(follower)
+    }
+
+    fn spell(&self, _: &Texts) -> String {
+        format!(
+            "UNMERGE {}{}",
+            self.range,
+            if self.fill { " fill" } else { "" }
+        )
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        let left = if self.fill {
+            ", with the value in every member"
+        } else {
+            "; a value stays in its first cell only"
+        };
+        effect
+            .missed(&self.range)
+            .unwrap_or_else(|| effect.unmerged(|_| left.into()))
+    }
+}

@@ -1,0 +1,67 @@
+//! `UPDATE`: set a cell, or replace a value everywhere.
+
+use super::edit::{Edit, EditCommand};
+use crate::error::{Error, Result};
+use crate::syntax::parts::{COL, ROW, VALUE};
+use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Word};
+use crate::table::SmallEdit;
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "UPDATE",
+        topic: Topic::Cells,
+        forms: &[
+            &[ROW, COL, VALUE],
+            &[
+                Part::Slot("OLD", Kind::Value),
+                Part::Slot("NEW", Kind::Value),
+            ],
+        ],
+        options: &[],
+        summary: "set a cell, or replace a value",
+        about: "With three words, sets the cell and every cell merged with it. With two, every \
+                cell that holds OLD now holds NEW. To name a cell as B2, use SET.",
+        example: "UPDATE 1 2 \"cold noodle\"",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    Ok(Edit::Small(match args.rest()?[..] {
+        [row, col, value] => {
+            let cell = args
+                .row_col(row, col)
+                .map_err(|error| misread(args, row, error))?;
+            SmallEdit::Update(cell, args.value_of(value)?)
+        }
+        [old, new] => {
+            let refusal = || {
+                Error::new("UPDATE cannot replace EMPTY").with_hint(format!(
+                    "REPLACE EMPTY {} RANGE fills the empty cells of a range",
+                    new.raw
+                ))
+            };
+            SmallEdit::UpdateAll(
+                args.value_of(old)?.ok_or_else(refusal)?,
+                args.value_of(new)?,
+            )
+        }
+        [] | [_] => return Err(args.missing("two or three words")),
+        _ => return Err(args.too_many("value")),
+    }))
+}
+
+/// Three words that do not start with a number were likely meant as two.
+#[cold]
+fn misread(args: &Arguments, first: Word, error: Error) -> Error {
+    if Range::parse(first.raw).is_some_and(|range| range.cell().is_some()) {
+        error.with_hint(format!(
+            "to write to that cell, quote the value after SET: SET {} \"two words\"",
+            first.raw
+        ))
+    } else if first.raw.parse::<i128>().is_err() {
+        args.suggest_quotes(error, "value")
+    } else {
+        error
+    }
+}

@@ -1,0 +1,369 @@
+//! What one edit did to a cell. It is told from the edit's changes, so no edit has a word in it.
+
+use super::Reason;
+use crate::edits::Edit;
+use crate::progress::Progress;
+use crate::table::{
+    Cell, Change, Dimension, EditError, Key, LineChange, Meter, Rect, Shape, SmallEdit, Span,
+    Table, TextId, Value,
+};
+
+/// What is still to be explained, at some point of the line.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Trail {
+    /// The cell whose value is followed, until the step that wrote it.
+    value: Option<Key>,
+    /// The cell whose merges are listed, until it was alone.
+    member: Option<Key>,
+}
+
+/// Where a trail goes on, before the edit that it has just passed.
+#[derive(Clone, Copy)]
+enum Lead {
+    SameCell,
+    /// At this position of the table before the edit.
+    Cell(Cell),
+    End,
+}
+
+/// What a change did to a cell.
+#[derive(Clone, Copy)]
+struct Finding {
+    reason: Reason,
+    lead: Lead,
+}
+
+/// A value, and a cell that has it.
+type Offer = Option<(Cell, TextId)>;
+
+/// What a change may do to a cell, with the facts that are gone once it is made.
+#[derive(Clone, Copy)]
+enum Role {
+    /// It writes to this cell, which is the watched one or is merged with it, maybe from another.
+    Write(Cell, Option<Cell>),
+    Replace,
+    /// The value that wins, and the first other one.
+    Join(Offer, Offer),
+    Dissolve,
+    /// The nearest value before the watched cell.
+    Fill(Offer),
+    /// New lines came after this one, and joined the groups around them.
+    Bridge(Dimension, u32),
+    Import,
+    Insert,
+    Bystander,
+}
+
+/// A cell just before a change.
+#[derive(Clone, Copy)]
+struct Watched {
+    key: Key,
+    value: Value,
+    group_size: u64,
+    role: Role,
+}
+
+impl Trail {
+    pub(super) fn new(table: &Table, key: Key) -> Trail {
+        Trail {
+            value: Some(key),
+            member: table.group(key).map(|_| key),
+        }
+    }
+
+    pub(super) fn has_ended(self) -> bool {
+        self.value.is_none() && self.member.is_none()
+    }
+
+    /// Makes `edit` on `table`, and takes the trail from after that edit to before it.
+    pub(super) fn go_back(
+        &mut self,
+        table: &mut Table,
+        edit: &Edit,
+        progress: &Progress,
+    ) -> Result<Option<Reason>, EditError> {
+        let planned = match edit {
+            Edit::Planned(planned) => planned,
+            Edit::Small(small) => {
+                let watch = |key: Key| Watched::new(table, key, Role::of_small(table, small, key));
+                let (value, member) = (self.value.map(watch), self.member.map(watch));
+                table.apply_small(small)?;
+                let found = (
+                    value.and_then(|cell| cell.value_finding(table, table)),
+                    member.and_then(|cell| cell.merge_finding(table)),
+                );
+                // It moves no line and copies no value, so the table before it is not needed.
+                return Ok(self.turn(found, table, table));
+            }
+        };
+        let before = table.clone();
+        let mut found = (None, None);
+        for change in planned.changes(&before, progress)? {
+            let watch = |key: Key| Watched::new(table, key, Role::of(table, &change, key));
+            let (value, member) = (self.value.map(watch), self.member.map(watch));
+            table.change(&change, &mut Meter::new(progress))?;
+            found.0 = value
+                .and_then(|cell| cell.value_finding(&before, table))
+                .or(found.0);
+            found.1 = member
+                .and_then(|cell| cell.merge_finding(table))
+                .or(found.1);
+        }
+        let after = *self;
+        if table.layout().is_transpose_of(before.layout()) {
+            (self.value, self.member) = (
+                self.value.map(Key::transposed),
+                self.member.map(Key::transposed),
+            );
+        }
+        let places = self
+            .value
+            .and_then(|key| before.cell(key))
+            .zip(after.value.and_then(|key| table.cell(key)));
+        let moved = places
+            .filter(|(from, to)| from != to)
+            .map(|(from, to)| Reason::Moved {
+                from,
+                to,
+                earlier: 0,
+            });
+        Ok(self.turn(found, &before, table).or(moved))
+    }
+
+    /// Follows the leads of what was found for the value and for the merges, and gives the reason.
+    fn turn(
+        &mut self,
+        (value, member): (Option<Finding>, Option<Finding>),
+        before: &Table,
+        after: &Table,
+    ) -> Option<Reason> {
+        let follow = |key: Option<Key>, finding: Option<Finding>| match finding
+            .map(|finding| finding.lead)
+        {
+            None | Some(Lead::SameCell) => key,
+            Some(Lead::Cell(cell)) => before.key(cell).ok(),
+            Some(Lead::End) => None,
+        };
+        // A value that was written to another cell came by way of the merges that held the two together.
+        let shared = match (self.value, value) {
+            (
+                Some(key),
+                Some(Finding {
+                    reason: Reason::Wrote(cell, _),
+                    ..
+                }),
+            ) if after.key(cell) != Ok(key) => Some(key),
+            _ => None,
+        };
+        self.member = follow(self.member, member).or(shared);
+        self.value = follow(self.value, value);
+        value.or(member).map(|finding| finding.reason)
+    }
+}
+
+impl Watched {
+    fn new(table: &Table, key: Key, role: Role) -> Watched {
+        Watched {
+            key,
+            value: table.value(key),
+            group_size: table.group_size(key),
+            role,
+        }
+    }
+
+    /// What the change meant for the cell's value. `before` is the table before the whole edit.
+    fn value_finding(self, before: &Table, after: &Table) -> Option<Finding> {
+        if matches!(self.role, Role::Bystander) {
+            return None;
+        }
+        let (old, new, size) = (
+            self.value,
+            after.value(self.key),
+            after.group_size(self.key),
+        );
+        let (reason, lead) = match self.role {
+            Role::Write(cell, source) => match (source.and_then(|from| offer(before, from)), new) {
+                (Some((from, old)), Some(new)) => {
+                    (Reason::Copied { from, old, new }, Lead::Cell(from))
+                }
+                _ => (Reason::Wrote(cell, new), Lead::End),
+            },
+            Role::Replace if old != new => (
+                Reason::Replaced { old, new },
+                old.map_or(Lead::End, |_| Lead::SameCell),
+            ),
+            Role::Join(Some((source, _)), _) if old != new => {
+                (self.merged(new), Lead::Cell(source))
+            }
+            Role::Join(_, other)
+                if size > self.group_size && (self.group_size == 1 || other.is_some()) =>
+            {
+                (self.merged(new), Lead::SameCell)
+            }
+            Role::Dissolve if size < self.group_size => {
+                (Reason::Unmerged { old, new }, Lead::SameCell)
+            }
+            Role::Fill(Some((from, text))) if old != new => (
+                Reason::Copied {
+                    from,
+                    old: text,
+                    new: text,
+                },
+                Lead::Cell(from),
+            ),
+            Role::Import => (Reason::Wrote(after.cell(self.key)?, new), Lead::End),
+            Role::Insert => (Reason::Inserted, after.cell(self.key).map(|_| Lead::End)?),
+            Role::Bridge(..) => return self.merge_finding(after),
+            _ => return None,
+        };
+        Some(Finding { reason, lead })
+    }
+
+    /// What the change meant for the cell's group.
+    fn merge_finding(self, after: &Table) -> Option<Finding> {
+        let has_grown = || after.group_size(self.key) > self.group_size;
+        let (reason, lead) = match self.role {
+            Role::Join(..) if has_grown() => (
+                self.merged(after.value(self.key)),
+                if self.group_size == 1 {
+                    Lead::End
+                } else {
+                    Lead::SameCell
+                },
+            ),
+            Role::Bridge(dimension, previous) if self.group_size == 1 && has_grown() => {
+                let across = Rect::from(after.cell(self.key)?)
+                    .along(dimension.across())
+                    .first;
+                (
+                    Reason::Inserted,
+                    Lead::Cell(dimension.cell(previous, across)),
+                )
+            }
+            Role::Import => (
+                Reason::Merged {
+                    carried: None,
+                    displaced: None,
+                },
+                Lead::End,
+            ),
+            _ => return None,
+        };
+        Some(Finding { reason, lead })
+    }
+
+    fn merged(self, new: Value) -> Reason {
+        let Role::Join(winner, other) = self.role else {
+            return Reason::Merged {
+                carried: None,
+                displaced: None,
+            };
+        };
+        let has_changed = self.value != new;
+        let displaced = self
+            .value
+            .filter(|_| has_changed)
+            .or(other.map(|(_, text)| text));
+        Reason::Merged {
+            carried: winner.filter(|_| has_changed),
+            displaced,
+        }
+    }
+}
+
+impl Role {
+    #[inline]
+    fn of_small(table: &Table, edit: &SmallEdit, key: Key) -> Role {
+        let is_joined = |cell: Cell| table.key(cell).is_ok_and(|other| table.joined(other, key));
+        match *edit {
+            SmallEdit::Update(cell, _) if is_joined(cell) => Role::Write(cell, None),
+            SmallEdit::UpdateAll(..) => Role::Replace,
+            SmallEdit::Merge(first, second) if is_joined(first) || is_joined(second) => Role::join(
+                [first, second]
+                    .into_iter()
+                    .filter_map(|cell| offer(table, cell)),
+            ),
+            SmallEdit::Unmerge(_) => Role::Dissolve,
+            _ => Role::Bystander,
+        }
+    }
+
+    fn of(table: &Table, change: &Change, key: Key) -> Role {
+        let first_in = |area: &Shape| {
+            table
+                .joined_in(area, key)
+                .into_iter()
+                .map(Rect::top_left)
+                .min()
+        };
+        let last_in = |area: &Shape| {
+            table
+                .joined_in(area, key)
+                .into_iter()
+                .map(Rect::bottom_right)
+                .max()
+        };
+        let role = match *change {
+            Change::Set(ref area, _, source) => {
+                first_in(area).map(|cell| Role::Write(cell, source))
+            }
+            Change::Write(ref area, ref contents) => {
+                last_in(area).map(|cell| Role::Write(cell, contents.source(cell)))
+            }
+            Change::ClearRows(rows) => table
+                .cell(key)
+                .filter(|cell| rows.contains(cell.row))
+                .map(|cell| Role::Write(cell, None)),
+            Change::Convert(..) | Change::ReplaceEverywhere(..) => Some(Role::Replace),
+            Change::Fill(ref area, dimension) => table
+                .cell(key)
+                .and_then(|cell| Role::fill(table, area, dimension, cell)),
+            Change::Join(ref area) => first_in(area).map(|_| {
+                let values = area.rects().iter().flat_map(|&rect| table.values(rect));
+                let mut offers: Vec<(Cell, TextId)> = values
+                    .map(|(piece, text)| (piece.top_left(), text))
+                    .collect();
+                offers.sort_unstable();
+                Role::join(offers.into_iter())
+            }),
+            Change::Dissolve { .. } => Some(Role::Dissolve),
+            Change::Bridge(dimension, lines) => Some(Role::Bridge(dimension, lines.first - 1)),
+            Change::Import(_) => Some(Role::Import),
+            Change::Lines(LineChange::Insert { .. }) => {
+                table.cell(key).is_none().then_some(Role::Insert)
+            }
+            Change::Lines(_) | Change::Resize(_) => None,
+        };
+        role.unwrap_or(Role::Bystander)
+    }
+
+    /// `offers` are the values of the cells that are joined, the one that wins first.
+    fn join(mut offers: impl Iterator<Item = (Cell, TextId)>) -> Role {
+        let winner = offers.next();
+        Role::Join(
+            winner,
+            offers.find(|&(_, text)| Some(text) != winner.map(|(_, text)| text)),
+        )
+    }
+
+    fn fill(table: &Table, area: &Shape, dimension: Dimension, cell: Cell) -> Option<Role> {
+        let strip = area
+            .strips(dimension)
+            .into_iter()
+            .find(|strip| strip.overlap(cell.into()).is_some())?;
+        let up_to_cell = Span::between(
+            strip.along(dimension).first,
+            Rect::from(cell).along(dimension).first,
+        );
+        let nearest = table
+            .values(Rect::from(cell).with(dimension, up_to_cell))
+            .last();
+        Some(Role::Fill(
+            nearest.map(|(piece, text)| (piece.bottom_right(), text)),
+        ))
+    }
+}
+
+fn offer(table: &Table, cell: Cell) -> Offer {
+    Some((cell, table.content(cell).value?))
+}

@@ -1,0 +1,408 @@
+//! Reading the words after a command's name as cells, ranges, values, paths and options.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::lines::{Line, Lines, whole_number};
+use super::range::Range;
+use super::signature::Signature;
+use super::words::{Word, Words};
+use crate::error::{Error, Result};
+use crate::phrase::nearest;
+use crate::table::{Cell, Dimension, Pool, Value};
+
+/// The methods take what comes next. All but [`Arguments::value`] and [`Arguments::literal`] first
+/// set aside any of the command's options, so those are known once the last word has been taken.
+pub(crate) struct Arguments<'a> {
+    signature: &'static Signature,
+    words: Words<'a>,
+    pool: &'a Pool,
+    /// The options met so far. One that takes no value has its name as the word.
+    options: Vec<(&'static str, Word<'a>)>,
+}
+
+impl<'a> Arguments<'a> {
+    #[inline]
+    pub(crate) fn new(signature: &'static Signature, words: Words<'a>, pool: &'a Pool) -> Self {
+        Arguments {
+            signature,
+            words,
+            pool,
+            options: Vec::new(),
+        }
+    }
+
+    /// The next word without taking it, if there is one and it is well formed.
+    pub(crate) fn peek(&mut self) -> Result<Option<Word<'a>>> {
+        self.take_options()?;
+        Ok({ self.words }.word().ok().flatten())
+    }
+
+    #[inline]
+    pub(crate) fn is_done(&mut self) -> Result<bool> {
+        self.take_options()?;
+        Ok(self.words.rest().is_empty())
+    }
+
+    /// Fails unless every word has been taken.
+    #[inline]
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.take_options()?;
+        match self.words.word()? {
+            None => Ok(()),
+            Some(_) => Err(self.too_many("value")),
+        }
+    }
+
+    /// `what` is for the error if there is none.
+    #[inline]
+    pub(crate) fn word(&mut self, what: &str) -> Result<Word<'a>> {
+        self.take_options()?;
+        self.literal(what)
+    }
+
+    /// The next word, even if it looks like an option.
+    #[inline]
+    pub(crate) fn literal(&mut self, what: &str) -> Result<Word<'a>> {
+        self.words.word()?.ok_or_else(|| self.missing(what))
+    }
+
+    /// The next word, in which brackets hold a name with its spaces.
+    pub(crate) fn place(&mut self, what: &str) -> Result<Word<'a>> {
+        self.take_options()?;
+        self.words.place()?.ok_or_else(|| self.missing(what))
+    }
+
+    /// All the words that are left.
+    #[inline(always)]
+    pub(crate) fn rest(&mut self) -> Result<SmallVec<[Word<'a>; 4]>> {
+        let mut words = SmallVec::new();
+        loop {
+            self.take_options()?;
+            let Some(word) = self.words.word()? else {
+                return Ok(words);
+            };
+            words.push(word);
+        }
+    }
+
+    /// Takes the next word if it is this keyword, in any letter case.
+    pub(crate) fn keyword(&mut self, keyword: &str) -> Result<bool> {
+        let found = self.peek()?.is_some_and(|word| word.is(keyword));
+        if found {
+            self.words.word()?;
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn expect_keyword(&mut self, keyword: &str) -> Result<()> {
+        let word = self.word(keyword)?;
+        if word.is(keyword) {
+            Ok(())
+        } else {
+            Err(self.expected(keyword, word))
+        }
+    }
+
+    /// Takes the next word if it is a whole number.
+    #[inline]
+    pub(crate) fn take_number(&mut self) -> Option<u32> {
+        let mut ahead = self.words;
+        let number = whole_number(ahead.word().ok()??.raw)?;
+        self.words = ahead;
+        Some(number)
+    }
+
+    pub(crate) fn value(&mut self, what: &str) -> Result<Value> {
+        let word = self.literal(what)?;
+        self.value_of(word)
+    }
+
+    /// All the words that are left, as values. There must be at least `least`.
+    pub(crate) fn values(&mut self, least: usize, what: &str) -> Result<Vec<Value>> {
+        let words = self.rest()?;
+        if words.len() < least {
+            return Err(self.missing(what));
+        }
+        words.into_iter().map(|word| self.value_of(word)).collect()
+    }
+
+    #[inline]
+    pub(crate) fn value_of(&self, word: Word) -> Result<Value> {
+        Ok(self.pool.intern(&word.value())?)
+    }
+
+    /// A whole number. One too large for any table saturates.
+    #[inline]
+    pub(crate) fn number(&mut self, what: &str) -> Result<u32> {
+        let word = self.word(what)?;
+        self.number_of(word, what)
+    }
+
+    #[inline]
+    fn number_of(&self, word: Word, what: &str) -> Result<u32> {
+        whole_number(word.raw).ok_or_else(|| self.expected(what, word))
+    }
+
+    /// A count from 1 that may be left out.
+    pub(crate) fn optional_count(&mut self) -> Result<Option<u32>> {
+        const WHAT: &str = "a count from 1";
+        if self.is_done()? {
+            return Ok(None);
+        }
+        let word = self.word(WHAT)?;
+        let count = whole_number(word.raw).filter(|&count| count > 0);
+        count.map(Some).ok_or_else(|| self.expected(WHAT, word))
+    }
+
+    #[inline]
+    pub(crate) fn row_col(&self, row: Word, col: Word) -> Result<Cell> {
+        Ok(Cell {
+            row: self.number_of(row, "a row number")?,
+            col: self.number_of(col, "a column number")?,
+        })
+    }
+
+    /// `B2`, or `2 2`.
+    #[inline]
+    pub(crate) fn cell(&mut self) -> Result<Cell> {
+        const WHAT: &str = "a cell such as B2 or `2 2`";
+        if let Some(row) = self.take_number() {
+            return self.cell_in_row(row);
+        }
+        let first = self.word(WHAT)?;
+        Range::parse(first.raw)
+            .and_then(|range| range.cell())
+            .ok_or_else(|| self.expected(WHAT, first))
+    }
+
+    /// The rest of a cell whose row number has been taken.
+    #[inline]
+    pub(crate) fn cell_in_row(&mut self, row: u32) -> Result<Cell> {
+        Ok(Cell {
+            row,
+            col: self.number("a column number")?,
+        })
+    }
+
+    /// A range, or a cell as `2 2`.
+    pub(crate) fn range(&mut self) -> Result<Range> {
+        const WHAT: &str = "a range such as B2, B2:D5, B:D, 2:5, [Qty] or all";
+        let word = self.place(WHAT)?;
+        if let Some(row) = whole_number(word.raw)
+            && let Some(col) = self.take_number()
+        {
+            return Ok(Cell { row, col }.into());
+        }
+        Range::parse(word.raw).ok_or_else(|| self.expected(WHAT, word))
+    }
+
+    /// A range that may be left out. A step with `@` may come in its place.
+    pub(crate) fn optional_range(&mut self) -> Result<Option<Range>> {
+        let is_left_out = self.is_done()? || self.is_at_step();
+        (!is_left_out).then(|| self.range()).transpose()
+    }
+
+    /// Whether the next word starts with `@`, in quotes or not.
+    #[inline]
+    pub(crate) fn is_at_step(&self) -> bool {
+        matches!(self.words.rest().as_bytes(), [b'@', ..] | [b'"', b'@', ..])
+    }
+
+    /// A range that may be left out, after a value. Letters alone are more likely a forgotten quote.
+    pub(crate) fn range_after_value(&mut self) -> Result<Range> {
+        if self.is_done()? {
+            return Ok(Range::ALL);
+        }
+        let word = { self.words }.place().ok().flatten();
+        if let Some(word) =
+            word.filter(|word| word.raw.chars().all(char::is_alphabetic) && !word.is("all"))
+        {
+            let column = if word.raw.len() == 1 {
+                format!("{0}:{0}", word.raw)
+            } else {
+                format!("[{}]", word.raw)
+            };
+            let hint = format!(
+                "quote the value if it has spaces, as in \"two words\"; for a column, write {column}"
+            );
+            return Err(self.expected("a range", word).with_hint(hint));
+        }
+        self.range()
+            .map_err(|error| self.suggest_quotes(error, "value"))
+    }
+
+    /// `ROW` or `COL`, also in the plural.
+    pub(crate) fn dimension(&mut self) -> Result<Dimension> {
+        const WHAT: &str = "ROWS or COLS";
+        let word = self.word(WHAT)?;
+        match word.raw.to_ascii_lowercase().as_str() {
+            "row" | "rows" => Ok(Dimension::Row),
+            "col" | "cols" | "column" | "columns" => Ok(Dimension::Col),
+            _ => Err(self.expected(WHAT, word)),
+        }
+    }
+
+    /// A list of rows, or of columns by letter or by name.
+    pub(crate) fn lines(&mut self, dimension: Dimension) -> Result<Lines> {
+        let what = dimension.pick(
+            "rows such as 3, 3:5 or 3,9",
+            "columns such as C, C:E or [Qty]",
+        );
+        let word = self.place(what)?;
+        Lines::parse(dimension, word.raw).ok_or_else(|| self.expected(what, word))
+    }
+
+    /// One row, or one column by letter or by name.
+    pub(crate) fn line(&mut self, dimension: Dimension) -> Result<Line> {
+        let what = dimension.pick("one row, such as 3", "one column, such as C or [Qty]");
+        let word = self.place(what)?;
+        Lines::parse(dimension, word.raw)
+            .and_then(Lines::into_line)
+            .ok_or_else(|| self.expected(what, word))
+    }
+
+    /// A path, in which a leading `~/` is the home folder. It is the last argument.
+    pub(crate) fn path(&mut self) -> Result<String> {
+        let path = self.word("a path")?.text();
+        if path.is_empty() {
+            return Err(self.missing("a path"));
+        }
+        if !self.is_done()? {
+            return Err(self.too_many("path"));
+        }
+        let at_home = path
+            .strip_prefix("~/")
+            .and_then(|rest| std::env::home_dir()?.join(rest).to_str().map(String::from));
+        Ok(at_home.unwrap_or_else(|| path.into()))
+    }
+
+    pub(crate) fn optional_path(&mut self) -> Result<Option<String>> {
+        (!self.is_done()?).then(|| self.path()).transpose()
+    }
+
+    pub(crate) fn has(&self, option: &str) -> bool {
+        self.option_words(option).next().is_some()
+    }
+
+    /// The value of an option. If it is given twice, the later one counts.
+    pub(crate) fn option<T>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.option_words(name)
+            .last()
+            .map(|word| parse(&word.text()))
+            .transpose()
+    }
+
+    /// Every value of an option that may be repeated.
+    pub(crate) fn option_values(&self, name: &str) -> impl Iterator<Item = Cow<'a, str>> {
+        self.option_words(name).map(Word::value)
+    }
+
+    fn option_words(&self, name: &str) -> impl Iterator<Item = Word<'a>> {
+        self.options
+            .iter()
+            .filter(move |(given, _)| *given == name)
+            .map(|&(_, word)| word)
+    }
+
+    #[inline]
+    fn take_options(&mut self) -> Result<()> {
+        while !self.signature.options.is_empty() && self.words.rest().starts_with("--") {
+            self.take_option()?;
+        }
+        Ok(())
+    }
+
+    /// `--name`, `--name value` or `--name=value`.
+    #[inline(never)]
+    fn take_option(&mut self) -> Result<()> {
+        let word = self.literal("an option")?;
+        let (typed, attached) = word
+            .raw
+            .split_once('=')
+            .map_or((word.raw, None), |(name, value)| (name, Some(value)));
+        let flag = self
+            .signature
+            .option(typed)
+            .ok_or_else(|| self.unknown_option(typed))?;
+        let value = match (flag.value, attached) {
+            (None, None) => Some(word),
+            (None, Some(_)) => {
+                return Err(self.with_usage(Error::new(format!("{} takes no value", flag.name))));
+            }
+            (Some(_), Some(value)) => Some(Word {
+                raw: value.trim_matches('"'),
+            }),
+            (Some(_), None) => self.words.word()?,
+        };
+        let value = value
+            .ok_or_else(|| self.with_usage(Error::new(format!("{} needs a value", flag.name))))?;
+        self.options.push((flag.name, value));
+        Ok(())
+    }
+
+    fn unknown_option(&self, typed: &str) -> Error {
+        let error = Error::new(format!("{} has no option {typed}", self.signature.name));
+        match nearest(typed, self.signature.options.iter().map(|flag| flag.name)) {
+            Some(name) => error.with_hint(format!("did you mean {name}?")),
+            None => self.with_usage(error),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn missing(&self, what: &str) -> Error {
+        self.with_usage(Error::new(format!("{} needs {what}", self.signature.name)))
+    }
+
+    #[cold]
+    pub(crate) fn expected(&self, what: &str, word: Word) -> Error {
+        let shown: String = word.raw.chars().take(40).collect();
+        self.with_usage(Error::new(format!("expected {what}, found `{shown}`")))
+    }
+
+    /// The error for more words than the command takes. `noun` is what may have needed quotes.
+    #[cold]
+    pub(crate) fn too_many(&self, noun: &str) -> Error {
+        let error = Error::new(format!("too many words for {}", self.signature.name));
+        if self.signature.takes_text() {
+            self.suggest_quotes(error, noun)
+        } else {
+            self.with_usage(error)
+        }
+    }
+
+    pub(crate) fn suggest_quotes(&self, error: Error, noun: &str) -> Error {
+        if self
+            .words
+            .line()
+            .split_whitespace()
+            .any(|word| word.starts_with(['“', '\'']))
+        {
+            return error.with_hint(format!(
+                "quote the {noun} with straight double quotes, as in \"two words\""
+            ));
+        }
+        error.with_hint(format!(
+            "quote the {noun} if it has spaces, as in \"two words\"\n{}",
+            self.usage()
+        ))
+    }
+
+    fn with_usage(&self, error: Error) -> Error {
+        error.with_hint(self.usage())
+    }
+
+    fn usage(&self) -> String {
+        let usages: Vec<String> = self.signature.usages().collect();
+        let is_short = usages.iter().map(|usage| usage.len() + 6).sum::<usize>() <= 70;
+        format!(
+            "usage: {}",
+            usages.join(if is_short { "  or  " } else { "\n   or: " })
+        )
+    }
+}

@@ -1,0 +1,208 @@
+//! A condition on rows or on columns: tests of their cells, joined by `AND` and `OR`.
+
+use std::fmt;
+
+use super::arguments::Arguments;
+use super::header::Letters;
+use super::lines::{Line, Lines};
+use super::test::Test;
+use crate::error::Result;
+use crate::table::{Dimension, EditError, Follower, Meter, Rect, Span, Stranded, Table};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Condition {
+    /// What it is tried on.
+    dimension: Dimension,
+    /// It holds if every clause of one of these does.
+    alternatives: Vec<Vec<Clause>>,
+}
+
+#[derive(Debug, Clone)]
+struct Clause {
+    /// Where across the line its cell is; `None` for any cell in use.
+    place: Option<Line>,
+    test: Test,
+}
+
+/// What came of trying a condition.
+pub(crate) struct Matches {
+    /// The lines that it was tried on.
+    pub(crate) tried: Option<Span>,
+    /// Those for which it holds, ascending.
+    pub(crate) found: Vec<Span>,
+}
+
+impl Arguments<'_> {
+    /// A condition on the lines of `dimension`. It is the last argument.
+    pub(crate) fn condition(&mut self, dimension: Dimension) -> Result<Condition> {
+        let (mut alternatives, mut clauses) = (Vec::new(), Vec::new());
+        loop {
+            clauses.push(self.clause(dimension)?);
+            if self.keyword("AND")? {
+                continue;
+            }
+            alternatives.push(std::mem::take(&mut clauses));
+            if self.is_done()? {
+                return Ok(Condition {
+                    dimension,
+                    alternatives,
+                });
+            }
+            if !self.keyword("OR")? {
+                let word = self.word("AND or OR")?;
+                return Err(self.suggest_quotes(self.expected("AND or OR", word), "value"));
+            }
+        }
+    }
+
+    fn clause(&mut self, dimension: Dimension) -> Result<Clause> {
+        let what = dimension.pick(
+            "a column or *, and then a test, as in [Qty] > 0",
+            "a row number or *, and then a test, as in 1 = Total",
+        );
+        let word = self.place(what)?;
+        let place = match word.raw {
+            "*" => None,
+            raw => Some(
+                Lines::parse(dimension.across(), raw)
+                    .and_then(Lines::into_line)
+                    .ok_or_else(|| {
+                        self.expected(what, word).with_hint(
+                            "put a space on each side of a test's sign; `help conditions` has more",
+                        )
+                    })?,
+            ),
+        };
+        Ok(Clause {
+            place,
+            test: self.test()?,
+        })
+    }
+}
+
+impl Condition {
+    /// Tries it on each line in use. If it has a name in brackets, row 1 is the header and is left out.
+    pub(crate) fn matches(&self, table: &Table, meter: &mut Meter) -> Result<Matches, EditError> {
+        let is_named = self
+            .alternatives
+            .iter()
+            .flatten()
+            .any(|clause| clause.place.as_ref().is_some_and(Line::is_named));
+        let used = table.used().rect();
+        let tried = used.and_then(|used| {
+            Span::new(
+                if is_named { 2 } else { 1 },
+                used.along(self.dimension).last,
+            )
+        });
+        let area = used
+            .zip(tried)
+            .map(|(used, tried)| used.with(self.dimension, tried));
+
+        let mut any = vec![false; tried.map_or(0, Span::len) as usize];
+        for clauses in &self.alternatives {
+            let mut all = vec![true; any.len()];
+            for clause in clauses {
+                let passing = clause.passing(table, self.dimension, area, meter)?;
+                for (all, passes) in all.iter_mut().zip(passing) {
+                    *all &= passes;
+                }
+            }
+            for (any, all) in any.iter_mut().zip(all) {
+                *any |= all;
+            }
+        }
+        let lines = tried.into_iter().flat_map(Span::iter).zip(any);
+        let found = Span::coalesce(
+            lines
+                .filter(|&(_, holds)| holds)
+                .map(|(line, _)| Span::one(line)),
+        );
+        Ok(Matches { tried, found })
+    }
+
+    /// Its letters and numbers keep to their lines.
+    pub(crate) fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        for place in self
+            .alternatives
+            .iter_mut()
+            .flatten()
+            .filter_map(|clause| clause.place.as_mut())
+        {
+            place.follow(self.dimension.across(), follower)?;
+        }
+        Ok(())
+    }
+}
+
+impl Clause {
+    /// Whether it holds for each line of `area`.
+    fn passing(
+        &self,
+        table: &Table,
+        dimension: Dimension,
+        area: Option<Rect>,
+        meter: &mut Meter,
+    ) -> Result<Vec<bool>, EditError> {
+        let place = self
+            .place
+            .as_ref()
+            .map(|line| line.resolve(table, dimension.across(), Letters::Doubted))
+            .transpose()?;
+        let Some(area) = area else {
+            return Ok(Vec::new());
+        };
+        let area = place.map_or(area, |line| area.with(dimension.across(), Span::one(line)));
+        let (lines, length) = (area.along(dimension), area.along(dimension.across()).len());
+
+        let mut passes = self.test.on(table.pool());
+        let mut passing = vec![false; lines.len() as usize];
+        let mut filled = vec![0; passing.len()];
+        for (piece, text) in table.values(area) {
+            meter.add(piece.area())?;
+            let (passes, cells) = (passes(Some(text)), piece.along(dimension.across()).len());
+            for line in piece.along(dimension).iter() {
+                let index = (line - lines.first) as usize;
+                passing[index] |= passes;
+                filled[index] += cells;
+            }
+        }
+        if passes(None) {
+            for (passing, filled) in passing.iter_mut().zip(filled) {
+                *passing |= filled < length;
+            }
+        }
+        Ok(passing)
+    }
+}
+
+impl Matches {
+    /// The lines that it was tried on and does not hold for.
+    pub(crate) fn others(&self) -> Vec<Span> {
+        self.tried
+            .map(|tried| tried.gaps(self.found.iter().copied()))
+            .unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let clause = |clause: &Clause| {
+            let place = clause
+                .place
+                .as_ref()
+                .map_or("*".into(), |line| line.spell(self.dimension.across()));
+            format!("{place} {}", clause.test)
+        };
+        let all =
+            |clauses: &Vec<Clause>| clauses.iter().map(clause).collect::<Vec<_>>().join(" AND ");
+        f.write_str(
+            &self
+                .alternatives
+                .iter()
+                .map(all)
+                .collect::<Vec<_>>()
+                .join(" OR "),
+        )
+    }
+}

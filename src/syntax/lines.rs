@@ -1,0 +1,300 @@
+//! Rows and columns as they are typed: one, or a list such as `3,29:35,70:` or `B,[Apr]:`.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::header::{Letters, bracketed, check_letters, find_column, not_a_column};
+use super::words::{bracketed_length, unbracket};
+use crate::table::{Dimension, EditError, Follower, Span, Stranded, Table, column_number};
+
+/// One row or column.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Line {
+    /// By its number or its letters.
+    At(u32),
+    /// A column by its header.
+    Named(Rc<str>),
+    /// A word that is no column. It is refused only when there is a table, to point to its header.
+    Bare(Rc<str>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Item {
+    One(Line),
+    /// The ends may come in any order.
+    Between(Line, Line),
+    /// To the last one in use.
+    From(Line),
+}
+
+/// Never empty.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Lines {
+    dimension: Dimension,
+    items: Vec<Item>,
+}
+
+impl Line {
+    /// Takes one off the front of `text`.
+    fn parse(dimension: Dimension, text: &mut &str) -> Option<Line> {
+        let is_named = text.starts_with('[');
+        let length = if is_named {
+            bracketed_length(text)?
+        } else {
+            text.find([':', ',']).unwrap_or(text.len())
+        };
+        let word;
+        (word, *text) = text.split_at(length);
+        match dimension {
+            Dimension::Row => whole_number(word).map(Line::At),
+            Dimension::Col if is_named => Some(unbracket(word))
+                .filter(|name| !name.is_empty())
+                .map(|name| Line::Named(name.into())),
+            Dimension::Col => match column_number(word).filter(|_| word.len() <= 3) {
+                Some(col) => Some(Line::At(col)),
+                None => (!word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_'))
+                    .then(|| Line::Bare(word.into())),
+            },
+        }
+    }
+
+    /// The same, but a column may be given by its number, as `INSERT` and `DELETE` allow.
+    pub(crate) fn or_number(self) -> Line {
+        match &self {
+            Line::Bare(word) => whole_number(word).map_or(self, Line::At),
+            _ => self,
+        }
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(self, Line::Named(_))
+    }
+
+    /// Its position in `table`.
+    pub(crate) fn resolve(
+        &self,
+        table: &Table,
+        dimension: Dimension,
+        letters: Letters,
+    ) -> Result<u32, EditError> {
+        match (self, dimension) {
+            (&Line::At(row), Dimension::Row) => table.check(dimension.cell(row, 1)).map(|()| row),
+            (&Line::At(col), Dimension::Col) => check_letters(table, col, letters).map(|()| col),
+            (Line::Named(name), _) => find_column(table, name),
+            (Line::Bare(word), _) => Err(not_a_column(table, word)),
+        }
+    }
+
+    /// A number or letters keep to their line, and a name is left to be found afresh.
+    pub(crate) fn follow(
+        &mut self,
+        dimension: Dimension,
+        follower: &Follower,
+    ) -> Result<(), Stranded> {
+        if let Line::At(line) = self {
+            *line = follower.line(dimension, *line)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn spell(&self, dimension: Dimension) -> String {
+        match self {
+            &Line::At(line) => dimension.label(line),
+            Line::Named(name) => bracketed(name),
+            Line::Bare(word) => word.to_string(),
+        }
+    }
+}
+
+impl Item {
+    fn of(span: Span) -> Item {
+        match span.len() {
+            1 => Item::One(Line::At(span.first)),
+            _ => Item::Between(Line::At(span.first), Line::At(span.last)),
+        }
+    }
+
+    /// Its lines, if they are known without a table.
+    fn fixed(&self) -> Option<Span> {
+        match *self {
+            Item::One(Line::At(line)) => Some(Span::one(line)),
+            Item::Between(Line::At(a), Line::At(b)) => Some(Span::between(a, b)),
+            _ => None,
+        }
+    }
+
+    fn ends(&self) -> [&Line; 2] {
+        match self {
+            Item::One(line) | Item::From(line) => [line, line],
+            Item::Between(a, b) => [a, b],
+        }
+    }
+
+    fn map(self, change: impl Fn(Line) -> Line) -> Item {
+        match self {
+            Item::One(line) => Item::One(change(line)),
+            Item::Between(a, b) => Item::Between(change(a), change(b)),
+            Item::From(line) => Item::From(change(line)),
+        }
+    }
+}
+
+impl Lines {
+    pub(crate) fn of(dimension: Dimension, span: Span) -> Lines {
+        Lines {
+            dimension,
+            items: vec![Item::of(span)],
+        }
+    }
+
+    pub(crate) fn parse(dimension: Dimension, mut text: &str) -> Option<Lines> {
+        let mut items = Vec::new();
+        loop {
+            let first = Line::parse(dimension, &mut text)?;
+            items.push(match text.strip_prefix(':') {
+                None => Item::One(first),
+                Some(rest) => {
+                    text = rest;
+                    match rest.is_empty() || rest.starts_with(',') {
+                        true => Item::From(first),
+                        false => Item::Between(first, Line::parse(dimension, &mut text)?),
+                    }
+                }
+            });
+            if text.is_empty() {
+                return Some(Lines { dimension, items });
+            }
+            text = text.strip_prefix(',')?.trim_start();
+        }
+    }
+
+    /// See [`Line::or_number`].
+    pub(crate) fn or_numbers(self) -> Lines {
+        Lines {
+            items: self
+                .items
+                .into_iter()
+                .map(|item| item.map(Line::or_number))
+                .collect(),
+            ..self
+        }
+    }
+
+    /// The line, if there is just one.
+    pub(crate) fn into_line(self) -> Option<Line> {
+        let mut lines = self.into_each()?;
+        lines.pop().filter(|_| lines.is_empty())
+    }
+
+    /// The lines, if each is given on its own.
+    pub(crate) fn into_each(self) -> Option<Vec<Line>> {
+        let line = |item| match item {
+            Item::One(line) => Some(line),
+            Item::Between(a, b) if a == b => Some(a),
+            _ => None,
+        };
+        self.items.into_iter().map(line).collect()
+    }
+
+    /// The spans as they are listed, if they are known without a table.
+    pub(crate) fn fixed(&self) -> Option<Vec<Span>> {
+        self.items.iter().map(Item::fixed).collect()
+    }
+
+    /// Those of the spans that are known without a table.
+    pub(super) fn fixed_parts(&self) -> impl Iterator<Item = Span> {
+        self.items.iter().filter_map(Item::fixed)
+    }
+
+    /// The span, if it is a single one that is known without a table.
+    pub(crate) fn span(&self) -> Option<Span> {
+        if let [item] = &self.items[..] {
+            item.fixed()
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn has_name(&self) -> bool {
+        self.items.iter().flat_map(Item::ends).any(Line::is_named)
+    }
+
+    /// Whether it has a word that is neither letters nor a name, and has a digit.
+    pub(super) fn has_stray_digit(&self) -> bool {
+        let is_stray = |line: &Line| matches!(line, Line::Bare(word) if word.contains(|c: char| c.is_ascii_digit()));
+        self.items.iter().flat_map(Item::ends).any(is_stray)
+    }
+
+    /// The spans in `table`, as they are listed. An open end past the used area gives none.
+    pub(crate) fn resolve(&self, table: &Table, letters: Letters) -> Result<Vec<Span>, EditError> {
+        let position = |line: &Line| line.resolve(table, self.dimension, letters);
+        let mut spans = Vec::new();
+        for item in &self.items {
+            spans.extend(match item {
+                Item::One(line) => Some(Span::one(position(line)?)),
+                Item::Between(a, b) => Some(Span::between(position(a)?, position(b)?)),
+                Item::From(first) => {
+                    Span::new(position(first)?, table.used().along(self.dimension))
+                }
+            });
+        }
+        Ok(spans)
+    }
+
+    /// Numbers and letters keep to their lines, as far as those are left. Names are found afresh.
+    pub(crate) fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        let dimension = self.dimension;
+        let mut items = Vec::new();
+        for item in &self.items {
+            if let Some(span) = item.fixed() {
+                items.extend(follower.lines(dimension, span)?.into_iter().map(Item::of));
+                continue;
+            }
+            match item.clone() {
+                Item::From(Line::At(first)) => {
+                    let (ahead, from) = follower.onwards(dimension, first)?;
+                    items.extend(ahead.into_iter().map(Item::of));
+                    items.push(Item::From(Line::At(from)));
+                }
+                Item::Between(mut a, mut b) => {
+                    a.follow(dimension, follower)?;
+                    b.follow(dimension, follower)?;
+                    items.push(Item::Between(a, b));
+                }
+                named => items.push(named),
+            }
+        }
+        if items.is_empty() {
+            return Err(Stranded::Gone);
+        }
+        self.items = items;
+        Ok(())
+    }
+}
+
+impl fmt::Display for Lines {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spell = |line: &Line| line.spell(self.dimension);
+        for (index, item) in self.items.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { "," })?;
+            match (item.fixed(), item) {
+                (Some(span), _) => f.write_str(&self.dimension.span_label(span))?,
+                (_, Item::One(line)) => f.write_str(&spell(line))?,
+                (_, Item::Between(a, b)) => write!(f, "{}:{}", spell(a), spell(b))?,
+                (_, Item::From(first)) => write!(f, "{}:", spell(first))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A number of nothing but digits. One too large for any table saturates.
+#[inline]
+pub(super) fn whole_number(text: &str) -> Option<u32> {
+    let mut number = 0u32;
+    for byte in text.bytes() {
+        let digit = char::from(byte).to_digit(10)?;
+        number = number.saturating_mul(10).saturating_add(digit);
+    }
+    (!text.is_empty()).then_some(number)
+}

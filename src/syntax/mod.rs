@@ -1,0 +1,23 @@
+//! The pieces that commands are made of: words, places, tests and conditions, and the signature that
+//! says which of them a command takes. Each piece parses, spells itself back, and is worked out
+//! against a table only when it is used.
+
+mod arguments;
+mod condition;
+mod header;
+mod lines;
+mod partial;
+mod range;
+mod signature;
+mod test;
+mod words;
+
+pub(crate) use arguments::Arguments;
+pub(crate) use condition::{Condition, Matches};
+pub(crate) use header::{Letters, bracketed, headers};
+pub(crate) use lines::{Line, Lines};
+pub(crate) use partial::{Progression, last_word};
+pub(crate) use range::{Extent, Extents, Range};
+pub(crate) use signature::{Flag, Kind, Part, Signature, Topic, parts};
+pub(crate) use test::Test;
+pub(crate) use words::{Word, Words, spell_name, spell_pattern, spell_value};

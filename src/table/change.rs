@@ -1,0 +1,145 @@
+//! The closed vocabulary of changes to a table.
+//!
+//! An edit reads the table and plans some of these. Applying them, the limit on cells, how lines
+//! move, and `blame` are all worked out from the changes, and none of that knows the edits.
+
+use super::Table;
+use super::address::{Cell, Dimension, Rect, Size, Span};
+use super::layout::LineChange;
+use super::pool::{StyleId, TextId, Value};
+use super::shape::Shape;
+
+/// A cell's value with the style that came with it. The default is an empty cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) struct Content {
+    pub(crate) value: Value,
+    pub(crate) style: StyleId,
+}
+
+impl From<Value> for Content {
+    /// A value as it is when typed.
+    fn from(value: Value) -> Self {
+        Content {
+            value,
+            style: StyleId::default(),
+        }
+    }
+}
+
+/// Positions are those of the table as the changes before this one have left it, and lie within its
+/// size. A cell that a value is said to come from is one of the table before the whole edit.
+///
+/// Whatever is written to a member of a group is written to the group.
+pub(crate) enum Change {
+    /// Nothing may be cut off.
+    Resize(Size),
+    /// One content for every cell, and the cell that it came from, if any.
+    Set(Shape, Content, Option<Cell>),
+    /// A content for each cell. Of those for one group, the last in reading order stands.
+    Write(Shape, Box<dyn Contents>),
+    /// Each cell, and each group once, gets what the function makes of its content.
+    Convert(Shape, Box<dyn Fn(Content) -> Content>),
+    /// Every cell that holds the text now holds the value. No cell is visited.
+    ReplaceEverywhere(TextId, Value),
+    /// Each empty, unmerged cell takes the value before it: down the rows or along the columns.
+    Fill(Shape, Dimension),
+    /// The cells and their groups become one group, with the first value in reading order.
+    Join(Shape),
+    /// Each group with a member here ends. Its value stays at that first member, or fills them all.
+    Dissolve { area: Shape, fill: bool },
+    /// A cell of these new lines that lies between two members of one group joins it.
+    Bridge(Dimension, Span),
+    /// The cells of these rows leave their groups and become empty.
+    ClearRows(Span),
+    /// Inserted lines are empty, and must push nothing in use past the size. A deleted cell leaves
+    /// its group.
+    Lines(LineChange),
+    /// The table becomes this one, and keeps its size if that is larger.
+    Import(Box<Table>),
+}
+
+/// What a [`Change::Write`] writes. It is asked for one column at a time, so that it need not hold
+/// all of them.
+pub(crate) trait Contents {
+    /// The contents for some rows of a column, from the top.
+    fn column(&self, col: u32, rows: Span) -> Vec<Content>;
+
+    /// The cell that the value for `cell` came from, if it came from one.
+    fn source(&self, cell: Cell) -> Option<Cell>;
+}
+
+impl Change {
+    /// What it does to the layout.
+    pub(crate) fn line_change(&self) -> Option<LineChange> {
+        match self {
+            Change::Lines(change) => Some(change.clone()),
+            Change::Import(table) => Some(LineChange::Replace(Box::new(table.layout.clone()))),
+            _ => None,
+        }
+    }
+
+    /// The cells that count toward the limit. The other changes touch only cells in use, however
+    /// large their area.
+    pub(super) fn cells_written(&self) -> u64 {
+        match self {
+            Change::Set(area, Content { value: Some(_), .. }, _) | Change::Write(area, _) => {
+                area.area()
+            }
+            Change::Fill(area, _) | Change::Join(area) => area.area(),
+            Change::Convert(area, convert) if convert(Content::default()).value.is_some() => {
+                area.area()
+            }
+            _ => 0,
+        }
+    }
+
+    /// Whether it is over so soon that it need not be stopped halfway.
+    pub(super) fn is_brief(&self) -> bool {
+        const FEW_CELLS: u64 = 4096;
+        match self {
+            Change::Resize(_) | Change::ReplaceEverywhere(..) | Change::Import(_) => true,
+            Change::Set(area, ..) | Change::Convert(area, _) | Change::Fill(area, _) => {
+                area.area() <= FEW_CELLS
+            }
+            Change::Join(area) | Change::Dissolve { area, .. } => area.area() <= FEW_CELLS,
+            Change::Lines(LineChange::Delete(_, lines)) => {
+                matches!(**lines, [span] if span.len() <= 64)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The contents of part of a row, each with the cell that it came from.
+struct Row {
+    first_col: u32,
+    cells: Vec<(Content, Option<Cell>)>,
+}
+
+impl Change {
+    /// Writes `cells` rightwards from `first`; `None` if there are none.
+    pub(crate) fn write_row(first: Cell, cells: Vec<(Content, Option<Cell>)>) -> Option<Change> {
+        let cols = Span::new(first.col, first.col + cells.len() as u32 - 1)?;
+        let area = Rect {
+            rows: Span::one(first.row),
+            cols,
+        };
+        Some(Change::Write(
+            area.into(),
+            Box::new(Row {
+                first_col: first.col,
+                cells,
+            }),
+        ))
+    }
+}
+
+impl Contents for Row {
+    fn column(&self, col: u32, _: Span) -> Vec<Content> {
+        vec![self.cells[(col - self.first_col) as usize].0]
+    }
+
+    fn source(&self, cell: Cell) -> Option<Cell> {
+        self.cells[(cell.col - self.first_col) as usize].1
+    }
+}

@@ -1,0 +1,235 @@
+//! Reading many cells at once. The work follows the cells in use, not the size of the rectangle.
+
+use super::Table;
+use super::address::{Cell, Dimension, Rect, Size, Span};
+use super::axis::Stretch;
+use super::change::Content;
+use super::grid::{Column, GroupId, Slot};
+use super::meter::Meter;
+use super::pool::TextId;
+use super::shape::Shape;
+use crate::progress::Interrupted;
+
+impl Table {
+    /// The content of each of these rows of a column, from the top. It is much quicker than reading
+    /// cell by cell. `rows` must start at 1 or later.
+    pub(crate) fn column(&self, col: u32, rows: Span) -> Vec<Content> {
+        let mut contents = vec![Content::default(); rows.len() as usize];
+        let Some(column) = self.grid.column(self.layout.cols.id(col)) else {
+            return contents;
+        };
+        for stretch in self.stretches_of(column, rows) {
+            let index = |id: u32| {
+                (stretch.positions.first - rows.first + (id - stretch.ids.first)) as usize
+            };
+            if stretch.ids.len() == 1 {
+                let slot = column.get(stretch.ids.first).copied().unwrap_or_default();
+                contents[index(stretch.ids.first)] = self.content_in(slot);
+                continue;
+            }
+            for (ids, slots) in column.chunks(stretch.ids) {
+                let targets = &mut contents[index(ids.first)..=index(ids.last)];
+                if let [slot] = *slots {
+                    targets.fill(self.content_in(slot));
+                    continue;
+                }
+                for (target, &slot) in targets.iter_mut().zip(slots) {
+                    *target = self.content_in(slot);
+                }
+            }
+        }
+        contents
+    }
+
+    /// The values within `rect`, as pieces of columns: left to right, each from the top.
+    pub(crate) fn values(&self, rect: Rect) -> impl Iterator<Item = (Rect, TextId)> {
+        self.scan(rect)
+            .filter_map(|(piece, slot)| Some((piece, self.value_in(slot)?)))
+    }
+
+    /// As [`Table::values`], with their styles.
+    pub(crate) fn contents(&self, rect: Rect) -> impl Iterator<Item = (Rect, Content)> {
+        let contents = self
+            .scan(rect)
+            .map(|(piece, slot)| (piece, self.content_in(slot)));
+        contents.filter(|(_, content)| content.value.is_some())
+    }
+
+    /// The values of the cells within `rect` that are in no group.
+    pub(crate) fn lone_values(&self, rect: Rect) -> impl Iterator<Item = (Rect, TextId)> {
+        let lone = self.scan(rect).filter(|(_, slot)| slot.group().is_none());
+        lone.filter_map(|(piece, slot)| Some((piece, self.value_in(slot)?)))
+    }
+
+    /// The first cell of `rect`, in reading order, that has a value.
+    pub(crate) fn first_value(&self, rect: Rect) -> Option<Cell> {
+        let first_in = |col| {
+            self.values(rect.with(Dimension::Col, Span::one(col)))
+                .next()
+        };
+        let firsts = self.columns(rect.cols).filter_map(|(col, _)| first_in(col));
+        firsts.map(|(piece, _)| piece.top_left()).min()
+    }
+
+    /// The groups with a member in `area`, in reading order.
+    pub(crate) fn merges(&self, area: &Shape) -> Vec<Shape> {
+        let groups = self
+            .groups_in(area, &mut Meter::default())
+            .unwrap_or_default();
+        let mut shapes: Vec<Shape> = groups
+            .into_iter()
+            .filter_map(|(id, _)| self.shape(id))
+            .collect();
+        shapes.sort_by_key(Shape::first_cell);
+        shapes
+    }
+
+    /// From A1 to the last row and column with a value or a merge. It visits the ends of each column.
+    pub(crate) fn used(&self) -> Size {
+        let in_use = |&slot: &Slot| !self.is_vacant(slot);
+        // The cells of deleted rows are still stored, so these ids are only an outer bound.
+        let columns: Vec<(u32, &Column, Span)> = self
+            .columns(Span::between(1, self.size.cols))
+            .filter_map(|(col, column)| {
+                let last = column.last(Span::EVERYTHING, &in_use)?;
+                Some((col, column, Span::between(column.bounds()?.first, last)))
+            })
+            .collect();
+        let Some(bound) = columns.iter().map(|&(.., ids)| ids).reduce(Span::hull) else {
+            return Size::default();
+        };
+        let stretches = self.layout.rows.stretches(Span::between(1, self.size.rows));
+        let last_row = stretches
+            .rev()
+            .filter_map(|stretch| stretch.with_ids(bound))
+            .find_map(|stretch| {
+                let last_in = |&(_, column, ids): &(u32, &Column, Span)| {
+                    column.last(ids.overlap(stretch.ids)?, &in_use)
+                };
+                let id = columns.iter().filter_map(last_in).max()?;
+                Some(stretch.positions_of(Span::one(id)).first)
+            });
+        let Some(rows) = last_row else {
+            return Size::default();
+        };
+        let is_used = |column: &Column| {
+            let mut stretches = self.stretches_of(column, Span::between(1, rows));
+            stretches.any(|stretch| column.last(stretch.ids, &in_use).is_some())
+        };
+        let last_column = columns.iter().rfind(|(_, column, _)| is_used(column));
+        Size {
+            rows,
+            cols: last_column.map_or(0, |&(col, ..)| col),
+        }
+    }
+
+    /// The columns at `cols` that may hold something, each with its position.
+    pub(super) fn columns(&self, cols: Span) -> impl Iterator<Item = (u32, &Column)> {
+        self.layout.cols.stretches(cols).flat_map(move |stretch| {
+            let columns = self.grid.columns(stretch.ids);
+            columns.map(move |(id, column)| (stretch.positions_of(Span::one(id)).first, column))
+        })
+    }
+
+    /// The rows at `rows` in which `column` may hold something, in order.
+    ///
+    /// If the rows are in far more pieces than the column has cells, each cell looks up its row.
+    fn stretches_of<'a>(
+        &'a self,
+        column: &Column,
+        rows: Span,
+    ) -> impl Iterator<Item = Stretch> + use<'a> {
+        let axis = &self.layout.rows;
+        let most = axis.chunk_count(rows) / 4;
+        let is_sparse = most > 0 && column.chunks(Span::EVERYTHING).nth(most).is_none();
+        let mut found = Vec::new();
+        if is_sparse {
+            for (ids, _) in column.chunks(Span::EVERYTHING) {
+                found.extend(
+                    axis.find(ids)
+                        .into_iter()
+                        .filter_map(|stretch| stretch.at(rows)),
+                );
+            }
+            found.sort_unstable_by_key(|stretch| stretch.positions.first);
+        }
+        found.into_iter().chain(
+            (!is_sparse)
+                .then(|| axis.stretches(rows))
+                .into_iter()
+                .flatten(),
+        )
+    }
+
+    /// The slots in use within `rect`, as pieces of columns: left to right, each from the top.
+    pub(super) fn scan(&self, rect: Rect) -> impl Iterator<Item = (Rect, Slot)> {
+        self.columns(rect.cols).flat_map(move |(col, column)| {
+            self.stretches_of(column, rect.rows)
+                .flat_map(move |stretch| {
+                    let runs = column
+                        .runs(stretch.ids)
+                        .filter(|&(_, &slot)| slot != Slot::Empty);
+                    runs.map(move |(ids, &slot)| {
+                        (
+                            Rect {
+                                rows: stretch.positions_of(ids),
+                                cols: Span::one(col),
+                            },
+                            slot,
+                        )
+                    })
+                })
+        })
+    }
+
+    /// The merged cells within `rect`, as pieces of columns.
+    pub(super) fn members(&self, rect: Rect) -> impl Iterator<Item = (Rect, GroupId)> {
+        let slots = (!self.groups.is_unused())
+            .then(|| self.scan(rect))
+            .into_iter()
+            .flatten();
+        slots.filter_map(|(piece, slot)| Some((piece, slot.group()?)))
+    }
+
+    /// Each group with a member in `area`, and its first member there.
+    pub(super) fn groups_in(
+        &self,
+        area: &Shape,
+        meter: &mut Meter,
+    ) -> Result<Vec<(GroupId, Cell)>, Interrupted> {
+        let mut found: Vec<(GroupId, Cell)> = Vec::new();
+        if self.groups.is_unused() {
+            return Ok(found);
+        }
+        for &rect in area.rects() {
+            for (col, _) in self.columns(rect.cols) {
+                meter.add(0u32)?;
+                for (piece, group) in self.members(rect.with(Dimension::Col, Span::one(col))) {
+                    match found.last_mut() {
+                        Some((last, first)) if *last == group => {
+                            *first = piece.top_left().min(*first)
+                        }
+                        _ => found.push((group, piece.top_left())),
+                    }
+                }
+            }
+        }
+        found.sort_unstable();
+        found.dedup_by_key(|&mut (group, _)| group);
+        Ok(found)
+    }
+
+    /// The parts of `column`, which is one cell wide, whose slots are not `taken`. An empty slot never is.
+    pub(super) fn gaps(&self, column: Rect, taken: impl Fn(Slot) -> bool) -> Vec<Rect> {
+        let taken = self
+            .scan(column)
+            .filter(|&(_, slot)| taken(slot))
+            .map(|(piece, _)| piece.rows);
+        column
+            .rows
+            .gaps(taken)
+            .into_iter()
+            .map(|rows| Rect { rows, ..column })
+            .collect()
+    }
+}
