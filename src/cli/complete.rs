@@ -251,6 +251,7 @@ mod tests {
             ("export a.csv --v", "--verbatim"),
             ("export a.csv --merged b", "blank"),
             (&source, &format!("{path}ember.cellog")),
+            ("TRIM [unit p", "[Unit price]"),
             ("DELETE ROWS wh", "where"),
             (
                 "DELETE ROWS WHERE [Unit price] IN a b OR [",

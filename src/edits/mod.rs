@@ -23,6 +23,7 @@ mod merge;
 mod replace;
 mod resize;
 mod set;
+mod trim;
 mod unmerge;
 mod update;
 
@@ -55,6 +56,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     delete::COMMAND,
     resize::COMMAND,
     replace::COMMAND,
+    trim::COMMAND,
     header::COMMAND,
 ];
 
