@@ -252,6 +252,7 @@ mod tests {
             ("export a.csv --merged b", "blank"),
             (&source, &format!("{path}ember.cellog")),
             ("TRIM [unit p", "[Unit price]"),
+            ("KEEP COLS [Unit price], q", "[Qty]"),
             ("DELETE ROWS wh", "where"),
             (
                 "DELETE ROWS WHERE [Unit price] IN a b OR [",

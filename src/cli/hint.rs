@@ -35,6 +35,7 @@ mod tests {
             ("update rice ", "NEW"),
             ("insert col ", "COLUMN [N]"),
             ("print 1 ", "COL [@STEP]"),
+            ("keep rows where [Unit price] ", "TEST [AND|OR]"),
             ("delete rows where * in a b or ", "CONDITION"),
         ] {
             assert_eq!(arguments_to_come(line).unwrap(), hint, "{line}");

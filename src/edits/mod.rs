@@ -19,7 +19,9 @@ mod fill;
 mod header;
 mod import;
 mod insert;
+mod keep;
 mod merge;
+mod rename;
 mod replace;
 mod resize;
 mod set;
@@ -54,10 +56,12 @@ pub(crate) static EDITS: &[EditCommand] = &[
     fill::COMMAND,
     insert::COMMAND,
     delete::COMMAND,
+    keep::COMMAND,
     resize::COMMAND,
     replace::COMMAND,
     trim::COMMAND,
     header::COMMAND,
+    rename::COMMAND,
 ];
 
 /// The edit that [`Edit::spell`] wrote as `name` and `arguments`; `None` if this version does not know it.
