@@ -14,6 +14,7 @@ mod selection;
 #[cfg(test)]
 mod tests;
 
+mod copy;
 mod delete;
 mod fill;
 mod header;
@@ -21,6 +22,7 @@ mod import;
 mod insert;
 mod keep;
 mod merge;
+mod put;
 mod rename;
 mod replace;
 mod resize;
@@ -53,6 +55,8 @@ pub(crate) static EDITS: &[EditCommand] = &[
     merge::COMMAND,
     unmerge::COMMAND,
     set::COMMAND,
+    put::COMMAND,
+    copy::COMMAND,
     fill::COMMAND,
     insert::COMMAND,
     delete::COMMAND,

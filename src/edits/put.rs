@@ -1,0 +1,91 @@
+//! `PUT`: write several values along a row.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use crate::error::Result;
+use crate::phrase::count;
+use crate::syntax::parts::{CELL, VALUE};
+use crate::syntax::{Arguments, Part, Signature, Topic, spell_value};
+use crate::table::{
+    Cell, Change, Dimension, EditError, Follower, Rect, Span, Stranded, Texts, Value,
+};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "PUT",
+        topic: Topic::Cells,
+        forms: &[&[CELL, Part::Many(&VALUE)]],
+        options: &[],
+        summary: "write values along a row",
+        about: "Writes the values rightwards from the cell, one in each. EMPTY clears a cell.",
+        example: "PUT A1 region item \"unit price\"",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    Ok(Edit::new(Put {
+        first: args.cell()?,
+        values: args.values(1, "at least one value")?,
+    }))
+}
+
+#[derive(Clone)]
+pub(crate) struct Put {
+    pub(crate) first: Cell,
+    pub(crate) values: Vec<Value>,
+}
+
+impl Put {
+    pub(crate) fn cells(&self) -> Rect {
+        let last = self.first.col.saturating_add(self.values.len() as u32 - 1);
+        Rect {
+            rows: Span::one(self.first.row),
+            cols: Span::between(self.first.col, last),
+        }
+    }
+}
+
+impl Operation for Put {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        plan.table.check(self.first)?;
+        plan.grow_to(self.cells().bottom_right())?;
+        let cells = self
+            .values
+            .iter()
+            .map(|&value| (value.into(), None))
+            .collect();
+        plan.changes.extend(Change::write_row(self.first, cells));
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        Movement::None
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        follower.intact(Dimension::Col, self.cells().cols)?;
+        self.first = follower.cell(self.first)?;
+        Ok(())
+    }
+
+    fn spell(&self, texts: &Texts) -> String {
+        let words: Vec<_> = self
+            .values
+            .iter()
+            .map(|&value| spell_value(texts.of(value)))
+            .collect();
+        format!("PUT {} {}", self.first, words.join(" "))
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        format!(
+            "wrote {} in {}{}",
+            count(self.values.len(), "value"),
+            self.cells(),
+            effect.loss()
+        )
+    }
+}
