@@ -27,6 +27,7 @@ mod rename;
 mod replace;
 mod resize;
 mod set;
+mod sub;
 mod trim;
 mod unmerge;
 mod update;
@@ -63,6 +64,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     keep::COMMAND,
     resize::COMMAND,
     replace::COMMAND,
+    sub::COMMAND,
     trim::COMMAND,
     header::COMMAND,
     rename::COMMAND,

@@ -1,0 +1,188 @@
+//! `SUB`: replace the matches of a pattern inside values.
+
+use std::borrow::Cow;
+
+use regex::Regex;
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use crate::error::{Error, Result};
+use crate::syntax::parts::RANGE;
+use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, spell_pattern, spell_value};
+use crate::table::{EditError, Follower, Stranded, Texts};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "SUB",
+        topic: Topic::Values,
+        forms: &[&[
+            Part::Slot("PATTERN", Kind::Pattern),
+            Part::Slot("NEW", Kind::Text),
+            Part::Optional(&RANGE),
+        ]],
+        options: &[],
+        summary: "replace inside values",
+        about: "Replaces every match of PATTERN inside each value. In NEW, $0 is the match, $1 \
+                or ${1} its first group in ( ), and $$ a dollar sign. \"\" deletes the match.",
+        example: r#"SUB "\s*\(\d\)$" "" [Item]"#,
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let pattern = args.pattern()?;
+    let new = args
+        .literal("the new text, or \"\" for none")?
+        .value()
+        .into_owned();
+    let pieces = pieces_of(&new, &pattern)?;
+    Ok(Edit::new(Sub {
+        pattern,
+        new,
+        pieces,
+        range: args.range_after_value()?,
+    }))
+}
+
+#[derive(Clone)]
+struct Sub {
+    pattern: Regex,
+    /// As it was typed, and taken apart.
+    new: String,
+    pieces: Vec<Piece>,
+    range: Range,
+}
+
+#[derive(Clone)]
+enum Piece {
+    Text(String),
+    Group(usize),
+}
+
+/// Reads `$` as the regex crate does, except that a group that the pattern lacks is an error.
+fn pieces_of(mut new: &str, pattern: &Regex) -> Result<Vec<Piece>> {
+    let mut pieces = Vec::new();
+    while let Some((before, after)) = new.split_once('$') {
+        pieces.push(Piece::Text(before.into()));
+        let bare = after.split_at(
+            after
+                .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(after.len()),
+        );
+        let braced = after
+            .strip_prefix('{')
+            .and_then(|rest| rest.split_once('}'));
+        match braced.or(Some(bare).filter(|(name, _)| !name.is_empty())) {
+            Some((name, rest)) => {
+                pieces.push(Piece::Group(group_index(name, pattern)?));
+                new = rest;
+            }
+            None => {
+                pieces.push(Piece::Text("$".into()));
+                new = after.strip_prefix('$').unwrap_or(after);
+            }
+        }
+    }
+    pieces.push(Piece::Text(new.into()));
+    Ok(pieces)
+}
+
+fn group_index(name: &str, pattern: &Regex) -> Result<usize> {
+    let by_number = name
+        .parse()
+        .ok()
+        .filter(|&index| index < pattern.captures_len());
+    by_number
+        .or_else(|| {
+            pattern
+                .capture_names()
+                .position(|group| group == Some(name))
+        })
+        .ok_or_else(|| {
+            let error = Error::new(format!("the pattern has no group `{name}`"));
+            match name.find(|c: char| !c.is_ascii_digit()) {
+                Some(digits @ 1..) => {
+                    error.with_hint(format!("write ${{{}}}{}", &name[..digits], &name[digits..]))
+                }
+                _ => error.with_hint(
+                    "a group is a part of the pattern in ( ); for a dollar sign, write $$",
+                ),
+            }
+        })
+}
+
+impl Sub {
+    /// `None` if nothing in `text` matches.
+    fn replace(&self, text: &str) -> Result<Option<String>, EditError> {
+        if !self.pattern.is_match(text) {
+            return Ok(None);
+        }
+        let (mut result, mut copied) = (String::new(), 0);
+        for groups in self.pattern.captures_iter(text) {
+            let whole = groups.get_match();
+            result += &text[copied..whole.start()];
+            copied = whole.end();
+            for piece in &self.pieces {
+                result += match *piece {
+                    Piece::Text(ref text) => text,
+                    Piece::Group(index) => groups.get(index).map_or("", |group| group.as_str()),
+                };
+                EditError::check_length(&result)?;
+            }
+        }
+        Ok(Some(result + &text[copied..]))
+    }
+}
+
+impl Operation for Sub {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        let mut is_matched = false;
+        if let Some(area) = plan.area(&self.range)? {
+            plan.rewrite(area, |text| {
+                let new = self.replace(text)?;
+                is_matched |= new.is_some();
+                Ok(new.map_or(text.into(), Cow::Owned))
+            })?;
+        }
+        plan.warn(|| {
+            (!is_matched).then(|| {
+                format!(
+                    "no value{} matches {}",
+                    self.range.within(),
+                    spell_pattern(self.pattern.as_str())
+                )
+            })
+        });
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        Movement::None
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        self.range.follow(follower)
+    }
+
+    fn spell(&self, _: &Texts) -> String {
+        let new = if self.new.is_empty() {
+            "\"\"".into()
+        } else {
+            spell_value(&self.new)
+        };
+        format!(
+            "SUB {} {new}{}",
+            spell_pattern(self.pattern.as_str()),
+            self.range.unless_all()
+        )
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        match effect.diff.changed {
+            0 => "nothing changed".into(),
+            _ => format!("changed {}{}", effect.cells(), effect.instance()),
+        }
+    }
+}
