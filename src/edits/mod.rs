@@ -13,8 +13,10 @@ mod puzzle;
 mod selection;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 mod copy;
+mod date;
 mod delete;
 mod fill;
 mod header;
@@ -22,6 +24,7 @@ mod import;
 mod insert;
 mod keep;
 mod merge;
+mod number;
 mod put;
 mod rename;
 mod replace;
@@ -66,6 +69,8 @@ pub(crate) static EDITS: &[EditCommand] = &[
     replace::COMMAND,
     sub::COMMAND,
     trim::COMMAND,
+    number::COMMAND,
+    date::COMMAND,
     header::COMMAND,
     rename::COMMAND,
 ];
