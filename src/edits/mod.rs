@@ -29,7 +29,9 @@ mod put;
 mod rename;
 mod replace;
 mod resize;
+mod section;
 mod set;
+mod split;
 mod sub;
 mod trim;
 mod unmerge;
@@ -73,6 +75,8 @@ pub(crate) static EDITS: &[EditCommand] = &[
     date::COMMAND,
     header::COMMAND,
     rename::COMMAND,
+    split::COMMAND,
+    section::COMMAND,
 ];
 
 /// The edit that [`Edit::spell`] wrote as `name` and `arguments`; `None` if this version does not know it.

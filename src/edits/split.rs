@@ -1,0 +1,208 @@
+//! `SPLIT`: one column into several, at a separator.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use super::plan::style_after_rewrite;
+use crate::error::{Error, Result};
+use crate::phrase::count;
+use crate::syntax::parts::{COLUMN, NAME};
+use crate::syntax::{Arguments, Kind, Letters, Line, Part, Signature, Topic, spell_value};
+use crate::table::{
+    Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Span, Stranded, Style,
+    StyleId, TextMap, Texts, Value,
+};
+use crate::value::trim;
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "SPLIT",
+        topic: Topic::Shape,
+        forms: &[&[
+            COLUMN,
+            Part::Slot("SEPARATOR", Kind::Text),
+            NAME,
+            Part::Many(&NAME),
+        ]],
+        options: &[],
+        summary: "one column into several",
+        about: "Replaces the column by columns with these names. Each value is cut at the \
+                separator, and the pieces are trimmed. The last column takes the rest, and \
+                missing pieces are empty.",
+        example: "SPLIT [Store] , city name",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let column = args.line(Dimension::Col)?;
+    let separator = args.literal("a separator")?.value().into_owned();
+    if separator.is_empty() {
+        return Err(
+            Error::new("the separator is empty").with_hint("to split at a space, write \" \"")
+        );
+    }
+    Ok(Edit::new(Split {
+        column,
+        separator,
+        names: args.values(2, "a name for each new column, at least two")?,
+    }))
+}
+
+#[derive(Clone)]
+struct Split {
+    column: Line,
+    separator: String,
+    names: Vec<Value>,
+}
+
+impl Operation for Split {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        let (table, col, count) = (
+            plan.table,
+            plan.column(&self.column)?,
+            self.names.len() as u32,
+        );
+        let (used, pool) = (table.used(), table.pool());
+        plan.grow_to(Cell {
+            row: 1,
+            col: used.cols.max(col) + count - 1,
+        })?;
+        plan.delete(Dimension::Col, vec![Span::one(col)]);
+        plan.insert(Dimension::Col, col, count)?;
+        let names = self.names.iter().map(|&name| (name.into(), None)).collect();
+        plan.changes
+            .extend(Change::write_row(Cell { row: 1, col }, names));
+
+        let Some(rows) = Span::new(2, used.rows) else {
+            return Ok(());
+        };
+        let written = Rect {
+            rows,
+            cols: Span::between(col, col + count - 1),
+        };
+        EditError::check_cells(written.area())?;
+        let pieces = plan.for_each_text(
+            &Rect {
+                rows,
+                cols: Span::one(col),
+            }
+            .into(),
+            |text| {
+                text.splitn(self.names.len(), &self.separator)
+                    .map(|piece| pool.intern(&trim(piece)))
+                    .collect()
+            },
+        )?;
+        let is_matched = pieces
+            .items()
+            .iter()
+            .any(|pieces: &Vec<Value>| pieces.len() > 1);
+        plan.warn(|| {
+            (!is_matched).then(|| {
+                format!(
+                    "no value in {} has {}",
+                    self.column.spell(Dimension::Col),
+                    spell_value(&self.separator)
+                )
+            })
+        });
+        let pieces = Pieces {
+            col,
+            whole: table.column(col, rows),
+            pieces,
+            text_style: pool.intern_style(&Style::Text),
+        };
+        plan.push(Change::Write(written.into(), Box::new(pieces)));
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        Movement::ByContent
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        self.column.follow(Dimension::Col, follower)
+    }
+
+    fn spell(&self, texts: &Texts) -> String {
+        let names: Vec<_> = self
+            .names
+            .iter()
+            .map(|&name| spell_value(texts.of(name)))
+            .collect();
+        format!(
+            "SPLIT {} {} {}",
+            self.column.spell(Dimension::Col),
+            spell_value(&self.separator),
+            names.join(" ")
+        )
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        let before = &effect.before;
+        let col = self
+            .column
+            .resolve(before, Dimension::Col, Letters::AsTyped)
+            .unwrap_or(1);
+        let texts = before.pool().texts();
+        let (mut all, mut short) = (0, 0);
+        for (piece, text) in before.values(Rect {
+            rows: Span::between(2, before.size().rows),
+            cols: Span::one(col),
+        }) {
+            all += piece.area();
+            if texts
+                .get(text)
+                .splitn(self.names.len(), &self.separator)
+                .count()
+                < self.names.len()
+            {
+                short += piece.area();
+            }
+        }
+        let cols = Span::between(col, col + self.names.len() as u32 - 1);
+        let short = if short == 0 {
+            String::new()
+        } else {
+            format!("; {} had fewer pieces", count(short, "value"))
+        };
+        format!(
+            "split {} into columns {}{short}",
+            count(all, "value"),
+            Dimension::Col.span_label(cols)
+        )
+    }
+}
+
+/// The new columns below the header. They start where the old one stood.
+struct Pieces {
+    col: u32,
+    whole: Vec<Content>,
+    pieces: TextMap<Vec<Value>>,
+    text_style: StyleId,
+}
+
+impl Contents for Pieces {
+    fn column(&self, col: u32, _: Span) -> Vec<Content> {
+        let piece = |&whole: &Content| {
+            let pieces = whole.value.and_then(|text| self.pieces.get(text));
+            match pieces.and_then(|pieces| *pieces.get((col - self.col) as usize)?) {
+                value if value == whole.value => whole,
+                value => Content {
+                    value,
+                    style: style_after_rewrite(whole.style, self.text_style),
+                },
+            }
+        };
+        self.whole.iter().map(piece).collect()
+    }
+
+    fn source(&self, cell: Cell) -> Option<Cell> {
+        Some(Cell {
+            col: self.col,
+            ..cell
+        })
+    }
+}
