@@ -259,6 +259,7 @@ mod tests {
                 "[Qty] [Unit price]",
             ),
             ("DELETE ROWS WHERE [Unit price] = 부", "부산 Pusan"),
+            ("SORT [Unit price] D", "DESC"),
         ] {
             assert_eq!(
                 completer.candidates(line).found.join(" "),

@@ -31,8 +31,10 @@ mod replace;
 mod resize;
 mod section;
 mod set;
+mod sort;
 mod split;
 mod sub;
+mod transpose;
 mod trim;
 mod unmerge;
 mod update;
@@ -67,6 +69,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     insert::COMMAND,
     delete::COMMAND,
     keep::COMMAND,
+    sort::COMMAND,
     resize::COMMAND,
     replace::COMMAND,
     sub::COMMAND,
@@ -77,6 +80,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     rename::COMMAND,
     split::COMMAND,
     section::COMMAND,
+    transpose::COMMAND,
 ];
 
 /// The edit that [`Edit::spell`] wrote as `name` and `arguments`; `None` if this version does not know it.
