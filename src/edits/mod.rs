@@ -37,6 +37,7 @@ mod sub;
 mod transpose;
 mod trim;
 mod unmerge;
+mod unpivot;
 mod update;
 
 pub(crate) use delete::Delete;
@@ -80,6 +81,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     rename::COMMAND,
     split::COMMAND,
     section::COMMAND,
+    unpivot::COMMAND,
     transpose::COMMAND,
 ];
 

@@ -1,0 +1,276 @@
+//! `UNPIVOT`: a cross-tab into long form.
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::naming::{BlankParts, column_names};
+use super::operation::{Movement, Operation};
+use super::plan::Plan;
+use crate::error::Result;
+use crate::phrase::count;
+use crate::syntax::parts::COLS;
+use crate::syntax::{Arguments, Flag, Kind, Letters, Lines, Part, Signature, Topic, spell_name};
+use crate::table::{
+    Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Size, Span, Stranded,
+    Table, Texts, Value,
+};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "UNPIVOT",
+        topic: Topic::Shape,
+        forms: &[&[
+            COLS,
+            Part::Keyword(&["AS"]),
+            Part::Many(&Part::Slot("KEY", Kind::Text)),
+            Part::Slot("VALUE", Kind::Text),
+        ]],
+        options: &[Flag::switch("--keep-empty")],
+        summary: "columns into rows (long form)",
+        about: "Each value in COLS becomes a row: the other columns, its column's header as KEY, \
+                and the value. Give a KEY for each header row; merged headers count for every \
+                column under them. Empty cells give no row, unless --keep-empty.",
+        example: "UNPIVOT [Apr]:[Dec] AS month amount",
+    },
+    read,
+};
+
+fn read(args: &mut Arguments) -> Result<Edit> {
+    let cols = args.lines(Dimension::Col)?;
+    args.expect_keyword("AS")?;
+    let names = args.values(
+        2,
+        "a name for the column of headers and one for the column of values",
+    )?;
+    Ok(Edit::new(Unpivot {
+        cols,
+        names,
+        keep_empty: args.has("--keep-empty"),
+    }))
+}
+
+#[derive(Clone)]
+struct Unpivot {
+    cols: Lines,
+    /// One for each header row, and one for the values.
+    names: Vec<Value>,
+    keep_empty: bool,
+}
+
+impl Unpivot {
+    fn header_rows(&self) -> Span {
+        Span::between(1, self.names.len() as u32 - 1)
+    }
+
+    /// The chosen columns below the header.
+    fn body(&self, chosen: &[Span], used: Size) -> Vec<Rect> {
+        let rows = Span::new(self.header_rows().last + 1, used.rows);
+        chosen
+            .iter()
+            .filter_map(|&cols| Some(Rect { rows: rows?, cols }))
+            .collect()
+    }
+
+    /// The cells that each give a row, in reading order.
+    fn cells(&self, plan: &mut Plan, body: &[Rect]) -> Result<Vec<Cell>, EditError> {
+        let table = plan.table;
+        let pieces = || -> Box<dyn Iterator<Item = Rect>> {
+            match self.keep_empty {
+                true => Box::new(body.iter().copied()),
+                false => Box::new(
+                    body.iter()
+                        .flat_map(|&rect| table.values(rect))
+                        .map(|(piece, _)| piece),
+                ),
+            }
+        };
+        let mut cells = Vec::new();
+        for piece in pieces() {
+            plan.meter.add(piece.area())?;
+            if cells.len() as u64 + piece.area() >= u64::from(Size::MAX.rows) {
+                let rows = count(pieces().map(Rect::area).sum::<u64>() + 1, "row");
+                let cause = format!("the result would have {rows}, and the limit is 1,048,576");
+                return Err(EditError::refused(
+                    cause,
+                    "unpivot fewer columns, or KEEP fewer rows first",
+                ));
+            }
+            cells.extend(piece.cells());
+        }
+        // They come column by column, which the stable sort only has to merge.
+        cells.sort();
+        Ok(cells)
+    }
+}
+
+impl Operation for Unpivot {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        let (table, used) = (plan.table, plan.table.used());
+        let chosen = Span::union(self.cols.resolve(table, Letters::Doubted)?);
+        if chosen.first().is_none_or(|cols| cols.first > used.cols) {
+            let cause = format!(
+                "{} has no column in use, so no row would be left",
+                self.cols
+            );
+            return Err(EditError::refused(
+                cause,
+                "a column's name goes in brackets, as in [Apr]:",
+            ));
+        }
+        let others: Vec<u32> = Span::between(1, used.cols)
+            .without(&chosen)
+            .into_iter()
+            .flat_map(Span::iter)
+            .collect();
+        let cells = self.cells(plan, &self.body(&chosen, used))?;
+        let size = Size {
+            rows: cells.len() as u32 + 1,
+            cols: (others.len() + self.names.len()) as u32,
+        };
+        let mut header = column_names(
+            table,
+            self.header_rows(),
+            others.iter().copied(),
+            BlankParts::LeftOut,
+        )?;
+        header.extend(self.names.iter().map(|&name| (name.into(), None)));
+
+        // Row 1 and the other columns stay the lines that they were. Every other line is new.
+        plan.grow_to(size.corner())?;
+        EditError::check_cells(u64::from(size.rows) * u64::from(size.cols))?;
+        plan.push(Change::ClearRows(Span::one(1)));
+        plan.delete(
+            Dimension::Row,
+            Span::new(2, used.rows).into_iter().collect(),
+        );
+        plan.delete(Dimension::Col, chosen);
+        plan.insert(
+            Dimension::Col,
+            others.len() as u32 + 1,
+            self.names.len() as u32,
+        )?;
+        plan.insert_rows_for(
+            2,
+            cells
+                .iter()
+                .map(|&cell| table.key(cell))
+                .collect::<Result<_, _>>()?,
+        )?;
+        plan.changes
+            .extend(Change::write_row(Cell { row: 1, col: 1 }, header));
+        if let Some(rows) = Span::new(2, size.rows) {
+            let long = LongForm {
+                table: table.clone(),
+                cells,
+                others,
+                depth: self.header_rows().len(),
+            };
+            plan.push(Change::Write(
+                Rect {
+                    rows,
+                    cols: Span::between(1, size.cols),
+                }
+                .into(),
+                Box::new(long),
+            ));
+        }
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        Movement::ByContent
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        self.cols.follow(follower)
+    }
+
+    fn spell(&self, texts: &Texts) -> String {
+        let names: Vec<_> = self
+            .names
+            .iter()
+            .map(|&name| spell_name(texts.of(name)))
+            .collect();
+        format!(
+            "UNPIVOT {} AS {}{}",
+            self.cols,
+            names.join(" "),
+            if self.keep_empty { " --keep-empty" } else { "" }
+        )
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        let chosen = Span::union(
+            self.cols
+                .resolve(&effect.before, Letters::AsTyped)
+                .unwrap_or_default(),
+        );
+        let cells: u64 = self
+            .body(&chosen, effect.before.used())
+            .into_iter()
+            .map(Rect::area)
+            .sum();
+        let inserted = effect
+            .diff
+            .inserted
+            .iter()
+            .filter(|(dimension, _)| *dimension == Dimension::Row);
+        let rows: u64 = inserted.map(|(_, rows)| u64::from(rows.len())).sum();
+        let left_out = match cells.saturating_sub(rows) {
+            0 => String::new(),
+            empty => format!(
+                "; left out {}, which --keep-empty keeps",
+                count(empty, "empty cell")
+            ),
+        };
+        let cols = count(chosen.iter().map(|cols| cols.len()).sum::<u32>(), "column");
+        format!(
+            "turned {cols} into {} below the header{left_out}",
+            count(rows, "row")
+        )
+    }
+}
+
+/// The new table below its header: the other columns, then the keys, then the values.
+struct LongForm {
+    table: Table,
+    /// For each new row, the cell of its value.
+    cells: Vec<Cell>,
+    others: Vec<u32>,
+    /// How many header rows there were.
+    depth: u32,
+}
+
+impl LongForm {
+    /// The cell that a new column takes its content from, in the row made for `cell`.
+    fn origin(&self, col: u32, cell: Cell) -> Cell {
+        let key = (col as usize).saturating_sub(self.others.len()) as u32;
+        match self.others.get(col as usize - 1) {
+            Some(&col) => Cell { col, ..cell },
+            None if key <= self.depth => Cell { row: key, ..cell },
+            None => cell,
+        }
+    }
+}
+
+impl Contents for LongForm {
+    fn column(&self, col: u32, _: Span) -> Vec<Content> {
+        match self.others.get(col as usize - 1).zip(self.cells.last()) {
+            Some((&other, last)) => {
+                let contents = self.table.column(other, Span::between(1, last.row));
+                self.cells
+                    .iter()
+                    .map(|cell| contents[cell.row as usize - 1])
+                    .collect()
+            }
+            None => self
+                .cells
+                .iter()
+                .map(|&cell| self.table.content(self.origin(col, cell)))
+                .collect(),
+        }
+    }
+
+    fn source(&self, cell: Cell) -> Option<Cell> {
+        Some(self.origin(cell.col, self.cells[cell.row as usize - 2]))
+    }
+}
