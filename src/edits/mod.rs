@@ -18,6 +18,7 @@ mod typing;
 mod copy;
 mod date;
 mod delete;
+mod expect;
 mod fill;
 mod header;
 mod import;
@@ -77,6 +78,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     trim::COMMAND,
     number::COMMAND,
     date::COMMAND,
+    expect::COMMAND,
     header::COMMAND,
     rename::COMMAND,
     split::COMMAND,
