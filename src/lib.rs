@@ -44,6 +44,8 @@ mod history;
 mod command;
 mod store;
 
+mod recipe;
+
 mod session;
 mod solve;
 

@@ -16,6 +16,7 @@ Examples:
   cellog                                         the prompt; `help` there lists its commands
   cellog november.xlsx                           the prompt, on a workbook
   cellog december.xlsx -f clean.txt -o out.csv   run a recipe and export the result
+  cellog december.xlsx --like nov -o out.csv     clean it as the session `nov` was cleaned
   cellog -c 'UPDATE 1 1 a' -c 'PRINT 1 1'        run two commands";
 
 /// A terminal editor for tables with merged cells that never forgets
@@ -51,6 +52,10 @@ pub(super) struct Run {
     /// Run this script and exit; - is standard input
     #[arg(short = 'f', value_name = "SCRIPT")]
     pub(super) scripts: Vec<PathBuf>,
+
+    /// Import FILE as this session imported its own, and run its checked recipe
+    #[arg(long, value_name = "SESSION", requires = "file", value_hint = ValueHint::FilePath)]
+    pub(super) like: Option<String>,
 
     /// Export the table at the end, if every command succeeded
     #[arg(short = 'o', value_name = "PATH", value_hint = ValueHint::FilePath)]

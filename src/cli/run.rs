@@ -5,6 +5,7 @@ use std::path::Path;
 
 use chrono::DateTime;
 use clap::ArgMatches;
+use clap::parser::ValueSource;
 
 use super::args::Run;
 use super::prompt;
@@ -15,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::formats;
 use crate::history::StepId;
 use crate::runner::{Console, Runner, Stop};
-use crate::session::{Session, Storage};
+use crate::session::{Like, Session, Storage};
 use crate::store::{self, Directory};
 use crate::table::Table;
 use crate::text::quote;
@@ -38,7 +39,12 @@ pub(super) fn run(
     } else {
         Vec::new()
     };
-    let opening = opening(args, &directory)?;
+    let mut opening = opening(args, &directory)?;
+    let like = like(args, &mut opening, &directory, &terminal)?;
+    let size = match &like {
+        Some(like) if matches.value_source("size") == Some(ValueSource::DefaultValue) => like.size,
+        _ => args.size,
+    };
 
     let clock = clock()?;
     let storage = if at_prompt {
@@ -47,7 +53,7 @@ pub(super) fn run(
         Storage::Memory
     };
     let mut session = Session::new(
-        Table::new(args.size).map_err(Error::from)?,
+        Table::new(size).map_err(Error::from)?,
         storage,
         directory,
         clock.now(),
@@ -74,6 +80,13 @@ pub(super) fn run(
         runner.run_command(request.into(), "")?;
         if let Some(file) = args.file.as_ref().filter(|_| is_import) {
             runner.session.started_with(Path::new(file));
+        }
+    }
+    if let Some(like) = &like {
+        match runner.run_text(&like.name, &like.script) {
+            // At the prompt the user can go on by hand from where it stopped.
+            Err(Stop::Refused(error)) if at_prompt => runner.console.report(&error),
+            ran => ran?,
         }
     }
 
@@ -113,6 +126,27 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
     } else {
         Request::Import(file, args.import_options())
     }))
+}
+
+/// The session that `--like` names, whose options `opening` then takes.
+fn like(
+    args: &Run,
+    opening: &mut Option<Request>,
+    directory: &Directory,
+    terminal: &Terminal,
+) -> Result<Option<Like>> {
+    let Some(name) = &args.like else {
+        return Ok(None);
+    };
+    let Some(Request::Import(path, options)) = opening else {
+        return Err(
+            Error::new("--like cleans a table file, and FILE is no such file")
+                .with_hint("the session goes after --like: cellog december.xlsx --like november"),
+        );
+    };
+    let like = Like::open(name, directory, &terminal.progress)?;
+    *options = like.import_options(path, options.clone(), &terminal.progress);
+    Ok(Some(like))
 }
 
 /// A session is known by its first bytes or by `.cellog`. A bare name is one, unless only a file has it.

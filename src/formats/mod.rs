@@ -8,7 +8,9 @@ mod scalar;
 use std::path::Path;
 
 pub(crate) use export::{Export, ExportOptions, Format, Merged};
-pub(crate) use import::{import, parse_delimiter, parse_encoding, reserve_standard_input};
+pub(crate) use import::{
+    TableFile, import, parse_delimiter, parse_encoding, reserve_standard_input,
+};
 
 pub(crate) use crate::table::ImportOptions;
 use crate::table::{Rect, Size, Span, column_number};

@@ -5,6 +5,7 @@
 mod export;
 mod find;
 mod import;
+mod like;
 mod load;
 mod outcome;
 mod queries;
@@ -17,6 +18,7 @@ mod tests;
 use std::path::PathBuf;
 
 pub(crate) use find::Search;
+pub(crate) use like::Like;
 pub(crate) use load::cut_short;
 pub(crate) use outcome::{Answer, Detail, Done, Outcome, Reverted};
 pub(crate) use storage::{CommitError, Storage};

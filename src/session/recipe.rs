@@ -7,10 +7,10 @@ use std::path::Path;
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::atomic::Draft;
 use crate::command::{self, Command};
-use crate::edits::{Edit, Resize};
 use crate::error::{Error, ErrorKind, Result};
+use crate::recipe::Recipe;
 use crate::store;
-use crate::table::{Pool, Size};
+use crate::table::Pool;
 use crate::text::quote;
 
 impl Session {
@@ -20,25 +20,9 @@ impl Session {
         force: bool,
         detail: Detail,
     ) -> Result<Outcome> {
-        let mut edits: Vec<Edit> = self
-            .history
-            .edits_in_effect(self.history.head(), None)?
-            .into_iter()
-            .map(|(_, edit)| edit)
-            .collect();
-        let size = self.history.first_size();
-        match edits.iter().rposition(|edit| edit.as_import().is_some()) {
-            Some(import) => edits = edits.split_off(import + 1),
-            // The recipe will be run on a table of the usual size.
-            None if !Size::PUZZLE.holds(size.corner()) => {
-                edits.insert(0, Edit::new(Resize { size }))
-            }
-            None => {}
-        }
-        let script: String = edits
-            .iter()
-            .map(|edit| edit.spell(&self.history.pool().texts()) + "\n")
-            .collect();
+        let recipe = Recipe::of(&self.history, self.history.head())?;
+        let script = recipe.plain(&self.history);
+        let edits = script.lines().count();
         let Some(path) = path else {
             return Ok(Answer::Document(script).into());
         };
@@ -48,11 +32,10 @@ impl Session {
         // Only an older recipe is replaced unasked, and not by nothing: `recipe` is an easy slip for `source`.
         let is_expendable = |old: Vec<u8>| {
             old.is_empty()
-                || (!edits.is_empty()
-                    && str::from_utf8(&old).is_ok_and(|old| are_edits(old.lines())))
+                || (edits > 0 && str::from_utf8(&old).is_ok_and(|old| are_edits(old.lines())))
         };
         if !force && file.is_file() && !fs::read(file).is_ok_and(is_expendable) {
-            let why = if edits.is_empty() {
+            let why = if edits == 0 {
                 "there are no edits to write"
             } else {
                 "it is no recipe"
@@ -71,10 +54,7 @@ impl Session {
                 .and_then(|()| draft.replace())
         });
         written.map_err(|error| Error::io("write", file, &error))?;
-        Ok(detail.done(Done::WroteRecipe {
-            path,
-            edits: edits.len(),
-        }))
+        Ok(detail.done(Done::WroteRecipe { path, edits }))
     }
 }
 
