@@ -20,6 +20,8 @@ static OTHERS: &[Spec] = &[
     moving::REVERT,
     moving::GOTO,
     moving::TAG,
+    moving::UNTAG,
+    moving::TAGS,
     looking::HISTORY,
     looking::LOG,
     looking::DIFF,
@@ -28,6 +30,7 @@ static OTHERS: &[Spec] = &[
     files::EXPORT,
     files::SAVE,
     files::LOAD,
+    files::SESSIONS,
     files::RECIPE,
     files::SOURCE,
     looking::BALL,
@@ -80,7 +83,7 @@ fn unknown(name: &str) -> Error {
         name.chars().take(40).collect::<String>()
     ));
     match nearest(name, signatures().map(|signature| signature.name)) {
-        _ if ["cellog", "sessions", "solve", "replay", "verify", "repair"].contains(&name) => {
+        _ if ["cellog", "solve", "replay", "verify", "repair"].contains(&name) => {
             error.with_hint("that one is for the shell, where `cellog --help` explains it")
         }
         Some(name) => error.with_hint(format!("did you mean {name}?")),

@@ -1,6 +1,7 @@
 //! The commands that read and write files, and leaving.
 
 use super::request::{Command, Query, Request, Spec};
+use super::step::StepName;
 use crate::error::Result;
 use crate::formats::{ExportOptions, ImportOptions, parse_delimiter, parse_encoding};
 use crate::syntax::parts::{PATH, SESSION};
@@ -111,15 +112,28 @@ pub(super) const LOAD: Spec = Spec {
     read: |args| Ok(Request::Load(args.path()?).into()),
 };
 
+pub(super) const SESSIONS: Spec = Spec {
+    signature: Signature {
+        name: "sessions",
+        topic: Topic::Files,
+        forms: &[&[]],
+        options: &[],
+        summary: "list the sessions",
+        about: "Lists the saved and the unsaved sessions, newest first, with the file that each imported.",
+        example: "sessions",
+    },
+    read: |_| Ok(Query::Sessions.into()),
+};
+
 pub(super) const RECIPE: Spec = Spec {
     signature: Signature {
         name: "recipe",
         topic: Topic::Files,
         forms: &[&[Part::Optional(&PATH)]],
-        options: &[FORCE],
+        options: &[FORCE, Flag::with("--at", "STEP", Kind::Step)],
         summary: "the edits, as a script",
         about: "Prints the edits in effect since the last import, or writes them to PATH. \
-                Only --force replaces a file that is no recipe. \
+                --at takes those of another step. Only --force replaces a file that is no recipe. \
                 Next month: cellog december.xlsx -f clean.txt -o december.csv",
         example: "recipe clean.txt",
     },
@@ -127,6 +141,9 @@ pub(super) const RECIPE: Spec = Spec {
         let path = args.optional_path()?.filter(|path| path != "-");
         Ok(Query::Recipe {
             path,
+            at: args.option("--at", |step| {
+                Ok(StepName::parse(step.trim_start_matches('@')))
+            })?,
             force: args.has("--force"),
         }
         .into())
@@ -151,10 +168,17 @@ pub(super) const QUIT: Spec = Spec {
         name: "quit",
         topic: Topic::Files,
         forms: &[&[]],
-        options: &[],
+        options: &[Flag::switch("--discard")],
         summary: "leave (also exit, Ctrl-D)",
-        about: "Unsaved work stays in its working log, and `cellog --continue` resumes it.",
+        about: "Unsaved work stays in its working log, and `cellog --continue` resumes it. \
+                --discard throws that log away, and never touches a saved session.",
         example: "quit",
     },
-    read: |_| Ok(Query::Quit.into()),
+    read: |args| {
+        args.finish()?;
+        Ok(Query::Quit {
+            discard: args.has("--discard"),
+        }
+        .into())
+    },
 };

@@ -61,7 +61,7 @@ pub(super) const GOTO: Spec = Spec {
         forms: &[&[STEP]],
         options: &[],
         summary: "go to any step",
-        about: "Goes to any step on any branch, by number, tag or time.",
+        about: "Goes to any step on any branch, by number, tag or time; -N is N steps back.",
         example: "goto \"10m ago\"",
     },
     read: |args| Ok(Request::Goto(args.step()?).into()),
@@ -71,13 +71,40 @@ pub(super) const TAG: Spec = Spec {
     signature: Signature {
         name: "tag",
         topic: Topic::History,
-        forms: &[&[Part::Slot("NAME", Kind::Step)]],
+        forms: &[&[Part::Slot("NAME", Kind::Step), Part::Optional(&STEP)]],
         options: &[],
-        summary: "name the current step",
-        about: "The name then works wherever a STEP does. A name that is in use moves here.",
+        summary: "name a step",
+        about: "Names STEP, or the current one. The name then works wherever a STEP does. A name \
+                that is in use moves.",
         example: "tag clean",
     },
     read: tag,
+};
+
+pub(super) const UNTAG: Spec = Spec {
+    signature: Signature {
+        name: "untag",
+        topic: Topic::History,
+        forms: &[&[Part::Slot("NAME", Kind::Step)]],
+        options: &[],
+        summary: "remove a tag",
+        about: "Removes the name. Its step stays.",
+        example: "untag clean",
+    },
+    read: |args| Ok(Request::Untag(args.word("a tag")?.text().into()).into()),
+};
+
+pub(super) const TAGS: Spec = Spec {
+    signature: Signature {
+        name: "tags",
+        topic: Topic::History,
+        forms: &[&[]],
+        options: &[],
+        summary: "list the tags",
+        about: "Lists each tag with its step, on any branch.",
+        example: "tags",
+    },
+    read: |_| Ok(Query::Tags.into()),
 };
 
 fn tag(args: &mut Arguments) -> Result<Command> {
@@ -87,7 +114,8 @@ fn tag(args: &mut Arguments) -> Result<Command> {
             if name.starts_with(|c: char| c != '@' && c != '-')
                 && name.parse::<u128>().is_err() =>
         {
-            Ok(Request::Tag(name).into())
+            let step = (!args.is_done()?).then(|| args.step()).transpose()?;
+            Ok(Request::Tag(name, step).into())
         }
         _ => Err(args.expected(
             "a name that is no number or time, and starts with neither @ nor -",

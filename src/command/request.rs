@@ -29,7 +29,8 @@ pub(crate) enum Request {
     Redo(u32),
     Goto(StepName),
     Revert(StepName),
-    Tag(String),
+    Tag(String, Option<StepName>),
+    Untag(String),
     Save { name: Option<String>, force: bool },
     Load(String),
     Query(Query),
@@ -37,7 +38,10 @@ pub(crate) enum Request {
 
 /// A command that leaves the session as it is.
 pub(crate) enum Query {
-    History { most: Option<u32>, tree: bool },
+    History {
+        most: Option<u32>,
+        tree: bool,
+    },
     Log(Option<u32>),
     DryRun(StepName),
     Diff(Option<StepName>, Option<StepName>),
@@ -45,12 +49,20 @@ pub(crate) enum Query {
     Show(Option<Range>, Option<StepName>),
     Merges(Range),
     Find(String, Range),
-    Recipe { path: Option<String>, force: bool },
+    Recipe {
+        path: Option<String>,
+        force: bool,
+        at: Option<StepName>,
+    },
     Export(String, ExportOptions),
     Source(String),
     Ball(Game),
     Help(HelpPage),
-    Quit,
+    Tags,
+    Sessions,
+    Quit {
+        discard: bool,
+    },
 }
 
 impl From<Request> for Command {

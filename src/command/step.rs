@@ -1,4 +1,4 @@
-//! The ways to name a step: by number, by tag or by time.
+//! The ways to name a step: by number, by how far back it is, by tag or by time.
 
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
 
@@ -11,6 +11,8 @@ use crate::syntax::{Arguments, Word};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum StepName {
     Number(StepId),
+    /// So many steps before the current one.
+    Back(u32),
     Tag(String),
     /// Milliseconds before now.
     Ago(i64),
@@ -53,6 +55,9 @@ impl StepName {
         if let Ok(number) = text.parse() {
             return StepName::Number(StepId(number));
         }
+        if let Some(Ok(count)) = text.strip_prefix('-').map(str::parse) {
+            return StepName::Back(count);
+        }
         if let Some(Ok(duration)) = text
             .to_lowercase()
             .strip_suffix("ago")
@@ -87,6 +92,15 @@ impl StepName {
         let end_of_second = |time: i64| Time(time - time.rem_euclid(1000) + 999);
         let time = match *self {
             StepName::Number(step) => return Ok(history.check(step)?),
+            StepName::Back(count) => {
+                let head = history.head();
+                return history.tree().ancestor(head, count).map_err(|most| {
+                    Error::new(format!(
+                        "-{count} is too far back: -{most} is the empty table"
+                    ))
+                    .with_hint("`history` lists the steps")
+                });
+            }
             StepName::Tag(ref name) => {
                 return history
                     .tags()
@@ -117,7 +131,7 @@ fn no_such_tag(name: &str, history: &History) -> Error {
     match nearest(name, history.tags().keys().map(String::as_str)) {
         Some(tag) => error.with_hint(format!("did you mean `{tag}`?")),
         None => error.with_hint(
-            r#"a STEP is a number, a tag, or a time such as "10m ago" or "2026-12-25 14:00""#,
+            r#"a STEP is a number, -N for N steps back, a tag, or a time such as "10m ago" or "2026-12-25 14:00""#,
         ),
     }
 }

@@ -9,7 +9,10 @@ pub(crate) enum Event {
     Edit(Edit),
     Revert(StepId),
     Move(Move),
+    /// Names the current step.
     Tag(String),
+    /// Gives the name to another step, or to none.
+    Retag(Box<str>, Option<StepId>),
     /// At the current step or at another. A replay answers it again.
     Print(Cell, Option<StepId>),
     /// Any other command that changes nothing, as it was typed.

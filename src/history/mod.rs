@@ -108,6 +108,12 @@ impl History {
             Event::Tag(ref name) => {
                 self.tags.insert(name.clone(), self.head());
             }
+            Event::Retag(ref name, Some(step)) => {
+                self.tags.insert(name.to_string(), self.check(step)?);
+            }
+            Event::Retag(ref name, None) => {
+                self.tags.remove(&**name);
+            }
             Event::Print(cell, step) if pace == Pace::Eager => {
                 return self.value(cell, step).map(|_| ());
             }

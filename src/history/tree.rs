@@ -140,7 +140,7 @@ impl Tree {
     }
 
     /// The step `count` before `step`, or else how many there are.
-    pub(super) fn ancestor(&self, step: StepId, count: u32) -> Result<StepId, u32> {
+    pub(crate) fn ancestor(&self, step: StepId, count: u32) -> Result<StepId, u32> {
         let mut passed = 0;
         for span in self.line(step) {
             if count - passed < span.len() {

@@ -15,16 +15,16 @@ impl Page<'_> {
             Done::Edited(answer) => format!("step {head}: {answer}"),
             Done::Reverted(reverted) => return self.reverted(reverted, false),
             &Done::Moved { how, from } => moved(how, from, history),
-            Done::Tagged {
-                name,
-                was: Some(was),
-            } if *was != head => {
-                format!(
-                    "moved the tag {} from step {was} to step {head}",
+            Done::Tagged { name, step, was } => match was.filter(|was| was != step) {
+                Some(was) => format!(
+                    "moved the tag {} from step {was} to step {step}",
                     quote(name)
-                )
+                ),
+                None => format!("tagged step {step} as {}", quote(name)),
+            },
+            Done::Untagged(name, step) => {
+                format!("removed the tag {} from step {step}", quote(name))
             }
-            Done::Tagged { name, .. } => format!("tagged step {head} as {}", quote(name)),
             Done::Saved(path) => format!("saved {steps} to {}", path.display()),
             Done::Loaded(path) => format!("loaded {}: {steps}, now at step {head}", path.display()),
             Done::Exported { path, used } => {

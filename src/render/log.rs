@@ -48,6 +48,8 @@ impl Page<'_> {
             Some(Event::Move(Move::Redo(count))) => times("redo", count),
             Some(Event::Move(Move::Goto(step))) => format!("goto {step}"),
             Some(Event::Tag(ref name)) => format!("tag {}", quote(name)),
+            Some(Event::Retag(ref name, Some(step))) => format!("tag {} {step}", quote(name)),
+            Some(Event::Retag(ref name, None)) => format!("untag {}", quote(name)),
             Some(Event::Print(cell, at)) => {
                 let at = at.map(|step| format!(" @{step}")).unwrap_or_default();
                 format!("PRINT {} {}{at}", cell.row, cell.col)

@@ -8,6 +8,7 @@ mod lists;
 mod log;
 mod sessions;
 mod steps;
+mod tags;
 mod wrap;
 
 use std::fmt::{self, Display};
@@ -171,6 +172,8 @@ impl<'a> Page<'a> {
             }
             Answer::Document(ref text) => self.write(text),
             Answer::Stream(_) => {}
+            Answer::Tags => self.tags(),
+            Answer::Sessions(ref all) => self.sessions(all),
             Answer::Ball(ref game) => self.write(&ball(game)),
             Answer::Help(page) => self.help(page),
         }

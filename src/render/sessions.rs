@@ -1,8 +1,19 @@
 //! The list of sessions.
 
+use super::Page;
 use crate::phrase::count;
 use crate::store::{Overview, State};
 use crate::text::{escape, pad, width};
+
+impl Page<'_> {
+    pub(super) fn sessions(&mut self, all: &[Overview]) {
+        if all.is_empty() {
+            let folder = self.session.directory().path().to_string_lossy();
+            self.remark(format!("there are no sessions in {}", escape(&folder)));
+        }
+        self.write(&sessions(all));
+    }
+}
 
 /// A line for each session: its name, steps, last change, state and the file that it imported.
 pub(crate) fn sessions(all: &[Overview]) -> String {

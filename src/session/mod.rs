@@ -165,10 +165,11 @@ impl Session {
             Request::Undo(count) => self.go(Move::Undo(count), now)?,
             Request::Redo(count) => self.go(Move::Redo(count), now)?,
             Request::Goto(step) => self.go(Move::Goto(self.resolve(&step, now)?), now)?,
-            Request::Tag(name) => {
-                let was = self.history.tags().get(&name).copied();
-                self.change(&Event::Tag(name.clone()), now)?;
-                Done::Tagged { name, was }
+            Request::Tag(name, step) => self.tag(name, step, now)?,
+            Request::Untag(name) => {
+                let step = self.resolve(&StepName::Tag(name.clone()), now)?;
+                self.change(&Event::Retag(name.as_str().into(), None), now)?;
+                Done::Untagged(name, step)
             }
             Request::Import(path, options) => self.import(path, &options, now)?,
             Request::Save { name, force } => Done::Saved(self.save(name, force, now)?),
@@ -214,6 +215,17 @@ impl Session {
         let from = self.history.head();
         self.change(&Event::Move(how), now)?;
         Ok(Done::Moved { how, from })
+    }
+
+    fn tag(&mut self, name: String, step: Option<StepName>, now: Time) -> Result<Done> {
+        let (head, was) = (self.history.head(), self.history.tags().get(&name).copied());
+        let step = step.map_or(Ok(head), |step| self.resolve(&step, now))?;
+        let event = match step == head {
+            true => Event::Tag(name.clone()),
+            false => Event::Retag(name.as_str().into(), Some(step)),
+        };
+        self.change(&event, now)?;
+        Ok(Done::Tagged { name, step, was })
     }
 
     fn resolve(&self, step: &StepName, now: Time) -> Result<StepId> {

@@ -8,6 +8,7 @@ use crate::ball::Game;
 use crate::command::HelpPage;
 use crate::error::Result;
 use crate::history::{Cause, Move, Preview, StepId};
+use crate::store::Overview;
 use crate::table::{Cell, Diff, Rect, Shape, Size, Table, Value};
 
 /// How much the reader of an outcome wants.
@@ -64,6 +65,8 @@ pub(crate) enum Answer {
     /// A recipe.
     Document(String),
     Stream(Stream),
+    Tags,
+    Sessions(Vec<Overview>),
     Ball(Game),
     Help(HelpPage),
 }
@@ -90,8 +93,10 @@ pub(crate) enum Done {
     },
     Tagged {
         name: String,
+        step: StepId,
         was: Option<StepId>,
     },
+    Untagged(String, StepId),
     Saved(PathBuf),
     Loaded(PathBuf),
     Exported {

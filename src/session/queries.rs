@@ -91,7 +91,10 @@ impl Session {
             }
             Query::Ball(game) => Answer::Ball(game),
             Query::Help(page) => Answer::Help(page),
-            Query::Recipe { path, force } => return self.recipe(path, force, detail),
+            Query::Recipe { path, force, at } => {
+                let at = at.map_or(Ok(head), |at| self.resolve(&at, now))?;
+                return self.recipe(path, force, at, detail);
+            }
             Query::Export(path, options) => return self.export(path, &options, detail),
             Query::Source(path) => {
                 let path = PathBuf::from(path);
@@ -104,7 +107,14 @@ impl Session {
                 readable.map_err(|error| Error::io("open", &path, &error))?;
                 return Ok(Outcome::Source(Box::new(path)));
             }
-            Query::Quit => return Ok(Outcome::Quit),
+            Query::Tags => Answer::Tags,
+            Query::Sessions => Answer::Sessions(self.directory.overview()?),
+            Query::Quit { discard } => {
+                if discard {
+                    self.discard()?;
+                }
+                return Ok(Outcome::Quit);
+            }
         };
         Ok(answer.into())
     }

@@ -8,6 +8,7 @@ use super::{Answer, Detail, Done, Outcome, Session};
 use crate::atomic::Draft;
 use crate::command::{self, Command};
 use crate::error::{Error, ErrorKind, Result};
+use crate::history::StepId;
 use crate::recipe::Recipe;
 use crate::store;
 use crate::table::Pool;
@@ -18,9 +19,10 @@ impl Session {
         &mut self,
         path: Option<String>,
         force: bool,
+        at: StepId,
         detail: Detail,
     ) -> Result<Outcome> {
-        let recipe = Recipe::of(&self.history, self.history.head())?;
+        let recipe = Recipe::of(&self.history, at)?;
         let script = recipe.plain(&self.history);
         let edits = script.lines().count();
         let Some(path) = path else {

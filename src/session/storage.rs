@@ -94,6 +94,25 @@ impl Session {
             .is_some_and(|own| files::are_same(own, path))
     }
 
+    /// Removes the working log, whatever it holds.
+    pub(super) fn discard(&mut self) -> Result<()> {
+        if let Some(path) = self.given_log() {
+            let error = Error::new(format!(
+                "under --log, {} is the session, and no working log",
+                path.display()
+            ));
+            return Err(error.with_hint("`quit` keeps it; to throw it away, delete the file then"));
+        }
+        if let Storage::Working(working) = &mut self.storage {
+            if let Some(file) = working {
+                file.remove()
+                    .map_err(|error| Error::io("remove", file.path(), &error))?;
+            }
+            (*working, self.changed) = (None, false);
+        }
+        Ok(())
+    }
+
     /// Says that the session so far is only the import of `file`, which cellog was started with.
     pub(crate) fn started_with(&mut self, file: &Path) {
         self.only_import = Stamp::of(file);
@@ -104,7 +123,7 @@ impl Session {
         let Storage::Working(file) = &mut self.storage else {
             return None;
         };
-        let file = file.take()?;
+        let mut file = file.take()?;
         let only_import = self.only_import.take();
         let is_expendable = only_import.is_some_and(|then| then.is_current())
             || self.directory.release(file.path(), self.journal.seal());

@@ -205,7 +205,7 @@ impl LogFile {
     }
 
     /// Removes the file, unless another has taken its place.
-    pub(crate) fn remove(mut self) -> io::Result<()> {
+    pub(crate) fn remove(&mut self) -> io::Result<()> {
         self.place().map_or(Ok(()), fs::remove_file)
     }
 

@@ -9,10 +9,11 @@ use super::codec::{encode_sheet, import_event};
 use super::error::Damage;
 use super::record::{self, Record, Role};
 use crate::edits;
-use crate::history::Event;
+use crate::history::{Event, StepId};
 use crate::table::{ImportOptions, Pool, Sheet, Source};
 
 const IMPORT: &str = "import";
+const TAG: &str = "tag";
 
 impl<'a> Record<'a> {
     pub(super) fn named(role: Role, name: &'a str, arguments: &'a [u8]) -> Record<'a> {
@@ -33,6 +34,15 @@ impl<'a> Record<'a> {
             str::from_utf8(name).unwrap_or_default(),
             arguments.get(1..).unwrap_or_default(),
         )
+    }
+
+    pub(super) fn of_retag(
+        name: &str,
+        step: Option<StepId>,
+        buffer: &'a mut Vec<u8>,
+    ) -> Record<'a> {
+        record::encode(&(name, step.map(|step| step.0)), buffer);
+        Record::named(Role::Change, TAG, buffer)
     }
 
     /// The path of the file, if this is an import.
@@ -90,6 +100,8 @@ pub(super) fn event(
         (Role::Step, IMPORT) => {
             source(&mut arguments).and_then(|source| import_event(source, arguments, pool).ok())
         }
+        (Role::Change, TAG) => record::decode_all(arguments)
+            .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
         (Role::Step, _) => {
             let arguments = str::from_utf8(arguments).ok();
             arguments

@@ -238,3 +238,8 @@ pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> 
     *bytes = &bytes[length..];
     Some(value)
 }
+
+/// The one value that `bytes` are.
+pub(super) fn decode_all<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Option<T> {
+    decode(&mut bytes).filter(|_| bytes.is_empty())
+}

@@ -292,3 +292,9 @@ fn a_session_with_an_unknown_edit_is_called_newer_everywhere_and_is_left_alone()
     assert!(scratch.ok(&["sessions"], "").contains("newer cellog"));
     assert_eq!(scratch.read("from-the-future.cellog"), newer);
 }
+
+#[test]
+fn tags_of_other_steps_and_removed_tags_are_what_they_were() {
+    let tags = fixtures(2).ok(&["tags.cellog"], "tags");
+    assert_eq!(tags, "first  step 1  2026-12-25 09:00:00  SET A1 tea\n");
+}

@@ -258,3 +258,24 @@ fn the_draft_of_a_killed_export_is_removed_by_the_next_write_there() {
     scratch.ok(&[], "SET A1 x\nexport small.csv");
     assert_eq!(scratch.files("."), ["sessions", "small.csv"]);
 }
+
+#[test]
+fn quit_with_discard_removes_the_working_log_and_nothing_else() {
+    let scratch = Scratch::new();
+    let mut terminal = working_on(&scratch, "kept");
+    ask(
+        &mut terminal,
+        "save s\rSET A1 dropped\rsessions\r",
+        "in use",
+    );
+    terminal.press("quit --discard\r");
+    assert!(!terminal.finish().contains("Unsaved"));
+    assert_eq!(scratch.files("sessions"), ["s.cellog"]);
+    assert_eq!(scratch.ok(&["s"], "PRINT A1\nquit --discard"), "kept\n");
+    scratch.refuses(
+        &["--log", "sessions/s.cellog"],
+        "quit --discard",
+        &["--log"],
+    );
+    assert_eq!(scratch.files("sessions"), ["s.cellog"]);
+}

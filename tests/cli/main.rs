@@ -18,6 +18,7 @@ mod scripts;
 mod streaming;
 #[cfg(unix)]
 mod terminal;
+mod together;
 #[cfg(unix)]
 mod transcripts;
 mod web_pages;

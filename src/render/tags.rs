@@ -1,0 +1,29 @@
+//! `tags`: each name with its step.
+
+use super::steps::command_of;
+use super::{BOLD, DIM, Page};
+use crate::text::{pad, quote, width};
+
+impl Page<'_> {
+    pub(super) fn tags(&mut self) {
+        let tags = self.history.tags().iter();
+        let mut tags: Vec<_> = tags.map(|(name, &step)| (step, quote(name))).collect();
+        tags.sort();
+        let Some((last, _)) = tags.last() else {
+            return self.remark("there are no tags; `tag NAME` names the current step");
+        };
+        let digits = last.to_string().len();
+        let columns = tags.iter().map(|(_, name)| width(name)).max().unwrap_or(0);
+        for (step, name) in &tags {
+            let time = self.history.time_of(*step).to_string();
+            let taken = columns + digits + time.len() + 11;
+            self.line(format!(
+                "{}  step {}  {}  {}",
+                self.look.paint(BOLD, pad(name, columns)),
+                pad(&step.to_string(), digits),
+                self.look.paint(DIM, time),
+                self.fit(&command_of(self.history, *step), taken)
+            ));
+        }
+    }
+}
