@@ -30,7 +30,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         about: "Changes nothing, and is refused unless every cell of the range passes the test, \
                 or row 1 holds just these names, in any order. In a recipe it stops next \
                 month's file from giving a wrong table.",
-        example: "EXPECT [Qty] >= 0",
+        example: "EXPECT [Item] != EMPTY",
     },
     read,
 };
