@@ -1,6 +1,7 @@
 //! The real binary, driven from outside in a scratch folder.
 
 mod bad_input;
+mod cleaning;
 mod delimited;
 mod durability;
 mod examples;
