@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::table::{Edit, Table};
+use crate::edit::Edit;
+use crate::rules::apply;
+use crate::table::Table;
 
 pub(crate) enum Made {
     Edit(Edit),
@@ -34,11 +36,7 @@ impl History {
     pub(crate) fn after(&self, made: &Made) -> Option<Table> {
         match *made {
             Made::Edit(ref edit) => {
-                let mut table = self.table().clone();
-                table.was_split = false;
-                table
-                    .apply(edit, self.table(), self.tables.len() as u32)
-                    .map(|()| table)
+                apply(self.table(), edit, self.table(), self.tables.len() as u32)
             }
             Made::Revert(target) => {
                 let mut table = self
@@ -47,7 +45,7 @@ impl History {
                     .then(|| self.tables[0].clone())?;
                 for step in self.in_effect(target) {
                     if let (parent, Made::Edit(edit)) = &self.steps[&step] {
-                        table.apply(edit, &self.tables[*parent], step as u32)?;
+                        table = apply(&table, edit, &self.tables[*parent], step as u32)?;
                     }
                 }
                 Some(table)
@@ -75,6 +73,41 @@ impl History {
 
     pub(crate) fn forward(&self, count: u32) -> Option<usize> {
         (0..count).try_fold(self.head, |step, _| self.visited_last.get(&step).copied())
+    }
+
+    /// Whether a revert of `target` would leave the line with reverts of both an import and an edit
+    /// that moves lines. There cellog refuses what is in doubt, and the model has no opinion.
+    pub(crate) fn would_mix_reverts(&self, target: usize) -> bool {
+        let line = (0..).map_while(|count| self.back(count));
+        let reverts =
+            line.filter(|step| matches!(self.steps.get(step), Some((_, Made::Revert(_)))));
+        let subjects: Vec<&Edit> = reverts
+            .chain([target])
+            .filter_map(|step| self.subject(step))
+            .collect();
+        subjects.iter().any(|edit| matches!(edit, Edit::Import(..)))
+            && subjects.iter().any(|edit| edit.moves_lines())
+    }
+
+    fn subject(&self, step: usize) -> Option<&Edit> {
+        match self.steps.get(&step)?.1 {
+            Made::Edit(ref edit) => Some(edit),
+            Made::Revert(target) => self.subject(target),
+        }
+    }
+
+    /// The last import in effect, with the size that the table had before it.
+    pub(crate) fn last_import(&self) -> Option<(&Edit, [u32; 2])> {
+        let (mut table, mut last) = (self.tables[0].clone(), None);
+        for step in self.in_effect(0) {
+            if let (parent, Made::Edit(edit)) = &self.steps[&step] {
+                last = matches!(edit, Edit::Import(..))
+                    .then_some((edit, table.size))
+                    .or(last);
+                table = apply(&table, edit, &self.tables[*parent], step as u32)?;
+            }
+        }
+        last
     }
 
     /// Oldest first.

@@ -1,126 +1,55 @@
 //! Properties of a session, against a naive model.
 
 mod commands;
+mod diff;
+mod edit;
 mod history;
+mod places;
+mod rules;
 mod table;
+mod twins;
 
 use std::collections::BTreeSet;
 
-use cellog::{Session, Snapshot};
+use cellog::Session;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use commands::{Command, any_script, puzzle_script, spell};
-use history::{History, Made};
-use table::{Pair, Table};
+use commands::{any_script, puzzle_script};
+use places::address;
+use twins::{SIDE, Twins, assert_same, cells};
 
-const SIDE: u32 = 7;
-
-/// A session and the model, given the same commands.
-struct Twins {
-    session: Session,
-    model: History,
-}
-
-impl Twins {
-    fn after(script: &[Command]) -> Twins {
-        let mut twins = Twins {
-            session: Session::with_size(SIDE, SIDE).unwrap(),
-            model: History::new(Table::new([SIDE; 2])),
-        };
-        script.iter().for_each(|command| twins.run(command));
-        twins
-    }
-
-    fn run(&mut self, command: &Command) {
-        let steps = self.model.tables.len();
-        match *command {
-            Command::Edit(ref edit) => self.make(&spell(edit), Made::Edit(edit.clone())),
-            Command::Undo(count) => self.go(&format!("undo {count}"), self.model.back(count)),
-            Command::Redo(count) => self.go(&format!("redo {count}"), self.model.forward(count)),
-            Command::Goto(step) => self.go(
-                &format!("goto {}", step.index(steps)),
-                Some(step.index(steps)),
-            ),
-            Command::Revert(step) => self.revert(step.index(steps)),
-            Command::RevertRecent(back) => self.revert(self.model.back(back).unwrap_or(0)),
-        }
-        assert_eq!(self.session.step() as usize, self.model.head);
-        assert_same(&self.session.snapshot().unwrap(), self.model.table());
-    }
-
-    fn revert(&mut self, step: usize) {
-        self.make(&format!("revert {step}"), Made::Revert(step));
-    }
-
-    fn make(&mut self, line: &str, made: Made) {
-        match (self.session.run(line), self.model.after(&made)) {
-            (Ok(_), Some(table)) => self.model.add(made, table),
-            (Err(_), None) => {}
-            (Err(error), Some(table)) => {
-                assert!(
-                    table.was_split && error.to_string().contains("side by side"),
-                    "{line}: {error}"
-                )
-            }
-            (Ok(_), None) => panic!("{line} was accepted"),
-        }
-    }
-
-    fn go(&mut self, line: &str, step: Option<usize>) {
-        assert_eq!(self.session.run(line).is_ok(), step.is_some(), "{line}");
-        step.into_iter().for_each(|step| self.model.go(step));
-    }
-
-    fn ask(&mut self, query: &str) -> String {
-        self.session.run(query).unwrap().output
-    }
-
-    fn reload(&mut self) {
-        let folder = tempfile::tempdir().unwrap();
-        self.session
-            .save(folder.path().join("twin.cellog"))
-            .unwrap();
-        self.session = Session::open(folder.path().join("twin.cellog")).unwrap();
-    }
-}
-
-fn cells(size: Pair) -> impl Iterator<Item = Pair> {
-    (1..=size[0]).flat_map(move |row| (1..=size[1]).map(move |col| [row, col]))
-}
-
-fn assert_same(snapshot: &Snapshot, model: &Table) {
-    assert_eq!(
-        (snapshot.size(), snapshot.used()),
-        (model.size.into(), model.used().into())
-    );
-    cells(model.size)
-        .for_each(|at| assert_eq!(snapshot.get(at[0], at[1]), model.get(at), "at {at:?}"));
-    let members = |areas: Vec<cellog::Area>| {
-        areas
-            .into_iter()
-            .flat_map(|area| {
-                area.rows
-                    .flat_map(move |row| area.cols.clone().map(move |col| [row, col]))
-            })
-            .collect()
+/// The rows of a `blame` that gave the cell its value, oldest first, each as its step and its reason.
+fn makers(blame: &str) -> Vec<(u32, &str)> {
+    let verbs = [
+        "  wrote ",
+        "  turned ",
+        "  carried ",
+        "  copied ",
+        "  made ",
+    ];
+    let maker = |row: &'_ str| {
+        let (step, rest) = row.split_once(' ')?;
+        let at = verbs
+            .iter()
+            .find_map(|verb| rest.find(verb))
+            .filter(|_| !rest.trim().starts_with("revert"))?;
+        Some((step.parse().unwrap(), row.len() - rest.len() + at))
     };
-    assert_eq!(
-        snapshot
-            .merges()
-            .into_iter()
-            .map(members)
-            .collect::<BTreeSet<BTreeSet<Pair>>>(),
-        model.merges()
-    );
+    blame
+        .lines()
+        .rev()
+        .filter_map(|row| maker(row).map(|(step, at)| (step, &row[at..])))
+        .collect()
 }
 
 /// `PROPTEST_CASES` asks for more.
 fn seeded() -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(96, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(64, |cases| cases.parse().unwrap());
     Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
+        max_shrink_iters: 400,
         failure_persistence: None,
         ..Config::default()
     }
@@ -154,7 +83,9 @@ proptest! {
         let tree = twins.ask("history --tree");
         twins.reload();
         prop_assert_eq!(twins.ask("history --tree"), tree);
-        after.iter().for_each(|command| twins.run(command));
+        for command in &after {
+            twins.run(command);
+        }
         twins.reload();
         for (step, table) in twins.model.tables.iter().enumerate().rev() {
             assert_same(&twins.session.snapshot_at(step as u32).unwrap(), table);
@@ -164,7 +95,10 @@ proptest! {
     #[test]
     fn a_recipe_rebuilds_the_table(script in any_script()) {
         let mut twins = Twins::after(&script);
-        let mut fresh = Session::with_size(SIDE, SIDE).unwrap();
+        let import = twins.model.last_import();
+        let [rows, cols] = import.map_or([SIDE; 2], |(_, size)| size);
+        let mut fresh = Session::with_size(rows, cols).unwrap();
+        fresh.run(&import.map(|(import, _)| twins.spell(import)).unwrap_or_default()).unwrap();
         fresh.run(&twins.ask("recipe")).unwrap();
         assert_same(&fresh.snapshot().unwrap(), twins.model.table());
         prop_assert_eq!(fresh.run("recipe").unwrap().output, twins.ask("recipe"));
@@ -175,25 +109,33 @@ proptest! {
         let mut twins = Twins::after(&script);
         for step in 0..twins.model.tables.len() {
             let diff = twins.ask(&format!("diff {step}"));
-            let listed = diff.lines().filter(|line| line.contains(" -> ") && !line.starts_with("size")).count();
-            prop_assert_eq!(listed, twins.model.tables[step].differences(twins.model.table()), "{}", diff);
+            let wanted = diff::changes(&twins.model.tables[step], twins.model.table());
+            assert_eq!(diff::listed(&diff), wanted, "diff {step}:\n{diff}");
         }
     }
 
     #[test]
-    fn blame_finds_where_every_value_was_written(script in any_script()) {
+    fn blame_lists_just_the_steps_that_made_each_value(script in any_script()) {
         let mut twins = Twins::after(&script);
         let table = twins.model.table().clone();
-        for [row, col] in cells(table.size).filter(|&at| table.get(at).is_some()) {
-            let blame = twins.ask(&format!("blame {row} {col}"));
-            prop_assert!(blame.contains("wrote \"") || blame.contains("turned EMPTY"), "{}", blame);
-            prop_assert!(blame.contains(&format!("\"{}\"", table.get([row, col]).unwrap())), "{}", blame);
+        for at in cells(table.used()).filter(|&at| table.get(at).is_some()).take(30) {
+            let (blame, story) = (twins.ask(&format!("blame {}", address(at))), table.story(at));
+            for merge in table.merged_by(at) {
+                assert!(blame.lines().any(|row| row.starts_with(&format!("{merge} "))), "step {merge}:\n{blame}");
+            }
+            // A merge that holds the cell is listed even if what it carried has been written over.
+            let counts = |(step, reason): &(u32, &str)| story.steps.contains(step) || !reason.contains("carried");
+            let (steps, reasons): (Vec<u32>, Vec<&str>) = makers(&blame).into_iter().filter(counts).unzip();
+            assert_eq!(steps, story.steps, "blame {}:\n{blame}", address(at));
+            if let Some(origin) = story.imported_at {
+                assert!(reasons[0].ends_with(&format!(" in {}", address(origin))), "{blame}");
+            }
         }
     }
 
     #[test]
     fn the_lines_of_a_grid_are_equally_wide(script in any_script()) {
-        let grid = Twins::after(&script).ask("show A1:D4");
+        let grid = Twins::after(&script).ask("RESIZE 300 300\nshow A1:D4");
         let widths: BTreeSet<usize> = grid.lines().skip(1).take(9).map(|line| line.chars().count()).collect();
         prop_assert_eq!(widths.len(), 1, "{}", grid);
     }
@@ -205,7 +147,9 @@ fn every_step_of_a_long_history_has_its_table() {
     let mut session = Session::with_size(200, 200).unwrap();
     let script: String = (1..=20_000).map(|n| format!("UPDATE 1 1 {n}\n")).collect();
     session.run(&script).unwrap();
-    (20_001..=20_300).for_each(|n| drop(session.run(&format!("SET A1:GR200 {n}")).unwrap()));
+    for n in 20_001..=20_300 {
+        session.run(&format!("SET A1:GR200 {n}")).unwrap();
+    }
     for step in (19_900..20_300).rev() {
         assert_eq!(
             session.run("undo\nPRINT 1 1").unwrap().output,

@@ -1,314 +1,320 @@
-//! The table's rules at their plainest: a map of cells, and lists that give each line a name.
+//! A table at its plainest: lists that give each line a name, and a map of cells by those names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) type Value = Option<String>;
-/// A row and a column, by position or by name.
+/// A row and a column, by position.
 pub(crate) type Pair = [u32; 2];
+/// What a line is known by, wherever it stands.
+pub(crate) type Name = u64;
+pub(crate) type Cell = [Name; 2];
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Extent {
-    Used,
-    From(u32),
-    Closed(u32, u32),
+/// How many lines past the size have a name yet.
+const SPARE_LINES: usize = 24;
+
+/// The steps that made a value, oldest first, and its cell in the file if it was imported.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Story {
+    pub(crate) steps: Vec<u32>,
+    pub(crate) imported_at: Option<Pair>,
 }
 
-#[derive(Debug, Clone)]
-pub(crate) enum Edit {
-    Update(Pair, Value),
-    UpdateAll(String, Value),
-    Merge(Pair, Pair),
-    Unmerge(Pair),
-    Resize(Pair),
-    Over([Extent; 2], Action),
-    /// The axis (0 for rows), the position and the count.
-    Insert(usize, u32, u32),
-    Delete(usize, u32, u32),
-    Header(u32, u32),
+impl Story {
+    pub(crate) fn then(mut self, step: u32) -> Story {
+        self.steps.push(step);
+        self
+    }
 }
 
-#[derive(Debug, Clone)]
-pub(crate) enum Action {
-    Set(Value),
-    Merge,
-    Unmerge { fill: bool },
-    Replace(Value, Value),
-    Fill(usize),
+#[derive(Clone, Default)]
+struct Slot {
+    value: Value,
+    story: Story,
+    /// The cells that it is merged with, itself included; none if it is alone.
+    group: BTreeSet<Cell>,
+    /// The steps that have made its group larger since it was last alone.
+    merged_by: Vec<u32>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Table {
     pub(crate) size: Pair,
-    /// The name of the line at each position, from 0, for rows and for columns.
-    lines: [Vec<u32>; 2],
-    /// Cells by name. Those with the same label are merged.
-    labels: BTreeMap<Pair, usize>,
-    values: Vec<Value>,
-    /// Whether an edit's lines were no longer side by side, which cellog may refuse.
-    pub(crate) was_split: bool,
+    /// The step of the import that the lines came from, and whether they have been transposed since.
+    pub(crate) origin: u32,
+    pub(crate) transposed: bool,
+    /// For rows and for columns: the names from position 1 on, and the next name of a spare line.
+    lines: [(Vec<Name>, Name); 2],
+    slots: BTreeMap<Cell, Slot>,
 }
 
 impl Table {
-    pub(crate) fn new(size: Pair) -> Table {
-        Table {
+    pub(crate) fn new(size: Pair, origin: u32) -> Table {
+        let lines = [(Vec::new(), 1), (Vec::new(), 1)];
+        let mut table = Table {
             size,
-            lines: [(0..400).collect(), (0..400).collect()],
-            labels: BTreeMap::new(),
-            values: Vec::new(),
-            was_split: false,
+            origin,
+            transposed: false,
+            lines,
+            slots: BTreeMap::new(),
+        };
+        table.resize(size);
+        table
+    }
+
+    pub(crate) fn resize(&mut self, size: Pair) {
+        self.size = size;
+        let needed = size[0].max(size[1]) as usize + SPARE_LINES;
+        for (names, next) in &mut self.lines {
+            while names.len() < needed {
+                names.push(*next);
+                *next += 1;
+            }
         }
+    }
+
+    pub(crate) fn grow_to(&mut self, at: Pair) {
+        self.resize([self.size[0].max(at[0]), self.size[1].max(at[1])]);
+    }
+
+    pub(crate) fn names(&self, axis: usize) -> &[Name] {
+        &self.lines[axis].0
+    }
+
+    pub(crate) fn position(&self, axis: usize, name: Name) -> Option<u32> {
+        self.names(axis)
+            .iter()
+            .position(|&other| other == name)
+            .map(|index| index as u32 + 1)
+    }
+
+    pub(crate) fn cell(&self, at: Pair) -> Cell {
+        [0, 1].map(|axis| self.names(axis)[at[axis] as usize - 1])
+    }
+
+    pub(crate) fn place(&self, cell: Cell) -> Option<Pair> {
+        Some([self.position(0, cell[0])?, self.position(1, cell[1])?])
     }
 
     pub(crate) fn get(&self, at: Pair) -> Value {
-        self.value(self.name(at))
+        self.value(self.cell(at))
+    }
+
+    pub(crate) fn value(&self, cell: Cell) -> Value {
+        self.slots.get(&cell)?.value.clone()
+    }
+
+    pub(crate) fn story(&self, at: Pair) -> Story {
+        self.slots
+            .get(&self.cell(at))
+            .map(|slot| slot.story.clone())
+            .unwrap_or_default()
+    }
+
+    /// The steps whose merges hold the cell in its group.
+    pub(crate) fn merged_by(&self, at: Pair) -> Vec<u32> {
+        let slot = self
+            .slots
+            .get(&self.cell(at))
+            .filter(|slot| slot.group.len() > 1);
+        slot.map(|slot| slot.merged_by.clone()).unwrap_or_default()
+    }
+
+    /// The cell and those merged with it.
+    pub(crate) fn members(&self, cell: Cell) -> BTreeSet<Cell> {
+        let group = self.slots.get(&cell).map(|slot| slot.group.clone());
+        group
+            .filter(|group| group.len() > 1)
+            .unwrap_or([cell].into())
+    }
+
+    /// The cells with a value or a merge.
+    pub(crate) fn cells_in_use(&self) -> impl Iterator<Item = Cell> {
+        let in_use = self
+            .slots
+            .iter()
+            .filter(|(_, slot)| slot.value.is_some() || slot.group.len() > 1);
+        in_use.map(|(&cell, _)| cell)
     }
 
     pub(crate) fn used(&self) -> Pair {
-        let in_use = self
-            .labels
-            .keys()
-            .filter(|&&cell| self.value(cell).is_some() || self.members(cell).len() > 1);
-        in_use
-            .map(|&cell| self.place(cell).unwrap())
-            .fold([0, 0], |used, at| [used[0].max(at[0]), used[1].max(at[1])])
+        let places = self.cells_in_use().map(|cell| self.place(cell).unwrap());
+        places.fold([0, 0], |used, at| [used[0].max(at[0]), used[1].max(at[1])])
     }
 
-    /// Each group's members, by position.
+    /// The positions of a cell and of those merged with it.
+    pub(crate) fn group_at(&self, at: Pair) -> BTreeSet<Pair> {
+        self.members(self.cell(at))
+            .into_iter()
+            .map(|cell| self.place(cell).unwrap())
+            .collect()
+    }
+
     pub(crate) fn merges(&self) -> BTreeSet<BTreeSet<Pair>> {
         let groups = self
-            .labels
-            .keys()
-            .map(|&cell| self.members(cell))
-            .filter(|members| members.len() > 1);
-        groups
-            .map(|members| {
-                members
-                    .into_iter()
-                    .map(|cell| self.place(cell).unwrap())
-                    .collect()
-            })
-            .collect()
+            .cells_in_use()
+            .map(|cell| self.group_at(self.place(cell).unwrap()));
+        groups.filter(|members| members.len() > 1).collect()
     }
 
-    /// How many cells, wherever they stand, have another value in `other`. A cell that went from a
-    /// group that is still there, or came into one that was there, is no change.
-    pub(crate) fn differences(&self, other: &Table) -> usize {
-        let core = |table: &Table, cell: Pair| -> Vec<Pair> {
-            let is_common =
-                |&cell: &Pair| self.place(cell).is_some() && other.place(cell).is_some();
-            table.members(cell).into_iter().filter(is_common).collect()
-        };
-        let is_change = |cell: Pair| match (self.place(cell), other.place(cell)) {
-            (Some(_), None) => core(self, cell).is_empty(),
-            (None, Some(_)) => !core(other, cell).first().is_some_and(|&first| {
-                self.members(first).len() > 1 && core(self, first) == core(other, cell)
-            }),
-            _ => true,
-        };
-        let cells: BTreeSet<&Pair> = self.labels.keys().chain(other.labels.keys()).collect();
-        cells
-            .into_iter()
-            .filter(|&&cell| self.value(cell) != other.value(cell) && is_change(cell))
-            .count()
+    /// Gives a value to the cell and to those merged with it.
+    pub(crate) fn write(&mut self, at: Pair, value: Value, story: Story) {
+        for member in self.members(self.cell(at)) {
+            let slot = self.slots.entry(member).or_default();
+            (slot.value, slot.story) = (value.clone(), story.clone());
+        }
     }
 
-    /// Makes the edit that step number `step` made when the table looked like `typed`, on the same cells.
-    pub(crate) fn apply(&mut self, edit: &Edit, typed: &Table, step: u32) -> Option<()> {
-        let cell = |table: &Table, at: Pair| {
-            let now = table.place(typed.name(at))?;
-            (now[0] <= table.size[0] && now[1] <= table.size[1]).then_some(typed.name(at))
-        };
-        match *edit {
-            Edit::Update(at, ref value) => self.set(cell(self, at)?, value.clone()),
-            Edit::UpdateAll(ref old, ref new) => {
-                self.values
-                    .iter_mut()
-                    .filter(|value| value.as_ref() == Some(old))
-                    .for_each(|value| value.clone_from(new));
-            }
-            Edit::Merge(first, second) => self.merge(cell(self, first)?, cell(self, second)?),
-            Edit::Unmerge(at) => self.unmerge(cell(self, at)?, false),
-            Edit::Resize(size) => {
-                self.size =
-                    (self.used()[0] <= size[0] && self.used()[1] <= size[1]).then_some(size)?
-            }
-            Edit::Over(extents, ref action) => {
-                let lines = [
-                    self.follow(0, extents[0], typed)?,
-                    self.follow(1, extents[1], typed)?,
-                ];
-                self.act(&lines, action);
-            }
-            Edit::Insert(axis, before, count) => {
-                let before = self.next_surviving(axis, before, typed)?;
-                self.insert(axis, before, (0..count).map(|n| 1000 * step + n).collect());
-            }
-            Edit::Delete(axis, first, last) => {
-                let names = self.follow(axis, Extent::Closed(first, last), typed)?;
-                self.labels.retain(|cell, _| !names.contains(&cell[axis]));
-                self.lines[axis].retain(|name| !names.contains(name));
-            }
-            Edit::Header(first, last) => {
-                let rows = self.follow(0, Extent::Closed(first, last), typed)?;
-                self.header(&rows);
+    /// Gives another value to the cell and to those merged with it, each going on with its own story.
+    pub(crate) fn change(&mut self, at: Pair, value: Value, step: u32) {
+        for member in self.members(self.cell(at)) {
+            let slot = self.slots.entry(member).or_default();
+            if slot.value != value {
+                let story = slot
+                    .value
+                    .as_ref()
+                    .map(|_| slot.story.clone())
+                    .unwrap_or_default();
+                (slot.value, slot.story) = (value.clone(), story.then(step));
             }
         }
-        Some(())
     }
 
-    fn act(&mut self, lines: &[Vec<u32>; 2], action: &Action) {
-        let cells: Vec<Pair> = lines[0]
+    /// Every value has just come from a file.
+    pub(crate) fn begin_stories(&mut self, step: u32) {
+        for cell in self.cells_in_use().collect::<Vec<_>>() {
+            let story = Story {
+                steps: vec![step],
+                imported_at: self.place(cell),
+            };
+            self.slots.get_mut(&cell).unwrap().story = story;
+        }
+    }
+
+    /// Makes one group of these cells and their groups. The first value wins.
+    pub(crate) fn merge(&mut self, places: &[Pair], step: u32) {
+        let winner = places.iter().find(|&&at| self.get(at).is_some());
+        let (value, story) = winner
+            .map(|&at| (self.get(at), self.story(at).then(step)))
+            .unwrap_or_default();
+        let group: BTreeSet<Cell> = places
             .iter()
-            .flat_map(|&row| lines[1].iter().map(move |&col| [row, col]))
+            .flat_map(|&at| self.members(self.cell(at)))
             .collect();
-        for &cell in &cells {
-            match *action {
-                Action::Set(ref value) => self.set(cell, value.clone()),
-                Action::Merge => self.merge(cells[0], cell),
-                Action::Unmerge { fill } => self.unmerge(cell, fill),
-                Action::Replace(ref old, ref new) if self.value(cell) == *old => {
-                    self.set(cell, new.clone())
-                }
-                Action::Fill(axis)
-                    if self.value(cell).is_none() && self.members(cell).len() == 1 =>
-                {
-                    if let Some(pair) = lines[axis].windows(2).find(|pair| pair[1] == cell[axis]) {
-                        self.set(cell, self.value(with(cell, axis, pair[0])));
+        for &member in &group {
+            let slot = self.slots.entry(member).or_default();
+            if slot.value != value {
+                (slot.value, slot.story) = (value.clone(), story.clone());
+            }
+            if slot.group.len() < 2 {
+                slot.merged_by.clear();
+            }
+            slot.merged_by
+                .extend((group.len() > slot.group.len().max(1)).then_some(step));
+            slot.group = group.clone();
+        }
+    }
+
+    pub(crate) fn unmerge(&mut self, at: Pair, fill: bool) {
+        let cell = self.cell(at);
+        for member in self.members(cell) {
+            let slot = self.slots.entry(member).or_default();
+            slot.group.clear();
+            slot.value = slot.value.take().filter(|_| fill || member == cell);
+        }
+    }
+
+    /// If `bridging`, a new cell between two members of one group joins it.
+    pub(crate) fn insert(&mut self, axis: usize, before: u32, names: Vec<Name>, bridging: bool) {
+        let index = before as usize - 1;
+        if bridging && index > 0 {
+            let (previous, next) = (self.names(axis)[index - 1], self.names(axis)[index]);
+            for cell in self.slots.keys().copied().collect::<Vec<_>>() {
+                let slot = self.slots[&cell].clone();
+                if cell[axis] == previous && slot.group.contains(&with(cell, axis, next)) {
+                    let new: Vec<Cell> = names.iter().map(|&name| with(cell, axis, name)).collect();
+                    self.slots
+                        .extend(new.iter().map(|&cell| (cell, slot.clone())));
+                    for member in slot.group.iter().chain(&new) {
+                        self.slots.get_mut(member).unwrap().group.extend(&new);
                     }
                 }
-                Action::Replace(..) | Action::Fill(_) => {}
             }
         }
+        self.lines[axis].0.splice(index..index, names);
     }
 
-    fn insert(&mut self, axis: usize, before: usize, names: Vec<u32>) {
-        let (previous, next) = (self.lines[axis][before - 1], self.lines[axis][before]);
-        for (cell, label) in self.labels.clone() {
-            if cell[axis] == previous && self.labels.get(&with(cell, axis, next)) == Some(&label) {
-                self.labels
-                    .extend(names.iter().map(|&name| (with(cell, axis, name), label)));
-            }
+    /// Empties these lines, and takes their cells out of their groups.
+    pub(crate) fn clear(&mut self, axis: usize, positions: &[u32]) -> Vec<Name> {
+        let names: Vec<Name> = positions
+            .iter()
+            .map(|&line| self.names(axis)[line as usize - 1])
+            .collect();
+        self.slots.retain(|cell, _| !names.contains(&cell[axis]));
+        for slot in self.slots.values_mut() {
+            slot.group.retain(|cell| !names.contains(&cell[axis]));
         }
-        self.size[axis] += names.len() as u32;
-        self.lines[axis].splice(before..before, names);
-    }
-
-    fn header(&mut self, rows: &[u32]) {
-        let mut names: Vec<(u32, String)> = Vec::new();
-        for &col in &self.lines[1][1..=self.size[1] as usize] {
-            let mut parts: Vec<String> = Vec::new();
-            for part in rows.iter().filter_map(|&row| self.value([row, col])) {
-                if !parts.contains(&part) {
-                    parts.push(part);
-                }
-            }
-            let mut candidates = (1..).map(|n| {
-                if n == 1 {
-                    parts.join(" / ")
-                } else {
-                    format!("{} ({n})", parts.join(" / "))
-                }
-            });
-            let free = candidates.find(|name| names.iter().all(|(_, taken)| taken != name));
-            names.extend(free.filter(|_| !parts.is_empty()).map(|name| (col, name)));
-        }
-        self.labels.retain(|cell, _| !rows.contains(&cell[0]));
-        self.lines[0].retain(|name| !rows[1..].contains(name));
         names
+    }
+
+    pub(crate) fn delete(&mut self, axis: usize, positions: &[u32]) {
+        let names = self.clear(axis, positions);
+        self.lines[axis].0.retain(|name| !names.contains(name));
+        self.resize(self.size);
+    }
+
+    /// Puts the lines with these names first, in this order.
+    pub(crate) fn arrange(&mut self, axis: usize, first: Vec<Name>) {
+        self.lines[axis].0.retain(|name| !first.contains(name));
+        self.lines[axis].0.splice(..0, first);
+    }
+
+    /// The size stays as it is.
+    pub(crate) fn transpose(&mut self) {
+        let turn = |[row, col]: Cell| [col, row];
+        self.lines.swap(0, 1);
+        self.transposed = !self.transposed;
+        let turned = |(cell, slot): (Cell, Slot)| {
+            (
+                turn(cell),
+                Slot {
+                    group: slot.group.into_iter().map(turn).collect(),
+                    ..slot
+                },
+            )
+        };
+        self.slots = std::mem::take(&mut self.slots)
             .into_iter()
-            .for_each(|(col, name)| self.set([rows[0], col], Some(name)));
+            .map(turned)
+            .collect();
     }
 
-    /// The names of the lines that `extent` means now.
-    fn follow(&mut self, axis: usize, extent: Extent, typed: &Table) -> Option<Vec<u32>> {
-        let first = match extent {
-            Extent::Used => 1,
-            Extent::From(first) => self.next_surviving(axis, first, typed)?,
-            Extent::Closed(a, b) => {
-                let names = &typed.lines[axis][a.min(b) as usize..=a.max(b) as usize];
-                let places: Vec<usize> = (0..self.lines[axis].len())
-                    .filter(|&at| names.contains(&self.lines[axis][at]))
-                    .collect();
-                let last = *places
-                    .last()
-                    .filter(|&&last| last <= self.size[axis] as usize)?;
-                self.was_split |= last - places[0] >= places.len();
-                return Some(places.into_iter().map(|at| self.lines[axis][at]).collect());
-            }
+    /// The same values and merges at the same addresses, under the names that `other` has there.
+    pub(crate) fn named_as(&self, other: &Table) -> Table {
+        let mut table = Table {
+            slots: BTreeMap::new(),
+            ..other.clone()
         };
-        Some(
-            (first..=self.used()[axis] as usize)
-                .map(|at| self.lines[axis][at])
-                .collect(),
-        )
-    }
-
-    fn next_surviving(&self, axis: usize, line: u32, typed: &Table) -> Option<usize> {
-        let place = typed.lines[axis][line as usize..]
-            .iter()
-            .find_map(|name| self.lines[axis].iter().position(|other| other == name));
-        place.filter(|&place| place <= self.size[axis] as usize)
-    }
-
-    fn name(&self, at: Pair) -> Pair {
-        [0, 1].map(|axis| self.lines[axis][at[axis] as usize])
-    }
-
-    fn place(&self, cell: Pair) -> Option<Pair> {
-        let place = |axis: usize| {
-            self.lines[axis]
-                .iter()
-                .position(|&name| name == cell[axis])
-                .map(|at| at as u32)
-        };
-        Some([place(0)?, place(1)?])
-    }
-
-    fn value(&self, cell: Pair) -> Value {
-        self.values[*self.labels.get(&cell)?].clone()
-    }
-
-    fn members(&self, cell: Pair) -> Vec<Pair> {
-        let Some(label) = self.labels.get(&cell) else {
-            return vec![cell];
-        };
-        self.labels
-            .iter()
-            .filter(|(_, other)| *other == label)
-            .map(|(&member, _)| member)
-            .collect()
-    }
-
-    /// Makes one group of `cells`.
-    fn label(&mut self, cells: Vec<Pair>, value: Value) {
-        self.labels
-            .extend(cells.into_iter().map(|cell| (cell, self.values.len())));
-        self.values.push(value);
-    }
-
-    fn set(&mut self, cell: Pair, value: Value) {
-        self.label(self.members(cell), value);
-    }
-
-    fn merge(&mut self, first: Pair, second: Pair) {
-        self.label(
-            [self.members(first), self.members(second)].concat(),
-            self.value(first).or(self.value(second)),
-        );
-    }
-
-    fn unmerge(&mut self, cell: Pair, fill: bool) {
-        let value = self.value(cell);
-        for member in self.members(cell) {
-            self.label(
-                vec![member],
-                value.clone().filter(|_| fill || member == cell),
+        table.resize(self.size);
+        for at in self.cells_in_use().map(|cell| self.place(cell).unwrap()) {
+            let group = self
+                .group_at(at)
+                .into_iter()
+                .map(|at| table.cell(at))
+                .collect();
+            table.slots.insert(
+                table.cell(at),
+                Slot {
+                    value: self.get(at),
+                    group,
+                    ..Slot::default()
+                },
             );
         }
+        table
     }
 }
 
-fn with(mut cell: Pair, axis: usize, name: u32) -> Pair {
-    cell[axis] = name;
-    cell
+pub(crate) fn with<T>(mut pair: [T; 2], axis: usize, line: T) -> [T; 2] {
+    pair[axis] = line;
+    pair
 }
