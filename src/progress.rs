@@ -45,6 +45,10 @@ impl Progress {
         self.total.store(0, Relaxed);
     }
 
+    pub(crate) fn interrupt(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
     /// The flag for a signal handler to raise.
     pub(crate) fn stop_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.stop)

@@ -2,6 +2,8 @@
 //! docs/performance.md.
 
 mod baseline;
+#[cfg(unix)]
+mod keys;
 mod workloads;
 
 use std::fs::{self, File};
@@ -131,6 +133,8 @@ fn main() {
         report(&bench.folder.path().join("report.xlsx"), 100_000).unwrap();
         against_baselines(&bench);
         hard_cases(&bench);
+        #[cfg(unix)]
+        keys::key_presses(CELLOG, bench.folder.path(), 1_000_000);
     }
 }
 

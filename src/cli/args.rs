@@ -146,6 +146,9 @@ pub(super) enum Tool {
         /// Stop once step N is made
         #[arg(long, value_name = "N")]
         to: Option<u32>,
+        /// Watch the steps on the whole screen; space plays and pauses
+        #[arg(long)]
+        watch: bool,
     },
     /// The table merge puzzle: a JSON array of commands in, a JSON array of answers out
     Solve {

@@ -1,22 +1,31 @@
 //! What Tab offers: from the command's signature, the table, the tags and the disk.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::command::{GUIDES, TOPICS, lookup, signatures};
+use crate::formats::{ImportOptions, TableFile};
+use crate::history::{History, StepId};
+use crate::progress::Progress;
 use crate::session::Session;
 use crate::store::Directory;
-use crate::syntax::{Kind, Progression, bracketed, headers, last_word};
+use crate::syntax::{Kind, Progression, Word, bracketed, headers, last_word};
 use crate::table::Table;
+use crate::text::{cut, escape, quote, quoted};
 
 /// So that Tab stays quick on a huge table.
 const MOST_CELLS_SEARCHED: usize = 5_000_000;
 const MOST_VALUES: usize = 1000;
+const MOST_STEPS: usize = 20;
+/// Two offers fit side by side on 80 columns.
+const LABEL_WIDTH: usize = 38;
 
 /// What the session looked like when the prompt appeared.
 pub(super) struct Completer {
     table: Option<Table>,
     tags: Vec<String>,
+    /// The last steps in effect, oldest first: each one's number and command.
+    steps: Vec<(String, String)>,
     directory: Directory,
 }
 
@@ -26,8 +35,49 @@ pub(super) struct Candidates {
     /// Where the part to replace starts.
     pub(super) start: usize,
     pub(super) found: Vec<String>,
-    /// Whether they are columns in brackets, which take no quotes and may be followed by `,` or `:`.
-    pub(super) are_columns: bool,
+    sort: Sort,
+}
+
+#[derive(Default, PartialEq)]
+enum Sort {
+    #[default]
+    Words,
+    /// In brackets, so they take no quotes, and may be followed by `,` or `:`.
+    Columns,
+    /// Tags, and numbers that are listed with their commands.
+    Steps,
+}
+
+impl Candidates {
+    /// What replaces the end of `line`: the one candidate, or else what they all start with. A quote
+    /// is opened only for a start that needs one, since the user may finish the word by hand.
+    pub(super) fn filled_in(&self, line: &str) -> String {
+        let typed = &line[self.start..];
+        let Some(first) = self.found.first() else {
+            return typed.into();
+        };
+        let is_shared = |&end: &usize| {
+            first.is_char_boundary(end)
+                && self
+                    .found
+                    .iter()
+                    .all(|word| word.starts_with(&first[..end]))
+        };
+        let shared = &first[..(0..=first.len()).rfind(is_shared).unwrap_or(0)];
+        let is_whole = self.found.len() == 1 && !shared.ends_with('/');
+        let filled = match (typed.starts_with('"') || quote(shared) != shared, is_whole) {
+            _ if self.sort == Sort::Columns || shared.is_empty() => shared.into(),
+            (true, true) => quoted(shared) + " ",
+            (true, false) => quoted(shared).strip_suffix('"').unwrap_or_default().into(),
+            (false, true) => format!("{shared} "),
+            (false, false) => shared.into(),
+        };
+        if filled.len() < typed.len() && !is_whole {
+            typed.into()
+        } else {
+            filled
+        }
+    }
 }
 
 impl Completer {
@@ -35,7 +85,17 @@ impl Completer {
         Completer {
             table: session.history_mut().table().ok().cloned(),
             tags: session.history().tags().keys().cloned().collect(),
+            steps: last_steps(session.history()),
             directory: session.directory().clone(),
+        }
+    }
+
+    /// How one of the candidates is listed.
+    pub(super) fn label(&self, word: &str, among: &Candidates) -> String {
+        let step = self.steps.iter().find(|(number, _)| number == word);
+        match step.filter(|_| among.sort == Sort::Steps) {
+            Some((number, command)) => cut(&format!("{number}  {command}"), LABEL_WIDTH).into(),
+            None => cut(&escape(word), LABEL_WIDTH).into(),
         }
     }
 
@@ -44,7 +104,7 @@ impl Completer {
         let words = |found| Candidates {
             start,
             found,
-            are_columns: false,
+            sort: Sort::Words,
         };
         let Some(name) = before.first() else {
             return words(keywords(command_names(), &typed));
@@ -65,6 +125,8 @@ impl Completer {
                     Kind::Range | Kind::Columns | Kind::Condition => {
                         columns = self.columns(line, form.start)
                     }
+                    Kind::Step => return self.steps(start, &typed),
+                    Kind::Sheet => return words(sheets(&before[1..], &typed)),
                     _ => found.extend(self.words(kind, &typed)),
                 }
             }
@@ -75,6 +137,23 @@ impl Completer {
         columns
             .filter(is_wanted)
             .unwrap_or_else(|| words(found.into_iter().collect()))
+    }
+
+    fn steps(&self, start: usize, typed: &str) -> Candidates {
+        let names = self
+            .steps
+            .iter()
+            .map(|(number, _)| number)
+            .chain(&self.tags);
+        let found = names
+            .filter(|name| name.starts_with(typed))
+            .cloned()
+            .collect();
+        Candidates {
+            start,
+            found,
+            sort: Sort::Steps,
+        }
     }
 
     fn words(&self, kind: Kind, typed: &str) -> Vec<String> {
@@ -93,7 +172,6 @@ impl Completer {
                 keywords(command_names().chain(pages), typed)
             }
             Kind::OneOf(words) => keywords(words.iter().copied(), typed),
-            Kind::Step => starting(self.tags.clone()),
             Kind::AtStep if typed.starts_with('@') => {
                 starting(self.tags.iter().map(|tag| format!("@{tag}")).collect())
             }
@@ -133,7 +211,7 @@ impl Completer {
         Some(Candidates {
             start,
             found: names.into_iter().map(bracketed).collect(),
-            are_columns: true,
+            sort: Sort::Columns,
         })
     }
 
@@ -158,6 +236,52 @@ impl Completer {
             .map(String::from)
             .collect()
     }
+}
+
+fn last_steps(history: &History) -> Vec<(String, String)> {
+    let reverted = history.reverted(history.head());
+    let line = history
+        .tree()
+        .line(history.head())
+        .flat_map(|span| span.iter().rev().map(StepId));
+    let in_effect = line.filter(|step| *step != StepId::START && !reverted.contains_key(step));
+    let entry = |step: StepId| {
+        (
+            step.to_string(),
+            cut(&history.command_of(step), LABEL_WIDTH).into(),
+        )
+    };
+    let mut steps: Vec<_> = in_effect.take(MOST_STEPS).map(entry).collect();
+    steps.reverse();
+    steps
+}
+
+/// Of the first of `words` that is a file.
+fn sheets(words: &[&str], typed: &str) -> Vec<String> {
+    let mut paths = words.iter().map(|&raw| from_home(&Word { raw }.text()));
+    let open = |path: PathBuf| {
+        TableFile::open(
+            path.to_str()?,
+            &ImportOptions::default(),
+            &Progress::default(),
+        )
+        .ok()
+    };
+    let Some(file) = paths.find(|path| path.is_file()).and_then(open) else {
+        return Vec::new();
+    };
+    let names = file.sheets().iter().map(|sheet| sheet.name.clone());
+    names
+        .filter(|name| name.to_lowercase().starts_with(&typed.to_lowercase()))
+        .collect()
+}
+
+/// A leading `~/` is the home folder.
+fn from_home(path: &str) -> PathBuf {
+    let at_home = path
+        .strip_prefix("~/")
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| Path::new(".").join(path))
 }
 
 fn command_names() -> impl Iterator<Item = &'static str> {
@@ -190,10 +314,7 @@ fn paths(typed: &str) -> Vec<String> {
             .rfind(std::path::is_separator)
             .map_or(0, |slash| slash + 1),
     );
-    let at_home = folder
-        .strip_prefix("~/")
-        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    let entries = std::fs::read_dir(at_home.unwrap_or_else(|| Path::new(".").join(folder)))
+    let entries = std::fs::read_dir(from_home(folder))
         .into_iter()
         .flatten()
         .flatten();
@@ -217,6 +338,31 @@ mod tests {
     use crate::table::{Cell, SmallEdit};
 
     #[test]
+    fn tab_opens_a_quote_only_for_what_it_fills_in() {
+        for (typed, found, filled) in [
+            ("", &["fried egg", "soup"][..], ""),
+            ("", &["fried egg", "green tea"], ""),
+            ("s", &["soup", "sour cream"], "sou"),
+            ("sour", &["sour cream"], "\"sour cream\" "),
+            ("f", &["fried egg", "fried rice"], "\"fried "),
+            ("\"s", &["soup"], "\"soup\" "),
+            ("m", &["my files/"], "\"my files/"),
+            ("s", &["Sales", "summary"], "s"),
+            ("가", &["가나", "가난"], "가"),
+        ] {
+            let found = found.iter().map(|&word| word.into()).collect();
+            assert_eq!(
+                Candidates {
+                    found,
+                    ..Candidates::default()
+                }
+                .filled_in(typed),
+                filled
+            );
+        }
+    }
+
+    #[test]
     fn tab_offers_what_the_command_takes_there() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("november.cellog"), "").unwrap();
@@ -231,6 +377,7 @@ mod tests {
         let completer = Completer {
             table: Some(table),
             tags: vec!["clean".into()],
+            steps: vec![("9".into(), "TRIM".into()), ("10".into(), "TRIM".into())],
             directory,
         };
         let path = folder.path().join("nov").display().to_string();
@@ -245,6 +392,7 @@ mod tests {
             ("help cond", "conditions"),
             ("fill d", "down"),
             ("goto cl", "clean"),
+            ("revert ", "9 10 clean"),
             ("show A1 @c", "@clean"),
             ("load n", "november"),
             ("REPLACE \"부산 P", "부산 Pusan"),

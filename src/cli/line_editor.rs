@@ -8,11 +8,10 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
-use super::complete::{Candidates, Completer};
+use super::complete::Completer;
 use super::hint::arguments_to_come;
 use crate::render::{DIM, Look};
 use crate::session::Session;
-use crate::text::{cut, escape, quote, quoted};
 
 pub(super) struct LineHelper {
     completer: Completer,
@@ -37,32 +36,16 @@ impl completion::Completer for LineHelper {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let Candidates {
-            start,
-            mut found,
-            are_columns,
-        } = self.completer.candidates(&line[..cursor]);
-        found.sort();
-        // If one needs quotes they all get them, or Tab could not fill in what they have in common.
-        let in_quotes = !are_columns
-            && (line[start..].starts_with('"') || found.iter().any(|word| quote(word) != **word));
-        let pair = |word: &String| {
-            let mut replacement = if in_quotes {
-                quoted(word)
-            } else {
-                word.clone()
-            };
-            if word.ends_with('/') && in_quotes {
-                replacement.pop();
-            } else if found.len() == 1 && !word.ends_with('/') && !are_columns {
-                replacement.push(' ');
-            }
-            Pair {
-                display: cut(&escape(word), 38).into(),
-                replacement,
-            }
+        let candidates = self.completer.candidates(&line[..cursor]);
+        let replacement = candidates.filled_in(&line[..cursor]);
+        let pair = |word: &String| Pair {
+            display: self.completer.label(word, &candidates),
+            replacement: replacement.clone(),
         };
-        Ok((start, found.iter().map(pair).collect()))
+        Ok((
+            candidates.start,
+            candidates.found.iter().map(pair).collect(),
+        ))
     }
 }
 

@@ -10,6 +10,7 @@ mod prompt;
 mod run;
 mod terminal;
 mod tools;
+mod view;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ use terminal::Terminal;
 ///
 /// The status is 0, 1 if something failed, or 2 for wrong usage.
 pub fn run_cli() -> ExitCode {
+    view::give_back_on_panic();
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let directory = Directory::new(

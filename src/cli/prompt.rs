@@ -6,7 +6,6 @@ use rustyline::Editor;
 use rustyline::config::{CompletionType, Config, EditMode};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
-use signal_hook::consts::SIGINT;
 
 use super::args::Keys;
 use super::line_editor::LineHelper;
@@ -41,14 +40,14 @@ pub(super) fn run(
     if let Some(file) = &history_file {
         let _ = editor.load_history(file);
     }
-    catch_interrupts(&runner.session);
+    runner.console.catch_interrupts();
     mention_unsaved(runner, unsaved)?;
 
     loop {
         runner.console.set_busy(false);
         pager.offer(runner)?;
         editor.set_helper(Some(LineHelper::new(&mut runner.session, runner.look)));
-        let entry = match editor.readline(&label(&runner.session)) {
+        let entry = match read_entry(&mut editor, runner) {
             Ok(entry) => entry,
             Err(ReadlineError::Interrupted) => {
                 runner.drop_unread();
@@ -90,6 +89,25 @@ pub(super) fn run(
             Err(stop) => return Err(stop),
         }
     }
+}
+
+/// What was typed while the view was closing comes first.
+fn read_entry(
+    editor: &mut Editor<LineHelper, FileHistory>,
+    runner: &mut Runner<Terminal>,
+) -> rustyline::Result<String> {
+    let (label, typed) = (
+        label(&runner.session),
+        std::mem::take(&mut runner.console.typed_ahead),
+    );
+    let Some((line, rest)) = typed.split_once('\n') else {
+        return editor.readline_with_initial(&label, (&typed, ""));
+    };
+    runner.console.typed_ahead = rest.into();
+    runner
+        .console
+        .print(&format!("{label}{}\n", escape(line)))?;
+    Ok(line.into())
 }
 
 fn editor(keys: Keys) -> rustyline::Result<Editor<LineHelper, FileHistory>> {
@@ -195,15 +213,6 @@ pub(super) fn leave(runner: &mut Runner<Terminal>) {
 fn say(runner: &mut Runner<Terminal>, text: &str) -> std::io::Result<()> {
     let lines = text.lines().map(|line| runner.look.wrapped(line));
     runner.console.print(&lines.collect::<String>())
-}
-
-/// Ctrl-C stops a long command. If that does not respond, a second one ends the program, which
-/// loses nothing either. While a line is being edited, Ctrl-C is a key and no signal.
-fn catch_interrupts(session: &Session) {
-    let stop = session.progress().stop_flag();
-    // Without these, the first Ctrl-C ends the program.
-    let _ = signal_hook::flag::register_conditional_default(SIGINT, stop.clone())
-        .and_then(|_| signal_hook::flag::register(SIGINT, stop));
 }
 
 fn history_file() -> Option<PathBuf> {

@@ -1,22 +1,31 @@
 //! Standard output and standard error, which may each be a terminal or not.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Once;
 
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
+use signal_hook::consts::SIGINT;
 use terminal_size::{Height, Width};
 
 use super::bar::Bar;
+use super::view::{self, Captured, Purpose};
 use crate::error::Error;
+use crate::history::StepId;
 use crate::progress::Progress;
 use crate::render::{Look, Screen};
-use crate::runner::Console;
+use crate::runner::{Console, Runner, Stop};
+use crate::table::Cell;
 
 #[derive(Clone)]
 pub(super) struct Terminal {
     pub(super) progress: Progress,
     bar: Option<Bar>,
     stderr: Look,
+    /// While the view has the screen, what is printed goes here.
+    pub(super) captured: Option<Captured>,
+    /// What the view has read from the keyboard that is meant for the prompt.
+    pub(super) typed_ahead: String,
 }
 
 impl Terminal {
@@ -28,6 +37,8 @@ impl Terminal {
         Terminal {
             progress,
             bar,
+            captured: None,
+            typed_ahead: String::new(),
             stderr: Look {
                 screen: io::stderr().is_terminal().then(screen),
                 colour: has_colour(&io::stderr()),
@@ -50,6 +61,18 @@ impl Terminal {
         io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
     }
 
+    /// From now on Ctrl-C stops a long command. If that does not respond, a second one ends the
+    /// program, which loses nothing either. While a line is being edited, it is a key and no signal.
+    pub(super) fn catch_interrupts(&self) {
+        static ONCE: Once = Once::new();
+        ONCE.call_once(|| {
+            let stop = self.progress.stop_flag();
+            // Without these, the first Ctrl-C ends the program.
+            let _ = signal_hook::flag::register_conditional_default(SIGINT, stop.clone())
+                .and_then(|_| signal_hook::flag::register(SIGINT, stop));
+        });
+    }
+
     pub(super) fn error(&self, error: &Error) {
         self.to_stderr(&self.stderr.error(error));
     }
@@ -57,6 +80,17 @@ impl Terminal {
     /// If this fails there is nobody left to tell.
     pub(super) fn to_stderr(&self, text: &str) {
         let _ = self.beside_bar(|| io::stderr().write_all(text.as_bytes()));
+    }
+
+    fn complain(&mut self, words: impl Fn(Look) -> String) {
+        let mut look = self.stderr;
+        // The window may have been resized.
+        look.screen = look.screen.map(|_| screen());
+        look.colour &= self.captured.is_none();
+        match &mut self.captured {
+            Some(captured) => captured.add_complaint(&words(look)),
+            None => self.to_stderr(&words(look)),
+        }
     }
 
     fn beside_bar(&self, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
@@ -69,7 +103,10 @@ impl Terminal {
 
 impl Console for Terminal {
     fn print(&mut self, text: &str) -> io::Result<()> {
-        self.print_bytes(text.as_bytes())
+        match &mut self.captured {
+            Some(captured) => captured.add(text),
+            None => self.print_bytes(text.as_bytes()),
+        }
     }
 
     fn print_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -80,11 +117,28 @@ impl Console for Terminal {
     }
 
     fn warn(&mut self, place: &str, warning: &str) {
-        self.to_stderr(&self.stderr.warning(place, warning));
+        self.complain(|look| look.warning(place, warning));
     }
 
     fn report(&mut self, error: &Error) {
-        self.error(error);
+        self.complain(|look| look.error(error));
+    }
+
+    fn has_screen(&self) -> bool {
+        Terminal::can_draw() && io::stdin().is_terminal()
+    }
+
+    fn view(runner: &mut Runner<Self>, cell: Cell, step: Option<StepId>) -> Result<(), Stop> {
+        if let Some(captured) = &mut runner.console.captured {
+            captured.place = Some((cell, step));
+            return Ok(());
+        }
+        let purpose = if runner.keeps_changes() {
+            Purpose::Edit
+        } else {
+            Purpose::Read
+        };
+        view::open(runner, cell, step, purpose)
     }
 
     fn set_busy(&mut self, busy: bool) {

@@ -21,7 +21,12 @@ use crate::text::escape;
 
 pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> Result<(), Stop> {
     let output = match tool {
-        Tool::Replay { session, to } => replay(&directory.find(&session)?, to, &mut terminal)?,
+        Tool::Replay {
+            session,
+            to,
+            watch: true,
+        } => return super::view::watch(&session, to, directory, terminal),
+        Tool::Replay { session, to, .. } => replay(&directory.find(&session)?, to, &mut terminal)?,
         Tool::Solve { file } => solve(file, &mut terminal)?,
         Tool::Ball { words, trace } => {
             let game = Game::parse(&words.join(" "))?;

@@ -13,6 +13,9 @@ use crate::table::Pool;
 static OTHERS: &[Spec] = &[
     looking::PRINT,
     looking::SHOW,
+    looking::VIEW,
+    looking::DESCRIBE,
+    looking::VALUES,
     looking::FIND,
     looking::MERGES,
     moving::UNDO,
@@ -39,7 +42,7 @@ static OTHERS: &[Spec] = &[
 ];
 
 /// Other names, each with the command that it stands for.
-const ALIASES: &[(&str, &str)] = &[("exit", "quit")];
+const ALIASES: &[(&str, &str)] = &[("exit", "quit"), ("q", "quit"), ("?", "help")];
 
 pub(crate) fn signatures() -> impl Iterator<Item = &'static Signature> {
     let edits = EDITS.iter().map(|edit| &edit.signature);
@@ -69,6 +72,17 @@ pub(super) fn parse(name: &str, words: Words, pool: &Pool) -> Result<Command> {
         return Ok(command);
     }
     parse_as_spelled_otherwise(name, words, pool)
+}
+
+/// `NAME --help` asks for help, except that the first word after `find` is always its text.
+#[cold]
+pub(super) fn parse_or_help(name: &str, words: Words, pool: &Pool) -> Result<Command> {
+    match lookup(name) {
+        Some(signature) if signature.name != "find" && words.rest().trim_end() == "--help" => {
+            Ok(Query::Help(HelpPage::Command(signature)).into())
+        }
+        _ => parse(name, words, pool),
+    }
 }
 
 #[inline(never)]

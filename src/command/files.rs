@@ -15,7 +15,7 @@ pub(super) const IMPORT: Spec = Spec {
         topic: Topic::Files,
         forms: &[&[PATH]],
         options: &[
-            Flag::with("--sheet", "NAME|N", Kind::Text),
+            Flag::with("--sheet", "NAME|N", Kind::Sheet),
             Flag::with("--encoding", "LABEL", Kind::Text),
             Flag::with("--delimiter", "C", Kind::Text),
         ],

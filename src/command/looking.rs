@@ -1,10 +1,11 @@
 //! The commands that look at the table or its history.
 
-use super::request::{Command, Query, Spec};
+use super::request::{Command, Query, Spec, StepFilter};
 use crate::ball::Game;
 use crate::error::Result;
-use crate::syntax::parts::{AT_STEP, CELL, COUNT, RANGE, STEP};
+use crate::syntax::parts::{AT_STEP, CELL, COLS, COLUMN, COUNT, RANGE, STEP};
 use crate::syntax::{Arguments, Flag, Kind, Part, Range, Signature, Topic};
+use crate::table::Dimension;
 
 pub(super) const PRINT: Spec = Spec {
     signature: Signature {
@@ -33,6 +34,53 @@ pub(super) const SHOW: Spec = Spec {
     read: |args| Ok(Query::Show(args.optional_range()?, args.at_step()?).into()),
 };
 
+pub(super) const VIEW: Spec = Spec {
+    signature: Signature {
+        name: "view",
+        topic: Topic::Look,
+        forms: &[&[Part::Optional(&RANGE), AT_STEP]],
+        options: &[],
+        summary: "the table on the whole screen",
+        about: "Scroll, search and edit, from the range's first cell. [ and ] look back and \
+                forward through the steps, b blames a cell, and x reverts a step. There, ? \
+                lists the keys and q comes back.",
+        example: "view B2",
+    },
+    read: |args| Ok(Query::View(args.optional_range()?, args.at_step()?).into()),
+};
+
+pub(super) const DESCRIBE: Spec = Spec {
+    signature: Signature {
+        name: "describe",
+        topic: Topic::Look,
+        forms: &[&[Part::Optional(&COLS)]],
+        options: &[],
+        summary: "what each column holds",
+        about: "A line for each column, about the cells below its header: their kind, how many \
+                values, empties and distinct values, the least and the greatest, their spread, \
+                and what is odd, such as padding or text among numbers.",
+        example: "describe A:C",
+    },
+    read: |args| {
+        let cols = (!args.is_done()?).then(|| args.lines(Dimension::Col));
+        Ok(Query::Describe(cols.transpose()?).into())
+    },
+};
+
+pub(super) const VALUES: Spec = Spec {
+    signature: Signature {
+        name: "values",
+        topic: Topic::Look,
+        forms: &[&[COLUMN]],
+        options: &[],
+        summary: "count a column's values",
+        about: "Lists each distinct value below the header with its count, commonest first. \
+                Padding shows as ␣, and a no-break space as \\u{a0}.",
+        example: "values B",
+    },
+    read: |args| Ok(Query::Values(args.line(Dimension::Col)?).into()),
+};
+
 pub(super) const MERGES: Spec = Spec {
     signature: Signature {
         name: "merges",
@@ -51,14 +99,24 @@ pub(super) const FIND: Spec = Spec {
         name: "find",
         topic: Topic::Look,
         forms: &[&[Part::Slot("TEXT", Kind::Value), Part::Optional(&RANGE)]],
-        options: &[],
+        options: &[Flag::switch("--ignore-case"), Flag::switch("--regex")],
         summary: "cells that contain a text",
-        about: "Lists the cells whose value contains the text. Letter case matters.",
-        example: "find Pusan",
+        about: "Lists the cells whose value contains the text or, with --regex, matches the \
+                pattern. The first word is always the text.",
+        example: "find pusan --ignore-case",
     },
     read: |args| {
         let text = args.literal("a text")?.text().into();
-        Ok(Query::Find(text, args.range_after_value()?).into())
+        let range = args.range_after_value()?;
+        args.finish()?;
+        let (ignore_case, is_pattern) = (args.has("--ignore-case"), args.has("--regex"));
+        Ok(Query::Find {
+            text,
+            range,
+            ignore_case,
+            is_pattern,
+        }
+        .into())
     },
 };
 
@@ -67,21 +125,54 @@ pub(super) const HISTORY: Spec = Spec {
         name: "history",
         topic: Topic::History,
         forms: &[&[COUNT]],
-        options: &[Flag::switch("--tree")],
-        summary: "list the steps",
-        about: "Lists the steps of the current line, or the last N. --tree draws every branch.",
-        example: "history --tree",
+        options: &[
+            Flag::switch("--tree"),
+            Flag::with("--find", "TEXT", Kind::Value),
+            Flag::with("--cell", "CELL", Kind::Cell),
+            Flag::switch("--lost"),
+        ],
+        summary: "list or search the steps",
+        about: "Lists the steps of the current line, or the last N. --tree takes in every branch. \
+                --find keeps the steps with the text in their command or in a value that they \
+                wrote or threw away, --cell those that changed the cell's value or group, and \
+                --lost those that threw a value away.",
+        example: "history --cell B1 --lost",
     },
-    read: |args| {
-        let most = args.optional_count()?;
-        args.finish()?;
-        Ok(Query::History {
-            most,
-            tree: args.has("--tree"),
-        }
-        .into())
-    },
+    read: history,
 };
+
+fn history(args: &mut Arguments) -> Result<Command> {
+    let (mut most, mut cell) = (None, None);
+    loop {
+        let is_done = args.is_done()?;
+        let word = args.option("--cell", |word| Ok(word.to_owned()))?;
+        // The cell may be two words, of which the option has taken one.
+        if let Some(word) = word.filter(|_| cell.is_none()) {
+            cell = Some(
+                match (
+                    word.parse(),
+                    Range::parse(&word).and_then(|range| range.cell()),
+                ) {
+                    (Ok(row), _) => args.cell_in_row(row)?,
+                    (_, Some(cell)) => cell,
+                    _ => return Err(args.missing("a cell such as B2 after --cell")),
+                },
+            );
+        } else if is_done || most.is_some() {
+            break;
+        } else {
+            most = args.optional_count()?;
+        }
+    }
+    let text = args.option("--find", |text| Ok(text.to_owned()))?;
+    let (tree, lost) = (args.has("--tree"), args.has("--lost"));
+    Ok(Query::History {
+        most,
+        tree,
+        filter: StepFilter { text, cell, lost },
+    }
+    .into())
+}
 
 pub(super) const LOG: Spec = Spec {
     signature: Signature {

@@ -12,7 +12,7 @@ mod tests;
 
 pub(crate) use catalog::{lookup, signatures};
 pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
-pub(crate) use request::{Command, Query, Request};
+pub(crate) use request::{Command, Query, Request, StepFilter};
 pub(crate) use step::StepName;
 
 use crate::error::{Error, Result};
@@ -40,5 +40,8 @@ pub(crate) fn parse(line: &str, pool: &Pool) -> Result<Option<Command>> {
     let Some(name) = words.word()? else {
         return Ok(None);
     };
+    if words.rest().starts_with("--help") {
+        return catalog::parse_or_help(name.raw, words, pool).map(Some);
+    }
     catalog::parse(name.raw, words, pool).map(Some)
 }

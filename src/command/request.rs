@@ -6,7 +6,7 @@ use crate::ball::Game;
 use crate::edits::Edit;
 use crate::error::Result;
 use crate::formats::{ExportOptions, ImportOptions};
-use crate::syntax::{Arguments, Range, Signature};
+use crate::syntax::{Arguments, Line, Lines, Range, Signature};
 use crate::table::Cell;
 
 /// A command that is no edit.
@@ -41,6 +41,7 @@ pub(crate) enum Query {
     History {
         most: Option<u32>,
         tree: bool,
+        filter: StepFilter,
     },
     Log(Option<u32>),
     DryRun(StepName),
@@ -48,7 +49,15 @@ pub(crate) enum Query {
     Blame(Cell, Option<StepName>),
     Show(Option<Range>, Option<StepName>),
     Merges(Range),
-    Find(String, Range),
+    View(Option<Range>, Option<StepName>),
+    Describe(Option<Lines>),
+    Values(Line),
+    Find {
+        text: String,
+        range: Range,
+        ignore_case: bool,
+        is_pattern: bool,
+    },
     Recipe {
         path: Option<String>,
         force: bool,
@@ -63,6 +72,17 @@ pub(crate) enum Query {
     Quit {
         discard: bool,
     },
+}
+
+/// What `history` asks of a step. By default, nothing.
+#[derive(Default, PartialEq)]
+pub(crate) struct StepFilter {
+    /// In its command, or in a value that it wrote or threw away.
+    pub(crate) text: Option<String>,
+    /// It changed this cell's value or group.
+    pub(crate) cell: Option<Cell>,
+    /// It threw a value away.
+    pub(crate) lost: bool,
 }
 
 impl From<Request> for Command {
@@ -86,6 +106,10 @@ impl Command {
             Command::Print(_, step) => step.is_none(),
             Command::Other(_) => false,
         }
+    }
+
+    pub(crate) fn needs_the_screen(&self) -> bool {
+        matches!(self, Command::Other(request) if matches!(**request, Request::Query(Query::View(..))))
     }
 
     /// Whether it reads or writes a file other than the log.

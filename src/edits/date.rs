@@ -5,7 +5,7 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use super::typing::{MISSING, Type, Typing};
 use crate::error::{Error, Result};
@@ -62,6 +62,10 @@ impl Operation for Date {
 
     fn movement(&self) -> Movement {
         Movement::None
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Emptied
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use super::puzzle;
 use crate::error::Result;
@@ -96,6 +96,15 @@ impl Edit {
         match self {
             Edit::Small(_) => Movement::None,
             Edit::Planned(planned) => planned.operation.movement(),
+        }
+    }
+
+    pub(crate) fn loss(&self) -> Loss {
+        match self {
+            Edit::Small(SmallEdit::UpdateAll(..)) => Loss::Emptied,
+            Edit::Small(SmallEdit::Unmerge(_)) => Loss::Nothing,
+            Edit::Small(_) => Loss::Overwritten,
+            Edit::Planned(planned) => planned.operation.loss(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::naming::{BlankParts, column_names};
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use crate::error::Result;
 use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
@@ -74,6 +74,10 @@ impl Operation for Header {
         self.later_rows().map_or(Movement::None, |rows| {
             Movement::Makes(LineChange::Delete(Dimension::Row, [rows].into()))
         })
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Nothing
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

@@ -49,7 +49,7 @@ pub(crate) use header::Header;
 pub(crate) use insert::Insert;
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
-pub(crate) use operation::Movement;
+pub(crate) use operation::{Loss, Movement};
 pub(crate) use replace::Replace;
 pub(crate) use resize::Resize;
 pub(crate) use selection::Selection;

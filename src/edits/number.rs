@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use super::typing::{MISSING, Type, Typing};
 use crate::error::{Error, Result};
@@ -57,6 +57,10 @@ impl Operation for Number {
 
     fn movement(&self) -> Movement {
         Movement::None
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Emptied
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

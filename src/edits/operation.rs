@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::effect::Effect;
 use super::plan::Plan;
-use crate::table::{Dimension, EditError, Follower, LineChange, Stranded, Texts};
+use crate::table::{Dimension, EditError, Follower, LineChange, Stranded, Texts, Value};
 
 /// An edit as it was typed. A stored step must give the same table for ever, so what a released one
 /// plans, and how its spelling is read, are part of the session format.
@@ -13,6 +13,10 @@ pub(crate) trait Operation: Any {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError>;
 
     fn movement(&self) -> Movement;
+
+    fn loss(&self) -> Loss {
+        Loss::Overwritten
+    }
 
     /// Keeps its letters and numbers on the lines that they meant when it was typed.
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded>;
@@ -36,4 +40,21 @@ pub(crate) enum Movement {
     Makes(LineChange),
     /// It takes a look at the table to tell. This is never wrong, only slower.
     ByContent,
+}
+
+/// Which of the values that an edit takes out of their cells count as thrown away.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Loss {
+    Overwritten,
+    /// It turns values into others, so only those that it turns into nothing.
+    Emptied,
+    /// It only rearranges them.
+    Nothing,
+}
+
+impl Loss {
+    /// Whether a value is lost if its cell now holds `new`.
+    pub(crate) fn takes(self, new: Value) -> bool {
+        self == Loss::Overwritten || (self == Loss::Emptied && new.is_none())
+    }
 }

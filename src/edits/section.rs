@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use crate::error::Result;
 use crate::phrase::count;
@@ -101,6 +101,10 @@ impl Operation for Section {
 
     fn movement(&self) -> Movement {
         Movement::ByContent
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Nothing
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use super::plan::style_after_rewrite;
 use crate::error::{Error, Result};
@@ -120,6 +120,10 @@ impl Operation for Split {
 
     fn movement(&self) -> Movement {
         Movement::ByContent
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Nothing
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

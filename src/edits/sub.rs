@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use crate::error::{Error, Result};
 use crate::syntax::parts::RANGE;
@@ -160,6 +160,10 @@ impl Operation for Sub {
 
     fn movement(&self) -> Movement {
         Movement::None
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Emptied
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use crate::error::Result;
 use crate::syntax::parts::RANGE;
@@ -45,6 +45,10 @@ impl Operation for Trim {
 
     fn movement(&self) -> Movement {
         Movement::None
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Emptied
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

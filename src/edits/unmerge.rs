@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use crate::error::Result;
 use crate::syntax::parts::{COL, RANGE, ROW};
@@ -59,6 +59,10 @@ impl Operation for UnmergeRange {
 
     fn movement(&self) -> Movement {
         Movement::None
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Nothing
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

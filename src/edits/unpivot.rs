@@ -3,7 +3,7 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::naming::{BlankParts, column_names};
-use super::operation::{Movement, Operation};
+use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use crate::error::Result;
 use crate::phrase::count;
@@ -178,6 +178,10 @@ impl Operation for Unpivot {
 
     fn movement(&self) -> Movement {
         Movement::ByContent
+    }
+
+    fn loss(&self) -> Loss {
+        Loss::Nothing
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

@@ -189,6 +189,15 @@ impl History {
         self.steps.get(step)
     }
 
+    /// The command that made a step.
+    pub(crate) fn command_of(&self, step: StepId) -> String {
+        match self.step(step) {
+            Some(Step::Edit(edit)) => edit.spell(&self.pool().texts()),
+            Some(Step::Revert(target)) => format!("revert {target}"),
+            None => "the empty table".into(),
+        }
+    }
+
     pub(crate) fn check(&self, step: StepId) -> Result<StepId, HistoryError> {
         self.steps.check(step)
     }

@@ -107,6 +107,14 @@ impl Tree {
         })
     }
 
+    /// The line from 0 through `step` and on to where `redo` would end, as spans, oldest first.
+    pub(crate) fn whole_line(&self, step: StepId) -> Vec<Span> {
+        let mut spans: Vec<Span> = self.line(step).collect();
+        spans.reverse();
+        spans.extend(self.onward(step));
+        spans
+    }
+
     /// The step that `redo` goes to from `step`.
     pub(crate) fn next(&self, step: StepId) -> Option<StepId> {
         self.branches[self.branch_of(step)]

@@ -1,7 +1,6 @@
 //! The one line that answers a change at the prompt.
 
 use super::Page;
-use super::steps::command_of;
 use crate::history::{History, Move, StepId};
 use crate::phrase::count;
 use crate::session::Done;
@@ -44,7 +43,7 @@ impl Page<'_> {
 
 fn moved(how: Move, from: StepId, history: &History) -> String {
     let head = history.head();
-    let named = |step| format!("step {step} ({})", cut(&command_of(history, step), 32));
+    let named = |step| format!("step {step} ({})", cut(&history.command_of(step), 32));
     match how {
         Move::Undo(1) => format!("undid {}; `redo` brings it back", named(from)),
         Move::Undo(n) => {

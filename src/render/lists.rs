@@ -33,8 +33,7 @@ impl Page<'_> {
         if self.look.chatty {
             self.announce(search.count(), "cell", "no cell contains that text");
         }
-        let corner = search.within.map(|rect| rect.bottom_right().to_string());
-        let columns = corner.unwrap_or_default().len();
+        let columns = search.widest_address();
         for (cell, text) in search.cells() {
             self.line(format!(
                 "{}  {}",

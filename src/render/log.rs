@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use super::steps::command_of;
 use super::{BOLD, DIM, MARK, Page};
 use crate::history::{Event, Move};
 use crate::phrase::{count, thousands};
@@ -42,7 +41,7 @@ impl Page<'_> {
         let command = match logged.event {
             None | Some(Event::Edit(_) | Event::Revert(_)) => {
                 step = format!("(step {})", logged.last_step);
-                command_of(self.history, logged.last_step)
+                self.history.command_of(logged.last_step)
             }
             Some(Event::Move(Move::Undo(count))) => times("undo", count),
             Some(Event::Move(Move::Redo(count))) => times("redo", count),

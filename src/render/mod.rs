@@ -1,7 +1,9 @@
 //! Outcomes as text. Nothing here prints, and no value reaches a view unescaped.
 
 mod ack;
+mod blame;
 mod changes;
+mod columns;
 mod grid;
 mod help;
 mod lists;
@@ -9,21 +11,27 @@ mod log;
 mod sessions;
 mod steps;
 mod tags;
+mod visible;
 mod wrap;
 
 use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
 
+pub(crate) use grid::patches::{
+    GUTTER, Patch, Patches, Shapes, Window, fitting, is_number, room_across,
+};
 pub(crate) use lists::ball;
 pub(crate) use sessions::sessions;
+pub(crate) use visible::visibly;
+pub(crate) use wrap::{cut_middle, fill, fold, tail};
 
 use crate::error::Error;
 use crate::history::History;
 use crate::phrase::thousands;
 use crate::session::{Answer, Detail, Session};
 use crate::table::{Texts, Value};
-use crate::text::{self, cut, escape, escape_block, width};
+use crate::text::{EMPTY, cut, escape, escape_block, width};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
@@ -31,6 +39,9 @@ const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
 const MARK: Style = AnsiColor::Yellow.on_default();
 const MERGED: Style = AnsiColor::Cyan.on_default();
+
+/// The most columns of a screen that a value takes in a list.
+const LISTED_WIDTH: usize = 40;
 
 /// Where the text is going.
 #[derive(Debug, Clone, Copy, Default)]
@@ -87,7 +98,7 @@ impl Look {
 
     fn hanging(self, line: &str, indent: usize) -> String {
         match self.screen {
-            Some(screen) => wrap::fill(line, screen.width, indent.min(screen.width / 3)) + "\n",
+            Some(screen) => fill(line, screen.width, indent.min(screen.width / 3)) + "\n",
             None => format!("{line}\n"),
         }
     }
@@ -148,9 +159,16 @@ impl<'a> Page<'a> {
     pub(crate) fn answer(mut self, answer: &Answer) -> fmt::Result {
         match *answer {
             Answer::History { most, tree } => self.steps(most, tree),
+            Answer::FoundSteps { ref found, most } => self.found_steps(found, most),
+            Answer::Columns(ref profiles) => self.describe(profiles),
+            Answer::Values(ref tally) => self.values(tally),
             Answer::Log { last, shown } => self.log(last, shown),
             Answer::DryRun(ref reverted) => self.reverted(reverted, true),
-            Answer::Diff { from, to, ref diff } => self.diff(from, to, diff),
+            Answer::Diff {
+                from,
+                to,
+                ref comparison,
+            } => self.diff(from, to, comparison),
             Answer::Blame {
                 cell,
                 value,
@@ -220,10 +238,10 @@ impl<'a> Page<'a> {
     /// A value for a list: in full in a pipe, and cut short on a screen.
     fn value(&self, value: Value) -> String {
         let texts = self.history.pool().texts();
-        if self.look.screen.is_some() {
-            text::brief(texts.of(value))
-        } else {
-            text::whole(texts.of(value))
+        match (value, self.look.screen) {
+            (None, _) => EMPTY.into(),
+            (Some(text), None) => visibly(texts.get(text)),
+            (Some(text), Some(_)) => visibly(&cut(texts.get(text), LISTED_WIDTH)),
         }
     }
 

@@ -3,20 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::{BOLD, DIM, MARK, Page};
-use crate::history::{History, Step, StepId, Tree};
+use crate::history::{StepId, Tree};
+use crate::session::{Evidence, FoundStep};
 use crate::text::{pad, quote, width};
 
 /// Branches nested deeper than this are drawn at this depth.
 const DEEPEST: usize = 10;
-
-/// The command that made a step.
-pub(super) fn command_of(history: &History, step: StepId) -> String {
-    match history.step(step) {
-        Some(Step::Edit(edit)) => edit.spell(&history.pool().texts()),
-        Some(Step::Revert(target)) => format!("revert {target}"),
-        None => "the empty table".into(),
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Row {
@@ -45,11 +37,8 @@ struct Marks {
 /// The current line, with the steps that are undone.
 fn rows_of_line(tree: &Tree) -> impl Iterator<Item = Row> {
     let head = tree.head();
-    let mut spans: Vec<_> = tree.line(head).collect();
-    spans.reverse();
-    spans
+    tree.whole_line(head)
         .into_iter()
-        .chain(tree.onward(head))
         .flat_map(|span| span.iter().map(StepId))
         .filter(move |&step| step != StepId::START || step == head)
         .map(Row::on_the_line)
@@ -100,16 +89,9 @@ impl Page<'_> {
             current.saturating_sub(most / 2)
         };
 
-        let mut marks = Marks {
-            reverted: self.history.reverted(self.history.head()),
-            tags: BTreeMap::new(),
-        };
-        for (name, &step) in self.history.tags() {
-            let tag = format!("[{}]", quote(name));
-            marks.tags.entry(step).or_default().push(tag);
-        }
+        let marks = self.marks();
         for row in rows().skip(first).take(most) {
-            self.step(row, &marks, as_tree);
+            self.step(row, &marks, as_tree, None);
             if self.is_cut_off() {
                 return;
             }
@@ -121,13 +103,58 @@ impl Page<'_> {
         }
     }
 
-    fn step(&mut self, row: Row, marks: &Marks, as_tree: bool) {
+    /// The steps that a search found, or the last of them.
+    pub(super) fn found_steps(&mut self, found: &[FoundStep], most: Option<u32>) {
+        let skipped = most.map_or(0, |most| found.len().saturating_sub(most as usize));
+        self.announce((found.len() - skipped) as u64, "step", "no step matches");
+        let (marks, line) = (
+            self.marks(),
+            self.history.tree().whole_line(self.history.head()),
+        );
+        for &FoundStep { step, evidence } in &found[skipped..] {
+            let span = line.get(line.partition_point(|span| span.last < step.0));
+            let depth = usize::from(!span.is_some_and(|span| span.contains(step.0)));
+            self.step(
+                Row {
+                    depth,
+                    ..Row::on_the_line(step)
+                },
+                &marks,
+                false,
+                evidence,
+            );
+            if self.is_cut_off() {
+                break;
+            }
+        }
+    }
+
+    fn marks(&self) -> Marks {
+        let mut tags: BTreeMap<StepId, Vec<String>> = BTreeMap::new();
+        for (name, &step) in self.history.tags() {
+            tags.entry(step)
+                .or_default()
+                .push(format!("[{}]", quote(name)));
+        }
+        Marks {
+            reverted: self.history.reverted(self.history.head()),
+            tags,
+        }
+    }
+
+    fn step(&mut self, row: Row, marks: &Marks, as_tree: bool, evidence: Option<Evidence>) {
         let (step, head) = (row.step, self.history.head());
         let undone = row.depth == 0 && step > head;
         let reverted_by = marks.reverted.get(&step);
         let in_effect = row.depth == 0 && !undone && reverted_by.is_none();
 
-        let mut notes = marks.tags.get(&step).cloned().unwrap_or_default();
+        let mut notes = Vec::from_iter(evidence.map(|evidence| match evidence {
+            Evidence::Wrote(text) => format!("wrote {}", self.value(Some(text))),
+            Evidence::Replaced(text) => format!("replaced {}", self.value(Some(text))),
+            Evidence::Lost(text) => format!("lost {}", self.value(Some(text))),
+        }));
+        notes.extend(marks.tags.get(&step).into_iter().flatten().cloned());
+        notes.extend((row.depth > 0 && !as_tree).then(|| "(on another branch)".into()));
         notes.extend(reverted_by.map(|by| format!("(reverted by {by})")));
         notes.extend(undone.then(|| "(undone)".into()));
         notes.extend((step == head).then(|| "<- current".into()));
@@ -146,7 +173,7 @@ impl Page<'_> {
         let digits = self.history.tree().last().to_string().len();
         let time = self.history.time_of(step).to_string();
         let taken = digits + time.len() + width(&graph) + width(&notes) + 6;
-        let mut command = self.fit(&command_of(self.history, step), taken);
+        let mut command = self.fit(&self.history.command_of(step), taken);
         if !in_effect {
             command = self.look.paint(DIM, command);
         }

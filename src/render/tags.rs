@@ -1,6 +1,5 @@
 //! `tags`: each name with its step.
 
-use super::steps::command_of;
 use super::{BOLD, DIM, Page};
 use crate::text::{pad, quote, width};
 
@@ -22,7 +21,7 @@ impl Page<'_> {
                 self.look.paint(BOLD, pad(name, columns)),
                 pad(&step.to_string(), digits),
                 self.look.paint(DIM, time),
-                self.fit(&command_of(self.history, *step), taken)
+                self.fit(&self.history.command_of(*step), taken)
             ));
         }
     }

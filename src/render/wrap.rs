@@ -1,7 +1,10 @@
-//! Breaking a line between its words.
+//! Fitting a line to a width: breaking it between its words, or leaving out its start or middle.
 
 use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator, WordSplitter};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::text::{cut, width};
 
 /// A longer command may break like any other text.
 const LONGEST_UNBROKEN: usize = 36;
@@ -13,12 +16,52 @@ pub(super) fn wrap(text: &str, columns: usize) -> Vec<String> {
 }
 
 /// As [`wrap`], joined, with each line after the first indented.
-pub(super) fn fill(text: &str, columns: usize, indent: usize) -> String {
+pub(crate) fn fill(text: &str, columns: usize, indent: usize) -> String {
     if display_width(text) <= columns {
         return text.into();
     }
     let indent = " ".repeat(indent);
     textwrap::fill(text, options(columns).subsequent_indent(&indent))
+}
+
+/// `text` in at most `most` lines, of which none is wider than `columns`. If it is too long for
+/// that, the last line has its end.
+pub(crate) fn fold(text: &str, columns: usize, most: usize) -> Vec<String> {
+    if width(text) <= columns {
+        return vec![text.into()];
+    }
+    let lines = textwrap::wrap(text, options(columns.max(2)).break_words(true));
+    let is_too_long = lines.len() > most;
+    let mut lines: Vec<String> = lines.into_iter().take(most).map(String::from).collect();
+    if let Some(last) = lines.last_mut().filter(|_| is_too_long) {
+        *last = tail(text, columns);
+    }
+    lines
+}
+
+/// `text`, or as much of its end as fits in `most` columns with `…` before it.
+pub(crate) fn tail(text: &str, most: usize) -> String {
+    let (mut used, mut start) = (0, text.len());
+    for (at, grapheme) in text.grapheme_indices(true).rev() {
+        used += width(grapheme);
+        if used > most {
+            return format!("…{}", &text[start..]);
+        }
+        if used < most {
+            start = at;
+        }
+    }
+    text.into()
+}
+
+/// `text`, or both its ends with `…` between them.
+pub(crate) fn cut_middle(text: &str, most: usize) -> String {
+    if cut(text, most) == text {
+        return text.into();
+    }
+    let start = cut(text, most.div_ceil(2));
+    let start = start.strip_suffix('…').unwrap_or(&start);
+    start.to_owned() + &tail(text, most - width(start))
 }
 
 /// A word such as a path is never broken, so that it can be copied.
@@ -46,6 +89,13 @@ fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn labels_that_differ_at_their_ends_still_differ_when_they_are_shortened() {
+        assert_eq!(fold("Sales / Amount", 10, 3), ["Sales /", "Amount"]);
+        assert_eq!(fold("one two three 2026", 7, 2), ["one two", "…e 2026"]);
+        assert_eq!(cut_middle("매출 / 서울 / 수량", 11), "매출 … 수량");
+    }
 
     #[test]
     fn a_line_breaks_between_words_and_never_in_a_command() {

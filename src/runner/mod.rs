@@ -14,9 +14,11 @@ use std::path::Path;
 use crate::clock::{Clock, Time};
 use crate::command::{self, Command};
 use crate::error::Error;
+use crate::history::StepId;
 use crate::progress::Interrupted;
 use crate::render::{Look, Page};
 use crate::session::{CommitError, Outcome, Session};
+use crate::table::Cell;
 use answers::Unread;
 use script::Script;
 
@@ -36,6 +38,22 @@ pub(crate) trait Console {
     fn report(&mut self, error: &Error);
     /// Whether work is being done, as opposed to waiting for input.
     fn set_busy(&mut self, _busy: bool) {}
+    /// Whether it is a terminal that the view can take over.
+    fn has_screen(&self) -> bool {
+        false
+    }
+    /// Opens the view at a cell and a step. It is called only if there is a screen.
+    fn view(_runner: &mut Runner<Self>, _cell: Cell, _step: Option<StepId>) -> Result<(), Stop>
+    where
+        Self: Sized,
+    {
+        Ok(())
+    }
+}
+
+pub(crate) fn no_screen() -> Error {
+    Error::new("the view needs a terminal that can draw, for its keys and its screen")
+        .with_hint("`show` prints the grid anywhere")
 }
 
 /// Why a run ended early.
@@ -184,6 +202,7 @@ impl<C: Console> Runner<C> {
                 Page::new(&mut self.output, self.look, &self.session).done(&done)
             }
             Outcome::Source(path) => self.source(&path)?,
+            Outcome::View(place) => self.view(place.0, place.1)?,
             Outcome::Quit => return Err(Stop::Quit),
         }
         if !is_small {
@@ -195,9 +214,26 @@ impl<C: Console> Runner<C> {
         Ok(())
     }
 
+    /// Whether a change is put on disk as it is made.
+    pub(crate) fn keeps_changes(&self) -> bool {
+        self.at_prompt || self.session.given_log().is_some()
+    }
+
+    /// What is typed in the view is no part of a script that opened it.
+    fn view(&mut self, cell: Cell, step: Option<StepId>) -> Result<(), Stop> {
+        self.flush()?;
+        let scripts = std::mem::take(&mut self.scripts);
+        let result = C::view(self, cell, step);
+        self.scripts = scripts;
+        result
+    }
+
     fn prepare_for(&mut self, command: &Command) -> Result<(), Stop> {
         self.unread = None;
         self.session.progress().check()?;
+        if command.needs_the_screen() && !self.console.has_screen() {
+            return Err(no_screen().into());
+        }
         // A file is output too, and reading one may take long enough for the user to give up.
         if command.uses_files() {
             self.flush()?;

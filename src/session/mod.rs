@@ -8,19 +8,23 @@ mod import;
 mod like;
 mod load;
 mod outcome;
+mod profile;
 mod queries;
 mod recipe;
 mod save;
+mod steps;
 mod storage;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
-pub(crate) use find::Search;
+pub(crate) use find::{Needle, Search};
 pub(crate) use like::Like;
 pub(crate) use load::cut_short;
-pub(crate) use outcome::{Answer, Detail, Done, Outcome, Reverted};
+pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Reverted};
+pub(crate) use profile::{Kind, Odd, Oddity, Profile, Tally};
+pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
 
 use crate::clock::Time;
@@ -155,7 +159,7 @@ impl Session {
                 let target = self.resolve(&step, now)?;
                 let report = detail
                     .acknowledge
-                    .then(|| self.preview_revert(target, detail))
+                    .then(|| self.preview_revert(target))
                     .transpose()?;
                 self.change(&Event::Revert(target), now)?;
                 return Ok(report.map_or(Outcome::Nothing, |report| {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::Search;
+use super::{FoundStep, Profile, Search, Tally};
 use crate::ball::Game;
 use crate::command::HelpPage;
 use crate::error::Result;
@@ -28,6 +28,8 @@ pub(crate) enum Outcome {
     Done(Box<Done>),
     /// The caller is to run this script.
     Source(Box<PathBuf>),
+    /// The caller is to open the view at this cell, and at this step or the current one.
+    View(Box<(Cell, Option<StepId>)>),
     Quit,
 }
 
@@ -37,16 +39,21 @@ pub(crate) enum Answer {
         most: Option<u32>,
         tree: bool,
     },
+    /// The last `most` of them, or all.
+    FoundSteps {
+        found: Vec<FoundStep>,
+        most: Option<u32>,
+    },
     /// The `shown` events that end with number `last`.
     Log {
         last: u64,
         shown: u64,
     },
-    DryRun(Reverted),
+    DryRun(Box<Reverted>),
     Diff {
         from: StepId,
         to: StepId,
-        diff: Diff,
+        comparison: Box<Comparison>,
     },
     Blame {
         cell: Cell,
@@ -62,6 +69,8 @@ pub(crate) enum Answer {
     },
     Merges(Vec<(Value, Shape)>),
     Found(Search),
+    Columns(Vec<Profile>),
+    Values(Tally),
     /// A recipe.
     Document(String),
     Stream(Stream),
@@ -111,8 +120,15 @@ pub(crate) enum Done {
 
 pub(crate) struct Reverted {
     pub(crate) target: StepId,
-    pub(crate) diff: Diff,
+    pub(crate) comparison: Comparison,
     pub(crate) preview: Preview,
+}
+
+/// The diff lists no cells. They may be very many, and are read from the tables as they are printed.
+pub(crate) struct Comparison {
+    pub(crate) old: Table,
+    pub(crate) new: Table,
+    pub(crate) diff: Diff,
 }
 
 impl From<Answer> for Outcome {

@@ -5,20 +5,26 @@ use std::io::ErrorKind;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Detail, Outcome, Reverted, Search, Session};
+use super::{Answer, Comparison, Detail, Outcome, Profile, Reverted, Session, Tally};
 use crate::clock::Time;
-use crate::command::Query;
+use crate::command::{Query, StepFilter, StepName};
 use crate::error::{Error, Result};
 use crate::history::StepId;
 use crate::store::{self, Logged};
 use crate::syntax::{Letters, Range};
-use crate::table::Diff;
+use crate::table::{Cell, Diff, Dimension, Table};
 
 impl Session {
     pub(super) fn query(&mut self, query: Query, now: Time, detail: Detail) -> Result<Outcome> {
         let head = self.history.head();
         let answer = match query {
-            Query::History { most, tree } => Answer::History { most, tree },
+            Query::History { most, tree, filter } if filter == StepFilter::default() => {
+                Answer::History { most, tree }
+            }
+            Query::History { most, tree, filter } => Answer::FoundSteps {
+                found: self.find_steps(&filter, tree)?,
+                most,
+            },
             Query::Log(most) => {
                 let last = store::count_events(self.journal.seal())
                     .map_err(|error| error.about(Path::new("the session")))?;
@@ -26,7 +32,7 @@ impl Session {
                 Answer::Log { last, shown }
             }
             Query::DryRun(step) => {
-                Answer::DryRun(self.preview_revert(self.resolve(&step, now)?, detail)?)
+                Answer::DryRun(self.preview_revert(self.resolve(&step, now)?)?.into())
             }
             Query::Diff(from, to) => {
                 let from = from.map_or(
@@ -34,15 +40,11 @@ impl Session {
                     |from| self.resolve(&from, now),
                 )?;
                 let to = to.map_or(Ok(head), |to| self.resolve(&to, now))?;
+                let (old, new) = (self.history.table_at(from)?, self.history.table_at(to)?);
                 Answer::Diff {
                     from,
                     to,
-                    diff: Diff::new(
-                        &self.history.table_at(from)?,
-                        &self.history.table_at(to)?,
-                        detail.most.min(1_000_000),
-                        &self.progress,
-                    )?,
+                    comparison: self.compare(old, new)?.into(),
                 }
             }
             Query::Blame(cell, step) => {
@@ -54,18 +56,37 @@ impl Session {
                 }
             }
             Query::Show(range, step) => {
-                let step = step.map(|step| self.resolve(&step, now)).transpose()?;
-                let table = self.history.table_at(step.unwrap_or(head))?;
+                let (step, table) = self.table_named(step, now)?;
+                let asked = range.is_some();
+                let area = range
+                    .unwrap_or(Range::ALL)
+                    .resolve(&table, Letters::AsTyped)?;
+                let rect = area.map(|area| area.hull());
                 Answer::Grid {
-                    rect: range
-                        .as_ref()
-                        .unwrap_or(&Range::ALL)
-                        .resolve(&table, Letters::AsTyped)?
-                        .map(|area| area.hull()),
                     table,
-                    asked: range.is_some(),
+                    rect,
+                    asked,
                     step,
                 }
+            }
+            Query::View(range, step) => {
+                let (step, table) = self.table_named(step, now)?;
+                let area = range
+                    .map(|range| range.resolve(&table, Letters::Doubted))
+                    .transpose()?;
+                let cell = area
+                    .flatten()
+                    .map_or(Cell { row: 1, col: 1 }, |area| area.first_cell());
+                return Ok(Outcome::View(Box::new((cell, step))));
+            }
+            Query::Describe(cols) => {
+                let table = self.history.table()?;
+                Answer::Columns(Profile::of_columns(table, cols.as_ref(), &self.progress)?)
+            }
+            Query::Values(col) => {
+                let table = self.history.table()?;
+                let col = col.resolve(table, Dimension::Col, Letters::Doubted)?;
+                Answer::Values(Tally::of(table, col, table.used().rows, &self.progress)?)
             }
             Query::Merges(range) => {
                 let table = self.history.table()?;
@@ -81,14 +102,12 @@ impl Session {
                         .collect(),
                 )
             }
-            Query::Find(text, range) => {
-                let table = self.history.table()?;
-                let (within, progress) = (
-                    range.resolve(table, Letters::AsTyped)?,
-                    self.progress.clone(),
-                );
-                Answer::Found(Search::new(table.clone(), within, &text, progress))
-            }
+            Query::Find {
+                text,
+                range,
+                ignore_case,
+                is_pattern,
+            } => Answer::Found(self.find(&text, &range, ignore_case, is_pattern)?),
             Query::Ball(game) => Answer::Ball(game),
             Query::Help(page) => Answer::Help(page),
             Query::Recipe { path, force, at } => {
@@ -129,18 +148,31 @@ impl Session {
         let _ = store::visit_events(self.journal.bytes(), numbers, self.history.pool(), visit);
     }
 
-    pub(super) fn preview_revert(&mut self, target: StepId, detail: Detail) -> Result<Reverted> {
+    pub(super) fn preview_revert(&mut self, target: StepId) -> Result<Reverted> {
         let now = self.history.hold_table()?;
         let preview = self.history.preview_revert(target)?;
         Ok(Reverted {
             target,
-            diff: Diff::new(
-                &now,
-                &preview.table,
-                detail.most.min(1_000_000),
-                &self.progress,
-            )?,
+            comparison: self.compare(now, preview.table.clone())?,
             preview,
         })
+    }
+
+    fn compare(&self, old: Table, new: Table) -> Result<Comparison> {
+        let diff = Diff::new(&old, &new, 0, &self.progress)?;
+        Ok(Comparison { old, new, diff })
+    }
+
+    /// The step, if one is named, and its table or else the current one.
+    fn table_named(
+        &mut self,
+        step: Option<StepName>,
+        now: Time,
+    ) -> Result<(Option<StepId>, Table)> {
+        let step = step.map(|step| self.resolve(&step, now)).transpose()?;
+        Ok((
+            step,
+            self.history.table_at(step.unwrap_or(self.history.head()))?,
+        ))
     }
 }

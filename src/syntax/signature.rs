@@ -58,6 +58,8 @@ pub(crate) enum Kind {
     AtStep,
     Path,
     Session,
+    /// A sheet of the workbook that the line names.
+    Sheet,
     /// A command or a topic of the help.
     Command,
     OneOf(&'static [&'static str]),

@@ -91,7 +91,7 @@ fn is_connective(word: Word) -> bool {
     word.is("and") || word.is("or")
 }
 
-fn compile(pattern: &str) -> Result<Regex> {
+pub(crate) fn compile(pattern: &str) -> Result<Regex> {
     if pattern.is_empty() {
         return Err(Error::new("the pattern is empty")
             .with_hint("for empty cells, use = EMPTY or REPLACE EMPTY"));

@@ -79,7 +79,7 @@ impl<'a> Words<'a> {
     }
 
     /// What is left, from the next word on.
-    pub(super) fn rest(&self) -> &'a str {
+    pub(crate) fn rest(&self) -> &'a str {
         self.line[self.at..].trim_start()
     }
 

@@ -33,7 +33,7 @@ mod values;
 
 pub(crate) use address::{Cell, Dimension, Rect, Size, Span, column_number};
 pub(crate) use change::{Change, Content, Contents};
-pub(crate) use diff::{CellChange, Diff, MovedLines};
+pub(crate) use diff::{ChangedRange, ChangedRanges, Diff, MovedLines};
 pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};
 pub(crate) use grid::GroupId;

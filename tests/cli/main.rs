@@ -4,10 +4,13 @@ mod bad_input;
 mod cleaning;
 mod delimited;
 mod durability;
+#[cfg(unix)]
+mod emulator;
 mod examples;
 mod export;
 mod format;
 mod history;
+mod looking;
 #[cfg(unix)]
 mod lost_work;
 #[cfg(unix)]
@@ -22,6 +25,8 @@ mod terminal;
 mod together;
 #[cfg(unix)]
 mod transcripts;
+#[cfg(unix)]
+mod view;
 mod web_pages;
 mod workbook_files;
 mod workbooks;

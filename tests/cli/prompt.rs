@@ -197,6 +197,25 @@ fn tab_completes_and_a_value_cannot_drive_the_terminal() {
 }
 
 #[test]
+fn tab_offers_sheets_and_steps_and_leaves_no_stray_quote() {
+    let scratch = crate::examples::checkout();
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(
+        &mut terminal,
+        "import sessions/november.xlsx --sheet \t\r",
+        "imported",
+    );
+    ask(
+        &mut terminal,
+        "SET A4 \"fried egg\"\rSET B4 soup\r",
+        "step 3",
+    );
+    ask(&mut terminal, "SET C4 so\t\t\r", "set C4 to \"soup\"");
+    terminal.press("revert \t\t");
+    terminal.expect("3  SET B4 soup");
+}
+
+#[test]
 fn colour_is_on_at_a_terminal_unless_no_color_is_set() {
     for (no_color, coloured) in [("", true), ("1", false)] {
         let scratch = Scratch::new();

@@ -42,6 +42,15 @@ impl Terminal {
         self.process.kill(signal).unwrap();
     }
 
+    pub(crate) fn resize(&mut self, columns: u16, rows: u16) {
+        self.process.set_window_size(columns, rows).unwrap();
+    }
+
+    /// The next output, unless the program has ended or has long been silent.
+    pub(crate) fn receive(&mut self) -> Option<Vec<u8>> {
+        self.output.recv_timeout(Duration::from_secs(60)).ok()
+    }
+
     /// The output up to and with `wanted`, or all that is left if the program ends first.
     pub(crate) fn read_to(&mut self, wanted: &str) -> String {
         let end = loop {

@@ -1,46 +1,28 @@
-//! What of a table fits a screen, and how wide and tall each part of it is.
-//!
-//! Only cells that could be on the screen are read.
+//! What of a table `show` fits on a screen, and how wide and tall each part of it is.
 
+use super::patches::{GUTTER, Patch, Patches, Shapes, Tie, Window, fitting, room_across};
 use crate::render::Screen;
-use crate::table::{Cell, Dimension, GroupId, Rect, Shape, Span, Table};
+use crate::render::wrap::fold;
+use crate::table::{Cell, Dimension, Rect, Span, Table, Texts};
 use crate::text::{cut, escape, width};
 
-/// A space on each side of a value, and a rule.
-pub(super) const GUTTER: usize = 3;
 const WIDEST: usize = 40;
 /// Columns are squeezed as far as this to get them all on the screen.
 const NARROWEST: usize = 10;
 /// How wide a column may be if they do not all fit anyway.
 const USUAL: usize = 20;
 const MOST_LINES: usize = 3;
-/// The labels, the top rule, the closing remark and the prompt.
+/// The labels, the top rule, two closing remarks and the prompt.
 const OTHER_LINES: usize = 5;
 
-/// A lone cell, or a rectangle of a group: something with one text.
-pub(super) struct Piece {
-    pub(super) rect: Rect,
-    pub(super) group: Option<GroupId>,
-    pub(super) lines: Vec<String>,
-    pub(super) is_number: bool,
-}
-
-/// A group that is no rectangle. Its pieces all carry its mark.
-pub(super) struct Tie {
-    pub(super) mark: String,
-    pub(super) shape: Shape,
-}
-
-pub(super) struct Layout {
-    pub(super) visible: Rect,
+pub(super) struct GridLayout {
+    /// The top left part of what was read.
+    pub(super) visible: Window,
     /// The width of the row numbers.
     pub(super) margin: usize,
-    pub(super) ties: Vec<Tie>,
-    /// The cells that were read; `visible` is its top left part.
-    read: Rect,
-    pieces: Vec<Piece>,
-    /// For each cell that was read, in reading order, its piece.
-    owners: Vec<usize>,
+    patches: Patches,
+    /// The lines of each patch's text.
+    lines: Vec<Vec<String>>,
     widths: Vec<usize>,
     heights: Vec<usize>,
 }
@@ -50,189 +32,127 @@ pub(super) fn column_label(col: u32) -> String {
     format!("{} ({col})", Dimension::Col.label(col))
 }
 
-impl Layout {
-    pub(super) fn new(table: &Table, wanted: Rect, screen: Screen) -> Layout {
-        let first = |span: Span, most: usize| {
-            Span::between(
-                span.first,
-                span.last.min(span.first + most.max(1) as u32 - 1),
-            )
-        };
-        let lines = screen.height.saturating_sub(OTHER_LINES);
-        let read = Rect {
-            rows: first(wanted.rows, lines / 2),
+/// The first `most` lines of `span`, and at least one.
+fn first(span: Span, most: usize) -> Span {
+    Span::between(
+        span.first,
+        span.last.min(span.first + most.max(1) as u32 - 1),
+    )
+}
+
+impl GridLayout {
+    pub(super) fn new(table: &Table, wanted: Rect, screen: Screen) -> GridLayout {
+        let height = screen.height.saturating_sub(OTHER_LINES);
+        let mut body = Rect {
+            rows: first(wanted.rows, height / 2),
             cols: first(wanted.cols, screen.width / 8),
         };
-        let margin = read.rows.last.to_string().len();
-        let (pieces, ties) = read_pieces(table, read);
-        let mut layout = Layout {
+        let header = body.with(Dimension::Row, Span::one(1));
+        let has_header = table.values(header).next().is_some();
+        let read = Window::new(body, has_header);
+        let patches = Patches::read(table, read, &mut Shapes::default());
+        let texts = table.pool().texts();
+        let mut layout = GridLayout {
             visible: read,
-            margin,
-            ties,
-            read,
-            pieces,
-            owners: Vec::new(),
+            margin: body.rows.last.to_string().len(),
+            lines: patches.list.iter().map(|it| lines_of(it, &texts)).collect(),
+            patches,
             widths: Vec::new(),
-            heights: Vec::new(),
+            heights: vec![1; read.rows().count()],
         };
-        layout.owners = vec![0; read.area() as usize];
-        layout.heights = vec![1; read.rows.len() as usize];
-        for (index, piece) in layout.pieces.iter().enumerate() {
-            piece
-                .rect
-                .cells()
-                .for_each(|cell| layout.owners[offset(read, cell)] = index);
-            let height = &mut layout.heights[(piece.rect.rows.first - read.rows.first) as usize];
-            *height = piece.lines.len().max(*height);
-        }
-        layout.visible.rows = first(read.rows, fitting(&layout.heights, 1, lines));
 
-        let room = screen.width.saturating_sub(margin + 2);
-        let all_fit =
-            |widths: &Vec<usize>| fitting(widths, GUTTER, room) == wanted.cols.len() as usize;
-        let squeezed = (NARROWEST..=WIDEST)
-            .rev()
-            .step_by(2)
-            .map(|most| layout.widths_up_to(most))
-            .find(all_fit);
-        layout.widths =
-            squeezed.unwrap_or_else(|| layout.widths_up_to(USUAL.min(room.saturating_sub(GUTTER))));
-        layout.visible.cols = first(read.cols, fitting(&layout.widths, GUTTER, room));
-        let visible = layout.visible;
-        layout.ties.retain(|tie| {
-            tie.shape
-                .rects()
-                .iter()
-                .any(|rect| rect.overlap(visible).is_some())
-        });
+        let room = screen.width.saturating_sub(layout.margin + 2);
+        layout.choose_widths(room, wanted.cols);
+        body.cols = first(body.cols, fitting(&layout.widths, GUTTER, room));
+        layout.choose_heights(body.cols);
+        let header_rows = layout.heights.len() - body.rows.len() as usize;
+        let rows = fitting(&layout.heights, 1, height).saturating_sub(header_rows);
+        body.rows = first(body.rows, rows);
+        layout.visible = Window::new(body, has_header);
         layout
     }
 
-    /// The piece at a cell, if the cell is visible.
-    pub(super) fn piece(&self, cell: Cell) -> Option<&Piece> {
-        self.visible
-            .overlap(cell.into())
-            .map(|_| &self.pieces[self.owners[offset(self.read, cell)]])
+    /// The patch at a cell and its lines, if the cell is visible.
+    pub(super) fn patch(&self, cell: Cell) -> Option<(&Patch, &[String])> {
+        let owner = self.visible.index_of(cell).and(self.patches.owner(cell))?;
+        Some((&self.patches.list[owner], &self.lines[owner]))
+    }
+
+    /// The groups in sight that are no rectangles.
+    pub(super) fn ties(&self) -> impl Iterator<Item = &Tie> {
+        self.patches.ties.iter().filter(|tie| {
+            let mut patches = self.patches.list.iter();
+            patches.any(|patch| {
+                patch.mark.as_ref() == Some(&tie.mark)
+                    && self.visible.index_of(patch.seen.top_left()).is_some()
+            })
+        })
     }
 
     /// The room for text across these columns.
     pub(super) fn width(&self, cols: Span) -> usize {
-        span_width(&self.widths, self.read.cols, cols)
+        let start = (cols.first - self.visible.body.cols.first) as usize;
+        room_across(&self.widths[start..][..cols.len() as usize])
     }
 
     pub(super) fn height(&self, row: u32) -> usize {
-        self.heights[(row - self.read.rows.first) as usize]
+        self.visible
+            .line_of(row)
+            .map_or(0, |line| self.heights[line])
     }
 
-    fn widths_up_to(&self, most: usize) -> Vec<usize> {
-        let mut widths: Vec<usize> = self
-            .read
-            .cols
+    fn choose_widths(&mut self, room: usize, wanted: Span) {
+        let widest = |lines: &Vec<String>| lines.iter().map(|line| width(line)).max();
+        let needs: Vec<usize> = self
+            .lines
             .iter()
-            .map(|col| column_label(col).len())
+            .map(|it| widest(it).unwrap_or(0))
             .collect();
-        let mut pieces: Vec<&Piece> = self
-            .pieces
-            .iter()
-            .filter(|piece| self.visible.rows.contains(piece.rect.rows.first))
-            .collect();
-        // A wide piece takes only what the narrow ones below it have not made room for already.
-        pieces.sort_by_key(|piece| piece.rect.cols.len());
-        for piece in pieces {
-            let cols = piece.rect.cols;
-            let needed = piece
-                .lines
-                .iter()
-                .map(|line| width(line))
-                .max()
-                .unwrap_or(0);
-            let short = needed.saturating_sub(span_width(&widths, self.read.cols, cols));
-            for (n, col) in cols.iter().enumerate() {
-                let width = &mut widths[(col - self.read.cols.first) as usize];
-                *width = (*width + (short + n) / cols.len() as usize).min(most.max(*width));
+        let up_to = |most| {
+            let cols = self.patches.window.body.cols.iter();
+            let mut widths: Vec<usize> = cols.map(|col| column_label(col).len()).collect();
+            self.patches.widen(&mut widths, &needs, most);
+            widths
+        };
+        let mut squeezed = (NARROWEST..=WIDEST).rev().step_by(2).map(up_to);
+        self.widths = squeezed
+            .find(|widths| fitting(widths, GUTTER, room) == wanted.len() as usize)
+            .unwrap_or_else(|| up_to(USUAL.min(room.saturating_sub(GUTTER))));
+    }
+
+    /// A header is folded and not cut, since headers often differ only at their ends.
+    fn choose_heights(&mut self, cols: Span) {
+        for (index, patch) in self.patches.list.iter().enumerate() {
+            let Some(cols) = patch.seen.cols.overlap(cols) else {
+                continue;
+            };
+            let row = patch.seen.rows.first;
+            if let (1, [line]) = (row, &self.lines[index][..]) {
+                self.lines[index] = fold(line, self.width(cols), MOST_LINES);
+            }
+            if let Some(line) = self.visible.line_of(row) {
+                self.heights[line] = self.heights[line].max(self.lines[index].len());
             }
         }
-        widths
     }
 }
 
-fn offset(read: Rect, cell: Cell) -> usize {
-    ((cell.row - read.rows.first) * read.cols.len() + (cell.col - read.cols.first)) as usize
-}
-
-fn span_width(widths: &[usize], all: Span, cols: Span) -> usize {
-    cols.iter()
-        .map(|col| widths[(col - all.first) as usize] + GUTTER)
-        .sum::<usize>()
-        - GUTTER
-}
-
-/// How many of `sizes`, each with `extra`, fit in `room`.
-fn fitting(sizes: &[usize], extra: usize, room: usize) -> usize {
-    sizes
-        .iter()
-        .scan(room, |left, size| {
-            left.checked_sub(size + extra).map(|rest| *left = rest)
-        })
-        .count()
-}
-
-fn read_pieces(table: &Table, read: Rect) -> (Vec<Piece>, Vec<Tie>) {
-    let texts = table.pool().texts();
-    let text = |cell| table.styled(cell).map_or("", |(text, _)| texts.get(text));
-    let (mut pieces, mut ties, mut seen) = (Vec::new(), Vec::new(), foldhash::HashSet::default());
-    for cell in read.cells() {
-        let is_number = text(cell).parse::<f64>().is_ok_and(f64::is_finite);
-        let Some(group) = table.key(cell).ok().and_then(|key| table.group(key)) else {
-            pieces.push(Piece {
-                rect: cell.into(),
-                group: None,
-                lines: lines_of(text(cell)),
-                is_number,
-            });
-            continue;
-        };
-        let Some(shape) = seen.insert(group).then(|| table.shape(group)).flatten() else {
-            continue;
-        };
-        let mark = (shape.rects().len() > 1).then(|| {
-            format!(
-                "[{}]",
-                Dimension::Col.label(ties.len() as u32 + 1).to_lowercase()
-            )
-        });
-        for rect in shape.rects().iter().filter_map(|rect| rect.overlap(read)) {
-            let value = if rect.top_left() == cell {
-                text(cell)
-            } else {
-                ""
-            };
-            let lines = lines_of(&mark.as_ref().map_or(value.into(), |mark| {
-                format!("{mark} {value}").trim_end().to_owned()
-            }));
-            pieces.push(Piece {
-                rect,
-                group: Some(group),
-                lines,
-                is_number: is_number && mark.is_none(),
-            });
-        }
-        ties.extend(mark.map(|mark| Tie { mark, shape }));
-    }
-    (pieces, ties)
-}
-
-fn lines_of(text: &str) -> Vec<String> {
-    // No piece is wider than this, and measuring a long value over and over would be slow.
+fn lines_of(patch: &Patch, texts: &Texts) -> Vec<String> {
+    // No patch is wider than this, and measuring a long value over and over would be slow.
     const LONGEST: usize = 400;
-    let mut lines: Vec<String> = text
-        .lines()
-        .take(MOST_LINES + 1)
+    let text = texts.of(patch.value.filter(|_| patch.is_first));
+    let lines = text.lines().take(MOST_LINES + 1);
+    let mut lines: Vec<String> = lines
         .map(|line| escape(&cut(line, LONGEST)).into())
         .collect();
     if lines.len() > MOST_LINES {
         lines.pop();
         lines[MOST_LINES - 1].push('…');
+    }
+    match (&patch.mark, lines.first_mut()) {
+        (Some(mark), Some(line)) => *line = format!("[{mark}] {line}"),
+        (Some(mark), None) => lines.push(format!("[{mark}]")),
+        (None, _) => {}
     }
     lines
 }

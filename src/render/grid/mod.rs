@@ -10,13 +10,15 @@
 //! ```
 
 mod layout;
+pub(super) mod patches;
 
 use super::{DIM, MERGED, Page, Screen};
 use crate::history::StepId;
-use crate::phrase::thousands;
+use crate::phrase::count;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::text::{cut, pad, width};
-use layout::{GUTTER, Layout, column_label};
+use layout::{GridLayout, column_label};
+use patches::{GUTTER, is_number};
 
 /// What stands for the screen in a pipe: without a range, and with one.
 const PAGE: Screen = Screen {
@@ -56,76 +58,84 @@ impl Page<'_> {
             // Rows that were asked for may scroll, but columns cannot.
             screen.height = screen.height.max(PAGE.height);
         }
-        let layout = Layout::new(table, wanted, screen);
-        let Rect { rows, cols } = layout.visible;
+        let layout = GridLayout::new(table, wanted, screen);
+        let seen = layout.visible.body;
 
-        let labels: String = cols
-            .iter()
-            .map(|col| pad(&column_label(col), layout.width(Span::one(col)) + GUTTER))
-            .collect();
-        self.aside(format!(
-            "{}{}",
-            " ".repeat(layout.margin + GUTTER),
-            labels.trim_end()
-        ));
-        for row in rows.iter() {
-            self.rule(&layout, row);
-            (0..layout.height(row)).for_each(|line| self.cells(&layout, row, line));
+        let mut labels = " ".repeat(layout.margin + GUTTER);
+        for col in seen.cols.iter() {
+            labels += &pad(&column_label(col), layout.width(Span::one(col)) + GUTTER);
         }
-        self.rule(&layout, rows.last + 1);
+        self.row(&self.look.paint(DIM, labels.trim_end()));
+        let mut above = 0;
+        for row in layout.visible.rows() {
+            self.rule(&layout, above, row);
+            for line in 0..layout.height(row) {
+                self.cells(&layout, row, line);
+            }
+            above = row;
+        }
+        self.rule(&layout, above, above + 1);
 
-        for tie in layout.ties.iter().take(MOST_TIES) {
-            let rects: Vec<String> = tie
-                .shape
-                .rects()
-                .iter()
-                .take(screen.width)
-                .map(Rect::to_string)
-                .collect();
-            self.aside(cut(
-                &format!("{} is one group: {}", tie.mark, rects.join(" + ")),
-                screen.width,
-            ));
+        for tie in layout.ties().take(MOST_TIES) {
+            let rects = tie.shape.rects().iter().take(screen.width);
+            let rects: Vec<String> = rects.map(Rect::to_string).collect();
+            let line = format!("[{}] is one group: {}", tie.mark, rects.join(" + "));
+            self.aside(cut(&line, screen.width));
         }
-        self.left_out(layout.ties.len() as u64, MOST_TIES, "`merges` lists them");
-        self.way_to_the_rest(layout.visible, wanted, step);
+        self.left_out(
+            layout.ties().count() as u64,
+            MOST_TIES,
+            "`merges` lists them",
+        );
+        let seen = seen.overlap(wanted).unwrap_or(seen);
+        let mut all = wanted;
+        if self.look.chatty {
+            // A person may want to go on past the range.
+            let used = table.used().reaching(wanted.bottom_right());
+            (all.rows.last, all.cols.last) = (used.rows, used.cols);
+        }
+        self.way_to_the_rest(seen, all, step);
     }
 
-    /// The rule above `row`.
-    fn rule(&mut self, layout: &Layout, row: u32) {
-        let parted = |a: Cell, b: Cell| match (layout.piece(a), layout.piece(b)) {
-            (Some(a), Some(b)) => a.group.is_none() || a.group != b.group,
+    /// The rule between two rows. It is dashed where rows are left out.
+    fn rule(&mut self, layout: &GridLayout, above: u32, below: u32) {
+        let parted = |a: Cell, b: Cell| match (layout.patch(a), layout.patch(b)) {
+            (Some((a, _)), Some((b, _))) => a.group.is_none() || a.group != b.group,
             (a, b) => a.is_some() || b.is_some(),
         };
+        let dash = if above > 0 && below > above + 1 {
+            "╌"
+        } else {
+            "─"
+        };
         let mut rule = " ".repeat(layout.margin + 1);
-        let cols = layout.visible.cols;
+        let cols = layout.visible.body.cols;
         for col in cols.first..=cols.last + 1 {
-            let [nw, ne, sw, se] = [(1, 1), (1, 0), (0, 1), (0, 0)].map(|(up, left)| Cell {
-                row: row - up,
-                col: col - left,
-            });
+            let corners = [
+                (above, col - 1),
+                (above, col),
+                (below, col - 1),
+                (below, col),
+            ];
+            let [nw, ne, sw, se] = corners.map(|(row, col)| Cell { row, col });
             let arms = [
                 parted(nw, ne),
                 parted(sw, se),
                 parted(nw, sw),
                 parted(ne, se),
             ];
-            rule.push(
-                JOINTS[arms
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, &arm| bits * 2 + usize::from(arm))],
-            );
+            let [up, down, left, right] = arms.map(usize::from);
+            rule.push(JOINTS[up + 2 * down + 4 * left + 8 * right]);
             if col <= cols.last {
-                rule += &(if parted(ne, se) { "─" } else { " " })
-                    .repeat(layout.width(Span::one(col)) + GUTTER - 1);
+                let length = layout.width(Span::one(col)) + GUTTER - 1;
+                rule += &(if right == 1 { dash } else { " " }).repeat(length);
             }
         }
-        self.aside(rule);
+        self.row(&self.look.paint(DIM, rule));
     }
 
     /// One line of text across `row`.
-    fn cells(&mut self, layout: &Layout, row: u32, line: usize) {
+    fn cells(&mut self, layout: &GridLayout, row: u32, line: usize) {
         let number = if line == 0 {
             row.to_string()
         } else {
@@ -134,47 +144,48 @@ impl Page<'_> {
         let mut text = self
             .look
             .paint(DIM, format!("{number:>0$} │", layout.margin));
-        let mut col = layout.visible.cols.first;
-        while let Some(piece) = layout.piece(Cell { row, col }) {
-            let cols = Span::between(col, piece.rect.cols.last.min(layout.visible.cols.last));
+        let Span {
+            first: mut col,
+            last,
+        } = layout.visible.body.cols;
+        while let Some((patch, lines)) = layout.patch(Cell { row, col }) {
+            let cols = Span::between(col, patch.seen.cols.last.min(last));
             let room = layout.width(cols);
-            let value = piece
-                .lines
-                .get(line)
-                .filter(|_| piece.rect.rows.first == row)
-                .map_or("".into(), |value| cut(value, room));
-            let value = if piece.is_number {
-                " ".repeat(room.saturating_sub(width(&value))) + &value
-            } else {
-                pad(&value, room)
+            let value = lines.get(line).filter(|_| patch.seen.rows.first == row);
+            let value = cut(value.map_or("", String::as_str), room);
+            let mut value = match lines {
+                [only] if is_number(only) => {
+                    " ".repeat(room.saturating_sub(width(&value))) + &value
+                }
+                _ => pad(&value, room),
             };
-            let value = if piece.group.is_some() {
-                self.look.paint(MERGED, value)
-            } else {
-                value
-            };
+            if patch.group.is_some() {
+                value = self.look.paint(MERGED, value);
+            }
             text += &format!(" {value} {}", self.look.paint(DIM, "│"));
             col = cols.last + 1;
         }
         self.row(&text);
     }
 
-    fn way_to_the_rest(&mut self, visible: Rect, wanted: Rect, step: Option<StepId>) {
+    fn way_to_the_rest(&mut self, seen: Rect, all: Rect, step: Option<StepId>) {
         let at = step.map(|step| format!(" @{step}")).unwrap_or_default();
+        let mut scroll = if self.look.chatty {
+            ", or `view` to scroll"
+        } else {
+            ""
+        };
         for dimension in Dimension::BOTH {
-            let (shown, all) = (visible.along(dimension), wanted.along(dimension));
-            let Some(rest) = Span::new(shown.last + 1, all.last) else {
+            let shown = seen.along(dimension);
+            let Some(rest) = Span::new(shown.last + 1, all.along(dimension).last) else {
                 continue;
             };
-            let next = dimension.pick(
-                shown.moved_to(rest.first).overlap(rest).unwrap_or(rest),
-                rest,
-            );
-            let (noun, plural) = (dimension.noun(), if rest.len() == 1 { "" } else { "s" });
-            let next = visible.with(dimension, next);
+            let next_rows = shown.moved_to(rest.first).overlap(rest).unwrap_or(rest);
+            let next = seen.with(dimension, dimension.pick(next_rows, rest));
+            let more = count(rest.len(), &format!("more {}", dimension.noun()));
             self.aside(format!(
-                "… {} more {noun}{plural}: show {next}{at}",
-                thousands(rest.len().into())
+                "… {more}: `show {next}{at}`{}",
+                std::mem::take(&mut scroll)
             ));
         }
     }

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use smallvec::{SmallVec, smallvec};
 
 use super::groups::GroupComparison;
-use super::{CellChange, Diff, hash};
+use super::{CellChange, ChangedRange, Diff, hash};
 use crate::progress::Interrupted;
 use crate::table::Table;
 use crate::table::address::{Cell, Rect, Span};
@@ -28,6 +28,7 @@ pub(super) struct CellComparison<'a> {
     most: usize,
     first: BinaryHeap<CellChange>,
     diff: &'a mut Diff,
+    visit: &'a mut dyn FnMut(ChangedRange),
 }
 
 /// A column by its id and its position.
@@ -38,7 +39,13 @@ struct Col {
 }
 
 impl<'a> CellComparison<'a> {
-    pub(super) fn new(old: &'a Table, new: &'a Table, most: usize, diff: &'a mut Diff) -> Self {
+    pub(super) fn new(
+        old: &'a Table,
+        new: &'a Table,
+        most: usize,
+        diff: &'a mut Diff,
+        visit: &'a mut dyn FnMut(ChangedRange),
+    ) -> Self {
         let rows = |table: &'a Table| Locator {
             axis: &table.layout.rows,
             last: None,
@@ -51,6 +58,7 @@ impl<'a> CellComparison<'a> {
             most,
             first: BinaryHeap::new(),
             diff,
+            visit,
         }
     }
 
@@ -182,6 +190,16 @@ impl<'a> CellComparison<'a> {
         if old == new {
             return;
         }
+        let cells = Rect {
+            rows: rows.positions,
+            cols: Span::one(col.position),
+        };
+        (self.visit)(ChangedRange {
+            deleted,
+            cells,
+            old,
+            new,
+        });
         let (diff, ids) = (&mut *self.diff, rows.ids);
         diff.changed += u64::from(ids.len());
         // The sum of the row ids is the same however the rows are cut into runs.

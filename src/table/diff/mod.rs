@@ -5,6 +5,7 @@
 
 mod cells;
 mod groups;
+mod ranges;
 
 use std::hash::{BuildHasher, Hash};
 
@@ -19,6 +20,7 @@ use super::shape::Shape;
 use crate::progress::Progress;
 use cells::CellComparison;
 use groups::GroupComparison;
+pub(crate) use ranges::{ChangedRange, ChangedRanges};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct CellChange {
@@ -74,6 +76,17 @@ impl Diff {
         most: usize,
         progress: &Progress,
     ) -> Result<Diff, EditError> {
+        Diff::visiting(old, new, most, progress, &mut |_| {})
+    }
+
+    /// As [`Diff::new`], and shows `visit` every changed cell, as pieces of columns in no set order.
+    pub(crate) fn visiting(
+        old: &Table,
+        new: &Table,
+        most: usize,
+        progress: &Progress,
+        visit: &mut dyn FnMut(ChangedRange),
+    ) -> Result<Diff, EditError> {
         let meter = &mut Meter::new(progress);
         let mut diff = Diff {
             resized: (old.size != new.size).then_some((old.size, new.size)),
@@ -103,7 +116,7 @@ impl Diff {
                 }));
         }
         let groups = GroupComparison::new(old, new, &mut diff);
-        CellComparison::new(old, new, most, &mut diff).run(&lines, &groups, meter)?;
+        CellComparison::new(old, new, most, &mut diff, visit).run(&lines, &groups, meter)?;
         Ok(diff)
     }
 

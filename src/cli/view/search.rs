@@ -1,0 +1,95 @@
+//! `/`, `n` and `N`: the next cell that has a text, ignoring letter case.
+
+use super::View;
+use super::time::Way;
+use crate::error::{Error, Result};
+use crate::render::visibly;
+use crate::session::Needle;
+use crate::table::{Cell, Rect, Span};
+
+/// The search goes outward in ever taller bands of rows, so that a near match is found at once.
+const FIRST_BAND: u32 = 64;
+
+impl View<'_> {
+    /// With no text, it seeks the last one again.
+    pub(super) fn search_for(&mut self, text: String) -> Result<()> {
+        if !text.is_empty() {
+            let needle = Needle::text(&text, true, self.moment.table.pool())?;
+            self.sought = Some((text, needle));
+        }
+        self.search_on(Way::Forward)
+    }
+
+    pub(super) fn search_on(&mut self, way: Way) -> Result<()> {
+        let Some((text, needle)) = &self.sought else {
+            return Err(Error::new("nothing has been searched for").with_hint("type / and a text"));
+        };
+        let (far_end, wrapped) = match way {
+            Way::Forward => (Cell { row: 1, col: 0 }, "went on from the top"),
+            Way::Back => {
+                let (row, col) = (self.moment.used.rows, u32::MAX);
+                (Cell { row, col }, "went on from the bottom")
+            }
+        };
+        if let Some(cell) = self.next_match(needle, self.cursor, way) {
+            self.go_to(cell);
+        } else if let Some(cell) = self.next_match(needle, far_end, way) {
+            self.go_to(cell);
+            self.say(wrapped);
+        } else {
+            self.runner.session.progress().check()?;
+            return Err(Error::new(format!("no cell contains {}", visibly(text))));
+        }
+        Ok(())
+    }
+
+    /// The nearest match past `from`, and outside its group.
+    fn next_match(&self, needle: &Needle, from: Cell, way: Way) -> Option<Cell> {
+        let (table, used) = (&self.moment.table, self.moment.used.rect()?);
+        let group_at = |cell| table.group(table.key(cell).ok()?);
+        let own_group = group_at(from);
+        let mut rest = match way {
+            Way::Forward => Span::new(from.row, used.rows.last),
+            Way::Back => Span::new(1, from.row.min(used.rows.last)),
+        };
+        let mut height = FIRST_BAND;
+        while let Some(Span { first, last }) = rest {
+            let reach = height.min(last - first);
+            let rows;
+            (rows, rest) = match way {
+                Way::Forward => (
+                    Span::between(first, first + reach),
+                    Span::new(first + reach + 1, last),
+                ),
+                Way::Back => (
+                    Span::between(last - reach, last),
+                    Span::new(first, last - reach - 1),
+                ),
+            };
+            let matches = needle
+                .runs(table, Rect { rows, ..used }, self.runner.session.progress())
+                .filter_map(|(run, _)| nearest_in_run(run, from, way))
+                .filter(|&cell| own_group.is_none() || group_at(cell) != own_group);
+            let nearest = if way == Way::Forward {
+                matches.min()
+            } else {
+                matches.max()
+            };
+            if nearest.is_some() {
+                return nearest;
+            }
+            height *= 2;
+        }
+        None
+    }
+}
+
+/// In a piece of a column that reaches no further back than the row of `from`.
+fn nearest_in_run(run: Rect, from: Cell, way: Way) -> Option<Cell> {
+    let col = run.cols.first;
+    let mut cells = run.rows.iter().map(|row| Cell { row, col });
+    match way {
+        Way::Forward => cells.find(|&cell| cell > from),
+        Way::Back => cells.rfind(|&cell| cell < from),
+    }
+}

@@ -1,0 +1,45 @@
+//! The view's styles. Without colour, everything can still be told apart.
+
+use ratatui::style::{Color, Style};
+
+pub(super) struct Theme {
+    pub(super) faint: Style,
+    pub(super) strong: Style,
+    pub(super) merged: Style,
+    /// The frame of the group that the cursor is in.
+    pub(super) own_group: Style,
+    pub(super) cursor: Style,
+    pub(super) selected: Style,
+    pub(super) found: Style,
+    pub(super) changed: Style,
+    pub(super) status: Style,
+    /// For the line of steps, at the session's own step and at any other.
+    pub(super) now: Style,
+    pub(super) past: Style,
+    pub(super) failure: Style,
+}
+
+impl Theme {
+    pub(super) fn new(has_colour: bool) -> Theme {
+        let plain = Style::new();
+        let ink = |colour| if has_colour { plain.fg(colour) } else { plain };
+        let marker = |colour, otherwise| match has_colour {
+            true => plain.fg(Color::Black).bg(colour).not_dim(),
+            false => otherwise,
+        };
+        Theme {
+            faint: plain.dim(),
+            strong: plain.bold(),
+            merged: ink(Color::Cyan),
+            own_group: ink(Color::LightCyan).bold(),
+            cursor: plain.reversed().not_dim(),
+            selected: marker(Color::LightBlue, plain.reversed()),
+            found: marker(Color::Green, plain.underlined()),
+            changed: marker(Color::Yellow, plain.bold().underlined()),
+            status: plain.reversed(),
+            now: ink(Color::Green),
+            past: ink(Color::Yellow).bold(),
+            failure: ink(Color::Red).bold(),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! `blame`: the steps that made a cell what it is.
+
+use super::{BOLD, Page};
+use crate::history::{Cause, Reason};
+use crate::phrase::count;
+use crate::table::{Cell, Value};
+use crate::text::{pad, width};
+
+/// The reasons are lined up only as far as this column.
+const WIDEST_COMMAND: usize = 40;
+
+impl Page<'_> {
+    pub(super) fn blame(&mut self, cell: Cell, value: Value, causes: &[Cause]) {
+        let Some(newest) = causes.first() else {
+            return self.line(format!(
+                "{cell} is empty, and no step in effect has changed it"
+            ));
+        };
+        self.remark(format!("{cell} is {}", self.value(value)));
+        let command =
+            |page: &Page, cause: &Cause| page.fit(&page.history.command_of(cause.step), 50);
+        let widths = causes
+            .iter()
+            .take(1000)
+            .map(|cause| width(&command(self, cause)));
+        let columns = widths.max().unwrap_or(0).min(WIDEST_COMMAND);
+        let digits = newest.step.to_string().len();
+        for cause in causes {
+            self.line(format!(
+                "{}  {}  {}",
+                self.look.paint(BOLD, pad(&cause.step.to_string(), digits)),
+                pad(&command(self, cause), columns),
+                self.reason(cause.reason)
+            ));
+            if self.is_cut_off() {
+                break;
+            }
+        }
+    }
+
+    fn reason(&self, reason: Reason) -> String {
+        match reason {
+            Reason::Wrote(cell, None) => format!("left {cell} empty"),
+            Reason::Wrote(cell, value) => format!("wrote {} in {cell}", self.value(value)),
+            Reason::Replaced { old, new } | Reason::Reverted { old, new } => {
+                format!("turned {} into {}", self.value(old), self.value(new))
+            }
+            Reason::Merged { carried, displaced } => {
+                let merged = carried.map_or("merged it".into(), |(from, text)| {
+                    format!("carried {} from {from}", self.value(Some(text)))
+                });
+                merged
+                    + &displaced
+                        .map(|text| format!(", displacing {}", self.value(Some(text))))
+                        .unwrap_or_default()
+            }
+            Reason::Unmerged { old, new } if old != new => {
+                format!("unmerged it, and {} stayed elsewhere", self.value(old))
+            }
+            Reason::Unmerged { new: None, .. } => "unmerged it".into(),
+            Reason::Unmerged { new, .. } => format!("unmerged it, keeping {}", self.value(new)),
+            Reason::Copied { from, old, new } if old == new => {
+                format!("copied {} from {from}", self.value(Some(new)))
+            }
+            Reason::Copied { from, old, new } => format!(
+                "made {} from {} in {from}",
+                self.value(Some(new)),
+                self.value(Some(old))
+            ),
+            Reason::Moved {
+                from,
+                to,
+                earlier: 0,
+            } => format!("moved it from {from} to {to}"),
+            Reason::Moved { from, to, earlier } => {
+                format!(
+                    "with {}, moved it from {from} to {to}",
+                    count(earlier, "earlier step")
+                )
+            }
+            Reason::Inserted => "inserted it".into(),
+        }
+    }
+}

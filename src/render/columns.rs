@@ -1,0 +1,191 @@
+//! What columns hold: `describe` and `values`.
+
+use super::visible::visibly;
+use super::wrap::cut_middle;
+use super::{BOLD, MARK, MERGED, Page};
+use crate::phrase::{count, thousands};
+use crate::session::{Kind, Odd, Oddity, Profile, Tally};
+use crate::table::{Dimension, TextId};
+use crate::text::{cut, escape, pad, width};
+
+const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const HEADINGS: [&str; FIELDS] = [
+    "", "header", "kind", "values", "empty", "distinct", "least", "greatest", "spread",
+];
+const FIELDS: usize = 9;
+/// The fields that count cells, and those that hold users' text.
+const COUNTS: [usize; 3] = [3, 4, 5];
+const TEXTS: [usize; 3] = [1, 6, 7];
+/// A text is not cut shorter than this, which is the length of a date.
+const NARROWEST: usize = 10;
+
+impl Page<'_> {
+    /// On a screen it is a table with headings. In a pipe each line explains itself.
+    pub(super) fn describe(&mut self, profiles: &[Profile]) {
+        if profiles.is_empty() {
+            return self.remark("the table is empty");
+        }
+        let rows: Vec<[String; FIELDS]> = profiles.iter().map(|it| self.fields(it)).collect();
+        let mut widths = HEADINGS.map(|heading| self.look.screen.map_or(0, |_| heading.len()));
+        for row in &rows {
+            for (widest, field) in widths.iter_mut().zip(row) {
+                *widest = width(field).max(*widest);
+            }
+        }
+        if let Some(screen) = self.look.screen {
+            squeeze(&mut widths, screen.width);
+            self.aside(lined_up(&HEADINGS.map(String::from), &widths).trim_end());
+        }
+        for (profile, row) in profiles.iter().zip(&rows) {
+            let line = lined_up(row, &widths);
+            let odd: Vec<String> = profile
+                .oddities
+                .iter()
+                .map(|it| self.oddity(it, profile.kind))
+                .collect();
+            let odd = odd.join("; ");
+            match self.look.screen {
+                Some(screen) if !odd.is_empty() && width(&line) + width(&odd) > screen.width => {
+                    self.line(line);
+                    self.line(format!(
+                        "{}  {}",
+                        " ".repeat(widths[0]),
+                        self.look.paint(MARK, odd)
+                    ));
+                }
+                _ => self.line(line + &self.look.paint(MARK, odd)),
+            }
+            if self.is_cut_off() {
+                break;
+            }
+        }
+    }
+
+    fn fields(&self, profile: &Profile) -> [String; FIELDS] {
+        let texts = self.history.pool().texts();
+        let is_piped = self.look.screen.is_none();
+        let counted = |n, label| match is_piped {
+            true => format!("{n} {label}"),
+            false => thousands(n),
+        };
+        let end = |text: TextId| match profile.kind {
+            Some(Kind::Text) => visibly(&cut(texts.get(text), 40)),
+            _ => escape(&cut(texts.get(text).trim(), 40)).into(),
+        };
+        let [least, greatest] = profile
+            .ends
+            .map(|(a, b)| [end(a), end(b)])
+            .unwrap_or_default();
+        let labelled = |label, text: String| match is_piped && !text.is_empty() {
+            true => format!("{label} {text}"),
+            false => text,
+        };
+        [
+            Dimension::Col.label(profile.col),
+            escape(&cut(texts.of(profile.header), 200)).into(),
+            profile.kind.map_or("empty", name).into(),
+            counted(
+                profile.values,
+                if profile.values == 1 {
+                    "value"
+                } else {
+                    "values"
+                },
+            ),
+            counted(profile.empties, "empty"),
+            counted(profile.distinct, "distinct"),
+            labelled("from", least),
+            labelled("to", greatest),
+            histogram(&profile.histogram),
+        ]
+    }
+
+    fn oddity(&self, oddity: &Oddity, kind: Option<Kind>) -> String {
+        let cells = oddity.cells;
+        let what = match (oddity.what, kind) {
+            (Odd::Stray(stray), Some(Kind::Text) | None) => {
+                format!("{} among text", count(cells, name(stray)))
+            }
+            (Odd::Stray(stray), Some(kind)) => {
+                format!("{} among {}s", count(cells, name(stray)), name(kind))
+            }
+            (Odd::Padded, _) => format!("{} padded", thousands(cells)),
+            (Odd::DressedNumber, _) => format!("{} written as text", count(cells, "number")),
+            (Odd::OtherCase, _) => format!("{} in another letter case", thousands(cells)),
+        };
+        let texts = self.history.pool().texts();
+        let example = |&text: &TextId| visibly(&cut_middle(texts.get(text), 20));
+        let examples: Vec<String> = oddity.examples.iter().map(example).collect();
+        format!("{what}: {}", examples.join(", "))
+    }
+
+    pub(super) fn values(&mut self, tally: &Tally) {
+        let distinct = tally.counts.len() as u64;
+        self.announce(
+            distinct,
+            "distinct value",
+            "there is no value below the header",
+        );
+        let most = tally.counts.first().map_or(0, |&(_, cells)| cells);
+        let digits = most.to_string().len();
+        for &(text, cells) in &tally.counts {
+            let value = visibly(self.history.pool().texts().get(text));
+            let number = self.look.paint(BOLD, format!("{cells:>digits$}"));
+            match self.look.screen {
+                None => self.line(format!("{number}  {value}")),
+                Some(screen) => {
+                    let bar = "■".repeat((cells * LEVELS.len() as u64).div_ceil(most) as usize);
+                    let bar = self.look.paint(MERGED, pad(&bar, LEVELS.len()));
+                    let room = screen
+                        .width
+                        .saturating_sub(digits + LEVELS.len() + 4)
+                        .max(NARROWEST);
+                    self.row(&format!("{number}  {bar}  {}", cut_middle(&value, room)));
+                }
+            }
+            if self.is_cut_off() {
+                return;
+            }
+        }
+        if distinct > 0 && tally.empties > 0 {
+            self.remark(format!("and {}", count(tally.empties, "empty cell")));
+        }
+    }
+}
+
+fn name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Number => "number",
+        Kind::Date => "date",
+        Kind::Text => "text",
+    }
+}
+
+/// A bar that stands for anything is never as low as one that stands for nothing.
+fn histogram(bars: &[u64]) -> String {
+    let tallest = bars.iter().copied().max().unwrap_or(0).max(1);
+    let level =
+        |&cells: &u64| LEVELS[(cells * (LEVELS.len() as u64 - 1)).div_ceil(tallest) as usize];
+    bars.iter().map(level).collect()
+}
+
+/// Narrows the widest text until the fields fit in `room`, or none can give any more.
+fn squeeze(widths: &mut [usize; FIELDS], room: usize) {
+    while widths.iter().sum::<usize>() + 2 * (FIELDS - 1) > room {
+        match TEXTS.into_iter().max_by_key(|&field| widths[field]) {
+            Some(field) if widths[field] > NARROWEST => widths[field] -= 1,
+            _ => break,
+        }
+    }
+}
+
+fn lined_up(fields: &[String; FIELDS], widths: &[usize; FIELDS]) -> String {
+    let mut line = String::new();
+    for (index, (field, &room)) in fields.iter().zip(widths).enumerate() {
+        line += &match COUNTS.contains(&index) {
+            true => format!("{field:>room$}  "),
+            false => pad(&cut_middle(field, room), room + 2),
+        };
+    }
+    line
+}
