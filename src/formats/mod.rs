@@ -21,7 +21,7 @@ const HTML_COLS_SPANNED: u32 = 1000;
 
 /// Whether the name says that the file holds a table. A `txt` file may as well be a script.
 pub(crate) fn is_table_file(path: &Path) -> bool {
-    import::has_table_extension(path) || Format::of(path).is_some()
+    import::is_named_as_workbook(path) || Format::of(path).is_some()
 }
 
 fn extension(path: &Path) -> String {

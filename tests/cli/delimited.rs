@@ -113,7 +113,7 @@ fn a_bad_file_names_its_cause() {
     let scratch = Scratch::new();
     for (bytes, words) in [
         (&b"a,b\ncaf\xe9,c\n"[..], &["line 2", "--encoding"][..]),
-        (b"a\0,\0b\0", &["--encoding"]),
+        (b"a\0,\0b\0", &["NUL", "--encoding"]),
         (b"a,b\n\"c,d\ne,f\n", &["line 2", "quote"]),
         (b"a,b\n\"c,d\ne,\"f\"\n", &["line 2", "quote"]),
         (b"a,b;c\nd,e;f\n", &["--delimiter"]),
@@ -130,7 +130,7 @@ fn a_bad_file_names_its_cause() {
 #[test]
 fn pipes_split_only_where_they_split_every_record_alike() {
     assert_eq!(
-        rows("a.csv", "Stock\n\na|b\n1|2\n", &[])[3],
+        rows("a.csv", "Stock\n\na|b\n1|2\n  \n3|4,5\n", &[])[3],
         json!(["1", "2"])
     );
     assert_eq!(rows("a.csv", "a|b,c\n1|2,3\n", &[])[1], json!(["1|2", "3"]));

@@ -199,6 +199,16 @@ fn a_bad_file_names_its_cause_and_the_session_stays_as_it_was() {
             xlsx("<row><c><v>1</v></c></row>", &["A1:XFC1048575"]),
             "50 million",
         ),
+        (
+            "a.xlsx",
+            b"\x9b DRM\0\x01".to_vec(),
+            "neither a workbook nor text",
+        ),
+        (
+            "a.json",
+            b"// note\n{\"rows\": []}".to_vec(),
+            "not the JSON",
+        ),
         ("a.xlsx", b"%PDF-1.7".to_vec(), "PDF"),
     ] {
         let ran = with(name, bytes).run(

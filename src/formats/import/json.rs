@@ -26,7 +26,7 @@ struct Document<'a> {
 
 pub(super) fn read(bytes: &Bytes, encoding: Option<&'static Encoding>) -> Result<Content> {
     let text = text::decode(bytes.all(), encoding.unwrap_or(UTF_8))?;
-    if !text.trim_start().starts_with('{') {
+    if text.trim_start().starts_with('[') {
         return Err(foreign("it is a list"));
     }
     let document: Document = serde_json::from_str(&text).map_err(foreign)?;

@@ -22,9 +22,11 @@ pub(super) enum Kind {
     Json,
 }
 
-pub(crate) fn has_table_extension(path: &Path) -> bool {
-    const KNOWN: [&str; 8] = ["csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods", "fods"];
-    KNOWN.contains(&extension(path).as_str())
+const WORKBOOKS: [&str; 6] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "fods"];
+
+/// Whether the extension is that of a workbook.
+pub(crate) fn is_named_as_workbook(path: &Path) -> bool {
+    WORKBOOKS.contains(&extension(path).as_str())
 }
 
 /// Fails with what the file is, if that is no table file.
@@ -78,7 +80,17 @@ fn of_text(head: &[u8], extension: &str, options: &ImportOptions) -> Result<Kind
     if text.starts_with("mime-version:") && text.contains("multipart/related") {
         return Err(unreadable("a web archive (MHTML)", SAVE_AS_XLSX));
     }
-    if is_json(text) || (extension == "json" && text.starts_with(['{', '['])) {
+    if text.contains('\0') && WORKBOOKS.contains(&extension) {
+        return Err(Error::new(
+            "it is neither a workbook nor text: it may be damaged, or locked by a security program",
+        )
+        .with_hint(format!(
+            "{SAVE_AS_XLSX}; if it is UTF-16 text, add --encoding utf-16le"
+        )));
+    }
+    let is_named_as_json =
+        extension == "json" && (text.starts_with(['{', '[']) || text.contains("\":"));
+    if is_json(text) || is_named_as_json {
         return Ok(Kind::Json);
     }
     Ok(match first_element(text) {

@@ -28,7 +28,7 @@ mod xlsx;
 mod xml;
 
 pub(crate) use input::reserve_standard_input;
-pub(super) use kind::has_table_extension;
+pub(super) use kind::is_named_as_workbook;
 pub(crate) use options::{parse_delimiter, parse_encoding};
 pub(crate) use workbook::Tab;
 

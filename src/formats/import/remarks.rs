@@ -46,7 +46,7 @@ fn on_hidden(content: &Content) -> Option<String> {
             parts.push(format!("{} ({which}{first})", count(lines, noun)));
         }
     }
-    (!parts.is_empty()).then(|| format!("read like any other: {}", parts.join(" and ")))
+    (!parts.is_empty()).then(|| format!("{} came along", parts.join(" and ")))
 }
 
 fn on_centred(content: &Content) -> Option<String> {

@@ -85,12 +85,19 @@ impl<R: Read> Window<R> {
             &mut self.text,
             self.is_last,
         );
-        // A NUL is the sign of UTF-16 with no mark, or of no text at all.
-        let fault = match memchr::memchr(0, &self.text.as_bytes()[kept..]) {
-            Some(nul) => kept + nul,
-            None if result != DecoderResult::InputEmpty => self.text.len(),
-            None => return Ok(()),
-        };
-        Err(not_text(self.line_at(fault), self.decoder.encoding()))
+        if let Some(nul) = memchr::memchr(0, &self.text.as_bytes()[kept..]) {
+            let line = self.line_at(kept + nul);
+            return Err(
+                Error::new(format!("line {line} has a NUL byte, which no text has"))
+                    .with_hint("if it is UTF-16 with no byte-order mark, add --encoding utf-16le"),
+            );
+        }
+        match result {
+            DecoderResult::InputEmpty => Ok(()),
+            _ => Err(not_text(
+                self.line_at(self.text.len()),
+                self.decoder.encoding(),
+            )),
+        }
     }
 }

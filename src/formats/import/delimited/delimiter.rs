@@ -36,7 +36,7 @@ pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
 /// The first records of a text, as one delimiter would split them.
 struct Split {
     delimiter: u8,
-    /// How many fields each record has. Blank lines are no records.
+    /// How many fields each record has. Lines of white space are no records.
     widths: Vec<usize>,
     /// How many records come before the first blank line that follows one.
     before_blank: Option<usize>,
@@ -63,7 +63,7 @@ impl Split {
                 continue;
             }
             let is_cut = ends_line == 0 && !is_whole && !split.widths.is_empty();
-            if (width > 1 || field.length > 0) && !is_cut {
+            if (width > 1 || !field.value.trim().is_empty()) && !is_cut {
                 split.widths.push(width);
             } else if !split.widths.is_empty() {
                 split.before_blank.get_or_insert(split.widths.len());
@@ -153,10 +153,11 @@ pub(super) fn detect(
         return Ok(b'|');
     }
     let best = best_of(others, text, usual, warnings)?;
-    let steadiness = best.map_or(0, Split::steadiness);
-    if pipes.steadiness() > steadiness.max(1) && pipes.steadiness() * 2 > pipes.widths.len() {
+    let piped = pipes.records_split();
+    let is_a_better_fit = piped > best.map_or(1, Split::records_split) && pipes.steadiness() > 1;
+    if is_a_better_fit && piped * 2 > pipes.widths.len() {
         warnings
-            .push("most lines split alike at |, but not all; `--delimiter |` splits there".into());
+            .push("most lines split at |, but not all alike; `--delimiter |` splits there".into());
     }
     Ok(best.map_or(usual, |best| best.delimiter))
 }
