@@ -26,6 +26,7 @@ mod error;
 mod files;
 mod phrase;
 mod text;
+mod threads;
 mod value;
 
 mod atomic;

@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub(crate) use export::{Export, ExportOptions, Format, Merged};
 pub(crate) use import::{
-    TableFile, import, parse_delimiter, parse_encoding, reserve_standard_input,
+    Imported, TableFile, import, parse_delimiter, parse_encoding, reserve_standard_input,
 };
 
 pub(crate) use crate::table::ImportOptions;

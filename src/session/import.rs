@@ -7,10 +7,12 @@ use super::{Done, Session};
 use crate::clock::Time;
 use crate::edits::Edit;
 use crate::error::{Error, Result};
-use crate::formats::{self, ImportOptions};
+use crate::formats::{self, ImportOptions, Imported};
 use crate::history::Event;
 use crate::phrase::count;
-use crate::table::Import;
+use crate::store::ImportRecord;
+use crate::table::{ImportDraft, Meter};
+use crate::threads::side_by_side;
 
 impl Session {
     pub(super) fn import(
@@ -19,16 +21,28 @@ impl Session {
         options: &ImportOptions,
         now: Time,
     ) -> Result<Done> {
-        let read = formats::import(&path, options, &self.progress)?;
-        let import = Import::new(read.source, &read.sheet, self.history.pool())
-            .map_err(|error| Error::new(error).at(&path))?;
+        let Imported {
+            source,
+            sheet,
+            warnings,
+        } = formats::import(&path, options, &self.progress)?;
+        let first_texts: Vec<String> = sheet.texts.iter().take(3).map(Into::into).collect();
+        let (mut meter, mut buffer) = (Meter::new(&self.progress), Vec::new());
+        let (draft, record) = side_by_side(
+            || ImportDraft::of(&sheet, self.history.pool(), &mut meter),
+            || ImportRecord::new(&source, &sheet, &mut buffer),
+        )
+        .map_err(Error::new)?;
+        self.progress.check()?;
+        let draft = draft.map_err(|error| Error::new(error).at(&path))?;
+        let import = draft.finish(source.clone(), sheet);
         let hidden = import.hidden;
-        let is_script = import.table.used().cols == 1 && are_edits(read.sheet.texts.iter().take(3));
+        let is_script =
+            import.table.used().cols == 1 && are_edits(first_texts.iter().map(String::as_str));
         let answer = import.answer(&self.history.hold_table()?);
 
-        let source = import.source.clone();
         self.apply(&Event::Edit(Edit::import(import)), now)?;
-        self.journal.append_import(&source, read.sheet, now);
+        self.journal.append_import(&record, now);
         self.imported.extend(fs::canonicalize(&path));
 
         if hidden > 0 {
@@ -37,7 +51,7 @@ impl Session {
                 count(hidden, "value")
             ));
         }
-        self.warnings.extend(read.warnings);
+        self.warnings.extend(warnings);
         if is_script {
             self.warnings.push(format!(
                 "{path} was read as a table but looks like a script, which `source` or -f runs"

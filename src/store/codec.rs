@@ -6,7 +6,7 @@ use super::named;
 use super::record::{self, Record};
 use crate::edits::Edit;
 use crate::history::{Event, Move, StepId};
-use crate::table::{Cell, Import, Pool, Rect, Sheet, SmallEdit, Source, Style, Texts};
+use crate::table::{Cell, EditError, Import, Pool, Rect, Sheet, SmallEdit, Source, Style, Texts};
 
 impl<'a> Record<'a> {
     /// For any event but an import. The arguments of a named record go into the empty `buffer`.
@@ -58,7 +58,7 @@ impl<'a> Record<'a> {
     fn of_planned(edit: &'a Edit, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
         match edit.as_import() {
             // The event has no sheet: `Journal::append_import` is given that.
-            Some(import) => Record::of_import(&import.source, Sheet::default(), buffer),
+            Some(import) => Record::of_import(&import.source, &Sheet::default(), buffer),
             None => frozen::record(edit, texts)
                 .unwrap_or_else(|| Record::of_spelled(edit.spell(texts), buffer)),
         }
@@ -117,11 +117,12 @@ impl<'a> Record<'a> {
 }
 
 pub(super) fn import_event(source: Source, sheet: &[u8], pool: &Pool) -> Result<Event, Damage> {
-    let import = Import::new(source, &decode_sheet(sheet)?, pool)?;
+    let import = Import::new(source, decode_sheet(sheet)?, pool)?;
     Ok(Event::Edit(Edit::import(import)))
 }
 
-pub(super) fn encode_sheet(sheet: Sheet, bytes: &mut Vec<u8>) {
+/// As a [`record::Sheet`] and then any links, but one item at a time, so that nothing is held twice.
+pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>) {
     let Sheet {
         texts,
         styles,
@@ -130,7 +131,7 @@ pub(super) fn encode_sheet(sheet: Sheet, bytes: &mut Vec<u8>) {
         links,
     } = sheet;
     let mut row = 0;
-    let cells = cells.into_iter().map(|cell| {
+    let cells = cells.iter().map(|cell| {
         let rows_down = cell.row as i32 - std::mem::replace(&mut row, cell.row as i32);
         record::SheetCell {
             rows_down,
@@ -154,16 +155,22 @@ pub(super) fn encode_sheet(sheet: Sheet, bytes: &mut Vec<u8>) {
             rect.cols.last,
         ]
     });
-    let stored = record::Sheet {
-        texts: texts.iter().collect(),
-        styles: styles.collect(),
-        cells: cells.collect(),
-        merges: merges.collect(),
-    };
-    record::encode(&stored, bytes);
+    encode_list(texts.iter(), bytes);
+    encode_list(styles, bytes);
+    encode_list(cells, bytes);
+    encode_list(merges, bytes);
     if !links.is_empty() {
-        let stored = |[a, b]: [Cell; 2]| [a.row, a.col, b.row, b.col];
-        record::encode(&links.into_iter().map(stored).collect::<Vec<_>>(), bytes);
+        encode_list(
+            links.iter().map(|[a, b]| [a.row, a.col, b.row, b.col]),
+            bytes,
+        );
+    }
+}
+
+fn encode_list(items: impl ExactSizeIterator<Item = impl serde::Serialize>, bytes: &mut Vec<u8>) {
+    record::encode(&items.len(), bytes);
+    for item in items {
+        record::encode(&item, bytes);
     }
 }
 
@@ -177,11 +184,13 @@ fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
             sheet.links.push([cell(row1, col1)?, cell(row2, col2)?]);
         }
     }
-    let texts = stored
-        .texts
-        .into_iter()
-        .map(|text| sheet.texts.intern(text))
-        .collect::<Result<Vec<_>, _>>()?;
+    for text in &stored.texts {
+        EditError::check_length(text)?;
+    }
+    if stored.texts.contains(&"") {
+        return Err(Damage::Undecodable);
+    }
+    let texts = sheet.texts.intern_all(stored.texts.into_iter());
     let style = |style| match style {
         record::Style::Untyped => Style::Untyped,
         record::Style::Text => Style::Text,
@@ -197,7 +206,7 @@ fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
     let mut row = 0u32;
     for cell in stored.cells {
         row = row.wrapping_add_signed(cell.rows_down);
-        let (Some(&Some(text)), Some(&style)) = (
+        let (Some(&text), Some(&style)) = (
             texts.get(cell.text as usize),
             styles.get(usize::from(cell.style)),
         ) else {

@@ -24,6 +24,15 @@ struct OpenFrame {
     time: Time,
 }
 
+/// An import, encoded. That takes a while, and any thread can do it.
+pub(crate) struct ImportRecord<'a>(Record<'a>);
+
+impl<'a> ImportRecord<'a> {
+    pub(crate) fn new(source: &'a Source, sheet: &Sheet, buffer: &'a mut Vec<u8>) -> Self {
+        ImportRecord(Record::of_import(source, sheet, buffer))
+    }
+}
+
 impl Journal {
     pub(crate) fn new(Size { rows, cols }: Size, time: Time) -> Journal {
         let mut journal = Journal::resume(frame::header(frame::VERSION));
@@ -46,9 +55,8 @@ impl Journal {
         self.push(&Record::of(event, &pool.texts(), &mut Vec::new()), time);
     }
 
-    /// `sheet` is what the import was made from.
-    pub(crate) fn append_import(&mut self, source: &Source, sheet: Sheet, time: Time) {
-        self.push(&Record::of_import(source, sheet, &mut Vec::new()), time);
+    pub(crate) fn append_import(&mut self, import: &ImportRecord, time: Time) {
+        self.push(&import.0, time);
     }
 
     pub(crate) fn len(&self) -> usize {

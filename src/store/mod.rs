@@ -20,7 +20,7 @@ mod working;
 
 pub(crate) use directory::{Directory, Listed, Overview, State, data_folder};
 pub(crate) use error::ReadError;
-pub(crate) use journal::Journal;
+pub(crate) use journal::{ImportRecord, Journal};
 pub(crate) use lock::check_not_in_use;
 #[cfg(test)]
 pub(crate) use log_file::Disk;

@@ -59,7 +59,7 @@ impl<'a> Record<'a> {
     }
 
     /// The record of an import, which borrows `buffer`. Without options and links it fits format 1.
-    pub(super) fn of_import(source: &'a Source, sheet: Sheet, buffer: &'a mut Vec<u8>) -> Self {
+    pub(super) fn of_import(source: &'a Source, sheet: &Sheet, buffer: &'a mut Vec<u8>) -> Self {
         let Source {
             path,
             checksum,

@@ -4,7 +4,7 @@
 //! Union by rank keeps the chains short; there is no path compression, since reads must not write.
 
 use super::address::Span;
-use super::pool::{TextId, Value};
+use super::texts::{TextId, Value};
 use super::trie::Trie;
 
 /// An even token is the first one of text `n / 2`, so a text that is never replaced needs no entry.

@@ -6,8 +6,9 @@
 use super::Table;
 use super::address::{Cell, Dimension, Rect, Size, Span};
 use super::layout::LineChange;
-use super::pool::{StyleId, TextId, Value};
+use super::pool::StyleId;
 use super::shape::Shape;
+use super::texts::{TextId, Value};
 
 /// A cell's value with the style that came with it. The default is an empty cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]

@@ -28,6 +28,7 @@ mod shape;
 mod sheet;
 mod small;
 mod text_map;
+mod texts;
 mod trie;
 mod values;
 
@@ -40,11 +41,12 @@ pub(crate) use grid::GroupId;
 pub(crate) use layout::{Key, Layout, LineChange};
 pub(crate) use meter::{Meter, Work};
 pub(crate) use new_lines::NewLines;
-pub(crate) use pool::{MAX_VALUE, Pool, Style, StyleId, Styles, TextId, Texts, Value};
+pub(crate) use pool::{Pool, Style, StyleId, Styles};
 pub(crate) use shape::Shape;
-pub(crate) use sheet::{Import, ImportOptions, Sheet, SheetCell, Source};
+pub(crate) use sheet::{Import, ImportDraft, ImportOptions, Sheet, SheetCell, Source};
 pub(crate) use small::{SmallEdit, Translation};
 pub(crate) use text_map::TextMap;
+pub(crate) use texts::{MAX_VALUE, TextId, Texts, Value};
 
 use aliases::Aliases;
 use grid::{Grid, Slot};

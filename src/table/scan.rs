@@ -6,8 +6,8 @@ use super::axis::Stretch;
 use super::change::Content;
 use super::grid::{Column, GroupId, Slot};
 use super::meter::Meter;
-use super::pool::TextId;
 use super::shape::Shape;
+use super::texts::TextId;
 use crate::progress::Interrupted;
 
 impl Table {

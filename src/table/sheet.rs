@@ -6,8 +6,11 @@ use super::Table;
 use super::address::{Cell, Rect, Size};
 use super::change::Content;
 use super::error::EditError;
+use super::grid::Slot;
 use super::meter::Meter;
-use super::pool::{Pool, Style, StyleId, Styles, TextId, Texts};
+use super::pool::{Pool, StyleId, Styles};
+use super::texts::{TextId, Texts};
+use crate::progress::Interrupted;
 
 /// Cells and merged ranges, with texts and styles of their own, apart from any session's.
 #[derive(Default)]
@@ -101,69 +104,152 @@ pub(crate) struct Import {
 }
 
 impl Import {
-    pub(crate) fn new(source: Source, sheet: &Sheet, pool: &Pool) -> Result<Import, EditError> {
-        EditError::check_cells(
-            sheet
-                .merges
-                .iter()
-                .fold(0, |cells: u64, rect| cells.saturating_add(rect.area())),
-        )?;
-        let corners = sheet.merges.iter().map(|rect| rect.bottom_right());
-        let corners = corners.chain(sheet.links.iter().flatten().copied());
-        let size = corners.fold(
-            sheet.filled().reaching(Cell { row: 1, col: 1 }),
-            Size::reaching,
-        );
-        let mut table = Table {
-            pool: pool.clone(),
-            ..Table::new(size)?
-        };
-        table.layout.origin = pool.next_import();
+    pub(crate) fn new(source: Source, sheet: Sheet, pool: &Pool) -> Result<Import, EditError> {
+        Ok(ImportDraft::of(&sheet, pool, &mut Meter::default())?.finish(source, sheet))
+    }
+}
 
-        let values = sheet
-            .texts
-            .iter()
-            .map(|text| pool.intern(text))
-            .collect::<Result<Vec<_>, _>>()?;
-        let styles: Vec<StyleId> = sheet
-            .styles
-            .list()
-            .iter()
-            .map(|style: &Style| pool.intern_style(style))
-            .collect();
-        for cell in &sheet.cells {
-            let content = table.slot_for(Content {
-                value: values[cell.text.index() as usize],
-                style: styles[usize::from(cell.style.0)],
-            });
-            table.grid.set(table.layout.key(cell.cell()), content);
+/// An import in two moves, so that another thread can read the sheet during the first. Nothing may
+/// be interned between them.
+pub(crate) struct ImportDraft {
+    table: Table,
+    hidden: u64,
+    /// The pool was empty, so it will take the sheet's texts as they are, and none is interned twice.
+    takes_texts: bool,
+}
+
+impl ImportDraft {
+    pub(crate) fn of(
+        sheet: &Sheet,
+        pool: &Pool,
+        meter: &mut Meter,
+    ) -> Result<ImportDraft, EditError> {
+        let merged = sheet.merges.iter().map(|rect| rect.area());
+        EditError::check_cells(merged.fold(0, u64::saturating_add))?;
+        let mut size = sheet.filled().reaching(Cell { row: 1, col: 1 });
+        let corners = sheet.merges.iter().map(|rect| rect.bottom_right());
+        for corner in corners.chain(sheet.links.iter().flatten().copied()) {
+            size = size.reaching(corner);
         }
-        let mut hidden = 0;
+        let mut draft = ImportDraft {
+            table: Table {
+                pool: pool.clone(),
+                ..Table::new(size)?
+            },
+            hidden: 0,
+            takes_texts: pool.texts().len() == 0,
+        };
+        draft.table.layout.origin = pool.next_import();
+        draft.write_cells(sheet, meter)?;
         for &rect in &sheet.merges {
-            let shown = table
-                .first_value(rect)
-                .and_then(|cell| table.value_in(table.slot(cell)));
-            let covered = table
-                .scan(rect)
-                .filter(|&(_, slot)| slot.group().is_none() && table.value_in(slot) != shown);
-            hidden += covered.count() as u64;
-            let groups = table
-                .groups_in(&rect.into(), &mut Meter::default())?
-                .into_iter()
-                .filter_map(|(_, cell)| table.value_in(table.slot(cell)));
-            hidden += groups.filter(|&text| Some(text) != shown).count() as u64;
-            table.join(&rect.into(), &mut Meter::default())?;
+            draft.merge(rect, meter)?;
         }
-        for link in &sheet.links {
-            let [first, second] = link.map(|cell| table.layout.key(cell));
-            let (kept, other) = (table.value(first), table.value(second));
-            hidden += u64::from(kept.is_some() && other.is_some() && kept != other);
-            table.merge(first, second);
+        for &link in &sheet.links {
+            meter.add(1u32)?;
+            draft.link(link);
         }
-        Ok(Import {
+        Ok(draft)
+    }
+
+    /// `sheet` must be the one that it was made of.
+    pub(crate) fn finish(self, source: Source, sheet: Sheet) -> Import {
+        if self.takes_texts {
+            self.table.pool.start_with(sheet.texts);
+        }
+        Import {
             source,
-            table,
-            hidden,
-        })
+            table: self.table,
+            hidden: self.hidden,
+        }
+    }
+
+    /// A sheet comes by rows and the grid is kept by columns, so each column's cells are gathered
+    /// into runs, which are written whole.
+    fn write_cells(&mut self, sheet: &Sheet, meter: &mut Meter) -> Result<(), Interrupted> {
+        const LONGEST_RUN: usize = 256;
+        let (table, mut ids) = (&mut self.table, Vec::new());
+        if !self.takes_texts {
+            let mut texts = sheet.texts.iter();
+            while texts.len() > 0 {
+                meter.add(0u32)?;
+                ids.extend(table.pool.intern_all(texts.by_ref().take(1 << 12)));
+            }
+        }
+        let styles = sheet.styles.list().iter();
+        let styles: Vec<StyleId> = styles.map(|style| table.pool.intern_style(style)).collect();
+        let mut runs = vec![Run::default(); table.size.cols as usize];
+        for cell in &sheet.cells {
+            let run = &mut runs[usize::from(cell.col) - 1];
+            let length = run.slots.len();
+            if cell.row != run.first.row + length as u32 || length == LONGEST_RUN {
+                meter.add(length as u32)?;
+                run.write_to(table);
+                run.first = cell.cell();
+            }
+            let text = ids.get(cell.text.index() as usize).unwrap_or(&cell.text);
+            run.slots.push(table.slot_for(Content {
+                value: Some(*text),
+                style: styles[usize::from(cell.style.0)],
+            }));
+        }
+        for run in &mut runs {
+            run.write_to(table);
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, rect: Rect, meter: &mut Meter) -> Result<(), Interrupted> {
+        let (table, area) = (&mut self.table, rect.into());
+        // Most ranges have one value or none, and then nothing is hidden.
+        if table.values(rect).nth(1).is_some() {
+            let value_at = |cell| table.value_in(table.slot(cell));
+            let shown = table.first_value(rect).and_then(value_at);
+            let plain = table.scan(rect).filter(|(_, slot)| slot.group().is_none());
+            let plain = plain.map(|(_, slot)| table.value_in(slot));
+            let groups = table.groups_in(&area, meter)?.into_iter();
+            let values = plain.chain(groups.map(|(_, cell)| value_at(cell)));
+            self.hidden += values
+                .filter(|&value| value.is_some() && value != shown)
+                .count() as u64;
+        }
+        table.join(&area, meter)
+    }
+
+    fn link(&mut self, cells: [Cell; 2]) {
+        let [first, second] = cells.map(|cell| self.table.layout.key(cell));
+        let (kept, other) = (self.table.value(first), self.table.value(second));
+        self.hidden += u64::from(kept.is_some() && other.is_some() && kept != other);
+        self.table.merge(first, second);
+    }
+}
+
+/// Slots for one column of a new table, from `first` down.
+#[derive(Clone)]
+struct Run {
+    first: Cell,
+    slots: Vec<Slot>,
+}
+
+impl Default for Run {
+    fn default() -> Run {
+        Run {
+            first: Cell { row: 0, col: 0 },
+            slots: Vec::new(),
+        }
+    }
+}
+
+impl Run {
+    fn write_to(&mut self, table: &mut Table) {
+        match self.slots[..] {
+            [] => {}
+            // This keeps a lone far cell small.
+            [slot] => table.grid.set(table.layout.key(self.first), slot),
+            ref slots => {
+                let key = table.layout.key(self.first);
+                table.grid.column_mut(key.col).write(key.row, slots);
+            }
+        }
+        self.slots.clear();
     }
 }

@@ -9,7 +9,8 @@ use super::address::Cell;
 use super::error::EditError;
 use super::follow::{Follower, Stranded};
 use super::meter::Work;
-use super::pool::{Pool, TextId, Texts, Value};
+use super::pool::Pool;
+use super::texts::{TextId, Texts, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 // With a narrow tag, copies of an edit straddle its fields and stall.

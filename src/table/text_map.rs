@@ -1,6 +1,7 @@
 //! Something worked out once for each distinct text, and then looked up for every cell.
 
-use super::pool::{Pool, TextId};
+use super::pool::Pool;
+use super::texts::TextId;
 
 pub(crate) struct TextMap<T> {
     /// For each text of the pool, 0 or one more than the index of its item. The system hands out

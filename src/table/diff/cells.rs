@@ -16,7 +16,7 @@ use crate::table::axis::{Axis, AxisComparison, Stretch};
 use crate::table::grid::{Column, GroupId, Slot};
 use crate::table::layout::Block;
 use crate::table::meter::Meter;
-use crate::table::pool::Value;
+use crate::table::texts::Value;
 
 type Done = Result<(), Interrupted>;
 
