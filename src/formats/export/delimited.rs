@@ -2,21 +2,21 @@
 
 use std::io::{self, Write};
 
-use super::Export;
+use super::job::Job;
 use crate::phrase::count;
 use crate::table::Cell;
 
 pub(super) fn write(
-    export: &Export,
+    job: &Job,
     delimiter: u8,
     out: &mut impl Write,
     warnings: &mut Vec<String>,
 ) -> io::Result<()> {
-    if export.options.bom {
+    if job.options.bom {
         out.write_all("\u{feff}".as_bytes())?;
     }
     // Another dialect's delimiter is quoted wherever a reader that has to guess could split at it.
-    let is_lone_column = export.used.cols == 1;
+    let is_lone_column = job.used.cols == 1;
     let special: &[u8] = match delimiter {
         _ if is_lone_column => b"\"\r\n\t,;|",
         b',' => b"\"\r\n\t,;",
@@ -24,10 +24,10 @@ pub(super) fn write(
     };
     let needs_quotes: [bool; 256] = std::array::from_fn(|byte| special.contains(&(byte as u8)));
     let (mut guarded, mut first_guarded) = (0u64, None);
-    export.visit_plain_rows(|row, entries| {
+    job.visit_plain_rows(|row, entries| {
         for (col, entry) in (1..).zip(entries) {
             let text = entry.text;
-            let is_guarded = !export.options.verbatim && is_formula(text);
+            let is_guarded = !job.options.verbatim && is_formula(text);
             if is_guarded {
                 guarded += 1;
                 first_guarded.get_or_insert(Cell { row, col });
@@ -37,7 +37,7 @@ pub(super) fn write(
                 || (is_lone_column && text.is_empty())
                 || ((row, col) == (1, 1) && misleads_at_start(text));
             write_field(out, text, is_guarded, is_quoted)?;
-            out.write_all(&[if col < export.used.cols {
+            out.write_all(&[if col < job.used.cols {
                 delimiter
             } else {
                 b'\n'

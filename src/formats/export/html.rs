@@ -5,8 +5,8 @@ use std::path::Path;
 
 use quick_xml::escape::escape;
 
-use super::Export;
 use super::cover::{Cover, Place, on_split_groups};
+use super::job::Job;
 use crate::formats::scalar::is_typed_number;
 use crate::formats::{HTML_COLS_SPANNED, HTML_ROWS_SPANNED};
 use crate::table::{Cell, Rect, Size};
@@ -31,22 +31,20 @@ td[rowspan], td[colspan] { background: #8882 }
 "#;
 
 pub(super) fn write(
-    export: &Export,
+    job: &Job,
+    path: &str,
     out: &mut impl Write,
     warnings: &mut Vec<String>,
 ) -> io::Result<()> {
-    let groups = export.merges();
-    warnings.extend(on_split_groups(&groups, LARGEST_SPAN));
-    let mut cover = Cover::of_pieces(&groups, export.used, LARGEST_SPAN);
-    let name = Path::new(&export.path)
-        .file_stem()
-        .filter(|&name| name != "-");
+    warnings.extend(on_split_groups(job.groups, LARGEST_SPAN));
+    let mut cover = Cover::of_pieces(job.groups, job.used, LARGEST_SPAN);
+    let name = Path::new(path).file_stem().filter(|&name| name != "-");
     let title = escape(name.map_or("Table".into(), |name| name.to_string_lossy()));
     write!(
         out,
         "{HEAD}<title>{title}</title>\n</head>\n<body>\n<table>\n"
     )?;
-    export.visit_rows(export.used.rows, |row, entries| {
+    job.visit_rows(job.used.rows, |row, entries| {
         out.write_all(b"<tr>")?;
         for (col, entry) in (1..).zip(entries) {
             let cell = Cell { row, col };

@@ -4,24 +4,23 @@ use std::io::{self, Write};
 
 use serde::Serializer;
 
-use super::Export;
+use super::job::Job;
 use crate::table::Rect;
 
-pub(super) fn write(export: &Export, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(job: &Job, out: &mut impl Write) -> io::Result<()> {
     out.write_all(b"{\"rows\": [")?;
-    export.visit_rows(export.used.rows, |row, entries| {
+    job.visit_rows(job.used.rows, |row, entries| {
         let values = entries.iter().map(|entry| entry.value.map(|_| entry.text));
         write_line(out, row == 1, values)
     })?;
-    end_list(out, export.used.rows == 0)?;
+    end_list(out, job.used.rows == 0)?;
 
     out.write_all(b", \"merges\": [")?;
-    let groups = export.merges();
-    for (index, group) in groups.iter().enumerate() {
-        export.progress.check()?;
+    for (index, group) in job.groups.iter().enumerate() {
+        job.progress.check()?;
         write_line(out, index == 0, group.rects().iter().map(Rect::to_string))?;
     }
-    end_list(out, groups.is_empty())?;
+    end_list(out, job.groups.is_empty())?;
     out.write_all(b"}\n")
 }
 

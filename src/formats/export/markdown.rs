@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::Export;
+use super::job::Job;
 
-pub(super) fn write(export: &Export, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(job: &Job, out: &mut impl Write) -> io::Result<()> {
     let mut escaped = String::new();
-    export.visit_plain_rows(|row, entries| {
+    job.visit_plain_rows(|row, entries| {
         for entry in entries {
             escape(entry.text, &mut escaped);
             write!(out, "| {escaped} ")?;

@@ -3,10 +3,11 @@
 mod cover;
 mod delimited;
 mod html;
+mod job;
 mod json;
 mod markdown;
 mod options;
-mod rows;
+mod relay;
 mod xlsx;
 
 use std::io::{self, BufWriter, Write};
@@ -17,7 +18,8 @@ pub(crate) use options::{ExportOptions, Format, Merged};
 use crate::atomic::Draft;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::table::{EditError, Size, Table};
+use crate::table::{EditError, Shape, Size, Table};
+use job::Job;
 
 /// An export that has passed every check that comes before writing.
 pub(crate) struct Export {
@@ -79,18 +81,51 @@ impl Export {
 
     /// Returns the warnings.
     pub(crate) fn write_to(&self, out: &mut dyn Write) -> Result<Vec<String>> {
-        let (mut out, mut warnings) = (BufWriter::with_capacity(1 << 16, out), self.idle_options());
-        let written = match self.format {
-            Format::Csv => delimited::write(self, b',', &mut out, &mut warnings),
-            Format::Tsv => delimited::write(self, b'\t', &mut out, &mut warnings),
-            Format::Xlsx => xlsx::write(self, &mut out, &mut warnings),
-            Format::Html => html::write(self, &mut out, &mut warnings),
-            Format::Json => json::write(self, &mut out),
-            Format::Markdown => markdown::write(self, &mut out),
-        };
-        let flushed = written.and_then(|()| out.flush());
-        flushed.map_err(|error| self.failure(error))?;
+        let (pool, groups) = (self.table.pool(), self.groups());
+        let (texts, styles) = (&*pool.texts(), &*pool.styles());
+        let Export {
+            used,
+            format,
+            ref path,
+            ref options,
+            ref progress,
+            ..
+        } = *self;
+        let mut warnings = self.idle_options();
+        let written = relay::run(&self.table, used.cols, out, |blocks, output| {
+            let job = Job {
+                used,
+                groups: &groups,
+                texts,
+                styles: styles.list(),
+                options,
+                progress,
+                blocks,
+            };
+            let mut out = BufWriter::with_capacity(1 << 16, output);
+            match format {
+                Format::Csv => delimited::write(&job, b',', &mut out, &mut warnings),
+                Format::Tsv => delimited::write(&job, b'\t', &mut out, &mut warnings),
+                Format::Xlsx => xlsx::write(&job, &mut out, &mut warnings),
+                Format::Html => html::write(&job, path, &mut out, &mut warnings),
+                Format::Json => json::write(&job, &mut out),
+                Format::Markdown => markdown::write(&job, &mut out),
+            }?;
+            out.flush()
+        });
+        written.map_err(|error| self.failure(error))?;
         Ok(warnings)
+    }
+
+    /// None if every member is simply written with its value.
+    fn groups(&self) -> Vec<Shape> {
+        let has_merges = matches!(self.format, Format::Xlsx | Format::Html | Format::Json);
+        match self.used.rect() {
+            Some(used) if has_merges || self.options.merged == Some(Merged::Blank) => {
+                self.table.merges(&used.into())
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// A warning for each option that this format has no use for.

@@ -13,8 +13,8 @@ use std::io::{self, BufWriter, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::Export;
 use super::cover::on_split_groups;
+use super::job::Job;
 use crate::table::Size;
 use styles::CellStyles;
 use texts::SharedTexts;
@@ -29,26 +29,21 @@ const SHEET: (&str, &str) = ("worksheet", "worksheets/sheet1.xml");
 const STYLES: (&str, &str) = ("styles", "styles.xml");
 const TEXTS: (&str, &str) = ("sharedStrings", "sharedStrings.xml");
 
-pub(super) fn write(
-    export: &Export,
-    out: &mut impl Write,
-    warnings: &mut Vec<String>,
-) -> io::Result<()> {
-    let groups = export.merges();
-    warnings.extend(on_split_groups(&groups, Size::MAX));
-    let mut zip = ZipWriter::new_stream(FailsOnce(Some(out)));
+pub(super) fn write(job: &Job, out: &mut impl Write, warnings: &mut Vec<String>) -> io::Result<()> {
+    warnings.extend(on_split_groups(job.groups, Size::MAX));
+    let mut zip = ZipWriter::new_stream(out);
     for (name, xml) in fixed_parts() {
         write_part(&mut zip, name, |out| out.write_all(xml.as_bytes()))?;
     }
     let (mut styles, mut texts) = (CellStyles::default(), SharedTexts::default());
     write_part(&mut zip, &format!("xl/{}", SHEET.1), |out| {
-        sheet::write(export, &groups, &mut styles, &mut texts, out)
+        sheet::write(job, &mut styles, &mut texts, out)
     })?;
     write_part(&mut zip, &format!("xl/{}", STYLES.1), |out| {
         styles.write(out)
     })?;
     write_part(&mut zip, &format!("xl/{}", TEXTS.1), |out| {
-        texts.write(export, out)
+        texts.write(job, out)
     })?;
     zip.finish()?;
     Ok(())
@@ -110,23 +105,4 @@ fn fixed_parts() -> [(&'static str, String); 4] {
             ),
         ),
     ]
-}
-
-/// After its first failure it takes everything and writes nothing, since an archive that is dropped
-/// tries to finish, and prints a message if it cannot.
-struct FailsOnce<W>(Option<W>);
-
-impl<W: Write> Write for FailsOnce<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(mut out) = self.0.take() {
-            out.write_all(bytes)?;
-            self.0 = Some(out);
-        }
-        Ok(bytes.len())
-    }
-
-    /// The caller flushes.
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -8,8 +8,8 @@ use super::styles::{Appearance, CellStyles};
 use super::texts::SharedTexts;
 use super::typed::{Typed, Typing};
 use super::{MAIN, Part};
-use crate::formats::export::Export;
 use crate::formats::export::cover::{Cover, Place};
+use crate::formats::export::job::Job;
 use crate::table::{Cell, Dimension, Shape};
 
 /// Column widths, in characters, follow the first rows.
@@ -18,18 +18,16 @@ const NARROWEST: usize = 9;
 const WIDEST: usize = 50;
 
 pub(super) fn write(
-    export: &Export,
-    groups: &[Shape],
+    job: &Job,
     styles: &mut CellStyles,
     texts: &mut SharedTexts,
     out: &mut Part,
 ) -> io::Result<()> {
-    let table_styles = export.table.pool().styles();
-    let typings: Vec<Typing> = table_styles.list().iter().map(Typing::of).collect();
+    let typings: Vec<Typing> = job.styles.iter().map(Typing::of).collect();
     write!(out, r#"<worksheet xmlns="{MAIN}">"#)?;
-    if let Some(used) = export.used.rect() {
+    if let Some(used) = job.used.rect() {
         write!(out, r#"<dimension ref="{used}"/><cols>"#)?;
-        for (col, width) in (1..).zip(widths(export, groups, &typings)?) {
+        for (col, width) in (1..).zip(widths(job, &typings)?) {
             write!(
                 out,
                 r#"<col min="{col}" max="{col}" width="{width}.7" customWidth="1"/>"#
@@ -39,11 +37,11 @@ pub(super) fn write(
     }
 
     out.write_all(b"<sheetData>")?;
-    let mut cover = Cover::new(groups, export.used);
-    let letters: Vec<String> = (1..=export.used.cols)
+    let mut cover = Cover::new(job.groups, job.used);
+    let letters: Vec<String> = (1..=job.used.cols)
         .map(|col| Dimension::Col.label(col))
         .collect();
-    export.visit_rows(export.used.rows, |row, entries| {
+    job.visit_rows(job.used.rows, |row, entries| {
         let (row_number, mut has_cells) = (row.to_string(), false);
         for ((col, letters), entry) in (1..).zip(&letters).zip(entries) {
             let cell = Cell { row, col };
@@ -85,7 +83,7 @@ pub(super) fn write(
         out.write_all(if has_cells { b"</row>" } else { b"" })
     })?;
     out.write_all(b"</sheetData>")?;
-    write_merges(export, groups, out)?;
+    write_merges(job, out)?;
     out.write_all(b"</worksheet>")
 }
 
@@ -98,10 +96,10 @@ fn write_pieces(out: &mut Part, pieces: &[&str]) -> io::Result<()> {
     Ok(())
 }
 
-fn widths(export: &Export, groups: &[Shape], typings: &[Typing]) -> io::Result<Vec<usize>> {
-    let mut widths = vec![NARROWEST; export.used.cols as usize];
-    let mut cover = Cover::new(groups, export.used);
-    export.visit_rows(export.used.rows.min(MEASURED_ROWS), |row, entries| {
+fn widths(job: &Job, typings: &[Typing]) -> io::Result<Vec<usize>> {
+    let mut widths = vec![NARROWEST; job.used.cols as usize];
+    let mut cover = Cover::new(job.groups, job.used);
+    job.visit_rows(job.used.rows.min(MEASURED_ROWS), |row, entries| {
         for ((col, width), entry) in (1..).zip(&mut widths).zip(entries) {
             let is_within_column = match cover.place_of(Cell { row, col }) {
                 Place::Alone => true,
@@ -120,8 +118,9 @@ fn widths(export: &Export, groups: &[Shape], typings: &[Typing]) -> io::Result<V
     Ok(widths)
 }
 
-fn write_merges(export: &Export, groups: &[Shape], out: &mut Part) -> io::Result<()> {
-    let rects = groups
+fn write_merges(job: &Job, out: &mut Part) -> io::Result<()> {
+    let rects = job
+        .groups
         .iter()
         .flat_map(Shape::rects)
         .filter(|rect| rect.area() > 1);
@@ -131,7 +130,7 @@ fn write_merges(export: &Export, groups: &[Shape], out: &mut Part) -> io::Result
     }
     write!(out, r#"<mergeCells count="{count}">"#)?;
     for rect in rects {
-        export.progress.check()?;
+        job.progress.check()?;
         write!(out, r#"<mergeCell ref="{rect}"/>"#)?;
     }
     out.write_all(b"</mergeCells>")

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{MAIN, Part};
 use crate::error::{Error, Result};
 use crate::formats::escaped_unit;
-use crate::formats::export::Export;
+use crate::formats::export::job::Job;
 use crate::table::{Cell, MAX_VALUE, TextId};
 
 #[derive(Default)]
@@ -36,11 +36,11 @@ impl SharedTexts {
         Ok((place - 1, has_lines))
     }
 
-    pub(super) fn write(&self, export: &Export, out: &mut Part) -> io::Result<()> {
-        let (texts, count) = (export.table.pool().texts(), self.list.len());
+    pub(super) fn write(&self, job: &Job, out: &mut Part) -> io::Result<()> {
+        let (texts, count) = (job.texts, self.list.len());
         write!(out, r#"<sst xmlns="{MAIN}" uniqueCount="{count}">"#)?;
         for &id in &self.list {
-            export.progress.check()?;
+            job.progress.check()?;
             out.write_all(br#"<si><t xml:space="preserve">"#)?;
             write_escaped(out, texts.get(id))?;
             out.write_all(b"</t></si>")?;
