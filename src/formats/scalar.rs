@@ -135,7 +135,14 @@ pub(super) fn millis_of(days: f64) -> Option<i64> {
 
 /// ISO 8601. Midnight is left off unless the cell showed its time.
 pub(super) fn write_date(out: &mut String, (date, millis): (NaiveDate, i64), shows_time: bool) {
-    let _ = write!(out, "{date}");
+    if let Ok(year @ ..10_000) = u32::try_from(date.year()) {
+        // Several times as fast as formatting, and dates come by the million.
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(((10_000 + year) * 100 + date.month()) * 100 + date.day());
+        out.extend([&digits[1..5], "-", &digits[5..7], "-", &digits[7..]]);
+    } else {
+        let _ = write!(out, "{date}");
+    }
     if shows_time || millis != 0 {
         out.push('T');
         write_hours(out, millis);

@@ -1,4 +1,4 @@
-//! Bytes that another thread reads, so that waiting for them can be interrupted.
+//! Bytes that another thread reads ahead. Waiting for them can be interrupted.
 
 use std::io::{self, Cursor, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};

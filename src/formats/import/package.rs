@@ -1,17 +1,20 @@
 //! The zip archive of parts that an xlsx, xlsb or ods file is.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use zip::result::ZipError;
 use zip::{ZipArchive, ZipReadOptions};
 
+use super::ahead::Ahead;
 use super::input::Bytes;
 use super::workbook::{damaged, protected};
 use super::xml::{self, Next, Tag, Visitor};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// No workbook has more sheets, or more parts to point to.
 pub(super) const MOST_SHEETS: usize = 1 << 16;
+/// A part of this size is inflated on a second thread while it is parsed.
+const WORTH_A_THREAD: u64 = 2 << 20;
 
 #[derive(Clone)]
 pub(super) struct Package {
@@ -75,7 +78,18 @@ impl Package {
     }
 
     pub(super) fn walk(&mut self, part: &str, visitor: &mut impl Visitor) -> Result<()> {
-        xml::walk(self.read(part)?, None, visitor)
+        let index = self.find(part);
+        let entry = index.and_then(|index| self.archive.by_index_data(index).ok());
+        if entry.is_none_or(|entry| entry.size() < WORTH_A_THREAD) {
+            return xml::walk(self.read(part)?, None, visitor);
+        }
+        // A part that cannot be opened is refused here, with its own cause.
+        self.read(part)?;
+        let (mut package, part) = (self.clone(), part.to_owned());
+        let inflated = Ahead::start(self.file.progress(), move |feed| {
+            feed.copy_from(&mut package.read(&part).map_err(io::Error::other)?)
+        });
+        xml::walk(inflated.map_err(Error::new)?, None, visitor)
     }
 
     /// The main part of an xlsx or xlsb file.

@@ -1,5 +1,6 @@
 //! Reading xlsx and xlsm: the list of sheets and the styles here, and each sheet in one pass.
 
+mod plain;
 mod sheet;
 mod texts;
 

@@ -1,5 +1,6 @@
 //! One worksheet of an xlsx file: its cells, its merges and its hidden lines.
 
+use super::plain::{self, PlainCell};
 use super::texts::unescape;
 use crate::error::Result;
 use crate::formats::import::cells::{Cells, Data, SharedTexts};
@@ -186,77 +187,22 @@ impl Visitor for Reader<'_> {
 
     fn read_ahead(&mut self, ahead: &[u8]) -> Result<usize> {
         let mut rest = ahead;
-        while self.in_row
-            && self.cell.is_none()
-            && let Some(plain) = PlainCell::at_start_of(rest)
-        {
-            self.at = plain.address;
-            self.add(plain.cell, plain.value)?;
-            rest = plain.after;
+        while self.in_row && self.cell.is_none() {
+            if let Some(plain) = PlainCell::at_start_of(rest) {
+                self.at = plain.address;
+                let cell = OpenCell {
+                    kind: Type::of(plain.kind),
+                    style: plain.style as usize,
+                    ..OpenCell::default()
+                };
+                self.add(cell, plain.value)?;
+                rest = plain.after;
+            } else if let Some((row, after)) = plain::next_row(rest) {
+                (self.at, rest) = (Cell { row, col: 0 }, after);
+            } else {
+                break;
+            }
         }
         Ok(ahead.len() - rest.len())
     }
-}
-
-/// A cell as nearly every one is written: `<c r="B7" s="3" t="s"><v>12</v></c>`, or with no value.
-/// Matching that outright takes a fraction of the time that its five XML events do. Anything else
-/// is left to the parser.
-struct PlainCell<'a> {
-    address: Cell,
-    cell: OpenCell,
-    value: &'a str,
-    after: &'a [u8],
-}
-
-impl<'a> PlainCell<'a> {
-    #[inline]
-    fn at_start_of(xml: &'a [u8]) -> Option<Self> {
-        let mut rest = xml.strip_prefix(b"<c r=\"")?;
-        let col = take(&mut rest, 3, u8::is_ascii_uppercase)?;
-        let address = Cell {
-            col: col
-                .iter()
-                .fold(0, |col, letter| col * 26 + u32::from(letter - b'@')),
-            row: take_number(&mut rest)?,
-        };
-        let mut cell = OpenCell::default();
-        if let Some(style) = rest.strip_prefix(b"\" s=\"") {
-            rest = style;
-            cell.style = take_number(&mut rest)? as usize;
-        }
-        if let Some(kind) = rest.strip_prefix(b"\" t=\"") {
-            rest = kind;
-            cell.kind = Type::of(take(&mut rest, 9, u8::is_ascii_alphabetic)?);
-        }
-        let (value, after) = match rest.strip_prefix(b"\"><v>") {
-            Some(mut rest) => {
-                let value = take(&mut rest, 32, |byte| matches!(byte, b'+'..=b'9' | b'E'))?;
-                (str::from_utf8(value).ok()?, rest.strip_prefix(b"</v></c>")?)
-            }
-            None => ("", rest.strip_prefix(b"\"/>")?),
-        };
-        Some(PlainCell {
-            address,
-            cell,
-            value,
-            after,
-        })
-    }
-}
-
-/// Takes from one to `most` bytes that are `wanted` off the front of `rest`.
-#[inline]
-fn take<'a>(rest: &mut &'a [u8], most: usize, wanted: impl Fn(&u8) -> bool) -> Option<&'a [u8]> {
-    let length = rest
-        .iter()
-        .take(most)
-        .take_while(|byte| wanted(byte))
-        .count();
-    rest.split_off(..length).filter(|taken| !taken.is_empty())
-}
-
-#[inline]
-fn take_number(rest: &mut &[u8]) -> Option<u32> {
-    let digits = take(rest, 9, u8::is_ascii_digit)?.iter();
-    Some(digits.fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
 }

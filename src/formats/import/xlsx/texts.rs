@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::plain;
 use crate::error::Result;
 use crate::formats::escaped_unit;
 use crate::formats::import::cells::SharedTexts;
@@ -48,6 +49,15 @@ impl Visitor for Reader {
             self.text = "x".repeat(MAX_VALUE + 1);
         }
         Ok(())
+    }
+
+    fn read_ahead(&mut self, ahead: &[u8]) -> Result<usize> {
+        let mut rest = ahead;
+        while let Some((text, after)) = plain::shared_text(rest) {
+            self.texts.push(&unescape(text))?;
+            rest = after;
+        }
+        Ok(ahead.len() - rest.len())
     }
 }
 
