@@ -8,7 +8,7 @@ use crate::progress::Progress;
 use crate::table::Table;
 use crate::table::address::{Cell, Dimension, Rect};
 use crate::table::error::EditError;
-use crate::table::pool::Value;
+use crate::table::texts::Value;
 
 const BATCH: usize = 1 << 19;
 
