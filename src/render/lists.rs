@@ -3,8 +3,7 @@
 use super::Page;
 use crate::ball::Game;
 use crate::phrase::{count, thousands};
-use crate::session::Search;
-use crate::table::{Shape, Value};
+use crate::session::{Merges, Search};
 use crate::text::pad;
 
 /// The most throws that a trace lists one by one.
@@ -13,19 +12,25 @@ const MOST_THROWS: u64 = 10_000;
 const WIDEST_PLACE: usize = 24;
 
 impl Page<'_> {
-    pub(super) fn merges(&mut self, merges: &[(Value, Shape)]) {
-        self.announce(merges.len() as u64, "group", "nothing is merged there");
-        let widths = merges.iter().map(|(_, shape)| shape.to_string().len());
-        let columns = widths.take(10_000).max().unwrap_or(0).min(WIDEST_PLACE);
-        for (value, shape) in merges {
-            self.line(format!(
-                "{}  {}",
-                pad(&shape.to_string(), columns),
-                self.value(*value)
-            ));
-            if self.is_cut_off() {
-                break;
+    pub(super) fn merges(&mut self, merges: &Merges) {
+        let mut is_empty = true;
+        for band in merges.bands() {
+            is_empty &= band.is_empty();
+            let widths = band.iter().map(|(_, shape)| shape.to_string().len());
+            let columns = widths.max().unwrap_or(0).min(WIDEST_PLACE);
+            for (value, shape) in band {
+                self.line(format!(
+                    "{}  {}",
+                    pad(&shape.to_string(), columns),
+                    self.value(value)
+                ));
+                if self.is_cut_off() {
+                    return;
+                }
             }
+        }
+        if is_empty {
+            self.remark("nothing is merged there");
         }
     }
 

@@ -3,13 +3,13 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{FoundStep, Profile, Search, Tally};
+use super::{FoundStep, Merges, Profile, Search, Tally};
 use crate::ball::Game;
 use crate::command::HelpPage;
 use crate::error::Result;
 use crate::history::{Cause, Move, Preview, StepId};
 use crate::store::Overview;
-use crate::table::{Cell, Diff, Rect, Shape, Size, Table, Value};
+use crate::table::{Cell, Diff, Rect, Size, Table, Value};
 
 /// How much the reader of an outcome wants.
 #[derive(Debug, Clone, Copy)]
@@ -67,7 +67,7 @@ pub(crate) enum Answer {
         asked: bool,
         step: Option<StepId>,
     },
-    Merges(Vec<(Value, Shape)>),
+    Merges(Merges),
     Found(Search),
     Columns(Vec<Profile>),
     Values(Tally),

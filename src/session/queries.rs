@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Comparison, Detail, Outcome, Profile, Reverted, Session, Tally};
+use super::{Answer, Comparison, Detail, Merges, Outcome, Profile, Reverted, Session, Tally};
 use crate::clock::Time;
 use crate::command::{Query, StepFilter, StepName};
 use crate::error::{Error, Result};
@@ -90,17 +90,8 @@ impl Session {
             }
             Query::Merges(range) => {
                 let table = self.history.table()?;
-                let shapes = range
-                    .resolve(table, Letters::AsTyped)?
-                    .map(|area| table.merges(&area))
-                    .unwrap_or_default();
-                let value = |cell| table.styled(cell).map(|(text, _)| text);
-                Answer::Merges(
-                    shapes
-                        .into_iter()
-                        .map(|shape| (value(shape.first_cell()), shape))
-                        .collect(),
-                )
+                let area = range.resolve(table, Letters::AsTyped)?;
+                Answer::Merges(Merges::new(table.clone(), area))
             }
             Query::Find {
                 text,

@@ -46,3 +46,15 @@ fn a_script_with_lone_carriage_returns_may_be_longer_than_a_line() {
     let script = format!("# {}\r", "x".repeat(1000)).repeat(3000) + "SET A1 end\rPRINT A1\r";
     assert_eq!(Scratch::new().ok(&[], script), "end\n");
 }
+
+#[test]
+fn merges_lists_each_group_once_however_far_it_reaches() {
+    let script = "MERGE A1:A1000000\nMERGE B5 C900000\nMERGE B800000:C800000\nmerges\nmerges C:C";
+    let listed = Scratch::new().ok(&["--size", "1000000x3"], script);
+    let places: Vec<&str> = listed
+        .lines()
+        .map(|line| line.trim_end_matches("EMPTY").trim())
+        .collect();
+    let (far, late) = ("B5 + C900000", "B800000:C800000");
+    assert_eq!(places, ["A1:A1000000", far, late, far, late]);
+}
