@@ -107,18 +107,17 @@ impl Page<'_> {
     }
 
     fn changed_ranges(&mut self, ranges: &[ChangedRange], indent: &str) {
-        let places: Vec<String> = ranges.iter().map(|range| range.cells.to_string()).collect();
+        let mark = |range: &ChangedRange| if range.deleted { "old " } else { "" };
+        let place = |range: &ChangedRange| format!("{}{}", mark(range), range.cells);
+        let places: Vec<String> = ranges.iter().map(place).collect();
         let columns = places.iter().map(String::len).max().unwrap_or(0);
         for (range, place) in ranges.iter().zip(places) {
-            let (mark, new) = match range.deleted {
-                true => ("old ", self.look.paint(DIM, "deleted")),
-                false => ("", self.look.paint(NEW, self.value(range.new))),
+            let new = match range.deleted {
+                true => self.look.paint(DIM, "deleted"),
+                false => self.look.paint(NEW, self.value(range.new)),
             };
             let old = self.look.paint(OLD, self.value(range.old));
-            self.line(format!(
-                "{indent}{mark}{}  {old} -> {new}",
-                pad(&place, columns)
-            ));
+            self.line(format!("{indent}{}  {old} -> {new}", pad(&place, columns)));
         }
     }
 }

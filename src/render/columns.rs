@@ -1,5 +1,7 @@
 //! What columns hold: `describe` and `values`.
 
+use anstyle::Style;
+
 use super::visible::visibly;
 use super::wrap::cut_middle;
 use super::{BOLD, MARK, MERGED, Page};
@@ -7,16 +9,16 @@ use crate::phrase::{count, thousands};
 use crate::session::{Kind, Odd, Oddity, Profile, Tally};
 use crate::table::{Dimension, TextId};
 use crate::text::{cut, escape, pad, width};
+use crate::value::trim;
 
 const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const HEADINGS: [&str; FIELDS] = [
-    "", "header", "kind", "values", "empty", "distinct", "least", "greatest", "spread",
+    "", "header", "kind", "values", "empty", "distinct", "spread",
 ];
-const FIELDS: usize = 9;
-/// The fields that count cells, and those that hold users' text.
+const FIELDS: usize = 7;
+const HEADER: usize = 1;
 const COUNTS: [usize; 3] = [3, 4, 5];
-const TEXTS: [usize; 3] = [1, 6, 7];
-/// A text is not cut shorter than this, which is the length of a date.
+/// No text is cut shorter than this.
 const NARROWEST: usize = 10;
 
 impl Page<'_> {
@@ -33,28 +35,35 @@ impl Page<'_> {
             }
         }
         if let Some(screen) = self.look.screen {
-            squeeze(&mut widths, screen.width);
+            let others = widths.iter().sum::<usize>() - widths[HEADER] + 2 * (FIELDS - 1);
+            widths[HEADER] = widths[HEADER].min(screen.width.saturating_sub(others).max(NARROWEST));
             self.aside(lined_up(&HEADINGS.map(String::from), &widths).trim_end());
         }
         for (profile, row) in profiles.iter().zip(&rows) {
-            let line = lined_up(row, &widths);
-            let odd: Vec<String> = profile
+            let mut line = lined_up(row, &widths);
+            let ends = profile
+                .ends
+                .map(|ends| (Style::new(), self.ends(ends, profile.kind)));
+            let oddities = profile
                 .oddities
                 .iter()
-                .map(|it| self.oddity(it, profile.kind))
-                .collect();
-            let odd = odd.join("; ");
-            match self.look.screen {
-                Some(screen) if !odd.is_empty() && width(&line) + width(&odd) > screen.width => {
-                    self.line(line);
-                    self.line(format!(
-                        "{}  {}",
-                        " ".repeat(widths[0]),
-                        self.look.paint(MARK, odd)
-                    ));
+                .map(|it| (MARK, self.oddity(it, profile.kind)));
+            let notes: Vec<_> = ends.into_iter().chain(oddities).collect();
+            // What does not fit goes on underneath.
+            let mut taken = width(&line);
+            for (style, note) in notes {
+                if self
+                    .look
+                    .screen
+                    .is_some_and(|screen| taken + width(&note) > screen.width)
+                {
+                    taken = widths[0] + 4;
+                    self.line(std::mem::replace(&mut line, " ".repeat(taken)));
                 }
-                _ => self.line(line + &self.look.paint(MARK, odd)),
+                taken += width(&note) + 2;
+                line += &(self.look.paint(style, note) + "  ");
             }
+            self.line(line);
             if self.is_cut_off() {
                 break;
             }
@@ -62,27 +71,13 @@ impl Page<'_> {
     }
 
     fn fields(&self, profile: &Profile) -> [String; FIELDS] {
-        let texts = self.history.pool().texts();
-        let is_piped = self.look.screen.is_none();
-        let counted = |n, label| match is_piped {
-            true => format!("{n} {label}"),
-            false => thousands(n),
-        };
-        let end = |text: TextId| match profile.kind {
-            Some(Kind::Text) => visibly(&cut(texts.get(text), 40)),
-            _ => escape(&cut(texts.get(text).trim(), 40)).into(),
-        };
-        let [least, greatest] = profile
-            .ends
-            .map(|(a, b)| [end(a), end(b)])
-            .unwrap_or_default();
-        let labelled = |label, text: String| match is_piped && !text.is_empty() {
-            true => format!("{label} {text}"),
-            false => text,
+        let counted = |n, label| match self.look.screen {
+            None => format!("{n} {label}"),
+            Some(_) => thousands(n),
         };
         [
             Dimension::Col.label(profile.col),
-            escape(&cut(texts.of(profile.header), 200)).into(),
+            escape(&cut(self.history.pool().texts().of(profile.header), 200)).into(),
             profile.kind.map_or("empty", name).into(),
             counted(
                 profile.values,
@@ -94,10 +89,20 @@ impl Page<'_> {
             ),
             counted(profile.empties, "empty"),
             counted(profile.distinct, "distinct"),
-            labelled("from", least),
-            labelled("to", greatest),
             histogram(&profile.histogram),
         ]
+    }
+
+    fn ends(&self, (least, greatest): (TextId, TextId), kind: Option<Kind>) -> String {
+        let texts = self.history.pool().texts();
+        let end = |text| match kind {
+            Some(Kind::Text) => visibly(&cut(texts.get(text), 32)),
+            _ => cut(&trim(texts.get(text)), 40).into(),
+        };
+        match least == greatest {
+            true => end(least),
+            false => format!("{} to {}", end(least), end(greatest)),
+        }
     }
 
     fn oddity(&self, oddity: &Oddity, kind: Option<Kind>) -> String {
@@ -167,16 +172,6 @@ fn histogram(bars: &[u64]) -> String {
     let level =
         |&cells: &u64| LEVELS[(cells * (LEVELS.len() as u64 - 1)).div_ceil(tallest) as usize];
     bars.iter().map(level).collect()
-}
-
-/// Narrows the widest text until the fields fit in `room`, or none can give any more.
-fn squeeze(widths: &mut [usize; FIELDS], room: usize) {
-    while widths.iter().sum::<usize>() + 2 * (FIELDS - 1) > room {
-        match TEXTS.into_iter().max_by_key(|&field| widths[field]) {
-            Some(field) if widths[field] > NARROWEST => widths[field] -= 1,
-            _ => break,
-        }
-    }
 }
 
 fn lined_up(fields: &[String; FIELDS], widths: &[usize; FIELDS]) -> String {

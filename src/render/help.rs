@@ -102,7 +102,10 @@ impl Page<'_> {
     }
 
     fn paragraph(&mut self, text: &str, indent: &str) {
-        for line in wrap(text, TEXT_WIDTH) {
+        let room = self.look.screen.map_or(usize::MAX, |screen| {
+            screen.width.saturating_sub(indent.len())
+        });
+        for line in wrap(text, TEXT_WIDTH.min(room)) {
             self.line(format!("{indent}{line}"));
         }
     }

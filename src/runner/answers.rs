@@ -35,7 +35,7 @@ impl fmt::Write for Waiting<'_> {
 impl<C: Console> Runner<C> {
     /// As [`Runner::run_line`], but an answer stops after `rows` rows of the screen.
     pub(crate) fn run_line_paged(&mut self, line: &str, rows: usize) -> Result<(), Stop> {
-        self.page_rows = Some(rows);
+        (self.page_rows, self.unread) = (Some(rows), None);
         let result = self.run_line(line);
         self.page_rows = None;
         result

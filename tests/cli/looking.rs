@@ -33,10 +33,10 @@ fn describe_tells_each_columns_kind_counts_ends_spread_and_oddities() {
     assert_eq!(
         about(csv, "describe"),
         [
-            r#"A Status text 4 values 0 empty 4 distinct from "closed" to "Open" ████ 1 in another letter case: "Open"; 1 padded: "open␣""#,
-            r#"B Qty number 4 values 0 empty 4 distinct from -17 to 940 █▁▁▁▁▁▁▅ 1 text among numbers: "n/a""#,
-            r#"C Day date 3 values 1 empty 3 distinct from 2026-01-01T09:30:00 to 2026-01-09 █▁▁▁▁▁▁█ 1 text among dates: "soon""#,
-            r#"D Price number 3 values 1 empty 3 distinct from 3 to 4 █▁▁▁▁▁▁█ 1 number written as text: "1,200""#,
+            r#"A Status text 4 values 0 empty 4 distinct ████ "closed" to "Open" 1 in another letter case: "Open" 1 padded: "open␣""#,
+            r#"B Qty number 4 values 0 empty 4 distinct █▁▁▁▁▁▁▅ -17 to 940 1 text among numbers: "n/a""#,
+            r#"C Day date 3 values 1 empty 3 distinct █▁▁▁▁▁▁█ 2026-01-01T09:30:00 to 2026-01-09 1 text among dates: "soon""#,
+            r#"D Price number 3 values 1 empty 3 distinct █▁▁▁▁▁▁█ 3 to 4 1 number written as text: "1,200""#,
             r#"E None empty 1 value 3 empty 1 distinct 1 padded: "␣""#,
         ]
     );
@@ -110,6 +110,12 @@ fn a_search_of_the_history_follows_the_cell_and_counts_only_real_losses() {
     let script =
         "SET A2 a\nSET A3 b\nDELETE ROW 2\nMERGE A2:A4\nDELETE ROW 2\nUNMERGE A3\nSET A3 b";
     assert_eq!(steps(script, "history --lost"), [3]);
+    let cleaning = "PUT A1 \" a\" 1,200\nPUT A2 b 3\nTRIM\nNUMBER B:B\nUPDATE b c\nTRANSPOSE\nHEADER 1:2\nREPLACE \"c / 3\" EMPTY";
+    assert_eq!(steps(cleaning, "history --lost"), [8]);
+    assert_eq!(
+        steps("SET A1 a\nundo\nSET A1 b", "history --tree --cell A1"),
+        [1, 2]
+    );
     assert_eq!(
         steps("SET A2 a\nSET A3 b\nDELETE ROW 2", "history --cell A2"),
         [2]

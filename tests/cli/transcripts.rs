@@ -93,10 +93,11 @@ fn check_folder(folder: &str) {
         .map(|entry| entry.unwrap().path())
         .collect();
     assert!(!pages.is_empty());
-    pages
-        .iter()
-        .filter(|page| page.extension().is_some_and(|it| it == "md"))
-        .for_each(|page| check(page));
+    for page in pages {
+        if page.extension().is_some_and(|it| it == "md") {
+            check(&page);
+        }
+    }
 }
 
 #[test]

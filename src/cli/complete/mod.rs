@@ -1,17 +1,19 @@
 //! What Tab offers: from the command's signature, the table, the tags and the disk.
 
+mod candidates;
+mod disk;
+
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 use crate::command::{GUIDES, TOPICS, lookup, signatures};
-use crate::formats::{ImportOptions, TableFile};
 use crate::history::{History, StepId};
-use crate::progress::Progress;
 use crate::session::Session;
 use crate::store::Directory;
-use crate::syntax::{Kind, Progression, Word, bracketed, headers, last_word};
+use crate::syntax::{Kind, Progression, bracketed, headers, last_word};
 use crate::table::Table;
-use crate::text::{cut, escape, quote, quoted};
+use crate::text::{cut, escape};
+use candidates::{Candidates, Sort};
+use disk::{paths, sheets};
 
 /// So that Tab stays quick on a huge table.
 const MOST_CELLS_SEARCHED: usize = 5_000_000;
@@ -27,57 +29,6 @@ pub(super) struct Completer {
     /// The last steps in effect, oldest first: each one's number and command.
     steps: Vec<(String, String)>,
     directory: Directory,
-}
-
-/// What the end of a line could become.
-#[derive(Default)]
-pub(super) struct Candidates {
-    /// Where the part to replace starts.
-    pub(super) start: usize,
-    pub(super) found: Vec<String>,
-    sort: Sort,
-}
-
-#[derive(Default, PartialEq)]
-enum Sort {
-    #[default]
-    Words,
-    /// In brackets, so they take no quotes, and may be followed by `,` or `:`.
-    Columns,
-    /// Tags, and numbers that are listed with their commands.
-    Steps,
-}
-
-impl Candidates {
-    /// What replaces the end of `line`: the one candidate, or else what they all start with. A quote
-    /// is opened only for a start that needs one, since the user may finish the word by hand.
-    pub(super) fn filled_in(&self, line: &str) -> String {
-        let typed = &line[self.start..];
-        let Some(first) = self.found.first() else {
-            return typed.into();
-        };
-        let is_shared = |&end: &usize| {
-            first.is_char_boundary(end)
-                && self
-                    .found
-                    .iter()
-                    .all(|word| word.starts_with(&first[..end]))
-        };
-        let shared = &first[..(0..=first.len()).rfind(is_shared).unwrap_or(0)];
-        let is_whole = self.found.len() == 1 && !shared.ends_with('/');
-        let filled = match (typed.starts_with('"') || quote(shared) != shared, is_whole) {
-            _ if self.sort == Sort::Columns || shared.is_empty() => shared.into(),
-            (true, true) => quoted(shared) + " ",
-            (true, false) => quoted(shared).strip_suffix('"').unwrap_or_default().into(),
-            (false, true) => format!("{shared} "),
-            (false, false) => shared.into(),
-        };
-        if filled.len() < typed.len() && !is_whole {
-            typed.into()
-        } else {
-            filled
-        }
-    }
 }
 
 impl Completer {
@@ -256,34 +207,6 @@ fn last_steps(history: &History) -> Vec<(String, String)> {
     steps
 }
 
-/// Of the first of `words` that is a file.
-fn sheets(words: &[&str], typed: &str) -> Vec<String> {
-    let mut paths = words.iter().map(|&raw| from_home(&Word { raw }.text()));
-    let open = |path: PathBuf| {
-        TableFile::open(
-            path.to_str()?,
-            &ImportOptions::default(),
-            &Progress::default(),
-        )
-        .ok()
-    };
-    let Some(file) = paths.find(|path| path.is_file()).and_then(open) else {
-        return Vec::new();
-    };
-    let names = file.sheets().iter().map(|sheet| sheet.name.clone());
-    names
-        .filter(|name| name.to_lowercase().starts_with(&typed.to_lowercase()))
-        .collect()
-}
-
-/// A leading `~/` is the home folder.
-fn from_home(path: &str) -> PathBuf {
-    let at_home = path
-        .strip_prefix("~/")
-        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    at_home.unwrap_or_else(|| Path::new(".").join(path))
-}
-
 fn command_names() -> impl Iterator<Item = &'static str> {
     signatures().map(|signature| signature.name).chain(["exit"])
 }
@@ -307,60 +230,10 @@ fn keywords(words: impl Iterator<Item = &'static str>, typed: &str) -> Vec<Strin
     matching.map(cased).collect()
 }
 
-/// A folder ends in a slash.
-fn paths(typed: &str) -> Vec<String> {
-    let (folder, start) = typed.split_at(
-        typed
-            .rfind(std::path::is_separator)
-            .map_or(0, |slash| slash + 1),
-    );
-    let entries = std::fs::read_dir(from_home(folder))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let path = |entry: std::fs::DirEntry| {
-        let name = entry.file_name().into_string().ok()?;
-        let is_wanted =
-            name.starts_with(start) && (start.starts_with('.') || !name.starts_with('.'));
-        is_wanted.then(|| {
-            format!(
-                "{folder}{name}{}",
-                if entry.path().is_dir() { "/" } else { "" }
-            )
-        })
-    };
-    entries.filter_map(path).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::table::{Cell, SmallEdit};
-
-    #[test]
-    fn tab_opens_a_quote_only_for_what_it_fills_in() {
-        for (typed, found, filled) in [
-            ("", &["fried egg", "soup"][..], ""),
-            ("", &["fried egg", "green tea"], ""),
-            ("s", &["soup", "sour cream"], "sou"),
-            ("sour", &["sour cream"], "\"sour cream\" "),
-            ("f", &["fried egg", "fried rice"], "\"fried "),
-            ("\"s", &["soup"], "\"soup\" "),
-            ("m", &["my files/"], "\"my files/"),
-            ("s", &["Sales", "summary"], "s"),
-            ("가", &["가나", "가난"], "가"),
-        ] {
-            let found = found.iter().map(|&word| word.into()).collect();
-            assert_eq!(
-                Candidates {
-                    found,
-                    ..Candidates::default()
-                }
-                .filled_in(typed),
-                filled
-            );
-        }
-    }
 
     #[test]
     fn tab_offers_what_the_command_takes_there() {

@@ -75,7 +75,9 @@ impl Pane {
         let from = self
             .selected
             .map_or(self.top as isize - 1, |line| line as isize);
-        let aim = from.saturating_add(lines).clamp(0, count as isize - 1) as usize;
+        let aim = from
+            .saturating_add(lines)
+            .clamp(0, count.saturating_sub(1) as isize) as usize;
         let has_target = |&line: &usize| self.target(line).is_some();
         let (above, below) = ((0..=aim).rfind(has_target), (aim..count).find(has_target));
         let next = if lines < 0 {

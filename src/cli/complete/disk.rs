@@ -1,0 +1,60 @@
+//! What Tab finds on disk: paths, and the sheets of a workbook.
+
+use std::path::{Path, PathBuf};
+
+use crate::formats::{ImportOptions, TableFile};
+use crate::progress::Progress;
+use crate::syntax::Word;
+
+/// A folder ends in a slash.
+pub(super) fn paths(typed: &str) -> Vec<String> {
+    let (folder, start) = typed.split_at(
+        typed
+            .rfind(std::path::is_separator)
+            .map_or(0, |slash| slash + 1),
+    );
+    let entries = std::fs::read_dir(from_home(folder))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let path = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let is_wanted =
+            name.starts_with(start) && (start.starts_with('.') || !name.starts_with('.'));
+        is_wanted.then(|| {
+            format!(
+                "{folder}{name}{}",
+                if entry.path().is_dir() { "/" } else { "" }
+            )
+        })
+    };
+    entries.filter_map(path).collect()
+}
+
+/// Of the first of `words` that is a file.
+pub(super) fn sheets(words: &[&str], typed: &str) -> Vec<String> {
+    let mut paths = words.iter().map(|&raw| from_home(&Word { raw }.text()));
+    let open = |path: PathBuf| {
+        TableFile::open(
+            path.to_str()?,
+            &ImportOptions::default(),
+            &Progress::default(),
+        )
+        .ok()
+    };
+    let Some(file) = paths.find(|path| path.is_file()).and_then(open) else {
+        return Vec::new();
+    };
+    let names = file.sheets().iter().map(|sheet| sheet.name.clone());
+    names
+        .filter(|name| name.to_lowercase().starts_with(&typed.to_lowercase()))
+        .collect()
+}
+
+/// A leading `~/` is the home folder.
+fn from_home(path: &str) -> PathBuf {
+    let at_home = path
+        .strip_prefix("~/")
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| Path::new(".").join(path))
+}
