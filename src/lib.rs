@@ -41,6 +41,7 @@ mod edits;
 mod formats;
 
 mod history;
+mod tidy;
 
 mod command;
 mod store;

@@ -2,7 +2,7 @@
 
 use super::guides::{GUIDES, HelpPage, TOPICS};
 use super::request::{Command, Query, Spec};
-use super::{files, looking, moving};
+use super::{files, looking, moving, tidy};
 use crate::edits::EDITS;
 use crate::error::{Error, Result};
 use crate::phrase::nearest;
@@ -29,6 +29,7 @@ static OTHERS: &[Spec] = &[
     looking::LOG,
     looking::DIFF,
     looking::BLAME,
+    tidy::TIDY,
     files::IMPORT,
     files::EXPORT,
     files::SAVE,

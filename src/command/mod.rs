@@ -9,6 +9,7 @@ mod request;
 mod step;
 #[cfg(test)]
 mod tests;
+mod tidy;
 
 pub(crate) use catalog::{lookup, signatures};
 pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};

@@ -33,6 +33,7 @@ pub(crate) enum Request {
     Untag(String),
     Save { name: Option<String>, force: bool },
     Load(String),
+    Tidy,
     Query(Query),
 }
 
@@ -65,6 +66,7 @@ pub(crate) enum Query {
     },
     Export(String, ExportOptions),
     Source(String),
+    TidyScript,
     Ball(Game),
     Help(HelpPage),
     Tags,

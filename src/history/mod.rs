@@ -2,6 +2,7 @@
 //!
 //! Typing a command and reading it from a log both end in [`History::apply`].
 
+mod batch;
 mod blame;
 mod error;
 mod event;

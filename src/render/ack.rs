@@ -12,6 +12,8 @@ impl Page<'_> {
         let (head, steps) = (history.head(), count(history.tree().last().0, "step"));
         let line = match done {
             Done::Edited(answer) => format!("step {head}: {answer}"),
+            Done::Imported(answer, table) => return self.imported(answer, table),
+            Done::Tidied(tidying) => return self.tidied(tidying),
             Done::Reverted(reverted) => return self.reverted(reverted, false),
             &Done::Moved { how, from } => moved(how, from, history),
             Done::Tagged { name, step, was } => match was.filter(|was| was != step) {

@@ -11,6 +11,7 @@ mod log;
 mod sessions;
 mod steps;
 mod tags;
+mod tidy;
 mod visible;
 mod wrap;
 

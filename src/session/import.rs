@@ -57,6 +57,6 @@ impl Session {
                 "{path} was read as a table but looks like a script, which `source` or -f runs"
             ));
         }
-        Ok(Done::Edited(answer))
+        Ok(Done::Imported(answer, self.history.table()?.clone().into()))
     }
 }

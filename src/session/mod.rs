@@ -17,6 +17,7 @@ mod steps;
 mod storage;
 #[cfg(test)]
 mod tests;
+mod tidy;
 
 use std::path::PathBuf;
 
@@ -179,6 +180,7 @@ impl Session {
             }
             Request::Import(path, options) => self.import(path, &options, now)?,
             Request::Save { name, force } => Done::Saved(self.save(name, force, now)?),
+            Request::Tidy => return self.tidy(now, detail),
             Request::Load(name) => Done::Loaded(self.load(&name, now)?),
         };
         Ok(detail.done(done))

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::history::{Cause, Move, Preview, StepId};
 use crate::store::Overview;
 use crate::table::{Cell, Diff, Rect, Size, Table, Value};
+use crate::tidy::Tidying;
 
 /// How much the reader of an outcome wants.
 #[derive(Debug, Clone, Copy)]
@@ -95,6 +96,9 @@ impl Answer {
 pub(crate) enum Done {
     /// With what the edit says that it did.
     Edited(String),
+    /// As `Edited`, with the table that came in.
+    Imported(String, Box<Table>),
+    Tidied(Tidying),
     Reverted(Box<Reverted>),
     Moved {
         how: Move,

@@ -99,6 +99,7 @@ impl Session {
                 ignore_case,
                 is_pattern,
             } => Answer::Found(self.find(&text, &range, ignore_case, is_pattern)?),
+            Query::TidyScript => return self.tidy_script(detail),
             Query::Ball(game) => Answer::Ball(game),
             Query::Help(page) => Answer::Help(page),
             Query::Recipe { path, force, at } => {

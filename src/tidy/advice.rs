@@ -1,0 +1,321 @@
+//! What is left in a tidied table that only its owner can decide on, each with the command to type.
+
+use std::collections::BTreeSet;
+
+use super::columns::Columns;
+use super::landmarks::{self, letter};
+use super::numbers::Verdict;
+use super::script::{by_letter, by_name, number_line};
+use super::sheet::{Entry, Row, Sheet};
+use super::trial::Trial;
+use super::wording::Kind;
+use super::{Advice, totals};
+use crate::error::Result;
+use crate::phrase::count;
+use crate::syntax::spell_name;
+use crate::table::{Dimension, Span};
+
+/// The most labels or rows that one command lists.
+const MOST_LISTED: usize = 12;
+
+/// In an order in which the commands can be typed one after another.
+pub(super) fn on(trial: &Trial, verdicts: &[Verdict]) -> Result<Vec<Advice>> {
+    let sheet = Sheet::of(&trial.table, trial.progress)?;
+    let Some(columns) = Columns::of(&sheet) else {
+        return Ok(Vec::new());
+    };
+    let adviser = Adviser {
+        trial,
+        sheet: &sheet,
+        columns: &columns,
+    };
+    if let Some(advice) = adviser.second_table()? {
+        return Ok(advice);
+    }
+    let mut advice = Vec::from_iter(adviser.totals()?);
+    advice.extend(adviser.numbers(verdicts));
+    advice.extend(adviser.side_notes());
+    advice.extend(adviser.sections()?);
+    advice.extend(adviser.cross_tab());
+    Ok(advice)
+}
+
+struct Adviser<'a> {
+    trial: &'a Trial<'a>,
+    sheet: &'a Sheet,
+    columns: &'a Columns,
+}
+
+impl Adviser<'_> {
+    /// A later row of names: the header again, or that of another table.
+    fn second_table(&self) -> Result<Option<Vec<Advice>>> {
+        let (sheet, header) = (self.sheet, self.sheet.row(1));
+        let texts = |row: Row| row.entries().map(|it| it.text).collect::<Vec<_>>();
+        let is_header = |row: &Row| {
+            row.width() == header.width()
+                && row
+                    .entries()
+                    .zip(header.entries())
+                    .all(|(a, b)| a.text == b.text)
+        };
+        let repeats: Vec<u32> = sheet
+            .below(1)
+            .filter(is_header)
+            .map(|row| row.number)
+            .collect();
+        if let Some(condition) = self.condition(&repeats)? {
+            let finding = format!("{} the header again", rows_are(&repeats, "is", "are"));
+            return Ok(Some(vec![advice(
+                finding,
+                format!("DELETE ROWS WHERE {condition}"),
+            )]));
+        }
+        let is_names = |row: &Row| {
+            let stands_over_figures = |entry: Entry| {
+                let is_figure = |number| {
+                    sheet
+                        .row(number)
+                        .at(entry.col())
+                        .is_some_and(|it| it.kind == Kind::Figure)
+                };
+                entry.kind == Kind::Word && is_figure(row.number + 1)
+            };
+            let above = sheet.row(row.number - 1);
+            let is_set_off = is_heading(above) || above.end() != row.end() || row.width() > 2;
+            !row.has_figures()
+                && !is_heading(*row)
+                && is_set_off
+                && row.values().skip(1).any(stands_over_figures)
+                && texts(*row).iter().collect::<foldhash::HashSet<_>>().len() == row.width()
+                && row.values().all(|entry| entry.kind != Kind::Mark)
+        };
+        let Some(names) = sheet.below(2).find(is_names) else {
+            return Ok(None);
+        };
+        let title = Some(sheet.row(names.number - 1)).filter(|&row| is_heading(row));
+        let start = title.unwrap_or(names);
+        let mut choices = Vec::new();
+        for (keyword, row, rows, which) in [
+            (
+                "FROM",
+                start,
+                Span::between(start.number, sheet.height()),
+                "first",
+            ),
+            (
+                "BEFORE",
+                names,
+                Span::between(1, names.number - 1),
+                "second",
+            ),
+        ] {
+            let mut command = format!("DELETE ROW {}", Dimension::Row.span_label(rows));
+            for condition in landmarks::of_row(sheet, row) {
+                let line = format!("DELETE ROWS {keyword} {condition}");
+                if self.trial.deletes(&line, &[rows])? {
+                    command = line;
+                    break;
+                }
+            }
+            let finding = format!(
+                "another table seems to start in row {}; to keep the {which}",
+                start.number
+            );
+            choices.push(advice(finding, command));
+        }
+        Ok(Some(choices))
+    }
+
+    fn totals(&self) -> Result<Option<Advice>> {
+        let rows = totals::find(self.sheet, self.columns);
+        let by_number = || {
+            let numbers: Vec<String> = rows.iter().map(u32::to_string).collect();
+            (1..=MOST_LISTED)
+                .contains(&rows.len())
+                .then(|| format!("DELETE ROW {}", numbers.join(",")))
+        };
+        let command = self
+            .condition(&rows)?
+            .map(|condition| format!("DELETE ROWS WHERE {condition}"));
+        let finding = || rows_are(&rows, "looks like a total", "look like totals");
+        Ok(command
+            .or_else(by_number)
+            .map(|command| advice(finding(), command)))
+    }
+
+    fn numbers(&self, verdicts: &[Verdict]) -> Vec<Advice> {
+        let mut found = Vec::new();
+        let mut first = 1;
+        let is_alike = |a: &Verdict, b: &Verdict| matches!((a, b), (Verdict::Likely(a, _), Verdict::Likely(b, _)) if a == b);
+        for run in verdicts.chunk_by(is_alike) {
+            let cols = Span::between(first, first + run.len() as u32 - 1);
+            first = cols.last + 1;
+            let Verdict::Likely(point, _) = run[0] else {
+                continue;
+            };
+            let mut missing = BTreeSet::new();
+            for verdict in run {
+                if let Verdict::Likely(_, marks) = verdict {
+                    missing.extend(marks.iter().cloned());
+                }
+            }
+            let proviso = match (missing.is_empty(), point) {
+                (false, _) => "the marks among them stand for no value",
+                (true, ',') => "the comma is the decimal mark",
+                (true, _) => "the point is the decimal mark, and a comma parts thousands",
+            };
+            let range = by_name(&self.trial.table, cols).unwrap_or_else(|| by_letter(cols));
+            found.push(advice(
+                format!("{} would be numbers if {proviso}", columns_named(cols)),
+                number_line(&range, point, &Vec::from_iter(missing)),
+            ));
+        }
+        found
+    }
+
+    /// Columns without a name, right of all that have one, and with few values.
+    fn side_notes(&self) -> Option<Advice> {
+        let cols = Span::new(self.sheet.row(1).end() + 1, self.sheet.cols())?;
+        let finding = format!("{} may be a note beside the table", columns_named(cols));
+        let command = format!("DELETE COL {}", Dimension::Col.span_label(cols));
+        cols.iter()
+            .all(|col| !self.columns.is_usual(col))
+            .then(|| advice(finding, command))
+    }
+
+    fn sections(&self) -> Result<Option<Advice>> {
+        let sheet = self.sheet;
+        let has_figures = self.columns.numeric().next().is_some();
+        let headings = sheet.below(1).filter(|&row| {
+            is_heading(row)
+                && row.number < sheet.height()
+                && row.own().all(|it| it.kind != Kind::Figure)
+        });
+        let headings: Vec<Row> = headings.collect();
+        let Some(&first) = headings.first() else {
+            return Ok(None);
+        };
+        let is_pattern = if has_figures || first.width() > 1 {
+            first.number == 2 || headings.len() > 1
+        } else {
+            first.number == 2 && headings.len() > 1
+        };
+        if !is_pattern {
+            return Ok(None);
+        }
+        let alike = headings.iter().filter(|row| row.start() == first.start());
+        let rows: Vec<u32> = alike.map(|row| row.number).collect();
+        let empty = format!("{} = EMPTY", self.column(self.columns.first_value));
+        let labelled = format!("{} != EMPTY AND {empty}", self.column(first.start()));
+        let mut condition = None;
+        for candidate in [empty, labelled] {
+            if condition.is_none() && self.picks(&candidate, &rows)? {
+                condition = Some(candidate);
+            }
+        }
+        if condition.is_none() {
+            condition = self.condition(&rows)?;
+        }
+        let finding = rows_are(&rows, "looks like a heading", "look like headings");
+        let column = self.column(first.start());
+        Ok(condition.map(|it| advice(finding, format!("SECTION {column} section WHERE {it}"))))
+    }
+
+    /// Columns of figures side by side whose names are values of one thing, such as years.
+    fn cross_tab(&self) -> Option<Advice> {
+        let header = self.sheet.row(1);
+        let form = |col: u32| {
+            let name = self.sheet.text(header.at(col)?);
+            let leaf = name.rsplit(" / ").next()?;
+            if leaf.parse::<chrono::Month>().is_ok() || leaf == "Sept" {
+                return Some(String::new());
+            }
+            let form: String = name.chars().filter(|c| !c.is_numeric()).collect();
+            (form.len() < name.len()).then_some(form)
+        };
+        let figures: Vec<u32> = self
+            .columns
+            .numeric()
+            .filter(|&col| self.columns.kind(col) == Kind::Figure)
+            .collect();
+        let has_corner = header.start() > 1;
+        let is_alike = |&a: &u32, &b: &u32| {
+            a + 1 == b && (has_corner || (form(a).is_some() && form(a) == form(b)))
+        };
+        let run = figures.chunk_by(is_alike).max_by_key(|run| run.len())?;
+        let are_periods = run
+            .iter()
+            .all(|&col| header.at(col).is_some_and(|it| it.kind == Kind::Period));
+        if run.len() < if are_periods { 2 } else { 3 } {
+            return None;
+        }
+        let cols = Span::between(run[0], run[run.len() - 1]);
+        let range =
+            by_name(&self.trial.table, cols).unwrap_or_else(|| Dimension::Col.span_label(cols));
+        let key = if are_periods { "period" } else { "key" };
+        Some(advice(
+            format!(
+                "{} look like a cross-tab; for one value to a row",
+                columns_named(cols)
+            ),
+            format!("UNPIVOT {range} AS {key} value"),
+        ))
+    }
+
+    /// A condition on their labels that holds for just these rows.
+    fn condition(&self, rows: &[u32]) -> Result<Option<String>> {
+        let Some(&first) = rows.first() else {
+            return Ok(None);
+        };
+        let cols = self.sheet.row(first).entries().map(Entry::col).take(3);
+        for col in cols.chain([1]) {
+            let label = |&row: &u32| match self.sheet.row(row).at(col) {
+                Some(entry) => spell_name(&self.sheet.text(entry)).into_owned(),
+                None => "EMPTY".into(),
+            };
+            let labels = Vec::from_iter(rows.iter().map(label).collect::<BTreeSet<_>>());
+            let sign = if labels.len() == 1 { "=" } else { "IN" };
+            let condition = format!("{} {sign} {}", self.column(col), labels.join(" "));
+            if labels.len() <= MOST_LISTED && self.picks(&condition, rows)? {
+                return Ok(Some(condition));
+            }
+        }
+        Ok(None)
+    }
+
+    fn picks(&self, condition: &str, rows: &[u32]) -> Result<bool> {
+        let rows = Span::coalesce(rows.iter().copied().map(Span::one));
+        self.trial
+            .deletes(&format!("DELETE ROWS WHERE {condition}"), &rows)
+    }
+
+    fn column(&self, col: u32) -> String {
+        by_name(&self.trial.table, Span::one(col)).unwrap_or_else(|| letter(col))
+    }
+}
+
+/// Whether it has one text, which a merge may have left in several cells.
+fn is_heading(row: Row) -> bool {
+    let mut texts = row.entries().map(|entry| entry.text);
+    texts
+        .next()
+        .is_some_and(|first| texts.all(|text| text == first))
+}
+
+fn advice(finding: String, command: String) -> Advice {
+    Advice { finding, command }
+}
+
+/// `row 9 is`, `rows 4, 9 are` or `12 rows are`.
+fn rows_are(rows: &[u32], one: &str, many: &str) -> String {
+    match rows {
+        [row] => format!("row {row} {one}"),
+        [a, b] => format!("rows {a} and {b} {many}"),
+        _ => format!("{} {many}", count(rows.len(), "row")),
+    }
+}
+
+fn columns_named(cols: Span) -> String {
+    let plural = if cols.len() == 1 { "" } else { "s" };
+    format!("column{plural} {}", Dimension::Col.span_label(cols))
+}

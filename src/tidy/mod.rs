@@ -1,0 +1,71 @@
+//! `tidy`: from a sheet as people lay one out to the script that leaves its table. It is pure.
+//!
+//! ```text
+//! sheet, columns     what each cell and column holds: words, figures, periods or marks
+//! header, notes      where the table starts and where it ends
+//! script             the steps, each proved on a copy; landmarks, tiers, wrapped and numbers spell them
+//! advice, totals     what is left to the user, since it would drop or reshape data
+//! ```
+//!
+//! The rules go by structure and punctuation, not by a language. In doubt, a row is data.
+
+mod advice;
+mod columns;
+mod header;
+mod landmarks;
+mod notes;
+mod numbers;
+mod script;
+mod sheet;
+mod tiers;
+mod totals;
+mod trial;
+mod wording;
+mod wrapped;
+
+use crate::edits::Edit;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::table::Table;
+use columns::Columns;
+use sheet::Sheet;
+
+/// How many rows [`looks_like_a_report`] reads.
+const GLANCE: u32 = 60;
+
+pub(crate) struct Tidying {
+    pub(crate) steps: Vec<Step>,
+    pub(crate) advice: Vec<Advice>,
+}
+
+pub(crate) struct Step {
+    pub(crate) edit: Edit,
+    /// What it does, as in `deleted 2 blank rows`.
+    pub(crate) summary: String,
+}
+
+/// Something that `tidy` saw and left alone.
+pub(crate) struct Advice {
+    pub(crate) finding: String,
+    pub(crate) command: String,
+}
+
+/// The steps that clean `table`; none if it is clean.
+pub(crate) fn plan(table: &Table, progress: &Progress) -> Result<Tidying> {
+    script::write(table, progress)
+}
+
+/// Whether the first rows have a title, a header of several rows or a merge.
+pub(crate) fn looks_like_a_report(table: &Table) -> bool {
+    let Ok(sheet) = Sheet::top(table, GLANCE, &Progress::default()) else {
+        return false;
+    };
+    let Some(columns) = Columns::of(&sheet) else {
+        return false;
+    };
+    let header = header::find(&sheet, &columns);
+    let is_whole = sheet.height() < GLANCE;
+    header.last > 1
+        || sheet.rows().any(|row| row.has_merge())
+        || (is_whole && notes::last_row(&sheet, &columns, header) < sheet.height())
+}

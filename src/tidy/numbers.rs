@@ -1,0 +1,190 @@
+//! Which columns are numbers beyond doubt, and which only may be.
+
+use std::collections::BTreeSet;
+
+use super::wording::Kind;
+use crate::edits::read_number;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::table::{Rect, Span, Style, Table, TextMap};
+use crate::value::{Number, trim};
+
+/// More digits than a spreadsheet keeps make an id.
+const MOST_DIGITS: usize = 15;
+const MOST_MARKS: usize = 3;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Verdict {
+    /// Text, codes, or numbers that are plain already.
+    Leave,
+    /// Nothing but a workbook's own numbers, which `NUMBER` leaves alone.
+    Native,
+    /// With this decimal mark.
+    Sure(char),
+    /// Numbers, if this is the decimal mark and these values stand for none.
+    Likely(char, Vec<String>),
+}
+
+/// A verdict on each column in use, below its header.
+pub(super) fn judge(table: &Table, progress: &Progress) -> Result<Vec<Verdict>> {
+    let used = table.used();
+    let Some(rows) = Span::new(2, used.rows) else {
+        return Ok(Vec::new());
+    };
+    let mut columns = Vec::new();
+    let mut last_seen_in = TextMap::new(table.pool());
+    let (texts, styles) = (table.pool().texts(), table.pool().styles());
+    for col in 1..=used.cols {
+        let mut evidence = Evidence::default();
+        let cols = Span::one(col);
+        for (_, content) in table.contents(Rect { rows, cols }) {
+            progress.check()?;
+            let Some(id) = content.value else { continue };
+            let text = texts.get(id);
+            match styles.list()[usize::from(content.style.0)] {
+                Style::Number(_) if Number::parse(text).is_some() => evidence.has_native = true,
+                Style::Moment(_) | Style::Boolean => evidence.is_text = true,
+                _ => {
+                    let seen = last_seen_in.get_or_insert_with(id, || std::cell::Cell::new(0));
+                    if seen.replace(col) != col {
+                        evidence.add(&trim(text));
+                    }
+                }
+            }
+            if evidence.is_text {
+                break;
+            }
+        }
+        columns.push(evidence);
+    }
+    // A column that reads both ways goes with the others, if they agree.
+    let points: BTreeSet<char> = columns.iter().filter_map(Evidence::point).collect();
+    let usual = points.first().copied().filter(|_| points.len() == 1);
+    Ok(columns.iter().map(|column| column.verdict(usual)).collect())
+}
+
+/// What the distinct values of one column have shown.
+#[derive(Default)]
+struct Evidence {
+    is_text: bool,
+    has_native: bool,
+    numbers: usize,
+    marks: BTreeSet<String>,
+    /// Whether some number is not plain.
+    is_dressed: bool,
+    needs_point: bool,
+    needs_comma: bool,
+    /// Whether some number, such as `1,234` or `1.234`, reads both ways.
+    has_open_comma: bool,
+    has_open_point: bool,
+    /// Whether some number is `950`, which would be odd beside `1,234` as a fraction.
+    has_hundreds: bool,
+    /// The currency or percent sign of each number, or nothing.
+    units: BTreeSet<String>,
+    /// How many digits each has, if it is digits and spaces alone, as a phone number is.
+    lengths: BTreeSet<usize>,
+    digits_only: usize,
+    signed: usize,
+    bracketed: usize,
+    has_fraction_or_minus: bool,
+}
+
+impl Evidence {
+    fn add(&mut self, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        let (by_point, by_comma) = (read_number(text, '.'), read_number(text, ','));
+        let Some(number) = by_point.as_ref().or(by_comma.as_ref()) else {
+            self.is_text |= Kind::of(text) != Some(Kind::Mark) || self.marks.len() > MOST_MARKS;
+            self.marks.insert(text.into());
+            return;
+        };
+        self.is_text |= is_code(text);
+        self.numbers += 1;
+        self.is_dressed |= Number::parse(text).is_none();
+        self.needs_point |= by_comma.is_none();
+        self.needs_comma |= by_point.is_none();
+        if by_point.is_some() && by_comma.is_some() && by_point != by_comma {
+            self.has_open_comma |= text.contains([',', '，']);
+            self.has_open_point |= !text.contains([',', '，']);
+        }
+        self.has_hundreds |= number.len() == 3 && number == text && !text.contains(['.', '-']);
+        let is_unit = |c: &char| !c.is_numeric() && !" .,'’+-−()，．－＋（）".contains(*c);
+        self.units.insert(text.chars().filter(is_unit).collect());
+        if text.chars().all(|c| c.is_ascii_digit() || c == ' ') {
+            self.digits_only += 1;
+            self.lengths.insert(number.len());
+        }
+        self.signed += usize::from(text.starts_with('+'));
+        self.bracketed += usize::from(text.starts_with('('));
+        self.has_fraction_or_minus |= number.contains(['.', '-']) || text.contains(['%', ',']);
+    }
+
+    /// The decimal mark, if only one reads the whole column.
+    fn point(&self) -> Option<char> {
+        match (self.is_text, self.needs_point, self.needs_comma) {
+            (false, true, false) => Some('.'),
+            (false, false, true) => Some(','),
+            _ => None,
+        }
+    }
+
+    fn may_be_codes(&self) -> bool {
+        let is_even = self.lengths.len() == 1 && self.lengths.first() >= Some(&8);
+        (is_even && self.digits_only == self.numbers && !self.has_native)
+            || (self.signed > 0 && !self.has_fraction_or_minus)
+            || (self.bracketed == self.numbers && !self.has_native)
+    }
+
+    /// `usual` is the decimal mark of the other columns.
+    fn verdict(&self, usual: Option<char>) -> Verdict {
+        if self.has_native && !self.is_text && self.numbers + self.marks.len() == 0 {
+            return Verdict::Native;
+        }
+        let signs = self.units.iter().filter(|unit| !unit.is_empty()).count();
+        let is_percent = self.units.iter().any(|unit| unit.contains(['%', '％']));
+        let is_mixed = signs > 1
+            || (is_percent && self.units.len() > 1)
+            || (self.needs_point && self.needs_comma);
+        let may_be_grouped = self.has_open_point && usual == Some(',');
+        if self.is_text || is_mixed || self.may_be_codes() || !(self.is_dressed || may_be_grouped) {
+            return Verdict::Leave;
+        }
+        let is_money = signs == 1 && !is_percent;
+        let point = match (self.has_open_comma, self.has_open_point) {
+            _ if self.point().is_some() => self.point(),
+            (false, false) => Some(usual.unwrap_or('.')),
+            (true, false) if usual != Some(',') && (is_money || self.has_hundreds) => Some('.'),
+            (true, false) => usual.filter(|&point| point == '.'),
+            _ => None,
+        };
+        match point {
+            Some(point) if self.marks.is_empty() => Verdict::Sure(point),
+            _ => Verdict::Likely(
+                point.or(usual).unwrap_or('.'),
+                self.marks.iter().cloned().collect(),
+            ),
+        }
+    }
+}
+
+/// Whether a text that reads as a number is more likely an id: `007`, `12E5`, `20 12 345`.
+fn is_code(text: &str) -> bool {
+    let digits = text.trim_start_matches(|c: char| !c.is_numeric() && !".,．，".contains(c));
+    let mut start = digits.chars();
+    let is_padded =
+        matches!(start.next(), Some('0' | '０')) && start.next().is_some_and(char::is_numeric);
+    let is_pair = |group: &str| group.len() == 2 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let whole = digits.split(['.', ',']).next().unwrap_or_default();
+    is_padded
+        || text.contains(char::is_alphabetic)
+        || whole.chars().filter(|c| c.is_numeric()).count() > MOST_DIGITS
+        || digits.split(' ').skip(1).any(is_pair)
+        || is_address(digits)
+}
+
+/// Whether it is `192.168.100.200`.
+fn is_address(text: &str) -> bool {
+    text.parse::<std::net::Ipv4Addr>().is_ok()
+}
