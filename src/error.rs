@@ -42,6 +42,8 @@ pub enum ErrorKind {
     InUse,
     /// A file is in the way that only `--force` replaces.
     WouldOverwrite,
+    /// A `pull` found conflicts, which the [hint](Error::hint) lists.
+    Conflict,
     /// The user asked to stop.
     Interrupted,
 }

@@ -73,7 +73,7 @@ fn replay(path: &Path, to: Option<u32>, terminal: &mut Terminal) -> Result<Strin
                 &history.pool().texts(),
             );
         }
-        Ok(if to == Some(history.tree().last().0) {
+        Ok(if to.is_some_and(|to| to <= history.tree().last().0) {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

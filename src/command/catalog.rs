@@ -22,6 +22,8 @@ static OTHERS: &[Spec] = &[
     moving::REDO,
     moving::REVERT,
     moving::GOTO,
+    moving::PICK,
+    moving::PULL,
     moving::TAG,
     moving::UNTAG,
     moving::TAGS,

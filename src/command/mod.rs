@@ -13,7 +13,7 @@ mod tidy;
 
 pub(crate) use catalog::{lookup, signatures};
 pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
-pub(crate) use request::{Command, Query, Request, StepFilter};
+pub(crate) use request::{Command, PullOptions, Query, Request, StepFilter};
 pub(crate) use step::StepName;
 
 use crate::error::{Error, Result};

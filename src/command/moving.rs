@@ -1,9 +1,10 @@
 //! The commands that move through the history, or mark or take back a step of it.
 
-use super::request::{Command, Query, Request, Spec};
+use super::request::{Command, PullOptions, Query, Request, Spec};
 use super::step::StepName;
-use crate::error::Result;
-use crate::syntax::parts::{COUNT, STEP};
+use crate::error::{Error, Result};
+use crate::history::Winner;
+use crate::syntax::parts::{COUNT, SESSION, STEP};
 use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic};
 
 pub(super) const UNDO: Spec = Spec {
@@ -66,6 +67,59 @@ pub(super) const GOTO: Spec = Spec {
     },
     read: |args| Ok(Request::Goto(args.step()?).into()),
 };
+
+pub(super) const PICK: Spec = Spec {
+    signature: Signature {
+        name: "pick",
+        topic: Topic::History,
+        forms: &[&[STEP]],
+        options: &[],
+        summary: "redo another branch's step here",
+        about: "Makes a new step that does here what STEP, of another branch or undone, did there: \
+                to the same cells, wherever they stand now. Refused if they are gone.",
+        example: "pick 4",
+    },
+    read: |args| Ok(Request::Pick(args.step()?).into()),
+};
+
+pub(super) const PULL: Spec = Spec {
+    signature: Signature {
+        name: "pull",
+        topic: Topic::History,
+        forms: &[&[SESSION]],
+        options: &[
+            Flag::switch("--ours"),
+            Flag::switch("--theirs"),
+            Flag::switch("--dry-run"),
+        ],
+        summary: "bring in another copy's work",
+        about: "Brings in what was done in another copy of this session, as new steps on the same \
+                cells. If both changed a cell, it lists the conflicts and changes nothing; --ours \
+                or --theirs settles them. The other file is only read.",
+        example: "pull ./from-mina.cellog",
+    },
+    read: pull,
+};
+
+fn pull(args: &mut Arguments) -> Result<Command> {
+    let session = args.path()?;
+    let winner = match (args.has("--ours"), args.has("--theirs")) {
+        (false, false) => None,
+        (true, false) => Some(Winner::Ours),
+        (false, true) => Some(Winner::Theirs),
+        (true, true) => {
+            return Err(
+                Error::new("only one side can win conflicts").with_hint("give --ours or --theirs")
+            );
+        }
+    };
+    Ok(Request::Pull(PullOptions {
+        session,
+        winner,
+        dry_run: args.has("--dry-run"),
+    })
+    .into())
+}
 
 pub(super) const TAG: Spec = Spec {
     signature: Signature {

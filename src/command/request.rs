@@ -6,6 +6,7 @@ use crate::ball::Game;
 use crate::edits::Edit;
 use crate::error::Result;
 use crate::formats::{ExportOptions, ImportOptions};
+use crate::history::Winner;
 use crate::syntax::{Arguments, Line, Lines, Range, Signature};
 use crate::table::Cell;
 
@@ -31,10 +32,18 @@ pub(crate) enum Request {
     Revert(StepName),
     Tag(String, Option<StepName>),
     Untag(String),
+    Pick(StepName),
+    Pull(PullOptions),
     Save { name: Option<String>, force: bool },
     Load(String),
     Tidy,
     Query(Query),
+}
+
+pub(crate) struct PullOptions {
+    pub(crate) session: String,
+    pub(crate) winner: Option<Winner>,
+    pub(crate) dry_run: bool,
 }
 
 /// A command that leaves the session as it is.
@@ -124,6 +133,7 @@ impl Command {
             Request::Import(..)
                 | Request::Save { .. }
                 | Request::Load(_)
+                | Request::Pull(_)
                 | Request::Query(Query::Export(..) | Query::Recipe { path: Some(_), .. })
         )
     }

@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::syntax::{Arguments, Signature};
 use crate::table::{
-    Change, EditError, Follower, LineChange, NewLines, Pool, SmallEdit, Stranded, Table, Texts,
-    Work,
+    Change, EditError, Follower, LineChange, NewLines, Pool, SmallEdit, Span, Stranded, Table,
+    Texts, Work,
 };
 
 /// A command that makes an edit.
@@ -73,6 +73,21 @@ impl Edit {
             new_lines: NewLines::default(),
             operation,
         }))
+    }
+
+    /// An edit that makes the lines with these ids, which were made before.
+    pub(crate) fn remaking(ids: Span, operation: impl Operation + Clone) -> Edit {
+        Edit::Planned(Rc::new(Planned {
+            new_lines: NewLines::of(ids),
+            operation,
+        }))
+    }
+
+    /// Makes an edit that has not run yet make the same lines as `original`.
+    pub(crate) fn share_new_lines_of(&self, original: &Edit) {
+        if let (Edit::Planned(copy), Edit::Planned(original)) = (self, original) {
+            copy.new_lines.adopt(&original.new_lines);
+        }
     }
 
     /// The operation, if it is of this type.

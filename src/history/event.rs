@@ -1,5 +1,8 @@
 //! What can happen in a session. The log is a list of these, each with its time.
 
+use std::rc::Rc;
+
+use super::origins::{NewStep, Pull};
 use super::tree::StepId;
 use crate::edits::Edit;
 use crate::table::Cell;
@@ -8,6 +11,8 @@ use crate::table::Cell;
 pub(crate) enum Event {
     Edit(Edit),
     Revert(StepId),
+    Pick(Rc<NewStep>),
+    Pull(Rc<Pull>),
     Move(Move),
     /// Names the current step.
     Tag(String),

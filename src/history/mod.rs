@@ -4,12 +4,17 @@
 
 mod batch;
 mod blame;
+mod carry;
 mod error;
 mod event;
+mod origins;
+mod pick;
+mod pull;
 mod replay;
 mod revert;
 mod route;
 mod snapshots;
+mod standing;
 mod steps;
 mod timeline;
 mod tree;
@@ -20,14 +25,17 @@ use std::collections::BTreeMap;
 pub(crate) use blame::{Cause, Reason};
 pub(crate) use error::HistoryError;
 pub(crate) use event::{Event, Move};
+pub(crate) use origins::{Action, Link, NewStep, Origin, Pull};
+pub(crate) use pull::{Conflicts, PullRequest, Winner};
 pub(crate) use revert::Preview;
 pub(crate) use steps::Step;
 pub(crate) use tree::{StepId, Tree};
 
 use crate::clock::Time;
-use crate::edits::{Edit, Movement};
+use crate::edits::{Edit, Movement, Patch};
 use crate::progress::Progress;
-use crate::table::{Cell, Pool, Size, Source, Table, Value, Work};
+use crate::table::{Cell, LineChange, Pool, Size, Source, Table, Value, Work};
+use origins::Origins;
 use snapshots::{Built, Snapshots};
 use steps::{Mover, Steps};
 use timeline::Timeline;
@@ -58,11 +66,12 @@ pub(crate) enum Pace {
 ///
 /// - Steps are only ever added. The table of a step never changes: it is what the edits in effect on
 ///   its line make of the empty table, each kept on the cells that it was typed for.
-/// - A refused event leaves no trace.
+/// - A refused event leaves no trace, except a pull, which is therefore made on a copy.
 /// - Only some steps hold their table. Any other is replayed from one that does, and no caller can
 ///   tell which.
 /// - The layout that each edit was typed in can be had without building a table, from the
 ///   [`Mover`]s of its line. That is what lets a replay move the edit when a revert has shifted lines.
+#[derive(Clone)]
 pub(crate) struct History {
     steps: Steps,
     snapshots: Snapshots,
@@ -71,6 +80,7 @@ pub(crate) struct History {
     empty: Built,
     timeline: Timeline,
     tags: BTreeMap<String, StepId>,
+    origins: Origins,
     /// What the last planned edit had to say.
     warnings: Vec<String>,
     progress: Progress,
@@ -89,6 +99,7 @@ impl History {
             empty,
             timeline: Timeline::new(start),
             tags: BTreeMap::new(),
+            origins: Origins::default(),
             warnings: Vec::new(),
             progress,
         }
@@ -105,6 +116,8 @@ impl History {
         match *event {
             Event::Edit(ref edit) => self.edit(edit, pace)?,
             Event::Revert(target) => self.revert(target, pace)?,
+            Event::Pick(ref step) => self.add_step(step, pace)?,
+            Event::Pull(ref pull) => self.add_pull(pull, pace)?,
             Event::Move(to) => self.go(to, pace)?,
             Event::Tag(ref name) => {
                 self.tags.insert(name.clone(), self.head());
@@ -190,12 +203,20 @@ impl History {
         self.steps.get(step)
     }
 
-    /// The command that made a step.
+    /// The command that made a step, after where it came from if it was not typed here.
     pub(crate) fn command_of(&self, step: StepId) -> String {
-        match self.step(step) {
+        let spell = |step| match self.step(step) {
             Some(Step::Edit(edit)) => edit.spell(&self.pool().texts()),
             Some(Step::Revert(target)) => format!("revert {target}"),
             None => "the empty table".into(),
+        };
+        let patch = self.steps.edit(step).and_then(Edit::as_operation::<Patch>);
+        match self.origin(step) {
+            Some(origin) if patch.is_some_and(Patch::is_empty) && origin.link != Link::Settles => {
+                origin.label(&spell(self.root_edit(step))) + " (nothing to change here)"
+            }
+            Some(origin) => origin.label(&spell(step)),
+            None => spell(step),
         }
     }
 
@@ -208,7 +229,8 @@ impl History {
     }
 
     pub(crate) fn time_of(&self, step: StepId) -> Time {
-        self.timeline.time_of(step)
+        let elsewhere = self.origin(step).and_then(|origin| origin.time);
+        elsewhere.unwrap_or_else(|| self.timeline.time_of(step))
     }
 
     /// Where the session stood at `time`.
@@ -221,6 +243,14 @@ impl History {
     /// The steps of the line to `end` that are reverted there, each with the step that reverts it.
     pub(crate) fn reverted(&self, end: StepId) -> BTreeMap<StepId, StepId> {
         self.steps.route(end, None, |_| None).cancelled
+    }
+
+    /// How an edit moved lines where it was made.
+    pub(crate) fn line_changes(&self, step: StepId) -> &[LineChange] {
+        match self.steps.movers.get(&step) {
+            Some(Mover::Edit(changes)) => changes,
+            _ => &[],
+        }
     }
 
     /// Every file that was imported, on any branch.

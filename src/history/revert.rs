@@ -84,7 +84,7 @@ impl History {
         })
     }
 
-    fn is_import(&self, step: StepId) -> bool {
+    pub(super) fn is_import(&self, step: StepId) -> bool {
         self.steps.edit(step).and_then(Edit::as_import).is_some()
     }
 

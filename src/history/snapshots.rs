@@ -23,12 +23,14 @@ pub(super) struct Built {
     pub(super) debt: Work,
 }
 
+#[derive(Clone)]
 struct Held {
     built: Built,
     /// The slots that it does not share with the held step before it.
     weight: u64,
 }
 
+#[derive(Clone)]
 pub(super) struct Snapshots {
     /// Spread over the whole history, by work done. Step 0 is always here.
     checkpoints: BTreeMap<StepId, Held>,

@@ -30,6 +30,7 @@ impl Mover {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Steps {
     pub(super) tree: Tree,
     /// Step `n` is at index `n - 1`.

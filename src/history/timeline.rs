@@ -4,6 +4,7 @@ use super::tree::StepId;
 use crate::clock::Time;
 
 /// The state at the end of one millisecond in which something changed.
+#[derive(Clone)]
 struct Moment {
     time: Time,
     head: StepId,
@@ -11,6 +12,7 @@ struct Moment {
 }
 
 /// In the order of the log, which is not the order of time if the clock went backwards.
+#[derive(Clone)]
 pub(super) struct Timeline {
     start: Time,
     moments: Vec<Moment>,

@@ -28,6 +28,7 @@ impl fmt::Display for StepId {
 }
 
 /// Steps with consecutive numbers, each the parent of the next. It ends where the next branch starts.
+#[derive(Clone)]
 struct Branch {
     first: StepId,
     /// The step that it leaves from, and the index of that step's branch.
@@ -50,6 +51,7 @@ impl Branch {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Tree {
     branches: Vec<Branch>,
     last: StepId,

@@ -23,6 +23,7 @@ impl Page<'_> {
                 ),
                 None => format!("tagged step {step} as {}", quote(name)),
             },
+            Done::Pulled(pulled) => return self.pulled(pulled, false),
             Done::Untagged(name, step) => {
                 format!("removed the tag {} from step {step}", quote(name))
             }

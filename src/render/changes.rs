@@ -71,7 +71,7 @@ impl Page<'_> {
     }
 
     /// At most `most` lines about the structure, and as many about cells.
-    fn differences(
+    pub(super) fn differences(
         &mut self,
         Comparison { old, new, diff }: &Comparison,
         indent: &str,

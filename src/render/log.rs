@@ -39,9 +39,13 @@ impl Page<'_> {
         };
         let mut step = String::new();
         let command = match logged.event {
-            None | Some(Event::Edit(_) | Event::Revert(_)) => {
+            None | Some(Event::Edit(_) | Event::Revert(_) | Event::Pick(_)) => {
                 step = format!("(step {})", logged.last_step);
                 self.history.command_of(logged.last_step)
+            }
+            Some(Event::Pull(ref pull)) => {
+                step = format!("({})", count(pull.steps.len(), "step"));
+                format!("pull {}", quote(&pull.session))
             }
             Some(Event::Move(Move::Undo(count))) => times("undo", count),
             Some(Event::Move(Move::Redo(count))) => times("redo", count),

@@ -8,6 +8,7 @@ mod grid;
 mod help;
 mod lists;
 mod log;
+mod pull;
 mod sessions;
 mod steps;
 mod tags;
@@ -191,6 +192,7 @@ impl<'a> Page<'a> {
             }
             Answer::Document(ref text) => self.write(text),
             Answer::Stream(_) => {}
+            Answer::PullDryRun(ref pulled) => self.pulled(pulled, true),
             Answer::Tags => self.tags(),
             Answer::Sessions(ref all) => self.sessions(all),
             Answer::Ball(ref game) => self.write(&ball(game)),

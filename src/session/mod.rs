@@ -10,6 +10,7 @@ mod load;
 mod merges;
 mod outcome;
 mod profile;
+mod pull;
 mod queries;
 mod recipe;
 mod save;
@@ -27,6 +28,7 @@ pub(crate) use load::cut_short;
 pub(crate) use merges::Merges;
 pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Reverted};
 pub(crate) use profile::{Kind, Odd, Oddity, Profile, Tally};
+pub(crate) use pull::Pulled;
 pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
 
@@ -169,6 +171,8 @@ impl Session {
                     detail.done(Done::Reverted(report.into()))
                 }));
             }
+            Request::Pick(step) => return self.pick(self.resolve(&step, now)?, now, detail),
+            Request::Pull(options) => return self.pull(&options, line, now, detail),
             Request::Undo(count) => self.go(Move::Undo(count), now)?,
             Request::Redo(count) => self.go(Move::Redo(count), now)?,
             Request::Goto(step) => self.go(Move::Goto(self.resolve(&step, now)?), now)?,

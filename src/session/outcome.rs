@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{FoundStep, Merges, Profile, Search, Tally};
+use super::{FoundStep, Merges, Profile, Pulled, Search, Tally};
 use crate::ball::Game;
 use crate::command::HelpPage;
 use crate::error::Result;
@@ -75,6 +75,7 @@ pub(crate) enum Answer {
     /// A recipe.
     Document(String),
     Stream(Stream),
+    PullDryRun(Box<Pulled>),
     Tags,
     Sessions(Vec<Overview>),
     Ball(Game),
@@ -109,6 +110,7 @@ pub(crate) enum Done {
         step: StepId,
         was: Option<StepId>,
     },
+    Pulled(Box<Pulled>),
     Untagged(String, StepId),
     Saved(PathBuf),
     Loaded(PathBuf),

@@ -150,7 +150,7 @@ impl Session {
         })
     }
 
-    fn compare(&self, old: Table, new: Table) -> Result<Comparison> {
+    pub(super) fn compare(&self, old: Table, new: Table) -> Result<Comparison> {
         let diff = Diff::new(&old, &new, 0, &self.progress)?;
         Ok(Comparison { old, new, diff })
     }

@@ -1,5 +1,6 @@
 //! Between events in memory and stored records. A stored number is checked before it is trusted.
 
+use super::carried;
 use super::error::Damage;
 use super::frozen::{self, cell, span};
 use super::named;
@@ -11,7 +12,12 @@ use crate::table::{Cell, EditError, Import, Pool, Rect, Sheet, SmallEdit, Source
 impl<'a> Record<'a> {
     /// For any event but an import. The arguments of a named record go into the empty `buffer`.
     #[inline(always)]
-    pub(super) fn of(event: &'a Event, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
+    pub(super) fn of(
+        event: &'a Event,
+        pool: &Pool,
+        texts: &'a Texts,
+        buffer: &'a mut Vec<u8>,
+    ) -> Record<'a> {
         match *event {
             Event::Edit(ref edit) => Record::of_edit(edit, texts, buffer),
             Event::Print(Cell { row, col }, step) => Record::Print {
@@ -20,6 +26,8 @@ impl<'a> Record<'a> {
                 step: step.map(|step| step.0),
             },
             Event::Revert(step) => Record::Revert { step: step.0 },
+            Event::Pick(ref step) => Record::of_pick(step, pool, buffer),
+            Event::Pull(ref pull) => Record::of_pull(&carried::Pull::of(pull, pool), buffer),
             Event::Move(Move::Undo(count)) => Record::Undo { count },
             Event::Move(Move::Redo(count)) => Record::Redo { count },
             Event::Move(Move::Goto(step)) => Record::Goto { step: step.0 },
@@ -32,7 +40,7 @@ impl<'a> Record<'a> {
     }
 
     #[inline(always)]
-    fn of_edit(edit: &'a Edit, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
+    pub(super) fn of_edit(edit: &'a Edit, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
         match *edit {
             Edit::Small(SmallEdit::Update(Cell { row, col }, value)) => Record::Update {
                 row,
@@ -140,13 +148,7 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>) {
             style: cell.style.0,
         }
     });
-    let styles = styles.list().iter().map(|style| match style {
-        Style::Untyped => record::Style::Untyped,
-        Style::Text => record::Style::Text,
-        Style::Boolean => record::Style::Boolean,
-        Style::Number(format) => record::Style::Number { format },
-        Style::Moment(format) => record::Style::Moment { format },
-    });
+    let styles = styles.list().iter().map(stored_style);
     let merges = merges.iter().map(|rect| {
         [
             rect.rows.first,
@@ -191,13 +193,6 @@ fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
         return Err(Damage::Undecodable);
     }
     let texts = sheet.texts.intern_all(stored.texts.into_iter());
-    let style = |style| match style {
-        record::Style::Untyped => Style::Untyped,
-        record::Style::Text => Style::Text,
-        record::Style::Boolean => Style::Boolean,
-        record::Style::Number { format } => Style::Number(format.into()),
-        record::Style::Moment { format } => Style::Moment(format.into()),
-    };
     let styles: Vec<_> = stored
         .styles
         .into_iter()
@@ -228,4 +223,24 @@ fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
         });
     }
     Ok(sheet)
+}
+
+pub(super) fn stored_style(style: &Style) -> record::Style<'_> {
+    match style {
+        Style::Untyped => record::Style::Untyped,
+        Style::Text => record::Style::Text,
+        Style::Boolean => record::Style::Boolean,
+        Style::Number(format) => record::Style::Number { format },
+        Style::Moment(format) => record::Style::Moment { format },
+    }
+}
+
+pub(super) fn style(stored: record::Style) -> Style {
+    match stored {
+        record::Style::Untyped => Style::Untyped,
+        record::Style::Text => Style::Text,
+        record::Style::Boolean => Style::Boolean,
+        record::Style::Number { format } => Style::Number(format.into()),
+        record::Style::Moment { format } => Style::Moment(format.into()),
+    }
 }

@@ -3,28 +3,62 @@
 use std::io::Read;
 use std::path::Path;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::carried::{PULL, Pull};
 use super::error::ReadError;
 use super::reader::Records;
+use super::record::{self, Record};
+use crate::clock::Time;
 use crate::files;
 
 /// Enough for a first frame, which cellog writes with just the start in it.
 const GLANCE: u64 = 256;
+
+/// Stands for a record and all before it, in whichever copy of a session.
+#[derive(Default)]
+pub(super) struct Digest {
+    pub(super) value: u64,
+    buffer: Vec<u8>,
+}
+
+impl Digest {
+    pub(super) fn add(&mut self, time: Time, record: &Record) {
+        self.buffer.clear();
+        record::encode(&(time.0, record), &mut self.buffer);
+        self.value = xxh3_64_with_seed(&self.buffer, self.value);
+    }
+
+    /// For the step with this index among those of the last record.
+    pub(super) fn of_part(&self, index: usize) -> u64 {
+        xxh3_64_with_seed(&(index as u64).to_le_bytes(), self.value)
+    }
+}
 
 /// Whether the file at `path` may have the same start as `log`, told without reading it all.
 pub(super) fn may_be_related(path: &Path, log: &[u8]) -> bool {
     let mut start = Vec::new();
     let read = files::open_plain(path).and_then(|file| file.take(GLANCE).read_to_end(&mut start));
     let is_unknown = || Records::new(&start).is_ok_and(|mut records| records.next() == Ok(None));
-    read.is_ok() && (holds(log, &start, 0) || is_unknown())
+    read.is_ok() && (are_related(log, &start) || is_unknown())
 }
 
-/// Whether `log` holds the first `events` events of `other`, after the same start.
+/// Whether both are copies of one session.
+pub(super) fn are_related(a: &[u8], b: &[u8]) -> bool {
+    let start = |log| Records::new(log).ok()?.next().ok()?;
+    start(a).is_some_and(|ours| Some(ours) == start(b))
+}
+
+/// Whether `log` holds the first `events` events of `other`: it starts with them, or has pulled them.
 pub(super) fn holds(log: &[u8], other: &[u8], events: u64) -> bool {
-    shared_records(log, other).is_ok_and(|shared| shared > events)
+    match shared_records(log, other) {
+        Ok(0) | Err(_) => false,
+        Ok(shared) => shared > events || has_pulled(log, other, events) == Ok(true),
+    }
 }
 
 /// How many records the two logs start with alike, at the same times.
-fn shared_records(a: &[u8], b: &[u8]) -> Result<u64, ReadError> {
+pub(crate) fn shared_records(a: &[u8], b: &[u8]) -> Result<u64, ReadError> {
     let (mut a, mut b) = (Records::new(a)?, Records::new(b)?);
     let mut shared = 0;
     while let (Some(ours), Some(theirs)) = (a.next()?, b.next()?)
@@ -33,4 +67,34 @@ fn shared_records(a: &[u8], b: &[u8]) -> Result<u64, ReadError> {
         shared += 1;
     }
     Ok(shared)
+}
+
+/// Whether `log` has pulled a file that was `other` with at least so many events.
+fn has_pulled(log: &[u8], other: &[u8], events: u64) -> Result<bool, ReadError> {
+    let (mut records, mut pulled) = (Records::new(log)?, Vec::new());
+    while let Some((_, record)) = records.next()? {
+        if let Record::Named {
+            name: PULL,
+            arguments,
+            ..
+        } = record
+        {
+            pulled.extend(
+                record::decode_all::<Pull>(arguments)
+                    .unwrap_or_default()
+                    .logs,
+            );
+        }
+    }
+    let (mut records, mut digest, mut number) = (Records::new(other)?, Digest::default(), 0);
+    while !pulled.is_empty()
+        && let Some((time, record)) = records.next()?
+    {
+        digest.add(time, &record);
+        if number >= events && pulled.contains(&digest.value) {
+            return Ok(true);
+        }
+        number += 1;
+    }
+    Ok(false)
 }

@@ -52,7 +52,10 @@ impl Journal {
     /// For any event but an import.
     #[inline(always)]
     pub(crate) fn append(&mut self, event: &Event, pool: &Pool, time: Time) {
-        self.push(&Record::of(event, &pool.texts(), &mut Vec::new()), time);
+        self.push(
+            &Record::of(event, pool, &pool.texts(), &mut Vec::new()),
+            time,
+        );
     }
 
     pub(crate) fn append_import(&mut self, import: &ImportRecord, time: Time) {

@@ -1,11 +1,13 @@
 //! Sessions on disk: the log's bytes, reading and writing them, and the directory that holds them.
 
+mod carried;
 mod codec;
 mod compare;
 mod directory;
 mod error;
 mod frame;
 mod frozen;
+mod graft;
 mod journal;
 mod lock;
 mod log_file;
@@ -18,8 +20,10 @@ mod save;
 mod tests;
 mod working;
 
+pub(crate) use compare::shared_records;
 pub(crate) use directory::{Directory, Listed, Overview, State, data_folder};
 pub(crate) use error::ReadError;
+pub(crate) use graft::{Graft, Replica};
 pub(crate) use journal::{ImportRecord, Journal};
 pub(crate) use lock::check_not_in_use;
 #[cfg(test)]
@@ -29,6 +33,6 @@ pub(crate) use reader::{
     Logged, count_events, first_events, has_damaged_header, is_session, mend_header, read_file,
     visit_events,
 };
-pub(crate) use replay::{Opened, open, replay};
+pub(crate) use replay::{Opened, open, open_watching, replay};
 pub(crate) use save::{check_replaceable, save};
 pub(crate) use working::{is_working_log, working_log_at};

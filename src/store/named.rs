@@ -5,6 +5,7 @@
 
 use encoding_rs::Encoding;
 
+use super::carried::{self, ORDER, PATCH, PICK, PULL};
 use super::codec::{encode_sheet, import_event};
 use super::error::Damage;
 use super::record::{self, Record, Role};
@@ -102,6 +103,12 @@ pub(super) fn event(
         }
         (Role::Change, TAG) => record::decode_all(arguments)
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
+        (Role::Step, PICK) => record::decode_all::<carried::Step>(arguments)
+            .and_then(|step| Some(Event::Pick(step.read(pool)?.into()))),
+        (Role::Change, PULL) => record::decode_all::<carried::Pull>(arguments)
+            .and_then(|pull| Some(Event::Pull(pull.read(pool)?.into()))),
+        (Role::Step, PATCH) => carried::read_patch(arguments, pool).map(Event::Edit),
+        (Role::Step, ORDER) => carried::read_reorder(arguments).map(Event::Edit),
         (Role::Step, _) => {
             let arguments = str::from_utf8(arguments).ok();
             arguments

@@ -157,7 +157,7 @@ pub(crate) fn visit_events(
         && let Some((time, record)) = records.next()?
     {
         let number = records.read - 1;
-        last_step.0 += u32::from(record.is_step());
+        last_step.0 += record.steps();
         if number < *numbers.start() {
             continue;
         }
@@ -200,7 +200,7 @@ pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {
         ..Summary::default()
     };
     while let Some((time, record)) = records.next()? {
-        summary.steps += u64::from(record.is_step());
+        summary.steps += u64::from(record.steps());
         summary.events += 1;
         if let Record::Named {
             role,

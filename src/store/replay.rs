@@ -152,17 +152,25 @@ pub(crate) struct Opened {
     pub(crate) name: Option<String>,
 }
 
-pub(crate) fn open(
+pub(crate) fn open(bytes: Vec<u8>, pace: Pace, progress: &Progress) -> Result<Opened, ReadError> {
+    open_watching(bytes, pace, progress, |_, _| {})
+}
+
+/// Shows `watch` the history after each event, with that event's number.
+pub(crate) fn open_watching(
     mut bytes: Vec<u8>,
     pace: Pace,
     progress: &Progress,
+    mut watch: impl FnMut(u64, &History),
 ) -> Result<Opened, ReadError> {
-    let mut name = None;
+    let (mut name, mut number) = (None, 0);
     let Replayed {
         mut history,
         events,
         tail,
-    } = replay(&bytes, pace, progress, |_, event| {
+    } = replay(&bytes, pace, progress, |history, event| {
+        number += 1;
+        watch(number, history);
         if let Event::Save(under) | Event::Load(under) = event {
             name = Some(under.clone());
         }
@@ -174,7 +182,7 @@ pub(crate) fn open(
         Err(HistoryError::NoLongerFits { .. } | HistoryError::Stranded { .. })
             if pace == Pace::Lazy =>
         {
-            return open(bytes, Pace::Eager, progress);
+            return open_watching(bytes, Pace::Eager, progress, watch);
         }
         Err(error) => return Err(Damage::from(error).at(events, bytes.len() - tail)),
     }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::compare::holds;
+use super::compare::{are_related, holds};
 use super::error::ReadError;
 use super::frame;
 use super::lock::{check_not_in_use, hold};
@@ -12,6 +12,7 @@ use super::reader::summarize;
 use crate::atomic::Draft;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
+use crate::text::quote;
 
 /// Without `force`, it replaces only a file whose events `log` holds. Returns the file, locked.
 pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<File> {
@@ -46,7 +47,16 @@ fn make_way(mut old: &File, path: &Path, log: &[u8]) -> Result<()> {
     }
     let whole = match summarize(&bytes) {
         Ok(summary) if holds(log, &bytes, summary.events) => summary.whole,
-        Ok(_) => return Err(would_lose(path, "holds history that this session does not")),
+        Ok(_) => {
+            let error = would_lose(path, "holds history that this session does not");
+            return Err(match are_related(log, &bytes) {
+                true => error.with_hint(format!(
+                    "`pull {}` brings it in, and then this goes through; --force throws it away",
+                    quote(&path.to_string_lossy())
+                )),
+                false => error,
+            });
+        }
         Err(ReadError::NoEvents) if bytes.len() >= frame::HEADER => frame::HEADER,
         Err(error) => return Err(would_lose(path, &error.to_string())),
     };

@@ -10,6 +10,8 @@ pub(crate) enum Stranded {
     Gone,
     #[error("its cells would no longer be side by side")]
     Split,
+    #[error("it would act on other cells")]
+    OtherCells,
     #[error("its rows would be columns, and its columns rows")]
     Transposed,
     #[error("with an import reverted as well, there is no telling which cells it meant")]

@@ -5,6 +5,7 @@
 
 use super::Table;
 use super::address::{Dimension, Rect, Span};
+use super::axis::FIRST_NEW_ID;
 use super::error::EditError;
 use super::grid::{Grid, GroupId, Slot};
 use super::groups::Groups;
@@ -50,11 +51,11 @@ impl Table {
         ids: &[Span],
         meter: &mut Meter,
     ) -> Result<(), EditError> {
-        // Only an edit that is brought in a second time has ids that this table has seen.
+        // Only lines that `pick` or `pull` brings back have ids that this table has seen.
         let seen: Vec<Span> = ids
             .iter()
             .copied()
-            .filter(|ids| ids.first <= self.newest_line)
+            .filter(|ids| ids.first <= self.newest_line.max(FIRST_NEW_ID - 1))
             .collect();
         if seen
             .iter()

@@ -17,6 +17,7 @@ mod follow;
 mod grid;
 mod groups;
 mod layout;
+mod line_ids;
 mod lines;
 mod merge;
 mod merged_rows;
@@ -34,7 +35,7 @@ mod values;
 
 pub(crate) use address::{Cell, Dimension, Rect, Size, Span, column_number};
 pub(crate) use change::{Change, Content, Contents};
-pub(crate) use diff::{ChangedRange, ChangedRanges, Diff, MovedLines};
+pub(crate) use diff::{CellChange, ChangedRange, ChangedRanges, Diff, MovedLines};
 pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};
 pub(crate) use grid::GroupId;

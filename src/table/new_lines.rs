@@ -43,10 +43,27 @@ impl NewLines {
         NewLines(self.given().clone().into())
     }
 
+    /// For an edit that brings back the lines with these ids.
+    pub(crate) fn of(ids: Span) -> NewLines {
+        let lines = NewLines::default();
+        lines.given().counted.set(Some(ids));
+        lines
+    }
+
+    /// Makes these the same as `other`, unless they have been used.
+    pub(crate) fn adopt(&self, other: &NewLines) {
+        let shared = other.given().clone();
+        self.0.get_or_init(|| shared);
+    }
+
     /// The ids of as many lines as the command says. `count` is never 0, and the same each time.
     pub(crate) fn counted(&self, count: u32, counter: &IdCounter) -> Result<Rc<[Span]>, EditError> {
         let counted = &self.given().counted;
         let ids = counted.get().map_or_else(|| counter.take(count), Ok)?;
+        // Only a log that makes no sense has a copy of an edit with another count.
+        if ids.len() != count {
+            return Err(EditError::LinesAlreadyHere);
+        }
         counted.set(Some(ids));
         Ok([ids].into())
     }

@@ -1,6 +1,6 @@
 //! Tags, relative steps, `pick` and `pull`.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, project};
 
 const START: &str = "SET A1 tea\nSET A2 rice\nSET A3 soup\nsave base\n";
 
@@ -33,4 +33,227 @@ fn a_tag_can_be_put_on_any_step_and_taken_off_again() {
     assert_eq!(scratch.ok(&["base"], "tags").lines().count(), 1);
     scratch.refuses(&["base"], "untag frist", &["did you mean `first`"]);
     scratch.refuses(&["base"], "tag far 9", &["step 9 does not exist"]);
+}
+
+/// Works on a copy of `base`, and saves it as `name`.
+fn copy(scratch: &Scratch, name: &str, script: &str) {
+    // The clock stands still, so it takes an event of its own to part the copies.
+    scratch.ok(&["base"], format!("save {name}\n{script}\nsave"));
+}
+
+fn csv(scratch: &Scratch, session: &str, script: &str) -> String {
+    scratch.ok(&[session], format!("{script}\nexport -"))
+}
+
+#[test]
+fn a_picked_step_finds_its_cells_and_the_lines_of_an_earlier_pick() {
+    let scratch = with_base();
+    let script = "INSERT ROW 3\nSET A3 bread\nundo 2\nDELETE ROW 1";
+    scratch.refuses(
+        &["base"],
+        format!("{script}\npick 5"),
+        &["step 5", "no longer exist"],
+    );
+    scratch.ok(&["base"], format!("{script}\npick 4\npick 5\nsave"));
+    assert_eq!(csv(&scratch, "base", ""), "rice\nbread\nsoup\n");
+    assert_eq!(
+        csv(&scratch, "base", "revert 6"),
+        "tea\nrice\nbread\nsoup\n"
+    );
+    assert!(
+        scratch
+            .ok(&["base"], "history")
+            .contains("pick 5: SET A2 bread")
+    );
+    scratch.refuses(&["base"], "pick 4", &["in effect already, as step 7"]);
+}
+
+#[test]
+fn a_picked_rule_touches_only_the_cells_that_it_touched() {
+    let scratch = with_base();
+    for (rule, table) in [
+        ("DELETE ROWS WHERE A = rice", "tea\nsoup\nrice\n"),
+        ("UPDATE rice bap", "tea\nbap\nsoup\nrice\n"),
+        ("SORT A DESC", "tea\nsoup\nrice\nrice\n"),
+    ] {
+        assert_eq!(
+            csv(
+                &scratch,
+                "base",
+                &format!("{rule}\nundo\nSET A4 rice\npick 4")
+            ),
+            table
+        );
+    }
+}
+
+#[test]
+fn a_picked_name_keeps_to_its_column_though_another_has_the_name_now() {
+    let scratch = with_base();
+    let script = "SET [tea] x\nundo\nRENAME A old\nRENAME B tea\npick 4";
+    assert_eq!(csv(&scratch, "base", script), "old,tea\nx,\nx,\n");
+}
+
+#[test]
+fn a_revert_can_be_picked() {
+    let scratch = with_base();
+    assert_eq!(
+        csv(&scratch, "base", "revert 2\nundo\nSET A1 x\npick 4"),
+        "x\n\"\"\nsoup\n"
+    );
+    scratch.refuses(&["base"], "revert 3\ngoto 2\npick 4", &["not in effect"]);
+}
+
+#[test]
+fn a_pull_brings_edits_reverts_and_tags_and_says_where_they_came_from() {
+    let scratch = with_base();
+    copy(&scratch, "ours", "INSERT ROW 1\nSET A1 Menu\ntag done");
+    copy(
+        &scratch,
+        "theirs",
+        "SET B3 hot\nrevert 2\nSET B1 gone\nundo\ntag done",
+    );
+    let (file, before) = (
+        scratch.read("sessions/theirs.cellog"),
+        csv(&scratch, "ours", ""),
+    );
+    assert!(csv(&scratch, "ours", "pull theirs --dry-run").ends_with(&before));
+    scratch.ok(&["ours"], "pull theirs\nsave");
+    assert_eq!(scratch.read("sessions/theirs.cellog"), file);
+    std::fs::remove_file(scratch.path("sessions/theirs.cellog")).unwrap();
+
+    assert_eq!(csv(&scratch, "ours", ""), "Menu,\ntea,\n,\nsoup,hot\n");
+    assert_eq!(csv(&scratch, "ours", "undo 2"), before);
+    assert_eq!(
+        scratch.ok(&["ours"], "PRINT B1 @8\nPRINT B3 @done-theirs"),
+        "gone\nhot\n"
+    );
+    for query in ["history", "blame B4"] {
+        assert!(
+            scratch
+                .ok(&["ours"], query)
+                .contains("from theirs: SET B4 hot")
+        );
+    }
+    assert!(scratch.ok(&["verify", "ours"], "").contains("10 steps"));
+    assert!(scratch.ok(&["sessions"], "").contains("10 steps"));
+}
+
+#[test]
+fn conflicts_are_listed_with_both_values_and_either_side_can_win() {
+    let scratch = with_base();
+    copy(&scratch, "ours", "SET A1 coffee\nSET B1 same\nSET A3 stew");
+    copy(
+        &scratch,
+        "theirs",
+        "SET A1 juice\nSET B1 same\nSET A2 bap\nDELETE ROW 3",
+    );
+    let listed = [
+        "2 conflicts",
+        r#"A1: ours "coffee", theirs "juice""#,
+        r#"A3: ours "stew", theirs deleted"#,
+    ];
+    scratch.refuses(&["ours"], "pull theirs", &listed);
+    let dry_run = scratch.ok(&["ours"], "pull theirs --dry-run");
+    assert!(
+        listed.iter().all(|line| dry_run.contains(line)),
+        "{dry_run}"
+    );
+    assert_eq!(
+        csv(&scratch, "ours", "pull theirs --ours\npull theirs"),
+        "coffee,same\nbap,\nstew,\n"
+    );
+    assert_eq!(
+        csv(&scratch, "ours", "pull theirs --theirs"),
+        "juice,same\nbap,\n"
+    );
+}
+
+#[test]
+fn a_write_follows_its_row_through_a_sort_and_two_sorts_conflict() {
+    let scratch = with_base();
+    copy(&scratch, "sorted", "SET A4 bap\nSORT A");
+    copy(&scratch, "other", "SORT A DESC");
+    copy(&scratch, "written", "SET A2 zucchini");
+    for (ours, theirs) in [("sorted", "written"), ("written", "sorted")] {
+        assert_eq!(
+            csv(&scratch, ours, &format!("pull {theirs}")),
+            "tea\nbap\nzucchini\nsoup\n"
+        );
+    }
+    scratch.refuses(&["sorted"], "pull other", &["order of the rows"]);
+}
+
+#[test]
+fn what_both_sides_typed_alike_comes_once_but_two_new_rows_stay_two() {
+    let scratch = with_base();
+    let recipe = "INSERT ROW 2\nSET A2 pie\nSPLIT A i a b";
+    copy(&scratch, "ours", recipe);
+    copy(&scratch, "theirs", &format!("{recipe}\nSET B5 hot"));
+    assert_eq!(
+        csv(&scratch, "ours", "pull theirs"),
+        "a,b\np,e\nr,ce\nsoup,\n,hot\n"
+    );
+
+    copy(&scratch, "late", "SET B1 x\nSPLIT A i a b");
+    scratch.refuses(&["late"], "pull ours", &["reshaped"]);
+
+    copy(&scratch, "pie", "INSERT ROW 2\nSET A2 pie");
+    copy(&scratch, "jam", "INSERT ROW 2\nSET A2 jam");
+    let both = csv(&scratch, "pie", "pull jam");
+    assert!(both.contains("pie\n") && both.contains("jam\n"));
+    assert_eq!(csv(&scratch, "jam", "pull pie"), both);
+}
+
+#[test]
+fn an_undo_of_shared_work_reaches_the_other_side_and_an_undone_pull_can_be_made_again() {
+    let scratch = with_base();
+    copy(&scratch, "ours", "SET B1 hot");
+    copy(&scratch, "theirs", "undo\nSET B2 cold");
+    let table = "tea,hot\nrice,cold\n";
+    assert_eq!(csv(&scratch, "theirs", "pull ours"), table);
+    assert_eq!(
+        csv(&scratch, "ours", "pull theirs\ngoto 4\npull theirs"),
+        table
+    );
+}
+
+#[test]
+fn a_file_that_has_moved_on_is_saved_over_after_a_pull_and_a_stranger_is_refused() {
+    let scratch = with_base();
+    copy(&scratch, "mine", "SET B1 mine");
+    scratch.ok(&["base"], "SET B2 yours\nsave");
+    scratch.refuses(&["mine"], "save base", &["`pull sessions/base.cellog`"]);
+    scratch.ok(&["mine"], "pull base\nsave base");
+    assert_eq!(csv(&scratch, "base", ""), "tea,mine\nrice,yours\nsoup,\n");
+    scratch.ok(&["--size", "9x9"], START.replace("base", "stranger"));
+    scratch.refuses(&["mine"], "pull stranger", &["no copy of this session"]);
+}
+
+#[test]
+fn a_pull_into_a_format_1_log_is_whole_or_absent_wherever_a_crash_cuts_it() {
+    let scratch = Scratch::new();
+    let old = std::fs::read(project().join("tests/fixtures/format-1/every-event.cellog")).unwrap();
+    for (name, script) in [
+        ("ours.cellog", "INSERT ROW 1"),
+        ("theirs.cellog", "SET A1 a\nSET H9 b"),
+    ] {
+        scratch.write(name, &old);
+        scratch.ok(&["--log", name], script);
+        assert!(scratch.read(name).starts_with(&old));
+    }
+    let (start, before) = (
+        scratch.read("ours.cellog").len(),
+        csv(&scratch, "ours.cellog", ""),
+    );
+    scratch.ok(&["--log", "ours.cellog"], "pull theirs.cellog");
+    assert_eq!(
+        scratch.ok(&["ours.cellog"], "PRINT A2\nPRINT H10"),
+        "a\nb\n"
+    );
+    let log = scratch.read("ours.cellog");
+    for length in (start..log.len()).rev().step_by(23) {
+        scratch.write("cut.cellog", &log[..length]);
+        assert_eq!(csv(&scratch, "cut.cellog", ""), before);
+    }
 }

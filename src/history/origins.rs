@@ -1,0 +1,231 @@
+//! Steps that were not typed here: where each came from, and adding them as a log has them.
+//!
+//! ```text
+//! 0 - 1 - 2 - 3 - 6 - 7 - 8      6 and 7 are pulled copies of 4 and 5, and 8 settles the rest
+//!          \             /
+//!           4 - 5 - - - '        the other session's own steps; 8 has taken in 5
+//! ```
+//!
+//! What `pick` and `pull` decide is stored as plain edits, so opening a log never decides again.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::error::HistoryError;
+use super::event::Move;
+use super::tree::StepId;
+use super::{History, Pace};
+use crate::clock::Time;
+use crate::edits::{Edit, Insert};
+use crate::syntax::Line;
+use crate::table::{Dimension, Span, Stranded};
+use crate::text::quote;
+
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub(crate) link: Link,
+    /// The session that it was pulled from.
+    pub(crate) session: Option<Rc<str>>,
+    /// When it was made there, if this is that very step.
+    pub(crate) time: Option<Time>,
+}
+
+impl Origin {
+    /// One line with the origin and the `commands`, of which a step that was not typed may have many.
+    pub(super) fn label(&self, commands: &str) -> String {
+        const MOST: usize = 4;
+        let from = self
+            .session
+            .as_deref()
+            .map(|session| format!("from {}", quote(session)));
+        let origin = match (self.link, from) {
+            (Link::Picked(source), Some(from)) => format!("pick {source}, {from}"),
+            (Link::Picked(source), None) => format!("pick {source}"),
+            (Link::Settles, from) => format!("settling the pull {}", from.unwrap_or_default()),
+            (_, from) => from.unwrap_or_default(),
+        };
+        let first: Vec<&str> = commands.split('\n').take(MOST).collect();
+        match commands.split('\n').count() - first.len() {
+            0 => format!("{origin}: {}", first.join("; ")),
+            more => format!("{origin}: {}; and {more} more", first.join("; ")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Link {
+    /// It was typed, in another session.
+    Typed,
+    /// `pick` made it from that step.
+    Picked(StepId),
+    /// `pull` made it from that step, for which it stands here.
+    Pulled(StepId),
+    /// `pull` made it, to arrive at the table that both sides get.
+    Settles,
+}
+
+impl Link {
+    pub(crate) fn source(self) -> Option<StepId> {
+        match self {
+            Link::Picked(source) | Link::Pulled(source) => Some(source),
+            Link::Typed | Link::Settles => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct NewStep {
+    pub(crate) parent: StepId,
+    pub(crate) origin: Origin,
+    pub(crate) action: Action,
+}
+
+#[derive(Clone)]
+pub(crate) enum Action {
+    /// Any lines that it makes are those that its source made.
+    Edit(Edit),
+    Revert(StepId),
+    /// The very edit of its source, which is an import.
+    Repeat,
+    /// Inserts the `lines` of another step's table, empty, so that they are the same lines here.
+    Restore {
+        dimension: Dimension,
+        before: u32,
+        from: StepId,
+        lines: Span,
+    },
+}
+
+/// All that one `pull` does.
+#[derive(Clone)]
+pub(crate) struct Pull {
+    /// As it was typed.
+    pub(crate) session: String,
+    /// The other session's steps, and then the new ones of the current line.
+    pub(crate) steps: Vec<NewStep>,
+    pub(crate) head: StepId,
+    /// Steps, each with one whose line it has taken in.
+    pub(crate) taken_in: Vec<(StepId, StepId)>,
+    pub(crate) tags: Vec<(String, StepId)>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Origins {
+    pub(super) by_step: BTreeMap<StepId, Origin>,
+    pub(super) taken_in: BTreeMap<StepId, Vec<StepId>>,
+}
+
+impl History {
+    /// `None` for a step that was typed in this session.
+    pub(crate) fn origin(&self, step: StepId) -> Option<&Origin> {
+        self.origins.by_step.get(&step)
+    }
+
+    /// The pairs of [`Pull::taken_in`], of all pulls.
+    pub(crate) fn taken_in(&self) -> impl Iterator<Item = (StepId, StepId)> {
+        let pairs = self.origins.taken_in.iter();
+        pairs.flat_map(|(&step, others)| others.iter().map(move |&other| (step, other)))
+    }
+
+    /// The first of the steps that stand for what somebody did once: `step` less its pulls.
+    pub(super) fn deed(&self, mut step: StepId) -> StepId {
+        while let Some(&Origin {
+            link: Link::Pulled(source),
+            ..
+        }) = self.origin(step)
+        {
+            step = source;
+        }
+        step
+    }
+
+    /// The typed edit that `step` is about, through all reverts, picks and pulls.
+    pub(super) fn root_edit(&self, step: StepId) -> StepId {
+        let mut step = self.steps.subject(step);
+        while let Some(source) = self.origin(step).and_then(|origin| origin.link.source()) {
+            step = self.steps.subject(source);
+        }
+        step
+    }
+
+    pub(super) fn settles(&self, step: StepId) -> bool {
+        self.origin(step)
+            .is_some_and(|origin| origin.link == Link::Settles)
+    }
+
+    /// If it is refused, the history may be left halfway. So a pull is worked out on a copy.
+    pub(super) fn add_pull(&mut self, pull: &Pull, pace: Pace) -> Result<(), HistoryError> {
+        let last_undone = self.tree().onward(self.head()).last();
+        let stood = last_undone.map_or(self.head(), |span| StepId(span.last));
+        for step in &pull.steps {
+            self.add_step(step, Pace::Lazy)?;
+        }
+        // `redo` is to go where it went before, and not along the other session's branch.
+        self.steps.tree.go(stood);
+        self.go(Move::Goto(pull.head), pace)?;
+        for &(step, other) in &pull.taken_in {
+            let (step, other) = (self.check(step)?, self.check(other)?);
+            self.origins.taken_in.entry(step).or_default().push(other);
+        }
+        for (name, step) in &pull.tags {
+            self.tags.insert(name.clone(), self.check(*step)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_step(&mut self, step: &NewStep, pace: Pace) -> Result<(), HistoryError> {
+        if step.parent != self.head() {
+            self.go(Move::Goto(step.parent), pace)?;
+        }
+        let source = step
+            .origin
+            .link
+            .source()
+            .map(|source| self.check(source))
+            .transpose()?;
+        let original = source.and_then(|source| self.steps.edit(source)).cloned();
+        match step.action {
+            Action::Revert(target) => self.revert(target, pace)?,
+            Action::Repeat => self.edit(&original.ok_or(HistoryError::NotAnEdit)?, pace)?,
+            Action::Edit(ref edit) => {
+                if let Some(original) = &original {
+                    edit.share_new_lines_of(original);
+                }
+                self.edit(edit, pace)?;
+            }
+            Action::Restore {
+                dimension,
+                before,
+                from,
+                lines,
+            } => {
+                let (there, here) = (
+                    self.layout_of(self.check(from)?)?,
+                    self.layout_of(self.head())?,
+                );
+                let turned = if there.is_transpose_of(&here) {
+                    dimension.across()
+                } else {
+                    dimension
+                };
+                let [ids] = there.ids_at(turned, lines)[..] else {
+                    return Err(HistoryError::Stranded {
+                        step: from,
+                        cause: Stranded::Split,
+                    });
+                };
+                // Only a table can tell whether the lines are here already.
+                let insert = Insert {
+                    dimension,
+                    before: Line::At(before),
+                    count: ids.len(),
+                };
+                self.make(&Edit::remaking(ids, insert), pace)?;
+            }
+        }
+        self.origins
+            .by_step
+            .insert(self.head(), step.origin.clone());
+        Ok(())
+    }
+}

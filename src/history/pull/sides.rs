@@ -1,0 +1,257 @@
+//! The two lines of a pull: which of their steps are news to the other, and what those changed.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::history::carry::{full_diff, ids_of};
+use crate::history::origins::Link;
+use crate::history::standing::Line;
+use crate::history::{History, HistoryError, StepId};
+use crate::progress::Progress;
+use crate::table::{Diff, Dimension, EditError, Key, Layout, Rect, Span, Table};
+
+/// What a step is to the other side.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    /// It has the step too, or has had its say on it.
+    Known,
+    New,
+    /// It knows the edit, and has left it out: by an undo, or in settling a pull.
+    Rejected,
+}
+
+pub(super) struct Side {
+    pub(super) head: StepId,
+    pub(super) line: Line,
+    /// For each of the line's steps.
+    statuses: Vec<Status>,
+}
+
+impl Side {
+    pub(super) fn status(&self, step: StepId) -> Status {
+        self.line
+            .steps
+            .binary_search(&step)
+            .map_or(Status::Known, |index| self.statuses[index])
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        self.statuses.contains(&Status::New)
+    }
+
+    /// Its steps that have `status`, oldest first.
+    pub(super) fn steps(&self, status: Status) -> impl DoubleEndedIterator<Item = StepId> {
+        let steps = self.line.steps.iter().zip(&self.statuses);
+        steps
+            .filter(move |(_, other)| **other == status)
+            .map(|(&step, _)| step)
+    }
+}
+
+/// Steps in a row with one status, by the tables before and after them.
+pub(super) struct Run {
+    pub(super) status: Status,
+    pub(super) before: Table,
+    pub(super) after: Table,
+}
+
+impl History {
+    /// The sides with these heads, of two sessions that parted at the step `parting`.
+    pub(super) fn sides(&self, heads: [StepId; 2], parting: StepId) -> [Side; 2] {
+        let [ours, theirs] = heads.map(|head| self.line_to(head));
+        let known = heads.map(|head| self.known_deeds(vec![head, parting]));
+        let statuses = [
+            self.statuses(&ours, &theirs, &known[1]),
+            self.statuses(&theirs, &ours, &known[0]),
+        ];
+        let [our_statuses, their_statuses] = statuses;
+        [
+            Side {
+                head: heads[0],
+                line: ours,
+                statuses: our_statuses,
+            },
+            Side {
+                head: heads[1],
+                line: theirs,
+                statuses: their_statuses,
+            },
+        ]
+    }
+
+    /// For each step, whether it is a deed on the line to one of `ends`, or on any that those took in.
+    fn known_deeds(&self, mut ends: Vec<StepId>) -> Vec<bool> {
+        let mut known = vec![false; self.tree().last().0 as usize + 1];
+        let mut visited = known.clone();
+        while let Some(end) = ends.pop() {
+            let steps = self.tree().line(end).flat_map(|span| span.iter().rev());
+            for step in steps.map(StepId) {
+                if std::mem::replace(&mut visited[step.0 as usize], true) {
+                    break;
+                }
+                known[self.deed(step).0 as usize] = true;
+                ends.extend(self.origins.taken_in.get(&step).into_iter().flatten());
+            }
+        }
+        known
+    }
+
+    /// `known` is what the side with the line `other` knows.
+    fn statuses(&self, line: &Line, other: &Line, known: &[bool]) -> Vec<Status> {
+        let is_known = |step: StepId| known[self.deed(step).0 as usize];
+        let status = |&step: &StepId| {
+            let edit = self.root_edit(step);
+            let standing = line.edits[&edit];
+            match other.edits.contains_key(&edit) {
+                // One side or both may have picked it.
+                true if step == standing.first => Status::Known,
+                _ if !is_known(step) => Status::New,
+                false
+                    if standing.in_effect.is_some()
+                        && is_known(standing.last)
+                        && !self.settles(edit) =>
+                {
+                    Status::Rejected
+                }
+                _ => Status::Known,
+            }
+        };
+        line.steps.iter().map(status).collect()
+    }
+
+    /// The runs of a side, from the first step that the other does not share.
+    pub(super) fn runs(&mut self, side: &Side) -> Result<Vec<Run>, HistoryError> {
+        let (mut runs, mut passed) = (Vec::<Run>::new(), 0);
+        for statuses in side.statuses.chunk_by(|a, b| a == b) {
+            let steps = &side.line.steps[passed..passed + statuses.len()];
+            passed += steps.len();
+            let before = match runs.last() {
+                Some(run) => run.after.clone(),
+                None if statuses[0] == Status::Known => continue,
+                None => self.table_at(self.tree().parent(steps[0]).unwrap_or(StepId::START))?,
+            };
+            let after = self.table_at(steps[steps.len() - 1])?;
+            runs.push(Run {
+                status: statuses[0],
+                before,
+                after,
+            });
+        }
+        Ok(runs)
+    }
+
+    /// The new edits in effect on a side that were typed or picked, oldest first.
+    pub(super) fn new_edits(&self, side: &Side) -> Vec<StepId> {
+        let is_edit = |&step: &StepId| {
+            side.line.edits[&self.root_edit(step)].in_effect == Some(step)
+                && self
+                    .origin(step)
+                    .is_none_or(|origin| origin.link != Link::Settles)
+        };
+        side.steps(Status::New).filter(is_edit).collect()
+    }
+}
+
+/// What one side has changed, each thing with the status of the last run that changed it.
+#[derive(Default)]
+pub(super) struct Changes {
+    /// In value or in group.
+    pub(super) cells: HashMap<Key, Status>,
+    /// The cells that a new run changed, and then a known one.
+    overlaid: HashSet<Key>,
+    /// The rows and the columns that came or went, by id.
+    pub(super) lines: [HashMap<u32, Status>; 2],
+    pub(super) order: [Option<Status>; 2],
+    pub(super) size: [Option<Status>; 2],
+}
+
+impl Changes {
+    /// Rows and columns are meant as in `layout`. The runs on another import's lines are left out.
+    pub(super) fn of(
+        runs: &[Run],
+        layout: &Layout,
+        progress: &Progress,
+    ) -> Result<Changes, EditError> {
+        let mut changes = Changes::default();
+        for run in runs {
+            if ![&run.before, &run.after]
+                .iter()
+                .all(|table| table.layout().is_related_to(layout))
+            {
+                continue;
+            }
+            let (before, after) = (
+                run.before.oriented_as(layout, progress)?,
+                run.after.oriented_as(layout, progress)?,
+            );
+            let diff = full_diff(&before, &after, progress)?;
+            changes.note_cells(&before, &after, &diff, run.status, progress)?;
+            for (index, dimension) in Dimension::BOTH.into_iter().enumerate() {
+                let gone = ids_of(before.layout(), dimension, &diff.deleted);
+                let come = ids_of(after.layout(), dimension, &diff.inserted);
+                let ids = gone.into_iter().chain(come).flat_map(Span::iter);
+                changes.lines[index].extend(ids.map(|id| (id, run.status)));
+                // A later run changes only part of the order or the size, so it hides no earlier one.
+                if run.status != Status::Known
+                    && diff.moved.iter().any(|moved| moved.dimension == dimension)
+                {
+                    changes.order[index] = Some(run.status);
+                }
+                if run.status != Status::Known
+                    && run.before.size().along(dimension) != run.after.size().along(dimension)
+                {
+                    changes.size[index] = Some(run.status);
+                }
+            }
+        }
+        Ok(changes)
+    }
+
+    /// Whether news had a part in what the cell holds, if not the last: it may have brought its line back.
+    pub(super) fn may_explain(&self, key: Key) -> bool {
+        let mut lines = Dimension::BOTH.into_iter().zip(&self.lines);
+        self.overlaid.contains(&key)
+            || lines.any(|(dimension, lines)| lines.get(&key.line(dimension)) == Some(&Status::New))
+    }
+
+    fn note(&mut self, key: Key, status: Status) {
+        if self.cells.insert(key, status) == Some(Status::New) && status != Status::New {
+            self.overlaid.insert(key);
+        }
+    }
+
+    fn note_cells(
+        &mut self,
+        before: &Table,
+        after: &Table,
+        diff: &Diff,
+        status: Status,
+        progress: &Progress,
+    ) -> Result<(), EditError> {
+        for change in diff.cells.iter().filter(|change| !change.deleted) {
+            progress.check()?;
+            self.note(after.key(change.cell)?, status);
+        }
+        for (table, shapes) in [(before, &diff.unmerged), (after, &diff.merged)] {
+            for cell in shapes
+                .iter()
+                .flat_map(|shape| shape.rects())
+                .copied()
+                .flat_map(Rect::cells)
+            {
+                progress.check()?;
+                let key = table.key(cell)?;
+                if after.cell(key).is_some() {
+                    self.note(key, status);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Which of the two sides want a thing their way, given the status of each one's last change to it.
+/// Rejecting a change is a change too.
+pub(super) fn claims([ours, theirs]: [Option<Status>; 2]) -> [bool; 2] {
+    let claims = |own, other| own == Some(Status::New) || other == Some(Status::Rejected);
+    [claims(ours, theirs), claims(theirs, ours)]
+}

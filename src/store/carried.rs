@@ -1,0 +1,356 @@
+//! The stored form of what `pick` and `pull` add: their steps, and the edits that only they make.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::codec::{stored_style, style};
+use super::frozen::{cell, span};
+use super::record::{self, Record, Role};
+use crate::clock::Time;
+use crate::edits::{Edit, Patch, Reorder};
+use crate::history::{self, Event, NewStep, Origin, StepId};
+use crate::table::{Content, Dimension, Pool, Rect, Shape, Span};
+
+pub(super) const PICK: &str = "pick";
+pub(super) const PULL: &str = "pull";
+pub(super) const PATCH: &str = "patch";
+pub(super) const ORDER: &str = "order";
+
+// As in `record.rs`, these types are the format.
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Pull<'a> {
+    /// First, so that their count can be read alone.
+    #[serde(borrow)]
+    pub(super) steps: Vec<Step<'a>>,
+    pub(super) session: &'a str,
+    pub(super) head: u32,
+    pub(super) taken_in: Vec<(u32, u32)>,
+    pub(super) tags: Vec<(String, u32)>,
+    /// The ids that steps have in other sessions.
+    pub(super) ids: Vec<(u32, u64)>,
+    /// The digests of the logs whose steps are now all here.
+    pub(super) logs: Vec<u64>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Step<'a> {
+    pub(super) parent: u32,
+    pub(super) link: Link,
+    pub(super) session: Option<String>,
+    pub(super) time: Option<i64>,
+    #[serde(borrow)]
+    pub(super) action: Action<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Link {
+    Typed,
+    Picked(u32),
+    Pulled(u32),
+    Settles,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) enum Action<'a> {
+    /// The record of an edit.
+    Edit(#[serde(borrow, with = "serde_bytes")] Cow<'a, [u8]>),
+    Revert(u32),
+    Repeat,
+    Restore {
+        is_col: bool,
+        before: u32,
+        from: u32,
+        first: u32,
+        last: u32,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPatch<'a> {
+    dissolved: Vec<[u32; 2]>,
+    joined: Vec<Vec<[u32; 4]>>,
+    #[serde(borrow)]
+    written: Vec<([u32; 4], &'a str, record::Style<'a>)>,
+}
+
+impl<'a> Action<'a> {
+    /// For the record of a typed step.
+    pub(super) fn of(record: &Record) -> Action<'a> {
+        if let Record::Revert { step } = *record {
+            return Action::Revert(step);
+        }
+        let mut bytes = Vec::new();
+        record::encode(record, &mut bytes);
+        Action::Edit(bytes.into())
+    }
+}
+
+impl Step<'_> {
+    /// Its action is no import, which only a log can give.
+    pub(super) fn of(step: &NewStep, pool: &Pool) -> Step<'static> {
+        let action = match step.action {
+            history::Action::Edit(ref edit) => {
+                let (texts, buffer) = (pool.texts(), &mut Vec::new());
+                Action::of(&match (edit.as_operation(), edit.as_operation()) {
+                    (Some(patch), _) => Record::of_patch(patch, pool, buffer),
+                    (_, Some(reorder)) => Record::of_reorder(reorder, buffer),
+                    _ => Record::of_edit(edit, &texts, buffer),
+                })
+            }
+            history::Action::Revert(target) => Action::Revert(target.0),
+            history::Action::Repeat => Action::Repeat,
+            history::Action::Restore {
+                dimension,
+                before,
+                from,
+                lines,
+            } => Action::Restore {
+                is_col: dimension == Dimension::Col,
+                before,
+                from: from.0,
+                first: lines.first,
+                last: lines.last,
+            },
+        };
+        let link = match step.origin.link {
+            history::Link::Typed => Link::Typed,
+            history::Link::Picked(source) => Link::Picked(source.0),
+            history::Link::Pulled(source) => Link::Pulled(source.0),
+            history::Link::Settles => Link::Settles,
+        };
+        Step {
+            parent: step.parent.0,
+            link,
+            session: step.origin.session.as_deref().map(Into::into),
+            time: step.origin.time.map(|time| time.0),
+            action,
+        }
+    }
+
+    /// Gives every step that it names its number in another session.
+    pub(super) fn renumber(&mut self, number: impl Fn(u32) -> u32) {
+        self.parent = number(self.parent);
+        if let Link::Picked(step) | Link::Pulled(step) = &mut self.link {
+            *step = number(*step);
+        }
+        if let Action::Revert(step) | Action::Restore { from: step, .. } = &mut self.action {
+            *step = number(*step);
+        }
+    }
+
+    pub(super) fn read(&self, pool: &Pool) -> Option<NewStep> {
+        let action = match self.action {
+            Action::Edit(ref bytes) => {
+                let record: Record = record::decode_all(bytes)?;
+                // One inside another could go on until the stack ends.
+                if matches!(
+                    record,
+                    Record::Named {
+                        name: PICK | PULL,
+                        ..
+                    }
+                ) {
+                    return None;
+                }
+                let Ok(Event::Edit(edit)) = record.event(pool) else {
+                    return None;
+                };
+                history::Action::Edit(edit)
+            }
+            Action::Revert(target) => history::Action::Revert(StepId(target)),
+            Action::Repeat => history::Action::Repeat,
+            Action::Restore {
+                is_col,
+                before,
+                from,
+                first,
+                last,
+            } => history::Action::Restore {
+                dimension: dimension(is_col),
+                before: span(before, before).ok()?.first,
+                from: StepId(from),
+                lines: span(first, last).ok()?,
+            },
+        };
+        let link = match self.link {
+            Link::Typed => history::Link::Typed,
+            Link::Picked(source) => history::Link::Picked(StepId(source)),
+            Link::Pulled(source) => history::Link::Pulled(StepId(source)),
+            Link::Settles => history::Link::Settles,
+        };
+        let origin = Origin {
+            link,
+            session: self.session.as_deref().map(Rc::from),
+            time: self.time.map(Time),
+        };
+        Some(NewStep {
+            parent: StepId(self.parent),
+            origin,
+            action,
+        })
+    }
+}
+
+impl<'a> Pull<'a> {
+    /// It has no ids and no digests yet.
+    pub(super) fn of(pull: &'a history::Pull, pool: &Pool) -> Pull<'a> {
+        Pull {
+            steps: pull.steps.iter().map(|step| Step::of(step, pool)).collect(),
+            session: &pull.session,
+            head: pull.head.0,
+            taken_in: pull
+                .taken_in
+                .iter()
+                .map(|(step, other)| (step.0, other.0))
+                .collect(),
+            tags: pull
+                .tags
+                .iter()
+                .map(|(name, step)| (name.clone(), step.0))
+                .collect(),
+            ..Pull::default()
+        }
+    }
+
+    pub(super) fn read(&self, pool: &Pool) -> Option<history::Pull> {
+        Some(history::Pull {
+            session: self.session.into(),
+            steps: self
+                .steps
+                .iter()
+                .map(|step| step.read(pool))
+                .collect::<Option<_>>()?,
+            head: StepId(self.head),
+            taken_in: self
+                .taken_in
+                .iter()
+                .map(|&(step, other)| (StepId(step), StepId(other)))
+                .collect(),
+            tags: self
+                .tags
+                .iter()
+                .map(|(name, step)| (name.clone(), StepId(*step)))
+                .collect(),
+        })
+    }
+}
+
+impl<'a> Record<'a> {
+    pub(super) fn of_pick(step: &NewStep, pool: &Pool, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        record::encode(&Step::of(step, pool), buffer);
+        Record::named(Role::Step, PICK, buffer)
+    }
+
+    pub(super) fn of_pull(pull: &Pull, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        record::encode(pull, buffer);
+        Record::named(Role::Change, PULL, buffer)
+    }
+
+    fn of_patch(patch: &Patch, pool: &Pool, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        let (texts, styles) = (pool.texts(), pool.styles());
+        let corners = |rect: &Rect| {
+            [
+                rect.rows.first,
+                rect.cols.first,
+                rect.rows.last,
+                rect.cols.last,
+            ]
+        };
+        let written = patch.written.iter().map(|(rect, content)| {
+            let style = &styles.list()[usize::from(content.style.0)];
+            (corners(rect), texts.of(content.value), stored_style(style))
+        });
+        let stored = StoredPatch {
+            dissolved: patch
+                .dissolved
+                .iter()
+                .map(|cell| [cell.row, cell.col])
+                .collect(),
+            joined: patch
+                .joined
+                .iter()
+                .map(|shape| shape.rects().iter().map(corners).collect())
+                .collect(),
+            written: written.collect(),
+        };
+        record::encode(&stored, buffer);
+        Record::named(Role::Step, PATCH, buffer)
+    }
+
+    fn of_reorder(reorder: &Reorder, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        let lines: Vec<[u32; 2]> = reorder
+            .lines
+            .iter()
+            .map(|span| [span.first, span.last])
+            .collect();
+        record::encode(&(reorder.dimension == Dimension::Col, lines), buffer);
+        Record::named(Role::Step, ORDER, buffer)
+    }
+
+    /// How many steps it makes.
+    pub(super) fn steps(&self) -> u32 {
+        match *self {
+            Record::Named {
+                name: PULL,
+                arguments,
+                ..
+            } => record::decode(&mut &arguments[..]).unwrap_or(0),
+            _ => self.is_step().into(),
+        }
+    }
+}
+
+pub(super) fn read_patch(arguments: &[u8], pool: &Pool) -> Option<Edit> {
+    let stored: StoredPatch = record::decode_all(arguments)?;
+    let rect = |[top, left, bottom, right]: [u32; 4]| {
+        Some(Rect {
+            rows: span(top, bottom).ok()?,
+            cols: span(left, right).ok()?,
+        })
+    };
+    let mut patch = Patch::default();
+    for [row, col] in stored.dissolved {
+        patch.dissolved.push(cell(row, col).ok()?);
+    }
+    for rects in stored.joined {
+        patch.joined.push(Shape::union(
+            rects.into_iter().map(rect).collect::<Option<_>>()?,
+        )?);
+    }
+    for (corners, text, stored) in stored.written {
+        let content = Content {
+            value: pool.intern(text).ok()?,
+            style: pool.intern_style(&style(stored)),
+        };
+        patch.written.push((rect(corners)?, content));
+    }
+    Some(patch.into())
+}
+
+pub(super) fn read_reorder(arguments: &[u8]) -> Option<Edit> {
+    let (is_col, lines): (bool, Vec<[u32; 2]>) = record::decode_all(arguments)?;
+    let lines: Vec<Span> = lines
+        .into_iter()
+        .map(|[first, last]| span(first, last).ok())
+        .collect::<Option<_>>()?;
+    let count = |lines: &[Span]| lines.iter().map(|span| u64::from(span.len())).sum::<u64>();
+    let each_is_listed_once = count(&lines) == count(&Span::union(lines.clone()));
+    each_is_listed_once.then(|| {
+        Reorder {
+            dimension: dimension(is_col),
+            lines,
+        }
+        .into()
+    })
+}
+
+fn dimension(is_col: bool) -> Dimension {
+    if is_col {
+        Dimension::Col
+    } else {
+        Dimension::Row
+    }
+}

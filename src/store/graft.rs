@@ -1,0 +1,262 @@
+//! Taking the steps of another copy of a session into this one's numbering, each only once.
+//!
+//! Step numbers differ between copies. So a step is known by its *id*: the digest of the log that it
+//! was made in, up to its record. A pull stores the ids of the steps that it takes.
+
+use foldhash::{HashMap, HashSet};
+
+use super::carried::{Action, Link, PICK, PULL, Pull, Step};
+use super::compare::{Digest, holds};
+use super::error::{Damage, ReadError};
+use super::journal::Journal;
+use super::reader::Records;
+use super::record::{self, Record};
+use crate::clock::Time;
+use crate::history::{self, History, StepId};
+use crate::table::Pool;
+
+/// The steps of a log that has been replayed, as they are stored.
+struct Ledger<'a> {
+    /// Step `n` is at index `n - 1`.
+    entries: Vec<Entry<'a>>,
+    /// A step has several if it was typed alike in several copies.
+    ids: Vec<(u32, u64)>,
+    /// The digests of the logs that it has pulled, and then its own.
+    logs: Vec<u64>,
+    events: u64,
+}
+
+enum Entry<'a> {
+    Typed(Record<'a>),
+    Added(Box<Step<'a>>),
+}
+
+impl<'a> Ledger<'a> {
+    fn of(log: &'a [u8]) -> Result<Ledger<'a>, ReadError> {
+        let mut ledger = Ledger {
+            entries: Vec::new(),
+            ids: Vec::new(),
+            logs: Vec::new(),
+            events: 0,
+        };
+        let (mut records, mut digest) = (Records::new(log)?, Digest::default());
+        while let Some((time, record)) = records.next()? {
+            digest.add(time, &record);
+            ledger.events += u64::from(!matches!(record, Record::Start { .. }));
+            ledger
+                .add(record, &digest)
+                .ok_or_else(|| Damage::Undecodable.at(ledger.events, records.offset()))?;
+        }
+        ledger.logs.push(digest.value);
+        Ok(ledger)
+    }
+
+    fn add(&mut self, record: Record<'a>, digest: &Digest) -> Option<()> {
+        match record {
+            Record::Named {
+                name: PULL,
+                arguments,
+                ..
+            } => {
+                let pull: Pull = record::decode_all(arguments)?;
+                for (index, step) in pull.steps.into_iter().enumerate() {
+                    // One that keeps another session's time has that session's id.
+                    let id = step.time.is_none().then(|| digest.of_part(index));
+                    self.push(Entry::Added(step.into()), id);
+                }
+                self.ids.extend(pull.ids);
+                self.logs.extend(pull.logs);
+            }
+            Record::Named {
+                name: PICK,
+                arguments,
+                ..
+            } => {
+                self.push(
+                    Entry::Added(record::decode_all(arguments)?),
+                    Some(digest.value),
+                );
+            }
+            _ if record.is_step() => self.push(Entry::Typed(record), Some(digest.value)),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn push(&mut self, entry: Entry<'a>, id: Option<u64>) {
+        self.entries.push(entry);
+        self.ids
+            .extend(id.map(|id| (self.entries.len() as u32, id)));
+    }
+
+    /// A step in this log's own numbering. `history` is the log's.
+    fn step(&self, step: StepId, history: &History) -> Step<'a> {
+        match &self.entries[step.0 as usize - 1] {
+            Entry::Added(step) => Step::clone(step),
+            Entry::Typed(record) => Step {
+                parent: history.tree().parent(step).unwrap_or_default().0,
+                link: Link::Typed,
+                session: None,
+                time: None,
+                action: Action::of(record),
+            },
+        }
+    }
+}
+
+/// A session's log, and the history that it gives.
+pub(crate) struct Replica<'a, 'h> {
+    pub(crate) log: &'a [u8],
+    pub(crate) history: &'h History,
+}
+
+/// The record of a pull, while it is being put together.
+pub(crate) struct Graft<'a> {
+    pull: Pull<'a>,
+    /// Our number for each of their steps.
+    numbers: Vec<u32>,
+    /// The least id of each step, by our numbers.
+    least_ids: Vec<u64>,
+}
+
+impl<'a> Graft<'a> {
+    /// `session` is theirs as it was typed, and `label` what their steps are to be marked with.
+    ///
+    /// One edit typed on one table in both copies is one step, if `are_twins` agrees. It is asked of
+    /// our step and theirs.
+    pub(crate) fn new(
+        ours: Replica,
+        theirs: Replica<'a, '_>,
+        (session, label): (&'a str, &str),
+        are_twins: impl Fn(StepId, StepId) -> bool,
+    ) -> Result<Graft<'a>, ReadError> {
+        let (our_ledger, their_ledger) = (Ledger::of(ours.log)?, Ledger::of(theirs.log)?);
+        let known: HashMap<u64, u32> = our_ledger
+            .ids
+            .iter()
+            .map(|&(step, id)| (id, step))
+            .collect();
+        let mut numbers = vec![0; their_ledger.entries.len() + 1];
+        for &(step, id) in &their_ledger.ids {
+            if let (Some(number @ 0), Some(&ours)) =
+                (numbers.get_mut(step as usize), known.get(&id))
+            {
+                *number = ours;
+            }
+        }
+        let mut unshared = unshared_children(ours.history, &numbers);
+        let mut pull = Pull {
+            session,
+            head: ours.history.head().0,
+            ..Pull::default()
+        };
+        for their_step in (1..numbers.len() as u32).map(StepId) {
+            if numbers[their_step.0 as usize] != 0 {
+                continue;
+            }
+            let mut step = their_ledger.step(their_step, theirs.history);
+            step.renumber(|step| numbers[step as usize]);
+            let siblings = unshared.entry(step.parent).or_default();
+            let twin = siblings.iter().position(|&our_step| {
+                let own = our_ledger.step(our_step, ours.history);
+                (own.link, step.link) == (Link::Typed, Link::Typed)
+                    && own.action == step.action
+                    && are_twins(our_step, their_step)
+            });
+            numbers[their_step.0 as usize] = match twin {
+                Some(index) => siblings.remove(index).0,
+                None => {
+                    step.session.get_or_insert_with(|| label.into());
+                    step.time = Some(theirs.history.time_of(their_step).0);
+                    pull.steps.push(step);
+                    (our_ledger.entries.len() + pull.steps.len()) as u32
+                }
+            };
+        }
+
+        let new_ids = their_ledger
+            .ids
+            .iter()
+            .filter(|(_, id)| !known.contains_key(id));
+        pull.ids = new_ids
+            .filter_map(|&(step, id)| Some((*numbers.get(step as usize)?, id)))
+            .collect();
+        let had: HashSet<(u32, u32)> = ours
+            .history
+            .taken_in()
+            .map(|(step, other)| (step.0, other.0))
+            .collect();
+        let taken_in = theirs
+            .history
+            .taken_in()
+            .map(|(step, other)| (numbers[step.0 as usize], numbers[other.0 as usize]));
+        pull.taken_in = taken_in.filter(|pair| !had.contains(pair)).collect();
+        if !holds(ours.log, theirs.log, their_ledger.events) {
+            pull.logs = their_ledger.logs;
+            pull.logs.retain(|log| !our_ledger.logs.contains(log));
+        }
+
+        let mut least_ids = vec![u64::MAX; our_ledger.entries.len() + pull.steps.len() + 1];
+        for &(step, id) in our_ledger.ids.iter().chain(&pull.ids) {
+            if let Some(least) = least_ids.get_mut(step as usize) {
+                *least = id.min(*least);
+            }
+        }
+        Ok(Graft {
+            pull,
+            numbers,
+            least_ids,
+        })
+    }
+
+    /// Our number for a step of theirs.
+    pub(crate) fn number(&self, their_step: StepId) -> StepId {
+        StepId(self.numbers[their_step.0 as usize])
+    }
+
+    /// The same in every copy that has the step.
+    pub(crate) fn id(&self, step: StepId) -> u64 {
+        self.least_ids[step.0 as usize]
+    }
+
+    /// The pull that adds their steps, and leaves the head where it is.
+    pub(crate) fn branches(&self, pool: &Pool) -> Option<history::Pull> {
+        self.pull.read(pool)
+    }
+
+    /// Whether this session has all of theirs already.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pull.steps.is_empty() && self.pull.logs.is_empty()
+    }
+
+    /// Appends the whole pull as one record: their branches, and then the `rest`.
+    pub(crate) fn append_to(
+        self,
+        journal: &mut Journal,
+        rest: &history::Pull,
+        pool: &Pool,
+        time: Time,
+    ) {
+        let (mut pull, rest) = (self.pull, Pull::of(rest, pool));
+        pull.steps.extend(rest.steps);
+        pull.taken_in.extend(rest.taken_in);
+        (pull.head, pull.tags) = (rest.head, rest.tags);
+        journal.push(&Record::of_pull(&pull, &mut Vec::new()), time);
+    }
+}
+
+/// The steps of `history` that are not among `shared`, by their parents.
+fn unshared_children(history: &History, shared: &[u32]) -> HashMap<u32, Vec<StepId>> {
+    let shared: HashSet<u32> = shared.iter().copied().collect();
+    let mut children: HashMap<u32, Vec<StepId>> = HashMap::default();
+    for step in (1..=history.tree().last().0)
+        .filter(|step| !shared.contains(step))
+        .map(StepId)
+    {
+        children
+            .entry(history.tree().parent(step).unwrap_or_default().0)
+            .or_default()
+            .push(step);
+    }
+    children
+}
