@@ -35,9 +35,7 @@ impl Page<'_> {
     }
 
     pub(super) fn found(&mut self, search: &Search) {
-        if self.look.chatty {
-            self.announce(search.count(), "cell", "no cell contains that text");
-        }
+        self.announce(search.count, "cell", "no cell contains that text");
         let columns = search.widest_address();
         for (cell, text) in search.cells() {
             self.line(format!(

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::phrase::count;
 use crate::progress::Progress;
 use crate::syntax::{Letters, Range, compile};
-use crate::table::{Cell, Dimension, Pool, Rect, Shape, Span, Table, TextId};
+use crate::table::{Cell, Pool, Rect, Shape, Table, TextId};
 
 /// What is sought in the texts of one pool.
 pub(crate) struct Needle {
@@ -85,7 +85,10 @@ impl Needle {
 /// A search of one table. It holds no results, so their number costs no memory.
 pub(crate) struct Search {
     table: Table,
-    area: Vec<Rect>,
+    /// Pieces of columns, each from a first match to a last.
+    columns: Vec<Rect>,
+    /// How many cells match.
+    pub(crate) count: u64,
     needle: Needle,
     progress: Progress,
 }
@@ -99,35 +102,27 @@ impl Session {
         is_pattern: bool,
     ) -> Result<Search> {
         let table = self.history.table()?;
-        let (area, used) = (range.resolve(table, Letters::AsTyped)?, table.used().rect());
-        let in_use = area
-            .iter()
-            .flat_map(Shape::rects)
-            .filter_map(|rect| rect.overlap(used?));
-        let area: Vec<Rect> = in_use.collect();
+        let area = range.resolve(table, Letters::AsTyped)?;
         let search = |ignore_case| -> Result<Search> {
             let needle = if is_pattern {
                 Needle::pattern
             } else {
                 Needle::text
             };
-            Ok(Search {
-                table: table.clone(),
-                area: area.clone(),
-                needle: needle(text, ignore_case, table.pool())?,
-                progress: self.progress.clone(),
-            })
+            let needle = needle(text, ignore_case, table.pool())?;
+            Ok(Search::new(table, area.as_ref(), needle, &self.progress))
         };
-        let mut asked = search(ignore_case)?;
-        if asked.runs().next().is_none() {
-            asked.area.clear();
-            let otherwise = (!ignore_case).then(|| search(true).ok()).flatten();
-            if let Some(cells @ 1..) = otherwise.map(|search| search.count()) {
-                let cells = count(cells, "cell");
-                self.warnings.push(format!(
-                    "nothing matches in that letter case; --ignore-case finds {cells}"
-                ));
-            }
+        let asked = search(ignore_case)?;
+        if asked.count == 0
+            && !ignore_case
+            && let Ok(Search {
+                count: cells @ 1.., ..
+            }) = search(true)
+        {
+            let cells = count(cells, "cell");
+            self.warnings.push(format!(
+                "nothing matches in that letter case; --ignore-case finds {cells}"
+            ));
         }
         self.progress.check()?;
         Ok(asked)
@@ -135,24 +130,39 @@ impl Session {
 }
 
 impl Search {
+    /// It reads the whole area once, so that listing the cells reads only where they are.
+    fn new(table: &Table, area: Option<&Shape>, needle: Needle, progress: &Progress) -> Search {
+        let (mut columns, mut count) = (Vec::<Rect>::new(), 0);
+        for &rect in area.into_iter().flat_map(Shape::rects) {
+            let earlier = columns.len();
+            for (run, _) in needle.runs(table, rect, progress) {
+                count += run.area();
+                match columns[earlier..].last_mut() {
+                    Some(column) if column.cols == run.cols => column.rows.last = run.rows.last,
+                    _ => columns.push(run),
+                }
+            }
+        }
+        Search {
+            table: table.clone(),
+            columns,
+            count,
+            needle,
+            progress: progress.clone(),
+        }
+    }
+
     /// How long an address can be.
     pub(crate) fn widest_address(&self) -> usize {
-        let widths = self
-            .area
-            .iter()
-            .map(|rect| rect.bottom_right().to_string().len());
-        widths.max().unwrap_or(0)
+        let lasts = self.columns.iter().map(|column| column.bottom_right());
+        lasts.map(|cell| cell.to_string().len()).max().unwrap_or(0)
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = (Cell, TextId)> {
         let mut columns = Vec::new();
-        for rect in &self.area {
-            for col in rect.cols.iter() {
-                let column = rect.with(Dimension::Col, Span::one(col));
-                let runs = self.needle.runs(&self.table, column, &self.progress);
-                columns
-                    .push(runs.flat_map(|(run, text)| run.cells().map(move |cell| (cell, text))));
-            }
+        for &column in &self.columns {
+            let runs = self.needle.runs(&self.table, column, &self.progress);
+            columns.push(runs.flat_map(|(run, text)| run.cells().map(move |cell| (cell, text))));
         }
         // Each column waits with its next cell, which gives reading order.
         let mut waiting = BinaryHeap::new();
@@ -164,14 +174,5 @@ impl Search {
             waiting.extend(columns[index].next().map(|hit| Reverse((hit, index))));
             Some(hit)
         })
-    }
-
-    pub(crate) fn count(&self) -> u64 {
-        self.runs().map(|(run, _)| run.area()).sum()
-    }
-
-    fn runs(&self) -> impl Iterator<Item = (Rect, TextId)> {
-        let runs = |&rect| self.needle.runs(&self.table, rect, &self.progress);
-        self.area.iter().flat_map(runs)
     }
 }

@@ -1,7 +1,7 @@
 //! Every changed cell of a diff, in reading order, with neighbours that changed alike as one range.
 //!
-//! A comparison meets the cells column by column. So that memory does not grow with their number, it
-//! is made again for each batch, and keeps only the first ranges after the batch before.
+//! A comparison meets the cells column by column. So that they are not all held at once, it is made
+//! again for each batch, and keeps only the first ranges after the batch before.
 
 use super::Diff;
 use crate::progress::Progress;
@@ -10,7 +10,9 @@ use crate::table::address::{Cell, Dimension, Rect};
 use crate::table::error::EditError;
 use crate::table::texts::Value;
 
-const BATCH: usize = 1 << 19;
+const SMALLEST_BATCH: u64 = 1 << 18;
+/// A batch grows with the tables, so that this many comparisons are about the most that it takes.
+const PASSES: u64 = 4;
 
 /// Cells that all had one value, and all have another.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -65,7 +67,7 @@ impl<'a> ChangedRanges<'a> {
             old,
             new,
             progress,
-            batch: BATCH,
+            batch: SMALLEST_BATCH.max(old.footprint().max(new.footprint()) / PASSES) as usize,
             start,
         }
     }
