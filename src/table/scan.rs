@@ -41,6 +41,33 @@ impl Table {
         contents
     }
 
+    /// [`Table::column`] for each of the first `cols` columns, and much quicker after a sort.
+    pub(crate) fn block(&self, cols: u32, rows: Span) -> Vec<Vec<Content>> {
+        const SHORT_STRETCH: usize = 8;
+        let stretches: Vec<Stretch> = self.layout.rows.stretches(rows).collect();
+        if stretches.len() * SHORT_STRETCH < rows.len() as usize {
+            return (1..=cols).map(|col| self.column(col, rows)).collect();
+        }
+        let ids: Vec<u32> = stretches
+            .iter()
+            .flat_map(|stretch| stretch.ids.iter())
+            .collect();
+        let gather = |col| {
+            let column = self.grid.column(self.layout.cols.id(col));
+            // The cells lie far apart. In passes this short, many reads wait for memory together.
+            let places: Vec<Option<&Slot>> = ids.iter().map(|&id| column?.get(id)).collect();
+            let slots: Vec<Slot> = places
+                .iter()
+                .map(|place| *place.unwrap_or(&Slot::Empty))
+                .collect();
+            slots
+                .into_iter()
+                .map(|slot| self.content_in(slot))
+                .collect()
+        };
+        (1..=cols).map(gather).collect()
+    }
+
     /// The values within `rect`, as pieces of columns: left to right, each from the top.
     pub(crate) fn values(&self, rect: Rect) -> impl Iterator<Item = (Rect, TextId)> {
         self.scan(rect)

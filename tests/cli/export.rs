@@ -312,3 +312,19 @@ fn xlsx_shows_a_long_number_in_full_and_names_a_value_that_is_too_long() {
     scratch.refuses(&[], script, &["C2", "32,767"]);
     assert_eq!(scratch.read("a.xlsx"), before);
 }
+
+#[test]
+fn a_long_table_is_exported_in_its_order_after_a_sort() {
+    let scratch = Scratch::new();
+    let line = |n: u32| {
+        format!(
+            "{n},{},g{}\n",
+            if n.is_multiple_of(3) { "" } else { "x" },
+            n % 7
+        )
+    };
+    let shuffled: String = (0..9001).map(|n| line(n * 4001 % 9001)).collect();
+    scratch.write("a.csv", format!("n,x,g\n{shuffled}"));
+    let sorted: String = (0..9001).map(line).collect();
+    assert!(scratch.ok(&["a.csv", "-o", "-"], "SORT [n]") == format!("n,x,g\n{sorted}"));
+}

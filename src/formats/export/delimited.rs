@@ -33,7 +33,9 @@ pub(super) fn write(
                 first_guarded.get_or_insert(Cell { row, col });
             }
             // A blank line would be no row to most readers.
-            let is_quoted = text.bytes().any(|byte| needs_quotes[usize::from(byte)])
+            let is_quoted = text
+                .bytes()
+                .fold(false, |any, byte| any | needs_quotes[usize::from(byte)])
                 || (is_lone_column && text.is_empty())
                 || ((row, col) == (1, 1) && misleads_at_start(text));
             write_field(out, text, is_guarded, is_quoted)?;

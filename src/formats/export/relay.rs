@@ -42,7 +42,7 @@ pub(super) fn run<T: Send>(
                 Request::Write(bytes) => out.write_all(&bytes)?,
                 Request::Read(rows) => {
                     // If nobody listens, the other thread has its own error to tell.
-                    let _ = answers.send((1..=cols).map(|col| table.column(col, rows)).collect());
+                    let _ = answers.send(table.block(cols, rows));
                 }
             }
         }
