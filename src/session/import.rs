@@ -30,10 +30,11 @@ impl Session {
         let (mut meter, mut buffer) = (Meter::new(&self.progress), Vec::new());
         let (draft, record) = side_by_side(
             || ImportDraft::of(&sheet, self.history.pool(), &mut meter),
-            || ImportRecord::new(&source, &sheet, &mut buffer),
+            || ImportRecord::new(&source, &sheet, &mut buffer, &self.progress),
         )
         .map_err(Error::new)?;
         self.progress.check()?;
+        let record = record?;
         let draft = draft.map_err(|error| Error::new(error).at(&path))?;
         let import = draft.finish(source.clone(), sheet);
         let hidden = import.hidden;

@@ -7,6 +7,7 @@ use super::named;
 use super::record::{self, Record};
 use crate::edits::Edit;
 use crate::history::{Event, Move, StepId};
+use crate::progress::Progress;
 use crate::table::{Cell, EditError, Import, Pool, Rect, Sheet, SmallEdit, Source, Style, Texts};
 
 impl<'a> Record<'a> {
@@ -66,7 +67,12 @@ impl<'a> Record<'a> {
     fn of_planned(edit: &'a Edit, texts: &'a Texts, buffer: &'a mut Vec<u8>) -> Record<'a> {
         match edit.as_import() {
             // The event has no sheet: `Journal::append_import` is given that.
-            Some(import) => Record::of_import(&import.source, &Sheet::default(), buffer),
+            Some(import) => Record::of_import(
+                &import.source,
+                &Sheet::default(),
+                buffer,
+                &Progress::default(),
+            ),
             None => frozen::record(edit, texts)
                 .unwrap_or_else(|| Record::of_spelled(edit.spell(texts), buffer)),
         }
@@ -130,7 +136,8 @@ pub(super) fn import_event(source: Source, sheet: &[u8], pool: &Pool) -> Result<
 }
 
 /// As a [`record::Sheet`] and then any links, but one item at a time, so that nothing is held twice.
-pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>) {
+/// It stops short once the user interrupts.
+pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progress) {
     let Sheet {
         texts,
         styles,
@@ -157,21 +164,26 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>) {
             rect.cols.last,
         ]
     });
-    encode_list(texts.iter(), bytes);
-    encode_list(styles, bytes);
-    encode_list(cells, bytes);
-    encode_list(merges, bytes);
+    encode_list(texts.iter(), bytes, progress);
+    encode_list(styles, bytes, progress);
+    encode_list(cells, bytes, progress);
+    encode_list(merges, bytes, progress);
     if !links.is_empty() {
         encode_list(
             links.iter().map(|[a, b]| [a.row, a.col, b.row, b.col]),
             bytes,
+            progress,
         );
     }
 }
 
-fn encode_list(items: impl ExactSizeIterator<Item = impl serde::Serialize>, bytes: &mut Vec<u8>) {
+fn encode_list(
+    items: impl ExactSizeIterator<Item = impl serde::Serialize>,
+    bytes: &mut Vec<u8>,
+    progress: &Progress,
+) {
     record::encode(&items.len(), bytes);
-    for item in items {
+    for item in items.take_while(|_| progress.check().is_ok()) {
         record::encode(&item, bytes);
     }
 }

@@ -4,6 +4,7 @@ use super::frame;
 use super::record::{self, Record};
 use crate::clock::Time;
 use crate::history::Event;
+use crate::progress::{Interrupted, Progress};
 use crate::table::{Pool, Sheet, Size, Source};
 
 /// Damage costs a whole frame, so frames stay small beside the log: one event each at first.
@@ -28,8 +29,14 @@ struct OpenFrame {
 pub(crate) struct ImportRecord<'a>(Record<'a>);
 
 impl<'a> ImportRecord<'a> {
-    pub(crate) fn new(source: &'a Source, sheet: &Sheet, buffer: &'a mut Vec<u8>) -> Self {
-        ImportRecord(Record::of_import(source, sheet, buffer))
+    pub(crate) fn new(
+        source: &'a Source,
+        sheet: &Sheet,
+        buffer: &'a mut Vec<u8>,
+        progress: &Progress,
+    ) -> Result<Self, Interrupted> {
+        let record = Record::of_import(source, sheet, buffer, progress);
+        progress.check().map(|()| ImportRecord(record))
     }
 }
 

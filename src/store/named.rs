@@ -11,6 +11,7 @@ use super::error::Damage;
 use super::record::{self, Record, Role};
 use crate::edits;
 use crate::history::{Event, StepId};
+use crate::progress::Progress;
 use crate::table::{ImportOptions, Pool, Sheet, Source};
 
 const IMPORT: &str = "import";
@@ -60,7 +61,12 @@ impl<'a> Record<'a> {
     }
 
     /// The record of an import, which borrows `buffer`. Without options and links it fits format 1.
-    pub(super) fn of_import(source: &'a Source, sheet: &Sheet, buffer: &'a mut Vec<u8>) -> Self {
+    pub(super) fn of_import(
+        source: &'a Source,
+        sheet: &Sheet,
+        buffer: &'a mut Vec<u8>,
+        progress: &Progress,
+    ) -> Self {
         let Source {
             path,
             checksum,
@@ -68,7 +74,7 @@ impl<'a> Record<'a> {
             ..
         } = source;
         if *options == ImportOptions::default() && sheet.links.is_empty() {
-            encode_sheet(sheet, buffer);
+            encode_sheet(sheet, buffer, progress);
             return Record::Import {
                 path,
                 sheet: source.sheet.as_deref(),
@@ -85,7 +91,7 @@ impl<'a> Record<'a> {
             delimiter: options.delimiter.map(u32::from),
         };
         record::encode(&stored, buffer);
-        encode_sheet(sheet, buffer);
+        encode_sheet(sheet, buffer, progress);
         Record::named(Role::Step, IMPORT, buffer)
     }
 }

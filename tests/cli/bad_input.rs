@@ -91,6 +91,38 @@ fn a_named_pipe_is_read_if_it_has_a_writer_and_never_hangs() {
     assert_eq!(scratch.ok(&["pipe.csv"], "PRINT B1"), "b\n");
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_an_import_from_a_silent_pipe_and_a_long_export_and_leaves_no_trace() {
+    use crate::prompt::{ask, start};
+
+    let scratch = Scratch::new();
+    assert!(
+        scratch
+            .command("mkfifo")
+            .arg("pipe.csv")
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut both_ends = std::fs::File::options();
+    let _writer = both_ends
+        .read(true)
+        .write(true)
+        .open(scratch.path("pipe.csv"))
+        .unwrap();
+    let (mut terminal, _) = start(&scratch, &["--size", "1000000x50"]);
+    ask(&mut terminal, "SET A1:AX1000000 x\r", "step 1");
+    for (command, bar) in [("import pipe.csv\r", "working"), ("export a.xlsx\r", "%")] {
+        terminal.press(command);
+        terminal.expect(bar);
+        ask(&mut terminal, "\x03", "interrupted");
+    }
+    ask(&mut terminal, "SET A1 y\r", "step 2");
+    let is_left = |name: &String| name.ends_with(".xlsx") || name.starts_with(".cellog");
+    assert!(!scratch.files(".").iter().any(is_left));
+}
+
 /// Changes a few bytes, or cuts out, doubles or cuts off a stretch.
 fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     for _ in 0..random.usize(1..4) {
