@@ -11,7 +11,7 @@ use encoding_rs::Encoding;
 
 use super::binary::Fields;
 use super::cells::SharedTexts;
-use super::formats::{Formats, StyleList};
+use super::formats::StyleList;
 use super::input::Bytes;
 use super::workbook::{Content, Tab, Workbook, damaged, no_workbook, protected};
 use crate::error::Result;
@@ -62,9 +62,10 @@ pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Boo
             BEGIN => {
                 const EXCEL_97: u16 = 0x0600;
                 const WORKSHEET: u16 = 0x0010;
-                spelling.is_unicode = fields.u16()? == EXCEL_97;
-                // Some web sites write one sheet with no workbook around it.
-                if fields.u16()? == WORKSHEET && tabs.is_empty() {
+                // Some web sites write one sheet with no workbook around it, and some no version.
+                let (version, is_bare) = (fields.u16()?, fields.u16()? == WORKSHEET);
+                spelling.is_unicode = version >= EXCEL_97 || (version == 0 && !is_bare);
+                if is_bare && tabs.is_empty() {
                     tabs.push(tab("Sheet1".into(), 0, 0));
                     starts.push(0);
                 }
@@ -93,7 +94,6 @@ pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Boo
             _ => {}
         }
     }
-    let formats: Formats = styles.finish();
     Ok(Book {
         stream,
         tabs,
@@ -101,7 +101,7 @@ pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Boo
         shared: Shared {
             spelling,
             epoch,
-            formats,
+            formats: styles.finish(),
             texts,
         },
         progress,

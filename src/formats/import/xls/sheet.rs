@@ -45,12 +45,13 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
         awaiting_text: None,
         first_guess: None,
     };
-    if records.next()?.0 != BEGIN {
+    // Its high byte is the version, which is not always that of the workbook.
+    if records.next()?.0 & 0xff != BEGIN & 0xff {
         return Err(damaged("a sheet is not where it should be"));
     }
     // A chart on the sheet has its own begin and end, and cells that are not the sheet's.
     let mut depth = 1u32;
-    while depth > 0 {
+    while depth > 0 && !records.0.is_empty() {
         progress.check()?;
         match records.next()? {
             (BEGIN, _) => depth += 1,
@@ -61,6 +62,11 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
     }
     reader.await_text(None);
     let mut content = reader.cells.finish(&shared.formats);
+    if depth > 0 {
+        content
+            .warnings
+            .push("the sheet has no end mark, so it may be cut short".into());
+    }
     if let Some(cell) = reader.first_guess {
         content.warnings.push(format!(
             "text such as that of {cell} may be garbled, since its encoding is not known; name it with --encoding, such as windows-1251 or euc-kr"
@@ -94,7 +100,8 @@ impl Reader<'_> {
                 self.cells.hide(Dimension::Col, cols);
             }
             MERGES => {
-                for _ in 0..fields.u16()? {
+                let count = usize::from(fields.u16()?);
+                for _ in 0..count.min(fields.0.len() / 8) {
                     let sides = [fields.u16()?, fields.u16()?, fields.u16()?, fields.u16()?];
                     self.cells.merge(binary::rect(sides))?;
                 }
