@@ -1,5 +1,6 @@
 //! Table files: reading them into a sheet, and writing a table to them. It knows only `table`.
 
+mod built_in;
 mod export;
 mod import;
 mod number_format;

@@ -28,5 +28,6 @@ mod transcripts;
 #[cfg(unix)]
 mod view;
 mod web_pages;
+mod workbook_dialects;
 mod workbook_files;
 mod workbooks;

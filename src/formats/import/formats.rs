@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::formats::number_format::{NumberFormat, built_in_code};
+use crate::formats::built_in::built_in_code;
+use crate::formats::number_format::NumberFormat;
 use crate::table::{Style, StyleId, Styles};
 
 /// Excel allows 255 characters. A longer code is taken as General.

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use quick_xml::escape::escape;
 
 use super::{MAIN, Part};
-use crate::formats::number_format::built_in_number;
+use crate::formats::built_in::built_in_number;
 
 /// The formats below this number are built in.
 const FIRST_OWN_FORMAT: usize = 164;

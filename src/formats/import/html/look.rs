@@ -6,6 +6,8 @@
 use foldhash::HashMap;
 use html5gum::StartTag;
 
+use super::tags::attribute;
+
 #[derive(Clone, Copy, PartialEq, Default)]
 pub(super) enum Spacing {
     /// Each run of white space is one space.
@@ -116,8 +118,4 @@ impl Rules {
         }
         look
     }
-}
-
-pub(super) fn attribute<'a>(tag: &'a StartTag<()>, name: &str) -> Option<&'a str> {
-    str::from_utf8(tag.attributes.get(name.as_bytes())?).ok()
 }

@@ -6,6 +6,7 @@
 mod look;
 mod page;
 mod shown;
+mod tags;
 
 use encoding_rs::{Encoding, UTF_8};
 use foldhash::HashSet;
@@ -73,7 +74,7 @@ fn charset(head: &[u8]) -> Option<&'static Encoding> {
         let Token::StartTag(tag) = token else {
             return None;
         };
-        let content = look::attribute(&tag, "content").map(str::to_ascii_lowercase);
+        let content = tags::attribute(&tag, "content").map(str::to_ascii_lowercase);
         let in_content = || {
             content
                 .as_deref()?
@@ -82,7 +83,7 @@ fn charset(head: &[u8]) -> Option<&'static Encoding> {
                 .split(';')
                 .next()
         };
-        let label = look::attribute(&tag, "charset").or_else(in_content)?;
+        let label = tags::attribute(&tag, "charset").or_else(in_content)?;
         let encoding = parse_encoding(label.trim_matches([' ', '=', '"', '\''])).ok();
         encoding.filter(|_| tag.name == b"meta")
     });

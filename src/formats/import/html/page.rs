@@ -6,8 +6,9 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use super::look::{Look, Rules, Spacing, attribute};
+use super::look::{Look, Rules, Spacing};
 use super::shown::Shown;
+use super::tags::{attribute, is_block, is_table_part, is_void, span};
 use crate::error::{Error, Result};
 use crate::formats::import::package::MOST_SHEETS;
 use crate::formats::{HTML_COLS_SPANNED, HTML_ROWS_SPANNED};
@@ -379,33 +380,4 @@ impl Reader {
             shown.end_line();
         }
     }
-}
-
-/// The digits that the attribute starts with, as a browser reads `2px`.
-fn span(tag: &StartTag<()>, name: &str, most: u32) -> Option<u16> {
-    let value = attribute(tag, name)?.trim_start().trim_start_matches('+');
-    let digits = value.split(|c: char| !c.is_ascii_digit()).next();
-    let lines = digits
-        .filter(|digits| !digits.is_empty())?
-        .parse()
-        .unwrap_or(most);
-    Some(lines.min(most) as u16)
-}
-
-fn is_table_part(name: &str) -> bool {
-    matches!(
-        name,
-        "thead" | "tbody" | "tfoot" | "tr" | "td" | "th" | "caption"
-    )
-}
-
-fn is_block(name: &str) -> bool {
-    const BLOCKS: &str = "address article aside blockquote center dd details div dl dt fieldset \
-        figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary ul";
-    BLOCKS.split(' ').any(|block| block == name)
-}
-
-fn is_void(name: &str) -> bool {
-    const VOID: &str = "area base br col embed frame hr img input link meta param source track wbr";
-    VOID.split(' ').any(|void| void == name)
 }
