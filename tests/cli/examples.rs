@@ -17,7 +17,15 @@ pub(crate) fn checkout() -> Scratch {
     let sessions = SESSIONS
         .iter()
         .flat_map(|(name, _)| [format!("{name}.txt"), format!("{name}.cellog")]);
-    for name in sessions.chain(["november.xlsx", "december.xlsx", "clean.txt"].map(String::from)) {
+    for name in sessions.chain(
+        [
+            "november.xlsx",
+            "december.xlsx",
+            "clean.txt",
+            "harvest.html",
+        ]
+        .map(String::from),
+    ) {
         let name = format!("sessions/{name}");
         // While they are being made, some may be missing.
         fs::read(project().join(&name))
