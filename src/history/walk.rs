@@ -89,7 +89,11 @@ impl<'a> Walk<'a> {
         if !matches!(typed, Some(Edit::Small(_)))
             && let Some(mover) = self.steps.movers.get(&step)
         {
-            seen.pass(mover, in_effect)?;
+            // A revert of a mere value leaves a copy as it is, with what it has noted of cancelled steps.
+            let is_about_lines = || self.steps.movers.contains_key(&self.steps.subject(step));
+            if !seen.is_copy || is_about_lines() {
+                seen.pass(mover, in_effect)?;
+            }
         }
         Ok(edit)
     }
