@@ -51,12 +51,17 @@ impl Selection {
     ) -> Result<Vec<Span>, EditError> {
         let span = match self {
             Selection::Listed(lines) => {
-                let letters = if lines.span().is_some() {
-                    Letters::AsTyped
-                } else {
-                    Letters::Doubted
-                };
-                return lines.resolve(plan.table, letters);
+                let table = plan.table;
+                // Scripts may rely on deleting an unused column, so forgotten brackets only get a warning.
+                plan.warn(|| {
+                    Some(
+                        lines
+                            .resolve(table, Letters::Doubted)
+                            .err()?
+                            .with_its_hint(),
+                    )
+                });
+                return lines.resolve(table, Letters::AsTyped);
             }
             Selection::Where(condition) => return Ok(plan.matches(condition, dimension)?.found),
             Selection::Blank => return blank(plan, dimension),

@@ -79,6 +79,12 @@ impl EditError {
         }
     }
 
+    /// The cause and the remedy in one line.
+    pub(crate) fn with_its_hint(&self) -> String {
+        self.hint()
+            .map_or(self.to_string(), |hint| format!("{self}; {hint}"))
+    }
+
     fn hint(&self) -> Option<String> {
         Some(match *self {
             EditError::Outside { cell, .. } if cell.row == 0 || cell.col == 0 => {

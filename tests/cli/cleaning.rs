@@ -151,6 +151,7 @@ fn the_first_releases_forms_take_an_unused_column_as_typed() {
         after("SET ID1:ID1 x\nDELETE COL ID\nKEEP ROWS 1"),
         "Region|Item|Unit price|Qty|ID"
     );
+    assert!(shop().run("DELETE COL ID").unwrap().warnings[0].contains("write [ID]"));
 }
 
 #[test]
