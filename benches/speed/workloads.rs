@@ -5,6 +5,22 @@ use std::path::Path;
 use fastrand::Rng;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
+/// What cleans a [`report`].
+pub(crate) const RECIPE: &str =
+    "DELETE ROW 1\nHEADER 1:2\nUNMERGE all fill\nREPLACE \"부산 Pusan\" \"부산 Busan\" A2:A\n";
+
+/// Six columns: a unique id, one of 5,000 padded names, a kind that is `Total` in a fifth of the rows,
+/// and three amounts with thousands marks.
+pub(crate) fn ledger(rows: usize) -> String {
+    let row = |n, rng: &mut Rng| {
+        let [jan, feb, mar] =
+            [(); 3].map(|()| format!("\"{},{:03}\"", rng.u32(1..200), rng.u32(..1000)));
+        let kind = ["a", "b", "c", "d", "Total"][rng.usize(..5)];
+        format!("r{n}, store {} ,{kind},{jan},{feb},{mar}", rng.u32(..5000))
+    };
+    format!("id,store,kind,jan,feb,mar\n{}", lines(rows, row))
+}
+
 pub(crate) fn lines(count: usize, mut line: impl FnMut(usize, &mut Rng) -> String) -> String {
     let mut rng = Rng::with_seed(1);
     (0..count)

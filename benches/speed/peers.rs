@@ -1,0 +1,92 @@
+//! Cleaning files, beside qsv and DuckDB. A row is left out if its peer is not installed.
+
+use std::fs;
+
+use crate::measure::{Bench, CELLOG, heading, succeeds};
+use crate::workloads::{RECIPE, ledger, report};
+
+const RUNS: usize = 5;
+const CLEAN: &str = "DELETE ROWS WHERE [kind] = Total\nTRIM [store]\nNUMBER [jan]:\n";
+/// The same as [`CLEAN`], with each row's number for a stable sort.
+const CLEANED: &str = "(SELECT row_number() OVER () AS n, id, trim(store) AS store, kind, \
+    replace(jan, ',', '')::BIGINT AS jan, replace(feb, ',', '')::BIGINT AS feb, \
+    replace(mar, ',', '')::BIGINT AS mar FROM read_csv('in.csv', all_varchar = true) WHERE kind != 'Total')";
+const DUCKDB: &str = "import duckdb, sys; duckdb.sql(f\"COPY ({sys.argv[1]}) TO 'theirs.csv'\")";
+
+pub(crate) fn run(bench: &Bench) {
+    heading(&["work", "cellog", "memory", "peer", "ratio"]);
+    if succeeds("qsv", &["--version"]) {
+        report(&bench.file("report.xlsx"), 100_000).unwrap();
+        let ours = [CELLOG, "report.xlsx", "-o", "ours.csv"];
+        let theirs = ["qsv", "excel", "report.xlsx", "-q", "-o", "theirs.csv"];
+        bench.compare(
+            "clean a 100,000-row xlsx, against qsv only converting it",
+            RUNS,
+            (&ours, RECIPE),
+            (&theirs, ""),
+        );
+    }
+    if succeeds("python3", &["-c", "import duckdb"]) {
+        let work = "1,000,000-row CSV: filter, trim, numbers and sort, against DuckDB";
+        against_duckdb(
+            bench,
+            work,
+            1_000_000,
+            "SORT [store] [jan] DESC",
+            "ORDER BY store, jan DESC, n",
+        );
+        let work = "400,000-row CSV: the same with an unpivot";
+        against_duckdb(
+            bench,
+            work,
+            400_000,
+            "UNPIVOT [jan]: AS month qty",
+            "UNPIVOT (qty FOR month IN (jan, feb, mar))",
+        );
+    }
+    stack(bench);
+}
+
+fn against_duckdb(bench: &Bench, work: &str, rows: usize, last_edit: &str, last_clause: &str) {
+    fs::write(bench.file("in.csv"), ledger(rows)).unwrap();
+    let (script, query) = (
+        format!("{CLEAN}{last_edit}"),
+        format!("SELECT * EXCLUDE n FROM {CLEANED} {last_clause}"),
+    );
+    bench.compare(
+        work,
+        RUNS,
+        (&[CELLOG, "in.csv", "-o", "ours.csv"], &script),
+        (&["python3", "-c", DUCKDB, &query], ""),
+    );
+    let [ours, theirs] = ["ours.csv", "theirs.csv"].map(|name| {
+        let text = fs::read_to_string(bench.file(name)).unwrap();
+        let mut lines: Vec<String> = text.lines().map(String::from).collect();
+        lines.sort_unstable();
+        lines
+    });
+    assert!(ours == theirs, "the two give other rows");
+}
+
+fn stack(bench: &Bench) {
+    report(&bench.file("0.xlsx"), 2000).unwrap();
+    fs::write(bench.file("recipe"), RECIPE).unwrap();
+    let names: Vec<String> = (1..=100).map(|n| format!("{n}.xlsx")).collect();
+    let mut ours = vec![CELLOG, "-f", "recipe", "-o", "-"];
+    for name in &names {
+        fs::copy(bench.file("0.xlsx"), bench.file(name)).unwrap();
+        ours.push(name);
+    }
+    let shell_loop = [
+        "sh",
+        "-c",
+        "for n in $(seq 100); do \"$0\" $n.xlsx -f recipe -o -; done",
+        CELLOG,
+    ];
+    bench.compare(
+        "stack 100 workbooks of 2,000 rows, against a shell loop",
+        RUNS,
+        (&ours, ""),
+        (&shell_loop, ""),
+    );
+}
