@@ -156,17 +156,15 @@ impl<'t, 'p> Plan<'t, 'p> {
     ) -> Result<TextMap<T>, EditError> {
         let pool = self.table.pool();
         let (mut made, mut copy) = (TextMap::new(pool), String::new());
-        for (_, text) in area
-            .rects()
-            .iter()
-            .flat_map(|&rect| self.table.values(rect))
-        {
-            self.meter.add(1u32)?;
-            if made.get(text).is_none() {
-                pool.texts().get(text).clone_into(&mut copy);
-                let item = make(&copy)?;
-                made.get_or_insert_with(text, || item);
-            }
+        for &rect in area.rects() {
+            self.table.visit_texts(rect, &mut self.meter, |text| {
+                if made.get(text).is_none() {
+                    pool.texts().get(text).clone_into(&mut copy);
+                    let item = make(&copy)?;
+                    made.get_or_insert_with(text, || item);
+                }
+                Ok::<(), EditError>(())
+            })?;
         }
         Ok(made)
     }

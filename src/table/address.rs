@@ -136,8 +136,13 @@ impl Span {
 
     /// What is left outside of `holes`, which ascend and do not overlap.
     pub(crate) fn without(self, holes: &[Span]) -> Vec<Span> {
-        let near = &holes[holes.partition_point(|hole| hole.last < self.first)..];
-        self.gaps(near.iter().map_while(|hole| hole.overlap(self)))
+        self.gaps(self.parts_in(holes))
+    }
+
+    /// What of it lies in each of `spans`, which ascend and do not overlap.
+    pub(super) fn parts_in(self, spans: &[Span]) -> impl Iterator<Item = Span> {
+        let near = &spans[spans.partition_point(|span| span.last < self.first)..];
+        near.iter().map_while(move |span| span.overlap(self))
     }
 
     /// What is left between `taken`, which are ascending parts of this span.

@@ -115,13 +115,11 @@ impl Layout {
         let (dimension, ends) = match *change {
             LineChange::Insert {
                 dimension, before, ..
-            } => (dimension, vec![before]),
-            LineChange::Delete(dimension, ref lines) => {
-                let ends = [
-                    lines.first().map(|span| span.first),
-                    lines.last().map(|span| span.last),
-                ];
-                (dimension, ends.into_iter().flatten().collect())
+            } => (dimension, [before; 2]),
+            LineChange::Delete(dimension, ref lines)
+                if let Some((first, last)) = lines.first().zip(lines.last()) =>
+            {
+                (dimension, [first.first, last.last])
             }
             _ => return Ok(()),
         };

@@ -30,8 +30,11 @@ impl Table {
                 dimension, ref ids, ..
             } => self.make_ready(dimension, ids, meter)?,
             LineChange::Delete(dimension, ref lines) => {
-                let ids = self.layout.axis(dimension).sorted_ids(lines);
-                self.leave_groups(dimension, &ids, meter)?;
+                meter.add(lines.len() as Work)?;
+                if !self.groups.is_unused() {
+                    let ids = self.layout.axis(dimension).sorted_ids(lines);
+                    self.leave_groups(dimension, &ids, meter)?;
+                }
             }
             LineChange::Reorder(_, ref order) => meter.add(order.len() as Work)?,
             LineChange::Transpose => {

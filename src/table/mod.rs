@@ -28,6 +28,7 @@ mod scan;
 mod shape;
 mod sheet;
 mod small;
+mod stored;
 mod text_map;
 mod texts;
 mod trie;

@@ -9,6 +9,7 @@ use super::grid::{GroupId, Slot};
 use super::layout::Key;
 use super::meter::Meter;
 use super::shape::Shape;
+use super::stored::Stored;
 use crate::progress::Interrupted;
 
 type Done = Result<(), Interrupted>;
@@ -116,30 +117,45 @@ impl Table {
         convert: &dyn Fn(Content) -> Content,
         meter: &mut Meter,
     ) -> Done {
-        let rows = self.layout.rows.sorted_ids(&[rect.rows]);
         let before = self.clone();
         let mut slots = Vec::new();
-        for (col, column) in before.columns(rect.cols) {
-            let col = before.layout.cols.id(col);
-            for (ids, old) in rows.iter().flat_map(|&rows| column.chunks(rows)) {
-                meter.add(old.len() as u64)?;
-                slots.clear();
-                for &slot in old {
-                    let is_lone_value = matches!(slot, Slot::Holds(..)) && !self.is_vacant(slot);
-                    slots.push(if is_lone_value {
-                        self.converted(slot, convert)
-                    } else {
-                        slot
-                    });
+        before.visit_stored(
+            rect,
+            meter,
+            |Stored {
+                 col,
+                 ids,
+                 slots: old,
+                 live,
+             }| {
+                if let [slot] = *old {
+                    let new = self.converted_if_lone(slot, convert);
+                    for rows in ids.parts_in(live).filter(|_| new != slot) {
+                        self.grid.column_mut(col).fill(rows, Some(&new));
+                    }
+                    return Ok(());
                 }
-                match slots[..] {
-                    _ if slots == old => {}
-                    [slot] => self.grid.column_mut(col).fill(ids, Some(&slot)),
-                    _ => self.grid.column_mut(col).write(ids.first, &slots),
+                old.clone_into(&mut slots);
+                for row in ids.parts_in(live).flat_map(Span::iter) {
+                    let slot = &mut slots[(row - ids.first) as usize];
+                    *slot = self.converted_if_lone(*slot, convert);
                 }
-            }
+                if slots != old {
+                    self.grid.column_mut(col).write(ids.first, &slots);
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline]
+    fn converted_if_lone(&mut self, slot: Slot, convert: &dyn Fn(Content) -> Content) -> Slot {
+        let is_lone_value = slot.group().is_none() && !self.is_vacant(slot);
+        if is_lone_value {
+            self.converted(slot, convert)
+        } else {
+            slot
         }
-        Ok(())
     }
 
     #[inline]

@@ -212,8 +212,21 @@ impl Axis {
 
     /// Makes the lines at `positions`, in that order, all that is left of those in `window`.
     pub(super) fn arrange(&mut self, window: Span, positions: &[Span]) {
-        let stretches = positions.iter().flat_map(|&span| self.stretches(span));
-        let runs = stretches.map(|stretch| stretch.ids).collect();
+        let runs = if positions.len() > window.len() as usize / 16 {
+            // A sort or a filter. Reading every id once is quicker than seeking so many.
+            let all: Vec<u32> = self
+                .stretches(window)
+                .flat_map(|stretch| stretch.ids.iter())
+                .collect();
+            let ids = positions
+                .iter()
+                .flat_map(|span| span.iter())
+                .map(|position| all[(position - window.first) as usize]);
+            Span::coalesce(ids.map(Span::one))
+        } else {
+            let stretches = positions.iter().flat_map(|&span| self.stretches(span));
+            stretches.map(|stretch| stretch.ids).collect()
+        };
         self.rewrite(window, runs, &[]);
     }
 
