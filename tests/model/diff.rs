@@ -48,6 +48,8 @@ pub(crate) fn changes(old: &Table, new: &Table) -> BTreeSet<Change> {
 /// The cells of a printed diff, with each range taken apart.
 pub(crate) fn listed(diff: &str) -> BTreeSet<Change> {
     let mut changes = BTreeSet::new();
+    // A diff makes padding visible.
+    let diff = diff.replace('␣', " ");
     for line in diff.lines().filter(|line| !line.starts_with("size")) {
         let Some((left, new)) = line.split_once(" -> ") else {
             continue;
@@ -56,10 +58,6 @@ pub(crate) fn listed(diff: &str) -> BTreeSet<Change> {
             .strip_prefix("old ")
             .map_or(("", left), |rest| ("old ", rest));
         let (range, old) = left.split_once(' ').unwrap();
-        let new = new
-            .rsplit_once("  (")
-            .filter(|(_, count)| count.ends_with("cells)"))
-            .map_or(new, |(new, _)| new);
         let (first, last) = range.split_once(':').unwrap_or((range, range));
         let ([top, left], [bottom, right]) = (position(first), position(last));
         for at in (top..=bottom).flat_map(|row| (left..=right).map(move |col| [row, col])) {
