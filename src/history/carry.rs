@@ -17,7 +17,7 @@ use crate::table::{
     Table,
 };
 
-/// What a command that goes by values, such as `TRIM`, may change.
+/// What a command that goes by values, such as `TRIM` or `SORT`, may change.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reach {
     /// Only the cells that it changed before.
@@ -111,6 +111,7 @@ impl Carry<'_> {
                 edit.filter(|_| !lines.is_empty())
                     .ok_or(self.stranded(Stranded::Gone))
             }
+            ([], [], [_, ..], false) if reach == Reach::SameRange && tried.is_ok() => Ok(tried?.0),
             ([], [], [moved, ..], false) => self.same_order(tried, moved.dimension, &did),
             // New columns get their names in row 1.
             ([_, ..], _, _, true) if !self.has_same_header_row() => {

@@ -12,7 +12,7 @@ use crate::edits::{Effect, Insert};
 use crate::error::{Error, ErrorKind, Result};
 use crate::history::{Conflicts, Event, History, Pace, Pull, PullRequest, Step, StepId, Winner};
 use crate::phrase::count;
-use crate::store::{self, Graft, Opened, Replica};
+use crate::store::{self, Graft, Journal, Replica};
 use crate::table::{LineChange, Rect, Table};
 use crate::text::quote;
 
@@ -32,11 +32,22 @@ pub(crate) struct Pulled {
     pub(crate) tags: Vec<String>,
 }
 
-/// Where two copies stood after the last event that they share.
-#[derive(Default)]
-struct Parting {
-    step: StepId,
-    tags: BTreeMap<String, StepId>,
+/// Another copy of the session.
+struct Other {
+    /// What its steps are marked with here.
+    label: Rc<str>,
+    history: History,
+    table: Table,
+    /// Where both copies stood after the last event that they share, and the tags that they had.
+    parting: (StepId, BTreeMap<String, StepId>),
+}
+
+/// A pull that has been made on a copy of the history, since it is all or nothing.
+struct Trial {
+    history: History,
+    /// What it did after it had added their branches.
+    rest: Pull,
+    conflicts: Conflicts,
 }
 
 impl Session {
@@ -44,6 +55,7 @@ impl Session {
         let before = self.history.hold_table()?;
         let picked = self.history.plan_pick(step)?;
         self.change(&Event::Pick(picked.into()), now)?;
+        self.warnings.extend(self.history.take_warnings());
         if !detail.acknowledge {
             return Ok(Outcome::Nothing);
         }
@@ -63,135 +75,123 @@ impl Session {
         now: Time,
         detail: Detail,
     ) -> Result<Outcome> {
-        let PullOptions {
-            session,
-            winner,
-            dry_run,
-        } = options;
-        let path = self.directory.find(session)?;
-        let (mut other, parting) = self.open_other(&path)?;
-        let label: Rc<str> = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into();
-        let (before, their_table) = (self.history.hold_table()?, other.history.hold_table()?);
-        let (old_head, pool) = (self.history.head(), before.pool());
-
+        let path = self.directory.find(&options.session)?;
+        let (other, mut their_log) = self.open_other(&path)?;
+        let (before, old_head) = (self.history.hold_table()?, self.history.head());
         let ours = Replica {
             log: self.journal.seal(),
             history: &self.history,
         };
         let theirs = Replica {
-            log: other.journal.seal(),
+            log: their_log.seal(),
             history: &other.history,
         };
         let are_twins = |our_step, their_step| {
             inserted_texts(&self.history, our_step, &before)
-                == inserted_texts(&other.history, their_step, &their_table)
+                == inserted_texts(&other.history, their_step, &other.table)
         };
-        let graft = Graft::new(ours, theirs, (session, &label), are_twins)
+        let graft = Graft::new(ours, theirs, (&options.session, &other.label), are_twins)
             .map_err(|error| error.about(&path))?;
-        let branches = graft.branches(pool).ok_or_else(|| {
-            Error::new(format!(
-                "{} holds more than this session can take",
-                path.display()
-            ))
-        })?;
 
-        // It is all or nothing, so it is made on a copy.
+        let most = match options.dry_run {
+            true => usize::MAX,
+            false => detail.most.min(MOST_IN_REFUSAL),
+        };
+        let Trial {
+            mut history,
+            rest,
+            conflicts,
+        } = self.try_pull(&graft, &other, options, most, now)?;
+        if conflicts.total > 0 && options.winner.is_none() && !options.dry_run {
+            return Err(refusal(&options.session, &conflicts, &before));
+        }
+        let mut outcome = Outcome::Nothing;
+        if options.dry_run || detail.acknowledge {
+            let mut steps = history.steps_to(history.head());
+            steps.retain(|&step| step > old_head);
+            let pulled = Box::new(Pulled {
+                session: options.session.clone(),
+                comparison: self.compare(before.clone(), history.table()?.clone())?,
+                history: history.clone(),
+                steps,
+                conflicts,
+                winner: options.winner,
+                tags: rest.tags.iter().map(|(name, _)| name.clone()).collect(),
+            });
+            outcome = match options.dry_run {
+                true => Answer::PullDryRun(pulled).into(),
+                false => detail.done(Done::Pulled(pulled)),
+            };
+        }
+
+        let stands_still =
+            rest.head == old_head && rest.taken_in.is_empty() && rest.tags.is_empty();
+        if options.dry_run || (stands_still && graft.is_empty()) {
+            self.journal
+                .append(&Event::Query(line.trim().into()), before.pool(), now);
+        } else {
+            graft.append_to(&mut self.journal, &rest, before.pool(), now);
+            (self.history, self.changed) = (history, true);
+        }
+        Ok(outcome)
+    }
+
+    /// `most` is how many conflicts to describe.
+    fn try_pull(
+        &self,
+        graft: &Graft,
+        other: &Other,
+        options: &PullOptions,
+        most: usize,
+        now: Time,
+    ) -> Result<Trial> {
+        let branches = graft.branches(self.history.pool());
+        let branches = branches
+            .ok_or_else(|| Error::new("the two sessions together hold more than one can"))?;
         let mut history = self.history.clone();
         history.apply(&Event::Pull(branches.into()), now, Pace::Eager)?;
-        let most = if *dry_run {
-            usize::MAX
-        } else {
-            detail.most.min(MOST_IN_REFUSAL)
-        };
+
         let their_head = graft.number(other.history.head());
         let request = PullRequest {
-            session: label.clone(),
+            session: other.label.clone(),
             their_head,
-            parting: parting.step,
-            winner: *winner,
+            parting: other.parting.0,
+            winner: options.winner,
             most,
         };
         let merged = history.take_in(&request, |step| graft.id(step))?;
-        if merged.conflicts.total > 0 && winner.is_none() && !dry_run {
-            return Err(refusal(session, &merged.conflicts, &before));
-        }
-        let their_tags = other
-            .history
-            .tags()
-            .iter()
-            .filter(|&(name, step)| parting.tags.get(name) != Some(step));
-        let their_tags = their_tags.map(|(name, &step)| (name.as_str(), graft.number(step)));
-        let rest = Pull {
-            session: session.clone(),
+        // The other side has had these.
+        history.take_warnings();
+
+        let head = history.head();
+        let mut rest = Pull {
+            session: options.session.clone(),
             steps: Vec::new(),
-            head: history.head(),
-            taken_in: merged
-                .had_news
-                .then_some((history.head(), their_head))
-                .into_iter()
-                .collect(),
-            tags: new_tags(their_tags, history.tags(), &parting.tags, &label),
+            head,
+            taken_in: Vec::from_iter(merged.had_news.then_some((head, their_head))),
+            tags: new_tags(history.tags(), other, graft),
         };
         history.apply(&Event::Pull(rest.clone().into()), now, Pace::Eager)?;
-
-        let is_answered = *dry_run || detail.acknowledge;
-        let comparison =
-            is_answered.then(|| self.compare(before.clone(), history.table()?.clone()));
-        let pulled = comparison.transpose()?.map(|comparison| Pulled {
-            session: session.clone(),
-            steps: history
-                .steps_to(history.head())
-                .into_iter()
-                .filter(|&step| step > old_head)
-                .collect(),
-            history: history.clone(),
-            comparison,
+        rest.steps = merged.steps;
+        Ok(Trial {
+            history,
+            rest,
             conflicts: merged.conflicts,
-            winner: *winner,
-            tags: rest.tags.iter().map(|(name, _)| name.clone()).collect(),
-        });
-        let changes_nothing = graft.is_empty()
-            && rest.head == old_head
-            && rest.taken_in.is_empty()
-            && rest.tags.is_empty();
-        if *dry_run || changes_nothing {
-            self.journal
-                .append(&Event::Query(line.trim().into()), pool, now);
-        } else {
-            let rest = Pull {
-                steps: merged.steps,
-                ..rest
-            };
-            graft.append_to(&mut self.journal, &rest, pool, now);
-            (self.history, self.changed) = (history, true);
-        }
-        Ok(match pulled {
-            Some(pulled) if *dry_run => Answer::PullDryRun(pulled.into()).into(),
-            Some(pulled) => detail.done(Done::Pulled(pulled.into())),
-            None => Outcome::Nothing,
         })
     }
 
-    /// Reads another copy of this session.
-    fn open_other(&mut self, path: &Path) -> Result<(Opened, Parting)> {
+    fn open_other(&mut self, path: &Path) -> Result<(Other, Journal)> {
         let bytes = store::read_file(path)?;
         let shared = store::shared_records(self.journal.seal(), &bytes)
             .map_err(|error| error.about(path))?;
-        let mut parting = Parting::default();
+        let mut parting = Default::default();
         let opened = store::open_watching(bytes, Pace::Lazy, &self.progress, |event, history| {
             // The first record is the start, and no event.
             if event + 1 == shared {
-                parting = Parting {
-                    step: history.head(),
-                    tags: history.tags().clone(),
-                };
+                parting = (history.head(), history.tags().clone());
             }
         });
-        let opened = opened.map_err(|error| error.about(path))?;
+        let mut opened = opened.map_err(|error| error.about(path))?;
         if shared == 0 {
             let error = Error::new(format!(
                 "{} is no copy of this session: the two were started apart",
@@ -205,7 +205,14 @@ impl Session {
             self.warnings
                 .push(cut_short(path, opened.events, opened.tail.len()));
         }
-        Ok((opened, parting))
+        let label = path.file_stem().unwrap_or_default().to_string_lossy();
+        let other = Other {
+            label: label.into(),
+            table: opened.history.hold_table()?,
+            history: opened.history,
+            parting,
+        };
+        Ok((other, opened.journal))
     }
 }
 
@@ -229,32 +236,31 @@ fn inserted_texts(history: &History, step: StepId, table: &Table) -> Option<Vec<
     Some(found)
 }
 
-/// The tags to take over. One whose name we use for another step gets their session's name after its own.
-fn new_tags<'a>(
-    theirs: impl Iterator<Item = (&'a str, StepId)>,
+/// The tags that the other copy has set since the two parted. One whose name we have since given to
+/// another step gets their session's name after its own.
+fn new_tags(
     ours: &BTreeMap<String, StepId>,
-    at_parting: &BTreeMap<String, StepId>,
-    label: &str,
+    other: &Other,
+    graft: &Graft,
 ) -> Vec<(String, StepId)> {
-    let mut tags = Vec::new();
-    for (name, step) in theirs {
-        let is_here = |(other, &at): (&String, &StepId)| {
-            at == step && (other.starts_with(name) || name.starts_with(other))
+    let (mut tags, (_, at_parting)) = (Vec::new(), &other.parting);
+    for (name, their_step) in other.history.tags() {
+        let step = graft.number(*their_step);
+        let is_here = |(own, &at): (&String, &StepId)| {
+            let extends = |long: &str, short: &str| {
+                long.strip_prefix(short)
+                    .is_some_and(|rest| rest.starts_with('-'))
+            };
+            at == step && (own == name || extends(own, name) || extends(name, own))
         };
-        if ours.iter().any(is_here) {
+        if at_parting.get(name) == Some(their_step) || ours.iter().any(is_here) {
             continue;
         }
-        let is_free = ours
-            .get(name)
-            .is_none_or(|step| at_parting.get(name) == Some(step));
-        tags.push((
-            if is_free {
-                name.into()
-            } else {
-                format!("{name}-{label}")
-            },
-            step,
-        ));
+        let name = match ours.get(name) {
+            Some(own) if at_parting.get(name) != Some(own) => format!("{name}-{}", other.label),
+            _ => name.clone(),
+        };
+        tags.push((name, step));
     }
     tags
 }

@@ -257,3 +257,65 @@ fn a_pull_into_a_format_1_log_is_whole_or_absent_wherever_a_crash_cuts_it() {
         assert_eq!(csv(&scratch, "cut.cellog", ""), before);
     }
 }
+
+#[test]
+fn an_import_comes_over_unchanged_work_and_conflicts_with_any_other() {
+    let scratch = with_base();
+    scratch.write("new.csv", "bread\n");
+    copy(&scratch, "imported", "import new.csv\nSET A2 jam");
+    copy(&scratch, "looked", "SET A1 x\nrevert -0");
+    copy(&scratch, "edited", "SET B1 hot");
+    assert_eq!(csv(&scratch, "looked", "pull imported"), "bread\njam\n");
+    scratch.refuses(&["edited"], "pull imported", &["whole table"]);
+    let edited = csv(&scratch, "edited", "");
+    assert_eq!(csv(&scratch, "imported", "pull edited --theirs"), edited);
+    assert_eq!(
+        csv(&scratch, "edited", "pull imported --ours\nsave"),
+        edited
+    );
+    assert_eq!(csv(&scratch, "imported", "pull edited"), edited);
+}
+
+#[test]
+fn their_side_can_win_with_an_import_that_we_made_and_reverted() {
+    let scratch = with_base();
+    scratch.write("a.csv", "a\n");
+    scratch.write("b.csv", "b\n");
+    copy(&scratch, "ours", "import a.csv");
+    copy(&scratch, "theirs", "import b.csv\npull ours --theirs");
+    assert_eq!(
+        csv(&scratch, "ours", "revert 4\npull theirs --theirs"),
+        "a\n"
+    );
+}
+
+#[test]
+fn a_row_that_a_pull_kept_reaches_a_third_copy_without_a_conflict() {
+    let scratch = with_base();
+    copy(&scratch, "third", "SET C1 c");
+    copy(&scratch, "emptied", "SET A2 EMPTY");
+    copy(
+        &scratch,
+        "ours",
+        "DELETE COL A\npull third\npull emptied --theirs",
+    );
+    assert_eq!(
+        csv(&scratch, "third", "SET D1 d\npull ours"),
+        "tea,,c,d\n,,,\nsoup,,,\n"
+    );
+}
+
+#[test]
+fn a_pulled_rule_stays_in_the_recipe_and_keeps_to_its_cells() {
+    let scratch = with_base();
+    copy(&scratch, "ours", "SET A4 bap\nSET B1 rice");
+    copy(&scratch, "theirs", "SORT A DESC\nUPDATE rice pie");
+    let recipe = scratch.ok(&["ours"], "pull theirs\nsave\nrecipe");
+    assert!(
+        recipe.contains("SORT A DESC\nUPDATE rice pie\n"),
+        "{recipe}"
+    );
+    let table = "tea,rice\nsoup,\npie,\nbap,\n";
+    assert_eq!(csv(&scratch, "ours", ""), table);
+    assert_eq!(scratch.ok(&[], recipe + "export -"), table);
+}

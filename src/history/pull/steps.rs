@@ -140,6 +140,9 @@ impl Builder<'_> {
     /// Adds plain edits until the table is the goal.
     pub(super) fn settle(&mut self) -> Done {
         let pool = self.history.pool().clone();
+        if !self.table()?.layout().is_related_to(self.goal.layout()) {
+            self.settle_import()?;
+        }
         if self.table()?.layout().is_transpose_of(self.goal.layout()) {
             let used = self.table()?.used();
             if Size::MAX.holds(
@@ -172,6 +175,21 @@ impl Builder<'_> {
             hint,
         )
         .into())
+    }
+
+    /// Goes over to the lines of the goal's import or, if it had none, back to the first table's.
+    fn settle_import(&mut self) -> Done {
+        let history = &*self.history;
+        let is_the_goals = |&step: &StepId| {
+            let import = history.steps.edit(step).and_then(Edit::as_import);
+            import.is_some_and(|import| import.table.layout().is_related_to(self.goal.layout()))
+        };
+        if let Some(import) = history.steps.movers.keys().copied().find(is_the_goals) {
+            return self.add(Link::Picked(import), Action::Repeat);
+        }
+        let mut imports = history.steps_to(history.head());
+        imports.retain(|&step| history.is_import(step));
+        self.take_back(&imports)
     }
 
     fn settle_lines(&mut self, dimension: Dimension) -> Done {
