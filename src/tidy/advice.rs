@@ -19,7 +19,8 @@ use crate::table::{Dimension, Span};
 const MOST_LISTED: usize = 12;
 
 /// In an order in which the commands can be typed one after another.
-pub(super) fn on(trial: &Trial, verdicts: &[Verdict]) -> Result<Vec<Advice>> {
+/// `beside` is the first of the columns that stood apart from the table, if any did.
+pub(super) fn on(trial: &Trial, verdicts: &[Verdict], beside: Option<u32>) -> Result<Vec<Advice>> {
     let sheet = Sheet::of(&trial.table, trial.progress)?;
     let Some(columns) = Columns::of(&sheet) else {
         return Ok(Vec::new());
@@ -34,7 +35,7 @@ pub(super) fn on(trial: &Trial, verdicts: &[Verdict]) -> Result<Vec<Advice>> {
     }
     let mut advice = Vec::from_iter(adviser.totals()?);
     advice.extend(adviser.numbers(verdicts));
-    advice.extend(adviser.side_notes());
+    advice.extend(adviser.side_notes(beside));
     advice.extend(adviser.sections()?);
     advice.extend(adviser.cross_tab());
     Ok(advice)
@@ -50,7 +51,7 @@ impl Adviser<'_> {
     /// A later row of names: the header again, or that of another table.
     fn second_table(&self) -> Result<Option<Vec<Advice>>> {
         let (sheet, header) = (self.sheet, self.sheet.row(1));
-        let texts = |row: Row| row.entries().map(|it| it.text).collect::<Vec<_>>();
+
         let is_header = |row: &Row| {
             row.width() == header.width()
                 && row
@@ -86,7 +87,7 @@ impl Adviser<'_> {
                 && !is_heading(*row)
                 && is_set_off
                 && row.values().skip(1).any(stands_over_figures)
-                && texts(*row).iter().collect::<foldhash::HashSet<_>>().len() == row.width()
+                && row.is_all_different()
                 && row.values().all(|entry| entry.kind != Kind::Mark)
         };
         let Some(names) = sheet.below(2).find(is_names) else {
@@ -173,9 +174,12 @@ impl Adviser<'_> {
         found
     }
 
-    /// Columns without a name, right of all that have one, and with few values.
-    fn side_notes(&self) -> Option<Advice> {
-        let cols = Span::new(self.sheet.row(1).end() + 1, self.sheet.cols())?;
+    /// The last columns, if they have few values, and stood apart or have no name.
+    fn side_notes(&self, beside: Option<u32>) -> Option<Advice> {
+        let cols = Span::new(
+            beside.unwrap_or(self.sheet.row(1).end() + 1),
+            self.sheet.cols(),
+        )?;
         let finding = format!("{} may be a note beside the table", columns_named(cols));
         let command = format!("DELETE COL {}", Dimension::Col.span_label(cols));
         cols.iter()
@@ -198,7 +202,11 @@ impl Adviser<'_> {
         let is_pattern = if has_figures || first.width() > 1 {
             first.number == 2 || headings.len() > 1
         } else {
-            first.number == 2 && headings.len() > 1
+            first.number == 2
+                && headings.len() > 1
+                && headings
+                    .iter()
+                    .all(|row| sheet.row(row.number + 1).width() > 1)
         };
         if !is_pattern {
             return Ok(None);
@@ -238,11 +246,16 @@ impl Adviser<'_> {
             .numeric()
             .filter(|&col| self.columns.kind(col) == Kind::Figure)
             .collect();
-        let has_corner = header.start() > 1;
-        let is_alike = |&a: &u32, &b: &u32| {
-            a + 1 == b && (has_corner || (form(a).is_some() && form(a) == form(b)))
+        let longest = |is_alike: &dyn Fn(u32, u32) -> bool| {
+            figures
+                .chunk_by(|&a, &b| a + 1 == b && is_alike(a, b))
+                .max_by_key(|run| run.len())
         };
-        let run = figures.chunk_by(is_alike).max_by_key(|run| run.len())?;
+        let mut run = longest(&|a, b| form(a).is_some() && form(a) == form(b))?;
+        // An empty corner says that the rows and the columns are both labelled.
+        if run.len() == 1 && header.start() > 1 {
+            run = longest(&|_, _| true)?;
+        }
         let are_periods = run
             .iter()
             .all(|&col| header.at(col).is_some_and(|it| it.kind == Kind::Period));

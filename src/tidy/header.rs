@@ -57,8 +57,27 @@ impl Search<'_> {
             top if balance < 0 && top < anchor.number && !self.columns.fit(anchor).is_names() => {
                 Span::one(top)
             }
-            _ => self.with_tiers(anchor),
+            _ => {
+                let header = self.with_tiers(anchor);
+                self.better_header(anchor, header.last)
+                    .map_or(header, |row| self.with_tiers(row))
+            }
         }
+    }
+
+    /// A row that names every column, between a ragged `anchor` and the first figures.
+    fn better_header(&self, anchor: Row, last: u32) -> Option<Row<'_>> {
+        let (columns, numeric) = (self.columns, self.columns.numeric().count());
+        if anchor.start() > columns.left || anchor.width() >= columns.width || numeric < 2 {
+            return None;
+        }
+        let later = self.sheet.below(last).take(MOST_TITLE_ROWS);
+        let mut before_figures = later.take_while(|row| !row.has_figures());
+        before_figures.find(|&row| {
+            row.width() >= columns.width
+                && columns.fit(row).words == numeric
+                && row.is_all_different()
+        })
     }
 
     /// Where the table starts if short, plain lines just above `row` may be part of it.
@@ -92,8 +111,24 @@ impl Search<'_> {
     }
 
     fn is_data(&self, row: Row) -> bool {
+        if self.columns.numeric().next().is_none() {
+            return self.has_values_of_later_rows(row);
+        }
         let has_corner = row.start() > self.columns.left;
         self.columns.fit(row).is_data() && !(self.is_series(row) && (has_corner || row.width() > 3))
+    }
+
+    /// Whether one of its texts comes again and again further down, as a name would not.
+    fn has_values_of_later_rows(&self, row: Row) -> bool {
+        let shares = |later: Row, entry: Entry| {
+            later
+                .at(entry.col())
+                .is_some_and(|it| it.is_own() && it.text == entry.text)
+        };
+        let later = self.sheet.below(row.number).take(20);
+        let others = later.filter(|&later| !row.own().all(|entry| shares(later, entry)));
+        row.own()
+            .any(|entry| others.clone().filter(|&later| shares(later, entry)).count() > 2)
     }
 
     /// Whether its numbers count up by one, perhaps several times over, as months or ages do.
@@ -115,9 +150,11 @@ impl Search<'_> {
     }
 
     fn starts_with_colon(&self, row: Row) -> bool {
-        row.own()
-            .next()
-            .is_some_and(|entry| has_colon(&self.sheet.text(entry)))
+        row.own().next().is_some_and(|entry| self.has_colon(entry))
+    }
+
+    fn has_colon(&self, entry: Entry) -> bool {
+        has_colon(&self.sheet.text(entry))
     }
 
     /// Whether a row that is wide enough for a header only says whose table this is, or of when.
@@ -140,7 +177,8 @@ impl Search<'_> {
         let is_parted = (row.number + 1..=next.number).any(|row| self.sheet.has_gap_above(row));
         let has_names = self.columns.fit(next).is_names();
         if row.width() >= self.columns.width {
-            return has_colon && (is_parted || has_names);
+            let is_pair = row.own().any(|entry| !self.has_colon(entry));
+            return has_colon && ((is_parted && is_pair) || has_names);
         }
         let is_plain = row.start() <= self.columns.left && !row.has_merge();
         (is_parted && is_plain && next.start() <= self.columns.left && row.end() < next.end())
@@ -157,7 +195,7 @@ impl Search<'_> {
     /// Whether a row of several values is `Period: | May` or `Table 1 | Sales`, and no tier of `below`.
     fn is_caption(&self, row: Row, below: Row) -> bool {
         if row.start() > self.columns.left {
-            return row.own().all(|entry| has_colon(&self.sheet.text(entry)));
+            return row.own().all(|entry| self.has_colon(entry));
         }
         if self.starts_with_colon(row) {
             return true;

@@ -2,7 +2,7 @@
 
 use super::columns::Columns;
 use super::sheet::{Entry, Origin, Row, Sheet};
-use super::wording::{Kind, has_colon, has_footnote_sign, is_sentence};
+use super::wording::{Kind, ends_in_colon, has_colon, has_footnote_sign, is_sentence};
 use crate::table::Span;
 use crate::text::width;
 
@@ -47,6 +47,7 @@ struct Body<'a> {
     sheet: &'a Sheet,
     columns: &'a Columns,
     rows: Vec<Row<'a>>,
+    has_title: bool,
     /// Whether it has figures and a title, which makes a line without figures more likely a note.
     is_report: bool,
     /// Whether blank rows part it, so that one more says nothing.
@@ -65,6 +66,7 @@ impl<'a> Body<'a> {
         Body {
             sheet,
             columns,
+            has_title: header.last > 1,
             is_report: has_figures && header.last > 1,
             has_gaps: !has_figures && later.any(|row| sheet.has_gap_above(row.number)),
             rows,
@@ -79,38 +81,62 @@ impl<'a> Body<'a> {
         if !in_notes && row.has(Origin::Above) {
             return false;
         }
-        let is_parted = self.sheet.has_gap_above(row.number);
+        let is_parted = self.sheet.has_gap_above(row.number) && !self.has_gaps;
+        let is_narrow = row.width() * 2 <= self.columns.width;
+        if row.width() == 1
+            && first.kind.is_numeric()
+            && self.columns.kind(first.col()) == first.kind
+        {
+            return false;
+        }
+        if self.is_report
+            && is_narrow
+            && first.kind == Kind::Word
+            && self.lacks_its_label(row, last)
+        {
+            return true;
+        }
         if row.width() == 1 {
-            if first.kind.is_numeric() && self.columns.kind(first.col()) == first.kind {
-                return false;
-            }
             let is_wider = row.has_merge() && !self.rows.iter().any(|it| is_like(*it, row));
+            let is_usual = !self.has_title
+                && self
+                    .rows
+                    .iter()
+                    .any(|it| it.width() == 1 && it.start() == row.start());
             return in_notes
-                || (is_parted && !self.has_gaps)
+                || is_parted
                 || is_wider
-                || self.stands_out(first)
+                || (self.stands_out(first) && !is_usual)
                 || self.is_prose(first);
         }
-        if self.stands_out(first) {
+
+        let is_apart = in_notes || is_parted;
+        let is_form = ends_in_colon(&self.sheet.text(first))
+            || row.own().all(|it| has_colon(&self.sheet.text(it)));
+        if self.stands_out(first) && (is_apart || is_form || (is_narrow && self.has_title)) {
             return true;
         }
         // The rows of a second table, of text.
-        let is_like_last = last.number + 1 == row.number && is_like(last, row);
-        if is_like_last && !last.has_figures() {
+        if last.number + 1 == row.number && is_like(last, row) && !last.has_figures() {
             return false;
         }
         let is_sign = width(self.sheet.text(first).trim()) <= 2 || first.kind == Kind::Mark;
-        let has_prose = self
-            .columns
-            .numeric_cells(row)
-            .any(|it| self.is_prose(it) || self.stands_out(it));
-        let is_alone = is_parted && self.sheet.row(row.number + 1).width() < 2;
-        let is_narrow = row.width() * 2 <= self.columns.width;
-        let is_apart = in_notes || is_parted;
+        let mut in_figures = self.columns.numeric_cells(row);
+        let has_prose = in_figures.any(|it| self.is_prose(it) || self.stands_out(it));
         let is_keyed = is_sign && row.width() == 2 && self.columns.fit(row).words == 1;
+        let is_alone = self.sheet.row(row.number + 1).width() < 2;
         (has_prose && (is_apart || is_narrow || is_sign))
-            || (is_keyed && is_apart && is_narrow)
-            || (is_alone && is_narrow && !self.has_gaps)
+            || (is_apart && is_narrow && (is_keyed || is_alone))
+            || (in_notes && is_alone && row.width() < self.columns.width)
+    }
+
+    /// Whether it has nothing where every row of data has its label, and goes on from no other table.
+    fn lacks_its_label(&self, row: Row, last: Row) -> bool {
+        let left = self.columns.left;
+        row.start() > left
+            && self.rows.iter().all(|it| it.start() <= left)
+            && !is_like(last, row)
+            && !is_like(row, self.sheet.row(row.number + 1))
     }
 
     fn column(&self, col: u32) -> impl Iterator<Item = Entry> {

@@ -33,6 +33,9 @@ pub(super) fn write(table: &Table, progress: &Progress) -> Result<Tidying> {
         delete_notes(&mut trial, &sheet, columns, header, kept.last)?;
     }
     let filled = filled_columns(&sheet, kept);
+    let beside = columns
+        .as_ref()
+        .and_then(|columns| first_beside(&filled, columns));
     let labels = columns.map_or(1, |columns| {
         filled.partition_point(|&col| col < columns.first_value)
     });
@@ -61,7 +64,7 @@ pub(super) fn write(table: &Table, progress: &Progress) -> Result<Tidying> {
     let verdicts = numbers::judge(&trial.table, progress)?;
     make_numbers(&mut trial, &verdicts, header.last == 1 && !is_flattened)?;
     Ok(Tidying {
-        advice: advice::on(&trial, &verdicts)?,
+        advice: advice::on(&trial, &verdicts, beside)?,
         steps: trial.steps,
     })
 }
@@ -139,6 +142,15 @@ fn filled_columns(sheet: &Sheet, rows: Span) -> Vec<u32> {
     (1..=sheet.cols())
         .filter(|&col| is_filled[col as usize])
         .collect()
+}
+
+/// Where the columns that follow a blank one, and are mostly empty, will start once that is gone.
+fn first_beside(filled: &[u32], columns: &Columns) -> Option<u32> {
+    let last_usual = filled.iter().rposition(|&col| columns.is_usual(col))?;
+    let gap = filled[last_usual..]
+        .windows(2)
+        .position(|pair| pair[1] > pair[0] + 1)?;
+    Some((last_usual + gap + 2) as u32)
 }
 
 /// `filled` is how many of the lines are not blank.

@@ -247,6 +247,11 @@ impl<'a> Row<'a> {
         self.entries().any(|entry| !entry.is_own())
     }
 
+    pub(super) fn is_all_different(self) -> bool {
+        let mut seen = foldhash::HashSet::default();
+        self.entries().all(|entry| seen.insert(entry.text))
+    }
+
     /// Whether there is a figure after its first value, which may be a footnote's number.
     pub(super) fn has_figures(self) -> bool {
         self.values().skip(1).any(|it| it.kind == Kind::Figure)

@@ -89,5 +89,6 @@ pub(super) fn has_footnote_sign(text: &str) -> bool {
 /// Whether it is several words and a full stop.
 pub(super) fn is_sentence(text: &str) -> bool {
     let text = text.trim_end();
-    text.ends_with('。') || (text.ends_with('.') && text.split_whitespace().nth(2).is_some())
+    text.ends_with('。')
+        || (text.ends_with('.') && text.len() >= 20 && text.split_whitespace().nth(2).is_some())
 }
