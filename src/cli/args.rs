@@ -1,10 +1,12 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
+use super::several::Sheets;
 use crate::error::{Error, Result};
 use crate::formats::{
     ExportOptions, Format, ImportOptions, Merged, parse_delimiter, parse_encoding,
@@ -17,12 +19,15 @@ Examples:
   cellog november.xlsx                           the prompt, on a workbook
   cellog december.xlsx -f clean.txt -o out.csv   run a recipe and export the result
   cellog december.xlsx --like nov -o out.csv     clean it as the session `nov` was cleaned
+  cellog 2026-*.xlsx -c tidy -o year.csv         clean each file, and stack them
   cellog -c 'UPDATE 1 1 a' -c 'PRINT 1 1'        run two commands";
 
 /// A terminal editor for tables with merged cells that never forgets
 #[derive(Parser)]
 #[command(name = "cellog", version, after_help = EXAMPLES)]
-#[command(override_usage = "cellog [OPTIONS] [FILE]\n       cellog <COMMAND>")]
+#[command(
+    override_usage = "cellog [OPTIONS] [FILE]\n       cellog [OPTIONS] <FILE>... -o <PATH>\n       cellog <COMMAND>"
+)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) tool: Option<Tool>,
@@ -40,6 +45,10 @@ pub(super) struct Run {
     /// A saved session, by name or path, or a table file to import; - is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub(super) file: Option<String>,
+
+    /// More files: each is cleaned on its own, and -o gets them all under one header
+    #[arg(value_name = "MORE", value_hint = ValueHint::FilePath)]
+    pub(super) more_files: Vec<String>,
 
     /// Go on in the most recent session
     #[arg(long = "continue", conflicts_with_all = ["file", "log"])]
@@ -99,6 +108,24 @@ pub(super) struct Run {
     /// The character between the fields of a text file, or tab
     #[arg(long, value_name = "C", requires = "file", value_parser = parse_delimiter, help_heading = "Importing FILE")]
     delimiter: Option<u8>,
+
+    /// Stack these sheets of each FILE: all, or numbers such as 2:11, 2: or 1,3
+    #[arg(
+        long,
+        value_name = "all|N:M",
+        requires = "file",
+        conflicts_with = "sheet",
+        help_heading = "Stacking with -o"
+    )]
+    pub(super) sheets: Option<Sheets>,
+
+    /// Add a first column of this name, with the file that each row is from
+    #[arg(long, value_name = "NAME", requires = "file", value_parser = parse_name, help_heading = "Stacking with -o")]
+    pub(super) file_column: Option<String>,
+
+    /// The same, with its sheet
+    #[arg(long, value_name = "NAME", requires = "file", value_parser = parse_name, help_heading = "Stacking with -o")]
+    pub(super) sheet_column: Option<String>,
 
     /// Write this format, whatever the extension: csv, tsv, xlsx, html, json or md
     #[arg(
@@ -179,7 +206,68 @@ pub(super) enum Tool {
     Completions { shell: clap_complete::Shell },
 }
 
+/// Where some of the commands come from.
+pub(super) enum Script<'a> {
+    /// Those of several `-c` in a row.
+    Lines(String),
+    File(&'a Path),
+    StandardInput,
+}
+
 impl Run {
+    /// Whether the table is put together from inputs that are each cleaned on their own.
+    pub(super) fn stacks(&self) -> bool {
+        !self.more_files.is_empty()
+            || self.sheets.is_some()
+            || self.file_column.is_some()
+            || self.sheet_column.is_some()
+    }
+
+    /// Why these arguments do not go with stacking, if they do not.
+    pub(super) fn misuse(&self) -> Option<&'static str> {
+        if !self.stacks() {
+            None
+        } else if self.output.is_none() {
+            Some(
+                "several files or sheets are stacked into one table, so say where it goes: -o all.csv, or -o - to print it",
+            )
+        } else if self.log.is_some() {
+            Some("--log keeps one session, and each of several inputs has its own")
+        } else if self.file_column.is_some() && self.file_column == self.sheet_column {
+            Some("--file-column and --sheet-column need different names")
+        } else {
+            None
+        }
+    }
+
+    /// Each `-c` and `-f` in the order given.
+    pub(super) fn scripts_in_order(&self, matches: &ArgMatches) -> Vec<Script<'_>> {
+        let places = |id| matches.indices_of(id).into_iter().flatten();
+        let mut commands = places("commands").zip(&self.commands).peekable();
+        let mut commands_before = |end: usize| {
+            let before = std::iter::from_fn(|| commands.next_if(|&(place, _)| place < end));
+            let lines: Vec<&str> = before.map(|(_, line)| line.as_str()).collect();
+            (!lines.is_empty()).then(|| Script::Lines(lines.join("\n")))
+        };
+        let mut scripts = Vec::new();
+        for (place, path) in places("scripts").zip(&self.scripts) {
+            scripts.extend(commands_before(place));
+            scripts.push(if path == Path::new("-") {
+                Script::StandardInput
+            } else {
+                Script::File(path)
+            });
+        }
+        scripts.extend(commands_before(usize::MAX));
+        scripts
+    }
+
+    /// `--size` if it was given, and otherwise that of the session that `--like` names.
+    pub(super) fn size_or(&self, like: Option<Size>, matches: &ArgMatches) -> Size {
+        like.filter(|_| matches.value_source("size") == Some(ValueSource::DefaultValue))
+            .unwrap_or(self.size)
+    }
+
     pub(super) fn import_options(&self) -> ImportOptions {
         ImportOptions {
             sheet: self.sheet.clone(),
@@ -197,6 +285,14 @@ impl Run {
             bom: self.bom,
         }
     }
+}
+
+fn parse_name(text: &str) -> Result<String> {
+    EditError::check_length(text)?;
+    if text.trim().is_empty() {
+        return Err(Error::new("a column needs a name"));
+    }
+    Ok(text.into())
 }
 
 fn parse_size(text: &str) -> Result<Size> {

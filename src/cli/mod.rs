@@ -8,6 +8,7 @@ mod line_editor;
 mod pager;
 mod prompt;
 mod run;
+mod several;
 mod terminal;
 mod tools;
 mod view;
@@ -40,6 +41,9 @@ pub fn run_cli() -> ExitCode {
                 clap::error::ErrorKind::ArgumentConflict,
                 "a command takes no FILE before it",
             )
+            .exit(),
+        None if let Some(misuse) = cli.run.misuse() => Cli::command()
+            .error(clap::error::ErrorKind::ArgumentConflict, misuse)
             .exit(),
         Some(tool) => tools::run(tool, &directory, terminal.clone()).map(|()| true),
         None => run::run(&cli.run, &matches, directory, terminal.clone()),

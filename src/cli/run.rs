@@ -5,10 +5,10 @@ use std::path::Path;
 
 use chrono::DateTime;
 use clap::ArgMatches;
-use clap::parser::ValueSource;
 
-use super::args::Run;
+use super::args::{Run, Script};
 use super::prompt;
+use super::several;
 use super::terminal::Terminal;
 use crate::clock::{Clock, Time};
 use crate::command::{Query, Request};
@@ -28,6 +28,9 @@ pub(super) fn run(
     directory: Directory,
     terminal: Terminal,
 ) -> Result<bool, Stop> {
+    if args.stacks() {
+        return several::run(args, matches, directory, terminal, clock()?).map(|()| true);
+    }
     let only_converts = args.output.is_some() && (args.file.is_some() || args.resume);
     let has_scripts = !args.commands.is_empty() || !args.scripts.is_empty();
     let at_prompt = !has_scripts && !only_converts && io::stdin().is_terminal();
@@ -41,10 +44,7 @@ pub(super) fn run(
     };
     let mut opening = opening(args, &directory)?;
     let like = like(args, &mut opening, &directory, &terminal)?;
-    let size = match &like {
-        Some(like) if matches.value_source("size") == Some(ValueSource::DefaultValue) => like.size,
-        _ => args.size,
-    };
+    let size = args.size_or(like.as_ref().map(|like| like.size), matches);
 
     let clock = clock()?;
     let storage = if at_prompt {
@@ -150,7 +150,7 @@ fn like(
 }
 
 /// A session is known by its first bytes or by `.cellog`. A bare name is one, unless only a file has it.
-fn names_a_session(file: &str, directory: &Directory) -> bool {
+pub(super) fn names_a_session(file: &str, directory: &Directory) -> bool {
     let path = Path::new(file);
     match path.extension() {
         _ if file == "-" => false,
@@ -162,23 +162,14 @@ fn names_a_session(file: &str, directory: &Directory) -> bool {
 
 /// Runs each `-c` and `-f` in the order given.
 fn scripts(args: &Run, matches: &ArgMatches, runner: &mut Runner<Terminal>) -> Result<(), Stop> {
-    let places = |id| matches.indices_of(id).into_iter().flatten();
-    let mut commands = places("commands").zip(&args.commands).peekable();
-    let mut run_commands_before = |runner: &mut Runner<Terminal>, end: usize| {
-        let lines: Vec<&str> = std::iter::from_fn(|| commands.next_if(|&(place, _)| place < end))
-            .map(|(_, line)| line.as_str())
-            .collect();
-        runner.run_text("-c", &lines.join("\n"))
-    };
-    for (place, script) in places("scripts").zip(&args.scripts) {
-        run_commands_before(runner, place)?;
-        if script == Path::new("-") {
-            run_standard_input(runner)
-        } else {
-            runner.run_file(script)
+    for script in args.scripts_in_order(matches) {
+        match script {
+            Script::Lines(text) => runner.run_text("-c", &text),
+            Script::File(path) => runner.run_file(path),
+            Script::StandardInput => run_standard_input(runner),
         }?;
     }
-    run_commands_before(runner, usize::MAX)
+    Ok(())
 }
 
 fn run_standard_input(runner: &mut Runner<Terminal>) -> Result<(), Stop> {

@@ -20,6 +20,7 @@ use crate::render::{Look, Page};
 use crate::session::{CommitError, Outcome, Session};
 use crate::table::Cell;
 use answers::Unread;
+pub(crate) use outlet::print_file;
 use script::Script;
 
 /// A script that never waits is synced whenever this much output, or this much log, has built up.
@@ -96,6 +97,8 @@ pub(crate) struct Runner<C> {
     pub(crate) keep_going: bool,
     /// Whether it has done so.
     pub(crate) went_past_failure: bool,
+    /// Whether others run the same script on other inputs, so that they would all use the same files.
+    pub(crate) is_one_of_several: bool,
     /// At the prompt a query is answered, with a warning, even if it cannot be logged. That
     /// leaves the user free to look and to `save` elsewhere.
     at_prompt: bool,
@@ -118,6 +121,7 @@ impl<C: Console> Runner<C> {
             look,
             keep_going: false,
             went_past_failure: false,
+            is_one_of_several: false,
             at_prompt: look.chatty,
             clock,
             now: clock.now(),
@@ -236,6 +240,14 @@ impl<C: Console> Runner<C> {
         }
         // A file is output too, and reading one may take long enough for the user to give up.
         if command.uses_files() {
+            if self.is_one_of_several {
+                let error = Error::new(
+                    "with several inputs, a script cannot read or write a table, a session or a recipe",
+                );
+                return Err(error
+                    .with_hint("leave that line out; -o writes the stacked table")
+                    .into());
+            }
             self.flush()?;
         }
         self.now = self.clock.now();

@@ -8,7 +8,7 @@ use textwrap::core::display_width;
 use super::{Console, Stop};
 use crate::error::Error;
 use crate::progress::Progress;
-use crate::render::Screen;
+use crate::render::{Look, Screen};
 use crate::text::escape_block;
 
 /// How much is printed at a time.
@@ -159,6 +159,23 @@ impl<'a> Outlet<'a> {
         }
         self.ended.as_ref().map_or(Ok(()), |_| Err(fmt::Error))
     }
+}
+
+/// Prints all of a file that `write` gives, as `export -` does.
+pub(crate) fn print_file(
+    console: &mut dyn Console,
+    look: Look,
+    progress: &Progress,
+    write: impl FnOnce(&mut dyn io::Write) -> io::Result<u64>,
+) -> Result<(), Stop> {
+    let window = look.screen.map(|screen| Window::new(screen, 0, None));
+    let mut outlet = Outlet::new(console, progress, window);
+    let written = write(&mut outlet);
+    if let Err(Ended::Stopped(stop)) = outlet.finish() {
+        return Err(stop);
+    }
+    written?;
+    Ok(())
 }
 
 fn stopped(cause: impl Into<Stop>) -> Ended {

@@ -21,11 +21,17 @@ impl Session {
         options: &ImportOptions,
         now: Time,
     ) -> Result<Done> {
+        self.take_import(formats::import(&path, options, &self.progress)?, now)
+    }
+
+    /// Makes a step of a sheet that has been read.
+    pub(crate) fn take_import(&mut self, imported: Imported, now: Time) -> Result<Done> {
         let Imported {
             source,
             sheet,
             warnings,
-        } = formats::import(&path, options, &self.progress)?;
+        } = imported;
+        let path = source.path.clone();
         let first_texts: Vec<String> = sheet.texts.iter().take(3).map(Into::into).collect();
         let (mut meter, mut buffer) = (Meter::new(&self.progress), Vec::new());
         let (draft, record) = side_by_side(

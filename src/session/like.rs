@@ -50,6 +50,16 @@ impl Like {
         })
     }
 
+    /// As [`Like::import_options`], where the caller picks the sheets.
+    pub(crate) fn options_for_any_sheet(&self, given: ImportOptions) -> ImportOptions {
+        let own = &self.source.options;
+        ImportOptions {
+            sheet: given.sheet,
+            encoding: given.encoding.or(own.encoding),
+            delimiter: given.delimiter.or(own.delimiter),
+        }
+    }
+
     /// How to import the file at `path`: as `given`, and otherwise as the session did.
     pub(crate) fn import_options(
         &self,
@@ -57,12 +67,7 @@ impl Like {
         given: ImportOptions,
         progress: &Progress,
     ) -> ImportOptions {
-        let own = &self.source.options;
-        let mut options = ImportOptions {
-            sheet: given.sheet,
-            encoding: given.encoding.or(own.encoding),
-            delimiter: given.delimiter.or(own.delimiter),
-        };
+        let mut options = self.options_for_any_sheet(given);
         if options.sheet.is_none() {
             options.sheet = self.sheet_in(path, &options, progress);
         }

@@ -137,7 +137,8 @@ fn header_like(table: &Table, word: &str) -> Option<String> {
         .map(String::from)
 }
 
-fn loosely(name: &str) -> String {
+/// A name without its letter case and white space.
+pub(crate) fn loosely(name: &str) -> String {
     trim(name).replace(' ', "").to_lowercase()
 }
 

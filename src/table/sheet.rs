@@ -153,14 +153,19 @@ impl ImportDraft {
 
     /// `sheet` must be the one that it was made of.
     pub(crate) fn finish(self, source: Source, sheet: Sheet) -> Import {
+        Import {
+            source,
+            hidden: self.hidden,
+            table: self.into_table(sheet),
+        }
+    }
+
+    /// As [`ImportDraft::finish`], for a sheet that no one file gave.
+    pub(crate) fn into_table(self, sheet: Sheet) -> Table {
         if self.takes_texts {
             self.table.pool.start_with(sheet.texts);
         }
-        Import {
-            source,
-            table: self.table,
-            hidden: self.hidden,
-        }
+        self.table
     }
 
     /// A sheet comes by rows and the grid is kept by columns, so each column's cells are gathered

@@ -16,6 +16,8 @@ const FEWEST_ROWS: u32 = 8;
 
 pub(super) struct Job<'a> {
     pub(super) used: Size,
+    /// Whether [`Job::visit_plain_rows`] visits row 1.
+    pub(super) with_header: bool,
     /// Only if the format or the options have a use for them.
     pub(super) groups: &'a [Shape],
     pub(super) texts: &'a Texts,
@@ -85,6 +87,9 @@ impl Job<'_> {
                         Place::Corner { .. } | Place::Covered => *entry = Entry::default(),
                     }
                 }
+            }
+            if row == 1 && !self.with_header {
+                return Ok(());
             }
             visit(row, entries)
         })

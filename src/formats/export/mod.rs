@@ -25,6 +25,7 @@ use job::Job;
 pub(crate) struct Export {
     table: Table,
     used: Size,
+    with_header: bool,
     path: String,
     format: Format,
     options: ExportOptions,
@@ -60,11 +61,28 @@ impl Export {
         Ok(Export {
             table,
             used,
+            with_header: true,
             path: path.into(),
             format,
             options: options.clone(),
             progress: progress.clone(),
         })
+    }
+
+    /// Whether it is a format that can be written in parts, one after another.
+    pub(crate) fn is_delimited(&self) -> bool {
+        matches!(self.format, Format::Csv | Format::Tsv)
+    }
+
+    /// Writes just this much, though its last lines may be empty. Only delimited text can go on
+    /// from an earlier part, without row 1.
+    pub(crate) fn into_part(mut self, used: Size, with_header: bool) -> Export {
+        self.options.bom &= with_header;
+        Export {
+            used,
+            with_header,
+            ..self
+        }
     }
 
     pub(crate) fn used(&self) -> Size {
@@ -85,6 +103,7 @@ impl Export {
         let (texts, styles) = (&*pool.texts(), &*pool.styles());
         let Export {
             used,
+            with_header,
             format,
             ref path,
             ref options,
@@ -95,6 +114,7 @@ impl Export {
         let written = relay::run(&self.table, used.cols, out, |blocks, output| {
             let job = Job {
                 used,
+                with_header,
                 groups: &groups,
                 texts,
                 styles: styles.list(),
@@ -130,7 +150,7 @@ impl Export {
 
     /// A warning for each option that this format has no use for.
     fn idle_options(&self) -> Vec<String> {
-        let is_delimited = matches!(self.format, Format::Csv | Format::Tsv);
+        let is_delimited = self.is_delimited();
         let mut warnings = Vec::new();
         if self.options.merged.is_some() && !is_delimited && self.format != Format::Markdown {
             warnings.push("--merged applies only to csv, tsv and md".into());

@@ -89,6 +89,31 @@ impl TableFile {
         blame(self.read_sheet(sheet), &self.path, &self.progress)
     }
 
+    /// Reads one of [`TableFile::sheets`], or at 0 a file that has none; `None` if it has no value.
+    pub(crate) fn read_at(&mut self, index: usize) -> Result<Option<Imported>> {
+        let tabs = self.sheets();
+        let Some(tab) = tabs.get(index) else {
+            return self.read(None).map(Some);
+        };
+        // A name comes before a number, but the tables of a page may share one.
+        let wanted = match tabs[..index].iter().any(|other| other.name == tab.name) {
+            true => (index + 1).to_string(),
+            false => tab.name.clone(),
+        };
+        if !tab.has_cells {
+            return Ok(None);
+        }
+        let read = self.read(Some(&wanted));
+        if let (Err(_), Body::Sheets(book, _)) = (&read, &mut self.body)
+            && book
+                .read(index)
+                .is_ok_and(|content| content.sheet.cells.is_empty())
+        {
+            return Ok(None);
+        }
+        Ok(Some(read?).filter(|imported| !imported.sheet.cells.is_empty()))
+    }
+
     fn read_sheet(&mut self, wanted: Option<&str>) -> Result<Imported> {
         let (index, content, checksum) = match &mut self.body {
             Body::Sheets(book, checksum) => {

@@ -1,0 +1,184 @@
+//! The inputs in order: each file, or with `--sheets` each chosen sheet of each file.
+
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::error::{Error, Result};
+use crate::formats::{ImportOptions, Imported, TableFile};
+use crate::phrase::count;
+use crate::progress::Progress;
+use crate::table::Span;
+
+/// A file's share of the progress bar, which its sheets divide.
+const SHARE: u64 = 1000;
+
+/// What `--sheets` asks for.
+#[derive(Clone)]
+pub(crate) enum Sheets {
+    All,
+    /// Numbers from 1. An open end is `u32::MAX`.
+    Numbered(Vec<Span>),
+}
+
+impl FromStr for Sheets {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Sheets> {
+        if text.eq_ignore_ascii_case("all") {
+            return Ok(Sheets::All);
+        }
+        let number = |text: &str| text.trim().parse().ok().filter(|&number| number > 0);
+        let span = |text: &str| match text.split_once(':') {
+            Some((first, "")) => Span::new(number(first)?, u32::MAX),
+            Some((first, last)) => Span::new(number(first)?, number(last)?),
+            None => number(text).map(Span::one),
+        };
+        let spans = text.split(',').map(span).collect::<Option<_>>();
+        spans.map(Sheets::Numbered).ok_or_else(|| {
+            Error::new("write all, or numbers from 1 such as 2:11, 2: or 1,3; --sheet takes a name")
+        })
+    }
+}
+
+/// Where an input is from.
+pub(super) struct Label {
+    /// As it was given.
+    pub(super) path: String,
+    /// If it was chosen by `--sheets`.
+    pub(super) sheet: Option<String>,
+    /// How far the run has come once this input is done, and out of how much.
+    pub(super) progress: (u64, u64),
+}
+
+impl Label {
+    pub(super) fn file(&self) -> &str {
+        if self.path == "-" {
+            "standard input"
+        } else {
+            &self.path
+        }
+    }
+
+    pub(super) fn name(&self) -> String {
+        match &self.sheet {
+            Some(sheet) => format!("{}, sheet \"{sheet}\"", self.file()),
+            None => self.file().into(),
+        }
+    }
+}
+
+pub(super) enum Origin {
+    File,
+    Sheet(Arc<Book>, usize),
+    /// A hidden sheet, which `all` leaves out.
+    Hidden,
+    Unreadable(Error),
+}
+
+pub(super) struct Input {
+    pub(super) label: Label,
+    pub(super) origin: Origin,
+}
+
+/// A workbook is opened only when its turn comes.
+pub(super) fn list<'a>(
+    paths: &'a [&str],
+    sheets: Option<&'a Sheets>,
+    options: ImportOptions,
+    progress: &'a Progress,
+) -> impl Iterator<Item = Input> + Send + 'a {
+    (0..).zip(paths).flat_map(move |(index, &path)| {
+        let origins = match sheets {
+            Some(sheets) => Book::list(path, sheets, &options, progress)
+                .unwrap_or_else(|error| vec![(None, Origin::Unreadable(error))]),
+            None => vec![(None, Origin::File)],
+        };
+        let (parts, total) = (origins.len() as u64, paths.len() as u64 * SHARE);
+        (1..).zip(origins).map(move |(part, (sheet, origin))| {
+            let label = Label {
+                path: path.into(),
+                sheet,
+                progress: (index * SHARE + part * SHARE / parts, total),
+            };
+            Input { label, origin }
+        })
+    })
+}
+
+/// A file whose sheets several threads read.
+pub(super) struct Book {
+    path: String,
+    options: ImportOptions,
+    progress: Progress,
+    /// Opening it reads what all its sheets share, so that is done at most once for each thread.
+    idle: Mutex<Vec<TableFile>>,
+}
+
+impl Book {
+    fn list(
+        path: &str,
+        sheets: &Sheets,
+        options: &ImportOptions,
+        progress: &Progress,
+    ) -> Result<Vec<(Option<String>, Origin)>> {
+        let file = TableFile::open(path, options, progress)?;
+        let tabs = file.sheets().to_vec();
+        // Delimited text is one sheet without a name.
+        let last = tabs.len().max(1) as u32;
+        let numbers = match sheets {
+            Sheets::All => &vec![Span::between(1, last)],
+            Sheets::Numbered(spans) => spans,
+        };
+        let book = Arc::new(Book {
+            path: path.into(),
+            options: options.clone(),
+            progress: progress.clone(),
+            idle: Mutex::new(vec![file]),
+        });
+        let mut origins = Vec::new();
+        for span in numbers {
+            let end = if span.last == u32::MAX {
+                span.first.max(last)
+            } else {
+                span.last
+            };
+            if end > last {
+                let cause = format!(
+                    "it has {}, so there is no sheet {end}",
+                    count(last, "sheet")
+                );
+                return Err(Error::new(cause).with_hint("an open end, as in 2:, stops at the last"));
+            }
+            for index in span.first as usize - 1..end as usize {
+                let tab = tabs.get(index);
+                let origin = match sheets {
+                    Sheets::All if tab.is_some_and(|tab| !tab.visible) => Origin::Hidden,
+                    _ => Origin::Sheet(Arc::clone(&book), index),
+                };
+                origins.push((tab.map(|tab| tab.name.clone()), origin));
+            }
+        }
+        Ok(origins)
+    }
+
+    /// `None` if the sheet has no value.
+    pub(super) fn read(&self, index: usize) -> Result<Option<Imported>> {
+        let lock = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = lock();
+        // A pipe cannot be opened again, so its sheets are read in turn.
+        if let Some(file) = idle
+            .last_mut()
+            .filter(|_| self.path == "-" || !Path::new(&self.path).is_file())
+        {
+            return file.read_at(index);
+        }
+        let taken = idle.pop();
+        drop(idle);
+        let open = || TableFile::open(&self.path, &self.options, &self.progress);
+        let mut file = taken.map_or_else(open, Ok)?;
+        let imported = file.read_at(index);
+        lock().push(file);
+        imported
+    }
+}

@@ -1,0 +1,76 @@
+//! Working on several things at once, and taking the results in order with only a few in hand.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use crate::progress::Progress;
+use crate::runner::Stop;
+
+/// Each thread holds a whole input in memory.
+const MOST_THREADS: usize = 8;
+/// How often a wait looks for Ctrl-C.
+const TICK: Duration = Duration::from_millis(50);
+
+/// Gives `take` the result of `work` on each item, until it fails or `progress` is interrupted. Then
+/// `abandon` is to cut short the work that is under way.
+pub(super) fn run<T, R: Send>(
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> R + Sync,
+    mut take: impl FnMut(R) -> Result<(), Stop>,
+    progress: &Progress,
+    abandon: impl FnOnce(),
+) -> Result<(), Stop> {
+    let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+    // Whoever takes an item queues a place for its result, and waits while the queue is full.
+    let (queue, places) = sync_channel::<Receiver<R>>(threads);
+    let source = Arc::new(Mutex::new((items, queue)));
+    let work = &work;
+    thread::scope(move |scope| {
+        for _ in 0..threads {
+            let source = Arc::clone(&source);
+            let next = move || {
+                let (items, queue) = &mut *source.lock().ok()?;
+                let (item, (result, place)) = (items.next()?, sync_channel(1));
+                queue.send(place).ok()?;
+                Some((item, result))
+            };
+            thread::Builder::new().spawn_scoped(scope, move || {
+                while let Some((item, result)) = next() {
+                    // Nobody waits for it if an earlier one has failed.
+                    let _ = result.send(work(item));
+                }
+            })?;
+        }
+        drop(source);
+        let mut take_all = || {
+            while let Some(place) = wait(&places, progress)? {
+                // It is missing only after a panic, which the scope passes on.
+                let Some(result) = wait(&place, progress)? else {
+                    break;
+                };
+                take(result)?;
+            }
+            Ok(())
+        };
+        let taken = take_all();
+        drop(places);
+        if taken.is_err() {
+            abandon();
+        }
+        taken
+    })
+}
+
+/// `None` once nothing more can come.
+fn wait<T>(receiver: &Receiver<T>, progress: &Progress) -> Result<Option<T>, Stop> {
+    loop {
+        progress.check()?;
+        match receiver.recv_timeout(TICK) {
+            Ok(item) => return Ok(Some(item)),
+            Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+    }
+}
