@@ -32,3 +32,24 @@ impl History {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::edits::read_spelled;
+    use crate::history::StepId;
+    use crate::progress::Progress;
+    use crate::table::Table;
+
+    #[test]
+    fn if_a_later_edit_is_refused_the_earlier_ones_are_not_made() {
+        let mut history = History::new(Table::default(), Time(0), Progress::default());
+        let edits = [("PUT", "A1 x"), ("NUMBER", "A1")]
+            .map(|(name, rest)| read_spelled(name, rest, history.pool()).unwrap());
+        assert!(history.apply_all(&edits, Time(0)).is_err());
+        assert_eq!(history.tree().last(), StepId::START);
+        assert_eq!(history.table().unwrap().used().rows, 0);
+        history.apply_all(&edits[..1], Time(0)).unwrap();
+        assert_eq!(history.table().unwrap().used().rows, 1);
+    }
+}

@@ -7,6 +7,7 @@ use super::landmarks::{self, letter};
 use super::numbers::Verdict;
 use super::script::{by_letter, by_name, number_line};
 use super::sheet::{Entry, Row, Sheet};
+use super::survey::Survey;
 use super::trial::Trial;
 use super::wording::Kind;
 use super::{Advice, totals};
@@ -20,15 +21,19 @@ const MOST_LISTED: usize = 12;
 
 /// In an order in which the commands can be typed one after another.
 /// `beside` is the first of the columns that stood apart from the table, if any did.
-pub(super) fn on(trial: &Trial, verdicts: &[Verdict], beside: Option<u32>) -> Result<Vec<Advice>> {
-    let sheet = Sheet::of(&trial.table, trial.progress)?;
-    let Some(columns) = Columns::of(&sheet) else {
+pub(super) fn on(
+    trial: &Trial,
+    survey: &Survey,
+    verdicts: &[Verdict],
+    beside: Option<u32>,
+) -> Result<Vec<Advice>> {
+    let Some(columns) = &survey.columns else {
         return Ok(Vec::new());
     };
     let adviser = Adviser {
         trial,
-        sheet: &sheet,
-        columns: &columns,
+        sheet: &survey.sheet,
+        columns,
     };
     if let Some(advice) = adviser.second_table()? {
         return Ok(advice);

@@ -3,8 +3,8 @@
 use super::sheet::{Entry, Row, Sheet};
 use super::wording::Kind;
 
-/// So many words above the first figures may be a column's name, and say nothing of its kind.
-const NAME_ROWS: u32 = 3;
+/// So many words in rows without figures may be names or notes, and say nothing of a column's kind.
+const STRAY_WORDS: u32 = 3;
 
 pub(super) struct Columns {
     /// How many values a usual row has.
@@ -25,7 +25,7 @@ struct Tally {
     figures: u32,
     periods: u32,
     words: u32,
-    early_words: u32,
+    stray_words: u32,
 }
 
 impl Columns {
@@ -33,19 +33,19 @@ impl Columns {
     pub(super) fn of(sheet: &Sheet) -> Option<Columns> {
         let mut tallies = vec![Tally::default(); sheet.cols() as usize + 2];
         let mut cells_by_width = vec![0; tallies.len()];
-        let (mut rows, mut has_begun) = (0, false);
+        let mut rows = 0;
         for row in sheet.rows().filter(|row| row.width() > 1) {
             rows += 1;
             cells_by_width[row.width()] += row.width();
-            has_begun = has_begun || row.has_figures();
+            let has_figures = row.has_figures();
             for entry in row.values() {
                 let tally = &mut tallies[entry.col() as usize];
                 tally.filled += 1;
                 match entry.kind {
                     Kind::Figure => tally.figures += 1,
                     Kind::Period => tally.periods += 1,
-                    Kind::Word if has_begun => tally.words += 1,
-                    Kind::Word => tally.early_words += 1,
+                    Kind::Word if has_figures => tally.words += 1,
+                    Kind::Word => tally.stray_words += 1,
                     Kind::Mark => {}
                 }
             }
@@ -72,7 +72,7 @@ impl Columns {
     /// What most of a column is. The first always counts as words.
     pub(super) fn kind(&self, col: u32) -> Kind {
         let tally = self.tallies[col as usize];
-        let words = tally.words + tally.early_words.saturating_sub(NAME_ROWS);
+        let words = tally.words + tally.stray_words.saturating_sub(STRAY_WORDS);
         if col <= self.left || tally.figures + tally.periods <= words {
             Kind::Word
         } else if tally.periods > 1 && tally.periods > tally.figures * 4 {

@@ -1,10 +1,11 @@
 //! `tidy`: from a sheet as people lay one out to the script that leaves its table. It is pure.
 //!
 //! ```text
-//! sheet, columns     what each cell and column holds: words, figures, periods or marks
-//! header, notes      where the table starts and where it ends
-//! script             the steps, each proved on a copy; landmarks, tiers, wrapped and numbers spell them
-//! advice, totals     what is left to the user, since it would drop or reshape data
+//! sheet, wording, columns    what each cell and column holds: words, figures, periods or marks
+//! survey, header, notes      where the table starts and where it ends
+//! script, trial              the steps in order, each proved on a copy
+//!   landmarks, tiers, wrapped, numbers    what the harder ones say
+//! advice, totals             what is left to the user, since it would drop or reshape data
 //! ```
 //!
 //! The rules go by structure and punctuation, not by a language. In doubt, a row is data.
@@ -17,6 +18,7 @@ mod notes;
 mod numbers;
 mod script;
 mod sheet;
+mod survey;
 mod tiers;
 mod totals;
 mod trial;
@@ -27,8 +29,7 @@ use crate::edits::Edit;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::table::Table;
-use columns::Columns;
-use sheet::Sheet;
+use survey::Survey;
 
 /// How many rows [`looks_like_a_report`] reads.
 const GLANCE: u32 = 60;
@@ -55,17 +56,13 @@ pub(crate) fn plan(table: &Table, progress: &Progress) -> Result<Tidying> {
     script::write(table, progress)
 }
 
-/// Whether the first rows have a title, a header of several rows or a merge.
+/// Whether the first rows have a title, a header of several rows or a merge, or are all and have notes.
 pub(crate) fn looks_like_a_report(table: &Table) -> bool {
-    let Ok(sheet) = Sheet::top(table, GLANCE, &Progress::default()) else {
+    let Ok(survey) = Survey::top(table, GLANCE, &Progress::default()) else {
         return false;
     };
-    let Some(columns) = Columns::of(&sheet) else {
-        return false;
-    };
-    let header = header::find(&sheet, &columns);
-    let is_whole = sheet.height() < GLANCE;
-    header.last > 1
-        || sheet.rows().any(|row| row.has_merge())
-        || (is_whole && notes::last_row(&sheet, &columns, header) < sheet.height())
+    let sheet = &survey.sheet;
+    let has_notes = sheet.height() < GLANCE && survey.last < sheet.height();
+    survey.columns.is_some()
+        && (survey.header.last > 1 || has_notes || sheet.rows().any(|row| row.has_merge()))
 }

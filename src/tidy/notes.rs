@@ -127,7 +127,9 @@ impl<'a> Body<'a> {
         let is_alone = self.sheet.row(row.number + 1).width() < 2;
         (has_prose && (is_apart || is_narrow || is_sign))
             || (is_apart && is_narrow && (is_keyed || is_alone))
-            || (in_notes && is_alone && row.width() < self.columns.width)
+            || (in_notes
+                && row.width() < self.columns.width
+                && (is_alone || row.own().any(|it| self.stands_out(it))))
     }
 
     /// Whether it has nothing where every row of data has its label, and goes on from no other table.

@@ -12,6 +12,8 @@ use crate::value::{Number, trim};
 /// More digits than a spreadsheet keeps make an id.
 const MOST_DIGITS: usize = 15;
 const MOST_MARKS: usize = 3;
+/// No sum in these has three digits after a decimal comma.
+const POINT_CURRENCIES: [char; 7] = ['$', '£', '¥', '￥', '₩', '￦', '₹'];
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Verdict {
@@ -42,7 +44,10 @@ pub(super) fn judge(table: &Table, progress: &Progress) -> Result<Vec<Verdict>> 
             let Some(id) = content.value else { continue };
             let text = texts.get(id);
             match styles.list()[usize::from(content.style.0)] {
-                Style::Number(_) if Number::parse(text).is_some() => evidence.has_native = true,
+                Style::Number(_) if Number::parse(text).is_some() => {
+                    evidence.has_native = true;
+                    evidence.has_native_fraction |= text.contains('.');
+                }
                 Style::Moment(_) | Style::Boolean => evidence.is_text = true,
                 _ => {
                     let seen = last_seen_in.get_or_insert_with(id, || std::cell::Cell::new(0));
@@ -60,7 +65,13 @@ pub(super) fn judge(table: &Table, progress: &Progress) -> Result<Vec<Verdict>> 
     // A column that reads both ways goes with the others, if they agree.
     let points: BTreeSet<char> = columns.iter().filter_map(Evidence::point).collect();
     let usual = points.first().copied().filter(|_| points.len() == 1);
-    Ok(columns.iter().map(|column| column.verdict(usual)).collect())
+    // A fraction that is a number already no longer shows how it was written.
+    let may_have_commas =
+        points.contains(&',') || columns.iter().any(|column| column.has_native_fraction);
+    Ok(columns
+        .iter()
+        .map(|column| column.verdict(usual, may_have_commas))
+        .collect())
 }
 
 /// What the distinct values of one column have shown.
@@ -68,6 +79,7 @@ pub(super) fn judge(table: &Table, progress: &Progress) -> Result<Vec<Verdict>> 
 struct Evidence {
     is_text: bool,
     has_native: bool,
+    has_native_fraction: bool,
     numbers: usize,
     marks: BTreeSet<String>,
     /// Whether some number is not plain.
@@ -137,8 +149,8 @@ impl Evidence {
             || (self.bracketed == self.numbers && !self.has_native)
     }
 
-    /// `usual` is the decimal mark of the other columns.
-    fn verdict(&self, usual: Option<char>) -> Verdict {
+    /// `usual` is the decimal mark of the other columns, and `may_have_commas` whether any may use a comma.
+    fn verdict(&self, usual: Option<char>, may_have_commas: bool) -> Verdict {
         if self.has_native && !self.is_text && self.numbers + self.marks.len() == 0 {
             return Verdict::Native;
         }
@@ -151,12 +163,15 @@ impl Evidence {
         if self.is_text || is_mixed || self.may_be_codes() || !(self.is_dressed || may_be_grouped) {
             return Verdict::Leave;
         }
-        let is_money = signs == 1 && !is_percent;
+        let is_money = self
+            .units
+            .iter()
+            .any(|unit| unit.contains(POINT_CURRENCIES));
         let point = match (self.has_open_comma, self.has_open_point) {
             _ if self.point().is_some() => self.point(),
             (false, false) => Some(usual.unwrap_or('.')),
-            (true, false) if usual != Some(',') && (is_money || self.has_hundreds) => Some('.'),
-            (true, false) => usual.filter(|&point| point == '.'),
+            (true, false) if is_money || (self.has_hundreds && !may_have_commas) => Some('.'),
+            (true, false) => usual.filter(|&point| point == '.' || !self.has_hundreds),
             _ => None,
         };
         match point {

@@ -6,8 +6,9 @@ use super::columns::Columns;
 use super::landmarks::{self, letter};
 use super::numbers::{self, Verdict};
 use super::sheet::{Row, Sheet};
+use super::survey::Survey;
 use super::trial::Trial;
-use super::{Tidying, advice, header, notes, tiers, wrapped};
+use super::{Tidying, advice, tiers, wrapped};
 use crate::error::Result;
 use crate::phrase::count;
 use crate::progress::Progress;
@@ -16,57 +17,56 @@ use crate::table::{Dimension, Span, Table, TextMap};
 use crate::text::brief;
 use crate::value::trim;
 
+/// A tidied table is looked at again, so that a second `tidy` finds nothing. One round is usual.
+const MOST_ROUNDS: usize = 3;
+
 pub(super) fn write(table: &Table, progress: &Progress) -> Result<Tidying> {
     let mut trial = Trial::new(table, progress);
-    let sheet = Sheet::of(table, progress)?;
-    let columns = Columns::of(&sheet);
-    let first = sheet.rows().next().map_or(1, |row| row.number);
-    let mut header = Span::one(first);
-    let mut kept = Span::between(1, sheet.height().max(1));
-    if let Some(columns) = &columns {
-        header = header::find(&sheet, columns);
-        kept = Span::between(
-            header.first,
-            notes::last_row(&sheet, columns, header).max(header.last),
-        );
-        delete_title(&mut trial, &sheet, header.first)?;
-        delete_notes(&mut trial, &sheet, columns, header, kept.last)?;
+    let mut survey = Survey::of(table, progress)?;
+    let (mut verdicts, mut beside) = (Vec::new(), None);
+    for _ in 0..MOST_ROUNDS {
+        let filled = survey.filled_columns();
+        beside = survey.first_beside(&filled);
+        let may_name = trial.steps.is_empty() && survey.is_bare();
+        reshape(&mut trial, survey, &filled)?;
+        verdicts = numbers::judge(&trial.table, progress)?;
+        make_numbers(&mut trial, &verdicts, may_name)?;
+        survey = Survey::of(&trial.table, progress)?;
+        if survey.is_bare() {
+            break;
+        }
     }
-    let filled = filled_columns(&sheet, kept);
-    let beside = columns
-        .as_ref()
-        .and_then(|columns| first_beside(&filled, columns));
-    let labels = columns.map_or(1, |columns| {
-        filled.partition_point(|&col| col < columns.first_value)
-    });
-    let height = trial.table.used().rows;
-    if let Some(body) = Span::new(header.last + 1, kept.last) {
-        wrapped::join_labels(&mut trial, &sheet, body, kept.first - 1)?;
-    }
-    let joined = height - trial.table.used().rows;
-    let body_rows = sheet.between(header.last + 1, kept.last).count() as u32 - joined;
-    let has_header_merge = header.iter().any(|row| sheet.row(row).has_merge());
-    let has_header = !filled.is_empty();
-    drop(sheet);
-
-    delete_blank(&mut trial, Dimension::Col, filled.len() as u32)?;
-    trim_values(&mut trial)?;
-    let is_flattened = kept.first == header.first && (header.len() > 1 || has_header_merge);
-    if is_flattened {
-        flatten_header(&mut trial, header.len(), labels as u32)?;
-    }
-    delete_blank(
-        &mut trial,
-        Dimension::Row,
-        body_rows + u32::from(has_header),
-    )?;
-    fill_merges(&mut trial)?;
-    let verdicts = numbers::judge(&trial.table, progress)?;
-    make_numbers(&mut trial, &verdicts, header.last == 1 && !is_flattened)?;
     Ok(Tidying {
-        advice: advice::on(&trial, &verdicts, beside)?,
+        advice: advice::on(&trial, &survey, &verdicts, beside)?,
         steps: trial.steps,
     })
+}
+
+/// Every step but those for numbers. `filled` are the columns that are not blank.
+fn reshape(trial: &mut Trial, survey: Survey, filled: &[u32]) -> Result<()> {
+    let (sheet, header) = (&survey.sheet, survey.header);
+    let mut rows =
+        sheet.between(header.last + 1, survey.last).count() as u32 + u32::from(!filled.is_empty());
+    let mut labels = None;
+    if let Some(columns) = &survey.columns {
+        delete_title(trial, sheet, header.first)?;
+        delete_notes(trial, sheet, columns, header, survey.last)?;
+        if let Some(body) = Span::new(header.last + 1, survey.last) {
+            rows -= wrapped::join_labels(trial, sheet, body, header.first - 1)?;
+        }
+        if !survey.has_flat_header() {
+            labels = Some(filled.partition_point(|&col| col < columns.first_value) as u32);
+        }
+    }
+    // The steps that follow take memory too.
+    drop(survey);
+    delete_blank(trial, Dimension::Col, filled.len() as u32)?;
+    trim_values(trial)?;
+    if let Some(labels) = labels {
+        flatten_header(trial, header.len(), labels)?;
+    }
+    delete_blank(trial, Dimension::Row, rows)?;
+    fill_merges(trial)
 }
 
 fn delete_title(trial: &mut Trial, sheet: &Sheet, top: u32) -> Result<()> {
@@ -74,11 +74,13 @@ fn delete_title(trial: &mut Trial, sheet: &Sheet, top: u32) -> Result<()> {
         return Ok(());
     };
     let conditions = landmarks::of_row(sheet, sheet.row(top));
-    let lines: Vec<String> = conditions
-        .iter()
-        .map(|it| format!("DELETE ROWS BEFORE {it}"))
-        .collect();
-    trial.delete_rows(rows, &lines, deletion(sheet, rows, "above the header"))
+    delete_by(
+        trial,
+        rows,
+        "BEFORE",
+        &conditions,
+        deletion(sheet, rows, "above the header"),
+    )
 }
 
 fn delete_notes(
@@ -91,29 +93,47 @@ fn delete_notes(
     let Some(first_note) = sheet.below(last).next() else {
         return Ok(());
     };
-    let summary = deletion(
-        sheet,
-        Span::between(last + 1, sheet.height()),
-        "below the table",
-    );
-    let as_now =
-        |first: u32| Span::between(first + 1 - header.first, sheet.height() + 1 - header.first);
-    for line in landmarks::of_notes(sheet, columns, Span::between(header.last + 1, last)) {
-        if trial.deletes(&line, &[as_now(last + 1)])? {
-            return trial.make(&line, summary);
-        }
+    // The rows from `first` on, as they stand without the title, and their summary.
+    let from = |first: u32| {
+        let rows = Span::between(first, sheet.height());
+        (
+            rows.moved_to(first + 1 - header.first),
+            deletion(sheet, rows, "below the table"),
+        )
+    };
+    let (rows, summary) = from(last + 1);
+    let lines = landmarks::of_notes(sheet, columns, Span::between(header.last + 1, last));
+    if trial.delete_rows(rows, lines, &summary)? {
+        return Ok(());
     }
-    let conditions = landmarks::of_first_note(sheet, first_note);
-    let lines: Vec<String> = conditions
+    let (rows, summary) = from(first_note.number);
+    delete_by(
+        trial,
+        rows,
+        "FROM",
+        &landmarks::of_first_note(sheet, first_note),
+        summary,
+    )
+}
+
+/// Deletes `rows` by the first of `conditions` that picks just them, or else by number.
+fn delete_by(
+    trial: &mut Trial,
+    rows: Span,
+    keyword: &str,
+    conditions: &[String],
+    summary: String,
+) -> Result<()> {
+    let lines = conditions
         .iter()
-        .map(|it| format!("DELETE ROWS FROM {it}"))
-        .collect();
-    let summary = deletion(
-        sheet,
-        Span::between(first_note.number, sheet.height()),
-        "below the table",
-    );
-    trial.delete_rows(as_now(first_note.number), &lines, summary)
+        .map(|condition| format!("DELETE ROWS {keyword} {condition}"));
+    if trial.delete_rows(rows, lines, &summary)? {
+        return Ok(());
+    }
+    trial.make(
+        &format!("DELETE ROW {}", Dimension::Row.span_label(rows)),
+        summary,
+    )
 }
 
 /// `deleted 3 rows above the header, with "Sales" and 1 more value`.
@@ -131,26 +151,6 @@ fn deletion(sheet: &Sheet, rows: Span, place: &str) -> String {
         count(rows.len(), "row"),
         lost.unwrap_or_default()
     )
-}
-
-/// The columns that are not blank within `rows`.
-fn filled_columns(sheet: &Sheet, rows: Span) -> Vec<u32> {
-    let mut is_filled = vec![false; sheet.cols() as usize + 1];
-    for entry in sheet.within(rows).flat_map(Row::own) {
-        is_filled[entry.col() as usize] = true;
-    }
-    (1..=sheet.cols())
-        .filter(|&col| is_filled[col as usize])
-        .collect()
-}
-
-/// Where the columns that follow a blank one, and are mostly empty, will start once that is gone.
-fn first_beside(filled: &[u32], columns: &Columns) -> Option<u32> {
-    let last_usual = filled.iter().rposition(|&col| columns.is_usual(col))?;
-    let gap = filled[last_usual..]
-        .windows(2)
-        .position(|pair| pair[1] > pair[0] + 1)?;
-    Some((last_usual + gap + 2) as u32)
 }
 
 /// `filled` is how many of the lines are not blank.
@@ -210,7 +210,7 @@ fn fill_merges(trial: &mut Trial) -> Result<()> {
     }
 }
 
-/// `may_name` is whether row 1 was the header all along.
+/// `may_name` is whether the table was bare all along, so that no revert can take its names away.
 fn make_numbers(trial: &mut Trial, verdicts: &[Verdict], may_name: bool) -> Result<()> {
     for point in ['.', ','] {
         let is_sure = |col: u32| verdicts[col as usize - 1] == Verdict::Sure(point);

@@ -48,10 +48,6 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub(super) fn of(table: &Table, progress: &Progress) -> Result<Sheet> {
-        Sheet::top(table, u32::MAX, progress)
-    }
-
     /// At most the first `rows` rows.
     pub(super) fn top(table: &Table, rows: u32, progress: &Progress) -> Result<Sheet> {
         let used = table.used();

@@ -23,26 +23,39 @@ impl<'a> Trial<'a> {
 
     /// Makes `line` a step.
     pub(super) fn make(&mut self, line: &str, summary: String) -> Result<()> {
-        let (edit, table) = self.run(line)?;
-        self.table = table;
+        let edit = self.parse(line)?;
+        edit.apply(&mut self.table, self.progress)?;
         self.steps.push(Step { edit, summary });
         Ok(())
     }
 
-    /// Makes a step of the first of `lines` that deletes just `rows`, or else deletes them by number.
+    /// Makes a step of the first of `lines` that deletes just `rows`, and says whether one did.
     pub(super) fn delete_rows(
         &mut self,
         rows: Span,
-        lines: &[String],
-        summary: String,
-    ) -> Result<()> {
-        let by_number = format!("DELETE ROW {}", Dimension::Row.span_label(rows));
+        lines: impl IntoIterator<Item = String>,
+        summary: &str,
+    ) -> Result<bool> {
+        let wanted = [LineChange::Delete(Dimension::Row, [rows].into())];
         for line in lines {
-            if self.deletes(line, &[rows])? {
-                return self.make(line, summary);
+            let (Ok(edit), mut table) = (self.parse(&line), self.table.clone()) else {
+                continue;
+            };
+            let Edit::Planned(planned) = &edit else {
+                continue;
+            };
+            let performed = planned.perform(&mut table, self.progress, false);
+            self.progress.check()?;
+            if performed.is_ok_and(|performed| performed.line_changes == wanted) {
+                self.table = table;
+                self.steps.push(Step {
+                    edit,
+                    summary: summary.into(),
+                });
+                return Ok(true);
             }
         }
-        self.make(&by_number, summary)
+        Ok(false)
     }
 
     /// Whether `line` would delete these rows, which are in order, and no other.
@@ -55,12 +68,6 @@ impl<'a> Trial<'a> {
         let wanted = LineChange::Delete(Dimension::Row, rows.into());
         let made = changes.iter().flatten().filter_map(Change::line_change);
         Ok(made.eq([wanted]))
-    }
-
-    fn run(&self, line: &str) -> Result<(Edit, Table)> {
-        let (edit, mut table) = (self.parse(line)?, self.table.clone());
-        edit.apply(&mut table, self.progress)?;
-        Ok((edit, table))
     }
 
     fn parse(&self, line: &str) -> Result<Edit> {

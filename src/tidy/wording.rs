@@ -35,10 +35,7 @@ impl Kind {
         let is_year = bare.len() == 4 && matches!(bare.parse(), Ok(1800..=2100));
         Some(if is_year || is_iso_date(&text) {
             Kind::Period
-        } else if Number::parse(bare).is_some()
-            || read_number(bare, '.').is_some()
-            || read_number(bare, ',').is_some()
-        {
+        } else if is_number(bare) {
             Kind::Figure
         } else {
             Kind::Word
@@ -48,6 +45,15 @@ impl Kind {
     pub(super) fn is_numeric(self) -> bool {
         matches!(self, Kind::Figure | Kind::Period)
     }
+}
+
+/// The quick tests come first.
+fn is_number(text: &str) -> bool {
+    Number::parse(text).is_some()
+        || (!text.contains(char::is_alphabetic)
+            && ['.', ',']
+                .iter()
+                .any(|&point| read_number(text, point).is_some()))
 }
 
 fn without_flags(text: &str) -> &str {

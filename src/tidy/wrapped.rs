@@ -13,13 +13,13 @@ use crate::text::brief;
 /// Each takes a step of its own.
 const MOST_JOINED: usize = 5;
 
-/// The trial's table is the sheet without its first `deleted` rows.
+/// The trial's table is the sheet without its first `deleted` rows. Returns how many more go.
 pub(super) fn join_labels(
     trial: &mut Trial,
     sheet: &Sheet,
     body: Span,
     deleted: u32,
-) -> Result<()> {
+) -> Result<u32> {
     let rests: Vec<Row> = sheet
         .within(body)
         .skip(1)
@@ -27,7 +27,7 @@ pub(super) fn join_labels(
         .take(MOST_JOINED + 1)
         .collect();
     let Some(col) = rests.first().map(|row| row.start()) else {
-        return Ok(());
+        return Ok(0);
     };
     let label = |row: u32| {
         sheet
@@ -44,7 +44,7 @@ pub(super) fn join_labels(
             == 1
     };
     if rests.len() > MOST_JOINED || !rests.iter().all(|row| is_unique(row.number - 1)) {
-        return Ok(());
+        return Ok(0);
     }
     let mut labels: Vec<String> = rests
         .iter()
@@ -55,7 +55,7 @@ pub(super) fn join_labels(
     let deletion = format!("DELETE ROWS WHERE {column} IN {}", labels.join(" "));
     let rows = Span::coalesce(rests.iter().map(|row| Span::one(row.number - deleted)));
     if !trial.deletes(&deletion, &rows)? {
-        return Ok(());
+        return Ok(0);
     }
     for row in &rests {
         let start = label(row.number - 1);
@@ -73,7 +73,8 @@ pub(super) fn join_labels(
             "deleted {} that only ended a label",
             count(rests.len(), "row")
         ),
-    )
+    )?;
+    Ok(rests.len() as u32)
 }
 
 /// Whether the label above ends in a comma, and all else in the row is merged with what is above.

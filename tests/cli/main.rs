@@ -19,9 +19,11 @@ mod puzzles;
 mod report;
 mod scratch;
 mod scripts;
+mod several;
 mod streaming;
 #[cfg(unix)]
 mod terminal;
+mod tidy;
 mod together;
 #[cfg(unix)]
 mod transcripts;

@@ -1,0 +1,125 @@
+//! Sheets as people lay them out, each with the table that is in it.
+
+use super::tidied;
+
+/// Lines are parted by `|`.
+#[track_caller]
+fn check(sheet: &str, table: &str) {
+    let lines = |text: &str| text.replace('|', "\n") + "\n";
+    assert_eq!(tidied(&lines(sheet)), lines(table));
+}
+
+#[test]
+fn a_clean_table_stays_as_it_is() {
+    for table in [
+        "id,name,age|1,Ari,unknown|2,Bo,3|3,Cy,4|4,,",
+        "title,director|Up,Docter|Heat,Mann|Alien: Covenant,Scott",
+        "title,year|Up,2009|Heat,|Big,1988|Alien: Covenant,",
+        "dc:title,dc:creator|Up,Docter|Heat,Mann",
+        "name,|a,|b,|c,x|d,|e,y|f,",
+        "Region,1,2,3,4|N,10,20,30,5|S,5,6,7,9",
+        "a,1,2.5|b,3,4.5|c,9,7",
+        ",Founded|Acme,1990|Bolt,2004",
+        ",Capital|France,Paris|Peru,Lima",
+        "x,y|NA,NA|1,2|3,4",
+        "Town,Men,Women|Aby,1,2|Bod,3,4|Cyl,x,x",
+        "only|one|column",
+    ] {
+        check(table, table);
+    }
+}
+
+#[test]
+fn chinese_titles_units_and_signatures_go() {
+    check(
+        "表3 各地区人口,,,|,,,单位：万人|地区,人口,,出生率|,城镇,乡村,(‰)|北京,1916,273,6.99|天津,1174,212,5.99|注：抽样推算。,,,|负责人：张三,,填表人：李四,",
+        "地区,人口 / 城镇,人口 / 乡村,出生率 / (‰)|北京,1916,273,6.99|天津,1174,212,5.99",
+    );
+    check(
+        "资产负债表,,,|编制单位：某公司,2023年12月,,单位：元|项目,行次,期末,年初|资金,1,12,9|账款,2,3,2",
+        "项目,行次,期末,年初|资金,1,12,9|账款,2,3,2",
+    );
+}
+
+#[test]
+fn korean_units_and_footnotes_go() {
+    check(
+        "시도별 인구,,|,,(단위: 명)|구분,2019년,2020년|서울,97,96|부산,34,-|주) 잠정치,,|자료 통계청,,",
+        "구분,2019년,2020년|서울,97,96|부산,34,-",
+    );
+}
+
+#[test]
+fn a_table_of_text_keeps_its_short_rows() {
+    check(
+        "Glossary,|,|Term,Meaning|cell,one box|row,several|merge,|,|Compiled by the office,",
+        "Term,Meaning|cell,one box|row,several|merge,",
+    );
+    check(
+        "Staff,,,|Name,Contact,,Team|,Phone,Mail,|Ari,55-12,a@b,Red|Bo,55-99,b@b,Blue|Note: private,,,",
+        "Name,Contact / Phone,Contact / Mail,Team|Ari,55-12,a@b,Red|Bo,55-99,b@b,Blue",
+    );
+}
+
+#[test]
+fn years_and_units_below_the_names_are_header() {
+    check(
+        ",Men,,Women,|Region,2019,2020,2019,2020|N,1,2,3,4|S,5,6,7,9",
+        "Region,Men / 2019,Men / 2020,Women / 2019,Women / 2020|N,1,2,3,4|S,5,6,7,9",
+    );
+    check(
+        "Item,Mass,Length|,kg,m|a,1,2|b,3,4",
+        "Item,Mass / kg,Length / m|a,1,2|b,3,4",
+    );
+}
+
+#[test]
+fn a_name_centred_over_its_columns_is_not_spread_to_the_wrong_ones() {
+    check(
+        ",,Men,,,Women,|Region,a,b,c,a,b,c|N,1,2,3,4,5,6|S,5,6,7,9,1,1",
+        "Region,a,Men / b,c,a (2),Women / b,c (2)|N,1,2,3,4,5,6|S,5,6,7,9,1,1",
+    );
+}
+
+#[test]
+fn a_preamble_of_several_cells_goes() {
+    let table = "Date,Text,Amount,Balance|2024-01-02,Tea,3,96|2024-01-03,Pay,10,106";
+    check(
+        &format!("Account:,12345678,,|Opening balance,100,,|,,,|{table}"),
+        table,
+    );
+    check(&format!("Table 1,Payments,,|{table}"), table);
+    let wide = "Name,Job,Age,Kids,Born,Died|Ari,cook,69,no,1947,2016|Bo,actor,60,yes,1956,2016";
+    check(
+        &format!("people,do,write,,on,top|of,it,,,,all|{wide}|,,and,below,,"),
+        wide,
+    );
+}
+
+#[test]
+fn notes_of_several_cells_go() {
+    let table = "Town,Men,Women,All|Aby,1,2,3|Bod,3,4,7";
+    for notes in [
+        "1,Without the islands in the north.,,|2,Estimated.,,",
+        "Sources:,1990-2007,The office,|,1960-1989,Our own count,",
+        ",,,|Prepared by,Kim,,",
+    ] {
+        check(&format!("People,,,|{table}|{notes}"), table);
+    }
+    check(
+        "Title,|,People|Aby,1999|Bod,5|Source:,Town hall",
+        ",People|Aby,1999|Bod,5",
+    );
+}
+
+#[test]
+fn a_smaller_table_above_or_below_is_data() {
+    let wide = "Item,a,b,c,d|x,1,2,3,4|y,1,2,3,6";
+    let figures = "Town,Sales,,,|Aby,10,,,|Bod,20,,,";
+    let words = "Code,Meaning,,,|A,active and in good standing with the office,,,|B,blocked,,,";
+    check(
+        &format!("{figures}|,,,,|{wide}"),
+        &format!("{figures}|{wide}"),
+    );
+    check(&format!("{wide}|,,,,|{words}"), &format!("{wide}|{words}"));
+}
