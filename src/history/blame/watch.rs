@@ -96,19 +96,27 @@ impl Trail {
                 return Ok(self.turn(found, table, table));
             }
         };
-        let before = table.clone();
+        let changes = planned.changes(table, progress)?;
+        // Holding the old table makes every write copy its path, so it is held only when it is needed.
+        let before = changes
+            .iter()
+            .any(needs_the_old_table)
+            .then(|| table.clone());
         let mut found = (None, None);
-        for change in planned.changes(&before, progress)? {
+        for change in changes {
             let watch = |key: Key| Watched::new(table, key, Role::of(table, &change, key));
             let (value, member) = (self.value.map(watch), self.member.map(watch));
             table.change(&change, &mut Meter::new(progress))?;
             found.0 = value
-                .and_then(|cell| cell.value_finding(&before, table))
+                .and_then(|cell| cell.value_finding(before.as_ref().unwrap_or(table), table))
                 .or(found.0);
             found.1 = member
                 .and_then(|cell| cell.merge_finding(table))
                 .or(found.1);
         }
+        let Some(before) = before else {
+            return Ok(self.turn(found, table, table));
+        };
         let after = *self;
         if table.layout().is_transpose_of(before.layout()) {
             (self.value, self.member) = (
@@ -362,6 +370,14 @@ impl Role {
             nearest.map(|(piece, text)| (piece.bottom_right(), text)),
         ))
     }
+}
+
+/// Whether it moves lines, or copies values that it may also write over.
+fn needs_the_old_table(change: &Change) -> bool {
+    matches!(
+        change,
+        Change::Set(_, _, Some(_)) | Change::Write(..) | Change::Lines(_) | Change::Import(_)
+    )
 }
 
 fn offer(table: &Table, cell: Cell) -> Offer {
