@@ -40,13 +40,10 @@ struct Branch {
 impl Branch {
     /// Makes `redo` stay on this branch from `from` up to `to`.
     fn straighten(&mut self, from: StepId, to: StepId) {
-        if from < to
-            && self
-                .turns
-                .first_key_value()
-                .is_some_and(|(&fork, _)| fork < to)
-        {
-            self.turns.extract_if(from..to, |_, _| true).for_each(drop);
+        if from < to {
+            while let Some((&fork, _)) = self.turns.range(from..to).next() {
+                self.turns.remove(&fork);
+            }
         }
     }
 }
