@@ -132,7 +132,7 @@ pub(super) const HISTORY: Spec = Spec {
             Flag::switch("--lost"),
         ],
         summary: "list or search the steps",
-        about: "Lists the steps of the current line, or the last N. --tree takes in every branch. \
+        about: "Lists the steps of this branch, or the last N. --tree takes in every branch. \
                 --find keeps the steps with the text in their command or in a value that they \
                 wrote or threw away, --cell those that changed the cell's value or group, and \
                 --lost those that threw a value away.",
