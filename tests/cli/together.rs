@@ -319,3 +319,19 @@ fn a_pulled_rule_stays_in_the_recipe_and_keeps_to_its_cells() {
     assert_eq!(csv(&scratch, "ours", ""), table);
     assert_eq!(scratch.ok(&[], recipe + "export -"), table);
 }
+
+#[test]
+fn a_deletion_after_a_reverted_import_is_pulled() {
+    let scratch = with_base();
+    scratch.write("new.csv", "bread\n");
+    copy(&scratch, "ours", "EXPECT A1 = tea");
+    copy(
+        &scratch,
+        "theirs",
+        "import new.csv\npull ours\nrevert 4\nDELETE ROW 2",
+    );
+    assert_eq!(
+        csv(&scratch, "ours", "SET B3 hot\npull theirs"),
+        "tea,\nsoup,hot\n"
+    );
+}

@@ -153,7 +153,10 @@ impl History {
                 Conflicts::one(Conflict::Rebuilt(rivals)),
             ));
         }
-        let progress = &self.progress;
+        let (runs, progress) = (
+            runs.map(|runs| self.related_runs(&runs, layout)),
+            &self.progress,
+        );
         let mut merge = Merge {
             tables: [
                 heads[OURS].oriented_as(layout, progress)?,

@@ -139,6 +139,39 @@ impl History {
         Ok(runs)
     }
 
+    /// The import whose lines `layout` has, if it has any's.
+    pub(super) fn import_of(&self, layout: &Layout) -> Option<(StepId, &Table)> {
+        let imports = self.steps.movers.keys();
+        let mut imports =
+            imports.filter_map(|&step| Some((step, &self.steps.edit(step)?.as_import()?.table)));
+        imports.find(|(_, table)| table.layout().is_related_to(layout))
+    }
+
+    /// The same runs on the lines of `layout` alone. Those that go to another import and come back, by
+    /// a revert, become one.
+    pub(super) fn related_runs(&self, runs: &[Run], layout: &Layout) -> Vec<Run> {
+        let is_related = |table: &Table| table.layout().is_related_to(layout);
+        let mut before = self
+            .import_of(layout)
+            .map_or(&self.empty.table, |(_, table)| table);
+        let (mut related, mut has_news) = (Vec::new(), false);
+        for run in runs {
+            if is_related(&run.before) {
+                (before, has_news) = (&run.before, false);
+            }
+            has_news |= run.status == Status::New;
+            if is_related(&run.after) {
+                let status = if has_news { Status::New } else { run.status };
+                related.push(Run {
+                    status,
+                    before: before.clone(),
+                    after: run.after.clone(),
+                });
+            }
+        }
+        related
+    }
+
     /// The new edits in effect on a side that were typed or picked, oldest first.
     pub(super) fn new_edits(&self, side: &Side) -> Vec<StepId> {
         let is_edit = |&step: &StepId| {
@@ -165,7 +198,7 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    /// Rows and columns are meant as in `layout`. The runs on another import's lines are left out.
+    /// Rows and columns are meant as in `layout`, which all of `runs` are related to.
     pub(super) fn of(
         runs: &[Run],
         layout: &Layout,
@@ -173,12 +206,6 @@ impl Changes {
     ) -> Result<Changes, EditError> {
         let mut changes = Changes::default();
         for run in runs {
-            if ![&run.before, &run.after]
-                .iter()
-                .all(|table| table.layout().is_related_to(layout))
-            {
-                continue;
-            }
             let (before, after) = (
                 run.before.oriented_as(layout, progress)?,
                 run.after.oriented_as(layout, progress)?,

@@ -180,11 +180,7 @@ impl Builder<'_> {
     /// Goes over to the lines of the goal's import or, if it had none, back to the first table's.
     fn settle_import(&mut self) -> Done {
         let history = &*self.history;
-        let is_the_goals = |&step: &StepId| {
-            let import = history.steps.edit(step).and_then(Edit::as_import);
-            import.is_some_and(|import| import.table.layout().is_related_to(self.goal.layout()))
-        };
-        if let Some(import) = history.steps.movers.keys().copied().find(is_the_goals) {
+        if let Some((import, _)) = history.import_of(self.goal.layout()) {
             return self.add(Link::Picked(import), Action::Repeat);
         }
         let mut imports = history.steps_to(history.head());
