@@ -78,7 +78,7 @@ impl<'a> Body<'a> {
         let Some(first) = row.own().next() else {
             return in_notes;
         };
-        if !in_notes && row.has(Origin::Above) {
+        if !in_notes && (row.has(Origin::Above) || self.repeats_a_value(row)) {
             return false;
         }
         let is_parted = self.sheet.has_gap_above(row.number) && !self.has_gaps;
@@ -130,6 +130,12 @@ impl<'a> Body<'a> {
             || (in_notes
                 && row.width() < self.columns.width
                 && (is_alone || row.own().any(|it| self.stands_out(it))))
+    }
+
+    /// Whether a value beside its label is one that the data has there too, such as a unit.
+    fn repeats_a_value(&self, row: Row) -> bool {
+        let mut values = row.own().skip(1);
+        values.any(|entry| self.column(entry.col()).any(|it| it.text == entry.text))
     }
 
     /// Whether it has nothing where every row of data has its label, and goes on from no other table.

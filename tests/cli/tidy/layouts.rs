@@ -42,6 +42,15 @@ fn chinese_titles_units_and_signatures_go() {
 }
 
 #[test]
+fn a_last_row_with_a_colon_and_no_figures_is_data_if_it_has_a_unit() {
+    let table = "指标,单位,2021年,2022年|人口,万人,14,15|产值,亿元,11,12|其中：农业,亿元,,";
+    check(
+        &format!("主要指标,,,|{table}|注：按当年价格计算。,,,"),
+        table,
+    );
+}
+
+#[test]
 fn korean_units_and_footnotes_go() {
     check(
         "시도별 인구,,|,,(단위: 명)|구분,2019년,2020년|서울,97,96|부산,34,-|주) 잠정치,,|자료 통계청,,",
