@@ -19,6 +19,8 @@ const POINT_CURRENCIES: [char; 7] = ['$', '£', '¥', '￥', '₩', '￦', '₹'
 pub(super) enum Verdict {
     /// Text, codes, or numbers that are plain already.
     Leave,
+    /// Codes such as `007`, which `NUMBER` would take and spoil.
+    Padded,
     /// Nothing but a workbook's own numbers, which `NUMBER` leaves alone.
     Native,
     /// With this decimal mark.
@@ -78,6 +80,7 @@ pub(super) fn judge(table: &Table, progress: &Progress) -> Result<Vec<Verdict>> 
 #[derive(Default)]
 struct Evidence {
     is_text: bool,
+    has_padded: bool,
     has_native: bool,
     has_native_fraction: bool,
     numbers: usize,
@@ -113,6 +116,7 @@ impl Evidence {
             return;
         };
         self.is_text |= is_code(text);
+        self.has_padded |= is_padded(text);
         self.numbers += 1;
         self.is_dressed |= Number::parse(text).is_none();
         self.needs_point |= by_comma.is_none();
@@ -151,6 +155,9 @@ impl Evidence {
 
     /// `usual` is the decimal mark of the other columns, and `may_have_commas` whether any may use a comma.
     fn verdict(&self, usual: Option<char>, may_have_commas: bool) -> Verdict {
+        if self.has_padded {
+            return Verdict::Padded;
+        }
         if self.has_native && !self.is_text && self.numbers + self.marks.len() == 0 {
             return Verdict::Native;
         }
@@ -187,16 +194,18 @@ impl Evidence {
 /// Whether a text that reads as a number is more likely an id: `007`, `12E5`, `20 12 345`.
 fn is_code(text: &str) -> bool {
     let digits = text.trim_start_matches(|c: char| !c.is_numeric() && !".,．，".contains(c));
-    let mut start = digits.chars();
-    let is_padded =
-        matches!(start.next(), Some('0' | '０')) && start.next().is_some_and(char::is_numeric);
     let is_pair = |group: &str| group.len() == 2 && group.bytes().all(|byte| byte.is_ascii_digit());
     let whole = digits.split(['.', ',']).next().unwrap_or_default();
-    is_padded
+    is_padded(digits)
         || text.contains(char::is_alphabetic)
         || whole.chars().filter(|c| c.is_numeric()).count() > MOST_DIGITS
         || digits.split(' ').skip(1).any(is_pair)
         || is_address(digits)
+}
+
+fn is_padded(text: &str) -> bool {
+    text.strip_prefix(['0', '０'])
+        .is_some_and(|rest| rest.starts_with(char::is_numeric))
 }
 
 /// Whether it is `192.168.100.200`.

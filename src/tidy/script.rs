@@ -224,6 +224,14 @@ fn make_numbers(trial: &mut Trial, verdicts: &[Verdict], may_name: bool) -> Resu
             };
             let cols = Span::between(first, last);
             let range = by_name(&trial.table, cols).filter(|_| may_name);
+            if range.is_none() && verdicts.contains(&Verdict::Padded) {
+                // Next month the letters may stand for the column of codes.
+                let guard = format!(r"EXPECT {} !~ ^0\d", by_letter(cols));
+                trial.make(
+                    &guard,
+                    "made sure that no code such as 007 becomes a number".into(),
+                )?;
+            }
             let line = number_line(&range.unwrap_or_else(|| by_letter(cols)), point, &[]);
             let plural = if cols.len() == 1 { "" } else { "s" };
             let summary = format!(

@@ -92,6 +92,18 @@ fn the_recipe_takes_another_title_other_notes_and_other_rows() {
 }
 
 #[test]
+fn the_recipe_stops_if_codes_have_moved_into_a_column_of_numbers() {
+    let recipe = run(
+        "Title,,\nk,zip,v\na,007,\"1,200.5\"\nb,008,3\n",
+        &["tidy", "recipe"],
+    )
+    .stdout;
+    let scratch = Scratch::new();
+    scratch.write("next.csv", "k,v,zip\na,2.5,007\n");
+    scratch.refuses(&["next.csv"], recipe, &["007"]);
+}
+
+#[test]
 fn a_workbook_comes_out_as_if_cleaned_by_hand() {
     let scratch = Scratch::new();
     scratch.write("in.xlsx", report::november());
