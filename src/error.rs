@@ -55,7 +55,8 @@ struct Message {
     source: Option<Arc<AssertUnwindSafe<io::Error>>>,
     cause: String,
     hint: Option<String>,
-    has_line: bool,
+    /// The line of the innermost script.
+    line: Option<u64>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -68,7 +69,7 @@ impl Error {
             source: None,
             cause: cause.to_string(),
             hint: None,
-            has_line: false,
+            line: None,
         }))
     }
 
@@ -116,12 +117,16 @@ impl Error {
 
     /// Puts `SCRIPT:LINE` in front of the cause.
     pub(crate) fn at_line(mut self, script: &str, line: u64) -> Self {
-        self.0.has_line = true;
+        self.0.line.get_or_insert(line);
         self.at(format_args!("{script}:{line}"))
     }
 
     pub(crate) fn has_line(&self) -> bool {
-        self.0.has_line
+        self.0.line.is_some()
+    }
+
+    pub(crate) fn line(&self) -> Option<u64> {
+        self.0.line
     }
 
     /// What sort of thing went wrong.

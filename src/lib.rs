@@ -24,6 +24,7 @@
 mod clock;
 mod error;
 mod files;
+mod period;
 mod phrase;
 mod text;
 mod threads;

@@ -83,7 +83,7 @@ pub(super) fn run(
         }
     }
     if let Some(like) = &like {
-        match runner.run_text(&like.name, &like.script) {
+        match runner.run_like(like) {
             // At the prompt the user can go on by hand from where it stopped.
             Err(Stop::Refused(error)) if at_prompt => runner.console.report(&error),
             ran => ran?,

@@ -130,10 +130,16 @@ pub(super) const RECIPE: Spec = Spec {
         name: "recipe",
         topic: Topic::Files,
         forms: &[&[Part::Optional(&PATH)]],
-        options: &[FORCE, Flag::with("--at", "STEP", Kind::Step)],
+        options: &[
+            Flag::switch("--checked"),
+            FORCE,
+            Flag::with("--at", "STEP", Kind::Step),
+        ],
         summary: "the edits, as a script",
         about: "Prints the edits in effect since the last import, or writes them to PATH. \
-                --at takes those of another step. Only --force replaces a file that is no recipe. \
+                --checked says them by content and guards them, so that another edition of the \
+                file comes out right or is refused. --at takes those of another step. Only --force \
+                replaces a file that is no recipe. \
                 Next month: cellog december.xlsx -f clean.txt -o december.csv",
         example: "recipe clean.txt",
     },
@@ -145,6 +151,7 @@ pub(super) const RECIPE: Spec = Spec {
                 Ok(StepName::parse(step.trim_start_matches('@')))
             })?,
             force: args.has("--force"),
+            checked: args.has("--checked"),
         }
         .into())
     },

@@ -82,6 +82,10 @@ pub(crate) static GUIDES: &[Guide] = &[
             ),
             ("[Apr]:[Dec]", "those two columns and all between"),
             ("[Apr]:", "from that column to the last in use"),
+            (
+                "[LIKE Jan 2026]",
+                "every column so named, for any month or number",
+            ),
             ("B,D:F,[Qty]", "a list of columns"),
             ("3,29:35,70:", "a list of rows, for DELETE and KEEP"),
         ],
@@ -100,6 +104,10 @@ pub(crate) static GUIDES: &[Guide] = &[
             ),
             ("[Item] = EMPTY", "nothing there, or only spaces"),
             ("B IN Seoul \"Jeju Do\"", "one of these values"),
+            (
+                "B LIKE \"May total\"",
+                "the same, but for months, numbers and case",
+            ),
             (
                 "[Item] ~ ^Sub",
                 "a pattern anywhere in the value; !~ is the opposite",
@@ -141,5 +149,52 @@ pub(crate) static GUIDES: &[Guide] = &[
         note: "Quote a pattern that has spaces. The syntax is that of Rust's regex crate, which has no \
                look-around and no backreferences.",
         kinds: &[Kind::Pattern],
+    },
+    Guide {
+        name: "guards",
+        lead: "What EXPECT can make sure of. `recipe --checked` writes these for you.",
+        rows: &[
+            ("[Qty] >= 0", "every cell passes"),
+            (
+                "SOME [State] = shut",
+                "some cell passes; or else, with OR ALL TEST, all pass that",
+            ),
+            (
+                "C7 WAS 12",
+                "the cells hold these values, as before a correction",
+            ),
+            ("HEADER Item Qty", "row 1 has just these names"),
+            (
+                "ROW 1 HAS Item Qty",
+                "it has these, for any period, and may have more",
+            ),
+            (
+                "ROW 1 STARTS Item Qty",
+                "it has these in order, from column A",
+            ),
+            (
+                "NO ROWS WHERE B = x",
+                "also SOME or a count, COLS, and all that DELETE takes",
+            ),
+            (
+                "NOTES AFTER B > 0",
+                "those rows have at most one value each",
+            ),
+            (
+                "SUMS WHERE B ~ total",
+                "each adds up the rows just above or below it",
+            ),
+            (
+                "NO NOTES TOTALS",
+                "no row looks like one; also HEADERS and SUMS",
+            ),
+            (
+                "NO COLS BESIDES A:C",
+                "no other column has values; or NO NUMBERS BESIDES",
+            ),
+        ],
+        note: "ROWS 1:2 HAVE joins names as HEADER does. After NOTES, WIDTH 2 allows two values in a \
+               row, EXCEPT 1 allows one fuller row, and APART wants a blank row first.",
+        kinds: &[],
     },
 ];

@@ -71,6 +71,7 @@ pub(crate) enum Query {
     Recipe {
         path: Option<String>,
         force: bool,
+        checked: bool,
         at: Option<StepName>,
     },
     Export(String, ExportOptions),

@@ -34,7 +34,7 @@ pub(crate) use tree::{StepId, Tree};
 use crate::clock::Time;
 use crate::edits::{Edit, Movement, Patch};
 use crate::progress::Progress;
-use crate::table::{Cell, LineChange, Pool, Size, Source, Table, Value, Work};
+use crate::table::{Cell, LineChange, Pool, Source, Table, Value, Work};
 use origins::Origins;
 use snapshots::{Built, Snapshots};
 use steps::{Mover, Steps};
@@ -192,10 +192,6 @@ impl History {
     #[inline]
     pub(crate) fn pool(&self) -> &Pool {
         self.empty.table.pool()
-    }
-
-    pub(crate) fn first_size(&self) -> Size {
-        self.empty.table.size()
     }
 
     /// `None` for step 0 and for a step that does not exist.

@@ -36,8 +36,16 @@ impl Page<'_> {
                     count(used.cols, "column")
                 )
             }
-            Done::WroteRecipe { path, edits } => {
-                format!("wrote {} to {path}", count(*edits, "edit"))
+            Done::WroteRecipe {
+                path,
+                edits,
+                is_unchecked,
+            } => {
+                let advice = match is_unchecked {
+                    true => "; --checked makes it safe for next month's file",
+                    false => "",
+                };
+                format!("wrote {} to {path}{advice}", count(*edits, "edit"))
             }
         };
         self.line(escape(&line));

@@ -184,13 +184,10 @@ impl<'a> Page<'a> {
             } => self.grid(table, rect, asked, step),
             Answer::Merges(ref merges) => self.merges(merges),
             Answer::Found(ref search) => self.found(search),
-            Answer::Document(ref text) if text.is_empty() => {
-                self.remark("there is nothing to write yet")
-            }
-            Answer::Document(ref text) if self.look.screen.is_some() => {
-                self.write(&escape_block(text))
-            }
-            Answer::Document(ref text) => self.write(text),
+            Answer::Recipe {
+                ref script,
+                is_unchecked,
+            } => self.recipe(script, is_unchecked),
             Answer::Stream(_) => {}
             Answer::PullDryRun(ref pulled) => self.pulled(pulled, true),
             Answer::Tags => self.tags(),
@@ -199,6 +196,17 @@ impl<'a> Page<'a> {
             Answer::Help(page) => self.help(page),
         }
         self.written
+    }
+
+    fn recipe(&mut self, script: &str, is_unchecked: bool) {
+        match self.look.screen {
+            _ if script.is_empty() => self.remark("there is nothing to write yet"),
+            Some(_) => self.write(&escape_block(script)),
+            None => self.write(script),
+        }
+        if is_unchecked {
+            self.remark("as typed; `recipe --checked` makes it safe for next month's file");
+        }
     }
 
     /// A line of prose, which breaks between words on a narrow screen.

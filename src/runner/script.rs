@@ -10,6 +10,7 @@ use super::input::{self, Input};
 use super::{Console, GROUP, Runner, Stop};
 use crate::error::Error;
 use crate::phrase::count;
+use crate::session::Like;
 use crate::text::escape;
 
 /// A script that is being run, and how far it has come.
@@ -23,6 +24,17 @@ impl<C: Console> Runner<C> {
     /// Runs lines that are at hand, as a script called `name`.
     pub(crate) fn run_text(&mut self, name: &str, text: &str) -> Result<(), Stop> {
         self.within(name, None, |runner| runner.batch(&Batch::new(text.into())))
+    }
+
+    /// Runs a session's checked recipe. Nothing goes on past one of its guards.
+    pub(crate) fn run_like(&mut self, like: &Like) -> Result<(), Stop> {
+        let keep_going = std::mem::take(&mut self.keep_going);
+        let ran = self.run_text(&like.name, &like.script);
+        self.keep_going = keep_going;
+        match ran {
+            Err(Stop::Refused(error)) => Err(like.explain(error).into()),
+            ran => ran,
+        }
     }
 
     pub(crate) fn run_stream(

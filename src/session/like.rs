@@ -6,10 +6,12 @@ use super::load::cut_short;
 use crate::error::{Error, Result};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
+use crate::period::outline;
 use crate::progress::Progress;
-use crate::recipe::{Recipe, same_but_for_period};
+use crate::recipe::{Recipe, step_by_hand};
 use crate::store::{self, Directory};
 use crate::table::{Size, Source};
+use crate::text::quote;
 
 /// A plain value, so that any number of threads may each clean a file by it.
 pub(crate) struct Like {
@@ -19,6 +21,8 @@ pub(crate) struct Like {
     pub(crate) size: Size,
     /// Its checked recipe.
     pub(crate) script: String,
+    /// As it was typed.
+    session: String,
     source: Source,
 }
 
@@ -34,8 +38,8 @@ impl Like {
                 "its recipe may lack steps; open it, check the table, and `save` it again",
             ));
         }
-        let history = opened.history;
-        let recipe = Recipe::of(&history, history.head())?;
+        let (head, mut history) = (opened.history.head(), opened.history);
+        let recipe = Recipe::of(&mut history, head)?;
         let source = recipe.source().cloned().ok_or_else(|| {
             Error::new(format!(
                 "--like needs a session that imported a file, and `{name}` has no import in effect"
@@ -44,8 +48,9 @@ impl Like {
         })?;
         Ok(Like {
             name: format!("--like {name}"),
-            size: recipe.size,
-            script: recipe.plain(&history),
+            size: recipe.size(),
+            script: recipe.checked(progress)?,
+            session: name.into(),
             source,
         })
     }
@@ -58,6 +63,28 @@ impl Like {
             encoding: given.encoding.or(own.encoding),
             delimiter: given.delimiter.or(own.delimiter),
         }
+    }
+
+    /// Adds the way on to a refusal by the script, which the user has never seen.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        let Some(line) = error.line() else {
+            return error;
+        };
+        let session = quote(&self.session);
+        let hint = match step_by_hand(&self.script, line as usize) {
+            Some(step) => format!(
+                "that was step {step}; to leave it out, make a session without it for --like:\n\
+                 cellog {session} -c 'revert {step}' -c 'save NAME'"
+            ),
+            None => format!(
+                "{}to edit the script and run it with -f: cellog {session} -c 'recipe PATH --checked'",
+                error
+                    .hint()
+                    .map(|hint| format!("{hint}\n"))
+                    .unwrap_or_default()
+            ),
+        };
+        error.with_hint(hint)
     }
 
     /// How to import the file at `path`: as `given`, and otherwise as the session did.
@@ -96,7 +123,7 @@ impl Like {
         let alike: Vec<&String> = visible
             .iter()
             .copied()
-            .filter(|name| same_but_for_period(name, read))
+            .filter(|name| outline(name) == outline(read))
             .collect();
         match (&visible[..], &alike[..]) {
             // A new month in front of the old ones is the sheet to read, but a new cover is not.

@@ -72,8 +72,11 @@ pub(crate) enum Answer {
     Found(Search),
     Columns(Vec<Profile>),
     Values(Tally),
-    /// A recipe.
-    Document(String),
+    /// `is_unchecked` is whether it is a plain one for a file, which may not fit the next.
+    Recipe {
+        script: String,
+        is_unchecked: bool,
+    },
     Stream(Stream),
     PullDryRun(Box<Pulled>),
     Tags,
@@ -121,6 +124,7 @@ pub(crate) enum Done {
     WroteRecipe {
         path: String,
         edits: usize,
+        is_unchecked: bool,
     },
 }
 

@@ -102,9 +102,14 @@ impl Session {
             Query::TidyScript => return self.tidy_script(detail),
             Query::Ball(game) => Answer::Ball(game),
             Query::Help(page) => Answer::Help(page),
-            Query::Recipe { path, force, at } => {
+            Query::Recipe {
+                path,
+                force,
+                checked,
+                at,
+            } => {
                 let at = at.map_or(Ok(head), |at| self.resolve(&at, now))?;
-                return self.recipe(path, force, at, detail);
+                return self.recipe(path, force, checked, at, detail);
             }
             Query::Export(path, options) => return self.export(path, &options, detail),
             Query::Source(path) => {

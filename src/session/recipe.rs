@@ -19,14 +19,23 @@ impl Session {
         &mut self,
         path: Option<String>,
         force: bool,
+        checked: bool,
         at: StepId,
         detail: Detail,
     ) -> Result<Outcome> {
-        let recipe = Recipe::of(&self.history, at)?;
-        let script = recipe.plain(&self.history);
-        let edits = script.lines().count();
+        let recipe = Recipe::of(&mut self.history, at)?;
+        let script = match checked {
+            true => recipe.checked(&self.progress)?,
+            false => recipe.plain(),
+        };
+        let edits = script.lines().filter(|line| !line.starts_with('#')).count();
+        let is_unchecked = !checked && edits > 0 && recipe.source().is_some();
         let Some(path) = path else {
-            return Ok(Answer::Document(script).into());
+            return Ok(Answer::Recipe {
+                script,
+                is_unchecked,
+            }
+            .into());
         };
 
         let file = Path::new(&path);
@@ -56,7 +65,11 @@ impl Session {
                 .and_then(|()| draft.replace())
         });
         written.map_err(|error| Error::io("write", file, &error))?;
-        Ok(detail.done(Done::WroteRecipe { path, edits }))
+        Ok(detail.done(Done::WroteRecipe {
+            path,
+            edits,
+            is_unchecked,
+        }))
     }
 }
 

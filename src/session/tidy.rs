@@ -36,6 +36,10 @@ impl Session {
             .steps
             .iter()
             .map(|step| step.edit.spell(&texts) + "\n");
-        Ok(Answer::Document(lines.collect()).into())
+        Ok(Answer::Recipe {
+            script: lines.collect(),
+            is_unchecked: false,
+        }
+        .into())
     }
 }

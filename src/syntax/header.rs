@@ -1,5 +1,6 @@
 //! Finding a column by its header, which is its value in row 1.
 
+use crate::period::outline;
 use crate::phrase::nearest;
 use crate::table::{Dimension, EditError, Rect, Span, Table, TextId};
 use crate::text::{cut, is_unsafe, quoted};
@@ -35,6 +36,20 @@ pub(crate) fn bracketed(name: &str) -> String {
     }
 }
 
+/// The columns that `[LIKE Jan]` stands for: those whose header differs only in numbers and months.
+/// There are none for any other name, or if a column has just this one.
+pub(super) fn columns_like(table: &Table, name: &str) -> Vec<u32> {
+    let Some(wanted) = name.strip_prefix("LIKE ").map(outline) else {
+        return Vec::new();
+    };
+    if header_like(table, name).is_some() {
+        return Vec::new();
+    }
+    let texts = table.pool().texts();
+    let alike = headers(table).filter(|&(_, text)| outline(texts.get(text)) == wanted);
+    alike.map(|(col, _)| col).collect()
+}
+
 /// The one column with just this header or, failing that, with it in another case or spacing.
 pub(super) fn find_column(table: &Table, name: &str) -> Result<u32, EditError> {
     let texts = table.pool().texts();
@@ -50,6 +65,8 @@ pub(super) fn find_column(table: &Table, name: &str) -> Result<u32, EditError> {
         let wanted = loosely(name);
         found.extend(all.iter().filter(|(_, header)| loosely(header) == wanted));
     }
+    let alike = columns_like(table, name);
+    found.extend(all.iter().filter(|(col, _)| alike.contains(col)));
     let shown = shown(name);
     match found[..] {
         [(col, _)] => Ok(col),

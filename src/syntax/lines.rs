@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::header::{Letters, bracketed, check_letters, find_column, not_a_column};
+use super::header::{Letters, bracketed, check_letters, columns_like, find_column, not_a_column};
 use super::words::{bracketed_length, unbracket};
 use crate::table::{Dimension, EditError, Follower, Span, Stranded, Table, column_number};
 
@@ -230,6 +230,12 @@ impl Lines {
         let position = |line: &Line| line.resolve(table, self.dimension, letters);
         let mut spans = Vec::new();
         for item in &self.items {
+            if let Item::One(Line::Named(name)) = item
+                && let alike @ [_, ..] = &columns_like(table, name)[..]
+            {
+                spans.extend(Span::coalesce(alike.iter().copied().map(Span::one)));
+                continue;
+            }
             spans.extend(match item {
                 Item::One(line) => Some(Span::one(position(line)?)),
                 Item::Between(a, b) => Some(Span::between(position(a)?, position(b)?)),

@@ -8,11 +8,12 @@ use regex::{Regex, RegexBuilder};
 use super::arguments::Arguments;
 use super::words::{Word, spell_name, spell_pattern};
 use crate::error::{Error, Result};
+use crate::period::outline;
 use crate::table::{Pool, TextMap, Value};
 use crate::text::cut;
 use crate::value::{Number, is_iso_date, trim};
 
-pub(super) const SIGNS: &[&str] = &["=", "!=", "IN", "~", "!~", "<", "<=", ">", ">="];
+pub(super) const SIGNS: &[&str] = &["=", "!=", "IN", "LIKE", "~", "!~", "<", "<=", ">", ">="];
 
 /// The most memory that one compiled pattern may take.
 const PATTERN_SIZE: usize = 10 << 20;
@@ -29,6 +30,8 @@ pub(crate) struct Test {
 enum Rule {
     /// Trimmed and sorted.
     Among(Vec<String>),
+    /// An outline.
+    Like(String),
     Pattern(Regex),
     Number(Number),
     Date(String),
@@ -37,7 +40,8 @@ enum Rule {
 impl Arguments<'_> {
     /// A test. A list of values ends at a bare `AND` or `OR`.
     pub(crate) fn test(&mut self) -> Result<Test> {
-        const WHAT: &str = "a test: =, !=, IN, ~, !~, <, <=, > or >=, with a space on each side";
+        const WHAT: &str =
+            "a test: =, !=, IN, LIKE, ~, !~, <, <=, > or >=, with a space on each side";
         let word = self.word(WHAT)?;
         let sign = *SIGNS
             .iter()
@@ -65,6 +69,7 @@ impl Arguments<'_> {
                 values.sort();
                 Rule::Among(values)
             }
+            "LIKE" => Rule::Like(outline(&bound)),
             "~" | "!~" => Rule::Pattern(compile(&operands[0])?),
             _ if is_iso_date(&bound) => Rule::Date(bound.into()),
             _ => Rule::Number(Number::parse(&bound).ok_or_else(|| {
@@ -117,6 +122,7 @@ impl Test {
                     .is_ok()
                     != (self.sign == "!=");
             }
+            Rule::Like(wanted) => return outline(text) == *wanted,
             Rule::Pattern(pattern) => return pattern.is_match(text) == (self.sign == "~"),
             Rule::Number(bound) => Number::parse(&trim(text)).map(|number| number.cmp(bound)),
             Rule::Date(bound) => Some(trim(text))

@@ -109,7 +109,7 @@ impl<'a> Words<'a> {
     }
 
     /// A word in which a name in brackets may have spaces, and a space may follow a comma.
-    pub(super) fn place(&mut self) -> Result<Option<Word<'a>>> {
+    pub(crate) fn place(&mut self) -> Result<Option<Word<'a>>> {
         let rest = self.rest();
         if rest.starts_with('"') {
             return self.any_word();

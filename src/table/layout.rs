@@ -86,6 +86,22 @@ impl Layout {
         self.is_related_to(other) && self.transposed != other.transposed
     }
 
+    /// Where a line stood in the file that it was imported from, unless it is new or was transposed.
+    pub(crate) fn imported_line(&self, dimension: Dimension, line: u32) -> Option<u32> {
+        let id = self.axis(dimension).id(line);
+        let position = Layout::default().axis(dimension).position(id)?;
+        let is_imported = self.origin != 0 && !self.transposed;
+        (is_imported && position <= Size::MAX.along(dimension)).then_some(position)
+    }
+
+    /// As [`Layout::imported_line`], for a cell.
+    pub(crate) fn imported(&self, cell: Cell) -> Option<Cell> {
+        Some(Cell {
+            row: self.imported_line(Dimension::Row, cell.row)?,
+            col: self.imported_line(Dimension::Col, cell.col)?,
+        })
+    }
+
     /// Makes the change, or leaves the layout as it was.
     pub(crate) fn apply(&mut self, change: &LineChange) -> Result<(), EditError> {
         self.check(change)?;

@@ -22,6 +22,9 @@ pub(crate) fn checkout() -> Scratch {
             "november.xlsx",
             "december.xlsx",
             "clean.txt",
+            "march.csv",
+            "april.csv",
+            "may.csv",
             "harvest.html",
         ]
         .map(String::from),

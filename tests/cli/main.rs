@@ -10,6 +10,7 @@ mod examples;
 mod export;
 mod format;
 mod history;
+mod like;
 mod looking;
 #[cfg(unix)]
 mod lost_work;

@@ -176,7 +176,7 @@ impl Cleaner {
         }
         runner.is_one_of_several = true;
         if let Some(like) = &self.like {
-            runner.run_text(&like.name, &like.script)?;
+            runner.run_like(like)?;
         }
         for (name, bytes) in &self.scripts {
             runner.run_stream(name, Cursor::new(Arc::clone(bytes)))?;

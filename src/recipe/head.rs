@@ -1,0 +1,139 @@
+//! Which rows of a table are its header. The session's edits tell that better than the sheet does.
+
+use super::proof::{gone, text};
+use super::spelled::Spelled;
+use crate::edits::{Edit, Header, is_numeric, widths};
+use crate::error::Result;
+use crate::history::StepId;
+use crate::period::is_dated;
+use crate::progress::Progress;
+use crate::table::{Cell, Dimension, Follower, Span, Table};
+
+/// The header is sought among this many of the first rows that were kept.
+const MOST_TRIED: usize = 40;
+
+/// The header of `start`, which `steps` were made on; `None` if it has none.
+pub(super) fn find(
+    start: &Table,
+    steps: &[(StepId, Edit)],
+    progress: &Progress,
+) -> Result<Option<Span>> {
+    let (mut table, mut uses_names) = (start.clone(), false);
+    for (_, edit) in steps {
+        let spelled = Spelled::of(edit, start.pool());
+        let rows = match edit.as_operation::<Header>() {
+            Some(header) => Some(header.rows),
+            None if spelled.name() == "UNPIVOT" => {
+                let words = spelled
+                    .words
+                    .iter()
+                    .filter(|(_, word)| word != "--keep-empty");
+                Span::new(1, words.count() as u32 - 4)
+            }
+            None => None,
+        };
+        if let Some(rows) = rows.and_then(|rows| moved(rows, &table, start)) {
+            return Ok(Some(rows));
+        }
+        if spelled.reshapes() {
+            break;
+        }
+        uses_names |= spelled.words.iter().any(|(_, word)| word.starts_with('['));
+        edit.apply(&mut table, progress)?;
+    }
+
+    let (widths, deleted) = (widths(start), gone(start, &table, Dimension::Row));
+    let Some(used) = Span::new(1, start.used().rows) else {
+        return Ok(None);
+    };
+    let kept = used.without(&deleted).into_iter().flat_map(Span::iter);
+    let kept: Vec<u32> = kept.take(MOST_TRIED).collect();
+    let width = |row: u32| widths[row as usize];
+    let widest = kept.iter().map(|&row| width(row)).max().unwrap_or(0);
+    let is_wide = |row: u32| width(row) >= widest.clamp(1, 2) && 2 * width(row) >= widest;
+    let Some(&wide) = kept.iter().find(|&&row| is_wide(row)) else {
+        return Ok(None);
+    };
+    // Whoever deletes a title stops at the header, however few names it has.
+    let first = match kept[0] {
+        first if (first > 1 || uses_names) && first + 1 == wide && width(first) > 0 => first,
+        _ => wide,
+    };
+    if !looks_like_data(start, first) {
+        let mut last = first.max(wide);
+        while last < used.last && last < first + 4 && continues_header(start, last) {
+            last += 1;
+        }
+        return Ok(Some(Span::between(first, last)));
+    }
+    let above = (1..first).rfind(|&row| is_wide(row) && !looks_like_data(start, row));
+    Ok(match above {
+        None if uses_names && table.layout().imported_line(Dimension::Row, 1).is_some() => {
+            Some(Span::one(first))
+        }
+        _ => above.map(Span::one),
+    })
+}
+
+/// Where the header is after an edit.
+pub(super) fn after(
+    head: Option<Span>,
+    spelled: &Spelled,
+    before: &Table,
+    after: &Table,
+) -> Option<Span> {
+    if spelled.reshapes() {
+        return Some(Span::one(1));
+    }
+    follow(head, before, after)
+}
+
+/// Where the header stands in a later table. Once it is gone, a new row 1 takes its place.
+pub(super) fn follow(head: Option<Span>, before: &Table, after: &Table) -> Option<Span> {
+    let is_new = || after.layout().imported_line(Dimension::Row, 1).is_none();
+    head.and_then(|rows| moved(rows, before, after))
+        .or_else(|| is_new().then_some(Span::one(1)))
+}
+
+fn moved(rows: Span, from: &Table, to: &Table) -> Option<Span> {
+    let rows = Follower::new(from.layout(), to.layout()).lines(Dimension::Row, rows);
+    // After a SORT the lower rows of a header may be anywhere.
+    Span::union(rows.ok()?)
+        .into_iter()
+        .reduce(|hull, next| match next.first - hull.last {
+            ..=3 => hull.hull(next),
+            _ => hull,
+        })
+}
+
+/// Whether it has numbers above numbers that are neither years nor a scale such as 1, 2, 3.
+fn looks_like_data(table: &Table, row: u32) -> bool {
+    let cols = 1..=table.used().cols;
+    let numbers = cols.filter(|&col| is_numeric(&text(table, row + 1, col)));
+    let values: Vec<String> = numbers
+        .map(|col| text(table, row, col))
+        .filter(|text| !text.is_empty())
+        .collect();
+    let scale: Vec<i32> = values.iter().filter_map(|text| text.parse().ok()).collect();
+    let step = |pair: &[i32]| pair[1].wrapping_sub(pair[0]);
+    let is_scale = scale.len() > 2
+        && scale
+            .windows(2)
+            .all(|pair| step(pair) == step(&scale) && step(pair) > 0);
+    let is_amount = |text: &&String| {
+        is_numeric(text)
+            && !is_dated(text)
+            && !text
+                .trim_start_matches('-')
+                .contains(['-', '–', '+', '/', '~'])
+    };
+    !is_scale && 2 * values.iter().filter(is_amount).count() >= values.len().max(1)
+}
+
+/// Whether a cell of `row` is merged with the one below it.
+fn continues_header(table: &Table, row: u32) -> bool {
+    (1..=table.used().cols).any(|col| {
+        let keys = [row, row + 1].map(|row| table.key(Cell { row, col }));
+        matches!(keys, [Ok(upper), Ok(lower)] if table.joined(upper, lower))
+    })
+}

@@ -1,0 +1,82 @@
+//! Trying lines on the session's own tables, and comparing what comes of them.
+
+use crate::command::{self, Command};
+use crate::edits::Edit;
+use crate::progress::Progress;
+use crate::table::{Cell, Dimension, Follower, Span, Table};
+use crate::value::trim;
+
+/// The edit on a line, for the session of `table`.
+pub(super) fn parse(line: &str, table: &Table) -> Option<Edit> {
+    match command::parse(line, table.pool()) {
+        Ok(Some(Command::Edit(edit))) => Some(edit),
+        _ => None,
+    }
+}
+
+/// The table after these lines of a script; `None` if one is refused.
+pub(super) fn run(table: &Table, script: &str, progress: &Progress) -> Option<Table> {
+    let mut table = table.clone();
+    for line in script.lines().filter(|line| !line.starts_with('#')) {
+        parse(line, &table)?.apply(&mut table, progress).ok()?;
+    }
+    Some(table)
+}
+
+/// Whether two tables have the same values, types and merges at the same addresses.
+pub(super) fn are_same(a: &Table, b: &Table) -> bool {
+    if a.used() != b.used() {
+        return false;
+    }
+    let Some(used) = a.used().rect() else {
+        return true;
+    };
+    let is_same = |col: u32| {
+        let is_empty = |table: &Table| {
+            table
+                .values(used.with(Dimension::Col, Span::one(col)))
+                .next()
+                .is_none()
+        };
+        (is_empty(a) && is_empty(b)) || a.column(col, used.rows) == b.column(col, used.rows)
+    };
+    used.cols.iter().all(is_same) && a.merges(&used.into()) == b.merges(&used.into())
+}
+
+/// The lines in use in `before` that `after` lacks, ascending.
+pub(super) fn gone(before: &Table, after: &Table, dimension: Dimension) -> Vec<Span> {
+    let Some(used) = Span::new(1, before.used().along(dimension)) else {
+        return Vec::new();
+    };
+    let left = Follower::new(after.layout(), before.layout()).lines(dimension, used);
+    used.without(&Span::union(left.unwrap_or_default()))
+}
+
+/// As [`gone`], with the blank lines that are left at the end of `after`. Nobody sees those, so
+/// whoever deletes the notes need not delete the blank row above them.
+pub(super) fn out_of_sight(before: &Table, after: &Table, dimension: Dimension) -> Vec<Span> {
+    let Some(used) = Span::new(1, before.used().along(dimension)) else {
+        return Vec::new();
+    };
+    let follower = Follower::new(after.layout(), before.layout());
+    let left = Span::new(1, after.used().along(dimension))
+        .and_then(|lines| follower.lines(dimension, lines).ok());
+    used.without(&Span::union(left.unwrap_or_default()))
+}
+
+/// Each of the lines.
+pub(super) fn each(spans: &[Span]) -> Vec<u32> {
+    spans.iter().flat_map(|span| span.iter()).collect()
+}
+
+/// Lines as they are typed: `3,5:7` or `B,D:F`.
+pub(super) fn listed(dimension: Dimension, spans: &[Span]) -> String {
+    let labels = spans.iter().map(|&span| dimension.span_label(span));
+    labels.collect::<Vec<_>>().join(",")
+}
+
+/// A cell's value, trimmed.
+pub(super) fn text(table: &Table, row: u32, col: u32) -> String {
+    let value = table.content(Cell { row, col }).value;
+    trim(table.pool().texts().of(value)).into()
+}

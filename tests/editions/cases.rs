@@ -1,0 +1,254 @@
+//! Small reports with one trait each, and what becomes of their next edition.
+
+use cellog::Session;
+
+use crate::importing;
+
+/// The checked recipe of a session that typed `commands` on the file `first`.
+fn checked(first: &str, commands: &str) -> String {
+    let mut session = importing("first.csv", first);
+    session.run(commands).unwrap();
+    session.run("recipe --checked").unwrap().output
+}
+
+/// The table that `script` makes of the file, or its refusal.
+fn outcome(script: &str, file: &str) -> Result<String, String> {
+    let mut session = importing("next.csv", file);
+    match session.run(&format!("{script}\nexport -")) {
+        Ok(reply) => Ok(reply.output.replace("\r\n", "\n")),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+#[track_caller]
+fn gives(script: &str, file: &str, table: &str) {
+    assert_eq!(outcome(script, file), Ok(table.into()), "{script}");
+}
+
+#[track_caller]
+fn stops(script: &str, file: &str, words: &str) {
+    let outcome = outcome(script, file);
+    assert!(
+        outcome.as_ref().is_err_and(|error| error.contains(words)),
+        "{script}\n{outcome:?}"
+    );
+}
+
+#[test]
+fn a_corrected_cell_is_guarded_by_its_value_and_its_row() {
+    let script = checked("k,n\nx,1\ny,999\n", "UPDATE 3 2 9");
+    gives(&script, "k,n\nx,5\ny,999\nz,7\n", "k,n\nx,5\ny,9\nz,7\n");
+    stops(&script, "k,n\nx,1\ny,4\n", r#"B3 was "999" and is now "4""#);
+    stops(&script, "k,n\nx,1\nz,999\n", r#"A3 was "y" and is now "z""#);
+}
+
+#[test]
+fn a_refusal_names_the_place_in_the_file() {
+    let script = checked("Title\nk,n\nx,1\n", "DELETE ROW 1");
+    stops(
+        &script,
+        "Title\nMore\nk,n\nx,1\nTotal,1\n",
+        r#"row 3 (row 5 in the file) has "Total", "1""#,
+    );
+    stops(
+        &script,
+        "Title\nk,m\nx,1\n",
+        "expected a row where * = k AND * = n",
+    );
+}
+
+#[test]
+fn a_title_rule_eats_no_data() {
+    let script = checked("Title\nk,m,n\nx,1,2\n", "DELETE ROW 1");
+    stops(
+        &script,
+        "K,M,N\nx,1,2\nk,m,n\ny,3,4\n",
+        "data would be lost",
+    );
+}
+
+#[test]
+fn the_same_fix_in_each_cell_is_a_rule_for_the_column() {
+    let script = checked("g,k,n\nA,x,1\n,y,2\nB,z,3\n,w,4\n", "SET A3 A\nSET A5 B");
+    gives(
+        &script,
+        "g,k,n\nC,x,1\n,y,2\n,z,3\n",
+        "g,k,n\nC,x,1\nC,y,2\nC,z,3\n",
+    );
+    let script = checked("k,n\nx,-\ny,2\nz,-\n", "SET B2 0\nSET B4 0");
+    gives(&script, "k,n\nx,1\ny,-\n", "k,n\nx,1\ny,0\n");
+    stops(&script, "k,n\nx,1\ny,nil\n", r#"B3 is "nil""#);
+}
+
+#[test]
+fn a_month_that_was_typed_is_not_written_into_another_month() {
+    let script = checked("k,n\nx,1\ny,2\n", "SET C1 month\nSET C2:C3 March");
+    stops(&script, "k,n\nx,5\ny,6\n", "an edit by hand");
+    let script = checked("k,n\nx,1\ny,2\n", "SET C1 unit\nSET C2:C3 kg");
+    gives(&script, "k,n\nx,5\n", "k,n,unit\nx,5,kg\n");
+    stops(&script, "k,n,new\nx,5,a\n", r#"it is "new""#);
+}
+
+#[test]
+fn a_header_with_a_period_is_found_for_any_period() {
+    let script = checked(
+        "k,Sales March,Plan 2026\nx,1,2\n",
+        "SET B1 sales\nDELETE COL C",
+    );
+    gives(
+        &script,
+        "k,Plan 2027,Sales April\nx,4,3\n",
+        "k,sales\nx,3\n",
+    );
+    stops(
+        &script,
+        "k,Sales April,Plan 2027,Plan 2028\nx,3,4,5\n",
+        "found 2",
+    );
+}
+
+#[test]
+fn an_unpivot_takes_a_new_year_on_either_side() {
+    let script = checked("k,2026,2025\nx,1,2\n", "UNPIVOT [2026]: AS year n");
+    gives(
+        &script,
+        "k,2027,2026,2025\nx,3,1,2\n",
+        "k,year,n\nx,2027,3\nx,2026,1\nx,2025,2\n",
+    );
+    stops(
+        &script,
+        "k,2026,2025,Sum\nx,1,2,3\n",
+        r#"column D has "Sum""#,
+    );
+}
+
+#[test]
+fn one_of_several_periods_goes_by_its_position() {
+    let script = checked("k,2025,2026\nx,1,2\n", "DELETE COL B");
+    gives(&script, "k,2026,2027\nx,2,3\n", "k,2027\nx,3\n");
+    stops(
+        &script,
+        "k,2025,2026,2027\nx,1,2,3\n",
+        "expected the header EMPTY in D1",
+    );
+}
+
+#[test]
+fn a_new_row_that_adds_up_others_stops_a_list_of_labels() {
+    let first = "k,a,b\nAsia,30246,70468\nJapan,10123,30234\nChina,20123,40234\nEurope,9135,3579\nSpain,4012,1234\nItaly,5123,2345\n";
+    let script = checked(first, "DELETE ROW 2,5");
+    let kept = "k,a,b\nJapan,10123,30234\nChina,20123,40234\nSpain,4012,1234\nItaly,5123,2345\n";
+    gives(
+        &script,
+        &format!("{first}Malta,1,2\n"),
+        &format!("{kept}Malta,1,2\n"),
+    );
+    stops(
+        &script,
+        &format!("{first}Africa,3457,9753\nMali,1234,4321\nChad,2223,5432\n"),
+        r#"row 8 in the file) has "Africa""#,
+    );
+}
+
+#[test]
+fn the_lowest_rows_of_a_sorted_table_are_not_deleted_by_their_names() {
+    let script = checked("k,n\nx,1\ny,3\nz,2\n", "SORT B DESC\nDELETE ROW 4");
+    stops(&script, "k,n\nx,9\ny,3\nz,2\n", "an edit by hand");
+}
+
+#[test]
+fn a_header_that_was_replaced_still_guards_the_columns() {
+    let script = checked(
+        "Title\nNom,Prix\nx,1\ny,2\n",
+        "DELETE ROW 1:2\nINSERT ROW 1\nPUT A1 name price",
+    );
+    gives(&script, "Title\nMore\nNom,Prix\nz,3\n", "name,price\nz,3\n");
+    stops(
+        &script,
+        "Title\nPrix,Nom\n3,z\n",
+        r#"expected the header "Nom""#,
+    );
+}
+
+#[test]
+fn a_table_with_no_header_may_have_other_values() {
+    let script = checked("tea,10\nrice,25\n", "INSERT ROW 1\nPUT A1 item n");
+    gives(&script, "salt,7\n", "item,n\nsalt,7\n");
+    stops(&script, "7,salt\n", "expected");
+}
+
+#[test]
+fn a_table_on_its_side_may_have_other_records() {
+    let script = checked(
+        "Title\nname,Kim,Lee\ncity,Seoul,Jeju\nage,30,41\n",
+        "DELETE ROW 1\nTRANSPOSE\nDELETE COL B",
+    );
+    gives(
+        &script,
+        "Title\nname,Park\nage,52\ncity,Busan\n",
+        "name,age\nPark,52\n",
+    );
+    stops(
+        &script,
+        "Title\nname,Park\ncity,Busan\n",
+        r#"missing: "age""#,
+    );
+}
+
+#[test]
+fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
+    let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
+    assert!(
+        outcome(&script, "k,n\nx,1\ny,2\n")
+            .unwrap()
+            .contains(",far\n")
+    );
+}
+
+#[test]
+fn keeping_a_span_keeps_a_new_column_and_keeping_a_list_does_not() {
+    let (first, next) = ("a,b,c\nx,1,2\n", "a,new,b,c\nx,y,1,2\n");
+    gives(&checked(first, "KEEP COLS A:B"), next, "a,new,b\nx,y,1\n");
+    gives(&checked(first, "KEEP COLS B,A"), next, "b,a\n1,x\n");
+}
+
+#[test]
+fn every_form_of_expect_is_spelled_as_it_was_typed_and_refuses_a_table_that_differs() {
+    let good = "k,m,n\nx,1,2\ny,3,4\nall,4,6\n";
+    for (form, bad) in [
+        ("SOME [k] = y", "k,m,n\nx,1,2\n"),
+        ("SOME [k] = z OR ALL IN x y all", "k,m,n\nZ.,1,2\n"),
+        ("B2:C2 WAS 1 2", "k,m,n\nx,1,3\n"),
+        ("ROW 1 HAS n k", "k,m,n,k\nx,1,2,y\n"),
+        ("ROWS 1:2 HAVE \"k / x\"", "k,m,n\ny,1,2\n"),
+        ("ROW 1 STARTS k m", "k,n,m\nx,1,2\n"),
+        ("NO ROWS BLANK", "k,m,n\n,,\nx,1,2\n"),
+        ("1 ROW FROM [k] = all", "k,m,n\nall,1,2\nx,1,2\n"),
+        ("2 COLS WHERE 2 > 0", "k,m,n\nx,1,0\n"),
+        ("SOME COLS WHERE 1 LIKE K", "j,m,n\nx,1,2\n"),
+        (
+            "NOTES WIDTH 2 EXCEPT 1 AFTER [k] = y",
+            "k,m,n\ny,1,2\nx,1,2\nz,1,2\n",
+        ),
+        ("NOTES APART AFTER [n] > 0", "k,m,n\ny,1,2\nnote\n"),
+        ("SUMS WHERE [k] = all", "k,m,n\nx,1,2\nall,5,7\n"),
+        ("NO NOTES WIDTH 2 HEADERS", "k,m,n\nx,1,2\nk,m,n\n"),
+        ("NO TOTALS SUMS", "k,m,n\nx,1,2\n합계,1,2\n"),
+        ("NO COLS BESIDES A:C", "k,m,n,o\nx,1,2,y\n"),
+        ("NO NUMBERS BESIDES [m],[n]", "k,m,n,o\nx,1,2,3\n"),
+    ] {
+        let line = format!("EXPECT {form}\n");
+        let mut session = importing("good.csv", good);
+        assert_eq!(session.run(&format!("{line}recipe")).unwrap().output, line);
+        assert!(outcome(&line, bad).is_err(), "{form}");
+    }
+}
+
+#[test]
+fn columns_whose_letters_are_keywords_can_still_be_tested() {
+    let mut session = Session::with_size(2, 13_000).unwrap();
+    session
+        .run("SET NO1 x\nSET ROW1 y\nEXPECT NO = x\nEXPECT ROW = y\nEXPECT 1 379 = x")
+        .unwrap();
+    assert!(session.run("EXPECT NO = y").is_err());
+}
