@@ -5,9 +5,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut session = cellog::Session::new();
     for line in text.lines() {
         let lower = line.to_lowercase();
-        if !["import", "export", "save", "load", "source", "recipe"]
-            .iter()
-            .any(|name| lower.contains(name))
+        if ![
+            "import", "export", "save", "load", "source", "recipe", "pull",
+        ]
+        .iter()
+        .any(|name| lower.contains(name))
         {
             let _ = session.run(line);
         }

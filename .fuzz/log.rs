@@ -2,7 +2,7 @@
 #![no_main]
 
 fn framed(payload: &[u8]) -> Vec<u8> {
-    let header = b"\x89cellog\n\x01\0\0\0";
+    let header = b"\x89cellog\n\x02\0\0\0";
     let (header_check, length) = (
         crc32fast::hash(header),
         (payload.len() as u64).to_le_bytes(),
