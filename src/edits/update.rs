@@ -27,14 +27,20 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 };
 
 fn read(args: &mut Arguments) -> Result<Edit> {
-    Ok(Edit::Small(match args.rest()?[..] {
-        [row, col, value] => {
+    let words = (
+        args.optional_literal()?,
+        args.optional_literal()?,
+        args.optional_literal()?,
+    );
+    Ok(Edit::Small(match words {
+        (Some(_), Some(_), Some(_)) if !args.is_done()? => return Err(args.too_many("value")),
+        (Some(row), Some(col), Some(value)) => {
             let cell = args
                 .row_col(row, col)
                 .map_err(|error| misread(args, row, error))?;
             SmallEdit::Update(cell, args.value_of(value)?)
         }
-        [old, new] => {
+        (Some(old), Some(new), None) => {
             let refusal = || {
                 Error::new("UPDATE cannot replace EMPTY").with_hint(format!(
                     "REPLACE EMPTY {} RANGE fills the empty cells of a range",
@@ -46,8 +52,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
                 args.value_of(new)?,
             )
         }
-        [] | [_] => return Err(args.missing("two or three words")),
-        _ => return Err(args.too_many("value")),
+        _ => return Err(args.missing("two or three words")),
     }))
 }
 

@@ -39,31 +39,32 @@ impl<'a> Arguments<'a> {
         Ok({ self.words }.word().ok().flatten())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_done(&mut self) -> Result<bool> {
         self.take_options()?;
         Ok(self.words.rest().is_empty())
     }
 
     /// Fails unless every word has been taken.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish(&mut self) -> Result<()> {
-        self.take_options()?;
-        match self.words.word()? {
-            None => Ok(()),
-            Some(_) => Err(self.too_many("value")),
+        if self.is_done()? {
+            return Ok(());
         }
+        // A word that is not well formed is the likelier fault.
+        self.words.word()?;
+        Err(self.too_many("value"))
     }
 
     /// `what` is for the error if there is none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&mut self, what: &str) -> Result<Word<'a>> {
         self.take_options()?;
         self.literal(what)
     }
 
     /// The next word, even if it looks like an option.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn literal(&mut self, what: &str) -> Result<Word<'a>> {
         self.words.word()?.ok_or_else(|| self.missing(what))
     }
@@ -74,8 +75,13 @@ impl<'a> Arguments<'a> {
         self.words.place()?.ok_or_else(|| self.missing(what))
     }
 
-    /// All the words that are left.
+    /// The next word, if there is one, even if it looks like an option.
     #[inline(always)]
+    pub(crate) fn optional_literal(&mut self) -> Result<Option<Word<'a>>> {
+        self.words.word()
+    }
+
+    /// All the words that are left.
     pub(crate) fn rest(&mut self) -> Result<SmallVec<[Word<'a>; 4]>> {
         let mut words = SmallVec::new();
         loop {
@@ -106,7 +112,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Takes the next word if it is a whole number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_number(&mut self) -> Option<u32> {
         let mut ahead = self.words;
         let number = whole_number(ahead.word().ok()??.raw)?;
@@ -134,7 +140,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// A whole number. One too large for any table saturates.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&mut self, what: &str) -> Result<u32> {
         let word = self.word(what)?;
         self.number_of(word, what)
@@ -310,7 +316,7 @@ impl<'a> Arguments<'a> {
             .map(|&(_, word)| word)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_options(&mut self) -> Result<()> {
         while !self.signature.options.is_empty() && self.words.rest().starts_with("--") {
             self.take_option()?;

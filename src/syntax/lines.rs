@@ -297,10 +297,10 @@ impl fmt::Display for Lines {
 /// A number of nothing but digits. One too large for any table saturates.
 #[inline]
 pub(super) fn whole_number(text: &str) -> Option<u32> {
-    let mut number = 0u32;
+    let mut number = 0u64;
     for byte in text.bytes() {
-        let digit = char::from(byte).to_digit(10)?;
-        number = number.saturating_mul(10).saturating_add(digit);
+        let digit = byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?;
+        number = (number * 10 + digit).min(u32::MAX.into());
     }
-    (!text.is_empty()).then_some(number)
+    (!text.is_empty()).then_some(number as u32)
 }

@@ -79,16 +79,20 @@ impl<'a> Words<'a> {
     }
 
     /// What is left, from the next word on.
+    #[inline(always)]
     pub(crate) fn rest(&self) -> &'a str {
-        self.line[self.at..].trim_start()
+        match self.spaces {
+            0 => self.line[self.at..].trim_start(),
+            _ => self.line.get(self.next_in_plain()..).unwrap_or_default(),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&mut self) -> Result<Option<Word<'a>>> {
         if self.spaces == 0 {
             return self.any_word();
         }
-        let start = self.at + (self.spaces >> self.at).trailing_ones() as usize;
+        let start = self.next_in_plain();
         let Some(later @ 1..) = self.spaces.checked_shr(start as u32) else {
             return Ok(None);
         };
@@ -96,6 +100,12 @@ impl<'a> Words<'a> {
         Ok(Some(Word {
             raw: &self.line[start..self.at],
         }))
+    }
+
+    /// Where the next word of a plain line starts. Without one, that is past the line's end.
+    #[inline(always)]
+    fn next_in_plain(&self) -> usize {
+        self.at + (self.spaces >> self.at).trailing_ones() as usize
     }
 
     #[inline(never)]
