@@ -15,8 +15,11 @@ use crate::progress::Progress;
 use crate::syntax::{Letters, Lines, Range};
 use crate::table::{Dimension, Follower, Span, Stranded, Table};
 
-/// Each swap of two steps takes a look at the whole table, so a long session gets only so many.
-const MOST_SWAPS: u32 = 300;
+/// Each swap of two steps takes a look at the whole table, so a session gets only as many as look
+/// at this many cells, within these bounds.
+const SWAPPED_CELLS: u64 = 20_000_000;
+const FEWEST_SWAPS: u64 = 100;
+const MOST_SWAPS: u64 = 5000;
 
 pub(super) struct Step {
     pub(super) id: StepId,
@@ -54,7 +57,7 @@ struct Sorter<'a> {
     steps: Vec<Step>,
     table: Table,
     head: Option<Span>,
-    swaps_left: u32,
+    swaps_left: u64,
     sorted: bool,
     progress: &'a Progress,
 }
@@ -66,18 +69,29 @@ pub(super) fn arrange(
     edits: &[(StepId, Edit)],
     progress: &Progress,
 ) -> Result<Vec<Step>> {
+    let cells = start.used().rect().map_or(1, |used| used.area());
     let mut sorter = Sorter {
         steps: Vec::new(),
         table: start.clone(),
         head,
-        swaps_left: MOST_SWAPS,
+        swaps_left: (SWAPPED_CELLS / cells).clamp(FEWEST_SWAPS, MOST_SWAPS),
         sorted: false,
         progress,
     };
-    for (id, edit) in edits {
-        sorter.take(*id, edit)?;
+    // Deletions that follow one another are one from the start, so that they move up only once.
+    let are_one = |(_, a): &(StepId, Edit), (_, b): &(StepId, Edit)| {
+        listing(a).is_some_and(|dimension| listing(b) == Some(dimension))
+    };
+    for run in edits.chunk_by(are_one) {
+        sorter.take(run)?;
     }
     Ok(sorter.steps)
+}
+
+/// What an edit deletes, if it is a DELETE with a list.
+fn listing(edit: &Edit) -> Option<Dimension> {
+    let delete = edit.as_operation::<Delete>()?;
+    matches!(delete.selection, Selection::Listed(_)).then_some(delete.dimension)
 }
 
 impl Action {
@@ -129,10 +143,12 @@ impl Action {
 }
 
 impl Sorter<'_> {
-    fn take(&mut self, id: StepId, edit: &Edit) -> Result<()> {
+    /// `run` is one edit, or several deletions.
+    fn take(&mut self, run: &[(StepId, Edit)]) -> Result<()> {
+        let (id, edit) = (run[0].0, &run[0].1);
         let spelled = Spelled::of(edit, self.table.pool());
         let before = self.table.clone();
-        if let Some((dimension, lines)) = self.pointed(edit, &spelled)? {
+        if let Some((dimension, lines)) = self.pointed(run, &spelled)? {
             let title = match dimension {
                 Dimension::Row => self.head.and_then(|head| Span::new(1, head.first - 1)),
                 Dimension::Col => None,
@@ -169,8 +185,12 @@ impl Sorter<'_> {
     }
 
     /// The lines that the edit deletes, if it lists them, or if it only deletes the title.
-    fn pointed(&self, edit: &Edit, spelled: &Spelled) -> Result<Option<(Dimension, Vec<Span>)>> {
-        let (dimension, is_title) = match edit.as_operation::<Delete>() {
+    fn pointed(
+        &self,
+        run: &[(StepId, Edit)],
+        spelled: &Spelled,
+    ) -> Result<Option<(Dimension, Vec<Span>)>> {
+        let (dimension, is_title) = match run[0].1.as_operation::<Delete>() {
             Some(Delete {
                 dimension,
                 selection,
@@ -196,7 +216,10 @@ impl Sorter<'_> {
             }
             None => return Ok(None),
         };
-        let after = Action::Other(edit.clone()).apply(&self.table, self.progress)?;
+        let mut after = self.table.clone();
+        for (_, edit) in run {
+            edit.apply(&mut after, self.progress)?;
+        }
         let lines = gone(&self.table, &after, dimension);
         let title = self.head.and_then(|head| Span::new(1, head.first - 1));
         Ok((!is_title || lines.first().copied() == title).then_some((dimension, lines)))
@@ -212,7 +235,7 @@ impl Sorter<'_> {
         match spelled.name() {
             _ if spelled.reshapes() => Rank::Fixed,
             // It holds the title back, and above it nothing could be said by name.
-            "COPY"
+            "COPY" | "EXPECT"
                 if ranges
                     .first()
                     .and_then(Range::cell)
@@ -222,7 +245,7 @@ impl Sorter<'_> {
             }
             "HEADER" | "RENAME" => Rank::Header,
             // What these match may depend on an earlier edit, even if it did not this time.
-            "SUB" | "REPLACE" => Rank::Rest,
+            "SUB" | "REPLACE" | "EXPECT" => Rank::Rest,
             _ if in_header && !ranges.is_empty() => Rank::Header,
             _ => Rank::Rest,
         }
@@ -290,7 +313,9 @@ impl Sorter<'_> {
     /// changed lines that this one deletes, it is left out.
     fn swap(&mut self, at: usize) -> bool {
         // What these pick may depend on any column, even if it did not this time.
-        let reads_rows = self.spelled(at - 1).is_some_and(|edit| edit.picks_rows());
+        let above = self.spelled(at - 1);
+        let reads_rows = above.as_ref().is_some_and(Spelled::picks_rows);
+        let is_guard = above.is_some_and(|edit| edit.name() == "EXPECT");
         let (first, second) = (&self.steps[at - 1], &self.steps[at]);
         if self.swaps_left == 0 || (reads_rows && second.rank == Rank::Columns) {
             return false;
@@ -303,7 +328,7 @@ impl Sorter<'_> {
             return false;
         };
         let lowered = match first.action.follow(&first.before, &between) {
-            Err(Stranded::Gone) => None,
+            Err(Stranded::Gone) if !is_guard => None,
             Err(_) => return false,
             Ok(action) => Some(action),
         };

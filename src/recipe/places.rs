@@ -32,7 +32,20 @@ impl Writer<'_> {
     pub(super) fn write_edit(&mut self, step: &Step, edit: &Spelled) {
         match (edit.name(), edit.word(1)) {
             ("RESIZE", _) => {}
-            ("EXPECT" | "TRANSPOSE", _) => self.write(edit.to_string()),
+            ("DELETE", _)
+                if self.lines.contains(&edit.to_string())
+                    && step.before.layout() == step.after.layout()
+                    && edit.word(2) == "BEFORE" => {}
+            ("TRANSPOSE", _) => self.write(edit.to_string()),
+            ("EXPECT", _) => {
+                let named = self.reword(step, edit).filter(|wording| wording.pin == 0);
+                self.write(
+                    named
+                        .as_ref()
+                        .map_or(edit, |wording| &wording.edit)
+                        .to_string(),
+                );
+            }
             ("HEADER", rows) | ("INSERT", rows @ "ROW") | ("KEEP", rows @ "ROWS")
                 if edit.word(2) != "WHERE" =>
             {
@@ -200,7 +213,7 @@ impl Writer<'_> {
             cells.rects().iter().map(|rect| rect.cols).collect(),
         ));
         // Doing these to more cells than were pointed at is what was meant, if it changes no more.
-        let may_widen = !matches!(edit.name(), "SET" | "PUT" | "COPY" | "MERGE");
+        let may_widen = !matches!(edit.name(), "SET" | "PUT" | "COPY" | "MERGE" | "EXPECT");
         if may_widen {
             cols.retain(|&col| col <= used.cols);
         }
@@ -229,7 +242,8 @@ impl Writer<'_> {
             && cells.area() >= u64::from(rows.len()) * cols.len() as u64;
         let is_correction = cells.area() == 1 && matches!(edit.name(), "REPLACE" | "SUB" | "FILL");
         // One cell is no column, even in a table of one row.
-        let is_one_cell = edit.name() == "SET" && Range::parse(word)?.cell().is_some();
+        let is_one_cell =
+            matches!(edit.name(), "SET" | "EXPECT") && Range::parse(word)?.cell().is_some();
         if edit.name() == "PUT"
             || is_one_cell
             || !(is_corner || is_whole || (may_widen && !is_correction))

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::edits::Edit;
-use crate::syntax::{Range, Word, Words};
+use crate::syntax::{Range, SIGNS, Word, Words};
 use crate::table::{Cell, Pool, SmallEdit};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +44,10 @@ impl Spelled {
                 _ => words.place(),
             };
             let Ok(Some(Word { raw })) = word else {
+                // Only the first form of EXPECT has a place to say another way.
+                if spelled.name() == "EXPECT" && !SIGNS.contains(&spelled.word(2)) {
+                    spelled.words[1].0 = Role::Word;
+                }
                 return spelled;
             };
             let is_keyword = ["DESC", "BLANK", "DUPLICATE", "*"].contains(&raw) || is_opener(raw);
@@ -68,7 +72,7 @@ impl Spelled {
         match (self.name(), index) {
             _ if starts_clause(index) && (is_on_rows || self.name() == "SECTION") => Role::Column,
             _ if index > 0 && starts_clause(index - 1) => Role::Sign,
-            ("SET" | "PUT" | "UNMERGE" | "TRIM" | "NUMBER" | "DATE", 1)
+            ("SET" | "PUT" | "UNMERGE" | "TRIM" | "NUMBER" | "DATE" | "EXPECT", 1)
             | ("COPY" | "MERGE", 1 | 2)
             | ("FILL", 2)
             | ("REPLACE" | "SUB", 3) => Role::Range,

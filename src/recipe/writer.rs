@@ -60,8 +60,21 @@ impl<'a> Writer<'a> {
         self.run(script).is_some_and(|table| are_same(&table, goal))
     }
 
+    /// A guard is written once, for a session that was itself made by a checked recipe has them all.
     pub(super) fn write(&mut self, script: impl AsRef<str>) {
-        self.lines.extend(script.as_ref().lines().map(String::from));
+        const ONCE: [&str; 5] = [
+            "EXPECT NOTES ",
+            "EXPECT ROW",
+            "EXPECT NO ",
+            "EXPECT SOME ",
+            "EXPECT SUMS ",
+        ];
+        for line in script.as_ref().lines().map(String::from) {
+            let is_once = ONCE.iter().any(|start| line.starts_with(start));
+            if !is_once || !self.lines.contains(&line) {
+                self.lines.push(line);
+            }
+        }
     }
 
     /// Writes an EXPECT, if the table passes it.

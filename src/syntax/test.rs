@@ -13,7 +13,7 @@ use crate::table::{Pool, TextMap, Value};
 use crate::text::cut;
 use crate::value::{Number, is_iso_date, trim};
 
-pub(super) const SIGNS: &[&str] = &["=", "!=", "IN", "LIKE", "~", "!~", "<", "<=", ">", ">="];
+pub(crate) const SIGNS: &[&str] = &["=", "!=", "IN", "LIKE", "~", "!~", "<", "<=", ">", ">="];
 
 /// The most memory that one compiled pattern may take.
 const PATTERN_SIZE: usize = 10 << 20;

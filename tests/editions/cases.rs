@@ -252,3 +252,39 @@ fn columns_whose_letters_are_keywords_can_still_be_tested() {
         .unwrap();
     assert!(session.run("EXPECT NO = y").is_err());
 }
+
+#[test]
+fn hundreds_of_rows_deleted_one_by_one_after_other_edits_are_one_rule() {
+    let rows: String = (0..600)
+        .map(|n| format!("x{n},a,1\nSubtotal,,1\n"))
+        .collect();
+    let deletions: String = (1..=600)
+        .rev()
+        .map(|n| format!("DELETE ROW {}\n", 2 * n + 2))
+        .collect();
+    let typed = format!("TRIM\nREPLACE a b B:B\n{deletions}DELETE ROW 1");
+    let script = checked(&format!("Title\nk,m,n\n{rows}"), &typed);
+    gives(&script, "k,m,n\ny,a,2\nSubtotal,,2\n", "k,m,n\ny,b,2\n");
+}
+
+#[test]
+fn the_users_own_guards_are_kept_and_follow_their_columns() {
+    let typed = "EXPECT A1 ~ KRW\nEXPECT B3:B > 0\nDELETE ROW 1";
+    let script = checked("In KRW\nk,n\nx,1\ny,2\n", typed);
+    gives(&script, "In KRW\nk,new,n\nx,a,1\n", "k,new,n\nx,a,1\n");
+    stops(&script, "In USD\nk,n\nx,1\n", "expected A1 ~ KRW");
+    stops(&script, "In KRW\nk,new,n\nx,5,-1\n", "expected [n] > 0");
+}
+
+#[test]
+fn a_session_made_by_a_checked_recipe_has_one_that_does_not_grow() {
+    let file = "Title\nk,m,n\nx,a,1\nSubtotal,,1\ny,a,2\nSubtotal,,2\nSource: x\n";
+    let first = checked(file, "DELETE ROW 1,4,6,7\nDELETE COL B");
+    let second = checked(file, &first);
+    assert_eq!(
+        checked(file, &second).lines().count(),
+        second.lines().count(),
+        "{second}"
+    );
+    gives(&second, "k,m,n\nz,a,3\nSubtotal,,3\n", "k,n\nz,3\n");
+}

@@ -1,6 +1,6 @@
 //! A checked recipe gives the right table or stops, whatever the report, the cleaning and the drift.
 //!
-//! `FAMILIES=500 cargo test --test editions -- --nocapture` tries more, and prints the counts.
+//! `FAMILIES=45 cargo test --test editions -- --nocapture` tries more, and prints the counts.
 
 mod cases;
 mod person;
