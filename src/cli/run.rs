@@ -141,7 +141,7 @@ fn like(
     let Some(Request::Import(path, options)) = opening else {
         return Err(
             Error::new("--like cleans a table file, and FILE is no such file")
-                .with_hint("the session goes after --like: cellog december.xlsx --like november"),
+                .with_hint("the session goes after --like: `cellog december.xlsx --like november`"),
         );
     };
     let like = Like::open(name, directory, &terminal.progress)?;

@@ -140,7 +140,7 @@ pub(super) const RECIPE: Spec = Spec {
                 --checked says them by content and guards them, so that another edition of the \
                 file comes out right or is refused. --at takes those of another step. Only --force \
                 replaces a file that is no recipe. \
-                Next month: cellog december.xlsx -f clean.txt -o december.csv",
+                Next month: `cellog december.xlsx -f clean.txt -o december.csv`",
         example: "recipe clean.txt",
     },
     read: |args| {

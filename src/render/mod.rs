@@ -28,12 +28,13 @@ pub(crate) use sessions::sessions;
 pub(crate) use visible::visibly;
 pub(crate) use wrap::{cut_middle, fill, fold, tail};
 
+use crate::edits::EDITS;
 use crate::error::Error;
 use crate::history::History;
 use crate::phrase::thousands;
 use crate::session::{Answer, Detail, Session};
 use crate::table::{Texts, Value};
-use crate::text::{EMPTY, cut, escape, escape_block, width};
+use crate::text::{EMPTY, cut, escape, escape_block};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
@@ -44,6 +45,8 @@ const MERGED: Style = AnsiColor::Cyan.on_default();
 
 /// The most columns of a screen that a value takes in a list.
 const LISTED_WIDTH: usize = 40;
+/// How far a message goes on indented that starts with its place, which may be of any length.
+const AFTER_PLACE: usize = 4;
 
 /// Where the text is going.
 #[derive(Debug, Clone, Copy, Default)]
@@ -105,35 +108,56 @@ impl Look {
         }
     }
 
-    /// `place` is the script and line that it is about, if any.
+    /// `place` is the script and line that it is about, if any. On a screen, a command at its end
+    /// gets a line of its own and is not broken, so that it can be copied.
     pub(crate) fn warning(self, place: &str, warning: &str) -> String {
-        self.labelled(&escape(place), MARK, "warning: ", warning)
+        let (label, warning) = ("warning: ", escape(warning));
+        let start = format!("{}{}", escape(place), self.paint(MARK, label));
+        let indent = if place.is_empty() {
+            label.len()
+        } else {
+            AFTER_PLACE
+        };
+        match self.screen.and(split_off_command(&warning)) {
+            Some((finding, command)) => {
+                let finding = self.hanging(&format!("{start}{finding}:"), indent);
+                format!("{finding}  {command}\n")
+            }
+            None => self.hanging(&(start + &warning), indent),
+        }
     }
 
     pub(crate) fn error(self, error: &Error) -> String {
-        // Editors look for `SCRIPT:LINE:` at the very start.
-        let mut text = self.labelled(
-            "",
-            OLD.bold(),
-            if error.has_line() { "" } else { "error: " },
-            &error.to_string(),
-        );
-        for (index, line) in error.hint().into_iter().flat_map(str::lines).enumerate() {
-            text += &self.labelled(
-                "  ",
-                MERGED,
-                if index == 0 { "hint: " } else { "      " },
-                line,
-            );
+        let cause = error.to_string();
+        let mut text = match error.has_line() {
+            // Editors look for `SCRIPT:LINE:` at the very start.
+            true => self.hanging(&escape(&cause), AFTER_PLACE),
+            false => self.labelled(OLD.bold(), "error: ", &cause),
+        };
+        let mut label = "  hint: ";
+        for line in error.hint().into_iter().flat_map(str::lines) {
+            text += &self.labelled(MERGED, label, line);
+            label = "        ";
         }
         text
     }
 
     /// A message that, on a screen, breaks between words and goes on under its own start.
-    fn labelled(self, before: &str, style: Style, label: &str, message: &str) -> String {
-        let line = format!("{before}{}{}", self.paint(style, label), escape(message));
-        self.hanging(&line, width(before) + label.len())
+    fn labelled(self, style: Style, label: &str, message: &str) -> String {
+        let line = self.paint(style, label) + &escape(message);
+        self.hanging(&line, label.len())
     }
+}
+
+/// The two parts of `rows 4 and 7 look like totals: DELETE ROW 4,7`.
+fn split_off_command(message: &str) -> Option<(&str, &str)> {
+    let mut splits = message
+        .match_indices(": ")
+        .map(|(at, _)| (&message[..at], &message[at + 2..]));
+    splits.find(|(_, rest)| {
+        let word = rest.split(' ').next();
+        EDITS.iter().any(|edit| Some(edit.signature.name) == word)
+    })
 }
 
 /// The text of one outcome, written as it is made.
@@ -264,5 +288,37 @@ impl<'a> Page<'a> {
                 cut(text, screen.width.saturating_sub(taken).max(20))
             })
             .into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_from_a_script_goes_on_a_little_indented_and_its_command_stays_whole() {
+        let screen = Some(Screen {
+            width: 40,
+            height: 12,
+        });
+        let (pipe, look) = (
+            Look::default(),
+            Look {
+                screen,
+                ..Look::default()
+            },
+        );
+        let command = "DELETE ROWS WHERE [Store] IN \"Busan total\" Sum";
+        let warning = format!("rows 4 and 7 look like totals: {command}");
+        assert_eq!(
+            look.warning("march.csv: -c:1: ", &warning),
+            format!("march.csv: -c:1: warning: rows 4 and 7\n    look like totals:\n  {command}\n")
+        );
+        assert_eq!(pipe.warning("", &warning), format!("warning: {warning}\n"));
+        let error = Error::new("row 51 is outside the table (50 x 50)").at_line("a.txt", 3);
+        assert_eq!(
+            look.error(&error),
+            "a.txt:3: row 51 is outside the table (50\n    x 50)\n"
+        );
     }
 }

@@ -6,8 +6,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::text::{cut, width};
 
-/// A longer command may break like any other text.
-const LONGEST_UNBROKEN: usize = 36;
+/// A longer value in quotes may break like any other text.
+const LONGEST_UNBROKEN: usize = 20;
 
 /// `text` in lines of at most `columns`, as far as its words allow.
 pub(super) fn wrap(text: &str, columns: usize) -> Vec<String> {
@@ -72,13 +72,13 @@ fn options<'a>(columns: usize) -> Options<'a> {
         .word_separator(WordSeparator::Custom(words))
 }
 
-/// A command in backticks counts as one word, for the same reason.
+/// A command in backticks counts as one word, for the same reason, and so does a short value in quotes.
 fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
     let mut rest = line;
     Box::new(std::iter::from_fn(move || {
-        let command = rest.strip_prefix('`').and_then(|rest| rest.find('`'));
-        let unbroken = command.filter(|&end| end <= LONGEST_UNBROKEN);
-        let start = unbroken.map_or(0, |end| end + 1);
+        let closing = |mark| rest.strip_prefix(mark)?.find(mark);
+        let short_value = || closing('"').filter(|&end| end <= LONGEST_UNBROKEN);
+        let start = closing('`').or_else(short_value).map_or(0, |end| end + 1);
         let end = rest[start..].find(' ').map_or(rest.len(), |at| start + at);
         let word;
         (word, rest) = rest.split_at(rest.len() - rest[end..].trim_start_matches(' ').len());
@@ -102,6 +102,11 @@ mod tests {
         assert_eq!(
             fill("  lost 국수, and `redo 2` brings it back", 22, 4),
             "  lost 국수, and\n    `redo 2` brings it\n    back"
+        );
+        let command = "`cellog march -c 'recipe PATH --checked' --sessions elsewhere`";
+        assert_eq!(
+            wrap(&format!("it lost \"fried egg\", see {command}"), 14),
+            ["it lost", "\"fried egg\",", "see", command]
         );
     }
 }

@@ -74,10 +74,10 @@ impl Like {
         let hint = match step_by_hand(&self.script, line as usize) {
             Some(step) => format!(
                 "that was step {step}; to leave it out, make a session without it for --like:\n\
-                 cellog {session} -c 'revert {step}' -c 'save NAME'"
+                 `cellog {session} -c 'revert {step}' -c 'save NAME'`"
             ),
             None => format!(
-                "{}to edit the script and run it with -f: cellog {session} -c 'recipe PATH --checked'",
+                "{}to edit the script and run it with -f: `cellog {session} -c 'recipe PATH --checked'`",
                 error
                     .hint()
                     .map(|hint| format!("{hint}\n"))
