@@ -13,7 +13,7 @@ use crate::ball::Game;
 use crate::error::{Error, Result};
 use crate::history::{Event, Pace, StepId};
 use crate::phrase::count;
-use crate::render::{self};
+use crate::render;
 use crate::runner::{Console, Stop};
 use crate::session::cut_short;
 use crate::store::{self, Directory, ReadError};
@@ -135,12 +135,9 @@ fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
 fn sessions(directory: &Directory, terminal: &Terminal) -> Result<String> {
     let all = directory.overview()?;
     if all.is_empty() {
-        terminal.to_stderr(&format!(
-            "there are no sessions in {}\n",
-            escape(&directory.path().to_string_lossy())
-        ));
+        terminal.to_stderr(&(render::no_sessions(directory) + "\n"));
     }
-    Ok(render::sessions(&all))
+    Ok(render::sessions(&all, Terminal::look(false)))
 }
 
 fn verify(path: &Path, terminal: &Terminal) -> Result<String> {

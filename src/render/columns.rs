@@ -22,71 +22,78 @@ const COUNTS: [usize; 3] = [3, 4, 5];
 const NARROWEST: usize = 10;
 
 impl Page<'_> {
-    /// On a screen it is a table with headings. In a pipe each line explains itself.
+    /// On a wide screen it is a table with headings. Elsewhere each count says what it counts.
     pub(super) fn describe(&mut self, profiles: &[Profile]) {
         if profiles.is_empty() {
             return self.remark("the table is empty");
         }
-        let rows: Vec<[String; FIELDS]> = profiles.iter().map(|it| self.fields(it)).collect();
-        let mut widths = HEADINGS.map(|heading| self.look.screen.map_or(0, |_| heading.len()));
+        let has_headings = self.look.screen.is_some() && !self.is_narrow();
+        let rows: Vec<[String; FIELDS]> = profiles
+            .iter()
+            .map(|it| self.fields(it, has_headings))
+            .collect();
+        let mut widths = HEADINGS.map(|heading| if has_headings { heading.len() } else { 0 });
         for row in &rows {
             for (widest, field) in widths.iter_mut().zip(row) {
                 *widest = width(field).max(*widest);
             }
         }
-        if let Some(screen) = self.look.screen {
+        if has_headings {
             let others = widths.iter().sum::<usize>() - widths[HEADER] + 2 * (FIELDS - 1);
-            widths[HEADER] = widths[HEADER].min(screen.width.saturating_sub(others).max(NARROWEST));
+            widths[HEADER] =
+                widths[HEADER].min(self.columns().saturating_sub(others).max(NARROWEST));
             self.aside(lined_up(&HEADINGS.map(String::from), &widths).trim_end());
         }
-        for (profile, row) in profiles.iter().zip(&rows) {
-            let mut line = lined_up(row, &widths);
-            let ends = profile
-                .ends
-                .map(|ends| (Style::new(), self.ends(ends, profile.kind)));
-            let oddities = profile
-                .oddities
-                .iter()
-                .map(|it| (MARK, self.oddity(it, profile.kind)));
-            let notes: Vec<_> = ends.into_iter().chain(oddities).collect();
-            // What does not fit goes on underneath.
-            let mut taken = width(&line);
-            for (style, note) in notes {
-                if self
-                    .look
-                    .screen
-                    .is_some_and(|screen| taken + width(&note) > screen.width)
-                {
-                    taken = widths[0] + 4;
-                    self.line(std::mem::replace(&mut line, " ".repeat(taken)));
-                }
-                taken += width(&note) + 2;
-                line += &(self.look.paint(style, note) + "  ");
+        let plain = |text| (Style::new(), text);
+        for (profile, row) in profiles.iter().zip(rows) {
+            let mut pieces = match self.is_narrow() {
+                true => Vec::from(row.map(plain)),
+                false => vec![plain(lined_up(&row, &widths))],
+            };
+            pieces.extend(
+                profile
+                    .ends
+                    .map(|ends| plain(self.ends(ends, profile.kind))),
+            );
+            for oddity in &profile.oddities {
+                pieces.push((MARK, self.oddity(oddity, profile.kind)));
             }
-            self.line(line);
+            self.flow(pieces, widths[0] + 4);
             if self.is_cut_off() {
                 break;
             }
         }
     }
 
-    fn fields(&self, profile: &Profile) -> [String; FIELDS] {
-        let counted = |n, label| match self.look.screen {
-            None => format!("{n} {label}"),
-            Some(_) => thousands(n),
+    /// Writes the pieces side by side. What does not fit goes on underneath, after `indent`.
+    fn flow(&mut self, pieces: Vec<(Style, String)>, indent: usize) {
+        let (mut line, mut taken) = (String::new(), 0);
+        for (style, piece) in pieces {
+            if taken > 0 && taken + width(&piece) > self.columns() {
+                self.line(std::mem::replace(&mut line, " ".repeat(indent)));
+                taken = indent;
+            }
+            taken += width(&piece) + 2;
+            line += &(self.look.paint(style, piece) + "  ");
+        }
+        self.line(line);
+    }
+
+    fn fields(&self, profile: &Profile, has_headings: bool) -> [String; FIELDS] {
+        let counted = |n, label| match has_headings {
+            true => thousands(n),
+            false => format!("{n} {label}"),
+        };
+        let values = if profile.values == 1 {
+            "value"
+        } else {
+            "values"
         };
         [
             Dimension::Col.label(profile.col),
             escape(&cut(self.history.pool().texts().of(profile.header), 200)).into(),
             profile.kind.map_or("empty", name).into(),
-            counted(
-                profile.values,
-                if profile.values == 1 {
-                    "value"
-                } else {
-                    "values"
-                },
-            ),
+            counted(profile.values, values),
             counted(profile.empties, "empty"),
             counted(profile.distinct, "distinct"),
             histogram(&profile.histogram),
@@ -175,12 +182,12 @@ fn histogram(bars: &[u64]) -> String {
 }
 
 fn lined_up(fields: &[String; FIELDS], widths: &[usize; FIELDS]) -> String {
-    let mut line = String::new();
+    let mut padded = Vec::new();
     for (index, (field, &room)) in fields.iter().zip(widths).enumerate() {
-        line += &match COUNTS.contains(&index) {
-            true => format!("{field:>room$}  "),
-            false => pad(&cut_middle(field, room), room + 2),
-        };
+        padded.push(match COUNTS.contains(&index) {
+            true => format!("{field:>room$}"),
+            false => pad(&cut_middle(field, room), room),
+        });
     }
-    line
+    padded.join("  ")
 }

@@ -29,26 +29,23 @@ impl Page<'_> {
     }
 
     fn overview(&mut self) {
+        let room = TEXT_WIDTH.min(self.columns()).saturating_sub(HEADING_WIDTH);
         for heading in TOPICS {
             let names: Vec<&str> = commands_of(heading)
                 .map(|signature| signature.name)
                 .collect();
             let mut label = self.look.paint(BOLD, pad(heading.name, HEADING_WIDTH));
-            for names in wrap(&names.join(" "), TEXT_WIDTH - HEADING_WIDTH) {
+            for names in wrap(&names.join(" "), room) {
                 self.line(format!("{label}{}", self.look.paint(MERGED, names)));
                 label = pad("", HEADING_WIDTH);
             }
-            self.line(format!(
-                "{label}  {}",
-                self.look.paint(DIM, heading.examples.join("  ·  "))
-            ));
+            let examples = heading.examples.join("  ·  ");
+            if width(&examples) + 2 <= room {
+                self.line(format!("{label}  {}", self.look.paint(DIM, examples)));
+            }
         }
-        let guides: Vec<String> = GUIDES
-            .iter()
-            .map(|guide| format!("`help {}`", guide.name))
-            .collect();
         self.line("`help merge` explains a command, and `help cleaning` a group. Tab completes.");
-        self.line(format!("The language: {}.", guides.join(", ")));
+        self.line(format!("The language: {}.", ways_to(GUIDES.iter())));
     }
 
     fn topic(&mut self, heading: &Heading) {
@@ -92,23 +89,26 @@ impl Page<'_> {
             "  example: {}",
             self.look.paint(MERGED, signature.example)
         ));
-        let guides = GUIDES.iter().filter(|guide| takes_any(guide.kinds));
-        let guides: Vec<String> = guides
-            .map(|guide| format!("`help {}`", guide.name))
-            .collect();
+        let guides = ways_to(GUIDES.iter().filter(|guide| takes_any(guide.kinds)));
         if !guides.is_empty() {
-            self.aside(format!("  see also: {}", guides.join(", ")));
+            self.aside(format!("  see also: {guides}"));
         }
     }
 
     fn paragraph(&mut self, text: &str, indent: &str) {
-        let room = self.look.screen.map_or(usize::MAX, |screen| {
-            screen.width.saturating_sub(indent.len())
-        });
+        let room = self.columns().saturating_sub(indent.len());
         for line in wrap(text, TEXT_WIDTH.min(room)) {
             self.line(format!("{indent}{line}"));
         }
     }
+}
+
+/// The commands that print these guides.
+fn ways_to<'a>(guides: impl Iterator<Item = &'a Guide>) -> String {
+    let commands: Vec<String> = guides
+        .map(|guide| format!("`help {}`", guide.name))
+        .collect();
+    commands.join(", ")
 }
 
 fn commands_of(heading: &Heading) -> impl Iterator<Item = &'static Signature> {

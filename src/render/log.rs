@@ -61,13 +61,13 @@ impl Page<'_> {
             Some(Event::Save(ref name)) => format!("save {}", quote(name)),
             Some(Event::Load(ref name)) => format!("load {}", quote(name)),
         };
-        let time = logged.time.to_string();
+        let time = self.time_column(logged.time);
         self.line(format!(
-            "{}  {}  {}  {}",
+            "{}  {}{}  {}",
             self.look
                 .paint(BOLD, pad(&logged.number.to_string(), digits)),
             self.look.paint(DIM, &time),
-            self.fit(&command, digits + time.len() + step.len() + 6),
+            self.fit(&command, digits + time.len() + step.len() + 4),
             self.look.paint(MARK, step)
         ));
     }

@@ -24,10 +24,11 @@ pub(crate) use grid::patches::{
     GUTTER, Patch, Patches, Shapes, Window, fitting, is_number, room_across,
 };
 pub(crate) use lists::ball;
-pub(crate) use sessions::sessions;
+pub(crate) use sessions::{no_sessions, sessions};
 pub(crate) use visible::visibly;
 pub(crate) use wrap::{cut_middle, fill, fold, tail};
 
+use crate::clock::Time;
 use crate::edits::EDITS;
 use crate::error::Error;
 use crate::history::History;
@@ -47,6 +48,9 @@ const MERGED: Style = AnsiColor::Cyan.on_default();
 const LISTED_WIDTH: usize = 40;
 /// How far a message goes on indented that starts with its place, which may be of any length.
 const AFTER_PLACE: usize = 4;
+
+/// On a narrower screen, lists leave out times, and `describe` is no table.
+const NARROW: usize = 60;
 
 /// Where the text is going.
 #[derive(Debug, Clone, Copy, Default)]
@@ -280,14 +284,30 @@ impl<'a> Page<'a> {
         }
     }
 
+    /// The column of a list that has a time, with the gap after it.
+    fn time_column(&self, time: Time) -> String {
+        if self.is_narrow() {
+            String::new()
+        } else {
+            format!("{time}  ")
+        }
+    }
+
+    fn is_narrow(&self) -> bool {
+        self.columns() < NARROW
+    }
+
+    /// How wide a line may be.
+    fn columns(&self) -> usize {
+        self.look.screen.map_or(usize::MAX, |screen| screen.width)
+    }
+
     /// `text`, cut so that it fits the screen beside `taken` columns.
     fn fit(&self, text: &str, taken: usize) -> String {
-        self.look
-            .screen
-            .map_or(text.into(), |screen| {
-                cut(text, screen.width.saturating_sub(taken).max(20))
-            })
-            .into()
+        match self.look.screen {
+            Some(screen) => cut(text, screen.width.saturating_sub(taken).max(20)).into(),
+            None => text.into(),
+        }
     }
 }
 

@@ -1,24 +1,31 @@
 //! The list of sessions.
 
-use super::Page;
+use super::{Look, Page};
 use crate::phrase::count;
-use crate::store::{Overview, State};
+use crate::store::{Directory, Overview, State};
 use crate::text::{escape, pad, width};
 
 impl Page<'_> {
     pub(super) fn sessions(&mut self, all: &[Overview]) {
         if all.is_empty() {
-            let folder = self.session.directory().path().to_string_lossy();
-            self.remark(format!("there are no sessions in {}", escape(&folder)));
+            self.remark(no_sessions(self.session.directory()));
         }
-        self.write(&sessions(all));
+        self.write(&sessions(all, self.look));
     }
 }
 
+pub(crate) fn no_sessions(directory: &Directory) -> String {
+    let folder = directory.path().to_string_lossy();
+    format!("there are no sessions in {}", escape(&folder))
+}
+
 /// A line for each session: its name, steps, last change, state and the file that it imported.
-pub(crate) fn sessions(all: &[Overview]) -> String {
+pub(crate) fn sessions(all: &[Overview], look: Look) -> String {
     let names = all.iter().map(|session| width(&escape(&session.name)));
-    let columns = names.max().unwrap_or(0);
+    let name_width = names.max().unwrap_or(0);
+    let summaries = all.iter().flat_map(|session| &session.summary);
+    let counts = summaries.map(|summary| count(summary.steps, "step").len());
+    let count_width = counts.max().unwrap_or(0);
     let mut out = String::new();
     for session in all {
         let state = match session.state {
@@ -28,7 +35,7 @@ pub(crate) fn sessions(all: &[Overview]) -> String {
         };
         let about = match &session.summary {
             Ok(summary) => format!(
-                "{:>13}  {}  {state:7}  {}",
+                "{:>count_width$}  {}  {state:7}  {}",
                 count(summary.steps, "step"),
                 summary.changed,
                 summary.imported.as_deref().unwrap_or_default()
@@ -37,8 +44,8 @@ pub(crate) fn sessions(all: &[Overview]) -> String {
             Err(_) if session.state == State::InUse => state.into(),
             Err(error) => error.to_string(),
         };
-        let name = pad(&escape(&session.name), columns);
-        out += &format!("{name}  {}\n", escape(about.trim_end()));
+        let name = pad(&escape(&session.name), name_width);
+        out += &look.wrapped(&format!("{name}  {}", escape(about.trim_end())));
     }
     out
 }

@@ -26,6 +26,17 @@ impl Row {
             starts_branch: false,
         }
     }
+
+    /// Its part of the drawing of the branches.
+    fn graph(self, in_effect: bool) -> String {
+        let passing = self
+            .depth
+            .min(DEEPEST)
+            .saturating_sub(self.starts_branch.into());
+        let fork = if self.starts_branch { "├─" } else { "" };
+        let dot = if in_effect { "● " } else { "○ " };
+        "│ ".repeat(passing) + fork + dot
+    }
 }
 
 /// What a list needs to know to mark its rows.
@@ -148,40 +159,52 @@ impl Page<'_> {
         let reverted_by = marks.reverted.get(&step);
         let in_effect = row.depth == 0 && !undone && reverted_by.is_none();
 
-        let mut notes = Vec::from_iter(evidence.map(|evidence| match evidence {
-            Evidence::Wrote(text) => format!("wrote {}", self.value(Some(text))),
-            Evidence::Replaced(text) => format!("replaced {}", self.value(Some(text))),
-            Evidence::Lost(text) => format!("lost {}", self.value(Some(text))),
-        }));
-        notes.extend(marks.tags.get(&step).into_iter().flatten().cloned());
+        let mut notes = marks.tags.get(&step).cloned().unwrap_or_default();
         notes.extend((row.depth > 0 && !as_tree).then(|| "(on another branch)".into()));
         notes.extend(reverted_by.map(|by| format!("(reverted by {by})")));
         notes.extend(undone.then(|| "(undone)".into()));
         notes.extend((step == head).then(|| "<- current".into()));
-        let notes = notes.join(" ");
 
-        let mut graph = String::new();
-        if as_tree {
-            graph += &"│ ".repeat(
-                row.depth
-                    .min(DEEPEST)
-                    .saturating_sub(row.starts_branch.into()),
-            );
-            graph += if row.starts_branch { "├─" } else { "" };
-            graph += if in_effect { "● " } else { "○ " };
-        }
+        let graph = if as_tree {
+            row.graph(in_effect)
+        } else {
+            String::new()
+        };
         let digits = self.history.tree().last().to_string().len();
-        let time = self.history.time_of(step).to_string();
-        let taken = digits + time.len() + width(&graph) + width(&notes) + 6;
-        let mut command = self.fit(&self.history.command_of(step), taken);
+        let time = self.time_column(self.history.time_of(step));
+        let taken =
+            |notes: &[String]| digits + time.len() + width(&graph) + width(&notes.join(" ")) + 4;
+        let command = self.history.command_of(step);
+
+        // The evidence goes underneath rather than crowd out the command.
+        let mut underneath = None;
+        if let Some(evidence) = evidence {
+            notes.insert(0, self.evidence(evidence));
+            if taken(&notes) + width(&command) > self.columns() {
+                underneath = Some(notes.remove(0));
+            }
+        }
+        let mut command = self.fit(&command, taken(&notes));
         if !in_effect {
             command = self.look.paint(DIM, command);
         }
         self.line(format!(
-            "{}  {}  {graph}{command}  {}",
+            "{}  {}{graph}{command}  {}",
             self.look.paint(BOLD, pad(&step.to_string(), digits)),
-            self.look.paint(DIM, time),
-            self.look.paint(MARK, notes)
+            self.look.paint(DIM, &time),
+            self.look.paint(MARK, notes.join(" "))
         ));
+        if let Some(evidence) = underneath {
+            self.line(pad("", digits + 2) + &self.look.paint(MARK, evidence));
+        }
+    }
+
+    fn evidence(&self, evidence: Evidence) -> String {
+        let (verb, text) = match evidence {
+            Evidence::Wrote(text) => ("wrote", text),
+            Evidence::Replaced(text) => ("replaced", text),
+            Evidence::Lost(text) => ("lost", text),
+        };
+        format!("{verb} {}", self.value(Some(text)))
     }
 }

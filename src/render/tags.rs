@@ -14,10 +14,10 @@ impl Page<'_> {
         let digits = last.to_string().len();
         let columns = tags.iter().map(|(_, name)| width(name)).max().unwrap_or(0);
         for (step, name) in &tags {
-            let time = self.history.time_of(*step).to_string();
-            let taken = columns + digits + time.len() + 11;
+            let time = self.time_column(self.history.time_of(*step));
+            let taken = columns + digits + time.len() + 9;
             self.line(format!(
-                "{}  step {}  {}  {}",
+                "{}  step {}  {}{}",
                 self.look.paint(BOLD, pad(name, columns)),
                 pad(&step.to_string(), digits),
                 self.look.paint(DIM, time),

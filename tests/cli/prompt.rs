@@ -2,6 +2,7 @@
 
 use ptyprocess::Signal;
 
+use crate::emulator::Emulator;
 use crate::scratch::{BINARY, Scratch};
 use crate::terminal::Terminal;
 
@@ -236,4 +237,23 @@ fn an_unwritable_sessions_directory_refuses_the_edit_and_says_how_to_choose_anot
     terminal.press("SET A1 a\r");
     assert!(!terminal.expect("--sessions DIR").contains("step 1"));
     assert!(terminal.expect("]> ").ends_with("untitled[0]> "));
+}
+
+#[test]
+fn lists_fit_a_narrow_window_and_a_lost_value_does_not_crowd_out_its_command() {
+    let scratch = Scratch::new();
+    let script = "PUT A1 Item Qty\nPUT A2 \"a rather long name of an item\" 3\nPUT A3 tea 4\n\
+                  DELETE ROWS WHERE [Qty] = 3\nsave s";
+    scratch.ok(&[], script);
+    let mut user = Emulator::at_prompt(&scratch, &["s"]);
+    let lost = "DELETE ROWS WHERE [Qty] = 3  <- current\n   lost \"a rather long name of an item\"";
+    user.press("history --lost\r", &["09:00:00", lost]);
+
+    user.resize(40, 24);
+    user.press("clear\rhistory\r", &["\n3  PUT A3 tea 4\n4  DELETE ROWS"]);
+    user.press(
+        "describe B\r",
+        &["B  Qty  number  1 value  0 empty\n     1 distinct"],
+    );
+    user.press("help\r", &["PUT\n          COPY FILL\nrows "]);
 }
