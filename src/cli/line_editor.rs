@@ -12,17 +12,20 @@ use super::complete::Completer;
 use super::hint::arguments_to_come;
 use crate::render::{DIM, Look};
 use crate::session::Session;
+use crate::text::{cut, width};
 
 pub(super) struct LineHelper {
     completer: Completer,
     look: Look,
+    prompt_width: usize,
 }
 
 impl LineHelper {
-    pub(super) fn new(session: &mut Session, look: Look) -> LineHelper {
+    pub(super) fn new(session: &mut Session, look: Look, prompt: &str) -> LineHelper {
         LineHelper {
             completer: Completer::new(session),
             look,
+            prompt_width: width(prompt),
         }
     }
 }
@@ -66,18 +69,17 @@ impl Hinter for LineHelper {
     type Hint = ToCome;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<ToCome> {
-        let hint =
+        let mut hint =
             arguments_to_come(line).filter(|_| cursor == line.len() && !line.contains('\n'))?;
-        // Without dimming, only a mark tells the hint from what was typed.
-        Some(ToCome(if self.look.colour {
-            hint
-        } else {
-            format!(
-                "{}  # {}",
-                if line.ends_with(' ') { "" } else { " " },
-                hint.trim_start()
-            )
-        }))
+        if !self.look.colour {
+            // Without dimming, only a mark tells the hint from what was typed.
+            let gap = if line.ends_with(' ') { "" } else { " " };
+            hint = format!("{gap}  # {}", hint.trim_start());
+        }
+        // Tab would list its offers over a second row of it.
+        let columns = self.look.screen?.width.max(1);
+        let room = columns - (self.prompt_width + width(line)) % columns - 1;
+        (room > 1).then(|| ToCome(cut(&hint, room).into()))
     }
 }
 

@@ -46,7 +46,6 @@ pub(super) fn run(
     loop {
         runner.console.set_busy(false);
         pager.offer(runner)?;
-        editor.set_helper(Some(LineHelper::new(&mut runner.session, runner.look)));
         let entry = match read_entry(&mut editor, runner) {
             Ok(entry) => entry,
             Err(ReadlineError::Interrupted) => {
@@ -96,10 +95,10 @@ fn read_entry(
     editor: &mut Editor<LineHelper, FileHistory>,
     runner: &mut Runner<Terminal>,
 ) -> rustyline::Result<String> {
-    let (label, typed) = (
-        label(&runner.session),
-        std::mem::take(&mut runner.console.typed_ahead),
-    );
+    let label = label(&runner.session);
+    let helper = LineHelper::new(&mut runner.session, Terminal::look(true), &label);
+    editor.set_helper(Some(helper));
+    let typed = std::mem::take(&mut runner.console.typed_ahead);
     let Some((line, rest)) = typed.split_once('\n') else {
         return editor.readline_with_initial(&label, (&typed, ""));
     };

@@ -257,3 +257,12 @@ fn lists_fit_a_narrow_window_and_a_lost_value_does_not_crowd_out_its_command() {
     );
     user.press("help\r", &["PUT\n          COPY FILL\nrows "]);
 }
+
+#[test]
+fn tab_lists_its_offers_clear_of_a_long_hint_and_knows_a_session_in_this_folder() {
+    let scratch = Scratch::new();
+    scratch.ok(&[], "SET A1 x\nsave ./mina.cellog");
+    let mut user = Emulator::at_prompt(&scratch, &[]);
+    user.press("DELETE \t\t", &["…\nCOLS  ROWS\n"]);
+    user.press("\x15load m\t\r", &["loaded mina.cellog"]);
+}

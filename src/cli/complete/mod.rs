@@ -9,7 +9,7 @@ use crate::command::{GUIDES, TOPICS, lookup, signatures};
 use crate::history::{History, StepId};
 use crate::session::Session;
 use crate::store::Directory;
-use crate::syntax::{Kind, Progression, bracketed, headers, last_word};
+use crate::syntax::{Kind, Letters, Progression, Range, SIGNS, bracketed, headers, last_word};
 use crate::table::Table;
 use crate::text::{cut, escape};
 use candidates::{Candidates, Sort};
@@ -17,6 +17,7 @@ use disk::{paths, sheets};
 
 /// So that Tab stays quick on a huge table.
 const MOST_CELLS_SEARCHED: usize = 5_000_000;
+const MOST_STEPS_SEARCHED: usize = 1000;
 const MOST_VALUES: usize = 1000;
 const MOST_STEPS: usize = 20;
 /// Two offers fit side by side on 80 columns.
@@ -28,22 +29,28 @@ pub(super) struct Completer {
     tags: Vec<String>,
     /// The last steps in effect, oldest first: each one's number and command.
     steps: Vec<(String, String)>,
+    /// The same for those that are undone or on another branch, which `pick` takes.
+    other_steps: Vec<(String, String)>,
     directory: Directory,
 }
 
 impl Completer {
     pub(super) fn new(session: &mut Session) -> Completer {
+        let table = session.history_mut().table().ok().cloned();
+        let history = session.history();
         Completer {
-            table: session.history_mut().table().ok().cloned(),
-            tags: session.history().tags().keys().cloned().collect(),
-            steps: last_steps(session.history()),
+            table,
+            tags: history.tags().keys().cloned().collect(),
+            steps: labelled(history, steps_in_effect(history)),
+            other_steps: labelled(history, other_steps(history)),
             directory: session.directory().clone(),
         }
     }
 
     /// How one of the candidates is listed.
     pub(super) fn label(&self, word: &str, among: &Candidates) -> String {
-        let step = self.steps.iter().find(|(number, _)| number == word);
+        let mut steps = self.steps.iter().chain(&self.other_steps);
+        let step = steps.find(|(number, _)| number == word);
         match step.filter(|_| among.sort == Sort::Steps) {
             Some((number, command)) => cut(&format!("{number}  {command}"), LABEL_WIDTH).into(),
             None => cut(&escape(word), LABEL_WIDTH).into(),
@@ -76,7 +83,8 @@ impl Completer {
                     Kind::Range | Kind::Columns | Kind::Condition => {
                         columns = self.columns(line, form.start)
                     }
-                    Kind::Step => return self.steps(start, &typed),
+                    Kind::Step => return self.steps(signature.name, start, &typed),
+                    Kind::Value => found.extend(self.values(&line[..start], &typed)),
                     Kind::Sheet => return words(sheets(&before[1..], &typed)),
                     _ => found.extend(self.words(kind, &typed)),
                 }
@@ -90,12 +98,13 @@ impl Completer {
             .unwrap_or_else(|| words(found.into_iter().collect()))
     }
 
-    fn steps(&self, start: usize, typed: &str) -> Candidates {
-        let names = self
-            .steps
-            .iter()
-            .map(|(number, _)| number)
-            .chain(&self.tags);
+    fn steps(&self, command: &str, start: usize, typed: &str) -> Candidates {
+        let steps = match command {
+            "tag" | "untag" => &[][..],
+            "pick" => &self.other_steps,
+            _ => &self.steps,
+        };
+        let names = steps.iter().map(|(number, _)| number).chain(&self.tags);
         let found = names
             .filter(|name| name.starts_with(typed))
             .cloned()
@@ -126,14 +135,13 @@ impl Completer {
             Kind::AtStep if typed.starts_with('@') => {
                 starting(self.tags.iter().map(|tag| format!("@{tag}")).collect())
             }
-            Kind::Value => self.values(typed),
-            Kind::Session if Directory::is_name(typed) && !typed.starts_with('.') => starting(
-                self.directory
-                    .list()
+            Kind::Session if Directory::is_name(typed) && !typed.starts_with('.') => {
+                let listed = self.directory.list().into_iter().map(|listed| listed.name);
+                let here = paths(typed)
                     .into_iter()
-                    .map(|listed| listed.name)
-                    .collect(),
-            ),
+                    .filter(|path| path.ends_with(".cellog"));
+                starting(listed.chain(here).collect())
+            }
             Kind::Session | Kind::Path => paths(typed),
             _ => Vec::new(),
         }
@@ -166,45 +174,65 @@ impl Completer {
         })
     }
 
-    fn values(&self, typed: &str) -> Vec<String> {
-        let Some((table, used)) = self
-            .table
-            .as_ref()
-            .and_then(|table| Some((table, table.used().rect()?)))
-        else {
+    /// After a test's sign, those of the column that is tested.
+    fn values(&self, before: &str, typed: &str) -> Vec<String> {
+        let Some(table) = &self.table else {
+            return Vec::new();
+        };
+        let range = tested_column(before).unwrap_or(Range::ALL);
+        let Ok(Some(area)) = range.resolve(table, Letters::AsTyped) else {
             return Vec::new();
         };
         let texts = table.pool().texts();
         let mut found = BTreeSet::new();
-        let values = table
-            .values(used)
-            .take(MOST_CELLS_SEARCHED)
-            .map(|(_, text)| texts.get(text));
-        let matching = values.filter(|text| text.starts_with(typed));
-        matching
-            .filter(|&text| found.insert(text))
-            .take(MOST_VALUES)
-            .map(String::from)
-            .collect()
+        for (_, text) in table.values(area.hull()).take(MOST_CELLS_SEARCHED) {
+            let text = texts.get(text);
+            if text.starts_with(typed) && found.insert(text) && found.len() == MOST_VALUES {
+                break;
+            }
+        }
+        found.into_iter().map(String::from).collect()
     }
 }
 
-fn last_steps(history: &History) -> Vec<(String, String)> {
-    let reverted = history.reverted(history.head());
-    let line = history
-        .tree()
-        .line(history.head())
-        .flat_map(|span| span.iter().rev().map(StepId));
-    let in_effect = line.filter(|step| *step != StepId::START && !reverted.contains_key(step));
-    let entry = |step: StepId| {
-        (
-            step.to_string(),
-            cut(&history.command_of(step), LABEL_WIDTH).into(),
-        )
+/// The place before the last sign of a test in `line`.
+fn tested_column(line: &str) -> Option<Range> {
+    let words: Vec<&str> = line.split(' ').collect();
+    let is_sign = |word: &&str| SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(word));
+    let before = words[..words.iter().rposition(is_sign)?].join(" ");
+    let before = before.trim_end();
+    let start = match before.ends_with(']') {
+        true => before.rfind('[')?,
+        false => before.rfind(' ')? + 1,
     };
-    let mut steps: Vec<_> = in_effect.take(MOST_STEPS).map(entry).collect();
-    steps.reverse();
-    steps
+    Range::parse(&before[start..])
+}
+
+/// Newest first.
+fn steps_in_effect(history: &History) -> impl Iterator<Item = StepId> {
+    let reverted = history.reverted(history.head());
+    let line = history.tree().line(history.head());
+    line.flat_map(|span| span.iter().rev().map(StepId))
+        .filter(move |step| *step != StepId::START && !reverted.contains_key(step))
+}
+
+/// Newest first.
+fn other_steps(history: &History) -> impl Iterator<Item = StepId> {
+    let tree = history.tree();
+    let newest = (1..=tree.last().0).rev().take(MOST_STEPS_SEARCHED);
+    newest
+        .map(StepId)
+        .filter(|&step| !tree.leads_to(step, tree.head()))
+}
+
+/// The first few, the other way round, each with its command.
+fn labelled(history: &History, steps: impl Iterator<Item = StepId>) -> Vec<(String, String)> {
+    let mut labelled = Vec::new();
+    for step in steps.take(MOST_STEPS) {
+        let command = history.command_of(step);
+        labelled.insert(0, (step.to_string(), cut(&command, LABEL_WIDTH).into()));
+    }
+    labelled
 }
 
 fn command_names() -> impl Iterator<Item = &'static str> {
@@ -240,7 +268,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("november.cellog"), "").unwrap();
         let mut table = Table::default();
-        for (row, col, text) in [(1, 1, "Unit price"), (1, 2, "Qty"), (2, 2, "부산 Pusan")] {
+        for (row, col, text) in [
+            (1, 1, "Unit price"),
+            (1, 2, "Qty"),
+            (2, 1, "7"),
+            (2, 2, "부산 Pusan"),
+        ] {
             let value = table.pool().intern(text).unwrap();
             table
                 .apply_small(&SmallEdit::Update(Cell { row, col }, value))
@@ -251,6 +284,7 @@ mod tests {
             table: Some(table),
             tags: vec!["clean".into()],
             steps: vec![("9".into(), "TRIM".into()), ("10".into(), "TRIM".into())],
+            other_steps: vec![("8".into(), "TRIM".into())],
             directory,
         };
         let path = folder.path().join("nov").display().to_string();
@@ -266,6 +300,8 @@ mod tests {
             ("fill d", "down"),
             ("goto cl", "clean"),
             ("revert ", "9 10 clean"),
+            ("pick ", "8 clean"),
+            ("untag ", "clean"),
             ("show A1 @c", "@clean"),
             ("load n", "november"),
             ("REPLACE \"부산 P", "부산 Pusan"),
@@ -279,7 +315,10 @@ mod tests {
                 "DELETE ROWS WHERE [Unit price] IN a b OR [",
                 "[Qty] [Unit price]",
             ),
-            ("DELETE ROWS WHERE [Unit price] = 부", "부산 Pusan"),
+            ("DELETE ROWS WHERE [Unit price] = ", "7"),
+            ("DELETE ROWS WHERE A = 7 OR b in x 부", "부산 Pusan"),
+            ("DELETE ROWS WHERE A = 부", ""),
+            ("DELETE ROWS WHERE * = 부", "부산 Pusan"),
             ("SORT [Unit price] D", "DESC"),
         ] {
             assert_eq!(
