@@ -4,8 +4,13 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use crate::error::{Error, ErrorKind};
+
+/// How often a wait looks for Ctrl-C.
+const TICK: Duration = Duration::from_millis(50);
 
 /// A handle shared by the code that works and the code that draws the bar.
 #[derive(Clone, Default)]
@@ -32,6 +37,18 @@ impl Progress {
             Err(Interrupted)
         } else {
             Ok(())
+        }
+    }
+
+    /// Waits for the next item, unless the user asks to stop. `None` once nothing more can come.
+    pub(crate) fn wait_for<T>(&self, items: &Receiver<T>) -> Result<Option<T>, Interrupted> {
+        loop {
+            self.check()?;
+            match items.recv_timeout(TICK) {
+                Ok(item) => return Ok(Some(item)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
         }
     }
 

@@ -205,7 +205,7 @@ impl<C: Console> Runner<C> {
             Outcome::Done(done) => {
                 Page::new(&mut self.output, self.look, &self.session).done(&done)
             }
-            Outcome::Source(path) => self.source(&path)?,
+            Outcome::Source(script) => self.source(&script.0, script.1)?,
             Outcome::View(place) => self.view(place.0, place.1)?,
             Outcome::Quit => return Err(Stop::Quit),
         }

@@ -46,8 +46,12 @@ impl<C: Console> Runner<C> {
     }
 
     pub(crate) fn run_file(&mut self, path: &Path) -> Result<(), Stop> {
-        let name = path.display().to_string();
         let input = File::open(path).map_err(|error| Error::io("open", path, &error))?;
+        self.run_opened(path, input)
+    }
+
+    fn run_opened(&mut self, path: &Path, input: File) -> Result<(), Stop> {
+        let name = path.display().to_string();
         let file = fs::canonicalize(path).ok();
         if file.is_some() && self.scripts.iter().any(|script| script.file == file) {
             let cause = format!("{name} is already running, so it would never end");
@@ -57,10 +61,10 @@ impl<C: Console> Runner<C> {
     }
 
     /// A sourced script is as quiet as any other, and its `quit` ends only itself.
-    pub(super) fn source(&mut self, path: &Path) -> Result<(), Stop> {
+    pub(super) fn source(&mut self, path: &Path, input: File) -> Result<(), Stop> {
         let chatty = std::mem::take(&mut self.look.chatty);
         let before = self.session.history().tree().last();
-        let result = self.run_file(path);
+        let result = self.run_opened(path, input);
         self.look.chatty = chatty;
         if !matches!(result, Ok(()) | Err(Stop::Quit)) {
             return result;
@@ -101,9 +105,9 @@ impl<C: Console> Runner<C> {
                 Err(TryRecvError::Empty) => {
                     self.flush()?;
                     self.console.set_busy(false);
-                    let input = inputs.recv().ok();
+                    let input = self.session.progress().wait_for(&inputs);
                     self.console.set_busy(true);
-                    input
+                    input?
                 }
                 ready => ready.ok(),
             };

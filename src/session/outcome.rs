@@ -1,5 +1,6 @@
 //! What a command gives back: data, for the renderer to put into words.
 
+use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
@@ -27,8 +28,8 @@ pub(crate) enum Outcome {
     /// The rest are boxed, to keep the two above cheap to pass around.
     Answer(Box<Answer>),
     Done(Box<Done>),
-    /// The caller is to run this script.
-    Source(Box<PathBuf>),
+    /// The caller is to run this script. It is opened only once, since it may be a pipe.
+    Source(Box<(PathBuf, File)>),
     /// The caller is to open the view at this cell, and at this step or the current one.
     View(Box<(Cell, Option<StepId>)>),
     Quit,

@@ -1,7 +1,5 @@
 //! The commands that leave the session as it is.
 
-use std::fs::File;
-use std::io::ErrorKind;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +7,7 @@ use super::{Answer, Comparison, Detail, Merges, Outcome, Profile, Reverted, Sess
 use crate::clock::Time;
 use crate::command::{Query, StepFilter, StepName};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::history::StepId;
 use crate::store::{self, Logged};
 use crate::syntax::{Letters, Range};
@@ -115,13 +114,9 @@ impl Session {
             Query::Source(path) => {
                 let path = PathBuf::from(path);
                 // A script that cannot be opened is no event.
-                let readable = if path.is_dir() {
-                    Err(ErrorKind::IsADirectory.into())
-                } else {
-                    File::open(&path)
-                };
-                readable.map_err(|error| Error::io("open", &path, &error))?;
-                return Ok(Outcome::Source(Box::new(path)));
+                let file =
+                    files::open_to_read(&path).map_err(|error| Error::io("open", &path, &error))?;
+                return Ok(Outcome::Source(Box::new((path, file))));
             }
             Query::Tags => Answer::Tags,
             Query::Sessions => Answer::Sessions(self.directory.overview()?),

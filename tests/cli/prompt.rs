@@ -266,3 +266,24 @@ fn tab_lists_its_offers_clear_of_a_long_hint_and_knows_a_session_in_this_folder(
     user.press("DELETE \t\t", &["…\nCOLS  ROWS\n"]);
     user.press("\x15load m\t\r", &["loaded mina.cellog"]);
 }
+
+#[test]
+fn source_of_a_pipe_never_holds_the_prompt() {
+    let scratch = Scratch::new();
+    let made = scratch.command("mkfifo").arg("pipe").status().unwrap();
+    assert!(made.success());
+    let (mut terminal, _) = start(&scratch, &[]);
+    ask(&mut terminal, "source pipe\r", "nothing writes to it");
+
+    let mut options = std::fs::File::options();
+    let mut writer = options
+        .read(true)
+        .write(true)
+        .open(scratch.path("pipe"))
+        .unwrap();
+    std::io::Write::write_all(&mut writer, b"SET A1 piped\nPRINT A1\n").unwrap();
+    terminal.press("source pipe\r");
+    terminal.expect("piped");
+    ask(&mut terminal, "\x03", "interrupted");
+    ask(&mut terminal, "SET A2 after\r", "step 2");
+}

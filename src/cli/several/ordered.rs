@@ -1,17 +1,14 @@
 //! Working on several things at once, and taking the results in order with only a few in hand.
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use crate::progress::Progress;
 use crate::runner::Stop;
 
 /// Each thread holds a whole input in memory.
 const MOST_THREADS: usize = 8;
-/// How often a wait looks for Ctrl-C.
-const TICK: Duration = Duration::from_millis(50);
 
 /// Gives `take` the result of `work` on each item, until it fails or `progress` is interrupted. Then
 /// `abandon` is to cut short the work that is under way.
@@ -45,9 +42,9 @@ pub(super) fn run<T, R: Send>(
         }
         drop(source);
         let mut take_all = || {
-            while let Some(place) = wait(&places, progress)? {
+            while let Some(place) = progress.wait_for(&places)? {
                 // It is missing only after a panic, which the scope passes on.
-                let Some(result) = wait(&place, progress)? else {
+                let Some(result) = progress.wait_for(&place)? else {
                     break;
                 };
                 take(result)?;
@@ -61,16 +58,4 @@ pub(super) fn run<T, R: Send>(
         }
         taken
     })
-}
-
-/// `None` once nothing more can come.
-fn wait<T>(receiver: &Receiver<T>, progress: &Progress) -> Result<Option<T>, Stop> {
-    loop {
-        progress.check()?;
-        match receiver.recv_timeout(TICK) {
-            Ok(item) => return Ok(Some(item)),
-            Err(RecvTimeoutError::Disconnected) => return Ok(None),
-            Err(RecvTimeoutError::Timeout) => {}
-        }
-    }
 }
