@@ -6,7 +6,7 @@ use super::{files, looking, moving, tidy};
 use crate::edits::EDITS;
 use crate::error::{Error, Result};
 use crate::phrase::nearest;
-use crate::syntax::{Arguments, Kind, Part, Signature, Topic, Words};
+use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Words};
 use crate::table::Pool;
 
 /// `PRINT` comes first, since a lookup goes in order and a script may have millions.
@@ -46,6 +46,32 @@ static OTHERS: &[Spec] = &[
 
 /// Other names, each with the command that it stands for.
 const ALIASES: &[(&str, &str)] = &[("exit", "quit"), ("q", "quit"), ("?", "help")];
+
+/// Words that people bring from elsewhere, and what to tell them.
+const HABITS: &[(&[&str], &str)] = &[
+    (
+        &["cellog", "solve", "replay", "verify", "repair"],
+        "that one is for the shell, where `cellog --help` explains it",
+    ),
+    (
+        &["open", "read"],
+        "`import FILE` reads a table, and `load NAME` a saved session",
+    ),
+    (
+        &["sheet", "sheets", "--sheet"],
+        "`import FILE --sheet 2` reads another sheet",
+    ),
+    (
+        &["filter", "select"],
+        "`KEEP ROWS WHERE [Qty] > 0` chooses rows, and `KEEP COLS A,C` columns",
+    ),
+    (&["del", "drop", "remove", "rm"], "did you mean DELETE?"),
+    (&["search", "grep"], "did you mean find?"),
+    (
+        &["ls", "list", "cat", "head"],
+        "`show` prints the table, and `sessions` lists the sessions",
+    ),
+];
 
 pub(crate) fn signatures() -> impl Iterator<Item = &'static Signature> {
     let edits = EDITS.iter().map(|edit| &edit.signature);
@@ -99,12 +125,18 @@ fn unknown(name: &str) -> Error {
         "unknown command `{}`",
         name.chars().take(40).collect::<String>()
     ));
-    match nearest(name, signatures().map(|signature| signature.name)) {
-        _ if ["cellog", "solve", "replay", "verify", "repair"].contains(&name) => {
-            error.with_hint("that one is for the shell, where `cellog --help` explains it")
-        }
-        Some(name) => error.with_hint(format!("did you mean {name}?")),
-        None => error.with_hint("`help` lists the commands"),
+    let is_it = |word: &&str| word.eq_ignore_ascii_case(name);
+    let habit = HABITS.iter().find(|(words, _)| words.iter().any(is_it));
+    if let Some((_, hint)) = habit {
+        error.with_hint(hint)
+    } else if let Some(cell) = Range::parse(name).and_then(|range| range.cell()) {
+        error.with_hint(format!(
+            "`SET {cell} VALUE` writes that cell, and `PRINT {cell}` reads it"
+        ))
+    } else if let Some(name) = nearest(name, signatures().map(|signature| signature.name)) {
+        error.with_hint(format!("did you mean {name}?"))
+    } else {
+        error.with_hint("`help` lists the commands")
     }
 }
 

@@ -58,33 +58,31 @@ impl StepName {
         if let Some(Ok(count)) = text.strip_prefix('-').map(str::parse) {
             return StepName::Back(count);
         }
-        if let Some(Ok(duration)) = text
-            .to_lowercase()
-            .strip_suffix("ago")
-            .map(|span| humantime::parse_duration(span.trim()))
-        {
-            return StepName::Ago(duration.as_millis().try_into().unwrap_or(i64::MAX));
+        StepName::parse_time(text).unwrap_or_else(|| StepName::Tag(text.into()))
+    }
+
+    fn parse_time(text: &str) -> Option<StepName> {
+        if let Some(span) = text.to_lowercase().strip_suffix("ago") {
+            let millis = humantime::parse_duration(span.trim()).ok()?.as_millis();
+            return Some(StepName::Ago(millis.try_into().unwrap_or(i64::MAX)));
         }
-        let dated = ["%F %T", "%F %R", "%FT%T", "%FT%R"]
-            .iter()
-            .find_map(|form| NaiveDateTime::parse_from_str(text, form).ok());
-        let dated = dated.or_else(|| Some(NaiveDate::parse_from_str(text, "%F").ok()?.into()));
-        let today = || {
-            ["%T", "%R"]
-                .iter()
-                .find_map(|form| NaiveTime::parse_from_str(text, form).ok())
-        };
-        let exact = || {
-            DateTime::parse_from_rfc3339(text)
-                .ok()
-                .map(|time| StepName::Exact(Time(time.timestamp_millis())))
-        };
-        let local = dated
-            .map(|at| StepName::Local(Some(at.date()), at.time()))
-            .or_else(|| Some(StepName::Local(None, today()?)));
-        local
-            .or_else(exact)
-            .unwrap_or_else(|| StepName::Tag(text.into()))
+        for form in ["%F %T", "%F %R", "%FT%T", "%FT%R"] {
+            if let Ok(at) = NaiveDateTime::parse_from_str(text, form) {
+                return Some(StepName::Local(Some(at.date()), at.time()));
+            }
+        }
+        if let Ok(date) = NaiveDate::parse_from_str(text, "%F") {
+            return Some(StepName::Local(Some(date), NaiveTime::MIN));
+        }
+        // `3:5` is more likely meant as a range of steps than as five past three.
+        let has_minutes = text.split_once(':').is_some_and(|(_, rest)| rest.len() > 1);
+        for form in ["%T", "%R"] {
+            if has_minutes && let Ok(time) = NaiveTime::parse_from_str(text, form) {
+                return Some(StepName::Local(None, time));
+            }
+        }
+        let exact = DateTime::parse_from_rfc3339(text).ok()?;
+        Some(StepName::Exact(Time(exact.timestamp_millis())))
     }
 
     pub(crate) fn resolve(&self, history: &History, now: Time) -> Result<StepId> {
@@ -131,7 +129,7 @@ fn no_such_tag(name: &str, history: &History) -> Error {
     match nearest(name, history.tags().keys().map(String::as_str)) {
         Some(tag) => error.with_hint(format!("did you mean `{tag}`?")),
         None => error.with_hint(
-            r#"a STEP is a number, -N for N steps back, a tag, or a time such as "10m ago" or "2026-12-25 14:00""#,
+            r#"a STEP is one number, -N for N steps back, a tag, or a time such as "10m ago" or "2026-12-25 14:00""#,
         ),
     }
 }

@@ -35,7 +35,7 @@ pub(crate) use storage::{CommitError, Storage};
 use crate::clock::Time;
 use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::history::{Event, History, Move, Pace, StepId};
 use crate::progress::Progress;
 use crate::store::{Directory, Journal};
@@ -177,11 +177,7 @@ impl Session {
             Request::Redo(count) => self.go(Move::Redo(count), now)?,
             Request::Goto(step) => self.go(Move::Goto(self.resolve(&step, now)?), now)?,
             Request::Tag(name, step) => self.tag(name, step, now)?,
-            Request::Untag(name) => {
-                let step = self.resolve(&StepName::Tag(name.clone()), now)?;
-                self.change(&Event::Retag(name.as_str().into(), None), now)?;
-                Done::Untagged(name, step)
-            }
+            Request::Untag(name) => self.untag(name, now)?,
             Request::Import(path, options) => self.import(path, &options, now)?,
             Request::Save { name, force } => Done::Saved(self.save(name, force, now)?),
             Request::Tidy => return self.tidy(now, detail),
@@ -238,6 +234,16 @@ impl Session {
         };
         self.change(&event, now)?;
         Ok(Done::Tagged { name, step, was })
+    }
+
+    fn untag(&mut self, name: String, now: Time) -> Result<Done> {
+        let Some(&step) = self.history.tags().get(&name) else {
+            return Err(
+                Error::new(format!("there is no tag `{name}`")).with_hint("`tags` lists them")
+            );
+        };
+        self.change(&Event::Retag(name.as_str().into(), None), now)?;
+        Ok(Done::Untagged(name, step))
     }
 
     fn resolve(&self, step: &StepName, now: Time) -> Result<StepId> {

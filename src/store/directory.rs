@@ -101,6 +101,9 @@ impl Directory {
                 _ if let Some(path) = elsewhere => {
                     format!("there is one among your data: {}", path.display())
                 }
+                _ if Path::new(&format!("{session}.cellog")).is_file() => {
+                    format!("did you mean `{session}.cellog`?")
+                }
                 Some(name) => format!("did you mean `{name}`?"),
                 None if Path::new(session).exists() => {
                     format!("for the file in this folder, write ./{session}")

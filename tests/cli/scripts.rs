@@ -264,3 +264,19 @@ fn help_fits_a_screen_and_the_docs_have_every_command() {
         );
     }
 }
+
+#[test]
+fn a_slip_or_a_habit_from_elsewhere_is_pointed_the_right_way() {
+    let scratch = Scratch::new();
+    scratch.ok(&[], "SET A1 x\nsave ./mina.cellog");
+    for (line, hint) in [
+        ("open a.csv", "`import FILE`"),
+        ("Filter x", "KEEP ROWS WHERE"),
+        ("b2 = 5", "`SET B2 VALUE`"),
+        ("SET A1 x\nrevert 9:1", "a STEP is one number"),
+        ("untag x", "`tags` lists them"),
+        ("pull mina", "did you mean `mina.cellog`?"),
+    ] {
+        scratch.refuses(&[], line, &[hint]);
+    }
+}
