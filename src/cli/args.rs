@@ -7,20 +7,22 @@ use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
 use super::several::Sheets;
+use crate::command::lookup;
 use crate::error::{Error, Result};
 use crate::formats::{
-    ExportOptions, Format, ImportOptions, Merged, parse_delimiter, parse_encoding,
+    ExportOptions, Format, ImportOptions, Merged, is_table_file, parse_delimiter, parse_encoding,
 };
 use crate::table::{EditError, Size};
+use crate::text::quote;
 
 const EXAMPLES: &str = "\
 Examples:
-  cellog                                         the prompt; `help` there lists its commands
-  cellog november.xlsx                           the prompt, on a workbook
-  cellog december.xlsx -f clean.txt -o out.csv   run a recipe and export the result
-  cellog december.xlsx --like nov -o out.csv     clean it as the session `nov` was cleaned
-  cellog 2026-*.xlsx -c tidy -o year.csv         clean each file, and stack them
-  cellog -c 'UPDATE 1 1 a' -c 'PRINT 1 1'        run two commands";
+  cellog                                   the prompt; `help` lists its commands
+  cellog nov.xlsx                          the prompt, on a workbook
+  cellog dec.xlsx -f clean.txt -o out.csv  run a recipe and export the result
+  cellog dec.xlsx --like nov -o out.csv    clean it as the session `nov` was
+  cellog 2026-*.xlsx -c tidy -o year.csv   clean each file, and stack them
+  cellog -c 'UPDATE 1 1 a' -c 'PRINT 1 1'  run two commands";
 
 /// A terminal editor for tables with merged cells that never forgets
 #[derive(Parser)]
@@ -169,6 +171,7 @@ pub(super) enum Keys {
 pub(super) enum Tool {
     /// Replay a saved log and print its PRINT answers again
     Replay {
+        /// By name or path
         session: String,
         /// Stop once step N is made
         #[arg(long, value_name = "N")]
@@ -199,9 +202,17 @@ pub(super) enum Tool {
         discard: Option<String>,
     },
     /// Read every record of a session, and say where if any is damaged
-    Verify { session: String },
+    Verify {
+        /// By name or path
+        session: String,
+    },
     /// Write every event before the damage to a new file
-    Repair { session: String, out: String },
+    Repair {
+        /// By name or path
+        session: String,
+        /// The name or path of the new file
+        out: String,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -224,19 +235,36 @@ impl Run {
     }
 
     /// Why these arguments do not go with stacking, if they do not.
-    pub(super) fn misuse(&self) -> Option<&'static str> {
+    pub(super) fn misuse(&self) -> Option<String> {
         if !self.stacks() {
             None
         } else if self.output.is_none() {
-            Some(
-                "several files or sheets are stacked into one table, so say where it goes: -o all.csv, or -o - to print it",
-            )
+            Some(self.why_output_is_needed())
         } else if self.log.is_some() {
-            Some("--log keeps one session, and each of several inputs has its own")
+            Some("--log keeps one session, and each of several inputs has its own".into())
         } else if self.file_column.is_some() && self.file_column == self.sheet_column {
-            Some("--file-column and --sheet-column need different names")
+            Some("--file-column and --sheet-column need different names".into())
         } else {
             None
+        }
+    }
+
+    /// Two words are as often `cellog tidy a.csv` or `cellog a.xlsx a.csv` as they are two inputs.
+    fn why_output_is_needed(&self) -> String {
+        let is_missing = |path: &String| !Path::new(path).exists();
+        match (&self.file, &self.more_files[..]) {
+            (Some(word), [file]) if lookup(word).is_some() && is_missing(word) => format!(
+                "{word} is a command of the prompt; from here, type\n  cellog {} -c {word}",
+                quote(file)
+            ),
+            (Some(file), [new]) if is_missing(new) && is_table_file(Path::new(new)) => format!(
+                "the file to write goes after -o:\n  cellog {} -o {}",
+                quote(file),
+                quote(new)
+            ),
+            _ => "several files or sheets are stacked into one table, so say where it goes:\n  \
+                  -o all.csv, or -o - to print it"
+                .into(),
         }
     }
 

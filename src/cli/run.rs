@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use chrono::DateTime;
-use clap::ArgMatches;
+use clap::{ArgMatches, CommandFactory};
 
-use super::args::{Run, Script};
+use super::args::{Cli, Run, Script};
 use super::prompt;
 use super::several;
 use super::terminal::Terminal;
@@ -15,6 +15,7 @@ use crate::command::{Query, Request};
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::history::StepId;
+use crate::phrase::nearest;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Like, Session, Storage};
 use crate::store::{self, Directory};
@@ -121,11 +122,19 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
     let Some(file) = args.file.clone() else {
         return Ok(None);
     };
-    Ok(Some(if names_a_session(&file, directory) {
-        Request::Load(file)
-    } else {
-        Request::Import(file, args.import_options())
-    }))
+    if !names_a_session(&file, directory) {
+        return Ok(Some(Request::Import(file, args.import_options())));
+    }
+    if let Err(error) = directory.find(&file) {
+        let cli = Cli::command();
+        return Err(
+            match nearest(&file, cli.get_subcommands().map(|tool| tool.get_name())) {
+                Some(tool) => error.with_hint(format!("did you mean `cellog {tool}`?")),
+                None => error,
+            },
+        );
+    }
+    Ok(Some(Request::Load(file)))
 }
 
 /// The session that `--like` names, whose options `opening` then takes.

@@ -280,3 +280,19 @@ fn a_slip_or_a_habit_from_elsewhere_is_pointed_the_right_way() {
         scratch.refuses(&[], line, &[hint]);
     }
 }
+
+#[test]
+fn a_command_line_that_is_a_likely_slip_gets_the_line_to_type() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "x\n");
+    for (args, status, hint) in [
+        (&["tidy", "a.csv"][..], 2, "cellog a.csv -c tidy"),
+        (&["a.csv", "b.xlsx"], 2, "cellog a.csv -o b.xlsx"),
+        (&["a.csv", "a.csv"], 2, "-o all.csv"),
+        (&["sesions"], 1, "`cellog sessions`?"),
+    ] {
+        let ran = scratch.run(args, "");
+        assert_eq!(ran.status, Some(status), "{args:?}");
+        assert!(ran.stderr.contains(hint), "{}", ran.stderr);
+    }
+}

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::part::Column;
 use crate::error::{Error, Result};
+use crate::render::cut_middle;
 use crate::syntax::{bracketed, loosely};
 use crate::table::Dimension;
 use crate::text::cut;
@@ -123,7 +124,8 @@ fn by_name(
 fn shown(col: u32, column: &Column) -> String {
     match column.name.as_str() {
         "" => format!("the unnamed column {}", Dimension::Col.label(col)),
-        name => bracketed(&cut(name, 40)),
+        // Joined headers often differ only near their ends.
+        name => bracketed(&cut_middle(name, 70)),
     }
 }
 
