@@ -35,7 +35,7 @@ pub(crate) use storage::{CommitError, Storage};
 use crate::clock::Time;
 use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::history::{Event, History, Move, Pace, StepId};
 use crate::progress::Progress;
 use crate::store::{Directory, Journal};
@@ -237,11 +237,7 @@ impl Session {
     }
 
     fn untag(&mut self, name: String, now: Time) -> Result<Done> {
-        let Some(&step) = self.history.tags().get(&name) else {
-            return Err(
-                Error::new(format!("there is no tag `{name}`")).with_hint("`tags` lists them")
-            );
-        };
+        let step = self.resolve(&StepName::Tag(name.clone()), now)?;
         self.change(&Event::Retag(name.as_str().into(), None), now)?;
         Ok(Done::Untagged(name, step))
     }

@@ -274,7 +274,6 @@ fn a_slip_or_a_habit_from_elsewhere_is_pointed_the_right_way() {
         ("Filter x", "KEEP ROWS WHERE"),
         ("b2 = 5", "`SET B2 VALUE`"),
         ("SET A1 x\nrevert 9:1", "a STEP is one number"),
-        ("untag x", "`tags` lists them"),
         ("pull mina", "did you mean `mina.cellog`?"),
     ] {
         scratch.refuses(&[], line, &[hint]);
