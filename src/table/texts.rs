@@ -169,6 +169,11 @@ impl Texts {
         value.map_or(EMPTY, |id| self.get(id))
     }
 
+    /// All the texts end to end, for ruling out a search in one pass.
+    pub(crate) fn joined(&self) -> &str {
+        &self.joined
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.bounds.len() - 1
     }

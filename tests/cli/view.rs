@@ -71,6 +71,7 @@ fn a_search_ignores_case_goes_both_ways_and_wraps_around() {
     user.press("n", &["AK234 [head37]", "from the top"]);
     user.press("N", &["AK1234 [head37]", "from the bottom"]);
     user.press("/(none\r", &["no cell contains \"(none\"", "AK1234"]);
+    user.press("/.R2C2\r", &["no cell contains \".R2C2\"", "AK1234"]);
 }
 
 #[test]
@@ -324,4 +325,31 @@ fn the_screen_in_the_readme_is_true() {
     } else {
         user.wait_until(written, |user| user.text() == written);
     }
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_until_the_view_is_resumed() {
+    let scratch = with_session(BAD_MERGE);
+    let mut shell = scratch.command("sh");
+    let script = "set -m; stty -g >before; echo earlier; cellog replay s --watch; \
+                  stty -g >stopped; echo paused; read line; fg; stty -g >after; echo ended";
+    shell.args(["-c", script]);
+    let mut user = Emulator::new(shell);
+    user.sees(&["? keys"]);
+    user.press("]", &["step 1 of 6"]);
+    user.press("\x1a", &["earlier", "paused"]);
+    assert!(!user.screen().alternate_screen() && !user.screen().hide_cursor());
+    user.press("\r", &["step 1 of 6", "rice"]);
+    user.press("]", &["step 2 of 6", "noodle"]);
+    user.press("q", &["ended"]);
+    for state in ["stopped", "after"] {
+        assert_eq!(scratch.text(state), scratch.text("before"));
+    }
+}
+
+#[test]
+fn the_count_above_a_list_of_steps_is_not_taken_for_a_step() {
+    let scratch = with_session(&("SET B1 y\n".repeat(30) + &"SET A1 x\n".repeat(25)));
+    let mut user = view(&scratch, "s");
+    user.press(":history --find x\rg", &["25 steps:", "step 31 (now 55)"]);
 }

@@ -54,7 +54,7 @@ impl View<'_> {
             ..self.cursor
         });
         if let Some(header) = header.filter(|_| self.cursor.row > 1) {
-            text += &format!(" [{}]", escape(&cut(texts.get(header), 60)));
+            text += &format!(" [{}]", escape(&cut(texts.get(header).trim(), 60)));
         }
         match group.as_deref().map(|shape| (shape, shape.rects())) {
             None => {}

@@ -53,7 +53,9 @@ impl Pane {
     }
 
     fn target(&self, line: usize) -> Option<Target> {
-        let word = self.lines.get(line)?.split(' ').next()?;
+        // An entry has columns, unlike a remark such as `25 steps:`.
+        let (first_column, _) = self.lines.get(line)?.split_once("  ")?;
+        let word = first_column.split(' ').next()?;
         match self.listing {
             Listing::Steps => Some(Target::Step(StepId(word.parse().ok()?))),
             Listing::Cells => Some(Target::Cell(Range::parse(word)?.closed()?.top_left())),

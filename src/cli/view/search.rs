@@ -14,8 +14,13 @@ impl View<'_> {
     /// With no text, it seeks the last one again.
     pub(super) fn search_for(&mut self, text: String) -> Result<()> {
         if !text.is_empty() {
-            let needle = Needle::text(&text, true, self.moment.table.pool())?;
-            self.sought = Some((text, needle));
+            let pool = self.moment.table.pool();
+            let needle = Needle::text(&text, true, pool)?;
+            let (text, needle) = self.sought.insert((text, needle));
+            // One pass over the texts is far quicker than one over the cells.
+            if !needle.is_in(pool.texts().joined()) {
+                return Err(no_match(text));
+            }
         }
         self.search_on(Way::Forward)
     }
@@ -38,7 +43,7 @@ impl View<'_> {
             self.say(wrapped);
         } else {
             self.runner.session.progress().check()?;
-            return Err(Error::new(format!("no cell contains {}", visibly(text))));
+            return Err(no_match(text));
         }
         Ok(())
     }
@@ -82,6 +87,10 @@ impl View<'_> {
         }
         None
     }
+}
+
+fn no_match(text: &str) -> Error {
+    Error::new(format!("no cell contains {}", visibly(text)))
 }
 
 /// In a piece of a column that reaches no further back than the row of `from`.
