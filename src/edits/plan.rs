@@ -6,7 +6,7 @@ use crate::progress::Progress;
 use crate::syntax::{Condition, Letters, Line, Matches, Range};
 use crate::table::{
     Cell, Change, Content, Dimension, EditError, Key, LineChange, Meter, NewLines, Shape, Size,
-    Span, Style, StyleId, Table, TextMap,
+    Span, Style, StyleId, Table, TextMap, Value,
 };
 
 pub(crate) struct Plan<'t, 'p> {
@@ -148,23 +148,35 @@ impl<'t, 'p> Plan<'t, 'p> {
         }
     }
 
-    /// Calls `make` once for each distinct text in `area`. It may intern.
-    pub(super) fn for_each_text<T>(
+    /// For each distinct text in `area`: the text that `make` turns it into, as a value, and
+    /// whatever else `make` says of it.
+    pub(super) fn map_texts<T>(
         &mut self,
         area: &Shape,
-        mut make: impl FnMut(&str) -> Result<T, EditError>,
-    ) -> Result<TextMap<T>, EditError> {
+        mut make: impl FnMut(&str) -> Result<(Cow<'_, str>, T), EditError>,
+    ) -> Result<TextMap<(Value, T)>, EditError> {
+        /// Interning is quicker for many texts at once.
+        const BATCH: usize = 256;
         let pool = self.table.pool();
-        let (mut made, mut copy) = (TextMap::new(pool), String::new());
-        for &rect in area.rects() {
-            self.table.visit_texts(rect, &mut self.meter, |text| {
-                if made.get(text).is_none() {
-                    pool.texts().get(text).clone_into(&mut copy);
-                    let item = make(&copy)?;
-                    made.get_or_insert_with(text, || item);
+        let mut made = TextMap::new(pool);
+        for batch in self.table.texts_in(area, &mut self.meter)?.chunks(BATCH) {
+            let mut changed = Vec::new();
+            for &old in batch {
+                self.meter.add(1u32)?;
+                let texts = pool.texts();
+                match make(texts.get(old))? {
+                    (new, rest) if new.is_empty() => made.insert(old, (None, rest)),
+                    (new, rest) if new == texts.get(old) => made.insert(old, (Some(old), rest)),
+                    (new, rest) => {
+                        EditError::check_length(&new)?;
+                        changed.push((old, new.into_owned(), rest));
+                    }
                 }
-                Ok::<(), EditError>(())
-            })?;
+            }
+            let new_texts = pool.intern_all(changed.iter().map(|(_, new, _)| new.as_str()));
+            for ((old, _, rest), new) in changed.into_iter().zip(new_texts) {
+                made.insert(old, (Some(new), rest));
+            }
         }
         Ok(made)
     }
@@ -175,21 +187,20 @@ impl<'t, 'p> Plan<'t, 'p> {
         area: Shape,
         mut rewrite: impl FnMut(&str) -> Result<Cow<'_, str>, EditError>,
     ) -> Result<(), EditError> {
-        let pool = self.table.pool();
-        let rewritten = self.for_each_text(&area, |old| match rewrite(old)? {
-            new if new == old => Ok(None),
-            new => pool.intern(&new).map(Some),
+        let rewritten = self.map_texts(&area, |old| {
+            let new = rewrite(old)?;
+            let differs = new != old;
+            Ok((new, differs))
         })?;
-        if rewritten.items().iter().any(Option::is_some) {
-            let text_style = pool.intern_style(&Style::Text);
-            let convert =
-                move |old: Content| match old.value.and_then(|text| *rewritten.get(text)?) {
-                    Some(value) => Content {
-                        value,
-                        style: style_after_rewrite(old.style, text_style),
-                    },
-                    None => old,
-                };
+        if rewritten.items().iter().any(|&(_, differs)| differs) {
+            let text_style = self.table.pool().intern_style(&Style::Text);
+            let convert = move |old: Content| match old.value.and_then(|text| rewritten.get(text)) {
+                Some(&(value, true)) => Content {
+                    value,
+                    style: style_after_rewrite(old.style, text_style),
+                },
+                _ => old,
+            };
             self.push(Change::Convert(area, Box::new(convert)));
         }
         Ok(())

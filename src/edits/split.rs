@@ -83,22 +83,16 @@ impl Operation for Split {
             cols: Span::between(col, col + count - 1),
         };
         EditError::check_cells(written.area())?;
-        let pieces = plan.for_each_text(
-            &Rect {
-                rows,
-                cols: Span::one(col),
-            }
-            .into(),
-            |text| {
-                text.splitn(self.names.len(), &self.separator)
-                    .map(|piece| pool.intern(&trim(piece)))
-                    .collect()
-            },
-        )?;
-        let is_matched = pieces
-            .items()
-            .iter()
-            .any(|pieces: &Vec<Value>| pieces.len() > 1);
+        let whole = written.with(Dimension::Col, Span::one(col));
+        let mut pieces = TextMap::new(pool);
+        for text in table.texts_in(&whole.into(), &mut plan.meter)? {
+            plan.meter.add(1u32)?;
+            let copy = pool.texts().get(text).to_owned();
+            let parts = copy.splitn(self.names.len(), &self.separator);
+            let values = parts.map(|part| pool.intern(&trim(part)));
+            pieces.insert(text, values.collect::<Result<Vec<Value>, _>>()?);
+        }
+        let is_matched = pieces.items().iter().any(|pieces| pieces.len() > 1);
         plan.warn(|| {
             (!is_matched).then(|| {
                 format!(

@@ -5,7 +5,7 @@ use super::plan::Plan;
 use crate::phrase::{count, thousands};
 use crate::syntax::{Arguments, Flag, Kind, Range, spell_name, spell_value};
 use crate::table::{
-    Cell, Change, Content, EditError, Shape, Style, StyleId, Table, TextId, TextMap,
+    Cell, Change, Content, EditError, Shape, Style, StyleId, Table, TextMap, Value,
 };
 use crate::text::{brief, cut};
 use crate::value::trim;
@@ -42,13 +42,12 @@ pub(super) trait Type {
 }
 
 /// What one text turned out to be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Reading {
     Missing,
-    Text {
-        converted: Option<TextId>,
-        is_plain: bool,
-    },
+    /// It is written as a value of the type would be.
+    Plain,
+    Other,
 }
 
 impl Typing {
@@ -66,16 +65,16 @@ impl Typing {
         };
         let (table, pool) = (plan.table, plan.table.pool());
         let missing: Vec<_> = self.missing.iter().map(|value| trim(value)).collect();
-        let readings = plan.for_each_text(&area, |text| {
+        let readings = plan.map_texts(&area, |text| {
             let trimmed = trim(text);
             if trimmed.is_empty() || missing.contains(&trimmed) {
-                return Ok(Reading::Missing);
+                return Ok(("".into(), Reading::Missing));
             }
-            let converted = pool.intern(&kind.read(&trimmed).unwrap_or_default())?;
-            Ok(Reading::Text {
-                converted,
-                is_plain: T::is_plain(text),
-            })
+            let converted = kind.read(&trimmed).unwrap_or_default().into();
+            match T::is_plain(text) {
+                true => Ok((converted, Reading::Plain)),
+                false => Ok((converted, Reading::Other)),
+            }
         })?;
         let style = pool.intern_style(&T::style());
         let conversion = Conversion {
@@ -83,16 +82,9 @@ impl Typing {
             style,
             is_own: pool.styles().list().iter().map(T::is_own_style).collect(),
         };
-
-        if conversion.readings.items().iter().any(|reading| {
-            matches!(
-                reading,
-                Reading::Text {
-                    converted: None,
-                    ..
-                }
-            )
-        }) {
+        let mut readings = conversion.readings.items().iter();
+        if readings.any(|&(converted, reading)| converted.is_none() && reading != Reading::Missing)
+        {
             conversion.check(table, &area, kind)?;
         }
         plan.push(Change::Convert(
@@ -141,7 +133,8 @@ impl Typing {
 }
 
 struct Conversion {
-    readings: TextMap<Reading>,
+    /// Each with its plain form, if it can be read.
+    readings: TextMap<(Value, Reading)>,
     style: StyleId,
     /// By style.
     is_own: Vec<bool>,
@@ -150,15 +143,14 @@ struct Conversion {
 impl Conversion {
     /// `None` if the content is not of the type.
     fn of(&self, content: Content) -> Option<Content> {
-        let Some(&reading) = content.value.and_then(|text| self.readings.get(text)) else {
+        let Some(&(converted, reading)) = content.value.and_then(|text| self.readings.get(text))
+        else {
             return Some(content);
         };
         match reading {
             Reading::Missing => Some(Content::default()),
-            Reading::Text { is_plain: true, .. } if self.is_own[usize::from(content.style.0)] => {
-                Some(content)
-            }
-            Reading::Text { converted, .. } => Some(Content {
+            Reading::Plain if self.is_own[usize::from(content.style.0)] => Some(content),
+            Reading::Plain | Reading::Other => Some(Content {
                 value: Some(converted?),
                 style: self.style,
             }),

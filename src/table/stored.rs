@@ -5,6 +5,8 @@ use super::Table;
 use super::address::{Rect, Span};
 use super::grid::Slot;
 use super::meter::Meter;
+use super::shape::Shape;
+use super::text_map::TextSet;
 use super::texts::TextId;
 use crate::progress::Interrupted;
 
@@ -19,45 +21,44 @@ pub(super) struct Stored<'a> {
     pub(super) live: &'a [Span],
 }
 
+impl Stored<'_> {
+    /// One for each of `rows`, which are among its own, or one for them all.
+    fn slots_of(&self, rows: Span) -> &[Slot] {
+        let index = |id: u32| (id - self.ids.first) as usize;
+        match self.slots {
+            [_] => self.slots,
+            _ => &self.slots[index(rows.first)..=index(rows.last)],
+        }
+    }
+}
+
 impl Table {
-    /// Shows `visit` each value within `rect`, in no order. Equal neighbours may be shown only once.
-    pub(crate) fn visit_texts<E: From<Interrupted>>(
+    /// Each distinct text in `area`, in the order of the pool. Reading them in that order is several
+    /// times as quick as in that of the cells.
+    pub(crate) fn texts_in(
         &self,
-        rect: Rect,
+        area: &Shape,
         meter: &mut Meter,
-        mut visit: impl FnMut(TextId) -> Result<(), E>,
-    ) -> Result<(), E> {
-        self.visit_stored(
-            rect,
-            meter,
-            |Stored {
-                 ids, slots, live, ..
-             }| {
-                for rows in ids.parts_in(live) {
-                    let slots = match slots {
-                        [_] => slots,
-                        _ => {
-                            &slots[(rows.first - ids.first) as usize
-                                ..=(rows.last - ids.first) as usize]
-                        }
-                    };
-                    slots
-                        .iter()
-                        .filter_map(|&slot| self.value_in(slot))
-                        .try_for_each(&mut visit)?;
+    ) -> Result<Vec<TextId>, Interrupted> {
+        let mut found = TextSet::new(&self.pool);
+        for &rect in area.rects() {
+            self.visit_stored(rect, meter, |stored| {
+                for rows in stored.ids.parts_in(stored.live) {
+                    let slots = stored.slots_of(rows).iter();
+                    found.extend(slots.filter_map(|&slot| self.value_in(slot)));
                 }
-                Ok(())
-            },
-        )
+            })?;
+        }
+        Ok(found.ascending())
     }
 
     /// Visits the pieces that hold the cells of `rect`, and maybe others too.
-    pub(super) fn visit_stored<E: From<Interrupted>>(
+    pub(super) fn visit_stored(
         &self,
         rect: Rect,
         meter: &mut Meter,
-        mut visit: impl FnMut(Stored) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut visit: impl FnMut(Stored),
+    ) -> Result<(), Interrupted> {
         let live = self.layout.rows.sorted_ids(&[rect.rows]);
         let Some(hull) = live.iter().copied().reduce(Span::hull) else {
             return Ok(());
@@ -78,7 +79,7 @@ impl Table {
                     ids,
                     slots,
                     live: here,
-                })?;
+                });
                 // Pass over what is stored between the rows that were asked for.
                 let goes_on = here.last().is_some_and(|rows| rows.last > ids.last);
                 let first = if goes_on {

@@ -35,8 +35,44 @@ impl<T> TextMap<T> {
         &self.items[*place as usize - 1]
     }
 
+    /// `text` must have no item yet.
+    #[inline]
+    pub(crate) fn insert(&mut self, text: TextId, item: T) {
+        self.items.push(item);
+        self.places[text.index() as usize] = self.items.len() as u32;
+    }
+
     /// In the order in which their texts came.
     pub(crate) fn items(&self) -> &[T] {
         &self.items
+    }
+}
+
+/// Some of the texts of a pool, as one bit for each.
+pub(super) struct TextSet(Vec<u64>);
+
+impl TextSet {
+    /// For the texts that are in `pool` now.
+    pub(super) fn new(pool: &Pool) -> TextSet {
+        TextSet(vec![0; pool.texts().len().div_ceil(64)])
+    }
+
+    #[inline]
+    pub(super) fn extend(&mut self, texts: impl Iterator<Item = TextId>) {
+        for text in texts {
+            self.0[text.index() as usize / 64] |= 1 << (text.index() % 64);
+        }
+    }
+
+    pub(super) fn ascending(self) -> Vec<TextId> {
+        let mut texts = Vec::new();
+        for (word, mut bits) in (0..).zip(self.0) {
+            while bits != 0 {
+                let bit = bits.trailing_zeros();
+                texts.push(TextId::from_index(word * 64 + bit));
+                bits ^= 1 << bit;
+            }
+        }
+        texts
     }
 }

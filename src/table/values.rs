@@ -133,7 +133,7 @@ impl Table {
                     for rows in ids.parts_in(live).filter(|_| new != slot) {
                         self.grid.column_mut(col).fill(rows, Some(&new));
                     }
-                    return Ok(());
+                    return;
                 }
                 old.clone_into(&mut slots);
                 for row in ids.parts_in(live).flat_map(Span::iter) {
@@ -143,7 +143,6 @@ impl Table {
                 if slots != old {
                     self.grid.column_mut(col).write(ids.first, &slots);
                 }
-                Ok(())
             },
         )
     }
