@@ -10,8 +10,8 @@ use crate::phrase::count;
 use crate::syntax::parts::COLS;
 use crate::syntax::{Arguments, Flag, Kind, Letters, Lines, Part, Signature, Topic, spell_name};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Size, Span, Stranded,
-    Table, Texts, Value,
+    Cell, Change, Content, Contents, Dimension, EditError, Follower, Keys, Rect, Size, Span,
+    Stranded, Table, Texts, Value,
 };
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -73,28 +73,26 @@ impl Unpivot {
     /// The cells that each give a row, in reading order.
     fn cells(&self, plan: &mut Plan, body: &[Rect]) -> Result<Vec<Cell>, EditError> {
         let table = plan.table;
-        let pieces = || -> Box<dyn Iterator<Item = Rect>> {
-            match self.keep_empty {
-                true => Box::new(body.iter().copied()),
-                false => Box::new(
-                    body.iter()
-                        .flat_map(|&rect| table.values(rect))
-                        .map(|(piece, _)| piece),
-                ),
-            }
+        let values = || body.iter().flat_map(|&rect| table.values(rect));
+        let all: u64 = body.iter().map(|rect| rect.area()).sum();
+        let most = u64::from(Size::MAX.rows) - 1;
+        let chosen = match self.keep_empty || all <= most {
+            true => all,
+            false => values().map(|(piece, _)| piece.area()).sum(),
         };
-        let mut cells = Vec::new();
-        for piece in pieces() {
-            plan.meter.add(piece.area())?;
-            if cells.len() as u64 + piece.area() >= u64::from(Size::MAX.rows) {
-                let rows = count(pieces().map(Rect::area).sum::<u64>() + 1, "row");
-                let cause = format!("the result would have {rows}, and the limit is 1,048,576");
-                return Err(EditError::refused(
-                    cause,
-                    "unpivot fewer columns, or KEEP fewer rows first",
-                ));
-            }
-            cells.extend(piece.cells());
+        plan.meter.add(chosen)?;
+        if chosen > most {
+            let rows = count(chosen + 1, "row");
+            return Err(EditError::refused(
+                format!("the result would have {rows}, and the limit is 1,048,576"),
+                "unpivot fewer columns, or KEEP fewer rows first",
+            ));
+        }
+        let mut cells = Vec::with_capacity(chosen as usize);
+        if self.keep_empty {
+            cells.extend(body.iter().flat_map(|rect| rect.cells()));
+        } else {
+            values().for_each(|(piece, _)| cells.extend(piece.cells()));
         }
         // They come column by column, which the stable sort only has to merge.
         cells.sort();
@@ -148,18 +146,14 @@ impl Operation for Unpivot {
             others.len() as u32 + 1,
             self.names.len() as u32,
         )?;
-        plan.insert_rows_for(
-            2,
-            cells
-                .iter()
-                .map(|&cell| table.key(cell))
-                .collect::<Result<_, _>>()?,
-        )?;
+        let keys = table.keys(used);
+        plan.insert_rows_for(2, cells.iter().map(|&cell| keys.of(cell)).collect())?;
         plan.changes
             .extend(Change::write_row(Cell { row: 1, col: 1 }, header));
         if let Some(rows) = Span::new(2, size.rows) {
             let long = LongForm {
                 table: table.clone(),
+                keys,
                 cells,
                 others,
                 depth: self.header_rows().len(),
@@ -237,6 +231,7 @@ impl Operation for Unpivot {
 /// The new table below its header: the other columns, then the keys, then the values.
 struct LongForm {
     table: Table,
+    keys: Keys,
     /// For each new row, the cell of its value.
     cells: Vec<Cell>,
     others: Vec<u32>,
@@ -269,7 +264,7 @@ impl Contents for LongForm {
             None => self
                 .cells
                 .iter()
-                .map(|&cell| self.table.content(self.origin(col, cell)))
+                .map(|&cell| self.table.content_of(self.keys.of(self.origin(col, cell))))
                 .collect(),
         }
     }

@@ -23,6 +23,24 @@ impl Key {
     }
 }
 
+/// The ids of the first rows and columns, read once for work that asks for very many keys.
+pub(crate) struct Keys {
+    rows: Vec<u32>,
+    cols: Vec<u32>,
+}
+
+impl Keys {
+    /// A cell outside them gets a key that no cell has.
+    #[inline]
+    pub(crate) fn of(&self, cell: Cell) -> Key {
+        let id = |ids: &[u32], line: u32| ids.get(line as usize - 1).copied().unwrap_or(0);
+        Key {
+            row: id(&self.rows, cell.row),
+            col: id(&self.cols, cell.col),
+        }
+    }
+}
+
 /// A rectangle of ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Block(pub(super) Rect);
@@ -162,6 +180,14 @@ impl Layout {
         Key {
             row: self.rows.id(cell.row),
             col: self.cols.id(cell.col),
+        }
+    }
+
+    pub(super) fn keys(&self, size: Size) -> Keys {
+        let ids = |axis: &Axis, count| Span::new(1, count).map_or(Vec::new(), |all| axis.ids(all));
+        Keys {
+            rows: ids(&self.rows, size.rows),
+            cols: ids(&self.cols, size.cols),
         }
     }
 

@@ -40,7 +40,7 @@ pub(crate) use diff::{CellChange, ChangedRange, ChangedRanges, Diff, MovedLines}
 pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};
 pub(crate) use grid::GroupId;
-pub(crate) use layout::{Key, Layout, LineChange};
+pub(crate) use layout::{Key, Keys, Layout, LineChange};
 pub(crate) use meter::{Meter, Work};
 pub(crate) use new_lines::NewLines;
 pub(crate) use pool::{Pool, Style, StyleId, Styles};
@@ -122,6 +122,11 @@ impl Table {
         self.check(cell).map(|()| self.layout.key(cell))
     }
 
+    /// The identities of all the cells from A1 to the corner of `size`.
+    pub(crate) fn keys(&self, size: Size) -> Keys {
+        self.layout.keys(size)
+    }
+
     /// Where the cell with this identity stands, if its row and column are here.
     pub(crate) fn cell(&self, key: Key) -> Option<Cell> {
         self.layout.cell(key)
@@ -151,6 +156,12 @@ impl Table {
     #[inline]
     pub(crate) fn content(&self, cell: Cell) -> Content {
         self.content_in(self.slot(cell))
+    }
+
+    /// What a cell that is here holds.
+    #[inline]
+    pub(crate) fn content_of(&self, key: Key) -> Content {
+        self.content_in(self.grid.get(key))
     }
 
     /// A cell's value and the style that came with it.

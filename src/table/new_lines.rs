@@ -78,6 +78,11 @@ impl NewLines {
         if let Some(&(ids, _)) = batches.iter().find(|(_, known)| *known == cells) {
             return Ok([ids].into());
         }
+        if batches.is_empty() {
+            let ids = counter.take(cells.len() as u32)?;
+            batches.push((ids, cells));
+            return Ok([ids].into());
+        }
         let mut known: HashMap<Key, u32> = HashMap::default();
         for (ids, cells) in batches.iter() {
             known.extend(cells.iter().copied().zip(ids.iter()));

@@ -44,14 +44,11 @@ impl Table {
     /// [`Table::column`] for each of the first `cols` columns, and much quicker after a sort.
     pub(crate) fn block(&self, cols: u32, rows: Span) -> Vec<Vec<Content>> {
         const SHORT_STRETCH: usize = 8;
-        let stretches: Vec<Stretch> = self.layout.rows.stretches(rows).collect();
-        if stretches.len() * SHORT_STRETCH < rows.len() as usize {
+        let stretches = self.layout.rows.stretches(rows).count();
+        if stretches * SHORT_STRETCH < rows.len() as usize {
             return (1..=cols).map(|col| self.column(col, rows)).collect();
         }
-        let ids: Vec<u32> = stretches
-            .iter()
-            .flat_map(|stretch| stretch.ids.iter())
-            .collect();
+        let ids = self.layout.rows.ids(rows);
         let gather = |col| {
             let column = self.grid.column(self.layout.cols.id(col));
             // The cells lie far apart. In passes this short, many reads wait for memory together.

@@ -145,6 +145,14 @@ impl Axis {
             .filter_map(move |stretch| stretch.at(positions))
     }
 
+    /// The id at each of `positions`.
+    pub(super) fn ids(&self, positions: Span) -> Vec<u32> {
+        let mut ids = Vec::with_capacity(positions.len() as usize);
+        self.stretches(positions)
+            .for_each(|stretch| ids.extend(stretch.ids.iter()));
+        ids
+    }
+
     /// A measure of how many stretches `positions` has: it is 1 for up to a hundred or so.
     pub(super) fn chunk_count(&self, positions: Span) -> usize {
         self.chunks_at(positions).len()
@@ -214,10 +222,7 @@ impl Axis {
     pub(super) fn arrange(&mut self, window: Span, positions: &[Span]) {
         let runs = if positions.len() > window.len() as usize / 16 {
             // A sort or a filter. Reading every id once is quicker than seeking so many.
-            let all: Vec<u32> = self
-                .stretches(window)
-                .flat_map(|stretch| stretch.ids.iter())
-                .collect();
+            let all = self.ids(window);
             let ids = positions
                 .iter()
                 .flat_map(|span| span.iter())
