@@ -75,6 +75,10 @@ impl Operation for CopyRange {
         Movement::None
     }
 
+    fn points_at_cells(&self) -> bool {
+        true
+    }
+
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
         if self.source.cell().is_some() {
             self.source.follow(follower)?;

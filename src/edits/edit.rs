@@ -123,6 +123,13 @@ impl Edit {
         }
     }
 
+    pub(crate) fn points_at_cells(&self) -> bool {
+        match self {
+            Edit::Small(edit) => !matches!(edit, SmallEdit::UpdateAll(..)),
+            Edit::Planned(planned) => planned.operation.points_at_cells(),
+        }
+    }
+
     /// What it does to the layout; `None` if it takes a table to tell.
     pub(crate) fn line_changes(&self, pool: &Pool) -> Result<Option<Vec<LineChange>>, EditError> {
         Ok(match (self.movement(), self) {

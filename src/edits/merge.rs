@@ -56,6 +56,10 @@ impl Operation for MergeRange {
         Movement::None
     }
 
+    fn points_at_cells(&self) -> bool {
+        true
+    }
+
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
         self.range.follow(follower)
     }

@@ -18,6 +18,12 @@ pub(crate) trait Operation: Any {
         Loss::Overwritten
     }
 
+    /// Whether it acts on all the cells that it names, whatever they hold. `pick` and `pull` can
+    /// then simply make it again on those cells.
+    fn points_at_cells(&self) -> bool {
+        false
+    }
+
     /// Keeps its letters and numbers on the lines that they meant when it was typed.
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded>;
 

@@ -72,6 +72,10 @@ impl Operation for Patch {
         Movement::None
     }
 
+    fn points_at_cells(&self) -> bool {
+        true
+    }
+
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
         for cell in &mut self.dissolved {
             *cell = follower.cell(*cell)?;

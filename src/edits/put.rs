@@ -65,6 +65,10 @@ impl Operation for Put {
         Movement::None
     }
 
+    fn points_at_cells(&self) -> bool {
+        true
+    }
+
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
         follower.intact(Dimension::Col, self.cells().cols)?;
         self.first = follower.cell(self.first)?;

@@ -47,6 +47,10 @@ impl Operation for Set {
         Movement::None
     }
 
+    fn points_at_cells(&self) -> bool {
+        true
+    }
+
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
         self.range.follow(follower)
     }

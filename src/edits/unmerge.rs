@@ -65,6 +65,10 @@ impl Operation for UnmergeRange {
         Loss::Nothing
     }
 
+    fn points_at_cells(&self) -> bool {
+        true
+    }
+
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
         self.range.follow(follower)
     }

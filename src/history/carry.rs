@@ -13,8 +13,7 @@ use crate::edits::{self, Edit, Patch, Reorder};
 use crate::progress::Progress;
 use crate::syntax::headers;
 use crate::table::{
-    CellChange, Diff, Dimension, EditError, Follower, Layout, Pool, SmallEdit, Span, Stranded,
-    Table,
+    CellChange, Diff, Dimension, EditError, Follower, Layout, Pool, Span, Stranded, Table,
 };
 
 /// What a command that goes by values, such as `TRIM` or `SORT`, may change.
@@ -65,7 +64,7 @@ impl History {
         if tried.is_ok() && !names_hold(edit, &before, here) {
             tried = Err(stranded(Stranded::OtherCells));
         }
-        let points = points_at_cells(edit, here);
+        let points = edit.points_at_cells();
         if points
             && !is_turned
             && let Ok((edit, _)) = tried
@@ -255,19 +254,6 @@ pub(super) fn full_diff(old: &Table, new: &Table, progress: &Progress) -> Result
     }
     EditError::check_cells(diff.changed)?;
     Diff::new(old, new, usize::MAX, progress)
-}
-
-/// Whether the edit acts on all the cells that it names, whatever they hold.
-fn points_at_cells(edit: &Edit, table: &Table) -> bool {
-    const COMMANDS: [&str; 5] = ["SET ", "PUT ", "COPY ", "MERGE ", "UNMERGE "];
-    match edit {
-        Edit::Small(small) => !matches!(small, SmallEdit::UpdateAll(..)),
-        _ if edit.as_operation::<Patch>().is_some() => true,
-        _ => {
-            let command = edit.spell(&table.pool().texts());
-            COMMANDS.iter().any(|name| command.starts_with(name))
-        }
-    }
 }
 
 /// Whether no header that the edit may name has gone over to another column.
