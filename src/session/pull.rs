@@ -90,7 +90,7 @@ impl Session {
             inserted_texts(&self.history, our_step, &before)
                 == inserted_texts(&other.history, their_step, &other.table)
         };
-        let graft = Graft::new(ours, theirs, (&options.session, &other.label), are_twins)
+        let graft = Graft::new(ours, theirs, &options.session, &other.label, are_twins)
             .map_err(|error| error.about(&path))?;
 
         let most = match options.dry_run {

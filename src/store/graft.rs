@@ -89,6 +89,32 @@ impl<'a> Ledger<'a> {
             .extend(id.map(|id| (self.entries.len() as u32, id)));
     }
 
+    fn steps_by_id(&self) -> HashMap<u64, u32> {
+        self.ids.iter().map(|&(step, id)| (id, step)).collect()
+    }
+
+    /// For each step, the number that `known` has for one of its ids, or else 0.
+    fn numbers_among(&self, known: &HashMap<u64, u32>) -> Vec<u32> {
+        let mut numbers = vec![0; self.entries.len() + 1];
+        for (step, id) in &self.ids {
+            if let Some(number @ 0) = numbers.get_mut(*step as usize) {
+                *number = known.get(id).copied().unwrap_or(0);
+            }
+        }
+        numbers
+    }
+
+    /// The least id of each step, once `pull` has added its own.
+    fn least_ids_after(&self, pull: &Pull) -> Vec<u64> {
+        let mut least_ids = vec![u64::MAX; self.entries.len() + pull.steps.len() + 1];
+        for &(step, id) in self.ids.iter().chain(&pull.ids) {
+            if let Some(least) = least_ids.get_mut(step as usize) {
+                *least = id.min(*least);
+            }
+        }
+        least_ids
+    }
+
     /// A step in this log's own numbering. `history` is the log's.
     fn step(&self, step: StepId, history: &History) -> Step<'a> {
         match &self.entries[step.0 as usize - 1] {
@@ -127,23 +153,14 @@ impl<'a> Graft<'a> {
     pub(crate) fn new(
         ours: Replica,
         theirs: Replica<'a, '_>,
-        (session, label): (&'a str, &str),
+        session: &'a str,
+        label: &str,
         are_twins: impl Fn(StepId, StepId) -> bool,
     ) -> Result<Graft<'a>, ReadError> {
-        let (our_ledger, their_ledger) = (Ledger::of(ours.log)?, Ledger::of(theirs.log)?);
-        let known: HashMap<u64, u32> = our_ledger
-            .ids
-            .iter()
-            .map(|&(step, id)| (id, step))
-            .collect();
-        let mut numbers = vec![0; their_ledger.entries.len() + 1];
-        for &(step, id) in &their_ledger.ids {
-            if let (Some(number @ 0), Some(&ours)) =
-                (numbers.get_mut(step as usize), known.get(&id))
-            {
-                *number = ours;
-            }
-        }
+        let our_ledger = Ledger::of(ours.log)?;
+        let their_ledger = Ledger::of(theirs.log)?;
+        let known = our_ledger.steps_by_id();
+        let mut numbers = their_ledger.numbers_among(&known);
         let mut unshared = unshared_children(ours.history, &numbers);
         let mut pull = Pull {
             session,
@@ -174,38 +191,22 @@ impl<'a> Graft<'a> {
             };
         }
 
-        let new_ids = their_ledger
-            .ids
-            .iter()
-            .filter(|(_, id)| !known.contains_key(id));
-        pull.ids = new_ids
-            .filter_map(|&(step, id)| Some((*numbers.get(step as usize)?, id)))
-            .collect();
-        let had: HashSet<(u32, u32)> = ours
-            .history
-            .taken_in()
-            .map(|(step, other)| (step.0, other.0))
-            .collect();
-        let taken_in = theirs
-            .history
-            .taken_in()
-            .map(|(step, other)| (numbers[step.0 as usize], numbers[other.0 as usize]));
-        pull.taken_in = taken_in.filter(|pair| !had.contains(pair)).collect();
+        for &(step, id) in &their_ledger.ids {
+            if let Some(&number) = numbers.get(step as usize)
+                && !known.contains_key(&id)
+            {
+                pull.ids.push((number, id));
+            }
+        }
+        pull.taken_in = newly_taken_in(ours.history, theirs.history, &numbers);
         if !holds(ours.log, theirs.log, their_ledger.events) {
             pull.logs = their_ledger.logs;
             pull.logs.retain(|log| !our_ledger.logs.contains(log));
         }
-
-        let mut least_ids = vec![u64::MAX; our_ledger.entries.len() + pull.steps.len() + 1];
-        for &(step, id) in our_ledger.ids.iter().chain(&pull.ids) {
-            if let Some(least) = least_ids.get_mut(step as usize) {
-                *least = id.min(*least);
-            }
-        }
         Ok(Graft {
+            least_ids: our_ledger.least_ids_after(&pull),
             pull,
             numbers,
-            least_ids,
         })
     }
 
@@ -243,6 +244,17 @@ impl<'a> Graft<'a> {
         (pull.head, pull.tags) = (rest.head, rest.tags);
         journal.push(&Record::of_pull(&pull, &mut Vec::new()), time);
     }
+}
+
+/// What their pulls have taken in and ours have not, by our `numbers` for their steps.
+fn newly_taken_in(ours: &History, theirs: &History, numbers: &[u32]) -> Vec<(u32, u32)> {
+    let had: HashSet<(StepId, StepId)> = ours.taken_in().collect();
+    let number = |step: StepId| numbers[step.0 as usize];
+    theirs
+        .taken_in()
+        .map(|(step, other)| (number(step), number(other)))
+        .filter(|&(step, other)| !had.contains(&(StepId(step), StepId(other))))
+        .collect()
 }
 
 /// The steps of `history` that are not among `shared`, by their parents.

@@ -122,26 +122,10 @@ impl History {
             self.table_at(sides[THEIRS].head)?,
         ];
         let runs = [self.runs(&sides[OURS])?, self.runs(&sides[THEIRS])?];
-        let claims_on = |differ: fn(&Layout, &Layout) -> bool| {
-            claims(runs.each_ref().map(|runs| {
-                let last = runs
-                    .iter()
-                    .rfind(|run| differ(run.before.layout(), run.after.layout()));
-                last.map(|run| run.status)
-            }))
-        };
         if !heads[OURS].layout().is_related_to(heads[THEIRS].layout()) {
-            return Ok(match claims_on(|a, b| !a.is_related_to(b)) {
-                [true, false] if !self.has_changes(&runs[THEIRS])? => {
-                    (Goal::Whole(OURS), Conflicts::default())
-                }
-                [false, true] if !self.has_changes(&runs[OURS])? => {
-                    (Goal::Whole(THEIRS), Conflicts::default())
-                }
-                _ => (Goal::Whole(winner), Conflicts::one(Conflict::Import)),
-            });
+            return self.goal_across_imports(&runs, winner);
         }
-        let turner = match claims_on(Layout::is_transpose_of) {
+        let turner = match claims_on(&runs, Layout::is_transpose_of) {
             [true, false] => OURS,
             [false, true] => THEIRS,
             _ => first,
@@ -178,6 +162,23 @@ impl History {
             Goal::Mixed(table.into()),
             Conflicts::new(merge.disputed, &heads, layout, request.most),
         ))
+    }
+
+    /// The two tables have no line in common, so one of them has to stand whole.
+    fn goal_across_imports(
+        &self,
+        runs: &[Vec<Run>; 2],
+        winner: usize,
+    ) -> Result<(Goal, Conflicts), HistoryError> {
+        Ok(match claims_on(runs, |a, b| !a.is_related_to(b)) {
+            [true, false] if !self.has_changes(&runs[THEIRS])? => {
+                (Goal::Whole(OURS), Conflicts::default())
+            }
+            [false, true] if !self.has_changes(&runs[OURS])? => {
+                (Goal::Whole(THEIRS), Conflicts::default())
+            }
+            _ => (Goal::Whole(winner), Conflicts::one(Conflict::Import)),
+        })
     }
 
     fn has_changes(&self, runs: &[Run]) -> Result<bool, HistoryError> {
@@ -290,4 +291,14 @@ impl History {
         }
         Ok(builder.made)
     }
+}
+
+/// Which sides have a say in something about the layout, which `differ` compares.
+fn claims_on(runs: &[Vec<Run>; 2], differ: fn(&Layout, &Layout) -> bool) -> [bool; 2] {
+    claims(runs.each_ref().map(|runs| {
+        let last = runs
+            .iter()
+            .rfind(|run| differ(run.before.layout(), run.after.layout()));
+        last.map(|run| run.status)
+    }))
 }
