@@ -152,20 +152,26 @@ impl Adviser<'_> {
     fn numbers(&self, verdicts: &[Verdict]) -> Vec<Advice> {
         let mut found = Vec::new();
         let mut first = 1;
-        let is_alike = |a: &Verdict, b: &Verdict| matches!((a, b), (Verdict::Likely(a, _), Verdict::Likely(b, _)) if a == b);
+        let is_alike = |a: &Verdict, b: &Verdict| match (a, b) {
+            (Verdict::Likely(a), Verdict::Likely(b)) => {
+                a.point == b.point && a.has_brackets == b.has_brackets
+            }
+            _ => false,
+        };
         for run in verdicts.chunk_by(is_alike) {
             let cols = Span::between(first, first + run.len() as u32 - 1);
             first = cols.last + 1;
-            let Verdict::Likely(point, _) = run[0] else {
+            let Verdict::Likely(doubt) = &run[0] else {
                 continue;
             };
             let mut missing = BTreeSet::new();
             for verdict in run {
-                if let Verdict::Likely(_, marks) = verdict {
-                    missing.extend(marks.iter().cloned());
+                if let Verdict::Likely(doubt) = verdict {
+                    missing.extend(doubt.marks.iter().cloned());
                 }
             }
-            let proviso = match (missing.is_empty(), point) {
+            let proviso = match (missing.is_empty(), doubt.point) {
+                _ if doubt.has_brackets => "those in brackets are negative",
                 (false, _) => "the marks among them stand for no value",
                 (true, ',') => "the comma is the decimal mark",
                 (true, _) => "the point is the decimal mark, and a comma parts thousands",
@@ -173,7 +179,7 @@ impl Adviser<'_> {
             let range = by_name(&self.trial.table, cols).unwrap_or_else(|| by_letter(cols));
             found.push(advice(
                 format!("{} would be numbers if {proviso}", columns_named(cols)),
-                number_line(&range, point, &Vec::from_iter(missing)),
+                number_line(&range, doubt.point, &Vec::from_iter(missing)),
             ));
         }
         found

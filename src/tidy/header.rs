@@ -2,7 +2,9 @@
 
 use super::columns::Columns;
 use super::sheet::{Entry, Origin, Row, Sheet};
-use super::wording::{Kind, ends_in_colon, has_colon, is_bracketed, is_unit};
+use super::wording::{
+    Kind, column_number, ends_in_colon, has_colon, is_aside, is_bracketed, is_dated, is_unit,
+};
 use crate::table::Span;
 use crate::text::width;
 
@@ -102,7 +104,7 @@ impl Search<'_> {
         }
         for row in self.sheet.below(anchor.number).take(MOST_TIERS) {
             let is_last = self.sheet.below(row.number).next().is_none();
-            if is_last || !self.is_lower_tier(row, header) {
+            if is_last || !(self.numbers_the_columns(row) || self.is_lower_tier(row, header)) {
                 break;
             }
             header.last = row.number;
@@ -159,6 +161,9 @@ impl Search<'_> {
 
     /// Whether a row that is wide enough for a header only says whose table this is, or of when.
     fn is_preamble(&self, row: Row) -> bool {
+        if row.width() > 1 && self.is_unit_line(row) {
+            return true;
+        }
         let has_colon = self.starts_with_colon(row);
         let mut later = self.sheet.below(row.number).take(MOST_TITLE_ROWS);
         let next = later.find(|&next| {
@@ -171,25 +176,52 @@ impl Search<'_> {
         if row.width() == 1 {
             return self.is_remark(row);
         }
+        let is_parted = (row.number + 1..=next.number).any(|row| self.sheet.has_gap_above(row));
+        let has_names = self.columns.fit(next).is_names();
+        let is_next = self.sheet.between(row.number + 1, next.number).count() == 1;
+        if is_parted && is_next && has_names && self.needs_no_tier(next) {
+            return true;
+        }
         if self.sheet.row(row.number + 1).has(Origin::Above) {
             return false;
         }
-        let is_parted = (row.number + 1..=next.number).any(|row| self.sheet.has_gap_above(row));
-        let has_names = self.columns.fit(next).is_names();
         if row.width() >= self.columns.width {
             let is_pair = row.own().any(|entry| !self.has_colon(entry));
-            return has_colon && ((is_parted && is_pair) || has_names);
+            let may_be_names = !self.sheet.has_several_rows_to(row.number)
+                && row.own().all(|it| ends_in_colon(&self.sheet.text(it)));
+            return has_colon && ((is_parted && is_pair) || (has_names && !may_be_names));
         }
         let is_plain = row.start() <= self.columns.left && !row.has_merge();
         (is_parted && is_plain && next.start() <= self.columns.left && row.end() < next.end())
             || ((has_colon || has_names) && self.is_caption(row, next))
     }
 
-    /// Whether a lone value is `(in tonnes)` or `Unit: won`, and not the name of all the figures.
+    /// Whether a lone value is `(in tonnes)`, `Unit: won` or a date, and not the name of all the figures.
     fn is_remark(&self, row: Row) -> bool {
         let heads_the_figures = row.has_merge() && row.start() <= self.columns.first_value;
-        let is_aside = |text: &str| (has_colon(text) && !ends_in_colon(text)) || is_bracketed(text);
-        !heads_the_figures && row.own().all(|entry| is_aside(&self.sheet.text(entry)))
+        let is_at_the_side = row.start() > self.columns.first_value;
+        let is_remark = |text: &str| is_aside(text) || (is_at_the_side && is_dated(text));
+        !heads_the_figures && row.own().all(|entry| is_remark(&self.sheet.text(entry)))
+    }
+
+    /// Whether it ends as `May | Unit: kg` does, above a header that is whole without it.
+    fn is_unit_line(&self, row: Row) -> bool {
+        let below = self.sheet.row(row.number + 1);
+        let is_unit = |text: &str| has_colon(text) && is_aside(text);
+        row.own()
+            .next_back()
+            .is_some_and(|last| is_unit(&self.sheet.text(last)))
+            && (row.width() == 2 || row.width() < below.width())
+            && self.columns.fit(below).is_names()
+            && self.needs_no_tier(below)
+    }
+
+    /// Whether a row gives every column a name of its own.
+    fn needs_no_tier(&self, row: Row) -> bool {
+        row.start() <= self.columns.left
+            && row.width() >= self.columns.width
+            && !row.has_merge()
+            && row.is_all_different()
     }
 
     /// Whether a row of several values is `Period: | May` or `Table 1 | Sales`, and no tier of `below`.
@@ -226,6 +258,24 @@ impl Search<'_> {
         is_placed && row.start() <= below.end() && !is_title && !self.is_remark(row)
     }
 
+    /// Whether it is `(1) (2) (3)`, or `1 2 3` in a report whose figures are nothing like that.
+    fn numbers_the_columns(&self, row: Row) -> bool {
+        let sheet = self.sheet;
+        let number = |entry| column_number(&sheet.text(entry));
+        let cells = row
+            .own()
+            .filter(|&it| it.kind.is_numeric() || number(it).is_some());
+        let count = cells.clone().count();
+        if count < 2 || !cells.clone().map(number).eq((1..=count).map(Some)) {
+            return false;
+        }
+        let is_large = |it: Entry| it.kind == Kind::Figure && sheet.text(it).trim().len() > 2;
+        let mut later = sheet.below(row.number).take(20).flat_map(Row::own);
+        let is_in_a_report = sheet.has_several_rows_to(row.number - 1);
+        cells.clone().any(|entry| is_bracketed(&sheet.text(entry)))
+            || (is_in_a_report && count > 2 && later.any(is_large))
+    }
+
     fn is_lower_tier(&self, row: Row, header: Span) -> bool {
         let (sheet, columns) = (self.sheet, self.columns);
         let is_named = |col| sheet.within(header).any(|tier| tier.has_own(col));
@@ -250,7 +300,7 @@ impl Search<'_> {
             return splits && !is_labelled && (is_tied || self.is_series(row));
         }
         if fit.words + fit.periods == 0 {
-            return splits && !is_labelled;
+            return (splits && !is_labelled) || (is_tied && !self.has_values_of_later_rows(row));
         }
         if !is_labelled {
             let is_name = fit.words > 0 || splits || is_tied || !is_named(columns.left);
@@ -263,7 +313,16 @@ impl Search<'_> {
         let first = cells.next().map(|entry| entry.text);
         let differs = cells.any(|entry| Some(entry.text) != first);
         // The names again, in another language.
-        let names_all = fit.words == columns.numeric().count() && !self.recurs(row);
+        let is_latin = |row: Row| {
+            row.own()
+                .all(|it| !sheet.text(it).contains(is_beyond_latin))
+        };
+        let is_translated = is_latin(row) != is_latin(sheet.row(header.first));
+        let names_all = fit.words == columns.numeric().count()
+            && (is_translated
+                || sheet.has_several_rows_to(header.last)
+                || !sheet.row(header.last).is_all_different())
+            && !self.recurs(row);
         fit.numbers == 0 && differs && (splits || is_tied || names_all)
     }
 
@@ -309,6 +368,10 @@ impl Search<'_> {
         }
         None
     }
+}
+
+fn is_beyond_latin(c: char) -> bool {
+    c >= 'Ͱ' && c.is_alphabetic()
 }
 
 fn is_named_before(sheet: &Sheet, header: Span, col: u32) -> bool {

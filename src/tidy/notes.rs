@@ -2,7 +2,9 @@
 
 use super::columns::Columns;
 use super::sheet::{Entry, Origin, Row, Sheet};
-use super::wording::{Kind, ends_in_colon, has_colon, has_footnote_sign, is_sentence};
+use super::wording::{
+    Kind, ends_in_colon, has_colon, has_footnote_sign, is_dated, is_sentence, opening,
+};
 use crate::table::Span;
 use crate::text::width;
 
@@ -48,8 +50,7 @@ struct Body<'a> {
     columns: &'a Columns,
     rows: Vec<Row<'a>>,
     has_title: bool,
-    /// Whether it has figures and a title, which makes a line without figures more likely a note.
-    is_report: bool,
+    has_figures: bool,
     /// Whether blank rows part it, so that one more says nothing.
     has_gaps: bool,
 }
@@ -66,8 +67,8 @@ impl<'a> Body<'a> {
         Body {
             sheet,
             columns,
-            has_title: header.last > 1,
-            is_report: has_figures && header.last > 1,
+            has_title: sheet.has_several_rows_to(header.last),
+            has_figures,
             has_gaps: !has_figures && later.any(|row| sheet.has_gap_above(row.number)),
             rows,
         }
@@ -81,55 +82,82 @@ impl<'a> Body<'a> {
         if !in_notes && (row.has(Origin::Above) || self.repeats_a_value(row)) {
             return false;
         }
-        let is_parted = self.sheet.has_gap_above(row.number) && !self.has_gaps;
-        let is_narrow = row.width() * 2 <= self.columns.width;
-        if row.width() == 1
+        let is_apart = in_notes || (self.sheet.has_gap_above(row.number) && !self.has_gaps);
+        let is_lone_figure = row.width() == 1
             && first.kind.is_numeric()
-            && self.columns.kind(first.col()) == first.kind
-        {
+            && self.columns.kind(first.col()) == first.kind;
+        if is_lone_figure {
             return false;
         }
-        if self.is_report
-            && is_narrow
-            && first.kind == Kind::Word
-            && self.lacks_its_label(row, last)
-        {
+        if self.is_report() && first.kind == Kind::Word && self.lacks_its_label(row, last) {
             return true;
         }
         if row.width() == 1 {
-            let is_wider = row.has_merge() && !self.rows.iter().any(|it| is_like(*it, row));
-            let is_usual = !self.has_title
-                && self
-                    .rows
-                    .iter()
-                    .any(|it| it.width() == 1 && it.start() == row.start());
-            return in_notes
-                || is_parted
-                || is_wider
-                || (self.stands_out(first) && !is_usual)
-                || self.is_prose(first);
+            return is_apart || self.is_lone_note(row, first);
         }
-
-        let is_apart = in_notes || is_parted;
         let is_form = ends_in_colon(&self.sheet.text(first))
             || row.own().all(|it| has_colon(&self.sheet.text(it)));
-        if self.stands_out(first) && (is_apart || is_form || (is_narrow && self.has_title)) {
+        let is_aside = self.is_narrow(row) && self.has_title;
+        if self.stands_out(first) && (is_apart || is_form || is_aside) {
             return true;
         }
-        // The rows of a second table, of text.
-        if last.number + 1 == row.number && is_like(last, row) && !last.has_figures() {
-            return false;
-        }
+        let is_in_second_table =
+            last.number + 1 == row.number && is_like(last, row) && !last.has_figures();
+        !is_in_second_table
+            && (self.is_text_among_figures(row, first, is_apart)
+                || (in_notes && self.goes_on_with_notes(row)))
+    }
+
+    /// Whether it is `1 | Without the islands.` or `Made by | Kim | | Seen by | Lee`.
+    fn is_text_among_figures(&self, row: Row, first: Entry, is_apart: bool) -> bool {
         let is_sign = width(self.sheet.text(first).trim()) <= 2 || first.kind == Kind::Mark;
         let mut in_figures = self.columns.numeric_cells(row);
         let has_prose = in_figures.any(|it| self.is_prose(it) || self.stands_out(it));
-        let is_keyed = is_sign && row.width() == 2 && self.columns.fit(row).words == 1;
-        let is_alone = self.sheet.row(row.number + 1).width() < 2;
-        (has_prose && (is_apart || is_narrow || is_sign))
-            || (is_apart && is_narrow && (is_keyed || is_alone))
-            || (in_notes
-                && row.width() < self.columns.width
-                && (is_alone || row.own().any(|it| self.stands_out(it))))
+        if !is_apart {
+            return has_prose && (is_sign || self.is_narrow(row));
+        }
+        let words = self.columns.fit(row).words;
+        let is_keyed = is_sign && row.width() == 2 && words == 1;
+        let is_signed = words > 1 && row.width() < self.columns.width && row.is_all_different();
+        has_prose
+            || (self.is_narrow(row) && (is_keyed || self.is_alone(row)))
+            || (is_signed && self.is_alone(row))
+    }
+
+    fn goes_on_with_notes(&self, row: Row) -> bool {
+        row.width() < self.columns.width
+            && (self.is_alone(row) || row.own().any(|it| self.stands_out(it)))
+    }
+
+    fn is_narrow(&self, row: Row) -> bool {
+        row.width() * 2 <= self.columns.width
+    }
+
+    /// Whether no row of several values follows, with which it could be a table.
+    fn is_alone(&self, row: Row) -> bool {
+        self.sheet.row(row.number + 1).width() < 2
+    }
+
+    /// Whether the one value of a row just below the data is a note, and not a row that lacks the rest.
+    fn is_lone_note(&self, row: Row, value: Entry) -> bool {
+        if row.has_merge() && !self.rows.iter().any(|it| is_like(*it, row)) {
+            return true;
+        }
+        let is_label = row.start() <= self.columns.left;
+        if !self.has_title {
+            // It may be a clean table, which must stay whole.
+            let is_usual = self.rows.iter().any(|it| it.width() == 1);
+            return self.has_figures && is_label && !is_usual && self.stands_out(value);
+        }
+        if !self.has_figures {
+            return (is_label || self.are_all_labelled()) && self.stands_out(value);
+        }
+        self.stands_out(value) || self.is_prose(value) || self.is_the_only_date(value)
+    }
+
+    /// Whether it has figures and a title, which makes a line without figures more likely a note.
+    fn is_report(&self) -> bool {
+        self.has_figures && self.has_title
     }
 
     /// Whether a value beside its label is one that the data has there too, such as a unit.
@@ -140,11 +168,20 @@ impl<'a> Body<'a> {
 
     /// Whether it has nothing where every row of data has its label, and goes on from no other table.
     fn lacks_its_label(&self, row: Row, last: Row) -> bool {
-        let left = self.columns.left;
-        row.start() > left
-            && self.rows.iter().all(|it| it.start() <= left)
+        let col = row.start();
+        let may_run_on = self.columns.kind(col) == Kind::Word
+            && self.columns.is_usual(col)
+            && !self.sheet.has_gap_above(row.number);
+        col > self.columns.left
+            && self.is_narrow(row)
+            && !may_run_on
+            && self.are_all_labelled()
             && !is_like(last, row)
             && !is_like(row, self.sheet.row(row.number + 1))
+    }
+
+    fn are_all_labelled(&self) -> bool {
+        self.rows.iter().all(|row| row.start() <= self.columns.left)
     }
 
     fn column(&self, col: u32) -> impl Iterator<Item = Entry> {
@@ -157,15 +194,30 @@ impl<'a> Body<'a> {
         signs.into_iter().any(|has_sign| {
             let has_sign = |entry: &Entry| has_sign(&self.sheet.text(*entry));
             let alike = self.column(entry.col()).filter(has_sign).count();
-            has_sign(&entry) && (alike * 4 <= self.rows.len() || self.is_prose(entry))
+            let is_rare = alike * 4 <= self.rows.len() && !self.opens_like_a_value(entry);
+            has_sign(&entry) && (is_rare || self.is_prose(entry))
         })
+    }
+
+    /// Whether it starts as one above it does, as `Of which: tax` may.
+    fn opens_like_a_value(&self, entry: Entry) -> bool {
+        let text = self.sheet.text(entry);
+        let opens_alike = |other| opening(&self.sheet.text(other)) == opening(&text);
+        opening(&text).is_some() && self.column(entry.col()).any(opens_alike)
+    }
+
+    /// Whether it is the date on which a report was made.
+    fn is_the_only_date(&self, entry: Entry) -> bool {
+        let is_dated = |entry| is_dated(&self.sheet.text(entry));
+        let has_digits = |entry| self.sheet.text(entry).contains(char::is_numeric);
+        is_dated(entry) && !self.column(entry.col()).any(has_digits)
     }
 
     /// Whether it is far longer than the values above it.
     fn is_prose(&self, entry: Entry) -> bool {
         let width_of = |entry| width(self.sheet.text(entry).trim());
         let widest = self.column(entry.col()).map(width_of).max().unwrap_or(0);
-        let bar = if self.is_report { widest } else { widest * 2 };
+        let bar = if self.is_report() { widest } else { widest * 2 };
         width_of(entry) > bar.max(LABEL_WIDTH)
     }
 }

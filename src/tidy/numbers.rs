@@ -25,8 +25,18 @@ pub(super) enum Verdict {
     Native,
     /// With this decimal mark.
     Sure(char),
-    /// Numbers, if this is the decimal mark and these values stand for none.
-    Likely(char, Vec<String>),
+    Likely(Doubt),
+}
+
+/// What must be so for a column to be numbers.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Doubt {
+    /// The decimal mark.
+    pub(super) point: char,
+    /// These stand for no value.
+    pub(super) marks: BTreeSet<String>,
+    /// `(12)` is negative.
+    pub(super) has_brackets: bool,
 }
 
 /// A verdict on each column in use, below its header.
@@ -94,8 +104,8 @@ struct Evidence {
     has_open_point: bool,
     /// Whether some number is `950`, which would be odd beside `1,234` as a fraction.
     has_hundreds: bool,
-    /// The currency or percent sign of each number, or nothing.
-    units: BTreeSet<String>,
+    /// The currency or percent sign of each number, if it has one.
+    units: BTreeSet<Option<char>>,
     /// How many digits each has, if it is digits and spaces alone, as a phone number is.
     lengths: BTreeSet<usize>,
     digits_only: usize,
@@ -109,7 +119,11 @@ impl Evidence {
         if text.is_empty() {
             return;
         }
-        let (by_point, by_comma) = (read_number(text, '.'), read_number(text, ','));
+        let by_point = read_number(text, '.');
+        let by_comma = match text.bytes().all(|byte| byte.is_ascii_digit()) {
+            true => by_point.clone(),
+            false => read_number(text, ','),
+        };
         let Some(number) = by_point.as_ref().or(by_comma.as_ref()) else {
             self.is_text |= Kind::of(text) != Some(Kind::Mark) || self.marks.len() > MOST_MARKS;
             self.marks.insert(text.into());
@@ -127,13 +141,13 @@ impl Evidence {
         }
         self.has_hundreds |= number.len() == 3 && number == text && !text.contains(['.', '-']);
         let is_unit = |c: &char| !c.is_numeric() && !" .,'’+-−()，．－＋（）".contains(*c);
-        self.units.insert(text.chars().filter(is_unit).collect());
+        self.units.insert(text.chars().rfind(is_unit));
         if text.chars().all(|c| c.is_ascii_digit() || c == ' ') {
             self.digits_only += 1;
             self.lengths.insert(number.len());
         }
         self.signed += usize::from(text.starts_with('+'));
-        self.bracketed += usize::from(text.starts_with('('));
+        self.bracketed += usize::from(text.starts_with(['(', '（']));
         self.has_fraction_or_minus |= number.contains(['.', '-']) || text.contains(['%', ',']);
     }
 
@@ -144,6 +158,10 @@ impl Evidence {
             (false, false, true) => Some(','),
             _ => None,
         }
+    }
+
+    fn has_unit(&self, signs: &[char]) -> bool {
+        self.units.iter().flatten().any(|unit| signs.contains(unit))
     }
 
     fn may_be_codes(&self) -> bool {
@@ -161,8 +179,8 @@ impl Evidence {
         if self.has_native && !self.is_text && self.numbers + self.marks.len() == 0 {
             return Verdict::Native;
         }
-        let signs = self.units.iter().filter(|unit| !unit.is_empty()).count();
-        let is_percent = self.units.iter().any(|unit| unit.contains(['%', '％']));
+        let signs = self.units.iter().flatten().count();
+        let is_percent = self.has_unit(&['%', '％']);
         let is_mixed = signs > 1
             || (is_percent && self.units.len() > 1)
             || (self.needs_point && self.needs_comma);
@@ -170,10 +188,9 @@ impl Evidence {
         if self.is_text || is_mixed || self.may_be_codes() || !(self.is_dressed || may_be_grouped) {
             return Verdict::Leave;
         }
-        let is_money = self
-            .units
-            .iter()
-            .any(|unit| unit.contains(POINT_CURRENCIES));
+        let is_money = self.has_unit(&POINT_CURRENCIES);
+        // Outside accounts, `(12)` is a share, an error or an estimate.
+        let has_brackets = self.bracketed > 0 && (signs == 0 || is_percent);
         let point = match (self.has_open_comma, self.has_open_point) {
             _ if self.point().is_some() => self.point(),
             (false, false) => Some(usual.unwrap_or('.')),
@@ -182,11 +199,12 @@ impl Evidence {
             _ => None,
         };
         match point {
-            Some(point) if self.marks.is_empty() => Verdict::Sure(point),
-            _ => Verdict::Likely(
-                point.or(usual).unwrap_or('.'),
-                self.marks.iter().cloned().collect(),
-            ),
+            Some(point) if self.marks.is_empty() && !has_brackets => Verdict::Sure(point),
+            _ => Verdict::Likely(Doubt {
+                point: point.or(usual).unwrap_or('.'),
+                marks: self.marks.clone(),
+                has_brackets,
+            }),
         }
     }
 }

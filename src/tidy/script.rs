@@ -27,10 +27,14 @@ pub(super) fn write(table: &Table, progress: &Progress) -> Result<Tidying> {
     for _ in 0..MOST_ROUNDS {
         let filled = survey.filled_columns();
         beside = survey.first_beside(&filled);
-        let may_name = trial.steps.is_empty() && survey.is_bare();
-        reshape(&mut trial, survey, &filled)?;
+        let steps_before = trial.steps.len();
+        let may_name = steps_before == 0 && survey.is_bare();
+        reshape(&mut trial, &survey, &filled)?;
         verdicts = numbers::judge(&trial.table, progress)?;
         make_numbers(&mut trial, &verdicts, may_name)?;
+        if trial.steps.len() == steps_before {
+            break;
+        }
         survey = Survey::of(&trial.table, progress)?;
         if survey.is_bare() {
             break;
@@ -43,7 +47,7 @@ pub(super) fn write(table: &Table, progress: &Progress) -> Result<Tidying> {
 }
 
 /// Every step but those for numbers. `filled` are the columns that are not blank.
-fn reshape(trial: &mut Trial, survey: Survey, filled: &[u32]) -> Result<()> {
+fn reshape(trial: &mut Trial, survey: &Survey, filled: &[u32]) -> Result<()> {
     let (sheet, header) = (&survey.sheet, survey.header);
     let mut rows =
         sheet.between(header.last + 1, survey.last).count() as u32 + u32::from(!filled.is_empty());
@@ -58,8 +62,6 @@ fn reshape(trial: &mut Trial, survey: Survey, filled: &[u32]) -> Result<()> {
             labels = Some(filled.partition_point(|&col| col < columns.first_value) as u32);
         }
     }
-    // The steps that follow take memory too.
-    drop(survey);
     delete_blank(trial, Dimension::Col, filled.len() as u32)?;
     trim_values(trial)?;
     if let Some(labels) = labels {

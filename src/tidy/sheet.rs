@@ -166,6 +166,11 @@ impl Sheet {
         self.between(rows.first, rows.last)
     }
 
+    /// Whether there is more than one plain row of names down to `row`: a title or another tier.
+    pub(super) fn has_several_rows_to(&self, row: u32) -> bool {
+        self.between(1, row).nth(1).is_some()
+    }
+
     /// Whether an empty row stands just above.
     pub(super) fn has_gap_above(&self, row: u32) -> bool {
         row > 1 && self.row(row - 1).entries.is_empty()

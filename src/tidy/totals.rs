@@ -79,16 +79,14 @@ fn is_labelled(sheet: &Sheet, row: Row) -> bool {
     let label = row.own().find(|entry| entry.kind == Kind::Word);
     label.is_some_and(|label| {
         let text = sheet.text(label);
-        let letters = || {
-            text.chars()
-                .filter(|c| c.is_alphanumeric())
-                .flat_map(char::to_lowercase)
-        };
-        let is_word = |word: &&str| {
-            letters().eq(word.chars()) || letters().eq("grand".chars().chain(word.chars()))
-        };
-        row.width() > 1 && text.len() < 20 && LABELS.iter().any(is_word)
+        row.width() > 1 && text.len() < 20 && is_total(&text)
     })
+}
+
+fn is_total(label: &str) -> bool {
+    let mut letters = label.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    LABELS.contains(&letters.strip_prefix("grand").unwrap_or(&letters))
 }
 
 fn values(sheet: &Sheet, row: Row, cols: &[u32]) -> Sums {

@@ -32,8 +32,7 @@ impl Kind {
             return Some(if is_mark { Kind::Mark } else { Kind::Word });
         }
         let bare = without_flags(&text);
-        let is_year = bare.len() == 4 && matches!(bare.parse(), Ok(1800..=2100));
-        Some(if is_year || is_iso_date(&text) {
+        Some(if is_year(bare) || is_iso_date(&text) {
             Kind::Period
         } else if is_number(bare) {
             Kind::Figure
@@ -45,6 +44,10 @@ impl Kind {
     pub(super) fn is_numeric(self) -> bool {
         matches!(self, Kind::Figure | Kind::Period)
     }
+}
+
+fn is_year(text: &str) -> bool {
+    text.len() == 4 && matches!(text.parse(), Ok(1800..=2100))
 }
 
 /// The quick tests come first.
@@ -80,21 +83,57 @@ pub(super) fn is_bracketed(text: &str) -> bool {
         && text.ends_with([')', '）', ']', '］', '】', '>', '〉'])
 }
 
+/// Whether it is `(in tonnes)` or `Unit: won`. `Of which:` leads on to something else.
+pub(super) fn is_aside(text: &str) -> bool {
+    (has_colon(text) && !ends_in_colon(text)) || is_bracketed(text)
+}
+
+/// Whether it has a year and then a month, as `2023. 6. 30.` and `2023年6月` have. `2008-09` has not.
+pub(super) fn is_dated(text: &str) -> bool {
+    let mut parts = text.split(|c: char| !c.is_ascii_digit());
+    let Some(year) = parts.find(|part| is_year(part)) else {
+        return false;
+    };
+    let mut numbers = parts.filter(|part| !part.is_empty());
+    let has_month = matches!(numbers.next().map(str::parse), Some(Ok(1..=12)));
+    let is_range = text.contains(&format!("{year}-")) || text.contains(&format!("{year}/"));
+    has_month && (!is_range || numbers.next().is_some())
+}
+
+/// The number that a column has in a row such as `(1)`, `(2)`, `3=1+2`.
+pub(super) fn column_number(text: &str) -> Option<usize> {
+    let number = text.split(['=', '＝']).next()?;
+    let is_around = |c: char| c.is_whitespace() || "()（）[]".contains(c);
+    number.trim_matches(is_around).parse().ok()
+}
+
 /// Whether it is `(kg)`, `%` or `€`.
 pub(super) fn is_unit(text: &str) -> bool {
     is_bracketed(text) || !text.contains(char::is_alphanumeric)
 }
 
-/// Whether it starts as a footnote does: `*`, `※`, `¹`, `(a)`, `1)`, `주1)`.
+/// Whether it starts as a footnote does: `*`, `※`, `¹`, `(a) `, `1)`, `주1)`, or a drawn line.
 pub(super) fn has_footnote_sign(text: &str) -> bool {
-    let text = text.trim_start();
-    text.starts_with(|c| "*＊※†‡§#©¹²³①②③".contains(c))
-        || text.chars().take(4).any(|c| matches!(c, ')' | '）' | ']'))
+    let text = text.trim();
+    let start = || text.chars().take(4);
+    let is_keyed = text.starts_with('#') || start().any(|c| matches!(c, ')' | '）' | ']'));
+    // `#misc` and `(주)새롬` are names.
+    let is_name = !text.contains(char::is_whitespace) && !start().any(char::is_numeric);
+    text.starts_with(|c| "*＊※†‡§©¹²³①②③".contains(c))
+        || text.starts_with("___")
+        || (is_keyed && !is_name)
+}
+
+/// A text up to and with its first sign: `Source:`, `(`, `#`.
+pub(super) fn opening(text: &str) -> Option<&str> {
+    let is_sign = |c: char| !c.is_alphanumeric() && !c.is_whitespace();
+    let opening = text.trim_start().split_inclusive(is_sign).next()?;
+    opening.ends_with(is_sign).then_some(opening)
 }
 
 /// Whether it is several words and a full stop.
 pub(super) fn is_sentence(text: &str) -> bool {
     let text = text.trim_end();
     text.ends_with('。')
-        || (text.ends_with('.') && text.len() >= 20 && text.split_whitespace().nth(2).is_some())
+        || (text.ends_with('.') && text.len() >= 16 && text.split_whitespace().nth(2).is_some())
 }

@@ -24,6 +24,13 @@ fn a_clean_table_stays_as_it_is() {
         "x,y|NA,NA|1,2|3,4",
         "Town,Men,Women|Aby,1,2|Bod,3,4|Cyl,x,x",
         "only|one|column",
+        "name,age,score|Ari,unknown,absent|Bo,31,7|Cy,44,9",
+        "Name:,Age:,Town:|Ari,unknown,Oslo|Bo,31,Alta|Cy,44,Bodo",
+        "task,owner,note|Paint,Ari,|Wire,Bo,soon|Step 3: plaster,,",
+        "Question,Answer|Where?,Here|When?,Now|Who do I call when the printer is out of toner?,",
+        "time,level,message|10:00,INFO,started|10:01,WARN,full|,,retrying: attempt 2",
+        "tag,count|rust,5|go,3|c,9|#misc,",
+        "team,r1,r2,r3|Aby,1,2,3|Bod,100,250,300|Cyl,4,5,6",
     ] {
         check(table, table);
     }
@@ -48,6 +55,44 @@ fn a_last_row_with_a_colon_and_no_figures_is_data_if_it_has_a_unit() {
         &format!("主要指标,,,|{table}|注：按当年价格计算。,,,"),
         table,
     );
+}
+
+#[test]
+fn a_last_row_without_figures_is_data_if_it_reads_as_those_above() {
+    for table in [
+        "기업,인원,금액|한빛,12,500|푸른,30,700|대한,8,300|(주)새롬,,",
+        "项目,去年,今年|税收,5,6|其中：增值税,2,3|非税,1,1|借款,7,9|捐赠,4,4|其中：国外,,",
+        "Author,Title,Shelf|Austen,Emma,A|,Persuasion,A|Herbert,Dune,C|,Dune: Messiah,",
+        "Stage,Time,Work|One,spring,plan|,,ask|Two,summer,draw|,,tell all the neighbours what is coming",
+    ] {
+        check(&format!("Title of the list,,|,,|{table}"), table);
+    }
+}
+
+#[test]
+fn a_row_that_numbers_the_columns_is_header() {
+    check(
+        "投资,,,|指标,本月,累计,增长|甲,1,2,3|总额,1200,15000,5.6|建筑,800,9000,4.1",
+        "指标 / 甲,本月 / 1,累计 / 2,增长 / 3|总额,1200,15000,5.6|建筑,800,9000,4.1",
+    );
+    check(
+        "Item,Wage,Hours|,(1),(2)|Age,0.12,0.4|Sex,0.3,0.1",
+        "Item,Wage / (1),Hours / (2)|Age,0.12,0.4|Sex,0.3,0.1",
+    );
+}
+
+#[test]
+fn dates_and_signatures_around_the_table_go() {
+    let table = "姓名,工资,津贴,扣款,实发|张三,30,5,1,34|李四,32,5,1,36";
+    for (above, below) in [
+        ("工资表|,,2023年6月", "2023年7月1日"),
+        ("工资表|,（六月）,,,单位：元", "|制表人,张伟,,审核人,李华"),
+        ("工资表,,담당,과장,사장|", "______|© 统计局"),
+    ] {
+        check(&format!("{above}|{table}|{below}"), table);
+    }
+    let table = "产品,产量|原煤,456|原油,204";
+    check(&format!("产量表|2022年,单位：万吨|{table}"), table);
 }
 
 #[test]
