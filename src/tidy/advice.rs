@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::columns::Columns;
-use super::landmarks::{self, letter};
+use super::landmarks;
 use super::numbers::Verdict;
-use super::script::{by_letter, by_name, number_line};
 use super::sheet::{Entry, Row, Sheet};
+use super::spelling::{by_letter, by_name, columns_named, letter, number_line};
 use super::survey::Survey;
 use super::trial::Trial;
 use super::wording::Kind;
@@ -35,8 +35,15 @@ pub(super) fn on(
         sheet: &survey.sheet,
         columns,
     };
-    if let Some(advice) = adviser.second_table()? {
-        return Ok(advice);
+    if let Some(advice) = adviser.repeated_header()? {
+        return Ok(vec![advice]);
+    }
+    if let Some(names) = survey
+        .sheet
+        .below(2)
+        .find(|&row| adviser.is_another_header(row))
+    {
+        return adviser.second_table(names);
     }
     let mut advice = Vec::from_iter(adviser.totals()?);
     advice.extend(adviser.numbers(verdicts));
@@ -53,83 +60,70 @@ struct Adviser<'a> {
 }
 
 impl Adviser<'_> {
-    /// A later row of names: the header again, or that of another table.
-    fn second_table(&self) -> Result<Option<Vec<Advice>>> {
-        let (sheet, header) = (self.sheet, self.sheet.row(1));
-
+    fn repeated_header(&self) -> Result<Option<Advice>> {
+        let header = self.sheet.row(1);
         let is_header = |row: &Row| {
-            row.width() == header.width()
-                && row
-                    .entries()
-                    .zip(header.entries())
-                    .all(|(a, b)| a.text == b.text)
+            let mut pairs = row.entries().zip(header.entries());
+            row.width() == header.width() && pairs.all(|(a, b)| a.text == b.text)
         };
-        let repeats: Vec<u32> = sheet
-            .below(1)
-            .filter(is_header)
-            .map(|row| row.number)
-            .collect();
-        if let Some(condition) = self.condition(&repeats)? {
-            let finding = format!("{} the header again", rows_are(&repeats, "is", "are"));
-            return Ok(Some(vec![advice(
-                finding,
-                format!("DELETE ROWS WHERE {condition}"),
-            )]));
-        }
-        let is_names = |row: &Row| {
-            let stands_over_figures = |entry: Entry| {
-                let is_figure = |number| {
-                    sheet
-                        .row(number)
-                        .at(entry.col())
-                        .is_some_and(|it| it.kind == Kind::Figure)
-                };
-                entry.kind == Kind::Word && is_figure(row.number + 1)
-            };
-            let above = sheet.row(row.number - 1);
-            let is_set_off = is_heading(above) || above.end() != row.end() || row.width() > 2;
-            !row.has_figures()
-                && !is_heading(*row)
-                && is_set_off
-                && row.values().skip(1).any(stands_over_figures)
-                && row.is_all_different()
-                && row.values().all(|entry| entry.kind != Kind::Mark)
+        let repeats = self.sheet.below(1).filter(is_header);
+        let rows: Vec<u32> = repeats.map(|row| row.number).collect();
+        let finding = format!("{} the header again", rows_are(&rows, "is", "are"));
+        let condition = self.condition(&rows)?;
+        Ok(condition.map(|it| advice(finding, format!("DELETE ROWS WHERE {it}"))))
+    }
+
+    /// Whether it has different words, with figures below them.
+    fn is_another_header(&self, row: Row) -> bool {
+        let (above, below) = (
+            self.sheet.row(row.number - 1),
+            self.sheet.row(row.number + 1),
+        );
+        let stands_over_a_figure = |entry: Entry| {
+            entry.kind == Kind::Word
+                && below
+                    .at(entry.col())
+                    .is_some_and(|it| it.kind == Kind::Figure)
         };
-        let Some(names) = sheet.below(2).find(is_names) else {
-            return Ok(None);
-        };
-        let title = Some(sheet.row(names.number - 1)).filter(|&row| is_heading(row));
+        !row.has_figures()
+            && !is_heading(row)
+            && (row.width() > 2 || is_heading(above) || above.end() != row.end())
+            && row.values().skip(1).any(stands_over_a_figure)
+            && row.is_all_different()
+            && row.values().all(|entry| entry.kind != Kind::Mark)
+    }
+
+    /// How to keep the table above `names`, and how to keep the one that they head.
+    fn second_table(&self, names: Row) -> Result<Vec<Advice>> {
+        let title = Some(self.sheet.row(names.number - 1)).filter(|&row| is_heading(row));
         let start = title.unwrap_or(names);
-        let mut choices = Vec::new();
-        for (keyword, row, rows, which) in [
-            (
-                "FROM",
-                start,
-                Span::between(start.number, sheet.height()),
-                "first",
+        let first = Span::between(1, names.number - 1);
+        let second = Span::between(start.number, self.sheet.height());
+        let finding = format!(
+            "another table seems to start in row {}; to keep the",
+            start.number
+        );
+        Ok(vec![
+            advice(
+                format!("{finding} first"),
+                self.deletion(second, "FROM", start)?,
             ),
-            (
-                "BEFORE",
-                names,
-                Span::between(1, names.number - 1),
-                "second",
+            advice(
+                format!("{finding} second"),
+                self.deletion(first, "BEFORE", names)?,
             ),
-        ] {
-            let mut command = format!("DELETE ROW {}", Dimension::Row.span_label(rows));
-            for condition in landmarks::of_row(sheet, row) {
-                let line = format!("DELETE ROWS {keyword} {condition}");
-                if self.trial.deletes(&line, &[rows])? {
-                    command = line;
-                    break;
-                }
+        ])
+    }
+
+    /// The command that deletes `rows`, by what `landmark` holds if that picks just them.
+    fn deletion(&self, rows: Span, keyword: &str, landmark: Row) -> Result<String> {
+        for condition in landmarks::of_row(self.sheet, landmark) {
+            let line = format!("DELETE ROWS {keyword} {condition}");
+            if self.trial.deletes(&line, &[rows])? {
+                return Ok(line);
             }
-            let finding = format!(
-                "another table seems to start in row {}; to keep the {which}",
-                start.number
-            );
-            choices.push(advice(finding, command));
         }
-        Ok(Some(choices))
+        Ok(format!("DELETE ROW {}", Dimension::Row.span_label(rows)))
     }
 
     fn totals(&self) -> Result<Option<Advice>> {
@@ -337,9 +331,4 @@ fn rows_are(rows: &[u32], one: &str, many: &str) -> String {
         [a, b] => format!("rows {a} and {b} {many}"),
         _ => format!("{} {many}", count(rows.len(), "row")),
     }
-}
-
-fn columns_named(cols: Span) -> String {
-    let plural = if cols.len() == 1 { "" } else { "s" };
-    format!("column{plural} {}", Dimension::Col.span_label(cols))
 }

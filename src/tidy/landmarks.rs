@@ -8,9 +8,10 @@ use regex::Regex;
 
 use super::columns::Columns;
 use super::sheet::{Entry, Row, Sheet};
+use super::spelling::letter;
 use super::wording::COLONS;
 use crate::syntax::{spell_name, spell_pattern};
-use crate::table::{Dimension, Span};
+use crate::table::Span;
 use crate::value::trim;
 
 /// A value with at most one letter: a number, a date, or a mark such as `..` or `x`.
@@ -147,8 +148,4 @@ impl End<'_> {
             .filter(|entry| col.is_none_or(|col| entry.col() == col))
             .any(|entry| pattern.is_match(&self.sheet.text(entry)))
     }
-}
-
-pub(super) fn letter(col: u32) -> String {
-    Dimension::Col.label(col)
 }

@@ -4,8 +4,9 @@
 //! sheet, wording, columns    what each cell and column holds: words, figures, periods or marks
 //! survey, header, notes      where the table starts and where it ends
 //! script, trial              the steps in order, each proved on a copy
-//!   landmarks, tiers, wrapped, numbers    what the harder ones say
+//!   landmarks, spread, wrapped, numbers   what the harder ones say
 //! advice, totals             what is left to the user, since it would drop or reshape data
+//! spelling                   how both write columns
 //! ```
 //!
 //! The rules go by structure and punctuation, not by a language. In doubt, a row is data.
@@ -18,8 +19,9 @@ mod notes;
 mod numbers;
 mod script;
 mod sheet;
+mod spelling;
+mod spread;
 mod survey;
-mod tiers;
 mod totals;
 mod trial;
 mod wording;

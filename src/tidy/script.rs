@@ -3,16 +3,16 @@
 //! The order lets each be reverted alone: no later step needs a name that an earlier one makes.
 
 use super::columns::Columns;
-use super::landmarks::{self, letter};
+use super::landmarks;
 use super::numbers::{self, Verdict};
 use super::sheet::{Row, Sheet};
+use super::spelling::{by_letter, by_name, columns_named, number_line};
 use super::survey::Survey;
 use super::trial::Trial;
-use super::{Tidying, advice, tiers, wrapped};
+use super::{Tidying, advice, spread, wrapped};
 use crate::error::Result;
 use crate::phrase::count;
 use crate::progress::Progress;
-use crate::syntax::{bracketed, headers, spell_name};
 use crate::table::{Dimension, Span, Table, TextMap};
 use crate::text::brief;
 use crate::value::trim;
@@ -189,7 +189,7 @@ fn trim_values(trial: &mut Trial) -> Result<()> {
 
 fn flatten_header(trial: &mut Trial, rows: u32, labels: u32) -> Result<()> {
     let header = Sheet::top(&trial.table, rows, trial.progress)?;
-    for range in tiers::gaps(&header, labels) {
+    for range in spread::gaps(&header, labels) {
         let summary = format!("spread the names in {range} over their columns");
         trial.make(&format!("FILL RIGHT {range}"), summary)?;
     }
@@ -235,41 +235,8 @@ fn make_numbers(trial: &mut Trial, verdicts: &[Verdict], may_name: bool) -> Resu
                 )?;
             }
             let line = number_line(&range.unwrap_or_else(|| by_letter(cols)), point, &[]);
-            let plural = if cols.len() == 1 { "" } else { "s" };
-            let summary = format!(
-                "made numbers of column{plural} {}",
-                Dimension::Col.span_label(cols)
-            );
-            trial.make(&line, summary)?;
+            trial.make(&line, format!("made numbers of {}", columns_named(cols)))?;
         }
     }
     Ok(())
-}
-
-pub(super) fn number_line(range: &str, point: char, missing: &[String]) -> String {
-    let decimal = if point == ',' { " --decimal ," } else { "" };
-    let missing: String = missing
-        .iter()
-        .map(|it| format!(" --missing {}", spell_name(it)))
-        .collect();
-    format!("NUMBER {range}{decimal}{missing}")
-}
-
-/// The columns below their header.
-pub(super) fn by_letter(cols: Span) -> String {
-    format!("{}2:{}", letter(cols.first), letter(cols.last))
-}
-
-/// `[Apr]:[Dec]`, if both ends have a short name that no other column has.
-pub(super) fn by_name(table: &Table, cols: Span) -> Option<String> {
-    let name_of = |col| {
-        let (_, name) = headers(table).find(|&(other, _)| other == col)?;
-        let is_unique = headers(table).filter(|&(_, other)| other == name).count() == 1;
-        let name = bracketed(table.pool().texts().get(name));
-        (is_unique && name.len() <= 80).then_some(name)
-    };
-    match cols.len() {
-        1 => name_of(cols.first),
-        _ => Some(format!("{}:{}", name_of(cols.first)?, name_of(cols.last)?)),
-    }
 }

@@ -107,6 +107,11 @@ pub(super) fn column_number(text: &str) -> Option<usize> {
     number.trim_matches(is_around).parse().ok()
 }
 
+/// Whether all its letters come before Greek in Unicode.
+pub(super) fn is_latin(text: &str) -> bool {
+    text.chars().all(|c| c < '\u{370}' || !c.is_alphabetic())
+}
+
 /// Whether it is `(kg)`, `%` or `€`.
 pub(super) fn is_unit(text: &str) -> bool {
     is_bracketed(text) || !text.contains(char::is_alphanumeric)

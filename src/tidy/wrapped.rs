@@ -1,8 +1,8 @@
 //! A label that runs on into the next row, beside values that are merged over both. Filling those
 //! merges would count the values twice, so the two rows become one.
 
-use super::landmarks::letter;
 use super::sheet::{Origin, Row, Sheet};
+use super::spelling::letter;
 use super::trial::Trial;
 use crate::error::Result;
 use crate::phrase::count;
