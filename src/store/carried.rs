@@ -28,7 +28,7 @@ pub(super) struct Pull<'a> {
     pub(super) session: &'a str,
     pub(super) head: u32,
     pub(super) taken_in: Vec<(u32, u32)>,
-    pub(super) tags: Vec<(String, u32)>,
+    pub(super) tags: Vec<(&'a str, u32)>,
     /// The ids that steps have in other sessions.
     pub(super) ids: Vec<(u32, u64)>,
     /// The digests of the logs whose steps are now all here.
@@ -39,7 +39,7 @@ pub(super) struct Pull<'a> {
 pub(super) struct Step<'a> {
     pub(super) parent: u32,
     pub(super) link: Link,
-    pub(super) session: Option<String>,
+    pub(super) session: Option<&'a str>,
     pub(super) time: Option<i64>,
     #[serde(borrow)]
     pub(super) action: Action<'a>,
@@ -88,9 +88,9 @@ impl<'a> Action<'a> {
     }
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     /// Its action is no import, which only a log can give.
-    pub(super) fn of(step: &NewStep, pool: &Pool) -> Step<'static> {
+    pub(super) fn of(step: &'a NewStep, pool: &Pool) -> Step<'a> {
         let action = match step.action {
             history::Action::Edit(ref edit) => {
                 let (texts, buffer) = (pool.texts(), &mut Vec::new());
@@ -124,7 +124,7 @@ impl Step<'_> {
         Step {
             parent: step.parent.0,
             link,
-            session: step.origin.session.as_deref().map(Into::into),
+            session: step.origin.session.as_deref(),
             time: step.origin.time.map(|time| time.0),
             action,
         }
@@ -183,7 +183,7 @@ impl Step<'_> {
         };
         let origin = Origin {
             link,
-            session: self.session.as_deref().map(Rc::from),
+            session: self.session.map(Rc::from),
             time: self.time.map(Time),
         };
         Some(NewStep {
@@ -209,7 +209,7 @@ impl<'a> Pull<'a> {
             tags: pull
                 .tags
                 .iter()
-                .map(|(name, step)| (name.clone(), step.0))
+                .map(|(name, step)| (name.as_str(), step.0))
                 .collect(),
             ..Pull::default()
         }
@@ -232,7 +232,7 @@ impl<'a> Pull<'a> {
             tags: self
                 .tags
                 .iter()
-                .map(|(name, step)| (name.clone(), StepId(*step)))
+                .map(|&(name, step)| (name.into(), StepId(step)))
                 .collect(),
         })
     }

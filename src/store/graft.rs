@@ -154,7 +154,7 @@ impl<'a> Graft<'a> {
         ours: Replica,
         theirs: Replica<'a, '_>,
         session: &'a str,
-        label: &str,
+        label: &'a str,
         are_twins: impl Fn(StepId, StepId) -> bool,
     ) -> Result<Graft<'a>, ReadError> {
         let our_ledger = Ledger::of(ours.log)?;
@@ -183,7 +183,7 @@ impl<'a> Graft<'a> {
             numbers[their_step.0 as usize] = match twin {
                 Some(index) => siblings.remove(index).0,
                 None => {
-                    step.session.get_or_insert_with(|| label.into());
+                    step.session.get_or_insert(label);
                     step.time = Some(theirs.history.time_of(their_step).0);
                     pull.steps.push(step);
                     (our_ledger.entries.len() + pull.steps.len()) as u32

@@ -230,7 +230,8 @@ pub(super) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
 
 /// Takes one value off the front of `bytes`.
 ///
-/// No size limit is needed: texts are borrowed, and serde grows a vector only as its items arrive.
+/// No size limit is needed: serde grows a vector only as its items arrive, and texts are borrowed.
+/// A stored type must never own a `String`, for which bincode reserves whatever length is claimed.
 #[inline(always)]
 pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
     let (value, length) =

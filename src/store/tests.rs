@@ -264,6 +264,41 @@ fn a_senseless_event_is_refused_with_its_number() {
     }
 }
 
+/// Reserving that much would abort the program.
+#[test]
+fn a_huge_length_anywhere_in_a_pull_is_refused_and_reserves_no_memory() {
+    use super::carried::{Action, Link, PULL, Pull, Step};
+    const HUGE: &[u8] = b"\xfd\0\0\0\0\0\0\0\x10";
+
+    let pull = Pull {
+        steps: vec![Step {
+            parent: 0,
+            link: Link::Typed,
+            session: Some("theirs"),
+            time: None,
+            action: Action::of(&Record::Update {
+                row: 1,
+                col: 1,
+                value: "a",
+            }),
+        }],
+        session: "theirs",
+        tags: vec![("tag", 1)],
+        ..Pull::default()
+    };
+    let opens =
+        |arguments: &[u8]| opened(&log_of(&[Record::named(Role::Change, PULL, arguments)])).is_ok();
+    let mut bytes = Vec::new();
+    record::encode(&pull, &mut bytes);
+    assert!(opens(&bytes));
+    for at in 0..bytes.len() {
+        assert!(
+            !opens(&[&bytes[..at], HUGE, &bytes[at + 1..]].concat()),
+            "{at}"
+        );
+    }
+}
+
 #[test]
 fn of_two_saves_to_one_name_only_one_wins() {
     let folder = tempfile::tempdir().unwrap();
