@@ -25,6 +25,12 @@ pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || is_invisible(c))
 }
 
+/// Whether it is a number in any dress, such as `(1,200)`, `12%` or `06:30`: digits, and no letter.
+pub(crate) fn is_numeric(text: &str) -> bool {
+    text.contains(char::is_numeric)
+        && (!text.contains(char::is_alphabetic) || Number::parse(text).is_some())
+}
+
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{200b}' | '\u{feff}')
 }

@@ -86,6 +86,7 @@ pub(crate) static GUIDES: &[Guide] = &[
                 "[LIKE Jan 2026]",
                 "every column so named, for any month or number",
             ),
+            ("[UNNAMED]", "the one column with values but no header"),
             ("B,D:F,[Qty]", "a list of columns"),
             ("3,29:35,70:", "a list of rows, for DELETE and KEEP"),
         ],
@@ -108,6 +109,7 @@ pub(crate) static GUIDES: &[Guide] = &[
                 "B LIKE \"May total\"",
                 "the same, but for months, numbers and case",
             ),
+            ("B IS NUMBER", "digits and no letter, as in (1,200) or 12%"),
             (
                 "[Item] ~ ^Sub",
                 "a pattern anywhere in the value; !~ is the opposite",
@@ -194,7 +196,7 @@ pub(crate) static GUIDES: &[Guide] = &[
             ),
         ],
         note: "ROWS 1:2 HAVE joins names as HEADER does. After NOTES, WIDTH 2 allows two values in a \
-               row, EXCEPT 1 allows one fuller row, and APART wants a blank row first.",
+               row, EXCEPT 1 allows one fuller row, and APART wants a first row that is no label.",
         kinds: &[],
     },
 ];

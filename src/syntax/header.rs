@@ -4,10 +4,13 @@ use crate::period::outline;
 use crate::phrase::nearest;
 use crate::table::{Dimension, EditError, Rect, Span, Table, TextId};
 use crate::text::{cut, is_unsafe, quoted};
-use crate::value::trim;
+use crate::value::{is_blank, trim};
 
 /// The most candidates that an error lists.
 const MOST_NAMED: usize = 12;
+
+/// The name of the one column that has values but no header, unless another has this header.
+pub(crate) const UNNAMED: &str = "UNNAMED";
 
 /// How to take letters that are spelled like a header, but stand for an unused column.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -65,6 +68,9 @@ pub(super) fn find_column(table: &Table, name: &str) -> Result<u32, EditError> {
         let wanted = loosely(name);
         found.extend(all.iter().filter(|(_, header)| loosely(header) == wanted));
     }
+    if found.is_empty() && name == UNNAMED {
+        return find_unnamed(table);
+    }
     let alike = columns_like(table, name);
     found.extend(all.iter().filter(|(col, _)| alike.contains(col)));
     let shown = shown(name);
@@ -85,6 +91,34 @@ pub(super) fn find_column(table: &Table, name: &str) -> Result<u32, EditError> {
             ))
         }
     }
+}
+
+/// The columns that have values, but none in row 1.
+pub(crate) fn unnamed_columns(table: &Table) -> Vec<u32> {
+    let texts = table.pool().texts();
+    let is_unnamed = |column: &Rect| {
+        let first = table
+            .values(*column)
+            .find(|&(_, text)| !is_blank(texts.get(text)));
+        first.is_some_and(|(piece, _)| piece.rows.first > 1)
+    };
+    let columns = table.used().rect().into_iter().flat_map(Rect::columns);
+    columns
+        .filter(is_unnamed)
+        .map(|column| column.cols.first)
+        .collect()
+}
+
+fn find_unnamed(table: &Table) -> Result<u32, EditError> {
+    let found = match &unnamed_columns(table)[..] {
+        &[col] => return Ok(col),
+        [] => "there is none".into(),
+        cols => format!("found {}", listed(cols, |&col| Dimension::Col.label(col))),
+    };
+    Err(EditError::refused(
+        format!("expected one column with values but no header, but {found}"),
+        format!("in place of [{UNNAMED}], give the column's letter or its name"),
+    ))
 }
 
 fn suggest_names(name: &str, all: &[(u32, &str)]) -> String {

@@ -14,7 +14,7 @@ mod words;
 
 pub(crate) use arguments::Arguments;
 pub(crate) use condition::{Condition, Matches};
-pub(crate) use header::{Letters, bracketed, headers, loosely};
+pub(crate) use header::{Letters, UNNAMED, bracketed, headers, loosely, unnamed_columns};
 pub(crate) use lines::{Line, Lines};
 pub(crate) use partial::{Progression, last_word};
 pub(crate) use range::{Extent, Extents, Range};

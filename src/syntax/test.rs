@@ -11,9 +11,11 @@ use crate::error::{Error, Result};
 use crate::period::outline;
 use crate::table::{Pool, TextMap, Value};
 use crate::text::cut;
-use crate::value::{Number, is_iso_date, trim};
+use crate::value::{Number, is_iso_date, is_numeric, trim};
 
-pub(crate) const SIGNS: &[&str] = &["=", "!=", "IN", "LIKE", "~", "!~", "<", "<=", ">", ">="];
+pub(crate) const SIGNS: &[&str] = &[
+    "=", "!=", "IN", "LIKE", "IS", "~", "!~", "<", "<=", ">", ">=",
+];
 
 /// The most memory that one compiled pattern may take.
 const PATTERN_SIZE: usize = 10 << 20;
@@ -32,6 +34,8 @@ enum Rule {
     Among(Vec<String>),
     /// An outline.
     Like(String),
+    /// `IS NUMBER`.
+    Numeric,
     Pattern(Regex),
     Number(Number),
     Date(String),
@@ -41,7 +45,7 @@ impl Arguments<'_> {
     /// A test. A list of values ends at a bare `AND` or `OR`.
     pub(crate) fn test(&mut self) -> Result<Test> {
         const WHAT: &str =
-            "a test: =, !=, IN, LIKE, ~, !~, <, <=, > or >=, with a space on each side";
+            "a test: =, !=, IN, LIKE, IS, ~, !~, <, <=, > or >=, with a space on each side";
         let word = self.word(WHAT)?;
         let sign = *SIGNS
             .iter()
@@ -70,6 +74,11 @@ impl Arguments<'_> {
                 Rule::Among(values)
             }
             "LIKE" => Rule::Like(outline(&bound)),
+            "IS" if first.is("NUMBER") => Rule::Numeric,
+            "IS" => {
+                let error = self.expected("NUMBER after IS", first);
+                return Err(error.with_hint("to compare with a value, use =, as in = EMPTY"));
+            }
             "~" | "!~" => Rule::Pattern(compile(&operands[0])?),
             _ if is_iso_date(&bound) => Rule::Date(bound.into()),
             _ => Rule::Number(Number::parse(&bound).ok_or_else(|| {
@@ -123,6 +132,7 @@ impl Test {
                     != (self.sign == "!=");
             }
             Rule::Like(wanted) => return outline(text) == *wanted,
+            Rule::Numeric => return is_numeric(text),
             Rule::Pattern(pattern) => return pattern.is_match(text) == (self.sign == "~"),
             Rule::Number(bound) => Number::parse(&trim(text)).map(|number| number.cmp(bound)),
             Rule::Date(bound) => Some(trim(text))
