@@ -47,7 +47,7 @@ pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
-    Sums, is_numeric, joined_names, name_key, number_columns, total_word, widths,
+    Sums, is_missing, joined_names, name_key, number_columns, total_word, widths,
 };
 pub(crate) use fill::Fill;
 pub(crate) use header::Header;

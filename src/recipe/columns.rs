@@ -1,23 +1,40 @@
 //! Deleting columns that were pointed at: by name, as blank, or by what their header says.
 
+use super::lines::{each, gone, listed, out_of_sight, spans};
 use super::order::Step;
-use super::proof::{each, gone, listed, out_of_sight};
 use super::writer::Writer;
 use crate::period::is_changing;
 use crate::syntax::spell_name;
 use crate::table::{Dimension, Follower, Span};
 
+/// The most columns that a condition on the header is sought for.
+const MOST_TRIED: usize = 50;
+
 impl Writer<'_> {
     pub(super) fn delete_columns(&mut self, step: &Step, cols: &[Span]) {
         self.check_header();
+        self.delete_by_conditions(step, cols);
+        let left = each(&gone(&self.table, &step.after, Dimension::Col));
+        let are_named = self.names(&left).is_some();
+        let (named, unnamed): (Vec<u32>, Vec<u32>) = left
+            .iter()
+            .partition(|&&col| are_named || self.name(col).is_some());
+
+        let before = self.table.clone();
+        self.delete_by_letters(&unnamed);
+        let follower = Follower::new(before.layout(), self.table.layout());
+        let named = named
+            .iter()
+            .filter_map(|&col| follower.line(Dimension::Col, col).ok());
+        self.delete_by_names(&named.collect::<Vec<_>>());
+    }
+
+    /// Writes each condition that picks some of the step's columns and no others.
+    fn delete_by_conditions(&mut self, step: &Step, cols: &[Span]) {
         let mut conditions = vec!["BLANK".to_owned(), "BEFORE * != EMPTY".to_owned()];
         if self.head.is_some_and(|head| head != Span::one(1)) {
-            conditions.extend(
-                each(cols)
-                    .into_iter()
-                    .take(50)
-                    .flat_map(|col| self.by_header(col)),
-            );
+            let cols = each(cols).into_iter().take(MOST_TRIED);
+            conditions.extend(cols.flat_map(|col| self.by_header(col)));
         }
         for condition in conditions {
             let doomed = out_of_sight(&self.table, &step.after, Dimension::Col);
@@ -31,42 +48,32 @@ impl Writer<'_> {
                 self.advance(after);
             }
         }
-
-        let left = each(&gone(&self.table, &step.after, Dimension::Col));
-        let all_named = self.names(&left).is_some();
-        let (named, unnamed): (Vec<u32>, Vec<u32>) = left
-            .iter()
-            .partition(|&&col| all_named || self.name(col).is_some());
-        let before = self.table.clone();
-        if let Some(&last) = unnamed.last() {
-            self.pin(last);
-            let letters = Span::coalesce(unnamed.into_iter().map(Span::one));
-            self.delete(format!("DELETE COL {}", listed(Dimension::Col, &letters)));
-        }
-        let follower = Follower::new(before.layout(), self.table.layout());
-        let named: Vec<u32> = named
-            .iter()
-            .filter_map(|&col| follower.line(Dimension::Col, col).ok())
-            .collect();
-        if let Some(names) = self.names(&named) {
-            for &col in &named {
-                // If there were two next time, there would be no telling which was meant.
-                if self.name(col).is_some_and(|name| name.contains("LIKE ")) {
-                    self.expect(format!(
-                        "1 COL WHERE 1 LIKE {}",
-                        spell_name(&self.text(1, col))
-                    ));
-                }
-            }
-            self.write(format!("DELETE COL {names}"));
-        }
     }
 
-    fn delete(&mut self, line: String) {
+    fn delete_by_letters(&mut self, cols: &[u32]) {
+        let Some(&last) = cols.last() else {
+            return;
+        };
+        self.pin(last);
+        let line = format!("DELETE COL {}", listed(Dimension::Col, &spans(cols)));
         if let Some(after) = self.run(&line) {
             self.write(line);
             self.advance(after);
         }
+    }
+
+    fn delete_by_names(&mut self, cols: &[u32]) {
+        let Some(names) = self.names(cols) else {
+            return;
+        };
+        for &col in cols {
+            // If there were two next time, there would be no telling which was meant.
+            if self.name(col).is_some_and(|name| name.contains("LIKE ")) {
+                let name = spell_name(&self.text(1, col)).into_owned();
+                self.expect(format!("1 COL WHERE 1 LIKE {name}"));
+            }
+        }
+        self.write(format!("DELETE COL {names}"));
     }
 
     /// Conditions on the header's rows that `col` meets: for all columns with its lowest name, if

@@ -1,16 +1,21 @@
 //! Which rows of a table are its header. The session's edits tell that better than the sheet does.
 
-use super::proof::{gone, text};
+use super::lines::gone;
+use super::proof::text;
 use super::spelled::Spelled;
-use crate::edits::{Edit, Header, is_numeric, widths};
+use crate::edits::{Edit, Header, widths};
 use crate::error::Result;
 use crate::history::StepId;
 use crate::period::is_dated;
 use crate::progress::Progress;
 use crate::table::{Cell, Dimension, Follower, Span, Table};
+use crate::value::is_numeric;
 
 /// The header is sought among this many of the first rows that were kept.
 const MOST_TRIED: usize = 40;
+
+/// The most rows that a header is taken to have, if no edit says.
+const DEEPEST: u32 = 5;
 
 /// The header of `start`, which `steps` were made on; `None` if it has none.
 pub(super) fn find(
@@ -21,18 +26,7 @@ pub(super) fn find(
     let (mut table, mut uses_names) = (start.clone(), false);
     for (_, edit) in steps {
         let spelled = Spelled::of(edit, start.pool());
-        let rows = match edit.as_operation::<Header>() {
-            Some(header) => Some(header.rows),
-            None if spelled.name() == "UNPIVOT" => {
-                let words = spelled
-                    .words
-                    .iter()
-                    .filter(|(_, word)| word != "--keep-empty");
-                Span::new(1, words.count() as u32 - 4)
-            }
-            None => None,
-        };
-        if let Some(rows) = rows.and_then(|rows| moved(rows, &table, start)) {
+        if let Some(rows) = told_by(edit, &spelled).and_then(|rows| moved(rows, &table, start)) {
             return Ok(Some(rows));
         }
         if spelled.reshapes() {
@@ -41,38 +35,55 @@ pub(super) fn find(
         uses_names |= spelled.words.iter().any(|(_, word)| word.starts_with('['));
         edit.apply(&mut table, progress)?;
     }
+    Ok(by_look(start, &table, uses_names))
+}
 
-    let (widths, deleted) = (widths(start), gone(start, &table, Dimension::Row));
-    let Some(used) = Span::new(1, start.used().rows) else {
-        return Ok(None);
-    };
-    let kept = used.without(&deleted).into_iter().flat_map(Span::iter);
-    let kept: Vec<u32> = kept.take(MOST_TRIED).collect();
+/// The rows that an edit takes for the header.
+fn told_by(edit: &Edit, spelled: &Spelled) -> Option<Span> {
+    if spelled.name() != "UNPIVOT" {
+        return Some(edit.as_operation::<Header>()?.rows);
+    }
+    // There is a row for each key in `UNPIVOT COLS AS key... value`.
+    let words = spelled
+        .words
+        .iter()
+        .filter(|(_, word)| word != "--keep-empty");
+    Span::new(1, words.count() as u32 - 4)
+}
+
+/// The first of the rows that are left in `end` to be about as full as the others, unless it is data.
+fn by_look(start: &Table, end: &Table, uses_names: bool) -> Option<Span> {
+    let (widths, used) = (widths(start), Span::new(1, start.used().rows)?);
+    let kept = used.without(&gone(start, end, Dimension::Row));
+    let kept: Vec<u32> = kept
+        .into_iter()
+        .flat_map(Span::iter)
+        .take(MOST_TRIED)
+        .collect();
     let width = |row: u32| widths[row as usize];
-    let widest = kept.iter().map(|&row| width(row)).max().unwrap_or(0);
+    let widest = kept.iter().map(|&row| width(row)).max()?;
     let is_wide = |row: u32| width(row) >= widest.clamp(1, 2) && 2 * width(row) >= widest;
-    let Some(&wide) = kept.iter().find(|&&row| is_wide(row)) else {
-        return Ok(None);
-    };
-    // Whoever deletes a title stops at the header, however few names it has.
-    let first = match kept[0] {
-        first if (first > 1 || uses_names) && first + 1 == wide && width(first) > 0 => first,
-        _ => wide,
+    let wide = kept.iter().copied().find(|&row| is_wide(row))?;
+
+    // Whoever deletes a title stops at the header, however few names its upper rows have.
+    let top = kept[0];
+    let are_tiers =
+        wide - top < DEEPEST && width(top) > 0 && (top + 1..wide).all(|row| width(row) > 1);
+    let first = if (top > 1 || uses_names) && are_tiers {
+        top
+    } else {
+        wide
     };
     if !looks_like_data(start, first) {
-        let mut last = first.max(wide);
-        while last < used.last && last < first + 4 && continues_header(start, last) {
+        let mut last = wide;
+        while last < used.last && last + 1 < first + DEEPEST && continues_header(start, last) {
             last += 1;
         }
-        return Ok(Some(Span::between(first, last)));
+        return Some(Span::between(first, last));
     }
     let above = (1..first).rfind(|&row| is_wide(row) && !looks_like_data(start, row));
-    Ok(match above {
-        None if uses_names && table.layout().imported_line(Dimension::Row, 1).is_some() => {
-            Some(Span::one(first))
-        }
-        _ => above.map(Span::one),
-    })
+    let is_taken_for_one = uses_names && end.layout().imported_line(Dimension::Row, 1).is_some();
+    above.or(is_taken_for_one.then_some(first)).map(Span::one)
 }
 
 /// Where the header is after an edit.

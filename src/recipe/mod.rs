@@ -1,23 +1,26 @@
 //! Recipes: the edits in effect since the last import, as a script for another edition of the file.
 //!
-//! The plain recipe is here. `checked` opens the way to the other files, which all serve it.
+//! The plain recipe is here. All other files serve the checked one, and `checked` has their map.
 
+mod body;
 mod by_hand;
 mod checked;
 mod columns;
-mod edits;
-mod guards;
 mod head;
-mod labels;
+mod header_guards;
+mod lines;
 mod names;
 mod order;
-mod places;
+mod other_edits;
 mod preconditions;
+mod prepare;
 mod proof;
 mod rows;
-mod rules;
+mod runs;
 mod spelled;
 mod title;
+mod walk;
+mod wording;
 mod writer;
 
 use crate::edits::{Edit, Resize};

@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::edits::{joined_names, name_key};
 use crate::period::{is_changing, outline};
-use crate::syntax::bracketed;
-use crate::table::{Span, Table};
+use crate::syntax::{UNNAMED, bracketed, unnamed_columns};
+use crate::table::{Rect, Span, Table};
 
 /// How each column from A can be named.
 pub(super) struct Names(Vec<Name>);
@@ -45,7 +45,13 @@ impl Names {
                 _ => Name::Like { name, first, count },
             }
         };
-        Names(names.into_iter().zip(joined).map(say).collect())
+        let unnamed = unnamed(table)
+            .filter(|&index| joined[index].is_empty() && !same.contains_key(&name_key(UNNAMED)));
+        let mut names: Vec<Name> = names.into_iter().zip(joined).map(say).collect();
+        if let Some(index) = unnamed {
+            names[index] = Name::Own(UNNAMED.into());
+        }
+        Names(names)
     }
 
     /// These columns as COLS. Those that are alike are named all together or not at all.
@@ -67,4 +73,19 @@ impl Names {
         }
         (missing == 0 && !words.is_empty()).then(|| words.join(","))
     }
+}
+
+/// The index of the one column that has values but no header. If it has only a few, such as the
+/// marks of footnotes, it may have none next time.
+fn unnamed(table: &Table) -> Option<usize> {
+    let [col] = unnamed_columns(table)[..] else {
+        return None;
+    };
+    let rows = Span::new(2, table.used().rows)?;
+    let values = table.values(Rect {
+        rows,
+        cols: Span::one(col),
+    });
+    let filled: u64 = values.map(|(piece, _)| piece.area()).sum();
+    (4 * filled >= u64::from(rows.len())).then_some(col as usize - 1)
 }

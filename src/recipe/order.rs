@@ -6,7 +6,8 @@
 //! that were pointed at, the columns that were pointed at, and everything else as it came.
 
 use super::head;
-use super::proof::{are_same, gone, listed};
+use super::lines::{gone, listed};
+use super::proof::are_same;
 use super::spelled::Spelled;
 use crate::edits::{Delete, Edit, Selection};
 use crate::error::Result;
@@ -94,6 +95,16 @@ fn listing(edit: &Edit) -> Option<Dimension> {
     matches!(delete.selection, Selection::Listed(_)).then_some(delete.dimension)
 }
 
+impl Step {
+    /// Its edit, unless it deletes lines that were pointed at.
+    pub(super) fn spelled(&self) -> Option<Spelled> {
+        match &self.action {
+            Action::Other(edit) => Some(Spelled::of(edit, self.before.pool())),
+            _ => None,
+        }
+    }
+}
+
 impl Action {
     fn deleted(&self) -> Option<(Dimension, &[Span])> {
         match self {
@@ -149,10 +160,7 @@ impl Sorter<'_> {
         let spelled = Spelled::of(edit, self.table.pool());
         let before = self.table.clone();
         if let Some((dimension, lines)) = self.pointed(run, &spelled)? {
-            let title = match dimension {
-                Dimension::Row => self.head.and_then(|head| Span::new(1, head.first - 1)),
-                Dimension::Col => None,
-            };
+            let title = self.title().filter(|_| dimension == Dimension::Row);
             let top: Vec<Span> = lines
                 .iter()
                 .filter_map(|rows| rows.overlap(title?))
@@ -221,8 +229,12 @@ impl Sorter<'_> {
             edit.apply(&mut after, self.progress)?;
         }
         let lines = gone(&self.table, &after, dimension);
-        let title = self.head.and_then(|head| Span::new(1, head.first - 1));
-        Ok((!is_title || lines.first().copied() == title).then_some((dimension, lines)))
+        Ok((!is_title || lines.first().copied() == self.title()).then_some((dimension, lines)))
+    }
+
+    /// The rows above the header.
+    fn title(&self) -> Option<Span> {
+        Span::new(1, self.head?.first - 1)
     }
 
     fn rank(&self, spelled: &Spelled) -> Rank {
@@ -267,7 +279,11 @@ impl Sorter<'_> {
         while at > 0 && rank != Rank::Fixed && !self.join(at) && self.steps[at - 1].rank > rank {
             if !self.swap(at) {
                 // A header's name that is held back must not hold back the rows in turn.
-                if rank == Rank::Header && !self.spelled(at).is_some_and(|edit| edit.picks_rows()) {
+                if rank == Rank::Header
+                    && !self.steps[at]
+                        .spelled()
+                        .is_some_and(|edit| edit.picks_rows())
+                {
                     self.steps[at].rank = Rank::Rest;
                 }
                 break;
@@ -275,13 +291,6 @@ impl Sorter<'_> {
             at -= 1;
         }
         Ok(self.progress.check()?)
-    }
-
-    fn spelled(&self, at: usize) -> Option<Spelled> {
-        match &self.steps[at].action {
-            Action::Other(edit) => Some(Spelled::of(edit, self.table.pool())),
-            _ => None,
-        }
     }
 
     /// Makes one of two deletions of the same kind, the second of which is `at`.
@@ -313,7 +322,7 @@ impl Sorter<'_> {
     /// changed lines that this one deletes, it is left out.
     fn swap(&mut self, at: usize) -> bool {
         // What these pick may depend on any column, even if it did not this time.
-        let above = self.spelled(at - 1);
+        let above = self.steps[at - 1].spelled();
         let reads_rows = above.as_ref().is_some_and(Spelled::picks_rows);
         let is_guard = above.is_some_and(|edit| edit.name() == "EXPECT");
         let (first, second) = (&self.steps[at - 1], &self.steps[at]);

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::lines::{each, gone, letter};
 use super::order::Step;
-use super::places::Wording;
-use super::proof::{each, gone};
 use super::spelled::{Role, Spelled};
+use super::wording::Wording;
 use super::writer::Writer;
-use crate::edits::{is_numeric, number_columns, widths};
+use crate::edits::number_columns;
 use crate::period::{is_changing, is_dated};
 use crate::syntax::{Letters, Range, spell_name, spell_pattern};
 use crate::table::{Dimension, Rect, Shape, Span, TextId};
-use crate::value::trim;
+use crate::value::{is_numeric, trim};
 
 /// The most values that a column of codes has.
 const MOST_CODES: usize = 8;
@@ -64,12 +64,9 @@ impl Writer<'_> {
         let is_harmless = |(index, (role, word)): (usize, &(Role, String))| {
             *role != Role::Column || word.starts_with('[') || edit.word(index + 2) == "EMPTY"
         };
-        let (widths, rows) = (
-            widths(&self.table),
-            gone(&self.table, &step.after, Dimension::Row),
-        );
+        let rows = gone(&self.table, &step.after, Dimension::Row);
         edit.words.iter().enumerate().all(is_harmless)
-            && each(&rows).iter().all(|&row| widths[row as usize] <= 1)
+            && each(&rows).iter().all(|&row| self.width(row) <= 1)
     }
 
     /// A line of the title that is copied must still be that line, for whatever period.
@@ -102,7 +99,7 @@ impl Writer<'_> {
         let mut known = vec![edit.word(1).to_owned()];
         for col in (1..=self.table.used().cols).filter(|col| !values.contains(col)) {
             if !has_numbers || numbers.contains(&col) {
-                known.push(self.name(col).unwrap_or_else(|| Dimension::Col.label(col)));
+                known.push(self.name(col).unwrap_or_else(|| letter(col)));
             }
         }
         let kind = if has_numbers { "NUMBERS" } else { "COLS" };
@@ -113,34 +110,10 @@ impl Writer<'_> {
     /// come, it is likely spelled otherwise now. Returns whether that could be guarded.
     pub(super) fn expect_spelling(&mut self, range: &str, value: &str) -> bool {
         let value = trim(value);
-        let cells = Range::parse(range)
-            .and_then(|range| range.resolve(&self.table, Letters::AsTyped).ok().flatten());
-        let (Some(mut cells), Some(body)) = (cells.filter(|_| !value.is_empty()), self.body())
+        let Some((range, cells)) = self.narrowed(range, &value).filter(|_| !value.is_empty())
         else {
             return false;
         };
-        let mut range = range.to_owned();
-        if range == "all" {
-            let holds = |&col: &u32| {
-                self.values(
-                    &Rect {
-                        rows: body,
-                        cols: Span::one(col),
-                    }
-                    .into(),
-                )
-                .contains(&*value)
-            };
-            let cols: Vec<u32> = (1..=self.table.used().cols).filter(holds).collect();
-            let rects = cols.iter().map(|&col| Rect {
-                rows: body,
-                cols: Span::one(col),
-            });
-            let Some(narrowed) = self.names(&cols).zip(Shape::of(rects.collect())) else {
-                return false;
-            };
-            (range, cells) = narrowed;
-        }
         let mut others = self.values(&cells);
         if !others.remove(&*value) || is_numeric(&value) {
             return false;
@@ -158,6 +131,25 @@ impl Writer<'_> {
             spell_name(&value),
             known.trim_end()
         ))
+    }
+
+    /// A range with its cells. `all` becomes the columns that hold `value`, by name.
+    fn narrowed(&self, range: &str, value: &str) -> Option<(String, Shape)> {
+        let rows = self.body()?;
+        if range != "all" {
+            let cells = Range::parse(range)?
+                .resolve(&self.table, Letters::AsTyped)
+                .ok()??;
+            return Some((range.into(), cells));
+        }
+        let column = |col| Rect {
+            rows,
+            cols: Span::one(col),
+        };
+        let holds = |&col: &u32| self.values(&column(col).into()).contains(value);
+        let cols: Vec<u32> = (1..=self.table.used().cols).filter(holds).collect();
+        let cells = Shape::of(cols.iter().copied().map(column).collect());
+        self.names(&cols).zip(cells)
     }
 
     /// The distinct values of some cells, trimmed.

@@ -3,7 +3,7 @@
 use crate::command::{self, Command};
 use crate::edits::Edit;
 use crate::progress::Progress;
-use crate::table::{Cell, Dimension, Follower, Span, Table};
+use crate::table::{Cell, Dimension, Span, Table};
 use crate::value::trim;
 
 /// The edit on a line, for the session of `table`.
@@ -41,38 +41,6 @@ pub(super) fn are_same(a: &Table, b: &Table) -> bool {
         (is_empty(a) && is_empty(b)) || a.column(col, used.rows) == b.column(col, used.rows)
     };
     used.cols.iter().all(is_same) && a.merges(&used.into()) == b.merges(&used.into())
-}
-
-/// The lines in use in `before` that `after` lacks, ascending.
-pub(super) fn gone(before: &Table, after: &Table, dimension: Dimension) -> Vec<Span> {
-    let Some(used) = Span::new(1, before.used().along(dimension)) else {
-        return Vec::new();
-    };
-    let left = Follower::new(after.layout(), before.layout()).lines(dimension, used);
-    used.without(&Span::union(left.unwrap_or_default()))
-}
-
-/// As [`gone`], with the blank lines that are left at the end of `after`. Nobody sees those, so
-/// whoever deletes the notes need not delete the blank row above them.
-pub(super) fn out_of_sight(before: &Table, after: &Table, dimension: Dimension) -> Vec<Span> {
-    let Some(used) = Span::new(1, before.used().along(dimension)) else {
-        return Vec::new();
-    };
-    let follower = Follower::new(after.layout(), before.layout());
-    let left = Span::new(1, after.used().along(dimension))
-        .and_then(|lines| follower.lines(dimension, lines).ok());
-    used.without(&Span::union(left.unwrap_or_default()))
-}
-
-/// Each of the lines.
-pub(super) fn each(spans: &[Span]) -> Vec<u32> {
-    spans.iter().flat_map(|span| span.iter()).collect()
-}
-
-/// Lines as they are typed: `3,5:7` or `B,D:F`.
-pub(super) fn listed(dimension: Dimension, spans: &[Span]) -> String {
-    let labels = spans.iter().map(|&span| dimension.span_label(span));
-    labels.collect::<Vec<_>>().join(",")
 }
 
 /// A cell's value, trimmed.

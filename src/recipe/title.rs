@@ -1,9 +1,8 @@
 //! Deleting what is above and to the left of the table, however much of it there is.
 
+use super::lines::{each, letter, listed};
 use super::order::Step;
-use super::proof::{each, listed};
 use super::writer::Writer;
-use crate::edits::widths;
 use crate::period::is_changing;
 use crate::syntax::spell_name;
 use crate::table::{Dimension, Span, Table};
@@ -39,54 +38,20 @@ impl Writer<'_> {
         }
     }
 
-    /// Deletes the rows before the first that has two of the values of `row`, or else one.
+    /// Deletes the rows before the first that is like the header in `row`, if that gives `goal`.
     fn delete_before(&mut self, row: u32, goal: &Table) -> bool {
-        let cols = if self.is_sideways {
-            1
-        } else {
-            self.table.used().cols
-        };
-        let is_own = |&col: &u32| {
-            self.table
-                .layout()
-                .imported_line(Dimension::Col, col)
-                .is_some()
-        };
-        let mut names: Vec<String> = (1..=cols)
-            .filter(is_own)
-            .map(|col| self.text(row, col))
-            .collect();
-        names.retain(|name| !name.is_empty());
-        // Names that last come first, and of those the short ones, which have no footnote marks.
-        names.sort_by_key(|name| {
-            (
-                is_changing(name),
-                name.len() > 24 || name.contains(|c: char| c.is_ascii_digit()),
-            )
-        });
-        let mut tests: Vec<String> = Vec::new();
-        for name in names {
-            let is_like = |test: &String| test.starts_with("* LIKE");
-            let sign = if is_changing(&name) { "LIKE" } else { "=" };
-            let test = format!("* {sign} {}", spell_name(&name));
-            let is_known = tests.contains(&test) || (is_like(&test) && tests.iter().any(is_like));
-            if !is_known {
-                tests.push(test);
-            }
-        }
+        let tests = self.header_tests(row);
         let mut conditions: Vec<String> = [2, 4]
             .map(|most| tests[..tests.len().min(most)].join(" AND "))
             .into();
         // A header with no name to know it by is the first row that is filled that far.
         let far = (2..=self.table.used().cols).rfind(|&col| !self.text(row, col).is_empty());
-        conditions.extend(far.map(|col| format!("{} != EMPTY", Dimension::Col.label(col.min(3)))));
+        conditions.extend(far.map(|col| format!("{} != EMPTY", letter(col.min(3)))));
         for condition in conditions {
             let line = format!("DELETE ROWS BEFORE {condition}");
             if self.gives(&line, goal) {
-                self.expect_notes(
-                    &(1..row).collect::<Vec<_>>(),
-                    &format!("BEFORE {condition}"),
-                );
+                let title: Vec<u32> = (1..row).collect();
+                self.expect_notes(&title, &format!("BEFORE {condition}"));
                 self.write(line);
                 return true;
             }
@@ -94,16 +59,41 @@ impl Writer<'_> {
         false
     }
 
+    /// A test for each name in `row`. Names that last come first, and of those the short ones,
+    /// which have no footnote marks.
+    fn header_tests(&self, row: u32) -> Vec<String> {
+        let last = if self.is_sideways {
+            1
+        } else {
+            self.table.used().cols
+        };
+        let cols = (1..=last).filter(|&col| self.is_imported(col));
+        let mut names: Vec<String> = cols.map(|col| self.text(row, col)).collect();
+        names.retain(|name| !name.is_empty());
+        let is_long = |name: &str| name.len() > 24 || name.contains(|c: char| c.is_ascii_digit());
+        names.sort_by_key(|name| (is_changing(name), is_long(name)));
+
+        let mut tests: Vec<String> = Vec::new();
+        for name in names {
+            let sign = if is_changing(&name) { "LIKE" } else { "=" };
+            let test = format!("* {sign} {}", spell_name(&name));
+            if !tests.contains(&test) {
+                tests.push(test);
+            }
+            if sign == "LIKE" {
+                break;
+            }
+        }
+        tests
+    }
+
     /// Guards a title's `rows`, which `selection` picks, against having data among them.
     fn expect_notes(&mut self, rows: &[u32], selection: &str) {
-        let widths = widths(&self.table);
-        let full = widths.iter().copied().max().unwrap_or(0);
+        let all = 1..=self.table.used().rows;
+        let full = all.map(|row| self.width(row)).max().unwrap_or(0);
         // A line of a title may be a label and its value.
         let width = (full / 2).clamp(1, 2) + u32::from(full == 3);
-        let except = rows
-            .iter()
-            .filter(|&&row| widths[row as usize] > width)
-            .count();
+        let except = rows.iter().filter(|&&row| self.width(row) > width).count();
         self.expect(format!("{} {selection}", notes(width, except)));
     }
 }

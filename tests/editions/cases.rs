@@ -129,7 +129,7 @@ fn one_of_several_periods_goes_by_its_position() {
     stops(
         &script,
         "k,2025,2026,2027\nx,1,2,3\n",
-        "expected the header EMPTY in D1",
+        "expected no header in D1",
     );
 }
 
@@ -196,6 +196,33 @@ fn a_table_on_its_side_may_have_other_records() {
 }
 
 #[test]
+fn notes_that_are_new_go_and_a_bare_label_stops() {
+    let script = checked("Title\nk,m,n\nx,1,2\n", "DELETE ROW 1");
+    for notes in ["\nPrepared by us", "* provisional", "Source: the shop"] {
+        let next = format!("Title\nk,m,n\ny,3,4\n{notes}\n");
+        gives(&script, &next, "k,m,n\ny,3,4\n");
+    }
+    stops(&script, "Title\nk,m,n\ny,3,4\nz\n", "lacks its numbers");
+}
+
+#[test]
+fn a_total_may_be_missing_but_not_spelled_otherwise() {
+    let first = "id,name,n\na1,tea,1\na2,rice,2\na4,oil,2\nTotal,,5\nSource: us\n";
+    let script = checked(first, "DELETE ROW 5:6");
+    let table = "id,name,n\na3,salt,4\n";
+    gives(&script, &format!("{table}Source: us\n"), table);
+    stops(&script, &format!("{table}All,,4\n"), r#"has "All""#);
+}
+
+#[test]
+fn the_one_column_without_a_header_is_found_wherever_it_stands() {
+    let script = checked("k,,n\nx,a,1\ny,b,2\n", "DELETE COL B");
+    gives(&script, "new,k,,n\nq,x,a,1\n", "new,k,n\nq,x,1\n");
+    stops(&script, "k,,,n\nx,a,b,1\n", "no header, but found B");
+    stops(&script, "k,n\nx,1\n", "no header, but there is none");
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(
@@ -218,6 +245,7 @@ fn every_form_of_expect_is_spelled_as_it_was_typed_and_refuses_a_table_that_diff
     for (form, bad) in [
         ("SOME [k] = y", "k,m,n\nx,1,2\n"),
         ("SOME [k] = z OR ALL IN x y all", "k,m,n\nZ.,1,2\n"),
+        ("B2:C IS NUMBER", "k,m,n\nx,1,2 kg\n"),
         ("B2:C2 WAS 1 2", "k,m,n\nx,1,3\n"),
         ("ROW 1 HAS n k", "k,m,n,k\nx,1,2,y\n"),
         ("ROWS 1:2 HAVE \"k / x\"", "k,m,n\ny,1,2\n"),

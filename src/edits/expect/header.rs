@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::refusal::{line, lines, listed, place, refused};
+use super::refusal::{lines, listed, place, refused};
 use super::survey::number_columns;
 use crate::edits::plan::Plan;
 use crate::period::{is_changing, outline};
-use crate::syntax::{Letters, Lines, headers};
+use crate::syntax::{Letters, Lines, headers, loosely};
 use crate::table::{Cell, Dimension, EditError, Rect, Span, Table, TextId, Value};
 use crate::text::{brief, cut};
 use crate::value::{is_blank, trim};
@@ -40,7 +40,7 @@ pub(crate) fn joined_names(table: &Table, rows: Span) -> Vec<String> {
 pub(crate) fn name_key(name: &str) -> String {
     match is_changing(name) {
         true => outline(name),
-        false => trim(name).replace(' ', "").to_lowercase(),
+        false => loosely(name),
     }
 }
 
@@ -63,7 +63,6 @@ pub(super) fn check_just(table: &Table, names: &[TextId]) -> Result<(), EditErro
 
 /// New names are allowed, but not a second column of a name that is asked for, unless it is dated.
 pub(super) fn check_has(table: &Table, rows: Span, names: &[Value]) -> Result<(), EditError> {
-    table.check(Dimension::Row.cell(rows.first, 1))?;
     table.check(Dimension::Row.cell(rows.last, 1))?;
     let texts = table.pool().texts();
     let mut wanted: HashMap<String, Vec<usize>> = HashMap::default();
@@ -78,21 +77,14 @@ pub(super) fn check_has(table: &Table, rows: Span, names: &[Value]) -> Result<()
             _ if name.is_empty() => {}
             known => {
                 is_repeated |= known.is_some() && !is_changing(&name);
-                new.push(found(
-                    table,
-                    &name,
-                    Cell {
-                        row: rows.first,
-                        col,
-                    },
-                ));
+                new.push(found(table, &name, Dimension::Row.cell(rows.first, col)));
             }
         }
     }
     let mut missing: Vec<usize> = wanted.into_values().flatten().collect();
     missing.sort_unstable();
     let describe = |index: usize| match texts.of(names[index]) {
-        name if is_changing(name) => format!("one like {}", brief(name)),
+        name if is_changing(name) => format!("one of the columns like {}", brief(name)),
         name => brief(name),
     };
     let missing: Vec<String> = missing.into_iter().map(describe).collect();
@@ -103,30 +95,23 @@ pub(super) fn check_has(table: &Table, rows: Span, names: &[Value]) -> Result<()
 }
 
 pub(super) fn check_starts(table: &Table, rows: Span, names: &[Value]) -> Result<(), EditError> {
-    table.check(Dimension::Row.cell(rows.first, 1))?;
     table.check(Dimension::Row.cell(rows.last, 1))?;
     let (texts, actual) = (table.pool().texts(), joined_names(table, rows));
     for (col, &name) in (1..).zip(names) {
         let (name, now) = (texts.of(name), actual.get(col as usize - 1));
         let now = now.map_or("", String::as_str);
-        if name_key(name) != name_key(now) {
-            let place = place(
-                table,
-                Cell {
-                    row: rows.first,
-                    col,
-                },
-            );
-            let row = line(table, Dimension::Row, rows.first);
-            return Err(EditError::refused(
-                format!(
-                    "expected the header {} in {place}, but it is {}; {row}",
-                    brief(name),
-                    brief(now)
-                ),
-                "what follows goes by position; if columns have moved, correct its letters and this EXPECT",
-            ));
+        if name_key(name) == name_key(now) {
+            continue;
         }
+        let wanted = match name {
+            "" => "no header".into(),
+            name => format!("the header {}", brief(name)),
+        };
+        let place = place(table, Dimension::Row.cell(rows.first, col));
+        return Err(EditError::refused(
+            format!("expected {wanted} in {place}, but it is {}", brief(now)),
+            "what follows goes by position; if columns have moved, correct its letters and this EXPECT",
+        ));
     }
     Ok(())
 }

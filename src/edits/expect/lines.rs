@@ -9,8 +9,8 @@ use crate::edits::plan::Plan;
 use crate::edits::selection::Selection;
 use crate::error::Result;
 use crate::phrase::count;
-use crate::syntax::Arguments;
-use crate::table::{Dimension, EditError, Span};
+use crate::syntax::{Arguments, Condition};
+use crate::table::{Dimension, EditError, Span, Table};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Amount {
@@ -25,7 +25,7 @@ pub(super) struct Notes {
     width: u32,
     /// How many rows may have more.
     except: u32,
-    /// Whether the first is blank.
+    /// Whether the first must be more than a bare label.
     apart: bool,
 }
 
@@ -78,21 +78,62 @@ fn picked(
     dimension: Dimension,
     selection: &Selection,
 ) -> Result<Vec<u32>, EditError> {
-    if let Selection::Before(landmark) | Selection::From(landmark) | Selection::After(landmark) =
-        selection
-        && landmark
-            .matches(plan.table, &mut plan.meter)?
-            .found
-            .is_empty()
-    {
-        let (noun, first) = (dimension.noun(), line(plan.table, dimension, 1));
-        return Err(EditError::refused(
-            format!("expected a {noun} where {landmark}, but there is none; {first}"),
-            "if this is the right file and a name in it has changed, change it in the script too",
-        ));
+    match selection.resolve(plan, dimension) {
+        Ok(spans) => Ok(Span::union(spans)
+            .into_iter()
+            .flat_map(Span::iter)
+            .collect()),
+        Err(error) => Err(match missing_landmark(plan, selection)? {
+            Some(landmark) => no_landmark(plan.table, dimension, landmark, selection),
+            None => error,
+        }),
     }
-    let spans = Span::union(selection.resolve(plan, dimension)?);
-    Ok(spans.into_iter().flat_map(Span::iter).collect())
+}
+
+/// The condition of a `BEFORE`, `FROM` or `AFTER`, if no line meets it.
+fn missing_landmark<'a>(
+    plan: &mut Plan,
+    selection: &'a Selection,
+) -> Result<Option<&'a Condition>, EditError> {
+    let (Selection::Before(landmark) | Selection::From(landmark) | Selection::After(landmark)) =
+        selection
+    else {
+        return Ok(None);
+    };
+    let matches = landmark.matches(plan.table, &mut plan.meter)?;
+    Ok(matches.found.is_empty().then_some(landmark))
+}
+
+/// Shows the row that stands where the header or the total was to be.
+fn no_landmark(
+    table: &Table,
+    dimension: Dimension,
+    landmark: &Condition,
+    selection: &Selection,
+) -> EditError {
+    let mut cause = format!(
+        "expected a {} where {landmark}, but there is none",
+        dimension.noun()
+    );
+    if dimension == Dimension::Row {
+        let widths = survey::widths(table);
+        let widest = widths.iter().copied().max().unwrap_or(0);
+        let mut full = (1..widths.len()).filter(|&row| 2 * widths[row] > widest);
+        let (end, row) = match selection {
+            Selection::Before(_) => ("starts", full.next()),
+            _ => ("ends", full.next_back()),
+        };
+        if let Some(row) = row {
+            cause += &format!(
+                "; where the table {end}, {}",
+                line(table, dimension, row as u32)
+            );
+        }
+    }
+    EditError::refused(
+        cause,
+        "if this is the right file and a name in it has changed, change it in the script too",
+    )
 }
 
 /// `where A = x`, to go on a sentence.
@@ -138,30 +179,36 @@ pub(super) fn check_notes(
     notes: Notes,
     selection: &Selection,
 ) -> Result<(), EditError> {
-    let rows = picked(plan, Dimension::Row, selection)?;
-    if rows.is_empty() {
+    // Where there is no total, nothing follows it.
+    if matches!(selection, Selection::From(_)) && missing_landmark(plan, selection)?.is_some() {
         return Ok(());
     }
+    let mut rows = picked(plan, Dimension::Row, selection)?;
+    let Some(&first) = rows.first() else {
+        return Ok(());
+    };
     let widths = survey::widths(plan.table);
-    let width = |row: u32| widths.get(row as usize).copied().unwrap_or(0);
-    let mut wide: Vec<u32> = rows
-        .iter()
-        .copied()
-        .filter(|&row| width(row) > notes.width)
-        .collect();
-    if notes.apart && width(rows[0]) > 0 {
-        wide = vec![rows[0]];
-    } else if wide.len() <= notes.except as usize {
+    rows.retain(|&row| {
+        widths
+            .get(row as usize)
+            .is_some_and(|&width| width > notes.width)
+    });
+    let finding = if rows.len() > notes.except as usize {
+        "data would be lost"
+    } else if notes.apart && !survey::is_no_label(plan.table, first) {
+        rows = vec![first];
+        "this may be data that lacks its numbers"
+    } else {
         return Ok(());
-    }
+    };
     let besides = match notes.except {
         0 => String::new(),
         except => format!(" and {}", count(except, "full row")),
     };
     Err(refused(format!(
-        "expected only notes{besides} in the rows {}, but data would be lost: {}",
+        "expected only notes{besides} in the rows {}, but {finding}: {}",
         in_words(selection),
-        lines(plan.table, Dimension::Row, &wide)
+        lines(plan.table, Dimension::Row, &rows)
     )))
 }
 

@@ -11,7 +11,7 @@ mod survey;
 
 pub(crate) use header::{joined_names, name_key};
 pub(crate) use sums::Sums;
-pub(crate) use survey::{is_numeric, number_columns, total_word, widths};
+pub(crate) use survey::{is_missing, number_columns, total_word, widths};
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;

@@ -1,6 +1,6 @@
 //! Finding the rows whose numbers are the sums of the rows just above or just below them.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::survey::number_columns;
 use crate::table::{Span, Table};
@@ -31,15 +31,22 @@ struct Fit {
 impl Sums {
     pub(crate) fn of(table: &Table) -> Sums {
         let (last, texts) = (table.used().rows, table.pool().texts());
-        let mut columns = Vec::new();
+        let (mut columns, mut digits) = (Vec::new(), String::new());
         for col in number_columns(table, Span::new(2, last))
             .into_iter()
             .take(MOST_COLUMNS)
         {
             let (mut running, mut total) = (vec![0, 0], 0i64);
-            let mut rows: HashMap<i64, Span> = [(0, Span::one(1))].into_iter().collect();
+            let mut rows = HashMap::with_capacity(last as usize);
+            rows.insert(0, Span::one(1));
             for (row, content) in (2..).zip(table.column(col, Span::between(2, last))) {
-                let digits = texts.of(content.value).replace([',', ' '], "");
+                digits.clear();
+                digits.extend(
+                    texts
+                        .of(content.value)
+                        .chars()
+                        .filter(|c| !matches!(c, ',' | ' ')),
+                );
                 let number = digits.parse::<f64>().unwrap_or_default();
                 total = total.wrapping_add((number * SCALE).round() as i64);
                 running.push(total);
@@ -67,13 +74,16 @@ impl Sums {
     fn fits(&self, row: u32) -> impl Iterator<Item = Fit> {
         let runs = self.0.iter().flat_map(move |column| column.runs(row));
         runs.filter_map(move |run| {
-            let (mut numbers, mut fitting, mut digits) = (0, 0, 0);
+            let (mut numbers, mut fitting, mut digits, mut previous) = (0, 0, 0, 0);
             for column in &self.0 {
                 let own = column.sum(Span::one(row));
                 numbers += u32::from(own != 0);
                 if own != 0 && own == column.sum(run) {
                     fitting += 1;
-                    digits += own.unsigned_abs().to_string().trim_end_matches('0').len() as u32;
+                    // The same number again makes chance no less likely.
+                    if own != std::mem::replace(&mut previous, own) {
+                        digits += own.unsigned_abs().to_string().trim_end_matches('0').len() as u32;
+                    }
                 }
             }
             let rows = run.len();

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::table::{Dimension, Rect, Span, Table, TextMap};
-use crate::value::{Number, is_blank, trim};
+use crate::value::{Number, is_blank, is_numeric, trim};
 
 /// How many rows tell what a column holds.
 const SAMPLE: usize = 200;
@@ -19,19 +19,16 @@ static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is well formed")
 });
 
+/// A text that is longer than this is no label.
+const LONGEST_LABEL: usize = 60;
+
 /// The word for a total that a text has, as it is written there.
 pub(crate) fn total_word(text: &str) -> Option<&str> {
     TOTAL.find(text).map(|word| word.as_str().trim())
 }
 
-/// Whether it is a number in any dress: digits, and no letter.
-pub(crate) fn is_numeric(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
-        && (!text.contains(char::is_alphabetic) || Number::parse(text).is_some())
-}
-
 /// Whether it only says that there is no value: `-`, `..`, `x`, `N/A`.
-fn is_missing(text: &str) -> bool {
+pub(crate) fn is_missing(text: &str) -> bool {
     let letters: String = text.chars().filter(|c| c.is_alphanumeric()).collect();
     letters.len() <= 1 || ["na", "nan", "null", "nil"].contains(&&*letters.to_lowercase())
 }
@@ -72,6 +69,24 @@ pub(crate) fn widths(table: &Table) -> Vec<u32> {
         }
     }
     widths
+}
+
+/// Whether a row is no label that only lacks its numbers: it is blank, or merged across, or long,
+/// or it starts with a footnote's mark (`*`, `(a)`, `1)`), or has words after a colon.
+pub(super) fn is_no_label(table: &Table, row: u32) -> bool {
+    let texts = table.pool().texts();
+    let values = table.values(Rect::band(Dimension::Row, Span::one(row), table.size()));
+    let values = values.map(|(_, text)| trim(texts.get(text)));
+    let values: Vec<_> = values.filter(|text| !text.is_empty()).take(2).collect();
+    let Some(text) = values.first() else {
+        return true;
+    };
+    let is_marked =
+        text.starts_with(['*', '†', '‡', '※', '©']) || text.chars().take(3).any(|c| c == ')');
+    let has_colon = text
+        .split_once([':', '：'])
+        .is_some_and(|(_, rest)| !rest.is_empty());
+    values.get(1) == Some(text) || text.chars().count() > LONGEST_LABEL || is_marked || has_colon
 }
 
 /// The rows below row 1 with a short label that ends in a word for a total, or that has such a
