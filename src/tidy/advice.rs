@@ -127,7 +127,7 @@ impl Adviser<'_> {
     }
 
     fn totals(&self) -> Result<Option<Advice>> {
-        let rows = totals::find(self.sheet, self.columns);
+        let rows = totals::find(&self.trial.table, self.sheet, self.columns);
         let by_number = || {
             let numbers: Vec<String> = rows.iter().map(u32::to_string).collect();
             (1..=MOST_LISTED)

@@ -3,42 +3,31 @@
 use super::columns::Columns;
 use super::sheet::{Row, Sheet};
 use super::wording::Kind;
-use crate::edits::read_number;
+use crate::edits::{Sums, read_number, total_word};
+use crate::table::Table;
 
 /// How many columns are added up.
 const MOST_SUMMED: usize = 4;
 
-/// A total that is rounded, or that counts text, shows only by its label.
-const LABELS: &[&str] = &[
-    "total",
-    "totals",
-    "subtotal",
-    "sum",
-    "summe",
-    "gesamt",
-    "insgesamt",
-    "totale",
-    "totaal",
-    "итого",
-    "всего",
-    "合计",
-    "总计",
-    "小计",
-    "合計",
-    "總計",
-    "総計",
-    "小計",
-    "計",
-    "계",
-    "합계",
-    "총계",
-    "소계",
-];
+/// Only up to this many rows are totals sought at any level, which needs an index of the sums.
+const MOST_INDEXED: u32 = 100_000;
 
-type Sums = [f64; MOST_SUMMED];
+type Values = [f64; MOST_SUMMED];
 
 /// The rows below row 1 that are totals, in order.
-pub(super) fn find(sheet: &Sheet, columns: &Columns) -> Vec<u32> {
+pub(super) fn find(table: &Table, sheet: &Sheet, columns: &Columns) -> Vec<u32> {
+    let mut totals = plain_totals(sheet, columns);
+    if sheet.height() <= MOST_INDEXED {
+        let sums = Sums::of(table);
+        totals.extend((2..=sheet.height()).filter(|&row| sums.surely_adds_up(row)));
+    }
+    totals.sort_unstable();
+    totals.dedup();
+    totals
+}
+
+/// Those with a total's label, those that end a section or the table, and a first that adds up all.
+fn plain_totals(sheet: &Sheet, columns: &Columns) -> Vec<u32> {
     let figures = columns
         .numeric()
         .filter(|&col| columns.kind(col) == Kind::Figure);
@@ -46,7 +35,7 @@ pub(super) fn find(sheet: &Sheet, columns: &Columns) -> Vec<u32> {
     let last = sheet.height();
     let mut totals = Vec::new();
     let (mut section, mut all) = (Sum::default(), Sum::default());
-    let mut first: Option<(u32, Sums)> = None;
+    let mut first: Option<(u32, Values)> = None;
     for row in sheet.below(1) {
         let values = values(sheet, row, &summed);
         // One column adds up by chance too often, except at the very end.
@@ -70,11 +59,12 @@ pub(super) fn find(sheet: &Sheet, columns: &Columns) -> Vec<u32> {
         && all.rows > 3
         && all.is(values.map(|value| value * 2.0), summed.len().div_ceil(2))
     {
-        totals.insert(totals.partition_point(|&total| total < row), row);
+        totals.push(row);
     }
     totals
 }
 
+/// A total that is rounded, or that counts text, shows only by its label.
 fn is_labelled(sheet: &Sheet, row: Row) -> bool {
     let label = row.own().find(|entry| entry.kind == Kind::Word);
     label.is_some_and(|label| {
@@ -83,14 +73,14 @@ fn is_labelled(sheet: &Sheet, row: Row) -> bool {
     })
 }
 
+/// Whether it is a word for a total and no more.
 fn is_total(label: &str) -> bool {
-    let mut letters = label.to_lowercase();
-    letters.retain(char::is_alphanumeric);
-    LABELS.contains(&letters.strip_prefix("grand").unwrap_or(&letters))
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
+    total_word(label).is_some_and(|word| letters(word) == letters(label))
 }
 
-fn values(sheet: &Sheet, row: Row, cols: &[u32]) -> Sums {
-    let mut values = Sums::default();
+fn values(sheet: &Sheet, row: Row, cols: &[u32]) -> Values {
+    let mut values = Values::default();
     for (value, &col) in values.iter_mut().zip(cols) {
         if let Some(entry) = row.at(col).filter(|entry| entry.kind.is_numeric()) {
             let text = sheet.text(entry);
@@ -103,12 +93,12 @@ fn values(sheet: &Sheet, row: Row, cols: &[u32]) -> Sums {
 
 #[derive(Default)]
 struct Sum {
-    sums: Sums,
+    sums: Values,
     rows: u32,
 }
 
 impl Sum {
-    fn add(&mut self, values: Sums) {
+    fn add(&mut self, values: Values) {
         for (sum, value) in self.sums.iter_mut().zip(values) {
             *sum += value;
         }
@@ -116,7 +106,7 @@ impl Sum {
     }
 
     /// Whether `values` are these sums in at least `needed` columns.
-    fn is(&self, values: Sums, needed: usize) -> bool {
+    fn is(&self, values: Values, needed: usize) -> bool {
         let is_equal =
             |&(sum, value): &(f64, f64)| value != 0.0 && ((sum - value) / value).abs() < 1e-9;
         let equal = self.sums.into_iter().zip(values).filter(is_equal);

@@ -63,7 +63,7 @@ impl Sums {
     }
 
     /// Whether it adds up two or more, in so many digits that no row of this table would by chance.
-    pub(super) fn surely_adds_up(&self, row: u32) -> bool {
+    pub(crate) fn surely_adds_up(&self, row: u32) -> bool {
         let rows = self.0.first().map_or(1, |column| column.running.len());
         let digits = 6 + rows.ilog10();
         self.fits(row)

@@ -184,6 +184,15 @@ fn a_comma_that_reads_both_ways_goes_with_the_other_columns() {
 }
 
 #[test]
+fn subtotals_above_their_members_are_pointed_out() {
+    let asia = "Japan,10123,30234\nChina,20123,40234\n";
+    let europe = "Spain,40121,12341\nItaly,51232,23452\n";
+    let text = format!("Place,Men,Women\nAsia,30246,70468\n{asia}Europe,91353,35793\n{europe}");
+    assert_eq!(tidied(&text), text);
+    assert_eq!(advised(&text), format!("Place,Men,Women\n{asia}{europe}"));
+}
+
+#[test]
 fn totals_and_headings_stay_until_the_offered_commands_are_typed() {
     let text = "Post,Plan,Ist\nEin,,\nLohn,10,11\nGabe,5,4\nZusammen,15,15\nAus,,\nMiete,7,7\nBrot,2,3\nZusammen,9,10\n";
     assert_eq!(tidied(text), text);
