@@ -82,6 +82,11 @@ pub(super) fn of_notes(sheet: &Sheet, columns: &Columns, body: Span) -> Vec<Stri
     let witnesses = fullest.iter().filter_map(|&col| end.witness(col));
     let telling = witnesses.filter(|clause| !(takes_any_figure && clause.ends_with(&figure)));
     clauses.extend(telling.take(WITNESSES));
+    // Where each column of figures is a witness, its marks need no pattern.
+    let is_witness = |col: u32| clauses.contains(&format!("{} != EMPTY", letter(col)));
+    if takes_any_figure && columns.numeric().all(is_witness) {
+        clauses[0] = "* IS NUMBER".into();
+    }
 
     let after = |clauses: &[String]| format!("DELETE ROWS AFTER {}", clauses.join(" OR "));
     let mut lines = vec![after(&clauses)];
