@@ -18,7 +18,7 @@ use crate::history::StepId;
 use crate::phrase::nearest;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Like, Session, Storage};
-use crate::store::{self, Directory};
+use crate::store::{self, Directory, Listed};
 use crate::table::Table;
 use crate::text::quote;
 
@@ -35,24 +35,16 @@ pub(super) fn run(
     let only_converts = args.output.is_some() && (args.file.is_some() || args.resume);
     let has_scripts = !args.commands.is_empty() || !args.scripts.is_empty();
     let at_prompt = !has_scripts && !only_converts && io::stdin().is_terminal();
-    let unsaved = if at_prompt {
-        directory.tidy().unwrap_or_else(|error| {
-            terminal.clone().warn("", &error.to_string());
-            Vec::new()
-        })
+    let (unsaved, storage) = if at_prompt {
+        (unsaved_work(&directory, &terminal), Storage::Working(None))
     } else {
-        Vec::new()
+        (Vec::new(), Storage::Memory)
     };
     let mut opening = opening(args, &directory)?;
     let like = like(args, &mut opening, &directory, &terminal)?;
     let size = args.size_or(like.as_ref().map(|like| like.size), matches);
 
     let clock = clock()?;
-    let storage = if at_prompt {
-        Storage::Working(None)
-    } else {
-        Storage::Memory
-    };
     let mut session = Session::new(
         Table::new(size).map_err(Error::from)?,
         storage,
@@ -72,24 +64,7 @@ pub(super) fn run(
     }
     let mut runner = Runner::new(session, terminal, Terminal::look(at_prompt), clock);
     runner.keep_going = args.keep_going;
-    if at_prompt {
-        prompt::greet(&mut runner)?;
-    }
-    runner.flush()?;
-    if let Some(request) = opening {
-        let is_import = matches!(request, Request::Import(..));
-        runner.run_command(request.into(), "")?;
-        if let Some(file) = args.file.as_ref().filter(|_| is_import) {
-            runner.session.started_with(Path::new(file));
-        }
-    }
-    if let Some(like) = &like {
-        match runner.run_like(like) {
-            // At the prompt the user can go on by hand from where it stopped.
-            Err(Stop::Refused(error)) if at_prompt => runner.console.report(&error),
-            ran => ran?,
-        }
-    }
+    begin(args, &mut runner, opening, like, at_prompt)?;
 
     let ran = match (at_prompt, has_scripts) {
         (true, _) => prompt::run(&mut runner, &unsaved, args.keys),
@@ -105,6 +80,41 @@ pub(super) fn run(
     // The system takes back a million steps' memory faster than dropping them does.
     std::mem::forget(runner);
     result
+}
+
+/// The working logs that earlier runs left, once those that are saved have been removed.
+fn unsaved_work(directory: &Directory, terminal: &Terminal) -> Vec<Listed> {
+    directory.tidy().unwrap_or_else(|error| {
+        terminal.clone().warn("", &error.to_string());
+        Vec::new()
+    })
+}
+
+/// What comes before the user's first command: the greeting, FILE and `--like`.
+fn begin(
+    args: &Run,
+    runner: &mut Runner<Terminal>,
+    opening: Option<Request>,
+    like: Option<Like>,
+    at_prompt: bool,
+) -> Result<(), Stop> {
+    if at_prompt {
+        prompt::greet(runner)?;
+    }
+    runner.flush()?;
+    if let Some(request) = opening {
+        let is_import = matches!(request, Request::Import(..));
+        runner.run_command(request.into(), "")?;
+        if let Some(file) = args.file.as_ref().filter(|_| is_import) {
+            runner.session.started_with(Path::new(file));
+        }
+    }
+    match like.map_or(Ok(()), |like| runner.run_like(&like)) {
+        // At the prompt the user can go on by hand from where it stopped.
+        Err(Stop::Refused(error)) if at_prompt => runner.console.report(&error),
+        ran => ran?,
+    }
+    Ok(())
 }
 
 /// What FILE or `--continue` asks for.

@@ -15,7 +15,6 @@ use crate::table::{Cell, Diff, Dimension, Table};
 
 impl Session {
     pub(super) fn query(&mut self, query: Query, now: Time, detail: Detail) -> Result<Outcome> {
-        let head = self.history.head();
         let answer = match query {
             Query::History { most, tree, filter } if filter == StepFilter::default() => {
                 Answer::History { most, tree }
@@ -24,60 +23,14 @@ impl Session {
                 found: self.find_steps(&filter, tree)?,
                 most,
             },
-            Query::Log(most) => {
-                let last = store::count_events(self.journal.seal())
-                    .map_err(|error| error.about(Path::new("the session")))?;
-                let shown = most.map_or(detail.most as u64, u64::from).min(last);
-                Answer::Log { last, shown }
-            }
+            Query::Log(most) => self.log(most, detail)?,
             Query::DryRun(step) => {
                 Answer::DryRun(self.preview_revert(self.resolve(&step, now)?)?.into())
             }
-            Query::Diff(from, to) => {
-                let from = from.map_or(
-                    Ok(self.history.tree().parent(head).unwrap_or(head)),
-                    |from| self.resolve(&from, now),
-                )?;
-                let to = to.map_or(Ok(head), |to| self.resolve(&to, now))?;
-                let (old, new) = (self.history.table_at(from)?, self.history.table_at(to)?);
-                Answer::Diff {
-                    from,
-                    to,
-                    comparison: self.compare(old, new)?.into(),
-                }
-            }
-            Query::Blame(cell, step) => {
-                let step = step.map_or(Ok(head), |step| self.resolve(&step, now))?;
-                Answer::Blame {
-                    cell,
-                    value: self.history.value(cell, Some(step))?,
-                    causes: self.history.blame(cell, step)?,
-                }
-            }
-            Query::Show(range, step) => {
-                let (step, table) = self.table_named(step, now)?;
-                let asked = range.is_some();
-                let area = range
-                    .unwrap_or(Range::ALL)
-                    .resolve(&table, Letters::AsTyped)?;
-                let rect = area.map(|area| area.hull());
-                Answer::Grid {
-                    table,
-                    rect,
-                    asked,
-                    step,
-                }
-            }
-            Query::View(range, step) => {
-                let (step, table) = self.table_named(step, now)?;
-                let area = range
-                    .map(|range| range.resolve(&table, Letters::Doubted))
-                    .transpose()?;
-                let cell = area
-                    .flatten()
-                    .map_or(Cell { row: 1, col: 1 }, |area| area.first_cell());
-                return Ok(Outcome::View(Box::new((cell, step))));
-            }
+            Query::Diff(from, to) => self.diff(from, to, now)?,
+            Query::Blame(cell, step) => self.blame(cell, self.step_or_head(step, now)?)?,
+            Query::Show(range, step) => self.show(range, step, now)?,
+            Query::View(range, step) => return self.view(range, step, now),
             Query::Describe(cols) => {
                 let table = self.history.table()?;
                 Answer::Columns(Profile::of_columns(table, cols.as_ref(), &self.progress)?)
@@ -107,7 +60,7 @@ impl Session {
                 checked,
                 at,
             } => {
-                let at = at.map_or(Ok(head), |at| self.resolve(&at, now))?;
+                let at = self.step_or_head(at, now)?;
                 return self.recipe(path, force, checked, at, detail);
             }
             Query::Export(path, options) => return self.export(path, &options, detail),
@@ -128,6 +81,60 @@ impl Session {
             }
         };
         Ok(answer.into())
+    }
+
+    fn log(&mut self, most: Option<u32>, detail: Detail) -> Result<Answer> {
+        let last = store::count_events(self.journal.seal())
+            .map_err(|error| error.about(Path::new("the session")))?;
+        let shown = most.map_or(detail.most as u64, u64::from).min(last);
+        Ok(Answer::Log { last, shown })
+    }
+
+    fn diff(&mut self, from: Option<StepName>, to: Option<StepName>, now: Time) -> Result<Answer> {
+        let head = self.history.head();
+        let from = match from {
+            Some(from) => self.resolve(&from, now)?,
+            None => self.history.tree().parent(head).unwrap_or(head),
+        };
+        let to = self.step_or_head(to, now)?;
+        let (old, new) = (self.history.table_at(from)?, self.history.table_at(to)?);
+        Ok(Answer::Diff {
+            from,
+            to,
+            comparison: self.compare(old, new)?.into(),
+        })
+    }
+
+    fn blame(&mut self, cell: Cell, step: StepId) -> Result<Answer> {
+        Ok(Answer::Blame {
+            cell,
+            value: self.history.value(cell, Some(step))?,
+            causes: self.history.blame(cell, step)?,
+        })
+    }
+
+    fn show(&mut self, range: Option<Range>, step: Option<StepName>, now: Time) -> Result<Answer> {
+        let (step, table) = self.table_named(step, now)?;
+        let asked = range.is_some();
+        let area = range
+            .unwrap_or(Range::ALL)
+            .resolve(&table, Letters::AsTyped)?;
+        Ok(Answer::Grid {
+            rect: area.map(|area| area.hull()),
+            table,
+            asked,
+            step,
+        })
+    }
+
+    fn view(&mut self, range: Option<Range>, step: Option<StepName>, now: Time) -> Result<Outcome> {
+        let (step, table) = self.table_named(step, now)?;
+        let area = match range {
+            Some(range) => range.resolve(&table, Letters::Doubted)?,
+            None => None,
+        };
+        let cell = area.map_or(Cell { row: 1, col: 1 }, |area| area.first_cell());
+        Ok(Outcome::View(Box::new((cell, step))))
     }
 
     /// Shows `visit` the events of an [`Answer::Log`], until it breaks.
@@ -153,6 +160,10 @@ impl Session {
     pub(super) fn compare(&self, old: Table, new: Table) -> Result<Comparison> {
         let diff = Diff::new(&old, &new, 0, &self.progress)?;
         Ok(Comparison { old, new, diff })
+    }
+
+    fn step_or_head(&self, step: Option<StepName>, now: Time) -> Result<StepId> {
+        step.map_or(Ok(self.history.head()), |step| self.resolve(&step, now))
     }
 
     /// The step, if one is named, and its table or else the current one.
