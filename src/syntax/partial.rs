@@ -115,14 +115,21 @@ impl Progression {
             Part::Many(_) => self.pending.push(part),
             Part::Slot(_, Kind::Cell) if is_number => self.pending.push(parts::COL),
             Part::Slot(_, Kind::Condition) => self.pending.extend([CONNECTIVE, parts::TEST]),
-            Part::Slot(_, Kind::Test) => self.pending.push(if word.is("IN") {
-                Part::Many(&parts::VALUE)
-            } else {
-                parts::VALUE
-            }),
+            Part::Slot(_, Kind::Test) => self.pending.push(operand_of(word)),
             Part::Keyword(_) | Part::Slot(..) => {}
         }
         Some(())
+    }
+}
+
+/// What follows the sign of a test.
+fn operand_of(sign: Word) -> Part {
+    if sign.is("IN") {
+        Part::Many(&parts::VALUE)
+    } else if sign.is("IS") {
+        Part::Keyword(&["NUMBER"])
+    } else {
+        parts::VALUE
     }
 }
 
