@@ -104,8 +104,8 @@ struct Evidence {
     has_open_point: bool,
     /// Whether some number is `950`, which would be odd beside `1,234` as a fraction.
     has_hundreds: bool,
-    /// The currency or percent sign of each number, if it has one.
-    units: BTreeSet<Option<char>>,
+    /// The currency or percent sign of each number, or nothing.
+    units: BTreeSet<String>,
     /// How many digits each has, if it is digits and spaces alone, as a phone number is.
     lengths: BTreeSet<usize>,
     digits_only: usize,
@@ -141,7 +141,7 @@ impl Evidence {
         }
         self.has_hundreds |= number.len() == 3 && number == text && !text.contains(['.', '-']);
         let is_unit = |c: &char| !c.is_numeric() && !" .,'’+-−()，．－＋（）".contains(*c);
-        self.units.insert(text.chars().rfind(is_unit));
+        self.units.insert(text.chars().filter(is_unit).collect());
         if text.chars().all(|c| c.is_ascii_digit() || c == ' ') {
             self.digits_only += 1;
             self.lengths.insert(number.len());
@@ -161,7 +161,7 @@ impl Evidence {
     }
 
     fn has_unit(&self, signs: &[char]) -> bool {
-        self.units.iter().flatten().any(|unit| signs.contains(unit))
+        self.units.iter().any(|unit| unit.contains(signs))
     }
 
     fn may_be_codes(&self) -> bool {
@@ -179,7 +179,7 @@ impl Evidence {
         if self.has_native && !self.is_text && self.numbers + self.marks.len() == 0 {
             return Verdict::Native;
         }
-        let signs = self.units.iter().flatten().count();
+        let signs = self.units.iter().filter(|unit| !unit.is_empty()).count();
         let is_percent = self.has_unit(&['%', '％']);
         let is_mixed = signs > 1
             || (is_percent && self.units.len() > 1)
