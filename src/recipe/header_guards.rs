@@ -1,10 +1,9 @@
 //! Guards on the header: that it has its names, and that columns which go by letter have not moved.
 
-use super::lines::letter;
 use super::writer::Writer;
 use crate::edits::{joined_names, name_key};
 use crate::syntax::spell_value;
-use crate::table::{Dimension, Span};
+use crate::table::{Dimension, Span, column_letters};
 
 /// Columns for the days of a month come and go between these numbers.
 const FEWEST_DAYS: usize = 28;
@@ -47,12 +46,15 @@ impl Writer<'_> {
         ));
         let is_full = |&row: &u32| !self.text(row, used.cols.last).is_empty();
         let first = used.rows.iter().find(is_full).unwrap_or(1);
-        for col in used.cols.iter().take(MOST_KINDS).map(letter) {
+        for col in used.cols.iter().take(MOST_KINDS).map(column_letters) {
             if !self.expect(format!(r"{col}{first}:{col} !~ \pL\pL")) {
                 self.expect(format!(r"SOME {col}:{col} ~ \pL\pL"));
             }
         }
-        self.expect(format!("SOME {0}:{0} != EMPTY", letter(used.cols.last)));
+        self.expect(format!(
+            "SOME {0}:{0} != EMPTY",
+            column_letters(used.cols.last)
+        ));
     }
 
     /// Makes sure that the columns up to `last` stand where they stood, so that letters can be used.
@@ -83,12 +85,12 @@ impl Writer<'_> {
 
 /// Leaves out the 29th to the 31st of columns that are alike, which a shorter month lacks.
 fn without_late_days(mut names: Vec<String>) -> Vec<String> {
-    let Some(late) = names.get(FEWEST_DAYS..).filter(|_| names.len() < 100) else {
+    if names.len() >= 100 {
         return names;
-    };
+    }
     let is_year = |name: &str| name.len() == 4 && name.parse::<u32>().is_ok();
     let keys: Vec<String> = names.iter().map(|name| name_key(name)).collect();
-    for index in (FEWEST_DAYS..FEWEST_DAYS + late.len()).rev() {
+    for index in (FEWEST_DAYS..keys.len()).rev() {
         let alike = |keys: &[String], key| keys.iter().filter(|&other| other == key).count();
         let (before, all) = (
             alike(&keys[..index], &keys[index]),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::lines::{each, gone, letter};
+use super::lines::{each, gone};
 use super::order::Step;
 use super::spelled::{Role, Spelled};
 use super::wording::Wording;
@@ -10,7 +10,7 @@ use super::writer::Writer;
 use crate::edits::number_columns;
 use crate::period::{is_changing, is_dated};
 use crate::syntax::{Letters, Range, spell_name, spell_pattern};
-use crate::table::{Dimension, Rect, Shape, Span, TextId};
+use crate::table::{Dimension, Rect, Shape, Span, TextId, column_letters};
 use crate::value::{is_numeric, trim};
 
 /// The most values that a column of codes has.
@@ -99,7 +99,7 @@ impl Writer<'_> {
         let mut known = vec![edit.word(1).to_owned()];
         for col in (1..=self.table.used().cols).filter(|col| !values.contains(col)) {
             if !has_numbers || numbers.contains(&col) {
-                known.push(self.name(col).unwrap_or_else(|| letter(col)));
+                known.push(self.name(col).unwrap_or_else(|| column_letters(col)));
             }
         }
         let kind = if has_numbers { "NUMBERS" } else { "COLS" };

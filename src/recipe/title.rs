@@ -1,11 +1,11 @@
 //! Deleting what is above and to the left of the table, however much of it there is.
 
-use super::lines::{each, letter, listed};
+use super::lines::{each, listed};
 use super::order::Step;
 use super::writer::Writer;
 use crate::period::is_changing;
 use crate::syntax::spell_name;
-use crate::table::{Dimension, Span, Table};
+use crate::table::{Dimension, Span, Table, column_letters};
 
 impl Writer<'_> {
     pub(super) fn delete_title(&mut self, step: &Step, rows: &[Span]) {
@@ -46,7 +46,7 @@ impl Writer<'_> {
             .into();
         // A header with no name to know it by is the first row that is filled that far.
         let far = (2..=self.table.used().cols).rfind(|&col| !self.text(row, col).is_empty());
-        conditions.extend(far.map(|col| format!("{} != EMPTY", letter(col.min(3)))));
+        conditions.extend(far.map(|col| format!("{} != EMPTY", column_letters(col.min(3)))));
         for condition in conditions {
             let line = format!("DELETE ROWS BEFORE {condition}");
             if self.gives(&line, goal) {

@@ -1,12 +1,12 @@
 //! Saying the ranges, columns and conditions of an edit so that they fit another edition.
 
-use super::lines::{crossed, each, letter, listed, open_ranges, spans};
+use super::lines::{crossed, each, listed, open_ranges, spans};
 use super::order::Step;
 use super::spelled::{Role, Spelled};
 use super::writer::Writer;
 use crate::period::is_dated;
 use crate::syntax::{Letters, Range};
-use crate::table::{Dimension, Shape};
+use crate::table::{Dimension, Shape, column_letters};
 
 /// The ways to say an edit, from the one that fits the most editions.
 #[derive(Clone, Copy, PartialEq)]
@@ -155,7 +155,7 @@ impl Writer<'_> {
         wording.counts_rows |= rows.first > 1;
         Some(match rows.first {
             _ if is_corner => word.into(),
-            1 if cols.len() == 1 => format!("{0}:{0}", letter(last)),
+            1 if cols.len() == 1 => format!("{0}:{0}", column_letters(last)),
             1 => listed(Dimension::Col, &spans(&cols)),
             first => open_ranges(&cols, first.min(top + 1)),
         })

@@ -348,7 +348,8 @@ impl fmt::Display for Size {
     }
 }
 
-fn column_letters(col: u32) -> String {
+/// `C` for column 3.
+pub(crate) fn column_letters(col: u32) -> String {
     let Some(index) = col.checked_sub(1) else {
         return String::new();
     };

@@ -6,7 +6,7 @@ use super::columns::Columns;
 use super::landmarks;
 use super::numbers::Verdict;
 use super::sheet::{Entry, Row, Sheet};
-use super::spelling::{by_letter, by_name, columns_named, letter, number_line};
+use super::spelling::{by_letter, by_name, columns_named, number_line};
 use super::survey::Survey;
 use super::trial::Trial;
 use super::wording::Kind;
@@ -14,7 +14,7 @@ use super::{Advice, totals};
 use crate::error::Result;
 use crate::phrase::count;
 use crate::syntax::spell_name;
-use crate::table::{Dimension, Span};
+use crate::table::{Dimension, Span, column_letters};
 
 /// The most labels or rows that one command lists.
 const MOST_LISTED: usize = 12;
@@ -308,7 +308,7 @@ impl Adviser<'_> {
     }
 
     fn column(&self, col: u32) -> String {
-        by_name(&self.trial.table, Span::one(col)).unwrap_or_else(|| letter(col))
+        by_name(&self.trial.table, Span::one(col)).unwrap_or_else(|| column_letters(col))
     }
 }
 

@@ -8,10 +8,9 @@ use regex::Regex;
 
 use super::columns::Columns;
 use super::sheet::{Entry, Row, Sheet};
-use super::spelling::letter;
 use super::wording::COLONS;
 use crate::syntax::{spell_name, spell_pattern};
-use crate::table::Span;
+use crate::table::{Span, column_letters};
 use crate::value::trim;
 
 /// A value with at most one letter: a number, a date, or a mark such as `..` or `x`.
@@ -39,7 +38,7 @@ pub(super) fn of_row(sheet: &Sheet, row: Row) -> Vec<String> {
     };
     let placed: Vec<String> = cells
         .iter()
-        .map(|&it| format!("{} {}", letter(it.col()), test(it)))
+        .map(|&it| format!("{} {}", column_letters(it.col()), test(it)))
         .collect();
     let mut conditions: Vec<String> = cells.iter().map(|&it| format!("* {}", test(it))).collect();
     conditions.extend(placed.iter().cloned());
@@ -83,7 +82,7 @@ pub(super) fn of_notes(sheet: &Sheet, columns: &Columns, body: Span) -> Vec<Stri
     let telling = witnesses.filter(|clause| !(takes_any_figure && clause.ends_with(&figure)));
     clauses.extend(telling.take(WITNESSES));
     // Where each column of figures is a witness, its marks need no pattern.
-    let is_witness = |col: u32| clauses.contains(&format!("{} != EMPTY", letter(col)));
+    let is_witness = |col: u32| clauses.contains(&format!("{} != EMPTY", column_letters(col)));
     if takes_any_figure && columns.numeric().all(is_witness) {
         clauses[0] = "* IS NUMBER".into();
     }
@@ -122,7 +121,7 @@ impl End<'_> {
     /// The widest test of a column that data passes and no note does.
     fn witness(&self, col: u32) -> Option<String> {
         if !self.is_in_notes(Some(col), r"\S") {
-            return Some(format!("{} != EMPTY", letter(col)));
+            return Some(format!("{} != EMPTY", column_letters(col)));
         }
         let values = self
             .sheet
@@ -140,7 +139,7 @@ impl End<'_> {
         );
         let pattern = if is_numeric { FIGURE } else { &short };
         (!self.is_in_notes(Some(col), pattern))
-            .then(|| format!("{} ~ {}", letter(col), spell_pattern(pattern)))
+            .then(|| format!("{} ~ {}", column_letters(col), spell_pattern(pattern)))
     }
 
     /// Whether a note matches in this column, or in any.

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::sheet::{Entry, Origin, Row, Sheet};
 use super::wording::{
-    Kind, ends_in_colon, has_colon, has_footnote_sign, is_dated, is_sentence, opening,
+    Kind, ends_in_colon, has_colon, has_footnote_sign, has_year_and_month, is_sentence, opening,
 };
 use crate::table::Span;
 use crate::text::width;
@@ -208,9 +208,9 @@ impl<'a> Body<'a> {
 
     /// Whether it is the date on which a report was made.
     fn is_the_only_date(&self, entry: Entry) -> bool {
-        let is_dated = |entry| is_dated(&self.sheet.text(entry));
+        let has_year_and_month = |entry| has_year_and_month(&self.sheet.text(entry));
         let has_digits = |entry| self.sheet.text(entry).contains(char::is_numeric);
-        is_dated(entry) && !self.column(entry.col()).any(has_digits)
+        has_year_and_month(entry) && !self.column(entry.col()).any(has_digits)
     }
 
     /// Whether it is far longer than the values above it.

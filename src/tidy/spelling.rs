@@ -1,11 +1,7 @@
 //! How steps and advice write columns, and the `NUMBER` line that both have.
 
 use crate::syntax::{bracketed, headers, spell_name};
-use crate::table::{Dimension, Span, Table};
-
-pub(super) fn letter(col: u32) -> String {
-    Dimension::Col.label(col)
-}
+use crate::table::{Dimension, Span, Table, column_letters};
 
 /// `column B` or `columns B:D`.
 pub(super) fn columns_named(cols: Span) -> String {
@@ -24,7 +20,11 @@ pub(super) fn number_line(range: &str, point: char, missing: &[String]) -> Strin
 
 /// The columns below their header.
 pub(super) fn by_letter(cols: Span) -> String {
-    format!("{}2:{}", letter(cols.first), letter(cols.last))
+    format!(
+        "{}2:{}",
+        column_letters(cols.first),
+        column_letters(cols.last)
+    )
 }
 
 /// `[Apr]:[Dec]`, if both ends have a short name that no other column has.

@@ -89,7 +89,7 @@ pub(super) fn is_aside(text: &str) -> bool {
 }
 
 /// Whether it has a year and then a month, as `2023. 6. 30.` and `2023年6月` have. `2008-09` has not.
-pub(super) fn is_dated(text: &str) -> bool {
+pub(super) fn has_year_and_month(text: &str) -> bool {
     let mut parts = text.split(|c: char| !c.is_ascii_digit());
     let Some(year) = parts.find(|part| is_year(part)) else {
         return false;

@@ -2,12 +2,11 @@
 //! merges would count the values twice, so the two rows become one.
 
 use super::sheet::{Origin, Row, Sheet};
-use super::spelling::letter;
 use super::trial::Trial;
 use crate::error::Result;
 use crate::phrase::count;
 use crate::syntax::spell_name;
-use crate::table::Span;
+use crate::table::{Span, column_letters};
 use crate::text::brief;
 
 /// Each takes a step of its own.
@@ -51,7 +50,7 @@ pub(super) fn join_labels(
         .map(|row| spell_name(label(row.number).trim()).into())
         .collect();
     labels.dedup();
-    let column = letter(col);
+    let column = column_letters(col);
     let deletion = format!("DELETE ROWS WHERE {column} IN {}", labels.join(" "));
     let rows = Span::coalesce(rests.iter().map(|row| Span::one(row.number - deleted)));
     if !trial.deletes(&deletion, &rows)? {

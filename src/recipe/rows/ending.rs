@@ -3,9 +3,9 @@
 use super::deleted::Deleted;
 use super::guards::{Deletion, left_over};
 use super::labels::label_test;
-use crate::recipe::lines::letter;
 use crate::recipe::title::notes;
 use crate::syntax::spell_name;
+use crate::table::column_letters;
 
 /// With more full rows than this, what follows a landmark is a second table.
 const MOST_FULL_ROWS: usize = 8;
@@ -109,7 +109,7 @@ fn selections(deleted: &Deleted, tail: &[u32]) -> Vec<String> {
     let Some(&first) = tail.first() else {
         return selections;
     };
-    let letters = any_filled(gaps.iter().copied().take(3).map(letter).collect());
+    let letters = any_filled(gaps.iter().copied().take(3).map(column_letters).collect());
     selections.extend(letters.map(|filled| format!("AFTER {filled}")));
 
     // Notes that are merged across a table of text can be told only by a blank row or by their words.

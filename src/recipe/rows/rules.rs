@@ -10,8 +10,8 @@ use super::deleted::{Deleted, MOST_GAPS, SAMPLE};
 use super::labels::{LabelTest, tests};
 use crate::edits::total_word;
 use crate::period::is_dated;
-use crate::recipe::lines::letter;
 use crate::syntax::spell_name;
+use crate::table::column_letters;
 use crate::value::is_numeric;
 
 /// Labels are drawn from so many rows, and so many of their tests are tried on the table.
@@ -191,13 +191,13 @@ impl Deleted<'_> {
             let tests = gaps
                 .iter()
                 .take(MOST_GAPS)
-                .map(|&col| format!("{} = EMPTY", letter(col)));
+                .map(|&col| format!("{} = EMPTY", column_letters(col)));
             conditions.push(tests.collect::<Vec<_>>().join(" AND "));
         }
         let rule = |condition: &String| self.rule(format!("WHERE {condition}"), Basis::Gaps, left);
         conditions.iter().find_map(rule).or_else(|| {
             // A heading that is merged across the table has its text where the numbers belong.
-            let place = |&col: &u32| self.writer.name(col).unwrap_or_else(|| letter(col));
+            let place = |&col: &u32| self.writer.name(col).unwrap_or_else(|| column_letters(col));
             let tests = self
                 .numbers
                 .iter()

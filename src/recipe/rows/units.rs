@@ -6,9 +6,8 @@ use super::deleted::Deleted;
 use super::guards::Deletion;
 use crate::edits::is_missing;
 use crate::period::is_dated;
-use crate::recipe::lines::letter;
 use crate::syntax::spell_name;
-use crate::table::{Dimension, Span};
+use crate::table::{Dimension, Span, column_letters};
 use crate::value::is_numeric;
 
 const MOST_ROWS: usize = 3;
@@ -61,9 +60,10 @@ pub(super) fn deletion(deleted: &Deleted, rows: Span) -> Deletion {
             .push(format!("SOME {row}:{row} LIKE {}", spell_name(&unit)));
         // Any row of data has a number that is like a year.
         if is_numeric(&unit) {
-            deletion
-                .before
-                .push(format!("{}{row} = EMPTY", letter(deleted.leftmost())));
+            deletion.before.push(format!(
+                "{}{row} = EMPTY",
+                column_letters(deleted.leftmost())
+            ));
         }
     }
     deletion

@@ -2,7 +2,7 @@
 
 use super::{MOST_TITLE_ROWS, Search};
 use crate::tidy::sheet::{Entry, Origin, Row};
-use crate::tidy::wording::{Kind, ends_in_colon, has_colon, is_aside, is_dated};
+use crate::tidy::wording::{Kind, ends_in_colon, has_colon, has_year_and_month, is_aside};
 
 impl Search<'_> {
     /// Whether a row that is wide enough for a header only says whose table this is, or of when.
@@ -53,7 +53,7 @@ impl Search<'_> {
     pub(super) fn is_remark(&self, row: Row) -> bool {
         let heads_the_figures = row.has_merge() && row.start() <= self.columns.first_value;
         let is_at_the_side = row.start() > self.columns.first_value;
-        let is_remark = |text: &str| is_aside(text) || (is_at_the_side && is_dated(text));
+        let is_remark = |text: &str| is_aside(text) || (is_at_the_side && has_year_and_month(text));
         !heads_the_figures && row.own().all(|entry| is_remark(&self.sheet.text(entry)))
     }
 
