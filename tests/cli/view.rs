@@ -179,6 +179,23 @@ A1 in A1:B1  \"비빔밥 🍚\"
 }
 
 #[test]
+fn a_key_that_comes_together_with_a_resize_is_not_left_waiting() {
+    let scratch = with_wide_file();
+    let mut user = view(&scratch, "wide.csv");
+    for row in 2..=200 {
+        user.resize(80, 24 + row % 2);
+        user.press("j", &[&format!("A{row} [head1]")]);
+    }
+}
+
+#[test]
+fn every_key_of_a_long_burst_is_read() {
+    let scratch = with_wide_file();
+    let mut user = view(&scratch, "wide.csv");
+    user.press(&"j".repeat(1500), &["A1501 [head1]"]);
+}
+
+#[test]
 fn the_status_has_the_whole_value() {
     let words: Vec<String> = (1..=2000).map(|n| format!("w{n}")).collect();
     let script = format!(

@@ -1,7 +1,7 @@
 //! What each key does.
 
-use ratatui::crossterm::event::KeyCode::{self, *};
-use ratatui::crossterm::event::{Event, KeyEvent, KeyModifiers};
+use crossterm::event::KeyCode::{self, *};
+use crossterm::event::{Event, KeyEvent, KeyModifiers};
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 

@@ -10,15 +10,17 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::{cursor, execute, terminal};
 use ratatui::Frame;
 use ratatui::backend::{Backend, CrosstermBackend};
-use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use ratatui::crossterm::{cursor, execute, terminal};
 
 use crate::progress::Progress;
 
 /// How long the keyboard's thread may outlive the view.
 const POLL: Duration = Duration::from_millis(25);
+/// The wait for what was typed just before the view closed. Given no time, crossterm does not look.
+const LAST_POLL: Duration = Duration::from_millis(10);
 /// Enough for a frame to go out in one write.
 const FRAME_BYTES: usize = 1 << 18;
 
@@ -61,6 +63,8 @@ impl FullScreen {
         #[cfg(unix)]
         give_back_on_signals()?;
         enter()?;
+        // crossterm hears of a resize only from its first poll on, so that comes before any frame.
+        event::poll(Duration::ZERO)?;
         screen.forget_contents()?;
         let (is_closing, stop) = (screen.is_closing.clone(), screen.progress.stop_flag());
         let read = move || {
@@ -169,7 +173,7 @@ impl Drop for FullScreen {
 fn read_keys(events: &Sender<Event>, is_closing: &AtomicBool, stop: &AtomicBool) -> io::Result<()> {
     loop {
         let is_last_look = is_closing.load(SeqCst);
-        if !event::poll(if is_last_look { Duration::ZERO } else { POLL })? {
+        if !event::poll(if is_last_look { LAST_POLL } else { POLL })? {
             if is_last_look {
                 return Ok(());
             }
