@@ -51,6 +51,9 @@ impl Arguments<'_> {
             .iter()
             .find(|sign| word.is(sign))
             .ok_or_else(|| self.expected(WHAT, word))?;
+        if sign == "IS" {
+            return self.is_number();
+        }
         let first = self.literal(&format!("a value after {sign}"))?;
         if is_connective(first) {
             let hint = format!(
@@ -74,11 +77,6 @@ impl Arguments<'_> {
                 Rule::Among(values)
             }
             "LIKE" => Rule::Like(outline(&bound)),
-            "IS" if first.is("NUMBER") => Rule::Numeric,
-            "IS" => {
-                let error = self.expected("NUMBER after IS", first);
-                return Err(error.with_hint("to compare with a value, use =, as in = EMPTY"));
-            }
             "~" | "!~" => Rule::Pattern(compile(&operands[0])?),
             _ if is_iso_date(&bound) => Rule::Date(bound.into()),
             _ => Rule::Number(Number::parse(&bound).ok_or_else(|| {
@@ -92,6 +90,21 @@ impl Arguments<'_> {
             sign,
             operands,
             rule,
+        })
+    }
+
+    /// The rest of `IS NUMBER`.
+    fn is_number(&mut self) -> Result<Test> {
+        const WHAT: &str = "NUMBER after IS";
+        let word = self.literal(WHAT)?;
+        if !word.is("NUMBER") {
+            let error = self.expected(WHAT, word);
+            return Err(error.with_hint("to compare with a value, use =, as in = EMPTY"));
+        }
+        Ok(Test {
+            sign: "IS",
+            operands: vec![word.value().into_owned()],
+            rule: Rule::Numeric,
         })
     }
 

@@ -118,6 +118,12 @@ fn a_refusal_names_its_cause_and_a_remedy_and_changes_nothing() {
             "no row matches A = North",
             "find",
         ),
+        ("KEEP ROWS WHERE [Qty] IS", "NUMBER after IS", "usage"),
+        (
+            "KEEP ROWS WHERE [Qty] IS EMPTY",
+            "NUMBER after IS",
+            "= EMPTY",
+        ),
         ("TRIM [Unit price", "never closed", "[Unit price]"),
         ("SUB ( x", "unclosed group", "help patterns"),
         ("SUB (a) $1x", "no group `1x`", "${1}x"),
