@@ -121,6 +121,14 @@ impl History {
         self.origins.by_step.get(&step)
     }
 
+    /// The steps that were typed or picked in this session.
+    pub(crate) fn own_steps(&self) -> impl Iterator<Item = StepId> {
+        let is_own =
+            |origin: &Origin| matches!(origin.link, Link::Picked(_)) && origin.time.is_none();
+        let steps = (1..=self.tree().last().0).map(StepId);
+        steps.filter(move |&step| self.origin(step).is_none_or(is_own))
+    }
+
     /// The pairs of [`Pull::taken_in`], of all pulls.
     pub(crate) fn taken_in(&self) -> impl Iterator<Item = (StepId, StepId)> {
         let pairs = self.origins.taken_in.iter();

@@ -152,10 +152,12 @@ impl Session {
         history.apply(&Event::Pull(branches.into()), now, Pace::Eager)?;
 
         let their_head = graft.number(other.history.head());
+        let their_own = other.history.own_steps().map(|step| graft.number(step));
         let request = PullRequest {
             session: other.label.clone(),
             their_head,
             parting: other.parting.0,
+            own_steps: [self.history.own_steps().collect(), their_own.collect()],
             winner: options.winner,
             most,
         };

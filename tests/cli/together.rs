@@ -219,6 +219,22 @@ fn an_undo_of_shared_work_reaches_the_other_side_and_an_undone_pull_can_be_made_
 }
 
 #[test]
+fn an_undo_of_a_step_that_was_pulled_reaches_the_other_side() {
+    // With no work of its own, the other side's head only moves on to the step.
+    for (work, table) in [
+        ("SET B2 cold", "tea,\nrice,cold\nsoup,\n"),
+        ("", "tea\nrice\nsoup\n"),
+    ] {
+        let scratch = with_base();
+        copy(&scratch, "author", "SET A1 coffee");
+        copy(&scratch, "reader", &format!("{work}\npull author"));
+        scratch.ok(&["author"], "undo\nsave");
+        assert_eq!(csv(&scratch, "reader", "pull author"), table);
+        assert_eq!(csv(&scratch, "author", "pull reader"), table);
+    }
+}
+
+#[test]
 fn a_file_that_has_moved_on_is_saved_over_after_a_pull_and_a_stranger_is_refused() {
     let scratch = with_base();
     copy(&scratch, "mine", "SET B1 mine");

@@ -144,7 +144,8 @@ fn three_people_who_work_and_pull_in_any_order_end_with_one_table() {
             }
             office.publish(person);
         }
-        for other in [1, 2] {
+        // The second may bring a step that the first has undone, which only the first can tell.
+        for other in [1, 2, 1] {
             office.pull(0, other, "--theirs");
         }
         office.publish(0);

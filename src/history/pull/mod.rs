@@ -13,6 +13,8 @@ mod steps;
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use conflict::Conflict;
 pub(crate) use conflict::Conflicts;
 
@@ -41,6 +43,8 @@ pub(crate) struct PullRequest {
     pub(crate) their_head: StepId,
     /// Where both sessions stood after the last event that they share.
     pub(crate) parting: StepId,
+    /// The steps that were typed or picked in our session, and in theirs.
+    pub(crate) own_steps: [HashSet<StepId>; 2],
     /// Without one, conflicts end the pull.
     pub(crate) winner: Option<Winner>,
     /// The most conflicts to describe.
@@ -72,7 +76,7 @@ impl History {
         id: impl Fn(StepId) -> u64,
     ) -> Result<Merged, HistoryError> {
         let heads = [self.head(), request.their_head];
-        let sides = self.sides(heads, request.parting);
+        let sides = self.sides(heads, request);
         let had_news = sides[THEIRS].has_news();
         if self.tree().leads_to(heads[OURS], heads[THEIRS])
             && sides[THEIRS]

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::{OURS, PullRequest, THEIRS};
 use crate::history::carry::{full_diff, ids_of};
 use crate::history::origins::Link;
 use crate::history::standing::Line;
@@ -55,10 +56,15 @@ pub(super) struct Run {
 }
 
 impl History {
-    /// The sides with these heads, of two sessions that parted at the step `parting`.
-    pub(super) fn sides(&self, heads: [StepId; 2], parting: StepId) -> [Side; 2] {
+    pub(super) fn sides(&self, heads: [StepId; 2], request: &PullRequest) -> [Side; 2] {
         let [ours, theirs] = heads.map(|head| self.line_to(head));
-        let known = heads.map(|head| self.known_deeds(vec![head, parting]));
+        let mut known = heads.map(|head| self.known_deeds(vec![head, request.parting]));
+        // Whoever made a step knows it, also after undoing it.
+        for (side, other) in [(OURS, THEIRS), (THEIRS, OURS)] {
+            for step in request.own_steps[side].difference(&request.own_steps[other]) {
+                known[side][step.0 as usize] = true;
+            }
+        }
         let statuses = [
             self.statuses(&ours, &theirs, &known[1]),
             self.statuses(&theirs, &ours, &known[0]),
