@@ -92,6 +92,25 @@ fn what_is_hidden_or_cut_short_is_pointed_out() {
 }
 
 #[test]
+fn digits_that_run_into_a_number_are_pointed_out() {
+    for (html, is_joined) in [
+        ("640<sup><a>1</a></sup>", true),
+        ("<del>20</del>15", true),
+        ("15<span style='vertical-align: super'>2</span>", true),
+        ("5 m<sup>2</sup>", false),
+        ("640 <sup>1</sup>", false),
+        ("<b>6</b>40<sup>a</sup>", false),
+    ] {
+        let ran = with(format!("<table><td>k<td>{html}</table>")).run(&["a.xls"], "");
+        assert_eq!(
+            ran.stderr.contains("1 cell (the first is B1)"),
+            is_joined,
+            "{html}"
+        );
+    }
+}
+
+#[test]
 fn the_charset_of_the_page_counts_unless_an_option_names_another() {
     let korean = |head: &str| {
         with(

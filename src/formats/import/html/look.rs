@@ -1,4 +1,4 @@
-//! The little of CSS that decides a cell's text: what is hidden, and whether white space is kept.
+//! The little of CSS that decides a cell's text: what is hidden or set off, and whether white space is kept.
 //!
 //! It is read from `style` attributes, and from the page's own rules whose selector is one
 //! element, class or id: `td`, `.note`, `td.note`, `#total`.
@@ -18,13 +18,15 @@ pub(super) enum Spacing {
 }
 
 /// What is declared for an element. `None` is as its parent has it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Look {
     /// It takes no room.
     pub(super) is_absent: Option<bool>,
     /// It takes room, and shows nothing.
     pub(super) is_invisible: Option<bool>,
     pub(super) spacing: Option<Spacing>,
+    /// It is raised, lowered or struck out, and so is all within it.
+    pub(super) is_set_off: bool,
 }
 
 impl Look {
@@ -43,6 +45,9 @@ impl Look {
                 }
                 ("white-space", "pre-line") => look.spacing = Some(Spacing::KeepLines),
                 ("white-space", "normal" | "nowrap") => look.spacing = Some(Spacing::Collapse),
+                ("vertical-align", "super" | "sub") | ("text-decoration", "line-through") => {
+                    look.is_set_off = true;
+                }
                 _ => {}
             }
         }
@@ -53,6 +58,7 @@ impl Look {
         self.is_absent = other.is_absent.or(self.is_absent);
         self.is_invisible = other.is_invisible.or(self.is_invisible);
         self.spacing = other.spacing.or(self.spacing);
+        self.is_set_off |= other.is_set_off;
     }
 }
 
@@ -79,7 +85,7 @@ impl Rules {
     }
 
     fn add_rule(&mut self, selectors: &str, look: Look) {
-        if look.is_absent.is_none() && look.is_invisible.is_none() && look.spacing.is_none() {
+        if look == Look::default() {
             return;
         }
         for selector in selectors.replace("<!--", "").split(',') {
@@ -98,6 +104,7 @@ impl Rules {
             is_absent: Some(is_absent),
             is_invisible: None,
             spacing: matches!(name, "pre" | "textarea" | "xmp").then_some(Spacing::Keep),
+            is_set_off: matches!(name, "sup" | "sub" | "del" | "s" | "strike"),
         };
         if !self.0.is_empty() {
             let mut selectors = vec![name.to_owned()];

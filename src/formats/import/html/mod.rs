@@ -119,6 +119,12 @@ impl Workbook for Book {
                 .warnings
                 .push(format!("left behind: {cells} that the page keeps hidden"));
         }
+        if let Some(first) = grid.joined_numbers.first() {
+            let cells = count(grid.joined_numbers.len(), "cell");
+            content.warnings.push(format!(
+                "raised or struck-out digits have run into the number beside them in {cells} (the first is {first}); correct that with SET"
+            ));
+        }
         if !table.is_closed {
             content
                 .warnings
@@ -140,6 +146,8 @@ struct Grid {
     /// For each column from 1, the last row that a span from above covers.
     covered: Vec<u32>,
     merged_cells: u64,
+    /// The cells in which two numbers have become one.
+    joined_numbers: Vec<Cell>,
 }
 
 impl Grid {
@@ -160,6 +168,7 @@ impl Grid {
                     end,
                     rows,
                     cols,
+                    joins_numbers,
                 } => {
                     while self.is_covered(col) {
                         col += 1;
@@ -167,6 +176,9 @@ impl Grid {
                     let cell = Cell { row: self.row, col };
                     self.cells
                         .add_untyped(cell, &texts[start as usize..end as usize])?;
+                    if joins_numbers {
+                        self.joined_numbers.push(cell);
+                    }
                     // No span leaves its group, and one of 0 runs to the group's end.
                     let bottom = match rows {
                         0 => last_row,

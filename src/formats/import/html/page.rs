@@ -61,6 +61,7 @@ pub(super) enum Item {
         end: u32,
         rows: u16,
         cols: u16,
+        joins_numbers: bool,
     },
 }
 
@@ -108,6 +109,7 @@ struct Element {
     role: Role,
     is_absent: bool,
     is_invisible: bool,
+    is_set_off: bool,
     spacing: Spacing,
 }
 
@@ -264,13 +266,12 @@ impl Reader {
         if std::mem::take(&mut self.is_after_pre) {
             text = text.strip_prefix('\n').unwrap_or(text);
         }
-        if self
-            .open
-            .last()
-            .is_some_and(|element| element.role == Role::Rules)
-        {
+        let innermost = self.open.last();
+        let is_set_off = innermost.is_some_and(|element| element.is_set_off);
+        if innermost.is_some_and(|element| element.role == Role::Rules) {
             self.rules.add(text);
         } else if let Some((shown, spacing)) = self.shown() {
+            shown.set(text, is_set_off);
             shown.write(text, spacing);
         }
     }
@@ -285,6 +286,7 @@ impl Reader {
             is_invisible: look
                 .is_invisible
                 .unwrap_or(parent.is_some_and(|parent| parent.is_invisible)),
+            is_set_off: look.is_set_off || parent.is_some_and(|parent| parent.is_set_off),
             spacing: look
                 .spacing
                 .or(parent.map(|parent| parent.spacing))
@@ -338,6 +340,7 @@ impl Reader {
                     end,
                     rows,
                     cols,
+                    joins_numbers: shown.joins_numbers,
                 })?;
             }
             _ => {}

@@ -10,9 +10,22 @@ pub(super) struct Shown {
     has_space: bool,
     breaks: usize,
     keeps_spaces: bool,
+    /// Whether the last text was raised, lowered or struck out.
+    was_set_off: bool,
+    /// Whether two numbers that the page tells apart are one here, as from `640<sup>1</sup>`.
+    pub(super) joins_numbers: bool,
 }
 
 impl Shown {
+    /// Says how the `text` that is written next is set.
+    pub(super) fn set(&mut self, text: &str, is_set_off: bool) {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let touches = !self.has_space && self.breaks == 0 && self.text.ends_with(is_digit);
+        self.joins_numbers |=
+            is_set_off != self.was_set_off && touches && text.starts_with(is_digit);
+        self.was_set_off = is_set_off;
+    }
+
     pub(super) fn write(&mut self, text: &str, spacing: Spacing) {
         for c in text.chars() {
             match (c, spacing) {
