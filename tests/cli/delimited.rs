@@ -141,6 +141,20 @@ fn pipes_split_only_where_they_split_every_record_alike() {
 }
 
 #[test]
+fn a_lone_column_of_decimal_commas_is_not_split_in_silence() {
+    let scratch = Scratch::new();
+    for (text, warns) in [
+        ("Betrag\n1,5\n3\n2,75\n", true),
+        ("a,b\n1,5\n", false),
+        ("Title\na,b\n1,5\n", false),
+    ] {
+        scratch.write("a.csv", text);
+        let ran = scratch.run(&["a.csv"], "");
+        assert_eq!(ran.stderr.contains("one column"), warns, "{text}");
+    }
+}
+
+#[test]
 fn in_tab_separated_text_a_quote_that_would_swallow_rows_is_text() {
     for others in [
         "2\tplain\t6\n3\t12\"\t7\n",

@@ -120,6 +120,11 @@ impl Split {
         }
     }
 
+    /// Whether it makes two fields of some records, but leaves the first whole.
+    fn is_wider_than_its_header(&self) -> bool {
+        self.widths.first() == Some(&1) && self.widths.iter().max() == Some(&2)
+    }
+
     fn name(&self) -> &'static str {
         match self.delimiter {
             b'\t' => "tabs",
@@ -159,7 +164,15 @@ pub(super) fn detect(
         warnings
             .push("most lines split at |, but not all alike; `--delimiter |` splits there".into());
     }
-    Ok(best.map_or(usual, |best| best.delimiter))
+    let delimiter = best.map_or(usual, |best| best.delimiter);
+    let may_be_one_column = commas.is_wider_than_its_header() && are_commas_in_values(text);
+    if delimiter == b',' && may_be_one_column {
+        warnings.push(
+            "split at commas, though the first line has none; if this is one column with values such as 1,5, give `--delimiter \";\"`"
+                .into(),
+        );
+    }
+    Ok(delimiter)
 }
 
 fn best_of<'a>(
