@@ -54,13 +54,19 @@ pub(crate) enum Loss {
     Overwritten,
     /// It turns values into others, so only those that it turns into nothing.
     Emptied,
+    /// It moves values, so only those that it writes nowhere.
+    Unmoved,
     /// It only rearranges them.
     Nothing,
 }
 
 impl Loss {
-    /// Whether a value is lost if its cell now holds `new`.
+    /// Whether a value that was not moved is lost if its cell now holds `new`.
     pub(crate) fn takes(self, new: Value) -> bool {
-        self == Loss::Overwritten || (self == Loss::Emptied && new.is_none())
+        match self {
+            Loss::Overwritten | Loss::Unmoved => true,
+            Loss::Emptied => new.is_none(),
+            Loss::Nothing => false,
+        }
     }
 }

@@ -104,7 +104,7 @@ impl Operation for Section {
     }
 
     fn loss(&self) -> Loss {
-        Loss::Nothing
+        Loss::Unmoved
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

@@ -1,5 +1,7 @@
 //! Searching the history: the steps that have a text, that changed a cell, or that lost a value.
 
+use foldhash::HashSet;
+
 use super::{Needle, Session};
 use crate::command::StepFilter;
 use crate::edits::Loss;
@@ -123,6 +125,11 @@ impl Session {
         }
 
         let (before, after) = self.tables_around(step)?;
+        let mut moved = HashSet::default();
+        if loss == Loss::Unmoved {
+            let mut note = |change: ChangedRange| moved.extend(change.new);
+            Diff::visiting(&before, &after, 0, &self.progress, &mut note)?;
+        }
         let (mut lost, mut sought) = (None, None);
         Diff::visiting(
             &before,
@@ -130,8 +137,11 @@ impl Session {
             0,
             &self.progress,
             &mut |ChangedRange { old, new, .. }| {
-                let is_lost =
-                    |&old: &TextId| loss.takes(new) && !is_blank(after.pool().texts().get(old));
+                let is_lost = |&old: &TextId| {
+                    loss.takes(new)
+                        && !moved.contains(&old)
+                        && !is_blank(after.pool().texts().get(old))
+                };
                 lost = lost.or_else(|| old.filter(is_lost));
                 let is_sought = |&text: &TextId| needle.is_some_and(|needle| needle.matches(text));
                 sought = sought.or_else(|| match old.filter(is_sought) {

@@ -112,6 +112,11 @@ fn a_search_of_the_history_follows_the_cell_and_counts_only_real_losses() {
     assert_eq!(steps(script, "history --lost"), [3]);
     let cleaning = "PUT A1 \" a\" 1,200\nPUT A2 b 3\nTRIM\nNUMBER B:B\nUPDATE b c\nTRANSPOSE\nHEADER 1:2\nREPLACE \"c / 3\" EMPTY";
     assert_eq!(steps(cleaning, "history --lost"), [8]);
+    for (heading, lost) in [("Fruit", &[][..]), ("Fruit 7", &[4])] {
+        let script =
+            format!("PUT A1 k n\nPUT A2 {heading}\nPUT A3 fig 1\nSECTION A s WHERE A = Fruit");
+        assert_eq!(steps(&script, "history --lost"), lost);
+    }
     assert_eq!(
         steps("SET A1 a\nundo\nSET A1 b", "history --tree --cell A1"),
         [1, 2]
