@@ -155,14 +155,16 @@ fn simplified(c: char) -> char {
 /// Whether it is negative, by a sign or by parentheses, and what is left without one currency sign.
 fn without_sign_and_currency(text: &str) -> Option<(bool, &str)> {
     fn signed(text: &str) -> (Option<bool>, &str) {
+        if let Some(inside) = text
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'))
+        {
+            return (Some(true), inside);
+        }
         text.strip_prefix(['-', '+'])
             .map_or((None, text), |rest| (Some(text.starts_with('-')), rest))
     }
-    let in_parentheses = text
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'));
-    let (mut negative, mut rest) =
-        in_parentheses.map_or_else(|| signed(text), |inside| (Some(true), inside));
+    let (mut negative, mut rest) = signed(text);
     if let Some(after) = rest.strip_prefix('$') {
         let (later, after) = signed(after.trim_start());
         if negative.is_some() && later.is_some() {
@@ -176,14 +178,16 @@ fn without_sign_and_currency(text: &str) -> Option<(bool, &str)> {
 }
 
 /// The digits before the decimal mark, and the rest. The last group has three digits, the others
-/// two or three, and the first one to three with no leading zero.
+/// two or three, and the first one to three with no leading zero. One mark parts them all, for the
+/// comma of `1 234,567` is a decimal mark.
 fn whole_part(text: &str, point: char) -> Option<(String, &str)> {
     let Some((first, mut rest)) = split_digits(text) else {
         return Some((String::new(), text));
     };
     let marks = [if point == '.' { ',' } else { '.' }, ' ', '\''];
     let (mut digits, mut last) = (first.to_owned(), None);
-    while let Some((group, after)) = rest.strip_prefix(marks).and_then(split_digits) {
+    let mark = rest.chars().next().filter(|mark| marks.contains(mark));
+    while let Some((group, after)) = mark.and_then(|mark| split_digits(rest.strip_prefix(mark)?)) {
         if !(2..=3).contains(&group.len()) {
             return None;
         }
@@ -229,6 +233,7 @@ mod tests {
             ("1’234'567", "1234567"),
             ("1,23,456", "123456"),
             ("($ 300)", "-300"),
+            ("$ (1,234.50)", "-1234.5"),
             ("−5", "-5"),
             ("+ 5", "5"),
             ("12.5 %", "0.125"),
@@ -249,8 +254,20 @@ mod tests {
     #[test]
     fn what_is_in_doubt_is_no_number() {
         let doubtful = [
-            "1,5", "0,123", "12,34", "1234,567", "1,2345", "12²", "5$5", "$5$", "5.", "1.2.3",
-            "(-5)", "--5",
+            "1,5",
+            "0,123",
+            "12,34",
+            "1234,567",
+            "1,2345",
+            "12²",
+            "5$5",
+            "$5$",
+            "5.",
+            "1.2.3",
+            "(-5)",
+            "--5",
+            "-$(5)",
+            "1 234,567",
         ];
         for text in
             doubtful
