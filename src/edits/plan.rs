@@ -56,7 +56,7 @@ impl<'t, 'p> Plan<'t, 'p> {
         column.resolve(self.table, Dimension::Col, Letters::Doubted)
     }
 
-    /// Tries a condition, and warns if nothing matches.
+    /// Tries a condition, and warns if nothing matches, or if it passes over numbers that are text.
     pub(super) fn matches(
         &mut self,
         condition: &Condition,
@@ -69,6 +69,8 @@ impl<'t, 'p> Plan<'t, 'p> {
                 .is_empty()
                 .then(|| format!("no {} matches {condition}", dimension.noun()))
         });
+        let table = self.table;
+        self.warn(|| condition.doubt(table));
         Ok(matches)
     }
 

@@ -188,6 +188,10 @@ impl Conversion {
         let text = trim(texts.of(content.value));
         let hint = kind.advice(&text).unwrap_or_else(|| match cell.row {
             1 => "a column by name, such as [Qty], leaves the header out".into(),
+            // `--missing` would erase an amount.
+            _ if text.contains(char::is_numeric) => {
+                "SUB takes a unit or a mark out of a text; `help sub` has an example".into()
+            }
             _ => format!(
                 "if it stands for no value, add --missing {}; SUB mends a text",
                 spell_value(&cut(&text, 40))

@@ -8,6 +8,8 @@ use super::lines::{Line, Lines};
 use super::test::Test;
 use crate::error::Result;
 use crate::table::{Dimension, EditError, Follower, Meter, Rect, Span, Stranded, Table};
+use crate::text::brief;
+use crate::value::{Number, is_iso_date, is_numeric, trim};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Condition {
@@ -119,6 +121,33 @@ impl Condition {
                 .map(|(line, _)| Span::one(line)),
         );
         Ok(Matches { tried, found })
+    }
+
+    /// A warning if an order test meets a value such as `1,200`, which only looks as if it had an order.
+    pub(crate) fn doubt(&self, table: &Table) -> Option<String> {
+        let (used, across) = (table.used().rect()?, self.dimension.across());
+        let below_header = Span::new(2, used.along(self.dimension).last)?;
+        let texts = table.pool().texts();
+        let is_doubtful =
+            |text: &str| Number::parse(text).is_none() && !is_iso_date(text) && is_numeric(text);
+        self.alternatives.iter().flatten().find_map(|clause| {
+            let converter = clause.test.converter()?;
+            let line = clause
+                .place
+                .as_ref()?
+                .resolve(table, across, Letters::AsTyped);
+            let area = used
+                .with(self.dimension, below_header)
+                .with(across, Span::one(line.ok()?));
+            let mut values = table.values(area);
+            let (piece, text) = values.find(|&(_, text)| is_doubtful(&trim(texts.get(text))))?;
+            Some(format!(
+                "{} {} is text, so it does not pass {}; run {converter} first",
+                piece.top_left(),
+                brief(texts.get(text)),
+                clause.test
+            ))
+        })
     }
 
     /// Its letters and numbers keep to their lines.

@@ -160,6 +160,15 @@ impl Test {
         }
     }
 
+    /// The edit that makes values of the kind that it compares, if it is an order test.
+    pub(super) fn converter(&self) -> Option<&'static str> {
+        match self.rule {
+            Rule::Number(_) => Some("NUMBER"),
+            Rule::Date(_) => Some("DATE"),
+            _ => None,
+        }
+    }
+
     /// The test for values of `pool`, which tries each distinct one only once.
     pub(crate) fn on<'a>(&'a self, pool: &'a Pool) -> impl FnMut(Value) -> bool + 'a {
         let (mut known, empty_passes) = (TextMap::new(pool), self.passes(""));

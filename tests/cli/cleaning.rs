@@ -187,6 +187,22 @@ fn a_rule_that_matches_nothing_warns_once_and_not_again_in_a_replay() {
 }
 
 #[test]
+fn an_order_test_warns_of_a_number_that_is_still_text() {
+    let warnings = |script| shop().run(script).unwrap().warnings;
+    assert_eq!(
+        warnings("KEEP ROWS WHERE [Unit price] > 5"),
+        [r#"C2 "1,200" is text, so it does not pass > 5; run NUMBER first"#]
+    );
+    assert_eq!(warnings("KEEP ROWS WHERE [Qty] > 5"), [""; 0]);
+}
+
+#[test]
+fn an_amount_with_a_unit_is_not_offered_as_missing() {
+    let error = shop().run("SET D4 8kg\nNUMBER [Qty]").unwrap_err();
+    assert!(error.hint().unwrap().starts_with("SUB takes a unit"));
+}
+
+#[test]
 fn a_result_past_a_limit_is_refused_at_once() {
     let long = format!("SET A1 {}", "x".repeat(30_000));
     for (script, limit) in [
