@@ -1,6 +1,6 @@
 //! Deleting columns that were pointed at: by name, as blank, or by what their header says.
 
-use super::lines::{each, gone, listed, out_of_sight, spans};
+use super::lines::{each, gone, listed, open_ranges, out_of_sight, spans};
 use super::order::Step;
 use super::writer::Writer;
 use crate::period::is_changing;
@@ -55,6 +55,10 @@ impl Writer<'_> {
             return;
         };
         self.pin(last);
+        // Whoever deletes the months that are still to come means them only while they are empty.
+        if let Some(body) = self.body() {
+            self.expect(format!("{} = EMPTY", open_ranges(cols, body.first)));
+        }
         let line = format!("DELETE COL {}", listed(Dimension::Col, &spans(cols)));
         if let Some(after) = self.run(&line) {
             self.write(line);

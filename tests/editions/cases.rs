@@ -223,6 +223,15 @@ fn the_one_column_without_a_header_is_found_wherever_it_stands() {
 }
 
 #[test]
+fn months_that_were_deleted_empty_are_not_deleted_with_values() {
+    for typed in ["DELETE COL C:D", "KEEP COLS A:B"] {
+        let script = checked("k,Jan,Feb,Mar\nx,1,,\n", typed);
+        gives(&script, "k,Jan,Feb,Mar\nx,2,,\n", "k,Jan\nx,2\n");
+        stops(&script, "k,Jan,Feb,Mar\nx,1,7,\n", r#"C2 is "7""#);
+    }
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(
