@@ -232,6 +232,18 @@ fn months_that_were_deleted_empty_are_not_deleted_with_values() {
 }
 
 #[test]
+fn rows_that_had_no_amount_do_not_stand_for_one_with_a_rare_amount() {
+    let head = "Date,Text,Debit,Credit,Ref\n";
+    let first = "1.3.,Rent,500,,\n,by post,,,x\n2.3.,Food,20,,\n,card,,,y\n3.3.,Pay,,900,\n4.3.,Fuel,30,,\n";
+    let script = checked(&format!("{head}{first}"), "DELETE ROW 3,5");
+    gives(
+        &script,
+        &format!("{head}1.4.,Rent,500,,\n,online,,,z\n,Refund,,75,\n"),
+        &format!("{head}1.4.,Rent,500,,\n,Refund,,75,\n"),
+    );
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(

@@ -10,7 +10,7 @@ use crate::edits::{Sums, number_columns, total_word};
 use crate::recipe::lines::{each, out_of_sight};
 use crate::recipe::writer::Writer;
 use crate::table::{Dimension, Rect, Span};
-use crate::value::is_blank;
+use crate::value::{is_blank, is_numeric};
 
 /// Rules are drawn from so many of the first columns.
 const MOST_COLUMNS: u32 = 30;
@@ -125,6 +125,12 @@ impl<'w> Deleted<'w> {
     pub(super) fn is_total(&self, row: u32) -> bool {
         self.columns()
             .any(|col| total_word(&self.text(row, col)).is_some())
+    }
+
+    /// Whether a row has a number in a column of numbers.
+    pub(super) fn has_figure(&self, row: u32) -> bool {
+        let mut texts = self.numbers.iter().map(|&col| self.text(row, col));
+        texts.any(|text| is_numeric(&text))
     }
 
     pub(super) fn adds_up(&self, row: u32) -> bool {

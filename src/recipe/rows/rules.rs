@@ -232,6 +232,19 @@ impl Deleted<'_> {
             .count();
         let mut shared = vec![(self.gaps(rows), rows.len()), (first, alike)];
         shared.retain(|(gaps, _)| !gaps.is_empty());
+        // A row of data may have its one amount in a column that is seldom filled, such as Credit.
+        if !sample(rows).iter().any(|&row| self.has_figure(row)) {
+            for (gaps, _) in &mut shared {
+                let is_empty = |col| {
+                    sample(rows)
+                        .iter()
+                        .all(|&row| self.text(row, col).is_empty())
+                };
+                let mut seldom = self.numbers.clone();
+                seldom.retain(|&col| !gaps.contains(&col) && is_empty(col));
+                gaps.extend(seldom);
+            }
+        }
         Some(shared)
     }
 
