@@ -244,6 +244,14 @@ fn rows_that_had_no_amount_do_not_stand_for_one_with_a_rare_amount() {
 }
 
 #[test]
+fn the_negative_rows_are_not_deleted_by_their_labels_alone() {
+    let script = checked("k,n\nx,3\ny,-2\nz,4\nw,(5)\nv,9\n", "DELETE ROW 3,5");
+    gives(&script, "k,n\nx,1\ny,-7\nw,-1\nv,2\n", "k,n\nx,1\nv,2\n");
+    stops(&script, "k,n\nx,1\ny,7\nw,-1\nv,2\n", r#"row 3 has "y""#);
+    stops(&script, "k,n\nx,-1\ny,-7\nw,-1\nv,2\n", r#"row 2 has "x""#);
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(

@@ -14,6 +14,9 @@ use crate::value::is_numeric;
 /// The most labels that a guard lists as known.
 const MOST_KNOWN: usize = 12;
 
+/// The pattern of a negative amount.
+const NEGATIVE: &str = r"^\D{0,3}[-−(]\D{0,2}\d";
+
 /// A line that deletes rows, with its guards. Each is written if the session's table passes it.
 #[derive(Default)]
 pub(super) struct Deletion {
@@ -121,7 +124,10 @@ fn for_rule(deleted: &Deleted, rule: &Rule) -> Deletion {
     let mut deletion = Deletion::of(format!("DELETE ROWS {selection}"));
     match rule.basis {
         Basis::Blank | Basis::Duplicate => {}
-        Basis::List => deletion.counted = Some(selection.clone()),
+        Basis::List => {
+            deletion.counted = Some(selection.clone());
+            guard_signs(deleted, rule, &mut deletion);
+        }
         Basis::Gaps => {
             let width = rows
                 .iter()
@@ -140,6 +146,24 @@ fn for_rule(deleted: &Deleted, rule: &Rule) -> Deletion {
         Basis::Label(col) | Basis::Word(col) => guard_labels(deleted, rule, col, &mut deletion),
     }
     deletion
+}
+
+/// Rows that were the only negative ones may have gone for that, and not for their labels.
+fn guard_signs(deleted: &Deleted, rule: &Rule, deletion: &mut Deletion) {
+    let cols = deleted
+        .columns()
+        .filter(|&col| deleted.is_number_column(col));
+    let mut names = cols.filter_map(|col| deleted.writer.name(col));
+    let are_just_these = |name: &String| {
+        let negative = deleted.takes(&format!("WHERE {name} ~ {NEGATIVE}"));
+        negative.is_some_and(|rows| rows == rule.rows)
+    };
+    if let Some(name) = names.find(are_just_these) {
+        let selection = &rule.selection;
+        let others = format!("NO ROWS {selection} AND {name} !~ {NEGATIVE}");
+        deletion.before.push(others);
+        deletion.after = Some(format!("NO ROWS WHERE {name} ~ {NEGATIVE}"));
+    }
 }
 
 fn guard_labels(deleted: &Deleted, rule: &Rule, col: u32, deletion: &mut Deletion) {
