@@ -252,6 +252,20 @@ fn the_negative_rows_are_not_deleted_by_their_labels_alone() {
 }
 
 #[test]
+fn a_signature_below_the_total_makes_no_room_for_a_row_of_data() {
+    let first = "k,n\nTaxi,30\nHotel,200\nTotal,230\nApproved by,Kim\n";
+    let script = checked(first, "DELETE ROW 4:5");
+    for end in ["Approved by,Lee\n", ""] {
+        gives(
+            &script,
+            &format!("k,n\nBus,3\nTotal,3\n{end}"),
+            "k,n\nBus,3\n",
+        );
+    }
+    stops(&script, "k,n\nBus,3\nTotal,3\nParking,12\n", "Parking");
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(

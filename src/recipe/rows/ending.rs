@@ -28,6 +28,15 @@ pub(super) fn from_landmark(deleted: &Deleted, tail: &[u32]) -> Option<Vec<Delet
                 .is_some_and(|rows| rows == tail)
         })?;
 
+    // A full row with no figure, such as `Approved by, Kim`, makes no room for one that has some.
+    let figures = tail.iter().rposition(|&row| deleted.has_figure(row));
+    let (sums, remarks) = tail.split_at(figures.map_or(tail.len(), |last| last + 1));
+    let has_full_remarks = (1..=MOST_FULL_ROWS).contains(&deleted.note_shape(remarks).1);
+    let remarks = has_full_remarks
+        .then(|| after_data(deleted, remarks))
+        .flatten();
+    let tail = if remarks.is_some() { sums } else { tail };
+
     let (width, full) = deleted.note_shape(tail);
     // A second table has other numbers of rows too. Then it is enough that its start is beyond doubt.
     let guard = if full > MOST_FULL_ROWS {
@@ -36,12 +45,12 @@ pub(super) fn from_landmark(deleted: &Deleted, tail: &[u32]) -> Option<Vec<Delet
     } else {
         format!("{} FROM {landmark}", notes(width, full))
     };
-    let apart = (full == 1).then(|| total_and_notes(deleted, tail, &landmark));
+    let apart = (full == 1 && remarks.is_none()).then(|| total_and_notes(deleted, tail, &landmark));
     let mut deletions = apart
         .flatten()
         .unwrap_or_else(|| vec![Deletion::of(format!("DELETE ROWS FROM {landmark}"))]);
     deletions.last_mut()?.before.push(guard);
-    Some(deletions)
+    Some(remarks.into_iter().chain(deletions).collect())
 }
 
 /// Deletes the notes and the total apart, so that an edition may lack the total. That is safe only
