@@ -266,6 +266,31 @@ fn a_signature_below_the_total_makes_no_room_for_a_row_of_data() {
 }
 
 #[test]
+fn sums_are_seen_in_any_notation() {
+    let notations: [fn(&str, &str) -> String; 2] = [
+        |thousands, rest| format!("{thousands}.{rest},50"),
+        |thousands, rest| format!("${thousands},{rest}.50"),
+    ];
+    for write in notations {
+        let rows = |rows: &str| -> String {
+            let row = |row: &str| {
+                let [label, a, b] = row.split(' ').collect::<Vec<_>>()[..] else {
+                    panic!("{row}");
+                };
+                let [a, b] = [a, b].map(|n| write(&n[..n.len() - 3], &n[n.len() - 3..]));
+                format!("{label},\"{a}\",\"{b}\"\n")
+            };
+            rows.split('|').map(row).collect()
+        };
+        let first = rows("Nord 7037 9370|Kiel 2012 3123|Ulm 3012 4123|Hof 2012 2123");
+        let first = format!("k,a,b\n{first}");
+        let script = checked(&first, "DELETE ROW 2");
+        let more = rows("West 6371 7705|Bonn 1123 2234|Gera 2124 2235|Jena 3123 3235");
+        stops(&script, &format!("{first}{more}"), r#"has "West""#);
+    }
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(

@@ -2,8 +2,10 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::survey::number_columns;
+use super::survey::{SAMPLE, number_columns};
+use crate::edits::read_number;
 use crate::table::{Span, Table};
+use crate::value::trim;
 
 /// The most columns that are added up.
 const MOST_COLUMNS: usize = 8;
@@ -31,23 +33,15 @@ struct Fit {
 impl Sums {
     pub(crate) fn of(table: &Table) -> Sums {
         let (last, texts) = (table.used().rows, table.pool().texts());
-        let (mut columns, mut digits) = (Vec::new(), String::new());
-        for col in number_columns(table, Span::new(2, last))
-            .into_iter()
-            .take(MOST_COLUMNS)
-        {
+        let mut cols = number_columns(table, Span::new(2, last));
+        cols.truncate(MOST_COLUMNS);
+        let (mut columns, point) = (Vec::new(), decimal_mark(table, &cols));
+        for col in cols {
             let (mut running, mut total) = (vec![0, 0], 0i64);
             let mut rows = HashMap::with_capacity(last as usize);
             rows.insert(0, Span::one(1));
             for (row, content) in (2..).zip(table.column(col, Span::between(2, last))) {
-                digits.clear();
-                digits.extend(
-                    texts
-                        .of(content.value)
-                        .chars()
-                        .filter(|c| !matches!(c, ',' | ' ')),
-                );
-                let number = digits.parse::<f64>().unwrap_or_default();
+                let number = amount(texts.of(content.value), point).unwrap_or_default();
                 total = total.wrapping_add((number * SCALE).round() as i64);
                 running.push(total);
                 rows.entry(total).or_insert(Span::one(row)).last = row;
@@ -111,4 +105,28 @@ impl Column {
         let below = ends(before.wrapping_add(own)).filter_map(move |end| Span::new(row + 1, end));
         above.chain(below)
     }
+}
+
+/// A comma, if only that reads the first values of these columns.
+fn decimal_mark(table: &Table, cols: &[u32]) -> char {
+    let (texts, mut needed) = (table.pool().texts(), (false, false));
+    for &col in cols {
+        let rows = Span::between(2, table.used().rows.min(SAMPLE as u32));
+        for content in table.column(col, rows) {
+            let text = texts.of(content.value);
+            let [by_point, by_comma] = ['.', ','].map(|point| amount(text, point).is_some());
+            needed.0 |= by_point && !by_comma;
+            needed.1 |= by_comma && !by_point;
+        }
+    }
+    if needed == (false, true) { ',' } else { '.' }
+}
+
+/// A percentage is none, for a total's is seldom the sum.
+fn amount(text: &str, point: char) -> Option<f64> {
+    if text.is_empty() || text.contains('%') {
+        return None;
+    }
+    let plain = text.parse().ok().filter(|_| point == '.');
+    plain.or_else(|| read_number(&trim(text), point)?.parse().ok())
 }

@@ -10,7 +10,7 @@ use crate::table::{Dimension, Rect, Span, Table, TextMap};
 use crate::value::{Number, is_blank, is_numeric, trim};
 
 /// How many rows tell what a column holds.
-const SAMPLE: usize = 200;
+pub(super) const SAMPLE: usize = 200;
 
 static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
     let words = "(sub-? ?|sous-|grand )?total(s|e|es)?|totaal|sum|(zwischen|gesamt)?summe|(ins)?gesamt|итого|всего";
