@@ -88,6 +88,12 @@ pub(crate) fn is_dated(text: &str) -> bool {
     tokens.iter().any(is_date) || tokens.windows(2).any(is_counted)
 }
 
+/// The first year that it names.
+pub(crate) fn year(text: &str) -> Option<&str> {
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit());
+    numbers.find(|digits| digits.len() == 4 && matches!(&digits[..2], "19" | "20"))
+}
+
 /// Whether a header may be another in the next edition: it is dated, or a number such as a day's.
 pub(crate) fn is_changing(header: &str) -> bool {
     is_dated(header)

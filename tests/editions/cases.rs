@@ -126,6 +126,7 @@ fn an_unpivot_takes_a_new_year_on_either_side() {
 fn one_of_several_periods_goes_by_its_position() {
     let script = checked("k,2025,2026\nx,1,2\n", "DELETE COL B");
     gives(&script, "k,2026,2027\nx,2,3\n", "k,2027\nx,3\n");
+    stops(&script, "k,2027,2026\nx,3,2\n", "a year after 2027 in C1");
     stops(
         &script,
         "k,2025,2026,2027\nx,1,2,3\n",

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::refusal::{lines, listed, place, refused};
 use super::survey::number_columns;
 use crate::edits::plan::Plan;
-use crate::period::{is_changing, outline};
+use crate::period::{is_changing, outline, year};
 use crate::syntax::{Letters, Lines, headers, loosely};
 use crate::table::{Cell, Dimension, EditError, Rect, Span, Table, TextId, Value};
 use crate::text::{brief, cut};
@@ -97,13 +97,26 @@ pub(super) fn check_has(table: &Table, rows: Span, names: &[Value]) -> Result<()
 pub(super) fn check_starts(table: &Table, rows: Span, names: &[Value]) -> Result<(), EditError> {
     table.check(Dimension::Row.cell(rows.last, 1))?;
     let (texts, actual) = (table.pool().texts(), joined_names(table, rows));
+    // For each kind of name with a year, the last that was expected and the last that was found.
+    let mut years: HashMap<String, (&str, &str)> = HashMap::default();
     for (col, &name) in (1..).zip(names) {
         let (name, now) = (texts.of(name), actual.get(col as usize - 1));
         let now = now.map_or("", String::as_str);
-        if name_key(name) == name_key(now) {
-            continue;
-        }
         let wanted = match name {
+            _ if name_key(name) == name_key(now) => {
+                let Some((then, now)) = year(name).zip(year(now)) else {
+                    continue;
+                };
+                match years.insert(name_key(name), (then, now)) {
+                    Some(left) if left.0 < then && now < left.1 => {
+                        format!("a year after {}", left.1)
+                    }
+                    Some(left) if then < left.0 && left.1 < now => {
+                        format!("a year before {}", left.1)
+                    }
+                    _ => continue,
+                }
+            }
             "" => "no header".into(),
             name => format!("the header {}", brief(name)),
         };
