@@ -292,6 +292,17 @@ fn sums_are_seen_in_any_notation() {
 }
 
 #[test]
+fn an_item_without_figures_is_no_heading() {
+    let first = "k,a,b\nIn,,\n  Sales,1,2\n  Fees,3,4\nOut,,\n  Rent,5,6\n";
+    let section = "SECTION [k] s WHERE [a] = EMPTY";
+    for typed in [section, &format!("TRIM\n{section}"), "DELETE ROW 2,5"] {
+        let script = checked(first, typed);
+        assert!(outcome(&script, &first.replace("Out", "Tax")).is_ok());
+        stops(&script, &first.replace("3,4", ","), "Fees");
+    }
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(

@@ -13,6 +13,8 @@ use crate::value::is_numeric;
 
 /// The most labels that a guard lists as known.
 const MOST_KNOWN: usize = 12;
+/// The most items of a statement that a guard lists.
+const MOST_ITEMS: usize = 24;
 
 /// The pattern of a negative amount.
 const NEGATIVE: &str = r"^\D{0,3}[-−(]\D{0,2}\d";
@@ -91,6 +93,7 @@ pub(super) fn for_typed(deleted: &Deleted, edit: &Spelled, rows: &[u32]) -> Dele
             deletion.before.push(format!("SOME ROWS {selection}"));
             if edit.name() == "SECTION" && rows.iter().all(|&row| deleted.width(row) <= 1) {
                 deletion.before.push(format!("NOTES {selection}"));
+                deletion.before.extend(no_items(deleted, rows, &selection));
             }
         }
         _ => {}
@@ -134,6 +137,9 @@ fn for_rule(deleted: &Deleted, rule: &Rule) -> Deletion {
                 .map(|&row| deleted.width(row))
                 .max()
                 .unwrap_or(1);
+            if width <= 1 {
+                deletion.before.extend(no_items(deleted, rows, selection));
+            }
             if width <= 2 {
                 deletion
                     .before
@@ -146,6 +152,29 @@ fn for_rule(deleted: &Deleted, rule: &Rule) -> Deletion {
         Basis::Label(col) | Basis::Word(col) => guard_labels(deleted, rule, col, &mut deletion),
     }
     deletion
+}
+
+/// A guard that `selection`, which picks the headings `rows`, takes no item that lacks its figures.
+/// An item is known by its indent, or else by having been one in this edition.
+fn no_items(deleted: &Deleted, rows: &[u32], selection: &str) -> Option<String> {
+    let first = *rows.first().filter(|_| !selection.contains(" OR "))?;
+    let mut cols = deleted.columns();
+    let col = cols.find(|&col| !deleted.text(first, col).is_empty())?;
+    let name = deleted.writer.name(col)?;
+    let indented = deleted.takes(&format!(r"WHERE {name} ~ ^\s"))?;
+    if 2 * indented.len() > deleted.kept as usize
+        && !rows.iter().any(|row| indented.binary_search(row).is_ok())
+    {
+        return Some(format!(r"NO ROWS {selection} AND {name} ~ ^\s"));
+    }
+    let mut items = deleted.values(col, u32::MAX);
+    for &row in rows {
+        items.remove(&deleted.text(row, col));
+    }
+    let items: Vec<_> = items.iter().map(|item| spell_name(item)).collect();
+    (1..=MOST_ITEMS)
+        .contains(&items.len())
+        .then(|| format!("NO ROWS {selection} AND {name} IN {}", items.join(" ")))
 }
 
 /// Rows that were the only negative ones may have gone for that, and not for their labels.
