@@ -79,8 +79,14 @@ impl Writer<'_> {
         let names = self
             .names(&cols)
             .filter(|_| way != Way::Lettered && !is_first);
+        // The period that shows a heading by being empty may be another next time.
+        let shows_headings = edit.name() == "SECTION" && edit.word(index + 2) == "EMPTY";
         match names {
             Some(names) => names,
+            None if shows_headings && cols.len() == 1 && is_dated(&self.text(1, cols[0])) => {
+                wording.pin = wording.pin.max(cols[0]);
+                column_letters(cols[0])
+            }
             None if is_first
                 || (word.starts_with('[') && (*role == Role::Column || !word.contains(':'))) =>
             {

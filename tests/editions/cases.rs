@@ -303,6 +303,17 @@ fn an_item_without_figures_is_no_heading() {
 }
 
 #[test]
+fn headings_are_found_when_the_months_roll_on() {
+    let typed = "SECTION [k] s WHERE [Jan] = EMPTY";
+    let script = checked("k,Jan,Feb\nIn,,\nSales,1,2\n", typed);
+    gives(
+        &script,
+        "k,Feb,Mar\nIn,,\nSales,2,3\n",
+        "s,k,Feb,Mar\nIn,Sales,2,3\n",
+    );
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(
