@@ -18,6 +18,10 @@ const MONTHS: &str = "jan feb mar apr may jun jul aug sep sept oct nov dec \
 
 static MONTH_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| MONTHS.split(' ').collect());
 
+/// Beside a number, one of these is a part of the date.
+const WEEKDAYS: &str = "mon tue tues wed thu thur thurs fri sat sun \
+    monday tuesday wednesday thursday friday saturday sunday";
+
 /// Words that make a period of the number beside them.
 const UNITS: &str = "q h w fy wk week month day quarter period 년 월 일 주 분기 年 月 日 季度";
 
@@ -25,6 +29,7 @@ const UNITS: &str = "q h w fy wk week month day quarter period 년 월 일 주 �
 enum Token<'a> {
     Number(&'a str),
     Month,
+    Weekday,
     Other(&'a str),
 }
 
@@ -54,6 +59,13 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
             _ => tokens.push(Token::Other(word)),
         }
     }
+    if tokens.iter().any(|token| matches!(token, Token::Number(_))) {
+        for token in &mut tokens {
+            if matches!(*token, Token::Other(word) if WEEKDAYS.split(' ').any(|day| day == word)) {
+                *token = Token::Weekday;
+            }
+        }
+    }
     tokens
 }
 
@@ -64,6 +76,7 @@ pub(crate) fn outline(text: &str) -> String {
     let parts = tokens(&lower).into_iter().map(|token| match token {
         Token::Number(_) => "0",
         Token::Month => "M",
+        Token::Weekday => "W",
         Token::Other(word) => word,
     });
     parts.collect()
@@ -77,7 +90,8 @@ pub(crate) fn is_dated(text: &str) -> bool {
         Token::Number(digits) => {
             matches!(digits.len(), 4 | 6 | 8) && matches!(digits.get(..2), Some("19" | "20"))
         }
-        ref other => *other == Token::Month,
+        Token::Month | Token::Weekday => true,
+        Token::Other(_) => false,
     };
     let is_counted = |pair: &[Token]| match *pair {
         [Token::Number(_), Token::Other(word)] | [Token::Other(word), Token::Number(_)] => {
@@ -110,6 +124,7 @@ mod tests {
             ("Sales in March 2026", "sales in  MAY 2027*"),
             ("2019년 01월 입국", "2020년 2월 입국"),
             ("1st quarter", "2nd quarter"),
+            ("1 / Mon", "1 / Thursday"),
             ("十二月", "1月"),
             ("Umsatz März", "Umsatz April"),
         ] {
@@ -121,6 +136,7 @@ mod tests {
     #[test]
     fn words_that_only_start_like_a_month_are_no_period() {
         assert_ne!(outline("Margin"), outline("March"));
+        assert_ne!(outline("Mon"), outline("Tue"));
         assert_ne!(outline("2026"), outline("2026 %"));
         for text in ["Market", "Address 2", "Rate per 100,000", "", "十"] {
             assert!(!is_changing(text), "{text}");
