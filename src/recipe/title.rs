@@ -7,10 +7,14 @@ use crate::period::is_changing;
 use crate::syntax::spell_name;
 use crate::table::{Dimension, Span, Table, column_letters};
 
+/// With more full rows than this, what is above the header is another table.
+const MOST_FULL_ROWS: usize = 2;
+
 impl Writer<'_> {
     pub(super) fn delete_title(&mut self, step: &Step, rows: &[Span]) {
-        if matches!(rows, [Span { first: 1, .. }])
-            && self.delete_before(rows[0].last + 1, &step.after)
+        if let [Span { first: 1, last }] = *rows
+            && (self.delete_before(last + 1, &step.after)
+                || self.delete_by_caption(last, &step.after))
         {
             return;
         }
@@ -38,6 +42,35 @@ impl Writer<'_> {
         }
     }
 
+    /// Deletes the rows up to `last`, among which is a table with the same header. Only the caption
+    /// of the wanted one tells them apart.
+    fn delete_by_caption(&mut self, last: u32, goal: &Table) -> bool {
+        let mut lines = (1..=last).rev().take_while(|&row| self.width(row) <= 1);
+        let Some(row) = lines.find(|&row| self.width(row) == 1) else {
+            return false;
+        };
+        let mut texts = (1..=self.table.used().cols).map(|col| self.text(row, col));
+        let caption = texts.find(|text| !text.is_empty()).unwrap_or_default();
+        let condition = format!("* LIKE {}", spell_name(&caption));
+        let (guard, line) = (
+            format!("EXPECT 1 ROW WHERE {condition}"),
+            format!("DELETE ROWS BEFORE {condition}"),
+        );
+        let script = format!("{guard}\n{line}");
+        let Some(after) = self.run(&script).filter(|_| row > 1) else {
+            return false;
+        };
+        let mut rest = Writer::new(self.table.clone(), self.head, self.progress);
+        rest.is_sideways = self.is_sideways;
+        rest.advance(after);
+        let fits = rest.delete_before(last + 2 - row, goal);
+        if fits {
+            self.write(script);
+            self.write(rest.script(|_| true));
+        }
+        fits
+    }
+
     /// Deletes the rows before the first that is like the header in `row`, if that gives `goal`.
     fn delete_before(&mut self, row: u32, goal: &Table) -> bool {
         let tests = self.header_tests(row);
@@ -51,7 +84,11 @@ impl Writer<'_> {
             let line = format!("DELETE ROWS BEFORE {condition}");
             if self.gives(&line, goal) {
                 let title: Vec<u32> = (1..row).collect();
-                self.expect_notes(&title, &format!("BEFORE {condition}"));
+                // Another table has other numbers of rows too. Then it is enough that ours starts beyond doubt.
+                let is_table = self.title_shape(&title).1 > MOST_FULL_ROWS;
+                if !(is_table && self.expect(format!("1 ROW WHERE {condition}"))) {
+                    self.expect_notes(&title, &format!("BEFORE {condition}"));
+                }
                 self.write(line);
                 return true;
             }
@@ -89,12 +126,18 @@ impl Writer<'_> {
 
     /// Guards a title's `rows`, which `selection` picks, against having data among them.
     fn expect_notes(&mut self, rows: &[u32], selection: &str) {
+        let (width, except) = self.title_shape(rows);
+        self.expect(format!("{} {selection}", notes(width, except)));
+    }
+
+    /// The most values that a line of a title has, and how many of `rows` have more.
+    fn title_shape(&self, rows: &[u32]) -> (u32, usize) {
         let all = 1..=self.table.used().rows;
         let full = all.map(|row| self.width(row)).max().unwrap_or(0);
         // A line of a title may be a label and its value.
         let width = (full / 2).clamp(1, 2) + u32::from(full == 3);
         let except = rows.iter().filter(|&&row| self.width(row) > width).count();
-        self.expect(format!("{} {selection}", notes(width, except)));
+        (width, except)
     }
 }
 

@@ -314,6 +314,16 @@ fn headings_are_found_when_the_months_roll_on() {
 }
 
 #[test]
+fn the_second_of_two_tables_is_found_below_a_first_of_any_length() {
+    for header in ["k,n", "j,m"] {
+        let file = |rows: &str| format!("Sales\n{header}\n{rows}\nReturns\nk,n\nx,5\n");
+        let script = checked(&file("x,1\ny,2\n"), "DELETE ROW 1:6");
+        gives(&script, &file("x,1\ny,2\nz,3\n"), "k,n\nx,5\n");
+        stops(&script, &format!("Sales\n{header}\nx,1\n"), "there is none");
+    }
+}
+
+#[test]
 fn a_size_that_was_just_enough_does_not_stop_a_longer_table() {
     let script = checked("k,n\nx,1\n", "RESIZE 2 60\nSET BH1 far");
     assert!(
