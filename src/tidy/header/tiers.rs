@@ -72,7 +72,7 @@ impl Search<'_> {
             return splits && !is_labelled && (is_tied || self.is_series(row));
         }
         if fit.words + fit.periods == 0 {
-            return (splits && !is_labelled) || (is_tied && !self.has_values_of_later_rows(row));
+            return ((splits && !is_labelled) || is_tied) && !self.has_values_of_later_rows(row);
         }
         if !is_labelled {
             let is_name =

@@ -24,6 +24,7 @@ fn a_clean_table_stays_as_it_is() {
         "x,y|NA,NA|1,2|3,4",
         "Town,Men,Women|Aby,1,2|Bod,3,4|Cyl,x,x",
         "only|one|column",
+        "Name,,Phone|Ari,Kim,home|Bo,Lee,home|Cy,Orr,work|Di,Poe,home|Ed,Roy,home",
         "name,age,score|Ari,unknown,absent|Bo,31,7|Cy,44,9",
         "Name:,Age:,Town:|Ari,unknown,Oslo|Bo,31,Alta|Cy,44,Bodo",
         "task,owner,note|Paint,Ari,|Wire,Bo,soon|Step 3: plaster,,",
