@@ -31,7 +31,15 @@ fn plain_totals(sheet: &Sheet, columns: &Columns) -> Vec<u32> {
     let figures = columns
         .numeric()
         .filter(|&col| columns.kind(col) == Kind::Figure);
-    let summed: Vec<u32> = figures.take(MOST_SUMMED).collect();
+    // Ranks start with 1 + 2 = 3.
+    let is_serial = |&col: &u32| {
+        let mut rows = (1..=3).zip(sheet.below(1));
+        rows.all(|(rank, row)| values(sheet, row, &[col])[0] == f64::from(rank))
+    };
+    let summed: Vec<u32> = figures
+        .filter(|col| !is_serial(col))
+        .take(MOST_SUMMED)
+        .collect();
     let last = sheet.height();
     let mut totals = Vec::new();
     let (mut section, mut all) = (Sum::default(), Sum::default());

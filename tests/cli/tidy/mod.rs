@@ -213,6 +213,12 @@ fn a_cross_tab_with_marks_is_offered_its_numbers_and_its_long_form() {
 }
 
 #[test]
+fn a_third_rank_is_no_total() {
+    let text = "Rank,Name,Score\n1,Ari,90\n2,Bo,70\n3,Cy,40\n";
+    assert_eq!(advised(text), text);
+}
+
+#[test]
 fn a_side_note_and_a_repeated_header_are_offered_for_deletion() {
     let noted = "Town,Qty,,Checked\nAby,1,,\nBod,2,,\nCyl,4,,\n";
     assert_eq!(tidied(noted), "Town,Qty,Checked\nAby,1,\nBod,2,\nCyl,4,\n");
