@@ -185,7 +185,9 @@ impl Evidence {
             || (is_percent && self.units.len() > 1)
             || (self.needs_point && self.needs_comma);
         let may_be_grouped = self.has_open_point && usual == Some(',');
-        if self.is_text || is_mixed || self.may_be_codes() || !(self.is_dressed || may_be_grouped) {
+        let has_marks = !self.marks.is_empty() && (self.numbers > 0 || self.has_native);
+        let is_plain = !(self.is_dressed || may_be_grouped || has_marks);
+        if self.is_text || is_mixed || self.may_be_codes() || is_plain {
             return Verdict::Leave;
         }
         let is_money = self.has_unit(&POINT_CURRENCIES);

@@ -219,6 +219,12 @@ fn a_third_rank_is_no_total() {
 }
 
 #[test]
+fn marks_among_plain_numbers_are_offered_as_missing() {
+    let text = "k,n\na,1\nb,-\nc,3\nd,5\n";
+    assert_eq!(advised(text), text.replace('-', ""));
+}
+
+#[test]
 fn a_side_note_and_a_repeated_header_are_offered_for_deletion() {
     let noted = "Town,Qty,,Checked\nAby,1,,\nBod,2,,\nCyl,4,,\n";
     assert_eq!(tidied(noted), "Town,Qty,Checked\nAby,1,\nBod,2,\nCyl,4,\n");
