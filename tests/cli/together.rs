@@ -235,6 +235,22 @@ fn an_undo_of_a_step_that_was_pulled_reaches_the_other_side() {
 }
 
 #[test]
+fn an_undo_of_a_revert_reaches_the_other_side() {
+    // The reader has the revert from before the parting, or from a pull.
+    for is_shared in [true, false] {
+        let scratch = with_base();
+        copy(&scratch, "author", "revert 1");
+        match is_shared {
+            true => drop(scratch.ok(&["author"], "save reader\nSET A3 stew\nsave")),
+            false => copy(&scratch, "reader", "SET A3 stew\npull author"),
+        }
+        scratch.ok(&["author"], "undo\nsave");
+        assert_eq!(csv(&scratch, "reader", "pull author"), "tea\nrice\nstew\n");
+        assert_eq!(csv(&scratch, "author", "pull reader"), "tea\nrice\nstew\n");
+    }
+}
+
+#[test]
 fn a_file_that_has_moved_on_is_saved_over_after_a_pull_and_a_stranger_is_refused() {
     let scratch = with_base();
     copy(&scratch, "mine", "SET B1 mine");

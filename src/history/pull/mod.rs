@@ -260,7 +260,12 @@ impl History {
         let [ours, theirs] = sides;
         let is_in_effect =
             |&step: &StepId| ours.line.edits[&self.root_edit(step)].in_effect == Some(step);
-        let mut unwanted: Vec<StepId> = ours.steps(Status::Rejected).filter(is_in_effect).collect();
+        // Of an edit that both lines have, only the last revert is ever rejected.
+        let is_last_say = |&step: &StepId| {
+            let edit = self.root_edit(step);
+            theirs.line.edits.contains_key(&edit) || is_in_effect(&step)
+        };
+        let mut unwanted: Vec<StepId> = ours.steps(Status::Rejected).filter(is_last_say).collect();
         let brings_import = self
             .new_edits(theirs)
             .into_iter()

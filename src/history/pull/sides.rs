@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::{OURS, PullRequest, THEIRS};
 use crate::history::carry::{full_diff, ids_of};
 use crate::history::origins::Link;
-use crate::history::standing::Line;
+use crate::history::standing::{Line, Standing};
 use crate::history::{History, HistoryError, StepId};
 use crate::progress::Progress;
 use crate::table::{Diff, Dimension, EditError, Key, Layout, Rect, Span, Table};
@@ -18,6 +18,15 @@ pub(super) enum Status {
     New,
     /// It knows the edit, and has left it out: by an undo, or in settling a pull.
     Rejected,
+}
+
+/// What one side knows of a deed.
+#[derive(Clone, Copy, PartialEq)]
+enum Knowledge {
+    None,
+    /// It is on its line, or on one that it has taken in.
+    Has,
+    Undid,
 }
 
 pub(super) struct Side {
@@ -58,16 +67,10 @@ pub(super) struct Run {
 impl History {
     pub(super) fn sides(&self, heads: [StepId; 2], request: &PullRequest) -> [Side; 2] {
         let [ours, theirs] = heads.map(|head| self.line_to(head));
-        let mut known = heads.map(|head| self.known_deeds(vec![head, request.parting]));
-        // Whoever made a step knows it, also after undoing it.
-        for (side, other) in [(OURS, THEIRS), (THEIRS, OURS)] {
-            for step in request.own_steps[side].difference(&request.own_steps[other]) {
-                known[side][step.0 as usize] = true;
-            }
-        }
+        let known = [OURS, THEIRS].map(|side| self.knowledge(side, heads[side], request));
         let statuses = [
-            self.statuses(&ours, &theirs, &known[1]),
-            self.statuses(&theirs, &ours, &known[0]),
+            self.statuses(&ours, &theirs, [&known[OURS], &known[THEIRS]]),
+            self.statuses(&theirs, &ours, [&known[THEIRS], &known[OURS]]),
         ];
         let [our_statuses, their_statuses] = statuses;
         [
@@ -84,8 +87,25 @@ impl History {
         ]
     }
 
-    /// For each step, whether it is a deed on the line to one of `ends`, or on any that those took in.
-    fn known_deeds(&self, mut ends: Vec<StepId>) -> Vec<bool> {
+    /// What a side knows of each deed. It has undone those that it made itself, or had at the
+    /// parting, and that its line lacks.
+    fn knowledge(&self, side: usize, head: StepId, request: &PullRequest) -> Vec<Knowledge> {
+        let mut had = self.known_deeds(request.parting);
+        for step in request.own_steps[side].difference(&request.own_steps[1 - side]) {
+            had[step.0 as usize] = true;
+        }
+        let knowledge = |pair| match pair {
+            (true, _) => Knowledge::Has,
+            (false, true) => Knowledge::Undid,
+            (false, false) => Knowledge::None,
+        };
+        let has = self.known_deeds(head);
+        has.into_iter().zip(had).map(knowledge).collect()
+    }
+
+    /// For each step, whether it is a deed on the line to `end`, or on any line that that took in.
+    fn known_deeds(&self, end: StepId) -> Vec<bool> {
+        let mut ends = vec![end];
         let mut known = vec![false; self.tree().last().0 as usize + 1];
         let mut visited = known.clone();
         while let Some(end) = ends.pop() {
@@ -101,9 +121,17 @@ impl History {
         known
     }
 
-    /// `known` is what the side with the line `other` knows.
-    fn statuses(&self, line: &Line, other: &Line, known: &[bool]) -> Vec<Status> {
-        let is_known = |step: StepId| known[self.deed(step).0 as usize];
+    /// `known` is what the sides with `line` and with `other` know.
+    fn statuses(&self, line: &Line, other: &Line, known: [&[Knowledge]; 2]) -> Vec<Status> {
+        let knows = |side: usize, step: StepId| known[side][self.deed(step).0 as usize];
+        let is_known = |step: StepId| knows(1, step) != Knowledge::None;
+        // The other side undid this revert, and has had no say on the edit since.
+        let is_undone_revert = |step: StepId, here: Standing, there: Standing| {
+            step == here.last
+                && knows(1, step) == Knowledge::Undid
+                && knows(0, there.last) == Knowledge::Has
+                && here.in_effect.is_some() != there.in_effect.is_some()
+        };
         let status = |&step: &StepId| {
             let edit = self.root_edit(step);
             let standing = line.edits[&edit];
@@ -111,6 +139,7 @@ impl History {
                 // One side or both may have picked it.
                 true if step == standing.first => Status::Known,
                 _ if !is_known(step) => Status::New,
+                true if is_undone_revert(step, standing, other.edits[&edit]) => Status::Rejected,
                 false
                     if standing.in_effect.is_some()
                         && is_known(standing.last)
