@@ -1,5 +1,7 @@
 //! `PUT`: write several values along a row.
 
+use foldhash::HashMap;
+
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
@@ -9,8 +11,9 @@ use crate::phrase::count;
 use crate::syntax::parts::{CELL, VALUE};
 use crate::syntax::{Arguments, Part, Signature, Topic, spell_value};
 use crate::table::{
-    Cell, Change, Dimension, EditError, Follower, Rect, Span, Stranded, Texts, Value,
+    Cell, Change, Dimension, EditError, Follower, Rect, Span, Stranded, Table, Texts, Value,
 };
+use crate::text::brief;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -46,12 +49,28 @@ impl Put {
             cols: Span::between(self.first.col, last),
         }
     }
+
+    /// A warning if two of its cells are merged, so that one value displaces another.
+    fn displacement(&self, table: &Table) -> Option<String> {
+        let mut groups = HashMap::default();
+        let mut written = self.cells().cells().zip(&self.values);
+        written.find_map(|(cell, &value)| {
+            let group = table.group(table.key(cell).ok()?)?;
+            let (earlier, lost) = groups.insert(group, (cell, value))?;
+            (lost.is_some() && lost != value).then(|| {
+                let lost = brief(table.pool().texts().of(lost));
+                format!("{earlier} and {cell} are merged, so {lost} is not kept")
+            })
+        })
+    }
 }
 
 impl Operation for Put {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
         plan.table.check(self.first)?;
         plan.grow_to(self.cells().bottom_right())?;
+        let table = plan.table;
+        plan.warn(|| self.displacement(table));
         let cells = self
             .values
             .iter()

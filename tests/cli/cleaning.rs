@@ -197,6 +197,21 @@ fn an_order_test_warns_of_a_number_that_is_still_text() {
 }
 
 #[test]
+fn a_put_across_a_merge_warns_of_the_value_that_it_displaces() {
+    let warnings = |values| {
+        shop()
+            .run(&format!("MERGE A7:B7\nPUT A7 {values}"))
+            .unwrap()
+            .warnings
+    };
+    assert_eq!(
+        warnings("a b"),
+        [r#"line:2: A7 and B7 are merged, so "a" is not kept"#]
+    );
+    assert_eq!(warnings("a a b"), [""; 0]);
+}
+
+#[test]
 fn an_amount_with_a_unit_is_not_offered_as_missing() {
     let error = shop().run("SET D4 8kg\nNUMBER [Qty]").unwrap_err();
     assert!(error.hint().unwrap().starts_with("SUB takes a unit"));
