@@ -267,6 +267,17 @@ fn a_signature_below_the_total_makes_no_room_for_a_row_of_data() {
 }
 
 #[test]
+fn the_start_of_a_second_table_is_guarded_though_its_signature_looks_like_it() {
+    let rows: String = (10..20).map(|n| format!("c{n},d{n},{n}\n")).collect();
+    let second = format!("Costs,all,77\n{rows}Costs,checked by Kim,yes\n");
+    let first = "k,g,n\nx,a,1\ny,b,2\nz,c,4\n";
+    let script = checked(&format!("{first}{second}"), "DELETE ROW 5:16");
+    gives(&script, &format!("{first}{second}"), first);
+    let more = format!("{first}Costs,d,8\nw,e,9\n{second}");
+    stops(&script, &more, "expected 2 rows");
+}
+
+#[test]
 fn sums_are_seen_in_any_notation() {
     let notations: [fn(&str, &str) -> String; 2] = [
         |thousands, rest| format!("{thousands}.{rest},50"),

@@ -31,7 +31,9 @@ pub(super) fn from_landmark(deleted: &Deleted, tail: &[u32]) -> Option<Vec<Delet
     // A full row with no figure, such as `Approved by, Kim`, makes no room for one that has some.
     let figures = tail.iter().rposition(|&row| deleted.has_figure(row));
     let (sums, remarks) = tail.split_at(figures.map_or(tail.len(), |last| last + 1));
-    let has_full_remarks = (1..=MOST_FULL_ROWS).contains(&deleted.note_shape(remarks).1);
+    // A second table is guarded by its start alone, so it goes whole.
+    let has_full_remarks =
+        deleted.note_shape(remarks).1 > 0 && deleted.note_shape(tail).1 <= MOST_FULL_ROWS;
     let remarks = has_full_remarks
         .then(|| after_data(deleted, remarks))
         .flatten();
