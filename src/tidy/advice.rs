@@ -168,7 +168,7 @@ impl Adviser<'_> {
                 _ if doubt.has_brackets => "those in brackets are negative",
                 (false, _) => "the marks among them stand for no value",
                 (true, ',') => "the comma is the decimal mark",
-                (true, _) => "a comma parts thousands (if it is the decimal mark, add --decimal ,)",
+                (true, _) => "the point is the decimal mark (if the comma is, add --decimal ,)",
             };
             let range = by_name(&self.trial.table, cols).unwrap_or_else(|| by_letter(cols));
             found.push(advice(

@@ -213,6 +213,15 @@ fn a_cross_tab_with_marks_is_offered_its_numbers_and_its_long_form() {
 }
 
 #[test]
+fn a_number_that_reads_two_ways_is_offered_both() {
+    for number in ["1.234 €", "\"1,234\""] {
+        let warnings = run(&format!("k,n\na,{number}\n"), &["tidy"]).stderr;
+        let proviso = "if the point is the decimal mark (if the comma is, add --decimal ,)";
+        assert!(warnings.contains(proviso), "{warnings}");
+    }
+}
+
+#[test]
 fn a_third_rank_is_no_total() {
     let text = "Rank,Name,Score\n1,Ari,90\n2,Bo,70\n3,Cy,40\n";
     assert_eq!(advised(text), text);
