@@ -1,5 +1,7 @@
 //! What `EXPECT` asks of the names of the columns.
 
+use std::cmp::Ordering;
+
 use foldhash::HashMap;
 
 use super::refusal::{lines, listed, place, refused};
@@ -97,26 +99,16 @@ pub(super) fn check_has(table: &Table, rows: Span, names: &[Value]) -> Result<()
 pub(super) fn check_starts(table: &Table, rows: Span, names: &[Value]) -> Result<(), EditError> {
     table.check(Dimension::Row.cell(rows.last, 1))?;
     let (texts, actual) = (table.pool().texts(), joined_names(table, rows));
-    // For each kind of name with a year, the last that was expected and the last that was found.
-    let mut years: HashMap<String, (&str, &str)> = HashMap::default();
+    let mut years = Years::default();
     for (col, &name) in (1..).zip(names) {
         let (name, now) = (texts.of(name), actual.get(col as usize - 1));
         let now = now.map_or("", String::as_str);
+        let key = name_key(name);
         let wanted = match name {
-            _ if name_key(name) == name_key(now) => {
-                let Some((then, now)) = year(name).zip(year(now)) else {
-                    continue;
-                };
-                match years.insert(name_key(name), (then, now)) {
-                    Some(left) if left.0 < then && now < left.1 => {
-                        format!("a year after {}", left.1)
-                    }
-                    Some(left) if then < left.0 && left.1 < now => {
-                        format!("a year before {}", left.1)
-                    }
-                    _ => continue,
-                }
-            }
+            _ if key == name_key(now) => match years.wanted_instead(key, name, now) {
+                Some(wanted) => wanted,
+                None => continue,
+            },
             "" => "no header".into(),
             name => format!("the header {}", brief(name)),
         };
@@ -127,6 +119,23 @@ pub(super) fn check_starts(table: &Table, rows: Span, names: &[Value]) -> Result
         ));
     }
     Ok(())
+}
+
+/// For each kind of name with a year, the last year that was expected and the last that was found.
+#[derive(Default)]
+struct Years<'a>(HashMap<String, (&'a str, &'a str)>);
+
+impl<'a> Years<'a> {
+    /// Notes the next column of the kind `key`, and says what it should be if its year runs the other way.
+    fn wanted_instead(&mut self, key: String, expected: &'a str, found: &'a str) -> Option<String> {
+        let (expected, found) = (year(expected)?, year(found)?);
+        let (left_expected, left_found) = self.0.insert(key, (expected, found))?;
+        match (expected.cmp(left_expected), found.cmp(left_found)) {
+            (Ordering::Greater, Ordering::Less) => Some(format!("a year after {left_found}")),
+            (Ordering::Less, Ordering::Greater) => Some(format!("a year before {left_found}")),
+            _ => None,
+        }
+    }
 }
 
 pub(super) fn check_besides(plan: &mut Plan, cols: &Lines, numbers: bool) -> Result<(), EditError> {
