@@ -178,12 +178,13 @@ impl<'w> Deleted<'w> {
             .filter(|rows| !rows.is_empty() && self.has_all(rows))
     }
 
+    pub(super) fn is_empty_in(&self, rows: &[u32], col: u32) -> bool {
+        rows.iter().all(|&row| self.text(row, col).is_empty())
+    }
+
     /// The columns that are empty in all of `rows` but mostly filled in the kept ones, fullest first.
     pub(super) fn gaps(&self, rows: &[u32]) -> Vec<u32> {
-        let is_gap = |&col: &u32| {
-            2 * self.filled(col) > self.kept
-                && rows.iter().all(|&row| self.text(row, col).is_empty())
-        };
+        let is_gap = |&col: &u32| 2 * self.filled(col) > self.kept && self.is_empty_in(rows, col);
         let mut cols: Vec<u32> = self.columns().filter(is_gap).collect();
         cols.sort_by_key(|&col| Reverse(self.filled(col)));
         cols

@@ -171,10 +171,14 @@ fn no_items(deleted: &Deleted, rows: &[u32], selection: &str) -> Option<String> 
     for &row in rows {
         items.remove(&deleted.text(row, col));
     }
+    if !(1..=MOST_ITEMS).contains(&items.len()) {
+        return None;
+    }
     let items: Vec<_> = items.iter().map(|item| spell_name(item)).collect();
-    (1..=MOST_ITEMS)
-        .contains(&items.len())
-        .then(|| format!("NO ROWS {selection} AND {name} IN {}", items.join(" ")))
+    Some(format!(
+        "NO ROWS {selection} AND {name} IN {}",
+        items.join(" ")
+    ))
 }
 
 /// Rows that were the only negative ones may have gone for that, and not for their labels.

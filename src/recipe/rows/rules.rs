@@ -234,14 +234,14 @@ impl Deleted<'_> {
         shared.retain(|(gaps, _)| !gaps.is_empty());
         // A row of data may have its one amount in a column that is seldom filled, such as Credit.
         if !sample(rows).iter().any(|&row| self.has_figure(row)) {
+            let mut empty = self.numbers.clone();
+            empty.retain(|&col| self.is_empty_in(sample(rows), col));
             for (gaps, _) in &mut shared {
-                let is_empty = |col| {
-                    sample(rows)
-                        .iter()
-                        .all(|&row| self.text(row, col).is_empty())
-                };
-                let mut seldom = self.numbers.clone();
-                seldom.retain(|&col| !gaps.contains(&col) && is_empty(col));
+                let seldom: Vec<u32> = empty
+                    .iter()
+                    .copied()
+                    .filter(|col| !gaps.contains(col))
+                    .collect();
                 gaps.extend(seldom);
             }
         }
