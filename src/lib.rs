@@ -21,18 +21,9 @@
 //! [`solve`] and [`ball()`] answer the two puzzles that the program grew from.
 
 // Each group of modules imports only from the groups above it. See docs/architecture.md.
-mod clock;
-mod error;
-mod files;
-mod period;
-mod phrase;
-mod text;
-mod threads;
-mod value;
+mod base;
 
-mod atomic;
-mod ball;
-mod progress;
+mod values;
 
 mod table;
 
@@ -42,15 +33,14 @@ mod edits;
 mod formats;
 
 mod history;
-mod tidy;
 
 mod command;
 mod store;
 
-mod recipe;
+mod cleaning;
+mod puzzles;
 
 mod session;
-mod solve;
 
 mod render;
 
@@ -60,10 +50,10 @@ mod api;
 mod cli;
 
 pub use api::{Area, Reply, Session, Snapshot};
-pub use ball::ball;
+pub use base::error::{Error, ErrorKind};
 pub use cli::run_cli;
-pub use error::{Error, ErrorKind};
-pub use solve::solve;
+pub use puzzles::ball::ball;
+pub use puzzles::solve::solve;
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]

@@ -7,13 +7,13 @@ use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
 use super::several::Sheets;
+use crate::base::error::{Error, Result};
+use crate::base::text::quote;
 use crate::command::lookup;
-use crate::error::{Error, Result};
 use crate::formats::{
     ExportOptions, Format, ImportOptions, Merged, is_table_file, parse_delimiter, parse_encoding,
 };
 use crate::table::{EditError, Size};
-use crate::text::quote;
 
 const EXAMPLES: &str = "\
 Examples:

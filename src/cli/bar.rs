@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 pub(super) const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(50);

@@ -10,21 +10,21 @@ use rustyline::{Context, Helper};
 
 use super::complete::Completer;
 use super::hint::arguments_to_come;
-use crate::render::{DIM, Look};
+use crate::base::text::{cut, width};
+use crate::render::{DIM, Medium};
 use crate::session::Session;
-use crate::text::{cut, width};
 
 pub(super) struct LineHelper {
     completer: Completer,
-    look: Look,
+    medium: Medium,
     prompt_width: usize,
 }
 
 impl LineHelper {
-    pub(super) fn new(session: &mut Session, look: Look, prompt: &str) -> LineHelper {
+    pub(super) fn new(session: &mut Session, medium: Medium, prompt: &str) -> LineHelper {
         LineHelper {
             completer: Completer::new(session),
-            look,
+            medium,
             prompt_width: width(prompt),
         }
     }
@@ -71,13 +71,13 @@ impl Hinter for LineHelper {
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<ToCome> {
         let mut hint =
             arguments_to_come(line).filter(|_| cursor == line.len() && !line.contains('\n'))?;
-        if !self.look.colour {
+        if !self.medium.colour {
             // Without dimming, only a mark tells the hint from what was typed.
             let gap = if line.ends_with(' ') { "" } else { " " };
             hint = format!("{gap}  # {}", hint.trim_start());
         }
         // Tab would list its offers over a second row of it.
-        let columns = self.look.screen?.width.max(1);
+        let columns = self.medium.screen?.width.max(1);
         let room = columns - (self.prompt_width + width(line)) % columns - 1;
         (room > 1).then(|| ToCome(cut(&hint, room).into()))
     }
@@ -85,7 +85,7 @@ impl Hinter for LineHelper {
 
 impl Highlighter for LineHelper {
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        self.look.paint(DIM, hint).into()
+        self.medium.paint(DIM, hint).into()
     }
 }
 

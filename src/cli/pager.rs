@@ -14,7 +14,7 @@ use rustyline::{
 };
 
 use super::terminal::Terminal;
-use crate::render::{DIM, Look};
+use crate::render::{DIM, Medium};
 use crate::runner::{Console, Runner, Stop};
 
 const OFFER: &str = "… more: Enter or Space; End for all";
@@ -29,8 +29,8 @@ pub(super) struct Pager {
 }
 
 /// How many rows an answer may take, which leaves room for the offer and the prompt.
-pub(super) fn rows(look: Look) -> usize {
-    let height = look.screen.map_or(usize::MAX, |screen| screen.height);
+pub(super) fn rows(medium: Medium) -> usize {
+    let height = medium.screen.map_or(usize::MAX, |screen| screen.height);
     height.saturating_sub(2).max(1)
 }
 
@@ -48,7 +48,7 @@ impl Pager {
     pub(super) fn offer(&self, runner: &mut Runner<Terminal>) -> Result<(), Stop> {
         self.has_more.store(runner.has_unread(), Relaxed);
         if runner.has_unread() {
-            let offer = runner.look.paint(DIM, OFFER) + "\n";
+            let offer = runner.medium.paint(DIM, OFFER) + "\n";
             runner.console.print(&offer)?;
         }
         Ok(())
@@ -60,7 +60,7 @@ impl Pager {
             runner.console.print(TAKE_OFFER_BACK)?;
         }
         let wants_all = self.wants_all.swap(false, Relaxed);
-        runner.read_on((!wants_all).then(|| rows(runner.look)))
+        runner.read_on((!wants_all).then(|| rows(runner.medium)))
     }
 }
 

@@ -11,13 +11,13 @@ use super::args::Keys;
 use super::line_editor::LineHelper;
 use super::pager::{self, Pager};
 use super::terminal::Terminal;
-use crate::error::Error;
-use crate::phrase::count;
+use crate::base::error::Error;
+use crate::base::phrase::count;
+use crate::base::text::{cut, escape};
 use crate::render::DIM;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::Session;
 use crate::store::{self, Listed};
-use crate::text::{cut, escape};
 
 /// A longer entry is a paste, which would only clog the input history.
 const LONGEST_REMEMBERED: usize = 4096;
@@ -71,7 +71,7 @@ pub(super) fn run(
         }
         runner.session.progress().reset();
         runner.console.set_busy(true);
-        runner.look = Terminal::look(true);
+        runner.medium = Terminal::look(true);
         let result = match entry.trim() {
             "" if runner.has_unread() => pager.read_on(runner),
             // As in any pager. Only another `q` quits.
@@ -125,7 +125,7 @@ fn editor(keys: Keys) -> rustyline::Result<Editor<LineHelper, FileHistory>> {
 fn run_entry(runner: &mut Runner<Terminal>, entry: &str) -> Result<(), Stop> {
     runner.drop_unread();
     if !entry.contains('\n') {
-        return runner.run_line_paged(entry, pager::rows(runner.look));
+        return runner.run_line_paged(entry, pager::rows(runner.medium));
     }
     let kept_going = std::mem::replace(&mut runner.keep_going, true);
     let result = runner.run_text("paste", entry);
@@ -150,7 +150,7 @@ fn label(session: &Session) -> String {
 
 pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
     let welcome = "cellog: `help` lists the commands, Tab completes, Ctrl-D quits.";
-    let welcome = runner.look.wrapped(&runner.look.paint(DIM, welcome));
+    let welcome = runner.medium.wrapped(&runner.medium.paint(DIM, welcome));
     Ok(runner.console.print(&welcome)?)
 }
 
@@ -210,7 +210,7 @@ pub(super) fn leave(runner: &mut Runner<Terminal>) {
 }
 
 fn say(runner: &mut Runner<Terminal>, text: &str) -> std::io::Result<()> {
-    let lines = text.lines().map(|line| runner.look.wrapped(line));
+    let lines = text.lines().map(|line| runner.medium.wrapped(line));
     runner.console.print(&lines.collect::<String>())
 }
 

@@ -10,17 +10,17 @@ use super::args::{Cli, Run, Script};
 use super::prompt;
 use super::several;
 use super::terminal::Terminal;
-use crate::clock::{Clock, Time};
+use crate::base::clock::{Clock, Time};
+use crate::base::error::{Error, Result};
+use crate::base::phrase::nearest;
+use crate::base::text::quote;
 use crate::command::{Query, Request};
-use crate::error::{Error, Result};
 use crate::formats;
 use crate::history::StepId;
-use crate::phrase::nearest;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Like, Session, Storage};
 use crate::store::{self, Directory, Listed};
 use crate::table::Table;
-use crate::text::quote;
 
 /// Returns whether every command succeeded.
 pub(super) fn run(

@@ -10,10 +10,10 @@ use terminal_size::{Height, Width};
 
 use super::bar::Bar;
 use super::view::{self, Captured, Purpose};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::progress::Progress;
 use crate::history::StepId;
-use crate::progress::Progress;
-use crate::render::{Look, Screen};
+use crate::render::{Medium, Screen};
 use crate::runner::{Console, Runner, Stop};
 use crate::table::Cell;
 
@@ -21,7 +21,7 @@ use crate::table::Cell;
 pub(super) struct Terminal {
     pub(super) progress: Progress,
     bar: Option<Bar>,
-    stderr: Look,
+    stderr: Medium,
     /// While the view has the screen, what is printed goes here.
     pub(super) captured: Option<Captured>,
     /// What the view has read from the keyboard that is meant for the prompt.
@@ -39,7 +39,7 @@ impl Terminal {
             bar,
             captured: None,
             typed_ahead: String::new(),
-            stderr: Look {
+            stderr: Medium {
                 screen: io::stderr().is_terminal().then(screen),
                 colour: has_colour(&io::stderr()),
                 chatty: false,
@@ -48,8 +48,8 @@ impl Terminal {
     }
 
     /// How standard output looks now; the window may have been resized.
-    pub(super) fn look(chatty: bool) -> Look {
-        Look {
+    pub(super) fn look(chatty: bool) -> Medium {
+        Medium {
             screen: io::stdout().is_terminal().then(screen),
             colour: has_colour(&io::stdout()),
             chatty,
@@ -82,14 +82,14 @@ impl Terminal {
         let _ = self.beside_bar(|| io::stderr().write_all(text.as_bytes()));
     }
 
-    fn complain(&mut self, words: impl Fn(Look) -> String) {
-        let mut look = self.stderr;
+    fn complain(&mut self, words: impl Fn(Medium) -> String) {
+        let mut medium = self.stderr;
         // The window may have been resized.
-        look.screen = look.screen.map(|_| screen());
-        look.colour &= self.captured.is_none();
+        medium.screen = medium.screen.map(|_| screen());
+        medium.colour &= self.captured.is_none();
         match &mut self.captured {
-            Some(captured) => captured.add_complaint(&words(look)),
-            None => self.to_stderr(&words(look)),
+            Some(captured) => captured.add_complaint(&words(medium)),
+            None => self.to_stderr(&words(medium)),
         }
     }
 

@@ -9,15 +9,15 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::args::{Cli, Tool};
 use super::terminal::Terminal;
-use crate::ball::Game;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
+use crate::base::text::escape;
 use crate::history::{Event, Pace, StepId};
-use crate::phrase::count;
+use crate::puzzles::ball::Game;
 use crate::render;
 use crate::runner::{Console, Stop};
 use crate::session::cut_short;
 use crate::store::{self, Directory, ReadError};
-use crate::text::escape;
 
 pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> Result<(), Stop> {
     let output = match tool {
@@ -120,10 +120,11 @@ fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
         ))
         .with_hint(r#"as in ["UPDATE 1 1 a", "PRINT 1 1"]"#)
     })?;
-    let answers = serde_json::to_string(&crate::solve(commands)?).map_err(Error::new)?;
+    let answers =
+        serde_json::to_string(&crate::puzzles::solve::solve(commands)?).map_err(Error::new)?;
     // JSON leaves a few characters as they are that a terminal acts on.
     let safe = |c: char| {
-        if crate::text::is_unsafe(c) {
+        if crate::base::text::is_unsafe(c) {
             format!("\\u{:04x}", u32::from(c))
         } else {
             c.into()

@@ -3,9 +3,9 @@
 use super::guides::{GUIDES, HelpPage, TOPICS};
 use super::request::{Command, Query, Spec};
 use super::{files, looking, moving, tidy};
+use crate::base::error::{Error, Result};
+use crate::base::phrase::nearest;
 use crate::edits::EDITS;
-use crate::error::{Error, Result};
-use crate::phrase::nearest;
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Words};
 use crate::table::Pool;
 

@@ -2,7 +2,7 @@
 
 use super::request::{Command, Query, Request, Spec};
 use super::step::StepName;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::{ExportOptions, ImportOptions, parse_delimiter, parse_encoding};
 use crate::syntax::parts::{PATH, SESSION};
 use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic};

@@ -16,7 +16,7 @@ pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
 pub(crate) use request::{Command, PullOptions, Query, Request, StepFilter};
 pub(crate) use step::StepName;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::syntax::Words;
 use crate::table::Pool;
 

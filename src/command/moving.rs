@@ -2,7 +2,7 @@
 
 use super::request::{Command, PullOptions, Query, Request, Spec};
 use super::step::StepName;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::history::Winner;
 use crate::syntax::parts::{COUNT, SESSION, STEP};
 use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic};

@@ -2,11 +2,11 @@
 
 use super::guides::HelpPage;
 use super::step::StepName;
-use crate::ball::Game;
+use crate::base::error::Result;
 use crate::edits::Edit;
-use crate::error::Result;
 use crate::formats::{ExportOptions, ImportOptions};
 use crate::history::Winner;
+use crate::puzzles::ball::Game;
 use crate::syntax::{Arguments, Line, Lines, Range, Signature};
 use crate::table::Cell;
 

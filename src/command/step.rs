@@ -2,10 +2,10 @@
 
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
 
-use crate::clock::Time;
-use crate::error::{Error, Result};
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::nearest;
 use crate::history::{History, StepId};
-use crate::phrase::nearest;
 use crate::syntax::{Arguments, Word};
 
 #[derive(Debug, Clone, PartialEq)]

@@ -3,11 +3,11 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::text::is_unsafe;
 use crate::edits::Edit;
 use crate::edits::Replace;
 use crate::seeded;
 use crate::syntax::{Progression, Range, last_word};
-use crate::text::is_unsafe;
 
 fn respelled(line: &str) -> String {
     let pool = Pool::default();

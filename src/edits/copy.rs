@@ -4,7 +4,7 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Shape, Span, Stranded,

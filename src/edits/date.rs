@@ -8,11 +8,11 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use super::typing::{MISSING, Type, Typing};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Kind, Part, Signature, Topic, spell_name};
 use crate::table::{EditError, Follower, Stranded, Style, Texts};
-use crate::value::is_iso_date;
+use crate::values::is_iso_date;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {

@@ -5,7 +5,7 @@ use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
 use super::selection::Selection;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::parts::{COLS, CONDITION, ROWS};
 use crate::syntax::{Arguments, Part, Signature, Topic};
 use crate::table::{Dimension, EditError, Follower, LineChange, Span, Stranded, Texts};

@@ -7,8 +7,8 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use super::puzzle;
-use crate::error::Result;
-use crate::progress::Progress;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::syntax::{Arguments, Signature};
 use crate::table::{
     Change, EditError, Follower, LineChange, NewLines, Pool, SmallEdit, Span, Stranded, Table,

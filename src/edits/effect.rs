@@ -1,10 +1,10 @@
 //! What an edit did, and the phrases for it that answers share.
 
-use crate::phrase::count;
-use crate::progress::Progress;
+use crate::base::phrase::count;
+use crate::base::progress::Progress;
+use crate::base::text::brief;
 use crate::syntax::{Letters, Range};
 use crate::table::{Cell, Diff, Dimension, EditError, Shape, Span, Table, TextId, Value};
-use crate::text::brief;
 
 /// How many changed cells an answer may choose its quotes from.
 const CELLS_AT_HAND: usize = 512;

@@ -4,7 +4,7 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Letters, Part, Range, Signature, Topic};
 use crate::table::{Change, Dimension, EditError, Follower, Stranded, Texts};

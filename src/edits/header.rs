@@ -5,7 +5,7 @@ use super::effect::Effect;
 use super::naming::{BlankParts, column_names};
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
 use crate::table::{
     Cell, Change, Dimension, EditError, Follower, LineChange, Span, Stranded, Texts,

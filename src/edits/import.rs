@@ -6,11 +6,11 @@ use super::edit::Edit;
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::phrase::count;
+use crate::base::phrase::count;
+use crate::base::text::{quote, quoted};
 use crate::table::{
     Change, EditError, Follower, Import, LineChange, Size, Source, Stranded, Table, Texts,
 };
-use crate::text::{quote, quoted};
 
 impl Edit {
     pub(crate) fn import(import: Import) -> Edit {

@@ -54,7 +54,6 @@ pub(crate) use header::Header;
 pub(crate) use insert::Insert;
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
-pub(crate) use number::read_number;
 pub(crate) use operation::{Loss, Movement};
 pub(crate) use patch::Patch;
 pub(crate) use reorder::Reorder;

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::table::{Cell, Content, EditError, Rect, Span, Table};
-use crate::value::is_blank;
+use crate::values::is_blank;
 
 /// What to do with a header cell that has nothing but white space.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 use crate::syntax::{Condition, Letters, Line, Matches, Range};
 use crate::table::{
     Cell, Change, Content, Dimension, EditError, Key, LineChange, Meter, NewLines, Shape, Size,

@@ -6,14 +6,14 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
-use crate::phrase::count;
+use crate::base::error::Result;
+use crate::base::phrase::count;
+use crate::base::text::brief;
 use crate::syntax::parts::{CELL, VALUE};
 use crate::syntax::{Arguments, Part, Signature, Topic, spell_value};
 use crate::table::{
     Cell, Change, Dimension, EditError, Follower, Rect, Span, Stranded, Table, Texts, Value,
 };
-use crate::text::brief;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {

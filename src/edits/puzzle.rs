@@ -1,9 +1,9 @@
 //! The spelling and the answers of the puzzle's four edits, which the table makes without a plan.
 
 use super::effect::Effect;
+use crate::base::text::cut;
 use crate::syntax::{Range, spell_value};
 use crate::table::{Cell, Rect, SmallEdit, TextId, Texts, Value};
-use crate::text::cut;
 
 pub(super) fn spell(edit: &SmallEdit, texts: &Texts) -> String {
     let word = |value: Value| spell_value(texts.of(value));

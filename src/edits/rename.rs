@@ -4,7 +4,7 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::parts::{COLUMN, NAME};
 use crate::syntax::{Arguments, Line, Signature, Topic, spell_value};
 use crate::table::{Cell, Change, Dimension, EditError, Follower, Stranded, Texts, Value};

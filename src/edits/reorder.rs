@@ -5,7 +5,7 @@ use super::edit::Edit;
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::phrase::count;
+use crate::base::phrase::count;
 use crate::table::{Change, Dimension, EditError, Follower, LineChange, Span, Stranded, Texts};
 
 #[derive(Clone)]

@@ -4,12 +4,12 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Kind, Letters, Part, Range, Signature, Topic, spell_value};
 use crate::table::{Change, Content, EditError, Follower, Shape, Stranded, Table, Texts, Value};
-use crate::text::brief;
-use crate::value::trim;
+use crate::values::trim;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {

@@ -4,8 +4,8 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
-use crate::phrase::count;
+use crate::base::error::Result;
+use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, CONDITION, NAME};
 use crate::syntax::{Arguments, Condition, Letters, Line, Part, Signature, Topic, spell_value};
 use crate::table::{

@@ -5,10 +5,10 @@ use std::fmt;
 use foldhash::{HashMap, HashSet};
 
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::{Arguments, Condition, Letters, Lines};
 use crate::table::{Dimension, EditError, Follower, Rect, Shape, Span, Stranded, TextId};
-use crate::value::is_blank;
+use crate::values::is_blank;
 
 #[derive(Clone)]
 pub(crate) enum Selection {

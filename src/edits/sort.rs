@@ -4,12 +4,12 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
-use crate::phrase::{count, thousands};
+use crate::base::error::Result;
+use crate::base::phrase::{count, thousands};
 use crate::syntax::parts::COLUMN;
 use crate::syntax::{Arguments, Kind, Line, Part, Signature, Topic};
 use crate::table::{Dimension, EditError, Follower, Span, Stranded, TextMap, Texts};
-use crate::value::{Number, trim};
+use crate::values::{Number, trim};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {

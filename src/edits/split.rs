@@ -5,15 +5,15 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
 use super::plan::style_after_rewrite;
-use crate::error::{Error, Result};
-use crate::phrase::count;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, NAME};
 use crate::syntax::{Arguments, Kind, Letters, Line, Part, Signature, Topic, spell_value};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Span, Stranded, Style,
     StyleId, TextMap, Texts, Value,
 };
-use crate::value::trim;
+use crate::values::trim;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {

@@ -8,7 +8,7 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, spell_pattern, spell_value};
 use crate::table::{EditError, Follower, Stranded, Texts};

@@ -4,8 +4,8 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
-use crate::phrase::count;
+use crate::base::error::Result;
+use crate::base::phrase::count;
 use crate::syntax::{Arguments, Signature, Topic};
 use crate::table::{Cell, Change, EditError, Follower, LineChange, Stranded, Texts};
 

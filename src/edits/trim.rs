@@ -4,11 +4,11 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Part, Range, Signature, Topic};
 use crate::table::{EditError, Follower, Stranded, Texts};
-use crate::value::trim;
+use crate::values::trim;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {

@@ -2,13 +2,13 @@
 
 use super::effect::Effect;
 use super::plan::Plan;
-use crate::phrase::{count, thousands};
+use crate::base::phrase::{count, thousands};
+use crate::base::text::{brief, cut};
 use crate::syntax::{Arguments, Flag, Kind, Range, spell_name, spell_value};
 use crate::table::{
     Cell, Change, Content, EditError, Shape, Style, StyleId, Table, TextMap, Value,
 };
-use crate::text::{brief, cut};
-use crate::value::trim;
+use crate::values::trim;
 
 pub(super) const MISSING: Flag = Flag::with("--missing", "VALUE", Kind::Value);
 

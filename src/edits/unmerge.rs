@@ -4,7 +4,7 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::syntax::parts::{COL, RANGE, ROW};
 use crate::syntax::{Arguments, Letters, Part, Range, Signature, Topic};
 use crate::table::{Change, EditError, Follower, SmallEdit, Stranded, Texts};

@@ -5,8 +5,8 @@ use super::effect::Effect;
 use super::naming::{BlankParts, column_names};
 use super::operation::{Loss, Movement, Operation};
 use super::plan::Plan;
-use crate::error::Result;
-use crate::phrase::count;
+use crate::base::error::Result;
+use crate::base::phrase::count;
 use crate::syntax::parts::COLS;
 use crate::syntax::{Arguments, Flag, Kind, Letters, Lines, Part, Signature, Topic, spell_name};
 use crate::table::{

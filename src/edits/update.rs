@@ -1,7 +1,7 @@
 //! `UPDATE`: set a cell, or replace a value everywhere.
 
 use super::edit::{Edit, EditCommand};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::syntax::parts::{COL, ROW, VALUE};
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Word};
 use crate::table::SmallEdit;

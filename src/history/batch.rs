@@ -2,7 +2,7 @@
 
 use super::steps::Mover;
 use super::{History, HistoryError};
-use crate::clock::Time;
+use crate::base::clock::Time;
 use crate::edits::Edit;
 
 impl History {
@@ -36,9 +36,9 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::progress::Progress;
     use crate::edits::read_spelled;
     use crate::history::StepId;
-    use crate::progress::Progress;
     use crate::table::Table;
 
     #[test]

@@ -9,8 +9,8 @@ use foldhash::{HashMap, HashSet};
 use super::History;
 use super::error::HistoryError;
 use super::tree::StepId;
+use crate::base::progress::Progress;
 use crate::edits::{self, Edit, Patch, Reorder};
-use crate::progress::Progress;
 use crate::syntax::headers;
 use crate::table::{
     CellChange, Diff, Dimension, EditError, Follower, Layout, Pool, Span, Stranded, Table,

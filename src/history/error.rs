@@ -1,10 +1,10 @@
 //! Why the history refuses an event.
 
 use super::tree::StepId;
-use crate::clock::Time;
-use crate::error::Error;
-use crate::phrase::count;
-use crate::progress::Interrupted;
+use crate::base::clock::Time;
+use crate::base::error::Error;
+use crate::base::phrase::count;
+use crate::base::progress::Interrupted;
 use crate::table::{EditError, Stranded};
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -31,9 +31,9 @@ pub(crate) use revert::Preview;
 pub(crate) use steps::Step;
 pub(crate) use tree::{StepId, Tree};
 
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::progress::Progress;
 use crate::edits::{Edit, Movement, Patch};
-use crate::progress::Progress;
 use crate::table::{Cell, LineChange, Pool, Source, Table, Value, Work};
 use origins::Origins;
 use snapshots::{Built, Snapshots};

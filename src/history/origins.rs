@@ -15,11 +15,11 @@ use super::error::HistoryError;
 use super::event::Move;
 use super::tree::StepId;
 use super::{History, Pace};
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::text::quote;
 use crate::edits::{Edit, Insert};
 use crate::syntax::Line;
 use crate::table::{Dimension, Span, Stranded};
-use crate::text::quote;
 
 #[derive(Clone)]
 pub(crate) struct Origin {

@@ -5,7 +5,7 @@ use super::carry::Reach;
 use super::error::HistoryError;
 use super::origins::{Action, Link, NewStep, Origin};
 use super::tree::StepId;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 impl History {
     /// The step to add. Nothing has changed yet.

@@ -1,7 +1,7 @@
 //! When each step was made, and where the session stood when.
 
 use super::tree::StepId;
-use crate::clock::Time;
+use crate::base::clock::Time;
 
 /// The state at the end of one millisecond in which something changed.
 #[derive(Clone)]

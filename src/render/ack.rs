@@ -1,10 +1,10 @@
 //! The one line that answers a change at the prompt.
 
 use super::Page;
+use crate::base::phrase::count;
+use crate::base::text::{cut, escape, quote};
 use crate::history::{History, Move, StepId};
-use crate::phrase::count;
 use crate::session::Done;
-use crate::text::{cut, escape, quote};
 
 impl Page<'_> {
     pub(crate) fn done(mut self, done: &Done) {

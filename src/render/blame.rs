@@ -1,10 +1,10 @@
 //! `blame`: the steps that made a cell what it is.
 
 use super::{BOLD, Page};
+use crate::base::phrase::count;
+use crate::base::text::{pad, width};
 use crate::history::{Cause, Reason};
-use crate::phrase::count;
 use crate::table::{Cell, Value};
-use crate::text::{pad, width};
 
 /// The reasons are lined up only as far as this column.
 const WIDEST_COMMAND: usize = 40;
@@ -28,7 +28,8 @@ impl Page<'_> {
         for cause in causes {
             self.line(format!(
                 "{}  {}  {}",
-                self.look.paint(BOLD, pad(&cause.step.to_string(), digits)),
+                self.medium
+                    .paint(BOLD, pad(&cause.step.to_string(), digits)),
                 pad(&command(self, cause), columns),
                 self.reason(cause.reason)
             ));

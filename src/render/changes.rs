@@ -3,11 +3,11 @@
 use anstyle::Style;
 
 use super::{DIM, MARK, NEW, OLD, Page};
+use crate::base::phrase::count;
+use crate::base::text::{cut, pad};
 use crate::history::StepId;
-use crate::phrase::count;
 use crate::session::{Comparison, Reverted};
 use crate::table::{ChangedRange, ChangedRanges, Diff, Dimension, MovedLines, Span};
-use crate::text::{cut, pad};
 
 /// Addresses are lined up in blocks of this many.
 const LINED_UP: usize = 1000;
@@ -42,12 +42,12 @@ impl Page<'_> {
         let most = if dry_run {
             usize::MAX
         } else {
-            self.look.detail().most / 3
+            self.medium.detail().most / 3
         };
         self.differences(comparison, "  ", most);
 
         if !preview.altered.is_empty() {
-            self.line(self.look.paint(MARK, "later steps whose effect differs:"));
+            self.line(self.medium.paint(MARK, "later steps whose effect differs:"));
         }
         for altered in preview.altered.iter().take(most) {
             let effect = match (altered.cells_before, altered.cells_after) {
@@ -79,7 +79,7 @@ impl Page<'_> {
     ) {
         let mut structure = structure(diff);
         for (style, line) in structure.by_ref().take(most) {
-            self.line(format!("{indent}{}", self.look.paint(style, line)));
+            self.line(format!("{indent}{}", self.medium.paint(style, line)));
             if self.is_cut_off() {
                 return;
             }
@@ -113,10 +113,10 @@ impl Page<'_> {
         let columns = places.iter().map(String::len).max().unwrap_or(0);
         for (range, place) in ranges.iter().zip(places) {
             let new = match range.deleted {
-                true => self.look.paint(DIM, "deleted"),
-                false => self.look.paint(NEW, self.value(range.new)),
+                true => self.medium.paint(DIM, "deleted"),
+                false => self.medium.paint(NEW, self.value(range.new)),
             };
-            let old = self.look.paint(OLD, self.value(range.old));
+            let old = self.medium.paint(OLD, self.value(range.old));
             self.line(format!("{indent}{}  {old} -> {new}", pad(&place, columns)));
         }
     }

@@ -5,11 +5,11 @@ use anstyle::Style;
 use super::visible::visibly;
 use super::wrap::cut_middle;
 use super::{BOLD, MARK, MERGED, Page};
-use crate::phrase::{count, thousands};
+use crate::base::phrase::{count, thousands};
+use crate::base::text::{cut, escape, pad, width};
 use crate::session::{Kind, Odd, Oddity, Profile, Tally};
 use crate::table::{Dimension, TextId};
-use crate::text::{cut, escape, pad, width};
-use crate::value::trim;
+use crate::values::trim;
 
 const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const HEADINGS: [&str; FIELDS] = [
@@ -27,7 +27,7 @@ impl Page<'_> {
         if profiles.is_empty() {
             return self.remark("the table is empty");
         }
-        let has_headings = self.look.screen.is_some() && !self.is_narrow();
+        let has_headings = self.medium.screen.is_some() && !self.is_narrow();
         let rows: Vec<[String; FIELDS]> = profiles
             .iter()
             .map(|it| self.fields(it, has_headings))
@@ -74,7 +74,7 @@ impl Page<'_> {
                 taken = indent;
             }
             taken += width(&piece) + 2;
-            line += &(self.look.paint(style, piece) + "  ");
+            line += &(self.medium.paint(style, piece) + "  ");
         }
         self.line(line);
     }
@@ -142,12 +142,12 @@ impl Page<'_> {
         let digits = most.to_string().len();
         for &(text, cells) in &tally.counts {
             let value = visibly(self.history.pool().texts().get(text));
-            let number = self.look.paint(BOLD, format!("{cells:>digits$}"));
-            match self.look.screen {
+            let number = self.medium.paint(BOLD, format!("{cells:>digits$}"));
+            match self.medium.screen {
                 None => self.line(format!("{number}  {value}")),
                 Some(screen) => {
                     let bar = "■".repeat((cells * LEVELS.len() as u64).div_ceil(most) as usize);
-                    let bar = self.look.paint(MERGED, pad(&bar, LEVELS.len()));
+                    let bar = self.medium.paint(MERGED, pad(&bar, LEVELS.len()));
                     let room = screen
                         .width
                         .saturating_sub(digits + LEVELS.len() + 4)

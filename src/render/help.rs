@@ -2,9 +2,9 @@
 
 use super::wrap::wrap;
 use super::{BOLD, DIM, MERGED, Page};
+use crate::base::text::{pad, width};
 use crate::command::{GUIDES, Guide, Heading, HelpPage, TOPICS, signatures};
 use crate::syntax::{Kind, Signature};
-use crate::text::{pad, width};
 
 const TEXT_WIDTH: usize = 76;
 const HEADING_WIDTH: usize = 10;
@@ -34,14 +34,14 @@ impl Page<'_> {
             let names: Vec<&str> = commands_of(heading)
                 .map(|signature| signature.name)
                 .collect();
-            let mut label = self.look.paint(BOLD, pad(heading.name, HEADING_WIDTH));
+            let mut label = self.medium.paint(BOLD, pad(heading.name, HEADING_WIDTH));
             for names in wrap(&names.join(" "), room) {
-                self.line(format!("{label}{}", self.look.paint(MERGED, names)));
+                self.line(format!("{label}{}", self.medium.paint(MERGED, names)));
                 label = pad("", HEADING_WIDTH);
             }
             let examples = heading.examples.join("  ·  ");
             if width(&examples) + 2 <= room {
-                self.line(format!("{label}  {}", self.look.paint(DIM, examples)));
+                self.line(format!("{label}  {}", self.medium.paint(DIM, examples)));
             }
         }
         self.line("`help merge` explains a command, and `help cleaning` a group. Tab completes.");
@@ -52,7 +52,8 @@ impl Page<'_> {
         for signature in commands_of(heading) {
             self.line(format!(
                 "{} {}",
-                self.look.paint(MERGED, pad(signature.name, HEADING_WIDTH)),
+                self.medium
+                    .paint(MERGED, pad(signature.name, HEADING_WIDTH)),
                 signature.summary
             ));
         }
@@ -60,7 +61,7 @@ impl Page<'_> {
     }
 
     fn guide(&mut self, guide: &Guide) {
-        self.line(self.look.paint(BOLD, guide.lead));
+        self.line(self.medium.paint(BOLD, guide.lead));
         let columns = guide
             .rows
             .iter()
@@ -70,7 +71,7 @@ impl Page<'_> {
         for (typed, meaning) in guide.rows {
             self.line(format!(
                 "  {}  {meaning}",
-                self.look.paint(MERGED, pad(typed, columns))
+                self.medium.paint(MERGED, pad(typed, columns))
             ));
         }
         self.paragraph(guide.note, "");
@@ -78,7 +79,7 @@ impl Page<'_> {
 
     fn explain(&mut self, signature: &Signature) {
         for usage in signature.usages() {
-            self.line(self.look.paint(BOLD, usage));
+            self.line(self.medium.paint(BOLD, usage));
         }
         self.paragraph(signature.about, "  ");
         let takes_any = |kinds: &[Kind]| kinds.iter().any(|&kind| signature.takes(kind));
@@ -87,7 +88,7 @@ impl Page<'_> {
         }
         self.line(format!(
             "  example: {}",
-            self.look.paint(MERGED, signature.example)
+            self.medium.paint(MERGED, signature.example)
         ));
         let guides = ways_to(GUIDES.iter().filter(|guide| takes_any(guide.kinds)));
         if !guides.is_empty() {

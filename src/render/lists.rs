@@ -1,10 +1,10 @@
 //! Plain lists: `merges`, `find` and the throws of the ball game.
 
 use super::Page;
-use crate::ball::Game;
-use crate::phrase::{count, thousands};
+use crate::base::phrase::{count, thousands};
+use crate::base::text::pad;
+use crate::puzzles::ball::Game;
 use crate::session::{Merges, Search};
-use crate::text::pad;
 
 /// The most throws that a trace lists one by one.
 const MOST_THROWS: u64 = 10_000;
@@ -53,7 +53,7 @@ impl Page<'_> {
     pub(super) fn announce(&mut self, total: u64, noun: &str, if_none: &str) {
         if total == 0 && !self.is_cut_off() {
             self.remark(if_none);
-        } else if total > self.look.detail().most as u64 {
+        } else if total > self.medium.detail().most as u64 {
             self.remark(format!("{}:", count(total, noun)));
         }
     }
@@ -62,7 +62,7 @@ impl Page<'_> {
 /// The answer on a line of its own, after the throws if they were asked for.
 pub(crate) fn ball(game: &Game) -> String {
     let thrower = |throw: u64| {
-        crate::ball(&game.players, throw)
+        crate::puzzles::ball::ball(&game.players, throw)
             .map(i64::to_string)
             .unwrap_or_default()
     };

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::{BOLD, DIM, MARK, Page};
+use crate::base::phrase::{count, thousands};
+use crate::base::text::{escape, pad, quote};
 use crate::history::{Event, Move};
-use crate::phrase::{count, thousands};
 use crate::store::Logged;
-use crate::text::{escape, pad, quote};
 
 impl Page<'_> {
     /// The `shown` events that end with number `last`.
@@ -64,11 +64,11 @@ impl Page<'_> {
         let time = self.time_column(logged.time);
         self.line(format!(
             "{}  {}{}  {}",
-            self.look
+            self.medium
                 .paint(BOLD, pad(&logged.number.to_string(), digits)),
-            self.look.paint(DIM, &time),
+            self.medium.paint(DIM, &time),
             self.fit(&command, digits + time.len() + step.len() + 4),
-            self.look.paint(MARK, step)
+            self.medium.paint(MARK, step)
         ));
     }
 }

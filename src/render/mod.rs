@@ -28,14 +28,14 @@ pub(crate) use sessions::{no_sessions, sessions};
 pub(crate) use visible::visibly;
 pub(crate) use wrap::{cut_middle, fill, fold, tail};
 
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::error::Error;
+use crate::base::phrase::thousands;
+use crate::base::text::{EMPTY, cut, escape, escape_block};
 use crate::edits::EDITS;
-use crate::error::Error;
 use crate::history::History;
-use crate::phrase::thousands;
 use crate::session::{Answer, Detail, Session};
 use crate::table::{Texts, Value};
-use crate::text::{EMPTY, cut, escape, escape_block};
 
 pub(crate) const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
@@ -54,7 +54,7 @@ const NARROW: usize = 60;
 
 /// Where the text is going.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Look {
+pub(crate) struct Medium {
     /// `None` for a pipe or a file.
     pub(crate) screen: Option<Screen>,
     pub(crate) colour: bool,
@@ -68,7 +68,7 @@ pub(crate) struct Screen {
     pub(crate) height: usize,
 }
 
-impl Look {
+impl Medium {
     #[inline]
     pub(crate) fn detail(self) -> Detail {
         let most = self
@@ -169,17 +169,21 @@ pub(crate) struct Page<'a> {
     out: &'a mut dyn fmt::Write,
     /// Once a write has failed, the rest is left out.
     written: fmt::Result,
-    look: Look,
+    medium: Medium,
     history: &'a History,
     session: &'a Session,
 }
 
 impl<'a> Page<'a> {
-    pub(crate) fn new(out: &'a mut dyn fmt::Write, look: Look, session: &'a Session) -> Page<'a> {
+    pub(crate) fn new(
+        out: &'a mut dyn fmt::Write,
+        medium: Medium,
+        session: &'a Session,
+    ) -> Page<'a> {
         Page {
             out,
             written: Ok(()),
-            look,
+            medium,
             history: session.history(),
             session,
         }
@@ -227,7 +231,7 @@ impl<'a> Page<'a> {
     }
 
     fn recipe(&mut self, script: &str, is_unchecked: bool) {
-        match self.look.screen {
+        match self.medium.screen {
             _ if script.is_empty() => self.remark("there is nothing to write yet"),
             Some(_) => self.write(&escape_block(script)),
             None => self.write(script),
@@ -239,7 +243,7 @@ impl<'a> Page<'a> {
 
     /// A line of prose, which breaks between words on a narrow screen.
     fn line(&mut self, text: impl AsRef<str>) {
-        self.write(&self.look.wrapped(text.as_ref().trim_end_matches(' ')));
+        self.write(&self.medium.wrapped(text.as_ref().trim_end_matches(' ')));
     }
 
     /// A line of a drawing, which has been made to fit.
@@ -258,13 +262,13 @@ impl<'a> Page<'a> {
 
     /// A line for a person, which a script's reader would not want.
     fn remark(&mut self, text: impl Display) {
-        if self.look.chatty {
+        if self.medium.chatty {
             self.aside(text);
         }
     }
 
     fn aside(&mut self, text: impl Display) {
-        self.line(self.look.paint(DIM, text));
+        self.line(self.medium.paint(DIM, text));
     }
 
     /// Says how much of a list was left out, if any, and how to see it.
@@ -277,7 +281,7 @@ impl<'a> Page<'a> {
     /// A value for a list: in full in a pipe, and cut short on a screen.
     fn value(&self, value: Value) -> String {
         let texts = self.history.pool().texts();
-        match (value, self.look.screen) {
+        match (value, self.medium.screen) {
             (None, _) => EMPTY.into(),
             (Some(text), None) => visibly(texts.get(text)),
             (Some(text), Some(_)) => visibly(&cut(texts.get(text), LISTED_WIDTH)),
@@ -299,12 +303,12 @@ impl<'a> Page<'a> {
 
     /// How wide a line may be.
     fn columns(&self) -> usize {
-        self.look.screen.map_or(usize::MAX, |screen| screen.width)
+        self.medium.screen.map_or(usize::MAX, |screen| screen.width)
     }
 
     /// `text`, cut so that it fits the screen beside `taken` columns.
     fn fit(&self, text: &str, taken: usize) -> String {
-        match self.look.screen {
+        match self.medium.screen {
             Some(screen) => cut(text, screen.width.saturating_sub(taken).max(20)).into(),
             None => text.into(),
         }
@@ -322,10 +326,10 @@ mod tests {
             height: 12,
         });
         let (pipe, look) = (
-            Look::default(),
-            Look {
+            Medium::default(),
+            Medium {
                 screen,
-                ..Look::default()
+                ..Medium::default()
             },
         );
         let command = "DELETE ROWS WHERE [Store] IN \"Busan total\" Sum";

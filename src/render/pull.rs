@@ -1,10 +1,10 @@
 //! What a `pull` did, or would do.
 
 use super::{BOLD, Page};
+use crate::base::phrase::count;
+use crate::base::text::{escape, pad, quote, width};
 use crate::history::Winner;
-use crate::phrase::count;
 use crate::session::Pulled;
-use crate::text::{escape, pad, quote, width};
 
 /// The most steps that the answer to a pull lists.
 const MOST_STEPS: usize = 10;
@@ -69,7 +69,7 @@ impl Page<'_> {
             let command = self.fit(&pulled.history.command_of(step), digits + 2);
             self.line(format!(
                 "{}  {command}",
-                self.look.paint(BOLD, pad(&step.to_string(), digits))
+                self.medium.paint(BOLD, pad(&step.to_string(), digits))
             ));
             if self.is_cut_off() {
                 return;

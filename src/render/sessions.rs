@@ -1,16 +1,16 @@
 //! The list of sessions.
 
-use super::{Look, Page};
-use crate::phrase::count;
+use super::{Medium, Page};
+use crate::base::phrase::count;
+use crate::base::text::{escape, pad, width};
 use crate::store::{Directory, Overview, State};
-use crate::text::{escape, pad, width};
 
 impl Page<'_> {
     pub(super) fn sessions(&mut self, all: &[Overview]) {
         if all.is_empty() {
             self.remark(no_sessions(self.session.directory()));
         }
-        self.write(&sessions(all, self.look));
+        self.write(&sessions(all, self.medium));
     }
 }
 
@@ -20,7 +20,7 @@ pub(crate) fn no_sessions(directory: &Directory) -> String {
 }
 
 /// A line for each session: its name, steps, last change, state and the file that it imported.
-pub(crate) fn sessions(all: &[Overview], look: Look) -> String {
+pub(crate) fn sessions(all: &[Overview], medium: Medium) -> String {
     let names = all.iter().map(|session| width(&escape(&session.name)));
     let name_width = names.max().unwrap_or(0);
     let summaries = all.iter().flat_map(|session| &session.summary);
@@ -45,7 +45,7 @@ pub(crate) fn sessions(all: &[Overview], look: Look) -> String {
             Err(error) => error.to_string(),
         };
         let name = pad(&escape(&session.name), name_width);
-        out += &look.wrapped(&format!("{name}  {}", escape(about.trim_end())));
+        out += &medium.wrapped(&format!("{name}  {}", escape(about.trim_end())));
     }
     out
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{BOLD, DIM, MARK, Page};
+use crate::base::text::{pad, quote, width};
 use crate::history::{StepId, Tree};
 use crate::session::{Evidence, FoundStep};
-use crate::text::{pad, quote, width};
 
 /// Branches nested deeper than this are drawn at this depth.
 const DEEPEST: usize = 10;
@@ -91,7 +91,7 @@ impl Page<'_> {
             }
         };
         let total = rows().count();
-        let most = asked.map_or(self.look.detail().most, |most| most as usize);
+        let most = asked.map_or(self.medium.detail().most, |most| most as usize);
         let current = rows().position(|row| row.step == tree.head()).unwrap_or(0);
         let last_page = total.saturating_sub(most);
         let first = if current >= last_page {
@@ -186,16 +186,16 @@ impl Page<'_> {
         }
         let mut command = self.fit(&command, taken(&notes));
         if !in_effect {
-            command = self.look.paint(DIM, command);
+            command = self.medium.paint(DIM, command);
         }
         self.line(format!(
             "{}  {}{graph}{command}  {}",
-            self.look.paint(BOLD, pad(&step.to_string(), digits)),
-            self.look.paint(DIM, &time),
-            self.look.paint(MARK, notes.join(" "))
+            self.medium.paint(BOLD, pad(&step.to_string(), digits)),
+            self.medium.paint(DIM, &time),
+            self.medium.paint(MARK, notes.join(" "))
         ));
         if let Some(evidence) = underneath {
-            self.line(pad("", digits + 2) + &self.look.paint(MARK, evidence));
+            self.line(pad("", digits + 2) + &self.medium.paint(MARK, evidence));
         }
     }
 

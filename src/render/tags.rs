@@ -1,7 +1,7 @@
 //! `tags`: each name with its step.
 
 use super::{BOLD, DIM, Page};
-use crate::text::{pad, quote, width};
+use crate::base::text::{pad, quote, width};
 
 impl Page<'_> {
     pub(super) fn tags(&mut self) {
@@ -18,9 +18,9 @@ impl Page<'_> {
             let taken = columns + digits + time.len() + 9;
             self.line(format!(
                 "{}  step {}  {}{}",
-                self.look.paint(BOLD, pad(name, columns)),
+                self.medium.paint(BOLD, pad(name, columns)),
                 pad(&step.to_string(), digits),
-                self.look.paint(DIM, time),
+                self.medium.paint(DIM, time),
                 self.fit(&self.history.command_of(*step), taken)
             ));
         }

@@ -1,9 +1,9 @@
 //! The answer to `tidy`: its steps, and what it left to the user. An import points to it.
 
 use super::{DIM, Page};
+use crate::base::text::escape;
+use crate::cleaning::tidy::{self, Tidying};
 use crate::table::Table;
-use crate::text::escape;
-use crate::tidy::{self, Tidying};
 
 impl Page<'_> {
     pub(super) fn imported(&mut self, answer: &str, table: &Table) {
@@ -20,7 +20,7 @@ impl Page<'_> {
         for (number, step) in (first..).zip(&tidying.steps) {
             self.line(escape(&format!("step {number}: {}", step.summary)));
             let command = step.edit.spell(&self.history.pool().texts());
-            self.row(&format!("  {}", self.look.paint(DIM, command)));
+            self.row(&format!("  {}", self.medium.paint(DIM, command)));
         }
         match made {
             0 => self.line("nothing to tidy"),

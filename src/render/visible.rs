@@ -1,6 +1,6 @@
 //! Values in quotes, with the white space in them made visible.
 
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 /// Stands for a space at either end of a value, or beside another.
 const PADDING: char = '␣';

@@ -4,7 +4,7 @@ use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator, WordSplitter};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::{cut, width};
+use crate::base::text::{cut, width};
 
 /// A longer value in quotes may break like any other text.
 const LONGEST_UNBROKEN: usize = 20;

@@ -8,14 +8,14 @@ use std::fmt;
 
 use super::outlet::{Ended, Outlet, Window};
 use super::{Console, GROUP, Runner, Stop};
-use crate::render::{Look, Page};
+use crate::render::{Medium, Page};
 use crate::session::Answer;
 
 /// An answer that was cut off at the foot of the screen.
 pub(super) struct Unread {
     answer: Box<Answer>,
     /// As it was for the first screen, so that the lines come out the same again.
-    look: Look,
+    medium: Medium,
     /// How many parts of it have been read.
     read: u64,
 }
@@ -65,33 +65,50 @@ impl<C: Console> Runner<C> {
         if rows.is_none() && !matches!(*answer, Answer::Stream(_)) {
             let start = self.output.len();
             let waiting = &mut Waiting(&mut self.output);
-            let page = Page::new(waiting, self.look, &self.session);
+            let page = Page::new(waiting, self.medium, &self.session);
             if page.answer(&answer).is_ok() {
                 return Ok(self.session.progress().check()?);
             }
             self.output.truncate(start);
         }
         self.flush()?;
-        let (look, read) = (self.look, 0);
-        self.print_as_written(Unread { answer, look, read }, rows)
+        let (medium, read) = (self.medium, 0);
+        self.print_as_written(
+            Unread {
+                answer,
+                medium,
+                read,
+            },
+            rows,
+        )
     }
 
     /// The log must be on disk.
     fn print_as_written(&mut self, unread: Unread, rows: Option<usize>) -> Result<(), Stop> {
-        let Unread { answer, look, read } = unread;
-        let window = look.screen.map(|screen| Window::new(screen, read, rows));
+        let Unread {
+            answer,
+            medium,
+            read,
+        } = unread;
+        let window = medium.screen.map(|screen| Window::new(screen, read, rows));
         let mut outlet = Outlet::new(&mut self.console, self.session.progress(), window);
         let warnings = match &*answer {
             Answer::Stream(write) => write(&mut outlet),
             _ => {
                 // Only the outlet makes this fail, and it knows why.
-                let _ = Page::new(&mut outlet, look, &self.session).answer(&answer);
+                let _ = Page::new(&mut outlet, medium, &self.session).answer(&answer);
                 Ok(Vec::new())
             }
         };
         match outlet.finish() {
             Ok(()) => self.warn(&warnings?),
-            Err(Ended::Screenful { read }) => self.unread = Some(Unread { answer, look, read }),
+            Err(Ended::Screenful { read }) => {
+                self.unread = Some(Unread {
+                    answer,
+                    medium,
+                    read,
+                })
+            }
             Err(Ended::Stopped(stop)) => return Err(stop),
         }
         Ok(())

@@ -3,9 +3,9 @@
 //! Parsing a small command costs about as much as running it, and a long script is almost all
 //! small commands. Any other line, and any bad one, is left for the runner to parse in its turn.
 
+use crate::base::error::Result;
 use crate::command::{self, Command};
 use crate::edits::Edit;
-use crate::error::Result;
 use crate::table::{Cell, Pool, SmallEdit, Texts, Translation};
 
 pub(super) struct Batch {

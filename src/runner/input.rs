@@ -9,8 +9,8 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::batch::{Batch, line_ends};
+use crate::base::error::Error;
 use crate::command::{MAX_LINE, line_too_long};
-use crate::error::Error;
 
 const CHUNK: usize = 1 << 18;
 const CHUNKS_AHEAD: usize = 4;

@@ -11,12 +11,12 @@ mod script;
 use std::io;
 use std::path::Path;
 
-use crate::clock::{Clock, Time};
+use crate::base::clock::{Clock, Time};
+use crate::base::error::Error;
+use crate::base::progress::Interrupted;
 use crate::command::{self, Command};
-use crate::error::Error;
 use crate::history::StepId;
-use crate::progress::Interrupted;
-use crate::render::{Look, Page};
+use crate::render::{Medium, Page};
 use crate::session::{CommitError, Outcome, Session};
 use crate::table::Cell;
 use answers::Unread;
@@ -92,7 +92,7 @@ impl From<io::Error> for Stop {
 pub(crate) struct Runner<C> {
     pub(crate) session: Session,
     pub(crate) console: C,
-    pub(crate) look: Look,
+    pub(crate) medium: Medium,
     /// Whether a script goes on after a refused line.
     pub(crate) keep_going: bool,
     /// Whether it has done so.
@@ -114,15 +114,15 @@ pub(crate) struct Runner<C> {
 }
 
 impl<C: Console> Runner<C> {
-    pub(crate) fn new(session: Session, console: C, look: Look, clock: Clock) -> Self {
+    pub(crate) fn new(session: Session, console: C, medium: Medium, clock: Clock) -> Self {
         Runner {
             session,
             console,
-            look,
+            medium,
             keep_going: false,
             went_past_failure: false,
             is_one_of_several: false,
-            at_prompt: look.chatty,
+            at_prompt: medium.chatty,
             clock,
             now: clock.now(),
             output: String::new(),
@@ -193,17 +193,17 @@ impl<C: Console> Runner<C> {
         }
         match self
             .session
-            .execute(command, line, self.now, self.look.detail())?
+            .execute(command, line, self.now, self.medium.detail())?
         {
             Outcome::Nothing => {}
-            Outcome::Value(value) => self.look.print_value(
+            Outcome::Value(value) => self.medium.print_value(
                 &mut self.output,
                 value,
                 &self.session.history().pool().texts(),
             ),
             Outcome::Answer(answer) => self.answer(answer)?,
             Outcome::Done(done) => {
-                Page::new(&mut self.output, self.look, &self.session).done(&done)
+                Page::new(&mut self.output, self.medium, &self.session).done(&done)
             }
             Outcome::Source(script) => self.source(&script.0, script.1)?,
             Outcome::View(place) => self.view(place.0, place.1)?,

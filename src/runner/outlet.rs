@@ -6,10 +6,10 @@ use std::{fmt, io};
 use textwrap::core::display_width;
 
 use super::{Console, Stop};
-use crate::error::Error;
-use crate::progress::Progress;
-use crate::render::{Look, Screen};
-use crate::text::escape_block;
+use crate::base::error::Error;
+use crate::base::progress::Progress;
+use crate::base::text::escape_block;
+use crate::render::{Medium, Screen};
 
 /// How much is printed at a time.
 const PORTION: usize = 1 << 16;
@@ -164,11 +164,11 @@ impl<'a> Outlet<'a> {
 /// Prints all of a file that `write` gives, as `export -` does.
 pub(crate) fn print_file(
     console: &mut dyn Console,
-    look: Look,
+    medium: Medium,
     progress: &Progress,
     write: impl FnOnce(&mut dyn io::Write) -> io::Result<u64>,
 ) -> Result<(), Stop> {
-    let window = look.screen.map(|screen| Window::new(screen, 0, None));
+    let window = medium.screen.map(|screen| Window::new(screen, 0, None));
     let mut outlet = Outlet::new(console, progress, window);
     let written = write(&mut outlet);
     if let Err(Ended::Stopped(stop)) = outlet.finish() {

@@ -8,10 +8,10 @@ use std::sync::mpsc::TryRecvError;
 use super::batch::Batch;
 use super::input::{self, Input};
 use super::{Console, GROUP, Runner, Stop};
-use crate::error::Error;
-use crate::phrase::count;
+use crate::base::error::Error;
+use crate::base::phrase::count;
+use crate::base::text::escape;
 use crate::session::Like;
-use crate::text::escape;
 
 /// A script that is being run, and how far it has come.
 pub(super) struct Script {
@@ -62,17 +62,17 @@ impl<C: Console> Runner<C> {
 
     /// A sourced script is as quiet as any other, and its `quit` ends only itself.
     pub(super) fn source(&mut self, path: &Path, input: File) -> Result<(), Stop> {
-        let chatty = std::mem::take(&mut self.look.chatty);
+        let chatty = std::mem::take(&mut self.medium.chatty);
         let before = self.session.history().tree().last();
         let result = self.run_opened(path, input);
-        self.look.chatty = chatty;
+        self.medium.chatty = chatty;
         if !matches!(result, Ok(()) | Err(Stop::Quit)) {
             return result;
         }
         if chatty {
             let history = self.session.history();
             let made = count(history.tree().last().0.saturating_sub(before.0), "new step");
-            self.output += &self.look.wrapped(&format!(
+            self.output += &self.medium.wrapped(&format!(
                 "ran {}: {made}, now at step {}",
                 escape(&path.to_string_lossy()),
                 history.head()

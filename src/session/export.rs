@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::formats::{Export, ExportOptions};
 use crate::store;
 
@@ -43,7 +43,7 @@ impl Session {
 
     /// An earlier run may have had another current folder, so a file is also known by its name and checksum.
     fn has_imported(&self, path: &Path) -> bool {
-        let is_it = |other: &Path| crate::files::are_same(other, path);
+        let is_it = |other: &Path| crate::base::files::are_same(other, path);
         let has_checksum =
             |checksum| fs::read(path).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum);
         self.imported.iter().any(|imported| is_it(imported))

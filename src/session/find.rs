@@ -8,9 +8,9 @@ use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::Session;
-use crate::error::Result;
-use crate::phrase::count;
-use crate::progress::Progress;
+use crate::base::error::Result;
+use crate::base::phrase::count;
+use crate::base::progress::Progress;
 use crate::syntax::{Letters, Range, compile};
 use crate::table::{Cell, Pool, Rect, Shape, Table, TextId};
 

@@ -4,15 +4,15 @@ use std::fs;
 
 use super::recipe::are_edits;
 use super::{Done, Session};
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
+use crate::base::threads::side_by_side;
 use crate::edits::Edit;
-use crate::error::{Error, Result};
 use crate::formats::{self, ImportOptions, Imported};
 use crate::history::Event;
-use crate::phrase::count;
 use crate::store::ImportRecord;
 use crate::table::{ImportDraft, Meter};
-use crate::threads::side_by_side;
 
 impl Session {
     pub(super) fn import(

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use super::load::cut_short;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::text::quote;
+use crate::cleaning::recipe::{Recipe, step_by_hand};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
-use crate::period::outline;
-use crate::progress::Progress;
-use crate::recipe::{Recipe, step_by_hand};
 use crate::store::{self, Directory};
 use crate::table::{Size, Source};
-use crate::text::quote;
+use crate::values::period::outline;
 
 /// A plain value, so that any number of threads may each clean a file by it.
 pub(crate) struct Like {

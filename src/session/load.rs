@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{Session, Storage};
-use crate::clock::Time;
-use crate::error::{Error, Result};
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
 use crate::history::{Event, Pace};
-use crate::phrase::count;
 use crate::store::{self, LogFile, Opened};
 
 impl Session {

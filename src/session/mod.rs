@@ -32,12 +32,12 @@ pub(crate) use pull::Pulled;
 pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
 
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect};
-use crate::error::Result;
 use crate::history::{Event, History, Move, Pace, StepId};
-use crate::progress::Progress;
 use crate::store::{Directory, Journal};
 use crate::table::Table;
 

@@ -5,13 +5,13 @@ use std::io;
 use std::path::PathBuf;
 
 use super::{FoundStep, Merges, Profile, Pulled, Search, Tally};
-use crate::ball::Game;
+use crate::base::error::Result;
+use crate::cleaning::tidy::Tidying;
 use crate::command::HelpPage;
-use crate::error::Result;
 use crate::history::{Cause, Move, Preview, StepId};
+use crate::puzzles::ball::Game;
 use crate::store::Overview;
 use crate::table::{Cell, Diff, Rect, Size, Table, Value};
-use crate::tidy::Tidying;
 
 /// How much the reader of an outcome wants.
 #[derive(Debug, Clone, Copy)]

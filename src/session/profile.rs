@@ -8,11 +8,11 @@ use std::cmp::Reverse;
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 
-use crate::error::Result;
-use crate::progress::Progress;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::syntax::{Letters, Lines};
 use crate::table::{Cell, Rect, Span, Table, TextId, Texts, Value};
-use crate::value::{Number, is_iso_date, trim};
+use crate::values::{Number, is_iso_date, trim};
 
 /// How many bars a histogram has at most.
 const BARS: usize = 8;

@@ -6,15 +6,15 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{Answer, Comparison, Detail, Done, Outcome, Session, cut_short};
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::phrase::count;
+use crate::base::text::quote;
 use crate::command::PullOptions;
 use crate::edits::{Effect, Insert};
-use crate::error::{Error, ErrorKind, Result};
 use crate::history::{Conflicts, Event, History, Pace, Pull, PullRequest, Step, StepId, Winner};
-use crate::phrase::count;
 use crate::store::{self, Graft, Journal, Replica};
 use crate::table::{LineChange, Rect, Table};
-use crate::text::quote;
 
 /// The most conflicts that a refusal lists.
 const MOST_IN_REFUSAL: usize = 1000;

@@ -4,10 +4,10 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::{Answer, Comparison, Detail, Merges, Outcome, Profile, Reverted, Session, Tally};
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::command::{Query, StepFilter, StepName};
-use crate::error::{Error, Result};
-use crate::files;
 use crate::history::StepId;
 use crate::store::{self, Logged};
 use crate::syntax::{Letters, Range};

@@ -5,14 +5,14 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
-use crate::atomic::Draft;
+use crate::base::atomic::Draft;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::text::quote;
+use crate::cleaning::recipe::Recipe;
 use crate::command::{self, Command};
-use crate::error::{Error, ErrorKind, Result};
 use crate::history::StepId;
-use crate::recipe::Recipe;
 use crate::store;
 use crate::table::Pool;
-use crate::text::quote;
 
 impl Session {
     pub(super) fn recipe(

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Session, Storage};
-use crate::clock::Time;
-use crate::error::{Error, Result};
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
 use crate::history::Event;
 use crate::store::{self, Directory};
 

@@ -3,12 +3,12 @@
 use foldhash::HashSet;
 
 use super::{Needle, Session};
+use crate::base::error::Result;
 use crate::command::StepFilter;
 use crate::edits::Loss;
-use crate::error::Result;
 use crate::history::{Step, StepId};
 use crate::table::{Cell, ChangedRange, Diff, Key, Span, Table, TextId, Value};
-use crate::value::is_blank;
+use crate::values::is_blank;
 
 /// A cell that can be found again in the table of another step, wherever it stands there.
 #[derive(Clone)]

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Session;
-use crate::clock::Time;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::history::Pace;
 use crate::store::{self, Kept, LogFile};
 

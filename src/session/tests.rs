@@ -170,7 +170,7 @@ fn with_a_dead_disk_the_session_can_still_be_saved_elsewhere_twice() {
     for _ in 0..2 {
         let saved = run(
             &mut session,
-            &format!("save {}", crate::text::quoted(path.to_str().unwrap())),
+            &format!("save {}", crate::base::text::quoted(path.to_str().unwrap())),
         );
         assert!(saved.is_err_and(|error| !error.rolled_back));
         assert_eq!(first_cell_in(std::fs::read(&path).unwrap()), "kept");

@@ -1,11 +1,11 @@
 //! The `tidy` command: its script is shown, or made into ordinary steps.
 
 use super::{Answer, Detail, Done, Outcome, Session};
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::error::Result;
+use crate::cleaning::tidy;
 use crate::edits::Edit;
-use crate::error::Result;
 use crate::history::Event;
-use crate::tidy;
 
 impl Session {
     pub(super) fn tidy(&mut self, now: Time, detail: Detail) -> Result<Outcome> {

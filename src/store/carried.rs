@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::codec::{stored_style, style};
 use super::frozen::{cell, span};
 use super::record::{self, Record, Role};
-use crate::clock::Time;
+use crate::base::clock::Time;
 use crate::edits::{Edit, Patch, Reorder};
 use crate::history::{self, Event, NewStep, Origin, StepId};
 use crate::table::{Content, Dimension, Pool, Rect, Shape, Span};

@@ -5,9 +5,9 @@ use super::error::Damage;
 use super::frozen::{self, cell, span};
 use super::named;
 use super::record::{self, Record};
+use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::{Event, Move, StepId};
-use crate::progress::Progress;
 use crate::table::{Cell, EditError, Import, Pool, Rect, Sheet, SmallEdit, Source, Style, Texts};
 
 impl<'a> Record<'a> {

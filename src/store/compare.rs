@@ -9,8 +9,8 @@ use super::carried::{PULL, Pull};
 use super::error::ReadError;
 use super::reader::Records;
 use super::record::{self, Record};
-use crate::clock::Time;
-use crate::files;
+use crate::base::clock::Time;
+use crate::base::files;
 
 /// Enough for a first frame, which cellog writes with just the start in it.
 const GLANCE: u64 = 256;

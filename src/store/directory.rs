@@ -10,9 +10,9 @@ use etcetera::BaseStrategy;
 use super::lock::is_locked;
 use super::reader::{Summary, read_file, summarize};
 use super::working::{is_working_log, working_log_at};
-use crate::atomic::{Draft, create_folder};
-use crate::error::{Error, ErrorKind, Result};
-use crate::files;
+use crate::base::atomic::{Draft, create_folder};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files;
 
 const EXTENSION: &str = "cellog";
 const CHOOSE_ANOTHER: &str = "choose another with --sessions DIR or CELLOG_SESSIONS";
@@ -96,20 +96,22 @@ impl Directory {
         let elsewhere = Directory::in_user_data()
             .map(|other| other.resolve(session))
             .filter(|path| path.exists());
-        let hint =
-            match crate::phrase::nearest(bare, names.iter().map(|listed| listed.name.as_str())) {
-                _ if let Some(path) = elsewhere => {
-                    format!("there is one among your data: {}", path.display())
-                }
-                _ if Path::new(&format!("{session}.cellog")).is_file() => {
-                    format!("did you mean `{session}.cellog`?")
-                }
-                Some(name) => format!("did you mean `{name}`?"),
-                None if Path::new(session).exists() => {
-                    format!("for the file in this folder, write ./{session}")
-                }
-                None => "`cellog sessions` lists the ones there are".into(),
-            };
+        let hint = match crate::base::phrase::nearest(
+            bare,
+            names.iter().map(|listed| listed.name.as_str()),
+        ) {
+            _ if let Some(path) = elsewhere => {
+                format!("there is one among your data: {}", path.display())
+            }
+            _ if Path::new(&format!("{session}.cellog")).is_file() => {
+                format!("did you mean `{session}.cellog`?")
+            }
+            Some(name) => format!("did you mean `{name}`?"),
+            None if Path::new(session).exists() => {
+                format!("for the file in this folder, write ./{session}")
+            }
+            None => "`cellog sessions` lists the ones there are".into(),
+        };
         Err(Error::new(format!(
             "there is no session `{session}`: {} does not exist",
             path.display()

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::progress::Interrupted;
 use crate::history::HistoryError;
-use crate::progress::Interrupted;
 use crate::table::EditError;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

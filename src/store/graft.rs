@@ -11,7 +11,7 @@ use super::error::{Damage, ReadError};
 use super::journal::Journal;
 use super::reader::Records;
 use super::record::{self, Record};
-use crate::clock::Time;
+use crate::base::clock::Time;
 use crate::history::{self, History, StepId};
 use crate::table::Pool;
 

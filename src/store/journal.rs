@@ -2,9 +2,9 @@
 
 use super::frame;
 use super::record::{self, Record};
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::progress::{Interrupted, Progress};
 use crate::history::Event;
-use crate::progress::{Interrupted, Progress};
 use crate::table::{Pool, Sheet, Size, Source};
 
 /// Damage costs a whole frame, so frames stay small beside the log: one event each at first.

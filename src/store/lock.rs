@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind::*};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::files;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files;
 
 /// Others hold a file for a moment, to look at it. One that holds it through these tries is using it.
 const TRIES: u32 = 5;

@@ -8,9 +8,9 @@ use super::frame::{CRC, HEADER};
 use super::lock::{lock, open_to_write};
 use super::reader::read_open_file;
 use super::save::{create, create_numbered, save, set_aside};
-use crate::atomic::{Draft, create_folder, folder_of};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::atomic::{Draft, create_folder, folder_of};
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 /// What a log is written to. Tests put a faulty one in place of the file.
 pub(crate) trait Disk {

@@ -9,9 +9,9 @@ use super::carried::{self, ORDER, PATCH, PICK, PULL};
 use super::codec::{encode_sheet, import_event};
 use super::error::Damage;
 use super::record::{self, Record, Role};
+use crate::base::progress::Progress;
 use crate::edits;
 use crate::history::{Event, StepId};
-use crate::progress::Progress;
 use crate::table::{ImportOptions, Pool, Sheet, Source};
 
 const IMPORT: &str = "import";

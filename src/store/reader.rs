@@ -10,9 +10,9 @@ use super::frame;
 use super::journal::Journal;
 use super::named;
 use super::record::{self, Record};
-use crate::clock::Time;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::history::{Event, StepId};
 use crate::table::Pool;
 

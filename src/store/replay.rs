@@ -7,10 +7,10 @@ use super::error::{Damage, ReadError};
 use super::journal::Journal;
 use super::reader::Records;
 use super::record::Record;
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::{Event, History, HistoryError, Pace};
-use crate::progress::Progress;
 use crate::table::{Cell, Pool, Size, SmallEdit, Table, Texts, Translation};
 
 const BATCH: usize = 32_768;

@@ -9,10 +9,10 @@ use super::error::ReadError;
 use super::frame;
 use super::lock::{check_not_in_use, hold};
 use super::reader::summarize;
-use crate::atomic::Draft;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files;
-use crate::text::quote;
+use crate::base::atomic::Draft;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files;
+use crate::base::text::quote;
 
 /// Without `force`, it replaces only a file whose events `log` holds. Returns the file, locked.
 pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<File> {

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use super::error::Damage;
 use super::record::{Dimension, Extent, Range, Record, Role};
 use super::*;
-use crate::clock::Time;
+use crate::base::clock::Time;
+use crate::base::progress::Progress;
 use crate::history::Pace;
-use crate::progress::Progress;
 use crate::table::{Cell, Size};
 
 fn log_of(records: &[Record]) -> Vec<u8> {

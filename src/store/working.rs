@@ -8,10 +8,10 @@ use super::directory::{Directory, Listed};
 use super::lock::{check_not_in_use, hold, hold_unused};
 use super::log_file::LogFile;
 use super::reader::{read_file, read_open_file, summarize};
-use crate::atomic::remove_abandoned_drafts;
-use crate::clock::Time;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::atomic::remove_abandoned_drafts;
+use crate::base::clock::Time;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 const PREFIX: &str = "unsaved-";
 

@@ -8,8 +8,8 @@ use super::lines::{Line, Lines, whole_number};
 use super::range::Range;
 use super::signature::Signature;
 use super::words::{Word, Words};
-use crate::error::{Error, Result};
-use crate::phrase::nearest;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::nearest;
 use crate::table::{Cell, Dimension, Pool, Value};
 
 /// The methods take what comes next. All but [`Arguments::value`] and [`Arguments::literal`] first

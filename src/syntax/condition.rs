@@ -6,10 +6,10 @@ use super::arguments::Arguments;
 use super::header::Letters;
 use super::lines::{Line, Lines};
 use super::test::Test;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::brief;
 use crate::table::{Dimension, EditError, Follower, Meter, Rect, Span, Stranded, Table};
-use crate::text::brief;
-use crate::value::{Number, is_iso_date, is_numeric, trim};
+use crate::values::{Number, is_iso_date, is_numeric, trim};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Condition {

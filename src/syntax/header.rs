@@ -1,10 +1,10 @@
 //! Finding a column by its header, which is its value in row 1.
 
-use crate::period::outline;
-use crate::phrase::nearest;
+use crate::base::phrase::nearest;
+use crate::base::text::{cut, is_unsafe, quoted};
 use crate::table::{Dimension, EditError, Rect, Span, Table, TextId};
-use crate::text::{cut, is_unsafe, quoted};
-use crate::value::{is_blank, trim};
+use crate::values::period::outline;
+use crate::values::{is_blank, trim};
 
 /// The most candidates that an error lists.
 const MOST_NAMED: usize = 12;

@@ -7,11 +7,11 @@ use regex::{Regex, RegexBuilder};
 
 use super::arguments::Arguments;
 use super::words::{Word, spell_name, spell_pattern};
-use crate::error::{Error, Result};
-use crate::period::outline;
+use crate::base::error::{Error, Result};
+use crate::base::text::cut;
 use crate::table::{Pool, TextMap, Value};
-use crate::text::cut;
-use crate::value::{Number, is_iso_date, is_numeric, trim};
+use crate::values::period::outline;
+use crate::values::{Number, is_iso_date, is_numeric, trim};
 
 pub(crate) const SIGNS: &[&str] = &[
     "=", "!=", "IN", "LIKE", "IS", "~", "!~", "<", "<=", ">", ">=",

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
-use crate::text::{EMPTY, is_unsafe, quote, quoted};
+use crate::base::error::{Error, Result};
+use crate::base::text::{EMPTY, is_unsafe, quote, quoted};
 
 /// A word as it was typed, with its quotes if it has any. Never empty.
 #[derive(Debug, Clone, Copy)]

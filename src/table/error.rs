@@ -1,10 +1,11 @@
 //! Why a table refuses an edit.
 
+use super::MAX_CELLS;
 use super::address::{Cell, Size};
-use super::{MAX_CELLS, MAX_VALUE};
-use crate::error::Error;
-use crate::phrase::thousands;
-use crate::progress::Interrupted;
+use crate::base::error::Error;
+use crate::base::phrase::thousands;
+use crate::base::progress::Interrupted;
+use crate::values::MAX_VALUE;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum EditError {

@@ -5,7 +5,7 @@ use super::address::{Dimension, Size, Span};
 use super::error::EditError;
 use super::layout::{Key, Layout, LineChange};
 use super::meter::Meter;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 impl Key {
     /// The id of its row or its column.

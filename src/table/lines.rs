@@ -12,7 +12,7 @@ use super::groups::Groups;
 use super::layout::{Block, Key, LineChange};
 use super::merged_rows::MergedRows;
 use super::meter::{Meter, Work};
-use crate::progress::Interrupted;
+use crate::base::progress::Interrupted;
 
 /// What changing an axis costs beside writing a cell.
 const AXIS_WORK: Work = 32;

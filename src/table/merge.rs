@@ -8,7 +8,7 @@ use super::grid::{GroupId, Slot};
 use super::layout::{Block, Key};
 use super::meter::{Meter, Work};
 use super::shape::Shape;
-use crate::progress::Interrupted;
+use crate::base::progress::Interrupted;
 
 impl Table {
     pub(super) fn merge(&mut self, first: Key, second: Key) -> Work {

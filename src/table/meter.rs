@@ -1,6 +1,6 @@
 //! Counting the work of an edit, and stopping it when the user asks.
 
-use crate::progress::{Interrupted, Progress};
+use crate::base::progress::{Interrupted, Progress};
 
 /// Roughly what an edit cost, in cells visited.
 pub(crate) type Work = u64;

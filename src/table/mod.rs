@@ -48,7 +48,7 @@ pub(crate) use shape::Shape;
 pub(crate) use sheet::{Import, ImportDraft, ImportOptions, Sheet, SheetCell, Source};
 pub(crate) use small::{SmallEdit, Translation};
 pub(crate) use text_map::TextMap;
-pub(crate) use texts::{MAX_VALUE, TextId, Texts, Value};
+pub(crate) use texts::{TextId, Texts, Value};
 
 use aliases::Aliases;
 use grid::{Grid, Slot};

@@ -8,7 +8,7 @@ use super::grid::{Column, GroupId, Slot};
 use super::meter::Meter;
 use super::shape::Shape;
 use super::texts::TextId;
-use crate::progress::Interrupted;
+use crate::base::progress::Interrupted;
 
 impl Table {
     /// The content of each of these rows of a column, from the top. It is much quicker than reading

@@ -10,7 +10,7 @@ use super::grid::Slot;
 use super::meter::Meter;
 use super::pool::{Pool, StyleId, Styles};
 use super::texts::{TextId, Texts};
-use crate::progress::Interrupted;
+use crate::base::progress::Interrupted;
 
 /// Cells and merged ranges, with texts and styles of their own, apart from any session's.
 #[derive(Default)]

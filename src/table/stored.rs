@@ -8,7 +8,7 @@ use super::meter::Meter;
 use super::shape::Shape;
 use super::text_map::TextSet;
 use super::texts::TextId;
-use crate::progress::Interrupted;
+use crate::base::progress::Interrupted;
 
 /// A piece of a column as the grid holds it.
 pub(super) struct Stored<'a> {

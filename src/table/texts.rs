@@ -7,10 +7,7 @@ use std::ops::Range;
 use foldhash::fast::RandomState;
 
 use super::error::EditError;
-use crate::text::EMPTY;
-
-/// The longest value, in characters.
-pub(crate) const MAX_VALUE: usize = 32_767;
+use crate::base::text::EMPTY;
 
 /// How many texts are sought at a time when there are many.
 const BATCH: usize = 64;

@@ -10,7 +10,7 @@ use super::layout::Key;
 use super::meter::Meter;
 use super::shape::Shape;
 use super::stored::Stored;
-use crate::progress::Interrupted;
+use crate::base::progress::Interrupted;
 
 type Done = Result<(), Interrupted>;
 

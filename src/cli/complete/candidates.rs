@@ -1,6 +1,6 @@
 //! What Tab has found, and how much of it is filled in.
 
-use crate::text::{quote, quoted};
+use crate::base::text::{quote, quoted};
 
 /// What the end of a line could become.
 #[derive(Default)]

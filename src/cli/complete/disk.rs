@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::progress::Progress;
 use crate::formats::{ImportOptions, TableFile};
-use crate::progress::Progress;
 use crate::syntax::Word;
 
 /// A folder ends in a slash.

@@ -5,13 +5,13 @@ mod disk;
 
 use std::collections::BTreeSet;
 
+use crate::base::text::{cut, escape};
 use crate::command::{GUIDES, TOPICS, lookup, signatures};
 use crate::history::{History, StepId};
 use crate::session::Session;
 use crate::store::Directory;
 use crate::syntax::{Kind, Letters, Progression, Range, SIGNS, bracketed, headers, last_word};
 use crate::table::Table;
-use crate::text::{cut, escape};
 use candidates::{Candidates, Sort};
 use disk::{paths, sheets};
 
@@ -290,7 +290,7 @@ mod tests {
         let path = folder.path().join("nov").display().to_string();
         let source = format!(
             "source {}",
-            crate::text::quoted(&path).trim_end_matches('"')
+            crate::base::text::quoted(&path).trim_end_matches('"')
         );
         for (line, offered) in [
             ("hist", "history"),

@@ -8,15 +8,15 @@ use clap::ArgMatches;
 
 use super::inputs::{Input, Label, Origin};
 use super::part::Part;
+use crate::base::clock::Clock;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::cli::args::{Run, Script};
 use crate::cli::run::names_a_session;
 use crate::cli::terminal::Terminal;
-use crate::clock::Clock;
 use crate::command::Request;
-use crate::error::{Error, Result};
 use crate::formats::{self, ImportOptions};
-use crate::progress::Progress;
-use crate::render::Look;
+use crate::render::Medium;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Like, Session, Storage};
 use crate::store::Directory;
@@ -29,7 +29,7 @@ pub(super) struct Cleaner {
     options: ImportOptions,
     size: Size,
     directory: Directory,
-    look: Look,
+    medium: Medium,
     clock: Clock,
     progress: Progress,
 }
@@ -85,7 +85,7 @@ impl Cleaner {
                 .collect::<Result<_>>()?,
             options: args.import_options(),
             directory,
-            look: Terminal::look(false),
+            medium: Terminal::look(false),
             clock,
             progress: progress.clone(),
         })
@@ -137,7 +137,7 @@ impl Cleaner {
                 None
             }
         };
-        let mut runner = Runner::new(session, Vec::new(), self.look, self.clock);
+        let mut runner = Runner::new(session, Vec::new(), self.medium, self.clock);
         let ran = self.run(&mut runner, opening);
         *said = std::mem::take(&mut runner.console);
         if let Err(Stop::Refused(error) | Stop::Broken(error)) = ran {

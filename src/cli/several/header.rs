@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 
 use super::part::Column;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::cut;
 use crate::render::cut_middle;
 use crate::syntax::{bracketed, loosely};
 use crate::table::Dimension;
-use crate::text::cut;
 
 /// The most names that an error lists.
 const MOST_NAMED: usize = 6;

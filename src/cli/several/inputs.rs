@@ -4,10 +4,10 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
+use crate::base::progress::Progress;
 use crate::formats::{ImportOptions, Imported, TableFile};
-use crate::phrase::count;
-use crate::progress::Progress;
 use crate::table::Span;
 
 /// A file's share of the progress bar, which its sheets divide.

@@ -19,10 +19,10 @@ use clap::ArgMatches;
 
 use super::args::Run;
 use super::terminal::Terminal;
-use crate::clock::Clock;
-use crate::error::{Error, Result};
-use crate::phrase::count;
-use crate::progress::Progress;
+use crate::base::clock::Clock;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
+use crate::base::progress::Progress;
 use crate::runner::{Console, Stop};
 use crate::store::Directory;
 use clean::{Cleaned, Cleaner, Said};

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 use crate::runner::Stop;
 
 /// Each thread holds a whole input in memory.

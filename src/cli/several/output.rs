@@ -7,15 +7,16 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
 
-use crate::atomic::Draft;
+use crate::base::atomic::Draft;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files;
+use crate::base::phrase::thousands;
+use crate::base::progress::Progress;
 use crate::cli::terminal::Terminal;
-use crate::error::{Error, ErrorKind, Result};
 use crate::formats::{Export, ExportOptions};
-use crate::phrase::thousands;
-use crate::progress::Progress;
 use crate::runner::{self, Console, Stop};
+use crate::store;
 use crate::table::{Cell, EditError, ImportDraft, Meter, Pool, Rect, Sheet, Size, StyleId, Table};
-use crate::{files, store};
 
 pub(super) struct Output {
     path: String,

@@ -1,6 +1,6 @@
 //! The cleaned table of one input, in a form that can go to another thread.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::syntax::headers;
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Table};
 

@@ -4,7 +4,7 @@ use super::header::Header;
 use super::inputs::Label;
 use super::output::Output;
 use super::part::Part;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::syntax::{bracketed, loosely};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Style};
 

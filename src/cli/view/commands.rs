@@ -5,16 +5,16 @@ use std::io;
 use super::moment::Moment;
 use super::pane::{Listing, Pane, Target};
 use super::{Mode, Purpose, View};
+use crate::base::error::{Error, Result};
+use crate::base::text::quote;
 use crate::cli::terminal::Terminal;
 use crate::command::{self, Command, Query, Request};
-use crate::error::{Error, Result};
 use crate::history::StepId;
-use crate::render::{Look, fill, visibly};
+use crate::render::{Medium, fill, visibly};
 use crate::runner::Stop;
 use crate::session::Needle;
 use crate::syntax::Range;
 use crate::table::{Cell, Pool};
-use crate::text::quote;
 
 /// How many lines of a long answer are fetched at a time.
 const LINES_AHEAD: usize = 2000;
@@ -131,7 +131,7 @@ impl View<'_> {
     }
 
     fn capture(&mut self, line: &str) -> (Result<()>, Captured) {
-        self.runner.look = Look {
+        self.runner.medium = Medium {
             colour: false,
             ..Terminal::look(true)
         };

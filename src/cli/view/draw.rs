@@ -9,10 +9,10 @@ use ratatui::text::{Line, Span};
 
 use super::pane::Listing;
 use super::{Field, Message, Mode, Purpose, View};
-use crate::phrase::thousands;
+use crate::base::phrase::thousands;
+use crate::base::text::{EMPTY, cut, escape, pad, quote, width};
 use crate::render::{fold, tail, visibly};
 use crate::table::{Cell, Value};
-use crate::text::{EMPTY, cut, escape, pad, quote, width};
 
 /// The column letters, the header and two rows: what a list in the pane leaves of the table.
 const SMALLEST_GRID: u16 = 4;

@@ -13,9 +13,9 @@ use ratatui::style::Style;
 
 use super::View;
 use super::viewport::{Sight, label};
+use crate::base::text::{escape, width};
 use crate::render::{GUTTER, Patch, cut_middle, is_number, room_across};
 use crate::table::{Cell, Dimension, Span, Texts};
-use crate::text::{escape, width};
 
 /// Where the cells in sight are on the screen. Whatever falls outside its area is left out.
 struct Canvas<'a> {

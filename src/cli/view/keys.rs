@@ -7,10 +7,10 @@ use tui_input::{Input, InputRequest};
 
 use super::time::Way;
 use super::{Field, Mode, Purpose, View};
+use crate::base::error::Result;
+use crate::base::text::pad;
 use crate::cli::complete::Completer;
-use crate::error::Result;
 use crate::table::Cell;
-use crate::text::pad;
 
 /// What `?` shows.
 const KEYS: [(&str, &str); 16] = [

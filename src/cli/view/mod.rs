@@ -30,9 +30,9 @@ pub(super) use commands::Captured;
 pub(super) use screen::give_back_on_panic;
 
 use super::terminal::Terminal;
-use crate::clock::Clock;
+use crate::base::clock::Clock;
+use crate::base::error::Error;
 use crate::command::Request;
-use crate::error::Error;
 use crate::history::StepId;
 use crate::runner::{Console, Runner, Stop, no_screen};
 use crate::session::{Needle, Session, Storage, TrackedCell};
@@ -111,7 +111,7 @@ pub(super) fn open(
     purpose: Purpose,
 ) -> Result<(), Stop> {
     let mut view = View::new(runner, cursor, step, purpose)?;
-    let look = view.runner.look;
+    let medium = view.runner.medium;
     view.runner.console.catch_interrupts();
     view.runner.console.set_busy(false);
     let mut screen = FullScreen::take(view.runner.session.progress().clone())?;
@@ -121,7 +121,7 @@ pub(super) fn open(
 
     runner.console.captured = None;
     runner.console.typed_ahead += &screen.close();
-    runner.look = look;
+    runner.medium = medium;
     runner.drop_unread();
     runner.session.progress().reset();
     result
@@ -189,7 +189,7 @@ impl<'a> View<'a> {
             sought: None,
             typed: Vec::new(),
             player: Player::default(),
-            theme: Theme::new(runner.look.colour),
+            theme: Theme::new(runner.medium.colour),
             closing: None,
             purpose,
             runner,

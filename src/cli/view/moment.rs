@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::phrase::count;
+use crate::base::progress::Progress;
 use crate::history::{History, StepId};
-use crate::phrase::count;
-use crate::progress::Progress;
 use crate::render::Shapes;
 use crate::session::value_before_change;
 use crate::table::{Cell, Diff, Dimension, Shape, Size, Table, Value};

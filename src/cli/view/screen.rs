@@ -15,7 +15,7 @@ use crossterm::{cursor, execute, terminal};
 use ratatui::Frame;
 use ratatui::backend::{Backend, CrosstermBackend};
 
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 /// How long the keyboard's thread may outlive the view.
 const POLL: Duration = Duration::from_millis(25);

@@ -2,7 +2,7 @@
 
 use super::View;
 use super::time::Way;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::render::visibly;
 use crate::session::Needle;
 use crate::table::{Cell, Rect, Span};

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::moment::Moment;
 use super::{Purpose, View};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::history::{History, StepId};
 use crate::table::{Cell, Span};
 

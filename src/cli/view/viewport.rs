@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::moment::Moment;
+use crate::base::text::{cut, escape, width};
 use crate::render::{GUTTER, Patch, Patches, Window, fitting};
 use crate::table::{Cell, Rect, Span, Texts};
-use crate::text::{cut, escape, width};
 
 const NARROWEST: usize = 5;
 /// How wide a column may be: if the table is wider than the screen, and if it is not.

@@ -1,12 +1,12 @@
 //! What `EXPECT` asks of the cells of a range.
 
 use super::refusal::{MOST_NAMED, listed, place, refused};
+use crate::base::phrase::count;
+use crate::base::text::brief;
 use crate::edits::plan::Plan;
-use crate::phrase::count;
 use crate::syntax::{Range, Test};
 use crate::table::{Cell, EditError, Rect, Shape, Table, Value};
-use crate::text::brief;
-use crate::value::trim;
+use crate::values::trim;
 
 /// The first few cells that were found, in reading order, and how many there are.
 #[derive(Default)]

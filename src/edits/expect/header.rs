@@ -6,12 +6,12 @@ use foldhash::HashMap;
 
 use super::refusal::{lines, listed, place, refused};
 use super::survey::number_columns;
+use crate::base::text::{brief, cut};
 use crate::edits::plan::Plan;
-use crate::period::{is_changing, outline, year};
 use crate::syntax::{Letters, Lines, headers, loosely};
 use crate::table::{Cell, Dimension, EditError, Rect, Span, Table, TextId, Value};
-use crate::text::{brief, cut};
-use crate::value::{is_blank, trim};
+use crate::values::period::{is_changing, outline, year};
+use crate::values::{is_blank, trim};
 
 const IF_RENAMED: &str = "if a column has only been renamed, RENAME it before this EXPECT";
 

@@ -5,10 +5,10 @@ use std::fmt;
 use super::refusal::{line, lines, refused};
 use super::sums::Sums;
 use super::survey;
+use crate::base::error::Result;
+use crate::base::phrase::count;
 use crate::edits::plan::Plan;
 use crate::edits::selection::Selection;
-use crate::error::Result;
-use crate::phrase::count;
 use crate::syntax::{Arguments, Condition};
 use crate::table::{Dimension, EditError, Span, Table};
 

@@ -1,9 +1,9 @@
 //! The words of a refusal: places as the user's file has them, and short lists.
 
-use crate::phrase::thousands;
+use crate::base::phrase::thousands;
+use crate::base::text::brief;
 use crate::table::{Cell, Dimension, EditError, Rect, Span, Table};
-use crate::text::brief;
-use crate::value::{is_blank, trim};
+use crate::values::{is_blank, trim};
 
 /// The most cells, lines or names that a refusal lists.
 pub(super) const MOST_NAMED: usize = 5;

@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashMapExt};
 
 use super::survey::{SAMPLE, number_columns};
-use crate::edits::read_number;
 use crate::table::{Span, Table};
-use crate::value::trim;
+use crate::values::read_number;
+use crate::values::trim;
 
 /// The most columns that are added up.
 const MOST_COLUMNS: usize = 8;

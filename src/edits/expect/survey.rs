@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::table::{Dimension, Rect, Span, Table, TextMap};
-use crate::value::{Number, is_blank, is_numeric, trim};
+use crate::values::{Number, is_blank, is_numeric, trim};
 
 /// How many rows tell what a column holds.
 pub(super) const SAMPLE: usize = 200;

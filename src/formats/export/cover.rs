@@ -1,6 +1,6 @@
 //! Where each cell stands among the merges, for a writer that goes through the cells in reading order.
 
-use crate::phrase::count;
+use crate::base::phrase::count;
 use crate::table::{Cell, Rect, Shape, Size, Span};
 
 #[derive(Clone, Copy)]

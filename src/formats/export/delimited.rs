@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::job::Job;
-use crate::phrase::count;
+use crate::base::phrase::count;
 use crate::table::Cell;
 
 pub(super) fn write(

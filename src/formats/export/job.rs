@@ -5,7 +5,7 @@ use std::io;
 use super::cover::{Cover, Place};
 use super::options::{ExportOptions, Merged};
 use super::relay::Blocks;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 use crate::table::{Cell, Content, Shape, Size, Span, Style, StyleId, Texts, Value};
 
 /// About how many cells are read from the table at a time, and how many such blocks ahead.

@@ -15,9 +15,9 @@ use std::path::Path;
 
 pub(crate) use options::{ExportOptions, Format, Merged};
 
-use crate::atomic::Draft;
-use crate::error::{Error, Result};
-use crate::progress::Progress;
+use crate::base::atomic::Draft;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::table::{EditError, Shape, Size, Table};
 use job::Job;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::extension;
 
 #[derive(Debug, Clone, Default)]

@@ -4,8 +4,8 @@
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 
+use crate::base::threads::side_by_side;
 use crate::table::{Content, Span, Table};
-use crate::threads::side_by_side;
 
 /// How many requests may wait. It bounds the bytes that are not yet written.
 const REQUESTS_AHEAD: usize = 16;

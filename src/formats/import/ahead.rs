@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 const CHUNK: usize = 1 << 16;
 const CHUNKS_AHEAD: usize = 16;

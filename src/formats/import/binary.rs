@@ -2,7 +2,7 @@
 
 use super::cells::Data;
 use super::workbook::damaged;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::table::{Cell, Rect, Span};
 
 /// The value of a style's horizontal alignment, in its low three bits, that centres across cells.

@@ -3,7 +3,7 @@
 use super::filler::{Added, Filler};
 use super::formats::{BOOLEAN, Format, Formats, GENERAL, TEXT};
 use super::workbook::{Content, damaged};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::number_format::Meaning;
 use crate::formats::scalar::{self, Epoch, Moment};
 use crate::table::{Cell, Dimension, EditError, MAX_CELLS, Rect, Size, Span, StyleId};

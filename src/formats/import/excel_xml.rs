@@ -9,7 +9,7 @@ use super::input::Bytes;
 use super::package::MOST_SHEETS;
 use super::workbook::{Content, Tab, Workbook};
 use super::xml::{self, Next, Tag, Visitor};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::table::{Cell, Dimension, Rect, Size, Span};
 
 pub(super) struct Book {

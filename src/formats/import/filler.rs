@@ -6,8 +6,8 @@
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 
-use crate::error::{Error, Result};
-use crate::phrase::thousands;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::thousands;
 use crate::table::{Cell, EditError, MAX_CELLS, Sheet, SheetCell, Size, StyleId};
 
 const BATCH_CELLS: usize = 1 << 13;

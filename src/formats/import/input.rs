@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::ahead::Ahead;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::progress::Progress;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::progress::Progress;
 
 /// How much of a file tells its kind.
 const HEAD: u64 = 1 << 16;

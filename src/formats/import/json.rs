@@ -11,7 +11,7 @@ use super::filler::Filler;
 use super::input::Bytes;
 use super::text;
 use super::workbook::Content;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::range_of;
 use crate::table::{Cell, Rect, Sheet, Size, StyleId};
 

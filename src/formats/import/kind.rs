@@ -5,7 +5,7 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 
 use super::workbook::SAVE_AS_XLSX;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::extension;
 use crate::table::ImportOptions;
 

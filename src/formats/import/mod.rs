@@ -32,8 +32,8 @@ pub(super) use kind::is_named_as_workbook;
 pub(crate) use options::{parse_delimiter, parse_encoding};
 pub(crate) use workbook::Tab;
 
-use crate::error::{Error, Result};
-use crate::progress::Progress;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::table::{ImportOptions, Sheet, Source};
 use input::Input;
 use kind::Kind;

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(crate) fn parse_encoding(label: &str) -> Result<&'static Encoding> {
     // The names that Windows and Python use for these are not among the web's labels.

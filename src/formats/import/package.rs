@@ -9,7 +9,7 @@ use super::ahead::Ahead;
 use super::input::Bytes;
 use super::workbook::{damaged, protected};
 use super::xml::{self, Next, Tag, Visitor};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// No workbook has more sheets, or more parts to point to.
 pub(super) const MOST_SHEETS: usize = 1 << 16;

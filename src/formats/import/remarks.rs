@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::workbook::Content;
-use crate::phrase::count;
+use crate::base::phrase::count;
 use crate::table::{Cell, Dimension, Rect, Span};
 
 /// How many commands a warning spells out.

@@ -1,7 +1,7 @@
 //! Picking one of a workbook's sheets.
 
 use super::workbook::{Content, Tab, Workbook};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::table::{Cell, Sheet, Size, Span};
 
 /// A message names no more sheets than this.

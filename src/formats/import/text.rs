@@ -5,7 +5,7 @@ use std::io::Read;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 const CHUNK: u64 = 1 << 19;
 

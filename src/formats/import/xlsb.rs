@@ -7,7 +7,7 @@ use super::cells::{Cells, Data, SharedTexts};
 use super::formats::{Formats, StyleList};
 use super::package::{MOST_SHEETS, Package};
 use super::workbook::{Content, Tab, Workbook, damaged};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::scalar::Epoch;
 use crate::table::{Dimension, EditError};
 

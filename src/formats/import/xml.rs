@@ -12,8 +12,9 @@ use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
 use super::workbook::damaged;
-use crate::error::{Error, Result};
-use crate::table::{EditError, MAX_VALUE};
+use crate::base::error::{Error, Result};
+use crate::table::EditError;
+use crate::values::MAX_VALUE;
 
 /// The most bytes in one tag, or in the text between two.
 const LONGEST_PIECE: usize = 16 << 20;

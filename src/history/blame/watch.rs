@@ -1,8 +1,8 @@
 //! What one edit did to a cell. It is told from the edit's changes, so no edit has a word in it.
 
 use super::Reason;
+use crate::base::progress::Progress;
 use crate::edits::Edit;
-use crate::progress::Progress;
 use crate::table::{
     Cell, Change, Dimension, EditError, Key, LineChange, Meter, Rect, Shape, SmallEdit, Span,
     Table, TextId, Value,

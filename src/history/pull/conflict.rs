@@ -1,9 +1,9 @@
 //! What the two sides of a pull disagree on.
 
 use super::{OURS, THEIRS};
+use crate::base::text::{cut, whole};
 use crate::history::StepId;
 use crate::table::{Cell, Dimension, Key, Layout, Shape, Table, Texts, Value};
-use crate::text::{cut, whole};
 
 /// A conflict as it is found. There may be millions.
 pub(super) enum Disputed {

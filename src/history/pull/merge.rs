@@ -8,9 +8,9 @@ use foldhash::HashSet;
 use super::conflict::Disputed;
 use super::sides::{Changes, claims};
 use super::{OURS, THEIRS};
+use crate::base::progress::Progress;
 use crate::edits::{Edit, Patch};
 use crate::history::carry::full_diff;
-use crate::progress::Progress;
 use crate::table::{
     Cell, Change, Dimension, EditError, GroupId, Key, Meter, Rect, Shape, Size, Span, Table,
 };

@@ -3,11 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{OURS, PullRequest, THEIRS};
+use crate::base::progress::Progress;
 use crate::history::carry::{full_diff, ids_of};
 use crate::history::origins::Link;
 use crate::history::standing::{Line, Standing};
 use crate::history::{History, HistoryError, StepId};
-use crate::progress::Progress;
 use crate::table::{Diff, Dimension, EditError, Key, Layout, Rect, Span, Table};
 
 /// What a step is to the other side.

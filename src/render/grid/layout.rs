@@ -1,10 +1,10 @@
 //! What of a table `show` fits on a screen, and how wide and tall each part of it is.
 
 use super::patches::{GUTTER, Patch, Patches, Shapes, Tie, Window, fitting, room_across};
+use crate::base::text::{cut, escape, width};
 use crate::render::Screen;
 use crate::render::wrap::fold;
 use crate::table::{Cell, Dimension, Rect, Span, Table, Texts};
-use crate::text::{cut, escape, width};
 
 const WIDEST: usize = 40;
 /// Columns are squeezed as far as this to get them all on the screen.

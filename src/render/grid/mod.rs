@@ -13,10 +13,10 @@ mod layout;
 pub(super) mod patches;
 
 use super::{DIM, MERGED, Page, Screen};
+use crate::base::phrase::count;
+use crate::base::text::{cut, pad, width};
 use crate::history::StepId;
-use crate::phrase::count;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
-use crate::text::{cut, pad, width};
 use layout::{GridLayout, column_label};
 use patches::{GUTTER, is_number};
 
@@ -51,7 +51,7 @@ impl Page<'_> {
             });
         };
         let mut screen = self
-            .look
+            .medium
             .screen
             .unwrap_or(if asked { POSTER } else { PAGE });
         if asked {
@@ -65,7 +65,7 @@ impl Page<'_> {
         for col in seen.cols.iter() {
             labels += &pad(&column_label(col), layout.width(Span::one(col)) + GUTTER);
         }
-        self.row(&self.look.paint(DIM, labels.trim_end()));
+        self.row(&self.medium.paint(DIM, labels.trim_end()));
         let mut above = 0;
         for row in layout.visible.rows() {
             self.rule(&layout, above, row);
@@ -89,7 +89,7 @@ impl Page<'_> {
         );
         let seen = seen.overlap(wanted).unwrap_or(seen);
         let mut all = wanted;
-        if self.look.chatty {
+        if self.medium.chatty {
             // A person may want to go on past the range.
             let used = table.used().reaching(wanted.bottom_right());
             (all.rows.last, all.cols.last) = (used.rows, used.cols);
@@ -131,7 +131,7 @@ impl Page<'_> {
                 rule += &(if right == 1 { dash } else { " " }).repeat(length);
             }
         }
-        self.row(&self.look.paint(DIM, rule));
+        self.row(&self.medium.paint(DIM, rule));
     }
 
     /// One line of text across `row`.
@@ -142,7 +142,7 @@ impl Page<'_> {
             String::new()
         };
         let mut text = self
-            .look
+            .medium
             .paint(DIM, format!("{number:>0$} │", layout.margin));
         let Span {
             first: mut col,
@@ -160,9 +160,9 @@ impl Page<'_> {
                 _ => pad(&value, room),
             };
             if patch.group.is_some() {
-                value = self.look.paint(MERGED, value);
+                value = self.medium.paint(MERGED, value);
             }
-            text += &format!(" {value} {}", self.look.paint(DIM, "│"));
+            text += &format!(" {value} {}", self.medium.paint(DIM, "│"));
             col = cols.last + 1;
         }
         self.row(&text);
@@ -170,7 +170,7 @@ impl Page<'_> {
 
     fn way_to_the_rest(&mut self, seen: Rect, all: Rect, step: Option<StepId>) {
         let at = step.map(|step| format!(" @{step}")).unwrap_or_default();
-        let mut scroll = if self.look.chatty {
+        let mut scroll = if self.medium.chatty {
             ", or `view` to scroll"
         } else {
             ""

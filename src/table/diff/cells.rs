@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::groups::GroupComparison;
 use super::{CellChange, ChangedRange, Diff, hash};
-use crate::progress::Interrupted;
+use crate::base::progress::Interrupted;
 use crate::table::Table;
 use crate::table::address::{Cell, Rect, Span};
 use crate::table::axis::{Axis, AxisComparison, Stretch};

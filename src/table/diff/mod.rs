@@ -17,7 +17,7 @@ use super::layout::Layout;
 use super::meter::Meter;
 use super::shape::Shape;
 use super::texts::{TextId, Value};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 use cells::CellComparison;
 use groups::GroupComparison;
 pub(crate) use ranges::{ChangedRange, ChangedRanges};

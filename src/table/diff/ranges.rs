@@ -4,7 +4,7 @@
 //! again for each batch, and keeps only the first ranges after the batch before.
 
 use super::Diff;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 use crate::table::Table;
 use crate::table::address::{Cell, Dimension, Rect};
 use crate::table::error::EditError;

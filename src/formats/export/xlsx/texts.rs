@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use super::{MAIN, Part};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::escaped_unit;
 use crate::formats::export::job::Job;
-use crate::table::{Cell, MAX_VALUE, TextId};
+use crate::table::{Cell, TextId};
+use crate::values::MAX_VALUE;
 
 #[derive(Default)]
 pub(super) struct SharedTexts {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::fields::{field, line_end};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// How many records are looked at.
 const SAMPLE: usize = 200;

@@ -10,9 +10,10 @@ use encoding_rs::UTF_8;
 use super::filler::Filler;
 use super::text::Window;
 use super::workbook::Content;
-use crate::error::{Error, Result};
-use crate::phrase::count;
-use crate::table::{Cell, EditError, ImportOptions, MAX_VALUE, StyleId};
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
+use crate::table::{Cell, EditError, ImportOptions, StyleId};
+use crate::values::MAX_VALUE;
 use fields::{Quoting, field, line_end};
 
 /// No field is read with less than this after its start, short of the file's end. It is more than

@@ -18,9 +18,9 @@ use super::input::Bytes;
 use super::options::parse_encoding;
 use super::workbook::{Content, Tab, Workbook};
 use super::{text, xml};
-use crate::error::{Error, Result};
-use crate::phrase::count;
-use crate::progress::Progress;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
+use crate::base::progress::Progress;
 use crate::table::{Cell, Dimension, EditError, Rect, Size, Span};
 use page::{Group, Item, Page, Part};
 

@@ -9,10 +9,10 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use super::look::{Look, Rules, Spacing};
 use super::shown::Shown;
 use super::tags::{attribute, is_block, is_table_part, is_void, span};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::formats::import::package::MOST_SHEETS;
 use crate::formats::{HTML_COLS_SPANNED, HTML_ROWS_SPANNED};
-use crate::progress::Progress;
 use crate::table::EditError;
 
 /// Browsers nest no deeper. Past it, only the parts of a table count.

@@ -1,7 +1,7 @@
 //! The text of one cell, as a browser shows it.
 
 use super::look::Spacing;
-use crate::table::MAX_VALUE;
+use crate::values::MAX_VALUE;
 
 /// Spaces and line breaks wait for the next word, so that those at the end count for nothing.
 #[derive(Default)]

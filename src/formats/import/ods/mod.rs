@@ -9,7 +9,7 @@ use super::input::Bytes;
 use super::package::{MOST_SHEETS, Package};
 use super::workbook::{Content, Tab, Workbook, protected};
 use super::xml::{self, Next, Tag, Visitor};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::table::Size;
 
 pub(super) const PART: &str = "content.xml";

@@ -1,16 +1,17 @@
 //! One sheet of an ods file, where a row, a column or a cell may stand for many like it.
 
 use super::value::Value;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::phrase::thousands;
+use crate::base::progress::Progress;
 use crate::formats::import::cells::Cells;
 use crate::formats::import::filler::Added;
 use crate::formats::import::formats::Formats;
 use crate::formats::import::input::Bytes;
 use crate::formats::import::workbook::Content;
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
-use crate::phrase::thousands;
-use crate::progress::Progress;
-use crate::table::{Cell, Dimension, EditError, MAX_VALUE, Rect, Span};
+use crate::table::{Cell, Dimension, EditError, Rect, Span};
+use crate::values::MAX_VALUE;
 
 /// Repeats may stand for this many cells, and for `REPEATS_PER_BYTE` more for each byte of the file.
 const FREE_REPEATS: u64 = 4_000_000;

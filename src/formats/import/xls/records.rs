@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::import::binary::Fields;
 use crate::formats::import::workbook::damaged;
 

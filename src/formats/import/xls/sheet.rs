@@ -1,13 +1,13 @@
 //! One worksheet of an xls file: its cells, its merges and its hidden lines.
 
 use super::records::{Continued, Records, Spelling};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::formats::import::binary::{self, Fields};
 use crate::formats::import::cells::{Cells, Data, SharedTexts};
 use crate::formats::import::formats::Formats;
 use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::scalar::Epoch;
-use crate::progress::Progress;
 use crate::table::{Cell, Dimension};
 
 pub(super) const BEGIN: u16 = 0x0809;

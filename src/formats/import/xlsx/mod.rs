@@ -9,7 +9,7 @@ use super::formats::{Formats, StyleList};
 use super::package::{MOST_SHEETS, Package};
 use super::workbook::{Content, Tab, Workbook};
 use super::xml::{Next, Tag};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::scalar::Epoch;
 
 pub(super) struct Book {

@@ -2,7 +2,7 @@
 
 use super::plain::{self, PlainCell};
 use super::texts::unescape;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::import::cells::{Cells, Data, SharedTexts};
 use crate::formats::import::formats::Formats;
 use crate::formats::import::workbook::{Content, damaged};

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use super::plain;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::formats::escaped_unit;
 use crate::formats::import::cells::SharedTexts;
 use crate::formats::import::package::Package;
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
-use crate::table::MAX_VALUE;
+use crate::values::MAX_VALUE;
 
 pub(super) fn read(package: &mut Package, part: &str) -> Result<SharedTexts> {
     let mut reader = Reader::default();

@@ -1,0 +1,10 @@
+//! What every other module needs, and that knows nothing of tables.
+
+pub(crate) mod atomic;
+pub(crate) mod clock;
+pub(crate) mod error;
+pub(crate) mod files;
+pub(crate) mod phrase;
+pub(crate) mod progress;
+pub(crate) mod text;
+pub(crate) mod threads;

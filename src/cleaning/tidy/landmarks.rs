@@ -1,0 +1,155 @@
+//! Ways to say by content where the title ends and where the notes start, the most lasting first.
+//!
+//! They use letters, never names: a name would be gone once the title's step is reverted.
+
+use std::cmp::Reverse;
+
+use regex::Regex;
+
+use super::columns::Columns;
+use super::sheet::{Entry, Row, Sheet};
+use super::wording::COLONS;
+use crate::syntax::{spell_name, spell_pattern};
+use crate::table::{Span, column_letters};
+use crate::values::trim;
+
+/// A value with at most one letter: a number, a date, or a mark such as `..` or `x`.
+const FIGURE: &str = r"^\PL*\S\PL*$";
+/// How many cells of a row are tried as its landmark.
+const MOST_TRIED: usize = 3;
+/// How many columns witness that a row is data.
+const WITNESSES: usize = 2;
+
+/// Conditions for which `row` may be the first match. Digits are likely to change, so cells
+/// without any come first, and then any digits will do.
+pub(super) fn of_row(sheet: &Sheet, row: Row) -> Vec<String> {
+    let text = |entry| trim(&sheet.text(entry)).into_owned();
+    let mut cells: Vec<Entry> = row.own().filter(|&it| text(it).len() <= 200).collect();
+    cells.sort_by_key(|&entry| text(entry).contains(|c: char| c.is_ascii_digit()));
+    cells.truncate(MOST_TRIED);
+    let test = |entry| match text(entry) {
+        text if text.contains(|c: char| c.is_ascii_digit()) => {
+            format!(
+                "~ {}",
+                spell_pattern(&format!(r"^\s*{}\s*$", any_digits(&text)))
+            )
+        }
+        text => format!("= {}", spell_name(&text)),
+    };
+    let placed: Vec<String> = cells
+        .iter()
+        .map(|&it| format!("{} {}", column_letters(it.col()), test(it)))
+        .collect();
+    let mut conditions: Vec<String> = cells.iter().map(|&it| format!("* {}", test(it))).collect();
+    conditions.extend(placed.iter().cloned());
+    conditions.push(placed.join(" AND "));
+    conditions.extend(
+        cells
+            .iter()
+            .map(|&it| format!("* = {}", spell_name(&text(it)))),
+    );
+    conditions
+}
+
+/// A pattern for a trimmed text, with any digits for its digits and any space for its spaces.
+fn any_digits(text: &str) -> String {
+    let mut pattern = String::new();
+    for c in text.chars() {
+        match c {
+            '0'..='9' if pattern.ends_with(r"\d+") => {}
+            '0'..='9' => pattern += r"\d+",
+            ' ' => pattern += r"\s+",
+            _ => pattern += &regex::escape(&c.to_string()),
+        }
+    }
+    pattern
+}
+
+/// Lines that may delete the notes, which are all below `body`.
+pub(super) fn of_notes(sheet: &Sheet, columns: &Columns, body: Span) -> Vec<String> {
+    let end = End { sheet, body };
+    let mut clauses = Vec::new();
+    let figure = spell_pattern(FIGURE);
+    if columns.numeric().next().is_some() && !end.is_in_notes(None, FIGURE) {
+        clauses.push(format!("* ~ {figure}"));
+    }
+    let mut fullest: Vec<u32> = (columns.left + 1..=sheet.cols())
+        .filter(|&col| columns.filled(col) > 0)
+        .collect();
+    fullest.sort_by_key(|&col| Reverse((columns.filled(col), col)));
+    let takes_any_figure = !clauses.is_empty();
+    let witnesses = fullest.iter().filter_map(|&col| end.witness(col));
+    let telling = witnesses.filter(|clause| !(takes_any_figure && clause.ends_with(&figure)));
+    clauses.extend(telling.take(WITNESSES));
+    // Where each column of figures is a witness, its marks need no pattern.
+    let is_witness = |col: u32| clauses.contains(&format!("{} != EMPTY", column_letters(col)));
+    if takes_any_figure && columns.numeric().all(is_witness) {
+        clauses[0] = "* IS NUMBER".into();
+    }
+
+    let after = |clauses: &[String]| format!("DELETE ROWS AFTER {}", clauses.join(" OR "));
+    let mut lines = vec![after(&clauses)];
+    // The last row may have a value in none of those columns.
+    clauses.extend(
+        sheet
+            .row(body.last)
+            .entries()
+            .rev()
+            .find_map(|it| end.witness(it.col())),
+    );
+    lines.push(after(&clauses));
+    lines
+}
+
+/// Conditions for the first note: its opening words, as in `Source:`, and then all of it.
+pub(super) fn of_first_note(sheet: &Sheet, note: Row) -> Vec<String> {
+    let opening = note.own().next().and_then(|entry| {
+        let text = trim(&sheet.text(entry)).into_owned();
+        let end = text.find(COLONS).filter(|&end| (1..30).contains(&end))?;
+        let pattern = format!(r"^\s*{}\s*[:：]", any_digits(text[..end].trim_end()));
+        Some(format!("* ~ {}", spell_pattern(&pattern)))
+    });
+    opening.into_iter().chain(of_row(sheet, note)).collect()
+}
+
+struct End<'a> {
+    sheet: &'a Sheet,
+    body: Span,
+}
+
+impl End<'_> {
+    /// The widest test of a column that data passes and no note does.
+    fn witness(&self, col: u32) -> Option<String> {
+        if !self.is_in_notes(Some(col), r"\S") {
+            return Some(format!("{} != EMPTY", column_letters(col)));
+        }
+        let values = self
+            .sheet
+            .within(self.body)
+            .rev()
+            .take(200)
+            .filter_map(|row| row.at(col));
+        let is_numeric = values.clone().any(|entry| entry.kind.is_numeric());
+        let longest = values
+            .map(|entry| self.sheet.text(entry).chars().count())
+            .max()?;
+        let short = format!(
+            "^[^:：]{{1,{}}}$",
+            (longest * 2).next_multiple_of(10).min(200)
+        );
+        let pattern = if is_numeric { FIGURE } else { &short };
+        (!self.is_in_notes(Some(col), pattern))
+            .then(|| format!("{} ~ {}", column_letters(col), spell_pattern(pattern)))
+    }
+
+    /// Whether a note matches in this column, or in any.
+    fn is_in_notes(&self, col: Option<u32>, pattern: &str) -> bool {
+        let Ok(pattern) = Regex::new(pattern) else {
+            return true;
+        };
+        let cells = self.sheet.below(self.body.last).flat_map(Row::entries);
+        cells
+            .filter(|entry| col.is_none_or(|col| entry.col() == col))
+            .any(|entry| pattern.is_match(&self.sheet.text(entry)))
+    }
+}

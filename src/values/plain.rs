@@ -1,0 +1,177 @@
+//! What a value is to a test or a sort: a plain number or an ISO date.
+//!
+//! Stored steps rely on these rules, so they are part of the session format and never change.
+
+use std::cmp::Ordering;
+
+/// Whether it is a number in any dress, such as `(1,200)`, `12%` or `06:30`: digits, and no letter.
+pub(crate) fn is_numeric(text: &str) -> bool {
+    text.contains(char::is_numeric)
+        && (!text.contains(char::is_alphabetic) || Number::parse(text).is_some())
+}
+
+/// Whether it is written as `2026-11-17` or `2026-11-17T09:30:00`, whose seconds may have a fraction.
+pub(crate) fn is_iso_date(text: &str) -> bool {
+    const FORM: &[u8] = b"0000-00-00T00:00:00.000000000";
+    let fits = |(&byte, &wanted): (&u8, &u8)| {
+        if wanted == b'0' {
+            byte.is_ascii_digit()
+        } else {
+            byte == wanted
+        }
+    };
+    matches!(text.len(), 10 | 19 | 21..=29) && text.as_bytes().iter().zip(FORM).all(fits)
+}
+
+/// A plain number, such as `-3`, `7.50` or `1e3`. Two compare exactly, however many digits they have.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Number {
+    sign: Ordering,
+    magnitude: Magnitude,
+}
+
+/// `0.DIGITS` times ten to the `exponent`, where the first digit is not 0. All zero for zero.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Default)]
+struct Magnitude {
+    exponent: i64,
+    /// The first digits, filled up with zeros.
+    head: u64,
+    /// The others, up to the last that is not 0. Usually there are none, and nothing is allocated.
+    tail: Box<[u8]>,
+}
+
+impl Number {
+    const HEAD_DIGITS: usize = 19;
+
+    pub(crate) fn parse(text: &str) -> Option<Number> {
+        let (sign, unsigned) = match text.strip_prefix('-') {
+            Some(unsigned) => (Ordering::Less, unsigned),
+            None => (Ordering::Greater, text),
+        };
+        let (whole, rest) = split_digits(unsigned)?;
+        let (fraction, rest) = rest
+            .strip_prefix('.')
+            .map_or(Some(("", rest)), split_digits)?;
+        let (power, "") = split_exponent(rest)? else {
+            return None;
+        };
+
+        let all = whole.bytes().chain(fraction.bytes());
+        let zeros = all.clone().take_while(|&digit| digit == b'0').count();
+        let mut digits = all.skip(zeros);
+        let mut head = 0;
+        for _ in 0..Number::HEAD_DIGITS {
+            head = head * 10 + u64::from(digits.next().unwrap_or(b'0') - b'0');
+        }
+        if head == 0 {
+            return Some(Number {
+                sign: Ordering::Equal,
+                magnitude: Magnitude::default(),
+            });
+        }
+        let mut tail: Vec<u8> = digits.collect();
+        while tail.pop_if(|digit| *digit == b'0').is_some() {}
+        let exponent = power.saturating_add(whole.len() as i64 - zeros as i64);
+        Some(Number {
+            sign,
+            magnitude: Magnitude {
+                exponent,
+                head,
+                tail: tail.into(),
+            },
+        })
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Number) -> Ordering {
+        self.sign.cmp(&other.sign).then_with(|| match self.sign {
+            Ordering::Less => other.magnitude.cmp(&self.magnitude),
+            _ => self.magnitude.cmp(&other.magnitude),
+        })
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Number) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// The ASCII digits that `text` starts with, and the rest; `None` if there are none.
+pub(crate) fn split_digits(text: &str) -> Option<(&str, &str)> {
+    let count = text.bytes().take_while(u8::is_ascii_digit).count();
+    (count > 0).then(|| text.split_at(count))
+}
+
+/// The power of a leading `e-3`, or 0, and the rest; `None` for an `e` without digits. It saturates.
+pub(crate) fn split_exponent(text: &str) -> Option<(i64, &str)> {
+    let Some(signed) = text.strip_prefix(['e', 'E']) else {
+        return Some((0, text));
+    };
+    let (digits, rest) = split_digits(signed.strip_prefix(['+', '-']).unwrap_or(signed))?;
+    let power = digits.parse().unwrap_or(i64::MAX);
+    Some((
+        if signed.starts_with('-') {
+            -power
+        } else {
+            power
+        },
+        rest,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_compare_exactly() {
+        let ascending = [
+            &["-1e30"][..],
+            &["-12345678901234567890.2"],
+            &["-12345678901234567890.1"],
+            &["-3", "-03.0"],
+            &["0", "-0", "0.00e9"],
+            &["0.001", "1E-3"],
+            &["7.5", "7.50", "75e-1"],
+            &["1000", "1e+3"],
+            &["9007199254740992"],
+            &["9007199254740993"],
+            &["1e99999999999999999999"],
+        ];
+        let ranked = || {
+            ascending
+                .iter()
+                .enumerate()
+                .flat_map(|(rank, same)| same.iter().map(move |text| (rank, text)))
+        };
+        for (rank, text) in ranked() {
+            for (other_rank, other) in ranked() {
+                let order = Number::parse(text)
+                    .unwrap()
+                    .cmp(&Number::parse(other).unwrap());
+                assert_eq!(order, rank.cmp(&other_rank), "{text} and {other}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_plain_numbers_and_iso_dates_count() {
+        for text in [
+            "", "-", "+1", "1.", ".5", "1,200", "1e", "１", "1 ", "NaN", "0x1",
+        ] {
+            assert_eq!(Number::parse(text), None, "{text}");
+        }
+        assert!(
+            is_iso_date("2026-11-17")
+                && is_iso_date("2026-11-17T09:30:00")
+                && is_iso_date("2026-11-17T09:30:00.25")
+        );
+        assert!(
+            !is_iso_date("2026-1-17")
+                && !is_iso_date("2026-11-17 09:30:00")
+                && !is_iso_date("2026-11-17T09:30")
+        );
+    }
+}
