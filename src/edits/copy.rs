@@ -3,6 +3,7 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic};
@@ -79,10 +80,17 @@ impl Operation for CopyRange {
         true
     }
 
+    fn places(&mut self) -> Vec<Place<'_>> {
+        let place = match self.source.cell() {
+            Some(_) => Place::Cells,
+            None => Place::Block,
+        };
+        vec![place(&mut self.source), place(&mut self.target)]
+    }
+
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
         if self.source.cell().is_some() {
-            self.source.follow(follower)?;
-            return self.target.follow(follower);
+            return Place::follow_all(self.places(), follower);
         }
         // Each value goes as far from the target's first cell as it was from the source's.
         for dimension in Dimension::BOTH {
@@ -94,8 +102,7 @@ impl Operation for CopyRange {
                 follower.intact(dimension, source.moved_to(target.first))?;
             }
         }
-        self.source.follow_intact(follower)?;
-        self.target.follow_intact(follower)
+        Place::follow_all(self.places(), follower)
     }
 
     fn spell(&self, _: &Texts) -> String {

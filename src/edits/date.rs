@@ -6,12 +6,13 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use super::typing::{MISSING, Type, Typing};
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Kind, Part, Signature, Topic, spell_name};
-use crate::table::{EditError, Follower, Stranded, Style, Texts};
+use crate::table::{EditError, Style, Texts};
 use crate::values::is_iso_date;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -68,8 +69,8 @@ impl Operation for Date {
         Loss::Emptied
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.typing.range.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.typing.range)]
     }
 
     fn spell(&self, _: &Texts) -> String {

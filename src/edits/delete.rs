@@ -3,12 +3,13 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use super::selection::Selection;
 use crate::base::error::Result;
 use crate::syntax::parts::{COLS, CONDITION, ROWS};
 use crate::syntax::{Arguments, Part, Signature, Topic};
-use crate::table::{Dimension, EditError, Follower, LineChange, Span, Stranded, Texts};
+use crate::table::{Dimension, EditError, LineChange, Span, Texts};
 
 const EITHER: Part = Part::Keyword(&["ROWS", "COLS"]);
 
@@ -66,8 +67,8 @@ impl Operation for Delete {
         }
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.selection.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        self.selection.places()
     }
 
     fn spell(&self, _: &Texts) -> String {

@@ -3,11 +3,12 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Letters, Part, Range, Signature, Topic};
-use crate::table::{Change, Dimension, EditError, Follower, Stranded, Texts};
+use crate::table::{Change, Dimension, EditError, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -54,8 +55,8 @@ impl Operation for Fill {
         Movement::None
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.range.follow_unsplit(self.dimension, follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Along(self.dimension, &mut self.range)]
     }
 
     fn spell(&self, _: &Texts) -> String {

@@ -4,12 +4,11 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::naming::{BlankParts, column_names};
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
-use crate::table::{
-    Cell, Change, Dimension, EditError, Follower, LineChange, Span, Stranded, Texts,
-};
+use crate::table::{Cell, Change, Dimension, EditError, LineChange, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -80,13 +79,8 @@ impl Operation for Header {
         Loss::Nothing
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.rows = match follower.lines(Dimension::Row, self.rows)?[..] {
-            [] => return Err(Stranded::Gone),
-            [rows] => rows,
-            _ => return Err(Stranded::Split),
-        };
-        Ok(())
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Rows(&mut self.rows)]
     }
 
     fn spell(&self, _: &Texts) -> String {

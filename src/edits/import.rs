@@ -5,12 +5,11 @@ use std::rc::Rc;
 use super::edit::Edit;
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::phrase::count;
 use crate::base::text::{quote, quoted};
-use crate::table::{
-    Change, EditError, Follower, Import, LineChange, Size, Source, Stranded, Table, Texts,
-};
+use crate::table::{Change, EditError, Import, LineChange, Size, Source, Table, Texts};
 
 impl Edit {
     pub(crate) fn import(import: Import) -> Edit {
@@ -32,8 +31,8 @@ impl Operation for Rc<Import> {
         Movement::Makes(LineChange::Replace(Box::new(self.table.layout().clone())))
     }
 
-    fn follow(&mut self, _: &Follower) -> Result<(), Stranded> {
-        Ok(())
+    fn places(&mut self) -> Vec<Place<'_>> {
+        Vec::new()
     }
 
     fn spell(&self, _: &Texts) -> String {

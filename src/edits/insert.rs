@@ -3,12 +3,13 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, COUNT, ROW};
 use crate::syntax::{Arguments, Letters, Line, Part, Signature, Topic};
-use crate::table::{Change, Dimension, EditError, Follower, Size, Span, Stranded, Texts};
+use crate::table::{Change, Dimension, EditError, Size, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -82,11 +83,8 @@ impl Operation for Insert {
         }
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        if let Line::At(before) = &mut self.before {
-            *before = follower.next_surviving(self.dimension, *before)?;
-        }
-        Ok(())
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Before(self.dimension, &mut self.before)]
     }
 
     fn spell(&self, _: &Texts) -> String {

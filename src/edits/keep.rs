@@ -3,12 +3,13 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLS, CONDITION, ROWS};
 use crate::syntax::{Arguments, Condition, Letters, Lines, Part, Signature, Topic};
-use crate::table::{Dimension, EditError, Follower, Span, Stranded, Texts};
+use crate::table::{Dimension, EditError, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -69,11 +70,11 @@ impl Operation for Keep {
         Movement::ByContent
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        match &mut self.kept {
-            Kept::Where(condition) => condition.follow(follower),
-            Kept::Listed(lines) => lines.follow(follower),
-        }
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![match &mut self.kept {
+            Kept::Where(condition) => Place::Condition(condition),
+            Kept::Listed(lines) => Place::Lines(lines),
+        }]
     }
 
     fn spell(&self, _: &Texts) -> String {

@@ -3,11 +3,12 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::{CELL, COL, RANGE, ROW};
 use crate::syntax::{Arguments, Letters, Range, Signature, Topic};
-use crate::table::{Change, EditError, Follower, SmallEdit, Stranded, Texts};
+use crate::table::{Change, EditError, SmallEdit, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -60,8 +61,8 @@ impl Operation for MergeRange {
         true
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.range.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.range)]
     }
 
     fn spell(&self, _: &Texts) -> String {

@@ -1,4 +1,4 @@
-//! The edits, one to a file: its signature and help, its parsing, its plan, how it follows its cells,
+//! The edits, one to a file: its signature and help, its parsing, its plan, the places that it names,
 //! its spelling and its answer. The spelling is also its stored form.
 //!
 //! To add one, copy `trim.rs`, and list it below. Undo, `revert`, `diff`, `blame`, recipes, the log,
@@ -9,6 +9,7 @@ mod effect;
 mod naming;
 mod operation;
 mod patch;
+mod place;
 mod plan;
 mod puzzle;
 mod reorder;

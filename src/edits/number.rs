@@ -3,12 +3,13 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use super::typing::{MISSING, Type, Typing};
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Flag, Kind, Signature, Topic};
-use crate::table::{EditError, Follower, Stranded, Style, Texts};
+use crate::table::{EditError, Style, Texts};
 use crate::values::{self, read_number};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -63,8 +64,8 @@ impl Operation for Number {
         Loss::Emptied
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.typing.range.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.typing.range)]
     }
 
     fn spell(&self, _: &Texts) -> String {

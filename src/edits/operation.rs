@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::effect::Effect;
+use super::place::Place;
 use super::plan::Plan;
 use crate::table::{Dimension, EditError, Follower, LineChange, Stranded, Texts, Value};
 
@@ -24,8 +25,15 @@ pub(crate) trait Operation: Any {
         false
     }
 
-    /// Keeps its letters and numbers on the lines that they meant when it was typed.
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded>;
+    /// Every range, row, column and condition that it names, whether it reads or writes there.
+    /// A place that is left out would silently mean other cells after a revert, or next month.
+    fn places(&mut self) -> Vec<Place<'_>>;
+
+    /// Keeps its letters and numbers on the lines that they meant when it was typed. An edit needs
+    /// its own only if its places depend on each other.
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        Place::follow_all(self.places(), follower)
+    }
 
     /// The command that makes it.
     fn spell(&self, texts: &Texts) -> String;

@@ -4,6 +4,7 @@
 use super::edit::Edit;
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::syntax::spell_value;
 use crate::table::{
@@ -74,6 +75,11 @@ impl Operation for Patch {
 
     fn points_at_cells(&self) -> bool {
         true
+    }
+
+    /// It has no command. A recipe has the commands that it is spelled as, with their places.
+    fn places(&mut self) -> Vec<Place<'_>> {
+        Vec::new()
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

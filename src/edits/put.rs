@@ -5,15 +5,14 @@ use foldhash::HashMap;
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::parts::{CELL, VALUE};
 use crate::syntax::{Arguments, Part, Signature, Topic, spell_value};
-use crate::table::{
-    Cell, Change, Dimension, EditError, Follower, Rect, Span, Stranded, Table, Texts, Value,
-};
+use crate::table::{Cell, Change, EditError, Rect, Span, Table, Texts, Value};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -88,10 +87,8 @@ impl Operation for Put {
         true
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        follower.intact(Dimension::Col, self.cells().cols)?;
-        self.first = follower.cell(self.first)?;
-        Ok(())
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Rightwards(&mut self.first, self.values.len() as u32)]
     }
 
     fn spell(&self, texts: &Texts) -> String {

@@ -3,11 +3,12 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::{COLUMN, NAME};
 use crate::syntax::{Arguments, Line, Signature, Topic, spell_value};
-use crate::table::{Cell, Change, Dimension, EditError, Follower, Stranded, Texts, Value};
+use crate::table::{Cell, Change, Dimension, EditError, Texts, Value};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -50,8 +51,8 @@ impl Operation for Rename {
         Movement::None
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.column.follow(Dimension::Col, follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Column(&mut self.column)]
     }
 
     fn spell(&self, texts: &Texts) -> String {

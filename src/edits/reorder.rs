@@ -4,6 +4,7 @@
 use super::edit::Edit;
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::phrase::count;
 use crate::table::{Change, Dimension, EditError, Follower, LineChange, Span, Stranded, Texts};
@@ -51,6 +52,11 @@ impl Operation for Reorder {
 
     fn movement(&self) -> Movement {
         Movement::Makes(self.change())
+    }
+
+    /// It has no command. A recipe has the commands that it is spelled as, with their places.
+    fn places(&mut self) -> Vec<Place<'_>> {
+        Vec::new()
     }
 
     fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {

@@ -3,12 +3,13 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Kind, Letters, Part, Range, Signature, Topic, spell_value};
-use crate::table::{Change, Content, EditError, Follower, Shape, Stranded, Table, Texts, Value};
+use crate::table::{Change, Content, EditError, Shape, Table, Texts, Value};
 use crate::values::trim;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -76,8 +77,8 @@ impl Operation for Replace {
         Loss::Emptied
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.range.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.range)]
     }
 
     fn spell(&self, texts: &Texts) -> String {

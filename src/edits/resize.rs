@@ -3,10 +3,11 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
-use crate::table::{Change, EditError, Follower, Size, Stranded, Texts};
+use crate::table::{Change, EditError, Size, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -47,8 +48,8 @@ impl Operation for Resize {
         Movement::None
     }
 
-    fn follow(&mut self, _: &Follower) -> Result<(), Stranded> {
-        Ok(())
+    fn places(&mut self) -> Vec<Place<'_>> {
+        Vec::new()
     }
 
     fn spell(&self, _: &Texts) -> String {

@@ -3,14 +3,14 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, CONDITION, NAME};
 use crate::syntax::{Arguments, Condition, Letters, Line, Part, Signature, Topic, spell_value};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Span, Stranded, TextId,
-    Texts, Value,
+    Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, TextId, Texts, Value,
 };
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -107,9 +107,11 @@ impl Operation for Section {
         Loss::Unmoved
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.column.follow(Dimension::Col, follower)?;
-        self.condition.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![
+            Place::Column(&mut self.column),
+            Place::Condition(&mut self.condition),
+        ]
     }
 
     fn spell(&self, texts: &Texts) -> String {

@@ -4,10 +4,11 @@ use std::fmt;
 
 use foldhash::{HashMap, HashSet};
 
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Condition, Letters, Lines};
-use crate::table::{Dimension, EditError, Follower, Rect, Shape, Span, Stranded, TextId};
+use crate::table::{Dimension, EditError, Rect, Shape, Span, TextId};
 use crate::values::is_blank;
 
 #[derive(Clone)]
@@ -82,14 +83,14 @@ impl Selection {
         Ok(span.into_iter().collect())
     }
 
-    pub(super) fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+    pub(super) fn places(&mut self) -> Vec<Place<'_>> {
         match self {
-            Selection::Listed(lines) => lines.follow(follower),
+            Selection::Listed(lines) => vec![Place::Lines(lines)],
             Selection::Where(condition)
             | Selection::Before(condition)
             | Selection::From(condition)
-            | Selection::After(condition) => condition.follow(follower),
-            Selection::Blank | Selection::Duplicate => Ok(()),
+            | Selection::After(condition) => vec![Place::Condition(condition)],
+            Selection::Blank | Selection::Duplicate => Vec::new(),
         }
     }
 }

@@ -3,11 +3,12 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::{CELL, RANGE, VALUE};
 use crate::syntax::{Arguments, Letters, Range, Signature, Topic, spell_value};
-use crate::table::{Change, EditError, Follower, Stranded, Texts, Value};
+use crate::table::{Change, EditError, Texts, Value};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -51,8 +52,8 @@ impl Operation for Set {
         true
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.range.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.range)]
     }
 
     fn spell(&self, texts: &Texts) -> String {

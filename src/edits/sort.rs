@@ -3,12 +3,13 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::{count, thousands};
 use crate::syntax::parts::COLUMN;
 use crate::syntax::{Arguments, Kind, Line, Part, Signature, Topic};
-use crate::table::{Dimension, EditError, Follower, Span, Stranded, TextMap, Texts};
+use crate::table::{Dimension, EditError, Span, TextMap, Texts};
 use crate::values::{Number, trim};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -155,10 +156,9 @@ impl Operation for Sort {
         Movement::ByContent
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.keys
-            .iter_mut()
-            .try_for_each(|key| key.column.follow(Dimension::Col, follower))
+    fn places(&mut self) -> Vec<Place<'_>> {
+        let keys = self.keys.iter_mut();
+        keys.map(|key| Place::Column(&mut key.column)).collect()
     }
 
     fn spell(&self, _: &Texts) -> String {

@@ -3,6 +3,7 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use super::plan::style_after_rewrite;
 use crate::base::error::{Error, Result};
@@ -10,8 +11,8 @@ use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, NAME};
 use crate::syntax::{Arguments, Kind, Letters, Line, Part, Signature, Topic, spell_value};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Span, Stranded, Style,
-    StyleId, TextMap, Texts, Value,
+    Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, Style, StyleId, TextMap,
+    Texts, Value,
 };
 use crate::values::trim;
 
@@ -120,8 +121,8 @@ impl Operation for Split {
         Loss::Nothing
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.column.follow(Dimension::Col, follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Column(&mut self.column)]
     }
 
     fn spell(&self, texts: &Texts) -> String {

@@ -7,11 +7,12 @@ use regex::Regex;
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, spell_pattern, spell_value};
-use crate::table::{EditError, Follower, Stranded, Texts};
+use crate::table::{EditError, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -166,8 +167,8 @@ impl Operation for Sub {
         Loss::Emptied
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.range.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.range)]
     }
 
     fn spell(&self, _: &Texts) -> String {

@@ -3,11 +3,12 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::{Arguments, Signature, Topic};
-use crate::table::{Cell, Change, EditError, Follower, LineChange, Stranded, Texts};
+use crate::table::{Cell, Change, EditError, LineChange, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -44,8 +45,8 @@ impl Operation for Transpose {
         Movement::Makes(LineChange::Transpose)
     }
 
-    fn follow(&mut self, _: &Follower) -> Result<(), Stranded> {
-        Ok(())
+    fn places(&mut self) -> Vec<Place<'_>> {
+        Vec::new()
     }
 
     fn spell(&self, _: &Texts) -> String {

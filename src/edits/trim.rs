@@ -3,11 +3,12 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Part, Range, Signature, Topic};
-use crate::table::{EditError, Follower, Stranded, Texts};
+use crate::table::{EditError, Texts};
 use crate::values::trim;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -51,8 +52,8 @@ impl Operation for Trim {
         Loss::Emptied
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.range.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.range)]
     }
 
     fn spell(&self, _: &Texts) -> String {

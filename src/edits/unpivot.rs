@@ -4,14 +4,15 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::naming::{BlankParts, column_names};
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::COLS;
 use crate::syntax::{Arguments, Flag, Kind, Letters, Lines, Part, Signature, Topic, spell_name};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Follower, Keys, Rect, Size, Span,
-    Stranded, Table, Texts, Value,
+    Cell, Change, Content, Contents, Dimension, EditError, Keys, Rect, Size, Span, Table, Texts,
+    Value,
 };
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -178,8 +179,8 @@ impl Operation for Unpivot {
         Loss::Nothing
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        self.cols.follow(follower)
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Lines(&mut self.cols)]
     }
 
     fn spell(&self, texts: &Texts) -> String {

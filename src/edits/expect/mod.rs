@@ -16,6 +16,7 @@ pub(crate) use survey::{is_missing, number_columns, total_word, widths};
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use super::selection::Selection;
 use crate::base::error::Result;
@@ -222,22 +223,26 @@ impl Operation for Expect {
         Movement::None
     }
 
-    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+    fn places(&mut self) -> Vec<Place<'_>> {
         match self {
-            Expect::Cells(range, _) | Expect::SomeCell(range, ..) => range.follow(follower),
-            Expect::Was(range, _) => range.follow_intact(follower),
-            Expect::Has(rows, _) | Expect::Starts(rows, _) => {
-                *rows = follower.intact(Dimension::Row, *rows)?;
-                Ok(())
-            }
+            Expect::Cells(range, _) | Expect::SomeCell(range, ..) => vec![Place::Cells(range)],
+            Expect::Was(range, _) => vec![Place::Block(range)],
+            Expect::Has(rows, _) | Expect::Starts(rows, _) => vec![Place::Rows(rows)],
             Expect::Count(.., selection)
             | Expect::Notes(_, selection)
-            | Expect::Sums(selection) => selection.follow(follower),
+            | Expect::Sums(selection) => selection.places(),
             Expect::NoColumnsBesides(cols) | Expect::NoNumbersBesides(cols) => {
-                cols.follow(follower)
+                vec![Place::Lines(cols)]
             }
-            Expect::Header(_) | Expect::NoStrays(..) => Ok(()),
+            Expect::Header(_) | Expect::NoStrays(..) => Vec::new(),
         }
+    }
+
+    fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
+        if let Expect::Has(rows, _) | Expect::Starts(rows, _) = self {
+            follower.intact(Dimension::Row, *rows)?;
+        }
+        Place::follow_all(self.places(), follower)
     }
 
     fn spell(&self, texts: &Texts) -> String {
