@@ -44,6 +44,9 @@ pub enum ErrorKind {
     WouldOverwrite,
     /// A `pull` found conflicts, which the [hint](Error::hint) lists.
     Conflict,
+    /// A file that was to be cleaned like a saved session differs from that session's own, in a
+    /// way that could make the result wrong.
+    LayoutChanged,
     /// The user asked to stop.
     Interrupted,
 }

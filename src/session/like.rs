@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::load::cut_short;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::text::quote;
 use crate::cleaning::recipe::{Recipe, step_by_hand};
@@ -84,7 +84,10 @@ impl Like {
                     .unwrap_or_default()
             ),
         };
-        error.with_hint(hint)
+        match error.kind() {
+            ErrorKind::Invalid => error.with_kind(ErrorKind::LayoutChanged).with_hint(hint),
+            _ => error.with_hint(hint),
+        }
     }
 
     /// How to import the file at `path`: as `given`, and otherwise as the session did.
