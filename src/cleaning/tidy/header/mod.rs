@@ -120,7 +120,7 @@ impl Search<'_> {
         let cells = self.columns.numeric_cells(row);
         let numbers: Option<Vec<u16>> = cells
             .filter(|entry| entry.kind.is_numeric())
-            .map(|entry| self.sheet.text(entry).trim().parse().ok())
+            .map(|entry| self.sheet.text(entry).trim().parse::<u16>().ok())
             .collect();
         let numbers = numbers.unwrap_or_default();
         let is_step = |pair: &[u16]| pair[1].checked_sub(pair[0]) == Some(1);
