@@ -18,9 +18,13 @@
 //! # Ok::<(), cellog::Error>(())
 //! ```
 //!
+//! A [`Cleaner`] cleans next month's file as a saved session cleaned this month's, and
+//! [`Snapshot::rows`] reads the result as typed values.
+//!
 //! [`solve`] and [`ball()`] answer the two puzzles that the program grew from.
 
-// Each group of modules imports only from the groups above it. See docs/architecture.md.
+// Each group of modules imports only from the groups above it, which tests/layers.rs checks.
+// docs/architecture.md says what each is for.
 mod base;
 
 mod values;
@@ -46,10 +50,12 @@ mod render;
 
 mod runner;
 
+mod batch;
+
 mod api;
 mod cli;
 
-pub use api::{Area, Reply, Session, Snapshot};
+pub use api::{Area, Cleaned, Cleaner, Reply, Session, Snapshot, Value};
 pub use base::error::{Error, ErrorKind};
 pub use cli::run_cli;
 pub use puzzles::ball::ball;

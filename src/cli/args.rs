@@ -6,9 +6,9 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
-use super::several::Sheets;
 use crate::base::error::{Error, Result};
 use crate::base::text::quote;
+use crate::batch::Sheets;
 use crate::command::lookup;
 use crate::formats::{
     ExportOptions, Format, ImportOptions, Merged, is_table_file, parse_delimiter, parse_encoding,

@@ -2,6 +2,7 @@
 
 mod args;
 mod bar;
+mod captured;
 mod complete;
 mod hint;
 mod line_editor;
@@ -34,7 +35,7 @@ pub fn run_cli() -> ExitCode {
             .filter(|folder| !folder.is_empty())
             .map(Into::into),
     );
-    let terminal = Terminal::new();
+    let terminal = Terminal::new(view::show);
     let result = match cli.tool {
         Some(_) if cli.run.file.is_some() => Cli::command()
             .error(

@@ -19,7 +19,7 @@ use crate::formats;
 use crate::history::StepId;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Like, Session, Storage};
-use crate::store::{self, Directory, Listed};
+use crate::store::{Directory, Listed};
 use crate::table::Table;
 
 /// Returns whether every command succeeded.
@@ -132,7 +132,7 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
     let Some(file) = args.file.clone() else {
         return Ok(None);
     };
-    if !names_a_session(&file, directory) {
+    if !directory.is_session(&file) {
         return Ok(Some(Request::Import(file, args.import_options())));
     }
     if let Err(error) = directory.find(&file) {
@@ -166,17 +166,6 @@ fn like(
     let like = Like::open(name, directory, &terminal.progress)?;
     *options = like.import_options(path, options.clone(), &terminal.progress);
     Ok(Some(like))
-}
-
-/// A session is known by its first bytes or by `.cellog`. A bare name is one, unless only a file has it.
-pub(super) fn names_a_session(file: &str, directory: &Directory) -> bool {
-    let path = Path::new(file);
-    match path.extension() {
-        _ if file == "-" => false,
-        Some(extension) => extension.eq_ignore_ascii_case("cellog") || store::is_session(path),
-        None if Directory::is_name(file) && directory.resolve(file).exists() => true,
-        None => !path.exists() || path.is_dir() || store::is_session(path),
-    }
 }
 
 /// Runs each `-c` and `-f` in the order given.

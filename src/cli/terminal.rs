@@ -9,7 +9,7 @@ use signal_hook::consts::SIGINT;
 use terminal_size::{Height, Width};
 
 use super::bar::Bar;
-use super::view::{self, Captured, Purpose};
+use super::captured::Captured;
 use crate::base::error::Error;
 use crate::base::progress::Progress;
 use crate::history::StepId;
@@ -17,11 +17,15 @@ use crate::render::{Medium, Screen};
 use crate::runner::{Console, Runner, Stop};
 use crate::table::Cell;
 
+/// Opens the view at a cell and a step. The view is built on the terminal, so it is handed in.
+type OpenView = fn(&mut Runner<Terminal>, Cell, Option<StepId>) -> Result<(), Stop>;
+
 #[derive(Clone)]
 pub(super) struct Terminal {
     pub(super) progress: Progress,
     bar: Option<Bar>,
     stderr: Medium,
+    open_view: OpenView,
     /// While the view has the screen, what is printed goes here.
     pub(super) captured: Option<Captured>,
     /// What the view has read from the keyboard that is meant for the prompt.
@@ -29,7 +33,7 @@ pub(super) struct Terminal {
 }
 
 impl Terminal {
-    pub(super) fn new() -> Terminal {
+    pub(super) fn new(open_view: OpenView) -> Terminal {
         let progress = Progress::default();
         let bar = io::stderr()
             .is_terminal()
@@ -37,6 +41,7 @@ impl Terminal {
         Terminal {
             progress,
             bar,
+            open_view,
             captured: None,
             typed_ahead: String::new(),
             stderr: Medium {
@@ -133,12 +138,7 @@ impl Console for Terminal {
             captured.place = Some((cell, step));
             return Ok(());
         }
-        let purpose = if runner.keeps_changes() {
-            Purpose::Edit
-        } else {
-            Purpose::Read
-        };
-        view::open(runner, cell, step, purpose)
+        (runner.console.open_view)(runner, cell, step)
     }
 
     fn set_busy(&mut self, busy: bool) {

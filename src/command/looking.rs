@@ -1,8 +1,8 @@
 //! The commands that look at the table or its history.
 
+use super::game::Game;
 use super::request::{Command, Query, Spec, StepFilter};
 use crate::base::error::Result;
-use crate::puzzles::ball::Game;
 use crate::syntax::parts::{AT_STEP, CELL, COLS, COLUMN, COUNT, RANGE, STEP};
 use crate::syntax::{Arguments, Flag, Kind, Part, Range, Signature, Topic};
 use crate::table::Dimension;

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod files;
+mod game;
 mod guides;
 mod looking;
 mod moving;
@@ -12,6 +13,7 @@ mod tests;
 mod tidy;
 
 pub(crate) use catalog::{lookup, signatures};
+pub(crate) use game::Game;
 pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
 pub(crate) use request::{Command, PullOptions, Query, Request, StepFilter};
 pub(crate) use step::StepName;

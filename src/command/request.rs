@@ -1,12 +1,12 @@
 //! What a line can ask for.
 
+use super::game::Game;
 use super::guides::HelpPage;
 use super::step::StepName;
 use crate::base::error::Result;
 use crate::edits::Edit;
 use crate::formats::{ExportOptions, ImportOptions};
 use crate::history::Winner;
-use crate::puzzles::ball::Game;
 use crate::syntax::{Arguments, Line, Lines, Range, Signature};
 use crate::table::Cell;
 

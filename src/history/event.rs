@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::origins::{NewStep, Pull};
-use super::tree::StepId;
+use super::tree::{Move, StepId};
 use crate::edits::Edit;
 use crate::table::Cell;
 
@@ -26,11 +26,4 @@ pub(crate) enum Event {
     Save(String),
     /// The session was opened from this name or path.
     Load(String),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Move {
-    Undo(u32),
-    Redo(u32),
-    Goto(StepId),
 }

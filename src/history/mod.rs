@@ -24,12 +24,12 @@ use std::collections::BTreeMap;
 
 pub(crate) use blame::{Cause, Reason};
 pub(crate) use error::HistoryError;
-pub(crate) use event::{Event, Move};
+pub(crate) use event::Event;
 pub(crate) use origins::{Action, Link, NewStep, Origin, Pull};
 pub(crate) use pull::{Conflicts, PullRequest, Winner};
 pub(crate) use revert::Preview;
 pub(crate) use steps::Step;
-pub(crate) use tree::{StepId, Tree};
+pub(crate) use tree::{Move, StepId, Tree};
 
 use crate::base::clock::Time;
 use crate::base::progress::Progress;

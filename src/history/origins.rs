@@ -12,8 +12,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::error::HistoryError;
-use super::event::Move;
-use super::tree::StepId;
+use super::tree::{Move, StepId};
 use super::{History, Pace};
 use crate::base::clock::Time;
 use crate::base::text::quote;

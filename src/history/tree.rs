@@ -27,6 +27,14 @@ impl fmt::Display for StepId {
     }
 }
 
+/// A way to another step that exists already.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Move {
+    Undo(u32),
+    Redo(u32),
+    Goto(StepId),
+}
+
 /// Steps with consecutive numbers, each the parent of the next. It ends where the next branch starts.
 #[derive(Clone)]
 struct Branch {

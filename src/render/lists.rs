@@ -3,7 +3,7 @@
 use super::Page;
 use crate::base::phrase::{count, thousands};
 use crate::base::text::pad;
-use crate::puzzles::ball::Game;
+use crate::command::Game;
 use crate::session::{Merges, Search};
 
 /// The most throws that a trace lists one by one.

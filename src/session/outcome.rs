@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use super::{FoundStep, Merges, Profile, Pulled, Search, Tally};
 use crate::base::error::Result;
 use crate::cleaning::tidy::Tidying;
+use crate::command::Game;
 use crate::command::HelpPage;
 use crate::history::{Cause, Move, Preview, StepId};
-use crate::puzzles::ball::Game;
 use crate::store::Overview;
 use crate::table::{Cell, Diff, Rect, Size, Table, Value};
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::codec::{stored_style, style};
 use super::frozen::{cell, span};
 use super::record::{self, Record, Role};
+use super::sheet::{stored_style, style};
 use crate::base::clock::Time;
 use crate::edits::{Edit, Patch, Reorder};
 use crate::history::{self, Event, NewStep, Origin, StepId};

@@ -8,13 +8,13 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy;
 
 use super::lock::is_locked;
-use super::reader::{Summary, read_file, summarize};
-use super::working::{is_working_log, working_log_at};
+use super::reader::{Summary, is_session, read_file, summarize};
 use crate::base::atomic::{Draft, create_folder};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 
 const EXTENSION: &str = "cellog";
+pub(super) const WORKING_PREFIX: &str = "unsaved-";
 const CHOOSE_ANOTHER: &str = "choose another with --sessions DIR or CELLOG_SESSIONS";
 /// The file with the path of the last session that the prompt saved outside the directory.
 const SAVED_ELSEWHERE: &str = ".saved-elsewhere";
@@ -53,6 +53,25 @@ pub(crate) fn data_folder() -> Option<PathBuf> {
     )
 }
 
+/// Whether the file has the name that the prompt gives to its working logs.
+pub(crate) fn is_working_log(path: &Path) -> bool {
+    let stamp = path
+        .file_stem()
+        .and_then(|stem| stem.to_str()?.strip_prefix(WORKING_PREFIX));
+    let is_stamp = |byte: u8| byte.is_ascii_digit() || byte == b'-';
+    stamp.is_some_and(|stamp| stamp.len() >= 15 && stamp.bytes().all(is_stamp))
+}
+
+/// The working log that `path` names, or that it is a symbolic link to.
+pub(crate) fn working_log_at(path: &Path) -> Option<PathBuf> {
+    if is_working_log(path) {
+        return Some(path.into());
+    }
+    files::follow_links(path)
+        .ok()
+        .filter(|target| is_working_log(target))
+}
+
 impl Directory {
     /// `chosen`, or else `./sessions` if that exists, or else one among the user's data.
     pub(crate) fn new(chosen: Option<PathBuf>) -> Directory {
@@ -75,6 +94,18 @@ impl Directory {
     /// Whether `session` is a name in the directory, and not a path.
     pub(crate) fn is_name(session: &str) -> bool {
         !session.contains(std::path::is_separator) && Path::new(session).extension().is_none()
+    }
+
+    /// Whether FILE on the command line means a session, and not a table file. A session is known
+    /// by its first bytes or by `.cellog`. A bare name is one, unless only a file has that name.
+    pub(crate) fn is_session(&self, file: &str) -> bool {
+        let path = Path::new(file);
+        match path.extension() {
+            _ if file == "-" => false,
+            Some(extension) => extension.eq_ignore_ascii_case(EXTENSION) || is_session(path),
+            None if Self::is_name(file) && self.resolve(file).exists() => true,
+            None => !path.exists() || path.is_dir() || is_session(path),
+        }
     }
 
     pub(crate) fn resolve(&self, session: &str) -> PathBuf {

@@ -16,12 +16,15 @@ mod reader;
 mod record;
 mod replay;
 mod save;
+mod sheet;
 #[cfg(test)]
 mod tests;
 mod working;
 
 pub(crate) use compare::shared_records;
-pub(crate) use directory::{Directory, Listed, Overview, State, data_folder};
+pub(crate) use directory::{
+    Directory, Listed, Overview, State, data_folder, is_working_log, working_log_at,
+};
 pub(crate) use error::ReadError;
 pub(crate) use graft::{Graft, Replica};
 pub(crate) use journal::{ImportRecord, Journal};
@@ -35,4 +38,3 @@ pub(crate) use reader::{
 };
 pub(crate) use replay::{Opened, open, open_watching, replay};
 pub(crate) use save::{check_replaceable, save};
-pub(crate) use working::{is_working_log, working_log_at};

@@ -6,9 +6,9 @@
 use encoding_rs::Encoding;
 
 use super::carried::{self, ORDER, PATCH, PICK, PULL};
-use super::codec::{encode_sheet, import_event};
 use super::error::Damage;
 use super::record::{self, Record, Role};
+use super::sheet::{encode_sheet, import_event};
 use crate::base::progress::Progress;
 use crate::edits;
 use crate::history::{Event, StepId};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::compare::{holds, may_be_related};
-use super::directory::{Directory, Listed};
+use super::directory::{Directory, Listed, WORKING_PREFIX, is_working_log, working_log_at};
 use super::lock::{check_not_in_use, hold, hold_unused};
 use super::log_file::LogFile;
 use super::reader::{read_file, read_open_file, summarize};
@@ -13,31 +13,10 @@ use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
-const PREFIX: &str = "unsaved-";
-
-/// Whether the file has the name that the prompt gives to its working logs.
-pub(crate) fn is_working_log(path: &Path) -> bool {
-    let stamp = path
-        .file_stem()
-        .and_then(|stem| stem.to_str()?.strip_prefix(PREFIX));
-    let is_stamp = |byte: u8| byte.is_ascii_digit() || byte == b'-';
-    stamp.is_some_and(|stamp| stamp.len() >= 15 && stamp.bytes().all(is_stamp))
-}
-
-/// The working log that `path` names, or that it is a symbolic link to.
-pub(crate) fn working_log_at(path: &Path) -> Option<PathBuf> {
-    if is_working_log(path) {
-        return Some(path.into());
-    }
-    files::follow_links(path)
-        .ok()
-        .filter(|target| is_working_log(target))
-}
-
 impl Directory {
     pub(crate) fn create_working_log(&self, log: &[u8], now: Time) -> Result<LogFile> {
         self.create()?;
-        let name = format!("{PREFIX}{}", now.local().format("%Y%m%d-%H%M%S"));
+        let name = format!("{WORKING_PREFIX}{}", now.local().format("%Y%m%d-%H%M%S"));
         LogFile::create_near(&self.resolve(&name), log).map_err(|error| self.unwritable(&error))
     }
 

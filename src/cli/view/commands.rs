@@ -1,12 +1,11 @@
 //! The ordinary commands that the view sends, and what becomes of their answers.
 
-use std::io;
-
 use super::moment::Moment;
 use super::pane::{Listing, Pane, Target};
 use super::{Mode, Purpose, View};
 use crate::base::error::{Error, Result};
 use crate::base::text::quote;
+use crate::cli::captured::Captured;
 use crate::cli::terminal::Terminal;
 use crate::command::{self, Command, Query, Request};
 use crate::history::StepId;
@@ -18,32 +17,6 @@ use crate::table::{Cell, Pool};
 
 /// How many lines of a long answer are fetched at a time.
 const LINES_AHEAD: usize = 2000;
-/// A sourced script's output cannot be fetched by parts. More than this is not kept.
-const MOST_CAPTURED: usize = 1 << 24;
-
-/// What commands have said while the view has the screen.
-#[derive(Clone, Default)]
-pub(in crate::cli) struct Captured {
-    text: String,
-    has_complaints: bool,
-    /// Where a `view` command has asked to look.
-    pub(in crate::cli) place: Option<(Cell, Option<StepId>)>,
-}
-
-impl Captured {
-    pub(in crate::cli) fn add(&mut self, text: &str) -> io::Result<()> {
-        if self.text.len() > MOST_CAPTURED {
-            return Err(io::Error::other("it is too long for the view"));
-        }
-        self.text += text;
-        Ok(())
-    }
-
-    /// A warning, or an error that a script went past.
-    pub(in crate::cli) fn add_complaint(&mut self, text: &str) {
-        self.has_complaints |= self.add(text).is_ok();
-    }
-}
 
 /// What a command may do, as far as the view cares.
 #[derive(PartialEq)]

@@ -26,9 +26,9 @@ use std::time::{Duration, Instant};
 
 use tui_input::Input;
 
-pub(super) use commands::Captured;
 pub(super) use screen::give_back_on_panic;
 
+use super::captured::Captured;
 use super::terminal::Terminal;
 use crate::base::clock::Clock;
 use crate::base::error::Error;
@@ -50,7 +50,7 @@ const TICK: Duration = Duration::from_millis(200);
 
 /// What the view is opened for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+enum Purpose {
     Edit,
     /// No change would be kept.
     Read,
@@ -103,8 +103,22 @@ enum Message {
     Failure(String),
 }
 
+/// The `view` command.
+pub(super) fn show(
+    runner: &mut Runner<Terminal>,
+    cursor: Cell,
+    step: Option<StepId>,
+) -> Result<(), Stop> {
+    let purpose = if runner.keeps_changes() {
+        Purpose::Edit
+    } else {
+        Purpose::Read
+    };
+    open(runner, cursor, step, purpose)
+}
+
 /// Shows the table at `step`, or the current one, until the user leaves.
-pub(super) fn open(
+fn open(
     runner: &mut Runner<Terminal>,
     cursor: Cell,
     step: Option<StepId>,

@@ -14,6 +14,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 pub(crate) use options::{ExportOptions, Format, Merged};
+pub(crate) use xlsx::{Typed, Typing};
 
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, Result};

@@ -13,6 +13,8 @@ use std::io::{self, BufWriter, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+pub(crate) use typed::{Typed, Typing};
+
 use super::cover::on_split_groups;
 use super::job::Job;
 use crate::table::Size;

@@ -7,7 +7,7 @@ use crate::table::Style;
 /// In the General format, a whole number of this many digits shows as `1.23457E+11`.
 const DIGITS_CUT_SHORT: usize = 12;
 
-pub(super) enum Typed<'a> {
+pub(crate) enum Typed<'a> {
     Text,
     /// With no padding.
     Number(std::borrow::Cow<'a, str>),
@@ -16,13 +16,13 @@ pub(super) enum Typed<'a> {
 }
 
 /// A style, with its format code parsed.
-pub(super) struct Typing<'s> {
+pub(crate) struct Typing<'s> {
     style: &'s Style,
     sections: NumberFormat,
 }
 
 impl<'s> Typing<'s> {
-    pub(super) fn of(style: &'s Style) -> Self {
+    pub(crate) fn of(style: &'s Style) -> Self {
         let sections = match style {
             Style::Number(code) => NumberFormat::parse(code),
             _ => NumberFormat::default(),
@@ -32,7 +32,7 @@ impl<'s> Typing<'s> {
 
     /// The type of `text` and its format code, which is empty for General. A style holds only while
     /// the text still fits it, since the value may have been replaced.
-    pub(super) fn apply<'a>(&self, text: &'a str) -> (Typed<'a>, &'s str) {
+    pub(crate) fn apply<'a>(&self, text: &'a str) -> (Typed<'a>, &'s str) {
         let styled = match self.style {
             Style::Untyped => None,
             Style::Text => Some((Typed::Text, "")),

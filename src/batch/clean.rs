@@ -1,37 +1,40 @@
 //! Cleaning one input in a session of its own, on any thread. What it has to say waits for its turn.
 
-use std::io::{self, Cursor, IsTerminal, Read};
-use std::path::Path;
+use std::io::{self, Cursor};
 use std::sync::Arc;
-
-use clap::ArgMatches;
 
 use super::inputs::{Input, Label, Origin};
 use super::part::Part;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::cli::args::{Run, Script};
-use crate::cli::run::names_a_session;
-use crate::cli::terminal::Terminal;
 use crate::command::Request;
-use crate::formats::{self, ImportOptions};
+use crate::formats::ImportOptions;
 use crate::render::Medium;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Like, Session, Storage};
 use crate::store::Directory;
 use crate::table::{Size, Table};
 
-pub(super) struct Cleaner {
-    like: Option<Like>,
-    /// Each with its name. They are read once, since one may come through a pipe.
-    scripts: Vec<(String, Arc<[u8]>)>,
-    options: ImportOptions,
-    size: Size,
-    directory: Directory,
-    medium: Medium,
-    clock: Clock,
-    progress: Progress,
+/// What is done to every input: the import, the recipe of `like`, and then the scripts.
+pub(crate) struct Cleaner {
+    pub(crate) like: Option<Like>,
+    pub(crate) scripts: Vec<Script>,
+    pub(crate) options: ImportOptions,
+    /// The size that each input's session begins with.
+    pub(crate) size: Size,
+    pub(crate) directory: Directory,
+    /// How the scripts' answers are written.
+    pub(crate) medium: Medium,
+    pub(crate) clock: Clock,
+    /// All the inputs share it, so it serves only to interrupt them.
+    pub(crate) progress: Progress,
+}
+
+/// A script is read only once for all the inputs, since it may come through a pipe.
+pub(crate) struct Script {
+    pub(crate) name: String,
+    pub(crate) bytes: Arc<[u8]>,
 }
 
 pub(super) struct Cleaned {
@@ -41,7 +44,7 @@ pub(super) struct Cleaned {
     pub(super) part: Result<Option<Part>>,
 }
 
-pub(super) enum Said {
+pub(crate) enum Said {
     Text(String),
     /// With its place in a script.
     Warning(String, String),
@@ -62,33 +65,10 @@ impl Console for Vec<Said> {
 }
 
 impl Cleaner {
-    pub(super) fn new(
-        args: &Run,
-        matches: &ArgMatches,
-        paths: &[&str],
-        directory: Directory,
-        clock: Clock,
-        progress: &Progress,
-    ) -> Result<Cleaner> {
-        let open = |name| Like::open(name, &directory, progress);
-        let like = args.like.as_deref().map(open).transpose()?;
-        let mut scripts = args.scripts_in_order(matches);
-        if scripts.is_empty() && !paths.contains(&"-") && !io::stdin().is_terminal() {
-            scripts.push(Script::StandardInput);
-        }
-        Ok(Cleaner {
-            size: args.size_or(like.as_ref().map(|like| like.size), matches),
-            like,
-            scripts: scripts
-                .into_iter()
-                .map(read_script)
-                .collect::<Result<_>>()?,
-            options: args.import_options(),
-            directory,
-            medium: Terminal::look(false),
-            clock,
-            progress: progress.clone(),
-        })
+    /// The cleaned table of the file at `path`.
+    pub(crate) fn table(&self, path: &str, said: &mut Vec<Said>) -> Result<Table> {
+        let mut session = self.run(self.session()?, Some(self.opening(path)?), said)?;
+        Ok(session.history_mut().table()?.clone())
     }
 
     /// For a workbook whose sheets are chosen by `--sheets`.
@@ -118,9 +98,7 @@ impl Cleaner {
     }
 
     fn part(&self, label: &Label, origin: Origin, said: &mut Vec<Said>) -> Result<Option<Part>> {
-        let (empty, directory) = (Table::new(self.size)?, self.directory.clone());
-        let (now, progress) = (self.clock.now(), self.progress.clone());
-        let mut session = Session::new(empty, Storage::Memory, directory, now, progress);
+        let mut session = self.session()?;
         let mut left_out = |why: &str| {
             said.warn("", &format!("it is {why}, and was left out"));
             Ok(None)
@@ -133,30 +111,31 @@ impl Cleaner {
                 let Some(imported) = book.read(index)? else {
                     return left_out("empty");
                 };
-                session.take_import(imported, now)?;
+                session.take_import(imported, self.clock.now())?;
                 None
             }
         };
-        let mut runner = Runner::new(session, Vec::new(), self.medium, self.clock);
-        let ran = self.run(&mut runner, opening);
-        *said = std::mem::take(&mut runner.console);
-        if let Err(Stop::Refused(error) | Stop::Broken(error)) = ran {
-            return Err(error);
-        }
-        let table = runner.session.history_mut().table()?.clone();
-        let sheet = runner
-            .session
-            .history()
-            .sources()
-            .last()
-            .and_then(|source| source.sheet.clone());
-        drop(runner);
+        let mut session = self.run(session, opening, said)?;
+        let table = session.history_mut().table()?.clone();
+        let source = session.history().sources().last();
+        let sheet = source.and_then(|source| source.sheet.clone());
+        drop(session);
         Part::of(table, sheet).map(Some)
+    }
+
+    fn session(&self) -> Result<Session> {
+        Ok(Session::new(
+            Table::new(self.size)?,
+            Storage::Memory,
+            self.directory.clone(),
+            self.clock.now(),
+            self.progress.clone(),
+        ))
     }
 
     fn opening(&self, path: &str) -> Result<Request> {
         let options = self.options.clone();
-        match (names_a_session(path, &self.directory), &self.like) {
+        match (self.directory.is_session(path), &self.like) {
             (true, None) => Ok(Request::Load(path.into())),
             (true, Some(_)) => Err(Error::new(
                 "--like cleans table files, and this is no such file",
@@ -169,7 +148,26 @@ impl Cleaner {
         }
     }
 
-    fn run(&self, runner: &mut Runner<Vec<Said>>, opening: Option<Request>) -> Result<(), Stop> {
+    fn run(
+        &self,
+        session: Session,
+        opening: Option<Request>,
+        said: &mut Vec<Said>,
+    ) -> Result<Session> {
+        let mut runner = Runner::new(session, Vec::new(), self.medium, self.clock);
+        let ran = self.run_all(&mut runner, opening);
+        said.append(&mut runner.console);
+        match ran {
+            Err(Stop::Refused(error) | Stop::Broken(error)) => Err(error),
+            Ok(()) | Err(Stop::Quit | Stop::Closed) => Ok(runner.session),
+        }
+    }
+
+    fn run_all(
+        &self,
+        runner: &mut Runner<Vec<Said>>,
+        opening: Option<Request>,
+    ) -> Result<(), Stop> {
         match opening {
             Some(request) => runner.run_command(request.into(), "")?,
             None => runner.flush()?,
@@ -178,24 +176,9 @@ impl Cleaner {
         if let Some(like) = &self.like {
             runner.run_like(like)?;
         }
-        for (name, bytes) in &self.scripts {
+        for Script { name, bytes } in &self.scripts {
             runner.run_stream(name, Cursor::new(Arc::clone(bytes)))?;
         }
         Ok(())
     }
-}
-
-fn read_script(script: Script) -> Result<(String, Arc<[u8]>)> {
-    let (name, bytes) = match script {
-        Script::Lines(text) => ("-c".into(), Ok(text.into_bytes())),
-        Script::File(path) => (path.display().to_string(), std::fs::read(path)),
-        Script::StandardInput => {
-            formats::reserve_standard_input();
-            let mut bytes = Vec::new();
-            let read = io::stdin().read_to_end(&mut bytes);
-            ("<stdin>".into(), read.map(|_| bytes))
-        }
-    };
-    let bytes = bytes.map_err(|error| Error::io("read", Path::new(&name), &error))?;
-    Ok((name, bytes.into()))
 }

@@ -12,8 +12,8 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
-use crate::cli::terminal::Terminal;
 use crate::formats::{Export, ExportOptions};
+use crate::render::Medium;
 use crate::runner::{self, Console, Stop};
 use crate::store;
 use crate::table::{Cell, EditError, ImportDraft, Meter, Pool, Rect, Sheet, Size, StyleId, Table};
@@ -91,11 +91,15 @@ impl Output {
         Ok(Vec::new())
     }
 
-    pub(super) fn finish(mut self, terminal: &mut Terminal) -> Result<(), Stop> {
-        let progress = terminal.progress.clone();
+    pub(super) fn finish(
+        mut self,
+        console: &mut dyn Console,
+        medium: Medium,
+        progress: &Progress,
+    ) -> Result<(), Stop> {
         if let Some(whole) = self.whole.take() {
-            for warning in self.write(whole, true, &progress)? {
-                terminal.warn("", &warning);
+            for warning in self.write(whole, true, progress)? {
+                console.warn("", &warning);
             }
         }
         progress.check()?;
@@ -104,12 +108,10 @@ impl Output {
                 let failed = |error| Error::io("write", Path::new(&self.path), &error);
                 Ok(draft.replace().map_err(failed)?)
             }
-            Target::Spool(mut spool) => {
-                runner::print_file(terminal, Terminal::look(false), &progress, |out| {
-                    spool.rewind()?;
-                    io::copy(&mut spool, out)
-                })
-            }
+            Target::Spool(mut spool) => runner::print_file(console, medium, progress, |out| {
+                spool.rewind()?;
+                io::copy(&mut spool, out)
+            }),
         }
     }
 

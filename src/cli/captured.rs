@@ -1,0 +1,32 @@
+//! What commands say while the view has the screen.
+
+use std::io;
+
+use crate::history::StepId;
+use crate::table::Cell;
+
+/// A sourced script's output cannot be fetched by parts. More than this is not kept.
+const MOST_CAPTURED: usize = 1 << 24;
+
+#[derive(Clone, Default)]
+pub(super) struct Captured {
+    pub(super) text: String,
+    pub(super) has_complaints: bool,
+    /// Where a `view` command has asked to look.
+    pub(super) place: Option<(Cell, Option<StepId>)>,
+}
+
+impl Captured {
+    pub(super) fn add(&mut self, text: &str) -> io::Result<()> {
+        if self.text.len() > MOST_CAPTURED {
+            return Err(io::Error::other("it is too long for the view"));
+        }
+        self.text += text;
+        Ok(())
+    }
+
+    /// A warning, or an error that a script went past.
+    pub(super) fn add_complaint(&mut self, text: &str) {
+        self.has_complaints |= self.add(text).is_ok();
+    }
+}
