@@ -108,7 +108,7 @@ impl<'a> Record<'a> {
                     checksum,
                     options: Default::default(),
                 };
-                return import_event(source, content, pool);
+                return import_event(source, Default::default(), content, pool);
             }
             Record::Named {
                 role,

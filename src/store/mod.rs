@@ -11,6 +11,7 @@ mod graft;
 mod journal;
 mod lock;
 mod log_file;
+mod looks;
 mod named;
 mod reader;
 mod record;

@@ -7,14 +7,17 @@ use encoding_rs::Encoding;
 
 use super::carried::{self, ORDER, PATCH, PICK, PULL};
 use super::error::Damage;
+use super::looks;
 use super::record::{self, Record, Role};
 use super::sheet::{encode_sheet, import_event};
 use crate::base::progress::Progress;
 use crate::edits;
 use crate::history::{Event, StepId};
-use crate::table::{ImportOptions, Pool, Sheet, Source};
+use crate::table::{ImportOptions, Looks, Pool, Sheet, Source};
 
 const IMPORT: &str = "import";
+/// An import that has a look.
+const STYLED: &str = "styled";
 const TAG: &str = "tag";
 
 impl<'a> Record<'a> {
@@ -52,7 +55,7 @@ impl<'a> Record<'a> {
         match *self {
             Record::Import { path, .. } => Some(path),
             Record::Named {
-                name: IMPORT,
+                name: IMPORT | STYLED,
                 arguments,
                 ..
             } => record::decode(&mut &arguments[..]),
@@ -60,7 +63,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The record of an import, which borrows `buffer`. Without options and links it fits format 1.
+    /// The record of an import, which borrows `buffer`. Without options, links and a look it fits format 1.
     pub(super) fn of_import(
         source: &'a Source,
         sheet: &Sheet,
@@ -73,7 +76,8 @@ impl<'a> Record<'a> {
             options,
             ..
         } = source;
-        if *options == ImportOptions::default() && sheet.links.is_empty() {
+        let has_look = !sheet.looks.is_empty();
+        if *options == ImportOptions::default() && sheet.links.is_empty() && !has_look {
             encode_sheet(sheet, buffer, progress);
             return Record::Import {
                 path,
@@ -91,8 +95,11 @@ impl<'a> Record<'a> {
             delimiter: options.delimiter.map(u32::from),
         };
         record::encode(&stored, buffer);
+        if has_look {
+            looks::write(&sheet.looks, buffer);
+        }
         encode_sheet(sheet, buffer, progress);
-        Record::named(Role::Step, IMPORT, buffer)
+        Record::named(Role::Step, if has_look { STYLED } else { IMPORT }, buffer)
     }
 }
 
@@ -104,9 +111,8 @@ pub(super) fn event(
     pool: &Pool,
 ) -> Result<Event, Damage> {
     let event = match (role, name) {
-        (Role::Step, IMPORT) => {
-            source(&mut arguments).and_then(|source| import_event(source, arguments, pool).ok())
-        }
+        (Role::Step, IMPORT | STYLED) => before_sheet(name, &mut arguments)
+            .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok()),
         (Role::Change, TAG) => record::decode_all(arguments)
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
         (Role::Step, PICK) => record::decode_all::<carried::Step>(arguments)
@@ -128,13 +134,24 @@ pub(super) fn event(
 
 /// Fails as [`event`] does, but builds no table.
 pub(super) fn check(role: Role, name: &str, mut arguments: &[u8]) -> Result<(), Damage> {
-    if (role, name) == (Role::Step, IMPORT) && source(&mut arguments).is_some() {
+    if matches!((role, name), (Role::Step, IMPORT | STYLED))
+        && before_sheet(name, &mut arguments).is_some()
+    {
         return Ok(());
     }
     event(role, name, arguments, &Pool::default()).map(drop)
 }
 
-/// Takes what an import says of its file off the front of its arguments. The sheet is the rest.
+/// Takes what an import says of its file, and any looks, off the front of its arguments. The sheet is
+/// the rest.
+fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, Looks)> {
+    let source = source(arguments)?;
+    match name {
+        STYLED => Some((source, looks::read(arguments)?)),
+        _ => Some((source, Looks::default())),
+    }
+}
+
 fn source(arguments: &mut &[u8]) -> Option<Source> {
     let stored: record::Source = record::decode(arguments)?;
     let encoding = match stored.encoding {

@@ -6,10 +6,15 @@ use super::record;
 use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::Event;
-use crate::table::{Cell, EditError, Import, Pool, Rect, Sheet, Source, Style};
+use crate::table::{Cell, EditError, Import, Looks, Pool, Rect, Sheet, Source, Style};
 
-pub(super) fn import_event(source: Source, sheet: &[u8], pool: &Pool) -> Result<Event, Damage> {
-    let import = Import::new(source, decode_sheet(sheet)?, pool)?;
+pub(super) fn import_event(
+    source: Source,
+    looks: Looks,
+    sheet: &[u8],
+    pool: &Pool,
+) -> Result<Event, Damage> {
+    let import = Import::new(source, decode_sheet(sheet, looks)?, pool)?;
     Ok(Event::Edit(Edit::import(import)))
 }
 
@@ -22,6 +27,7 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progre
         cells,
         merges,
         links,
+        looks: _,
     } = sheet;
     let mut row = 0;
     let cells = cells.iter().map(|cell| {
@@ -66,7 +72,7 @@ fn encode_list(
     }
 }
 
-fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
+fn decode_sheet(mut bytes: &[u8], mut looks: Looks) -> Result<Sheet, Damage> {
     let stored: record::Sheet = record::decode(&mut bytes).ok_or(Damage::Undecodable)?;
     let mut sheet = Sheet::default();
     if !bytes.is_empty() {
@@ -88,6 +94,11 @@ fn decode_sheet(mut bytes: &[u8]) -> Result<Sheet, Damage> {
         .into_iter()
         .map(|stored| sheet.styles.intern(&style(stored)))
         .collect();
+    for paint in &mut looks.palette {
+        let format = styles.get(usize::from(paint.format.0));
+        paint.format = *format.ok_or(Damage::Undecodable)?;
+    }
+    sheet.looks = looks;
     let mut row = 0u32;
     for cell in stored.cells {
         row = row.wrapping_add_signed(cell.rows_down);

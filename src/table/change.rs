@@ -50,7 +50,7 @@ pub(crate) enum Change {
     Dissolve { area: Shape, fill: bool },
     /// A cell of these new lines that lies between two members of one group joins it.
     Bridge(Dimension, Span),
-    /// The cells of these rows leave their groups and become empty.
+    /// The cells of these rows leave their groups, lose their looks and become empty.
     ClearRows(Span),
     /// Inserted lines are empty, and must push nothing in use past the size. A deleted cell leaves
     /// its group.

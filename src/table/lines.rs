@@ -114,6 +114,7 @@ impl Table {
         self.leave_groups(Dimension::Row, &ids, meter)?;
         for rows in ids {
             meter.add(rows.len())?;
+            self.forget_looks(rows);
             self.grid.fill(
                 Block(Rect::EVERYTHING.with(Dimension::Row, rows)),
                 Slot::Empty,

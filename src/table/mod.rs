@@ -19,10 +19,13 @@ mod groups;
 mod layout;
 mod line_ids;
 mod lines;
+mod look;
+mod looks;
 mod merge;
 mod merged_rows;
 mod meter;
 mod new_lines;
+mod origin;
 mod pool;
 mod scan;
 mod shape;
@@ -41,6 +44,8 @@ pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};
 pub(crate) use grid::GroupId;
 pub(crate) use layout::{Key, Keys, Layout, LineChange};
+pub(crate) use look::{Font, Look, Rgb};
+pub(crate) use looks::{Band, Looks, Paint, Raised, Stroke};
 pub(crate) use meter::{Meter, Work};
 pub(crate) use new_lines::NewLines;
 pub(crate) use pool::{Pool, Style, StyleId, Styles};
@@ -50,10 +55,13 @@ pub(crate) use small::{SmallEdit, Translation};
 pub(crate) use text_map::TextMap;
 pub(crate) use texts::{TextId, Texts, Value};
 
+use std::rc::Rc;
+
 use aliases::Aliases;
 use grid::{Grid, Slot};
 use groups::Groups;
 use merged_rows::MergedRows;
+use origin::{Origin, Remade};
 
 /// The most cells that one command may touch.
 pub(crate) const MAX_CELLS: u64 = 50_000_000;
@@ -71,6 +79,8 @@ pub(crate) struct Table {
     newest_line: u32,
     aliases: Aliases,
     pool: Pool,
+    origin: Option<Rc<Origin>>,
+    remade: Remade,
 }
 
 /// The puzzle's: 50 x 50.
@@ -85,6 +95,8 @@ impl Default for Table {
             newest_line: 0,
             aliases: Aliases::default(),
             pool: Pool::default(),
+            origin: None,
+            remade: None,
         }
     }
 }

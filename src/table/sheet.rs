@@ -1,13 +1,18 @@
 //! A sheet as a file gives it, and the table that it becomes.
 
+use std::rc::Rc;
+
 use encoding_rs::Encoding;
+use foldhash::HashMap;
 
 use super::Table;
 use super::address::{Cell, Rect, Size};
 use super::change::Content;
 use super::error::EditError;
-use super::grid::Slot;
+use super::grid::{GroupId, Slot};
+use super::looks::Looks;
 use super::meter::Meter;
+use super::origin::Origin;
 use super::pool::{Pool, StyleId, Styles};
 use super::texts::{TextId, Texts};
 use crate::base::progress::Interrupted;
@@ -22,6 +27,7 @@ pub(crate) struct Sheet {
     pub(crate) merges: Vec<Rect>,
     /// Cells to merge after that, as `MERGE` would: the way to a group that is in several pieces.
     pub(crate) links: Vec<[Cell; 2]>,
+    pub(crate) looks: Looks,
 }
 
 /// Kept to 12 bytes: a sheet may have 50 million.
@@ -116,6 +122,8 @@ pub(crate) struct ImportDraft {
     hidden: u64,
     /// The pool was empty, so it will take the sheet's texts as they are, and none is interned twice.
     takes_texts: bool,
+    /// See [`Origin::shown`]. It stays empty for a sheet with no look.
+    shown: HashMap<GroupId, Cell>,
 }
 
 impl ImportDraft {
@@ -138,11 +146,18 @@ impl ImportDraft {
             },
             hidden: 0,
             takes_texts: pool.texts().len() == 0,
+            shown: HashMap::default(),
         };
         draft.table.layout.origin = pool.next_import();
         draft.write_cells(sheet, meter)?;
+        let has_look = !sheet.looks.is_empty();
         for &rect in &sheet.merges {
+            let shown = has_look.then(|| draft.table.first_value(rect));
             draft.merge(rect, meter)?;
+            let corner = rect.top_left();
+            if let (Some(shown), Some(group)) = (shown, draft.table.slot(corner).group()) {
+                draft.shown.insert(group, shown.unwrap_or(corner));
+            }
         }
         for &link in &sheet.links {
             meter.add(1u32)?;
@@ -152,11 +167,24 @@ impl ImportDraft {
     }
 
     /// `sheet` must be the one that it was made of.
-    pub(crate) fn finish(self, source: Source, sheet: Sheet) -> Import {
+    pub(crate) fn finish(mut self, source: Source, mut sheet: Sheet) -> Import {
+        let mut looks = std::mem::take(&mut sheet.looks);
+        for paint in &mut looks.palette {
+            let format = &sheet.styles.list()[usize::from(paint.format.0)];
+            paint.format = self.table.pool.intern_style(format);
+        }
+        let (hidden, shown) = (self.hidden, std::mem::take(&mut self.shown));
+        let mut table = self.into_table(sheet);
+        table.origin = Some(Rc::new(Origin {
+            source: source.clone(),
+            table: table.clone(),
+            looks: Some(looks).filter(|looks| !looks.is_empty()),
+            shown,
+        }));
         Import {
             source,
-            hidden: self.hidden,
-            table: self.into_table(sheet),
+            table,
+            hidden,
         }
     }
 

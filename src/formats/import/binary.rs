@@ -3,7 +3,7 @@
 use super::cells::Data;
 use super::workbook::damaged;
 use crate::base::error::Result;
-use crate::table::{Cell, Rect, Span};
+use crate::table::{Cell, Font, Rect, Span};
 
 /// The value of a style's horizontal alignment, in its low three bits, that centres across cells.
 const CENTRED_ACROSS: u8 = 6;
@@ -58,11 +58,28 @@ impl<'a> Fields<'a> {
         self.0.get(offset).is_some_and(|byte| byte & bits != 0)
     }
 
+    /// The little-endian number of `length` bytes at `offset`, or 0 if the writer left it off.
+    pub(super) fn number_at(self, offset: usize, length: usize) -> u32 {
+        let bytes = self.0.get(offset..offset + length).unwrap_or_default();
+        let from_top = bytes.iter().rev();
+        from_top.fold(0, |number, &byte| number << 8 | u32::from(byte))
+    }
+
     /// Whether the alignment `offset` further on is across cells.
     pub(super) fn is_centred(self, offset: usize) -> bool {
         self.0
             .get(offset)
             .is_some_and(|byte| byte & 7 == CENTRED_ACROSS)
+    }
+}
+
+/// A font by its flags, its weight, and its place against the line.
+pub(super) fn font(flags: u16, weight: u16, script: u16) -> Font {
+    Font {
+        bold: weight >= 600,
+        italic: flags & 2 != 0,
+        struck: flags & 8 != 0,
+        raised: script == 1,
     }
 }
 

@@ -1,15 +1,20 @@
 //! Turning a workbook's typed cells into a sheet's texts and styles, the same way for every format.
 
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
 use super::filler::{Added, Filler};
 use super::formats::{BOOLEAN, Format, Formats, GENERAL, TEXT};
+use super::painter::Painter;
+use super::rich::{self, Lettering, RichText, Run};
+use super::shared_texts::SharedTexts;
 use super::workbook::{Content, damaged};
 use crate::base::error::{Error, Result};
 use crate::formats::number_format::Meaning;
 use crate::formats::scalar::{self, Epoch, Moment};
-use crate::table::{Cell, Dimension, EditError, MAX_CELLS, Rect, Size, Span, StyleId};
+use crate::table::{Cell, Dimension, EditError, Font, MAX_CELLS, Paint, Rect, Size, Span, StyleId};
 
-/// The most that a workbook's list of texts may hold.
-const MOST_SHARED_BYTES: usize = 1 << 30;
 /// A duration of this many days would be a date in 1954 or later.
 const LIKELY_A_DATE: f64 = 20_000.0;
 
@@ -19,6 +24,7 @@ pub(super) enum Data<'a> {
     /// No value, though the cell has a style.
     Blank,
     Text(&'a str),
+    Rich(&'a RichText),
     /// The text with this index in the workbook's list.
     Shared(&'a SharedTexts, usize),
     Number(f64),
@@ -31,32 +37,6 @@ pub(super) enum Data<'a> {
     Error(&'a str),
 }
 
-/// The texts that the cells of all sheets point to.
-#[derive(Default)]
-pub(super) struct SharedTexts {
-    joined: String,
-    ends: Vec<u32>,
-}
-
-impl SharedTexts {
-    pub(super) fn push(&mut self, text: &str) -> Result<()> {
-        if self.joined.len() + text.len() > MOST_SHARED_BYTES {
-            return Err(Error::new("its texts take more than the limit of 1 GiB"));
-        }
-        EditError::check_cells(self.ends.len() as u64 + 1)?;
-        self.joined.try_reserve(text.len()).map_err(Error::new)?;
-        self.joined.push_str(text);
-        self.ends.push(self.joined.len() as u32);
-        Ok(())
-    }
-
-    fn get(&self, index: usize) -> Option<&str> {
-        let end = *self.ends.get(index)?;
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Some(&self.joined[start as usize..end as usize])
-    }
-}
-
 /// One sheet being read.
 #[derive(Default)]
 pub(super) struct Cells {
@@ -64,6 +44,11 @@ pub(super) struct Cells {
     epoch: Epoch,
     /// The first cell with each shared text.
     shared: Vec<Option<Added>>,
+    /// As `shared`, for the texts with runs. What those come to depends on the font of the cell.
+    shared_rich: HashMap<(usize, Font), (Added, Rc<Lettering>)>,
+    /// That of the value being added, if it has runs.
+    lettering: Option<Rc<Lettering>>,
+    painter: Painter,
     /// The last centred text, with the empty cells after it so far.
     centred: Option<Rect>,
     merges: Vec<Rect>,
@@ -84,6 +69,22 @@ impl Cells {
     pub(super) fn add(&mut self, cell: Cell, data: Data, format: &Format) -> Result<Option<Added>> {
         let added = self.add_value(cell, data, format);
         let added = added.map_err(|error| located(error, cell))?;
+        let carries_format = matches!(data, Data::Number(_) | Data::Digits(_) | Data::Iso(_));
+        let mut paint = paint_of(format, carries_format);
+        let mut has_struck = paint.look.font.struck;
+        if let Some(lettering) = self.lettering.take() {
+            (paint.look.font, has_struck) = (lettering.font, lettering.has_struck);
+            self.painter.raise(cell, &lettering.raised);
+            if lettering.runs_into_number {
+                self.content.run_together.add(cell);
+            }
+        }
+        if has_struck && added.is_some() {
+            self.content.struck.add(cell);
+        }
+        if paint != Paint::default() || (added.is_none() && self.painter.has_line_fills()) {
+            self.painter.paint(cell.into(), paint);
+        }
         if format.is_centred {
             self.centre(cell, added.is_some());
         }
@@ -109,10 +110,13 @@ impl Cells {
     }
 
     pub(super) fn hide(&mut self, dimension: Dimension, lines: Span) {
-        let content = &mut self.content;
-        let hidden = dimension.pick(&mut content.hidden_rows, &mut content.hidden_cols);
-        if hidden.len() < Size::MAX.along(dimension) as usize {
-            hidden.push(lines);
+        self.painter.hide(dimension, lines);
+    }
+
+    /// Whole lines have this format, in the cells that the file does not list.
+    pub(super) fn style_lines(&mut self, dimension: Dimension, lines: Span, format: &Format) {
+        if let Some(fill) = format.look.fill {
+            self.painter.fill_lines(dimension, lines, fill);
         }
     }
 
@@ -125,6 +129,7 @@ impl Cells {
         self.content.sheet = self.filler.finish();
         self.content.sheet.styles = formats.styles.clone();
         self.content.sheet.merges = self.merges;
+        self.content.sheet.looks = self.painter.finish(|| self.content.sheet.filled());
         self.content
     }
 
@@ -134,7 +139,8 @@ impl Cells {
         let style = match data {
             Data::Blank => return Ok(None),
             Data::Text(text) => return self.add_text(cell, text),
-            Data::Shared(texts, index) => return self.add_shared(cell, texts, index),
+            Data::Rich(rich) => return self.add_runs(cell, &rich.text, &rich.runs, format),
+            Data::Shared(texts, index) => return self.add_shared(cell, texts, index, format),
             Data::Error(text) => return self.filler.add(cell, text, StyleId::default()),
             Data::Number(number) if !number.is_finite() => return self.add_text(cell, "#NUM!"),
             Data::Number(number) => self.write_number(cell, number, None, format),
@@ -167,19 +173,45 @@ impl Cells {
         self.filler.add(cell, text, style)
     }
 
+    fn add_runs(
+        &mut self,
+        cell: Cell,
+        text: &str,
+        runs: &[Run],
+        format: &Format,
+    ) -> Result<Option<Added>> {
+        if runs.is_empty() || text.is_empty() {
+            return self.add_text(cell, text);
+        }
+        let mut value = String::new();
+        self.lettering = Some(rich::resolve(text, runs, format.look.font, &mut value).into());
+        self.add_text(cell, &value)
+    }
+
     fn add_shared(
         &mut self,
         cell: Cell,
         texts: &SharedTexts,
         index: usize,
+        format: &Format,
     ) -> Result<Option<Added>> {
         if let Some(&Some(first)) = self.shared.get(index) {
             return self.filler.repeat(cell, first).map(|()| Some(first));
         }
-        let text = texts.get(index);
-        let added = self.add_text(cell, text.ok_or_else(|| damaged("its text is missing"))?)?;
-        self.shared.resize(texts.ends.len(), None);
-        self.shared[index] = added;
+        let key = (index, format.look.font);
+        if let Some((first, lettering)) = self.shared_rich.get(&key) {
+            self.lettering = Some(lettering.clone());
+            return self.filler.repeat(cell, *first).map(|()| Some(*first));
+        }
+        let found = texts.get(index);
+        let (text, runs) = found.ok_or_else(|| damaged("its text is missing"))?;
+        let added = self.add_runs(cell, text, runs, format)?;
+        if let Some(first) = added.zip(self.lettering.clone()) {
+            self.shared_rich.insert(key, first);
+        } else {
+            self.shared.resize(texts.len(), None);
+            self.shared[index] = added;
+        }
         Ok(added)
     }
 
@@ -253,6 +285,18 @@ impl Cells {
     fn end_centred(&mut self) {
         let range = self.centred.take().filter(|rect| rect.area() > 1);
         self.content.centred.extend(range);
+    }
+}
+
+/// A number or a date keeps its format in its style. For any other cell, the paint has to hold it.
+#[inline]
+fn paint_of(format: &Format, value_carries_format: bool) -> Paint {
+    Paint {
+        look: format.look,
+        format: match value_carries_format || format.number == GENERAL {
+            true => StyleId::default(),
+            false => format.number,
+        },
     }
 }
 

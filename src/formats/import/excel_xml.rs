@@ -4,13 +4,15 @@ use encoding_rs::Encoding;
 use foldhash::HashMap;
 
 use super::cells::{Cells, Data};
+use super::colours;
 use super::formats::{Format, Formats, MOST_STYLES};
 use super::input::Bytes;
 use super::package::MOST_SHEETS;
+use super::rich::RichText;
 use super::workbook::{Content, Tab, Workbook};
 use super::xml::{self, Next, Tag, Visitor};
 use crate::base::error::Result;
-use crate::table::{Cell, Dimension, Rect, Size, Span};
+use crate::table::{Cell, Dimension, Font, Rect, Size, Span};
 
 pub(super) struct Book {
     bytes: Bytes,
@@ -64,8 +66,10 @@ impl Visitor for Outline {
         match (tag.name(), self.by_id.get_mut(&self.style)) {
             ("Workbook" | "Styles" | "WorksheetOptions" | "Visible", _) => {}
             ("Style", _) => {
-                let parent = self.format(tag, "Parent").unwrap_or(self.formats.general());
-                let format = parent.clone();
+                let format = self
+                    .format(tag, "Parent")
+                    .unwrap_or(self.formats.general())
+                    .clone();
                 self.style = tag.string("ID");
                 if self.by_id.len() < MOST_STYLES {
                     self.by_id.insert(self.style.clone(), format);
@@ -74,11 +78,26 @@ impl Visitor for Outline {
             ("NumberFormat", Some(format)) => {
                 *format = Format {
                     is_centred: format.is_centred,
+                    look: format.look,
                     ..self.formats.of_code(code_of(&tag.string("Format")))
                 };
             }
             ("Alignment", Some(format)) => {
                 format.is_centred = tag.is("Horizontal", "CenterAcrossSelection");
+                let indent = tag.number("Indent").unwrap_or(0);
+                format.look.indent = indent.try_into().unwrap_or(u8::MAX);
+            }
+            ("Font", Some(format)) => {
+                format.look.font = Font {
+                    bold: tag.is_true("Bold"),
+                    italic: tag.is_true("Italic"),
+                    struck: tag.is_true("StrikeThrough"),
+                    raised: tag.is("VerticalAlign", "Superscript"),
+                };
+            }
+            ("Interior", Some(format)) => {
+                let colour = colours::from_hex(&tag.string("Color"));
+                format.look.fill = colour.filter(|_| !tag.is("Pattern", "None"));
             }
             ("Worksheet", _) if self.tabs.len() < MOST_SHEETS => self.tabs.push(Tab {
                 name: tag.string("Name"),
@@ -143,8 +162,29 @@ struct OpenCell<'a> {
     has_formula: bool,
     /// The type of its data, if it has any.
     kind: Option<String>,
-    text: String,
+    rich: RichText,
+    /// The font outside each element that is open in its data.
+    outer_fonts: Vec<Option<Font>>,
     in_data: bool,
+}
+
+impl OpenCell<'_> {
+    /// Data is marked up as in HTML. Excel spells out all of a run's font there, so a run starts from
+    /// a plain font and not from that of its cell.
+    fn open_in_data(&mut self, name: &str) -> Result<()> {
+        self.outer_fonts.push(self.rich.font());
+        let mut font = self.rich.font().unwrap_or_default();
+        match name.to_ascii_lowercase().as_str() {
+            "br" => return xml::append(&mut self.rich.text, "\n"),
+            "b" => font.bold = true,
+            "i" => font.italic = true,
+            "s" => font.struck = true,
+            "sup" => font.raised = true,
+            _ => {}
+        }
+        self.rich.set_font(Some(font));
+        Ok(())
+    }
 }
 
 impl<'a> SheetReader<'a> {
@@ -162,6 +202,9 @@ impl<'a> SheetReader<'a> {
             self.cells.hide(dimension, *lines);
         }
         let format = self.outline.format(tag, "StyleID");
+        if let Some(format) = format {
+            self.cells.style_lines(dimension, *lines, format);
+        }
         if dimension == Dimension::Row {
             (self.row_format, self.cols) = (format, Span::one(0));
         } else if self.col_formats.len() < Size::MAX.cols as usize {
@@ -194,20 +237,21 @@ impl<'a> SheetReader<'a> {
             format: format.unwrap_or(self.outline.formats.general()),
             has_formula: tag.get("Formula").is_some(),
             kind: None,
-            text: String::new(),
+            rich: RichText::default(),
+            outer_fonts: Vec::new(),
             in_data: false,
         });
         Ok(())
     }
 
     fn close_cell(&mut self, cell: &OpenCell) -> Result<()> {
-        let text = cell.text.as_str();
+        let text = cell.rich.text.as_str();
         let data = match cell.kind.as_deref() {
             Some("Number") => Data::Digits(text),
             Some("DateTime") => Data::Iso(text),
             Some("Boolean") if !text.is_empty() => Data::Boolean(xml::is_true(text)),
             Some("Error") => Data::Error(text),
-            _ => Data::Text(text),
+            _ => Data::Rich(&cell.rich),
         };
         let added = self.cells.add(self.at(), data, cell.format)?;
         if added.is_none() && cell.has_formula && cell.kind.as_deref() != Some("String") {
@@ -220,9 +264,7 @@ impl<'a> SheetReader<'a> {
 impl Visitor for SheetReader<'_> {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (tag.name(), &mut self.cell) {
-            ("br" | "Br" | "BR", Some(cell)) if cell.in_data => xml::append(&mut cell.text, "\n")?,
-            // Fonts, bold and the like.
-            (_, Some(cell)) if cell.in_data => {}
+            (name, Some(cell)) if cell.in_data => cell.open_in_data(name)?,
             ("Data", Some(cell)) => (cell.kind, cell.in_data) = (Some(tag.string("Type")), true),
             ("Worksheet", None) => {
                 let Some(sheets) = self.sheets_to_skip else {
@@ -245,6 +287,9 @@ impl Visitor for SheetReader<'_> {
     fn close(&mut self, name: &str) -> Result<()> {
         if let Some(cell) = &mut self.cell {
             cell.in_data &= name != "Data";
+            if let Some(font) = cell.outer_fonts.pop() {
+                cell.rich.set_font(font);
+            }
         }
         match self.cell.take_if(|_| name == "Cell") {
             Some(cell) => self.close_cell(&cell),
@@ -256,7 +301,7 @@ impl Visitor for SheetReader<'_> {
         let at = self.at();
         match &mut self.cell {
             Some(cell) if cell.in_data => {
-                xml::append(&mut cell.text, text).map_err(|error| error.at(at))
+                xml::append(&mut cell.rich.text, text).map_err(|error| error.at(at))
             }
             _ => Ok(()),
         }

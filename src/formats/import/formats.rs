@@ -1,12 +1,13 @@
-//! A workbook's cell styles, as far as they bear on values, and the styles that they become.
+//! A workbook's cell styles, as far as they bear on values and looks, and the styles that they become.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::colours::{Fill, Palette};
 use crate::formats::built_in::built_in_code;
 use crate::formats::number_format::NumberFormat;
-use crate::table::{Style, StyleId, Styles};
+use crate::table::{Font, Look, Style, StyleId, Styles};
 
 /// Excel allows 255 characters. A longer code is taken as General.
 const LONGEST_CODE: usize = 1024;
@@ -22,6 +23,7 @@ pub(super) struct Format {
     pub(super) moment: StyleId,
     /// Whether its text is centred across the empty cells to the right that are styled alike.
     pub(super) is_centred: bool,
+    pub(super) look: Look,
 }
 
 pub(super) struct Formats {
@@ -29,6 +31,8 @@ pub(super) struct Formats {
     general: Format,
     by_code: HashMap<String, Format>,
     by_index: Vec<Format>,
+    /// For the runs of text in xls and xlsb, which name a font by its number.
+    pub(super) fonts: Vec<Font>,
 }
 
 /// The styles that every [`Formats`] starts with.
@@ -46,6 +50,7 @@ impl Default for Formats {
             styles,
             by_code: HashMap::default(),
             by_index: Vec::new(),
+            fonts: Vec::new(),
         }
     }
 }
@@ -80,14 +85,28 @@ fn prepare(code: &str, styles: &mut Styles) -> Format {
         number: styles.intern(&Style::Number(code.into())),
         moment: styles.intern(&Style::Moment(code.into())),
         is_centred: false,
+        look: Look::default(),
     }
 }
 
-/// Styles as xlsx, xlsb and xls list them: each has the number of a format, which may be spelled out.
+/// A cell style as xlsx, xlsb and xls list it, with the numbers of its format, its font and its fill.
+#[derive(Default)]
+pub(super) struct CellStyle {
+    pub(super) format: u32,
+    pub(super) font: u32,
+    pub(super) fill: u32,
+    pub(super) indent: u8,
+    pub(super) is_centred: bool,
+}
+
+/// The cell styles of a workbook, and the lists that they point into.
 #[derive(Default)]
 pub(super) struct StyleList {
     codes: HashMap<u32, String>,
-    styles: Vec<(u32, bool)>,
+    pub(super) styles: Vec<CellStyle>,
+    pub(super) fonts: Vec<Font>,
+    pub(super) fills: Vec<Fill>,
+    pub(super) palette: Palette,
 }
 
 impl StyleList {
@@ -97,30 +116,49 @@ impl StyleList {
         }
     }
 
-    pub(super) fn add_style(&mut self, format_number: u32, is_centred: bool) {
-        if self.styles.len() < MOST_STYLES {
-            self.styles.push((format_number, is_centred));
-        }
+    pub(super) fn add_style(&mut self, style: CellStyle) {
+        add_within_limit(&mut self.styles, style);
     }
 
-    pub(super) fn centre_last_style(&mut self) {
-        if let Some((_, is_centred)) = self.styles.last_mut() {
-            *is_centred = true;
-        }
+    pub(super) fn add_font(&mut self, font: Font) {
+        add_within_limit(&mut self.fonts, font);
+    }
+
+    pub(super) fn add_fill(&mut self, fill: Fill) {
+        add_within_limit(&mut self.fills, fill);
     }
 
     pub(super) fn finish(self) -> Formats {
         let mut formats = Formats::default();
-        for (number, is_centred) in self.styles {
-            let format = match self.codes.get(&number).filter(|code| !code.is_empty()) {
-                Some(code) => formats.of_code(code),
-                None => formats.of_code(&built_in_code(number.try_into().unwrap_or(0))),
+        for style in &self.styles {
+            let format = match self.codes.get(&style.format) {
+                Some(code) if !code.is_empty() => formats.of_code(code),
+                _ => formats.of_code(&built_in_code(style.format.try_into().unwrap_or(0))),
+            };
+            let fill = self.fills.get(style.fill as usize);
+            let look = Look {
+                font: font_at(&self.fonts, style.font as usize),
+                indent: style.indent,
+                fill: fill.and_then(|&fill| self.palette.colour_of(fill)),
             };
             formats.by_index.push(Format {
-                is_centred,
+                is_centred: style.is_centred,
+                look,
                 ..format
             });
         }
+        formats.fonts = self.fonts;
         formats
+    }
+}
+
+/// A font that is not listed is a plain one.
+pub(super) fn font_at(fonts: &[Font], index: usize) -> Font {
+    fonts.get(index).copied().unwrap_or_default()
+}
+
+fn add_within_limit<T>(list: &mut Vec<T>, item: T) {
+    if list.len() < MOST_STYLES {
+        list.push(item);
     }
 }

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::workbook::Content;
+use super::workbook::{Content, Tally};
 use crate::base::phrase::count;
-use crate::table::{Cell, Dimension, Rect, Span};
+use crate::table::{Cell, Dimension, Rect};
 
 /// How many commands a warning spells out.
 const MOST_NAMED: usize = 8;
@@ -22,31 +22,46 @@ pub(super) fn on(content: &Content) -> Vec<String> {
             "times such as {cell} were read as durations, but may be dates; for that, give them a date format in a spreadsheet program"
         ));
     }
+    if let Some(cell) = content.run_together.first {
+        warnings.push(format!(
+            "in values such as that of {cell}, raised digits stand right before a number and read as part of it"
+        ));
+    }
+    warnings.extend(on_struck(content));
     warnings.extend(on_hidden(content));
     warnings.extend(on_centred(content));
     warnings
 }
 
-/// Those past the last value do not count: many sheets hide all that they do not use.
 fn on_hidden(content: &Content) -> Option<String> {
-    if content.hidden_rows.is_empty() && content.hidden_cols.is_empty() {
-        return None;
-    }
-    let filled = content.sheet.filled().rect()?;
-    let mut parts = Vec::new();
+    let (mut parts, mut commands) = (Vec::new(), Vec::new());
     for dimension in Dimension::BOTH {
-        let spans = dimension.pick(&content.hidden_rows, &content.hidden_cols);
-        let within = |span: &Span| span.overlap(filled.along(dimension));
-        let spans: Vec<Span> = spans.iter().filter_map(within).collect();
-        if let Some(first) = spans.iter().map(|span| span.first).min() {
+        let spans = &content.sheet.looks.lines(dimension).hidden;
+        if let Some(first) = spans.first() {
             let lines: u64 = spans.iter().map(|span| u64::from(span.len())).sum();
             let noun = dimension.pick("hidden row", "hidden column");
             let which = if lines > 1 { "the first is " } else { "" };
-            let first = dimension.label(first);
+            let first = dimension.label(first.first);
             parts.push(format!("{} ({which}{first})", count(lines, noun)));
+            commands.push(dimension.pick("`DELETE ROWS HIDDEN`", "`DELETE COLS HIDDEN`"));
         }
     }
-    (!parts.is_empty()).then(|| format!("{} came along", parts.join(" and ")))
+    let (parts, commands) = (parts.join(" and "), commands.join(" and "));
+    (!parts.is_empty())
+        .then(|| format!("{parts} came along; to leave out what was hidden: {commands}"))
+}
+
+fn on_struck(content: &Content) -> Option<String> {
+    let Tally {
+        count: values,
+        first,
+    } = content.struck;
+    let which = if values > 1 { "the first is " } else { "" };
+    Some(format!(
+        "{} with struck-out text came along ({which}{}); the test IS STRUCK finds those that are wholly struck out",
+        count(values, "value"),
+        first?
+    ))
 }
 
 fn on_centred(content: &Content) -> Option<String> {

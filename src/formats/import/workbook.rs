@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::base::error::{Error, Result};
-use crate::table::{Cell, Rect, Sheet, Size, Span};
+use crate::table::{Cell, Rect, Sheet, Size};
 
 pub(super) const SAVE_AS_XLSX: &str = "open it in a spreadsheet program and save it as xlsx";
 
@@ -22,14 +22,30 @@ pub(super) struct Content {
     pub(super) sheet: Sheet,
     /// How many formulas have no stored result.
     pub(super) uncomputed: u64,
-    pub(super) hidden_rows: Vec<Span>,
-    pub(super) hidden_cols: Vec<Span>,
+    /// The values that are struck out, in whole or in part.
+    pub(super) struck: Tally,
+    /// The values in which raised digits come right before a number.
+    pub(super) run_together: Tally,
     /// Text that is centred across these cells, so that they look merged.
     pub(super) centred: Vec<Rect>,
     /// The first time of day that is so long a duration that it is likely a date.
     pub(super) first_dated_time: Option<Cell>,
     /// What only one reader has to say.
     pub(super) warnings: Vec<String>,
+}
+
+/// How many cells there are of some kind, and the first of them.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Tally {
+    pub(super) count: u64,
+    pub(super) first: Option<Cell>,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, cell: Cell) {
+        self.count += 1;
+        self.first.get_or_insert(cell);
+    }
 }
 
 pub(super) trait Workbook: Send {

@@ -3,13 +3,17 @@
 use std::io::{BufRead, BufReader, Read};
 
 use super::binary::{self, Fields};
-use super::cells::{Cells, Data, SharedTexts};
-use super::formats::{Formats, StyleList};
-use super::package::{MOST_SHEETS, Package};
+use super::cells::{Cells, Data};
+use super::colours::{Colour, Fill, Pattern};
+use super::formats::{CellStyle, Formats, StyleList, font_at};
+use super::package::{MOST_SHEETS, Package, Relationships};
+use super::rich::RichText;
+use super::shared_texts::SharedTexts;
+use super::theme;
 use super::workbook::{Content, Tab, Workbook, damaged};
 use crate::base::error::{Error, Result};
 use crate::formats::scalar::Epoch;
-use crate::table::{Dimension, EditError};
+use crate::table::{Dimension, EditError, Font, Rgb};
 
 const LONGEST_RECORD: u32 = 16 << 20;
 
@@ -29,13 +33,16 @@ const FORMULA_ERROR: u32 = 11;
 const FOLLOWING_BLANK: u32 = 12;
 const FOLLOWING_SHARED_TEXT: u32 = 18;
 const LISTED_TEXT: u32 = 19;
+const FONT: u32 = 43;
 const FORMAT: u32 = 44;
+const FILL: u32 = 45;
 const STYLE: u32 = 47;
 const COLUMNS: u32 = 60;
 const RICH_TEXT: u32 = 62;
 const PROPERTIES: u32 = 153;
 const SHEET: u32 = 156;
 const MERGE: u32 = 176;
+const INDEXED_COLOUR: u32 = 475;
 const BEGIN_CELL_STYLES: u32 = 617;
 const END_CELL_STYLES: u32 = 618;
 
@@ -68,13 +75,13 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
         Ok(())
     })?;
     let formats = match related.of_kind("styles", "styles.bin", &package) {
-        Some(part) => read_styles(&mut package, &part)?,
+        Some(part) => read_styles(&mut package, &part, &related)?,
         None => Formats::default(),
     };
     let mut texts = SharedTexts::default();
     if let Some(part) = related.of_kind("sharedStrings", "sharedStrings.bin", &package) {
         visit_records(&mut package, &part, |kind, mut fields| match kind {
-            LISTED_TEXT => texts.push(&rich_text(&mut fields)?),
+            LISTED_TEXT => texts.push_rich(&rich_text(&mut fields, &formats.fonts)?),
             _ => Ok(()),
         })?;
     }
@@ -88,22 +95,53 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
     })
 }
 
-fn read_styles(package: &mut Package, part: &str) -> Result<Formats> {
+fn read_styles(package: &mut Package, part: &str, related: &Relationships) -> Result<Formats> {
     // The styles outside these marks are the named ones, which cells do not point to.
     let (mut list, mut in_cell_styles) = (StyleList::default(), false);
     visit_records(package, part, |kind, mut fields| {
         match kind {
             FORMAT => list.add_code(fields.u16()?.into(), text(&mut fields)?),
             BEGIN_CELL_STYLES | END_CELL_STYLES => in_cell_styles = kind == BEGIN_CELL_STYLES,
-            STYLE if in_cell_styles => {
-                let (_parent, number) = (fields.u16()?, fields.u16()?);
-                list.add_style(number.into(), fields.is_centred(8));
+            FONT => {
+                let [flags, weight, script] = [2, 4, 6].map(|at| fields.number_at(at, 2) as u16);
+                list.add_font(binary::font(flags, weight, script));
             }
+            FILL => list.add_fill(fill(fields)),
+            INDEXED_COLOUR if list.palette.indexed.len() < 64 => {
+                list.palette.indexed.push(rgb_at(fields, 0));
+            }
+            STYLE if in_cell_styles => list.add_style(CellStyle {
+                format: fields.number_at(2, 2),
+                font: fields.number_at(4, 2),
+                fill: fields.number_at(6, 2),
+                indent: fields.number_at(11, 1) as u8,
+                is_centred: fields.is_centred(12),
+            }),
             _ => {}
         }
         Ok(())
     })?;
+    theme::read_if_used(package, related, &mut list);
     Ok(list.finish())
+}
+
+/// Its pattern, and then its colour: how that is named, an index, a tint, and red, green and blue.
+fn fill(fields: Fields) -> Fill {
+    let index = fields.number_at(5, 1);
+    Fill {
+        pattern: Pattern::of(fields.number_at(0, 4)),
+        colour: match fields.number_at(4, 1) >> 1 {
+            1 => Colour::Indexed(index),
+            2 => Colour::Rgb(rgb_at(fields, 8)),
+            3 => Colour::Theme(index),
+            _ => Colour::Automatic,
+        },
+        tint: f64::from(fields.number_at(6, 2) as i16) / f64::from(i16::MAX),
+    }
+}
+
+fn rgb_at(fields: Fields, offset: usize) -> Rgb {
+    Rgb([0, 1, 2].map(|part| fields.number_at(offset + part, 1) as u8))
 }
 
 impl Workbook for Book {
@@ -125,13 +163,23 @@ impl Workbook for Book {
                 }
                 ROW => {
                     (row, next_col) = (fields.u32()?, 0);
+                    let rows = binary::span(row, row);
                     if fields.has_flag(7, 0x10) {
-                        cells.hide(Dimension::Row, binary::span(row, row));
+                        cells.hide(Dimension::Row, rows);
+                    }
+                    if fields.has_flag(7, 0x40) {
+                        let format = self.formats.get(fields.u32()? as usize);
+                        cells.style_lines(Dimension::Row, rows, format);
                     }
                     return Ok(());
                 }
-                COLUMNS if fields.has_flag(16, 1) => {
-                    cells.hide(Dimension::Col, binary::span(fields.u32()?, fields.u32()?));
+                COLUMNS => {
+                    let [first, last, style] = [0, 4, 12].map(|at| fields.number_at(at, 4));
+                    let cols = binary::span(first, last);
+                    if fields.has_flag(16, 1) {
+                        cells.hide(Dimension::Col, cols);
+                    }
+                    cells.style_lines(Dimension::Col, cols, self.formats.get(style as usize));
                     return Ok(());
                 }
                 MERGE => {
@@ -142,8 +190,14 @@ impl Workbook for Book {
             };
             next_col = col.saturating_add(1);
             let format = self.formats.get(fields.u32()? as usize & 0xff_ffff);
-            let mut own_text = String::new();
-            let data = value(kind, fields, &self.texts, &mut own_text)?;
+            let mut own_text = RichText::default();
+            let data = value(
+                kind,
+                fields,
+                &self.texts,
+                &self.formats.fonts,
+                &mut own_text,
+            )?;
             cells.add(binary::cell(row, col), data, format)?;
             Ok(())
         })?;
@@ -155,7 +209,8 @@ fn value<'a>(
     kind: u32,
     mut fields: Fields,
     texts: &'a SharedTexts,
-    own_text: &'a mut String,
+    fonts: &[Font],
+    own_text: &'a mut RichText,
 ) -> Result<Data<'a>> {
     Ok(match kind {
         SHORT_NUMBER => Data::Number(fields.short_number()?),
@@ -164,12 +219,12 @@ fn value<'a>(
         ERROR | FORMULA_ERROR => binary::error(fields.u8()?),
         SHARED_TEXT => Data::Shared(texts, fields.u32()? as usize),
         TEXT | FORMULA_TEXT => {
-            *own_text = text(&mut fields)?;
-            Data::Text(own_text)
+            own_text.text = text(&mut fields)?;
+            Data::Text(&own_text.text)
         }
         RICH_TEXT => {
-            *own_text = rich_text(&mut fields)?;
-            Data::Text(own_text)
+            *own_text = rich_text(&mut fields, fonts)?;
+            Data::Rich(own_text)
         }
         _ => Data::Blank,
     })
@@ -218,7 +273,16 @@ fn text(fields: &mut Fields) -> Result<String> {
 }
 
 /// Flags, a text, and then its fonts and phonetic guides.
-fn rich_text(fields: &mut Fields) -> Result<String> {
-    fields.u8()?;
-    text(fields)
+fn rich_text(fields: &mut Fields, fonts: &[Font]) -> Result<RichText> {
+    let (has_runs, text) = (fields.u8()? & 1 != 0, text(fields)?);
+    let count = if has_runs {
+        fields.u32().unwrap_or(0)
+    } else {
+        0
+    };
+    let runs = fields.0.chunks_exact(4).take(count as usize).map(|run| {
+        let [start, font] = [0, 2].map(|at| Fields(run).number_at(at, 2) as usize);
+        (start, font_at(fonts, font))
+    });
+    Ok(RichText::of_units(text, runs))
 }

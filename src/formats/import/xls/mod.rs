@@ -4,27 +4,30 @@
 
 mod records;
 mod sheet;
+mod styles;
 
 use std::io::Read;
 
 use encoding_rs::Encoding;
 
 use super::binary::Fields;
-use super::cells::SharedTexts;
 use super::formats::StyleList;
 use super::input::Bytes;
+use super::shared_texts::SharedTexts;
 use super::workbook::{Content, Tab, Workbook, damaged, no_workbook, protected};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::scalar::Epoch;
-use crate::table::Size;
+use crate::table::{Font, Size};
 use records::{Continued, Records, Spelling};
 use sheet::{BEGIN, END, Shared};
 
 const EPOCH: u16 = 0x0022;
 const PASSWORD: u16 = 0x002f;
+const FONT: u16 = 0x0031;
 const CODE_PAGE: u16 = 0x0042;
 const SHEET: u16 = 0x0085;
+const PALETTE: u16 = 0x0092;
 const STYLE: u16 = 0x00e0;
 const TEXTS: u16 = 0x00fc;
 const FORMAT: u16 = 0x041e;
@@ -53,8 +56,8 @@ pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Boo
         let (kind, mut fields) = records.next()?;
         let text = |fields, length: u16| {
             let following = records;
-            let read = Continued { fields, following }.text(length.into(), spelling);
-            read.map(|(text, _)| text)
+            let read = Continued { fields, following }.text(length.into(), spelling, &[]);
+            read.map(|(rich, _)| rich.text)
         };
         match kind {
             END => break,
@@ -81,16 +84,15 @@ pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Boo
                 // A broken code costs only the formatting of its cells.
                 styles.add_code(number.into(), text(fields, length).unwrap_or_default());
             }
-            STYLE => {
-                let (_font, number) = (fields.u16()?, fields.u16()?);
-                styles.add_style(number.into(), fields.is_centred(2));
-            }
+            FONT => styles::add_font(&mut styles, fields),
+            STYLE => styles::add_style(&mut styles, fields, spelling.is_unicode)?,
+            PALETTE => styles::set_palette(&mut styles, fields),
             SHEET => {
                 starts.push(fields.u32()? as usize);
                 let (state, sort, length) = (fields.u8()?, fields.u8()?, fields.u8()?);
                 tabs.push(tab(text(fields, length.into())?, state, sort));
             }
-            TEXTS => texts = read_texts(fields, records, spelling, &progress)?,
+            TEXTS => texts = read_texts(fields, records, spelling, &styles.fonts, &progress)?,
             _ => {}
         }
     }
@@ -157,6 +159,7 @@ fn read_texts<'a>(
     mut fields: Fields<'a>,
     following: Records<'a>,
     spelling: Spelling,
+    fonts: &[Font],
     progress: &Progress,
 ) -> Result<SharedTexts> {
     let _counts = fields.bytes(8)?;
@@ -165,10 +168,11 @@ fn read_texts<'a>(
         progress.check()?;
         let length = list.fields.u16();
         // If a cell needs a text that is broken, the refusal names that cell.
-        let Ok((text, _)) = length.and_then(|length| list.text(length.into(), spelling)) else {
+        let Ok((text, _)) = length.and_then(|length| list.text(length.into(), spelling, fonts))
+        else {
             break;
         };
-        texts.push(&text)?;
+        texts.push_rich(&text)?;
     }
     Ok(texts)
 }

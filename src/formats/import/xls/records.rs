@@ -4,7 +4,10 @@ use encoding_rs::Encoding;
 
 use crate::base::error::Result;
 use crate::formats::import::binary::Fields;
+use crate::formats::import::formats::font_at;
+use crate::formats::import::rich::RichText;
 use crate::formats::import::workbook::damaged;
+use crate::table::Font;
 
 const CONTINUE: u16 = 0x003c;
 
@@ -55,37 +58,71 @@ impl Continued<'_> {
     }
 
     /// A text of `length` units or bytes, and whether its encoding had to be guessed.
-    pub(super) fn text(&mut self, length: usize, spelling: Spelling) -> Result<(String, bool)> {
+    pub(super) fn text(
+        &mut self,
+        length: usize,
+        spelling: Spelling,
+        fonts: &[Font],
+    ) -> Result<(RichText, bool)> {
         if spelling.is_unicode {
-            return Ok((self.unicode_text(length, spelling.encoding)?, false));
+            return Ok((self.unicode_text(length, spelling.encoding, fonts)?, false));
         }
-        let mut bytes = Vec::new();
-        while bytes.len() < length && self.has_more() {
-            let here = self.fields.0.len().min(length - bytes.len());
-            bytes.extend_from_slice(self.fields.bytes(here)?);
-        }
+        let bytes = self.bytes(length);
         let encoding = spelling.encoding.unwrap_or(encoding_rs::WINDOWS_1252);
         let (text, is_malformed) = encoding.decode_without_bom_handling(&bytes);
         let is_guess = is_malformed || (spelling.encoding.is_none() && !bytes.is_ascii());
-        Ok((text.into(), is_guess))
+        let (text, runs) = (text.into(), Vec::new());
+        Ok((RichText { text, runs }, is_guess))
+    }
+
+    /// Gives `text` the `count` runs that come next. Each is two numbers of `width` bytes: where it
+    /// starts, and its font.
+    pub(super) fn with_runs(
+        &mut self,
+        text: String,
+        count: usize,
+        width: usize,
+        fonts: &[Font],
+    ) -> RichText {
+        let bytes = self.bytes(count * 2 * width);
+        let runs = bytes.chunks_exact(2 * width).map(|run| {
+            let [start, font] = [0, width].map(|at| Fields(run).number_at(at, width) as usize);
+            (start, font_at(fonts, font))
+        });
+        RichText::of_units(text, runs)
+    }
+
+    /// The next bytes, or as many of them as there are.
+    fn bytes(&mut self, length: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        while bytes.len() < length && self.has_more() {
+            let here = self.fields.0.len().min(length - bytes.len());
+            bytes.extend_from_slice(self.fields.bytes(here).unwrap_or_default());
+        }
+        bytes
     }
 
     /// Each record that the text runs into says afresh how wide its units are. A pair of surrogates
     /// may be parted there, so nothing is decoded before all is read.
-    fn unicode_text(&mut self, length: usize, narrow: Option<&'static Encoding>) -> Result<String> {
+    fn unicode_text(
+        &mut self,
+        length: usize,
+        narrow: Option<&'static Encoding>,
+        fonts: &[Font],
+    ) -> Result<RichText> {
         const WIDE: u8 = 1;
         const HAS_PHONETICS: u8 = 4;
         const HAS_FONTS: u8 = 8;
         if length == 0 && self.fields.0.is_empty() {
-            return Ok(String::new());
+            return Ok(RichText::default());
         }
         let mut flags = self.fields.u8()?;
-        let mut trailer = 0;
+        let (mut runs, mut phonetics) = (0, 0);
         if flags & HAS_FONTS != 0 {
-            trailer += 4 * u64::from(self.fields.u16()?);
+            runs = self.fields.u16()?.into();
         }
         if flags & HAS_PHONETICS != 0 {
-            trailer += u64::from(self.fields.u32()?);
+            phonetics = self.fields.u32()? as usize;
         }
         let (mut units, mut left) = (Vec::with_capacity(length), length);
         loop {
@@ -111,11 +148,8 @@ impl Continued<'_> {
             }
             flags = self.fields.u8()?;
         }
-        while trailer > 0 && self.has_more() {
-            let here = trailer.min(self.fields.0.len() as u64);
-            self.fields.bytes(here as usize)?;
-            trailer -= here;
-        }
-        Ok(String::from_utf16_lossy(&units))
+        let rich = self.with_runs(String::from_utf16_lossy(&units), runs, 2, fonts);
+        self.bytes(phonetics);
+        Ok(rich)
     }
 }

@@ -4,11 +4,12 @@ use super::records::{Continued, Records, Spelling};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::import::binary::{self, Fields};
-use crate::formats::import::cells::{Cells, Data, SharedTexts};
+use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;
+use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::scalar::Epoch;
-use crate::table::{Cell, Dimension};
+use crate::table::{Cell, Dimension, Span};
 
 pub(super) const BEGIN: u16 = 0x0809;
 pub(super) const END: u16 = 0x000a;
@@ -91,13 +92,18 @@ impl Reader<'_> {
         following: Records<'r>,
     ) -> Result<()> {
         match kind {
-            ROW if fields.has_flag(12, 0x20) => {
-                let row = fields.u16()?;
-                self.cells.hide(Dimension::Row, binary::span(row, row));
+            ROW => {
+                let row = fields.number_at(0, 2);
+                let style = fields
+                    .has_flag(12, 0x80)
+                    .then(|| fields.number_at(14, 2) & 0xfff);
+                let is_hidden = fields.has_flag(12, 0x20);
+                self.take_lines(Dimension::Row, binary::span(row, row), is_hidden, style);
             }
-            COLUMNS if fields.has_flag(8, 1) => {
-                let cols = binary::span(fields.u16()?, fields.u16()?);
-                self.cells.hide(Dimension::Col, cols);
+            COLUMNS => {
+                let [first, last, style] = [0, 2, 6].map(|offset| fields.number_at(offset, 2));
+                let cols = binary::span(first, last);
+                self.take_lines(Dimension::Col, cols, fields.has_flag(8, 1), Some(style));
             }
             MERGES => {
                 let count = usize::from(fields.u16()?);
@@ -121,18 +127,34 @@ impl Reader<'_> {
             }
             FORMULA_TEXT => {
                 if let Some((cell, style)) = self.awaiting_text.take() {
-                    self.add_text(cell, style, Continued { fields, following })?;
+                    self.add_text(kind, cell, style, Continued { fields, following })?;
                 }
             }
             TEXT | RICH_TEXT => {
                 let (cell, style) = (binary::cell(fields.u16()?, fields.u16()?), fields.u16()?);
-                self.add_text(cell, style, Continued { fields, following })?;
+                self.add_text(kind, cell, style, Continued { fields, following })?;
             }
             BLANK | NUMBER | SHORT_NUMBER | SHARED_TEXT | BOOLEAN_OR_ERROR | FORMULA
             | FORMULA_3 | FORMULA_4 => self.add_value(kind, fields)?,
             _ => {}
         }
         Ok(())
+    }
+
+    fn take_lines(
+        &mut self,
+        dimension: Dimension,
+        lines: Span,
+        is_hidden: bool,
+        style: Option<u32>,
+    ) {
+        if is_hidden {
+            self.cells.hide(dimension, lines);
+        }
+        if let Some(style) = style {
+            let format = self.shared.formats.get(style as usize);
+            self.cells.style_lines(dimension, lines, format);
+        }
     }
 
     fn add_value(&mut self, kind: u16, mut fields: Fields) -> Result<()> {
@@ -166,14 +188,22 @@ impl Reader<'_> {
         }
     }
 
-    fn add_text(&mut self, cell: Cell, style: u16, mut record: Continued) -> Result<()> {
+    fn add_text(&mut self, kind: u16, cell: Cell, style: u16, mut record: Continued) -> Result<()> {
         let length = record.fields.u16()?.into();
-        let read = record.text(length, self.shared.spelling);
-        let (text, is_guess) = read.map_err(|error| error.at(cell))?;
+        let (spelling, fonts) = (self.shared.spelling, &self.shared.formats.fonts);
+        let read = record.text(length, spelling, fonts);
+        let (mut text, is_guess) = read.map_err(|error| error.at(cell))?;
+        if kind == RICH_TEXT {
+            let width = if spelling.is_unicode { 2 } else { 1 };
+            if let Ok(count) = record.fields.bytes(width) {
+                let count = Fields(count).number_at(0, width) as usize;
+                text = record.with_runs(text.text, count, width, fonts);
+            }
+        }
         if is_guess {
             self.first_guess.get_or_insert(cell);
         }
-        self.add(cell, style, Data::Text(&text))
+        self.add(cell, style, Data::Rich(&text))
     }
 
     fn add(&mut self, cell: Cell, style: u16, data: Data) -> Result<()> {

@@ -1,12 +1,13 @@
-//! Reading xlsx and xlsm: the list of sheets and the styles here, and each sheet in one pass.
+//! Reading xlsx and xlsm: the list of sheets here, and each sheet in one pass.
 
 mod plain;
 mod sheet;
+mod styles;
 mod texts;
 
-use super::cells::SharedTexts;
-use super::formats::{Formats, StyleList};
+use super::formats::Formats;
 use super::package::{MOST_SHEETS, Package};
+use super::shared_texts::SharedTexts;
 use super::workbook::{Content, Tab, Workbook};
 use super::xml::{Next, Tag};
 use crate::base::error::Result;
@@ -43,7 +44,7 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
         Next::Skip
     })?;
     let formats = match related.of_kind("styles", "styles.xml", &package) {
-        Some(part) => read_styles(&mut package, &part)?,
+        Some(part) => styles::read(&mut package, &part, &related)?,
         None => Formats::default(),
     };
     let texts = match related.of_kind("sharedStrings", "sharedStrings.xml", &package) {
@@ -72,21 +73,4 @@ impl Workbook for Book {
         }
         Ok(reader.finish())
     }
-}
-
-/// Named styles and conditional formats have the same elements, and are passed over.
-fn read_styles(package: &mut Package, part: &str) -> Result<Formats> {
-    let mut list = StyleList::default();
-    package.walk(part, &mut |tag: &Tag| {
-        let number = || tag.number("numFmtId").unwrap_or(0);
-        match tag.name() {
-            "styleSheet" | "numFmts" | "cellXfs" => {}
-            "numFmt" => list.add_code(number(), tag.string("formatCode")),
-            "xf" => list.add_style(number(), false),
-            "alignment" if tag.is("horizontal", "centerContinuous") => list.centre_last_style(),
-            _ => return Next::Skip,
-        }
-        Next::Enter
-    })?;
-    Ok(list.finish())
 }

@@ -49,17 +49,41 @@ impl<'a> PlainCell<'a> {
     }
 }
 
-/// The number in `</row><row r="8" spans="1:3">`, for a row that is neither hidden nor empty, and what follows.
-#[inline]
-pub(super) fn next_row(xml: &[u8]) -> Option<(u32, &[u8])> {
-    let mut rest = xml.strip_prefix(b"</row><row r=\"")?;
-    let row = take_number(&mut rest)?;
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b" \"=:.".contains(byte);
-    let others = take(&mut rest, 200, is_plain)?;
-    let is_shown = !others
-        .windows(9)
-        .any(|window| window.starts_with(b"hidden=") && !matches!(window[8], b'0' | b'f'));
-    (is_shown && others.ends_with(b"\"") && skip(&mut rest, b">")).then_some((row, rest))
+/// What `<row r="8" spans="1:3">` says.
+pub(super) struct PlainRow {
+    pub(super) row: u32,
+    pub(super) is_hidden: bool,
+    /// The style of the cells that it does not list.
+    pub(super) style: Option<u32>,
+}
+
+impl PlainRow {
+    /// Takes the end of one row and the start of the next, if that is not empty. Gives what follows too.
+    #[inline]
+    pub(super) fn next_in(xml: &[u8]) -> Option<(PlainRow, &[u8])> {
+        let mut rest = xml.strip_prefix(b"</row><row r=\"")?;
+        let row = take_number(&mut rest)?;
+        let (mut is_hidden, mut is_styled, mut style) = (false, false, 0);
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b':' | b'.');
+        while skip(&mut rest, b"\" ") {
+            let name = take(&mut rest, 20, is_plain)?;
+            rest = rest.strip_prefix(b"=\"")?;
+            let mut value = take(&mut rest, 20, is_plain)?;
+            let is_true = value == b"1" || value.eq_ignore_ascii_case(b"true");
+            match name {
+                b"hidden" => is_hidden = is_true,
+                b"customFormat" => is_styled = is_true,
+                b"s" => style = take_number(&mut value)?,
+                _ => {}
+            }
+        }
+        let plain = PlainRow {
+            row,
+            is_hidden,
+            style: is_styled.then_some(style),
+        };
+        Some((plain, rest.strip_prefix(b"\">")?))
+    }
 }
 
 /// The text of `<si><t>text</t></si>`, if XML changes nothing in it, and what follows.

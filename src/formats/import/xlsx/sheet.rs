@@ -1,10 +1,12 @@
 //! One worksheet of an xlsx file: its cells, its merges and its hidden lines.
 
-use super::plain::{self, PlainCell};
-use super::texts::unescape;
+use super::plain::{PlainCell, PlainRow};
+use super::texts::{open_in_text, unescape_runs};
 use crate::base::error::Result;
-use crate::formats::import::cells::{Cells, Data, SharedTexts};
+use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;
+use crate::formats::import::rich::RichText;
+use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
 use crate::formats::range_of;
@@ -20,7 +22,7 @@ pub(super) struct Reader<'a> {
     in_row: bool,
     cell: Option<OpenCell>,
     /// What the open cell has in `<v>` or `<is>`.
-    value: String,
+    value: RichText,
     in_value: bool,
 }
 
@@ -66,7 +68,7 @@ impl<'a> Reader<'a> {
             at: Cell { row: 0, col: 0 },
             in_row: false,
             cell: None,
-            value: String::new(),
+            value: RichText::default(),
             in_value: false,
         }
     }
@@ -77,17 +79,53 @@ impl<'a> Reader<'a> {
 
     fn open_row(&mut self, tag: &Tag) {
         let (mut row, mut is_hidden) = (self.at.row.saturating_add(1), false);
+        let (mut style, mut is_styled) = (0, false);
         for (name, value) in tag.attributes() {
             match name {
                 "r" => row = value.trim().parse().unwrap_or(row),
                 "hidden" => is_hidden = xml::is_true(&value),
+                "s" => style = value.trim().parse().unwrap_or(0),
+                "customFormat" => is_styled = xml::is_true(&value),
                 _ => {}
             }
         }
+        self.start_row(PlainRow {
+            row,
+            is_hidden,
+            style: is_styled.then_some(style),
+        });
+    }
+
+    #[inline]
+    fn start_row(
+        &mut self,
+        PlainRow {
+            row,
+            is_hidden,
+            style,
+        }: PlainRow,
+    ) {
         if is_hidden {
             self.cells.hide(Dimension::Row, Span::one(row));
         }
+        if let Some(style) = style {
+            let format = self.formats.get(style as usize);
+            self.cells
+                .style_lines(Dimension::Row, Span::one(row), format);
+        }
         (self.at, self.in_row) = (Cell { row, col: 0 }, true);
+    }
+
+    fn open_columns(&mut self, tag: &Tag) {
+        let first = tag.number("min").unwrap_or(0);
+        let cols = Span::between(first, tag.number("max").unwrap_or(first));
+        if tag.is_true("hidden") {
+            self.cells.hide(Dimension::Col, cols);
+        }
+        if let Some(style) = tag.number("style") {
+            let format = self.formats.get(style as usize);
+            self.cells.style_lines(Dimension::Col, cols, format);
+        }
     }
 
     fn open_cell(&mut self, tag: &Tag) -> Result<()> {
@@ -109,14 +147,25 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn close_cell(&mut self, cell: OpenCell) -> Result<()> {
+        let mut value = std::mem::take(&mut self.value);
+        if cell.kind == Type::Text {
+            unescape_runs(&mut value);
+            self.add(cell, Data::Rich(&value))?;
+        } else {
+            self.add(cell, self.data(cell.kind, &value.text))?;
+        }
+        self.value = value;
+        Ok(())
+    }
+
     #[inline]
-    fn add(&mut self, cell: OpenCell, value: &str) -> Result<()> {
-        let unescaped;
-        let data = match cell.kind {
-            Type::Text => {
-                unescaped = unescape(value);
-                Data::Text(&unescaped)
-            }
+    fn data<'v>(&self, kind: Type, value: &'v str) -> Data<'v>
+    where
+        'a: 'v,
+    {
+        match kind {
+            Type::Text => Data::Text(value),
             _ if value.trim_ascii().is_empty() => Data::Blank,
             Type::Number => Data::Digits(value),
             Type::Shared => {
@@ -125,12 +174,16 @@ impl<'a> Reader<'a> {
             Type::Boolean => Data::Boolean(xml::is_true(value)),
             Type::Error => Data::Error(value),
             Type::Iso => Data::Iso(value),
-        };
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, cell: OpenCell, data: Data) -> Result<()> {
         let added = self
             .cells
             .add(self.at, data, self.formats.get(cell.style))?;
         // A result that is text may be empty, and is stored all the same.
-        let is_stored_text = cell.has_value && matches!(data, Data::Text(_) | Data::Shared(..));
+        let is_stored_text = cell.has_value && matches!(data, Data::Rich(_) | Data::Shared(..));
         if cell.has_formula && added.is_none() && !is_stored_text {
             self.cells.count_uncomputed(1);
         }
@@ -147,15 +200,11 @@ impl Visitor for Reader<'_> {
                 self.value.clear();
             }
             ("t", Some(_)) => self.in_value = true,
-            ("r", Some(_)) => {}
             ("f", Some(cell)) => cell.has_formula = true,
             ("c", None) => self.open_cell(tag)?,
             ("row", None) => self.open_row(tag),
-            ("col", None) if tag.is_true("hidden") => {
-                let first = tag.number("min").unwrap_or(0);
-                let cols = Span::between(first, tag.number("max").unwrap_or(first));
-                self.cells.hide(Dimension::Col, cols);
-            }
+            (_, Some(_)) => return Ok(open_in_text(&mut self.value, tag)),
+            ("col", None) => self.open_columns(tag),
             ("mergeCell", None) => {
                 if let Some(rect) = tag.get("ref").and_then(|range| range_of(&range)) {
                     self.cells.merge(rect)?;
@@ -170,17 +219,15 @@ impl Visitor for Reader<'_> {
     fn close(&mut self, name: &str) -> Result<()> {
         self.in_value = false;
         self.in_row &= name != "row";
-        if let Some(cell) = self.cell.take_if(|_| name == "c") {
-            let value = std::mem::take(&mut self.value);
-            self.add(cell, &value)?;
-            self.value = value;
+        match self.cell.take_if(|_| name == "c") {
+            Some(cell) => self.close_cell(cell),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     fn text(&mut self, text: &str) -> Result<()> {
         if self.in_value {
-            xml::append(&mut self.value, text).map_err(|error| error.at(self.at))?;
+            xml::append(&mut self.value.text, text).map_err(|error| error.at(self.at))?;
         }
         Ok(())
     }
@@ -195,10 +242,11 @@ impl Visitor for Reader<'_> {
                     style: plain.style as usize,
                     ..OpenCell::default()
                 };
-                self.add(cell, plain.value)?;
+                self.add(cell, self.data(cell.kind, plain.value))?;
                 rest = plain.after;
-            } else if let Some((row, after)) = plain::next_row(rest) {
-                (self.at, rest) = (Cell { row, col: 0 }, after);
+            } else if let Some((row, after)) = PlainRow::next_in(rest) {
+                self.start_row(row);
+                rest = after;
             } else {
                 break;
             }

@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 
 use super::plain;
+use super::styles::change_font;
 use crate::base::error::Result;
 use crate::formats::escaped_unit;
-use crate::formats::import::cells::SharedTexts;
 use crate::formats::import::package::Package;
+use crate::formats::import::rich::RichText;
+use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
+use crate::table::Font;
 use crate::values::MAX_VALUE;
 
 pub(super) fn read(package: &mut Package, part: &str) -> Result<SharedTexts> {
@@ -19,18 +22,18 @@ pub(super) fn read(package: &mut Package, part: &str) -> Result<SharedTexts> {
 #[derive(Default)]
 struct Reader {
     texts: SharedTexts,
-    text: String,
+    rich: RichText,
     in_text: bool,
 }
 
 impl Visitor for Reader {
-    /// Fonts and phonetic guides are passed over.
+    /// Phonetic guides are passed over.
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match tag.name() {
-            "sst" | "r" => {}
-            "si" => self.text.clear(),
+            "sst" => {}
+            "si" => self.rich.clear(),
             "t" => self.in_text = true,
-            _ => return Ok(Next::Skip),
+            _ => return Ok(open_in_text(&mut self.rich, tag)),
         }
         Ok(Next::Enter)
     }
@@ -38,15 +41,17 @@ impl Visitor for Reader {
     fn close(&mut self, name: &str) -> Result<()> {
         self.in_text = false;
         if name == "si" {
-            self.texts.push(&unescape(&self.text))?;
+            unescape_runs(&mut self.rich);
+            self.texts.push_rich(&self.rich)?;
         }
         Ok(())
     }
 
     fn text(&mut self, text: &str) -> Result<()> {
         // One that is too long is kept too long, so that the refusal comes from its cell, if any.
-        if self.in_text && xml::append(&mut self.text, text).is_err() {
-            self.text = "x".repeat(MAX_VALUE + 1);
+        if self.in_text && xml::append(&mut self.rich.text, text).is_err() {
+            self.rich.clear();
+            self.rich.text = "x".repeat(MAX_VALUE + 1);
         }
         Ok(())
     }
@@ -59,6 +64,33 @@ impl Visitor for Reader {
         }
         Ok(ahead.len() - rest.len())
     }
+}
+
+/// Takes in an element that starts a run of text or gives its font, and passes over any other.
+pub(super) fn open_in_text(rich: &mut RichText, tag: &Tag) -> Next {
+    match (tag.name(), rich.font()) {
+        ("r", _) => rich.set_font(None),
+        ("rPr", _) => rich.set_font(Some(Font::default())),
+        ("b" | "i" | "strike" | "vertAlign", Some(mut font)) => {
+            change_font(&mut font, tag);
+            rich.set_font(Some(font));
+        }
+        _ => return Next::Skip,
+    }
+    Next::Enter
+}
+
+/// As [`unescape`], and keeps each run at its characters.
+pub(super) fn unescape_runs(rich: &mut RichText) {
+    if !rich.text.contains("_x") {
+        return;
+    }
+    let (mut text, mut done) = (String::new(), 0);
+    for run in &mut rich.runs {
+        text += &unescape(&rich.text[done..run.start]);
+        done = std::mem::replace(&mut run.start, text.len());
+    }
+    rich.text = text + &unescape(&rich.text[done..]);
 }
 
 /// Turns each `_x000D_` into the UTF-16 unit that it names.

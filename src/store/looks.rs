@@ -1,0 +1,121 @@
+//! The looks of an imported sheet, as a `styled` record stores them. See `docs/format.md`.
+
+use super::frozen::{cell, span};
+use super::record::{decode, encode};
+use crate::table::{
+    Band, Dimension, Font, Look, Looks, Paint, Raised, Rgb, Size, Span, Stroke, StyleId,
+};
+
+/// The bits of a font, an indent, a fill, and the index of a style.
+type StoredPaint = (u32, u32, Option<u32>, u16);
+
+pub(super) fn write(looks: &Looks, bytes: &mut Vec<u8>) {
+    encode(&looks.palette.len(), bytes);
+    for &Paint { look, format } in &looks.palette {
+        let font = look.font;
+        let bits = u32::from(font.bold)
+            | u32::from(font.italic) << 1
+            | u32::from(font.struck) << 2
+            | u32::from(font.raised) << 3;
+        let stored: StoredPaint = (bits, look.indent.into(), look.fill.map(number), format.0);
+        encode(&stored, bytes);
+    }
+    encode(&looks.pattern_ends.len(), bytes);
+    for pattern in 1..=looks.pattern_ends.len() as u32 {
+        let (strokes, mut col) = (looks.pattern(pattern), 0);
+        encode(&strokes.len(), bytes);
+        for stroke in strokes {
+            encode(&(stroke.last_col - col, stroke.paint), bytes);
+            col = stroke.last_col;
+        }
+    }
+    encode(&looks.bands.len(), bytes);
+    let mut row = 0;
+    for band in &looks.bands {
+        encode(&(band.last_row - row, band.pattern), bytes);
+        row = band.last_row;
+    }
+    encode(&looks.raised.len(), bytes);
+    for Raised { cell, bytes: run } in &looks.raised {
+        encode(&[cell.row, cell.col, run.start, run.end], bytes);
+    }
+    for dimension in Dimension::BOTH {
+        let lines = looks.lines(dimension);
+        let hidden = lines.hidden.iter().map(|span| [span.first, span.last]);
+        encode(&hidden.collect::<Vec<_>>(), bytes);
+        let fills = lines.fills.iter();
+        let fills = fills.map(|&(span, fill)| [span.first, span.last, number(fill)]);
+        encode(&fills.collect::<Vec<_>>(), bytes);
+    }
+}
+
+/// Takes the looks off the front of `bytes`. It is `None` unless they are in order, and every number
+/// names something. The styles that they name are the sheet's, and are checked with those.
+pub(super) fn read(bytes: &mut &[u8]) -> Option<Looks> {
+    let mut looks = Looks::default();
+    for (bits, indent, fill, format) in decode::<Vec<StoredPaint>>(bytes)? {
+        let font = Font {
+            bold: bits & 1 != 0,
+            italic: bits & 2 != 0,
+            struck: bits & 4 != 0,
+            raised: bits & 8 != 0,
+        };
+        let look = Look {
+            font,
+            indent: indent.try_into().ok()?,
+            fill: fill.map(Rgb::of),
+        };
+        let format = StyleId(format);
+        looks.palette.push(Paint { look, format });
+    }
+    for _ in 0..decode::<u32>(bytes)? {
+        let mut last_col = 0u16;
+        for (cols, paint) in decode::<Vec<(u16, u16)>>(bytes)? {
+            last_col = last_col.checked_add(cols)?;
+            require(usize::from(paint) <= looks.palette.len())?;
+            looks.strokes.push(Stroke { last_col, paint });
+        }
+        looks
+            .pattern_ends
+            .push(looks.strokes.len().try_into().ok()?);
+    }
+    let mut last_row = 0u32;
+    for (rows, pattern) in decode::<Vec<(u32, u32)>>(bytes)? {
+        last_row = last_row.checked_add(rows)?;
+        require(pattern as usize <= looks.pattern_ends.len())?;
+        looks.bands.push(Band { last_row, pattern });
+    }
+    for [row, col, start, end] in decode::<Vec<[u32; 4]>>(bytes)? {
+        require(start < end && col <= Size::MAX.cols)?;
+        looks.raised.push(Raised {
+            cell: cell(row, col).ok()?,
+            bytes: start..end,
+        });
+    }
+    require(
+        looks
+            .raised
+            .is_sorted_by_key(|run| (run.cell, run.bytes.start)),
+    )?;
+    for dimension in Dimension::BOTH {
+        let lines = looks.lines_mut(dimension);
+        for [first, last] in decode::<Vec<[u32; 2]>>(bytes)? {
+            lines.hidden.push(span(first, last).ok()?);
+        }
+        for [first, last, fill] in decode::<Vec<[u32; 3]>>(bytes)? {
+            lines.fills.push((span(first, last).ok()?, Rgb::of(fill)));
+        }
+        let is_before = |a: &Span, b: &Span| a.last < b.first;
+        require(lines.hidden.is_sorted_by(is_before))?;
+        require(lines.fills.is_sorted_by(|a, b| is_before(&a.0, &b.0)))?;
+    }
+    Some(looks)
+}
+
+fn number(Rgb([red, green, blue]): Rgb) -> u32 {
+    u32::from_be_bytes([0, red, green, blue])
+}
+
+fn require(holds: bool) -> Option<()> {
+    holds.then_some(())
+}
