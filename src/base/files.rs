@@ -13,6 +13,14 @@ const MOST_LINKS: usize = 40;
 /// How long a named pipe's writer has to open it.
 const WAIT_FOR_WRITER: Duration = Duration::from_secs(1);
 
+/// What `path` stands for if it starts with `~/`, which is the home folder. Windows also takes `~\`.
+pub(crate) fn at_home(path: &str) -> Option<PathBuf> {
+    let rest = path
+        .strip_prefix('~')?
+        .strip_prefix(std::path::is_separator)?;
+    Some(std::env::home_dir()?.join(rest))
+}
+
 /// Where the symbolic links at `path` lead, whether or not a file is there.
 pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_path_buf();

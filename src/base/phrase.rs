@@ -14,6 +14,14 @@ pub(crate) fn thousands(n: u64) -> String {
     }
 }
 
+/// `a, b, c`, or with more than `most` names, `a, b and 5 more`.
+pub(crate) fn listed(names: &[String], most: usize) -> String {
+    match names.split_at_checked(most) {
+        Some((first, more @ [_, ..])) => format!("{} and {} more", first.join(", "), more.len()),
+        _ => names.join(", "),
+    }
+}
+
 /// The candidate that `typed` is most likely a slip for.
 pub(crate) fn nearest<'a>(
     typed: &str,

@@ -42,6 +42,33 @@ pub(crate) fn quoted(text: &str) -> String {
     word + "\""
 }
 
+/// Whether `path` starts like `C:`, `.\`, `..\` or `\\`. In quotes, such a path has its backslashes as
+/// typed, so that the `\n` of `"C:\new files\a.csv"` is no line break.
+pub(crate) fn is_windows_path(path: &str) -> bool {
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    has_drive
+        || [r".\", r"..\", r"\\"]
+            .iter()
+            .any(|start| path.starts_with(start))
+}
+
+/// As [`quote`], for a word that is read as a path.
+pub(crate) fn quote_path(path: &str) -> Cow<'_, str> {
+    match quote(path) {
+        Cow::Owned(_) => quoted_path(path).into(),
+        bare => bare,
+    }
+}
+
+/// As [`quoted`], for a word that is read as a path.
+pub(crate) fn quoted_path(path: &str) -> String {
+    if is_windows_path(path) && !path.contains(is_unsafe) {
+        format!("\"{path}\"")
+    } else {
+        quoted(path)
+    }
+}
+
 /// `text` with every character that could drive a terminal written as an escape.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     escape_unless(text, |_| false)

@@ -105,7 +105,7 @@ impl Cleaner {
         };
         let opening = match origin {
             Origin::Unreadable(error) => return Err(error),
-            Origin::Hidden => return left_out("hidden"),
+            Origin::LeftOut(why) => return left_out(why),
             Origin::File => Some(self.opening(&label.path)?),
             Origin::Sheet(book, index) => {
                 let Some(imported) = book.read(index)? else {

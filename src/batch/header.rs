@@ -1,9 +1,10 @@
-//! Matching the columns of an input with those of the first, by name.
+//! Matching the columns of an input with those of the stack, by name.
 
 use foldhash::HashMap;
 
 use super::part::Column;
 use crate::base::error::{Error, Result};
+use crate::base::phrase::listed;
 use crate::base::text::cut;
 use crate::render::cut_middle;
 use crate::syntax::{bracketed, loosely};
@@ -12,62 +13,44 @@ use crate::table::Dimension;
 /// The most names that an error lists.
 const MOST_NAMED: usize = 6;
 
+#[derive(Clone)]
 pub(super) struct Header {
     pub(super) columns: Vec<Column>,
-    /// The input that it is from.
+    /// The name of the first input.
     pub(super) origin: String,
+}
+
+/// How the columns of an input compare with those of the header. A column that has neither a name
+/// nor a value is in none of the lists.
+struct Matching {
+    /// For each column of the input, the index of the header's column that it goes under.
+    places: Vec<Option<usize>>,
+    /// The indices of the header's columns that the input lacks.
+    missing: Vec<usize>,
+    /// The indices of the input's columns that the header lacks.
+    new: Vec<usize>,
+    /// A name that several columns have, so that it is unclear which is which.
+    unclear: Option<String>,
 }
 
 impl Header {
     /// For each of `columns`, the index of the one here that it goes under; `None` for a blank one.
-    pub(super) fn places(&self, columns: &[Column]) -> Result<Vec<Option<usize>>> {
+    /// With `union`, columns may be missing, and new ones are added to the header.
+    pub(super) fn place(&mut self, columns: &[Column], union: bool) -> Result<Vec<Option<usize>>> {
         if self.is_in_order(columns) {
             let place = |index| (index < self.columns.len()).then_some(index);
             return Ok((0..columns.len()).map(place).collect());
         }
-        let is_exact = |name: &str| self.columns.iter().any(|column| column.name == name);
-        let all_exact = columns
-            .iter()
-            .all(|column| is_exact(&column.name) || is_blank(column));
-        let key = |name: &str| {
-            if all_exact {
-                name.to_owned()
-            } else {
-                loosely(name)
-            }
-        };
-        let ((wanted, own_twin), (found, twin)) =
-            (by_name(&self.columns, key), by_name(columns, key));
-
-        let unmatched = |columns: &[Column], others: &HashMap<String, usize>| -> Vec<String> {
-            let numbered = (1..).zip(columns).filter(|(_, column)| !is_blank(column));
-            let alone = numbered.filter(|(_, column)| !others.contains_key(&key(&column.name)));
-            alone.map(|(col, column)| shown(col, column)).collect()
-        };
-        let (missing, new) = (
-            unmatched(&self.columns, &found),
-            unmatched(columns, &wanted),
-        );
-        if !missing.is_empty() || !new.is_empty() {
-            let differences: Vec<String> = [("it lacks", missing), ("it adds", new)]
-                .into_iter()
-                .filter(|(_, names)| !names.is_empty())
-                .map(|(verb, names)| format!("{verb} {}", listed(&names)))
-                .collect();
-            let cause = format!(
-                "its header differs from that of {}: {}",
-                self.origin,
-                differences.join(", and ")
-            );
-            return Err(Error::new(cause).with_hint(
-                "row 1 is the header; KEEP COLS keeps the columns that all have, and UNPIVOT turns names that change into values",
-            ));
+        let mut matching = self.compare(columns);
+        let has_the_same = matching.missing.is_empty() && matching.new.is_empty();
+        if !union && !has_the_same {
+            return Err(self.differs(columns, &matching));
         }
-        if let Some(name) = twin.or(own_twin) {
+        if let Some(name) = matching.unclear {
             let name = if name.is_empty() {
                 "have no name".into()
             } else {
-                format!("are named {}", bracketed(&cut(name, 40)))
+                format!("are named {}", bracketed(&cut(&name, 40)))
             };
             let cause = format!(
                 "its columns are not in the order of {}, and several {name}",
@@ -76,26 +59,87 @@ impl Header {
             return Err(Error::new(cause)
                 .with_hint("give each column a name of its own, with RENAME or HEADER"));
         }
-        let place = |column: &Column| {
-            wanted
-                .get(&key(&column.name))
-                .copied()
-                .filter(|_| !is_blank(column))
-        };
-        Ok(columns.iter().map(place).collect())
+        for index in matching.new {
+            matching.places[index] = Some(self.columns.len());
+            self.columns.push(columns[index].clone());
+        }
+        Ok(matching.places)
     }
 
     /// Whether the names are the same from the left. Then a name may be there twice, or be missing.
     fn is_in_order(&self, columns: &[Column]) -> bool {
         let shared = columns.len().min(self.columns.len());
-        columns
-            .iter()
-            .zip(&self.columns)
-            .all(|(a, b)| a.name == b.name)
+        self.same_from_the_left(columns) == shared
             && columns[shared..].iter().all(is_blank)
             && self.columns[shared..]
                 .iter()
                 .all(|column| column.name.is_empty())
+    }
+
+    fn same_from_the_left(&self, columns: &[Column]) -> usize {
+        let pairs = columns.iter().zip(&self.columns);
+        pairs.take_while(|(a, b)| a.name == b.name).count()
+    }
+
+    /// Pairs the names that are spelled alike, and then those that differ in letter case or spacing.
+    fn compare(&self, columns: &[Column]) -> Matching {
+        let not_blank = |columns: &[Column]| {
+            let indices = 0..columns.len();
+            indices
+                .filter(|&index| !is_blank(&columns[index]))
+                .collect()
+        };
+        let mut matching = Matching {
+            places: vec![None; columns.len()],
+            missing: not_blank(&self.columns),
+            new: not_blank(columns),
+            unclear: None,
+        };
+        let in_order = self.same_from_the_left(columns);
+        for key in [str::to_owned, loosely] {
+            let wanted = by_name(&self.columns, &matching.missing, key);
+            let found = by_name(columns, &matching.new, key);
+            matching
+                .missing
+                .retain(|&index| !found.contains_key(&key(&self.columns[index].name)));
+            for index in std::mem::take(&mut matching.new) {
+                let name = &columns[index].name;
+                let namesakes = &found[&key(name)];
+                match wanted.get(&key(name)).map(Vec::as_slice) {
+                    None => matching.new.push(index),
+                    Some(&[only]) if namesakes.len() == 1 => matching.places[index] = Some(only),
+                    // Columns of one name are known by their places, if nothing before them has moved.
+                    Some(all @ &[.., last]) if last < in_order && all == namesakes => {
+                        matching.places[index] = Some(index);
+                    }
+                    Some(_) => matching.unclear = Some(name.clone()),
+                }
+            }
+        }
+        matching
+    }
+
+    fn differs(&self, columns: &[Column], matching: &Matching) -> Error {
+        let mut differences = Vec::new();
+        for (verb, columns, indices) in [
+            ("it lacks", &self.columns[..], &matching.missing),
+            ("it adds", columns, &matching.new),
+        ] {
+            let name = |&index: &usize| shown(index as u32 + 1, &columns[index]);
+            let names: Vec<String> = indices.iter().map(name).collect();
+            if !names.is_empty() {
+                differences.push(format!("{verb} {}", listed(&names, MOST_NAMED)));
+            }
+        }
+        let cause = format!(
+            "its header differs from that of {}: {}",
+            self.origin,
+            differences.join(", and ")
+        );
+        Error::new(cause).with_hint(
+            "row 1 is the header; --union takes every column of every input, KEEP COLS keeps \
+             those that all have, and UNPIVOT turns names that change into values",
+        )
     }
 }
 
@@ -103,22 +147,20 @@ fn is_blank(column: &Column) -> bool {
     column.name.is_empty() && !column.has_values
 }
 
-/// The index of each column that is not blank, and a name that two of them have.
+/// Those of `indices` that have each name.
 fn by_name(
     columns: &[Column],
-    key: impl Fn(&str) -> String,
-) -> (HashMap<String, usize>, Option<&str>) {
-    let (mut indices, mut twin) = (HashMap::default(), None);
-    for (index, column) in columns
-        .iter()
-        .enumerate()
-        .filter(|(_, column)| !is_blank(column))
-    {
-        if indices.insert(key(&column.name), index).is_some() {
-            twin = twin.or(Some(column.name.as_str()));
-        }
+    indices: &[usize],
+    key: fn(&str) -> String,
+) -> HashMap<String, Vec<usize>> {
+    let mut named: HashMap<String, Vec<usize>> = HashMap::default();
+    for &index in indices {
+        named
+            .entry(key(&columns[index].name))
+            .or_default()
+            .push(index);
     }
-    (indices, twin)
+    named
 }
 
 fn shown(col: u32, column: &Column) -> String {
@@ -126,12 +168,5 @@ fn shown(col: u32, column: &Column) -> String {
         "" => format!("the unnamed column {}", Dimension::Col.label(col)),
         // Joined headers often differ only near their ends.
         name => bracketed(&cut_middle(name, 70)),
-    }
-}
-
-fn listed(names: &[String]) -> String {
-    match names.split_at_checked(MOST_NAMED) {
-        Some((first, more @ [_, ..])) => format!("{} and {} more", first.join(", "), more.len()),
-        _ => names.join(", "),
     }
 }

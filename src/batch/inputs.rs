@@ -1,45 +1,15 @@
 //! The inputs in order: each file, or with `--sheets` each chosen sheet of each file.
 
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::sheets::Sheets;
 use crate::base::error::{Error, Result};
-use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::formats::{ImportOptions, Imported, TableFile};
-use crate::table::Span;
 
 /// A file's share of the progress bar, which its sheets divide.
 const SHARE: u64 = 1000;
-
-/// What `--sheets` asks for.
-#[derive(Clone)]
-pub(crate) enum Sheets {
-    All,
-    /// Numbers from 1. An open end is `u32::MAX`.
-    Numbered(Vec<Span>),
-}
-
-impl FromStr for Sheets {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Sheets> {
-        if text.eq_ignore_ascii_case("all") {
-            return Ok(Sheets::All);
-        }
-        let number = |text: &str| text.trim().parse().ok().filter(|&number| number > 0);
-        let span = |text: &str| match text.split_once(':') {
-            Some((first, "")) => Span::new(number(first)?, u32::MAX),
-            Some((first, last)) => Span::new(number(first)?, number(last)?),
-            None => number(text).map(Span::one),
-        };
-        let spans = text.split(',').map(span).collect::<Option<_>>();
-        spans.map(Sheets::Numbered).ok_or_else(|| {
-            Error::new("write all, or numbers from 1 such as 2:11, 2: or 1,3; --sheet takes a name")
-        })
-    }
-}
 
 /// Where an input is from.
 pub(super) struct Label {
@@ -71,8 +41,8 @@ impl Label {
 pub(super) enum Origin {
     File,
     Sheet(Arc<Book>, usize),
-    /// A hidden sheet, which `all` leaves out.
-    Hidden,
+    /// It is not read, because it is what this says.
+    LeftOut(&'static str),
     Unreadable(Error),
 }
 
@@ -90,6 +60,10 @@ pub(super) fn list<'a>(
 ) -> impl Iterator<Item = Input> + Send + 'a {
     (0..).zip(paths).flat_map(move |(index, &path)| {
         let origins = match sheets {
+            _ if paths.len() > 1 && is_owner_file(path) => {
+                let what = "the file in which Excel notes who has a workbook open";
+                vec![(None, Origin::LeftOut(what))]
+            }
             Some(sheets) => Book::list(path, sheets, &options, progress)
                 .unwrap_or_else(|error| vec![(None, Origin::Unreadable(error))]),
             None => vec![(None, Origin::File)],
@@ -104,6 +78,12 @@ pub(super) fn list<'a>(
             Input { label, origin }
         })
     })
+}
+
+/// Excel keeps `~$report.xlsx` beside an open `report.xlsx`, and `*.xlsx` matches both.
+fn is_owner_file(path: &str) -> bool {
+    let name = Path::new(path).file_name().unwrap_or_default();
+    name.to_string_lossy().starts_with("~$")
 }
 
 /// A file whose sheets several threads read.
@@ -124,12 +104,7 @@ impl Book {
     ) -> Result<Vec<(Option<String>, Origin)>> {
         let file = TableFile::open(path, options, progress)?;
         let tabs = file.sheets().to_vec();
-        // Delimited text is one sheet without a name.
-        let last = tabs.len().max(1) as u32;
-        let numbers = match sheets {
-            Sheets::All => &vec![Span::between(1, last)],
-            Sheets::Numbered(spans) => spans,
-        };
+        let indices = sheets.in_file(&file)?;
         let book = Arc::new(Book {
             path: path.into(),
             options: options.clone(),
@@ -137,27 +112,13 @@ impl Book {
             idle: Mutex::new(vec![file]),
         });
         let mut origins = Vec::new();
-        for span in numbers {
-            let end = if span.last == u32::MAX {
-                span.first.max(last)
-            } else {
-                span.last
+        for index in indices {
+            let tab = tabs.get(index);
+            let origin = match sheets {
+                Sheets::All if tab.is_some_and(|tab| !tab.visible) => Origin::LeftOut("hidden"),
+                _ => Origin::Sheet(Arc::clone(&book), index),
             };
-            if end > last {
-                let cause = format!(
-                    "it has {}, so there is no sheet {end}",
-                    count(last, "sheet")
-                );
-                return Err(Error::new(cause).with_hint("an open end, as in 2:, stops at the last"));
-            }
-            for index in span.first as usize - 1..end as usize {
-                let tab = tabs.get(index);
-                let origin = match sheets {
-                    Sheets::All if tab.is_some_and(|tab| !tab.visible) => Origin::Hidden,
-                    _ => Origin::Sheet(Arc::clone(&book), index),
-                };
-                origins.push((tab.map(|tab| tab.name.clone()), origin));
-            }
+            origins.push((tab.map(|tab| tab.name.clone()), origin));
         }
         Ok(origins)
     }

@@ -13,33 +13,49 @@ mod inputs;
 mod ordered;
 mod output;
 mod part;
+mod sheets;
+mod spool;
 mod stack;
+mod warnings;
 
 pub(crate) use clean::{Cleaner, Said, Script};
-pub(crate) use inputs::Sheets;
+pub(crate) use sheets::Sheets;
+pub(crate) use stack::Columns;
 
 use crate::base::error::{Error, Result};
-use crate::base::phrase::count;
+use crate::base::phrase::{count, listed};
 use crate::base::progress::Progress;
 use crate::formats::ExportOptions;
 use crate::runner::{Console, Stop};
 use clean::Cleaned;
 use output::Output;
 use stack::Stack;
+use warnings::Warnings;
+
+/// How many refused inputs the last line names. Each has had a message of its own before that.
+const MOST_NAMED: usize = 20;
 
 /// Several inputs, and the one table to make of them.
 pub(crate) struct Batch<'a> {
     pub(crate) paths: &'a [&'a str],
     /// With this, each of those sheets of each file is an input.
     pub(crate) sheets: Option<&'a Sheets>,
-    /// The names of the columns that say where each row came from.
-    pub(crate) file_column: Option<&'a str>,
-    pub(crate) sheet_column: Option<&'a str>,
-    /// Whether the other inputs are still tried once one has failed.
-    pub(crate) keep_going: bool,
+    pub(crate) columns: Columns<'a>,
+    pub(crate) on_refusal: OnRefusal,
     /// Where the table goes; `-` is the console.
     pub(crate) output: &'a str,
     pub(crate) export: ExportOptions,
+}
+
+/// What happens when an input cannot be read, cleaned or stacked. The run fails in any case.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum OnRefusal {
+    /// Nothing is written.
+    Stop,
+    /// Nothing is written, but the other inputs are tried, to report their failures too.
+    KeepGoing,
+    /// The other inputs are written.
+    Skip,
 }
 
 impl Batch<'_> {
@@ -50,74 +66,103 @@ impl Batch<'_> {
         console: &mut dyn Console,
         progress: &Progress,
     ) -> Result<(), Stop> {
-        let work = &cleaner.progress;
-        let output = Output::open(self.output, self.export.clone(), self.paths, work)?;
+        let (work, export) = (&cleaner.progress, self.export.clone());
         let mut stacking = Stacking {
-            stack: Stack::new(
-                self.file_column.map(Into::into),
-                self.sheet_column.map(Into::into),
-                output,
-            ),
-            console,
-            progress,
-            keep_going: self.keep_going,
-            failures: 0,
+            stack: Stack::new(self.columns),
+            output: Output::open(self.output, export, self.paths, self.columns.union, work)?,
+            on_refusal: self.on_refusal,
+            warnings: Warnings::default(),
+            stacked: 0,
+            refused: Vec::new(),
         };
-        ordered::run(
+        let ran = ordered::run(
             inputs::list(self.paths, self.sheets, cleaner.import_options(), work),
             |input| cleaner.clean(input),
-            |cleaned| stacking.take(cleaned),
+            |cleaned| {
+                let (done, total) = cleaned.label.progress;
+                stacking.take(cleaned, console)?;
+                Ok(progress.report(done, total)?)
+            },
             progress,
             || work.interrupt(),
-        )?;
-        if stacking.failures > 0 {
-            let failed = count(stacking.failures, "input");
-            return Err(Error::new(format!("nothing was written, because {failed} failed")).into());
+        );
+        stacking.warnings.say(console);
+        ran?;
+
+        let (stacked, refused) = (stacking.stacked, stacking.refused);
+        if !refused.is_empty() && (stacked == 0 || self.on_refusal != OnRefusal::Skip) {
+            let failed = count(refused.len(), "input");
+            let error = Error::new(format!("nothing was written, because {failed} failed"));
+            return Err(match stacked {
+                0 => error.into(),
+                _ => error
+                    .with_hint("--skip-refused writes the inputs that pass")
+                    .into(),
+            });
         }
-        let output = stacking.stack.into_output()?;
-        output.finish(console, cleaner.medium, progress)
+        if stacked == 0 {
+            let error = Error::new("there is nothing to stack: every input was left out");
+            return Err(match self.sheets {
+                Some(Sheets::All) => error
+                    .with_hint("numbers, as in --sheets 1:, take hidden sheets too")
+                    .into(),
+                _ => error.into(),
+            });
+        }
+        stacking.output.finish(console, cleaner.medium, progress)?;
+        if refused.is_empty() {
+            return Ok(());
+        }
+        let (all, names) = (stacked + refused.len(), listed(&refused, MOST_NAMED));
+        let cause =
+            format!("the table was written with {stacked} of the {all} inputs, and lacks {names}");
+        Err(Error::new(cause).into())
     }
 }
 
 /// Takes the results in order.
 struct Stacking<'a> {
-    stack: Stack,
-    console: &'a mut dyn Console,
-    progress: &'a Progress,
-    keep_going: bool,
-    failures: usize,
+    stack: Stack<'a>,
+    output: Output,
+    on_refusal: OnRefusal,
+    warnings: Warnings,
+    /// How many inputs are in the output, and the names of those that failed.
+    stacked: usize,
+    refused: Vec<String>,
 }
 
 impl Stacking<'_> {
-    fn take(&mut self, cleaned: Cleaned) -> Result<(), Stop> {
+    fn take(&mut self, cleaned: Cleaned, console: &mut dyn Console) -> Result<(), Stop> {
         let Cleaned { label, said, part } = cleaned;
         let name = label.name();
         for said in said {
             match said {
-                Said::Text(text) => self.console.print(&text)?,
-                Said::Warning(place, text) => self.console.warn(&format!("{name}: {place}"), &text),
+                Said::Text(text) => console.print(&text)?,
+                Said::Warning(place, text) => self.warnings.add(&name, place, text),
             }
         }
-        let stacked: Result<Vec<String>> = part.and_then(|part| match part {
-            Some(part) => self
+        let layer = match part {
+            Ok(None) => return Ok(()),
+            Ok(Some(part)) => self
                 .stack
                 .add(&label, part)
                 .map_err(|error| error.at(&name)),
-            None => Ok(Vec::new()),
-        });
-        match stacked {
-            Ok(warnings) => {
-                for warning in warnings {
-                    self.console.warn(&format!("{name}: "), &warning);
+            Err(error) => Err(error),
+        };
+        match layer {
+            Ok(layer) => {
+                // A failure to write is no fault of this input, and ends the run.
+                for warning in self.output.add(layer).map_err(|error| error.at(&name))? {
+                    self.warnings.add(&name, String::new(), warning);
                 }
+                self.stacked += 1;
             }
-            Err(error) if self.keep_going => {
-                self.console.report(&error);
-                self.failures += 1;
+            Err(error) if self.on_refusal == OnRefusal::Stop => return Err(error.into()),
+            Err(error) => {
+                console.report(&error);
+                self.refused.push(name);
             }
-            Err(error) => return Err(error.into()),
         }
-        let (done, total) = label.progress;
-        Ok(self.progress.report(done, total)?)
+        Ok(())
     }
 }

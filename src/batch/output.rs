@@ -1,12 +1,14 @@
 //! Where the stack goes. Nothing of it is seen until all of it has been written.
 //!
-//! Delimited text is written part by part, so it takes no memory and may have any number of rows.
+//! Delimited text is written layer by layer, so it takes no memory and may have any number of rows.
 //! The other formats need the whole table.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
+use super::spool::{Spool, temporary_file};
+use super::stack::{Layer, add_header};
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
@@ -19,20 +21,33 @@ use crate::store;
 use crate::table::{Cell, EditError, ImportDraft, Meter, Pool, Rect, Sheet, Size, StyleId, Table};
 
 pub(super) struct Output {
+    writer: Writer,
+    target: Target,
+    rows: Rows,
+    /// The header so far.
+    names: Vec<String>,
+}
+
+struct Writer {
     path: String,
     options: ExportOptions,
     progress: Progress,
-    target: Target,
-    /// The table so far, for a format that needs all of it.
-    whole: Option<Sheet>,
-    /// With the header. Its rows are counted only for `whole`.
-    size: Size,
 }
 
 enum Target {
     File(Draft),
-    /// What is for standard output waits here.
-    Spool(File),
+    /// What is for standard output waits in a temporary file.
+    Console(File),
+}
+
+/// Where the rows are until the last input is done.
+enum Rows {
+    /// In the target, under the header.
+    Written,
+    /// In a temporary file, since the header may still grow.
+    Spooled(Spool),
+    /// In memory, with the number of the last one.
+    Held(Sheet, u32),
 }
 
 impl Output {
@@ -41,54 +56,63 @@ impl Output {
         path: &str,
         options: ExportOptions,
         inputs: &[&str],
+        header_may_grow: bool,
         progress: &Progress,
     ) -> Result<Output> {
-        let is_delimited = Export::new(Table::default(), path, &options, progress)?.is_delimited();
+        let rows = match Export::new(Table::default(), path, &options, progress)?.delimiter() {
+            Some(delimiter) if header_may_grow => Rows::Spooled(Spool::new(delimiter)?),
+            Some(_) => Rows::Written,
+            None => Rows::Held(Sheet::default(), 1),
+        };
         let file = Path::new(path);
         let target = if path == "-" {
-            let spool = tempfile::tempfile();
-            Target::Spool(
-                spool.map_err(|error| Error::io("write in", &std::env::temp_dir(), &error))?,
-            )
+            Target::Console(temporary_file()?)
         } else {
             check_replaceable(file, options.force, inputs)?;
             Target::File(Draft::new(file).map_err(|error| Error::io("write", file, &error))?)
         };
         Ok(Output {
-            path: path.into(),
-            options,
-            progress: progress.clone(),
+            writer: Writer {
+                path: path.into(),
+                options,
+                progress: progress.clone(),
+            },
             target,
-            whole: (!is_delimited).then(Sheet::default),
-            size: Size::default(),
+            rows,
+            names: Vec::new(),
         })
     }
 
-    /// Each part has the header as its row 1. Returns the warnings.
-    pub(super) fn add(&mut self, part: Sheet, size: Size) -> Result<Vec<String>> {
-        let is_first = self.size.rows == 0;
-        let Some(whole) = &mut self.whole else {
-            self.size = size;
-            let progress = self.progress.clone();
-            return self.write(part, is_first, &progress);
-        };
-        let shift = self.size.rows.saturating_sub(1);
-        self.size = Size {
-            rows: shift + size.rows,
-            ..size
-        };
-        let hint = "write csv or tsv, which have no such limit";
-        if self.size.rows > Size::MAX.rows {
-            let limit = thousands(Size::MAX.rows.into());
-            return Err(Error::new(format!(
-                "with it the table passes the limit of {limit} rows"
-            ))
-            .with_hint(hint));
+    /// Returns the warnings.
+    pub(super) fn add(&mut self, layer: Layer) -> Result<Vec<String>> {
+        let Layer {
+            mut sheet,
+            size,
+            names,
+        } = layer;
+        let is_first = std::mem::replace(&mut self.names, names).is_empty();
+        match &mut self.rows {
+            Rows::Written => {
+                if is_first {
+                    add_header(&mut sheet, &self.names)?;
+                }
+                self.writer.write(sheet, size, is_first, self.target.file())
+            }
+            Rows::Spooled(spool) => {
+                self.writer
+                    .write(sheet, size, false, spool.rows_of(size.cols)?)
+            }
+            Rows::Held(whole, last_row) => {
+                let shift = *last_row - 1;
+                *last_row = shift + size.rows;
+                check_fits(Size {
+                    rows: *last_row,
+                    ..size
+                })?;
+                append(whole, &sheet, shift)?;
+                Ok(Vec::new())
+            }
         }
-        EditError::check_cells(self.size.rect().map_or(0, Rect::area))
-            .map_err(|error| Error::new(error).with_hint(hint))?;
-        append(whole, &part, is_first, shift)?;
-        Ok(Vec::new())
     }
 
     pub(super) fn finish(
@@ -97,38 +121,76 @@ impl Output {
         medium: Medium,
         progress: &Progress,
     ) -> Result<(), Stop> {
-        if let Some(whole) = self.whole.take() {
-            for warning in self.write(whole, true, progress)? {
+        self.writer.progress = progress.clone();
+        let failed = |error| Error::io("write", Path::new(&self.writer.path), &error);
+        let cols = self.names.len() as u32;
+        let mut write_with_header = |mut sheet: Sheet, rows: u32| -> Result<()> {
+            add_header(&mut sheet, &self.names)?;
+            let size = Size { rows, cols };
+            for warning in self.writer.write(sheet, size, true, self.target.file())? {
                 console.warn("", &warning);
+            }
+            Ok(())
+        };
+        match self.rows {
+            Rows::Written => {}
+            Rows::Held(whole, last_row) => write_with_header(whole, last_row)?,
+            Rows::Spooled(spool) => {
+                write_with_header(Sheet::default(), 1)?;
+                let copied = spool.copy_to(self.target.file(), cols, progress);
+                progress.check()?;
+                copied.map_err(failed)?;
             }
         }
         progress.check()?;
         match self.target {
-            Target::File(draft) => {
-                let failed = |error| Error::io("write", Path::new(&self.path), &error);
-                Ok(draft.replace().map_err(failed)?)
-            }
-            Target::Spool(mut spool) => runner::print_file(console, medium, progress, |out| {
-                spool.rewind()?;
-                io::copy(&mut spool, out)
+            Target::File(draft) => Ok(draft.replace().map_err(failed)?),
+            Target::Console(mut file) => runner::print_file(console, medium, progress, |out| {
+                file.rewind()?;
+                io::copy(&mut file, out)
             }),
         }
     }
+}
 
-    fn write(
-        &mut self,
-        sheet: Sheet,
-        with_header: bool,
-        progress: &Progress,
-    ) -> Result<Vec<String>> {
-        let draft = ImportDraft::of(&sheet, &Pool::default(), &mut Meter::new(progress))?;
-        let export = Export::new(draft.into_table(sheet), &self.path, &self.options, progress)?;
-        let file = match &mut self.target {
+impl Target {
+    fn file(&mut self) -> &mut File {
+        match self {
             Target::File(draft) => draft.file(),
-            Target::Spool(file) => file,
-        };
-        export.into_part(self.size, with_header).write_to(file)
+            Target::Console(file) => file,
+        }
     }
+}
+
+impl Writer {
+    /// Returns the warnings.
+    fn write(
+        &self,
+        sheet: Sheet,
+        size: Size,
+        with_header: bool,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>> {
+        let draft = ImportDraft::of(&sheet, &Pool::default(), &mut Meter::new(&self.progress))?;
+        let export = Export::new(
+            draft.into_table(sheet),
+            &self.path,
+            &self.options,
+            &self.progress,
+        )?;
+        export.into_part(size, with_header).write_to(out)
+    }
+}
+
+fn check_fits(size: Size) -> Result<()> {
+    let hint = "write csv or tsv, which have no such limit";
+    if size.rows > Size::MAX.rows {
+        let limit = thousands(Size::MAX.rows.into());
+        let cause = format!("with it the table passes the limit of {limit} rows");
+        return Err(Error::new(cause).with_hint(hint));
+    }
+    EditError::check_cells(size.rect().map_or(0, Rect::area))
+        .map_err(|error| Error::new(error).with_hint(hint))
 }
 
 fn check_replaceable(path: &Path, force: bool, inputs: &[&str]) -> Result<()> {
@@ -150,7 +212,7 @@ fn check_replaceable(path: &Path, force: bool, inputs: &[&str]) -> Result<()> {
 }
 
 /// Adds `part` to `whole`, `shift` rows further down.
-fn append(whole: &mut Sheet, part: &Sheet, with_header: bool, shift: u32) -> Result<()> {
+fn append(whole: &mut Sheet, part: &Sheet, shift: u32) -> Result<()> {
     let styles: Vec<StyleId> = part
         .styles
         .list()
@@ -162,7 +224,7 @@ fn append(whole: &mut Sheet, part: &Sheet, with_header: bool, shift: u32) -> Res
         row: cell.row + shift,
         ..cell
     };
-    for cell in part.cells.iter().filter(|cell| with_header || cell.row > 1) {
+    for cell in &part.cells {
         let known = &mut texts[cell.text.index() as usize];
         if known.is_none() {
             *known = whole.texts.intern(part.texts.get(cell.text))?;

@@ -1,50 +1,63 @@
-//! Putting each part into the columns of the first, behind the columns that say where it is from.
+//! Putting each part into the stack's columns, behind the columns that say where it is from.
 
 use super::header::Header;
 use super::inputs::Label;
-use super::output::Output;
 use super::part::Part;
 use crate::base::error::{Error, Result};
 use crate::syntax::{bracketed, loosely};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Style};
 
-pub(super) struct Stack {
-    /// The names for `--file-column` and `--sheet-column`.
-    label_names: [Option<String>; 2],
-    /// Once there has been a part.
-    header: Option<Header>,
-    output: Output,
+/// How the stack's columns come about.
+#[derive(Clone, Copy)]
+pub(crate) struct Columns<'a> {
+    /// The names of the first columns, which say where each row came from.
+    pub(crate) file: Option<&'a str>,
+    pub(crate) sheet: Option<&'a str>,
+    /// Whether every column of every input is taken. Otherwise all must have the same columns.
+    pub(crate) union: bool,
 }
 
-impl Stack {
-    pub(super) fn new(
-        file_column: Option<String>,
-        sheet_column: Option<String>,
-        output: Output,
-    ) -> Stack {
+pub(super) struct Stack<'a> {
+    columns: Columns<'a>,
+    /// Once there has been a part.
+    header: Option<Header>,
+}
+
+/// The rows of one input, in the stack's columns.
+pub(super) struct Layer {
+    /// Its row 1 is left empty for the header.
+    pub(super) sheet: Sheet,
+    pub(super) size: Size,
+    /// The stack's header so far. Later inputs can only add names at its end.
+    pub(super) names: Vec<String>,
+}
+
+impl<'a> Stack<'a> {
+    pub(super) fn new(columns: Columns<'a>) -> Self {
         Stack {
-            label_names: [file_column, sheet_column],
+            columns,
             header: None,
-            output,
         }
     }
 
-    /// Returns the warnings.
-    pub(super) fn add(&mut self, label: &Label, part: Part) -> Result<Vec<String>> {
-        let header = self.header.get_or_insert_with(|| Header {
+    /// A part that is refused leaves the header as it was.
+    pub(super) fn add(&mut self, label: &Label, part: Part) -> Result<Layer> {
+        let mut header = self.header.clone().unwrap_or_else(|| Header {
             columns: part.columns.clone(),
             origin: label.name(),
         });
-        let places = header.places(&part.columns)?;
+        let places = header.place(&part.columns, self.columns.union)?;
         let values = [label.path.as_str(), part.sheet.as_deref().unwrap_or("")];
-        let named = self.label_names.iter().zip(values);
+        let named = [self.columns.file, self.columns.sheet]
+            .into_iter()
+            .zip(values);
         let labels: Vec<(&str, &str)> = named
-            .filter_map(|(name, value)| Some((name.as_deref()?, value)))
+            .filter_map(|(name, value)| Some((name?, value)))
             .collect();
-        let mut names: Vec<&str> = header
+        let mut names: Vec<String> = header
             .columns
             .iter()
-            .map(|column| column.name.as_str())
+            .map(|column| column.name.clone())
             .collect();
         for (index, &(name, _)) in labels.iter().enumerate() {
             if names.iter().any(|other| loosely(other) == loosely(name)) {
@@ -52,7 +65,7 @@ impl Stack {
                 return Err(Error::new(cause)
                     .with_hint("give --file-column or --sheet-column another name"));
             }
-            names.insert(index, name);
+            names.insert(index, name.into());
         }
         let size = Size {
             rows: part.used.rows,
@@ -69,26 +82,22 @@ impl Stack {
         for group in &part.groups {
             add_group(&mut sheet, group, place);
         }
-        for (col, name) in (1..).zip(names) {
-            add_text(&mut sheet, Span::one(1), col, name)?;
-        }
         if let Some(rows) = Span::new(2, size.rows) {
             for (col, &(_, value)) in (1..).zip(&labels) {
                 add_text(&mut sheet, rows, col, value)?;
             }
         }
-        self.output.add(sheet, size)
+        self.header = Some(header);
+        Ok(Layer { sheet, size, names })
     }
+}
 
-    pub(super) fn into_output(self) -> Result<Output> {
-        match self.header {
-            Some(_) => Ok(self.output),
-            None => Err(
-                Error::new("there is nothing to stack: every sheet was left out")
-                    .with_hint("numbers, as in --sheets 1:, take hidden sheets too"),
-            ),
-        }
+/// Writes the header into row 1.
+pub(super) fn add_header(sheet: &mut Sheet, names: &[String]) -> Result<()> {
+    for (col, name) in (1..).zip(names) {
+        add_text(sheet, Span::one(1), col, name)?;
     }
+    Ok(())
 }
 
 fn add_text(sheet: &mut Sheet, rows: Span, col: u32, text: &str) -> Result<()> {

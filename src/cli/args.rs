@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{ArgMatches, Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
 use crate::base::error::{Error, Result};
-use crate::base::text::quote;
+use crate::base::phrase::nearest;
+use crate::base::text::quote_path;
 use crate::batch::Sheets;
 use crate::command::lookup;
 use crate::formats::{
@@ -111,10 +112,10 @@ pub(super) struct Run {
     #[arg(long, value_name = "C", requires = "file", value_parser = parse_delimiter, help_heading = "Importing FILE")]
     delimiter: Option<u8>,
 
-    /// Stack these sheets of each FILE: all, or numbers such as 2:11, 2: or 1,3
+    /// Stack these sheets of each FILE: all, names such as Jan,Feb, or numbers such as 2:11 or 2:
     #[arg(
         long,
-        value_name = "all|N:M",
+        value_name = "all|A,B|N:M",
         requires = "file",
         conflicts_with = "sheet",
         help_heading = "Stacking with -o"
@@ -128,6 +129,14 @@ pub(super) struct Run {
     /// The same, with its sheet
     #[arg(long, value_name = "NAME", requires = "file", value_parser = parse_name, help_heading = "Stacking with -o")]
     pub(super) sheet_column: Option<String>,
+
+    /// Take every column of every input, also where their headers differ
+    #[arg(long, requires = "file", help_heading = "Stacking with -o")]
+    pub(super) union: bool,
+
+    /// Write the inputs that pass, list the others, and exit with 1
+    #[arg(long, requires = "file", help_heading = "Stacking with -o")]
+    pub(super) skip_refused: bool,
 
     /// Write this format, whatever the extension: csv, tsv, xlsx, html, json or md
     #[arg(
@@ -232,6 +241,22 @@ impl Run {
             || self.sheets.is_some()
             || self.file_column.is_some()
             || self.sheet_column.is_some()
+            || self.union
+            || self.skip_refused
+    }
+
+    /// On Windows, replaces each pattern among the files by the files that it matches.
+    pub(super) fn expand_wildcards(&mut self) -> Result<()> {
+        if !cfg!(windows) {
+            return Ok(());
+        }
+        let mut files = Vec::new();
+        for pattern in self.file.iter().chain(&self.more_files) {
+            files.extend(super::wildcards::expand(pattern)?);
+        }
+        let mut files = files.into_iter();
+        (self.file, self.more_files) = (files.next(), files.collect());
+        Ok(())
     }
 
     /// Why these arguments do not go with stacking, if they do not.
@@ -249,18 +274,29 @@ impl Run {
         }
     }
 
-    /// Two words are as often `cellog tidy a.csv` or `cellog a.xlsx a.csv` as they are two inputs.
+    /// Two words are as often `cellog tidy a.csv`, `cellog a.xlsx a.csv` or a mistyped command as
+    /// they are two inputs.
     fn why_output_is_needed(&self) -> String {
         let is_missing = |path: &String| !Path::new(path).exists();
         match (&self.file, &self.more_files[..]) {
+            (Some(word), rest @ [_, ..])
+                if is_missing(word)
+                    && let Some(tool) = nearest_tool(word) =>
+            {
+                let rest: Vec<_> = rest.iter().map(|word| quote_path(word)).collect();
+                format!(
+                    "there is no file or command `{word}`; did you mean this?\n  cellog {tool} {}",
+                    rest.join(" ")
+                )
+            }
             (Some(word), [file]) if lookup(word).is_some() && is_missing(word) => format!(
                 "{word} is a command of the prompt; from here, type\n  cellog {} -c {word}",
-                quote(file)
+                quote_path(file)
             ),
             (Some(file), [new]) if is_missing(new) && is_table_file(Path::new(new)) => format!(
                 "the file to write goes after -o:\n  cellog {} -o {}",
-                quote(file),
-                quote(new)
+                quote_path(file),
+                quote_path(new)
             ),
             _ => "several files or sheets are stacked into one table, so say where it goes:\n  \
                   -o all.csv, or -o - to print it"
@@ -313,6 +349,12 @@ impl Run {
             bom: self.bom,
         }
     }
+}
+
+/// The name of the one-shot command that `word` is most likely a slip for.
+pub(super) fn nearest_tool(word: &str) -> Option<String> {
+    let cli = Cli::command();
+    nearest(word, cli.get_subcommands().map(|tool| tool.get_name())).map(Into::into)
 }
 
 fn parse_name(text: &str) -> Result<String> {

@@ -13,6 +13,7 @@ mod several;
 mod terminal;
 mod tools;
 mod view;
+mod wildcards;
 
 use std::process::ExitCode;
 
@@ -29,13 +30,17 @@ use terminal::Terminal;
 pub fn run_cli() -> ExitCode {
     view::give_back_on_panic();
     let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let directory = Directory::new(
         cli.sessions
             .filter(|folder| !folder.is_empty())
             .map(Into::into),
     );
     let terminal = Terminal::new(view::show);
+    if let Err(error) = cli.run.expand_wildcards() {
+        terminal.error(&error);
+        return ExitCode::FAILURE;
+    }
     let result = match cli.tool {
         Some(_) if cli.run.file.is_some() => Cli::command()
             .error(

@@ -4,16 +4,15 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use chrono::DateTime;
-use clap::{ArgMatches, CommandFactory};
+use clap::ArgMatches;
 
-use super::args::{Cli, Run, Script};
+use super::args::{Run, Script, nearest_tool};
 use super::prompt;
 use super::several;
 use super::terminal::Terminal;
 use crate::base::clock::{Clock, Time};
 use crate::base::error::{Error, Result};
-use crate::base::phrase::nearest;
-use crate::base::text::quote;
+use crate::base::text::quote_path;
 use crate::command::{Query, Request};
 use crate::formats;
 use crate::history::StepId;
@@ -136,13 +135,10 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
         return Ok(Some(Request::Import(file, args.import_options())));
     }
     if let Err(error) = directory.find(&file) {
-        let cli = Cli::command();
-        return Err(
-            match nearest(&file, cli.get_subcommands().map(|tool| tool.get_name())) {
-                Some(tool) => error.with_hint(format!("did you mean `cellog {tool}`?")),
-                None => error,
-            },
-        );
+        return Err(match nearest_tool(&file) {
+            Some(tool) => error.with_hint(format!("did you mean `cellog {tool}`?")),
+            None => error,
+        });
     }
     Ok(Some(Request::Load(file)))
 }
@@ -205,7 +201,7 @@ fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> R
         Some(path) => runner
             .run_command(
                 Query::Export(path.clone(), args.export_options()).into(),
-                &format!("export {}", quote(path)),
+                &format!("export {}", quote_path(path)),
             )
             .map(|()| true),
         None => Ok(!runner.went_past_failure),

@@ -10,7 +10,7 @@ use super::terminal::Terminal;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::batch::{self, Batch, Cleaner};
+use crate::batch::{self, Batch, Cleaner, Columns, OnRefusal};
 use crate::formats;
 use crate::runner::Stop;
 use crate::session::Like;
@@ -46,9 +46,16 @@ pub(super) fn run(
     let batch = Batch {
         paths: &paths,
         sheets: args.sheets.as_ref(),
-        file_column: args.file_column.as_deref(),
-        sheet_column: args.sheet_column.as_deref(),
-        keep_going: args.keep_going,
+        columns: Columns {
+            file: args.file_column.as_deref(),
+            sheet: args.sheet_column.as_deref(),
+            union: args.union,
+        },
+        on_refusal: match (args.skip_refused, args.keep_going) {
+            (true, _) => OnRefusal::Skip,
+            (false, true) => OnRefusal::KeepGoing,
+            (false, false) => OnRefusal::Stop,
+        },
         output: args.output.as_deref().unwrap_or("-"),
         export: args.export_options(),
     };

@@ -8,7 +8,7 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::phrase::count;
-use crate::base::text::{quote, quoted};
+use crate::base::text::{quote, quote_path, quoted};
 use crate::table::{Change, EditError, Import, LineChange, Size, Source, Table, Texts};
 
 impl Edit {
@@ -37,7 +37,7 @@ impl Operation for Rc<Import> {
 
     fn spell(&self, _: &Texts) -> String {
         let Source { path, options, .. } = &self.source;
-        let mut line = format!("import {}", quote(path));
+        let mut line = format!("import {}", quote_path(path));
         if let Some(sheet) = &options.sheet {
             line += &format!(" --sheet {}", quote(sheet));
         }

@@ -15,7 +15,7 @@ use super::error::HistoryError;
 use super::tree::{Move, StepId};
 use super::{History, Pace};
 use crate::base::clock::Time;
-use crate::base::text::quote;
+use crate::base::text::quote_path;
 use crate::edits::{Edit, Insert};
 use crate::syntax::Line;
 use crate::table::{Dimension, Span, Stranded};
@@ -36,7 +36,7 @@ impl Origin {
         let from = self
             .session
             .as_deref()
-            .map(|session| format!("from {}", quote(session)));
+            .map(|session| format!("from {}", quote_path(session)));
         let origin = match (self.link, from) {
             (Link::Picked(source), Some(from)) => format!("pick {source}, {from}"),
             (Link::Picked(source), None) => format!("pick {source}"),

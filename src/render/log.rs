@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{BOLD, DIM, MARK, Page};
 use crate::base::phrase::{count, thousands};
-use crate::base::text::{escape, pad, quote};
+use crate::base::text::{escape, pad, quote, quote_path};
 use crate::history::{Event, Move};
 use crate::store::Logged;
 
@@ -45,7 +45,7 @@ impl Page<'_> {
             }
             Some(Event::Pull(ref pull)) => {
                 step = format!("({})", count(pull.steps.len(), "step"));
-                format!("pull {}", quote(&pull.session))
+                format!("pull {}", quote_path(&pull.session))
             }
             Some(Event::Move(Move::Undo(count))) => times("undo", count),
             Some(Event::Move(Move::Redo(count))) => times("redo", count),
@@ -58,8 +58,8 @@ impl Page<'_> {
                 format!("PRINT {} {}{at}", cell.row, cell.col)
             }
             Some(Event::Query(ref line)) => escape(line).into(),
-            Some(Event::Save(ref name)) => format!("save {}", quote(name)),
-            Some(Event::Load(ref name)) => format!("load {}", quote(name)),
+            Some(Event::Save(ref name)) => format!("save {}", quote_path(name)),
+            Some(Event::Load(ref name)) => format!("load {}", quote_path(name)),
         };
         let time = self.time_column(logged.time);
         self.line(format!(

@@ -2,7 +2,7 @@
 
 use super::{BOLD, Page};
 use crate::base::phrase::count;
-use crate::base::text::{escape, pad, quote, width};
+use crate::base::text::{escape, pad, quote, quote_path, width};
 use crate::history::Winner;
 use crate::session::Pulled;
 
@@ -11,7 +11,7 @@ const MOST_STEPS: usize = 10;
 
 impl Page<'_> {
     pub(super) fn pulled(&mut self, pulled: &Pulled, dry_run: bool) {
-        let (session, conflicts) = (quote(&pulled.session), &pulled.conflicts);
+        let (session, conflicts) = (quote_path(&pulled.session), &pulled.conflicts);
         if conflicts.total > 0 {
             let fate = match pulled.winner {
                 None => "; add --ours or --theirs to settle",

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::load::cut_short;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
-use crate::base::text::quote;
+use crate::base::text::quote_path;
 use crate::cleaning::recipe::{Recipe, step_by_hand};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
@@ -70,7 +70,7 @@ impl Like {
         let Some(line) = error.line() else {
             return error;
         };
-        let session = quote(&self.session);
+        let session = quote_path(&self.session);
         let hint = match step_by_hand(&self.script, line as usize) {
             Some(step) => format!(
                 "that was step {step}; to leave it out, make a session without it for --like:\n\

@@ -9,7 +9,7 @@ use super::{Answer, Comparison, Detail, Done, Outcome, Session, cut_short};
 use crate::base::clock::Time;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::count;
-use crate::base::text::quote;
+use crate::base::text::quote_path;
 use crate::command::PullOptions;
 use crate::edits::{Effect, Insert};
 use crate::history::{Conflicts, Event, History, Pace, Pull, PullRequest, Step, StepId, Winner};
@@ -268,7 +268,7 @@ fn new_tags(
 }
 
 fn refusal(session: &str, conflicts: &Conflicts, table: &Table) -> Error {
-    let session = quote(session);
+    let session = quote_path(session);
     let mut hint = format!("`pull {session} --ours` or `--theirs` settles these:");
     for conflict in &conflicts.first {
         hint += &format!("\n{}", conflict.describe(&table.pool().texts()));

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::text::quote;
+use crate::base::text::quote_path;
 use crate::cleaning::recipe::Recipe;
 use crate::command::{self, Command};
 use crate::history::StepId;
@@ -55,7 +55,7 @@ impl Session {
                 .with_kind(ErrorKind::WouldOverwrite);
             return Err(error.with_hint(format!(
                 "`source {}` runs a script; to replace the file, add --force",
-                quote(&path)
+                quote_path(&path)
             )));
         }
         let written = Draft::new(file).and_then(|mut draft| {

@@ -12,7 +12,7 @@ use super::reader::summarize;
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
-use crate::base::text::quote;
+use crate::base::text::quote_path;
 
 /// Without `force`, it replaces only a file whose events `log` holds. Returns the file, locked.
 pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<File> {
@@ -52,7 +52,7 @@ fn make_way(mut old: &File, path: &Path, log: &[u8]) -> Result<()> {
             return Err(match are_related(log, &bytes) {
                 true => error.with_hint(format!(
                     "`pull {}` brings it in, and then this goes through; --force throws it away",
-                    quote(&path.to_string_lossy())
+                    quote_path(&path.to_string_lossy())
                 )),
                 false => error,
             });

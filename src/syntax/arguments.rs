@@ -9,6 +9,7 @@ use super::range::Range;
 use super::signature::Signature;
 use super::words::{Word, Words};
 use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::base::phrase::nearest;
 use crate::table::{Cell, Dimension, Pool, Value};
 
@@ -271,16 +272,15 @@ impl<'a> Arguments<'a> {
 
     /// A path, in which a leading `~/` is the home folder. It is the last argument.
     pub(crate) fn path(&mut self) -> Result<String> {
-        let path = self.word("a path")?.text();
+        self.take_options()?;
+        let path = self.words.path()?.map(Word::path).unwrap_or_default();
         if path.is_empty() {
             return Err(self.missing("a path"));
         }
         if !self.is_done()? {
             return Err(self.too_many("path"));
         }
-        let at_home = path
-            .strip_prefix("~/")
-            .and_then(|rest| std::env::home_dir()?.join(rest).to_str().map(String::from));
+        let at_home = files::at_home(&path).and_then(|path| path.to_str().map(String::from));
         Ok(at_home.unwrap_or_else(|| path.into()))
     }
 

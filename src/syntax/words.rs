@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use crate::base::error::{Error, Result};
-use crate::base::text::{EMPTY, is_unsafe, quote, quoted};
+use crate::base::text::{EMPTY, is_unsafe, is_windows_path, quote, quoted};
 
-/// A word as it was typed, with its quotes if it has any. Never empty.
+/// A word as it was typed, with its quotes if it has any.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Word<'a> {
     pub(crate) raw: &'a str,
@@ -22,6 +22,18 @@ impl<'a> Word<'a> {
         match self.raw.strip_prefix('"') {
             Some(rest) => unescape(rest.strip_suffix('"').unwrap_or(rest)).into(),
             None => self.raw.into(),
+        }
+    }
+
+    /// As [`Word::text`], but a Windows path has its backslashes as typed.
+    pub(crate) fn path(self) -> Cow<'a, str> {
+        match self
+            .raw
+            .strip_prefix('"')
+            .filter(|rest| is_windows_path(rest))
+        {
+            Some(rest) => rest.strip_suffix('"').unwrap_or(rest).into(),
+            None => self.text(),
         }
     }
 
@@ -116,6 +128,18 @@ impl<'a> Words<'a> {
             false => rest.find(char::is_whitespace).unwrap_or(rest.len()),
         };
         Ok(self.take(length))
+    }
+
+    /// A word that is a path. A quoted Windows path ends at the next quote, even after a backslash.
+    pub(crate) fn path(&mut self) -> Result<Option<Word<'a>>> {
+        let inside = self
+            .rest()
+            .strip_prefix('"')
+            .filter(|rest| is_windows_path(rest));
+        match inside.and_then(|inside| inside.split_once('"')) {
+            Some((path, _)) => Ok(self.take(path.len() + 2)),
+            None => self.word(),
+        }
     }
 
     /// A word in which a name in brackets may have spaces, and a space may follow a comma.
@@ -310,6 +334,31 @@ mod tests {
             r#"[Sales / Qty]:, ["price [$]"],[Size "XL"]"#
         );
         assert_eq!(all(words).unwrap(), ["[a", "b]"]);
+    }
+
+    #[test]
+    fn only_a_windows_path_has_its_backslashes_as_typed() {
+        for (typed, meant) in [
+            (
+                r#""C:\My Files\new\report.csv""#,
+                r"C:\My Files\new\report.csv",
+            ),
+            (r#""d:tax\new one.csv""#, r"d:tax\new one.csv"),
+            (r#"".\two words\""#, r".\two words\"),
+            (r#""..\rates 1.csv""#, r"..\rates 1.csv"),
+            (
+                r#""\\server\team files\n.csv""#,
+                r"\\server\team files\n.csv",
+            ),
+            (r#""a\tb \"c\".csv""#, "a\tb \"c\".csv"),
+            (r"C:\new", r"C:\new"),
+        ] {
+            let line = format!("{typed} --force");
+            let mut words = Words::new(&line);
+            assert_eq!(words.path().unwrap().unwrap().path(), meant);
+            assert_eq!(words.rest(), "--force");
+            assert_eq!(crate::base::text::quote_path(meant), typed);
+        }
     }
 
     proptest! {

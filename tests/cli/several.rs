@@ -75,6 +75,92 @@ fn a_warning_names_its_input() {
 }
 
 #[test]
+fn a_warning_that_several_inputs_share_is_said_once_with_their_number() {
+    let scratch = folder(&["k\ny\n", "k\nx\n", "k\ny\n", "k\ny\n"]);
+    let ran = scratch.run(&words("a.csv b.csv c.csv d.csv -o -"), "REPLACE x z");
+    assert_eq!(ran.stderr.matches("warning").count(), 1, "{}", ran.stderr);
+    let start = "3 inputs (a.csv, c.csv and 1 more): <stdin>:1: warning: ";
+    assert!(ran.stderr.starts_with(start), "{}", ran.stderr);
+}
+
+#[test]
+fn a_union_has_every_column_in_order_of_first_appearance() {
+    let scratch = folder(&[
+        "Id\n\"two\n\"\"lines\"\"\"\n",
+        "Name,Id\n",
+        "Shop,ID\nnorth,2\n",
+        "name,Qty,Shop\ntea,3,south\n",
+    ]);
+    let args = words("a.csv b.csv c.csv d.csv --union --file-column f");
+    let csv = scratch.ok(&[&args[..], &["--bom", "-o", "-"]].concat(), "");
+    assert_eq!(
+        csv,
+        "\u{feff}f,Id,Name,Shop,Qty\na.csv,\"two\n\"\"lines\"\"\",,,\nc.csv,2,,north,\nd.csv,,tea,south,3\n"
+    );
+    scratch.write("all.csv", csv);
+    let wanted = scratch.table(&["all.csv"], "");
+    assert_eq!(scratch.table(&args, ""), wanted);
+    scratch.ok(&[&args[..], &["-o", "all.tsv"]].concat(), "");
+    assert!(scratch.text("all.tsv").contains("c.csv\t2\t\tnorth\t\n"));
+}
+
+#[test]
+fn a_union_does_not_guess_which_of_two_columns_with_one_name_is_meant() {
+    let scratch = folder(&[
+        "k,n,n\nx,1,2\n",
+        "k,n,n,m\ny,3,4,5\n",
+        "k\nz\n",
+        "k,n\nw,6\n",
+    ]);
+    assert_eq!(
+        scratch.ok(&words("a.csv b.csv c.csv --union -o -"), ""),
+        "k,n,n,m\nx,1,2,\ny,3,4,5\nz,,,\n"
+    );
+    let cause = ["d.csv", "several are named [n]"];
+    scratch.refuses(&words("a.csv d.csv --union -o -"), "", &cause);
+}
+
+#[test]
+fn refused_inputs_can_be_skipped_and_leave_no_column_behind() {
+    let scratch = folder(&["n,odd\noops,1\n", "n\n1\n", "n,f\n2,x\n", "n,m\n3,y\n"]);
+    let inputs = "a.csv b.csv none.csv c.csv d.csv --skip-refused --file-column f";
+    let lacks = "2 of the 5 inputs, and lacks a.csv, none.csv, c.csv";
+    let line = format!("{inputs} --union -o all.csv");
+    scratch.refuses(&words(&line), "NUMBER [n]", &["A2", "[f] already", lacks]);
+    assert_eq!(scratch.text("all.csv"), "f,n,m\nb.csv,1,\nd.csv,3,y\n");
+
+    let line = format!("{inputs} -o all.csv");
+    scratch.refuses(&words(&line), "KEEP COLS [x]", &["nothing was written"]);
+    scratch.refuses(&words(&line), "NUMBER [n]", &["it adds [m]"]);
+    assert_eq!(scratch.text("all.csv"), "f,n\nb.csv,1\n");
+    assert_eq!(
+        scratch.ok(&words("b.csv --skip-refused -o -"), ""),
+        "n\n1\n"
+    );
+}
+
+#[test]
+fn the_owner_file_of_an_open_workbook_is_left_out() {
+    let scratch = folder(&["k\nx\n"]);
+    scratch.write("~$a.xlsx", b"\x03kim    \x03\0k\0i\0m\0");
+    let ran = scratch.run(&words("./~$a.xlsx a.csv --sheets all -o -"), "");
+    assert_eq!((ran.status, &*ran.stdout), (Some(0), "k\nx\n"));
+    assert!(
+        ran.stderr.starts_with("./~$a.xlsx: warning"),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[cfg(windows)]
+#[test]
+fn windows_expands_wildcards_among_the_files_and_nowhere_else() {
+    let scratch = folder(&["k\n1\n", "k\n2\n"]);
+    let args = words("*.CSV --file-column * -o -");
+    assert_eq!(scratch.ok(&args, ""), "*,k\na.csv,1\nb.csv,2\n");
+}
+
+#[test]
 fn repeated_and_missing_names_stack_only_in_the_same_order() {
     let scratch = folder(&[
         ",n,n,\nx,1,2,!\n",
@@ -184,6 +270,27 @@ fn sheets_are_chosen_by_their_place_and_all_leaves_out_hidden_and_empty_ones() {
 }
 
 #[test]
+fn sheets_are_chosen_by_name_too() {
+    let (scratch, mut book) = (Scratch::new(), Workbook::new());
+    for (n, name) in (1..).zip(["Jan", "Feb", "North, East", "2026", "North"]) {
+        let sheet = book.add_worksheet().set_name(name).unwrap();
+        sheet.write(0, 0, "n").unwrap().write(1, 0, n).unwrap();
+    }
+    scratch.write("y.xlsx", book.save_to_buffer().unwrap());
+    let args = |sheets| ["y.xlsx", "--sheets", sheets, "-o", "-"];
+    for (sheets, wanted) in [
+        ("feb, Jan", "n21"),
+        ("North, East,North,1", "n351"),
+        ("Feb:2026", "n234"),
+        ("2026:", "n45"),
+    ] {
+        assert_eq!(scratch.ok(&args(sheets), "").replace('\n', ""), wanted);
+    }
+    scratch.refuses(&args("Jan,Mar"), "", &["no sheet `Mar`", "2 \"Feb\""]);
+    scratch.refuses(&args("Feb:Jan"), "", &["comes after"]);
+}
+
+#[test]
 fn an_input_is_replaced_only_by_force() {
     let scratch = folder(&["k\nx\n", "k\ny\n"]);
     scratch.refuses(
@@ -200,6 +307,7 @@ fn what_makes_no_sense_with_several_inputs_is_refused() {
     let scratch = folder(&["k\nx\n", "k\ny\n"]);
     for (line, word) in [
         ("a.csv b.csv", "-o"),
+        ("bal 1,2,3 2", "cellog ball 1,2,3 2"),
         ("a.csv b.csv -o - --log l", "--log"),
         ("a.csv -o - --sheets 3:2", "2:11"),
         ("a.csv -o - --sheets all --sheet 1", "--sheet"),

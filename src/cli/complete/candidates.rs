@@ -1,6 +1,6 @@
 //! What Tab has found, and how much of it is filled in.
 
-use crate::base::text::{quote, quoted};
+use crate::base::text::{quote, quoted, quoted_path};
 
 /// What the end of a line could become.
 #[derive(Default)]
@@ -15,6 +15,7 @@ pub(in crate::cli) struct Candidates {
 pub(super) enum Sort {
     #[default]
     Words,
+    Paths,
     /// In brackets, so they take no quotes, and may be followed by `,` or `:`.
     Columns,
     /// Tags, and numbers that are listed with their commands.
@@ -37,7 +38,12 @@ impl Candidates {
                     .all(|word| word.starts_with(&first[..end]))
         };
         let shared = &first[..(0..=first.len()).rfind(is_shared).unwrap_or(0)];
-        let is_whole = self.found.len() == 1 && !shared.ends_with('/');
+        let is_whole = self.found.len() == 1 && !shared.ends_with(std::path::is_separator);
+        let quoted = if self.sort == Sort::Paths {
+            quoted_path
+        } else {
+            quoted
+        };
         let filled = match (typed.starts_with('"') || quote(shared) != shared, is_whole) {
             _ if self.sort == Sort::Columns || shared.is_empty() => shared.into(),
             (true, true) => quoted(shared) + " ",

@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::files;
 use crate::base::progress::Progress;
 use crate::formats::{ImportOptions, TableFile};
 use crate::syntax::Word;
 
-/// A folder ends in a slash.
+/// A folder ends in a slash, or in a backslash if the one before it does.
 pub(super) fn paths(typed: &str) -> Vec<String> {
     let (folder, start) = typed.split_at(
         typed
             .rfind(std::path::is_separator)
             .map_or(0, |slash| slash + 1),
     );
+    let slash = if folder.ends_with('\\') { "\\" } else { "/" };
     let entries = std::fs::read_dir(from_home(folder))
         .into_iter()
         .flatten()
@@ -24,7 +26,7 @@ pub(super) fn paths(typed: &str) -> Vec<String> {
         is_wanted.then(|| {
             format!(
                 "{folder}{name}{}",
-                if entry.path().is_dir() { "/" } else { "" }
+                if entry.path().is_dir() { slash } else { "" }
             )
         })
     };
@@ -33,7 +35,7 @@ pub(super) fn paths(typed: &str) -> Vec<String> {
 
 /// Of the first of `words` that is a file.
 pub(super) fn sheets(words: &[&str], typed: &str) -> Vec<String> {
-    let mut paths = words.iter().map(|&raw| from_home(&Word { raw }.text()));
+    let mut paths = words.iter().map(|&raw| from_home(&Word { raw }.path()));
     let open = |path: PathBuf| {
         TableFile::open(
             path.to_str()?,
@@ -53,8 +55,5 @@ pub(super) fn sheets(words: &[&str], typed: &str) -> Vec<String> {
 
 /// A leading `~/` is the home folder.
 fn from_home(path: &str) -> PathBuf {
-    let at_home = path
-        .strip_prefix("~/")
-        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    at_home.unwrap_or_else(|| Path::new(".").join(path))
+    files::at_home(path).unwrap_or_else(|| Path::new(".").join(path))
 }

@@ -10,7 +10,9 @@ use crate::command::{GUIDES, TOPICS, lookup, signatures};
 use crate::history::{History, StepId};
 use crate::session::Session;
 use crate::store::Directory;
-use crate::syntax::{Kind, Letters, Progression, Range, SIGNS, bracketed, headers, last_word};
+use crate::syntax::{
+    Kind, Letters, Progression, Range, SIGNS, Word, bracketed, headers, last_word,
+};
 use crate::table::Table;
 use candidates::{Candidates, Sort};
 use disk::{paths, sheets};
@@ -76,7 +78,7 @@ impl Completer {
                 &typed,
             ));
         }
-        let (mut found, mut columns) = (BTreeSet::new(), None);
+        let (mut found, mut columns, mut sort) = (BTreeSet::new(), None, Sort::Words);
         for form in Progression::all(signature, line) {
             for kind in form.expected {
                 match kind {
@@ -86,6 +88,14 @@ impl Completer {
                     Kind::Step => return self.steps(signature.name, start, &typed),
                     Kind::Value => found.extend(self.values(&line[..start], &typed)),
                     Kind::Sheet => return words(sheets(&before[1..], &typed)),
+                    Kind::Path | Kind::Session => {
+                        let typed = Word {
+                            raw: &line[start..],
+                        }
+                        .path();
+                        found.extend(self.words(kind, &typed));
+                        sort = Sort::Paths;
+                    }
                     _ => found.extend(self.words(kind, &typed)),
                 }
             }
@@ -93,9 +103,10 @@ impl Completer {
         // Where a keyword can come too, a bracket asks for the columns.
         let is_wanted =
             |columns: &Candidates| found.is_empty() || line[columns.start..].starts_with('[');
-        columns
-            .filter(is_wanted)
-            .unwrap_or_else(|| words(found.into_iter().collect()))
+        columns.filter(is_wanted).unwrap_or_else(|| Candidates {
+            sort,
+            ..words(found.into_iter().collect())
+        })
     }
 
     fn steps(&self, command: &str, start: usize, typed: &str) -> Candidates {

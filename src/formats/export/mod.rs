@@ -70,9 +70,13 @@ impl Export {
         })
     }
 
-    /// Whether it is a format that can be written in parts, one after another.
-    pub(crate) fn is_delimited(&self) -> bool {
-        matches!(self.format, Format::Csv | Format::Tsv)
+    /// What parts its fields, if it is delimited text. Only that can be written in parts, one after another.
+    pub(crate) fn delimiter(&self) -> Option<u8> {
+        match self.format {
+            Format::Csv => Some(b','),
+            Format::Tsv => Some(b'\t'),
+            _ => None,
+        }
     }
 
     /// Writes just this much, though its last lines may be empty. Only delimited text can go on
@@ -151,7 +155,7 @@ impl Export {
 
     /// A warning for each option that this format has no use for.
     fn idle_options(&self) -> Vec<String> {
-        let is_delimited = self.is_delimited();
+        let is_delimited = self.delimiter().is_some();
         let mut warnings = Vec::new();
         if self.options.merged.is_some() && !is_delimited && self.format != Format::Markdown {
             warnings.push("--merged applies only to csv, tsv and md".into());

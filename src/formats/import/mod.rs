@@ -89,6 +89,11 @@ impl TableFile {
         }
     }
 
+    /// The index in [`TableFile::sheets`] of the one with this name or number.
+    pub(crate) fn find_sheet(&self, wanted: &str) -> Result<usize> {
+        sheets::find(self.sheets(), wanted)
+    }
+
     /// Reads the sheet with this name or number, or else the first visible one with cells.
     pub(crate) fn read(&mut self, sheet: Option<&str>) -> Result<Imported> {
         blame(self.read_sheet(sheet), &self.path, &self.progress)

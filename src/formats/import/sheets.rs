@@ -10,15 +10,8 @@ const MOST_LISTED: usize = 40;
 /// Reads the sheet that is `wanted`, or else the first with cells, visible ones before hidden ones.
 pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usize, Content)> {
     let tabs = book.tabs().to_vec();
-    let refusal = |cause: String| match tabs.len() {
-        0 => Error::new(cause),
-        _ => Error::new(cause).with_hint(format!("its sheets are {}", listing(&tabs, None))),
-    };
     let mut candidates: Vec<usize> = match wanted {
-        Some(wanted) => match find(&tabs, wanted) {
-            Some(index) => vec![index],
-            None => return Err(refusal(format!("there is no sheet `{wanted}`"))),
-        },
+        Some(wanted) => vec![find(&tabs, wanted)?],
         None => (0..tabs.len()).collect(),
     };
     candidates.retain(|&index| tabs[index].has_cells);
@@ -37,10 +30,13 @@ pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usi
         }
     }
     let Some((index, mut content)) = chosen else {
-        return Err(refusal(match wanted {
-            Some(name) => format!("sheet `{name}` is empty"),
-            None => "the workbook is empty: no sheet has cells".into(),
-        }));
+        return Err(refusal(
+            &tabs,
+            match wanted {
+                Some(name) => format!("sheet `{name}` is empty"),
+                None => "the workbook is empty: no sheet has cells".into(),
+            },
+        ));
     };
     if let Some(edge) = book.edge() {
         bound_merges(&mut content.sheet, edge);
@@ -54,6 +50,13 @@ pub(super) fn others(tabs: &[Tab], read: usize) -> Option<String> {
         let (name, others) = (&tabs[read].name, listing(tabs, Some(read)));
         format!("only sheet \"{name}\" was read; --sheet picks another: {others}")
     })
+}
+
+fn refusal(tabs: &[Tab], cause: String) -> Error {
+    match tabs {
+        [] => Error::new(cause),
+        _ => Error::new(cause).with_hint(format!("its sheets are {}", listing(tabs, None))),
+    }
 }
 
 fn listing(tabs: &[Tab], skipped: Option<usize>) -> String {
@@ -72,7 +75,7 @@ fn listing(tabs: &[Tab], skipped: Option<usize>) -> String {
 }
 
 /// By its name, in any letter case if need be, or else by its number.
-fn find(tabs: &[Tab], wanted: &str) -> Option<usize> {
+pub(super) fn find(tabs: &[Tab], wanted: &str) -> Result<usize> {
     let loose = |name: &str| name.trim().to_lowercase();
     let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1);
     tabs.iter()
@@ -82,6 +85,7 @@ fn find(tabs: &[Tab], wanted: &str) -> Option<usize> {
                 .position(|tab| loose(&tab.name) == loose(wanted))
         })
         .or_else(|| by_number().filter(|&index| index < tabs.len()))
+        .ok_or_else(|| refusal(tabs, format!("there is no sheet `{wanted}`")))
 }
 
 /// Stops the merges that run to the sheet's edge at the used area.
