@@ -8,7 +8,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::typing::{MISSING, Type, Typing};
+use super::typing::{MISSING, Type, Typing, Unread};
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Kind, Part, Signature, Topic, spell_name};
@@ -58,7 +58,10 @@ struct Date {
 
 impl Operation for Date {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        self.typing.plan(plan, self)
+        match plan.area(&self.typing.range)? {
+            Some(area) => self.typing.plan(plan, &area, self),
+            None => Ok(()),
+        }
     }
 
     fn movement(&self) -> Movement {
@@ -74,12 +77,7 @@ impl Operation for Date {
     }
 
     fn spell(&self, _: &Texts) -> String {
-        format!(
-            "DATE {} {}{}",
-            self.typing.range,
-            spell_name(&self.format),
-            self.typing.spell_missing()
-        )
+        self.command(&self.typing)
     }
 
     fn answer(&self, effect: &Effect) -> String {
@@ -111,10 +109,20 @@ impl Type for Date {
         is_iso_date(text) || text.parse::<NaiveTime>().is_ok()
     }
 
-    fn advice(&self, text: &str) -> Option<String> {
-        text.contains(|c: char| c.is_ascii_digit()).then(|| {
-            format!("it must fit {}, with a year, and be a day of the calendar; `help date` explains a format", self.format)
-        })
+    fn command(&self, typing: &Typing) -> String {
+        let format = spell_name(&self.format);
+        format!("DATE {} {format}{}", typing.range, typing.spell_missing())
+    }
+
+    fn hint(&self, unread: &Unread) -> String {
+        if unread.first().contains(char::is_numeric) {
+            return format!(
+                "it must fit {}, with a year, and be a day of the calendar; `help date` explains a format",
+                self.format
+            );
+        }
+        let line = self.command(&unread.as_missing(&self.typing));
+        format!("if it stands for no value, type `{line}`")
     }
 }
 

@@ -172,6 +172,14 @@ impl Edit {
         }
     }
 
+    /// What the log holds of it, which [`read_stored`](super::read_stored) reads back.
+    pub(crate) fn stored(&self, texts: &Texts) -> String {
+        match self {
+            Edit::Small(edit) => puzzle::spell(edit, texts),
+            Edit::Planned(planned) => planned.operation.stored(texts),
+        }
+    }
+
     pub(crate) fn answer(&self, effect: &Effect) -> String {
         match self {
             Edit::Small(edit) => puzzle::answer(edit, effect),

@@ -1,5 +1,5 @@
 //! The edits, one to a file: its signature and help, its parsing, its plan, the places that it names,
-//! its spelling and its answer. The spelling is also its stored form.
+//! its spelling and its answer. The spelling is also its stored form, except as `stored.rs` says.
 //!
 //! To add one, copy `trim.rs`, and list it below. Undo, `revert`, `diff`, `blame`, recipes, the log,
 //! help and completion all work from what that file gives, and the tests run over the list.
@@ -14,6 +14,7 @@ mod plan;
 mod puzzle;
 mod reorder;
 mod selection;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod typing;
@@ -62,6 +63,7 @@ pub(crate) use replace::Replace;
 pub(crate) use resize::Resize;
 pub(crate) use selection::Selection;
 pub(crate) use set::Set;
+pub(crate) use stored::read_stored;
 pub(crate) use unmerge::UnmergeRange;
 
 use crate::syntax::{Arguments, Words};

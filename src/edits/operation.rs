@@ -38,6 +38,11 @@ pub(crate) trait Operation: Any {
     /// The command that makes it.
     fn spell(&self, texts: &Texts) -> String;
 
+    /// What the log holds of it: a name, and then its arguments. See `stored.rs`.
+    fn stored(&self, texts: &Texts) -> String {
+        self.spell(texts)
+    }
+
     /// One line that says what it did.
     fn answer(&self, effect: &Effect) -> String;
 }

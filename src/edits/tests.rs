@@ -1,6 +1,6 @@
 //! What must hold for every edit in the list, tried with the example from its help.
 
-use super::{EDITS, read_spelled};
+use super::{EDITS, read_stored};
 use crate::command::{self, Command};
 use crate::table::Pool;
 use crate::{Area, Session, Snapshot};
@@ -96,9 +96,11 @@ fn every_edit_is_spelled_as_its_example_is_and_reads_back_from_that() {
         };
         let spelled = edit.spell(&pool.texts());
         assert_eq!(spelled.replace('"', ""), example.replace('"', ""));
-        let (name, arguments) = spelled.split_once(' ').unwrap_or((&spelled, ""));
-        let stored = read_spelled(name, arguments, &pool).unwrap();
-        assert_eq!(stored.spell(&pool.texts()), spelled);
+        let stored = edit.stored(&pool.texts());
+        let (name, arguments) = stored.split_once(' ').unwrap_or((&stored, ""));
+        let read = read_stored(name, arguments, &pool).unwrap();
+        assert_eq!(read.spell(&pool.texts()), spelled);
+        assert_eq!(read.stored(&pool.texts()), stored);
     }
 }
 
@@ -124,7 +126,13 @@ fn blame_leads_through_every_edit_to_a_write() {
 #[test]
 fn every_edit_has_help_a_row_in_the_manual_and_a_fixture() {
     let manual = include_str!("../../docs/commands.md");
-    let fixture = include_str!("../../tests/fixtures/format-2/every-edit.txt");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
+    let files = std::fs::read_dir(folder).unwrap();
+    let fixtures: String = files
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "txt"))
+        .map(|script| std::fs::read_to_string(script).unwrap())
+        .collect();
     for edit in EDITS {
         let name = edit.signature.name;
         let help = Session::new().run(&format!("help {name}")).unwrap().output;
@@ -137,6 +145,6 @@ fn every_edit_has_help_a_row_in_the_manual_and_a_fixture() {
             "{name} has no row in docs/commands.md"
         );
         let is_used = |line: &str| line.split(' ').next() == Some(name);
-        assert!(fixture.lines().any(is_used), "{name} is in no fixture");
+        assert!(fixtures.lines().any(is_used), "{name} is in no fixture");
     }
 }

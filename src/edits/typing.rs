@@ -3,23 +3,27 @@
 use super::effect::Effect;
 use super::plan::Plan;
 use crate::base::phrase::{count, thousands};
-use crate::base::text::{brief, cut};
-use crate::syntax::{Arguments, Flag, Kind, Range, spell_name, spell_value};
-use crate::table::{
-    Cell, Change, Content, EditError, Shape, Style, StyleId, Table, TextMap, Value,
+use crate::base::text::brief;
+use crate::syntax::{
+    Arguments, Extent, Extents, Flag, Kind, Range, bracketed, headers, loosely, spell_name,
 };
-use crate::values::trim;
+use crate::table::{
+    Cell, Change, Content, EditError, Shape, Span, Style, StyleId, Table, TextMap, Value,
+};
+use crate::values::{is_digit, trim};
 
 pub(super) const MISSING: Flag = Flag::with("--missing", "VALUE", Kind::Value);
 
 /// The most cells that a refusal names.
 const MOST_NAMED: usize = 3;
+/// The most distinct values that a hint takes into account.
+const MOST_TRIED: usize = 200;
 
 /// The range, and the values in it that stand for no value.
 #[derive(Clone)]
 pub(super) struct Typing {
     pub(super) range: Range,
-    missing: Vec<String>,
+    pub(super) missing: Vec<String>,
 }
 
 /// A type that values can be given.
@@ -30,15 +34,97 @@ pub(super) trait Type {
     /// The style of a value that was converted.
     fn style() -> Style;
 
-    /// The plain form of a trimmed text; `None` if it is not of this type.
+    /// The plain form of a trimmed text, which is empty if the cell is to be emptied; `None` if the
+    /// text is not of this type.
     fn read(&self, text: &str) -> Option<String>;
 
     /// Whether a value that has this style and this text is of the type already, and stays as it is.
     fn is_own_style(style: &Style) -> bool;
     fn is_plain(text: &str) -> bool;
 
-    /// What else to try for a value that cannot be read, if there is something.
-    fn advice(&self, text: &str) -> Option<String>;
+    /// The command, with this range and these missing values.
+    fn command(&self, typing: &Typing) -> String;
+
+    /// What to type for values that cannot be read. It must keep their meaning.
+    fn hint(&self, unread: &Unread) -> String;
+}
+
+/// The values that an edit could not read.
+pub(super) struct Unread<'a> {
+    table: &'a Table,
+    /// All the cells of the edit.
+    pub(super) area: &'a Shape,
+    /// The first that could not be read.
+    pub(super) cell: Cell,
+    /// Some of the distinct texts, trimmed. That of `cell` comes first.
+    pub(super) texts: Vec<String>,
+}
+
+impl Unread<'_> {
+    pub(super) fn first(&self) -> &str {
+        &self.texts[0]
+    }
+
+    /// A cell of the edit, whether it could be read or not, whose trimmed text passes the test.
+    pub(super) fn find(&self, test: impl Fn(&str) -> bool) -> Option<(Cell, String)> {
+        let texts = self.table.pool().texts();
+        let rects = self.area.rects().iter();
+        rects
+            .flat_map(|&rect| self.table.values(rect))
+            .map(|(piece, text)| (piece.top_left(), trim(texts.get(text))))
+            .find(|(_, text)| test(text))
+            .map(|(cell, text)| (cell, text.into_owned()))
+    }
+
+    /// `typing`, in which the first few texts without a digit also stand for no value.
+    pub(super) fn as_missing(&self, typing: &Typing) -> Typing {
+        let words = self.texts.iter().filter(|text| !text.contains(is_digit));
+        let mut typing = typing.clone();
+        typing.missing.extend(words.take(MOST_NAMED).cloned());
+        typing
+    }
+
+    /// The name in brackets of the edit's column, if it has just one, and that has a header.
+    pub(super) fn column(&self) -> Option<String> {
+        let header = self
+            .table
+            .content(Cell {
+                row: 1,
+                ..self.cell
+            })
+            .value?;
+        (self.area.hull().cols.len() == 1).then(|| bracketed(self.table.pool().texts().get(header)))
+    }
+
+    /// `name`, or `name 2` and so on, whichever no column has.
+    pub(super) fn free_name(&self, name: &str) -> String {
+        let texts = self.table.pool().texts();
+        let taken: Vec<String> = headers(self.table)
+            .map(|(_, text)| loosely(texts.get(text)))
+            .collect();
+        let mut free = name.to_owned();
+        for number in 2.. {
+            if !taken.contains(&loosely(&free)) {
+                break;
+            }
+            free = format!("{name} {number}");
+        }
+        free
+    }
+
+    /// The edit's cells without row 1, if the first unread value is in that row and may be a header.
+    fn without_header(&self, range: &Range) -> Option<Range> {
+        let hull = self.area.hull();
+        if self.cell.row != 1 || hull.rows.len() == 1 || self.area.rects().len() > 1 {
+            return None;
+        }
+        let rows = match range.closed() {
+            Some(_) => Extent::Closed(Span::between(2, hull.rows.last)),
+            None => Extent::From(2),
+        };
+        let cols = Extent::Closed(hull.cols);
+        Some(Range::One(Extents { rows, cols }))
+    }
 }
 
 /// What one text turned out to be.
@@ -59,22 +145,31 @@ impl Typing {
         }
     }
 
-    pub(super) fn plan<T: Type>(&self, plan: &mut Plan, kind: &T) -> Result<(), EditError> {
-        let Some(area) = plan.area(&self.range)? else {
-            return Ok(());
-        };
+    /// Whether a trimmed text stands for no value.
+    pub(super) fn is_missing(&self, text: &str) -> bool {
+        text.is_empty() || self.missing.iter().any(|value| trim(value) == text)
+    }
+
+    /// Converts the values in `area`, or refuses.
+    pub(super) fn plan<T: Type>(
+        &self,
+        plan: &mut Plan,
+        area: &Shape,
+        kind: &T,
+    ) -> Result<(), EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
-        let missing: Vec<_> = self.missing.iter().map(|value| trim(value)).collect();
-        let readings = plan.map_texts(&area, |text| {
+        let readings = plan.map_texts(area, |text| {
             let trimmed = trim(text);
-            if trimmed.is_empty() || missing.contains(&trimmed) {
-                return Ok(("".into(), Reading::Missing));
-            }
-            let converted = kind.read(&trimmed).unwrap_or_default().into();
-            match T::is_plain(text) {
-                true => Ok((converted, Reading::Plain)),
-                false => Ok((converted, Reading::Other)),
-            }
+            let converted = match self.is_missing(&trimmed) {
+                true => Some(String::new()),
+                false => kind.read(&trimmed),
+            };
+            let reading = match converted.as_deref() {
+                Some("") => Reading::Missing,
+                _ if T::is_plain(text) => Reading::Plain,
+                _ => Reading::Other,
+            };
+            Ok((converted.unwrap_or_default().into(), reading))
         })?;
         let style = pool.intern_style(&T::style());
         let conversion = Conversion {
@@ -85,10 +180,10 @@ impl Typing {
         let mut readings = conversion.readings.items().iter();
         if readings.any(|&(converted, reading)| converted.is_none() && reading != Reading::Missing)
         {
-            conversion.check(table, &area, kind)?;
+            conversion.check(table, area, self, kind)?;
         }
         plan.push(Change::Convert(
-            area,
+            area.clone(),
             Box::new(move |content| conversion.of(content).unwrap_or(content)),
         ));
         Ok(())
@@ -158,10 +253,20 @@ impl Conversion {
     }
 
     /// Fails with the first cells that are not of the type, if there are any.
-    fn check<T: Type>(&self, table: &Table, area: &Shape, kind: &T) -> Result<(), EditError> {
+    fn check<T: Type>(
+        &self,
+        table: &Table,
+        area: &Shape,
+        typing: &Typing,
+        kind: &T,
+    ) -> Result<(), EditError> {
         let contents = area.rects().iter().flat_map(|&rect| table.contents(rect));
         let (mut first, mut total): (Vec<(Cell, Content)>, u64) = (Vec::new(), 0);
+        let mut distinct = Vec::new();
         for (piece, content) in contents.filter(|&(_, content)| self.of(content).is_none()) {
+            if distinct.len() < MOST_TRIED && !distinct.contains(&content.value) {
+                distinct.push(content.value);
+            }
             total += piece.area();
             first.push((piece.top_left(), content));
             first.sort_by_key(|&(cell, _)| cell);
@@ -185,18 +290,30 @@ impl Conversion {
                 T::NOUN
             ),
         };
-        let text = trim(texts.of(content.value));
-        let hint = kind.advice(&text).unwrap_or_else(|| match cell.row {
-            1 => "a column by name, such as [Qty], leaves the header out".into(),
-            // `--missing` would erase an amount.
-            _ if text.contains(char::is_numeric) => {
-                "SUB takes a unit or a mark out of a text; `help sub` has an example".into()
+        distinct.retain(|&value| value != content.value);
+        distinct.insert(0, content.value);
+        let unread = Unread {
+            table,
+            area,
+            cell,
+            texts: distinct
+                .iter()
+                .map(|&value| trim(texts.of(value)).into())
+                .collect(),
+        };
+        let hint = match unread.without_header(&typing.range) {
+            Some(range) => {
+                let below = Typing {
+                    range,
+                    ..typing.clone()
+                };
+                format!(
+                    "if row 1 is the header, leave it out: `{}`",
+                    kind.command(&below)
+                )
             }
-            _ => format!(
-                "if it stands for no value, add --missing {}; SUB mends a text",
-                spell_value(&cut(&text, 40))
-            ),
-        });
+            None => kind.hint(&unread),
+        };
         Err(EditError::refused(cause, hint))
     }
 }

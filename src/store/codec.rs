@@ -75,7 +75,7 @@ impl<'a> Record<'a> {
                 &Progress::default(),
             ),
             None => frozen::record(edit, texts)
-                .unwrap_or_else(|| Record::of_spelled(edit.spell(texts), buffer)),
+                .unwrap_or_else(|| Record::of_spelled(edit.stored(texts), buffer)),
         }
     }
 

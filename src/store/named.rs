@@ -124,7 +124,7 @@ pub(super) fn event(
         (Role::Step, _) => {
             let arguments = str::from_utf8(arguments).ok();
             arguments
-                .and_then(|arguments| edits::read_spelled(name, arguments, pool))
+                .and_then(|arguments| edits::read_stored(name, arguments, pool))
                 .map(Event::Edit)
         }
         _ => None,

@@ -1,15 +1,22 @@
 //! What a text is: blank, a number in some notation, a date or a period. Each question has one answer here.
 
+#[allow(dead_code)]
+mod decimal;
 mod footnotes;
+mod marks;
 mod notation;
 pub(crate) mod period;
 mod plain;
 mod spacing;
+mod units;
 
+pub(crate) use decimal::Decimal;
 pub(crate) use footnotes::{raised_after_edit, superscript, without_marks};
-pub(crate) use notation::read_number;
+pub(crate) use marks::{is_digit, read_figure};
+pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};
 pub(crate) use plain::{Number, is_iso_date, is_numeric};
 pub(crate) use spacing::{is_blank, trim};
+pub(crate) use units::{Notation, Unit};
 
 /// The most characters in a value, as in a spreadsheet.
 pub(crate) const MAX_VALUE: usize = 32_767;

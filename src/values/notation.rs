@@ -3,8 +3,34 @@
 use super::MAX_VALUE;
 use super::plain::{split_digits, split_exponent};
 
+/// The en dash, and the triangles of Japanese and Korean accounts.
+const MINUS_IN_FRONT: [char; 3] = ['–', '△', '▲'];
+
 /// The plain form of a trimmed text whose decimal mark is `point`; `None` if it is no number.
 pub(crate) fn read_number(text: &str, point: char) -> Option<String> {
+    read_common_number(text, point).or_else(|| read_common_number(&with_usual_minus(text)?, point))
+}
+
+/// `4.20-`, `–5`, `△300` or `▲300` with an ordinary minus in front of its digits; `None` if the text
+/// has no such sign, or no digit.
+fn with_usual_minus(text: &str) -> Option<String> {
+    let first_digit = text.find(char::is_numeric)?;
+    if text[..first_digit].contains(MINUS_IN_FRONT) {
+        return Some(text.replace(MINUS_IN_FRONT, "-"));
+    }
+    // The minus may come before a currency sign, as in `4,20- €`.
+    let unsigned = text
+        .trim_end_matches(|c| currency_sign(c).is_some())
+        .trim_end();
+    let number = unsigned.strip_suffix(|c| simplified(c) == '-' || c == '–')?;
+    Some(["-", number.trim_end(), &text[unsigned.len()..]].concat())
+}
+
+/// As [`read_number`], but only where a minus or brackets in front make a number negative.
+///
+/// The other signs may mean something else: `2015-` can be an open span of years, and `▲5%` a rise.
+/// So this is the one to ask where nobody has said that the text is a number.
+pub(crate) fn read_common_number(text: &str, point: char) -> Option<String> {
     let text: String = text.chars().map(simplified).collect();
     let (negative, rest) = without_sign_and_currency(&text)?;
     let (mut digits, rest) = whole_part(rest, point)?;
@@ -22,7 +48,14 @@ pub(crate) fn read_number(text: &str, point: char) -> Option<String> {
     if digits.is_empty() {
         return None;
     }
-    plain(negative, &digits, whole_digits)
+    let significant = digits.trim_start_matches('0');
+    let whole_digits = whole_digits.saturating_sub((digits.len() - significant.len()) as i64);
+    if !significant.is_empty() && whole_digits.unsigned_abs() >= MAX_VALUE as u64 {
+        return None;
+    }
+    let mut plain = String::new();
+    push_plain(negative, significant, whole_digits, &mut plain);
+    Some(plain)
 }
 
 /// Full-width forms as ASCII, any minus as `-`, any apostrophe as `'`, and any currency sign as `$`.
@@ -39,6 +72,23 @@ fn simplified(c: char) -> char {
         '\u{11fdd}'..='\u{11fe0}' | '\u{1e2ff}' | '\u{1ecb0}' => '$',
         _ => c,
     }
+}
+
+/// The currency sign that `c` is, if it is one, in its ordinary width.
+pub(crate) fn currency_sign(c: char) -> Option<char> {
+    (simplified(c) == '$').then_some(match c {
+        '＄' | '﹩' => '$',
+        '￠' => '¢',
+        '￡' => '£',
+        '￥' => '¥',
+        '￦' => '₩',
+        _ => c,
+    })
+}
+
+/// Whether it may stand around a number: a sign, a bracket, a currency sign or a space.
+pub(crate) fn is_dressing(c: char) -> bool {
+    MINUS_IN_FRONT.contains(&c) || matches!(simplified(c), '+' | '-' | '(' | ')' | '$' | ' ')
 }
 
 /// Whether it is negative, by a sign or by parentheses, and what is left without one currency sign.
@@ -88,23 +138,28 @@ fn whole_part(text: &str, point: char) -> Option<(String, &str)> {
     is_well_grouped.then_some((digits, rest))
 }
 
-/// `digits` with the decimal point after `whole_digits` of them, and no needless zero.
-fn plain(negative: bool, digits: &str, whole_digits: i64) -> Option<String> {
-    let significant = digits.trim_start_matches('0');
-    let whole_digits = whole_digits.saturating_sub((digits.len() - significant.len()) as i64);
-    let significant = significant.trim_end_matches('0');
+/// Appends `digits` with the decimal point after `whole_digits` of them, and no needless zero.
+/// Unless the number is zero, `digits` must not start with 0.
+pub(super) fn push_plain(negative: bool, digits: &str, whole_digits: i64, text: &mut String) {
+    let significant = digits.trim_end_matches('0');
     if significant.is_empty() {
-        return Some("0".into());
+        return text.push('0');
     }
-    let count = usize::try_from(whole_digits.unsigned_abs())
-        .ok()
-        .filter(|&count| count < MAX_VALUE)?;
-    let sign = if negative { "-" } else { "" };
-    Some(match significant.split_at_checked(count) {
-        _ if whole_digits <= 0 => [sign, "0.", &"0".repeat(count), significant].concat(),
-        Some((whole, fraction)) if !fraction.is_empty() => [sign, whole, ".", fraction].concat(),
-        _ => [sign, significant, &"0".repeat(count - significant.len())].concat(),
-    })
+    if negative {
+        text.push('-');
+    }
+    let count = whole_digits.unsigned_abs() as usize;
+    let zeros = |count| std::iter::repeat_n('0', count);
+    if whole_digits <= 0 {
+        text.push_str("0.");
+        text.extend(zeros(count));
+        text.push_str(significant);
+    } else if count < significant.len() {
+        text.extend([&significant[..count], ".", &significant[count..]]);
+    } else {
+        text.push_str(significant);
+        text.extend(zeros(count - significant.len()));
+    }
 }
 
 #[cfg(test)]
@@ -124,6 +179,13 @@ mod tests {
             ("($ 300)", "-300"),
             ("$ (1,234.50)", "-1234.5"),
             ("−5", "-5"),
+            ("–5", "-5"),
+            ("4.20-", "-4.2"),
+            ("$1,200.00 -", "-1200"),
+            ("4.20- €", "-4.2"),
+            ("4.20 €-", "-4.2"),
+            ("△300", "-300"),
+            ("¥▲ 1.5%", "-0.015"),
             ("+ 5", "5"),
             ("12.5 %", "0.125"),
             ("(5%)", "-0.05"),
@@ -155,6 +217,13 @@ mod tests {
             "1.2.3",
             "(-5)",
             "--5",
+            "-5-",
+            "+5-",
+            "(5)-",
+            "△-5",
+            "12.-",
+            "1–5",
+            "5△",
             "-$(5)",
             "1 234,567",
         ];

@@ -23,6 +23,35 @@ pub(crate) fn is_iso_date(text: &str) -> bool {
     matches!(text.len(), 10 | 19 | 21..=29) && text.as_bytes().iter().zip(FORM).all(fits)
 }
 
+/// The pieces of a plain number, such as `-7.50e3`.
+pub(super) struct PlainParts<'a> {
+    pub(super) is_negative: bool,
+    /// The digits before the point, and after it.
+    pub(super) whole: &'a str,
+    pub(super) fraction: &'a str,
+    /// The power of ten.
+    pub(super) power: i64,
+}
+
+impl PlainParts<'_> {
+    /// `None` if the text is no plain number.
+    #[inline]
+    pub(super) fn of(text: &str) -> Option<PlainParts<'_>> {
+        let unsigned = text.strip_prefix('-');
+        let (whole, rest) = split_digits(unsigned.unwrap_or(text))?;
+        let (fraction, rest) = rest
+            .strip_prefix('.')
+            .map_or(Some(("", rest)), split_digits)?;
+        let (power, rest) = split_exponent(rest)?;
+        rest.is_empty().then_some(PlainParts {
+            is_negative: unsigned.is_some(),
+            whole,
+            fraction,
+            power,
+        })
+    }
+}
+
 /// A plain number, such as `-3`, `7.50` or `1e3`. Two compare exactly, however many digits they have.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Number {
@@ -44,18 +73,16 @@ impl Number {
     const HEAD_DIGITS: usize = 19;
 
     pub(crate) fn parse(text: &str) -> Option<Number> {
-        let (sign, unsigned) = match text.strip_prefix('-') {
-            Some(unsigned) => (Ordering::Less, unsigned),
-            None => (Ordering::Greater, text),
+        let PlainParts {
+            is_negative,
+            whole,
+            fraction,
+            power,
+        } = PlainParts::of(text)?;
+        let sign = match is_negative {
+            true => Ordering::Less,
+            false => Ordering::Greater,
         };
-        let (whole, rest) = split_digits(unsigned)?;
-        let (fraction, rest) = rest
-            .strip_prefix('.')
-            .map_or(Some(("", rest)), split_digits)?;
-        let (power, "") = split_exponent(rest)? else {
-            return None;
-        };
-
         let all = whole.bytes().chain(fraction.bytes());
         let zeros = all.clone().take_while(|&digit| digit == b'0').count();
         let mut digits = all.skip(zeros);

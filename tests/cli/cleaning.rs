@@ -75,13 +75,13 @@ fn a_refusal_names_its_cause_and_a_remedy_and_changes_nothing() {
             "D4 \"n/a\" is not a number",
             "--missing n/a",
         ),
-        ("NUMBER C", "C1", "leaves the header out"),
+        ("NUMBER C", "C1", "`NUMBER C2:C`"),
         (
             "NUMBER [Item]:[Region]",
             "A2 \"East\", B2 \" tea \", A3 \"East\" and 5 more",
-            "SUB",
+            "--missing East",
         ),
-        ("NUMBER C5 --decimal ,", "7.50", "leave out --decimal"),
+        ("NUMBER C5 --decimal ,", "7.50", "type `NUMBER C5`"),
         ("DATE [Qty] %d/%m/%Y", "are not dates", "%d/%m/%Y"),
         ("DATE [Qty] dd/mm/yyyy", "not a date format", "%Y"),
         (
@@ -209,12 +209,6 @@ fn a_put_across_a_merge_warns_of_the_value_that_it_displaces() {
         [r#"line:2: A7 and B7 are merged, so "a" is not kept"#]
     );
     assert_eq!(warnings("a a b"), [""; 0]);
-}
-
-#[test]
-fn an_amount_with_a_unit_is_not_offered_as_missing() {
-    let error = shop().run("SET D4 8kg\nNUMBER [Qty]").unwrap_err();
-    assert!(error.hint().unwrap().starts_with("SUB takes a unit"));
 }
 
 #[test]

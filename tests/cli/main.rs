@@ -28,6 +28,7 @@ mod tidy;
 mod together;
 #[cfg(unix)]
 mod transcripts;
+mod values;
 #[cfg(unix)]
 mod view;
 mod web_pages;

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::survey::{SAMPLE, number_columns};
 use crate::table::{Span, Table};
-use crate::values::read_number;
+use crate::values::read_common_number;
 use crate::values::trim;
 
 /// The most columns that are added up.
@@ -128,5 +128,5 @@ fn amount(text: &str, point: char) -> Option<f64> {
         return None;
     }
     let plain = text.parse().ok().filter(|_| point == '.');
-    plain.or_else(|| read_number(&trim(text), point)?.parse().ok())
+    plain.or_else(|| read_common_number(&trim(text), point)?.parse().ok())
 }

@@ -1,0 +1,137 @@
+//! `NUMBER`: plain decimal numbers from numbers as people write them. No digit is rounded.
+
+mod currencies;
+mod hints;
+mod marks;
+mod options;
+
+use super::edit::{Edit, EditCommand};
+use super::effect::Effect;
+use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
+use super::plan::Plan;
+use super::stored::Rules;
+use super::typing::{MISSING, Type, Typing, Unread};
+use crate::base::error::Result;
+use crate::syntax::parts::RANGE;
+use crate::syntax::{Arguments, Signature, Topic};
+use crate::table::{EditError, Style, Texts};
+use crate::values::{self, read_common_number};
+use options::{DECIMAL, MARKS, Options, UNIT};
+
+pub(super) const COMMAND: EditCommand = EditCommand {
+    signature: Signature {
+        name: "NUMBER",
+        topic: Topic::Values,
+        forms: &[&[RANGE]],
+        options: &[DECIMAL, UNIT, MARKS, MISSING],
+        summary: "make plain numbers",
+        about: "Turns 1,234.50, $8, (300), 4.20-, 12% and 1e3 into plain numbers, exactly. With \
+                --decimal , it reads 1.234,5. Each --unit is taken off either end, and its factor \
+                multiplies: --unit kg --unit K=1000 --unit DR=-1. With --marks, what follows a \
+                number (12.5E) or stands in its place (..) goes to a new column of that name. Each \
+                --missing value becomes empty. Any other text refuses the edit and is named.",
+        example: "NUMBER [Qty]: --missing n/a",
+    },
+    read: |args| read(args, Rules::Second),
+};
+
+pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
+    let range = args.range()?;
+    args.finish()?;
+    Ok(Edit::new(Number {
+        typing: Typing::new(range, args),
+        options: Options::read(args)?,
+        rules,
+    }))
+}
+
+#[derive(Clone)]
+struct Number {
+    typing: Typing,
+    options: Options,
+    /// By the first rules, `4.20-`, `–5` and `△300` are no numbers.
+    rules: Rules,
+}
+
+impl Operation for Number {
+    fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        let area = match &self.options.marks {
+            Some(name) => marks::plan(plan, &self.typing, &self.options, name, self)?,
+            None => {
+                let area = plan.area(&self.typing.range)?;
+                if let Some(area) = &area {
+                    self.typing.plan(plan, area, self)?;
+                }
+                area
+            }
+        };
+        let table = plan.table;
+        plan.warn(|| currencies::warning(table, &area?, &self.typing, &self.options));
+        Ok(())
+    }
+
+    fn movement(&self) -> Movement {
+        match self.options.marks {
+            Some(_) => Movement::ByContent,
+            None => Movement::None,
+        }
+    }
+
+    fn loss(&self) -> Loss {
+        match self.options.marks {
+            Some(_) if self.typing.missing.is_empty() => Loss::Nothing,
+            _ => Loss::Emptied,
+        }
+    }
+
+    fn places(&mut self) -> Vec<Place<'_>> {
+        vec![Place::Cells(&mut self.typing.range)]
+    }
+
+    fn spell(&self, _: &Texts) -> String {
+        self.options.command(&self.typing)
+    }
+
+    fn stored(&self, texts: &Texts) -> String {
+        self.rules.stored(self.spell(texts))
+    }
+
+    fn answer(&self, effect: &Effect) -> String {
+        match self.options.marks {
+            Some(_) => marks::answer(effect, &self.typing),
+            None => self.typing.answer(effect, Number::NOUN),
+        }
+    }
+}
+
+impl Type for Number {
+    const NOUN: &str = "number";
+
+    fn style() -> Style {
+        Style::Number(String::new())
+    }
+
+    fn read(&self, text: &str) -> Option<String> {
+        match self.rules {
+            Rules::First => read_common_number(text, self.options.notation().point()),
+            Rules::Second => self.options.number_in(text),
+        }
+    }
+
+    fn is_own_style(style: &Style) -> bool {
+        matches!(style, Style::Number(_))
+    }
+
+    fn is_plain(text: &str) -> bool {
+        values::Number::parse(text).is_some()
+    }
+
+    fn command(&self, typing: &Typing) -> String {
+        self.options.command(typing)
+    }
+
+    fn hint(&self, unread: &Unread) -> String {
+        hints::hint(&self.typing, &self.options, unread)
+    }
+}

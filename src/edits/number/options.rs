@@ -1,0 +1,135 @@
+//! The options of `NUMBER`, which say how its numbers are written.
+
+use crate::base::error::{Error, Result};
+use crate::base::text::brief;
+use crate::edits::typing::Typing;
+use crate::syntax::{Arguments, Flag, Kind, spell_name};
+use crate::values::{Decimal, Notation, Unit, read_figure, read_number, trim};
+
+pub(super) const DECIMAL: Flag = Flag::with("--decimal", ",", Kind::OneOf(&[",", "."]));
+pub(super) const UNIT: Flag = Flag::with("--unit", "TEXT[=FACTOR]", Kind::Text);
+pub(super) const MARKS: Flag = Flag::with("--marks", "NAME", Kind::Text);
+
+#[derive(Clone)]
+pub(super) struct Options {
+    notation: Notation,
+    /// As they were typed, such as `K=1000`.
+    units: Vec<String>,
+    /// The name of the new column for marks.
+    pub(super) marks: Option<String>,
+}
+
+impl Options {
+    /// Call it once the last word has been taken.
+    pub(super) fn read(args: &Arguments) -> Result<Options> {
+        let point = args.option(DECIMAL.name, |mark| match mark {
+            "," => Ok(','),
+            "." => Ok('.'),
+            _ => Err(Error::new("--decimal takes , or .")),
+        })?;
+        let units = args.option_values(UNIT.name).map(String::from).collect();
+        let marks = args.option_values(MARKS.name).last().map(String::from);
+        if marks.as_deref() == Some("") {
+            return Err(Error::new("--marks needs a name for the new column")
+                .with_hint("give one, as in --marks mark"));
+        }
+        Options::new(point.unwrap_or('.'), units, marks)
+    }
+
+    fn new(point: char, units: Vec<String>, marks: Option<String>) -> Result<Options> {
+        let mut read: Vec<Unit> = Vec::new();
+        for typed in &units {
+            let unit = read_unit(typed, point)?;
+            if read.iter().any(|earlier| earlier.text == unit.text) {
+                return Err(Error::new(format!(
+                    "the unit {} is given twice",
+                    brief(&unit.text)
+                )));
+            }
+            read.push(unit);
+        }
+        Ok(Options {
+            notation: Notation::new(point, read),
+            units,
+            marks,
+        })
+    }
+
+    pub(super) fn notation(&self) -> &Notation {
+        &self.notation
+    }
+
+    /// The plain number in a trimmed text. It is empty where a mark stands in its place.
+    pub(super) fn number_in(&self, text: &str) -> Option<String> {
+        match self.marks {
+            Some(_) => Some(
+                read_figure(text, &self.notation)?
+                    .number
+                    .unwrap_or_default(),
+            ),
+            None => self.notation.read(text),
+        }
+    }
+
+    pub(super) fn with_point(&self, point: char) -> Option<Options> {
+        Options::new(point, self.units.clone(), self.marks.clone()).ok()
+    }
+
+    pub(super) fn with_units(&self, more: impl Iterator<Item = String>) -> Option<Options> {
+        let units = self.units.iter().cloned().chain(more).collect();
+        Options::new(self.notation.point(), units, self.marks.clone()).ok()
+    }
+
+    pub(super) fn with_marks(&self, name: &str) -> Options {
+        Options {
+            marks: Some(name.into()),
+            ..self.clone()
+        }
+    }
+
+    /// The whole command.
+    pub(super) fn command(&self, typing: &Typing) -> String {
+        let mut command = format!("NUMBER {}", typing.range);
+        if self.notation.point() == ',' {
+            command += " --decimal ,";
+        }
+        for unit in &self.units {
+            command += &format!(" --unit {}", spell_name(unit));
+        }
+        if let Some(name) = &self.marks {
+            command += &format!(" --marks {}", spell_name(name));
+        }
+        command + &typing.spell_missing()
+    }
+}
+
+/// `kg`, or `K=1000`.
+fn read_unit(typed: &str, point: char) -> Result<Unit> {
+    const HINT: &str = "write the text, and after = its factor, as in --unit kg or --unit K=1000";
+    let (text, factor) = match typed.rsplit_once('=') {
+        Some((text, factor)) => (text, Some(read_factor(factor, point))),
+        None => (typed, None),
+    };
+    let text = trim(text).into_owned();
+    let fault = if text.is_empty() {
+        "has no text"
+    } else if text.chars().all(|c| c.is_ascii_digit() || c == point) {
+        "would take digits off the numbers"
+    } else if matches!(factor, Some(None)) {
+        "has no plain number as its factor"
+    } else {
+        let factor = factor.flatten();
+        return Ok(Unit { text, factor });
+    };
+    Err(Error::new(format!("the unit {} {fault}", brief(typed))).with_hint(HINT))
+}
+
+/// A factor may have a decimal point, or the edit's own decimal mark. `None` if that leaves it in
+/// doubt, as `1.000` is beside `--decimal ,`.
+fn read_factor(text: &str, point: char) -> Option<Decimal> {
+    let plain = match (read_number(text, '.'), read_number(text, point)) {
+        (Some(one), Some(other)) if one != other => return None,
+        (one, other) => one.or(other)?,
+    };
+    Decimal::parse(&plain).ok()
+}
