@@ -110,6 +110,11 @@ pub(crate) static GUIDES: &[Guide] = &[
                 "the same, but for months, numbers and case",
             ),
             ("B IS NUMBER", "digits and no letter, as in (1,200) or 12%"),
+            ("B IS DATE", "an ISO date; IS NOT turns any IS test around"),
+            (
+                "A IS BOLD",
+                "also ITALIC, STRUCK, FILLED and INDENTED, as in the file",
+            ),
             (
                 "[Item] ~ ^Sub",
                 "a pattern anywhere in the value; !~ is the opposite",

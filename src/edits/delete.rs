@@ -25,12 +25,13 @@ pub(super) const COMMAND: EditCommand = EditCommand {
                 Part::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]),
                 CONDITION,
             ],
-            &[EITHER, Part::Keyword(&["BLANK", "DUPLICATE"])],
+            &[EITHER, Part::Keyword(&["BLANK", "HIDDEN", "DUPLICATE"])],
         ],
         options: &[],
         summary: "remove rows or columns",
         about: "WHERE takes every match. BEFORE takes all before the first match, FROM that match \
-                and all after it, and AFTER all after the last match. Merges move along and \
+                and all after it, and AFTER all after the last match. HIDDEN takes those that \
+                the imported file hid. Merges move along and \
                 shrink, and a group keeps its value while a member is left.",
         example: "DELETE ROWS WHERE [Item] = Total",
     },

@@ -22,6 +22,8 @@ pub(crate) enum Selection {
     /// After the last match.
     After(Condition),
     Blank,
+    /// Those that were hidden in the imported file.
+    Hidden,
     Duplicate,
 }
 
@@ -37,6 +39,8 @@ impl Selection {
             Selection::After(args.condition(dimension)?)
         } else if args.keyword("BLANK")? {
             Selection::Blank
+        } else if args.keyword("HIDDEN")? {
+            Selection::Hidden
         } else if args.keyword("DUPLICATE")? {
             Selection::Duplicate
         } else {
@@ -66,6 +70,11 @@ impl Selection {
             }
             Selection::Where(condition) => return Ok(plan.matches(condition, dimension)?.found),
             Selection::Blank => return blank(plan, dimension),
+            Selection::Hidden => {
+                let table = plan.table;
+                plan.warn(|| table.without_look("nothing in it is hidden"));
+                return Ok(table.hidden(dimension));
+            }
             Selection::Duplicate => return duplicates(plan, dimension),
             Selection::Before(condition) => {
                 let (tried, found) = landmark(plan, condition, dimension)?;
@@ -90,7 +99,7 @@ impl Selection {
             | Selection::Before(condition)
             | Selection::From(condition)
             | Selection::After(condition) => vec![Place::Condition(condition)],
-            Selection::Blank | Selection::Duplicate => Vec::new(),
+            Selection::Blank | Selection::Hidden | Selection::Duplicate => Vec::new(),
         }
     }
 }
@@ -102,12 +111,16 @@ fn landmark(
     dimension: Dimension,
 ) -> Result<(Span, Span), EditError> {
     let matches = condition.matches(plan.table, &mut plan.meter)?;
+    let table = plan.table;
+    plan.warn(|| condition.lacks_look(table));
     matches
         .tried
         .zip(matches.found.into_iter().reduce(Span::hull))
         .ok_or_else(|| {
-            let hint =
-                "`find TEXT` shows where a text is; = takes the whole value, and ~ a part of it";
+            let hint = condition.lacks_look(table).unwrap_or_else(|| {
+                "`find TEXT` shows where a text is; = takes the whole value, and ~ a part of it"
+                    .into()
+            });
             EditError::refused(format!("no {} matches {condition}", dimension.noun()), hint)
         })
 }
@@ -185,6 +198,7 @@ impl fmt::Display for Selection {
             Selection::From(condition) => write!(f, "FROM {condition}"),
             Selection::After(condition) => write!(f, "AFTER {condition}"),
             Selection::Blank => f.write_str("BLANK"),
+            Selection::Hidden => f.write_str("HIDDEN"),
             Selection::Duplicate => f.write_str("DUPLICATE"),
         }
     }

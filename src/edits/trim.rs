@@ -1,25 +1,34 @@
-//! `TRIM`: tidy the white space in values.
+//! `TRIM`: tidy the white space in values, and take off their footnote marks.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
-use super::plan::Plan;
+use super::plan::{Plan, style_after_rewrite};
 use crate::base::error::Result;
+use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Part, Range, Signature, Topic};
-use crate::table::{EditError, Texts};
-use crate::values::trim;
+use crate::syntax::{Arguments, Flag, Part, Range, Signature, Topic};
+use crate::table::{
+    Cell, Change, Content, Contents, EditError, Rect, Shape, Span, Style, Table, TextId, Texts,
+};
+use crate::values::{compose, trim, without_marks};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "TRIM",
         topic: Topic::Values,
         forms: &[&[Part::Optional(&RANGE)]],
-        options: &[],
-        summary: "tidy white space",
-        about: "Strips the ends of each value, turns each run of white space into one space, and \
-                drops zero-width spaces and byte-order marks.",
+        options: &[Flag::switch("--marks")],
+        summary: "tidy white space, or remove footnote marks",
+        about: "Strips the ends of each value, turns each run of white space into one space, \
+                drops zero-width spaces and byte-order marks, and joins accents to their letters. \
+                --marks also removes the footnote marks at the end of a value: raised characters \
+                and * † ‡, but never the ² of m².",
         example: "TRIM [Item]",
     },
     read,
@@ -28,20 +37,32 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 fn read(args: &mut Arguments) -> Result<Edit> {
     Ok(Edit::new(Trim {
         range: args.optional_range()?.unwrap_or(Range::ALL),
+        removes_marks: args.has("--marks"),
     }))
 }
 
 #[derive(Clone)]
 struct Trim {
     range: Range,
+    removes_marks: bool,
 }
 
 impl Operation for Trim {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        match plan.area(&self.range)? {
-            Some(area) => plan.rewrite(area, |text| Ok(trim(text))),
-            None => Ok(()),
+        let Some(area) = plan.area(&self.range)? else {
+            return Ok(());
+        };
+        if !self.removes_marks {
+            return plan.rewrite(area, |text| Ok(trim(text)));
         }
+        // Most marks show in the text. Those that only the look shows are then seen to, cell by cell.
+        plan.rewrite(area.clone(), |text| Ok(tidy(without_marks(text, &[]))))?;
+        let (table, unmarked) = (plan.table, Unmarked::of(plan, &area)?);
+        plan.warn(|| unmarked.copies_left(table, &area));
+        if let Some(cells) = Shape::union(unmarked.0.keys().map(|&cell| cell.into()).collect()) {
+            plan.push(Change::Write(cells, Box::new(unmarked)));
+        }
+        Ok(())
     }
 
     fn movement(&self) -> Movement {
@@ -57,7 +78,8 @@ impl Operation for Trim {
     }
 
     fn spell(&self, _: &Texts) -> String {
-        format!("TRIM{}", self.range.unless_all())
+        let marks = if self.removes_marks { " --marks" } else { "" };
+        format!("TRIM{}{marks}", self.range.unless_all())
     }
 
     fn answer(&self, effect: &Effect) -> String {
@@ -65,5 +87,63 @@ impl Operation for Trim {
             0 => "nothing to trim".into(),
             _ => format!("trimmed {}{}", effect.cells(), effect.instance()),
         }
+    }
+}
+
+fn tidy(text: &str) -> Cow<'_, str> {
+    compose(trim(text))
+}
+
+/// The cells that end in ordinary characters that were raised, with what each is left with.
+struct Unmarked(HashMap<Cell, Content>);
+
+impl Unmarked {
+    fn of(plan: &mut Plan, area: &Shape) -> Result<Unmarked, EditError> {
+        let (table, pool) = (plan.table, plan.table.pool());
+        let text_style = pool.intern_style(&Style::Text);
+        let mut contents = HashMap::default();
+        for cell in table.cells_with_raised() {
+            plan.meter.add(1u32)?;
+            let old = table.content(cell);
+            let text = pool.texts().of(old.value).to_owned();
+            let kept = without_marks(&text, &table.raised(cell));
+            if area.contains(cell) && kept != without_marks(&text, &[]) {
+                let value = pool.intern(&tidy(kept))?;
+                let style = style_after_rewrite(old.style, text_style);
+                contents.insert(cell, Content { value, style });
+            }
+        }
+        Ok(Unmarked(contents))
+    }
+
+    /// A warning if some other cell has the same text as one of these, as after `FILL`.
+    fn copies_left(&self, table: &Table, area: &Shape) -> Option<String> {
+        let marked = self.0.keys().filter_map(|&cell| table.content(cell).value);
+        let marked: HashSet<TextId> = marked.collect();
+        if marked.is_empty() {
+            return None;
+        }
+        let values = area
+            .rects()
+            .iter()
+            .flat_map(|&rect| table.lone_values(rect));
+        let (cell, text) = values
+            .filter(|(_, text)| marked.contains(text))
+            .flat_map(|(piece, text): (Rect, _)| piece.cells().map(move |cell| (cell, text)))
+            .find(|(cell, _)| !self.0.contains_key(cell))?;
+        Some(format!(
+            "{cell} keeps the end of {}, which is not raised there as it is elsewhere; a copy has no look, so run TRIM --marks before the edit that copies it",
+            brief(table.pool().texts().get(text))
+        ))
+    }
+}
+
+impl Contents for Unmarked {
+    fn column(&self, col: u32, rows: Span) -> Vec<Content> {
+        rows.iter().map(|row| self.0[&Cell { row, col }]).collect()
+    }
+
+    fn source(&self, cell: Cell) -> Option<Cell> {
+        Some(cell)
     }
 }

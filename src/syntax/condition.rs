@@ -123,6 +123,12 @@ impl Condition {
         Ok(Matches { tried, found })
     }
 
+    /// A warning if it has a test of the look, and the table has none.
+    pub(crate) fn lacks_look(&self, table: &Table) -> Option<String> {
+        let mut clauses = self.alternatives.iter().flatten();
+        clauses.find_map(|clause| clause.test.lacks_look(table))
+    }
+
     /// A warning if an order test meets a value such as `1,200`, which only looks as if it had an order.
     pub(crate) fn doubt(&self, table: &Table) -> Option<String> {
         let (used, across) = (table.used().rect()?, self.dimension.across());
@@ -184,8 +190,14 @@ impl Clause {
         let area = place.map_or(area, |line| area.with(dimension.across(), Span::one(line)));
         let (lines, length) = (area.along(dimension), area.along(dimension.across()).len());
 
-        let mut passes = self.test.on(table.pool());
         let mut passing = vec![false; lines.len() as usize];
+        if self.test.needs_cells(table) {
+            self.test.on_cells(table, area, meter, |cell, passes| {
+                passing[(dimension.pick(cell.row, cell.col) - lines.first) as usize] |= passes;
+            })?;
+            return Ok(passing);
+        }
+        let mut passes = self.test.on(table.pool());
         let mut filled = vec![0; passing.len()];
         for (piece, text) in table.values(area) {
             meter.add(piece.area())?;

@@ -4,7 +4,7 @@ use crate::base::phrase::nearest;
 use crate::base::text::{cut, is_unsafe, quoted};
 use crate::table::{Dimension, EditError, Rect, Span, Table, TextId};
 use crate::values::period::outline;
-use crate::values::{is_blank, trim};
+use crate::values::{compose, is_blank, trim};
 
 /// The most candidates that an error lists.
 const MOST_NAMED: usize = 12;
@@ -64,9 +64,15 @@ pub(super) fn find_column(table: &Table, name: &str) -> Result<u32, EditError> {
         .copied()
         .filter(|&(_, header)| header == name)
         .collect();
-    if found.is_empty() {
-        let wanted = loosely(name);
-        found.extend(all.iter().filter(|(_, header)| loosely(header) == wanted));
+    // In two rounds, so that a name which fits one column by its case and spacing never fits two.
+    for simplified in [caseless, loosely] {
+        if found.is_empty() {
+            let wanted = simplified(name);
+            found.extend(
+                all.iter()
+                    .filter(|(_, header)| simplified(header) == wanted),
+            );
+        }
     }
     if found.is_empty() && name == UNNAMED {
         return find_unnamed(table);
@@ -188,8 +194,12 @@ fn header_like(table: &Table, word: &str) -> Option<String> {
         .map(String::from)
 }
 
-/// A name without its letter case and white space.
+/// A name without its letter case and white space, and with its accents joined to their letters.
 pub(crate) fn loosely(name: &str) -> String {
+    compose(caseless(name).into()).into_owned()
+}
+
+fn caseless(name: &str) -> String {
     trim(name).replace(' ', "").to_lowercase()
 }
 

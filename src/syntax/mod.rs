@@ -7,6 +7,7 @@ mod condition;
 mod header;
 mod lines;
 mod partial;
+mod quality;
 mod range;
 mod signature;
 mod test;

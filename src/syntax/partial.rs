@@ -1,12 +1,15 @@
 //! A line that is still being typed: how far it has come in each form of its command.
 
 use super::lines::whole_number;
+use super::quality::Quality;
 use super::signature::{Kind, Part, Signature, parts};
 use super::test::SIGNS;
 use super::words::{Word, Words, closing_quote, unescape};
 
 const SIGN: Part = Part::Keyword(SIGNS);
 const MORE_VALUES: Part = Part::Optional(&Part::Many(&parts::VALUE));
+const NEGATION: Part = Part::Optional(&Part::Keyword(&["NOT"]));
+const QUALITY: Part = Part::Keyword(&Quality::NAMES);
 const CONNECTIVE: Part = Part::Optional(&Part::Keyword(&["AND", "OR"]));
 
 /// One form of a command that the words so far fit.
@@ -115,21 +118,14 @@ impl Progression {
             Part::Many(_) => self.pending.push(part),
             Part::Slot(_, Kind::Cell) if is_number => self.pending.push(parts::COL),
             Part::Slot(_, Kind::Condition) => self.pending.extend([CONNECTIVE, parts::TEST]),
-            Part::Slot(_, Kind::Test) => self.pending.push(operand_of(word)),
+            Part::Slot(_, Kind::Test) if word.is("IS") => self.pending.extend([QUALITY, NEGATION]),
+            Part::Slot(_, Kind::Test) if word.is("IN") => {
+                self.pending.push(Part::Many(&parts::VALUE))
+            }
+            Part::Slot(_, Kind::Test) => self.pending.push(parts::VALUE),
             Part::Keyword(_) | Part::Slot(..) => {}
         }
         Some(())
-    }
-}
-
-/// What follows the sign of a test.
-fn operand_of(sign: Word) -> Part {
-    if sign.is("IN") {
-        Part::Many(&parts::VALUE)
-    } else if sign.is("IS") {
-        Part::Keyword(&["NUMBER"])
-    } else {
-        parts::VALUE
     }
 }
 

@@ -1,4 +1,4 @@
-//! A test of one value: `= Total`, `IN a b`, `~ ^x` or `>= 10`.
+//! A test of one cell: `= Total`, `IN a b`, `~ ^x`, `>= 10` or `IS BOLD`.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -6,12 +6,13 @@ use std::fmt;
 use regex::{Regex, RegexBuilder};
 
 use super::arguments::Arguments;
+use super::quality::Quality;
 use super::words::{Word, spell_name, spell_pattern};
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
-use crate::table::{Pool, TextMap, Value};
+use crate::table::{Cell, EditError, Look, Meter, Pool, Rect, Table, TextMap, Value};
 use crate::values::period::outline;
-use crate::values::{Number, is_iso_date, is_numeric, trim};
+use crate::values::{Number, is_iso_date, trim};
 
 pub(crate) const SIGNS: &[&str] = &[
     "=", "!=", "IN", "LIKE", "IS", "~", "!~", "<", "<=", ">", ">=",
@@ -34,8 +35,8 @@ enum Rule {
     Among(Vec<String>),
     /// An outline.
     Like(String),
-    /// `IS NUMBER`.
-    Numeric,
+    Is(Quality),
+    IsNot(Quality),
     Pattern(Regex),
     Number(Number),
     Date(String),
@@ -52,7 +53,7 @@ impl Arguments<'_> {
             .find(|sign| word.is(sign))
             .ok_or_else(|| self.expected(WHAT, word))?;
         if sign == "IS" {
-            return self.is_number();
+            return self.quality();
         }
         let first = self.literal(&format!("a value after {sign}"))?;
         if is_connective(first) {
@@ -93,18 +94,25 @@ impl Arguments<'_> {
         })
     }
 
-    /// The rest of `IS NUMBER`.
-    fn is_number(&mut self) -> Result<Test> {
-        const WHAT: &str = "NUMBER after IS";
+    /// What follows `IS`.
+    fn quality(&mut self) -> Result<Test> {
+        const WHAT: &str = "NUMBER, DATE, BOLD, ITALIC, STRUCK, FILLED or INDENTED after IS";
+        let is_negated = self.keyword("NOT")?;
         let word = self.literal(WHAT)?;
-        if !word.is("NUMBER") {
-            let error = self.expected(WHAT, word);
-            return Err(error.with_hint("to compare with a value, use =, as in = EMPTY"));
-        }
+        let Some(index) = Quality::NAMES.iter().position(|name| word.is(name)) else {
+            let sign = if is_negated { "!=" } else { "=" };
+            let hint = format!("to compare with a value, use {sign}, as in {sign} EMPTY");
+            return Err(self.expected(WHAT, word).with_hint(hint));
+        };
+        let (quality, name) = (Quality::ALL[index], word.value().into_owned());
+        let (rule, operands) = match is_negated {
+            true => (Rule::IsNot(quality), vec!["NOT".into(), name]),
+            false => (Rule::Is(quality), vec![name]),
+        };
         Ok(Test {
             sign: "IS",
-            operands: vec![word.value().into_owned()],
-            rule: Rule::Numeric,
+            operands,
+            rule,
         })
     }
 
@@ -134,8 +142,12 @@ pub(crate) fn compile(pattern: &str) -> Result<Regex> {
 }
 
 impl Test {
-    /// The empty text is an empty cell.
+    /// For a cell with no look. The empty text is an empty cell.
     pub(crate) fn passes(&self, text: &str) -> bool {
+        self.passes_with(text, Look::default())
+    }
+
+    fn passes_with(&self, text: &str, look: Look) -> bool {
         let order = match &self.rule {
             Rule::Among(values) => {
                 let text = trim(text);
@@ -145,7 +157,8 @@ impl Test {
                     != (self.sign == "!=");
             }
             Rule::Like(wanted) => return outline(text) == *wanted,
-            Rule::Numeric => return is_numeric(text),
+            Rule::Is(quality) => return quality.holds(text, look),
+            Rule::IsNot(quality) => return !quality.holds(text, look),
             Rule::Pattern(pattern) => return pattern.is_match(text) == (self.sign == "~"),
             Rule::Number(bound) => Number::parse(&trim(text)).map(|number| number.cmp(bound)),
             Rule::Date(bound) => Some(trim(text))
@@ -167,6 +180,51 @@ impl Test {
             Rule::Date(_) => Some("DATE"),
             _ => None,
         }
+    }
+
+    fn is_of_look(&self) -> bool {
+        matches!(self.rule, Rule::Is(quality) | Rule::IsNot(quality) if quality.is_of_look())
+    }
+
+    /// Whether cells with the same value may differ in it, so that [`Test::on_cells`] has to be used.
+    pub(crate) fn needs_cells(&self, table: &Table) -> bool {
+        self.is_of_look() && table.has_look()
+    }
+
+    /// A warning if it is a test of the look, and the table has none.
+    pub(crate) fn lacks_look(&self, table: &Table) -> Option<String> {
+        let outcome = match self.rule {
+            _ if !self.is_of_look() => return None,
+            Rule::Is(Quality::Indented) | Rule::IsNot(Quality::Indented) => {
+                "goes only by white space at the start of a value"
+            }
+            Rule::Is(_) => "holds for no cell",
+            _ => "holds for every cell",
+        };
+        table.without_look(&format!("{self} {outcome}"))
+    }
+
+    /// Tells `visit` of each cell of `area` whether it passes.
+    pub(crate) fn on_cells(
+        &self,
+        table: &Table,
+        area: Rect,
+        meter: &mut Meter,
+        mut visit: impl FnMut(Cell, bool),
+    ) -> std::result::Result<(), EditError> {
+        EditError::check_cells(area.area())?;
+        let texts = table.pool().texts();
+        for column in area.columns() {
+            meter.add(column.area())?;
+            let contents = table.column(column.cols.first, column.rows);
+            for (cell, content) in column.cells().zip(contents) {
+                visit(
+                    cell,
+                    self.passes_with(texts.of(content.value), table.look(cell)),
+                );
+            }
+        }
+        Ok(())
     }
 
     /// The test for values of `pool`, which tries each distinct one only once.

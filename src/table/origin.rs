@@ -48,6 +48,15 @@ impl Table {
         self.looks().is_some()
     }
 
+    /// If the table has no look, a warning that says so, with the `outcome` of that for a command.
+    pub(crate) fn without_look(&self, outcome: &str) -> Option<String> {
+        (!self.has_look()).then(|| {
+            format!(
+                "this table has no look, so {outcome}; a look comes with a formatted workbook or web page, and not with a CSV file or an import by an older cellog"
+            )
+        })
+    }
+
     /// It costs two binary searches, and nothing in a table that has no look.
     pub(crate) fn look(&self, cell: Cell) -> Look {
         self.paint_of(cell).unwrap_or_default().look

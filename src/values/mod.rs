@@ -2,6 +2,7 @@
 
 #[allow(dead_code)]
 mod decimal;
+mod composing;
 mod footnotes;
 mod marks;
 mod notation;
@@ -11,6 +12,7 @@ mod spacing;
 mod units;
 
 pub(crate) use decimal::Decimal;
+pub(crate) use composing::{compose, is_decomposed};
 pub(crate) use footnotes::{raised_after_edit, superscript, without_marks};
 pub(crate) use marks::{is_digit, read_figure};
 pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};

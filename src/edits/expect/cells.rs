@@ -22,6 +22,14 @@ impl Found {
         let (mut passes, mut found) = (test.on(table.pool()), Found::default());
         let rects = area.iter().flat_map(Shape::rects);
         for column in rects.flat_map(|rect| rect.columns()) {
+            if test.needs_cells(table) {
+                test.on_cells(table, column, &mut plan.meter, |cell, passes| {
+                    if passes == outcome {
+                        found.add(cell.into(), table.content(cell).value);
+                    }
+                })?;
+                continue;
+            }
             let mut filled = Vec::new();
             for (piece, text) in table.values(column) {
                 plan.meter.add(1u32)?;

@@ -144,6 +144,7 @@ fn in_words(selection: &Selection) -> String {
         Selection::Before(condition) => format!("before the first where {condition}"),
         Selection::From(condition) => format!("from the first where {condition}"),
         Selection::After(condition) => format!("after the last where {condition}"),
+        Selection::Hidden => "hidden in the file".into(),
         Selection::Blank => "with no value".into(),
         Selection::Duplicate => "equal to an earlier one".into(),
     }

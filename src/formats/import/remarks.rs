@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::workbook::{Content, Tally};
 use crate::base::phrase::count;
-use crate::table::{Cell, Dimension, Rect};
+use crate::table::{Cell, Dimension, Rect, Sheet, TextId};
+use crate::values::is_decomposed;
 
 /// How many commands a warning spells out.
 const MOST_NAMED: usize = 8;
@@ -27,6 +28,7 @@ pub(super) fn on(content: &Content) -> Vec<String> {
             "in values such as that of {cell}, raised digits stand right before a number and read as part of it"
         ));
     }
+    warnings.extend(on_decomposed(&content.sheet));
     warnings.extend(on_struck(content));
     warnings.extend(on_hidden(content));
     warnings.extend(on_centred(content));
@@ -49,6 +51,17 @@ fn on_hidden(content: &Content) -> Option<String> {
     let (parts, commands) = (parts.join(" and "), commands.join(" and "));
     (!parts.is_empty())
         .then(|| format!("{parts} came along; to leave out what was hidden: {commands}"))
+}
+
+fn on_decomposed(sheet: &Sheet) -> Option<String> {
+    if sheet.texts.joined().is_ascii() {
+        return None;
+    }
+    let text = TextId::from_index(sheet.texts.iter().position(is_decomposed)? as u32);
+    let cell = sheet.cells.iter().find(|cell| cell.text == text)?.cell();
+    Some(format!(
+        "text such as that of {cell} has letters that are stored in parts (decomposed), so it does not equal the same text when typed; TRIM joins the parts"
+    ))
 }
 
 fn on_struck(content: &Content) -> Option<String> {

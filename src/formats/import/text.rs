@@ -8,6 +8,12 @@ use encoding_rs::{Decoder, DecoderResult, Encoding};
 use crate::base::error::{Error, Result};
 
 const CHUNK: u64 = 1 << 19;
+/// Nearly any bytes pass for windows-1252, so a hint that named only that would garble the others.
+pub(super) const BY_LANGUAGE: &str = "windows-1252 for English, French, German or Spanish; \
+    windows-1250 for Polish, Czech or Hungarian; windows-1251 for Russian or Ukrainian; \
+    windows-1253 for Greek; windows-1254 for Turkish; windows-1255 for Hebrew; \
+    windows-1256 for Arabic; windows-1257 for the Baltic languages; windows-1258 for Vietnamese; \
+    windows-874 for Thai; shift_jis for Japanese; euc-kr for Korean; gbk or big5 for Chinese";
 
 pub(super) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>> {
     let (text, used, is_malformed) = encoding.decode(bytes);
@@ -19,9 +25,9 @@ pub(super) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result
 }
 
 fn not_text(line: u64, encoding: &'static Encoding) -> Error {
-    Error::new(format!("line {line} is not {} text", encoding.name())).with_hint(
-        "name its encoding with --encoding, such as euc-kr, shift_jis, windows-1252 or utf-16le",
-    )
+    Error::new(format!("line {line} is not {} text", encoding.name())).with_hint(format!(
+        "name its encoding with --encoding, by the language of the text: {BY_LANGUAGE}"
+    ))
 }
 
 /// A text has one kind of line end, and CRLF has as many of either half.

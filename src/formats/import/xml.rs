@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
+use super::text::BY_LANGUAGE;
 use super::workbook::damaged;
 use crate::base::error::{Error, Result};
 use crate::table::EditError;
@@ -171,9 +172,9 @@ fn too_long() -> Error {
 }
 
 fn not_text() -> Error {
-    damaged("its XML is not text in the encoding that it declares").with_hint(
-        "get a new copy; for Excel 2003 XML, name its encoding with --encoding, such as euc-kr",
-    )
+    damaged("its XML is not text in the encoding that it declares").with_hint(format!(
+        "get a new copy; for Excel 2003 XML, name its encoding with --encoding: {BY_LANGUAGE}"
+    ))
 }
 
 /// UTF-16 that can be read as bytes is no UTF-16, whatever it declares.

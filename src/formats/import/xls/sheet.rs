@@ -7,6 +7,7 @@ use crate::formats::import::binary::{self, Fields};
 use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;
 use crate::formats::import::shared_texts::SharedTexts;
+use crate::formats::import::text::BY_LANGUAGE;
 use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::scalar::Epoch;
 use crate::table::{Cell, Dimension, Span};
@@ -70,7 +71,7 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
     }
     if let Some(cell) = reader.first_guess {
         content.warnings.push(format!(
-            "text such as that of {cell} may be garbled, since its encoding is not known; name it with --encoding, such as windows-1251 or euc-kr"
+            "text such as that of {cell} may be garbled, since its encoding is not known; name it with --encoding: {BY_LANGUAGE}"
         ));
     }
     Ok(content)

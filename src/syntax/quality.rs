@@ -1,0 +1,50 @@
+//! What an `IS` test can ask of a cell: the kind of its value, or something about its look.
+
+use crate::table::Look;
+use crate::values::{is_blank, is_iso_date, is_numeric, trim};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Quality {
+    Number,
+    Date,
+    Bold,
+    Italic,
+    Struck,
+    Filled,
+    Indented,
+}
+
+impl Quality {
+    /// In the order of [`Quality::ALL`].
+    pub(super) const NAMES: [&str; 7] = [
+        "NUMBER", "DATE", "BOLD", "ITALIC", "STRUCK", "FILLED", "INDENTED",
+    ];
+    pub(super) const ALL: [Quality; 7] = [
+        Quality::Number,
+        Quality::Date,
+        Quality::Bold,
+        Quality::Italic,
+        Quality::Struck,
+        Quality::Filled,
+        Quality::Indented,
+    ];
+
+    pub(super) fn is_of_look(self) -> bool {
+        !matches!(self, Quality::Number | Quality::Date)
+    }
+
+    /// Whether a cell with this text and this look has it. The empty text is an empty cell.
+    pub(super) fn holds(self, text: &str, look: Look) -> bool {
+        match self {
+            Quality::Number => is_numeric(text),
+            Quality::Date => is_iso_date(&trim(text)),
+            Quality::Bold => look.font.bold && !is_blank(text),
+            Quality::Italic => look.font.italic && !is_blank(text),
+            Quality::Struck => look.font.struck && !is_blank(text),
+            Quality::Filled => look.is_filled(),
+            Quality::Indented => {
+                look.indent > 0 || (text.starts_with(char::is_whitespace) && !is_blank(text))
+            }
+        }
+    }
+}
