@@ -9,6 +9,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, style_after_rewrite};
+use super::stored::Rules;
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
@@ -31,13 +32,14 @@ pub(super) const COMMAND: EditCommand = EditCommand {
                 and * † ‡, but never the ² of m².",
         example: "TRIM [Item]",
     },
-    read,
+    read: |args| read(args, Rules::Second),
 };
 
-fn read(args: &mut Arguments) -> Result<Edit> {
+pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
     Ok(Edit::new(Trim {
         range: args.optional_range()?.unwrap_or(Range::ALL),
         removes_marks: args.has("--marks"),
+        rules,
     }))
 }
 
@@ -45,6 +47,8 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 struct Trim {
     range: Range,
     removes_marks: bool,
+    /// By the first rules it leaves letters that are stored in parts as they are.
+    rules: Rules,
 }
 
 impl Operation for Trim {
@@ -53,7 +57,10 @@ impl Operation for Trim {
             return Ok(());
         };
         if !self.removes_marks {
-            return plan.rewrite(area, |text| Ok(trim(text)));
+            return match self.rules {
+                Rules::First => plan.rewrite(area, |text| Ok(trim(text))),
+                Rules::Second => plan.rewrite(area, |text| Ok(tidy(text))),
+            };
         }
         // Most marks show in the text. Those that only the look shows are then seen to, cell by cell.
         plan.rewrite(area.clone(), |text| Ok(tidy(without_marks(text, &[]))))?;
@@ -80,6 +87,10 @@ impl Operation for Trim {
     fn spell(&self, _: &Texts) -> String {
         let marks = if self.removes_marks { " --marks" } else { "" };
         format!("TRIM{}{marks}", self.range.unless_all())
+    }
+
+    fn stored(&self, texts: &Texts) -> String {
+        self.rules.stored(self.spell(texts))
     }
 
     fn answer(&self, effect: &Effect) -> String {
