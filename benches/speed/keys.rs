@@ -102,5 +102,27 @@ pub(crate) fn key_presses(cellog: &str, folder: &Path, rows: usize) {
     user.press("/x49\r", "D49 [code]");
     user.measure("`n`", |n| ("n", format!("D{} [code]", 49 + n * 50)));
     user.measure("`[`", |n| ("[", format!("step {} (now", last_step - n)));
+
+    // Every 50th row has this code, so no two of the rows that are shown are neighbours.
+    user.press("\x1b", &format!("step {last_step} ━"));
+    user.press(":D49\r", "D49 [code]");
+    user.measure(
+        "`=` and Esc, which read a column and drop the filter",
+        |n| match n % 2 {
+            1 => ("=", "Esc shows all".into()),
+            _ => ("\x1b", "│ x0 ".into()),
+        },
+    );
+    user.press("=", "Esc shows all");
+    let shown = |n: usize| format!("D{} [code]", 49 + n * 50);
+    user.measure("down, with a filter", |n| ("j", shown(n)));
+    // The filter has a line of its own.
+    user.measure("PgDn, with a filter", |n| {
+        ("\x1b[6~", shown(PRESSES + n * (page - 1)))
+    });
+    user.measure("`G` and `g`, with a filter", |n| match n % 2 {
+        1 => ("G", shown((rows - 49) / 50)),
+        _ => ("g", "D1  \"code\"".into()),
+    });
     user.press("q", &format!("[{last_step}]>"));
 }

@@ -2,8 +2,7 @@
 
 use std::io;
 
-use crate::history::StepId;
-use crate::table::Cell;
+use crate::session::Viewpoint;
 
 /// A sourced script's output cannot be fetched by parts. More than this is not kept.
 const MOST_CAPTURED: usize = 1 << 24;
@@ -13,7 +12,7 @@ pub(super) struct Captured {
     pub(super) text: String,
     pub(super) has_complaints: bool,
     /// Where a `view` command has asked to look.
-    pub(super) place: Option<(Cell, Option<StepId>)>,
+    pub(super) viewpoint: Option<Viewpoint>,
 }
 
 impl Captured {

@@ -12,13 +12,12 @@ use super::bar::Bar;
 use super::captured::Captured;
 use crate::base::error::Error;
 use crate::base::progress::Progress;
-use crate::history::StepId;
 use crate::render::{Medium, Screen};
 use crate::runner::{Console, Runner, Stop};
-use crate::table::Cell;
+use crate::session::Viewpoint;
 
-/// Opens the view at a cell and a step. The view is built on the terminal, so it is handed in.
-type OpenView = fn(&mut Runner<Terminal>, Cell, Option<StepId>) -> Result<(), Stop>;
+/// The view is built on the terminal, so it is handed in.
+type OpenView = fn(&mut Runner<Terminal>, Viewpoint) -> Result<(), Stop>;
 
 #[derive(Clone)]
 pub(super) struct Terminal {
@@ -133,12 +132,12 @@ impl Console for Terminal {
         Terminal::can_draw() && io::stdin().is_terminal()
     }
 
-    fn view(runner: &mut Runner<Self>, cell: Cell, step: Option<StepId>) -> Result<(), Stop> {
+    fn view(runner: &mut Runner<Self>, viewpoint: Viewpoint) -> Result<(), Stop> {
         if let Some(captured) = &mut runner.console.captured {
-            captured.place = Some((cell, step));
+            captured.viewpoint = Some(viewpoint);
             return Ok(());
         }
-        (runner.console.open_view)(runner, cell, step)
+        (runner.console.open_view)(runner, viewpoint)
     }
 
     fn set_busy(&mut self, busy: bool) {

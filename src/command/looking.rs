@@ -1,9 +1,9 @@
 //! The commands that look at the table or its history.
 
 use super::game::Game;
-use super::request::{Command, Query, Spec, StepFilter};
+use super::request::{Command, Query, Scope, Spec, StepFilter};
 use crate::base::error::Result;
-use crate::syntax::parts::{AT_STEP, CELL, COLS, COLUMN, COUNT, RANGE, STEP};
+use crate::syntax::parts::{AT_STEP, CELL, COLS, COLUMN, CONDITION, COUNT, RANGE, STEP};
 use crate::syntax::{Arguments, Flag, Kind, Part, Range, Signature, Topic};
 use crate::table::Dimension;
 
@@ -20,33 +20,59 @@ pub(super) const PRINT: Spec = Spec {
     read: |args| Ok(Command::Print(args.cell()?, args.at_step()?.map(Box::new))),
 };
 
+const SCOPE: &[&[Part]] = &[
+    &[Part::Optional(&RANGE), AT_STEP],
+    &[
+        Part::Optional(&RANGE),
+        Part::Keyword(&["WHERE"]),
+        CONDITION,
+        AT_STEP,
+    ],
+];
+
+fn scope(args: &mut Arguments) -> Result<Scope> {
+    let range = match args.peek()? {
+        Some(word) if word.is("WHERE") => None,
+        _ => args.optional_range()?,
+    };
+    let has_condition = args.keyword("WHERE")?;
+    let condition = has_condition.then(|| args.condition(Dimension::Row));
+    Ok(Scope {
+        range,
+        condition: condition.transpose()?,
+        step: args.at_step()?,
+    })
+}
+
 pub(super) const SHOW: Spec = Spec {
     signature: Signature {
         name: "show",
         topic: Topic::Look,
-        forms: &[&[Part::Optional(&RANGE), AT_STEP]],
+        forms: SCOPE,
         options: &[],
         summary: "the grid, with its merges",
         about: "Draws as much as fits the terminal. A merged rectangle is one box; the pieces of \
-                any other group share a mark such as [a]. With @STEP, as it was at that step.",
+                any other group share a mark such as [a]. WHERE shows only row 1 and the rows that \
+                match, and changes nothing. With @STEP, as it was at that step.",
         example: "show A1:D10",
     },
-    read: |args| Ok(Query::Show(args.optional_range()?, args.at_step()?).into()),
+    read: |args| Ok(Query::Show(scope(args)?).into()),
 };
 
 pub(super) const VIEW: Spec = Spec {
     signature: Signature {
         name: "view",
         topic: Topic::Look,
-        forms: &[&[Part::Optional(&RANGE), AT_STEP]],
+        forms: SCOPE,
         options: &[],
         summary: "the table on the whole screen",
-        about: "Scroll, search and edit, from the range's first cell. [ and ] look back and \
-                forward through the steps, b blames a cell, and x reverts a step. There, ? \
-                lists the keys and q comes back.",
+        about: "Scroll, search and clean the table with keys, each of which shows the command \
+                that it made. [ and ] look back and forward through the steps. It starts at the \
+                range's first cell, and WHERE shows only the rows that match. There, ? lists the \
+                keys and q comes back.",
         example: "view B2",
     },
-    read: |args| Ok(Query::View(args.optional_range()?, args.at_step()?).into()),
+    read: |args| Ok(Query::View(scope(args)?).into()),
 };
 
 pub(super) const DESCRIBE: Spec = Spec {

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::edits::Edit;
 use crate::formats::{ExportOptions, ImportOptions};
 use crate::history::Winner;
-use crate::syntax::{Arguments, Line, Lines, Range, Signature};
+use crate::syntax::{Arguments, Condition, Line, Lines, Range, Signature};
 use crate::table::Cell;
 
 /// A command that is no edit.
@@ -57,9 +57,9 @@ pub(crate) enum Query {
     DryRun(StepName),
     Diff(Option<StepName>, Option<StepName>),
     Blame(Cell, Option<StepName>),
-    Show(Option<Range>, Option<StepName>),
+    Show(Scope),
     Merges(Range),
-    View(Option<Range>, Option<StepName>),
+    View(Scope),
     Describe(Option<Lines>),
     Values(Line),
     Find {
@@ -84,6 +84,14 @@ pub(crate) enum Query {
     Quit {
         discard: bool,
     },
+}
+
+/// What `show` or `view` is to look at. By default, the whole table as it is now.
+pub(crate) struct Scope {
+    pub(crate) range: Option<Range>,
+    /// Only row 1 and the rows that match it are shown.
+    pub(crate) condition: Option<Condition>,
+    pub(crate) step: Option<StepName>,
 }
 
 /// What `history` asks of a step. By default, nothing.

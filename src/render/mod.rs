@@ -20,6 +20,7 @@ use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
 
+pub(crate) use grid::line_set::LineSet;
 pub(crate) use grid::patches::{
     GUTTER, Patch, Patches, Shapes, Window, fitting, is_number, room_across,
 };
@@ -213,7 +214,8 @@ impl<'a> Page<'a> {
                 rect,
                 asked,
                 step,
-            } => self.grid(table, rect, asked, step),
+                ref filter,
+            } => self.grid(table, rect, asked, step, filter.as_ref()),
             Answer::Merges(ref merges) => self.merges(merges),
             Answer::Found(ref search) => self.found(search),
             Answer::Recipe {

@@ -15,10 +15,8 @@ use crate::base::clock::{Clock, Time};
 use crate::base::error::Error;
 use crate::base::progress::Interrupted;
 use crate::command::{self, Command};
-use crate::history::StepId;
 use crate::render::{Medium, Page};
-use crate::session::{CommitError, Outcome, Session};
-use crate::table::Cell;
+use crate::session::{CommitError, Outcome, Session, Viewpoint};
 use answers::Unread;
 pub(crate) use outlet::print_file;
 use script::Script;
@@ -43,8 +41,8 @@ pub(crate) trait Console {
     fn has_screen(&self) -> bool {
         false
     }
-    /// Opens the view at a cell and a step. It is called only if there is a screen.
-    fn view(_runner: &mut Runner<Self>, _cell: Cell, _step: Option<StepId>) -> Result<(), Stop>
+    /// Opens the view. It is called only if there is a screen.
+    fn view(_runner: &mut Runner<Self>, _viewpoint: Viewpoint) -> Result<(), Stop>
     where
         Self: Sized,
     {
@@ -206,7 +204,7 @@ impl<C: Console> Runner<C> {
                 Page::new(&mut self.output, self.medium, &self.session).done(&done)
             }
             Outcome::Source(script) => self.source(&script.0, script.1)?,
-            Outcome::View(place) => self.view(place.0, place.1)?,
+            Outcome::View(viewpoint) => self.view(*viewpoint)?,
             Outcome::Quit => return Err(Stop::Quit),
         }
         if !is_small {
@@ -224,10 +222,10 @@ impl<C: Console> Runner<C> {
     }
 
     /// What is typed in the view is no part of a script that opened it.
-    fn view(&mut self, cell: Cell, step: Option<StepId>) -> Result<(), Stop> {
+    fn view(&mut self, viewpoint: Viewpoint) -> Result<(), Stop> {
         self.flush()?;
         let scripts = std::mem::take(&mut self.scripts);
-        let result = C::view(self, cell, step);
+        let result = C::view(self, viewpoint);
         self.scripts = scripts;
         result
     }

@@ -3,7 +3,9 @@
 //! It prints nothing. An outcome may be shown only after [`Session::commit`] has succeeded.
 
 mod export;
+mod filter;
 mod find;
+mod grid;
 mod import;
 mod like;
 mod load;
@@ -22,6 +24,7 @@ mod tidy;
 
 use std::path::PathBuf;
 
+pub(crate) use filter::{Filter, Viewpoint};
 pub(crate) use find::{Needle, Search};
 pub(crate) use like::Like;
 pub(crate) use load::cut_short;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use super::{FoundStep, Merges, Profile, Pulled, Search, Tally};
+use super::{Filter, FoundStep, Merges, Profile, Pulled, Search, Tally, Viewpoint};
 use crate::base::error::Result;
 use crate::cleaning::tidy::Tidying;
 use crate::command::Game;
@@ -30,8 +30,8 @@ pub(crate) enum Outcome {
     Done(Box<Done>),
     /// The caller is to run this script. It is opened only once, since it may be a pipe.
     Source(Box<(PathBuf, File)>),
-    /// The caller is to open the view at this cell, and at this step or the current one.
-    View(Box<(Cell, Option<StepId>)>),
+    /// The caller is to open the view.
+    View(Box<Viewpoint>),
     Quit,
 }
 
@@ -62,12 +62,13 @@ pub(crate) enum Answer {
         value: Value,
         causes: Vec<Cause>,
     },
-    /// `rect` is `None` if there is nothing to show; `asked` is whether a range was given.
+    /// `rect` is `None` if there is nothing to show; `asked` is whether a range or a condition was given.
     Grid {
         table: Table,
         rect: Option<Rect>,
         asked: bool,
         step: Option<StepId>,
+        filter: Option<Filter>,
     },
     Merges(Merges),
     Found(Search),

@@ -10,7 +10,7 @@ use crate::base::files;
 use crate::command::{Query, StepFilter, StepName};
 use crate::history::StepId;
 use crate::store::{self, Logged};
-use crate::syntax::{Letters, Range};
+use crate::syntax::Letters;
 use crate::table::{Cell, Diff, Dimension, Table};
 
 impl Session {
@@ -29,8 +29,8 @@ impl Session {
             }
             Query::Diff(from, to) => self.diff(from, to, now)?,
             Query::Blame(cell, step) => self.blame(cell, self.step_or_head(step, now)?)?,
-            Query::Show(range, step) => self.show(range, step, now)?,
-            Query::View(range, step) => return self.view(range, step, now),
+            Query::Show(scope) => self.show(scope, now)?,
+            Query::View(scope) => return self.view(scope, now),
             Query::Describe(cols) => {
                 let table = self.history.table()?;
                 Answer::Columns(Profile::of_columns(table, cols.as_ref(), &self.progress)?)
@@ -113,30 +113,6 @@ impl Session {
         })
     }
 
-    fn show(&mut self, range: Option<Range>, step: Option<StepName>, now: Time) -> Result<Answer> {
-        let (step, table) = self.table_named(step, now)?;
-        let asked = range.is_some();
-        let area = range
-            .unwrap_or(Range::ALL)
-            .resolve(&table, Letters::AsTyped)?;
-        Ok(Answer::Grid {
-            rect: area.map(|area| area.hull()),
-            table,
-            asked,
-            step,
-        })
-    }
-
-    fn view(&mut self, range: Option<Range>, step: Option<StepName>, now: Time) -> Result<Outcome> {
-        let (step, table) = self.table_named(step, now)?;
-        let area = match range {
-            Some(range) => range.resolve(&table, Letters::Doubted)?,
-            None => None,
-        };
-        let cell = area.map_or(Cell { row: 1, col: 1 }, |area| area.first_cell());
-        Ok(Outcome::View(Box::new((cell, step))))
-    }
-
     /// Shows `visit` the events of an [`Answer::Log`], until it breaks.
     pub(crate) fn visit_events(
         &self,
@@ -167,7 +143,7 @@ impl Session {
     }
 
     /// The step, if one is named, and its table or else the current one.
-    fn table_named(
+    pub(super) fn table_named(
         &mut self,
         step: Option<StepName>,
         now: Time,

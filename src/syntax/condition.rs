@@ -35,7 +35,7 @@ pub(crate) struct Matches {
 }
 
 impl Arguments<'_> {
-    /// A condition on the lines of `dimension`. It is the last argument.
+    /// A condition on the lines of `dimension`. It is the last argument, but for a step with `@`.
     pub(crate) fn condition(&mut self, dimension: Dimension) -> Result<Condition> {
         let (mut alternatives, mut clauses) = (Vec::new(), Vec::new());
         loop {
@@ -44,7 +44,7 @@ impl Arguments<'_> {
                 continue;
             }
             alternatives.push(std::mem::take(&mut clauses));
-            if self.is_done()? {
+            if self.is_done()? || self.is_at_step() {
                 return Ok(Condition {
                     dimension,
                     alternatives,
@@ -167,6 +167,25 @@ impl Condition {
             place.follow(self.dimension.across(), follower)?;
         }
         Ok(())
+    }
+
+    /// Whether no letter or number in it stands for a line, which another table may have elsewhere.
+    pub(crate) fn has_only_names(&self) -> bool {
+        let clauses = self.alternatives.iter().flatten();
+        clauses.flat_map(|clause| &clause.place).all(Line::is_named)
+    }
+
+    /// The words for "this, and also `clause`". There are no brackets, so each alternative gets it.
+    pub(crate) fn spelled_with(&self, clause: &str) -> String {
+        let with_clause = |clauses: &Vec<Clause>| {
+            let alternative = Condition {
+                dimension: self.dimension,
+                alternatives: vec![clauses.clone()],
+            };
+            format!("{alternative} AND {clause}")
+        };
+        let alternatives: Vec<String> = self.alternatives.iter().map(with_clause).collect();
+        alternatives.join(" OR ")
     }
 }
 

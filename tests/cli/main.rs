@@ -15,6 +15,8 @@ mod looking;
 #[cfg(unix)]
 mod lost_work;
 #[cfg(unix)]
+mod pointing;
+#[cfg(unix)]
 mod prompt;
 mod puzzles;
 mod report;

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use ptyprocess::Signal;
+use vt100::MouseProtocolMode;
 
 use crate::emulator::{DOWN, END, ESC, Emulator, HOME, PAGE_DOWN, PAGE_UP, RIGHT, UP};
 use crate::scratch::{BINARY, Scratch, is_updating, project};
@@ -259,6 +260,7 @@ fn the_terminal_is_given_back_however_the_view_ends() {
         user.sees(&["earlier", "ended"]);
         let screen = user.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
         assert_eq!(scratch.text("before"), scratch.text("after"), "{ending:?}");
     }
 }
@@ -356,6 +358,7 @@ fn ctrl_z_gives_the_terminal_back_until_the_view_is_resumed() {
     user.press("]", &["step 1 of 6"]);
     user.press("\x1a", &["earlier", "paused"]);
     assert!(!user.screen().alternate_screen() && !user.screen().hide_cursor());
+    assert_eq!(user.screen().mouse_protocol_mode(), MouseProtocolMode::None);
     user.press("\r", &["step 1 of 6", "rice"]);
     user.press("]", &["step 2 of 6", "noodle"]);
     user.press("q", &["ended"]);

@@ -2,16 +2,15 @@
 
 use super::moment::Moment;
 use super::pane::{Listing, Pane, Target};
-use super::{Mode, Purpose, View};
+use super::state::{Mode, Purpose, View};
 use crate::base::error::{Error, Result};
-use crate::base::text::quote;
 use crate::cli::captured::Captured;
 use crate::cli::terminal::Terminal;
 use crate::command::{self, Command, Query, Request};
 use crate::history::StepId;
 use crate::render::{Medium, fill, visibly};
 use crate::runner::Stop;
-use crate::session::Needle;
+use crate::session::{Needle, Viewpoint};
 use crate::syntax::Range;
 use crate::table::{Cell, Pool};
 
@@ -47,9 +46,9 @@ impl View<'_> {
     pub(super) fn run_typed(&mut self, line: &str) -> Result<()> {
         let range = Range::parse(line).and_then(|range| range.closed());
         if let Some(rect) = range {
-            self.go_to(rect.top_left());
+            self.visit(rect.top_left());
         } else if let Ok(row) = line.parse() {
-            self.go_to(Cell { row, ..self.cursor });
+            self.visit(Cell { row, ..self.cursor });
         } else if line == "q" {
             self.closing = Some(Ok(()));
         } else {
@@ -58,26 +57,45 @@ impl View<'_> {
         Ok(())
     }
 
+    /// Runs a command that a key stands for. It is shown, and ↑ after `:` brings it back.
+    pub(super) fn make(&mut self, command: String) -> Result<()> {
+        if reach(&command)? == Reach::Changes {
+            self.check_writable()?;
+        }
+        self.made.push(command.clone());
+        self.recalled.push(command.clone());
+        self.run_command(&command)
+    }
+
     /// The cursor keeps its address.
     pub(super) fn run_command(&mut self, line: &str) -> Result<()> {
         match reach(line)? {
             Reach::Looks(listing) => {
                 let (ran, captured) = self.capture(line);
                 self.present(line, listing, &captured.text);
-                if let Some((cell, step)) = captured.place {
-                    self.look_at(step.unwrap_or(self.head()))?;
-                    self.go_to(cell);
+                if let Some(viewpoint) = captured.viewpoint {
+                    self.look_from(viewpoint)?;
                 }
                 ran
             }
             Reach::Changes => {
                 let cursor = self.cursor;
                 let ran = self.change(line);
-                self.viewport.shift(self.cursor, cursor);
-                self.go_to(cursor);
+                self.scroll_to(cursor);
                 ran.map(|_| ())
             }
         }
+    }
+
+    /// What `view` does when the view is open already.
+    fn look_from(&mut self, Viewpoint { cell, step, filter }: Viewpoint) -> Result<()> {
+        if step.is_some() || self.moment.step != self.head() {
+            self.set_filter(None);
+            self.look_at(step.unwrap_or(self.head()))?;
+        }
+        self.set_filter(filter);
+        self.go_to(cell);
+        Ok(())
     }
 
     fn change(&mut self, line: &str) -> Result<Captured> {
@@ -161,9 +179,20 @@ impl View<'_> {
             return Ok(());
         };
         pane.add(&more);
-        match pane.scroll(lines) {
+        let target = pane.scroll(lines);
+        self.follow(target)
+    }
+
+    pub(super) fn select_in_pane(&mut self, line: usize) -> Result<()> {
+        let target = self.pane.as_mut().and_then(|pane| pane.select_line(line));
+        self.follow(target)
+    }
+
+    /// Takes the view to what is selected in the pane.
+    fn follow(&mut self, target: Option<Target>) -> Result<()> {
+        match target {
             Some(Target::Step(step)) if step != self.moment.step => self.look_at(step)?,
-            Some(Target::Cell(cell)) => self.go_to(cell),
+            Some(Target::Cell(cell)) => self.visit(cell),
             _ => {}
         }
         Ok(())
@@ -183,17 +212,13 @@ impl View<'_> {
         let width = Terminal::look(true)
             .screen
             .map_or(80, |screen| screen.width);
-        let value = self.moment.value(self.cursor);
-        let text = visibly(self.moment.table.pool().texts().of(value));
+        let text = visibly(&self.moment.text(self.cursor));
         let lines = crate::render::fold(&text, width, usize::MAX).into_iter();
         self.show_text(&self.cursor.to_string(), lines.map(|line| (line, 0)));
     }
 
     pub(super) fn blame(&mut self) -> Result<()> {
-        match self.moment.step {
-            step if step == self.head() => self.run_command(&format!("blame {}", self.cursor)),
-            step => self.run_command(&format!("blame {} @{step}", self.cursor)),
-        }
+        self.run_command(&format!("blame {}{}", self.cursor, self.at_step()))
     }
 
     /// Shows what reverting the step that is looked at would give, and waits for a yes.
@@ -231,36 +256,6 @@ impl View<'_> {
             ));
         }
         Ok(())
-    }
-
-    pub(super) fn set_value(&mut self, text: &str) -> Result<()> {
-        if self
-            .moment
-            .table
-            .pool()
-            .texts()
-            .of(self.moment.value(self.cursor))
-            == text
-        {
-            return Ok(());
-        }
-        self.run_command(&format!("SET {} {}", self.cursor, quote(text)))
-    }
-
-    pub(super) fn merge(&mut self) -> Result<()> {
-        self.check_editable()?;
-        match self.selection().filter(|rect| rect.area() > 1) {
-            Some(rect) => self.run_command(&format!("MERGE {rect}")),
-            None => {
-                Err(Error::new("there is nothing to merge").with_hint("press v, move, and then m"))
-            }
-        }
-    }
-
-    pub(super) fn unmerge(&mut self) -> Result<()> {
-        self.check_editable()?;
-        let rect = self.selection().unwrap_or(self.cursor.into());
-        self.run_command(&format!("UNMERGE {rect}"))
     }
 
     fn check_writable(&self) -> Result<()> {

@@ -1,15 +1,14 @@
 //! One frame: the table, and under it the pane, the cell's status, the line of steps and a last
 //! line for hints, answers and typing.
 
-use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect as Area;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::pane::Listing;
-use super::{Field, Message, Mode, Purpose, View};
-use crate::base::phrase::thousands;
+use super::state::{Field, Message, Mode, Purpose, View};
+use crate::base::phrase::{count, thousands};
 use crate::base::text::{EMPTY, cut, escape, pad, quote, width};
 use crate::render::{fold, tail, visibly};
 use crate::table::{Cell, Value};
@@ -18,19 +17,21 @@ use crate::table::{Cell, Value};
 const SMALLEST_GRID: u16 = 4;
 
 impl View<'_> {
-    /// Returns whether the terminal's cursor is in use.
-    pub(super) fn draw(&mut self, frame: &mut Frame) -> bool {
-        let mut free = frame.area();
+    /// If something is being typed on the last line, it returns the column of the cursor there.
+    pub(super) fn draw(&mut self, buffer: &mut Buffer) -> Option<u16> {
+        let mut free = buffer.area;
         let (columns, most_lines) = (usize::from(free.width), usize::from(free.height / 4).max(1));
         let (last_lines, cursor) = self.last_lines(columns, most_lines);
-        let cursor = cursor.map(|x| (x as u16, free.bottom().saturating_sub(1)));
-
-        let buffer = frame.buffer_mut();
         put_at_foot(buffer, &mut free, &last_lines);
+        put_at_foot(buffer, &mut free, &self.commands_made(columns));
         put_at_foot(buffer, &mut free, &[self.line_of_steps(columns)]);
         put_at_foot(buffer, &mut free, &self.status(columns, most_lines));
+        put_at_foot(buffer, &mut free, self.line_of_filter(columns).as_slice());
         let pane = self.pane_lines(free);
         put_at_foot(buffer, &mut free, &pane);
+        if let Some(pane) = &mut self.pane {
+            pane.drawn_at = usize::from(free.bottom()) + 1;
+        }
         self.draw_grid(buffer, free);
         if self.message.is_none() && cursor.is_none() {
             // The hint depends on what is in sight, which is known only now.
@@ -38,10 +39,29 @@ impl View<'_> {
             let mut all = buffer.area;
             put_at_foot(buffer, &mut all, &[hint]);
         }
-        if let Some(cursor) = cursor {
-            frame.set_cursor_position(cursor);
+        cursor.map(|x| x as u16)
+    }
+
+    /// The commands that the last key made, as they would have been typed.
+    fn commands_made(&self, columns: usize) -> Vec<Line<'static>> {
+        const MOST_LINES: usize = 2;
+        let mut lines = Vec::new();
+        for command in &self.made {
+            let typed = format!(":{}", escape(&cut(command, MOST_LINES * columns)));
+            let folded = fold(&typed, columns, MOST_LINES).into_iter();
+            lines.extend(folded.map(|line| Line::styled(line, self.theme.strong)));
         }
-        cursor.is_some()
+        lines
+    }
+
+    fn line_of_filter(&self, columns: usize) -> Option<Line<'static>> {
+        let condition = self.moment.filter()?.condition.to_string();
+        let matching = thousands((self.moment.rows().len() - 1).into());
+        let all = count(self.moment.used.rows.saturating_sub(1), "row");
+        let (start, end) = (format!("{matching} of {all}, WHERE "), " · Esc shows all");
+        let room = columns.saturating_sub(width(&start) + width(end)).max(10);
+        let line = format!("{start}{}{end}", escape(&cut(&condition, room)));
+        Some(Line::styled(line, self.theme.past))
     }
 
     /// The cell's address, header, group and value.
@@ -147,6 +167,7 @@ impl View<'_> {
             true => free.height,
             false => (free.height / 2).max(free.height.saturating_sub(SMALLEST_GRID).min(6)),
         };
+        pane.fold_to(free.width.into());
         let count = pane.lines.len();
         pane.resize(count.min(usize::from(most).saturating_sub(1)));
         let (columns, end) = (usize::from(free.width), count.min(pane.top + pane.height));
@@ -162,10 +183,10 @@ impl View<'_> {
         let rule = "─".repeat(room.saturating_sub(width(&title)));
         let mut lines = vec![Line::styled(title + &rule + &place, self.theme.merged)];
         for index in pane.top..end {
-            let text = cut(&pane.lines[index], columns);
-            lines.push(match pane.selected == Some(index) {
-                true => Line::styled(pad(&text, columns), self.theme.selected),
-                false => Line::raw(text.into_owned()),
+            let text = &pane.lines[index].text;
+            lines.push(match pane.is_selected(index) {
+                true => Line::styled(pad(text, columns), self.theme.selected),
+                false => Line::raw(text.clone()),
             });
         }
         lines
@@ -189,9 +210,13 @@ impl View<'_> {
             let before = tail(&before, columns.saturating_sub(label.len() + 2));
             let cursor = label.len() + width(&before);
             let typed = format!("{before}{}", escape(&cut(after, columns)));
+            let is_at_end = matches!(field, Field::Command(_)) && after.is_empty();
+            let place = self.selection_after(text).filter(|_| is_at_end);
+            let offered = place.map(|place| format!("{}  (Tab)", cut(&place, columns)));
             let line = Line::from(vec![
                 Span::styled(label, self.theme.strong),
                 Span::raw(typed),
+                Span::styled(offered.unwrap_or_default(), self.theme.faint),
             ]);
             return (vec![line], Some(cursor));
         }
@@ -209,58 +234,6 @@ impl View<'_> {
             Mode::Confirming(_) => self.theme.past,
             _ => self.theme.faint,
         }
-    }
-
-    /// As many of the likely next keys as fit. The last of them is always there.
-    fn hint(&self, columns: usize) -> String {
-        let listing = self.pane.as_ref().map(|pane| pane.listing);
-        let mut news = self.moment.effect().map(|effect| effect.summary.clone());
-        if let Some(place) = self.change_out_of_sight() {
-            news = news.map(|news| format!("{news}; c goes to {place}"));
-        }
-        let keys: &[&str] = match (&self.mode, listing) {
-            (Mode::Confirming(step), _) => {
-                return format!("Revert step {step}? y or Enter does; n does not");
-            }
-            (_, Some(listing)) => {
-                news = None;
-                match listing {
-                    Listing::Steps if self.purpose == Purpose::Edit => {
-                        &["↑↓ look at a step", "x revert it", "Esc close"]
-                    }
-                    Listing::Steps => &["↑↓ look at a step", "Esc close"],
-                    Listing::Cells => &["↑↓ go to a cell", "Esc close"],
-                    Listing::Text => &["↑↓ scroll", "Esc close"],
-                }
-            }
-            _ if let Some(rect) = self.selection() => {
-                news = Some(format!("{rect} selected"));
-                &["m merge", "M unmerge", "Esc cancel"]
-            }
-            _ if self.player.is_playing() => &["+ faster", "- slower", "Space pause"],
-            _ if matches!(self.purpose, Purpose::Watch(_)) => {
-                &["Space play", "[ ] step", "q quit", "? keys"]
-            }
-            _ if self.moment.step != self.head() => &["x revert", "Esc now", "[ ] step", "? keys"],
-            _ => &[
-                "q quit",
-                "/ search",
-                "[ ] step",
-                "b blame",
-                "Enter edit",
-                ": command",
-                "? keys",
-            ],
-        };
-        let mut parts: Vec<&str> = news
-            .as_deref()
-            .into_iter()
-            .chain(keys.iter().copied())
-            .collect();
-        while parts.len() > 1 && width(&parts.join(" · ")) > columns {
-            parts.remove((parts.len() - 2).max(usize::from(news.is_some())));
-        }
-        cut(&parts.join(" · "), columns).into()
     }
 }
 

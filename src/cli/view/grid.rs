@@ -11,7 +11,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect as Area;
 use ratatui::style::Style;
 
-use super::View;
+use super::state::View;
 use super::viewport::{Sight, label};
 use crate::base::text::{escape, width};
 use crate::render::{GUTTER, Patch, cut_middle, is_number, room_across};
@@ -27,7 +27,7 @@ struct Canvas<'a> {
 impl Canvas<'_> {
     /// Where the rule before `cols` is, and the room for text across them.
     fn across(&self, cols: Span) -> (usize, usize) {
-        let skipped = (cols.first - self.sight.patches.window.body.cols.first) as usize;
+        let skipped = self.sight.patches.window.columns_of(cols).start;
         let (before, rest) = self.sight.widths.split_at(skipped);
         let rule = self.sight.margin + before.iter().sum::<usize>() + GUTTER * skipped;
         (rule, room_across(&rest[..cols.len() as usize]))
@@ -92,19 +92,15 @@ impl View<'_> {
             }
             self.draw_marks(&mut canvas, patch);
         }
-        if self
-            .viewport
-            .window
-            .is_some_and(|window| window.body.rows.first > 1)
-        {
-            // Rows are hidden under the header.
+        if self.viewport.has_scrolled() {
             underline_header(&mut canvas);
         }
         canvas.tint(self.cursor, self.theme.cursor);
     }
 
     fn draw_margins(&self, canvas: &mut Canvas) {
-        let (window, margin) = (canvas.sight.patches.window, canvas.sight.margin);
+        let sight = canvas.sight;
+        let (window, margin) = (&sight.patches.window, sight.margin);
         let style = |is_own| {
             if is_own {
                 self.theme.strong
@@ -112,8 +108,7 @@ impl View<'_> {
                 self.theme.faint
             }
         };
-        let cols = window.body.cols;
-        for col in cols.iter() {
+        for col in window.cols.iter() {
             let (rule, _) = canvas.across(Span::one(col));
             canvas.put(
                 rule + 2,
@@ -122,7 +117,7 @@ impl View<'_> {
                 style(col == self.cursor.col),
             );
         }
-        for row in window.rows() {
+        for row in window.rows.iter() {
             let number = format!("{row:>0$}", margin - 1);
             canvas.put(
                 0,
@@ -131,10 +126,23 @@ impl View<'_> {
                 style(row == self.cursor.row),
             );
         }
-        if cols.first > 1 {
-            canvas.put(0, 0, "‹", self.theme.strong);
+        if let Some(first_scrolled) = window.cols.get(sight.frozen) {
+            let (rule, _) = canvas.across(Span::one(first_scrolled));
+            if sight.frozen > 0 {
+                for line in 0..=window.rows.len() as usize {
+                    canvas.put(rule, line, "┃", self.theme.faint);
+                }
+            }
+            if first_scrolled > sight.frozen + 1 {
+                let x = if sight.frozen > 0 { rule } else { 0 };
+                canvas.put(x, 0, "‹", self.theme.strong);
+            }
         }
-        if cols.last < self.moment.used.cols {
+        if window
+            .cols
+            .hull()
+            .is_some_and(|cols| cols.last < self.moment.used.cols)
+        {
             let edge = usize::from(canvas.area.width).saturating_sub(1);
             canvas.put(edge, 0, "›", self.theme.strong);
         }
@@ -145,8 +153,10 @@ impl View<'_> {
         let ((rule, room), line) = (canvas.across(patch.seen.cols), canvas.line_of(row));
         let patches = &canvas.sight.patches;
         let left = patches.owner(Cell { row, col: col - 1 });
-        // A frame needs no rule beside it.
-        if left.is_none_or(|left| patches.list[left].group.is_none()) {
+        let frozen = canvas.sight.frozen;
+        let follows_frozen = frozen > 0 && patches.window.cols.get(frozen) == Some(col);
+        // A frame needs no rule beside it, and the frozen columns have their own.
+        if !follows_frozen && left.is_none_or(|left| patches.list[left].group.is_none()) {
             canvas.put(rule, line, "│", self.theme.faint);
         }
         if row == 1 {

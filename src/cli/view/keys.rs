@@ -2,52 +2,19 @@
 
 use crossterm::event::KeyCode::{self, *};
 use crossterm::event::{Event, KeyEvent, KeyModifiers};
-use tui_input::backend::crossterm::EventHandler;
-use tui_input::{Input, InputRequest};
+use tui_input::Input;
 
-use super::time::Way;
-use super::{Field, Mode, Purpose, View};
+use super::state::{Field, Mode, Purpose, View};
+use super::timeline::Way;
 use crate::base::error::Result;
-use crate::base::text::pad;
-use crate::cli::complete::Completer;
 use crate::table::Cell;
-
-/// What `?` shows.
-const KEYS: [(&str, &str); 16] = [
-    ("hjkl ←↓↑→", "move; PgUp and PgDn by a screen"),
-    ("Home End", "first and last column"),
-    ("g G", "first and last row"),
-    ("/ n N", "search, ignoring case; next; previous"),
-    ("[ ]", "look one step back or forward"),
-    ("{ }", "the same, to a step that changed this cell"),
-    ("c", "go to a cell that the step changed"),
-    ("Space + -", "play or pause the steps; faster; slower"),
-    ("b", "blame: the steps that made this cell"),
-    ("x", "revert the step that is looked at, after a preview"),
-    ("Enter i", "edit the cell; read its whole value"),
-    ("v m M", "select; merge the selection; unmerge"),
-    ("u U", "undo; redo"),
-    (":", "any command, or a cell to go to"),
-    ("Esc", "close, deselect, or return to now"),
-    ("? q", "these keys; back to the prompt"),
-];
-const KEYS_WIDTH: usize = 11;
 
 impl View<'_> {
     pub(super) fn on_event(&mut self, event: Event) {
-        let result = match (event, &mut self.mode) {
-            (Event::Key(key), _) => self.on_key(key),
-            // Elsewhere the letters of a paste would be taken for keys.
-            (Event::Paste(text), Mode::Typing(_, input)) => {
-                for c in text
-                    .trim_end_matches(['\r', '\n'])
-                    .replace("\r\n", "\n")
-                    .chars()
-                {
-                    input.handle(InputRequest::InsertChar(if c == '\r' { '\n' } else { c }));
-                }
-                Ok(())
-            }
+        let result = match event {
+            Event::Key(key) => self.on_key(key),
+            Event::Mouse(mouse) => self.on_mouse(mouse),
+            Event::Paste(text) => return self.on_paste(&text),
             _ => Ok(()),
         };
         if let Err(error) = result {
@@ -56,7 +23,7 @@ impl View<'_> {
     }
 
     fn on_key(&mut self, key: KeyEvent) -> Result<()> {
-        self.message = None;
+        self.clear_message();
         let is_idle = matches!(self.mode, Mode::Moving) && self.pane.is_none();
         let code = match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
             (code, false) => code,
@@ -68,7 +35,10 @@ impl View<'_> {
             (Char('r'), true) if is_idle => Char('U'),
             (_, true) => Null,
         };
-        if !matches!(code, Char(' ' | '+' | '=' | '-')) {
+        // On many keyboards, = is the key of + without Shift.
+        let is_faster = code == Char('=') && self.player.is_playing();
+        let code = if is_faster { Char('+') } else { code };
+        if !matches!(code, Char(' ' | '+' | '-')) {
             self.player.stop();
         }
         match self.mode {
@@ -110,10 +80,13 @@ impl View<'_> {
 
     fn on_table_key(&mut self, code: KeyCode) -> Result<()> {
         if let Some(cell) = self.destination(code) {
-            if matches!(code, PageDown | PageUp) {
-                self.viewport.shift(self.cursor, cell);
+            match code {
+                PageDown | PageUp => self.scroll_to(cell),
+                _ => self.go_to(cell),
             }
-            self.go_to(cell);
+            if matches!(code, Home | Char('0')) {
+                self.viewport.scroll_home();
+            }
             return Ok(());
         }
         match code {
@@ -126,27 +99,31 @@ impl View<'_> {
             Char('}') => self.step_to_change(Way::Forward)?,
             Char('c') => self.go_to_next_change()?,
             Char(' ') => self.play_or_pause()?,
-            Char('+' | '=') => self.change_speed(2.0),
+            Char('+') => self.change_speed(2.0),
             Char('-') => self.change_speed(0.5),
             Char('b') => self.blame()?,
             Char('x') => self.offer_revert()?,
             Char('i') => self.show_whole_value(),
             Enter => {
                 self.check_editable()?;
-                let value = self.moment.value(self.cursor);
-                let text = self.moment.table.pool().texts().of(value).to_owned();
+                let text = self.moment.text(self.cursor);
                 self.mode = Mode::Typing(Field::Value, Input::new(text));
             }
             Char('v') => self.selected_from = self.selected_from.xor(Some(self.cursor)),
             Char('m') => self.merge()?,
             Char('M') => self.unmerge()?,
-            Char('u') => self.run_command("undo")?,
-            Char('U') => self.run_command("redo")?,
+            Char('d') => self.delete_rows()?,
+            Char('D') => self.delete_columns()?,
+            Char('H') => self.make_header()?,
+            Char('s') => self.sort(false)?,
+            Char('S') => self.sort(true)?,
+            Char('f') => self.fill_down()?,
+            Char('=') => self.filter_by_value()?,
+            Char('F') => self.freeze_or_thaw()?,
+            Char('u') => self.make("undo".into())?,
+            Char('U') => self.make("redo".into())?,
             Char(':') => self.mode = Mode::Typing(Field::Command(0), Input::default()),
-            Char('?') | F(1) => {
-                let line = |(keys, meaning)| (pad(keys, KEYS_WIDTH) + meaning, KEYS_WIDTH);
-                self.show_text("keys", KEYS.into_iter().map(line));
-            }
+            Char('?') | F(1) => self.show_keys(),
             Esc => self.back_out()?,
             _ => self.say("? lists the keys"),
         }
@@ -156,19 +133,21 @@ impl View<'_> {
     /// Where a key moves the cursor, if it does. Paging stops at the last row in use.
     fn destination(&self, code: KeyCode) -> Option<Cell> {
         let (Cell { row, col }, used) = (self.cursor, self.moment.used);
-        let page = self.viewport.page();
+        let page = self.viewport.page() as i32;
+        let down = |count| self.moment.row_after(row, count);
+        let last_row = self.moment.row_after(used.rows, 0);
         let (row, col) = match code {
             Left | Char('h') | BackTab => (row, col - 1),
             Right | Char('l') | Tab => (row, col + 1),
-            Up | Char('k') => (row - 1, col),
-            Down | Char('j') => (row + 1, col),
-            PageUp => (row.saturating_sub(page), col),
-            PageDown if row < used.rows => (used.rows.min(row + page), col),
+            Up | Char('k') => (down(-1), col),
+            Down | Char('j') => (down(1), col),
+            PageUp => (down(-page), col),
+            PageDown if row < last_row => (last_row.min(down(page)), col),
             PageDown => (row, col),
             Home | Char('0') => (row, 1),
             End | Char('$') => (row, used.cols),
             Char('g') => (1, col),
-            Char('G') => (used.rows, col),
+            Char('G') => (last_row, col),
             _ => return None,
         };
         Some(Cell { row, col })
@@ -180,6 +159,10 @@ impl View<'_> {
         if self.selected_from.take().is_some() {
             return Ok(());
         }
+        if self.moment.filter().is_some() {
+            self.set_filter(None);
+            return Ok(());
+        }
         if self.moment.step != self.head() && !is_watching {
             self.return_to_now()?;
         } else {
@@ -187,68 +170,5 @@ impl View<'_> {
         }
         self.moment.drop_marks();
         Ok(())
-    }
-
-    fn on_typing_key(&mut self, field: Field, code: KeyCode, key: KeyEvent) -> Result<()> {
-        let Mode::Typing(_, input) = &mut self.mode else {
-            return Ok(());
-        };
-        self.pane = None;
-        match (code, field) {
-            (Esc, _) => self.mode = Mode::Moving,
-            (Backspace, Field::Search | Field::Command(_)) if input.value().is_empty() => {
-                self.mode = Mode::Moving
-            }
-            (Enter, _) => {
-                let text = input.value().to_owned();
-                self.mode = Mode::Moving;
-                match field {
-                    Field::Search => self.search_for(text)?,
-                    Field::Value => self.set_value(&text)?,
-                    Field::Command(_) if text.trim().is_empty() => {}
-                    Field::Command(_) => {
-                        self.typed.push(text.clone());
-                        self.run_typed(text.trim())?;
-                    }
-                }
-            }
-            (Tab, Field::Command(_)) => {
-                let typed: String = input.value().chars().take(input.cursor()).collect();
-                let rest = input.value()[typed.len()..].to_owned();
-                self.complete(&typed, &rest);
-            }
-            (Up, Field::Command(back)) => self.recall(self.typed.len().min(back + 1)),
-            (Down, Field::Command(back)) => self.recall(back.saturating_sub(1)),
-            _ => {
-                input.handle_event(&Event::Key(key));
-            }
-        }
-        Ok(())
-    }
-
-    /// `typed` is before the cursor, and `rest` after it. If Tab cannot choose, the pane has the choices.
-    fn complete(&mut self, typed: &str, rest: &str) {
-        let completer = Completer::new(&mut self.runner.session);
-        let candidates = completer.candidates(typed);
-        let line = format!(
-            "{}{}",
-            &typed[..candidates.start],
-            candidates.filled_in(typed)
-        );
-        if candidates.found.len() > 1 {
-            let labels = candidates
-                .found
-                .iter()
-                .map(|word| (completer.label(word, &candidates), 2));
-            self.show_text(typed, labels);
-        }
-        let input = Input::new(format!("{line}{rest}")).with_cursor(line.chars().count());
-        self.mode = Mode::Typing(Field::Command(0), input);
-    }
-
-    /// Puts the command that was typed `back` commands ago on the last line.
-    fn recall(&mut self, back: usize) {
-        let line = self.typed.get(self.typed.len() - back).cloned();
-        self.mode = Mode::Typing(Field::Command(back), Input::new(line.unwrap_or_default()));
     }
 }

@@ -9,22 +9,34 @@
 //!
 //! The view only reads the session. Whatever changes it is a line of text given to the runner, as
 //! from the prompt, so it is logged and synced before the screen shows it.
+//!
+//! `state` holds the [`View`]. Each file of the second group below adds the methods for one job.
 
+// What the view is made of.
+mod keyboard;
+mod moment;
+mod painter;
+mod pane;
+mod places;
+mod screen;
+mod state;
+mod theme;
+mod timeline;
+mod viewport;
+
+// What it does.
 mod commands;
 mod draw;
 mod grid;
+mod hints;
 mod keys;
-mod moment;
-mod pane;
-mod screen;
+mod mouse;
+mod pointing;
 mod search;
-mod theme;
 mod time;
-mod viewport;
+mod typing;
 
 use std::time::{Duration, Instant};
-
-use tui_input::Input;
 
 pub(super) use screen::give_back_on_panic;
 
@@ -35,96 +47,28 @@ use crate::base::error::Error;
 use crate::command::Request;
 use crate::history::StepId;
 use crate::runner::{Console, Runner, Stop, no_screen};
-use crate::session::{Needle, Session, Storage, TrackedCell};
+use crate::session::{Session, Storage, Viewpoint};
 use crate::store::Directory;
-use crate::table::{Cell, Rect, Span, Table};
-use moment::Moment;
-use pane::Pane;
+use crate::table::{Cell, Table};
 use screen::{FullScreen, Waited};
-use theme::Theme;
-use time::{Player, StepLine};
-use viewport::Viewport;
+use state::{Purpose, View};
 
 /// How often an idle view looks whether a signal has asked it to stop.
 const TICK: Duration = Duration::from_millis(200);
 
-/// What the view is opened for.
-#[derive(Clone, Copy, PartialEq)]
-enum Purpose {
-    Edit,
-    /// No change would be kept.
-    Read,
-    /// To play the steps up to this one.
-    Watch(StepId),
-}
-
-struct View<'a> {
-    runner: &'a mut Runner<Terminal>,
-    purpose: Purpose,
-    line: StepLine,
-    moment: Moment,
-    cursor: Cell,
-    /// The cell that the user put the cursor on. It is followed through time, as rows come and go.
-    followed: TrackedCell,
-    /// The selection's other corner.
-    selected_from: Option<Cell>,
-    viewport: Viewport,
-    mode: Mode,
-    pane: Option<Pane>,
-    /// It stays until the next key.
-    message: Option<Message>,
-    sought: Option<(String, Needle)>,
-    /// The commands typed after `:`, oldest first.
-    typed: Vec<String>,
-    player: Player,
-    theme: Theme,
-    /// Set when the view is to close, with what the prompt is told.
-    closing: Option<Result<(), Stop>>,
-}
-
-enum Mode {
-    Moving,
-    Typing(Field, Input),
-    /// The table shown is what reverting this step would give.
-    Confirming(StepId),
-}
-
-/// What is being typed.
-#[derive(Clone, Copy, PartialEq)]
-enum Field {
-    Search,
-    /// With how far back among the earlier commands the user has gone.
-    Command(usize),
-    Value,
-}
-
-enum Message {
-    Plain(String),
-    Failure(String),
-}
-
 /// The `view` command.
-pub(super) fn show(
-    runner: &mut Runner<Terminal>,
-    cursor: Cell,
-    step: Option<StepId>,
-) -> Result<(), Stop> {
+pub(super) fn show(runner: &mut Runner<Terminal>, viewpoint: Viewpoint) -> Result<(), Stop> {
     let purpose = if runner.keeps_changes() {
         Purpose::Edit
     } else {
         Purpose::Read
     };
-    open(runner, cursor, step, purpose)
+    open(runner, viewpoint, purpose)
 }
 
-/// Shows the table at `step`, or the current one, until the user leaves.
-fn open(
-    runner: &mut Runner<Terminal>,
-    cursor: Cell,
-    step: Option<StepId>,
-    purpose: Purpose,
-) -> Result<(), Stop> {
-    let mut view = View::new(runner, cursor, step, purpose)?;
+/// Shows the table until the user leaves.
+fn open(runner: &mut Runner<Terminal>, viewpoint: Viewpoint, purpose: Purpose) -> Result<(), Stop> {
+    let mut view = View::new(runner, viewpoint, purpose)?;
     let medium = view.runner.medium;
     view.runner.console.catch_interrupts();
     view.runner.console.set_busy(false);
@@ -165,51 +109,15 @@ pub(super) fn watch(
     let last = history
         .check(to.map_or(history.head(), StepId))
         .map_err(Error::from)?;
-    open(
-        &mut runner,
-        Cell { row: 1, col: 1 },
-        Some(StepId::START),
-        Purpose::Watch(last),
-    )
+    let start = Viewpoint {
+        cell: Cell { row: 1, col: 1 },
+        step: Some(StepId::START),
+        filter: None,
+    };
+    open(&mut runner, start, Purpose::Watch(last))
 }
 
-impl<'a> View<'a> {
-    fn new(
-        runner: &'a mut Runner<Terminal>,
-        cursor: Cell,
-        step: Option<StepId>,
-        purpose: Purpose,
-    ) -> Result<View<'a>, Error> {
-        let history = runner.session.history_mut();
-        let looked_at = step.unwrap_or(history.head());
-        let moment = match step {
-            Some(step) => Moment::with_changes(history, step)?,
-            None => Moment::plain(history, looked_at)?,
-        };
-        let through = match purpose {
-            Purpose::Watch(last) => last,
-            _ => looked_at,
-        };
-        Ok(View {
-            line: StepLine::through(history, through),
-            followed: TrackedCell::new(&moment.table, cursor)?,
-            moment,
-            cursor,
-            selected_from: None,
-            viewport: Viewport::new(),
-            mode: Mode::Moving,
-            pane: None,
-            message: None,
-            sought: None,
-            typed: Vec::new(),
-            player: Player::default(),
-            theme: Theme::new(runner.medium.colour),
-            closing: None,
-            purpose,
-            runner,
-        })
-    }
-
+impl View<'_> {
     fn run(&mut self, screen: &mut FullScreen) -> Result<(), Stop> {
         loop {
             screen.draw(|frame| self.draw(frame))?;
@@ -246,39 +154,8 @@ impl<'a> View<'a> {
         self.runner.console.set_busy(false);
         screen.note_interruption();
         if start.elapsed() >= super::bar::DELAY {
-            screen.forget_contents()?;
+            screen.forget_contents();
         }
         Ok(())
-    }
-
-    /// Moves the cursor, within the table.
-    fn go_to(&mut self, cell: Cell) {
-        self.cursor = self.moment.nearest(cell);
-        if let Ok(cell) = TrackedCell::new(&self.moment.table, self.cursor) {
-            self.followed = cell;
-        }
-    }
-
-    fn selection(&self) -> Option<Rect> {
-        self.selected_from.map(|from| Rect {
-            rows: Span::between(from.row, self.cursor.row),
-            cols: Span::between(from.col, self.cursor.col),
-        })
-    }
-
-    fn head(&self) -> StepId {
-        self.runner.session.history().head()
-    }
-
-    fn say(&mut self, text: impl Into<String>) {
-        self.message = Some(Message::Plain(text.into()));
-    }
-
-    fn fail(&mut self, error: &Error) {
-        let hint = error
-            .hint()
-            .map(|hint| format!("; {}", hint.replace('\n', "; ")));
-        let text = format!("{error}{}", hint.unwrap_or_default());
-        self.message = Some(Message::Failure(text));
     }
 }

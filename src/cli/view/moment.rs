@@ -1,4 +1,4 @@
-//! The table that is looked at, and how it differs from the one before.
+//! The table that is looked at, which of its rows are shown, and how it differs from the one before.
 
 use std::rc::Rc;
 
@@ -6,9 +6,9 @@ use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::history::{History, StepId};
-use crate::render::Shapes;
-use crate::session::value_before_change;
-use crate::table::{Cell, Diff, Dimension, Shape, Size, Table, Value};
+use crate::render::{LineSet, Shapes};
+use crate::session::{Filter, value_before_change};
+use crate::table::{Cell, Diff, Dimension, Shape, Size, Span, Table, Value};
 
 /// How many of a step's changes can be visited one by one.
 const MOST_VISITED: usize = 1000;
@@ -18,6 +18,9 @@ pub(super) struct Moment {
     pub(super) table: Table,
     pub(super) used: Size,
     pub(super) shapes: Shapes,
+    filter: Option<Filter>,
+    /// The rows that are shown. They are found once, so that a frame never depends on their number.
+    rows: LineSet,
     /// What the cells are compared with, if changes are marked.
     before: Option<Table>,
     effect: Option<Effect>,
@@ -35,6 +38,8 @@ impl Moment {
         Moment {
             step,
             used: table.used(),
+            filter: None,
+            rows: Span::between(1, table.size().rows).into(),
             table,
             shapes: Shapes::default(),
             before,
@@ -57,13 +62,50 @@ impl Moment {
         (self.before, self.effect) = (None, None);
     }
 
-    /// The cell of the table that is nearest to `cell`.
+    pub(super) fn filter(&self) -> Option<&Filter> {
+        self.filter.as_ref()
+    }
+
+    /// `filter` must have been made for this table.
+    pub(super) fn set_filter(&mut self, filter: Option<Filter>) {
+        self.rows = match &filter {
+            Some(filter) => LineSet::new(filter.shown()),
+            None => Span::between(1, self.table.size().rows).into(),
+        };
+        self.filter = filter;
+    }
+
+    /// The rows that are shown. Row 1 always is.
+    pub(super) fn rows(&self) -> &LineSet {
+        &self.rows
+    }
+
+    /// How many rows are shown down to `row`. Without a filter, that is the row's own number.
+    pub(super) fn position(&self, row: u32) -> u32 {
+        self.rows.count_before(row.saturating_add(1))
+    }
+
+    /// The row that is shown at `position`, or else the first or the last.
+    pub(super) fn row_at(&self, position: u32) -> u32 {
+        let index = position.clamp(1, self.rows.len()) - 1;
+        self.rows.get(index).unwrap_or(1)
+    }
+
+    /// The row that is shown `count` rows below `row`, or above it if that is negative.
+    pub(super) fn row_after(&self, row: u32, count: i32) -> u32 {
+        self.row_at(self.position(row).saturating_add_signed(count))
+    }
+
+    /// `cell`, or else the nearest in the table. For a hidden row, it is the next that is shown.
     pub(super) fn nearest(&self, cell: Cell) -> Cell {
-        let size = self.table.size();
         Cell {
-            row: cell.row.clamp(1, size.rows),
-            col: cell.col.clamp(1, size.cols),
+            row: self.row_at(self.rows.count_before(cell.row) + 1),
+            col: cell.col.clamp(1, self.table.size().cols),
         }
+    }
+
+    pub(super) fn text(&self, cell: Cell) -> String {
+        self.table.pool().texts().of(self.value(cell)).to_owned()
     }
 
     pub(super) fn value(&self, cell: Cell) -> Value {

@@ -2,9 +2,14 @@
 //!
 //! Where the lines are about steps or cells, moving down them takes the view along.
 
+use crate::base::text::width;
 use crate::history::StepId;
+use crate::render::fold;
 use crate::syntax::Range;
 use crate::table::Cell;
+
+/// How much further than its start the rest of a folded line is indented.
+const HANGING: usize = 2;
 
 /// What the first word of each line names.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,11 +28,22 @@ pub(super) enum Target {
 pub(super) struct Pane {
     pub(super) title: String,
     pub(super) listing: Listing,
-    pub(super) lines: Vec<String>,
-    pub(super) selected: Option<usize>,
-    /// The first line in sight, and how many there is room for.
+    /// The answer's own lines, which may be of any length.
+    entries: Vec<String>,
+    selected: Option<usize>,
+    /// The entries, folded to the width that there was room for last.
+    pub(super) lines: Vec<ScreenLine>,
+    width: usize,
+    /// The first line in sight, how many there is room for, and where on the screen the first is.
     pub(super) top: usize,
     pub(super) height: usize,
+    pub(super) drawn_at: usize,
+}
+
+pub(super) struct ScreenLine {
+    pub(super) text: String,
+    /// The index of the entry that it is a part of.
+    entry: usize,
 }
 
 impl Pane {
@@ -35,26 +51,65 @@ impl Pane {
         let mut pane = Pane {
             title: title.into(),
             listing,
-            lines: Vec::new(),
+            entries: Vec::new(),
             selected: None,
+            lines: Vec::new(),
+            width: usize::MAX,
             top: 0,
             height: 1,
+            drawn_at: usize::MAX,
         };
         pane.add(text);
-        if (0..pane.lines.len()).all(|line| pane.target(line).is_none()) {
+        if (0..pane.entries.len()).all(|entry| pane.target(entry).is_none()) {
             pane.listing = Listing::Text;
         }
         pane
     }
 
     pub(super) fn add(&mut self, text: &str) {
-        self.lines
+        let first = self.entries.len();
+        self.entries
             .extend(text.lines().map(|line| line.replace('\t', "    ")));
+        self.fold_from(first);
     }
 
-    fn target(&self, line: usize) -> Option<Target> {
+    /// Folds the lines that are longer than `width`, so that all of each can be read.
+    pub(super) fn fold_to(&mut self, width: usize) {
+        if std::mem::replace(&mut self.width, width) != width {
+            let top_entry = self.lines.get(self.top).map_or(0, |line| line.entry);
+            self.lines.clear();
+            self.fold_from(0);
+            self.top = self.first_line_of(top_entry);
+            self.reveal_selected();
+        }
+    }
+
+    fn fold_from(&mut self, first: usize) {
+        for (entry, text) in self.entries.iter().enumerate().skip(first) {
+            let parts = folded(text, self.width).into_iter();
+            self.lines
+                .extend(parts.map(|text| ScreenLine { text, entry }));
+        }
+    }
+
+    fn first_line_of(&self, entry: usize) -> usize {
+        self.lines.partition_point(|line| line.entry < entry)
+    }
+
+    /// The line that is drawn at line `y` of the screen.
+    pub(super) fn line_at(&self, y: usize) -> Option<usize> {
+        let below_top = y.checked_sub(self.drawn_at)?;
+        Some(self.top + below_top)
+            .filter(|&line| below_top < self.height && line < self.lines.len())
+    }
+
+    pub(super) fn is_selected(&self, line: usize) -> bool {
+        self.selected == Some(self.lines[line].entry)
+    }
+
+    fn target(&self, entry: usize) -> Option<Target> {
         // An entry has columns, unlike a remark such as `25 steps:`.
-        let (first_column, _) = self.lines.get(line)?.split_once("  ")?;
+        let (first_column, _) = self.entries.get(entry)?.split_once("  ")?;
         let word = first_column.split(' ').next()?;
         match self.listing {
             Listing::Steps => Some(Target::Step(StepId(word.parse().ok()?))),
@@ -65,22 +120,30 @@ impl Pane {
 
     pub(super) fn select_step(&mut self, step: StepId) {
         if self.listing == Listing::Steps {
-            let is_it = |&line: &usize| self.target(line) == Some(Target::Step(step));
-            self.selected = (0..self.lines.len()).find(is_it);
+            let is_it = |&entry: &usize| self.target(entry) == Some(Target::Step(step));
+            self.selected = (0..self.entries.len()).find(is_it);
             self.reveal_selected();
         }
     }
 
+    /// Selects what a line is about, which may have been named on a line above it.
+    pub(super) fn select_line(&mut self, line: usize) -> Option<Target> {
+        let mut upwards = (0..=self.lines.get(line)?.entry).rev();
+        self.selected = Some(upwards.find(|&entry| self.target(entry).is_some())?);
+        self.target(self.selected?)
+    }
+
     /// Moves about `lines` down, or up if that is negative, and returns what is selected then.
     pub(super) fn scroll(&mut self, lines: isize) -> Option<Target> {
-        let count = self.lines.len();
+        let count = self.entries.len();
+        let top_entry = self.lines.get(self.top).map_or(0, |line| line.entry);
         let from = self
             .selected
-            .map_or(self.top as isize - 1, |line| line as isize);
+            .map_or(top_entry as isize - 1, |entry| entry as isize);
         let aim = from
             .saturating_add(lines)
             .clamp(0, count.saturating_sub(1) as isize) as usize;
-        let has_target = |&line: &usize| self.target(line).is_some();
+        let has_target = |&entry: &usize| self.target(entry).is_some();
         let (above, below) = ((0..=aim).rfind(has_target), (aim..count).find(has_target));
         let next = if lines < 0 {
             above.or(below)
@@ -89,10 +152,8 @@ impl Pane {
         };
         if next == self.selected {
             // There may be lines beyond the last that can be selected.
-            self.top = self
-                .top
-                .saturating_add_signed(lines)
-                .min(count.saturating_sub(self.height));
+            let lowest = self.lines.len().saturating_sub(self.height);
+            self.top = self.top.saturating_add_signed(lines).min(lowest);
         } else {
             self.selected = next;
             self.reveal_selected();
@@ -109,14 +170,24 @@ impl Pane {
     }
 
     fn reveal_selected(&mut self) {
-        if let Some(line) = self.selected {
-            // The line after it may be its second half.
-            let last = (line + 1).min(self.lines.len() - 1);
-            self.top = self
-                .top
-                .max((last + 1).saturating_sub(self.height))
-                .min(line);
-            self.top = if last < self.height { 0 } else { self.top };
+        if let Some(entry) = self.selected {
+            // The entry after it may be its second half.
+            let (first, end) = (self.first_line_of(entry), self.first_line_of(entry + 2));
+            self.top = self.top.max(end.saturating_sub(self.height)).min(first);
+            self.top = if end <= self.height { 0 } else { self.top };
         }
     }
+}
+
+fn folded(text: &str, columns: usize) -> Vec<String> {
+    if width(text) <= columns {
+        return vec![text.into()];
+    }
+    let words = text.trim_start_matches(' ');
+    let indent = (text.len() - words.len()).min(columns / 3);
+    let mut lines = fold(words, columns.saturating_sub(indent + HANGING), usize::MAX);
+    for (n, line) in lines.iter_mut().enumerate() {
+        line.insert_str(0, &" ".repeat(indent + if n == 0 { 0 } else { HANGING }));
+    }
+    lines
 }

@@ -1,33 +1,29 @@
 //! Taking the whole terminal, and giving it back as it was: on leaving, on a panic and on a signal.
-//!
-//! Keys are read on a thread of their own, so that Ctrl-C reaches a command that is running.
 
 use std::io::{self, BufWriter, Stdout};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{self, Event};
 use crossterm::{cursor, execute, terminal};
-use ratatui::Frame;
-use ratatui::backend::{Backend, CrosstermBackend};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect as Area;
 
+use super::keyboard::{self, is_control, typed_by};
+use super::painter::Painter;
 use crate::base::progress::Progress;
 
-/// How long the keyboard's thread may outlive the view.
-const POLL: Duration = Duration::from_millis(25);
-/// The wait for what was typed just before the view closed. Given no time, crossterm does not look.
-const LAST_POLL: Duration = Duration::from_millis(10);
 /// Enough for a frame to go out in one write.
 const FRAME_BYTES: usize = 1 << 18;
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct FullScreen {
-    terminal: ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    painter: Painter<BufWriter<Stdout>>,
     events: Receiver<Event>,
     /// An event that has been received, and not yet handed on.
     next: Option<Event>,
@@ -52,7 +48,7 @@ impl FullScreen {
         let out = BufWriter::with_capacity(FRAME_BYTES, io::stdout());
         let (sender, events) = channel();
         let mut screen = FullScreen {
-            terminal: ratatui::Terminal::new(CrosstermBackend::new(out))?,
+            painter: Painter::new(out),
             events,
             next: None,
             keyboard: None,
@@ -65,32 +61,26 @@ impl FullScreen {
         enter()?;
         // crossterm hears of a resize only from its first poll on, so that comes before any frame.
         event::poll(Duration::ZERO)?;
-        screen.forget_contents()?;
         let (is_closing, stop) = (screen.is_closing.clone(), screen.progress.stop_flag());
         let read = move || {
             // On an error the sender is dropped, which ends the view.
-            let _ = read_keys(&sender, &is_closing, &stop);
+            let _ = keyboard::read(&sender, &is_closing, &stop);
         };
         screen.keyboard = Some(std::thread::Builder::new().spawn(read)?);
         Ok(screen)
     }
 
-    /// `draw` returns whether it has put the cursor on the last line. That is where the progress
-    /// bar appears.
-    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame) -> bool) -> io::Result<()> {
-        let mut has_cursor = false;
-        let area = self.terminal.draw(|frame| has_cursor = draw(frame))?.area;
-        if !has_cursor {
-            self.terminal
-                .set_cursor_position((0, area.height.saturating_sub(1)))?;
-        }
-        self.terminal.backend_mut().flush()
+    /// `draw` fills a frame, and returns the column of the last line where something is being typed.
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Buffer) -> Option<u16>) -> io::Result<()> {
+        let (columns, lines) = terminal::size()?;
+        let mut frame = Buffer::empty(Area::new(0, 0, columns, lines));
+        let typing_at = draw(&mut frame);
+        self.painter.paint(frame, typing_at)
     }
 
     /// Makes the next frame be drawn in full.
-    pub(super) fn forget_contents(&mut self) -> io::Result<()> {
-        let size = self.terminal.size()?;
-        self.terminal.resize(size.into())
+    pub(super) fn forget_contents(&mut self) {
+        self.painter.forget();
     }
 
     pub(super) fn has_input(&mut self) -> bool {
@@ -116,7 +106,7 @@ impl FullScreen {
                 return Ok(Waited::Resumed);
             }
         } else if is_control(&event, 'l') {
-            self.forget_contents()?;
+            self.forget_contents();
             return Ok(Waited::Resumed);
         }
         #[cfg(unix)]
@@ -124,8 +114,11 @@ impl FullScreen {
             give_back();
             signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
             enter()?;
-            self.forget_contents()?;
+            self.forget_contents();
             return Ok(Waited::Resumed);
+        }
+        if matches!(event, Event::Resize(..)) {
+            self.forget_contents();
         }
         Ok(Waited::Event(event))
     }
@@ -137,22 +130,12 @@ impl FullScreen {
 
     /// Returns what was typed after the key that closed the view. It is meant for the prompt.
     pub(super) fn close(mut self) -> String {
+        // Whatever the mouse still reports is read here, and not by the prompt.
+        let _ = execute!(io::stdout(), event::DisableMouseCapture);
         self.stop_reading();
-        let mut typed = String::new();
-        for event in self.next.take().into_iter().chain(self.events.try_iter()) {
-            let Event::Key(KeyEvent {
-                code, modifiers, ..
-            }) = event
-            else {
-                continue;
-            };
-            match (code, modifiers.contains(KeyModifiers::CONTROL)) {
-                (KeyCode::Char(c), false) => typed.push(c),
-                (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => typed.push('\n'),
-                _ => {}
-            }
-        }
-        typed
+        let events = self.next.take().into_iter().chain(self.events.try_iter());
+        let typed = events.filter_map(|event| typed_by(&event));
+        typed.filter(|&c| c != '\t').collect()
     }
 
     fn stop_reading(&mut self) {
@@ -170,58 +153,33 @@ impl Drop for FullScreen {
     }
 }
 
-fn read_keys(events: &Sender<Event>, is_closing: &AtomicBool, stop: &AtomicBool) -> io::Result<()> {
-    loop {
-        let is_last_look = is_closing.load(SeqCst);
-        if !event::poll(if is_last_look { LAST_POLL } else { POLL })? {
-            if is_last_look {
-                return Ok(());
-            }
-            continue;
-        }
-        let mut event = event::read()?;
-        // Esc and a key that follows it closely arrive as that key with Alt.
-        if let Event::Key(key) = &mut event
-            && key.modifiers.contains(KeyModifiers::ALT)
-            && matches!(key.code, KeyCode::Char(_) | KeyCode::Enter)
-            && cfg!(unix)
-        {
-            key.modifiers -= KeyModifiers::ALT;
-            let escape = Event::Key(KeyCode::Esc.into());
-            events.send(escape).map_err(io::Error::other)?;
-        }
-        if is_control(&event, 'c') {
-            stop.store(true, SeqCst);
-        }
-        if !event.is_key_release() {
-            events.send(event).map_err(io::Error::other)?;
-        }
-    }
-}
-
-fn is_control(event: &Event, letter: char) -> bool {
-    event.as_key_press_event().is_some_and(|key| {
-        key.code == KeyCode::Char(letter) && key.modifiers == KeyModifiers::CONTROL
-    })
-}
-
+/// Lines do not wrap, so that an emoji that is wider than expected cannot spill into the next one.
 fn enter() -> io::Result<()> {
     IS_TAKEN.store(true, SeqCst);
     terminal::enable_raw_mode()?;
     execute!(
         io::stdout(),
         terminal::EnterAlternateScreen,
-        event::EnableBracketedPaste
-    )
+        terminal::DisableLineWrap,
+        event::EnableMouseCapture
+    )?;
+    // An old Windows console refuses this, and no Windows console marks a paste anyway.
+    if !cfg!(windows) {
+        execute!(io::stdout(), event::EnableBracketedPaste)?;
+    }
+    Ok(())
 }
 
 /// If this fails, the terminal is gone.
 fn give_back() {
     if IS_TAKEN.swap(false, SeqCst) {
+        // On Windows, letting the mouse go restores the mode from when it was taken, which was raw.
+        let _ = execute!(io::stdout(), event::DisableMouseCapture);
         let _ = terminal::disable_raw_mode();
         let _ = execute!(
             io::stdout(),
             event::DisableBracketedPaste,
+            terminal::EnableLineWrap,
             terminal::LeaveAlternateScreen,
             cursor::Show
         );

@@ -1,9 +1,9 @@
 //! `/`, `n` and `N`: the next cell that has a text, ignoring letter case.
 
-use super::View;
-use super::time::Way;
+use super::state::View;
+use super::timeline::Way;
 use crate::base::error::{Error, Result};
-use crate::render::visibly;
+use crate::render::{LineSet, visibly};
 use crate::session::Needle;
 use crate::table::{Cell, Rect, Span};
 
@@ -43,7 +43,10 @@ impl View<'_> {
             self.say(wrapped);
         } else {
             self.runner.session.progress().check()?;
-            return Err(no_match(text));
+            return Err(match self.moment.filter() {
+                Some(_) => no_match(text).with_hint("only the rows that are shown were searched"),
+                None => no_match(text),
+            });
         }
         Ok(())
     }
@@ -73,7 +76,7 @@ impl View<'_> {
             };
             let matches = needle
                 .runs(table, Rect { rows, ..used }, self.runner.session.progress())
-                .filter_map(|(run, _)| nearest_in_run(run, from, way))
+                .filter_map(|(run, _)| nearest_in_run(run, self.moment.rows(), from, way))
                 .filter(|&cell| own_group.is_none() || group_at(cell) != own_group);
             let nearest = if way == Way::Forward {
                 matches.min()
@@ -93,10 +96,11 @@ fn no_match(text: &str) -> Error {
     Error::new(format!("no cell contains {}", visibly(text)))
 }
 
-/// In a piece of a column that reaches no further back than the row of `from`.
-fn nearest_in_run(run: Rect, from: Cell, way: Way) -> Option<Cell> {
+/// Among the `shown` rows of a piece of a column that reaches no further back than the row of `from`.
+fn nearest_in_run(run: Rect, shown: &LineSet, from: Cell, way: Way) -> Option<Cell> {
     let col = run.cols.first;
-    let mut cells = run.rows.iter().map(|row| Cell { row, col });
+    let rows = run.rows.iter().filter(|&row| shown.contains(row));
+    let mut cells = rows.map(|row| Cell { row, col });
     match way {
         Way::Forward => cells.find(|&cell| cell > from),
         Way::Back => cells.rfind(|&cell| cell < from),

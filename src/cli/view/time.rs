@@ -1,104 +1,53 @@
-//! Moving in time: the line of steps, looking at one of them, and playing them.
-//!
-//! None of this moves the session.
-
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+//! Moving in time: looking at one of the steps, and playing them. None of this moves the session.
 
 use super::moment::Moment;
-use super::{Purpose, View};
+use super::state::{Purpose, View};
+use super::timeline::{StepLine, Way};
 use crate::base::error::Result;
-use crate::history::{History, StepId};
-use crate::table::{Cell, Span};
-
-const USUAL_PAUSE: Duration = Duration::from_millis(600);
-const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
-const LONGEST_PAUSE: Duration = Duration::from_secs(5);
-
-/// The steps from 0 through some step and on to where `redo` would end.
-pub(super) struct StepLine {
-    /// Of step numbers, oldest first.
-    spans: Vec<Span>,
-    /// Each reverted step, with the step that reverts it.
-    pub(super) reverted: BTreeMap<StepId, StepId>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Way {
-    Back,
-    Forward,
-}
-
-pub(super) struct Player {
-    pause: Duration,
-    /// When the next step is to be shown, while it plays.
-    due: Option<Instant>,
-}
-
-impl StepLine {
-    pub(super) fn through(history: &History, step: StepId) -> StepLine {
-        StepLine {
-            spans: history.tree().whole_line(step),
-            reverted: history.reverted(history.head()),
-        }
-    }
-
-    pub(super) fn last(&self) -> StepId {
-        StepId(self.spans.last().map_or(0, |span| span.last))
-    }
-
-    /// How many steps lead to `step`, if it is on the line.
-    pub(super) fn position(&self, step: StepId) -> Option<u32> {
-        let index = self.spans.iter().position(|span| span.contains(step.0))?;
-        let before: u32 = self.spans[..index].iter().map(|span| span.len()).sum();
-        Some(before + step.0 - self.spans[index].first)
-    }
-
-    fn beside(&self, step: StepId, way: Way) -> Option<StepId> {
-        let index = self.spans.partition_point(|span| span.last < step.0);
-        let span = self.spans.get(index)?;
-        Some(StepId(match way {
-            Way::Back if step.0 > span.first => step.0 - 1,
-            Way::Back => self.spans.get(index.checked_sub(1)?)?.last,
-            Way::Forward if step.0 < span.last => step.0 + 1,
-            Way::Forward => self.spans.get(index + 1)?.first,
-        }))
-    }
-}
-
-impl Default for Player {
-    fn default() -> Player {
-        Player {
-            pause: USUAL_PAUSE,
-            due: None,
-        }
-    }
-}
-
-impl Player {
-    pub(super) fn is_playing(&self) -> bool {
-        self.due.is_some()
-    }
-
-    pub(super) fn time_to_next(&self) -> Option<Duration> {
-        Some(self.due?.saturating_duration_since(Instant::now()))
-    }
-
-    pub(super) fn stop(&mut self) {
-        self.due = None;
-    }
-}
+use crate::history::StepId;
+use crate::session::Filter;
+use crate::table::Cell;
 
 impl View<'_> {
     /// Shows `moment`, with the cursor on the cell that it was on and at the same height.
-    pub(super) fn show(&mut self, moment: Moment) {
-        if moment.used.cols != self.moment.used.cols {
+    pub(super) fn show(&mut self, mut moment: Moment) {
+        let has_other_columns = moment.used.cols != self.moment.used.cols;
+        if has_other_columns {
             self.viewport.forget_widths();
+        }
+        if let Some(Filter { condition, .. }) = self.moment.filter() {
+            // A letter may stand for another column there, and a name for none.
+            let progress = self.runner.session.progress();
+            let filter = (condition.has_only_names() || !has_other_columns)
+                .then(|| Filter::new(condition.clone(), &moment.table, progress).ok());
+            moment.set_filter(filter.flatten());
+            if moment.filter().is_none() {
+                self.say("the filter does not fit this table, so all rows are shown");
+            }
         }
         let cell = self.followed.place_in(&moment.table);
         let cursor = moment.nearest(cell.unwrap_or(self.cursor));
-        self.viewport.shift(self.cursor, cursor);
+        let from = self.moment.position(self.cursor.row);
+        self.viewport.shift(from, moment.position(cursor.row));
         (self.moment, self.cursor, self.selected_from) = (moment, cursor, None);
+    }
+
+    /// Shows only the rows of a filter, or else all, with the cursor at the same height.
+    pub(super) fn set_filter(&mut self, filter: Option<Filter>) {
+        let from = self.moment.position(self.cursor.row);
+        self.moment.set_filter(filter);
+        self.go_to(self.cursor);
+        let to = self.moment.position(self.cursor.row);
+        self.viewport.shift(from, to);
+        self.selected_from = None;
+    }
+
+    /// What makes a query look at the step in sight: ` @4`, or nothing at the session's own step.
+    pub(super) fn at_step(&self) -> String {
+        match self.moment.step {
+            step if step == self.head() => String::new(),
+            step => format!(" @{step}"),
+        }
     }
 
     pub(super) fn look_at(&mut self, step: StepId) -> Result<()> {
@@ -164,12 +113,10 @@ impl View<'_> {
             .moment
             .effect()
             .map_or(&[][..], |effect| &effect.places);
-        match places
-            .iter()
-            .find(|&&place| place > self.cursor)
-            .or(places.first())
-        {
-            Some(&place) => self.go_to(place),
+        let is_next =
+            |&&place: &&Cell| place > self.cursor && self.moment.rows().contains(place.row);
+        match places.iter().find(is_next).or(places.first()) {
+            Some(&place) => self.visit(place),
             None => self.say("this step changed no cell"),
         }
         Ok(())
@@ -188,12 +135,17 @@ impl View<'_> {
 
     /// The first place that the step changed, if none is on the screen.
     pub(super) fn change_out_of_sight(&self) -> Option<Cell> {
-        let seen = self.viewport.window?;
+        let seen = &self.viewport.sight()?.patches.window;
         let places = &self.moment.effect()?.places;
-        let mut cells = seen.body.cells();
+        let mut cells = seen.cells();
         let is_in_sight = places.iter().any(|&place| seen.index_of(place).is_some())
             || cells.any(|cell| self.moment.old_value(cell).is_some());
-        places.first().copied().filter(|_| !is_in_sight)
+        let is_shown = |place: &Cell| self.moment.rows().contains(place.row);
+        places
+            .iter()
+            .copied()
+            .find(is_shown)
+            .filter(|_| !is_in_sight)
     }
 
     /// Where playing ends.
@@ -211,16 +163,16 @@ impl View<'_> {
             self.player.stop();
         } else if self.moment.step >= self.last_played() {
             self.look_at(StepId::START)?;
-            self.player.due = Some(Instant::now() + self.player.pause);
+            self.player.play_after_pause();
         } else {
-            self.player.due = Some(Instant::now());
+            self.player.play_now();
         }
         Ok(())
     }
 
     pub(super) fn play_on(&mut self) {
         let played = self.step(Way::Forward);
-        self.player.due = Some(Instant::now() + self.player.pause);
+        self.player.play_after_pause();
         if played.is_err() || self.moment.step >= self.last_played() {
             self.player.stop();
         }
@@ -231,9 +183,7 @@ impl View<'_> {
 
     /// `factor` is by how much faster.
     pub(super) fn change_speed(&mut self, factor: f64) {
-        let pause = self.player.pause.div_f64(factor);
-        self.player.pause = pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-        let rate = 1.0 / self.player.pause.as_secs_f64();
+        let rate = self.player.speed_up(factor);
         self.say(format!("{rate:.1} steps a second"));
     }
 }

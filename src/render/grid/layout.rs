@@ -1,5 +1,6 @@
 //! What of a table `show` fits on a screen, and how wide and tall each part of it is.
 
+use super::line_set::LineSet;
 use super::patches::{GUTTER, Patch, Patches, Shapes, Tie, Window, fitting, room_across};
 use crate::base::text::{cut, escape, width};
 use crate::render::Screen;
@@ -18,6 +19,8 @@ const OTHER_LINES: usize = 5;
 pub(super) struct GridLayout {
     /// The top left part of what was read.
     pub(super) visible: Window,
+    /// Its columns, which are side by side.
+    pub(super) cols: Span,
     /// The width of the row numbers.
     pub(super) margin: usize,
     patches: Patches,
@@ -41,34 +44,50 @@ fn first(span: Span, most: usize) -> Span {
 }
 
 impl GridLayout {
-    pub(super) fn new(table: &Table, wanted: Rect, screen: Screen) -> GridLayout {
+    /// Of the cells where `rows` cross `wanted_cols`, under the header if that has a value there.
+    pub(super) fn new(
+        table: &Table,
+        rows: &LineSet,
+        wanted_cols: Span,
+        screen: Screen,
+    ) -> GridLayout {
         let height = screen.height.saturating_sub(OTHER_LINES);
-        let mut body = Rect {
-            rows: first(wanted.rows, height / 2),
-            cols: first(wanted.cols, screen.width / 8),
+        let cols = first(wanted_cols, screen.width / 8);
+        let header = Rect {
+            rows: Span::one(1),
+            cols,
         };
-        let header = body.with(Dimension::Row, Span::one(1));
-        let has_header = table.values(header).next().is_some();
-        let read = Window::new(body, has_header);
-        let patches = Patches::read(table, read, &mut Shapes::default());
+        let adds_header = !rows.contains(1) && table.values(header).next().is_some();
+        let window = |count: usize, cols: Span| {
+            let header = adds_header.then_some(header.rows);
+            let body = rows.slice(0, count.max(1) as u32);
+            Window {
+                rows: LineSet::new(header.into_iter().chain(body)),
+                cols: cols.into(),
+            }
+        };
+        let read = window(height / 2, cols);
+        let patches = Patches::read(table, read.clone(), &mut Shapes::default());
         let texts = table.pool().texts();
         let mut layout = GridLayout {
-            visible: read,
-            margin: body.rows.last.to_string().len(),
+            margin: read
+                .rows
+                .hull()
+                .map_or(1, |rows| rows.last.to_string().len()),
             lines: patches.list.iter().map(|it| lines_of(it, &texts)).collect(),
             patches,
             widths: Vec::new(),
-            heights: vec![1; read.rows().count()],
+            heights: vec![1; read.rows.len() as usize],
+            visible: read,
+            cols,
         };
 
         let room = screen.width.saturating_sub(layout.margin + 2);
-        layout.choose_widths(room, wanted.cols);
-        body.cols = first(body.cols, fitting(&layout.widths, GUTTER, room));
-        layout.choose_heights(body.cols);
-        let header_rows = layout.heights.len() - body.rows.len() as usize;
-        let rows = fitting(&layout.heights, 1, height).saturating_sub(header_rows);
-        body.rows = first(body.rows, rows);
-        layout.visible = Window::new(body, has_header);
+        layout.choose_widths(room, wanted_cols);
+        layout.cols = first(cols, fitting(&layout.widths, GUTTER, room));
+        layout.choose_heights(layout.cols);
+        let count = fitting(&layout.heights, 1, height).saturating_sub(adds_header.into());
+        layout.visible = window(count, layout.cols);
         layout
     }
 
@@ -91,8 +110,7 @@ impl GridLayout {
 
     /// The room for text across these columns.
     pub(super) fn width(&self, cols: Span) -> usize {
-        let start = (cols.first - self.visible.body.cols.first) as usize;
-        room_across(&self.widths[start..][..cols.len() as usize])
+        room_across(&self.widths[self.visible.columns_of(cols)])
     }
 
     pub(super) fn height(&self, row: u32) -> usize {
@@ -109,7 +127,7 @@ impl GridLayout {
             .map(|it| widest(it).unwrap_or(0))
             .collect();
         let up_to = |most| {
-            let cols = self.patches.window.body.cols.iter();
+            let cols = self.patches.window.cols.iter();
             let mut widths: Vec<usize> = cols.map(|col| column_label(col).len()).collect();
             self.patches.widen(&mut widths, &needs, most);
             widths

@@ -10,14 +10,17 @@
 //! ```
 
 mod layout;
+pub(super) mod line_set;
 pub(super) mod patches;
 
 use super::{DIM, MERGED, Page, Screen};
-use crate::base::phrase::count;
-use crate::base::text::{cut, pad, width};
+use crate::base::phrase::{count, thousands};
+use crate::base::text::{cut, escape, pad, width};
 use crate::history::StepId;
+use crate::session::Filter;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use layout::{GridLayout, column_label};
+use line_set::LineSet;
 use patches::{GUTTER, is_number};
 
 /// What stands for the screen in a pipe: without a range, and with one.
@@ -42,6 +45,7 @@ impl Page<'_> {
         wanted: Option<Rect>,
         asked: bool,
         step: Option<StepId>,
+        filter: Option<&Filter>,
     ) {
         let Some(wanted) = wanted else {
             return self.line(if asked {
@@ -58,16 +62,29 @@ impl Page<'_> {
             // Rows that were asked for may scroll, but columns cannot.
             screen.height = screen.height.max(PAGE.height);
         }
-        let layout = GridLayout::new(table, wanted, screen);
-        let seen = layout.visible.body;
+        let mut all = wanted;
+        if self.medium.chatty {
+            // A person may want to go on past the range.
+            let used = table.used().reaching(wanted.bottom_right());
+            (all.rows.last, all.cols.last) = (used.rows, used.cols);
+        }
+        let passing = match filter {
+            Some(filter) => LineSet::new(filter.shown()),
+            None => all.rows.into(),
+        };
+        let mut rows = LineSet::new(passing.within(wanted.rows));
+        if rows.len() == 0 {
+            rows = Span::one(1).into();
+        }
+        let layout = GridLayout::new(table, &rows, wanted.cols, screen);
 
         let mut labels = " ".repeat(layout.margin + GUTTER);
-        for col in seen.cols.iter() {
+        for col in layout.cols.iter() {
             labels += &pad(&column_label(col), layout.width(Span::one(col)) + GUTTER);
         }
         self.row(&self.medium.paint(DIM, labels.trim_end()));
         let mut above = 0;
-        for row in layout.visible.rows() {
+        for row in layout.visible.rows.iter() {
             self.rule(&layout, above, row);
             for line in 0..layout.height(row) {
                 self.cells(&layout, row, line);
@@ -87,14 +104,21 @@ impl Page<'_> {
             MOST_TIES,
             "`merges` lists them",
         );
-        let seen = seen.overlap(wanted).unwrap_or(seen);
-        let mut all = wanted;
-        if self.medium.chatty {
-            // A person may want to go on past the range.
-            let used = table.used().reaching(wanted.bottom_right());
-            (all.rows.last, all.cols.last) = (used.rows, used.cols);
+
+        let mut rest_of_command = String::new();
+        if let Some(filter) = filter {
+            let matching = thousands((passing.len() - 1).into());
+            let below_header = count(table.used().rows.saturating_sub(1), "row");
+            self.remark(format!("{matching} of {below_header} below the header"));
+            rest_of_command += &format!(" WHERE {}", filter.condition);
         }
-        self.way_to_the_rest(seen, all, step);
+        rest_of_command.extend(step.map(|step| format!(" @{step}")));
+        let last_seen = layout.visible.rows.hull().map_or(1, |rows| rows.last);
+        let seen = Rect {
+            rows: Span::between(wanted.rows.first, last_seen.max(wanted.rows.first)),
+            cols: layout.cols,
+        };
+        self.way_to_the_rest(seen, all, &passing, &rest_of_command);
     }
 
     /// The rule between two rows. It is dashed where rows are left out.
@@ -109,7 +133,7 @@ impl Page<'_> {
             "─"
         };
         let mut rule = " ".repeat(layout.margin + 1);
-        let cols = layout.visible.body.cols;
+        let cols = layout.cols;
         for col in cols.first..=cols.last + 1 {
             let corners = [
                 (above, col - 1),
@@ -147,7 +171,7 @@ impl Page<'_> {
         let Span {
             first: mut col,
             last,
-        } = layout.visible.body.cols;
+        } = layout.cols;
         while let Some((patch, lines)) = layout.patch(Cell { row, col }) {
             let cols = Span::between(col, patch.seen.cols.last.min(last));
             let room = layout.width(cols);
@@ -168,23 +192,31 @@ impl Page<'_> {
         self.row(&text);
     }
 
-    fn way_to_the_rest(&mut self, seen: Rect, all: Rect, step: Option<StepId>) {
-        let at = step.map(|step| format!(" @{step}")).unwrap_or_default();
+    /// Names the `show` for the next rows among those `passing`, and for the other columns.
+    fn way_to_the_rest(&mut self, seen: Rect, all: Rect, passing: &LineSet, rest_of_command: &str) {
+        let done = passing.count_before(seen.rows.last + 1);
+        let page = done - passing.count_before(seen.rows.first);
+        let more_rows = passing.count_before(all.rows.last + 1).saturating_sub(done);
+        let next_rows = passing.slice(done, page.min(more_rows)).reduce(Span::hull);
+        let next_cols = Span::new(seen.cols.last + 1, all.cols.last);
+
         let mut scroll = if self.medium.chatty {
             ", or `view` to scroll"
         } else {
             ""
         };
-        for dimension in Dimension::BOTH {
-            let shown = seen.along(dimension);
-            let Some(rest) = Span::new(shown.last + 1, all.along(dimension).last) else {
+        for (dimension, next, more) in [
+            (Dimension::Row, next_rows, more_rows),
+            (Dimension::Col, next_cols, next_cols.map_or(0, Span::len)),
+        ] {
+            let Some(next) = next else {
                 continue;
             };
-            let next_rows = shown.moved_to(rest.first).overlap(rest).unwrap_or(rest);
-            let next = seen.with(dimension, dimension.pick(next_rows, rest));
-            let more = count(rest.len(), &format!("more {}", dimension.noun()));
             self.aside(format!(
-                "… {more}: `show {next}{at}`{}",
+                "… {}: `show {}{}`{}",
+                count(more, &format!("more {}", dimension.noun())),
+                seen.with(dimension, next),
+                escape(rest_of_command),
                 std::mem::take(&mut scroll)
             ));
         }

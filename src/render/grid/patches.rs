@@ -2,27 +2,29 @@
 //!
 //! `show` and `view` both draw from these. Only the cells in the window are read.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::line_set::LineSet;
 use crate::table::{Cell, Dimension, GroupId, Rect, Shape, Span, Table, Value};
 
 /// A space on each side of a value, and a rule.
 pub(crate) const GUTTER: usize = 3;
 
-/// A rectangle of cells, perhaps with the header row above it.
-#[derive(Clone, Copy)]
+/// The cells where some rows cross some columns. Lines may be left out between them: the rows under
+/// the header that have scrolled away or that a filter hides, and the columns after the frozen ones.
+#[derive(Clone)]
 pub(crate) struct Window {
-    pub(crate) body: Rect,
-    /// Whether row 1 is shown too, with a gap between it and the body.
-    has_far_header: bool,
+    pub(crate) rows: LineSet,
+    pub(crate) cols: LineSet,
 }
 
 /// A lone cell, or one rectangle of a group.
 pub(crate) struct Patch {
     pub(crate) whole: Rect,
-    /// The part of it that is in the window.
+    /// The part of it that is in the window. Each side of a gap in the window is a patch of its own.
     pub(crate) seen: Rect,
     pub(crate) group: Option<GroupId>,
     pub(crate) value: Value,
@@ -51,41 +53,36 @@ pub(crate) struct Patches {
 }
 
 impl Window {
-    pub(crate) fn new(mut body: Rect, with_header: bool) -> Window {
-        if with_header && body.rows.first == 2 {
-            body.rows.first = 1;
-        }
-        Window {
-            body,
-            has_far_header: with_header && body.rows.first > 1,
-        }
+    /// In reading order.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        let row_of_cells = |row| self.cols.iter().map(move |col| Cell { row, col });
+        self.rows.iter().flat_map(row_of_cells)
     }
 
-    /// The header, if it stands apart, and the body.
-    fn parts(self) -> impl Iterator<Item = Rect> {
-        let header = self.body.with(Dimension::Row, Span::one(1));
-        let header = self.has_far_header.then_some(header);
-        header.into_iter().chain([self.body])
-    }
-
-    pub(crate) fn rows(self) -> impl Iterator<Item = u32> {
-        self.parts().flat_map(|part| part.rows.iter())
+    /// What of `rect` is in the window.
+    fn parts_of(&self, rect: Rect) -> Vec<Rect> {
+        let band = |rows| {
+            let cols = self.cols.within(rect.cols);
+            cols.map(move |cols| Rect { rows, cols })
+        };
+        self.rows.within(rect.rows).flat_map(band).collect()
     }
 
     /// How many of the window's rows are above `row`, if that is one of them.
-    pub(crate) fn line_of(self, row: u32) -> Option<usize> {
-        match row {
-            1 if self.has_far_header => Some(0),
-            _ if !self.body.rows.contains(row) => None,
-            _ => Some((row - self.body.rows.first) as usize + usize::from(self.has_far_header)),
-        }
+    pub(crate) fn line_of(&self, row: u32) -> Option<usize> {
+        Some(self.rows.index_of(row)? as usize)
+    }
+
+    /// Where `cols` are among the window's columns. They must all be in it.
+    pub(crate) fn columns_of(&self, cols: Span) -> Range<usize> {
+        let start = self.cols.count_before(cols.first) as usize;
+        start..start + cols.len() as usize
     }
 
     /// How many of the window's cells come before `cell`, if that is one of them.
-    pub(crate) fn index_of(self, cell: Cell) -> Option<usize> {
-        let cols = self.body.cols;
-        let line = self.line_of(cell.row).filter(|_| cols.contains(cell.col))?;
-        Some(line * cols.len() as usize + (cell.col - cols.first) as usize)
+    pub(crate) fn index_of(&self, cell: Cell) -> Option<usize> {
+        let (line, column) = (self.line_of(cell.row)?, self.cols.index_of(cell.col)?);
+        Some(line * self.cols.len() as usize + column as usize)
     }
 }
 
@@ -98,14 +95,14 @@ impl Shapes {
 
 impl Patches {
     pub(crate) fn read(table: &Table, window: Window, shapes: &mut Shapes) -> Patches {
-        let cells = window.rows().count() * window.body.cols.len() as usize;
+        let cells = window.rows.len() as usize * window.cols.len() as usize;
         let mut patches = Patches {
-            window,
+            window: window.clone(),
             list: Vec::new(),
             ties: Vec::new(),
             owners: vec![usize::MAX; cells],
         };
-        for (index, cell) in window.parts().flat_map(Rect::cells).enumerate() {
+        for (index, cell) in window.cells().enumerate() {
             if patches.owners[index] != usize::MAX {
                 continue;
             }
@@ -130,18 +127,16 @@ impl Patches {
     fn add_group(&mut self, group: Option<GroupId>, shape: Rc<Shape>, value: Value, first: Cell) {
         let letter = Dimension::Col.label(self.ties.len() as u32 + 1);
         let mark = (shape.rects().len() > 1).then(|| letter.to_lowercase());
-        for part in self.window.parts() {
-            for &whole in shape.rects() {
-                if let Some(seen) = whole.overlap(part) {
-                    self.add(Patch {
-                        whole,
-                        seen,
-                        group,
-                        value,
-                        mark: mark.clone(),
-                        is_first: seen.top_left() == first,
-                    });
-                }
+        for &whole in shape.rects() {
+            for seen in self.window.parts_of(whole) {
+                self.add(Patch {
+                    whole,
+                    seen,
+                    group,
+                    value,
+                    mark: mark.clone(),
+                    is_first: seen.top_left() == first,
+                });
             }
         }
         self.ties.extend(mark.map(|mark| Tie { mark, shape }));
@@ -165,13 +160,12 @@ impl Patches {
 
     /// Widens the window's columns, to at most `most`, until each patch has what it `needs`.
     pub(crate) fn widen(&self, widths: &mut [usize], needs: &[usize], most: usize) {
-        let first = self.window.body.cols.first;
         let mut patches: Vec<_> = self.list.iter().zip(needs).collect();
         // A wide patch takes only what the narrow ones have not made room for already.
         patches.sort_by_key(|(patch, _)| patch.seen.cols.len());
         for (patch, need) in patches {
             let cols = patch.seen.cols;
-            let widths = &mut widths[(cols.first - first) as usize..][..cols.len() as usize];
+            let widths = &mut widths[self.window.columns_of(cols)];
             let short = need.saturating_sub(room_across(widths));
             for (n, width) in widths.iter_mut().enumerate() {
                 *width = (*width + (short + n) / cols.len() as usize).min(most.max(*width));

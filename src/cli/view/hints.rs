@@ -1,0 +1,118 @@
+//! Telling the user about the keys: all of them after `?`, and the likely next ones on the last line.
+
+use super::pane::Listing;
+use super::state::{Mode, Purpose, View};
+use crate::base::text::{cut, pad, width};
+
+const KEYS: &[(&str, &str)] = &[
+    (
+        "hjkl ←↓↑→",
+        "move; so do PgUp, PgDn, Home, End, g, G, and the mouse",
+    ),
+    ("/ n N", "search, ignoring case; next; previous"),
+    (
+        "v",
+        "select, as dragging does; the keys below then work on that",
+    ),
+    ("d D", "delete the rows; the columns"),
+    ("H", "make these rows the header, and delete the rows above"),
+    ("f s S", "fill down; sort by this column; sort descending"),
+    ("m M", "merge; unmerge"),
+    ("Enter i", "edit the cell; read its whole value"),
+    ("=", "show only the rows that have this value"),
+    ("F", "keep the columns up to here in sight, or let them go"),
+    ("u U", "undo; redo"),
+    (
+        "[ ] { }",
+        "look a step back or forward; to one that changed this cell",
+    ),
+    ("c", "go to a cell that the step changed"),
+    ("Space + -", "play or pause the steps; faster; slower"),
+    (
+        "b x",
+        "the steps that made this cell; revert the step in sight",
+    ),
+    (
+        ":",
+        "any command, or a cell to go to; Tab fills in the selection",
+    ),
+    ("Esc", "close, deselect, show all rows, or return to now"),
+    ("? q", "these keys; back to the prompt"),
+];
+const KEYS_WIDTH: usize = 11;
+
+impl View<'_> {
+    pub(super) fn show_keys(&mut self) {
+        let line = |&(keys, meaning)| (pad(keys, KEYS_WIDTH) + meaning, KEYS_WIDTH);
+        self.show_text("keys", KEYS.iter().map(line));
+    }
+
+    /// As many of the likely next keys as fit. The last of them is always there.
+    pub(super) fn hint(&self, columns: usize) -> String {
+        if let Mode::Confirming(step) = self.mode {
+            return format!("Revert step {step}? y or Enter does; n does not");
+        }
+        let news = self.news();
+        let keys = self.likely_keys().iter().copied();
+        let mut parts: Vec<&str> = news.as_deref().into_iter().chain(keys).collect();
+        while parts.len() > 1 && width(&parts.join(" · ")) > columns {
+            parts.remove((parts.len() - 2).max(usize::from(news.is_some())));
+        }
+        cut(&parts.join(" · "), columns).into()
+    }
+
+    /// What is selected, or else what the step in sight did.
+    fn news(&self) -> Option<String> {
+        if self.pane.is_some() {
+            return None;
+        }
+        if let Some(rect) = self.selection() {
+            return Some(format!("{rect} selected"));
+        }
+        let summary = &self.moment.effect()?.summary;
+        Some(match self.change_out_of_sight() {
+            Some(place) => format!("{summary}; c goes to {place}"),
+            None => summary.clone(),
+        })
+    }
+
+    fn likely_keys(&self) -> &'static [&'static str] {
+        let can_edit = self.purpose == Purpose::Edit;
+        match self.pane.as_ref().map(|pane| pane.listing) {
+            Some(Listing::Steps) if can_edit => &["↑↓ look at a step", "x revert it", "Esc close"],
+            Some(Listing::Steps) => &["↑↓ look at a step", "Esc close"],
+            Some(Listing::Cells) => &["↑↓ go to a cell", "Esc close"],
+            Some(Listing::Text) => &["↑↓ scroll", "Esc close"],
+            None if self.selection().is_some() && self.moment.filter().is_some() => {
+                &["d delete rows", "D delete columns", "Esc cancel"]
+            }
+            None if self.selection().is_some() => &[
+                "d D delete rows, columns",
+                "H header",
+                "m merge",
+                "f fill",
+                "M unmerge",
+                "Esc cancel",
+            ],
+            None if self.player.is_playing() => &["+ faster", "- slower", "Space pause"],
+            None if matches!(self.purpose, Purpose::Watch(_)) => {
+                &["Space play", "[ ] step", "q quit", "? keys"]
+            }
+            None if self.moment.step != self.head() => {
+                &["x revert", "Esc now", "[ ] step", "? keys"]
+            }
+            None => &[
+                "q quit",
+                "/ search",
+                "[ ] step",
+                "b blame",
+                "v select",
+                ": command",
+                "Enter edit",
+                "d delete row",
+                "= filter",
+                "? keys",
+            ],
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! What the view remembers between two keys.
+
+use tui_input::Input;
+
+use super::moment::Moment;
+use super::pane::Pane;
+use super::theme::Theme;
+use super::timeline::{Player, StepLine};
+use super::viewport::Viewport;
+use crate::base::error::{Error, Result};
+use crate::cli::terminal::Terminal;
+use crate::history::StepId;
+use crate::runner::{Runner, Stop};
+use crate::session::{Needle, TrackedCell, Viewpoint};
+use crate::table::{Cell, Rect, Span};
+
+/// What the view is opened for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Edit,
+    /// No change would be kept.
+    Read,
+    /// To play the steps up to this one.
+    Watch(StepId),
+}
+
+pub(super) struct View<'a> {
+    pub(super) runner: &'a mut Runner<Terminal>,
+    pub(super) purpose: Purpose,
+    pub(super) line: StepLine,
+    pub(super) moment: Moment,
+    pub(super) cursor: Cell,
+    /// The cell that the user put the cursor on. It is followed through time, as rows come and go.
+    pub(super) followed: TrackedCell,
+    /// The selection's other corner.
+    pub(super) selected_from: Option<Cell>,
+    /// Where the mouse's button went down on the table, while it is held.
+    pub(super) dragged_from: Option<Cell>,
+    pub(super) viewport: Viewport,
+    pub(super) mode: Mode,
+    pub(super) pane: Option<Pane>,
+    /// The commands that the last key made. They and the message stay until the next key.
+    pub(super) made: Vec<String>,
+    pub(super) message: Option<Message>,
+    pub(super) sought: Option<(String, Needle)>,
+    /// The commands that were typed after `:` or made by keys, oldest first.
+    pub(super) recalled: Vec<String>,
+    pub(super) player: Player,
+    pub(super) theme: Theme,
+    /// Set when the view is to close, with what the prompt is told.
+    pub(super) closing: Option<Result<(), Stop>>,
+}
+
+pub(super) enum Mode {
+    Moving,
+    Typing(Field, Input),
+    /// The table shown is what reverting this step would give.
+    Confirming(StepId),
+}
+
+/// What is being typed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Field {
+    Search,
+    /// With how far back among the earlier commands the user has gone.
+    Command(usize),
+    Value,
+}
+
+pub(super) enum Message {
+    Plain(String),
+    Failure(String),
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(
+        runner: &'a mut Runner<Terminal>,
+        Viewpoint { cell, step, filter }: Viewpoint,
+        purpose: Purpose,
+    ) -> Result<View<'a>> {
+        let history = runner.session.history_mut();
+        let looked_at = step.unwrap_or(history.head());
+        let mut moment = match step {
+            Some(step) => Moment::with_changes(history, step)?,
+            None => Moment::plain(history, looked_at)?,
+        };
+        moment.set_filter(filter);
+        let through = match purpose {
+            Purpose::Watch(last) => last,
+            _ => looked_at,
+        };
+        let cursor = moment.nearest(cell);
+        Ok(View {
+            line: StepLine::through(history, through),
+            followed: TrackedCell::new(&moment.table, cursor)?,
+            moment,
+            cursor,
+            selected_from: None,
+            dragged_from: None,
+            viewport: Viewport::new(),
+            mode: Mode::Moving,
+            pane: None,
+            made: Vec::new(),
+            message: None,
+            sought: None,
+            recalled: Vec::new(),
+            player: Player::default(),
+            theme: Theme::new(runner.medium.colour),
+            closing: None,
+            purpose,
+            runner,
+        })
+    }
+
+    /// Moves the cursor, within the table and to a row that is shown.
+    pub(super) fn go_to(&mut self, cell: Cell) {
+        self.cursor = self.moment.nearest(cell);
+        if let Ok(cell) = TrackedCell::new(&self.moment.table, self.cursor) {
+            self.followed = cell;
+        }
+    }
+
+    /// As [`View::go_to`], for a cell that was asked for by name: it says so if the filter hides it.
+    pub(super) fn visit(&mut self, cell: Cell) {
+        self.go_to(cell);
+        if self.moment.filter().is_some() && self.cursor.row != cell.row {
+            self.say(format!("the filter hides row {}", cell.row));
+        }
+    }
+
+    /// Moves the cursor, and scrolls so that it stays at the same height on the screen.
+    pub(super) fn scroll_to(&mut self, cell: Cell) {
+        let from = self.moment.position(self.cursor.row);
+        self.go_to(cell);
+        let to = self.moment.position(self.cursor.row);
+        self.viewport.shift(from, to);
+    }
+
+    pub(super) fn selection(&self) -> Option<Rect> {
+        self.selected_from.map(|from| Rect {
+            rows: Span::between(from.row, self.cursor.row),
+            cols: Span::between(from.col, self.cursor.col),
+        })
+    }
+
+    pub(super) fn head(&self) -> StepId {
+        self.runner.session.history().head()
+    }
+
+    pub(super) fn say(&mut self, text: impl Into<String>) {
+        self.message = Some(Message::Plain(text.into()));
+    }
+
+    pub(super) fn fail(&mut self, error: &Error) {
+        let hint = error
+            .hint()
+            .map(|hint| format!("; {}", hint.replace('\n', "; ")));
+        let text = format!("{error}{}", hint.unwrap_or_default());
+        self.message = Some(Message::Failure(text));
+    }
+
+    /// Takes away what the last key said.
+    pub(super) fn clear_message(&mut self) {
+        self.made.clear();
+        self.message = None;
+    }
+}
