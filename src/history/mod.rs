@@ -83,6 +83,8 @@ pub(crate) struct History {
     origins: Origins,
     /// What the last planned edit had to say.
     warnings: Vec<String>,
+    /// Whether the event at hand comes from a log, where an `EXPECT` is never judged again.
+    is_stored: bool,
     progress: Progress,
 }
 
@@ -101,8 +103,24 @@ impl History {
             tags: BTreeMap::new(),
             origins: Origins::default(),
             warnings: Vec::new(),
+            is_stored: false,
             progress,
         }
+    }
+
+    /// As [`History::apply`], for an event from a log. What `EXPECT` takes for a note or a total may
+    /// have changed since it was stored, and that must not make the log unreadable.
+    #[inline(always)]
+    pub(crate) fn apply_stored(
+        &mut self,
+        event: &Event,
+        time: Time,
+        pace: Pace,
+    ) -> Result<(), HistoryError> {
+        self.is_stored = true;
+        let applied = self.apply(event, time, pace);
+        self.is_stored = false;
+        applied
     }
 
     /// Takes an event, or refuses it and stays as it was.
@@ -114,7 +132,12 @@ impl History {
         pace: Pace,
     ) -> Result<(), HistoryError> {
         match *event {
-            Event::Edit(ref edit) => self.edit(edit, pace)?,
+            Event::Edit(ref edit) => {
+                if !self.is_stored && edit.is_guard() {
+                    edit.apply(&mut self.table()?.clone(), &self.progress)?;
+                }
+                self.edit(edit, pace)?;
+            }
             Event::Revert(target) => self.revert(target, pace)?,
             Event::Pick(ref step) => self.add_step(step, pace)?,
             Event::Pull(ref pull) => self.add_pull(pull, pace)?,
@@ -279,6 +302,11 @@ impl History {
             Edit::Small(small) => {
                 built.debt += built.table.apply_small(small)? + fork_work;
                 *step = self.steps.add_edit(Edit::Small(*small), None);
+            }
+            Edit::Planned(_) if edit.is_guard() => {
+                built.debt += fork_work;
+                *step = self.steps.add_edit(edit.clone(), None);
+                self.warnings.clear();
             }
             Edit::Planned(planned) => {
                 let performed =

@@ -23,7 +23,8 @@ impl History {
         }
     }
 
-    /// The table of `end`, as if `without` were reverted there.
+    /// The table of `end`, as if `without` were reverted there. An `EXPECT` is judged only if a new
+    /// revert crosses it.
     pub(super) fn replay(
         &mut self,
         end: StepId,
@@ -37,10 +38,14 @@ impl History {
             .checked_sub(end.0)
             .is_some_and(|back| back <= NEAR);
         let total: u32 = route.spans.iter().map(|span| span.len()).sum();
+        let crossed = without.filter(|_| !self.is_stored);
+        let crossed = crossed.map(|target| self.steps.subject(target));
         let mut walk = Walk::new(&self.steps, &route);
         for (done, step) in (1..).zip(route.steps()) {
             let mut cost = 0;
-            if let Some(edit) = walk.edit(step, built.table.layout())? {
+            if let Some(edit) = walk.edit(step, built.table.layout())?
+                && (!edit.is_guard() || crossed.is_some_and(|first| step >= first))
+            {
                 cost = edit
                     .apply(&mut built.table, &self.progress)
                     .map_err(|cause| HistoryError::misfit(step, cause))?;
@@ -82,8 +87,10 @@ impl History {
         let (mut table, mut walk) = (empty.clone(), Walk::new(&self.steps, &route));
         for step in route.steps() {
             if let Some(edit) = walk.edit(step, table.layout())? {
-                edit.apply(&mut table, &self.progress)
-                    .map_err(|cause| HistoryError::misfit(step, cause))?;
+                if !edit.is_guard() {
+                    edit.apply(&mut table, &self.progress)
+                        .map_err(|cause| HistoryError::misfit(step, cause))?;
+                }
                 edits.push((step, edit.into_owned()));
             }
         }

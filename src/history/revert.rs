@@ -156,7 +156,8 @@ impl History {
         let started = Instant::now();
         for step in route.steps() {
             self.progress.check()?;
-            let Some(edit) = walk.edit(step, table.layout())? else {
+            let edit = walk.edit(step, table.layout())?;
+            let Some(edit) = edit.filter(|edit| !edit.is_guard()) else {
                 continue;
             };
             let before = (step > since).then(|| table.clone());

@@ -76,7 +76,7 @@ pub(crate) fn replay(
                     Item::Other(ref record) => record.event(history.pool()).map_err(damaged)?,
                 };
                 let watched = history
-                    .apply(&event, time, pace)
+                    .apply_stored(&event, time, pace)
                     .and_then(|()| watch(&mut history, &event));
                 let flow = watched.map_err(|error| damaged(error.into()))?;
                 events += 1;

@@ -7,7 +7,7 @@ use super::record::{Dimension, Extent, Range, Record, Role};
 use super::*;
 use crate::base::clock::Time;
 use crate::base::progress::Progress;
-use crate::history::Pace;
+use crate::history::{Event, Pace, StepId};
 use crate::table::{Cell, Size};
 
 fn log_of(records: &[Record]) -> Vec<u8> {
@@ -148,6 +148,27 @@ fn a_named_record_that_is_not_understood_is_newer_and_never_damage() {
         std::fs::write(&path, &log).unwrap();
         let refusal = save(&path, &counting(1), false).unwrap_err();
         assert!(refusal.to_string().contains("newer cellog"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_stored_expect_is_judged_again_only_by_a_new_revert_that_crosses_it() {
+    let update = |col, value| Record::Update { row: 1, col, value };
+    let log = log_of(&[
+        update(1, "a"),
+        update(2, "b"),
+        Record::named(Role::Step, "EXPECT", b"A1 = z"),
+        Record::Revert { step: 2 },
+        update(3, "c"),
+    ]);
+    for pace in [Pace::Lazy, Pace::Eager] {
+        let mut history = open(log.clone(), pace, &Progress::default())
+            .unwrap()
+            .history;
+        assert_eq!(history.table_at(StepId(3)).unwrap().used().cols, 2);
+        let mut revert = |step| history.apply(&Event::Revert(StepId(step)), Time(2), Pace::Eager);
+        assert!(revert(5).is_ok());
+        assert!(revert(1).is_err());
     }
 }
 

@@ -197,6 +197,14 @@ fn read_names(args: &mut Arguments) -> Result<Expect> {
     Ok(form(rows, args.values(1, "at least one name")?))
 }
 
+impl Edit {
+    /// Whether it is an `EXPECT`. That changes no cell, so rebuilding a table leaves it out.
+    #[inline]
+    pub(crate) fn is_guard(&self) -> bool {
+        self.as_operation::<Expect>().is_some()
+    }
+}
+
 impl Operation for Expect {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
         // That nothing matches is what it is there to judge, and no cause for a warning.

@@ -68,12 +68,9 @@ impl History {
         let table = self.table_at(at)?;
         let key = table.key(cell)?;
         let (mut trail, mut causes) = (Trail::new(&table, key), Vec::new());
-        self.search(
-            self.empty.table.clone(),
-            &self.edits_in_effect(at, None)?,
-            &mut trail,
-            &mut causes,
-        )?;
+        let mut edits = self.edits_in_effect(at, None)?;
+        edits.retain(|(_, edit)| !edit.is_guard());
+        self.search(self.empty.table.clone(), &edits, &mut trail, &mut causes)?;
 
         let oldest = causes.last().map_or(StepId::START, |cause| cause.step);
         causes.extend(self.reverts_that_changed(&table, key, oldest, at)?);
