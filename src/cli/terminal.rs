@@ -62,7 +62,9 @@ impl Terminal {
 
     /// Whether standard output is a terminal that can move its cursor.
     pub(super) fn can_draw() -> bool {
-        io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+        io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+            && takes_escapes()
     }
 
     /// From now on Ctrl-C stops a long command. If that does not respond, a second one ends the
@@ -157,5 +159,16 @@ fn screen() -> Screen {
 }
 
 fn has_colour(stream: &impl RawStream) -> bool {
-    AutoStream::choice(stream) != ColorChoice::Never
+    AutoStream::choice(stream) != ColorChoice::Never && (!stream.is_terminal() || takes_escapes())
+}
+
+/// Windows' own console prints escape sequences as text until it is asked to act on them. This asks.
+#[cfg(windows)]
+fn takes_escapes() -> bool {
+    crossterm::ansi_support::supports_ansi()
+}
+
+#[cfg(not(windows))]
+fn takes_escapes() -> bool {
+    true
 }

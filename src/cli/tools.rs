@@ -100,7 +100,14 @@ fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {
     };
     terminal.set_busy(false);
     if is_typed {
-        terminal.to_stderr("Type or paste a JSON array of commands, and then Ctrl-D.\n");
+        let end = if cfg!(windows) {
+            "Ctrl-Z and Enter"
+        } else {
+            "Ctrl-D"
+        };
+        terminal.to_stderr(&format!(
+            "Type or paste a JSON array of commands, and then {end}.\n"
+        ));
     }
     let text = input.and_then(|input| {
         io::read_to_string(

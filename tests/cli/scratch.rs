@@ -71,6 +71,8 @@ impl Scratch {
             .current_dir(self.0.path())
             .env("PATH", path.unwrap())
             .env("HOME", self.0.path())
+            .env("USERPROFILE", self.0.path())
+            .env("APPDATA", self.path("data"))
             .env("XDG_DATA_HOME", self.path("data"));
         command
             .env("TZ", "UTC")

@@ -25,8 +25,8 @@ impl Shell {
             shell.env("TERM", "dumb").args([
                 "-c",
                 &typed
-                    .replace("cargo run --release --", "cellog")
-                    .replace("cargo run --release", "cellog"),
+                    .replace("cargo run --", "cellog")
+                    .replace("cargo run", "cellog"),
             ]);
             (Terminal::new(shell), line.to_owned())
         } else {

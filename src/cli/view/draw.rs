@@ -1,10 +1,10 @@
 //! One frame: the table, and under it the pane, the cell's status, the line of steps and a last
 //! line for hints, answers and typing.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect as Area;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui_core::buffer::Buffer;
+use ratatui_core::layout::Rect as Area;
+use ratatui_core::style::Style;
+use ratatui_core::text::{Line, Span};
 
 use super::pane::Listing;
 use super::state::{Field, Message, Mode, Purpose, View};

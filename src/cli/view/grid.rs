@@ -7,9 +7,9 @@
 //! 3  ╰───────────╯* 05948 │ 224000        * marks a cell that the step changed
 //! ```
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect as Area;
-use ratatui::style::Style;
+use ratatui_core::buffer::Buffer;
+use ratatui_core::layout::Rect as Area;
+use ratatui_core::style::Style;
 
 use super::state::View;
 use super::viewport::{Sight, label};

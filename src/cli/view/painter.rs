@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use crossterm::terminal::{Clear, ClearType};
 use crossterm::{cursor, queue};
-use ratatui::backend::{Backend, CrosstermBackend};
-use ratatui::buffer::{Buffer, Cell};
+use ratatui_core::backend::Backend;
+use ratatui_core::buffer::{Buffer, Cell};
+use ratatui_crossterm::CrosstermBackend;
 
 pub(super) struct Painter<W: Write> {
     backend: CrosstermBackend<W>,

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use crossterm::event::{self, Event};
 use crossterm::{cursor, execute, terminal};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect as Area;
+use ratatui_core::buffer::Buffer;
+use ratatui_core::layout::Rect as Area;
 
 use super::keyboard::{self, is_control, typed_by};
 use super::painter::Painter;

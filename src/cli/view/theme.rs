@@ -1,6 +1,6 @@
 //! The view's styles. Without colour, everything can still be told apart.
 
-use ratatui::style::{Color, Style};
+use ratatui_core::style::{Color, Style};
 
 pub(super) struct Theme {
     pub(super) faint: Style,
