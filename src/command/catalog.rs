@@ -33,6 +33,7 @@ static OTHERS: &[Spec] = &[
     looking::BLAME,
     tidy::TIDY,
     files::IMPORT,
+    files::SHEETS,
     files::EXPORT,
     files::SAVE,
     files::LOAD,
@@ -58,8 +59,8 @@ const HABITS: &[(&[&str], &str)] = &[
         "`import FILE` reads a table, and `load NAME` a saved session",
     ),
     (
-        &["sheet", "sheets", "--sheet"],
-        "`import FILE --sheet 2` reads another sheet",
+        &["sheet", "--sheet"],
+        "`sheets` lists the sheets, and `import --sheet 2` reads the second",
     ),
     (
         &["filter", "select"],

@@ -13,7 +13,7 @@ pub(super) const IMPORT: Spec = Spec {
     signature: Signature {
         name: "import",
         topic: Topic::Files,
-        forms: &[&[PATH]],
+        forms: &[&[Part::Optional(&PATH)]],
         options: &[
             Flag::with("--sheet", "NAME|N", Kind::Sheet),
             Flag::with("--encoding", "LABEL", Kind::Text),
@@ -22,21 +22,40 @@ pub(super) const IMPORT: Spec = Spec {
         summary: "read a workbook, CSV or page",
         about: "Replaces the table with a file, in one step: delimited text, xlsx, xlsm, xlsb, xls, \
                 ods, a web page, Excel 2003 XML or cellog's JSON, whatever its extension. - is \
-                standard input. Values and merges come along; styles and formulas do not.",
+                standard input. With an option and no PATH, it reads the same file again. \
+                Values and merges come along; styles and formulas do not.",
         example: "import report.xlsx --sheet 2",
     },
     read: import,
 };
 
 fn import(args: &mut Arguments) -> Result<Command> {
-    let path = args.path()?;
+    let path = args.optional_path()?;
     let options = ImportOptions {
         sheet: args.option("--sheet", |name| Ok(name.to_owned()))?,
         encoding: args.option("--encoding", parse_encoding)?,
         delimiter: args.option("--delimiter", parse_delimiter)?,
     };
-    Ok(Request::Import(path, options).into())
+    match path {
+        Some(path) => Ok(Request::Import(path, options).into()),
+        None if options == ImportOptions::default() => Err(args.missing("a path")),
+        None => Ok(Request::ImportAgain(options).into()),
+    }
 }
+
+pub(super) const SHEETS: Spec = Spec {
+    signature: Signature {
+        name: "sheets",
+        topic: Topic::Files,
+        forms: &[&[Part::Optional(&PATH)]],
+        options: &[],
+        summary: "list a workbook's sheets",
+        about: "Lists the sheets of that file, or of the one that was imported: each one's number, \
+                name, size and first text. `import --sheet 2` then reads the second.",
+        example: "sheets report.xlsx",
+    },
+    read: |args| Ok(Query::Sheets(args.optional_path()?).into()),
+};
 
 pub(super) const EXPORT: Spec = Spec {
     signature: Signature {

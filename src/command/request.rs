@@ -26,6 +26,8 @@ pub(crate) enum Command {
 
 pub(crate) enum Request {
     Import(String, ImportOptions),
+    /// The file that was imported last, read in another way: most often, another of its sheets.
+    ImportAgain(ImportOptions),
     Undo(u32),
     Redo(u32),
     Goto(StepName),
@@ -34,7 +36,10 @@ pub(crate) enum Request {
     Untag(String),
     Pick(StepName),
     Pull(PullOptions),
-    Save { name: Option<String>, force: bool },
+    Save {
+        name: Option<String>,
+        force: bool,
+    },
     Load(String),
     Tidy,
     Query(Query),
@@ -79,6 +84,8 @@ pub(crate) enum Query {
     TidyScript,
     Ball(Game),
     Help(HelpPage),
+    /// Of this file, or else of the one that was imported.
+    Sheets(Option<String>),
     Tags,
     Sessions,
     Quit {
@@ -140,6 +147,8 @@ impl Command {
         matches!(
             **request,
             Request::Import(..)
+                | Request::ImportAgain(_)
+                | Request::Query(Query::Sheets(_))
                 | Request::Save { .. }
                 | Request::Load(_)
                 | Request::Pull(_)

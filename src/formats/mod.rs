@@ -10,7 +10,8 @@ use std::path::Path;
 
 pub(crate) use export::{Export, ExportOptions, Format, Merged, Typed, Typing};
 pub(crate) use import::{
-    Imported, TableFile, import, parse_delimiter, parse_encoding, reserve_standard_input,
+    Imported, SheetSurvey, TableFile, import, parse_delimiter, parse_encoding,
+    reserve_standard_input,
 };
 
 pub(crate) use crate::table::ImportOptions;

@@ -10,6 +10,7 @@ mod lists;
 mod log;
 mod pull;
 mod sessions;
+mod sheets;
 mod steps;
 mod tags;
 mod tidy;
@@ -224,6 +225,7 @@ impl<'a> Page<'a> {
             } => self.recipe(script, is_unchecked),
             Answer::Stream(_) => {}
             Answer::PullDryRun(ref pulled) => self.pulled(pulled, true),
+            Answer::Sheets(ref sheets) => self.sheets(sheets),
             Answer::Tags => self.tags(),
             Answer::Sessions(ref all) => self.sessions(all),
             Answer::Ball(ref game) => self.write(&ball(game)),

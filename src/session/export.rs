@@ -6,8 +6,13 @@ use std::path::Path;
 
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::formats::{Export, ExportOptions};
+use crate::base::phrase::{count, listed};
+use crate::base::text::brief;
+use crate::formats::{Export, ExportOptions, ImportOptions, TableFile};
 use crate::store;
+
+/// A message names no more sheets than this.
+const MOST_NAMED: usize = 12;
 
 impl Session {
     pub(super) fn export(
@@ -24,21 +29,58 @@ impl Session {
         }
         let file = Path::new(&path);
         store::check_replaceable(file, options.force)?;
-        let precious = match options.force {
-            false if self.has_imported(file) => Some(
-                "a file that this session imported, and an export keeps only values and merges",
-            ),
-            false if store::is_session(file) => Some("a session"),
-            _ => None,
-        };
-        if let Some(what) = precious {
-            let error =
-                Error::new(format!("{path} is {what}")).with_kind(ErrorKind::WouldOverwrite);
+        let is_imported = self.has_imported(file);
+        let losses = is_imported.then(|| self.losses(&path)).flatten();
+        if !options.force && (is_imported || store::is_session(file)) {
+            let cause = match losses {
+                Some(losses) => format!(
+                    "{path} is a file that this session imported, and replacing it would lose {losses}"
+                ),
+                None if is_imported => format!(
+                    "{path} is a file that this session imported, and an export keeps only values and merges"
+                ),
+                None => format!("{path} is a session"),
+            };
+            let error = Error::new(cause).with_kind(ErrorKind::WouldOverwrite);
             return Err(error.with_hint("export under another name, or add --force to replace it"));
         }
         self.warnings.extend(export.write_file()?);
+        self.warnings
+            .extend(losses.map(|losses| format!("{path} was replaced, and has lost {losses}")));
         let used = export.used();
         Ok(detail.done(Done::Exported { path, used }))
+    }
+
+    /// The sheets and formulas of the workbook at `path` that an export over it would not have.
+    fn losses(&mut self, path: &str) -> Option<String> {
+        // Reading a long text file again would take time, and it has neither.
+        let file = TableFile::open(path, &ImportOptions::default(), &self.progress);
+        let mut file = file.ok().filter(|file| !file.sheets().is_empty())?;
+        let surveys = file.survey().ok()?;
+        let own_sheet = self.source().ok()?.and_then(|source| source.sheet);
+
+        let mut losses = Vec::new();
+        let others = surveys.iter().map(|sheet| &sheet.tab.name);
+        let others = others.filter(|&name| surveys.len() > 1 && Some(name) != own_sheet.as_ref());
+        let names: Vec<String> = others.map(|name| brief(name)).collect();
+        match &names[..] {
+            [] => {}
+            [name] => losses.push(format!("the sheet {name}")),
+            _ => losses.push(format!("the sheets {}", listed(&names, MOST_NAMED))),
+        }
+        let (mut formulas, mut first) = (0, None);
+        for sheet in &surveys {
+            if let Ok(contents) = &sheet.contents {
+                formulas += contents.formulas;
+                first = first.or(contents.first_formula.zip(Some(&sheet.tab.name)));
+            }
+        }
+        if let Some((cell, sheet)) = first {
+            let which = if formulas > 1 { "the first is " } else { "" };
+            let (formulas, sheet) = (count(formulas, "formula"), brief(sheet));
+            losses.push(format!("{formulas} ({which}in {cell} of {sheet})"));
+        }
+        (!losses.is_empty()).then(|| losses.join(", and "))
     }
 
     /// An earlier run may have had another current folder, so a file is also known by its name and checksum.

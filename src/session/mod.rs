@@ -16,6 +16,7 @@ mod pull;
 mod queries;
 mod recipe;
 mod save;
+mod sheets;
 mod steps;
 mod storage;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub(crate) use merges::Merges;
 pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Reverted};
 pub(crate) use profile::{Kind, Odd, Oddity, Profile, Tally};
 pub(crate) use pull::Pulled;
+pub(crate) use sheets::Sheets;
 pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
 
@@ -182,6 +184,7 @@ impl Session {
             Request::Tag(name, step) => self.tag(name, step, now)?,
             Request::Untag(name) => self.untag(name, now)?,
             Request::Import(path, options) => self.import(path, &options, now)?,
+            Request::ImportAgain(options) => self.import_again(options, now)?,
             Request::Save { name, force } => Done::Saved(self.save(name, force, now)?),
             Request::Tidy => return self.tidy(now, detail),
             Request::Load(name) => Done::Loaded(self.load(&name, now)?),

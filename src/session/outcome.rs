@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use super::{Filter, FoundStep, Merges, Profile, Pulled, Search, Tally, Viewpoint};
+use super::{Filter, FoundStep, Merges, Profile, Pulled, Search, Sheets, Tally, Viewpoint};
 use crate::base::error::Result;
 use crate::cleaning::tidy::Tidying;
 use crate::command::Game;
@@ -81,6 +81,7 @@ pub(crate) enum Answer {
     },
     Stream(Stream),
     PullDryRun(Box<Pulled>),
+    Sheets(Sheets),
     Tags,
     Sessions(Vec<Overview>),
     Ball(Game),

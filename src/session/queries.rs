@@ -71,6 +71,7 @@ impl Session {
                     files::open_to_read(&path).map_err(|error| Error::io("open", &path, &error))?;
                 return Ok(Outcome::Source(Box::new((path, file))));
             }
+            Query::Sheets(path) => self.sheets(path)?,
             Query::Tags => Answer::Tags,
             Query::Sessions => Answer::Sessions(self.directory.overview()?),
             Query::Quit { discard } => {

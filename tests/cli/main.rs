@@ -23,6 +23,7 @@ mod report;
 mod scratch;
 mod scripts;
 mod several;
+mod sheets;
 mod streaming;
 #[cfg(unix)]
 mod terminal;

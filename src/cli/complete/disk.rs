@@ -33,9 +33,10 @@ pub(super) fn paths(typed: &str) -> Vec<String> {
     entries.filter_map(path).collect()
 }
 
-/// Of the first of `words` that is a file.
-pub(super) fn sheets(words: &[&str], typed: &str) -> Vec<String> {
-    let mut paths = words.iter().map(|&raw| from_home(&Word { raw }.path()));
+/// Of the first of `words` that is a file, or else of the file that was `imported`.
+pub(super) fn sheets(words: &[&str], imported: Option<&str>, typed: &str) -> Vec<String> {
+    let named = words.iter().map(|&raw| from_home(&Word { raw }.path()));
+    let mut paths = named.chain(imported.map(PathBuf::from));
     let open = |path: PathBuf| {
         TableFile::open(
             path.to_str()?,

@@ -87,7 +87,11 @@ impl Completer {
                     }
                     Kind::Step => return self.steps(signature.name, start, &typed),
                     Kind::Value => found.extend(self.values(&line[..start], &typed)),
-                    Kind::Sheet => return words(sheets(&before[1..], &typed)),
+                    Kind::Sheet => {
+                        let source = self.table.as_ref().and_then(Table::source);
+                        let imported = source.map(|source| source.path.as_str());
+                        return words(sheets(&before[1..], imported, &typed));
+                    }
                     Kind::Path | Kind::Session => {
                         let typed = Word {
                             raw: &line[start..],

@@ -120,6 +120,12 @@ impl Cells {
         }
     }
 
+    /// These cells have a formula, whether or not its result is stored.
+    pub(super) fn count_formulas(&mut self, cells: Rect) {
+        self.content.formulas = self.content.formulas.saturating_add(cells.area());
+        self.content.first_formula.get_or_insert(cells.top_left());
+    }
+
     pub(super) fn count_uncomputed(&mut self, formulas: u64) {
         self.content.uncomputed = (self.content.uncomputed + formulas).min(MAX_CELLS);
     }

@@ -254,6 +254,9 @@ impl<'a> SheetReader<'a> {
             _ => Data::Rich(&cell.rich),
         };
         let added = self.cells.add(self.at(), data, cell.format)?;
+        if cell.has_formula {
+            self.cells.count_formulas(self.at().into());
+        }
         if added.is_none() && cell.has_formula && cell.kind.as_deref() != Some("String") {
             self.cells.count_uncomputed(1);
         }

@@ -24,6 +24,7 @@ mod remarks;
 mod rich;
 mod shared_texts;
 mod sheets;
+mod survey;
 mod text;
 mod theme;
 mod workbook;
@@ -35,6 +36,7 @@ mod xml;
 pub(crate) use input::reserve_standard_input;
 pub(super) use kind::is_named_as_workbook;
 pub(crate) use options::{parse_delimiter, parse_encoding};
+pub(crate) use survey::SheetSurvey;
 pub(crate) use workbook::Tab;
 
 use crate::base::error::{Error, Result};
@@ -42,6 +44,7 @@ use crate::base::progress::Progress;
 use crate::table::{ImportOptions, Sheet, Source};
 use input::Input;
 use kind::Kind;
+use survey::Contents;
 use workbook::{Content, Workbook};
 
 pub(crate) struct Imported {
@@ -122,6 +125,33 @@ impl TableFile {
             return Ok(None);
         }
         Ok(Some(read?).filter(|imported| !imported.sheet.cells.is_empty()))
+    }
+
+    /// Reads every sheet in turn. A file that has none counts as one, which goes by the file's name.
+    pub(crate) fn survey(&mut self) -> Result<Vec<SheetSurvey>> {
+        let book = match &mut self.body {
+            Body::Sheets(book, _) => book,
+            Body::OneTable(..) => {
+                let sheet = self.read(None)?.sheet;
+                let tab = Tab {
+                    name: input::name_of(&self.path).into(),
+                    visible: true,
+                    has_cells: true,
+                };
+                let contents = Ok(Contents::of(&sheet));
+                return Ok(vec![SheetSurvey { tab, contents }]);
+            }
+        };
+        let mut surveys = Vec::new();
+        for (index, tab) in book.tabs().to_vec().into_iter().enumerate() {
+            let contents = match tab.has_cells {
+                true => book.read(index).map(Contents::from),
+                false => Ok(Contents::default()),
+            };
+            self.progress.check()?;
+            surveys.push(SheetSurvey { tab, contents });
+        }
+        Ok(surveys)
     }
 
     fn read_sheet(&mut self, wanted: Option<&str>) -> Result<Imported> {

@@ -20,6 +20,9 @@ pub(crate) struct Tab {
 #[derive(Default)]
 pub(super) struct Content {
     pub(super) sheet: Sheet,
+    /// How many cells have a formula, and the first of them.
+    pub(super) formulas: u64,
+    pub(super) first_formula: Option<Cell>,
     /// How many formulas have no stored result.
     pub(super) uncomputed: u64,
     /// The values that are struck out, in whole or in part.

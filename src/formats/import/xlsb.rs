@@ -189,6 +189,9 @@ impl Workbook for Book {
                 _ => return Ok(()),
             };
             next_col = col.saturating_add(1);
+            if matches!(kind, FORMULA_TEXT..=FORMULA_ERROR) {
+                cells.count_formulas(binary::cell(row, col).into());
+            }
             let format = self.formats.get(fields.u32()? as usize & 0xff_ffff);
             let mut own_text = RichText::default();
             let data = value(

@@ -118,6 +118,9 @@ impl Reader {
 
     fn close_cell(&mut self, cell: &OpenCell) -> Result<()> {
         let places = self.places();
+        if cell.value.has_formula {
+            self.cells.count_formulas(places);
+        }
         let (data, code) = cell.value.read(&cell.shown);
         let format = self.formats.of_code(&code);
         let Some(added) = self.cells.add(places.top_left(), data, &format)? else {

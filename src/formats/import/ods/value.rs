@@ -14,7 +14,7 @@ pub(super) struct Value {
     pub(super) spanned: [Option<u32>; 2],
     kind: String,
     is_error: bool,
-    has_formula: bool,
+    pub(super) has_formula: bool,
     number: Option<String>,
     moment: Option<String>,
     truth: Option<bool>,

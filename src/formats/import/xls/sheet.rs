@@ -160,6 +160,9 @@ impl Reader<'_> {
 
     fn add_value(&mut self, kind: u16, mut fields: Fields) -> Result<()> {
         let (cell, style) = (binary::cell(fields.u16()?, fields.u16()?), fields.u16()?);
+        if matches!(kind, FORMULA | FORMULA_3 | FORMULA_4) {
+            self.cells.count_formulas(cell.into());
+        }
         let data = match (kind, fields.0) {
             (BLANK, _) => Data::Blank,
             (NUMBER, _) => Data::Number(fields.f64()?),

@@ -184,6 +184,9 @@ impl<'a> Reader<'a> {
             .add(self.at, data, self.formats.get(cell.style))?;
         // A result that is text may be empty, and is stored all the same.
         let is_stored_text = cell.has_value && matches!(data, Data::Rich(_) | Data::Shared(..));
+        if cell.has_formula {
+            self.cells.count_formulas(self.at.into());
+        }
         if cell.has_formula && added.is_none() && !is_stored_text {
             self.cells.count_uncomputed(1);
         }

@@ -1,0 +1,46 @@
+//! What is in each sheet of a file, without importing any.
+
+use super::workbook::{Content, Tab};
+use crate::base::error::Result;
+use crate::table::{Cell, Sheet, Size};
+use crate::values::is_blank;
+
+pub(crate) struct SheetSurvey {
+    pub(crate) tab: Tab,
+    /// One sheet that cannot be read does not hide the others.
+    pub(crate) contents: Result<Contents>,
+}
+
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// From A1 to the last row and column with a value.
+    pub(crate) size: Size,
+    /// In reading order.
+    pub(crate) first_text: Option<String>,
+    pub(crate) formulas: u64,
+    pub(crate) first_formula: Option<Cell>,
+}
+
+impl Contents {
+    /// Of a sheet that has no formulas.
+    pub(super) fn of(sheet: &Sheet) -> Contents {
+        let cells = sheet.cells.iter();
+        let with_text = cells.filter(|cell| !is_blank(sheet.texts.get(cell.text)));
+        let first = with_text.min_by_key(|cell| cell.cell());
+        Contents {
+            size: sheet.filled(),
+            first_text: first.map(|cell| sheet.texts.get(cell.text).into()),
+            ..Contents::default()
+        }
+    }
+}
+
+impl From<Content> for Contents {
+    fn from(content: Content) -> Contents {
+        Contents {
+            formulas: content.formulas,
+            first_formula: content.first_formula,
+            ..Contents::of(&content.sheet)
+        }
+    }
+}
