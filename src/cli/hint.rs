@@ -37,7 +37,10 @@ mod tests {
             ("print 1 ", "COL [@STEP]"),
             ("keep rows where [Unit price] ", "TEST [AND|OR]"),
             ("delete rows where * in a b or ", "CONDITION"),
-            ("number [a b] ", "[--decimal ,] [--missing VALUE]"),
+            (
+                "number [a b] ",
+                "[--decimal ,] [--unit TEXT[=FACTOR]] [--marks NAME] [--missing VALUE]",
+            ),
         ] {
             assert_eq!(arguments_to_come(line).unwrap(), hint, "{line}");
         }

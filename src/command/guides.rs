@@ -135,6 +135,47 @@ pub(crate) static GUIDES: &[Guide] = &[
         kinds: &[Kind::Condition, Kind::Test],
     },
     Guide {
+        name: "expressions",
+        lead: "An EXPRESSION is written as in a spreadsheet, and is worked out for each row.",
+        rows: &[
+            ("[Qty]", "this row's value in that column"),
+            ("1.5  \"text\"  EMPTY", "a number, a text, and no value"),
+            (
+                "+  -  *  /  ( )",
+                "exact arithmetic; a quotient has 15 digits",
+            ),
+            (
+                "[First] & \" \" & [Last]",
+                "texts joined; & comes after all arithmetic",
+            ),
+            (
+                "ROUND([Price], 2)",
+                "to so many places, with halves away from zero",
+            ),
+            ("UPPER([Name])", "in capitals; also LOWER and PROPER"),
+            (
+                r#"MATCH([Code], "\d+")"#,
+                "the pattern's first group, or else its whole match",
+            ),
+            (
+                r#"TITLE("Period: (.*)")"#,
+                "the same, in the sheet as it was imported",
+            ),
+            (
+                "FILE()  SHEET()",
+                "the names of the imported file and sheet",
+            ),
+            (
+                "FORMAT([Price])",
+                "the cell's number format; also FILL and INDENT",
+            ),
+        ],
+        note: "Arithmetic with an empty cell gives an empty result. Text, such as 1,200 before NUMBER has \
+               run, refuses the edit, and so does a division by zero. In place of IF, use a COMPUTE with \
+               a WHERE for each case.",
+        kinds: &[Kind::Expression],
+    },
+    Guide {
         name: "patterns",
         lead: "A PATTERN is a regular expression, sought anywhere in a value.",
         rows: &[

@@ -19,6 +19,7 @@ mod stored;
 mod tests;
 mod typing;
 
+mod compute;
 mod copy;
 mod date;
 mod delete;
@@ -88,6 +89,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     trim::COMMAND,
     number::COMMAND,
     date::COMMAND,
+    compute::COMMAND,
     expect::COMMAND,
     header::COMMAND,
     rename::COMMAND,

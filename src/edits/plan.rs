@@ -114,6 +114,19 @@ impl<'t, 'p> Plan<'t, 'p> {
         Ok(())
     }
 
+    /// Adds columns with these names after the last one in use, and says where. An edit that does
+    /// so may insert no other columns. There must be at least one name.
+    pub(super) fn append_columns(&mut self, names: Vec<Value>) -> Result<Span, EditError> {
+        let first = self.table.used().cols + 1;
+        let cols = Span::between(first, first + names.len() as u32 - 1);
+        self.grow_to(Dimension::Col.cell(cols.last, 1))?;
+        self.insert(Dimension::Col, first, cols.len())?;
+        let names = names.into_iter().map(|name| (name.into(), None)).collect();
+        self.changes
+            .extend(Change::write_row(Dimension::Col.cell(first, 1), names));
+        Ok(cols)
+    }
+
     /// Inserts a row for each of `cells`, which is the same row whenever it is made for the same cell.
     pub(super) fn insert_rows_for(
         &mut self,

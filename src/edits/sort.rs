@@ -131,11 +131,7 @@ fn by_counting(order: &[u32], places: &[u32]) -> Vec<u32> {
 
 impl Operation for Sort {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let cols = self
-            .keys
-            .iter()
-            .map(|key| plan.column(&key.column))
-            .collect::<Result<Vec<u32>, _>>()?;
+        let cols = Line::resolve_all(self.keys.iter().map(|key| &key.column), plan.table)?;
         let Some(rows) = Span::new(2, plan.table.used().rows) else {
             return Ok(());
         };

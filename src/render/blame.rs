@@ -4,7 +4,7 @@ use super::{BOLD, Page};
 use crate::base::phrase::count;
 use crate::base::text::{pad, width};
 use crate::history::{Cause, Reason};
-use crate::table::{Cell, Value};
+use crate::table::{Cell, Input, Value};
 
 /// The reasons are lined up only as far as this column.
 const WIDEST_COMMAND: usize = 40;
@@ -31,12 +31,34 @@ impl Page<'_> {
                 self.medium
                     .paint(BOLD, pad(&cause.step.to_string(), digits)),
                 pad(&command(self, cause), columns),
-                self.reason(cause.reason)
+                self.cause(cause)
             ));
             if self.is_cut_off() {
                 break;
             }
         }
+    }
+
+    fn cause(&self, cause: &Cause) -> String {
+        let input = |&(input, value): &(Input, Value)| match input {
+            Input::Cell(cell) => format!("{} in {cell}", self.value(value)),
+            Input::Imported(cell) => format!("{} in {cell} of the import", self.value(value)),
+        };
+        let mut words = match (cause.reason, &cause.inputs[..]) {
+            (Reason::Wrote(cell, value), inputs @ [_, ..]) => {
+                let inputs: Vec<String> = inputs.iter().map(input).collect();
+                let value = self.value(value);
+                format!("worked out {value} in {cell} from {}", inputs.join(", "))
+            }
+            (reason, _) => self.reason(reason),
+        };
+        // The other reasons do not say which of several cells they are about.
+        if let Some(branch) = cause.branch
+            && !matches!(cause.reason, Reason::Wrote(cell, _) if cell == branch.cell)
+        {
+            words.insert_str(0, &format!("for {}, ", branch.cell));
+        }
+        words
     }
 
     fn reason(&self, reason: Reason) -> String {

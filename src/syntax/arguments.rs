@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::lines::{Line, Lines, whole_number};
 use super::range::Range;
 use super::signature::Signature;
-use super::words::{Word, Words};
+use super::words::{Word, Words, bracketed_length};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::phrase::nearest;
@@ -268,6 +268,36 @@ impl<'a> Arguments<'a> {
         Lines::parse(dimension, word.raw)
             .and_then(Lines::into_line)
             .ok_or_else(|| self.expected(what, word))
+    }
+
+    /// A column and the `=` after it, which needs no space around it.
+    pub(crate) fn assigned_column(&mut self) -> Result<Line> {
+        const WHAT: &str = "a column and then =, as in [Total] =";
+        let text = self.unread();
+        let length = match text.starts_with('[') {
+            true => bracketed_length(text),
+            false => text.find(|c: char| c == '=' || c.is_whitespace()),
+        };
+        let (typed, after) = text.split_at(length.unwrap_or(0));
+        let column = Lines::parse(Dimension::Col, typed).and_then(Lines::into_line);
+        let Some((column, after)) = column.zip(after.trim_start().strip_prefix('=')) else {
+            return Err(match text.is_empty() {
+                true => self.missing(WHAT),
+                false => self.expected(WHAT, Word { raw: text }),
+            });
+        };
+        self.skip(text.len() - after.len());
+        Ok(column)
+    }
+
+    /// The rest of the line, for an argument that is not made of words.
+    pub(super) fn unread(&self) -> &'a str {
+        self.words.rest()
+    }
+
+    /// Takes so many bytes off the front of [`Arguments::unread`].
+    pub(super) fn skip(&mut self, length: usize) {
+        self.words.take(length);
     }
 
     /// A path, in which a leading `~/` is the home folder. It is the last argument.

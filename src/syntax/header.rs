@@ -1,5 +1,9 @@
 //! Finding a column by its header, which is its value in row 1.
 
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
 use crate::base::phrase::nearest;
 use crate::base::text::{cut, is_unsafe, quoted};
 use crate::table::{Dimension, EditError, Rect, Span, Table, TextId};
@@ -39,63 +43,160 @@ pub(crate) fn bracketed(name: &str) -> String {
     }
 }
 
-/// The columns that `[LIKE Jan]` stands for: those whose header differs only in numbers and months.
-/// There are none for any other name, or if a column has just this one.
-pub(super) fn columns_like(table: &Table, name: &str) -> Vec<u32> {
-    let Some(wanted) = name.strip_prefix("LIKE ").map(outline) else {
-        return Vec::new();
-    };
-    if header_like(table, name).is_some() {
-        return Vec::new();
-    }
-    let texts = table.pool().texts();
-    let alike = headers(table).filter(|&(_, text)| outline(texts.get(text)) == wanted);
-    alike.map(|(col, _)| col).collect()
+/// The names in row 1, for finding many columns at the cost of reading them once.
+pub(crate) struct Header<'t> {
+    pub(super) table: &'t Table,
+    /// For each [`Form`], the columns by their names in that form, once a search has needed them.
+    indexes: [OnceCell<HashMap<String, Vec<u32>>>; 4],
+    used_cols: OnceCell<u32>,
 }
 
-/// The one column with just this header or, failing that, with it in another case or spacing.
-pub(super) fn find_column(table: &Table, name: &str) -> Result<u32, EditError> {
-    let texts = table.pool().texts();
-    let all: Vec<(u32, &str)> = headers(table)
-        .map(|(col, text)| (col, texts.get(text)))
-        .collect();
-    let mut found: Vec<(u32, &str)> = all
-        .iter()
-        .copied()
-        .filter(|&(_, header)| header == name)
-        .collect();
-    // In two rounds, so that a name which fits one column by its case and spacing never fits two.
-    for simplified in [caseless, loosely] {
-        if found.is_empty() {
-            let wanted = simplified(name);
-            found.extend(
-                all.iter()
-                    .filter(|(_, header)| simplified(header) == wanted),
-            );
+/// A way to write a name, in which two that are spelled differently may be the same.
+#[derive(Clone, Copy)]
+enum Form {
+    Exact,
+    Caseless,
+    Loose,
+    /// Without its numbers and months.
+    Outline,
+}
+
+impl Form {
+    fn of(self, name: &str) -> String {
+        match self {
+            Form::Exact => name.into(),
+            Form::Caseless => caseless(name),
+            Form::Loose => loosely(name),
+            Form::Outline => outline(name),
         }
     }
-    if found.is_empty() && name == UNNAMED {
-        return find_unnamed(table);
-    }
-    let alike = columns_like(table, name);
-    found.extend(all.iter().filter(|(col, _)| alike.contains(col)));
-    let shown = shown(name);
-    match found[..] {
-        [(col, _)] => Ok(col),
-        [] => Err(EditError::refused(
-            format!("no column is named {shown}"),
-            suggest_names(name, &all),
-        )),
-        _ => {
-            let candidates = listed(&found, |&(col, name)| {
-                format!("{} {}", Dimension::Col.label(col), self::shown(name))
-            });
-            let hint = "use its letter, or make the names differ with RENAME or HEADER 1";
-            Err(EditError::refused(
-                format!("{shown} names {} columns: {candidates}", found.len()),
-                hint,
-            ))
+}
+
+impl<'t> Header<'t> {
+    pub(crate) fn of(table: &'t Table) -> Header<'t> {
+        Header {
+            table,
+            indexes: Default::default(),
+            used_cols: OnceCell::new(),
         }
+    }
+
+    /// The last column in use.
+    fn used_cols(&self) -> u32 {
+        *self.used_cols.get_or_init(|| self.table.used().cols)
+    }
+
+    /// The columns whose header is the same as `name` in this form, from the left.
+    fn columns(&self, form: Form, name: &str) -> &[u32] {
+        let index = self.indexes[form as usize].get_or_init(|| {
+            let texts = self.table.pool().texts();
+            let mut index: HashMap<String, Vec<u32>> = HashMap::default();
+            for (col, text) in headers(self.table) {
+                index.entry(form.of(texts.get(text))).or_default().push(col);
+            }
+            index
+        });
+        index.get(&form.of(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// A column's header as a message shows it.
+    fn shown(&self, col: u32) -> String {
+        let header = self.table.content(Dimension::Col.cell(col, 1)).value;
+        shown(self.table.pool().texts().of(header))
+    }
+
+    /// The columns that `[LIKE Jan]` stands for: those whose header differs only in numbers and
+    /// months. There are none for any other name, or if a column has just this one.
+    pub(super) fn columns_like(&self, name: &str) -> &[u32] {
+        match name.strip_prefix("LIKE ") {
+            Some(like) if self.columns(Form::Loose, name).is_empty() => {
+                self.columns(Form::Outline, like)
+            }
+            _ => &[],
+        }
+    }
+
+    /// The columns with just this header or, failing that, with it in another case or spacing.
+    fn candidates(&self, name: &str) -> &[u32] {
+        // Form by form, so that a name which fits one column by its case and spacing never fits two.
+        let forms = [Form::Exact, Form::Caseless, Form::Loose].into_iter();
+        let mut found = forms.map(|form| self.columns(form, name));
+        found
+            .find(|cols| !cols.is_empty())
+            .unwrap_or_else(|| self.columns_like(name))
+    }
+
+    /// Whether `[name]` means a column of the table, or several.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        !self.candidates(name).is_empty()
+            || (name == UNNAMED && !unnamed_columns(self.table).is_empty())
+    }
+
+    /// The one column that `[name]` means.
+    pub(crate) fn find(&self, name: &str) -> Result<u32, EditError> {
+        match self.candidates(name) {
+            &[col] => Ok(col),
+            [] if name == UNNAMED => find_unnamed(self.table),
+            [] => Err(EditError::refused(
+                format!("no column is named {}", shown(name)),
+                suggest_names(name, self.table),
+            )),
+            found => {
+                let candidate =
+                    |&col: &u32| format!("{} {}", Dimension::Col.label(col), self.shown(col));
+                Err(EditError::refused(
+                    format!(
+                        "{} names {} columns: {}",
+                        shown(name),
+                        found.len(),
+                        listed(found, candidate)
+                    ),
+                    "use its letter, or make the names differ with RENAME or HEADER 1",
+                ))
+            }
+        }
+    }
+
+    /// Fails unless a column that was given by its letters is inside the table and beyond doubt.
+    pub(super) fn check_letters(&self, col: u32, letters: Letters) -> Result<(), EditError> {
+        let inside = self.table.check(Dimension::Col.cell(col, 1));
+        if (inside.is_ok() && letters == Letters::AsTyped) || col == u32::MAX {
+            return inside;
+        }
+        let label = Dimension::Col.label(col);
+        let by_number = || {
+            self.brackets_hint(&col.to_string())
+                .filter(|_| inside.is_err())
+        };
+        let Some(hint) = self.brackets_hint(&label).or_else(by_number) else {
+            return inside;
+        };
+        let cause = match inside {
+            Err(_) => format!(
+                "column {label} is outside the table ({})",
+                self.table.size()
+            ),
+            Ok(()) if col > self.used_cols() => format!("column {label} is not in use"),
+            Ok(()) => return Ok(()),
+        };
+        Err(EditError::refused(cause, hint))
+    }
+
+    /// The error for a word that is neither a column's letters nor in brackets.
+    pub(super) fn not_a_column(&self, word: &str) -> EditError {
+        let size = self.table.size();
+        let cause = format!("`{}` is not a column of the table ({size})", cut(word, 40));
+        let hint = self.brackets_hint(word).unwrap_or_else(|| {
+            let name = shown(word);
+            format!("a column is its letters, or its header in brackets, as in {name}")
+        });
+        EditError::refused(cause, hint)
+    }
+
+    /// What to type in place of a bare word, if it is some column's header.
+    fn brackets_hint(&self, word: &str) -> Option<String> {
+        let name = self.shown(*self.columns(Form::Loose, word).first()?);
+        Some(format!("for the column with that name, write {name}"))
     }
 }
 
@@ -127,71 +228,21 @@ fn find_unnamed(table: &Table) -> Result<u32, EditError> {
     ))
 }
 
-fn suggest_names(name: &str, all: &[(u32, &str)]) -> String {
+fn suggest_names(name: &str, table: &Table) -> String {
+    let texts = table.pool().texts();
+    let all: Vec<&str> = headers(table).map(|(_, text)| texts.get(text)).collect();
     if all.is_empty() {
         return "names are those in row 1, which is empty; delete the rows above the header first"
             .into();
     }
-    let names = listed(all, |&(_, header)| shown(header));
+    let names = listed(&all, |header| shown(header));
     match nearest(
         name,
-        all.iter()
-            .map(|&(_, header)| header)
-            .filter(|header| header.len() <= 200),
+        all.iter().copied().filter(|header| header.len() <= 200),
     ) {
         Some(near) => format!("did you mean {}? Row 1 has {names}", shown(near)),
         None => format!("row 1 has {names}"),
     }
-}
-
-/// Fails unless a column that was given by its letters is inside the table and beyond doubt.
-pub(super) fn check_letters(table: &Table, col: u32, letters: Letters) -> Result<(), EditError> {
-    let inside = table.check(Dimension::Col.cell(col, 1));
-    if (inside.is_ok() && letters == Letters::AsTyped) || col == u32::MAX {
-        return inside;
-    }
-    let label = Dimension::Col.label(col);
-    let Some(header) = header_like(table, &label)
-        .or_else(|| header_like(table, &col.to_string()).filter(|_| inside.is_err()))
-    else {
-        return inside;
-    };
-    let cause = match inside {
-        Err(_) => format!("column {label} is outside the table ({})", table.size()),
-        Ok(()) if col > table.used().cols => format!("column {label} is not in use"),
-        Ok(()) => return Ok(()),
-    };
-    Err(EditError::refused(
-        cause,
-        format!("for the column with that name, write {}", shown(&header)),
-    ))
-}
-
-/// The error for a word that is neither a column's letters nor in brackets.
-pub(super) fn not_a_column(table: &Table, word: &str) -> EditError {
-    let hint = match header_like(table, word) {
-        Some(header) => format!("for the column with that name, write {}", shown(&header)),
-        None => format!(
-            "a column is its letters, or its header in brackets, as in {}",
-            shown(word)
-        ),
-    };
-    EditError::refused(
-        format!(
-            "`{}` is not a column of the table ({})",
-            cut(word, 40),
-            table.size()
-        ),
-        hint,
-    )
-}
-
-fn header_like(table: &Table, word: &str) -> Option<String> {
-    let (texts, wanted) = (table.pool().texts(), loosely(word));
-    headers(table)
-        .map(|(_, text)| texts.get(text))
-        .find(|header| loosely(header) == wanted)
-        .map(String::from)
 }
 
 /// A name without its letter case and white space, and with its accents joined to their letters.

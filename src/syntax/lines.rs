@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::header::{Letters, bracketed, check_letters, columns_like, find_column, not_a_column};
+use super::header::{Header, Letters, bracketed};
 use super::words::{bracketed_length, unbracket};
 use crate::table::{Dimension, EditError, Follower, Span, Stranded, Table, column_number};
 
@@ -77,11 +77,31 @@ impl Line {
         dimension: Dimension,
         letters: Letters,
     ) -> Result<u32, EditError> {
+        self.resolve_in(&Header::of(table), dimension, letters)
+    }
+
+    /// The positions of these columns in `table`.
+    pub(crate) fn resolve_all<'a>(
+        columns: impl IntoIterator<Item = &'a Line>,
+        table: &Table,
+    ) -> Result<Vec<u32>, EditError> {
+        let header = Header::of(table);
+        let position = |column: &Line| column.resolve_in(&header, Dimension::Col, Letters::Doubted);
+        columns.into_iter().map(position).collect()
+    }
+
+    pub(super) fn resolve_in(
+        &self,
+        header: &Header,
+        dimension: Dimension,
+        letters: Letters,
+    ) -> Result<u32, EditError> {
+        let table = header.table;
         match (self, dimension) {
             (&Line::At(row), Dimension::Row) => table.check(dimension.cell(row, 1)).map(|()| row),
-            (&Line::At(col), Dimension::Col) => check_letters(table, col, letters).map(|()| col),
-            (Line::Named(name), _) => find_column(table, name),
-            (Line::Bare(word), _) => Err(not_a_column(table, word)),
+            (&Line::At(col), Dimension::Col) => header.check_letters(col, letters).map(|()| col),
+            (Line::Named(name), _) => header.find(name),
+            (Line::Bare(word), _) => Err(header.not_a_column(word)),
         }
     }
 
@@ -227,11 +247,12 @@ impl Lines {
 
     /// The spans in `table`, as they are listed. An open end past the used area gives none.
     pub(crate) fn resolve(&self, table: &Table, letters: Letters) -> Result<Vec<Span>, EditError> {
-        let position = |line: &Line| line.resolve(table, self.dimension, letters);
+        let (header, mut last_in_use) = (Header::of(table), None);
+        let position = |line: &Line| line.resolve_in(&header, self.dimension, letters);
         let mut spans = Vec::new();
         for item in &self.items {
             if let Item::One(Line::Named(name)) = item
-                && let alike @ [_, ..] = &columns_like(table, name)[..]
+                && let alike @ [_, ..] = header.columns_like(name)
             {
                 spans.extend(Span::coalesce(alike.iter().copied().map(Span::one)));
                 continue;
@@ -240,7 +261,9 @@ impl Lines {
                 Item::One(line) => Some(Span::one(position(line)?)),
                 Item::Between(a, b) => Some(Span::between(position(a)?, position(b)?)),
                 Item::From(first) => {
-                    Span::new(position(first)?, table.used().along(self.dimension))
+                    let last =
+                        last_in_use.get_or_insert_with(|| table.used().along(self.dimension));
+                    Span::new(position(first)?, *last)
                 }
             });
         }

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod condition;
+mod expression;
 mod header;
 mod lines;
 mod partial;
@@ -15,7 +16,8 @@ mod words;
 
 pub(crate) use arguments::Arguments;
 pub(crate) use condition::{Condition, Matches};
-pub(crate) use header::{Letters, UNNAMED, bracketed, headers, loosely, unnamed_columns};
+pub(crate) use expression::{Aspect, Case, Expression, FUNCTIONS, Fact, Node, Operator};
+pub(crate) use header::{Header, Letters, UNNAMED, bracketed, headers, loosely, unnamed_columns};
 pub(crate) use lines::{Line, Lines};
 pub(crate) use partial::{Progression, last_word};
 pub(crate) use range::{Extent, Extents, Range};

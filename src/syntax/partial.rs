@@ -10,6 +10,8 @@ const SIGN: Part = Part::Keyword(SIGNS);
 const MORE_VALUES: Part = Part::Optional(&Part::Many(&parts::VALUE));
 const NEGATION: Part = Part::Optional(&Part::Keyword(&["NOT"]));
 const QUALITY: Part = Part::Keyword(&Quality::NAMES);
+/// An expression may have any number of words.
+const MORE_EXPRESSION: Part = Part::Optional(&Part::Slot("...", Kind::Expression));
 const CONNECTIVE: Part = Part::Optional(&Part::Keyword(&["AND", "OR"]));
 
 /// One form of a command that the words so far fit.
@@ -122,6 +124,8 @@ impl Progression {
             Part::Slot(_, Kind::Test) if word.is("IN") => {
                 self.pending.push(Part::Many(&parts::VALUE))
             }
+            Part::Slot(_, Kind::Expression) if word.is("WHERE") => return None,
+            Part::Slot(_, Kind::Expression) => self.pending.push(MORE_EXPRESSION),
             Part::Slot(_, Kind::Test) => self.pending.push(parts::VALUE),
             Part::Keyword(_) | Part::Slot(..) => {}
         }

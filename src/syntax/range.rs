@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::header::{Letters, check_letters};
+use super::header::{Header, Letters};
 use super::lines::{Lines, whole_number};
 use crate::table::{
     Cell, Dimension, EditError, Follower, Rect, Shape, Span, Stranded, Table, column_number,
@@ -113,11 +113,12 @@ impl Extents {
     }
 
     /// Fails unless every row and column that it names outright is in the table.
-    fn check(self, table: &Table, letters: Letters) -> Result<(), EditError> {
+    fn check(self, header: &Header, letters: Letters) -> Result<(), EditError> {
+        let table = header.table;
         let ([top, bottom], [left, right]) = (self.rows.ends(), self.cols.ends());
         if self.rows == Extent::Used {
             for col in [left, right].into_iter().flatten() {
-                check_letters(table, col, letters)?;
+                header.check_letters(col, letters)?;
             }
         }
         let cell = |row: Option<u32>, col: Option<u32>| Cell {
@@ -215,8 +216,9 @@ impl Range {
                     .filter_map(|cols| Some(Rect { rows: rows?, cols })),
             );
         }
+        let header = Header::of(table);
         for &piece in self.pieces() {
-            piece.check(table, letters)?;
+            piece.check(&header, letters)?;
             let (rows, cols) = (
                 piece.rows.resolve(|| used().rows),
                 piece.cols.resolve(|| used().cols),

@@ -53,6 +53,7 @@ pub(crate) enum Kind {
     Rows,
     Test,
     Condition,
+    Expression,
     Step,
     /// A step with `@` before it.
     AtStep,
@@ -89,6 +90,7 @@ pub(crate) mod parts {
     pub(crate) const NAME: Part = Part::Slot("NAME", Kind::Text);
     pub(crate) const TEST: Part = Part::Slot("TEST", Kind::Test);
     pub(crate) const CONDITION: Part = Part::Slot("CONDITION", Kind::Condition);
+    pub(crate) const EXPRESSION: Part = Part::Slot("EXPRESSION", Kind::Expression);
     pub(crate) const STEP: Part = Part::Slot("STEP", Kind::Step);
     pub(crate) const AT_STEP: Part = Part::Optional(&Part::Slot("@STEP", Kind::AtStep));
     pub(crate) const PATH: Part = Part::Slot("PATH", Kind::Path);
@@ -158,7 +160,7 @@ impl Kind {
     pub(crate) fn is_place(self) -> bool {
         matches!(
             self,
-            Kind::Range | Kind::Columns | Kind::Rows | Kind::Condition
+            Kind::Range | Kind::Columns | Kind::Rows | Kind::Condition | Kind::Expression
         )
     }
 }

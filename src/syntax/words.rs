@@ -159,7 +159,7 @@ impl<'a> Words<'a> {
         Ok(self.take(end))
     }
 
-    fn take(&mut self, length: usize) -> Option<Word<'a>> {
+    pub(super) fn take(&mut self, length: usize) -> Option<Word<'a>> {
         let rest = self.rest();
         // A place may end where no word of a plain line does.
         *self = Words::general(self.line, self.line.len() - rest.len() + length);
@@ -303,15 +303,19 @@ pub(crate) fn spell_name(value: &str) -> Cow<'_, str> {
 
 /// As [`spell_name`], but `\d` keeps its one backslash wherever that reads back the same.
 pub(crate) fn spell_pattern(pattern: &str) -> String {
-    let word = spell_name(pattern);
+    match spell_name(pattern) {
+        word if word.starts_with('"') => quote_pattern(pattern),
+        word => word.into(),
+    }
+}
+
+/// A pattern in quotes, in which `\d` keeps its one backslash wherever that reads back the same.
+pub(super) fn quote_pattern(pattern: &str) -> String {
+    let word = quoted(pattern);
     let lighter = word.replace(r"\\", r"\");
     let reads_back =
         closing_quote(&lighter) == Some(lighter.len()) && Word { raw: &lighter }.text() == pattern;
-    if word.starts_with('"') && reads_back {
-        lighter
-    } else {
-        word.into()
-    }
+    if reads_back { lighter } else { word }
 }
 
 #[cfg(test)]

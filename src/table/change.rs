@@ -67,6 +67,20 @@ pub(crate) trait Contents {
 
     /// The cell that the value for `cell` came from, if it came from one.
     fn source(&self, cell: Cell) -> Option<Cell>;
+
+    /// The cells that the value for a cell was worked out from, if it has no one source.
+    fn inputs(&self, _: Cell) -> Vec<Input> {
+        Vec::new()
+    }
+}
+
+/// A cell that a value was worked out from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Input {
+    /// Of the table before the edit.
+    Cell(Cell),
+    /// Of the sheet as it was imported. It may have been deleted since.
+    Imported(Cell),
 }
 
 impl Change {

@@ -38,7 +38,7 @@ mod trie;
 mod values;
 
 pub(crate) use address::{Cell, Dimension, Rect, Size, Span, column_letters, column_number};
-pub(crate) use change::{Change, Content, Contents};
+pub(crate) use change::{Change, Content, Contents, Input};
 pub(crate) use diff::{CellChange, ChangedRange, ChangedRanges, Diff, MovedLines};
 pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};

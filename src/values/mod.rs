@@ -1,7 +1,6 @@
 //! What a text is: blank, a number in some notation, a date or a period. Each question has one answer here.
 
 mod composing;
-#[allow(dead_code)]
 mod decimal;
 mod footnotes;
 mod marks;
@@ -12,7 +11,7 @@ mod spacing;
 mod units;
 
 pub(crate) use composing::{compose, is_decomposed};
-pub(crate) use decimal::Decimal;
+pub(crate) use decimal::{Decimal, MAX_DIGITS, NoDecimal};
 pub(crate) use footnotes::{raised_after_edit, superscript, without_marks};
 pub(crate) use marks::{is_digit, read_figure};
 pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};

@@ -18,6 +18,8 @@ pub(super) enum Sort {
     Paths,
     /// In brackets, so they take no quotes, and may be followed by `,` or `:`.
     Columns,
+    /// Within an expression, where no space follows, since a bracket may.
+    Functions,
     /// Tags, and numbers that are listed with their commands.
     Steps,
 }
@@ -45,7 +47,9 @@ impl Candidates {
             quoted
         };
         let filled = match (typed.starts_with('"') || quote(shared) != shared, is_whole) {
-            _ if self.sort == Sort::Columns || shared.is_empty() => shared.into(),
+            _ if matches!(self.sort, Sort::Columns | Sort::Functions) || shared.is_empty() => {
+                shared.into()
+            }
             (true, true) => quoted(shared) + " ",
             (true, false) => quoted(shared).strip_suffix('"').unwrap_or_default().into(),
             (false, true) => format!("{shared} "),

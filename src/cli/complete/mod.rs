@@ -11,7 +11,7 @@ use crate::history::{History, StepId};
 use crate::session::Session;
 use crate::store::Directory;
 use crate::syntax::{
-    Kind, Letters, Progression, Range, SIGNS, Word, bracketed, headers, last_word,
+    FUNCTIONS, Kind, Letters, Progression, Range, SIGNS, Word, bracketed, headers, last_word,
 };
 use crate::table::Table;
 use candidates::{Candidates, Sort};
@@ -85,6 +85,7 @@ impl Completer {
                     Kind::Range | Kind::Columns | Kind::Condition => {
                         columns = self.columns(line, form.start)
                     }
+                    Kind::Expression => return self.in_expression(line),
                     Kind::Step => return self.steps(signature.name, start, &typed),
                     Kind::Value => found.extend(self.values(&line[..start], &typed)),
                     Kind::Sheet => {
@@ -159,6 +160,20 @@ impl Completer {
             }
             Kind::Session | Kind::Path => paths(typed),
             _ => Vec::new(),
+        }
+    }
+
+    /// The columns after an open bracket, and otherwise the functions and `WHERE`.
+    fn in_expression(&self, line: &str) -> Candidates {
+        if let Some(open) = line.rfind('[').filter(|&at| !line[at..].contains(']')) {
+            return self.columns(line, open).unwrap_or_default();
+        }
+        let start = line.trim_end_matches(char::is_alphabetic).len();
+        let functions = FUNCTIONS.iter().map(|&(name, _)| name);
+        Candidates {
+            start,
+            found: keywords(functions.chain(["WHERE"]), &line[start..]),
+            sort: Sort::Functions,
         }
     }
 
@@ -326,6 +341,9 @@ mod tests {
             ("TRIM [unit p", "[Unit price]"),
             ("KEEP COLS [Unit price], q", "[Qty]"),
             ("DELETE ROWS wh", "where"),
+            ("COMPUTE [T] = 2 * ROUND([unit p", "[Unit price]"),
+            ("COMPUTE [T] = \"a b\" & PR", "PROPER"),
+            ("COMPUTE [T] = [Qty] + 1 WHERE [Unit price] = ", "7"),
             (
                 "DELETE ROWS WHERE [Unit price] IN a b OR [",
                 "[Qty] [Unit price]",

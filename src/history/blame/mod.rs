@@ -1,6 +1,6 @@
 //! Which steps made a cell what it is.
 //!
-//! The search runs backwards along a [`Trail`]: when a value turns out to have come from another
+//! The search runs backwards along [`Trails`]: when a value turns out to have come from another
 //! cell, the trail goes on from that step with that cell. But edits only replay forwards. So the line
 //! is cut into a few parts, and the table at the start of each is held. From the last part to the
 //! first, a part in which anything befalls the trail is cut up again, down to single edits.
@@ -8,14 +8,17 @@
 //! Each level of parts replays an edit at most twice, so the whole search is O(n log n) however
 //! often the value moved, and it holds only a few tables for each level.
 
+mod trail;
 mod watch;
+
+use std::cmp::Reverse;
 
 use super::History;
 use super::error::HistoryError;
 use super::tree::StepId;
 use crate::edits::Edit;
-use crate::table::{Cell, Key, Table, TextId, Value};
-use watch::Trail;
+use crate::table::{Cell, Input, Key, Table, TextId, Value};
+use trail::Trails;
 
 const PARTS: usize = 16;
 /// Each revert that is looked at may cost two replays.
@@ -24,6 +27,29 @@ const MOST_REVERTS: usize = 8;
 pub(crate) struct Cause {
     pub(crate) step: StepId,
     pub(crate) reason: Reason,
+    /// The cells that a written value was worked out from, with the values that they had.
+    pub(crate) inputs: Vec<(Input, Value)>,
+    /// It is `None` until a value has been worked out from several cells.
+    pub(crate) branch: Option<Branch>,
+}
+
+/// Which of several cells that a value was worked out from a cause is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Branch {
+    /// It tells the branches apart, since cells of different steps may have one address.
+    number: u32,
+    pub(crate) cell: Cell,
+}
+
+impl Cause {
+    fn new(step: StepId, reason: Reason) -> Cause {
+        Cause {
+            step,
+            reason,
+            inputs: Vec::new(),
+            branch: None,
+        }
+    }
 }
 
 /// Cells are named as they were at that step.
@@ -67,21 +93,25 @@ impl History {
     pub(crate) fn blame(&mut self, cell: Cell, at: StepId) -> Result<Vec<Cause>, HistoryError> {
         let table = self.table_at(at)?;
         let key = table.key(cell)?;
-        let (mut trail, mut causes) = (Trail::new(&table, key), Vec::new());
+        let (mut trails, mut causes) = (Trails::new(&table, key), Vec::new());
         let mut edits = self.edits_in_effect(at, None)?;
         edits.retain(|(_, edit)| !edit.is_guard());
-        self.search(self.empty.table.clone(), &edits, &mut trail, &mut causes)?;
+        self.search(self.empty.table.clone(), &edits, &mut trails, &mut causes)?;
 
         let oldest = causes.last().map_or(StepId::START, |cause| cause.step);
         causes.extend(self.reverts_that_changed(&table, key, oldest, at)?);
-        causes.sort_by_key(|cause| std::cmp::Reverse(cause.step));
+        causes.sort_by_key(|cause| (cause.branch, Reverse(cause.step)));
         causes.dedup_by(|older, newer| match (older.reason, &mut newer.reason) {
-            (Reason::Moved { from: start, .. }, Reason::Moved { from, earlier, .. }) => {
+            (Reason::Moved { from: start, .. }, Reason::Moved { from, earlier, .. })
+                if older.branch == newer.branch =>
+            {
                 (*from, *earlier) = (start, *earlier + 1);
                 true
             }
             _ => false,
         });
+        add_imports_of_titles(&mut causes, &edits);
+        causes.sort_by_key(|cause| Reverse(cause.step));
         // Moves alone made nothing.
         if causes
             .iter()
@@ -92,22 +122,17 @@ impl History {
         Ok(causes)
     }
 
-    /// Takes `trail` back from the end of `edits` to their start, where the table is `table`.
+    /// Takes `trails` back from the end of `edits` to their start, where the table is `table`.
     fn search(
         &self,
         mut table: Table,
         edits: &[(StepId, Edit)],
-        trail: &mut Trail,
+        trails: &mut Trails,
         causes: &mut Vec<Cause>,
     ) -> Result<(), HistoryError> {
         self.progress.check()?;
-        if let [(step, edit)] = edits {
-            let reason = trail.go_back(&mut table, edit, &self.progress)?;
-            causes.extend(reason.map(|reason| Cause {
-                step: *step,
-                reason,
-            }));
-            return Ok(());
+        if let [edit] = edits {
+            return Ok(trails.go_back(&mut table, edit, &self.progress, causes)?);
         }
         let mut parts = Vec::new();
         let mut previous: &[(StepId, Edit)] = &[];
@@ -117,9 +142,9 @@ impl History {
             }
             parts.push((table.clone(), part));
         }
-        while let Some((start, part)) = parts.pop().filter(|_| !trail.has_ended()) {
-            if part.len() == 1 || self.befalls(start.clone(), part, *trail)? {
-                self.search(start, part, trail, causes)?;
+        while let Some((start, part)) = parts.pop().filter(|_| !trails.have_ended()) {
+            if part.len() == 1 || self.befalls(start.clone(), part, trails)? {
+                self.search(start, part, trails, causes)?;
             }
         }
         Ok(())
@@ -130,11 +155,12 @@ impl History {
         &self,
         mut table: Table,
         edits: &[(StepId, Edit)],
-        trail: Trail,
+        trails: &Trails,
     ) -> Result<bool, HistoryError> {
-        for (_, edit) in edits {
-            let mut earlier = trail;
-            if earlier.go_back(&mut table, edit, &self.progress)?.is_some() || earlier != trail {
+        let (mut earlier, mut causes) = (trails.clone(), Vec::new());
+        for edit in edits {
+            earlier.go_back(&mut table, edit, &self.progress, &mut causes)?;
+            if !causes.is_empty() || earlier != *trails {
                 return Ok(true);
             }
         }
@@ -170,11 +196,33 @@ impl History {
                     .and_then(|key| before.value(key)),
                 after.value(key),
             );
-            causes.extend((old != new).then_some(Cause {
-                step,
-                reason: Reason::Reverted { old, new },
-            }));
+            causes.extend((old != new).then(|| Cause::new(step, Reason::Reverted { old, new })));
         }
         Ok(causes)
+    }
+}
+
+/// Adds the import that wrote each cell that a `TITLE` read. No trail leads there, since the cell
+/// is read as it was imported, whatever became of it.
+fn add_imports_of_titles(causes: &mut Vec<Cause>, edits: &[(StepId, Edit)]) {
+    let mut imports = Vec::new();
+    for cause in causes.iter() {
+        for &(input, value) in &cause.inputs {
+            let Input::Imported(cell) = input else {
+                continue;
+            };
+            let is_earlier_import =
+                |(step, edit): &&(StepId, Edit)| *step < cause.step && edit.as_import().is_some();
+            let import = edits.iter().rfind(is_earlier_import);
+            imports.extend(import.map(|&(step, _)| (step, Reason::Wrote(cell, value))));
+        }
+    }
+    for (step, reason) in imports {
+        if !causes
+            .iter()
+            .any(|it| (it.step, it.reason) == (step, reason))
+        {
+            causes.push(Cause::new(step, reason));
+        }
     }
 }

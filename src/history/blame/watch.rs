@@ -1,25 +1,13 @@
 //! What one edit did to a cell. It is told from the edit's changes, so no edit has a word in it.
 
 use super::Reason;
-use crate::base::progress::Progress;
-use crate::edits::Edit;
 use crate::table::{
-    Cell, Change, Dimension, EditError, Key, LineChange, Meter, Rect, Shape, SmallEdit, Span,
-    Table, TextId, Value,
+    Cell, Change, Dimension, Key, LineChange, Rect, Shape, SmallEdit, Span, Table, TextId, Value,
 };
-
-/// What is still to be explained, at some point of the line.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Trail {
-    /// The cell whose value is followed, until the step that wrote it.
-    value: Option<Key>,
-    /// The cell whose merges are listed, until it was alone.
-    member: Option<Key>,
-}
 
 /// Where a trail goes on, before the edit that it has just passed.
 #[derive(Clone, Copy)]
-enum Lead {
+pub(super) enum Lead {
     SameCell,
     /// At this position of the table before the edit.
     Cell(Cell),
@@ -28,9 +16,9 @@ enum Lead {
 
 /// What a change did to a cell.
 #[derive(Clone, Copy)]
-struct Finding {
-    reason: Reason,
-    lead: Lead,
+pub(super) struct Finding {
+    pub(super) reason: Reason,
+    pub(super) lead: Lead,
 }
 
 /// A value, and a cell that has it.
@@ -38,7 +26,7 @@ type Offer = Option<(Cell, TextId)>;
 
 /// What a change may do to a cell, with the facts that are gone once it is made.
 #[derive(Clone, Copy)]
-enum Role {
+pub(super) enum Role {
     /// It writes to this cell, which is the watched one or is merged with it, maybe from another.
     Write(Cell, Option<Cell>),
     Replace,
@@ -56,121 +44,15 @@ enum Role {
 
 /// A cell just before a change.
 #[derive(Clone, Copy)]
-struct Watched {
+pub(super) struct Watched {
     key: Key,
     value: Value,
     group_size: u64,
     role: Role,
 }
 
-impl Trail {
-    pub(super) fn new(table: &Table, key: Key) -> Trail {
-        Trail {
-            value: Some(key),
-            member: table.group(key).map(|_| key),
-        }
-    }
-
-    pub(super) fn has_ended(self) -> bool {
-        self.value.is_none() && self.member.is_none()
-    }
-
-    /// Makes `edit` on `table`, and takes the trail from after that edit to before it.
-    pub(super) fn go_back(
-        &mut self,
-        table: &mut Table,
-        edit: &Edit,
-        progress: &Progress,
-    ) -> Result<Option<Reason>, EditError> {
-        let planned = match edit {
-            Edit::Planned(planned) => planned,
-            Edit::Small(small) => {
-                let watch = |key: Key| Watched::new(table, key, Role::of_small(table, small, key));
-                let (value, member) = (self.value.map(watch), self.member.map(watch));
-                table.apply_small(small)?;
-                let found = (
-                    value.and_then(|cell| cell.value_finding(table, table)),
-                    member.and_then(|cell| cell.merge_finding(table)),
-                );
-                // It moves no line and copies no value, so the table before it is not needed.
-                return Ok(self.turn(found, table, table));
-            }
-        };
-        let changes = planned.changes(table, progress)?;
-        // Holding the old table makes every write copy its path, so it is held only when it is needed.
-        let before = changes
-            .iter()
-            .any(needs_the_old_table)
-            .then(|| table.clone());
-        let mut found = (None, None);
-        for change in changes {
-            let watch = |key: Key| Watched::new(table, key, Role::of(table, &change, key));
-            let (value, member) = (self.value.map(watch), self.member.map(watch));
-            table.change(&change, &mut Meter::new(progress))?;
-            found.0 = value
-                .and_then(|cell| cell.value_finding(before.as_ref().unwrap_or(table), table))
-                .or(found.0);
-            found.1 = member
-                .and_then(|cell| cell.merge_finding(table))
-                .or(found.1);
-        }
-        let Some(before) = before else {
-            return Ok(self.turn(found, table, table));
-        };
-        let after = *self;
-        if table.layout().is_transpose_of(before.layout()) {
-            (self.value, self.member) = (
-                self.value.map(Key::transposed),
-                self.member.map(Key::transposed),
-            );
-        }
-        let places = self
-            .value
-            .and_then(|key| before.cell(key))
-            .zip(after.value.and_then(|key| table.cell(key)));
-        let moved = places
-            .filter(|(from, to)| from != to)
-            .map(|(from, to)| Reason::Moved {
-                from,
-                to,
-                earlier: 0,
-            });
-        Ok(self.turn(found, &before, table).or(moved))
-    }
-
-    /// Follows the leads of what was found for the value and for the merges, and gives the reason.
-    fn turn(
-        &mut self,
-        (value, member): (Option<Finding>, Option<Finding>),
-        before: &Table,
-        after: &Table,
-    ) -> Option<Reason> {
-        let follow = |key: Option<Key>, finding: Option<Finding>| match finding
-            .map(|finding| finding.lead)
-        {
-            None | Some(Lead::SameCell) => key,
-            Some(Lead::Cell(cell)) => before.key(cell).ok(),
-            Some(Lead::End) => None,
-        };
-        // A value that was written to another cell came by way of the merges that held the two together.
-        let shared = match (self.value, value) {
-            (
-                Some(key),
-                Some(Finding {
-                    reason: Reason::Wrote(cell, _),
-                    ..
-                }),
-            ) if after.key(cell) != Ok(key) => Some(key),
-            _ => None,
-        };
-        self.member = follow(self.member, member).or(shared);
-        self.value = follow(self.value, value);
-        value.or(member).map(|finding| finding.reason)
-    }
-}
-
 impl Watched {
-    fn new(table: &Table, key: Key, role: Role) -> Watched {
+    pub(super) fn new(table: &Table, key: Key, role: Role) -> Watched {
         Watched {
             key,
             value: table.value(key),
@@ -180,7 +62,7 @@ impl Watched {
     }
 
     /// What the change meant for the cell's value. `before` is the table before the whole edit.
-    fn value_finding(self, before: &Table, after: &Table) -> Option<Finding> {
+    pub(super) fn value_finding(self, before: &Table, after: &Table) -> Option<Finding> {
         if matches!(self.role, Role::Bystander) {
             return None;
         }
@@ -228,7 +110,7 @@ impl Watched {
     }
 
     /// What the change meant for the cell's group.
-    fn merge_finding(self, after: &Table) -> Option<Finding> {
+    pub(super) fn merge_finding(self, after: &Table) -> Option<Finding> {
         let has_grown = || after.group_size(self.key) > self.group_size;
         let (reason, lead) = match self.role {
             Role::Join(..) if has_grown() => (
@@ -281,7 +163,7 @@ impl Watched {
 
 impl Role {
     #[inline]
-    fn of_small(table: &Table, edit: &SmallEdit, key: Key) -> Role {
+    pub(super) fn of_small(table: &Table, edit: &SmallEdit, key: Key) -> Role {
         let is_joined = |cell: Cell| table.key(cell).is_ok_and(|other| table.joined(other, key));
         match *edit {
             SmallEdit::Update(cell, _) if is_joined(cell) => Role::Write(cell, None),
@@ -296,7 +178,7 @@ impl Role {
         }
     }
 
-    fn of(table: &Table, change: &Change, key: Key) -> Role {
+    pub(super) fn of(table: &Table, change: &Change, key: Key) -> Role {
         let first_in = |area: &Shape| {
             table
                 .joined_in(area, key)
@@ -370,14 +252,6 @@ impl Role {
             nearest.map(|(piece, text)| (piece.bottom_right(), text)),
         ))
     }
-}
-
-/// Whether it moves lines, or copies values that it may also write over.
-fn needs_the_old_table(change: &Change) -> bool {
-    matches!(
-        change,
-        Change::Set(_, _, Some(_)) | Change::Write(..) | Change::Lines(_) | Change::Import(_)
-    )
 }
 
 fn offer(table: &Table, cell: Cell) -> Offer {

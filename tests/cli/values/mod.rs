@@ -2,6 +2,7 @@
 //!
 //! A table is written with `|` between its cells and `;` between its rows.
 
+mod compute;
 mod number;
 
 use cellog::{Error, Session};

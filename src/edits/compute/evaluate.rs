@@ -1,0 +1,274 @@
+//! Working an expression out, for a batch of rows at a time.
+//!
+//! Every text is built at the end of one buffer, and a number of ordinary length takes no memory
+//! of its own, so a row costs no allocation.
+
+use std::fmt::Write;
+
+use regex::CaptureLocations;
+
+use super::facts::{Facts, matched_part};
+use super::refusal::{Fault, Problem};
+use crate::syntax::{Aspect, Case, Expression, Node, Operator};
+use crate::table::{Cell, EditError, Meter, Span, Table};
+use crate::values::{Decimal, NoDecimal, trim};
+
+pub(super) struct Evaluator<'a> {
+    expression: &'a Expression,
+    table: &'a Table,
+    /// The position of each of the expression's columns.
+    inputs: &'a [u32],
+    facts: &'a Facts,
+    /// Scratch space for each of its patterns.
+    groups: Vec<CaptureLocations>,
+    /// How many nodes the expression has, which is the work for one row.
+    size: u64,
+}
+
+/// The results of a batch, end to end.
+pub(super) struct Batch {
+    joined: String,
+    /// A 0, and then where each ends.
+    bounds: Vec<usize>,
+}
+
+/// The row that is being worked out.
+#[derive(Clone, Copy)]
+struct Row<'t> {
+    number: u32,
+    /// The texts of each of the expression's columns in the batch, and this row's index in them.
+    columns: &'t [Vec<&'t str>],
+    index: usize,
+}
+
+impl Batch {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.bounds
+            .windows(2)
+            .map(|ends| &self.joined[ends[0]..ends[1]])
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(
+        expression: &'a Expression,
+        table: &'a Table,
+        inputs: &'a [u32],
+        facts: &'a Facts,
+    ) -> Evaluator<'a> {
+        let mut size = 0;
+        expression.root.walk(&mut |_| size += 1);
+        let patterns = expression.patterns.iter();
+        Evaluator {
+            expression,
+            table,
+            inputs,
+            facts,
+            groups: patterns
+                .map(|pattern| pattern.capture_locations())
+                .collect(),
+            size,
+        }
+    }
+
+    /// The result for each of `rows`, which are ascending, and of which there is at least one.
+    /// `keyword` is what a hint adds a condition with.
+    pub(super) fn texts_of(
+        &mut self,
+        rows: &[u32],
+        keyword: &str,
+        meter: &mut Meter,
+    ) -> Result<Batch, EditError> {
+        let (table, expression) = (self.table, self.expression);
+        let texts = table.pool().texts();
+        let span = Span::between(rows[0], rows[rows.len() - 1]);
+        let read = |&col: &u32| {
+            let contents = table.column(col, span);
+            let value = |row: &u32| contents[(row - span.first) as usize].value;
+            texts.of_all(rows.iter().map(value)).collect()
+        };
+        let columns: Vec<Vec<&str>> = self.inputs.iter().map(read).collect();
+        let (mut joined, mut bounds) = (String::new(), vec![0]);
+        for (index, &number) in rows.iter().enumerate() {
+            meter.add(self.size)?;
+            let row = Row {
+                number,
+                columns: &columns,
+                index,
+            };
+            let start = joined.len();
+            self.push_text(&expression.root, row, &mut joined)
+                .and_then(|()| check_length(&expression.root, &joined[start..]))
+                .map_err(|fault| fault.refusal(expression, table, self.inputs, number, keyword))?;
+            bounds.push(joined.len());
+        }
+        Ok(Batch { joined, bounds })
+    }
+
+    /// Appends the node's value as text.
+    fn push_text(&mut self, node: &'a Node, row: Row, out: &mut String) -> Result<(), Fault<'a>> {
+        let start = out.len();
+        match node {
+            Node::Empty => {}
+            Node::Text(text) => out.push_str(text),
+            Node::Column(column) => out.push_str(row.columns[*column][row.index]),
+            Node::Fact(index) => out.push_str(&self.facts.texts[*index]),
+            Node::Look(aspect, column) => self.push_look(*aspect, row, *column, out),
+            Node::Brackets(inner) => self.push_text(inner, row, out)?,
+            Node::Join(parts) => {
+                for part in parts {
+                    self.push_text(part, row, out)?;
+                    check_length(node, &out[start..])?;
+                }
+            }
+            Node::Case(case, text) => {
+                self.push_text(text, row, out)?;
+                change_case(*case, out, start);
+            }
+            Node::Match(text, index) => {
+                self.push_text(text, row, out)?;
+                let pattern = &self.expression.patterns[*index];
+                let part = matched_part(pattern, &mut self.groups[*index], &out[start..]);
+                out.truncate(start + part.end);
+                out.drain(start..start + part.start);
+            }
+            Node::Number(..) | Node::Signed(..) | Node::Arithmetic(..) | Node::Round(..) => {
+                if let Some(number) = self.number(node, row, out)? {
+                    number.push_to(out);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn push_look(&self, aspect: Aspect, row: Row, column: usize, out: &mut String) {
+        let cell = Cell {
+            row: row.number,
+            col: self.inputs[column],
+        };
+        // Writing to a string cannot fail.
+        let _ = match (aspect, self.table.look(cell)) {
+            (Aspect::Format, _) => {
+                out.write_str(&self.table.number_format(cell).unwrap_or_default())
+            }
+            (Aspect::Fill, look) => look.fill.map_or(Ok(()), |colour| write!(out, "{colour}")),
+            (Aspect::Indent, look) => write!(out, "{}", look.indent),
+        };
+    }
+
+    /// The node's value as a number; `None` if it is empty. `scratch` is left as it was.
+    fn number(
+        &mut self,
+        node: &'a Node,
+        row: Row,
+        scratch: &mut String,
+    ) -> Result<Option<Decimal>, Fault<'a>> {
+        match node {
+            Node::Number(_, number) => Ok(Some(number.clone())),
+            Node::Column(column) => parse(node, row.columns[*column][row.index]),
+            Node::Brackets(inner) => self.number(inner, row, scratch),
+            Node::Signed(sign, inner) => {
+                let number = self.number(inner, row, scratch)?;
+                Ok(match sign {
+                    Operator::Minus => number.map(|number| number.negated()),
+                    _ => number,
+                })
+            }
+            Node::Arithmetic(first, rest) => {
+                let mut result = self.number(first, row, scratch)?;
+                // Text is refused even beside an empty operand, so every operand is read.
+                for (operator, operand) in rest {
+                    let both = result.zip(self.number(operand, row, scratch)?);
+                    let outcome = both.map(|(left, right)| match operator {
+                        Operator::Plus => left.plus(&right),
+                        Operator::Minus => left.plus(&right.negated()),
+                        Operator::Times => left.times(&right),
+                        Operator::Over => left.divided_by(&right),
+                    });
+                    result = outcome.transpose().map_err(|why| match why {
+                        NoDecimal::DivisionByZero => Fault::new(operand, Problem::Zero),
+                        _ => Fault::new(node, Problem::LongNumber),
+                    })?;
+                }
+                Ok(result)
+            }
+            Node::Round(number, places) => {
+                let number = self.number(number, row, scratch)?;
+                let places = match places {
+                    Some(places) => self.whole_number(places, row, scratch)?,
+                    None => Some(0),
+                };
+                let outcome = number
+                    .zip(places)
+                    .map(|(number, places)| number.rounded(places));
+                outcome
+                    .transpose()
+                    .map_err(|_| Fault::new(node, Problem::LongNumber))
+            }
+            _ => {
+                let start = scratch.len();
+                self.push_text(node, row, scratch)?;
+                let number = parse(node, &scratch[start..]);
+                scratch.truncate(start);
+                number
+            }
+        }
+    }
+
+    fn whole_number(
+        &mut self,
+        node: &'a Node,
+        row: Row,
+        scratch: &mut String,
+    ) -> Result<Option<i64>, Fault<'a>> {
+        let whole = |number: Decimal| number.whole().ok_or(Fault::new(node, Problem::Fraction));
+        self.number(node, row, scratch)?.map(whole).transpose()
+    }
+}
+
+/// The text of `node` as a plain number; `None` if it is only white space.
+fn parse<'a>(node: &'a Node, text: &str) -> Result<Option<Decimal>, Fault<'a>> {
+    if let Ok(number) = Decimal::parse(text) {
+        return Ok(Some(number));
+    }
+    let trimmed = trim(text);
+    match Decimal::parse(&trimmed) {
+        Ok(number) => Ok(Some(number)),
+        Err(_) if trimmed.is_empty() => Ok(None),
+        Err(NoDecimal::TooLong) => Err(Fault::new(node, Problem::LongNumber)),
+        Err(_) => Err(Fault::new(node, Problem::Text(text.into()))),
+    }
+}
+
+fn check_length<'a>(node: &'a Node, text: &str) -> Result<(), Fault<'a>> {
+    EditError::check_length(text).map_err(|_| Fault::new(node, Problem::LongText))
+}
+
+/// Changes the letter case of `text` from `start` on.
+fn change_case(case: Case, text: &mut String, start: usize) {
+    let tail = &mut text[start..];
+    let changed = match case {
+        Case::Upper if tail.is_ascii() => return tail.make_ascii_uppercase(),
+        Case::Lower if tail.is_ascii() => return tail.make_ascii_lowercase(),
+        Case::Upper => tail.to_uppercase(),
+        Case::Lower => tail.to_lowercase(),
+        Case::Proper => proper(tail),
+    };
+    text.replace_range(start.., &changed);
+}
+
+/// With a capital wherever no letter comes before, as in a spreadsheet: `O'Neil-Smith`.
+fn proper(text: &str) -> String {
+    let (mut result, mut is_in_word) = (String::with_capacity(text.len()), false);
+    for c in text.to_lowercase().chars() {
+        match is_in_word {
+            true => result.push(c),
+            false => result.extend(c.to_uppercase()),
+        }
+        // An accent that is a character of its own belongs to the letter before it.
+        if !('\u{300}'..='\u{36f}').contains(&c) {
+            is_in_word = c.is_alphabetic();
+        }
+    }
+    result
+}

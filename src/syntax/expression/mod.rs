@@ -1,0 +1,206 @@
+//! The expression of a `COMPUTE`, such as `ROUND([Qty] * [Price], 2)`: its tree and its spelling.
+//!
+//! The tree names columns and patterns by their numbers in lists beside it. So the columns can be
+//! rewritten, and looked up in a table, without a walk over the tree.
+
+mod parser;
+mod tokens;
+
+use std::fmt;
+use std::rc::Rc;
+
+use regex::Regex;
+
+use super::lines::Line;
+use super::words::quote_pattern;
+use crate::base::text::{EMPTY, quoted};
+use crate::table::Dimension;
+use crate::values::Decimal;
+
+pub(crate) use parser::FUNCTIONS;
+
+#[derive(Clone)]
+pub(crate) struct Expression {
+    pub(crate) root: Rc<Node>,
+    /// Each column that it names, once.
+    pub(crate) columns: Vec<Line>,
+    /// The pattern of each `MATCH`.
+    pub(crate) patterns: Vec<Regex>,
+    pub(crate) facts: Vec<Fact>,
+}
+
+pub(crate) enum Node {
+    Empty,
+    /// As it was typed, and its value.
+    Number(String, Decimal),
+    Text(String),
+    Column(usize),
+    Fact(usize),
+    Look(Aspect, usize),
+    Brackets(Box<Node>),
+    /// A value with `+` or `-` in front.
+    Signed(Operator, Box<Node>),
+    /// Operators of one rank, which go from left to right. A long sum is thus no deeper than a short one.
+    Arithmetic(Box<Node>, Vec<(Operator, Node)>),
+    Join(Vec<Node>),
+    /// The number, and the decimal places if they are given.
+    Round(Box<Node>, Option<Box<Node>>),
+    Case(Case, Box<Node>),
+    /// The text, and the number of the pattern.
+    Match(Box<Node>, usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Operator {
+    Plus,
+    Minus,
+    Times,
+    Over,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Case {
+    Upper,
+    Lower,
+    Proper,
+}
+
+/// A part of a cell's look.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Aspect {
+    Format,
+    Fill,
+    Indent,
+}
+
+/// Something about the imported file, which is the same for every row.
+#[derive(Clone)]
+pub(crate) enum Fact {
+    File,
+    Sheet,
+    Title(Regex),
+}
+
+impl Node {
+    pub(crate) fn without_brackets(&self) -> &Node {
+        match self {
+            Node::Brackets(inner) => inner.without_brackets(),
+            node => node,
+        }
+    }
+
+    /// Whether it gives a number, or nothing, whatever the cells hold.
+    pub(crate) fn is_numeric(&self) -> bool {
+        matches!(
+            self.without_brackets(),
+            Node::Number(..)
+                | Node::Signed(..)
+                | Node::Arithmetic(..)
+                | Node::Round(..)
+                | Node::Look(Aspect::Indent, _)
+        )
+    }
+
+    /// Calls `visit` with this node and with every node in it, from left to right.
+    pub(crate) fn walk(&self, visit: &mut impl FnMut(&Node)) {
+        visit(self);
+        match self {
+            Node::Brackets(inner)
+            | Node::Signed(_, inner)
+            | Node::Case(_, inner)
+            | Node::Match(inner, _)
+            | Node::Round(inner, None) => inner.walk(visit),
+            Node::Round(number, Some(places)) => {
+                number.walk(visit);
+                places.walk(visit);
+            }
+            Node::Arithmetic(first, rest) => {
+                first.walk(visit);
+                rest.iter().for_each(|(_, node)| node.walk(visit));
+            }
+            Node::Join(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Node::Empty
+            | Node::Number(..)
+            | Node::Text(_)
+            | Node::Column(_)
+            | Node::Fact(_)
+            | Node::Look(..) => {}
+        }
+    }
+}
+
+impl Operator {
+    fn sign(self) -> char {
+        match self {
+            Operator::Plus => '+',
+            Operator::Minus => '-',
+            Operator::Times => '*',
+            Operator::Over => '/',
+        }
+    }
+}
+
+impl Aspect {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Aspect::Format => "FORMAT",
+            Aspect::Fill => "FILL",
+            Aspect::Indent => "INDENT",
+        }
+    }
+}
+
+impl Expression {
+    /// One of its nodes as it is typed.
+    pub(crate) fn spell(&self, node: &Node) -> String {
+        let column = |index: usize| self.columns[index].spell(Dimension::Col);
+        match node {
+            Node::Empty => EMPTY.into(),
+            Node::Number(typed, _) => typed.clone(),
+            Node::Text(text) => quoted(text),
+            Node::Column(index) => column(*index),
+            Node::Fact(index) => self.facts[*index].to_string(),
+            Node::Look(aspect, index) => format!("{}({})", aspect.name(), column(*index)),
+            Node::Brackets(inner) => format!("({})", self.spell(inner)),
+            Node::Signed(operator, inner) => format!("{}{}", operator.sign(), self.spell(inner)),
+            Node::Arithmetic(first, rest) => {
+                let mut spelled = self.spell(first);
+                for (operator, node) in rest {
+                    spelled += &format!(" {} {}", operator.sign(), self.spell(node));
+                }
+                spelled
+            }
+            Node::Join(parts) => {
+                let parts: Vec<String> = parts.iter().map(|part| self.spell(part)).collect();
+                parts.join(" & ")
+            }
+            Node::Round(number, None) => format!("ROUND({})", self.spell(number)),
+            Node::Round(number, Some(places)) => {
+                format!("ROUND({}, {})", self.spell(number), self.spell(places))
+            }
+            Node::Case(Case::Upper, text) => format!("UPPER({})", self.spell(text)),
+            Node::Case(Case::Lower, text) => format!("LOWER({})", self.spell(text)),
+            Node::Case(Case::Proper, text) => format!("PROPER({})", self.spell(text)),
+            Node::Match(text, index) => {
+                let pattern = quote_pattern(self.patterns[*index].as_str());
+                format!("MATCH({}, {pattern})", self.spell(text))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Expression {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spell(&self.root))
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Fact::File => f.write_str("FILE()"),
+            Fact::Sheet => f.write_str("SHEET()"),
+            Fact::Title(pattern) => write!(f, "TITLE({})", quote_pattern(pattern.as_str())),
+        }
+    }
+}

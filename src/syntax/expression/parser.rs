@@ -1,0 +1,358 @@
+//! Reading an expression. From the loosest to the tightest, the operators are `&`, then `+` and
+//! `-`, then `*` and `/`, and then a sign in front of a value.
+
+use foldhash::HashMap;
+use regex::Regex;
+
+use super::tokens::{Token, Tokens};
+use super::{Aspect, Case, Expression, Fact, Node, Operator};
+use crate::base::error::{Error, Result};
+use crate::base::phrase::{nearest, thousands};
+use crate::base::text::{EMPTY, cut, quoted};
+use crate::syntax::arguments::Arguments;
+use crate::syntax::header::bracketed;
+use crate::syntax::lines::Line;
+use crate::syntax::test::compile;
+use crate::values::{Decimal, MAX_DIGITS};
+
+/// How deep brackets, functions and signs may lie in each other.
+const MAX_DEPTH: usize = 100;
+
+/// Each function, with an example of its use.
+pub(crate) const FUNCTIONS: &[(&str, &str)] = &[
+    ("ROUND", "ROUND([Price], 2)"),
+    ("UPPER", "UPPER([Name])"),
+    ("LOWER", "LOWER([Name])"),
+    ("PROPER", "PROPER([Name])"),
+    ("MATCH", r#"MATCH([Code], "\d+")"#),
+    ("TITLE", r#"TITLE("Period: (.*)")"#),
+    ("FILE", "FILE()"),
+    ("SHEET", "SHEET()"),
+    ("FORMAT", "FORMAT([Price])"),
+    ("FILL", "FILL([Price])"),
+    ("INDENT", "INDENT([Name])"),
+];
+
+/// Functions that people know from spreadsheets, and what to type here.
+const HABITS: &[(&[&str], &str)] = &[
+    (
+        &["IF", "IFS", "IFERROR"],
+        "use one COMPUTE for each case, and end it with WHERE and a condition",
+    ),
+    (
+        &["CONCAT", "CONCATENATE", "TEXTJOIN"],
+        r#"& joins texts, as in [First] & " " & [Last]"#,
+    ),
+    (
+        &["VLOOKUP", "XLOOKUP", "LOOKUP", "INDEX"],
+        "the command LOOKUP adds columns from another file; see `help lookup`",
+    ),
+    (
+        &["LEFT", "RIGHT", "MID", "YEAR", "MONTH", "DAY"],
+        r#"MATCH takes a part of a text: MATCH([Code], "^.{4}") gives its first four characters"#,
+    ),
+    (
+        &["SUM", "AVERAGE", "COUNT", "SUMIF"],
+        "an expression sees one row at a time, and + adds its cells, as in [Jan] + [Feb]",
+    ),
+    (
+        &["TRIM", "SUBSTITUTE", "VALUE", "DATE", "DATEVALUE"],
+        "the commands TRIM, SUB, NUMBER and DATE do that to a whole column",
+    ),
+];
+
+impl Arguments<'_> {
+    /// An expression. It ends with the line, or before a `WHERE`.
+    pub(crate) fn expression(&mut self) -> Result<Expression> {
+        let mut parser = Parser {
+            tokens: Tokens::new(self.unread())?,
+            depth: 0,
+            columns: Vec::new(),
+            numbers_of_columns: HashMap::default(),
+            patterns: Vec::new(),
+            facts: Vec::new(),
+        };
+        let root = parser.joined()?;
+        if parser.tokens.next != Token::End {
+            return Err(parser.no_operator(""));
+        }
+        self.skip(parser.tokens.start);
+        Ok(Expression {
+            root: root.into(),
+            columns: parser.columns,
+            patterns: parser.patterns,
+            facts: parser.facts,
+        })
+    }
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    depth: usize,
+    columns: Vec<Line>,
+    numbers_of_columns: HashMap<String, usize>,
+    patterns: Vec<Regex>,
+    facts: Vec<Fact>,
+}
+
+impl Parser<'_> {
+    fn joined(&mut self) -> Result<Node> {
+        let mut parts = vec![self.sum()?];
+        while self.tokens.take_sign('&')? {
+            parts.push(self.sum()?);
+        }
+        Ok(match parts.len() {
+            1 => parts.remove(0),
+            _ => Node::Join(parts),
+        })
+    }
+
+    fn sum(&mut self) -> Result<Node> {
+        self.chain([Operator::Plus, Operator::Minus], Parser::product)
+    }
+
+    fn product(&mut self) -> Result<Node> {
+        self.chain([Operator::Times, Operator::Over], Parser::signed)
+    }
+
+    fn chain(
+        &mut self,
+        operators: [Operator; 2],
+        operand: fn(&mut Self) -> Result<Node>,
+    ) -> Result<Node> {
+        let (first, mut rest) = (operand(self)?, Vec::new());
+        while let Some(operator) = self.take_one_of(operators)? {
+            rest.push((operator, operand(self)?));
+        }
+        Ok(match rest.is_empty() {
+            true => first,
+            false => Node::Arithmetic(first.into(), rest),
+        })
+    }
+
+    fn take_one_of(&mut self, operators: [Operator; 2]) -> Result<Option<Operator>> {
+        for operator in operators {
+            if self.tokens.take_sign(operator.sign())? {
+                return Ok(Some(operator));
+            }
+        }
+        Ok(None)
+    }
+
+    fn signed(&mut self) -> Result<Node> {
+        match self.take_one_of([Operator::Plus, Operator::Minus])? {
+            Some(sign) => Ok(Node::Signed(sign, self.nested(Parser::signed)?)),
+            None => self.value(),
+        }
+    }
+
+    /// Reads something that lies inside something else. Every recursion passes through here.
+    fn nested(&mut self, read: fn(&mut Self) -> Result<Node>) -> Result<Box<Node>> {
+        if self.depth == MAX_DEPTH {
+            let what = format!("it is nested deeper than the limit of {MAX_DEPTH} levels");
+            let hint = "work out a part of it in a column of its own first";
+            return Err(self.tokens.fault(what).with_hint(hint));
+        }
+        self.depth += 1;
+        let node = read(self)?;
+        self.depth -= 1;
+        Ok(node.into())
+    }
+
+    fn value(&mut self) -> Result<Node> {
+        let start = self.tokens.start;
+        Ok(match self.tokens.take()? {
+            Token::Number(typed) => {
+                let number = Decimal::parse(&format!("0{typed}")).map_err(|_| {
+                    let limit = thousands(MAX_DIGITS as u64);
+                    let what = format!("this number is longer than the limit of {limit} digits");
+                    self.tokens.fault_at(start, what)
+                })?;
+                Node::Number(typed.into(), number)
+            }
+            Token::Text(text) => Node::Text(text),
+            Token::Name(name) => Node::Column(self.column(name, start)?),
+            Token::Sign('(') => {
+                let inner = self.nested(Parser::joined)?;
+                self.close(start)?;
+                Node::Brackets(inner)
+            }
+            Token::Word(word) if self.tokens.next == Token::Sign('(') => self.call(word, start)?,
+            Token::Word(word) if word.eq_ignore_ascii_case(EMPTY) => Node::Empty,
+            Token::Word(word) => return Err(self.bare_word(word, start)),
+            token @ (Token::Sign(_) | Token::End) => {
+                let hint = match token {
+                    Token::Sign('\'' | '“' | '‘') => {
+                        r#"a text goes in straight double quotes, as in "two words""#
+                    }
+                    _ => r#"a value is a number, a "text", a [column] or a function"#,
+                };
+                let error = self.tokens.fault_at(start, "a value is missing");
+                return Err(error.with_hint(hint));
+            }
+        })
+    }
+
+    /// The number of a column in the expression's list.
+    fn column(&mut self, name: String, start: usize) -> Result<usize> {
+        if name.is_empty() {
+            return Err(self.tokens.fault_at(start, "these brackets hold no name"));
+        }
+        let number = self
+            .numbers_of_columns
+            .entry(name)
+            .or_insert_with_key(|name| {
+                self.columns.push(Line::Named(name.as_str().into()));
+                self.columns.len() - 1
+            });
+        Ok(*number)
+    }
+
+    /// Takes the `)` for the bracket or the function at `start`.
+    fn close(&mut self, start: usize) -> Result<()> {
+        match self.tokens.take_sign(')')? {
+            true => Ok(()),
+            false if self.tokens.next == Token::End => {
+                Err(self.tokens.fault_at(start, "this bracket is never closed"))
+            }
+            false => Err(self.no_operator(" or )")),
+        }
+    }
+
+    /// A function, whose name has been taken.
+    fn call(&mut self, typed: &str, start: usize) -> Result<Node> {
+        let mut functions = FUNCTIONS.iter();
+        let Some(&(name, example)) = functions.find(|(name, _)| name.eq_ignore_ascii_case(typed))
+        else {
+            return Err(self.unknown_function(typed, start));
+        };
+        self.tokens.take()?;
+        let misused = |parser: &Parser| {
+            let error = parser.tokens.fault(format!("{name} takes other arguments"));
+            error.with_hint(format!("write it as in {example}"))
+        };
+        let node = self.arguments_of(name)?.ok_or_else(|| misused(self))?;
+        if matches!(self.tokens.next, Token::Sign(',' | ';')) {
+            return Err(misused(self));
+        }
+        self.close(start)?;
+        Ok(node)
+    }
+
+    /// `None` if the next token is not what the function takes there.
+    fn arguments_of(&mut self, function: &str) -> Result<Option<Node>> {
+        let case =
+            |parser: &mut Parser, case| Ok(parser.argument()?.map(|it| Node::Case(case, it)));
+        match function {
+            "ROUND" => {
+                let Some(number) = self.argument()? else {
+                    return Ok(None);
+                };
+                Ok(match self.tokens.take_sign(',')? {
+                    true => self.argument()?.map(|it| Node::Round(number, Some(it))),
+                    false => Some(Node::Round(number, None)),
+                })
+            }
+            "MATCH" => {
+                let text = self.argument()?;
+                if !self.tokens.take_sign(',')? {
+                    return Ok(None);
+                }
+                Ok(text.zip(self.pattern()?).map(|(text, pattern)| {
+                    self.patterns.push(pattern);
+                    Node::Match(text, self.patterns.len() - 1)
+                }))
+            }
+            "UPPER" => case(self, Case::Upper),
+            "LOWER" => case(self, Case::Lower),
+            "PROPER" => case(self, Case::Proper),
+            "TITLE" => Ok(self.pattern()?.map(|it| self.fact(Fact::Title(it)))),
+            "FILE" | "SHEET" if !matches!(self.tokens.next, Token::Sign(')') | Token::End) => {
+                Ok(None)
+            }
+            "FILE" => Ok(Some(self.fact(Fact::File))),
+            "SHEET" => Ok(Some(self.fact(Fact::Sheet))),
+            "FORMAT" => self.look(Aspect::Format),
+            "FILL" => self.look(Aspect::Fill),
+            "INDENT" => self.look(Aspect::Indent),
+            _ => Ok(None),
+        }
+    }
+
+    fn argument(&mut self) -> Result<Option<Box<Node>>> {
+        match self.tokens.next {
+            Token::Sign(')' | ',') => Ok(None),
+            _ => self.nested(Parser::joined).map(Some),
+        }
+    }
+
+    fn pattern(&mut self) -> Result<Option<Regex>> {
+        let Token::Text(pattern) = &self.tokens.next else {
+            return Ok(None);
+        };
+        let pattern = compile(pattern)?;
+        self.tokens.take()?;
+        Ok(Some(pattern))
+    }
+
+    fn fact(&mut self, fact: Fact) -> Node {
+        self.facts.push(fact);
+        Node::Fact(self.facts.len() - 1)
+    }
+
+    fn look(&mut self, aspect: Aspect) -> Result<Option<Node>> {
+        let Token::Name(name) = self.tokens.next.clone() else {
+            return Ok(None);
+        };
+        let column = self.column(name, self.tokens.start)?;
+        self.tokens.take()?;
+        Ok(Some(Node::Look(aspect, column)))
+    }
+
+    /// The error for whatever follows a value in place of an operator.
+    fn no_operator(&self, or_else: &str) -> Error {
+        let hint = match self.tokens.next {
+            Token::Sign(')') => return self.tokens.fault("this bracket closes nothing"),
+            Token::Sign('%') => "for a percentage, write a fraction, such as 0.1 for 10%",
+            Token::Sign(',' | ';') => {
+                "write a number with a decimal point and without separators, as in 1200.5"
+            }
+            Token::Sign('<' | '>' | '=' | '!') => {
+                "a comparison goes after WHERE, as in COMPUTE [Big] = \"yes\" WHERE [Qty] > 9"
+            }
+            Token::Sign(_) => "`help expressions` lists what an expression may have",
+            _ => "to join two values as text, put & between them",
+        };
+        let error = self.tokens.fault(format!("expected + - * / &{or_else}"));
+        error.with_hint(hint)
+    }
+
+    fn bare_word(&self, word: &str, start: usize) -> Error {
+        let word = cut(word, 40);
+        let mut functions = FUNCTIONS.iter();
+        let hint = match functions.find(|(name, _)| name.eq_ignore_ascii_case(&word)) {
+            Some((_, example)) if example.ends_with("()") => format!("write {example}"),
+            _ => format!(
+                "write {} for the column with that name, or {} for the text",
+                bracketed(&word),
+                quoted(&word)
+            ),
+        };
+        let what = format!("{word} has neither brackets nor quotes");
+        self.tokens.fault_at(start, what).with_hint(hint)
+    }
+
+    fn unknown_function(&self, typed: &str, start: usize) -> Error {
+        let names = || FUNCTIONS.iter().map(|&(name, _)| name);
+        let is_it = |name: &&str| name.eq_ignore_ascii_case(typed);
+        let hint = match HABITS.iter().find(|(names, _)| names.iter().any(is_it)) {
+            Some(&(_, hint)) => hint.into(),
+            None => match nearest(typed, names()) {
+                Some(name) => format!("did you mean {name}?"),
+                None => format!("there are {}", names().collect::<Vec<_>>().join(", ")),
+            },
+        };
+        let what = format!("there is no function {}", cut(typed, 40));
+        self.tokens.fault_at(start, what).with_hint(hint)
+    }
+}
