@@ -31,6 +31,7 @@ mod values;
 
 mod table;
 
+mod anatomy;
 mod syntax;
 
 mod edits;

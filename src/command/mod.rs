@@ -15,7 +15,7 @@ mod tidy;
 pub(crate) use catalog::{lookup, signatures};
 pub(crate) use game::Game;
 pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
-pub(crate) use request::{Command, PullOptions, Query, Request, Scope, StepFilter};
+pub(crate) use request::{Command, PullOptions, Query, Request, Scope, StepFilter, TidyOptions};
 pub(crate) use step::StepName;
 
 use crate::base::error::{Error, Result};

@@ -41,8 +41,16 @@ pub(crate) enum Request {
         force: bool,
     },
     Load(String),
-    Tidy,
+    Tidy(TidyOptions),
+    /// The offer with this number.
+    Apply(u32),
     Query(Query),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TidyOptions {
+    /// The number of the one table to keep, from 1.
+    pub(crate) table: Option<u32>,
 }
 
 pub(crate) struct PullOptions {
@@ -81,7 +89,9 @@ pub(crate) enum Query {
     },
     Export(String, ExportOptions),
     Source(String),
-    TidyScript,
+    TidyScript(TidyOptions),
+    Tables,
+    Offers,
     Ball(Game),
     Help(HelpPage),
     /// Of this file, or else of the one that was imported.

@@ -1,26 +1,81 @@
-//! The `tidy` command, which is no edit but makes several.
+//! The commands that go by the anatomy of a sheet. `tidy` and `apply` are no edits, but make some.
 
-use super::request::{Query, Request, Spec};
-use crate::syntax::{Flag, Signature, Topic};
+use super::request::{Query, Request, Spec, TidyOptions};
+use crate::base::error::Error;
+use crate::syntax::{Flag, Kind, Part, Signature, Topic};
 
 pub(super) const TIDY: Spec = Spec {
     signature: Signature {
         name: "tidy",
         topic: Topic::Shape,
         forms: &[&[]],
-        options: &[Flag::switch("--dry-run")],
+        options: &[
+            Flag::with("--table", "N", Kind::Number),
+            Flag::switch("--dry-run"),
+        ],
         summary: "find the table and clean it",
         about: "Deletes the title, the notes and blank rows and columns, flattens the header, fills \
                 merges, trims, and makes numbers where that is beyond doubt. Each is an ordinary \
-                step. For totals, headings and cross-tabs it only prints the command to type. \
-                --dry-run prints the script and changes nothing.",
+                step. For totals, headings and cross-tabs it only offers a command. --table keeps \
+                just that one of the tables that `tables` lists. --dry-run prints the script and \
+                changes nothing.",
         example: "tidy --dry-run",
     },
     read: |args| {
         args.finish()?;
+        let table = args.option("--table", |number| {
+            let error = Error::new("--table takes the number of a table");
+            number
+                .parse()
+                .map_err(|_| error.with_hint("`tables` lists them"))
+        })?;
+        let options = TidyOptions { table };
         Ok(match args.has("--dry-run") {
-            true => Query::TidyScript.into(),
-            false => Request::Tidy.into(),
+            true => Query::TidyScript(options).into(),
+            false => Request::Tidy(options).into(),
         })
     },
+};
+
+pub(super) const TABLES: Spec = Spec {
+    signature: Signature {
+        name: "tables",
+        topic: Topic::Look,
+        forms: &[&[]],
+        options: &[],
+        summary: "list the tables in the sheet",
+        about: "A line for each table: its number, its range from the header to the last row of \
+                data, its title, its header rows, its columns of labels and its totals. \
+                `tidy --table 2` keeps only the second.",
+        example: "tables",
+    },
+    read: |_| Ok(Query::Tables.into()),
+};
+
+pub(super) const OFFERS: Spec = Spec {
+    signature: Signature {
+        name: "offers",
+        topic: Topic::Shape,
+        forms: &[&[]],
+        options: &[],
+        summary: "what tidy leaves to you",
+        about: "Lists what only you can decide on in the table as it is now, such as totals, \
+                headings and cross-tabs, each with its command. `apply 1` runs the first.",
+        example: "offers",
+    },
+    read: |_| Ok(Query::Offers.into()),
+};
+
+pub(super) const APPLY: Spec = Spec {
+    signature: Signature {
+        name: "apply",
+        topic: Topic::Shape,
+        forms: &[&[Part::Slot("N", Kind::Number)]],
+        options: &[],
+        summary: "run one of the offers",
+        about: "Runs offer N of the list that `tidy` or `offers` showed last. Its command is worked \
+                out again for the table as it is, so the offers can be applied in any order.",
+        example: "apply 1",
+    },
+    read: |args| Ok(Request::Apply(args.number("the number of an offer")?).into()),
 };

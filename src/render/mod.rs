@@ -226,6 +226,8 @@ impl<'a> Page<'a> {
             Answer::Stream(_) => {}
             Answer::PullDryRun(ref pulled) => self.pulled(pulled, true),
             Answer::Sheets(ref sheets) => self.sheets(sheets),
+            Answer::Tables(ref tables) => self.tables(tables),
+            Answer::Offers(ref offers) => self.offers(offers),
             Answer::Tags => self.tags(),
             Answer::Sessions(ref all) => self.sessions(all),
             Answer::Ball(ref game) => self.write(&ball(game)),

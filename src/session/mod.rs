@@ -40,6 +40,7 @@ pub(crate) use storage::{CommitError, Storage};
 use crate::base::clock::Time;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::cleaning::tidy::Offers;
 use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect};
 use crate::history::{Event, History, Move, Pace, StepId};
@@ -63,6 +64,8 @@ pub(crate) struct Session {
     directory: Directory,
     /// The files that this process imported.
     imported: Vec<PathBuf>,
+    /// What `apply` takes its numbers from.
+    offers_shown: Option<Offers>,
     warnings: Vec<String>,
     progress: Progress,
 }
@@ -87,6 +90,7 @@ impl Session {
             name: None,
             directory,
             imported: Vec::new(),
+            offers_shown: None,
             warnings: Vec::new(),
             progress,
         }
@@ -186,7 +190,8 @@ impl Session {
             Request::Import(path, options) => self.import(path, &options, now)?,
             Request::ImportAgain(options) => self.import_again(options, now)?,
             Request::Save { name, force } => Done::Saved(self.save(name, force, now)?),
-            Request::Tidy => return self.tidy(now, detail),
+            Request::Tidy(options) => return self.tidy(options, now, detail),
+            Request::Apply(number) => return self.apply_offer(number, now, detail),
             Request::Load(name) => Done::Loaded(self.load(&name, now)?),
         };
         Ok(detail.done(done))

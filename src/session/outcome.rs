@@ -5,8 +5,9 @@ use std::io;
 use std::path::PathBuf;
 
 use super::{Filter, FoundStep, Merges, Profile, Pulled, Search, Sheets, Tally, Viewpoint};
+use crate::anatomy::Block;
 use crate::base::error::Result;
-use crate::cleaning::tidy::Tidying;
+use crate::cleaning::tidy::{Offers, Tidying};
 use crate::command::Game;
 use crate::command::HelpPage;
 use crate::history::{Cause, Move, Preview, StepId};
@@ -74,6 +75,8 @@ pub(crate) enum Answer {
     Found(Search),
     Columns(Vec<Profile>),
     Values(Tally),
+    Tables(Vec<Block>),
+    Offers(Offers),
     /// `is_unchecked` is whether it is a plain one for a file, which may not fit the next.
     Recipe {
         script: String,
@@ -106,6 +109,8 @@ pub(crate) enum Done {
     /// As `Edited`, with the table that came in.
     Imported(String, Box<Table>),
     Tidied(Tidying),
+    /// As `Edited`, with the command that an offer stood for.
+    Applied(String, String),
     Reverted(Box<Reverted>),
     Moved {
         how: Move,

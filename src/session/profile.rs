@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::syntax::{Letters, Lines};
 use crate::table::{Cell, Rect, Span, Table, TextId, Texts, Value};
-use crate::values::{Number, is_iso_date, trim};
+use crate::values::{Number, is_iso_date, is_written_number, trim};
 
 /// How many bars a histogram has at most.
 const BARS: usize = 8;
@@ -255,7 +255,7 @@ fn oddities(
     let mut spellings: HashMap<String, &str> = HashMap::default();
     for entry in entries {
         progress.check()?;
-        if entry.kind == Kind::Text && is_dressed_number(&entry.trimmed) {
+        if entry.kind == Kind::Text && is_written_number(&entry.trimmed) {
             note(Odd::DressedNumber, entry.id, entry.cells);
         } else if Some(entry.kind) != kind {
             note(Odd::Stray(entry.kind), entry.id, entry.cells);
@@ -274,13 +274,4 @@ fn oddities(
         }
     }
     Ok(found)
-}
-
-/// A number but for its groups of digits, its currency or a percent sign.
-fn is_dressed_number(text: &str) -> bool {
-    let bare = text.trim_matches(['$', '€', '£', '¥', '₩', '%', '(', ')', '−', '-', ' ']);
-    let is_part = |c: char| c.is_ascii_digit() || matches!(c, ',' | '.');
-    bare.starts_with(|c: char| c.is_ascii_digit())
-        && bare.chars().all(is_part)
-        && (bare.contains(',') || bare.matches('.').count() <= 1)
 }

@@ -51,7 +51,9 @@ impl Session {
                 ignore_case,
                 is_pattern,
             } => Answer::Found(self.find(&text, &range, ignore_case, is_pattern)?),
-            Query::TidyScript => return self.tidy_script(detail),
+            Query::TidyScript(options) => return self.tidy_script(options, detail),
+            Query::Tables => self.tables()?,
+            Query::Offers => self.offers()?,
             Query::Ball(game) => Answer::Ball(game),
             Query::Help(page) => Answer::Help(page),
             Query::Recipe {

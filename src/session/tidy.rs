@@ -1,15 +1,28 @@
-//! The `tidy` command: its script is shown, or made into ordinary steps.
+//! `tidy`, `tables`, `offers` and `apply`: the commands that go by the anatomy of the sheet.
 
 use super::{Answer, Detail, Done, Outcome, Session};
+use crate::anatomy::Anatomy;
 use crate::base::clock::Time;
-use crate::base::error::Result;
-use crate::cleaning::tidy;
+use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
+use crate::cleaning::tidy::{self, Offers};
+use crate::command::{TidyOptions, parse};
 use crate::edits::Edit;
 use crate::history::Event;
 
 impl Session {
-    pub(super) fn tidy(&mut self, now: Time, detail: Detail) -> Result<Outcome> {
-        let tidying = tidy::plan(self.history.table()?, &self.progress)?;
+    /// The list that `tidy` or `offers` showed last.
+    pub(crate) fn offers_shown(&self) -> Option<&Offers> {
+        self.offers_shown.as_ref()
+    }
+
+    pub(super) fn tidy(
+        &mut self,
+        options: TidyOptions,
+        now: Time,
+        detail: Detail,
+    ) -> Result<Outcome> {
+        let tidying = tidy::plan(self.history.table()?, options, &self.progress)?;
         let edits: Vec<Edit> = tidying.steps.iter().map(|step| step.edit.clone()).collect();
         self.history.apply_all(&edits, now)?;
         for edit in edits {
@@ -18,17 +31,24 @@ impl Session {
             self.changed = true;
         }
         if !detail.acknowledge {
-            for advice in &tidying.advice {
-                self.warnings
-                    .push(format!("{}: {}", advice.finding, advice.command));
+            self.warnings.extend(tidying.offers.doubts.iter().cloned());
+            for (number, offer) in (1..).zip(&tidying.offers.list) {
+                self.warnings.push(format!(
+                    "offer {number}, {}: {}",
+                    offer.reason, offer.command
+                ));
             }
         }
+        self.offers_shown = Some(tidying.offers.clone());
         Ok(detail.done(Done::Tidied(tidying)))
     }
 
-    pub(super) fn tidy_script(&mut self, detail: Detail) -> Result<Outcome> {
-        let tidying = tidy::plan(self.history.table()?, &self.progress)?;
+    pub(super) fn tidy_script(&mut self, options: TidyOptions, detail: Detail) -> Result<Outcome> {
+        let tidying = tidy::plan(self.history.table()?, options, &self.progress)?;
         if tidying.steps.is_empty() {
+            if detail.acknowledge {
+                self.offers_shown = Some(tidying.offers.clone());
+            }
             return Ok(detail.done(Done::Tidied(tidying)));
         }
         let texts = self.history.pool().texts();
@@ -41,5 +61,56 @@ impl Session {
             is_unchecked: false,
         }
         .into())
+    }
+
+    pub(super) fn tables(&mut self) -> Result<Answer> {
+        let anatomy = Anatomy::read(self.history.table()?, &self.progress)?;
+        Ok(Answer::Tables(anatomy.tables()))
+    }
+
+    pub(super) fn offers(&mut self) -> Result<Answer> {
+        let offers = tidy::offers(self.history.table()?, &self.progress)?;
+        self.offers_shown = Some(offers.clone());
+        Ok(Answer::Offers(offers))
+    }
+
+    pub(super) fn apply_offer(
+        &mut self,
+        number: u32,
+        now: Time,
+        detail: Detail,
+    ) -> Result<Outcome> {
+        const HINT: &str = "`offers` lists what there is for the table as it is now";
+        let fresh = tidy::offers(self.history.table()?, &self.progress)?;
+        let shown = &self.offers_shown.as_ref().unwrap_or(&fresh).list;
+        let Some(wanted) = (number as usize)
+            .checked_sub(1)
+            .and_then(|it| shown.get(it))
+        else {
+            let cause = format!(
+                "there is no offer {number}: the list has {}",
+                count(shown.len(), "offer")
+            );
+            return Err(Error::new(cause).with_hint(HINT));
+        };
+        let offer = fresh
+            .list
+            .iter()
+            .find(|offer| offer.subject == wanted.subject);
+        let line = offer.map(|offer| offer.command.clone()).unwrap_or_default();
+        let Some(command) = parse(&line, self.history.pool())? else {
+            let cause = format!(
+                "offer {number} no longer applies to the table ({})",
+                wanted.reason
+            );
+            return Err(Error::new(cause).with_hint(HINT));
+        };
+        let mut outcome = self.execute(command, &line, now, detail)?;
+        if let Outcome::Done(done) = &mut outcome
+            && let Done::Edited(answer) = &mut **done
+        {
+            **done = Done::Applied(std::mem::take(answer), line);
+        }
+        Ok(outcome)
     }
 }

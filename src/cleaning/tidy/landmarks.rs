@@ -6,12 +6,10 @@ use std::cmp::Reverse;
 
 use regex::Regex;
 
-use super::columns::Columns;
-use super::sheet::{Entry, Row, Sheet};
-use super::wording::COLONS;
-use crate::syntax::{spell_name, spell_pattern};
+use crate::anatomy::{Block, COLONS, Entry, Row, Sheet};
+use crate::syntax::{bracketed, spell_name, spell_pattern};
 use crate::table::{Span, column_letters};
-use crate::values::trim;
+use crate::values::{Kind, trim};
 
 /// A value with at most one letter: a number, a date, or a mark such as `..` or `x`.
 const FIGURE: &str = r"^\PL*\S\PL*$";
@@ -27,15 +25,7 @@ pub(super) fn of_row(sheet: &Sheet, row: Row) -> Vec<String> {
     let mut cells: Vec<Entry> = row.own().filter(|&it| text(it).len() <= 200).collect();
     cells.sort_by_key(|&entry| text(entry).contains(|c: char| c.is_ascii_digit()));
     cells.truncate(MOST_TRIED);
-    let test = |entry| match text(entry) {
-        text if text.contains(|c: char| c.is_ascii_digit()) => {
-            format!(
-                "~ {}",
-                spell_pattern(&format!(r"^\s*{}\s*$", any_digits(&text)))
-            )
-        }
-        text => format!("= {}", spell_name(&text)),
-    };
+    let test = |entry| lasting_test(&text(entry));
     let placed: Vec<String> = cells
         .iter()
         .map(|&it| format!("{} {}", column_letters(it.col()), test(it)))
@@ -49,6 +39,48 @@ pub(super) fn of_row(sheet: &Sheet, row: Row) -> Vec<String> {
             .map(|&it| format!("* = {}", spell_name(&text(it)))),
     );
     conditions
+}
+
+/// Conditions for a row that has a name of the header in row `header` again. They go by that name
+/// in brackets, which keeps them from matching the header itself.
+pub(super) fn of_repeat(sheet: &Sheet, header: u32, row: Row) -> Vec<String> {
+    let condition = |entry: Entry| {
+        let name = bracketed(&sheet.text(sheet.row(header).at(entry.col())?));
+        Some(format!(
+            "{name} {}",
+            lasting_test(&trim(&sheet.text(entry)))
+        ))
+    };
+    row.own().filter_map(condition).take(MOST_TRIED).collect()
+}
+
+/// Conditions for which a column may be the first match, by the first words that it has.
+pub(super) fn of_column(sheet: &Sheet, col: u32) -> Vec<String> {
+    let mut conditions = Vec::new();
+    for row in sheet.rows().filter(|row| row.has_own(col)).take(MOST_TRIED) {
+        for entry in row.at(col).filter(|it| it.kind != Kind::Figure).iter() {
+            let test = lasting_test(&trim(&sheet.text(*entry)));
+            conditions.extend([format!("{} {test}", row.number), format!("* {test}")]);
+        }
+    }
+    conditions
+}
+
+/// Conditions for the first row of a table that has no header: it has a number where they belong.
+pub(super) fn of_first_data(block: &Block) -> Vec<String> {
+    let cols = block.numeric_columns().into_iter().rev().take(MOST_TRIED);
+    cols.map(|col| format!("{} IS NUMBER", column_letters(col)))
+        .collect()
+}
+
+/// A test for a trimmed text that it still passes when its digits are others.
+fn lasting_test(text: &str) -> String {
+    if text.contains(|c: char| c.is_ascii_digit()) {
+        let pattern = format!(r"^\s*{}\s*$", any_digits(text));
+        format!("~ {}", spell_pattern(&pattern))
+    } else {
+        format!("= {}", spell_name(text))
+    }
 }
 
 /// A pattern for a trimmed text, with any digits for its digits and any space for its spaces.
@@ -65,25 +97,30 @@ fn any_digits(text: &str) -> String {
     pattern
 }
 
-/// Lines that may delete the notes, which are all below `body`.
-pub(super) fn of_notes(sheet: &Sheet, columns: &Columns, body: Span) -> Vec<String> {
+/// Lines that may delete the notes, which are all below the block's body.
+pub(super) fn of_notes(block: &Block) -> Vec<String> {
+    let (sheet, numeric) = (block.sheet(), block.numeric_columns());
+    let Some(body) = block.body() else {
+        return Vec::new();
+    };
     let end = End { sheet, body };
     let mut clauses = Vec::new();
     let figure = spell_pattern(FIGURE);
-    if columns.numeric().next().is_some() && !end.is_in_notes(None, FIGURE) {
+    if !numeric.is_empty() && !end.is_in_notes(None, FIGURE) {
         clauses.push(format!("* ~ {figure}"));
     }
-    let mut fullest: Vec<u32> = (columns.left + 1..=sheet.cols())
-        .filter(|&col| columns.filled(col) > 0)
+    let mut fullest: Vec<u32> = (1..=sheet.right())
+        .filter(|&col| block.filled(col) > 0)
+        .skip(1)
         .collect();
-    fullest.sort_by_key(|&col| Reverse((columns.filled(col), col)));
+    fullest.sort_by_key(|&col| Reverse((block.filled(col), col)));
     let takes_any_figure = !clauses.is_empty();
     let witnesses = fullest.iter().filter_map(|&col| end.witness(col));
     let telling = witnesses.filter(|clause| !(takes_any_figure && clause.ends_with(&figure)));
     clauses.extend(telling.take(WITNESSES));
     // Where each column of figures is a witness, its marks need no pattern.
     let is_witness = |col: u32| clauses.contains(&format!("{} != EMPTY", column_letters(col)));
-    if takes_any_figure && columns.numeric().all(is_witness) {
+    if takes_any_figure && numeric.into_iter().all(is_witness) {
         clauses[0] = "* IS NUMBER".into();
     }
 

@@ -1,70 +1,79 @@
-//! `tidy`: from a sheet as people lay one out to the script that leaves its table. It is pure.
+//! `tidy`: from a sheet as people lay one out to the ordinary steps that leave its table. It is pure.
+//!
+//! The anatomy says what each part of the sheet is. This module only turns that into commands.
 //!
 //! ```text
-//! sheet, wording, columns    what each cell and column holds: words, figures, periods or marks
-//! survey, header, notes      where the table starts and where it ends
-//! script, trial              the steps in order, each proved on a copy
-//!   landmarks, spread, wrapped, numbers   what the harder ones say
-//! advice, totals             what is left to the user, since it would drop or reshape data
-//! spelling                   how both write columns
+//! plain                        the steps of `tidy`, in order
+//! choose                       the steps that leave one of several tables
+//! frame, landmarks             deleting a title and notes by what they hold
+//! spread, wrapped              gaps in a header, and labels that take two rows
+//! offers                       what is left to the user, since it would drop or reshape data
+//! trial, spelling              proving each line on a copy, and writing its columns
 //! ```
-//!
-//! The rules go by structure and punctuation, not by a language. In doubt, a row is data.
 
-mod advice;
-mod columns;
-mod header;
+mod choose;
+mod frame;
 mod landmarks;
-mod notes;
-mod numbers;
-mod script;
-mod sheet;
+mod offers;
+mod plain;
 mod spelling;
 mod spread;
-mod survey;
-mod totals;
 mod trial;
-mod wording;
 mod wrapped;
 
+pub(crate) use offers::Offers;
+pub(crate) use trial::Step;
+
+use crate::anatomy::Anatomy;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::Edit;
+use crate::command::TidyOptions;
 use crate::table::Table;
-use survey::Survey;
+use trial::Trial;
 
 /// How many rows [`looks_like_a_report`] reads.
 const GLANCE: u32 = 60;
 
 pub(crate) struct Tidying {
     pub(crate) steps: Vec<Step>,
-    pub(crate) advice: Vec<Advice>,
-}
-
-pub(crate) struct Step {
-    pub(crate) edit: Edit,
-    /// What it does, as in `deleted 2 blank rows`.
-    pub(crate) summary: String,
-}
-
-/// Something that `tidy` saw and left alone.
-pub(crate) struct Advice {
-    pub(crate) finding: String,
-    pub(crate) command: String,
+    pub(crate) offers: Offers,
 }
 
 /// The steps that clean `table`; none if it is clean.
-pub(crate) fn plan(table: &Table, progress: &Progress) -> Result<Tidying> {
-    script::write(table, progress)
+pub(crate) fn plan(table: &Table, options: TidyOptions, progress: &Progress) -> Result<Tidying> {
+    let mut trial = Trial::new(table, progress);
+    let mut anatomy = trial.anatomy()?;
+    if let Some(number) = options.table {
+        choose::table(&mut trial, &anatomy, number)?;
+        anatomy = trial.anatomy()?;
+    }
+    let offers = plain::tidy(&mut trial, anatomy)?;
+    Ok(Tidying {
+        steps: trial.steps,
+        offers,
+    })
+}
+
+/// Only the steps of `tidy` that make numbers, for a table whose header is row 1.
+pub(crate) fn number_steps(table: &Table, progress: &Progress) -> Result<Vec<Step>> {
+    let mut trial = Trial::new(table, progress);
+    plain::make_numbers(&mut trial, 2, true)?;
+    Ok(trial.steps)
+}
+
+/// What `tidy` leaves to the user in `table`.
+pub(crate) fn offers(table: &Table, progress: &Progress) -> Result<Offers> {
+    let trial = Trial::new(table, progress);
+    Offers::find(&trial, &trial.anatomy()?)
 }
 
 /// Whether the first rows have a title, a header of several rows or a merge, or are all and have notes.
 pub(crate) fn looks_like_a_report(table: &Table) -> bool {
-    let Ok(survey) = Survey::top(table, GLANCE, &Progress::default()) else {
+    let Ok(anatomy) = Anatomy::read_top(table, GLANCE, &Progress::default()) else {
         return false;
     };
-    let sheet = &survey.sheet;
-    let has_notes = sheet.height() < GLANCE && survey.last < sheet.height();
-    survey.columns.is_some()
-        && (survey.header.last > 1 || has_notes || sheet.rows().any(|row| row.has_merge()))
+    let (block, sheet) = (anatomy.whole(), anatomy.sheet());
+    let has_notes = sheet.bottom() < GLANCE && block.last() < sheet.bottom();
+    let is_framed = block.top() > 1 || !block.has_flat_header() || has_notes;
+    !block.is_list() && (is_framed || sheet.rows().any(|row| row.has_merge()))
 }

@@ -1,5 +1,6 @@
-//! How steps and advice write columns, and the `NUMBER` line that both have.
+//! How steps and offers write columns, and the `NUMBER` line that both have.
 
+use crate::base::phrase::count;
 use crate::syntax::{bracketed, headers, spell_name};
 use crate::table::{Dimension, Span, Table, column_letters};
 
@@ -18,10 +19,10 @@ pub(super) fn number_line(range: &str, point: char, missing: &[String]) -> Strin
     format!("NUMBER {range}{decimal}{missing}")
 }
 
-/// The columns below their header.
-pub(super) fn by_letter(cols: Span) -> String {
+/// The columns from `first_row` down.
+pub(super) fn by_letter(cols: Span, first_row: u32) -> String {
     format!(
-        "{}2:{}",
+        "{}{first_row}:{}",
         column_letters(cols.first),
         column_letters(cols.last)
     )
@@ -38,5 +39,26 @@ pub(super) fn by_name(table: &Table, cols: Span) -> Option<String> {
     match cols.len() {
         1 => name_of(cols.first),
         _ => Some(format!("{}:{}", name_of(cols.first)?, name_of(cols.last)?)),
+    }
+}
+
+/// `B:D,F`, or the same by names if `names` is the table that has them.
+pub(super) fn column_list(cols: &[u32], names: Option<&Table>) -> String {
+    let spell = |span: Span| {
+        let named = names.and_then(|table| by_name(table, span));
+        named.unwrap_or_else(|| Dimension::Col.span_label(span))
+    };
+    let spans = Span::coalesce(cols.iter().copied().map(Span::one));
+    let parts: Vec<String> = spans.into_iter().map(spell).collect();
+    parts.join(",")
+}
+
+/// `row 9`, `rows 4, 9 and 12` or `14 rows`.
+pub(super) fn rows_named(rows: &[u32]) -> String {
+    match rows {
+        [row] => format!("row {row}"),
+        [first, last] => format!("rows {first} and {last}"),
+        [first, second, last] => format!("rows {first}, {second} and {last}"),
+        _ => count(rows.len(), "row"),
     }
 }

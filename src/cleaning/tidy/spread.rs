@@ -3,11 +3,23 @@
 
 use foldhash::HashSet;
 
-use super::sheet::{Origin, Row, Sheet};
+use super::trial::Trial;
+use crate::anatomy::{Origin, Row, Sheet};
+use crate::base::error::Result;
 use crate::table::{Rect, Span};
 
-/// The ranges to `FILL RIGHT`. `header` has no blank column, and `labels` columns before its figures.
-pub(super) fn gaps(header: &Sheet, labels: u32) -> Vec<Rect> {
+/// The trial's table starts with a header of `rows` rows. It has no blank column, and `labels`
+/// columns before its figures.
+pub(super) fn fill_gaps(trial: &mut Trial, rows: u32, labels: u32) -> Result<()> {
+    let header = Sheet::read(&trial.table, rows, trial.progress)?;
+    for range in gaps(&header, labels) {
+        let summary = format!("spread the names in {range} over their columns");
+        trial.make(&format!("FILL RIGHT {range}"), summary)?;
+    }
+    Ok(())
+}
+
+fn gaps(header: &Sheet, labels: u32) -> Vec<Rect> {
     if header.rows().any(|tier| tier.has(Origin::Left)) {
         return Vec::new();
     }
@@ -27,7 +39,7 @@ pub(super) fn gaps(header: &Sheet, labels: u32) -> Vec<Rect> {
         };
         let mut runs: Vec<Span> = Vec::new();
         for name in tier.own().filter(|name| has_name_below(name.col())) {
-            let gap = (name.col() + 1..=header.cols())
+            let gap = (name.col() + 1..=header.right())
                 .take_while(|&col| has_name_below(col) && !starts_a_group(col));
             runs.extend(gap.last().map(|last| Span::between(name.col(), last)));
         }

@@ -1,10 +1,17 @@
 //! A copy of the table, on which each line is proved before it becomes a step.
 
-use super::Step;
+use crate::anatomy::Anatomy;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::edits::{Edit, read_spelled};
+use crate::command::{Command, parse};
+use crate::edits::Edit;
 use crate::table::{Change, Dimension, LineChange, Span, Table};
+
+pub(crate) struct Step {
+    pub(crate) edit: Edit,
+    /// What it does, as in `deleted 2 blank rows`.
+    pub(crate) summary: String,
+}
 
 pub(super) struct Trial<'a> {
     pub(super) table: Table,
@@ -21,6 +28,11 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// The table as the steps so far have left it.
+    pub(super) fn anatomy(&self) -> Result<Anatomy> {
+        Anatomy::read(&self.table, self.progress)
+    }
+
     /// Makes `line` a step.
     pub(super) fn make(&mut self, line: &str, summary: String) -> Result<()> {
         let edit = self.parse(line)?;
@@ -29,14 +41,16 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// Makes a step of the first of `lines` that deletes just `rows`, and says whether one did.
-    pub(super) fn delete_rows(
+    /// Makes a step of the first of `lines` that deletes just these rows or columns, which are in
+    /// order, and says whether one did.
+    pub(super) fn delete(
         &mut self,
-        rows: Span,
+        dimension: Dimension,
+        spans: &[Span],
         lines: impl IntoIterator<Item = String>,
         summary: &str,
     ) -> Result<bool> {
-        let wanted = [LineChange::Delete(Dimension::Row, [rows].into())];
+        let wanted = [LineChange::Delete(dimension, spans.into())];
         for line in lines {
             let (Ok(edit), mut table) = (self.parse(&line), self.table.clone()) else {
                 continue;
@@ -48,31 +62,30 @@ impl<'a> Trial<'a> {
             self.progress.check()?;
             if performed.is_ok_and(|performed| performed.line_changes == wanted) {
                 self.table = table;
-                self.steps.push(Step {
-                    edit,
-                    summary: summary.into(),
-                });
+                let summary = summary.into();
+                self.steps.push(Step { edit, summary });
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Whether `line` would delete these rows, which are in order, and no other.
-    pub(super) fn deletes(&self, line: &str, rows: &[Span]) -> Result<bool> {
-        let changes = match self.parse(line) {
+    /// Whether `condition` holds for these rows, which are in order, and for no other.
+    pub(super) fn picks(&self, condition: &str, rows: &[u32]) -> Result<bool> {
+        let changes = match self.parse(&format!("DELETE ROWS WHERE {condition}")) {
             Ok(Edit::Planned(planned)) => planned.changes(&self.table, self.progress).ok(),
             _ => None,
         };
         self.progress.check()?;
-        let wanted = LineChange::Delete(Dimension::Row, rows.into());
+        let rows = Span::coalesce(rows.iter().copied().map(Span::one));
         let made = changes.iter().flatten().filter_map(Change::line_change);
-        Ok(made.eq([wanted]))
+        Ok(made.eq([LineChange::Delete(Dimension::Row, rows.into())]))
     }
 
     fn parse(&self, line: &str) -> Result<Edit> {
-        let (name, arguments) = line.split_once(' ').unwrap_or((line, ""));
-        read_spelled(name, arguments, self.table.pool())
-            .ok_or_else(|| Error::new(format!("tidy cannot spell its step {name}")))
+        match parse(line, self.table.pool())? {
+            Some(Command::Edit(edit)) => Ok(edit),
+            _ => Err(Error::new(format!("tidy cannot make a step of `{line}`"))),
+        }
     }
 }

@@ -1,26 +1,22 @@
 //! A label that runs on into the next row, beside values that are merged over both. Filling those
 //! merges would count the values twice, so the two rows become one.
 
-use super::sheet::{Origin, Row, Sheet};
 use super::trial::Trial;
+use crate::anatomy::{Block, Origin, Row, Sheet};
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::spell_name;
-use crate::table::{Span, column_letters};
+use crate::table::column_letters;
 
 /// Each takes a step of its own.
 const MOST_JOINED: usize = 5;
 
-/// The trial's table is the sheet without its first `deleted` rows. Returns how many more go.
-pub(super) fn join_labels(
-    trial: &mut Trial,
-    sheet: &Sheet,
-    body: Span,
-    deleted: u32,
-) -> Result<u32> {
-    let rests: Vec<Row> = sheet
-        .within(body)
+/// The trial's table is `block` without its title. Returns how many rows go.
+pub(super) fn join_labels(trial: &mut Trial, block: &Block) -> Result<u32> {
+    let sheet = block.sheet();
+    let rests: Vec<Row> = block
+        .rows()
         .skip(1)
         .filter(|&row| is_rest(sheet, row))
         .take(MOST_JOINED + 1)
@@ -51,9 +47,12 @@ pub(super) fn join_labels(
         .collect();
     labels.dedup();
     let column = column_letters(col);
-    let deletion = format!("DELETE ROWS WHERE {column} IN {}", labels.join(" "));
-    let rows = Span::coalesce(rests.iter().map(|row| Span::one(row.number - deleted)));
-    if !trial.deletes(&deletion, &rows)? {
+    let condition = format!("{column} IN {}", labels.join(" "));
+    let rows: Vec<u32> = rests
+        .iter()
+        .map(|row| row.number + 1 - block.top())
+        .collect();
+    if !trial.picks(&condition, &rows)? {
         return Ok(0);
     }
     for row in &rests {
@@ -67,7 +66,7 @@ pub(super) fn join_labels(
         trial.make(&line, format!("joined the two lines of {}", brief(&whole)))?;
     }
     trial.make(
-        &deletion,
+        &format!("DELETE ROWS WHERE {condition}"),
         format!(
             "deleted {} that only ended a label",
             count(rests.len(), "row")

@@ -1,7 +1,9 @@
-//! `tidy`: its steps, its numbers and its advice. The layouts that it knows have a file of their own.
+//! `tidy`: its steps and its numbers. Layouts, offers and sheets of several tables have files of their own.
 
 mod generated;
 mod layouts;
+mod offers;
+mod tables;
 
 use crate::report;
 use crate::scratch::{Ran, Scratch};
@@ -29,20 +31,6 @@ fn run(text: &str, commands: &[&str]) -> Ran {
 /// The table after `tidy`, and after it whatever a second one would do.
 fn tidied(text: &str) -> String {
     run(text, &["tidy", "export - --verbatim", "tidy --dry-run"]).stdout
-}
-
-/// The table after `tidy` and each command that it offers.
-fn advised(text: &str) -> String {
-    let warnings = run(text, &["tidy"]).stderr;
-    let offered = warnings
-        .lines()
-        .filter_map(|line| line.splitn(4, ": ").nth(3));
-    let commands: Vec<&str> = ["tidy"]
-        .into_iter()
-        .chain(offered)
-        .chain(["export -"])
-        .collect();
-    run(text, &commands).stdout
 }
 
 #[test]
@@ -181,80 +169,6 @@ fn a_comma_that_reads_both_ways_goes_with_the_other_columns() {
     assert_eq!(
         tidied("k,v,w\na,\"1,234\",\"2,5\"\nb,950,1\n"),
         "k,v,w\na,\"1,234\",2.5\nb,950,1\n"
-    );
-}
-
-#[test]
-fn subtotals_above_their_members_are_pointed_out() {
-    let asia = "Japan,10123,30234\nChina,20123,40234\n";
-    let europe = "Spain,40121,12341\nItaly,51232,23452\n";
-    let text = format!("Place,Men,Women\nAsia,30246,70468\n{asia}Europe,91353,35793\n{europe}");
-    assert_eq!(tidied(&text), text);
-    assert_eq!(advised(&text), format!("Place,Men,Women\n{asia}{europe}"));
-}
-
-#[test]
-fn totals_and_headings_stay_until_the_offered_commands_are_typed() {
-    let text = "Post,Plan,Ist\nEin,,\nLohn,10,11\nGabe,5,4\nZusammen,15,15\nAus,,\nMiete,7,7\nBrot,2,3\nZusammen,9,10\n";
-    assert_eq!(tidied(text), text);
-    assert_eq!(
-        advised(text),
-        "section,Post,Plan,Ist\nEin,Lohn,10,11\nEin,Gabe,5,4\nAus,Miete,7,7\nAus,Brot,2,3\n"
-    );
-}
-
-#[test]
-fn a_cross_tab_with_marks_is_offered_its_numbers_and_its_long_form() {
-    let text = "Town,2020,2021\nAby,1 200,..\nBod,5,3 400\n";
-    assert_eq!(
-        advised(text),
-        "Town,period,value\nAby,2020,1200\nBod,2020,5\nBod,2021,3400\n"
-    );
-}
-
-#[test]
-fn a_number_that_reads_two_ways_is_offered_both() {
-    for number in ["1.234 €", "\"1,234\""] {
-        let warnings = run(&format!("k,n\na,{number}\n"), &["tidy"]).stderr;
-        let proviso = "if the point is the decimal mark (if the comma is, add --decimal ,)";
-        assert!(warnings.contains(proviso), "{warnings}");
-    }
-}
-
-#[test]
-fn a_third_rank_is_no_total() {
-    let text = "Rank,Name,Score\n1,Ari,90\n2,Bo,70\n3,Cy,40\n";
-    assert_eq!(advised(text), text);
-}
-
-#[test]
-fn marks_among_plain_numbers_are_offered_as_missing() {
-    let text = "k,n\na,1\nb,-\nc,3\nd,5\n";
-    assert_eq!(advised(text), text.replace('-', ""));
-}
-
-#[test]
-fn a_side_note_and_a_repeated_header_are_offered_for_deletion() {
-    let noted = "Town,Qty,,Checked\nAby,1,,\nBod,2,,\nCyl,4,,\n";
-    assert_eq!(tidied(noted), "Town,Qty,Checked\nAby,1,\nBod,2,\nCyl,4,\n");
-    for text in [noted, "Town,Qty\nAby,1\nBod,2\nTown,Qty\nCyl,4\n"] {
-        assert_eq!(advised(text), "Town,Qty\nAby,1\nBod,2\nCyl,4\n");
-    }
-}
-
-#[test]
-fn a_second_table_is_kept_and_pointed_out() {
-    let text =
-        "Town,Q1,Q2\nAby,1,2\nBod,3,4\n,,\nCosts,,\nKind,Plan,Actual\nRent,10,12\nFood,5,6\n";
-    assert_eq!(tidied(text), text.replace("\n,,\n", "\n"));
-    let warnings = run(text, &["tidy"]).stderr;
-    assert!(
-        warnings.contains("DELETE ROWS FROM * = Costs"),
-        "{warnings}"
-    );
-    assert!(
-        warnings.contains("DELETE ROWS BEFORE * = Kind"),
-        "{warnings}"
     );
 }
 

@@ -1,7 +1,7 @@
 //! How wide the table in a sheet is, and what each of its columns holds.
 
 use super::sheet::{Entry, Row, Sheet};
-use super::wording::Kind;
+use crate::values::Kind;
 
 /// So many words in rows without figures may be names or notes, and say nothing of a column's kind.
 const STRAY_WORDS: u32 = 3;
@@ -31,7 +31,7 @@ struct Tally {
 impl Columns {
     /// `None` for a plain list, where nothing tells a title or a note from an item.
     pub(super) fn of(sheet: &Sheet) -> Option<Columns> {
-        let mut tallies = vec![Tally::default(); sheet.cols() as usize + 2];
+        let mut tallies = vec![Tally::default(); sheet.right() as usize + 2];
         let mut cells_by_width = vec![0; tallies.len()];
         let mut rows = 0;
         for row in sheet.rows().filter(|row| row.width() > 1) {
@@ -63,7 +63,7 @@ impl Columns {
             tallies,
             rows,
         };
-        let second = (left + 1..=sheet.cols()).find(|&col| columns.filled(col) > 0);
+        let second = (left + 1..=sheet.right()).find(|&col| columns.filled(col) > 0);
         let first_numeric = columns.numeric().next();
         columns.first_value = first_numeric.or(second)?;
         Some(columns)

@@ -1,9 +1,10 @@
 //! The rows above and below a row of names that belong to the header too.
 
 use super::Search;
-use crate::cleaning::tidy::sheet::{Entry, Origin, Row};
-use crate::cleaning::tidy::wording::{Kind, column_number, is_bracketed, is_latin, is_unit};
+use crate::anatomy::sheet::{Entry, Origin, Row};
+use crate::anatomy::wording::{column_number, is_bracketed, is_latin, is_unit};
 use crate::table::Span;
+use crate::values::Kind;
 
 const MOST_TIERS: usize = 8;
 /// How many rows of data a doubtful tier is compared with.
@@ -18,7 +19,11 @@ impl Search<'_> {
             }
             header.first = row.number;
         }
-        for row in self.sheet.below(anchor.number).take(MOST_TIERS) {
+        self.with_lower_tiers(header)
+    }
+
+    pub(super) fn with_lower_tiers(&self, mut header: Span) -> Span {
+        for row in self.sheet.below(header.last).take(MOST_TIERS) {
             let is_last = self.sheet.below(row.number).next().is_none();
             if is_last || !(self.numbers_the_columns(row) || self.is_lower_tier(row, header)) {
                 break;

@@ -8,6 +8,7 @@ use super::columns::Columns;
 use super::sheet::{Entry, Row, Sheet};
 use crate::base::text::width;
 use crate::table::Span;
+use crate::values::{Kind, is_date};
 
 /// More rows than this above a header are no title.
 const MOST_TITLE_ROWS: usize = 30;
@@ -17,7 +18,7 @@ const TITLE_WIDTH: usize = 30;
 /// The rows of the header. All above them is the title.
 pub(super) fn find(sheet: &Sheet, columns: &Columns) -> Span {
     let search = Search { sheet, columns };
-    let first = sheet.rows().next().map_or(1, |row| row.number);
+    let first = sheet.rows().next().map_or(sheet.top(), |row| row.number);
     let mut candidates = sheet.rows().take(MOST_TITLE_ROWS + 1);
     let Some(anchor) = candidates.find(|&row| columns.is_full(row) && !search.is_preamble(row))
     else {
@@ -31,6 +32,50 @@ pub(super) fn find(sheet: &Sheet, columns: &Columns) -> Span {
         last += 1;
     }
     Span { last, ..rows }
+}
+
+/// Whether the row is so much like those below it that the table has no header.
+pub(super) fn is_plainly_data(sheet: &Sheet, columns: &Columns, row: Row) -> bool {
+    let is_like_its_column = |entry: Entry| match columns.kind(entry.col()) {
+        Kind::Word => true,
+        kind => entry.kind == kind || entry.kind == Kind::Mark,
+    };
+    let starts_with_a_date = |row: Row| {
+        let first = row.own().next();
+        first.is_some_and(|entry| is_date(sheet.text(entry).trim()))
+    };
+    let next = sheet.below(row.number).next();
+    let is_dated = starts_with_a_date(row) && next.is_some_and(starts_with_a_date);
+    // Ages or sizes across the top rise from left to right.
+    let numbers = whole_numbers(sheet, columns.numeric_cells(row));
+    let is_scale = numbers.len() >= 3 && numbers.is_sorted_by(|a, b| a < b);
+    (is_dated || (columns.fit(row).is_data() && !is_scale))
+        && row.start() <= columns.left
+        && row.own().all(is_like_its_column)
+        && Search { sheet, columns }.with_tiers(row).len() == 1
+}
+
+/// The rows just below `header` that look like more of it, such as a row of units.
+pub(super) fn further_tiers(sheet: &Sheet, columns: &Columns, header: Span) -> Option<Span> {
+    let longer = Search { sheet, columns }.with_lower_tiers(header);
+    Span::new(header.last + 1, longer.last)
+}
+
+/// Whether the numbers of these cells count up by one, perhaps several times over, as months or ages do.
+pub(super) fn is_series(sheet: &Sheet, cells: impl Iterator<Item = Entry>) -> bool {
+    let numbers = whole_numbers(sheet, cells);
+    let is_step = |pair: &[u16]| pair[1].checked_sub(pair[0]) == Some(1);
+    numbers.get(..2).is_some_and(is_step)
+        && (numbers.windows(2)).all(|pair| is_step(pair) || pair[1] == numbers[0])
+}
+
+/// The numbers among `cells`, or none unless all are small and whole.
+fn whole_numbers(sheet: &Sheet, cells: impl Iterator<Item = Entry>) -> Vec<u16> {
+    let numbers = cells.filter(|entry| entry.kind.is_numeric());
+    let numbers: Option<Vec<u16>> = numbers
+        .map(|entry| sheet.text(entry).trim().parse().ok())
+        .collect();
+    numbers.unwrap_or_default()
 }
 
 struct Search<'a> {
@@ -115,17 +160,8 @@ impl Search<'_> {
             .any(|entry| others.clone().filter(|&later| shares(later, entry)).count() > 2)
     }
 
-    /// Whether its numbers count up by one, perhaps several times over, as months or ages do.
     fn is_series(&self, row: Row) -> bool {
-        let cells = self.columns.numeric_cells(row);
-        let numbers: Option<Vec<u16>> = cells
-            .filter(|entry| entry.kind.is_numeric())
-            .map(|entry| self.sheet.text(entry).trim().parse::<u16>().ok())
-            .collect();
-        let numbers = numbers.unwrap_or_default();
-        let is_step = |pair: &[u16]| pair[1].checked_sub(pair[0]) == Some(1);
-        numbers.get(..2).is_some_and(is_step)
-            && (numbers.windows(2)).all(|pair| is_step(pair) || pair[1] == numbers[0])
+        is_series(self.sheet, self.columns.numeric_cells(row))
     }
 
     fn is_long(&self, row: Row) -> bool {

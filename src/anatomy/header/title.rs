@@ -1,10 +1,9 @@
 //! Telling the lines of a title from a header, where they are as wide as one.
 
 use super::{MOST_TITLE_ROWS, Search};
-use crate::cleaning::tidy::sheet::{Entry, Origin, Row};
-use crate::cleaning::tidy::wording::{
-    Kind, ends_in_colon, has_colon, has_year_and_month, is_aside,
-};
+use crate::anatomy::sheet::{Entry, Origin, Row};
+use crate::anatomy::wording::{ends_in_colon, has_colon, has_year_and_month, is_aside};
+use crate::values::Kind;
 
 impl Search<'_> {
     /// Whether a row that is wide enough for a header only says whose table this is, or of when.

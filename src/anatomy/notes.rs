@@ -3,10 +3,11 @@
 use super::columns::Columns;
 use super::sheet::{Entry, Origin, Row, Sheet};
 use super::wording::{
-    Kind, ends_in_colon, has_colon, has_footnote_sign, has_year_and_month, is_sentence, opening,
+    ends_in_colon, has_colon, has_footnote_sign, has_year_and_month, is_sentence, opening,
 };
 use crate::base::text::width;
 use crate::table::Span;
+use crate::values::Kind;
 
 /// A text no wider than this may be anyone's name.
 const LABEL_WIDTH: usize = 25;
@@ -24,7 +25,7 @@ pub(super) fn last_row(sheet: &Sheet, columns: &Columns, header: Span) -> u32 {
             })
     };
     let Some(mut last) = sheet.below(header.last).rfind(is_sure) else {
-        return sheet.height();
+        return sheet.bottom();
     };
     let body = Body::new(sheet, columns, header, last.number);
     let mut in_notes = false;
@@ -36,7 +37,7 @@ pub(super) fn last_row(sheet: &Sheet, columns: &Columns, header: Span) -> u32 {
     }
     match sheet.below(last.number).next() {
         Some(_) => last.number,
-        None => sheet.height(),
+        None => sheet.bottom(),
     }
 }
 

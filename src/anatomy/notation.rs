@@ -2,21 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::wording::Kind;
+use super::sheet::{Entry, Row, Sheet};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::table::{Rect, Span, Style, Table, TextMap};
-use crate::values::read_number;
-use crate::values::{Number, trim};
+use crate::values::{Kind, Number, amount, read_common_number, trim};
 
 /// More digits than a spreadsheet keeps make an id.
 const MOST_DIGITS: usize = 15;
+/// How many figures tell the decimal mark of a table.
+const SAMPLE: usize = 2000;
 const MOST_MARKS: usize = 3;
 /// No sum in these has three digits after a decimal comma.
 const POINT_CURRENCIES: [char; 7] = ['$', '£', '¥', '￥', '₩', '￦', '₹'];
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     /// Text, codes, or numbers that are plain already.
     Leave,
     /// Codes such as `007`, which `NUMBER` would take and spoil.
@@ -30,19 +31,23 @@ pub(super) enum Verdict {
 
 /// What must be so for a column to be numbers.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Doubt {
+pub(crate) struct Doubt {
     /// The decimal mark.
-    pub(super) point: char,
+    pub(crate) point: char,
     /// These stand for no value.
-    pub(super) marks: BTreeSet<String>,
+    pub(crate) marks: BTreeSet<String>,
     /// `(12)` is negative.
-    pub(super) has_brackets: bool,
+    pub(crate) has_brackets: bool,
 }
 
-/// A verdict on each column in use, below its header.
-pub(super) fn judge(table: &Table, progress: &Progress) -> Result<Vec<Verdict>> {
+/// A verdict on each column in use, from `first_row` down.
+pub(crate) fn judge_numbers(
+    table: &Table,
+    first_row: u32,
+    progress: &Progress,
+) -> Result<Vec<Verdict>> {
     let used = table.used();
-    let Some(rows) = Span::new(2, used.rows) else {
+    let Some(rows) = Span::new(first_row, used.rows) else {
         return Ok(Vec::new());
     };
     let mut columns = Vec::new();
@@ -86,6 +91,30 @@ pub(super) fn judge(table: &Table, progress: &Progress) -> Result<Vec<Verdict>> 
         .collect())
 }
 
+/// A comma, if only that reads most of the first figures that read one way.
+pub(super) fn decimal_mark<'a>(sheet: &Sheet, rows: impl Iterator<Item = Row<'a>>) -> char {
+    let mut lead_of_comma = 0;
+    for entry in written_figures(sheet, rows) {
+        let [by_point, by_comma] = ['.', ','].map(|it| amount(&sheet.text(entry), it).is_some());
+        lead_of_comma += i32::from(by_comma) - i32::from(by_point);
+    }
+    if lead_of_comma > 0 { ',' } else { '.' }
+}
+
+/// The first figures that are text, and so are in the notation of whoever wrote them.
+fn written_figures<'a>(
+    sheet: &Sheet,
+    rows: impl Iterator<Item = Row<'a>>,
+) -> impl Iterator<Item = Entry> {
+    let cells = rows.flat_map(|row| row.own().map(move |entry| (row, entry)));
+    let figures = cells
+        .filter(|(_, entry)| entry.kind == Kind::Figure)
+        .take(SAMPLE);
+    figures
+        .filter(|&(row, entry)| !sheet.is_native(row, entry))
+        .map(|(_, entry)| entry)
+}
+
 /// What the distinct values of one column have shown.
 #[derive(Default)]
 struct Evidence {
@@ -119,10 +148,10 @@ impl Evidence {
         if text.is_empty() {
             return;
         }
-        let by_point = read_number(text, '.');
+        let by_point = read_common_number(text, '.');
         let by_comma = match text.bytes().all(|byte| byte.is_ascii_digit()) {
             true => by_point.clone(),
-            false => read_number(text, ','),
+            false => read_common_number(text, ','),
         };
         let Some(number) = by_point.as_ref().or(by_comma.as_ref()) else {
             self.is_text |= Kind::of(text) != Some(Kind::Mark) || self.marks.len() > MOST_MARKS;

@@ -1,69 +1,8 @@
-//! What a text is by its digits and punctuation alone, in any language.
+//! What the punctuation of a text says about its part in a sheet, in any language.
 
-use crate::values::read_number;
-use crate::values::{Number, is_iso_date, trim};
+use crate::values::is_year;
 
-pub(super) const COLONS: [char; 2] = [':', '：'];
-
-/// What programs write for a missing value.
-const PLACEHOLDERS: [&str; 8] = ["x", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none"];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Word,
-    /// A number, perhaps with a flag: `1,200`, `<5`, `12.5 E`.
-    Figure,
-    /// A year or a date, which may be a value or a column's name.
-    Period,
-    /// It stands for no value: `-`, `..`, `n/a`.
-    Mark,
-}
-
-impl Kind {
-    /// `None` for a blank.
-    pub(super) fn of(text: &str) -> Option<Kind> {
-        let text = trim(text);
-        if text.is_empty() {
-            return None;
-        }
-        if !text.contains(char::is_numeric) {
-            let is_mark = text.chars().all(|c| "-‐–—―−－.…·*×:?/ ".contains(c))
-                || PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(&text));
-            return Some(if is_mark { Kind::Mark } else { Kind::Word });
-        }
-        let bare = without_flags(&text);
-        Some(if is_year(bare) || is_iso_date(&text) {
-            Kind::Period
-        } else if is_number(bare) {
-            Kind::Figure
-        } else {
-            Kind::Word
-        })
-    }
-
-    pub(super) fn is_numeric(self) -> bool {
-        matches!(self, Kind::Figure | Kind::Period)
-    }
-}
-
-fn is_year(text: &str) -> bool {
-    text.len() == 4 && matches!(text.parse(), Ok(1800..=2100))
-}
-
-/// The quick tests come first.
-fn is_number(text: &str) -> bool {
-    Number::parse(text).is_some()
-        || (!text.contains(char::is_alphabetic)
-            && ['.', ',']
-                .iter()
-                .any(|&point| read_number(text, point).is_some()))
-}
-
-fn without_flags(text: &str) -> &str {
-    let text = text.trim_matches(|c| "<>~≤≥△▲▽▼*†‡¹²³ ".contains(c));
-    text.strip_suffix(|c: char| c.is_ascii_alphabetic())
-        .map_or(text, str::trim_end)
-}
+pub(crate) const COLONS: [char; 2] = [':', '：'];
 
 /// Whether it is `Source: ours` or `单位：元`. The colon of a time or of a link does not count.
 pub(super) fn has_colon(text: &str) -> bool {
@@ -141,4 +80,19 @@ pub(super) fn is_sentence(text: &str) -> bool {
     let text = text.trim_end();
     text.ends_with('。')
         || (text.ends_with('.') && text.len() >= 16 && text.split_whitespace().nth(2).is_some())
+}
+
+/// Whether a column's name says that its numbers only name things: `Zip code`, `store_id`, `Year`.
+pub(super) fn names_a_code(name: &str) -> bool {
+    const LAST_WORDS: [&str; 12] = [
+        "id", "code", "zip", "postcode", "fips", "rank", "nr", "sku", "코드", "번호", "代码",
+        "序号",
+    ];
+    const WHOLE_NAMES: [&str; 9] = [
+        "year", "month", "quarter", "week", "jahr", "année", "año", "연도", "年份",
+    ];
+    let name = name.to_lowercase();
+    let mut words = name.rsplit(|c: char| !c.is_alphabetic());
+    let last = words.find(|word| !word.is_empty()).unwrap_or_default();
+    LAST_WORDS.contains(&last) || WHOLE_NAMES.contains(&name.trim())
 }

@@ -1,0 +1,342 @@
+//! A table read row by row: the cells that are not blank, each with its kind.
+
+use std::cell::Ref;
+use std::rc::Rc;
+
+use crate::base::error::{Error, Result};
+use crate::base::phrase::thousands;
+use crate::base::progress::Progress;
+use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Size, Span, Style, Table, TextId, TextMap};
+use crate::values::{Kind, amount};
+
+/// Where a cell has its value from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    /// It is plain, or the first of its group.
+    Own,
+    /// It is merged with the cell on its left.
+    Left,
+    /// It is in the first column of a group that starts above.
+    Above,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) text: TextId,
+    /// Narrow, since there may be fifty million.
+    col: u16,
+    pub(crate) kind: Kind,
+    pub(crate) origin: Origin,
+}
+
+impl Entry {
+    pub(crate) fn col(self) -> u32 {
+        self.col.into()
+    }
+
+    pub(crate) fn is_own(self) -> bool {
+        self.origin == Origin::Own
+    }
+}
+
+/// A sheet, or a rectangle of one. Rows and columns keep their numbers, and all else is blank.
+#[derive(Clone)]
+pub(crate) struct Sheet {
+    cells: Rc<Cells>,
+    /// The first row and column.
+    corner: Cell,
+    /// The last row and column.
+    size: Size,
+}
+
+struct Cells {
+    /// In reading order.
+    entries: Vec<Entry>,
+    /// Where in `entries` each row ends, after a 0.
+    ends: Vec<usize>,
+    cols: u32,
+    table: Table,
+}
+
+impl Cells {
+    /// The table gives columns, so one pass counts the cells of each row and another places them.
+    fn read_values(&mut self, table: &Table, area: Rect, progress: &Progress) -> Result<()> {
+        let texts = table.pool().texts();
+        let mut kinds = TextMap::new(table.pool());
+        let mut kind_of = |text| *kinds.get_or_insert_with(text, || Kind::of(texts.get(text)));
+        let (mut total, mut filler) = (0, None);
+        for (piece, text) in table.values(area) {
+            progress.check()?;
+            let Some(kind) = kind_of(text) else { continue };
+            total += piece.area();
+            if total > MAX_CELLS {
+                let cause = format!(
+                    "a sheet is read for its tables up to {} cells",
+                    thousands(MAX_CELLS)
+                );
+                return Err(Error::new(cause).with_hint("delete some rows or columns first"));
+            }
+            for row in piece.rows.iter() {
+                self.ends[row as usize] += 1;
+            }
+            filler = Some(entry(text, piece, kind));
+        }
+        for row in 1..self.ends.len() {
+            self.ends[row] += self.ends[row - 1];
+        }
+        self.entries = filler.map_or(Vec::new(), |filler| vec![filler; total as usize]);
+        let mut next = self.ends.clone();
+        for (piece, text) in table.values(area) {
+            progress.check()?;
+            let Some(kind) = kind_of(text) else { continue };
+            for row in piece.rows.iter() {
+                let place = &mut next[row as usize - 1];
+                self.entries[*place] = entry(text, piece, kind);
+                *place += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_merges(&mut self, table: &Table, area: Rect, progress: &Progress) -> Result<()> {
+        for shape in table.merges(&area.into()) {
+            progress.check()?;
+            let first = shape.first_cell();
+            for rect in shape.rects().iter().filter_map(|rect| rect.overlap(area)) {
+                for row in rect.rows.iter() {
+                    let entries =
+                        &mut self.entries[self.ends[row as usize - 1]..self.ends[row as usize]];
+                    let start = entries.partition_point(|entry| entry.col() < rect.cols.first);
+                    let members = entries[start..].iter_mut();
+                    for member in members.take_while(|entry| entry.col() <= rect.cols.last) {
+                        member.origin = match member.col() {
+                            col if (row, col) == (first.row, first.col) => Origin::Own,
+                            col if row > first.row && col == rect.cols.first => Origin::Above,
+                            _ => Origin::Left,
+                        };
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Sheet {
+    /// At most the first `rows` rows.
+    pub(crate) fn read(table: &Table, rows: u32, progress: &Progress) -> Result<Sheet> {
+        let used = table.used();
+        let size = Size {
+            rows: used.rows.min(rows),
+            ..used
+        };
+        let mut cells = Cells {
+            entries: Vec::new(),
+            ends: vec![0; size.rows as usize + 1],
+            cols: size.cols,
+            table: table.clone(),
+        };
+        if let Some(area) = size.rect() {
+            cells.read_values(table, area, progress)?;
+            cells.read_merges(table, area, progress)?;
+        }
+        Ok(Sheet {
+            cells: Rc::new(cells),
+            corner: Cell { row: 1, col: 1 },
+            size,
+        })
+    }
+
+    /// Only these of its rows or columns.
+    pub(super) fn part(&self, dimension: Dimension, lines: Span) -> Sheet {
+        let mut part = self.clone();
+        match dimension {
+            Dimension::Row => (part.corner.row, part.size.rows) = (lines.first, lines.last),
+            Dimension::Col => (part.corner.col, part.size.cols) = (lines.first, lines.last),
+        }
+        part
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        &self.cells.table
+    }
+
+    pub(crate) fn top(&self) -> u32 {
+        self.corner.row
+    }
+
+    pub(crate) fn bottom(&self) -> u32 {
+        self.size.rows
+    }
+
+    pub(crate) fn left(&self) -> u32 {
+        self.corner.col
+    }
+
+    pub(crate) fn right(&self) -> u32 {
+        self.size.cols
+    }
+
+    /// A row outside the sheet is blank.
+    pub(crate) fn row(&self, number: u32) -> Row<'_> {
+        let mut entries = &self.cells.entries[..0];
+        if (self.top()..=self.bottom()).contains(&number) {
+            let (index, ends) = (number as usize, &self.cells.ends);
+            entries = &self.cells.entries[ends[index - 1]..ends[index]];
+        }
+        if self.left() > 1 || self.right() < self.cells.cols {
+            let before = |col| entries.partition_point(|entry| entry.col() < col);
+            entries = &entries[before(self.left())..before(self.right() + 1)];
+        }
+        Row { number, entries }
+    }
+
+    /// The rows from `first` to `last` that are not blank.
+    pub(crate) fn between(
+        &self,
+        first: u32,
+        last: u32,
+    ) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
+        let rows = (first.max(self.top())..=last.min(self.bottom())).map(|number| self.row(number));
+        rows.filter(|row| !row.is_blank())
+    }
+
+    pub(crate) fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
+        self.below(0)
+    }
+
+    pub(crate) fn below(&self, row: u32) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
+        self.between(row + 1, self.bottom())
+    }
+
+    pub(crate) fn within(&self, rows: Span) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
+        self.between(rows.first, rows.last)
+    }
+
+    /// Whether there is more than one plain row of names down to `row`: a title or another tier.
+    pub(crate) fn has_several_rows_to(&self, row: u32) -> bool {
+        self.between(1, row).nth(1).is_some()
+    }
+
+    /// Whether an empty row stands just above.
+    pub(crate) fn has_gap_above(&self, row: u32) -> bool {
+        row > self.top() && self.row(row - 1).entries.is_empty()
+    }
+
+    pub(super) fn is_bold(&self, row: Row, entry: Entry) -> bool {
+        self.table().look(row.cell(entry.col())).font.bold
+    }
+
+    /// Whether it is a number that a workbook gave, whose decimal mark is always a point.
+    pub(super) fn is_native(&self, row: Row, entry: Entry) -> bool {
+        let (table, cell) = (self.table(), row.cell(entry.col()));
+        let style = usize::from(table.content(cell).style.0);
+        matches!(table.pool().styles().list()[style], Style::Number(_))
+    }
+
+    /// What the figure in a column of `row` adds to a sum, where `point` is the table's decimal mark.
+    pub(crate) fn amount(&self, row: Row, col: u32, point: char) -> Option<f64> {
+        let entry = row
+            .at(col)
+            .filter(|it| it.is_own() && it.kind.is_numeric())?;
+        let is_point = point == '.' || self.is_native(row, entry);
+        amount(&self.text(entry), if is_point { '.' } else { point })
+    }
+
+    /// It must be dropped before an edit is made.
+    pub(crate) fn text(&self, entry: Entry) -> Ref<'_, str> {
+        Ref::map(self.table().pool().texts(), |texts| texts.get(entry.text))
+    }
+}
+
+fn entry(text: TextId, piece: Rect, kind: Kind) -> Entry {
+    Entry {
+        text,
+        col: piece.cols.first as u16,
+        kind,
+        origin: Origin::Own,
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    pub(crate) number: u32,
+    entries: &'a [Entry],
+}
+
+impl<'a> Row<'a> {
+    /// Every member of a group is among them.
+    pub(crate) fn entries(self) -> impl DoubleEndedIterator<Item = Entry> + Clone + 'a {
+        self.entries.iter().copied()
+    }
+
+    pub(crate) fn own(self) -> impl DoubleEndedIterator<Item = Entry> + Clone + 'a {
+        self.entries().filter(|entry| entry.is_own())
+    }
+
+    /// Its values from the left, a merged one once.
+    pub(crate) fn values(self) -> impl DoubleEndedIterator<Item = Entry> + Clone + 'a {
+        self.entries().filter(|entry| entry.origin != Origin::Left)
+    }
+
+    pub(crate) fn width(self) -> usize {
+        self.values().count()
+    }
+
+    /// As `DELETE ROWS BLANK` has it.
+    pub(crate) fn is_blank(self) -> bool {
+        self.own().next().is_none()
+    }
+
+    /// The column of its first value, or 0.
+    pub(crate) fn start(self) -> u32 {
+        self.entries.first().map_or(0, |entry| entry.col())
+    }
+
+    /// The column of its last value, or 0.
+    pub(crate) fn end(self) -> u32 {
+        self.entries.last().map_or(0, |entry| entry.col())
+    }
+
+    pub(crate) fn at(self, col: u32) -> Option<Entry> {
+        let found = self.entries.binary_search_by_key(&col, |entry| entry.col());
+        found.ok().map(|index| self.entries[index])
+    }
+
+    pub(crate) fn cell(self, col: u32) -> Cell {
+        Cell {
+            row: self.number,
+            col,
+        }
+    }
+
+    pub(crate) fn has_own(self, col: u32) -> bool {
+        self.at(col).is_some_and(Entry::is_own)
+    }
+
+    pub(crate) fn has(self, origin: Origin) -> bool {
+        self.entries().any(|entry| entry.origin == origin)
+    }
+
+    pub(crate) fn has_merge(self) -> bool {
+        self.entries().any(|entry| !entry.is_own())
+    }
+
+    pub(crate) fn is_all_different(self) -> bool {
+        let mut seen = foldhash::HashSet::default();
+        self.entries().all(|entry| seen.insert(entry.text))
+    }
+
+    /// Whether it has one text, which a merge may have left in several cells.
+    pub(crate) fn is_lone(self) -> bool {
+        let mut texts = self.entries().map(|entry| entry.text);
+        texts
+            .next()
+            .is_some_and(|first| texts.all(|text| text == first))
+    }
+
+    /// Whether there is a figure after its first value, which may be a footnote's number.
+    pub(crate) fn has_figures(self) -> bool {
+        self.values().skip(1).any(|it| it.kind == Kind::Figure)
+    }
+}

@@ -1,0 +1,127 @@
+//! What a cell's text is by its digits and punctuation alone: a word, a figure, a period or a mark.
+//!
+//! These are guesses for reading a sheet. No stored step depends on them, so they may get better.
+
+use super::notation::read_common_number;
+use super::plain::{Number, is_iso_date};
+use super::spacing::trim;
+
+/// What programs and statistical offices write in place of a missing value.
+const PLACEHOLDERS: [&str; 19] = [
+    "x", "na", "n/a", "n.a.", "nan", "null", "nil", "none", "(x)", "(na)", "(n/a)", "(z)", "(d)",
+    "(s)", "(:)", "#n/a", "#div/0!", "#value!", "#ref!",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Word,
+    /// A number, perhaps with a flag: `1,200`, `<5`, `12.5 E`.
+    Figure,
+    /// A year or a date, which may be a value or a column's name.
+    Period,
+    /// It stands for no value: `-`, `..`, `n/a`.
+    Mark,
+}
+
+impl Kind {
+    /// `None` for a blank.
+    pub(crate) fn of(text: &str) -> Option<Kind> {
+        let text = trim(text);
+        if text.is_empty() {
+            return None;
+        }
+        if text.chars().all(|c| "-‐–—―−－.…·*×:?/ ".contains(c))
+            || PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(&text))
+        {
+            return Some(Kind::Mark);
+        }
+        if !text.contains(char::is_numeric) {
+            return Some(Kind::Word);
+        }
+        let bare = without_flags(&text);
+        Some(if is_year(bare) || is_date(&text) {
+            Kind::Period
+        } else if is_written_number(bare) {
+            Kind::Figure
+        } else {
+            Kind::Word
+        })
+    }
+
+    pub(crate) fn is_numeric(self) -> bool {
+        matches!(self, Kind::Figure | Kind::Period)
+    }
+}
+
+pub(crate) fn is_year(text: &str) -> bool {
+    text.len() == 4 && matches!(text.parse(), Ok(1800..=2100))
+}
+
+/// Whether it is an ISO date, or a day, a month and a year in digits, as `02-03-2026` is.
+pub(crate) fn is_date(text: &str) -> bool {
+    if !(8..=10).contains(&text.len()) || is_iso_date(text) {
+        return is_iso_date(text);
+    }
+    let is_small = |part: &str| part.len() <= 2 && matches!(part.parse(), Ok(1..=31u8));
+    let mut parts = text.split(['-', '/', '.']);
+    match [parts.next(), parts.next(), parts.next(), parts.next()] {
+        [Some(first), Some(middle), Some(last), None] => {
+            is_small(middle)
+                && ((is_small(first) && is_year(last)) || (is_year(first) && is_small(last)))
+        }
+        _ => false,
+    }
+}
+
+/// Whether `NUMBER` reads it, with one decimal mark or the other. The quick tests come first.
+pub(crate) fn is_written_number(text: &str) -> bool {
+    Number::parse(text).is_some()
+        || (!text.contains(char::is_alphabetic)
+            && ['.', ',']
+                .iter()
+                .any(|&point| read_common_number(text, point).is_some()))
+}
+
+/// Roughly what a figure is worth, for adding up. A percentage has no amount, since that of a
+/// total is seldom the sum of the others.
+pub(crate) fn amount(text: &str, point: char) -> Option<f64> {
+    let text = trim(text);
+    let bare = without_flags(&text);
+    if bare.contains('%') {
+        return None;
+    }
+    let plain = bare.parse().ok().filter(|_| point == '.');
+    let amount = plain.or_else(|| read_common_number(bare, point)?.parse().ok());
+    amount.filter(|amount: &f64| amount.is_finite())
+}
+
+/// The `12.5` of `12.5 E`, `<12.5` and `12.5²`.
+fn without_flags(text: &str) -> &str {
+    let is_flag = |c: char| !c.is_ascii_digit() && "<>~≤≥△▲▽▼*†‡⁰¹²³⁴⁵⁶⁷⁸⁹ ".contains(c);
+    let text = text.trim_matches(is_flag);
+    text.strip_suffix(|c: char| c.is_ascii_alphabetic())
+        .map_or(text, str::trim_end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_text_has_one_kind() {
+        for (kind, texts) in [
+            (Kind::Figure, ["1,200", "<5", "12.5 E", "640⁴", "(3)"]),
+            (
+                Kind::Period,
+                ["2015 *", "2015¹", "2026-03-02", "2/3/2026", "02.03.2026"],
+            ),
+            (Kind::Mark, ["..", "N/A", "(X)", " - ", "#DIV/0!"]),
+            (Kind::Word, ["Q1", "1 to 19", "A", "40/50/2026", "1.2.3"]),
+        ] {
+            for text in texts {
+                assert_eq!(Kind::of(text), Some(kind), "{text}");
+            }
+        }
+        assert_eq!(Kind::of(" \u{200b}"), None);
+    }
+}

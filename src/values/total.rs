@@ -1,0 +1,80 @@
+//! The words for a total. They are guesses for reading a sheet, so the list may grow.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
+    let words = "(sub-? ?|sous-|grand )?total(s|e|es|t)?|totaal|sum|(zwischen|gesamt)?summe|\
+        (ins)?gesamt|zusammen|i alt|summa|yhteensä|razem|ogółem|celkem|toplam|итого|всего";
+    let pattern =
+        format!(r"(?i)\b({words})(\b|\d)|[합소총누] *계|[合小总總総] *[计計]|^\s*[계计計]\s*$");
+    Regex::new(&pattern).expect("the pattern is well formed")
+});
+
+/// These mean a total only where they stand alone.
+const ALONE: [&str; 4] = ["all", "overall", "both sexes", "ensemble"];
+
+/// A text with more bytes than this is no label of a total.
+const LONGEST_LABEL: usize = 120;
+
+/// How plainly a label says that its row or column is a total, from the weakest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum TotalLabel {
+    /// It has the word, as `Total revenue` and `Total Wine` have.
+    Mentions,
+    /// It is short and ends in the word, as `Seoul total` does.
+    Ends,
+    /// It is the word and no more: `Sub-total:`.
+    Is,
+}
+
+impl TotalLabel {
+    pub(crate) fn of(label: &str) -> Option<TotalLabel> {
+        if label.len() > LONGEST_LABEL {
+            return None;
+        }
+        let letters = label.trim_matches(|c: char| !c.is_alphabetic());
+        if ALONE.iter().any(|word| word.eq_ignore_ascii_case(letters)) {
+            return Some(TotalLabel::Is);
+        }
+        let word = TOTAL.find(label)?;
+        let has_letters = |text: &str| text.contains(char::is_alphabetic);
+        let (before, after) = (&label[..word.start()], &label[word.end()..]);
+        // A lump sum is no total.
+        let is_sum = word.as_str().eq_ignore_ascii_case("sum");
+        Some(match (has_letters(before), has_letters(after)) {
+            (false, false) => TotalLabel::Is,
+            (true, false) if !is_sum && label.split_whitespace().count() <= 4 => TotalLabel::Ends,
+            _ => TotalLabel::Mentions,
+        })
+    }
+}
+
+/// The word for a total that a text has, as it is written there.
+pub(crate) fn total_word(text: &str) -> Option<&str> {
+    let word = TOTAL.find(text)?.as_str();
+    Some(word.trim_end_matches(char::is_numeric).trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_says_more_or_less_plainly_that_it_is_a_total() {
+        for (label, plainness) in [
+            (" SUB-TOTAL:", Some(TotalLabel::Is)),
+            ("Total3", Some(TotalLabel::Is)),
+            ("합 계", Some(TotalLabel::Is)),
+            ("All", Some(TotalLabel::Is)),
+            ("Seoul total", Some(TotalLabel::Ends)),
+            ("Total Wine", Some(TotalLabel::Mentions)),
+            ("Lump sum", Some(TotalLabel::Mentions)),
+            ("All Saints", None),
+            ("Totality", None),
+        ] {
+            assert_eq!(TotalLabel::of(label), plainness, "{label}");
+        }
+    }
+}
