@@ -62,6 +62,25 @@ pub(super) fn built_in_number(code: &str) -> Option<u16> {
     (0..=81).find(|&number| built_in_code(number) == code)
 }
 
+/// Excel 2003 XML, and pages that Excel saved, have names for some formats in place of their codes.
+pub(super) fn code_of_name(format: &str) -> &str {
+    match format {
+        "General Date" => "m/d/yy h:mm",
+        "Short Date" => "mm-dd-yy",
+        "Medium Date" => "d-mmm-yy",
+        "Long Date" => "[$-F800]dddd, mmmm dd, yyyy",
+        "Short Time" => "h:mm",
+        "Medium Time" => "h:mm AM/PM",
+        "Long Time" => "h:mm:ss AM/PM",
+        "Fixed" => "0.00",
+        "Standard" | "Currency" | "Euro Currency" => "#,##0.00",
+        "Percent" => "0.00%",
+        "Scientific" => "0.00E+00",
+        "General Number" | "Yes/No" | "True/False" | "On/Off" => "",
+        code => code,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -115,17 +115,17 @@ pub(super) fn is_exact_number(text: &str) -> bool {
 
 /// The day and the milliseconds into it that a serial number stands for, if it is a date at all.
 pub(super) fn date_of(serial: f64, epoch: Epoch) -> Option<(NaiveDate, i64)> {
-    if !(0.0..YEAR_10000).contains(&serial) {
-        return None;
-    }
     let millis = millis_of(serial)?;
-    let mut days = millis / MILLIS_PER_DAY;
-    // Serial 60 is a 29 February 1900 that never was, so the days before it count one less.
-    if epoch == Epoch::Year1900 && days < 60 {
+    let mut days = millis.div_euclid(MILLIS_PER_DAY);
+    // Serial 60 is a 29 February 1900 that never was, so the days before it count one less. Excel has
+    // no dates below 0, and the programs that write them count back from 30 December 1899.
+    if epoch == Epoch::Year1900 && (0..60).contains(&days) {
         days += 1;
     }
     let date = NaiveDate::from_num_days_from_ce_opt((epoch.day_zero() + days) as i32)?;
-    (date.year() < 10_000).then_some((date, millis % MILLIS_PER_DAY))
+    (1..10_000)
+        .contains(&date.year())
+        .then_some((date, millis.rem_euclid(MILLIS_PER_DAY)))
 }
 
 /// A length of time in days as milliseconds, unless it is longer than the calendar.

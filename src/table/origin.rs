@@ -66,8 +66,16 @@ impl Table {
     pub(crate) fn number_format(&self, cell: Cell) -> Option<String> {
         let (origin, place) = self.place_in_file(cell)?;
         let styles = self.pool.styles();
+        // A format that depends on the locale has its number in front, as in `[#31]yyyy-mm-dd`.
+        let bare = |code: &str| match code
+            .strip_prefix("[#")
+            .and_then(|rest| rest.split_once(']'))
+        {
+            Some((_, rest)) => rest.to_owned(),
+            None => code.to_owned(),
+        };
         let code_of = |style: super::StyleId| match &styles.list()[usize::from(style.0)] {
-            Style::Number(code) | Style::Moment(code) if !code.is_empty() => Some(code.clone()),
+            Style::Number(code) | Style::Moment(code) if !code.is_empty() => Some(bare(code)),
             _ => None,
         };
         code_of(self.paint_of(cell).unwrap_or_default().format)

@@ -11,12 +11,9 @@ use super::rich::{self, Lettering, RichText, Run};
 use super::shared_texts::SharedTexts;
 use super::workbook::{Content, damaged};
 use crate::base::error::{Error, Result};
-use crate::formats::number_format::Meaning;
+use crate::formats::number_format::{LIKELY_A_DATE, Meaning};
 use crate::formats::scalar::{self, Epoch, Moment};
 use crate::table::{Cell, Dimension, EditError, Font, MAX_CELLS, Paint, Rect, Size, Span, StyleId};
-
-/// A duration of this many days would be a date in 1954 or later.
-const LIKELY_A_DATE: f64 = 20_000.0;
 
 /// A cell's value as a file has it.
 #[derive(Clone, Copy)]
@@ -25,6 +22,8 @@ pub(super) enum Data<'a> {
     Blank,
     Text(&'a str),
     Rich(&'a RichText),
+    /// Text and its runs from a file that has no types, where a value is as good as one that was typed.
+    Untyped(&'a str, &'a [Run]),
     /// The text with this index in the workbook's list.
     Shared(&'a SharedTexts, usize),
     Number(f64),
@@ -67,6 +66,18 @@ impl Cells {
     /// Gives `None` if the cell has no value.
     #[inline]
     pub(super) fn add(&mut self, cell: Cell, data: Data, format: &Format) -> Result<Option<Added>> {
+        self.add_first_of(cell.into(), data, format)
+    }
+
+    /// For cells that are all alike. All get their look, but the others' values are left to [`Cells::repeat`].
+    #[inline]
+    pub(super) fn add_first_of(
+        &mut self,
+        cells: Rect,
+        data: Data,
+        format: &Format,
+    ) -> Result<Option<Added>> {
+        let cell = cells.top_left();
         let added = self.add_value(cell, data, format);
         let added = added.map_err(|error| located(error, cell))?;
         let carries_format = matches!(data, Data::Number(_) | Data::Digits(_) | Data::Iso(_));
@@ -74,27 +85,21 @@ impl Cells {
         let mut has_struck = paint.look.font.struck;
         if let Some(lettering) = self.lettering.take() {
             (paint.look.font, has_struck) = (lettering.font, lettering.has_struck);
-            self.painter.raise(cell, &lettering.raised);
+            self.painter.raise(cells, &lettering.raised);
             if lettering.runs_into_number {
                 self.content.run_together.add(cell);
             }
         }
         if has_struck && added.is_some() {
-            self.content.struck.add(cell);
+            self.content.struck.add_all(cells);
         }
         if paint != Paint::default() || (added.is_none() && self.painter.has_line_fills()) {
-            self.painter.paint(cell.into(), paint);
+            self.painter.paint(cells, paint);
         }
         if format.is_centred {
             self.centre(cell, added.is_some());
         }
         Ok(added)
-    }
-
-    /// For a file that has no types, where a value is as good as one that was typed.
-    pub(super) fn add_untyped(&mut self, cell: Cell, text: &str) -> Result<()> {
-        let added = self.filler.add(cell, text, StyleId::default());
-        added.map(|_| ()).map_err(|error| located(error, cell))
     }
 
     pub(super) fn repeat(&mut self, cell: Cell, earlier: Added) -> Result<()> {
@@ -145,6 +150,11 @@ impl Cells {
         let style = match data {
             Data::Blank => return Ok(None),
             Data::Text(text) => return self.add_text(cell, text),
+            Data::Untyped(text, []) => return self.filler.add(cell, text, StyleId::default()),
+            Data::Untyped(text, runs) => {
+                let value = self.resolve(text, runs, format);
+                return self.filler.add(cell, &value, StyleId::default());
+            }
             Data::Rich(rich) => return self.add_runs(cell, &rich.text, &rich.runs, format),
             Data::Shared(texts, index) => return self.add_shared(cell, texts, index, format),
             Data::Error(text) => return self.filler.add(cell, text, StyleId::default()),
@@ -189,9 +199,15 @@ impl Cells {
         if runs.is_empty() || text.is_empty() {
             return self.add_text(cell, text);
         }
+        let value = self.resolve(text, runs, format);
+        self.add_text(cell, &value)
+    }
+
+    /// The value of a text with runs. Its lettering is kept for the cell's look.
+    fn resolve(&mut self, text: &str, runs: &[Run], format: &Format) -> String {
         let mut value = String::new();
         self.lettering = Some(rich::resolve(text, runs, format.look.font, &mut value).into());
-        self.add_text(cell, &value)
+        value
     }
 
     fn add_shared(
@@ -229,6 +245,9 @@ impl Cells {
         digits: Option<&str>,
         format: &Format,
     ) -> StyleId {
+        if let Some(sign) = format.signs.as_ref().and_then(|signs| signs.sign(number)) {
+            self.content.signs.add(cell, sign);
+        }
         let meaning = format.sections.meaning(number);
         // Days count from 1 January 1900 as day 1, so day 0 is only its time.
         let is_day_zero = self.epoch == Epoch::Year1900 && (0.0..1.0).contains(&number);
@@ -297,12 +316,13 @@ impl Cells {
 /// A number or a date keeps its format in its style. For any other cell, the paint has to hold it.
 #[inline]
 fn paint_of(format: &Format, value_carries_format: bool) -> Paint {
+    let is_carried = |&listed: &StyleId| value_carries_format && listed == format.number;
     Paint {
         look: format.look,
-        format: match value_carries_format || format.number == GENERAL {
-            true => StyleId::default(),
-            false => format.number,
-        },
+        format: format
+            .listed
+            .filter(|listed| !is_carried(listed))
+            .unwrap_or_default(),
     }
 }
 

@@ -12,6 +12,7 @@ use super::rich::RichText;
 use super::workbook::{Content, Tab, Workbook};
 use super::xml::{self, Next, Tag, Visitor};
 use crate::base::error::Result;
+use crate::formats::built_in::code_of_name;
 use crate::table::{Cell, Dimension, Font, Rect, Size, Span};
 
 pub(super) struct Book {
@@ -79,7 +80,7 @@ impl Visitor for Outline {
                 *format = Format {
                     is_centred: format.is_centred,
                     look: format.look,
-                    ..self.formats.of_code(code_of(&tag.string("Format")))
+                    ..self.formats.of_code(code_of_name(&tag.string("Format")))
                 };
             }
             ("Alignment", Some(format)) => {
@@ -121,25 +122,6 @@ impl Visitor for Outline {
 impl Outline {
     fn format(&self, tag: &Tag, attribute: &str) -> Option<&Format> {
         self.by_id.get(&*tag.get(attribute)?)
-    }
-}
-
-/// Some formats have names in place of codes.
-fn code_of(format: &str) -> &str {
-    match format {
-        "General Date" => "m/d/yy h:mm",
-        "Short Date" => "mm-dd-yy",
-        "Medium Date" => "d-mmm-yy",
-        "Long Date" => "[$-F800]dddd, mmmm dd, yyyy",
-        "Short Time" => "h:mm",
-        "Medium Time" => "h:mm AM/PM",
-        "Long Time" => "h:mm:ss AM/PM",
-        "Fixed" => "0.00",
-        "Standard" | "Currency" | "Euro Currency" => "#,##0.00",
-        "Percent" => "0.00%",
-        "Scientific" => "0.00E+00",
-        "General Number" | "Yes/No" | "True/False" | "On/Off" => "",
-        code => code,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::formats::number_format::NumberFormat;
 use crate::table::{Font, Look, Style, StyleId, Styles};
 
 /// Excel allows 255 characters. A longer code is taken as General.
-const LONGEST_CODE: usize = 1024;
+pub(super) const LONGEST_CODE: usize = 1024;
 /// Excel allows 65,490 cell styles. Those past this many are taken as General.
 pub(super) const MOST_STYLES: usize = 1 << 20;
 
@@ -24,6 +24,10 @@ pub(super) struct Format {
     /// Whether its text is centred across the empty cells to the right that are styled alike.
     pub(super) is_centred: bool,
     pub(super) look: Look,
+    /// Its code as the file has it, unless that is General. Only in ods does it differ from `number`.
+    pub(super) listed: Option<StyleId>,
+    /// That code's sections, if one of them shows a currency, `Dr` or `Cr`.
+    pub(super) signs: Option<Arc<NumberFormat>>,
 }
 
 pub(super) struct Formats {
@@ -80,9 +84,13 @@ impl Formats {
 }
 
 fn prepare(code: &str, styles: &mut Styles) -> Format {
+    let sections = Arc::new(NumberFormat::parse(code));
+    let number = styles.intern(&Style::Number(code.into()));
     Format {
-        sections: Arc::new(NumberFormat::parse(code)),
-        number: styles.intern(&Style::Number(code.into())),
+        signs: sections.has_signs().then(|| sections.clone()),
+        sections,
+        number,
+        listed: (!code.is_empty()).then_some(number),
         moment: styles.intern(&Style::Moment(code.into())),
         is_centred: false,
         look: Look::default(),

@@ -13,7 +13,7 @@ use crate::base::files;
 use crate::base::progress::Progress;
 
 /// How much of a file tells its kind.
-const HEAD: u64 = 1 << 16;
+pub(super) const HEAD: u64 = 1 << 16;
 /// The limit for any file but delimited text, which is never held whole.
 const LARGEST_WHOLE: u64 = 1 << 30;
 /// No read is larger, so that an interruption is soon noticed.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use encoding_rs::UTF_8;
 
+use super::input::HEAD;
 use super::workbook::SAVE_AS_XLSX;
 use crate::base::error::{Error, Result};
 use crate::formats::extension;
@@ -93,6 +94,9 @@ fn of_text(head: &[u8], extension: &str, options: &ImportOptions) -> Result<Kind
     if is_json(text) || is_named_as_json {
         return Ok(Kind::Json);
     }
+    if head.len() as u64 == HEAD && ends_in_head_of_page(text) {
+        return Ok(Kind::Html);
+    }
     Ok(match first_element(text) {
         Some("workbook") => Kind::ExcelXml,
         Some("document") if text.contains("opendocument") => Kind::FlatOds,
@@ -105,6 +109,24 @@ fn of_text(head: &[u8], extension: &str, options: &ImportOptions) -> Result<Kind
         _ if has_table && matches!(extension, "xls" | "html" | "htm") => Kind::Html,
         _ => delimited,
     })
+}
+
+/// Whether `text` starts with a tag, and is cut off in a style, a script or a comment that is so long
+/// that nothing after it can be seen.
+fn ends_in_head_of_page(text: &str) -> bool {
+    let is_value = |after: &str| after.starts_with([',', ';', '|']);
+    let starts_with_tag = text.starts_with('<') && !text.split('>').nth(1).is_some_and(is_value);
+    let parts = [
+        ("<style", "</style"),
+        ("<script", "</script"),
+        ("<!--", "-->"),
+    ];
+    starts_with_tag
+        && first_element(text).is_none_or(|name| !matches!(name, "workbook" | "document"))
+        && parts.iter().any(|(start, end)| {
+            let last = text.rsplit_once(start);
+            last.is_some_and(|(_, after)| !after.contains(end))
+        })
 }
 
 /// Whether it starts as `{"key":`, `[{"key":` or `[[` and a value do.

@@ -9,7 +9,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::table::{
-    Band, Cell, Dimension, Looks, MAX_CELLS, Paint, Raised, Rect, Rgb, Size, Span, Stroke,
+    Band, Dimension, Looks, MAX_CELLS, Paint, Raised, Rect, Rgb, Size, Span, Stroke,
 };
 
 /// A sheet with more patterns than this hardly repeats them, so later ones are not looked for again.
@@ -55,11 +55,13 @@ impl Painter {
         }
     }
 
-    pub(super) fn raise(&mut self, cell: Cell, runs: &[Range<u32>]) {
-        if (self.looks.raised.len() as u64) < MAX_CELLS {
-            let runs = runs.iter().cloned();
-            let raised = runs.map(|bytes| Raised { cell, bytes });
-            self.looks.raised.extend(raised);
+    pub(super) fn raise(&mut self, cells: Rect, runs: &[Range<u32>]) {
+        let raised = &mut self.looks.raised;
+        let more = cells.area().saturating_mul(runs.len() as u64);
+        if (1..=MAX_CELLS - raised.len() as u64).contains(&more) {
+            for cell in cells.cells() {
+                raised.extend(runs.iter().cloned().map(|bytes| Raised { cell, bytes }));
+            }
         }
     }
 

@@ -29,6 +29,7 @@ pub(super) fn on(content: &Content) -> Vec<String> {
         ));
     }
     warnings.extend(on_decomposed(&content.sheet));
+    warnings.extend(content.signs.warning());
     warnings.extend(on_struck(content));
     warnings.extend(on_hidden(content));
     warnings.extend(on_centred(content));

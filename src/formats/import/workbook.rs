@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::signs::Signs;
 use crate::base::error::{Error, Result};
 use crate::table::{Cell, Rect, Sheet, Size};
 
@@ -31,6 +32,7 @@ pub(super) struct Content {
     pub(super) run_together: Tally,
     /// Text that is centred across these cells, so that they look merged.
     pub(super) centred: Vec<Rect>,
+    pub(super) signs: Signs,
     /// The first time of day that is so long a duration that it is likely a date.
     pub(super) first_dated_time: Option<Cell>,
     /// What only one reader has to say.
@@ -46,8 +48,12 @@ pub(super) struct Tally {
 
 impl Tally {
     pub(super) fn add(&mut self, cell: Cell) {
-        self.count += 1;
-        self.first.get_or_insert(cell);
+        self.add_all(cell.into());
+    }
+
+    pub(super) fn add_all(&mut self, cells: Rect) {
+        self.count = self.count.saturating_add(cells.area());
+        self.first.get_or_insert(cells.top_left());
     }
 }
 

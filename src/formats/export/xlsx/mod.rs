@@ -7,6 +7,7 @@ mod sheet;
 mod styles;
 mod texts;
 mod typed;
+mod widths;
 
 use std::io::{self, BufWriter, Write};
 

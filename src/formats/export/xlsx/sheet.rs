@@ -2,20 +2,13 @@
 
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
-
 use super::styles::{Appearance, CellStyles};
 use super::texts::SharedTexts;
 use super::typed::{Typed, Typing};
-use super::{MAIN, Part};
+use super::{MAIN, Part, widths};
 use crate::formats::export::cover::{Cover, Place};
 use crate::formats::export::job::Job;
 use crate::table::{Cell, Dimension, Shape};
-
-/// Column widths, in characters, follow the first rows.
-const MEASURED_ROWS: u32 = 1000;
-const NARROWEST: usize = 9;
-const WIDEST: usize = 50;
 
 pub(super) fn write(
     job: &Job,
@@ -27,7 +20,7 @@ pub(super) fn write(
     write!(out, r#"<worksheet xmlns="{MAIN}">"#)?;
     if let Some(used) = job.used.rect() {
         write!(out, r#"<dimension ref="{used}"/><cols>"#)?;
-        for (col, width) in (1..).zip(widths(job, &typings)?) {
+        for (col, width) in (1..).zip(widths::of(job, &typings)?) {
             write!(
                 out,
                 r#"<col min="{col}" max="{col}" width="{width}.7" customWidth="1"/>"#
@@ -94,28 +87,6 @@ fn write_pieces(out: &mut Part, pieces: &[&str]) -> io::Result<()> {
         out.write_all(piece.as_bytes())?;
     }
     Ok(())
-}
-
-fn widths(job: &Job, typings: &[Typing]) -> io::Result<Vec<usize>> {
-    let mut widths = vec![NARROWEST; job.used.cols as usize];
-    let mut cover = Cover::new(job.groups, job.used);
-    job.visit_rows(job.used.rows.min(MEASURED_ROWS), |row, entries| {
-        for ((col, width), entry) in (1..).zip(&mut widths).zip(entries) {
-            let is_within_column = match cover.place_of(Cell { row, col }) {
-                Place::Alone => true,
-                Place::Corner { rect, .. } => rect.cols.len() == 1,
-                Place::Covered => false,
-            };
-            if is_within_column && *width < WIDEST {
-                // A format adds separators, a sign or decimals, and a number that does not fit shows as ###.
-                let (_, code) = typings[usize::from(entry.style.0)].apply(entry.text);
-                let longest = entry.text.lines().map(str::width).max().unwrap_or(0);
-                *width = (longest + if code.is_empty() { 2 } else { 6 }).clamp(*width, WIDEST);
-            }
-        }
-        Ok(())
-    })?;
-    Ok(widths)
 }
 
 fn write_merges(job: &Job, out: &mut Part) -> io::Result<()> {

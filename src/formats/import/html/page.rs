@@ -4,88 +4,49 @@
 //! size, only the open elements are held, and tags that may be left out are implied as the
 //! standard has it for tables. A table inside a cell is a table of its own, and none of the cell's text.
 
+use foldhash::HashMap;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use super::look::{Look, Rules, Spacing};
+use super::declared::{Declared, Display, Spacing};
+use super::element::{Element, Role};
+use super::excel;
+use super::rules::Rules;
 use super::shown::Shown;
+use super::tables::{CellStyle, Group, Item, Page, Part, Table, Written};
 use super::tags::{attribute, is_block, is_table_part, is_void, span};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::formats::import::package::MOST_SHEETS;
+use crate::formats::scalar::Epoch;
 use crate::formats::{HTML_COLS_SPANNED, HTML_ROWS_SPANNED};
-use crate::table::EditError;
+use crate::table::{EditError, Size, Span};
 
 /// Browsers nest no deeper. Past it, only the parts of a table count.
 const DEEPEST: usize = 512;
 const DEEPEST_TABLE: usize = 100;
 
-#[derive(Default)]
-pub(super) struct Page {
-    /// In the order of their start tags.
-    pub(super) tables: Vec<Table>,
-    /// The texts of all cells, end to end.
-    pub(super) texts: String,
-}
-
-#[derive(Default)]
-pub(super) struct Table {
-    pub(super) caption: String,
-    pub(super) groups: Vec<Group>,
-    pub(super) is_hidden: bool,
-    pub(super) is_closed: bool,
-    /// How many cells take no room, and so are not among its items.
-    pub(super) hidden_cells: u64,
-}
-
-/// A `<thead>`, `<tbody>` or `<tfoot>`.
-pub(super) struct Group {
-    pub(super) part: Part,
-    pub(super) rows: u32,
-    pub(super) items: Vec<Item>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
-    Head,
-    Body,
-    Foot,
-}
-
-pub(super) enum Item {
-    Row {
-        is_hidden: bool,
-    },
-    /// With the place of its text, and its spans.
-    Cell {
-        start: u32,
-        end: u32,
-        rows: u16,
-        cols: u16,
-        joins_numbers: bool,
-    },
-}
-
-impl Page {
-    pub(super) fn read(html: &str, progress: &Progress) -> Result<Page> {
-        let mut emitter = DefaultEmitter::default();
-        emitter.naively_switch_states(true);
-        let mut reader = Reader::default();
-        for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
-            progress.check()?;
-            match token {
-                Token::StartTag(tag) => reader.start(&String::from_utf8_lossy(&tag.name), &tag)?,
-                Token::EndTag(tag) => reader.end(&String::from_utf8_lossy(&tag.name))?,
-                Token::String(text) => reader.text(&String::from_utf8_lossy(&text)),
-                _ => {}
+pub(super) fn read(html: &str, progress: &Progress) -> Result<Page> {
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut reader = Reader::default();
+    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
+        progress.check()?;
+        match token {
+            Token::StartTag(tag) => reader.start(&String::from_utf8_lossy(&tag.name), &tag)?,
+            Token::EndTag(tag) => reader.end(&String::from_utf8_lossy(&tag.name))?,
+            Token::String(text) => reader.text(&String::from_utf8_lossy(&text)),
+            Token::Comment(text) if memchr::memmem::find(&text, b"<x:Date1904").is_some() => {
+                reader.page.epoch = Epoch::Year1904;
             }
+            _ => {}
         }
-        let unclosed = reader.tables.clone();
-        reader.close_to(0)?;
-        for index in unclosed {
-            reader.page.tables[index].is_closed = reader.has_ended;
-        }
-        Ok(reader.page)
     }
+    let unclosed = reader.tables.clone();
+    reader.close_to(0)?;
+    for index in unclosed {
+        reader.page.tables[index].is_closed = reader.has_ended;
+    }
+    Ok(reader.page)
 }
 
 #[derive(Default)]
@@ -95,7 +56,9 @@ struct Reader {
     /// The open elements, and the tables and the texts of cells among them, from the outside in.
     open: Vec<Element>,
     tables: Vec<usize>,
-    texts: Vec<Shown>,
+    texts: Vec<OpenText>,
+    /// The index of each of the page's styles.
+    styles: HashMap<CellStyle, u32>,
     /// How many `<template>`s it is in, which a browser does not show.
     templates: usize,
     items: u64,
@@ -104,29 +67,12 @@ struct Reader {
     has_ended: bool,
 }
 
-struct Element {
-    name: String,
-    role: Role,
-    is_absent: bool,
-    is_invisible: bool,
-    is_set_off: bool,
-    spacing: Spacing,
-}
-
-/// In the order in which they nest.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Role {
-    Table,
-    Group,
-    Row,
-    Caption,
-    Cell {
-        rows: u16,
-        cols: u16,
-    },
-    /// A `<style>` that applies on a screen.
-    Rules,
-    Other,
+/// What an open cell or caption holds so far.
+#[derive(Default)]
+struct OpenText {
+    shown: Shown,
+    /// The number behind it, in a page that Excel saved.
+    number: Option<String>,
 }
 
 impl Reader {
@@ -136,24 +82,24 @@ impl Reader {
         if self.templates > 0 {
             return Ok(());
         }
-        let look = self.rules.look_of(name, tag);
+        self.page.is_from_excel |= excel::is_sign_of_excel(name, tag);
         match name {
-            "table" => self.start_table(look),
+            "table" => self.start_table(tag),
             _ if is_table_part(name) && self.tables.is_empty() => Ok(()),
-            "thead" | "tbody" | "tfoot" => self.start_group(name, look),
-            "tr" => self.start_row(look),
-            "td" | "th" => self.start_cell(name, tag, look),
+            "thead" | "tbody" | "tfoot" => self.start_group(name, Some(tag)),
+            "tr" => self.start_row(Some(tag)),
+            "td" | "th" => self.start_cell(name, tag),
             "caption" => {
                 self.close_within(Role::Table)?;
-                self.texts.push(Shown::default());
-                self.push(name, Role::Caption, look);
+                self.texts.push(OpenText::default());
+                self.push(name, Role::Caption, Some(tag));
                 Ok(())
             }
-            _ => self.start_other(name, tag, look),
+            _ => self.start_other(name, tag),
         }
     }
 
-    fn start_table(&mut self, look: Look) -> Result<()> {
+    fn start_table(&mut self, tag: &StartTag<()>) -> Result<()> {
         if self.texts.len() < self.tables.len() {
             self.end("table")?;
         }
@@ -163,7 +109,7 @@ impl Reader {
             ));
         }
         self.end_line();
-        self.push("table", Role::Table, look);
+        self.push("table", Role::Table, Some(tag));
         self.tables.push(self.page.tables.len());
         let is_hidden = self.take_absence();
         self.page.tables.push(Table {
@@ -173,7 +119,8 @@ impl Reader {
         Ok(())
     }
 
-    fn start_group(&mut self, name: &str, look: Look) -> Result<()> {
+    /// A group or a row that is only implied has no tag.
+    fn start_group(&mut self, name: &str, tag: Option<&StartTag<()>>) -> Result<()> {
         self.close_within(Role::Table)?;
         self.count_item()?;
         let part = match name {
@@ -188,31 +135,34 @@ impl Reader {
                 items: Vec::new(),
             });
         }
-        self.push(name, Role::Group, look);
+        self.push(name, Role::Group, tag);
         Ok(())
     }
 
-    fn start_row(&mut self, look: Look) -> Result<()> {
+    fn start_row(&mut self, tag: Option<&StartTag<()>>) -> Result<()> {
         if self.close_within(Role::Group)? != Some(Role::Group) {
-            self.start_group("tbody", Look::default())?;
+            self.start_group("tbody", None)?;
         }
-        self.push("tr", Role::Row, look);
+        self.push("tr", Role::Row, tag);
         let is_hidden = self.take_absence();
         self.add(Item::Row { is_hidden })
     }
 
-    fn start_cell(&mut self, name: &str, tag: &StartTag<()>, look: Look) -> Result<()> {
+    fn start_cell(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
         if self.close_within(Role::Row)? != Some(Role::Row) {
-            self.start_row(Look::default())?;
+            self.start_row(None)?;
         }
         let rows = span(tag, "rowspan", HTML_ROWS_SPANNED).unwrap_or(1);
         let cols = span(tag, "colspan", HTML_COLS_SPANNED).unwrap_or(1).max(1);
-        self.texts.push(Shown::default());
-        self.push(name, Role::Cell { rows, cols }, look);
+        self.texts.push(OpenText {
+            shown: Shown::default(),
+            number: excel::stored_number(tag).map(Into::into),
+        });
+        self.push(name, Role::Cell { rows, cols }, Some(tag));
         Ok(())
     }
 
-    fn start_other(&mut self, name: &str, tag: &StartTag<()>, look: Look) -> Result<()> {
+    fn start_other(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
         let last = self.open.last().map_or("", |element| &element.name);
         if (last == "p" && is_block(name))
             || (last == name && matches!(name, "li" | "option" | "rt"))
@@ -225,10 +175,14 @@ impl Reader {
             "style" if !is_for_print => Role::Rules,
             _ => Role::Other,
         };
-        self.push(name, role, look);
+        self.push(name, role, Some(tag));
+        if name == "col" {
+            self.declare_columns(span(tag, "span", HTML_COLS_SPANNED).unwrap_or(1).max(1));
+        }
+        let starts_line = self.open[depth].is_block;
         match (name, self.shown()) {
             ("br", Some((shown, spacing))) => shown.break_line(spacing),
-            (_, Some((shown, _))) if is_block(name) => shown.end_line(),
+            (_, Some((shown, _))) if starts_line => shown.end_line(),
             _ => {}
         }
         // A script's text must find it open, however deep it is.
@@ -237,6 +191,22 @@ impl Reader {
             self.open.truncate(depth);
         }
         Ok(())
+    }
+
+    /// The innermost element is a `<col>` that stands for so many columns.
+    fn declare_columns(&mut self, count: u16) {
+        let is_hidden = self.take_absence();
+        if let Some(table) = self
+            .table()
+            .filter(|table| table.declared_cols < Size::MAX.cols)
+        {
+            let cols = Span::between(
+                table.declared_cols + 1,
+                table.declared_cols + u32::from(count),
+            );
+            table.declared_cols = cols.last;
+            table.hidden_cols.extend(is_hidden.then_some(cols));
+        }
     }
 
     fn end(&mut self, name: &str) -> Result<()> {
@@ -266,32 +236,31 @@ impl Reader {
         if std::mem::take(&mut self.is_after_pre) {
             text = text.strip_prefix('\n').unwrap_or(text);
         }
-        let innermost = self.open.last();
-        let is_set_off = innermost.is_some_and(|element| element.is_set_off);
-        if innermost.is_some_and(|element| element.role == Role::Rules) {
+        let Some(&Element { role, setting, .. }) = self.open.last() else {
+            return;
+        };
+        if role == Role::Rules {
             self.rules.add(text);
-        } else if let Some((shown, spacing)) = self.shown() {
-            shown.set(text, is_set_off);
-            shown.write(text, spacing);
+        } else if let Some((shown, _)) = self.shown() {
+            shown.add(text, setting);
         }
     }
 
-    fn push(&mut self, name: &str, role: Role, look: Look) {
-        let parent = self.open.last();
-        self.open.push(Element {
-            name: name.into(),
-            role,
-            is_absent: look.is_absent == Some(true)
-                || parent.is_some_and(|parent| parent.is_absent),
-            is_invisible: look
-                .is_invisible
-                .unwrap_or(parent.is_some_and(|parent| parent.is_invisible)),
-            is_set_off: look.is_set_off || parent.is_some_and(|parent| parent.is_set_off),
-            spacing: look
-                .spacing
-                .or(parent.map(|parent| parent.spacing))
-                .unwrap_or_default(),
-        });
+    fn push(&mut self, name: &str, role: Role, tag: Option<&StartTag<()>>) {
+        let names = self.rules.names_of(name, tag);
+        let mut declared = tag.map_or_else(Declared::default, |tag| Declared::usual(name, tag));
+        let around = self.open.iter().rev().map(|element| &element.names);
+        self.rules.apply(&mut declared, &names, around);
+        if let Some(style) = tag.and_then(|tag| attribute(tag, "style")) {
+            let mut own = Declared::parse(style);
+            // Excel hides so the end of a text that does not fit its column.
+            if self.page.is_from_excel && name == "span" {
+                own.display.take_if(|display| *display == Display::Absent);
+            }
+            declared.overrule_with(&own);
+        }
+        let element = Element::new(name, role, names, declared, self.open.last());
+        self.open.push(element);
     }
 
     /// Whether the innermost element is hidden. It is then read like a hidden sheet or row: all the same.
@@ -319,7 +288,7 @@ impl Reader {
                     }
                 }
                 Role::Caption | Role::Cell { .. } => self.close_cell(&element)?,
-                _ if is_block(&element.name) && !element.is_absent => self.end_line(),
+                _ if element.is_block && !element.is_absent => self.end_line(),
                 _ => {}
             }
         }
@@ -327,25 +296,68 @@ impl Reader {
     }
 
     fn close_cell(&mut self, element: &Element) -> Result<()> {
-        let shown = self.texts.pop().unwrap_or_default();
-        match (element.role, self.table()) {
-            (Role::Caption, Some(table)) => table.caption = shown.text().into(),
-            (_, Some(table)) if element.is_absent => table.hidden_cells += 1,
-            (Role::Cell { rows, cols }, _) => {
-                let start = self.page.texts.len() as u32;
-                self.page.texts.push_str(shown.text());
-                let end = self.page.texts.len() as u32;
-                self.add(Item::Cell {
-                    start,
-                    end,
-                    rows,
-                    cols,
-                    joins_numbers: shown.joins_numbers,
-                })?;
+        let OpenText { shown, number } = self.texts.pop().unwrap_or_default();
+        let (offset, joins_numbers) = (shown.offset, shown.joins_numbers);
+        let (mut rich, font) = shown.finish(element.setting.font);
+        let (rows, cols) = match (element.role, self.table()) {
+            (Role::Cell { rows, cols }, _) if !element.is_absent => (rows, cols),
+            (Role::Cell { .. }, Some(table)) => {
+                table.hidden_cells += 1;
+                return Ok(());
             }
-            _ => {}
+            (_, Some(table)) => {
+                table.caption = rich.text;
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        // Every cell of such a page has the format General, unless a class that may be missing says more.
+        let format = element
+            .number_format
+            .as_deref()
+            .filter(|&code| code != "General");
+        let number =
+            number.filter(|number| format.is_some() || excel::shows_just(&rich.text, number));
+        let written = match number {
+            Some(number) => {
+                rich.clear();
+                rich.text = number;
+                Written::Number
+            }
+            None if joins_numbers => Written::JoinedNumbers,
+            None => Written::Shown,
+        };
+        let style = self.index_of(CellStyle {
+            font,
+            fill: element.fill,
+            offset: offset
+                .filter(|_| !rich.text.is_empty())
+                .map(|points| points.round() as u16),
+            indent_steps: element.indent_steps,
+            number_format: format.map(Into::into),
+        });
+        let text = self.page.texts.len() as u32;
+        self.page.texts.push_rich(&rich)?;
+        self.add(Item::Cell {
+            text,
+            style,
+            rows,
+            cols,
+            written,
+            is_merged: !element.is_span_ignored,
+        })
+    }
+
+    /// Also notes that the innermost table uses the style.
+    fn index_of(&mut self, style: CellStyle) -> u32 {
+        let index = *self.styles.entry(style).or_insert_with_key(|style| {
+            self.page.styles.push(style.clone());
+            self.page.styles.len() as u32 - 1
+        });
+        if let Some(table) = self.table() {
+            table.styles.insert(index);
         }
-        Ok(())
+        index
     }
 
     fn add(&mut self, item: Item) -> Result<()> {
@@ -373,8 +385,12 @@ impl Reader {
         let is_in_cell = self.texts.len() == self.tables.len();
         let is_seen = !element.is_absent && !element.is_invisible && self.templates == 0;
         Some((
-            self.texts.last_mut().filter(|_| is_in_cell && is_seen)?,
-            element.spacing,
+            &mut self
+                .texts
+                .last_mut()
+                .filter(|_| is_in_cell && is_seen)?
+                .shown,
+            element.setting.spacing,
         ))
     }
 

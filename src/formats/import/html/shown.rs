@@ -1,32 +1,39 @@
 //! The text of one cell, as a browser shows it.
 
-use super::look::Spacing;
+use super::declared::Spacing;
+use super::element::Setting;
+use crate::formats::import::rich::RichText;
+use crate::table::Font;
 use crate::values::MAX_VALUE;
 
 /// Spaces and line breaks wait for the next word, so that those at the end count for nothing.
 #[derive(Default)]
 pub(super) struct Shown {
-    text: String,
+    rich: RichText,
     has_space: bool,
     breaks: usize,
     keeps_spaces: bool,
-    /// Whether the last text was raised, lowered or struck out.
-    was_set_off: bool,
-    /// Whether two numbers that the page tells apart are one here, as from `640<sup>1</sup>`.
+    /// That of the text written last.
+    setting: Setting,
+    /// That of its first character, in points.
+    pub(super) offset: Option<f32>,
+    /// Whether two numbers that the page tells apart are one here, as from `<del>20</del>15`.
     pub(super) joins_numbers: bool,
 }
 
 impl Shown {
-    /// Says how the `text` that is written next is set.
-    pub(super) fn set(&mut self, text: &str, is_set_off: bool) {
+    pub(super) fn add(&mut self, text: &str, setting: Setting) {
         let is_digit = |c: char| c.is_ascii_digit();
-        let touches = !self.has_space && self.breaks == 0 && self.text.ends_with(is_digit);
-        self.joins_numbers |=
-            is_set_off != self.was_set_off && touches && text.starts_with(is_digit);
-        self.was_set_off = is_set_off;
+        let is_set_off = |setting: Setting| setting.is_lowered || setting.font.struck;
+        let touches = !self.has_space && self.breaks == 0 && self.rich.text.ends_with(is_digit);
+        self.joins_numbers |= is_set_off(setting) != is_set_off(self.setting)
+            && touches
+            && text.starts_with(is_digit);
+        self.setting = setting;
+        self.write(text, setting.spacing);
     }
 
-    pub(super) fn write(&mut self, text: &str, spacing: Spacing) {
+    fn write(&mut self, text: &str, spacing: Spacing) {
         for c in text.chars() {
             match (c, spacing) {
                 ('\0', _) => {}
@@ -56,29 +63,41 @@ impl Shown {
         }
     }
 
-    /// A cell of nothing but `&nbsp;` is the usual way to write an empty one.
-    pub(super) fn text(&self) -> &str {
-        let is_blank =
-            !self.keeps_spaces && self.text.trim_matches(['\u{a0}', ' ', '\n']).is_empty();
-        if is_blank { "" } else { &self.text }
+    /// Its text, and the font of its cell: that of all the text, or else `own`. A cell of nothing
+    /// but `&nbsp;` is the usual way to write an empty one.
+    pub(super) fn finish(mut self, own: Font) -> (RichText, Font) {
+        let is_space = |c| matches!(c, '\u{a0}' | ' ' | '\n');
+        if !self.keeps_spaces && self.rich.text.chars().all(is_space) {
+            self.rich.clear();
+        }
+        let only = self.rich.font().filter(|_| self.rich.runs.len() == 1);
+        if only.is_some() {
+            self.rich.runs.clear();
+        }
+        (self.rich, only.unwrap_or(own))
     }
 
     fn is_within_line(&self) -> bool {
-        !self.text.is_empty() && !self.text.ends_with('\n')
+        !self.rich.text.is_empty() && !self.rich.text.ends_with('\n')
     }
 
     /// It stops growing once it is too long for a value, which only matters if its table is read.
     fn push(&mut self, c: char) {
-        if self.text.len() > 4 * MAX_VALUE {
+        if self.rich.text.len() > 4 * MAX_VALUE {
             return;
         }
         if self.breaks > 0 {
-            self.text
+            self.rich
+                .text
                 .extend(std::iter::repeat_n('\n', self.breaks.min(MAX_VALUE)));
         } else if self.has_space && self.is_within_line() {
-            self.text.push(' ');
+            self.rich.text.push(' ');
         }
         (self.breaks, self.has_space) = (0, false);
-        self.text.push(c);
+        if self.rich.font() != Some(self.setting.font) {
+            self.rich.set_font(Some(self.setting.font));
+        }
+        self.offset.get_or_insert(self.setting.offset);
+        self.rich.text.push(c);
     }
 }

@@ -1,6 +1,8 @@
 //! Reading ods, and fods, which is the same XML with no archive around it.
 
+mod data_style;
 mod sheet;
+mod styles;
 mod value;
 
 use foldhash::HashSet;
@@ -11,13 +13,16 @@ use super::workbook::{Content, Tab, Workbook, protected};
 use super::xml::{self, Next, Tag, Visitor};
 use crate::base::error::{Error, Result};
 use crate::table::Size;
+use styles::Styles;
 
 pub(super) const PART: &str = "content.xml";
+const STYLES: &str = "styles.xml";
 const MANIFEST: &str = "META-INF/manifest.xml";
 
 pub(super) struct Book {
     document: Document,
     tabs: Vec<Tab>,
+    styles: Styles,
 }
 
 enum Document {
@@ -87,7 +92,21 @@ fn list_sheets(mut document: Document) -> Result<Book> {
         let error = Error::new("it is a document but no spreadsheet");
         return Err(error.with_hint("copy its table into a spreadsheet, or save it as a web page"));
     }
-    Ok(Book { document, tabs })
+    let mut styles = Styles::default();
+    if let Document::Packed(package) = &mut document
+        && package.has(STYLES)
+        && package.walk(STYLES, &mut styles).is_err()
+    {
+        // No value depends on the named styles, so the file is read without them.
+        styles = Styles::default();
+    }
+    document.walk(&mut styles)?;
+    styles.finish();
+    Ok(Book {
+        document,
+        tabs,
+        styles,
+    })
 }
 
 impl Workbook for Book {
@@ -96,7 +115,7 @@ impl Workbook for Book {
     }
 
     fn read(&mut self, index: usize) -> Result<Content> {
-        let mut reader = sheet::Reader::new(index, self.document.file());
+        let mut reader = sheet::Reader::new(index, &self.styles, self.document.file());
         self.document.walk(&mut reader)?;
         Ok(reader.finish())
     }

@@ -4,6 +4,7 @@
 //! section of its format that applies, so the zeros and the percent sign are taken from there.
 
 use crate::formats::import::cells::Data;
+use crate::formats::import::rich::RichText;
 use crate::formats::import::xml::{self, Tag};
 
 /// The attributes of a cell.
@@ -12,6 +13,7 @@ pub(super) struct Value {
     pub(super) repeats: Option<u32>,
     /// The rows and the columns of its merge.
     pub(super) spanned: [Option<u32>; 2],
+    pub(super) style: Option<String>,
     kind: String,
     is_error: bool,
     pub(super) has_formula: bool,
@@ -32,6 +34,7 @@ impl Value {
                 // LibreOffice adds a second type, in a namespace of its own.
                 "value-type" if text == "error" => value.is_error = true,
                 "value-type" if value.kind.is_empty() => value.kind = text.into(),
+                "style-name" => value.style = Some(text.into()),
                 "formula" => value.has_formula = true,
                 "value" => value.number = Some(text.into()),
                 "date-value" | "time-value" => value.moment = Some(text.into()),
@@ -44,13 +47,28 @@ impl Value {
     }
 
     pub(super) fn is_uncomputed(&self) -> bool {
-        self.has_formula && self.kind.is_empty()
+        self.has_formula && self.kind.is_empty() && self.text.is_none()
+    }
+
+    pub(super) fn is_date(&self) -> bool {
+        self.kind == "date"
+    }
+
+    /// Many writers store an error as 0 or as empty text, and have it only in what the cell shows.
+    fn hides_error(&self, shown: &str) -> bool {
+        let is_zero = |number: &String| number.trim().parse() == Ok(0.0);
+        is_error(shown)
+            && match &self.text {
+                Some(text) => text.is_empty(),
+                None => self.has_formula || self.number.as_ref().is_some_and(is_zero),
+            }
     }
 
     /// Its value, and a format code for it.
-    pub(super) fn read<'a>(&'a self, shown: &'a str) -> (Data<'a>, String) {
+    pub(super) fn read<'a>(&'a self, rich: &'a RichText) -> (Data<'a>, String) {
+        let shown = rich.text.as_str();
         let data = match (self.kind.as_str(), &self.number) {
-            _ if self.is_error => Some(Data::Error(shown)),
+            _ if self.is_error || self.hides_error(shown) => Some(Data::Error(shown)),
             // LibreOffice stores a boolean from another format as a number that is shown as one.
             ("float", _) if matches!(shown, "TRUE" | "FALSE") => {
                 Some(Data::Boolean(shown == "TRUE"))
@@ -66,10 +84,33 @@ impl Value {
             }
             ("date" | "time", _) => self.moment.as_deref().map(Data::Iso),
             ("boolean", _) => self.truth.map(Data::Boolean),
-            _ => self.text.as_deref().map(Data::Text),
+            _ => self
+                .text
+                .as_deref()
+                .filter(|&text| text != shown)
+                .map(Data::Text),
         };
-        (data.unwrap_or(Data::Text(shown)), String::new())
+        (data.unwrap_or(Data::Rich(rich)), String::new())
     }
+}
+
+/// Such as `#DIV/0!`, `#N/A`, the German `#WERT!` and `#NV`, or LibreOffice's own `Err:502`.
+fn is_error(shown: &str) -> bool {
+    if let Some(code) = shown.strip_prefix("Err:") {
+        return code.parse::<u16>().is_ok();
+    }
+    shown.strip_prefix('#').is_some_and(|name| {
+        let has_digit = name
+            .replace("/0", "")
+            .contains(|c: char| c.is_ascii_digit());
+        name.contains(char::is_uppercase) && !name.contains(char::is_lowercase) && !has_digit
+    })
+}
+
+/// Whether it has a time such as `0:00` in it.
+pub(super) fn has_clock_time(shown: &str) -> bool {
+    let mut threes = shown.as_bytes().windows(3);
+    threes.any(|three| matches!(three, [b'0'..=b'9', b':', b'0'..=b'9']))
 }
 
 /// `.00` for a text that shows two decimals.
@@ -91,9 +132,20 @@ fn padded_code(number: &str, shown: &str) -> Option<String> {
     let digits_of = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     if size < 1.0 {
         // Only the zeros before the decimal point or a fraction can be told from the number's own.
-        let whole = digits_of(shown.split(['.', ',', ' ', '/']).next()?);
+        let whole = shown
+            .split(['.', ',', ' '])
+            .next()
+            .filter(|whole| !whole.contains('/'));
+        let whole = digits_of(whole?);
         let zeros = whole.len() - whole.trim_start_matches('0').len();
         return (zeros > 1).then(|| "0".repeat(zeros) + &decimals(shown));
+    }
+    // In `0.1234` for 1234, the format only scales the number.
+    let marks = shown
+        .trim_end_matches(|c: char| !c.is_ascii_digit())
+        .replace(|c: char| c.is_ascii_digit(), "");
+    if matches!(&*marks, "." | ",") && shown[1..].starts_with(&marks) {
+        return None;
     }
     let digits = digits_of(shown);
     let unpadded = digits.trim_start_matches('0');

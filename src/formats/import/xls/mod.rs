@@ -2,6 +2,7 @@
 //!
 //! The stream starts with the records that all sheets share, which are read here.
 
+mod cipher;
 mod records;
 mod sheet;
 mod styles;
@@ -19,6 +20,7 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::scalar::Epoch;
 use crate::table::{Font, Size};
+use cipher::Cipher;
 use records::{Continued, Records, Spelling};
 use sheet::{BEGIN, END, Shared};
 
@@ -43,7 +45,8 @@ pub(super) struct Book {
 
 pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Book> {
     let progress = bytes.progress().clone();
-    let stream = workbook_stream(bytes)?;
+    let mut stream = workbook_stream(bytes)?;
+    decrypt(&mut stream, &progress)?;
     let (mut tabs, mut starts) = (Vec::new(), Vec::new());
     let (mut styles, mut texts) = (StyleList::default(), SharedTexts::default());
     let mut epoch = Epoch::Year1900;
@@ -61,7 +64,6 @@ pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Boo
         };
         match kind {
             END => break,
-            PASSWORD => return Err(protected()),
             BEGIN => {
                 const EXCEL_97: u16 = 0x0600;
                 const WORKSHEET: u16 = 0x0010;
@@ -127,6 +129,21 @@ fn workbook_stream(bytes: Bytes) -> Result<Vec<u8>> {
     let mut part = part.map_err(damaged)?.take(size);
     part.read_to_end(&mut stream).map_err(damaged)?;
     Ok(stream)
+}
+
+/// Does nothing unless one of the records that all sheets share says that the stream is encrypted.
+fn decrypt(stream: &mut [u8], progress: &Progress) -> Result<()> {
+    let mut records = Records(stream);
+    loop {
+        match records.next()? {
+            (END, _) => return Ok(()),
+            (PASSWORD, fields) => {
+                let (cipher, start) = (Cipher::of(fields)?, stream.len() - records.0.len());
+                return cipher.decrypt(stream, start, progress);
+            }
+            _ => {}
+        }
+    }
 }
 
 fn tab(name: String, state: u8, sort: u8) -> Tab {

@@ -1,5 +1,6 @@
 //! Reading xlsx and xlsm: the list of sheets here, and each sheet in one pass.
 
+mod placeholders;
 mod plain;
 mod sheet;
 mod styles;
@@ -19,6 +20,8 @@ pub(super) struct Book {
     /// The part of each sheet that has cells.
     parts: Vec<Option<String>>,
     epoch: Epoch,
+    /// Whether it asks to have all its formulas worked out when it is opened.
+    is_uncalculated: bool,
     formats: Formats,
     texts: SharedTexts,
 }
@@ -26,10 +29,12 @@ pub(super) struct Book {
 pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
     let related = package.relationships(main)?;
     let (mut tabs, mut parts, mut epoch) = (Vec::new(), Vec::new(), Epoch::Year1900);
+    let mut is_uncalculated = false;
     package.walk(main, &mut |tag: &Tag| {
         match tag.name() {
             "workbook" | "sheets" => return Next::Enter,
             "workbookPr" if tag.is_true("date1904") => epoch = Epoch::Year1904,
+            "calcPr" => is_uncalculated = tag.is_true("fullCalcOnLoad"),
             "sheet" if tabs.len() < MOST_SHEETS => {
                 let part = related.sheet(&tag.string("id"));
                 tabs.push(Tab {
@@ -56,6 +61,7 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
         tabs,
         parts,
         epoch,
+        is_uncalculated,
         formats,
         texts,
     })
@@ -67,7 +73,8 @@ impl Workbook for Book {
     }
 
     fn read(&mut self, index: usize) -> Result<Content> {
-        let mut reader = sheet::Reader::new(self.epoch, &self.formats, &self.texts);
+        let mut reader =
+            sheet::Reader::new(self.epoch, &self.formats, &self.texts, self.is_uncalculated);
         if let Some(part) = &self.parts[index] {
             self.package.walk(part, &mut reader)?;
         }

@@ -1,5 +1,6 @@
 //! One worksheet of an xlsx file: its cells, its merges and its hidden lines.
 
+use super::placeholders::Placeholders;
 use super::plain::{PlainCell, PlainRow};
 use super::texts::{open_in_text, unescape_runs};
 use crate::base::error::Result;
@@ -11,7 +12,7 @@ use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
 use crate::formats::range_of;
 use crate::formats::scalar::Epoch;
-use crate::table::{Cell, Dimension, Span};
+use crate::table::{Cell, Dimension, Rect, Span};
 
 pub(super) struct Reader<'a> {
     formats: &'a Formats,
@@ -24,6 +25,10 @@ pub(super) struct Reader<'a> {
     /// What the open cell has in `<v>` or `<is>`.
     value: RichText,
     in_value: bool,
+    /// Only for a workbook that asks to be recalculated.
+    placeholders: Option<Placeholders>,
+    /// The cells that the open cell's formula fills.
+    formula_cells: Rect,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,7 +65,12 @@ impl Type {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(epoch: Epoch, formats: &'a Formats, texts: &'a SharedTexts) -> Self {
+    pub(super) fn new(
+        epoch: Epoch,
+        formats: &'a Formats,
+        texts: &'a SharedTexts,
+        is_uncalculated: bool,
+    ) -> Self {
         Reader {
             formats,
             texts,
@@ -70,11 +80,17 @@ impl<'a> Reader<'a> {
             cell: None,
             value: RichText::default(),
             in_value: false,
+            placeholders: is_uncalculated.then(Placeholders::default),
+            formula_cells: Cell { row: 0, col: 0 }.into(),
         }
     }
 
     pub(super) fn finish(self) -> Content {
-        self.cells.finish(self.formats)
+        let mut content = self.cells.finish(self.formats);
+        if let Some(placeholders) = self.placeholders {
+            placeholders.settle(&mut content);
+        }
+        content
     }
 
     fn open_row(&mut self, tag: &Tag) {
@@ -155,6 +171,10 @@ impl<'a> Reader<'a> {
         } else {
             self.add(cell, self.data(cell.kind, &value.text))?;
         }
+        if let Some(placeholders) = self.placeholders.as_mut().filter(|_| cell.has_formula) {
+            let is_number = cell.kind == Type::Number;
+            placeholders.add(self.formula_cells, &value.text, is_number);
+        }
         self.value = value;
         Ok(())
     }
@@ -203,7 +223,13 @@ impl Visitor for Reader<'_> {
                 self.value.clear();
             }
             ("t", Some(_)) => self.in_value = true,
-            ("f", Some(cell)) => cell.has_formula = true,
+            ("f", Some(cell)) => {
+                cell.has_formula = true;
+                let is_array = self.placeholders.is_some() && tag.is("t", "array");
+                let array = is_array.then(|| range_of(&tag.string("ref"))).flatten();
+                let array = array.filter(|cells| cells.top_left() == self.at);
+                self.formula_cells = array.unwrap_or(self.at.into());
+            }
             ("c", None) => self.open_cell(tag)?,
             ("row", None) => self.open_row(tag),
             (_, Some(_)) => return Ok(open_in_text(&mut self.value, tag)),

@@ -1,0 +1,185 @@
+//! Laying out one table of a page: its cells find their addresses, their merges and their looks.
+
+use foldhash::HashMap;
+
+use super::excel;
+use super::tables::{CellStyle, Group, Item, Page, Table, Written};
+use crate::base::error::Result;
+use crate::base::phrase::count;
+use crate::base::progress::Progress;
+use crate::formats::built_in::code_of_name;
+use crate::formats::import::cells::{Cells, Data};
+use crate::formats::import::formats::{Format, Formats};
+use crate::formats::import::indents::Indents;
+use crate::formats::import::workbook::{Content, Tally};
+use crate::table::{Cell, Dimension, EditError, Look, Rect, Size, Span};
+
+/// Up to this many points, an offset that all of a table's cells have is no indent.
+const WIDEST_EDGE: u16 = 8;
+
+pub(super) struct Grid<'a> {
+    page: &'a Page,
+    cells: Cells,
+    formats: Formats,
+    /// The format for each of the page's styles that the table uses.
+    by_style: HashMap<u32, Format>,
+    row: u32,
+    /// For each column from 1, the last row that a span from above covers.
+    covered: Vec<u32>,
+    spanned_cells: u64,
+    /// The cells in which two numbers have become one, and those of which only `####` was saved.
+    joined_numbers: Tally,
+    overflows: Tally,
+}
+
+impl<'a> Grid<'a> {
+    pub(super) fn new(page: &'a Page, table: &Table) -> Grid<'a> {
+        let mut grid = Grid {
+            page,
+            cells: Cells::new(page.epoch),
+            formats: Formats::default(),
+            by_style: HashMap::default(),
+            row: 0,
+            covered: Vec::new(),
+            spanned_cells: 0,
+            joined_numbers: Tally::default(),
+            overflows: Tally::default(),
+        };
+        let styles = || {
+            table
+                .styles
+                .iter()
+                .map(|&index| &page.styles[index as usize])
+        };
+        let offsets = || styles().filter_map(|style| style.offset);
+        let edge = offsets().min().unwrap_or(0).min(WIDEST_EDGE);
+        let indents = Indents::of(offsets().map(|offset| offset - edge));
+        for (&index, style) in table.styles.iter().zip(styles()) {
+            let by_offset = style
+                .offset
+                .map_or(0, |offset| indents.steps(offset - edge));
+            let format = grid.format_of(style, style.indent_steps.unwrap_or(by_offset));
+            grid.by_style.insert(index, format);
+        }
+        for &cols in &table.hidden_cols {
+            grid.cells.hide(Dimension::Col, cols);
+        }
+        grid
+    }
+
+    fn format_of(&mut self, style: &CellStyle, indent: u8) -> Format {
+        let code = style.number_format.as_deref().unwrap_or_default();
+        Format {
+            look: Look {
+                font: style.font,
+                indent,
+                fill: style.fill,
+            },
+            ..self.formats.of_code(code_of_name(code))
+        }
+    }
+
+    pub(super) fn add(&mut self, group: &Group, progress: &Progress) -> Result<()> {
+        let last_row = self.row + group.rows;
+        let mut col: u32 = 1;
+        for item in &group.items {
+            match *item {
+                Item::Row { is_hidden } => {
+                    progress.check()?;
+                    (self.row, col) = (self.row + 1, 1);
+                    if is_hidden {
+                        self.cells.hide(Dimension::Row, Span::one(self.row));
+                    }
+                }
+                Item::Cell {
+                    text,
+                    style,
+                    rows,
+                    cols,
+                    written,
+                    is_merged,
+                } => {
+                    while self.is_covered(col) {
+                        col += 1;
+                    }
+                    let cell = Cell { row: self.row, col };
+                    self.add_value(cell, text, written, style)?;
+                    // No span leaves its group, and one of 0 runs to the group's end.
+                    let bottom = match rows {
+                        0 => last_row,
+                        _ => last_row.min(self.row + u32::from(rows) - 1),
+                    };
+                    if let Some(rect) = self.span(cell, bottom, cols.into())?.filter(|_| is_merged)
+                    {
+                        self.cells.merge(rect)?;
+                    }
+                    col = col.saturating_add(cols.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Content {
+        let mut content = self.cells.finish(&self.formats);
+        if let Some(first) = self.joined_numbers.first {
+            let cells = count(self.joined_numbers.count, "cell");
+            content.warnings.push(format!(
+                "lowered or struck-out digits have run into the number beside them in {cells} (the first is {first}); correct that with SET"
+            ));
+        }
+        if let Some(first) = self.overflows.first {
+            let numbers = count(self.overflows.count, "number");
+            content.warnings.push(format!(
+                "Excel saved only #### in place of {numbers} (the first is {first}); widen the column there and save it again, or import the workbook"
+            ));
+        }
+        content
+    }
+
+    fn add_value(&mut self, cell: Cell, text: u32, written: Written, style: u32) -> Result<()> {
+        let (text, runs) = self.page.texts.get(text as usize).unwrap_or_default();
+        let data = match written {
+            Written::Number => Data::Digits(text),
+            Written::Shown | Written::JoinedNumbers => Data::Untyped(text, runs),
+        };
+        if written == Written::JoinedNumbers {
+            self.joined_numbers.add(cell);
+        } else if self.page.is_from_excel && excel::is_overflow(text) {
+            self.overflows.add(cell);
+        }
+        self.cells.add(cell, data, &self.by_style[&style])?;
+        Ok(())
+    }
+
+    fn is_covered(&self, col: u32) -> bool {
+        self.covered
+            .get(col as usize)
+            .is_some_and(|&last| last >= self.row)
+    }
+
+    /// The cells of a span, if there are several. One that runs into a span from above stops there,
+    /// so that neither hides the other's value.
+    fn span(&mut self, cell: Cell, bottom: u32, cols: u32) -> Result<Option<Rect>> {
+        if !Size::MAX.holds(cell) {
+            return Ok(None);
+        }
+        let mut right = cell.col;
+        while right < Size::MAX.cols.min(cell.col + cols - 1) && !self.is_covered(right + 1) {
+            right += 1;
+        }
+        let rect = Rect {
+            rows: Span::between(cell.row, bottom.min(Size::MAX.rows)),
+            cols: Span::between(cell.col, right),
+        };
+        if rect.area() == 1 {
+            return Ok(None);
+        }
+        self.spanned_cells += rect.area();
+        EditError::check_cells(self.spanned_cells)?;
+        self.covered
+            .resize(self.covered.len().max(right as usize + 1), 0);
+        self.covered[cell.col as usize..=right as usize].fill(bottom);
+        Ok(Some(rect))
+    }
+}

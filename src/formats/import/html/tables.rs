@@ -1,0 +1,83 @@
+//! The tables of a page as they are written, before their cells have addresses.
+
+use std::collections::BTreeSet;
+
+use crate::formats::import::shared_texts::SharedTexts;
+use crate::formats::scalar::Epoch;
+use crate::table::{Font, Rgb, Span};
+
+#[derive(Default)]
+pub(super) struct Page {
+    /// In the order of their start tags.
+    pub(super) tables: Vec<Table>,
+    /// The texts of all cells, and each distinct style of a cell.
+    pub(super) texts: SharedTexts,
+    pub(super) styles: Vec<CellStyle>,
+    pub(super) is_from_excel: bool,
+    pub(super) epoch: Epoch,
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    pub(super) caption: String,
+    pub(super) groups: Vec<Group>,
+    /// The page's styles that its cells have.
+    pub(super) styles: BTreeSet<u32>,
+    pub(super) is_hidden: bool,
+    pub(super) is_closed: bool,
+    /// How many cells take no room, and so are not among its items.
+    pub(super) hidden_cells: u64,
+    /// How many columns its `<col>` elements stand for, and which of those are hidden.
+    pub(super) declared_cols: u32,
+    pub(super) hidden_cols: Vec<Span>,
+}
+
+/// A `<thead>`, `<tbody>` or `<tfoot>`.
+pub(super) struct Group {
+    pub(super) part: Part,
+    pub(super) rows: u32,
+    pub(super) items: Vec<Item>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Head,
+    Body,
+    Foot,
+}
+
+pub(super) enum Item {
+    Row {
+        is_hidden: bool,
+    },
+    /// With the indexes of its text and its style, and its spans.
+    Cell {
+        text: u32,
+        style: u32,
+        rows: u16,
+        cols: u16,
+        written: Written,
+        is_merged: bool,
+    },
+}
+
+/// What the text of a cell is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Written {
+    /// What a browser shows.
+    Shown,
+    /// The same, but two numbers that the page tells apart are one in it, as from `<del>20</del>15`.
+    JoinedNumbers,
+    /// The number behind what is shown.
+    Number,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct CellStyle {
+    pub(super) font: Font,
+    pub(super) fill: Option<Rgb>,
+    /// How many points its text starts to the right of its edge, if it has any.
+    pub(super) offset: Option<u16>,
+    pub(super) indent_steps: Option<u8>,
+    pub(super) number_format: Option<String>,
+}
