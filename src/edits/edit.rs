@@ -209,7 +209,7 @@ impl Planned<dyn Followable> {
         warn: bool,
     ) -> Result<Performed, EditError> {
         let mut plan = Plan::new(table, &self.new_lines, progress, warn);
-        self.operation.plan(&mut plan)?;
+        table.pool().or_forget(|| self.operation.plan(&mut plan))?;
         let Plan {
             changes,
             meter,

@@ -189,7 +189,7 @@ impl<'t, 'p> Plan<'t, 'p> {
                     }
                 }
             }
-            let new_texts = pool.intern_all(changed.iter().map(|(_, new, _)| new.as_str()));
+            let new_texts = pool.intern_all(changed.iter().map(|(_, new, _)| new.as_str()))?;
             for ((old, _, rest), new) in changed.into_iter().zip(new_texts) {
                 made.insert(old, (Some(new), rest));
             }

@@ -12,7 +12,7 @@ use crate::edits::Edit;
 use crate::formats::{self, ImportOptions, Imported};
 use crate::history::Event;
 use crate::store::ImportRecord;
-use crate::table::{ImportDraft, Meter};
+use crate::table::{ImportDraft, MAX_TEXT, Meter};
 
 impl Session {
     pub(super) fn import(
@@ -34,8 +34,9 @@ impl Session {
         let path = source.path.clone();
         let first_texts: Vec<String> = sheet.texts.iter().take(3).map(Into::into).collect();
         let (mut meter, mut buffer) = (Meter::new(&self.progress), Vec::new());
+        let pool = self.history.pool();
         let (draft, record) = side_by_side(
-            || ImportDraft::of(&sheet, self.history.pool(), &mut meter),
+            || pool.within(MAX_TEXT, || ImportDraft::of(&sheet, pool, &mut meter)),
             || ImportRecord::new(&source, &sheet, &mut buffer, &self.progress),
         )
         .map_err(Error::new)?;

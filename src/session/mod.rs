@@ -45,7 +45,7 @@ use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect};
 use crate::history::{Event, History, Move, Pace, StepId};
 use crate::store::{Directory, Journal};
-use crate::table::Table;
+use crate::table::{MAX_TEXT, Table};
 
 pub(crate) struct Session {
     history: History,
@@ -207,9 +207,22 @@ impl Session {
     /// The caller appends the event.
     #[inline(always)]
     fn apply(&mut self, event: &Event, now: Time) -> Result<()> {
-        self.history.apply(event, now, Pace::Eager)?;
+        match event {
+            Event::Edit(Edit::Planned(_)) | Event::Revert(_) | Event::Pick(_) => {
+                self.apply_within_limit(event, now)?;
+            }
+            _ => self.history.apply(event, now, Pace::Eager)?,
+        }
         self.changed = true;
         Ok(())
+    }
+
+    /// For a step that may make much new text. The stored steps before it are replayed first, since
+    /// no limit holds for those.
+    #[inline(never)]
+    fn apply_within_limit(&mut self, event: &Event, now: Time) -> Result<()> {
+        let pool = self.history.table()?.pool().clone();
+        Ok(pool.within(MAX_TEXT, || self.history.apply(event, now, Pace::Eager))?)
     }
 
     #[inline(never)]

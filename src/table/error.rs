@@ -19,6 +19,8 @@ pub(crate) enum EditError {
     TooManyCells(u64),
     #[error("a value is longer than the limit of {} characters", thousands(MAX_VALUE as u64))]
     ValueTooLong,
+    #[error("this would take the session past the limit of 1 GiB of text")]
+    TooMuchText,
     #[error("this session has inserted or deleted 2 billion rows or columns, which is the limit")]
     OutOfLines,
     #[error("the rows or columns that it makes are already here")]
@@ -100,6 +102,7 @@ impl EditError {
             }
             EditError::WouldCut { .. } => "DELETE those rows or columns first".into(),
             EditError::TooManyCells(_) => "work on a smaller range".into(),
+            EditError::TooMuchText => "work on fewer rows at a time; the texts of earlier steps count too, so it may help to export the table and import it into a new session".into(),
             EditError::OutOfLines => "export the table and import it into a new session".into(),
             EditError::Refused(ref refusal) => refusal.hint.clone(),
             EditError::BadSize(_)

@@ -105,6 +105,17 @@ impl Looks {
         fill_of(&self.rows, cell.row).or_else(|| fill_of(&self.cols, cell.col))
     }
 
+    pub(super) fn is_hidden(&self, cell: Cell) -> bool {
+        let hides = |lines: &LineLooks, line: u32| {
+            let index = lines.hidden.partition_point(|span| span.last < line);
+            lines
+                .hidden
+                .get(index)
+                .is_some_and(|span| span.contains(line))
+        };
+        hides(&self.rows, cell.row) || hides(&self.cols, cell.col)
+    }
+
     pub(super) fn raised_in(&self, cell: Cell) -> &[Raised] {
         let rest = &self.raised[self.raised.partition_point(|raised| raised.cell < cell)..];
         &rest[..rest.partition_point(|raised| raised.cell == cell)]

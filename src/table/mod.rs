@@ -66,6 +66,9 @@ use origin::{Origin, Remade};
 /// The most cells that one command may touch.
 pub(crate) const MAX_CELLS: u64 = 50_000_000;
 
+/// The most bytes of text in a session, with each distinct text of all its steps counted once.
+pub(crate) const MAX_TEXT: usize = 1 << 30;
+
 /// Cloning is O(1), and a clone never changes.
 #[derive(Clone)]
 pub(crate) struct Table {

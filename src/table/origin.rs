@@ -136,6 +136,15 @@ impl Table {
         Span::union(self.layout.positions(dimension, ids))
     }
 
+    /// Whether the cell's row or its column was hidden in the file.
+    pub(crate) fn is_hidden(&self, cell: Cell) -> bool {
+        let (Some(looks), Ok(key)) = (self.looks(), self.key(cell)) else {
+            return false;
+        };
+        let Key { row, col } = self.turned(key);
+        looks.is_hidden(Cell { row, col })
+    }
+
     /// The cells of the rows with these ids lose their looks.
     pub(super) fn forget_looks(&mut self, rows: Span) {
         if self.origin.is_some() {

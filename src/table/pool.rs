@@ -71,12 +71,49 @@ struct Shared {
     styles: RefCell<Styles>,
     imports: std::cell::Cell<u64>,
     line_ids: IdCounter,
+    /// The most bytes that the texts may take, while [`Pool::within`] runs.
+    ceiling: std::cell::Cell<Option<usize>>,
 }
 
 impl Pool {
     #[inline]
     pub(crate) fn intern(&self, text: &str) -> Result<Value, EditError> {
-        self.0.texts.borrow_mut().intern(text)
+        let value = self.0.texts.borrow_mut().intern(text)?;
+        self.check_size().map(|()| value)
+    }
+
+    /// Runs `work`, and refuses it any new text past a total of `most` bytes.
+    ///
+    /// Only a new step runs so. A stored one is replayed whatever it takes, and a pool that is past
+    /// the limit by that still allows work that adds no text.
+    pub(crate) fn within<T>(&self, most: usize, work: impl FnOnce() -> T) -> T {
+        let ceiling = most.max(self.texts().joined().len());
+        let outer = self.0.ceiling.replace(Some(ceiling));
+        let result = work();
+        self.0.ceiling.set(outer);
+        result
+    }
+
+    /// If `work` is refused for too much text, this forgets the texts that it added, so that they
+    /// leave room for the next step. So `work` must keep none of their ids when it fails.
+    pub(crate) fn or_forget<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, EditError>,
+    ) -> Result<T, EditError> {
+        let count = self.texts().len();
+        let result = work();
+        if matches!(result, Err(EditError::TooMuchText)) {
+            self.0.texts.borrow_mut().truncate(count);
+        }
+        result
+    }
+
+    #[inline]
+    fn check_size(&self) -> Result<(), EditError> {
+        match self.0.ceiling.get() {
+            Some(ceiling) if self.texts().joined().len() > ceiling => Err(EditError::TooMuchText),
+            _ => Ok(()),
+        }
     }
 
     /// Drop the guard before interning.
@@ -86,8 +123,12 @@ impl Pool {
     }
 
     /// See [`Texts::intern_all`].
-    pub(crate) fn intern_all<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Vec<TextId> {
-        self.0.texts.borrow_mut().intern_all(texts)
+    pub(crate) fn intern_all<'a>(
+        &self,
+        texts: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<TextId>, EditError> {
+        let ids = self.0.texts.borrow_mut().intern_all(texts);
+        self.check_size().map(|()| ids)
     }
 
     /// Takes `texts` as they are, with their ids. The pool must have none yet.
@@ -117,5 +158,29 @@ impl Pool {
 
     pub(crate) fn styles(&self) -> Ref<'_, Styles> {
         self.0.styles.borrow()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refused_texts_leave_room_and_a_pool_past_the_limit_keeps_what_it_has() {
+        let pool = Pool::default();
+        let tea = pool.intern("tea").unwrap();
+        let add = |texts: &[&str]| {
+            pool.within(10, || {
+                pool.or_forget(|| pool.intern_all(texts.iter().copied()))
+            })
+        };
+        assert_eq!(add(&["rice", "noodles"]), Err(EditError::TooMuchText));
+        assert_eq!(pool.texts().joined(), "tea");
+        let ids = add(&["noodles", "tea"]).unwrap();
+        assert_eq!((pool.texts().get(ids[0]), Some(ids[1])), ("noodles", tea));
+
+        let stored = pool.intern("a stored step has no limit").unwrap();
+        assert_eq!(add(&["a stored step has no limit"]).unwrap().pop(), stored);
+        assert_eq!(add(&["rice"]), Err(EditError::TooMuchText));
     }
 }

@@ -149,7 +149,7 @@ impl ImportDraft {
             shown: HashMap::default(),
         };
         draft.table.layout.origin = pool.next_import();
-        draft.write_cells(sheet, meter)?;
+        pool.or_forget(|| draft.write_cells(sheet, meter))?;
         let has_look = !sheet.looks.is_empty();
         for &rect in &sheet.merges {
             let shown = has_look.then(|| draft.table.first_value(rect));
@@ -198,14 +198,14 @@ impl ImportDraft {
 
     /// A sheet comes by rows and the grid is kept by columns, so each column's cells are gathered
     /// into runs, which are written whole.
-    fn write_cells(&mut self, sheet: &Sheet, meter: &mut Meter) -> Result<(), Interrupted> {
+    fn write_cells(&mut self, sheet: &Sheet, meter: &mut Meter) -> Result<(), EditError> {
         const LONGEST_RUN: usize = 256;
         let (table, mut ids) = (&mut self.table, Vec::new());
         if !self.takes_texts {
             let mut texts = sheet.texts.iter();
             while texts.len() > 0 {
                 meter.add(0u32)?;
-                ids.extend(table.pool.intern_all(texts.by_ref().take(1 << 12)));
+                ids.extend(table.pool.intern_all(texts.by_ref().take(1 << 12))?);
             }
         }
         let styles = sheet.styles.list().iter();

@@ -182,6 +182,14 @@ impl Texts {
             .map(|ends| &self.joined[ends[0]..ends[1]])
     }
 
+    /// Forgets all but the first `count` texts.
+    pub(super) fn truncate(&mut self, count: usize) {
+        self.bounds.truncate(count + 1);
+        self.joined.truncate(self.bounds[self.len()]);
+        self.joined.shrink_to_fit();
+        self.rebuild_index(self.index.len());
+    }
+
     /// Where the text with this number, from 1, lies in `joined`.
     #[inline]
     fn place(&self, number: u32) -> Range<usize> {
@@ -248,15 +256,21 @@ impl Texts {
             }
         };
         while self.len() + more > capacity(self.index.len()) {
-            let larger = vec![Entry::default(); 2 * self.index.len()];
-            for entry in std::mem::replace(&mut self.index, larger) {
-                if entry.id.is_some() {
-                    let mut at = self.home(entry.digest);
-                    while self.index[at].id.is_some() {
-                        at = (at + 1) & (self.index.len() - 1);
-                    }
-                    self.index[at] = entry;
+            self.rebuild_index(2 * self.index.len());
+        }
+    }
+
+    fn rebuild_index(&mut self, entries: usize) {
+        for entry in std::mem::replace(&mut self.index, vec![Entry::default(); entries]) {
+            if entry
+                .id
+                .is_some_and(|id| (id.index() as usize) < self.len())
+            {
+                let mut at = self.home(entry.digest);
+                while self.index[at].id.is_some() {
+                    at = (at + 1) & (self.index.len() - 1);
                 }
+                self.index[at] = entry;
             }
         }
     }

@@ -55,6 +55,21 @@ impl Canvas<'_> {
         }
     }
 
+    /// As [`Canvas::put`], but leaves the spaces of an indent without the style, such as a line through them.
+    fn put_value(&mut self, x: usize, line: usize, text: &str, style: Style) {
+        let words = text.trim_start_matches(' ');
+        self.put(x + text.len() - words.len(), line, words, style);
+    }
+
+    /// Lays `style` over all of a patch.
+    fn fill(&mut self, patch: &Patch, style: Style) {
+        let (rule, room) = self.across(patch.seen.cols);
+        for row in patch.seen.rows.iter() {
+            let spot = self.spot(rule + 1, self.line_of(row), room + 2);
+            self.buffer.set_style(spot, style);
+        }
+    }
+
     /// Lays `style` over a cell and the spaces beside its text.
     fn tint(&mut self, cell: Cell, style: Style) {
         let (rule, room) = self.across(Span::one(cell.col));
@@ -83,12 +98,16 @@ impl View<'_> {
             .owner(self.cursor)
             .and_then(|owner| patches.list[owner].group);
         for patch in &patches.list {
+            let lettering = self.theme.lettering(patch);
             match patch.group {
-                None => self.draw_lone_cell(&mut canvas, patch, &texts),
+                None => self.draw_lone_cell(&mut canvas, patch, &texts, lettering),
                 group if group == own_group => {
-                    draw_frame(&mut canvas, patch, &texts, self.theme.own_group)
+                    draw_frame(&mut canvas, patch, &texts, self.theme.own_group, lettering)
                 }
-                _ => draw_frame(&mut canvas, patch, &texts, self.theme.merged),
+                _ => draw_frame(&mut canvas, patch, &texts, self.theme.merged, lettering),
+            }
+            if let Some(fill) = self.theme.fill(patch) {
+                canvas.fill(patch, fill);
             }
             self.draw_marks(&mut canvas, patch);
         }
@@ -148,7 +167,7 @@ impl View<'_> {
         }
     }
 
-    fn draw_lone_cell(&self, canvas: &mut Canvas, patch: &Patch, texts: &Texts) {
+    fn draw_lone_cell(&self, canvas: &mut Canvas, patch: &Patch, texts: &Texts, lettering: Style) {
         let Cell { row, col } = patch.seen.top_left();
         let ((rule, room), line) = (canvas.across(patch.seen.cols), canvas.line_of(row));
         let patches = &canvas.sight.patches;
@@ -160,20 +179,15 @@ impl View<'_> {
             canvas.put(rule, line, "│", self.theme.faint);
         }
         if row == 1 {
-            let header = escape(texts.of(patch.value));
-            return canvas.put(
-                rule + 2,
-                line,
-                &cut_middle(&header, room),
-                self.theme.strong,
-            );
+            let (header, style) = (patch.text(texts), self.theme.strong.patch(lettering));
+            return canvas.put_value(rule + 2, line, &cut_middle(&escape(&header), room), style);
         }
         let text = label(patch, texts, room);
         let indent = match is_number(texts.of(patch.value)) {
             true => room.saturating_sub(width(&text)),
             false => 0,
         };
-        canvas.put(rule + 2 + indent, line, &text, Style::new());
+        canvas.put_value(rule + 2 + indent, line, &text, lettering);
     }
 
     fn draw_marks(&self, canvas: &mut Canvas, patch: &Patch) {
@@ -207,7 +221,7 @@ fn underline_header(canvas: &mut Canvas) {
 }
 
 /// A side that is out of sight stays open.
-fn draw_frame(canvas: &mut Canvas, patch: &Patch, texts: &Texts, style: Style) {
+fn draw_frame(canvas: &mut Canvas, patch: &Patch, texts: &Texts, style: Style, lettering: Style) {
     let (whole, seen) = (patch.whole, patch.seen);
     let (rule, room) = canvas.across(seen.cols);
     for row in seen.rows.iter() {
@@ -241,5 +255,7 @@ fn draw_frame(canvas: &mut Canvas, patch: &Patch, texts: &Texts, style: Style) {
             &format!("{left}{title}{fill}{right}"),
             style,
         );
+        let title = title.trim_end_matches(' ');
+        canvas.put_value(rule + 2, canvas.line_of(row), title, lettering);
     }
 }

@@ -1,6 +1,8 @@
 //! The view's styles. Without colour, everything can still be told apart.
 
-use ratatui_core::style::{Color, Style};
+use ratatui_core::style::{Color, Modifier, Style};
+
+use crate::render::Patch;
 
 pub(super) struct Theme {
     pub(super) faint: Style,
@@ -17,6 +19,7 @@ pub(super) struct Theme {
     pub(super) now: Style,
     pub(super) past: Style,
     pub(super) failure: Style,
+    has_colour: bool,
 }
 
 impl Theme {
@@ -40,6 +43,28 @@ impl Theme {
             now: ink(Color::Green),
             past: ink(Color::Yellow).bold(),
             failure: ink(Color::Red).bold(),
+            has_colour,
         }
+    }
+
+    /// For the text of a patch, as its file had it.
+    pub(super) fn lettering(&self, patch: &Patch) -> Style {
+        let font = patch.appearance.look.font;
+        let mut modifiers = Modifier::empty();
+        modifiers.set(Modifier::BOLD, font.bold);
+        modifiers.set(Modifier::ITALIC, font.italic);
+        modifiers.set(Modifier::CROSSED_OUT, font.struck);
+        modifiers.set(Modifier::DIM, patch.appearance.is_hidden);
+        Style::new().add_modifier(modifiers)
+    }
+
+    /// For the cells of a patch that its file had filled.
+    pub(super) fn fill(&self, patch: &Patch) -> Option<Style> {
+        let (text, fill) = patch.appearance.colours().filter(|_| self.has_colour)?;
+        Some(
+            Style::new()
+                .fg(Color::Indexed(text))
+                .bg(Color::Indexed(fill)),
+        )
     }
 }

@@ -324,7 +324,8 @@ fn narrow(widths: &mut [usize], room: usize) -> usize {
 
 /// A patch's text on one line of at most `room`.
 pub(super) fn label(patch: &Patch, texts: &Texts, room: usize) -> String {
-    let text = cut(texts.of(patch.value), room);
+    let text = patch.text(texts);
+    let text = cut(&text, room);
     let text = escape(&text);
     match &patch.mark {
         Some(mark) => cut(format!("({mark}) {text}").trim_end(), room).into(),

@@ -130,7 +130,7 @@ impl Compute {
                     .zip(texts.iter())
                     .filter(|(_, text)| !text.is_empty())
             };
-            let values = pool.intern_all(filled().map(|(_, text)| text));
+            let values = pool.intern_all(filled().map(|(_, text)| text))?;
             for ((row, _), value) in filled().zip(values) {
                 let value = Some(value);
                 results[(row - body.first) as usize] = Content { value, style };

@@ -1,14 +1,15 @@
 //! Collecting a file's cells into a sheet, within the limits.
 //!
 //! Finding each text among those seen before takes as long as parsing, so for a large file a second
-//! thread does that, a batch at a time. Every check is made before a cell joins a batch.
+//! thread does that, a batch at a time. Every check is made before a cell joins a batch, but
+//! for that of the total of text: a sheet past that limit takes no more cells, and [`check_text`] refuses it.
 
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
-use crate::table::{Cell, EditError, MAX_CELLS, Sheet, SheetCell, Size, StyleId};
+use crate::table::{Cell, EditError, MAX_CELLS, MAX_TEXT, Sheet, SheetCell, Size, StyleId};
 
 const BATCH_CELLS: usize = 1 << 13;
 const BATCH_BYTES: usize = 1 << 18;
@@ -66,7 +67,8 @@ impl Filler {
     }
 
     pub(super) fn finish(mut self) -> Sheet {
-        self.hand_over();
+        // It fails only for a sheet that `check_text` refuses.
+        let _ = self.hand_over();
         let Some((sender, helper)) = self.helper else {
             return self.sheet;
         };
@@ -83,14 +85,14 @@ impl Filler {
         }
         self.batch.cells.push((cell, value));
         if self.batch.cells.len() == BATCH_CELLS || self.batch.joined.len() > BATCH_BYTES {
-            self.hand_over();
+            self.hand_over()?;
         }
         self.cells += 1;
         Ok(Added(self.cells - 1))
     }
 
     #[inline(never)]
-    fn hand_over(&mut self) {
+    fn hand_over(&mut self) -> Result<()> {
         let next = Batch {
             joined: String::with_capacity(self.batch.joined.len()),
             ends: Vec::with_capacity(self.batch.ends.len()),
@@ -98,14 +100,15 @@ impl Filler {
         };
         let batch = std::mem::replace(&mut self.batch, next);
         match &self.helper {
-            // It only stops listening by a panic, which `finish` passes on.
-            Some((sender, _)) => drop(sender.send(batch)),
-            None => batch.add_to(&mut self.sheet),
+            // It stops listening when the sheet is past the limit.
+            Some((sender, _)) => sender.send(batch).map_err(|_| too_much_text())?,
+            None => batch.add_to(&mut self.sheet)?,
         }
         self.batches += 1;
         if self.batches == BATCHES_ALONE {
             self.start_helper();
         }
+        Ok(())
     }
 
     /// If the system has no thread to spare, this one goes on alone.
@@ -115,7 +118,9 @@ impl Filler {
         let fill = move || {
             let mut sheet = given_sheet.recv().unwrap_or_default();
             for batch in batches {
-                batch.add_to(&mut sheet);
+                if batch.add_to(&mut sheet).is_err() {
+                    break;
+                }
             }
             sheet
         };
@@ -127,7 +132,7 @@ impl Filler {
 }
 
 impl Batch {
-    fn add_to(self, sheet: &mut Sheet) {
+    fn add_to(self, sheet: &mut Sheet) -> Result<()> {
         let mut start = 0;
         let texts = self.ends.iter().map(|&end| {
             let end = end as usize;
@@ -153,7 +158,20 @@ impl Batch {
                 style,
             });
         }
+        check_text(sheet)
     }
+}
+
+pub(super) fn check_text(sheet: &Sheet) -> Result<()> {
+    if sheet.texts.joined().len() > MAX_TEXT {
+        return Err(too_much_text());
+    }
+    Ok(())
+}
+
+#[cold]
+pub(super) fn too_much_text() -> Error {
+    Error::new("the file holds more than the limit of 1 GiB of text").with_hint("split the file")
 }
 
 #[cold]

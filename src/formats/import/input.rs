@@ -77,7 +77,7 @@ impl Input {
     pub(super) fn whole(&mut self) -> Result<Bytes> {
         let too_large = || {
             Error::new("the file is larger than the limit of 1 GiB")
-                .with_hint("save it as CSV, which has no such limit")
+                .with_hint("save it as CSV, which may be larger")
         };
         if self.size > LARGEST_WHOLE {
             return Err(too_large());

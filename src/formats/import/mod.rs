@@ -173,6 +173,7 @@ impl TableFile {
                 (None, content, input.checksum())
             }
         };
+        filler::check_text(&content.sheet)?;
         let mut warnings = remarks::on(&content);
         if let (Some(index), None) = (index, wanted) {
             warnings.extend(sheets::others(self.sheets(), index));

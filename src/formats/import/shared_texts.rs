@@ -1,11 +1,9 @@
 //! The texts that the cells of all a workbook's sheets point to.
 
+use super::filler::too_much_text;
 use super::rich::{RichText, Run};
 use crate::base::error::{Error, Result};
-use crate::table::{EditError, MAX_CELLS};
-
-/// The most that the list may hold.
-const MOST_BYTES: usize = 1 << 30;
+use crate::table::{EditError, MAX_CELLS, MAX_TEXT};
 
 #[derive(Default)]
 pub(super) struct SharedTexts {
@@ -18,8 +16,8 @@ pub(super) struct SharedTexts {
 
 impl SharedTexts {
     pub(super) fn push(&mut self, text: &str) -> Result<()> {
-        if self.joined.len() + text.len() > MOST_BYTES {
-            return Err(Error::new("its texts take more than the limit of 1 GiB"));
+        if self.joined.len() + text.len() > MAX_TEXT {
+            return Err(too_much_text());
         }
         EditError::check_cells(self.ends.len() as u64 + 1)?;
         self.joined.try_reserve(text.len()).map_err(Error::new)?;

@@ -158,7 +158,11 @@ impl GridLayout {
 fn lines_of(patch: &Patch, texts: &Texts) -> Vec<String> {
     // No patch is wider than this, and measuring a long value over and over would be slow.
     const LONGEST: usize = 400;
-    let text = texts.of(patch.value.filter(|_| patch.is_first));
+    let text = if patch.is_first {
+        patch.text(texts)
+    } else {
+        "".into()
+    };
     let lines = text.lines().take(MOST_LINES + 1);
     let mut lines: Vec<String> = lines
         .map(|line| escape(&cut(line, LONGEST)).into())

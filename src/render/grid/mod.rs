@@ -9,9 +9,12 @@
 //!   └──────────┴───────┴───────┘
 //! ```
 
+mod appearance;
 mod layout;
 pub(super) mod line_set;
 pub(super) mod patches;
+
+use anstyle::{Ansi256Color, Effects, Style};
 
 use super::{DIM, MERGED, Page, Screen};
 use crate::base::phrase::{count, thousands};
@@ -21,7 +24,7 @@ use crate::session::Filter;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use layout::{GridLayout, column_label};
 use line_set::LineSet;
-use patches::{GUTTER, is_number};
+use patches::{GUTTER, Patch, is_number};
 
 /// What stands for the screen in a pipe: without a range, and with one.
 const PAGE: Screen = Screen {
@@ -177,15 +180,18 @@ impl Page<'_> {
             let room = layout.width(cols);
             let value = lines.get(line).filter(|_| patch.seen.rows.first == row);
             let value = cut(value.map_or("", String::as_str), room);
-            let mut value = match lines {
-                [only] if is_number(only) => {
-                    " ".repeat(room.saturating_sub(width(&value))) + &value
-                }
-                _ => pad(&value, room),
+            let spaces = " ".repeat(room.saturating_sub(width(&value)));
+            // A line through the text stops where the text does.
+            let (style, words) = (style_of(patch), value.trim_start_matches(' '));
+            let indent = &value[..value.len() - words.len()];
+            let (before, after) = match lines {
+                [only] if is_number(only) => (spaces + indent, String::new()),
+                _ => (indent.to_owned(), spaces),
             };
-            if patch.group.is_some() {
-                value = self.medium.paint(MERGED, value);
-            }
+            let around = Style::new().bg_color(style.get_bg_color());
+            let value = self.medium.paint(around, before)
+                + &self.medium.paint(style, words)
+                + &self.medium.paint(around, after);
             text += &format!(" {value} {}", self.medium.paint(DIM, "│"));
             col = cols.last + 1;
         }
@@ -221,4 +227,19 @@ impl Page<'_> {
             ));
         }
     }
+}
+
+fn style_of(patch: &Patch) -> Style {
+    let (appearance, font) = (&patch.appearance, patch.appearance.look.font);
+    let effects = Effects::new()
+        .set(Effects::BOLD, font.bold)
+        .set(Effects::ITALIC, font.italic)
+        .set(Effects::STRIKETHROUGH, font.struck)
+        .set(Effects::DIMMED, appearance.is_hidden);
+    let colours = match appearance.colours() {
+        Some((text, fill)) => Ansi256Color(text).on(Ansi256Color(fill)),
+        None if patch.group.is_some() => MERGED,
+        None => Style::new(),
+    };
+    colours.effects(effects)
 }

@@ -2,13 +2,15 @@
 //!
 //! `show` and `view` both draw from these. Only the cells in the window are read.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::appearance::Appearance;
 use super::line_set::LineSet;
-use crate::table::{Cell, Dimension, GroupId, Rect, Shape, Span, Table, Value};
+use crate::table::{Cell, Dimension, GroupId, Rect, Shape, Span, Table, Texts, Value};
 
 /// A space on each side of a value, and a rule.
 pub(crate) const GUTTER: usize = 3;
@@ -28,6 +30,8 @@ pub(crate) struct Patch {
     pub(crate) seen: Rect,
     pub(crate) group: Option<GroupId>,
     pub(crate) value: Value,
+    /// In a group, that of its first cell.
+    pub(crate) appearance: Appearance,
     /// The letter of its [`Tie`].
     pub(crate) mark: Option<String>,
     /// Whether no patch of its group comes before it in the window.
@@ -86,6 +90,14 @@ impl Window {
     }
 }
 
+impl Patch {
+    /// Its value as it is drawn, with its indent and its raised characters.
+    pub(crate) fn text<'a>(&self, texts: &'a Texts) -> Cow<'a, str> {
+        let value = texts.of(self.value);
+        self.appearance.text(value, is_number(value))
+    }
+}
+
 impl Shapes {
     pub(crate) fn of(&mut self, table: &Table, group: GroupId) -> Option<Rc<Shape>> {
         let shape = || table.shape(group).map(Rc::new);
@@ -110,12 +122,13 @@ impl Patches {
             let value = key.and_then(|key| table.value(key));
             let group = key.and_then(|key| table.group(key));
             match group.and_then(|group| shapes.of(table, group)) {
-                Some(shape) => patches.add_group(group, shape, value, cell),
+                Some(shape) => patches.add_group(table, group, shape, value, cell),
                 None => patches.add(Patch {
                     whole: cell.into(),
                     seen: cell.into(),
                     group: None,
                     value,
+                    appearance: Appearance::of(table, cell),
                     mark: None,
                     is_first: true,
                 }),
@@ -124,7 +137,15 @@ impl Patches {
         patches
     }
 
-    fn add_group(&mut self, group: Option<GroupId>, shape: Rc<Shape>, value: Value, first: Cell) {
+    fn add_group(
+        &mut self,
+        table: &Table,
+        group: Option<GroupId>,
+        shape: Rc<Shape>,
+        value: Value,
+        first: Cell,
+    ) {
+        let appearance = Appearance::of(table, shape.first_cell());
         let letter = Dimension::Col.label(self.ties.len() as u32 + 1);
         let mark = (shape.rects().len() > 1).then(|| letter.to_lowercase());
         for &whole in shape.rects() {
@@ -134,6 +155,7 @@ impl Patches {
                     seen,
                     group,
                     value,
+                    appearance: appearance.clone(),
                     mark: mark.clone(),
                     is_first: seen.top_left() == first,
                 });
