@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use super::files;
+
 /// Why a command was refused or a file could not be used.
 ///
 /// It displays as its cause. The wording is for people and may change between releases, so a
@@ -109,6 +111,16 @@ impl Error {
             self
         } else {
             self.with_hint(hint)
+        }
+    }
+
+    /// If the system failed because nothing is at `path`, adds which part of it is likely wrong.
+    pub(crate) fn if_missing(self, path: &Path) -> Self {
+        let source = self.0.source.as_ref();
+        let is_missing = source.is_some_and(|source| source.kind() == io::ErrorKind::NotFound);
+        match is_missing.then(|| files::why_missing(path)) {
+            Some(hint) => self.or_hint(hint),
+            None => self,
         }
     }
 

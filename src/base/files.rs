@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use same_file::Handle;
 
+use super::phrase::nearest;
+
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 /// How long a named pipe's writer has to open it.
@@ -19,6 +21,32 @@ pub(crate) fn at_home(path: &str) -> Option<PathBuf> {
         .strip_prefix('~')?
         .strip_prefix(std::path::is_separator)?;
     Some(std::env::home_dir()?.join(rest))
+}
+
+/// For a path with nothing there: that its folder is missing, or a file with nearly its name, or
+/// else which folder was searched.
+pub(crate) fn why_missing(path: &Path) -> String {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let searched = Path::new(".").join(folder);
+    let Ok(entries) = fs::read_dir(&searched) else {
+        return format!("there is no folder {}", folder.display());
+    };
+    let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let names: Vec<String> = names.collect();
+    let typed = path.file_name().unwrap_or_default().to_string_lossy();
+    // Windows hides extensions, so people often do not know them.
+    let has_stem = |name: &&str| Path::new(name).file_stem() == path.file_name();
+    let candidates = || names.iter().map(String::as_str);
+    match candidates()
+        .find(has_stem)
+        .or(nearest(&typed, candidates()))
+    {
+        Some(name) => format!("did you mean {}?", folder.join(name).display()),
+        None => {
+            let whole = std::path::absolute(&searched).unwrap_or(searched);
+            format!("cellog looked in {}", whole.display())
+        }
+    }
 }
 
 /// Where the symbolic links at `path` lead, whether or not a file is there.

@@ -45,7 +45,7 @@ pub fn run_cli() -> ExitCode {
         Some(_) if cli.run.file.is_some() => Cli::command()
             .error(
                 clap::error::ErrorKind::ArgumentConflict,
-                "a command takes no FILE before it",
+                "a command such as `replay` comes first, with no file before it",
             )
             .exit(),
         None if let Some(misuse) = cli.run.misuse() => Cli::command()

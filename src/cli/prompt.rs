@@ -200,9 +200,10 @@ pub(super) fn leave(runner: &mut Runner<Terminal>) {
             .latest()
             .is_ok_and(|latest| latest.as_deref() == Some(&name));
         let farewell = format!(
-            "Unsaved work is kept in {}.\n`cellog {}` resumes it.\n",
+            "Unsaved work is kept in {}.\n`cellog {}{}` resumes it.\n",
             escape(&path.to_string_lossy()),
-            if is_latest { "--continue" } else { &name }
+            if is_latest { "--continue" } else { &name },
+            runner.session.directory().as_option()
         );
         // The terminal may be gone. The work is safe either way.
         let _ = say(runner, &farewell);

@@ -53,11 +53,11 @@ pub(super) fn run(
     );
     if let Some(path) = &args.log {
         if matches!(opening, Some(Request::Load(_))) {
-            return Err(
-                Error::new("--log names the session, so FILE can only be a table file")
-                    .with_hint("to go on in a saved file, give its path to --log")
-                    .into(),
-            );
+            return Err(Error::new(
+                "--log names the session, so only a table file can be opened with it",
+            )
+            .with_hint("to go on in a saved file, give its path to --log")
+            .into());
         }
         session.keep_in(path)?;
     }
@@ -124,7 +124,7 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
                 "there is no session to continue in {}",
                 directory.path().display()
             ))
-            .with_hint("`cellog` starts a new one")
+            .with_hint("leave out --continue to start a new one")
         };
         return Ok(Some(Request::Load(directory.latest()?.ok_or_else(none)?)));
     }
@@ -155,8 +155,8 @@ fn like(
     };
     let Some(Request::Import(path, options)) = opening else {
         return Err(
-            Error::new("--like cleans a table file, and FILE is no such file")
-                .with_hint("the session goes after --like: `cellog december.xlsx --like november`"),
+            Error::new("--like cleans a table file, and none was given")
+                .with_hint("the file comes first and the session after --like, as in `cellog december.xlsx --like november`"),
         );
     };
     let like = Like::open(name, directory, &terminal.progress)?;
@@ -195,7 +195,7 @@ fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> R
             if runner.session.history().tree().last() == StepId::START && args.file.is_none() =>
         {
             Err(Error::new(format!("there is nothing to export to {path}"))
-                .with_hint("give a FILE to convert, or commands to run")
+                .with_hint("give a file to convert, or commands to run")
                 .into())
         }
         Some(path) => runner

@@ -11,7 +11,7 @@ use super::args::{Cli, Tool};
 use super::terminal::Terminal;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::base::text::escape;
+use crate::base::text::{escape, quote_path};
 use crate::command::Game;
 use crate::history::{Event, Pace, StepId};
 use crate::render;
@@ -26,7 +26,7 @@ pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> 
             to,
             watch: true,
         } => return super::view::watch(&session, to, directory, terminal),
-        Tool::Replay { session, to, .. } => replay(&directory.find(&session)?, to, &mut terminal)?,
+        Tool::Replay { session, to, .. } => return replay(&session, to, directory, terminal),
         Tool::Solve { file } => solve(file, &mut terminal)?,
         Tool::Ball { words, trace } => {
             let game = Game::parse(&words.join(" "))?;
@@ -58,7 +58,14 @@ pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> 
     Ok(terminal.print(&output)?)
 }
 
-fn replay(path: &Path, to: Option<u32>, terminal: &mut Terminal) -> Result<String> {
+/// Only the answers go to standard output. A person at a terminal is also told what was replayed.
+fn replay(
+    session: &str,
+    to: Option<u32>,
+    directory: &Directory,
+    mut terminal: Terminal,
+) -> Result<(), Stop> {
+    let path = &directory.find(session)?;
     let (bytes, look) = (store::read_file(path)?, Terminal::look(false));
     let mut answers = String::new();
     let replayed = store::replay(&bytes, Pace::Eager, &terminal.progress, |history, event| {
@@ -87,7 +94,22 @@ fn replay(path: &Path, to: Option<u32>, terminal: &mut Terminal) -> Result<Strin
     if replayed.tail > 0 {
         terminal.warn("", &cut_short(path, replayed.events, replayed.tail));
     }
-    Ok(answers)
+    terminal.set_busy(false);
+    terminal.print(&answers)?;
+    if look.screen.is_some() && io::stderr().is_terminal() {
+        let steps = count(replayed.history.tree().last().0, "step");
+        let printed = match answers.is_empty() {
+            true => "There is no PRINT among them, so there are no answers to show",
+            false => "Above are the answers to its PRINT commands",
+        };
+        let up_to = to.map(|to| format!(" --to {to}")).unwrap_or_default();
+        let (name, option) = (quote_path(session), directory.as_option());
+        let note = format!(
+            "Replayed {steps} of {name}. {printed}. `cellog replay {name}{up_to} --watch{option}` shows the table step by step."
+        );
+        terminal.to_stderr(&look.wrapped(&escape(&note)));
+    }
+    Ok(())
 }
 
 fn solve(file: Option<PathBuf>, terminal: &mut Terminal) -> Result<String> {

@@ -129,7 +129,7 @@ fn no_such_tag(name: &str, history: &History) -> Error {
     match nearest(name, history.tags().keys().map(String::as_str)) {
         Some(tag) => error.with_hint(format!("did you mean `{tag}`?")),
         None => error.with_hint(
-            r#"a STEP is one number, -N for N steps back, a tag, or a time such as "10m ago" or "2026-12-25 14:00""#,
+            r#"a step is its number, a tag, -2 for two steps back, or a time such as "10m ago" or "2026-12-25 14:00""#,
         ),
     }
 }

@@ -87,10 +87,8 @@ impl Operation for Delete {
 
     fn answer(&self, effect: &Effect) -> String {
         let nothing = || {
-            format!(
-                "there is no such {}, so nothing changed",
-                self.dimension.noun()
-            )
+            let why = self.selection.why_none(self.dimension);
+            format!("{why}, so nothing was deleted")
         };
         effect.deletion(self.dimension).unwrap_or_else(nothing)
     }

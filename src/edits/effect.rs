@@ -41,7 +41,7 @@ impl Effect {
         let is_missed = self.diff.is_empty() && self.area(range).is_none();
         is_missed.then(|| {
             format!(
-                "{range} has no cells in the used area ({}), so nothing changed",
+                "{range} has no cells in the part of the table that is in use ({}), so nothing changed",
                 self.before.used()
             )
         })
@@ -196,7 +196,7 @@ impl Effect {
 
     pub(super) fn merged(&self) -> String {
         let Some(shape) = self.diff.merged.first() else {
-            return "already one cell or group, so nothing changed".into();
+            return "that is one cell, or is merged already, so nothing changed".into();
         };
         let value = self.after.content(shape.first_cell()).value;
         let value = value

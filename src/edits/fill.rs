@@ -68,11 +68,18 @@ impl Operation for Fill {
     }
 
     fn answer(&self, effect: &Effect) -> String {
-        effect
-            .missed(&self.range)
-            .unwrap_or_else(|| match effect.diff.changed {
-                0 => "nothing to fill; for merged cells, use UNMERGE RANGE fill".into(),
-                _ => format!("filled {}", effect.cells()),
-            })
+        if effect.diff.changed > 0 {
+            return format!("filled {}", effect.cells());
+        }
+        let range = &self.range;
+        let area = effect.area(range);
+        let has_merges = area.is_some_and(|area| !effect.before.merges(&area).is_empty());
+        let side = self.dimension.pick("under", "to the right of");
+        effect.missed(range).unwrap_or_else(|| match has_merges {
+            true => format!(
+                "nothing changed, since merged cells are not empty; `UNMERGE {range} fill` gives each of them the value"
+            ),
+            false => format!("{range} has no empty cell {side} a value, so nothing changed"),
+        })
     }
 }

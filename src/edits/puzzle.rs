@@ -1,9 +1,11 @@
 //! The spelling and the answers of the puzzle's four edits, which the table makes without a plan.
 
 use super::effect::Effect;
-use crate::base::text::cut;
 use crate::syntax::{Range, spell_value};
 use crate::table::{Cell, Rect, SmallEdit, TextId, Texts, Value};
+
+/// A longer value is not repeated in a hint.
+const LONGEST_REPEATED: usize = 60;
 
 pub(super) fn spell(edit: &SmallEdit, texts: &Texts) -> String {
     let word = |value: Value| spell_value(texts.of(value));
@@ -34,11 +36,11 @@ pub(super) fn answer(edit: &SmallEdit, effect: &Effect) -> String {
 fn matched_nothing(old: TextId, new: Value, effect: &Effect) -> String {
     let texts = effect.after.pool().texts();
     let cell = Range::parse(texts.get(old)).and_then(|range| range.closed());
-    let way = cell.map(|cell| {
-        format!(
-            "; to write to that cell: SET {cell} {}",
-            cut(&spell_value(texts.of(new)), 30)
-        )
+    let way = cell.map(|cell| match spell_value(texts.of(new)) {
+        value if value.len() <= LONGEST_REPEATED => {
+            format!("; to write to that cell, type `SET {cell} {value}`")
+        }
+        _ => format!("; to write to the cell {cell}, type SET in place of UPDATE"),
     });
     format!(
         "no cell holds {}, so nothing changed{}",

@@ -127,7 +127,7 @@ impl Replace {
             .map(|(piece, text)| format!("; {} is {}", piece.top_left(), brief(texts.get(text))));
 
         Some(format!(
-            "no whole value{} is {}{}",
+            "no cell{} holds exactly {}{}",
             self.range.within(),
             brief(old),
             near.unwrap_or_default()

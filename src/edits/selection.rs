@@ -48,6 +48,26 @@ impl Selection {
         })
     }
 
+    /// What it means if it picks no line.
+    pub(super) fn why_none(&self, dimension: Dimension) -> String {
+        let noun = dimension.noun();
+        match self {
+            Selection::Listed(lines) => format!("no {noun} in {lines} is in use"),
+            Selection::Where(condition) | Selection::From(condition) => {
+                format!("no {noun} matches {condition}")
+            }
+            Selection::Before(condition) => {
+                format!("there is no {noun} before the first that matches {condition}")
+            }
+            Selection::After(condition) => {
+                format!("there is no {noun} after the last that matches {condition}")
+            }
+            Selection::Blank => format!("no {noun} is blank"),
+            Selection::Hidden => format!("no {noun} was hidden in the file"),
+            Selection::Duplicate => format!("no {noun} repeats an earlier one"),
+        }
+    }
+
     /// The lines that it picks, in any order.
     pub(super) fn resolve(
         &self,
@@ -118,7 +138,7 @@ fn landmark(
         .zip(matches.found.into_iter().reduce(Span::hull))
         .ok_or_else(|| {
             let hint = condition.lacks_look(table).unwrap_or_else(|| {
-                "`find TEXT` shows where a text is; = takes the whole value, and ~ a part of it"
+                "= compares the whole value, and ~ looks for a part of it; `help conditions` has more"
                     .into()
             });
             EditError::refused(format!("no {} matches {condition}", dimension.noun()), hint)

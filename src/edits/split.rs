@@ -8,6 +8,7 @@ use super::plan::Plan;
 use super::plan::style_after_rewrite;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
+use crate::base::text::brief;
 use crate::syntax::parts::{COLUMN, NAME};
 use crate::syntax::{Arguments, Kind, Letters, Line, Part, Signature, Topic, spell_value};
 use crate::table::{
@@ -99,7 +100,7 @@ impl Operation for Split {
                 format!(
                     "no value in {} has {}",
                     self.column.spell(Dimension::Col),
-                    spell_value(&self.separator)
+                    brief(&self.separator)
                 )
             })
         });

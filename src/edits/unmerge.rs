@@ -84,7 +84,7 @@ impl Operation for UnmergeRange {
 
     fn answer(&self, effect: &Effect) -> String {
         let left = if self.fill {
-            ", with the value in every member"
+            ", and every cell has the value"
         } else {
             "; a value stays in its first cell only"
         };

@@ -2,6 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::syntax::parts::{COL, ROW, VALUE};
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Word};
 use crate::table::SmallEdit;
@@ -37,13 +38,13 @@ fn read(args: &mut Arguments) -> Result<Edit> {
         (Some(row), Some(col), Some(value)) => {
             let cell = args
                 .row_col(row, col)
-                .map_err(|error| misread(args, row, error))?;
+                .map_err(|error| misread(args, [row, col, value], error))?;
             SmallEdit::Update(cell, args.value_of(value)?)
         }
         (Some(old), Some(new), None) => {
             let refusal = || {
                 Error::new("UPDATE cannot replace EMPTY").with_hint(format!(
-                    "REPLACE EMPTY {} RANGE fills the empty cells of a range",
+                    "`REPLACE EMPTY {}` fills every empty cell of the table; put a range after it to fill fewer",
                     new.raw
                 ))
             };
@@ -58,11 +59,12 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 
 /// Three words that do not start with a number were likely meant as two.
 #[cold]
-fn misread(args: &Arguments, first: Word, error: Error) -> Error {
+fn misread(args: &Arguments, [first, second, third]: [Word; 3], error: Error) -> Error {
     if Range::parse(first.raw).is_some_and(|range| range.cell().is_some()) {
         error.with_hint(format!(
-            "to write to that cell, quote the value after SET: SET {} \"two words\"",
-            first.raw
+            "to write to that cell, type `SET {} {}`",
+            first.raw,
+            quoted(&format!("{} {}", second.text(), third.text()))
         ))
     } else if first.raw.parse::<i128>().is_err() {
         args.suggest_quotes(error, "value")

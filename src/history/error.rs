@@ -29,9 +29,9 @@ pub(crate) enum HistoryError {
     OtherBranch(StepId),
     #[error("step {step} is not in effect: it is already reverted, by step {by}")]
     Reverted { step: StepId, by: StepId },
-    #[error("step {step} would no longer fit: {cause}")]
+    #[error("without that step, the later step {step} would no longer fit: {cause}")]
     NoLongerFits { step: StepId, cause: EditError },
-    #[error("step {step} could not follow: {cause}")]
+    #[error("without that step, the later step {step} could not be kept: {cause}")]
     Stranded { step: StepId, cause: Stranded },
 }
 
@@ -58,7 +58,11 @@ impl From<EditError> for HistoryError {
 fn too_far(verb: &str, available: u32) -> String {
     match available {
         0 => format!("there is nothing to {verb}"),
-        _ => format!("only {} left to {verb}", count(available, "step")),
+        _ => format!(
+            "there {} only {} to {verb}",
+            if available == 1 { "is" } else { "are" },
+            count(available, "step")
+        ),
     }
 }
 
@@ -71,10 +75,11 @@ impl From<HistoryError> for Error {
             HistoryError::UndoTooFar(_) => {
                 "`history` lists the steps, and `goto 0` is the empty table".into()
             }
-            HistoryError::RedoTooFar(_)
-            | HistoryError::NoSuchStep { .. }
-            | HistoryError::OtherBranch(_) => {
-                "`history --tree` shows every branch, and `goto STEP` goes to any of them".into()
+            HistoryError::RedoTooFar(_) | HistoryError::NoSuchStep { .. } => {
+                "`history --tree` lists every step, on every branch".into()
+            }
+            HistoryError::OtherBranch(step) => {
+                format!("`goto {step}` goes there, and `history --tree` shows every branch")
             }
             HistoryError::BeforeStart(_) | HistoryError::NotAnEdit => {
                 "`history` lists the steps".into()

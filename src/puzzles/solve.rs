@@ -44,7 +44,7 @@ fn answer(history: &mut History, line: &str) -> Result<Option<String>> {
         }
         Some(_) => {
             return Err(Error::new("the puzzle has only edits and PRINT")
-                .with_hint("run a script with `cellog -f SCRIPT`"));
+                .with_hint("other commands go in a script, which cellog runs with -f"));
         }
     }
     Ok(None)

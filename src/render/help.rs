@@ -45,7 +45,7 @@ impl Page<'_> {
             }
         }
         self.line("`help merge` explains a command, and `help cleaning` a group. Tab completes.");
-        self.line(format!("The language: {}.", ways_to(GUIDES.iter())));
+        self.paragraph(&format!("The language: {}.", ways_to(GUIDES.iter())), "");
     }
 
     fn topic(&mut self, heading: &Heading) {
@@ -57,7 +57,12 @@ impl Page<'_> {
                 signature.summary
             ));
         }
-        self.aside("`help COMMAND` explains one, with an example.");
+        if let Some(first) = commands_of(heading).next() {
+            let name = first.name;
+            self.aside(format!(
+                "`help {name}` explains the first of them, with an example."
+            ));
+        }
     }
 
     fn guide(&mut self, guide: &Guide) {

@@ -9,7 +9,9 @@ impl Page<'_> {
         let mut tags: Vec<_> = tags.map(|(name, &step)| (step, quote(name))).collect();
         tags.sort();
         let Some((last, _)) = tags.last() else {
-            return self.remark("there are no tags; `tag NAME` names the current step");
+            return self.remark(
+                "there are no tags; to name the current step, type for example `tag checked`",
+            );
         };
         let digits = last.to_string().len();
         let columns = tags.iter().map(|(_, name)| width(name)).max().unwrap_or(0);

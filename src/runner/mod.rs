@@ -156,7 +156,7 @@ impl<C: Console> Runner<C> {
                 self.output.clear();
                 let remedy = match self.at_prompt {
                     true => {
-                        "that change was not made; free some space, or keep the session with `save PATH` on another disk"
+                        "that change was not made; free some space, or save the session to a path on another disk"
                     }
                     false => {
                         "everything that was answered is in the log; free some space, and continue with the same --log"

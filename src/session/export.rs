@@ -44,7 +44,9 @@ impl Session {
             let error = Error::new(cause).with_kind(ErrorKind::WouldOverwrite);
             return Err(error.with_hint("export under another name, or add --force to replace it"));
         }
-        self.warnings.extend(export.write_file()?);
+        let written = export.write_file();
+        self.warnings
+            .extend(written.map_err(|error| error.if_missing(file))?);
         self.warnings
             .extend(losses.map(|losses| format!("{path} was replaced, and has lost {losses}")));
         let used = export.used();

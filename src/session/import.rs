@@ -1,6 +1,7 @@
 //! The `import` command: a table file becomes one step.
 
 use std::fs;
+use std::path::Path;
 
 use super::recipe::are_edits;
 use super::{Done, Session};
@@ -21,7 +22,9 @@ impl Session {
         options: &ImportOptions,
         now: Time,
     ) -> Result<Done> {
-        self.take_import(formats::import(&path, options, &self.progress)?, now)
+        let imported = formats::import(&path, options, &self.progress);
+        let imported = imported.map_err(|error| error.if_missing(Path::new(&path)))?;
+        self.take_import(imported, now)
     }
 
     /// Makes a step of a sheet that has been read.
@@ -55,7 +58,7 @@ impl Session {
 
         if hidden > 0 {
             self.warnings.push(format!(
-                "left behind: {} hidden under a merge",
+                "did not import {} hidden under a merge, since merged cells show only their first value",
                 count(hidden, "value")
             ));
         }

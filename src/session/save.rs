@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Session, Storage};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
+use crate::base::text::quote_path;
 use crate::history::Event;
 use crate::store::{self, Directory};
 
@@ -16,7 +17,8 @@ impl Session {
                 Path::new(".").join(file.path()).to_string_lossy().into()
             }
             (None, _) => self.name.clone().ok_or_else(|| {
-                Error::new("this session has no name yet").with_hint("give it one: save NAME")
+                let hint = format!("give it one, as in `save {}`", self.free_name());
+                Error::new("this session has no name yet").with_hint(hint)
             })?,
         };
         let path = self.directory.resolve(&name);
@@ -30,7 +32,8 @@ impl Session {
                 "`save` writes a session, and {name} is named like a table file"
             ));
             return Err(error.with_hint(format!(
-                "for the table: export {name}; for a session of that name, add --force"
+                "to write the table, type `export {}`; to save a session of that name, add --force",
+                quote_path(&name)
             )));
         }
         if Directory::is_name(&name) {
@@ -46,5 +49,24 @@ impl Session {
         }
         (self.name, self.unsaved) = (Some(name), false);
         Ok(path)
+    }
+
+    /// A name that no session has yet: that of the imported file, if it will do.
+    fn free_name(&self) -> String {
+        let source = self.history.sources().last();
+        let stem = source.and_then(|source| Path::new(&source.path).file_stem()?.to_str());
+        let is_plain = |stem: &&str| {
+            stem.starts_with(char::is_alphanumeric)
+                && stem
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_".contains(c))
+        };
+        let stem = stem.filter(is_plain).unwrap_or("my-table");
+        let (mut name, mut number) = (stem.to_owned(), 1);
+        while self.directory.resolve(&name).exists() {
+            number += 1;
+            name = format!("{stem}-{number}");
+        }
+        name
     }
 }

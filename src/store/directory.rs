@@ -12,10 +12,15 @@ use super::reader::{Summary, is_session, read_file, summarize};
 use crate::base::atomic::{Draft, create_folder};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
+use crate::base::phrase::{listed, nearest};
+use crate::base::text::quote_path;
 
 const EXTENSION: &str = "cellog";
 pub(super) const WORKING_PREFIX: &str = "unsaved-";
-const CHOOSE_ANOTHER: &str = "choose another with --sessions DIR or CELLOG_SESSIONS";
+const CHOOSE_ANOTHER: &str =
+    "choose another folder with --sessions, or in the variable CELLOG_SESSIONS";
+/// A hint names no more sessions than this.
+const MOST_NAMED: usize = 8;
 /// The file with the path of the last session that the prompt saved outside the directory.
 const SAVED_ELSEWHERE: &str = ".saved-elsewhere";
 
@@ -91,6 +96,15 @@ impl Directory {
         &self.0
     }
 
+    /// What a `cellog` command in a hint must end with to use this directory. Mostly that is nothing.
+    pub(crate) fn as_option(&self) -> String {
+        let chosen = std::env::var_os("CELLOG_SESSIONS").filter(|folder| !folder.is_empty());
+        match Directory::new(chosen.map(Into::into)).0 == self.0 {
+            true => String::new(),
+            false => format!(" --sessions {}", quote_path(&self.0.to_string_lossy())),
+        }
+    }
+
     /// Whether `session` is a name in the directory, and not a path.
     pub(crate) fn is_name(session: &str) -> bool {
         !session.contains(std::path::is_separator) && Path::new(session).extension().is_none()
@@ -127,10 +141,7 @@ impl Directory {
         let elsewhere = Directory::in_user_data()
             .map(|other| other.resolve(session))
             .filter(|path| path.exists());
-        let hint = match crate::base::phrase::nearest(
-            bare,
-            names.iter().map(|listed| listed.name.as_str()),
-        ) {
+        let hint = match nearest(bare, names.iter().map(|listed| listed.name.as_str())) {
             _ if let Some(path) = elsewhere => {
                 format!("there is one among your data: {}", path.display())
             }
@@ -141,7 +152,14 @@ impl Directory {
             None if Path::new(session).exists() => {
                 format!("for the file in this folder, write ./{session}")
             }
-            None => "`cellog sessions` lists the ones there are".into(),
+            None if names.is_empty() => "no session has been saved there yet".into(),
+            None => {
+                let newest_first: Vec<String> = names.into_iter().rev().map(|it| it.name).collect();
+                format!(
+                    "the sessions there are {}",
+                    listed(&newest_first, MOST_NAMED)
+                )
+            }
         };
         Err(Error::new(format!(
             "there is no session `{session}`: {} does not exist",

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::progress::Interrupted;
+use crate::base::text::quote_path;
 use crate::history::HistoryError;
 use crate::table::EditError;
 
@@ -84,8 +85,9 @@ impl ReadError {
     }
 
     pub(crate) fn about(&self, path: &Path) -> Error {
-        let path = path.display();
-        let error = Error::new(format!("{path} {self}")).with_kind(self.kind());
+        let error = Error::new(format!("{} {self}", path.display())).with_kind(self.kind());
+        let path = path.to_string_lossy();
+        let path = quote_path(&path);
         match self {
             ReadError::Damaged { .. } => error.with_hint(format!(
                 "`cellog repair {path} mended.cellog` keeps every event before the damage"
@@ -97,7 +99,7 @@ impl ReadError {
                 error.with_hint("it holds no work: remove it or choose another name")
             }
             ReadError::NotASession => {
-                error.with_hint("`source` runs a script, and `import` reads a table file")
+                error.with_hint(format!("at the prompt, `import {path}` reads it as a table, and `source {path}` runs it as a script"))
             }
             ReadError::DamagedHeader => error.with_hint(format!(
                 "`cellog repair {path} mended.cellog` writes a copy with a new header"

@@ -9,6 +9,7 @@ mod emulator;
 mod examples;
 mod export;
 mod format;
+mod hints;
 mod history;
 mod like;
 mod looking;

@@ -235,7 +235,7 @@ fn an_unwritable_sessions_directory_refuses_the_edit_and_says_how_to_choose_anot
     scratch.write("file", "");
     let (mut terminal, _) = start(&scratch, &["--sessions", "file/sessions"]);
     terminal.press("SET A1 a\r");
-    assert!(!terminal.expect("--sessions DIR").contains("step 1"));
+    assert!(!terminal.expect("with --sessions").contains("step 1"));
     assert!(terminal.expect("]> ").ends_with("untitled[0]> "));
 }
 

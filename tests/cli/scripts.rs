@@ -46,7 +46,7 @@ fn keep_going_reports_each_failure_and_exports_nothing() {
         ":2: unknown command",
         ":3: the line is not UTF-8",
         ":4: the line is longer than the limit of 1 MiB",
-        ":6: only 1 step",
+        ":6: there is only 1 step",
     ] {
         assert!(ran.stderr.contains(said), "{}", ran.stderr);
     }
@@ -273,7 +273,7 @@ fn a_slip_or_a_habit_from_elsewhere_is_pointed_the_right_way() {
         ("open a.csv", "`import FILE`"),
         ("Filter x", "KEEP ROWS WHERE"),
         ("b2 = 5", "`SET B2 VALUE`"),
-        ("SET A1 x\nrevert 9:1", "a STEP is one number"),
+        ("SET A1 x\nrevert 9:1", "a step is its number"),
         ("pull mina", "did you mean `mina.cellog`?"),
     ] {
         scratch.refuses(&[], line, &[hint]);

@@ -122,7 +122,7 @@ fn standard_input() -> Result<Box<dyn Read + Send>> {
         "standard input {why}, so it has no table to import"
     ));
     Err(error.with_hint(
-        "pipe the table in and give the commands with -c or -f: cat a.csv | cellog - -f SCRIPT",
+        "pipe the table in and give the commands with -c or -f, as in `cat a.csv | cellog - -c show`",
     ))
 }
 

@@ -1,0 +1,54 @@
+//! A message says what happened, and the command in its hint works exactly as it is printed.
+
+use crate::scratch::Scratch;
+
+const SALES: &str = "Region,Store,Qty\nSeoul,Harbor,\"1,200\"\n,Station,3\n";
+
+fn with_sales() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("sales.csv", SALES);
+    scratch
+}
+
+/// The first command in backticks after `hint:`.
+fn hinted(said: &str) -> &str {
+    let (_, hint) = said.split_once("hint:").expect(said);
+    hint.split('`').nth(1).expect(said)
+}
+
+#[test]
+fn the_command_in_a_hint_can_be_typed_as_it_stands() {
+    for (slip, wanted) in [
+        ("save", "save sales"),
+        ("save \"my table.csv\"", "export \"my table.csv\""),
+        ("load sales.csv", "import sales.csv"),
+        ("UPDATE A2 New York", "SET A2 \"New York\""),
+        ("UPDATE EMPTY none", "REPLACE EMPTY none"),
+        ("redo", "history --tree"),
+    ] {
+        let scratch = with_sales();
+        let said = scratch.run(&["sales.csv"], slip).stderr;
+        assert_eq!(hinted(&said), wanted, "{said}");
+        scratch.ok(&["sales.csv"], wanted);
+    }
+}
+
+#[test]
+fn the_name_that_is_offered_for_a_session_is_free() {
+    let scratch = with_sales();
+    scratch.ok(&[], "SET A1 x\nsave sales");
+    scratch.refuses(&["sales.csv"], "save", &["`save sales-2`"]);
+    scratch.refuses(&[], "load other", &["the sessions there are sales"]);
+}
+
+#[test]
+fn a_missing_file_is_explained() {
+    let scratch = with_sales();
+    scratch.refuses(&[], "import sale.csv", &["did you mean sales.csv?"]);
+    scratch.refuses(&[], "import sales", &["did you mean sales.csv?"]);
+    scratch.refuses(
+        &["sales.csv"],
+        "export out/a.csv",
+        &["there is no folder out"],
+    );
+}
