@@ -36,8 +36,10 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 };
 
 pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
+    let range = args.optional_range()?.unwrap_or(Range::ALL);
+    args.finish()?;
     Ok(Edit::new(Trim {
-        range: args.optional_range()?.unwrap_or(Range::ALL),
+        range,
         removes_marks: args.has("--marks"),
         rules,
     }))
