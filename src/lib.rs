@@ -31,8 +31,10 @@ mod values;
 
 mod table;
 
-mod anatomy;
+mod nesting;
 mod syntax;
+
+mod anatomy;
 
 mod edits;
 mod formats;

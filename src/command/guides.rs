@@ -110,6 +110,7 @@ pub(crate) static GUIDES: &[Guide] = &[
                 "the same, but for months, numbers and case",
             ),
             ("B IS NUMBER", "digits and no letter, as in (1,200) or 12%"),
+            ("B IS FIGURE", "a number, or a mark in its place such as .."),
             ("B IS DATE", "an ISO date; IS NOT turns any IS test around"),
             (
                 "A IS BOLD",

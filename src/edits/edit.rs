@@ -67,6 +67,15 @@ pub(crate) struct Performed {
     pub(crate) warnings: Vec<String>,
 }
 
+/// An edit that has been made on a copy of a table, so that a history can take it over as it is.
+pub(crate) struct Tried {
+    pub(crate) edit: Edit,
+    /// The copy after the edit.
+    pub(crate) table: Table,
+    pub(crate) work: Work,
+    pub(crate) line_changes: Vec<LineChange>,
+}
+
 impl Edit {
     pub(crate) fn new(operation: impl Operation + Clone) -> Edit {
         Edit::Planned(Rc::new(Planned {
@@ -105,6 +114,23 @@ impl Edit {
             Edit::Small(edit) => table.apply_small(edit),
             Edit::Planned(planned) => Ok(planned.perform(table, progress, false)?.work),
         }
+    }
+
+    pub(crate) fn try_on(self, table: &Table, progress: &Progress) -> Result<Tried, EditError> {
+        let mut table = table.clone();
+        let (work, line_changes) = match &self {
+            Edit::Small(edit) => (table.apply_small(edit)?, Vec::new()),
+            Edit::Planned(planned) => {
+                let performed = planned.perform(&mut table, progress, false)?;
+                (performed.work, performed.line_changes)
+            }
+        };
+        Ok(Tried {
+            edit: self,
+            table,
+            work,
+            line_changes,
+        })
     }
 
     pub(crate) fn movement(&self) -> Movement {

@@ -31,6 +31,7 @@ mod insert;
 mod keep;
 mod merge;
 mod number;
+mod outline;
 mod put;
 mod rename;
 mod replace;
@@ -47,7 +48,7 @@ mod unpivot;
 mod update;
 
 pub(crate) use delete::Delete;
-pub(crate) use edit::{Edit, EditCommand};
+pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
     Sums, is_missing, joined_names, name_key, number_columns, total_word, widths,
@@ -58,6 +59,7 @@ pub(crate) use insert::Insert;
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
 pub(crate) use operation::{Loss, Movement};
+pub(crate) use outline::Outline;
 pub(crate) use patch::Patch;
 pub(crate) use reorder::Reorder;
 pub(crate) use replace::Replace;
@@ -95,6 +97,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     rename::COMMAND,
     split::COMMAND,
     section::COMMAND,
+    outline::COMMAND,
     unpivot::COMMAND,
     transpose::COMMAND,
 ];

@@ -1,5 +1,7 @@
 //! `UNPIVOT`: a cross-tab into long form.
 
+use foldhash::HashSet;
+
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::naming::{BlankParts, column_names};
@@ -25,11 +27,12 @@ pub(super) const COMMAND: EditCommand = EditCommand {
             Part::Many(&Part::Slot("KEY", Kind::Text)),
             Part::Slot("VALUE", Kind::Text),
         ]],
-        options: &[Flag::switch("--keep-empty")],
+        options: &[Flag::switch("--keep-empty"), Flag::switch("--once")],
         summary: "columns into rows (long form)",
         about: "Each value in COLS becomes a row: the other columns, its column's header as KEY, \
                 and the value. Give a KEY for each header row; merged headers count for every \
-                column under them. Empty cells give no row, unless --keep-empty.",
+                column under them. Empty cells give no row, unless --keep-empty. With --once, \
+                a merged value gives one row, and a merged label fills only its outermost column.",
         example: "UNPIVOT [Apr]:[Dec] AS month amount",
     },
     read,
@@ -46,6 +49,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
         cols,
         names,
         keep_empty: args.has("--keep-empty"),
+        is_merged_once: args.has("--once"),
     }))
 }
 
@@ -55,6 +59,7 @@ struct Unpivot {
     /// One for each header row, and one for the values.
     names: Vec<Value>,
     keep_empty: bool,
+    is_merged_once: bool,
 }
 
 impl Unpivot {
@@ -97,6 +102,14 @@ impl Unpivot {
         }
         // They come column by column, which the stable sort only has to merge.
         cells.sort();
+        if self.is_merged_once {
+            let (keys, mut seen) = (table.keys(table.used()), HashSet::default());
+            cells.retain(|&cell| {
+                table
+                    .group(keys.of(cell))
+                    .is_none_or(|group| seen.insert(group))
+            });
+        }
         Ok(cells)
     }
 }
@@ -158,6 +171,7 @@ impl Operation for Unpivot {
                 cells,
                 others,
                 depth: self.header_rows().len(),
+                is_merged_once: self.is_merged_once,
             };
             plan.push(Change::Write(
                 Rect {
@@ -190,10 +204,11 @@ impl Operation for Unpivot {
             .map(|&name| spell_name(texts.of(name)))
             .collect();
         format!(
-            "UNPIVOT {} AS {}{}",
+            "UNPIVOT {} AS {}{}{}",
             self.cols,
             names.join(" "),
-            if self.keep_empty { " --keep-empty" } else { "" }
+            if self.keep_empty { " --keep-empty" } else { "" },
+            if self.is_merged_once { " --once" } else { "" }
         )
     }
 
@@ -238,6 +253,7 @@ struct LongForm {
     others: Vec<u32>,
     /// How many header rows there were.
     depth: u32,
+    is_merged_once: bool,
 }
 
 impl LongForm {
@@ -250,24 +266,43 @@ impl LongForm {
             None => cell,
         }
     }
+
+    /// Whether a new column would say the label of the one before it again, because the two were merged.
+    fn repeats_a_label(&self, col: u32, cell: Cell) -> bool {
+        let first_key = self.others.len() as u32 + 1;
+        let key = |col| self.keys.of(self.origin(col, cell));
+        col > 1
+            && col != first_key
+            && col < first_key + self.depth
+            && self.table.joined(key(col), key(col - 1))
+    }
 }
 
 impl Contents for LongForm {
     fn column(&self, col: u32, _: Span) -> Vec<Content> {
-        match self.others.get(col as usize - 1).zip(self.cells.last()) {
-            Some((&other, last)) => {
-                let contents = self.table.column(other, Span::between(1, last.row));
-                self.cells
+        let mut contents: Vec<Content> =
+            match self.others.get(col as usize - 1).zip(self.cells.last()) {
+                Some((&other, last)) => {
+                    let contents = self.table.column(other, Span::between(1, last.row));
+                    self.cells
+                        .iter()
+                        .map(|cell| contents[cell.row as usize - 1])
+                        .collect()
+                }
+                None => self
+                    .cells
                     .iter()
-                    .map(|cell| contents[cell.row as usize - 1])
-                    .collect()
+                    .map(|&cell| self.table.content_of(self.keys.of(self.origin(col, cell))))
+                    .collect(),
+            };
+        if self.is_merged_once {
+            for (content, &cell) in contents.iter_mut().zip(&self.cells) {
+                if self.repeats_a_label(col, cell) {
+                    *content = Content::default();
+                }
             }
-            None => self
-                .cells
-                .iter()
-                .map(|&cell| self.table.content_of(self.keys.of(self.origin(col, cell))))
-                .collect(),
         }
+        contents
     }
 
     fn source(&self, cell: Cell) -> Option<Cell> {

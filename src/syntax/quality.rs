@@ -1,11 +1,13 @@
 //! What an `IS` test can ask of a cell: the kind of its value, or something about its look.
 
 use crate::table::Look;
-use crate::values::{is_blank, is_iso_date, is_numeric, trim};
+use crate::values::{has_one_letter_at_most, is_blank, is_iso_date, is_numeric, trim};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Quality {
     Number,
+    /// A number, or a mark in its place.
+    Figure,
     Date,
     Bold,
     Italic,
@@ -16,11 +18,12 @@ pub(super) enum Quality {
 
 impl Quality {
     /// In the order of [`Quality::ALL`].
-    pub(super) const NAMES: [&str; 7] = [
-        "NUMBER", "DATE", "BOLD", "ITALIC", "STRUCK", "FILLED", "INDENTED",
+    pub(super) const NAMES: [&str; 8] = [
+        "NUMBER", "FIGURE", "DATE", "BOLD", "ITALIC", "STRUCK", "FILLED", "INDENTED",
     ];
-    pub(super) const ALL: [Quality; 7] = [
+    pub(super) const ALL: [Quality; 8] = [
         Quality::Number,
+        Quality::Figure,
         Quality::Date,
         Quality::Bold,
         Quality::Italic,
@@ -30,13 +33,14 @@ impl Quality {
     ];
 
     pub(super) fn is_of_look(self) -> bool {
-        !matches!(self, Quality::Number | Quality::Date)
+        !matches!(self, Quality::Number | Quality::Figure | Quality::Date)
     }
 
     /// Whether a cell with this text and this look has it. The empty text is an empty cell.
     pub(super) fn holds(self, text: &str, look: Look) -> bool {
         match self {
             Quality::Number => is_numeric(text),
+            Quality::Figure => has_one_letter_at_most(text),
             Quality::Date => is_iso_date(&trim(text)),
             Quality::Bold => look.font.bold && !is_blank(text),
             Quality::Italic => look.font.italic && !is_blank(text),

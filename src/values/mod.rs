@@ -16,11 +16,11 @@ pub(crate) use composing::{compose, is_decomposed};
 pub(crate) use decimal::{Decimal, MAX_DIGITS, NoDecimal};
 pub(crate) use footnotes::{raised_after_edit, superscript, without_marks};
 pub(crate) use kind::{Kind, amount, is_date, is_written_number, is_year};
-pub(crate) use marks::{is_digit, read_figure};
+pub(crate) use marks::{Figure, is_digit, read_figure};
 pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};
-pub(crate) use plain::{Number, is_iso_date, is_numeric};
+pub(crate) use plain::{Number, has_one_letter_at_most, is_iso_date, is_numeric};
 pub(crate) use spacing::{is_blank, trim};
-pub(crate) use total::{TotalLabel, total_word};
+pub(crate) use total::{TotalLabel, names_a_part, total_word};
 pub(crate) use units::{Notation, Unit};
 
 /// The most characters in a value, as in a spreadsheet.

@@ -4,10 +4,17 @@
 
 use std::cmp::Ordering;
 
+use super::spacing::is_blank;
+
 /// Whether it is a number in any dress, such as `(1,200)`, `12%` or `06:30`: digits, and no letter.
 pub(crate) fn is_numeric(text: &str) -> bool {
     text.contains(char::is_numeric)
         && (!text.contains(char::is_alphabetic) || Number::parse(text).is_some())
+}
+
+/// Whether it is a number, a date or a mark such as `..` or `x`, by the simplest of rules.
+pub(crate) fn has_one_letter_at_most(text: &str) -> bool {
+    !is_blank(text) && text.chars().filter(|c| c.is_alphabetic()).nth(1).is_none()
 }
 
 /// Whether it is written as `2026-11-17` or `2026-11-17T09:30:00`, whose seconds may have a fraction.

@@ -1,4 +1,4 @@
-//! The words for a total. They are guesses for reading a sheet, so the list may grow.
+//! The words for a total and for its parts. They are guesses for reading a sheet, so the lists may grow.
 
 use std::sync::LazyLock;
 
@@ -55,6 +55,22 @@ impl TotalLabel {
 pub(crate) fn total_word(text: &str) -> Option<&str> {
     let word = TOTAL.find(text)?.as_str();
     Some(word.trim_end_matches(char::is_numeric).trim())
+}
+
+/// What follows the `of which` that a label opens with, in some language: the `tax` of
+/// `Of which: tax`, or nothing. `None` if the label does not say that it is a part of the row above.
+pub(crate) fn names_a_part(label: &str) -> Option<&str> {
+    const OPENINGS: [&str; 7] = [
+        "of which", "thereof", "darunter", "dont", "di cui", "waarvan", "其中",
+    ];
+    let label = label.trim_start_matches(|c: char| !c.is_alphabetic());
+    let opens = |opening: &&str| {
+        let (start, rest) = label.split_at_checked(opening.len())?;
+        let goes_on = rest.starts_with(|c: char| c.is_ascii_alphabetic());
+        (start.eq_ignore_ascii_case(opening) && !goes_on).then_some(rest)
+    };
+    let rest = OPENINGS.iter().find_map(opens)?;
+    Some(rest.trim_matches(|c: char| !c.is_alphanumeric()))
 }
 
 #[cfg(test)]

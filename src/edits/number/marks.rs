@@ -9,7 +9,7 @@ use crate::syntax::{Extent, Letters, Range};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Shape, Span, Table, TextMap, Value,
 };
-use crate::values::{read_figure, trim};
+use crate::values::trim;
 
 /// Plans the numbers and the new column, and returns the cells that are read. Row 1 is the header.
 pub(super) fn plan(
@@ -41,7 +41,7 @@ pub(super) fn plan(
     };
     let marks = plan.map_texts(&area, |text| {
         let text = trim(text);
-        let figure = read_figure(&text, options.notation()).filter(|_| !typing.is_missing(&text));
+        let figure = options.figure(&text).filter(|_| !typing.is_missing(&text));
         let mark = figure.map_or("", |figure| figure.mark);
         Ok((mark.to_owned().into(), ()))
     })?;

@@ -17,19 +17,20 @@ use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Signature, Topic};
 use crate::table::{EditError, Style, Texts};
 use crate::values::{self, read_common_number};
-use options::{DECIMAL, MARKS, Options, UNIT};
+use options::{AS_MARK, DECIMAL, MARKS, Options, UNIT};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "NUMBER",
         topic: Topic::Values,
         forms: &[&[RANGE]],
-        options: &[DECIMAL, UNIT, MARKS, MISSING],
+        options: &[DECIMAL, UNIT, MARKS, AS_MARK, MISSING],
         summary: "make plain numbers",
         about: "Turns 1,234.50, $8, (300), 4.20-, 12% and 1e3 into plain numbers, exactly. With \
                 --decimal , it reads 1.234,5. Each --unit is taken off either end, and its factor \
                 multiplies: --unit kg --unit K=1000 --unit DR=-1. With --marks, what follows a \
-                number (12.5E) or stands in its place (..) goes to a new column of that name. Each \
+                number (12.5E) or stands in its place (..) goes to a new column of that name, and so \
+                does each --as-mark value whole, such as <5. Each \
                 --missing value becomes empty. Any other text refuses the edit and is named.",
         example: "NUMBER [Qty]: --missing n/a",
     },

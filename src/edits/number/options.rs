@@ -4,11 +4,12 @@ use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::edits::typing::Typing;
 use crate::syntax::{Arguments, Flag, Kind, spell_name};
-use crate::values::{Decimal, Notation, Unit, read_figure, read_number, trim};
+use crate::values::{Decimal, Figure, Notation, Unit, read_figure, read_number, trim};
 
 pub(super) const DECIMAL: Flag = Flag::with("--decimal", ",", Kind::OneOf(&[",", "."]));
 pub(super) const UNIT: Flag = Flag::with("--unit", "TEXT[=FACTOR]", Kind::Text);
 pub(super) const MARKS: Flag = Flag::with("--marks", "NAME", Kind::Text);
+pub(super) const AS_MARK: Flag = Flag::with("--as-mark", "VALUE", Kind::Value);
 
 #[derive(Clone)]
 pub(super) struct Options {
@@ -17,6 +18,8 @@ pub(super) struct Options {
     units: Vec<String>,
     /// The name of the new column for marks.
     pub(super) marks: Option<String>,
+    /// The values that go to that column whole, although they have digits. They are trimmed.
+    whole_marks: Vec<String>,
 }
 
 impl Options {
@@ -33,7 +36,19 @@ impl Options {
             return Err(Error::new("--marks needs a name for the new column")
                 .with_hint("give one, as in --marks mark"));
         }
-        Options::new(point.unwrap_or('.'), units, marks)
+        let whole_marks = args
+            .option_values(AS_MARK.name)
+            .map(|it| trim(&it).into())
+            .collect();
+        if args.has(AS_MARK.name) && marks.is_none() {
+            return Err(
+                Error::new("--as-mark needs a column for the marks").with_hint("add --marks mark")
+            );
+        }
+        Ok(Options {
+            whole_marks,
+            ..Options::new(point.unwrap_or('.'), units, marks)?
+        })
     }
 
     fn new(point: char, units: Vec<String>, marks: Option<String>) -> Result<Options> {
@@ -52,6 +67,7 @@ impl Options {
             notation: Notation::new(point, read),
             units,
             marks,
+            whole_marks: Vec::new(),
         })
     }
 
@@ -59,25 +75,39 @@ impl Options {
         &self.notation
     }
 
+    /// A trimmed text as `--marks` takes it apart.
+    pub(super) fn figure<'a>(&self, text: &'a str) -> Option<Figure<'a>> {
+        match self.whole_marks.iter().any(|mark| mark == text) {
+            true => Some(Figure {
+                number: None,
+                mark: text,
+            }),
+            false => read_figure(text, &self.notation),
+        }
+    }
+
     /// The plain number in a trimmed text. It is empty where a mark stands in its place.
     pub(super) fn number_in(&self, text: &str) -> Option<String> {
         match self.marks {
-            Some(_) => Some(
-                read_figure(text, &self.notation)?
-                    .number
-                    .unwrap_or_default(),
-            ),
+            Some(_) => Some(self.figure(text)?.number.unwrap_or_default()),
             None => self.notation.read(text),
         }
     }
 
     pub(super) fn with_point(&self, point: char) -> Option<Options> {
-        Options::new(point, self.units.clone(), self.marks.clone()).ok()
+        self.with_notation(point, self.units.clone())
     }
 
     pub(super) fn with_units(&self, more: impl Iterator<Item = String>) -> Option<Options> {
         let units = self.units.iter().cloned().chain(more).collect();
-        Options::new(self.notation.point(), units, self.marks.clone()).ok()
+        self.with_notation(self.notation.point(), units)
+    }
+
+    fn with_notation(&self, point: char, units: Vec<String>) -> Option<Options> {
+        Some(Options {
+            whole_marks: self.whole_marks.clone(),
+            ..Options::new(point, units, self.marks.clone()).ok()?
+        })
     }
 
     pub(super) fn with_marks(&self, name: &str) -> Options {
@@ -98,6 +128,9 @@ impl Options {
         }
         if let Some(name) = &self.marks {
             command += &format!(" --marks {}", spell_name(name));
+        }
+        for mark in &self.whole_marks {
+            command += &format!(" --as-mark {}", spell_name(mark));
         }
         command + &typing.spell_missing()
     }

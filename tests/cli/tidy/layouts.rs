@@ -1,11 +1,9 @@
 //! Sheets as people lay them out, each with the table that is in it.
 
-use super::tidied;
+use super::{lines, tidied};
 
-/// Lines are parted by `|`.
 #[track_caller]
 fn check(sheet: &str, table: &str) {
-    let lines = |text: &str| text.replace('|', "\n") + "\n";
     assert_eq!(tidied(&lines(sheet)), lines(table));
 }
 

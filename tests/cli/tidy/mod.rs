@@ -3,6 +3,7 @@
 mod generated;
 mod layouts;
 mod offers;
+mod outline;
 mod tables;
 
 use crate::report;
@@ -26,6 +27,11 @@ fn run(text: &str, commands: &[&str]) -> Ran {
     let ran = scratch.run(&["in.csv", "--delimiter", ","], commands.join("\n"));
     assert_eq!(ran.status, Some(0), "{text}{commands:?}: {}", ran.stderr);
     ran
+}
+
+/// A sheet whose lines are parted by `|`.
+fn lines(text: &str) -> String {
+    text.replace('|', "\n") + "\n"
 }
 
 /// The table after `tidy`, and after it whatever a second one would do.

@@ -1,12 +1,7 @@
 //! Sheets with several tables: `tables` and `tidy --table`.
 
-use super::{run, tidied};
+use super::{lines, run, tidied};
 use crate::scratch::Scratch;
-
-/// Lines are parted by `|`.
-fn lines(text: &str) -> String {
-    text.replace('|', "\n") + "\n"
-}
 
 #[track_caller]
 fn check(sheet: &str, ranges: &str) {
