@@ -52,6 +52,13 @@ impl Block {
         }
     }
 
+    pub(super) fn of_header(sheet: Sheet, header: Span) -> Block {
+        Block {
+            columns: Columns::of(&sheet),
+            ..Block::new(sheet, None, header)
+        }
+    }
+
     fn new(sheet: Sheet, columns: Option<Columns>, header: Span) -> Block {
         Block {
             last: match &columns {
@@ -71,6 +78,11 @@ impl Block {
     /// The part of the sheet that has the table, its title and its notes.
     pub(crate) fn sheet(&self) -> &Sheet {
         &self.sheet
+    }
+
+    /// Whether the sheet was not cut into regions.
+    pub(crate) fn is_whole_sheet(&self) -> bool {
+        self.sheet.is_whole()
     }
 
     /// Whether it has too few rows of several values to tell a title or a note from an item.
@@ -156,7 +168,7 @@ impl Block {
             RowRole::Note
         } else if self.is_heading(row) {
             RowRole::Heading
-        } else if self.parts().repeats_header(row) {
+        } else if self.repeats_header(row) {
             RowRole::RepeatedHeader
         } else {
             match self.total(number) {
@@ -179,6 +191,11 @@ impl Block {
         let is_name =
             |kind: Kind| kind == Kind::Word || (kind.is_numeric() && is_label(row.start()));
         !self.is_list() && row.is_lone() && row.own().all(|entry| is_name(entry.kind))
+    }
+
+    /// Whether a row of the body says the names of the header again.
+    pub(crate) fn repeats_header(&self, row: Row) -> bool {
+        self.parts().repeats_header(row)
     }
 
     /// The rows that add up others or may do so, from the top.
@@ -256,6 +273,11 @@ impl Block {
         notation::decimal_mark(&self.sheet, self.rows())
     }
 
+    /// A figure that the other decimal mark would read as another number, if none settles the mark.
+    pub(crate) fn figure_in_doubt(&self) -> Option<String> {
+        notation::figure_in_doubt(&self.sheet, self.rows())
+    }
+
     /// Whether it is more than a few stray cells or a form such as `Account: | 123`.
     pub(super) fn is_a_table(&self) -> bool {
         let Some(area) = self.area().filter(|_| !self.is_list()) else {
@@ -269,7 +291,9 @@ impl Block {
         let (rows, fields) = (records.clone().count(), records.filter(is_field).count());
         let has_figures = self.rows().any(Row::has_figures);
         let least_rows = if has_figures && self.has_header { 2 } else { 3 };
-        area.cols.len() > 1 && rows >= least_rows && (fields * 2 < rows || rows > 6)
+        area.cols.len() > 1
+            && rows >= least_rows + usize::from(area.cols.len() == 2 && self.title().is_none())
+            && (fields * 2 < rows || rows > 6)
     }
 
     fn column_roles(&self) -> &[ColumnRole] {

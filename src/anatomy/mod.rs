@@ -11,6 +11,7 @@
 //! header, notes      where a table starts and ends within its region
 //! roles, sums        what each row and column is for, and which add up others
 //! notation           how each column writes its numbers
+//! levels             which signs show how the rows nest
 //! block              all of that for one table
 //! ```
 //!
@@ -20,6 +21,7 @@
 mod block;
 mod columns;
 mod header;
+mod levels;
 mod notation;
 mod notes;
 mod regions;
@@ -29,6 +31,7 @@ mod sums;
 mod wording;
 
 pub(crate) use block::Block;
+pub(crate) use levels::Levels;
 pub(crate) use notation::{Verdict, judge_numbers};
 pub(crate) use roles::{ColumnRole, RowRole};
 pub(crate) use sheet::{Entry, Origin, Row, Sheet};
@@ -76,6 +79,11 @@ impl Anatomy {
     /// The whole sheet as one table, from its first header to its last row of data.
     pub(crate) fn whole(&self) -> Block {
         Block::find(self.sheet.clone())
+    }
+
+    /// The whole sheet as one table that is known to have this header and nothing below it but its rows.
+    pub(crate) fn of_header(&self, header: Span) -> Block {
+        Block::of_header(self.sheet.clone(), header)
     }
 
     /// The whole sheet as one table whose header is known, as it is once the user has pointed at it.

@@ -101,6 +101,25 @@ pub(super) fn decimal_mark<'a>(sheet: &Sheet, rows: impl Iterator<Item = Row<'a>
     if lead_of_comma > 0 { ',' } else { '.' }
 }
 
+/// One such as `1.234`, unless some figure such as `12.5` or `1,234,567` shows the decimal mark.
+pub(super) fn figure_in_doubt<'a>(
+    sheet: &Sheet,
+    rows: impl Iterator<Item = Row<'a>>,
+) -> Option<String> {
+    let mut doubtful = None;
+    for entry in written_figures(sheet, rows) {
+        let text = sheet.text(entry);
+        match ['.', ','].map(|point| amount(&text, point)) {
+            [Some(one), Some(other)] if one != other => {
+                doubtful = doubtful.or(Some(trim(&text).into()))
+            }
+            [Some(_), None] | [None, Some(_)] => return None,
+            _ => {}
+        }
+    }
+    doubtful
+}
+
 /// The first figures that are text, and so are in the notation of whoever wrote them.
 fn written_figures<'a>(
     sheet: &Sheet,

@@ -161,6 +161,12 @@ fn starts_below(region: &Sheet) -> Vec<u32> {
             }
         }
     }
+    // A start with no blank row above it may be that of only one of two tables side by side. It is
+    // found again when the parts are cut.
+    let is_clear = |&start: &u32| region.row(start).is_blank() || region.has_gap_above(start);
+    if starts.iter().any(is_clear) {
+        starts.retain(is_clear);
+    }
     starts
 }
 
@@ -217,12 +223,20 @@ impl<'a> Above<'a> {
         let shared = cols.overlap(self.cols).map_or(0, Span::len);
         let is_elsewhere = shared * 2 <= cols.hull(self.cols).len();
         let has_figures = paragraph.iter().any(|it| it.has_figures());
+        // The row may be two titles side by side, with the headers below it.
+        let mut tiers = records
+            .clone()
+            .take_while(|&&it| self::is_names(region, it));
+        if tiers.any(|&tier| self.is_header_of_figures(region, tier, true)) {
+            return true;
+        }
         if has_figures && self.has_figures {
             return is_elsewhere && (blank_rows > 1 || cols.first != self.cols.first);
         }
         // A table of text has no figures to show where its header is.
         let is_full = row.width() as u32 == cols.len() && row.is_all_different();
-        let is_set_off = cols != self.cols || has_figures != self.has_figures;
+        let is_set_off =
+            cols != self.cols || has_figures != self.has_figures || is_bold(region, row);
         is_elsewhere
             || (is_names && is_full && records.count() > 2 && (is_set_off || blank_rows > 1))
     }
@@ -279,6 +293,12 @@ impl<'a> Above<'a> {
 /// Whether it may be a header: it has no figures, or only ones that count up.
 fn is_names(region: &Sheet, row: Row) -> bool {
     !row.has_figures() || (row.width() > 4 && is_series(region, row.values().skip(1)))
+}
+
+/// Whether it is bold all through, and the next row is not.
+fn is_bold(region: &Sheet, row: Row) -> bool {
+    let is_bold = |row: Row| row.own().all(|entry| region.is_bold(row, entry));
+    is_bold(row) && !is_bold(region.row(row.number + 1))
 }
 
 fn extent(row: Row) -> Span {

@@ -9,6 +9,8 @@ use crate::values::{Kind, TotalLabel, is_date};
 
 /// How many rows tell what a column holds.
 const SAMPLE: usize = 2000;
+/// How many of the labels of a row may say that it is a total.
+const MOST_LABELS: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowRole {
@@ -151,7 +153,12 @@ impl<'a> Parts<'a> {
             let tally = &tallies[col];
             let names = self.names(col as u32);
             let is_named_data = !names.is_empty() && tally.numbers() + tally.marks > 0;
-            is_aside |= index > last_usual && col > filled[index - 1] + 1 && !is_named_data;
+            let is_remarks = names.is_empty()
+                && tally.words == tally.filled()
+                && tally.words as usize * 8 <= rows;
+            let is_apart = index > 0 && col > filled[index - 1] + 1 && !is_named_data;
+            let is_last = index + 1 == filled.len();
+            is_aside |= index > last_usual && (is_apart || (is_remarks && is_last));
             let leads_words = first_words.is_some_and(|words| index < words && words <= 3);
             let is_leading = !has_figures && (index == 0 || leads_words);
             roles[col] = if is_aside {
@@ -205,11 +212,21 @@ impl<'a> Parts<'a> {
             for (slot, &col) in amounts.iter_mut().zip(&summed) {
                 *slot = self.sheet.amount(row, col, point).unwrap_or(0.0);
             }
-            let words = labels(row).filter(|it| it.kind == Kind::Word).take(4);
-            let label = words.filter_map(|entry| {
-                *plainness
-                    .get_or_insert_with(entry.text, || TotalLabel::of(&self.sheet.text(entry)))
-            });
+            // An outer label that only mentions a total is that of a group: `Total workers`.
+            let (words, mut label) = (labels(row).filter(|it| it.kind == Kind::Word), None);
+            for entry in words.take(MOST_LABELS) {
+                let own = plainness
+                    .get_or_insert_with(entry.text, || TotalLabel::of(&self.sheet.text(entry)));
+                let is_group = || {
+                    [row.number - 1, row.number + 1].iter().any(|&it| {
+                        self.sheet
+                            .row(it)
+                            .at(entry.col())
+                            .is_some_and(|it| it.text == entry.text)
+                    })
+                };
+                label = label.max(own.filter(|&own| own > TotalLabel::Mentions || !is_group()));
+            }
             let suspect = suspects
                 .binary_search(&row.number)
                 .ok()
@@ -223,7 +240,7 @@ impl<'a> Parts<'a> {
             lines.push(Line {
                 row: row.number,
                 amounts,
-                label: label.chain(suspect).max(),
+                label: label.max(suspect),
                 stands_out: count < std::mem::replace(&mut labels_above, count),
                 opens_section: std::mem::take(&mut opens_section),
             });

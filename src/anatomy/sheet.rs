@@ -157,6 +157,12 @@ impl Sheet {
         part
     }
 
+    /// Whether it is more than a part.
+    pub(super) fn is_whole(&self) -> bool {
+        let rows = self.cells.ends.len() as u32 - 1;
+        (self.top(), self.left(), self.bottom(), self.right()) == (1, 1, rows, self.cells.cols)
+    }
+
     pub(crate) fn table(&self) -> &Table {
         &self.cells.table
     }

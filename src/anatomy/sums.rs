@@ -289,6 +289,12 @@ impl Precision {
                 }
             }
         }
+        // Censuses round their counts to fives.
+        for (col, unit) in precision.units.iter_mut().enumerate() {
+            if *unit == 1.0 && lines.iter().all(|line| line.amounts[col] % 5.0 == 0.0) {
+                *unit = 5.0;
+            }
+        }
         precision
     }
 

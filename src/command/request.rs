@@ -51,6 +51,9 @@ pub(crate) enum Request {
 pub(crate) struct TidyOptions {
     /// The number of the one table to keep, from 1.
     pub(crate) table: Option<u32>,
+    pub(crate) long: bool,
+    /// With `long`: leave out what adds up others.
+    pub(crate) leaves: bool,
 }
 
 pub(crate) struct PullOptions {

@@ -10,15 +10,18 @@ pub(super) const TIDY: Spec = Spec {
         topic: Topic::Shape,
         forms: &[&[]],
         options: &[
+            Flag::switch("--long"),
+            Flag::switch("--leaves"),
             Flag::with("--table", "N", Kind::Number),
             Flag::switch("--dry-run"),
         ],
         summary: "find the table and clean it",
         about: "Deletes the title, the notes and blank rows and columns, flattens the header, fills \
                 merges, trims, and makes numbers where that is beyond doubt. Each is an ordinary \
-                step. For totals, headings and cross-tabs it only offers a command. --table keeps \
-                just that one of the tables that `tables` lists. --dry-run prints the script and \
-                changes nothing.",
+                step. For totals, headings and cross-tabs it only offers a command. --long goes all \
+                the way, to one row for each figure with all its labels, and --leaves then leaves \
+                out the rows and columns that add up others. --table keeps just that one of the \
+                tables that `tables` lists. --dry-run prints the script and changes nothing.",
         example: "tidy --dry-run",
     },
     read: |args| {
@@ -29,7 +32,18 @@ pub(super) const TIDY: Spec = Spec {
                 .parse()
                 .map_err(|_| error.with_hint("`tables` lists them"))
         })?;
-        let options = TidyOptions { table };
+        let (long, leaves) = (args.has("--long"), args.has("--leaves"));
+        if leaves && !long {
+            let error = Error::new("--leaves goes with --long");
+            return Err(
+                error.with_hint("`tidy --long --leaves` gives one value a row, without totals")
+            );
+        }
+        let options = TidyOptions {
+            table,
+            long,
+            leaves,
+        };
         Ok(match args.has("--dry-run") {
             true => Query::TidyScript(options).into(),
             false => Request::Tidy(options).into(),

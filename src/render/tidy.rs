@@ -37,7 +37,7 @@ impl Page<'_> {
         let made = tidying.steps.len();
         let first = self.history.head().0 as usize + 1 - made;
         for (number, step) in (first..).zip(&tidying.steps) {
-            let command = step.edit.spell(&self.history.pool().texts());
+            let command = step.tried.edit.spell(&self.history.pool().texts());
             self.step_with_command(number, &step.summary, &command);
         }
         match made {

@@ -7,7 +7,6 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::cleaning::tidy::{self, Offers};
 use crate::command::{TidyOptions, parse};
-use crate::edits::Edit;
 use crate::history::Event;
 
 impl Session {
@@ -23,11 +22,11 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         let tidying = tidy::plan(self.history.table()?, options, &self.progress)?;
-        let edits: Vec<Edit> = tidying.steps.iter().map(|step| step.edit.clone()).collect();
-        self.history.apply_all(&edits, now)?;
-        for edit in edits {
+        let tried = tidying.steps.iter().map(|step| &step.tried);
+        self.history.adopt(tried.clone(), now)?;
+        for step in tried {
             self.journal
-                .append(&Event::Edit(edit), self.history.pool(), now);
+                .append(&Event::Edit(step.edit.clone()), self.history.pool(), now);
             self.changed = true;
         }
         if !detail.acknowledge {
@@ -55,7 +54,7 @@ impl Session {
         let lines = tidying
             .steps
             .iter()
-            .map(|step| step.edit.spell(&texts) + "\n");
+            .map(|step| step.tried.edit.spell(&texts) + "\n");
         Ok(Answer::Recipe {
             script: lines.collect(),
             is_unchecked: false,

@@ -46,9 +46,11 @@ pub(super) fn is_plainly_data(sheet: &Sheet, columns: &Columns, row: Row) -> boo
     };
     let next = sheet.below(row.number).next();
     let is_dated = starts_with_a_date(row) && next.is_some_and(starts_with_a_date);
-    // Ages or sizes across the top rise from left to right.
+    // Years, ages or sizes across the top rise from left to right.
     let numbers = whole_numbers(sheet, columns.numeric_cells(row));
-    let is_scale = numbers.len() >= 3 && numbers.is_sorted_by(|a, b| a < b);
+    let are_years =
+        numbers.len() >= 2 && columns.numeric_cells(row).all(|it| it.kind == Kind::Period);
+    let is_scale = (numbers.len() >= 3 || are_years) && numbers.is_sorted_by(|a, b| a < b);
     (is_dated || (columns.fit(row).is_data() && !is_scale))
         && row.start() <= columns.left
         && row.own().all(is_like_its_column)

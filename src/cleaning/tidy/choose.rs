@@ -23,10 +23,7 @@ pub(super) fn table(trial: &mut Trial, anatomy: &Anatomy, number: u32) -> Result
 }
 
 pub(super) fn keep_only(trial: &mut Trial, sheet: &Sheet, block: &Block, area: Rect) -> Result<()> {
-    let region = block.sheet();
-    if (region.top(), region.bottom()) == (1, sheet.bottom())
-        && (region.left(), area.cols.last) == (1, sheet.right())
-    {
+    if block.is_whole_sheet() && area.cols.last == sheet.right() {
         return Ok(());
     }
     delete_above(trial, sheet, block)?;

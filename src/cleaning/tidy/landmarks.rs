@@ -4,15 +4,13 @@
 
 use std::cmp::Reverse;
 
-use regex::Regex;
-
 use crate::anatomy::{Block, COLONS, Entry, Row, Sheet};
 use crate::syntax::{bracketed, spell_name, spell_pattern};
 use crate::table::{Span, column_letters};
-use crate::values::{Kind, trim};
+use crate::values::{Kind, has_one_letter_at_most, trim};
 
-/// A value with at most one letter: a number, a date, or a mark such as `..` or `x`.
-const FIGURE: &str = r"^\PL*\S\PL*$";
+/// The test for a number, a date, or a mark such as `..` or `x`.
+const FIGURE: &str = "IS FIGURE";
 /// How many cells of a row are tried as its landmark.
 const MOST_TRIED: usize = 3;
 /// How many columns witness that a row is data.
@@ -105,9 +103,8 @@ pub(super) fn of_notes(block: &Block) -> Vec<String> {
     };
     let end = End { sheet, body };
     let mut clauses = Vec::new();
-    let figure = spell_pattern(FIGURE);
-    if !numeric.is_empty() && !end.is_in_notes(None, FIGURE) {
-        clauses.push(format!("* ~ {figure}"));
+    if !numeric.is_empty() && !end.is_in_notes(None, has_one_letter_at_most) {
+        clauses.push(format!("* {FIGURE}"));
     }
     let mut fullest: Vec<u32> = (1..=sheet.right())
         .filter(|&col| block.filled(col) > 0)
@@ -116,7 +113,7 @@ pub(super) fn of_notes(block: &Block) -> Vec<String> {
     fullest.sort_by_key(|&col| Reverse((block.filled(col), col)));
     let takes_any_figure = !clauses.is_empty();
     let witnesses = fullest.iter().filter_map(|&col| end.witness(col));
-    let telling = witnesses.filter(|clause| !(takes_any_figure && clause.ends_with(&figure)));
+    let telling = witnesses.filter(|clause| !(takes_any_figure && clause.ends_with(FIGURE)));
     clauses.extend(telling.take(WITNESSES));
     // Where each column of figures is a witness, its marks need no pattern.
     let is_witness = |col: u32| clauses.contains(&format!("{} != EMPTY", column_letters(col)));
@@ -157,7 +154,7 @@ struct End<'a> {
 impl End<'_> {
     /// The widest test of a column that data passes and no note does.
     fn witness(&self, col: u32) -> Option<String> {
-        if !self.is_in_notes(Some(col), r"\S") {
+        if !self.is_in_notes(Some(col), |_| true) {
             return Some(format!("{} != EMPTY", column_letters(col)));
         }
         let values = self
@@ -166,27 +163,24 @@ impl End<'_> {
             .rev()
             .take(200)
             .filter_map(|row| row.at(col));
-        let is_numeric = values.clone().any(|entry| entry.kind.is_numeric());
-        let longest = values
-            .map(|entry| self.sheet.text(entry).chars().count())
-            .max()?;
-        let short = format!(
-            "^[^:：]{{1,{}}}$",
-            (longest * 2).next_multiple_of(10).min(200)
-        );
-        let pattern = if is_numeric { FIGURE } else { &short };
-        (!self.is_in_notes(Some(col), pattern))
-            .then(|| format!("{} ~ {}", column_letters(col), spell_pattern(pattern)))
+        let letter = column_letters(col);
+        if values.clone().any(|entry| entry.kind.is_numeric()) {
+            let is_telling = !self.is_in_notes(Some(col), has_one_letter_at_most);
+            return is_telling.then(|| format!("{letter} {FIGURE}"));
+        }
+        // A value has no colon, and is at most twice as long as the longest so far.
+        let longest = values.map(|it| self.sheet.text(it).chars().count()).max()?;
+        let most = (longest * 2).next_multiple_of(10).min(200);
+        let is_short = |text: &str| !text.contains(COLONS) && text.chars().count() <= most;
+        let pattern = spell_pattern(&format!("^[^:：]{{1,{most}}}$"));
+        (!self.is_in_notes(Some(col), is_short)).then(|| format!("{letter} ~ {pattern}"))
     }
 
-    /// Whether a note matches in this column, or in any.
-    fn is_in_notes(&self, col: Option<u32>, pattern: &str) -> bool {
-        let Ok(pattern) = Regex::new(pattern) else {
-            return true;
-        };
+    /// Whether a note passes `test` in this column, or in any.
+    fn is_in_notes(&self, col: Option<u32>, test: impl Fn(&str) -> bool) -> bool {
         let cells = self.sheet.below(self.body.last).flat_map(Row::entries);
         cells
             .filter(|entry| col.is_none_or(|col| entry.col() == col))
-            .any(|entry| pattern.is_match(&self.sheet.text(entry)))
+            .any(|entry| test(&self.sheet.text(entry)))
     }
 }

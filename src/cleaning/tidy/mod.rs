@@ -4,16 +4,20 @@
 //!
 //! ```text
 //! plain                        the steps of `tidy`, in order
+//! long                         those of `tidy --long`
 //! choose                       the steps that leave one of several tables
 //! frame, landmarks             deleting a title and notes by what they hold
 //! spread, wrapped              gaps in a header, and labels that take two rows
 //! offers                       what is left to the user, since it would drop or reshape data
+//! by_labels                    naming rows by their labels
 //! trial, spelling              proving each line on a copy, and writing its columns
 //! ```
 
+mod by_labels;
 mod choose;
 mod frame;
 mod landmarks;
+mod long;
 mod offers;
 mod plain;
 mod spelling;
@@ -47,7 +51,10 @@ pub(crate) fn plan(table: &Table, options: TidyOptions, progress: &Progress) -> 
         choose::table(&mut trial, &anatomy, number)?;
         anatomy = trial.anatomy()?;
     }
-    let offers = plain::tidy(&mut trial, anatomy)?;
+    let offers = match options.long {
+        true => long::tidy(&mut trial, &anatomy, options.leaves)?,
+        false => plain::tidy(&mut trial, anatomy)?,
+    };
     Ok(Tidying {
         steps: trial.steps,
         offers,

@@ -47,7 +47,7 @@ fn reshape(trial: &mut Trial, block: &Block, filled: &[u32]) -> Result<()> {
     let header = block.header().filter(|_| !filled.is_empty());
     let mut rows = block.rows().count() as u32 + u32::from(header.is_some());
     delete_title_and_notes(trial, block)?;
-    rows -= wrapped::join_labels(trial, block)?;
+    rows -= wrapped::join_labels(trial, block, wrapped::Marks::Kept)?;
     delete_blank(trial, Dimension::Col, filled.len() as u32)?;
     trim_values(trial)?;
     if let Some((header, first_value)) = header.zip(block.first_value_column())

@@ -4,11 +4,11 @@ use crate::anatomy::Anatomy;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::command::{Command, parse};
-use crate::edits::Edit;
+use crate::edits::{Edit, Tried};
 use crate::table::{Change, Dimension, LineChange, Span, Table};
 
 pub(crate) struct Step {
-    pub(crate) edit: Edit,
+    pub(crate) tried: Tried,
     /// What it does, as in `deleted 2 blank rows`.
     pub(crate) summary: String,
 }
@@ -35,10 +35,18 @@ impl<'a> Trial<'a> {
 
     /// Makes `line` a step.
     pub(super) fn make(&mut self, line: &str, summary: String) -> Result<()> {
-        let edit = self.parse(line)?;
-        edit.apply(&mut self.table, self.progress)?;
-        self.steps.push(Step { edit, summary });
+        self.perform(self.parse(line)?, summary)
+    }
+
+    pub(super) fn perform(&mut self, edit: Edit, summary: String) -> Result<()> {
+        let tried = edit.try_on(&self.table, self.progress)?;
+        self.keep(tried, summary);
         Ok(())
+    }
+
+    fn keep(&mut self, tried: Tried, summary: String) {
+        self.table = tried.table.clone();
+        self.steps.push(Step { tried, summary });
     }
 
     /// Makes a step of the first of `lines` that deletes just these rows or columns, which are in
@@ -52,18 +60,11 @@ impl<'a> Trial<'a> {
     ) -> Result<bool> {
         let wanted = [LineChange::Delete(dimension, spans.into())];
         for line in lines {
-            let (Ok(edit), mut table) = (self.parse(&line), self.table.clone()) else {
-                continue;
-            };
-            let Edit::Planned(planned) = &edit else {
-                continue;
-            };
-            let performed = planned.perform(&mut table, self.progress, false);
+            let edit = self.parse(&line).ok();
+            let tried = edit.and_then(|edit| edit.try_on(&self.table, self.progress).ok());
             self.progress.check()?;
-            if performed.is_ok_and(|performed| performed.line_changes == wanted) {
-                self.table = table;
-                let summary = summary.into();
-                self.steps.push(Step { edit, summary });
+            if let Some(tried) = tried.filter(|tried| tried.line_changes == wanted) {
+                self.keep(tried, summary.into());
                 return Ok(true);
             }
         }

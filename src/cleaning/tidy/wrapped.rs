@@ -8,12 +8,20 @@ use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::spell_name;
 use crate::table::column_letters;
+use crate::values::without_marks;
+
+/// What becomes of a footnote mark at the end of a label. A joined one is no longer raised.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Marks {
+    Kept,
+    Dropped,
+}
 
 /// Each takes a step of its own.
 const MOST_JOINED: usize = 5;
 
 /// The trial's table is `block` without its title. Returns how many rows go.
-pub(super) fn join_labels(trial: &mut Trial, block: &Block) -> Result<u32> {
+pub(super) fn join_labels(trial: &mut Trial, block: &Block, marks: Marks) -> Result<u32> {
     let sheet = block.sheet();
     let rests: Vec<Row> = block
         .rows()
@@ -57,7 +65,11 @@ pub(super) fn join_labels(trial: &mut Trial, block: &Block) -> Result<u32> {
     }
     for row in &rests {
         let start = label(row.number - 1);
-        let whole = format!("{} {}", start.trim(), label(row.number).trim());
+        let mut end = label(row.number);
+        if marks == Marks::Dropped {
+            end = without_marks(&end, &sheet.table().raised(row.cell(col))).into();
+        }
+        let whole = format!("{} {}", start.trim(), end.trim());
         let line = format!(
             "REPLACE {} {} {column}:{column}",
             spell_name(&start),

@@ -2,6 +2,7 @@
 
 mod generated;
 mod layouts;
+mod long;
 mod offers;
 mod outline;
 mod tables;

@@ -1,0 +1,207 @@
+//! `tidy --long`: from a report to one value a row.
+
+use rust_xlsxwriter::{Format, FormatScript, Workbook};
+
+use super::{lines, run};
+use crate::scratch::Scratch;
+
+const HOUSEHOLDS: &str = "Households|Type,2025,2026|Couples,\"1,500\",1700|.Young,500,600E|\
+    .Old,\"1,000\",1100|Singles,..,40||Source: ours";
+
+#[track_caller]
+fn check(sheet: &str, options: &str, table: &str) {
+    let command = format!("tidy --long {options}");
+    let printed = run(
+        &lines(sheet),
+        &[&command, "export - --verbatim", "tidy --long --dry-run"],
+    );
+    assert_eq!(printed.stdout, lines(table), "{sheet}");
+}
+
+#[test]
+fn each_figure_gets_a_row_with_its_labels_and_its_mark() {
+    check(
+        HOUSEHOLDS,
+        "",
+        "Type,Type 2,column,value,mark|Couples,,2025,1500,|Couples,,2026,1700,|Couples,Young,2025,500,|\
+         Couples,Young,2026,600,E|Couples,Old,2025,1000,|Couples,Old,2026,1100,|Singles,,2025,,..|Singles,,2026,40,",
+    );
+}
+
+#[test]
+fn a_value_leads_back_to_its_cell_and_a_wrong_guess_is_one_revert_away() {
+    let blame = run(&lines(HOUSEHOLDS), &["tidy --long", "blame D6"]).stdout;
+    assert!(blame.contains("B5"), "{blame}");
+    let flat = run(&lines(HOUSEHOLDS), &["tidy --long", "revert 4", "export -"]).stdout;
+    assert!(flat.contains("\n.Young,2025,500,\n"), "{flat}");
+}
+
+#[test]
+fn each_row_of_the_header_gives_a_column() {
+    check(
+        ",Men,,Women|,2019,2020,2019,2020|N *,1,2,3,4|S,5,7,,9",
+        "",
+        "label,column,column 2,value|N,Men,2019,1|N,Men,2020,2|N,Women,2019,3|N,Women,2020,4|\
+         S,Men,2019,5|S,Men,2020,7|S,Women,2020,9",
+    );
+    check("column,value|a,1|b,2", "", "column,value|a,1|b,2");
+    check(
+        "column,n|a,1|b,2",
+        "",
+        "column,column (2),value|a,n,1|b,n,2",
+    );
+}
+
+#[test]
+fn years_ranks_and_codes_are_labels() {
+    check(
+        "Rank,Code,Item,Year,Qty,Zip|1,87,cars,2020,5,007|2,27,oil,2021,9,120",
+        "",
+        "Rank,Code,Item,Year,Zip,column,value|1,87,cars,2020,007,Qty,5|2,27,oil,2021,120,Qty,9",
+    );
+    check(
+        "Item,2020,2021|a,1950,2004|b,2010,1999",
+        "",
+        "Item,column,value|a,2020,1950|a,2021,2004|b,2020,2010|b,2021,1999",
+    );
+}
+
+#[test]
+fn headings_dashes_groups_and_sums_all_show_nesting() {
+    let nested = "k,k 2,column,value|In,tax,n,1|In,fee,n,5|Out,rent,n,4";
+    check("k,n|In|tax,1|fee,5|Out|rent,4", "", nested);
+    check("k,n|In|- tax,1|- fee,5|Out|- rent,4", "", nested);
+    check("k,,n|In,tax,1|,fee,5|Out,rent,4", "", nested);
+    check("k,,n|In|,tax,1|,fee,5|Out|,rent,4", "", nested);
+    check(
+        "k,a,b|Asia,30246,70468|Japan,10123,30234|China,20123,40234|Europe,91353,35793|Spain,40121,12341|Italy,51232,23452",
+        "--leaves",
+        "k,k 2,column,value|Asia,Japan,a,10123|Asia,Japan,b,30234|Asia,China,a,20123|Asia,China,b,40234|\
+         Europe,Spain,a,40121|Europe,Spain,b,12341|Europe,Italy,a,51232|Europe,Italy,b,23452",
+    );
+}
+
+#[test]
+fn a_row_that_only_lacks_its_figures_is_no_heading() {
+    let sheet = "k,n|Aby,1|Bod|Cyl,4|Dun|Eke,9";
+    check(sheet, "", "k,column,value|Aby,n,1|Cyl,n,4|Eke,n,9");
+    assert!(
+        run(&lines(sheet), &["tidy --long"])
+            .stderr
+            .contains("rows 3 and 5")
+    );
+}
+
+#[test]
+fn a_total_below_its_rows_heads_nothing() {
+    check(
+        "k,n|In|tax,11|fee,25|Subtotal,36|Out|rent,47|Subtotal,47|gift,3|Total,86",
+        "",
+        "k,k 2,column,value|In,tax,n,11|In,fee,n,25|In,Subtotal,n,36|Out,rent,n,47|Out,Subtotal,n,47|gift,,n,3|Total,,n,86",
+    );
+    check(
+        "k,j,n|In,tax,11|,fee,25|Out,rent,47|,Total,83",
+        "",
+        "k,j,column,value|In,tax,n,11|In,fee,n,25|Out,rent,n,47|,Total,n,83",
+    );
+}
+
+#[test]
+fn leaves_count_nothing_twice_and_lose_nothing() {
+    check(
+        "k,a,b,Total|Power,30,50,80|  Hydro,21,32,53|    of which pumped,2,3,5|  Wind,9,18,27|Heat,7,4,11|Total,37,54,91",
+        "--leaves",
+        "k,k 2,column,value|Power,Hydro,a,21|Power,Hydro,b,32|Power,Wind,a,9|Power,Wind,b,18|Heat,,a,7|Heat,,b,4",
+    );
+    check(
+        "k,Total,Private,Share|a,500,20,4|b,900,90,10",
+        "--leaves",
+        "k,column,value|a,Total,500|a,Private,20|a,Share,4|b,Total,900|b,Private,90|b,Share,10",
+    );
+}
+
+#[test]
+fn it_says_which_reading_of_a_figure_it_took() {
+    for (figures, numbers, doubt) in [
+        (["1.234", "2.500"], "1.234\n2.5\n", "\"1.234\" became 1.234"),
+        (["1.234", "\"2,5\""], "1234\n2.5\n", ""),
+        (["(3)", "4"], "-3\n4\n", "taken for negative"),
+        (
+            ["<5", "4"],
+            "EMPTY\n4\n",
+            "no number could be made of \"<5\"",
+        ),
+    ] {
+        let sheet = format!("k,n\na,{}\nb,{}\n", figures[0], figures[1]);
+        let ran = run(&sheet, &["tidy --long", "PRINT C2", "PRINT C3"]);
+        assert_eq!(ran.stdout, numbers);
+        assert!(
+            ran.stderr.contains(doubt) && ran.stderr.is_empty() == doubt.is_empty(),
+            "{}",
+            ran.stderr
+        );
+    }
+    check(
+        "k,n|a,22.1|b,\"22,0\"|c,3.5",
+        "",
+        "k,column,value|a,n,22.1|b,n,22|c,n,3.5",
+    );
+}
+
+#[test]
+fn a_header_that_comes_again_goes_and_other_tables_need_a_choice() {
+    check(
+        "k,n,m|a,1,2|b,3,5||k,n,m|c,6,9",
+        "",
+        "k,column,value|a,n,1|a,m,2|b,n,3|b,m,5|c,n,6|c,m,9",
+    );
+    let two = "Sales|k,n|a,1|b,3||Staff|k,n|a,7|b,9";
+    check(two, "--table 2", "k,column,value|a,n,7|b,n,9");
+    let scratch = Scratch::new();
+    scratch.write("two.csv", lines(two));
+    scratch.refuses(&["two.csv"], "tidy --long", &["2 tables", "--table 1"]);
+    scratch.write("words.csv", lines("a,b|x,y|z,w"));
+    scratch.refuses(&["words.csv"], "tidy --long", &["no column of figures"]);
+    scratch.refuses(&["words.csv"], "tidy --leaves", &["--long"]);
+}
+
+#[test]
+fn bold_and_indents_nest_and_raised_footnotes_leave_the_labels() {
+    let (plain, bold) = (Format::new(), Format::new().set_bold());
+    let (indented, raised) = (
+        Format::new().set_indent(1),
+        Format::new().set_font_script(FormatScript::Superscript),
+    );
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    let rows = [
+        ("Total", &bold),
+        ("Farms", &bold),
+        ("Pigs", &plain),
+        ("Boars", &indented),
+        ("Shops", &bold),
+        ("Tea", &plain),
+    ];
+    for (row, (label, format)) in (1..).zip(rows) {
+        sheet.write_with_format(row, 0, label, format).unwrap();
+        sheet.write(row, 1, row * row + 10).unwrap();
+    }
+    sheet
+        .write_rich_string(0, 1, &[(&plain, "Count"), (&raised, "a")])
+        .unwrap();
+    sheet
+        .write_rich_string(6, 0, &[(&plain, "Tea"), (&raised, "1, 2")])
+        .unwrap();
+    sheet
+        .write_rich_string(6, 1, &[(&plain, "640"), (&raised, "2")])
+        .unwrap();
+    let scratch = Scratch::new();
+    scratch.write("in.xlsx", book.save_to_buffer().unwrap());
+    assert_eq!(
+        scratch.ok(&["in.xlsx"], "tidy --long\nexport -"),
+        lines(
+            "label,label 2,label 3,column,value,mark|Total,,,Count,11,|Farms,,,Count,14,|Farms,Pigs,,Count,19,|\
+             Farms,Pigs,Boars,Count,26,|Shops,,,Count,35,|Shops,Tea,,Count,640,²"
+        )
+    );
+}
