@@ -118,7 +118,7 @@ impl Error {
     pub(crate) fn if_missing(self, path: &Path) -> Self {
         let source = self.0.source.as_ref();
         let is_missing = source.is_some_and(|source| source.kind() == io::ErrorKind::NotFound);
-        match is_missing.then(|| files::why_missing(path)) {
+        match is_missing.then(|| files::why_missing(path)).flatten() {
             Some(hint) => self.or_hint(hint),
             None => self,
         }

@@ -23,13 +23,11 @@ pub(crate) fn at_home(path: &str) -> Option<PathBuf> {
     Some(std::env::home_dir()?.join(rest))
 }
 
-/// For a path with nothing there: that its folder is missing, or a file with nearly its name, or
-/// else which folder was searched.
-pub(crate) fn why_missing(path: &Path) -> String {
+/// For a path with nothing there: that its folder is missing, or a file with nearly its name.
+pub(crate) fn why_missing(path: &Path) -> Option<String> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    let searched = Path::new(".").join(folder);
-    let Ok(entries) = fs::read_dir(&searched) else {
-        return format!("there is no folder {}", folder.display());
+    let Ok(entries) = fs::read_dir(Path::new(".").join(folder)) else {
+        return Some(format!("there is no folder {}", folder.display()));
     };
     let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
     let names: Vec<String> = names.collect();
@@ -37,16 +35,10 @@ pub(crate) fn why_missing(path: &Path) -> String {
     // Windows hides extensions, so people often do not know them.
     let has_stem = |name: &&str| Path::new(name).file_stem() == path.file_name();
     let candidates = || names.iter().map(String::as_str);
-    match candidates()
+    let name = candidates()
         .find(has_stem)
-        .or(nearest(&typed, candidates()))
-    {
-        Some(name) => format!("did you mean {}?", folder.join(name).display()),
-        None => {
-            let whole = std::path::absolute(&searched).unwrap_or(searched);
-            format!("cellog looked in {}", whole.display())
-        }
-    }
+        .or(nearest(&typed, candidates()))?;
+    Some(format!("did you mean {}?", folder.join(name).display()))
 }
 
 /// Where the symbolic links at `path` lead, whether or not a file is there.
