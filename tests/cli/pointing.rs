@@ -36,14 +36,17 @@ fn wide() -> String {
     (1..=100).map(row).collect()
 }
 
-/// What a terminal sends for a `button` at the first place where the screen has `text`.
-fn mouse(user: &Emulator, button: u8, text: &str) -> String {
+/// The column and the line, from 0, of the first place where the screen has `text`.
+fn place_of(user: &Emulator, text: &str) -> (usize, usize) {
     let screen = user.text();
-    let mut lines = screen.lines().enumerate();
-    let (y, before) = lines
-        .find_map(|(y, line)| Some((y, line.split_once(text)?.0)))
-        .unwrap();
-    format!("\x1b[<{button};{};{}M", before.chars().count() + 1, y + 1)
+    let place = |(y, line): (usize, &str)| Some((line.split_once(text)?.0.chars().count(), y));
+    screen.lines().enumerate().find_map(place).unwrap()
+}
+
+/// What a terminal sends for a `button` on `text`.
+fn mouse(user: &Emulator, button: u8, text: &str) -> String {
+    let (x, y) = place_of(user, text);
+    format!("\x1b[<{button};{};{}M", x + 1, y + 1)
 }
 
 const PRESS: u8 = 0;
@@ -216,4 +219,29 @@ fn a_long_line_in_the_pane_is_folded() {
         ":TRIM\r:TRIM\r:recipe\r",
         &["word1 ", "word20", "word40\n", "Esc close"],
     );
+}
+
+#[test]
+fn t_tidies_and_its_offers_mark_their_cells_and_run_with_enter() {
+    let scratch = Scratch::new();
+    let report = "Sales,,,\n,,,\nStore,2024,2025,2026\nHarbor,56,403,1\nStation,43,224,2\n\
+                  Market,30,45,4\nTotal,129,672,7\n";
+    let mut user = view_of(&scratch, report);
+    let is_marked = |user: &Emulator, text: &str| {
+        let (x, y) = place_of(user, text);
+        let cell = user.screen().cell(y as u16, x as u16).unwrap();
+        cell.inverse() || cell.bgcolor() != vt100::Color::Default
+    };
+    user.press("t", &[":tidy", "DELETE ROWS WHERE", "Enter run this offer"]);
+    assert!(is_marked(&user, "672") && !is_marked(&user, "403"));
+    user.press("j", &["B1  "]);
+    assert!(is_marked(&user, "403") && !is_marked(&user, "Harbor"));
+    user.press(
+        "k\r",
+        &["\n:DELETE ROWS WHERE [Store] = Total\n", "1  ", "UNPIVOT"],
+    );
+    user.press("\r", &["\n:UNPIVOT", "9 rows"]);
+    user.press("t", &["nothing to tidy"]);
+    recipe(&scratch, user);
+    assert_eq!(scratch.ok(&["s"], "PRINT C10\nPRINT A11"), "4\nEMPTY\n");
 }

@@ -25,7 +25,7 @@ mod spread;
 mod trial;
 mod wrapped;
 
-pub(crate) use offers::Offers;
+pub(crate) use offers::{Offer, Offers};
 pub(crate) use trial::Step;
 
 use crate::anatomy::Anatomy;

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::cli::captured::Captured;
 use crate::cli::terminal::Terminal;
 use crate::command::{self, Command, Query, Request};
-use crate::history::StepId;
+use crate::history::{Step, StepId};
 use crate::render::{Medium, fill, visibly};
 use crate::runner::Stop;
 use crate::session::{Needle, Viewpoint};
@@ -18,26 +18,27 @@ use crate::table::{Cell, Pool};
 const LINES_AHEAD: usize = 2000;
 
 /// What a command may do, as far as the view cares.
-#[derive(PartialEq)]
 enum Reach {
     Looks(Listing),
-    Changes,
+    Changes(Listing),
 }
 
 fn reach(line: &str) -> Result<Reach> {
     let request = match command::parse(line, &Pool::default())? {
         None | Some(Command::Print(..)) => return Ok(Reach::Looks(Listing::Text)),
         Some(Command::Other(request)) => request,
-        Some(_) => return Ok(Reach::Changes),
+        Some(_) => return Ok(Reach::Changes(Listing::Text)),
     };
     Ok(match *request {
-        Request::Query(Query::Source(_)) => Reach::Changes,
+        Request::Query(Query::Source(_) | Query::Discard(_)) => Reach::Changes(Listing::Text),
+        Request::Query(Query::Offers) => Reach::Looks(Listing::Offers),
+        Request::Tidy(_) => Reach::Changes(Listing::Offers),
         Request::Query(Query::History { .. } | Query::Blame(..)) => Reach::Looks(Listing::Steps),
         Request::Query(Query::Find { .. } | Query::Merges(_) | Query::Diff(..)) => {
             Reach::Looks(Listing::Cells)
         }
         Request::Query(_) => Reach::Looks(Listing::Text),
-        _ => Reach::Changes,
+        _ => Reach::Changes(Listing::Text),
     })
 }
 
@@ -59,7 +60,7 @@ impl View<'_> {
 
     /// Runs a command that a key stands for. It is shown, and ↑ after `:` brings it back.
     pub(super) fn make(&mut self, command: String) -> Result<()> {
-        if reach(&command)? == Reach::Changes {
+        if matches!(reach(&command)?, Reach::Changes(_)) {
             self.check_writable()?;
         }
         self.made.push(command.clone());
@@ -72,17 +73,18 @@ impl View<'_> {
         match reach(line)? {
             Reach::Looks(listing) => {
                 let (ran, captured) = self.capture(line);
-                self.present(line, listing, &captured.text);
+                self.present(line, listing, &captured.text)?;
                 if let Some(viewpoint) = captured.viewpoint {
                     self.look_from(viewpoint)?;
                 }
                 ran
             }
-            Reach::Changes => {
+            Reach::Changes(listing) => {
                 let cursor = self.cursor;
-                let ran = self.change(line);
+                let (ran, captured) = self.change(line)?;
                 self.scroll_to(cursor);
-                ran.map(|_| ())
+                self.present(line, listing, &captured.text)?;
+                ran
             }
         }
     }
@@ -98,7 +100,8 @@ impl View<'_> {
         Ok(())
     }
 
-    fn change(&mut self, line: &str) -> Result<Captured> {
+    /// As [`View::capture`], and then shows the table as the command left it.
+    fn change(&mut self, line: &str) -> Result<(Result<()>, Captured)> {
         self.check_writable()?;
         let before = (self.head(), self.runner.session.history().tree().last());
         let (ran, captured) = self.capture(line);
@@ -106,9 +109,11 @@ impl View<'_> {
         let interrupted = self.runner.session.progress().check();
         self.runner.session.progress().reset();
         self.return_to_now()?;
-        if before == (self.head(), self.runner.session.history().tree().last())
-            || self.head() < before.0
-        {
+        let history = self.runner.session.history();
+        let has_gone_on = before != (self.head(), history.tree().last()) && self.head() >= before.0;
+        // After an import every cell is new, so marking them would tell nothing.
+        let is_import = matches!(history.step(self.head()), Some(Step::Edit(edit)) if edit.as_import().is_some());
+        if !has_gone_on || is_import {
             self.moment.drop_marks();
         }
         if let Some((text, needle)) = &mut self.sought {
@@ -117,11 +122,11 @@ impl View<'_> {
         if interrupted.is_err() {
             self.runner.session.progress().interrupt();
         }
-        self.present(line, Listing::Text, &captured.text);
-        ran.map(|()| captured)
+        Ok((ran, captured))
     }
 
-    fn capture(&mut self, line: &str) -> (Result<()>, Captured) {
+    /// Runs a command, and returns whether it went through and what it said.
+    pub(super) fn capture(&mut self, line: &str) -> (Result<()>, Captured) {
         self.runner.medium = Medium {
             colour: false,
             ..Terminal::look(true)
@@ -145,19 +150,27 @@ impl View<'_> {
     }
 
     /// One sentence goes on the last line, and anything longer in the pane.
-    fn present(&mut self, line: &str, listing: Listing, text: &str) {
+    fn present(&mut self, line: &str, listing: Listing, text: &str) -> Result<()> {
         let lines: Vec<&str> = text.lines().collect();
         let is_one_sentence =
             lines.len() <= 2 && lines.iter().skip(1).all(|it| it.starts_with("  "));
         self.pane = None;
-        if !is_one_sentence || (listing == Listing::Steps && !text.is_empty()) {
-            let mut pane = Pane::new(line, listing, text);
-            pane.select_step(self.moment.step);
-            self.pane = Some(pane);
+        let is_list = matches!(listing, Listing::Steps | Listing::Offers);
+        if !is_one_sentence || (is_list && text.starts_with(|c: char| c.is_ascii_digit())) {
+            self.open_pane(Pane::new(line, listing, text))?;
         } else if !text.is_empty() {
             let parts: Vec<&str> = lines.into_iter().map(str::trim).collect();
             self.say(parts.join(" "));
         }
+        Ok(())
+    }
+
+    /// In a list of steps the one in sight is selected, and in a list of offers the first.
+    pub(super) fn open_pane(&mut self, pane: Pane) -> Result<()> {
+        let pane = self.pane.insert(pane);
+        pane.select_step(self.moment.step);
+        let first_offer = (pane.listing == Listing::Offers).then(|| pane.select_first());
+        self.follow(first_offer.flatten())
     }
 
     /// Moves about `lines` down the pane, and takes the view along.
@@ -193,6 +206,15 @@ impl View<'_> {
         match target {
             Some(Target::Step(step)) if step != self.moment.step => self.look_at(step)?,
             Some(Target::Cell(cell)) => self.visit(cell),
+            Some(Target::Offer(_)) => {
+                let first_of = |lines: &[u32]| lines.first().copied().unwrap_or(1);
+                let start = self.selected_offer().map(|offer| Cell {
+                    row: first_of(&offer.rows),
+                    col: first_of(&offer.cols),
+                });
+                self.moment.drop_marks();
+                self.go_to(start.unwrap_or(self.cursor));
+            }
             _ => {}
         }
         Ok(())
@@ -246,15 +268,16 @@ impl View<'_> {
             self.say("nothing was reverted");
             return self.look_at(step);
         }
-        let captured = self.change(&format!("revert {step}"))?;
-        // The report has just been read.
-        if !captured.has_complaints {
-            self.pane = None;
-            self.say(format!(
-                "step {}: reverted step {step}; u undoes that",
-                self.head()
-            ));
+        let line = format!("revert {step}");
+        let (ran, captured) = self.change(&line)?;
+        self.made.push(line.clone());
+        ran?;
+        // The report has just been read, so it is shown again only if it has a warning.
+        if captured.has_complaints {
+            return self.present(&line, Listing::Text, &captured.text);
         }
+        let head = self.head();
+        self.say(format!("step {head}: reverted step {step}; u undoes that"));
         Ok(())
     }
 

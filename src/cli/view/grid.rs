@@ -14,8 +14,9 @@ use ratatui_core::style::Style;
 use super::state::View;
 use super::viewport::{Sight, label};
 use crate::base::text::{escape, width};
+use crate::cleaning::tidy::Offer;
 use crate::render::{GUTTER, Patch, cut_middle, is_number, room_across};
-use crate::table::{Cell, Dimension, Span, Texts};
+use crate::table::{Cell, Dimension, Size, Span, Texts};
 
 /// Where the cells in sight are on the screen. Whatever falls outside its area is left out.
 struct Canvas<'a> {
@@ -193,7 +194,7 @@ impl View<'_> {
     fn draw_marks(&self, canvas: &mut Canvas, patch: &Patch) {
         let sought = self.sought.as_ref().zip(patch.value);
         let is_found = sought.is_some_and(|((_, needle), text)| needle.matches(text));
-        let selection = self.selection();
+        let (selection, offer) = (self.selection(), self.selected_offer());
         for cell in patch.seen.cells() {
             if is_found {
                 canvas.tint(cell, self.theme.found);
@@ -208,11 +209,21 @@ impl View<'_> {
                     self.theme.past.not_dim(),
                 );
             }
+            if offer.is_some_and(|offer| concerns(offer, cell, self.moment.used)) {
+                canvas.tint(cell, self.theme.offered);
+            }
             if selection.is_some_and(|rect| rect.overlap(cell.into()).is_some()) {
                 canvas.tint(cell, self.theme.selected);
             }
         }
     }
+}
+
+/// An offer that names only rows is about all of each that is in use, and so for columns.
+fn concerns(offer: &Offer, cell: Cell, used: Size) -> bool {
+    let has = |lines: &[u32], line| lines.is_empty() || lines.binary_search(&line).is_ok();
+    let names_lines = !offer.rows.is_empty() || !offer.cols.is_empty();
+    names_lines && used.holds(cell) && has(&offer.rows, cell.row) && has(&offer.cols, cell.col)
 }
 
 fn underline_header(canvas: &mut Canvas) {

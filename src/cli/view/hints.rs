@@ -14,6 +14,10 @@ const KEYS: &[(&str, &str)] = &[
         "v",
         "select, as dragging does; the keys below then work on that",
     ),
+    (
+        "t",
+        "tidy the sheet, and choose among what tidy then offers",
+    ),
     ("d D", "delete the rows; the columns"),
     ("H", "make these rows the header, and delete the rows above"),
     ("f s S", "fill down; sort by this column; sort descending"),
@@ -82,7 +86,10 @@ impl View<'_> {
             Some(Listing::Steps) if can_edit => &["↑↓ look at a step", "x revert it", "Esc close"],
             Some(Listing::Steps) => &["↑↓ look at a step", "Esc close"],
             Some(Listing::Cells) => &["↑↓ go to a cell", "Esc close"],
-            Some(Listing::Text) => &["↑↓ scroll", "Esc close"],
+            Some(Listing::Offers) if can_edit && self.selected_offer().is_some() => {
+                &["Enter run this offer", "↑↓ another", "Esc close"]
+            }
+            Some(Listing::Text | Listing::Offers) => &["↑↓ scroll", "Esc close"],
             None if self.selection().is_some() && self.moment.filter().is_some() => {
                 &["d delete rows", "D delete columns", "Esc cancel"]
             }
@@ -106,6 +113,7 @@ impl View<'_> {
                 "/ search",
                 "[ ] step",
                 "b blame",
+                "t tidy",
                 "v select",
                 ": command",
                 "Enter edit",

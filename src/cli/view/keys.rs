@@ -4,6 +4,7 @@ use crossterm::event::KeyCode::{self, *};
 use crossterm::event::{Event, KeyEvent, KeyModifiers};
 use tui_input::Input;
 
+use super::pane::Listing;
 use super::state::{Field, Mode, Purpose, View};
 use super::timeline::Way;
 use crate::base::error::Result;
@@ -51,14 +52,16 @@ impl View<'_> {
             Mode::Confirming(step) => {
                 self.answer_revert(step, matches!(code, Char('y' | 'Y' | 'x') | Enter))
             }
+            Mode::Moving if code == Enter && self.selected_offer().is_some() => self.apply_offer(),
             Mode::Moving if self.pane.is_some() && matches!(code, Esc | Enter) => {
                 self.pane = None;
                 Ok(())
             }
             Mode::Moving => {
-                if !matches!(code, Char('[' | ']' | '{' | '}')) {
-                    self.pane = None;
-                }
+                // An offer's rows are those of the table as it is now, so its list goes.
+                let is_step = matches!(code, Char('[' | ']' | '{' | '}'));
+                self.pane
+                    .take_if(|pane| !is_step || pane.listing == Listing::Offers);
                 self.on_table_key(code)
             }
         }
@@ -118,6 +121,7 @@ impl View<'_> {
             Char('s') => self.sort(false)?,
             Char('S') => self.sort(true)?,
             Char('f') => self.fill_down()?,
+            Char('t') => self.tidy()?,
             Char('=') => self.filter_by_value()?,
             Char('F') => self.freeze_or_thaw()?,
             Char('u') => self.make("undo".into())?,

@@ -31,6 +31,7 @@ mod grid;
 mod hints;
 mod keys;
 mod mouse;
+mod offers;
 mod pointing;
 mod search;
 mod time;

@@ -1,6 +1,6 @@
 //! The pane under the table, which holds an answer of several lines.
 //!
-//! Where the lines are about steps or cells, moving down them takes the view along.
+//! Where the lines are about steps, cells or offers, moving down them takes the view along.
 
 use crate::base::text::width;
 use crate::history::StepId;
@@ -16,6 +16,7 @@ const HANGING: usize = 2;
 pub(super) enum Listing {
     Steps,
     Cells,
+    Offers,
     Text,
 }
 
@@ -23,6 +24,8 @@ pub(super) enum Listing {
 pub(super) enum Target {
     Step(StepId),
     Cell(Cell),
+    /// Its index in the list that was shown last.
+    Offer(usize),
 }
 
 pub(super) struct Pane {
@@ -60,10 +63,19 @@ impl Pane {
             drawn_at: usize::MAX,
         };
         pane.add(text);
-        if (0..pane.entries.len()).all(|entry| pane.target(entry).is_none()) {
+        let has_no_target = (0..pane.entries.len()).all(|entry| pane.target(entry).is_none());
+        // What `tidy` did is read beside the table, even if it has nothing to offer.
+        if has_no_target && listing != Listing::Offers {
             pane.listing = Listing::Text;
         }
         pane
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.entries
+            .iter()
+            .map(|entry| format!("{entry}\n"))
+            .collect()
     }
 
     pub(super) fn add(&mut self, text: &str) {
@@ -104,7 +116,21 @@ impl Pane {
     }
 
     pub(super) fn is_selected(&self, line: usize) -> bool {
-        self.selected == Some(self.lines[line].entry)
+        self.selected_lines().contains(&line)
+    }
+
+    /// Those of the selected entry, and of the indented ones after it, which go on from it.
+    fn selected_lines(&self) -> std::ops::Range<usize> {
+        let Some(first) = self.selected else {
+            return 0..0;
+        };
+        let following = self.entries[first + 1..].iter();
+        let indented = following.take_while(|entry| entry.starts_with(' ')).count();
+        self.first_line_of(first)..self.first_line_of(first + 1 + indented)
+    }
+
+    pub(super) fn selected(&self) -> Option<Target> {
+        self.target(self.selected?)
     }
 
     fn target(&self, entry: usize) -> Option<Target> {
@@ -114,6 +140,7 @@ impl Pane {
         match self.listing {
             Listing::Steps => Some(Target::Step(StepId(word.parse().ok()?))),
             Listing::Cells => Some(Target::Cell(Range::parse(word)?.closed()?.top_left())),
+            Listing::Offers => Some(Target::Offer(word.parse::<usize>().ok()?.checked_sub(1)?)),
             Listing::Text => None,
         }
     }
@@ -126,11 +153,16 @@ impl Pane {
         }
     }
 
+    pub(super) fn select_first(&mut self) -> Option<Target> {
+        self.selected = (0..self.entries.len()).find(|&entry| self.target(entry).is_some());
+        self.selected()
+    }
+
     /// Selects what a line is about, which may have been named on a line above it.
     pub(super) fn select_line(&mut self, line: usize) -> Option<Target> {
         let mut upwards = (0..=self.lines.get(line)?.entry).rev();
         self.selected = Some(upwards.find(|&entry| self.target(entry).is_some())?);
-        self.target(self.selected?)
+        self.selected()
     }
 
     /// Moves about `lines` down, or up if that is negative, and returns what is selected then.
@@ -150,15 +182,16 @@ impl Pane {
         } else {
             below.or(above)
         };
-        if next == self.selected {
-            // There may be lines beyond the last that can be selected.
+        let runs_on = lines == 1 && self.selected_lines().end > self.top + self.height;
+        if next == self.selected || runs_on {
+            // There is more to read: of what is selected, or beyond the last line that can be.
             let lowest = self.lines.len().saturating_sub(self.height);
             self.top = self.top.saturating_add_signed(lines).min(lowest);
         } else {
             self.selected = next;
             self.reveal_selected();
         }
-        self.target(self.selected?)
+        self.selected()
     }
 
     /// Makes room for `height` lines.
@@ -170,10 +203,9 @@ impl Pane {
     }
 
     fn reveal_selected(&mut self) {
-        if let Some(entry) = self.selected {
-            // The entry after it may be its second half.
-            let (first, end) = (self.first_line_of(entry), self.first_line_of(entry + 2));
-            self.top = self.top.max(end.saturating_sub(self.height)).min(first);
+        if self.selected.is_some() {
+            let std::ops::Range { start, end } = self.selected_lines();
+            self.top = self.top.max(end.saturating_sub(self.height)).min(start);
             self.top = if end <= self.height { 0 } else { self.top };
         }
     }

@@ -3,11 +3,12 @@
 use tui_input::Input;
 
 use super::moment::Moment;
-use super::pane::Pane;
+use super::pane::{Pane, Target};
 use super::theme::Theme;
 use super::timeline::{Player, StepLine};
 use super::viewport::Viewport;
 use crate::base::error::{Error, Result};
+use crate::cleaning::tidy::Offer;
 use crate::cli::terminal::Terminal;
 use crate::history::StepId;
 use crate::runner::{Runner, Stop};
@@ -141,6 +142,13 @@ impl<'a> View<'a> {
             rows: Span::between(from.row, self.cursor.row),
             cols: Span::between(from.col, self.cursor.col),
         })
+    }
+
+    pub(super) fn selected_offer(&self) -> Option<&Offer> {
+        match self.pane.as_ref()?.selected()? {
+            Target::Offer(index) => self.runner.session.offers_shown()?.list.get(index),
+            _ => None,
+        }
     }
 
     pub(super) fn head(&self) -> StepId {

@@ -14,6 +14,8 @@ pub(super) struct Theme {
     pub(super) selected: Style,
     pub(super) found: Style,
     pub(super) changed: Style,
+    /// The cells that the selected offer is about.
+    pub(super) offered: Style,
     pub(super) status: Style,
     /// For the line of steps, at the session's own step and at any other.
     pub(super) now: Style,
@@ -39,6 +41,7 @@ impl Theme {
             selected: marker(Color::LightBlue, plain.reversed()),
             found: marker(Color::Green, plain.underlined()),
             changed: marker(Color::Yellow, plain.bold().underlined()),
+            offered: marker(Color::LightMagenta, plain.reversed()),
             status: plain.reversed(),
             now: ink(Color::Green),
             past: ink(Color::Yellow).bold(),

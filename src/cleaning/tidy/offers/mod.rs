@@ -6,8 +6,8 @@ mod columns;
 mod offer;
 mod rows;
 
-pub(crate) use offer::Offers;
-use offer::{Offer, Subject};
+use offer::Subject;
+pub(crate) use offer::{Offer, Offers};
 
 use super::trial::Trial;
 use crate::anatomy::{Anatomy, Block, are_side_by_side};
