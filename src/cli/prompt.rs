@@ -14,6 +14,7 @@ use super::terminal::Terminal;
 use crate::base::error::Error;
 use crate::base::phrase::count;
 use crate::base::text::{cut, escape};
+use crate::history::StepId;
 use crate::render::DIM;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::Session;
@@ -154,36 +155,40 @@ pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
     Ok(runner.console.print(&welcome)?)
 }
 
+/// Tells of the newest unsaved work that belongs to this start. With a file or a session open, that
+/// is work on the same one. With none, it is the work that `--continue` would have resumed.
 fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
-    let mut greeting = String::new();
-    let others: Vec<&Listed> = unsaved
-        .iter()
-        .filter(|log| runner.session.log_path() != Some(&log.path))
-        .collect();
-    if let Some(latest) = others.last() {
-        let about = latest.summary().map(|summary| {
-            let file = summary
+    let session = &runner.session;
+    let source = session.history().sources().last();
+    let file = source.and_then(|source| Path::new(&source.path).file_name()?.to_str());
+    let latest = session.directory().latest().ok().flatten();
+    let is_bare = session.history().tree().last() == StepId::START;
+
+    let others = unsaved.iter().rev();
+    for log in others.filter(|log| session.log_path() != Some(&log.path)) {
+        let Ok(summary) = log.summary() else {
+            continue;
+        };
+        let belongs = match (session.name(), file) {
+            _ if is_bare => latest.as_ref() == Some(&log.name),
+            (Some(name), _) => summary.name.as_deref() == Some(name),
+            (None, file) => file.is_some() && summary.imported.as_deref() == file,
+        };
+        if belongs {
+            let on_file = summary
                 .imported
                 .map(|file| format!(" on {}", escape(&file)));
-            let steps = count(summary.steps, "step");
-            format!(
-                " ({steps}{}, {})",
-                file.unwrap_or_default(),
-                summary.changed
-            )
-        });
-        greeting += &format!(
-            "There is unsaved work{}.\n`load {}` resumes it.",
-            about.unwrap_or_default(),
-            latest.name
-        );
-        greeting += &if others.len() > 1 {
-            format!(" `cellog sessions` lists {} more.\n", others.len() - 1)
-        } else {
-            "\n".into()
-        };
+            let (name, steps) = (&log.name, count(summary.steps, "step"));
+            let greeting = format!(
+                "There is unsaved work{} from {} ({steps}).\n\
+                 `load {name}` resumes it.\n`sessions --discard {name}` throws it away.",
+                on_file.unwrap_or_default(),
+                summary.changed,
+            );
+            return Ok(say(runner, &greeting)?);
+        }
     }
-    Ok(say(runner, &greeting)?)
+    Ok(())
 }
 
 /// Closes the working log and, if it has to stay, says how to resume it.

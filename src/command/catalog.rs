@@ -5,6 +5,7 @@ use super::request::{Command, Query, Spec};
 use super::{files, looking, moving, tidy};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::nearest;
+use crate::base::text::quote;
 use crate::edits::EDITS;
 use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Words};
 use crate::table::Pool;
@@ -59,7 +60,7 @@ const HABITS: &[(&[&str], &str)] = &[
     ),
     (
         &["open", "read"],
-        "`import FILE` reads a table, and `load NAME` a saved session",
+        "a table file is opened with `import` and its path, and a saved session with `load` and its name",
     ),
     (
         &["sheet", "--sheet"],
@@ -67,7 +68,7 @@ const HABITS: &[(&[&str], &str)] = &[
     ),
     (
         &["filter", "select"],
-        "`KEEP ROWS WHERE [Qty] > 0` chooses rows, and `KEEP COLS A,C` columns",
+        "to choose rows, type for example `KEEP ROWS WHERE A != EMPTY`, or `show WHERE A != EMPTY` only to look; `KEEP COLS A,C` chooses columns",
     ),
     (&["del", "drop", "remove", "rm"], "did you mean DELETE?"),
     (&["search", "grep"], "did you mean find?"),
@@ -120,11 +121,18 @@ pub(super) fn parse_or_help(name: &str, words: Words, pool: &Pool) -> Result<Com
 
 #[inline(never)]
 fn parse_as_spelled_otherwise(name: &str, words: Words, pool: &Pool) -> Result<Command> {
-    parse(lookup(name).ok_or_else(|| unknown(name))?.name, words, pool)
+    parse(
+        lookup(name)
+            .ok_or_else(|| unknown(name, words.rest()))?
+            .name,
+        words,
+        pool,
+    )
 }
 
+/// `rest` is what follows the name on its line.
 #[cold]
-fn unknown(name: &str) -> Error {
+fn unknown(name: &str, rest: &str) -> Error {
     let error = Error::new(format!(
         "unknown command `{}`",
         name.chars().take(40).collect::<String>()
@@ -133,15 +141,33 @@ fn unknown(name: &str) -> Error {
     let habit = HABITS.iter().find(|(words, _)| words.iter().any(is_it));
     if let Some((_, hint)) = habit {
         error.with_hint(hint)
-    } else if let Some(cell) = Range::parse(name).and_then(|range| range.cell()) {
-        error.with_hint(format!(
-            "`SET {cell} VALUE` writes that cell, and `PRINT {cell}` reads it"
-        ))
+    } else if let Some(hint) = spreadsheet_habit(&format!("{name} {rest}")) {
+        error.with_hint(hint)
     } else if let Some(name) = nearest(name, signatures().map(|signature| signature.name)) {
         error.with_hint(format!("did you mean {name}?"))
     } else {
         error.with_hint("`help` lists the commands")
     }
+}
+
+/// What to type for `B2`, `B2 = rice` or `=A1*2`.
+fn spreadsheet_habit(line: &str) -> Option<String> {
+    let (place, value) = line.split_once([' ', '='])?;
+    let value = value.trim_start_matches([' ', '=']).trim_end();
+    if place.is_empty() {
+        return Some(
+            "cells hold no formulas; `help compute` shows how to work out a column".into(),
+        );
+    }
+    let cell = Range::parse(place)?.cell()?;
+    Some(match value.len() {
+        0 => format!("`PRINT {cell}` reads that cell, and `help set` shows how to write to it"),
+        ..=60 => {
+            let value = quote(value.trim_matches('"'));
+            format!("to write to that cell, type `SET {cell} {value}`")
+        }
+        _ => format!("to write to {cell}, start the line with SET, and put the value in quotes"),
+    })
 }
 
 const HELP: Spec = Spec {
@@ -187,8 +213,8 @@ fn help_page(name: &str) -> Result<HelpPage> {
         .or_else(topic)
         .ok_or_else(
             || match nearest(name, GUIDES.iter().map(|guide| guide.name)) {
-                Some(guide) => unknown(name).with_hint(format!("did you mean `help {guide}`?")),
-                None => unknown(name),
+                Some(guide) => unknown(name, "").with_hint(format!("did you mean `help {guide}`?")),
+                None => unknown(name, ""),
             },
         )
 }

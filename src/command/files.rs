@@ -136,12 +136,17 @@ pub(super) const SESSIONS: Spec = Spec {
         name: "sessions",
         topic: Topic::Files,
         forms: &[&[]],
-        options: &[],
+        options: &[Flag::with("--discard", "NAME", Kind::Session)],
         summary: "list the sessions",
-        about: "Lists the saved and the unsaved sessions, newest first, with the file that each imported.",
+        about: "Lists the saved and the unsaved sessions, newest first, with the file that each \
+                imported. --discard throws an unsaved one away, and never a saved one.",
         example: "sessions",
     },
-    read: |_| Ok(Query::Sessions.into()),
+    read: |args| {
+        args.finish()?;
+        let name = args.option("--discard", |name| Ok(name.to_owned()))?;
+        Ok(name.map_or(Query::Sessions, Query::Discard).into())
+    },
 };
 
 pub(super) const RECIPE: Spec = Spec {

@@ -101,6 +101,8 @@ pub(crate) enum Query {
     Sheets(Option<String>),
     Tags,
     Sessions,
+    /// Throws away the working log of this name, which an earlier run left.
+    Discard(String),
     Quit {
         discard: bool,
     },

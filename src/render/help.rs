@@ -1,6 +1,6 @@
 //! `help`, from the commands' signatures.
 
-use super::wrap::wrap;
+use super::wrap::{fill, wrap};
 use super::{BOLD, DIM, MERGED, Page};
 use crate::base::text::{pad, width};
 use crate::command::{GUIDES, Guide, Heading, HelpPage, TOPICS, signatures};
@@ -84,7 +84,9 @@ impl Page<'_> {
 
     fn explain(&mut self, signature: &Signature) {
         for usage in signature.usages() {
-            self.line(self.medium.paint(BOLD, usage));
+            for line in fill(&usage, TEXT_WIDTH.min(self.columns()), 4).lines() {
+                self.line(self.medium.paint(BOLD, line));
+            }
         }
         self.paragraph(signature.about, "  ");
         let takes_any = |kinds: &[Kind]| kinds.iter().any(|&kind| signature.takes(kind));

@@ -125,6 +125,7 @@ pub(crate) enum Done {
     Untagged(String, StepId),
     Saved(PathBuf),
     Loaded(PathBuf),
+    Discarded(PathBuf),
     Exported {
         path: String,
         used: Size,

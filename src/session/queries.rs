@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Comparison, Detail, Merges, Outcome, Profile, Reverted, Session, Tally};
+use super::{Answer, Comparison, Detail, Done, Merges, Outcome, Profile, Reverted, Session, Tally};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
@@ -76,6 +76,9 @@ impl Session {
             Query::Sheets(path) => self.sheets(path)?,
             Query::Tags => Answer::Tags,
             Query::Sessions => Answer::Sessions(self.directory.overview()?),
+            Query::Discard(name) => {
+                return Ok(detail.done(Done::Discarded(self.directory.discard(&name)?)));
+            }
             Query::Quit { discard } => {
                 if discard {
                     self.discard()?;

@@ -189,7 +189,7 @@ pub(crate) struct Summary {
     /// How many bytes come before a cut-off tail.
     pub(super) whole: usize,
     /// The name that it was last saved or loaded under.
-    pub(super) name: Option<String>,
+    pub(crate) name: Option<String>,
 }
 
 pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {

@@ -243,11 +243,23 @@ impl<'a> Arguments<'a> {
     /// `ROW` or `COL`, also in the plural.
     pub(crate) fn dimension(&mut self) -> Result<Dimension> {
         const WHAT: &str = "ROWS or COLS";
-        let word = self.word(WHAT)?;
+        let word = self.place(WHAT)?;
         match word.raw.to_ascii_lowercase().as_str() {
             "row" | "rows" => Ok(Dimension::Row),
             "col" | "cols" | "column" | "columns" => Ok(Dimension::Col),
-            _ => Err(self.expected(WHAT, word)),
+            _ => {
+                let error = self.expected(WHAT, word);
+                let is_list = |dimension| {
+                    Lines::parse(dimension, word.raw)
+                        .is_some_and(|lines| lines.fixed().is_some() || lines.has_name())
+                };
+                let Some(dimension) = Dimension::BOTH.into_iter().find(|&it| is_list(it)) else {
+                    return Err(error);
+                };
+                let (name, which) = (self.signature.name, dimension.pick("ROWS", "COLS"));
+                let line = format!("{name} {which} {} {}", word.raw, self.words.rest());
+                Err(error.with_hint(format!("did you mean `{}`?", line.trim_end())))
+            }
         }
     }
 
@@ -436,9 +448,13 @@ impl<'a> Arguments<'a> {
     fn usage(&self) -> String {
         let usages: Vec<String> = self.signature.usages().collect();
         let is_short = usages.iter().map(|usage| usage.len() + 6).sum::<usize>() <= 70;
-        format!(
+        let mut usage = format!(
             "usage: {}",
             usages.join(if is_short { "  or  " } else { "\n   or: " })
-        )
+        );
+        if self.signature.example != self.signature.name {
+            usage += &format!("\nas in: {}", self.signature.example);
+        }
+        usage
     }
 }

@@ -148,7 +148,7 @@ impl Condition {
             let mut values = table.values(area);
             let (piece, text) = values.find(|&(_, text)| is_doubtful(&trim(texts.get(text))))?;
             Some(format!(
-                "{} {} is text, so it does not pass {}; run {converter} first",
+                "{} {} is text, so it does not pass the test {}; first convert such values with {converter}",
                 piece.top_left(),
                 brief(texts.get(text)),
                 clause.test

@@ -173,10 +173,12 @@ impl<'t> Header<'t> {
         };
         let cause = match inside {
             Err(_) => format!(
-                "column {label} is outside the table ({})",
+                "column {label} is outside the table ({}); without brackets, a word is a column's letters",
                 self.table.size()
             ),
-            Ok(()) if col > self.used_cols() => format!("column {label} is not in use"),
+            Ok(()) if col > self.used_cols() => format!(
+                "column {label} is not in use; without brackets, a word is a column's letters"
+            ),
             Ok(()) => return Ok(()),
         };
         Err(EditError::refused(cause, hint))
@@ -187,8 +189,10 @@ impl<'t> Header<'t> {
         let size = self.table.size();
         let cause = format!("`{}` is not a column of the table ({size})", cut(word, 40));
         let hint = self.brackets_hint(word).unwrap_or_else(|| {
-            let name = shown(word);
-            format!("a column is its letters, or its header in brackets, as in {name}")
+            let example = headers(self.table).next().map_or("A".into(), |(col, _)| {
+                format!("{} or {}", Dimension::Col.label(col), self.shown(col))
+            });
+            format!("a column is its letters, or its header in brackets, as in {example}")
         });
         EditError::refused(cause, hint)
     }

@@ -191,7 +191,9 @@ fn an_order_test_warns_of_a_number_that_is_still_text() {
     let warnings = |script| shop().run(script).unwrap().warnings;
     assert_eq!(
         warnings("KEEP ROWS WHERE [Unit price] > 5"),
-        [r#"C2 "1,200" is text, so it does not pass > 5; run NUMBER first"#]
+        [
+            r#"C2 "1,200" is text, so it does not pass the test > 5; first convert such values with NUMBER"#
+        ]
     );
     assert_eq!(warnings("KEEP ROWS WHERE [Qty] > 5"), [""; 0]);
 }

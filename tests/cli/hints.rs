@@ -24,6 +24,9 @@ fn the_command_in_a_hint_can_be_typed_as_it_stands() {
         ("load sales.csv", "import sales.csv"),
         ("UPDATE A2 New York", "SET A2 \"New York\""),
         ("UPDATE EMPTY none", "REPLACE EMPTY none"),
+        ("delete [Qty]", "DELETE COLS [Qty]"),
+        ("insert 2 3", "INSERT ROWS 2 3"),
+        ("b2=New York", "SET B2 \"New York\""),
         ("redo", "history --tree"),
     ] {
         let scratch = with_sales();

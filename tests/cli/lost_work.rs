@@ -138,7 +138,7 @@ fn a_working_log_with_only_the_first_import_goes_unless_its_file_has() {
     ask(&mut terminal, "tag seen\r", "step 1");
     assert!(quit(terminal).contains("Unsaved"));
     let (terminal, greeting) = start(&scratch, &["t.csv"]);
-    assert!(greeting.contains("1 step on t.csv"), "{greeting}");
+    assert!(greeting.contains("unsaved work on t.csv"), "{greeting}");
     fs::remove_file(scratch.path("t.csv")).unwrap();
     assert!(quit(terminal).contains("Unsaved"));
     assert_eq!(

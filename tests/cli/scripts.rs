@@ -270,9 +270,9 @@ fn a_slip_or_a_habit_from_elsewhere_is_pointed_the_right_way() {
     let scratch = Scratch::new();
     scratch.ok(&[], "SET A1 x\nsave ./mina.cellog");
     for (line, hint) in [
-        ("open a.csv", "`import FILE`"),
+        ("open a.csv", "`import` and its path"),
         ("Filter x", "KEEP ROWS WHERE"),
-        ("b2 = 5", "`SET B2 VALUE`"),
+        ("b2 = 5", "`SET B2 5`"),
         ("SET A1 x\nrevert 9:1", "a step is its number"),
         ("pull mina", "did you mean `mina.cellog`?"),
     ] {
