@@ -155,7 +155,7 @@ impl Carry<'_> {
         changes.sort_by_key(|change| (change.cell.col, change.cell.row));
         let (mut patch, mut groups) = (Patch::default(), HashSet::default());
         for change in &changes {
-            let key = self.after.key(change.cell)?;
+            let key = self.after.layout().key(change.cell);
             let Some(cell) = self.here.cell(key) else {
                 continue;
             };

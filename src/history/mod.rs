@@ -7,9 +7,11 @@ mod blame;
 mod carry;
 mod error;
 mod event;
+mod labels;
 mod origins;
 mod pick;
 mod pull;
+mod repeatable;
 mod replay;
 mod revert;
 mod route;
@@ -33,7 +35,7 @@ pub(crate) use tree::{Move, StepId, Tree};
 
 use crate::base::clock::Time;
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Movement, Patch};
+use crate::edits::{Edit, Movement};
 use crate::table::{Cell, LineChange, Pool, Source, Table, Value, Work};
 use origins::Origins;
 use snapshots::{Built, Snapshots};
@@ -220,23 +222,6 @@ impl History {
     /// `None` for step 0 and for a step that does not exist.
     pub(crate) fn step(&self, step: StepId) -> Option<&Step> {
         self.steps.get(step)
-    }
-
-    /// The command that made a step, after where it came from if it was not typed here.
-    pub(crate) fn command_of(&self, step: StepId) -> String {
-        let spell = |step| match self.step(step) {
-            Some(Step::Edit(edit)) => edit.spell(&self.pool().texts()),
-            Some(Step::Revert(target)) => format!("revert {target}"),
-            None => "the empty table".into(),
-        };
-        let patch = self.steps.edit(step).and_then(Edit::as_operation::<Patch>);
-        match self.origin(step) {
-            Some(origin) if patch.is_some_and(Patch::is_empty) && origin.link != Link::Settles => {
-                origin.label(&spell(self.root_edit(step))) + " (nothing to change here)"
-            }
-            Some(origin) => origin.label(&spell(step)),
-            None => spell(step),
-        }
     }
 
     pub(crate) fn check(&self, step: StepId) -> Result<StepId, HistoryError> {

@@ -8,14 +8,13 @@
 //!
 //! What `pick` and `pull` decide is stored as plain edits, so opening a log never decides again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::error::HistoryError;
 use super::tree::{Move, StepId};
 use super::{History, Pace};
 use crate::base::clock::Time;
-use crate::base::text::quote_path;
 use crate::edits::{Edit, Insert};
 use crate::syntax::Line;
 use crate::table::{Dimension, Span, Stranded};
@@ -27,28 +26,6 @@ pub(crate) struct Origin {
     pub(crate) session: Option<Rc<str>>,
     /// When it was made there, if this is that very step.
     pub(crate) time: Option<Time>,
-}
-
-impl Origin {
-    /// One line with the origin and the `commands`, of which a step that was not typed may have many.
-    pub(super) fn label(&self, commands: &str) -> String {
-        const MOST: usize = 4;
-        let from = self
-            .session
-            .as_deref()
-            .map(|session| format!("from {}", quote_path(session)));
-        let origin = match (self.link, from) {
-            (Link::Picked(source), Some(from)) => format!("pick {source}, {from}"),
-            (Link::Picked(source), None) => format!("pick {source}"),
-            (Link::Settles, from) => format!("settling the pull {}", from.unwrap_or_default()),
-            (_, from) => from.unwrap_or_default(),
-        };
-        let first: Vec<&str> = commands.split('\n').take(MOST).collect();
-        match commands.split('\n').count() - first.len() {
-            0 => format!("{origin}: {}", first.join("; ")),
-            more => format!("{origin}: {}; and {more} more", first.join("; ")),
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -112,6 +89,8 @@ pub(crate) struct Pull {
 pub(super) struct Origins {
     pub(super) by_step: BTreeMap<StepId, Origin>,
     pub(super) taken_in: BTreeMap<StepId, Vec<StepId>>,
+    /// The sessions that were pulled, as they were typed.
+    pub(super) pulled: BTreeSet<String>,
 }
 
 impl History {
@@ -174,6 +153,7 @@ impl History {
             let (step, other) = (self.check(step)?, self.check(other)?);
             self.origins.taken_in.entry(step).or_default().push(other);
         }
+        self.origins.pulled.insert(pull.session.clone());
         for (name, step) in &pull.tags {
             self.tags.insert(name.clone(), self.check(*step)?);
         }
@@ -206,11 +186,9 @@ impl History {
                 from,
                 lines,
             } => {
-                let (there, here) = (
-                    self.layout_of(self.check(from)?)?,
-                    self.layout_of(self.head())?,
-                );
-                let turned = if there.is_transpose_of(&here) {
+                let table = self.table_at(from)?;
+                let there = table.layout();
+                let turned = if there.is_transpose_of(self.table()?.layout()) {
                     dimension.across()
                 } else {
                     dimension

@@ -105,10 +105,12 @@ impl History {
                 .range(StepId(span.first)..=StepId(span.last))
                 .map(|(&step, _)| step)
         };
-        let kept = |span| {
-            self.snapshots
-                .latest(span)
-                .max(movers(span).rfind(|&step| self.steps.kept_layout(step).is_some()))
+        let kept = |span: Span| {
+            let held = self.latest_held(span);
+            let since = held.unwrap_or(StepId(span.first));
+            let reverts = self.steps.reverts.range(since..=StepId(span.last));
+            let mut reverts = reverts.map(|(&revert, _)| revert);
+            held.max(reverts.rfind(|&revert| self.steps.kept_layout(revert).is_some()))
         };
         let route = self.steps.route(step, None, kept);
         let start = self
@@ -170,13 +172,15 @@ impl History {
         latest: StepId,
     ) -> (Route, Built) {
         let route = self.steps.route(end, without, |span| {
-            let span = span.overlap(Span::between(0, latest.0))?;
-            self.snapshots
-                .latest(span)
-                .max(Some(self.working.0).filter(|step| span.contains(step.0)))
+            self.latest_held(span.overlap(Span::between(0, latest.0))?)
         });
         let start = self.held(route.start).unwrap_or(&self.empty).clone();
         (route, start)
+    }
+
+    fn latest_held(&self, steps: Span) -> Option<StepId> {
+        let working = Some(self.working.0).filter(|step| steps.contains(step.0));
+        self.snapshots.latest(steps).max(working)
     }
 
     fn held(&self, step: StepId) -> Option<&Built> {

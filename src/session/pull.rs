@@ -48,6 +48,7 @@ struct Trial {
     /// What it did after it had added their branches.
     rest: Pull,
     conflicts: Conflicts,
+    warning: Option<String>,
 }
 
 impl Session {
@@ -76,7 +77,7 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         let path = self.directory.find(&options.session)?;
-        let (other, mut their_log) = self.open_other(&path)?;
+        let (other, mut their_log) = self.open_other(&path, &options.session)?;
         let (before, old_head) = (self.history.hold_table()?, self.history.head());
         let ours = Replica {
             log: self.journal.seal(),
@@ -101,10 +102,12 @@ impl Session {
             mut history,
             rest,
             conflicts,
+            warning,
         } = self.try_pull(&graft, &other, options, most, now)?;
         if conflicts.total > 0 && options.winner.is_none() && !options.dry_run {
             return Err(refusal(&options.session, &conflicts, &before));
         }
+        self.warnings.extend(warning.filter(|_| !options.dry_run));
         let mut outcome = Outcome::Nothing;
         if options.dry_run || detail.acknowledge {
             let mut steps = history.steps_to(history.head());
@@ -179,10 +182,11 @@ impl Session {
             history,
             rest,
             conflicts: merged.conflicts,
+            warning: merged.warning,
         })
     }
 
-    fn open_other(&mut self, path: &Path) -> Result<(Other, Journal)> {
+    fn open_other(&mut self, path: &Path, session: &str) -> Result<(Other, Journal)> {
         let bytes = store::read_file(path)?;
         let shared = store::shared_records(self.journal.seal(), &bytes)
             .map_err(|error| error.about(path))?;
@@ -207,9 +211,8 @@ impl Session {
             self.warnings
                 .push(cut_short(path, opened.events, opened.tail.len()));
         }
-        let label = path.file_stem().unwrap_or_default().to_string_lossy();
         let other = Other {
-            label: label.into(),
+            label: self.history.label_for(session).into(),
             table: opened.history.hold_table()?,
             history: opened.history,
             parting,
@@ -259,7 +262,12 @@ fn new_tags(
             continue;
         }
         let name = match ours.get(name) {
-            Some(own) if at_parting.get(name) != Some(own) => format!("{name}-{}", other.label),
+            Some(own) if at_parting.get(name) != Some(own) => {
+                format!(
+                    "{name}-{}",
+                    other.label.rsplit('/').next().unwrap_or_default()
+                )
+            }
             _ => name.clone(),
         };
         tags.push((name, step));

@@ -260,6 +260,12 @@ impl Lines {
             spans.extend(match item {
                 Item::One(line) => Some(Span::one(position(line)?)),
                 Item::Between(a, b) => Some(Span::between(position(a)?, position(b)?)),
+                // A list of all the lines of a full table may end in "and any others", as in `3,1:2,4:`.
+                Item::From(Line::At(first))
+                    if self.items.len() > 1 && *first == table.size().along(self.dimension) + 1 =>
+                {
+                    None
+                }
                 Item::From(first) => {
                     let last =
                         last_in_use.get_or_insert_with(|| table.used().along(self.dimension));

@@ -175,8 +175,9 @@ impl Layout {
         dimension.pick(&mut self.rows, &mut self.cols)
     }
 
+    /// The identity of a cell, even of one beyond the table's size.
     #[inline]
-    pub(super) fn key(&self, cell: Cell) -> Key {
+    pub(crate) fn key(&self, cell: Cell) -> Key {
         Key {
             row: self.rows.id(cell.row),
             col: self.cols.id(cell.col),

@@ -2,6 +2,7 @@
 
 use super::Table;
 use super::address::{Dimension, Size, Span};
+use super::axis::AxisComparison;
 use super::error::EditError;
 use super::layout::{Key, Layout, LineChange};
 use super::meter::Meter;
@@ -33,6 +34,13 @@ impl Layout {
     pub(crate) fn positions(&self, dimension: Dimension, ids: &[Span]) -> Vec<Span> {
         let found = ids.iter().flat_map(|&ids| self.axis(dimension).find(ids));
         Span::coalesce(found.map(|stretch| stretch.positions))
+    }
+
+    /// The ids of the lines that only one of the two layouts has, also beyond the tables' sizes.
+    pub(crate) fn unshared_ids(&self, other: &Layout, dimension: Dimension) -> Vec<Span> {
+        let lines = AxisComparison::new(self.axis(dimension), other.axis(dimension));
+        let unshared = lines.deleted.into_iter().chain(lines.inserted);
+        unshared.map(|stretch| stretch.ids).collect()
     }
 
     /// Those of `ids` that are not here, in the order given.

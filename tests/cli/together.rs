@@ -151,7 +151,7 @@ fn conflicts_are_listed_with_both_values_and_either_side_can_win() {
     let listed = [
         "2 conflicts",
         r#"A1: ours "coffee", theirs "juice""#,
-        r#"A3: ours "stew", theirs deleted"#,
+        r#"(A3): ours "stew", theirs deleted"#,
     ];
     scratch.refuses(&["ours"], "pull theirs", &listed);
     let dry_run = scratch.ok(&["ours"], "pull theirs --dry-run");
@@ -255,7 +255,7 @@ fn a_file_that_has_moved_on_is_saved_over_after_a_pull_and_a_stranger_is_refused
     let scratch = with_base();
     copy(&scratch, "mine", "SET B1 mine");
     scratch.ok(&["base"], "SET B2 yours\nsave");
-    scratch.refuses(&["mine"], "save base", &["`pull sessions/base.cellog`"]);
+    scratch.refuses(&["mine"], "save base", &["`pull sessions", "base.cellog`"]);
     scratch.ok(&["mine"], "pull base\nsave base");
     assert_eq!(csv(&scratch, "base", ""), "tea,mine\nrice,yours\nsoup,\n");
     scratch.ok(&["--size", "9x9"], START.replace("base", "stranger"));
@@ -366,4 +366,136 @@ fn a_deletion_after_a_reverted_import_is_pulled() {
         csv(&scratch, "ours", "SET B3 hot\npull theirs"),
         "tea,\nsoup,hot\n"
     );
+}
+
+/// A session `full`, whose imported table fills its size.
+fn full_table() -> Scratch {
+    let scratch = Scratch::new();
+    let rows: String = (1..=60)
+        .map(|n| format!("a{n},{},{n}\n", n * 37 % 61))
+        .collect();
+    scratch.write("in.csv", format!("item,rank,qty\n{rows}"));
+    scratch.write(
+        "longer.csv",
+        format!("item,rank,qty\n{rows}{}", "z,1,1\n".repeat(40)),
+    );
+    scratch.ok(&["in.csv"], "save full");
+    scratch
+}
+
+#[test]
+fn both_recipes_work_after_a_pull_into_a_full_table() {
+    for (theirs, ours) in [
+        ("SORT B", "SET B5 1\nINSERT ROW 9\npull theirs --ours"),
+        ("SET B3 9", "DELETE ROW 3\npull theirs --theirs"),
+        ("SET E9 x", "DELETE COL E\npull theirs --theirs"),
+    ] {
+        let scratch = full_table();
+        scratch.ok(&["full"], format!("{theirs}\nsave theirs"));
+        let table = csv(
+            &scratch,
+            "full",
+            &format!("{ours}\nsave ours\nrecipe r.txt"),
+        );
+        assert_eq!(csv(&scratch, "in.csv", "source r.txt"), table);
+        assert_eq!(
+            scratch.ok(&["in.csv", "--like", "ours", "-o", "-"], ""),
+            table
+        );
+        let longer = csv(&scratch, "longer.csv", "source r.txt");
+        assert_eq!(longer.matches("z,1,1").count(), 40);
+    }
+}
+
+#[test]
+fn copies_of_a_full_table_that_pulled_each_other_pull_again() {
+    let scratch = full_table();
+    scratch.ok(&["full"], "DELETE ROW 3\nCOPY B:C F3\nsave x");
+    scratch.ok(&["full"], "INSERT ROW 3\nsave y");
+    let table = csv(&scratch, "x", "pull y --theirs\nsave x2");
+    scratch.ok(&["y"], "pull x --ours\nsave y2");
+    assert_eq!(csv(&scratch, "x2", "pull y2"), table);
+}
+
+#[test]
+fn a_conflict_is_named_by_row_and_column_and_blame_reaches_the_step_that_wrote_the_value() {
+    let scratch = full_table();
+    scratch.ok(&["full"], "SET C3 9\nsave theirs");
+    let conflict = r#"[qty] of "a2" (C3 in their copy): ours deleted, theirs "9""#;
+    scratch.refuses(&["full"], "DELETE ROW 3\npull theirs", &[conflict]);
+    scratch.ok(&["full"], "DELETE ROW 3\npull theirs --theirs\nsave ours");
+    for (cell, writer) in [("C3", "from theirs: SET C3 9"), ("A3", "import in.csv")] {
+        let blame = scratch.ok(&["ours"], format!("blame {cell}"));
+        let [first, last] = blame.lines().collect::<Vec<_>>()[..] else {
+            panic!("{blame}");
+        };
+        assert!(
+            first.contains("pull theirs restores cells") && last.contains(writer),
+            "{blame}"
+        );
+    }
+}
+
+#[test]
+fn copies_with_one_file_name_are_told_apart_by_their_folders() {
+    let scratch = full_table();
+    for (person, cell) in [("mina", "A2"), ("joe", "A3")] {
+        std::fs::create_dir_all(scratch.path(&format!("{person}/work"))).unwrap();
+        scratch.ok(
+            &["full"],
+            format!("SET {cell} x\nsave {person}/work/shared.cellog"),
+        );
+    }
+    scratch.ok(
+        &["full"],
+        "SET A9 y\npull mina/work/shared.cellog\nsave ours",
+    );
+    let history = scratch.ok(&["ours"], "pull ./joe/work/shared.cellog\nhistory");
+    for step in ["from work/shared: SET A2", "from joe/work/shared: SET A3"] {
+        assert!(history.contains(step), "{history}");
+    }
+}
+
+#[test]
+fn a_pull_says_so_if_it_leaves_a_sorted_table_out_of_order() {
+    let scratch = full_table();
+    scratch.ok(&["full"], "SORT [rank]\nsave sorted");
+    scratch.ok(&["full"], "SET B5 1000\nsave changed");
+    scratch.ok(&["full"], "SET A5 tea\nsave renamed");
+    for (ours, theirs, warns) in [
+        ("changed", "sorted", true),
+        ("sorted", "changed", true),
+        ("renamed", "sorted", false),
+    ] {
+        let ran = scratch.run(&[ours], format!("pull {theirs}"));
+        assert_eq!(
+            ran.stderr.contains("`SORT [rank]`"),
+            warns,
+            "{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
+fn after_rival_imports_a_needless_pull_makes_no_step() {
+    let scratch = Scratch::new();
+    scratch.write("new.csv", "item,qty\nnoodle,4\n");
+    scratch.ok(&[], "PUT A1 item kind\nsave p0\nsave p1\nsave p2");
+    for (person, script) in [
+        ("p0", "SET A2 x\nimport new.csv"),
+        ("p2", "RESIZE 40 30"),
+        ("p1", "pull p0 --ours"),
+        ("p0", "pull p2 --theirs"),
+        ("p1", "KEEP COLS B,A"),
+        ("p2", "pull p1 --ours"),
+        ("p1", "pull p0 --ours\nSET C1 3"),
+        ("p0", "pull p1 --theirs\npull p2 --theirs\npull p1 --theirs"),
+        ("p1", "pull p0"),
+        ("p2", "pull p0"),
+    ] {
+        scratch.ok(&[person], format!("{script}\nsave {person}"));
+    }
+    let answer = scratch.ok(&["p1"], "pull p2 --dry-run");
+    assert!(answer.contains("has no edit that is not here"), "{answer}");
 }

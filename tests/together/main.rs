@@ -3,15 +3,17 @@
 mod people;
 
 use cellog::Session;
-use people::{EDITS, Office, Seen};
+use people::{EDITS, Office, Room, Seen};
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("PROPTEST_CASES").map_or(usual, |cases| cases.parse().unwrap())
+/// Each seed with ample room, and with none.
+fn cases(usual: u64) -> impl Iterator<Item = (u64, Room)> {
+    let count = std::env::var("PROPTEST_CASES").map_or(usual, |cases| cases.parse().unwrap());
+    (0..count).flat_map(|seed| [(seed, Room::Ample), (seed, Room::Tight)])
 }
 
 /// Two people who have each worked and published.
-fn after_work(seed: u64) -> Office {
-    let mut office = Office::new(seed, 2);
+fn after_work(case: (u64, Room)) -> Office {
+    let mut office = Office::new(case, 2);
     for person in 0..2 {
         office.work(person, 4);
         office.publish(person);
@@ -46,8 +48,8 @@ fn every_edit_is_tried() {
 #[test]
 fn both_sides_get_one_table_or_both_a_conflict_which_either_settles_alike() {
     let mut clean = 0;
-    for seed in seeds(80) {
-        let mut office = after_work(seed);
+    for case @ (seed, _) in cases(50) {
+        let mut office = after_work(case);
         let before = [0, 1].map(|person| (office.seen(person), office.people[person].step()));
         let went_through = office.pull(0, 1, "");
         assert_eq!(office.pull(1, 0, ""), went_through);
@@ -72,8 +74,8 @@ fn both_sides_get_one_table_or_both_a_conflict_which_either_settles_alike() {
 
 #[test]
 fn pulling_back_gives_the_same_table_and_then_nothing_comes_twice() {
-    for seed in seeds(80) {
-        let mut office = after_work(seed);
+    for case @ (seed, _) in cases(50) {
+        let mut office = after_work(case);
         office.pull(0, 1, if seed % 2 == 0 { "--ours" } else { "--theirs" });
         office.publish(0);
         assert!(office.pull(1, 0, ""));
@@ -89,8 +91,8 @@ fn pulling_back_gives_the_same_table_and_then_nothing_comes_twice() {
 
 #[test]
 fn a_pull_can_be_saved_over_their_file_loaded_replayed_as_a_recipe_and_undone() {
-    for seed in seeds(60) {
-        let mut office = after_work(seed);
+    for case @ (seed, room) in cases(40) {
+        let mut office = after_work(case);
         let (start, before, theirs) = (office.people[0].step(), office.seen(0), office.seen(1));
         office.pull(0, 1, if seed % 2 == 0 { "--ours" } else { "--theirs" });
         let (file, after) = (office.file_of(1), office.seen(0));
@@ -116,7 +118,7 @@ fn a_pull_can_be_saved_over_their_file_loaded_replayed_as_a_recipe_and_undone() 
             .output
             .contains("import")
         {
-            let (recipe, mut fresh) = (office.run(0, "recipe").unwrap(), Session::new());
+            let (recipe, mut fresh) = (office.run(0, "recipe").unwrap(), room.session());
             fresh
                 .run(&format!("{recipe}\n"))
                 .unwrap_or_else(|error| panic!("{error} in\n{recipe}"));
@@ -132,8 +134,8 @@ fn a_pull_can_be_saved_over_their_file_loaded_replayed_as_a_recipe_and_undone() 
 
 #[test]
 fn three_people_who_work_and_pull_in_any_order_end_with_one_table() {
-    for seed in seeds(40) {
-        let mut office = Office::new(seed, 3);
+    for case in cases(30) {
+        let mut office = Office::new(case, 3);
         for _ in 0..8 {
             let person = office.rng.usize(..3);
             let other = (person + office.rng.usize(1..3)) % 3;
@@ -165,14 +167,17 @@ fn three_people_who_work_and_pull_in_any_order_end_with_one_table() {
 /// Each person owns some rows, and marks, deletes and inserts only among those.
 #[test]
 fn edits_land_on_their_own_rows_with_three_copies() {
-    for seed in seeds(10) {
-        let mut office = Office::new(seed, 3);
+    for case in cases(10) {
+        let mut office = Office::new(case, 3);
         let names: Vec<String> = (0..12).map(|n| format!("row{n}")).collect();
         let rows = (1..)
             .zip(&names)
             .map(|(row, name)| format!("\nSET A{row} {name}"));
         office
-            .run(0, &format!("DELETE ROW 1:6{}", rows.collect::<String>()))
+            .run(
+                0,
+                &format!("DELETE ROW 1:6\nRESIZE 12 4{}", rows.collect::<String>()),
+            )
             .unwrap();
         office.publish(0);
         let mut wanted: Vec<[String; 2]> = names
@@ -232,8 +237,8 @@ fn edits_land_on_their_own_rows_with_three_copies() {
 #[test]
 fn a_picked_step_acts_on_the_same_cells_or_is_refused() {
     let mut picked = 0;
-    for seed in seeds(EDITS.len() as u64 * 4) {
-        let mut office = Office::new(seed, 1);
+    for case @ (seed, _) in cases(EDITS.len() as u64 * 3) {
+        let mut office = Office::new(case, 1);
         let line = office.fill_in(EDITS[seed as usize % EDITS.len()], 0);
         if line.starts_with("import") || office.run(0, &line).is_err() {
             continue;

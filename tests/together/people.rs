@@ -74,6 +74,14 @@ impl Seen {
     }
 }
 
+/// How much room the table has around its values.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Room {
+    Ample,
+    /// The values fill the size, as they do after the import of a large file.
+    Tight,
+}
+
 /// Prints all that was typed if its test fails.
 pub(crate) struct Office {
     folder: tempfile::TempDir,
@@ -82,17 +90,26 @@ pub(crate) struct Office {
     typed: Vec<String>,
 }
 
+impl Room {
+    pub(crate) fn session(self) -> Session {
+        match self {
+            Room::Ample => Session::new(),
+            Room::Tight => Session::with_size(6, 4).unwrap(),
+        }
+    }
+}
+
 impl Office {
-    pub(crate) fn new(seed: u64, people: usize) -> Office {
+    pub(crate) fn new((seed, room): (u64, Room), people: usize) -> Office {
         let folder = tempfile::tempdir().unwrap();
         let mut office = Office {
             folder,
             rng: Rng::with_seed(seed),
             people: Vec::new(),
-            typed: vec![format!("seed {seed}")],
+            typed: vec![format!("seed {seed}, {room:?}")],
         };
         std::fs::write(office.path("new.csv"), "item,qty\nnoodle,4\nsalad,1\n").unwrap();
-        let mut first = Session::new();
+        let mut first = room.session();
         first.run(START).unwrap();
         first.save(office.path("base.cellog")).unwrap();
         for person in 0..people {

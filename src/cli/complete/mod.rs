@@ -320,7 +320,7 @@ mod tests {
         let path = folder.path().join("nov").display().to_string();
         let source = format!(
             "source {}",
-            crate::base::text::quoted(&path).trim_end_matches('"')
+            crate::base::text::quoted_path(&path).trim_end_matches('"')
         );
         for (line, offered) in [
             ("hist", "history"),

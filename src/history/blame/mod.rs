@@ -8,6 +8,7 @@
 //! Each level of parts replays an edit at most twice, so the whole search is O(n log n) however
 //! often the value moved, and it holds only a few tables for each level.
 
+mod pulled;
 mod trail;
 mod watch;
 
@@ -89,8 +90,8 @@ pub(crate) enum Reason {
 }
 
 impl History {
-    /// Of the cell at step `at`, newest first.
-    pub(crate) fn blame(&mut self, cell: Cell, at: StepId) -> Result<Vec<Cause>, HistoryError> {
+    /// Of the cell at step `at`, newest first, and only among the steps that lead there.
+    fn blame_on_line(&mut self, cell: Cell, at: StepId) -> Result<Vec<Cause>, HistoryError> {
         let table = self.table_at(at)?;
         let key = table.key(cell)?;
         let (mut trails, mut causes) = (Trails::new(&table, key), Vec::new());

@@ -1,9 +1,14 @@
 //! What the two sides of a pull disagree on.
 
 use super::{OURS, THEIRS};
-use crate::base::text::{cut, whole};
+use crate::base::text::{brief, cut, whole};
 use crate::history::StepId;
+use crate::syntax::bracketed;
 use crate::table::{Cell, Dimension, Key, Layout, Shape, Table, Texts, Value};
+use crate::values::is_numeric;
+
+/// A row's label is sought in so many columns from the left.
+const LABEL_COLUMNS: u32 = 8;
 
 /// A conflict as it is found. There may be millions.
 pub(super) enum Disputed {
@@ -26,6 +31,9 @@ pub(crate) struct CellState {
     pub(crate) cell: Cell,
     pub(crate) value: Value,
     pub(crate) group: Option<Shape>,
+    /// What a person knows the cell by: its column's name, and the label of its row.
+    column_name: Value,
+    row_label: Value,
 }
 
 #[derive(Default)]
@@ -73,6 +81,11 @@ impl Conflicts {
                     cell,
                     value: table.value(key),
                     group,
+                    column_name: table
+                        .content(Cell { row: 1, ..cell })
+                        .value
+                        .filter(|_| cell.row > 1),
+                    row_label: row_label(table, cell),
                 })
             })),
         };
@@ -83,20 +96,24 @@ impl Conflicts {
     }
 }
 
+/// The first value of the cell's row in another column, and one that is no number if there is one.
+fn row_label(table: &Table, cell: Cell) -> Value {
+    let texts = table.pool().texts();
+    let others = (1..=LABEL_COLUMNS).filter(|&col| col != cell.col && cell.row > 1);
+    let mut values = others.filter_map(|col| table.content(Cell { col, ..cell }).value);
+    let first = values.clone().next();
+    values.find(|&text| !is_numeric(texts.get(text))).or(first)
+}
+
 impl Conflict {
     /// One line, with both sides' values.
     pub(crate) fn describe(&self, texts: &Texts) -> String {
         match self {
             Conflict::Cell([ours, theirs]) => {
                 let place = match (ours, theirs) {
-                    (Some(ours), _) => ours.cell.to_string(),
-                    (None, theirs) => format!(
-                        "their {}",
-                        theirs
-                            .as_ref()
-                            .map(|it| it.cell.to_string())
-                            .unwrap_or_default()
-                    ),
+                    (Some(ours), _) => ours.place(texts, ""),
+                    (None, Some(theirs)) => theirs.place(texts, " in their copy"),
+                    (None, None) => "a deleted cell".into(),
                 };
                 let [ours, theirs] = [ours, theirs].map(|state| {
                     state
@@ -120,6 +137,21 @@ impl Conflict {
 }
 
 impl CellState {
+    /// `[qty] of "tea" (B3)`, or as much of that as the table has. `copy` goes after the address.
+    fn place(&self, texts: &Texts, copy: &str) -> String {
+        let column = self
+            .column_name
+            .map(|name| bracketed(&cut(texts.get(name), 40)));
+        let row = self.row_label.map(|label| brief(texts.get(label)));
+        let address = format!("{}{copy}", self.cell);
+        match (column, row) {
+            (Some(column), Some(row)) => format!("{column} of {row} ({address})"),
+            (Some(column), None) => format!("{column} ({address})"),
+            (None, Some(row)) => format!("the row of {row} ({address})"),
+            (None, None) => address,
+        }
+    }
+
     fn describe(&self, texts: &Texts) -> String {
         let value = whole(texts.of(self.value));
         let group = self

@@ -5,11 +5,13 @@
 //! Then their edits are made here one by one. Where their order matters the result is not yet the
 //! goal, and a few plain edits settle the difference.
 
+mod arrived;
 mod conflict;
 mod lines;
 mod merge;
 mod sides;
 mod steps;
+mod unsorted;
 
 use std::rc::Rc;
 
@@ -58,6 +60,7 @@ pub(crate) struct Merged {
     pub(crate) steps: Vec<NewStep>,
     /// Whether their line had anything that ours did not know of.
     pub(crate) had_news: bool,
+    pub(crate) warning: Option<String>,
 }
 
 /// The table that both sides get.
@@ -104,6 +107,7 @@ impl History {
                 conflicts,
                 steps: Vec::new(),
                 had_news,
+                warning: None,
             });
         }
         let steps = self.reach(goal, &sides, request, conflicts.total > 0)?;
@@ -111,6 +115,7 @@ impl History {
             conflicts,
             steps,
             had_news,
+            warning: self.warning_of_lost_order(&sides)?,
         })
     }
 
@@ -266,6 +271,12 @@ impl History {
             theirs.line.edits.contains_key(&edit) || is_in_effect(&step)
         };
         let mut unwanted: Vec<StepId> = ours.steps(Status::Rejected).filter(is_last_say).collect();
+        // An edit that our import has wiped away does not matter while that import stands.
+        if !matches!(goal, Goal::Whole(THEIRS)) {
+            let is_our_import = |step: &&StepId| self.is_import(**step) && is_in_effect(step);
+            let import = ours.line.steps.iter().rfind(is_our_import);
+            unwanted.retain(|step| import.is_none_or(|import| step >= import));
+        }
         let brings_import = self
             .new_edits(theirs)
             .into_iter()
@@ -281,6 +292,19 @@ impl History {
                 (self.table_at(theirs.head)?, true)
             }
         };
+        // Taking back an edit only to put its cells right again would be two steps for nothing.
+        if self.new_edits(theirs).is_empty() && is_same(&self.table()?.clone(), &table, self)? {
+            let mut idle = Vec::new();
+            for step in unwanted {
+                let without = self.replay(ours.head, Some(step));
+                if without
+                    .is_ok_and(|without| is_same(&without.table, &table, self).unwrap_or(false))
+                {
+                    idle.push(step);
+                }
+            }
+            unwanted = idle;
+        }
         let heads = [ours.head, theirs.head];
         let mut builder = Builder {
             history: self,
@@ -288,6 +312,7 @@ impl History {
             heads,
             goal: table,
             made: Vec::new(),
+            arrived: None,
         };
         if brings {
             builder.take_back(&unwanted)?;
@@ -300,6 +325,10 @@ impl History {
         }
         Ok(builder.made)
     }
+}
+
+fn is_same(a: &Table, b: &Table, history: &History) -> Result<bool, HistoryError> {
+    Ok(a.layout() == b.layout() && Diff::new(a, b, 0, &history.progress)?.is_empty())
 }
 
 /// Which sides have a say in something about the layout, which `differ` compares.

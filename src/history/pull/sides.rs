@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{OURS, PullRequest, THEIRS};
 use crate::base::progress::Progress;
-use crate::history::carry::{full_diff, ids_of};
+use crate::history::carry::full_diff;
 use crate::history::origins::Link;
 use crate::history::standing::{Line, Standing};
 use crate::history::{History, HistoryError, StepId};
@@ -248,9 +248,8 @@ impl Changes {
             let diff = full_diff(&before, &after, progress)?;
             changes.note_cells(&before, &after, &diff, run.status, progress)?;
             for (index, dimension) in Dimension::BOTH.into_iter().enumerate() {
-                let gone = ids_of(before.layout(), dimension, &diff.deleted);
-                let come = ids_of(after.layout(), dimension, &diff.inserted);
-                let ids = gone.into_iter().chain(come).flat_map(Span::iter);
+                let ids = before.layout().unshared_ids(after.layout(), dimension);
+                let ids = ids.into_iter().flat_map(Span::iter);
                 changes.lines[index].extend(ids.map(|id| (id, run.status)));
                 // A later run changes only part of the order or the size, so it hides no earlier one.
                 if run.status != Status::Known
@@ -291,7 +290,7 @@ impl Changes {
     ) -> Result<(), EditError> {
         for change in diff.cells.iter().filter(|change| !change.deleted) {
             progress.check()?;
-            self.note(after.key(change.cell)?, status);
+            self.note(after.layout().key(change.cell), status);
         }
         for (table, shapes) in [(before, &diff.unmerged), (after, &diff.merged)] {
             for cell in shapes
@@ -301,7 +300,7 @@ impl Changes {
                 .flat_map(Rect::cells)
             {
                 progress.check()?;
-                let key = table.key(cell)?;
+                let key = table.layout().key(cell);
                 if after.cell(key).is_some() {
                     self.note(key, status);
                 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::arrived::Arrived;
 use super::sides::{Side, Status};
 use crate::edits::{self, Edit, Insert, Patch, Reorder, Resize};
 use crate::history::carry::{Reach, changed_cells, deletion};
@@ -22,6 +23,8 @@ pub(super) struct Builder<'a> {
     pub(super) heads: [StepId; 2],
     pub(super) goal: Table,
     pub(super) made: Vec<NewStep>,
+    /// It is worked out when an `INSERT` first needs it.
+    pub(super) arrived: Option<Arrived>,
 }
 
 impl Builder<'_> {
@@ -112,22 +115,19 @@ impl Builder<'_> {
         let Some([LineChange::Insert { dimension, ids, .. }]) = changes.as_deref() else {
             return Ok(None);
         };
-        let (dimension, goal, there) = (
-            *dimension,
-            self.goal.layout(),
-            self.history.layout_of(step)?,
-        );
-        let here = self.history.table()?.layout();
+        let (dimension, there) = (*dimension, self.history.table_at(step)?);
+        let (goal, here) = (self.goal.layout(), self.history.table()?.layout());
         let is_alike = |other: &Layout| here.is_related_to(other) && !here.is_transpose_of(other);
         let Some(last) = goal
             .position(dimension, ids[0].last)
-            .filter(|_| is_alike(goal) && is_alike(&there))
+            .filter(|_| is_alike(goal) && is_alike(there.layout()))
         else {
             return Ok(None);
         };
-        let mut onwards =
-            (last + 1..=Size::MAX.rows).flat_map(|line| goal.ids_at(dimension, Span::one(line)));
-        let before = onwards.find_map(|id| here.position(dimension, id.first));
+        let arrived = self.arrived.get_or_insert_with(|| Arrived::new(goal, here));
+        let before = arrived.after(dimension, last).find_map(|line| {
+            here.position(dimension, goal.ids_at(dimension, Span::one(line))[0].first)
+        });
         Ok(before.map(|before| {
             Edit::new(Insert {
                 dimension,
@@ -247,7 +247,8 @@ impl Builder<'_> {
     /// A head that has the first of `ids`, and where that and as many as follow it stand there.
     fn find(&mut self, dimension: Dimension, ids: Span) -> Result<(StepId, Span), HistoryError> {
         for head in self.heads {
-            let layout = self.history.layout_of(head)?;
+            let table = self.history.table_at(head)?;
+            let layout = table.layout();
             let turned = if layout.is_transpose_of(self.goal.layout()) {
                 dimension.across()
             } else {
@@ -345,6 +346,13 @@ impl Builder<'_> {
         };
         self.history.progress.check()?;
         self.history.add_step(&step, Pace::Eager)?;
+        self.arrived = self.arrived.take().and_then(|arrived| match step.action {
+            Action::Revert(_) => None,
+            _ => arrived.with(
+                self.history.line_changes(self.history.head()),
+                self.goal.layout(),
+            ),
+        });
         self.made.push(step);
         Ok(())
     }
