@@ -4,7 +4,7 @@ use super::game::Game;
 use super::guides::HelpPage;
 use super::step::StepName;
 use crate::base::error::Result;
-use crate::edits::Edit;
+use crate::edits::{Edit, Lookup};
 use crate::formats::{ExportOptions, ImportOptions};
 use crate::history::Winner;
 use crate::syntax::{Arguments, Condition, Line, Lines, Range, Signature};
@@ -156,8 +156,10 @@ impl Command {
 
     /// Whether it reads or writes a file other than the log.
     pub(crate) fn uses_files(&self) -> bool {
-        let Command::Other(request) = self else {
-            return false;
+        let request = match self {
+            Command::Edit(edit) => return edit.as_operation::<Lookup>().is_some(),
+            Command::Print(..) => return false,
+            Command::Other(request) => request,
         };
         matches!(
             **request,

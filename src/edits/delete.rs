@@ -26,12 +26,18 @@ pub(super) const COMMAND: EditCommand = EditCommand {
                 CONDITION,
             ],
             &[EITHER, Part::Keyword(&["BLANK", "HIDDEN", "DUPLICATE"])],
+            &[
+                Part::Keyword(&["ROWS"]),
+                Part::Keyword(&["DUPLICATE"]),
+                COLS,
+            ],
         ],
         options: &[],
         summary: "remove rows or columns",
         about: "WHERE takes every match. BEFORE takes all before the first match, FROM that match \
                 and all after it, and AFTER all after the last match. HIDDEN takes those that \
-                the imported file hid. Merges move along and \
+                the imported file hid. DUPLICATE takes those that equal an earlier one, in every cell or in the \
+                columns that follow it. Merges move along and \
                 shrink, and a group keeps its value while a member is left.",
         example: "DELETE ROWS WHERE [Item] = Total",
     },

@@ -47,6 +47,16 @@ impl Effect {
         })
     }
 
+    /// How many rows, or columns, are new.
+    pub(super) fn inserted(&self, dimension: Dimension) -> u32 {
+        let inserted = self
+            .diff
+            .inserted
+            .iter()
+            .filter(|lines| lines.0 == dimension);
+        inserted.map(|lines| lines.1.len()).sum()
+    }
+
     /// `3 cells`.
     pub(super) fn cells(&self) -> String {
         count(self.diff.changed, "cell")

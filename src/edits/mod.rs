@@ -6,6 +6,7 @@
 
 mod edit;
 mod effect;
+mod equal_lines;
 mod naming;
 mod operation;
 mod patch;
@@ -24,14 +25,17 @@ mod copy;
 mod date;
 mod delete;
 mod expect;
+mod explode;
 mod fill;
 mod header;
 mod import;
 mod insert;
 mod keep;
+mod lookup;
 mod merge;
 mod number;
 mod outline;
+mod pivot;
 mod put;
 mod rename;
 mod replace;
@@ -56,6 +60,7 @@ pub(crate) use expect::{
 pub(crate) use fill::Fill;
 pub(crate) use header::Header;
 pub(crate) use insert::Insert;
+pub(crate) use lookup::Lookup;
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
 pub(crate) use operation::{Loss, Movement};
@@ -92,13 +97,16 @@ pub(crate) static EDITS: &[EditCommand] = &[
     number::COMMAND,
     date::COMMAND,
     compute::COMMAND,
+    lookup::COMMAND,
     expect::COMMAND,
     header::COMMAND,
     rename::COMMAND,
     split::COMMAND,
+    explode::COMMAND,
     section::COMMAND,
     outline::COMMAND,
     unpivot::COMMAND,
+    pivot::COMMAND,
     transpose::COMMAND,
 ];
 

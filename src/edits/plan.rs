@@ -127,9 +127,11 @@ impl<'t, 'p> Plan<'t, 'p> {
         Ok(cols)
     }
 
-    /// Inserts a row for each of `cells`, which is the same row whenever it is made for the same cell.
-    pub(super) fn insert_rows_for(
+    /// Inserts a line for each of `cells`, which is the same line whenever it is made for the same
+    /// cell. An edit may do so once.
+    pub(super) fn insert_for(
         &mut self,
+        dimension: Dimension,
         before: u32,
         cells: Vec<Key>,
     ) -> Result<(), EditError> {
@@ -138,7 +140,7 @@ impl<'t, 'p> Plan<'t, 'p> {
                 .new_lines
                 .derived(cells, self.table.pool().line_ids())?;
             self.push(Change::Lines(LineChange::Insert {
-                dimension: Dimension::Row,
+                dimension,
                 before,
                 ids,
             }));

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use foldhash::{HashMap, HashSet};
-
+use super::equal_lines::{first_equals, repeats};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Condition, Letters, Lines};
-use crate::table::{Dimension, EditError, Rect, Shape, Span, TextId};
+use crate::table::{Dimension, EditError, Rect, Shape, Span};
 use crate::values::is_blank;
 
 #[derive(Clone)]
@@ -24,7 +23,8 @@ pub(crate) enum Selection {
     Blank,
     /// Those that were hidden in the imported file.
     Hidden,
-    Duplicate,
+    /// Equal to an earlier one: in all their cells, or in those of the listed columns or rows.
+    Duplicate(Option<Lines>),
 }
 
 impl Selection {
@@ -42,7 +42,12 @@ impl Selection {
         } else if args.keyword("HIDDEN")? {
             Selection::Hidden
         } else if args.keyword("DUPLICATE")? {
-            Selection::Duplicate
+            let is_listed = !args.is_done()?;
+            Selection::Duplicate(
+                is_listed
+                    .then(|| args.lines(dimension.across()))
+                    .transpose()?,
+            )
         } else {
             Selection::Listed(args.lines(dimension)?.or_numbers())
         })
@@ -64,7 +69,7 @@ impl Selection {
             }
             Selection::Blank => format!("no {noun} is blank"),
             Selection::Hidden => format!("no {noun} was hidden in the file"),
-            Selection::Duplicate => format!("no {noun} repeats an earlier one"),
+            Selection::Duplicate(_) => format!("no {noun} repeats an earlier one"),
         }
     }
 
@@ -95,7 +100,7 @@ impl Selection {
                 plan.warn(|| table.without_look("nothing in it is hidden"));
                 return Ok(table.hidden(dimension));
             }
-            Selection::Duplicate => return duplicates(plan, dimension),
+            Selection::Duplicate(across) => return duplicates(plan, dimension, across.as_ref()),
             Selection::Before(condition) => {
                 let (tried, found) = landmark(plan, condition, dimension)?;
                 Span::new(tried.first, found.first - 1)
@@ -114,12 +119,14 @@ impl Selection {
 
     pub(super) fn places(&mut self) -> Vec<Place<'_>> {
         match self {
-            Selection::Listed(lines) => vec![Place::Lines(lines)],
+            Selection::Listed(lines) | Selection::Duplicate(Some(lines)) => {
+                vec![Place::Lines(lines)]
+            }
             Selection::Where(condition)
             | Selection::Before(condition)
             | Selection::From(condition)
             | Selection::After(condition) => vec![Place::Condition(condition)],
-            Selection::Blank | Selection::Hidden | Selection::Duplicate => Vec::new(),
+            Selection::Blank | Selection::Hidden | Selection::Duplicate(None) => Vec::new(),
         }
     }
 }
@@ -177,36 +184,42 @@ fn blank(plan: &mut Plan, dimension: Dimension) -> Result<Vec<Span>, EditError> 
     Ok(Span::coalesce(blank.map(Span::one)))
 }
 
-/// The lines in use that are exactly equal to an earlier one.
-fn duplicates(plan: &mut Plan, dimension: Dimension) -> Result<Vec<Span>, EditError> {
-    let Some(used) = plan.table.used().rect() else {
+/// The lines in use that are exactly equal to an earlier one: in all their cells, or at `across`.
+/// If that has a name in brackets, row 1 is the header and is left out.
+fn duplicates(
+    plan: &mut Plan,
+    dimension: Dimension,
+    across: Option<&Lines>,
+) -> Result<Vec<Span>, EditError> {
+    let used = plan.table.used();
+    let width = used.along(dimension.across());
+    let compared = match across {
+        Some(listed) => {
+            let spans = Span::union(listed.resolve(plan.table, Letters::Doubted)?);
+            // Lines that are all empty there would all be equal.
+            if spans.first().is_none_or(|span| span.first > width) {
+                let noun = dimension.across().noun();
+                return Err(EditError::refused(
+                    format!("{listed} has no {noun} in use, so there is nothing to compare"),
+                    "a column's name goes in brackets, as in [Id]",
+                ));
+            }
+            spans
+        }
+        None => Span::new(1, width).into_iter().collect(),
+    };
+    let first = if across.is_some_and(Lines::has_name) {
+        2
+    } else {
+        1
+    };
+    let Some(lines) = Span::new(first, used.along(dimension)) else {
         return Ok(Vec::new());
     };
-    // Lines have one class as long as they are equal in the cells so far, and a value parts a class
-    // from those that have another or none there.
-    let mut classes = vec![0u64; used.along(dimension).len() as usize + 1];
-    let mut class_count = 1;
-    let mut parted: HashMap<(u64, u32, TextId), u64> = HashMap::default();
-    let mut column = 0;
-    for (piece, text) in plan.table.values(used) {
-        plan.meter.add(piece.area())?;
-        if dimension == Dimension::Row && column != piece.cols.first {
-            column = piece.cols.first;
-            parted = HashMap::default();
-        }
-        for cell in piece.cells() {
-            let (line, across) = dimension.pick((cell.row, cell.col), (cell.col, cell.row));
-            let class = &mut classes[line as usize];
-            *class = *parted.entry((*class, across, text)).or_insert(class_count);
-            class_count += 1;
-        }
-    }
-    let mut seen = HashSet::default();
-    let repeated = used
-        .along(dimension)
-        .iter()
-        .filter(|&line| !seen.insert(classes[line as usize]));
-    Ok(Span::coalesce(repeated.map(Span::one)))
+    Ok(repeats(
+        lines,
+        &first_equals(plan, dimension, lines, &compared)?,
+    ))
 }
 
 impl fmt::Display for Selection {
@@ -219,7 +232,8 @@ impl fmt::Display for Selection {
             Selection::After(condition) => write!(f, "AFTER {condition}"),
             Selection::Blank => f.write_str("BLANK"),
             Selection::Hidden => f.write_str("HIDDEN"),
-            Selection::Duplicate => f.write_str("DUPLICATE"),
+            Selection::Duplicate(None) => f.write_str("DUPLICATE"),
+            Selection::Duplicate(Some(across)) => write!(f, "DUPLICATE {across}"),
         }
     }
 }

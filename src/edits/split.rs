@@ -6,11 +6,11 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use super::plan::style_after_rewrite;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
-use crate::syntax::parts::{COLUMN, NAME};
-use crate::syntax::{Arguments, Kind, Letters, Line, Part, Signature, Topic, spell_value};
+use crate::syntax::parts::{COLUMN, NAME, SEPARATOR};
+use crate::syntax::{Arguments, Letters, Line, Part, Signature, Topic, spell_value};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, Style, StyleId, TextMap,
     Texts, Value,
@@ -21,12 +21,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "SPLIT",
         topic: Topic::Shape,
-        forms: &[&[
-            COLUMN,
-            Part::Slot("SEPARATOR", Kind::Text),
-            NAME,
-            Part::Many(&NAME),
-        ]],
+        forms: &[&[COLUMN, SEPARATOR, NAME, Part::Many(&NAME)]],
         options: &[],
         summary: "one column into several",
         about: "Replaces the column by columns with these names. Each value is cut at the \
@@ -39,12 +34,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 
 fn read(args: &mut Arguments) -> Result<Edit> {
     let column = args.line(Dimension::Col)?;
-    let separator = args.literal("a separator")?.value().into_owned();
-    if separator.is_empty() {
-        return Err(
-            Error::new("the separator is empty").with_hint("to split at a space, write \" \"")
-        );
-    }
+    let separator = args.separator()?;
     Ok(Edit::new(Split {
         column,
         separator,

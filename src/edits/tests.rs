@@ -15,8 +15,9 @@ PUT A5 EMPTY Drinks
 MERGE A2:A3
 "#;
 
-fn examples() -> impl Iterator<Item = &'static str> {
-    EDITS.iter().map(|edit| edit.signature.example)
+fn examples() -> impl Iterator<Item = String> {
+    let examples = EDITS.iter().map(|edit| edit.signature.example);
+    examples.map(|example| example.replace("regions.csv", "tests/fixtures/format-2/regions.csv"))
 }
 
 fn sample() -> Session {
@@ -49,7 +50,7 @@ fn now(session: &mut Session) -> Contents {
 #[test]
 fn every_edit_is_one_step_that_undo_and_revert_take_back() {
     for example in examples() {
-        let (mut before, mut session) = (sample(), after(example));
+        let (mut before, mut session) = (sample(), after(&example));
         let (step, made) = (session.step(), now(&mut session));
         assert_eq!(step, before.step() + 1, "{example}");
         assert_eq!(
@@ -73,7 +74,7 @@ fn every_edit_is_one_step_that_undo_and_revert_take_back() {
 fn every_edit_survives_a_reload_and_is_rebuilt_by_its_recipe() {
     let folder = tempfile::tempdir().unwrap();
     for (index, example) in examples().enumerate() {
-        let (mut session, path) = (after(example), folder.path().join(index.to_string()));
+        let (mut session, path) = (after(&example), folder.path().join(index.to_string()));
         session.save(&path).unwrap();
         assert_eq!(
             now(&mut Session::open(&path).unwrap()),
@@ -91,7 +92,7 @@ fn every_edit_survives_a_reload_and_is_rebuilt_by_its_recipe() {
 fn every_edit_is_spelled_as_its_example_is_and_reads_back_from_that() {
     let pool = Pool::default();
     for example in examples() {
-        let Ok(Some(Command::Edit(edit))) = command::parse(example, &pool) else {
+        let Ok(Some(Command::Edit(edit))) = command::parse(&example, &pool) else {
             panic!("{example} is no edit")
         };
         let spelled = edit.spell(&pool.texts());
@@ -107,7 +108,7 @@ fn every_edit_is_spelled_as_its_example_is_and_reads_back_from_that() {
 #[test]
 fn blame_leads_through_every_edit_to_a_write() {
     for example in examples() {
-        let (before, mut session) = (sample().snapshot().unwrap(), after(example));
+        let (before, mut session) = (sample().snapshot().unwrap(), after(&example));
         let (table, step) = (session.snapshot().unwrap(), session.step());
         let (rows, cols) = table.used();
         for (row, col) in (1..=rows).flat_map(|row| (1..=cols).map(move |col| (row, col))) {

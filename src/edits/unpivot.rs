@@ -161,7 +161,11 @@ impl Operation for Unpivot {
             self.names.len() as u32,
         )?;
         let keys = table.keys(used);
-        plan.insert_rows_for(2, cells.iter().map(|&cell| keys.of(cell)).collect())?;
+        plan.insert_for(
+            Dimension::Row,
+            2,
+            cells.iter().map(|&cell| keys.of(cell)).collect(),
+        )?;
         plan.changes
             .extend(Change::write_row(Cell { row: 1, col: 1 }, header));
         if let Some(rows) = Span::new(2, size.rows) {
@@ -223,12 +227,7 @@ impl Operation for Unpivot {
             .into_iter()
             .map(Rect::area)
             .sum();
-        let inserted = effect
-            .diff
-            .inserted
-            .iter()
-            .filter(|(dimension, _)| *dimension == Dimension::Row);
-        let rows: u64 = inserted.map(|(_, rows)| u64::from(rows.len())).sum();
+        let rows = u64::from(effect.inserted(Dimension::Row));
         let left_out = match cells.saturating_sub(rows) {
             0 => String::new(),
             empty => format!(

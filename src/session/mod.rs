@@ -9,6 +9,7 @@ mod grid;
 mod import;
 mod like;
 mod load;
+mod lookup;
 mod merges;
 mod outcome;
 mod profile;
@@ -227,6 +228,7 @@ impl Session {
 
     #[inline(never)]
     fn edit(&mut self, edit: Edit, now: Time, detail: Detail) -> Result<Outcome> {
+        let edit = self.with_its_file(edit)?;
         let before = detail
             .acknowledge
             .then(|| self.history.hold_table())

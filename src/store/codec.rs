@@ -7,7 +7,7 @@ use super::named;
 use super::record::Record;
 use super::sheet::import_event;
 use crate::base::progress::Progress;
-use crate::edits::Edit;
+use crate::edits::{Edit, Lookup};
 use crate::history::{Event, Move, StepId};
 use crate::table::{Cell, Pool, Sheet, SmallEdit, Source, Texts};
 
@@ -74,6 +74,9 @@ impl<'a> Record<'a> {
                 buffer,
                 &Progress::default(),
             ),
+            None if let Some(taken) = edit.as_operation().and_then(Lookup::taken) => {
+                Record::of_lookup(&edit.spell(texts), taken, buffer)
+            }
             None => frozen::record(edit, texts)
                 .unwrap_or_else(|| Record::of_spelled(edit.stored(texts), buffer)),
         }

@@ -9,15 +9,16 @@ use super::carried::{self, ORDER, PATCH, PICK, PULL};
 use super::error::Damage;
 use super::looks;
 use super::record::{self, Record, Role};
-use super::sheet::{encode_sheet, import_event};
+use super::sheet::{decode_sheet, encode_sheet, import_event};
 use crate::base::progress::Progress;
-use crate::edits;
+use crate::edits::{self, Edit, Lookup};
 use crate::history::{Event, StepId};
 use crate::table::{ImportOptions, Looks, Pool, Sheet, Source};
 
 const IMPORT: &str = "import";
 /// An import that has a look.
 const STYLED: &str = "styled";
+const LOOKUP: &str = "lookup";
 const TAG: &str = "tag";
 
 impl<'a> Record<'a> {
@@ -39,6 +40,13 @@ impl<'a> Record<'a> {
             str::from_utf8(name).unwrap_or_default(),
             arguments.get(1..).unwrap_or_default(),
         )
+    }
+
+    /// The record of a `LOOKUP` that is spelled as `command`, with what it took. It borrows `buffer`.
+    pub(super) fn of_lookup(command: &str, taken: &Sheet, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        record::encode(&command, buffer);
+        encode_sheet(taken, buffer, &Progress::default());
+        Record::named(Role::Step, LOOKUP, buffer)
     }
 
     pub(super) fn of_retag(
@@ -119,6 +127,7 @@ pub(super) fn event(
             .and_then(|step| Some(Event::Pick(step.read(pool)?.into()))),
         (Role::Change, PULL) => record::decode_all::<carried::Pull>(arguments)
             .and_then(|pull| Some(Event::Pull(pull.read(pool)?.into()))),
+        (Role::Step, LOOKUP) => read_lookup(arguments, pool).map(Event::Edit),
         (Role::Step, PATCH) => carried::read_patch(arguments, pool).map(Event::Edit),
         (Role::Step, ORDER) => carried::read_reorder(arguments).map(Event::Edit),
         (Role::Step, _) => {
@@ -130,6 +139,13 @@ pub(super) fn event(
         _ => None,
     };
     event.ok_or_else(|| Damage::Newer(name.into()))
+}
+
+fn read_lookup(mut arguments: &[u8], pool: &Pool) -> Option<Edit> {
+    let (name, rest) = record::decode::<&str>(&mut arguments)?.split_once(' ')?;
+    let typed = edits::read_spelled(name, rest, pool)?;
+    let taken = decode_sheet(arguments, Looks::default()).ok()?;
+    Some(typed.as_operation::<Lookup>()?.holding(taken))
 }
 
 /// Fails as [`event`] does, but builds no table.

@@ -72,7 +72,7 @@ fn encode_list(
     }
 }
 
-fn decode_sheet(mut bytes: &[u8], mut looks: Looks) -> Result<Sheet, Damage> {
+pub(super) fn decode_sheet(mut bytes: &[u8], mut looks: Looks) -> Result<Sheet, Damage> {
     let stored: record::Sheet = record::decode(&mut bytes).ok_or(Damage::Undecodable)?;
     let mut sheet = Sheet::default();
     if !bytes.is_empty() {

@@ -282,6 +282,16 @@ impl<'a> Arguments<'a> {
             .ok_or_else(|| self.expected(what, word))
     }
 
+    /// The text at which values are cut into pieces.
+    pub(crate) fn separator(&mut self) -> Result<String> {
+        let separator = self.literal("a separator")?.value();
+        if separator.is_empty() {
+            let hint = "to split at a space, write \" \"";
+            return Err(Error::new("the separator is empty").with_hint(hint));
+        }
+        Ok(separator.into())
+    }
+
     /// A column and the `=` after it, which needs no space around it.
     pub(crate) fn assigned_column(&mut self) -> Result<Line> {
         const WHAT: &str = "a column and then =, as in [Total] =";

@@ -88,6 +88,7 @@ pub(crate) mod parts {
     pub(crate) const ROWS: Part = Part::Slot("ROWS", Kind::Rows);
     pub(crate) const VALUE: Part = Part::Slot("VALUE", Kind::Value);
     pub(crate) const NAME: Part = Part::Slot("NAME", Kind::Text);
+    pub(crate) const SEPARATOR: Part = Part::Slot("SEPARATOR", Kind::Text);
     pub(crate) const TEST: Part = Part::Slot("TEST", Kind::Test);
     pub(crate) const CONDITION: Part = Part::Slot("CONDITION", Kind::Condition);
     pub(crate) const EXPRESSION: Part = Part::Slot("EXPRESSION", Kind::Expression);

@@ -12,6 +12,7 @@ use super::address::Span;
 use super::axis::FIRST_NEW_ID;
 use super::error::EditError;
 use super::layout::Key;
+use super::texts::TextId;
 
 /// Counts the ids that a session has given out.
 #[derive(Default)]
@@ -35,6 +36,25 @@ struct Given {
     counted: cell::Cell<Option<Span>>,
     /// Ids in a row, each with the cell that its line was made for.
     derived: RefCell<Vec<(Span, Vec<Key>)>>,
+}
+
+/// What a line is made for, where that is not a whole cell. These keys lead to no cell.
+impl Key {
+    /// For the piece with this index of a cell in this key's row.
+    pub(crate) fn piece(self, index: usize) -> Key {
+        Key {
+            row: self.row,
+            col: index as u32,
+        }
+    }
+
+    /// For a line with this name.
+    pub(crate) fn of_name(name: TextId) -> Key {
+        Key {
+            row: 0,
+            col: name.index(),
+        }
+    }
 }
 
 impl NewLines {

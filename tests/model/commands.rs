@@ -126,6 +126,7 @@ fn line_edit(axis: usize) -> impl Strategy<Value = Edit> {
         1 => (4..8u32).prop_map(Selection::Onwards),
         4 => (keyword, condition(axis)).prop_map(|(keyword, condition)| Selection::By(keyword, condition)),
         1 => prop_oneof![Just(Selection::Blank), Just(Selection::Duplicate)],
+        1 => vec(place(1 - axis), 1..3).prop_map(Selection::DuplicateIn),
     ];
     prop_oneof![
         4 => (line(), 1..3u32).prop_map(move |(before, count)| Edit::Insert(axis, before, count)),
@@ -145,6 +146,10 @@ fn shape_edit() -> impl Strategy<Value = Edit> {
         2 => (place(1), vec(name(), 2..4)).prop_map(|(column, names)| Edit::Split(column, names)),
         2 => (place(1), name(), condition(0)).prop_map(|(column, name, condition)| Edit::Section(column, name, condition)),
         2 => (vec(place(1), 1..3), vec(name(), 2..4), any::<bool>()).prop_map(|(list, names, keep)| Edit::Unpivot(list, names, keep)),
+        2 => (place(1), place(1)).prop_map(|(names, values)| Edit::Pivot(names, values)),
+        2 => place(1).prop_map(Edit::Explode),
+        2 => (place(1), name(), prop::option::of(condition(0))).prop_map(|(target, source, condition)| Edit::Compute(target, source, condition)),
+        1 => place(1).prop_map(Edit::Lookup),
         1 => Just(Edit::Transpose),
         4 => vec((place(1), any::<bool>()), 1..3).prop_map(Edit::Sort),
     ]
@@ -172,7 +177,7 @@ fn any_edit() -> impl Strategy<Value = Edit> {
         8 => (range(), action()).prop_map(|(range, action)| Edit::Over(range, action)),
         3 => line_edit(0),
         2 => line_edit(1),
-        8 => shape_edit(),
+        10 => shape_edit(),
         1 => import(),
     ]
 }

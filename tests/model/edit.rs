@@ -28,6 +28,13 @@ pub(crate) enum Edit {
     Section(Line, String, Condition),
     /// Whether empty cells are kept.
     Unpivot(Vec<Line>, Vec<String>, bool),
+    Pivot(Line, Line),
+    /// At `-`.
+    Explode(Line),
+    /// The first column becomes the named one in capitals.
+    Compute(Line, String, Option<Condition>),
+    /// In `keys.csv`.
+    Lookup(Line),
     Transpose,
     /// Whether each column is descending.
     Sort(Vec<(Line, bool)>),
@@ -64,6 +71,8 @@ pub(crate) enum Selection {
     By(&'static str, Condition),
     Blank,
     Duplicate,
+    /// Equal at these lines of the other axis.
+    DuplicateIn(Vec<Line>),
 }
 
 impl Edit {
@@ -82,6 +91,10 @@ impl Edit {
                 | Split(..)
                 | Section(..)
                 | Unpivot(..)
+                | Edit::Pivot(..)
+                | Edit::Explode(_)
+                | Edit::Compute(Line::Named(_), ..)
+                | Edit::Lookup(_)
                 | Transpose
                 | Sort(_)
         )
@@ -147,6 +160,19 @@ impl fmt::Display for Edit {
                     if *keep_empty { "--keep-empty" } else { "" }
                 )
             }
+            Edit::Pivot(names, values) => write!(f, "PIVOT {} {}", names.spell(1), values.spell(1)),
+            Edit::Explode(column) => write!(f, "EXPLODE {} -", column.spell(1)),
+            Edit::Compute(target, source, condition) => {
+                write!(f, "COMPUTE {} = UPPER([{source}])", target.spell(1))?;
+                condition
+                    .iter()
+                    .try_for_each(|it| write!(f, " WHERE {}", it.spell(0)))
+            }
+            Edit::Lookup(column) => write!(
+                f,
+                "LOOKUP {} tests/model/keys.csv --key key",
+                column.spell(1)
+            ),
             Edit::Transpose => f.write_str("TRANSPOSE"),
             Edit::Sort(keys) => {
                 let key = |(column, descending): &(Line, bool)| {
@@ -200,6 +226,7 @@ impl Selection {
             Selection::By(keyword, condition) => format!("{keyword} {}", condition.spell(axis)),
             Selection::Blank => "BLANK".into(),
             Selection::Duplicate => "DUPLICATE".into(),
+            Selection::DuplicateIn(list) => format!("DUPLICATE {}", spell_list(1 - axis, list)),
         }
     }
 }

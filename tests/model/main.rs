@@ -27,6 +27,7 @@ fn makers(blame: &str) -> Vec<(u32, &str)> {
         "  carried ",
         "  copied ",
         "  made ",
+        "  worked out ",
     ];
     let maker = |row: &'_ str| {
         let (step, rest) = row.split_once(' ')?;

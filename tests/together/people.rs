@@ -43,6 +43,13 @@ pub(crate) const EDITS: &[&str] = &[
     "SPLIT %n a left right",
     "SECTION A part WHERE %n = %v",
     "UNPIVOT C:D AS key value",
+    "PIVOT %n %c",
+    "EXPLODE %n a",
+    "COMPUTE %n = %n & \"x\" WHERE %c != %v",
+    "COMPUTE [both] = [item] & [kind]",
+    "NUMBER [qty] --marks mark",
+    "DELETE ROWS DUPLICATE %n",
+    "LOOKUP %n %f",
     "TRANSPOSE",
     "import %f",
 ];

@@ -146,7 +146,7 @@ fn in_words(selection: &Selection) -> String {
         Selection::After(condition) => format!("after the last where {condition}"),
         Selection::Hidden => "hidden in the file".into(),
         Selection::Blank => "with no value".into(),
-        Selection::Duplicate => "equal to an earlier one".into(),
+        Selection::Duplicate(_) => "equal to an earlier one".into(),
     }
 }
 

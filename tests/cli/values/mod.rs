@@ -3,7 +3,9 @@
 //! A table is written with `|` between its cells and `;` between its rows.
 
 mod compute;
+mod lookup;
 mod number;
+mod shapes;
 
 use cellog::{Error, Session};
 

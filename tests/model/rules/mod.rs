@@ -1,5 +1,7 @@
 //! What each edit does, cell by cell. `None` means that it is refused.
 
+mod worked_out;
+
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -89,6 +91,14 @@ impl Maker<'_> {
                     keep_empty,
                 )?;
             }
+            Edit::Pivot(ref names, ref values) => {
+                self.pivot(places.line(1, names)?, places.line(1, values)?)?
+            }
+            Edit::Explode(ref column) => self.explode(places.line(1, column)?),
+            Edit::Compute(ref target, ref source, ref condition) => {
+                self.compute(target, source, condition.as_ref())?
+            }
+            Edit::Lookup(ref column) => self.lookup(places.line(1, column)?)?,
             Edit::Transpose => {
                 self.table.grow_to([used[1], used[0]]);
                 self.table.transpose();
@@ -191,6 +201,16 @@ impl Maker<'_> {
             Selection::Duplicate => (1..=used[axis])
                 .filter(|&line| (1..line).any(|other| values(other) == values(line)))
                 .collect(),
+            Selection::DuplicateIn(ref list) => {
+                let compared = self.places.list(1 - axis, list)?;
+                compared.iter().find(|&&across| across <= used[1 - axis])?;
+                let first = 1 + u32::from(list.iter().any(|line| matches!(line, Line::Named(_))));
+                let value = |line, across| before.get(with([across; 2], axis, line));
+                let are_equal = |a, b| compared.iter().all(|&at| value(a, at) == value(b, at));
+                (first..=used[axis])
+                    .filter(|&line| (first..line).any(|other| are_equal(line, other)))
+                    .collect()
+            }
             Selection::By("WHERE", ref condition) => self.places.matches(axis, condition)?.1,
             Selection::By(keyword, ref condition) => {
                 let (mut lines, found) = self.places.matches(axis, condition)?;
