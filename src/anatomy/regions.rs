@@ -18,6 +18,8 @@ const MOST_DEPTH: usize = 6;
 const MOST_ROWS_TO_FIGURES: usize = 6;
 /// How many rows tell what a group of columns holds.
 const SAMPLE: usize = 500;
+/// A column with more different words than this has labels, however often they come again.
+const MOST_UNITS: usize = 6;
 
 pub(super) fn cut(sheet: &Sheet) -> Vec<Sheet> {
     let (mut open, mut done) = (vec![(sheet.clone(), 0)], Vec::new());
@@ -90,6 +92,8 @@ struct Strip {
     records: Vec<u32>,
     /// Whether its first column tells its rows apart, as names or dates do and units do not.
     has_labels: bool,
+    /// Whether its first row of several values has only names.
+    has_header: bool,
 }
 
 impl Strip {
@@ -100,7 +104,7 @@ impl Strip {
             width: cols.len(),
             ..Strip::default()
         };
-        let (mut labels, mut firsts) = (HashSet::default(), 0);
+        let (mut labels, mut firsts, mut labelled) = (HashSet::default(), 0, 0);
         for row in part.between(1, region.top().saturating_add(SAMPLE as u32)) {
             strip.rows.insert(row.number);
             if row.own().any(|entry| entry.kind == Kind::Figure) {
@@ -111,10 +115,16 @@ impl Strip {
                 firsts += usize::from(row.has_own(cols.first));
                 let first = row.at(cols.first);
                 let label = first.filter(|it| matches!(it.kind, Kind::Word | Kind::Period));
+                labelled += usize::from(label.is_some());
                 labels.extend(label.map(|entry| entry.text));
             }
         }
-        strip.has_labels = labels.len() > 1 && labels.len() * 2 > firsts;
+        let is_varied = labels.len() * 2 > firsts || labels.len() > MOST_UNITS;
+        strip.has_labels = labels.len() > 1 && is_varied && labelled * 2 > firsts;
+        let top = part.row(strip.records.first().map_or(0, |&row| row));
+        strip.has_header = top
+            .own()
+            .all(|it| matches!(it.kind, Kind::Word | Kind::Period));
         strip
     }
 
@@ -132,13 +142,12 @@ impl Strip {
         let unmatched =
             unmatched.skip_while(|row| !self.rows_with_figures.contains(row) && !self.has_labels);
         let is_misplaced = unmatched.count() > 1.max(self.records.len() / 4);
-        let starts_beside_data =
-            left.rows_with_figures.contains(&top) && !self.rows_with_figures.contains(&top);
+        let starts_beside_data = self.has_header && left.rows_with_figures.contains(&top);
         if is_misplaced || left.width == 1 {
             return is_misplaced;
         }
         if !self.has_labels {
-            return starts_beside_data && left.rows_with_figures.contains(&(top - 1));
+            return starts_beside_data;
         }
         let have_figures = !self.rows_with_figures.is_empty() && !left.rows_with_figures.is_empty();
         // Of two lists of text, one must end well before the other. A last row may just lack a group.
