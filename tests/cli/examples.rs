@@ -26,6 +26,7 @@ pub(crate) fn checkout() -> Scratch {
             "april.csv",
             "may.csv",
             "harvest.html",
+            "households.csv",
         ]
         .map(String::from),
     ) {
