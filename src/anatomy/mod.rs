@@ -34,7 +34,7 @@ pub(crate) use block::Block;
 pub(crate) use levels::Levels;
 pub(crate) use notation::{Verdict, judge_numbers};
 pub(crate) use roles::{ColumnRole, RowRole};
-pub(crate) use sheet::{Entry, Origin, Row, Sheet};
+pub(crate) use sheet::{Entry, Kinds, Origin, Row, Sheet};
 pub(crate) use wording::COLONS;
 
 use crate::base::error::Result;
@@ -48,12 +48,22 @@ pub(crate) struct Anatomy {
 
 impl Anatomy {
     pub(crate) fn read(table: &Table, progress: &Progress) -> Result<Anatomy> {
-        Anatomy::read_top(table, u32::MAX, progress)
+        Anatomy::read_again(table, &mut Kinds::default(), progress)
+    }
+
+    /// For reading several tables of one session, which have most of their texts in common.
+    pub(crate) fn read_again(
+        table: &Table,
+        kinds: &mut Kinds,
+        progress: &Progress,
+    ) -> Result<Anatomy> {
+        let sheet = Sheet::read(table, u32::MAX, kinds, progress)?;
+        Ok(Anatomy { sheet })
     }
 
     /// As if the sheet ended after `rows` rows.
     pub(crate) fn read_top(table: &Table, rows: u32, progress: &Progress) -> Result<Anatomy> {
-        let sheet = Sheet::read(table, rows, progress)?;
+        let sheet = Sheet::read(table, rows, &mut Kinds::default(), progress)?;
         Ok(Anatomy { sheet })
     }
 

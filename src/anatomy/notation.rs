@@ -106,18 +106,24 @@ pub(super) fn figure_in_doubt<'a>(
     sheet: &Sheet,
     rows: impl Iterator<Item = Row<'a>>,
 ) -> Option<String> {
-    let mut doubtful = None;
+    let (mut doubtful, mut has_hundreds) = (None::<String>, false);
     for entry in written_figures(sheet, rows) {
         let text = sheet.text(entry);
+        has_hundreds |= is_hundreds(text.trim());
         match ['.', ','].map(|point| amount(&text, point)) {
             [Some(one), Some(other)] if one != other => {
-                doubtful = doubtful.or(Some(trim(&text).into()))
+                doubtful.get_or_insert_with(|| trim(&text).into());
             }
             [Some(_), None] | [None, Some(_)] => return None,
             _ => {}
         }
     }
-    doubtful
+    doubtful.filter(|figure| !(has_hundreds && figure.contains(',')))
+}
+
+/// Whether it is `950`. Beside that, `1,234` would be an odd fraction.
+fn is_hundreds(text: &str) -> bool {
+    text.len() == 3 && !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The first figures that are text, and so are in the notation of whoever wrote them.
@@ -150,7 +156,6 @@ struct Evidence {
     /// Whether some number, such as `1,234` or `1.234`, reads both ways.
     has_open_comma: bool,
     has_open_point: bool,
-    /// Whether some number is `950`, which would be odd beside `1,234` as a fraction.
     has_hundreds: bool,
     /// The currency or percent sign of each number, or nothing.
     units: BTreeSet<String>,
@@ -187,7 +192,7 @@ impl Evidence {
             self.has_open_comma |= text.contains([',', '，']);
             self.has_open_point |= !text.contains([',', '，']);
         }
-        self.has_hundreds |= number.len() == 3 && number == text && !text.contains(['.', '-']);
+        self.has_hundreds |= is_hundreds(text);
         let is_unit = |c: &char| !c.is_numeric() && !" .,'’+-−()，．－＋（）".contains(*c);
         self.units.insert(text.chars().filter(is_unit).collect());
         if text.chars().all(|c| c.is_ascii_digit() || c == ' ') {

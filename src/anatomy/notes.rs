@@ -1,4 +1,8 @@
-//! Finding the end of the table. A row below the last figures is a note only if something says so.
+//! Finding the end of a table.
+//!
+//! The table goes at least to its last row that is surely data. Each row after that is data too,
+//! unless it shows a sign of a note and no sign of data. The signs compare the row with the rows
+//! above it: a colon marks `Source: ours` as a note only where the labels above have none.
 
 use super::columns::Columns;
 use super::sheet::{Entry, Origin, Row, Sheet};
@@ -13,18 +17,15 @@ use crate::values::Kind;
 const LABEL_WIDTH: usize = 25;
 /// How many rows of data a note is compared with.
 const SAMPLE: usize = 200;
+/// The punctuation of notes: `Source: ours`, `* rounded`, `The figures are rough.`
+const PUNCTUATION: [fn(&str) -> bool; 3] = [has_colon, has_footnote_sign, is_sentence];
 
 /// The last row of data, or of the header if there is none.
 pub(super) fn last_row(sheet: &Sheet, columns: &Columns, header: Span) -> u32 {
-    let is_sure = |row: &Row| {
-        let is_plain = |entry| !is_marked(&sheet.text(entry));
-        row.has_figures()
-            || columns.fit(*row).numbers > 0
-            || (row.width() >= columns.width && row.values().take(1).all(is_plain) && {
-                columns.fit(*row).words == 0
-            })
-    };
-    let Some(mut last) = sheet.below(header.last).rfind(is_sure) else {
+    let Some(mut last) = sheet
+        .below(header.last)
+        .rfind(|&row| is_surely_data(sheet, columns, row))
+    else {
         return sheet.bottom();
     };
     let body = Body::new(sheet, columns, header, last.number);
@@ -41,15 +42,25 @@ pub(super) fn last_row(sheet: &Sheet, columns: &Columns, header: Span) -> u32 {
     }
 }
 
-fn is_marked(text: &str) -> bool {
-    has_colon(text) || has_footnote_sign(text) || is_sentence(text)
+/// Whether it has figures, or is a full row of text that does not start as a note does.
+fn is_surely_data(sheet: &Sheet, columns: &Columns, row: Row) -> bool {
+    let fit = columns.fit(row);
+    let starts_as_a_note = row.values().next().is_some_and(|first| {
+        let text = sheet.text(first);
+        PUNCTUATION.iter().any(|has_sign| has_sign(&text))
+    });
+    let is_full_text = row.width() >= columns.width && fit.words == 0 && !starts_as_a_note;
+    row.has_figures() || fit.numbers > 0 || is_full_text
 }
 
 /// What the last rows of data are like.
 struct Body<'a> {
     sheet: &'a Sheet,
     columns: &'a Columns,
+    /// From the last one up.
     rows: Vec<Row<'a>>,
+    /// Whether there is more above the data than one row of names. If not, the sheet may be a
+    /// clean table, and it takes more to call a row a note.
     has_title: bool,
     has_figures: bool,
     /// Whether blank rows part it, so that one more says nothing.
@@ -75,61 +86,65 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// `last` is the last row of data above it.
+    /// `last` is the last row of data above it, and `in_notes` whether notes stand between the two.
     fn is_note(&self, row: Row, last: Row, in_notes: bool) -> bool {
         let Some(first) = row.own().next() else {
             return in_notes;
         };
-        if !in_notes && (row.has(Origin::Above) || self.repeats_a_value(row)) {
-            return false;
-        }
-        let is_apart = in_notes || (self.sheet.has_gap_above(row.number) && !self.has_gaps);
         let is_lone_figure = row.width() == 1
             && first.kind.is_numeric()
             && self.columns.kind(first.col()) == first.kind;
-        if is_lone_figure {
+        let is_tied_to_the_data =
+            !in_notes && (row.has(Origin::Above) || self.repeats_a_value(row));
+        if is_lone_figure || is_tied_to_the_data {
             return false;
         }
-        if self.is_report() && first.kind == Kind::Word && self.lacks_its_label(row, last) {
-            return true;
-        }
+        let is_apart = in_notes || (self.sheet.has_gap_above(row.number) && !self.has_gaps);
+        let is_stray =
+            self.is_report() && first.kind == Kind::Word && self.lacks_its_label(row, last);
         if row.width() == 1 {
-            return is_apart || self.is_lone_note(row, first);
+            return is_stray || is_apart || self.is_lone_note(row, first);
         }
-        let is_form = ends_in_colon(&self.sheet.text(first))
-            || row.own().all(|it| has_colon(&self.sheet.text(it)));
-        let is_aside = self.is_narrow(row) && self.has_title;
-        if self.stands_out(first) && (is_apart || is_form || is_aside) {
-            return true;
-        }
+        // Several values: a second table of text would look much the same, but its rows are alike.
         let is_in_second_table =
             last.number + 1 == row.number && is_like(last, row) && !last.has_figures();
-        !is_in_second_table
-            && (self.is_text_among_figures(row, first, is_apart)
-                || (in_notes && self.goes_on_with_notes(row)))
+        let is_text = self.is_text_among_figures(row, first, is_apart)
+            || (in_notes && self.goes_on_with_notes(row));
+        is_stray || self.is_captioned(row, first, is_apart) || (is_text && !is_in_second_table)
     }
 
-    /// Whether it is `1 | Without the islands.` or `Made by | Kim | | Seen by | Lee`.
+    /// Whether it opens as `Sources: | 1990 on | The office` does, and is set off from the data too.
+    fn is_captioned(&self, row: Row, first: Entry, is_apart: bool) -> bool {
+        let is_form = ends_in_colon(&self.sheet.text(first))
+            || row.own().all(|it| has_colon(&self.sheet.text(it)));
+        self.stands_out(first) && (is_apart || is_form || (self.is_narrow(row) && self.has_title))
+    }
+
+    /// Whether it has text where the data has figures, as a footnote has in `1 | Without the islands.`
+    /// and a signature in `Made by | Kim | | Seen by | Lee`.
     fn is_text_among_figures(&self, row: Row, first: Entry, is_apart: bool) -> bool {
-        let is_sign = width(self.sheet.text(first).trim()) <= 2 || first.kind == Kind::Mark;
+        let starts_with_a_key =
+            width(self.sheet.text(first).trim()) <= 2 || first.kind == Kind::Mark;
         let mut in_figures = self.columns.numeric_cells(row);
         let has_prose = in_figures.any(|it| self.is_prose(it) || self.stands_out(it));
         if !is_apart {
-            return has_prose && (is_sign || self.is_narrow(row));
+            return has_prose && (starts_with_a_key || self.is_narrow(row));
         }
         let words = self.columns.fit(row).words;
-        let is_keyed = is_sign && row.width() == 2 && words == 1;
-        let is_signed = words > 1 && row.width() < self.columns.width && row.is_all_different();
+        let is_footnote = starts_with_a_key && row.width() == 2 && words == 1;
+        let is_signature = words > 1 && row.width() < self.columns.width && row.is_all_different();
         has_prose
-            || (self.is_narrow(row) && (is_keyed || self.is_alone(row)))
-            || (is_signed && self.is_alone(row))
+            || (self.is_narrow(row) && (is_footnote || self.is_alone(row)))
+            || (is_signature && self.is_alone(row))
     }
 
+    /// Whether a row of several values that follows a note is one more.
     fn goes_on_with_notes(&self, row: Row) -> bool {
         row.width() < self.columns.width
             && (self.is_alone(row) || row.own().any(|it| self.stands_out(it)))
     }
 
+    /// Whether it has at most half as many values as a usual row.
     fn is_narrow(&self, row: Row) -> bool {
         row.width() * 2 <= self.columns.width
     }
@@ -191,8 +206,7 @@ impl<'a> Body<'a> {
 
     /// Whether it is punctuated as a note is, and as the values above it are not.
     fn stands_out(&self, entry: Entry) -> bool {
-        let signs: [fn(&str) -> bool; 3] = [has_colon, has_footnote_sign, is_sentence];
-        signs.into_iter().any(|has_sign| {
+        PUNCTUATION.into_iter().any(|has_sign| {
             let has_sign = |entry: &Entry| has_sign(&self.sheet.text(*entry));
             let alike = self.column(entry.col()).filter(has_sign).count();
             let is_rare = alike * 4 <= self.rows.len() && !self.opens_like_a_value(entry);

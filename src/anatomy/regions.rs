@@ -9,8 +9,8 @@ use foldhash::HashSet;
 use super::header::is_series;
 use super::sheet::{Entry, Row, Sheet};
 use super::wording::{has_footnote_sign, is_aside};
-use crate::table::{Dimension, Span};
-use crate::values::Kind;
+use crate::table::{Dimension, Span, TextId};
+use crate::values::{Kind, is_date};
 
 /// How often a region is cut again the other way.
 const MOST_DEPTH: usize = 6;
@@ -92,6 +92,10 @@ struct Strip {
     records: Vec<u32>,
     /// Whether its first column tells its rows apart, as names or dates do and units do not.
     has_labels: bool,
+    /// Whether they are words, and no two are the same.
+    has_unique_words: bool,
+    /// The first name of its header.
+    first_name: Option<TextId>,
     /// Whether its first row of several values has only names.
     has_header: bool,
 }
@@ -104,7 +108,7 @@ impl Strip {
             width: cols.len(),
             ..Strip::default()
         };
-        let (mut labels, mut firsts, mut labelled) = (HashSet::default(), 0, 0);
+        let (mut labels, mut firsts, mut labelled, mut words) = (HashSet::default(), 0, 0, 0);
         for row in part.between(1, region.top().saturating_add(SAMPLE as u32)) {
             strip.rows.insert(row.number);
             if row.own().any(|entry| entry.kind == Kind::Figure) {
@@ -115,6 +119,9 @@ impl Strip {
                 firsts += usize::from(row.has_own(cols.first));
                 let first = row.at(cols.first);
                 let label = first.filter(|it| matches!(it.kind, Kind::Word | Kind::Period));
+                words += usize::from(
+                    label.is_some_and(|it| it.kind == Kind::Word && !is_date(&part.text(it))),
+                );
                 labelled += usize::from(label.is_some());
                 labels.extend(label.map(|entry| entry.text));
             }
@@ -122,6 +129,8 @@ impl Strip {
         let is_varied = labels.len() * 2 > firsts || labels.len() > MOST_UNITS;
         strip.has_labels = labels.len() > 1 && is_varied && labelled * 2 > firsts;
         let top = part.row(strip.records.first().map_or(0, |&row| row));
+        strip.has_unique_words = words == firsts && labels.len() == firsts;
+        strip.first_name = top.at(cols.first).map(|entry| entry.text);
         strip.has_header = top
             .own()
             .all(|it| matches!(it.kind, Kind::Word | Kind::Period));
@@ -149,12 +158,19 @@ impl Strip {
         if !self.has_labels {
             return starts_beside_data;
         }
-        let have_figures = !self.rows_with_figures.is_empty() && !left.rows_with_figures.is_empty();
+        let last_figures = |strip: &Strip| strip.rows_with_figures.iter().max().copied();
+        if let Some((own_end, left_end)) = last_figures(self).zip(last_figures(left)) {
+            // Where the rows match, it may as well be a group of columns that starts with a date or a kind.
+            let is_named_alike = self.first_name.is_some() && self.first_name == left.first_name;
+            let has_own_key = left.has_labels && (self.has_unique_words || is_named_alike);
+            return starts_beside_data || own_end != left_end || has_own_key;
+        }
         // Of two lists of text, one must end well before the other. A last row may just lack a group.
         let left_bottom = left.records.last().map_or(bottom, |&row| row);
         let is_solid = self.records.len() as u32 == bottom - top + 1;
-        let ends_elsewhere = bottom > left_bottom || (is_solid && bottom + 1 < left_bottom);
-        have_figures || starts_beside_data || ends_elsewhere
+        let is_shorter =
+            is_solid && !(bottom + 1..=bottom + 2).any(|row| !left.records.contains(&row));
+        starts_beside_data || (bottom > left_bottom && !left.rows.contains(&bottom)) || is_shorter
     }
 }
 

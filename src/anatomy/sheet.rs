@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
-use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Size, Span, Style, Table, TextId, TextMap};
+use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Size, Span, Style, Table, TextId};
 use crate::values::{Kind, amount};
 
 /// Where a cell has its value from.
@@ -49,6 +49,10 @@ pub(crate) struct Sheet {
     size: Size,
 }
 
+/// The kind of each text of one pool, as far as it is known. It makes a second reading quicker.
+#[derive(Default)]
+pub(crate) struct Kinds(Vec<Option<Option<Kind>>>);
+
 struct Cells {
     /// In reading order.
     entries: Vec<Entry>,
@@ -60,10 +64,18 @@ struct Cells {
 
 impl Cells {
     /// The table gives columns, so one pass counts the cells of each row and another places them.
-    fn read_values(&mut self, table: &Table, area: Rect, progress: &Progress) -> Result<()> {
+    fn read_values(
+        &mut self,
+        table: &Table,
+        area: Rect,
+        kinds: &mut Kinds,
+        progress: &Progress,
+    ) -> Result<()> {
         let texts = table.pool().texts();
-        let mut kinds = TextMap::new(table.pool());
-        let mut kind_of = |text| *kinds.get_or_insert_with(text, || Kind::of(texts.get(text)));
+        kinds.0.resize(texts.len(), None);
+        let mut kind_of = |text: TextId| {
+            *kinds.0[text.index() as usize].get_or_insert_with(|| Kind::of(texts.get(text)))
+        };
         let (mut total, mut filler) = (0, None);
         for (piece, text) in table.values(area) {
             progress.check()?;
@@ -124,7 +136,12 @@ impl Cells {
 
 impl Sheet {
     /// At most the first `rows` rows.
-    pub(crate) fn read(table: &Table, rows: u32, progress: &Progress) -> Result<Sheet> {
+    pub(super) fn read(
+        table: &Table,
+        rows: u32,
+        kinds: &mut Kinds,
+        progress: &Progress,
+    ) -> Result<Sheet> {
         let used = table.used();
         let size = Size {
             rows: used.rows.min(rows),
@@ -137,7 +154,7 @@ impl Sheet {
             table: table.clone(),
         };
         if let Some(area) = size.rect() {
-            cells.read_values(table, area, progress)?;
+            cells.read_values(table, area, kinds, progress)?;
             cells.read_merges(table, area, progress)?;
         }
         Ok(Sheet {

@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     Word,
     /// A number, perhaps with a flag: `1,200`, `<5`, `12.5 E`.
     Figure,
-    /// A year or a date, which may be a value or a column's name.
+    /// A year or an ISO date, which may be a value or a column's name.
     Period,
     /// It stands for no value: `-`, `..`, `n/a`.
     Mark,
@@ -39,7 +39,7 @@ impl Kind {
             return Some(Kind::Word);
         }
         let bare = without_flags(&text);
-        Some(if is_year(bare) || is_date(&text) {
+        Some(if is_year(bare) || is_iso_date(&text) {
             Kind::Period
         } else if is_written_number(bare) {
             Kind::Figure
@@ -113,7 +113,13 @@ mod tests {
             (Kind::Figure, ["1,200", "<5", "12.5 E", "640⁴", "(3)"]),
             (
                 Kind::Period,
-                ["2015 *", "2015¹", "2026-03-02", "2/3/2026", "02.03.2026"],
+                [
+                    "2015 *",
+                    "2015¹",
+                    "2026-03-02",
+                    "1999p",
+                    "2026-03-02T09:30:00",
+                ],
             ),
             (Kind::Mark, ["..", "N/A", "(X)", " - ", "#DIV/0!"]),
             (Kind::Word, ["Q1", "1 to 19", "A", "40/50/2026", "1.2.3"]),

@@ -70,8 +70,10 @@ pub(crate) fn number_steps(table: &Table, progress: &Progress) -> Result<Vec<Ste
 
 /// What `tidy` leaves to the user in `table`.
 pub(crate) fn offers(table: &Table, progress: &Progress) -> Result<Offers> {
-    let trial = Trial::new(table, progress);
-    Offers::find(&trial, &trial.anatomy()?)
+    Offers::find(
+        &Trial::new(table, progress),
+        &Anatomy::read(table, progress)?,
+    )
 }
 
 /// Whether the first rows have a title, a header of several rows or a merge, or are all and have notes.

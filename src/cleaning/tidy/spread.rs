@@ -4,15 +4,15 @@
 use foldhash::HashSet;
 
 use super::trial::Trial;
-use crate::anatomy::{Origin, Row, Sheet};
+use crate::anatomy::{Anatomy, Origin, Row, Sheet};
 use crate::base::error::Result;
 use crate::table::{Rect, Span};
 
 /// The trial's table starts with a header of `rows` rows. It has no blank column, and `labels`
 /// columns before its figures.
 pub(super) fn fill_gaps(trial: &mut Trial, rows: u32, labels: u32) -> Result<()> {
-    let header = Sheet::read(&trial.table, rows, trial.progress)?;
-    for range in gaps(&header, labels) {
+    let header = Anatomy::read_top(&trial.table, rows, trial.progress)?;
+    for range in gaps(header.sheet(), labels) {
         let summary = format!("spread the names in {range} over their columns");
         trial.make(&format!("FILL RIGHT {range}"), summary)?;
     }

@@ -1,6 +1,6 @@
 //! A copy of the table, on which each line is proved before it becomes a step.
 
-use crate::anatomy::Anatomy;
+use crate::anatomy::{Anatomy, Kinds};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::command::{Command, parse};
@@ -17,6 +17,7 @@ pub(super) struct Trial<'a> {
     pub(super) table: Table,
     pub(super) progress: &'a Progress,
     pub(super) steps: Vec<Step>,
+    kinds: Kinds,
 }
 
 impl<'a> Trial<'a> {
@@ -25,12 +26,13 @@ impl<'a> Trial<'a> {
             table: table.clone(),
             progress,
             steps: Vec::new(),
+            kinds: Kinds::default(),
         }
     }
 
     /// The table as the steps so far have left it.
-    pub(super) fn anatomy(&self) -> Result<Anatomy> {
-        Anatomy::read(&self.table, self.progress)
+    pub(super) fn anatomy(&mut self) -> Result<Anatomy> {
+        Anatomy::read_again(&self.table, &mut self.kinds, self.progress)
     }
 
     /// Makes `line` a step.
