@@ -10,26 +10,27 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, style_after_rewrite};
 use super::stored::Rules;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
 use crate::syntax::{Arguments, Flag, Part, Range, Signature, Topic};
 use crate::table::{
     Cell, Change, Content, Contents, EditError, Rect, Shape, Span, Style, Table, TextId, Texts,
 };
-use crate::values::{compose, trim, without_marks};
+use crate::values::{compose, trim, with_raised_last, without_marks};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "TRIM",
         topic: Topic::Values,
         forms: &[&[Part::Optional(&RANGE)]],
-        options: &[Flag::switch("--marks")],
+        options: &[Flag::switch("--marks"), Flag::switch("--raised")],
         summary: "tidy white space, or remove footnote marks",
         about: "Strips the ends of each value, turns each run of white space into one space, \
                 drops zero-width spaces and byte-order marks, and joins accents to their letters. \
                 --marks also removes the footnote marks at the end of a value: raised characters \
-                and * † ‡, but never the ² of m².",
+                and * † ‡, but never the ² of m². --raised keeps raised characters, and moves them \
+                to the end with their digits as superscripts, where NUMBER --marks finds them.",
         example: "TRIM [Item]",
     },
     read: |args| read(args, Rules::Second),
@@ -38,17 +39,35 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
     let range = args.optional_range()?.unwrap_or(Range::ALL);
     args.finish()?;
+    let marks = match (args.has("--marks"), args.has("--raised")) {
+        (false, false) => Marks::Left,
+        (true, false) => Marks::Removed,
+        (false, true) => Marks::MovedToEnd,
+        (true, true) => {
+            return Err(Error::new(
+                "--marks removes what --raised keeps, so give only one",
+            ));
+        }
+    };
     Ok(Edit::new(Trim {
         range,
-        removes_marks: args.has("--marks"),
+        marks,
         rules,
     }))
+}
+
+/// What becomes of footnote marks.
+#[derive(Clone, Copy, PartialEq)]
+enum Marks {
+    Left,
+    Removed,
+    MovedToEnd,
 }
 
 #[derive(Clone)]
 struct Trim {
     range: Range,
-    removes_marks: bool,
+    marks: Marks,
     /// By the first rules it leaves letters that are stored in parts as they are.
     rules: Rules,
 }
@@ -58,16 +77,21 @@ impl Operation for Trim {
         let Some(area) = plan.area(&self.range)? else {
             return Ok(());
         };
-        if !self.removes_marks {
-            return match self.rules {
-                Rules::First => plan.rewrite(area, |text| Ok(trim(text))),
-                Rules::Second => plan.rewrite(area, |text| Ok(tidy(text))),
-            };
-        }
         // Most marks show in the text. Those that only the look shows are then seen to, cell by cell.
-        plan.rewrite(area.clone(), |text| Ok(tidy(without_marks(text, &[]))))?;
-        let (table, unmarked) = (plan.table, Unmarked::of(plan, &area)?);
-        plan.warn(|| unmarked.copies_left(table, &area));
+        plan.rewrite(area.clone(), |text| {
+            Ok(match (self.marks, self.rules) {
+                (Marks::Removed, _) => tidy(without_marks(text, &[])),
+                (_, Rules::First) => trim(text),
+                (_, Rules::Second) => tidy(text),
+            })
+        })?;
+        if self.marks == Marks::Left {
+            return Ok(());
+        }
+        let (table, unmarked) = (plan.table, Unmarked::of(plan, &area, self.marks)?);
+        if self.marks == Marks::Removed {
+            plan.warn(|| unmarked.copies_left(table, &area));
+        }
         if let Some(cells) = Shape::union(unmarked.0.keys().map(|&cell| cell.into()).collect()) {
             plan.push(Change::Write(cells, Box::new(unmarked)));
         }
@@ -87,7 +111,11 @@ impl Operation for Trim {
     }
 
     fn spell(&self, _: &Texts) -> String {
-        let marks = if self.removes_marks { " --marks" } else { "" };
+        let marks = match self.marks {
+            Marks::Left => "",
+            Marks::Removed => " --marks",
+            Marks::MovedToEnd => " --raised",
+        };
         format!("TRIM{}{marks}", self.range.unless_all())
     }
 
@@ -107,11 +135,11 @@ fn tidy(text: &str) -> Cow<'_, str> {
     compose(trim(text))
 }
 
-/// The cells that end in ordinary characters that were raised, with what each is left with.
+/// The cells with ordinary characters that were raised, and what each is left with.
 struct Unmarked(HashMap<Cell, Content>);
 
 impl Unmarked {
-    fn of(plan: &mut Plan, area: &Shape) -> Result<Unmarked, EditError> {
+    fn of(plan: &mut Plan, area: &Shape, marks: Marks) -> Result<Unmarked, EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
         let text_style = pool.intern_style(&Style::Text);
         let mut contents = HashMap::default();
@@ -119,9 +147,12 @@ impl Unmarked {
             plan.meter.add(1u32)?;
             let old = table.content(cell);
             let text = pool.texts().of(old.value).to_owned();
-            let kept = without_marks(&text, &table.raised(cell));
-            if area.contains(cell) && kept != without_marks(&text, &[]) {
-                let value = pool.intern(&tidy(kept))?;
+            let [kept, without_look] = [table.raised(cell), Vec::new()].map(|raised| match marks {
+                Marks::MovedToEnd => with_raised_last(&text, &raised),
+                _ => without_marks(&text, &raised).into(),
+            });
+            if area.contains(cell) && kept != without_look {
+                let value = pool.intern(&tidy(&kept))?;
                 let style = style_after_rewrite(old.style, text_style);
                 contents.insert(cell, Content { value, style });
             }

@@ -24,6 +24,19 @@ pub(crate) fn superscript(c: char) -> char {
         .map_or(c, |digit| SUPERSCRIPT_DIGITS[digit as usize])
 }
 
+/// `text` with its `raised` bytes moved to the end, their digits as superscripts. So `1 234` with a
+/// raised `1` becomes `234¹`, and is no longer taken for 1234.
+pub(crate) fn with_raised_last(text: &str, raised: &[Range<usize>]) -> String {
+    let (mut level, mut marks) = (String::new(), String::new());
+    for (at, c) in text.char_indices() {
+        match raised.iter().any(|bytes| bytes.contains(&at)) {
+            true => marks.push(superscript(c)),
+            false => level.push(c),
+        }
+    }
+    level.trim().to_owned() + marks.trim()
+}
+
 /// `text` without the footnote marks at its end, or the white space around them. `raised` gives
 /// the bytes that are raised, as `Table::raised` does, and may be empty.
 ///

@@ -14,7 +14,7 @@ mod units;
 
 pub(crate) use composing::{compose, is_decomposed};
 pub(crate) use decimal::{Decimal, MAX_DIGITS, NoDecimal};
-pub(crate) use footnotes::{raised_after_edit, superscript, without_marks};
+pub(crate) use footnotes::{raised_after_edit, superscript, with_raised_last, without_marks};
 pub(crate) use kind::{Kind, amount, is_date, is_written_number, is_year};
 pub(crate) use marks::{Figure, is_digit, read_figure};
 pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};

@@ -195,13 +195,16 @@ fn bold_and_indents_nest_and_raised_footnotes_leave_the_labels() {
     sheet
         .write_rich_string(6, 1, &[(&plain, "640"), (&raised, "2")])
         .unwrap();
+    sheet
+        .write_rich_string(5, 1, &[(&raised, "1"), (&plain, " 234")])
+        .unwrap();
     let scratch = Scratch::new();
     scratch.write("in.xlsx", book.save_to_buffer().unwrap());
     assert_eq!(
         scratch.ok(&["in.xlsx"], "tidy --long\nexport -"),
         lines(
             "label,label 2,label 3,column,value,mark|Total,,,Count,11,|Farms,,,Count,14,|Farms,Pigs,,Count,19,|\
-             Farms,Pigs,Boars,Count,26,|Shops,,,Count,35,|Shops,Tea,,Count,640,²"
+             Farms,Pigs,Boars,Count,26,|Shops,,,Count,234,¹|Shops,Tea,,Count,640,²"
         )
     );
 }

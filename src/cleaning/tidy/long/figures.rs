@@ -13,7 +13,7 @@ use crate::cleaning::tidy::spelling::{by_letter, by_name, column_list, number_li
 use crate::cleaning::tidy::trial::Trial;
 use crate::syntax::{spell_name, spell_pattern};
 use crate::table::{Cell, Rect, Span, Style, Table, column_letters};
-use crate::values::{Notation, amount, read_figure, trim};
+use crate::values::{Notation, amount, read_figure, trim, with_raised_last};
 
 /// The most values that the `NUMBER` step lists as marks. With more, the column is no column of figures.
 const MOST_UNREAD: usize = 50;
@@ -30,6 +30,32 @@ pub(super) fn decimal_mark(block: &Block, doubts: &mut Vec<String>) -> char {
         ));
     }
     point
+}
+
+/// A raised footnote before a figure, or a space after it, would be read as more of its digits.
+pub(super) fn free_of_footnotes(trial: &mut Trial, header: Span, columns: &Columns) -> Result<()> {
+    let table = &trial.table;
+    let is_in_the_way = |cell: &Cell| {
+        let texts = table.pool().texts();
+        let text = texts.of(table.content(*cell).value);
+        let is_figure = cell.row > header.last && columns.figures.binary_search(&cell.col).is_ok();
+        is_figure && with_raised_last(text, &table.raised(*cell)) != text.trim()
+    };
+    let cells: Vec<Cell> = table
+        .cells_with_raised()
+        .into_iter()
+        .filter(is_in_the_way)
+        .collect();
+    for cols in Span::coalesce(columns.figures.iter().copied().map(Span::one)) {
+        if let Some(cell) = cells.iter().find(|cell| cols.contains(cell.col)) {
+            let line = format!("TRIM {} --raised", by_letter(cols, header.last + 1));
+            trial.make(
+                &line,
+                format!("parted raised footnotes from their figures, as in {cell}"),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// `names` are those that the columns of labels are to have.

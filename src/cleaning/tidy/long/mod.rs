@@ -53,6 +53,7 @@ pub(super) fn tidy(trial: &mut Trial, anatomy: &Anatomy, leaves_only: bool) -> R
         .filter_map(|it| columns.figures.binary_search(it).ok())
         .collect();
 
+    figures::free_of_footnotes(trial, header, &columns)?;
     labels::trim_header(trial, &block, header)?;
     spread::fill_gaps(trial, header.len(), first_figures - 1)?;
     let names = labels::make_levels(trial, &block, &mut columns, leaves_only, &mut doubts)?;
