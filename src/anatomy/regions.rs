@@ -161,15 +161,16 @@ impl Strip {
         let last_figures = |strip: &Strip| strip.rows_with_figures.iter().max().copied();
         if let Some((own_end, left_end)) = last_figures(self).zip(last_figures(left)) {
             // Where the rows match, it may as well be a group of columns that starts with a date or a kind.
-            let is_named_alike = self.first_name.is_some() && self.first_name == left.first_name;
+            let is_named_alike = self.has_header && self.first_name == left.first_name;
             let has_own_key = left.has_labels && (self.has_unique_words || is_named_alike);
             return starts_beside_data || own_end != left_end || has_own_key;
         }
         // Of two lists of text, one must end well before the other. A last row may just lack a group.
-        let left_bottom = left.records.last().map_or(bottom, |&row| row);
+        let left_bottom = last_figures(left)
+            .or(left.records.last().copied())
+            .unwrap_or(bottom);
         let is_solid = self.records.len() as u32 == bottom - top + 1;
-        let is_shorter =
-            is_solid && !(bottom + 1..=bottom + 2).any(|row| !left.records.contains(&row));
+        let is_shorter = is_solid && bottom + 1 < left_bottom;
         starts_beside_data || (bottom > left_bottom && !left.rows.contains(&bottom)) || is_shorter
     }
 }

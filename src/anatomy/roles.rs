@@ -160,10 +160,12 @@ impl<'a> Parts<'a> {
             let is_last = index + 1 == filled.len();
             is_aside |= index > last_usual && (is_apart || (is_remarks && is_last));
             let leads_words = first_words.is_some_and(|words| index < words && words <= 3);
+            // Without words, the first column is all that tells the rows apart.
+            let is_key = index == 0 && first_words.is_none() && filled.len() > 1;
             let is_leading = !has_figures && (index == 0 || leads_words);
             roles[col] = if is_aside {
                 ColumnRole::Aside
-            } else if labels_rows(tally, &names, is_leading, has_figures) {
+            } else if is_key || labels_rows(tally, &names, is_leading, has_figures) {
                 ColumnRole::Labels
             } else {
                 has_figures = true;

@@ -178,7 +178,6 @@ fn delete_fillers(trial: &mut Trial, block: &Block) -> Result<bool> {
 }
 
 fn is_long_already(block: &Block) -> bool {
-    let mut figures = block.columns_that_are(ColumnRole::Figures).into_iter();
-    figures.any(|col| block.names(col) == ["value"])
-        && (1..=block.sheet().right()).any(|col| block.names(col) == ["column"])
+    let has = |name: &str| (1..=block.sheet().right()).any(|col| block.names(col) == [name]);
+    has("column") && has("value")
 }
