@@ -42,17 +42,19 @@ impl User {
 
     /// `nth` gives the keys of each press, counted from 1, and what the screen then has.
     fn measure(&mut self, work: &str, nth: impl Fn(usize) -> (&'static str, String)) {
-        let mut times = Vec::new();
-        for (keys, wanted) in (1..=PRESSES).map(nth) {
-            times.push(self.press(keys, &wanted).as_secs_f64() * 1000.0);
-        }
-        times.sort_by(f64::total_cmp);
-        println!(
-            "| {work} | {:.1} ms | {:.1} ms |",
-            times[PRESSES / 2],
-            times[PRESSES - 1]
-        );
+        report(work, |n| {
+            let (keys, wanted) = nth(n);
+            self.press(keys, &wanted)
+        });
     }
+}
+
+/// Prints a row of the table. `time` is called for each press, counted from 1.
+fn report(work: &str, time: impl FnMut(usize) -> Duration) {
+    let mut times: Vec<Duration> = (1..=PRESSES).map(time).collect();
+    times.sort();
+    let [median, slowest] = [PRESSES / 2, PRESSES - 1].map(|n| times[n].as_secs_f64() * 1000.0);
+    println!("| {work} | {median:.1} ms | {slowest:.1} ms |");
 }
 
 /// The aim is 16 ms a key, on a table of `rows` rows with a merge in every fifth.
@@ -106,13 +108,13 @@ pub(crate) fn key_presses(cellog: &str, folder: &Path, rows: usize) {
     // Every 50th row has this code, so no two of the rows that are shown are neighbours.
     user.press("\x1b", &format!("step {last_step} ━"));
     user.press(":D49\r", "D49 [code]");
-    user.measure(
-        "`=` and Esc, which read a column and drop the filter",
-        |n| match n % 2 {
-            1 => ("=", "Esc shows all".into()),
-            _ => ("\x1b", "│ x0 ".into()),
-        },
-    );
+    let set_filter = |_| {
+        let time = user.press("=", ":view WHERE");
+        user.press("\x1bj", "D50 [code]");
+        user.press("k", "D49 [code]");
+        time
+    };
+    report("`=`, which reads a whole column", set_filter);
     user.press("=", "Esc shows all");
     let shown = |n: usize| format!("D{} [code]", 49 + n * 50);
     user.measure("down, with a filter", |n| ("j", shown(n)));

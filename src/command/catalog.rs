@@ -162,7 +162,7 @@ fn spreadsheet_habit(line: &str) -> Option<String> {
     let cell = Range::parse(place)?.cell()?;
     Some(match value.len() {
         0 => format!("`PRINT {cell}` reads that cell, and `help set` shows how to write to it"),
-        ..=60 => {
+        1..=60 => {
             let value = quote(value.trim_matches('"'));
             format!("to write to that cell, type `SET {cell} {value}`")
         }

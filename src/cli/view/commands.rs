@@ -109,6 +109,8 @@ impl View<'_> {
         let interrupted = self.runner.session.progress().check();
         self.runner.session.progress().reset();
         self.return_to_now()?;
+        // The text that made a column wide may be gone.
+        self.viewport.forget_widths();
         let history = self.runner.session.history();
         let has_gone_on = before != (self.head(), history.tree().last()) && self.head() >= before.0;
         // After an import every cell is new, so marking them would tell nothing.

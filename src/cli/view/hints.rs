@@ -105,6 +105,17 @@ impl View<'_> {
             None if matches!(self.purpose, Purpose::Watch(_)) => {
                 &["Space play", "[ ] step", "q quit", "? keys"]
             }
+            None if can_edit
+                && self.moment.filter().is_some()
+                && self.moment.step == self.head() =>
+            {
+                &[
+                    "= narrow further",
+                    "d delete this row",
+                    "g v G d delete all these rows",
+                    "? keys",
+                ]
+            }
             None if self.moment.step != self.head() => {
                 &["x revert", "Esc now", "[ ] step", "? keys"]
             }

@@ -74,7 +74,7 @@ impl View<'_> {
         self.go_to(cursor);
         if self.made.len() > 1 {
             self.say(format!(
-                "steps {} and {}: made the header, and deleted what was above it",
+                "steps {} and {}: deleted the rows above and made the header; u undoes one at a time",
                 self.head().0 - 1,
                 self.head()
             ));
