@@ -19,7 +19,8 @@ const MOST_ROUNDS: usize = 3;
 /// Makes the steps, and returns what is left to the user. `anatomy` is that of the trial's table.
 pub(super) fn tidy(trial: &mut Trial, mut anatomy: Anatomy) -> Result<Offers> {
     // Any step on whole rows would treat the two as one.
-    if are_side_by_side(&anatomy.tables()) {
+    let tables = anatomy.tables();
+    if are_side_by_side(&tables) {
         return Offers::find(trial, &anatomy);
     }
     let mut block = anatomy.whole();
@@ -39,7 +40,17 @@ pub(super) fn tidy(trial: &mut Trial, mut anatomy: Anatomy) -> Result<Offers> {
             break;
         }
     }
-    Offers::find(trial, &anatomy)
+    let mut offers = Offers::find(trial, &anatomy)?;
+    if tables.len() > 1 && !trial.steps.is_empty() {
+        // Without their blank rows and merges the tables are harder to tell apart.
+        offers.doubts = vec![format!(
+            "the sheet had {} tables, one above another, and they were tidied as one; to keep just \
+             one, `undo {}`, list them with `tables`, and then type `tidy --table 1` for the first",
+            tables.len(),
+            trial.steps.len()
+        )];
+    }
+    Ok(offers)
 }
 
 /// Every step but those for numbers. `filled` are the columns that are not blank.

@@ -93,6 +93,17 @@ fn a_row_that_only_lacks_its_figures_is_no_heading() {
 }
 
 #[test]
+fn it_says_so_if_plain_tidy_has_trimmed_the_indents_away() {
+    let sheet = lines("k,n|In,3|  tax,1|Out,9");
+    assert!(
+        run(&sheet, &["tidy", "tidy --long"])
+            .stderr
+            .contains("were indented in the file")
+    );
+    assert_eq!(run(&sheet, &["tidy --long"]).stderr, "");
+}
+
+#[test]
 fn a_total_below_its_rows_heads_nothing() {
     check(
         "k,n|In|tax,11|fee,25|Subtotal,36|Out|rent,47|Subtotal,47|gift,3|Total,86",

@@ -1,5 +1,7 @@
 //! The steps that give each row all of its labels, one column for each level.
 
+use foldhash::HashSet;
+
 use super::Columns;
 use crate::anatomy::{Block, Levels, Row};
 use crate::base::error::Result;
@@ -66,6 +68,13 @@ pub(super) fn make_levels(
                 "the labels in {rows} have no figures and head no rows, so they are left out"
             ));
         }
+        if index + 1 == leading && has_lost_indents(block, *col) {
+            doubts.push(format!(
+                "the labels in column {} were indented in the file, but an earlier step trimmed \
+                 them, so those levels are missing; run `tidy --long` on the sheet as it was imported",
+                column_letters(*col)
+            ));
+        }
         // Bold and sums are of whole rows, so they show the levels of one column only.
         let is_own = |found: &Levels| found.is_indented() || levels.iter().all(Option::is_none);
         let found = found.filter(|it| it.count() > 1 && is_own(it));
@@ -105,6 +114,35 @@ pub(super) fn make_levels(
     }
     drop_leaders(trial, block, &columns.labels)?;
     Ok(names.concat())
+}
+
+/// Whether some of the first labels had more leading spaces in the file than others, and now have none.
+fn has_lost_indents(block: &Block, col: u32) -> bool {
+    const SAMPLE: usize = 200;
+    let table = block.sheet().table();
+    let Some(imported) = table.as_imported() else {
+        return false;
+    };
+    let texts = table.pool().texts();
+    let spaces = |value| {
+        texts
+            .of(value)
+            .chars()
+            .take_while(|c| c.is_whitespace())
+            .count()
+    };
+    let mut lost = HashSet::default();
+    for row in block.rows().filter(|row| row.has_own(col)).take(SAMPLE) {
+        let cell = row.cell(col);
+        let before = table
+            .key(cell)
+            .ok()
+            .and_then(|key| imported.counterpart(key, table));
+        lost.extend(before.map(|key| {
+            spaces(imported.value(key)).saturating_sub(spaces(table.content(cell).value))
+        }));
+    }
+    lost.len() > 1
 }
 
 /// `A:A` for one column, since a lone letter is no range.

@@ -97,7 +97,9 @@ pub(super) fn headings(offers: &mut Offers, trial: &Trial, block: &Block) -> Res
     let is_one_level = rows.windows(2).all(|pair| pair[1] > pair[0] + 1)
         && rows.iter().all(|&row| sheet.row(row).start() == col);
     if has_others || !is_one_level {
-        let doubt = format!("{finding}, but not of one level; `tidy --long` works out the levels");
+        let doubt = format!(
+            "{finding}, but not of one level; `tidy --long`, on the sheet as it was imported, works out the levels"
+        );
         offers.doubts.push(doubt);
         return Ok(());
     }
