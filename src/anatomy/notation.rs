@@ -106,10 +106,10 @@ pub(super) fn figure_in_doubt<'a>(
     sheet: &Sheet,
     rows: impl Iterator<Item = Row<'a>>,
 ) -> Option<String> {
-    let (mut doubtful, mut has_hundreds) = (None::<String>, false);
+    let (mut doubtful, mut is_grouping) = (None::<String>, false);
     for entry in written_figures(sheet, rows) {
         let text = sheet.text(entry);
-        has_hundreds |= is_hundreds(text.trim());
+        is_grouping |= is_hundreds(text.trim()) || text.contains(POINT_CURRENCIES);
         match ['.', ','].map(|point| amount(&text, point)) {
             [Some(one), Some(other)] if one != other => {
                 doubtful.get_or_insert_with(|| trim(&text).into());
@@ -118,7 +118,7 @@ pub(super) fn figure_in_doubt<'a>(
             _ => {}
         }
     }
-    doubtful.filter(|figure| !(has_hundreds && figure.contains(',')))
+    doubtful.filter(|figure| !(is_grouping && figure.contains(',')))
 }
 
 /// Whether it is `950`. Beside that, `1,234` would be an odd fraction.

@@ -1,7 +1,7 @@
 //! `--leaves`: the steps that leave out whatever a sum would count twice.
 
 use super::Columns;
-use crate::anatomy::{Block, Row, RowRole};
+use crate::anatomy::{Block, ColumnRole, Row, RowRole};
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
@@ -91,9 +91,11 @@ fn falls_short(block: &Block, whole: Row, parts: &[Row], cols: &[u32], point: ch
     short * 2 > compared
 }
 
-/// The totals that were no parent of anything, and so are still there.
+/// The totals that were no parent of anything, and so are still there. Some show only among the
+/// parents, which `before` still has, and others only without them.
 pub(super) fn delete_total_rows(
     trial: &mut Trial,
+    before: &Block,
     header: Span,
     doubts: &mut Vec<String>,
 ) -> Result<()> {
@@ -108,13 +110,24 @@ pub(super) fn delete_total_rows(
             .last()
             .map_or(format!("row {row}"), |it| brief(&block.sheet().text(it)))
     };
-    for &row in block.rows_that_are(RowRole::Unsure).iter().take(3) {
+    let mut rows = block.rows_that_are(RowRole::Total);
+    let col = before
+        .columns_that_are(ColumnRole::Figures)
+        .pop()
+        .unwrap_or(1);
+    for row in before.rows_that_are(RowRole::Total) {
+        let key = before.sheet().table().key(Cell { row, col })?;
+        rows.extend(trial.table.cell(key).map(|cell| cell.row));
+    }
+    rows.sort_unstable();
+    rows.dedup();
+    let unsure = block.rows_that_are(RowRole::Unsure).into_iter();
+    for row in unsure.filter(|row| !rows.contains(row)).take(3) {
         doubts.push(format!(
             "{} may be a total, but its figures do not show it, so it stays",
             label(row)
         ));
     }
-    let rows = block.rows_that_are(RowRole::Total);
     let Some(&first) = rows.first() else {
         return Ok(());
     };

@@ -58,7 +58,7 @@ pub(super) fn tidy(trial: &mut Trial, anatomy: &Anatomy, leaves_only: bool) -> R
     spread::fill_gaps(trial, header.len(), first_figures - 1)?;
     let names = labels::make_levels(trial, &block, &mut columns, leaves_only, &mut doubts)?;
     if leaves_only {
-        leaves::delete_total_rows(trial, header, &mut doubts)?;
+        leaves::delete_total_rows(trial, &block, header, &mut doubts)?;
         leaves::delete_total_columns(trial, header, &mut columns, &totals)?;
     }
     figures::unpivot(trial, header, &columns, &names, point, &mut doubts)?;
