@@ -123,7 +123,7 @@ impl Block {
         let mut cols = (1..=self.sheet.right()).filter(|&col| {
             matches!(
                 self.column_role(col),
-                ColumnRole::Labels | ColumnRole::Figures
+                ColumnRole::Labels | ColumnRole::Figures | ColumnRole::Flags
             )
         });
         let left = cols.next()?;

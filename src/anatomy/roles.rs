@@ -36,6 +36,8 @@ pub(crate) enum ColumnRole {
     /// It says what its rows are: by words, or by years, dates, ranks or codes.
     Labels,
     Figures,
+    /// It has no name, and only letters such as `e` or `p` that qualify the figures on its left.
+    Flags,
     /// It is mostly empty, and stands apart at the right.
     Aside,
     Blank,
@@ -163,8 +165,14 @@ impl<'a> Parts<'a> {
             // Without words, the first column is all that tells the rows apart.
             let is_key = index == 0 && first_words.is_none() && filled.len() > 1;
             let is_leading = !has_figures && (index == 0 || leads_words);
+            let is_flags = roles[col - 1] == ColumnRole::Figures
+                && tally.flags > 0
+                && tally.flags + tally.marks == tally.filled()
+                && !self.header_rows().any(|row| row.has_own(col as u32));
             roles[col] = if is_aside {
                 ColumnRole::Aside
+            } else if is_flags {
+                ColumnRole::Flags
             } else if is_key || labels_rows(tally, &names, is_leading, has_figures) {
                 ColumnRole::Labels
             } else {

@@ -20,6 +20,7 @@ mod stored;
 mod tests;
 mod typing;
 
+mod attach;
 mod compute;
 mod copy;
 mod date;
@@ -102,6 +103,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     header::COMMAND,
     rename::COMMAND,
     split::COMMAND,
+    attach::COMMAND,
     explode::COMMAND,
     section::COMMAND,
     outline::COMMAND,

@@ -104,6 +104,29 @@ fn it_says_so_if_plain_tidy_has_trimmed_the_indents_away() {
 }
 
 #[test]
+fn small_figures_nest_if_the_whole_table_falls_into_groups_that_add_up() {
+    check(
+        "k,n|World,1370|Asia,700|Japan,300|China,400|Europe,670|Spain,250|Italy,420",
+        "--leaves",
+        "k,k 2,column,value|Asia,Japan,n,300|Asia,China,n,400|Europe,Spain,n,250|Europe,Italy,n,420",
+    );
+    check(
+        "k,n|a,1|b,2|c,3|d,4",
+        "--leaves",
+        "k,column,value|a,n,1|b,n,2|c,n,3|d,n,4",
+    );
+}
+
+#[test]
+fn flags_in_a_column_of_their_own_are_marks() {
+    check(
+        "Country,2025,,2026,|Aby,5,e,6,p|Bod,7,,8,|Cyl,:,c,9,",
+        "",
+        "Country,column,value,mark|Aby,2025,5,e|Aby,2026,6,p|Bod,2025,7,|Bod,2026,8,|Cyl,2025,,: c|Cyl,2026,9,",
+    );
+}
+
+#[test]
 fn a_total_below_its_rows_heads_nothing() {
     check(
         "k,n|In|tax,11|fee,25|Subtotal,36|Out|rent,47|Subtotal,47|gift,3|Total,86",

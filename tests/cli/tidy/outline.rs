@@ -110,6 +110,17 @@ fn unpivot_can_give_what_is_merged_once() {
 }
 
 #[test]
+fn attach_joins_columns_to_the_one_on_their_left() {
+    check(
+        "k,a,,b|x,1,e,2|y,,p,|z,3,,4",
+        "MERGE B1:C1\nATTACH C",
+        "k,a,b|x,1 e,2|y,p,|z,3,4",
+    );
+    check("a,b,c|1,2,3", "ATTACH B:C", "a b c|1 2 3");
+    Scratch::new().refuses(&[], "SET A1 x\nATTACH A", &["no column on its left"]);
+}
+
+#[test]
 fn a_value_with_digits_can_be_a_mark_as_a_whole() {
     check(
         "v|<5|7e",

@@ -107,6 +107,15 @@ fn bare_table(trial: &mut Trial, anatomy: &Anatomy, doubts: &mut Vec<String>) ->
     if trial.steps.len() > steps || block.header() != Some(header) {
         block = trial.anatomy()?.of_header(header);
     }
+    let flags = block.columns_that_are(ColumnRole::Flags);
+    if !flags.is_empty() {
+        let summary = format!(
+            "put the flags of {} beside their figures",
+            count(flags.len(), "column")
+        );
+        trial.make(&format!("ATTACH {}", column_list(&flags, None)), summary)?;
+        block = trial.anatomy()?.of_header(header);
+    }
     if delete_fillers(trial, &block)? {
         block = trial.anatomy()?.of_header(header);
     }
