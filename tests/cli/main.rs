@@ -13,8 +13,10 @@ mod hints;
 mod history;
 mod like;
 mod looking;
+mod looks;
 #[cfg(unix)]
 mod lost_work;
+mod misreads;
 #[cfg(unix)]
 mod pointing;
 #[cfg(unix)]

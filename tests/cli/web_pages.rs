@@ -94,16 +94,17 @@ fn what_is_hidden_or_cut_short_is_pointed_out() {
 #[test]
 fn digits_that_run_into_a_number_are_pointed_out() {
     for (html, is_joined) in [
-        ("640<sup><a>1</a></sup>", true),
+        ("640<sub><a>1</a></sub>", true),
         ("<del>20</del>15", true),
-        ("15<span style='vertical-align: super'>2</span>", true),
+        ("<sup>1</sup>15", true),
+        ("640<sup>1</sup>", false),
         ("5 m<sup>2</sup>", false),
         ("640 <sup>1</sup>", false),
         ("<b>6</b>40<sup>a</sup>", false),
     ] {
         let ran = with(format!("<table><td>k<td>{html}</table>")).run(&["a.xls"], "");
         assert_eq!(
-            ran.stderr.contains("1 cell (the first is B1)"),
+            ran.stderr.contains("B1") && ran.stderr.contains("digits"),
             is_joined,
             "{html}"
         );

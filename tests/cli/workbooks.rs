@@ -45,7 +45,7 @@ fn typed_cells_read_as_plain_text_and_export_as_they_were() {
     }
     sheet.write(0, 5, true).unwrap().write(0, 6, "42").unwrap();
     let scratch = with("a.xlsm", book.save_to_buffer().unwrap());
-    let wanted = "0.104,2026-11-17T09:30:00,09:30:00,36:00:00,-1,TRUE,42\n";
+    let wanted = "0.104,2026-11-17T09:30:00,09:30:00,36:00:00,1899-12-29,TRUE,42\n";
     assert_eq!(scratch.ok(&["a.xlsm"], "export -\nexport b.xlsx"), wanted);
     assert_eq!(scratch.ok(&["b.xlsx", "-o", "-"], ""), wanted);
 }

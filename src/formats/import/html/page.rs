@@ -316,8 +316,11 @@ impl Reader {
             .number_format
             .as_deref()
             .filter(|&code| code != "General");
-        let number =
-            number.filter(|number| format.is_some() || excel::shows_just(&rich.text, number));
+        let number = number.filter(|number| {
+            format.is_some()
+                || excel::is_overflow(&rich.text)
+                || excel::shows_just(&rich.text, number)
+        });
         let written = match number {
             Some(number) => {
                 rich.clear();
