@@ -214,6 +214,7 @@ fn unquote(value: &str) -> String {
         text += before;
         let code = after
             .get(..4)
+            .filter(|hex| !hex.starts_with('+'))
             .and_then(|hex| u32::from_str_radix(hex, 16).ok());
         let mut chars = after.chars();
         text.extend(code.and_then(char::from_u32).or_else(|| chars.next()));

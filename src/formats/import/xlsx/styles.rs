@@ -12,11 +12,13 @@ use crate::table::{Font, Rgb};
 /// Named styles and conditional formats have the same elements, and are passed over.
 pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -> Result<Formats> {
     let mut list = StyleList::default();
+    // Fonts have colours too.
+    let mut is_in_fills = false;
     package.walk(part, &mut |tag: &Tag| {
         let number = |name| tag.number(name).unwrap_or(0);
         match tag.name() {
-            "styleSheet" | "numFmts" | "cellXfs" | "fonts" | "fills" | "stop" | "colors"
-            | "indexedColors" => {}
+            "styleSheet" | "numFmts" | "cellXfs" | "stop" | "colors" | "indexedColors" => {}
+            "fonts" | "fills" => is_in_fills = tag.name() == "fills",
             "numFmt" => {
                 let code = unescape(&tag.string("formatCode")).into_owned();
                 list.add_code(number("numFmtId"), code);
@@ -27,7 +29,7 @@ pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -
             }
             "fill" => list.add_fill(Fill::default()),
             "patternFill" | "gradientFill" | "fgColor" | "color"
-                if let Some(fill) = list.fills.last_mut() =>
+                if is_in_fills && let Some(fill) = list.fills.last_mut() =>
             {
                 change_fill(fill, tag);
             }
