@@ -45,7 +45,7 @@ impl Page<'_> {
             0 => self.line("nothing was changed"),
             1 => self.line("`undo` takes it back"),
             _ => self.line(format!(
-                "`revert STEP` takes back one of these, and `undo {made}` all"
+                "`undo {made}` takes back all of these, and `revert {first}` only step {first}"
             )),
         }
         self.list_offers(&tidying.offers);
