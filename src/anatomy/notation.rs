@@ -1,6 +1,9 @@
 //! Which columns are numbers beyond doubt, and which only may be.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use super::sheet::{Entry, Row, Sheet};
 use crate::base::error::Result;
@@ -51,14 +54,18 @@ pub(crate) fn judge_numbers(
         return Ok(Vec::new());
     };
     let mut columns = Vec::new();
-    let mut last_seen_in = TextMap::new(table.pool());
+    let mut last_seen = TextMap::new(table.pool());
     let (texts, styles) = (table.pool().texts(), table.pool().styles());
     for col in 1..=used.cols {
-        let mut evidence = Evidence::default();
+        let (mut evidence, mut shapes) = (Evidence::default(), HashSet::default());
         let cols = Span::one(col);
         for (_, content) in table.contents(Rect { rows, cols }) {
             progress.check()?;
             let Some(id) = content.value else { continue };
+            let seen = last_seen.get_or_insert_with(id, || Cell::new(None));
+            if seen.replace(Some((col, content.style))) == Some((col, content.style)) {
+                continue;
+            }
             let text = texts.get(id);
             match styles.list()[usize::from(content.style.0)] {
                 Style::Number(_) if Number::parse(text).is_some() => {
@@ -66,12 +73,10 @@ pub(crate) fn judge_numbers(
                     evidence.has_native_fraction |= text.contains('.');
                 }
                 Style::Moment(_) | Style::Boolean => evidence.is_text = true,
-                _ => {
-                    let seen = last_seen_in.get_or_insert_with(id, || std::cell::Cell::new(0));
-                    if seen.replace(col) != col {
-                        evidence.add(&trim(text));
-                    }
+                _ if shape(text).is_none_or(|shape| shapes.insert(shape)) => {
+                    evidence.add(&trim(text))
                 }
+                _ => {}
             }
             if evidence.is_text {
                 break;
@@ -89,6 +94,21 @@ pub(crate) fn judge_numbers(
         .iter()
         .map(|column| column.verdict(usual, may_have_commas))
         .collect())
+}
+
+/// A short text with 1 for each digit that is not 0. Texts of one shape, such as `1,205` and
+/// `7,309`, show the same about a notation, so only the first is looked at.
+fn shape(text: &str) -> Option<[u8; 12]> {
+    let mut shape = [0; 12];
+    let start = shape.get_mut(..text.len())?;
+    for (slot, byte) in start.iter_mut().zip(text.bytes()) {
+        *slot = if matches!(byte, b'1'..=b'9') {
+            b'1'
+        } else {
+            byte
+        };
+    }
+    Some(shape)
 }
 
 /// A comma, if only that reads most of the first figures that read one way.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex::Regex;
 
 use super::Columns;
-use crate::anatomy::Block;
+use crate::anatomy::{Block, Row};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::{count, listed};
 use crate::base::text::brief;
@@ -13,12 +13,14 @@ use crate::cleaning::tidy::spelling::{by_letter, by_name, column_list, number_li
 use crate::cleaning::tidy::trial::Trial;
 use crate::syntax::{spell_name, spell_pattern};
 use crate::table::{Cell, Rect, Span, Style, Table, column_letters};
-use crate::values::{Notation, amount, read_figure, trim, with_raised_last};
+use crate::values::{Kind, Notation, amount, read_figure, trim, with_raised_last};
 
 /// The most values that the `NUMBER` step lists as marks. With more, the column is no column of figures.
 const MOST_UNREAD: usize = 50;
+/// How many figures are looked through for brackets.
+const SAMPLE: usize = 20_000;
 
-/// The table's decimal mark. It says so if the figures do not settle it.
+/// The table's decimal mark. It says so if the figures do not settle that, or their sign.
 pub(super) fn decimal_mark(block: &Block, doubts: &mut Vec<String>) -> char {
     let point = block.decimal_mark();
     if let Some(figure) = block.figure_in_doubt() {
@@ -27,6 +29,20 @@ pub(super) fn decimal_mark(block: &Block, doubts: &mut Vec<String>) -> char {
             "the point was taken for the decimal mark, so {} became {number}; if the comma is, \
              `undo` and type the last step again with --decimal ,",
             brief(&figure)
+        ));
+    }
+    let sheet = block.sheet();
+    let figures = block
+        .rows()
+        .flat_map(Row::own)
+        .filter(|it| it.kind == Kind::Figure);
+    if let Some(figure) = figures
+        .take(SAMPLE)
+        .find(|&it| sheet.text(it).trim_start().starts_with('('))
+    {
+        let figure = brief(&sheet.text(figure));
+        doubts.push(format!(
+            "figures in brackets, such as {figure}, were taken for negative"
         ));
     }
     point
@@ -126,13 +142,6 @@ fn make_numbers(
 ) -> Result<()> {
     let range = by_name(&trial.table, col).unwrap_or_else(|| by_letter(col, 2));
     let mut line = number_line(&range, point, &[]);
-    let is_bracketed = |text: &str| text.starts_with('(') && text.contains(char::is_numeric);
-    if let Some(figure) = written(&trial.table, col, is_bracketed).first() {
-        doubts.push(format!(
-            "figures in brackets, such as {}, were taken for negative",
-            brief(figure)
-        ));
-    }
     // Most tables have nothing but numbers, and trying first spares them the search for the rest.
     let summary = "made plain numbers of the figures";
     if trial.make(&line, summary.into()).is_ok() {
