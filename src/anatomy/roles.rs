@@ -147,6 +147,9 @@ impl<'a> Parts<'a> {
             .collect();
         let is_usual = |&col: &usize| tallies[col].filled() as usize * 2 >= SAMPLE.min(rows);
         let first_words = filled.iter().position(|&col| tallies[col].is_words());
+        let last_numbers = filled
+            .iter()
+            .rposition(|&col| tallies[col].numbers() > 0 && !tallies[col].is_words());
         let last_usual = filled.iter().rposition(is_usual).unwrap_or(filled.len());
 
         let mut roles = vec![ColumnRole::Blank; tallies.len()];
@@ -164,7 +167,12 @@ impl<'a> Parts<'a> {
             let leads_words = first_words.is_some_and(|words| index < words && words <= 3);
             // Without words, the first column is all that tells the rows apart.
             let is_key = index == 0 && first_words.is_none() && filled.len() > 1;
-            let is_leading = !has_figures && (index == 0 || leads_words);
+            let place = match last_numbers {
+                _ if has_figures => Place::AfterFigures,
+                Some(last) if last <= index => Place::Alone,
+                _ if index == 0 || leads_words => Place::Leading,
+                _ => Place::BeforeFigures,
+            };
             let is_flags = roles[col - 1] == ColumnRole::Figures
                 && tally.flags > 0
                 && tally.flags + tally.marks == tally.filled()
@@ -173,7 +181,7 @@ impl<'a> Parts<'a> {
                 ColumnRole::Aside
             } else if is_flags {
                 ColumnRole::Flags
-            } else if is_key || labels_rows(tally, &names, is_leading, has_figures) {
+            } else if is_key || labels_rows(tally, &names, place) {
                 ColumnRole::Labels
             } else {
                 has_figures = true;
@@ -312,9 +320,21 @@ fn has_parts(index: usize, names: &[Vec<String>], lines: &[Line]) -> bool {
     parts.count() > 1 && sum >= lines[index].amounts[0].abs() * 0.97
 }
 
-/// Whether a column says what its rows are. `is_leading` is whether it comes first, or before the
-/// first column of words, and `follows_figures` whether a column of figures stands to its left.
-fn labels_rows(tally: &Tally, names: &[String], is_leading: bool, follows_figures: bool) -> bool {
+/// Where a column stands among the others.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// It comes first, or just before the first column of words.
+    Leading,
+    /// No column of figures is to its left, and a column of numbers is to its right.
+    BeforeFigures,
+    /// No other column has numbers.
+    Alone,
+    AfterFigures,
+}
+
+/// Whether a column says what its rows are.
+fn labels_rows(tally: &Tally, names: &[String], place: Place) -> bool {
+    let follows_figures = place == Place::AfterFigures;
     let numbers = tally.numbers();
     if tally.is_words() || numbers == 0 {
         return tally.is_words() || !follows_figures && tally.marks == 0;
@@ -323,12 +343,14 @@ fn labels_rows(tally: &Tally, names: &[String], is_leading: bool, follows_figure
     let is_called_a_code = names.last().is_some_and(|name| names_a_code(name));
     let is_called_a_period = names.iter().any(|name| is_dated(name));
     let are_years = tally.periods == numbers && !follows_figures && !is_called_a_period;
-    let is_ranking =
-        tally.counting == numbers && numbers > 2 && !follows_figures && !is_called_a_period;
+    let is_ranking = tally.counting == numbers
+        && numbers > 2
+        && place == Place::BeforeFigures
+        && !is_called_a_period;
     tally.dates * 2 > numbers
         || (is_whole && (tally.padded > 0 || is_called_a_code))
         || are_years
         || is_ranking
-        || (is_leading
+        || (place == Place::Leading
             && (is_whole || tally.words + tally.flags + tally.periods > 0 || names.is_empty()))
 }
