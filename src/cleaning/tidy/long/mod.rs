@@ -5,6 +5,7 @@
 //! whatever needs them comes before any step that makes new cells.
 
 mod figures;
+mod groups;
 mod labels;
 mod leaves;
 

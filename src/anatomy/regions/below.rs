@@ -1,182 +1,18 @@
-//! Cutting a sheet into regions that each hold one table at most, with its title and its notes.
-//!
-//! A blank line is no border by itself, since tables have blank rows between their sections and blank
-//! columns between their groups. A table ends where another shows that it starts: by a header of its
-//! own below the first, or by labels of its own beside it.
+//! Where a table starts below another: at a header of its own, or in other columns after a blank row.
 
 use foldhash::HashSet;
 
-use super::header::is_series;
-use super::sheet::{Entry, Row, Sheet};
-use super::wording::{has_footnote_sign, is_aside};
-use crate::table::{Dimension, Span, TextId};
-use crate::values::{Kind, is_date};
+use crate::anatomy::header::is_series;
+use crate::anatomy::sheet::{Entry, Row, Sheet};
+use crate::anatomy::wording::{has_footnote_sign, is_aside};
+use crate::table::Span;
+use crate::values::Kind;
 
-/// How often a region is cut again the other way.
-const MOST_DEPTH: usize = 6;
 /// How far below a header its first figures may be, for its other tiers and a heading.
 const MOST_ROWS_TO_FIGURES: usize = 6;
-/// How many rows tell what a group of columns holds.
-const SAMPLE: usize = 500;
-/// A column with more different words than this has labels, however often they come again.
-const MOST_UNITS: usize = 6;
-
-pub(super) fn cut(sheet: &Sheet) -> Vec<Sheet> {
-    let (mut open, mut done) = (vec![(sheet.clone(), 0)], Vec::new());
-    while let Some((region, depth)) = open.pop() {
-        let mut parts = split(&region, Dimension::Col, &starts_beside(&region));
-        if parts.len() == 1 {
-            parts = split(&region, Dimension::Row, &starts_below(&region));
-        }
-        if parts.len() == 1 || depth == MOST_DEPTH {
-            done.extend(parts);
-        } else {
-            open.extend(parts.into_iter().map(|part| (part, depth + 1)));
-        }
-    }
-    done
-}
-
-/// `starts` are the lines at which the second and later parts begin, ascending.
-fn split(region: &Sheet, dimension: Dimension, starts: &[u32]) -> Vec<Sheet> {
-    let mut first = dimension.pick(region.top(), region.left());
-    let end = dimension.pick(region.bottom(), region.right()) + 1;
-    let mut parts = Vec::new();
-    for &next in starts.iter().chain([&end]) {
-        parts.push(match Span::new(first, next - 1) {
-            Some(lines) => region.part(dimension, lines),
-            None => region.clone(),
-        });
-        first = next;
-    }
-    parts
-}
-
-/// The columns at which a table starts beside another.
-fn starts_beside(region: &Sheet) -> Vec<u32> {
-    // A lone title or note may stand anywhere, so it does not fill a column.
-    let mut is_filled = vec![false; region.right() as usize + 1];
-    for row in region.rows().filter(|row| row.width() > 1) {
-        for entry in row.own() {
-            is_filled[entry.col() as usize] = true;
-        }
-    }
-    let filled = (region.left()..=region.right()).filter(|&col| is_filled[col as usize]);
-    let spans = Span::coalesce(filled.map(Span::one));
-    if spans.len() < 2 {
-        return Vec::new();
-    }
-    let mut strips = spans.into_iter().map(|cols| Strip::of(region, cols));
-    let (mut starts, mut left) = (Vec::new(), strips.next().unwrap_or_default());
-    for strip in strips {
-        if strip.is_apart_from(&left) {
-            starts.push(strip.first_col);
-            left = strip;
-        } else {
-            left.join(strip);
-        }
-    }
-    starts
-}
-
-/// What the first rows of some columns hold, between two blank columns.
-#[derive(Default)]
-struct Strip {
-    first_col: u32,
-    width: u32,
-    /// The rows that have a value here.
-    rows: HashSet<u32>,
-    /// Those of them that have a figure.
-    rows_with_figures: HashSet<u32>,
-    /// Those that have several values, from the top.
-    records: Vec<u32>,
-    /// Whether its first column tells its rows apart, as names or dates do and units do not.
-    has_labels: bool,
-    /// Whether they are words, and no two are the same.
-    has_unique_words: bool,
-    /// The first name of its header.
-    first_name: Option<TextId>,
-    /// Whether its first row of several values has only names.
-    has_header: bool,
-}
-
-impl Strip {
-    fn of(region: &Sheet, cols: Span) -> Strip {
-        let part = region.part(Dimension::Col, cols);
-        let mut strip = Strip {
-            first_col: cols.first,
-            width: cols.len(),
-            ..Strip::default()
-        };
-        let (mut labels, mut firsts, mut labelled, mut words) = (HashSet::default(), 0, 0, 0);
-        for row in part.between(1, region.top().saturating_add(SAMPLE as u32)) {
-            strip.rows.insert(row.number);
-            if row.own().any(|entry| entry.kind == Kind::Figure) {
-                strip.rows_with_figures.insert(row.number);
-            }
-            if row.width() > 1 {
-                strip.records.push(row.number);
-                firsts += usize::from(row.has_own(cols.first));
-                let first = row.at(cols.first);
-                let label = first.filter(|it| matches!(it.kind, Kind::Word | Kind::Period));
-                words += usize::from(
-                    label.is_some_and(|it| it.kind == Kind::Word && !is_date(&part.text(it))),
-                );
-                labelled += usize::from(label.is_some());
-                labels.extend(label.map(|entry| entry.text));
-            }
-        }
-        let is_varied = labels.len() * 2 > firsts || labels.len() > MOST_UNITS;
-        strip.has_labels = labels.len() > 1 && is_varied && labelled * 2 > firsts;
-        let top = part.row(strip.records.first().map_or(0, |&row| row));
-        strip.has_unique_words = words == firsts && labels.len() == firsts;
-        strip.first_name = top.at(cols.first).map(|entry| entry.text);
-        strip.has_header = top
-            .own()
-            .all(|it| matches!(it.kind, Kind::Word | Kind::Period));
-        strip
-    }
-
-    fn join(&mut self, other: Strip) {
-        self.width += other.width;
-        self.rows.extend(other.rows);
-        self.rows_with_figures.extend(other.rows_with_figures);
-    }
-
-    fn is_apart_from(&self, left: &Strip) -> bool {
-        let [top, .., bottom] = self.records[..] else {
-            return false;
-        };
-        let unmatched = self.records.iter().filter(|row| !left.rows.contains(row));
-        let unmatched =
-            unmatched.skip_while(|row| !self.rows_with_figures.contains(row) && !self.has_labels);
-        let is_misplaced = unmatched.count() > 1.max(self.records.len() / 4);
-        let starts_beside_data = self.has_header && left.rows_with_figures.contains(&top);
-        if is_misplaced || left.width == 1 {
-            return is_misplaced;
-        }
-        if !self.has_labels {
-            return starts_beside_data;
-        }
-        let last_figures = |strip: &Strip| strip.rows_with_figures.iter().max().copied();
-        if let Some((own_end, left_end)) = last_figures(self).zip(last_figures(left)) {
-            // Where the rows match, it may as well be a group of columns that starts with a date or a kind.
-            let is_named_alike = self.has_header && self.first_name == left.first_name;
-            let has_own_key = left.has_labels && (self.has_unique_words || is_named_alike);
-            return starts_beside_data || own_end != left_end || has_own_key;
-        }
-        // Of two lists of text, one must end well before the other. A last row may just lack a group.
-        let left_bottom = last_figures(left)
-            .or(left.records.last().copied())
-            .unwrap_or(bottom);
-        let is_solid = self.records.len() as u32 == bottom - top + 1;
-        let is_shorter = is_solid && bottom + 1 < left_bottom;
-        starts_beside_data || (bottom > left_bottom && !left.rows.contains(&bottom)) || is_shorter
-    }
-}
 
 /// The rows at which a table, or its title, starts below another.
-fn starts_below(region: &Sheet) -> Vec<u32> {
+pub(super) fn starts(region: &Sheet) -> Vec<u32> {
     let (mut starts, mut above) = (Vec::new(), None::<Above>);
     for row in region.rows().filter(|row| row.width() > 1) {
         match &mut above {
