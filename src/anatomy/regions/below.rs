@@ -10,6 +10,8 @@ use crate::values::Kind;
 
 /// How far below a header its first figures may be, for its other tiers and a heading.
 const MOST_ROWS_TO_FIGURES: usize = 6;
+/// How many rows above or below a row it is compared with.
+const NEARBY: usize = 20;
 
 /// The rows at which a table, or its title, starts below another.
 pub(super) fn starts(region: &Sheet) -> Vec<u32> {
@@ -68,39 +70,96 @@ impl<'a> Above<'a> {
         if !self.has_figures && (self.rows < 3 || blank_rows == 0) {
             return false;
         }
-        let is_names = is_names(region, row);
-        if is_names && self.is_header_of_figures(region, row, !between.is_empty()) {
-            return true;
-        }
+        let is_header = |row: Row, is_set_off: bool| {
+            is_names(region, row)
+                && self.is_header_of_figures(region, row, is_set_off)
+                && !self.is_like_data(region, row)
+        };
         if blank_rows == 0 {
-            return false;
+            return is_header(row, !between.is_empty());
         }
         let paragraph = (row.number..).map(|number| region.row(number));
-        let paragraph: Vec<Row> = paragraph.take_while(|it| !it.is_blank()).take(20).collect();
-        let records = paragraph.iter().filter(|it| it.width() > 1);
-        let cols = records
-            .clone()
-            .map(|&it| extent(it))
-            .fold(extent(row), Span::hull);
-        let shared = cols.overlap(self.cols).map_or(0, Span::len);
-        let is_elsewhere = shared * 2 <= cols.hull(self.cols).len();
-        let has_figures = paragraph.iter().any(|it| it.has_figures());
+        let paragraph = paragraph.take_while(|it| !it.is_blank()).take(NEARBY);
+        let records: Vec<Row> = paragraph.filter(|it| it.width() > 1).collect();
         // The row may be two titles side by side, with the headers below it.
-        let mut tiers = records
-            .clone()
-            .take_while(|&&it| self::is_names(region, it));
-        if tiers.any(|&tier| self.is_header_of_figures(region, tier, true)) {
+        let mut tiers = records.iter().take_while(|&&it| is_names(region, it));
+        if tiers.any(|&tier| is_header(tier, true)) {
             return true;
         }
+        let cols = records
+            .iter()
+            .map(|&it| extent(it))
+            .fold(extent(row), Span::hull);
+        let is_elsewhere = !self.shares_most_of(cols) && !self.goes_on_after(region, row, cols);
+        let has_figures = records.iter().any(|it| it.has_figures());
         if has_figures && self.has_figures {
             return is_elsewhere && (blank_rows > 1 || cols.first != self.cols.first);
         }
-        // A table of text has no figures to show where its header is.
+        is_elsewhere || (records.len() > 2 && self.is_header_of_text(region, row, cols))
+    }
+
+    fn shares_most_of(&self, cols: Span) -> bool {
+        cols.overlap(self.cols).map_or(0, Span::len) * 2 > cols.hull(self.cols).len()
+    }
+
+    /// Whether the rows from `row` on, which fill `cols`, are only a thin stretch of this table.
+    fn goes_on_after(&self, region: &Sheet, row: Row, cols: Span) -> bool {
+        let mut later = region
+            .below(row.number)
+            .take(NEARBY)
+            .filter(|it| it.width() > 1);
+        let wide = later.find(|&it| self.shares_most_of(extent(it)));
+        cols.hull(self.cols) == self.cols
+            && wide.is_some_and(|it| !is_names(region, it) || self.is_like_data(region, it))
+    }
+
+    /// Whether a row is one of data after all: it is not bold as the header above was, or it has a
+    /// value that the rows around it have in the same column.
+    fn is_like_data(&self, region: &Sheet, row: Row) -> bool {
+        if self.is_repeated_by(row) {
+            return false;
+        }
+        let is_bold = |row: Row| row.own().any(|entry| region.is_bold(row, entry));
+        let above = region
+            .between(self.first.number + 1, self.last.number)
+            .rev();
+        let nearby = above
+            .take(NEARBY)
+            .chain(region.below(row.number).take(NEARBY));
+        let has_same = |other: Row| {
+            let is_same = |it: &Entry| {
+                other
+                    .at(it.col())
+                    .is_some_and(|other| other.text == it.text)
+            };
+            // A header that comes again further down has all its names again.
+            (1..=row.width() / 2).contains(&row.own().filter(is_same).count())
+                && (other.has_figures() || !self.has_figures)
+        };
+        // Many words in place of figures are a header, however it looks.
+        let may_be_data = !self.has_figures || row.width() <= 3;
+        (may_be_data && is_bold(self.first) && !is_bold(row))
+            || nearby.filter(|&other| has_same(other)).count() > 1
+    }
+
+    fn is_repeated_by(&self, row: Row) -> bool {
+        let names = self.first.entries().map(|it| it.text);
+        row.entries().map(|it| it.text).eq(names)
+    }
+
+    /// A table of text has no figures to show where its header is. So a row after a blank one must
+    /// name all of `cols` in words, and differ from the table above in some other way too.
+    fn is_header_of_text(&self, region: &Sheet, row: Row, cols: Span) -> bool {
+        let is_word =
+            |it: Entry| it.kind == Kind::Word && !region.text(it).contains(char::is_numeric);
         let is_full = row.width() as u32 == cols.len() && row.is_all_different();
-        let is_set_off =
-            cols != self.cols || has_figures != self.has_figures || is_bold(region, row);
-        is_elsewhere
-            || (is_names && is_full && records.count() > 2 && (is_set_off || blank_rows > 1))
+        let has_other_columns =
+            cols.hull(self.cols) != self.cols || cols.len() + 1 < self.cols.len();
+        let is_set_off = has_other_columns
+            || (self.has_figures && cols != self.cols)
+            || self.is_repeated_by(row)
+            || is_bold(region, row);
+        is_full && is_set_off && row.own().all(is_word) && !self.is_like_data(region, row)
     }
 
     /// Whether its words stand over figures. With no blank row or title above it, it takes more to
@@ -132,16 +191,12 @@ impl<'a> Above<'a> {
         if is_set_off {
             return !names.is_empty() && names_most;
         }
-        let is_repeat = row
-            .entries()
-            .map(|it| it.text)
-            .eq(self.first.entries().map(|it| it.text));
         let are_years = names.iter().all(|entry| entry.kind == Kind::Period);
         let is_lower_case = |row: Row| {
             let mut words = row.values().skip(1);
             words.any(|entry| region.text(entry).starts_with(char::is_lowercase))
         };
-        !is_repeat
+        !self.is_repeated_by(row)
             && self.rows > 2
             && (!is_lower_case(row) || is_lower_case(self.first))
             && different.len() > 1

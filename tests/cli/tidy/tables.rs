@@ -77,6 +77,18 @@ fn gaps_within_one_table_do_not_split_it() {
 }
 
 #[test]
+fn a_list_is_not_split_at_a_row_that_is_thin_or_lacks_a_figure() {
+    check(
+        "Name,Team,Town,Room,Note|Ari,Red,Oslo,East,new|Bo,Blue,Alta,West||Cy,Red||Di,Red,Oslo,East|Ed,Blue,Oslo,West|Flo,Red,Alta,West",
+        "A1:E9",
+    );
+    check(
+        "Name,Team,Phone|Ari,Red,5512|Bo,Red,5513||Cy,Red,unlisted|Di,Blue,5514|Ed,Red,5515",
+        "A1:C7",
+    );
+}
+
+#[test]
 fn a_form_and_a_side_note_are_no_tables() {
     check(
         "Account:,123|Opened:,2019|Branch:,7||Day,In,Out|Mon,5,6|Tue,7,8",
