@@ -373,6 +373,9 @@ fn a_table_with_no_look_says_so_and_is_stored_as_older_releases_store_it() {
             "{script}"
         );
     }
+    let dates =
+        "PUT A1 2026-02-30 2024-02-29T09:30:00.250\nEXPECT A1 IS NOT DATE\nEXPECT B1 IS DATE";
+    scratch.ok(&[], dates);
     scratch.refuses(&["a.csv"], "DELETE ROWS BEFORE A IS BOLD", &["has no look"]);
     scratch.refuses(
         &["a.csv"],

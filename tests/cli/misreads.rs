@@ -229,3 +229,14 @@ fn the_hint_for_other_text_than_utf_8_goes_by_language() {
         "Łódź\n"
     );
 }
+
+#[test]
+fn a_code_fence_around_delimited_text_is_pointed_out() {
+    let text = "```csv\na,b\n1,2\n```\n";
+    assert!(read("a.csv", text).1.contains("`DELETE ROWS 1,4`"));
+    let scratch = with("a.csv", text.into());
+    assert_eq!(
+        scratch.ok(&["a.csv"], "DELETE ROWS 1,4\nexport -"),
+        "a,b\n1,2\n"
+    );
+}

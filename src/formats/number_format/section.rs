@@ -196,7 +196,8 @@ impl Section {
 
     /// At most how many characters it takes to show `number`, which has this `meaning`.
     pub(super) fn width(&self, number: f64, meaning: Meaning) -> usize {
-        let digits_of = |number: f64| number.abs().round().max(1.0).log10() as usize + 1;
+        let digits_of =
+            |number: f64| number.abs().round().clamp(1.0, f64::MAX).log10() as usize + 1;
         let symbols = &self.symbols;
         // A piece of literal text is counted apart, but its space among the symbols may be a real one.
         let fixed = self.literal_width + symbols.width();

@@ -12,7 +12,7 @@ use super::text::Window;
 use super::workbook::Content;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::table::{Cell, EditError, ImportOptions, StyleId};
+use crate::table::{Cell, EditError, ImportOptions, Sheet, SheetCell, StyleId};
 use crate::values::MAX_VALUE;
 use fields::{Quoting, field, line_end};
 
@@ -55,10 +55,26 @@ pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Resu
             "took as text {quotes} that would swallow rows (the first on line {line})"
         ));
     }
+    let sheet = reader.filler.finish();
+    warnings.extend(on_code_fence(&sheet));
     Ok(Content {
-        sheet: reader.filler.finish(),
+        sheet,
         warnings,
         ..Content::default()
+    })
+}
+
+/// Text that was copied from a chat or a Markdown page often has its lines of backticks around it.
+fn on_code_fence(sheet: &Sheet) -> Option<String> {
+    let [first, .., last] = sheet.cells[..] else {
+        return None;
+    };
+    let is_fence = |cell: SheetCell| cell.col == 1 && sheet.texts.get(cell.text).starts_with("```");
+    (is_fence(first) && is_fence(last)).then(|| {
+        format!(
+            "the first and the last line are a Markdown code fence, and were read as rows; to remove them: `DELETE ROWS {},{}`",
+            first.row, last.row
+        )
     })
 }
 

@@ -20,7 +20,7 @@ pub(super) fn is_sign_of_excel(name: &str, tag: &StartTag<()>) -> bool {
 }
 
 /// The number that a cell's tag gives, if it gives one.
-pub(super) fn stored_number<'a>(tag: &'a StartTag<()>) -> Option<&'a str> {
+pub(super) fn stored_number(tag: &StartTag<()>) -> Option<&str> {
     let number = attribute(tag, "x:num")?.trim();
     number.parse().is_ok_and(f64::is_finite).then_some(number)
 }

@@ -4,6 +4,7 @@
 //! `element` works out what it means for an element, and `shown` makes the text of a cell. `grid`
 //! then gives the cells of one table their addresses.
 
+mod cell;
 mod declared;
 mod element;
 mod excel;

@@ -7,12 +7,13 @@
 use foldhash::HashMap;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
+use super::cell::OpenCell;
 use super::declared::{Declared, Display, Spacing};
 use super::element::{Element, Role};
 use super::excel;
 use super::rules::Rules;
 use super::shown::Shown;
-use super::tables::{CellStyle, Group, Item, Page, Part, Table, Written};
+use super::tables::{CellStyle, Group, Item, Page, Part, Table};
 use super::tags::{attribute, is_block, is_table_part, is_void, span};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -56,7 +57,7 @@ struct Reader {
     /// The open elements, and the tables and the texts of cells among them, from the outside in.
     open: Vec<Element>,
     tables: Vec<usize>,
-    texts: Vec<OpenText>,
+    texts: Vec<OpenCell>,
     /// The index of each of the page's styles.
     styles: HashMap<CellStyle, u32>,
     /// How many `<template>`s it is in, which a browser does not show.
@@ -65,14 +66,6 @@ struct Reader {
     /// Whether the last token opened a `<pre>`, whose first line end is not its text.
     is_after_pre: bool,
     has_ended: bool,
-}
-
-/// What an open cell or caption holds so far.
-#[derive(Default)]
-struct OpenText {
-    shown: Shown,
-    /// The number behind it, in a page that Excel saved.
-    number: Option<String>,
 }
 
 impl Reader {
@@ -91,7 +84,7 @@ impl Reader {
             "td" | "th" => self.start_cell(name, tag),
             "caption" => {
                 self.close_within(Role::Table)?;
-                self.texts.push(OpenText::default());
+                self.texts.push(OpenCell::default());
                 self.push(name, Role::Caption, Some(tag));
                 Ok(())
             }
@@ -154,10 +147,7 @@ impl Reader {
         }
         let rows = span(tag, "rowspan", HTML_ROWS_SPANNED).unwrap_or(1);
         let cols = span(tag, "colspan", HTML_COLS_SPANNED).unwrap_or(1).max(1);
-        self.texts.push(OpenText {
-            shown: Shown::default(),
-            number: excel::stored_number(tag).map(Into::into),
-        });
+        self.texts.push(OpenCell::new(tag));
         self.push(name, Role::Cell { rows, cols }, Some(tag));
         Ok(())
     }
@@ -296,9 +286,7 @@ impl Reader {
     }
 
     fn close_cell(&mut self, element: &Element) -> Result<()> {
-        let OpenText { shown, number } = self.texts.pop().unwrap_or_default();
-        let (offset, joins_numbers) = (shown.offset, shown.joins_numbers);
-        let (mut rich, font) = shown.finish(element.setting.font);
+        let (rich, written, style) = self.texts.pop().unwrap_or_default().finish(element);
         let (rows, cols) = match (element.role, self.table()) {
             (Role::Cell { rows, cols }, _) if !element.is_absent => (rows, cols),
             (Role::Cell { .. }, Some(table)) => {
@@ -311,34 +299,7 @@ impl Reader {
             }
             _ => return Ok(()),
         };
-        // Every cell of such a page has the format General, unless a class that may be missing says more.
-        let format = element
-            .number_format
-            .as_deref()
-            .filter(|&code| code != "General");
-        let number = number.filter(|number| {
-            format.is_some()
-                || excel::is_overflow(&rich.text)
-                || excel::shows_just(&rich.text, number)
-        });
-        let written = match number {
-            Some(number) => {
-                rich.clear();
-                rich.text = number;
-                Written::Number
-            }
-            None if joins_numbers => Written::JoinedNumbers,
-            None => Written::Shown,
-        };
-        let style = self.index_of(CellStyle {
-            font,
-            fill: element.fill,
-            offset: offset
-                .filter(|_| !rich.text.is_empty())
-                .map(|points| points.round() as u16),
-            indent_steps: element.indent_steps,
-            number_format: format.map(Into::into),
-        });
+        let style = self.index_of(style);
         let text = self.page.texts.len() as u32;
         self.page.texts.push_rich(&rich)?;
         self.add(Item::Cell {

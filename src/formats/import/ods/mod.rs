@@ -1,5 +1,7 @@
 //! Reading ods, and fods, which is the same XML with no archive around it.
 
+mod cell;
+mod cell_styles;
 mod data_style;
 mod sheet;
 mod styles;

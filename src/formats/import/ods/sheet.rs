@@ -3,8 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
+use super::cell::OpenCell;
+use super::cell_styles::CellStyles;
 use super::styles::Styles;
 use super::value::{Value, has_clock_time};
 use crate::base::error::{Error, Result};
@@ -12,37 +12,31 @@ use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
 use crate::formats::import::cells::Cells;
 use crate::formats::import::filler::Added;
-use crate::formats::import::formats::{Format, Formats, MOST_STYLES};
+use crate::formats::import::formats::Format;
 use crate::formats::import::input::Bytes;
-use crate::formats::import::rich::RichText;
 use crate::formats::import::workbook::Content;
-use crate::formats::import::xml::{self, Next, Tag, Visitor};
+use crate::formats::import::xml::{Next, Tag, Visitor};
 use crate::formats::number_format::NumberFormat;
-use crate::table::{Cell, Dimension, EditError, Font, Rect, Size, Span};
-use crate::values::MAX_VALUE;
+use crate::table::{Cell, Dimension, EditError, Rect, Span};
 
 /// Repeats may stand for this many cells, and for `REPEATS_PER_BYTE` more for each byte of the file.
 const FREE_REPEATS: u64 = 4_000_000;
 const REPEATS_PER_BYTE: u64 = 16;
 /// A merge takes about as much memory and time as this many cells.
 const CELLS_PER_MERGE: u64 = 16;
+/// The attribute of a row or a column that names the style of its cells.
 const DEFAULT_STYLE: &str = "default-cell-style-name";
-/// The name of the style of a cell that is given none.
-const PLAIN_STYLE: &str = "Default";
 
 pub(super) struct Reader<'a> {
-    styles: &'a Styles,
+    styles: CellStyles<'a>,
     /// How many sheets come before the wanted one; `None` once that has begun.
     sheets_to_skip: Option<usize>,
     is_over: bool,
     cells: Cells,
-    formats: Formats,
     /// The sections of a format that shows a date with its time, even at midnight.
     with_time: Arc<NumberFormat>,
-    by_style: HashMap<String, Rc<Format>>,
-    /// For the cells that name no style: that of the open row, and those of the columns, in order.
+    /// For the cells of the open row that name no style.
     row_style: Option<Rc<Format>>,
-    col_styles: Vec<(Span, Rc<Format>)>,
     /// The rows that the open row stands for, and the last columns that were declared and read.
     rows: Span,
     declared_cols: Span,
@@ -55,29 +49,15 @@ pub(super) struct Reader<'a> {
     progress: Progress,
 }
 
-struct OpenCell {
-    value: Value,
-    /// Its own style, or that of its row.
-    style: Option<Rc<Format>>,
-    shown: RichText,
-    /// The font of its text, and then that within each open span.
-    fonts: Vec<Font>,
-    paragraphs: usize,
-    in_paragraph: bool,
-}
-
 impl<'a> Reader<'a> {
     pub(super) fn new(index: usize, styles: &'a Styles, file: &Bytes) -> Self {
         Reader {
-            styles,
+            styles: CellStyles::new(styles),
             sheets_to_skip: Some(index),
             is_over: false,
             cells: Cells::default(),
-            formats: Formats::default(),
             with_time: NumberFormat::parse("yyyy-mm-dd hh:mm").into(),
-            by_style: HashMap::default(),
             row_style: None,
-            col_styles: Vec::new(),
             rows: Span::one(0),
             declared_cols: Span::one(0),
             cols: Span::one(0),
@@ -90,7 +70,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn finish(self) -> Content {
-        self.cells.finish(&self.formats)
+        self.cells.finish(&self.styles.formats)
     }
 
     fn open_in_sheet(&mut self, tag: &Tag) -> Result<Next> {
@@ -102,7 +82,7 @@ impl<'a> Reader<'a> {
             "table-row" => {
                 self.rows = after(self.rows, tag.number("number-rows-repeated"));
                 self.cols = Span::one(0);
-                self.row_style = tag.get(DEFAULT_STYLE).map(|name| self.style(&name));
+                self.row_style = tag.get(DEFAULT_STYLE).map(|name| self.styles.named(&name));
                 if is_hidden() {
                     self.cells.hide(Dimension::Row, self.rows);
                 }
@@ -110,7 +90,8 @@ impl<'a> Reader<'a> {
             "table-column" => {
                 let count = tag.number("number-columns-repeated");
                 self.declared_cols = after(self.declared_cols, count);
-                self.style_columns(tag.get(DEFAULT_STYLE).as_deref().unwrap_or(PLAIN_STYLE));
+                self.styles
+                    .add_columns(self.declared_cols, tag.get(DEFAULT_STYLE).as_deref());
                 if is_hidden() {
                     self.cells.hide(Dimension::Col, self.declared_cols);
                 }
@@ -120,43 +101,6 @@ impl<'a> Reader<'a> {
             _ => {}
         }
         Ok(Next::Enter)
-    }
-
-    /// The look and the number format of the cell style with this name.
-    fn style(&mut self, name: &str) -> Rc<Format> {
-        if let Some(known) = self.by_style.get(name) {
-            return known.clone();
-        }
-        let (look, code) = self.styles.of_cell(name);
-        let format = Rc::new(Format {
-            look,
-            ..self.formats.of_code(&code)
-        });
-        if self.by_style.len() < MOST_STYLES {
-            self.by_style.insert(name.into(), format.clone());
-        }
-        format
-    }
-
-    fn style_columns(&mut self, name: &str) {
-        let (cols, style) = (self.declared_cols, self.style(name));
-        match self.col_styles.last_mut() {
-            _ if cols.first > Size::MAX.cols => {}
-            Some((before, same)) if Rc::ptr_eq(same, &style) => before.last = cols.last,
-            _ => self.col_styles.push((cols, style)),
-        }
-    }
-
-    /// The style of a cell in the first of `cols`, and the first ones of `cols` that share it.
-    fn style_at(&mut self, own: Option<&Rc<Format>>, cols: Span) -> (Span, Rc<Format>) {
-        let index = self
-            .col_styles
-            .partition_point(|(styled, _)| styled.last < cols.first);
-        match (own, self.col_styles.get(index)) {
-            (Some(own), _) => (cols, own.clone()),
-            (None, Some((styled, style))) => (styled.overlap(cols).unwrap_or(cols), style.clone()),
-            (None, None) => (cols, self.style(PLAIN_STYLE)),
-        }
     }
 
     fn open_cell(&mut self, tag: &Tag) -> Result<()> {
@@ -173,17 +117,10 @@ impl<'a> Reader<'a> {
                 })?;
             }
         }
-        let own = value.style.as_ref().map(|name| self.style(name));
+        let own = value.style.as_ref().map(|name| self.styles.named(name));
         let style = own.or_else(|| self.row_style.clone());
-        let font = self.style_at(style.as_ref(), self.cols).1.look.font;
-        self.cell = Some(OpenCell {
-            value,
-            style,
-            shown: RichText::default(),
-            fonts: vec![font],
-            paragraphs: 0,
-            in_paragraph: false,
-        });
+        let font = self.styles.at(style.as_ref(), self.cols).1.look.font;
+        self.cell = Some(OpenCell::new(value, style, font));
         Ok(())
     }
 
@@ -193,7 +130,7 @@ impl<'a> Reader<'a> {
         }
         let mut rest = Some(self.cols);
         while let Some(cols) = rest {
-            let (alike, style) = self.style_at(cell.style.as_ref(), cols);
+            let (alike, style) = self.styles.at(cell.style.as_ref(), cols);
             self.add(
                 cell,
                 Rect {
@@ -216,7 +153,7 @@ impl<'a> Reader<'a> {
             look: style.look,
             listed: style.listed,
             signs: style.signs.clone(),
-            ..self.formats.of_code(&code)
+            ..self.styles.formats.of_code(&code)
         };
         if cell.value.is_date() && (style.sections.shows_time() || has_clock_time(&cell.shown.text))
         {
@@ -282,48 +219,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl OpenCell {
-    /// The text of a comment, a drawing or a phonetic guide is not the cell's.
-    fn open(&mut self, tag: &Tag, styles: &Styles) -> Result<Next> {
-        match tag.name() {
-            "p" | "h" => {
-                (self.paragraphs, self.in_paragraph) = (self.paragraphs + 1, true);
-                if self.paragraphs > 1 {
-                    self.write("\n")?;
-                }
-            }
-            "s" => {
-                let spaces = tag.number("c").unwrap_or(1) as usize;
-                self.write(&" ".repeat(spaces.min(MAX_VALUE + 1)))?;
-            }
-            "tab" => self.write("\t")?,
-            "line-break" => self.write("\n")?,
-            "annotation" | "frame" | "note" | "ruby-text" => return Ok(Next::Skip),
-            _ if !self.in_paragraph => return Ok(Next::Skip),
-            "span" => {
-                let outer = self.fonts.last().copied().unwrap_or_default();
-                let font = styles.of_run(&tag.string("style-name"), outer);
-                self.fonts.push(font);
-                self.shown.set_font(Some(font));
-            }
-            _ => {}
-        }
-        Ok(Next::Enter)
-    }
-
-    fn write(&mut self, text: &str) -> Result<()> {
-        if self.in_paragraph {
-            xml::append(&mut self.shown.text, text)?;
-        }
-        Ok(())
-    }
-}
-
 impl Visitor for Reader<'_> {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (&mut self.cell, self.sheets_to_skip) {
             _ if self.is_over => Ok(Next::Stop),
-            (Some(cell), _) => cell.open(tag, self.styles),
+            (Some(cell), _) => cell.open(tag, self.styles.styles),
             (None, None) => self.open_in_sheet(tag),
             (None, Some(sheets)) if tag.name() == "table" => {
                 self.sheets_to_skip = sheets.checked_sub(1);
@@ -335,16 +235,12 @@ impl Visitor for Reader<'_> {
 
     fn close(&mut self, name: &str) -> Result<()> {
         match (name, &mut self.cell) {
-            ("p" | "h", Some(cell)) => cell.in_paragraph = false,
-            ("span", Some(cell)) => {
-                cell.fonts.pop();
-                cell.shown.set_font(cell.fonts.last().copied());
-            }
             ("table-cell" | "covered-table-cell", cell) => {
                 if let Some(cell) = cell.take() {
                     self.close_cell(&cell)?;
                 }
             }
+            (_, Some(cell)) => cell.close(name),
             ("table-row", None) => self.close_row()?,
             ("table", None) => self.is_over = true,
             _ => {}

@@ -1,0 +1,56 @@
+//! What an open cell or caption of a page holds, and the value and the style that it comes to.
+
+use html5gum::StartTag;
+
+use super::element::Element;
+use super::excel;
+use super::shown::Shown;
+use super::tables::{CellStyle, Written};
+use crate::formats::import::rich::RichText;
+
+#[derive(Default)]
+pub(super) struct OpenCell {
+    pub(super) shown: Shown,
+    /// The number behind it, in a page that Excel saved.
+    number: Option<String>,
+}
+
+impl OpenCell {
+    pub(super) fn new(tag: &StartTag<()>) -> OpenCell {
+        OpenCell {
+            shown: Shown::default(),
+            number: excel::stored_number(tag).map(Into::into),
+        }
+    }
+
+    pub(super) fn finish(self, element: &Element) -> (RichText, Written, CellStyle) {
+        let (offset, joins_numbers) = (self.shown.offset, self.shown.joins_numbers);
+        let (mut rich, font) = self.shown.finish(element.setting.font);
+        // Excel gives all cells the format General, so that says nothing of one whose class is missing.
+        let format = element.number_format.as_deref();
+        let format = format.filter(|&code| code != "General");
+        let is_read = |number: &String| {
+            format.is_some()
+                || excel::is_overflow(&rich.text)
+                || excel::shows_just(&rich.text, number)
+        };
+        let written = match self.number.filter(is_read) {
+            Some(number) => {
+                rich.clear();
+                rich.text = number;
+                Written::Number
+            }
+            None if joins_numbers => Written::JoinedNumbers,
+            None => Written::Shown,
+        };
+        let offset = offset.filter(|_| !rich.text.is_empty());
+        let style = CellStyle {
+            font,
+            fill: element.fill,
+            offset: offset.map(|points| points.round() as u16),
+            indent_steps: element.indent_steps,
+            number_format: format.map(Into::into),
+        };
+        (rich, written, style)
+    }
+}
