@@ -7,10 +7,11 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::{count, thousands};
+use crate::base::text::brief;
 use crate::syntax::parts::COLUMN;
 use crate::syntax::{Arguments, Kind, Line, Part, Signature, Topic};
-use crate::table::{Dimension, EditError, Span, TextMap, Texts};
-use crate::values::{Number, trim};
+use crate::table::{Dimension, EditError, Meter, Rect, Span, Table, TextMap, Texts};
+use crate::values::{Number, is_numeric, read_number, trim};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -78,7 +79,46 @@ impl Rank {
     }
 }
 
+/// What would make a text in `range` sort as the number or the date that it seems to be.
+fn conversion_for(text: &str, range: &str) -> Option<String> {
+    if !is_numeric(text) || Number::parse(text).is_some() {
+        return None;
+    }
+    let lengths: Vec<usize> = text.split(['/', '.', '-']).map(str::len).collect();
+    if matches!(lengths[..], [1 | 2, 1 | 2, 4]) {
+        return Some("convert it with DATE".into());
+    }
+    let options = match read_number(text, '.') {
+        Some(_) => "",
+        None => read_number(text, ',').map(|_| " --decimal ,")?,
+    };
+    Some(format!("type `NUMBER {range}{options}`"))
+}
+
 impl SortKey {
+    /// A warning if the column has a value such as `1,200` or `24/03/2026`, which sorts as text.
+    fn doubt(&self, table: &Table, col: u32, rows: Span) -> Option<String> {
+        let column = Rect {
+            rows,
+            cols: Span::one(col),
+        };
+        let distinct = table.texts_in(&column.into(), &mut Meter::default()).ok()?;
+        let range = match self.column {
+            Line::At(_) => format!("{0}2:{0}", Dimension::Col.label(col)),
+            _ => self.column.spell(Dimension::Col),
+        };
+        let texts = table.pool().texts();
+        let (text, remedy) = distinct.into_iter().find_map(|id| {
+            let text = texts.get(id);
+            Some((text, conversion_for(&trim(text), &range)?))
+        })?;
+        Some(format!(
+            "{} in column {} was sorted as text, character by character; to sort by value, {remedy} and sort again",
+            brief(text),
+            Dimension::Col.label(col)
+        ))
+    }
+
     /// For each of `rows`, how many distinct values come before its own. Empty cells have the highest.
     fn places(&self, plan: &mut Plan, col: u32, rows: Span) -> Result<Vec<u32>, EditError> {
         let (contents, texts) = (plan.table.column(col, rows), plan.table.pool().texts());
@@ -93,6 +133,8 @@ impl SortKey {
                 })
             }));
         }
+        let table = plan.table;
+        plan.warn(|| self.doubt(table, col, rows).filter(|_| ranks.len() > 1));
         ranks.sort_unstable();
         if self.descending {
             ranks.reverse();

@@ -10,12 +10,14 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
+use crate::base::text::brief;
 use crate::syntax::parts::COLS;
 use crate::syntax::{Arguments, Flag, Kind, Letters, Lines, Part, Signature, Topic, spell_name};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Keys, Rect, Size, Span, Table, Texts,
     Value,
 };
+use crate::values::is_blank;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -76,6 +78,50 @@ impl Unpivot {
             .collect()
     }
 
+    /// A warning if a row with a label has no value in the chosen columns, and so leaves no trace.
+    /// `cells` are those that give a row.
+    fn dropped_rows(
+        &self,
+        table: &Table,
+        chosen: &[Span],
+        others: &[u32],
+        cells: &[Cell],
+    ) -> Option<String> {
+        let body = Span::new(self.header_rows().last + 1, table.used().rows)?;
+        let kept = Span::coalesce(
+            cells
+                .chunk_by(|a, b| a.row == b.row)
+                .map(|row| Span::one(row[0].row)),
+        );
+        let texts = table.pool().texts();
+        let label = |row: u32| {
+            let mut labels = others
+                .iter()
+                .map(|&col| texts.of(table.content(Cell { row, col }).value));
+            Some((row, labels.find(|label| !is_blank(label))?))
+        };
+        // With --once, a row's values may all have been taken in the rows above it.
+        let is_empty = |&row: &u32| {
+            let rows = Span::one(row);
+            chosen
+                .iter()
+                .all(|&cols| table.first_value(Rect { rows, cols }).is_none())
+        };
+        let gaps = body.gaps(kept.into_iter()).into_iter().flat_map(Span::iter);
+        let mut dropped = gaps.filter(is_empty).filter_map(label);
+        let (row, label) = dropped.next()?;
+        let (label, cols) = (brief(label), &self.cols);
+        Some(match dropped.count() {
+            0 => format!(
+                "row {row} ({label}) has no value in {cols}, so it is gone; --keep-empty keeps it"
+            ),
+            more => format!(
+                "row {row} ({label}) and {} have no value in {cols}, so they are gone; --keep-empty keeps them",
+                count(more, "other")
+            ),
+        })
+    }
+
     /// The cells that each give a row, in reading order.
     fn cells(&self, plan: &mut Plan, body: &[Rect]) -> Result<Vec<Cell>, EditError> {
         let table = plan.table;
@@ -134,6 +180,7 @@ impl Operation for Unpivot {
             .flat_map(Span::iter)
             .collect();
         let cells = self.cells(plan, &self.body(&chosen, used))?;
+        plan.warn(|| self.dropped_rows(table, &chosen, &others, &cells));
         let size = Size {
             rows: cells.len() as u32 + 1,
             cols: (others.len() + self.names.len()) as u32,
