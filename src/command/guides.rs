@@ -196,7 +196,7 @@ pub(crate) static GUIDES: &[Guide] = &[
             (r"\(  \.  \$  \*", "that character itself"),
         ],
         note: "Quote a pattern that has spaces. The syntax is that of Rust's regex crate, which has no \
-               look-around and no backreferences.",
+               look-around and no backreferences, and in which \\< and \\> are the edges of a word.",
         kinds: &[Kind::Pattern],
     },
     Guide {

@@ -71,6 +71,7 @@ impl<'t, 'p> Plan<'t, 'p> {
         });
         let table = self.table;
         self.warn(|| condition.doubt(table));
+        self.warn(|| condition.pattern_doubt());
         self.warn(|| condition.lacks_look(table));
         Ok(matches)
     }

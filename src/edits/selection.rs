@@ -138,6 +138,7 @@ fn landmark(
     dimension: Dimension,
 ) -> Result<(Span, Span), EditError> {
     let matches = condition.matches(plan.table, &mut plan.meter)?;
+    plan.warn(|| condition.pattern_doubt());
     let table = plan.table;
     plan.warn(|| condition.lacks_look(table));
     matches

@@ -11,7 +11,9 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, spell_pattern, spell_value};
+use crate::syntax::{
+    Arguments, Kind, Part, Range, Signature, Topic, pattern_doubt, spell_pattern, spell_value,
+};
 use crate::table::{EditError, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -115,6 +117,20 @@ fn group_index(name: &str, pattern: &Regex) -> Result<usize> {
 }
 
 impl Sub {
+    /// A warning if the new text has `\1` or `\g<1>`, as Python writes a group that the pattern has.
+    fn backslash_doubt(&self) -> Option<String> {
+        self.new.split('\\').skip(1).find_map(|after| {
+            let (typed, name) = match after.strip_prefix("g<").and_then(|rest| rest.split_once('>')) {
+                Some((name, _)) => (&after[..name.len() + 3], name),
+                None => after.get(..1).filter(|&digit| digit != "0").map(|it| (it, it))?,
+            };
+            let is_group = typed != name || name.parse::<usize>().is_ok();
+            (is_group && group_index(name, &self.pattern).is_ok()).then(|| {
+                format!("\\{typed} in the new text was written as it is; for what that group matched, write ${{{name}}}")
+            })
+        })
+    }
+
     /// `None` if nothing in `text` matches.
     fn replace(&self, text: &str) -> Result<Option<String>, EditError> {
         if !self.pattern.is_match(text) {
@@ -139,6 +155,8 @@ impl Sub {
 
 impl Operation for Sub {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
+        plan.warn(|| pattern_doubt(&self.pattern));
+        plan.warn(|| self.backslash_doubt());
         let mut is_matched = false;
         if let Some(area) = plan.area(&self.range)? {
             plan.rewrite(area, |text| {

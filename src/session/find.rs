@@ -11,7 +11,7 @@ use super::Session;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::progress::Progress;
-use crate::syntax::{Letters, Range, compile};
+use crate::syntax::{Letters, Range, compile, pattern_doubt};
 use crate::table::{Cell, Pool, Rect, Shape, Table, TextId};
 
 /// What is sought in the texts of one pool.
@@ -101,6 +101,9 @@ impl Session {
         ignore_case: bool,
         is_pattern: bool,
     ) -> Result<Search> {
+        if is_pattern {
+            self.warnings.extend(pattern_doubt(&compile(text)?));
+        }
         let table = self.history.table()?;
         let area = range.resolve(table, Letters::AsTyped)?;
         let search = |ignore_case| -> Result<Search> {

@@ -46,6 +46,7 @@ impl Session {
                 .push(format!("no row matches {}", filter.condition));
         }
         self.warnings.extend(filter.condition.doubt(table));
+        self.warnings.extend(filter.condition.pattern_doubt());
         self.warnings.extend(filter.condition.lacks_look(table));
         Ok(Some(filter))
     }

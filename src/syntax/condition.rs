@@ -129,6 +129,12 @@ impl Condition {
         clauses.find_map(|clause| clause.test.lacks_look(table))
     }
 
+    /// A warning if one of its patterns may not mean what it seems to.
+    pub(crate) fn pattern_doubt(&self) -> Option<String> {
+        let mut clauses = self.alternatives.iter().flatten();
+        clauses.find_map(|clause| clause.test.pattern_doubt())
+    }
+
     /// A warning if an order test meets a value such as `1,200`, which only looks as if it had an order.
     pub(crate) fn doubt(&self, table: &Table) -> Option<String> {
         let (used, across) = (table.used().rect()?, self.dimension.across());

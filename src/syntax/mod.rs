@@ -22,5 +22,5 @@ pub(crate) use lines::{Line, Lines};
 pub(crate) use partial::{Progression, last_word};
 pub(crate) use range::{Extent, Extents, Range};
 pub(crate) use signature::{Flag, Kind, Part, Signature, Topic, parts};
-pub(crate) use test::{SIGNS, Test, compile};
+pub(crate) use test::{SIGNS, Test, compile, pattern_doubt};
 pub(crate) use words::{Word, Words, spell_name, spell_pattern, spell_value};

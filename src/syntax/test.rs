@@ -141,7 +141,31 @@ pub(crate) fn compile(pattern: &str) -> Result<Regex> {
     })
 }
 
+/// A warning if a pattern has `\<` or `\>`, which Python and others take for the sign itself.
+pub(crate) fn pattern_doubt(pattern: &Regex) -> Option<String> {
+    let mut characters = pattern.as_str().chars();
+    while characters.any(|c| c == '\\') {
+        let (sign, edge) = match characters.next()? {
+            '<' => ('<', "start"),
+            '>' => ('>', "end"),
+            _ => continue,
+        };
+        return Some(format!(
+            "in a pattern, \\{sign} means the {edge} of a word; for the sign itself, write {sign} without the backslash"
+        ));
+    }
+    None
+}
+
 impl Test {
+    /// See [`pattern_doubt`].
+    pub(crate) fn pattern_doubt(&self) -> Option<String> {
+        match &self.rule {
+            Rule::Pattern(pattern) => pattern_doubt(pattern),
+            _ => None,
+        }
+    }
+
     /// For a cell with no look. The empty text is an empty cell.
     pub(crate) fn passes(&self, text: &str) -> bool {
         self.passes_with(text, Look::default())

@@ -146,6 +146,7 @@ impl Operation for Compute {
         let inputs = Line::resolve_all(&self.expression.columns, table)?;
         let facts = Facts::of(&self.expression, plan)?;
         let rows = self.rows(plan)?;
+        plan.warn(|| self.expression.pattern_doubt());
         let col = match self.new_name(table) {
             Some(name) => plan.append_columns(vec![table.pool().intern(name)?])?.first,
             None => plan.column(&self.column)?,

@@ -12,6 +12,7 @@ use std::rc::Rc;
 use regex::Regex;
 
 use super::lines::Line;
+use super::test::pattern_doubt;
 use super::words::quote_pattern;
 use crate::base::text::{EMPTY, quoted};
 use crate::table::Dimension;
@@ -151,6 +152,18 @@ impl Aspect {
 }
 
 impl Expression {
+    /// A warning if one of its patterns may not mean what it seems to.
+    pub(crate) fn pattern_doubt(&self) -> Option<String> {
+        let of_titles = self.facts.iter().filter_map(|fact| match fact {
+            Fact::Title(pattern) => Some(pattern),
+            Fact::File | Fact::Sheet => None,
+        });
+        self.patterns
+            .iter()
+            .chain(of_titles)
+            .find_map(pattern_doubt)
+    }
+
     /// One of its nodes as it is typed.
     pub(crate) fn spell(&self, node: &Node) -> String {
         let column = |index: usize| self.columns[index].spell(Dimension::Col);
