@@ -6,7 +6,7 @@
 //! so a recipe, which is made of spellings, always takes the corrected rules.
 
 use super::edit::{Edit, EditCommand};
-use super::{number, read_spelled, trim};
+use super::{date, number, read_spelled, trim};
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Words};
 use crate::table::Pool;
@@ -24,8 +24,11 @@ pub(super) enum Rules {
 type Read = fn(&mut Arguments, Rules) -> Result<Edit>;
 
 /// The edits whose rules have been corrected.
-static CORRECTED: &[(EditCommand, Read)] =
-    &[(trim::COMMAND, trim::read), (number::COMMAND, number::read)];
+static CORRECTED: &[(EditCommand, Read)] = &[
+    (trim::COMMAND, trim::read),
+    (number::COMMAND, number::read),
+    (date::COMMAND, date::read),
+];
 
 impl Rules {
     /// The stored form of an edit that is spelled as `command` and goes by these rules.

@@ -45,6 +45,11 @@ pub(super) trait Type {
     /// The command, with this range and these missing values.
     fn command(&self, typing: &Typing) -> String;
 
+    /// If a text is refused because it has several readings, the rest of a sentence that gives them.
+    fn doubt(&self, _: &str) -> Option<String> {
+        None
+    }
+
     /// What to type for values that cannot be read. It must keep their meaning.
     fn hint(&self, unread: &Unread) -> String;
 }
@@ -280,7 +285,9 @@ impl Conversion {
             .iter()
             .map(|(cell, content)| format!("{cell} {}", brief(texts.of(content.value))))
             .collect();
+        let doubt = kind.doubt(&trim(texts.of(content.value)));
         let cause = match total - first.len() as u64 {
+            _ if let Some(doubt) = doubt => format!("{} {doubt}", named[0]),
             0 if total == 1 => format!("{} is not a {}", named[0], T::NOUN),
             0 => format!("{} are not {}s", named.join(", "), T::NOUN),
             more => format!(

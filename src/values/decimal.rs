@@ -53,7 +53,7 @@ impl Decimal {
         Decimal::checked(digits, power - fraction.len() as i64)
     }
 
-    /// Fails if the number is too long. Every `Decimal` is made here.
+    /// Fails if the number is too long.
     fn checked(mut digits: IBig, mut exponent: i64) -> Outcome {
         // A decimal digit takes more than three bits.
         if digits.bit_len() as i64 / 3 + exponent.abs() < MAX_DIGITS as i64 - 1 {
@@ -147,6 +147,15 @@ impl Decimal {
         match u64::try_from(&size) {
             Ok(small) => push(itoa::Buffer::new().format(small)),
             Err(_) => push(&size.to_string()),
+        }
+    }
+}
+
+impl From<i64> for Decimal {
+    fn from(whole: i64) -> Decimal {
+        Decimal {
+            digits: whole.into(),
+            exponent: 0,
         }
     }
 }

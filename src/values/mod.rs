@@ -1,10 +1,12 @@
 //! What a text is: blank, a number in some notation, a date or a period. Each question has one answer here.
 
 mod composing;
+mod date_format;
 mod decimal;
 mod footnotes;
 mod kind;
 mod marks;
+mod months;
 mod notation;
 pub(crate) mod period;
 mod plain;
@@ -13,10 +15,12 @@ mod total;
 mod units;
 
 pub(crate) use composing::{compose, is_decomposed};
+pub(crate) use date_format::{DateFormat, Moment, SERIAL};
 pub(crate) use decimal::{Decimal, MAX_DIGITS, NoDecimal};
 pub(crate) use footnotes::{raised_after_edit, superscript, with_raised_last, without_marks};
 pub(crate) use kind::{Kind, amount, is_date, is_written_number, is_year};
 pub(crate) use marks::{Figure, is_digit, read_figure};
+pub(crate) use months::{is_accent, month_named};
 pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};
 pub(crate) use plain::{Number, has_one_letter_at_most, is_iso_date, is_numeric};
 pub(crate) use spacing::{is_blank, trim};

@@ -6,20 +6,15 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
-/// English, German, French, Spanish, Italian, Portuguese and Dutch.
-const MONTHS: &str = "jan feb mar apr may jun jul aug sep sept oct nov dec \
-    january february march april june july august september october november december \
-    januar februar märz mai juni juli oktober dezember \
-    janvier février mars avril juin juillet août septembre octobre novembre décembre \
-    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre \
-    gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre \
-    janeiro fevereiro março maio junho julho setembro outubro novembro dezembro \
-    januari februari maart mei augustus";
+use super::months::whole_names;
 
-static MONTH_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| MONTHS.split(' ').collect());
+const SHORT_MONTHS: &str = "jan feb mar apr jun jul aug sep sept oct nov dec";
+
+static MONTH_SET: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| whole_names().chain(SHORT_MONTHS.split(' ')).collect());
 
 /// Beside a number, one of these is a part of the date.
-const WEEKDAYS: &str = "mon tue tues wed thu thur thurs fri sat sun \
+pub(crate) const WEEKDAYS: &str = "mon tue tues wed thu thur thurs fri sat sun \
     monday tuesday wednesday thursday friday saturday sunday";
 
 /// Words that make a period of the number beside them.

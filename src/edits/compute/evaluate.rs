@@ -11,7 +11,7 @@ use super::facts::{Facts, matched_part};
 use super::refusal::{Fault, Problem};
 use crate::syntax::{Aspect, Case, Expression, Node, Operator};
 use crate::table::{Cell, EditError, Meter, Span, Table};
-use crate::values::{Decimal, NoDecimal, trim};
+use crate::values::{Decimal, NoDecimal, is_accent, trim};
 
 pub(super) struct Evaluator<'a> {
     expression: &'a Expression,
@@ -266,7 +266,7 @@ fn proper(text: &str) -> String {
             false => result.extend(c.to_uppercase()),
         }
         // An accent that is a character of its own belongs to the letter before it.
-        if !('\u{300}'..='\u{36f}').contains(&c) {
+        if !is_accent(c) {
             is_in_word = c.is_alphabetic();
         }
     }

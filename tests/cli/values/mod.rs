@@ -3,9 +3,11 @@
 //! A table is written with `|` between its cells and `;` between its rows.
 
 mod compute;
+mod date;
 mod lookup;
 mod number;
 mod shapes;
+mod warnings;
 
 use cellog::{Error, Session};
 
