@@ -10,7 +10,7 @@ const SAMPLE: &str = r#"
 PUT A1 Region Item Store Date Month Note Qty "Sales / Qty" Apr Dec
 PUT A2 Seoul " tea (1)" "Gangnam, Mall" 01/12/2026 EMPTY a 3 "1,200" 5 EMPTY
 PUT A3 EMPTY rice Harbor 02/12/2026 EMPTY b 12 n/a 6 7
-PUT A4 Pusan Total EMPTY EMPTY EMPTY c 15 "2,400" 11 7
+PUT A4 Pusan " Total" EMPTY EMPTY EMPTY c 15 "2,400" 11 7
 PUT A5 EMPTY Drinks
 MERGE A2:A3
 "#;
