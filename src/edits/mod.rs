@@ -1,5 +1,5 @@
 //! The edits, one to a file: its signature and help, its parsing, its plan, the places that it names,
-//! its spelling and its answer. The spelling is also its stored form, except as `stored.rs` says.
+//! its spelling and its answer. The spelling is also its stored form, except as `rules.rs` says.
 //!
 //! To add one, copy `trim.rs`, and list it below. Undo, `revert`, `diff`, `blame`, recipes, the log,
 //! help and completion all work from what that file gives, and the tests run over the list.
@@ -14,6 +14,7 @@ mod place;
 mod plan;
 mod puzzle;
 mod reorder;
+mod rules;
 mod selection;
 mod stored;
 #[cfg(test)]

@@ -38,7 +38,7 @@ pub(crate) trait Operation: Any {
     /// The command that makes it.
     fn spell(&self, texts: &Texts) -> String;
 
-    /// What the log holds of it: a name, and then its arguments. See `stored.rs`.
+    /// What the log holds of it: a name, and then its arguments. See `rules.rs`.
     fn stored(&self, texts: &Texts) -> String {
         self.spell(texts)
     }

@@ -9,7 +9,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, style_after_rewrite};
-use super::stored::Rules;
+use super::rules::Rules;
 use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;

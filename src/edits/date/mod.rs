@@ -11,7 +11,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::stored::Rules;
+use super::rules::Rules;
 use super::typing::{MISSING, Type, Typing, Unread};
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
