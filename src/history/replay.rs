@@ -52,7 +52,7 @@ impl History {
             }
             built.debt += cost;
             let left: u32 = total - done;
-            if walk.is_settled_at(step) {
+            if walk.is_as_seen_at(step) {
                 self.snapshots.offer(step, &mut built);
                 // With the steps 1, 2, 4, 8... back held too, each undo of a run replays only a few.
                 if left == 0 || (undoing && (left.is_power_of_two() || cost > COSTLY)) {
@@ -152,7 +152,7 @@ impl History {
                 self.steps.movers.get(&step),
             ) {
                 (Some(changes), _) => changes,
-                (None, Some(Mover::Edit(changes))) if walk.is_settled_at(step) => changes.clone(),
+                (None, Some(Mover::Edit(changes))) if walk.is_as_seen_at(step) => changes.clone(),
                 (None, _) => return Ok(None),
             };
             for change in &changes {

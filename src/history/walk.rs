@@ -1,8 +1,15 @@
-//! Walking a route: the edit that each step stands for, kept on the cells that it was typed for.
+//! Going through the steps of a replay, and keeping each edit on the cells that it was typed for.
 //!
-//! From a cancelled step up to the revert that cancels it, the walk makes tables that the session
-//! never had. There it also tracks the layout that the user saw, and moves each edit from that one to
-//! the one that it meets. Anywhere else the two are the same, and the walk is *settled*.
+//! ```text
+//! step                 the user saw    a replay of step 3 has
+//! 1  INSERT ROW 1      (empty), tea    tea                       1 is left out
+//! 2  SET A2 rice       (empty), rice   rice                      so 2 must become SET A1 rice
+//! 3  revert 1          rice            rice
+//! ```
+//!
+//! From a reverted step up to the revert that cancels it, a replay makes tables that the user never
+//! saw. On such a stretch the walk keeps track of the layout that the user did see, and moves each
+//! edit from that layout to the replay's. Everywhere else the two are the same, and edits stay as typed.
 
 use std::borrow::Cow;
 use std::collections::btree_map;
@@ -17,21 +24,23 @@ use crate::table::{Follower, Layout, LineChange};
 
 pub(super) struct Walk<'a> {
     steps: &'a Steps,
+    /// The reverted steps that are still ahead, each with the revert that cancels it.
     cancelled: Peekable<btree_map::Iter<'a, StepId, StepId>>,
-    /// The last of the reverts that cancel a step passed so far.
-    settles_at: StepId,
-    /// `None` while it is settled.
-    seen: Option<Seen>,
+    /// From this step on, the replay gives the tables that the user saw again. It is the last of the
+    /// reverts that cancel a step which the walk has passed.
+    rejoins_at: StepId,
+    /// `None` while the replay gives the tables that the user saw.
+    seen: Option<SeenLayout>,
 }
 
-/// What the user saw.
-struct Seen {
+/// The layout that the user saw when they typed the next edit.
+struct SeenLayout {
     layout: Layout,
-    /// Whether the walk's layout is another; `None` if lines have moved since that was found out.
+    /// Whether it differs from the replay's; `None` if that has to be looked at again.
     differs: Option<bool>,
-    /// Whether the user's lines came from an import that is left out here, or the other way round.
-    /// Edits then have no cells to follow, and `layout` is only a copy of the walk's, to keep their addresses.
-    is_copy: bool,
+    /// Whether `layout` is only a copy of the replay's. That is so after a reverted import: the user's
+    /// lines and the replay's then have nothing in common, so edits keep their addresses.
+    is_stand_in: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -39,102 +48,109 @@ impl<'a> Walk<'a> {
         Walk {
             steps,
             cancelled: route.cancelled.iter().peekable(),
-            settles_at: StepId::START,
+            rejoins_at: StepId::START,
             seen: None,
         }
     }
 
-    /// Whether the edits up to `step` give that step's own table.
-    pub(super) fn is_settled_at(&self, step: StepId) -> bool {
-        self.settles_at <= step
+    /// Whether the edits up to `step` give the very table that the user saw at that step.
+    pub(super) fn is_as_seen_at(&self, step: StepId) -> bool {
+        self.rejoins_at <= step
     }
 
-    /// The edit to make at `step`, where the walk has the layout `now`; `None` for a revert or a
-    /// cancelled step. Steps must come in order, and only those that move no lines may be skipped.
+    /// The edit to make at `step`, where the replay has the layout `now`. There is none for a revert
+    /// or a reverted step. Steps must come in order, and only those that move no lines may be skipped.
     #[inline]
     pub(super) fn edit(
         &mut self,
         step: StepId,
         now: &Layout,
     ) -> Result<Option<Cow<'a, Edit>>, HistoryError> {
-        if self.seen.is_some() && self.settles_at < step {
+        if self.seen.is_some() && self.rejoins_at < step {
             self.seen = None;
         }
-        let mut in_effect = true;
-        while let Some((&gone, &by)) = self.cancelled.next_if(|&(&gone, _)| gone <= step) {
-            self.settles_at = self.settles_at.max(by);
-            in_effect = gone != step;
-            self.seen.get_or_insert_with(|| Seen {
-                layout: now.clone(),
-                differs: Some(false),
-                is_copy: false,
-            });
-        }
+        let in_effect = self.pass_cancelled(step, now);
         let typed = self.steps.edit(step);
         let mut edit = typed.filter(|_| in_effect).map(Cow::Borrowed);
         let Some(seen) = &mut self.seen else {
             return Ok(edit);
         };
 
-        if seen.differs_from(now) {
-            let follow = |edit: Cow<Edit>| {
-                edit.follow(&Follower::new(&seen.layout, now))
-                    .map(Cow::Owned)
-            };
-            edit = edit
-                .map(follow)
-                .transpose()
-                .map_err(|cause| HistoryError::Stranded { step, cause })?;
+        if seen.differs_from(now)
+            && let Some(as_typed) = edit
+        {
+            let moved = as_typed.follow(&Follower::new(&seen.layout, now));
+            let moved = moved.map_err(|cause| HistoryError::Stranded { step, cause })?;
+            edit = Some(Cow::Owned(moved));
         }
+        // The puzzle's edits move no lines, and a long script has millions: they are not looked up.
         if !matches!(typed, Some(Edit::Small(_)))
             && let Some(mover) = self.steps.movers.get(&step)
         {
-            // A revert of a mere value leaves a copy as it is, with what it has noted of cancelled steps.
+            // The revert of an edit that only changed values does not replace a stand-in, which may
+            // have noted how reverted steps moved lines.
             let is_about_lines = || self.steps.movers.contains_key(&self.steps.subject(step));
-            if !seen.is_copy || is_about_lines() {
-                seen.pass(mover, in_effect)?;
+            if !seen.is_stand_in || is_about_lines() {
+                seen.update(mover, in_effect)?;
             }
         }
         Ok(edit)
     }
+
+    /// Takes note of the reverted steps up to `step`, and returns whether `step` itself is in effect.
+    #[inline]
+    fn pass_cancelled(&mut self, step: StepId, now: &Layout) -> bool {
+        let mut in_effect = true;
+        while let Some((&reverted, &revert)) = self.cancelled.next_if(|&(&next, _)| next <= step) {
+            self.rejoins_at = self.rejoins_at.max(revert);
+            in_effect = reverted != step;
+            self.seen.get_or_insert_with(|| SeenLayout {
+                layout: now.clone(),
+                differs: Some(false),
+                is_stand_in: false,
+            });
+        }
+        in_effect
+    }
 }
 
-impl Seen {
+impl SeenLayout {
+    /// If the two have no lines in common, this becomes a stand-in, which does not differ.
     #[inline]
     fn differs_from(&mut self, now: &Layout) -> bool {
         if self.differs.is_none() && !self.layout.is_related_to(now) {
-            (self.layout, self.is_copy) = (now.clone(), true);
+            (self.layout, self.is_stand_in) = (now.clone(), true);
         }
         *self.differs.get_or_insert_with(|| self.layout != *now)
     }
 
-    fn pass(&mut self, mover: &Mover, in_effect: bool) -> Result<(), HistoryError> {
+    /// Moves the lines as a step moved them for the user. `in_effect` is whether the replay makes it too.
+    fn update(&mut self, mover: &Mover, in_effect: bool) -> Result<(), HistoryError> {
+        let is_import = |change: &LineChange| matches!(change, LineChange::Replace(_));
         match mover {
-            // No edit was typed on it, so the layout is not needed until the next revert gives its own.
+            // No edit was typed after this revert, and the next revert brings a layout of its own.
             Mover::Revert(None) => {}
             Mover::Revert(Some(layout)) => {
-                *self = Seen {
+                *self = SeenLayout {
                     layout: layout.clone(),
                     differs: None,
-                    is_copy: false,
+                    is_stand_in: false,
                 }
             }
-            Mover::Edit(changes)
-                if changes
-                    .iter()
-                    .any(|change| matches!(change, LineChange::Replace(_))) =>
-            {
-                self.is_copy = false;
+            Mover::Edit(changes) if changes.iter().any(is_import) => {
+                self.is_stand_in = false;
                 self.move_lines(changes)?;
                 self.differs = None;
             }
-            // What it did to the lines of another import says nothing of these. A copy is made anew.
-            Mover::Edit(_) if self.is_copy && in_effect && self.differs == Some(false) => {
+            // What the edit did to the user's lines says nothing of what it does to the replay's. So
+            // the stand-in is dropped, and the next step takes a fresh copy.
+            Mover::Edit(_) if self.is_stand_in && in_effect && self.differs == Some(false) => {
                 (self.layout, self.differs) = (Layout::unrelated(), None);
             }
             Mover::Edit(changes) => {
                 self.move_lines(changes)?;
-                // Layouts that have parted seldom meet again, and following costs less than comparing.
+                // Layouts that differ seldom become equal again, and it costs less to move an edit
+                // needlessly than to compare them.
                 self.differs = self.differs.filter(|&differs| differs);
             }
         }
@@ -142,8 +158,9 @@ impl Seen {
     }
 
     fn move_lines(&mut self, changes: &[LineChange]) -> Result<(), HistoryError> {
-        Ok(changes
-            .iter()
-            .try_for_each(|change| self.layout.apply(change))?)
+        for change in changes {
+            self.layout.apply(change)?;
+        }
+        Ok(())
     }
 }
