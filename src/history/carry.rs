@@ -1,8 +1,11 @@
-//! Carrying an edit to another branch: the edit that does there what it did, to the same cells.
+//! Carrying an edit to another branch, for `pick` and `pull`: finding the edit that does here what
+//! it did there, to the same cells.
 //!
-//! That is its own command with new addresses wherever this does the same. But a command that goes by
-//! names or values may pick other cells on the other table. Then what it did is said outright: these
-//! lines go, these stand in this order, these cells get these values.
+//! The first choice is the step's own command, with the addresses that its cells have here. But a
+//! command that goes by names or values may pick other cells here. Say `DELETE ROWS WHERE [Qty] = 0`
+//! deleted the row of tea there, and would delete tea and rice here. Then the command is replaced by an
+//! *explicit* edit, which lists what it did: delete these lines, put these in this order, or give
+//! these cells these values.
 
 use foldhash::{HashMap, HashSet};
 
@@ -16,24 +19,31 @@ use crate::table::{
     CellChange, Diff, Dimension, EditError, Follower, Layout, Pool, Span, Stranded, Table,
 };
 
-/// What a command that goes by values, such as `TRIM` or `SORT`, may change.
+/// Which cells a command that goes by values, such as `TRIM` or `SORT`, may change here.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reach {
-    /// Only the cells that it changed before.
+pub(super) enum MayChange {
+    /// Only those that it changed there. This is for `pick`.
     SameCells,
-    /// Any in its range. The caller puts the others right, and a recipe still has the command.
-    SameRange,
+    /// Any in its range. A pull puts the others right afterwards, and a recipe then still has the command.
+    WholeRange,
 }
 
-/// An edit that has been tried, and the table that it gave.
-type Tried = Result<(Edit, Table), HistoryError>;
+/// The step's own command with this branch's addresses, and the table that it gives here.
+struct Attempt {
+    edit: Edit,
+    table: Table,
+}
 
 struct Carry<'a> {
     step: StepId,
-    /// The tables around the step, turned so that their rows are rows here.
+    /// The tables before and after the step. If only one branch has a `TRANSPOSE`, they are turned
+    /// the same way as `here`.
     before: Table,
     after: Table,
     here: &'a Table,
+    /// Whether the edit writes to its cells whatever they hold, as `SET` does and `TRIM` does not.
+    points_at_cells: bool,
+    may_change: MayChange,
     progress: &'a Progress,
 }
 
@@ -43,170 +53,197 @@ impl History {
         &mut self,
         step: StepId,
         edit: &Edit,
-        reach: Reach,
+        may_change: MayChange,
     ) -> Result<Edit, HistoryError> {
         let before = self.table_at(self.tree().parent(step).unwrap_or(step))?;
         let here = &self.table()?.clone();
-        let stranded = |cause| HistoryError::Stranded { step, cause };
         if !before.layout().is_related_to(here.layout()) {
-            return Err(stranded(Stranded::Gone));
+            let cause = Stranded::Gone;
+            return Err(HistoryError::Stranded { step, cause });
         }
-        let mut tried = edit
-            .follow(&Follower::new(before.layout(), here.layout()))
-            .map_err(stranded)
-            .and_then(|edit| {
-                let mut made = here.clone();
-                edit.apply(&mut made, &self.progress)
-                    .map_err(|cause| HistoryError::misfit(step, cause))?;
-                Ok((edit, made))
-            });
+        let attempt = Attempt::new(step, edit, &before, here, &self.progress);
         let is_turned = before.layout().is_transpose_of(here.layout());
-        if tried.is_ok() && !names_hold(edit, &before, here) {
-            tried = Err(stranded(Stranded::OtherCells));
-        }
-        let points = edit.points_at_cells();
-        if points
-            && !is_turned
-            && let Ok((edit, _)) = tried
-        {
-            return Ok(edit);
+        if edit.points_at_cells() && !is_turned && attempt.is_ok() {
+            return Ok(attempt?.edit);
         }
         let after = self.table_at(step)?;
+        // A `TRANSPOSE` has no explicit form.
         if after.layout().is_transpose_of(before.layout()) {
-            return Ok(tried?.0);
+            return Ok(attempt?.edit);
         }
-        if is_turned {
-            tried = Err(stranded(Stranded::Transposed));
-        }
-        let turn = |table: Table| table.oriented_as(here.layout(), &self.progress);
         let carry = Carry {
             step,
-            before: turn(before)?,
-            after: turn(after)?,
+            before: before.oriented_as(here.layout(), &self.progress)?,
+            after: after.oriented_as(here.layout(), &self.progress)?,
             here,
+            points_at_cells: edit.points_at_cells(),
+            may_change,
             progress: &self.progress,
         };
-        carry.choose(tried, points, reach)
+        carry.choose(match is_turned {
+            true => Err(carry.refusal(Stranded::Transposed)),
+            false => attempt,
+        })
+    }
+}
+
+impl Attempt {
+    /// `edit` was made at `step`, on the table `before`.
+    fn new(
+        step: StepId,
+        edit: &Edit,
+        before: &Table,
+        here: &Table,
+        progress: &Progress,
+    ) -> Result<Attempt, HistoryError> {
+        let refusal = |cause| HistoryError::Stranded { step, cause };
+        let moved = edit
+            .follow(&Follower::new(before.layout(), here.layout()))
+            .map_err(refusal)?;
+        let mut table = here.clone();
+        moved
+            .apply(&mut table, progress)
+            .map_err(|cause| HistoryError::misfit(step, cause))?;
+        if !names_mean_the_same_columns(edit, before, here) {
+            return Err(refusal(Stranded::OtherCells));
+        }
+        Ok(Attempt { edit: moved, table })
     }
 }
 
 impl Carry<'_> {
-    fn choose(&self, tried: Tried, points: bool, reach: Reach) -> Result<Edit, HistoryError> {
+    /// The command itself or an explicit edit, going by the kind of thing that the step did.
+    fn choose(&self, attempt: Result<Attempt, HistoryError>) -> Result<Edit, HistoryError> {
         let did = Diff::new(&self.before, &self.after, 1, self.progress)?;
-        let writes = did.cells.first().is_some_and(|change| !change.deleted);
-        let deleted = self.places_here(&self.before, &did.deleted);
-        let tried = match tried {
-            Ok((_, made)) if self.places_deleted_in(&made)? != deleted => {
-                Err(self.stranded(Stranded::OtherCells))
+        let wrote = did.cells.first().is_some_and(|change| !change.deleted);
+        let deleted = self.positions_here(&self.before, &did.deleted);
+        let attempt = match attempt {
+            Ok(attempt) if self.lines_deleted_by(&attempt)? != deleted => {
+                Err(self.refusal(Stranded::OtherCells))
             }
-            tried => tried,
+            attempt => attempt,
         };
-        match (&did.inserted[..], &did.deleted[..], &did.moved[..], writes) {
-            ([], [], [], _) if did.structure_count() == 0 => self.same_values(tried, points, reach),
+        match (&did.inserted[..], &did.deleted[..], &did.moved[..], wrote) {
+            // It only changed values.
+            ([], [], [], _) if did.structure_count() == 0 => self.write_the_same(attempt),
+            // It only deleted lines.
             ([], [(dimension, _), ..], [], false) => {
                 let lines = &deleted[dimension.pick(0, 1)];
-                let outright = || deletion(*dimension, lines, self.here.pool());
-                let edit = tried.ok().map(|(edit, _)| edit).or_else(outright);
+                let explicit = || deletion(*dimension, lines, self.here.pool());
+                let edit = attempt.ok().map(|attempt| attempt.edit).or_else(explicit);
                 edit.filter(|_| !lines.is_empty())
-                    .ok_or(self.stranded(Stranded::Gone))
+                    .ok_or(self.refusal(Stranded::Gone))
             }
-            ([], [], [_, ..], false) if reach == Reach::SameRange && tried.is_ok() => Ok(tried?.0),
-            ([], [], [moved, ..], false) => self.same_order(tried, moved.dimension, &did),
-            // New columns get their names in row 1.
+            // It only changed the order of lines.
+            ([], [], [moved, ..], false) => self.order_the_same(attempt, moved.dimension, &did),
+            // It made new columns, whose names go into row 1, and another row is row 1 here.
             ([_, ..], _, _, true) if !self.has_same_header_row() => {
-                Err(self.stranded(Stranded::OtherCells))
+                Err(self.refusal(Stranded::OtherCells))
             }
-            _ => Ok(tried?.0),
+            // Anything else has no explicit form.
+            _ => Ok(attempt?.edit),
         }
     }
 
-    fn same_order(
+    /// The edit that puts the lines into the order that the step gave them.
+    fn order_the_same(
         &self,
-        tried: Tried,
+        attempt: Result<Attempt, HistoryError>,
         dimension: Dimension,
         did: &Diff,
     ) -> Result<Edit, HistoryError> {
-        let last = did
+        if let (Ok(attempt), MayChange::WholeRange) = (&attempt, self.may_change) {
+            return Ok(attempt.edit.clone());
+        }
+        let ends = did
             .moved
             .iter()
-            .map(|moved| moved.from.last.max(moved.to.last))
-            .max();
-        let ids = self
-            .after
-            .layout()
-            .ids_at(dimension, Span::between(1, last.unwrap_or(1)));
+            .map(|moved| moved.from.last.max(moved.to.last));
+        let ordered = Span::between(1, ends.max().unwrap_or(1));
+        let ids = self.after.layout().ids_at(dimension, ordered);
         let lines = self.here.layout().positions(dimension, &ids);
-        let (outright, mut wanted) = (Edit::from(Reorder { dimension, lines }), self.here.clone());
-        outright
-            .apply(&mut wanted, self.progress)
-            .map_err(|cause| HistoryError::misfit(self.step, cause))?;
-        Ok(match tried {
-            Ok((edit, made)) if made.layout() == wanted.layout() => edit,
-            _ => outright,
+        let explicit = Edit::from(Reorder { dimension, lines });
+        let wanted = self.result_of(&explicit)?;
+        Ok(match attempt {
+            Ok(attempt) if attempt.table.layout() == wanted.layout() => attempt.edit,
+            _ => explicit,
         })
     }
 
-    /// `points` is whether the edit writes to its cells whatever they hold.
-    fn same_values(&self, tried: Tried, points: bool, reach: Reach) -> Result<Edit, HistoryError> {
-        if let (Ok((edit, _)), Reach::SameRange) = (&tried, reach) {
-            return Ok(edit.clone());
+    /// The edit that changes the values of just the cells that the step changed.
+    fn write_the_same(&self, attempt: Result<Attempt, HistoryError>) -> Result<Edit, HistoryError> {
+        if let (Ok(attempt), MayChange::WholeRange) = (&attempt, self.may_change) {
+            return Ok(attempt.edit.clone());
         }
-        let mut changes = changed_cells(&self.before, &self.after, self.progress)?;
-        changes.sort_by_key(|change| (change.cell.col, change.cell.row));
-        let (mut patch, mut groups) = (Patch::default(), HashSet::default());
-        for change in &changes {
-            let key = self.after.layout().key(change.cell);
-            let Some(cell) = self.here.cell(key) else {
-                continue;
-            };
-            let is_as_there = points || [change.old, change.new].contains(&self.here.value(key));
-            let content = match &tried {
-                _ if is_as_there => self.after.content(change.cell),
-                Ok((_, made)) => made.content(cell),
-                Err(_) if reach == Reach::SameRange => self.after.content(change.cell),
-                Err(error) => return Err(error.clone()),
-            };
-            if self
-                .here
-                .group(key)
-                .is_none_or(|group| groups.insert(group))
-            {
-                patch.write(cell, content);
-            }
+        let changes = changed_cells(&self.before, &self.after, self.progress)?;
+        let patch = self.patch_for(&changes, &attempt)?;
+        // The step had cells to change, and none of them is here.
+        if patch.is_empty() && (self.points_at_cells || !changes.is_empty()) {
+            return Err(attempt.err().unwrap_or(self.refusal(Stranded::Gone)));
         }
-        // With no cell to show for it, only the command can say what was meant.
-        if patch.is_empty() && (points || !changes.is_empty()) {
-            return Err(tried.err().unwrap_or(self.stranded(Stranded::Gone)));
-        }
-        let (outright, mut wanted) = (Edit::from(patch), self.here.clone());
-        outright
-            .apply(&mut wanted, self.progress)
-            .map_err(|cause| HistoryError::misfit(self.step, cause))?;
-        match tried {
-            Ok((edit, made))
-                if Diff::new(&made, &wanted, 0, self.progress)?.structure_count() == 0
-                    && changed_cells(&made, &wanted, self.progress)?.is_empty() =>
+        let explicit = Edit::from(patch);
+        let wanted = self.result_of(&explicit)?;
+        match attempt {
+            Ok(Attempt { edit, table })
+                if Diff::new(&table, &wanted, 0, self.progress)?.structure_count() == 0
+                    && changed_cells(&table, &wanted, self.progress)?.is_empty() =>
             {
                 Ok(edit)
             }
             Err(error) if changes.is_empty() => Err(error),
-            _ => Ok(outright),
+            _ => Ok(explicit),
         }
     }
 
-    /// Where some `lines` of `table` stand here: the rows and the columns.
-    fn places_here(&self, table: &Table, lines: &[(Dimension, Span)]) -> [Vec<Span>; 2] {
+    /// The values for those of the changed cells that are here. A cell that holds something else
+    /// here than it did there gets what the command makes of that: `TRIM` trims our text, and does not
+    /// bring theirs.
+    fn patch_for(
+        &self,
+        changes: &[CellChange],
+        attempt: &Result<Attempt, HistoryError>,
+    ) -> Result<Patch, HistoryError> {
+        let (mut patch, mut written_groups) = (Patch::default(), HashSet::default());
+        for change in changes {
+            let key = self.after.layout().key(change.cell);
+            let Some(cell) = self.here.cell(key) else {
+                continue;
+            };
+            let is_as_there = [change.old, change.new].contains(&self.here.value(key));
+            let content = match attempt {
+                _ if is_as_there || self.points_at_cells => self.after.content(change.cell),
+                Ok(attempt) => attempt.table.content(cell),
+                Err(_) if self.may_change == MayChange::WholeRange => {
+                    self.after.content(change.cell)
+                }
+                Err(error) => return Err(error.clone()),
+            };
+            let group = self.here.group(key);
+            if group.is_none_or(|group| written_groups.insert(group)) {
+                patch.write(cell, content);
+            }
+        }
+        Ok(patch)
+    }
+
+    fn result_of(&self, edit: &Edit) -> Result<Table, HistoryError> {
+        let mut table = self.here.clone();
+        edit.apply(&mut table, self.progress)
+            .map_err(|cause| HistoryError::misfit(self.step, cause))?;
+        Ok(table)
+    }
+
+    /// Where some `lines` of `table` stand here: first the rows, and then the columns.
+    fn positions_here(&self, table: &Table, lines: &[(Dimension, Span)]) -> [Vec<Span>; 2] {
         Dimension::BOTH.map(|dimension| {
             let ids = ids_of(table.layout(), dimension, lines);
             Span::union(self.here.layout().positions(dimension, &ids))
         })
     }
 
-    fn places_deleted_in(&self, made: &Table) -> Result<[Vec<Span>; 2], EditError> {
-        Ok(self.places_here(
-            self.here,
-            &Diff::new(self.here, made, 0, self.progress)?.deleted,
-        ))
+    fn lines_deleted_by(&self, attempt: &Attempt) -> Result<[Vec<Span>; 2], EditError> {
+        let diff = Diff::new(self.here, &attempt.table, 0, self.progress)?;
+        Ok(self.positions_here(self.here, &diff.deleted))
     }
 
     fn has_same_header_row(&self) -> bool {
@@ -214,11 +251,9 @@ impl Carry<'_> {
         first_row(&self.before) == first_row(self.here)
     }
 
-    fn stranded(&self, cause: Stranded) -> HistoryError {
-        HistoryError::Stranded {
-            step: self.step,
-            cause,
-        }
+    fn refusal(&self, cause: Stranded) -> HistoryError {
+        let step = self.step;
+        HistoryError::Stranded { step, cause }
     }
 }
 
@@ -234,7 +269,8 @@ pub(super) fn ids_of(
         .collect()
 }
 
-/// The cells of `new` that have another value than in `old`, in reading order.
+/// The cells of `new` that have another value than in `old`. They come column by column, which is the
+/// order in which a [`Patch`] takes the least room.
 pub(super) fn changed_cells(
     old: &Table,
     new: &Table,
@@ -242,6 +278,7 @@ pub(super) fn changed_cells(
 ) -> Result<Vec<CellChange>, EditError> {
     let mut cells = full_diff(old, new, progress)?.cells;
     cells.retain(|change| !change.deleted);
+    cells.sort_by_key(|change| (change.cell.col, change.cell.row));
     Ok(cells)
 }
 
@@ -256,8 +293,9 @@ pub(super) fn full_diff(old: &Table, new: &Table, progress: &Progress) -> Result
     Diff::new(old, new, usize::MAX, progress)
 }
 
-/// Whether no header that the edit may name has gone over to another column.
-fn names_hold(edit: &Edit, before: &Table, here: &Table) -> bool {
+/// Whether each `[name]` in the edit's command is the header of the same column here as it was there,
+/// or of none. Two columns may have swapped their names.
+fn names_mean_the_same_columns(edit: &Edit, before: &Table, here: &Table) -> bool {
     if matches!(edit, Edit::Small(_)) {
         return true;
     }

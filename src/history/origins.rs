@@ -1,7 +1,7 @@
 //! Steps that were not typed here: where each came from, and adding them as a log has them.
 //!
 //! ```text
-//! 0 - 1 - 2 - 3 - 6 - 7 - 8      6 and 7 are pulled copies of 4 and 5, and 8 settles the rest
+//! 0 - 1 - 2 - 3 - 6 - 7 - 8      6 and 7 are pulled copies of 4 and 5, and 8 is an adjustment
 //!          \             /
 //!           4 - 5 - - - '        the other session's own steps; 8 has taken in 5
 //! ```
@@ -24,7 +24,7 @@ pub(crate) struct Origin {
     pub(crate) link: Link,
     /// The session that it was pulled from.
     pub(crate) session: Option<Rc<str>>,
-    /// When it was made there, if this is that very step.
+    /// When it was made in that session. Only the steps of their branch have this, and not our copies.
     pub(crate) time: Option<Time>,
 }
 
@@ -36,7 +36,7 @@ pub(crate) enum Link {
     Picked(StepId),
     /// `pull` made it from that step, for which it stands here.
     Pulled(StepId),
-    /// `pull` made it, to arrive at the table that both sides get.
+    /// `pull` made it on its own, to adjust the table to the one that both sides get.
     Settles,
 }
 
@@ -58,12 +58,12 @@ pub(crate) struct NewStep {
 
 #[derive(Clone)]
 pub(crate) enum Action {
-    /// Any lines that it makes are those that its source made.
+    /// If it inserts lines, they get the ids that its source gave them.
     Edit(Edit),
     Revert(StepId),
-    /// The very edit of its source, which is an import.
+    /// The import of its source once more. That is large, so it is not stored twice.
     Repeat,
-    /// Inserts the `lines` of another step's table, empty, so that they are the same lines here.
+    /// Brings back deleted lines: it inserts empty ones with the ids of `lines` in the table of `from`.
     Restore {
         dimension: Dimension,
         before: u32,
@@ -80,7 +80,8 @@ pub(crate) struct Pull {
     /// The other session's steps, and then the new ones of the current line.
     pub(crate) steps: Vec<NewStep>,
     pub(crate) head: StepId,
-    /// Steps, each with one whose line it has taken in.
+    /// Pairs of steps: the last step of a pull, and the other side's head. All that leads to the second
+    /// has been dealt with at the first, so a later pull does not bring it again.
     pub(crate) taken_in: Vec<(StepId, StepId)>,
     pub(crate) tags: Vec<(String, StepId)>,
 }
@@ -113,8 +114,9 @@ impl History {
         pairs.flat_map(|(&step, others)| others.iter().map(move |&other| (step, other)))
     }
 
-    /// The first of the steps that stand for what somebody did once: `step` less its pulls.
-    pub(super) fn deed(&self, mut step: StepId) -> StepId {
+    /// The step that `step` is a pulled copy of, through any number of pulls, or else `step` itself.
+    /// A pick is no copy in this sense, since somebody chose to make it.
+    pub(super) fn original(&self, mut step: StepId) -> StepId {
         while let Some(&Origin {
             link: Link::Pulled(source),
             ..
@@ -125,7 +127,8 @@ impl History {
         step
     }
 
-    /// The typed edit that `step` is about, through all reverts, picks and pulls.
+    /// The step in which somebody typed the edit that `step` makes or reverts. It looks through any
+    /// number of reverts, picks and pulls, so it identifies an edit across branches and copies.
     pub(super) fn root_edit(&self, step: StepId) -> StepId {
         let mut step = self.steps.subject(step);
         while let Some(source) = self.origin(step).and_then(|origin| origin.link.source()) {
@@ -134,6 +137,7 @@ impl History {
         step
     }
 
+    /// Whether a pull made the step on its own.
     pub(super) fn settles(&self, step: StepId) -> bool {
         self.origin(step)
             .is_some_and(|origin| origin.link == Link::Settles)
@@ -142,12 +146,12 @@ impl History {
     /// If it is refused, the history may be left halfway. So a pull is worked out on a copy.
     pub(super) fn add_pull(&mut self, pull: &Pull, pace: Pace) -> Result<(), HistoryError> {
         let last_undone = self.tree().onward(self.head()).last();
-        let stood = last_undone.map_or(self.head(), |span| StepId(span.last));
+        let redo_end = last_undone.map_or(self.head(), |span| StepId(span.last));
         for step in &pull.steps {
             self.add_step(step, Pace::Lazy)?;
         }
         // `redo` is to go where it went before, and not along the other session's branch.
-        self.steps.tree.go(stood);
+        self.steps.tree.go(redo_end);
         self.go(Move::Goto(pull.head), pace)?;
         for &(step, other) in &pull.taken_in {
             let (step, other) = (self.check(step)?, self.check(other)?);
@@ -199,12 +203,12 @@ impl History {
                         cause: Stranded::Split,
                     });
                 };
-                // Only a table can tell whether the lines are here already.
                 let insert = Insert {
                     dimension,
                     before: Line::At(before),
                     count: ids.len(),
                 };
+                // It is made at once at any pace: only a table can tell if the lines are here already.
                 self.make(&Edit::remaking(ids, insert), pace)?;
             }
         }

@@ -1,28 +1,25 @@
 //! `pick`: the step that does at the head what a step elsewhere did.
 
 use super::History;
-use super::carry::Reach;
+use super::carry::MayChange;
 use super::error::HistoryError;
 use super::origins::{Action, Link, NewStep, Origin};
 use super::tree::StepId;
 use crate::base::error::{Error, Result};
 
 impl History {
-    /// The step to add. Nothing has changed yet.
+    /// The step that `pick STEP` would add. The history stays as it is.
     pub(crate) fn plan_pick(&mut self, step: StepId) -> Result<NewStep> {
         if self.check(step)? == StepId::START {
             return Err(HistoryError::NotAnEdit.into());
         }
-        let standing = self
+        let state = self
             .line_to(self.head())
             .edits
             .get(&self.root_edit(step))
             .copied();
-        let affirms = self.affirms(step);
-        if let Some(made) = standing
-            .and_then(|standing| standing.in_effect)
-            .filter(|_| affirms)
-        {
+        let puts_in = self.puts_into_effect(step);
+        if let Some(made) = state.and_then(|state| state.in_effect).filter(|_| puts_in) {
             let how = if made == step {
                 String::new()
             } else {
@@ -34,12 +31,12 @@ impl History {
         let action = match self.steps.edit(step).cloned() {
             Some(edit) if edit.as_import().is_some() => Action::Repeat,
             Some(edit) => Action::Edit(
-                self.carry(step, &edit, Reach::SameCells)
+                self.carry(step, &edit, MayChange::SameCells)
                     .map_err(|error| refusal(step, error))?,
             ),
             None => {
                 let subject = self.steps.subject(step);
-                let error = || match affirms {
+                let error = || match puts_in {
                     true => Error::new(format!(
                         "step {step} brings back step {subject}, which this line never had"
                     ))
@@ -49,8 +46,8 @@ impl History {
                     )),
                 };
                 Action::Revert(
-                    standing
-                        .and_then(|standing| standing.step_to_revert(affirms))
+                    state
+                        .and_then(|state| state.step_to_revert(puts_in))
                         .ok_or_else(error)?,
                 )
             }

@@ -1,4 +1,5 @@
-//! How each edit stands on one line, however often it was picked, pulled or reverted there.
+//! Whether each edit is in effect on one line of steps, however often it was picked, pulled or
+//! reverted there.
 
 use std::collections::BTreeMap;
 
@@ -7,26 +8,32 @@ use foldhash::HashMap;
 use super::History;
 use super::tree::StepId;
 
-pub(super) struct Line {
+/// The steps from the start to one step, and what they have done with each edit.
+pub(super) struct LineOfSteps {
     /// Oldest first, without step 0.
     pub(super) steps: Vec<StepId>,
-    /// By [`History::root_edit`].
-    pub(super) edits: HashMap<StepId, Standing>,
+    /// An edit is known by the step in which it was first typed: see [`History::root_edit`].
+    pub(super) edits: HashMap<StepId, EditState>,
 }
 
+/// What one line has done with one edit.
+///
+/// Say step 2 is an edit, 5 reverts it and 8 picks it again. Then `first` is 2, `last` is 8,
+/// `in_effect` is 8 and `reverted_by` is 5.
 #[derive(Clone, Copy)]
-pub(super) struct Standing {
-    /// The first and the last step about the edit, reverts included.
+pub(super) struct EditState {
+    /// The first and the last step that make the edit, revert it, or revert such a revert.
     pub(super) first: StepId,
     pub(super) last: StepId,
-    /// The step that makes it, if one is in effect.
+    /// The step that makes the edit and is not reverted, if there is one.
     pub(super) in_effect: Option<StepId>,
-    /// The revert that keeps it out, if one does.
+    /// The revert that cancels a step which makes the edit, if there is one.
     pub(super) reverted_by: Option<StepId>,
 }
 
-impl Standing {
-    /// The step to revert so that the edit is in effect, or is not; `None` if that is so already.
+impl EditState {
+    /// The step to revert so that the edit is in effect if it `is_wanted`, and is not otherwise.
+    /// `None` if that is so already.
     pub(super) fn step_to_revert(self, is_wanted: bool) -> Option<StepId> {
         match is_wanted {
             true => self.reverted_by.filter(|_| self.in_effect.is_none()),
@@ -36,40 +43,43 @@ impl Standing {
 }
 
 impl History {
+    /// The steps that lead to `end`, oldest first and without step 0.
     pub(crate) fn steps_to(&self, end: StepId) -> Vec<StepId> {
         self.steps.route(end, None, |_| None).steps().collect()
     }
 
-    pub(super) fn line_to(&self, end: StepId) -> Line {
+    pub(super) fn line_to(&self, end: StepId) -> LineOfSteps {
         let reverted: BTreeMap<StepId, StepId> = self.reverted(end);
-        let mut line = Line {
+        let mut line = LineOfSteps {
             steps: self.steps_to(end),
             edits: HashMap::default(),
         };
         for &step in &line.steps {
-            let fresh = Standing {
+            let fresh = EditState {
                 first: step,
                 last: step,
                 in_effect: None,
                 reverted_by: None,
             };
-            let standing = line.edits.entry(self.root_edit(step)).or_insert(fresh);
-            standing.last = step;
-            match reverted.get(&step) {
-                _ if self.steps.edit(step).is_none() => {}
-                Some(&revert) => standing.reverted_by = Some(revert),
-                None => standing.in_effect = Some(step),
+            let state = line.edits.entry(self.root_edit(step)).or_insert(fresh);
+            state.last = step;
+            if self.steps.edit(step).is_some() {
+                match reverted.get(&step) {
+                    Some(&revert) => state.reverted_by = Some(revert),
+                    None => state.in_effect = Some(step),
+                }
             }
         }
         line
     }
 
-    /// Whether `step` leaves the edit that it is about in effect: it is that, or a revert of a revert.
-    pub(super) fn affirms(&self, mut step: StepId) -> bool {
-        let mut affirms = true;
+    /// Whether `step` puts an edit into effect. An edit does, a revert of it does not, a revert of
+    /// that revert does, and so on.
+    pub(super) fn puts_into_effect(&self, mut step: StepId) -> bool {
+        let mut puts_in = true;
         while let Some(&target) = self.steps.reverts.get(&step) {
-            (step, affirms) = (target, !affirms);
+            (step, puts_in) = (target, !puts_in);
         }
-        affirms
+        puts_in
     }
 }

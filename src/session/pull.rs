@@ -173,7 +173,7 @@ impl Session {
             session: options.session.clone(),
             steps: Vec::new(),
             head,
-            taken_in: Vec::from_iter(merged.had_news.then_some((head, their_head))),
+            taken_in: Vec::from_iter(merged.had_new_steps.then_some((head, their_head))),
             tags: new_tags(history.tags(), other, graft),
         };
         history.apply(&Event::Pull(rest.clone().into()), now, Pace::Eager)?;

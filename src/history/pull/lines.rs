@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
+use super::changes::claims;
 use super::conflict::Disputed;
 use super::merge::Merge;
-use super::sides::{Status, claims};
+use super::sides::Status;
 use super::{OURS, THEIRS};
 use crate::table::{Dimension, Span};
 
@@ -58,7 +59,8 @@ impl Merge<'_> {
             .collect()
     }
 
-    /// Notes the cells that a side changed in lines that are `gone`. If that side wins, the lines stay.
+    /// Notes a conflict for each cell that a side changed in a line that the other side deleted. If the
+    /// side wins conflicts, the line is taken out of `gone`.
     fn dispute_deletions(&mut self, side: usize, gone: &mut [HashSet<u32>; 2]) {
         let mut keys = Vec::new();
         for (&key, &status) in &self.changes[side].cells {
@@ -77,14 +79,14 @@ impl Merge<'_> {
         }
     }
 
-    /// The shared lines in the order of the side that changed it, and each side's own before the
-    /// shared line that comes next there.
+    /// The merged order. The lines that both sides have are in the order of the side that changed it.
+    /// A line that only one side has stays in front of the shared line that follows it on that side.
     fn interleave(&mut self, index: usize, mut sides: [Order; 2]) -> Vec<Span> {
         let leader = match claims(self.changes.each_ref().map(|changes| changes.order[index])) {
             _ if sides[OURS].shared == sides[THEIRS].shared => OURS,
             [true, false] => OURS,
             [false, true] => THEIRS,
-            // Lines that several copies inserted at one place have met in different orders.
+            // Nobody sorted. Several copies inserted lines at one place, and were pulled in different orders.
             [false, false] => self.first,
             [true, true] => {
                 self.disputed.push(Disputed::Order(Dimension::BOTH[index]));
@@ -113,7 +115,8 @@ impl Merge<'_> {
 struct Order {
     /// Those that both sides have, in this side's order.
     shared: Vec<Span>,
-    /// The others, by the shared line that follows them. An axis always ends in shared lines.
+    /// The others, by the shared line that follows them. There always is one, since lines go on far
+    /// beyond the size.
     own: BTreeMap<u32, Vec<Span>>,
 }
 

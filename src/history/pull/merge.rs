@@ -1,12 +1,13 @@
-//! The table that both sides get. Nothing here depends on which of them pulls.
+//! Merging the two tables of a pull, cell by cell. Nothing here depends on which side pulls.
 //!
-//! Where the two tables differ, the side that changed the thing has its way. If both did, or neither,
-//! that is a conflict. Cells that are merged on either side are judged together, as a *cluster*.
+//! Where the tables differ, the side that claims the cell has its way: see [`claims`]. If both do,
+//! that is a conflict. Cells that are merged on either side are decided together, as a *cluster*: if we
+//! merged A1:B1 and they merged B1:C1, then A1, B1 and C1 all go the same way.
 
 use foldhash::HashSet;
 
+use super::changes::{Changes, claims};
 use super::conflict::Disputed;
-use super::sides::{Changes, claims};
 use super::{OURS, THEIRS};
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Patch};
@@ -18,10 +19,10 @@ use crate::table::{
 pub(super) struct Merge<'a> {
     /// The two heads, turned the same way.
     pub(super) tables: [Table; 2],
-    /// Their sizes, which do not turn.
+    /// The sizes of the two heads. `TRANSPOSE` does not swap a size, so these are not turned.
     pub(super) sizes: [Size; 2],
     pub(super) changes: [Changes; 2],
-    pub(super) has_news: [bool; 2],
+    pub(super) has_new_steps: [bool; 2],
     /// The side that wins conflicts.
     pub(super) winner: usize,
     /// The side whose lines come first where both inserted some.
@@ -30,7 +31,7 @@ pub(super) struct Merge<'a> {
     pub(super) progress: &'a Progress,
 }
 
-/// Cells that hang together by the groups of both sides.
+/// Cells that are connected through the merged groups of either side. Mostly it is a single cell.
 struct Cluster {
     cells: Vec<Cell>,
     groups: [Vec<Shape>; 2],
@@ -51,7 +52,7 @@ impl Merge<'_> {
         Ok(table)
     }
 
-    /// What makes our table the common one. Both of `tables` have the common lines.
+    /// The patch that turns our table into the merged one. Both of `tables` have its lines already.
     fn cells(&mut self, tables: &[Table; 2]) -> Result<Patch, EditError> {
         let diff = full_diff(&tables[OURS], &tables[THEIRS], self.progress)?;
         let shapes = diff.unmerged.iter().chain(&diff.merged);
@@ -74,6 +75,7 @@ impl Merge<'_> {
         Ok(patch)
     }
 
+    /// Adds to `patch` what it takes to give the cluster the merges and values of the side that has its way.
     fn judge(
         &mut self,
         cluster: &Cluster,
@@ -127,7 +129,7 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// The side that has its way with the cells of a cluster, of which both have those that are `shared`.
+    /// The side that has its way with a cluster. `keys` are its cells, and `shared` those that both sides have.
     fn side_for(&mut self, keys: &[Key], shared: &[Key]) -> usize {
         let claims_on = |key: &Key| {
             claims(
@@ -137,20 +139,18 @@ impl Merge<'_> {
             )
         };
         let claimed = [OURS, THEIRS].map(|side| keys.iter().any(|key| claims_on(key)[side]));
-        // With no change to show for the difference, it stems from what an earlier pull decided.
-        let hinted = || {
-            self.changes
-                .each_ref()
-                .map(|changes| keys.iter().any(|&key| changes.may_explain(key)))
-        };
-        let mut grounds = [claimed]
-            .into_iter()
-            .chain(std::iter::once_with(hinted))
-            .chain([self.has_news]);
-        match grounds
-            .find(|&claims| claims != [false, false])
-            .unwrap_or_default()
-        {
+        // If neither side changed the cells itself, the difference stems from what an earlier pull
+        // decided. Weaker signs then tell which side has the later state.
+        let mut wanted = claimed;
+        if wanted == [false, false] {
+            let is_involved =
+                |changes: &Changes| keys.iter().any(|&key| changes.has_indirect_change(key));
+            wanted = self.changes.each_ref().map(is_involved);
+        }
+        if wanted == [false, false] {
+            wanted = self.has_new_steps;
+        }
+        match wanted {
             [true, false] => OURS,
             [false, true] => THEIRS,
             _ => {
@@ -184,7 +184,7 @@ impl Merge<'_> {
 }
 
 impl Cluster {
-    /// `seen` has the groups of each side that are in a cluster already.
+    /// The cluster of `seed`. `seen` has the groups of each side that are in a cluster already.
     fn around(
         seed: Cell,
         tables: &[Table; 2],

@@ -1,50 +1,56 @@
-//! The two lines of a pull: which of their steps are news to the other, and what those changed.
-
-use foldhash::{HashMap, HashSet};
+//! The two sides of a pull, and which of each side's steps the other one has already.
+//!
+//! Copies pull from each other in any order, so a step may have reached a side in several ways: it
+//! was there when the copies parted, it was pulled, or it came with a third copy. It may also have
+//! been undone there since, and then it must not come back.
 
 use super::{OURS, PullRequest, THEIRS};
-use crate::base::progress::Progress;
-use crate::history::carry::full_diff;
-use crate::history::origins::Link;
-use crate::history::standing::{Line, Standing};
-use crate::history::{History, HistoryError, StepId};
-use crate::table::{Diff, Dimension, EditError, Key, Layout, Rect, Span, Table};
+use crate::history::standing::LineOfSteps;
+use crate::history::{History, StepId};
 
-/// What a step is to the other side.
+/// What a step of one side is to the other side.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Status {
-    /// It has the step too, or has had its say on it.
+    /// The other side has the step too, or has dealt with it in an earlier pull.
     Known,
+    /// The other side has never seen it.
     New,
-    /// It knows the edit, and has left it out: by an undo, or in settling a pull.
+    /// The other side has seen it and does without it. They undid it, or it lost a conflict there.
     Rejected,
 }
 
-/// What one side knows of a deed.
+/// What one side knows of a step, in whichever copy that was first made.
 #[derive(Clone, Copy, PartialEq)]
 enum Knowledge {
-    None,
-    /// It is on its line, or on one that it has taken in.
+    Unseen,
+    /// It is on the side's line, or on a line that the side has pulled.
     Has,
+    /// The side made it, or had it when the copies parted, and its line does not have it now.
     Undid,
 }
 
 pub(super) struct Side {
     pub(super) head: StepId,
-    pub(super) line: Line,
-    /// For each of the line's steps.
-    statuses: Vec<Status>,
+    pub(super) line: LineOfSteps,
+    /// One for each of the line's steps.
+    pub(super) statuses: Vec<Status>,
+}
+
+/// A side, before its steps have been compared with the other's.
+struct Survey {
+    line: LineOfSteps,
+    /// By the number of each step that is its own [`History::original`].
+    knowledge: Vec<Knowledge>,
 }
 
 impl Side {
+    /// A step that is not on the side's line counts as known.
     pub(super) fn status(&self, step: StepId) -> Status {
-        self.line
-            .steps
-            .binary_search(&step)
-            .map_or(Status::Known, |index| self.statuses[index])
+        let index = self.line.steps.binary_search(&step);
+        index.map_or(Status::Known, |index| self.statuses[index])
     }
 
-    pub(super) fn has_news(&self) -> bool {
+    pub(super) fn has_new_steps(&self) -> bool {
         self.statuses.contains(&Status::New)
     }
 
@@ -57,262 +63,110 @@ impl Side {
     }
 }
 
-/// Steps in a row with one status, by the tables before and after them.
-pub(super) struct Run {
-    pub(super) status: Status,
-    pub(super) before: Table,
-    pub(super) after: Table,
-}
-
 impl History {
-    pub(super) fn sides(&self, heads: [StepId; 2], request: &PullRequest) -> [Side; 2] {
-        let [ours, theirs] = heads.map(|head| self.line_to(head));
-        let known = [OURS, THEIRS].map(|side| self.knowledge(side, heads[side], request));
-        let statuses = [
-            self.statuses(&ours, &theirs, [&known[OURS], &known[THEIRS]]),
-            self.statuses(&theirs, &ours, [&known[THEIRS], &known[OURS]]),
-        ];
-        let [our_statuses, their_statuses] = statuses;
+    pub(super) fn sides(&self, request: &PullRequest) -> [Side; 2] {
+        let heads = [self.head(), request.their_head];
+        let [ours, theirs] = [OURS, THEIRS].map(|side| Survey {
+            line: self.line_to(heads[side]),
+            knowledge: self.knowledge(side, heads[side], request),
+        });
+        let statuses = |own: &Survey, other: &Survey| {
+            let steps = own.line.steps.iter();
+            steps.map(|&step| self.status(step, own, other)).collect()
+        };
+        let (our_statuses, their_statuses) = (statuses(&ours, &theirs), statuses(&theirs, &ours));
         [
             Side {
-                head: heads[0],
-                line: ours,
+                head: heads[OURS],
+                line: ours.line,
                 statuses: our_statuses,
             },
             Side {
-                head: heads[1],
-                line: theirs,
+                head: heads[THEIRS],
+                line: theirs.line,
                 statuses: their_statuses,
             },
         ]
     }
 
-    /// What a side knows of each deed. It has undone those that it made itself, or had at the
-    /// parting, and that its line lacks.
+    /// Whether `step` is the one that puts its edit into effect on that side.
+    pub(super) fn is_in_effect_on(&self, side: &Side, step: StepId) -> bool {
+        side.line.edits[&self.root_edit(step)].in_effect == Some(step)
+    }
+
+    /// A side's new steps that are edits in effect, oldest first, without those that a pull made on its own.
+    pub(super) fn new_edits(&self, side: &Side) -> Vec<StepId> {
+        let is_edit = |&step: &StepId| self.is_in_effect_on(side, step) && !self.settles(step);
+        side.steps(Status::New).filter(is_edit).collect()
+    }
+
     fn knowledge(&self, side: usize, head: StepId, request: &PullRequest) -> Vec<Knowledge> {
-        let mut had = self.known_deeds(request.parting);
+        let has = self.originals_behind(head);
+        let mut had = self.originals_behind(request.parting);
         for step in request.own_steps[side].difference(&request.own_steps[1 - side]) {
             had[step.0 as usize] = true;
         }
-        let knowledge = |pair| match pair {
+        let knowledge = |(has, had)| match (has, had) {
             (true, _) => Knowledge::Has,
             (false, true) => Knowledge::Undid,
-            (false, false) => Knowledge::None,
+            (false, false) => Knowledge::Unseen,
         };
-        let has = self.known_deeds(head);
         has.into_iter().zip(had).map(knowledge).collect()
     }
 
-    /// For each step, whether it is a deed on the line to `end`, or on any line that that took in.
-    fn known_deeds(&self, end: StepId) -> Vec<bool> {
+    /// For each step number, whether it is the original of a step that leads to `end`, or of one on a
+    /// line that was pulled on the way there.
+    fn originals_behind(&self, end: StepId) -> Vec<bool> {
         let mut ends = vec![end];
-        let mut known = vec![false; self.tree().last().0 as usize + 1];
-        let mut visited = known.clone();
+        let mut is_behind = vec![false; self.tree().last().0 as usize + 1];
+        let mut visited = is_behind.clone();
         while let Some(end) = ends.pop() {
             let steps = self.tree().line(end).flat_map(|span| span.iter().rev());
             for step in steps.map(StepId) {
                 if std::mem::replace(&mut visited[step.0 as usize], true) {
                     break;
                 }
-                known[self.deed(step).0 as usize] = true;
+                is_behind[self.original(step).0 as usize] = true;
                 ends.extend(self.origins.taken_in.get(&step).into_iter().flatten());
             }
         }
-        known
+        is_behind
     }
 
-    /// `known` is what the sides with `line` and with `other` know.
-    fn statuses(&self, line: &Line, other: &Line, known: [&[Knowledge]; 2]) -> Vec<Status> {
-        let knows = |side: usize, step: StepId| known[side][self.deed(step).0 as usize];
-        let is_known = |step: StepId| knows(1, step) != Knowledge::None;
-        // The other side undid this revert, and has had no say on the edit since.
-        let is_undone_revert = |step: StepId, here: Standing, there: Standing| {
-            step == here.last
-                && knows(1, step) == Knowledge::Undid
-                && knows(0, there.last) == Knowledge::Has
-                && here.in_effect.is_some() != there.in_effect.is_some()
-        };
-        let status = |&step: &StepId| {
-            let edit = self.root_edit(step);
-            let standing = line.edits[&edit];
-            match other.edits.contains_key(&edit) {
-                // One side or both may have picked it.
-                true if step == standing.first => Status::Known,
-                _ if !is_known(step) => Status::New,
-                true if is_undone_revert(step, standing, other.edits[&edit]) => Status::Rejected,
-                false
-                    if standing.in_effect.is_some()
-                        && is_known(standing.last)
-                        && !self.settles(edit) =>
-                {
-                    Status::Rejected
-                }
-                _ => Status::Known,
+    /// What `step`, which is on the line of `own`, is to `other`.
+    fn status(&self, step: StepId, own: &Survey, other: &Survey) -> Status {
+        let knows = |side: &Survey, step: StepId| side.knowledge[self.original(step).0 as usize];
+        let edit = self.root_edit(step);
+        let (here, there) = (own.line.edits[&edit], other.line.edits.get(&edit));
+
+        // Both lines have the edit. It is the same one even if each of them picked it by itself.
+        if there.is_some() && step == here.first {
+            return Status::Known;
+        }
+        if knows(other, step) == Knowledge::Unseen {
+            return Status::New;
+        }
+        let is_rejected = match there {
+            // The step is a revert that they undid. The sides disagree on the edit because of that,
+            // and not because they have done something with it that we have yet to see.
+            Some(there) => {
+                step == here.last
+                    && knows(other, step) == Knowledge::Undid
+                    && knows(own, there.last) == Knowledge::Has
+                    && here.in_effect.is_some() != there.in_effect.is_some()
+            }
+            // They have seen all that we did with the edit, and their line lacks it. That says nothing
+            // of a step that a pull made on its own, since those are never copied.
+            None => {
+                here.in_effect.is_some()
+                    && knows(other, here.last) != Knowledge::Unseen
+                    && !self.settles(edit)
             }
         };
-        line.steps.iter().map(status).collect()
-    }
-
-    /// The runs of a side, from the first step that the other does not share.
-    pub(super) fn runs(&mut self, side: &Side) -> Result<Vec<Run>, HistoryError> {
-        let (mut runs, mut passed) = (Vec::<Run>::new(), 0);
-        for statuses in side.statuses.chunk_by(|a, b| a == b) {
-            let steps = &side.line.steps[passed..passed + statuses.len()];
-            passed += steps.len();
-            let before = match runs.last() {
-                Some(run) => run.after.clone(),
-                None if statuses[0] == Status::Known => continue,
-                None => self.table_at(self.tree().parent(steps[0]).unwrap_or(StepId::START))?,
-            };
-            let after = self.table_at(steps[steps.len() - 1])?;
-            runs.push(Run {
-                status: statuses[0],
-                before,
-                after,
-            });
-        }
-        Ok(runs)
-    }
-
-    /// The import whose lines `layout` has, if it has any's.
-    pub(super) fn import_of(&self, layout: &Layout) -> Option<(StepId, &Table)> {
-        let imports = self.steps.movers.keys();
-        let mut imports =
-            imports.filter_map(|&step| Some((step, &self.steps.edit(step)?.as_import()?.table)));
-        imports.find(|(_, table)| table.layout().is_related_to(layout))
-    }
-
-    /// The same runs on the lines of `layout` alone. Those that go to another import and come back, by
-    /// a revert, become one.
-    pub(super) fn related_runs(&self, runs: &[Run], layout: &Layout) -> Vec<Run> {
-        let is_related = |table: &Table| table.layout().is_related_to(layout);
-        let mut before = self
-            .import_of(layout)
-            .map_or(&self.empty.table, |(_, table)| table);
-        let (mut related, mut has_news) = (Vec::new(), false);
-        for run in runs {
-            if is_related(&run.before) {
-                (before, has_news) = (&run.before, false);
-            }
-            has_news |= run.status == Status::New;
-            if is_related(&run.after) {
-                let status = if has_news { Status::New } else { run.status };
-                related.push(Run {
-                    status,
-                    before: before.clone(),
-                    after: run.after.clone(),
-                });
-            }
-        }
-        related
-    }
-
-    /// The new edits in effect on a side that were typed or picked, oldest first.
-    pub(super) fn new_edits(&self, side: &Side) -> Vec<StepId> {
-        let is_edit = |&step: &StepId| {
-            side.line.edits[&self.root_edit(step)].in_effect == Some(step)
-                && self
-                    .origin(step)
-                    .is_none_or(|origin| origin.link != Link::Settles)
-        };
-        side.steps(Status::New).filter(is_edit).collect()
-    }
-}
-
-/// What one side has changed, each thing with the status of the last run that changed it.
-#[derive(Default)]
-pub(super) struct Changes {
-    /// In value or in group.
-    pub(super) cells: HashMap<Key, Status>,
-    /// The cells that a new run changed, and then a known one.
-    overlaid: HashSet<Key>,
-    /// The rows and the columns that came or went, by id.
-    pub(super) lines: [HashMap<u32, Status>; 2],
-    pub(super) order: [Option<Status>; 2],
-    pub(super) size: [Option<Status>; 2],
-}
-
-impl Changes {
-    /// Rows and columns are meant as in `layout`, which all of `runs` are related to.
-    pub(super) fn of(
-        runs: &[Run],
-        layout: &Layout,
-        progress: &Progress,
-    ) -> Result<Changes, EditError> {
-        let mut changes = Changes::default();
-        for run in runs {
-            let (before, after) = (
-                run.before.oriented_as(layout, progress)?,
-                run.after.oriented_as(layout, progress)?,
-            );
-            let diff = full_diff(&before, &after, progress)?;
-            changes.note_cells(&before, &after, &diff, run.status, progress)?;
-            for (index, dimension) in Dimension::BOTH.into_iter().enumerate() {
-                let ids = before.layout().unshared_ids(after.layout(), dimension);
-                let ids = ids.into_iter().flat_map(Span::iter);
-                changes.lines[index].extend(ids.map(|id| (id, run.status)));
-                // A later run changes only part of the order or the size, so it hides no earlier one.
-                if run.status != Status::Known
-                    && diff.moved.iter().any(|moved| moved.dimension == dimension)
-                {
-                    changes.order[index] = Some(run.status);
-                }
-                if run.status != Status::Known
-                    && run.before.size().along(dimension) != run.after.size().along(dimension)
-                {
-                    changes.size[index] = Some(run.status);
-                }
-            }
-        }
-        Ok(changes)
-    }
-
-    /// Whether news had a part in what the cell holds, if not the last: it may have brought its line back.
-    pub(super) fn may_explain(&self, key: Key) -> bool {
-        let mut lines = Dimension::BOTH.into_iter().zip(&self.lines);
-        self.overlaid.contains(&key)
-            || lines.any(|(dimension, lines)| lines.get(&key.line(dimension)) == Some(&Status::New))
-    }
-
-    fn note(&mut self, key: Key, status: Status) {
-        if self.cells.insert(key, status) == Some(Status::New) && status != Status::New {
-            self.overlaid.insert(key);
+        if is_rejected {
+            Status::Rejected
+        } else {
+            Status::Known
         }
     }
-
-    fn note_cells(
-        &mut self,
-        before: &Table,
-        after: &Table,
-        diff: &Diff,
-        status: Status,
-        progress: &Progress,
-    ) -> Result<(), EditError> {
-        for change in diff.cells.iter().filter(|change| !change.deleted) {
-            progress.check()?;
-            self.note(after.layout().key(change.cell), status);
-        }
-        for (table, shapes) in [(before, &diff.unmerged), (after, &diff.merged)] {
-            for cell in shapes
-                .iter()
-                .flat_map(|shape| shape.rects())
-                .copied()
-                .flat_map(Rect::cells)
-            {
-                progress.check()?;
-                let key = table.layout().key(cell);
-                if after.cell(key).is_some() {
-                    self.note(key, status);
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Which of the two sides want a thing their way, given the status of each one's last change to it.
-/// Rejecting a change is a change too.
-pub(super) fn claims([ours, theirs]: [Option<Status>; 2]) -> [bool; 2] {
-    let claims = |own, other| own == Some(Status::New) || other == Some(Status::Rejected);
-    [claims(ours, theirs), claims(theirs, ours)]
 }
