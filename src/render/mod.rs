@@ -28,7 +28,8 @@ pub(crate) use grid::patches::{
 pub(crate) use lists::ball;
 pub(crate) use sessions::{no_sessions, sessions};
 pub(crate) use visible::visibly;
-pub(crate) use wrap::{cut_middle, fill, fold, tail};
+use wrap::fill;
+pub(crate) use wrap::{cut_middle, fold, tail};
 
 use crate::base::clock::Time;
 use crate::base::error::Error;

@@ -12,7 +12,8 @@ use ratatui_core::layout::Rect as Area;
 use ratatui_core::style::Style;
 
 use super::state::View;
-use super::viewport::{Sight, label};
+use super::viewport::Sight;
+use super::widths::label;
 use crate::base::text::{escape, width};
 use crate::cleaning::tidy::Offer;
 use crate::render::{GUTTER, Patch, cut_middle, is_number, room_across};

@@ -47,8 +47,8 @@ const KEYS_WIDTH: usize = 11;
 
 impl View<'_> {
     pub(super) fn show_keys(&mut self) {
-        let line = |&(keys, meaning)| (pad(keys, KEYS_WIDTH) + meaning, KEYS_WIDTH);
-        self.show_text("keys", KEYS.iter().map(line));
+        let line = |&(keys, meaning)| pad(keys, KEYS_WIDTH) + meaning + "\n";
+        self.show_text("keys", &KEYS.iter().map(line).collect::<String>());
     }
 
     /// As many of the likely next keys as fit. The last of them is always there.

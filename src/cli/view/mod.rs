@@ -23,8 +23,10 @@ mod state;
 mod theme;
 mod timeline;
 mod viewport;
+mod widths;
 
 // What it does.
+mod answers;
 mod commands;
 mod draw;
 mod grid;

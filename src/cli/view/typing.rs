@@ -79,8 +79,9 @@ impl View<'_> {
         let completer = Completer::new(&mut self.runner.session);
         let candidates = completer.candidates(typed);
         if candidates.found.len() > 1 {
-            let label = |word: &String| (completer.label(word, &candidates), 2);
-            self.show_text(typed, candidates.found.iter().map(label));
+            let label = |word: &String| completer.label(word, &candidates) + "\n";
+            let choices: String = candidates.found.iter().map(label).collect();
+            self.show_text(typed, &choices);
         }
         typed[..candidates.start].to_owned() + &candidates.filled_in(typed)
     }

@@ -1,19 +1,12 @@
-//! Which rows and columns are on the screen, and how wide each column is.
+//! Which rows and columns are on the screen.
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
 use super::moment::Moment;
+use super::widths::{NARROWEST, Widths, most_frozen, narrow, room_for_frozen, taken_by};
 use crate::base::error::{Error, Result};
-use crate::base::text::{cut, escape, width};
-use crate::render::{GUTTER, LineSet, Patch, Patches, Window, fitting};
-use crate::table::{Cell, Dimension, Span, Texts};
-
-const NARROWEST: usize = 5;
-/// How wide a column may be: if the table is wider than the screen, and if it is not.
-const USUAL: usize = 24;
-const WIDEST: usize = 60;
+use crate::render::{GUTTER, LineSet, Patches, Window, fitting};
+use crate::table::{Cell, Dimension, Span};
 
 /// Rows are counted by their [position](Moment::position) among those that are shown.
 pub(super) struct Viewport {
@@ -22,8 +15,7 @@ pub(super) struct Viewport {
     left: u32,
     /// How many columns from A on are to stay in sight.
     frozen: u32,
-    /// The most room that each column has needed so far. It only grows, so that scrolling is calm.
-    needs: HashMap<u32, usize>,
+    widths: Widths,
     /// What was drawn last.
     sight: Option<Rc<Sight>>,
     /// How many rows there was room for under the header, and how much room the columns had.
@@ -67,7 +59,7 @@ impl Viewport {
             top: 2,
             left: 1,
             frozen: 0,
-            needs: HashMap::default(),
+            widths: Widths::default(),
             sight: None,
             rows: 1,
             room: 0,
@@ -89,7 +81,7 @@ impl Viewport {
     }
 
     pub(super) fn forget_widths(&mut self) {
-        self.needs.clear();
+        self.widths = Widths::default();
     }
 
     /// Scrolls by as many rows as the cursor moves.
@@ -195,8 +187,8 @@ impl Viewport {
         };
 
         let around = read(self.left, cursor.col.saturating_sub(self.left) + most);
-        let mut widths = self.measure(&around, &pool.texts());
-        self.squeeze(&mut widths, used_cols);
+        let mut widths = self.widths.measure(&around, &pool.texts());
+        self.widths.squeeze(&mut widths, used_cols, self.room);
         let mut scrolled = widths.split_off(frozen as usize);
         let room = self.room - narrow(&mut widths, room_for_frozen(self.room));
         self.fit_columns(&mut scrolled, cursor.col, room);
@@ -259,76 +251,5 @@ impl Viewport {
         if let Some(last) = widths.get_mut(whole) {
             *last = spare - GUTTER;
         }
-    }
-
-    fn measure(&mut self, patches: &Patches, texts: &Texts) -> Vec<usize> {
-        let need = |patch: &Patch| {
-            // A title over many columns is cut rather than spread them apart.
-            let most = if patch.whole.cols.len() > 1 {
-                USUAL
-            } else {
-                WIDEST
-            };
-            let is_all_seen = patch.seen.cols == patch.whole.cols;
-            if is_all_seen {
-                width(&label(patch, texts, most))
-            } else {
-                0
-            }
-        };
-        let needs: Vec<usize> = patches.list.iter().map(need).collect();
-        let cols = &patches.window.cols;
-        let known = |col| self.needs.get(&col).copied().unwrap_or(NARROWEST);
-        let mut widths: Vec<usize> = cols.iter().map(known).collect();
-        patches.widen(&mut widths, &needs, WIDEST);
-        self.needs.extend(cols.iter().zip(widths.iter().copied()));
-        widths
-    }
-
-    /// Narrows the widest columns, down to the usual width, until all that are in use fit.
-    fn squeeze(&self, widths: &mut [usize], used: u32) {
-        let room = self.room;
-        let all_fit = |&most: &usize| {
-            let need = |col| self.needs.get(&col).map_or(most, |&need| need.min(most));
-            used as usize <= room && (1..=used).map(|col| need(col) + GUTTER).sum::<usize>() <= room
-        };
-        let most = (USUAL..=WIDEST).rev().find(all_fit).unwrap_or(USUAL);
-        for width in widths {
-            *width = most.min(*width);
-        }
-    }
-}
-
-fn taken_by(widths: &[usize]) -> usize {
-    widths.iter().map(|width| width + GUTTER).sum()
-}
-
-/// A third of the room, and at least one column, is left to scroll in.
-fn room_for_frozen(room: usize) -> usize {
-    room.saturating_sub((room / 3).max(NARROWEST + GUTTER))
-}
-
-fn most_frozen(room: usize) -> u32 {
-    (room_for_frozen(room) / (NARROWEST + GUTTER)) as u32
-}
-
-/// Narrows the widest of `widths` until all fit in `room`, and returns how much they take.
-fn narrow(widths: &mut [usize], room: usize) -> usize {
-    while taken_by(widths) > room
-        && let Some(widest) = widths.iter_mut().max().filter(|width| **width > NARROWEST)
-    {
-        *widest -= 1;
-    }
-    taken_by(widths)
-}
-
-/// A patch's text on one line of at most `room`.
-pub(super) fn label(patch: &Patch, texts: &Texts, room: usize) -> String {
-    let text = patch.text(texts);
-    let text = cut(&text, room);
-    let text = escape(&text);
-    match &patch.mark {
-        Some(mark) => cut(format!("({mark}) {text}").trim_end(), room).into(),
-        None => cut(&text, room).into(),
     }
 }
