@@ -71,7 +71,9 @@ impl Directory {
     pub(crate) fn discard(&self, session: &str) -> Result<PathBuf> {
         let path = self.find(session)?;
         if !is_working_log(&path) {
-            let error = Error::new(format!("`{session}` is a saved session, not a working log"));
+            let error = Error::new(format!(
+                "`{session}` is a saved session, and --discard throws away only unsaved work"
+            ));
             return Err(error.with_hint(format!("to throw it away, delete {}", path.display())));
         }
         check_not_in_use(&path)?;

@@ -163,7 +163,9 @@ impl TableFile {
                 (Some(index), content, *checksum)
             }
             Body::OneTable(..) if wanted.is_some_and(|sheet| sheet != "1") => {
-                return Err(Error::new("a text file has no sheets to pick with --sheet"));
+                return Err(Error::new(
+                    "a text file has only one table, so there are no sheets to pick with --sheet",
+                ));
             }
             Body::OneTable(kind, input) => {
                 let mut input = input

@@ -15,12 +15,12 @@ pub(super) fn on(content: &Content) -> Vec<String> {
     if content.uncomputed > 0 {
         let formulas = count(content.uncomputed, "formula");
         warnings.push(format!(
-            "left behind: {formulas} with no stored result; save the file in a spreadsheet program first"
+            "the file has {formulas} with no stored result, and cellog does not work formulas out; open it in a spreadsheet program and save it again first"
         ));
     }
     if let Some(cell) = content.first_dated_time {
         warnings.push(format!(
-            "times such as {cell} were read as durations, but may be dates; for that, give them a date format in a spreadsheet program"
+            "times such as {cell} were read as durations, but may be dates; if they are, give them a date format in a spreadsheet program"
         ));
     }
     if let Some(cell) = content.run_together.first {
@@ -50,8 +50,9 @@ fn on_hidden(content: &Content) -> Option<String> {
         }
     }
     let (parts, commands) = (parts.join(" and "), commands.join(" and "));
-    (!parts.is_empty())
-        .then(|| format!("{parts} came along; to leave out what was hidden: {commands}"))
+    (!parts.is_empty()).then(|| {
+        format!("the import includes {parts}; to leave out what was hidden, type {commands}")
+    })
 }
 
 fn on_decomposed(sheet: &Sheet) -> Option<String> {
@@ -72,7 +73,7 @@ fn on_struck(content: &Content) -> Option<String> {
     } = content.struck;
     let which = if values > 1 { "the first is " } else { "" };
     Some(format!(
-        "{} with struck-out text came along ({which}{}); the test IS STRUCK finds those that are wholly struck out",
+        "{} with struck-out text came along ({which}{}); `show WHERE * IS STRUCK` shows the rows where a whole value is struck out",
         count(values, "value"),
         first?
     ))
@@ -93,6 +94,6 @@ fn on_centred(content: &Content) -> Option<String> {
     }
     (!ranges.is_empty()).then(|| {
         let (values, commands) = (count(ranges.len(), "value"), commands.join(", "));
-        format!("{values} centred across cells that are not merged; to merge them: {commands}")
+        format!("the sheet has {values} centred across cells that only look merged; to merge them, type {commands}")
     })
 }

@@ -48,7 +48,7 @@ pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usi
 pub(super) fn others(tabs: &[Tab], read: usize) -> Option<String> {
     (tabs.len() > 1).then(|| {
         let (name, others) = (&tabs[read].name, listing(tabs, Some(read)));
-        format!("only sheet \"{name}\" was read; --sheet picks another: {others}")
+        format!("only sheet \"{name}\" was read; `sheets` lists them all, and --sheet picks another: {others}")
     })
 }
 

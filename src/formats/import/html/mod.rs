@@ -133,7 +133,7 @@ impl Workbook for Book {
             let cells = count(table.hidden_cells, "cell");
             content
                 .warnings
-                .push(format!("left behind: {cells} that the page keeps hidden"));
+                .push(format!("did not import {cells} that the page keeps hidden"));
         }
         if !table.is_closed {
             content
