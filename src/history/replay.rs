@@ -10,7 +10,7 @@ use super::walk::Walk;
 use crate::edits::Edit;
 use crate::table::{Layout, Span};
 
-/// A move back by no more than this is likely the first of a run of undos.
+/// A move back by no more than so many steps is likely the first of several undos.
 const NEAR: u32 = 64;
 /// An edit that costs more than this is worth not making twice.
 const COSTLY: u64 = 4096;

@@ -26,7 +26,7 @@ pub(crate) struct Preview {
     pub(crate) compared_up_to: Option<StepId>,
 }
 
-/// A later step whose effect differs, with how many cells it changes in each world.
+/// A later step whose effect differs, with how many cells it changes before the revert and after it.
 pub(crate) struct Altered {
     pub(crate) step: StepId,
     pub(crate) cells_before: u64,
@@ -43,7 +43,7 @@ impl History {
     pub(crate) fn preview_revert(&mut self, target: StepId) -> Result<Preview, HistoryError> {
         self.check_revert(target)?;
         let table = self.replay(self.head(), Some(target))?.table;
-        // Reverting a revert matters from the edit that it is about in the end.
+        // If the target is a revert, the tables differ from the edit that it reverted.
         let edit = self.steps.subject(target);
         let (before, after) = (self.effects(edit, None)?, self.effects(edit, Some(target))?);
         let altered = before.by_step.iter().filter_map(|(&step, before)| {
@@ -88,8 +88,8 @@ impl History {
         self.steps.edit(step).and_then(Edit::as_import).is_some()
     }
 
-    /// For an import, the first other edit that moves lines and that a later revert on the current
-    /// line is about. For such an edit, the first import.
+    /// Imports are one kind of edit that moves lines, and all the others are the second. Among the edits
+    /// that reverts after `subject` on the current line are about, this is the first of the other kind.
     fn first_reverted_of_other_kind(&self, subject: StepId) -> Option<StepId> {
         let moves_lines = |step: &StepId| self.steps.movers.contains_key(step);
         let reverts = self
@@ -129,7 +129,7 @@ impl History {
             .map(|(now, then)| now.0.min(then.0)))
     }
 
-    /// The first edit with a letter or a number in it that comes after both `mover` and `import`, and
+    /// The first edit with an address in it that comes after both `mover` and `import`, and
     /// before any other import.
     fn first_addressed_edit(
         &self,

@@ -19,8 +19,8 @@ use super::steps::Steps;
 use super::tree::StepId;
 use crate::table::Span;
 
-/// Stands for the revert of a step that is only supposed to be reverted. It comes after all others.
-const SUPPOSED: StepId = StepId(u32::MAX);
+/// Stands for a revert that is being tried out, and so has no number yet. It comes after all steps.
+const TRIAL_REVERT: StepId = StepId(u32::MAX);
 
 /// How to get from one step's table to a later one's.
 pub(super) struct Route {
@@ -53,7 +53,9 @@ impl Steps {
             spans: Vec::new(),
             cancelled: BTreeMap::new(),
         };
-        route.cancelled.extend(without.map(|step| (step, SUPPOSED)));
+        route
+            .cancelled
+            .extend(without.map(|step| (step, TRIAL_REVERT)));
         for branch in self.tree.line(end) {
             let start = self.start_in(branch, &mut route.cancelled, &held);
             route.spans.extend(Span::new(

@@ -1,4 +1,7 @@
 //! Which steps hold their table. The others get theirs by replay from the nearest one that does.
+//!
+//! Tables share most of their memory, so a held table is weighed by the slots (cells of 8 bytes) that
+//! it does not share with the one before it. `Work` is a rough count of the cells that edits visit.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +22,7 @@ const SLIGHT: Work = 1024;
 #[derive(Clone)]
 pub(super) struct Built {
     pub(super) table: Table,
-    /// The work of replaying to here from a checkpoint.
+    /// The work of replaying to here from the last checkpoint. When that is high, this becomes one.
     pub(super) debt: Work,
 }
 
@@ -39,7 +42,7 @@ pub(super) struct Snapshots {
     interval: Work,
     /// The work that the checkpoints cover.
     covered: Work,
-    /// Of the table at the last checkpoint.
+    /// How many slots the table at the last checkpoint takes.
     footprint: u64,
 }
 

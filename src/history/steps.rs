@@ -13,14 +13,15 @@ pub(crate) enum Step {
     Revert(StepId),
 }
 
-/// A step after which lines may stand elsewhere than before it.
+/// How a step may have moved rows or columns. Steps that only change cells have none. With these, a
+/// replay knows the layout that each edit was typed in without building the table.
 #[derive(Clone)]
 pub(super) enum Mover {
-    /// What an edit did to the layout that it was typed in. One that goes by content is listed even
-    /// if it moved nothing, since after a revert it may.
+    /// What an edit did to the layout that it was typed in. An edit such as `DELETE ROWS BLANK` has this
+    /// even if it moved nothing, since after a revert it may.
     Edit(Vec<LineChange>),
-    /// The layout that a revert left. Of one read from a log it is worked out only when an edit is
-    /// made on it, since nothing else needs it.
+    /// The layout that a revert left. For a revert that is read from a log, it is worked out only if an
+    /// edit follows, since nothing else needs it.
     Revert(Option<Layout>),
 }
 
@@ -63,7 +64,7 @@ impl Steps {
         }
     }
 
-    /// The edit that `step` is about in the end: itself, or what it reverts, or what that reverts.
+    /// The edit at the end of a chain of reverts: `step` itself, or what it reverts, or what that reverts.
     pub(super) fn subject(&self, mut step: StepId) -> StepId {
         while let Some(&target) = self.reverts.get(&step) {
             step = target;
