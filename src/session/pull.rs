@@ -13,7 +13,7 @@ use crate::base::text::quote_path;
 use crate::command::PullOptions;
 use crate::edits::{Effect, Insert};
 use crate::history::{Conflicts, Event, History, Pace, Pull, PullRequest, Step, StepId, Winner};
-use crate::store::{self, Graft, Journal, Replica};
+use crate::store::{self, Journal, SessionCopy, TheirSteps};
 use crate::table::{LineChange, Rect, Table};
 
 /// The most conflicts that a refusal lists.
@@ -45,7 +45,7 @@ struct Other {
 /// A pull that has been made on a copy of the history, since it is all or nothing.
 struct Trial {
     history: History,
-    /// What it did after it had added their branches.
+    /// All that it did after it had added their steps as a branch.
     rest: Pull,
     conflicts: Conflicts,
     warning: Option<String>,
@@ -79,20 +79,21 @@ impl Session {
         let path = self.directory.find(&options.session)?;
         let (other, mut their_log) = self.open_other(&path, &options.session)?;
         let (before, old_head) = (self.history.hold_table()?, self.history.head());
-        let ours = Replica {
+        let ours = SessionCopy {
             log: self.journal.seal(),
             history: &self.history,
         };
-        let theirs = Replica {
+        let theirs = SessionCopy {
             log: their_log.seal(),
             history: &other.history,
         };
-        let are_twins = |our_step, their_step| {
+        let mean_the_same = |our_step, their_step| {
             inserted_texts(&self.history, our_step, &before)
                 == inserted_texts(&other.history, their_step, &other.table)
         };
-        let graft = Graft::new(ours, theirs, &options.session, &other.label, are_twins)
-            .map_err(|error| error.about(&path))?;
+        let their_steps =
+            TheirSteps::new(ours, theirs, &options.session, &other.label, mean_the_same)
+                .map_err(|error| error.about(&path))?;
 
         let most = match options.dry_run {
             true => usize::MAX,
@@ -103,7 +104,7 @@ impl Session {
             rest,
             conflicts,
             warning,
-        } = self.try_pull(&graft, &other, options, most, now)?;
+        } = self.try_pull(&their_steps, &other, options, most, now)?;
         if conflicts.total > 0 && options.winner.is_none() && !options.dry_run {
             return Err(refusal(&options.session, &conflicts, &before));
         }
@@ -129,11 +130,11 @@ impl Session {
 
         let stands_still =
             rest.head == old_head && rest.taken_in.is_empty() && rest.tags.is_empty();
-        if options.dry_run || (stands_still && graft.is_empty()) {
+        if options.dry_run || (stands_still && their_steps.is_empty()) {
             self.journal
                 .append(&Event::Query(line.trim().into()), before.pool(), now);
         } else {
-            graft.append_to(&mut self.journal, &rest, before.pool(), now);
+            their_steps.append_to(&mut self.journal, &rest, before.pool(), now);
             (self.history, self.changed) = (history, true);
         }
         Ok(outcome)
@@ -142,20 +143,23 @@ impl Session {
     /// `most` is how many conflicts to describe.
     fn try_pull(
         &self,
-        graft: &Graft,
+        their_steps: &TheirSteps,
         other: &Other,
         options: &PullOptions,
         most: usize,
         now: Time,
     ) -> Result<Trial> {
-        let branches = graft.branches(self.history.pool());
+        let branches = their_steps.branches(self.history.pool());
         let branches = branches
             .ok_or_else(|| Error::new("the two sessions together hold more than one can"))?;
         let mut history = self.history.clone();
         history.apply(&Event::Pull(branches.into()), now, Pace::Eager)?;
 
-        let their_head = graft.number(other.history.head());
-        let their_own = other.history.own_steps().map(|step| graft.number(step));
+        let their_head = their_steps.number(other.history.head());
+        let their_own = other
+            .history
+            .own_steps()
+            .map(|step| their_steps.number(step));
         let request = PullRequest {
             session: other.label.clone(),
             their_head,
@@ -164,7 +168,7 @@ impl Session {
             winner: options.winner,
             most,
         };
-        let merged = history.take_in(&request, |step| graft.id(step))?;
+        let merged = history.take_in(&request, |step| their_steps.id(step))?;
         // The other side has had these.
         history.take_warnings();
 
@@ -174,7 +178,7 @@ impl Session {
             steps: Vec::new(),
             head,
             taken_in: Vec::from_iter(merged.had_new_steps.then_some((head, their_head))),
-            tags: new_tags(history.tags(), other, graft),
+            tags: new_tags(history.tags(), other, their_steps),
         };
         history.apply(&Event::Pull(rest.clone().into()), now, Pace::Eager)?;
         rest.steps = merged.steps;
@@ -246,11 +250,11 @@ fn inserted_texts(history: &History, step: StepId, table: &Table) -> Option<Vec<
 fn new_tags(
     ours: &BTreeMap<String, StepId>,
     other: &Other,
-    graft: &Graft,
+    their_steps: &TheirSteps,
 ) -> Vec<(String, StepId)> {
     let (mut tags, (_, at_parting)) = (Vec::new(), &other.parting);
     for (name, their_step) in other.history.tags() {
-        let step = graft.number(*their_step);
+        let step = their_steps.number(*their_step);
         let is_here = |(own, &at): (&String, &StepId)| {
             let extends = |long: &str, short: &str| {
                 long.strip_prefix(short)

@@ -18,11 +18,12 @@ pub(super) const PULL: &str = "pull";
 pub(super) const PATCH: &str = "patch";
 pub(super) const ORDER: &str = "order";
 
-// As in `record.rs`, these types are the format.
+// These types are the format, like those in `record.rs`: never reorder or change a field or a variant.
+// Each has a namesake in `history/origins.rs`, which says what the fields mean.
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Pull<'a> {
-    /// First, so that their count can be read alone.
+    /// They come first, so that their number can be read without decoding the rest.
     #[serde(borrow)]
     pub(super) steps: Vec<Step<'a>>,
     pub(super) session: &'a str,
@@ -89,7 +90,7 @@ impl<'a> Action<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// Its action is no import, which only a log can give.
+    /// The action must not be an import, since the history does not keep an import's stored form.
     pub(super) fn of(step: &'a NewStep, pool: &Pool) -> Step<'a> {
         let action = match step.action {
             history::Action::Edit(ref edit) => {
@@ -145,7 +146,7 @@ impl<'a> Step<'a> {
         let action = match self.action {
             Action::Edit(ref bytes) => {
                 let record: Record = record::decode_all(bytes)?;
-                // One inside another could go on until the stack ends.
+                // A damaged log could nest picks and pulls until the stack overflows.
                 if matches!(
                     record,
                     Record::Named {

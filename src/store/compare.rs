@@ -12,10 +12,11 @@ use super::record::{self, Record};
 use crate::base::clock::Time;
 use crate::base::files;
 
-/// Enough for a first frame, which cellog writes with just the start in it.
-const GLANCE: u64 = 256;
+/// So many bytes hold the first frame, since cellog writes it with only the start record in it.
+const START_BYTES: u64 = 256;
 
-/// Stands for a record and all before it, in whichever copy of a session.
+/// A hash of a record and of all the records before it. Copies of a session that start alike have the
+/// same digests up to where they part.
 #[derive(Default)]
 pub(super) struct Digest {
     pub(super) value: u64,
@@ -29,7 +30,7 @@ impl Digest {
         self.value = xxh3_64_with_seed(&self.buffer, self.value);
     }
 
-    /// For the step with this index among those of the last record.
+    /// The id of the step with this index among the several that the last record, a pull, makes.
     pub(super) fn of_part(&self, index: usize) -> u64 {
         xxh3_64_with_seed(&(index as u64).to_le_bytes(), self.value)
     }
@@ -38,7 +39,8 @@ impl Digest {
 /// Whether the file at `path` may have the same start as `log`, told without reading it all.
 pub(super) fn may_be_related(path: &Path, log: &[u8]) -> bool {
     let mut start = Vec::new();
-    let read = files::open_plain(path).and_then(|file| file.take(GLANCE).read_to_end(&mut start));
+    let read =
+        files::open_plain(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start));
     let is_unknown = || Records::new(&start).is_ok_and(|mut records| records.next() == Ok(None));
     read.is_ok() && (are_related(log, &start) || is_unknown())
 }

@@ -43,7 +43,7 @@ pub(crate) enum Damage {
     Checksum,
     #[error("it is no event that this cellog knows")]
     Undecodable,
-    /// No damage at all: [`Damage::at`] tells it apart.
+    /// A record that only a newer cellog knows. [`Damage::at`] reports it as that, and not as damage.
     #[error("`{0}` is newer than this cellog")]
     Newer(String),
     #[error("it makes no sense: {0}")]
@@ -51,7 +51,7 @@ pub(crate) enum Damage {
 }
 
 impl Damage {
-    /// The record before the first event counts with it.
+    /// Damage in the start record, which comes before the first event, is reported at event 1.
     #[cold]
     pub(super) fn at(self, event: u64, offset: usize) -> ReadError {
         match self {

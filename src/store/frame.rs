@@ -62,7 +62,7 @@ pub(super) fn set_version(bytes: &mut [u8], version: u32) {
     }
 }
 
-/// It goes on from the checksum just before the frame, so a missing or repeated frame shows too.
+/// A frame's checksum continues the one just before the frame, so a missing or repeated frame shows too.
 fn checksum(bytes: &[u8], start: usize, payload: &[u8]) -> [u8; CRC] {
     let previous = bytes[..start].last_chunk().copied().unwrap_or_default();
     let mut hasher = crc32fast::Hasher::new_with_initial(u32::from_le_bytes(previous));

@@ -1,5 +1,8 @@
-//! The planned edits of format 1, which have kinds of record of their own. Their first forms are still
-//! stored so, which lets a format-1 log go on as it is. No edit is ever added here.
+//! The edits that format 1 had a kind of record for, other than the puzzle's four.
+//!
+//! Where such an edit is typed in a form that format 1 knew, as `DELETE ROW 3` is and `DELETE ROWS BLANK`
+//! is not, it is still stored in that record. So a log of format 1 can go on without being upgraded.
+//! Every other edit is a named record, and none is ever added here.
 
 use super::error::Damage;
 use super::record::{self, Record};
@@ -10,7 +13,7 @@ use crate::edits::{
 use crate::syntax::{Extent, Extents, Line, Lines, Range};
 use crate::table::{Cell, Dimension, Pool, Size, Span, Texts};
 
-/// `None` unless format 1 can say it.
+/// The record of format 1 for this edit, if there is one.
 pub(super) fn record<'a>(edit: &Edit, texts: &'a Texts) -> Option<Record<'a>> {
     let along =
         |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);

@@ -7,14 +7,16 @@ use crate::base::progress::{Interrupted, Progress};
 use crate::history::Event;
 use crate::table::{Pool, Sheet, Size, Source};
 
-/// Damage costs a whole frame, so frames stay small beside the log: one event each at first.
+/// Damage loses a whole frame, so a frame is ended once it is this fraction of the log. In a short log,
+/// that is one event to a frame.
 const FRAMES_PER_LOG: usize = 256;
 const LARGEST_FRAME: usize = 4096;
 
 pub(crate) struct Journal {
     bytes: Vec<u8>,
     open: Option<OpenFrame>,
-    /// The format that it had, and its length, when a record first needed a later one.
+    /// If a record has needed a later format: the format and the length that the log had before it, so
+    /// that [`Journal::truncate`] can take the upgrade back.
     upgraded: Option<(u32, usize)>,
 }
 
@@ -25,7 +27,7 @@ struct OpenFrame {
     time: Time,
 }
 
-/// An import, encoded. That takes a while, and any thread can do it.
+/// The record of an import. Encoding it takes a while, so another thread does that while the table is built.
 pub(crate) struct ImportRecord<'a>(Record<'a>);
 
 impl<'a> ImportRecord<'a> {

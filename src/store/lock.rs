@@ -8,7 +8,8 @@ use std::time::Duration;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 
-/// Others hold a file for a moment, to look at it. One that holds it through these tries is using it.
+/// Another cellog may lock a file for a moment, only to look at it. So a file counts as in use only if it
+/// stays locked through this many tries.
 const TRIES: u32 = 5;
 const PAUSE: Duration = Duration::from_millis(10);
 

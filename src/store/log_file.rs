@@ -49,18 +49,18 @@ impl Disk for File {
 
 pub(crate) struct LogFile {
     path: PathBuf,
-    /// The same, in case the program changes its current folder.
+    /// It still leads to the file if the program changes its current folder.
     absolute_path: PathBuf,
     /// `None` once the file has been given up.
     disk: Option<Box<dyn Disk>>,
     synced: Synced,
-    /// Whether anything may lie past what is synced, from a crash or a failed write.
-    ragged: bool,
+    /// Whether the file may have bytes after the synced ones, left by a crash or a failed write.
+    has_stray_bytes: bool,
 }
 
 /// What is known to be on disk.
 struct Synced {
-    /// It says the format.
+    /// The header names the format, so it changes in an upgrade.
     header: Vec<u8>,
     length: usize,
     /// The checksums form a chain, so the last stands for all the bytes.
@@ -124,7 +124,7 @@ impl LogFile {
             absolute_path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
             disk: Some(disk),
             synced: Synced::of(synced),
-            ragged: false,
+            has_stray_bytes: false,
         }
     }
 
@@ -135,7 +135,7 @@ impl LogFile {
     /// Moves `tail`, which follows `log` in the file, to a file of its own, and returns its path.
     pub(crate) fn drop_tail(&mut self, log: &[u8], tail: &[u8]) -> Result<PathBuf> {
         let aside = set_aside(&self.path, tail)?;
-        (self.synced, self.ragged) = (Synced::of(log), true);
+        (self.synced, self.has_stray_bytes) = (Synced::of(log), true);
         self.trim()
             .map_err(|error| Error::io("write", &self.path, &error))?;
         Ok(aside)
@@ -160,7 +160,7 @@ impl LogFile {
             }
         }
         if let Err(error) = self.append(new) {
-            self.ragged = true;
+            self.has_stray_bytes = true;
             // If this fails too, the next write tries again first.
             let _ = self.trim();
             return Err(Error::io("write", &self.path, &error));
@@ -217,7 +217,8 @@ impl LogFile {
             .find_map(|path| Some((path, disk.length_at(path)?)))?;
         let (end, mut last_check) = (self.synced.length as u64, [0; CRC]);
         disk.read_at(end - CRC as u64, &mut last_check).ok()?;
-        let is_as_left = self.synced.last_check == last_check && (length == end || self.ragged);
+        let is_as_left =
+            self.synced.last_check == last_check && (length == end || self.has_stray_bytes);
         is_as_left.then(|| path.clone())
     }
 
@@ -230,7 +231,7 @@ impl LogFile {
             return Ok(Kept::FileIsLost);
         }
         self.disk = Some(Box::new(draft.replace_open(&mut self.disk)?));
-        (self.synced, self.ragged) = (Synced::of(log), false);
+        (self.synced, self.has_stray_bytes) = (Synced::of(log), false);
         Ok(Kept::Yes)
     }
 
@@ -242,12 +243,12 @@ impl LogFile {
     }
 
     fn trim(&mut self) -> io::Result<()> {
-        if self.ragged
+        if self.has_stray_bytes
             && let Some(disk) = &mut self.disk
         {
             disk.truncate(self.synced.length as u64)?;
             disk.sync()?;
-            self.ragged = false;
+            self.has_stray_bytes = false;
         }
         Ok(())
     }

@@ -1,4 +1,13 @@
 //! Sessions on disk: the log's bytes, reading and writing them, and the directory that holds them.
+//!
+//! ```text
+//! event  <-codec->  record  <-journal, reader->  frames  <-log_file, save->  file
+//! ```
+//!
+//! An *event* is what the history takes. A *record* is its stored form (`record`; `frozen`, `named`,
+//! `sheet` and `carried` have particular kinds). Records are packed into checksummed *frames*, and the
+//! `journal` holds all of those in memory. A file is either appended to while the session runs
+//! (`log_file`) or replaced whole (`save`). `docs/format.md` gives the bytes.
 
 mod carried;
 mod codec;
@@ -7,7 +16,6 @@ mod directory;
 mod error;
 mod frame;
 mod frozen;
-mod graft;
 mod journal;
 mod lock;
 mod log_file;
@@ -20,6 +28,7 @@ mod save;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod their_steps;
 mod working;
 
 pub(crate) use compare::shared_records;
@@ -27,7 +36,6 @@ pub(crate) use directory::{
     Directory, Listed, Overview, State, data_folder, is_working_log, working_log_at,
 };
 pub(crate) use error::ReadError;
-pub(crate) use graft::{Graft, Replica};
 pub(crate) use journal::{ImportRecord, Journal};
 pub(crate) use lock::check_not_in_use;
 #[cfg(test)]
@@ -39,3 +47,4 @@ pub(crate) use reader::{
 };
 pub(crate) use replay::{Opened, open, open_watching, replay};
 pub(crate) use save::{check_replaceable, save};
+pub(crate) use their_steps::{SessionCopy, TheirSteps};

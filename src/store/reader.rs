@@ -55,7 +55,7 @@ pub(super) struct Records<'a> {
     frame: std::ops::Range<usize>,
     unread: &'a [u8],
     time: Time,
-    /// How many records have been read. The first is no event, so this is the next event's number.
+    /// How many records have been read. The start record is no event, so this is also the next event's number.
     read: u64,
 }
 
@@ -104,7 +104,8 @@ impl<'a> Records<'a> {
     }
 }
 
-/// `bytes` with a good header: that of the format whose checksums the first frame goes on from.
+/// `bytes` with a good header in place of a damaged one. The first frame's checksum continues the
+/// header's, which tells which format it was.
 pub(crate) fn mend_header(mut bytes: Vec<u8>) -> Option<Vec<u8>> {
     for version in 1..=frame::VERSION {
         bytes

@@ -117,7 +117,7 @@ fn decode<'a>(
             if place.replace((time, records.offset())) != place {
                 items.push(Item::Place(time, records.offset()));
             }
-            // These cost too much to build twice.
+            // Other events are built again by the thread that applies them, which these are too large for.
             let is_large = matches!(record, Record::Import { .. } | Record::Named { .. });
             items.push(match (!is_large).then(|| record.event(&scratch)) {
                 Some(Ok(Event::Edit(Edit::Small(edit)))) => Item::Edit(edit),
@@ -178,7 +178,7 @@ pub(crate) fn open_watching(
     })?;
     match history.table() {
         Ok(_) => {}
-        // An event that was not checked makes no sense. Go through them in turn, to name it.
+        // The quick replay checks little, so some event makes no sense. A careful one finds out which.
         Err(HistoryError::NoLongerFits { .. } | HistoryError::Stranded { .. })
             if pace == Pace::Lazy =>
         {

@@ -1,7 +1,9 @@
-//! Taking the steps of another copy of a session into this one's numbering, each only once.
+//! Adding the steps of another copy of a session to this one as a branch, each only once.
 //!
-//! Step numbers differ between copies. So a step is known by its *id*: the digest of the log that it
-//! was made in, up to its record. A pull stores the ids of the steps that it takes.
+//! Step numbers differ between copies: our step 7 and their step 7 may be different edits, and a step
+//! that we pulled last week has another number here than there. So across copies a step is known by
+//! its *id*, which is the digest of the log that it was made in, up to its record. A pull stores the
+//! ids of the steps that it adds, and so the next pull knows them again.
 
 use foldhash::{HashMap, HashSet};
 
@@ -16,10 +18,10 @@ use crate::history::{self, History, StepId};
 use crate::table::Pool;
 
 /// The steps of a log that has been replayed, as they are stored.
-struct Ledger<'a> {
+struct LoggedSteps<'a> {
     /// Step `n` is at index `n - 1`.
     entries: Vec<Entry<'a>>,
-    /// A step has several if it was typed alike in several copies.
+    /// Each step with its id. A step that was typed alike in several copies has several ids.
     ids: Vec<(u32, u64)>,
     /// The digests of the logs that it has pulled, and then its own.
     logs: Vec<u64>,
@@ -28,12 +30,13 @@ struct Ledger<'a> {
 
 enum Entry<'a> {
     Typed(Record<'a>),
+    /// A pick or a pull added it.
     Added(Box<Step<'a>>),
 }
 
-impl<'a> Ledger<'a> {
-    fn of(log: &'a [u8]) -> Result<Ledger<'a>, ReadError> {
-        let mut ledger = Ledger {
+impl<'a> LoggedSteps<'a> {
+    fn of(log: &'a [u8]) -> Result<LoggedSteps<'a>, ReadError> {
+        let mut steps = LoggedSteps {
             entries: Vec::new(),
             ids: Vec::new(),
             logs: Vec::new(),
@@ -42,13 +45,13 @@ impl<'a> Ledger<'a> {
         let (mut records, mut digest) = (Records::new(log)?, Digest::default());
         while let Some((time, record)) = records.next()? {
             digest.add(time, &record);
-            ledger.events += u64::from(!matches!(record, Record::Start { .. }));
-            ledger
+            steps.events += u64::from(!matches!(record, Record::Start { .. }));
+            steps
                 .add(record, &digest)
-                .ok_or_else(|| Damage::Undecodable.at(ledger.events, records.offset()))?;
+                .ok_or_else(|| Damage::Undecodable.at(steps.events, records.offset()))?;
         }
-        ledger.logs.push(digest.value);
-        Ok(ledger)
+        steps.logs.push(digest.value);
+        Ok(steps)
     }
 
     fn add(&mut self, record: Record<'a>, digest: &Digest) -> Option<()> {
@@ -60,7 +63,7 @@ impl<'a> Ledger<'a> {
             } => {
                 let pull: Pull = record::decode_all(arguments)?;
                 for (index, step) in pull.steps.into_iter().enumerate() {
-                    // One that keeps another session's time has that session's id.
+                    // A step with a time of its own was made elsewhere, and its id is in `pull.ids`.
                     let id = step.time.is_none().then(|| digest.of_part(index));
                     self.push(Entry::Added(step.into()), id);
                 }
@@ -104,7 +107,7 @@ impl<'a> Ledger<'a> {
         numbers
     }
 
-    /// The least id of each step, once `pull` has added its own.
+    /// The least id of each step, including those that `pull` adds. All copies agree on the least.
     fn least_ids_after(&self, pull: &Pull) -> Vec<u64> {
         let mut least_ids = vec![u64::MAX; self.entries.len() + pull.steps.len() + 1];
         for &(step, id) in self.ids.iter().chain(&pull.ids) {
@@ -115,7 +118,7 @@ impl<'a> Ledger<'a> {
         least_ids
     }
 
-    /// A step in this log's own numbering. `history` is the log's.
+    /// A step in the form that a pull stores, with this log's step numbers. `history` is this log's.
     fn step(&self, step: StepId, history: &History) -> Step<'a> {
         match &self.entries[step.0 as usize - 1] {
             Entry::Added(step) => Step::clone(step),
@@ -131,13 +134,13 @@ impl<'a> Ledger<'a> {
 }
 
 /// A session's log, and the history that it gives.
-pub(crate) struct Replica<'a, 'h> {
+pub(crate) struct SessionCopy<'a, 'h> {
     pub(crate) log: &'a [u8],
     pub(crate) history: &'h History,
 }
 
-/// The record of a pull, while it is being put together.
-pub(crate) struct Graft<'a> {
+/// The other copy's steps in our numbering, and the record of the pull that adds those which we lack.
+pub(crate) struct TheirSteps<'a> {
     pull: Pull<'a>,
     /// Our number for each of their steps.
     numbers: Vec<u32>,
@@ -145,22 +148,22 @@ pub(crate) struct Graft<'a> {
     least_ids: Vec<u64>,
 }
 
-impl<'a> Graft<'a> {
+impl<'a> TheirSteps<'a> {
     /// `session` is theirs as it was typed, and `label` what their steps are to be marked with.
     ///
-    /// One edit typed on one table in both copies is one step, if `are_twins` agrees. It is asked of
-    /// our step and theirs.
+    /// If both people typed the same edit on the same table, that is one step and not two, unless
+    /// `mean_the_same(our_step, their_step)` denies it. Two `INSERT ROW 3` may well mean two rows.
     pub(crate) fn new(
-        ours: Replica,
-        theirs: Replica<'a, '_>,
+        ours: SessionCopy,
+        theirs: SessionCopy<'a, '_>,
         session: &'a str,
         label: &'a str,
-        are_twins: impl Fn(StepId, StepId) -> bool,
-    ) -> Result<Graft<'a>, ReadError> {
-        let our_ledger = Ledger::of(ours.log)?;
-        let their_ledger = Ledger::of(theirs.log)?;
-        let known = our_ledger.steps_by_id();
-        let mut numbers = their_ledger.numbers_among(&known);
+        mean_the_same: impl Fn(StepId, StepId) -> bool,
+    ) -> Result<TheirSteps<'a>, ReadError> {
+        let our_steps = LoggedSteps::of(ours.log)?;
+        let their_steps = LoggedSteps::of(theirs.log)?;
+        let known = our_steps.steps_by_id();
+        let mut numbers = their_steps.numbers_among(&known);
         let mut unshared = unshared_children(ours.history, &numbers);
         let mut pull = Pull {
             session,
@@ -171,27 +174,27 @@ impl<'a> Graft<'a> {
             if numbers[their_step.0 as usize] != 0 {
                 continue;
             }
-            let mut step = their_ledger.step(their_step, theirs.history);
+            let mut step = their_steps.step(their_step, theirs.history);
             step.renumber(|step| numbers[step as usize]);
             let siblings = unshared.entry(step.parent).or_default();
-            let twin = siblings.iter().position(|&our_step| {
-                let own = our_ledger.step(our_step, ours.history);
+            let typed_alike = siblings.iter().position(|&our_step| {
+                let own = our_steps.step(our_step, ours.history);
                 (own.link, step.link) == (Link::Typed, Link::Typed)
                     && own.action == step.action
-                    && are_twins(our_step, their_step)
+                    && mean_the_same(our_step, their_step)
             });
-            numbers[their_step.0 as usize] = match twin {
+            numbers[their_step.0 as usize] = match typed_alike {
                 Some(index) => siblings.remove(index).0,
                 None => {
                     step.session.get_or_insert(label);
                     step.time = Some(theirs.history.time_of(their_step).0);
                     pull.steps.push(step);
-                    (our_ledger.entries.len() + pull.steps.len()) as u32
+                    (our_steps.entries.len() + pull.steps.len()) as u32
                 }
             };
         }
 
-        for &(step, id) in &their_ledger.ids {
+        for &(step, id) in &their_steps.ids {
             if let Some(&number) = numbers.get(step as usize)
                 && !known.contains_key(&id)
             {
@@ -199,12 +202,12 @@ impl<'a> Graft<'a> {
             }
         }
         pull.taken_in = newly_taken_in(ours.history, theirs.history, &numbers);
-        if !holds(ours.log, theirs.log, their_ledger.events) {
-            pull.logs = their_ledger.logs;
-            pull.logs.retain(|log| !our_ledger.logs.contains(log));
+        if !holds(ours.log, theirs.log, their_steps.events) {
+            pull.logs = their_steps.logs;
+            pull.logs.retain(|log| !our_steps.logs.contains(log));
         }
-        Ok(Graft {
-            least_ids: our_ledger.least_ids_after(&pull),
+        Ok(TheirSteps {
+            least_ids: our_steps.least_ids_after(&pull),
             pull,
             numbers,
         })
@@ -215,7 +218,7 @@ impl<'a> Graft<'a> {
         StepId(self.numbers[their_step.0 as usize])
     }
 
-    /// The same in every copy that has the step.
+    /// A number for the step that is the same in every copy that has it.
     pub(crate) fn id(&self, step: StepId) -> u64 {
         self.least_ids[step.0 as usize]
     }
@@ -246,7 +249,8 @@ impl<'a> Graft<'a> {
     }
 }
 
-/// What their pulls have taken in and ours have not, by our `numbers` for their steps.
+/// Their notes of which lines they have pulled, as far as we lack them, in our `numbers`. With these,
+/// we do not bring again what they got from a third copy and have dealt with.
 fn newly_taken_in(ours: &History, theirs: &History, numbers: &[u32]) -> Vec<(u32, u32)> {
     let had: HashSet<(StepId, StepId)> = ours.taken_in().collect();
     let number = |step: StepId| numbers[step.0 as usize];
