@@ -47,7 +47,7 @@ enum Rows {
     /// In a temporary file, since the header may still grow.
     Spooled(Spool),
     /// In memory, with the number of the last one.
-    Held(Sheet, u32),
+    Held(Box<Sheet>, u32),
 }
 
 impl Output {
@@ -62,7 +62,7 @@ impl Output {
         let rows = match Export::new(Table::default(), path, &options, progress)?.delimiter() {
             Some(delimiter) if header_may_grow => Rows::Spooled(Spool::new(delimiter)?),
             Some(_) => Rows::Written,
-            None => Rows::Held(Sheet::default(), 1),
+            None => Rows::Held(Box::default(), 1),
         };
         let file = Path::new(path);
         let target = if path == "-" {
@@ -134,7 +134,7 @@ impl Output {
         };
         match self.rows {
             Rows::Written => {}
-            Rows::Held(whole, last_row) => write_with_header(whole, last_row)?,
+            Rows::Held(whole, last_row) => write_with_header(*whole, last_row)?,
             Rows::Spooled(spool) => {
                 write_with_header(Sheet::default(), 1)?;
                 let copied = spool.copy_to(self.target.file(), cols, progress);
