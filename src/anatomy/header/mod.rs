@@ -75,7 +75,7 @@ pub(super) fn is_series(sheet: &Sheet, cells: impl Iterator<Item = Entry>) -> bo
 fn whole_numbers(sheet: &Sheet, cells: impl Iterator<Item = Entry>) -> Vec<u16> {
     let numbers = cells.filter(|entry| entry.kind.is_numeric());
     let numbers: Option<Vec<u16>> = numbers
-        .map(|entry| sheet.text(entry).trim().parse().ok())
+        .map(|entry| sheet.text(entry).trim().parse::<u16>().ok())
         .collect();
     numbers.unwrap_or_default()
 }
