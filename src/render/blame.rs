@@ -6,7 +6,7 @@ use crate::base::text::{pad, width};
 use crate::history::{Cause, Reason};
 use crate::table::{Cell, Input, Value};
 
-/// The reasons are lined up only as far as this column.
+/// Without a screen to cut the commands to, the reasons are lined up only as far as this column.
 const WIDEST_COMMAND: usize = 40;
 
 impl Page<'_> {
@@ -23,7 +23,10 @@ impl Page<'_> {
             .iter()
             .take(1000)
             .map(|cause| width(&command(self, cause)));
-        let columns = widths.max().unwrap_or(0).min(WIDEST_COMMAND);
+        let columns = match (widths.max().unwrap_or(0), &self.medium.screen) {
+            (widest, Some(_)) => widest,
+            (widest, None) => widest.min(WIDEST_COMMAND),
+        };
         let digits = newest.step.to_string().len();
         for cause in causes {
             self.line(format!(

@@ -94,20 +94,16 @@ impl Trails {
         Ok(())
     }
 
-    /// Starts a trail at each input. A single one carries on the branch that led to it.
+    /// Starts a trail at each input. A blame that has been one chain so far stays one through a
+    /// single input.
     fn branch_out(&mut self, inputs: &[Input], parent: Option<Branch>, before: &Table) {
         for &input in inputs {
             let Input::Cell(cell) = input else {
                 continue;
             };
             self.branches += 1;
-            let branch = match inputs.len() {
-                1 => parent,
-                _ => Some(Branch {
-                    number: self.branches,
-                    cell,
-                }),
-            };
+            let number = self.branches;
+            let branch = (inputs.len() > 1 || parent.is_some()).then_some(Branch { number, cell });
             let key = before.key(cell).ok();
             self.open
                 .extend(key.map(|key| Trail::new(before, key, branch)));
