@@ -12,6 +12,7 @@ use crate::base::text::{EMPTY, cut, quoted};
 use crate::syntax::arguments::Arguments;
 use crate::syntax::header::bracketed;
 use crate::syntax::lines::Line;
+use crate::syntax::range::Range;
 use crate::syntax::test::compile;
 use crate::values::{Decimal, MAX_DIGITS};
 
@@ -185,6 +186,7 @@ impl Parser<'_> {
                     Token::Sign('\'' | '“' | '‘') => {
                         r#"a text goes in straight double quotes, as in "two words""#
                     }
+                    Token::Sign('=') => "one = after the column is enough",
                     _ => r#"a value is a number, a "text", a [column] or a function"#,
                 };
                 let error = self.tokens.fault_at(start, "a value is missing");
@@ -228,7 +230,10 @@ impl Parser<'_> {
         };
         self.tokens.take()?;
         let misused = |parser: &Parser| {
-            let error = parser.tokens.fault(format!("{name} takes other arguments"));
+            let error = parser.tokens.fault(match parser.tokens.next {
+                Token::Sign(';') => "arguments are parted by commas".into(),
+                _ => format!("{name} takes other arguments"),
+            });
             error.with_hint(format!("write it as in {example}"))
         };
         let node = self.arguments_of(name)?.ok_or_else(|| misused(self))?;
@@ -332,6 +337,11 @@ impl Parser<'_> {
         let mut functions = FUNCTIONS.iter();
         let hint = match functions.find(|(name, _)| name.eq_ignore_ascii_case(&word)) {
             Some((_, example)) if example.ends_with("()") => format!("write {example}"),
+            _ if Range::parse(&word).is_some_and(|range| range.cell().is_some()) => format!(
+                "an expression has no addresses of cells, so name this row's column by its \
+                 header, as in [Qty]; for the text, write {}",
+                quoted(&word)
+            ),
             _ => format!(
                 "write {} for the column with that name, or {} for the text",
                 bracketed(&word),

@@ -105,6 +105,7 @@ fn a_refusal_points_at_the_cell_or_at_the_place_in_the_expression() {
         ("Qty * 2", "Qty has neither brackets nor quotes"),
         ("1 & \"a", "`\"a`: this quote is never closed"),
         ("[Qty * 2", "never closed"),
+        ("ROUND(1; 2)", "parted by commas"),
         ("SUM([Qty])", "there is no function SUM"),
         ("ROUND(1, 2, 3)", "`, 3)`: ROUND takes other arguments"),
         ("MATCH([Who], [Side])", "MATCH takes other arguments"),
@@ -131,6 +132,8 @@ fn the_deepest_and_the_longest_expressions_are_worked_out() {
 fn a_hint_mends_the_command() {
     let table = "a|b;0.0|1,200;n/a|2;4|3";
     assert_eq!(hinted(table, "COMPUTE [c] = [b] * 2"), ["NUMBER [b]"]);
+    let address = refusal(table, "COMPUTE [c] = A2 * 2");
+    assert!(address.hint().unwrap().contains("by its header"));
     let mut line = String::from("COMPUTE [c] = 1 / [a]");
     for addition in ["WHERE [a] != 0.0", "AND [a] IS NUMBER"] {
         assert_eq!(hinted(table, &line), [addition]);
