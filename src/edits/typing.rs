@@ -314,10 +314,13 @@ impl Conversion {
                     range,
                     ..typing.clone()
                 };
-                format!(
-                    "if row 1 is the header, leave it out: `{}`",
-                    kind.command(&below)
-                )
+                let line = kind.command(&below);
+                let hint = format!("if row 1 is the header, leave it out: `{line}`");
+                // A text with digits, such as `7.35K`, may as well be the first value.
+                match unread.first().contains(is_digit) {
+                    true => format!("{}; {hint}", kind.hint(&unread)),
+                    false => hint,
+                }
             }
             None => kind.hint(&unread),
         };

@@ -81,9 +81,10 @@ impl Hinter<'_> {
     }
 
     fn with_marks(&self) -> Option<String> {
-        let is_one_column = self.unread.area.hull().cols.len() == 1;
+        // With --marks, row 1 is the header, and would not be read.
+        let is_of_use = self.unread.area.hull().cols.len() == 1 && self.unread.cell.row > 1;
         self.tried(&self.options.with_marks(&self.unread.free_name("mark")))
-            .filter(|_| is_one_column)
+            .filter(|_| is_of_use)
     }
 
     fn for_no_figure(&self) -> String {

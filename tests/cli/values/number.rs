@@ -91,4 +91,5 @@ fn each_line_of_a_hint_keeps_the_meaning_of_the_values() {
         assert_eq!(lines.iter().map(typed).collect::<Vec<_>>(), results);
     }
     assert_eq!(hinted("v;1", "NUMBER A"), ["NUMBER A2:A"]);
+    assert_eq!(hinted("7K;1", "NUMBER A")[0], "NUMBER A:A --unit K=1000");
 }
