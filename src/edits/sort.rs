@@ -134,7 +134,10 @@ impl SortKey {
             }));
         }
         let table = plan.table;
-        plan.warn(|| self.doubt(table, col, rows).filter(|_| ranks.len() > 1));
+        let has_text = ranks.iter().any(|(rank, _)| matches!(rank, Rank::Text(_)));
+        if has_text && ranks.len() > 1 {
+            plan.warn(|| self.doubt(table, col, rows));
+        }
         ranks.sort_unstable();
         if self.descending {
             ranks.reverse();

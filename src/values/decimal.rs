@@ -40,17 +40,24 @@ impl Decimal {
     pub(crate) fn parse(text: &str) -> Outcome {
         let parts = PlainParts::of(text).ok_or(NoDecimal::NotPlain)?;
         let (whole, fraction) = (parts.whole, parts.fraction);
+        let mut places = fraction.len() as i64;
         let size = if whole.len() + fraction.len() <= 18 {
             let all = whole.bytes().chain(fraction.bytes());
             IBig::from(all.fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')))
         } else {
+            // Zeros at the ends are left out first, so that a very long text is judged quickly.
             let all = [whole, fraction].concat();
-            all.parse().map_err(|_| NoDecimal::NotPlain)?
+            places -= (all.len() - all.trim_end_matches('0').len()) as i64;
+            match all.trim_matches('0') {
+                "" => IBig::ZERO,
+                digits if digits.len() > MAX_DIGITS => return Err(NoDecimal::TooLong),
+                digits => digits.parse().map_err(|_| NoDecimal::NotPlain)?,
+            }
         };
         let digits = if parts.is_negative { -size } else { size };
         // The clamp changes no number that is within the limit, and keeps sums of exponents small.
         let power = parts.power.clamp(i32::MIN.into(), i32::MAX.into());
-        Decimal::checked(digits, power - fraction.len() as i64)
+        Decimal::checked(digits, power - places)
     }
 
     /// Fails if the number is too long.
@@ -210,6 +217,12 @@ mod tests {
             ("0.1", "0.2", "0.3", "0.02"),
             ("-1.50", "1.5", "0", "-2.25"),
             ("1e3", "007", "1007", "7000"),
+            (
+                "100000000000000000000.00",
+                "0.000000000000000000000",
+                "100000000000000000000",
+                "0",
+            ),
             ("0e999999999999", "-0.0", "0", "0"),
             (
                 "123456789012345678901234567890.1",
