@@ -140,10 +140,6 @@ impl Error {
         self.0.line.is_some()
     }
 
-    pub(crate) fn line(&self) -> Option<u64> {
-        self.0.line
-    }
-
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

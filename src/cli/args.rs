@@ -69,6 +69,10 @@ pub(super) struct Run {
     #[arg(long, value_name = "SESSION", requires = "file", value_hint = ValueHint::FilePath)]
     pub(super) like: Option<String>,
 
+    /// With --like, pass every check that cellog made, each with a warning
+    #[arg(long, requires = "like")]
+    pub(super) accept: bool,
+
     /// Export the table at the end, if every command succeeded
     #[arg(short = 'o', value_name = "PATH", value_hint = ValueHint::FilePath)]
     pub(super) output: Option<String>,

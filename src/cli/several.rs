@@ -31,7 +31,7 @@ pub(super) fn run(
     }
     // The bar shows how many inputs are done, so the work on each reports elsewhere.
     let work = Progress::default();
-    let open = |name| Like::open(name, &directory, &work);
+    let open = |name| Like::open(name, &directory, &work).map(|it| it.accepting(args.accept));
     let like = args.like.as_deref().map(open).transpose()?;
     let cleaner = Cleaner {
         size: args.size_or(like.as_ref().map(|like| like.size), matches),

@@ -2,7 +2,7 @@
 
 use super::guides::{GUIDES, HelpPage, TOPICS};
 use super::request::{Command, Query, Spec};
-use super::{files, looking, moving, tidy};
+use super::{files, following, looking, moving, tidy};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::nearest;
 use crate::base::text::quote;
@@ -44,6 +44,11 @@ static OTHERS: &[Spec] = &[
     files::SESSIONS,
     files::RECIPE,
     files::SOURCE,
+    following::RESUME,
+    following::ACCEPT,
+    following::CHECK_LINE,
+    following::FIT_LINE,
+    following::MEND_LINE,
     looking::BALL,
     HELP,
     files::QUIT,

@@ -201,7 +201,7 @@ pub(crate) static GUIDES: &[Guide] = &[
     },
     Guide {
         name: "guards",
-        lead: "What EXPECT can make sure of. `recipe --checked` writes these for you.",
+        lead: "What EXPECT can make sure of. A checked recipe has the same words after `check`.",
         rows: &[
             ("[Qty] >= 0", "every cell passes"),
             (
@@ -233,6 +233,11 @@ pub(crate) static GUIDES: &[Guide] = &[
                 "SUMS WHERE B ~ total",
                 "each adds up the rows just above or below it",
             ),
+            (
+                "NUMBERS IN Qty Price",
+                "those columns hold only plain numbers; also DATES",
+            ),
+            ("NAMES", "every column with values has a name"),
             (
                 "NO NOTES TOTALS",
                 "no row looks like one; also HEADERS and SUMS",

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod files;
+mod following;
 mod game;
 mod guides;
 mod looking;
@@ -13,6 +14,7 @@ mod tests;
 mod tidy;
 
 pub(crate) use catalog::{lookup, signatures};
+pub(crate) use following::{CHECK, FIT, MEND};
 pub(crate) use game::Game;
 pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
 pub(crate) use request::{Command, PullOptions, Query, Request, Scope, StepFilter, TidyOptions};

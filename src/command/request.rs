@@ -44,6 +44,12 @@ pub(crate) enum Request {
     Tidy(TidyOptions),
     /// The offer with this number.
     Apply(u32),
+    /// A `check`, a `fit` or a `mend`.
+    RecipeLine,
+    /// `resume`, or `accept`.
+    Resume {
+        accepts: bool,
+    },
     Query(Query),
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
+use super::place::Place;
 use super::plan::Plan;
 use super::puzzle;
 use crate::base::error::Result;
@@ -44,9 +45,11 @@ pub(crate) struct Planned<O: ?Sized> {
     operation: O,
 }
 
-/// An operation that can be copied to follow its cells. Every one is.
+/// An operation that can be copied with other places. Every one is.
 pub(crate) trait Followable: Operation {
     fn followed(&self, follower: &Follower, new_lines: NewLines) -> Result<Edit, Stranded>;
+
+    fn rewritten(&self, rewrite: &mut dyn FnMut(Place), new_lines: NewLines) -> Edit;
 }
 
 impl<O: Operation + Clone> Followable for O {
@@ -57,6 +60,15 @@ impl<O: Operation + Clone> Followable for O {
             new_lines,
             operation,
         })))
+    }
+
+    fn rewritten(&self, rewrite: &mut dyn FnMut(Place), new_lines: NewLines) -> Edit {
+        let mut operation = self.clone();
+        operation.places().into_iter().for_each(rewrite);
+        Edit::Planned(Rc::new(Planned {
+            new_lines,
+            operation,
+        }))
     }
 }
 
@@ -187,6 +199,17 @@ impl Edit {
             Edit::Planned(planned) => planned
                 .operation
                 .followed(follower, planned.new_lines.shared()),
+        }
+    }
+
+    /// Shows `rewrite` each of its places, and gives the edit that has them as they are then. The
+    /// puzzle's edits have none to show.
+    pub(crate) fn with_places(&self, mut rewrite: impl FnMut(Place)) -> Edit {
+        match self {
+            Edit::Small(_) => self.clone(),
+            Edit::Planned(planned) => planned
+                .operation
+                .rewritten(&mut rewrite, planned.new_lines.shared()),
         }
     }
 

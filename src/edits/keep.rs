@@ -43,7 +43,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Keep {
+pub(crate) struct Keep {
     dimension: Dimension,
     kept: Kept,
 }
@@ -103,6 +103,14 @@ impl Operation for Keep {
 }
 
 impl Keep {
+    /// Its list, unless it goes by a condition.
+    pub(crate) fn listed(&self) -> Option<&Lines> {
+        match &self.kept {
+            Kept::Listed(lines) => Some(lines),
+            Kept::Where(_) => None,
+        }
+    }
+
     fn plan_listed(&self, plan: &mut Plan, lines: &Lines) -> Result<(), EditError> {
         let (dimension, noun) = (self.dimension, self.dimension.noun());
         let listed = lines.resolve(plan.table, Letters::Doubted)?;

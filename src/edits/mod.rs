@@ -53,21 +53,27 @@ mod unmerge;
 mod unpivot;
 mod update;
 
+pub(crate) use copy::CopyRange;
 pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
-    Sums, is_missing, joined_names, name_key, number_columns, total_word, widths,
+    Amount, Differences, Guard, Holding, Notes, Objection, Reading, Stray, describe_cell,
+    describe_lines, describe_name, in_words, join_parts, joined_names, name_key, nameless_columns,
 };
 pub(crate) use fill::Fill;
 pub(crate) use header::Header;
 pub(crate) use insert::Insert;
+pub(crate) use keep::Keep;
 pub(crate) use lookup::Lookup;
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
 pub(crate) use operation::{Loss, Movement};
 pub(crate) use outline::Outline;
 pub(crate) use patch::Patch;
+pub(crate) use place::Place;
+pub(crate) use put::Put;
+pub(crate) use rename::Rename;
 pub(crate) use reorder::Reorder;
 pub(crate) use replace::Replace;
 pub(crate) use resize::Resize;
@@ -75,6 +81,7 @@ pub(crate) use selection::Selection;
 pub(crate) use set::Set;
 pub(crate) use stored::read_stored;
 pub(crate) use unmerge::UnmergeRange;
+pub(crate) use unpivot::Unpivot;
 
 use crate::syntax::{Arguments, Words};
 use crate::table::Pool;

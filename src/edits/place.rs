@@ -29,6 +29,22 @@ pub(crate) enum Place<'a> {
 }
 
 impl Place<'_> {
+    /// Whether it gives a column by its name, and so takes row 1 for the header.
+    pub(crate) fn has_name(&self) -> bool {
+        match self {
+            Place::Cells(range) | Place::Along(_, range) | Place::Block(range) => {
+                range.columns().is_some_and(Lines::has_name)
+            }
+            Place::Column(line) | Place::Before(_, line) => line.is_named(),
+            Place::Lines(lines) => lines.has_name(),
+            Place::Condition(condition) => {
+                let clauses = condition.alternatives().iter().flatten();
+                clauses.flat_map(|clause| &clause.place).any(Line::is_named)
+            }
+            Place::Rightwards(..) | Place::Rows(_) => false,
+        }
+    }
+
     /// Keeps their letters and numbers on the lines that they meant. Names are found afresh.
     pub(super) fn follow_all(places: Vec<Place>, follower: &Follower) -> Result<(), Stranded> {
         for place in places {

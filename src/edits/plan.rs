@@ -17,6 +17,7 @@ pub(crate) struct Plan<'t, 'p> {
     pub(super) changes: Vec<Change>,
     /// `None` if nobody would read them.
     pub(super) warnings: Option<Vec<String>>,
+    pub(super) progress: &'p Progress,
     new_lines: &'p NewLines,
 }
 
@@ -32,6 +33,7 @@ impl<'t, 'p> Plan<'t, 'p> {
             meter: Meter::new(progress),
             changes: Vec::new(),
             warnings: warn.then(Vec::new),
+            progress,
             new_lines,
         }
     }

@@ -7,7 +7,7 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Condition, Letters, Lines};
-use crate::table::{Dimension, EditError, Rect, Shape, Span};
+use crate::table::{Dimension, EditError, Meter, Rect, Shape, Span, Table};
 use crate::values::is_blank;
 
 #[derive(Clone)]
@@ -71,6 +71,21 @@ impl Selection {
             Selection::Hidden => format!("no {noun} was hidden in the file"),
             Selection::Duplicate(_) => format!("no {noun} repeats an earlier one"),
         }
+    }
+
+    /// The condition of a `BEFORE`, a `FROM` or an `AFTER`, if no line meets it.
+    pub(crate) fn missing_landmark(
+        &self,
+        table: &Table,
+        meter: &mut Meter,
+    ) -> Result<Option<&Condition>, EditError> {
+        let (Selection::Before(landmark) | Selection::From(landmark) | Selection::After(landmark)) =
+            self
+        else {
+            return Ok(None);
+        };
+        let matches = landmark.matches(table, meter)?;
+        Ok(matches.found.is_empty().then_some(landmark))
     }
 
     /// The lines that it picks, in any order.

@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use super::rules::Rules;
-use super::{date, number, read_spelled, trim};
+use super::{BlankParts, Header, date, number, read_spelled, trim};
 use crate::base::error::Result;
 use crate::syntax::{Arguments, Words};
 use crate::table::Pool;
@@ -31,4 +31,21 @@ pub(crate) fn read_stored(name: &str, arguments: &str, pool: &Pool) -> Option<Ed
     let mut args = Arguments::new(&command.signature, Words::new(arguments), pool);
     let edit = read(&mut args, rules).ok()?;
     args.finish().ok().map(|()| edit)
+}
+
+impl Edit {
+    /// The edit that its spelling makes today, if it was stored with rules that have been corrected.
+    pub(crate) fn corrected(&self, pool: &Pool) -> Option<Edit> {
+        if let Some(header) = self.as_operation::<Header>() {
+            let (rows, blanks) = (header.rows, BlankParts::LeftOut);
+            return (header.blanks != blanks).then(|| Edit::new(Header { rows, blanks }));
+        }
+        let Edit::Planned(_) = self else {
+            return None;
+        };
+        let stored = self.stored(&pool.texts());
+        let (name, arguments) = stored.split_once(' ').unwrap_or((&stored, ""));
+        let is_corrected = CORRECTED.iter().any(|(it, _)| it.signature.name == name);
+        is_corrected.then(|| read_spelled(name, arguments, pool))?
+    }
 }

@@ -56,8 +56,8 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Unpivot {
-    cols: Lines,
+pub(crate) struct Unpivot {
+    pub(crate) cols: Lines,
     /// One for each header row, and one for the values.
     names: Vec<Value>,
     keep_empty: bool,
@@ -65,7 +65,7 @@ struct Unpivot {
 }
 
 impl Unpivot {
-    fn header_rows(&self) -> Span {
+    pub(crate) fn header_rows(&self) -> Span {
         Span::between(1, self.names.len() as u32 - 1)
     }
 

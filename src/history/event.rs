@@ -22,8 +22,20 @@ pub(crate) enum Event {
     Print(Cell, Option<StepId>),
     /// Any other command that changes nothing, as it was typed.
     Query(String),
+    /// It is about the current step.
+    Note(Rc<Note>),
     /// The session was saved under this name or path.
     Save(String),
     /// The session was opened from this name or path.
     Load(String),
+}
+
+/// What the log says of how steps came about.
+pub(crate) enum Note {
+    /// A `tidy` has ended, whether or not it made steps.
+    Tidied,
+    /// A line of a recipe has made the last so many steps. `lines` has it, after its mends.
+    Followed { steps: u32, lines: String },
+    /// These lines of a recipe have yet to be run. There are none once it has been finished.
+    Waiting(String),
 }

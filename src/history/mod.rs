@@ -8,6 +8,7 @@ mod carry;
 mod error;
 mod event;
 mod labels;
+mod notes;
 mod origins;
 mod pick;
 mod pull;
@@ -23,10 +24,11 @@ mod tree;
 mod walk;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 pub(crate) use blame::{Cause, Reason};
 pub(crate) use error::HistoryError;
-pub(crate) use event::Event;
+pub(crate) use event::{Event, Note};
 pub(crate) use origins::{Action, Link, NewStep, Origin, Pull};
 pub(crate) use pull::{Conflicts, PullRequest, Winner};
 pub(crate) use revert::Preview;
@@ -83,6 +85,8 @@ pub(crate) struct History {
     timeline: Timeline,
     tags: BTreeMap<String, StepId>,
     origins: Origins,
+    /// Each with the step at which it was made.
+    notes: Vec<(StepId, Rc<Note>)>,
     /// What the last planned edit had to say.
     warnings: Vec<String>,
     /// Whether the event at hand comes from a log, where an `EXPECT` is never judged again.
@@ -104,6 +108,7 @@ impl History {
             timeline: Timeline::new(start),
             tags: BTreeMap::new(),
             origins: Origins::default(),
+            notes: Vec::new(),
             warnings: Vec::new(),
             is_stored: false,
             progress,
@@ -144,6 +149,7 @@ impl History {
             Event::Pick(ref step) => self.add_step(step, pace)?,
             Event::Pull(ref pull) => self.add_pull(pull, pace)?,
             Event::Move(to) => self.go(to, pace)?,
+            Event::Note(ref note) => self.notes.push((self.head(), note.clone())),
             Event::Tag(ref name) => {
                 self.tags.insert(name.clone(), self.head());
             }

@@ -12,6 +12,13 @@ impl Page<'_> {
         let (head, steps) = (history.head(), count(history.tree().last().0, "step"));
         let line = match done {
             Done::Edited(answer) => format!("step {head}: {answer}"),
+            Done::Followed(0) => "the table passes, and no step was needed".into(),
+            &Done::Followed(steps) => {
+                format!(
+                    "the recipe made {}; now at step {head}",
+                    count(steps, "step")
+                )
+            }
             Done::Imported(answer, table) => return self.imported(answer, table),
             Done::Tidied(tidying) => return self.tidied(tidying),
             Done::Applied(answer, command) => return self.applied(answer, command),

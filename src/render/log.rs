@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{BOLD, DIM, MARK, Page};
 use crate::base::phrase::{count, thousands};
 use crate::base::text::{escape, pad, quote, quote_path};
-use crate::history::{Event, Move};
+use crate::history::{Event, Move, Note};
 use crate::store::Logged;
 
 impl Page<'_> {
@@ -57,6 +57,17 @@ impl Page<'_> {
                 let at = at.map(|step| format!(" @{step}")).unwrap_or_default();
                 format!("PRINT {} {}{at}", cell.row, cell.col)
             }
+            Some(Event::Note(ref note)) => match &**note {
+                Note::Tidied => "(tidy ended)".into(),
+                Note::Followed { lines, .. } => {
+                    format!(
+                        "(recipe: {})",
+                        escape(lines.lines().last().unwrap_or_default())
+                    )
+                }
+                Note::Waiting(lines) if lines.is_empty() => "(the recipe ended)".into(),
+                Note::Waiting(_) => "(the recipe stopped)".into(),
+            },
             Some(Event::Query(ref line)) => escape(line).into(),
             Some(Event::Save(ref name)) => format!("save {}", quote_path(name)),
             Some(Event::Load(ref name)) => format!("load {}", quote_path(name)),

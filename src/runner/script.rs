@@ -11,7 +11,8 @@ use super::{Console, GROUP, Runner, Stop};
 use crate::base::error::Error;
 use crate::base::phrase::count;
 use crate::base::text::escape;
-use crate::session::Like;
+use crate::render::Page;
+use crate::session::{Like, Outcome};
 
 /// A script that is being run, and how far it has come.
 pub(super) struct Script {
@@ -28,13 +29,19 @@ impl<C: Console> Runner<C> {
 
     /// Runs a session's checked recipe. Nothing goes on past one of its guards.
     pub(crate) fn run_like(&mut self, like: &Like) -> Result<(), Stop> {
-        let keep_going = std::mem::take(&mut self.keep_going);
-        let ran = self.run_text(&like.name, &like.script);
-        self.keep_going = keep_going;
-        match ran {
-            Err(Stop::Refused(error)) => Err(like.explain(error).into()),
-            ran => ran,
+        self.now = self.clock.now();
+        let followed = self
+            .session
+            .follow_like(like, self.now, self.medium.detail());
+        if let Ok(Outcome::Done(done)) = &followed {
+            Page::new(&mut self.output, self.medium, &self.session).done(done);
         }
+        let warnings = self.session.take_warnings();
+        self.flush()?;
+        for warning in warnings {
+            self.console.warn(&format!("{}: ", like.name), &warning);
+        }
+        Ok(followed.map(drop).map_err(|error| error.at(&like.name))?)
     }
 
     pub(crate) fn run_stream(

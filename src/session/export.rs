@@ -23,6 +23,7 @@ impl Session {
     ) -> Result<Outcome> {
         let table = self.history.table()?.clone();
         let export = Export::new(table, &path, options, &self.progress)?;
+        self.warn_of_waiting();
         if path == "-" {
             let write = move |out: &mut dyn Write| export.write_to(out);
             return Ok(Answer::Stream(Box::new(write)).into());

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::follow::are_waiting;
 use super::load::cut_short;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::quote_path;
-use crate::cleaning::recipe::{Recipe, step_by_hand};
+use crate::cleaning::recipe::{Entry, Recipe};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
 use crate::store::{self, Directory};
@@ -20,9 +21,13 @@ pub(crate) struct Like {
     /// The size that the session began with.
     pub(crate) size: Size,
     /// Its checked recipe.
-    pub(crate) script: String,
+    pub(super) script: String,
+    /// Whether every check that cellog made is accepted.
+    pub(super) accepts: bool,
+    /// What is to be said of the session itself.
+    pub(super) warnings: Vec<String>,
     /// As it was typed.
-    session: String,
+    pub(super) session: String,
     source: Source,
 }
 
@@ -44,15 +49,27 @@ impl Like {
             Error::new(format!(
                 "--like needs a session that imported a file, and `{name}` has no import in effect"
             ))
-            .with_hint("to run its edits anyway, write them out with `recipe PATH` and use -f PATH")
+            .with_hint(format!("to run its edits anyway, write them out with `cellog {}{} -c 'recipe edits.txt'`, and use -f edits.txt", quote_path(name), directory.as_option()))
         })?;
+        let mut warnings = recipe.warnings(progress)?;
+        warnings.extend(history.waiting_lines().map(|script| {
+            let waiting = are_waiting(Entry::count(script));
+            format!("`{name}` was saved after a stop, and {waiting} in it, which are left out")
+        }));
         Ok(Like {
+            accepts: false,
+            warnings,
             name: format!("--like {name}"),
             size: recipe.size(),
             script: recipe.checked(progress)?,
             session: name.into(),
             source,
         })
+    }
+
+    /// With `accepts`, it passes every check that cellog made.
+    pub(crate) fn accepting(self, accepts: bool) -> Like {
+        Like { accepts, ..self }
     }
 
     /// As [`Like::import_options`], where the caller picks the sheets.
@@ -62,31 +79,6 @@ impl Like {
             sheet: given.sheet,
             encoding: given.encoding.or(own.encoding),
             delimiter: given.delimiter.or(own.delimiter),
-        }
-    }
-
-    /// Adds the way on to a refusal by the script, which the user has never seen.
-    pub(crate) fn explain(&self, error: Error) -> Error {
-        let Some(line) = error.line() else {
-            return error;
-        };
-        let session = quote_path(&self.session);
-        let hint = match step_by_hand(&self.script, line as usize) {
-            Some(step) => format!(
-                "that was step {step}; to leave it out, make a session without it for --like:\n\
-                 `cellog {session} -c 'revert {step}' -c 'save NAME'`"
-            ),
-            None => format!(
-                "{}to edit the script and run it with -f: `cellog {session} -c 'recipe PATH --checked'`",
-                error
-                    .hint()
-                    .map(|hint| format!("{hint}\n"))
-                    .unwrap_or_default()
-            ),
-        };
-        match error.kind() {
-            ErrorKind::Invalid => error.with_kind(ErrorKind::LayoutChanged).with_hint(hint),
-            _ => error.with_hint(hint),
         }
     }
 

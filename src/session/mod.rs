@@ -5,6 +5,7 @@
 mod export;
 mod filter;
 mod find;
+mod follow;
 mod grid;
 mod import;
 mod like;
@@ -41,6 +42,7 @@ pub(crate) use storage::{CommitError, Storage};
 use crate::base::clock::Time;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::cleaning::recipe::Mends;
 use crate::cleaning::tidy::Offers;
 use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect};
@@ -67,6 +69,8 @@ pub(crate) struct Session {
     imported: Vec<PathBuf>,
     /// What `apply` takes its numbers from.
     offers_shown: Option<Offers>,
+    /// The `mend` lines of a script that wait for their line.
+    mends: Mends,
     warnings: Vec<String>,
     progress: Progress,
 }
@@ -92,6 +96,7 @@ impl Session {
             directory,
             imported: Vec::new(),
             offers_shown: None,
+            mends: Mends::default(),
             warnings: Vec::new(),
             progress,
         }
@@ -193,6 +198,8 @@ impl Session {
             Request::Save { name, force } => Done::Saved(self.save(name, force, now)?),
             Request::Tidy(options) => return self.tidy(options, now, detail),
             Request::Apply(number) => return self.apply_offer(number, now, detail),
+            Request::RecipeLine => return self.recipe_line(line, now, detail),
+            Request::Resume { accepts } => return self.resume(accepts, now, detail),
             Request::Load(name) => Done::Loaded(self.load(&name, now)?),
         };
         Ok(detail.done(done))

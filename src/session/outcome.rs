@@ -108,6 +108,8 @@ pub(crate) enum Done {
     Edited(String),
     /// As `Edited`, with the table that came in.
     Imported(String, Box<Table>),
+    /// How many steps the lines of a recipe made.
+    Followed(u32),
     Tidied(Tidying),
     /// As `Edited`, with the command that an offer stood for.
     Applied(String, String),

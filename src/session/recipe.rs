@@ -9,7 +9,7 @@ use crate::base::atomic::Draft;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::quote_path;
 use crate::cleaning::recipe::Recipe;
-use crate::command::{self, Command};
+use crate::command::{self, Command, Request};
 use crate::history::StepId;
 use crate::store;
 use crate::table::Pool;
@@ -28,6 +28,7 @@ impl Session {
             true => recipe.checked(&self.progress)?,
             false => recipe.plain(),
         };
+        self.warnings.extend(recipe.warnings(&self.progress)?);
         let edits = script.lines().filter(|line| !line.starts_with('#')).count();
         let is_unchecked = !checked && edits > 0 && recipe.source().is_some();
         let Some(path) = path else {
@@ -73,11 +74,15 @@ impl Session {
     }
 }
 
-/// Whether the lines are edits, with nothing else but comments and blanks.
+/// Whether the lines are those of a recipe, with nothing else but comments and blanks.
 pub(super) fn are_edits<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let scratch = Pool::default();
     let mut commands = lines
         .filter_map(|line| command::parse(line, &scratch).transpose())
         .peekable();
-    commands.peek().is_some() && commands.all(|command| matches!(command, Ok(Command::Edit(_))))
+    commands.peek().is_some()
+        && commands.all(|command| match command {
+            Ok(Command::Other(request)) => matches!(*request, Request::RecipeLine),
+            other => matches!(other, Ok(Command::Edit(_))),
+        })
 }

@@ -47,6 +47,7 @@ impl Session {
             store::save(&path, self.journal.seal(), force)
                 .inspect_err(|_| self.journal.truncate(before))?;
         }
+        self.warn_of_waiting();
         (self.name, self.unsaved) = (Some(name), false);
         Ok(path)
     }

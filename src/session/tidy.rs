@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::cleaning::tidy::{self, Offers};
 use crate::command::{TidyOptions, parse};
-use crate::history::Event;
+use crate::history::{Event, Note, Pace};
 
 impl Session {
     /// The list that `tidy` or `offers` showed last.
@@ -29,6 +29,9 @@ impl Session {
                 .append(&Event::Edit(step.edit.clone()), self.history.pool(), now);
             self.changed = true;
         }
+        let note = Event::Note(Note::Tidied.into());
+        self.history.apply(&note, now, Pace::Eager)?;
+        self.journal.append(&note, self.history.pool(), now);
         if !detail.acknowledge {
             self.warnings.extend(tidying.offers.doubts.iter().cloned());
             for (number, offer) in (1..).zip(&tidying.offers.list) {

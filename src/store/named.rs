@@ -12,7 +12,7 @@ use super::record::{self, Record, Role};
 use super::sheet::{decode_sheet, encode_sheet, import_event};
 use crate::base::progress::Progress;
 use crate::edits::{self, Edit, Lookup};
-use crate::history::{Event, StepId};
+use crate::history::{Event, Note, StepId};
 use crate::table::{ImportOptions, Looks, Pool, Sheet, Source};
 
 const IMPORT: &str = "import";
@@ -20,6 +20,9 @@ const IMPORT: &str = "import";
 const STYLED: &str = "styled";
 const LOOKUP: &str = "lookup";
 const TAG: &str = "tag";
+const TIDIED: &str = "tidied";
+const FOLLOWED: &str = "followed";
+const WAITING: &str = "waiting";
 
 impl<'a> Record<'a> {
     pub(super) fn named(role: Role, name: &'a str, arguments: &'a [u8]) -> Record<'a> {
@@ -56,6 +59,21 @@ impl<'a> Record<'a> {
     ) -> Record<'a> {
         record::encode(&(name, step.map(|step| step.0)), buffer);
         Record::named(Role::Change, TAG, buffer)
+    }
+
+    pub(super) fn of_note(note: &Note, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        let name = match note {
+            Note::Tidied => return Record::named(Role::Note, TIDIED, &[]),
+            Note::Followed { steps, lines } => {
+                record::encode(&(steps, lines.as_str()), buffer);
+                FOLLOWED
+            }
+            Note::Waiting(lines) => {
+                record::encode(&lines.as_str(), buffer);
+                WAITING
+            }
+        };
+        Record::named(Role::Change, name, buffer)
     }
 
     /// The path of the file, if this is an import.
@@ -123,6 +141,17 @@ pub(super) fn event(
             .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok()),
         (Role::Change, TAG) => record::decode_all(arguments)
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
+        (Role::Note, TIDIED) => arguments
+            .is_empty()
+            .then(|| Event::Note(Note::Tidied.into())),
+        (Role::Change, FOLLOWED) => {
+            record::decode_all(arguments).map(|(steps, lines): (u32, &str)| {
+                let lines = lines.into();
+                Event::Note(Note::Followed { steps, lines }.into())
+            })
+        }
+        (Role::Change, WAITING) => record::decode_all::<&str>(arguments)
+            .map(|lines| Event::Note(Note::Waiting(lines.into()).into())),
         (Role::Step, PICK) => record::decode_all::<carried::Step>(arguments)
             .and_then(|step| Some(Event::Pick(step.read(pool)?.into()))),
         (Role::Change, PULL) => record::decode_all::<carried::Pull>(arguments)

@@ -94,6 +94,11 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// All that is left, as it was typed.
+    pub(crate) fn remainder(&mut self) -> &'a str {
+        std::mem::replace(&mut self.words, Words::new("")).rest()
+    }
+
     /// Takes the next word if it is this keyword, in any letter case.
     pub(crate) fn keyword(&mut self, keyword: &str) -> Result<bool> {
         let found = self.peek()?.is_some_and(|word| word.is(keyword));

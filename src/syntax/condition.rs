@@ -20,10 +20,10 @@ pub(crate) struct Condition {
 }
 
 #[derive(Debug, Clone)]
-struct Clause {
+pub(crate) struct Clause {
     /// Where across the line its cell is; `None` for any cell in use.
-    place: Option<Line>,
-    test: Test,
+    pub(crate) place: Option<Line>,
+    pub(crate) test: Test,
 }
 
 /// What came of trying a condition.
@@ -83,6 +83,27 @@ impl Arguments<'_> {
 }
 
 impl Condition {
+    /// It holds if every clause of one of the `alternatives` does. None of them may be empty.
+    pub(crate) fn new(dimension: Dimension, alternatives: Vec<Vec<Clause>>) -> Condition {
+        Condition {
+            dimension,
+            alternatives,
+        }
+    }
+
+    /// What it is tried on.
+    pub(crate) fn dimension(&self) -> Dimension {
+        self.dimension
+    }
+
+    pub(crate) fn alternatives(&self) -> &[Vec<Clause>] {
+        &self.alternatives
+    }
+
+    pub(crate) fn clauses_mut(&mut self) -> impl Iterator<Item = &mut Clause> {
+        self.alternatives.iter_mut().flatten()
+    }
+
     /// Tries it on each line in use. If it has a name in brackets, row 1 is the header and is left out.
     pub(crate) fn matches(&self, table: &Table, meter: &mut Meter) -> Result<Matches, EditError> {
         let is_named = self

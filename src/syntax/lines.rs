@@ -167,6 +167,62 @@ impl Lines {
         }
     }
 
+    /// `None` if there are none, as for the three below.
+    fn of_items(dimension: Dimension, items: impl IntoIterator<Item = Item>) -> Option<Lines> {
+        let items = Vec::from_iter(items);
+        (!items.is_empty()).then_some(Lines { dimension, items })
+    }
+
+    pub(crate) fn of_spans(dimension: Dimension, spans: &[Span]) -> Option<Lines> {
+        Lines::of_items(dimension, spans.iter().copied().map(Item::of))
+    }
+
+    pub(crate) fn of_each(dimension: Dimension, lines: Vec<Line>) -> Option<Lines> {
+        Lines::of_items(dimension, lines.into_iter().map(Item::One))
+    }
+
+    pub(crate) fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<Lines> {
+        let columns = names.into_iter().map(|name| Line::Named(name.into()));
+        Lines::of_each(Dimension::Col, columns.collect())
+    }
+
+    /// The columns from one to another.
+    pub(crate) fn between(first: Line, last: Line) -> Lines {
+        let (dimension, items) = (Dimension::Col, vec![Item::Between(first, last)]);
+        Lines { dimension, items }
+    }
+
+    /// The columns from this one on.
+    pub(crate) fn onwards(first: Line) -> Lines {
+        let (dimension, items) = (Dimension::Col, vec![Item::From(first)]);
+        Lines { dimension, items }
+    }
+
+    pub(crate) fn dimension(&self) -> Dimension {
+        self.dimension
+    }
+
+    /// Each of the parts between its commas.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Lines> {
+        let items = self.items.iter().cloned();
+        items.filter_map(|item| Lines::of_items(self.dimension, [item]))
+    }
+
+    /// How many parts it has.
+    pub(crate) fn count(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Whether a part is more than one line by itself.
+    pub(crate) fn has_span(&self) -> bool {
+        self.items.iter().any(|item| !matches!(item, Item::One(_)))
+    }
+
+    /// Whether a part runs to the last line in use.
+    pub(crate) fn is_open(&self) -> bool {
+        self.items.iter().any(|item| matches!(item, Item::From(_)))
+    }
+
     pub(crate) fn parse(dimension: Dimension, mut text: &str) -> Option<Lines> {
         let mut items = Vec::new();
         loop {

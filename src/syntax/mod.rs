@@ -15,7 +15,7 @@ mod test;
 mod words;
 
 pub(crate) use arguments::Arguments;
-pub(crate) use condition::{Condition, Matches};
+pub(crate) use condition::{Clause, Condition, Matches};
 pub(crate) use expression::{Aspect, Case, Expression, FUNCTIONS, Fact, Node, Operator};
 pub(crate) use header::{Header, Letters, UNNAMED, bracketed, headers, loosely, unnamed_columns};
 pub(crate) use lines::{Line, Lines};

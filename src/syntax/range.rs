@@ -172,8 +172,30 @@ impl Range {
         }
     }
 
+    /// `None` if there are none, or too many.
+    pub(crate) fn of_rects(rects: &[Rect]) -> Option<Range> {
+        Range::of_pieces(rects.iter().map(|&rect| rect.into()).collect()).ok()
+    }
+
+    /// Some columns from a row down, as in `B2:C,F2:F`.
+    pub(crate) fn from_row(row: u32, cols: &[Span]) -> Option<Range> {
+        let piece = |&cols| Extents {
+            rows: Extent::From(row),
+            cols: Extent::Closed(cols),
+        };
+        Range::of_pieces(cols.iter().map(piece).collect()).ok()
+    }
+
+    /// Its list of columns, if it is given as one.
+    pub(crate) fn columns(&self) -> Option<&Lines> {
+        match self {
+            Range::Columns(cols) => Some(cols),
+            _ => None,
+        }
+    }
+
     /// `D` is spelled `D:D`, which is a range after a value too.
-    fn of_columns(cols: Lines) -> Range {
+    pub(crate) fn of_columns(cols: Lines) -> Range {
         match cols.span() {
             Some(cols) => Range::One(Extents {
                 rows: Extent::Used,

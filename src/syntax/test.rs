@@ -261,6 +261,94 @@ impl Test {
     }
 }
 
+/// The tests that a recipe makes, and what it asks of those that were typed.
+impl Test {
+    /// `=` for one value, and `IN` for several.
+    pub(crate) fn among(values: impl IntoIterator<Item = impl Into<String>>) -> Test {
+        let operands: Vec<String> = values.into_iter().map(Into::into).collect();
+        let mut values: Vec<String> = operands.iter().map(|it| trim(it).into()).collect();
+        values.sort();
+        let (sign, rule) = (
+            if values.len() == 1 { "=" } else { "IN" },
+            Rule::Among(values),
+        );
+        Test {
+            sign,
+            operands,
+            rule,
+        }
+    }
+
+    pub(crate) fn other_than(value: &str) -> Test {
+        Test {
+            sign: "!=",
+            ..Test::among([value])
+        }
+    }
+
+    pub(crate) fn filled() -> Test {
+        Test::other_than("")
+    }
+
+    pub(crate) fn like(value: &str) -> Test {
+        let (operands, rule) = (vec![value.into()], Rule::Like(outline(&trim(value))));
+        Test {
+            sign: "LIKE",
+            operands,
+            rule,
+        }
+    }
+
+    /// `None` if it is no pattern.
+    pub(crate) fn matching(pattern: &str) -> Option<Test> {
+        let (operands, rule) = (vec![pattern.into()], Rule::Pattern(compile(pattern).ok()?));
+        Some(Test {
+            sign: "~",
+            operands,
+            rule,
+        })
+    }
+
+    pub(crate) fn lacking(pattern: &str) -> Option<Test> {
+        Some(Test {
+            sign: "!~",
+            ..Test::matching(pattern)?
+        })
+    }
+
+    pub(crate) fn number() -> Test {
+        let (operands, rule) = (vec!["NUMBER".into()], Rule::Is(Quality::Number));
+        Test {
+            sign: "IS",
+            operands,
+            rule,
+        }
+    }
+
+    pub(crate) fn bold() -> Test {
+        let (operands, rule) = (vec!["BOLD".into()], Rule::Is(Quality::Bold));
+        Test {
+            sign: "IS",
+            operands,
+            rule,
+        }
+    }
+
+    /// Its value, if it is an `=`.
+    pub(crate) fn equal_to(&self) -> Option<&str> {
+        (self.sign == "=").then(|| self.operands[0].as_str())
+    }
+
+    pub(crate) fn is_pattern(&self) -> bool {
+        matches!(self.rule, Rule::Pattern(_))
+    }
+
+    /// Whether it says what a cell's text is, and an empty cell does not pass.
+    pub(crate) fn is_of_label(&self) -> bool {
+        ["=", "IN", "LIKE", "~"].contains(&self.sign) && !self.passes("")
+    }
+}
+
 impl fmt::Display for Test {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.sign)?;

@@ -53,18 +53,16 @@ fn a_refusal_names_the_place_in_the_file() {
     stops(
         &script,
         "Title\nk,m\nx,1\n",
-        "expected a row where * = k AND * = n",
+        r#""m" in B1 (B2 in the file) stands where the column "n" was"#,
     );
 }
 
 #[test]
 fn a_title_rule_eats_no_data() {
     let script = checked("Title\nk,m,n\nx,1,2\n", "DELETE ROW 1");
-    stops(
-        &script,
-        "K,M,N\nx,1,2\nk,m,n\ny,3,4\n",
-        "data would be lost",
-    );
+    let twice = "K,M,N\nx,1,2\nk,m,n\ny,3,4\n";
+    stops(&script, twice, "this looks like a header: row 3");
+    stops(&script, "x,1,2\nk,m,n\ny,3,4\n", "would be lost");
 }
 
 #[test]
@@ -86,7 +84,7 @@ fn a_month_that_was_typed_is_not_written_into_another_month() {
     stops(&script, "k,n\nx,5\ny,6\n", "an edit by hand");
     let script = checked("k,n\nx,1\ny,2\n", "SET C1 unit\nSET C2:C3 kg");
     gives(&script, "k,n\nx,5\n", "k,n,unit\nx,5,kg\n");
-    stops(&script, "k,n,new\nx,5,a\n", r#"it is "new""#);
+    stops(&script, "k,n,new\nx,5,a\n", r#""new" in C1 is new"#);
 }
 
 #[test]
@@ -103,7 +101,7 @@ fn a_header_with_a_period_is_found_for_any_period() {
     stops(
         &script,
         "k,Sales April,Plan 2027,Plan 2028\nx,3,4,5\n",
-        "found 2",
+        r#"2 columns named like "Plan 2026""#,
     );
 }
 
@@ -118,7 +116,7 @@ fn an_unpivot_takes_a_new_year_on_either_side() {
     stops(
         &script,
         "k,2026,2025,Sum\nx,1,2,3\n",
-        r#"column D has "Sum""#,
+        r#""Sum" in D1 looks like a new total"#,
     );
 }
 
@@ -126,11 +124,11 @@ fn an_unpivot_takes_a_new_year_on_either_side() {
 fn one_of_several_periods_goes_by_its_position() {
     let script = checked("k,2025,2026\nx,1,2\n", "DELETE COL B");
     gives(&script, "k,2026,2027\nx,2,3\n", "k,2027\nx,3\n");
-    stops(&script, "k,2027,2026\nx,3,2\n", "a year after 2027 in C1");
+    stops(&script, "k,2027,2026\nx,3,2\n", "run the other way");
     stops(
         &script,
         "k,2025,2026,2027\nx,1,2,3\n",
-        "expected no header in D1",
+        "3 columns named like",
     );
 }
 
@@ -167,7 +165,7 @@ fn a_header_that_was_replaced_still_guards_the_columns() {
     stops(
         &script,
         "Title\nPrix,Nom\n3,z\n",
-        r#"expected the header "Nom""#,
+        r#""Prix" in A1 (A2 in the file) is new or has moved"#,
     );
 }
 
@@ -175,7 +173,7 @@ fn a_header_that_was_replaced_still_guards_the_columns() {
 fn a_table_with_no_header_may_have_other_values() {
     let script = checked("tea,10\nrice,25\n", "INSERT ROW 1\nPUT A1 item n");
     gives(&script, "salt,7\n", "item,n\nsalt,7\n");
-    stops(&script, "7,salt\n", "expected");
+    stops(&script, "7,salt\n", r#"under "n" is "salt""#);
 }
 
 #[test]
@@ -192,7 +190,7 @@ fn a_table_on_its_side_may_have_other_records() {
     stops(
         &script,
         "Title\nname,Park\ncity,Busan\n",
-        r#"missing: "age""#,
+        r#""age" is missing"#,
     );
 }
 
@@ -203,7 +201,11 @@ fn notes_that_are_new_go_and_a_bare_label_stops() {
         let next = format!("Title\nk,m,n\ny,3,4\n{notes}\n");
         gives(&script, &next, "k,m,n\ny,3,4\n");
     }
-    stops(&script, "Title\nk,m,n\ny,3,4\nz\n", "lacks its numbers");
+    stops(
+        &script,
+        "Title\nk,m,n\ny,3,4\nz\n",
+        r#"row 4 in the file) has "z""#,
+    );
 }
 
 #[test]
@@ -219,8 +221,8 @@ fn a_total_may_be_missing_but_not_spelled_otherwise() {
 fn the_one_column_without_a_header_is_found_wherever_it_stands() {
     let script = checked("k,,n\nx,a,1\ny,b,2\n", "DELETE COL B");
     gives(&script, "new,k,,n\nq,x,a,1\n", "new,k,n\nq,x,1\n");
-    stops(&script, "k,,,n\nx,a,b,1\n", "no header, but found B");
-    stops(&script, "k,n\nx,1\n", "no header, but there is none");
+    stops(&script, "k,,,n\nx,a,b,1\n", "a new column has no name");
+    gives(&script, "k,n\nx,1\n", "k,n\nx,1\n");
 }
 
 #[test]
@@ -228,7 +230,11 @@ fn months_that_were_deleted_empty_are_not_deleted_with_values() {
     for typed in ["DELETE COL C:D", "KEEP COLS A:B"] {
         let script = checked("k,Jan,Feb,Mar\nx,1,,\n", typed);
         gives(&script, "k,Jan,Feb,Mar\nx,2,,\n", "k,Jan\nx,2\n");
-        stops(&script, "k,Jan,Feb,Mar\nx,1,7,\n", r#"C2 is "7""#);
+        stops(
+            &script,
+            "k,Jan,Feb,Mar\nx,1,7,\n",
+            r#""Feb" in C1 has values"#,
+        );
     }
 }
 
@@ -263,7 +269,8 @@ fn a_signature_below_the_total_makes_no_room_for_a_row_of_data() {
             "k,n\nBus,3\n",
         );
     }
-    stops(&script, "k,n\nBus,3\nTotal,3\nParking,12\n", "Parking");
+    let late = "k,n\nBus,3\nTotal,3\nParking,12\n";
+    gives(&script, late, "k,n\nBus,3\nParking,12\n");
 }
 
 #[test]
@@ -274,7 +281,7 @@ fn the_start_of_a_second_table_is_guarded_though_its_signature_looks_like_it() {
     let script = checked(&format!("{first}{second}"), "DELETE ROW 5:16");
     gives(&script, &format!("{first}{second}"), first);
     let more = format!("{first}Costs,d,8\nw,e,9\n{second}");
-    stops(&script, &more, "expected 2 rows");
+    stops(&script, &more, r#"row 5 has "Costs", "d", "8""#);
 }
 
 #[test]
@@ -330,7 +337,7 @@ fn the_second_of_two_tables_is_found_below_a_first_of_any_length() {
         let file = |rows: &str| format!("Sales\n{header}\n{rows}\nReturns\nk,n\nx,5\n");
         let script = checked(&file("x,1\ny,2\n"), "DELETE ROW 1:6");
         gives(&script, &file("x,1\ny,2\nz,3\n"), "k,n\nx,5\n");
-        stops(&script, &format!("Sales\n{header}\nx,1\n"), "there is none");
+        stops(&script, &format!("Sales\n{header}\nx,1\n"), "Returns");
     }
 }
 
@@ -373,7 +380,12 @@ fn every_form_of_expect_is_spelled_as_it_was_typed_and_refuses_a_table_that_diff
         ("NOTES APART AFTER [n] > 0", "k,m,n\ny,1,2\nnote\n"),
         ("SUMS WHERE [k] = all", "k,m,n\nx,1,2\nall,5,7\n"),
         ("NO NOTES WIDTH 2 HEADERS", "k,m,n\nx,1,2\nk,m,n\n"),
-        ("NO TOTALS SUMS", "k,m,n\nx,1,2\n합계,1,2\n"),
+        ("TOTALS WHERE [k] = all", "k,m,n\nx,1,2\ny,3,4\nSum,4,6\n"),
+        ("NO DATA AFTER [k] = all", "k,m,n\nall,1,2\nx,3,4\n"),
+        ("NUMBERS IN m n", "k,m,n\nx,1,\"1,200\"\n"),
+        ("WRITTEN NUMBERS IN m", "k,m,n\nx,n/a,2\n"),
+        ("DATES IN day", "k,day\nx,09/03/2026\n"),
+        ("NAMES", "k,,n\nx,1,2\n"),
         ("NO COLS BESIDES A:C", "k,m,n,o\nx,1,2,y\n"),
         ("NO NUMBERS BESIDES [m],[n]", "k,m,n,o\nx,1,2,3\n"),
     ] {
@@ -382,6 +394,9 @@ fn every_form_of_expect_is_spelled_as_it_was_typed_and_refuses_a_table_that_diff
         assert_eq!(session.run(&format!("{line}recipe")).unwrap().output, line);
         assert!(outcome(&line, bad).is_err(), "{form}");
     }
+    let no_totals = "EXPECT NO TOTALS SUMS";
+    assert!(outcome(no_totals, "k,m,n\nx,1,2\ny,3,4\n").is_ok());
+    stops(no_totals, "k,m,n\nx,1,2\n합계,1,2\n", "합계");
 }
 
 #[test]

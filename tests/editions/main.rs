@@ -113,9 +113,12 @@ fn every_edition_comes_out_right_or_is_refused() {
             {
                 let edition = family.edition(Some(drift), rng);
                 let by_hand = Person::clean(&family, wishes, &edition, rng);
+                // Periods that are unpivoted may be fewer, as when a new year begins.
+                let lacks_only_a_period =
+                    drift == MissingColumn && wishes.unpivot && family.periods.is_some();
                 let wanted = cleaned(&edition, &by_hand)
                     .ok()
-                    .filter(|_| kind != "broken");
+                    .filter(|_| kind != "broken" || lacks_only_a_period);
                 let wanted = wanted.map(|mut session| columns(&mut session));
                 let made = cleaned(&edition, &script).map(|mut session| columns(&mut session));
                 for key in [kind.to_owned(), format!("{kind}: {drift:?}")] {

@@ -1,24 +1,19 @@
-//! The checked recipe: each step said by content where a rule picks just the same cells, and
-//! guarded by `EXPECT` against what the rule cannot know.
+//! The checked recipe of a session.
 //!
-//! ```text
-//! prepare -> head -> order -> walk -> title, rows, columns    lines that were pointed at
-//!                                  -> runs                    one fix, made cell by cell
-//!                                  -> other_edits             by wording and preconditions,
-//!                                                             or else by_hand
-//!                                  -> header_guards, body     what the table must look like
-//! ```
+//! A session that `--like` made has notes of the lines that made its steps. Those lines are taken
+//! over as they are, with what they have accepted, and the user's edits at a stop become a mend of
+//! the line that stopped. So the session takes every edition that the older one took, and its own.
 //!
-//! Two things always hold. Each line is parsed and tried on the session's own table before it is
-//! written, so a rule is only a guess until `proof` has passed it. And the whole script must give
-//! the session's own result, or there is no checked recipe.
+//! Whatever way it is put together, the recipe is run on the session's own file, and must give the
+//! session's own table.
 
-use super::proof::{are_same, run};
-use super::writer::Writer;
-use super::{Recipe, head, order, prepare};
+use super::edits::{Recipe, as_typed};
+use super::script::{Action, Entry, Line};
+use super::write::{self, Scope, Step, are_same};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Resize};
+use crate::edits::{Edit, Guard, Resize};
+use crate::history::{Note, StepId};
 use crate::table::{Size, Table};
 
 /// Room for any edition, with some left for INSERT. An empty cell costs nothing.
@@ -27,37 +22,50 @@ const ROOMY: Size = Size {
     cols: 16_000,
 };
 
+/// An edit with the step that it comes from.
+type Numbered = (StepId, Edit);
+
 impl Recipe {
     /// A script that gives the right table from another edition of the file, or stops.
     pub(crate) fn checked(&self, progress: &Progress) -> Result<String> {
         let Some((_, import)) = self.opening.last() else {
             return Ok(self.plain());
         };
-        let mut start = self.empty.clone();
-        for (_, edit) in &self.opening {
-            edit.apply(&mut start, progress)?;
-        }
-        let mut edits = prepare::as_commands(&self.steps, &start);
-        let head = head::find(&start, &edits, progress)?;
-        prepare::widen_copies(&mut edits, &start, head, progress)?;
-        let steps = order::arrange(&start, head, &edits, progress)?;
-        let goal = steps.last().map_or(&start, |step| &step.after);
-
-        let mut writer = Writer::new(start.clone(), head, progress);
-        writer.write_steps(&steps)?;
-        let script = writer.script(|_| true);
-        // The guards that read every row have passed already, and have no use for more room.
-        let slow = ["EXPECT NO ", "EXPECT NOTES ", "EXPECT SUMS "];
-        let trial = writer.script(|line| !slow.iter().any(|start| line.starts_with(start)));
+        let mut usual = self.empty.clone();
+        let size = Size {
+            rows: self.size().rows.min(Size::PUZZLE.rows),
+            cols: self.size().cols.min(Size::PUZZLE.cols),
+        };
+        Edit::new(Resize { size }).apply(&mut usual, progress)?;
+        import.apply(&mut usual, progress)?;
 
         // A RESIZE as typed may be too tight next time, so the script has its own, if it needs one.
-        let usual = self.imported_at_usual_size(import, progress)?;
-        let resizes = [ROOMY, start.size(), Size::MAX]
-            .map(|Size { rows, cols }| format!("RESIZE {rows} {cols}\n"));
-        for resize in [String::new()].into_iter().chain(resizes) {
-            let end = run(&usual, &format!("{resize}{trial}"), progress);
-            if end.is_some_and(|end| are_same(&end, goal)) {
-                return Ok(format!("{}{resize}{script}", self.heading(import)));
+        for size in [None, Some(ROOMY), Some(Size::MAX)] {
+            let resize = size.map(|size| Edit::new(Resize { size }));
+            let mut start = usual.clone();
+            if resize
+                .as_ref()
+                .is_some_and(|it| it.apply(&mut start, progress).is_err())
+            {
+                continue;
+            }
+            let Some((edits, goal)) = self.replay(&start, progress) else {
+                continue;
+            };
+            let has_older = self
+                .notes
+                .iter()
+                .any(|(_, it)| matches!(**it, Note::Followed { .. }));
+            for takes_over in [true, false].into_iter().skip(usize::from(!has_older)) {
+                let entries = self.entries(&start, &edits, takes_over, progress);
+                progress.check()?;
+                let Some(entries) = entries.filter(|it| gives(it, &start, &goal, progress)) else {
+                    continue;
+                };
+                let texts = start.pool().texts();
+                let resize = resize.iter().map(|edit| edit.spell(&texts) + "\n");
+                let lines = resize.chain(entries.iter().map(|entry| entry.spell(&texts)));
+                return Ok(self.heading(import) + &lines.collect::<String>());
             }
         }
         progress.check()?;
@@ -67,25 +75,161 @@ impl Recipe {
         ))
     }
 
-    /// The table that the script starts from when it is run with `-f`.
-    fn imported_at_usual_size(&self, import: &Edit, progress: &Progress) -> Result<Table> {
-        let mut table = self.empty.clone();
-        let size = Size {
-            rows: self.size().rows.min(Size::PUZZLE.rows),
-            cols: self.size().cols.min(Size::PUZZLE.cols),
-        };
-        Edit::new(Resize { size }).apply(&mut table, progress)?;
-        import.apply(&mut table, progress)?;
-        Ok(table)
+    /// The edits in today's meaning, as far as the session's own file allows, and what they make of
+    /// `start`. `None` if it is too small for them.
+    fn replay(&self, start: &Table, progress: &Progress) -> Option<(Vec<Numbered>, Table)> {
+        let (mut edits, mut table) = (Vec::new(), start.clone());
+        for (step, stored) in &self.steps {
+            let typed = as_typed(stored, start.pool()).into_iter();
+            for edit in typed.filter(|edit| edit.as_operation::<Resize>().is_none()) {
+                let mut meanings = edit
+                    .corrected(start.pool())
+                    .into_iter()
+                    .chain([edit.clone()]);
+                match meanings.find(|it| it.apply(&mut table, progress).is_ok()) {
+                    Some(edit) => edits.push((*step, edit)),
+                    // What EXPECT takes for a note or a total may have changed since it was stored.
+                    None if edit
+                        .as_operation::<Guard>()
+                        .is_some_and(Guard::asks_the_anatomy) => {}
+                    None => return None,
+                }
+            }
+        }
+        Some((edits, table))
     }
 
-    /// A comment on how the file was read.
+    /// `takes_over` is whether to keep the lines of an older recipe, or to write all afresh.
+    fn entries(
+        &self,
+        start: &Table,
+        edits: &[Numbered],
+        takes_over: bool,
+        progress: &Progress,
+    ) -> Option<Vec<Entry>> {
+        let tidied = self
+            .notes
+            .iter()
+            .filter(|(_, note)| matches!(**note, Note::Tidied));
+        let mut draft = Draft {
+            entries: Vec::new(),
+            tables: vec![start.clone()],
+            tidied: tidied.map(|(step, _)| *step).collect(),
+            progress,
+        };
+        let mut left = edits;
+        for (last, note) in self.notes.iter().filter(|_| takes_over) {
+            let Note::Followed { steps, lines } = &**note else {
+                continue;
+            };
+            let first = StepId((last.0 + 1).saturating_sub(*steps));
+            let (own, rest) = left.split_at(left.partition_point(|(step, _)| *step < first));
+            let (made, rest) = rest.split_at(rest.partition_point(|(step, _)| step <= last));
+            // A line is left out if the user has reverted one of its steps.
+            if made.len() == *steps as usize {
+                let mut entry = Entry::parse_all(lines, start.pool()).ok()?.pop()?;
+                match (&mut entry.line.action, made.last()) {
+                    // The step of a LOOKUP has the rows that it took, which its line lacks.
+                    (Action::Edit(edit), Some((_, made))) => *edit = made.clone(),
+                    (Action::ByHand(hand), Some((step, _))) => hand.step = *step,
+                    _ => {}
+                }
+                draft.take_over(own, entry)?;
+                left = rest;
+            }
+        }
+        draft.finish(left)?;
+        Some(draft.entries)
+    }
+
+    /// A comment on how the file was read, and on the lines that are no edits.
     fn heading(&self, import: &Edit) -> String {
         let import = import.spell(&self.empty.pool().texts());
         let size = match self.empty.size() {
             Size::PUZZLE => String::new(),
             Size { rows, cols } => format!(", with --size {rows}x{cols}"),
         };
-        format!("# checked recipe, after: {import}{size}\n")
+        format!(
+            "# checked recipe, after: {import}{size}\n\
+             # `fit` makes the steps that an edition needs, and `check` is an EXPECT that makes none\n"
+        )
+    }
+}
+
+fn gives(entries: &[Entry], start: &Table, goal: &Table, progress: &Progress) -> bool {
+    let run = |table: Table, entry: &Entry| entry.run(&table, progress).ok().map(|it| it.table);
+    let end = entries.iter().try_fold(start.clone(), run);
+    end.is_some_and(|end| are_same(&end, goal))
+}
+
+/// A recipe as it is put together.
+struct Draft<'a> {
+    entries: Vec<Entry>,
+    /// The table before each entry that was taken over, and the table after the last.
+    tables: Vec<Table>,
+    /// The steps after which a `tidy` ended, of those that no line has been written for.
+    tidied: Vec<StepId>,
+    progress: &'a Progress,
+}
+
+impl Draft<'_> {
+    /// Adds a line of an older recipe, before which the user made the `own` edits.
+    fn take_over(&mut self, own: &[Numbered], mut entry: Entry) -> Option<()> {
+        let mut table = self.tables.last()?.clone();
+        if let Some((last, _)) = own.last() {
+            let steps = Step::all(&table, own, self.progress).ok()?;
+            let lines = self.write(&steps, Scope::Addition, *last)?;
+            if entry.line.run(&table, self.progress).is_err() {
+                entry.mends.push(lines);
+            } else {
+                table = steps.last()?.after.clone();
+                self.tables.extend(lines.iter().map(|_| table.clone()));
+                self.entries.extend(lines.into_iter().map(Entry::from));
+            }
+        }
+        // If the user has reverted an earlier step, a check may have something new to accept.
+        self.tables
+            .push(entry.accept(&table, self.progress).ok()?.table);
+        self.entries.push(entry);
+        Some(())
+    }
+
+    /// Adds the user's `own` edits after all the lines that were taken over.
+    fn finish(&mut self, own: &[Numbered]) -> Option<()> {
+        let steps = Step::all(self.tables.last()?, own, self.progress).ok()?;
+        let is_check = |entry: &Entry| matches!(entry.line.action, Action::Check(_));
+        let is_of_result = |it: &Entry| {
+            matches!(
+                it.line.action,
+                Action::Check(Guard::Holds(..) | Guard::Named(..))
+            )
+        };
+        let scope = match self.entries.last() {
+            None => Scope::Whole,
+            Some(last) if is_of_result(last) => Scope::Addition,
+            Some(_) => Scope::Ending,
+        };
+        let lines = self.write(&steps, scope, StepId(u32::MAX))?;
+        // No check that was taken over may stand in the way of an edit that was added to pass it.
+        let end = steps.last().map_or(self.tables.last()?, |step| &step.after);
+        let may_wait = |it: &&Entry| {
+            is_of_result(it) && it.mends.is_empty() && it.run(end, self.progress).is_ok()
+        };
+        let waiting = self.entries.iter().rev().take_while(may_wait).count();
+        let results = self.entries.split_off(self.entries.len() - waiting);
+        if let Some(first) = self.entries.iter().position(is_check) {
+            let early = write::rules_for_earlier(&self.tables[first], &steps, self.progress);
+            self.entries
+                .splice(first..first, early.into_iter().map(Entry::from));
+        }
+        self.entries
+            .extend(lines.into_iter().map(Entry::from).chain(results));
+        Some(())
+    }
+
+    /// The lines for the user's own `steps`, with each `tidy` that ended no later than `last`.
+    fn write(&mut self, steps: &[Step], scope: Scope, last: StepId) -> Option<Vec<Line>> {
+        let tidied: Vec<StepId> = self.tidied.extract_if(.., |step| *step <= last).collect();
+        write::write(self.tables.last()?, steps, scope, &tidied, self.progress).ok()
     }
 }

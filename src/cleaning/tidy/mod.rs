@@ -61,13 +61,6 @@ pub(crate) fn plan(table: &Table, options: TidyOptions, progress: &Progress) -> 
     })
 }
 
-/// Only the steps of `tidy` that make numbers, for a table whose header is row 1.
-pub(crate) fn number_steps(table: &Table, progress: &Progress) -> Result<Vec<Step>> {
-    let mut trial = Trial::new(table, progress);
-    plain::make_numbers(&mut trial, 2, true)?;
-    Ok(trial.steps)
-}
-
 /// What `tidy` leaves to the user in `table`.
 pub(crate) fn offers(table: &Table, progress: &Progress) -> Result<Offers> {
     Offers::find(

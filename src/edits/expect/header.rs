@@ -1,41 +1,45 @@
-//! What `EXPECT` asks of the names of the columns.
+//! What `EXPECT` asks of the columns and their names.
 
 use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
-use super::refusal::{lines, listed, place, refused};
-use super::survey::number_columns;
-use crate::base::text::{brief, cut};
+use super::verdict::{
+    Differences, Objection, Verdict, describe_cell, describe_lines, describe_name, expected, listed,
+};
+use crate::anatomy::{Anatomy, ColumnRole};
+use crate::base::text::cut;
 use crate::edits::plan::Plan;
 use crate::syntax::{Letters, Lines, headers, loosely};
-use crate::table::{Cell, Dimension, EditError, Rect, Span, Table, TextId, Value};
+use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::period::{is_changing, outline, year};
 use crate::values::{is_blank, trim};
-
-const IF_RENAMED: &str = "if a column has only been renamed, RENAME it before this EXPECT";
 
 /// The name of each column in use: its values in `rows` from the top, trimmed and joined by ` / `.
 pub(crate) fn joined_names(table: &Table, rows: Span) -> Vec<String> {
     let texts = table.pool().texts();
     let name = |col| {
         let cols = Span::one(col);
-        let mut parts = Vec::new();
         // No header is so deep, and a name must stay short of the limit on a value.
-        for (_, text) in table.values(Rect { rows, cols }).take(16) {
-            let part = trim(texts.get(text));
-            if !is_blank(&part) && !parts.contains(&part) {
-                parts.push(part);
-            }
-        }
-        let name = parts.join(" / ");
-        if name.len() > 1000 {
-            cut(&name, 500).into()
-        } else {
-            name
-        }
+        let parts = table.values(Rect { rows, cols }).take(16);
+        join_parts(parts.map(|(_, text)| texts.get(text)))
     };
     (1..=table.used().cols).map(name).collect()
+}
+
+/// The name that the texts above a column make, without blanks and repeats.
+pub(crate) fn join_parts<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    let mut parts = Vec::new();
+    for part in texts.map(trim) {
+        if !part.is_empty() && !parts.contains(&part) {
+            parts.push(part);
+        }
+    }
+    let name = parts.join(" / ");
+    match name.len() {
+        ..=1000 => name,
+        _ => cut(&name, 500).into(),
+    }
 }
 
 /// Names with the same key stand for the same column, or for one of another period.
@@ -46,31 +50,58 @@ pub(crate) fn name_key(name: &str) -> String {
     }
 }
 
-pub(super) fn check_just(table: &Table, names: &[TextId]) -> Result<(), EditError> {
+/// The columns that have values below the header, but no name in it.
+pub(crate) fn nameless_columns(table: &Table, header: Span) -> Vec<u32> {
+    let Some(rows) = Span::new(header.last.saturating_add(1), table.used().rows) else {
+        return Vec::new();
+    };
     let texts = table.pool().texts();
-    let (mut missing, mut new) = (names.to_vec(), Vec::new());
+    let has_values = |col: u32| {
+        let cols = Span::one(col);
+        let mut values = table.values(Rect { rows, cols });
+        values.any(|(_, text)| !is_blank(texts.get(text)))
+    };
+    let names = (1..).zip(joined_names(table, header));
+    let nameless = names.filter(|(col, name)| name.is_empty() && has_values(*col));
+    nameless.map(|(col, _)| col).collect()
+}
+
+pub(super) fn check_named(
+    table: &Table,
+    (header, except): (Span, u32),
+    differences: &mut Differences,
+) -> Verdict {
+    let cols = nameless_columns(table, header);
+    if cols.len() <= except as usize || !differences.is_new(&format!("{} nameless", cols.len())) {
+        return Ok(());
+    }
+    let new = describe_lines(table, Dimension::Col, &cols[except as usize..]);
+    expected("a name for each column", new)
+}
+
+pub(super) fn check_just(table: &Table, names: &[String]) -> Verdict {
+    let texts = table.pool().texts();
+    let mut missing: Vec<&String> = names.iter().filter(|name| !name.is_empty()).collect();
+    let mut new = Vec::new();
     for (col, name) in headers(table) {
-        if let Some(index) = missing.iter().position(|&other| other == name) {
-            missing.remove(index);
-        } else {
-            new.push(found(table, texts.get(name), Cell { row: 1, col }));
+        match missing.iter().position(|other| *other == texts.get(name)) {
+            Some(index) => drop(missing.remove(index)),
+            None => new.push(found(table, texts.get(name), Cell { row: 1, col })),
         }
     }
-    let missing: Vec<String> = missing.iter().map(|&name| brief(texts.get(name))).collect();
     if missing.is_empty() && new.is_empty() {
         return Ok(());
     }
-    Err(mismatch(Span::one(1), &missing, &new))
+    let missing: Vec<String> = missing.iter().map(|name| describe_name(name)).collect();
+    mismatch(Span::one(1), &missing, &new)
 }
 
 /// New names are allowed, but not a second column of a name that is asked for, unless it is dated.
-pub(super) fn check_has(table: &Table, rows: Span, names: &[Value]) -> Result<(), EditError> {
+pub(super) fn check_has(table: &Table, rows: Span, names: &[String]) -> Verdict {
     table.check(Dimension::Row.cell(rows.last, 1))?;
-    let texts = table.pool().texts();
     let mut wanted: HashMap<String, Vec<usize>> = HashMap::default();
-    for (index, name) in names.iter().enumerate().filter(|(_, name)| name.is_some()) {
-        let key = name_key(texts.of(*name));
-        wanted.entry(key).or_default().push(index);
+    for (index, name) in names.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+        wanted.entry(name_key(name)).or_default().push(index);
     }
     let (mut new, mut is_repeated) = (Vec::new(), false);
     for (col, name) in (1..).zip(joined_names(table, rows)) {
@@ -85,60 +116,52 @@ pub(super) fn check_has(table: &Table, rows: Span, names: &[Value]) -> Result<()
     }
     let mut missing: Vec<usize> = wanted.into_values().flatten().collect();
     missing.sort_unstable();
-    let describe = |index: usize| match texts.of(names[index]) {
-        name if is_changing(name) => format!("one of the columns like {}", brief(name)),
-        name => brief(name),
+    let describe = |index: usize| match &names[index] {
+        name if is_changing(name) => format!("one of the columns like {}", describe_name(name)),
+        name => describe_name(name),
     };
     let missing: Vec<String> = missing.into_iter().map(describe).collect();
     if missing.is_empty() && !is_repeated {
         return Ok(());
     }
-    Err(mismatch(rows, &missing, &new))
+    mismatch(rows, &missing, &new)
 }
 
-pub(super) fn check_starts(table: &Table, rows: Span, names: &[Value]) -> Result<(), EditError> {
+pub(super) fn check_starts(table: &Table, rows: Span, names: &[String]) -> Verdict {
     table.check(Dimension::Row.cell(rows.last, 1))?;
-    let (texts, actual) = (table.pool().texts(), joined_names(table, rows));
-    let mut years = Years::default();
-    for (col, &name) in (1..).zip(names) {
-        let (name, now) = (texts.of(name), actual.get(col as usize - 1));
-        let now = now.map_or("", String::as_str);
-        let key = name_key(name);
-        let wanted = match name {
-            _ if key == name_key(now) => match years.wanted_instead(key, name, now) {
-                Some(wanted) => wanted,
-                None => continue,
-            },
-            "" => "no header".into(),
-            name => format!("the header {}", brief(name)),
+    let actual = joined_names(table, rows);
+    // For each kind of name with a year, the last year that was expected and the last that was found.
+    let mut years: HashMap<String, (&str, &str)> = HashMap::default();
+    for (col, name) in (1..).zip(names) {
+        let now = actual.get(col as usize - 1).map_or("", String::as_str);
+        let wanted = if name_key(name) != name_key(now) {
+            match name.is_empty() {
+                true => "no header".into(),
+                false => format!("the header {}", describe_name(name)),
+            }
+        } else if let Some((was, is)) = year(name).zip(year(now))
+            && let Some((left_was, left_is)) = years.insert(name_key(name), (was, is))
+        {
+            match (was.cmp(left_was), is.cmp(left_is)) {
+                (Ordering::Greater, Ordering::Less) => format!("a year after {left_is}"),
+                (Ordering::Less, Ordering::Greater) => format!("a year before {left_is}"),
+                _ => continue,
+            }
+        } else {
+            continue;
         };
-        let place = place(table, Dimension::Row.cell(rows.first, col));
-        return Err(EditError::refused(
-            format!("expected {wanted} in {place}, but it is {}", brief(now)),
-            "what follows goes by position; if columns have moved, correct its letters and this EXPECT",
-        ));
+        let place = describe_cell(table, Dimension::Row.cell(rows.first, col));
+        let now = format!("it is {}", describe_name(now));
+        return expected(format!("{wanted} in {place}"), now);
     }
     Ok(())
 }
 
-/// For each kind of name with a year, the last year that was expected and the last that was found.
-#[derive(Default)]
-struct Years<'a>(HashMap<String, (&'a str, &'a str)>);
-
-impl<'a> Years<'a> {
-    /// Notes the next column of the kind `key`, and says what it should be if its year runs the other way.
-    fn wanted_instead(&mut self, key: String, expected: &'a str, found: &'a str) -> Option<String> {
-        let (expected, found) = (year(expected)?, year(found)?);
-        let (left_expected, left_found) = self.0.insert(key, (expected, found))?;
-        match (expected.cmp(left_expected), found.cmp(left_found)) {
-            (Ordering::Greater, Ordering::Less) => Some(format!("a year after {left_found}")),
-            (Ordering::Less, Ordering::Greater) => Some(format!("a year before {left_found}")),
-            _ => None,
-        }
-    }
-}
-
-pub(super) fn check_besides(plan: &mut Plan, cols: &Lines, numbers: bool) -> Result<(), EditError> {
+pub(super) fn check_besides(
+    plan: &mut Plan,
+    (cols, only_numbers): (&Lines, bool),
+    differences: &mut Differences,
+) -> Verdict {
     let table = plan.table;
     let allowed = cols.resolve(table, Letters::Doubted)?;
     let Some(used) = table.used().rect() else {
@@ -148,42 +171,39 @@ pub(super) fn check_besides(plan: &mut Plan, cols: &Lines, numbers: bool) -> Res
         let column = used.with(Dimension::Col, Span::one(col));
         table.values(column).next().is_some()
     };
-    let mut others = match numbers {
-        true => number_columns(table, Span::new(2, used.rows.last)),
-        false => used.cols.iter().filter(has_values).collect(),
+    let (what, mut others) = if only_numbers {
+        let block = Anatomy::read(table, plan.progress)?.under(Span::one(1));
+        let figures = block.columns_that_are(ColumnRole::Figures);
+        ("column of numbers", figures)
+    } else {
+        ("column", used.cols.iter().filter(has_values).collect())
     };
     others.retain(|&col| !allowed.iter().any(|span| span.contains(col)));
+    differences.retain_new(table, Dimension::Col, &mut others);
     if others.is_empty() {
         return Ok(());
     }
-    let what = if numbers {
-        "column of numbers"
-    } else {
-        "column"
-    };
-    let (cols, others) = (cols.to_string(), lines(table, Dimension::Col, &others));
-    Err(refused(format!(
-        "expected no {what} besides {}, but {others}",
-        cut(&cols, 80)
-    )))
+    expected(
+        format!("no {what} besides {}", cut(&cols.to_string(), 80)),
+        describe_lines(table, Dimension::Col, &others),
+    )
 }
 
 fn found(table: &Table, name: &str, cell: Cell) -> String {
-    format!("{} in {}", brief(name), place(table, cell))
+    format!("{} in {}", describe_name(name), describe_cell(table, cell))
 }
 
-fn mismatch(rows: Span, missing: &[String], new: &[String]) -> EditError {
-    let mut cause = match rows.len() {
-        1 => format!("row {} is not the expected header", rows.first),
-        _ => format!(
-            "rows {}:{} are not the expected header",
-            rows.first, rows.last
-        ),
-    };
+fn mismatch(rows: Span, missing: &[String], new: &[String]) -> Verdict {
+    let mut parts = Vec::new();
     for (word, names) in [("missing", missing), ("new", new)] {
         if !names.is_empty() {
-            cause += &format!("; {word}: {}", listed(names, names.len() as u64));
+            parts.push(format!("{word}: {}", listed(names, names.len() as u64)));
         }
     }
-    EditError::refused(cause, IF_RENAMED)
+    let (found, label) = (parts.join("; "), Dimension::Row.span_label(rows));
+    let cause = match rows.len() {
+        1 => format!("row {label} is not the expected header; {found}"),
+        _ => format!("rows {label} are not the expected header; {found}"),
+    };
+    Err(Objection::Differs { cause, found })
 }

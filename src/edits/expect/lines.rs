@@ -2,65 +2,56 @@
 
 use std::fmt;
 
-use super::refusal::{line, lines, refused};
-use super::sums::Sums;
-use super::survey;
-use crate::base::error::Result;
+use super::reading::Reading;
+use super::verdict::{Differences, Objection, Verdict, describe_lines, expected};
+use crate::anatomy::RowRole;
 use crate::base::phrase::count;
 use crate::edits::plan::Plan;
 use crate::edits::selection::Selection;
-use crate::syntax::{Arguments, Condition};
-use crate::table::{Dimension, EditError, Span, Table};
+use crate::table::{Dimension, Span};
+use crate::values::total_word;
+
+const HEADER: Option<Span> = Some(Span { first: 1, last: 1 });
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Amount {
+pub(crate) enum Amount {
     Some,
     Just(u32),
 }
 
+impl Amount {
+    /// `no row`, `some row` or `2 rows`.
+    pub(crate) fn of(self, noun: &str) -> String {
+        match self {
+            Amount::Some => format!("some {noun}"),
+            Amount::Just(0) => format!("no {noun}"),
+            Amount::Just(n) => count(n, noun),
+        }
+    }
+}
+
 /// What rows must look like to be taken for a title or for notes.
 #[derive(Clone, Copy)]
-pub(super) struct Notes {
-    /// The most values that one has.
-    width: u32,
-    /// How many rows may have more.
-    except: u32,
-    /// Whether the first must be more than a bare label.
-    apart: bool,
+pub(crate) struct Notes {
+    /// The most values that one has. Without it, a row may have several if it reads as a note.
+    pub(crate) width: Option<u32>,
+    /// How many rows may be otherwise.
+    pub(crate) except: u32,
+    /// Whether the first must read as a note, and so be more than a label that lacks its numbers.
+    pub(crate) apart: bool,
 }
 
 /// A kind of row that is no data.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stray {
+pub(crate) enum Stray {
     Note,
     Header,
     Total,
     Sum,
 }
 
-impl Notes {
-    pub(super) fn read(args: &mut Arguments) -> Result<Notes> {
-        let mut number = |keyword, what, default| match args.keyword(keyword)? {
-            true => args.number(what),
-            false => Ok(default),
-        };
-        Ok(Notes {
-            width: number("WIDTH", "the most values that a note has", 1)?,
-            except: number("EXCEPT", "a number of rows", 0)?,
-            apart: args.keyword("APART")?,
-        })
-    }
-}
-
 impl Stray {
-    pub(super) fn take(args: &mut Arguments) -> Result<Option<Stray>> {
-        for stray in [Stray::Note, Stray::Header, Stray::Total, Stray::Sum] {
-            if args.keyword(stray.keyword())? {
-                return Ok(Some(stray));
-            }
-        }
-        Ok(None)
-    }
+    pub(crate) const ALL: [Stray; 4] = [Stray::Note, Stray::Header, Stray::Total, Stray::Sum];
 
     pub(super) fn keyword(self) -> &'static str {
         match self {
@@ -70,74 +61,36 @@ impl Stray {
             Stray::Sum => "SUMS",
         }
     }
+
+    /// The rows below row 1 that are of this kind. A note has at most `width` values.
+    pub(crate) fn rows(self, reading: &Reading, width: u32) -> Vec<u32> {
+        let (block, sheet) = (&reading.block, reading.block.sheet());
+        let has_word = |row: u32| {
+            let mut entries = sheet.row(row).entries();
+            entries.any(|entry| total_word(&sheet.text(entry)).is_some())
+        };
+        let is_of_kind = |&row: &u32| match self {
+            Stray::Note => reading.width(row) <= width,
+            Stray::Header => matches!(block.role(row), RowRole::Units | RowRole::RepeatedHeader),
+            Stray::Total => reading.is_total(row) && (has_word(row) || !reading.adds_up(row)),
+            Stray::Sum => reading.is_total(row) && reading.adds_up(row),
+        };
+        (2..=sheet.bottom()).filter(is_of_kind).collect()
+    }
 }
 
 /// The lines that `selection` picks, ascending.
-fn picked(
-    plan: &mut Plan,
-    dimension: Dimension,
-    selection: &Selection,
-) -> Result<Vec<u32>, EditError> {
-    match selection.resolve(plan, dimension) {
-        Ok(spans) => Ok(Span::union(spans)
-            .into_iter()
-            .flat_map(Span::iter)
-            .collect()),
-        Err(error) => Err(match missing_landmark(plan, selection)? {
-            Some(landmark) => no_landmark(plan.table, dimension, landmark, selection),
-            None => error,
-        }),
+fn picked(plan: &mut Plan, dimension: Dimension, which: &Selection) -> Result<Vec<u32>, Objection> {
+    if let Some(landmark) = which.missing_landmark(plan.table, &mut plan.meter)? {
+        let what = format!("a {} where {landmark}", dimension.noun());
+        expected(what, "there is none".into())?;
     }
-}
-
-/// The condition of a `BEFORE`, `FROM` or `AFTER`, if no line meets it.
-fn missing_landmark<'a>(
-    plan: &mut Plan,
-    selection: &'a Selection,
-) -> Result<Option<&'a Condition>, EditError> {
-    let (Selection::Before(landmark) | Selection::From(landmark) | Selection::After(landmark)) =
-        selection
-    else {
-        return Ok(None);
-    };
-    let matches = landmark.matches(plan.table, &mut plan.meter)?;
-    Ok(matches.found.is_empty().then_some(landmark))
-}
-
-/// Shows the row that stands where the header or the total was to be.
-fn no_landmark(
-    table: &Table,
-    dimension: Dimension,
-    landmark: &Condition,
-    selection: &Selection,
-) -> EditError {
-    let mut cause = format!(
-        "expected a {} where {landmark}, but there is none",
-        dimension.noun()
-    );
-    if dimension == Dimension::Row {
-        let widths = survey::widths(table);
-        let widest = widths.iter().copied().max().unwrap_or(0);
-        let mut full = (1..widths.len()).filter(|&row| 2 * widths[row] > widest);
-        let (end, row) = match selection {
-            Selection::Before(_) => ("starts", full.next()),
-            _ => ("ends", full.next_back()),
-        };
-        if let Some(row) = row {
-            cause += &format!(
-                "; where the table {end}, {}",
-                line(table, dimension, row as u32)
-            );
-        }
-    }
-    EditError::refused(
-        cause,
-        "if this is the right file and a name in it has changed, change it in the script too",
-    )
+    let spans = Span::union(which.resolve(plan, dimension)?);
+    Ok(spans.into_iter().flat_map(Span::iter).collect())
 }
 
 /// `where A = x`, to go on a sentence.
-fn in_words(selection: &Selection) -> String {
+pub(crate) fn in_words(selection: &Selection) -> String {
     match selection {
         Selection::Listed(lines) => format!("at {lines}"),
         Selection::Where(condition) => format!("where {condition}"),
@@ -150,113 +103,134 @@ fn in_words(selection: &Selection) -> String {
     }
 }
 
+/// Objects to those of `rows` that are new differences. `finding` goes before them.
+fn object_to(
+    plan: &Plan,
+    mut rows: Vec<u32>,
+    (what, finding): (String, &str),
+    differences: &mut Differences,
+) -> Verdict {
+    differences.retain_new(plan.table, Dimension::Row, &mut rows);
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let rows = describe_lines(plan.table, Dimension::Row, &rows);
+    expected(what, format!("{finding}: {rows}"))
+}
+
 pub(super) fn check_count(
     plan: &mut Plan,
-    amount: Amount,
-    dimension: Dimension,
-    selection: &Selection,
-) -> Result<(), EditError> {
-    let (found, noun) = (picked(plan, dimension, selection)?, dimension.noun());
-    let wanted = match amount {
-        Amount::Some if !found.is_empty() => return Ok(()),
-        Amount::Just(n) if found.len() == n as usize => return Ok(()),
-        Amount::Some => format!("some {noun}"),
-        Amount::Just(0) => format!("no {noun}"),
-        Amount::Just(n) => count(n, noun),
+    (amount, dimension, selection): (Amount, Dimension, &Selection),
+    differences: &mut Differences,
+) -> Verdict {
+    let (mut lines, noun) = (picked(plan, dimension, selection)?, dimension.noun());
+    let is_met = match amount {
+        Amount::Some => !lines.is_empty(),
+        Amount::Just(0) => {
+            differences.retain_new(plan.table, dimension, &mut lines);
+            lines.is_empty()
+        }
+        Amount::Just(n) => lines.len() == n as usize,
     };
-    let found = match found.len() {
+    if is_met || (amount != Amount::Just(0) && !differences.is_new(&count(lines.len(), noun))) {
+        return Ok(());
+    }
+    let described = describe_lines(plan.table, dimension, &lines);
+    let found = match lines.len() {
         0 => "there is none".into(),
-        _ if amount == Amount::Just(0) => lines(plan.table, dimension, &found),
-        n => format!("found {n}: {}", lines(plan.table, dimension, &found)),
+        _ if amount == Amount::Just(0) => described,
+        1 => format!("there is 1: {described}"),
+        n => format!("there are {n}: {described}"),
     };
-    Err(refused(format!(
-        "expected {wanted} {}, but {found}",
-        in_words(selection)
-    )))
+    let wanted = amount.of(noun);
+    expected(format!("{wanted} {}", in_words(selection)), found)
 }
 
 pub(super) fn check_notes(
     plan: &mut Plan,
-    notes: Notes,
-    selection: &Selection,
-) -> Result<(), EditError> {
+    (notes, selection): (Notes, &Selection),
+    differences: &mut Differences,
+) -> Verdict {
     // Where there is no total, nothing follows it.
-    if matches!(selection, Selection::From(_)) && missing_landmark(plan, selection)?.is_some() {
+    let is_absent = selection.missing_landmark(plan.table, &mut plan.meter)?;
+    if matches!(selection, Selection::From(_)) && is_absent.is_some() {
         return Ok(());
     }
     let mut rows = picked(plan, Dimension::Row, selection)?;
     let Some(&first) = rows.first() else {
         return Ok(());
     };
-    let widths = survey::widths(plan.table);
-    rows.retain(|&row| {
-        widths
-            .get(row as usize)
-            .is_some_and(|&width| width > notes.width)
+    let reading = Reading::of(plan.table, None, plan.progress)?;
+    rows.retain(|&row| match notes.width {
+        Some(width) => reading.width(row) > width,
+        None => reading.own_width(row) > 1 && !reading.is_note(row),
     });
-    let finding = if rows.len() > notes.except as usize {
-        "data would be lost"
-    } else if notes.apart && !survey::is_no_label(plan.table, first) {
-        rows = vec![first];
-        "this may be data that lacks its numbers"
-    } else {
-        return Ok(());
-    };
     let besides = match notes.except {
         0 => String::new(),
         except => format!(" and {}", count(except, "full row")),
     };
-    Err(refused(format!(
-        "expected only notes{besides} in the rows {}, but {finding}: {}",
-        in_words(selection),
-        lines(plan.table, Dimension::Row, &rows)
-    )))
+    let what = format!("only notes{besides} in the rows {}", in_words(selection));
+    if rows.len() > notes.except as usize {
+        object_to(plan, rows, (what, "data would be lost"), differences)
+    } else if notes.apart && !reading.is_note(first) && !rows.contains(&first) {
+        let finding = "this may be data that lacks its numbers";
+        object_to(plan, vec![first], (what, finding), differences)
+    } else {
+        Ok(())
+    }
 }
 
-pub(super) fn check_sums(plan: &mut Plan, selection: &Selection) -> Result<(), EditError> {
+pub(super) fn check_sums(
+    plan: &mut Plan,
+    selection: &Selection,
+    differences: &mut Differences,
+) -> Verdict {
     let mut rows = picked(plan, Dimension::Row, selection)?;
     if !rows.is_empty() {
-        let sums = Sums::of(plan.table);
-        rows.retain(|&row| !sums.adds_up(row));
+        let reading = Reading::of(plan.table, HEADER, plan.progress)?;
+        let sums = reading.block.adding_up(&rows);
+        rows.retain(|row| sums.binary_search(row).is_err());
     }
-    if rows.is_empty() {
-        return Ok(());
-    }
-    Err(refused(format!(
-        "expected each row {} to add up the rows beside it, but this looks like data: {}",
-        in_words(selection),
-        lines(plan.table, Dimension::Row, &rows)
-    )))
+    let which = in_words(selection);
+    let what = format!("each row {which} to add up the rows beside it");
+    object_to(plan, rows, (what, "this looks like data"), differences)
 }
 
-pub(super) fn check_strays(plan: &mut Plan, strays: &[Stray], width: u32) -> Result<(), EditError> {
-    let (table, widths) = (plan.table, survey::widths(plan.table));
-    let body = || 2..widths.len() as u32;
+/// If `selection` picks nothing, the totals must be absent, and not just spelled otherwise.
+pub(super) fn check_totals(
+    plan: &mut Plan,
+    selection: &Selection,
+    differences: &mut Differences,
+) -> Verdict {
+    if !picked(plan, Dimension::Row, selection)?.is_empty() {
+        return Ok(());
+    }
+    let reading = Reading::of(plan.table, HEADER, plan.progress)?;
+    let block = &reading.block;
+    let mut rows: Vec<u32> = block.totals().iter().map(|it| it.row).collect();
+    // Where a total is missing, it is enough that the last row adds up, in however few digits.
+    if let (true, Some(last)) = (rows.is_empty(), block.rows().next_back()) {
+        rows = block.adding_up(&[last.number]);
+    }
+    let what = format!("a row {} or no total at all", in_words(selection));
+    object_to(plan, rows, (what, "this may be a total"), differences)
+}
+
+pub(super) fn check_strays(
+    plan: &mut Plan,
+    (strays, width): (&[Stray], u32),
+    differences: &mut Differences,
+) -> Verdict {
+    let reading = Reading::of(plan.table, HEADER, plan.progress)?;
     for stray in strays {
-        plan.meter.add(widths.len() as u64)?;
-        let (rows, kind): (Vec<u32>, _) = match stray {
-            Stray::Note => {
-                let rows = body().filter(|&row| widths[row as usize] <= width);
-                (rows.collect(), "a note or a heading")
-            }
-            Stray::Header => (survey::headers(table), "a header"),
-            Stray::Total => (survey::totals(table, &widths), "a total"),
-            Stray::Sum => {
-                let sums = Sums::of(table);
-                let rows = body().filter(|&row| sums.surely_adds_up(row));
-                (rows.collect(), "the sum of the rows beside it")
-            }
+        let finding = match stray {
+            Stray::Note => "this looks like a note or a heading",
+            Stray::Header => "this looks like a header",
+            Stray::Total => "this looks like a total",
+            Stray::Sum => "this looks like the sum of the rows beside it",
         };
-        if !rows.is_empty() {
-            let rows = lines(table, Dimension::Row, &rows);
-            return Err(EditError::refused(
-                format!("expected only data below the header, but this looks like {kind}: {rows}"),
-                format!(
-                    "DELETE it before this EXPECT or, if it is data, take {} out of the EXPECT",
-                    stray.keyword()
-                ),
-            ));
-        }
+        let (what, rows) = ("only data below the header", stray.rows(&reading, width));
+        object_to(plan, rows, (what.into(), finding), differences)?;
     }
     Ok(())
 }
@@ -273,9 +247,10 @@ impl fmt::Display for Amount {
 
 impl fmt::Display for Notes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("NOTES")?;
-        if self.width != 1 {
-            write!(f, " WIDTH {}", self.width)?;
+        match self.width {
+            None => f.write_str("NO DATA")?,
+            Some(1) => f.write_str("NOTES")?,
+            Some(width) => write!(f, "NOTES WIDTH {width}")?,
         }
         if self.except != 0 {
             write!(f, " EXCEPT {}", self.except)?;

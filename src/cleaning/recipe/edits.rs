@@ -1,0 +1,132 @@
+//! The edits of a session since its last import, as they are understood today.
+//!
+//! A stored step keeps the rules that it was made by. A recipe is text, and so it takes today's.
+
+use std::rc::Rc;
+
+use super::script::parse_edit;
+use super::write::are_same;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::edits::{Edit, Patch, Reorder, Replace, Resize, Set, UnmergeRange};
+use crate::history::{History, Note, StepId};
+use crate::syntax::Range;
+use crate::table::{Pool, Size, SmallEdit, Source, Table};
+
+pub(crate) struct Recipe {
+    /// The table that the session began with.
+    pub(super) empty: Table,
+    /// The last import, and the edits before it, of which only the table's size is left.
+    pub(super) opening: Vec<(StepId, Edit)>,
+    pub(super) steps: Vec<(StepId, Edit)>,
+    /// What the log says of `tidy` and of older recipes, each with the step at which it was said.
+    pub(super) notes: Vec<(StepId, Rc<Note>)>,
+}
+
+impl Recipe {
+    /// The recipe that gives the table of `end`.
+    pub(crate) fn of(history: &mut History, end: StepId) -> Result<Recipe> {
+        let mut steps = history.repeatable_edits(end)?;
+        let import = steps
+            .iter()
+            .rposition(|(_, edit)| edit.as_import().is_some());
+        let first = import.map_or(StepId::START, |index| steps[index].0);
+        Ok(Recipe {
+            empty: history.table_at(StepId::START)?,
+            opening: steps.drain(..import.map_or(0, |index| index + 1)).collect(),
+            notes: history.notes_between(first, end),
+            steps,
+        })
+    }
+
+    /// The size that the session began with.
+    pub(crate) fn size(&self) -> Size {
+        self.empty.size()
+    }
+
+    /// The file that it began with.
+    pub(crate) fn source(&self) -> Option<&Source> {
+        Some(&self.opening.last()?.1.as_import()?.source)
+    }
+
+    /// The edits as they were typed.
+    pub(crate) fn plain(&self) -> String {
+        // With no import, it will be run on a table of the usual size.
+        let resize = (self.opening.is_empty() && !Size::PUZZLE.holds(self.size().corner()))
+            .then(|| Edit::new(Resize { size: self.size() }));
+        let texts = self.empty.pool().texts();
+        let edits = resize.iter().chain(self.steps.iter().map(|(_, edit)| edit));
+        edits.map(|edit| edit.spell(&texts) + "\n").collect()
+    }
+
+    /// A warning for each step that an older cellog stored, and that today does something else to
+    /// the session's own table.
+    pub(crate) fn warnings(&self, progress: &Progress) -> Result<Vec<String>> {
+        let (pool, mut warnings) = (self.empty.pool(), Vec::new());
+        let Some(last) = self
+            .steps
+            .iter()
+            .rposition(|(_, it)| it.corrected(pool).is_some())
+        else {
+            return Ok(warnings);
+        };
+        let mut table = self.imported(progress)?;
+        for (step, edit) in self.steps[..=last].iter().filter(|(_, it)| !it.is_guard()) {
+            let mut today = table.clone();
+            edit.apply(&mut table, progress)?;
+            let outcome = match edit
+                .corrected(pool)
+                .map(|it| it.apply(&mut today, progress))
+            {
+                Some(Ok(_)) if !are_same(&today, &table) => {
+                    "gives the session's own file another table".into()
+                }
+                Some(Err(error)) => format!("is refused for the session's own file: {error}"),
+                _ => continue,
+            };
+            let edit = edit.spell(&pool.texts());
+            warnings.push(format!(
+                "step {step}, `{edit}`, was made by an older cellog; a recipe takes its corrected meaning, which {outcome}"
+            ));
+        }
+        progress.check()?;
+        Ok(warnings)
+    }
+
+    /// The table that the steps begin with.
+    pub(super) fn imported(&self, progress: &Progress) -> Result<Table> {
+        let mut table = self.empty.clone();
+        for (_, edit) in self.opening.iter().filter(|(_, edit)| !edit.is_guard()) {
+            edit.apply(&mut table, progress)?;
+        }
+        Ok(table)
+    }
+}
+
+/// The edits that a recipe has for a stored one. Those of the puzzle become their like with ranges,
+/// and what a `pull` made by itself becomes the commands that it is spelled as.
+pub(super) fn as_typed(edit: &Edit, pool: &Pool) -> Vec<Edit> {
+    if edit.as_operation::<Patch>().is_some() || edit.as_operation::<Reorder>().is_some() {
+        let script = edit.spell(&pool.texts());
+        let edits = script
+            .lines()
+            .filter_map(|line| parse_edit(line, pool).ok());
+        return edits.flat_map(|edit| as_typed(&edit, pool)).collect();
+    }
+    vec![match *edit {
+        Edit::Small(SmallEdit::Update(cell, value)) => Edit::new(Set {
+            range: cell.into(),
+            value,
+        }),
+        Edit::Small(SmallEdit::UpdateAll(old, new)) => Edit::new(Replace {
+            old: Some(old),
+            new,
+            range: Range::ALL,
+        }),
+        Edit::Small(SmallEdit::Unmerge(cell)) => Edit::new(UnmergeRange {
+            range: cell.into(),
+            fill: false,
+        }),
+        _ => edit.clone(),
+    }]
+}
