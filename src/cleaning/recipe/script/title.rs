@@ -104,7 +104,7 @@ impl Title {
         let data = data_above(sheet, row, Column::depth(&columns));
         let has_header = |first: u32| sheet.row(first - 1).width() >= sheet.row(first).width();
         let is_table = match data[..] {
-            [first @ 2.., _] => has_header(first),
+            [first, _] => first > 1 && has_header(first),
             _ => data.len() > MOST_DATA_ROWS,
         };
         let alike = best_rows(sheet, &columns, 1);
