@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::columns::Columns;
 use super::roles::{ColumnRole, Parts, RowRole};
 use super::sheet::{Row, Sheet};
-use super::sums::Total;
+use super::sums::{MOST_COLUMNS, Total};
 use super::wording::{ends_in_colon, is_aside};
 use super::{header, notation, notes};
 use crate::table::{Rect, Span};
@@ -215,6 +215,22 @@ impl Block {
         sums.map(|total| total.row)
             .filter(|row| rows.binary_search(row).is_ok())
             .collect()
+    }
+
+    /// Whether a row has by far the largest figure in a third of the columns of figures. A total does,
+    /// even if it cannot be added up, because its parts are nested or some are withheld.
+    pub(crate) fn towers(&self, number: u32) -> bool {
+        const BY_FAR: f64 = 1.5;
+        let (sheet, point) = (self.sheet(), self.decimal_mark());
+        let mut cols = self.columns_that_are(ColumnRole::Figures);
+        cols.truncate(MOST_COLUMNS);
+        let is_largest = |&&col: &&u32| {
+            let own = sheet.amount(sheet.row(number), col, point).unwrap_or(0.0);
+            let others = self.rows().filter(|row| row.number != number);
+            let mut amounts = others.filter_map(|row| sheet.amount(row, col, point));
+            own > 0.0 && amounts.all(|other| own >= BY_FAR * other)
+        };
+        3 * cols.iter().filter(is_largest).count() >= cols.len().max(1)
     }
 
     pub(crate) fn total(&self, row: u32) -> Option<Total> {

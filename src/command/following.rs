@@ -23,6 +23,7 @@ pub(crate) const FIT: Signature = Signature {
     forms: &[&[
         Part::Keyword(&[
             "title", "header", "notes", "blanks", "end", "numbers", "keep", "others", "hand",
+            "instead",
         ]),
         WORDS,
     ]],
@@ -93,7 +94,7 @@ pub(super) const ACCEPT: Spec = Spec {
         options: &[],
         summary: "pass the check that stopped",
         about: "Says that the table is right as it is, and goes on with the steps that are waiting. \
-                A column with another name in the same place takes the old name. Once the session \
+                A column with another name in the same place takes the old name, and a step that is refused is left out. Once the session \
                 is saved, it lets this very difference pass, and still stops for any other.",
         example: "accept",
     },

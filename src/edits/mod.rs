@@ -58,7 +58,7 @@ pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
-    Amount, Differences, Guard, Holding, Notes, Objection, Reading, Stray, describe_cell,
+    Amount, Differences, End, Guard, Holding, Notes, Objection, Reading, Stray, describe_cell,
     describe_lines, describe_name, in_words, join_parts, joined_names, name_key, nameless_columns,
 };
 pub(crate) use fill::Fill;

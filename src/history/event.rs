@@ -32,8 +32,10 @@ pub(crate) enum Event {
 
 /// What the log says of how steps came about.
 pub(crate) enum Note {
-    /// A `tidy` has ended, whether or not it made steps.
+    /// A plain `tidy` has ended, whether or not it made steps.
     Tidied,
+    /// `tidy --long` would have made this edit before the step, if the file had needed it.
+    Spared(String),
     /// A line of a recipe has made the last so many steps. `lines` has it, after its mends.
     Followed { steps: u32, lines: String },
     /// These lines of a recipe have yet to be run. There are none once it has been finished.

@@ -2,7 +2,7 @@
 //!
 //! Typing a command and reading it from a log both end in [`History::apply`].
 
-mod batch;
+mod adopt;
 mod blame;
 mod carry;
 mod error;

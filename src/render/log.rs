@@ -59,6 +59,7 @@ impl Page<'_> {
             }
             Some(Event::Note(ref note)) => match &**note {
                 Note::Tidied => "(tidy ended)".into(),
+                Note::Spared(line) => format!("(tidy did not need {})", escape(line)),
                 Note::Followed { lines, .. } => {
                     format!(
                         "(recipe: {})",

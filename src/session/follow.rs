@@ -85,9 +85,15 @@ impl Session {
         let mut entries = Entry::parse_all(script, self.history.pool())?;
         let mut made = 0;
         for index in 0..entries.len() {
-            let accepts =
-                accepting == Accepting::All || (accepting == Accepting::First && index == 0);
-            match self.run_entry(&mut entries[index], accepts, now) {
+            let is_told = accepting == Accepting::First && index == 0;
+            let ran = match is_told && self.leaves_out(&entries[index])? {
+                true => Ok(0),
+                false => {
+                    let accepts = is_told || accepting == Accepting::All;
+                    self.run_entry(&mut entries[index], accepts, now)
+                }
+            };
+            match ran {
                 Ok(steps) => {
                     let lines = entries[index].spell(&self.history.pool().texts());
                     self.note(Note::Followed { steps, lines }, now)?;
@@ -109,6 +115,29 @@ impl Session {
         Ok(detail.done(Done::Followed(made)))
     }
 
+    /// Whether `accept` can only go on without this line. If so, it warns of that.
+    fn leaves_out(&mut self, entry: &Entry) -> Result<bool> {
+        let mut entry = entry.clone();
+        self.read_files(&mut entry);
+        let table = self.history.table()?;
+        let refusal = table
+            .pool()
+            .within(MAX_TEXT, || entry.refusal(table, &self.progress));
+        let step = entry.edit().map(|edit| edit.spell(&table.pool().texts()));
+        let step = step.map_or("a step".into(), |it| format!("`{}`", cut(&it, 200)));
+        let warning = refusal.map(|cause| format!("left out {step}, which was refused: {cause}"));
+        let is_left_out = warning.is_some();
+        self.warnings.extend(warning);
+        Ok(is_left_out)
+    }
+
+    /// A LOOKUP that cannot read its file is refused in its turn.
+    fn read_files(&mut self, entry: &mut Entry) {
+        for edit in entry.edits_mut() {
+            *edit = self.with_its_file(edit.clone()).unwrap_or(edit.clone());
+        }
+    }
+
     /// Makes the steps of a line, and returns how many they are.
     fn run_entry(&mut self, entry: &mut Entry, accepts: bool, now: Time) -> Result<u32, Stop> {
         self.progress.check()?;
@@ -118,10 +147,7 @@ impl Session {
             self.warnings.extend(self.history.take_warnings());
             return Ok(1);
         }
-        // A LOOKUP that cannot read its file is refused in its turn.
-        for edit in entry.edits_mut() {
-            *edit = self.with_its_file(edit.clone()).unwrap_or(edit.clone());
-        }
+        self.read_files(entry);
         let (table, progress) = (self.history.table()?.clone(), &self.progress);
         let Made {
             edits, warnings, ..
@@ -142,15 +168,16 @@ impl Session {
 
     /// Adds the ways on to a stop. The user has never seen the recipe, and need not.
     fn explain(&self, stop: Stop, waiting: &[Entry], like: Option<&Like>, detail: Detail) -> Error {
-        let error = stop.error;
-        if !matches!(error.kind(), ErrorKind::Invalid | ErrorKind::LayoutChanged) {
-            return error;
+        if !stop.is_about_the_table() {
+            return stop.error;
         }
+        let error = stop.error;
+        let is_guard = waiting[0].edit().is_some_and(|edit| edit.is_guard());
         let mut hints = Vec::from_iter(error.hint().map(String::from));
         if let Some(edit) = waiting[0].edit() {
             let spelled = edit.spell(&self.history.pool().texts());
             let spelled = cut(&spelled, 200);
-            match edit.is_guard() {
+            match is_guard {
                 true => {
                     hints = vec![format!(
                         "the session has `{spelled}`, which cannot be accepted"
@@ -175,7 +202,12 @@ impl Session {
             _ => hints.push(format!("{waiting}; mend the table, and then type `resume`")),
         }
         match stop.by_hand {
-            _ if stop.differences.is_empty() => {}
+            _ if is_guard => {}
+            _ if stop.differences.is_empty() => hints.extend(
+                detail
+                    .acknowledge
+                    .then(|| "to go on without this step, type `accept`".into()),
+            ),
             None => hints.push(format!("if the table is right as it is, {accept}")),
             Some(step) => {
                 hints.push(format!("to go on without that edit, {accept}"));

@@ -22,16 +22,18 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         let tidying = tidy::plan(self.history.table()?, options, &self.progress)?;
-        let tried = tidying.steps.iter().map(|step| &step.tried);
-        self.history.adopt(tried.clone(), now)?;
-        for step in tried {
-            self.journal
-                .append(&Event::Edit(step.edit.clone()), self.history.pool(), now);
+        for step in &tidying.steps {
+            self.history.adopt(&step.tried, now)?;
+            let edit = Event::Edit(step.tried.edit.clone());
+            self.journal.append(&edit, self.history.pool(), now);
             self.changed = true;
+            for line in &step.spared {
+                self.note_of_tidy(Note::Spared(line.clone()), now)?;
+            }
         }
-        let note = Event::Note(Note::Tidied.into());
-        self.history.apply(&note, now, Pace::Eager)?;
-        self.journal.append(&note, self.history.pool(), now);
+        if !options.long {
+            self.note_of_tidy(Note::Tidied, now)?;
+        }
         if !detail.acknowledge {
             self.warnings.extend(tidying.offers.doubts.iter().cloned());
             for (number, offer) in (1..).zip(&tidying.offers.list) {
@@ -43,6 +45,14 @@ impl Session {
         }
         self.offers_shown = Some(tidying.offers.clone());
         Ok(detail.done(Done::Tidied(tidying)))
+    }
+
+    /// Such a note is no work that would be lost, so it leaves a saved session saved.
+    fn note_of_tidy(&mut self, note: Note, now: Time) -> Result<()> {
+        let note = Event::Note(note.into());
+        self.history.apply(&note, now, Pace::Eager)?;
+        self.journal.append(&note, self.history.pool(), now);
+        Ok(())
     }
 
     pub(super) fn tidy_script(&mut self, options: TidyOptions, detail: Detail) -> Result<Outcome> {

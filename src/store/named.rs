@@ -21,6 +21,7 @@ const STYLED: &str = "styled";
 const LOOKUP: &str = "lookup";
 const TAG: &str = "tag";
 const TIDIED: &str = "tidied";
+const SPARED: &str = "spared";
 const FOLLOWED: &str = "followed";
 const WAITING: &str = "waiting";
 
@@ -64,6 +65,10 @@ impl<'a> Record<'a> {
     pub(super) fn of_note(note: &Note, buffer: &'a mut Vec<u8>) -> Record<'a> {
         let name = match note {
             Note::Tidied => return Record::named(Role::Note, TIDIED, &[]),
+            Note::Spared(line) => {
+                record::encode(&line.as_str(), buffer);
+                return Record::named(Role::Note, SPARED, buffer);
+            }
             Note::Followed { steps, lines } => {
                 record::encode(&(steps, lines.as_str()), buffer);
                 FOLLOWED
@@ -144,6 +149,8 @@ pub(super) fn event(
         (Role::Note, TIDIED) => arguments
             .is_empty()
             .then(|| Event::Note(Note::Tidied.into())),
+        (Role::Note, SPARED) => record::decode_all::<&str>(arguments)
+            .map(|line| Event::Note(Note::Spared(line.into()).into())),
         (Role::Change, FOLLOWED) => {
             record::decode_all(arguments).map(|(steps, lines): (u32, &str)| {
                 let lines = lines.into();

@@ -8,7 +8,7 @@
 //! session's own table.
 
 use super::edits::{Recipe, as_typed};
-use super::script::{Action, Entry, Line};
+use super::script::{Action, Entry, Line, parse_edit};
 use super::write::{self, Scope, Step, are_same};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -80,6 +80,12 @@ impl Recipe {
     fn replay(&self, start: &Table, progress: &Progress) -> Option<(Vec<Numbered>, Table)> {
         let (mut edits, mut table) = (Vec::new(), start.clone());
         for (step, stored) in &self.steps {
+            for edit in self.spared_before(*step) {
+                let mut after = table.clone();
+                if edit.apply(&mut after, progress).is_ok() && are_same(&after, &table) {
+                    edits.push((*step, edit));
+                }
+            }
             let typed = as_typed(stored, start.pool()).into_iter();
             for edit in typed.filter(|edit| edit.as_operation::<Resize>().is_none()) {
                 let mut meanings = edit
@@ -97,6 +103,17 @@ impl Recipe {
             }
         }
         Some((edits, table))
+    }
+
+    /// The edits that `tidy --long` would have made before `step`, if the file had needed them.
+    fn spared_before(&self, step: StepId) -> impl Iterator<Item = Edit> {
+        let first = self.notes.partition_point(|(at, _)| *at < step);
+        let notes = self.notes[first..].iter();
+        let notes = notes.take_while(move |(at, _)| *at == step);
+        notes.filter_map(|(_, note)| match &**note {
+            Note::Spared(line) => parse_edit(line, self.empty.pool()).ok(),
+            _ => None,
+        })
     }
 
     /// `takes_over` is whether to keep the lines of an older recipe, or to write all afresh.
@@ -134,7 +151,7 @@ impl Recipe {
                     (Action::ByHand(hand), Some((step, _))) => hand.step = *step,
                     _ => {}
                 }
-                draft.take_over(own, entry)?;
+                draft.take_over(own, entry, made.is_empty())?;
                 left = rest;
             }
         }
@@ -174,15 +191,21 @@ struct Draft<'a> {
 
 impl Draft<'_> {
     /// Adds a line of an older recipe, before which the user made the `own` edits.
-    fn take_over(&mut self, own: &[Numbered], mut entry: Entry) -> Option<()> {
+    fn take_over(&mut self, own: &[Numbered], mut entry: Entry, made_nothing: bool) -> Option<()> {
         let mut table = self.tables.last()?.clone();
-        if let Some((last, _)) = own.last() {
-            let steps = Step::all(&table, own, self.progress).ok()?;
-            let lines = self.write(&steps, Scope::Addition, *last)?;
-            if entry.line.run(&table, self.progress).is_err() {
+        let steps = Step::all(&table, own, self.progress).ok()?;
+        let mended = steps.last().map_or(&table, |step| &step.after).clone();
+        let mut lines = match own.last() {
+            Some((last, _)) => self.write(&steps, Scope::Addition, *last)?,
+            None => Vec::new(),
+        };
+        let is_left_out = made_nothing && entry.refusal(&mended, self.progress).is_some();
+        if !lines.is_empty() || is_left_out {
+            if let Err(stop) = entry.line.run(&table, self.progress) {
+                lines.extend(is_left_out.then(|| Line::instead_of(&stop)));
                 entry.mends.push(lines);
             } else {
-                table = steps.last()?.after.clone();
+                table = mended;
                 self.tables.extend(lines.iter().map(|_| table.clone()));
                 self.entries.extend(lines.into_iter().map(Entry::from));
             }

@@ -11,12 +11,15 @@ pub(crate) struct Step {
     pub(crate) tried: Tried,
     /// What it does, as in `deleted 2 blank rows`.
     pub(crate) summary: String,
+    /// The lines that would have come before it, if this file had needed them.
+    pub(crate) spared: Vec<String>,
 }
 
 pub(super) struct Trial<'a> {
     pub(super) table: Table,
     pub(super) progress: &'a Progress,
     pub(super) steps: Vec<Step>,
+    spared: Vec<String>,
     kinds: Kinds,
 }
 
@@ -26,6 +29,7 @@ impl<'a> Trial<'a> {
             table: table.clone(),
             progress,
             steps: Vec::new(),
+            spared: Vec::new(),
             kinds: Kinds::default(),
         }
     }
@@ -48,7 +52,16 @@ impl<'a> Trial<'a> {
 
     fn keep(&mut self, tried: Tried, summary: String) {
         self.table = tried.table.clone();
-        self.steps.push(Step { tried, summary });
+        self.steps.push(Step {
+            tried,
+            summary,
+            spared: std::mem::take(&mut self.spared),
+        });
+    }
+
+    /// Notes that `line` has nothing to do in this file, so that a recipe can still have it.
+    pub(super) fn spare(&mut self, line: String) {
+        self.spared.push(line);
     }
 
     /// Makes a step of the first of `lines` that deletes just these rows or columns, which are in

@@ -4,7 +4,7 @@
 
 use super::cells::Holding;
 use super::guard::Guard;
-use super::lines::{Amount, Notes, Stray};
+use super::lines::{Amount, End, Notes, Stray};
 use crate::base::error::Result;
 use crate::edits::selection::Selection;
 use crate::syntax::{Arguments, Range};
@@ -24,7 +24,11 @@ impl Guard {
         } else if args.keyword("SUMS")? {
             Ok(Guard::Sums(Selection::read(args, Dimension::Row)?))
         } else if args.keyword("TOTALS")? {
-            Ok(Guard::Totals(Selection::read(args, Dimension::Row)?))
+            let mut end = None;
+            for which in End::BOTH {
+                end = args.keyword(which.keyword())?.then_some(which).or(end);
+            }
+            Ok(Guard::Totals(end, Selection::read(args, Dimension::Row)?))
         } else if args.keyword("NAMES")? {
             let header = read_header_rows(args)?;
             let except = number_after(args, "EXCEPT", "a number of columns")?;

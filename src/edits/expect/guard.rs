@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::cells::{self, Holding};
 use super::header;
-use super::lines::{self, Amount, Notes, Stray};
+use super::lines::{self, Amount, End, Notes, Stray};
 use super::verdict::{Differences, Verdict};
 use crate::base::progress::Progress;
 use crate::edits::plan::Plan;
@@ -37,8 +37,8 @@ pub(crate) enum Guard {
     Notes(Notes, Selection),
     /// The picked rows add up others.
     Sums(Selection),
-    /// Some row is picked, or no row may be a total.
-    Totals(Selection),
+    /// Some row is picked, or no row may be a total. At the given end, a large one may be.
+    Totals(Option<End>, Selection),
     /// No row is of these kinds. The number is the most values that a note has.
     NoStrays(Vec<Stray>, u32),
     NoColumnsBesides(Lines),
@@ -51,7 +51,7 @@ impl Guard {
         use Guard::{NoNumbersBesides, NoStrays, Notes, Sums, Totals};
         matches!(
             self,
-            Notes(..) | Sums(_) | Totals(_) | NoStrays(..) | NoNumbersBesides(_)
+            Notes(..) | Sums(_) | Totals(..) | NoStrays(..) | NoNumbersBesides(_)
         )
     }
 
@@ -84,7 +84,7 @@ impl Guard {
             }
             Guard::Notes(notes, which) => lines::check_notes(plan, (*notes, which), seen),
             Guard::Sums(which) => lines::check_sums(plan, which, seen),
-            Guard::Totals(which) => lines::check_totals(plan, which, seen),
+            Guard::Totals(end, which) => lines::check_totals(plan, (*end, which), seen),
             Guard::NoStrays(strays, width) => lines::check_strays(plan, (strays, *width), seen),
         }
     }
@@ -127,7 +127,10 @@ impl fmt::Display for Guard {
             }
             Guard::Notes(notes, selection) => write!(f, "{notes} {selection}"),
             Guard::Sums(selection) => write!(f, "SUMS {selection}"),
-            Guard::Totals(selection) => write!(f, "TOTALS {selection}"),
+            Guard::Totals(None, selection) => write!(f, "TOTALS {selection}"),
+            Guard::Totals(Some(end), selection) => {
+                write!(f, "TOTALS {} {selection}", end.keyword())
+            }
             Guard::NoStrays(strays, width) => {
                 f.write_str("NO")?;
                 for stray in strays {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::reading::Reading;
 use super::verdict::{Differences, Objection, Verdict, describe_lines, expected};
-use crate::anatomy::RowRole;
+use crate::anatomy::{Block, RowRole};
 use crate::base::phrase::count;
 use crate::edits::plan::Plan;
 use crate::edits::selection::Selection;
@@ -27,6 +27,34 @@ impl Amount {
             Amount::Just(0) => format!("no {noun}"),
             Amount::Just(n) => count(n, noun),
         }
+    }
+}
+
+/// The first or the last row of figures, where a grand total stands.
+#[derive(Clone, Copy)]
+pub(crate) enum End {
+    First,
+    Last,
+}
+
+impl End {
+    pub(crate) const BOTH: [End; 2] = [End::First, End::Last];
+
+    pub(super) fn keyword(self) -> &'static str {
+        match self {
+            End::First => "FIRST",
+            End::Last => "LAST",
+        }
+    }
+
+    /// The row at this end, if its figures are far larger than those of the others.
+    pub(crate) fn towering(self, block: &Block) -> Option<u32> {
+        let mut rows = block.rows().filter(|row| row.has_figures());
+        let row = match self {
+            End::First => rows.next(),
+            End::Last => rows.next_back(),
+        };
+        row.map(|row| row.number).filter(|&row| block.towers(row))
     }
 }
 
@@ -199,7 +227,7 @@ pub(super) fn check_sums(
 /// If `selection` picks nothing, the totals must be absent, and not just spelled otherwise.
 pub(super) fn check_totals(
     plan: &mut Plan,
-    selection: &Selection,
+    (end, selection): (Option<End>, &Selection),
     differences: &mut Differences,
 ) -> Verdict {
     if !picked(plan, Dimension::Row, selection)?.is_empty() {
@@ -211,6 +239,9 @@ pub(super) fn check_totals(
     // Where a total is missing, it is enough that the last row adds up, in however few digits.
     if let (true, Some(last)) = (rows.is_empty(), block.rows().next_back()) {
         rows = block.adding_up(&[last.number]);
+    }
+    if rows.is_empty() {
+        rows.extend(end.and_then(|end| end.towering(block)));
     }
     let what = format!("a row {} or no total at all", in_words(selection));
     object_to(plan, rows, (what, "this may be a total"), differences)

@@ -14,7 +14,7 @@ mod verdict;
 pub(crate) use cells::Holding;
 pub(crate) use guard::Guard;
 pub(crate) use header::{join_parts, joined_names, name_key, nameless_columns};
-pub(crate) use lines::{Amount, Notes, Stray, in_words};
+pub(crate) use lines::{Amount, End, Notes, Stray, in_words};
 pub(crate) use reading::Reading;
 pub(crate) use verdict::{Differences, Objection, describe_cell, describe_lines, describe_name};
 
@@ -123,7 +123,7 @@ impl Operation for Guard {
             Guard::Count(.., selection)
             | Guard::Notes(_, selection)
             | Guard::Sums(selection)
-            | Guard::Totals(selection) => selection.places(),
+            | Guard::Totals(_, selection) => selection.places(),
             Guard::NoColumnsBesides(cols) | Guard::NoNumbersBesides(cols) => {
                 vec![Place::Lines(cols)]
             }
@@ -166,7 +166,7 @@ impl Operation for Guard {
             }
             Guard::Notes(_, which) => format!("the rows {} are no data", in_words(which)),
             Guard::Sums(which) => format!("the rows {} add up", in_words(which)),
-            Guard::Totals(which) => {
+            Guard::Totals(_, which) => {
                 format!("there is a row {}, or no total", in_words(which))
             }
             Guard::NoStrays(..) => "no row below the header is of those kinds".into(),

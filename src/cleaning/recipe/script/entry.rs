@@ -17,6 +17,7 @@ use crate::command::MEND;
 use crate::edits::Edit;
 use crate::syntax::Words;
 use crate::table::{Pool, Table, Texts};
+use crate::values::period::outline;
 
 /// A line may object to one kind of difference after another. It is accepted at most so often.
 const MOST_ROUNDS: usize = 8;
@@ -129,8 +130,13 @@ impl Entry {
             Err(stop) => stop,
         };
         let run_after = |mend: &Vec<Line>| {
+            let own = match mend.last().map(|line| &line.action) {
+                Some(Action::Instead(cause)) if outline(cause) == outline(&stop.gist()) => None,
+                Some(Action::Instead(_)) => return None,
+                _ => Some(&self.line),
+            };
             let mut made = Made::nothing_of(table);
-            for line in mend.iter().chain([&self.line]) {
+            for line in mend.iter().chain(own) {
                 made.go_on_with(line.run(&made.table, progress).ok()?);
             }
             Some(made)
@@ -138,6 +144,15 @@ impl Entry {
         let mended = self.mends.iter().find_map(run_after);
         progress.check()?;
         mended.ok_or(stop)
+    }
+
+    /// Why it is refused, if that is for nothing that could be learned, and it is no guard of the
+    /// user's. The only way past such a line, other than a mend, is to leave it out.
+    pub(crate) fn refusal(&self, table: &Table, progress: &Progress) -> Option<Error> {
+        let stop = self.run(table, progress).err()?;
+        let is_guard = self.edit().is_some_and(Edit::is_guard);
+        (stop.is_about_the_table() && stop.differences.is_empty() && !is_guard)
+            .then_some(stop.error)
     }
 
     /// As [`Entry::run`], but the line learns each difference that stops it, with a warning.

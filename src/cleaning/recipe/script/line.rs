@@ -40,6 +40,8 @@ pub(crate) enum Action {
     /// An edit of all the columns of figures but these, under this header.
     Others(Span, Option<Lines>, Edit),
     ByHand(ByHand),
+    /// Ends a mend that takes the place of its line, where that is refused for a cause like this.
+    Instead(String),
 }
 
 impl From<Action> for Line {
@@ -50,6 +52,16 @@ impl From<Action> for Line {
 }
 
 impl Line {
+    /// The line that ends a mend which the user made in place of a line that was refused.
+    pub(crate) fn instead_of(stop: &Stop) -> Line {
+        Action::Instead(stop.gist()).into()
+    }
+
+    /// The same line, which lets these differences pass.
+    pub(crate) fn allowing(self, allowed: Vec<String>) -> Line {
+        Line { allowed, ..self }
+    }
+
     pub(crate) fn parse(line: &str, pool: &Pool) -> Result<Line> {
         let mut words = Words::new(line);
         let name = words.word()?;
@@ -103,6 +115,7 @@ impl Line {
                 )
             }
             Action::ByHand(hand) => format!("hand {hand} THEN {}", hand.edit.spell(texts)),
+            Action::Instead(cause) => format!("instead {}", spell_text(cause)),
         };
         let name = match self.action {
             Action::Check(_) => CHECK.name,
@@ -142,6 +155,7 @@ impl Line {
                 fits::others(&mut run, (*rows, cols.as_ref()), edit)?
             }
             Action::ByHand(hand) => hand.fit(&mut run)?,
+            Action::Instead(_) => {}
         }
         Ok(run.made)
     }
@@ -156,7 +170,9 @@ fn reason(guard: &Guard, found: &str) -> Option<String> {
         Guard::Named(..) => format!("a new column has no name: {found}"),
         Guard::Notes(..) => format!("the rows that are to go held only notes, and now {found}"),
         Guard::Sums(_) => format!("a row is named like the totals that are deleted, but {found}"),
-        Guard::Totals(_) => format!("no row is named like the total that was deleted, and {found}"),
+        Guard::Totals(..) => {
+            format!("no row is named like the total that was deleted, and {found}")
+        }
         Guard::NoStrays(..) => format!("the session's result had only rows of data, and {found}"),
         Guard::Count(Amount::Just(0), ..) => {
             format!("it is not clear whether the session's deletion is meant for this: {found}")
@@ -179,7 +195,7 @@ fn reason(guard: &Guard, found: &str) -> Option<String> {
 }
 
 fn read_fit(args: &mut Arguments, pool: &Pool) -> Result<Action> {
-    const WHAT: &str = "title, header, notes, blanks, end, numbers, keep, others or hand";
+    const WHAT: &str = "title, header, notes, blanks, end, numbers, keep, others, hand or instead";
     let word = args.word(WHAT)?;
     Ok(match word.raw.to_ascii_lowercase().as_str() {
         "title" => Action::Title(Title::read(args)?),
@@ -221,6 +237,7 @@ fn read_fit(args: &mut Arguments, pool: &Pool) -> Result<Action> {
                 edit,
             })
         }
+        "instead" => Action::Instead(args.literal("the cause of a refusal")?.value().into()),
         _ => return Err(args.expected(WHAT, word)),
     })
 }

@@ -24,6 +24,22 @@ pub(crate) struct Stop {
     pub(crate) by_hand: Option<StepId>,
 }
 
+impl Stop {
+    /// Whether the edition is its cause, and not a file that cannot be read, a limit or Ctrl-C.
+    pub(crate) fn is_about_the_table(&self) -> bool {
+        matches!(
+            self.error.kind(),
+            ErrorKind::Invalid | ErrorKind::LayoutChanged
+        )
+    }
+
+    /// The first clause of its cause, which says what kind of refusal it is.
+    pub(super) fn gist(&self) -> String {
+        let cause = self.error.to_string();
+        cause.split(": ").next().unwrap_or_default().into()
+    }
+}
+
 impl<E: Into<Error>> From<E> for Stop {
     fn from(error: E) -> Self {
         Stop {

@@ -10,7 +10,8 @@ use super::step::{cells, spans};
 use super::writer::Writer;
 use crate::cleaning::recipe::script::{Action, Line};
 use crate::edits::{
-    Edit, Guard, Holding, Reading, Replace, Stray, joined_names, name_key, nameless_columns,
+    Differences, Edit, End, Guard, Holding, Reading, Replace, Stray, joined_names, name_key,
+    nameless_columns,
 };
 use crate::syntax::{Lines, Range, Test};
 use crate::table::{Dimension, Rect, Span, TextId};
@@ -18,6 +19,9 @@ use crate::values::{is_numeric, trim};
 
 /// The most values that a column of codes has.
 const MOST_CODES: usize = 8;
+
+/// Among fewer rows than this, one may well be far larger than the others by chance.
+const FEWEST_PARTS: u32 = 10;
 
 impl Writer<'_> {
     /// Deletes blank rows, and checks for each kind of row that is no data, unless the session kept
@@ -45,7 +49,16 @@ impl Writer<'_> {
         let strays: Vec<Stray> = Stray::ALL.into_iter().filter(is_absent).collect();
         let has_totals = !strays.contains(&Stray::Total);
         if !strays.is_empty() {
-            self.write(Action::Check(Guard::NoStrays(strays, width.max(1))));
+            // A kept row may be a total that cannot be added up this time, and can the next.
+            let is_long = body.len() >= FEWEST_PARTS;
+            let large = End::BOTH.map(|end| is_long.then(|| end.towering(&reading.block))?);
+            let (mut large, mut kept) = (
+                large.into_iter().flatten().collect(),
+                Differences::default(),
+            );
+            kept.retain_new(&self.table, Dimension::Row, &mut large);
+            let check = Line::from(Action::Check(Guard::NoStrays(strays, width.max(1))));
+            self.lines.push(check.allowing(kept.seen));
         }
         // Where some totals were kept, a grand total that is new can still be told.
         if has_totals {

@@ -63,12 +63,13 @@ pub(super) fn free_of_footnotes(trial: &mut Trial, header: Span, columns: &Colum
         .filter(is_in_the_way)
         .collect();
     for cols in Span::coalesce(columns.figures.iter().copied().map(Span::one)) {
-        if let Some(cell) = cells.iter().find(|cell| cols.contains(cell.col)) {
-            let line = format!("TRIM {} --raised", by_letter(cols, header.last + 1));
-            trial.make(
+        let line = format!("TRIM {} --raised", by_letter(cols, header.last + 1));
+        match cells.iter().find(|cell| cols.contains(cell.col)) {
+            Some(cell) => trial.make(
                 &line,
                 format!("parted raised footnotes from their figures, as in {cell}"),
-            )?;
+            )?,
+            None => trial.spare(line),
         }
     }
     Ok(())

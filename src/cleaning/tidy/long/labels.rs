@@ -16,12 +16,14 @@ use crate::values::{Kind, trim, without_marks};
 
 pub(super) fn trim_header(trial: &mut Trial, block: &Block, header: Span) -> Result<()> {
     let cols: Vec<u32> = block.filled_columns();
+    let line = format!("TRIM 1:{} --marks", header.last);
     if has_padding_or_marks(block, block.sheet().within(header), &cols) {
-        let line = format!("TRIM 1:{} --marks", header.last);
         trial.make(
             &line,
             "took padding and footnote marks off the header".into(),
         )?;
+    } else {
+        trial.spare(line);
     }
     Ok(())
 }
@@ -87,12 +89,14 @@ pub(super) fn make_levels(
         .zip(&levels)
         .filter(|(_, levels)| levels.is_none());
     let flat: Vec<u32> = flat.map(|(&col, _)| col).collect();
+    let line = format!("TRIM {} --marks", whole_columns(&flat));
     if has_padding_or_marks(block, block.rows(), &flat) {
-        let line = format!("TRIM {} --marks", whole_columns(&flat));
         trial.make(
             &line,
             "took padding and footnote marks off the labels".into(),
         )?;
+    } else if !flat.is_empty() {
+        trial.spare(line);
     }
 
     let names = names(trial, header_rows, &columns.labels, &levels);

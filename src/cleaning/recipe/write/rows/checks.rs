@@ -151,7 +151,9 @@ pub(super) fn for_rule(deleted: &Deleted, rule: &Rule, is_typed: bool) -> Checks
     match rule.basis {
         Basis::Plain => {}
         Basis::List if rule.rows.len() == 1 && sums == 1 => {
-            checks.before.push(Guard::Totals(rule.selection.clone()));
+            checks
+                .before
+                .push(Guard::Totals(None, rule.selection.clone()));
         }
         Basis::List => {
             checks.counted.push(rule.selection.clone());
@@ -177,7 +179,13 @@ pub(super) fn for_rule(deleted: &Deleted, rule: &Rule, is_typed: bool) -> Checks
             // Rows may be absent if they could still be told under another label.
             checks.after.extend(left_over(deleted, &deleted.gaps(rows)));
             if 2 * sums > rows.len() {
-                checks.before.push(Guard::Totals(rule.selection.clone()));
+                checks
+                    .before
+                    .push(Guard::Totals(None, rule.selection.clone()));
+            } else if let Some(end) = deleted.end_of_total(rows) {
+                checks
+                    .before
+                    .push(Guard::Totals(Some(end), rule.selection.clone()));
             } else if checks.after.is_empty()
                 && !rows.iter().all(|&row| deleted.reading.is_note(row))
             {

@@ -7,7 +7,7 @@ use crate::anatomy::ColumnRole;
 use crate::cleaning::recipe::script::Action;
 use crate::cleaning::recipe::write::step::{each, gone};
 use crate::cleaning::recipe::write::writer::Writer;
-use crate::edits::{Amount, Delete, Edit, Guard, Reading, Selection};
+use crate::edits::{Amount, Delete, Edit, End, Guard, Reading, Selection};
 use crate::syntax::{Clause, Condition, Test};
 use crate::table::{Dimension, Rect, Span, Table};
 use crate::values::total_word;
@@ -130,6 +130,15 @@ impl<'w> Deleted<'w> {
     pub(super) fn is_total(&self, row: u32) -> bool {
         let has_word = |&col: &u32| total_word(&self.text(row, col)).is_some();
         self.reading.is_total(row) || self.columns.iter().any(has_word)
+    }
+
+    /// The end of the table at which `rows` stand, if they are one total that towers over the rest.
+    pub(super) fn end_of_total(&self, rows: &[u32]) -> Option<End> {
+        let is_there = |end: &End| end.towering(&self.reading.block).as_slice() == rows;
+        End::BOTH
+            .into_iter()
+            .find(is_there)
+            .filter(|_| self.is_total(rows[0]))
     }
 
     /// A test of a column by its name, or else of any cell of the row.

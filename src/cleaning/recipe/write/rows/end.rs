@@ -126,7 +126,7 @@ pub(super) fn checks(deleted: &Deleted, which: &Selection, rows: &[u32]) -> Chec
     {
         checks
             .before
-            .extend((!full.is_empty()).then_some(Guard::Totals(matches)));
+            .extend((!full.is_empty()).then_some(Guard::Totals(None, matches)));
         checks.action = Some(Action::End(landmark.clone()));
     }
     checks
