@@ -40,7 +40,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Pivot {
+pub(crate) struct Pivot {
     /// The column whose values name the new columns.
     names: Line,
     values: Line,

@@ -53,7 +53,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Sort {
+pub(crate) struct Sort {
     keys: Vec<SortKey>,
 }
 

@@ -339,6 +339,11 @@ impl Test {
         (self.sign == "=").then(|| self.operands[0].as_str())
     }
 
+    /// Whether it compares numbers or dates, as `>` does.
+    pub(crate) fn is_of_order(&self) -> bool {
+        matches!(self.rule, Rule::Number(_) | Rule::Date(_))
+    }
+
     pub(crate) fn is_pattern(&self) -> bool {
         matches!(self.rule, Rule::Pattern(_))
     }

@@ -57,6 +57,13 @@ pub(crate) fn total_word(text: &str) -> Option<&str> {
     Some(word.trim_end_matches(char::is_numeric).trim())
 }
 
+/// Whether a column's name says that it is worked out from others, as a total or an average.
+pub(crate) fn names_a_summary(name: &str) -> bool {
+    const WORDS: &str = "average avg mean median ytd cumulative durchschnitt moyenne promedio 평균";
+    let is_listed = |word: &str| WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    TotalLabel::of(name).is_some() || name.split(|c: char| !c.is_alphabetic()).any(is_listed)
+}
+
 /// What follows the `of which` that a label opens with, in some language: the `tax` of
 /// `Of which: tax`, or nothing. `None` if the label does not say that it is a part of the row above.
 pub(crate) fn names_a_part(label: &str) -> Option<&str> {

@@ -22,7 +22,7 @@ pub(crate) enum Holding {
     Dates,
     /// In any notation that `NUMBER` reads, such as `1,200.50`.
     WrittenNumbers,
-    /// Also as `09/03/2026`.
+    /// Also as `09/03/2026`, with or without a time.
     WrittenDates,
 }
 
@@ -41,7 +41,10 @@ impl Holding {
             Holding::Numbers => Number::parse(text).is_some(),
             Holding::Dates => is_iso_date(text),
             Holding::WrittenNumbers => is_written_number(text),
-            Holding::WrittenDates => is_date(text),
+            Holding::WrittenDates => {
+                let (day, time) = text.split_once(' ').unwrap_or((text, ""));
+                is_date(day) && (time.is_empty() || time.contains(':'))
+            }
         }
     }
 
@@ -89,6 +92,7 @@ impl Found {
         differences: &mut Differences,
     ) -> Result<Found, EditError> {
         let (table, area) = (plan.table, plan.area(range)?);
+        plan.warn(|| test.lacks_look(table));
         let (mut passes, mut found) = (test.on(table.pool()), Found::default());
         let mut add = |piece: Rect, value: Value| {
             if outcome || differences.is_new(table.pool().texts().of(value)) {

@@ -101,7 +101,9 @@ impl Stray {
             Stray::Note => reading.width(row) <= width,
             Stray::Header => matches!(block.role(row), RowRole::Units | RowRole::RepeatedHeader),
             Stray::Total => reading.is_total(row) && (has_word(row) || !reading.adds_up(row)),
-            Stray::Sum => reading.is_total(row) && reading.adds_up(row),
+            Stray::Sum => {
+                (reading.is_total(row) && reading.adds_up(row)) || reading.was_subtotal(row)
+            }
         };
         (2..=sheet.bottom()).filter(is_of_kind).collect()
     }

@@ -66,6 +66,16 @@ impl Reading {
         self.block.total(row).is_some_and(|it| it.of.is_some())
     }
 
+    /// Whether it added up a group in the file, as other rows there did. With those gone, a few
+    /// digits no longer show that.
+    pub(crate) fn was_subtotal(&self, row: u32) -> bool {
+        self.in_file(row).is_some_and(|(file, row)| {
+            let mut sums = file.totals().iter().filter(|it| it.of.is_some());
+            file.total(row).is_some_and(|it| it.of.is_some())
+                && sums.any(|it| it.is_sure && it.row != row)
+        })
+    }
+
     fn in_file(&self, row: u32) -> Option<(&Block, u32)> {
         let layout = self.block.sheet().table().layout();
         let row = layout.imported_line(Dimension::Row, row)?;

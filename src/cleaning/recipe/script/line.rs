@@ -174,6 +174,9 @@ fn reason(guard: &Guard, found: &str) -> Option<String> {
             format!("no row is named like the total that was deleted, and {found}")
         }
         Guard::NoStrays(..) => format!("the session's result had only rows of data, and {found}"),
+        Guard::Count(Amount::Just(0), Dimension::Col, _) => {
+            format!("the session makes a column of a name that the file has already: {found}")
+        }
         Guard::Count(Amount::Just(0), ..) => {
             format!("it is not clear whether the session's deletion is meant for this: {found}")
         }

@@ -6,7 +6,7 @@ use super::writer::Writer;
 use crate::cleaning::recipe::script::Action;
 use crate::edits::{Delete, Edit, Rename, Replace, Selection};
 use crate::syntax::{Line, Lines};
-use crate::table::{Cell, Dimension, Rect, Span};
+use crate::table::{Cell, Dimension, Rect, Span, Table, Value};
 use crate::values::period::{is_changing, is_dated};
 
 impl Writer<'_> {
@@ -55,18 +55,20 @@ impl Writer<'_> {
     /// Writes a step that only changes a name in row 1 as a `RENAME`, and says whether it was one.
     pub(super) fn rename(&mut self, step: &Step) -> bool {
         let row_1 = Span::one(1);
-        let name = |table: &crate::table::Table, col| table.content(Cell { row: 1, col }).value;
         let replaced = step.edit.as_operation::<Replace>().map(|it| it.old);
         let cols = match replaced.filter(|&old| is_changing(self.table.pool().texts().of(old))) {
             Some(old) => (1..=self.table.used().cols)
-                .filter(|&it| name(&self.table, it) == old)
+                .filter(|&it| name_of(&self.table, it) == old)
                 .collect(),
             None => renames(step, row_1),
         };
         let (&[col], true) = (&cols[..], self.head == Some(row_1)) else {
             return false;
         };
-        let (old, name) = (self.text(1, col), name(&step.after, col));
+        let (old, name) = (self.text(1, col), name_of(&step.after, col));
+        if name == name_of(&self.table, col) && !is_changing(&old) {
+            return true;
+        }
         // A period that was typed is right only for the column of that very period.
         let types_period = is_dated(self.table.pool().texts().of(name));
         if types_period && !is_changing(&old) {
@@ -90,4 +92,8 @@ impl Writer<'_> {
         self.write(action);
         true
     }
+}
+
+fn name_of(table: &Table, col: u32) -> Value {
+    table.content(Cell { row: 1, col }).value
 }

@@ -3,17 +3,17 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::rows::{any_cell, no_rows};
-use super::step::{cells, spans};
+use super::step::{Step, cells, column, spans};
 use super::writer::Writer;
 use crate::cleaning::recipe::script::{Action, Line};
 use crate::edits::{
-    Differences, Edit, End, Guard, Holding, Reading, Replace, Stray, joined_names, name_key,
-    nameless_columns,
+    Amount, Differences, Edit, End, Guard, Holding, Reading, Replace, Selection, Stray,
+    joined_names, name_key, nameless_columns,
 };
-use crate::syntax::{Lines, Range, Test};
+use crate::syntax::{self, Clause, Condition, Lines, Range, Test};
 use crate::table::{Dimension, Rect, Span, TextId};
 use crate::values::{is_numeric, trim};
 
@@ -30,10 +30,7 @@ impl Writer<'_> {
         let (Some(body), Some(Span { first: 1, .. }) | None) = (self.body(), self.head) else {
             return;
         };
-        let is_written = |line: &Line| matches!(line.action, Action::Blanks);
-        if !self.lines.last().is_some_and(is_written) {
-            self.provide(Action::Blanks);
-        }
+        self.provide_for_blanks();
         let Ok(reading) = Reading::of(&self.table, Some(Span::one(1)), self.progress) else {
             return;
         };
@@ -66,23 +63,43 @@ impl Writer<'_> {
         }
     }
 
+    /// Provides for blank rows, unless that has just been done.
+    pub(super) fn provide_for_blanks(&mut self) {
+        let mut actions = self.lines.iter().rev().map(|line| &line.action);
+        let last = actions.find(|action| !matches!(action, Action::Numbers(_)));
+        if !matches!(last, Some(Action::Blanks)) {
+            self.provide(Action::Blanks);
+        }
+    }
+
+    /// Checks what a step takes for granted: the kinds of the columns that it depends on, and that
+    /// a column which it makes is not there yet.
+    pub(super) fn check_before(&mut self, step: &Step) {
+        let Some(head) = self.head.filter(|head| head.first == 1) else {
+            return;
+        };
+        let cols = step.depends_on_kinds();
+        if !cols.is_empty() {
+            self.check_kinds(head, |col| cols.contains(&col));
+        }
+        for line in step.columns() {
+            if let (syntax::Line::Named(name), None) = (&line, column(&line, &step.before)) {
+                let (place, test) = (Some(syntax::Line::At(1)), Test::among([&**name]));
+                let condition = Condition::new(Dimension::Col, vec![vec![Clause { place, test }]]);
+                let which = Selection::Where(condition);
+                self.check(Guard::Count(Amount::Just(0), Dimension::Col, which));
+            }
+        }
+    }
+
     /// Checks the names of the columns, and the kind of those that hold only numbers or only dates.
     pub(super) fn check_columns(&mut self) {
         let Some(rows) = self.body() else {
             return;
         };
-        let kinds = (1..=self.table.used().cols).map(|col| {
-            self.holding(Rect {
-                rows,
-                cols: Span::one(col),
-            })
-        });
-        let kinds: Vec<Option<Option<Holding>>> = kinds.collect();
         let Some(head) = self.head else {
-            let numbers = (1..)
-                .zip(kinds)
-                .filter(|(_, kind)| matches!(kind, Some(Some(_))));
-            let cols: Vec<u32> = numbers.map(|(col, _)| col).collect();
+            let mut cols: Vec<u32> = (1..=self.table.used().cols).collect();
+            cols.retain(|&col| self.holding(rows, col).flatten().is_some());
             if let Some((range, test)) =
                 Range::from_row(1, &spans(&cols)).zip(Test::lacking(r"\pL"))
             {
@@ -91,17 +108,35 @@ impl Writer<'_> {
             return;
         };
         self.counts_title |= head.first > 1;
+        self.check_kinds(head, |_| true);
+        let nameless = nameless_columns(&self.table, head).len() as u32;
+        self.write(Action::Check(Guard::Named(head, nameless)));
+    }
+
+    /// Each column is checked once, so that one odd value costs one stop.
+    fn check_kinds(&mut self, head: Span, is_wanted: impl Fn(u32) -> bool) {
+        let Some(rows) = self.body() else {
+            return;
+        };
         // Columns that go by one name, as all the months do, are checked together or not at all.
         let names = joined_names(&self.table, head);
-        let mut by_key: HashMap<String, (usize, Option<Holding>)> = HashMap::default();
-        for (index, kind) in kinds.into_iter().enumerate() {
-            if let Some(kind) = kind {
-                let known = by_key
-                    .entry(name_key(&names[index]))
-                    .or_insert((index, kind));
+        let keys: Vec<String> = names.iter().map(|name| name_key(name)).collect();
+        let wanted = (1..).zip(&keys).filter(|(col, _)| is_wanted(*col));
+        let wanted: HashSet<&String> = wanted.map(|(_, key)| key).collect();
+        let mut by_key: HashMap<&String, (usize, Option<Holding>)> = HashMap::default();
+        for (index, key) in keys
+            .iter()
+            .enumerate()
+            .filter(|(_, key)| wanted.contains(key))
+        {
+            if let Some(kind) = self.holding(rows, index as u32 + 1) {
+                let known = by_key.entry(key).or_insert((index, kind));
                 known.1 = known.1.zip(kind).and_then(|(a, b)| a.or(b));
             }
         }
+        by_key.retain(|&key, (_, kind)| {
+            kind.is_some() && self.checked.insert(key.clone(), *kind) != Some(*kind)
+        });
         let mut columns: Vec<(usize, Option<Holding>)> = by_key.into_values().collect();
         columns.sort_by_key(|&(index, _)| index);
         for holding in Holding::ALL {
@@ -111,12 +146,14 @@ impl Writer<'_> {
                 self.write(Action::Check(Guard::Holds(holding, head, of_kind)));
             }
         }
-        let nameless = nameless_columns(&self.table, head).len() as u32;
-        self.write(Action::Check(Guard::Named(head, nameless)));
     }
 
     /// The one kind that all values of a column are of, if there is one; `None` if it has no values.
-    fn holding(&self, column: Rect) -> Option<Option<Holding>> {
+    fn holding(&self, rows: Span, col: u32) -> Option<Option<Holding>> {
+        let column = Rect {
+            rows,
+            cols: Span::one(col),
+        };
         let texts = self.table.pool().texts();
         let values = || {
             let values = self

@@ -212,7 +212,7 @@ impl Stage<'_> {
             }
             let fills = fills(step);
             if fills && checks_rows && has_header && !has_guards && at < rows_done {
-                writer.provide(Action::Blanks);
+                writer.provide_for_blanks();
             }
             let stops = [rows_done, steps.len()]
                 .into_iter()
@@ -270,7 +270,7 @@ fn provide_for_tidy(writer: &mut Writer) -> Result<()> {
     if !writer.lines.iter().any(|line| spell(line) == "TRIM") {
         writer.provide(Action::Edit(trim));
     }
-    writer.provide(Action::Blanks);
+    writer.provide_for_blanks();
     let verdicts = (1..).zip(judge_numbers(&writer.table, 2, writer.progress)?);
     let left = verdicts.filter(|(_, verdict)| matches!(verdict, Verdict::Sure(_)));
     let left: Vec<u32> = left.map(|(col, _)| col).collect();
@@ -286,6 +286,7 @@ fn write_step(writer: &mut Writer, step: &Step, is_sorted: bool) {
     if step.points(Dimension::Col) {
         return writer.delete_columns(&each(&step.deleted(Dimension::Col)));
     }
+    writer.check_before(step);
     if writer.keep_spans(step) || writer.rename(step) {
         return;
     }

@@ -1,7 +1,7 @@
 //! An edit with the tables before and after it, and what can be told of it from its places.
 
 use crate::base::progress::Progress;
-use crate::edits::{Delete, Edit, Keep, Movement, Place, Selection, Unpivot};
+use crate::edits::{Delete, Edit, Keep, Movement, Pivot, Place, Selection, Sort, Unpivot};
 use crate::history::StepId;
 use crate::syntax::{Condition, Letters, Line, Lines, Range};
 use crate::table::{
@@ -93,7 +93,40 @@ impl Step {
 
     pub(super) fn sorts(&self) -> bool {
         let sorts = |change: &LineChange| matches!(change, LineChange::Reorder(Dimension::Row, _));
-        self.changes.iter().any(sorts)
+        self.edit.as_operation::<Sort>().is_some() || self.changes.iter().any(sorts)
+    }
+
+    /// The columns that it gives one by one, in order.
+    pub(super) fn columns(&self) -> Vec<Line> {
+        let mut columns = Vec::new();
+        self.edit.with_places(|place| {
+            if let Place::Column(line) = place {
+                columns.push(line.clone());
+            }
+        });
+        columns
+    }
+
+    /// The columns in which a text among numbers would change what it does, or be lost from sight:
+    /// those that it sorts by or compares, and the one that a `PIVOT` spreads out.
+    pub(super) fn depends_on_kinds(&self) -> Vec<u32> {
+        let mut lines = Vec::new();
+        if self.sorts() {
+            lines = self.columns();
+        } else if self.edit.as_operation::<Pivot>().is_some() {
+            lines.extend(self.columns().pop());
+        }
+        let conditions = self.conditions();
+        let on_rows = conditions
+            .iter()
+            .filter(|it| it.dimension() == Dimension::Row);
+        let clauses = on_rows.flat_map(|it| it.alternatives().iter().flatten());
+        let compared = clauses.filter(|it| it.test.is_of_order() && !self.edit.is_guard());
+        lines.extend(compared.filter_map(|it| it.place.clone()));
+        lines
+            .iter()
+            .filter_map(|line| column(line, &self.before))
+            .collect()
     }
 
     pub(super) fn transposes(&self) -> bool {

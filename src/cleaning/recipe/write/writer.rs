@@ -5,14 +5,14 @@
 
 use std::cell::OnceCell;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::head;
 use super::names::Names;
 use super::step::{are_same, moved};
 use crate::base::progress::Progress;
 use crate::cleaning::recipe::script::{Action, Line, text};
-use crate::edits::Guard;
+use crate::edits::{Guard, Holding};
 use crate::syntax::{self, Lines};
 use crate::table::{Dimension, Span, Table};
 
@@ -31,6 +31,8 @@ pub(super) struct Writer<'a> {
     pub(super) counts_rows: bool,
     /// Whether one does so while there is a title.
     pub(super) counts_title: bool,
+    /// The kind that each column has been checked for, by the key of its name.
+    pub(super) checked: HashMap<String, Option<Holding>>,
     names: OnceCell<Names>,
     pub(super) progress: &'a Progress,
 }
@@ -46,6 +48,7 @@ impl<'a> Writer<'a> {
             fixed: 0,
             counts_rows: false,
             counts_title: false,
+            checked: HashMap::default(),
             names: OnceCell::new(),
             progress,
         }

@@ -2,7 +2,6 @@
 //! row of data that has the same look, and missing a row that is spelled otherwise now.
 
 use super::deleted::{Deleted, all_of, deletion, no_rows, sample};
-use super::labels::whole_label;
 use crate::cleaning::recipe::script::Action;
 use crate::cleaning::recipe::write::step::column;
 use crate::edits::{Guard, Notes, Selection};
@@ -111,14 +110,9 @@ pub(super) fn for_pointed(deleted: &Deleted, rule: &Rule) -> Checks {
         Basis::Label(col) | Basis::Word(col) => col,
         Basis::Gaps | Basis::List => 0,
     };
-    for &col in deleted
-        .columns
-        .iter()
-        .filter(|&&col| col != own && rule.rows.len() > 1)
-    {
-        if let [label] = &labels(deleted, &rule.rows, col)[..]
-            && label.contains(char::is_alphabetic)
-            && let rival = all_of(vec![deleted.clause(col, whole_label(label))])
+    for &col in &deleted.columns {
+        if let Some(test) = rival_test(deleted, rule, col, col == own)
+            && let rival = all_of(vec![deleted.clause(col, test)])
             && deleted.picks(&Selection::Where(rival.clone())).is_some()
         {
             checks.after.push(no_rows(rival));
@@ -143,6 +137,18 @@ pub(super) fn for_pointed(deleted: &Deleted, rule: &Rule) -> Checks {
         }
     }
     checks
+}
+
+/// The test of a column that may have been meant instead of `rule`, which goes by it if `is_own`.
+/// The one row `V-0301, Void` may have gone for its kind, or for the form of its code.
+fn rival_test(deleted: &Deleted, rule: &Rule, col: u32, is_own: bool) -> Option<Test> {
+    let [label] = &labels(deleted, &rule.rows, col)[..] else {
+        return None;
+    };
+    let is_code = label.contains(|c: char| c.is_ascii_digit());
+    let is_telling = is_code || rule.rows.len() > 1 || deleted.has_kinds(col);
+    let is_other = !is_own || (is_code && !deleted.is_total(rule.rows[0]));
+    (is_telling && is_other && label.contains(char::is_alphabetic)).then(|| Test::like(label))
 }
 
 pub(super) fn for_rule(deleted: &Deleted, rule: &Rule, is_typed: bool) -> Checks {

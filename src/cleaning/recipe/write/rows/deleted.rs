@@ -126,6 +126,12 @@ impl<'w> Deleted<'w> {
         2 * self.values(col, rows).len() as u32 > rows
     }
 
+    /// Whether the values of a column repeat, so that it may say what kind of row each is.
+    pub(super) fn has_kinds(&self, col: u32) -> bool {
+        let rows = self.writer.body().map_or(0, Span::len).min(SAMPLE as u32);
+        4 * self.values(col, rows).len() as u32 <= 3 * rows.min(self.filled(col) + 1)
+    }
+
     /// Whether a row is a total, or has a word for one.
     pub(super) fn is_total(&self, row: u32) -> bool {
         let has_word = |&col: &u32| total_word(&self.text(row, col)).is_some();
