@@ -37,8 +37,8 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Attach {
-    cols: Lines,
+pub(crate) struct Attach {
+    pub(crate) cols: Lines,
 }
 
 impl Operation for Attach {

@@ -53,6 +53,7 @@ mod unmerge;
 mod unpivot;
 mod update;
 
+pub(crate) use attach::Attach;
 pub(crate) use copy::CopyRange;
 pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};

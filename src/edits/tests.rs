@@ -1,5 +1,7 @@
 //! What must hold for every edit in the list, tried with the example from its help.
 
+use std::collections::BTreeSet;
+
 use super::{EDITS, read_stored};
 use crate::command::{self, Command};
 use crate::table::Pool;
@@ -85,6 +87,38 @@ fn every_edit_survives_a_reload_and_is_rebuilt_by_its_recipe() {
         let mut fresh = Session::with_size(12, 14).unwrap();
         fresh.run(&session.run("recipe").unwrap().output).unwrap();
         assert_eq!(now(&mut fresh), now(&mut session), "{example}");
+    }
+}
+
+#[test]
+fn every_edit_has_a_checked_recipe_that_follows_its_columns_or_stops() {
+    let folder = tempfile::tempdir().unwrap();
+    let importing = |name: &str, edit: &str| {
+        let path = folder.path().join(name).display().to_string();
+        sample()
+            .run(&format!("{edit}\nexport {path:?} --force"))
+            .unwrap();
+        let mut session = Session::with_size(12, 14).unwrap();
+        session.run(&format!("import {path:?}")).unwrap();
+        session
+    };
+    let by_name = |session: &mut Session| {
+        let (_, rows, _) = now(session);
+        let column = |col: usize| Vec::from_iter(rows.iter().map(|row| row[col].clone()));
+        BTreeSet::from_iter((0..rows.first().map_or(0, Vec::len)).map(column))
+    };
+    for example in examples() {
+        let mut session = importing("first.json", "");
+        session.run(&example).unwrap();
+        let recipe = session.run("recipe --checked").unwrap().output;
+        let mut same = importing("same.json", "");
+        same.run(&recipe).unwrap();
+        assert_eq!(by_name(&mut same), by_name(&mut session), "{recipe}");
+
+        let mut swapped = importing("swapped.json", "KEEP COLS A,C,B,E,D,G,F,H:J");
+        if swapped.run(&recipe).is_ok() {
+            assert_eq!(by_name(&mut swapped), by_name(&mut session), "{recipe}");
+        }
     }
 }
 

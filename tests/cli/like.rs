@@ -75,10 +75,31 @@ fn a_refusal_writes_nothing_and_says_how_to_leave_a_correction_out() {
 }
 
 #[test]
+fn accept_on_the_command_line_learns_only_what_it_saw() {
+    let scratch = Scratch::new();
+    for (file, name) in [("a.csv", "Qty"), ("b.csv", "Units"), ("c.csv", "Returns")] {
+        scratch.write(file, format!("k,{name}\nx,1\n"));
+    }
+    scratch.ok(&["a.csv"], "TRIM\nsave a");
+    scratch.refuses(&["b.csv", "--like", "a"], "", &["Units", "Qty", "--accept"]);
+    let ran = scratch.run(&["b.csv", "--like", "a", "--accept", "-c", "save b"], "");
+    assert!(ran.stderr.contains("warning: accepted"), "{}", ran.stderr);
+    for file in ["a.csv", "b.csv"] {
+        let table = scratch.table(&[file, "--like", "b"], "");
+        assert_eq!(table["rows"][0][1], "Qty");
+    }
+    scratch.refuses(&["c.csv", "--like", "b"], "", &["Returns"]);
+}
+
+#[test]
 fn it_needs_a_table_file_and_a_session_that_imported_one() {
     let scratch = Scratch::new();
     scratch.write("a.csv", "k\nx\n");
     scratch.ok(&[], "SET A1 x\nsave typed");
     scratch.refuses(&["a.csv", "--like", "typed"], "", &["no import"]);
-    scratch.refuses(&["typed", "--like", "a.csv"], "", &["goes after --like"]);
+    scratch.refuses(
+        &["typed", "--like", "a.csv"],
+        "",
+        &["the session after --like"],
+    );
 }

@@ -11,6 +11,8 @@ mod export;
 mod format;
 mod hints;
 mod history;
+#[cfg(unix)]
+mod learning;
 mod like;
 mod looking;
 mod looks;

@@ -2,37 +2,7 @@
 
 use cellog::Session;
 
-use crate::importing;
-
-/// The checked recipe of a session that typed `commands` on the file `first`.
-fn checked(first: &str, commands: &str) -> String {
-    let mut session = importing("first.csv", first);
-    session.run(commands).unwrap();
-    session.run("recipe --checked").unwrap().output
-}
-
-/// The table that `script` makes of the file, or its refusal.
-fn outcome(script: &str, file: &str) -> Result<String, String> {
-    let mut session = importing("next.csv", file);
-    match session.run(&format!("{script}\nexport -")) {
-        Ok(reply) => Ok(reply.output.replace("\r\n", "\n")),
-        Err(error) => Err(error.to_string()),
-    }
-}
-
-#[track_caller]
-fn gives(script: &str, file: &str, table: &str) {
-    assert_eq!(outcome(script, file), Ok(table.into()), "{script}");
-}
-
-#[track_caller]
-fn stops(script: &str, file: &str, words: &str) {
-    let outcome = outcome(script, file);
-    assert!(
-        outcome.as_ref().is_err_and(|error| error.contains(words)),
-        "{script}\n{outcome:?}"
-    );
-}
+use crate::recipes::{checked, gives, importing, outcome, stops};
 
 #[test]
 fn a_corrected_cell_is_guarded_by_its_value_and_its_row() {
@@ -337,7 +307,7 @@ fn the_second_of_two_tables_is_found_below_a_first_of_any_length() {
         let file = |rows: &str| format!("Sales\n{header}\n{rows}\nReturns\nk,n\nx,5\n");
         let script = checked(&file("x,1\ny,2\n"), "DELETE ROW 1:6");
         gives(&script, &file("x,1\ny,2\nz,3\n"), "k,n\nx,5\n");
-        stops(&script, &format!("Sales\n{header}\nx,1\n"), "Returns");
+        stops(&script, &format!("Sales\n{header}\nx,1\n"), "table");
     }
 }
 

@@ -3,15 +3,18 @@
 //! `FAMILIES=45 cargo test --test editions -- --nocapture` tries more, and prints the counts.
 
 mod cases;
+mod harmful;
+mod harmless;
 mod person;
+mod recipes;
 mod report;
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use cellog::Session;
 use fastrand::Rng;
 use person::{Person, Wishes};
+use recipes::importing;
 use report::Drift::{self, *};
 use report::{Edition, Family};
 
@@ -49,18 +52,6 @@ struct Counts {
     right: u32,
     refused: u32,
     wrong: u32,
-}
-
-/// A session that has imported a file with this name and text.
-fn importing(name: &str, text: &str) -> Session {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join(name);
-    fs::write(&path, text).unwrap();
-    let mut session = Session::new();
-    session
-        .run(&format!("import {:?}", path.display().to_string()))
-        .unwrap();
-    session
 }
 
 fn columns(session: &mut Session) -> Columns {

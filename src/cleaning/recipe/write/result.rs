@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::rows::{any_cell, no_rows};
-use super::step::{Step, cells, column, spans};
+use super::step::{Step, cells, column, listed, spans};
 use super::writer::Writer;
 use crate::cleaning::recipe::script::{Action, Line};
 use crate::edits::{
-    Amount, Differences, Edit, End, Guard, Holding, Reading, Replace, Selection, Stray,
+    Amount, Attach, Differences, Edit, End, Guard, Holding, Reading, Replace, Selection, Stray,
     joined_names, name_key, nameless_columns,
 };
 use crate::syntax::{self, Clause, Condition, Lines, Range, Test};
@@ -72,9 +72,17 @@ impl Writer<'_> {
         }
     }
 
-    /// Checks what a step takes for granted: the kinds of the columns that it depends on, and that
-    /// a column which it makes is not there yet.
+    /// Checks what a step takes for granted: the neighbours and the kinds of the columns that it
+    /// depends on, and that a column which it makes is not there yet.
     pub(super) fn check_before(&mut self, step: &Step) {
+        if let Some(attach) = step.edit.as_operation::<Attach>() {
+            self.pin(
+                listed(&attach.cols, &step.before)
+                    .into_iter()
+                    .max()
+                    .unwrap_or(0),
+            );
+        }
         let Some(head) = self.head.filter(|head| head.first == 1) else {
             return;
         };

@@ -1,0 +1,124 @@
+//! Changes that would make the result wrong, and so must stop a recipe.
+
+use crate::recipes::{checked, gives, stops};
+
+#[test]
+fn a_column_keeps_the_kind_of_its_values() {
+    let first = "k,n,day,at\nx,1,2026-03-02,2026-03-02 10:00\ny,2,2026-03-09,2026-03-02 11:00\n";
+    let script = checked(first, "SORT [k]");
+    for (old, new) in [
+        ("y,2,", "y,n/a,"),
+        ("y,2,", "y,*,"),
+        ("2026-03-09", "09/03/2026"),
+        ("2026-03-02 11:00", "late"),
+    ] {
+        stops(&script, &first.replace(old, new), "that held only");
+    }
+}
+
+#[test]
+fn a_column_that_a_step_depends_on_is_checked_before_that_step() {
+    let (first, next) = ("k,m,n\na,x,100\nb,y,2\n", "k,m,n\na,x,\"1,000\"\nb,y,60\n");
+    for typed in [
+        "KEEP ROWS WHERE [n] > 50",
+        "SORT [n]\nDELETE COL C",
+        "PIVOT [m] [n]",
+    ] {
+        stops(&checked(first, typed), next, r#"C2 under "n" is "1,000""#);
+    }
+}
+
+#[test]
+fn stray_cells_make_no_new_columns() {
+    let script = checked("k,n\na,1\nb,2\n", "TRIM");
+    stops(&script, "k,n,,\na,1,,x\nb,2,y,\n", "no name");
+}
+
+#[test]
+fn a_new_total_is_not_unpivoted() {
+    let script = checked("k,North,South\nx,11,20\ny,23,54\n", "UNPIVOT B: AS shop n");
+    for name in ["Total", "Both", "Total 2026", "Average"] {
+        let next = format!("k,North,South,{name}\nx,11,20,31\ny,23,54,77\n");
+        stops(&script, &next, "looks like a new total");
+    }
+    stops(&script, "k,North\nx,11\n", r#""South" is missing"#);
+
+    let script = checked("k,Jan,Feb\nx,11,20\ny,23,54\n", "UNPIVOT B: AS month n");
+    for name in ["Q1", "Jan-Feb", "2026"] {
+        let next = format!("k,Jan,Feb,{name}\nx,11,20,31\ny,23,54,77\n");
+        stops(&script, &next, "looks like a new total");
+    }
+}
+
+#[test]
+fn renamed_columns_are_found_by_their_old_names() {
+    let script = checked("Store,Qty,Amount\nx,1,20\n", "PUT A1 shop first second");
+    gives(
+        &script,
+        "Store,Amount,Qty\nx,20,1\n",
+        "shop,second,first\nx,20,1\n",
+    );
+    stops(&script, "Store,Cost,Margin\nx,20,1\n", "stands where");
+
+    let script = checked("First,Last,n\nAda,Kim,1\n", "PUT A1 given family n");
+    stops(&script, "Surname,Forename,n\nKim,Ada,1\n", "stands where");
+
+    let script = checked("k,March,April\na,1,2\n", "PUT A1 k last this");
+    gives(
+        &script,
+        "k,December,January\na,1,2\n",
+        "k,last,this\na,1,2\n",
+    );
+    stops(&script, "k,May,April\na,2,1\n", "run the other way");
+}
+
+#[test]
+fn the_column_that_is_kept_under_a_header_of_two_rows_is_the_same_one() {
+    let script = checked("k,Sales,\n,Qty,Amount\na,1,20\nb,2,50\n", "DELETE COL C");
+    stops(&script, "k,Sales,\n,Amount,Qty\na,20,1\nb,50,2\n", "Amount");
+}
+
+#[test]
+fn a_row_of_data_is_not_taken_for_a_note() {
+    let script = checked("k,m,n\na,1,2\nb,3,4\nSource: x\n", "DELETE ROW 4");
+    stops(&script, "k,m,n\na,1,2\nb,3,4\n(주)새롬,,\n", "(주)새롬");
+    let table = "k,m,n\na,1,2\n(주)새롬,5,\n";
+    gives(&script, table, table);
+}
+
+#[test]
+fn no_row_is_left_of_a_kind_that_was_pointed_at() {
+    let first = "Ref,Type,n\nA-1,Sale,120\nV-0301,Void,4\nA-2,Sale,310\nA-3,Sale,20\n";
+    let script = checked(first, "DELETE ROW 3");
+    stops(&script, &format!("{first}B-9,Void,9\n"), "B-9");
+    stops(&script, &format!("{first}V-0402,Cancelled,9\n"), "V-0402");
+
+    let groups = "g,k,n\nA,a,11\nA,b,22\nA,Subtotal,33\nB,c,5\nB,d,70\nB,Subtotal,75\n";
+    let script = checked(groups, "DELETE ROW 4,7");
+    stops(&script, &groups.replace("B,Subtotal", "B,All B"), "All B");
+}
+
+#[test]
+fn a_column_that_is_worked_out_overwrites_none_of_the_file() {
+    let script = checked("k,n\na,1\n", "COMPUTE [twice] = [n] * 2");
+    gives(&script, "N*,k\n4,a\n", "n,k,twice\n4,a,8\n");
+    stops(&script, "k,n,twice\na,1,5\n", "the file has already");
+}
+
+#[test]
+fn a_guard_that_was_typed_twice_is_there_twice() {
+    let typed = "EXPECT [n] > 0\nCOMPUTE [n] = [n] - 1\nEXPECT [n] > 0";
+    stops(
+        &checked("k,n\na,5\n", typed),
+        "k,n\na,1\n",
+        "expected [n] > 0",
+    );
+}
+
+#[test]
+fn nothing_is_smoothed_over_that_a_typed_guard_is_about() {
+    let first = "k,n\na,1\nb,2\n";
+    stops(&checked(first, "EXPECT HEADER k n"), "K,n\na,1\n", "header");
+    let script = checked(first, "EXPECT NO ROWS BLANK\ntidy");
+    stops(&script, "k,n\na,1\n,\nb,2\n", "row 3 is blank");
+}

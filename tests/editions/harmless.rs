@@ -1,0 +1,116 @@
+//! Changes that cannot make the result wrong, and so cause no stop.
+
+use crate::recipes::{checked, gives, stops};
+
+const MARCH: &str = "Report for March,,,\nState,Pop,Arson,Rate\nOhio,1200,31,2.5\nIowa,830,17,2.1\n\
+                     Utah,940,22,2.3\nTotal,2970,70,2.4\nSource: the office\n";
+
+#[test]
+fn what_does_not_reach_the_result_may_change() {
+    let script = checked(MARCH, "DELETE ROW 6:7\nDELETE ROW 1\nDELETE COL C");
+    let table = "State,Pop,Rate\nOhio,1200,2.5\nIowa,830,2.1\nUtah,940,2.3\n";
+    for (old, new) in [
+        ("Arson", "Fires set"),
+        (",17,", ",n/a,"),
+        ("State", "STATE:"),
+        ("Pop", "Pop (1)"),
+        ("Pop", "Pop¹"),
+        ("Pop", "\"Pop2, 3\""),
+        ("Report for March,,,\n", ""),
+        ("March", "April\nProvisional\n"),
+        ("Iowa", ",,,\nIowa"),
+        ("Total,2970,70,2.4\n", ""),
+        ("Total", "TOTAL*"),
+        ("Source: the office\n", ""),
+    ] {
+        gives(&script, &MARCH.replace(old, new), table);
+    }
+}
+
+#[test]
+fn a_landmark_that_was_typed_may_be_absent_or_in_capitals() {
+    let table = "k,n\na,11\nb,22\n";
+    let first = format!("Title\n{table}Total,33\nSource: x\n");
+    let script = checked(
+        &first,
+        "DELETE ROWS BEFORE A = k\nDELETE ROWS FROM A = Total",
+    );
+    gives(&script, table, table);
+    gives(&script, "Title\nK,N\na,11\nb,22\nSource: x\n", table);
+}
+
+#[test]
+fn a_total_that_does_not_add_up_may_be_absent_but_not_renamed() {
+    let table = "k,n\na,11\nb,22\nc,15\n";
+    let script = checked(&format!("{table}Total,93\n"), "DELETE ROW 5");
+    gives(&script, table, table);
+    stops(
+        &script,
+        &format!("{table}Nation,93\n"),
+        r#"row 5 has "Nation""#,
+    );
+}
+
+#[test]
+fn a_large_row_that_was_kept_may_turn_out_to_add_up() {
+    let file = |total: u32| {
+        let rows: String = (1..=10)
+            .map(|n| format!("s{n},{}\n", 111_111 * n + 7))
+            .collect();
+        format!("k,n\nNation,{total}\n{rows}")
+    };
+    let script = checked(&file(7_000_003), "TRIM");
+    gives(&script, &file(6_111_175), &file(6_111_175));
+}
+
+#[test]
+fn text_that_became_data_may_be_any() {
+    let typed = "INSERT COL A\nCOPY B1 A2:A4\nDELETE ROW 1\nSET A1 what\nUNPIVOT C: AS shop n";
+    let script = checked("Beer in Ohio\nk,North,South\na,11,20\nb,23,54\n", typed);
+    gives(
+        &script,
+        "Imports of wine\nk,East,West\na,1,5\n",
+        "what,k,shop,n\nImports of wine,a,East,1\nImports of wine,a,West,5\n",
+    );
+}
+
+#[test]
+fn periods_that_are_unpivoted_come_and_go() {
+    let script = checked("k,Jan,Feb\nx,11,20\n", "UNPIVOT B:C AS m n");
+    gives(&script, "k,Jan\nx,1\n", "k,m,n\nx,Jan,1\n");
+    let longer = "k,m,n\nx,Jan,1\nx,Feb,2\nx,Mar,3\n";
+    gives(&script, "k,Jan,Feb,Mar\nx,1,2,3\n", longer);
+}
+
+#[test]
+fn a_column_outside_a_kept_span_is_left_out_but_a_further_period_is_not() {
+    let script = checked("k,2024,2025,note\nx,1,2,a\n", "KEEP COLS A:C");
+    let table = "k,2024,2025\nx,1,2\n";
+    gives(
+        &script,
+        "new,k,2024,2025,note,,more\nq,x,1,2,a,b,c\n",
+        table,
+    );
+    let further = "k,2024,2025,2026,note\nx,1,2,4,a\n";
+    gives(&script, further, "k,2024,2025,2026\nx,1,2,4\n");
+}
+
+#[test]
+fn an_edition_gets_what_tidy_did_not_need_but_nothing_that_was_reverted() {
+    let next = "k,n\nEast ,\"1,300.5\"\n\nWest,3\n";
+    let script = checked("k,n\nNorth,12\nSouth,3\n", "tidy");
+    gives(&script, next, "k,n\nEast,1300.5\nWest,3\n");
+
+    let first = "k,n\nNorth ,\"1,200.5\"\nSouth,3\n";
+    let untrimmed = checked(first, "tidy\nrevert 2");
+    gives(&untrimmed, next, "k,n\nEast ,1300.5\nWest,3\n");
+    let as_text = checked(first, "tidy\nrevert 3");
+    gives(&as_text, next, "k,n\nEast,\"1,300.5\"\nWest,3\n");
+}
+
+#[test]
+fn the_long_form_loses_footnote_marks_that_the_first_file_did_not_have() {
+    let script = checked("k,East,West\na,11,20\nb,23,54\n", "tidy --long");
+    let table = "k,column,value\na,East,1\na,West,5\n";
+    gives(&script, "k,East*,West\na†,1,5\n", table);
+}
