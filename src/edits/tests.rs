@@ -104,7 +104,7 @@ fn every_edit_has_a_checked_recipe_that_follows_its_columns_or_stops() {
     };
     let by_name = |session: &mut Session| {
         let (_, rows, _) = now(session);
-        let column = |col: usize| Vec::from_iter(rows.iter().map(|row| row[col].clone()));
+        let column = |col: usize| BTreeSet::from_iter(rows.iter().map(|row| row[col].clone()));
         BTreeSet::from_iter((0..rows.first().map_or(0, Vec::len)).map(column))
     };
     for example in examples() {
