@@ -101,6 +101,7 @@ fn begin(
         prompt::greet(runner)?;
     }
     runner.flush()?;
+    runner.session.awaits_like = like.is_some();
     if let Some(request) = opening {
         let is_import = matches!(request, Request::Import(..));
         runner.run_command(request.into(), "")?;

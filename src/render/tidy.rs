@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 4;
 impl Page<'_> {
     pub(super) fn imported(&mut self, answer: &str, table: &Table) {
         self.line(escape(&format!("step {}: {answer}", self.history.head())));
-        if tidy::looks_like_a_report(table) {
+        if !self.session.awaits_like && tidy::looks_like_a_report(table) {
             self.aside("it looks like a report; `tidy` finds the table in it and cleans it");
         }
     }

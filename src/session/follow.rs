@@ -28,6 +28,7 @@ impl Session {
         now: Time,
         detail: Detail,
     ) -> Result<Outcome> {
+        self.awaits_like = false;
         self.warnings.extend(like.warnings.iter().cloned());
         let accepting = match like.accepts {
             true => Accepting::All,
@@ -41,6 +42,7 @@ impl Session {
             let error = Error::new("no steps are waiting");
             return Err(error.with_hint("`resume` and `accept` go on after --like has stopped"));
         };
+        self.note_waiting(script.clone(), now)?;
         let accepting = match accepts {
             true => Accepting::First,
             false => Accepting::None,
@@ -68,7 +70,7 @@ impl Session {
     /// Warns that the table is not finished, if a recipe has stopped.
     pub(super) fn warn_of_waiting(&mut self) {
         let warning = self.history.waiting_lines().map(|script| {
-            let waiting = are_waiting(Entry::count(script));
+            let waiting = are_waiting(script);
             format!("the table is not finished: --like stopped, and {waiting}; `resume` goes on")
         });
         self.warnings.extend(warning);
@@ -102,16 +104,13 @@ impl Session {
                 Err(stop) => {
                     let spell = |entry: &Entry| entry.spell(&self.history.pool().texts());
                     let lines: String = entries[index..].iter().map(spell).collect();
-                    if self.history.waiting_lines() != Some(&lines) {
-                        self.note(Note::Waiting(lines), now)?;
-                    }
-                    return Err(self.explain(stop, &entries[index..], like, detail));
+                    let error = self.explain(stop, (&entries[index], &lines), like, detail);
+                    self.note_waiting(lines, now)?;
+                    return Err(error);
                 }
             }
         }
-        if self.history.waiting_lines().is_some() {
-            self.note(Note::Waiting(String::new()), now)?;
-        }
+        self.note_waiting(String::new(), now)?;
         Ok(detail.done(Done::Followed(made)))
     }
 
@@ -143,8 +142,12 @@ impl Session {
         self.progress.check()?;
         if let Some(edit) = entry.plain_edit() {
             let edit = self.with_its_file(edit.clone())?;
+            let before = self.history.table()?.used();
             self.change(&Event::Edit(edit), now)?;
-            self.warnings.extend(self.history.take_warnings());
+            let warnings = self.history.take_warnings();
+            if !entry.is_rule_for_labels() || self.history.table()?.used() != before {
+                self.warnings.extend(warnings);
+            }
             return Ok(1);
         }
         self.read_files(entry);
@@ -162,19 +165,32 @@ impl Session {
         Ok(edits.len() as u32)
     }
 
+    fn note_waiting(&mut self, lines: String, now: Time) -> Result<()> {
+        match self.history.last_waiting_lines().unwrap_or_default() == lines {
+            true => Ok(()),
+            false => self.note(Note::Waiting(lines), now),
+        }
+    }
+
     fn note(&mut self, note: Note, now: Time) -> Result<()> {
         self.change(&Event::Note(note.into()), now)
     }
 
     /// Adds the ways on to a stop. The user has never seen the recipe, and need not.
-    fn explain(&self, stop: Stop, waiting: &[Entry], like: Option<&Like>, detail: Detail) -> Error {
+    fn explain(
+        &self,
+        stop: Stop,
+        (entry, waiting): (&Entry, &str),
+        like: Option<&Like>,
+        detail: Detail,
+    ) -> Error {
         if !stop.is_about_the_table() {
             return stop.error;
         }
         let error = stop.error;
-        let is_guard = waiting[0].edit().is_some_and(|edit| edit.is_guard());
+        let is_guard = entry.edit().is_some_and(|edit| edit.is_guard());
         let mut hints = Vec::from_iter(error.hint().map(String::from));
-        if let Some(edit) = waiting[0].edit() {
+        if let Some(edit) = entry.edit() {
             let spelled = edit.spell(&self.history.pool().texts());
             let spelled = cut(&spelled, 200);
             match is_guard {
@@ -186,7 +202,7 @@ impl Session {
                 false => hints.insert(0, format!("the step is `{spelled}`")),
             }
         }
-        let (waiting, folder) = (are_waiting(waiting.len()), self.directory.as_option());
+        let (waiting, folder) = (are_waiting(waiting), self.directory.as_option());
         let session = like.map(|like| format!("{}{folder}", quote_path(&like.session)));
         let mut accept = "type `accept`";
         match self.history.sources().last().zip(session.as_ref()) {
@@ -223,7 +239,15 @@ impl Session {
     }
 }
 
-pub(super) fn are_waiting(lines: usize) -> String {
-    let verb = if lines == 1 { "is" } else { "are" };
-    format!("{} {verb} waiting", count(lines, "step"))
+/// `2 steps and 5 checks are waiting`.
+pub(super) fn are_waiting(script: &str) -> String {
+    match Entry::count(script) {
+        (1, 0) => "1 step is waiting".into(),
+        (steps, 0) => format!("{} are waiting", count(steps, "step")),
+        (steps, checks) => format!(
+            "{} and {} are waiting",
+            count(steps, "step"),
+            count(checks, "check")
+        ),
+    }
 }

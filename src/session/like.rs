@@ -7,7 +7,7 @@ use super::load::cut_short;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::quote_path;
-use crate::cleaning::recipe::{Entry, Recipe};
+use crate::cleaning::recipe::Recipe;
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
 use crate::store::{self, Directory};
@@ -53,7 +53,7 @@ impl Like {
         })?;
         let mut warnings = recipe.warnings(progress)?;
         warnings.extend(history.waiting_lines().map(|script| {
-            let waiting = are_waiting(Entry::count(script));
+            let waiting = are_waiting(script);
             format!("`{name}` was saved after a stop, and {waiting} in it, which are left out")
         }));
         Ok(Like {

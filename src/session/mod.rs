@@ -71,6 +71,8 @@ pub(crate) struct Session {
     offers_shown: Option<Offers>,
     /// The `mend` lines of a script that wait for their line.
     mends: Mends,
+    /// Whether `--like` is about to clean the file, which therefore needs no advice.
+    pub(crate) awaits_like: bool,
     warnings: Vec<String>,
     progress: Progress,
 }
@@ -97,6 +99,7 @@ impl Session {
             imported: Vec::new(),
             offers_shown: None,
             mends: Mends::default(),
+            awaits_like: false,
             warnings: Vec::new(),
             progress,
         }

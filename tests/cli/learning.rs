@@ -77,7 +77,7 @@ fn each_new_layout_costs_one_stop_and_the_older_ones_still_pass() {
 #[test]
 fn a_session_that_was_saved_at_a_stop_warns_and_can_go_on() {
     let scratch = march();
-    let lines = [("export out.csv", "steps are waiting")];
+    let lines = [("export out.csv", "not finished")];
     mend(
         &scratch,
         &MARCH.replace("Qty", "Units"),
@@ -90,6 +90,24 @@ fn a_session_that_was_saved_at_a_stop_warns_and_can_go_on() {
     let made = scratch.ok(&["may", "-c", "accept", "-o", "-"], "");
     assert_eq!(made.replace('\r', ""), CLEAN);
     scratch.refuses(&["march", "-c", "resume"], "", &["no steps are waiting"]);
+}
+
+#[test]
+fn an_accept_that_is_undone_is_forgotten_and_its_steps_wait_again() {
+    let scratch = march();
+    let june = MARCH.replace("Total", "All of them");
+    let lines = [
+        ("accept", "accepted"),
+        ("undo 2", "undid"),
+        ("DELETE ROW 5", "step"),
+        ("export out.csv", "not finished"),
+        ("resume", "made"),
+    ];
+    mend(&scratch, &june, ("march", "june"), &lines);
+    gives(&scratch, "june", &june, CLEAN);
+    gives(&scratch, "june", MARCH, CLEAN);
+    let ran = scratch.run(&["june", "-c", "undo", "-o", "-"], "");
+    assert_eq!(ran.stderr, "");
 }
 
 #[test]

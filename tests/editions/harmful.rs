@@ -99,6 +99,13 @@ fn no_row_is_left_of_a_kind_that_was_pointed_at() {
 }
 
 #[test]
+fn a_row_that_lacks_its_label_is_not_taken_for_a_total_that_had_none() {
+    let first = "k,m,n\na,11,20\nb,23,54\n,34,74\n";
+    let script = checked(first, "DELETE ROW 4");
+    stops(&script, &first.replace("b,", ","), "this looks like data");
+}
+
+#[test]
 fn a_column_that_is_worked_out_overwrites_none_of_the_file() {
     let script = checked("k,n\na,1\n", "COMPUTE [twice] = [n] * 2");
     gives(&script, "N*,k\n4,a\n", "n,k,twice\n4,a,8\n");

@@ -168,7 +168,7 @@ impl Recipe {
         };
         format!(
             "# checked recipe, after: {import}{size}\n\
-             # `fit` makes the steps that an edition needs, and `check` is an EXPECT that makes none\n"
+             # `help fit`, `help check` and `help mend` explain the lines in lower case\n"
         )
     }
 }

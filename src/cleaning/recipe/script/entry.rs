@@ -14,7 +14,7 @@ use super::run::{Made, Stop};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::command::MEND;
-use crate::edits::Edit;
+use crate::edits::{Delete, Edit, Selection};
 use crate::syntax::Words;
 use crate::table::{Pool, Table, Texts};
 use crate::values::period::outline;
@@ -75,10 +75,32 @@ impl Entry {
         Ok(entries)
     }
 
-    /// How many entries a script has that [`Entry::spell`] wrote.
-    pub(crate) fn count(script: &str) -> usize {
-        let is_mend = |line: &str| line.starts_with("mend ") && !line.starts_with("mend for ");
-        script.lines().filter(|line| !is_mend(line)).count()
+    /// How many of the entries that [`Entry::spell`] wrote are the session's own steps, and how many
+    /// only check the edition or make it fit.
+    pub(crate) fn count(script: &str) -> (usize, usize) {
+        let lines = script
+            .lines()
+            .map(|it| it.strip_prefix("mend for ").unwrap_or(it));
+        let is_step = |line: &&str| match line.split(' ').next() {
+            Some("check") => false,
+            Some("fit") => line.contains(" THEN "),
+            _ => true,
+        };
+        let (steps, checks): (Vec<&str>, Vec<&str>) = lines
+            .filter(|it| !it.starts_with("mend "))
+            .partition(is_step);
+        (steps.len(), checks.len())
+    }
+
+    /// Whether it deletes rows by their labels. It is checked for what they may be called now, so
+    /// if there are none, nobody needs to hear of it.
+    pub(crate) fn is_rule_for_labels(&self) -> bool {
+        let delete = self.edit().and_then(|edit| edit.as_operation::<Delete>());
+        let Some(Selection::Where(condition)) = delete.map(|it| &it.selection) else {
+            return false;
+        };
+        let mut clauses = condition.alternatives().iter().flatten();
+        clauses.all(|it| it.test.is_of_label() || it.test.equal_to().is_some())
     }
 
     /// The words that make a line accept a difference.

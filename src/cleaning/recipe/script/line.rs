@@ -169,7 +169,7 @@ fn reason(guard: &Guard, found: &str) -> Option<String> {
         }
         Guard::Named(..) => format!("a new column has no name: {found}"),
         Guard::Notes(..) => format!("the rows that are to go held only notes, and now {found}"),
-        Guard::Sums(_) => format!("a row is named like the totals that are deleted, but {found}"),
+        Guard::Sums(_) => format!("a row would be deleted as a total, but {found}"),
         Guard::Totals(..) => {
             format!("no row is named like the total that was deleted, and {found}")
         }

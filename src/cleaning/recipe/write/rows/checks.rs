@@ -165,16 +165,19 @@ pub(super) fn for_rule(deleted: &Deleted, rule: &Rule, is_typed: bool) -> Checks
             checks.counted.push(rule.selection.clone());
             check_signs(deleted, rule, &mut checks);
         }
-        Basis::Gaps if rows.iter().all(|&row| deleted.width(row) <= 2) => {
+        Basis::Gaps if sums == 0 && rows.iter().all(|&row| deleted.width(row) <= 2) => {
             checks.before = for_headings(deleted, &rule.and([]), rows);
         }
-        // A total with no label may get one.
-        Basis::Gaps => checks.after.extend(
-            deleted
-                .gaps(rows)
-                .get(1..)
-                .and_then(|it| left_over(deleted, it)),
-        ),
+        // A row of data may lose its label, and a total with no label may get one.
+        Basis::Gaps => {
+            if sums == rows.len() && !is_typed {
+                checks.before.push(Guard::Sums(rule.selection.clone()));
+            }
+            let gaps = deleted.gaps(rows);
+            checks
+                .after
+                .extend(gaps.get(1..).and_then(|it| left_over(deleted, it)));
+        }
         Basis::Label(col) | Basis::Word(col) => {
             let labels = labels(deleted, rows, col);
             // A repeated header or an amount, such as 0, has one spelling, and need not be there at all.
