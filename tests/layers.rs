@@ -47,7 +47,7 @@ fn no_files_import_each_other_in_a_circle() {
             let others = imports.get(next).into_iter().flatten();
             waiting.extend(others.filter(|&other| reached.insert(other)));
         }
-        if reached.contains(module) && !module.starts_with(&["cleaning".into(), "recipe".into()]) {
+        if reached.contains(module) {
             circles.push(module.join("/"));
         }
     }

@@ -31,6 +31,7 @@ mod scan;
 mod shape;
 mod sheet;
 mod small;
+mod source;
 mod stored;
 mod text_map;
 mod texts;
@@ -50,8 +51,9 @@ pub(crate) use meter::{Meter, Work};
 pub(crate) use new_lines::NewLines;
 pub(crate) use pool::{Pool, Style, StyleId, Styles};
 pub(crate) use shape::Shape;
-pub(crate) use sheet::{Import, ImportDraft, ImportOptions, Sheet, SheetCell, Source};
+pub(crate) use sheet::{Import, ImportDraft, Sheet, SheetCell};
 pub(crate) use small::{SmallEdit, Translation};
+pub(crate) use source::{ImportOptions, Source};
 pub(crate) use text_map::TextMap;
 pub(crate) use texts::{TextId, Texts, Value};
 

@@ -16,7 +16,7 @@ use super::layout::Key;
 use super::look::Look;
 use super::looks::{Looks, Paint};
 use super::pool::Style;
-use super::sheet::Source;
+use super::source::Source;
 use crate::values::raised_after_edit;
 
 pub(super) struct Origin {

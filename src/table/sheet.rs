@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use encoding_rs::Encoding;
 use foldhash::HashMap;
 
 use super::Table;
@@ -14,6 +13,7 @@ use super::looks::Looks;
 use super::meter::Meter;
 use super::origin::Origin;
 use super::pool::{Pool, StyleId, Styles};
+use super::source::Source;
 use super::texts::{TextId, Texts};
 use crate::base::progress::Interrupted;
 
@@ -78,27 +78,6 @@ impl Sheet {
             .iter()
             .fold(Size::default(), |size, cell| size.reaching(cell.cell()))
     }
-}
-
-/// The file that an import read.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Source {
-    /// As it was typed.
-    pub(crate) path: String,
-    /// The name of the sheet, in a workbook.
-    pub(crate) sheet: Option<String>,
-    /// The CRC-32 of the file, to know it again from another folder.
-    pub(crate) checksum: u32,
-    pub(crate) options: ImportOptions,
-}
-
-/// How a file was asked to be read. What is `None` is worked out from the file.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct ImportOptions {
-    /// A name or a number, as it was typed.
-    pub(crate) sheet: Option<String>,
-    pub(crate) encoding: Option<&'static Encoding>,
-    pub(crate) delimiter: Option<u8>,
 }
 
 /// An import as an edit: it carries the whole table, so it outlives its file.

@@ -1,5 +1,6 @@
 //! Reading xlsx and xlsm: the list of sheets here, and each sheet in one pass.
 
+mod escapes;
 mod placeholders;
 mod plain;
 mod sheet;
@@ -38,7 +39,7 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
             "sheet" if tabs.len() < MOST_SHEETS => {
                 let part = related.sheet(&tag.string("id"));
                 tabs.push(Tab {
-                    name: texts::unescape(&tag.string("name")).into_owned(),
+                    name: escapes::unescape(&tag.string("name")).into_owned(),
                     visible: !tag.is("state", "hidden") && !tag.is("state", "veryHidden"),
                     has_cells: part.is_some(),
                 });

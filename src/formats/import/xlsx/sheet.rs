@@ -1,8 +1,9 @@
 //! One worksheet of an xlsx file: its cells, its merges and its hidden lines.
 
+use super::escapes::unescape_runs;
 use super::placeholders::Placeholders;
 use super::plain::{PlainCell, PlainRow};
-use super::texts::{open_in_text, unescape_runs};
+use super::texts::open_in_text;
 use crate::base::error::Result;
 use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;

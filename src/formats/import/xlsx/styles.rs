@@ -1,6 +1,6 @@
 //! The styles of an xlsx file: number formats, fonts, fills and indents.
 
-use super::texts::unescape;
+use super::escapes::unescape;
 use crate::base::error::Result;
 use crate::formats::import::colours::{self, Colour, Fill, Pattern};
 use crate::formats::import::formats::{CellStyle, Formats, StyleList};
