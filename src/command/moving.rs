@@ -48,7 +48,7 @@ pub(super) const REVERT: Spec = Spec {
     read: |args| {
         let step = args.step()?;
         Ok(if args.has("--dry-run") {
-            Query::DryRun(step).into()
+            Query::RevertDryRun(step).into()
         } else {
             Request::Revert(step).into()
         })
@@ -73,13 +73,21 @@ pub(super) const PICK: Spec = Spec {
         name: "pick",
         topic: Topic::History,
         forms: &[&[STEP]],
-        options: &[],
+        options: &[Flag::switch("--dry-run")],
         summary: "redo another branch's step here",
         about: "Makes a new step that does here what STEP, of another branch or undone, did there: \
-                to the same cells, wherever they stand now. Refused if they are gone.",
+                to the same cells, wherever they stand now. It is refused if they are gone. \
+                --dry-run shows what would change, and changes nothing.",
         example: "pick 4",
     },
-    read: |args| Ok(Request::Pick(args.step()?).into()),
+    read: |args| {
+        let step = args.step()?;
+        Ok(if args.has("--dry-run") {
+            Query::PickDryRun(step).into()
+        } else {
+            Request::Pick(step).into()
+        })
+    },
 };
 
 pub(super) const PULL: Spec = Spec {

@@ -24,6 +24,15 @@ impl Page<'_> {
     }
 
     /// A dry run lists everything. Once the revert is made, `diff` can.
+    pub(super) fn would_pick(&mut self, step: StepId, comparison: &Comparison) {
+        let command = self.history.command_of(step);
+        let (command, cells) = (cut(&command, 32), count(comparison.diff.changed, "cell"));
+        self.line(format!(
+            "picking step {step} ({command}) would change {cells}"
+        ));
+        self.differences(comparison, "  ", usize::MAX);
+    }
+
     pub(super) fn reverted(&mut self, reverted: &Reverted, dry_run: bool) {
         let Reverted {
             target,

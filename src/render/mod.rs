@@ -200,7 +200,8 @@ impl<'a> Page<'a> {
             Answer::Columns(ref profiles) => self.describe(profiles),
             Answer::Values(ref tally) => self.values(tally),
             Answer::Log { last, shown } => self.log(last, shown),
-            Answer::DryRun(ref reverted) => self.reverted(reverted, true),
+            Answer::RevertDryRun(ref reverted) => self.reverted(reverted, true),
+            Answer::PickDryRun(step, ref comparison) => self.would_pick(step, comparison),
             Answer::Diff {
                 from,
                 to,

@@ -52,7 +52,8 @@ pub(crate) enum Answer {
         last: u64,
         shown: u64,
     },
-    DryRun(Box<Reverted>),
+    RevertDryRun(Box<Reverted>),
+    PickDryRun(StepId, Box<Comparison>),
     Diff {
         from: StepId,
         to: StepId,

@@ -69,6 +69,15 @@ impl Session {
         Ok(detail.done(Done::Edited(format!("picked step {step}{answer}"))))
     }
 
+    pub(super) fn preview_pick(&mut self, step: StepId, now: Time) -> Result<Answer> {
+        let before = self.history.hold_table()?;
+        let mut history = self.history.clone();
+        let picked = history.plan_pick(step)?;
+        history.apply(&Event::Pick(picked.into()), now, Pace::Eager)?;
+        let comparison = self.compare(before, history.table()?.clone())?;
+        Ok(Answer::PickDryRun(step, comparison.into()))
+    }
+
     pub(super) fn pull(
         &mut self,
         options: &PullOptions,

@@ -24,8 +24,9 @@ impl Session {
                 most,
             },
             Query::Log(most) => self.log(most, detail)?,
-            Query::DryRun(step) => {
-                Answer::DryRun(self.preview_revert(self.resolve(&step, now)?)?.into())
+            Query::PickDryRun(step) => self.preview_pick(self.resolve(&step, now)?, now)?,
+            Query::RevertDryRun(step) => {
+                Answer::RevertDryRun(self.preview_revert(self.resolve(&step, now)?)?.into())
             }
             Query::Diff(from, to) => self.diff(from, to, now)?,
             Query::Blame(cell, step) => self.blame(cell, self.step_or_head(step, now)?)?,

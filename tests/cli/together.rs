@@ -499,3 +499,18 @@ fn after_rival_imports_a_needless_pull_makes_no_step() {
     let answer = scratch.ok(&["p1"], "pull p2 --dry-run");
     assert!(answer.contains("has no edit that is not here"), "{answer}");
 }
+
+#[test]
+fn a_dry_run_of_a_pick_shows_its_cells_and_makes_no_step() {
+    let mut session = cellog::Session::new();
+    session
+        .run("SET A1 tea\nSET A2 rice\nundo\nINSERT ROW 1")
+        .unwrap();
+    let shown = session.run("pick 2 --dry-run").unwrap().output;
+    assert!(
+        shown.contains("would change 1 cell") && shown.contains("A3"),
+        "{shown}"
+    );
+    assert_eq!(session.step(), 3);
+    assert_eq!(session.run("PRINT A3").unwrap().output, "EMPTY\n");
+}
