@@ -39,7 +39,7 @@ mod tests {
             ("delete rows where * in a b or ", "CONDITION"),
             (
                 "number [a b] ",
-                "[--decimal ,] [--unit TEXT[=FACTOR]] [--marks NAME] [--missing VALUE]",
+                "[--decimal ,] [--unit TEXT[=FACTOR]] [--marks NAME] [--as-mark VALUE] [--missing VALUE]",
             ),
         ] {
             assert_eq!(arguments_to_come(line).unwrap(), hint, "{line}");

@@ -33,7 +33,9 @@ fn after(example: &str) -> Session {
     let reply = session
         .run(example)
         .unwrap_or_else(|error| panic!("{example}: {error}"));
-    assert_eq!(reply.warnings, [""; 0], "{example}");
+    // SECTION needs a row with no figures, and UNPIVOT rightly warns that it drops that row.
+    let warnings = usize::from(example.starts_with("UNPIVOT"));
+    assert_eq!(reply.warnings.len(), warnings, "{example}");
     session
 }
 

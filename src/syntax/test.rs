@@ -96,7 +96,8 @@ impl Arguments<'_> {
 
     /// What follows `IS`.
     fn quality(&mut self) -> Result<Test> {
-        const WHAT: &str = "NUMBER, DATE, BOLD, ITALIC, STRUCK, FILLED or INDENTED after IS";
+        const WHAT: &str =
+            "NUMBER, FIGURE, DATE, BOLD, ITALIC, STRUCK, FILLED or INDENTED after IS";
         let is_negated = self.keyword("NOT")?;
         let word = self.literal(WHAT)?;
         let Some(index) = Quality::NAMES.iter().position(|name| word.is(name)) else {

@@ -116,12 +116,12 @@ fn a_refusal_names_its_cause_and_a_remedy_and_changes_nothing() {
         (
             "DELETE ROWS BEFORE A = North",
             "no row matches A = North",
-            "find",
+            "~ looks for a part",
         ),
-        ("KEEP ROWS WHERE [Qty] IS", "NUMBER after IS", "usage"),
+        ("KEEP ROWS WHERE [Qty] IS", "INDENTED after IS", "usage"),
         (
             "KEEP ROWS WHERE [Qty] IS EMPTY",
-            "NUMBER after IS",
+            "INDENTED after IS",
             "= EMPTY",
         ),
         ("TRIM [Unit price", "never closed", "[Unit price]"),

@@ -60,7 +60,7 @@ fn a_kill_a_hangup_or_a_term_loses_nothing_and_the_next_start_says_so() {
         terminal.finish();
 
         let (terminal, greeting) = start(&scratch, &[]);
-        assert!(greeting.contains("unsaved work (2 steps"), "{greeting}");
+        assert!(greeting.contains("(2 steps)"), "{greeting}");
         quit(terminal);
         let (mut terminal, greeting) = start(&scratch, &["--continue"]);
         assert!(!greeting.contains("unsaved work"), "{greeting}");

@@ -45,6 +45,8 @@ pub(crate) const EDITS: &[&str] = &[
     "UNPIVOT C:D AS key value",
     "PIVOT %n %c",
     "EXPLODE %n a",
+    "ATTACH %n",
+    "OUTLINE %n outer inner",
     "COMPUTE %n = %n & \"x\" WHERE %c != %v",
     "COMPUTE [both] = [item] & [kind]",
     "NUMBER [qty] --marks mark",

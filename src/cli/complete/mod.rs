@@ -349,7 +349,10 @@ mod tests {
                 "[Qty] [Unit price]",
             ),
             ("DELETE ROWS WHERE [Unit price] = ", "7"),
-            ("DELETE ROWS WHERE [Unit price] IS ", "NUMBER"),
+            (
+                "DELETE ROWS WHERE [Unit price] IS ",
+                "BOLD DATE FIGURE FILLED INDENTED ITALIC NOT NUMBER STRUCK",
+            ),
             ("DELETE ROWS WHERE A IS NUMBER OR [q", "[Qty]"),
             ("DELETE ROWS WHERE A = 7 OR b in x 부", "부산 Pusan"),
             ("DELETE ROWS WHERE A = 부", ""),
