@@ -95,6 +95,18 @@ fn keys_take_the_selection_and_name_a_column_only_where_that_is_safe() {
 }
 
 #[test]
+fn a_long_answer_to_a_key_leaves_the_next_keys_to_the_table() {
+    let scratch = Scratch::new();
+    let notes: String = (1..=3)
+        .map(|n| format!("{n} {}\n", "long note ".repeat(9)))
+        .collect();
+    let mut user = view_of(&scratch, &format!("k,n\nx,1\ny,2\n{notes}"));
+    user.press("jjjvGd", &["DELETE ROWS 4:6"]);
+    user.press("gjd", &["DELETE ROW 2"]);
+    assert_eq!(recipe(&scratch, user), "DELETE ROW 4:6\nDELETE ROW 2\n");
+}
+
+#[test]
 fn tab_completes_a_command_to_the_selection() {
     let scratch = Scratch::new();
     let mut user = view_of(&scratch, MAY);

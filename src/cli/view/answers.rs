@@ -40,8 +40,9 @@ impl View<'_> {
     /// One sentence goes on the last line, and anything longer in the pane.
     pub(super) fn present(&mut self, line: &str, listing: Listing, text: &str) -> Result<()> {
         let lines: Vec<&str> = text.lines().collect();
-        let is_one_sentence =
-            lines.len() <= 2 && lines.iter().skip(1).all(|it| it.starts_with("  "));
+        // After a key such as `d` the next keys are for the table, and a pane would take them.
+        let is_short = lines.len() <= 2 || (!self.made.is_empty() && listing == Listing::Text);
+        let is_one_sentence = is_short && lines.iter().skip(1).all(|it| it.starts_with("  "));
         self.pane = None;
         let is_list = matches!(listing, Listing::Steps | Listing::Offers);
         if !is_one_sentence || (is_list && text.starts_with(|c: char| c.is_ascii_digit())) {
