@@ -1,5 +1,9 @@
 //! The `cellog` program.
 
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cellog::run_cli()
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 
+use super::MAX_TEXT;
 use super::error::EditError;
 use crate::base::text::EMPTY;
 
@@ -235,6 +236,9 @@ impl Texts {
     #[inline]
     fn add(&mut self, text: &str, digest: Digest, vacancy: usize) -> TextId {
         let id = TextId::from_index(self.len() as u32);
+        if self.joined.capacity() - self.joined.len() < text.len() {
+            self.grow(text.len());
+        }
         self.joined.push_str(text);
         self.bounds.push(self.joined.len());
         self.index[vacancy] = Entry {
@@ -242,6 +246,18 @@ impl Texts {
             id: Some(id),
         };
         id
+    }
+
+    /// Growing copies the texts, so for a moment they are there twice. The step that passes the limit
+    /// is refused only after a batch of texts, and must not need twice the limit on top of it.
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        const PAST_THE_LIMIT: usize = MAX_TEXT + MAX_TEXT / 16;
+        let length = self.joined.len();
+        if (PAST_THE_LIMIT / 3..MAX_TEXT).contains(&length) {
+            self.joined.reserve_exact(PAST_THE_LIMIT - length);
+        }
+        self.joined.reserve(more);
     }
 
     /// A small index stays a quarter full, so that nearly every search ends at its first entry. A
