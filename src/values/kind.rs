@@ -2,7 +2,7 @@
 //!
 //! These are guesses for reading a sheet. No stored step depends on them, so they may get better.
 
-use super::notation::read_common_number;
+use super::notation::{is_grouped_whole, read_common_number};
 use super::plain::{Number, is_iso_date};
 use super::spacing::trim;
 
@@ -26,11 +26,16 @@ pub(crate) enum Kind {
 impl Kind {
     /// `None` for a blank.
     pub(crate) fn of(text: &str) -> Option<Kind> {
+        if is_grouped_whole(text, '.') && !is_year(text) {
+            return Some(Kind::Figure);
+        }
         let text = trim(text);
         if text.is_empty() {
             return None;
         }
-        if text.chars().all(|c| "-‐–—―−－.…·*×:?/ ".contains(c))
+        if text
+            .chars()
+            .all(|c| !c.is_ascii_alphanumeric() && "-‐–—―−－.…·*×:?/ ".contains(c))
             || PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(&text))
         {
             return Some(Kind::Mark);
@@ -75,7 +80,8 @@ pub(crate) fn is_date(text: &str) -> bool {
 
 /// Whether `NUMBER` reads it, with one decimal mark or the other. The quick tests come first.
 pub(crate) fn is_written_number(text: &str) -> bool {
-    Number::parse(text).is_some()
+    is_grouped_whole(text, '.')
+        || Number::parse(text).is_some()
         || (!text.contains(char::is_alphabetic)
             && ['.', ',']
                 .iter()
@@ -97,7 +103,7 @@ pub(crate) fn amount(text: &str, point: char) -> Option<f64> {
 
 /// The `12.5` of `12.5 E`, `<12.5` and `12.5²`.
 fn without_flags(text: &str) -> &str {
-    let is_flag = |c: char| !c.is_ascii_digit() && "<>~≤≥△▲▽▼*†‡⁰¹²³⁴⁵⁶⁷⁸⁹ ".contains(c);
+    let is_flag = |c: char| !c.is_ascii_alphanumeric() && "<>~≤≥△▲▽▼*†‡⁰¹²³⁴⁵⁶⁷⁸⁹ ".contains(c);
     let text = text.trim_matches(is_flag);
     text.strip_suffix(|c: char| c.is_ascii_alphabetic())
         .map_or(text, str::trim_end)

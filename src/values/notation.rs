@@ -31,6 +31,11 @@ fn with_usual_minus(text: &str) -> Option<String> {
 /// The other signs may mean something else: `2015-` can be an open span of years, and `▲5%` a rise.
 /// So this is the one to ask where nobody has said that the text is a number.
 pub(crate) fn read_common_number(text: &str, point: char) -> Option<String> {
+    if is_grouped_whole(text, point) {
+        let mut digits = String::with_capacity(text.len());
+        digits.extend(text.bytes().filter(u8::is_ascii_digit).map(char::from));
+        return Some(digits);
+    }
     let text: String = text.chars().map(simplified).collect();
     let (negative, rest) = without_sign_and_currency(&text)?;
     let (mut digits, rest) = whole_part(rest, point)?;
@@ -56,6 +61,19 @@ pub(crate) fn read_common_number(text: &str, point: char) -> Option<String> {
     let mut plain = String::new();
     push_plain(negative, significant, whole_digits, &mut plain);
     Some(plain)
+}
+
+/// Whether it is a whole number such as `7`, `1200` or `1,200`. Most figures are, and this is quick to tell.
+pub(super) fn is_grouped_whole(text: &str, point: char) -> bool {
+    const LONGEST: usize = 30;
+    let (bytes, mark) = (text.as_bytes(), if point == '.' { b',' } else { b'.' });
+    let is_in_place = |(from_end, byte): (usize, &u8)| match from_end % 4 {
+        3 => *byte == mark,
+        _ => byte.is_ascii_digit(),
+    };
+    matches!(bytes.first(), Some(b'1'..=b'9'))
+        && bytes.len() <= LONGEST
+        && (bytes.iter().all(u8::is_ascii_digit) || bytes.iter().rev().enumerate().all(is_in_place))
 }
 
 /// Full-width forms as ASCII, any minus as `-`, any apostrophe as `'`, and any currency sign as `$`.
@@ -165,6 +183,20 @@ pub(super) fn push_plain(negative: bool, digits: &str, whole_digits: i64, text: 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_reading_of_a_whole_number_is_the_full_one() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let sign = |_| char::from(b"0123456789,,.."[random.usize(..14)]);
+            let text: String = (0..9).map(sign).collect();
+            let text = &text[random.usize(..9)..];
+            for point in ['.', ','] {
+                let signed = read_common_number(&format!("+{text}"), point);
+                assert_eq!(read_common_number(text, point), signed, "{text}");
+            }
+        }
+    }
 
     #[test]
     fn numbers_are_read_as_people_write_them_and_exactly() {

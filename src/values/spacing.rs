@@ -6,6 +6,9 @@ use std::borrow::Cow;
 
 /// Without U+200B and U+FEFF, with each run of white space as one space, and none at the ends.
 pub(crate) fn trim(text: &str) -> Cow<'_, str> {
+    if is_plain_ascii(text.as_bytes()) {
+        return text.into();
+    }
     let stripped = text.trim();
     let is_odd = |c: char| is_invisible(c) || (c.is_whitespace() && c != ' ');
     if !stripped.contains(is_odd) && !stripped.contains("  ") {
@@ -22,6 +25,16 @@ pub(crate) fn trim(text: &str) -> Cow<'_, str> {
 /// Whether [`trim`] leaves nothing.
 pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || is_invisible(c))
+}
+
+/// Whether it has only letters, digits and signs of ASCII, and single spaces between them, as most do.
+fn is_plain_ascii(text: &[u8]) -> bool {
+    let mut before = b' ';
+    let fits = |&byte: &u8| {
+        let follows_space = std::mem::replace(&mut before, byte) == b' ';
+        byte.is_ascii_graphic() || (byte == b' ' && !follows_space)
+    };
+    text.iter().all(fits) && before != b' '
 }
 
 fn is_invisible(c: char) -> bool {

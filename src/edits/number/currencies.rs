@@ -59,7 +59,10 @@ pub(super) fn warning(
 /// The currency of an amount: its sign, or a unit such as `NGN` or `US$`. One that a factor
 /// converts does not count.
 fn currency(text: &str, notation: &Notation) -> Option<String> {
-    if !text.contains(is_digit) {
+    let is_bare = text
+        .bytes()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.'));
+    if is_bare || !text.contains(is_digit) {
         return None;
     }
     let sign_in = |text: &str| text.chars().find_map(currency_sign);
