@@ -6,7 +6,7 @@ use super::record;
 use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::Event;
-use crate::table::{Cell, EditError, Import, Looks, Pool, Rect, Sheet, Source, Style};
+use crate::table::{Cell, EditError, Import, Looks, Pool, Rect, Sheet, SheetCell, Source, Style};
 
 pub(super) fn import_event(
     source: Source,
@@ -29,16 +29,6 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progre
         links,
         looks: _,
     } = sheet;
-    let mut row = 0;
-    let cells = cells.iter().map(|cell| {
-        let rows_down = cell.row as i32 - std::mem::replace(&mut row, cell.row as i32);
-        record::SheetCell {
-            rows_down,
-            col: cell.col,
-            text: cell.text.index(),
-            style: cell.style.0,
-        }
-    });
     let styles = styles.list().iter().map(stored_style);
     let merges = merges.iter().map(|rect| {
         [
@@ -50,7 +40,7 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progre
     });
     encode_list(texts.iter(), bytes, progress);
     encode_list(styles, bytes, progress);
-    encode_list(cells, bytes, progress);
+    encode_cells(cells, bytes, progress);
     encode_list(merges, bytes, progress);
     if !links.is_empty() {
         encode_list(
@@ -58,6 +48,36 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progre
             bytes,
             progress,
         );
+    }
+}
+
+/// A list of [`record::SheetCell`]. Through serde this took longer than building the table.
+fn encode_cells(cells: &[SheetCell], bytes: &mut Vec<u8>, progress: &Progress) {
+    record::encode(&cells.len(), bytes);
+    bytes.reserve(8 * cells.len());
+    let mut row = 0;
+    for cell in cells.iter().take_while(|_| progress.check().is_ok()) {
+        let down = cell.row as i32 - std::mem::replace(&mut row, cell.row as i32);
+        let zigzag = (down << 1 ^ down >> 31) as u32;
+        for number in [
+            zigzag,
+            cell.col.into(),
+            cell.text.index(),
+            cell.style.0.into(),
+        ] {
+            push_varint(number, bytes);
+        }
+    }
+}
+
+/// As bincode writes a number: in one byte, or after a byte that says how many follow.
+#[inline(always)]
+fn push_varint(number: u32, bytes: &mut Vec<u8>) {
+    let [a, b, c, d] = number.to_le_bytes();
+    match number {
+        ..=250 => bytes.push(a),
+        251..=0xffff => bytes.extend_from_slice(&[251, a, b]),
+        _ => bytes.extend_from_slice(&[252, a, b, c, d]),
     }
 }
 
@@ -143,5 +163,38 @@ pub(super) fn style(stored: record::Style) -> Style {
         record::Style::Boolean => Style::Boolean,
         record::Style::Number { format } => Style::Number(format.into()),
         record::Style::Moment { format } => Style::Moment(format.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::{StyleId, TextId};
+
+    #[test]
+    fn cells_are_written_as_bincode_writes_them() {
+        let numbers = [
+            1, 125, 126, 127, 250, 251, 65_535, 65_536, 1_048_576, 251, 125, 1,
+        ];
+        let (mut cells, mut stored, mut above) = (Vec::new(), Vec::new(), 0);
+        for row in numbers {
+            let (col, text, style) = (row as u16, TextId::from_index(row), StyleId(row as u16));
+            cells.push(SheetCell {
+                row,
+                col,
+                text,
+                style,
+            });
+            stored.push(record::SheetCell {
+                rows_down: row as i32 - std::mem::replace(&mut above, row as i32),
+                col,
+                text: row,
+                style: col,
+            });
+        }
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        encode_cells(&cells, &mut ours, &Progress::default());
+        record::encode(&stored, &mut theirs);
+        assert_eq!(ours, theirs);
     }
 }
