@@ -77,9 +77,12 @@ impl Cells {
             *kinds.0[text.index() as usize].get_or_insert_with(|| Kind::of(texts.get(text)))
         };
         let (mut total, mut filler) = (0, None);
-        for (piece, text) in table.values(area) {
+        // This is several times as quick as a `for` loop over the nested iterator.
+        table.values(area).try_for_each(|(piece, text)| {
             progress.check()?;
-            let Some(kind) = kind_of(text) else { continue };
+            let Some(kind) = kind_of(text) else {
+                return Ok(());
+            };
             total += piece.area();
             if total > MAX_CELLS {
                 let cause = format!(
@@ -92,22 +95,23 @@ impl Cells {
                 self.ends[row as usize] += 1;
             }
             filler = Some(entry(text, piece, kind));
-        }
+            Ok(())
+        })?;
         for row in 1..self.ends.len() {
             self.ends[row] += self.ends[row - 1];
         }
         self.entries = filler.map_or(Vec::new(), |filler| vec![filler; total as usize]);
         let mut next = self.ends.clone();
-        for (piece, text) in table.values(area) {
-            progress.check()?;
-            let Some(kind) = kind_of(text) else { continue };
-            for row in piece.rows.iter() {
-                let place = &mut next[row as usize - 1];
-                self.entries[*place] = entry(text, piece, kind);
-                *place += 1;
+        table.values(area).try_for_each(|(piece, text)| {
+            if let Some(kind) = kind_of(text) {
+                for row in piece.rows.iter() {
+                    let place = &mut next[row as usize - 1];
+                    self.entries[*place] = entry(text, piece, kind);
+                    *place += 1;
+                }
             }
-        }
-        Ok(())
+            Ok(progress.check()?)
+        })
     }
 
     fn read_merges(&mut self, table: &Table, area: Rect, progress: &Progress) -> Result<()> {

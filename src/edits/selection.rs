@@ -6,7 +6,7 @@ use super::equal_lines::{first_equals, repeats};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{Arguments, Condition, Letters, Lines};
+use crate::syntax::{Arguments, Condition, Letters, Lines, Matches};
 use crate::table::{Dimension, EditError, Meter, Rect, Shape, Span, Table};
 use crate::values::is_blank;
 
@@ -117,15 +117,15 @@ impl Selection {
             }
             Selection::Duplicate(across) => return duplicates(plan, dimension, across.as_ref()),
             Selection::Before(condition) => {
-                let (tried, found) = landmark(plan, condition, dimension)?;
+                let (tried, found) = landmark(plan, condition, Condition::first_match)?;
                 Span::new(tried.first, found.first - 1)
             }
             Selection::From(condition) => {
-                let (tried, found) = landmark(plan, condition, dimension)?;
+                let (tried, found) = landmark(plan, condition, Condition::first_match)?;
                 Span::new(found.first, tried.last)
             }
             Selection::After(condition) => {
-                let (tried, found) = landmark(plan, condition, dimension)?;
+                let (tried, found) = landmark(plan, condition, Condition::matches)?;
                 Span::new(found.last + 1, tried.last)
             }
         };
@@ -146,13 +146,13 @@ impl Selection {
     }
 }
 
-/// The lines that a condition was tried on, and those from its first match to its last.
+/// The lines that a condition was tried on, and those from the first match that `search` finds to the last.
 fn landmark(
     plan: &mut Plan,
     condition: &Condition,
-    dimension: Dimension,
+    search: fn(&Condition, &Table, &mut Meter) -> Result<Matches, EditError>,
 ) -> Result<(Span, Span), EditError> {
-    let matches = condition.matches(plan.table, &mut plan.meter)?;
+    let matches = search(condition, plan.table, &mut plan.meter)?;
     plan.warn(|| condition.pattern_doubt());
     let table = plan.table;
     plan.warn(|| condition.lacks_look(table));
@@ -164,7 +164,7 @@ fn landmark(
                 "= compares the whole value, and ~ looks for a part of it; `help conditions` has more"
                     .into()
             });
-            EditError::refused(format!("no {} matches {condition}", dimension.noun()), hint)
+            EditError::refused(format!("no {} matches {condition}", condition.dimension().noun()), hint)
         })
 }
 

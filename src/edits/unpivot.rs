@@ -143,11 +143,14 @@ impl Unpivot {
         let mut cells = Vec::with_capacity(chosen as usize);
         if self.keep_empty {
             cells.extend(body.iter().flat_map(|rect| rect.cells()));
+            cells.sort();
+        } else if all <= most {
+            cells = filled_by_rows(table, body);
         } else {
             values().for_each(|(piece, _)| cells.extend(piece.cells()));
+            // They come column by column, which the stable sort only has to merge.
+            cells.sort();
         }
-        // They come column by column, which the stable sort only has to merge.
-        cells.sort();
         if self.is_merged_once {
             let (keys, mut seen) = (table.keys(table.used()), HashSet::default());
             cells.retain(|&cell| {
@@ -158,6 +161,21 @@ impl Unpivot {
         }
         Ok(cells)
     }
+}
+
+/// The cells with a value, in reading order. The rectangles have the same rows, and are read whole.
+fn filled_by_rows(table: &Table, body: &[Rect]) -> Vec<Cell> {
+    let Some(rows) = body.first().map(|rect| rect.rows) else {
+        return Vec::new();
+    };
+    let cols = body.iter().flat_map(|rect| rect.cols.iter());
+    let columns: Vec<_> = cols.map(|col| (col, table.column(col, rows))).collect();
+    let mut cells = Vec::with_capacity(columns.len() * rows.len() as usize);
+    for (index, row) in rows.iter().enumerate() {
+        let filled = columns.iter().filter(|(_, it)| it[index].value.is_some());
+        cells.extend(filled.map(|&(col, _)| Cell { row, col }));
+    }
+    cells
 }
 
 impl Operation for Unpivot {
@@ -335,10 +353,21 @@ impl Contents for LongForm {
                         .map(|cell| contents[cell.row as usize - 1])
                         .collect()
                 }
+                None if col <= self.others.len() as u32 + self.depth => {
+                    let row = col - self.others.len() as u32;
+                    let cols = 1..=self.table.used().cols;
+                    let names =
+                        Vec::from_iter(cols.map(|col| self.table.content(Cell { row, col })));
+                    let name = |cell: &Cell| names.get(cell.col as usize - 1).copied();
+                    self.cells
+                        .iter()
+                        .map(|cell| name(cell).unwrap_or_default())
+                        .collect()
+                }
                 None => self
                     .cells
                     .iter()
-                    .map(|&cell| self.table.content_of(self.keys.of(self.origin(col, cell))))
+                    .map(|&cell| self.table.content_of(self.keys.of(cell)))
                     .collect(),
             };
         if self.is_merged_once {

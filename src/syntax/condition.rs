@@ -106,6 +106,29 @@ impl Condition {
 
     /// Tries it on each line in use. If it has a name in brackets, row 1 is the header and is left out.
     pub(crate) fn matches(&self, table: &Table, meter: &mut Meter) -> Result<Matches, EditError> {
+        self.matches_up_to(u32::MAX, table, meter)
+    }
+
+    /// As [`Condition::matches`], but it may miss any match after the first. A header is near the top.
+    pub(crate) fn first_match(
+        &self,
+        table: &Table,
+        meter: &mut Meter,
+    ) -> Result<Matches, EditError> {
+        const NEAR: u32 = 1000;
+        let near = self.matches_up_to(NEAR, table, meter)?;
+        match near.found.is_empty() && near.tried.is_some_and(|it| it.last > NEAR) {
+            true => self.matches(table, meter),
+            false => Ok(near),
+        }
+    }
+
+    fn matches_up_to(
+        &self,
+        last: u32,
+        table: &Table,
+        meter: &mut Meter,
+    ) -> Result<Matches, EditError> {
         let is_named = self
             .alternatives
             .iter()
@@ -118,11 +141,12 @@ impl Condition {
                 used.along(self.dimension).last,
             )
         });
+        let lines = tried.and_then(|tried| Span::new(tried.first, tried.last.min(last)));
         let area = used
-            .zip(tried)
-            .map(|(used, tried)| used.with(self.dimension, tried));
+            .zip(lines)
+            .map(|(used, lines)| used.with(self.dimension, lines));
 
-        let mut any = vec![false; tried.map_or(0, Span::len) as usize];
+        let mut any = vec![false; lines.map_or(0, Span::len) as usize];
         for clauses in &self.alternatives {
             let mut all = vec![true; any.len()];
             for clause in clauses {
@@ -245,15 +269,16 @@ impl Clause {
         }
         let mut passes = self.test.on(table.pool());
         let mut filled = vec![0; passing.len()];
-        for (piece, text) in table.values(area) {
-            meter.add(piece.area())?;
+        // This is several times as quick as a `for` loop over the nested iterator.
+        table.values(area).try_for_each(|(piece, text)| {
             let (passes, cells) = (passes(Some(text)), piece.along(dimension.across()).len());
             for line in piece.along(dimension).iter() {
                 let index = (line - lines.first) as usize;
                 passing[index] |= passes;
                 filled[index] += cells;
             }
-        }
+            meter.add(piece.area())
+        })?;
         if passes(None) {
             for (passing, filled) in passing.iter_mut().zip(filled) {
                 *passing |= filled < length;

@@ -183,13 +183,32 @@ impl<T: Clone + Default> Trie<T> {
     pub(super) fn chunks(&self, span: Span) -> impl Iterator<Item = (Span, &[T])> {
         let mut rest = Some(span);
         std::iter::from_fn(move || {
-            let (found, items) = self.root.first_chunk(self.cover(), rest?)?;
+            let (found, items) = self.first_chunk(rest?)?;
             rest = found
                 .last
                 .checked_add(1)
                 .and_then(|next| Span::new(next, span.last));
             Some((found, items))
         })
+    }
+
+    /// In a full column the span starts in a leaf, and going straight there is much quicker.
+    #[inline]
+    fn first_chunk(&self, span: Span) -> Option<(Span, &[T])> {
+        if u64::from(span.first) >> self.bits != 0 {
+            return None;
+        }
+        let (mut node, mut bits) = (&self.root, self.bits);
+        while let Node::Branch(children) = node {
+            bits -= BRANCH_BITS;
+            node = &children[child_at(span.first, bits)];
+        }
+        let Node::Leaf(items) = node else {
+            return self.root.first_chunk(self.cover(), span);
+        };
+        let last = span.last.min(span.first | (LEAF as u32 - 1));
+        let found = Span { last, ..span };
+        Some((found, &items[in_leaf(found)]))
     }
 
     /// The stored values within `span`, ascending. Neighbours may come as one run or as many.

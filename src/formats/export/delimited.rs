@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::job::Job;
+use super::job::{Entry, Job};
 use crate::base::phrase::count;
 use crate::table::Cell;
 
@@ -24,7 +24,12 @@ pub(super) fn write(
     };
     let needs_quotes: [bool; 256] = std::array::from_fn(|byte| special.contains(&(byte as u8)));
     let (mut guarded, mut first_guarded) = (0u64, None);
+    let mut line = Vec::new();
     job.visit_plain_rows(|row, entries| {
+        let has_own_rules = row == 1 || is_lone_column;
+        if !has_own_rules && join_if_plain(entries, delimiter, &needs_quotes, &mut line) {
+            return out.write_all(&line);
+        }
         for (col, entry) in (1..).zip(entries) {
             let text = entry.text;
             let is_guarded = !job.options.verbatim && is_formula(text);
@@ -52,6 +57,30 @@ pub(super) fn write(
         warnings.push(format!("put ' before {values} that a spreadsheet would run as a formula (the first at {cell}); --verbatim turns that off"));
     }
     Ok(())
+}
+
+/// Makes `line` of a row in which no value needs quotes or a guard, as in most, and says if it is one.
+#[inline]
+fn join_if_plain(
+    entries: &[Entry],
+    delimiter: u8,
+    needs_quotes: &[bool; 256],
+    line: &mut Vec<u8>,
+) -> bool {
+    let length = entries.iter().map(|entry| entry.text.len() + 1).sum();
+    line.resize(length, 0);
+    let (mut rest, mut is_plain) = (&mut line[..], true);
+    for entry in entries {
+        let field;
+        (field, rest) = rest.split_at_mut(entry.text.len() + 1);
+        for (place, byte) in field.iter_mut().zip(entry.text.bytes()) {
+            *place = byte;
+            is_plain &= !needs_quotes[usize::from(byte)];
+        }
+        field[entry.text.len()] = if rest.is_empty() { b'\n' } else { delimiter };
+        is_plain &= !is_formula(entry.text);
+    }
+    is_plain
 }
 
 #[inline]
