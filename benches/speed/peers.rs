@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::measure::{Bench, CELLOG, heading, succeeds};
-use crate::workloads::{RECIPE, ledger, report};
+use crate::workloads::{RECIPE, ledger, lines, report};
 
 const RUNS: usize = 5;
 const CLEAN: &str = "DELETE ROWS WHERE [kind] = Total\nTRIM [store]\nNUMBER [jan]:\n";
@@ -33,7 +33,7 @@ pub(crate) fn run(bench: &Bench) {
             work,
             1_000_000,
             "SORT [store] [jan] DESC",
-            "ORDER BY store, jan DESC, n",
+            ("", "ORDER BY store, jan DESC, n"),
         );
         let work = "400,000-row CSV: the same with an unpivot";
         against_duckdb(
@@ -41,17 +41,35 @@ pub(crate) fn run(bench: &Bench) {
             work,
             400_000,
             "UNPIVOT [jan]: AS month qty",
-            "UNPIVOT (qty FOR month IN (jan, feb, mar))",
+            ("", "UNPIVOT (qty FOR month IN (jan, feb, mar))"),
+        );
+        against_duckdb(
+            bench,
+            "1,000,000-row CSV: the same with a `COMPUTE`",
+            1_000_000,
+            "COMPUTE [tag] = UPPER([kind]) & \"-\" & [jan] + [feb] * 2",
+            (
+                ", upper(kind) || '-' || (jan + feb * 2) AS tag",
+                "ORDER BY n",
+            ),
         );
     }
+    long_form(bench);
     stack(bench);
 }
 
-fn against_duckdb(bench: &Bench, work: &str, rows: usize, last_edit: &str, last_clause: &str) {
+/// The query does what `last_edit` does by selecting `more` columns, and with its `last_clause`.
+fn against_duckdb(
+    bench: &Bench,
+    work: &str,
+    rows: usize,
+    last_edit: &str,
+    (more, last_clause): (&str, &str),
+) {
     fs::write(bench.file("in.csv"), ledger(rows)).unwrap();
     let (script, query) = (
         format!("{CLEAN}{last_edit}"),
-        format!("SELECT * EXCLUDE n FROM {CLEANED} {last_clause}"),
+        format!("SELECT * EXCLUDE n{more} FROM {CLEANED} {last_clause}"),
     );
     bench.compare(
         work,
@@ -66,6 +84,19 @@ fn against_duckdb(bench: &Bench, work: &str, rows: usize, last_edit: &str, last_
         lines
     });
     assert!(ours == theirs, "the two give other rows");
+}
+
+fn long_form(bench: &Bench) {
+    let rows = lines(300_000, |n, rng| {
+        let mut figure = || format!("\"{},{:03}\"", rng.u32(1..200), rng.u32(..1000));
+        format!("store {n},{},{},{}", figure(), figure(), figure())
+    });
+    let report = format!("Sales by store\nStore,2024,2025,2026\n{rows}");
+    fs::write(bench.file("in.csv"), report).unwrap();
+    let program = [CELLOG, "in.csv", "-o", "-"];
+    let typed = "DELETE ROW 1\nNUMBER B2:D\nUNPIVOT B: AS column value";
+    let work = "`tidy --long` on 300,000 rows, against its steps typed";
+    assert!(bench.compare(work, RUNS, (&program, "tidy --long"), (&program, typed)));
 }
 
 fn stack(bench: &Bench) {
