@@ -189,7 +189,11 @@ impl<'a> Above<'a> {
         let is_tier = data.number > row.number + 1 && region.row(row.number + 1).width() > 1;
         let names_most = is_tier || different.len() > 2 || different.len() * 2 >= figures.count();
         if is_set_off {
-            return !names.is_empty() && names_most;
+            // As in `Count, Share, Count, Share`.
+            let are_pairs = different.len() == 2
+                && names.len() > 3
+                && names.windows(3).all(|it| it[0].text == it[2].text);
+            return !names.is_empty() && (names_most || are_pairs);
         }
         let are_years = names.iter().all(|entry| entry.kind == Kind::Period);
         let is_lower_case = |row: Row| {

@@ -53,6 +53,8 @@ struct Strip {
     has_labels: bool,
     /// Whether they are words, and no two are the same.
     has_unique_words: bool,
+    /// The value of its first column in each of the `records`.
+    keys: Vec<Option<TextId>>,
     /// The first name of its header.
     first_name: Option<TextId>,
     /// Whether its first row of several values has only names.
@@ -77,6 +79,7 @@ impl Strip {
                 strip.records.push(row.number);
                 firsts += usize::from(row.has_own(cols.first));
                 let first = row.at(cols.first);
+                strip.keys.push(first.map(|entry| entry.text));
                 let label = first.filter(|it| matches!(it.kind, Kind::Word | Kind::Period));
                 words += usize::from(
                     label.is_some_and(|it| it.kind == Kind::Word && !is_date(&part.text(it))),
@@ -102,6 +105,13 @@ impl Strip {
         self.rows_with_figures.extend(other.rows_with_figures);
     }
 
+    /// Whether it numbers its rows again, just as the table on its left does.
+    fn repeats_the_keys_of(&self, left: &Strip) -> bool {
+        let keys = self.keys.get(1..).unwrap_or_default();
+        let distinct: HashSet<&TextId> = keys.iter().flatten().collect();
+        keys.len() > 2 && distinct.len() == keys.len() && left.keys.get(1..) == Some(keys)
+    }
+
     fn is_apart_from(&self, left: &Strip) -> bool {
         let [top, .., bottom] = self.records[..] else {
             return false;
@@ -115,7 +125,7 @@ impl Strip {
             return is_misplaced;
         }
         if !self.has_labels {
-            return starts_beside_data;
+            return starts_beside_data || self.repeats_the_keys_of(left);
         }
         let last_figures = |strip: &Strip| strip.rows_with_figures.iter().max().copied();
         if let Some((own_end, left_end)) = last_figures(self).zip(last_figures(left)) {

@@ -53,6 +53,18 @@ fn tables_above_and_beside_each_other_are_told_apart() {
 }
 
 #[test]
+fn a_table_may_number_its_rows_again_or_have_its_names_in_pairs() {
+    check(
+        "No,Qty,,No,Hours|1,30,,1,12|2,50,,2,14|3,70,,3,11",
+        "A1:B4 D1:E4",
+    );
+    check(
+        "Town,a,b,c,d,e,f|Aby,1,2,3,4,5,6|Bod,6,5,4,3,2,1||Kind,n,%,n,%,n,%|Rent,9,8,7,6,5,4|Food,1,3,5,7,9,2",
+        "A1:G3 A5:G7",
+    );
+}
+
+#[test]
 fn gaps_within_one_table_do_not_split_it() {
     check(
         "Town,2025,2026,,2025,2026|Aby,1,2,,3,4|Bod,5,6,,7,8",
