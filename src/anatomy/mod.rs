@@ -13,6 +13,7 @@
 //! notation           how each column writes its numbers
 //! levels             which signs show how the rows nest
 //! block              all of that for one table
+//! memory             not reading the same table twice in one recipe
 //! ```
 //!
 //! The signs are shape, punctuation, look and arithmetic. The only words that are known are those
@@ -22,6 +23,7 @@ mod block;
 mod columns;
 mod header;
 mod levels;
+mod memory;
 mod notation;
 mod notes;
 mod regions;
@@ -32,6 +34,7 @@ mod wording;
 
 pub(crate) use block::Block;
 pub(crate) use levels::Levels;
+pub(crate) use memory::remembering;
 pub(crate) use notation::{Verdict, judge_numbers};
 pub(crate) use roles::{ColumnRole, RowRole};
 pub(crate) use sheet::{Entry, Kinds, Origin, Row, Sheet};
@@ -57,7 +60,7 @@ impl Anatomy {
         kinds: &mut Kinds,
         progress: &Progress,
     ) -> Result<Anatomy> {
-        let sheet = Sheet::read(table, u32::MAX, kinds, progress)?;
+        let sheet = memory::recall(table, || Sheet::read(table, u32::MAX, kinds, progress))?;
         Ok(Anatomy { sheet })
     }
 

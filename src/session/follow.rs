@@ -4,6 +4,7 @@
 //! therefore go on where it stopped, and its own recipe can take the lines over.
 
 use super::{Detail, Done, Like, Outcome, Session};
+use crate::anatomy::remembering;
 use crate::base::clock::Time;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::count;
@@ -34,7 +35,7 @@ impl Session {
             true => Accepting::All,
             false => Accepting::None,
         };
-        self.follow(&like.script, accepting, Some(like), now, detail)
+        remembering(|| self.follow(&like.script, accepting, Some(like), now, detail))
     }
 
     pub(super) fn resume(&mut self, accepts: bool, now: Time, detail: Detail) -> Result<Outcome> {
@@ -47,7 +48,7 @@ impl Session {
             true => Accepting::First,
             false => Accepting::None,
         };
-        self.follow(&script, accepting, None, now, detail)
+        remembering(|| self.follow(&script, accepting, None, now, detail))
     }
 
     /// Runs a `check`, a `fit` or a `mend` of a script.
@@ -243,6 +244,8 @@ impl Session {
 pub(super) fn are_waiting(script: &str) -> String {
     match Entry::count(script) {
         (1, 0) => "1 step is waiting".into(),
+        (0, 1) => "1 check is waiting, and no step".into(),
+        (0, checks) => format!("{checks} checks are waiting, and no step"),
         (steps, 0) => format!("{} are waiting", count(steps, "step")),
         (steps, checks) => format!(
             "{} and {} are waiting",

@@ -173,6 +173,7 @@ impl Test {
     }
 
     fn passes_with(&self, text: &str, look: Look) -> bool {
+        let has_digit = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
         let order = match &self.rule {
             Rule::Among(values) => {
                 let text = trim(text);
@@ -181,6 +182,8 @@ impl Test {
                     .is_ok()
                     != (self.sign == "!=");
             }
+            // An outline has a 0 for each number, and most cells of a table are numbers.
+            Rule::Like(wanted) if !wanted.contains('0') && has_digit(text) => return false,
             Rule::Like(wanted) => return outline(text) == *wanted,
             Rule::Is(quality) => return quality.holds(text, look),
             Rule::IsNot(quality) => return !quality.holds(text, look),

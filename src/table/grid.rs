@@ -134,6 +134,10 @@ impl Grid {
         differing
     }
 
+    pub(super) fn is_shared_with(&self, other: &Grid) -> bool {
+        self.columns.is_shared_with(&other.columns)
+    }
+
     pub(super) fn footprint_beside(&self, other: &Grid) -> u64 {
         let columns = self.differing_columns(other);
         columns

@@ -65,6 +65,10 @@ impl Groups {
         self.used == 0
     }
 
+    pub(super) fn is_shared_with(&self, other: &Groups) -> bool {
+        self.records.is_shared_with(&other.records)
+    }
+
     pub(super) fn footprint_beside(&self, other: &Groups) -> u64 {
         self.records.footprint_beside(&other.records)
             * (size_of::<Group>() / size_of::<Slot>()) as u64

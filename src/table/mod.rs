@@ -235,6 +235,16 @@ impl Table {
         self.groups.iter().count()
     }
 
+    /// Whether it can be told at a glance that the two have the same cells in the same places.
+    pub(crate) fn is_copy_of(&self, other: &Table) -> bool {
+        let origin = |table: &Table| table.origin.as_ref().map(Rc::as_ptr);
+        origin(self) == origin(other)
+            && self.grid.is_shared_with(&other.grid)
+            && self.groups.is_shared_with(&other.groups)
+            && self.aliases.agrees_with(&other.aliases)
+            && self.layout == other.layout
+    }
+
     /// Roughly how many slots' worth of memory a full copy takes.
     pub(crate) fn footprint(&self) -> u64 {
         self.footprint_beside(&self.without_cells())

@@ -91,6 +91,10 @@ pub(crate) fn is_written_number(text: &str) -> bool {
 /// Roughly what a figure is worth, for adding up. A percentage has no amount, since that of a
 /// total is seldom the sum of the others.
 pub(crate) fn amount(text: &str, point: char) -> Option<f64> {
+    if is_grouped_whole(text, point) && text.len() < 16 {
+        let digits = text.bytes().filter(u8::is_ascii_digit);
+        return Some(digits.fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')) as f64);
+    }
     let text = trim(text);
     let bare = without_flags(&text);
     if bare.contains('%') {

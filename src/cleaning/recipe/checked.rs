@@ -10,6 +10,7 @@
 use super::edits::{Recipe, as_typed};
 use super::script::{Action, Entry, Line, parse_edit};
 use super::write::{self, Scope, Step, are_same};
+use crate::anatomy::remembering;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Guard, Resize};
@@ -28,6 +29,10 @@ type Numbered = (StepId, Edit);
 impl Recipe {
     /// A script that gives the right table from another edition of the file, or stops.
     pub(crate) fn checked(&self, progress: &Progress) -> Result<String> {
+        remembering(|| self.find_checked(progress))
+    }
+
+    fn find_checked(&self, progress: &Progress) -> Result<String> {
         let Some((_, import)) = self.opening.last() else {
             return Ok(self.plain());
         };
@@ -173,9 +178,14 @@ impl Recipe {
     }
 }
 
+/// A check changes nothing, and has been judged where it was written, so it is not judged again.
 fn gives(entries: &[Entry], start: &Table, goal: &Table, progress: &Progress) -> bool {
     let run = |table: Table, entry: &Entry| entry.run(&table, progress).ok().map(|it| it.table);
-    let end = entries.iter().try_fold(start.clone(), run);
+    let is_check = |it: &Entry| matches!(it.line.action, Action::Check(_)) && it.mends.is_empty();
+    let end = entries
+        .iter()
+        .filter(|it| !is_check(it))
+        .try_fold(start.clone(), run);
     end.is_some_and(|end| are_same(&end, goal))
 }
 

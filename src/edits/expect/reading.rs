@@ -69,7 +69,12 @@ impl Reading {
     /// Whether it added up a group in the file, as other rows there did. With those gone, a few
     /// digits no longer show that.
     pub(crate) fn was_subtotal(&self, row: u32) -> bool {
-        self.in_file(row).is_some_and(|(file, row)| {
+        // Adding up a long file takes a while, and is of use only if rows are gone from its body.
+        let has_lost_rows = |file: &Block| {
+            file.body().map_or(0, Span::len) > self.block.body().map_or(0, Span::len)
+        };
+        let in_file = self.in_file(row).filter(|(file, _)| has_lost_rows(file));
+        in_file.is_some_and(|(file, row)| {
             let mut sums = file.totals().iter().filter(|it| it.of.is_some());
             file.total(row).is_some_and(|it| it.of.is_some())
                 && sums.any(|it| it.is_sure && it.row != row)

@@ -6,7 +6,8 @@
 //!
 //! ```text
 //! entry, line      a line with the mends that were learned for it; the kinds of line
-//! title            finding the header, and deleting what is above it
+//! header_row       finding the header
+//! title            deleting what is above it
 //! header, pairing  taking the edition's columns for those of the session's file
 //! fits             the smaller kinds of `fit`
 //! names            comparing names, and spelling them
@@ -16,6 +17,7 @@
 mod entry;
 mod fits;
 mod header;
+mod header_row;
 mod line;
 mod names;
 mod pairing;

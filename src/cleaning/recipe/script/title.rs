@@ -2,21 +2,16 @@
 
 use std::fmt;
 
-use foldhash::HashMap;
-
-use super::names::{Column, bare, period_key, similarity, spell_text};
+use super::header_row::{best_rows, find_header};
+use super::names::{Column, similarity, spell_text};
 use super::run::{Run, Stop, text};
 use crate::anatomy::{Anatomy, Row, Sheet};
 use crate::base::error::Result;
-use crate::base::progress::Progress;
 use crate::edits::{CopyRange, Edit, Insert, describe_lines, describe_name};
 use crate::syntax::{Arguments, Line, loosely};
-use crate::table::{Cell, Dimension, Rect, Span, Table, TextMap};
+use crate::table::{Cell, Dimension, Rect, Span};
 use crate::values::period::outline;
 use crate::values::trim;
-
-/// The header is first sought among so many rows, and only then in the whole sheet.
-const NEAR_THE_TOP: u32 = 300;
 
 /// With more rows of data than this, what is above the header is another table, of any length.
 const MOST_DATA_ROWS: usize = 2;
@@ -107,7 +102,7 @@ impl Title {
             [first, _] => first > 1 && has_header(first),
             _ => data.len() > MOST_DATA_ROWS,
         };
-        let alike = best_rows(sheet, &columns, 1);
+        let alike = best_rows(sheet, &columns, 1..=row);
         let skipped = alike.iter().filter(|&&other| other < row).count() as u32;
         let above = sheet
             .between(1, row - 1)
@@ -213,7 +208,7 @@ impl Title {
                 _ => {}
             }
         }
-        let row = best_rows(sheet, &self.columns, from)
+        let row = best_rows(sheet, &self.columns, from..=sheet.bottom())
             .get(skipped as usize)
             .copied();
         row.ok_or_else(|| {
@@ -311,62 +306,6 @@ fn lay_out(
         }))?;
     }
     Ok(run.delete(Dimension::Row, &Vec::from_iter(wanted..row + count))?)
-}
-
-/// The first row of the header: the one with the most of these names, or else the anatomy's choice.
-pub(super) fn find_header(table: &Table, columns: &[Column], progress: &Progress) -> Result<u32> {
-    let top = Anatomy::read_top(table, NEAR_THE_TOP, progress)?;
-    if let Some(&row) = best_rows(top.sheet(), columns, 1).first() {
-        return Ok(row);
-    }
-    let anatomy = Anatomy::read(table, progress)?;
-    let row = best_rows(anatomy.sheet(), columns, 1).first().copied();
-    Ok(row.unwrap_or_else(|| anatomy.whole().top()))
-}
-
-/// The rows, from `first` on, at which a header has the most of these names, if that is a third.
-fn best_rows(sheet: &Sheet, columns: &[Column], first: u32) -> Vec<u32> {
-    let key = |text: &str| period_key(&trim(text)).unwrap_or_else(|| bare(text));
-    // For each row of the header, how often each key may count. Only periods count more than once.
-    let mut wanted = vec![HashMap::<String, u32>::default(); Column::depth(columns) as usize];
-    for (tier, part) in columns.iter().flat_map(|it| it.parts.iter().enumerate()) {
-        if !trim(part).is_empty() {
-            let times = wanted[tier].entry(key(part)).or_default();
-            *times = if period_key(part).is_some() {
-                *times + 1
-            } else {
-                1
-            };
-        }
-    }
-    let mut keys = TextMap::new(sheet.table().pool());
-    let mut score = |row: Row, wanted: &HashMap<String, u32>| {
-        let mut seen = HashMap::<&String, u32>::default();
-        for entry in row.values() {
-            let found = keys.get_or_insert_with(entry.text, || key(&sheet.text(entry)));
-            if let Some((found, _)) = wanted.get_key_value(found) {
-                *seen.entry(found).or_default() += 1;
-            }
-        }
-        seen.into_iter()
-            .map(|(key, times)| times.min(wanted[key]))
-            .sum::<u32>()
-    };
-    let scores = (first..=sheet.bottom()).map(|row| {
-        let tiers = (row..).zip(&wanted);
-        (
-            row,
-            tiers
-                .map(|(row, it)| score(sheet.row(row), it))
-                .sum::<u32>(),
-        )
-    });
-    let scores: Vec<(u32, u32)> = scores.collect();
-    let distinct: u32 = wanted.iter().map(|keys| keys.len() as u32).sum();
-    let best = scores.iter().map(|(_, score)| *score).max();
-    let best = best.filter(|&best| best > 0 && 3 * best >= distinct);
-    let rows = scores.into_iter().filter(|(_, score)| Some(*score) == best);
-    rows.map(|(row, _)| row).collect()
 }
 
 /// The rows above the header that are about as full as it is, and so look like data.

@@ -9,10 +9,10 @@ mod periods;
 
 use std::fmt;
 
+use super::header_row::find_header;
 use super::names::{Column, Need};
 use super::pairing::{Found, Pairing};
 use super::run::{Run, Stop};
-use super::title::find_header;
 use crate::anatomy::{Anatomy, Block, ColumnRole};
 use crate::base::error::Result;
 use crate::edits::{describe_cell, describe_name, joined_names};
