@@ -59,7 +59,7 @@ impl<'a> Parts<'a> {
             let count = labels(row).count();
             bold.push(
                 labels(row)
-                    .last()
+                    .next_back()
                     .is_some_and(|it| self.sheet.is_bold(row, it)),
             );
             lines.push(Line {

@@ -101,13 +101,13 @@ pub(super) fn delete_total_rows(
 ) -> Result<()> {
     let block = trial.anatomy()?.of_header(header);
     let label = |row: u32| {
-        let words = block
+        let mut words = block
             .sheet()
             .row(row)
             .own()
             .filter(|it| it.kind == Kind::Word);
         words
-            .last()
+            .next_back()
             .map_or(format!("row {row}"), |it| brief(&block.sheet().text(it)))
     };
     let mut rows = block.rows_that_are(RowRole::Total);

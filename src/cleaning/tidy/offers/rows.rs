@@ -33,13 +33,13 @@ pub(super) fn totals(offers: &mut Offers, trial: &Trial, block: &Block) -> Resul
     };
     let unsure = block.rows_that_are(RowRole::Unsure);
     if let Some(&first) = unsure.first() {
-        let words = block
+        let mut words = block
             .sheet()
             .row(first)
             .own()
             .filter(|it| it.kind == Kind::Word);
         let label = words
-            .last()
+            .next_back()
             .map(|it| format!(" ({})", brief(&block.sheet().text(it))));
         let others = match unsure.len() {
             1 => String::new(),
