@@ -194,6 +194,30 @@ fn every_step_of_a_format_2_session_is_what_it_was() {
 }
 
 #[test]
+fn a_session_keeps_what_it_has_learned_at_its_stops() {
+    let scratch = fixtures(2);
+    let log = scratch.ok(&["learned.cellog"], "log");
+    for note in [
+        "(recipe: ",
+        "stopped)",
+        "(tidy ended)",
+        "(tidy did not need",
+    ] {
+        assert!(log.contains(note), "{log}");
+    }
+    for edition in [
+        "Sales\nRegion,Qty,Cost\nNorth,7,50\nSouth,,71\nTotal,7,121\n",
+        "Region,Units,Cost\nNorth*,7,50\nSouth,n/a,71\n",
+    ] {
+        scratch.write("next.csv", edition);
+        assert_eq!(
+            scratch.ok(&["next.csv", "--like", "learned.cellog", "-o", "-"], ""),
+            "Region,column,value\nNorth,Qty,7\nNorth,Cost,50\nSouth,Cost,71\n"
+        );
+    }
+}
+
+#[test]
 fn an_import_keeps_its_options() {
     let history = fixtures(2).ok(&["import-options.cellog"], "history");
     for command in [
