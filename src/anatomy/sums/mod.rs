@@ -81,7 +81,34 @@ pub(super) fn find(lines: &[Line]) -> Vec<Total> {
                 .or(by_label),
         );
     }
+    if totals.is_empty() {
+        totals.extend(rough_total(lines));
+    }
     totals
+}
+
+/// A first or last row that is about the sum of all the others. A country is seldom just the sum of
+/// its states: some figures are withheld, and a territory may be listed that it does not count.
+fn rough_total(lines: &[Line]) -> Option<Total> {
+    const FEWEST_ROWS: usize = 20;
+    let ends = [lines.split_first()?, lines.split_last()?];
+    ends.into_iter().find_map(|(line, others)| {
+        let columns_within = |share: f64| {
+            let is_near = |&(col, own): &(usize, &f64)| {
+                let sum: f64 = others.iter().map(|other| other.amounts[col]).sum();
+                *own > 0.0 && (sum - own).abs() <= share * own
+            };
+            line.amounts.iter().enumerate().filter(is_near).count()
+        };
+        let [first, .., last] = others else {
+            return None;
+        };
+        (others.len() >= FEWEST_ROWS && columns_within(0.02) > 0).then(|| Total {
+            row: line.row,
+            of: Some(Span::between(first.row, last.row)),
+            is_sure: columns_within(0.01) > 1,
+        })
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -53,6 +53,17 @@ fn a_number_that_reads_two_ways_is_offered_both() {
 }
 
 #[test]
+fn a_row_that_is_very_nearly_the_sum_of_many_is_a_total() {
+    let states: String = (31..=54)
+        .map(|n| format!("s{n}x,{},{}\n", 1009 * n, 317 * n))
+        .collect();
+    let table = format!("State,Men,Women\n{states}");
+    assert_eq!(advised(&format!("{table}Nation,1025000,322000\n")), table);
+    let only_near = format!("{table}Nation,1012000,300000\n");
+    assert_eq!(advised(&only_near), only_near);
+}
+
+#[test]
 fn a_third_rank_is_no_total() {
     let text = "Rank,Name,Score\n1,Ari,90\n2,Bo,70\n3,Cy,40\n";
     assert_eq!(advised(text), text);
