@@ -92,6 +92,23 @@ fn accept_on_the_command_line_learns_only_what_it_saw() {
 }
 
 #[test]
+fn edits_after_a_like_leave_its_checks_in_force() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "k,m,n\nx,1,5\n");
+    scratch.write("b.csv", "k,m,n\nx,n/a,5\n");
+    scratch.ok(&["a.csv"], "TRIM\nsave first");
+    for edit in ["RENAME [m] other", "UNPIVOT B: AS key value", "SORT [k]"] {
+        scratch.ok(
+            &["a.csv", "--like", "first"],
+            format!("{edit}\nsave second --force"),
+        );
+        scratch.refuses(&["b.csv", "--like", "second"], "", &["n/a"]);
+    }
+    scratch.ok(&["second"], "NUMBER [m] --missing n/a\nsave");
+    scratch.ok(&["b.csv", "--like", "second"], "");
+}
+
+#[test]
 fn it_needs_a_table_file_and_a_session_that_imported_one() {
     let scratch = Scratch::new();
     scratch.write("a.csv", "k\nx\n");

@@ -7,15 +7,17 @@
 //! Whatever way it is put together, the recipe is run on the session's own file, and must give the
 //! session's own table.
 
+use foldhash::HashSet;
+
 use super::edits::{Recipe, as_typed};
 use super::script::{Action, Entry, Line, parse_edit};
 use super::write::{self, Scope, Step, are_same};
 use crate::anatomy::remembering;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Guard, Resize};
+use crate::edits::{Edit, Guard, Resize, joined_names, name_key};
 use crate::history::{Note, StepId};
-use crate::table::{Size, Table};
+use crate::table::{Size, Span, Table};
 
 /// Room for any edition, with some left for INSERT. An empty cell costs nothing.
 const ROOMY: Size = Size {
@@ -129,19 +131,18 @@ impl Recipe {
         takes_over: bool,
         progress: &Progress,
     ) -> Option<Vec<Entry>> {
-        let tidied = self
-            .notes
-            .iter()
-            .filter(|(_, note)| matches!(**note, Note::Tidied));
         let mut draft = Draft {
             entries: Vec::new(),
             tables: vec![start.clone()],
-            tidied: tidied.map(|(step, _)| *step).collect(),
+            tidied: Vec::new(),
             progress,
         };
         let mut left = edits;
-        for (last, note) in self.notes.iter().filter(|_| takes_over) {
-            let Note::Followed { steps, lines } = &**note else {
+        for (last, note) in &self.notes {
+            if matches!(**note, Note::Tidied) {
+                draft.tidied.push(*last);
+            }
+            let (Note::Followed { steps, lines }, true) = (&**note, takes_over) else {
                 continue;
             };
             let first = StepId((last.0 + 1).saturating_sub(*steps));
@@ -245,8 +246,20 @@ impl Draft<'_> {
         let lines = self.write(&steps, scope, StepId(u32::MAX))?;
         // No check that was taken over may stand in the way of an edit that was added to pass it.
         let end = steps.last().map_or(self.tables.last()?, |step| &step.after);
+        let names = joined_names(end, Span::one(1));
+        let names: HashSet<String> = names.iter().map(|name| name_key(name)).collect();
+        // Once its columns are renamed or unpivoted, it would have nothing to check.
+        let has_its_columns = |it: &Entry| match &it.line.action {
+            Action::Check(Guard::Holds(.., own)) => {
+                own.iter().all(|it| names.contains(&name_key(it)))
+            }
+            _ => true,
+        };
         let may_wait = |it: &&Entry| {
-            is_of_result(it) && it.mends.is_empty() && it.run(end, self.progress).is_ok()
+            is_of_result(it)
+                && it.mends.is_empty()
+                && has_its_columns(it)
+                && it.run(end, self.progress).is_ok()
         };
         let waiting = self.entries.iter().rev().take_while(may_wait).count();
         let results = self.entries.split_off(self.entries.len() - waiting);
