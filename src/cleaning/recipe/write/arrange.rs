@@ -23,7 +23,7 @@ use crate::table::{Cell, Dimension, Follower, Span, Stranded, Table};
 const MOST_TRIES: usize = 12;
 
 /// A `PUT` of more names than this stays one edit.
-const MOST_NAMES: usize = 200;
+const LONGEST_PUT: usize = 200;
 
 pub(super) struct Arranger<'a> {
     pub(super) start: Table,
@@ -269,7 +269,7 @@ fn split(step: &Step, head: Option<Span>) -> Option<Vec<Edit>> {
             let range = Cell { col, ..put.first }.into();
             Edit::new(Set { range, value })
         });
-        let fits = put.values.len() <= MOST_NAMES && step.before.size() == step.after.size();
+        let fits = put.values.len() <= LONGEST_PUT && step.before.size() == step.after.size();
         return (fits && put.first.row <= last).then(|| names.collect());
     }
     if step.points(Dimension::Col) {

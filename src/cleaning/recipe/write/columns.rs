@@ -1,5 +1,6 @@
 //! Columns that were pointed at: to delete them, to keep them, or to rename them.
 
+use super::names::MOST_NAMES;
 use super::needs::renames;
 use super::step::{Step, each, listed, moved};
 use super::writer::Writer;
@@ -33,18 +34,14 @@ impl Writer<'_> {
         for part in kept.parts() {
             let cols = listed(&part, &step.before).into_iter();
             let cols = cols.filter_map(|col| moved(Dimension::Col, col, &step.before, &self.table));
-            let mut cols: Vec<u32> = cols.filter(|&col| col <= self.table.used().cols).collect();
-            let group = match (cols.first(), part.is_open()) {
-                (Some(&first), true) => Some(Lines::onwards(self.column(first))),
-                _ => self
-                    .names(&cols)
-                    .filter(|names| names.count() <= 100)
-                    .or_else(|| {
-                        cols.drain(
-                            1.min(cols.len())..cols.len().saturating_sub(1).max(1.min(cols.len())),
-                        );
-                        self.columns(&cols)
-                    }),
+            let cols: Vec<u32> = cols.filter(|&col| col <= self.table.used().cols).collect();
+            let names = self.names(&cols).filter(|it| it.count() <= MOST_NAMES);
+            let group = match cols[..] {
+                [first, ..] if part.is_open() => Some(Lines::onwards(self.column(first))),
+                _ if names.is_some() => names,
+                // A group is all that stands between its ends.
+                [first, .., last] => self.columns(&[first, last]),
+                _ => self.columns(&cols),
             };
             groups.extend(group);
         }

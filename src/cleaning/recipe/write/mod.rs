@@ -4,7 +4,7 @@
 //! ```text
 //! step, head, arrange   the edits with their tables; where the header is; a better order for them
 //! needs, opening        what the result needs of each column; `fit title` and `fit header`
-//! stage                 going through the steps, and handing each to one of these:
+//! stage, one_step       going through the steps, and handing each to one of these:
 //!   rows/, columns        lines that were pointed at, and rules for rows that were typed
 //!   places                any other edit, by rewriting its places
 //!   runs, by_hand         one fix that was made cell by cell; an edit that no rule explains
@@ -21,6 +21,7 @@ mod columns;
 mod head;
 mod names;
 mod needs;
+mod one_step;
 mod opening;
 mod places;
 mod result;

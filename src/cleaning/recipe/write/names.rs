@@ -7,6 +7,9 @@ use crate::syntax::{Line, UNNAMED};
 use crate::table::{Rect, Span, Table};
 use crate::values::period::{is_changing, outline};
 
+/// Each name is sought among all columns, so more than this many are given as a span, or by letter.
+pub(super) const MOST_NAMES: usize = 100;
+
 /// How each column from A can be named.
 pub(super) struct Names(Vec<Name>);
 

@@ -1,5 +1,6 @@
 //! Saying the places of any edit so that they fit another edition. This knows no edit by its name.
 
+use super::names::MOST_NAMES;
 use super::step::{Step, cells, column, crossed, listed, spans};
 use super::writer::Writer;
 use crate::anatomy::Anatomy;
@@ -8,9 +9,6 @@ use crate::edits::{CopyRange, Edit, Keep, Place, Set, UnmergeRange};
 use crate::syntax::{Condition, Extent, Extents, Line, Lines, Range, Test};
 use crate::table::{Dimension, Shape, SmallEdit, Span};
 use crate::values::period::is_dated;
-
-/// Each name is sought among all columns, so more than this many are given as a span, or by letter.
-const MOST_NAMES: usize = 100;
 
 /// The ways to say an edit, from the one that fits the most editions.
 #[derive(Clone, Copy, PartialEq)]

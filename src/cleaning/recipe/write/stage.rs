@@ -1,20 +1,20 @@
-//! Going through the steps, and handing each to the file that says it by content.
+//! Going through the steps, and putting the checks and provisions for another edition among them.
 //!
 //! An `UNPIVOT` or a `TRANSPOSE` makes a table with other rows and columns. So the steps are taken
 //! in stages that each end with such an edit, and each stage has its own header.
 
 use super::arrange::Arranger;
-use super::step::{Step, each};
+use super::one_step::write_step;
+use super::step::Step;
 use super::writer::Writer;
 use super::{head, needs, opening};
 use crate::anatomy::{Anatomy, Verdict, judge_numbers};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::recipe::script::{Action, Fate, Header, Line, Need, parse_edit};
-use crate::edits::{Amount, Edit, Guard, Place, Put, Selection, Set, Unpivot};
+use crate::edits::{self, Place};
 use crate::history::StepId;
 use crate::table::{Dimension, Span, Table};
-use crate::values::period::is_dated;
 
 /// Trying steps as a run looks at the whole table, so that is done in vain only so often.
 const MOST_FAILED_RUNS: u32 = 12;
@@ -177,7 +177,7 @@ impl Stage<'_> {
         let is_about_rows = |step: &Step| {
             step.picks_rows()
                 || step.edit.is_guard()
-                || step.edit.as_operation::<crate::edits::Header>().is_some()
+                || step.edit.as_operation::<edits::Header>().is_some()
         };
         let rows_done = steps.iter().rposition(is_about_rows).map_or(0, |at| at + 1);
         let tidy_done = self.tidied.iter().map(|&id| {
@@ -188,6 +188,7 @@ impl Stage<'_> {
         });
         let tidy_done: Vec<usize> = tidy_done.collect();
 
+        // `filled` counts the columns in which the steps so far may have given a note a value.
         let (mut at, mut failed_runs, mut filled) = (0, 0, 0);
         let (mut may_get_notes, mut has_anticipated) = (checks_rows, false);
         loop {
@@ -236,11 +237,12 @@ impl Stage<'_> {
                 .cols
                 .saturating_sub(step.before.used().cols);
             filled += made + u32::from(fills);
-            for col in writer
-                .head
-                .map_or(Vec::new(), |head| needs::renames(step, head))
-            {
-                writer.in_start(col).map(|col| writer.values.remove(&col));
+            // A column that was given a name is no longer one whose name is data.
+            let renamed = writer.head.map(|head| needs::renames(step, head));
+            for col in renamed.unwrap_or_default() {
+                if let Some(col) = writer.in_start(col) {
+                    writer.values.remove(&col);
+                }
             }
             writer.advance(&steps[at - 1].after);
         }
@@ -277,75 +279,4 @@ fn provide_for_tidy(writer: &mut Writer) -> Result<()> {
     let besides = writer.columns(&left);
     writer.write(Action::Numbers(besides));
     Ok(())
-}
-
-fn write_step(writer: &mut Writer, step: &Step, is_sorted: bool) {
-    if step.points(Dimension::Row) {
-        return writer.delete_rows(step, is_sorted);
-    }
-    if step.points(Dimension::Col) {
-        return writer.delete_columns(&each(&step.deleted(Dimension::Col)));
-    }
-    writer.check_before(step);
-    if writer.keep_spans(step) || writer.rename(step) {
-        return;
-    }
-    let edit = &step.edit;
-    match (!types_a_period(step))
-        .then(|| writer.reword(step))
-        .flatten()
-    {
-        Some(Action::Edit(edit)) if step.picks_rows() => writer.write_typed_rule(step, edit),
-        Some(Action::Edit(edit)) => {
-            writer.check_replacement(&edit);
-            check_columns_picked(writer, step, &edit);
-            writer.write(Action::Edit(edit));
-        }
-        Some(action) => writer.write(action),
-        None if edit.is_guard() => {
-            writer.count_rows();
-            writer.write(Action::Edit(edit.clone()));
-        }
-        None if step.rects().is_empty() => {
-            let mut rows = Vec::new();
-            edit.with_places(|place| match place {
-                Place::Rows(span) => rows.push(*span),
-                Place::Before(Dimension::Row, &mut crate::syntax::Line::At(row)) => {
-                    rows.push(Span::one(row))
-                }
-                Place::Lines(lines) => rows.extend(lines.fixed().unwrap_or_default()),
-                _ => {}
-            });
-            writer.rows_by_hand(step.id, edit.clone(), &rows);
-        }
-        None => writer.by_hand(step.id, edit.clone(), &step.rects()),
-    }
-}
-
-/// Whether it writes a month or a year that was typed, which is right for one edition only.
-fn types_a_period(step: &Step) -> bool {
-    let set = step.edit.as_operation::<Set>().map(|set| set.value);
-    let put = step.edit.as_operation::<Put>().map(|put| &put.values);
-    let texts = step.before.pool().texts();
-    set.iter()
-        .chain(put.into_iter().flatten())
-        .any(|&value| is_dated(texts.of(value)))
-}
-
-/// A condition on columns must still pick some. And a new column of numbers beside those that are
-/// unpivoted by name might belong to them, or be their total.
-fn check_columns_picked(writer: &mut Writer, step: &Step, edit: &Edit) {
-    if let Some(selection @ Selection::Where(_)) = step.deletion(Dimension::Col) {
-        writer.check(Guard::Count(
-            Amount::Some,
-            Dimension::Col,
-            selection.clone(),
-        ));
-    }
-    if edit.as_operation::<Unpivot>().is_some() {
-        let all: Vec<u32> = (1..=writer.table.used().cols).collect();
-        if let Some(known) = writer.names(&all).filter(|names| names.count() <= 100) {
-            writer.check(Guard::NoNumbersBesides(known));
-        }
-    }
 }

@@ -11,6 +11,9 @@ use crate::edits::describe_name;
 use crate::syntax::loosely;
 use crate::table::{Dimension, Rect, Span};
 
+/// A column with a new name is compared with so many others that have one.
+const MOST_COMPARED: usize = 100;
+
 /// The most differences that a stop lists.
 const MOST_LISTED: usize = 6;
 
@@ -74,11 +77,16 @@ impl Comparison<'_, '_> {
             self.pairing
                 .by_place
                 .iter()
-                .take(100)
+                .take(MOST_COMPARED)
                 .filter(has_words)
                 .eq([&wanted])
         };
-        !self.pairing.by_place.iter().take(100).any(is_rival)
+        !self
+            .pairing
+            .by_place
+            .iter()
+            .take(MOST_COMPARED)
+            .any(is_rival)
             && (own >= SIMILAR || is_topic || is_label())
     }
 
