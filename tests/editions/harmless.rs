@@ -75,6 +75,22 @@ fn text_that_became_data_may_be_any() {
 }
 
 #[test]
+fn unpivoted_names_may_be_any_beside_one_that_was_renamed() {
+    let typed = "RENAME D Unclear\nUNPIVOT [Yes]: AS answer n";
+    let script = checked("k,Yes,No,Not clear\nx,11,25,4\n", typed);
+    let table = "k,answer,n\nx,For,1\nx,Against,5\nx,Unclear,9\n";
+    gives(&script, "k,For,Against,Not clear\nx,1,5,9\n", table);
+}
+
+#[test]
+fn a_step_that_rewrites_unpivoted_names_still_finds_them() {
+    let typed = "SUB \" count$\" \"\" 1:1\nUNPIVOT B: AS answer n";
+    let script = checked("k,Yes count,No count\nx,11,25\n", typed);
+    let table = "k,answer,n\nx,Yes,1\nx,No,5\n";
+    gives(&script, "k,YES COUNT,No count*\nx,1,5\n", table);
+}
+
+#[test]
 fn periods_that_are_unpivoted_come_and_go() {
     let script = checked("k,Jan,Feb\nx,11,20\n", "UNPIVOT B:C AS m n");
     gives(&script, "k,Jan\nx,1\n", "k,m,n\nx,Jan,1\n");

@@ -8,6 +8,7 @@ use crate::cleaning::recipe::script::{Need, similarity};
 use crate::edits::{
     CopyRange, Keep, MergeRange, Place, Rename, Selection, Set, Unpivot, joined_names,
 };
+use crate::syntax::loosely;
 use crate::table::{Dimension, Shape, Span, Table};
 
 /// A name that an edit has changed so little is still the file's own.
@@ -87,6 +88,19 @@ pub(super) fn of(start: &Table, head: Span, steps: &[Step]) -> Vec<Need> {
         }
     };
     (1..).zip(joined_names(start, head)).map(need).collect()
+}
+
+/// Whether the steps change some of the names that the last of them makes into data.
+pub(super) fn rewrites_values(start: &Table, head: Span, steps: &[Step], needs: &[Need]) -> bool {
+    let end = steps.last().map_or(start, |last| &last.before);
+    let rows = head::follow(Some(head), start, end).unwrap_or(head);
+    let (before, after) = (joined_names(start, head), joined_names(end, rows));
+    let values = (1..).zip(needs).filter(|(_, need)| **need == Need::Values);
+    let mut names = values.filter_map(|(col, _)| {
+        let at = moved(Dimension::Col, col, start, end)?;
+        before.get(col as usize - 1).zip(after.get(at as usize - 1))
+    });
+    names.any(|(old, new)| loosely(old) != loosely(new))
 }
 
 /// The columns that a step gives a name which was typed.

@@ -170,6 +170,19 @@ impl Wording<'_> {
         if let Some(names) = self.names(&cols, typed.has_name(), true) {
             return names;
         }
+        // A name that is data may be another next time.
+        let has_data_names = typed.has_name() && cols.iter().any(|&it| self.writer.is_value(it));
+        if self.way == Way::Widely
+            && has_data_names
+            && let Some(letters) = Lines::of_spans(Dimension::Col, &spans(&cols))
+        {
+            let last = cols.iter().copied().max().unwrap_or(0);
+            self.pin = self.pin.max(last + u32::from(typed.is_open()));
+            return match (typed.is_open(), &spans(&cols)[..]) {
+                (true, [span]) => Lines::onwards(Line::At(span.first)),
+                _ => letters,
+            };
+        }
         if !typed.has_name() || typed.has_span() {
             // An open end would take in whatever is new, which is right only for unpivoted columns.
             let is_open = typed.is_open() && !cols.iter().all(|&col| self.writer.is_value(col));

@@ -160,6 +160,7 @@ impl Stage<'_> {
             fixed,
             is_as_is,
             is_sideways: steps.last().is_some_and(Step::transposes),
+            is_rewritten: needs::rewrites_values(&start, first_head, &steps, &needs),
         };
         let opening = title
             .map(Action::Title)

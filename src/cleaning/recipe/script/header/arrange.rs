@@ -1,7 +1,7 @@
 //! The steps that give an edition the names and the columns which the later lines expect.
 
 use super::Comparison;
-use crate::cleaning::recipe::script::names::{Column, Need, period_key};
+use crate::cleaning::recipe::script::names::{Column, Need, bare, period_key};
 use crate::cleaning::recipe::script::run::Stop;
 use crate::edits::{Edit, Insert, Set};
 use crate::syntax::Line;
@@ -19,7 +19,11 @@ impl Comparison<'_, '_> {
             let is_period = period_key(old).is_some_and(|key| {
                 period_key(new) == Some(key) || (column.need == Need::Kept && is_dated(old))
             });
-            let is_needed = matches!(column.need, Need::Kept | Need::Renamed | Need::Unused);
+            let is_needed = match column.need {
+                Need::Kept | Need::Renamed | Need::Unused => true,
+                Need::Values => self.header.is_rewritten && bare(old) == bare(new),
+                Need::Dropped | Need::Blank => false,
+            };
             if is_needed
                 && !is_period
                 && !self.header.is_as_is

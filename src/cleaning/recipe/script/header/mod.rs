@@ -31,6 +31,8 @@ pub(crate) struct Header {
     pub(crate) is_as_is: bool,
     /// Whether the table lies on its side, so that its columns are records and may be any number.
     pub(crate) is_sideways: bool,
+    /// Whether a step rewrites the names that are unpivoted, and so needs them spelled as they were.
+    pub(crate) is_rewritten: bool,
 }
 
 impl Header {
@@ -47,6 +49,7 @@ impl Header {
             fixed: fixed.transpose()?.unwrap_or(0),
             is_as_is: args.keyword("--as-is")?,
             is_sideways: args.keyword("--sideways")?,
+            is_rewritten: args.keyword("--rewritten")?,
             columns: Column::read_all(args)?,
         })
     }
@@ -98,6 +101,11 @@ impl fmt::Display for Header {
         }
         f.write_str(if self.is_as_is { "--as-is " } else { "" })?;
         f.write_str(if self.is_sideways { "--sideways " } else { "" })?;
+        f.write_str(if self.is_rewritten {
+            "--rewritten "
+        } else {
+            ""
+        })?;
         f.write_str(&Column::spell_all(&self.columns))
     }
 }
