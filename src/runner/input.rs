@@ -5,6 +5,7 @@
 
 use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::JoinHandle;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -24,14 +25,16 @@ pub(super) enum Input {
     Failed(io::Error),
 }
 
-pub(super) fn read_in_background(input: impl Read + Send + 'static) -> io::Result<Receiver<Input>> {
+pub(super) fn read_in_background(
+    input: impl Read + Send + 'static,
+) -> io::Result<(Receiver<Input>, JoinHandle<Option<()>>)> {
     let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
     let text = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(input);
-    std::thread::Builder::new().spawn(move || read(text, &sender))?;
-    Ok(receiver)
+    let reader = std::thread::Builder::new().spawn(move || read(text, &sender))?;
+    Ok((receiver, reader))
 }
 
 /// `None` once nobody listens.

@@ -106,7 +106,7 @@ impl<C: Console> Runner<C> {
 
     fn stream(&mut self, name: &str, input: impl Read + Send + 'static) -> Result<(), Stop> {
         let unreadable = |error| Stop::Broken(Error::io("read", Path::new(name), &error));
-        let inputs = input::read_in_background(input).map_err(unreadable)?;
+        let (inputs, reader) = input::read_in_background(input).map_err(unreadable)?;
         loop {
             let input = match inputs.try_recv() {
                 Err(TryRecvError::Empty) => {
@@ -119,7 +119,11 @@ impl<C: Console> Runner<C> {
                 ready => ready.ok(),
             };
             match input {
-                None => return Ok(()),
+                None => {
+                    // Under Wine, a thread that ends just as the program does can crash it.
+                    let _ = reader.join();
+                    return Ok(());
+                }
                 Some(Input::Lines(batch)) => self.batch(&batch)?,
                 Some(Input::BadLine(error)) => self.next_line(|_| Err(error.into()))?,
                 Some(Input::Failed(error)) => return Err(unreadable(error)),
