@@ -514,3 +514,20 @@ fn a_dry_run_of_a_pick_shows_its_cells_and_makes_no_step() {
     assert_eq!(session.step(), 3);
     assert_eq!(session.run("PRINT A3").unwrap().output, "EMPTY\n");
 }
+
+#[test]
+fn three_copies_that_agree_after_an_import_have_nothing_more_to_pull() {
+    let scratch = with_base();
+    scratch.write("new.csv", "item,qty\nnoodle,4\n");
+    copy(
+        &scratch,
+        "ann",
+        "SET B1 n\nSET B2 7\nUNPIVOT B AS key value",
+    );
+    copy(&scratch, "bo", "import new.csv");
+    copy(&scratch, "cy", "pull bo\nRESIZE 40 30\npull ann --ours");
+    scratch.ok(&["ann"], "pull bo --theirs\npull cy --theirs\nsave");
+    scratch.ok(&["bo"], "pull ann\nsave");
+    let before = scratch.ok(&["bo"], "history");
+    assert_eq!(scratch.ok(&["bo"], "pull cy\nhistory"), before);
+}

@@ -189,10 +189,11 @@ impl History {
     }
 
     /// If our table is the goal already and they bring no edit, then a revert that changes cells
-    /// would only have to be made up for again. This leaves those out of `reverted`.
+    /// would only have to be made up for again. This leaves those out of `reverted`, and also the
+    /// empty steps that stand for an edit which could not be made here.
     fn without_needless(
         &mut self,
-        reverted: Vec<StepId>,
+        mut reverted: Vec<StepId>,
         theirs: &Side,
         goal: &Table,
     ) -> Result<Vec<StepId>, HistoryError> {
@@ -204,6 +205,11 @@ impl History {
         if reverted.is_empty() || !self.new_edits(theirs).is_empty() || !is_goal(self.table()?) {
             return Ok(reverted);
         }
+        reverted.retain(|&step| {
+            let edit = self.steps.edit(step);
+            let patch = edit.and_then(|edit| edit.as_operation::<Patch>());
+            !patch.is_some_and(Patch::is_empty)
+        });
         let changes_nothing = |&step: &StepId| {
             let without = self.replay(self.head(), Some(step));
             without.is_ok_and(|without| is_goal(&without.table))
