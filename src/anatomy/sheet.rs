@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
-use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Size, Span, Style, Table, TextId};
+use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Size, Span, Style, Table, TextId, Texts};
 use crate::values::{Kind, amount};
 
 /// Where a cell has its value from.
@@ -53,6 +53,13 @@ pub(crate) struct Sheet {
 #[derive(Default)]
 pub(crate) struct Kinds(Vec<Option<Option<Kind>>>);
 
+impl Kinds {
+    #[inline]
+    fn of(&mut self, text: TextId, texts: &Texts) -> Option<Kind> {
+        *self.0[text.index() as usize].get_or_insert_with(|| Kind::of(texts.get(text)))
+    }
+}
+
 struct Cells {
     /// In reading order.
     entries: Vec<Entry>,
@@ -63,8 +70,47 @@ struct Cells {
 }
 
 impl Cells {
-    /// The table gives columns, so one pass counts the cells of each row and another places them.
-    fn read_values(
+    /// For an area that is mostly in use, as nearly every sheet is. It is read in blocks of rows.
+    fn read_all(
+        &mut self,
+        table: &Table,
+        area: Rect,
+        kinds: &mut Kinds,
+        progress: &Progress,
+    ) -> Result<()> {
+        const BLOCK_CELLS: u32 = 1 << 14;
+        let texts = table.pool().texts();
+        kinds.0.resize(texts.len(), None);
+        // Texts are read several times as quickly in the order of the pool as in that of the cells.
+        if texts.len() as u64 <= area.area() {
+            for (kind, text) in kinds.0.iter_mut().zip(texts.iter()) {
+                kind.get_or_insert_with(|| Kind::of(text));
+            }
+        }
+        self.entries.reserve(area.area() as usize);
+        let height = (BLOCK_CELLS / self.cols).max(64);
+        for first in area.rows.iter().step_by(height as usize) {
+            progress.check()?;
+            let rows = Span::between(first, area.rows.last.min(first + height - 1));
+            let columns = table.block(self.cols, rows);
+            for (index, row) in rows.iter().enumerate() {
+                for (col, contents) in (1..).zip(&columns) {
+                    if let Some(text) = contents[index].value
+                        && let Some(kind) = kinds.of(text, &texts)
+                    {
+                        self.entries
+                            .push(entry(text, Cell { row, col }.into(), kind));
+                    }
+                }
+                self.ends[row as usize] = self.entries.len();
+            }
+        }
+        Ok(())
+    }
+
+    /// For an area with few cells in use, which the table gives by columns. So one pass counts the
+    /// cells of each row, and another places them.
+    fn read_scattered(
         &mut self,
         table: &Table,
         area: Rect,
@@ -73,9 +119,7 @@ impl Cells {
     ) -> Result<()> {
         let texts = table.pool().texts();
         kinds.0.resize(texts.len(), None);
-        let mut kind_of = |text: TextId| {
-            *kinds.0[text.index() as usize].get_or_insert_with(|| Kind::of(texts.get(text)))
-        };
+        let mut kind_of = |text: TextId| kinds.of(text, &texts);
         let (mut total, mut filler) = (0, None);
         // This is several times as quick as a `for` loop over the nested iterator.
         table.values(area).try_for_each(|(piece, text)| {
@@ -158,7 +202,10 @@ impl Sheet {
             table: table.clone(),
         };
         if let Some(area) = size.rect() {
-            cells.read_values(table, area, kinds, progress)?;
+            match area.area() <= MAX_CELLS.min(2 * table.footprint()) {
+                true => cells.read_all(table, area, kinds, progress)?,
+                false => cells.read_scattered(table, area, kinds, progress)?,
+            }
             cells.read_merges(table, area, progress)?;
         }
         Ok(Sheet {

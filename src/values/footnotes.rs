@@ -43,6 +43,9 @@ pub(crate) fn with_raised_last(text: &str, raised: &[Range<usize>]) -> String {
 /// A mark is a raised character, a superscript such as `²`, or one of `*†‡`. Commas between two
 /// marks go with them. A text of nothing but marks stays whole, since a lone `*` stands for a figure.
 pub(crate) fn without_marks<'a>(text: &'a str, raised: &[Range<usize>]) -> &'a str {
+    if raised.is_empty() && text.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        return text;
+    }
     let is_raised =
         |at: usize, c: char| is_superscript(c) || raised.iter().any(|bytes| bytes.contains(&at));
     let mut start = text.len();

@@ -79,6 +79,10 @@ impl Parts<'_> {
                     tally.add(entry.kind, self.sheet.text(entry).trim());
                 }
             }
+            let is_done = |tally: &Tally| !tally.is_filled || tally.filled() as usize == SAMPLE;
+            if rows % SAMPLE == 0 && tallies.iter().all(is_done) {
+                break;
+            }
         }
         let filled: Vec<usize> = (0..tallies.len())
             .filter(|&it| tallies[it].is_filled)
