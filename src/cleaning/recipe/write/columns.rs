@@ -30,11 +30,11 @@ impl Writer<'_> {
             return false;
         };
         self.delete_columns(&each(&step.deleted(Dimension::Col)));
-        let mut groups = Vec::new();
+        let (mut groups, used) = (Vec::new(), self.table.used().cols);
         for part in kept.parts() {
             let cols = listed(&part, &step.before).into_iter();
             let cols = cols.filter_map(|col| moved(Dimension::Col, col, &step.before, &self.table));
-            let cols: Vec<u32> = cols.filter(|&col| col <= self.table.used().cols).collect();
+            let cols: Vec<u32> = cols.filter(|&col| col <= used).collect();
             let names = self.names(&cols).filter(|it| it.count() <= MOST_NAMES);
             let group = match cols[..] {
                 [first, ..] if part.is_open() => Some(Lines::onwards(self.column(first))),

@@ -64,15 +64,12 @@ pub(super) fn of(start: &Table, head: Span, steps: &[Step]) -> Vec<Need> {
     let is_kept_header = |rows: &Span| moved(Dimension::Row, rows.first, end, start).is_some();
     let last_head = head::follow(Some(head), start, end).filter(is_kept_header);
     let last_names = last_head.map_or(Vec::new(), |rows| joined_names(end, rows));
-    let last_used = end.used().cols;
+    let used = end.used();
     let need = |(col, name): (u32, String)| {
-        let at = moved(Dimension::Col, col, start, end).filter(|&at| at <= last_used);
+        let at = moved(Dimension::Col, col, start, end).filter(|&at| at <= used.cols);
         let last_name = at.and_then(|at| last_names.get(at as usize - 1));
         let has_values = |at: u32| {
-            let rect = end
-                .used()
-                .rect()
-                .map(|it| it.with(Dimension::Col, Span::one(at)));
+            let rect = used.rect().map(|it| it.with(Dimension::Col, Span::one(at)));
             rect.is_some_and(|rect| end.values(rect).next().is_some())
         };
         match last_name {
