@@ -20,9 +20,7 @@ impl History {
         };
         let session = origin.session.as_deref().map(quote_path);
         let edit = self.steps.edit(step);
-        let is_idle = edit
-            .and_then(Edit::as_operation::<Patch>)
-            .is_some_and(Patch::is_empty);
+        let is_idle = self.steps.is_idle(step);
         let source = match (origin.link, session) {
             (Link::Settles, Some(session)) if is_idle => {
                 return format!("pull {session} changes no cell, but decides the conflicts");

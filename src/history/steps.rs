@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::error::HistoryError;
 use super::tree::{StepId, Tree};
-use crate::edits::{Edit, Movement};
+use crate::edits::{Edit, Movement, Patch};
 use crate::table::{Layout, LineChange};
 
 #[derive(Clone)]
@@ -62,6 +62,12 @@ impl Steps {
             Step::Edit(edit) => Some(edit),
             Step::Revert(_) => None,
         }
+    }
+
+    /// Whether a step is an empty one, such as a pull adds for an edit that has nothing to change here.
+    pub(super) fn is_idle(&self, step: StepId) -> bool {
+        let patch = self.edit(step).and_then(Edit::as_operation::<Patch>);
+        patch.is_some_and(Patch::is_empty)
     }
 
     /// The edit at the end of a chain of reverts: `step` itself, or what it reverts, or what that reverts.

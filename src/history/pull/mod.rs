@@ -205,11 +205,7 @@ impl History {
         if reverted.is_empty() || !self.new_edits(theirs).is_empty() || !is_goal(self.table()?) {
             return Ok(reverted);
         }
-        reverted.retain(|&step| {
-            let edit = self.steps.edit(step);
-            let patch = edit.and_then(|edit| edit.as_operation::<Patch>());
-            !patch.is_some_and(Patch::is_empty)
-        });
+        reverted.retain(|&step| !self.steps.is_idle(step));
         let changes_nothing = |&step: &StepId| {
             let without = self.replay(self.head(), Some(step));
             without.is_ok_and(|without| is_goal(&without.table))
