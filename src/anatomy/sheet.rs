@@ -80,7 +80,6 @@ impl Cells {
     ) -> Result<()> {
         const BLOCK_CELLS: u32 = 1 << 14;
         let texts = table.pool().texts();
-        kinds.0.resize(texts.len(), None);
         // Texts are read several times as quickly in the order of the pool as in that of the cells.
         if texts.len() as u64 <= area.area() {
             for (kind, text) in kinds.0.iter_mut().zip(texts.iter()) {
@@ -118,7 +117,6 @@ impl Cells {
         progress: &Progress,
     ) -> Result<()> {
         let texts = table.pool().texts();
-        kinds.0.resize(texts.len(), None);
         let mut kind_of = |text: TextId| kinds.of(text, &texts);
         let (mut total, mut filler) = (0, None);
         // This is several times as quick as a `for` loop over the nested iterator.
@@ -202,6 +200,7 @@ impl Sheet {
             table: table.clone(),
         };
         if let Some(area) = size.rect() {
+            kinds.0.resize(table.pool().texts().len(), None);
             match area.area() <= MAX_CELLS.min(2 * table.footprint()) {
                 true => cells.read_all(table, area, kinds, progress)?,
                 false => cells.read_scattered(table, area, kinds, progress)?,
