@@ -66,6 +66,7 @@ impl Cleaner {
         Ok(Cleaner(batch::Cleaner {
             size: like.size,
             like: Some(like),
+            accepts: false,
             scripts: Vec::new(),
             options: ImportOptions::default(),
             directory,

@@ -49,6 +49,8 @@ pub enum ErrorKind {
     /// A file that was to be cleaned like a saved session differs from that session's own, in a
     /// way that could make the result wrong.
     LayoutChanged,
+    /// The result may be wrong, and cellog cannot tell. The [hint](Error::hint) says what settles it.
+    Doubt,
     /// The user asked to stop.
     Interrupted,
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod atomic;
 pub(crate) mod clock;
+pub(crate) mod doubt;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod phrase;

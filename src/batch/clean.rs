@@ -19,6 +19,8 @@ use crate::table::{Size, Table};
 /// What is done to every input: the import, the recipe of `like`, and then the scripts.
 pub(crate) struct Cleaner {
     pub(crate) like: Option<Like>,
+    /// Whether every doubt is settled by its best guess.
+    pub(crate) accepts: bool,
     pub(crate) scripts: Vec<Script>,
     pub(crate) options: ImportOptions,
     /// The size that each input's session begins with.
@@ -124,13 +126,15 @@ impl Cleaner {
     }
 
     fn session(&self) -> Result<Session> {
-        Ok(Session::new(
+        let mut session = Session::new(
             Table::new(self.size)?,
             Storage::Memory,
             self.directory.clone(),
             self.clock.now(),
             self.progress.clone(),
-        ))
+        );
+        session.accepts = self.accepts;
+        Ok(session)
     }
 
     fn opening(&self, path: &str) -> Result<Request> {

@@ -69,8 +69,8 @@ pub(super) struct Run {
     #[arg(long, value_name = "SESSION", requires = "file", value_hint = ValueHint::FilePath)]
     pub(super) like: Option<String>,
 
-    /// With --like, pass every check that cellog made, each with a warning
-    #[arg(long, requires = "like")]
+    /// Take cellog's best guess in place of each doubt, and each stop of --like, with a warning
+    #[arg(long)]
     pub(super) accept: bool,
 
     /// Export the table at the end, if every command succeeded

@@ -51,6 +51,7 @@ pub(super) fn run(
         clock.now(),
         terminal.progress.clone(),
     );
+    session.accepts = args.accept;
     if let Some(path) = &args.log {
         if matches!(opening, Some(Request::Load(_))) {
             return Err(Error::new(

@@ -36,6 +36,7 @@ pub(super) fn run(
     let cleaner = Cleaner {
         size: args.size_or(like.as_ref().map(|like| like.size), matches),
         like,
+        accepts: args.accept,
         scripts: scripts.into_iter().map(read).collect::<Result<_>>()?,
         options: args.import_options(),
         directory,

@@ -40,6 +40,7 @@ pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
 
 use crate::base::clock::Time;
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::recipe::Mends;
@@ -73,6 +74,8 @@ pub(crate) struct Session {
     mends: Mends,
     /// Whether `--like` is about to clean the file, which therefore needs no advice.
     pub(crate) awaits_like: bool,
+    /// Whether every doubt is settled by its best guess, as with --accept on the command line.
+    pub(crate) accepts: bool,
     warnings: Vec<String>,
     progress: Progress,
 }
@@ -100,6 +103,7 @@ impl Session {
             offers_shown: None,
             mends: Mends::default(),
             awaits_like: false,
+            accepts: false,
             warnings: Vec::new(),
             progress,
         }
@@ -161,6 +165,13 @@ impl Session {
 
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
+    }
+
+    /// Refuses if there are doubts, unless the command, by `accepts`, or the whole run accepts them.
+    fn settle(&mut self, doubts: &[Doubt], accepts: bool) -> Result<()> {
+        let warnings = Doubt::settle(doubts, accepts || self.accepts)?;
+        self.warnings.extend(warnings);
+        Ok(())
     }
 
     #[inline(never)]
