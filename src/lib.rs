@@ -36,6 +36,8 @@ mod syntax;
 
 mod anatomy;
 
+mod reading;
+
 mod edits;
 mod formats;
 

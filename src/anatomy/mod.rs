@@ -60,13 +60,13 @@ impl Anatomy {
         kinds: &mut Kinds,
         progress: &Progress,
     ) -> Result<Anatomy> {
-        let sheet = memory::recall(table, || Sheet::read(table, u32::MAX, kinds, progress))?;
+        let sheet = memory::recall(table, || Sheet::read_top(table, u32::MAX, kinds, progress))?;
         Ok(Anatomy { sheet })
     }
 
     /// As if the sheet ended after `rows` rows.
     pub(crate) fn read_top(table: &Table, rows: u32, progress: &Progress) -> Result<Anatomy> {
-        let sheet = Sheet::read(table, rows, &mut Kinds::default(), progress)?;
+        let sheet = Sheet::read_top(table, rows, &mut Kinds::default(), progress)?;
         Ok(Anatomy { sheet })
     }
 

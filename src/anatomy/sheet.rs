@@ -181,8 +181,13 @@ impl Cells {
 }
 
 impl Sheet {
+    #[allow(dead_code)]
+    pub(crate) fn read(table: &Table, progress: &Progress) -> Result<Sheet> {
+        Sheet::read_top(table, u32::MAX, &mut Kinds::default(), progress)
+    }
+
     /// At most the first `rows` rows.
-    pub(super) fn read(
+    pub(super) fn read_top(
         table: &Table,
         rows: u32,
         kinds: &mut Kinds,

@@ -5,9 +5,10 @@ use crate::anatomy::Anatomy;
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::cleaning::tidy::{self, Offers};
+use crate::cleaning::tidy::{self, Offers, Tidying};
 use crate::command::{TidyOptions, parse};
 use crate::history::{Event, Note, Pace};
+use crate::reading::Reading;
 
 impl Session {
     /// The list that `tidy` or `offers` showed last.
@@ -21,7 +22,7 @@ impl Session {
         now: Time,
         detail: Detail,
     ) -> Result<Outcome> {
-        let tidying = tidy::plan(self.history.table()?, options, &self.progress)?;
+        let tidying = self.plan_tidy(options)?;
         for step in &tidying.steps {
             self.history.adopt(&step.tried, now)?;
             let edit = Event::Edit(step.tried.edit.clone());
@@ -47,6 +48,12 @@ impl Session {
         Ok(detail.done(Done::Tidied(tidying)))
     }
 
+    fn plan_tidy(&mut self, options: TidyOptions) -> Result<Tidying> {
+        let table = self.history.table()?;
+        let reading = Reading::of(table, &self.progress)?;
+        tidy::plan(table, &reading, options, &[], &self.progress)
+    }
+
     /// Such a note is no work that would be lost, so it leaves a saved session saved.
     fn note_of_tidy(&mut self, note: Note, now: Time) -> Result<()> {
         let note = Event::Note(note.into());
@@ -56,7 +63,7 @@ impl Session {
     }
 
     pub(super) fn tidy_script(&mut self, options: TidyOptions, detail: Detail) -> Result<Outcome> {
-        let tidying = tidy::plan(self.history.table()?, options, &self.progress)?;
+        let tidying = self.plan_tidy(options)?;
         if tidying.steps.is_empty() {
             if detail.acknowledge {
                 self.offers_shown = Some(tidying.offers.clone());

@@ -20,18 +20,22 @@ mod landmarks;
 mod long;
 mod offers;
 mod plain;
+mod purpose;
 mod spelling;
 mod spread;
 mod trial;
 mod wrapped;
 
 pub(crate) use offers::{Offer, Offers};
+pub(crate) use purpose::Purpose;
 pub(crate) use trial::Step;
 
 use crate::anatomy::Anatomy;
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::command::TidyOptions;
+use crate::reading::Reading;
 use crate::table::Table;
 use trial::Trial;
 
@@ -41,10 +45,18 @@ const GLANCE: u32 = 60;
 pub(crate) struct Tidying {
     pub(crate) steps: Vec<Step>,
     pub(crate) offers: Offers,
+    #[allow(dead_code)]
+    pub(crate) doubts: Vec<Doubt>,
 }
 
 /// The steps that clean `table`; none if it is clean.
-pub(crate) fn plan(table: &Table, options: TidyOptions, progress: &Progress) -> Result<Tidying> {
+pub(crate) fn plan(
+    table: &Table,
+    _reading: &Reading,
+    options: TidyOptions,
+    _left_out: &[Purpose],
+    progress: &Progress,
+) -> Result<Tidying> {
     let mut trial = Trial::new(table, progress);
     let mut anatomy = trial.anatomy()?;
     if let Some(number) = options.table {
@@ -58,6 +70,7 @@ pub(crate) fn plan(table: &Table, options: TidyOptions, progress: &Progress) -> 
     Ok(Tidying {
         steps: trial.steps,
         offers,
+        doubts: Vec::new(),
     })
 }
 

@@ -1,5 +1,6 @@
 //! A copy of the table, on which each line is proved before it becomes a step.
 
+use super::Purpose;
 use crate::anatomy::{Anatomy, Kinds};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -11,6 +12,8 @@ pub(crate) struct Step {
     pub(crate) tried: Tried,
     /// What it does, as in `deleted 2 blank rows`.
     pub(crate) summary: String,
+    #[allow(dead_code)]
+    pub(crate) purpose: Purpose,
     /// The lines that would have come before it, if this file had needed them.
     pub(crate) spared: Vec<String>,
 }
@@ -52,7 +55,23 @@ impl<'a> Trial<'a> {
 
     fn keep(&mut self, tried: Tried, summary: String) {
         self.table = tried.table.clone();
+        let line = tried.edit.spell(&self.table.pool().texts());
+        let purposes = [
+            ("DELETE ROWS BEFORE", Purpose::Title),
+            ("DELETE ROWS AFTER", Purpose::Notes),
+            ("DELETE ROWS FROM", Purpose::Notes),
+            ("DELETE", Purpose::Blanks),
+            ("TRIM", Purpose::Trim),
+            ("HEADER", Purpose::Header),
+            ("UNMERGE", Purpose::Merges),
+            ("NUMBER", Purpose::Numbers),
+            ("OUTLINE", Purpose::Levels),
+            ("UNPIVOT", Purpose::Unpivot),
+            ("RENAME", Purpose::Names),
+        ];
+        let purpose = purposes.iter().find(|it| line.starts_with(it.0));
         self.steps.push(Step {
+            purpose: purpose.map_or(Purpose::Labels, |it| it.1),
             tried,
             summary,
             spared: std::mem::take(&mut self.spared),

@@ -1,0 +1,147 @@
+//! One table of a sheet, as plain data: where its parts are, and what each line is for.
+
+use super::{Prior, Verdict};
+use crate::base::doubt::Doubt;
+use crate::table::{Cell, Dimension, Rect, Span};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Block {
+    /// The table with its title and its notes. A sheet with one table has one region.
+    pub(crate) region: Rect,
+    /// From the header to the last row of data, without what stands beside it.
+    pub(crate) area: Rect,
+    /// `None` if the first row is data.
+    pub(crate) header: Option<Span>,
+    /// Each row above the header, with its text.
+    pub(crate) title: Vec<(u32, String)>,
+    /// The role of each row of the region.
+    pub(super) roles: Vec<RowRole>,
+    /// Those that are not blank between the title and the notes, from the left.
+    pub(crate) columns: Vec<Column>,
+    /// The rows that add up others or may do so, from the top, and then such columns.
+    pub(crate) totals: Vec<Total>,
+    /// Each row that is nested under another, with that one, from the top.
+    pub(crate) parents: Vec<(u32, u32)>,
+    /// The decimal mark of the figures that are written as text.
+    pub(crate) point: char,
+    pub(crate) doubts: Vec<Doubt>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RowRole {
+    /// It is above the header.
+    Title,
+    Header,
+    /// It says the header again, as at the top of each printed page.
+    RepeatedHeader,
+    Data,
+    /// It has a label and no figures, and stands over other rows.
+    Heading,
+    Total,
+    /// It is a remark, most often below the last row of data.
+    Note,
+    Blank,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Column {
+    pub(crate) number: u32,
+    pub(crate) role: ColumnRole,
+    /// Its texts in the header, from the top. A name over a group of columns is one of each.
+    pub(crate) names: Vec<String>,
+    /// Whether its texts can be made plain numbers.
+    pub(crate) numbers: Verdict,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ColumnRole {
+    /// It says what its rows are: by words, or by years, dates, ranks or codes.
+    Labels,
+    Figures,
+    /// It has no name, and only letters such as `e` or `p` that qualify the figures on its left.
+    Flags,
+    /// It has remarks beside the table.
+    Note,
+}
+
+/// A row or a column that adds up others, or may do so.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Total {
+    pub(crate) dimension: Dimension,
+    pub(crate) line: u32,
+    pub(crate) label: String,
+    /// The lines that it adds up or should add up, if that can be told.
+    pub(crate) parts: Vec<Span>,
+    pub(crate) evidence: Evidence,
+    /// Its figures that differ from the sum of their parts by more than rounding explains.
+    pub(crate) misfits: Vec<Misfit>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Evidence {
+    /// At least one of its figures is the sum of its parts.
+    AddsUp,
+    /// A `ROLE` calls it a total.
+    Told,
+    /// Its label calls it a total, and none of its figures bears that out.
+    Named,
+    /// It may as well be data, and has that role.
+    Unsure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Misfit {
+    pub(crate) cell: Cell,
+    /// The figure less the sum of its parts.
+    pub(crate) difference: f64,
+}
+
+impl Block {
+    /// A row outside the region is blank.
+    pub(crate) fn role(&self, row: u32) -> RowRole {
+        let index = row.checked_sub(self.region.rows.first);
+        let role = index.and_then(|index| self.roles.get(index as usize));
+        role.copied().unwrap_or(RowRole::Blank)
+    }
+
+    /// From the top.
+    pub(crate) fn rows_that_are(&self, role: RowRole) -> Vec<u32> {
+        let rows = self.region.rows.iter();
+        rows.filter(|&row| self.role(row) == role).collect()
+    }
+
+    /// From the left.
+    pub(crate) fn columns_that_are(&self, role: ColumnRole) -> Vec<u32> {
+        let columns = self.columns.iter().filter(|column| column.role == role);
+        columns.map(|column| column.number).collect()
+    }
+
+    pub(crate) fn column(&self, col: u32) -> Option<&Column> {
+        let index = self.columns.binary_search_by_key(&col, |it| it.number);
+        self.columns.get(index.ok()?)
+    }
+
+    /// The rows between the header and the notes.
+    pub(crate) fn body(&self) -> Option<Span> {
+        let first = self.header.map_or(self.area.rows.first, |it| it.last + 1);
+        Span::new(first, self.area.rows.last)
+    }
+
+    pub(crate) fn total(&self, dimension: Dimension, line: u32) -> Option<&Total> {
+        let order = |dimension: Dimension, line: u32| (dimension.pick(0, 1), line);
+        let index = self
+            .totals
+            .binary_search_by_key(&order(dimension, line), |it| order(it.dimension, it.line));
+        self.totals.get(index.ok()?)
+    }
+
+    /// What the reading of a later edition should expect.
+    pub(crate) fn prior(&self) -> Prior {
+        let columns = self.columns.iter();
+        Prior {
+            columns: columns
+                .map(|it| (it.names.clone(), Some(it.role)))
+                .collect(),
+        }
+    }
+}
