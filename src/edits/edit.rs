@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
-use super::plan::Plan;
+use super::plan::{Plan, Remarks, Scrutiny};
 use super::puzzle;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -76,7 +76,7 @@ impl<O: Operation + Clone> Followable for O {
 pub(crate) struct Performed {
     pub(crate) work: Work,
     pub(crate) line_changes: Vec<LineChange>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) remarks: Remarks,
 }
 
 /// An edit that has been made on a copy of a table, so that a history can take it over as it is.
@@ -124,7 +124,7 @@ impl Edit {
     pub(crate) fn apply(&self, table: &mut Table, progress: &Progress) -> Result<Work, EditError> {
         match self {
             Edit::Small(edit) => table.apply_small(edit),
-            Edit::Planned(planned) => Ok(planned.perform(table, progress, false)?.work),
+            Edit::Planned(planned) => Ok(planned.perform(table, progress, Scrutiny::Replay)?.work),
         }
     }
 
@@ -133,7 +133,7 @@ impl Edit {
         let (work, line_changes) = match &self {
             Edit::Small(edit) => (table.apply_small(edit)?, Vec::new()),
             Edit::Planned(planned) => {
-                let performed = planned.perform(&mut table, progress, false)?;
+                let performed = planned.perform(&mut table, progress, Scrutiny::Replay)?;
                 (performed.work, performed.line_changes)
             }
         };
@@ -244,31 +244,37 @@ impl Planned<dyn Followable> {
         table: &Table,
         progress: &Progress,
     ) -> Result<Vec<Change>, EditError> {
-        let mut plan = Plan::new(table, &self.new_lines, progress, false);
+        let mut plan = Plan::new(table, &self.new_lines, progress, Scrutiny::Replay);
         self.operation.plan(&mut plan)?;
         Ok(plan.changes)
     }
 
-    /// Makes the edit, or leaves the table as it was. Looking for what to warn of may take time.
+    /// Makes the edit, or leaves the table as it was. Looking for warnings and doubts may take time.
     #[inline(never)]
     pub(crate) fn perform(
         &self,
         table: &mut Table,
         progress: &Progress,
-        warn: bool,
+        scrutiny: Scrutiny,
     ) -> Result<Performed, EditError> {
-        let mut plan = Plan::new(table, &self.new_lines, progress, warn);
-        table.pool().or_forget(|| self.operation.plan(&mut plan))?;
+        let mut plan = Plan::new(table, &self.new_lines, progress, scrutiny);
+        table.pool().or_forget(|| {
+            self.operation.plan(&mut plan)?;
+            match (&mut plan.remarks, scrutiny) {
+                (Some(remarks), Scrutiny::New { accepts }) => remarks.settle(accepts),
+                _ => Ok(()),
+            }
+        })?;
         let Plan {
             changes,
             meter,
-            warnings,
+            remarks,
             ..
         } = plan;
         Ok(Performed {
             work: table.apply(&changes, meter)?,
             line_changes: changes.iter().filter_map(Change::line_change).collect(),
-            warnings: warnings.unwrap_or_default(),
+            remarks: remarks.unwrap_or_default(),
         })
     }
 }

@@ -7,7 +7,7 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Letters, Part, Range, Signature, Topic};
+use crate::syntax::{Arguments, Part, Range, Signature, Topic};
 use crate::table::{Change, Dimension, EditError, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -45,7 +45,7 @@ pub(crate) struct Fill {
 
 impl Operation for Fill {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        if let Some(area) = self.range.resolve(plan.table, Letters::AsTyped)? {
+        if let Some(area) = plan.area_as_typed(&self.range)? {
             plan.push(Change::Fill(area, self.dimension));
         }
         Ok(())

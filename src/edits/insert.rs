@@ -51,6 +51,15 @@ impl Operation for Insert {
         let before = self
             .before
             .resolve(plan.table, dimension, Letters::AsTyped)?;
+        let table = plan.table;
+        plan.doubt(|| {
+            Some(
+                self.before
+                    .resolve(table, dimension, Letters::Doubted)
+                    .err()?
+                    .as_doubt(),
+            )
+        });
         let grown = size.along(dimension).saturating_add(self.count);
         let size = dimension.pick(
             Size {

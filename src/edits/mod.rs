@@ -74,6 +74,7 @@ pub(crate) use outline::Outline;
 pub(crate) use patch::Patch;
 pub(crate) use pivot::Pivot;
 pub(crate) use place::Place;
+pub(crate) use plan::Scrutiny;
 pub(crate) use put::Put;
 pub(crate) use rename::Rename;
 pub(crate) use reorder::Reorder;

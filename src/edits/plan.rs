@@ -2,12 +2,41 @@
 
 use std::borrow::Cow;
 
+use crate::base::doubt::Doubt;
 use crate::base::progress::Progress;
 use crate::syntax::{Condition, Letters, Line, Matches, Range};
 use crate::table::{
     Cell, Change, Content, Dimension, EditError, Key, LineChange, Meter, NewLines, Shape, Size,
     Span, Style, StyleId, Table, TextMap, Value,
 };
+
+/// How closely an edit is looked at while it is made. The table that it gives is the same in each case.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Scrutiny {
+    /// It has been made before, as a stored step has. Nothing is looked for.
+    Replay,
+    /// It is made on a copy, and its warnings and doubts are handed back.
+    Trial,
+    /// It is about to become a step. A doubt refuses it, unless that has a guess and is accepted.
+    New { accepts: bool },
+}
+
+/// What an edit has to say of its own result.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    pub(crate) warnings: Vec<String>,
+    pub(crate) doubts: Vec<Doubt>,
+}
+
+impl Remarks {
+    /// Refuses if a doubt stands, and else turns the doubts into warnings.
+    pub(super) fn settle(&mut self, accepts: bool) -> Result<(), EditError> {
+        let doubts = std::mem::take(&mut self.doubts);
+        let accepted = Doubt::settle(&doubts, accepts).map_err(EditError::doubted)?;
+        self.warnings.extend(accepted);
+        Ok(())
+    }
+}
 
 pub(crate) struct Plan<'t, 'p> {
     /// The table before the edit. Planning does not change it.
@@ -16,7 +45,7 @@ pub(crate) struct Plan<'t, 'p> {
     pub(super) meter: Meter<'p>,
     pub(super) changes: Vec<Change>,
     /// `None` if nobody would read them.
-    pub(super) warnings: Option<Vec<String>>,
+    pub(super) remarks: Option<Remarks>,
     pub(super) progress: &'p Progress,
     new_lines: &'p NewLines,
 }
@@ -26,13 +55,13 @@ impl<'t, 'p> Plan<'t, 'p> {
         table: &'t Table,
         new_lines: &'p NewLines,
         progress: &'p Progress,
-        warn: bool,
+        scrutiny: Scrutiny,
     ) -> Self {
         Plan {
             table,
             meter: Meter::new(progress),
             changes: Vec::new(),
-            warnings: warn.then(Vec::new),
+            remarks: (scrutiny != Scrutiny::Replay).then(Remarks::default),
             progress,
             new_lines,
         }
@@ -42,16 +71,34 @@ impl<'t, 'p> Plan<'t, 'p> {
         self.changes.push(change);
     }
 
-    /// `warning` is not called when a step is only replayed.
+    /// For what is only worth knowing. `warning` is not called when a step is only replayed.
     pub(super) fn warn(&mut self, warning: impl FnOnce() -> Option<String>) {
-        if let Some(warnings) = &mut self.warnings {
-            warnings.extend(warning());
+        if let Some(remarks) = &mut self.remarks {
+            remarks.warnings.extend(warning());
+        }
+    }
+
+    /// For whatever could make the result wrong. The edit must still plan its best guess, since a
+    /// stored step is made without a look at its doubts: `doubt` is then not called.
+    pub(super) fn doubt(&mut self, doubt: impl FnOnce() -> Option<Doubt>) {
+        if let Some(remarks) = &mut self.remarks {
+            remarks.doubts.extend(doubt());
         }
     }
 
     /// The cells of a range; `None` if an open end leaves none.
     pub(super) fn area(&self, range: &Range) -> Result<Option<Shape>, EditError> {
         range.resolve(self.table, Letters::Doubted)
+    }
+
+    /// As [`Plan::area`], for the edits of the first release. Their stored steps may have taken `ID`
+    /// for an unused column where `[ID]` was meant, so that is only a doubt.
+    pub(super) fn area_as_typed(&mut self, range: &Range) -> Result<Option<Shape>, EditError> {
+        let table = self.table;
+        if range.closed().is_none() {
+            self.doubt(|| Some(range.resolve(table, Letters::Doubted).err()?.as_doubt()));
+        }
+        range.resolve(table, Letters::AsTyped)
     }
 
     pub(super) fn column(&self, column: &Line) -> Result<u32, EditError> {

@@ -52,7 +52,7 @@ impl Operation for Replace {
         plan.warn(|| self.warning(table));
         if let (&Range::ALL, Some(old)) = (&self.range, old) {
             plan.push(Change::ReplaceEverywhere(old, new));
-        } else if let Some(area) = self.range.resolve(table, Letters::AsTyped)? {
+        } else if let Some(area) = plan.area_as_typed(&self.range)? {
             // A replaced value keeps its style, as it does when it is replaced everywhere.
             let convert = move |content: Content| {
                 if content.value == old {

@@ -97,15 +97,8 @@ impl Selection {
         let span = match self {
             Selection::Listed(lines) => {
                 let table = plan.table;
-                // Scripts may rely on deleting an unused column, so forgotten brackets only get a warning.
-                plan.warn(|| {
-                    Some(
-                        lines
-                            .resolve(table, Letters::Doubted)
-                            .err()?
-                            .with_its_hint(),
-                    )
-                });
+                // Stored steps have deleted an unused column where the brackets were forgotten.
+                plan.doubt(|| Some(lines.resolve(table, Letters::Doubted).err()?.as_doubt()));
                 return lines.resolve(table, Letters::AsTyped);
             }
             Selection::Where(condition) => return Ok(plan.matches(condition, dimension)?.found),

@@ -7,7 +7,7 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::{CELL, RANGE, VALUE};
-use crate::syntax::{Arguments, Letters, Range, Signature, Topic, spell_value};
+use crate::syntax::{Arguments, Range, Signature, Topic, spell_value};
 use crate::table::{Change, EditError, Texts, Value};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -38,7 +38,7 @@ pub(crate) struct Set {
 
 impl Operation for Set {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        if let Some(area) = self.range.resolve(plan.table, Letters::AsTyped)? {
+        if let Some(area) = plan.area_as_typed(&self.range)? {
             plan.push(Change::Set(area, self.value.into(), None));
         }
         Ok(())

@@ -9,6 +9,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{
@@ -117,16 +118,25 @@ fn group_index(name: &str, pattern: &Regex) -> Result<usize> {
 }
 
 impl Sub {
-    /// A warning if the new text has `\1` or `\g<1>`, as Python writes a group that the pattern has.
-    fn backslash_doubt(&self) -> Option<String> {
+    /// A doubt if the new text has `\1` or `\g<1>`, as Python writes a group that the pattern has.
+    fn backslash_doubt(&self) -> Option<Doubt> {
         self.new.split('\\').skip(1).find_map(|after| {
-            let (typed, name) = match after.strip_prefix("g<").and_then(|rest| rest.split_once('>')) {
+            let (typed, name) = match after
+                .strip_prefix("g<")
+                .and_then(|rest| rest.split_once('>'))
+            {
                 Some((name, _)) => (&after[..name.len() + 3], name),
-                None => after.get(..1).filter(|&digit| digit != "0").map(|it| (it, it))?,
+                None => after
+                    .get(..1)
+                    .filter(|&digit| digit != "0")
+                    .map(|it| (it, it))?,
             };
             let is_group = typed != name || name.parse::<usize>().is_ok();
             (is_group && group_index(name, &self.pattern).is_ok()).then(|| {
-                format!("\\{typed} in the new text was written as it is; for what that group matched, write ${{{name}}}")
+                Doubt::new(
+                    format!("\\{typed} in the new text does not stand for a group"),
+                    format!("for what that group matched, write ${{{name}}}"),
+                )
             })
         })
     }
@@ -156,7 +166,7 @@ impl Sub {
 impl Operation for Sub {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
         plan.warn(|| pattern_doubt(&self.pattern));
-        plan.warn(|| self.backslash_doubt());
+        plan.doubt(|| self.backslash_doubt());
         let mut is_matched = false;
         if let Some(area) = plan.area(&self.range)? {
             plan.rewrite(area, |text| {

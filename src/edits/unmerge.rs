@@ -7,7 +7,7 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::{COL, RANGE, ROW};
-use crate::syntax::{Arguments, Letters, Part, Range, Signature, Topic};
+use crate::syntax::{Arguments, Part, Range, Signature, Topic};
 use crate::table::{Change, EditError, SmallEdit, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -49,7 +49,7 @@ pub(crate) struct UnmergeRange {
 
 impl Operation for UnmergeRange {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        if let Some(area) = self.range.resolve(plan.table, Letters::AsTyped)? {
+        if let Some(area) = plan.area_as_typed(&self.range)? {
             plan.push(Change::Dissolve {
                 area,
                 fill: self.fill,

@@ -37,7 +37,7 @@ pub(crate) use tree::{Move, StepId, Tree};
 
 use crate::base::clock::Time;
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Movement};
+use crate::edits::{Edit, Movement, Scrutiny};
 use crate::table::{Cell, LineChange, Pool, Source, Table, Value, Work};
 use origins::Origins;
 use snapshots::{Built, Snapshots};
@@ -91,6 +91,8 @@ pub(crate) struct History {
     warnings: Vec<String>,
     /// Whether the event at hand comes from a log, where an `EXPECT` is never judged again.
     is_stored: bool,
+    /// How closely the edit of the event at hand is looked at.
+    scrutiny: Scrutiny,
     progress: Progress,
 }
 
@@ -111,6 +113,7 @@ impl History {
             notes: Vec::new(),
             warnings: Vec::new(),
             is_stored: false,
+            scrutiny: Scrutiny::Replay,
             progress,
         }
     }
@@ -127,6 +130,20 @@ impl History {
         self.is_stored = true;
         let applied = self.apply(event, time, pace);
         self.is_stored = false;
+        applied
+    }
+
+    /// As [`History::apply`], for an event that the user has just asked for. Only then does an edit
+    /// look for its warnings and doubts.
+    pub(crate) fn apply_new(
+        &mut self,
+        event: &Event,
+        time: Time,
+        scrutiny: Scrutiny,
+    ) -> Result<(), HistoryError> {
+        self.scrutiny = scrutiny;
+        let applied = self.apply(event, time, Pace::Eager);
+        self.scrutiny = Scrutiny::Replay;
         applied
     }
 
@@ -276,12 +293,12 @@ impl History {
         if pace == Pace::Lazy && self.steps.has_reverts() {
             return self.defer(edit);
         }
-        self.make(edit, pace)
+        self.make(edit)
     }
 
     /// Applies an edit to the current table, and adds its step.
     #[inline(always)]
-    fn make(&mut self, edit: &Edit, pace: Pace) -> Result<(), HistoryError> {
+    fn make(&mut self, edit: &Edit) -> Result<(), HistoryError> {
         self.work_on(self.head())?;
         let (step, built) = &mut self.working;
         let fork_work = if *step == self.steps.tree.last() {
@@ -300,8 +317,7 @@ impl History {
                 self.warnings.clear();
             }
             Edit::Planned(planned) => {
-                let performed =
-                    planned.perform(&mut built.table, &self.progress, pace == Pace::Eager)?;
+                let performed = planned.perform(&mut built.table, &self.progress, self.scrutiny)?;
                 debug_assert!(
                     edit.line_changes(built.table.pool())?
                         .is_none_or(|declared| declared == performed.line_changes),
@@ -312,7 +328,7 @@ impl History {
                     edit.clone(),
                     Mover::of(edit.movement(), performed.line_changes),
                 );
-                self.warnings = performed.warnings;
+                self.warnings = performed.remarks.warnings;
             }
         }
         self.snapshots.offer(*step, built);
@@ -324,7 +340,7 @@ impl History {
     fn defer(&mut self, edit: &Edit) -> Result<(), HistoryError> {
         let movement = edit.movement();
         if matches!(movement, Movement::ByContent) {
-            return self.make(edit, Pace::Lazy);
+            return self.make(edit);
         }
         if self.steps.lacks_layout(self.head()) {
             let layout = self.layout_of(self.head())?;

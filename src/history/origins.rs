@@ -209,7 +209,7 @@ impl History {
                     count: ids.len(),
                 };
                 // It is made at once at any pace: only a table can tell if the lines are here already.
-                self.make(&Edit::remaking(ids, insert), pace)?;
+                self.make(&Edit::remaking(ids, insert))?;
             }
         }
         self.origins

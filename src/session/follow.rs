@@ -141,7 +141,7 @@ impl Session {
     /// Makes the steps of a line, and returns how many they are.
     fn run_entry(&mut self, entry: &mut Entry, accepts: bool, now: Time) -> Result<u32, Stop> {
         self.progress.check()?;
-        if let Some(edit) = entry.plain_edit() {
+        if let Some(edit) = entry.plain_edit().filter(|_| self.accepts || !accepts) {
             let edit = self.with_its_file(edit.clone())?;
             let before = self.history.table()?.used();
             self.change(&Event::Edit(edit), now)?;
@@ -154,13 +154,17 @@ impl Session {
         self.read_files(entry);
         let (table, progress) = (self.history.table()?.clone(), &self.progress);
         let Made {
-            edits, warnings, ..
+            edits,
+            warnings,
+            doubts,
+            ..
         } = table.pool().within(MAX_TEXT, || match accepts {
             true => entry.accept(&table, progress),
             false => entry.run(&table, progress),
         })?;
+        self.settle(&doubts, accepts)?;
         for edit in &edits {
-            self.change(&Event::Edit(edit.clone()), now)?;
+            self.change_by_tried(edit.clone(), now)?;
         }
         self.warnings.extend(warnings);
         Ok(edits.len() as u32)

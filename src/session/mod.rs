@@ -46,7 +46,7 @@ use crate::base::progress::Progress;
 use crate::cleaning::recipe::Mends;
 use crate::cleaning::tidy::Offers;
 use crate::command::{Command, Request, StepName};
-use crate::edits::{Edit, Effect};
+use crate::edits::{Edit, Effect, Scrutiny};
 use crate::history::{Event, History, Move, Pace, StepId};
 use crate::store::{Directory, Journal};
 use crate::table::{MAX_TEXT, Table};
@@ -231,7 +231,8 @@ impl Session {
     fn apply(&mut self, event: &Event, now: Time) -> Result<()> {
         match event {
             Event::Edit(Edit::Planned(_)) | Event::Revert(_) | Event::Pick(_) => {
-                self.apply_within_limit(event, now)?;
+                let accepts = self.accepts;
+                self.apply_within_limit(event, now, Scrutiny::New { accepts })?;
             }
             _ => self.history.apply(event, now, Pace::Eager)?,
         }
@@ -239,12 +240,21 @@ impl Session {
         Ok(())
     }
 
+    /// Makes a step of an edit that has been tried on a copy, and whose doubts have been settled.
+    fn change_by_tried(&mut self, edit: Edit, now: Time) -> Result<()> {
+        let event = Event::Edit(edit);
+        self.apply_within_limit(&event, now, Scrutiny::Replay)?;
+        self.changed = true;
+        self.journal.append(&event, self.history.pool(), now);
+        Ok(())
+    }
+
     /// For a step that may make much new text. The stored steps before it are replayed first, since
     /// no limit holds for those.
     #[inline(never)]
-    fn apply_within_limit(&mut self, event: &Event, now: Time) -> Result<()> {
+    fn apply_within_limit(&mut self, event: &Event, now: Time, scrutiny: Scrutiny) -> Result<()> {
         let pool = self.history.table()?.pool().clone();
-        Ok(pool.within(MAX_TEXT, || self.history.apply(event, now, Pace::Eager))?)
+        Ok(pool.within(MAX_TEXT, || self.history.apply_new(event, now, scrutiny))?)
     }
 
     #[inline(never)]

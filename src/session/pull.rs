@@ -11,7 +11,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::count;
 use crate::base::text::quote_path;
 use crate::command::PullOptions;
-use crate::edits::{Effect, Insert};
+use crate::edits::{Effect, Insert, Scrutiny};
 use crate::history::{Conflicts, Event, History, Pace, Pull, PullRequest, Step, StepId, Winner};
 use crate::store::{self, Journal, SessionCopy, TheirSteps};
 use crate::table::{LineChange, Rect, Table};
@@ -73,7 +73,8 @@ impl Session {
         let before = self.history.hold_table()?;
         let mut history = self.history.clone();
         let picked = history.plan_pick(step)?;
-        history.apply(&Event::Pick(picked.into()), now, Pace::Eager)?;
+        let accepts = self.accepts;
+        history.apply_new(&Event::Pick(picked.into()), now, Scrutiny::New { accepts })?;
         let comparison = self.compare(before, history.table()?.clone())?;
         Ok(Answer::PickDryRun(step, comparison.into()))
     }
@@ -178,8 +179,6 @@ impl Session {
             most,
         };
         let merged = history.take_in(&request, |step| their_steps.id(step))?;
-        // The other side has had these.
-        history.take_warnings();
 
         let head = history.head();
         let mut rest = Pull {

@@ -19,7 +19,7 @@ pub(crate) const UNNAMED: &str = "UNNAMED";
 /// How to take letters that are spelled like a header, but stand for an unused column.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Letters {
-    /// As that column. The forms of the first release do, since scripts may rely on it.
+    /// As that column. Queries do, and so do stored steps of the first release.
     AsTyped,
     /// As forgotten brackets, which is an error.
     Doubted,

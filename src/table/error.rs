@@ -2,7 +2,8 @@
 
 use super::MAX_CELLS;
 use super::address::{Cell, Size};
-use crate::base::error::Error;
+use crate::base::doubt::Doubt;
+use crate::base::error::{Error, ErrorKind};
 use crate::base::phrase::thousands;
 use crate::base::progress::Interrupted;
 use crate::values::MAX_VALUE;
@@ -28,6 +29,9 @@ pub(crate) enum EditError {
     /// A reason that is particular to one edit.
     #[error("{}", .0.cause)]
     Refused(Box<Refusal>),
+    /// The edit could be made, but its result may be wrong.
+    #[error("{}", .0.cause)]
+    Doubted(Box<Refusal>),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
 }
@@ -44,6 +48,15 @@ impl EditError {
         EditError::Refused(Box::new(Refusal {
             cause: cause.into(),
             hint: hint.into(),
+        }))
+    }
+
+    /// The refusal that [`Doubt::settle`] gave.
+    #[cold]
+    pub(crate) fn doubted(refusal: Error) -> EditError {
+        EditError::Doubted(Box::new(Refusal {
+            cause: refusal.to_string(),
+            hint: refusal.hint().unwrap_or_default().into(),
         }))
     }
 
@@ -82,10 +95,9 @@ impl EditError {
         }
     }
 
-    /// The cause and the remedy in one line.
-    pub(crate) fn with_its_hint(&self) -> String {
-        self.hint()
-            .map_or(self.to_string(), |hint| format!("{self}; {hint}"))
+    /// For what refuses only a new edit, since stored steps have been made in spite of it.
+    pub(crate) fn as_doubt(&self) -> Doubt {
+        Doubt::new(self, self.hint().unwrap_or_default())
     }
 
     fn hint(&self) -> Option<String> {
@@ -104,7 +116,7 @@ impl EditError {
             EditError::TooManyCells(_) => "work on a smaller range".into(),
             EditError::TooMuchText => "work on fewer rows at a time; the texts of earlier steps count too, so it may help to export the table and import it into a new session".into(),
             EditError::OutOfLines => "export the table and import it into a new session".into(),
-            EditError::Refused(ref refusal) => refusal.hint.clone(),
+            EditError::Refused(ref refusal) | EditError::Doubted(ref refusal) => refusal.hint.clone(),
             EditError::BadSize(_)
             | EditError::ValueTooLong
             | EditError::LinesAlreadyHere
@@ -133,9 +145,13 @@ impl From<EditError> for Error {
         if let EditError::Interrupted(interrupted) = error {
             return interrupted.into();
         }
+        let refusal = match error {
+            EditError::Doubted(_) => Error::new(&error).with_kind(ErrorKind::Doubt),
+            _ => Error::new(&error),
+        };
         match error.hint() {
-            Some(hint) => Error::new(error).with_hint(hint),
-            None => Error::new(error),
+            Some(hint) => refusal.with_hint(hint),
+            None => refusal,
         }
     }
 }

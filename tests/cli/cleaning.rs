@@ -152,15 +152,6 @@ fn a_name_that_two_columns_have_is_an_error_that_lists_them() {
 }
 
 #[test]
-fn the_first_releases_forms_take_an_unused_column_as_typed() {
-    assert_eq!(
-        after("SET ID1:ID1 x\nDELETE COL ID\nKEEP ROWS 1"),
-        "Region|Item|Unit price|Qty|ID"
-    );
-    assert!(shop().run("DELETE COL ID").unwrap().warnings[0].contains("write [ID]"));
-}
-
-#[test]
 fn a_rule_that_matches_nothing_warns_once_and_not_again_in_a_replay() {
     for line in [
         "REPLACE tea x",

@@ -20,7 +20,7 @@ pub(super) fn warn(
     typing: &Typing,
     formats: &Formats,
 ) -> Result<(), EditError> {
-    if plan.warnings.is_none() || !formats.0.iter().any(DateFormat::leaves_something_open) {
+    if plan.remarks.is_none() || !formats.0.iter().any(DateFormat::leaves_something_open) {
         return Ok(());
     }
     let (table, last_near_year) = (plan.table, Clock::System.now().local().year() + YEARS_AHEAD);

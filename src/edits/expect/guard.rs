@@ -7,7 +7,7 @@ use super::header;
 use super::lines::{self, Amount, End, Notes, Stray};
 use super::verdict::{Differences, Verdict};
 use crate::base::progress::Progress;
-use crate::edits::plan::Plan;
+use crate::edits::plan::{Plan, Scrutiny};
 use crate::edits::selection::Selection;
 use crate::syntax::{Lines, Range, Test, spell_value};
 use crate::table::{Dimension, NewLines, Span, Table};
@@ -63,7 +63,7 @@ impl Guard {
         progress: &Progress,
     ) -> Verdict {
         let no_lines = NewLines::default();
-        let plan = &mut Plan::new(table, &no_lines, progress, false);
+        let plan = &mut Plan::new(table, &no_lines, progress, Scrutiny::Replay);
         match self {
             Guard::Cells(range, test) => cells::check_all(plan, range, test, seen),
             Guard::SomeCell(range, test, or) => {

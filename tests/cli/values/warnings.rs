@@ -1,4 +1,6 @@
-use super::warnings;
+use cellog::ErrorKind;
+
+use super::{refusal, warnings};
 
 #[test]
 fn sort_warns_of_numbers_that_are_still_text() {
@@ -35,6 +37,21 @@ fn habits_from_other_tools_patterns_give_a_warning() {
     ] {
         assert!(warnings(table, line).contains("word"), "{line}");
     }
-    assert!(warnings(table, r"SUB (\d+)kg \1 [v]").contains("${1}"));
     assert_eq!(warnings(table, r"SUB \\<|kg \1"), "");
+}
+
+#[test]
+fn what_was_surely_meant_otherwise_is_refused() {
+    for (table, line, remedy) in [
+        ("v;12kg", r"SUB (\d+)kg \1 [v]", "${1}"),
+        ("v;12kg", r"SUB (?<n>\d+)kg \g<n> [v]", "${n}"),
+        ("Name|AB;a|x", "DELETE COL AB", "[AB]"),
+        ("Name|AB;a|x", "FILL DOWN AB", "[AB]"),
+        ("Name|AB;a|x", "SET AB 0", "[AB]"),
+        ("Name|AB;a|x", "INSERT COL AB", "[AB]"),
+    ] {
+        let error = refusal(table, line);
+        assert_eq!(error.kind(), ErrorKind::Doubt, "{line}");
+        assert!(error.hint().unwrap().contains(remedy), "{line}");
+    }
 }

@@ -1,8 +1,9 @@
 //! What a line makes of a table: some steps, or a stop.
 
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::progress::Progress;
-use crate::edits::{Delete, Differences, Edit, Selection};
+use crate::edits::{Delete, Differences, Edit, Scrutiny, Selection};
 use crate::history::StepId;
 use crate::syntax::Lines;
 use crate::table::{Cell, Dimension, EditError, Span, Table};
@@ -13,6 +14,8 @@ pub(crate) struct Made {
     pub(crate) table: Table,
     pub(crate) edits: Vec<Edit>,
     pub(crate) warnings: Vec<String>,
+    /// Those of its edits, which have been made by their best guesses.
+    pub(crate) doubts: Vec<Doubt>,
 }
 
 /// Why a line does not fit an edition.
@@ -29,7 +32,7 @@ impl Stop {
     pub(crate) fn is_about_the_table(&self) -> bool {
         matches!(
             self.error.kind(),
-            ErrorKind::Invalid | ErrorKind::LayoutChanged
+            ErrorKind::Invalid | ErrorKind::LayoutChanged | ErrorKind::Doubt
         )
     }
 
@@ -63,6 +66,7 @@ impl Made {
             table: table.clone(),
             edits: Vec::new(),
             warnings: Vec::new(),
+            doubts: Vec::new(),
         }
     }
 
@@ -70,6 +74,7 @@ impl Made {
         self.table = later.table;
         self.edits.extend(later.edits);
         self.warnings.extend(later.warnings);
+        self.doubts.extend(later.doubts);
     }
 }
 
@@ -83,8 +88,9 @@ impl Run<'_> {
         match &edit {
             Edit::Small(small) => drop(table.apply_small(small)?),
             Edit::Planned(planned) => {
-                let performed = planned.perform(table, self.progress, true)?;
-                self.made.warnings.extend(performed.warnings);
+                let performed = planned.perform(table, self.progress, Scrutiny::Trial)?;
+                self.made.warnings.extend(performed.remarks.warnings);
+                self.made.doubts.extend(performed.remarks.doubts);
             }
         }
         self.made.edits.push(edit);

@@ -1,7 +1,9 @@
 //! An edit with the tables before and after it, and what can be told of it from its places.
 
 use crate::base::progress::Progress;
-use crate::edits::{Delete, Edit, Keep, Movement, Pivot, Place, Selection, Sort, Unpivot};
+use crate::edits::{
+    Delete, Edit, Keep, Movement, Pivot, Place, Scrutiny, Selection, Sort, Unpivot,
+};
 use crate::history::StepId;
 use crate::syntax::{Condition, Letters, Line, Lines, Range};
 use crate::table::{
@@ -27,7 +29,11 @@ impl Step {
         let mut after = before.clone();
         let changes = match &edit {
             Edit::Small(small) => after.apply_small(small).map(|_| Vec::new())?,
-            Edit::Planned(planned) => planned.perform(&mut after, progress, false)?.line_changes,
+            Edit::Planned(planned) => {
+                planned
+                    .perform(&mut after, progress, Scrutiny::Replay)?
+                    .line_changes
+            }
         };
         let before = before.clone();
         Ok(Step {
