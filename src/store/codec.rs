@@ -111,6 +111,7 @@ impl<'a> Record<'a> {
                     sheet: sheet.map(Into::into),
                     checksum,
                     options: Default::default(),
+                    dialect: Default::default(),
                 };
                 return import_event(source, Default::default(), content, pool);
             }

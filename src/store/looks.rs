@@ -1,9 +1,10 @@
-//! The looks of an imported sheet, as a `styled` record stores them. See `docs/format.md`.
+//! The looks of an imported sheet, and its structure, as the records of imports store them. See `docs/format.md`.
 
 use super::frozen::{cell, span};
 use super::record::{decode, encode};
 use crate::table::{
-    Band, Dimension, Font, Look, Looks, Paint, Raised, Rgb, Size, Span, Stroke, StyleId,
+    Band, Borders, Dimension, Font, Formula, Grouping, Look, Looks, Paint, Raised, Rgb, Size, Span,
+    Stroke, StyleId, Sum,
 };
 
 /// The bits of a font, an indent, a fill, and the index of a style.
@@ -11,7 +12,7 @@ type StoredPaint = (u32, u32, Option<u32>, u16);
 
 pub(super) fn write(looks: &Looks, bytes: &mut Vec<u8>) {
     encode(&looks.palette.len(), bytes);
-    for &Paint { look, format } in &looks.palette {
+    for &Paint { look, format, .. } in &looks.palette {
         let font = look.font;
         let bits = u32::from(font.bold)
             | u32::from(font.italic) << 1
@@ -66,7 +67,11 @@ pub(super) fn read(bytes: &mut &[u8]) -> Option<Looks> {
             fill: fill.map(Rgb::of),
         };
         let format = StyleId(format);
-        looks.palette.push(Paint { look, format });
+        looks.palette.push(Paint {
+            look,
+            format,
+            ..Paint::default()
+        });
     }
     for _ in 0..decode::<u32>(bytes)? {
         let mut last_col = 0u16;
@@ -112,10 +117,110 @@ pub(super) fn read(bytes: &mut &[u8]) -> Option<Looks> {
     Some(looks)
 }
 
+/// Whether there is anything for [`write_structure`] to store.
+pub(super) fn has_structure(looks: &Looks) -> bool {
+    let is_grouped = |dimension| looks.lines(dimension).grouping != Grouping::default();
+    let mut paints = looks.palette.iter();
+    paints.any(|paint| paint.formula.is_some() || paint.borders != Borders::default())
+        || Dimension::BOTH.into_iter().any(is_grouped)
+}
+
+/// A stored formula is its index here.
+const FORMULAS: [Option<Formula>; 4] = [
+    None,
+    Some(Formula::Other),
+    Some(Formula::Sum(Sum::Down)),
+    Some(Formula::Sum(Sum::Across)),
+];
+
+pub(super) fn write_structure(looks: &Looks, bytes: &mut Vec<u8>) {
+    for paint in &looks.palette {
+        let Borders {
+            top,
+            bottom,
+            left,
+            right,
+        } = paint.borders;
+        let sides =
+            u32::from(top) | u32::from(bottom) << 1 | u32::from(left) << 2 | u32::from(right) << 3;
+        let formula = FORMULAS.iter().position(|&other| other == paint.formula);
+        encode(&(sides, formula.unwrap_or(0)), bytes);
+    }
+    for dimension in Dimension::BOTH {
+        let grouping = &looks.lines(dimension).grouping;
+        let levels = grouping.levels.iter();
+        let levels = levels.map(|&(span, level)| [span.first, span.last, level.into()]);
+        encode(
+            &(grouping.summary_comes_first, levels.collect::<Vec<_>>()),
+            bytes,
+        );
+    }
+}
+
+/// Takes the structure off the front of `bytes`, and adds it to the `looks` that came before it.
+pub(super) fn read_structure(bytes: &mut &[u8], looks: &mut Looks) -> Option<()> {
+    for paint in &mut looks.palette {
+        let (sides, formula): (u32, usize) = decode(bytes)?;
+        paint.formula = *FORMULAS.get(formula)?;
+        paint.borders = Borders {
+            top: sides & 1 != 0,
+            bottom: sides & 2 != 0,
+            left: sides & 4 != 0,
+            right: sides & 8 != 0,
+        };
+    }
+    for dimension in Dimension::BOTH {
+        let grouping = &mut looks.lines_mut(dimension).grouping;
+        grouping.summary_comes_first = decode(bytes)?;
+        for [first, last, level] in decode::<Vec<[u32; 3]>>(bytes)? {
+            let lines = span(first, last).ok()?;
+            grouping.levels.push((lines, level.try_into().ok()?));
+        }
+        require(grouping.levels.is_sorted_by(|a, b| a.0.last < b.0.first))?;
+    }
+    Some(())
+}
+
 fn number(Rgb([red, green, blue]): Rgb) -> u32 {
     u32::from_be_bytes([0, red, green, blue])
 }
 
 fn require(holds: bool) -> Option<()> {
     holds.then_some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_structure_comes_back_as_it_was_written() {
+        let mut looks = Looks::default();
+        for (index, formula) in FORMULAS.into_iter().enumerate() {
+            let [top, bottom, left, right] = [0, 1, 2, 3].map(|side| side == index);
+            let borders = Borders {
+                top,
+                bottom,
+                left,
+                right,
+            };
+            looks.palette.push(Paint {
+                borders,
+                formula,
+                ..Paint::default()
+            });
+        }
+        looks.cols.grouping = Grouping {
+            levels: vec![(Span::between(2, 5), 1), (Span::one(6), 7)],
+            summary_comes_first: true,
+        };
+        let mut bytes = Vec::new();
+        write(&looks, &mut bytes);
+        write_structure(&looks, &mut bytes);
+        let mut rest = &bytes[..];
+        let mut again = read(&mut rest).unwrap();
+        assert!(!has_structure(&again));
+        read_structure(&mut rest, &mut again).unwrap();
+        assert_eq!((again, rest), (looks, &[][..]));
+    }
 }

@@ -13,11 +13,13 @@ use super::sheet::{decode_sheet, encode_sheet, import_event};
 use crate::base::progress::Progress;
 use crate::edits::{self, Edit, Lookup};
 use crate::history::{Event, Note, StepId};
-use crate::table::{ImportOptions, Looks, Pool, Sheet, Source};
+use crate::table::{Dialect, ImportOptions, Looks, Pool, Sheet, Source};
 
 const IMPORT: &str = "import";
 /// An import that has a look.
 const STYLED: &str = "styled";
+/// An import that has a structure or a dialect.
+const STRUCTURED: &str = "structured";
 const LOOKUP: &str = "lookup";
 const TAG: &str = "tag";
 const TIDIED: &str = "tidied";
@@ -86,7 +88,7 @@ impl<'a> Record<'a> {
         match *self {
             Record::Import { path, .. } => Some(path),
             Record::Named {
-                name: IMPORT | STYLED,
+                name: IMPORT | STYLED | STRUCTURED,
                 arguments,
                 ..
             } => record::decode(&mut &arguments[..]),
@@ -105,10 +107,17 @@ impl<'a> Record<'a> {
             path,
             checksum,
             options,
+            dialect,
             ..
         } = source;
-        let has_look = !sheet.looks.is_empty();
-        if *options == ImportOptions::default() && sheet.links.is_empty() && !has_look {
+        let name = if *dialect != Dialect::default() || looks::has_structure(&sheet.looks) {
+            STRUCTURED
+        } else if sheet.looks.is_empty() {
+            IMPORT
+        } else {
+            STYLED
+        };
+        if *options == ImportOptions::default() && sheet.links.is_empty() && name == IMPORT {
             encode_sheet(sheet, buffer, progress);
             return Record::Import {
                 path,
@@ -126,11 +135,16 @@ impl<'a> Record<'a> {
             delimiter: options.delimiter.map(u32::from),
         };
         record::encode(&stored, buffer);
-        if has_look {
+        if name != IMPORT {
             looks::write(&sheet.looks, buffer);
         }
+        if name == STRUCTURED {
+            looks::write_structure(&sheet.looks, buffer);
+            let delimiter = dialect.delimiter.map(u32::from);
+            record::encode(&(dialect.counts_from_1904, delimiter), buffer);
+        }
         encode_sheet(sheet, buffer, progress);
-        Record::named(Role::Step, if has_look { STYLED } else { IMPORT }, buffer)
+        Record::named(Role::Step, name, buffer)
     }
 }
 
@@ -142,7 +156,7 @@ pub(super) fn event(
     pool: &Pool,
 ) -> Result<Event, Damage> {
     let event = match (role, name) {
-        (Role::Step, IMPORT | STYLED) => before_sheet(name, &mut arguments)
+        (Role::Step, IMPORT | STYLED | STRUCTURED) => before_sheet(name, &mut arguments)
             .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok()),
         (Role::Change, TAG) => record::decode_all(arguments)
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
@@ -186,7 +200,7 @@ fn read_lookup(mut arguments: &[u8], pool: &Pool) -> Option<Edit> {
 
 /// Fails as [`event`] does, but builds no table.
 pub(super) fn check(role: Role, name: &str, mut arguments: &[u8]) -> Result<(), Damage> {
-    if matches!((role, name), (Role::Step, IMPORT | STYLED))
+    if matches!((role, name), (Role::Step, IMPORT | STYLED | STRUCTURED))
         && before_sheet(name, &mut arguments).is_some()
     {
         return Ok(());
@@ -197,11 +211,20 @@ pub(super) fn check(role: Role, name: &str, mut arguments: &[u8]) -> Result<(), 
 /// Takes what an import says of its file, and any looks, off the front of its arguments. The sheet is
 /// the rest.
 fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, Looks)> {
-    let source = source(arguments)?;
-    match name {
-        STYLED => Some((source, looks::read(arguments)?)),
-        _ => Some((source, Looks::default())),
+    let mut source = source(arguments)?;
+    let mut looks = match name {
+        IMPORT => Looks::default(),
+        _ => looks::read(arguments)?,
+    };
+    if name == STRUCTURED {
+        looks::read_structure(arguments, &mut looks)?;
+        let (counts_from_1904, delimiter): (bool, Option<u32>) = record::decode(arguments)?;
+        source.dialect = Dialect {
+            counts_from_1904,
+            delimiter: delimiter.map(u8::try_from).transpose().ok()?,
+        };
     }
+    Some((source, looks))
 }
 
 fn source(arguments: &mut &[u8]) -> Option<Source> {
@@ -219,5 +242,6 @@ fn source(arguments: &mut &[u8]) -> Option<Source> {
             encoding,
             delimiter: stored.delimiter.map(u8::try_from).transpose().ok()?,
         },
+        dialect: Dialect::default(),
     })
 }

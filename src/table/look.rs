@@ -21,6 +21,31 @@ pub(crate) struct Font {
     pub(crate) raised: bool,
 }
 
+/// The sides of a cell that have a line. One between two cells may belong to either of them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) struct Borders {
+    pub(crate) top: bool,
+    pub(crate) bottom: bool,
+    pub(crate) left: bool,
+    pub(crate) right: bool,
+}
+
+/// What a cell's formula does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Formula {
+    Sum(Sum),
+    Other,
+}
+
+/// Which cells a sum adds up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Sum {
+    /// Cells of other rows, as `SUM(B2:B9)` in B10 does.
+    Down,
+    /// Cells of its own row, as `B2+C2` in D2 does.
+    Across,
+}
+
 /// Red, green and blue. It is displayed as `#RRGGBB`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Rgb(pub(crate) [u8; 3]);

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::address::{Cell, Dimension, Span};
-use super::look::{Look, Rgb};
+use super::look::{Borders, Formula, Look, Rgb};
 use super::pool::StyleId;
 
 /// The default is a sheet with no look at all, and takes no memory.
@@ -26,11 +26,14 @@ pub(crate) struct Looks {
     pub(crate) cols: LineLooks,
 }
 
-/// A look, with the number format of a cell whose value does not carry one, such as text.
+/// All that a file says of a cell besides its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub(crate) struct Paint {
     pub(crate) look: Look,
+    /// The number format of a cell whose value does not carry one, such as text.
     pub(crate) format: StyleId,
+    pub(crate) borders: Borders,
+    pub(crate) formula: Option<Formula>,
 }
 
 /// The cells of a row from the end of the stroke before, or from column 1, up to `last_col`.
@@ -62,11 +65,42 @@ pub(crate) struct LineLooks {
     pub(crate) hidden: Vec<Span>,
     /// The fill of a line shows in those of its empty cells that have no look of their own.
     pub(crate) fills: Vec<(Span, Rgb)>,
+    pub(crate) grouping: Grouping,
+}
+
+/// How the rows of a sheet, or its columns, are grouped.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Grouping {
+    /// The lines that are in a group, in ascending order, with how many groups they are in.
+    pub(crate) levels: Vec<(Span, u8)>,
+    /// Whether the summary of a group stands above it, or to the left of it.
+    pub(crate) summary_comes_first: bool,
+}
+
+/// Which kinds of sign a sheet has anywhere, so that nobody need search for those that it lacks.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Present {
+    pub(super) look: bool,
+    pub(super) borders: bool,
+    pub(super) sums: bool,
 }
 
 impl Looks {
     pub(crate) fn is_empty(&self) -> bool {
         *self == Looks::default()
+    }
+
+    pub(super) fn present(&self) -> Present {
+        let any = |has: fn(&Paint) -> bool| self.palette.iter().any(has);
+        let marks = |lines: &LineLooks| !lines.hidden.is_empty() || !lines.fills.is_empty();
+        Present {
+            look: any(|paint| (paint.look, paint.format) != Default::default())
+                || !self.raised.is_empty()
+                || marks(&self.rows)
+                || marks(&self.cols),
+            borders: any(|paint| paint.borders != Borders::default()),
+            sums: any(|paint| matches!(paint.formula, Some(Formula::Sum(_)))),
+        }
     }
 
     pub(crate) fn lines(&self, dimension: Dimension) -> &LineLooks {

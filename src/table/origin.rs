@@ -14,7 +14,7 @@ use super::address::{Cell, Dimension, Rect, Span};
 use super::grid::GroupId;
 use super::layout::Key;
 use super::look::Look;
-use super::looks::{Looks, Paint};
+use super::looks::{Looks, Paint, Present};
 use super::pool::Style;
 use super::source::Source;
 use crate::values::raised_after_edit;
@@ -25,6 +25,7 @@ pub(super) struct Origin {
     pub(super) table: Table,
     /// `None` if the sheet had no look at all.
     pub(super) looks: Option<Looks>,
+    pub(super) present: Present,
     /// For each merged group, the cell that gave it its value. All its members look like that one.
     pub(super) shown: HashMap<GroupId, Cell>,
 }
@@ -45,7 +46,7 @@ impl Table {
 
     /// False for a table that was typed, read from a CSV file, or read from a plain workbook.
     pub(crate) fn has_look(&self) -> bool {
-        self.looks().is_some()
+        self.present().look
     }
 
     /// If the table has no look, a warning that says so, with the `outcome` of that for a command.
@@ -156,11 +157,16 @@ impl Table {
         }
     }
 
-    fn looks(&self) -> Option<&Looks> {
+    pub(super) fn present(&self) -> Present {
+        let origin = self.origin.as_ref();
+        origin.map(|origin| origin.present).unwrap_or_default()
+    }
+
+    pub(super) fn looks(&self) -> Option<&Looks> {
         self.origin.as_ref()?.looks.as_ref()
     }
 
-    fn paint_of(&self, cell: Cell) -> Option<Paint> {
+    pub(super) fn paint_of(&self, cell: Cell) -> Option<Paint> {
         let looks = self.looks()?;
         let (origin, place) = self.place_in_file(cell)?;
         looks.paint(place).or_else(|| {
@@ -172,6 +178,17 @@ impl Table {
 
     /// The cell of the imported sheet whose look this one has.
     fn place_in_file(&self, cell: Cell) -> Option<(&Origin, Cell)> {
+        let (origin, place) = self.own_place_in_file(cell)?;
+        if origin.shown.is_empty() {
+            return Some((origin, place));
+        }
+        let group = origin.table.slot(place).group();
+        let shown = group.and_then(|group| origin.shown.get(&group));
+        Some((origin, shown.copied().unwrap_or(place)))
+    }
+
+    /// Where the cell itself stood in the imported sheet.
+    pub(super) fn own_place_in_file(&self, cell: Cell) -> Option<(&Origin, Cell)> {
         let origin = self.origin.as_deref()?;
         let Key { row, col } = self.turned(self.key(cell).ok()?);
         let place = Cell { row, col };
@@ -181,12 +198,7 @@ impl Table {
         {
             return None;
         }
-        if origin.shown.is_empty() {
-            return Some((origin, place));
-        }
-        let group = origin.table.slot(place).group();
-        let shown = group.and_then(|group| origin.shown.get(&group));
-        Some((origin, shown.copied().unwrap_or(place)))
+        Some((origin, place))
     }
 
     /// From a key of this table to that of the same cell in the imported one, or the other way.
@@ -198,7 +210,7 @@ impl Table {
     }
 
     /// What the lines of this dimension were in the file.
-    fn in_file(&self, dimension: Dimension) -> Dimension {
+    pub(super) fn in_file(&self, dimension: Dimension) -> Dimension {
         match self.layout.transposed {
             true => dimension.across(),
             false => dimension,

@@ -157,6 +157,7 @@ impl ImportDraft {
         table.origin = Some(Rc::new(Origin {
             source: source.clone(),
             table: table.clone(),
+            present: looks.present(),
             looks: Some(looks).filter(|looks| !looks.is_empty()),
             shown,
         }));

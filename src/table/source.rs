@@ -12,6 +12,16 @@ pub(crate) struct Source {
     /// The CRC-32 of the file, to know it again from another folder.
     pub(crate) checksum: u32,
     pub(crate) options: ImportOptions,
+    pub(crate) dialect: Dialect,
+}
+
+/// What reading a file showed of how it writes values. A session of an older release has the default.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Dialect {
+    /// Whether it is a workbook that counts its days from 1904, and not from 1900.
+    pub(crate) counts_from_1904: bool,
+    /// What parted the fields of a text file, unless that was a comma.
+    pub(crate) delimiter: Option<u8>,
 }
 
 /// How a file was asked to be read. What is `None` is worked out from the file.

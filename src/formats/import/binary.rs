@@ -53,6 +53,11 @@ impl<'a> Fields<'a> {
         })
     }
 
+    /// What is left after `offset` bytes, if anything.
+    pub(super) fn after(self, offset: usize) -> Fields<'a> {
+        Fields(self.0.get(offset..).unwrap_or_default())
+    }
+
     /// Whether any of `bits` is set in the byte `offset` further on. Writers leave such flags off.
     pub(super) fn has_flag(self, offset: usize, bits: u8) -> bool {
         self.0.get(offset).is_some_and(|byte| byte & bits != 0)

@@ -13,7 +13,9 @@ use super::workbook::{Content, damaged};
 use crate::base::error::{Error, Result};
 use crate::formats::number_format::{LIKELY_A_DATE, Meaning};
 use crate::formats::scalar::{self, Epoch, Moment};
-use crate::table::{Cell, Dimension, EditError, Font, MAX_CELLS, Paint, Rect, Size, Span, StyleId};
+use crate::table::{
+    Cell, Dimension, EditError, Font, Formula, MAX_CELLS, Paint, Rect, Size, Span, StyleId,
+};
 
 /// A cell's value as a file has it.
 #[derive(Clone, Copy)]
@@ -47,6 +49,8 @@ pub(super) struct Cells {
     shared_rich: HashMap<(usize, Font), (Added, Rc<Lettering>)>,
     /// That of the value being added, if it has runs.
     lettering: Option<Rc<Lettering>>,
+    /// The cells that were last said to have a formula.
+    formula: Option<(Rect, Formula)>,
     painter: Painter,
     /// The last centred text, with the empty cells after it so far.
     centred: Option<Rect>,
@@ -82,6 +86,9 @@ impl Cells {
         let added = added.map_err(|error| located(error, cell))?;
         let carries_format = matches!(data, Data::Number(_) | Data::Digits(_) | Data::Iso(_));
         let mut paint = paint_of(format, carries_format);
+        if let Some((places, formula)) = self.formula {
+            paint.formula = places.overlap(cells).map(|_| formula);
+        }
         let mut has_struck = paint.look.font.struck;
         if let Some(lettering) = self.lettering.take() {
             (paint.look.font, has_struck) = (lettering.font, lettering.has_struck);
@@ -118,6 +125,21 @@ impl Cells {
         self.painter.hide(dimension, lines);
     }
 
+    /// These lines are in so many of the groups that a spreadsheet can fold away.
+    pub(super) fn group(&mut self, dimension: Dimension, lines: Span, level: u32) {
+        let level = level.try_into().unwrap_or(u8::MAX);
+        self.painter.group(dimension, lines, level);
+    }
+
+    /// Says whether the summaries of groups stand after them, as they do unless a file says otherwise.
+    pub(super) fn place_summaries(&mut self, are_below: bool, are_to_the_right: bool) {
+        for dimension in Dimension::BOTH {
+            if !dimension.pick(are_below, are_to_the_right) {
+                self.painter.put_summaries_first(dimension);
+            }
+        }
+    }
+
     /// Whole lines have this format, in the cells that the file does not list.
     pub(super) fn style_lines(&mut self, dimension: Dimension, lines: Span, format: &Format) {
         if let Some(fill) = format.look.fill {
@@ -125,8 +147,9 @@ impl Cells {
         }
     }
 
-    /// These cells have a formula, whether or not its result is stored.
-    pub(super) fn count_formulas(&mut self, cells: Rect) {
+    /// These cells have a formula, whether or not its result is stored. They are added after this.
+    pub(super) fn note_formula(&mut self, cells: Rect, formula: Formula) {
+        self.formula = Some((cells, formula));
         self.content.formulas = self.content.formulas.saturating_add(cells.area());
         self.content.first_formula.get_or_insert(cells.top_left());
     }
@@ -137,6 +160,7 @@ impl Cells {
 
     pub(super) fn finish(mut self, formats: &Formats) -> Content {
         self.end_centred();
+        self.content.dialect.counts_from_1904 = self.epoch == Epoch::Year1904;
         self.content.sheet = self.filler.finish();
         self.content.sheet.styles = formats.styles.clone();
         self.content.sheet.merges = self.merges;
@@ -323,6 +347,8 @@ fn paint_of(format: &Format, value_carries_format: bool) -> Paint {
             .listed
             .filter(|listed| !is_carried(listed))
             .unwrap_or_default(),
+        borders: format.borders,
+        formula: None,
     }
 }
 

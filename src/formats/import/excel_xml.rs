@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use super::cells::{Cells, Data};
 use super::colours;
 use super::formats::{Format, Formats, MOST_STYLES};
+use super::formula::Spelling;
 use super::input::Bytes;
 use super::package::MOST_SHEETS;
 use super::rich::RichText;
@@ -13,7 +14,7 @@ use super::workbook::{Content, Tab, Workbook};
 use super::xml::{self, Next, Tag, Visitor};
 use crate::base::error::Result;
 use crate::formats::built_in::code_of_name;
-use crate::table::{Cell, Dimension, Font, Rect, Size, Span};
+use crate::table::{Borders, Cell, Dimension, Font, Rect, Size, Span};
 
 pub(super) struct Book {
     bytes: Bytes,
@@ -80,6 +81,7 @@ impl Visitor for Outline {
                 *format = Format {
                     is_centred: format.is_centred,
                     look: format.look,
+                    borders: format.borders,
                     ..self.formats.of_code(code_of_name(&tag.string("Format")))
                 };
             }
@@ -95,6 +97,17 @@ impl Visitor for Outline {
                     struck: tag.is_true("StrikeThrough"),
                     raised: tag.is("VerticalAlign", "Superscript"),
                 };
+            }
+            ("Borders", Some(format)) => format.borders = Borders::default(),
+            ("Border", Some(format)) => {
+                let has_line = tag.get("LineStyle").is_some_and(|style| style != "None");
+                match &*tag.string("Position") {
+                    "Top" => format.borders.top = has_line,
+                    "Bottom" => format.borders.bottom = has_line,
+                    "Left" => format.borders.left = has_line,
+                    "Right" => format.borders.right = has_line,
+                    _ => {}
+                }
             }
             ("Interior", Some(format)) => {
                 let colour = colours::from_hex(&tag.string("Color"));
@@ -215,9 +228,14 @@ impl<'a> SheetReader<'a> {
         };
         let format = self.outline.format(tag, "StyleID");
         let format = format.or(self.row_format).or_else(col_format);
+        let formula = tag.get("Formula");
+        if let Some(formula) = &formula {
+            let formula = Spelling::R1C1.classify(formula, self.at());
+            self.cells.note_formula(self.at().into(), formula);
+        }
         self.cell = Some(OpenCell {
             format: format.unwrap_or(self.outline.formats.general()),
-            has_formula: tag.get("Formula").is_some(),
+            has_formula: formula.is_some(),
             kind: None,
             rich: RichText::default(),
             outer_fonts: Vec::new(),
@@ -236,9 +254,6 @@ impl<'a> SheetReader<'a> {
             _ => Data::Rich(&cell.rich),
         };
         let added = self.cells.add(self.at(), data, cell.format)?;
-        if cell.has_formula {
-            self.cells.count_formulas(self.at().into());
-        }
         if added.is_none() && cell.has_formula && cell.kind.as_deref() != Some("String") {
             self.cells.count_uncomputed(1);
         }

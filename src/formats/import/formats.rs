@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::colours::{Fill, Palette};
 use crate::formats::built_in::built_in_code;
 use crate::formats::number_format::NumberFormat;
-use crate::table::{Font, Look, Style, StyleId, Styles};
+use crate::table::{Borders, Font, Look, Style, StyleId, Styles};
 
 /// Excel allows 255 characters. A longer code is taken as General.
 pub(super) const LONGEST_CODE: usize = 1024;
@@ -24,6 +24,7 @@ pub(super) struct Format {
     /// Whether its text is centred across the empty cells to the right that are styled alike.
     pub(super) is_centred: bool,
     pub(super) look: Look,
+    pub(super) borders: Borders,
     /// Its code as the file has it, unless that is General. Only in ods does it differ from `number`.
     pub(super) listed: Option<StyleId>,
     /// That code's sections, if one of them shows a currency, `Dr` or `Cr`.
@@ -94,15 +95,17 @@ fn prepare(code: &str, styles: &mut Styles) -> Format {
         moment: styles.intern(&Style::Moment(code.into())),
         is_centred: false,
         look: Look::default(),
+        borders: Borders::default(),
     }
 }
 
-/// A cell style as xlsx, xlsb and xls list it, with the numbers of its format, its font and its fill.
+/// A cell style as xlsx, xlsb and xls list it, with the numbers of its format, font, fill and borders.
 #[derive(Default)]
 pub(super) struct CellStyle {
     pub(super) format: u32,
     pub(super) font: u32,
     pub(super) fill: u32,
+    pub(super) borders: u32,
     pub(super) indent: u8,
     pub(super) is_centred: bool,
 }
@@ -114,6 +117,7 @@ pub(super) struct StyleList {
     pub(super) styles: Vec<CellStyle>,
     pub(super) fonts: Vec<Font>,
     pub(super) fills: Vec<Fill>,
+    pub(super) borders: Vec<Borders>,
     pub(super) palette: Palette,
 }
 
@@ -136,6 +140,10 @@ impl StyleList {
         add_within_limit(&mut self.fills, fill);
     }
 
+    pub(super) fn add_borders(&mut self, borders: Borders) {
+        add_within_limit(&mut self.borders, borders);
+    }
+
     pub(super) fn finish(self) -> Formats {
         let mut formats = Formats::default();
         for style in &self.styles {
@@ -149,7 +157,9 @@ impl StyleList {
                 indent: style.indent,
                 fill: fill.and_then(|&fill| self.palette.colour_of(fill)),
             };
+            let borders = self.borders.get(style.borders as usize);
             formats.by_index.push(Format {
+                borders: borders.copied().unwrap_or_default(),
                 is_centred: style.is_centred,
                 look,
                 ..format

@@ -12,6 +12,7 @@ mod delimited;
 mod excel_xml;
 mod filler;
 mod formats;
+mod formula;
 mod html;
 mod indents;
 mod input;
@@ -27,6 +28,8 @@ mod shared_texts;
 mod sheets;
 mod signs;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod text;
 mod theme;
 mod workbook;
@@ -189,6 +192,7 @@ impl TableFile {
                     sheet: wanted.map(Into::into),
                     ..self.options.clone()
                 },
+                dialect: content.dialect,
             },
             sheet: content.sheet,
             warnings,

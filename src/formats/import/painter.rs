@@ -75,17 +75,19 @@ impl Painter {
     /// Lines must come in ascending order, as every format has them. Any others are passed over.
     pub(super) fn fill_lines(&mut self, dimension: Dimension, lines: Span, fill: Rgb) {
         let fills = &mut self.looks.lines_mut(dimension).fills;
-        let first_free = fills.last().map_or(1, |(before, _)| before.last + 1);
-        let free = Span::new(first_free, Size::MAX.along(dimension));
-        let Some(lines) = free.and_then(|free| lines.overlap(free)) else {
-            return;
-        };
-        match fills.last_mut() {
-            Some((before, same)) if *same == fill && lines.first == first_free => {
-                before.last = lines.last;
-            }
-            _ => fills.push((lines, fill)),
+        add_lines(fills, dimension, lines, fill);
+    }
+
+    /// These lines are in so many groups. They too must come in ascending order.
+    pub(super) fn group(&mut self, dimension: Dimension, lines: Span, level: u8) {
+        if level > 0 {
+            let levels = &mut self.looks.lines_mut(dimension).grouping.levels;
+            add_lines(levels, dimension, lines, level);
         }
+    }
+
+    pub(super) fn put_summaries_first(&mut self, dimension: Dimension) {
+        self.looks.lines_mut(dimension).grouping.summary_comes_first = true;
     }
 
     /// Hidden lines past `filled` are left out: many sheets hide all that they do not use.
@@ -112,6 +114,8 @@ impl Painter {
         raised.sort_by_key(|run| (run.cell, run.bytes.start));
         raised.dedup();
         for dimension in Dimension::BOTH {
+            let grouping = &mut self.looks.lines_mut(dimension).grouping;
+            grouping.summary_comes_first &= !grouping.levels.is_empty();
             let hidden = &mut self.looks.lines_mut(dimension).hidden;
             if !hidden.is_empty() {
                 let used = Span::new(1, filled().along(dimension));
@@ -206,6 +210,21 @@ impl Painter {
             ordered.push((Span::one(parts[0].0), self.pattern_of_strokes()));
         }
         ordered
+    }
+}
+
+/// Adds those of `lines` that come after all in the `list`, as one span with the last if it can.
+fn add_lines<T: PartialEq>(list: &mut Vec<(Span, T)>, dimension: Dimension, lines: Span, value: T) {
+    let first_free = list.last().map_or(1, |(before, _)| before.last + 1);
+    let free = Span::new(first_free, Size::MAX.along(dimension));
+    let Some(lines) = free.and_then(|free| lines.overlap(free)) else {
+        return;
+    };
+    match list.last_mut() {
+        Some((before, same)) if *same == value && lines.first == first_free => {
+            before.last = lines.last;
+        }
+        _ => list.push((lines, value)),
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::signs::Signs;
 use crate::base::error::{Error, Result};
-use crate::table::{Cell, Rect, Sheet, Size};
+use crate::table::{Cell, Dialect, Rect, Sheet, Size};
 
 pub(super) const SAVE_AS_XLSX: &str = "open it in a spreadsheet program and save it as xlsx";
 
@@ -21,6 +21,7 @@ pub(crate) struct Tab {
 #[derive(Default)]
 pub(super) struct Content {
     pub(super) sheet: Sheet,
+    pub(super) dialect: Dialect,
     /// How many cells have a formula, and the first of them.
     pub(super) formulas: u64,
     pub(super) first_formula: Option<Cell>,

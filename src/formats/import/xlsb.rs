@@ -2,10 +2,13 @@
 
 use std::io::{BufRead, BufReader, Read};
 
+use foldhash::HashMap;
+
 use super::binary::{self, Fields};
 use super::cells::{Cells, Data};
 use super::colours::{Colour, Fill, Pattern};
 use super::formats::{CellStyle, Formats, StyleList, font_at};
+use super::formula::Version;
 use super::package::{MOST_SHEETS, Package, Relationships};
 use super::rich::RichText;
 use super::shared_texts::SharedTexts;
@@ -13,7 +16,7 @@ use super::theme;
 use super::workbook::{Content, Tab, Workbook, damaged};
 use crate::base::error::{Error, Result};
 use crate::formats::scalar::Epoch;
-use crate::table::{Dimension, EditError, Font, Rgb};
+use crate::table::{Borders, Cell, Dimension, EditError, Font, Formula, Rgb};
 
 const LONGEST_RECORD: u32 = 16 << 20;
 
@@ -36,12 +39,15 @@ const LISTED_TEXT: u32 = 19;
 const FONT: u32 = 43;
 const FORMAT: u32 = 44;
 const FILL: u32 = 45;
+const BORDERS: u32 = 46;
 const STYLE: u32 = 47;
 const COLUMNS: u32 = 60;
 const RICH_TEXT: u32 = 62;
+const SHEET_PROPERTIES: u32 = 147;
 const PROPERTIES: u32 = 153;
 const SHEET: u32 = 156;
 const MERGE: u32 = 176;
+const SHARED_FORMULA: u32 = 427;
 const INDEXED_COLOUR: u32 = 475;
 const BEGIN_CELL_STYLES: u32 = 617;
 const END_CELL_STYLES: u32 = 618;
@@ -107,6 +113,16 @@ fn read_styles(package: &mut Package, part: &str, related: &Relationships) -> Re
                 list.add_font(binary::font(flags, weight, script));
             }
             FILL => list.add_fill(fill(fields)),
+            BORDERS => {
+                let [top, bottom, left, right] =
+                    [1, 11, 21, 31].map(|at| fields.has_flag(at, 0xff));
+                list.add_borders(Borders {
+                    top,
+                    bottom,
+                    left,
+                    right,
+                });
+            }
             INDEXED_COLOUR if list.palette.indexed.len() < 64 => {
                 list.palette.indexed.push(rgb_at(fields, 0));
             }
@@ -114,6 +130,7 @@ fn read_styles(package: &mut Package, part: &str, related: &Relationships) -> Re
                 format: fields.number_at(2, 2),
                 font: fields.number_at(4, 2),
                 fill: fields.number_at(6, 2),
+                borders: fields.number_at(8, 2),
                 indent: fields.number_at(11, 1) as u8,
                 is_centred: fields.is_centred(12),
             }),
@@ -153,58 +170,143 @@ impl Workbook for Book {
         let Some(part) = &self.parts[index] else {
             return Ok(Content::default());
         };
-        let mut cells = Cells::new(self.epoch);
-        let (mut row, mut next_col) = (0, 0);
-        visit_records(&mut self.package, part, |kind, mut fields| {
-            let (kind, col) = match kind {
-                BLANK..=FORMULA_ERROR | RICH_TEXT => (kind, fields.u32()?),
-                FOLLOWING_BLANK..=FOLLOWING_SHARED_TEXT => {
-                    (kind - FOLLOWING_BLANK + BLANK, next_col)
-                }
-                ROW => {
-                    (row, next_col) = (fields.u32()?, 0);
-                    let rows = binary::span(row, row);
-                    if fields.has_flag(7, 0x10) {
-                        cells.hide(Dimension::Row, rows);
-                    }
-                    if fields.has_flag(7, 0x40) {
-                        let format = self.formats.get(fields.u32()? as usize);
-                        cells.style_lines(Dimension::Row, rows, format);
-                    }
-                    return Ok(());
-                }
-                COLUMNS => {
-                    let [first, last, style] = [0, 4, 12].map(|at| fields.number_at(at, 4));
-                    let cols = binary::span(first, last);
-                    if fields.has_flag(16, 1) {
-                        cells.hide(Dimension::Col, cols);
-                    }
-                    cells.style_lines(Dimension::Col, cols, self.formats.get(style as usize));
-                    return Ok(());
-                }
-                MERGE => {
-                    let sides = [fields.u32()?, fields.u32()?, fields.u32()?, fields.u32()?];
-                    return cells.merge(binary::rect(sides));
-                }
-                _ => return Ok(()),
-            };
-            next_col = col.saturating_add(1);
-            if matches!(kind, FORMULA_TEXT..=FORMULA_ERROR) {
-                cells.count_formulas(binary::cell(row, col).into());
-            }
-            let format = self.formats.get(fields.u32()? as usize & 0xff_ffff);
-            let mut own_text = RichText::default();
-            let data = value(
-                kind,
-                fields,
-                &self.texts,
-                &self.formats.fonts,
-                &mut own_text,
-            )?;
-            cells.add(binary::cell(row, col), data, format)?;
-            Ok(())
+        let mut reader = SheetReader {
+            formats: &self.formats,
+            texts: &self.texts,
+            cells: Cells::new(self.epoch),
+            row: 0,
+            next_col: 0,
+            shared_formulas: HashMap::default(),
+            waiting: None,
+        };
+        visit_records(&mut self.package, part, |kind, fields| {
+            reader.take(kind, fields)
         })?;
-        Ok(cells.finish(&self.formats))
+        reader.add_waiting(None)?;
+        Ok(reader.cells.finish(&self.formats))
+    }
+}
+
+struct SheetReader<'a> {
+    formats: &'a Formats,
+    texts: &'a SharedTexts,
+    cells: Cells,
+    /// These count from 0, as the records do.
+    row: u32,
+    next_col: u32,
+    /// By the cell that those which share one point to.
+    shared_formulas: HashMap<Cell, Formula>,
+    waiting: Option<Waiting>,
+}
+
+/// The first cell to share a formula, which only the next record spells out.
+struct Waiting {
+    first: Cell,
+    cell: Cell,
+    kind: u32,
+    fields: Vec<u8>,
+}
+
+impl SheetReader<'_> {
+    fn take(&mut self, kind: u32, mut fields: Fields) -> Result<()> {
+        self.add_waiting((kind == SHARED_FORMULA).then(|| fields.after(16)))?;
+        let (kind, col) = match kind {
+            BLANK..=FORMULA_ERROR | RICH_TEXT => (kind, fields.u32()?),
+            FOLLOWING_BLANK..=FOLLOWING_SHARED_TEXT => {
+                (kind - FOLLOWING_BLANK + BLANK, self.next_col)
+            }
+            _ => return self.take_other(kind, fields),
+        };
+        self.next_col = col.saturating_add(1);
+        let cell = binary::cell(self.row, col);
+        // The tokens come after the style, the result and two bytes of flags.
+        let tokens = fields.after(match kind {
+            FORMULA_TEXT => (fields.number_at(4, 4) as usize)
+                .saturating_mul(2)
+                .saturating_add(10),
+            FORMULA_NUMBER => 14,
+            FORMULA_BOOLEAN | FORMULA_ERROR => 7,
+            _ => return self.add(cell, kind, fields),
+        });
+        let formula = match Version::Xlsb.shared_from(tokens) {
+            None => Version::Xlsb.classify(tokens, cell),
+            Some(first) if let Some(&known) = self.shared_formulas.get(&first) => known,
+            Some(first) => {
+                let fields = fields.0.into();
+                self.waiting = Some(Waiting {
+                    first,
+                    cell,
+                    kind,
+                    fields,
+                });
+                return Ok(());
+            }
+        };
+        self.cells.note_formula(cell.into(), formula);
+        self.add(cell, kind, fields)
+    }
+
+    fn take_other(&mut self, kind: u32, mut fields: Fields) -> Result<()> {
+        let cells = &mut self.cells;
+        match kind {
+            ROW => {
+                (self.row, self.next_col) = (fields.u32()?, 0);
+                let rows = binary::span(self.row, self.row);
+                cells.group(Dimension::Row, rows, fields.number_at(7, 1) & 7);
+                if fields.has_flag(7, 0x10) {
+                    cells.hide(Dimension::Row, rows);
+                }
+                if fields.has_flag(7, 0x40) {
+                    let format = self.formats.get(fields.u32()? as usize);
+                    cells.style_lines(Dimension::Row, rows, format);
+                }
+            }
+            COLUMNS => {
+                let [first, last, style] = [0, 4, 12].map(|at| fields.number_at(at, 4));
+                let cols = binary::span(first, last);
+                cells.group(Dimension::Col, cols, fields.number_at(17, 1) & 7);
+                if fields.has_flag(16, 1) {
+                    cells.hide(Dimension::Col, cols);
+                }
+                cells.style_lines(Dimension::Col, cols, self.formats.get(style as usize));
+            }
+            SHEET_PROPERTIES => {
+                cells.place_summaries(fields.has_flag(0, 0x40), fields.has_flag(0, 0x80))
+            }
+            MERGE => {
+                let sides = [fields.u32()?, fields.u32()?, fields.u32()?, fields.u32()?];
+                cells.merge(binary::rect(sides))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Adds the cell that waits for the `tokens` of its formula, if one does.
+    fn add_waiting(&mut self, tokens: Option<Fields>) -> Result<()> {
+        let Some(Waiting {
+            first,
+            cell,
+            kind,
+            fields,
+        }) = self.waiting.take()
+        else {
+            return Ok(());
+        };
+        let formula = tokens.map_or(Formula::Other, |tokens| {
+            Version::Xlsb.classify(tokens, cell)
+        });
+        self.shared_formulas.insert(first, formula);
+        self.cells.note_formula(cell.into(), formula);
+        self.add(cell, kind, Fields(&fields))
+    }
+
+    fn add(&mut self, cell: Cell, kind: u32, mut fields: Fields) -> Result<()> {
+        let format = self.formats.get(fields.u32()? as usize & 0xff_ffff);
+        let mut own_text = RichText::default();
+        let data = value(kind, fields, self.texts, &self.formats.fonts, &mut own_text)?;
+        self.cells.add(cell, data, format)?;
+        Ok(())
     }
 }
 

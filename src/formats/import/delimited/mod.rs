@@ -12,7 +12,7 @@ use super::text::Window;
 use super::workbook::Content;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::table::{Cell, EditError, ImportOptions, Sheet, SheetCell, StyleId};
+use crate::table::{Cell, Dialect, EditError, ImportOptions, Sheet, SheetCell, StyleId};
 use crate::values::MAX_VALUE;
 use fields::{Quoting, field, line_end};
 
@@ -59,6 +59,10 @@ pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Resu
     warnings.extend(on_code_fence(&sheet));
     Ok(Content {
         sheet,
+        dialect: Dialect {
+            delimiter: Some(delimiter).filter(|&delimiter| delimiter != b','),
+            ..Dialect::default()
+        },
         warnings,
         ..Content::default()
     })

@@ -36,6 +36,7 @@ impl<'a> CellStyles<'a> {
         let (look, code) = self.styles.of_cell(name);
         let format = Rc::new(Format {
             look,
+            borders: self.styles.borders_of(name),
             ..self.formats.of_code(&code)
         });
         if self.by_name.len() < MOST_STYLES {

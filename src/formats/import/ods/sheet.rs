@@ -13,6 +13,7 @@ use crate::base::progress::Progress;
 use crate::formats::import::cells::Cells;
 use crate::formats::import::filler::Added;
 use crate::formats::import::formats::Format;
+use crate::formats::import::formula::Spelling;
 use crate::formats::import::input::Bytes;
 use crate::formats::import::workbook::Content;
 use crate::formats::import::xml::{Next, Tag, Visitor};
@@ -41,6 +42,9 @@ pub(super) struct Reader<'a> {
     rows: Span,
     declared_cols: Span,
     cols: Span,
+    /// How many groups of rows are open, and how many of columns.
+    row_level: u32,
+    col_level: u32,
     /// The values of the open row.
     values: Vec<(Span, Added)>,
     cell: Option<OpenCell>,
@@ -61,6 +65,8 @@ impl<'a> Reader<'a> {
             rows: Span::one(0),
             declared_cols: Span::one(0),
             cols: Span::one(0),
+            row_level: 0,
+            col_level: 0,
             values: Vec::new(),
             cell: None,
             repeats: 0,
@@ -82,6 +88,7 @@ impl<'a> Reader<'a> {
             "table-row" => {
                 self.rows = after(self.rows, tag.number("number-rows-repeated"));
                 self.cols = Span::one(0);
+                self.cells.group(Dimension::Row, self.rows, self.row_level);
                 self.row_style = tag.get(DEFAULT_STYLE).map(|name| self.styles.named(&name));
                 if is_hidden() {
                     self.cells.hide(Dimension::Row, self.rows);
@@ -90,6 +97,8 @@ impl<'a> Reader<'a> {
             "table-column" => {
                 let count = tag.number("number-columns-repeated");
                 self.declared_cols = after(self.declared_cols, count);
+                self.cells
+                    .group(Dimension::Col, self.declared_cols, self.col_level);
                 self.styles
                     .add_columns(self.declared_cols, tag.get(DEFAULT_STYLE).as_deref());
                 if is_hidden() {
@@ -97,6 +106,8 @@ impl<'a> Reader<'a> {
                 }
             }
             "table-cell" | "covered-table-cell" => self.open_cell(tag)?,
+            "table-row-group" => self.row_level += 1,
+            "table-column-group" => self.col_level += 1,
             "shapes" | "forms" | "table" => return Ok(Next::Skip),
             _ => {}
         }
@@ -117,6 +128,10 @@ impl<'a> Reader<'a> {
                 })?;
             }
         }
+        if value.has_formula {
+            let formula = Spelling::Open.classify(&tag.string("formula"), self.places().top_left());
+            self.cells.note_formula(self.places(), formula);
+        }
         let own = value.style.as_ref().map(|name| self.styles.named(name));
         let style = own.or_else(|| self.row_style.clone());
         let font = self.styles.at(style.as_ref(), self.cols).1.look.font;
@@ -125,9 +140,6 @@ impl<'a> Reader<'a> {
     }
 
     fn close_cell(&mut self, cell: &OpenCell) -> Result<()> {
-        if cell.value.has_formula {
-            self.cells.count_formulas(self.places());
-        }
         let mut rest = Some(self.cols);
         while let Some(cols) = rest {
             let (alike, style) = self.styles.at(cell.style.as_ref(), cols);
@@ -151,6 +163,7 @@ impl<'a> Reader<'a> {
         let (data, code) = cell.value.read(&cell.shown);
         let mut format = Format {
             look: style.look,
+            borders: style.borders,
             listed: style.listed,
             signs: style.signs.clone(),
             ..self.styles.formats.of_code(&code)
@@ -242,6 +255,8 @@ impl Visitor for Reader<'_> {
             }
             (_, Some(cell)) => cell.close(name),
             ("table-row", None) => self.close_row()?,
+            ("table-row-group", None) => self.row_level = self.row_level.saturating_sub(1),
+            ("table-column-group", None) => self.col_level = self.col_level.saturating_sub(1),
             ("table", None) => self.is_over = true,
             _ => {}
         }

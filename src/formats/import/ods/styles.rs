@@ -8,7 +8,7 @@ use crate::formats::import::colours;
 use crate::formats::import::formats::MOST_STYLES;
 use crate::formats::import::indents::{self, Indents};
 use crate::formats::import::xml::{Next, Tag, Visitor};
-use crate::table::{Font, Look, Rgb};
+use crate::table::{Borders, Font, Look, Rgb};
 
 /// No program nests its styles so deep, and a circle of them ends here.
 const MOST_ANCESTORS: usize = 16;
@@ -38,6 +38,8 @@ struct Style {
     struck: Option<bool>,
     raised: Option<bool>,
     fill: Option<Option<Rgb>>,
+    /// Whether it has a line at the top, the bottom, the left and the right.
+    borders: [Option<bool>; 4],
     /// In points.
     margin: Option<u16>,
 }
@@ -61,6 +63,19 @@ impl Styles {
         let data_style = line().find_map(|style| style.data_style.as_deref());
         let code = data_style.map(|name| self.data_styles.code(name));
         (look, code.unwrap_or_default())
+    }
+
+    pub(super) fn borders_of(&self, name: &str) -> Borders {
+        let [top, bottom, left, right] = [0, 1, 2, 3].map(|side| {
+            let mut line = self.ancestry(Family::Cell, name);
+            line.find_map(|style| style.borders[side]).unwrap_or(false)
+        });
+        Borders {
+            top,
+            bottom,
+            left,
+            right,
+        }
     }
 
     /// The font of a run with this style, within text that has the font `outer`.
@@ -110,6 +125,11 @@ impl Style {
                 "background-color" if tag.name() == "table-cell-properties" => {
                     self.fill = Some(colours::from_hex(&value));
                 }
+                "border" => self.borders = self.borders.map(|own| own.or(Some(value != "none"))),
+                "border-top" => self.borders[0] = Some(value != "none"),
+                "border-bottom" => self.borders[1] = Some(value != "none"),
+                "border-left" => self.borders[2] = Some(value != "none"),
+                "border-right" => self.borders[3] = Some(value != "none"),
                 "margin-left" => {
                     self.margin = indents::points(&value).map(|points| points.round() as u16);
                 }

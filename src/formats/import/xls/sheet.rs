@@ -1,4 +1,6 @@
-//! One worksheet of an xls file: its cells, its merges and its hidden lines.
+//! One worksheet of an xls file: its cells, its merges, and its hidden and grouped lines.
+
+use foldhash::HashMap;
 
 use super::records::{Continued, Records, Spelling};
 use crate::base::error::Result;
@@ -6,16 +8,18 @@ use crate::base::progress::Progress;
 use crate::formats::import::binary::{self, Fields};
 use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;
+use crate::formats::import::formula::Version;
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::text::BY_LANGUAGE;
 use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::scalar::Epoch;
-use crate::table::{Cell, Dimension, Span};
+use crate::table::{Cell, Dimension, Formula, Span};
 
 pub(super) const BEGIN: u16 = 0x0809;
 pub(super) const END: u16 = 0x000a;
 const FORMULA: u16 = 0x0006;
 const COLUMNS: u16 = 0x007d;
+const SETTINGS: u16 = 0x0081;
 const SHORT_NUMBERS: u16 = 0x00bd;
 const BLANKS: u16 = 0x00be;
 const RICH_TEXT: u16 = 0x00d6;
@@ -28,6 +32,7 @@ const BOOLEAN_OR_ERROR: u16 = 0x0205;
 const FORMULA_TEXT: u16 = 0x0207;
 const ROW: u16 = 0x0208;
 const SHORT_NUMBER: u16 = 0x027e;
+const SHARED_FORMULA: u16 = 0x04bc;
 /// The numbers that Excel 3 and 4 gave `FORMULA`, which some later writers kept.
 const FORMULA_3: u16 = 0x0206;
 const FORMULA_4: u16 = 0x0406;
@@ -46,6 +51,7 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
         cells: Cells::new(shared.epoch),
         awaiting_text: None,
         first_guess: None,
+        shared_formulas: HashMap::default(),
     };
     // Its high byte is the version, which is not always that of the workbook.
     if records.next()?.0 & 0xff != BEGIN & 0xff {
@@ -83,6 +89,8 @@ struct Reader<'a> {
     /// A formula whose result is a text in a later record, and its style.
     awaiting_text: Option<(Cell, u16)>,
     first_guess: Option<Cell>,
+    /// By the cell that those which share one point to.
+    shared_formulas: HashMap<Cell, Formula>,
 }
 
 impl Reader<'_> {
@@ -100,12 +108,20 @@ impl Reader<'_> {
                     .then(|| fields.number_at(14, 2) & 0xfff);
                 let is_hidden = fields.has_flag(12, 0x20);
                 self.take_lines(Dimension::Row, binary::span(row, row), is_hidden, style);
+                let level = fields.number_at(12, 1) & 7;
+                self.cells
+                    .group(Dimension::Row, binary::span(row, row), level);
             }
             COLUMNS => {
                 let [first, last, style] = [0, 2, 6].map(|offset| fields.number_at(offset, 2));
                 let cols = binary::span(first, last);
                 self.take_lines(Dimension::Col, cols, fields.has_flag(8, 1), Some(style));
+                self.cells
+                    .group(Dimension::Col, cols, fields.number_at(9, 1) & 7);
             }
+            SETTINGS => self
+                .cells
+                .place_summaries(fields.has_flag(0, 0x40), fields.has_flag(0, 0x80)),
             MERGES => {
                 let count = usize::from(fields.u16()?);
                 for _ in 0..count.min(fields.0.len() / 8) {
@@ -135,8 +151,13 @@ impl Reader<'_> {
                 let (cell, style) = (binary::cell(fields.u16()?, fields.u16()?), fields.u16()?);
                 self.add_text(kind, cell, style, Continued { fields, following })?;
             }
-            BLANK | NUMBER | SHORT_NUMBER | SHARED_TEXT | BOOLEAN_OR_ERROR | FORMULA
-            | FORMULA_3 | FORMULA_4 => self.add_value(kind, fields)?,
+            FORMULA | FORMULA_3 | FORMULA_4 => {
+                self.note_formula(fields, following);
+                self.add_value(kind, fields)?;
+            }
+            BLANK | NUMBER | SHORT_NUMBER | SHARED_TEXT | BOOLEAN_OR_ERROR => {
+                self.add_value(kind, fields)?
+            }
             _ => {}
         }
         Ok(())
@@ -158,11 +179,31 @@ impl Reader<'_> {
         }
     }
 
+    /// A formula that several cells share is spelled out in the record after the first one's.
+    fn note_formula(&mut self, fields: Fields, mut following: Records) {
+        let cell = binary::cell(fields.number_at(0, 2), fields.number_at(2, 2));
+        let version = match self.shared.spelling.is_unicode {
+            true => Version::Excel97,
+            false => Version::Excel5,
+        };
+        let tokens = fields.after(20);
+        let formula = match version.shared_from(tokens) {
+            Some(first) => {
+                *self
+                    .shared_formulas
+                    .entry(first)
+                    .or_insert_with(|| match following.next() {
+                        Ok((SHARED_FORMULA, shared)) => version.classify(shared.after(8), cell),
+                        _ => Formula::Other,
+                    })
+            }
+            None => version.classify(tokens, cell),
+        };
+        self.cells.note_formula(cell.into(), formula);
+    }
+
     fn add_value(&mut self, kind: u16, mut fields: Fields) -> Result<()> {
         let (cell, style) = (binary::cell(fields.u16()?, fields.u16()?), fields.u16()?);
-        if matches!(kind, FORMULA | FORMULA_3 | FORMULA_4) {
-            self.cells.count_formulas(cell.into());
-        }
         let data = match (kind, fields.0) {
             (BLANK, _) => Data::Blank,
             (NUMBER, _) => Data::Number(fields.f64()?),

@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::formats::import::binary::{self, Fields};
 use crate::formats::import::colours::{Colour, Fill, Palette, Pattern};
 use crate::formats::import::formats::{CellStyle, StyleList};
-use crate::table::{Font, Rgb};
+use crate::table::{Borders, Font, Rgb};
 
 pub(super) fn add_font(list: &mut StyleList, fields: Fields) {
     // No font has the number 4.
@@ -15,7 +15,7 @@ pub(super) fn add_font(list: &mut StyleList, fields: Fields) {
     list.add_font(binary::font(flags, weight, script));
 }
 
-/// Excel 5 has no indents, and keeps the fill in another place than Excel 97.
+/// Excel 5 has no indents, and keeps the fill and the borders in other places than Excel 97.
 pub(super) fn add_style(list: &mut StyleList, fields: Fields, is_excel_97: bool) -> Result<()> {
     let (indent, pattern, colour) = match is_excel_97 {
         true => (
@@ -30,6 +30,7 @@ pub(super) fn add_style(list: &mut StyleList, fields: Fields, is_excel_97: bool)
         font: head.u16()?.into(),
         format: head.u16()?.into(),
         fill: list.fills.len() as u32,
+        borders: list.borders.len() as u32,
         indent: indent as u8,
         is_centred: fields.is_centred(6),
     });
@@ -37,6 +38,18 @@ pub(super) fn add_style(list: &mut StyleList, fields: Fields, is_excel_97: bool)
         pattern: Pattern::of(pattern),
         colour: Colour::Indexed(colour & 0x7f),
         tint: 0.0,
+    });
+    // Where the style of each side's line is: the offset of two bytes, and the bits within those.
+    let sides = match is_excel_97 {
+        true => [(10, 0x0f00), (10, 0xf000), (10, 0x000f), (10, 0x00f0)],
+        false => [(12, 0x0007), (10, 0x01c0), (12, 0x0038), (12, 0x01c0)],
+    };
+    let [top, bottom, left, right] = sides.map(|(at, bits)| fields.number_at(at, 2) & bits != 0);
+    list.add_borders(Borders {
+        top,
+        bottom,
+        left,
+        right,
     });
     Ok(())
 }

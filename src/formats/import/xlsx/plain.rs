@@ -53,6 +53,8 @@ impl<'a> PlainCell<'a> {
 pub(super) struct PlainRow {
     pub(super) row: u32,
     pub(super) is_hidden: bool,
+    /// How many groups it is in.
+    pub(super) level: u32,
     /// The style of the cells that it does not list.
     pub(super) style: Option<u32>,
 }
@@ -63,7 +65,7 @@ impl PlainRow {
     pub(super) fn next_in(xml: &[u8]) -> Option<(PlainRow, &[u8])> {
         let mut rest = xml.strip_prefix(b"</row><row r=\"")?;
         let row = take_number(&mut rest)?;
-        let (mut is_hidden, mut is_styled, mut style) = (false, false, 0);
+        let (mut is_hidden, mut is_styled, mut style, mut level) = (false, false, 0, 0);
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b':' | b'.');
         while skip(&mut rest, b"\" ") {
             let name = take(&mut rest, 20, is_plain)?;
@@ -74,12 +76,14 @@ impl PlainRow {
                 b"hidden" => is_hidden = is_true,
                 b"customFormat" => is_styled = is_true,
                 b"s" => style = take_number(&mut value)?,
+                b"outlineLevel" => level = take_number(&mut value)?,
                 _ => {}
             }
         }
         let plain = PlainRow {
             row,
             is_hidden,
+            level,
             style: is_styled.then_some(style),
         };
         Some((plain, rest.strip_prefix(b"\">")?))

@@ -1,4 +1,6 @@
-//! One worksheet of an xlsx file: its cells, its merges and its hidden lines.
+//! One worksheet of an xlsx file: its cells, its merges, and its hidden and grouped lines.
+
+use foldhash::HashMap;
 
 use super::escapes::unescape_runs;
 use super::placeholders::Placeholders;
@@ -7,13 +9,14 @@ use super::texts::open_in_text;
 use crate::base::error::Result;
 use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;
+use crate::formats::import::formula::Spelling;
 use crate::formats::import::rich::RichText;
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
 use crate::formats::range_of;
 use crate::formats::scalar::Epoch;
-use crate::table::{Cell, Dimension, Rect, Span};
+use crate::table::{Cell, Dimension, Formula, Rect, Span};
 
 pub(super) struct Reader<'a> {
     formats: &'a Formats,
@@ -30,6 +33,11 @@ pub(super) struct Reader<'a> {
     placeholders: Option<Placeholders>,
     /// The cells that the open cell's formula fills.
     formula_cells: Rect,
+    /// What the open cell has in `<f>`, and its number if other cells share it.
+    formula: String,
+    in_formula: bool,
+    shared_as: Option<u32>,
+    shared_formulas: HashMap<u32, Formula>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,6 +91,10 @@ impl<'a> Reader<'a> {
             in_value: false,
             placeholders: is_uncalculated.then(Placeholders::default),
             formula_cells: Cell { row: 0, col: 0 }.into(),
+            formula: String::new(),
+            in_formula: false,
+            shared_as: None,
+            shared_formulas: HashMap::default(),
         }
     }
 
@@ -96,12 +108,13 @@ impl<'a> Reader<'a> {
 
     fn open_row(&mut self, tag: &Tag) {
         let (mut row, mut is_hidden) = (self.at.row.saturating_add(1), false);
-        let (mut style, mut is_styled) = (0, false);
+        let (mut style, mut is_styled, mut level) = (0, false, 0);
         for (name, value) in tag.attributes() {
             match name {
                 "r" => row = value.trim().parse().unwrap_or(row),
                 "hidden" => is_hidden = xml::is_true(&value),
                 "s" => style = value.trim().parse().unwrap_or(0),
+                "outlineLevel" => level = value.trim().parse().unwrap_or(0),
                 "customFormat" => is_styled = xml::is_true(&value),
                 _ => {}
             }
@@ -109,6 +122,7 @@ impl<'a> Reader<'a> {
         self.start_row(PlainRow {
             row,
             is_hidden,
+            level,
             style: is_styled.then_some(style),
         });
     }
@@ -119,12 +133,14 @@ impl<'a> Reader<'a> {
         PlainRow {
             row,
             is_hidden,
+            level,
             style,
         }: PlainRow,
     ) {
         if is_hidden {
             self.cells.hide(Dimension::Row, Span::one(row));
         }
+        self.cells.group(Dimension::Row, Span::one(row), level);
         if let Some(style) = style {
             let format = self.formats.get(style as usize);
             self.cells
@@ -139,6 +155,8 @@ impl<'a> Reader<'a> {
         if tag.is_true("hidden") {
             self.cells.hide(Dimension::Col, cols);
         }
+        let level = tag.number("outlineLevel").unwrap_or(0);
+        self.cells.group(Dimension::Col, cols, level);
         if let Some(style) = tag.number("style") {
             let format = self.formats.get(style as usize);
             self.cells.style_lines(Dimension::Col, cols, format);
@@ -164,7 +182,26 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Only the first of the cells that share a formula spells it out.
+    fn note_formula(&mut self) {
+        let mut formula = Spelling::A1.classify(&self.formula, self.at);
+        match self.shared_as {
+            Some(number) if self.formula.is_empty() => {
+                formula = self
+                    .shared_formulas
+                    .get(&number)
+                    .map_or(formula, |&first| first);
+            }
+            Some(number) => drop(self.shared_formulas.insert(number, formula)),
+            None => {}
+        }
+        self.cells.note_formula(self.at.into(), formula);
+    }
+
     fn close_cell(&mut self, cell: OpenCell) -> Result<()> {
+        if cell.has_formula {
+            self.note_formula();
+        }
         let mut value = std::mem::take(&mut self.value);
         if cell.kind == Type::Text {
             unescape_runs(&mut value);
@@ -205,9 +242,6 @@ impl<'a> Reader<'a> {
             .add(self.at, data, self.formats.get(cell.style))?;
         // A result that is text may be empty, and is stored all the same.
         let is_stored_text = cell.has_value && matches!(data, Data::Rich(_) | Data::Shared(..));
-        if cell.has_formula {
-            self.cells.count_formulas(self.at.into());
-        }
         if cell.has_formula && added.is_none() && !is_stored_text {
             self.cells.count_uncomputed(1);
         }
@@ -225,7 +259,9 @@ impl Visitor for Reader<'_> {
             }
             ("t", Some(_)) => self.in_value = true,
             ("f", Some(cell)) => {
-                cell.has_formula = true;
+                (cell.has_formula, self.in_formula) = (true, true);
+                self.formula.clear();
+                self.shared_as = tag.number("si");
                 let is_array = self.placeholders.is_some() && tag.is("t", "array");
                 let array = is_array.then(|| range_of(&tag.string("ref"))).flatten();
                 let array = array.filter(|cells| cells.top_left() == self.at);
@@ -240,14 +276,22 @@ impl Visitor for Reader<'_> {
                     self.cells.merge(rect)?;
                 }
             }
-            ("worksheet" | "macrosheet" | "sheetData" | "cols" | "mergeCells", None) => {}
+            ("outlinePr", None) => {
+                let holds = |name| tag.get(name).is_none_or(|value| xml::is_true(&value));
+                self.cells
+                    .place_summaries(holds("summaryBelow"), holds("summaryRight"));
+            }
+            (
+                "worksheet" | "macrosheet" | "sheetPr" | "sheetData" | "cols" | "mergeCells",
+                None,
+            ) => {}
             _ => return Ok(Next::Skip),
         }
         Ok(Next::Enter)
     }
 
     fn close(&mut self, name: &str) -> Result<()> {
-        self.in_value = false;
+        (self.in_value, self.in_formula) = (false, false);
         self.in_row &= name != "row";
         match self.cell.take_if(|_| name == "c") {
             Some(cell) => self.close_cell(cell),
@@ -258,6 +302,8 @@ impl Visitor for Reader<'_> {
     fn text(&mut self, text: &str) -> Result<()> {
         if self.in_value {
             xml::append(&mut self.value.text, text).map_err(|error| error.at(self.at))?;
+        } else if self.in_formula {
+            xml::append(&mut self.formula, text).map_err(|error| error.at(self.at))?;
         }
         Ok(())
     }

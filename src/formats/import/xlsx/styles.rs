@@ -1,4 +1,4 @@
-//! The styles of an xlsx file: number formats, fonts, fills and indents.
+//! The styles of an xlsx file: number formats, fonts, fills, borders and indents.
 
 use super::escapes::unescape;
 use crate::base::error::Result;
@@ -7,7 +7,7 @@ use crate::formats::import::formats::{CellStyle, Formats, StyleList};
 use crate::formats::import::package::{Package, Relationships};
 use crate::formats::import::theme;
 use crate::formats::import::xml::{self, Next, Tag};
-use crate::table::{Font, Rgb};
+use crate::table::{Borders, Font, Rgb};
 
 /// Named styles and conditional formats have the same elements, and are passed over.
 pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -> Result<Formats> {
@@ -18,7 +18,7 @@ pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -
         let number = |name| tag.number(name).unwrap_or(0);
         match tag.name() {
             "styleSheet" | "numFmts" | "cellXfs" | "stop" | "colors" | "indexedColors" => {}
-            "fonts" | "fills" => is_in_fills = tag.name() == "fills",
+            "fonts" | "fills" | "borders" => is_in_fills = tag.name() == "fills",
             "numFmt" => {
                 let code = unescape(&tag.string("formatCode")).into_owned();
                 list.add_code(number("numFmtId"), code);
@@ -33,6 +33,17 @@ pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -
             {
                 change_fill(fill, tag);
             }
+            "border" => list.add_borders(Borders::default()),
+            side @ ("top" | "bottom" | "left" | "start" | "right" | "end")
+                if let Some(borders) = list.borders.last_mut() =>
+            {
+                *match side {
+                    "top" => &mut borders.top,
+                    "bottom" => &mut borders.bottom,
+                    "left" | "start" => &mut borders.left,
+                    _ => &mut borders.right,
+                } |= tag.get("style").is_some_and(|style| style != "none");
+            }
             "rgbColor" if list.palette.indexed.len() < 64 => {
                 let colour = colours::from_hex(&tag.string("rgb"));
                 list.palette.indexed.push(colour.unwrap_or(Rgb::WHITE));
@@ -41,6 +52,7 @@ pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -
                 format: number("numFmtId"),
                 font: number("fontId"),
                 fill: number("fillId"),
+                borders: number("borderId"),
                 ..CellStyle::default()
             }),
             "alignment" if let Some(style) = list.styles.last_mut() => {
