@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::frozen::{cell, span};
+use super::format_1::{cell, span};
 use super::record::{self, Record, Role};
 use super::sheet::{stored_style, style};
 use crate::base::clock::Time;

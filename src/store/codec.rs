@@ -2,12 +2,12 @@
 
 use super::carried;
 use super::error::Damage;
-use super::frozen::{self, cell};
+use super::format_1::{self, cell};
 use super::named;
 use super::record::Record;
 use super::sheet::import_event;
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Lookup};
+use crate::edits::{BlankParts, Edit, Header, Lookup};
 use crate::history::{Event, Move, StepId};
 use crate::table::{Cell, Pool, Sheet, SmallEdit, Source, Texts};
 
@@ -78,8 +78,18 @@ impl<'a> Record<'a> {
             None if let Some(taken) = edit.as_operation().and_then(Lookup::taken) => {
                 Record::of_lookup(&edit.spell(texts), taken, buffer)
             }
-            None => frozen::record(edit, texts)
-                .unwrap_or_else(|| Record::of_spelled(edit.stored(texts), buffer)),
+            // A step of format 1 may be picked or pulled, and only this kind says its rules.
+            None if let Some(&Header {
+                rows,
+                blanks: BlankParts::Kept,
+            }) = edit.as_operation() =>
+            {
+                Record::Header {
+                    first: rows.first,
+                    last: rows.last,
+                }
+            }
+            None => Record::of_spelled(edit.stored(texts), buffer),
         }
     }
 
@@ -131,7 +141,7 @@ impl<'a> Record<'a> {
             Record::Query { line } => return Ok(Event::Query(line.into())),
             Record::Save { name } => return Ok(Event::Save(name.into())),
             Record::Load { name } => return Ok(Event::Load(name.into())),
-            _ => return frozen::edit(self, pool).map(Event::Edit),
+            _ => return format_1::edit(self, pool).map(Event::Edit),
         })))
     }
 }

@@ -1,6 +1,6 @@
 //! The looks of an imported sheet, and its structure, as the records of imports store them. See `docs/format.md`.
 
-use super::frozen::{cell, span};
+use super::format_1::{cell, span};
 use super::record::{decode, encode};
 use crate::table::{
     Band, Borders, Dimension, Font, Formula, Grouping, Look, Looks, Paint, Raised, Rgb, Size, Span,

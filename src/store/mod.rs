@@ -4,7 +4,7 @@
 //! event  <-codec->  record  <-journal, reader->  frames  <-log_file, save->  file
 //! ```
 //!
-//! An *event* is what the history takes. A *record* is its stored form (`record`; `frozen`, `named`,
+//! An *event* is what the history takes. A *record* is its stored form (`record`; `format_1`, `named`,
 //! `sheet` and `carried` have particular kinds). Records are packed into checksummed *frames*, and the
 //! `journal` holds all of those in memory. A file is either appended to while the session runs
 //! (`log_file`) or replaced whole (`save`). `docs/format.md` gives the bytes.
@@ -14,8 +14,8 @@ mod codec;
 mod compare;
 mod directory;
 mod error;
+mod format_1;
 mod frame;
-mod frozen;
 mod journal;
 mod lock;
 mod log_file;

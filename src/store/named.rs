@@ -96,7 +96,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The record of an import, which borrows `buffer`. Without options, links and a look it fits format 1.
+    /// The record of an import, which borrows `buffer`.
     pub(super) fn of_import(
         source: &'a Source,
         sheet: &Sheet,
@@ -117,15 +117,6 @@ impl<'a> Record<'a> {
         } else {
             STYLED
         };
-        if *options == ImportOptions::default() && sheet.links.is_empty() && name == IMPORT {
-            encode_sheet(sheet, buffer, progress);
-            return Record::Import {
-                path,
-                sheet: source.sheet.as_deref(),
-                checksum: *checksum,
-                content: buffer[..].into(),
-            };
-        }
         let stored = record::Source {
             path,
             sheet: source.sheet.as_deref(),

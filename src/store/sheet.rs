@@ -1,7 +1,7 @@
 //! The bytes of an imported sheet.
 
 use super::error::Damage;
-use super::frozen::{cell, span};
+use super::format_1::{cell, span};
 use super::record;
 use crate::base::progress::Progress;
 use crate::edits::Edit;

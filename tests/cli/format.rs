@@ -153,7 +153,7 @@ fn steps_of(scratch: &Scratch, session: &str) -> Vec<serde_json::Value> {
     let verdict = scratch.ok(&["verify", session], "");
     let last: u32 = verdict.split(' ').nth_back(1).unwrap().parse().unwrap();
     let script: String = (0..=last)
-        .map(|step| format!("goto {step}\nexport step-{step}.json\n"))
+        .map(|step| format!("goto {step}\nexport step-{step}.json --accept\n"))
         .collect();
     scratch.ok(&[session], script);
     (0..=last)
@@ -246,7 +246,7 @@ fn a_format_1_log_is_upgraded_whole_by_the_first_event_that_needs_it() {
         steps_of(&scratch, "every-event.cellog"),
     );
     assert_eq!(scratch.read("every-event.cellog"), old);
-    scratch.ok(&log, "SET A1 plain\nimport new.csv");
+    scratch.ok(&log, "UPDATE 1 1 plain\nundo");
     assert!(scratch.read("every-event.cellog").starts_with(&old));
 
     scratch.ok(&log, format!("SET A1 x\n{NEEDS_FORMAT_2}\nSET A1 after"));
@@ -259,7 +259,7 @@ fn a_format_1_log_is_upgraded_whole_by_the_first_event_that_needs_it() {
 fn a_format_1_file_is_saved_over_by_a_session_that_holds_its_events_and_by_no_other() {
     let (scratch, old) = old_session();
     scratch.write("twin.cellog", &old);
-    scratch.ok(&["twin.cellog"], "SET A1 other\nsave");
+    scratch.ok(&["twin.cellog"], "UPDATE 1 1 other\nsave");
     assert!(scratch.read("twin.cellog").starts_with(&old));
     scratch.ok(&["every-event.cellog"], format!("{NEEDS_FORMAT_2}\nsave"));
     assert_eq!(scratch.ok(&["every-event.cellog"], "PRINT B1"), "b\n");

@@ -267,8 +267,8 @@ fn a_pull_into_a_format_1_log_is_whole_or_absent_wherever_a_crash_cuts_it() {
     let scratch = Scratch::new();
     let old = std::fs::read(project().join("tests/fixtures/format-1/every-event.cellog")).unwrap();
     for (name, script) in [
-        ("ours.cellog", "INSERT ROW 1"),
-        ("theirs.cellog", "SET A1 a\nSET H9 b"),
+        ("ours.cellog", "UPDATE 2 2 x"),
+        ("theirs.cellog", "UPDATE 1 1 a\nUPDATE 9 8 b"),
     ] {
         scratch.write(name, &old);
         scratch.ok(&["--log", name], script);
@@ -279,10 +279,7 @@ fn a_pull_into_a_format_1_log_is_whole_or_absent_wherever_a_crash_cuts_it() {
         csv(&scratch, "ours.cellog", ""),
     );
     scratch.ok(&["--log", "ours.cellog"], "pull theirs.cellog");
-    assert_eq!(
-        scratch.ok(&["ours.cellog"], "PRINT A2\nPRINT H10"),
-        "a\nb\n"
-    );
+    assert_eq!(scratch.ok(&["ours.cellog"], "PRINT A1\nPRINT H9"), "a\nb\n");
     let log = scratch.read("ours.cellog");
     for length in (start..log.len()).rev().step_by(23) {
         scratch.write("cut.cellog", &log[..length]);

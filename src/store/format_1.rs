@@ -1,8 +1,5 @@
-//! The edits that format 1 had a kind of record for, other than the puzzle's four.
-//!
-//! Where such an edit is typed in a form that format 1 knew, as `DELETE ROW 3` is and `DELETE ROWS BLANK`
-//! is not, it is still stored in that record. So a log of format 1 can go on without being upgraded.
-//! Every other edit is a named record, and none is ever added here.
+//! Reading the edits that format 1 had a kind of record for, other than the puzzle's four. New steps
+//! are named records.
 
 use super::error::Damage;
 use super::record::{self, Record};
@@ -11,73 +8,7 @@ use crate::edits::{
     UnmergeRange,
 };
 use crate::syntax::{Extent, Extents, Line, Lines, Range};
-use crate::table::{Cell, Dimension, Pool, Size, Span, Texts};
-
-/// The record of format 1 for this edit, if there is one.
-pub(super) fn record<'a>(edit: &Edit, texts: &'a Texts) -> Option<Record<'a>> {
-    let along =
-        |dimension: Dimension| dimension.pick(record::Dimension::Rows, record::Dimension::Cols);
-    Some(if let Some(Set { range, value }) = edit.as_operation() {
-        Record::Set {
-            range: stored_range(range)?,
-            value: texts.of(*value),
-        }
-    } else if let Some(MergeRange { range }) = edit.as_operation() {
-        Record::MergeRange {
-            range: stored_range(range)?,
-        }
-    } else if let Some(UnmergeRange { range, fill }) = edit.as_operation() {
-        Record::UnmergeRange {
-            range: stored_range(range)?,
-            fill: *fill,
-        }
-    } else if let Some(Replace { old, new, range }) = edit.as_operation() {
-        Record::Replace {
-            range: stored_range(range)?,
-            old: texts.of(*old),
-            new: texts.of(*new),
-        }
-    } else if let Some(Fill { dimension, range }) = edit.as_operation() {
-        Record::Fill {
-            range: stored_range(range)?,
-            along: along(*dimension),
-        }
-    } else if let Some(&Insert {
-        dimension,
-        before: Line::At(before),
-        count,
-    }) = edit.as_operation()
-    {
-        Record::Insert {
-            along: along(dimension),
-            before,
-            count,
-        }
-    } else if let Some(Delete {
-        dimension,
-        selection: Selection::Listed(lines),
-    }) = edit.as_operation()
-    {
-        let Span { first, last } = lines.span()?;
-        Record::Delete {
-            along: along(*dimension),
-            first,
-            last,
-        }
-    } else if let Some(&Header {
-        rows,
-        blanks: BlankParts::Kept,
-    }) = edit.as_operation()
-    {
-        Record::Header {
-            first: rows.first,
-            last: rows.last,
-        }
-    } else {
-        let Size { rows, cols } = edit.as_operation::<Resize>()?.size;
-        Record::Resize { rows, cols }
-    })
-}
+use crate::table::{Cell, Dimension, Pool, Size, Span};
 
 /// The edit of one of these records. Any other is undecodable here.
 #[inline(never)]
@@ -134,24 +65,6 @@ pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
         }),
         _ => return Err(Damage::Undecodable),
     })
-}
-
-fn stored_range(range: &Range) -> Option<record::Range> {
-    let Range::One(Extents { rows, cols }) = *range else {
-        return None;
-    };
-    Some(record::Range {
-        rows: stored_extent(rows),
-        cols: stored_extent(cols),
-    })
-}
-
-fn stored_extent(extent: Extent) -> record::Extent {
-    match extent {
-        Extent::Used => record::Extent::Used,
-        Extent::From(first) => record::Extent::From { first },
-        Extent::Closed(Span { first, last }) => record::Extent::Closed { first, last },
-    }
 }
 
 fn extent(extent: record::Extent) -> Result<Extent, Damage> {
