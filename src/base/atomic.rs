@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::base::files;
+use crate::base::readers::Readers;
 
 /// A draft's name is this and random letters. It is locked for as long as its writer lives.
 const DRAFT_PREFIX: &str = ".cellog-draft-";
@@ -24,21 +25,26 @@ pub(crate) struct Draft {
 impl Draft {
     /// It writes through a symbolic link, not over it, even where the link's file is yet to be.
     pub(crate) fn new(destination: &Path) -> io::Result<Self> {
+        Draft::for_readers(destination, Readers::Anyone)
+    }
+
+    /// As [`Draft::new`]. Nobody else may read it, nor anybody who may not read the file that it replaces.
+    pub(crate) fn for_readers(destination: &Path, readers: Readers) -> io::Result<Self> {
         let destination = files::follow_links(destination)?;
         let old = files::plain_or_absent(&destination)?;
+        let readers = readers.and(old.as_ref().map_or(Readers::Anyone, Readers::of));
         let folder = folder_of(&destination);
         remove_abandoned_drafts(folder);
         let (file, path) = tempfile::Builder::new()
             .prefix(DRAFT_PREFIX)
             .rand_bytes(DRAFT_LETTERS)
-            .make_in(folder, create_locked)?
+            .make_in(folder, |path| create_locked(path, readers))?
             .into_parts();
-        if let Some(old) = old
-            && cfg!(unix)
-        {
-            // FAT and some shares have no modes to keep, and refuse this.
-            allow_unsupported(file.set_permissions(old.permissions()))?;
+        // FAT and some shares have no modes to keep, and refuse these.
+        if let Some(old) = old {
+            allow_unsupported(readers.pass_on(&old, &file))?;
         }
+        allow_unsupported(readers.confine(&file))?;
         Ok(Self {
             file,
             path,
@@ -93,9 +99,10 @@ impl Draft {
     }
 }
 
-/// Opened here, so that it gets the permissions of any new file and not private ones.
-fn create_locked(path: &Path) -> io::Result<File> {
+/// Opened here, so that it gets the permissions of any new file, as far as `readers` allow.
+fn create_locked(path: &Path, readers: Readers) -> io::Result<File> {
     let mut options = File::options();
+    readers.create_with(&mut options);
     let file = options.read(true).write(true).create_new(true).open(path)?;
     // Until it is locked, another process may take it for abandoned. Then another name is tried.
     match file.try_lock() {
@@ -174,7 +181,7 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// Passes over the ways in which a file system says that it does no such thing.
-fn allow_unsupported(result: io::Result<()>) -> io::Result<()> {
+pub(crate) fn allow_unsupported(result: io::Result<()>) -> io::Result<()> {
     use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match result {
         Err(error) if matches!(error.kind(), Unsupported | InvalidInput | PermissionDenied) => {

@@ -105,6 +105,26 @@ pub(crate) fn are_same(a: &Path, b: &Path) -> bool {
     open_plain(a).is_ok_and(|file| is_at(&file, b))
 }
 
+/// What a file is known by, however its path is spelled. It holds no file open, so there can be many.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    /// Its device and its number there.
+    #[cfg(unix)]
+    Node(u64, u64),
+    Path(PathBuf),
+}
+
+impl Identity {
+    pub(crate) fn of(path: &Path) -> Identity {
+        #[cfg(unix)]
+        if let Ok(found) = fs::metadata(path) {
+            use std::os::unix::fs::MetadataExt;
+            return Identity::Node(found.dev(), found.ino());
+        }
+        Identity::Path(fs::canonicalize(path).unwrap_or_else(|_| path.into()))
+    }
+}
+
 /// Whether `path` leads to the open `file`.
 pub(crate) fn is_at(file: &File, path: &Path) -> bool {
     let handle = |file: io::Result<File>| file.and_then(Handle::from_file).ok();

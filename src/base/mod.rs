@@ -7,5 +7,6 @@ pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod phrase;
 pub(crate) mod progress;
+pub(crate) mod readers;
 pub(crate) mod text;
 pub(crate) mod threads;

@@ -4,12 +4,13 @@ use std::io::{self, Cursor};
 use std::sync::Arc;
 
 use super::inputs::{Input, Label, Origin};
+use super::output::Writer;
 use super::part::Part;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::command::Request;
-use crate::formats::ImportOptions;
+use crate::formats::{Concealment, ImportOptions};
 use crate::render::Medium;
 use crate::runner::{Console, Runner, Stop};
 use crate::session::{Like, Session, Storage};
@@ -81,25 +82,33 @@ impl Cleaner {
         }
     }
 
-    pub(super) fn clean(&self, Input { label, origin }: Input) -> Cleaned {
+    pub(super) fn clean(&self, Input { label, origin }: Input, writer: &Writer) -> Cleaned {
         let mut said = Vec::new();
-        let part = self.part(&label, origin, &mut said).map_err(|error| {
-            // A reader's message names the file, but not the sheet.
-            let text = error.to_string();
-            let starts = [
-                format!("{}: ", label.file()),
-                format!("cannot read {}: ", label.file()),
-            ];
-            if label.sheet.is_none() && starts.iter().any(|start| text.starts_with(start)) {
-                error
-            } else {
-                error.at(label.name())
-            }
-        });
+        let part = self
+            .part(&label, origin, writer, &mut said)
+            .map_err(|error| {
+                // A reader's message names the file, but not the sheet.
+                let text = error.to_string();
+                let starts = [
+                    format!("{}: ", label.file()),
+                    format!("cannot read {}: ", label.file()),
+                ];
+                if label.sheet.is_none() && starts.iter().any(|start| text.starts_with(start)) {
+                    error
+                } else {
+                    error.at(label.name())
+                }
+            });
         Cleaned { label, said, part }
     }
 
-    fn part(&self, label: &Label, origin: Origin, said: &mut Vec<Said>) -> Result<Option<Part>> {
+    fn part(
+        &self,
+        label: &Label,
+        origin: Origin,
+        writer: &Writer,
+        said: &mut Vec<Said>,
+    ) -> Result<Option<Part>> {
         let mut session = self.session()?;
         let mut left_out = |why: &str| {
             said.warn("", &format!("it is {why}, and was left out"));
@@ -119,10 +128,22 @@ impl Cleaner {
         };
         let mut session = self.run(session, opening, said)?;
         let table = session.history_mut().table()?.clone();
+        let export = writer.export(table.clone())?;
+        if !export.options().force {
+            session.check_not_imported(export.path(), false)?;
+        }
+        session.settle_export(&export)?;
+        for warning in session.take_warnings() {
+            said.warn("", &warning);
+        }
+        let concealment = match export.can_conceal() {
+            true => session.concealment()?,
+            false => Concealment::default(),
+        };
         let source = session.history().sources().last();
         let sheet = source.and_then(|source| source.sheet.clone());
-        drop(session);
-        Part::of(table, sheet).map(Some)
+        drop((session, export));
+        Part::of(table, sheet, concealment).map(Some)
     }
 
     fn session(&self) -> Result<Session> {

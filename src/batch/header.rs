@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::part::Column;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::listed;
 use crate::base::text::cut;
@@ -12,6 +11,12 @@ use crate::table::Dimension;
 
 /// The most names that an error lists.
 const MOST_NAMED: usize = 6;
+
+#[derive(Clone, Default)]
+pub(super) struct Column {
+    pub(super) name: String,
+    pub(super) has_values: bool,
+}
 
 #[derive(Clone)]
 pub(super) struct Header {

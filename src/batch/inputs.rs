@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashSet;
+
 use super::sheets::Sheets;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -81,7 +83,7 @@ pub(super) fn list<'a>(
 }
 
 /// Excel keeps `~$report.xlsx` beside an open `report.xlsx`, and `*.xlsx` matches both.
-fn is_owner_file(path: &str) -> bool {
+pub(super) fn is_owner_file(path: &str) -> bool {
     let name = Path::new(path).file_name().unwrap_or_default();
     name.to_string_lossy().starts_with("~$")
 }
@@ -112,8 +114,16 @@ impl Book {
             idle: Mutex::new(vec![file]),
         });
         let mut origins = Vec::new();
+        let mut seen = HashSet::default();
         for index in indices {
             let tab = tabs.get(index);
+            if !seen.insert(index) {
+                let cause = format!(
+                    "--sheets has sheet {} twice, so its rows would be stacked twice",
+                    index + 1
+                );
+                return Err(Error::new(cause).with_hint("give it only once"));
+            }
             let origin = match sheets {
                 Sheets::All if tab.is_some_and(|tab| !tab.visible) => Origin::LeftOut("hidden"),
                 _ => Origin::Sheet(Arc::clone(&book), index),

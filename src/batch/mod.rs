@@ -7,7 +7,9 @@
 //! inputs  ->  clean (on the threads of `ordered`)  ->  stack, by `header`  ->  output
 //! ```
 
+mod buried;
 mod clean;
+mod distinct;
 mod header;
 mod inputs;
 mod ordered;
@@ -27,8 +29,9 @@ use crate::base::phrase::{count, listed};
 use crate::base::progress::Progress;
 use crate::formats::ExportOptions;
 use crate::runner::{Console, Stop};
+use crate::session::Like;
 use clean::Cleaned;
-use output::Output;
+use output::{Output, Writer};
 use stack::Stack;
 use warnings::Warnings;
 
@@ -66,10 +69,17 @@ impl Batch<'_> {
         console: &mut dyn Console,
         progress: &Progress,
     ) -> Result<(), Stop> {
-        let (work, export) = (&cleaner.progress, self.export.clone());
+        distinct::check(self.paths, self.output, &cleaner.directory)?;
+        let work = &cleaner.progress;
+        let writer = Writer {
+            path: self.output.into(),
+            options: self.export.clone(),
+            progress: work.clone(),
+        };
+        let like = cleaner.like.as_ref().map(Like::source);
         let mut stacking = Stacking {
-            stack: Stack::new(self.columns),
-            output: Output::open(self.output, export, self.paths, self.columns.union, work)?,
+            stack: Stack::new(self.columns, cleaner.accepts),
+            output: Output::open(writer.clone(), like, self.columns.union)?,
             on_refusal: self.on_refusal,
             warnings: Warnings::default(),
             stacked: 0,
@@ -77,7 +87,7 @@ impl Batch<'_> {
         };
         let ran = ordered::run(
             inputs::list(self.paths, self.sheets, cleaner.import_options(), work),
-            |input| cleaner.clean(input),
+            |input| cleaner.clean(input, &writer),
             |cleaned| {
                 let (done, total) = cleaned.label.progress;
                 stacking.take(cleaned, console)?;
@@ -150,9 +160,11 @@ impl Stacking<'_> {
             Err(error) => Err(error),
         };
         match layer {
-            Ok(layer) => {
+            Ok(mut layer) => {
+                let mut warnings = std::mem::take(&mut layer.warnings);
                 // A failure to write is no fault of this input, and ends the run.
-                for warning in self.output.add(layer).map_err(|error| error.at(&name))? {
+                warnings.extend(self.output.add(layer).map_err(|error| error.at(&name))?);
+                for warning in warnings {
                     self.warnings.add(&name, String::new(), warning);
                 }
                 self.stacked += 1;

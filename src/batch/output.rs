@@ -4,21 +4,22 @@
 //! The other formats need the whole table.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 use std::path::Path;
 
 use super::spool::{Spool, temporary_file};
 use super::stack::{Layer, add_header};
 use crate::base::atomic::Draft;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files;
+use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
-use crate::formats::{Export, ExportOptions};
+use crate::formats::{Concealment, Export, ExportOptions};
 use crate::render::Medium;
 use crate::runner::{self, Console, Stop};
-use crate::store;
-use crate::table::{Cell, EditError, ImportDraft, Meter, Pool, Rect, Sheet, Size, StyleId, Table};
+use crate::session::check_output;
+use crate::table::{
+    Cell, EditError, ImportDraft, Meter, Pool, Rect, Sheet, Size, Source, Span, StyleId, Table,
+};
 
 pub(super) struct Output {
     writer: Writer,
@@ -26,12 +27,15 @@ pub(super) struct Output {
     rows: Rows,
     /// The header so far.
     names: Vec<String>,
+    /// Of the rows that are held. A column is hidden if any input hid it.
+    concealment: Concealment,
 }
 
-struct Writer {
-    path: String,
-    options: ExportOptions,
-    progress: Progress,
+#[derive(Clone)]
+pub(super) struct Writer {
+    pub(super) path: String,
+    pub(super) options: ExportOptions,
+    pub(super) progress: Progress,
 }
 
 enum Target {
@@ -51,35 +55,32 @@ enum Rows {
 }
 
 impl Output {
-    /// It refuses now whatever it can, before any input is read.
+    /// It refuses now whatever it can, before any input is read. `like` is the file that the session
+    /// of `--like` imported.
     pub(super) fn open(
-        path: &str,
-        options: ExportOptions,
-        inputs: &[&str],
+        writer: Writer,
+        like: Option<&Source>,
         header_may_grow: bool,
-        progress: &Progress,
     ) -> Result<Output> {
-        let rows = match Export::new(Table::default(), path, &options, progress)?.delimiter() {
+        let export = writer.export(Table::default())?;
+        let rows = match export.delimiter() {
             Some(delimiter) if header_may_grow => Rows::Spooled(Spool::new(delimiter)?),
             Some(_) => Rows::Written,
             None => Rows::Held(Box::default(), 1),
         };
-        let file = Path::new(path);
-        let target = if path == "-" {
+        let target = if writer.path == "-" {
             Target::Console(temporary_file()?)
         } else {
-            check_replaceable(file, options.force, inputs)?;
+            check_output(&export, like)?;
+            let file = export.path();
             Target::File(Draft::new(file).map_err(|error| Error::io("write", file, &error))?)
         };
         Ok(Output {
-            writer: Writer {
-                path: path.into(),
-                options,
-                progress: progress.clone(),
-            },
+            writer,
             target,
             rows,
             names: Vec::new(),
+            concealment: Concealment::default(),
         })
     }
 
@@ -89,6 +90,8 @@ impl Output {
             mut sheet,
             size,
             names,
+            concealment,
+            ..
         } = layer;
         let is_first = std::mem::replace(&mut self.names, names).is_empty();
         match &mut self.rows {
@@ -96,12 +99,14 @@ impl Output {
                 if is_first {
                     add_header(&mut sheet, &self.names)?;
                 }
-                self.writer.write(sheet, size, is_first, self.target.file())
-            }
-            Rows::Spooled(spool) => {
                 self.writer
-                    .write(sheet, size, false, spool.rows_of(size.cols)?)
+                    .part(sheet, size, is_first)?
+                    .write_to(self.target.file())
             }
+            Rows::Spooled(spool) => self
+                .writer
+                .part(sheet, size, false)?
+                .write_to(spool.rows_of(size.cols)?),
             Rows::Held(whole, last_row) => {
                 let shift = *last_row - 1;
                 *last_row = shift + size.rows;
@@ -110,6 +115,8 @@ impl Output {
                     ..size
                 })?;
                 append(whole, &sheet, shift)?;
+                let body = Span::new(2, size.rows);
+                self.concealment.add(&concealment, body, shift, Some);
                 Ok(Vec::new())
             }
         }
@@ -126,8 +133,9 @@ impl Output {
         let cols = self.names.len() as u32;
         let mut write_with_header = |mut sheet: Sheet, rows: u32| -> Result<()> {
             add_header(&mut sheet, &self.names)?;
-            let size = Size { rows, cols };
-            for warning in self.writer.write(sheet, size, true, self.target.file())? {
+            let mut export = self.writer.part(sheet, Size { rows, cols }, true)?;
+            export.conceal(std::mem::take(&mut self.concealment));
+            for warning in export.write_to(self.target.file())? {
                 console.warn("", &warning);
             }
             Ok(())
@@ -163,22 +171,14 @@ impl Target {
 }
 
 impl Writer {
-    /// Returns the warnings.
-    fn write(
-        &self,
-        sheet: Sheet,
-        size: Size,
-        with_header: bool,
-        out: &mut dyn Write,
-    ) -> Result<Vec<String>> {
+    pub(super) fn export(&self, table: Table) -> Result<Export> {
+        Export::new(table, &self.path, &self.options, &self.progress)
+    }
+
+    fn part(&self, sheet: Sheet, size: Size, with_header: bool) -> Result<Export> {
         let draft = ImportDraft::of(&sheet, &Pool::default(), &mut Meter::new(&self.progress))?;
-        let export = Export::new(
-            draft.into_table(sheet),
-            &self.path,
-            &self.options,
-            &self.progress,
-        )?;
-        export.into_part(size, with_header).write_to(out)
+        let export = self.export(draft.into_table(sheet))?;
+        Ok(export.into_part(size, with_header))
     }
 }
 
@@ -191,24 +191,6 @@ fn check_fits(size: Size) -> Result<()> {
     }
     EditError::check_cells(size.rect().map_or(0, Rect::area))
         .map_err(|error| Error::new(error).with_hint(hint))
-}
-
-fn check_replaceable(path: &Path, force: bool, inputs: &[&str]) -> Result<()> {
-    store::check_replaceable(path, force)?;
-    let what = match force {
-        false
-            if inputs
-                .iter()
-                .any(|input| files::are_same(Path::new(input), path)) =>
-        {
-            "one of the inputs"
-        }
-        false if store::is_session(path) => "a session",
-        _ => return Ok(()),
-    };
-    Err(Error::new(format!("{} is {what}", path.display()))
-        .with_kind(ErrorKind::WouldOverwrite)
-        .with_hint("write under another name or in another folder, or add --force to replace it"))
 }
 
 /// Adds `part` to `whole`, `shift` rows further down.

@@ -1,6 +1,9 @@
 //! The cleaned table of one input, in a form that can go to another thread.
 
+use super::buried::BuriedHeader;
+use super::header::Column;
 use crate::base::error::{Error, Result};
+use crate::formats::Concealment;
 use crate::syntax::headers;
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Table};
 
@@ -13,17 +16,17 @@ pub(super) struct Part {
     pub(super) used: Size,
     /// The name of the sheet that was read.
     pub(super) sheet: Option<String>,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Column {
-    pub(super) name: String,
-    pub(super) has_values: bool,
+    pub(super) concealment: Concealment,
+    pub(super) buried_header: Option<BuriedHeader>,
 }
 
 impl Part {
     /// It takes the texts of the table's pool, so nothing may use that afterwards.
-    pub(super) fn of(table: Table, sheet: Option<String>) -> Result<Part> {
+    pub(super) fn of(
+        table: Table,
+        sheet: Option<String>,
+        concealment: Concealment,
+    ) -> Result<Part> {
         let (used, pool) = (table.used(), table.pool());
         EditError::check_cells(used.rect().map_or(0, Rect::area))?;
         let mut columns = vec![Column::default(); used.cols as usize];
@@ -67,6 +70,7 @@ impl Part {
                     .filter_map(below_header),
             );
         }
+        let buried_header = BuriedHeader::find(&table, &columns);
         body.styles = pool.styles().clone();
         body.texts = pool.clone().take_texts();
         Ok(Part {
@@ -75,6 +79,8 @@ impl Part {
             groups,
             used,
             sheet,
+            concealment,
+            buried_header,
         })
     }
 }

@@ -1,9 +1,12 @@
 //! Putting each part into the stack's columns, behind the columns that say where it is from.
 
+use super::buried::BuriedHeader;
 use super::header::Header;
 use super::inputs::Label;
 use super::part::Part;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
+use crate::formats::Concealment;
 use crate::syntax::{bracketed, loosely};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Style};
 
@@ -21,6 +24,10 @@ pub(super) struct Stack<'a> {
     columns: Columns<'a>,
     /// Once there has been a part.
     header: Option<Header>,
+    /// That of the first part.
+    buried_header: Option<BuriedHeader>,
+    /// Whether each doubt is settled by its best guess.
+    accepts: bool,
 }
 
 /// The rows of one input, in the stack's columns.
@@ -30,13 +37,17 @@ pub(super) struct Layer {
     pub(super) size: Size,
     /// The stack's header so far. Later inputs can only add names at its end.
     pub(super) names: Vec<String>,
+    pub(super) concealment: Concealment,
+    pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Stack<'a> {
-    pub(super) fn new(columns: Columns<'a>) -> Self {
+    pub(super) fn new(columns: Columns<'a>, accepts: bool) -> Self {
         Stack {
             columns,
             header: None,
+            buried_header: None,
+            accepts,
         }
     }
 
@@ -47,6 +58,9 @@ impl<'a> Stack<'a> {
             origin: label.name(),
         });
         let places = header.place(&part.columns, self.columns.union)?;
+        let buried = part.buried_header.as_ref().zip(self.buried_header.as_ref());
+        let doubt = buried.and_then(|(own, first)| own.doubt(first, &header.origin));
+        let warnings = Doubt::settle(doubt.as_slice(), self.accepts)?;
         let values = [label.path.as_str(), part.sheet.as_deref().unwrap_or("")];
         let named = [self.columns.file, self.columns.sheet]
             .into_iter()
@@ -73,7 +87,7 @@ impl<'a> Stack<'a> {
         };
         EditError::check_size(size)?;
 
-        let place = |col: u32| Some((labels.len() + places[col as usize - 1]? + 1) as u32);
+        let place = |col: u32| Some((labels.len() + (*places.get(col as usize - 1)?)? + 1) as u32);
         let mut sheet = part.body;
         for cell in &mut sheet.cells {
             // Only a column without values has no place.
@@ -87,8 +101,18 @@ impl<'a> Stack<'a> {
                 add_text(&mut sheet, rows, col, value)?;
             }
         }
-        self.header = Some(header);
-        Ok(Layer { sheet, size, names })
+        let mut concealment = Concealment::default();
+        concealment.add(&part.concealment, Span::new(2, size.rows), 0, place);
+        if self.header.replace(header).is_none() {
+            self.buried_header = part.buried_header;
+        }
+        Ok(Layer {
+            sheet,
+            size,
+            names,
+            concealment,
+            warnings,
+        })
     }
 }
 

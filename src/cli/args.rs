@@ -1,12 +1,13 @@
 //! The command line.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::nearest;
 use crate::base::text::quote_path;
 use crate::batch::Sheets;
@@ -151,7 +152,7 @@ pub(super) struct Run {
     )]
     format: Option<Format>,
 
-    /// Replace a file that the session imported, or a read-only one
+    /// Replace a file that was imported, another program's workbook, or a read-only file
     #[arg(long, requires = "output", help_heading = "Exporting with -o")]
     force: bool,
 
@@ -308,6 +309,27 @@ impl Run {
         }
     }
 
+    /// In `cellog -o *.csv` the name of the output was forgotten, and the shell has put the first
+    /// input in its place.
+    pub(super) fn check_output_is_meant(&self, matches: &ArgMatches) -> Result<()> {
+        let (Some(output), Some(input)) = (&self.output, &self.file) else {
+            return Ok(());
+        };
+        let extension = |path: &str| Path::new(path).extension().map(OsStr::to_ascii_lowercase);
+        if self.force
+            || matches.index_of("output") > matches.index_of("file")
+            || extension(output) != extension(input)
+            || !Path::new(output).is_file()
+        {
+            return Ok(());
+        }
+        let cause =
+            format!("{output} exists and is named like the inputs, so it may be one of them");
+        Err(Error::new(cause).with_kind(ErrorKind::WouldOverwrite).with_hint(
+            "the name of the output goes after -o; to replace this file, put -o after the inputs or add --force",
+        ))
+    }
+
     /// Each `-c` and `-f` in the order given.
     pub(super) fn scripts_in_order(&self, matches: &ArgMatches) -> Vec<Script<'_>> {
         let places = |id| matches.indices_of(id).into_iter().flatten();
@@ -347,6 +369,7 @@ impl Run {
     pub(super) fn export_options(&self) -> ExportOptions {
         ExportOptions {
             force: self.force,
+            accepts: false,
             format: self.format,
             merged: self.merged,
             verbatim: self.verbatim,

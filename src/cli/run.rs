@@ -28,6 +28,7 @@ pub(super) fn run(
     directory: Directory,
     terminal: Terminal,
 ) -> Result<bool, Stop> {
+    args.check_output_is_meant(matches)?;
     if args.stacks() {
         return several::run(args, matches, directory, terminal, clock()?).map(|()| true);
     }

@@ -11,6 +11,7 @@ use super::args::{Cli, Tool};
 use super::terminal::Terminal;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
+use crate::base::readers::Readers;
 use crate::base::text::{escape, quote_path};
 use crate::command::Game;
 use crate::history::{Event, Pace, StepId};
@@ -231,7 +232,7 @@ fn repair(path: &Path, out: &str, directory: &Directory, terminal: &Terminal) ->
     if Directory::is_name(out) {
         directory.create()?;
     }
-    store::save(&target, journal.seal(), false)?;
+    store::save(&target, journal.seal(), false, Readers::at(path))?;
     Ok(format!(
         "wrote {} to {}; {found}\n",
         count(events, "event"),

@@ -72,10 +72,12 @@ pub(super) const EXPORT: Spec = Spec {
             Flag::with("--merged", "fill|blank", Kind::OneOf(&["fill", "blank"])),
             Flag::switch("--verbatim"),
             Flag::switch("--bom"),
+            Flag::switch("--accept"),
         ],
         summary: "write csv, xlsx, html, json, md",
         about: "Writes the used area as csv, tsv, xlsx, html, json or md, by the extension or by \
-                --format; - prints it. --force replaces a file that was imported or is read-only. \
+                --format; - prints it. --force replaces a file that this session has not written, \
+                and --accept writes the table in spite of a doubt. \
                 For csv and tsv: --merged blank keeps a merged value in its first cell only, \
                 --verbatim puts no ' before a formula, and --bom adds the mark that Excel needs \
                 to read UTF-8.",
@@ -88,6 +90,7 @@ fn export(args: &mut Arguments) -> Result<Command> {
     let path = args.path()?;
     let options = ExportOptions {
         force: args.has("--force"),
+        accepts: args.has("--accept"),
         format: args.option("--format", str::parse)?,
         merged: args.option("--merged", str::parse)?,
         verbatim: args.has("--verbatim"),

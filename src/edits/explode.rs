@@ -41,7 +41,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Explode {
+pub(crate) struct Explode {
     column: Line,
     separator: String,
 }

@@ -62,6 +62,7 @@ pub(crate) use expect::{
     Amount, Differences, End, Guard, Holding, Notes, Objection, Reading, Stray, describe_cell,
     describe_lines, describe_name, in_words, join_parts, joined_names, name_key, nameless_columns,
 };
+pub(crate) use explode::Explode;
 pub(crate) use fill::Fill;
 pub(crate) use header::Header;
 pub(crate) use insert::Insert;

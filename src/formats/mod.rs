@@ -8,7 +8,7 @@ mod scalar;
 
 use std::path::Path;
 
-pub(crate) use export::{Export, ExportOptions, Format, Merged, Typed, Typing};
+pub(crate) use export::{Concealment, Export, ExportOptions, Format, Merged, Typed, Typing, Veil};
 pub(crate) use import::{
     Imported, SheetSurvey, TableFile, import, parse_delimiter, parse_encoding,
     reserve_standard_input,

@@ -7,6 +7,7 @@ mod blame;
 mod carry;
 mod error;
 mod event;
+mod files_read;
 mod labels;
 mod notes;
 mod origins;
@@ -14,6 +15,7 @@ mod pick;
 mod pull;
 mod repeatable;
 mod replay;
+mod reshaping;
 mod revert;
 mod route;
 mod snapshots;
@@ -29,6 +31,7 @@ use std::rc::Rc;
 pub(crate) use blame::{Cause, Reason};
 pub(crate) use error::HistoryError;
 pub(crate) use event::{Event, Note};
+pub(crate) use files_read::FileRead;
 pub(crate) use origins::{Action, Link, NewStep, Origin, Pull};
 pub(crate) use pull::{Conflicts, PullRequest, Winner};
 pub(crate) use revert::Preview;
@@ -87,6 +90,7 @@ pub(crate) struct History {
     origins: Origins,
     /// Each with the step at which it was made.
     notes: Vec<(StepId, Rc<Note>)>,
+    files_read: Vec<FileRead>,
     /// What the last planned edit had to say.
     warnings: Vec<String>,
     /// Whether the event at hand comes from a log, where an `EXPECT` is never judged again.
@@ -111,6 +115,7 @@ impl History {
             tags: BTreeMap::new(),
             origins: Origins::default(),
             notes: Vec::new(),
+            files_read: Vec::new(),
             warnings: Vec::new(),
             is_stored: false,
             scrutiny: Scrutiny::Replay,
@@ -183,8 +188,10 @@ impl History {
             Event::Print(cell, None) if self.working.0 == self.head() => {
                 return Ok(self.working.1.table.check(cell)?);
             }
-            Event::Print(..) | Event::Query(_) | Event::Save(_) | Event::Load(_) => return Ok(()),
+            Event::Print(..) | Event::Query(_) | Event::Save(_) => return Ok(()),
+            Event::Load(_) => {}
         }
+        self.files_read.extend(FileRead::by(event));
         self.timeline.note(time, self.head(), self.tree().last());
         Ok(())
     }

@@ -30,6 +30,7 @@ impl<C: Console> Runner<C> {
     /// Runs a session's checked recipe. Nothing goes on past one of its guards.
     pub(crate) fn run_like(&mut self, like: &Like) -> Result<(), Stop> {
         self.now = self.clock.now();
+        self.session.like_source = Some(like.source().clone());
         let followed = self
             .session
             .follow_like(like, self.now, self.medium.detail());

@@ -1,18 +1,15 @@
-//! The `export` command, and the files that it does not replace unasked.
+//! The `export` command.
 
-use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use super::follow::are_waiting;
+use super::spared::check_output;
+use super::storage::Stamp;
 use super::{Answer, Detail, Done, Outcome, Session};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::phrase::{count, listed};
-use crate::base::text::brief;
-use crate::formats::{Export, ExportOptions, ImportOptions, TableFile};
-use crate::store;
-
-/// A message names no more sheets than this.
-const MOST_NAMED: usize = 12;
+use crate::base::doubt::Doubt;
+use crate::base::error::Result;
+use crate::formats::{Export, ExportOptions};
 
 impl Session {
     pub(super) fn export(
@@ -22,80 +19,50 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         let table = self.history.table()?.clone();
-        let export = Export::new(table, &path, options, &self.progress)?;
-        self.warn_of_waiting();
+        let mut export = Export::new(table, &path, options, &self.progress)?;
+        if export.can_conceal() {
+            export.conceal(self.concealment()?);
+        }
         if path == "-" {
+            self.settle_export(&export)?;
             let write = move |out: &mut dyn Write| export.write_to(out);
             return Ok(Answer::Stream(Box::new(write)).into());
         }
         let file = Path::new(&path);
-        store::check_replaceable(file, options.force)?;
-        let is_imported = self.has_imported(file);
-        let losses = is_imported.then(|| self.losses(&path)).flatten();
-        if !options.force && (is_imported || store::is_session(file)) {
-            let cause = match losses {
-                Some(losses) => format!(
-                    "{path} is a file that this session imported, and replacing it would lose {losses}"
-                ),
-                None if is_imported => format!(
-                    "{path} is a file that this session imported, and an export keeps only values and merges"
-                ),
-                None => format!("{path} is a session"),
-            };
-            let error = Error::new(cause).with_kind(ErrorKind::WouldOverwrite);
-            return Err(error.with_hint("export under another name, or add --force to replace it"));
+        let loss = self.check_not_imported(file, options.force)?;
+        check_output(&export, self.like_source.as_ref())?;
+        if detail.acknowledge && !options.force {
+            self.check_is_own_export(file)?;
         }
+        self.settle_export(&export)?;
         let written = export.write_file();
         self.warnings
             .extend(written.map_err(|error| error.if_missing(file))?);
-        self.warnings
-            .extend(losses.map(|losses| format!("{path} was replaced, and has lost {losses}")));
+        self.warnings.extend(loss);
+        self.exported.extend(Stamp::of(file));
         let used = export.used();
         Ok(detail.done(Done::Exported { path, used }))
     }
 
-    /// The sheets and formulas of the workbook at `path` that an export over it would not have.
-    fn losses(&mut self, path: &str) -> Option<String> {
-        // Reading a long text file again would take time, and it has neither.
-        let file = TableFile::open(path, &ImportOptions::default(), &self.progress);
-        let mut file = file.ok().filter(|file| !file.sheets().is_empty())?;
-        let surveys = file.survey().ok()?;
-        let own_sheet = self.source().ok()?.and_then(|source| source.sheet);
-
-        let mut losses = Vec::new();
-        let others = surveys.iter().map(|sheet| &sheet.tab.name);
-        let others = others.filter(|&name| surveys.len() > 1 && Some(name) != own_sheet.as_ref());
-        let names: Vec<String> = others.map(|name| brief(name)).collect();
-        match &names[..] {
-            [] => {}
-            [name] => losses.push(format!("the sheet {name}")),
-            _ => losses.push(format!("the sheets {}", listed(&names, MOST_NAMED))),
-        }
-        let (mut formulas, mut first) = (0, None);
-        for sheet in &surveys {
-            if let Ok(contents) = &sheet.contents {
-                formulas += contents.formulas;
-                first = first.or(contents.first_formula.zip(Some(&sheet.tab.name)));
-            }
-        }
-        if let Some((cell, sheet)) = first {
-            let which = if formulas > 1 { "the first is " } else { "" };
-            let (formulas, sheet) = (count(formulas, "formula"), brief(sheet));
-            losses.push(format!("{formulas} ({which}in {cell} of {sheet})"));
-        }
-        (!losses.is_empty()).then(|| losses.join(", and "))
+    /// Refuses if the current table may be wrong once it is written as `export` is.
+    pub(crate) fn settle_export(&mut self, export: &Export) -> Result<()> {
+        let accepts = export.options().accepts;
+        let doubts = Vec::from_iter(self.doubt_of_stop(accepts));
+        self.settle(&doubts, accepts)
     }
 
-    /// An earlier run may have had another current folder, so a file is also known by its name and checksum.
-    fn has_imported(&self, path: &Path) -> bool {
-        let is_it = |other: &Path| crate::base::files::are_same(other, path);
-        let has_checksum =
-            |checksum| fs::read(path).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum);
-        self.imported.iter().any(|imported| is_it(imported))
-            || self.history.sources().any(|source| {
-                let typed = Path::new(&source.path);
-                is_it(typed)
-                    || (typed.file_name() == path.file_name() && has_checksum(source.checksum))
-            })
+    /// Only the `--accept` of `export` itself passes this. On the command line that option asks for
+    /// a recipe to go on past its stops, and not for a table that is half cleaned.
+    fn doubt_of_stop(&self, export_accepts: bool) -> Option<Doubt> {
+        let waiting = are_waiting(self.history.waiting_lines()?);
+        let doubt = Doubt::new(
+            format!("the table is not finished: --like stopped, and {waiting}"),
+            "`resume` goes on, and `accept` goes past the stop; \
+             to write the table as it stands, add --accept to an `export` command",
+        );
+        Some(match export_accepts {
+            true => doubt.guessing("it is written as it stands"),
+            false => doubt,
+        })
     }
 }

@@ -67,6 +67,11 @@ impl Like {
         })
     }
 
+    /// The file that the session imported.
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// With `accepts`, it passes every check that cellog made.
     pub(crate) fn accepting(self, accepts: bool) -> Like {
         Like { accepts, ..self }

@@ -6,6 +6,7 @@ use super::{Session, Storage};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
+use crate::base::readers::Readers;
 use crate::history::{Event, Pace};
 use crate::store::{self, LogFile, Opened};
 
@@ -41,9 +42,11 @@ impl Session {
         let (is_working_log, path) = (working_log.is_some(), working_log.unwrap_or(path));
         let (opened, storage) = match self.storage {
             // The prompt goes on in a working log, where a copy would leave two.
-            Storage::Working(_) if is_working_log => self
-                .open_log(&path)
-                .map(|(file, opened)| (opened, Storage::Working(Some(file))))?,
+            Storage::Working(_) if is_working_log => {
+                let (mut file, opened) = self.open_log(&path)?;
+                file.confine(Readers::Nobody)?;
+                (opened, Storage::Working(Some(file)))
+            }
             Storage::Working(_) => (self.open_copy(&path)?, Storage::Working(None)),
             _ => (self.open_copy(&path)?, Storage::Memory),
         };
@@ -56,8 +59,9 @@ impl Session {
         self.become_session(opened, storage);
         self.unsaved = is_working_log;
         if !is_working_log {
-            self.journal
-                .append(&Event::Load(name.into()), self.history.pool(), now);
+            let event = Event::Load(name.into());
+            self.history.apply(&event, now, Pace::Eager)?;
+            self.journal.append(&event, self.history.pool(), now);
             self.name = Some(name.into());
         }
         Ok(path)
@@ -97,6 +101,8 @@ impl Session {
         (self.history, self.journal, self.name, self.storage) =
             (opened.history, opened.journal, opened.name, storage);
         (self.committed, self.changed) = (self.journal.len(), false);
+        self.confined = self.history.files_read().len();
+        self.exported.clear();
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! It prints nothing. An outcome may be shown only after [`Session::commit`] has succeeded.
 
+mod concealed;
 mod export;
 mod filter;
 mod find;
@@ -13,12 +14,14 @@ mod load;
 mod lookup;
 mod merges;
 mod outcome;
+mod privacy;
 mod profile;
 mod pull;
 mod queries;
 mod recipe;
 mod save;
 mod sheets;
+mod spared;
 mod steps;
 mod storage;
 #[cfg(test)]
@@ -36,6 +39,7 @@ pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Reverted};
 pub(crate) use profile::{Kind, Odd, Oddity, Profile, Tally};
 pub(crate) use pull::Pulled;
 pub(crate) use sheets::Sheets;
+pub(crate) use spared::check_output;
 pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
 
@@ -49,7 +53,7 @@ use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect, Scrutiny};
 use crate::history::{Event, History, Move, Pace, StepId};
 use crate::store::{Directory, Journal};
-use crate::table::{MAX_TEXT, Table};
+use crate::table::{MAX_TEXT, Source, Table};
 
 pub(crate) struct Session {
     history: History,
@@ -68,6 +72,12 @@ pub(crate) struct Session {
     directory: Directory,
     /// The files that this process imported.
     imported: Vec<PathBuf>,
+    /// The files that this process exported, as it left them.
+    exported: Vec<storage::Stamp>,
+    /// The file that the session of `--like` imported.
+    pub(crate) like_source: Option<Source>,
+    /// How many of the files that the history has read the log on disk is as private as.
+    confined: usize,
     /// What `apply` takes its numbers from.
     offers_shown: Option<Offers>,
     /// The `mend` lines of a script that wait for their line.
@@ -100,6 +110,9 @@ impl Session {
             name: None,
             directory,
             imported: Vec::new(),
+            exported: Vec::new(),
+            like_source: None,
+            confined: 0,
             offers_shown: None,
             mends: Mends::default(),
             awaits_like: false,

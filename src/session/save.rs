@@ -44,7 +44,8 @@ impl Session {
             .append(&Event::Save(name.clone()), self.history.pool(), now);
         // The file given with --log gets the event at the next commit.
         if !is_own_log {
-            store::save(&path, self.journal.seal(), force)
+            let readers = self.readers();
+            store::save(&path, self.journal.seal(), force, readers)
                 .inspect_err(|_| self.journal.truncate(before))?;
         }
         self.warn_of_waiting();

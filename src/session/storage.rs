@@ -29,13 +29,17 @@ pub(crate) struct CommitError {
 impl Session {
     /// Puts every event so far on disk. If that fails, the changes since the last commit are taken back.
     pub(crate) fn commit(&mut self, now: Time) -> Result<(), CommitError> {
+        let newly_read = self.readers_since(self.confined);
+        self.confined = self.history.files_read().len();
         let log = self.journal.seal();
         let length = log.len();
         let written = match &mut self.storage {
-            Storage::Given(file) | Storage::Working(Some(file)) => match file.sync(log) {
-                Ok(Kept::FileIsLost) => file.restore(log).map(|told| self.warnings.push(told)),
-                synced => synced.map(drop),
-            },
+            Storage::Given(file) | Storage::Working(Some(file)) => {
+                match file.confine(newly_read).and_then(|()| file.sync(log)) {
+                    Ok(Kept::FileIsLost) => file.restore(log).map(|told| self.warnings.push(told)),
+                    synced => synced.map(drop),
+                }
+            }
             Storage::Working(file @ None) if self.changed => self
                 .directory
                 .create_working_log(log, now)
@@ -72,6 +76,7 @@ impl Session {
         self.history = opened
             .map_err(|error| error.about(Path::new("the session")))?
             .history;
+        self.confined = self.history.files_read().len();
         Ok(())
     }
 
@@ -139,13 +144,13 @@ impl Session {
 /// A file as it was at some time.
 #[derive(PartialEq)]
 pub(super) struct Stamp {
-    path: PathBuf,
-    length: u64,
-    modified: SystemTime,
+    pub(super) path: PathBuf,
+    pub(super) length: u64,
+    pub(super) modified: SystemTime,
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Option<Stamp> {
+    pub(super) fn of(path: &Path) -> Option<Stamp> {
         let found = files::plain_or_absent(path).ok()??;
         Some(Stamp {
             path: path.into(),
@@ -154,7 +159,7 @@ impl Stamp {
         })
     }
 
-    fn is_current(&self) -> bool {
+    pub(super) fn is_current(&self) -> bool {
         Stamp::of(&self.path).as_ref() == Some(self)
     }
 }

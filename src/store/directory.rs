@@ -13,6 +13,7 @@ use crate::base::atomic::{Draft, create_folder};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::phrase::{listed, nearest};
+use crate::base::readers::Readers;
 use crate::base::text::quote_path;
 
 const EXTENSION: &str = "cellog";
@@ -242,7 +243,7 @@ impl Directory {
             return Ok(());
         }
         let path = saved.path.to_str().ok_or(io::ErrorKind::InvalidFilename)?;
-        let mut draft = Draft::new(&self.0.join(SAVED_ELSEWHERE))?;
+        let mut draft = Draft::for_readers(&self.0.join(SAVED_ELSEWHERE), Readers::Nobody)?;
         draft.file().write_all(path.as_bytes())?;
         draft.replace()
     }

@@ -8,9 +8,10 @@ use super::frame::{CRC, HEADER};
 use super::lock::{lock, open_to_write};
 use super::reader::read_open_file;
 use super::save::{create, create_numbered, save, set_aside};
-use crate::base::atomic::{Draft, create_folder, folder_of};
+use crate::base::atomic::{Draft, allow_unsupported, create_folder, folder_of};
 use crate::base::error::{Error, Result};
 use crate::base::files;
+use crate::base::readers::Readers;
 
 /// What a log is written to. Tests put a faulty one in place of the file.
 pub(crate) trait Disk {
@@ -56,6 +57,8 @@ pub(crate) struct LogFile {
     synced: Synced,
     /// Whether the file may have bytes after the synced ones, left by a crash or a failed write.
     has_stray_bytes: bool,
+    /// Who may read it, if it has to be written anew.
+    readers: Readers,
 }
 
 /// What is known to be on disk.
@@ -89,11 +92,12 @@ pub(crate) enum Kept {
 impl LogFile {
     /// Makes a new file that holds `log` and is locked from its first moment.
     pub(crate) fn create(path: &Path, log: &[u8]) -> io::Result<LogFile> {
-        Ok(LogFile::on(Box::new(create(path, log)?), path, log))
+        let file = create(path, log, Readers::Anyone)?;
+        Ok(LogFile::on(Box::new(file), path, log))
     }
 
     /// As [`LogFile::create`], at `path` or else at the first free one of `NAME-2`, `NAME-3` and so on.
-    pub(crate) fn create_near(path: &Path, log: &[u8]) -> io::Result<LogFile> {
+    pub(crate) fn create_near(path: &Path, log: &[u8], readers: Readers) -> io::Result<LogFile> {
         let numbered = |number| {
             let mut name = path.file_stem().unwrap_or_default().to_owned();
             if number > 1 {
@@ -102,7 +106,7 @@ impl LogFile {
             path.with_file_name(name)
                 .with_added_extension(path.extension().unwrap_or_default())
         };
-        let (file, path) = create_numbered(numbered, log)?;
+        let (file, path) = create_numbered(numbered, log, readers)?;
         Ok(LogFile::on(Box::new(file), &path, log))
     }
 
@@ -125,11 +129,25 @@ impl LogFile {
             disk: Some(disk),
             synced: Synced::of(synced),
             has_stray_bytes: false,
+            readers: Readers::at(path),
         }
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Closes the file to all but `readers`.
+    pub(crate) fn confine(&mut self, readers: Readers) -> Result<()> {
+        if readers == Readers::Anyone {
+            return Ok(());
+        }
+        self.readers = self.readers.and(readers);
+        let Some(place) = self.place() else {
+            return Ok(());
+        };
+        let confined = File::open(&place).and_then(|file| self.readers.confine(&file));
+        allow_unsupported(confined).map_err(|error| Error::io("protect", &place, &error))
     }
 
     /// Moves `tail`, which follows `log` in the file, to a file of its own, and returns its path.
@@ -185,13 +203,13 @@ impl LogFile {
             false => "removed",
         };
         create_folder(folder_of(&path)).map_err(failed)?;
-        let remedy = match save(&path, log, false) {
+        let remedy = match save(&path, log, false, self.readers) {
             Ok(file) => {
                 *self = LogFile::on(Box::new(file), &path, log);
                 "the whole session has been written there again".into()
             }
             Err(_) => {
-                *self = LogFile::create_near(&path, log).map_err(failed)?;
+                *self = LogFile::create_near(&path, log, self.readers).map_err(failed)?;
                 format!(
                     "it is left alone, and the whole session is now in {}",
                     self.path.display()

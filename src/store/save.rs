@@ -12,13 +12,14 @@ use super::reader::summarize;
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
+use crate::base::readers::Readers;
 use crate::base::text::quote_path;
 
 /// Without `force`, it replaces only a file whose events `log` holds. Returns the file, locked.
-pub(crate) fn save(path: &Path, log: &[u8], force: bool) -> Result<File> {
+pub(crate) fn save(path: &Path, log: &[u8], force: bool, readers: Readers) -> Result<File> {
     let failed = |error| Error::io("write", path, &error);
     check_writable(path, force)?;
-    let mut draft = Draft::new(path).map_err(failed)?;
+    let mut draft = Draft::for_readers(path, readers).map_err(failed)?;
     draft.file().write_all(log).map_err(failed)?;
     // The slow part comes before the comparison, to leave the least time between that and the rename.
     draft.file().sync_all().map_err(failed)?;
@@ -89,8 +90,8 @@ fn would_lose(path: &Path, why: &str) -> Error {
 }
 
 /// Makes a file that holds `bytes` and returns it, locked, or fails with `AlreadyExists`.
-pub(super) fn create(path: &Path, bytes: &[u8]) -> io::Result<File> {
-    let mut draft = Draft::new(path)?;
+pub(super) fn create(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<File> {
+    let mut draft = Draft::for_readers(path, readers)?;
     draft.file().write_all(bytes)?;
     draft.create()
 }
@@ -99,6 +100,7 @@ pub(super) fn create(path: &Path, bytes: &[u8]) -> io::Result<File> {
 pub(super) fn create_numbered(
     path: impl Fn(u32) -> PathBuf,
     bytes: &[u8],
+    readers: Readers,
 ) -> io::Result<(File, PathBuf)> {
     let mut number = 0;
     loop {
@@ -107,7 +109,7 @@ pub(super) fn create_numbered(
         if path.symlink_metadata().is_ok() {
             continue;
         }
-        match create(&path, bytes) {
+        match create(&path, bytes, readers) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             created => return Ok((created?, path)),
         }
@@ -117,7 +119,7 @@ pub(super) fn create_numbered(
 /// Keeps the cut-off `tail` of the log at `path` beside it, as `NAME.cut-1` or the next free number.
 pub(super) fn set_aside(path: &Path, tail: &[u8]) -> Result<PathBuf> {
     let aside = |number| path.with_added_extension(format!("cut-{number}"));
-    match create_numbered(aside, tail) {
+    match create_numbered(aside, tail, Readers::at(path)) {
         Ok((_, aside)) => Ok(aside),
         Err(error) => Err(Error::io("write a file beside", path, &error)),
     }

@@ -7,6 +7,7 @@ use super::record::{Dimension, Extent, Range, Record, Role};
 use super::*;
 use crate::base::clock::Time;
 use crate::base::progress::Progress;
+use crate::base::readers::Readers;
 use crate::history::{Event, Pace, StepId};
 use crate::table::{Cell, Size};
 
@@ -146,7 +147,7 @@ fn a_named_record_that_is_not_understood_is_newer_and_never_damage() {
         assert_eq!(opened(&log).err(), Some(newer.clone()));
         assert_eq!(reader::summarize(&log).err(), Some(newer));
         std::fs::write(&path, &log).unwrap();
-        let refusal = save(&path, &counting(1), false).unwrap_err();
+        let refusal = save(&path, &counting(1), false, Readers::Anyone).unwrap_err();
         assert!(refusal.to_string().contains("newer cellog"), "{refusal}");
     }
 }
@@ -333,11 +334,11 @@ fn of_two_saves_to_one_name_only_one_wins() {
     for round in 0..40 {
         let path = folder.path().join(format!("{round}.cellog"));
         if round % 2 == 0 {
-            save(&path, &counting(0), false).unwrap();
+            save(&path, &counting(0), false, Readers::Anyone).unwrap();
         }
         let won = std::thread::scope(|scope| {
             logs.each_ref()
-                .map(|log| scope.spawn(|| save(&path, log, false).is_ok()))
+                .map(|log| scope.spawn(|| save(&path, log, false, Readers::Anyone).is_ok()))
                 .map(|saver| saver.join().unwrap())
         });
         assert_ne!(won[0], won[1]);

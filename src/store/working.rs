@@ -12,12 +12,14 @@ use crate::base::atomic::remove_abandoned_drafts;
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
+use crate::base::readers::Readers;
 
 impl Directory {
     pub(crate) fn create_working_log(&self, log: &[u8], now: Time) -> Result<LogFile> {
         self.create()?;
         let name = format!("{WORKING_PREFIX}{}", now.local().format("%Y%m%d-%H%M%S"));
-        LogFile::create_near(&self.resolve(&name), log).map_err(|error| self.unwritable(&error))
+        LogFile::create_near(&self.resolve(&name), log, Readers::Nobody)
+            .map_err(|error| self.unwritable(&error))
     }
 
     /// Whether the working log at `path`, which holds `log`, may be removed: a saved file holds all

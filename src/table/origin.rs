@@ -137,6 +137,18 @@ impl Table {
         Span::union(self.layout.positions(dimension, ids))
     }
 
+    /// Whether the file hid any line, though that may have been deleted since.
+    pub(crate) fn has_hidden_lines(&self) -> bool {
+        let hides = |looks: &Looks| !looks.rows.hidden.is_empty() || !looks.cols.hidden.is_empty();
+        self.looks().is_some_and(hides)
+    }
+
+    /// Whether the file struck out any cell, though that may have been deleted since.
+    pub(crate) fn has_struck_cells(&self) -> bool {
+        let mut paints = self.looks().into_iter().flat_map(|looks| &looks.palette);
+        paints.any(|paint| paint.look.font.struck)
+    }
+
     /// Whether the cell's row or its column was hidden in the file.
     pub(crate) fn is_hidden(&self, cell: Cell) -> bool {
         let (Some(looks), Ok(key)) = (self.looks(), self.key(cell)) else {

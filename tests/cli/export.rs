@@ -84,9 +84,9 @@ fn a_formula_stays_text_in_csv_unless_verbatim() {
     let ran = scratch.run(&["in.csv", "--delimiter", ",", "-o", "-"], "");
     assert_eq!(
         ran.stdout,
-        "'=1+1,'+A1,'-2+3,'@SUM(A1),\"'\t=x\",-5,+1.5e3,-,-7%\n"
+        "'=1+1,'+A1,-2+3,'@SUM(A1),\"'\t=x\",-5,+1.5e3,-,-7%\n"
     );
-    assert!(ran.stderr.contains("5 values") && ran.stderr.contains("--verbatim"));
+    assert!(ran.stderr.contains("4 values") && ran.stderr.contains("--verbatim"));
     assert_eq!(
         scratch.ok(&["in.csv", "--delimiter", ",", "-o", "-", "--verbatim"], ""),
         values

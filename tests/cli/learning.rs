@@ -75,7 +75,7 @@ fn each_new_layout_costs_one_stop_and_the_older_ones_still_pass() {
 }
 
 #[test]
-fn a_session_that_was_saved_at_a_stop_warns_and_can_go_on() {
+fn a_session_that_was_saved_at_a_stop_is_not_exported_and_can_go_on() {
     let scratch = march();
     let lines = [("export out.csv", "not finished")];
     mend(

@@ -291,18 +291,6 @@ fn sheets_are_chosen_by_name_too() {
 }
 
 #[test]
-fn an_input_is_replaced_only_by_force() {
-    let scratch = folder(&["k\nx\n", "k\ny\n"]);
-    scratch.refuses(
-        &words("a.csv b.csv -o ./b.csv"),
-        "",
-        &["one of the inputs", "--force"],
-    );
-    scratch.ok(&words("a.csv b.csv -o b.csv --force"), "");
-    assert_eq!(scratch.text("b.csv"), "k\nx\ny\n");
-}
-
-#[test]
 fn what_makes_no_sense_with_several_inputs_is_refused() {
     let scratch = folder(&["k\nx\n", "k\ny\n"]);
     for (line, word) in [
@@ -334,12 +322,12 @@ fn what_makes_no_sense_with_several_inputs_is_refused() {
 
 #[test]
 fn delimited_text_may_pass_the_row_limit_and_a_workbook_may_not() {
-    let scratch = folder(&["k\nx\n"]);
+    let scratch = folder(&["k\nx\n"; 2]);
     let script = "RESIZE 600000 1\nSET A600000 x";
-    scratch.ok(&words("a.csv a.csv -o all.csv"), script);
+    scratch.ok(&words("a.csv b.csv -o all.csv"), script);
     assert_eq!(scratch.text("all.csv").lines().count(), 1_199_999);
     scratch.refuses(
-        &words("a.csv a.csv -o all.xlsx"),
+        &words("a.csv b.csv -o all.xlsx"),
         script,
         &["1,048,576", "csv"],
     );

@@ -23,16 +23,19 @@ pub(super) struct Cover {
 
 impl Cover {
     pub(super) fn new(groups: &[Shape], used: Size) -> Cover {
-        Cover::of_pieces(groups, used, Size::MAX)
+        Cover::of_pieces(groups, used, Size::MAX, &[])
     }
 
-    /// As [`Cover::new`], with each rectangle cut into pieces no larger than `largest`.
-    pub(super) fn of_pieces(groups: &[Shape], used: Size, largest: Size) -> Cover {
+    /// As [`Cover::new`], with each rectangle cut into pieces no larger than `largest`. A piece
+    /// has only rows that are among the `hidden`, or none that is.
+    pub(super) fn of_pieces(groups: &[Shape], used: Size, largest: Size, hidden: &[Span]) -> Cover {
         let mut ahead = Vec::new();
         for group in groups {
             let first = group.first_cell();
             for rect in group.rects() {
-                for rows in pieces(rect.rows, largest.rows) {
+                let mut runs = rect.rows.without(hidden);
+                runs.extend(rect.rows.gaps(runs.iter().copied()));
+                for rows in runs.into_iter().flat_map(|run| pieces(run, largest.rows)) {
                     for cols in pieces(rect.cols, largest.cols) {
                         let piece = Rect { rows, cols };
                         ahead.push((piece, piece.top_left() == first));

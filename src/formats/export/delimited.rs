@@ -119,8 +119,8 @@ fn misleads_at_start(text: &str) -> bool {
         })
 }
 
-/// Whether a spreadsheet that opens the file would compute `text`. A dash, or a signed number or
-/// amount, it would not.
+/// Whether `text` could make a spreadsheet that opens the file call something. After a sign that
+/// takes a name, so `-$4.00` and `+82-10-1234-5678` cannot.
 #[inline]
 fn is_formula(text: &str) -> bool {
     if text
@@ -135,15 +135,8 @@ fn is_formula(text: &str) -> bool {
     match start.split_at_checked(1) {
         Some(("=" | "@", rest)) => !rest.is_empty(),
         Some(("+" | "-", rest)) => {
-            let is_number = rest.chars().all(is_part_of_amount)
-                || text.parse::<f64>().is_ok_and(f64::is_finite);
-            !is_number && rest.bytes().any(|byte| byte != b'-')
+            rest.contains(char::is_alphabetic) && !text.parse::<f64>().is_ok_and(f64::is_finite)
         }
         _ => false,
     }
-}
-
-fn is_part_of_amount(c: char) -> bool {
-    let is_currency = matches!(c, '$' | '¢'..='¥' | '฿' | '\u{20a0}'..='\u{20c0}' | '＄' | '￠' | '￡' | '￥' | '￦');
-    is_currency || matches!(c, '0'..='9' | '.' | ',' | '%' | ' ' | '\u{a0}' | '\u{202f}')
 }

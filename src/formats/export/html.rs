@@ -5,11 +5,12 @@ use std::path::Path;
 
 use quick_xml::escape::escape;
 
+use super::concealment::Concealment;
 use super::cover::{Cover, Place, on_split_groups};
 use super::job::Job;
 use crate::formats::scalar::is_typed_number;
 use crate::formats::{HTML_COLS_SPANNED, HTML_ROWS_SPANNED};
-use crate::table::{Cell, Rect, Size};
+use crate::table::{Cell, Dimension, Rect, Size};
 
 const LARGEST_SPAN: Size = Size {
     rows: HTML_ROWS_SPANNED,
@@ -37,7 +38,8 @@ pub(super) fn write(
     warnings: &mut Vec<String>,
 ) -> io::Result<()> {
     warnings.extend(on_split_groups(job.groups, LARGEST_SPAN));
-    let mut cover = Cover::of_pieces(job.groups, job.used, LARGEST_SPAN);
+    let hidden_rows = job.concealment.hidden(Dimension::Row);
+    let mut cover = Cover::of_pieces(job.groups, job.used, LARGEST_SPAN, hidden_rows);
     let name = Path::new(path).file_stem().filter(|&name| name != "-");
     let title = escape(name.map_or("Table".into(), |name| name.to_string_lossy()));
     write!(
@@ -45,23 +47,36 @@ pub(super) fn write(
         "{HEAD}<title>{title}</title>\n</head>\n<body>\n<table>\n"
     )?;
     job.visit_rows(job.used.rows, |row, entries| {
-        out.write_all(b"<tr>")?;
+        match job.concealment.hides(Dimension::Row, row) {
+            true => out.write_all(b"<tr hidden>")?,
+            false => out.write_all(b"<tr>")?,
+        }
         for (col, entry) in (1..).zip(entries) {
             let cell = Cell { row, col };
-            match cover.place_of(cell) {
-                Place::Alone => write_cell(out, cell.into(), entry.text)?,
-                Place::Corner { rect, .. } => write_cell(out, rect, entry.text)?,
-                Place::Covered => {}
-            }
+            let rect = match cover.place_of(cell) {
+                Place::Alone => cell.into(),
+                Place::Corner { rect, .. } => rect,
+                Place::Covered => continue,
+            };
+            write_cell(out, rect, entry.text, job.concealment)?;
         }
         out.write_all(b"</tr>\n")
     })?;
     out.write_all(b"</table>\n</body>\n</html>\n")
 }
 
-fn write_cell(out: &mut impl Write, rect: Rect, text: &str) -> io::Result<()> {
-    out.write_all(b"<td")?;
-    for (name, length) in [("rowspan", rect.rows.len()), ("colspan", rect.cols.len())] {
+/// A page has no way to hide a column that every browser knows. So each of its cells is hidden, and
+/// a span counts only the columns that show.
+fn write_cell(
+    out: &mut impl Write,
+    rect: Rect,
+    text: &str,
+    concealment: &Concealment,
+) -> io::Result<()> {
+    let is_shown = |&col: &u32| !concealment.hides(Dimension::Col, col);
+    let cols = rect.cols.iter().filter(is_shown).count() as u32;
+    out.write_all(if cols == 0 { b"<td hidden" } else { b"<td" })?;
+    for (name, length) in [("rowspan", rect.rows.len()), ("colspan", cols)] {
         if length > 1 {
             write!(out, " {name}=\"{length}\"")?;
         }
@@ -73,6 +88,13 @@ fn write_cell(out: &mut impl Write, rect: Rect, text: &str) -> io::Result<()> {
     if text.contains(['\r', '\n']) {
         // A parser would turn a bare CR into a line break of its own.
         html = html.replace('\r', "&#13;").replace('\n', "<br>").into();
+    }
+    let veil = concealment.veil(rect.top_left());
+    if veil.is_struck {
+        html = format!("<s>{html}</s>").into();
+    }
+    if veil.is_blank {
+        html = format!("<span hidden>{html}</span>").into();
     }
     write!(out, ">{html}</td>")
 }

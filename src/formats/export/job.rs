@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::concealment::Concealment;
 use super::cover::{Cover, Place};
 use super::options::{ExportOptions, Merged};
 use super::relay::Blocks;
@@ -20,6 +21,7 @@ pub(super) struct Job<'a> {
     pub(super) with_header: bool,
     /// Only if the format or the options have a use for them.
     pub(super) groups: &'a [Shape],
+    pub(super) concealment: &'a Concealment,
     pub(super) texts: &'a Texts,
     pub(super) styles: &'a [Style],
     pub(super) options: &'a ExportOptions,

@@ -1,5 +1,6 @@
 //! Writing a table's used area as it streams out, to a file or to any other sink.
 
+mod concealment;
 mod cover;
 mod delimited;
 mod html;
@@ -13,12 +14,15 @@ mod xlsx;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+pub(crate) use concealment::{Concealment, Veil};
 pub(crate) use options::{ExportOptions, Format, Merged};
 pub(crate) use xlsx::{Typed, Typing};
 
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::base::progress::Progress;
+use crate::formats::import::{is_named_as_workbook, is_workbook};
 use crate::table::{EditError, Shape, Size, Table};
 use job::Job;
 
@@ -27,6 +31,7 @@ pub(crate) struct Export {
     table: Table,
     used: Size,
     with_header: bool,
+    concealment: Concealment,
     path: String,
     format: Format,
     options: ExportOptions,
@@ -63,6 +68,7 @@ impl Export {
             table,
             used,
             with_header: true,
+            concealment: Concealment::default(),
             path: path.into(),
             format,
             options: options.clone(),
@@ -94,6 +100,35 @@ impl Export {
         self.used
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        Path::new(&self.path)
+    }
+
+    pub(crate) fn options(&self) -> &ExportOptions {
+        &self.options
+    }
+
+    /// Whether its format can hide a line or strike out a value. The others have only the values.
+    pub(crate) fn can_conceal(&self) -> bool {
+        matches!(self.format, Format::Xlsx | Format::Html)
+    }
+
+    pub(crate) fn conceal(&mut self, concealment: Concealment) {
+        self.concealment = concealment;
+    }
+
+    /// Whether a workbook is at its path, other than a plain export that nobody has saved since.
+    pub(crate) fn would_replace_a_workbook(&self) -> bool {
+        let Ok(old) = files::open_plain(self.path()) else {
+            return false;
+        };
+        // Whatever has such a name, cellog did not write it as xlsx. It may be a bank's web page.
+        let is_named_so = self.format == Format::Xlsx
+            && is_named_as_workbook(self.path())
+            && old.metadata().is_ok_and(|old| old.len() > 0);
+        (is_named_so || is_workbook(self.path())) && !xlsx::is_own_export(old)
+    }
+
     /// Replaces the file at its path atomically, and returns the warnings.
     pub(crate) fn write_file(&self) -> Result<Vec<String>> {
         let mut draft = Draft::new(Path::new(&self.path)).map_err(|error| self.failure(error))?;
@@ -110,6 +145,7 @@ impl Export {
             used,
             with_header,
             format,
+            ref concealment,
             ref path,
             ref options,
             ref progress,
@@ -121,6 +157,7 @@ impl Export {
                 used,
                 with_header,
                 groups: &groups,
+                concealment,
                 texts,
                 styles: styles.list(),
                 options,

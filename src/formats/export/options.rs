@@ -9,6 +9,8 @@ use crate::formats::extension;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ExportOptions {
     pub(crate) force: bool,
+    /// Whether each doubt of this export is settled by its best guess.
+    pub(crate) accepts: bool,
     /// It outranks the extension.
     pub(crate) format: Option<Format>,
     pub(crate) merged: Option<Merged>,

@@ -1,5 +1,6 @@
 //! What a file is, by its first bytes. Its name only settles what those leave open.
 
+use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::UTF_8;
@@ -7,6 +8,7 @@ use encoding_rs::UTF_8;
 use super::input::HEAD;
 use super::workbook::SAVE_AS_XLSX;
 use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::formats::extension;
 use crate::table::ImportOptions;
 
@@ -28,6 +30,17 @@ const WORKBOOKS: [&str; 6] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "fods"];
 /// Whether the extension is that of a workbook.
 pub(crate) fn is_named_as_workbook(path: &Path) -> bool {
     WORKBOOKS.contains(&extension(path).as_str())
+}
+
+/// Whether the plain file at `path` starts as a workbook does, whatever its name.
+pub(crate) fn is_workbook(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = files::open_plain(path).and_then(|file| file.take(HEAD).read_to_end(&mut head));
+    let kind = read.map(|_| of(&head, "", &ImportOptions::default()));
+    matches!(
+        kind,
+        Ok(Ok(Kind::Zip | Kind::Xls | Kind::ExcelXml | Kind::FlatOds))
+    )
 }
 
 /// Fails with what the file is, if that is no table file.

@@ -39,7 +39,7 @@ mod xlsx;
 mod xml;
 
 pub(crate) use input::reserve_standard_input;
-pub(super) use kind::is_named_as_workbook;
+pub(super) use kind::{is_named_as_workbook, is_workbook};
 pub(crate) use options::{parse_delimiter, parse_encoding};
 pub(crate) use survey::SheetSurvey;
 pub(crate) use workbook::Tab;

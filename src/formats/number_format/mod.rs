@@ -2,9 +2,11 @@
 //!
 //! Every reader and the xlsx writer ask here. Nothing is rendered: a value is always plain text.
 
+mod blanking;
 mod meaning;
 mod section;
 
+pub(super) use blanking::Blanking;
 use meaning::PLAIN;
 pub(super) use meaning::{Meaning, Padding};
 use section::{Condition, Section, sections};

@@ -167,6 +167,10 @@ impl Section {
         }
     }
 
+    pub(super) fn shows_nothing(&self) -> bool {
+        self.symbols.trim().is_empty() && self.written.trim().is_empty() && !self.is_by_system
+    }
+
     /// Whether it shows days and hours, and neither a month nor a year nor the day of the week.
     pub(super) fn counts_days(&self) -> bool {
         let words = self.symbols.split(|c: char| !c.is_ascii_alphabetic());

@@ -3,6 +3,7 @@
 //! The sheet goes first, and collects the texts and the styles that the parts after it list. So
 //! memory follows the distinct values, and not the cells.
 
+mod own;
 mod sheet;
 mod styles;
 mod texts;
@@ -14,6 +15,7 @@ use std::io::{self, BufWriter, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+pub(super) use own::is_own_export;
 pub(crate) use typed::{Typed, Typing};
 
 use super::cover::on_split_groups;

@@ -8,6 +8,7 @@ use super::typed::{Typed, Typing};
 use super::{MAIN, Part, widths};
 use crate::formats::export::cover::{Cover, Place};
 use crate::formats::export::job::Job;
+use crate::formats::number_format::Blanking;
 use crate::table::{Cell, Dimension, Shape};
 
 pub(super) fn write(
@@ -17,13 +18,18 @@ pub(super) fn write(
     out: &mut Part,
 ) -> io::Result<()> {
     let typings: Vec<Typing> = job.styles.iter().map(Typing::of).collect();
+    let hidden = |dimension, line| match job.concealment.hides(dimension, line) {
+        true => r#" hidden="1""#,
+        false => "",
+    };
     write!(out, r#"<worksheet xmlns="{MAIN}">"#)?;
     if let Some(used) = job.used.rect() {
         write!(out, r#"<dimension ref="{used}"/><cols>"#)?;
         for (col, width) in (1..).zip(widths::of(job, &typings)?) {
+            let hidden = hidden(Dimension::Col, col);
             write!(
                 out,
-                r#"<col min="{col}" max="{col}" width="{width}.7" customWidth="1"/>"#
+                r#"<col min="{col}" max="{col}" width="{width}.7" customWidth="1"{hidden}/>"#
             )?;
         }
         out.write_all(b"</cols>")?;
@@ -36,6 +42,7 @@ pub(super) fn write(
         .collect();
     job.visit_rows(job.used.rows, |row, entries| {
         let (row_number, mut has_cells) = (row.to_string(), false);
+        let hidden = hidden(Dimension::Row, row);
         for ((col, letters), entry) in (1..).zip(&letters).zip(entries) {
             let cell = Cell { row, col };
             let place = cover.place_of(cell);
@@ -43,11 +50,14 @@ pub(super) fn write(
                 continue;
             };
             if !std::mem::replace(&mut has_cells, true) {
-                write_pieces(out, &["<row r=\"", &row_number, "\">"])?;
+                write_pieces(out, &["<row r=\"", &row_number, "\"", hidden, ">"])?;
             }
             let (typed, code) = typings[usize::from(entry.style.0)].apply(entry.text);
+            let veil = job.concealment.veil(cell);
+            let needs_blanking = veil.is_blank && !Blanking::parse(code).hides(entry.text);
             let mut appearance = Appearance {
-                code,
+                code: if needs_blanking { ";;;" } else { code },
+                is_struck: veil.is_struck,
                 is_merged: matches!(place, Place::Corner { .. }),
                 is_wrapped: false,
             };
@@ -73,7 +83,11 @@ pub(super) fn write(
             }
             write_pieces(out, &[kind, "\"><v>", value, "</v></c>"])?;
         }
-        out.write_all(if has_cells { b"</row>" } else { b"" })
+        match (has_cells, hidden) {
+            (true, _) => out.write_all(b"</row>"),
+            (false, "") => Ok(()),
+            (false, _) => write!(out, r#"<row r="{row}"{hidden}/>"#),
+        }
     })?;
     out.write_all(b"</sheetData>")?;
     write_merges(job, out)?;

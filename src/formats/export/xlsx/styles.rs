@@ -1,4 +1,5 @@
-//! The cell styles of an exported workbook: number formats, and alignment for merged and wrapped text.
+//! The cell styles of an exported workbook: number formats, struck-out text, and alignment for merged
+//! and wrapped text.
 
 use std::io::{self, Write};
 
@@ -17,16 +18,17 @@ pub(super) struct Appearance<'a> {
     pub(super) code: &'a str,
     pub(super) is_merged: bool,
     pub(super) is_wrapped: bool,
+    pub(super) is_struck: bool,
 }
 
 /// Style 0, the default, is not among them.
 #[derive(Default)]
 pub(super) struct CellStyles {
-    /// Each code's place in `codes`, and the index of its style for each alignment, or 0.
-    by_code: HashMap<String, (usize, [usize; 4])>,
+    /// Each code's place in `codes`, and the index of its style for each alignment and font, or 0.
+    by_code: HashMap<String, (usize, [usize; 8])>,
     codes: Vec<String>,
-    /// Each style's code, and whether it is merged and wrapped.
-    styles: Vec<(usize, bool, bool)>,
+    /// Each style's code, and whether it is merged, wrapped and struck out.
+    styles: Vec<(usize, [bool; 3])>,
 }
 
 impl CellStyles {
@@ -38,18 +40,21 @@ impl CellStyles {
             code,
             is_merged,
             is_wrapped,
+            is_struck,
         } = appearance;
         let (code, indexes) = match self.by_code.get_mut(code) {
             Some(known) => known,
             None => {
                 self.codes.push(code.into());
-                let new = (self.codes.len() - 1, [0; 4]);
+                let new = (self.codes.len() - 1, [0; 8]);
                 self.by_code.entry(code.into()).or_insert(new)
             }
         };
-        let index = &mut indexes[usize::from(is_merged) * 2 + usize::from(is_wrapped)];
+        let marks = [is_merged, is_wrapped, is_struck];
+        let [merged, wrapped, struck] = marks.map(usize::from);
+        let index = &mut indexes[merged * 4 + wrapped * 2 + struck];
         if *index == 0 {
-            self.styles.push((*code, is_merged, is_wrapped));
+            self.styles.push((*code, marks));
             *index = self.styles.len();
         }
         *index
@@ -61,7 +66,8 @@ impl CellStyles {
         let numbers = self.write_codes(out)?;
         out.write_all(
             concat!(
-                r#"<fonts count="1"><font><sz val="11"/><name val="Calibri"/><family val="2"/></font></fonts>"#,
+                r#"<fonts count="2"><font><sz val="11"/><name val="Calibri"/><family val="2"/></font>"#,
+                r#"<font><strike/><sz val="11"/><name val="Calibri"/><family val="2"/></font></fonts>"#,
                 r#"<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>"#,
                 r#"<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>"#,
             )
@@ -76,8 +82,8 @@ impl CellStyles {
             out,
             r#"<cellXfs count="{count}"><xf numFmtId="0" {PLAIN} xfId="0"/>"#
         )?;
-        for &(code, is_merged, is_wrapped) in &self.styles {
-            let number = numbers[code];
+        for &(code, [is_merged, is_wrapped, is_struck]) in &self.styles {
+            let (number, font) = (numbers[code], u8::from(is_struck));
             let vertical = if is_merged {
                 r#" vertical="center""#
             } else {
@@ -86,7 +92,7 @@ impl CellStyles {
             let wrap = if is_wrapped { r#" wrapText="1""# } else { "" };
             write!(
                 out,
-                r#"<xf numFmtId="{number}" {PLAIN} xfId="0" applyNumberFormat="1" applyAlignment="1"><alignment{vertical}{wrap}/></xf>"#
+                r#"<xf numFmtId="{number}" fontId="{font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyAlignment="1"><alignment{vertical}{wrap}/></xf>"#
             )?;
         }
         out.write_all(br#"</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>"#)

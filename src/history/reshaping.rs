@@ -1,0 +1,22 @@
+//! Which steps give the table another shape.
+
+use super::History;
+use super::tree::StepId;
+use crate::edits::Explode;
+use crate::table::LineChange;
+
+impl History {
+    /// Whether the step's edit makes new lines out of old ones, as `UNPIVOT`, `SPLIT` and `EXPLODE` do.
+    pub(crate) fn reshapes(&self, step: StepId) -> bool {
+        let changes = || self.line_changes(step).iter();
+        let inserts = changes().any(|it| matches!(it, LineChange::Insert { .. }));
+        let deletes = changes().any(|it| matches!(it, LineChange::Delete(..)));
+        let edit = self.steps.edit(step);
+        (inserts && deletes) || edit.is_some_and(|it| it.as_operation::<Explode>().is_some())
+    }
+
+    /// Whether any step does, on any branch.
+    pub(crate) fn has_reshaping(&self) -> bool {
+        self.steps.movers.keys().any(|&step| self.reshapes(step))
+    }
+}

@@ -1,0 +1,164 @@
+//! The files that an export replaces only with `--force`, because somebody would miss them.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use super::Session;
+use super::storage::Stamp;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files;
+use crate::base::phrase::{count, listed};
+use crate::base::text::brief;
+use crate::command::{self, Command, Query, Request};
+use crate::formats::{Export, ImportOptions, TableFile};
+use crate::history::Event;
+use crate::store;
+use crate::table::Source;
+
+/// A message names no more sheets than this.
+const MOST_NAMED: usize = 12;
+/// A file that a logged export wrote is dated between these many milliseconds before and after that
+/// command began. Some file systems round a time down by up to two seconds.
+const WRITTEN_WITHIN: (i64, i64) = (2_000, 60_000);
+
+/// Refuses what no export may replace, whichever session it is of. `like` is the file that the
+/// session of `--like` imported.
+pub(crate) fn check_output(export: &Export, like: Option<&Source>) -> Result<()> {
+    let (path, force) = (export.path(), export.options().force);
+    store::check_replaceable(path, force)?;
+    let why = if force {
+        return Ok(());
+    } else if store::is_session(path) {
+        "is a session"
+    } else if like.is_some_and(|source| is_file_of(source, path)) {
+        "is the file that the session of --like imported"
+    } else if export.would_replace_a_workbook() {
+        "is a workbook that another program has saved, and an export would replace all its sheets"
+    } else {
+        return Ok(());
+    };
+    Err(in_the_way(path, why))
+}
+
+fn in_the_way(path: &Path, why: &str) -> Error {
+    Error::new(format!("{} {why}", path.display()))
+        .with_kind(ErrorKind::WouldOverwrite)
+        .with_hint("export under another name, or add --force to replace it")
+}
+
+/// An earlier run may have had another current folder, so a file is also known by its name and checksum.
+fn is_file_of(source: &Source, path: &Path) -> bool {
+    let typed = Path::new(&source.path);
+    let has_checksum = |bytes: Vec<u8>| crc32fast::hash(&bytes) == source.checksum;
+    files::are_same(typed, path)
+        || (typed.file_name() == path.file_name() && fs::read(path).is_ok_and(has_checksum))
+}
+
+impl Session {
+    /// Refuses if the file at `path` gave this session cells. With `force`, it gives the warning
+    /// for when that file has been replaced, if it then lacks more than its styles.
+    pub(crate) fn check_not_imported(
+        &mut self,
+        path: &Path,
+        force: bool,
+    ) -> Result<Option<String>> {
+        if !self.has_imported(path) {
+            return Ok(None);
+        }
+        let loss = match (force, self.losses(path)) {
+            (true, losses) => {
+                let path = path.display();
+                return Ok(losses.map(|lost| format!("{path} was replaced, and has lost {lost}")));
+            }
+            (false, Some(losses)) => format!("replacing it would lose {losses}"),
+            (false, None) => "an export keeps only values and merges".into(),
+        };
+        let why = format!("is a file that this session imported, and {loss}");
+        Err(in_the_way(path, &why))
+    }
+
+    /// At the prompt a name is typed from memory, or by Tab. So an export there replaces only a
+    /// file that is still as this session wrote it.
+    pub(super) fn check_is_own_export(&mut self, path: &Path) -> Result<()> {
+        let Some(stamp) = Stamp::of(path).filter(|stamp| stamp.length > 0) else {
+            return Ok(());
+        };
+        let mut written = self.exported.iter().rev();
+        let own = written.find(|own| files::are_same(&own.path, path));
+        let why = match own.map(Stamp::is_current) {
+            Some(true) => return Ok(()),
+            Some(false) => "has changed since this session wrote it",
+            None if self.has_logged_export_of(&stamp) => return Ok(()),
+            None => "exists, and is not as this session has written it",
+        };
+        Err(in_the_way(path, why))
+    }
+
+    /// Whether an earlier run of this session wrote the file: the log has an export to it, and the
+    /// file is dated between that command and the next.
+    fn has_logged_export_of(&mut self, file: &Stamp) -> bool {
+        let since_1970 = file.modified.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let modified = since_1970.as_millis() as i64;
+        let (early, late) = WRITTEN_WITHIN;
+        let (log, pool) = (self.journal.seal(), self.history.pool());
+        let is_export_to_it = |line: &str| match command::parse(line, pool) {
+            Ok(Some(Command::Other(request))) => matches!(&*request,
+                Request::Query(Query::Export(path, _)) if files::are_same(Path::new(path), &file.path)),
+            _ => false,
+        };
+        let mut is_found = false;
+        // The log has been read once already, when it was opened.
+        let _ = store::visit_events(log, 1..=u64::MAX, pool, |logged| {
+            let age = modified - logged.time.0;
+            if is_found && age <= 0 {
+                return ControlFlow::Break(());
+            }
+            is_found = (-early..=late).contains(&age)
+                && matches!(&logged.event, Some(Event::Query(line)) if is_export_to_it(line));
+            ControlFlow::Continue(())
+        });
+        is_found
+    }
+
+    fn has_imported(&self, path: &Path) -> bool {
+        let mut read_here = self.imported.iter();
+        let mut looked_up = self.history.lookup_files();
+        read_here.any(|read| files::are_same(read, path))
+            || looked_up.any(|read| files::are_same(Path::new(read), path))
+            || self.history.sources().any(|it| is_file_of(it, path))
+    }
+
+    /// The sheets and formulas of the workbook at `path` that an export over it would not have.
+    fn losses(&mut self, path: &Path) -> Option<String> {
+        // Reading a long text file again would take time, and it has neither.
+        let file = TableFile::open(path.to_str()?, &ImportOptions::default(), &self.progress);
+        let mut file = file.ok().filter(|file| !file.sheets().is_empty())?;
+        let surveys = file.survey().ok()?;
+        let own_sheet = self.source().ok()?.and_then(|source| source.sheet);
+
+        let mut losses = Vec::new();
+        let others = surveys.iter().map(|sheet| &sheet.tab.name);
+        let others = others.filter(|&name| surveys.len() > 1 && Some(name) != own_sheet.as_ref());
+        let names: Vec<String> = others.map(|name| brief(name)).collect();
+        match &names[..] {
+            [] => {}
+            [name] => losses.push(format!("the sheet {name}")),
+            _ => losses.push(format!("the sheets {}", listed(&names, MOST_NAMED))),
+        }
+        let (mut formulas, mut first) = (0, None);
+        for sheet in &surveys {
+            if let Ok(contents) = &sheet.contents {
+                formulas += contents.formulas;
+                first = first.or(contents.first_formula.zip(Some(&sheet.tab.name)));
+            }
+        }
+        if let Some((cell, sheet)) = first {
+            let which = if formulas > 1 { "the first is " } else { "" };
+            let (formulas, sheet) = (count(formulas, "formula"), brief(sheet));
+            losses.push(format!("{formulas} ({which}in {cell} of {sheet})"));
+        }
+        (!losses.is_empty()).then(|| losses.join(", and "))
+    }
+}
