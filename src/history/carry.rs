@@ -258,11 +258,7 @@ impl Carry<'_> {
 }
 
 /// The ids of those of `lines` that are of one dimension.
-pub(super) fn ids_of(
-    layout: &Layout,
-    dimension: Dimension,
-    lines: &[(Dimension, Span)],
-) -> Vec<Span> {
+fn ids_of(layout: &Layout, dimension: Dimension, lines: &[(Dimension, Span)]) -> Vec<Span> {
     let lines = lines.iter().filter(|(other, _)| *other == dimension);
     lines
         .flat_map(|&(_, span)| layout.ids_at(dimension, span))

@@ -23,8 +23,12 @@ pub(crate) enum Conflict {
     Order(Dimension),
     /// A side replaced the whole table by an import, so there are no cells to compare.
     Import,
-    /// These steps of ours and theirs each made new lines out of the same old ones.
-    Rebuilt([StepId; 2]),
+    /// Only one side's table has the shape that `command` gave it, and the other has changed the same lines.
+    Reshaped {
+        command: String,
+        /// Its step, if that side is ours.
+        our_step: Option<StepId>,
+    },
 }
 
 pub(crate) struct CellState {
@@ -129,9 +133,17 @@ impl Conflict {
             Conflict::Import => {
                 "the whole table: one side imported a file over what the other changed".into()
             }
-            Conflict::Rebuilt([ours, _]) => format!(
-                "the whole table: both sides reshaped the same lines, ours at step {ours}; reverting that keeps our other edits"
-            ),
+            Conflict::Reshaped { command, our_step } => {
+                let command = cut(command, 60);
+                match our_step {
+                    Some(step) => format!(
+                        "the whole table: only ours is reshaped by `{command}`, and they have changed the same lines; to keep the other edits of both, `revert {step}` and pull again"
+                    ),
+                    None => format!(
+                        "the whole table: only theirs is reshaped by `{command}`, and we have changed the same lines; to keep the other edits of both, they can revert that first"
+                    ),
+                }
+            }
         }
     }
 }

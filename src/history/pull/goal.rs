@@ -1,28 +1,21 @@
 //! The table that both sides of a pull are to get.
 //!
 //! Mostly the two tables are merged cell by cell. That cannot be done where they come from different
-//! imports, or where both sides rebuilt the same lines. Then one side's table is taken whole.
+//! imports, or where one side has reshaped what the other changed. Then one side's table is taken
+//! whole, unless `shapes` can carry the changes through the reshaping.
 
 use super::changes::{Changes, Stage, claims};
 use super::conflict::{Conflict, Conflicts};
 use super::merge::Merge;
 use super::sides::{Side, Status};
 use super::{OURS, PullRequest, THEIRS, Winner};
-use crate::history::carry::ids_of;
-use crate::history::{History, HistoryError, StepId};
-use crate::table::{Diff, Dimension, Layout, LineChange, Span, Table};
+use crate::history::{History, HistoryError};
+use crate::table::{Diff, Layout, Table};
 
 pub(super) enum Goal {
     Merged(Box<Table>),
     /// The table of this side, as it is.
     TableOf(usize),
-}
-
-/// A step that replaced lines by new ones, as `SPLIT` and `UNPIVOT` do.
-struct Rebuild {
-    step: StepId,
-    /// The ids of the rows that it replaced, and of the columns.
-    replaced: [Vec<Span>; 2],
 }
 
 impl History {
@@ -51,22 +44,30 @@ impl History {
             [false, true] => heads[THEIRS].layout(),
             _ => heads[first].layout(),
         };
-        if let Some(steps) = self.clashing_rebuilds(sides, layout)? {
-            let conflict = Conflicts::one(Conflict::Rebuilt(steps));
-            return Ok((Goal::TableOf(winner), conflict));
-        }
         let stages = stages.map(|stages| self.stages_on(&stages, layout));
-        let progress = &self.progress;
+        let progress = &self.progress.clone();
+        let tables = [
+            heads[OURS].oriented_as(layout, progress)?,
+            heads[THEIRS].oriented_as(layout, progress)?,
+        ];
+        let changes = [
+            Changes::of(&stages[OURS], layout, progress)?,
+            Changes::of(&stages[THEIRS], layout, progress)?,
+        ];
+        if let Some(clash) = self.clash(sides, &tables, &changes)? {
+            if let Some(table) = self.carried_through(clash, sides, &stages)? {
+                return Ok((Goal::Merged(table.into()), Conflicts::default()));
+            }
+            let conflict = Conflict::Reshaped {
+                command: self.command_of(self.root_edit(clash.step)),
+                our_step: Some(clash.step).filter(|_| clash.side == OURS),
+            };
+            return Ok((Goal::TableOf(winner), Conflicts::one(conflict)));
+        }
         let mut merge = Merge {
-            tables: [
-                heads[OURS].oriented_as(layout, progress)?,
-                heads[THEIRS].oriented_as(layout, progress)?,
-            ],
+            tables,
             sizes: heads.each_ref().map(Table::size),
-            changes: [
-                Changes::of(&stages[OURS], layout, progress)?,
-                Changes::of(&stages[THEIRS], layout, progress)?,
-            ],
+            changes,
             has_new_steps: sides.each_ref().map(Side::has_new_steps),
             winner,
             first,
@@ -104,54 +105,6 @@ impl History {
             }
         }
         Ok(false)
-    }
-
-    /// A new step of ours and one of theirs that replaced the same line, as two `SPLIT`s of one column
-    /// do. Cell by cell they would not conflict, and the merged table would have everything twice.
-    fn clashing_rebuilds(
-        &mut self,
-        sides: &[Side; 2],
-        layout: &Layout,
-    ) -> Result<Option<[StepId; 2]>, HistoryError> {
-        let our_rebuilds = self.rebuilds(&sides[OURS], layout)?;
-        let their_rebuilds = self.rebuilds(&sides[THEIRS], layout)?;
-        let overlap = |a: &Vec<Span>, b: &Vec<Span>| a.iter().any(|&ids| ids.without(b) != [ids]);
-        for ours in &our_rebuilds {
-            for theirs in &their_rebuilds {
-                let mut pairs = ours.replaced.iter().zip(&theirs.replaced);
-                if pairs.any(|(a, b)| overlap(a, b)) {
-                    return Ok(Some([ours.step, theirs.step]));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    /// The new edits of a side that both insert and delete lines of `layout`.
-    fn rebuilds(&mut self, side: &Side, layout: &Layout) -> Result<Vec<Rebuild>, HistoryError> {
-        let mut rebuilds = Vec::new();
-        for step in self.new_edits(side) {
-            let changes = self.line_changes(step);
-            let inserts = changes
-                .iter()
-                .any(|it| matches!(it, LineChange::Insert { .. }));
-            let deletes = changes
-                .iter()
-                .any(|it| matches!(it, LineChange::Delete(..)));
-            if !(inserts && deletes) {
-                continue;
-            }
-            let before = self.table_at(self.tree().parent(step).unwrap_or(step))?;
-            let before = before.oriented_as(layout, &self.progress)?;
-            let after = self.table_at(step)?.oriented_as(layout, &self.progress)?;
-            if before.layout().is_related_to(layout) {
-                let deleted = Diff::new(&before, &after, 0, &self.progress)?.deleted;
-                let ids = |dimension| Span::union(ids_of(before.layout(), dimension, &deleted));
-                let replaced = Dimension::BOTH.map(ids);
-                rebuilds.push(Rebuild { step, replaced });
-            }
-        }
-        Ok(rebuilds)
     }
 }
 

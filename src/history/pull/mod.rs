@@ -6,7 +6,7 @@
 //! 2. `changes` finds the cells and lines that each side changed by the steps that are new.
 //! 3. `goal` works out the table that both sides are to get, and any conflicts. It compares the two
 //!    heads cell by cell (`merge` and `lines`), by rules that treat both sides alike. That is why both
-//!    get the same table, whichever of them pulls.
+//!    get the same table, whichever of them pulls. `shapes` sees to tables that cannot be compared so.
 //! 4. `bring` makes their new edits here, one by one, so that each is a step that can be reverted.
 //! 5. Where the order of edits matters, the result is not the goal yet. Their `TRIM` may have trimmed
 //!    a cell that we wrote, for example. `adjust` adds plain edits that make up the difference.
@@ -20,6 +20,7 @@ mod conflict;
 mod goal;
 mod lines;
 mod merge;
+mod shapes;
 mod sides;
 mod unsorted;
 
