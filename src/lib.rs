@@ -36,6 +36,8 @@ mod syntax;
 
 mod anatomy;
 
+#[allow(dead_code)]
+mod pairing;
 mod reading;
 
 mod edits;
