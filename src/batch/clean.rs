@@ -13,8 +13,9 @@ use crate::command::Request;
 use crate::formats::{Concealment, ImportOptions};
 use crate::render::Medium;
 use crate::runner::{Console, Runner, Stop};
-use crate::session::{Like, Session, Storage};
+use crate::session::{Like, LookupFiles, Session, Storage};
 use crate::store::Directory;
+use crate::syntax::hidden_signs;
 use crate::table::{Size, Table};
 
 /// What is done to every input: the import, the recipe of `like`, and then the scripts.
@@ -82,10 +83,15 @@ impl Cleaner {
         }
     }
 
-    pub(super) fn clean(&self, Input { label, origin }: Input, writer: &Writer) -> Cleaned {
+    pub(super) fn clean(
+        &self,
+        Input { label, origin }: Input,
+        writer: &Writer,
+        lookup_files: &LookupFiles,
+    ) -> Cleaned {
         let mut said = Vec::new();
         let part = self
-            .part(&label, origin, writer, &mut said)
+            .part(&label, origin, writer, lookup_files, &mut said)
             .map_err(|error| {
                 // A reader's message names the file, but not the sheet.
                 let text = error.to_string();
@@ -107,9 +113,11 @@ impl Cleaner {
         label: &Label,
         origin: Origin,
         writer: &Writer,
+        lookup_files: &LookupFiles,
         said: &mut Vec<Said>,
     ) -> Result<Option<Part>> {
         let mut session = self.session()?;
+        session.lookup_files = Some(lookup_files.clone());
         let mut left_out = |why: &str| {
             said.warn("", &format!("it is {why}, and was left out"));
             Ok(None)
@@ -142,8 +150,15 @@ impl Cleaner {
         };
         let source = session.history().sources().last();
         let sheet = source.and_then(|source| source.sheet.clone());
+        let signs = match export.keeps_number_formats() {
+            true => Vec::new(),
+            false => hidden_signs(&table),
+        };
         drop((session, export));
-        Part::of(table, sheet, concealment).map(Some)
+        Ok(Some(Part {
+            signs,
+            ..Part::of(table, sheet, concealment)?
+        }))
     }
 
     fn session(&self) -> Result<Session> {

@@ -29,7 +29,7 @@ use crate::base::phrase::{count, listed};
 use crate::base::progress::Progress;
 use crate::formats::ExportOptions;
 use crate::runner::{Console, Stop};
-use crate::session::Like;
+use crate::session::{Like, LookupFiles};
 use clean::Cleaned;
 use output::{Output, Writer};
 use stack::Stack;
@@ -85,9 +85,10 @@ impl Batch<'_> {
             stacked: 0,
             refused: Vec::new(),
         };
+        let lookup_files = LookupFiles::default();
         let ran = ordered::run(
             inputs::list(self.paths, self.sheets, cleaner.import_options(), work),
-            |input| cleaner.clean(input, &writer),
+            |input| cleaner.clean(input, &writer, &lookup_files),
             |cleaned| {
                 let (done, total) = cleaned.label.progress;
                 stacking.take(cleaned, console)?;

@@ -4,7 +4,7 @@ use super::buried::BuriedHeader;
 use super::header::Column;
 use crate::base::error::{Error, Result};
 use crate::formats::Concealment;
-use crate::syntax::headers;
+use crate::syntax::{Signs, headers};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Table};
 
 pub(super) struct Part {
@@ -18,6 +18,8 @@ pub(super) struct Part {
     pub(super) sheet: Option<String>,
     pub(super) concealment: Concealment,
     pub(super) buried_header: Option<BuriedHeader>,
+    /// For each column, the signs that the output would lose. It may be empty.
+    pub(super) signs: Vec<Signs>,
 }
 
 impl Part {
@@ -74,6 +76,7 @@ impl Part {
         body.styles = pool.styles().clone();
         body.texts = pool.clone().take_texts();
         Ok(Part {
+            signs: Vec::new(),
             columns,
             body,
             groups,

@@ -7,7 +7,7 @@ use super::part::Part;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::formats::Concealment;
-use crate::syntax::{bracketed, loosely};
+use crate::syntax::{Signs, bracketed, loosely};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Style};
 
 /// How the stack's columns come about.
@@ -26,6 +26,8 @@ pub(super) struct Stack<'a> {
     header: Option<Header>,
     /// That of the first part.
     buried_header: Option<BuriedHeader>,
+    /// Those of each column so far.
+    signs: Vec<Signs>,
     /// Whether each doubt is settled by its best guess.
     accepts: bool,
 }
@@ -47,6 +49,7 @@ impl<'a> Stack<'a> {
             columns,
             header: None,
             buried_header: None,
+            signs: Vec::new(),
             accepts,
         }
     }
@@ -60,7 +63,21 @@ impl<'a> Stack<'a> {
         let places = header.place(&part.columns, self.columns.union)?;
         let buried = part.buried_header.as_ref().zip(self.buried_header.as_ref());
         let doubt = buried.and_then(|(own, first)| own.doubt(first, &header.origin));
-        let warnings = Doubt::settle(doubt.as_slice(), self.accepts)?;
+        let mut doubts = Vec::from_iter(doubt);
+        let mut signs = self.signs.clone();
+        signs.resize(header.columns.len(), Signs::default());
+        for (own, &place) in part.signs.iter().zip(&places) {
+            let Some(place) = place else { continue };
+            let earlier = signs[place].each().count();
+            signs[place].join(own, &label.name());
+            if earlier > 0 && signs[place].each().count() > earlier {
+                doubts.extend(doubt_about_signs(
+                    &signs[place],
+                    &header.columns[place].name,
+                ));
+            }
+        }
+        let warnings = Doubt::settle(&doubts, self.accepts)?;
         let values = [label.path.as_str(), part.sheet.as_deref().unwrap_or("")];
         let named = [self.columns.file, self.columns.sheet]
             .into_iter()
@@ -103,6 +120,7 @@ impl<'a> Stack<'a> {
         }
         let mut concealment = Concealment::default();
         concealment.add(&part.concealment, Span::new(2, size.rows), 0, place);
+        self.signs = signs;
         if self.header.replace(header).is_none() {
             self.buried_header = part.buried_header;
         }
@@ -114,6 +132,19 @@ impl<'a> Stack<'a> {
             warnings,
         })
     }
+}
+
+/// For a column that has one currency in one input, and another in the next.
+fn doubt_about_signs(signs: &Signs, name: &str) -> Option<Doubt> {
+    let column = bracketed(name);
+    let remedy = format!(
+        "to keep them, copy them before the numbers are made, as with `COMPUTE [sign] = \
+         MATCH({column}, \"\\p{{Sc}}\")` (for a workbook, match FORMAT({column})), or write an xlsx; to drop them, end \
+         the script with `NUMBER {column}{}`",
+        signs.as_units()
+    );
+    let doubt = Doubt::new(signs.difference(), remedy).guessing("just the numbers are written");
+    signs.are_needed().then_some(doubt)
 }
 
 /// Writes the header into row 1.

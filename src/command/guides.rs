@@ -122,7 +122,7 @@ pub(crate) static GUIDES: &[Guide] = &[
             ),
             (
                 "[Qty] >= 10",
-                "also <, <= and >; 1,200 is text until NUMBER has run",
+                "also <, <= and >; 1,200, $25 and 9:30 go by their value",
             ),
             ("[Date] < 2026-12-01", "the same for ISO dates"),
             ("* = Total", "some cell of the row"),
@@ -152,6 +152,10 @@ pub(crate) static GUIDES: &[Guide] = &[
             (
                 "ROUND([Price], 2)",
                 "to so many places, with halves away from zero",
+            ),
+            (
+                "SUM([Jan]:[Dec])",
+                "those columns added up, without the empty ones",
             ),
             ("UPPER([Name])", "in capitals; also LOWER and PROPER"),
             (

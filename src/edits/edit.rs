@@ -8,6 +8,8 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, Remarks, Scrutiny};
 use super::puzzle;
+use super::rules::Rules;
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::syntax::{Arguments, Signature};
@@ -42,31 +44,55 @@ const _: () = assert!(size_of::<Edit>() <= 24);
 
 pub(crate) struct Planned<O: ?Sized> {
     new_lines: NewLines,
+    rules: Rules,
     operation: O,
 }
 
 /// An operation that can be copied with other places. Every one is.
 pub(crate) trait Followable: Operation {
-    fn followed(&self, follower: &Follower, new_lines: NewLines) -> Result<Edit, Stranded>;
+    fn followed(&self, follower: &Follower, blank: Planned<()>) -> Result<Edit, Stranded>;
 
-    fn rewritten(&self, rewrite: &mut dyn FnMut(Place), new_lines: NewLines) -> Edit;
+    fn rewritten(&self, rewrite: &mut dyn FnMut(Place), blank: Planned<()>) -> Edit;
+
+    fn guessed(&self, table: &Table) -> Option<(Vec<Doubt>, Edit)>;
 }
 
 impl<O: Operation + Clone> Followable for O {
-    fn followed(&self, follower: &Follower, new_lines: NewLines) -> Result<Edit, Stranded> {
+    fn followed(&self, follower: &Follower, blank: Planned<()>) -> Result<Edit, Stranded> {
         let mut operation = self.clone();
         operation.follow(follower)?;
-        Ok(Edit::Planned(Rc::new(Planned {
-            new_lines,
-            operation,
-        })))
+        Ok(blank.doing(operation))
     }
 
-    fn rewritten(&self, rewrite: &mut dyn FnMut(Place), new_lines: NewLines) -> Edit {
+    fn rewritten(&self, rewrite: &mut dyn FnMut(Place), blank: Planned<()>) -> Edit {
         let mut operation = self.clone();
         operation.places().into_iter().for_each(rewrite);
+        blank.doing(operation)
+    }
+
+    fn guessed(&self, table: &Table) -> Option<(Vec<Doubt>, Edit)> {
+        let (doubts, better) = self.best_guess(table)?;
+        Some((doubts, Edit::new(better)))
+    }
+}
+
+/// An edit that still lacks its operation.
+impl Planned<()> {
+    fn making(new_lines: NewLines, rules: Rules) -> Self {
+        Planned {
+            new_lines,
+            rules,
+            operation: (),
+        }
+    }
+
+    fn doing(self, operation: impl Operation + Clone) -> Edit {
+        let Planned {
+            new_lines, rules, ..
+        } = self;
         Edit::Planned(Rc::new(Planned {
             new_lines,
+            rules,
             operation,
         }))
     }
@@ -90,18 +116,38 @@ pub(crate) struct Tried {
 
 impl Edit {
     pub(crate) fn new(operation: impl Operation + Clone) -> Edit {
-        Edit::Planned(Rc::new(Planned {
-            new_lines: NewLines::default(),
-            operation,
-        }))
+        Planned::making(NewLines::default(), Rules::LATEST).doing(operation)
     }
 
     /// An edit that makes the lines with these ids, which were made before.
     pub(crate) fn remaking(ids: Span, operation: impl Operation + Clone) -> Edit {
-        Edit::Planned(Rc::new(Planned {
-            new_lines: NewLines::of(ids),
-            operation,
-        }))
+        Planned::making(NewLines::of(ids), Rules::LATEST).doing(operation)
+    }
+
+    /// An edit with another operation, which goes by the same rules and makes the same lines.
+    pub(super) fn instead(&self, operation: impl Operation + Clone) -> Edit {
+        match self {
+            Edit::Small(_) => Edit::new(operation),
+            Edit::Planned(planned) => planned.blank().doing(operation),
+        }
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        match self {
+            Edit::Small(_) => Rules::LATEST,
+            Edit::Planned(planned) => planned.rules,
+        }
+    }
+
+    /// As [`Edit::with_places`], for an edit that is to go by other rules.
+    pub(super) fn by_rules(&self, rules: Rules, rewrite: &mut dyn FnMut(Place)) -> Edit {
+        match self {
+            Edit::Small(_) => self.clone(),
+            Edit::Planned(planned) => {
+                let blank = Planned::making(planned.new_lines.shared(), rules);
+                planned.operation.rewritten(rewrite, blank)
+            }
+        }
     }
 
     /// Makes an edit that has not run yet make the same lines as `original`.
@@ -143,6 +189,14 @@ impl Edit {
             work,
             line_changes,
         })
+    }
+
+    /// See [`Operation::best_guess`].
+    pub(crate) fn best_guess(&self, table: &Table) -> Option<(Vec<Doubt>, Edit)> {
+        match self {
+            Edit::Small(_) => None,
+            Edit::Planned(planned) => planned.operation.guessed(table),
+        }
     }
 
     pub(crate) fn movement(&self) -> Movement {
@@ -196,21 +250,14 @@ impl Edit {
     pub(crate) fn follow(&self, follower: &Follower) -> Result<Edit, Stranded> {
         match self {
             Edit::Small(edit) => edit.follow(follower).map(Edit::Small),
-            Edit::Planned(planned) => planned
-                .operation
-                .followed(follower, planned.new_lines.shared()),
+            Edit::Planned(planned) => planned.operation.followed(follower, planned.blank()),
         }
     }
 
     /// Shows `rewrite` each of its places, and gives the edit that has them as they are then. The
     /// puzzle's edits have none to show.
     pub(crate) fn with_places(&self, mut rewrite: impl FnMut(Place)) -> Edit {
-        match self {
-            Edit::Small(_) => self.clone(),
-            Edit::Planned(planned) => planned
-                .operation
-                .rewritten(&mut rewrite, planned.new_lines.shared()),
-        }
+        self.by_rules(self.rules(), &mut rewrite)
     }
 
     /// The command that makes it. It parses back to the same, and is safe on a terminal.
@@ -225,7 +272,7 @@ impl Edit {
     pub(crate) fn stored(&self, texts: &Texts) -> String {
         match self {
             Edit::Small(edit) => puzzle::spell(edit, texts),
-            Edit::Planned(planned) => planned.operation.stored(texts),
+            Edit::Planned(planned) => planned.rules.stored(planned.operation.spell(texts)),
         }
     }
 
@@ -238,13 +285,28 @@ impl Edit {
 }
 
 impl Planned<dyn Followable> {
+    fn blank(&self) -> Planned<()> {
+        Planned::making(self.new_lines.shared(), self.rules)
+    }
+
+    fn plan<'t, 'p>(
+        &'p self,
+        table: &'t Table,
+        progress: &'p Progress,
+        scrutiny: Scrutiny,
+    ) -> Plan<'t, 'p> {
+        let mut plan = Plan::new(table, &self.new_lines, progress, scrutiny);
+        plan.rules = self.rules;
+        plan
+    }
+
     /// What it would change in `table`.
     pub(crate) fn changes(
         &self,
         table: &Table,
         progress: &Progress,
     ) -> Result<Vec<Change>, EditError> {
-        let mut plan = Plan::new(table, &self.new_lines, progress, Scrutiny::Replay);
+        let mut plan = self.plan(table, progress, Scrutiny::Replay);
         self.operation.plan(&mut plan)?;
         Ok(plan.changes)
     }
@@ -257,7 +319,7 @@ impl Planned<dyn Followable> {
         progress: &Progress,
         scrutiny: Scrutiny,
     ) -> Result<Performed, EditError> {
-        let mut plan = Plan::new(table, &self.new_lines, progress, scrutiny);
+        let mut plan = self.plan(table, progress, scrutiny);
         table.pool().or_forget(|| {
             self.operation.plan(&mut plan)?;
             match (&mut plan.remarks, scrutiny) {

@@ -1,9 +1,41 @@
-//! Which rows, or which columns, hold exactly the same values.
+//! Which rows, or which columns, hold the same values.
+
+use std::borrow::Cow;
 
 use foldhash::HashMap;
 
 use super::plan::Plan;
+use super::rules::Rules;
 use crate::table::{Dimension, EditError, Rect, Span, TextId};
+use crate::values::compose;
+
+/// For the texts that have letters in parts, such as `e` and an accent: the one with whole letters.
+pub(super) struct Composed(HashMap<TextId, TextId>);
+
+impl Composed {
+    pub(super) fn of(
+        plan: &mut Plan,
+        area: impl Iterator<Item = Rect>,
+    ) -> Result<Composed, EditError> {
+        let (table, pool) = (plan.table, plan.table.pool());
+        let mut whole = HashMap::default();
+        if plan.rules < Rules::Third || pool.texts().joined().is_ascii() {
+            return Ok(Composed(whole));
+        }
+        for (_, text) in area.flat_map(|rect| table.values(rect)) {
+            let composed = match compose(pool.texts().get(text).into()) {
+                Cow::Owned(composed) => composed,
+                Cow::Borrowed(_) => continue,
+            };
+            whole.extend(pool.intern(&composed)?.map(|id| (text, id)));
+        }
+        Ok(Composed(whole))
+    }
+
+    pub(super) fn get(&self, text: TextId) -> TextId {
+        self.0.get(&text).copied().unwrap_or(text)
+    }
+}
 
 /// For each of `lines`, the first of them that has the same values at `across`. That may be the
 /// line itself. The spans of `across` must not overlap.
@@ -23,8 +55,10 @@ pub(super) fn first_equals(
         let (rows, cols) = dimension.pick((lines, across), (across, lines));
         Rect { rows, cols }
     };
+    let composed = Composed::of(plan, across.iter().map(rect))?;
     for (piece, text) in across.iter().map(rect).flat_map(|rect| table.values(rect)) {
         plan.meter.add(piece.area())?;
+        let text = composed.get(text);
         if dimension == Dimension::Row && column != piece.cols.first {
             column = piece.cols.first;
             parted = HashMap::default();

@@ -67,7 +67,7 @@ pub(crate) use fill::Fill;
 pub(crate) use header::Header;
 pub(crate) use insert::Insert;
 pub(crate) use keep::Keep;
-pub(crate) use lookup::Lookup;
+pub(crate) use lookup::{Lookup, LookupFile};
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
 pub(crate) use operation::{Loss, Movement};

@@ -5,13 +5,24 @@ use std::any::Any;
 use super::effect::Effect;
 use super::place::Place;
 use super::plan::Plan;
-use crate::table::{Dimension, EditError, Follower, LineChange, Stranded, Texts, Value};
+use crate::base::doubt::Doubt;
+use crate::table::{Dimension, EditError, Follower, LineChange, Stranded, Table, Texts, Value};
 
 /// An edit as it was typed. A stored step must give the same table for ever, so what a released one
 /// plans, and how its spelling is read, are part of the session format.
 pub(crate) trait Operation: Any {
     /// Reads the table and says what is to change.
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError>;
+
+    /// The doubts that one of its own options would settle, and itself with that option, which
+    /// --accept makes in its place. The step then says what was guessed. Its plan must pass them to
+    /// [`Plan::doubts_for_options`].
+    fn best_guess(&self, _: &Table) -> Option<(Vec<Doubt>, Self)>
+    where
+        Self: Sized,
+    {
+        None
+    }
 
     fn movement(&self) -> Movement;
 
@@ -37,11 +48,6 @@ pub(crate) trait Operation: Any {
 
     /// The command that makes it.
     fn spell(&self, texts: &Texts) -> String;
-
-    /// What the log holds of it: a name, and then its arguments. See `rules.rs`.
-    fn stored(&self, texts: &Texts) -> String {
-        self.spell(texts)
-    }
 
     /// One line that says what it did.
     fn answer(&self, effect: &Effect) -> String;

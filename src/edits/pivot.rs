@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::equal_lines::first_equals;
+use super::equal_lines::{Composed, first_equals};
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
@@ -94,6 +94,8 @@ impl Wide {
         let has_labels = has_values(table, rows, others);
         let names = table.column(self.names_col, rows);
         let values = table.column(self.values_col, rows);
+        let cols = Span::one(self.names_col);
+        let composed = Composed::of(plan, [Rect { rows, cols }].into_iter())?;
         let texts = table.pool().texts();
         let filled = |content: Content| content.value.filter(|&text| !is_blank(texts.get(text)));
 
@@ -118,7 +120,7 @@ impl Wide {
             let Some(name) = name else {
                 continue;
             };
-            let &column = indexes.get_or_insert_with(name, || {
+            let &column = indexes.get_or_insert_with(composed.get(name), || {
                 self.columns.push(NewColumn {
                     name,
                     named_in: row,

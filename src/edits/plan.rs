@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::rules::Rules;
 use crate::base::doubt::Doubt;
 use crate::base::progress::Progress;
 use crate::syntax::{Condition, Letters, Line, Matches, Range};
@@ -47,6 +48,8 @@ pub(crate) struct Plan<'t, 'p> {
     /// `None` if nobody would read them.
     pub(super) remarks: Option<Remarks>,
     pub(super) progress: &'p Progress,
+    pub(super) rules: Rules,
+    scrutiny: Scrutiny,
     new_lines: &'p NewLines,
 }
 
@@ -63,6 +66,8 @@ impl<'t, 'p> Plan<'t, 'p> {
             changes: Vec::new(),
             remarks: (scrutiny != Scrutiny::Replay).then(Remarks::default),
             progress,
+            rules: Rules::LATEST,
+            scrutiny,
             new_lines,
         }
     }
@@ -86,6 +91,18 @@ impl<'t, 'p> Plan<'t, 'p> {
         }
     }
 
+    /// For the doubts whose best guess is another edit, with an option that this one lacks. This
+    /// edit does not do what they guess, so they cannot be accepted once it has come this far.
+    pub(super) fn doubts_for_options(&mut self, find: impl FnOnce() -> Vec<Doubt>) {
+        if let Some(remarks) = &mut self.remarks {
+            let could_be_accepted = self.scrutiny != Scrutiny::New { accepts: false };
+            for mut doubt in find() {
+                doubt.guess.take_if(|_| could_be_accepted);
+                remarks.doubts.push(doubt);
+            }
+        }
+    }
+
     /// The cells of a range; `None` if an open end leaves none.
     pub(super) fn area(&self, range: &Range) -> Result<Option<Shape>, EditError> {
         range.resolve(self.table, Letters::Doubted)
@@ -105,7 +122,7 @@ impl<'t, 'p> Plan<'t, 'p> {
         column.resolve(self.table, Dimension::Col, Letters::Doubted)
     }
 
-    /// Tries a condition, and warns if nothing matches, or if it passes over numbers that are text.
+    /// Tries a condition, and warns if nothing matches.
     pub(super) fn matches(
         &mut self,
         condition: &Condition,
@@ -118,11 +135,15 @@ impl<'t, 'p> Plan<'t, 'p> {
                 .is_empty()
                 .then(|| format!("no {} matches {condition}", dimension.noun()))
         });
-        let table = self.table;
-        self.warn(|| condition.doubt(table));
-        self.warn(|| condition.pattern_doubt());
-        self.warn(|| condition.lacks_look(table));
+        self.question(condition);
         Ok(matches)
+    }
+
+    /// Has a doubt if a condition may pick other lines than were meant.
+    pub(super) fn question(&mut self, condition: &Condition) {
+        let table = self.table;
+        self.doubt(|| condition.doubt(table));
+        self.warn(|| condition.lacks_look(table));
     }
 
     /// Makes the table large enough to hold `cell`.

@@ -53,6 +53,7 @@ impl Operation for Section {
         let used = table.used();
         let below_header = Span::new(2, used.rows);
         let found = self.condition.matches(table, &mut plan.meter)?.found;
+        plan.question(&self.condition);
         let headings: Vec<Span> = found
             .into_iter()
             .filter_map(|rows| rows.overlap(below_header?))

@@ -6,7 +6,7 @@ use super::equal_lines::{first_equals, repeats};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{Arguments, Condition, Letters, Lines, Matches};
+use crate::syntax::{Arguments, Condition, Letters, Lines, Matches, look_doubt, look_warning};
 use crate::table::{Dimension, EditError, Meter, Rect, Shape, Span, Table};
 use crate::values::is_blank;
 
@@ -105,7 +105,8 @@ impl Selection {
             Selection::Blank => return blank(plan, dimension),
             Selection::Hidden => {
                 let table = plan.table;
-                plan.warn(|| table.without_look("nothing in it is hidden"));
+                plan.doubt(|| look_doubt(table, "nothing in it is hidden"));
+                plan.warn(|| look_warning(table, "nothing in it is hidden"));
                 return Ok(table.hidden(dimension));
             }
             Selection::Duplicate(across) => return duplicates(plan, dimension, across.as_ref()),
@@ -146,13 +147,15 @@ fn landmark(
     search: fn(&Condition, &Table, &mut Meter) -> Result<Matches, EditError>,
 ) -> Result<(Span, Span), EditError> {
     let matches = search(condition, plan.table, &mut plan.meter)?;
-    plan.warn(|| condition.pattern_doubt());
+    plan.question(condition);
     let table = plan.table;
-    plan.warn(|| condition.lacks_look(table));
     matches
         .tried
         .zip(matches.found.into_iter().reduce(Span::hull))
         .ok_or_else(|| {
+            if let Some(doubt) = condition.doubt(table) {
+                return EditError::refused(doubt.cause, doubt.remedy);
+            }
             let hint = condition.lacks_look(table).unwrap_or_else(|| {
                 "= compares the whole value, and ~ looks for a part of it; `help conditions` has more"
                     .into()
@@ -193,7 +196,7 @@ fn blank(plan: &mut Plan, dimension: Dimension) -> Result<Vec<Span>, EditError> 
     Ok(Span::coalesce(blank.map(Span::one)))
 }
 
-/// The lines in use that are exactly equal to an earlier one: in all their cells, or at `across`.
+/// The lines in use that are equal to an earlier one: in all their cells, or at `across`.
 /// If that has a name in brackets, row 1 is the header and is left out.
 fn duplicates(
     plan: &mut Plan,

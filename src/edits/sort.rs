@@ -5,13 +5,13 @@ use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
+use super::rules::Rules;
 use crate::base::error::Result;
 use crate::base::phrase::{count, thousands};
-use crate::base::text::brief;
 use crate::syntax::parts::COLUMN;
-use crate::syntax::{Arguments, Kind, Line, Part, Signature, Topic};
-use crate::table::{Dimension, EditError, Meter, Rect, Span, Table, TextMap, Texts};
-use crate::values::{Number, is_numeric, read_number, trim};
+use crate::syntax::{Arguments, Kind, Line, Measure, Part, Scale, Signature, Topic, TypedNumbers};
+use crate::table::{Dimension, EditError, Rect, Span, TextMap, Texts};
+use crate::values::{Number, compose, trim};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -25,7 +25,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         options: &[],
         summary: "order the rows",
         about: "Sorts the rows below row 1 by the first column, ties by the next, and keeps the \
-                order of the rest. Numbers come by value, then text whatever its case; DESC after \
+                order of the rest. Numbers and times come by value, however they are written, then text whatever its case; DESC after \
                 a column reverses that. Empty cells are last. Merged cells stay merged.",
         example: "SORT [Region] [Qty] DESC",
     },
@@ -66,79 +66,62 @@ struct SortKey {
 /// What a value is sorted by.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Number(Number),
+    Measure(Measure),
     Text(String),
 }
 
 impl Rank {
-    fn of(text: &str) -> Option<Rank> {
-        let text = trim(text);
-        (!text.is_empty()).then(|| {
-            Number::parse(&text).map_or_else(|| Rank::Text(text.to_lowercase()), Rank::Number)
+    /// Without a scale, as for a step with the first rules, only a plain number goes by its value.
+    fn of(text: &str, scale: Option<&Scale>) -> Option<Rank> {
+        let text = Some(trim(text)).filter(|text| !text.is_empty())?;
+        let measure = match scale {
+            Some(scale) => scale.measure(&text),
+            None => Number::parse(&text).map(Measure::Number),
+        };
+        Some(match (measure, scale) {
+            (Some(measure), _) => Rank::Measure(measure),
+            (None, Some(_)) => Rank::Text(compose(text).to_lowercase()),
+            (None, None) => Rank::Text(text.to_lowercase()),
         })
     }
 }
 
-/// What would make a text in `range` sort as the number or the date that it seems to be.
-fn conversion_for(text: &str, range: &str) -> Option<String> {
-    if !is_numeric(text) || Number::parse(text).is_some() {
-        return None;
-    }
-    let lengths: Vec<usize> = text.split(['/', '.', '-']).map(str::len).collect();
-    if matches!(lengths[..], [1 | 2, 1 | 2, 4]) {
-        return Some("convert it with DATE".into());
-    }
-    let options = match read_number(text, '.') {
-        Some(_) => "",
-        None => read_number(text, ',').map(|_| " --decimal ,")?,
-    };
-    Some(format!("type `NUMBER {range}{options}`"))
-}
-
 impl SortKey {
-    /// A warning if the column has a value such as `1,200` or `24/03/2026`, which sorts as text.
-    fn doubt(&self, table: &Table, col: u32, rows: Span) -> Option<String> {
-        let column = Rect {
-            rows,
-            cols: Span::one(col),
-        };
-        let distinct = table.texts_in(&column.into(), &mut Meter::default()).ok()?;
-        let range = match self.column {
-            Line::At(_) => format!("{0}2:{0}", Dimension::Col.label(col)),
-            _ => self.column.spell(Dimension::Col),
-        };
-        let texts = table.pool().texts();
-        let (text, remedy) = distinct.into_iter().find_map(|id| {
-            let text = texts.get(id);
-            Some((text, conversion_for(&trim(text), &range)?))
-        })?;
-        Some(format!(
-            "{} in column {} was sorted as text, character by character; to sort by value, {remedy} and sort again",
-            brief(text),
-            Dimension::Col.label(col)
-        ))
-    }
-
     /// For each of `rows`, how many distinct values come before its own. Empty cells have the highest.
     fn places(&self, plan: &mut Plan, col: u32, rows: Span) -> Result<Vec<u32>, EditError> {
-        let (contents, texts) = (plan.table.column(col, rows), plan.table.pool().texts());
-        let (mut indexes, mut ranks) = (TextMap::new(plan.table.pool()), Vec::new());
-        let mut index_of_row = Vec::with_capacity(contents.len());
-        for content in contents {
+        let (table, cols) = (plan.table, Span::one(col));
+        let scale =
+            (plan.rules >= Rules::Third).then(|| Scale::for_sorting(table, Rect { rows, cols }));
+        let has_decimal_comma = scale.as_ref().is_some_and(Scale::has_decimal_comma);
+        let (texts, typed) = (table.pool().texts(), TypedNumbers::of(table));
+        // Each rank has its own index, at which `ids` has its text.
+        let (mut indexes, mut ranks, mut ids) =
+            (TextMap::new(table.pool()), Vec::new(), Vec::new());
+        let mut index_of_row = Vec::with_capacity(rows.len() as usize);
+        for content in table.column(col, rows) {
             plan.meter.add(1u32)?;
-            index_of_row.push(content.value.and_then(|text| {
-                *indexes.get_or_insert_with(text, || {
-                    ranks.push((Rank::of(texts.get(text))?, ranks.len()));
-                    Some(ranks.len() as u32 - 1)
-                })
+            index_of_row.push(content.value.and_then(|id| {
+                let mut add = |rank: Rank| {
+                    ranks.push((rank, ids.len()));
+                    ids.push(id);
+                    Some(ids.len() as u32 - 1)
+                };
+                if has_decimal_comma && let Some(number) = typed.number(content, texts.get(id)) {
+                    return add(Rank::Measure(Measure::Number(number)));
+                }
+                *indexes.get_or_insert_with(id, || add(Rank::of(texts.get(id), scale.as_ref())?))
             }));
         }
-        let table = plan.table;
-        let has_text = ranks.iter().any(|(rank, _)| matches!(rank, Rank::Text(_)));
-        if has_text && ranks.len() > 1 {
-            plan.warn(|| self.doubt(table, col, rows));
-        }
         ranks.sort_unstable();
+        plan.doubt(|| {
+            let first_text = ranks.partition_point(|(rank, _)| matches!(rank, Rank::Measure(_)));
+            let unmeasured = ranks[first_text..]
+                .iter()
+                .map(|&(_, index)| texts.get(ids[index]).trim());
+            let range = self.column.values(Dimension::Col);
+            let scale = scale.as_ref().filter(|_| ranks.len() > 1)?;
+            scale.doubt_about_sorting(&range, &unmeasured.collect::<Vec<_>>())
+        });
         if self.descending {
             ranks.reverse();
         }

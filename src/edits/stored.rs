@@ -1,36 +1,23 @@
-//! Reading an edit back from the log. Most are stored as they are spelled, and `rules.rs` explains the others.
+//! Reading an edit back from the log. It is stored as it is spelled, except as `rules.rs` says.
 
-use super::edit::{Edit, EditCommand};
+use super::edit::Edit;
+use super::place::Place;
 use super::rules::Rules;
-use super::{BlankParts, Header, date, number, read_spelled, trim};
-use crate::base::error::Result;
-use crate::syntax::{Arguments, Words};
+use super::{BlankParts, Header, read_spelled};
 use crate::table::Pool;
-
-/// Reads the arguments of a corrected edit, which is to go by the given rules.
-type Read = fn(&mut Arguments, Rules) -> Result<Edit>;
-
-/// The edits whose rules have been corrected.
-static CORRECTED: &[(EditCommand, Read)] = &[
-    (trim::COMMAND, trim::read),
-    (number::COMMAND, number::read),
-    (date::COMMAND, date::read),
-];
 
 /// The edit that [`Edit::stored`] wrote as `name` and `arguments`; `None` if this version does not know it.
 pub(crate) fn read_stored(name: &str, arguments: &str, pool: &Pool) -> Option<Edit> {
-    let (typed_name, rules) = match name.strip_suffix('2') {
-        Some(typed_name) => (typed_name, Rules::Second),
-        None => (name, Rules::First),
-    };
-    let mut corrected = CORRECTED.iter();
-    let Some((command, read)) = corrected.find(|(command, _)| command.signature.name == typed_name)
-    else {
-        return read_spelled(name, arguments, pool);
-    };
-    let mut args = Arguments::new(&command.signature, Words::new(arguments), pool);
-    let edit = read(&mut args, rules).ok()?;
-    args.finish().ok().map(|()| edit)
+    let (name, rules) = Rules::of_stored(name)?;
+    let edit = read_spelled(name, arguments, pool)?;
+    if rules == Rules::LATEST {
+        return Some(edit);
+    }
+    Some(edit.by_rules(rules, &mut |place| {
+        if let Place::Condition(condition) = place {
+            condition.go_by_letter();
+        }
+    }))
 }
 
 impl Edit {
@@ -40,12 +27,12 @@ impl Edit {
             let (rows, blanks) = (header.rows, BlankParts::LeftOut);
             return (header.blanks != blanks).then(|| Edit::new(Header { rows, blanks }));
         }
-        let Edit::Planned(_) = self else {
+        // A LOOKUP would have to read its file.
+        if self.rules() == Rules::LATEST || self.as_operation::<super::Lookup>().is_some() {
             return None;
-        };
-        let stored = self.stored(&pool.texts());
-        let (name, arguments) = stored.split_once(' ').unwrap_or((&stored, ""));
-        let is_corrected = CORRECTED.iter().any(|(it, _)| it.signature.name == name);
-        is_corrected.then(|| read_spelled(name, arguments, pool))?
+        }
+        let spelled = self.spell(&pool.texts());
+        let (name, arguments) = spelled.split_once(' ').unwrap_or((&spelled, ""));
+        read_spelled(name, arguments, pool)
     }
 }

@@ -165,7 +165,8 @@ impl Sub {
 
 impl Operation for Sub {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        plan.warn(|| pattern_doubt(&self.pattern));
+        let table = plan.table;
+        plan.doubt(|| pattern_doubt(&self.pattern, table));
         plan.doubt(|| self.backslash_doubt());
         let mut is_matched = false;
         if let Some(area) = plan.area(&self.range)? {

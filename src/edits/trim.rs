@@ -1,8 +1,9 @@
 //! `TRIM`: tidy the white space in values, and take off their footnote marks.
 
 use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
@@ -10,6 +11,7 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, style_after_rewrite};
 use super::rules::Rules;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
@@ -33,10 +35,10 @@ pub(super) const COMMAND: EditCommand = EditCommand {
                 to the end with their digits as superscripts, where NUMBER --marks finds them.",
         example: "TRIM [Item]",
     },
-    read: |args| read(args, Rules::Second),
+    read,
 };
 
-pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
+fn read(args: &mut Arguments) -> Result<Edit> {
     let range = args.optional_range()?.unwrap_or(Range::ALL);
     args.finish()?;
     let marks = match (args.has("--marks"), args.has("--raised")) {
@@ -49,11 +51,7 @@ pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
             ));
         }
     };
-    Ok(Edit::new(Trim {
-        range,
-        marks,
-        rules,
-    }))
+    Ok(Edit::new(Trim { range, marks }))
 }
 
 /// What becomes of footnote marks.
@@ -68,8 +66,6 @@ enum Marks {
 struct Trim {
     range: Range,
     marks: Marks,
-    /// By the first rules it leaves letters that are stored in parts as they are.
-    rules: Rules,
 }
 
 impl Operation for Trim {
@@ -78,11 +74,13 @@ impl Operation for Trim {
             return Ok(());
         };
         // Most marks show in the text. Those that only the look shows are then seen to, cell by cell.
+        let rules = plan.rules;
         plan.rewrite(area.clone(), |text| {
-            Ok(match (self.marks, self.rules) {
+            Ok(match (self.marks, rules) {
                 (Marks::Removed, _) => tidy(without_marks(text, &[])),
+                // The first rules leave letters that are stored in parts as they are.
                 (_, Rules::First) => trim(text),
-                (_, Rules::Second) => tidy(text),
+                _ => tidy(text),
             })
         })?;
         if self.marks == Marks::Left {
@@ -90,7 +88,7 @@ impl Operation for Trim {
         }
         let (table, unmarked) = (plan.table, Unmarked::of(plan, &area, self.marks)?);
         if self.marks == Marks::Removed {
-            plan.warn(|| unmarked.copies_left(table, &area));
+            plan.doubt(|| unmarked.copies_left(table, &area));
         }
         if let Some(cells) = Shape::union(unmarked.0.keys().map(|&cell| cell.into()).collect()) {
             plan.push(Change::Write(cells, Box::new(unmarked)));
@@ -117,10 +115,6 @@ impl Operation for Trim {
             Marks::MovedToEnd => " --raised",
         };
         format!("TRIM{}{marks}", self.range.unless_all())
-    }
-
-    fn stored(&self, texts: &Texts) -> String {
-        self.rules.stored(self.spell(texts))
     }
 
     fn answer(&self, effect: &Effect) -> String {
@@ -160,25 +154,37 @@ impl Unmarked {
         Ok(Unmarked(contents))
     }
 
-    /// A warning if some other cell has the same text as one of these, as after `FILL`.
-    fn copies_left(&self, table: &Table, area: &Shape) -> Option<String> {
+    /// A doubt if an edit such as `FILL` has copied one of these to another cell.
+    fn copies_left(&self, table: &Table, area: &Shape) -> Option<Doubt> {
         let marked = self.0.keys().filter_map(|&cell| table.content(cell).value);
-        let marked: HashSet<TextId> = marked.collect();
-        if marked.is_empty() {
-            return None;
+        let mut marked: HashMap<TextId, u64> =
+            marked.fold(HashMap::default(), |mut counts, text| {
+                *counts.entry(text).or_default() += 1;
+                counts
+            });
+        // A text that the file has more often than it is raised is no copy.
+        let imported = table.as_imported().filter(|_| !marked.is_empty())?;
+        for (piece, text) in imported.values(imported.used().rect()?) {
+            if let Entry::Occupied(mut left) = marked.entry(text) {
+                match left.get().checked_sub(piece.area()) {
+                    Some(fewer) => *left.get_mut() = fewer,
+                    None => drop(left.remove()),
+                }
+            }
         }
         let values = area
             .rects()
             .iter()
             .flat_map(|&rect| table.lone_values(rect));
         let (cell, text) = values
-            .filter(|(_, text)| marked.contains(text))
+            .filter(|(_, text)| marked.contains_key(text))
             .flat_map(|(piece, text): (Rect, _)| piece.cells().map(move |cell| (cell, text)))
             .find(|(cell, _)| !self.0.contains_key(cell))?;
-        Some(format!(
-            "{cell} keeps the end of {}, which is not raised there as it is elsewhere; a copy has no look, so run TRIM --marks before the edit that copies it",
-            brief(table.pool().texts().get(text))
-        ))
+        let text = brief(table.pool().texts().get(text));
+        let cause =
+            format!("{cell} is a copy of {text}, and has no look to show what is raised in it");
+        let remedy = "run TRIM --marks before the edit that copies it";
+        Some(Doubt::new(cause, remedy).guessing("the copies keep their marks"))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::effect::Effect;
 use super::plan::Plan;
+use super::rules::Rules;
 use crate::base::phrase::{count, thousands};
 use crate::base::text::brief;
 use crate::syntax::{
@@ -10,7 +11,7 @@ use crate::syntax::{
 use crate::table::{
     Cell, Change, Content, EditError, Shape, Span, Style, StyleId, Table, TextMap, Value,
 };
-use crate::values::{is_digit, trim};
+use crate::values::{format_showing, is_digit, trim};
 
 pub(super) const MISSING: Flag = Flag::with("--missing", "VALUE", Kind::Value);
 
@@ -36,7 +37,12 @@ pub(super) trait Type {
 
     /// The plain form of a trimmed text, which is empty if the cell is to be emptied; `None` if the
     /// text is not of this type.
-    fn read(&self, text: &str) -> Option<String>;
+    fn read(&self, text: &str, rules: Rules) -> Option<String>;
+
+    /// The currency symbol that the value's style is to keep.
+    fn symbol(&self, _: &str, _: Rules) -> Option<char> {
+        None
+    }
 
     /// Whether a value that has this style and this text is of the type already, and stays as it is.
     fn is_own_style(style: &Style) -> bool;
@@ -101,20 +107,8 @@ impl Unread<'_> {
         (self.area.hull().cols.len() == 1).then(|| bracketed(self.table.pool().texts().get(header)))
     }
 
-    /// `name`, or `name 2` and so on, whichever no column has.
     pub(super) fn free_name(&self, name: &str) -> String {
-        let texts = self.table.pool().texts();
-        let taken: Vec<String> = headers(self.table)
-            .map(|(_, text)| loosely(texts.get(text)))
-            .collect();
-        let mut free = name.to_owned();
-        for number in 2.. {
-            if !taken.contains(&loosely(&free)) {
-                break;
-            }
-            free = format!("{name} {number}");
-        }
-        free
+        free_name(self.table, name)
     }
 
     /// The edit's cells without row 1, if the first unread value is in that row and may be a header.
@@ -130,6 +124,22 @@ impl Unread<'_> {
         let cols = Extent::Closed(hull.cols);
         Some(Range::One(Extents { rows, cols }))
     }
+}
+
+/// `name`, or `name 2` and so on, whichever no column has.
+pub(super) fn free_name(table: &Table, name: &str) -> String {
+    let texts = table.pool().texts();
+    let taken: Vec<String> = headers(table)
+        .map(|(_, text)| loosely(texts.get(text)))
+        .collect();
+    let mut free = name.to_owned();
+    for number in 2.. {
+        if !taken.contains(&loosely(&free)) {
+            break;
+        }
+        free = format!("{name} {number}");
+    }
+    free
 }
 
 /// What one text turned out to be.
@@ -163,27 +173,32 @@ impl Typing {
         kind: &T,
     ) -> Result<(), EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
+        let (rules, plain_style) = (plan.rules, pool.intern_style(&T::style()));
+        let mut styles = foldhash::HashMap::default();
         let readings = plan.map_texts(area, |text| {
             let trimmed = trim(text);
             let converted = match self.is_missing(&trimmed) {
                 true => Some(String::new()),
-                false => kind.read(&trimmed),
+                false => kind.read(&trimmed, rules),
             };
             let reading = match converted.as_deref() {
                 Some("") => Reading::Missing,
                 _ if T::is_plain(text) => Reading::Plain,
                 _ => Reading::Other,
             };
-            Ok((converted.unwrap_or_default().into(), reading))
+            let style = kind.symbol(&trimmed, rules).map_or(plain_style, |symbol| {
+                let showing = || pool.intern_style(&Style::Number(format_showing(symbol)));
+                *styles.entry(symbol).or_insert_with(showing)
+            });
+            Ok((converted.unwrap_or_default().into(), (reading, style)))
         })?;
-        let style = pool.intern_style(&T::style());
         let conversion = Conversion {
             readings,
-            style,
             is_own: pool.styles().list().iter().map(T::is_own_style).collect(),
         };
         let mut readings = conversion.readings.items().iter();
-        if readings.any(|&(converted, reading)| converted.is_none() && reading != Reading::Missing)
+        if readings
+            .any(|&(converted, (reading, _))| converted.is_none() && reading != Reading::Missing)
         {
             conversion.check(table, area, self, kind)?;
         }
@@ -233,9 +248,8 @@ impl Typing {
 }
 
 struct Conversion {
-    /// Each with its plain form, if it can be read.
-    readings: TextMap<(Value, Reading)>,
-    style: StyleId,
+    /// Each with its plain form, if it can be read, and the style for that.
+    readings: TextMap<(Value, (Reading, StyleId))>,
     /// By style.
     is_own: Vec<bool>,
 }
@@ -243,7 +257,8 @@ struct Conversion {
 impl Conversion {
     /// `None` if the content is not of the type.
     fn of(&self, content: Content) -> Option<Content> {
-        let Some(&(converted, reading)) = content.value.and_then(|text| self.readings.get(text))
+        let Some(&(converted, (reading, style))) =
+            content.value.and_then(|text| self.readings.get(text))
         else {
             return Some(content);
         };
@@ -252,7 +267,7 @@ impl Conversion {
             Reading::Plain if self.is_own[usize::from(content.style.0)] => Some(content),
             Reading::Plain | Reading::Other => Some(Content {
                 value: Some(converted?),
-                style: self.style,
+                style,
             }),
         }
     }

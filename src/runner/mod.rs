@@ -238,7 +238,7 @@ impl<C: Console> Runner<C> {
         }
         // A file is output too, and reading one may take long enough for the user to give up.
         if command.uses_files() {
-            if self.is_one_of_several {
+            if self.is_one_of_several && !matches!(command, Command::Edit(_)) {
                 let error = Error::new(
                     "with several inputs, a script cannot read or write a table, a session or a recipe",
                 );

@@ -10,6 +10,7 @@ use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::formats::{Export, ExportOptions};
+use crate::syntax::lost_signs;
 
 impl Session {
     pub(super) fn export(
@@ -47,7 +48,10 @@ impl Session {
     /// Refuses if the current table may be wrong once it is written as `export` is.
     pub(crate) fn settle_export(&mut self, export: &Export) -> Result<()> {
         let accepts = export.options().accepts;
-        let doubts = Vec::from_iter(self.doubt_of_stop(accepts));
+        let mut doubts = Vec::from_iter(self.doubt_of_stop(accepts));
+        if !export.keeps_number_formats() {
+            doubts.extend(lost_signs(self.history.table()?));
+        }
         self.settle(&doubts, accepts)
     }
 

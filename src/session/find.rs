@@ -13,6 +13,7 @@ use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::syntax::{Letters, Range, compile, pattern_doubt};
 use crate::table::{Cell, Pool, Rect, Shape, Table, TextId};
+use crate::values::{compose, is_decomposed};
 
 /// What is sought in the texts of one pool.
 pub(crate) struct Needle {
@@ -54,10 +55,11 @@ impl Needle {
     }
 
     pub(crate) fn is_in(&self, text: &str) -> bool {
-        match &self.wanted {
+        let is_in = |text: &str| match &self.wanted {
             Wanted::Exact(finder) => finder.find(text.as_bytes()).is_some(),
             Wanted::Pattern(regex) => regex.is_match(text),
-        }
+        };
+        is_in(text) || (is_decomposed(text) && is_in(&compose(text.into())))
     }
 
     pub(crate) fn matches(&self, text: TextId) -> bool {
@@ -102,7 +104,8 @@ impl Session {
         is_pattern: bool,
     ) -> Result<Search> {
         if is_pattern {
-            self.warnings.extend(pattern_doubt(&compile(text)?));
+            let doubt = pattern_doubt(&compile(text)?, self.history.table()?);
+            self.settle(doubt.as_slice(), false)?;
         }
         let table = self.history.table()?;
         let area = range.resolve(table, Letters::AsTyped)?;

@@ -35,7 +35,7 @@ impl Session {
         })))
     }
 
-    /// It gives the same warnings as an edit with that condition.
+    /// It gives the same warnings and doubts as an edit with that condition.
     fn filter(&mut self, condition: Option<Condition>, table: &Table) -> Result<Option<Filter>> {
         let Some(condition) = condition else {
             return Ok(None);
@@ -45,8 +45,7 @@ impl Session {
             self.warnings
                 .push(format!("no row matches {}", filter.condition));
         }
-        self.warnings.extend(filter.condition.doubt(table));
-        self.warnings.extend(filter.condition.pattern_doubt());
+        self.settle(filter.condition.doubt(table).as_slice(), false)?;
         self.warnings.extend(filter.condition.lacks_look(table));
         Ok(Some(filter))
     }

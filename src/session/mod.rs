@@ -34,6 +34,7 @@ pub(crate) use filter::{Filter, Viewpoint};
 pub(crate) use find::{Needle, Search};
 pub(crate) use like::Like;
 pub(crate) use load::cut_short;
+pub(crate) use lookup::LookupFiles;
 pub(crate) use merges::Merges;
 pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Reverted};
 pub(crate) use profile::{Kind, Odd, Oddity, Profile, Tally};
@@ -86,6 +87,8 @@ pub(crate) struct Session {
     pub(crate) awaits_like: bool,
     /// Whether every doubt is settled by its best guess, as with --accept on the command line.
     pub(crate) accepts: bool,
+    /// Those that it shares with the other inputs of a stack.
+    pub(crate) lookup_files: Option<LookupFiles>,
     warnings: Vec<String>,
     progress: Progress,
 }
@@ -117,6 +120,7 @@ impl Session {
             mends: Mends::default(),
             awaits_like: false,
             accepts: false,
+            lookup_files: None,
             warnings: Vec::new(),
             progress,
         }

@@ -76,7 +76,7 @@ impl<'a> Record<'a> {
                 &Progress::default(),
             ),
             None if let Some(taken) = edit.as_operation().and_then(Lookup::taken) => {
-                Record::of_lookup(&edit.spell(texts), taken, buffer)
+                Record::of_lookup(&edit.stored(texts), taken, buffer)
             }
             // A step of format 1 may be picked or pulled, and only this kind says its rules.
             None if let Some(&Header {

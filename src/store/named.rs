@@ -11,7 +11,7 @@ use super::looks;
 use super::record::{self, Record, Role};
 use super::sheet::{decode_sheet, encode_sheet, import_event};
 use crate::base::progress::Progress;
-use crate::edits::{self, Edit, Lookup};
+use crate::edits::{self, Edit};
 use crate::history::{Event, Note, StepId};
 use crate::table::{Dialect, ImportOptions, Looks, Pool, Sheet, Source};
 
@@ -48,7 +48,7 @@ impl<'a> Record<'a> {
         )
     }
 
-    /// The record of a `LOOKUP` that is spelled as `command`, with what it took. It borrows `buffer`.
+    /// The record of a `LOOKUP` that is stored as `command`, with what it took. It borrows `buffer`.
     pub(super) fn of_lookup(command: &str, taken: &Sheet, buffer: &'a mut Vec<u8>) -> Record<'a> {
         record::encode(&command, buffer);
         encode_sheet(taken, buffer, &Progress::default());
@@ -184,9 +184,9 @@ pub(super) fn event(
 
 fn read_lookup(mut arguments: &[u8], pool: &Pool) -> Option<Edit> {
     let (name, rest) = record::decode::<&str>(&mut arguments)?.split_once(' ')?;
-    let typed = edits::read_spelled(name, rest, pool)?;
+    let typed = edits::read_stored(name, rest, pool)?;
     let taken = decode_sheet(arguments, Looks::default()).ok()?;
-    Some(typed.as_operation::<Lookup>()?.holding(taken))
+    typed.holding(taken)
 }
 
 /// Fails as [`event`] does, but builds no table.

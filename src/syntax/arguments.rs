@@ -349,16 +349,24 @@ impl<'a> Arguments<'a> {
         self.option_words(option).next().is_some()
     }
 
-    /// The value of an option. If it is given twice, the later one counts.
+    /// The value of an option that may be given only once.
     pub(crate) fn option<T>(
         &self,
         name: &str,
         parse: impl Fn(&str) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.option_words(name)
-            .last()
-            .map(|word| parse(&word.text()))
-            .transpose()
+        let mut words = self.option_words(name);
+        match (words.next(), words.next()) {
+            (Some(first), Some(second)) => {
+                let cause = format!("{name} is given twice, and takes one value");
+                let hint = format!(
+                    "keep either `{name} {}` or `{name} {}`",
+                    first.raw, second.raw
+                );
+                Err(Error::new(cause).with_hint(hint))
+            }
+            (word, _) => word.map(|word| parse(&word.text())).transpose(),
+        }
     }
 
     /// Every value of an option that may be repeated.

@@ -5,11 +5,10 @@ use std::fmt;
 use super::arguments::Arguments;
 use super::header::Letters;
 use super::lines::{Line, Lines};
+use super::scale::Scale;
 use super::test::Test;
 use crate::base::error::Result;
-use crate::base::text::brief;
-use crate::table::{Dimension, EditError, Follower, Meter, Rect, Span, Stranded, Table};
-use crate::values::{Number, is_iso_date, is_numeric, trim};
+use crate::table::{Content, Dimension, EditError, Follower, Meter, Rect, Span, Stranded, Table};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Condition {
@@ -116,11 +115,25 @@ impl Condition {
         meter: &mut Meter,
     ) -> Result<Matches, EditError> {
         const NEAR: u32 = 1000;
+        // How a column writes its numbers is known only from all of it.
+        if (self.alternatives.iter().flatten()).any(|clause| clause.test.bound().is_some()) {
+            return self.matches(table, meter);
+        }
         let near = self.matches_up_to(NEAR, table, meter)?;
         match near.found.is_empty() && near.tried.is_some_and(|it| it.last > NEAR) {
             true => self.matches(table, meter),
             false => Ok(near),
         }
+    }
+
+    /// The cells of the lines that it is tried on.
+    pub(super) fn tried(&self, table: &Table) -> Option<Rect> {
+        let clauses = self.alternatives.iter().flatten();
+        let is_named = clauses.flat_map(|clause| &clause.place).any(Line::is_named);
+        let used = table.used().rect()?;
+        let first = if is_named { 2 } else { 1 };
+        let lines = Span::new(first, used.along(self.dimension).last)?;
+        Some(used.with(self.dimension, lines))
     }
 
     fn matches_up_to(
@@ -129,18 +142,8 @@ impl Condition {
         table: &Table,
         meter: &mut Meter,
     ) -> Result<Matches, EditError> {
-        let is_named = self
-            .alternatives
-            .iter()
-            .flatten()
-            .any(|clause| clause.place.as_ref().is_some_and(Line::is_named));
-        let used = table.used().rect();
-        let tried = used.and_then(|used| {
-            Span::new(
-                if is_named { 2 } else { 1 },
-                used.along(self.dimension).last,
-            )
-        });
+        let used = self.tried(table);
+        let tried = used.map(|cells| cells.along(self.dimension));
         let lines = tried.and_then(|tried| Span::new(tried.first, tried.last.min(last)));
         let area = used
             .zip(lines)
@@ -168,43 +171,11 @@ impl Condition {
         Ok(Matches { tried, found })
     }
 
-    /// A warning if it has a test of the look, and the table has none.
-    pub(crate) fn lacks_look(&self, table: &Table) -> Option<String> {
-        let mut clauses = self.alternatives.iter().flatten();
-        clauses.find_map(|clause| clause.test.lacks_look(table))
-    }
-
-    /// A warning if one of its patterns may not mean what it seems to.
-    pub(crate) fn pattern_doubt(&self) -> Option<String> {
-        let mut clauses = self.alternatives.iter().flatten();
-        clauses.find_map(|clause| clause.test.pattern_doubt())
-    }
-
-    /// A warning if an order test meets a value such as `1,200`, which only looks as if it had an order.
-    pub(crate) fn doubt(&self, table: &Table) -> Option<String> {
-        let (used, across) = (table.used().rect()?, self.dimension.across());
-        let below_header = Span::new(2, used.along(self.dimension).last)?;
-        let texts = table.pool().texts();
-        let is_doubtful =
-            |text: &str| Number::parse(text).is_none() && !is_iso_date(text) && is_numeric(text);
-        self.alternatives.iter().flatten().find_map(|clause| {
-            let converter = clause.test.converter()?;
-            let line = clause
-                .place
-                .as_ref()?
-                .resolve(table, across, Letters::AsTyped);
-            let area = used
-                .with(self.dimension, below_header)
-                .with(across, Span::one(line.ok()?));
-            let mut values = table.values(area);
-            let (piece, text) = values.find(|&(_, text)| is_doubtful(&trim(texts.get(text))))?;
-            Some(format!(
-                "{} {} is text, so it does not pass the test {}; first convert such values with {converter}",
-                piece.top_left(),
-                brief(texts.get(text)),
-                clause.test
-            ))
-        })
+    /// Makes it go by the rules of a step that an earlier release stored.
+    pub(crate) fn go_by_letter(&mut self) {
+        for clause in self.clauses_mut() {
+            clause.test.go_by_letter();
+        }
     }
 
     /// Its letters and numbers keep to their lines.
@@ -242,7 +213,7 @@ impl Condition {
 
 impl Clause {
     /// Whether it holds for each line of `area`.
-    fn passing(
+    pub(super) fn passing(
         &self,
         table: &Table,
         dimension: Dimension,
@@ -267,11 +238,15 @@ impl Clause {
             })?;
             return Ok(passing);
         }
-        let mut passes = self.test.on(table.pool());
+        let scale = match self.test.bound() {
+            Some(_) => Scale::of(table, area),
+            None => Scale::default(),
+        };
+        let mut passes = self.test.on_contents(table, &scale);
         let mut filled = vec![0; passing.len()];
         // This is several times as quick as a `for` loop over the nested iterator.
-        table.values(area).try_for_each(|(piece, text)| {
-            let (passes, cells) = (passes(Some(text)), piece.along(dimension.across()).len());
+        table.contents(area).try_for_each(|(piece, content)| {
+            let (passes, cells) = (passes(content), piece.along(dimension.across()).len());
             for line in piece.along(dimension).iter() {
                 let index = (line - lines.first) as usize;
                 passing[index] |= passes;
@@ -279,7 +254,7 @@ impl Clause {
             }
             meter.add(piece.area())
         })?;
-        if passes(None) {
+        if passes(Content::default()) {
             for (passing, filled) in passing.iter_mut().zip(filled) {
                 *passing |= filled < length;
             }

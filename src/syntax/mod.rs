@@ -3,14 +3,21 @@
 //! against a table only when it is used.
 
 mod arguments;
+mod bound;
+mod by_letter;
 mod condition;
+mod condition_doubts;
 mod expression;
 mod header;
 mod lines;
+mod order_doubts;
 mod partial;
 mod quality;
 mod range;
+mod scale;
 mod signature;
+mod signs;
+mod survey;
 mod test;
 mod words;
 
@@ -20,7 +27,13 @@ pub(crate) use expression::{Aspect, Case, Expression, FUNCTIONS, Fact, Node, Ope
 pub(crate) use header::{Header, Letters, UNNAMED, bracketed, headers, loosely, unnamed_columns};
 pub(crate) use lines::{Line, Lines};
 pub(crate) use partial::{Progression, last_word};
+pub(crate) use quality::{look_doubt, look_warning};
 pub(crate) use range::{Extent, Extents, Range};
+pub(crate) use scale::{Measure, Scale};
 pub(crate) use signature::{Flag, Kind, Part, Signature, Topic, parts};
+pub(crate) use signs::{
+    Signs, differing_signs, hidden_signs, lost_signs, signs_by_column, signs_of_styles,
+};
+pub(crate) use survey::{TypedNumbers, point_in_doubt};
 pub(crate) use test::{SIGNS, Test, compile, pattern_doubt};
 pub(crate) use words::{Word, Words, spell_name, spell_pattern, spell_value};

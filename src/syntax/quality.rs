@@ -2,7 +2,8 @@
 
 use chrono::{NaiveDate, NaiveDateTime};
 
-use crate::table::Look;
+use crate::base::doubt::Doubt;
+use crate::table::{Look, Table};
 use crate::values::{has_one_letter_at_most, is_blank, is_iso_date, is_numeric, trim};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -59,4 +60,22 @@ impl Quality {
 fn is_real_date(text: &str) -> bool {
     is_iso_date(text)
         && (text.parse::<NaiveDate>().is_ok() || text.parse::<NaiveDateTime>().is_ok())
+}
+
+/// If the table is of a kind that never has a look, a doubt with the `outcome` of that for a command.
+pub(crate) fn look_doubt(table: &Table, outcome: &str) -> Option<Doubt> {
+    let what = match table.source() {
+        Some(source) if source.sheet.is_some() || table.has_look() => return None,
+        Some(source) => format!("{} is a text file, which", source.path),
+        None => "this table was typed, and".into(),
+    };
+    let remedy = "go by the values, or import the workbook or web page that has the look";
+    let doubt = Doubt::new(format!("{what} has no look, so {outcome}"), remedy);
+    Some(doubt.guessing("the command is run all the same"))
+}
+
+/// If the table's workbook or page had no look, a warning with the `outcome` of that for a command.
+pub(crate) fn look_warning(table: &Table, outcome: &str) -> Option<String> {
+    let is_doubted = look_doubt(table, outcome).is_some();
+    table.without_look(outcome).filter(|_| !is_doubted)
 }

@@ -1,18 +1,24 @@
 //! A test of one cell: `= Total`, `IN a b`, `~ ^x`, `>= 10` or `IS BOLD`.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
 use regex::{Regex, RegexBuilder};
 
 use super::arguments::Arguments;
-use super::quality::Quality;
+use super::bound::Bound;
+use super::by_letter::ByLetter;
+use super::quality::{Quality, look_doubt, look_warning};
+use super::scale::{Measure, Scale};
+use super::survey::TypedNumbers;
 use super::words::{Word, spell_name, spell_pattern};
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
-use crate::base::text::cut;
-use crate::table::{Cell, EditError, Look, Meter, Pool, Rect, Table, TextMap, Value};
+use crate::base::text::{brief, cut};
+use crate::table::{Cell, Content, EditError, Look, Meter, Pool, Rect, Table, TextMap, Value};
 use crate::values::period::outline;
-use crate::values::{Number, is_iso_date, trim};
+use crate::values::{Number, compose, trim};
 
 pub(crate) const SIGNS: &[&str] = &[
     "=", "!=", "IN", "LIKE", "IS", "~", "!~", "<", "<=", ">", ">=",
@@ -31,15 +37,15 @@ pub(crate) struct Test {
 
 #[derive(Debug, Clone)]
 enum Rule {
-    /// Trimmed and sorted.
+    /// Trimmed, composed and sorted.
     Among(Vec<String>),
     /// An outline.
     Like(String),
     Is(Quality),
     IsNot(Quality),
     Pattern(Regex),
-    Number(Number),
-    Date(String),
+    Order(Bound),
+    ByLetter(ByLetter),
 }
 
 impl Arguments<'_> {
@@ -71,18 +77,12 @@ impl Arguments<'_> {
         }
         let bound = trim(&operands[0]);
         let rule = match sign {
-            "=" | "!=" | "IN" => {
-                let mut values: Vec<String> =
-                    operands.iter().map(|value| trim(value).into()).collect();
-                values.sort();
-                Rule::Among(values)
-            }
-            "LIKE" => Rule::Like(outline(&bound)),
-            "~" | "!~" => Rule::Pattern(compile(&operands[0])?),
-            _ if is_iso_date(&bound) => Rule::Date(bound.into()),
-            _ => Rule::Number(Number::parse(&bound).ok_or_else(|| {
+            "=" | "!=" | "IN" => Rule::Among(sorted(&operands, comparable)),
+            "LIKE" => Rule::Like(outline(&comparable(&bound))),
+            "~" | "!~" => Rule::Pattern(compile(&compose(operands[0].as_str().into()))?),
+            _ => Rule::Order(Bound::parse(&bound).ok_or_else(|| {
                 self.expected(
-                    &format!("a plain number or a date such as 2026-12-25 after {sign}"),
+                    &format!("a number, a time or a date such as 2026-12-25 after {sign}"),
                     first,
                 )
             })?),
@@ -142,8 +142,20 @@ pub(crate) fn compile(pattern: &str) -> Result<Regex> {
     })
 }
 
-/// A warning if a pattern has `\<` or `\>`, which Python and others take for the sign itself.
-pub(crate) fn pattern_doubt(pattern: &Regex) -> Option<String> {
+/// A text as `=` compares it.
+fn comparable(text: &str) -> Cow<'_, str> {
+    compose(trim(text))
+}
+
+fn sorted(values: &[String], form: fn(&str) -> Cow<'_, str>) -> Vec<String> {
+    let mut values: Vec<String> = values.iter().map(|value| form(value).into()).collect();
+    values.sort();
+    values
+}
+
+/// A doubt if a pattern has `\<` or `\>`, which Python and others take for the sign itself, and the
+/// table has that sign.
+pub(crate) fn pattern_doubt(pattern: &Regex, table: &Table) -> Option<Doubt> {
     let mut characters = pattern.as_str().chars();
     while characters.any(|c| c == '\\') {
         let (sign, edge) = match characters.next()? {
@@ -151,62 +163,89 @@ pub(crate) fn pattern_doubt(pattern: &Regex) -> Option<String> {
             '>' => ('>', "end"),
             _ => continue,
         };
-        return Some(format!(
-            "in a pattern, \\{sign} means the {edge} of a word; for the sign itself, write {sign} without the backslash"
-        ));
+        let texts = table.pool().texts();
+        let mut values = table.values(table.used().rect()?);
+        let Some((piece, text)) = values.find(|&(_, text)| texts.get(text).contains(sign)) else {
+            continue;
+        };
+        let cause = format!(
+            "in a pattern, \\{sign} means the {edge} of a word, and not the sign in {} {}",
+            piece.top_left(),
+            brief(texts.get(text))
+        );
+        let remedy =
+            format!("for the sign, write {sign} alone; for the {edge} of a word, \\b{{{edge}}}");
+        return Some(Doubt::new(cause, remedy).guessing(format!("it means the {edge} of a word")));
     }
     None
 }
 
 impl Test {
-    /// See [`pattern_doubt`].
-    pub(crate) fn pattern_doubt(&self) -> Option<String> {
+    pub(super) fn pattern(&self) -> Option<&Regex> {
         match &self.rule {
-            Rule::Pattern(pattern) => pattern_doubt(pattern),
+            Rule::Pattern(pattern) => Some(pattern),
             _ => None,
         }
     }
 
-    /// For a cell with no look. The empty text is an empty cell.
-    pub(crate) fn passes(&self, text: &str) -> bool {
-        self.passes_with(text, Look::default())
+    pub(super) fn bound(&self) -> Option<&Bound> {
+        match &self.rule {
+            Rule::Order(bound) => Some(bound),
+            _ => None,
+        }
     }
 
-    fn passes_with(&self, text: &str, look: Look) -> bool {
+    /// Makes it go by the rules of a step that an earlier release stored.
+    pub(super) fn go_by_letter(&mut self) {
+        let first = trim(&self.operands[0]);
+        let rule = match &self.rule {
+            Rule::Among(_) => Some(ByLetter::Among(sorted(&self.operands, trim))),
+            Rule::Like(_) => Some(ByLetter::Like(outline(&first))),
+            Rule::Pattern(_) => compile(&self.operands[0]).ok().map(ByLetter::Pattern),
+            Rule::Order(Bound::Date(_)) => Some(ByLetter::Date(first.into())),
+            Rule::Order(Bound::Amount(..)) => Number::parse(&first).map(ByLetter::Number),
+            Rule::Is(_) | Rule::IsNot(_) | Rule::ByLetter(_) => None,
+        };
+        if let Some(rule) = rule {
+            self.rule = Rule::ByLetter(rule);
+        }
+    }
+
+    /// For a cell with no look, in no column. The empty text is an empty cell.
+    pub(crate) fn passes(&self, text: &str) -> bool {
+        self.passes_with(text, Look::default(), &Scale::default())
+    }
+
+    fn passes_with(&self, text: &str, look: Look, scale: &Scale) -> bool {
         let has_digit = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
-        let order = match &self.rule {
+        let is_found = match &self.rule {
             Rule::Among(values) => {
-                let text = trim(text);
-                return values
-                    .binary_search_by(|value| value.as_str().cmp(&text))
-                    .is_ok()
-                    != (self.sign == "!=");
+                let text = comparable(text);
+                values.binary_search_by(|it| it.as_str().cmp(&text)).is_ok()
             }
             // An outline has a 0 for each number, and most cells of a table are numbers.
-            Rule::Like(wanted) if !wanted.contains('0') && has_digit(text) => return false,
-            Rule::Like(wanted) => return outline(text) == *wanted,
-            Rule::Is(quality) => return quality.holds(text, look),
-            Rule::IsNot(quality) => return !quality.holds(text, look),
-            Rule::Pattern(pattern) => return pattern.is_match(text) == (self.sign == "~"),
-            Rule::Number(bound) => Number::parse(&trim(text)).map(|number| number.cmp(bound)),
-            Rule::Date(bound) => Some(trim(text))
-                .filter(|text| is_iso_date(text))
-                .map(|date| (*date).cmp(bound)),
+            Rule::Like(wanted) if !wanted.contains('0') && has_digit(text) => false,
+            Rule::Like(wanted) => outline(&compose(text.into())) == *wanted,
+            Rule::Is(quality) => quality.holds(text, look),
+            Rule::IsNot(quality) => !quality.holds(text, look),
+            Rule::Pattern(pattern) => {
+                pattern.is_match(text)
+                    || matches!(compose(text.into()), Cow::Owned(whole) if pattern.is_match(&whole))
+            }
+            Rule::Order(bound) => self.admits(bound.compare(&trim(text), scale)),
+            Rule::ByLetter(rule) if self.is_of_order() => self.admits(rule.compare(text)),
+            Rule::ByLetter(rule) => rule.finds(text),
         };
+        is_found != self.sign.starts_with('!')
+    }
+
+    /// Whether a value passes that stands so to the bound.
+    fn admits(&self, order: Option<Ordering>) -> bool {
         match order {
             Some(Ordering::Less) => self.sign.starts_with('<'),
             Some(Ordering::Equal) => self.sign.ends_with('='),
             Some(Ordering::Greater) => self.sign.starts_with('>'),
             None => false,
-        }
-    }
-
-    /// The edit that makes values of the kind that it compares, if it is an order test.
-    pub(super) fn converter(&self) -> Option<&'static str> {
-        match self.rule {
-            Rule::Number(_) => Some("NUMBER"),
-            Rule::Date(_) => Some("DATE"),
-            _ => None,
         }
     }
 
@@ -219,17 +258,24 @@ impl Test {
         self.is_of_look() && table.has_look()
     }
 
-    /// A warning if it is a test of the look, and the table has none.
+    /// What it comes to without a look, if it is a test of the look and that is all it has to go by.
+    fn outcome_without_look(&self) -> Option<String> {
+        match self.rule {
+            Rule::Is(Quality::Indented) | Rule::IsNot(Quality::Indented) => None,
+            _ if !self.is_of_look() => None,
+            Rule::Is(_) => Some(format!("{self} holds for no cell")),
+            _ => Some(format!("{self} holds for every cell")),
+        }
+    }
+
+    /// A doubt if it is a test of the look, and the table is of a kind that never has one.
+    pub(super) fn look_doubt(&self, table: &Table) -> Option<Doubt> {
+        look_doubt(table, &self.outcome_without_look()?)
+    }
+
+    /// A warning if it is a test of the look, and the table's workbook had none.
     pub(crate) fn lacks_look(&self, table: &Table) -> Option<String> {
-        let outcome = match self.rule {
-            _ if !self.is_of_look() => return None,
-            Rule::Is(Quality::Indented) | Rule::IsNot(Quality::Indented) => {
-                "goes only by white space at the start of a value"
-            }
-            Rule::Is(_) => "holds for no cell",
-            _ => "holds for every cell",
-        };
-        table.without_look(&format!("{self} {outcome}"))
+        look_warning(table, &self.outcome_without_look()?)
     }
 
     /// Tells `visit` of each cell of `area` whether it passes.
@@ -241,14 +287,14 @@ impl Test {
         mut visit: impl FnMut(Cell, bool),
     ) -> std::result::Result<(), EditError> {
         EditError::check_cells(area.area())?;
-        let texts = table.pool().texts();
+        let (texts, scale) = (table.pool().texts(), Scale::default());
         for column in area.columns() {
             meter.add(column.area())?;
             let contents = table.column(column.cols.first, column.rows);
             for (cell, content) in column.cells().zip(contents) {
                 visit(
                     cell,
-                    self.passes_with(texts.of(content.value), table.look(cell)),
+                    self.passes_with(texts.of(content.value), table.look(cell), &scale),
                 );
             }
         }
@@ -263,6 +309,29 @@ impl Test {
             None => empty_passes,
         }
     }
+
+    /// As [`Test::on`], for the cells that `scale` was made for.
+    pub(super) fn on_contents<'a>(
+        &'a self,
+        table: &'a Table,
+        scale: &'a Scale,
+    ) -> impl FnMut(Content) -> bool + 'a {
+        let (pool, typed) = (table.pool(), TypedNumbers::of(table));
+        let mut known = TextMap::new(pool);
+        move |content| {
+            let Some(id) = content.value else {
+                return self.passes("");
+            };
+            if scale.has_decimal_comma()
+                && let Some(bound) = self.bound()
+                && let Some(number) = typed.number(content, pool.texts().get(id))
+            {
+                return self.admits(bound.compare_measure(&Measure::Number(number), scale));
+            }
+            let passes = || self.passes_with(pool.texts().get(id), Look::default(), scale);
+            *known.get_or_insert_with(id, passes)
+        }
+    }
 }
 
 /// The tests that a recipe makes, and what it asks of those that were typed.
@@ -270,8 +339,7 @@ impl Test {
     /// `=` for one value, and `IN` for several.
     pub(crate) fn among(values: impl IntoIterator<Item = impl Into<String>>) -> Test {
         let operands: Vec<String> = values.into_iter().map(Into::into).collect();
-        let mut values: Vec<String> = operands.iter().map(|it| trim(it).into()).collect();
-        values.sort();
+        let values = sorted(&operands, comparable);
         let (sign, rule) = (
             if values.len() == 1 { "=" } else { "IN" },
             Rule::Among(values),
@@ -295,7 +363,7 @@ impl Test {
     }
 
     pub(crate) fn like(value: &str) -> Test {
-        let (operands, rule) = (vec![value.into()], Rule::Like(outline(&trim(value))));
+        let (operands, rule) = (vec![value.into()], Rule::Like(outline(&comparable(value))));
         Test {
             sign: "LIKE",
             operands,
@@ -305,7 +373,10 @@ impl Test {
 
     /// `None` if it is no pattern.
     pub(crate) fn matching(pattern: &str) -> Option<Test> {
-        let (operands, rule) = (vec![pattern.into()], Rule::Pattern(compile(pattern).ok()?));
+        let (operands, rule) = (
+            vec![pattern.into()],
+            Rule::Pattern(compile(&compose(pattern.into())).ok()?),
+        );
         Some(Test {
             sign: "~",
             operands,
@@ -345,11 +416,11 @@ impl Test {
 
     /// Whether it compares numbers or dates, as `>` does.
     pub(crate) fn is_of_order(&self) -> bool {
-        matches!(self.rule, Rule::Number(_) | Rule::Date(_))
+        self.sign.starts_with(['<', '>'])
     }
 
     pub(crate) fn is_pattern(&self) -> bool {
-        matches!(self.rule, Rule::Pattern(_))
+        self.sign.ends_with('~')
     }
 
     /// Whether it says what a cell's text is, and an empty cell does not pass.
@@ -362,9 +433,9 @@ impl fmt::Display for Test {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.sign)?;
         for operand in &self.operands {
-            match self.rule {
-                Rule::Pattern(_) => write!(f, " {}", spell_pattern(operand))?,
-                _ => write!(f, " {}", spell_name(operand))?,
+            match self.is_pattern() {
+                true => write!(f, " {}", spell_pattern(operand))?,
+                false => write!(f, " {}", spell_name(operand))?,
             }
         }
         Ok(())

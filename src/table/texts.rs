@@ -35,6 +35,7 @@ impl TextId {
 ///
 /// With a million texts, the time goes into waiting for memory. So the index is a plain array with
 /// linear probing: unlike a library's table, it lets [`Texts::intern_all`] fetch many entries at once.
+#[derive(Clone)]
 pub(crate) struct Texts {
     joined: String,
     /// A 0, and then where each text ends in `joined`.

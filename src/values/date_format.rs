@@ -34,8 +34,25 @@ pub(crate) struct Moment {
     pub(crate) iso: String,
     /// The year, if the text had only two digits for it.
     pub(crate) guessed_year: Option<i32>,
-    /// Its offset from UTC in seconds, which has not been applied.
-    pub(crate) offset: Option<i32>,
+    /// Its zone, unless it has been converted to UTC.
+    pub(crate) zone: Option<Zone>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Zone {
+    /// From UTC, in seconds.
+    Offset(i32),
+    Named(String),
+}
+
+/// What a text leaves open about its moment. By default a year of two digits is from 1970 to 2069,
+/// a time stays in its zone, and days are counted from 1900.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Calendar {
+    /// A year of two digits is the latest before this one.
+    pub(crate) before: Option<i32>,
+    pub(crate) in_utc: bool,
+    pub(crate) counts_from_1904: bool,
 }
 
 /// A reading that has come as far as one of the format's items.
@@ -43,6 +60,8 @@ struct Attempt<'t> {
     item: usize,
     rest: &'t str,
     parsed: Parsed,
+    /// What `%Z` took.
+    zone: Option<&'t str>,
 }
 
 impl DateFormat {
@@ -61,10 +80,17 @@ impl DateFormat {
         &self.typed
     }
 
-    /// Whether it may give a [`Moment`] a guessed year or an offset.
+    /// Whether it may give a [`Moment`] a guessed year or a zone.
     pub(crate) fn leaves_something_open(&self) -> bool {
         let is_short_year = |item: &Item| matches!(item, Item::Numeric(Numeric::YearMod100, _));
-        self.items.iter().any(is_short_year) || self.typed.contains(['z', '+'])
+        self.items.iter().any(is_short_year) || self.has_zone()
+    }
+
+    pub(crate) fn has_zone(&self) -> bool {
+        let after_percent = self.typed.split('%').skip(1);
+        after_percent
+            .map(|it| it.trim_start_matches([':', '#']))
+            .any(|it| it.starts_with(['z', 'Z', '+']))
     }
 
     /// The one reading that chrono makes on its own: each field takes all the digits that it can,
@@ -72,22 +98,27 @@ impl DateFormat {
     pub(crate) fn greedy_reading(&self, text: &str) -> Option<Moment> {
         let mut parsed = Parsed::new();
         parse(&mut parsed, text, self.items.iter()).ok()?;
-        Moment::of(parsed)
+        Moment::of(parsed, None, Calendar::default())
     }
 
     /// Every different reading of a trimmed text.
     pub(crate) fn readings(&self, text: &str) -> Vec<Moment> {
+        self.readings_by(text, Calendar::default())
+    }
+
+    pub(crate) fn readings_by(&self, text: &str, calendar: Calendar) -> Vec<Moment> {
         if self.items.is_empty() {
-            return Moment::of_serial(text).into_iter().collect();
+            return Moment::of_serial(text, calendar).into_iter().collect();
         }
         let (mut readings, mut untried) = (Vec::new(), Vec::new());
         let mut attempt = Attempt {
             item: 0,
             rest: text,
             parsed: Parsed::new(),
+            zone: None,
         };
         for _ in 0..MOST_TRIES {
-            let moment = self.finish(attempt, &mut untried);
+            let moment = self.finish(attempt, calendar, &mut untried);
             readings.extend(moment.filter(|moment| !readings.contains(moment)));
             match untried.pop() {
                 Some(next) => attempt = next,
@@ -98,16 +129,27 @@ impl DateFormat {
     }
 
     /// Reads on to the end. Where a field could also end elsewhere, that goes to `untried`.
-    fn finish<'t>(&self, attempt: Attempt<'t>, untried: &mut Vec<Attempt<'t>>) -> Option<Moment> {
+    fn finish<'t>(
+        &self,
+        attempt: Attempt<'t>,
+        calendar: Calendar,
+        untried: &mut Vec<Attempt<'t>>,
+    ) -> Option<Moment> {
         let Attempt {
             item: first,
             mut rest,
             mut parsed,
+            mut zone,
         } = attempt;
         for (index, item) in self.items.iter().enumerate().skip(first) {
             let mut try_later = |rest: &'t str, parsed: Parsed| {
                 let item = index + 1;
-                untried.push(Attempt { item, rest, parsed });
+                untried.push(Attempt {
+                    item,
+                    rest,
+                    parsed,
+                    zone,
+                });
             };
             match item {
                 Item::Numeric(Numeric::Nanosecond, _) => {
@@ -137,10 +179,15 @@ impl DateFormat {
                     }
                     return None;
                 }
+                Item::Fixed(Fixed::TimezoneName) => {
+                    let (name, after) =
+                        rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+                    (zone, rest) = (Some(name).filter(|name| !name.is_empty()), after);
+                }
                 _ => rest = parse_and_remainder(&mut parsed, rest, [item].into_iter()).ok()?,
             }
         }
-        Moment::of(parsed).filter(|_| rest.is_empty())
+        Moment::of(parsed, zone, calendar).filter(|_| rest.is_empty())
     }
 
     /// The most digits that the field at `index` can take of `text`, if it touches the next field,
@@ -180,11 +227,30 @@ fn months_at_start(text: &str) -> Vec<(u32, &str)> {
     months
 }
 
+impl Zone {
+    fn named(name: &str) -> Zone {
+        match ["UTC", "GMT", "Z"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name))
+        {
+            true => Zone::Offset(0),
+            false => Zone::Named(name.into()),
+        }
+    }
+}
+
 impl Moment {
     /// A date, a date with a time, or a time, as far as the format had them.
-    fn of(mut parsed: Parsed) -> Option<Moment> {
-        let offset = parsed.offset();
-        let is_year_short = parsed.year().is_none() && parsed.year_div_100().is_none();
+    fn of(mut parsed: Parsed, zone: Option<&str>, calendar: Calendar) -> Option<Moment> {
+        let zone = parsed.offset().map(Zone::Offset).or(zone.map(Zone::named));
+        let mut is_year_short = parsed.year().is_none() && parsed.year_div_100().is_none();
+        if let (true, Some(short), Some(before)) =
+            (is_year_short, parsed.year_mod_100(), calendar.before)
+        {
+            let century = (before - 1 - short).div_euclid(100);
+            parsed.set_year_div_100(century.into()).ok()?;
+            is_year_short = false;
+        }
         if parsed.timestamp().is_some() {
             let moment = parsed.to_naive_datetime_with_offset(0).ok()?;
             return Moment::new(Some(moment.date()), Some(moment.time()));
@@ -201,15 +267,32 @@ impl Moment {
             true => None,
             false => Some(date_of(parsed)?),
         };
+        let guessed_year = date.filter(|_| is_year_short).map(|date| date.year());
+        let moment = match (&zone, time) {
+            (Some(Zone::Offset(offset)), Some(time)) if calendar.in_utc => {
+                let (time, overflow) =
+                    time.overflowing_sub_signed(TimeDelta::seconds((*offset).into()));
+                let date = match date {
+                    Some(date) => Some(date.checked_sub_signed(TimeDelta::seconds(overflow))?),
+                    None => None,
+                };
+                Moment::new(date, Some(time))?
+            }
+            (Some(Zone::Named(_)), _) if calendar.in_utc => return None,
+            _ => Moment::new(date, time)?,
+        };
         Some(Moment {
-            guessed_year: date.filter(|_| is_year_short).map(|date| date.year()),
-            offset,
-            ..Moment::new(date, time)?
+            guessed_year,
+            zone: zone.filter(|_| !calendar.in_utc),
+            ..moment
         })
     }
 
-    /// A spreadsheet counts 1 January 1900 as day 1, and the time as a fraction of a day.
-    fn of_serial(text: &str) -> Option<Moment> {
+    /// A spreadsheet counts 1 January 1900 as day 1, or 1 January 1904 as day 0, and the time as a
+    /// fraction of a day.
+    fn of_serial(text: &str, calendar: Calendar) -> Option<Moment> {
+        /// The days from 1 January 1900 to 1 January 1904.
+        const FOUR_YEARS: i64 = 1460;
         const DAY: i64 = 86_400;
         let seconds = Decimal::parse(text).ok()?.times(&DAY.into()).ok()?;
         let seconds = seconds.rounded(0).ok()?.whole().filter(|&it| it >= 0)?;
@@ -218,6 +301,7 @@ impl Moment {
         let days_after_first = match seconds / DAY {
             // A plain 0 is more likely a cell that was empty than midnight.
             0 => return Moment::new(None, (seconds > 0).then_some(time)),
+            day if calendar.counts_from_1904 => day + FOUR_YEARS,
             day @ ..60 => day - 1,
             60 => return None,
             day => day - 2,
@@ -238,7 +322,7 @@ impl Moment {
         Some(Moment {
             iso,
             guessed_year: None,
-            offset: None,
+            zone: None,
         })
     }
 }

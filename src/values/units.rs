@@ -34,6 +34,10 @@ impl Notation {
         self.point
     }
 
+    pub(crate) fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
     /// The plain form of a trimmed text; `None` if it is no number.
     pub(crate) fn read(&self, text: &str) -> Option<String> {
         self.read_with_units(text)

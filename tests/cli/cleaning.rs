@@ -81,7 +81,11 @@ fn a_refusal_names_its_cause_and_a_remedy_and_changes_nothing() {
             "A2 \"East\", B2 \" tea \", A3 \"East\" and 5 more",
             "--missing East",
         ),
-        ("NUMBER C5 --decimal ,", "7.50", "type `NUMBER C5`"),
+        (
+            "NUMBER C5 --decimal ,",
+            "7.50",
+            "type `NUMBER C5 --decimal .`",
+        ),
         ("DATE [Qty] %d/%m/%Y", "are not dates", "%d/%m/%Y"),
         ("DATE [Qty] dd/mm/yyyy", "not a date format", "%Y"),
         (
@@ -110,7 +114,7 @@ fn a_refusal_names_its_cause_and_a_remedy_and_changes_nothing() {
         ),
         (
             "KEEP ROWS WHERE [Qty] < many",
-            "a plain number or a date",
+            "a number, a time or a date",
             "usage",
         ),
         (
@@ -175,18 +179,6 @@ fn a_rule_that_matches_nothing_warns_once_and_not_again_in_a_replay() {
         shop().run("UPDATE zz y\nSUB tea tea").unwrap().warnings,
         [""; 0]
     );
-}
-
-#[test]
-fn an_order_test_warns_of_a_number_that_is_still_text() {
-    let warnings = |script| shop().run(script).unwrap().warnings;
-    assert_eq!(
-        warnings("KEEP ROWS WHERE [Unit price] > 5"),
-        [
-            r#"C2 "1,200" is text, so it does not pass the test > 5; first convert such values with NUMBER"#
-        ]
-    );
-    assert_eq!(warnings("KEEP ROWS WHERE [Qty] > 5"), [""; 0]);
 }
 
 #[test]

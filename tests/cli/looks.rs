@@ -298,11 +298,7 @@ fn marks_go_after_other_edits_and_never_from_a_cell_that_had_none() {
         ran.stdout
     );
     assert!(ran.stdout.contains("TRIM --marks"), "{}", ran.stdout);
-    assert!(
-        ran.stderr.contains("B2 keeps the end of \"Pluma\""),
-        "{}",
-        ran.stderr
-    );
+    scratch.refuses(&["a.xlsx"], "COPY A2 B5\nTRIM --marks", &["B5 is a copy"]);
 }
 
 #[test]
@@ -347,14 +343,14 @@ fn a_table_with_no_look_says_so_and_is_stored_as_older_releases_store_it() {
             .any(|name| name == b"styled")
     );
     scratch.write("a.csv", "Item\n  Pear\n2026-11-17\n");
-    for (script, left, warns) in [
-        ("DELETE ROWS WHERE [Item] IS NOT BOLD", "Item\n", true),
+    for (script, left, is_refused) in [
+        ("DELETE ROWS WHERE [Item] IS NOT BOLD", "", true),
         (
             "DELETE ROWS WHERE [Item] IS INDENTED",
             "Item\n2026-11-17\n",
-            true,
+            false,
         ),
-        ("DELETE ROWS HIDDEN", "Item\n  Pear\n2026-11-17\n", true),
+        ("DELETE ROWS HIDDEN", "", true),
         (
             "DELETE ROWS WHERE [Item] is not date",
             "Item\n2026-11-17\n",
@@ -369,7 +365,7 @@ fn a_table_with_no_look_says_so_and_is_stored_as_older_releases_store_it() {
         let ran = scratch.run(&["a.csv"], format!("{script}\nexport -"));
         assert_eq!(
             (&*ran.stdout, ran.stderr.contains("has no look")),
-            (left, warns),
+            (left, is_refused),
             "{script}"
         );
     }

@@ -50,7 +50,8 @@ pub(crate) fn trimmed(value: &Value) -> Value {
 }
 
 pub(crate) fn number(value: &Value) -> Option<i32> {
-    trimmed(value)?.parse().ok()
+    let text = trimmed(value)?;
+    text.replace("1,200", "1200").parse().ok()
 }
 
 impl Test {

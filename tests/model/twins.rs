@@ -100,6 +100,8 @@ impl Twins {
         match (self.session.run(line), table) {
             (Ok(_), Some(table)) => self.model.add(made, table),
             (Err(_), None) => {}
+            // A doubt changes nothing, and the model knows none.
+            (Err(error), _) if error.kind() == cellog::ErrorKind::Doubt => {}
             (Err(error), Some(_)) => panic!("{line}: {error}"),
             (Ok(_), None) => panic!("{line} was accepted"),
         }

@@ -8,6 +8,7 @@ use std::fmt::Write;
 use regex::CaptureLocations;
 
 use super::facts::{Facts, matched_part};
+use super::inputs::Inputs;
 use super::refusal::{Fault, Problem};
 use crate::syntax::{Aspect, Case, Expression, Node, Operator};
 use crate::table::{Cell, EditError, Meter, Span, Table};
@@ -16,8 +17,7 @@ use crate::values::{Decimal, NoDecimal, is_accent, trim};
 pub(super) struct Evaluator<'a> {
     expression: &'a Expression,
     table: &'a Table,
-    /// The position of each of the expression's columns.
-    inputs: &'a [u32],
+    inputs: &'a Inputs,
     facts: &'a Facts,
     /// Scratch space for each of its patterns.
     groups: Vec<CaptureLocations>,
@@ -53,10 +53,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn new(
         expression: &'a Expression,
         table: &'a Table,
-        inputs: &'a [u32],
+        inputs: &'a Inputs,
         facts: &'a Facts,
     ) -> Evaluator<'a> {
-        let mut size = 0;
+        let mut size = inputs.cols.len() as u64;
         expression.root.walk(&mut |_| size += 1);
         let patterns = expression.patterns.iter();
         Evaluator {
@@ -87,7 +87,7 @@ impl<'a> Evaluator<'a> {
             let value = |row: &u32| contents[(row - span.first) as usize].value;
             texts.of_all(rows.iter().map(value)).collect()
         };
-        let columns: Vec<Vec<&str>> = self.inputs.iter().map(read).collect();
+        let columns: Vec<Vec<&str>> = self.inputs.cols.iter().map(read).collect();
         let (mut joined, mut bounds) = (String::new(), vec![0]);
         for (index, &number) in rows.iter().enumerate() {
             meter.add(self.size)?;
@@ -99,7 +99,9 @@ impl<'a> Evaluator<'a> {
             let start = joined.len();
             self.push_text(&expression.root, row, &mut joined)
                 .and_then(|()| check_length(&expression.root, &joined[start..]))
-                .map_err(|fault| fault.refusal(expression, table, self.inputs, number, keyword))?;
+                .map_err(|fault| {
+                    fault.refusal(expression, table, &self.inputs.cols, number, keyword)
+                })?;
             bounds.push(joined.len());
         }
         Ok(Batch { joined, bounds })
@@ -132,7 +134,12 @@ impl<'a> Evaluator<'a> {
                 out.truncate(start + part.end);
                 out.drain(start..start + part.start);
             }
-            Node::Number(..) | Node::Signed(..) | Node::Arithmetic(..) | Node::Round(..) => {
+            Node::Number(..)
+            | Node::Signed(..)
+            | Node::Arithmetic(..)
+            | Node::Round(..)
+            | Node::Sum(_)
+            | Node::Span(_) => {
                 if let Some(number) = self.number(node, row, out)? {
                     number.push_to(out);
                 }
@@ -144,7 +151,7 @@ impl<'a> Evaluator<'a> {
     fn push_look(&self, aspect: Aspect, row: Row, column: usize, out: &mut String) {
         let cell = Cell {
             row: row.number,
-            col: self.inputs[column],
+            col: self.inputs.cols[column],
         };
         // Writing to a string cannot fail.
         let _ = match (aspect, self.table.look(cell)) {
@@ -192,6 +199,21 @@ impl<'a> Evaluator<'a> {
                 }
                 Ok(result)
             }
+            Node::Sum(terms) => {
+                let mut sum = None;
+                for term in terms {
+                    sum = add(node, sum, self.number(term, row, scratch)?)?;
+                }
+                Ok(sum)
+            }
+            Node::Span(index) => {
+                let mut sum = None;
+                for column in self.inputs.spans[*index].clone() {
+                    let term = parse(node, row.columns[column][row.index]);
+                    sum = add(node, sum, term.map_err(|fault| fault.in_input(column))?)?;
+                }
+                Ok(sum)
+            }
             Node::Round(number, places) => {
                 let number = self.number(number, row, scratch)?;
                 let places = match places {
@@ -237,6 +259,21 @@ fn parse<'a>(node: &'a Node, text: &str) -> Result<Option<Decimal>, Fault<'a>> {
         Err(_) if trimmed.is_empty() => Ok(None),
         Err(NoDecimal::TooLong) => Err(Fault::new(node, Problem::LongNumber)),
         Err(_) => Err(Fault::new(node, Problem::Text(text.into()))),
+    }
+}
+
+/// The sum of those that are not empty.
+fn add<'a>(
+    node: &'a Node,
+    sum: Option<Decimal>,
+    term: Option<Decimal>,
+) -> Result<Option<Decimal>, Fault<'a>> {
+    match (sum, term) {
+        (Some(sum), Some(term)) => sum
+            .plus(&term)
+            .map(Some)
+            .map_err(|_| Fault::new(node, Problem::LongNumber)),
+        (sum, term) => Ok(sum.or(term)),
     }
 }
 

@@ -97,7 +97,7 @@ pub(super) fn matched_part(
     part.unwrap_or_default()
 }
 
-/// A warning if the expression asks for the look of cells that have none.
+/// `FILL finds nothing`, if the expression asks for the look of cells that have none.
 pub(super) fn lacking_look(
     expression: &Expression,
     table: &Table,
@@ -121,9 +121,5 @@ pub(super) fn lacking_look(
             lacking = lacking.or(Some(aspect));
         }
     });
-    Some(format!(
-        "{} finds nothing, since this table has no look; that comes with an import of a workbook \
-         or a web page that has one",
-        lacking?.name()
-    ))
+    Some(format!("{} finds nothing", lacking?.name()))
 }

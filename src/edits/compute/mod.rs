@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod facts;
+mod inputs;
 mod refusal;
 
 use super::edit::{Edit, EditCommand};
@@ -9,11 +10,13 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, CONDITION, EXPRESSION};
 use crate::syntax::{
     Arguments, Condition, Expression, Header, Letters, Line, Node, Part, Signature, Topic,
+    look_doubt, look_warning,
 };
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Input, Rect, Shape, Span, Style, Table,
@@ -21,6 +24,7 @@ use crate::table::{
 };
 use evaluate::Evaluator;
 use facts::Facts;
+use inputs::Inputs;
 
 const EQUALS: Part = Part::Keyword(&["="]);
 
@@ -95,19 +99,18 @@ impl Compute {
             .collect())
     }
 
-    /// The result for each of `rows`, in a list of all the rows of `body`. `inputs` has the position
-    /// of each column of the expression.
+    /// The result for each of `rows`, in a list of all the rows of `body`.
     fn results(
         &self,
         plan: &mut Plan,
         (rows, body): (&[Span], Span),
-        inputs: &[u32],
+        inputs: &Inputs,
         facts: &Facts,
     ) -> Result<Vec<Content>, EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
         // A copy keeps its type, so that a date stays a date in a workbook.
         if let Node::Column(index) = self.expression.root.without_brackets() {
-            return Ok(table.column(inputs[*index], body));
+            return Ok(table.column(inputs.cols[*index], body));
         }
         let style = match self.expression.root.is_numeric() {
             true => pool.intern_style(&Style::Number(String::new())),
@@ -143,10 +146,10 @@ impl Compute {
 impl Operation for Compute {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
         let table = plan.table;
-        let inputs = Line::resolve_all(&self.expression.columns, table)?;
+        let inputs = Inputs::of(&self.expression, table)?;
         let facts = Facts::of(&self.expression, plan)?;
         let rows = self.rows(plan)?;
-        plan.warn(|| self.expression.pattern_doubt());
+        plan.doubt(|| self.expression.pattern_doubt(table));
         let col = match self.new_name(table) {
             Some(name) => plan.append_columns(vec![table.pool().intern(name)?])?.first,
             None => plan.column(&self.column)?,
@@ -159,12 +162,20 @@ impl Operation for Compute {
         let results = Results {
             first_row: body.first,
             contents: self.results(plan, (&rows, body), &inputs, &facts)?,
-            inputs,
+            inputs: inputs.cols.clone(),
             titles: facts.title_cells,
         };
-        plan.warn(|| facts::lacking_look(&self.expression, table, &results.inputs, body));
+        plan.doubt(|| inputs.point_doubt(&self.expression, table));
+        if let Some(outcome) = plan
+            .remarks
+            .as_ref()
+            .and_then(|_| facts::lacking_look(&self.expression, table, &inputs.cols, body))
+        {
+            plan.doubt(|| look_doubt(table, &outcome));
+            plan.warn(|| look_warning(table, &outcome));
+        }
         if self.new_name(table).is_none() {
-            plan.warn(|| results.merge_warning(table, &area));
+            plan.doubt(|| results.merge_doubt(table, &area));
         }
         plan.push(Change::Write(area, Box::new(results)));
         Ok(())
@@ -189,7 +200,12 @@ impl Operation for Compute {
             .into_iter()
             .chain(&mut self.expression.columns);
         let condition = self.condition.as_mut().map(Place::Condition);
-        columns.map(Place::Column).chain(condition).collect()
+        let spans = self.expression.spans.iter_mut().map(Place::Lines);
+        columns
+            .map(Place::Column)
+            .chain(spans)
+            .chain(condition)
+            .collect()
     }
 
     fn spell(&self, _: &Texts) -> String {
@@ -249,7 +265,7 @@ struct Results {
 
 impl Results {
     /// A merged group holds one value, so it may not be able to show each row's result.
-    fn merge_warning(&self, table: &Table, area: &Shape) -> Option<String> {
+    fn merge_doubt(&self, table: &Table, area: &Shape) -> Option<Doubt> {
         let hull = area.hull();
         let mut is_written = vec![false; self.contents.len()];
         for row in area.rects().iter().flat_map(|rect| rect.rows.iter()) {
@@ -267,11 +283,12 @@ impl Results {
             let mut members = group.rects().iter().flat_map(|rect| rect.cells());
             members.any(|cell| alone(cell) != first)
         })?;
-        Some(format!(
-            "{} is merged with other cells, so they all got one result, the last; to give each \
-             its own, `undo`, and `UNMERGE all fill` first",
+        let cause = format!(
+            "{} is merged with cells that would get another result",
             group.first_cell()
-        ))
+        );
+        let remedy = "to give each its own, first type `UNMERGE all fill`";
+        Some(Doubt::new(cause, remedy).guessing("they all get the last result"))
     }
 }
 

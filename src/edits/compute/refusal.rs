@@ -13,6 +13,8 @@ const MOST_NAMED: usize = 4;
 pub(super) struct Fault<'a> {
     node: &'a Node,
     problem: Problem,
+    /// If the part is a span of columns, the index among the inputs of the one at fault.
+    input: Option<usize>,
 }
 
 pub(super) enum Problem {
@@ -29,7 +31,18 @@ pub(super) enum Problem {
 impl<'a> Fault<'a> {
     pub(super) fn new(node: &'a Node, problem: Problem) -> Fault<'a> {
         let node = node.without_brackets();
-        Fault { node, problem }
+        Fault {
+            node,
+            problem,
+            input: None,
+        }
+    }
+
+    pub(super) fn in_input(self, input: usize) -> Fault<'a> {
+        Fault {
+            input: Some(input),
+            ..self
+        }
     }
 
     /// `inputs` has the position of each of the expression's columns. `keyword` is `WHERE`, or
@@ -52,6 +65,10 @@ impl<'a> Fault<'a> {
             (_, false) => (false, format!(" (from {cells})")),
         };
         let (cause, hint) = match &self.problem {
+            Problem::Text(_) if self.input.is_some() => (
+                format!("{cells} is not a plain number, so it cannot be added"),
+                format!("first make plain numbers with `NUMBER {spelled}`"),
+            ),
             Problem::Text(text) if is_column => (
                 format!("{cells} is not a plain number, so it cannot be used in arithmetic"),
                 hint_for_text(&trim(text), &spelled, keyword),
@@ -105,7 +122,7 @@ impl<'a> Fault<'a> {
 
     /// The first cells that the part reads, with their values: `C4 "1", D4 "7"`.
     fn cells(&self, table: &Table, inputs: &[u32], row: u32) -> String {
-        let mut cols = Vec::new();
+        let mut cols = Vec::from_iter(self.input.map(|input| inputs[input]));
         self.node.walk(&mut |node| match *node {
             Node::Column(column) if cols.len() < MOST_NAMED && !cols.contains(&inputs[column]) => {
                 cols.push(inputs[column]);

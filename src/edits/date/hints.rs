@@ -3,11 +3,10 @@
 //! A hint is a whole command that has been tried on the value, and says which date it gives.
 
 use super::Formats;
-use super::guess::formats_for;
 use crate::base::text::brief;
 use crate::edits::typing::{Typing, Unread};
 use crate::syntax::spell_name;
-use crate::values::{DateFormat, is_digit};
+use crate::values::{DateFormat, formats_for, is_digit};
 
 /// The letters of a spreadsheet's formats, the longest of each kind first, and the field for each.
 const SPREADSHEET_FIELDS: [(&str, &str); 10] = [
@@ -81,7 +80,7 @@ pub(super) fn hint(typing: &Typing, formats: &Formats, unread: &Unread) -> Strin
         format!(
             "a date must fit {}, have a year, and be a day of the calendar; correct {cell} with \
              SET, or add its format with --or, which `help date` explains",
-            formats.0[0].as_str()
+            formats.list[0].as_str()
         )
     })
 }
@@ -115,7 +114,11 @@ impl Hinter<'_> {
 
     /// For a value that two formats read differently, where the other values show which is right.
     fn one_format_for_all(&self) -> Option<String> {
-        let alone = self.formats.0.iter().map(|it| Formats(vec![it.clone()]));
+        let alone = self
+            .formats
+            .list
+            .iter()
+            .map(|it| self.formats.with(vec![it.clone()]));
         let fitting: Vec<Formats> = alone.filter(|it| self.read_all(it)).collect();
         let [only] = &fitting[..] else {
             return None;
@@ -123,7 +126,7 @@ impl Hinter<'_> {
         let line = only.command(self.typing);
         Some(format!(
             "only {} fits every value, so type `{line}`",
-            only.0[0].as_str()
+            only.list[0].as_str()
         ))
     }
 
@@ -131,14 +134,18 @@ impl Hinter<'_> {
     fn other_formats(&self) -> Option<String> {
         let text = self.unread.first();
         let (mut for_all, mut for_some) = (Vec::new(), Vec::new());
-        for guess in formats_for(text, &self.formats.0[0]) {
-            let alone = Formats(vec![guess]);
+        for guess in formats_for(text, self.formats.list[0].as_str()) {
+            let alone = self.formats.with(vec![guess]);
             let Some(iso) = alone.read(text) else {
                 continue;
             };
             match self.read_all(&alone) {
                 true => for_all.push((iso, alone)),
-                false => for_some.push((iso, Formats([&self.formats.0[..], &alone.0].concat()))),
+                false => for_some.push((
+                    iso,
+                    self.formats
+                        .with([&self.formats.list[..], &alone.list].concat()),
+                )),
             }
         }
         let mut offers = if for_all.is_empty() {

@@ -1,8 +1,9 @@
 //! `DATE`: ISO dates from dates in given formats.
 
-mod guess;
+mod doubts;
 mod hints;
-mod warnings;
+
+use std::cell::LazyCell;
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
@@ -13,33 +14,38 @@ use super::place::Place;
 use super::plan::Plan;
 use super::rules::Rules;
 use super::typing::{MISSING, Type, Typing, Unread};
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic, spell_name};
-use crate::table::{EditError, Style, Texts};
-use crate::values::{DateFormat, is_iso_date};
+use crate::syntax::{Arguments, Flag, Kind, Letters, Part, Signature, Topic, spell_name};
+use crate::table::{EditError, Style, Table, Texts};
+use crate::values::{Calendar, DateFormat, is_iso_date};
+use doubts::Open;
 
 const OR: Flag = Flag::with("--or", "FORMAT", Kind::Text);
+const BEFORE: Flag = Flag::with("--before", "YEAR", Kind::Number);
+const UTC: Flag = Flag::switch("--utc");
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "DATE",
         topic: Topic::Values,
         forms: &[&[RANGE, Part::Slot("FORMAT", Kind::Text)]],
-        options: &[OR, MISSING],
+        options: &[OR, BEFORE, UTC, MISSING],
         summary: "make ISO dates",
         about: "Reads each value by FORMAT: %Y is the year (%y in two digits), %m the month (%b by \
                 its name, in any of seven languages), %d the day, %H:%M:%S the time, and .%f a \
                 fraction of a second. Without a day it is the first. The format serial reads a \
-                spreadsheet's day numbers, and each --or adds a format. Each --missing value \
+                spreadsheet's day numbers, and each --or adds a format. With --before, a year in \
+                two digits is the latest before that one. --utc converts by the offset in %z. Each --missing value \
                 becomes empty. Any other text refuses the edit, and so does one with two readings.",
         example: "DATE [Date] %d/%m/%Y",
     },
-    read: |args| read(args, Rules::Second),
+    read,
 };
 
-pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
+fn read(args: &mut Arguments) -> Result<Edit> {
     let range = args.range()?;
     let first = args.word("a format such as %d/%m/%Y")?.text();
     args.finish()?;
@@ -50,10 +56,29 @@ pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
                 .with_hint(hints::for_format(&typed))
         })
     });
+    let list: Vec<DateFormat> = formats.collect::<Result<_>>()?;
+    let before = args.option(BEFORE.name, |year| {
+        let year = year
+            .parse()
+            .ok()
+            .filter(|year| (1100..=9999).contains(year));
+        year.ok_or_else(|| Error::new("--before takes a year in four digits, such as 2027"))
+    })?;
+    let in_utc = args.has(UTC.name);
+    if in_utc && !list.iter().any(DateFormat::has_zone) {
+        return Err(Error::new(
+            "--utc converts by the offset of each value, and the format has none",
+        )
+        .with_hint("%z reads one such as +0900 or -08:00"));
+    }
+    let calendar = Calendar {
+        before,
+        in_utc,
+        ..Calendar::default()
+    };
     Ok(Edit::new(Date {
-        formats: Formats(formats.collect::<Result<_>>()?),
+        formats: Formats { list, calendar },
         typing: Typing::new(range, args),
-        rules,
     }))
 }
 
@@ -61,24 +86,46 @@ pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
 struct Date {
     typing: Typing,
     formats: Formats,
-    /// By the first rules, a value has only its [greedy reading](DateFormat::greedy_reading).
-    rules: Rules,
 }
 
-/// The format, and then those of `--or`.
 #[derive(Clone)]
-struct Formats(Vec<DateFormat>);
+struct Formats {
+    /// The format, and then those of `--or`.
+    list: Vec<DateFormat>,
+    calendar: Calendar,
+}
+
+impl Date {
+    /// The edit as it reads the days of `table`.
+    fn for_table(&self, table: &Table) -> Date {
+        let mut date = self.clone();
+        date.formats.calendar.counts_from_1904 =
+            table.source().is_some_and(|it| it.dialect.counts_from_1904);
+        date
+    }
+
+    fn command(&self) -> String {
+        self.formats.command(&self.typing)
+    }
+}
 
 impl Formats {
+    /// These formats in place of its own.
+    fn with(&self, list: Vec<DateFormat>) -> Formats {
+        let mut calendar = self.calendar;
+        calendar.in_utc &= list.iter().any(DateFormat::has_zone);
+        Formats { list, calendar }
+    }
+
     /// The different ISO forms of a trimmed text, each with the first format that gives it. An ISO
     /// date is itself, whatever the formats.
     fn readings(&self, text: &str) -> Vec<(String, &DateFormat)> {
         if is_real_iso_date(text) {
-            return vec![(text.into(), &self.0[0])];
+            return vec![(text.into(), &self.list[0])];
         }
         let mut readings: Vec<(String, &DateFormat)> = Vec::new();
-        for format in &self.0 {
-            for moment in format.readings(text) {
+        for format in &self.list {
+            for moment in format.readings_by(text, self.calendar) {
                 if readings.iter().all(|(iso, _)| *iso != moment.iso) {
                     readings.push((moment.iso, format));
                 }
@@ -96,9 +143,12 @@ impl Formats {
 
     /// The whole command.
     fn command(&self, typing: &Typing) -> String {
-        let formats: Vec<_> = self.0.iter().map(|it| spell_name(it.as_str())).collect();
+        let formats: Vec<_> = self.list.iter().map(|it| spell_name(it.as_str())).collect();
         let (range, missing) = (&typing.range, typing.spell_missing());
-        format!("DATE {range} {}{missing}", formats.join(" --or "))
+        let before = self.calendar.before.map(|year| format!(" --before {year}"));
+        let utc = if self.calendar.in_utc { " --utc" } else { "" };
+        let (formats, before) = (formats.join(" --or "), before.unwrap_or_default());
+        format!("DATE {range} {formats}{before}{utc}{missing}")
     }
 }
 
@@ -112,8 +162,18 @@ impl Operation for Date {
         let Some(area) = plan.area(&self.typing.range)? else {
             return Ok(());
         };
-        self.typing.plan(plan, &area, self)?;
-        warnings::warn(plan, &area, &self.typing, &self.formats)
+        let table = plan.table;
+        self.typing.plan(plan, &area, &self.for_table(table))?;
+        let open = LazyCell::new(|| Open::of(self, table, &area));
+        plan.doubts_for_options(|| open.best_guess(self).0);
+        plan.doubt(|| open.doubt_about_names(self));
+        Ok(())
+    }
+
+    fn best_guess(&self, table: &Table) -> Option<(Vec<Doubt>, Date)> {
+        let area = self.typing.range.resolve(table, Letters::AsTyped).ok()??;
+        let (doubts, better) = Open::of(self, table, &area).best_guess(self);
+        (!doubts.is_empty()).then_some((doubts, better))
     }
 
     fn movement(&self) -> Movement {
@@ -129,11 +189,7 @@ impl Operation for Date {
     }
 
     fn spell(&self, _: &Texts) -> String {
-        self.formats.command(&self.typing)
-    }
-
-    fn stored(&self, texts: &Texts) -> String {
-        self.rules.stored(self.spell(texts))
+        self.command()
     }
 
     fn answer(&self, effect: &Effect) -> String {
@@ -148,11 +204,12 @@ impl Type for Date {
         Style::Moment(String::new())
     }
 
-    fn read(&self, text: &str) -> Option<String> {
-        match self.rules {
+    /// By the first rules, a value has only its [greedy reading](DateFormat::greedy_reading).
+    fn read(&self, text: &str, rules: Rules) -> Option<String> {
+        match rules {
             Rules::First if is_real_iso_date(text) => Some(text.into()),
-            Rules::First => Some(self.formats.0[0].greedy_reading(text)?.iso),
-            Rules::Second => self.formats.read(text),
+            Rules::First => Some(self.formats.list[0].greedy_reading(text)?.iso),
+            _ => self.formats.read(text),
         }
     }
 
@@ -169,10 +226,16 @@ impl Type for Date {
     }
 
     fn doubt(&self, text: &str) -> Option<String> {
-        hints::doubt(&self.formats, text)
+        let of_zone = self
+            .unknown_zone(text)
+            .map(|_| "has no offset to convert by".into());
+        of_zone.or_else(|| hints::doubt(&self.formats, text))
     }
 
     fn hint(&self, unread: &Unread) -> String {
-        hints::hint(&self.typing, &self.formats, unread)
+        match self.unknown_zone(unread.first()) {
+            Some(name) => self.hint_for_zone(&name),
+            None => hints::hint(&self.typing, &self.formats, unread),
+        }
     }
 }

@@ -3,32 +3,38 @@
 //! An edit reads no files. So the typed command makes an edit that cannot run yet, and the session
 //! reads the file and hands it to [`Lookup::reading`]. The edit that this gives holds what it took.
 
+mod file;
+mod keys;
 mod taken;
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use std::sync::Arc;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
+use super::rules::Rules;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::{count, thousands};
-use crate::base::text::{brief, quote_path};
-use crate::syntax::parts::{COLUMN, PATH};
-use crate::syntax::{
-    Arguments, Flag, Header, Kind, Letters, Line, Signature, Topic, bracketed, spell_name,
-};
+use crate::base::progress::Progress;
+use crate::base::text::quote_path;
+use crate::syntax::parts::{COLS, PATH};
+use crate::syntax::{Arguments, Flag, Header, Kind, Line, Signature, Topic, bracketed, spell_name};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Input, Rect, Sheet, Span, Table, TextId,
-    TextMap, Texts,
+    Cell, Change, Content, Contents, Dimension, EditError, Input, Meter, Rect, Sheet, Span, Table,
+    TextId, Texts,
 };
-use crate::values::trim;
+pub(crate) use file::LookupFile;
+use keys::{Keys, shown};
+use taken::Search;
 
 const KEY: Flag = Flag::with("--key", "NAME", Kind::Text);
 const TAKE: Flag = Flag::with("--take", "NAME", Kind::Text);
+const LOOSE: Flag = Flag::switch("--loose");
 const SHEET: Flag = Flag::with("--sheet", "S", Kind::Sheet);
 const ENCODING: Flag = Flag::with("--encoding", "LABEL", Kind::Text);
 const DELIMITER: Flag = Flag::with("--delimiter", "C", Kind::Text);
@@ -37,13 +43,14 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "LOOKUP",
         topic: Topic::Values,
-        forms: &[&[COLUMN, PATH]],
-        options: &[KEY, TAKE, SHEET, ENCODING, DELIMITER],
+        forms: &[&[COLS, PATH]],
+        options: &[KEY, TAKE, LOOSE, SHEET, ENCODING, DELIMITER],
         summary: "add columns from another file",
         about: "Finds each value of the column in another table file, whose row 1 is its header, and \
                 adds that row's other columns at the end, or those named by --take. It searches the \
-                file's column of the same name, or else its first, unless --key names one. The \
-                step keeps what it took, and a recipe reads the file again.",
+                file's column of the same name, or else its first, unless --key names one. A key may \
+                have several columns, as in [Order],[Item], with one --key for each. --loose ignores \
+                letter case and leading zeros. The step keeps the rows that it took, and a recipe reads the file again.",
         example: "LOOKUP [Region] regions.csv --take Manager",
     },
     read,
@@ -53,54 +60,135 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 const MOST_LISTED: usize = 10;
 
 fn read(args: &mut Arguments) -> Result<Edit> {
-    let column = args.line(Dimension::Col)?;
+    let columns = args.lines(Dimension::Col)?.into_each();
+    let columns = columns.ok_or_else(|| args.missing("each column on its own, not a span"))?;
     let path = args.path()?;
-    let last = |flag: Flag| args.option(flag.name, |value| Ok(value.to_owned()));
+    let keys: Vec<String> = args.option_values(KEY.name).map(String::from).collect();
+    if !keys.is_empty() && keys.len() != columns.len() {
+        let (given, wanted) = (count(keys.len(), "time"), count(columns.len(), "column"));
+        return Err(
+            Error::new(format!("--key is given {given}, and the key has {wanted}")).with_hint(
+                "give one --key for each column, as in [Order],[Item] --key No --key Part",
+            ),
+        );
+    }
+    let once = |flag: Flag| args.option(flag.name, |value| Ok(value.to_owned()));
     Ok(Edit::new(Lookup {
-        column,
+        columns,
         path,
-        key: last(KEY)?,
+        keys,
+        is_loose: args.has(LOOSE.name),
         take: args.option_values(TAKE.name).map(String::from).collect(),
-        sheet: last(SHEET)?,
-        encoding: last(ENCODING)?,
-        delimiter: last(DELIMITER)?,
+        sheet: once(SHEET)?,
+        encoding: once(ENCODING)?,
+        delimiter: once(DELIMITER)?,
         taken: None,
+        findings: None,
     }))
 }
 
 /// Its options are as they were typed.
 #[derive(Clone)]
 pub(crate) struct Lookup {
-    column: Line,
+    columns: Vec<Line>,
     pub(crate) path: String,
-    key: Option<String>,
+    keys: Vec<String>,
+    is_loose: bool,
     take: Vec<String>,
     pub(crate) sheet: Option<String>,
     pub(crate) encoding: Option<String>,
     pub(crate) delimiter: Option<String>,
-    /// Row 1 has the names. Column A has each key once, trimmed, and the taken columns follow it.
-    /// It is `None` until the file has been read.
+    /// See `taken.rs`. It is `None` until the file has been read.
     taken: Option<Rc<Sheet>>,
+    /// It is `None` for a stored step too.
+    findings: Option<Rc<Findings>>,
+}
+
+/// What there is to say of reading the file.
+struct Findings {
+    warning: Option<String>,
+    doubts: Vec<Doubt>,
+    /// For making the edit on another table than it was read for.
+    file: Arc<LookupFile>,
+}
+
+impl Edit {
+    /// This `LOOKUP` from the log, with what it took.
+    pub(crate) fn holding(&self, taken: Sheet) -> Option<Edit> {
+        Some(self.instead(Lookup {
+            taken: Some(taken.into()),
+            ..self.as_operation::<Lookup>()?.clone()
+        }))
+    }
+
+    /// Itself or, if it is a `LOOKUP` whose file is still at hand, with the rows that `table` needs.
+    pub(crate) fn retaken_for(self, table: &Table, progress: &Progress) -> Result<Edit, EditError> {
+        match self.as_operation::<Lookup>() {
+            Some(
+                lookup @ Lookup {
+                    findings: Some(findings),
+                    ..
+                },
+            ) => lookup.reading(&findings.file, table, progress),
+            _ => Ok(self),
+        }
+    }
 }
 
 impl Lookup {
-    /// The edit that takes its columns from `file`, and is to be made on `table`.
-    pub(crate) fn reading(&self, file: &Table, table: &Table) -> Result<Edit> {
-        let col = self
-            .column
-            .resolve(table, Dimension::Col, Letters::Doubted)?;
-        let own_name = table.content(Cell { row: 1, col }).value;
-        let own_name = table.pool().texts().of(own_name).to_owned();
-        let taken = taken::take(file, self.key.as_deref(), &own_name, &self.take);
-        Ok(self.holding(taken.map_err(|error| Error::from(error).at(&self.path))?))
+    /// A text that is the same whenever [`Lookup::key_file`] would give the same.
+    pub(crate) fn request(&self, table: &Table) -> Result<String> {
+        let (command, names) = (self.spell(&table.pool().texts()), self.own_names(table)?);
+        Ok(format!("{command} {names:?}"))
     }
 
-    /// The edit that holds what it took earlier.
-    pub(crate) fn holding(&self, taken: Sheet) -> Edit {
-        Edit::new(Lookup {
-            taken: Some(taken.into()),
+    fn own_names(&self, table: &Table) -> Result<Vec<String>, EditError> {
+        let cols = Line::resolve_all(&self.columns, table)?.into_iter();
+        Ok(cols.map(|col| file::header_of(table, col)).collect())
+    }
+
+    /// The columns of `file` that it takes, by the keys that `table` has.
+    pub(crate) fn key_file(&self, file: Table, table: &Table) -> Result<LookupFile> {
+        Ok(LookupFile::new(
+            file,
+            &self.own_names(table)?,
+            &self.keys,
+            &self.take,
+        )?)
+    }
+
+    /// The edit that holds the rows of `file` that `table` needs.
+    pub(crate) fn reading(
+        &self,
+        file: &Arc<LookupFile>,
+        table: &Table,
+        progress: &Progress,
+    ) -> Result<Edit, EditError> {
+        let keys = self.keys_in(table, Rules::LATEST, &mut Meter::new(progress))?;
+        let search = taken::search(file, &keys)?;
+        let findings = self.findings(&search, &keys, file);
+        Ok(Edit::new(Lookup {
+            taken: Some(search.taken.into()),
+            findings: Some(findings.into()),
             ..self.clone()
+        }))
+    }
+
+    fn keys_in(&self, table: &Table, rules: Rules, meter: &mut Meter) -> Result<Keys, EditError> {
+        let cols = Line::resolve_all(&self.columns, table)?;
+        Ok(match Span::new(2, table.used().rows) {
+            Some(rows) => Keys::of(table, (rows, &cols), rules, meter)?,
+            None => Keys::default(),
         })
+    }
+
+    /// `[Code]`, or `[Order],[Item]`: the file's columns of keys.
+    fn key_names(&self, taken: &Sheet) -> String {
+        let names = taken::names(taken, self.columns.len());
+        let names = names[..self.columns.len()]
+            .iter()
+            .map(|name| bracketed(name));
+        names.collect::<Vec<_>>().join(",")
     }
 
     /// What it took from its file, if that has been read.
@@ -130,43 +218,76 @@ impl Lookup {
         ))
     }
 
-    /// The warning for the values of `column` that are no key.
-    fn not_found(
-        &self,
-        table: &Table,
-        column: Rect,
-        found: &Found,
-        taken: &Sheet,
-    ) -> Option<String> {
-        let texts = table.pool().texts();
-        let (mut rows, mut distinct, mut listed) = (0, TextMap::new(table.pool()), Vec::new());
-        for (piece, text) in table.values(column) {
-            if found.rows.get(text).is_some() || trim(texts.get(text)).is_empty() {
-                continue;
-            }
-            rows += piece.area();
-            distinct.get_or_insert_with(text, || {
-                if listed.len() < MOST_LISTED {
-                    listed.push(texts.get(text));
-                }
-            });
+    fn findings(&self, search: &Search, keys: &Keys, file: &Arc<LookupFile>) -> Findings {
+        let (path, under) = (&self.path, self.key_names(&search.taken));
+        let (mut warning, mut doubts) = (None, Vec::new());
+        if let Some((index, own_key)) = search.first_loose.as_ref().filter(|_| !self.is_loose) {
+            let (key, row) = &keys.distinct[*index];
+            let (key, own_key) = (shown(key), shown(own_key));
+            let loose = Lookup {
+                is_loose: true,
+                ..self.clone()
+            };
+            let doubt = Doubt::new(
+                format!("{path} has no {key} for row {row}, but it has {own_key}"),
+                format!(
+                    "if letter case and leading zeros do not count, type `{}`",
+                    loose.spell(&Texts::default())
+                ),
+            );
+            doubts.push(doubt.guessing("they are taken for the same"));
         }
-        let first = trim(listed.first()?);
-        let more = match distinct.items().len() - listed.len() {
-            0 => String::new(),
-            more => format!(" and {} more", thousands(more as u64)),
+        let listed = search.missing.iter().take(MOST_LISTED);
+        let listed: Vec<String> = listed
+            .map(|&index| shown(&keys.distinct[index].0))
+            .collect();
+        let lacking = match search.missing.len() - listed.len() {
+            0 => listed.join(", "),
+            more => format!("{} and {} more", listed.join(", "), thousands(more as u64)),
         };
-        let listed: Vec<String> = listed.into_iter().map(brief).collect();
-        Some(format!(
-            "{} has no {} under {}, so the new cells are empty in {}{}",
-            self.path,
-            listed.join(", ") + &more,
-            bracketed(taken::names(taken)[0]),
-            count(rows, "row"),
-            taken::near_key(taken, &first)
-                .map(|key| format!("; it has {}, but keys must match exactly", brief(key)))
-                .unwrap_or_default()
-        ))
+        if search.missing.len() == keys.distinct.len() && !listed.is_empty() {
+            let doubt = Doubt::new(
+                format!("none of the values is found: {path} has no {lacking} under {under}"),
+                "if the keys are in another of its columns, name that with --key",
+            );
+            doubts.push(doubt.guessing("the new columns stay empty"));
+        } else if !listed.is_empty() {
+            let is_missing = |key: &&u32| search.missing.binary_search(&(**key as usize)).is_ok();
+            let rows = count(
+                keys.of_rows.iter().flatten().filter(is_missing).count(),
+                "row",
+            );
+            warning = Some(format!(
+                "{path} has no {lacking} under {under}, so the new cells are empty in {rows}"
+            ));
+        }
+        Findings {
+            warning,
+            doubts,
+            file: file.clone(),
+        }
+    }
+
+    /// For each of the table's keys, its row in `taken`, if it has one.
+    fn rows_for(
+        &self,
+        keys: &Keys,
+        taken: &Sheet,
+        rules: Rules,
+    ) -> Result<Vec<Option<u32>>, EditError> {
+        let rows = taken::rows_by_key(taken, self.columns.len());
+        let row_for = |(key, row): &(String, u32)| match rows.get(key) {
+            None if rules >= Rules::Third => Err(EditError::refused(
+                format!(
+                    "the LOOKUP kept only the rows of {} that it needed, and never looked up {} in row {row}",
+                    self.path,
+                    shown(key)
+                ),
+                "type the LOOKUP again, so that it reads the file",
+            )),
+            found => Ok(found.copied()),
+        };
+        keys.distinct.iter().map(row_for).collect()
     }
 }
 
@@ -176,8 +297,9 @@ impl Operation for Lookup {
             let cause = format!("{} cannot be read here", self.path);
             return Err(EditError::refused(cause, "LOOKUP needs a session"));
         };
-        let (table, pool, col) = (plan.table, plan.table.pool(), plan.column(&self.column)?);
-        let names = &taken::names(taken)[1..];
+        let (table, pool, width) = (plan.table, plan.table.pool(), self.columns.len());
+        let key_cols = Line::resolve_all(&self.columns, table)?;
+        let names = &taken::names(taken, width)[width..];
         self.check_names(table, names)?;
         let names = names.iter().map(|name| pool.intern(name));
         let cols = plan.append_columns(names.collect::<Result<_, _>>()?)?;
@@ -186,9 +308,16 @@ impl Operation for Lookup {
         };
         let written = Rect { rows, cols };
         EditError::check_cells(written.area())?;
-        let column = written.with(Dimension::Col, Span::one(col));
-        let found = Found::new(plan, column, cols, taken)?;
-        plan.warn(|| self.not_found(table, column, &found, taken));
+        let keys = self.keys_in(table, plan.rules, &mut plan.meter)?;
+        let rows = self.rows_for(&keys, taken, plan.rules)?;
+        let rows = keys.of_rows.iter().map(|key| rows[(*key)? as usize]);
+        let found = Found::new(plan, key_cols, cols, rows.collect(), taken)?;
+        if let Some(findings) = &self.findings {
+            plan.warn(|| findings.warning.clone());
+            for doubt in &findings.doubts {
+                plan.doubt(|| Some(doubt.clone()));
+            }
+        }
         plan.push(Change::Write(written.into(), Box::new(found)));
         Ok(())
     }
@@ -198,14 +327,18 @@ impl Operation for Lookup {
     }
 
     fn places(&mut self) -> Vec<Place<'_>> {
-        vec![Place::Column(&mut self.column)]
+        self.columns.iter_mut().map(Place::Column).collect()
     }
 
     fn spell(&self, _: &Texts) -> String {
-        let column = self.column.spell(Dimension::Col);
-        let mut command = format!("LOOKUP {column} {}", quote_path(&self.path));
+        let columns: Vec<String> = self
+            .columns
+            .iter()
+            .map(|it| it.spell(Dimension::Col))
+            .collect();
+        let mut command = format!("LOOKUP {} {}", columns.join(","), quote_path(&self.path));
         for (flag, values) in [
-            (KEY, self.key.as_slice()),
+            (KEY, self.keys.as_slice()),
             (TAKE, &self.take),
             (SHEET, self.sheet.as_slice()),
             (ENCODING, self.encoding.as_slice()),
@@ -215,7 +348,7 @@ impl Operation for Lookup {
                 command += &format!(" {} {}", flag.name, spell_name(value));
             }
         }
-        command
+        command + if self.is_loose { " --loose" } else { "" }
     }
 
     fn answer(&self, effect: &Effect) -> String {
@@ -229,87 +362,86 @@ impl Operation for Lookup {
             cols,
         });
         let names: Vec<TextId> = header.map(|(_, name)| name).collect();
-        let key = self.taken().map_or("", |taken| taken::names(taken)[0]);
         format!(
             "added {} ({}) from {}, by its {}",
             count(cols.len(), "column"),
             effect.quotes(&names),
             self.path,
-            bracketed(key)
+            self.taken()
+                .map(|taken| self.key_names(taken))
+                .unwrap_or_default()
         )
     }
 }
 
 /// The new columns below their header.
 struct Found {
-    /// The table's column of keys, and what it holds below its header.
-    col: u32,
-    keys: Vec<Content>,
-    /// For each of those that was found, the index of its row among the rows that were found.
-    rows: TextMap<usize>,
-    row_count: usize,
+    key_cols: Vec<u32>,
     first_col: u32,
-    /// The values of each new column, each with such an index.
-    columns: Vec<Vec<(usize, Content)>>,
+    /// For each row of the table, its row among those that the step holds.
+    rows: Vec<Option<u32>>,
+    /// The values of each new column, each with such a row.
+    columns: Vec<Vec<(u32, Content)>>,
+    last_row: u32,
 }
 
 impl Found {
     /// Only the texts of the rows that are found come into the session's pool.
-    fn new(plan: &mut Plan, column: Rect, cols: Span, taken: &Sheet) -> Result<Found, EditError> {
-        let (table, pool) = (plan.table, plan.table.pool());
-        let row_of_key: HashMap<&str, u32> = taken::keys(taken).collect();
-        let (mut rows, mut row_count) = (TextMap::new(pool), 0);
-        let mut index_of_row = vec![None; taken.filled().rows as usize + 1];
-        for text in table.texts_in(&column.into(), &mut plan.meter)? {
-            plan.meter.add(1u32)?;
-            if let Some(&row) = row_of_key.get(&*trim(pool.texts().get(text))) {
-                let index = index_of_row[row as usize].get_or_insert_with(|| {
-                    row_count += 1;
-                    row_count - 1
-                });
-                rows.insert(text, *index);
-            }
+    fn new(
+        plan: &mut Plan,
+        key_cols: Vec<u32>,
+        cols: Span,
+        rows: Vec<Option<u32>>,
+        taken: &Sheet,
+    ) -> Result<Found, EditError> {
+        let (pool, last_row) = (plan.table.pool(), taken.filled().rows);
+        let mut is_found = vec![false; last_row as usize + 1];
+        for &row in rows.iter().flatten() {
+            is_found[row as usize] = true;
         }
         let styles = taken.styles.list().iter();
         let styles: Vec<_> = styles.map(|style| pool.intern_style(style)).collect();
         let mut columns = vec![Vec::new(); cols.len() as usize];
-        for cell in taken.cells.iter().filter(|cell| cell.col > 1) {
+        for cell in taken
+            .cells
+            .iter()
+            .filter(|cell| is_found[cell.row as usize])
+        {
             plan.meter.add(1u32)?;
-            if let Some(index) = index_of_row[cell.row as usize] {
+            if let Some(index) = usize::from(cell.col).checked_sub(key_cols.len() + 1) {
                 let content = Content {
                     value: pool.intern(taken.texts.get(cell.text))?,
                     style: styles[usize::from(cell.style.0)],
                 };
-                columns[usize::from(cell.col) - 2].push((index, content));
+                columns[index].push((cell.row, content));
             }
         }
         Ok(Found {
-            col: column.cols.first,
-            keys: table.column(column.cols.first, column.rows),
-            rows,
-            row_count,
+            key_cols,
             first_col: cols.first,
+            rows,
             columns,
+            last_row,
         })
     }
 }
 
 impl Contents for Found {
     fn column(&self, col: u32, _: Span) -> Vec<Content> {
-        let mut by_index = vec![Content::default(); self.row_count];
-        for &(index, content) in &self.columns[(col - self.first_col) as usize] {
-            by_index[index] = content;
+        let mut by_row = vec![Content::default(); self.last_row as usize + 1];
+        for &(row, content) in &self.columns[(col - self.first_col) as usize] {
+            by_row[row as usize] = content;
         }
-        let found = |key: &Content| Some(by_index[*self.rows.get(key.value?)?]);
-        let keys = self.keys.iter();
-        keys.map(|key| found(key).unwrap_or_default()).collect()
+        let content = |row: &Option<u32>| by_row[row.unwrap_or(0) as usize];
+        self.rows.iter().map(content).collect()
     }
 
     fn source(&self, _: Cell) -> Option<Cell> {
         None
     }
 
-    fn inputs(&self, cell: Cell) -> Vec<Input> {
-        vec![Input::Cell(Dimension::Row.cell(cell.row, self.col))]
+    fn inputs(&self, Cell { row, .. }: Cell) -> Vec<Input> {
+        let key = |&col: &u32| Input::Cell(Cell { row, col });
+        self.key_cols.iter().map(key).collect()
     }
 }

@@ -1,28 +1,35 @@
 //! `NUMBER --marks`: the new column for what stood beside the numbers, or in their place.
 
 use super::options::Options;
+use super::signs;
 use crate::base::phrase::count;
 use crate::edits::effect::Effect;
 use crate::edits::plan::Plan;
+use crate::edits::rules::Rules;
 use crate::edits::typing::{Type, Typing};
-use crate::syntax::{Extent, Letters, Range};
+use crate::syntax::{Extent, Letters, Range, differing_signs, signs_of_styles};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Shape, Span, Table, TextMap, Value,
 };
 use crate::values::trim;
 
-/// Plans the numbers and the new column, and returns the cells that are read. Row 1 is the header.
+/// Plans the numbers and the new column. Row 1 is the header.
 pub(super) fn plan(
     plan: &mut Plan,
     typing: &Typing,
     options: &Options,
     name: &str,
     numbers: &impl Type,
-) -> Result<Option<Shape>, EditError> {
+) -> Result<(), EditError> {
     let table = plan.table;
     let (col, area) = column_and_cells(table, &typing.range)?;
+    let mut keeps_signs = false;
     if let Some(area) = &area {
         typing.plan(plan, area, numbers)?;
+        if plan.rules >= Rules::Third {
+            keeps_signs = differing_signs(table, area.rects()).is_some();
+            signs::take_from_formats(plan, area, options, keeps_signs)?;
+        }
     }
     let header = Cell {
         row: 1,
@@ -37,23 +44,41 @@ pub(super) fn plan(
     plan.push(Change::Set(Rect::from(header).into(), name.into(), None));
 
     let Some(area) = area else {
-        return Ok(None);
+        return Ok(());
     };
     let marks = plan.map_texts(&area, |text| {
         let text = trim(text);
         let figure = options.figure(&text).filter(|_| !typing.is_missing(&text));
         let mark = figure.map_or("", |figure| figure.mark);
-        Ok((mark.to_owned().into(), ()))
+        let figure = &text[..text.len() - mark.len()];
+        let mark = match options
+            .symbol_in(figure)
+            .filter(|_| keeps_signs && !typing.is_missing(&text))
+        {
+            Some(symbol) => format!("{symbol} {mark}").trim_end().into(),
+            None => mark.to_owned(),
+        };
+        Ok((mark.into(), ()))
     })?;
+    let mut signs = Vec::new();
+    for sign in signs_of_styles(table) {
+        let sign = sign.filter(|sign| keeps_signs && options.unit_for(sign).is_none());
+        signs.push(table.pool().intern(&sign.unwrap_or_default())?);
+    }
     let beside = |rect: &Rect| rect.with(Dimension::Col, Span::one(header.col));
     if let Some(written) = Shape::union(area.rects().iter().map(beside).collect()) {
         let before = table.clone();
         plan.push(Change::Write(
             written,
-            Box::new(Marks { before, col, marks }),
+            Box::new(Marks {
+                before,
+                col,
+                marks,
+                signs,
+            }),
         ));
     }
-    Ok(Some(area))
+    Ok(())
 }
 
 /// The one column of a range, and its cells below the header.
@@ -122,11 +147,16 @@ struct Marks {
     /// The column of the numbers.
     col: u32,
     marks: TextMap<(Value, ())>,
+    /// By style, the sign of its number format, if that is to be a mark.
+    signs: Vec<Value>,
 }
 
 impl Contents for Marks {
     fn column(&self, _: u32, rows: Span) -> Vec<Content> {
-        let mark = |figure: Content| self.marks.get(figure.value?)?.0;
+        let mark = |figure: Content| {
+            let written = self.marks.get(figure.value?)?.0;
+            written.or(self.signs[usize::from(figure.style.0)])
+        };
         let figures = self.before.column(self.col, rows).into_iter();
         figures.map(|figure| mark(figure).into()).collect()
     }

@@ -1,9 +1,9 @@
 //! `NUMBER`: plain decimal numbers from numbers as people write them. No digit is rounded.
 
-mod currencies;
 mod hints;
 mod marks;
 mod options;
+mod signs;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
@@ -12,10 +12,11 @@ use super::place::Place;
 use super::plan::Plan;
 use super::rules::Rules;
 use super::typing::{MISSING, Type, Typing, Unread};
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Signature, Topic};
-use crate::table::{EditError, Style, Texts};
+use crate::syntax::{Arguments, Letters, Signature, Topic, point_in_doubt};
+use crate::table::{EditError, Style, Table, Texts};
 use crate::values::{self, read_common_number};
 use options::{AS_MARK, DECIMAL, MARKS, Options, UNIT};
 
@@ -30,20 +31,19 @@ pub(super) const COMMAND: EditCommand = EditCommand {
                 --decimal , it reads 1.234,5. Each --unit is taken off either end, and its factor \
                 multiplies: --unit kg --unit K=1000 --unit DR=-1. With --marks, what follows a \
                 number (12.5E) or stands in its place (..) goes to a new column of that name, and so \
-                does each --as-mark value whole, such as <5. Each \
+                do currencies that differ, and each --as-mark value whole, such as <5. Each \
                 --missing value becomes empty. Any other text refuses the edit and is named.",
         example: "NUMBER [Qty]: --missing n/a",
     },
-    read: |args| read(args, Rules::Second),
+    read,
 };
 
-pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
+fn read(args: &mut Arguments) -> Result<Edit> {
     let range = args.range()?;
     args.finish()?;
     Ok(Edit::new(Number {
         typing: Typing::new(range, args),
         options: Options::read(args)?,
-        rules,
     }))
 }
 
@@ -51,25 +51,33 @@ pub(super) fn read(args: &mut Arguments, rules: Rules) -> Result<Edit> {
 struct Number {
     typing: Typing,
     options: Options,
-    /// By the first rules, `4.20-`, `–5` and `△300` are no numbers.
-    rules: Rules,
 }
 
 impl Operation for Number {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let area = match &self.options.marks {
-            Some(name) => marks::plan(plan, &self.typing, &self.options, name, self)?,
-            None => {
-                let area = plan.area(&self.typing.range)?;
-                if let Some(area) = &area {
-                    self.typing.plan(plan, area, self)?;
-                }
-                area
-            }
-        };
         let table = plan.table;
-        plan.warn(|| currencies::warning(table, &area?, &self.typing, &self.options));
+        if let Some(name) = &self.options.marks {
+            marks::plan(plan, &self.typing, &self.options, name, self)?;
+        } else if let Some(area) = plan.area(&self.typing.range)? {
+            self.typing.plan(plan, &area, self)?;
+            if plan.rules >= Rules::Third {
+                signs::take_from_formats(plan, &area, &self.options, false)?;
+            }
+            plan.doubt(|| signs::doubt(table, &area, &self.typing, &self.options));
+        }
+        plan.doubts_for_options(|| self.best_guess(table).map(|it| it.0).unwrap_or_default());
         Ok(())
+    }
+
+    fn best_guess(&self, table: &Table) -> Option<(Vec<Doubt>, Number)> {
+        let area = self.typing.range.resolve(table, Letters::AsTyped).ok()?;
+        let open = point_in_doubt(table, area.filter(|_| !self.options.has_point)?.rects())?;
+        let with_comma = Number {
+            typing: self.typing.clone(),
+            options: self.options.with_point(',')?,
+        };
+        let doubt = open.doubt(&self.options.command(&self.typing));
+        Some((vec![doubt], with_comma))
     }
 
     fn movement(&self) -> Movement {
@@ -94,10 +102,6 @@ impl Operation for Number {
         self.options.command(&self.typing)
     }
 
-    fn stored(&self, texts: &Texts) -> String {
-        self.rules.stored(self.spell(texts))
-    }
-
     fn answer(&self, effect: &Effect) -> String {
         match self.options.marks {
             Some(_) => marks::answer(effect, &self.typing),
@@ -113,11 +117,18 @@ impl Type for Number {
         Style::Number(String::new())
     }
 
-    fn read(&self, text: &str) -> Option<String> {
-        match self.rules {
+    /// By the first rules, `4.20-`, `–5` and `△300` are no numbers.
+    fn read(&self, text: &str, rules: Rules) -> Option<String> {
+        match rules {
             Rules::First => read_common_number(text, self.options.notation().point()),
-            Rules::Second => self.options.number_in(text),
+            _ => self.options.number_in(text),
         }
+    }
+
+    fn symbol(&self, text: &str, rules: Rules) -> Option<char> {
+        self.options
+            .symbol_in(text)
+            .filter(|_| rules >= Rules::Third)
     }
 
     fn is_own_style(style: &Style) -> bool {

@@ -4,7 +4,9 @@ use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::edits::typing::Typing;
 use crate::syntax::{Arguments, Flag, Kind, spell_name};
-use crate::values::{Decimal, Figure, Notation, Unit, read_figure, read_number, trim};
+use crate::values::{
+    Decimal, Figure, Notation, Unit, are_one_sign, read_figure, read_number, symbol_in, trim,
+};
 
 pub(super) const DECIMAL: Flag = Flag::with("--decimal", ",", Kind::OneOf(&[",", "."]));
 pub(super) const UNIT: Flag = Flag::with("--unit", "TEXT[=FACTOR]", Kind::Text);
@@ -14,6 +16,8 @@ pub(super) const AS_MARK: Flag = Flag::with("--as-mark", "VALUE", Kind::Value);
 #[derive(Clone)]
 pub(super) struct Options {
     notation: Notation,
+    /// Whether --decimal was given.
+    pub(super) has_point: bool,
     /// As they were typed, such as `K=1000`.
     units: Vec<String>,
     /// The name of the new column for marks.
@@ -31,7 +35,8 @@ impl Options {
             _ => Err(Error::new("--decimal takes , or .")),
         })?;
         let units = args.option_values(UNIT.name).map(String::from).collect();
-        let marks = args.option_values(MARKS.name).last().map(String::from);
+        args.option(MARKS.name, |_| Ok(()))?;
+        let marks = args.option_values(MARKS.name).next().map(String::from);
         if marks.as_deref() == Some("") {
             return Err(Error::new("--marks needs a name for the new column")
                 .with_hint("give one, as in --marks mark"));
@@ -47,6 +52,7 @@ impl Options {
         }
         Ok(Options {
             whole_marks,
+            has_point: point.is_some(),
             ..Options::new(point.unwrap_or('.'), units, marks)?
         })
     }
@@ -65,6 +71,7 @@ impl Options {
         }
         Ok(Options {
             notation: Notation::new(point, read),
+            has_point: false,
             units,
             marks,
             whole_marks: Vec::new(),
@@ -73,6 +80,21 @@ impl Options {
 
     pub(super) fn notation(&self) -> &Notation {
         &self.notation
+    }
+
+    /// The `--unit` that names a sign.
+    pub(super) fn unit_for(&self, sign: &str) -> Option<&Unit> {
+        let mut units = self.notation.units().iter();
+        units.find(|unit| are_one_sign(&unit.text, sign))
+    }
+
+    /// The currency symbol in a text, unless a `--unit` takes it off.
+    pub(super) fn symbol_in(&self, text: &str) -> Option<char> {
+        let is_taken = |&symbol: &char| {
+            let mut units = self.notation.units().iter();
+            units.any(|unit| symbol_in(&unit.text) == Some(symbol))
+        };
+        symbol_in(text).filter(|symbol| !is_taken(symbol))
     }
 
     /// A trimmed text as `--marks` takes it apart.
@@ -95,7 +117,10 @@ impl Options {
     }
 
     pub(super) fn with_point(&self, point: char) -> Option<Options> {
-        self.with_notation(point, self.units.clone())
+        Some(Options {
+            has_point: true,
+            ..self.with_notation(point, self.units.clone())?
+        })
     }
 
     pub(super) fn with_units(&self, more: impl Iterator<Item = String>) -> Option<Options> {
@@ -106,6 +131,7 @@ impl Options {
     fn with_notation(&self, point: char, units: Vec<String>) -> Option<Options> {
         Some(Options {
             whole_marks: self.whole_marks.clone(),
+            has_point: self.has_point,
             ..Options::new(point, units, self.marks.clone()).ok()?
         })
     }
@@ -120,8 +146,8 @@ impl Options {
     /// The whole command.
     pub(super) fn command(&self, typing: &Typing) -> String {
         let mut command = format!("NUMBER {}", typing.range);
-        if self.notation.point() == ',' {
-            command += " --decimal ,";
+        if self.has_point {
+            command += &format!(" --decimal {}", self.notation.point());
         }
         for unit in &self.units {
             command += &format!(" --unit {}", spell_name(unit));

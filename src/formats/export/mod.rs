@@ -113,6 +113,10 @@ impl Export {
         matches!(self.format, Format::Xlsx | Format::Html)
     }
 
+    pub(crate) fn keeps_number_formats(&self) -> bool {
+        self.format == Format::Xlsx
+    }
+
     pub(crate) fn conceal(&mut self, concealment: Concealment) {
         self.concealment = concealment;
     }

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::meaning::{Meaning, PLAIN, Padding};
-use crate::values::currency_sign;
+use crate::values::signs_in;
 
 /// Such as `[<=9999]`.
 #[derive(Debug, Clone, Copy)]
@@ -36,31 +36,6 @@ impl Condition {
     }
 }
 
-/// Currencies that are written in letters, apart from their codes of three capitals.
-const CURRENCY_WORDS: [&str; 22] = [
-    "kr",
-    "zł",
-    "Kč",
-    "Ft",
-    "lei",
-    "лв",
-    "руб",
-    "р",
-    "грн",
-    "Rs",
-    "Rp",
-    "RM",
-    "R",
-    "Fr",
-    "DM",
-    "TL",
-    "kn",
-    "원",
-    "円",
-    "元",
-    "บาท",
-    "đ",
-];
 /// What the longest date of a system's own formats takes: `Wednesday, September 16, 2026`.
 const SYSTEM_DATE_WIDTH: usize = 30;
 
@@ -183,18 +158,7 @@ impl Section {
 
     /// The currency, `Dr` or `Cr` that it shows, or both.
     pub(super) fn sign(&self) -> Option<String> {
-        let is_in_word = |c: char| c.is_alphabetic() || currency_sign(c).is_some();
-        let is_sign = |word: &&str| {
-            word.chars().any(|c| currency_sign(c).is_some())
-                || (word.len() == 3 && word.bytes().all(|byte| byte.is_ascii_uppercase()))
-                || CURRENCY_WORDS.contains(word)
-                || ["dr", "cr"].contains(&&*word.to_ascii_lowercase())
-        };
-        let signs: Vec<&str> = self
-            .written
-            .split(|c| !is_in_word(c))
-            .filter(is_sign)
-            .collect();
+        let signs: Vec<&str> = signs_in(&self.written).collect();
         (matches!(self.meaning(), Meaning::Number(_)) && !signs.is_empty()).then(|| signs.join(" "))
     }
 

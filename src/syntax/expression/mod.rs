@@ -11,11 +11,12 @@ use std::rc::Rc;
 
 use regex::Regex;
 
-use super::lines::Line;
+use super::lines::{Line, Lines};
 use super::test::pattern_doubt;
 use super::words::quote_pattern;
+use crate::base::doubt::Doubt;
 use crate::base::text::{EMPTY, quoted};
-use crate::table::Dimension;
+use crate::table::{Dimension, Table};
 use crate::values::Decimal;
 
 pub(crate) use parser::FUNCTIONS;
@@ -25,6 +26,8 @@ pub(crate) struct Expression {
     pub(crate) root: Rc<Node>,
     /// Each column that it names, once.
     pub(crate) columns: Vec<Line>,
+    /// Each `[Jan]:[Dec]` of a `SUM`.
+    pub(crate) spans: Vec<Lines>,
     /// The pattern of each `MATCH`.
     pub(crate) patterns: Vec<Regex>,
     pub(crate) facts: Vec<Fact>,
@@ -46,6 +49,10 @@ pub(crate) enum Node {
     Join(Vec<Node>),
     /// The number, and the decimal places if they are given.
     Round(Box<Node>, Option<Box<Node>>),
+    /// Those of the terms that are not empty, added up.
+    Sum(Vec<Node>),
+    /// A term of a sum, by its number among the spans.
+    Span(usize),
     Case(Case, Box<Node>),
     /// The text, and the number of the pattern.
     Match(Box<Node>, usize),
@@ -98,8 +105,22 @@ impl Node {
                 | Node::Signed(..)
                 | Node::Arithmetic(..)
                 | Node::Round(..)
+                | Node::Sum(_)
                 | Node::Look(Aspect::Indent, _)
         )
+    }
+
+    /// The nodes directly in it that it takes for numbers.
+    pub(crate) fn operands(&self) -> Vec<&Node> {
+        match self {
+            Node::Signed(_, inner) | Node::Round(inner, _) => vec![inner],
+            Node::Arithmetic(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|(_, it)| it))
+                .collect(),
+            Node::Sum(terms) => terms.iter().collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// Calls `visit` with this node and with every node in it, from left to right.
@@ -119,11 +140,12 @@ impl Node {
                 first.walk(visit);
                 rest.iter().for_each(|(_, node)| node.walk(visit));
             }
-            Node::Join(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Node::Join(parts) | Node::Sum(parts) => parts.iter().for_each(|part| part.walk(visit)),
             Node::Empty
             | Node::Number(..)
             | Node::Text(_)
             | Node::Column(_)
+            | Node::Span(_)
             | Node::Fact(_)
             | Node::Look(..) => {}
         }
@@ -152,8 +174,8 @@ impl Aspect {
 }
 
 impl Expression {
-    /// A warning if one of its patterns may not mean what it seems to.
-    pub(crate) fn pattern_doubt(&self) -> Option<String> {
+    /// A doubt if one of its patterns may not mean what it seems to.
+    pub(crate) fn pattern_doubt(&self, table: &Table) -> Option<Doubt> {
         let of_titles = self.facts.iter().filter_map(|fact| match fact {
             Fact::Title(pattern) => Some(pattern),
             Fact::File | Fact::Sheet => None,
@@ -161,7 +183,7 @@ impl Expression {
         self.patterns
             .iter()
             .chain(of_titles)
-            .find_map(pattern_doubt)
+            .find_map(|pattern| pattern_doubt(pattern, table))
     }
 
     /// One of its nodes as it is typed.
@@ -187,6 +209,11 @@ impl Expression {
                 let parts: Vec<String> = parts.iter().map(|part| self.spell(part)).collect();
                 parts.join(" & ")
             }
+            Node::Sum(terms) => {
+                let terms: Vec<String> = terms.iter().map(|term| self.spell(term)).collect();
+                format!("SUM({})", terms.join(", "))
+            }
+            Node::Span(index) => self.spans[*index].to_string(),
             Node::Round(number, None) => format!("ROUND({})", self.spell(number)),
             Node::Round(number, Some(places)) => {
                 format!("ROUND({}, {})", self.spell(number), self.spell(places))

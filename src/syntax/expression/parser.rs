@@ -11,9 +11,10 @@ use crate::base::phrase::{nearest, thousands};
 use crate::base::text::{EMPTY, cut, quoted};
 use crate::syntax::arguments::Arguments;
 use crate::syntax::header::bracketed;
-use crate::syntax::lines::Line;
+use crate::syntax::lines::{Line, Lines};
 use crate::syntax::range::Range;
 use crate::syntax::test::compile;
+use crate::table::Dimension;
 use crate::values::{Decimal, MAX_DIGITS};
 
 /// How deep brackets, functions and signs may lie in each other.
@@ -22,6 +23,7 @@ const MAX_DEPTH: usize = 100;
 /// Each function, with an example of its use.
 pub(crate) const FUNCTIONS: &[(&str, &str)] = &[
     ("ROUND", "ROUND([Price], 2)"),
+    ("SUM", "SUM([Jan]:[Dec])"),
     ("UPPER", "UPPER([Name])"),
     ("LOWER", "LOWER([Name])"),
     ("PROPER", "PROPER([Name])"),
@@ -53,8 +55,8 @@ const HABITS: &[(&[&str], &str)] = &[
         r#"MATCH takes a part of a text: MATCH([Code], "^.{4}") gives its first four characters"#,
     ),
     (
-        &["SUM", "AVERAGE", "COUNT", "SUMIF"],
-        "an expression sees one row at a time, and + adds its cells, as in [Jan] + [Feb]",
+        &["AVERAGE", "COUNT", "SUMIF"],
+        "an expression sees one row at a time, and SUM adds its cells, as in SUM([Jan]:[Dec])",
     ),
     (
         &["TRIM", "SUBSTITUTE", "VALUE", "DATE", "DATEVALUE"],
@@ -70,6 +72,7 @@ impl Arguments<'_> {
             depth: 0,
             columns: Vec::new(),
             numbers_of_columns: HashMap::default(),
+            spans: Vec::new(),
             patterns: Vec::new(),
             facts: Vec::new(),
         };
@@ -81,6 +84,7 @@ impl Arguments<'_> {
         Ok(Expression {
             root: root.into(),
             columns: parser.columns,
+            spans: parser.spans,
             patterns: parser.patterns,
             facts: parser.facts,
         })
@@ -92,6 +96,7 @@ struct Parser<'a> {
     depth: usize,
     columns: Vec<Line>,
     numbers_of_columns: HashMap<String, usize>,
+    spans: Vec<Lines>,
     patterns: Vec<Regex>,
     facts: Vec<Fact>,
 }
@@ -258,6 +263,16 @@ impl Parser<'_> {
                     false => Some(Node::Round(number, None)),
                 })
             }
+            "SUM" => {
+                let mut terms = Vec::new();
+                while terms.is_empty() || self.tokens.take_sign(',')? {
+                    match self.term()? {
+                        Some(term) => terms.push(term),
+                        None => return Ok(None),
+                    }
+                }
+                Ok(Some(Node::Sum(terms)))
+            }
             "MATCH" => {
                 let text = self.argument()?;
                 if !self.tokens.take_sign(',')? {
@@ -291,6 +306,31 @@ impl Parser<'_> {
         }
     }
 
+    /// An argument of `SUM`: a value, or columns such as `[Jan]:[Dec]`, `[Jan]:` or `[LIKE Jan]`.
+    fn term(&mut self) -> Result<Option<Node>> {
+        let named = |name: &str| Line::Named(name.into());
+        let first = match (&self.tokens.next, self.tokens.sign_after_next()) {
+            (Token::Name(name), Some(':')) if !name.is_empty() => named(name),
+            (Token::Name(name), Some(',' | ')')) if name.starts_with("LIKE ") => named(name),
+            _ => return Ok(self.argument()?.map(|it| *it)),
+        };
+        self.tokens.take()?;
+        let span = match (self.tokens.take_sign(':')?, &self.tokens.next) {
+            (false, _) => Lines::of_each(Dimension::Col, vec![first]),
+            (true, Token::Name(last)) if !last.is_empty() => {
+                let span = Lines::between(first, named(last));
+                self.tokens.take()?;
+                Some(span)
+            }
+            (true, Token::Sign(',' | ')')) => Some(Lines::onwards(first)),
+            (true, _) => None,
+        };
+        Ok(span.map(|span| {
+            self.spans.push(span);
+            Node::Span(self.spans.len() - 1)
+        }))
+    }
+
     fn pattern(&mut self) -> Result<Option<Regex>> {
         let Token::Text(pattern) = &self.tokens.next else {
             return Ok(None);
@@ -318,6 +358,7 @@ impl Parser<'_> {
     fn no_operator(&self, or_else: &str) -> Error {
         let hint = match self.tokens.next {
             Token::Sign(')') => return self.tokens.fault("this bracket closes nothing"),
+            Token::Sign(':') => "a span of columns goes in SUM, as in SUM([Jan]:[Dec])",
             Token::Sign('%') => "for a percentage, write a fraction, such as 0.1 for 10%",
             Token::Sign(',' | ';') => {
                 "write a number with a decimal point and without separators, as in 1200.5"

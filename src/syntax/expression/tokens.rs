@@ -72,6 +72,11 @@ impl<'a> Tokens<'a> {
         Ok(std::mem::replace(&mut self.next, token))
     }
 
+    /// The first character after the next token.
+    pub(super) fn sign_after_next(&self) -> Option<char> {
+        self.text[self.end..].trim_start().chars().next()
+    }
+
     /// Takes the next token if it is this sign.
     pub(super) fn take_sign(&mut self, sign: char) -> Result<bool> {
         let is_there = self.next == Token::Sign(sign);

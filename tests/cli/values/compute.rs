@@ -67,14 +67,15 @@ fn it_sets_the_rows_that_match_from_the_table_as_it_was() {
 }
 
 #[test]
-fn a_merged_cell_that_cannot_hold_each_result_gives_a_warning() {
+fn a_merged_cell_that_cannot_hold_each_result_is_refused() {
     let (table, merge) = ("a|b;1|5;2|5", "MERGE B2:B3");
     assert_eq!(
         warnings(table, &format!("{merge}\nCOMPUTE [b] = [b] * 2")),
         ""
     );
     for line in ["COMPUTE [b] = [a]", "COMPUTE [b] = 0 WHERE [a] = 1"] {
-        assert!(warnings(table, &format!("{merge}\n{line}")).contains("B2 is merged"));
+        let error = session(table).run(&format!("{merge}\n{line}")).unwrap_err();
+        assert!(error.to_string().contains("B2 is merged"));
     }
 }
 
@@ -106,7 +107,7 @@ fn a_refusal_points_at_the_cell_or_at_the_place_in_the_expression() {
         ("1 & \"a", "`\"a`: this quote is never closed"),
         ("[Qty * 2", "never closed"),
         ("ROUND(1; 2)", "parted by commas"),
-        ("SUM([Qty])", "there is no function SUM"),
+        ("AVERAGE([Qty])", "there is no function AVERAGE"),
         ("ROUND(1, 2, 3)", "`, 3)`: ROUND takes other arguments"),
         ("MATCH([Who], [Side])", "MATCH takes other arguments"),
         (r#"MATCH([Who], "(")"#, "is not a pattern"),
@@ -195,5 +196,4 @@ fn it_reads_the_title_the_names_and_the_look_of_the_import() {
         "{output}"
     );
     scratch.refuses(&["in.xlsx"], r#"COMPUTE [T] = TITLE("June")"#, &["June"]);
-    assert!(warnings("a;1", "COMPUTE [b] = FILL([a])").contains("no look"));
 }

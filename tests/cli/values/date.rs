@@ -82,28 +82,10 @@ fn each_line_of_a_hint_gives_the_date_that_it_says() {
 }
 
 #[test]
-fn a_year_far_ahead_gives_a_warning_with_the_line_that_mends_it() {
-    let (table, line) = ("v;04-12-26;04-12-69", "DATE [v] %m-%d-%y");
-    let warning = warnings(table, line);
-    assert!(
-        warning.contains(r#"A3 "04-12-69" was read as a date in 2069"#),
-        "{warning}"
-    );
-    let mend = warning.split('`').nth(1).unwrap();
-    assert_eq!(
-        after(table, &format!("{line}\n{mend}")),
-        "v;2026-04-12;1969-04-12"
-    );
-    assert_eq!(
-        warnings("v;04-12-2069", "DATE [v] %m-%d-%y --or %m-%d-%Y"),
-        ""
-    );
-}
-
-#[test]
-fn offsets_that_differ_give_a_warning() {
+fn a_year_in_four_digits_and_one_offset_leave_no_doubt() {
+    let line = "DATE [v] %m-%d-%y --or %m-%d-%Y";
+    assert_eq!(warnings("v;04-12-2069", line), "");
     let line = r#"DATE [v] "%d/%m/%Y %H:%M %z""#;
-    assert!(warnings("v;1/3/2026 23:30 -0800;2/3/2026 09:00 +0900", line).contains("offsets"));
     assert_eq!(
         warnings("v;1/3/2026 23:30 +0900;2/3/2026 09:00 +09:00", line),
         ""

@@ -7,7 +7,7 @@ const CODES: &str = "Name,Code,Zone\nKorea,KR,Asia\nFrance, FR,\nNowhere,,x\nKor
 
 fn folder() -> Scratch {
     let scratch = Scratch::new();
-    scratch.write("in.csv", "code,n\nFR,1\nkr,2\nKR ,3\n,4\n");
+    scratch.write("in.csv", "code,n\nFR,1\nJP,2\nKR ,3\n,4\n");
     scratch.write("codes.csv", CODES);
     scratch
 }
@@ -24,11 +24,11 @@ fn it_adds_the_columns_of_the_row_with_that_key() {
     for (line, wanted) in [
         (
             "LOOKUP [code] codes.csv",
-            "code,n,Name,Zone\nFR,1,France,\nkr,2,,\nKR ,3,Korea,Asia\n,4,,\n",
+            "code,n,Name,Zone\nFR,1,France,\nJP,2,,\nKR ,3,Korea,Asia\n,4,,\n",
         ),
         (
             "LOOKUP A codes.csv --take [Zone] --take name",
-            "code,n,Zone,Name\nFR,1,,France\nkr,2,,\nKR ,3,Asia,Korea\n,4,,\n",
+            "code,n,Zone,Name\nFR,1,,France\nJP,2,,\nKR ,3,Asia,Korea\n,4,,\n",
         ),
         (
             "PUT A1 c\nPUT A2 Korea\nKEEP ROWS 1:2\nLOOKUP [c] codes.csv",
@@ -42,8 +42,7 @@ fn it_adds_the_columns_of_the_row_with_that_key() {
         assert_eq!(csv(&scratch, &["in.csv"], line), wanted, "{line}");
     }
     let warning = scratch.run(&["in.csv"], "LOOKUP A codes.csv").stderr;
-    assert!(warning.contains(r#"no "kr" under [Code]"#), "{warning}");
-    assert!(warning.contains(r#"it has "KR""#), "{warning}");
+    assert!(warning.contains(r#"no "JP" under [Code]"#), "{warning}");
 }
 
 #[test]
@@ -85,7 +84,7 @@ fn a_file_that_leaves_a_doubt_is_refused() {
 fn the_step_outlives_the_file_and_a_recipe_reads_it_again() {
     let scratch = folder();
     let script =
-        "KEEP ROWS 1:2\nSET A2 XX\nLOOKUP A codes.csv --take Name\nsave s\nrevert 3\nsave t";
+        "KEEP ROWS 1:2\nSET B2 5\nLOOKUP A codes.csv --take Name\nsave s\nrevert 3\nsave t";
     scratch.ok(&["in.csv"], format!("{script}\nrecipe r.txt"));
     scratch.write("codes.csv", "Code;Name\nFR;Frankreich\n");
     let newer = "code,n,Name\nFR,1,Frankreich\n";

@@ -4,6 +4,7 @@
 
 mod compute;
 mod date;
+mod doubts;
 mod lookup;
 mod number;
 mod shapes;

@@ -57,10 +57,7 @@ fn blame_leads_from_a_mark_to_its_figure() {
 }
 
 #[test]
-fn two_currencies_in_one_column_give_a_warning() {
-    let warning = warnings("v;$5;3;€7", "NUMBER [v]");
-    assert!(warning.contains(r#"A2 "$5" and A4 "€7""#), "{warning}");
-    assert!(warnings("v;5 USD;7 EUR", "NUMBER [v] --unit USD --unit EUR").contains("two"));
+fn currencies_that_are_apart_or_converted_leave_no_doubt() {
     assert_eq!(warnings("v|w;$5|€7;＄6|€8", "NUMBER [v]:"), "");
     assert_eq!(warnings("v;$5;€7", "NUMBER [v] --unit €=1.1"), "");
 }

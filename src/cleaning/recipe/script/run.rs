@@ -85,6 +85,7 @@ impl Run<'_> {
 
     pub(super) fn make(&mut self, edit: Edit) -> Result<(), EditError> {
         let table = &mut self.made.table;
+        let edit = edit.retaken_for(table, self.progress)?;
         match &edit {
             Edit::Small(small) => drop(table.apply_small(small)?),
             Edit::Planned(planned) => {

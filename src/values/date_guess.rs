@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::values::period::WEEKDAYS;
-use crate::values::{DateFormat, SERIAL, month_named};
+use super::date_format::{DateFormat, SERIAL};
+use super::months::month_named;
+use super::period::WEEKDAYS;
 
 /// Words that stand in dates and carry no meaning of their own.
 const FILLERS: &str = "t st nd rd th er de del of at am um г 년 월 일 年 月 日 z utc gmt";
@@ -32,7 +33,7 @@ enum Piece {
 
 /// Formats that have the shape of `text`. Not all of them read it. Those in which the day and the
 /// month come in the order that they have in `like` are first.
-pub(super) fn formats_for(text: &str, like: &DateFormat) -> Vec<DateFormat> {
+pub(crate) fn formats_for(text: &str, like: &str) -> Vec<DateFormat> {
     let whole_digits = text.split('.').next().unwrap_or_default();
     let mut formats: Vec<String> = match whole_digits.len() {
         _ if !whole_digits.bytes().all(|byte| byte.is_ascii_digit()) => Vec::new(),
@@ -46,7 +47,7 @@ pub(super) fn formats_for(text: &str, like: &DateFormat) -> Vec<DateFormat> {
         formats.extend(orders.filter_map(|order| in_order(&pieces, order)));
     }
     let is_day_first = |format: &str| format.find("%d") < format.find("%m");
-    formats.sort_by_key(|format| is_day_first(format) != is_day_first(like.as_str()));
+    formats.sort_by_key(|format| is_day_first(format) != is_day_first(like));
     formats
         .iter()
         .filter_map(|it| DateFormat::new(it))
