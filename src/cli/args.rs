@@ -363,6 +363,7 @@ impl Run {
             sheet: self.sheet.clone(),
             encoding: self.encoding,
             delimiter: self.delimiter,
+            accepts: self.accept,
         }
     }
 

@@ -18,12 +18,13 @@ pub(super) const IMPORT: Spec = Spec {
             Flag::with("--sheet", "NAME|N", Kind::Sheet),
             Flag::with("--encoding", "LABEL", Kind::Text),
             Flag::with("--delimiter", "C", Kind::Text),
+            Flag::switch("--accept"),
         ],
         summary: "read a workbook, CSV or page",
         about: "Replaces the table with a file, in one step: delimited text, xlsx, xlsm, xlsb, xls, \
                 ods, a web page, Excel 2003 XML or cellog's JSON, whatever its extension. - is \
                 standard input. With an option and no PATH, it reads the same file again. \
-                Values and merges come along; styles and formulas do not.",
+                A file that may be read wrongly is refused; --accept takes the best guess.",
         example: "import report.xlsx --sheet 2",
     },
     read: import,
@@ -35,6 +36,7 @@ fn import(args: &mut Arguments) -> Result<Command> {
         sheet: args.option("--sheet", |name| Ok(name.to_owned()))?,
         encoding: args.option("--encoding", parse_encoding)?,
         delimiter: args.option("--delimiter", parse_delimiter)?,
+        accepts: args.has("--accept"),
     };
     match path {
         Some(path) => Ok(Request::Import(path, options).into()),

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::recipe::are_edits;
 use super::{Done, Session};
 use crate::base::clock::Time;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::threads::side_by_side;
@@ -33,8 +34,11 @@ impl Session {
             source,
             sheet,
             warnings,
+            doubts,
         } = imported;
         let path = source.path.clone();
+        let name = if path == "-" { "standard input" } else { &path };
+        let accepted = Doubt::settle(&doubts, self.accepts).map_err(|error| error.at(name))?;
         let first_texts: Vec<String> = sheet.texts.iter().take(3).map(Into::into).collect();
         let (mut meter, mut buffer) = (Meter::new(&self.progress), Vec::new());
         let pool = self.history.pool();
@@ -62,7 +66,7 @@ impl Session {
                 count(hidden, "value")
             ));
         }
-        self.warnings.extend(warnings);
+        self.warnings.extend(accepted.into_iter().chain(warnings));
         if is_script {
             self.warnings.push(format!(
                 "{path} was read as a table but looks like a script, which `source` or -f runs"

@@ -81,9 +81,9 @@ impl Like {
     pub(crate) fn options_for_any_sheet(&self, given: ImportOptions) -> ImportOptions {
         let own = &self.source.options;
         ImportOptions {
-            sheet: given.sheet,
             encoding: given.encoding.or(own.encoding),
             delimiter: given.delimiter.or(own.delimiter),
+            ..given
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use super::Session;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Lookup, LookupFile};
@@ -26,13 +27,13 @@ struct Read {
 }
 
 impl LookupFiles {
-    /// The file of `lookup` by its keys, and the warnings of reading it.
+    /// The file of `lookup` by its keys, and the warnings and doubts of reading it.
     fn get(
         &self,
         lookup: &Lookup,
         table: &Table,
         progress: &Progress,
-    ) -> Result<(Arc<LookupFile>, Vec<String>)> {
+    ) -> Result<(Arc<LookupFile>, Vec<String>, Vec<Doubt>)> {
         let (path, options) = (&lookup.path, options_of(lookup)?);
         let request = lookup.request(table)?;
         // The other inputs wait meanwhile, since they need the same file.
@@ -52,7 +53,11 @@ impl LookupFiles {
                 table_of(&imported.sheet, progress).and_then(|file| lookup.key_file(file, table));
             file.map(Arc::new).map_err(|error| error.at(path))
         });
-        Ok((file.clone()?, imported.warnings.clone()))
+        Ok((
+            file.clone()?,
+            imported.warnings.clone(),
+            imported.doubts.clone(),
+        ))
     }
 }
 
@@ -65,6 +70,7 @@ fn options_of(lookup: &Lookup) -> Result<ImportOptions> {
             .as_deref()
             .map(parse_delimiter)
             .transpose()?,
+        accepts: false,
     })
 }
 
@@ -106,12 +112,23 @@ impl Session {
         };
         // At the prompt, the file may have changed since it was last read.
         let files = self.lookup_files.clone().unwrap_or_default();
-        let (file, warnings) = files.get(lookup, table, &self.progress)?;
+        let (file, warnings, doubts) = files.get(lookup, table, &self.progress)?;
         let path = &lookup.path;
+        let accepted = Doubt::settle(&doubts, self.accepts).map_err(|error| {
+            // `LOOKUP` has no such option of its own.
+            let hint = error
+                .hint()
+                .unwrap_or_default()
+                .replace("--accept", "`cellog --accept`");
+            error.with_hint(hint).at(path)
+        })?;
         let edit = lookup.reading(&file, table, &self.progress)?;
 
         self.imported.extend(fs::canonicalize(path));
-        let warnings = warnings.iter().map(|warning| format!("{path}: {warning}"));
+        let warnings = accepted
+            .iter()
+            .chain(&warnings)
+            .map(|warning| format!("{path}: {warning}"));
         self.warnings.extend(warnings);
         Ok(edit)
     }

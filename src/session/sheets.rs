@@ -44,6 +44,7 @@ impl Session {
             sheet: given.sheet.or(source.options.sheet),
             encoding: given.encoding.or(source.options.encoding),
             delimiter: given.delimiter.or(source.options.delimiter),
+            accepts: given.accepts,
         };
         let mut imported = formats::import(&source.path, &options, &self.progress)?;
         if imported.source.checksum != source.checksum {

@@ -60,6 +60,7 @@ pub(super) fn read(bytes: &mut &[u8]) -> Option<Looks> {
             italic: bits & 2 != 0,
             struck: bits & 4 != 0,
             raised: bits & 8 != 0,
+            lowered: false,
         };
         let look = Look {
             font,

@@ -232,6 +232,7 @@ fn source(arguments: &mut &[u8]) -> Option<Source> {
             sheet: stored.sheet_option.map(Into::into),
             encoding,
             delimiter: stored.delimiter.map(u8::try_from).transpose().ok()?,
+            accepts: false,
         },
         dialect: Dialect::default(),
     })

@@ -19,6 +19,8 @@ pub(crate) struct Font {
     pub(crate) italic: bool,
     pub(crate) struck: bool,
     pub(crate) raised: bool,
+    /// Only a reader sets this, for a run of text. No cell keeps it.
+    pub(crate) lowered: bool,
 }
 
 /// The sides of a cell that have a line. One between two cells may belong to either of them.

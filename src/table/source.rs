@@ -31,4 +31,6 @@ pub(crate) struct ImportOptions {
     pub(crate) sheet: Option<String>,
     pub(crate) encoding: Option<&'static Encoding>,
     pub(crate) delimiter: Option<u8>,
+    /// Whether its doubts are settled by their best guesses. That holds once, so no source keeps it.
+    pub(crate) accepts: bool,
 }

@@ -136,21 +136,35 @@ fn pipes_split_only_where_they_split_every_record_alike() {
     assert_eq!(rows("a.csv", "a|b,c\n1|2,3\n", &[])[1], json!(["1|2", "3"]));
     let scratch = Scratch::new();
     scratch.write("a.csv", "tags\na|b\nc|d\n");
-    let ran = scratch.run(&["a.csv"], "PRINT A2");
-    assert!(ran.stdout == "a|b\n" && ran.stderr.contains("--delimiter |"));
+    scratch.refuses(&["a.csv"], "", &["--delimiter '|'"]);
+    assert_eq!(scratch.ok(&["a.csv", "--accept"], "PRINT A2"), "a|b\n");
 }
 
 #[test]
-fn a_lone_column_of_decimal_commas_is_not_split_in_silence() {
-    let scratch = Scratch::new();
-    for (text, warns) in [
-        ("Betrag\n1,5\n3\n2,75\n", true),
-        ("a,b\n1,5\n", false),
-        ("Title\na,b\n1,5\n", false),
+fn commas_under_a_header_with_none_belong_to_their_values() {
+    let long = format!("n\n{}1,5\n", "7\n".repeat(300));
+    for (text, columns) in [
+        ("Betrag\n1,5\n3\n-1.202,75 €\n", 1),
+        ("Report\r\n\r\nAmount\r\n$1,200.50\r\n12,000,000\r\n", 1),
+        ("Betrag\n\n\"1,5\"\n", 1),
+        ("Town\nSalem, OR\nBonn\nSeoul\n", 1),
+        (&long, 1),
+        ("a,b\n1,5\n", 2),
+        ("1,5\n2,25\n", 2),
+        ("Title\na,b\n1,5\n", 2),
+        ("Title\nQ1,5\nQ2,7\n", 2),
+        ("Title\n2026-01-31,5\n", 2),
+        ("Title\n1,2.5\n", 2),
+        ("Title\n\nname, qty\ntea, 3\n", 2),
+        ("Title\n1,2,3\n", 3),
     ] {
+        let table = rows("a.csv", text, &[]);
+        assert_eq!(table[0].as_array().unwrap().len(), columns, "{text}");
+    }
+    let scratch = Scratch::new();
+    for text in ["Town\nSalem, OR\nDover, DE\n", "Title\n\n1,5\n2,7\n"] {
         scratch.write("a.csv", text);
-        let ran = scratch.run(&["a.csv"], "");
-        assert_eq!(ran.stderr.contains("one column"), warns, "{text}");
+        scratch.refuses(&["a.csv"], "", &["one value or two", "--delimiter"]);
     }
 }
 

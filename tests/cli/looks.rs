@@ -435,17 +435,13 @@ fn the_formats_of_an_ods_file_are_spelled_as_codes() {
 }
 
 #[test]
-fn letters_in_parts_are_pointed_out_joined_by_trim_and_named_either_way() {
+fn letters_in_parts_are_joined_by_trim_and_named_either_way() {
     let scratch = with("a.csv", "n,Cafe\u{301}\n1,Cre\u{300}me\n".into());
     let ran = scratch.run(
         &["a.csv"],
         "KEEP COLS [Café]\nTRIM\nKEEP COLS [cafe\u{301}]\nexport -",
     );
     assert_eq!(ran.stdout, "Café\nCrème\n");
-    assert!(
-        ran.stderr
-            .contains("B1 has letters that are stored in parts")
-    );
 }
 
 #[test]

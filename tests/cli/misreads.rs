@@ -73,7 +73,7 @@ fn a_page_that_excel_saved_has_its_whole_texts_and_its_real_numbers() {
         <tr><td class=elsewhere x:num="46343">Nov-26<td>####</table>"#;
     let scratch = with("a.xls", page.into());
     assert_eq!(
-        scratch.table(&["a.xls"], "DELETE COLS HIDDEN"),
+        scratch.table(&["a.xls", "--accept"], "DELETE COLS HIDDEN"),
         json!({"merges": [], "rows": [
             ["A long title", null, "Harbor Trading"],
             ["8801234567893", "1234567.5", "12"],
@@ -81,12 +81,7 @@ fn a_page_that_excel_saved_has_its_whole_texts_and_its_real_numbers() {
             ["Nov-26", "####", null],
         ]})
     );
-    assert!(
-        scratch
-            .run(&["a.xls"], "")
-            .stderr
-            .contains("1 number (the first is B4)")
-    );
+    scratch.refuses(&["a.xls"], "", &["#### in B4"]);
 }
 
 #[test]
@@ -151,6 +146,8 @@ fn a_number_is_an_early_date_a_duration_or_itself_as_its_format_says() {
         ("yyyy-mm-dd", "-900000", "-900000"),
         ("d\"d\" hh:mm", "1.5", "36:00:00"),
         ("0\\.0000\"万\"", "56", "56"),
+        ("h:mm", "46343.375", "2026-11-17T09:00:00"),
+        ("[h]:mm", "46343.375", "1112241:00:00"),
         ("0/100", "3", "3"),
         ("0_x0020__x0022_days_x0022_", "3", "3"),
         ("yyyy_x002D_mm", "46343", "2026-11-17"),
@@ -231,12 +228,46 @@ fn the_hint_for_other_text_than_utf_8_goes_by_language() {
 }
 
 #[test]
-fn a_code_fence_around_delimited_text_is_pointed_out() {
-    let text = "```csv\na,b\n1,2\n```\n";
-    assert!(read("a.csv", text).1.contains("`DELETE ROWS 1,4`"));
-    let scratch = with("a.csv", text.into());
-    assert_eq!(
-        scratch.ok(&["a.csv"], "DELETE ROWS 1,4\nexport -"),
-        "a,b\n1,2\n"
-    );
+fn a_code_fence_around_delimited_text_is_no_row() {
+    for text in ["```csv\na,b\n1,2\n```\n", "```\r\na|b\r\n1|2\r\n```"] {
+        assert_eq!(read("a.csv", text), ("a,b\n1,2\n".into(), String::new()));
+    }
+}
+
+#[test]
+fn an_ods_date_that_is_shown_as_a_time_of_day_is_a_date() {
+    for (overflow, wanted) in [
+        ("true", "2026-11-17T09:00:00\n"),
+        ("false", "1112241:00:00\n"),
+    ] {
+        let styles = format!(
+            r#"<time-style name="t" truncate-on-overflow="{overflow}"><hours/><text>:</text><minutes/></time-style>
+            <style name="in" family="table-cell" data-style-name="t"/>"#
+        );
+        let row = r#"<table-row><table-cell style-name="in" value-type="time" time-value="PT1112241H"/></table-row>"#;
+        assert_eq!(read("a.fods", fods(&styles, row)).0, wanted);
+    }
+}
+
+#[test]
+fn lowered_and_struck_out_digits_of_a_workbook_stay_apart() {
+    let book = Xlsx {
+        texts: r#"<si><r><rPr><strike/></rPr><t>20</t></r><r><t>15</t></r></si>
+            <si><r><t>10</t></r><r><rPr><vertAlign val="subscript"/></rPr><t>2</t></r></si>"#
+            .into(),
+        sheet: r#"<sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row></sheetData>"#
+            .into(),
+        ..Xlsx::default()
+    };
+    assert_eq!(read("a.xlsx", book.bytes()).0, "20 15,10₂\n");
+}
+
+/// They are encrypted as Excel 2007, 2010 and 2013 do it. msoffcrypto-tool decrypts them too.
+#[test]
+fn an_xlsx_with_the_built_in_password_opens_and_one_with_another_does_not() {
+    let bytes = |name| fs::read(project().join("tests/fixtures/protected").join(name)).unwrap();
+    for name in ["standard.xlsx", "agile-sha1.xlsx", "agile-sha512.xlsx"] {
+        assert_eq!(read(name, bytes(name)).0, "tea,3.5\n", "{name}");
+    }
+    with("a.xlsx", bytes("own-password.xlsx")).refuses(&["a.xlsx"], "", &["password-protected"]);
 }

@@ -370,10 +370,8 @@ fn dates_count_from_1904_where_the_workbook_says_so_and_durations_never_do() {
         ..Xlsx::default()
     };
     let ran = with("a.xlsx", book.bytes()).run(&["a.xlsx", "-o", "-"], "");
-    assert_eq!(ran.stdout, "2026-11-17,1904-01-01,25:30:00,1077156:00:00\n");
-    assert!(
-        ran.stderr.contains("D1 were read as durations"),
-        "{}",
-        ran.stderr
+    assert_eq!(
+        ran.stdout,
+        "2026-11-17,1904-01-01,25:30:00,2026-11-17T12:00:00\n"
     );
 }

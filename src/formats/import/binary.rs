@@ -85,6 +85,7 @@ pub(super) fn font(flags: u16, weight: u16, script: u16) -> Font {
         italic: flags & 2 != 0,
         struck: flags & 8 != 0,
         raised: script == 1,
+        lowered: script == 2,
     }
 }
 

@@ -93,10 +93,8 @@ impl Cells {
         if let Some(lettering) = self.lettering.take() {
             (paint.look.font, has_struck) = (lettering.font, lettering.has_struck);
             self.painter.raise(cells, &lettering.raised);
-            if lettering.runs_into_number {
-                self.content.run_together.add(cell);
-            }
         }
+        paint.look.font.lowered = false;
         if has_struck && added.is_some() {
             self.content.struck.add_all(cells);
         }
@@ -286,9 +284,6 @@ impl Cells {
             Meaning::Date { .. } | Meaning::Time => {
                 if let Some(millis) = scalar::millis_of(number) {
                     scalar::write_hours(&mut self.text, millis);
-                    if number >= LIKELY_A_DATE {
-                        self.content.first_dated_time.get_or_insert(cell);
-                    }
                     return format.moment;
                 }
             }
@@ -307,6 +302,13 @@ impl Cells {
     fn write_moment(&mut self, moment: Moment, format: &Format) -> StyleId {
         let meaning = format.sections.meaning(moment.serial().unwrap_or(1.0));
         let moment = match (moment, meaning) {
+            // A date that is shown as a time of day is written as the hours since day 0.
+            (Moment::Hours(_), Meaning::Date { .. })
+                if let Some(days) = moment.serial().filter(|&days| days >= LIKELY_A_DATE)
+                    && let Some((date, millis)) = scalar::date_of(days, self.epoch) =>
+            {
+                Moment::Date(date, millis)
+            }
             // Where a time must be written with a date, it gets one of the days around day 0.
             (Moment::Date(..), Meaning::Time) => moment.without_day_zero(),
             (Moment::Date(date, 1..), _) if scalar::is_day_zero(date) => moment.without_day_zero(),

@@ -96,6 +96,7 @@ impl Visitor for Outline {
                     italic: tag.is_true("Italic"),
                     struck: tag.is_true("StrikeThrough"),
                     raised: tag.is("VerticalAlign", "Superscript"),
+                    lowered: tag.is("VerticalAlign", "Subscript"),
                 };
             }
             ("Borders", Some(format)) => format.borders = Borders::default(),
@@ -175,6 +176,7 @@ impl OpenCell<'_> {
             "i" => font.italic = true,
             "s" => font.struck = true,
             "sup" => font.raised = true,
+            "sub" => font.lowered = true,
             _ => {}
         }
         self.rich.set_font(Some(font));

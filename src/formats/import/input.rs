@@ -89,10 +89,7 @@ impl Input {
         if bytes.len() as u64 > LARGEST_WHOLE {
             return Err(too_large());
         }
-        Ok(Bytes {
-            cursor: Cursor::new(Shared(Arc::new(bytes))),
-            progress: self.progress.clone(),
-        })
+        Ok(Bytes::new(bytes, &self.progress))
     }
 }
 
@@ -154,6 +151,13 @@ impl AsRef<[u8]> for Shared {
 }
 
 impl Bytes {
+    pub(super) fn new(bytes: Vec<u8>, progress: &Progress) -> Bytes {
+        Bytes {
+            cursor: Cursor::new(Shared(Arc::new(bytes))),
+            progress: progress.clone(),
+        }
+    }
+
     pub(super) fn all(&self) -> &[u8] {
         self.cursor.get_ref().as_ref()
     }

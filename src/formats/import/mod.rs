@@ -8,6 +8,8 @@ mod ahead;
 mod binary;
 mod cells;
 mod colours;
+mod compound;
+mod decrypt;
 mod delimited;
 mod excel_xml;
 mod filler;
@@ -44,9 +46,11 @@ pub(crate) use options::{parse_delimiter, parse_encoding};
 pub(crate) use survey::SheetSurvey;
 pub(crate) use workbook::Tab;
 
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::table::{ImportOptions, Sheet, Source};
+use compound::Inside;
 use input::Input;
 use kind::Kind;
 use survey::Contents;
@@ -55,8 +59,10 @@ use workbook::{Content, Workbook};
 pub(crate) struct Imported {
     pub(crate) source: Source,
     pub(crate) sheet: Sheet,
-    /// What was left behind, or had to be guessed.
+    /// What was left behind, and what else is worth knowing.
     pub(crate) warnings: Vec<String>,
+    /// What may have been read wrongly. Each has a guess, and the sheet is read by those.
+    pub(crate) doubts: Vec<Doubt>,
 }
 
 /// Reads the sheet that `options` names, or else the default one. `-` is standard input.
@@ -82,7 +88,7 @@ impl TableFile {
     pub(crate) fn open(path: &str, options: &ImportOptions, progress: &Progress) -> Result<Self> {
         let input = Input::open(path, progress)?;
         Ok(TableFile {
-            body: blame(Body::open(input, path, options), path, progress)?,
+            body: blame(Body::open(input, path, options, progress), path, progress)?,
             path: path.into(),
             options: options.clone(),
             progress: progress.clone(),
@@ -183,6 +189,10 @@ impl TableFile {
         if let (Some(index), None) = (index, wanted) {
             warnings.extend(sheets::others(self.sheets(), index));
         }
+        let mut doubts = content.doubts;
+        if self.options.accepts {
+            warnings.splice(..0, Doubt::settle(&std::mem::take(&mut doubts), true)?);
+        }
         Ok(Imported {
             source: Source {
                 path: self.path.clone(),
@@ -190,25 +200,37 @@ impl TableFile {
                 checksum,
                 options: ImportOptions {
                     sheet: wanted.map(Into::into),
+                    accepts: false,
                     ..self.options.clone()
                 },
                 dialect: content.dialect,
             },
             sheet: content.sheet,
             warnings,
+            doubts,
         })
     }
 }
 
 impl Body {
-    fn open(mut input: Input, path: &str, options: &ImportOptions) -> Result<Body> {
+    fn open(
+        mut input: Input,
+        path: &str,
+        options: &ImportOptions,
+        progress: &Progress,
+    ) -> Result<Body> {
         let kind = kind::of(input.head(), path, options)?;
         let book: Box<dyn Workbook> = match kind {
             Kind::Delimited(_) | Kind::Json => return Ok(Body::OneTable(kind, Some(input))),
             Kind::Html => Box::new(html::open(&input.whole()?, options.encoding)?),
             Kind::ExcelXml => Box::new(excel_xml::open(input.whole()?, options.encoding)?),
             Kind::FlatOds => Box::new(ods::open_flat(input.whole()?)?),
-            Kind::Xls => Box::new(xls::open(input.whole()?, options.encoding)?),
+            Kind::Xls => match compound::open(input.whole()?)? {
+                Inside::Records(stream) => {
+                    Box::new(xls::open(stream, options.encoding, progress.clone())?)
+                }
+                Inside::Archive(bytes) => open_package(package::Package::open(bytes)?)?,
+            },
             Kind::Zip => open_package(package::Package::open(input.whole()?)?)?,
         };
         Ok(Body::Sheets(book, input.checksum()))

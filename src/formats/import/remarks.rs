@@ -4,8 +4,7 @@ use foldhash::HashSet;
 
 use super::workbook::{Content, Tally};
 use crate::base::phrase::count;
-use crate::table::{Cell, Dimension, Rect, Sheet, TextId};
-use crate::values::is_decomposed;
+use crate::table::{Cell, Dimension, Rect};
 
 /// How many commands a warning spells out.
 const MOST_NAMED: usize = 8;
@@ -18,17 +17,6 @@ pub(super) fn on(content: &Content) -> Vec<String> {
             "the file has {formulas} with no stored result, and cellog does not work formulas out; open it in a spreadsheet program and save it again first"
         ));
     }
-    if let Some(cell) = content.first_dated_time {
-        warnings.push(format!(
-            "times such as {cell} were read as durations, but may be dates; if they are, give them a date format in a spreadsheet program"
-        ));
-    }
-    if let Some(cell) = content.run_together.first {
-        warnings.push(format!(
-            "in values such as that of {cell}, raised digits stand right before a number and read as part of it"
-        ));
-    }
-    warnings.extend(on_decomposed(&content.sheet));
     warnings.extend(content.signs.warning());
     warnings.extend(on_struck(content));
     warnings.extend(on_hidden(content));
@@ -53,17 +41,6 @@ fn on_hidden(content: &Content) -> Option<String> {
     (!parts.is_empty()).then(|| {
         format!("the import includes {parts}; to leave out what was hidden, type {commands}")
     })
-}
-
-fn on_decomposed(sheet: &Sheet) -> Option<String> {
-    if sheet.texts.joined().is_ascii() {
-        return None;
-    }
-    let text = TextId::from_index(sheet.texts.iter().position(is_decomposed)? as u32);
-    let cell = sheet.cells.iter().find(|cell| cell.text == text)?.cell();
-    Some(format!(
-        "text such as that of {cell} has letters that are stored in parts (decomposed), so it does not equal the same text when typed; TRIM joins the parts"
-    ))
 }
 
 fn on_struck(content: &Content) -> Option<String> {

@@ -68,34 +68,40 @@ pub(super) struct Lettering {
     pub(super) raised: Vec<Range<u32>>,
     /// Whether any of it is struck out.
     pub(super) has_struck: bool,
-    /// Whether raised digits stand right before others, so that they read as one number.
-    pub(super) runs_into_number: bool,
 }
 
-/// Writes the cell's value to the empty `value`. A raised run right after a digit has its digits
-/// written as superscripts, so that 640 with a footnote 2 is `640²` and not `6402`.
+/// Writes the cell's value to the empty `value`, in such a way that digits which the eye tells apart
+/// never make one number. Raised or lowered ones beside a number are written as such, so that 640
+/// with a footnote 2 is `640²` and not `6402`. Struck-out ones are parted from the others.
 pub(super) fn resolve(text: &str, runs: &[Run], own: Font, value: &mut String) -> Lettering {
     let mut lettering = Lettering::default();
     let (mut of_level, mut of_raised) = (None, None);
-    let (mut was_raised, mut follows_digit) = (false, false);
-    for (piece, font) in pieces(text, runs, own) {
-        let start = value.len() as u32;
-        let is_after_digit = value.ends_with(|c: char| c.is_ascii_digit());
-        if !font.raised {
-            lettering.runs_into_number |=
-                was_raised && is_after_digit && piece.starts_with(|c: char| c.is_ascii_digit());
-        } else if !was_raised {
-            follows_digit = is_after_digit;
-            lettering.raised.push(start..start);
+    let pieces: Vec<(&str, Font)> = pieces(text, runs, own).collect();
+    let height = |font: Font| (font.raised, font.lowered);
+    let (mut rest, mut was_struck) = (text, false);
+    for alike in pieces.chunk_by(|a, b| height(a.1) == height(b.1)) {
+        let length = alike.iter().map(|(piece, _)| piece.len()).sum();
+        let (run, after) = rest.split_at(length);
+        let (start, font) = (value.len() as u32, alike[0].1);
+        if (font.raised || font.lowered) && (ends_in_number(value) || leads_number(run, after)) {
+            let written = if font.raised { superscript } else { subscript };
+            value.extend(run.chars().map(written));
+        } else {
+            for &(piece, font) in alike {
+                let is_change = !is_blank(piece)
+                    && std::mem::replace(&mut was_struck, font.struck) != font.struck;
+                match is_change {
+                    true => push_apart(value, piece),
+                    false => value.push_str(piece),
+                }
+            }
         }
-        match font.raised && follows_digit {
-            true => value.extend(piece.chars().map(superscript)),
-            false => value.push_str(piece),
+        if font.raised {
+            lettering.raised.push(start..value.len() as u32);
         }
-        if let Some(run) = lettering.raised.last_mut().filter(|_| font.raised) {
-            run.end = value.len() as u32;
-        }
-        was_raised = font.raised;
+        rest = after;
+    }
+    for (piece, font) in pieces {
         if !is_blank(piece) {
             let common = if font.raised {
                 &mut of_raised
@@ -109,10 +115,53 @@ pub(super) fn resolve(text: &str, runs: &[Run], own: Font, value: &mut String) -
     lettering.font = of_level.or(of_raised).unwrap_or(own);
     let raised = &mut lettering.raised;
     raised.retain(|run| {
-        of_level.is_some() && !is_blank(&value[run.start as usize..run.end as usize])
+        let marks = value.get(run.start as usize..run.end as usize);
+        of_level.is_some() && marks.is_some_and(|marks| !is_blank(marks))
     });
     raised.drain(..raised.len().saturating_sub(MOST_RAISED));
     lettering
+}
+
+/// Whether a digit after `text` would go on with a number or make one, as after `640`, `640.` or a dash.
+fn ends_in_number(text: &str) -> bool {
+    let whole = text.strip_suffix(['.', ',']).unwrap_or(text);
+    whole.ends_with(|c: char| c.is_ascii_digit()) || matches!(text, "-" | "−" | "–" | ".")
+}
+
+/// Whether the digits that end `run` would pass for the first of the number `after` them: `¹640`, `¹ 640`.
+fn leads_number(run: &str, after: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let touches = run.ends_with(is_digit) && after.starts_with(is_digit);
+    let is_figure =
+        || after.trim_start().starts_with(is_digit) && !after.contains(char::is_alphabetic);
+    touches || (run.trim_end().ends_with(is_digit) && is_figure())
+}
+
+/// Adds a piece whose digits are not to go on with those that `value` ends in. A space parts them,
+/// unless it could pass for that of `1 200`. Then a line break does.
+fn push_apart(value: &mut String, piece: &str) {
+    let (before, after) = (
+        value.trim_end_matches([' ', '\u{a0}']),
+        piece.trim_start_matches([' ', '\u{a0}']),
+    );
+    let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+    let is_spaced = before.len() < value.len() || after.len() < piece.len();
+    match digits {
+        _ if !before.ends_with(|c: char| c.is_ascii_digit()) => value.push_str(piece),
+        3 => {
+            value.truncate(before.len());
+            value.extend(["\n", after]);
+        }
+        1.. if !is_spaced => value.extend([" ", piece]),
+        _ => value.push_str(piece),
+    }
+}
+
+fn subscript(c: char) -> char {
+    let lowered = c
+        .to_digit(10)
+        .and_then(|digit| char::from_u32('₀' as u32 + digit));
+    lowered.unwrap_or(c)
 }
 
 /// The pieces of `text` that are not empty, each with its font.
@@ -137,5 +186,6 @@ fn in_both(a: Font, b: Font) -> Font {
         italic: a.italic && b.italic,
         struck: a.struck && b.struck,
         raised: a.raised && b.raised,
+        lowered: false,
     }
 }

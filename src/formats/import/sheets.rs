@@ -20,7 +20,8 @@ pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usi
     let mut chosen = None;
     for index in candidates {
         let content = book.read(index)?;
-        if !content.sheet.cells.is_empty() {
+        // A sheet that is cut short before its first cell is not passed over as an empty one.
+        if !content.sheet.cells.is_empty() || !content.doubts.is_empty() {
             chosen = Some((index, content));
             break;
         }

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use super::signs::Signs;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
+use crate::base::phrase::count;
 use crate::table::{Cell, Dialect, Rect, Sheet, Size};
 
 pub(super) const SAVE_AS_XLSX: &str = "open it in a spreadsheet program and save it as xlsx";
@@ -29,15 +31,13 @@ pub(super) struct Content {
     pub(super) uncomputed: u64,
     /// The values that are struck out, in whole or in part.
     pub(super) struck: Tally,
-    /// The values in which raised digits come right before a number.
-    pub(super) run_together: Tally,
     /// Text that is centred across these cells, so that they look merged.
     pub(super) centred: Vec<Rect>,
     pub(super) signs: Signs,
-    /// The first time of day that is so long a duration that it is likely a date.
-    pub(super) first_dated_time: Option<Cell>,
     /// What only one reader has to say.
     pub(super) warnings: Vec<String>,
+    /// What may have been read wrongly.
+    pub(super) doubts: Vec<Doubt>,
 }
 
 /// How many cells there are of some kind, and the first of them.
@@ -48,6 +48,14 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    /// `B2`, or `B2 and 3 more cells`.
+    pub(super) fn named(self) -> Option<String> {
+        Some(match (self.first?, self.count - 1) {
+            (first, 0) => first.to_string(),
+            (first, more) => format!("{first} and {}", count(more, "more cell")),
+        })
+    }
+
     pub(super) fn add(&mut self, cell: Cell) {
         self.add_all(cell.into());
     }
@@ -72,6 +80,17 @@ pub(super) trait Workbook: Send {
 pub(super) fn damaged(cause: impl Display) -> Error {
     Error::new(format!("the workbook is damaged or cut short ({cause})"))
         .with_hint("get a new copy, or open it in a spreadsheet program and save it again")
+}
+
+/// `sign` is what shows that the file may not be whole.
+pub(super) fn cut_short(sign: &str, content: &Content) -> Doubt {
+    let last = content.sheet.cells.last();
+    let place = last.map_or(String::new(), |last| format!(" after {}", last.cell()));
+    Doubt::new(
+        format!("{sign}, so it may be cut short{place}"),
+        "download it or save it again",
+    )
+    .guessing("what is there is read")
 }
 
 pub(super) fn protected() -> Error {

@@ -26,6 +26,8 @@ struct Part {
     condition: Option<Condition>,
     meaning: Meaning,
     counts_days: bool,
+    /// Whether it shows a time of day, and not the time that has passed, as `[h]:mm` does.
+    is_clock: bool,
     sign: Option<String>,
     section: Section,
 }
@@ -53,6 +55,7 @@ impl NumberFormat {
                 condition: section.condition.or_else(usual),
                 meaning: section.meaning(),
                 counts_days: section.counts_days(),
+                is_clock: section.meaning() == Meaning::Time && !section.symbols.contains(" hs"),
                 sign: section.sign(),
                 section,
             });
@@ -60,10 +63,14 @@ impl NumberFormat {
         format
     }
 
-    /// `d hh:mm` shows a duration as days and hours, or else the day and the time of a date.
+    /// `d hh:mm` shows a duration as days and hours, or else the day and the time of a date. And
+    /// `hh:mm` shows a time, or else only the time of a date. The size of the number tells which.
     pub(super) fn meaning(&self, number: f64) -> Meaning {
         match self.part_for(number) {
             Some(part) if part.counts_days && number < LIKELY_A_DATE => Meaning::Time,
+            Some(part) if part.is_clock && number >= LIKELY_A_DATE => {
+                Meaning::Date { shows_time: true }
+            }
             Some(part) => part.meaning,
             None => PLAIN,
         }
@@ -164,6 +171,15 @@ mod tests {
         for code in ["yyyy-mm-ddThh:mm:ssZ", "d/m hh:mm:ss.00"] {
             assert_eq!(meaning(code, 5.0), Meaning::Date { shows_time: true });
         }
+    }
+
+    #[test]
+    fn a_count_of_days_since_1900_is_a_date_on_a_clock_and_a_duration_in_brackets() {
+        for code in ["h:mm", "hh:mm:ss AM/PM", "mm:ss"] {
+            assert_eq!(meaning(code, 46_343.5), Meaning::Date { shows_time: true });
+            assert_eq!(meaning(code, 400.5), Meaning::Time, "{code}");
+        }
+        assert_eq!(meaning("[h]:mm", 46_343.5), Meaning::Time);
     }
 
     #[test]

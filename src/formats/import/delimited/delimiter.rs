@@ -3,10 +3,15 @@
 use std::cmp::Reverse;
 
 use super::fields::{field, line_end};
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
+use crate::formats::import::workbook::Content;
 
 /// How many records are looked at.
 const SAMPLE: usize = 200;
+/// The delimiter of a file of one column. No text has this byte.
+pub(super) const NONE: u8 = 0;
 
 /// The delimiter that a first line such as `sep=;` declares, and the text after that line.
 pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
@@ -120,11 +125,6 @@ impl Split {
         }
     }
 
-    /// Whether it makes two fields of some records, but leaves the first whole.
-    fn is_wider_than_its_header(&self) -> bool {
-        self.widths.first() == Some(&1) && self.widths.iter().max() == Some(&2)
-    }
-
     fn name(&self) -> &'static str {
         match self.delimiter {
             b'\t' => "tabs",
@@ -135,12 +135,8 @@ impl Split {
 }
 
 /// `usual` is the one that the file's name suggests. `is_whole` says that the file ends with `text`.
-pub(super) fn detect(
-    text: &str,
-    is_whole: bool,
-    usual: u8,
-    warnings: &mut Vec<String>,
-) -> Result<u8> {
+/// Warnings and doubts go into `content`.
+pub(super) fn detect(text: &str, is_whole: bool, usual: u8, content: &mut Content) -> Result<u8> {
     let [tabs, commas, semicolons, pipes] = b"\t,;|".map(|byte| Split::of(text, is_whole, byte));
     if usual == b'\t' && tabs.records_split() > 0 {
         return Ok(usual);
@@ -157,22 +153,97 @@ pub(super) fn detect(
     if is_even(&pipes) && !others.into_iter().any(is_even) {
         return Ok(b'|');
     }
-    let best = best_of(others, text, usual, warnings)?;
+    let best = best_of(others, text, usual, &mut content.warnings)?;
     let piped = pipes.records_split();
     let is_a_better_fit = piped > best.map_or(1, Split::records_split) && pipes.steadiness() > 1;
-    if is_a_better_fit && piped * 2 > pipes.widths.len() {
-        warnings
-            .push("most lines split at |, but not all alike; `--delimiter |` splits there".into());
-    }
     let delimiter = best.map_or(usual, |best| best.delimiter);
-    let may_be_one_column = commas.is_wider_than_its_header() && are_commas_in_values(text);
-    if delimiter == b',' && may_be_one_column {
-        warnings.push(
-            "split at commas, though the first line has none; if this is one column with values such as 1,5, give `--delimiter \";\"`"
-                .into(),
+    if is_a_better_fit && piped * 2 > pipes.widths.len() {
+        let doubt = Doubt::new(
+            "most lines split at |, but not all alike",
+            format!(
+                "add `--delimiter '|'` to split there, or `--delimiter {}` not to",
+                spelled(delimiter)
+            ),
         );
+        content
+            .doubts
+            .push(doubt.guessing("the lines are not split there"));
+    }
+    if delimiter == b','
+        && commas.widths.first() == Some(&1)
+        && is_one_column(text, is_whole, content)
+    {
+        return Ok(NONE);
     }
     Ok(delimiter)
+}
+
+fn spelled(delimiter: u8) -> &'static str {
+    match delimiter {
+        b'\t' => "tab",
+        b';' => "';'",
+        _ => ",",
+    }
+}
+
+/// Whether the commas of a text whose first line has none belong to its values, as those of `1,5`
+/// and `Seoul, Korea` do. They part fields if the first line is a title.
+fn is_one_column(text: &str, is_whole: bool, content: &mut Content) -> bool {
+    let is_quoted =
+        |line: &str| line.starts_with('"') && line.ends_with('"') && line.matches('"').count() == 2;
+    let is_parted = |line: &&str| line.contains(',') && !is_quoted(line);
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    let mut lines = text.trim_start().split(line_end).map(str::trim).peekable();
+    let header = std::iter::from_fn(|| lines.next_if(|line| !is_parted(line))).last();
+    let is_below_blank = header == Some("");
+    let lines = lines.filter(|line| !line.is_empty()).take(SAMPLE);
+    let (parted, whole): (Vec<&str>, Vec<&str>) = lines.partition(is_parted);
+    if parted.is_empty() || header.is_none() {
+        return parted.is_empty() && !is_whole;
+    }
+    let is_phrase =
+        |line: &&str| line.matches(',').count() == 1 && line.contains(", ") && !line.contains('"');
+    if parted.iter().all(|line| is_figure(line)) {
+        if !is_below_blank {
+            return true;
+        }
+    } else if is_below_blank || !parted.iter().all(is_phrase) {
+        return false;
+    } else if whole.len() > parted.len() {
+        return true;
+    }
+    let doubt = Doubt::new(
+        format!(
+            "the first line has no comma, so {} may be one value or two",
+            quoted(parted[0])
+        ),
+        "add `--delimiter ,` to split at the commas, or `--delimiter ';'` to keep one column",
+    );
+    content.doubts.push(doubt.guessing(match is_below_blank {
+        true => "the lines are split at their commas",
+        false => "it is read as one column",
+    }));
+    !is_below_blank
+}
+
+/// Whether a line is one number with commas in it, such as `1,5`, `-1.200,50 €` or `12,000,000`.
+fn is_figure(line: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let digits = line.trim_matches(|c: char| !is_digit(c) && c != ',');
+    // A unit stands apart, so `Q1,5` is a label and a number.
+    let is_label = line[..line.find(digits).unwrap_or(0)].ends_with(char::is_alphabetic);
+    let Some((whole, last)) = digits.rsplit_once(',') else {
+        return false;
+    };
+    let mut groups = whole.split([',', '.', ' ', '\u{a0}', '\u{202f}', '\'']);
+    let is_number = |part: &str| !part.is_empty() && part.chars().all(is_digit);
+    let (last, fraction) = last.split_once('.').unwrap_or((last, "0"));
+    let parts_thousands = whole.contains(',') || digits.len() > whole.len() + 1 + last.len();
+    let first = groups.next().unwrap_or_default();
+    !is_label
+        && [first, last, fraction].into_iter().all(is_number)
+        && groups.all(|group| is_number(group) && group.len() == 3 && first.len() <= 3)
+        && (!parts_thousands || (last.len() == 3 && first.len() <= 3 && !whole.contains('.')))
 }
 
 fn best_of<'a>(

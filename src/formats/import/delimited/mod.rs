@@ -12,7 +12,7 @@ use super::text::Window;
 use super::workbook::Content;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::table::{Cell, Dialect, EditError, ImportOptions, Sheet, SheetCell, StyleId};
+use crate::table::{Cell, EditError, ImportOptions, Sheet, StyleId};
 use crate::values::MAX_VALUE;
 use fields::{Quoting, field, line_end};
 
@@ -20,15 +20,23 @@ use fields::{Quoting, field, line_end};
 /// the longest value takes, so a field that runs out of the window is too long.
 const LOOKAHEAD: usize = 5 * MAX_VALUE;
 
+const FENCE: &str = "```";
+
 /// `usual` is the delimiter that the file's name suggests.
 pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Result<Content> {
     let mut window = Window::new(input, options.encoding.unwrap_or(UTF_8))?;
     let text = window.text().trim_start_matches('\u{feff}');
-    let (declared, text) = delimiter::declared(text);
-    let mut warnings = Vec::new();
+    let fenced = after_fence(text);
+    let (declared, text) = delimiter::declared(fenced.unwrap_or(text));
+    let is_fenced = fenced.is_some();
+    let sample = match is_fenced {
+        true => text.trim_end().trim_end_matches(FENCE),
+        false => text,
+    };
+    let mut content = Content::default();
     let delimiter = match options.delimiter.or(declared) {
         Some(delimiter) => delimiter,
-        None => delimiter::detect(text, window.is_last(), usual, &mut warnings)?,
+        None => delimiter::detect(sample, window.is_last(), usual, &mut content)?,
     };
     let mut reader = Reader {
         delimiter,
@@ -51,35 +59,27 @@ pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Resu
     }
     if let Some((line, quotes)) = reader.stray_quotes {
         let quotes = count(quotes, "quote");
-        warnings.push(format!(
+        content.warnings.push(format!(
             "took as text {quotes} that would swallow rows (the first on line {line})"
         ));
     }
-    let sheet = reader.filler.finish();
-    warnings.extend(on_code_fence(&sheet));
-    Ok(Content {
-        sheet,
-        dialect: Dialect {
-            delimiter: Some(delimiter).filter(|&delimiter| delimiter != b','),
-            ..Dialect::default()
-        },
-        warnings,
-        ..Content::default()
-    })
+    content.sheet = reader.filler.finish();
+    if is_fenced {
+        let Sheet { cells, texts, .. } = &mut content.sheet;
+        cells.pop_if(|last| last.col == 1 && texts.get(last.text).trim_end() == FENCE);
+    }
+    content.dialect.delimiter =
+        Some(delimiter).filter(|&byte| byte != b',' && byte != delimiter::NONE);
+    Ok(content)
 }
 
-/// Text that was copied from a chat or a Markdown page often has its lines of backticks around it.
-fn on_code_fence(sheet: &Sheet) -> Option<String> {
-    let [first, .., last] = sheet.cells[..] else {
-        return None;
-    };
-    let is_fence = |cell: SheetCell| cell.col == 1 && sheet.texts.get(cell.text).starts_with("```");
-    (is_fence(first) && is_fence(last)).then(|| {
-        format!(
-            "the first and the last line are a Markdown code fence, and were read as rows; to remove them: `DELETE ROWS {},{}`",
-            first.row, last.row
-        )
-    })
+/// What follows a first line such as ` ```csv `. Text that was copied from a chat or a Markdown page
+/// often has such lines around it, which are no rows.
+fn after_fence(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(FENCE)?;
+    let rest = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == ' ');
+    let length = line_end(rest.as_bytes());
+    (length > 0).then(|| &rest[length..])
 }
 
 struct Reader {

@@ -6,6 +6,7 @@ use super::element::Element;
 use super::excel;
 use super::shown::Shown;
 use super::tables::{CellStyle, Written};
+use super::tags::attribute;
 use crate::formats::import::rich::RichText;
 
 #[derive(Default)]
@@ -13,6 +14,7 @@ pub(super) struct OpenCell {
     pub(super) shown: Shown,
     /// The number behind it, in a page that Excel saved.
     number: Option<String>,
+    pub(super) formula: Option<String>,
 }
 
 impl OpenCell {
@@ -20,11 +22,12 @@ impl OpenCell {
         OpenCell {
             shown: Shown::default(),
             number: excel::stored_number(tag).map(Into::into),
+            formula: attribute(tag, "x:fmla").map(Into::into),
         }
     }
 
     pub(super) fn finish(self, element: &Element) -> (RichText, Written, CellStyle) {
-        let (offset, joins_numbers) = (self.shown.offset, self.shown.joins_numbers);
+        let (offset, may_join_numbers) = (self.shown.offset(), self.shown.may_join_numbers);
         let (mut rich, font) = self.shown.finish(element.setting.font);
         // Excel gives all cells the format General, so that says nothing of one whose class is missing.
         let format = element.number_format.as_deref();
@@ -40,13 +43,14 @@ impl OpenCell {
                 rich.text = number;
                 Written::Number
             }
-            None if joins_numbers => Written::JoinedNumbers,
+            None if may_join_numbers => Written::PerhapsJoined,
             None => Written::Shown,
         };
         let offset = offset.filter(|_| !rich.text.is_empty());
         let style = CellStyle {
             font,
             fill: element.fill,
+            borders: element.borders,
             offset: offset.map(|points| points.round() as u16),
             indent_steps: element.indent_steps,
             number_format: format.map(Into::into),

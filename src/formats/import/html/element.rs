@@ -2,9 +2,13 @@
 
 use std::rc::Rc;
 
-use super::declared::{Declared, Display, Script, Spacing};
-use super::rules::Names;
-use crate::table::{Font, Rgb};
+use super::css::{Display, FontSize, NodeId, Script, Spacing, Styled};
+use crate::table::{Borders, Font, Rgb};
+
+/// A browser's own size of text, in points.
+const USUAL_SIZE: f32 = 12.0;
+/// Text of this size or less cannot be seen.
+const UNSEEN_SIZE: f32 = 1.0;
 
 /// In the order in which they nest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -13,53 +17,86 @@ pub(super) enum Role {
     Group,
     Row,
     Caption,
-    Cell {
-        rows: u16,
-        cols: u16,
-    },
-    /// A `<style>` that applies on a screen.
-    Rules,
+    Cell { rows: u16, cols: u16 },
     Other,
 }
 
 pub(super) struct Element {
     pub(super) name: String,
     pub(super) role: Role,
-    pub(super) names: Names,
+    pub(super) node: NodeId,
     pub(super) is_block: bool,
     pub(super) is_absent: bool,
     pub(super) is_invisible: bool,
+    /// Whether it is within a cell and out of sight, as text for screen readers is.
+    is_out_of_sight: bool,
+    /// Whether room parts it from the text beside it, and whether it parts its own children so.
+    pub(super) stands_apart: bool,
+    parts_children: bool,
+    pub(super) has_unknown_class: bool,
+    /// What the CSS puts before it and after it.
+    pub(super) signs: [Option<Box<str>>; 2],
     pub(super) setting: Setting,
     /// For a part of a table: its background, or the one that shows through it.
     pub(super) fill: Option<Rgb>,
-    /// For a cell: what Excel says of it.
+    /// For a cell, with those above and below its row.
+    pub(super) borders: Borders,
+    /// For a cell, a row or a column: what Excel says of it.
     pub(super) indent_steps: Option<u8>,
+    pub(super) outline_level: u8,
     pub(super) number_format: Option<Rc<str>>,
     pub(super) is_span_ignored: bool,
 }
 
 /// How the text in an element is set.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Setting {
     pub(super) spacing: Spacing,
     pub(super) font: Font,
-    pub(super) is_lowered: bool,
+    /// In points.
+    pub(super) size: f32,
+    /// Which way it is moved off the line. That makes it raised or lowered only if it is small too.
+    pub(super) shift: Script,
     /// How many points it starts to the right of its cell's edge.
     pub(super) offset: f32,
+}
+
+impl Default for Setting {
+    fn default() -> Setting {
+        Setting {
+            spacing: Spacing::default(),
+            font: Font::default(),
+            size: USUAL_SIZE,
+            shift: Script::Level,
+            offset: 0.0,
+        }
+    }
+}
+
+impl Setting {
+    pub(super) fn is_level(self) -> bool {
+        !self.font.raised && !self.font.lowered && self.shift == Script::Level
+    }
 }
 
 impl Element {
     pub(super) fn new(
         name: &str,
         role: Role,
-        names: Names,
-        declared: Declared,
+        node: NodeId,
+        styled: Styled,
         parent: Option<&Element>,
     ) -> Element {
+        let declared = styled.declared;
         let outer = parent.map(|parent| parent.setting).unwrap_or_default();
         let is_in_text = role == Role::Other;
         // On a cell, `vertical-align` places the whole text, and raises none of it.
         let script = declared.script.filter(|_| is_in_text).unwrap_or_default();
+        let size = match declared.size {
+            None => outer.size,
+            Some(FontSize::Points(points)) => points,
+            Some(FontSize::Times(times)) => times * outer.size,
+        };
         let setting = Setting {
             spacing: declared.spacing.unwrap_or(outer.spacing),
             font: Font {
@@ -67,29 +104,65 @@ impl Element {
                 italic: declared.italic.unwrap_or(outer.font.italic),
                 struck: outer.font.struck || declared.struck == Some(true),
                 raised: outer.font.raised || script == Script::Raised,
+                lowered: outer.font.lowered || script == Script::Lowered,
             },
-            is_lowered: outer.is_lowered || script == Script::Lowered,
+            // Around a cell's text, a size of 0 only takes the gaps out of a layout.
+            size: if is_in_text || size > UNSEEN_SIZE {
+                size
+            } else {
+                USUAL_SIZE
+            },
+            shift: match (is_in_text, declared.shift()) {
+                (false, _) => Script::Level,
+                (true, Script::Level) => outer.shift,
+                (true, shift) => shift,
+            },
             offset: declared.offset() + if is_in_text { outer.offset } else { 0.0 },
         };
         let behind = parent.filter(|_| role != Role::Table);
+        let row = parent.filter(|parent| parent.role == Role::Row);
+        let of_row = row.map(|row| row.borders).unwrap_or_default();
+        let [top, right, bottom, left] = declared.borders.map(|side| side == Some(true));
         Element {
             name: name.into(),
             role,
-            names,
+            node,
             is_block: declared.display == Some(Display::Block),
             is_absent: declared.display == Some(Display::Absent)
                 || parent.is_some_and(|parent| parent.is_absent),
             is_invisible: declared
                 .is_invisible
                 .unwrap_or(parent.is_some_and(|parent| parent.is_invisible)),
+            is_out_of_sight: is_in_text
+                && (declared.is_out_of_sight()
+                    || parent.is_some_and(|parent| parent.is_out_of_sight)),
+            stands_apart: declared.stands_apart()
+                || parent.is_some_and(|parent| parent.parts_children),
+            parts_children: declared.parts_children == Some(true),
+            has_unknown_class: styled.has_unknown_class,
+            signs: styled.signs,
             setting,
             fill: declared
                 .fill
                 .flatten()
                 .or(behind.and_then(|behind| behind.fill)),
+            borders: Borders {
+                top: top || of_row.top,
+                bottom: bottom || of_row.bottom,
+                left,
+                right,
+            },
             indent_steps: declared.indent_steps,
+            outline_level: declared.outline_level.unwrap_or(0),
             number_format: declared.number_format,
             is_span_ignored: declared.is_span_ignored == Some(true),
         }
+    }
+
+    pub(super) fn shows_text(&self) -> bool {
+        !self.is_absent
+            && !self.is_invisible
+            && !self.is_out_of_sight
+            && self.setting.size > UNSEEN_SIZE
     }
 }

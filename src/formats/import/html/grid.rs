@@ -4,12 +4,13 @@ use foldhash::HashMap;
 
 use super::excel;
 use super::tables::{CellStyle, Group, Item, Page, Table, Written};
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
-use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::formats::built_in::code_of_name;
 use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::{Format, Formats};
+use crate::formats::import::formula::Spelling;
 use crate::formats::import::indents::Indents;
 use crate::formats::import::workbook::{Content, Tally};
 use crate::table::{Cell, Dimension, EditError, Look, Rect, Size, Span};
@@ -27,9 +28,12 @@ pub(super) struct Grid<'a> {
     /// For each column from 1, the last row that a span from above covers.
     covered: Vec<u32>,
     spanned_cells: u64,
-    /// The cells in which two numbers have become one, and those of which only `####` was saved.
+    /// The cells in which two numbers may have become one.
     joined_numbers: Tally,
+    /// The cells that have nothing but `####`.
     overflows: Tally,
+    /// Whether other values have `##`, so that the table is about such signs.
+    is_about_hashes: bool,
 }
 
 impl<'a> Grid<'a> {
@@ -44,6 +48,7 @@ impl<'a> Grid<'a> {
             spanned_cells: 0,
             joined_numbers: Tally::default(),
             overflows: Tally::default(),
+            is_about_hashes: false,
         };
         let styles = || {
             table
@@ -75,6 +80,7 @@ impl<'a> Grid<'a> {
                 indent,
                 fill: style.fill,
             },
+            borders: style.borders,
             ..self.formats.of_code(code_of_name(code))
         }
     }
@@ -84,9 +90,11 @@ impl<'a> Grid<'a> {
         let mut col: u32 = 1;
         for item in &group.items {
             match *item {
-                Item::Row { is_hidden } => {
+                Item::Row { is_hidden, level } => {
                     progress.check()?;
                     (self.row, col) = (self.row + 1, 1);
+                    self.cells
+                        .group(Dimension::Row, Span::one(self.row), level.into());
                     if is_hidden {
                         self.cells.hide(Dimension::Row, Span::one(self.row));
                     }
@@ -122,31 +130,47 @@ impl<'a> Grid<'a> {
 
     pub(super) fn finish(self) -> Content {
         let mut content = self.cells.finish(&self.formats);
-        if let Some(first) = self.joined_numbers.first {
-            let cells = count(self.joined_numbers.count, "cell");
-            content.warnings.push(format!(
-                "lowered or struck-out digits have run into the number beside them in {cells} (the first is {first}); correct that with SET"
-            ));
+        if let Some(cells) = self.joined_numbers.named() {
+            let doubt = Doubt::new(
+                format!(
+                    "in {cells}, the digits of two elements meet, and a style sheet that is not in the page may hide or raise some of them"
+                ),
+                "save the page from a browser as one file with its styles, or copy the table from the browser into a spreadsheet",
+            );
+            content
+                .doubts
+                .push(doubt.guessing("they are read as one number"));
         }
-        if let Some(first) = self.overflows.first {
-            let numbers = count(self.overflows.count, "number");
-            content.warnings.push(format!(
-                "Excel saved only #### in place of {numbers} (the first is {first}); widen the column there and save it again, or import the workbook"
-            ));
+        if let Some(cells) = self.overflows.named().filter(|_| !self.is_about_hashes) {
+            let doubt = Doubt::new(
+                format!(
+                    "the page has only #### in {cells}, which a spreadsheet saves in place of a number that is too wide for its column"
+                ),
+                "widen the column there and save the page again, or import the workbook",
+            );
+            content
+                .doubts
+                .push(doubt.guessing("the signs are read as text"));
         }
         content
     }
 
     fn add_value(&mut self, cell: Cell, text: u32, written: Written, style: u32) -> Result<()> {
+        if let Some(formula) = self.page.formulas.get(&text) {
+            self.cells
+                .note_formula(cell.into(), Spelling::A1.classify(formula, cell));
+        }
         let (text, runs) = self.page.texts.get(text as usize).unwrap_or_default();
         let data = match written {
             Written::Number => Data::Digits(text),
-            Written::Shown | Written::JoinedNumbers => Data::Untyped(text, runs),
+            Written::Shown | Written::PerhapsJoined => Data::Untyped(text, runs),
         };
-        if written == Written::JoinedNumbers {
+        if written == Written::PerhapsJoined {
             self.joined_numbers.add(cell);
-        } else if self.page.is_from_excel && excel::is_overflow(text) {
+        } else if excel::is_overflow(text) && (self.page.is_from_excel || text.len() > 2) {
             self.overflows.add(cell);
+        } else if !self.page.is_from_excel && text.starts_with('#') {
+            self.is_about_hashes |= text.contains("##");
         }
         self.cells.add(cell, data, &self.by_style[&style])?;
         Ok(())

@@ -1,16 +1,16 @@
 //! Reading a web page: each `<table>` is a sheet, and spans are merges. Nothing is fetched or run.
 //!
-//! `page` follows the tags and collects the `tables`. For that, `rules` and `declared` read the CSS,
-//! `element` works out what it means for an element, and `shown` makes the text of a cell. `grid`
+//! `page` follows the tags and collects the `tables`. For that, `css` applies the page's rules,
+//! `element` works out what they mean for an element, and `shown` makes the text of a cell. `grid`
 //! then gives the cells of one table their addresses.
 
 mod cell;
-mod declared;
+mod css;
 mod element;
 mod excel;
+mod fields;
 mod grid;
 mod page;
-mod rules;
 mod shown;
 mod tables;
 mod tags;
@@ -21,7 +21,7 @@ use html5gum::{Token, Tokenizer};
 
 use super::input::Bytes;
 use super::options::parse_encoding;
-use super::workbook::{Content, Tab, Workbook};
+use super::workbook::{Content, Tab, Workbook, cut_short};
 use super::{text, xml};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
@@ -137,8 +137,8 @@ impl Workbook for Book {
         }
         if !table.is_closed {
             content
-                .warnings
-                .push("the page ends inside this table, so it may be cut short".into());
+                .doubts
+                .push(cut_short("the page ends inside this table", &content));
         }
         Ok(content)
     }

@@ -1,18 +1,18 @@
 //! Collecting a page's tables from its tags.
 //!
-//! The tokenizer is the standard's. In place of a tree, which takes some thirty times the page's
-//! size, only the open elements are held, and tags that may be left out are implied as the
+//! The tokenizer is the standard's. In place of a full tree, which takes some thirty times the page's
+//! size, only the open elements are held. Tags that may be left out are implied as the
 //! standard has it for tables. A table inside a cell is a table of its own, and none of the cell's text.
 
 use foldhash::HashMap;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::cell::OpenCell;
-use super::declared::{Declared, Display, Spacing};
-use super::element::{Element, Role};
+use super::css::{Display, Rules, Styler, Tree};
+use super::element::{Element, Role, Setting};
 use super::excel;
-use super::rules::Rules;
-use super::shown::Shown;
+use super::fields::{Choice, value_of_input};
+use super::shown::{Seam, Shown};
 use super::tables::{CellStyle, Group, Item, Page, Part, Table};
 use super::tags::{attribute, is_block, is_table_part, is_void, span};
 use crate::base::error::{Error, Result};
@@ -27,9 +27,25 @@ const DEEPEST: usize = 512;
 const DEEPEST_TABLE: usize = 100;
 
 pub(super) fn read(html: &str, progress: &Progress) -> Result<Page> {
+    let rules = Rules::of_page(html, progress)?;
+    let tree = if rules.needs_all_elements {
+        let styler = Styler::new(Rules::default(), Tree::of_all_elements());
+        read_with(styler, html, progress)?.styler.tree.again()
+    } else if rules.is_empty() {
+        Tree::default()
+    } else {
+        Tree::of_open_elements()
+    };
+    Ok(read_with(Styler::new(rules, tree), html, progress)?.page)
+}
+
+fn read_with(styler: Styler, html: &str, progress: &Progress) -> Result<Reader> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let mut reader = Reader::default();
+    let mut reader = Reader {
+        styler,
+        ..Reader::default()
+    };
     for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
         progress.check()?;
         match token {
@@ -47,23 +63,27 @@ pub(super) fn read(html: &str, progress: &Progress) -> Result<Page> {
     for index in unclosed {
         reader.page.tables[index].is_closed = reader.has_ended;
     }
-    Ok(reader.page)
+    Ok(reader)
 }
 
 #[derive(Default)]
 struct Reader {
     page: Page,
-    rules: Rules,
+    styler: Styler,
+    /// Whether it names a style sheet that is not in the page.
+    has_outside_sheet: bool,
     /// The open elements, and the tables and the texts of cells among them, from the outside in.
     open: Vec<Element>,
     tables: Vec<usize>,
     texts: Vec<OpenCell>,
+    /// The `<select>` that is open.
+    choice: Option<Choice>,
     /// The index of each of the page's styles.
     styles: HashMap<CellStyle, u32>,
     /// How many `<template>`s it is in, which a browser does not show.
     templates: usize,
     items: u64,
-    /// Whether the last token opened a `<pre>`, whose first line end is not its text.
+    /// Whether the last token opened a `<pre>` or a `<textarea>`, whose first line end is not its text.
     is_after_pre: bool,
     has_ended: bool,
 }
@@ -71,11 +91,14 @@ struct Reader {
 impl Reader {
     fn start(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
         self.templates += usize::from(name == "template");
-        self.is_after_pre = name == "pre";
+        self.is_after_pre = matches!(name, "pre" | "textarea");
         if self.templates > 0 {
             return Ok(());
         }
         self.page.is_from_excel |= excel::is_sign_of_excel(name, tag);
+        self.has_outside_sheet |= name == "link"
+            && attribute(tag, "rel").is_some_and(|rel| rel.eq_ignore_ascii_case("stylesheet"));
+        self.imply_body(name)?;
         match name {
             "table" => self.start_table(tag),
             _ if is_table_part(name) && self.tables.is_empty() => Ok(()),
@@ -85,11 +108,26 @@ impl Reader {
             "caption" => {
                 self.close_within(Role::Table)?;
                 self.texts.push(OpenCell::default());
-                self.push(name, Role::Caption, Some(tag));
-                Ok(())
+                self.push(name, Role::Caption, Some(tag))
             }
             _ => self.start_other(name, tag),
         }
+    }
+
+    /// Rules may name `html` and `body` though the page leaves those tags out.
+    fn imply_body(&mut self, name: &str) -> Result<()> {
+        if self.open.is_empty() && name != "html" {
+            self.push("html", Role::Other, None)?;
+        }
+        if self.open.len() == 1
+            && !matches!(
+                name,
+                "head" | "body" | "meta" | "link" | "title" | "style" | "script"
+            )
+        {
+            self.push("body", Role::Other, None)?;
+        }
+        Ok(())
     }
 
     fn start_table(&mut self, tag: &StartTag<()>) -> Result<()> {
@@ -102,7 +140,7 @@ impl Reader {
             ));
         }
         self.end_line();
-        self.push("table", Role::Table, Some(tag));
+        self.push("table", Role::Table, Some(tag))?;
         self.tables.push(self.page.tables.len());
         let is_hidden = self.take_absence();
         self.page.tables.push(Table {
@@ -128,17 +166,17 @@ impl Reader {
                 items: Vec::new(),
             });
         }
-        self.push(name, Role::Group, tag);
-        Ok(())
+        self.push(name, Role::Group, tag)
     }
 
     fn start_row(&mut self, tag: Option<&StartTag<()>>) -> Result<()> {
         if self.close_within(Role::Group)? != Some(Role::Group) {
             self.start_group("tbody", None)?;
         }
-        self.push("tr", Role::Row, tag);
+        self.push("tr", Role::Row, tag)?;
         let is_hidden = self.take_absence();
-        self.add(Item::Row { is_hidden })
+        let level = self.open.last().map_or(0, |row| row.outline_level);
+        self.add(Item::Row { is_hidden, level })
     }
 
     fn start_cell(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
@@ -148,8 +186,7 @@ impl Reader {
         let rows = span(tag, "rowspan", HTML_ROWS_SPANNED).unwrap_or(1);
         let cols = span(tag, "colspan", HTML_COLS_SPANNED).unwrap_or(1).max(1);
         self.texts.push(OpenCell::new(tag));
-        self.push(name, Role::Cell { rows, cols }, Some(tag));
-        Ok(())
+        self.push(name, Role::Cell { rows, cols }, Some(tag))
     }
 
     fn start_other(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
@@ -160,24 +197,29 @@ impl Reader {
             self.close_to(self.open.len() - 1)?;
         }
         let depth = self.open.len();
-        let is_for_print = attribute(tag, "media").is_some_and(|media| media.trim() == "print");
-        let role = match name {
-            "style" if !is_for_print => Role::Rules,
-            _ => Role::Other,
-        };
-        self.push(name, role, Some(tag));
+        self.push(name, Role::Other, Some(tag))?;
         if name == "col" {
             self.declare_columns(span(tag, "span", HTML_COLS_SPANNED).unwrap_or(1).max(1));
         }
+        match (name, &mut self.choice) {
+            ("select", choice) => *choice = Some(Choice::new(tag)),
+            ("option", Some(choice)) => choice.open_option(tag),
+            _ => {}
+        }
         let starts_line = self.open[depth].is_block;
         match (name, self.shown()) {
-            ("br", Some((shown, spacing))) => shown.break_line(spacing),
+            ("br", Some((shown, setting))) => shown.break_line(setting),
+            ("input", Some((shown, setting))) => {
+                shown.add(value_of_input(tag).unwrap_or_default(), setting);
+                shown.pass(Seam::Open);
+            }
             (_, Some((shown, _))) if starts_line => shown.end_line(),
             _ => {}
         }
         // A script's text must find it open, however deep it is.
         let is_too_deep = depth >= DEEPEST && !matches!(name, "script" | "style");
         if is_void(name) || is_too_deep {
+            self.choice.take_if(|_| name == "select");
             self.open.truncate(depth);
         }
         Ok(())
@@ -206,8 +248,8 @@ impl Reader {
             return Ok(());
         }
         self.has_ended |= matches!(name, "body" | "html");
-        if let ("br", Some((shown, spacing))) = (name, self.shown()) {
-            shown.break_line(spacing);
+        if let ("br", Some((shown, setting))) = (name, self.shown()) {
+            shown.break_line(setting);
         }
         // An end tag reaches no further than its table or, if it is no part of one, its cell.
         let stops_at_any_part = name != "table" && !is_table_part(name);
@@ -215,7 +257,7 @@ impl Reader {
             if element.name == name {
                 return self.close_to(depth);
             }
-            if element.role == Role::Table || (stops_at_any_part && element.role < Role::Rules) {
+            if element.role == Role::Table || (stops_at_any_part && element.role < Role::Other) {
                 break;
             }
         }
@@ -226,31 +268,70 @@ impl Reader {
         if std::mem::take(&mut self.is_after_pre) {
             text = text.strip_prefix('\n').unwrap_or(text);
         }
-        let Some(&Element { role, setting, .. }) = self.open.last() else {
-            return;
-        };
-        if role == Role::Rules {
-            self.rules.add(text);
-        } else if let Some((shown, _)) = self.shown() {
+        if let Some(element) = self.open.last() {
+            self.styler.tree.note_text(element.node);
+        }
+        if let Some(choice) = &mut self.choice {
+            choice.add_text(text);
+        } else if let Some((shown, setting)) = self.shown() {
             shown.add(text, setting);
         }
     }
 
-    fn push(&mut self, name: &str, role: Role, tag: Option<&StartTag<()>>) {
-        let names = self.rules.names_of(name, tag);
-        let mut declared = tag.map_or_else(Declared::default, |tag| Declared::usual(name, tag));
-        let around = self.open.iter().rev().map(|element| &element.names);
-        self.rules.apply(&mut declared, &names, around);
-        if let Some(style) = tag.and_then(|tag| attribute(tag, "style")) {
-            let mut own = Declared::parse(style);
-            // Excel hides so the end of a text that does not fit its column.
-            if self.page.is_from_excel && name == "span" {
-                own.display.take_if(|display| *display == Display::Absent);
-            }
-            declared.overrule_with(&own);
+    fn push(&mut self, name: &str, role: Role, tag: Option<&StartTag<()>>) -> Result<()> {
+        let parent = self.open.last();
+        let node = self
+            .styler
+            .tree
+            .open(parent.map_or(0, |parent| parent.node), name, tag);
+        let mut styled = self.styler.style(node, name, tag)?;
+        // Excel hides so the end of a text that does not fit its column.
+        let is_styled_inline = || tag.is_some_and(|tag| attribute(tag, "style").is_some());
+        if self.page.is_from_excel && name == "span" && is_styled_inline() {
+            styled
+                .declared
+                .display
+                .take_if(|display| *display == Display::Absent);
         }
-        let element = Element::new(name, role, names, declared, self.open.last());
-        self.open.push(element);
+        self.open
+            .push(Element::new(name, role, node, styled, parent));
+        self.pass_edge(0);
+        Ok(())
+    }
+
+    /// Tells the text of the cell that the innermost element starts, at side 0, or ends, at side 1.
+    fn pass_edge(&mut self, side: usize) {
+        let Some(element) = self.open.last_mut() else {
+            return;
+        };
+        let is_field = matches!(&*element.name, "input" | "select" | "textarea" | "button");
+        let seam = match element.role {
+            Role::Other if element.stands_apart || is_field => Seam::Open,
+            Role::Other if element.has_unknown_class && self.has_outside_sheet => Seam::Unknown,
+            _ => Seam::Closed,
+        };
+        let sign = element.signs[side].take();
+        if let Some((shown, setting)) = self.shown() {
+            match (side, sign) {
+                (_, None) => {}
+                (0, Some(sign)) => shown.put_sign_before(&sign),
+                (_, Some(sign)) => shown.put_sign_after(&sign, setting),
+            }
+            shown.pass(seam);
+        }
+    }
+
+    /// Adds what the `<select>` that is the innermost element shows.
+    fn end_choice(&mut self) {
+        let chosen = self.choice.take().map(Choice::finish).unwrap_or_default();
+        if let Some((shown, setting)) = self.shown() {
+            for (index, option) in chosen.iter().enumerate() {
+                if index > 0 {
+                    shown.end_line();
+                }
+                shown.add(option.trim(), setting);
+            }
+        }
     }
 
     /// Whether the innermost element is hidden. It is then read like a hidden sheet or row: all the same.
@@ -268,9 +349,18 @@ impl Reader {
     }
 
     fn close_to(&mut self, depth: usize) -> Result<()> {
-        while self.open.len() > depth
-            && let Some(element) = self.open.pop()
-        {
+        while self.open.len() > depth {
+            if self
+                .open
+                .last()
+                .is_some_and(|element| element.name == "select")
+            {
+                self.end_choice();
+            }
+            self.pass_edge(1);
+            let Some(element) = self.open.pop() else {
+                break;
+            };
             match element.role {
                 Role::Table => {
                     if let Some(index) = self.tables.pop() {
@@ -286,7 +376,9 @@ impl Reader {
     }
 
     fn close_cell(&mut self, element: &Element) -> Result<()> {
-        let (rich, written, style) = self.texts.pop().unwrap_or_default().finish(element);
+        let mut cell = self.texts.pop().unwrap_or_default();
+        let formula = cell.formula.take();
+        let (rich, written, style) = cell.finish(element);
         let (rows, cols) = match (element.role, self.table()) {
             (Role::Cell { rows, cols }, _) if !element.is_absent => (rows, cols),
             (Role::Cell { .. }, Some(table)) => {
@@ -302,6 +394,9 @@ impl Reader {
         let style = self.index_of(style);
         let text = self.page.texts.len() as u32;
         self.page.texts.push_rich(&rich)?;
+        self.page
+            .formulas
+            .extend(formula.map(|formula| (text, formula)));
         self.add(Item::Cell {
             text,
             style,
@@ -344,17 +439,17 @@ impl Reader {
     }
 
     /// The text that words here would join, if they would be seen.
-    fn shown(&mut self) -> Option<(&mut Shown, Spacing)> {
+    fn shown(&mut self) -> Option<(&mut Shown, Setting)> {
         let element = self.open.last()?;
         let is_in_cell = self.texts.len() == self.tables.len();
-        let is_seen = !element.is_absent && !element.is_invisible && self.templates == 0;
+        let is_seen = element.shows_text() && self.templates == 0;
         Some((
             &mut self
                 .texts
                 .last_mut()
                 .filter(|_| is_in_cell && is_seen)?
                 .shown,
-            element.setting.spacing,
+            element.setting,
         ))
     }
 

@@ -1,57 +1,82 @@
 //! The text of one cell, as a browser shows it.
 
-use super::declared::Spacing;
+use super::css::{Script, Spacing};
 use super::element::Setting;
 use crate::formats::import::rich::RichText;
 use crate::table::Font;
-use crate::values::MAX_VALUE;
+use crate::values::{MAX_VALUE, currency_sign};
+
+/// Text is small beside other text if its size is at most this share of the other's.
+const SMALL: f32 = 0.9;
 
 /// Spaces and line breaks wait for the next word, so that those at the end count for nothing.
 #[derive(Default)]
 pub(super) struct Shown {
-    rich: RichText,
+    text: String,
+    /// The byte at which each piece starts, and how it is set.
+    pieces: Vec<(usize, Setting)>,
     has_space: bool,
     breaks: usize,
     keeps_spaces: bool,
-    /// That of the text written last.
-    setting: Setting,
-    /// That of its first character, in points.
-    pub(super) offset: Option<f32>,
-    /// Whether two numbers that the page tells apart are one here, as from `<del>20</del>15`.
-    pub(super) joins_numbers: bool,
+    /// What has stood between the last character and the next.
+    seam: Seam,
+    /// A sign that the CSS puts before what comes next.
+    sign: Option<Box<str>>,
+    /// Whether digits meet at a [`Seam::Unknown`].
+    pub(super) may_join_numbers: bool,
+}
+
+/// The edge of an element, which matters only where digits stand on both sides of it.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Default)]
+pub(super) enum Seam {
+    #[default]
+    Closed,
+    /// The element is styled by a sheet that is not in the page.
+    Unknown,
+    /// It is laid out apart from its neighbours, as a form field or a float is.
+    Open,
 }
 
 impl Shown {
     pub(super) fn add(&mut self, text: &str, setting: Setting) {
-        let is_digit = |c: char| c.is_ascii_digit();
-        let is_set_off = |setting: Setting| setting.is_lowered || setting.font.struck;
-        let touches = !self.has_space && self.breaks == 0 && self.rich.text.ends_with(is_digit);
-        self.joins_numbers |= is_set_off(setting) != is_set_off(self.setting)
-            && touches
-            && text.starts_with(is_digit);
-        self.setting = setting;
-        self.write(text, setting.spacing);
-    }
-
-    fn write(&mut self, text: &str, spacing: Spacing) {
         for c in text.chars() {
-            match (c, spacing) {
+            match (c, setting.spacing) {
                 ('\0', _) => {}
                 (_, Spacing::Keep) => {
                     self.keeps_spaces = true;
-                    self.push(c);
+                    self.push(c, setting);
                 }
-                ('\n', Spacing::KeepLines) => self.break_line(spacing),
+                ('\n', Spacing::KeepLines) => self.break_line(setting),
                 _ if c.is_ascii_whitespace() => self.has_space = true,
-                _ => self.push(c),
+                _ => self.push(c, setting),
             }
         }
     }
 
+    pub(super) fn pass(&mut self, seam: Seam) {
+        if seam > self.seam {
+            self.seam = seam;
+        }
+    }
+
+    /// The sign counts if a figure follows it. Before anything else it is a bullet or the like.
+    pub(super) fn put_sign_before(&mut self, sign: &str) {
+        self.sign = Some(sign.into());
+    }
+
+    pub(super) fn put_sign_after(&mut self, sign: &str, setting: Setting) {
+        if self
+            .text
+            .ends_with(|c: char| c.is_ascii_digit() || c == '%')
+        {
+            self.add(sign, setting);
+        }
+    }
+
     /// A `<br>`.
-    pub(super) fn break_line(&mut self, spacing: Spacing) {
-        match spacing {
-            Spacing::Keep => self.write("\n", spacing),
+    pub(super) fn break_line(&mut self, setting: Setting) {
+        match setting.spacing {
+            Spacing::Keep => self.add("\n", setting),
             _ => self.breaks += 1,
         }
     }
@@ -63,41 +88,73 @@ impl Shown {
         }
     }
 
+    /// That of its first character, in points.
+    pub(super) fn offset(&self) -> Option<f32> {
+        self.pieces.first().map(|(_, setting)| setting.offset)
+    }
+
     /// Its text, and the font of its cell: that of all the text, or else `own`. A cell of nothing
     /// but `&nbsp;` is the usual way to write an empty one.
-    pub(super) fn finish(mut self, own: Font) -> (RichText, Font) {
+    pub(super) fn finish(self, own: Font) -> (RichText, Font) {
         let is_space = |c| matches!(c, '\u{a0}' | ' ' | '\n');
-        if !self.keeps_spaces && self.rich.text.chars().all(is_space) {
-            self.rich.clear();
+        let mut rich = RichText::default();
+        if !self.keeps_spaces && self.text.chars().all(is_space) {
+            return (rich, own);
         }
-        let only = self.rich.font().filter(|_| self.rich.runs.len() == 1);
+        let sizes = self.pieces.iter().map(|(_, setting)| setting.size);
+        let largest = sizes.fold(0.0, f32::max);
+        let ends = self.pieces.iter().skip(1).map(|&(start, _)| start);
+        for (&(start, setting), end) in self.pieces.iter().zip(ends.chain([self.text.len()])) {
+            let (mut font, is_small) = (setting.font, setting.size <= SMALL * largest);
+            font.raised |= is_small && setting.shift == Script::Raised;
+            font.lowered |= is_small && setting.shift == Script::Lowered;
+            rich.set_font(Some(font));
+            rich.text += &self.text[start..end];
+        }
+        let only = rich.font().filter(|_| rich.runs.len() == 1);
         if only.is_some() {
-            self.rich.runs.clear();
+            rich.runs.clear();
         }
-        (self.rich, only.unwrap_or(own))
+        (rich, only.unwrap_or(own))
     }
 
     fn is_within_line(&self) -> bool {
-        !self.rich.text.is_empty() && !self.rich.text.ends_with('\n')
+        !self.text.is_empty() && !self.text.ends_with('\n')
     }
 
     /// It stops growing once it is too long for a value, which only matters if its table is read.
-    fn push(&mut self, c: char) {
-        if self.rich.text.len() > 4 * MAX_VALUE {
+    fn push(&mut self, c: char, setting: Setting) {
+        if self.text.len() > 4 * MAX_VALUE {
             return;
         }
+        let is_new_piece = self.pieces.last().is_none_or(|&(_, last)| last != setting);
+        let seam = std::mem::take(&mut self.seam);
+        let digits_meet = seam != Seam::Closed
+            && c.is_ascii_digit()
+            && self.text.ends_with(|last: char| last.is_ascii_digit())
+            && self
+                .pieces
+                .last()
+                .is_some_and(|(_, last)| last.is_level() && setting.is_level());
         if self.breaks > 0 {
-            self.rich
-                .text
+            self.text
                 .extend(std::iter::repeat_n('\n', self.breaks.min(MAX_VALUE)));
         } else if self.has_space && self.is_within_line() {
-            self.rich.text.push(' ');
+            self.text.push(' ');
+        } else if digits_meet && seam == Seam::Open {
+            self.text.push('\n');
+        } else {
+            self.may_join_numbers |= digits_meet;
         }
         (self.breaks, self.has_space) = (0, false);
-        if self.rich.font() != Some(self.setting.font) {
-            self.rich.set_font(Some(self.setting.font));
+        if is_new_piece {
+            self.pieces.push((self.text.len(), setting));
         }
-        self.offset.get_or_insert(self.setting.offset);
-        self.rich.text.push(c);
+        if let Some(sign) = self.sign.take()
+            && (c.is_ascii_digit() || currency_sign(c).is_some())
+        {
+            self.text += &sign;
+        }
+        self.text.push(c);
     }
 }

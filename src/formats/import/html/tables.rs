@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
+
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::scalar::Epoch;
-use crate::table::{Font, Rgb, Span};
+use crate::table::{Borders, Font, Rgb, Span};
 
 #[derive(Default)]
 pub(super) struct Page {
@@ -13,6 +15,8 @@ pub(super) struct Page {
     /// The texts of all cells, and each distinct style of a cell.
     pub(super) texts: SharedTexts,
     pub(super) styles: Vec<CellStyle>,
+    /// The formulas that Excel has left in the page, by the index of their cell's text.
+    pub(super) formulas: HashMap<u32, String>,
     pub(super) is_from_excel: bool,
     pub(super) epoch: Epoch,
 }
@@ -49,6 +53,8 @@ pub(super) enum Part {
 pub(super) enum Item {
     Row {
         is_hidden: bool,
+        /// How many groups it is in.
+        level: u8,
     },
     /// With the indexes of its text and its style, and its spans.
     Cell {
@@ -66,8 +72,9 @@ pub(super) enum Item {
 pub(super) enum Written {
     /// What a browser shows.
     Shown,
-    /// The same, but two numbers that the page tells apart are one in it, as from `<del>20</del>15`.
-    JoinedNumbers,
+    /// The same, but the digits of two elements meet in it, and a style sheet that is not in the page
+    /// may hide or raise one of them.
+    PerhapsJoined,
     /// The number behind what is shown.
     Number,
 }
@@ -76,6 +83,7 @@ pub(super) enum Written {
 pub(super) struct CellStyle {
     pub(super) font: Font,
     pub(super) fill: Option<Rgb>,
+    pub(super) borders: Borders,
     /// How many points its text starts to the right of its edge, if it has any.
     pub(super) offset: Option<u16>,
     pub(super) indent_steps: Option<u8>,

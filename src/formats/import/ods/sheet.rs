@@ -172,6 +172,9 @@ impl<'a> Reader<'a> {
         {
             format.sections = self.with_time.clone();
         }
+        if cell.value.is_time() {
+            format.sections = style.sections.clone();
+        }
         // This comes first, since each of the cells gets a record of its raised characters.
         let is_counted = !cell.shown.runs.is_empty() && !cell.shown.text.is_empty();
         if is_counted {

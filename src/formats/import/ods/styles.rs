@@ -37,6 +37,7 @@ struct Style {
     italic: Option<bool>,
     struck: Option<bool>,
     raised: Option<bool>,
+    lowered: Option<bool>,
     fill: Option<Option<Rgb>>,
     /// Whether it has a line at the top, the bottom, the left and the right.
     borders: [Option<bool>; 4],
@@ -90,6 +91,7 @@ impl Styles {
             italic: find(|style| style.italic).unwrap_or(outer.italic),
             struck: find(|style| style.struck).unwrap_or(outer.struck),
             raised: find(|style| style.raised).unwrap_or(outer.raised),
+            lowered: find(|style| style.lowered).unwrap_or(outer.lowered),
         }
     }
 
@@ -121,6 +123,7 @@ impl Style {
                         .next()
                         .and_then(|height| height.parse().ok());
                     self.raised = Some(value.starts_with("super") || height > Some(0.0));
+                    self.lowered = Some(value.starts_with("sub") || value.starts_with('-'));
                 }
                 "background-color" if tag.name() == "table-cell-properties" => {
                     self.fill = Some(colours::from_hex(&value));

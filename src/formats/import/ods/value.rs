@@ -54,6 +54,10 @@ impl Value {
         self.kind == "date"
     }
 
+    pub(super) fn is_time(&self) -> bool {
+        self.kind == "time"
+    }
+
     /// Many writers store an error as 0 or as empty text, and have it only in what the cell shows.
     fn hides_error(&self, shown: &str) -> bool {
         let is_zero = |number: &String| number.trim().parse() == Ok(0.0);

@@ -3,12 +3,15 @@
 //! Excel does that to a workbook whose structure is protected, and every spreadsheet program opens
 //! it without asking. A workbook with a password of its own is refused.
 
+use rc4::{KeyInit, Rc4, StreamCipher};
+use sha1::{Digest, Sha1};
+
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::import::binary::Fields;
+use crate::formats::import::decrypt::{PASSWORD, password_bytes};
 use crate::formats::import::workbook::protected;
 
-const PASSWORD: &str = "VelvetSweatshop";
 /// The key and the check that the oldest cipher derives from that password.
 const XOR_KEY_AND_CHECK: [u8; 4] = [0x59, 0xb3, 0x0a, 0x9a];
 /// RC4 gets a new key for each block of this many bytes of the stream.
@@ -119,31 +122,14 @@ impl Cipher {
             Cipher::Rc4Sha1(secret, 5) => [&sha1(&seed(secret))[..5], &[0; 11]].concat(),
             Cipher::Rc4Sha1(secret, length) => sha1(&seed(secret))[..*length].to_vec(),
         };
-        rc4(&key)
+        let mut masks = [0; BLOCK];
+        if let Ok(mut rc4) = Rc4::new_from_slice(&key) {
+            rc4.apply_keystream(&mut masks);
+        }
+        masks
     }
-}
-
-fn password_bytes() -> Vec<u8> {
-    PASSWORD.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 fn sha1(bytes: &[u8]) -> [u8; 20] {
-    sha1_smol::Sha1::from(bytes).digest().bytes()
-}
-
-/// The start of RC4's key stream. The crate for it would bring half a dozen others with it.
-fn rc4(key: &[u8]) -> [u8; BLOCK] {
-    let mut state: [u8; 256] = std::array::from_fn(|index| index as u8);
-    let mut j = 0;
-    for i in 0..256 {
-        j = (j + usize::from(state[i]) + usize::from(key[i % key.len()])) % 256;
-        state.swap(i, j);
-    }
-    j = 0;
-    std::array::from_fn(|index| {
-        let i = (index + 1) % 256;
-        j = (j + usize::from(state[i])) % 256;
-        state.swap(i, j);
-        state[usize::from(state[i].wrapping_add(state[j]))]
-    })
+    Sha1::digest(bytes).into()
 }

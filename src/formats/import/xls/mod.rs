@@ -7,15 +7,12 @@ mod records;
 mod sheet;
 mod styles;
 
-use std::io::Read;
-
 use encoding_rs::Encoding;
 
 use super::binary::Fields;
 use super::formats::StyleList;
-use super::input::Bytes;
 use super::shared_texts::SharedTexts;
-use super::workbook::{Content, Tab, Workbook, damaged, no_workbook, protected};
+use super::workbook::{Content, Tab, Workbook};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::scalar::Epoch;
@@ -43,9 +40,12 @@ pub(super) struct Book {
     progress: Progress,
 }
 
-pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Book> {
-    let progress = bytes.progress().clone();
-    let mut stream = workbook_stream(bytes)?;
+/// `stream` has the records of the workbook.
+pub(super) fn open(
+    mut stream: Vec<u8>,
+    given: Option<&'static Encoding>,
+    progress: Progress,
+) -> Result<Book> {
     decrypt(&mut stream, &progress)?;
     let (mut tabs, mut starts) = (Vec::new(), Vec::new());
     let (mut styles, mut texts) = (StyleList::default(), SharedTexts::default());
@@ -110,25 +110,6 @@ pub(super) fn open(bytes: Bytes, given: Option<&'static Encoding>) -> Result<Boo
         },
         progress,
     })
-}
-
-fn workbook_stream(bytes: Bytes) -> Result<Vec<u8>> {
-    if bytes.all().starts_with(&BEGIN.to_le_bytes()) {
-        return Ok(bytes.all().into());
-    }
-    let size = bytes.all().len() as u64;
-    let mut file = cfb::CompoundFile::open(bytes).map_err(damaged)?;
-    if file.is_stream("EncryptedPackage") {
-        return Err(protected());
-    }
-    let name = ["Workbook", "Book"]
-        .into_iter()
-        .find(|name| file.is_stream(name));
-    let part = file.open_stream(name.ok_or_else(no_workbook)?);
-    let mut stream = Vec::new();
-    let mut part = part.map_err(damaged)?.take(size);
-    part.read_to_end(&mut stream).map_err(damaged)?;
-    Ok(stream)
 }
 
 /// Does nothing unless one of the records that all sheets share says that the stream is encrypted.

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::records::{Continued, Records, Spelling};
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::import::binary::{self, Fields};
@@ -11,7 +12,7 @@ use crate::formats::import::formats::Formats;
 use crate::formats::import::formula::Version;
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::text::BY_LANGUAGE;
-use crate::formats::import::workbook::{Content, damaged};
+use crate::formats::import::workbook::{Content, cut_short, damaged};
 use crate::formats::scalar::Epoch;
 use crate::table::{Cell, Dimension, Formula, Span};
 
@@ -72,13 +73,22 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
     let mut content = reader.cells.finish(&shared.formats);
     if depth > 0 {
         content
-            .warnings
-            .push("the sheet has no end mark, so it may be cut short".into());
+            .doubts
+            .push(cut_short("the sheet has no end mark", &content));
     }
     if let Some(cell) = reader.first_guess {
-        content.warnings.push(format!(
-            "text such as that of {cell} may be garbled, since its encoding is not known; name it with --encoding: {BY_LANGUAGE}"
-        ));
+        let encoding = shared
+            .spelling
+            .encoding
+            .unwrap_or(encoding_rs::WINDOWS_1252)
+            .name();
+        let doubt = Doubt::new(
+            format!("text such as that of {cell} may be garbled, since its encoding is not known"),
+            format!("name it with `--encoding`: {BY_LANGUAGE}"),
+        );
+        content
+            .doubts
+            .push(doubt.guessing(format!("it is read as {encoding}")));
     }
     Ok(content)
 }

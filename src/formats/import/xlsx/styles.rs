@@ -74,7 +74,10 @@ pub(super) fn change_font(font: &mut Font, tag: &Tag) {
         "b" => font.bold = is_on(),
         "i" => font.italic = is_on(),
         "strike" => font.struck = is_on(),
-        "vertAlign" => font.raised = tag.is("val", "superscript"),
+        "vertAlign" => {
+            font.raised = tag.is("val", "superscript");
+            font.lowered = tag.is("val", "subscript");
+        }
         _ => {}
     }
 }
