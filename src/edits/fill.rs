@@ -7,18 +7,20 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Part, Range, Signature, Topic};
-use crate::table::{Change, Dimension, EditError, Texts};
+use crate::syntax::{Arguments, Flag, Part, Range, Signature, Topic};
+use crate::table::{Change, Dimension, EditError, Rect, Shape, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "FILL",
         topic: Topic::Cells,
         forms: &[&[Part::Keyword(&["DOWN", "RIGHT"]), RANGE]],
-        options: &[],
+        options: &[Flag::switch("--nested")],
         summary: "copy values into the gaps",
         about: "Each empty, unmerged cell takes the value before it in the range. For merged \
-                cells use `UNMERGE RANGE fill`, which knows where each value ends.",
+                cells use `UNMERGE RANGE fill`, which knows where each value ends. With --nested, \
+                a value is not carried past a row that has one further left in the range, so a \
+                group ends with the group that it is in. FILL RIGHT looks further up.",
         example: "FILL DOWN [Region]",
     },
     read,
@@ -30,9 +32,12 @@ fn read(args: &mut Arguments) -> Result<Edit> {
         way if way.is("RIGHT") => Dimension::Col,
         way => return Err(args.expected("DOWN or RIGHT", way)),
     };
+    let range = args.range()?;
+    args.finish()?;
     Ok(Edit::new(Fill {
         dimension,
-        range: args.range()?,
+        range,
+        is_nested: args.has("--nested"),
     }))
 }
 
@@ -41,11 +46,46 @@ pub(crate) struct Fill {
     /// Down the rows, or right along the columns.
     pub(crate) dimension: Dimension,
     pub(crate) range: Range,
+    pub(crate) is_nested: bool,
+}
+
+impl Fill {
+    /// The cells of `area` without the empty ones from the start of a new outer group to the next
+    /// value. A fill ends where its area has a gap.
+    fn within_groups(&self, area: &Shape, plan: &mut Plan) -> Result<Option<Shape>, EditError> {
+        let (along, hull) = (self.dimension, area.hull());
+        EditError::check_cells(hull.area())?;
+        let lines = hull.along(along);
+        let mut opens_group = vec![false; lines.len() as usize];
+        let mut pieces = Vec::new();
+        for track in hull.along(along.across()).iter() {
+            plan.meter.add(lines.len())?;
+            let mut is_open = false;
+            for (line, opens) in lines.iter().zip(&mut opens_group) {
+                let cell = along.cell(line, track);
+                let is_inside = area.contains(cell);
+                let has_value = is_inside && plan.table.content(cell).value.is_some();
+                is_open = has_value || (is_open && is_inside && !*opens);
+                *opens |= has_value;
+                match pieces.last_mut() {
+                    _ if !is_open => {}
+                    Some(piece) if !has_value => *piece = Rect::hull(*piece, cell.into()),
+                    _ => pieces.push(cell.into()),
+                }
+            }
+        }
+        pieces.retain(|piece| piece.area() > 1);
+        Ok(Shape::union(pieces))
+    }
 }
 
 impl Operation for Fill {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        if let Some(area) = plan.area_as_typed(&self.range)? {
+        let mut area = plan.area_as_typed(&self.range)?;
+        if let Some(whole) = area.as_ref().filter(|_| self.is_nested) {
+            area = self.within_groups(whole, plan)?;
+        }
+        if let Some(area) = area {
             plan.push(Change::Fill(area, self.dimension));
         }
         Ok(())
@@ -61,9 +101,10 @@ impl Operation for Fill {
 
     fn spell(&self, _: &Texts) -> String {
         format!(
-            "FILL {} {}",
+            "FILL {} {}{}",
             self.dimension.pick("DOWN", "RIGHT"),
-            self.range
+            self.range,
+            if self.is_nested { " --nested" } else { "" }
         )
     }
 

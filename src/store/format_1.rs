@@ -42,6 +42,7 @@ pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
         Record::Fill { range, along } => Edit::new(Fill {
             dimension: dimension(along),
             range: range_of(range)?,
+            is_nested: false,
         }),
         Record::Insert {
             along,

@@ -97,6 +97,7 @@ impl Writer<'_> {
         let range = || range.clone();
         let fill = |dimension| {
             Edit::new(Fill {
+                is_nested: false,
                 dimension,
                 range: range(),
             })
