@@ -53,13 +53,17 @@ pub(crate) enum Request {
     Query(Query),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct TidyOptions {
     /// The number of the one table to keep, from 1.
     pub(crate) table: Option<u32>,
     pub(crate) long: bool,
     /// With `long`: leave out what adds up others.
     pub(crate) leaves: bool,
+    /// The decimal mark, if the user has said which it is.
+    pub(crate) decimal: Option<char>,
+    /// Whether each doubt is settled by its best guess.
+    pub(crate) accepts: bool,
 }
 
 pub(crate) struct PullOptions {
@@ -100,7 +104,11 @@ pub(crate) enum Query {
     Export(String, ExportOptions),
     Source(String),
     TidyScript(TidyOptions),
+    Reading(Option<Range>),
+    /// What the reading scores, for training it.
+    Signs,
     Tables,
+    Sums,
     Offers,
     Ball(Game),
     Help(HelpPage),

@@ -1,7 +1,8 @@
-//! The commands that go by the anatomy of a sheet. `tidy` and `apply` are no edits, but make some.
+//! The commands that go by the reading of a sheet. `tidy` and `apply` are no edits, but make some.
 
 use super::request::{Query, Request, Spec, TidyOptions};
 use crate::base::error::Error;
+use crate::syntax::parts::RANGE;
 use crate::syntax::{Flag, Kind, Part, Signature, Topic};
 
 pub(super) const TIDY: Spec = Spec {
@@ -13,6 +14,8 @@ pub(super) const TIDY: Spec = Spec {
             Flag::switch("--long"),
             Flag::switch("--leaves"),
             Flag::with("--table", "N", Kind::Number),
+            Flag::with("--decimal", ",", Kind::OneOf(&[",", "."])),
+            Flag::switch("--accept"),
             Flag::switch("--dry-run"),
         ],
         summary: "find the table and clean it",
@@ -21,7 +24,8 @@ pub(super) const TIDY: Spec = Spec {
                 step. For totals, headings and cross-tabs it only offers a command. --long goes all \
                 the way, to one row for each figure with all its labels, and --leaves then leaves \
                 out the rows and columns that add up others. --table keeps just that one of the \
-                tables that `tables` lists. --dry-run prints the script and changes nothing.",
+                tables that `tables` lists, and --decimal says which mark the numbers have. In \
+                a script a doubt stops it, unless --accept takes the best guess. --dry-run prints the script and changes nothing.",
         example: "tidy --dry-run",
     },
     read: |args| {
@@ -39,7 +43,14 @@ pub(super) const TIDY: Spec = Spec {
                 error.with_hint("`tidy --long --leaves` gives one value a row, without totals")
             );
         }
+        let decimal = args.option("--decimal", |mark| match mark {
+            "," => Ok(','),
+            "." => Ok('.'),
+            _ => Err(Error::new("--decimal takes , or .")),
+        })?;
         let options = TidyOptions {
+            decimal,
+            accepts: args.has("--accept"),
             table,
             long,
             leaves,
@@ -49,6 +60,42 @@ pub(super) const TIDY: Spec = Spec {
             false => Request::Tidy(options).into(),
         })
     },
+};
+
+pub(super) const READING: Spec = Spec {
+    signature: Signature {
+        name: "reading",
+        topic: Topic::Look,
+        forms: &[&[Part::Optional(&RANGE)]],
+        options: &[Flag::switch("--signs")],
+        summary: "how cellog reads the sheet",
+        about: "Shows the role of each row and column, the labels as a tree, and the doubts. A run \
+                of plain data is one line, unless RANGE has just a few rows. `ROLE` corrects it. \
+                --signs prints what each guess is made from, for training the reading.",
+        example: "reading",
+    },
+    read: |args| {
+        let range = args.optional_range()?;
+        args.finish()?;
+        Ok(match args.has("--signs") {
+            true => Query::Signs.into(),
+            false => Query::Reading(range).into(),
+        })
+    },
+};
+
+pub(super) const SUMS: Spec = Spec {
+    signature: Signature {
+        name: "sums",
+        topic: Topic::Look,
+        forms: &[&[]],
+        options: &[],
+        summary: "check the totals",
+        about: "Lists each total, what it adds up, and whether it does. For a figure that is off \
+                by more than rounding, it gives the cell and the difference.",
+        example: "sums",
+    },
+    read: |_| Ok(Query::Sums.into()),
 };
 
 pub(super) const TABLES: Spec = Spec {

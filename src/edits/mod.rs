@@ -42,6 +42,7 @@ mod put;
 mod rename;
 mod replace;
 mod resize;
+mod role;
 mod section;
 mod set;
 mod sort;
@@ -70,8 +71,9 @@ pub(crate) use keep::Keep;
 pub(crate) use lookup::{Lookup, LookupFile};
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
-pub(crate) use operation::{Loss, Movement};
-pub(crate) use outline::Outline;
+pub(crate) use number::Number;
+pub(crate) use operation::{Loss, Movement, Operation};
+pub(crate) use outline::{Exception, Outline};
 pub(crate) use patch::Patch;
 pub(crate) use pivot::Pivot;
 pub(crate) use place::Place;
@@ -81,10 +83,13 @@ pub(crate) use rename::Rename;
 pub(crate) use reorder::Reorder;
 pub(crate) use replace::Replace;
 pub(crate) use resize::Resize;
+pub(crate) use role::Role;
 pub(crate) use selection::Selection;
 pub(crate) use set::Set;
 pub(crate) use sort::Sort;
 pub(crate) use stored::read_stored;
+pub(crate) use sub::Sub;
+pub(crate) use trim::Trim;
 pub(crate) use unmerge::UnmergeRange;
 pub(crate) use unpivot::Unpivot;
 
@@ -118,6 +123,7 @@ pub(crate) static EDITS: &[EditCommand] = &[
     split::COMMAND,
     attach::COMMAND,
     explode::COMMAND,
+    role::COMMAND,
     section::COMMAND,
     outline::COMMAND,
     unpivot::COMMAND,

@@ -10,9 +10,11 @@ use super::plan::Plan;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::text::brief;
-use crate::nesting::{Node, Signs, nest, without_indent};
+use crate::nesting::{Node, Signs, move_under, nest, without_indent};
 use crate::syntax::parts::{COLUMN, NAME};
-use crate::syntax::{Arguments, Flag, Kind, Letters, Line, Part, Signature, Topic, spell_name};
+use crate::syntax::{
+    Arguments, Flag, Kind, Letters, Line, Lines, Part, Signature, Topic, spell_name,
+};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, Table, Texts, Value,
 };
@@ -30,6 +32,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
             Flag::with("--parent", "LABEL", Kind::Value),
             Flag::with("--subtotal", "LABEL", Kind::Value),
             Flag::with("--top", "LABEL", Kind::Value),
+            Flag::with("--under", "ROWS=N", Kind::Text),
             Flag::with("--slack", "N", Kind::Number),
             Flag::with("--header", "N", Kind::Number),
             Flag::switch("--marks"),
@@ -41,7 +44,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
                 ancestors, then its own label. A parent with nothing but its label is deleted, and \
                 with --leaves every parent is. --by bold, headings or dashes makes those count too. \
                 A --parent row is a parent as a bold one is, a --subtotal row ends its group, and a \
-                --top row is in no group. Indents within --slack spaces are the same. --header \
+                --top row is in no group. --under 7:9=4 puts rows 7:9 directly under row 4 whatever \
+                the signs say, and --under 7=top under no row. Indents within --slack spaces are the same. --header \
                 says how many rows the header has, and --marks drops footnote marks.",
         example: "OUTLINE [Item] group item",
     },
@@ -80,6 +84,10 @@ fn read(args: &mut Arguments) -> Result<Edit> {
             subtotals: labels("--subtotal"),
             tops: labels("--top"),
         },
+        exceptions: (args
+            .option_values("--under")
+            .map(|it| Exception::parse(&it)))
+        .collect::<Result<_>>()?,
         header_rows: number("--header", 1)?.unwrap_or(1),
         drops_marks: args.has("--marks"),
         keeps_leaves_only: args.has("--leaves"),
@@ -92,15 +100,55 @@ pub(crate) struct Outline {
     /// One for each level.
     pub(crate) names: Vec<Value>,
     pub(crate) signs: Signs,
+    pub(crate) exceptions: Vec<Exception>,
     pub(crate) header_rows: u32,
     pub(crate) drops_marks: bool,
     pub(crate) keeps_leaves_only: bool,
 }
 
+/// Rows that are directly under one other row, or under none, whatever the signs say.
+#[derive(Clone)]
+pub(crate) struct Exception {
+    pub(crate) rows: Lines,
+    pub(crate) parent: Option<Lines>,
+}
+
+impl Exception {
+    fn parse(text: &str) -> Result<Exception> {
+        let rows = |text| Lines::parse(Dimension::Row, text).filter(|it| it.fixed().is_some());
+        let exception = text.split_once('=').and_then(|(listed, parent)| {
+            let parent = match parent.eq_ignore_ascii_case("top") {
+                true => None,
+                false => Some(rows(parent).filter(|it| it.count() == 1 && !it.has_span())?),
+            };
+            let rows = rows(listed)?;
+            Some(Exception { rows, parent })
+        });
+        exception.ok_or_else(|| {
+            Error::new(format!("--under cannot take {}", brief(text))).with_hint(
+                "--under 7:9=4 puts rows 7:9 under row 4, and --under 7=top under no row",
+            )
+        })
+    }
+}
+
 impl Outline {
-    fn nodes(&self, table: &Table, col: u32) -> Vec<Node> {
+    fn nodes(&self, table: &Table, col: u32) -> Result<Vec<Node>, EditError> {
         let body = Span::new(self.header_rows + 1, table.used().rows);
-        body.map_or(Vec::new(), |rows| nest(table, col, rows, &self.signs))
+        let mut nodes = body.map_or(Vec::new(), |rows| nest(table, col, rows, &self.signs));
+        let spans = |lines: &Lines| lines.fixed().unwrap_or_default();
+        let mut moves = Vec::new();
+        for Exception { rows, parent } in &self.exceptions {
+            let parent = parent.iter().flat_map(spans).next().map(|it| it.first);
+            moves.extend(spans(rows).into_iter().map(|rows| (rows, parent)));
+        }
+        move_under(table, &mut nodes, &moves).map_err(|row| {
+            EditError::refused(
+                format!("row {row} has no label in this column, or would be under itself"),
+                "--under 7:9=4 puts rows 7:9 under row 4",
+            )
+        })?;
+        Ok(nodes)
     }
 
     /// Refuses a row that is too deep for the names, and a `--parent` that no row has: its rows
@@ -168,7 +216,7 @@ impl Operation for Outline {
         let (table, col) = (plan.table, plan.column(&self.column)?);
         let (used, width) = (table.used(), self.names.len() as u32);
         plan.meter.add(u64::from(used.rows) * u64::from(width))?;
-        let nodes = self.nodes(table, col);
+        let nodes = self.nodes(table, col)?;
         self.check(table, &nodes)?;
         plan.warn(|| {
             let column = self.column.spell(Dimension::Col);
@@ -230,7 +278,11 @@ impl Operation for Outline {
     }
 
     fn places(&mut self) -> Vec<Place<'_>> {
-        vec![Place::Column(&mut self.column)]
+        let mut places = vec![Place::Column(&mut self.column)];
+        for Exception { rows, parent } in &mut self.exceptions {
+            places.extend([rows].into_iter().chain(parent).map(Place::Lines));
+        }
+        places
     }
 
     fn spell(&self, texts: &Texts) -> String {
@@ -254,6 +306,10 @@ impl Operation for Outline {
             for label in labels {
                 line += &format!(" {option} {}", spell_name(label));
             }
+        }
+        for Exception { rows, parent } in &self.exceptions {
+            let parent = parent.as_ref().map_or("top".into(), Lines::to_string);
+            line += &format!(" --under {rows}={parent}");
         }
         if signs.slack > 0 {
             line += &format!(" --slack {}", signs.slack);
@@ -292,7 +348,10 @@ impl Operation for Outline {
         };
         format!(
             "turned {} of column {} into {}{parents}",
-            count(levels(&self.nodes(before, col)), "level"),
+            count(
+                levels(&self.nodes(before, col).unwrap_or_default()),
+                "level"
+            ),
             Dimension::Col.label(col),
             count(self.names.len(), "column")
         )

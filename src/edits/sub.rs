@@ -13,7 +13,8 @@ use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{
-    Arguments, Kind, Part, Range, Signature, Topic, pattern_doubt, spell_pattern, spell_value,
+    Arguments, Kind, Part, Range, Signature, Topic, compile, pattern_doubt, spell_pattern,
+    spell_value,
 };
 use crate::table::{EditError, Texts};
 
@@ -51,7 +52,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Sub {
+pub(crate) struct Sub {
     pattern: Regex,
     /// As it was typed, and taken apart.
     new: String,
@@ -118,6 +119,16 @@ fn group_index(name: &str, pattern: &Regex) -> Result<usize> {
 }
 
 impl Sub {
+    pub(crate) fn of(pattern: &str, new: &str, range: Range) -> Result<Sub> {
+        let pattern = compile(pattern)?;
+        Ok(Sub {
+            pieces: pieces_of(new, &pattern)?,
+            new: new.into(),
+            pattern,
+            range,
+        })
+    }
+
     /// A doubt if the new text has `\1` or `\g<1>`, as Python writes a group that the pattern has.
     fn backslash_doubt(&self) -> Option<Doubt> {
         self.new.split('\\').skip(1).find_map(|after| {

@@ -59,7 +59,7 @@ fn every_edit_is_one_step_that_undo_and_revert_take_back() {
         assert_eq!(step, before.step() + 1, "{example}");
         assert_eq!(
             made == now(&mut before),
-            example.starts_with("EXPECT"),
+            example.starts_with("EXPECT") || example.starts_with("ROLE"),
             "{example}"
         );
         for (command, wanted) in [

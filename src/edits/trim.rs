@@ -63,9 +63,28 @@ enum Marks {
 }
 
 #[derive(Clone)]
-struct Trim {
+pub(crate) struct Trim {
     range: Range,
     marks: Marks,
+}
+
+impl Trim {
+    pub(crate) fn of(range: Range) -> Trim {
+        let marks = Marks::Left;
+        Trim { range, marks }
+    }
+
+    /// With `--marks`.
+    pub(crate) fn without_marks(range: Range) -> Trim {
+        let marks = Marks::Removed;
+        Trim { range, marks }
+    }
+
+    /// With `--raised`.
+    pub(crate) fn keeping_raised(range: Range) -> Trim {
+        let marks = Marks::MovedToEnd;
+        Trim { range, marks }
+    }
 }
 
 impl Operation for Trim {

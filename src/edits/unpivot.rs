@@ -59,9 +59,9 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 pub(crate) struct Unpivot {
     pub(crate) cols: Lines,
     /// One for each header row, and one for the values.
-    names: Vec<Value>,
-    keep_empty: bool,
-    is_merged_once: bool,
+    pub(crate) names: Vec<Value>,
+    pub(crate) keep_empty: bool,
+    pub(crate) is_merged_once: bool,
 }
 
 impl Unpivot {

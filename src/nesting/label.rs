@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::table::{Cell, Rect, Span, Table, TextId};
+use crate::table::{Cell, Dimension, Look, Rect, Span, Table, TextId};
 use crate::values::{is_blank, trim, without_marks};
 
 /// An indent of a cell's style is as wide as so many spaces, as it is in a spreadsheet.
@@ -65,12 +65,36 @@ pub(super) enum Closing {
 }
 
 impl Label {
+    /// That of a row with one value, wherever it stands.
+    pub(super) fn only_value(table: &Table, row: u32) -> Option<Label> {
+        let area = table.used().rect()?.with(Dimension::Row, Span::one(row));
+        let texts = table.pool().texts();
+        let mut values = table.values(area).filter(|it| !is_blank(texts.get(it.1)));
+        let (piece, text) = values.next()?;
+        values.all(|it| it.1 == text).then(|| Label {
+            cell: piece.top_left(),
+            text,
+            indent: 0,
+            is_bold: false,
+            is_last_value: true,
+            is_only_value: true,
+            goes_on: false,
+            emphasis: Emphasis::Panel,
+            closing: None,
+        })
+    }
+
     /// Its text without its indent, its padding and its footnote marks.
     pub(crate) fn name(&self, table: &Table, signs: &Signs) -> String {
         let texts = table.pool().texts();
         let unmarked = without_marks(texts.get(self.text), &table.raised(self.cell));
         trim(without_indent(unmarked, signs).1).into_owned()
     }
+}
+
+/// In spaces, by the cell's style and by its text.
+pub(crate) fn indent_of(text: &str, look: Look, signs: &Signs) -> u32 {
+    u32::from(look.indent) * STYLE_INDENT + without_indent(text, signs).0
 }
 
 /// How wide the leading white space, dots and perhaps dashes are, and the text without them. A text
@@ -152,8 +176,7 @@ pub(super) fn read(table: &Table, col: u32, rows: Span, signs: &Signs) -> Vec<La
         labels.push(Label {
             cell,
             text,
-            indent: u32::from(look.indent) * STYLE_INDENT
-                + without_indent(texts.get(text), signs).0,
+            indent: indent_of(texts.get(text), look, signs),
             is_bold: look.font.bold,
             is_last_value,
             is_only_value: is_last_value && !rest.has_left,

@@ -17,7 +17,7 @@
 
 mod label;
 
-pub(crate) use label::{Label, Signs, without_indent};
+pub(crate) use label::{Label, Signs, indent_of, without_indent};
 
 use crate::table::{Span, Table};
 use label::{Closing, Emphasis};
@@ -79,12 +79,72 @@ pub(crate) fn nest(table: &Table, col: u32, rows: Span, signs: &Signs) -> Vec<No
             has_children: false,
         });
     }
+    share_children_of_merges(&mut nodes);
+    nodes
+}
+
+/// Puts each of these rows directly under the given one, or under none. A parent with no label in
+/// the column gives its only value as one. It fails with a row that is to be a parent and has
+/// neither, or that would be among its own ancestors.
+pub(crate) fn move_under(
+    table: &Table,
+    nodes: &mut Vec<Node>,
+    moves: &[(Span, Option<u32>)],
+) -> Result<(), u32> {
+    if moves.is_empty() {
+        return Ok(());
+    }
+    for row in moves.iter().filter_map(|it| it.1) {
+        if let Err(index) = nodes.binary_search_by_key(&row, |it| it.row) {
+            let label = Label::only_value(table, row).ok_or(row)?;
+            for parent in nodes.iter_mut().filter_map(|it| it.parent.as_mut()) {
+                *parent += usize::from(*parent >= index);
+            }
+            let (parent, depth, has_children) = (None, 0, false);
+            nodes.insert(
+                index,
+                Node {
+                    row,
+                    label,
+                    parent,
+                    depth,
+                    has_children,
+                },
+            );
+        }
+    }
+    for &(rows, parent) in moves {
+        let index_of = |row| nodes.binary_search_by_key(&row, |it| it.row).or(Err(row));
+        let parent = parent.map(index_of).transpose()?;
+        let first = nodes.partition_point(|node| node.row < rows.first);
+        for node in (nodes[first..].iter_mut()).take_while(|node| node.row <= rows.last) {
+            node.parent = parent;
+        }
+    }
+    for node in nodes.iter_mut() {
+        node.has_children = false;
+    }
+    for index in 0..nodes.len() {
+        let (mut depth, mut above) = (0, nodes[index].parent);
+        while let Some(parent) = above {
+            if depth as usize == nodes.len() {
+                return Err(nodes[parent].row);
+            }
+            nodes[parent].has_children = true;
+            (depth, above) = (depth + 1, nodes[parent].parent);
+        }
+        nodes[index].depth = depth;
+    }
+    share_children_of_merges(nodes);
+    Ok(())
+}
+
+fn share_children_of_merges(nodes: &mut [Node]) {
     for index in 1..nodes.len() {
         if nodes[index].label.goes_on {
             nodes[index].has_children = nodes[index - 1].has_children;
         }
     }
-    nodes
 }
 
 /// Closes the open rows that cannot be the parent of `label`.

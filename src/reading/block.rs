@@ -1,6 +1,9 @@
 //! One table of a sheet, as plain data: where its parts are, and what each line is for.
 
-use super::{Prior, Verdict};
+use std::fmt;
+
+use super::Verdict;
+use super::known::Prior;
 use crate::base::doubt::Doubt;
 use crate::table::{Cell, Dimension, Rect, Span};
 
@@ -18,13 +21,37 @@ pub(crate) struct Block {
     pub(super) roles: Vec<RowRole>,
     /// Those that are not blank between the title and the notes, from the left.
     pub(crate) columns: Vec<Column>,
+    /// The parts of the header in which each gap has the name on its left.
+    pub(crate) spreads: Vec<Rect>,
     /// The rows that add up others or may do so, from the top, and then such columns.
     pub(crate) totals: Vec<Total>,
+    /// The rows with figures that are not the sum of the rows nested under them.
+    pub(crate) unsummed: Vec<Total>,
+    /// The rows that say that they are only a part of another, as `of which` does.
+    pub(crate) shares: Vec<u32>,
     /// Each row that is nested under another, with that one, from the top.
     pub(crate) parents: Vec<(u32, u32)>,
+    /// The column whose labels nest in that way.
+    pub(crate) nested_column: Option<u32>,
+    /// By column from the left, and then from the top.
+    pub(crate) groups: Vec<Group>,
+    /// The cells that only end the label above them.
+    pub(crate) wrapped: Vec<Cell>,
     /// The decimal mark of the figures that are written as text.
     pub(crate) point: char,
+    /// The values such as `(1)` that point to a footnote, and are no negative numbers.
+    pub(crate) footnotes: Vec<String>,
+    /// Those about where the table, its header and its notes are.
     pub(crate) doubts: Vec<Doubt>,
+    /// Those that matter only to a long form: of columns, levels and numbers.
+    pub(crate) long_doubts: Vec<Doubt>,
+}
+
+/// Rows whose label in one column is given only once.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Group {
+    pub(crate) label: Cell,
+    pub(crate) rows: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,7 +110,7 @@ pub(crate) enum Evidence {
     AddsUp,
     /// A `ROLE` calls it a total.
     Told,
-    /// Its label calls it a total, and none of its figures bears that out.
+    /// It looks like a total by its label or its size, and none of its figures adds up.
     Named,
     /// It may as well be data, and has that role.
     Unsure,
@@ -92,8 +119,48 @@ pub(crate) enum Evidence {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Misfit {
     pub(crate) cell: Cell,
+    pub(crate) figure: f64,
     /// The figure less the sum of its parts.
     pub(crate) difference: f64,
+}
+
+/// `is 50 more than its parts`.
+impl fmt::Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let way = if self.difference > 0.0 {
+            "more"
+        } else {
+            "less"
+        };
+        write!(f, "is {} {way} than its parts", self.difference.abs())
+    }
+}
+
+impl RowRole {
+    /// As `ROLE` has it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            RowRole::Title => "title",
+            RowRole::Header | RowRole::RepeatedHeader => "header",
+            RowRole::Data => "data",
+            RowRole::Heading => "heading",
+            RowRole::Total => "total",
+            RowRole::Note => "note",
+            RowRole::Blank => "",
+        }
+    }
+}
+
+impl ColumnRole {
+    /// As `ROLE` has it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            ColumnRole::Labels => "label",
+            ColumnRole::Figures => "figure",
+            ColumnRole::Flags => "flag",
+            ColumnRole::Note => "note",
+        }
+    }
 }
 
 impl Block {

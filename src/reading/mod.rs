@@ -6,7 +6,7 @@ mod block;
 mod known;
 
 pub(crate) use crate::anatomy::{Entry, Origin, Row, Sheet, Verdict, judge_numbers};
-pub(crate) use block::{Block, Column, ColumnRole, Evidence, Misfit, RowRole, Total};
+pub(crate) use block::{Block, Column, ColumnRole, Evidence, Group, Misfit, RowRole, Total};
 pub(crate) use known::{Corrections, Prior};
 
 use crate::anatomy::{self, Anatomy};
@@ -42,9 +42,11 @@ pub(crate) fn read(
     progress: &Progress,
 ) -> Result<Reading> {
     let anatomy = Anatomy::read(table, progress)?;
-    let pinned = corrections.rows.iter().rfind(|it| it.1 == RowRole::Header);
+    let is_header = |row: &u32| corrections.row(*row) == Some(RowRole::Header);
+    let pinned = (1..=table.used().rows.min(500)).filter(is_header);
+    let pinned = pinned.map(Span::one).reduce(Span::hull);
     let mut blocks = match pinned {
-        Some(&(header, _)) => vec![anatomy.under(header)],
+        Some(header) => vec![anatomy.under(header)],
         None => anatomy.tables(),
     };
     if let Some(prior) = prior.filter(|_| pinned.is_none()) {
@@ -69,6 +71,10 @@ pub(crate) fn read(
             .collect::<Result<_>>()?,
         doubts: Vec::new(),
     })
+}
+
+pub(crate) fn signs(_: &Table, _: &Progress) -> Result<String> {
+    Ok(String::new())
 }
 
 fn as_value(block: &anatomy::Block, progress: &Progress) -> Result<Option<Block>> {
@@ -141,6 +147,14 @@ fn as_value(block: &anatomy::Block, progress: &Progress) -> Result<Option<Block>
         columns: block.filled_columns().into_iter().map(column).collect(),
         totals,
         parents: Vec::new(),
+        spreads: Vec::new(),
+        unsummed: Vec::new(),
+        shares: Vec::new(),
+        groups: Vec::new(),
+        wrapped: Vec::new(),
+        footnotes: Vec::new(),
+        long_doubts: Vec::new(),
+        nested_column: None,
         point: block.decimal_mark(),
         doubts: Vec::new(),
     }))

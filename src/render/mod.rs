@@ -9,6 +9,7 @@ mod help;
 mod lists;
 mod log;
 mod pull;
+mod reading;
 mod sessions;
 mod sheets;
 mod steps;
@@ -228,7 +229,14 @@ impl<'a> Page<'a> {
             Answer::Stream(_) => {}
             Answer::PullDryRun(ref pulled) => self.pulled(pulled, true),
             Answer::Sheets(ref sheets) => self.sheets(sheets),
-            Answer::Tables(ref tables) => self.tables(tables),
+            Answer::Reading {
+                ref table,
+                ref reading,
+                asked,
+            } => self.reading(table, reading, asked),
+            Answer::Signs(ref signs) => signs.lines().for_each(|line| self.row(line)),
+            Answer::Tables(ref reading) => self.tables(reading),
+            Answer::Sums(ref reading) => self.sums(reading),
             Answer::Offers(ref offers) => self.offers(offers),
             Answer::Tags => self.tags(),
             Answer::Sessions(ref all) => self.sessions(all),

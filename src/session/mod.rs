@@ -18,6 +18,7 @@ mod privacy;
 mod profile;
 mod pull;
 mod queries;
+mod reading;
 mod recipe;
 mod save;
 mod sheets;

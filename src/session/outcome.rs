@@ -5,12 +5,12 @@ use std::io;
 use std::path::PathBuf;
 
 use super::{Filter, FoundStep, Merges, Profile, Pulled, Search, Sheets, Tally, Viewpoint};
-use crate::anatomy::Block;
 use crate::base::error::Result;
 use crate::cleaning::tidy::{Offers, Tidying};
 use crate::command::Game;
 use crate::command::HelpPage;
 use crate::history::{Cause, Move, Preview, StepId};
+use crate::reading::Reading;
 use crate::store::Overview;
 use crate::table::{Cell, Diff, Rect, Size, Table, Value};
 
@@ -76,7 +76,15 @@ pub(crate) enum Answer {
     Found(Search),
     Columns(Vec<Profile>),
     Values(Tally),
-    Tables(Vec<Block>),
+    /// `asked` is the part to show, if not all.
+    Reading {
+        table: Table,
+        reading: Reading,
+        asked: Option<Rect>,
+    },
+    Signs(String),
+    Tables(Reading),
+    Sums(Reading),
     Offers(Offers),
     /// `is_unchecked` is whether it is a plain one for a file, which may not fit the next.
     Recipe {

@@ -1,7 +1,6 @@
 //! `tidy`, `tables`, `offers` and `apply`: the commands that go by the anatomy of the sheet.
 
 use super::{Answer, Detail, Done, Outcome, Session};
-use crate::anatomy::Anatomy;
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
@@ -80,11 +79,6 @@ impl Session {
             is_unchecked: false,
         }
         .into())
-    }
-
-    pub(super) fn tables(&mut self) -> Result<Answer> {
-        let anatomy = Anatomy::read(self.history.table()?, &self.progress)?;
-        Ok(Answer::Tables(anatomy.tables()))
     }
 
     pub(super) fn offers(&mut self) -> Result<Answer> {

@@ -177,6 +177,13 @@ impl Range {
         Range::of_pieces(rects.iter().map(|&rect| rect.into()).collect()).ok()
     }
 
+    pub(crate) fn of_rows(rows: Span) -> Range {
+        Range::One(Extents {
+            rows: Extent::Closed(rows),
+            cols: Extent::Used,
+        })
+    }
+
     /// Some columns from a row down, as in `B2:C,F2:F`.
     pub(crate) fn from_row(row: u32, cols: &[Span]) -> Option<Range> {
         let piece = |&cols| Extents {

@@ -400,6 +400,15 @@ impl Test {
         }
     }
 
+    pub(crate) fn figure() -> Test {
+        let (operands, rule) = (vec!["FIGURE".into()], Rule::Is(Quality::Figure));
+        Test {
+            sign: "IS",
+            operands,
+            rule,
+        }
+    }
+
     pub(crate) fn bold() -> Test {
         let (operands, rule) = (vec!["BOLD".into()], Rule::Is(Quality::Bold));
         Test {

@@ -44,6 +44,7 @@ impl Table {
             Change::Bridge(dimension, lines) => self.bridge(dimension, lines, meter)?,
             Change::ClearRows(rows) => self.clear_rows(rows, meter)?,
             Change::Lines(ref change) => self.change_lines(change, meter)?,
+            Change::State(ref statement) => self.state(statement.clone()),
             Change::Import(ref table) => {
                 let size = self.size.reaching(table.size.corner());
                 *self = Table {

@@ -7,6 +7,7 @@ use super::Table;
 use super::address::{Cell, Dimension, Rect, Size, Span};
 use super::layout::LineChange;
 use super::pool::StyleId;
+use super::roles::Statement;
 use super::shape::Shape;
 use super::texts::{TextId, Value};
 
@@ -55,6 +56,8 @@ pub(crate) enum Change {
     /// Inserted lines are empty, and must push nothing in use past the size. A deleted cell leaves
     /// its group.
     Lines(LineChange),
+    /// No cell changes, but the reading of the sheet obeys this from now on.
+    State(Statement),
     /// The table becomes this one, and keeps its size if that is larger.
     Import(Box<Table>),
 }
@@ -112,7 +115,10 @@ impl Change {
     pub(super) fn is_brief(&self) -> bool {
         const FEW_CELLS: u64 = 4096;
         match self {
-            Change::Resize(_) | Change::ReplaceEverywhere(..) | Change::Import(_) => true,
+            Change::Resize(_)
+            | Change::ReplaceEverywhere(..)
+            | Change::Import(_)
+            | Change::State(_) => true,
             Change::Set(area, ..) | Change::Convert(area, _) | Change::Fill(area, _) => {
                 area.area() <= FEW_CELLS
             }

@@ -27,6 +27,7 @@ mod meter;
 mod new_lines;
 mod origin;
 mod pool;
+mod roles;
 mod scan;
 mod shape;
 mod sheet;
@@ -51,6 +52,7 @@ pub(crate) use looks::{Band, Grouping, Looks, Paint, Raised, Stroke};
 pub(crate) use meter::{Meter, Work};
 pub(crate) use new_lines::NewLines;
 pub(crate) use pool::{Pool, Style, StyleId, Styles};
+pub(crate) use roles::{LineRole, Statement};
 pub(crate) use shape::Shape;
 pub(crate) use sheet::{Import, ImportDraft, Sheet, SheetCell};
 pub(crate) use small::{SmallEdit, Translation};
@@ -65,6 +67,7 @@ use grid::{Grid, Slot};
 use groups::Groups;
 use merged_rows::MergedRows;
 use origin::{Origin, Remade};
+use roles::Statements;
 
 /// The most cells that one command may touch.
 pub(crate) const MAX_CELLS: u64 = 50_000_000;
@@ -87,6 +90,7 @@ pub(crate) struct Table {
     pool: Pool,
     origin: Option<Rc<Origin>>,
     remade: Remade,
+    statements: Statements,
 }
 
 /// The puzzle's: 50 x 50.
@@ -103,6 +107,7 @@ impl Default for Table {
             pool: Pool::default(),
             origin: None,
             remade: None,
+            statements: None,
         }
     }
 }
@@ -239,7 +244,9 @@ impl Table {
     /// Whether it can be told at a glance that the two have the same cells in the same places.
     pub(crate) fn is_copy_of(&self, other: &Table) -> bool {
         let origin = |table: &Table| table.origin.as_ref().map(Rc::as_ptr);
+        let statements = |table: &Table| table.statements.as_ref().map(Rc::as_ptr);
         origin(self) == origin(other)
+            && statements(self) == statements(other)
             && self.grid.is_shared_with(&other.grid)
             && self.groups.is_shared_with(&other.groups)
             && self.aliases.agrees_with(&other.aliases)

@@ -15,23 +15,24 @@ use super::typing::{MISSING, Type, Typing, Unread};
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Letters, Signature, Topic, point_in_doubt};
+use crate::syntax::{Arguments, Letters, Range, Signature, Topic, point_in_doubt};
 use crate::table::{EditError, Style, Table, Texts};
 use crate::values::{self, read_common_number};
-use options::{AS_MARK, DECIMAL, MARKS, Options, UNIT};
+use options::{ANY_MARK, AS_MARK, DECIMAL, MARKS, Options, UNIT};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "NUMBER",
         topic: Topic::Values,
         forms: &[&[RANGE]],
-        options: &[DECIMAL, UNIT, MARKS, AS_MARK, MISSING],
+        options: &[DECIMAL, UNIT, MARKS, AS_MARK, ANY_MARK, MISSING],
         summary: "make plain numbers",
         about: "Turns 1,234.50, $8, (300), 4.20-, 12% and 1e3 into plain numbers, exactly. With \
                 --decimal , it reads 1.234,5. Each --unit is taken off either end, and its factor \
                 multiplies: --unit kg --unit K=1000 --unit DR=-1. With --marks, what follows a \
                 number (12.5E) or stands in its place (..) goes to a new column of that name, and so \
-                do currencies that differ, and each --as-mark value whole, such as <5. Each \
+                do currencies that differ, and each --as-mark value whole, such as <5, or with \
+                --any-mark every value that makes no number. Each \
                 --missing value becomes empty. Any other text refuses the edit and is named.",
         example: "NUMBER [Qty]: --missing n/a",
     },
@@ -48,9 +49,27 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Number {
+pub(crate) struct Number {
     typing: Typing,
     options: Options,
+}
+
+impl Number {
+    /// `point` is the `--decimal`, if there is to be one.
+    pub(crate) fn of(range: Range, point: Option<char>) -> Number {
+        let missing = Vec::new();
+        Number {
+            typing: Typing { range, missing },
+            options: Options::plain(point),
+        }
+    }
+
+    /// With `--marks`, an `--as-mark` for each of `whole`, and `--any-mark` if it `takes_any`.
+    pub(crate) fn with_marks(self, name: &str, whole: Vec<String>, takes_any: bool) -> Number {
+        let mut options = self.options.with_marks(name);
+        (options.whole_marks, options.takes_any_mark) = (whole, takes_any);
+        Number { options, ..self }
+    }
 }
 
 impl Operation for Number {

@@ -12,6 +12,7 @@ pub(super) const DECIMAL: Flag = Flag::with("--decimal", ",", Kind::OneOf(&[",",
 pub(super) const UNIT: Flag = Flag::with("--unit", "TEXT[=FACTOR]", Kind::Text);
 pub(super) const MARKS: Flag = Flag::with("--marks", "NAME", Kind::Text);
 pub(super) const AS_MARK: Flag = Flag::with("--as-mark", "VALUE", Kind::Value);
+pub(super) const ANY_MARK: Flag = Flag::switch("--any-mark");
 
 #[derive(Clone)]
 pub(super) struct Options {
@@ -23,7 +24,9 @@ pub(super) struct Options {
     /// The name of the new column for marks.
     pub(super) marks: Option<String>,
     /// The values that go to that column whole, although they have digits. They are trimmed.
-    whole_marks: Vec<String>,
+    pub(super) whole_marks: Vec<String>,
+    /// Whether every value that makes no number does so.
+    pub(super) takes_any_mark: bool,
 }
 
 impl Options {
@@ -45,16 +48,28 @@ impl Options {
             .option_values(AS_MARK.name)
             .map(|it| trim(&it).into())
             .collect();
-        if args.has(AS_MARK.name) && marks.is_none() {
-            return Err(
-                Error::new("--as-mark needs a column for the marks").with_hint("add --marks mark")
-            );
+        let mut needing = [AS_MARK.name, ANY_MARK.name].into_iter();
+        if let Some(option) = needing.find(|it| args.has(it) && marks.is_none()) {
+            let error = Error::new(format!("{option} needs a column for the marks"));
+            return Err(error.with_hint("add --marks mark"));
         }
         Ok(Options {
             whole_marks,
+            takes_any_mark: args.has(ANY_MARK.name),
             has_point: point.is_some(),
             ..Options::new(point.unwrap_or('.'), units, marks)?
         })
+    }
+
+    pub(super) fn plain(point: Option<char>) -> Options {
+        Options {
+            notation: Notation::new(point.unwrap_or('.'), Vec::new()),
+            has_point: point.is_some(),
+            units: Vec::new(),
+            marks: None,
+            whole_marks: Vec::new(),
+            takes_any_mark: false,
+        }
     }
 
     fn new(point: char, units: Vec<String>, marks: Option<String>) -> Result<Options> {
@@ -71,10 +86,9 @@ impl Options {
         }
         Ok(Options {
             notation: Notation::new(point, read),
-            has_point: false,
             units,
             marks,
-            whole_marks: Vec::new(),
+            ..Options::plain(None)
         })
     }
 
@@ -99,12 +113,13 @@ impl Options {
 
     /// A trimmed text as `--marks` takes it apart.
     pub(super) fn figure<'a>(&self, text: &'a str) -> Option<Figure<'a>> {
+        let whole = Figure {
+            number: None,
+            mark: text,
+        };
         match self.whole_marks.iter().any(|mark| mark == text) {
-            true => Some(Figure {
-                number: None,
-                mark: text,
-            }),
-            false => read_figure(text, &self.notation),
+            true => Some(whole),
+            false => read_figure(text, &self.notation).or(self.takes_any_mark.then_some(whole)),
         }
     }
 
@@ -131,6 +146,7 @@ impl Options {
     fn with_notation(&self, point: char, units: Vec<String>) -> Option<Options> {
         Some(Options {
             whole_marks: self.whole_marks.clone(),
+            takes_any_mark: self.takes_any_mark,
             has_point: self.has_point,
             ..Options::new(point, units, self.marks.clone()).ok()?
         })
@@ -158,6 +174,11 @@ impl Options {
         for mark in &self.whole_marks {
             command += &format!(" --as-mark {}", spell_name(mark));
         }
+        command += if self.takes_any_mark {
+            " --any-mark"
+        } else {
+            ""
+        };
         command + &typing.spell_missing()
     }
 }

@@ -222,7 +222,7 @@ impl Role {
             Change::Lines(LineChange::Insert { .. }) => {
                 table.cell(key).is_none().then_some(Role::Insert)
             }
-            Change::Lines(_) | Change::Resize(_) => None,
+            Change::Lines(_) | Change::Resize(_) | Change::State(_) => None,
         };
         role.unwrap_or(Role::Bystander)
     }

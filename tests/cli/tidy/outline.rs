@@ -128,3 +128,26 @@ fn a_value_with_digits_can_be_a_mark_as_a_whole() {
         "v,m|,<5|7,e",
     );
 }
+
+#[test]
+fn a_row_can_be_put_under_any_other() {
+    check(
+        "k,n|a,1|,2024|b,2|c,3|d,4",
+        "OUTLINE A x y z --under 4,6=3 --under 5=6",
+        "x,y,z,n|a,,,1|2024,b,,2|2024,d,c,3|2024,d,,4",
+    );
+    let scratch = Scratch::new();
+    scratch.write("in.csv", lines("k,n|a,1|b,2"));
+    let circle = "OUTLINE A x y --under 2=3 --under 3=2";
+    scratch.refuses(&["in.csv"], circle, &["under itself"]);
+    scratch.refuses(&["in.csv"], "OUTLINE A x y --under 2", &["7:9=4"]);
+}
+
+#[test]
+fn a_nested_fill_ends_a_group_with_the_group_that_it_is_in() {
+    check(
+        "k,j,n|a,x,1|,,2|b,,3|,,4|,y,5|,,6",
+        "FILL DOWN A2:B --nested",
+        "k,j,n|a,x,1|a,x,2|b,,3|b,,4|b,y,5|b,y,6",
+    );
+}

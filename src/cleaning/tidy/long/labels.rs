@@ -225,6 +225,7 @@ fn outline(
         column,
         names: names.collect::<Result<_, _>>()?,
         signs: levels.signs,
+        exceptions: Vec::new(),
         header_rows,
         drops_marks: true,
         keeps_leaves_only: leaves_only,
