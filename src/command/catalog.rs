@@ -25,6 +25,7 @@ static OTHERS: &[Spec] = &[
     moving::GOTO,
     moving::PICK,
     moving::PULL,
+    moving::NOTE,
     moving::TAG,
     moving::UNTAG,
     moving::TAGS,

@@ -129,6 +129,32 @@ fn pull(args: &mut Arguments) -> Result<Command> {
     .into())
 }
 
+pub(super) const NOTE: Spec = Spec {
+    signature: Signature {
+        name: "note",
+        topic: Topic::History,
+        forms: &[&[TEXT], &[STEP, TEXT]],
+        options: &[],
+        summary: "say why a step was made",
+        about: "Gives STEP, or the current one, a note in place of any that it had; \"\" removes it. \
+                `history`, `blame` and `recipe` show it, and `history --find` searches it.",
+        example: "note \"the kitchen asked for it\"",
+    },
+    read: note,
+};
+
+const TEXT: Part = Part::Slot("\"TEXT\"", Kind::Text);
+
+fn note(args: &mut Arguments) -> Result<Command> {
+    let (step, text) = match args.rest()?[..] {
+        [text] if text.raw.parse::<i64>().is_err() => (None, text),
+        [step, text] => (Some(args.step_of(&[step])?), text),
+        [] | [_] => return Err(args.missing("a text")),
+        _ => return Err(args.too_many("text")),
+    };
+    Ok(Request::Annotate(step, text.text().into()).into())
+}
+
 pub(super) const TAG: Spec = Spec {
     signature: Signature {
         name: "tag",

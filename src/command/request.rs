@@ -34,6 +34,8 @@ pub(crate) enum Request {
     Revert(StepName),
     Tag(String, Option<StepName>),
     Untag(String),
+    /// `note`, with its text.
+    Annotate(Option<StepName>, String),
     Pick(StepName),
     Pull(PullOptions),
     Save {

@@ -18,6 +18,8 @@ pub(crate) enum Event {
     Tag(String),
     /// Gives the name to another step, or to none.
     Retag(Box<str>, Option<StepId>),
+    /// Says why a step was made, in place of what was said before.
+    Annotate(StepId, Rc<str>),
     /// At the current step or at another. A replay answers it again.
     Print(Cell, Option<StepId>),
     /// Any other command that changes nothing, as it was typed.

@@ -3,6 +3,7 @@
 //! Typing a command and reading it from a log both end in [`History::apply`].
 
 mod adopt;
+mod annotations;
 mod blame;
 mod carry;
 mod error;
@@ -42,6 +43,7 @@ use crate::base::clock::Time;
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Movement, Scrutiny};
 use crate::table::{Cell, LineChange, Pool, Source, Table, Value, Work};
+use annotations::Annotations;
 use origins::Origins;
 use snapshots::{Built, Snapshots};
 use steps::{Mover, Steps};
@@ -87,6 +89,7 @@ pub(crate) struct History {
     empty: Built,
     timeline: Timeline,
     tags: BTreeMap<String, StepId>,
+    annotations: Annotations,
     origins: Origins,
     /// Each with the step at which it was made.
     notes: Vec<(StepId, Rc<Note>)>,
@@ -113,6 +116,7 @@ impl History {
             empty,
             timeline: Timeline::new(start),
             tags: BTreeMap::new(),
+            annotations: Annotations::new(),
             origins: Origins::default(),
             notes: Vec::new(),
             files_read: Vec::new(),
@@ -180,6 +184,10 @@ impl History {
             }
             Event::Retag(ref name, None) => {
                 self.tags.remove(&**name);
+            }
+            Event::Annotate(step, ref text) => {
+                let texts = self.annotations.entry(self.check(step)?).or_default();
+                texts.push(text.clone());
             }
             Event::Print(cell, step) if pace == Pace::Eager => {
                 return self.value(cell, step).map(|_| ());

@@ -2,7 +2,7 @@
 
 use super::Page;
 use crate::base::phrase::count;
-use crate::base::text::{cut, escape, quote};
+use crate::base::text::{brief, cut, escape, quote};
 use crate::history::{History, Move, StepId};
 use crate::session::Done;
 
@@ -34,6 +34,14 @@ impl Page<'_> {
             Done::Pulled(pulled) => return self.pulled(pulled, false),
             Done::Untagged(name, step) => {
                 format!("removed the tag {} from step {step}", quote(name))
+            }
+            Done::Annotated { step, was } => {
+                let named = format!("step {step} ({})", cut(&history.command_of(*step), 32));
+                match (history.note_on(*step), was) {
+                    (Some(_), None) => format!("noted on {named}"),
+                    (Some(_), Some(was)) => format!("noted on {named}, in place of {}", brief(was)),
+                    (None, _) => format!("{named} has no note now"),
+                }
             }
             Done::Saved(path) => format!("saved {steps} to {}", path.display()),
             Done::Loaded(path) => format!("loaded {}: {steps}, now at step {head}", path.display()),

@@ -36,6 +36,7 @@ impl Page<'_> {
                 pad(&command(self, cause), columns),
                 self.cause(cause)
             ));
+            self.note_under(cause.step, digits);
             if self.is_cut_off() {
                 break;
             }

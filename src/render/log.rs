@@ -53,6 +53,7 @@ impl Page<'_> {
             Some(Event::Tag(ref name)) => format!("tag {}", quote(name)),
             Some(Event::Retag(ref name, Some(step))) => format!("tag {} {step}", quote(name)),
             Some(Event::Retag(ref name, None)) => format!("untag {}", quote(name)),
+            Some(Event::Annotate(step, ref text)) => format!("note {step} {}", quote(text)),
             Some(Event::Print(cell, at)) => {
                 let at = at.map(|step| format!(" @{step}")).unwrap_or_default();
                 format!("PRINT {} {}{at}", cell.row, cell.col)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{BOLD, DIM, MARK, Page};
-use crate::base::text::{pad, quote, width};
+use crate::base::text::{escape, pad, quote, width};
 use crate::history::{StepId, Tree};
 use crate::session::{Evidence, FoundStep};
 
@@ -196,6 +196,15 @@ impl Page<'_> {
         ));
         if let Some(evidence) = underneath {
             self.line(pad("", digits + 2) + &self.medium.paint(MARK, evidence));
+        }
+        self.note_under(step, digits);
+    }
+
+    /// The step's note, if it has one, under its line in a list whose numbers have so many digits.
+    pub(super) fn note_under(&mut self, step: StepId, digits: usize) {
+        if let Some(note) = self.history.note_on(step) {
+            let note = self.medium.paint(DIM, format!("# {}", escape(note)));
+            self.line(pad("", digits + 2) + &note);
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! It prints nothing. An outcome may be shown only after [`Session::commit`] has succeeded.
 
+mod annotate;
 mod concealed;
 mod export;
 mod filter;
@@ -224,6 +225,7 @@ impl Session {
             Request::Redo(count) => self.go(Move::Redo(count), now)?,
             Request::Goto(step) => self.go(Move::Goto(self.resolve(&step, now)?), now)?,
             Request::Tag(name, step) => self.tag(name, step, now)?,
+            Request::Annotate(step, text) => self.annotate(step, &text, now)?,
             Request::Untag(name) => self.untag(name, now)?,
             Request::Import(path, options) => self.import(path, &options, now)?,
             Request::ImportAgain(options) => self.import_again(options, now)?,

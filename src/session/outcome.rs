@@ -134,6 +134,11 @@ pub(crate) enum Done {
     },
     Pulled(Box<Pulled>),
     Untagged(String, StepId),
+    /// With the note that the step had before.
+    Annotated {
+        step: StepId,
+        was: Option<String>,
+    },
     Saved(PathBuf),
     Loaded(PathBuf),
     Discarded(PathBuf),

@@ -140,12 +140,16 @@ impl Session {
 
         let stands_still =
             rest.head == old_head && rest.taken_in.is_empty() && rest.tags.is_empty();
+        let notes = history.notes_from(&other.history, |step| their_steps.number(step));
         if options.dry_run || (stands_still && their_steps.is_empty()) {
             self.journal
                 .append(&Event::Query(line.trim().into()), before.pool(), now);
         } else {
             their_steps.append_to(&mut self.journal, &rest, before.pool(), now);
             (self.history, self.changed) = (history, true);
+        }
+        for note in notes.iter().filter(|_| !options.dry_run) {
+            self.change(note, now)?;
         }
         Ok(outcome)
     }

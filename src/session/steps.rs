@@ -108,8 +108,10 @@ impl Session {
         needle: Option<&Needle>,
         must_lose: bool,
     ) -> Result<Option<FoundStep>> {
-        // A text that is in the command need not be sought in the values.
-        let needle = needle.filter(|needle| !needle.is_in(&self.history.command_of(step)));
+        // A text that is in the command or in its note need not be sought in the values.
+        let (command, note) = (self.history.command_of(step), self.history.note_on(step));
+        let needle =
+            needle.filter(|it| !it.is_in(&command) && !note.is_some_and(|note| it.is_in(note)));
         let loss = match self.history.step(step) {
             Some(Step::Edit(edit)) => edit.loss(),
             _ => Loss::Nothing,

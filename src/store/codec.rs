@@ -35,6 +35,7 @@ impl<'a> Record<'a> {
             Event::Move(Move::Goto(step)) => Record::Goto { step: step.0 },
             Event::Tag(ref name) => Record::Tag { name },
             Event::Retag(ref name, step) => Record::of_retag(name, step, buffer),
+            Event::Annotate(step, ref text) => Record::of_annotation(step, text, buffer),
             Event::Note(ref note) => Record::of_note(note, buffer),
             Event::Query(ref line) => Record::Query { line },
             Event::Save(ref name) => Record::Save { name },

@@ -22,6 +22,7 @@ const STYLED: &str = "styled";
 const STRUCTURED: &str = "structured";
 const LOOKUP: &str = "lookup";
 const TAG: &str = "tag";
+const NOTE: &str = "note";
 const TIDIED: &str = "tidied";
 const SPARED: &str = "spared";
 const FOLLOWED: &str = "followed";
@@ -62,6 +63,11 @@ impl<'a> Record<'a> {
     ) -> Record<'a> {
         record::encode(&(name, step.map(|step| step.0)), buffer);
         Record::named(Role::Change, TAG, buffer)
+    }
+
+    pub(super) fn of_annotation(step: StepId, text: &str, buffer: &'a mut Vec<u8>) -> Record<'a> {
+        record::encode(&(step.0, text), buffer);
+        Record::named(Role::Change, NOTE, buffer)
     }
 
     pub(super) fn of_note(note: &Note, buffer: &'a mut Vec<u8>) -> Record<'a> {
@@ -151,6 +157,8 @@ pub(super) fn event(
             .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok()),
         (Role::Change, TAG) => record::decode_all(arguments)
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
+        (Role::Change, NOTE) => record::decode_all(arguments)
+            .map(|(step, text): (u32, &str)| Event::Annotate(StepId(step), text.into())),
         (Role::Note, TIDIED) => arguments
             .is_empty()
             .then(|| Event::Note(Note::Tidied.into())),

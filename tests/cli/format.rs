@@ -322,3 +322,9 @@ fn tags_of_other_steps_and_removed_tags_are_what_they_were() {
     let tags = fixtures(2).ok(&["tags.cellog"], "tags");
     assert_eq!(tags, "first  step 1  2026-12-25 09:00:00  SET A1 tea\n");
 }
+
+#[test]
+fn notes_are_what_they_were() {
+    let recipe = fixtures(2).ok(&["notes.cellog"], "recipe");
+    assert_eq!(recipe, "SET A1 tea\n# for lunch\nSET A2 rice\n");
+}

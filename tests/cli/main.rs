@@ -19,6 +19,7 @@ mod looks;
 #[cfg(unix)]
 mod lost_work;
 mod misreads;
+mod notes;
 #[cfg(unix)]
 mod pointing;
 #[cfg(unix)]
