@@ -13,6 +13,8 @@ pub(super) struct Captured {
     pub(super) has_complaints: bool,
     /// Where a `view` command has asked to look.
     pub(super) viewpoint: Option<Viewpoint>,
+    /// The line that an `amend` has offered for editing.
+    pub(super) offer: Option<String>,
 }
 
 impl Captured {

@@ -5,6 +5,7 @@ use crate::syntax::Progression;
 
 /// The arguments still to come, in each form that the words so far fit.
 pub(super) fn arguments_to_come(line: &str) -> Option<String> {
+    let line = start_of_amends_edit(line).map_or(line, |start| &line[start..]);
     let signature = lookup(line.split_whitespace().next()?)?;
     let gap = if line.ends_with(char::is_whitespace) {
         ""
@@ -24,6 +25,14 @@ pub(super) fn arguments_to_come(line: &str) -> Option<String> {
     (!forms.is_empty()).then(|| format!("{gap}{}", forms.join("  |  ")))
 }
 
+/// Where the edit starts in `amend 3 SET B2`, once some of it has been typed.
+pub(super) fn start_of_amends_edit(line: &str) -> Option<usize> {
+    let mut words = line.split_whitespace().filter(|it| !it.starts_with("--"));
+    let (name, _step, first) = (words.next()?, words.next()?, words.next()?);
+    // The word is a slice of the line.
+    (lookup(name)?.name == "amend").then(|| first.as_ptr().addr() - line.as_ptr().addr())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -33,13 +42,14 @@ mod tests {
         for (line, hint) in [
             ("update", " ROW COL VALUE  |  OLD NEW"),
             ("update rice ", "NEW"),
+            ("amend 3 --before update rice ", "NEW"),
             ("insert col ", "COLUMN [N]"),
             ("print 1 ", "COL [@STEP]"),
             ("keep rows where [Unit price] ", "TEST [AND|OR]"),
             ("delete rows where * in a b or ", "CONDITION"),
             (
                 "number [a b] ",
-                "[--decimal ,] [--unit TEXT[=FACTOR]] [--marks NAME] [--as-mark VALUE] [--missing VALUE]",
+                "[--decimal ,] [--unit TEXT[=FACTOR]] [--marks NAME] [--as-mark VALUE] [--any-mark] [--missing VALUE]",
             ),
         ] {
             assert_eq!(arguments_to_come(line).unwrap(), hint, "{line}");

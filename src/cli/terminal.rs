@@ -27,7 +27,7 @@ pub(super) struct Terminal {
     open_view: OpenView,
     /// While the view has the screen, what is printed goes here.
     pub(super) captured: Option<Captured>,
-    /// What the view has read from the keyboard that is meant for the prompt.
+    /// What the next prompt starts with: keys that the view has read, or a line that is offered.
     pub(super) typed_ahead: String,
 }
 
@@ -132,6 +132,13 @@ impl Console for Terminal {
 
     fn has_screen(&self) -> bool {
         Terminal::can_draw() && io::stdin().is_terminal()
+    }
+
+    fn offer(&mut self, line: &str) {
+        match &mut self.captured {
+            Some(captured) => captured.offer = Some(line.into()),
+            None => self.typed_ahead.insert_str(0, line),
+        }
     }
 
     fn view(runner: &mut Runner<Self>, viewpoint: Viewpoint) -> Result<(), Stop> {

@@ -22,6 +22,7 @@ static OTHERS: &[Spec] = &[
     moving::UNDO,
     moving::REDO,
     moving::REVERT,
+    moving::AMEND,
     moving::GOTO,
     moving::PICK,
     moving::PULL,

@@ -17,7 +17,9 @@ pub(crate) use catalog::{lookup, signatures};
 pub(crate) use following::{CHECK, FIT, MEND};
 pub(crate) use game::Game;
 pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
-pub(crate) use request::{Command, PullOptions, Query, Request, Scope, StepFilter, TidyOptions};
+pub(crate) use request::{
+    AmendOptions, Command, PullOptions, Query, Request, Scope, StepFilter, TidyOptions,
+};
 pub(crate) use step::StepName;
 
 use crate::base::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! The commands that move through the history, or mark or take back a step of it.
 
-use super::request::{Command, PullOptions, Query, Request, Spec};
+use super::request::{AmendOptions, Command, PullOptions, Query, Request, Spec};
 use super::step::StepName;
 use crate::base::error::{Error, Result};
 use crate::history::Winner;
@@ -15,7 +15,7 @@ pub(super) const UNDO: Spec = Spec {
         options: &[],
         summary: "go back a step, or N",
         about: "Goes back N steps, and loses none: an edit after an undo starts a branch. \
-                To take back one old step and keep the later ones, use `revert`.",
+                To take back one old step and keep the later ones, use `revert`, and to change it, `amend`.",
         example: "undo 2",
     },
     read: |args| Ok(Request::Undo(args.optional_count()?.unwrap_or(1)).into()),
@@ -54,6 +54,47 @@ pub(super) const REVERT: Spec = Spec {
         })
     },
 };
+
+pub(super) const AMEND: Spec = Spec {
+    signature: Signature {
+        name: "amend",
+        topic: Topic::History,
+        forms: &[&[STEP, Part::Optional(&Part::Slot("EDIT", Kind::Text))]],
+        options: &[Flag::switch("--before"), Flag::switch("--dry-run")],
+        summary: "change one old step",
+        about: "Makes a new step: the table as it would be had STEP been EDIT, with every later edit \
+                kept. With --before, EDIT comes just before STEP. Its addresses are those of the table \
+                as it was then. Without EDIT, the prompt offers the old command for you to change. \
+                --dry-run shows what would change, and changes nothing.",
+        example: "amend 3 MERGE A1:A2",
+    },
+    read: amend,
+};
+
+fn amend(args: &mut Arguments) -> Result<Command> {
+    let step = args.word("a step")?;
+    let step = args.step_of(&[step])?;
+    // This takes the options that stand before the edit, which has options of its own.
+    args.is_done()?;
+    let (mut edit, mut at_end) = (args.remainder().trim_end(), Vec::new());
+    while let Some((rest, last)) = edit.rsplit_once(char::is_whitespace)
+        && AMEND.signature.option(last).is_some()
+    {
+        at_end.push(last.to_lowercase());
+        edit = rest.trim_end();
+    }
+    let has = |option: &str| args.has(option) || at_end.iter().any(|it| it == option);
+    let options = AmendOptions {
+        step,
+        is_before: has("--before"),
+        edit: edit.into(),
+    };
+    Ok(match (edit, has("--dry-run")) {
+        ("", _) => Query::OfferAmend(options).into(),
+        (_, true) => Query::AmendDryRun(options).into(),
+        (_, false) => Request::Amend(options).into(),
+    })
+}
 
 pub(super) const GOTO: Spec = Spec {
     signature: Signature {

@@ -32,6 +32,7 @@ pub(crate) enum Request {
     Redo(u32),
     Goto(StepName),
     Revert(StepName),
+    Amend(AmendOptions),
     Tag(String, Option<StepName>),
     Untag(String),
     /// `note`, with its text.
@@ -68,6 +69,13 @@ pub(crate) struct TidyOptions {
     pub(crate) accepts: bool,
 }
 
+pub(crate) struct AmendOptions {
+    pub(crate) step: StepName,
+    pub(crate) is_before: bool,
+    /// As it was typed.
+    pub(crate) edit: String,
+}
+
 pub(crate) struct PullOptions {
     pub(crate) session: String,
     pub(crate) winner: Option<Winner>,
@@ -83,6 +91,9 @@ pub(crate) enum Query {
     },
     Log(Option<u32>),
     RevertDryRun(StepName),
+    AmendDryRun(AmendOptions),
+    /// `amend` with no edit.
+    OfferAmend(AmendOptions),
     PickDryRun(StepName),
     Diff(Option<StepName>, Option<StepName>),
     Blame(Cell, Option<StepName>),

@@ -157,6 +157,28 @@ impl Edit {
         }
     }
 
+    /// For an amend: makes an edit that has not run yet make the lines of the `old` one, if both are
+    /// the same command.
+    pub(crate) fn take_over_lines_of(&self, old: &Edit) {
+        let kind = |planned: &Planned<dyn Followable>| (&planned.operation as &dyn Any).type_id();
+        if let (Edit::Planned(own), Edit::Planned(other)) = (self, old)
+            && kind(own) == kind(other)
+        {
+            self.share_new_lines_of(old);
+            if matches!(old.movement(), Movement::Inserts { .. }) {
+                own.new_lines.take_as_alike();
+            }
+        }
+    }
+
+    /// The ids of the lines that it makes.
+    pub(crate) fn new_lines(&self) -> Option<&NewLines> {
+        match self {
+            Edit::Small(_) => None,
+            Edit::Planned(planned) => Some(&planned.new_lines),
+        }
+    }
+
     /// The operation, if it is of this type.
     pub(crate) fn as_operation<O: Operation>(&self) -> Option<&O> {
         let Edit::Planned(planned) = self else {

@@ -12,7 +12,7 @@ impl History {
         let (step, built) = &mut self.working;
         built.table = tried.table.clone();
         built.debt += tried.work;
-        let mover = Mover::of(tried.edit.movement(), tried.line_changes.clone());
+        let mover = Mover::of(tried.edit.movement(), Some(tried.line_changes.clone()));
         *step = self.steps.add_edit(tried.edit.clone(), mover);
         self.snapshots.offer(*step, built);
         self.timeline.note(time, self.head(), self.tree().last());

@@ -1,6 +1,6 @@
 //! Why the history refuses an event.
 
-use super::tree::StepId;
+use super::tree::{StepId, TRIAL};
 use crate::base::clock::Time;
 use crate::base::error::Error;
 use crate::base::phrase::count;
@@ -29,6 +29,16 @@ pub(crate) enum HistoryError {
     OtherBranch(StepId),
     #[error("step {step} is not in effect: it is already reverted, by step {by}")]
     Reverted { step: StepId, by: StepId },
+    #[error("step {step} is not in effect: step {by} has amended it")]
+    Amended { step: StepId, by: StepId },
+    #[error("an import cannot be amended, nor be put before an old step")]
+    AmendsImport,
+    #[error("it amends step {0}, which is not in effect here")]
+    NothingToAmend(StepId),
+    #[error("the new edit cannot be made in that place: {0}")]
+    EditIsStranded(Stranded),
+    #[error("with that edit, the later step {step} would no longer fit: {cause}")]
+    AmendSpoils { step: StepId, cause: String },
     #[error("without that step, the later step {step} would no longer fit: {cause}")]
     NoLongerFits { step: StepId, cause: EditError },
     #[error("without that step, the later step {step} could not be kept: {cause}")]
@@ -36,6 +46,20 @@ pub(crate) enum HistoryError {
 }
 
 impl HistoryError {
+    /// The error of a replay that tries out an amend, in words that fit that.
+    pub(super) fn of_amend(self) -> HistoryError {
+        let (step, cause) = match self {
+            HistoryError::NoLongerFits { step: TRIAL, cause } => return HistoryError::Edit(cause),
+            HistoryError::Stranded { step: TRIAL, cause } => {
+                return HistoryError::EditIsStranded(cause);
+            }
+            HistoryError::NoLongerFits { step, cause } => (step, cause.to_string()),
+            HistoryError::Stranded { step, cause } => (step, cause.to_string()),
+            _ => return self,
+        };
+        HistoryError::AmendSpoils { step, cause }
+    }
+
     /// The error for a step whose edit is refused when it is made again.
     #[cold]
     pub(super) fn misfit(step: StepId, cause: EditError) -> HistoryError {
@@ -86,6 +110,17 @@ impl From<HistoryError> for Error {
             }
             HistoryError::Undone(step) => format!("`goto {step}` brings it back"),
             HistoryError::Reverted { by, .. } => format!("`revert {by}` brings it back"),
+            HistoryError::Amended { by, .. } => format!("`revert {by}` brings it back"),
+            HistoryError::AmendsImport => {
+                "to make the same edits on another file or sheet, `save` this session, and open that with --like and the session's name".into()
+            }
+            HistoryError::NothingToAmend(step) => format!("`pick {step}` brings that"),
+            HistoryError::EditIsStranded(_) => {
+                "its addresses are those of the table as it was then, of which a revert or an amend has since taken some away".into()
+            }
+            HistoryError::AmendSpoils { step, .. } => {
+                format!("`revert {step}` first, if you can do without it, or make the edit now")
+            }
             HistoryError::NoLongerFits { step, .. } | HistoryError::Stranded { step, .. } => {
                 format!("`revert {step}` first, if you can do without it")
             }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::origins::{NewStep, Pull};
+use super::steps::{Amend, Shortcut};
 use super::tree::{Move, StepId};
 use crate::edits::Edit;
 use crate::table::Cell;
@@ -11,6 +12,9 @@ use crate::table::Cell;
 pub(crate) enum Event {
     Edit(Edit),
     Revert(StepId),
+    Amend(Rc<Amend>),
+    /// How some steps moved lines, which lets the session open sooner.
+    Shortcuts(Rc<[Rc<Shortcut>]>),
     Pick(Rc<NewStep>),
     Pull(Rc<Pull>),
     Move(Move),

@@ -20,6 +20,7 @@ impl FileRead {
     pub(super) fn by(event: &Event) -> Option<FileRead> {
         match event {
             Event::Edit(edit @ Edit::Planned(_)) => FileRead::by_edit(edit),
+            Event::Amend(amend) => FileRead::by_edit(&amend.edit),
             Event::Load(session) => Some(FileRead::Loaded(session.clone())),
             Event::Pull(pull) => Some(FileRead::Pulled(pull.session.clone())),
             _ => None,

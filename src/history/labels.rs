@@ -37,6 +37,14 @@ impl History {
         format!("{source}: {}", on_one_line(&self.spell(step)))
     }
 
+    /// What the step `by` has done to the one that it cancels: `reverted by 7` or `amended by 7`.
+    pub(crate) fn fate_by(&self, by: StepId) -> String {
+        match self.steps.amend(by) {
+            Some(_) => format!("amended by {by}"),
+            None => format!("reverted by {by}"),
+        }
+    }
+
     /// What to mark the steps with that come from `session`, a name or a path as it was typed.
     ///
     /// People's copies often have one file name, so a path keeps its last folder, as in `mina/stock`.
@@ -57,6 +65,11 @@ impl History {
         match self.step(step) {
             Some(Step::Edit(edit)) => edit.spell(&self.pool().texts()),
             Some(Step::Revert(target)) => format!("revert {target}"),
+            Some(Step::Amend(amend)) => {
+                let option = if amend.is_before { " --before" } else { "" };
+                let edit = amend.edit.spell(&self.pool().texts());
+                format!("amend {}{option} {edit}", amend.target)
+            }
             None => "the empty table".into(),
         }
     }

@@ -3,6 +3,7 @@
 //! Typing a command and reading it from a log both end in [`History::apply`].
 
 mod adopt;
+mod amend;
 mod annotations;
 mod blame;
 mod carry;
@@ -19,6 +20,7 @@ mod replay;
 mod reshaping;
 mod revert;
 mod route;
+mod shortcut;
 mod snapshots;
 mod standing;
 mod steps;
@@ -36,7 +38,7 @@ pub(crate) use files_read::FileRead;
 pub(crate) use origins::{Action, Link, NewStep, Origin, Pull};
 pub(crate) use pull::{Conflicts, PullRequest, Winner};
 pub(crate) use revert::Preview;
-pub(crate) use steps::Step;
+pub(crate) use steps::{Amend, LineName, Shortcut, Step};
 pub(crate) use tree::{Move, StepId, Tree};
 
 use crate::base::clock::Time;
@@ -57,16 +59,16 @@ const FORK_WORK: Work = 32;
 pub(crate) enum Pace {
     /// At once, so that a bad event is refused.
     Eager,
-    /// For a stored log: moves build nothing, and from its first revert on a table is built only for
-    /// an edit that moves lines by what they hold. Most logs then take one replay in all, and not
-    /// one for each revert.
+    /// For a stored log: moves build nothing, and neither does any step from the first revert, amend
+    /// or edit that moves lines by what they hold. Most logs then take one replay in all, and not one
+    /// for each revert, and what was undone is never made.
     Lazy,
 }
 
 /// Every step of a session, and where the session stands.
 ///
 /// ```text
-/// 0 - 1 - 2 - 3             a step is an edit or a revert, and has one parent
+/// 0 - 1 - 2 - 3             a step is an edit, a revert or an amend, and has one parent
 ///      \
 ///       4 - 5 - 6 - 7       6 is `revert 4`, so the table of 7 is made by the edits 1, 5 and 7
 /// ```
@@ -171,7 +173,15 @@ impl History {
                 }
                 self.edit(edit, pace)?;
             }
-            Event::Revert(target) => self.revert(target, pace)?,
+            Event::Revert(target) => self.rewrite(Step::Revert(target), pace)?,
+            Event::Amend(ref amend) => self.rewrite(Step::Amend(amend.clone()), pace)?,
+            Event::Shortcuts(ref shortcuts) => {
+                for shortcut in shortcuts.iter().filter(|_| pace == Pace::Lazy) {
+                    let step = self.check(shortcut.step)?;
+                    self.steps.unsettled.insert(step, Some(shortcut.clone()));
+                }
+                return Ok(());
+            }
             Event::Pick(ref step) => self.add_step(step, pace)?,
             Event::Pull(ref pull) => self.add_pull(pull, pace)?,
             Event::Move(to) => self.go(to, pace)?,
@@ -282,17 +292,14 @@ impl History {
             .ok_or(HistoryError::BeforeStart(self.time_of(StepId::START)))
     }
 
-    /// The steps of the line to `end` that are reverted there, each with the step that reverts it.
+    /// The steps of the line to `end` that are reverted or amended there, each with the step that does so.
     pub(crate) fn reverted(&self, end: StepId) -> BTreeMap<StepId, StepId> {
         self.steps.route(end, None, |_| None).cancelled
     }
 
-    /// How an edit moved lines where it was made.
+    /// How an edit moved lines where it was made. It must lead to a table that has been built.
     pub(crate) fn line_changes(&self, step: StepId) -> &[LineChange] {
-        match self.steps.movers.get(&step) {
-            Some(Mover::Edit(changes)) => changes,
-            _ => &[],
-        }
+        self.steps.known_changes(step).map_or(&[], Vec::as_slice)
     }
 
     /// Every file that was imported, on any branch.
@@ -305,7 +312,8 @@ impl History {
 
     #[inline(always)]
     fn edit(&mut self, edit: &Edit, pace: Pace) -> Result<(), HistoryError> {
-        if pace == Pace::Lazy && self.steps.has_reverts() {
+        let waits = || self.steps.has_rewrites() || !self.steps.unsettled.is_empty();
+        if pace == Pace::Lazy && (waits() || matches!(edit.movement(), Movement::ByContent)) {
             return self.defer(edit);
         }
         self.make(edit)
@@ -341,7 +349,7 @@ impl History {
                 built.debt += performed.work + fork_work;
                 *step = self.steps.add_edit(
                     edit.clone(),
-                    Mover::of(edit.movement(), performed.line_changes),
+                    Mover::of(edit.movement(), Some(performed.line_changes)),
                 );
                 self.warnings = performed.remarks.warnings;
             }
@@ -350,33 +358,31 @@ impl History {
         Ok(())
     }
 
-    /// Adds an edit's step without building a table, if its movement allows.
+    /// Adds an edit's step without building a table. [`History::settle`] does later what a replay needs.
     #[inline(never)]
     fn defer(&mut self, edit: &Edit) -> Result<(), HistoryError> {
-        let movement = edit.movement();
-        if matches!(movement, Movement::ByContent) {
-            return self.make(edit);
+        let (parent, line_changes) = (self.head(), edit.line_changes(self.pool())?);
+        if self.steps.lacks_layout(parent) {
+            self.steps.unsettled.entry(parent).or_default();
         }
-        if self.steps.lacks_layout(self.head()) {
-            let layout = self.layout_of(self.head())?;
-            self.steps.note_layout(self.head(), &layout);
+        let is_known = line_changes.is_some();
+        let mover = Mover::of(edit.movement(), line_changes);
+        let step = self.steps.add_edit(edit.clone(), mover);
+        if !is_known {
+            self.steps.unsettled.insert(step, None);
         }
-        let line_changes = edit.line_changes(self.pool())?.unwrap_or_default();
-        self.steps
-            .add_edit(edit.clone(), Mover::of(movement, line_changes));
         Ok(())
     }
 
-    fn revert(&mut self, target: StepId, pace: Pace) -> Result<(), HistoryError> {
+    /// Adds a revert or an amend.
+    fn rewrite(&mut self, rewrite: Step, pace: Pace) -> Result<(), HistoryError> {
         if pace == Pace::Lazy {
-            self.steps.check_in_effect(target)?;
-            self.steps.add_revert(target, None);
+            self.prepare(&rewrite)?;
+            self.steps.add_rewrite(rewrite, None);
         } else {
-            self.check_revert(target)?;
-            let mut built = self.replay(self.head(), Some(target))?;
-            let step = self
-                .steps
-                .add_revert(target, Some(built.table.layout().clone()));
+            let mut built = self.try_out(&rewrite)?;
+            let layout = built.table.layout().clone();
+            let step = self.steps.add_rewrite(rewrite, Some(layout));
             self.snapshots.offer(step, &mut built);
             self.working = (step, built);
         }

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::error::HistoryError;
+use super::steps::{Amend, Step};
 use super::tree::{Move, StepId};
 use super::{History, Pace};
 use crate::base::clock::Time;
@@ -61,6 +62,8 @@ pub(crate) enum Action {
     /// If it inserts lines, they get the ids that its source gave them.
     Edit(Edit),
     Revert(StepId),
+    /// Its edit makes the same lines as that of its source, if it has one.
+    Amend(Rc<Amend>),
     /// The import of its source once more. That is large, so it is not stored twice.
     Repeat,
     /// Brings back deleted lines: it inserts empty ones with the ids of `lines` in the table of `from`.
@@ -174,9 +177,15 @@ impl History {
             .source()
             .map(|source| self.check(source))
             .transpose()?;
-        let original = source.and_then(|source| self.steps.edit(source)).cloned();
+        let original = source.and_then(|source| self.edit_of(source)).cloned();
         match step.action {
-            Action::Revert(target) => self.revert(target, pace)?,
+            Action::Revert(target) => self.rewrite(Step::Revert(target), pace)?,
+            Action::Amend(ref amend) => {
+                if let Some(original) = &original {
+                    amend.edit.share_new_lines_of(original);
+                }
+                self.rewrite(Step::Amend(amend.clone()), pace)?;
+            }
             Action::Repeat => self.edit(&original.ok_or(HistoryError::NotAnEdit)?, pace)?,
             Action::Edit(ref edit) => {
                 if let Some(original) = &original {

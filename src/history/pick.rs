@@ -20,6 +20,7 @@ impl History {
             .copied();
         let puts_in = self.puts_into_effect(step);
         if let Some(made) = state.and_then(|state| state.in_effect).filter(|_| puts_in) {
+            self.steps.check_in_effect(made)?;
             let how = if made == step {
                 String::new()
             } else {
@@ -34,6 +35,9 @@ impl History {
                 self.carry(step, &edit, MayChange::SameCells)
                     .map_err(|error| refusal(step, error))?,
             ),
+            None if let Some(amend) = self.steps.amend(step).cloned() => self
+                .carry_amend(step, &amend)
+                .map_err(|error| refusal(step, error))?,
             None => {
                 let subject = self.steps.subject(step);
                 let error = || match puts_in {
@@ -70,6 +74,9 @@ fn refusal(step: StepId, error: HistoryError) -> Error {
     let cause = match error {
         HistoryError::Stranded { cause, .. } => cause.to_string(),
         HistoryError::NoLongerFits { cause, .. } => cause.to_string(),
+        HistoryError::NothingToAmend(_) => {
+            return Error::from(error).at(format_args!("step {step} cannot be made here"));
+        }
         error => return error.into(),
     };
     Error::new(format!("step {step} cannot be made here: {cause}")).with_hint(format!(

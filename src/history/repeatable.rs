@@ -12,7 +12,7 @@ impl History {
     /// also gives both copies one size, and that `RESIZE` would refuse a longer file. So it is kept
     /// only where a later edit needs the room.
     pub(crate) fn repeatable_edits(
-        &self,
+        &mut self,
         end: StepId,
     ) -> Result<Vec<(StepId, Edit)>, HistoryError> {
         let mut edits = self.edits_in_effect(end, None)?;

@@ -4,10 +4,10 @@ use super::History;
 use super::error::HistoryError;
 use super::route::Route;
 use super::snapshots::Built;
-use super::steps::Mover;
-use super::tree::StepId;
+use super::steps::Step;
+use super::tree::{StepId, TRIAL};
 use super::walk::Walk;
-use crate::edits::Edit;
+use crate::edits::{Edit, Scrutiny};
 use crate::table::{Layout, Span};
 
 /// A move back by no more than so many steps is likely the first of several undos.
@@ -23,36 +23,54 @@ impl History {
         }
     }
 
-    /// The table of `end`, as if `without` were reverted there. An `EXPECT` is judged only if a new
-    /// revert crosses it.
+    /// The table of `end`, as if the revert or the amend `trial` were made there. An `EXPECT` is judged
+    /// only if a new one of those crosses it.
     pub(super) fn replay(
         &mut self,
         end: StepId,
-        without: Option<StepId>,
+        trial: Option<&Step>,
     ) -> Result<Built, HistoryError> {
-        let (route, mut built) = self.shortest_route(end, without, end);
+        self.settle(end, trial.is_some())?;
+        let (route, mut built) = self.shortest_route(end, trial, end);
         let undoing = self
             .working
             .0
             .0
             .checked_sub(end.0)
             .is_some_and(|back| back <= NEAR);
-        let total: u32 = route.spans.iter().map(|span| span.len()).sum();
-        let crossed = without.filter(|_| !self.is_stored);
-        let crossed = crossed.map(|target| self.steps.subject(target));
+        let total =
+            route.spans.iter().map(|span| span.len()).sum::<u32>() + route.placed.len() as u32;
+        let crossed = trial.and_then(Step::target).filter(|_| !self.is_stored);
+        let crossed = crossed.map(|target| self.steps.first_affected(target));
+        self.warnings.clear();
         let mut walk = Walk::new(&self.steps, &route);
         for (done, step) in (1..).zip(route.steps()) {
             let mut cost = 0;
             if let Some(edit) = walk.edit(step, built.table.layout())?
-                && (!edit.is_guard() || crossed.is_some_and(|first| step >= first))
+                && (!edit.is_guard() || crossed.is_some_and(|first| walk.position() >= first))
             {
-                cost = edit
-                    .apply(&mut built.table, &self.progress)
-                    .map_err(|cause| HistoryError::misfit(step, cause))?;
+                let misfit = |cause| HistoryError::misfit(step, cause);
+                cost = match &*edit {
+                    Edit::Small(small) => built.table.apply_small(small).map_err(misfit)?,
+                    Edit::Planned(planned) => {
+                        let scrutiny = if step == TRIAL {
+                            self.scrutiny
+                        } else {
+                            Scrutiny::Replay
+                        };
+                        let performed = planned.perform(&mut built.table, &self.progress, scrutiny);
+                        let performed = performed.map_err(misfit)?;
+                        self.warnings.extend(performed.remarks.warnings);
+                        if walk.is_as_seen() {
+                            self.steps.note_changes(step, performed.line_changes);
+                        }
+                        performed.work
+                    }
+                };
             }
             built.debt += cost;
             let left: u32 = total - done;
-            if walk.is_as_seen_at(step) {
+            if walk.is_as_seen() {
                 self.snapshots.offer(step, &mut built);
                 // With the steps 1, 2, 4, 8... back held too, each undo of a run replays only a few.
                 if left == 0 || (undoing && (left.is_power_of_two() || cost > COSTLY)) {
@@ -67,13 +85,17 @@ impl History {
     }
 
     /// The edits in effect at `end`, oldest first, with the addresses that they have there, as if
-    /// `without` were reverted. Made in order on the empty table, they give its table.
+    /// `trial` were made there. Made in order on the empty table, they give its table.
+    ///
+    /// An amend's edit stands in the old one's place, under the amend's own number. So the numbers
+    /// need not ascend, though their [`History::place_of`] never descends.
     pub(crate) fn edits_in_effect(
-        &self,
+        &mut self,
         end: StepId,
-        without: Option<StepId>,
+        trial: Option<&Step>,
     ) -> Result<Vec<(StepId, Edit)>, HistoryError> {
-        let route = self.steps.route(end, without, |_| None);
+        self.settle(end, true)?;
+        let route = self.steps.route(end, trial, |_| None);
         let (mut edits, empty) = (Vec::new(), &self.empty.table);
         if self
             .walk_lines(&route, route.steps(), empty.layout(), |step, edit| {
@@ -99,33 +121,50 @@ impl History {
 
     /// The layout of a step's table. The table is built only if an edit has to be worked out afresh.
     pub(crate) fn layout_of(&mut self, step: StepId) -> Result<Layout, HistoryError> {
-        let movers = |span: Span| {
-            self.steps
-                .movers
-                .range(StepId(span.first)..=StepId(span.last))
-                .map(|(&step, _)| step)
-        };
+        self.settle(step, false)?;
         let kept = |span: Span| {
             let held = self.latest_held(span);
-            let since = held.unwrap_or(StepId(span.first));
-            let reverts = self.steps.reverts.range(since..=StepId(span.last));
-            let mut reverts = reverts.map(|(&revert, _)| revert);
-            held.max(reverts.rfind(|&revert| self.steps.kept_layout(revert).is_some()))
+            let since = Span::between(held.map_or(span.first, |held| held.0), span.last);
+            held.max(self.latest_kept(since))
         };
-        let route = self.steps.route(step, None, kept);
+        match self.layout_by_lines(step, kept)? {
+            Some(layout) => Ok(layout),
+            None => Ok(self.build(step)?.table.layout().clone()),
+        }
+    }
+
+    /// Whether a session that holds no table would have to build one, to know the layout of `step`.
+    pub(super) fn takes_a_table(&self, step: StepId) -> bool {
+        let earlier = |span: Span| self.latest_kept(span.overlap(Span::between(0, step.0 - 1))?);
+        matches!(self.layout_by_lines(step, earlier), Ok(None))
+    }
+
+    /// The last of `steps` that keeps its layout.
+    fn latest_kept(&self, steps: Span) -> Option<StepId> {
+        let mut rewrites = self.steps.rewrites_in(steps);
+        rewrites.rfind(|&step| self.steps.kept_layout(step).is_some())
+    }
+
+    /// `known` is asked for the latest step of a span whose layout is kept, or whose table is held.
+    fn layout_by_lines(
+        &self,
+        step: StepId,
+        known: impl Fn(Span) -> Option<StepId>,
+    ) -> Result<Option<Layout>, HistoryError> {
+        let movers = |span: &Span| {
+            let movers = self
+                .steps
+                .movers
+                .range(StepId(span.first)..=StepId(span.last));
+            movers.map(|(&step, _)| step)
+        };
+        let route = self.steps.route(step, None, known);
         let start = self
             .steps
             .kept_layout(route.start)
             .unwrap_or(self.held(route.start).unwrap_or(&self.empty).table.layout());
-        match self.walk_lines(
-            &route,
-            route.spans.iter().copied().flat_map(movers),
-            start,
-            |_, _| {},
-        )? {
-            Some(layout) => Ok(layout),
-            None => Ok(self.build(step)?.table.layout().clone()),
-        }
+        let steps = route.with_amends(route.spans.iter().flat_map(movers));
+        self.walk_lines(&route, steps, start, |_, _| {})
     }
 
     /// Walks `steps` of a route with a layout and no table, and shows `visit` each edit. It gives the
@@ -147,12 +186,10 @@ impl History {
                 continue;
             }
             self.progress.check()?;
-            let changes = match (
-                edit.line_changes(self.pool())?,
-                self.steps.movers.get(&step),
-            ) {
+            let known = self.steps.known_changes(step);
+            let changes = match (edit.line_changes(self.pool())?, known) {
                 (Some(changes), _) => changes,
-                (None, Some(Mover::Edit(changes))) if walk.is_as_seen_at(step) => changes.clone(),
+                (None, Some(changes)) if walk.is_as_seen() => changes.clone(),
                 (None, _) => return Ok(None),
             };
             for change in &changes {
@@ -168,17 +205,17 @@ impl History {
     pub(super) fn shortest_route(
         &self,
         end: StepId,
-        without: Option<StepId>,
+        trial: Option<&Step>,
         latest: StepId,
     ) -> (Route, Built) {
-        let route = self.steps.route(end, without, |span| {
+        let route = self.steps.route(end, trial, |span| {
             self.latest_held(span.overlap(Span::between(0, latest.0))?)
         });
         let start = self.held(route.start).unwrap_or(&self.empty).clone();
         (route, start)
     }
 
-    fn latest_held(&self, steps: Span) -> Option<StepId> {
+    pub(super) fn latest_held(&self, steps: Span) -> Option<StepId> {
         let working = Some(self.working.0).filter(|step| steps.contains(step.0));
         self.snapshots.latest(steps).max(working)
     }

@@ -1,7 +1,8 @@
-//! What a revert would do: whether it may be made, the table that it gives, and the later steps
+//! What a revert or an amend would do: whether it may be made, the table that it gives, and the later steps
 //! that then act otherwise.
 //!
-//! A revert is a replay without one step. It is refused if a later edit then has no cells to keep to,
+//! A revert is a replay without one step, and an amend one with another edit there. Either is
+//! refused if a later edit then has no cells to keep to,
 //! or is itself refused. It never lets an edit land on other cells than those that it was typed for,
 //! with one exception: past a reverted import there are no such cells, and edits keep their addresses.
 
@@ -10,10 +11,12 @@ use std::time::{Duration, Instant};
 
 use super::History;
 use super::error::HistoryError;
+use super::snapshots::Built;
+use super::steps::Step;
 use super::tree::StepId;
 use super::walk::Walk;
-use crate::edits::Edit;
-use crate::table::{Diff, Follower, Stranded, Table};
+use crate::edits::{Edit, Scrutiny};
+use crate::table::{Diff, Follower, Span, Stranded, Table};
 
 /// Comparing a step takes two diffs, so only so many are compared, and only for so long.
 const MOST_COMPARED: usize = 1000;
@@ -40,12 +43,25 @@ struct Effects {
 }
 
 impl History {
-    pub(crate) fn preview_revert(&mut self, target: StepId) -> Result<Preview, HistoryError> {
-        self.check_revert(target)?;
-        let table = self.replay(self.head(), Some(target))?.table;
-        // If the target is a revert, the tables differ from the edit that it reverted.
-        let edit = self.steps.subject(target);
-        let (before, after) = (self.effects(edit, None)?, self.effects(edit, Some(target))?);
+    /// `rewrite` is a revert or an amend, whose edit is looked at with this `scrutiny`.
+    pub(crate) fn preview(
+        &mut self,
+        rewrite: &Step,
+        scrutiny: Scrutiny,
+    ) -> Result<Preview, HistoryError> {
+        self.scrutiny = scrutiny;
+        let built = self.try_out(rewrite);
+        self.scrutiny = Scrutiny::Replay;
+        let table = built?.table;
+        let first = self
+            .steps
+            .first_affected(rewrite.target().unwrap_or_default());
+        let is_before = matches!(rewrite, Step::Amend(amend) if amend.is_before);
+        let since = StepId(first.0 - u32::from(is_before));
+        let (before, after) = (
+            self.effects(since, None)?,
+            self.effects(since, Some(rewrite))?,
+        );
         let altered = before.by_step.iter().filter_map(|(&step, before)| {
             let after = after.by_step.get(&step).filter(|&after| after != before)?;
             Some(Altered {
@@ -62,18 +78,43 @@ impl History {
         })
     }
 
-    /// Fails unless `target` is in effect, and no later edit would shift unnoticed.
+    /// Fails unless the target of a revert or an amend is in effect. It is all that a stored one needs.
+    pub(super) fn prepare(&mut self, rewrite: &Step) -> Result<(), HistoryError> {
+        self.steps
+            .check_in_effect(rewrite.target().unwrap_or_default())?;
+        match rewrite {
+            Step::Amend(amend) => self.prepare_amend(amend),
+            Step::Edit(_) | Step::Revert(_) => Ok(()),
+        }
+    }
+
+    /// The table that a revert or an amend gives, if it may be made.
+    pub(super) fn try_out(&mut self, rewrite: &Step) -> Result<Built, HistoryError> {
+        self.prepare(rewrite)?;
+        self.check_traceable(rewrite)?;
+        let built = self.replay(self.head(), Some(rewrite));
+        match rewrite {
+            Step::Amend(_) => built.map_err(HistoryError::of_amend),
+            Step::Edit(_) | Step::Revert(_) => built,
+        }
+    }
+
+    /// Fails if a later edit would shift unnoticed.
     ///
     /// Edits follow their cells past a reverted row or column edit, and keep their addresses past a
     /// reverted import. On a line with reverts of both, the two rules can disagree.
-    pub(super) fn check_revert(&self, target: StepId) -> Result<(), HistoryError> {
-        self.steps.check_in_effect(target)?;
-        let subject = self.steps.subject(target);
+    fn check_traceable(&mut self, rewrite: &Step) -> Result<(), HistoryError> {
+        let target = rewrite.target().unwrap_or_default();
+        let cancels = !matches!(rewrite, Step::Amend(amend) if amend.is_before);
+        if !(rewrite.brings_a_mover() || (cancels && self.steps.is_about_lines(target))) {
+            return Ok(());
+        }
+        let subject = self.steps.first_affected(target);
         let Some(other) = self.first_reverted_of_other_kind(subject) else {
             return Ok(());
         };
         let doubtful = match self.is_import(subject) {
-            true => self.first_edit_that_differs(subject, target)?,
+            true => self.first_edit_that_differs(subject, rewrite)?,
             false => self.first_addressed_edit(subject, other)?,
         };
         doubtful.map_or(Ok(()), |step| {
@@ -84,37 +125,34 @@ impl History {
         })
     }
 
-    pub(super) fn is_import(&self, step: StepId) -> bool {
+    pub(crate) fn is_import(&self, step: StepId) -> bool {
         self.steps.edit(step).and_then(Edit::as_import).is_some()
     }
 
     /// Imports are one kind of edit that moves lines, and all the others are the second. Among the edits
     /// that reverts after `subject` on the current line are about, this is the first of the other kind.
     fn first_reverted_of_other_kind(&self, subject: StepId) -> Option<StepId> {
-        let moves_lines = |step: &StepId| self.steps.movers.contains_key(step);
-        let reverts = self
+        let rewrites = self
             .steps
-            .reverts
-            .range(Some(subject).filter(moves_lines)?..)
-            .map(|(&revert, _)| revert);
-        let subjects = reverts
-            .filter(|&revert| self.tree().leads_to(revert, self.head()))
-            .map(|revert| self.steps.subject(revert));
-        subjects
-            .filter(moves_lines)
+            .rewrites_in(Span::between(subject.0, self.head().0));
+        rewrites
+            .filter(|&step| {
+                self.tree().leads_to(step, self.head()) && self.steps.is_about_lines(step)
+            })
+            .map(|step| self.steps.first_affected(step))
             .filter(|&other| self.is_import(other) != self.is_import(subject))
             .min()
     }
 
-    /// The first edit that would have another address once `target`, which is about `import`, is reverted.
+    /// The first edit that would have another address after `rewrite`, which is about `import`.
     fn first_edit_that_differs(
-        &self,
+        &mut self,
         import: StepId,
-        target: StepId,
+        rewrite: &Step,
     ) -> Result<Option<StepId>, HistoryError> {
         let (now, then) = (
             self.edits_in_effect(self.head(), None)?,
-            self.edits_in_effect(self.head(), Some(target))?,
+            self.edits_in_effect(self.head(), Some(rewrite))?,
         );
         let texts = self.pool().texts();
         let [now, then] = [&now, &then].map(|edits| {
@@ -132,22 +170,24 @@ impl History {
     /// The first edit with an address in it that comes after both `mover` and `import`, and
     /// before any other import.
     fn first_addressed_edit(
-        &self,
+        &mut self,
         mover: StepId,
         import: StepId,
     ) -> Result<Option<StepId>, HistoryError> {
         let edits = self.edits_in_effect(self.head(), None)?;
-        let later = edits.iter().filter(|(step, _)| *step > mover);
+        let later = edits
+            .iter()
+            .filter(|(step, _)| self.place_of(*step) >= mover && *step != mover);
         let mut later = later.take_while(|(step, _)| !self.is_import(*step) || *step == import);
         let is_addressed = |edit: &Edit| edit.follow(&Follower::untraceable()).is_err();
         Ok(later
-            .find(|(step, edit)| *step > import && is_addressed(edit))
+            .find(|(step, edit)| self.place_of(*step) > import && is_addressed(edit))
             .map(|&(step, _)| step))
     }
 
-    /// What each step after `since` does on the current line, as if `without` were reverted.
-    fn effects(&self, since: StepId, without: Option<StepId>) -> Result<Effects, HistoryError> {
-        let (route, built) = self.shortest_route(self.head(), without, since);
+    /// What each step after `since` does on the current line, as if `trial` were made.
+    fn effects(&self, since: StepId, trial: Option<&Step>) -> Result<Effects, HistoryError> {
+        let (route, built) = self.shortest_route(self.head(), trial, since);
         let (mut table, mut walk) = (built.table, Walk::new(&self.steps, &route));
         let mut effects = Effects {
             by_step: BTreeMap::new(),
@@ -160,14 +200,14 @@ impl History {
             let Some(edit) = edit.filter(|edit| !edit.is_guard()) else {
                 continue;
             };
-            let before = (step > since).then(|| table.clone());
+            let before = (walk.position() > since).then(|| table.clone());
             edit.apply(&mut table, &self.progress)
                 .map_err(|cause| HistoryError::misfit(step, cause))?;
             let Some(before) = before else { continue };
             let diff = Diff::new(&before, &table, 0, &self.progress)?;
             effects.by_step.insert(step, (diff.changed, diff.digest));
             if effects.by_step.len() >= MOST_COMPARED || started.elapsed() > PATIENCE {
-                effects.stopped_at = Some(step).filter(|&step| step != self.head());
+                effects.stopped_at = Some(walk.position()).filter(|&step| step != self.head());
                 break;
             }
         }

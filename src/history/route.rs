@@ -1,7 +1,7 @@
-//! Which steps are in effect on a line, and where a replay of that line can start.
+//! Which edits are in effect on a line, in what order, and where a replay of that line can start.
 //!
-//! A step is cancelled if a later revert on the line names it, and that revert is not cancelled
-//! itself. So the line is read from its end, and each revert is judged before its target is reached.
+//! A step is cancelled if a later revert or amend on the line names it, and that one is not reverted
+//! itself. So the line is read from its end, and each of them is judged before its target is reached.
 //!
 //! ```text
 //! step   1   2   3   4   5     6   7      5 is `revert 2`, and 7 is `revert 5`
@@ -9,55 +9,91 @@
 //! to 7   .   .   .   .   x     .   r      5 is cancelled, so 2 is back; it starts at 0 to 4, or 7
 //! ```
 //!
-//! A replay can start from the table of any step that no revert after it reaches back to. However
-//! many reverts a line has, one replay from there gives its table.
+//! An amend is a revert that also puts an edit of its own in the target's place, or just before it.
+//! If 5 were `amend 2 TRIM`, a replay of 6 would make the edits 1, 5, 3, 4 and 6.
+//!
+//! A replay can start from the table of any step that none of them reaches back to. However many a
+//! line has, one replay from there gives its table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::error::HistoryError;
-use super::steps::Steps;
-use super::tree::StepId;
+use super::steps::{Step, Steps};
+use super::tree::{StepId, TRIAL};
+use crate::edits::Edit;
 use crate::table::Span;
 
-/// Stands for a revert that is being tried out, and so has no number yet. It comes after all steps.
-const TRIAL_REVERT: StepId = StepId(u32::MAX);
-
 /// How to get from one step's table to a later one's.
+#[derive(Default)]
 pub(super) struct Route {
     pub(super) start: StepId,
     /// The line after `start`, oldest first.
     pub(super) spans: Vec<Span>,
-    /// The steps to leave out, each with the revert that cancels it. All come after `start`.
+    /// The steps whose edits are left out, each with the step that cancels it. All come after `start`.
     pub(super) cancelled: BTreeMap<StepId, StepId>,
+    /// The amends whose edits are in effect, in the order in which those are made.
+    pub(super) placed: Vec<Placed>,
+    /// The cancelled steps that cancel nothing themselves. An amend that is amended in its turn is not
+    /// among them: it loses its edit, and the older one stays out.
+    void: BTreeSet<StepId>,
+    /// The earliest step that is cancelled, or that an edit is placed at.
+    reach: Option<StepId>,
+}
+
+/// The edit of an amend, which is made just before the step `at`.
+pub(super) struct Placed {
+    pub(super) at: StepId,
+    pub(super) amend: StepId,
+    pub(super) edit: Edit,
 }
 
 impl Route {
-    pub(super) fn steps(&self) -> impl Iterator<Item = StepId> {
+    /// The steps of the line, without regard to amends.
+    pub(super) fn line(&self) -> impl Iterator<Item = StepId> {
         self.spans.iter().flat_map(|span| span.iter().map(StepId))
+    }
+
+    /// The steps that a replay goes through. An amend comes twice: where its edit is made, and in its turn.
+    pub(super) fn steps(&self) -> impl Iterator<Item = StepId> {
+        self.with_amends(self.line())
+    }
+
+    /// As [`Route::steps`], for some of the steps of the line, which ascend.
+    pub(super) fn with_amends(
+        &self,
+        steps: impl Iterator<Item = StepId>,
+    ) -> impl Iterator<Item = StepId> {
+        let (mut steps, mut placed) = (steps.peekable(), self.placed.iter().peekable());
+        std::iter::from_fn(move || {
+            match placed.next_if(|it| steps.peek().is_none_or(|&step| it.at <= step)) {
+                Some(placed) => Some(placed.amend),
+                None => steps.next(),
+            }
+        })
+    }
+
+    fn reach_back_to(&mut self, step: StepId) {
+        self.reach = Some(self.reach.map_or(step, |reach| reach.min(step)));
     }
 }
 
 impl Steps {
-    /// The route to the table of `end`, as if `without` were reverted there.
+    /// The route to the table of `end`, as if the revert or the amend `trial` were made there.
     ///
     /// `held` is asked for the latest step of a span that it has a table for. The route starts at the
     /// first such step that will do, or else at step 0.
     pub(super) fn route(
         &self,
         end: StepId,
-        without: Option<StepId>,
+        trial: Option<&Step>,
         held: impl Fn(Span) -> Option<StepId>,
     ) -> Route {
-        let mut route = Route {
-            start: StepId::START,
-            spans: Vec::new(),
-            cancelled: BTreeMap::new(),
-        };
-        route
-            .cancelled
-            .extend(without.map(|step| (step, TRIAL_REVERT)));
+        let mut route = Route::default();
+        if let Some(trial) = trial {
+            self.take_into(&mut route, TRIAL, trial);
+        }
         for branch in self.tree.line(end) {
-            let start = self.start_in(branch, &mut route.cancelled, &held);
+            let start = self.start_in(branch, &mut route, &held);
             route.spans.extend(Span::new(
                 start.map_or(branch.first.max(1), |start| start.0 + 1),
                 branch.last,
@@ -69,35 +105,67 @@ impl Steps {
         }
         route.spans.reverse();
         route
+            .placed
+            .sort_by_cached_key(|placed| (placed.at, self.rank_at_place(placed.amend, trial)));
+        route
     }
 
-    /// Goes back through one branch from revert to revert, adding what they cancel, until a start is found.
+    /// Goes back through the reverts and amends of one branch, until a start is found.
     fn start_in(
         &self,
         branch: Span,
-        cancelled: &mut BTreeMap<StepId, StepId>,
+        route: &mut Route,
         held: impl Fn(Span) -> Option<StepId>,
     ) -> Option<StepId> {
-        let mut reverts = self
-            .reverts
-            .range(StepId(branch.first)..=StepId(branch.last))
-            .rev();
+        let mut rewrites = self.rewrites_in(branch).rev();
         let mut upper = branch.last;
         loop {
-            let revert = reverts.next();
-            let lower = revert.map_or(branch.first, |(step, _)| step.0);
-            let untouched = cancelled
-                .first_key_value()
-                .map_or(upper, |(step, _)| upper.min(step.0 - 1));
+            let rewrite = rewrites.next();
+            let lower = rewrite.map_or(branch.first, |step| step.0);
+            let untouched = route.reach.map_or(upper, |step| upper.min(step.0 - 1));
             if let Some(start) = Span::new(lower, untouched).and_then(&held) {
                 return Some(start);
             }
-            let (&revert, &target) = revert?;
-            if !cancelled.contains_key(&revert) {
-                cancelled.insert(target, revert);
-            }
-            upper = revert.0 - 1;
+            self.take_into(route, rewrite?, self.get(rewrite?)?);
+            upper = lower - 1;
         }
+    }
+
+    /// Adds what the revert or the amend with this number does. All later ones must have been added.
+    fn take_into(&self, route: &mut Route, number: StepId, step: &Step) {
+        match step {
+            _ if route.void.contains(&number) => {}
+            Step::Edit(_) => {}
+            &Step::Revert(target) => {
+                route.cancelled.insert(target, number);
+                route.void.insert(target);
+                route.reach_back_to(target);
+            }
+            Step::Amend(amend) => {
+                let at = self.place_of(amend.target);
+                if !amend.is_before {
+                    route.cancelled.insert(amend.target, number);
+                    route.void.extend((at == amend.target).then_some(at));
+                }
+                if !route.cancelled.contains_key(&number) {
+                    let (amend, edit) = (number, amend.edit.clone());
+                    route.placed.push(Placed { at, amend, edit });
+                }
+                route.reach_back_to(at);
+            }
+        }
+    }
+
+    /// What orders the amends that have one place: the way from that step to this amend. At each
+    /// step on the way, those made `--before` it come first, the oldest first.
+    fn rank_at_place(&self, mut number: StepId, trial: Option<&Step>) -> Vec<(bool, StepId)> {
+        let mut way = vec![(true, StepId::START)];
+        while let Some(Step::Amend(amend)) = self.get(number).or(trial) {
+            way.push((!amend.is_before, number));
+            number = amend.target;
+        }
+        way.reverse();
+        way
     }
 
     /// Fails with the reason unless `step` is in effect at the head.
@@ -114,12 +182,13 @@ impl Steps {
                 HistoryError::OtherBranch(step)
             });
         }
-        // Only a later revert can cancel it, so the route need not go further back.
+        // Only a later step can cancel it, so the route need not go further back.
         let before = |span: Span| {
             span.overlap(Span::between(0, step.0 - 1))
                 .map(|span| StepId(span.last))
         };
         match self.route(head, None, before).cancelled.get(&step) {
+            Some(&by) if self.amend(by).is_some() => Err(HistoryError::Amended { step, by }),
             Some(&by) => Err(HistoryError::Reverted { step, by }),
             None => Ok(()),
         }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::History;
+use super::steps::Step;
 use super::tree::StepId;
 
 /// The steps from the start to one step, and what they have done with each edit.
@@ -45,7 +46,7 @@ impl EditState {
 impl History {
     /// The steps that lead to `end`, oldest first and without step 0.
     pub(crate) fn steps_to(&self, end: StepId) -> Vec<StepId> {
-        self.steps.route(end, None, |_| None).steps().collect()
+        self.steps.route(end, None, |_| None).line().collect()
     }
 
     pub(super) fn line_to(&self, end: StepId) -> LineOfSteps {
@@ -63,8 +64,12 @@ impl History {
             };
             let state = line.edits.entry(self.root_edit(step)).or_insert(fresh);
             state.last = step;
-            if self.steps.edit(step).is_some() {
-                match reverted.get(&step) {
+            if self.edit_of(step).is_some() {
+                // An amend counts as an edit of its own, which needs the one that it replaces.
+                match reverted
+                    .get(&step)
+                    .filter(|&&by| self.steps.amend(by).is_none())
+                {
                     Some(&revert) => state.reverted_by = Some(revert),
                     None => state.in_effect = Some(step),
                 }
@@ -77,7 +82,7 @@ impl History {
     /// that revert does, and so on.
     pub(super) fn puts_into_effect(&self, mut step: StepId) -> bool {
         let mut puts_in = true;
-        while let Some(&target) = self.steps.reverts.get(&step) {
+        while let Some(&Step::Revert(target)) = self.step(step) {
             (step, puts_in) = (target, !puts_in);
         }
         puts_in

@@ -1,16 +1,43 @@
 //! The record of all steps, and of how they moved lines.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use super::error::HistoryError;
 use super::tree::{StepId, Tree};
 use crate::edits::{Edit, Movement, Patch};
-use crate::table::{Layout, LineChange};
+use crate::table::{Layout, LineChange, MadeFor, Span};
 
+/// A revert and an amend both *rewrite* the past: their table is a replay of other edits.
 #[derive(Clone)]
 pub(crate) enum Step {
     Edit(Edit),
     Revert(StepId),
+    Amend(Rc<Amend>),
+}
+
+impl Step {
+    /// The step that it reverts or amends.
+    pub(crate) fn target(&self) -> Option<StepId> {
+        match self {
+            Step::Edit(_) => None,
+            Step::Revert(target) => Some(*target),
+            Step::Amend(amend) => Some(amend.target),
+        }
+    }
+
+    /// Whether it is an amend whose edit may move lines.
+    pub(super) fn brings_a_mover(&self) -> bool {
+        matches!(self, Step::Amend(amend) if !matches!(amend.edit.movement(), Movement::None))
+    }
+}
+
+pub(crate) struct Amend {
+    pub(crate) target: StepId,
+    /// Whether the edit comes just before the target, and not in place of it.
+    pub(crate) is_before: bool,
+    pub(crate) edit: Edit,
 }
 
 /// How a step may have moved rows or columns. Steps that only change cells have none. With these, a
@@ -18,17 +45,37 @@ pub(crate) enum Step {
 #[derive(Clone)]
 pub(super) enum Mover {
     /// What an edit did to the layout that it was typed in. An edit such as `DELETE ROWS BLANK` has this
-    /// even if it moved nothing, since after a revert it may.
-    Edit(Vec<LineChange>),
-    /// The layout that a revert left. For a revert that is read from a log, it is worked out only if an
+    /// even if it moved nothing, since after a revert it may. For such an edit that is read from a log,
+    /// it is unknown until a replay needs it or passes it.
+    Edit(OnceCell<Vec<LineChange>>),
+    /// The layout that a rewrite left. For one that is read from a log, it is worked out only if an
     /// edit follows, since nothing else needs it.
-    Revert(Option<Layout>),
+    Rewrite(Option<Layout>),
 }
 
 impl Mover {
-    pub(super) fn of(movement: Movement, changes: Vec<LineChange>) -> Option<Mover> {
+    /// `changes` is `None` if they are not known yet.
+    pub(super) fn of(movement: Movement, changes: Option<Vec<LineChange>>) -> Option<Mover> {
+        let changes = changes.map(OnceCell::from).unwrap_or_default();
         (!matches!(movement, Movement::None)).then_some(Mover::Edit(changes))
     }
+}
+
+/// What one step did to the layout of its parent, as a log has it: see `shortcut.rs`.
+pub(crate) struct Shortcut {
+    pub(crate) step: StepId,
+    /// A name refers only to those before it.
+    pub(crate) names: Vec<LineName>,
+    /// In an insertion, each id is the number of a name, from 1.
+    pub(crate) changes: Vec<LineChange>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum LineName {
+    /// A line that no edit made has the same id in every run.
+    Id(u32),
+    /// The ids of a cell that it was made for are numbers of names too.
+    Made(StepId, MadeFor),
 }
 
 #[derive(Clone)]
@@ -36,9 +83,11 @@ pub(super) struct Steps {
     pub(super) tree: Tree,
     /// Step `n` is at index `n - 1`.
     list: Vec<Step>,
-    /// Each revert and its target.
-    pub(super) reverts: BTreeMap<StepId, StepId>,
+    /// The reverts and the amends.
+    rewrites: BTreeSet<StepId>,
     pub(super) movers: BTreeMap<StepId, Mover>,
+    /// The steps from a log whose movers a replay may need, and that may still lack them.
+    pub(super) unsettled: BTreeMap<StepId, Option<Rc<Shortcut>>>,
 }
 
 impl Steps {
@@ -46,8 +95,9 @@ impl Steps {
         Steps {
             tree: Tree::new(),
             list: Vec::new(),
-            reverts: BTreeMap::new(),
+            rewrites: BTreeSet::new(),
             movers: BTreeMap::new(),
+            unsettled: BTreeMap::new(),
         }
     }
 
@@ -60,8 +110,54 @@ impl Steps {
     pub(super) fn edit(&self, step: StepId) -> Option<&Edit> {
         match self.get(step)? {
             Step::Edit(edit) => Some(edit),
-            Step::Revert(_) => None,
+            Step::Revert(_) | Step::Amend(_) => None,
         }
+    }
+
+    pub(super) fn amend(&self, step: StepId) -> Option<&Rc<Amend>> {
+        match self.get(step)? {
+            Step::Amend(amend) => Some(amend),
+            Step::Edit(_) | Step::Revert(_) => None,
+        }
+    }
+
+    /// The edit of an edit or of an amend.
+    pub(super) fn own_edit(&self, step: StepId) -> Option<&Edit> {
+        self.edit(step).or_else(|| Some(&self.amend(step)?.edit))
+    }
+
+    /// The step at whose place an amend's edit is made, or else `step` itself.
+    pub(super) fn place_of(&self, mut step: StepId) -> StepId {
+        while let Some(amend) = self.amend(step) {
+            step = amend.target;
+        }
+        step
+    }
+
+    /// The edit from which on the tables differ once `target` is reverted or amended.
+    pub(super) fn first_affected(&self, mut target: StepId) -> StepId {
+        while let Some(earlier) = self.get(target).and_then(Step::target) {
+            target = earlier;
+        }
+        target
+    }
+
+    /// Whether a step makes, reverts or replaces an edit that may move lines.
+    pub(super) fn is_about_lines(&self, mut step: StepId) -> bool {
+        loop {
+            match self.get(step) {
+                Some(own) if own.brings_a_mover() => return true,
+                Some(Step::Amend(amend)) if amend.is_before => return false,
+                Some(own) if let Some(target) = own.target() => step = target,
+                _ => return self.movers.contains_key(&step),
+            }
+        }
+    }
+
+    /// The reverts and the amends among these steps, oldest first.
+    pub(super) fn rewrites_in(&self, steps: Span) -> impl DoubleEndedIterator<Item = StepId> {
+        let steps = StepId(steps.first)..=StepId(steps.last);
+        self.rewrites.range(steps).copied()
     }
 
     /// Whether a step is an empty one, such as a pull adds for an edit that has nothing to change here.
@@ -70,16 +166,16 @@ impl Steps {
         patch.is_some_and(Patch::is_empty)
     }
 
-    /// The edit at the end of a chain of reverts: `step` itself, or what it reverts, or what that reverts.
+    /// The edit or the amend at the end of a chain of reverts: `step` itself, or what it reverts, or what that reverts.
     pub(super) fn subject(&self, mut step: StepId) -> StepId {
-        while let Some(&target) = self.reverts.get(&step) {
+        while let Some(&Step::Revert(target)) = self.get(step) {
             step = target;
         }
         step
     }
 
-    pub(super) fn has_reverts(&self) -> bool {
-        !self.reverts.is_empty()
+    pub(super) fn has_rewrites(&self) -> bool {
+        !self.rewrites.is_empty()
     }
 
     pub(super) fn check(&self, step: StepId) -> Result<StepId, HistoryError> {
@@ -101,36 +197,61 @@ impl Steps {
         step
     }
 
-    /// `layout` is the one that the revert leaves, if that is known.
-    pub(super) fn add_revert(&mut self, target: StepId, layout: Option<Layout>) -> StepId {
+    /// Adds a revert or an amend. `layout` is the one that it leaves, if that is known.
+    pub(super) fn add_rewrite(&mut self, rewrite: Step, layout: Option<Layout>) -> StepId {
         let step = self.tree.grow();
+        let first = self.first_affected(rewrite.target().unwrap_or(step));
         // Even a revert of a mere value moves lines, if a later edit goes by that value.
-        if self.movers.range(self.subject(target)..).next().is_some() {
-            self.movers.insert(step, Mover::Revert(layout));
+        if rewrite.brings_a_mover() || self.movers.range(first..).next().is_some() {
+            self.movers.insert(step, Mover::Rewrite(layout));
         }
-        self.reverts.insert(step, target);
-        self.list.push(Step::Revert(target));
+        self.rewrites.insert(step);
+        self.list.push(rewrite);
         step
     }
 
-    /// Whether `step` is a revert whose layout has not been worked out yet.
+    /// Whether `step` is a rewrite whose layout has not been worked out yet.
     pub(super) fn lacks_layout(&self, step: StepId) -> bool {
-        matches!(self.get(step), Some(Step::Revert(_)))
-            && matches!(self.movers.get(&step), Some(Mover::Revert(None)))
+        !matches!(self.get(step), Some(Step::Edit(_)))
+            && matches!(self.movers.get(&step), Some(Mover::Rewrite(None)))
+    }
+
+    /// Whether it has not been worked out yet how `step` moved lines.
+    pub(super) fn lacks_moves(&self, step: StepId) -> bool {
+        match self.movers.get(&step) {
+            Some(Mover::Edit(changes)) => changes.get().is_none(),
+            Some(Mover::Rewrite(layout)) => layout.is_none(),
+            None => false,
+        }
     }
 
     /// Keeps the layout that `step` left, if it lacks it.
     pub(super) fn note_layout(&mut self, step: StepId, layout: &Layout) {
         if self.lacks_layout(step) {
             self.movers
-                .insert(step, Mover::Revert(Some(layout.clone())));
+                .insert(step, Mover::Rewrite(Some(layout.clone())));
         }
     }
 
-    /// The layout that a step left, if it is a revert that keeps it.
+    /// Keeps how the edit of `step` moved lines where it was typed, unless that is known.
+    pub(super) fn note_changes(&self, step: StepId, changes: Vec<LineChange>) {
+        if let Some(Mover::Edit(known)) = self.movers.get(&step) {
+            known.get_or_init(|| changes);
+        }
+    }
+
+    /// How the edit of `step` moved lines where it was typed, if it may have and that is known.
+    pub(super) fn known_changes(&self, step: StepId) -> Option<&Vec<LineChange>> {
+        match self.movers.get(&step)? {
+            Mover::Edit(changes) => changes.get(),
+            Mover::Rewrite(_) => None,
+        }
+    }
+
+    /// The layout that a step left, if it is a rewrite that keeps it.
     pub(super) fn kept_layout(&self, step: StepId) -> Option<&Layout> {
         match self.movers.get(&step)? {
-            Mover::Revert(layout) => layout.as_ref(),
+            Mover::Rewrite(layout) => layout.as_ref(),
             Mover::Edit(_) => None,
         }
     }

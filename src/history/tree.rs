@@ -21,6 +21,10 @@ impl StepId {
     pub(crate) const START: StepId = StepId(0);
 }
 
+/// Stands for a revert or an amend that is being tried out, and so has no number yet. It comes after
+/// all steps.
+pub(super) const TRIAL: StepId = StepId(u32::MAX);
+
 impl fmt::Display for StepId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

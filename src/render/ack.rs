@@ -22,7 +22,7 @@ impl Page<'_> {
             Done::Imported(answer, table) => return self.imported(answer, table),
             Done::Tidied(tidying) => return self.tidied(tidying),
             Done::Applied(answer, command) => return self.applied(answer, command),
-            Done::Reverted(reverted) => return self.reverted(reverted, false),
+            Done::Rewritten(rewritten) => return self.rewritten(rewritten, false),
             &Done::Moved { how, from } => moved(how, from, history),
             Done::Tagged { name, step, was } => match was.filter(|was| was != step) {
                 Some(was) => format!(

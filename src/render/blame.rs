@@ -11,7 +11,7 @@ const WIDEST_COMMAND: usize = 40;
 
 impl Page<'_> {
     pub(super) fn blame(&mut self, cell: Cell, value: Value, causes: &[Cause]) {
-        let Some(newest) = causes.first() else {
+        let Some(newest) = causes.iter().map(|cause| cause.step).max() else {
             return self.line(format!(
                 "{cell} is empty, and no step in effect has changed it"
             ));
@@ -27,7 +27,7 @@ impl Page<'_> {
             (widest, Some(_)) => widest,
             (widest, None) => widest.min(WIDEST_COMMAND),
         };
-        let digits = newest.step.to_string().len();
+        let digits = newest.to_string().len();
         for cause in causes {
             self.line(format!(
                 "{}  {}  {}",

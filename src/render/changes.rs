@@ -1,12 +1,12 @@
-//! What changed: `diff` and `revert`.
+//! What changed: `diff`, `revert` and `amend`.
 
 use anstyle::Style;
 
 use super::{DIM, MARK, NEW, OLD, Page};
 use crate::base::phrase::count;
 use crate::base::text::{cut, pad};
-use crate::history::StepId;
-use crate::session::{Comparison, Reverted};
+use crate::history::{Step, StepId};
+use crate::session::{Comparison, Rewritten};
 use crate::table::{ChangedRange, ChangedRanges, Diff, Dimension, MovedLines, Span};
 
 /// Addresses are lined up in blocks of this many.
@@ -33,20 +33,26 @@ impl Page<'_> {
         self.differences(comparison, "  ", usize::MAX);
     }
 
-    pub(super) fn reverted(&mut self, reverted: &Reverted, dry_run: bool) {
-        let Reverted {
-            target,
+    pub(super) fn rewritten(&mut self, rewritten: &Rewritten, dry_run: bool) {
+        let Rewritten {
+            step,
             comparison,
             preview,
-        } = reverted;
+        } = rewritten;
+        let target = step.target().unwrap_or_default();
         let what = format!(
             "step {target} ({})",
-            cut(&self.history.command_of(*target), 32)
+            cut(&self.history.command_of(target), 32)
         );
+        let (doing, done) = match step {
+            Step::Amend(amend) if amend.is_before => ("an edit before", "put an edit before"),
+            Step::Amend(_) => ("amending", "amended"),
+            Step::Edit(_) | Step::Revert(_) => ("reverting", "reverted"),
+        };
         let (cells, head) = (count(comparison.diff.changed, "cell"), self.history.head());
         self.line(match dry_run {
-            true => format!("reverting {what} would change {cells}"),
-            false => format!("step {head}: reverted {what}, which changed {cells}"),
+            true => format!("{doing} {what} would change {cells}"),
+            false => format!("step {head}: {done} {what}, which changed {cells}"),
         });
         let most = if dry_run {
             usize::MAX
@@ -70,8 +76,8 @@ impl Page<'_> {
                 cut(&command, 36)
             ));
         }
-        let way = format!("after `undo`, `revert {target} --dry-run` lists all");
-        self.left_out(preview.altered.len() as u64, most, &way);
+        let way = "after `undo`, the same with --dry-run lists all";
+        self.left_out(preview.altered.len() as u64, most, way);
         if let Some(step) = preview.compared_up_to {
             self.aside(format!(
                 "the steps after {step} were replayed but not compared"

@@ -39,7 +39,7 @@ impl Page<'_> {
         };
         let mut step = String::new();
         let command = match logged.event {
-            None | Some(Event::Edit(_) | Event::Revert(_) | Event::Pick(_)) => {
+            None | Some(Event::Edit(_) | Event::Revert(_) | Event::Amend(_) | Event::Pick(_)) => {
                 step = format!("(step {})", logged.last_step);
                 self.history.command_of(logged.last_step)
             }
@@ -70,6 +70,7 @@ impl Page<'_> {
                 Note::Waiting(lines) if lines.is_empty() => "(the recipe ended)".into(),
                 Note::Waiting(_) => "(the recipe stopped)".into(),
             },
+            Some(Event::Shortcuts(_)) => "(where the rows and columns went)".into(),
             Some(Event::Query(ref line)) => escape(line).into(),
             Some(Event::Save(ref name)) => format!("save {}", quote_path(name)),
             Some(Event::Load(ref name)) => format!("load {}", quote_path(name)),

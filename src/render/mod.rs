@@ -201,7 +201,7 @@ impl<'a> Page<'a> {
             Answer::Columns(ref profiles) => self.describe(profiles),
             Answer::Values(ref tally) => self.values(tally),
             Answer::Log { last, shown } => self.log(last, shown),
-            Answer::RevertDryRun(ref reverted) => self.reverted(reverted, true),
+            Answer::RewriteDryRun(ref rewritten) => self.rewritten(rewritten, true),
             Answer::PickDryRun(step, ref comparison) => self.would_pick(step, comparison),
             Answer::Diff {
                 from,

@@ -161,7 +161,7 @@ impl Page<'_> {
 
         let mut notes = marks.tags.get(&step).cloned().unwrap_or_default();
         notes.extend((row.depth > 0 && !as_tree).then(|| "(on another branch)".into()));
-        notes.extend(reverted_by.map(|by| format!("(reverted by {by})")));
+        notes.extend(reverted_by.map(|by| format!("({})", self.history.fate_by(*by))));
         notes.extend(undone.then(|| "(undone)".into()));
         notes.extend((step == head).then(|| "<- current".into()));
 

@@ -41,6 +41,8 @@ pub(crate) trait Console {
     fn has_screen(&self) -> bool {
         false
     }
+    /// Lets the user go on from this line, as if they had typed it so far.
+    fn offer(&mut self, _line: &str) {}
     /// Opens the view. It is called only if there is a screen.
     fn view(_runner: &mut Runner<Self>, _viewpoint: Viewpoint) -> Result<(), Stop>
     where
@@ -205,6 +207,7 @@ impl<C: Console> Runner<C> {
             }
             Outcome::Source(script) => self.source(&script.0, script.1)?,
             Outcome::View(viewpoint) => self.view(*viewpoint)?,
+            Outcome::Offer(line) => self.console.offer(&line),
             Outcome::Quit => return Err(Stop::Quit),
         }
         if !is_small {

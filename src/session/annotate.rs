@@ -48,7 +48,9 @@ impl Session {
         let (mut noted, mut rest, mut at_end) = (String::new(), script.as_str(), String::new());
         for (step, edit) in &edits[import.unwrap_or(0)..] {
             let command = edit.spell(&texts) + "\n";
-            let note = self.history.note_on(*step);
+            let mut versions =
+                std::iter::successors(Some(*step), |&it| self.history.replaced_by(it));
+            let note = versions.find_map(|version| self.history.note_on(version));
             let found = is_plain.then(|| rest.split_once(&command)).flatten();
             if let Some((before, after)) = found {
                 let comments = note.into_iter().flat_map(str::lines);

@@ -21,6 +21,7 @@ mod pull;
 mod queries;
 mod reading;
 mod recipe;
+mod rewrite;
 mod save;
 mod sheets;
 mod spared;
@@ -38,7 +39,7 @@ pub(crate) use like::Like;
 pub(crate) use load::cut_short;
 pub(crate) use lookup::LookupFiles;
 pub(crate) use merges::Merges;
-pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Reverted};
+pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Rewritten};
 pub(crate) use profile::{Kind, Odd, Oddity, Profile, Tally};
 pub(crate) use pull::Pulled;
 pub(crate) use sheets::Sheets;
@@ -54,7 +55,7 @@ use crate::cleaning::recipe::Mends;
 use crate::cleaning::tidy::Offers;
 use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect, Scrutiny};
-use crate::history::{Event, History, Move, Pace, StepId};
+use crate::history::{Event, History, Move, Pace, Step, StepId};
 use crate::store::{Directory, Journal};
 use crate::table::{MAX_TEXT, Source, Table};
 
@@ -209,15 +210,11 @@ impl Session {
                 return Ok(outcome);
             }
             Request::Revert(step) => {
-                let target = self.resolve(&step, now)?;
-                let report = detail
-                    .acknowledge
-                    .then(|| self.preview_revert(target))
-                    .transpose()?;
-                self.change(&Event::Revert(target), now)?;
-                return Ok(report.map_or(Outcome::Nothing, |report| {
-                    detail.done(Done::Reverted(report.into()))
-                }));
+                return self.rewrite(Step::Revert(self.resolve(&step, now)?), now, detail);
+            }
+            Request::Amend(options) => {
+                let amend = self.amend_of(&options, now)?;
+                return self.rewrite(amend, now, detail);
             }
             Request::Pick(step) => return self.pick(self.resolve(&step, now)?, now, detail),
             Request::Pull(options) => return self.pull(&options, line, now, detail),
@@ -250,7 +247,7 @@ impl Session {
     #[inline(always)]
     fn apply(&mut self, event: &Event, now: Time) -> Result<()> {
         match event {
-            Event::Edit(Edit::Planned(_)) | Event::Revert(_) | Event::Pick(_) => {
+            Event::Edit(Edit::Planned(_)) | Event::Revert(_) | Event::Amend(_) | Event::Pick(_) => {
                 let accepts = self.accepts;
                 self.apply_within_limit(event, now, Scrutiny::New { accepts })?;
             }

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::cleaning::tidy::{Offers, Tidying};
 use crate::command::Game;
 use crate::command::HelpPage;
-use crate::history::{Cause, Move, Preview, StepId};
+use crate::history::{Cause, Move, Preview, Step, StepId};
 use crate::reading::Reading;
 use crate::store::Overview;
 use crate::table::{Cell, Diff, Rect, Size, Table, Value};
@@ -33,6 +33,8 @@ pub(crate) enum Outcome {
     Source(Box<(PathBuf, File)>),
     /// The caller is to open the view.
     View(Box<Viewpoint>),
+    /// The caller is to offer this line, for the user to change and enter.
+    Offer(Box<String>),
     Quit,
 }
 
@@ -52,7 +54,7 @@ pub(crate) enum Answer {
         last: u64,
         shown: u64,
     },
-    RevertDryRun(Box<Reverted>),
+    RewriteDryRun(Box<Rewritten>),
     PickDryRun(StepId, Box<Comparison>),
     Diff {
         from: StepId,
@@ -122,7 +124,7 @@ pub(crate) enum Done {
     Tidied(Tidying),
     /// As `Edited`, with the command that an offer stood for.
     Applied(String, String),
-    Reverted(Box<Reverted>),
+    Rewritten(Box<Rewritten>),
     Moved {
         how: Move,
         from: StepId,
@@ -153,8 +155,9 @@ pub(crate) enum Done {
     },
 }
 
-pub(crate) struct Reverted {
-    pub(crate) target: StepId,
+/// What a revert or an amend did, or would do.
+pub(crate) struct Rewritten {
+    pub(crate) step: Step,
     pub(crate) comparison: Comparison,
     pub(crate) preview: Preview,
 }

@@ -64,6 +64,7 @@ impl Session {
         let answer = match (self.history.step(self.history.head()), effect) {
             (Some(Step::Edit(edit)), Ok(effect)) => format!(": {}", edit.answer(&effect)),
             (Some(Step::Revert(target)), _) => format!(": reverted step {target}"),
+            (Some(Step::Amend(amend)), _) => format!(": amended step {}", amend.target),
             _ => String::new(),
         };
         Ok(detail.done(Done::Edited(format!("picked step {step}{answer}"))))

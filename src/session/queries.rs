@@ -3,12 +3,12 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Comparison, Detail, Done, Merges, Outcome, Profile, Reverted, Session, Tally};
+use super::{Answer, Comparison, Detail, Done, Merges, Outcome, Profile, Session, Tally};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::command::{Query, StepFilter, StepName};
-use crate::history::StepId;
+use crate::history::{Step, StepId};
 use crate::store::{self, Logged};
 use crate::syntax::Letters;
 use crate::table::{Cell, Diff, Dimension, Table};
@@ -26,8 +26,11 @@ impl Session {
             Query::Log(most) => self.log(most, detail)?,
             Query::PickDryRun(step) => self.preview_pick(self.resolve(&step, now)?, now)?,
             Query::RevertDryRun(step) => {
-                Answer::RevertDryRun(self.preview_revert(self.resolve(&step, now)?)?.into())
+                let revert = Step::Revert(self.resolve(&step, now)?);
+                Answer::RewriteDryRun(self.preview(&revert)?.into())
             }
+            Query::AmendDryRun(options) => self.dry_run_of_amend(&options, now)?,
+            Query::OfferAmend(options) => return self.offer_amend(&options, now, detail),
             Query::Diff(from, to) => self.diff(from, to, now)?,
             Query::Blame(cell, step) => self.blame(cell, self.step_or_head(step, now)?)?,
             Query::Show(scope) => self.show(scope, now)?,
@@ -131,16 +134,6 @@ impl Session {
     ) {
         // They have been read once already, to count them.
         let _ = store::visit_events(self.journal.bytes(), numbers, self.history.pool(), visit);
-    }
-
-    pub(super) fn preview_revert(&mut self, target: StepId) -> Result<Reverted> {
-        let now = self.history.hold_table()?;
-        let preview = self.history.preview_revert(target)?;
-        Ok(Reverted {
-            target,
-            comparison: self.compare(now, preview.table.clone())?,
-            preview,
-        })
     }
 
     pub(super) fn compare(&self, old: Table, new: Table) -> Result<Comparison> {

@@ -1,4 +1,4 @@
-//! The stored form of what `pick` and `pull` add: their steps, and the edits that only they make.
+//! The stored form of the steps that `amend`, `pick` and `pull` add, and of the edits that only they make.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -13,6 +13,7 @@ use crate::edits::{Edit, Patch, Reorder};
 use crate::history::{self, Event, NewStep, Origin, StepId};
 use crate::table::{Content, Dimension, Pool, Rect, Shape, Span};
 
+pub(super) const AMEND: &str = "amend";
 pub(super) const PICK: &str = "pick";
 pub(super) const PULL: &str = "pull";
 pub(super) const PATCH: &str = "patch";
@@ -67,6 +68,16 @@ pub(super) enum Action<'a> {
         first: u32,
         last: u32,
     },
+    Amend(#[serde(borrow)] Amend<'a>),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Amend<'a> {
+    target: u32,
+    is_before: bool,
+    /// The record of its edit.
+    #[serde(borrow, with = "serde_bytes")]
+    edit: Cow<'a, [u8]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,28 +90,72 @@ struct StoredPatch<'a> {
 
 impl<'a> Action<'a> {
     /// For the record of a typed step.
-    pub(super) fn of(record: &Record) -> Action<'a> {
-        if let Record::Revert { step } = *record {
-            return Action::Revert(step);
+    pub(super) fn of(record: &Record<'a>) -> Action<'a> {
+        match *record {
+            Record::Revert { step } => Action::Revert(step),
+            Record::Named {
+                name: AMEND,
+                arguments,
+                ..
+            } if let Some(amend) = record::decode_all(arguments) => Action::Amend(amend),
+            _ => Action::Edit(encoded(record)),
         }
-        let mut bytes = Vec::new();
-        record::encode(record, &mut bytes);
-        Action::Edit(bytes.into())
+    }
+}
+
+impl Amend<'_> {
+    fn of(amend: &history::Amend, pool: &Pool) -> Amend<'static> {
+        Amend {
+            target: amend.target.0,
+            is_before: amend.is_before,
+            edit: encode_edit(&amend.edit, pool),
+        }
+    }
+
+    pub(super) fn read(&self, pool: &Pool) -> Option<Rc<history::Amend>> {
+        Some(Rc::new(history::Amend {
+            target: StepId(self.target),
+            is_before: self.is_before,
+            edit: decode_edit(&self.edit, pool)?,
+        }))
+    }
+}
+
+fn encoded(record: &Record) -> Cow<'static, [u8]> {
+    let mut bytes = Vec::new();
+    record::encode(record, &mut bytes);
+    bytes.into()
+}
+
+/// It must not be an import, since the history does not keep an import's stored form.
+fn encode_edit(edit: &Edit, pool: &Pool) -> Cow<'static, [u8]> {
+    let (texts, buffer) = (pool.texts(), &mut Vec::new());
+    encoded(&match (edit.as_operation(), edit.as_operation()) {
+        (Some(patch), _) => Record::of_patch(patch, pool, buffer),
+        (_, Some(reorder)) => Record::of_reorder(reorder, buffer),
+        _ => Record::of_edit(edit, &texts, buffer),
+    })
+}
+
+fn decode_edit(bytes: &[u8], pool: &Pool) -> Option<Edit> {
+    match record::decode_all(bytes)? {
+        // A damaged log could nest these until the stack overflows.
+        Record::Named {
+            name: AMEND | PICK | PULL,
+            ..
+        } => None,
+        record => match record.event(pool) {
+            Ok(Event::Edit(edit)) => Some(edit),
+            _ => None,
+        },
     }
 }
 
 impl<'a> Step<'a> {
-    /// The action must not be an import, since the history does not keep an import's stored form.
     pub(super) fn of(step: &'a NewStep, pool: &Pool) -> Step<'a> {
         let action = match step.action {
-            history::Action::Edit(ref edit) => {
-                let (texts, buffer) = (pool.texts(), &mut Vec::new());
-                Action::of(&match (edit.as_operation(), edit.as_operation()) {
-                    (Some(patch), _) => Record::of_patch(patch, pool, buffer),
-                    (_, Some(reorder)) => Record::of_reorder(reorder, buffer),
-                    _ => Record::of_edit(edit, &texts, buffer),
-                })
-            }
+            history::Action::Edit(ref edit) => Action::Edit(encode_edit(edit, pool)),
+            history::Action::Amend(ref amend) => Action::Amend(Amend::of(amend, pool)),
             history::Action::Revert(target) => Action::Revert(target.0),
             history::Action::Repeat => Action::Repeat,
             history::Action::Restore {
@@ -137,30 +192,18 @@ impl<'a> Step<'a> {
         if let Link::Picked(step) | Link::Pulled(step) = &mut self.link {
             *step = number(*step);
         }
-        if let Action::Revert(step) | Action::Restore { from: step, .. } = &mut self.action {
+        if let Action::Revert(step)
+        | Action::Restore { from: step, .. }
+        | Action::Amend(Amend { target: step, .. }) = &mut self.action
+        {
             *step = number(*step);
         }
     }
 
     pub(super) fn read(&self, pool: &Pool) -> Option<NewStep> {
         let action = match self.action {
-            Action::Edit(ref bytes) => {
-                let record: Record = record::decode_all(bytes)?;
-                // A damaged log could nest picks and pulls until the stack overflows.
-                if matches!(
-                    record,
-                    Record::Named {
-                        name: PICK | PULL,
-                        ..
-                    }
-                ) {
-                    return None;
-                }
-                let Ok(Event::Edit(edit)) = record.event(pool) else {
-                    return None;
-                };
-                history::Action::Edit(edit)
-            }
+            Action::Edit(ref bytes) => history::Action::Edit(decode_edit(bytes, pool)?),
+            Action::Amend(ref amend) => history::Action::Amend(amend.read(pool)?),
             Action::Revert(target) => history::Action::Revert(StepId(target)),
             Action::Repeat => history::Action::Repeat,
             Action::Restore {
@@ -240,6 +283,15 @@ impl<'a> Pull<'a> {
 }
 
 impl<'a> Record<'a> {
+    pub(super) fn of_amend(
+        amend: &history::Amend,
+        pool: &Pool,
+        buffer: &'a mut Vec<u8>,
+    ) -> Record<'a> {
+        record::encode(&Amend::of(amend, pool), buffer);
+        Record::named(Role::Step, AMEND, buffer)
+    }
+
     pub(super) fn of_pick(step: &NewStep, pool: &Pool, buffer: &'a mut Vec<u8>) -> Record<'a> {
         record::encode(&Step::of(step, pool), buffer);
         Record::named(Role::Step, PICK, buffer)

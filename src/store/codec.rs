@@ -28,6 +28,8 @@ impl<'a> Record<'a> {
                 step: step.map(|step| step.0),
             },
             Event::Revert(step) => Record::Revert { step: step.0 },
+            Event::Amend(ref amend) => Record::of_amend(amend, pool, buffer),
+            Event::Shortcuts(ref all) => Record::of_shortcuts(all, buffer),
             Event::Pick(ref step) => Record::of_pick(step, pool, buffer),
             Event::Pull(ref pull) => Record::of_pull(&carried::Pull::of(pull, pool), buffer),
             Event::Move(Move::Undo(count)) => Record::Undo { count },

@@ -26,6 +26,7 @@ mod record;
 mod replay;
 mod save;
 mod sheet;
+mod shortcut;
 #[cfg(test)]
 mod tests;
 mod their_steps;

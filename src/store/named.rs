@@ -5,11 +5,12 @@
 
 use encoding_rs::Encoding;
 
-use super::carried::{self, ORDER, PATCH, PICK, PULL};
+use super::carried::{self, AMEND, ORDER, PATCH, PICK, PULL};
 use super::error::Damage;
 use super::looks;
 use super::record::{self, Record, Role};
 use super::sheet::{decode_sheet, encode_sheet, import_event};
+use super::shortcut::{self, SHORTCUTS};
 use crate::base::progress::Progress;
 use crate::edits::{self, Edit};
 use crate::history::{Event, Note, StepId};
@@ -172,6 +173,9 @@ pub(super) fn event(
         }
         (Role::Change, WAITING) => record::decode_all::<&str>(arguments)
             .map(|lines| Event::Note(Note::Waiting(lines.into()).into())),
+        (Role::Step, AMEND) => record::decode_all::<carried::Amend>(arguments)
+            .and_then(|amend| Some(Event::Amend(amend.read(pool)?))),
+        (Role::Note, SHORTCUTS) => shortcut::read(arguments).map(Event::Shortcuts),
         (Role::Step, PICK) => record::decode_all::<carried::Step>(arguments)
             .and_then(|step| Some(Event::Pick(step.read(pool)?.into()))),
         (Role::Change, PULL) => record::decode_all::<carried::Pull>(arguments)

@@ -43,6 +43,63 @@ impl Layout {
         unshared.map(|stretch| stretch.ids).collect()
     }
 
+    /// The changes that make `other` of this layout, if it has the lines of the same import, turned
+    /// the same way.
+    pub(crate) fn changes_to(&self, other: &Layout) -> Option<Vec<LineChange>> {
+        let (mut layout, mut changes) = (self.clone(), Vec::new());
+        let mut make = |layout: &mut Layout, change: LineChange| {
+            layout.apply(&change).ok().map(|()| changes.push(change))
+        };
+        let is_comparable = self.is_related_to(other) && !self.is_transpose_of(other);
+        for dimension in Dimension::BOTH.into_iter().filter(|_| is_comparable) {
+            let lines = AxisComparison::new(self.axis(dimension), other.axis(dimension));
+            let gone = Span::union(lines.deleted.iter().map(|it| it.positions).collect());
+            if !gone.is_empty() {
+                make(&mut layout, LineChange::Delete(dimension, gone.into()))?;
+            }
+            let ids: Vec<Span> = lines.inserted.iter().map(|it| it.ids).collect();
+            if let Some(first) = lines.inserted.first() {
+                let (before, ids) = (first.positions.first, ids.into());
+                make(
+                    &mut layout,
+                    LineChange::Insert {
+                        dimension,
+                        before,
+                        ids,
+                    },
+                )?;
+            }
+            if layout.axis(dimension) != other.axis(dimension) {
+                let mut order = layout.positions(dimension, &other.ids(dimension));
+                // The last span is the endless rest of the lines, which stays where it is.
+                order.pop();
+                make(&mut layout, LineChange::Reorder(dimension, order.into()))?;
+            }
+        }
+        (layout == *other).then_some(changes)
+    }
+
+    /// Whether a change that no edit has planned is well formed here.
+    pub(crate) fn can_take(&self, change: &LineChange) -> bool {
+        let count = |spans: &[Span]| spans.iter().map(|it| u64::from(it.len())).sum::<u64>();
+        let each_once = |spans: &[Span]| {
+            let all = Span::union(spans.to_vec());
+            let is_sound =
+                all.first().is_some_and(|it| it.first > 0) && count(&all) == count(spans);
+            is_sound.then_some(all)
+        };
+        match change {
+            LineChange::Insert { dimension, ids, .. } => {
+                each_once(ids).is_some() && self.positions(*dimension, ids).is_empty()
+            }
+            LineChange::Delete(_, lines) => each_once(lines).is_some_and(|all| all == **lines),
+            LineChange::Reorder(_, order) => each_once(order).is_some_and(
+                |all| matches!(all[..], [lines] if lines.first == 1 && lines.last <= Size::MAX.rows),
+            ),
+            LineChange::Transpose | LineChange::Replace(_) => false,
+        }
+    }
+
     /// Those of `ids` that are not here, in the order given.
     pub(crate) fn lacking(&self, dimension: Dimension, ids: &[Span]) -> Vec<Span> {
         let absent = |&ids: &Span| {

@@ -50,7 +50,7 @@ pub(crate) use layout::{Key, Keys, Layout, LineChange};
 pub(crate) use look::{Borders, Font, Formula, Look, Rgb, Sum};
 pub(crate) use looks::{Band, Grouping, Looks, Paint, Raised, Stroke};
 pub(crate) use meter::{Meter, Work};
-pub(crate) use new_lines::NewLines;
+pub(crate) use new_lines::{MadeFor, NewLines, is_new_id};
 pub(crate) use pool::{Pool, Style, StyleId, Styles};
 pub(crate) use roles::{LineRole, Statement};
 pub(crate) use shape::Shape;

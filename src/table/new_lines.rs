@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::address::Span;
+use super::address::{Size, Span};
 use super::axis::FIRST_NEW_ID;
 use super::error::EditError;
 use super::layout::Key;
@@ -33,9 +33,41 @@ pub(crate) struct NewLines(OnceCell<Rc<Given>>);
 
 #[derive(Default)]
 struct Given {
-    counted: cell::Cell<Option<Span>>,
+    /// The lines of an edit that makes a fixed number. An amend of it may make another number, and
+    /// so each number has its own ids.
+    counted: RefCell<Vec<Span>>,
+    /// Whether the counted lines are all alike, so that any number of them is the first so many.
+    are_alike: cell::Cell<bool>,
     /// Ids in a row, each with the cell that its line was made for.
     derived: RefCell<Vec<(Span, Vec<Key>)>>,
+    /// The same by cell. It is filled in once the edit has been made on other cells than at first.
+    by_cell: RefCell<HashMap<Key, u32>>,
+}
+
+/// What tells a line from the others that its edit makes, in any run.
+#[derive(Clone, Copy)]
+pub(crate) enum MadeFor {
+    /// It has this index among so many.
+    Count { count: u32, index: u32 },
+    /// The ids of the cell that it was made for.
+    Cell { row: u32, col: u32 },
+}
+
+impl MadeFor {
+    pub(crate) fn with_ids(self, mut other: impl FnMut(u32) -> Option<u32>) -> Option<MadeFor> {
+        Some(match self {
+            MadeFor::Count { .. } => self,
+            MadeFor::Cell { row, col } => MadeFor::Cell {
+                row: other(row)?,
+                col: other(col)?,
+            },
+        })
+    }
+}
+
+/// Whether an edit made the line with this id.
+pub(crate) fn is_new_id(id: u32) -> bool {
+    id >= FIRST_NEW_ID
 }
 
 /// What a line is made for, where that is not a whole cell. These keys lead to no cell.
@@ -66,7 +98,7 @@ impl NewLines {
     /// For an edit that brings back the lines with these ids.
     pub(crate) fn of(ids: Span) -> NewLines {
         let lines = NewLines::default();
-        lines.given().counted.set(Some(ids));
+        lines.given().counted.borrow_mut().push(ids);
         lines
     }
 
@@ -76,16 +108,28 @@ impl NewLines {
         self.0.get_or_init(|| shared);
     }
 
-    /// The ids of as many lines as the command says. `count` is never 0, and the same each time.
+    /// Says that the lines differ only by their order, as those of an `INSERT` do.
+    pub(crate) fn take_as_alike(&self) {
+        self.given().are_alike.set(true);
+    }
+
+    /// The ids of as many lines as the command says. `count` is never 0.
     pub(crate) fn counted(&self, count: u32, counter: &IdCounter) -> Result<Rc<[Span]>, EditError> {
-        let counted = &self.given().counted;
-        let ids = counted.get().map_or_else(|| counter.take(count), Ok)?;
-        // Only a log that makes no sense has a copy of an edit with another count.
-        if ids.len() != count {
-            return Err(EditError::LinesAlreadyHere);
+        let mut batches = self.given().counted.borrow_mut();
+        if !self.given().are_alike.get() {
+            if let Some(&ids) = batches.iter().find(|ids| ids.len() == count) {
+                return Ok([ids].into());
+            }
+            let ids = counter.take(count)?;
+            batches.push(ids);
+            return Ok([ids].into());
         }
-        counted.set(Some(ids));
-        Ok([ids].into())
+        let given: u32 = batches.iter().map(|ids| ids.len()).sum();
+        if given < count {
+            batches.push(counter.take(count - given)?);
+        }
+        let ids = batches.iter().flat_map(|ids| ids.iter());
+        Ok(Span::coalesce(ids.take(count as usize).map(Span::one)).into())
     }
 
     /// The ids of a line for each of `cells`, which may be other ones each time.
@@ -95,33 +139,60 @@ impl NewLines {
         counter: &IdCounter,
     ) -> Result<Rc<[Span]>, EditError> {
         let mut batches = self.given().derived.borrow_mut();
-        if let Some(&(ids, _)) = batches.iter().find(|(_, known)| *known == cells) {
-            return Ok([ids].into());
-        }
-        if batches.is_empty() {
+        let Some((first_ids, first_cells)) = batches.first() else {
             let ids = counter.take(cells.len() as u32)?;
             batches.push((ids, cells));
             return Ok([ids].into());
+        };
+        if *first_cells == cells {
+            return Ok([*first_ids].into());
         }
-        let mut known: HashMap<Key, u32> = HashMap::default();
-        for (ids, cells) in batches.iter() {
-            known.extend(cells.iter().copied().zip(ids.iter()));
+        let mut known = self.given().by_cell.borrow_mut();
+        if known.is_empty() {
+            known.extend(first_cells.iter().copied().zip(first_ids.iter()));
         }
-        let unknown: Vec<Key> = cells
-            .iter()
-            .copied()
-            .filter(|cell| !known.contains_key(cell))
-            .collect();
+        let found: Vec<Option<u32>> = cells.iter().map(|cell| known.get(cell).copied()).collect();
+        let unknown = cells.iter().zip(&found).filter(|(_, id)| id.is_none());
+        let unknown: Vec<Key> = unknown.map(|(&cell, _)| cell).collect();
         let mut fresh = 0..=0;
         if !unknown.is_empty() {
             let ids = counter.take(unknown.len() as u32)?;
             fresh = ids.iter();
+            known.extend(unknown.iter().copied().zip(ids.iter()));
             batches.push((ids, unknown));
         }
-        let ids = cells
-            .iter()
-            .filter_map(|cell| known.get(cell).copied().or_else(|| fresh.next()));
+        let ids = found
+            .into_iter()
+            .filter_map(|id| id.or_else(|| fresh.next()));
         Ok(Span::coalesce(ids.map(Span::one)).into())
+    }
+
+    /// `None` if the line is not one of these, or was made for a name, whose number differs by run.
+    pub(crate) fn made_for(&self, id: u32) -> Option<MadeFor> {
+        let given = self.0.get()?;
+        let mut passed = 0;
+        for ids in given.counted.borrow().iter() {
+            if ids.contains(id) {
+                let (count, index) = (passed + ids.len(), passed + (id - ids.first));
+                return Some(MadeFor::Count { count, index });
+            }
+            passed += if given.are_alike.get() { ids.len() } else { 0 };
+        }
+        let batches = given.derived.borrow();
+        let (ids, cells) = batches.iter().find(|(ids, _)| ids.contains(id))?;
+        let Key { row, col } = cells[(id - ids.first) as usize];
+        (row != 0).then_some(MadeFor::Cell { row, col })
+    }
+
+    /// The id of the line that is made for this, whether or not the edit has made it yet.
+    pub(crate) fn id_for(&self, made_for: MadeFor, counter: &IdCounter) -> Option<u32> {
+        let (ids, index) = match made_for {
+            MadeFor::Count { count, .. } if !(1..=Size::MAX.rows).contains(&count) => return None,
+            MadeFor::Count { count, index } => (self.counted(count, counter), index),
+            MadeFor::Cell { row, col } => (self.derived(vec![Key { row, col }], counter), 0),
+        };
+        let ids = ids.ok()?;
+        ids.iter().flat_map(|ids| ids.iter()).nth(index as usize)
     }
 
     fn given(&self) -> &Rc<Given> {

@@ -1,5 +1,6 @@
 //! The real binary, driven from outside in a scratch folder.
 
+mod amend;
 mod bad_input;
 mod cleaning;
 mod delimited;

@@ -23,6 +23,10 @@ pub(crate) enum Command {
     Revert(Index),
     /// The step this many before the current one.
     RevertRecent(u32),
+    /// As that, with whether the edit comes before the step.
+    Amend(u32, bool, Edit),
+    /// With the edit that the step has, which must change nothing.
+    AmendAlike(u32),
 }
 
 fn axis() -> impl Strategy<Value = usize> {
@@ -186,8 +190,11 @@ fn script(
     edit: impl Strategy<Value = Edit> + 'static,
     most: usize,
 ) -> impl Strategy<Value = Vec<Command>> {
+    let edit = edit.boxed();
     let command = prop_oneof![
-        24 => edit.prop_map(Command::Edit),
+        24 => edit.clone().prop_map(Command::Edit),
+        5 => (0..6u32, any::<bool>(), edit).prop_map(|(back, is_before, edit)| Command::Amend(back, is_before, edit)),
+        1 => (0..6u32).prop_map(Command::AmendAlike),
         2 => (1..4u32).prop_map(Command::Undo),
         2 => (1..4u32).prop_map(Command::Redo),
         1 => any::<Index>().prop_map(Command::Goto),

@@ -125,7 +125,9 @@ proptest! {
                 assert!(blame.lines().any(|row| row.starts_with(&format!("{merge} "))), "step {merge}:\n{blame}");
             }
             // A merge that holds the cell is listed even if what it carried has been written over.
-            let counts = |(step, reason): &(u32, &str)| story.steps.contains(step) || !reason.contains("carried");
+            // So is an amend that changed the value by way of another edit.
+            let is_amend = |step: u32| blame.lines().any(|row| row.split_whitespace().take(2).eq([&step.to_string(), "amend"]));
+            let counts = |(step, reason): &(u32, &str)| story.steps.contains(step) || !(reason.contains("carried") || is_amend(*step));
             let (steps, reasons): (Vec<u32>, Vec<&str>) = makers(&blame).into_iter().filter(counts).unzip();
             assert_eq!(steps, story.steps, "blame {}:\n{blame}", address(at));
             if let Some(origin) = story.imported_at {

@@ -49,6 +49,15 @@ impl Twins {
             ),
             Command::Revert(step) => self.revert(step.index(steps)),
             Command::RevertRecent(back) => self.revert(self.model.back(back).unwrap_or(0)),
+            Command::Amend(back, is_before, ref edit) => self.amend(back, is_before, edit),
+            Command::AmendAlike(back) => {
+                let step = self.model.back(back).unwrap_or(0);
+                if let Some(edit) = self.model.edit(self.model.latest_version(step)).cloned() {
+                    let before = self.model.table().clone();
+                    self.amend(back, false, &edit);
+                    assert_same(&self.session.snapshot().unwrap(), &before);
+                }
+            }
         }
         assert_eq!(self.session.step() as usize, self.model.head);
         assert_same(&self.session.snapshot().unwrap(), self.model.table());
@@ -83,8 +92,17 @@ impl Twins {
     }
 
     fn revert(&mut self, step: usize) {
-        if !self.model.would_mix_reverts(step) {
+        if !self.model.would_mix_reverts(&Made::Revert(step)) {
             self.make(&format!("revert {step}"), Made::Revert(step));
+        }
+    }
+
+    fn amend(&mut self, back: u32, is_before: bool, edit: &Edit) {
+        let step = self.model.back(back).unwrap_or(0);
+        let made = Made::Amend(self.model.latest_version(step), is_before, edit.clone());
+        if !self.model.would_mix_reverts(&made) {
+            let option = if is_before { " --before" } else { "" };
+            self.make(&format!("amend {step}{option} {}", self.spell(edit)), made);
         }
     }
 

@@ -58,6 +58,8 @@ pub(crate) const EDITS: &[&str] = &[
 
 const MOVES: &[&str] = &["revert %s", "revert -0", "revert -1", "undo", "pick %s"];
 
+const AMENDS: &[&str] = &["amend %s", "amend -0", "amend -1", "amend %s --before"];
+
 const START: &str = r#"PUT A1 item kind qty day
 PUT A2 tea a 007 1.2.2026
 PUT A3 rice " b" 3 2.2.2026
@@ -184,9 +186,12 @@ impl Office {
     /// Types up to `most` random lines, some of which are refused.
     pub(crate) fn work(&mut self, person: usize, most: usize) {
         for _ in 0..self.rng.usize(1..=most) {
-            let choices = if self.rng.u8(..5) == 0 { MOVES } else { EDITS };
-            let template = self.one_of(choices);
-            let line = self.fill_in(template, self.people[person].step());
+            let template = match self.rng.u8(..10) {
+                0 | 1 => self.one_of(MOVES).into(),
+                2 => format!("{} {}", self.one_of(AMENDS), self.one_of(EDITS)),
+                _ => self.one_of(EDITS).into(),
+            };
+            let line = self.fill_in(&template, self.people[person].step());
             let _ = self.run(person, &line);
         }
     }

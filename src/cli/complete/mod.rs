@@ -5,6 +5,7 @@ mod disk;
 
 use std::collections::BTreeSet;
 
+use super::hint::start_of_amends_edit;
 use crate::base::text::{cut, escape};
 use crate::command::{GUIDES, TOPICS, lookup, signatures};
 use crate::history::{History, StepId};
@@ -60,6 +61,11 @@ impl Completer {
     }
 
     pub(super) fn candidates(&self, line: &str) -> Candidates {
+        if let Some(edit) = start_of_amends_edit(line) {
+            let mut candidates = self.candidates(&line[edit..]);
+            candidates.start += edit;
+            return candidates;
+        }
         let (before, start, typed) = last_word(line);
         let words = |found| Candidates {
             start,
@@ -331,6 +337,9 @@ mod tests {
             ("goto cl", "clean"),
             ("revert ", "9 10 clean"),
             ("pick ", "8 clean"),
+            ("amend ", "9 10 clean"),
+            ("amend 9 UNM", "UNMERGE"),
+            ("amend 9 --before TRIM [unit p", "[Unit price]"),
             ("untag ", "clean"),
             ("show A1 @c", "@clean"),
             ("load n", "november"),

@@ -1,11 +1,14 @@
 //! Running ordinary commands from the view, and showing the table as they leave it.
 
+use tui_input::Input;
+
 use super::moment::Moment;
 use super::pane::{Listing, Pane};
-use super::state::{Mode, Purpose, View};
+use super::state::{Field, Mode, Purpose, View};
 use crate::base::error::{Error, Result};
 use crate::cli::captured::Captured;
 use crate::command::{self, Command, Query, Request};
+use crate::edits::Scrutiny;
 use crate::history::{Step, StepId};
 use crate::session::{Needle, Viewpoint};
 use crate::syntax::Range;
@@ -71,6 +74,9 @@ impl View<'_> {
                 if let Some(viewpoint) = captured.viewpoint {
                     self.look_from(viewpoint)?;
                 }
+                if let Some(line) = captured.offer {
+                    self.mode = Mode::Typing(Field::Command(0), Input::new(line));
+                }
                 ran
             }
             Reach::Changes(listing) => {
@@ -133,7 +139,9 @@ impl View<'_> {
         ran?;
         let history = self.runner.session.history_mut();
         let now = history.table_at(history.head())?;
-        let reverted = history.preview_revert(step)?.table;
+        let reverted = history
+            .preview(&Step::Revert(step), Scrutiny::Replay)?
+            .table;
         self.show(Moment::new(step, reverted, Some(now)));
         self.pane = Some(Pane::new(
             format!("revert {step}"),
@@ -142,6 +150,12 @@ impl View<'_> {
         ));
         self.mode = Mode::Confirming(step);
         Ok(())
+    }
+
+    /// Puts the command of the step that is looked at on the last line, to be changed.
+    pub(super) fn offer_amend(&mut self) -> Result<()> {
+        self.check_writable()?;
+        self.run_command(&format!("amend {}", self.moment.step))
     }
 
     pub(super) fn answer_revert(&mut self, step: StepId, is_wanted: bool) -> Result<()> {

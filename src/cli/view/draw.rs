@@ -131,7 +131,7 @@ impl View<'_> {
             notes += &format!(" [{}]", cut(&quote(tag), 20));
         }
         if let Some(by) = self.line.reverted.get(&step) {
-            notes += &format!(" (reverted by {by})");
+            notes += &format!(" ({})", history.fate_by(*by));
         } else if !history.tree().leads_to(step, head) {
             notes += " (not in effect)";
         }

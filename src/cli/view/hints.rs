@@ -33,8 +33,8 @@ const KEYS: &[(&str, &str)] = &[
     ("c", "go to a cell that the step changed"),
     ("Space + -", "play or pause the steps; faster; slower"),
     (
-        "b x",
-        "the steps that made this cell; revert the step in sight",
+        "b x e",
+        "the steps that made this cell; revert the step in sight; amend it",
     ),
     (
         ":",
@@ -83,7 +83,12 @@ impl View<'_> {
     fn likely_keys(&self) -> &'static [&'static str] {
         let can_edit = self.purpose == Purpose::Edit;
         match self.pane.as_ref().map(|pane| pane.listing) {
-            Some(Listing::Steps) if can_edit => &["↑↓ look at a step", "x revert it", "Esc close"],
+            Some(Listing::Steps) if can_edit => &[
+                "↑↓ look at a step",
+                "x revert it",
+                "e amend it",
+                "Esc close",
+            ],
             Some(Listing::Steps) => &["↑↓ look at a step", "Esc close"],
             Some(Listing::Cells) => &["↑↓ go to a cell", "Esc close"],
             Some(Listing::Offers) if can_edit && self.selected_offer().is_some() => {
@@ -117,7 +122,7 @@ impl View<'_> {
                 ]
             }
             None if self.moment.step != self.head() => {
-                &["x revert", "Esc now", "[ ] step", "? keys"]
+                &["x revert", "e amend", "Esc now", "[ ] step", "? keys"]
             }
             None => &[
                 "q quit",

@@ -106,6 +106,7 @@ impl View<'_> {
             Char('-') => self.change_speed(0.5),
             Char('b') => self.blame()?,
             Char('x') => self.offer_revert()?,
+            Char('e') => self.offer_amend()?,
             Char('i') => self.show_whole_value(),
             Enter => {
                 self.check_editable()?;

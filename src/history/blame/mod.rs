@@ -99,9 +99,14 @@ impl History {
         edits.retain(|(_, edit)| !edit.is_guard());
         self.search(self.empty.table.clone(), &edits, &mut trails, &mut causes)?;
 
-        let oldest = causes.last().map_or(StepId::START, |cause| cause.step);
-        causes.extend(self.reverts_that_changed(&table, key, oldest, at)?);
-        causes.sort_by_key(|cause| (cause.branch, Reverse(cause.step)));
+        let oldest = causes
+            .last()
+            .map_or(StepId::START, |it| self.place_in_blame(it));
+        let mut rewrites = self.rewrites_that_changed(&table, key, oldest, at)?;
+        // An amend whose own edit is a cause needs no second line.
+        rewrites.retain(|rewrite| causes.iter().all(|cause| cause.step != rewrite.step));
+        causes.extend(rewrites);
+        causes.sort_by_key(|cause| (cause.branch, Reverse(self.place_in_blame(cause))));
         causes.dedup_by(|older, newer| match (older.reason, &mut newer.reason) {
             (Reason::Moved { from: start, .. }, Reason::Moved { from, earlier, .. })
                 if older.branch == newer.branch =>
@@ -112,7 +117,7 @@ impl History {
             _ => false,
         });
         add_imports_of_titles(&mut causes, &edits);
-        causes.sort_by_key(|cause| Reverse(cause.step));
+        causes.sort_by_key(|cause| Reverse(self.place_in_blame(cause)));
         // Moves alone made nothing.
         if causes
             .iter()
@@ -121,6 +126,14 @@ impl History {
             causes.clear();
         }
         Ok(causes)
+    }
+
+    /// The edit of an amend is listed where it is made, and not where it was typed.
+    fn place_in_blame(&self, cause: &Cause) -> StepId {
+        match cause.reason {
+            Reason::Reverted { .. } => cause.step,
+            _ => self.place_of(cause.step),
+        }
     }
 
     /// Takes `trails` back from the end of `edits` to their start, where the table is `table`.
@@ -168,20 +181,20 @@ impl History {
         Ok(false)
     }
 
-    /// The reverts after `since` that gave the cell `key` of `table`, which is that of `at`, another value.
-    fn reverts_that_changed(
+    /// The reverts and amends after `since` that gave the cell `key` of `table`, which is that of `at`, another value.
+    fn rewrites_that_changed(
         &mut self,
         table: &Table,
         key: Key,
         since: StepId,
         at: StepId,
     ) -> Result<Vec<Cause>, HistoryError> {
-        let mut reverts: Vec<StepId> = self
-            .reverted(at)
-            .into_values()
-            .filter(|&step| step > since)
-            .collect();
+        let route = self.steps.route(at, None, |_| None);
+        let amends = route.placed.iter().map(|placed| placed.amend);
+        let mut reverts: Vec<StepId> = route.cancelled.values().copied().chain(amends).collect();
+        reverts.retain(|&step| step > since);
         reverts.sort();
+        reverts.dedup();
         let mut causes = Vec::new();
         for &step in reverts.iter().rev().take(MOST_REVERTS) {
             let Some(parent) = self.tree().parent(step) else {

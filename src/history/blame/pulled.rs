@@ -31,7 +31,7 @@ impl History {
                 }
             }
         }
-        causes.sort_by_key(|cause| std::cmp::Reverse(cause.step));
+        causes.sort_by_key(|cause| std::cmp::Reverse(self.place_in_blame(cause)));
         Ok(causes)
     }
 

@@ -6,7 +6,7 @@ use super::sides::{Side, Status};
 use crate::edits::{Edit, Insert, Patch};
 use crate::history::carry::MayChange;
 use crate::history::origins::{Action, Link};
-use crate::history::{HistoryError, StepId};
+use crate::history::{HistoryError, Step, StepId};
 use crate::syntax::Line;
 use crate::table::{Layout, LineChange, Span};
 
@@ -37,12 +37,11 @@ impl Builder<'_> {
     }
 
     fn copy(&mut self, step: StepId) -> Done {
-        let Some(edit) = self.history.steps.edit(step).cloned() else {
-            return Ok(());
-        };
-        let action = match edit.as_import() {
-            Some(_) => Some(Action::Repeat),
-            None => self.edit_for_here(step, &edit)?.map(Action::Edit),
+        let action = match self.history.step(step).cloned() {
+            Some(Step::Edit(edit)) if edit.as_import().is_some() => Some(Action::Repeat),
+            Some(Step::Edit(edit)) => self.edit_for_here(step, &edit)?.map(Action::Edit),
+            Some(Step::Amend(amend)) => self.history.carry_amend(step, &amend).ok(),
+            Some(Step::Revert(_)) | None => return Ok(()),
         };
         if let Some(action) = action
             && self.try_to_add(Link::Pulled(step), action)?

@@ -85,7 +85,7 @@ impl<'a> Builder<'a> {
         self.history.add_step(&step, Pace::Eager)?;
         let changes = self.history.line_changes(self.history.head());
         self.arrived = self.arrived.take().and_then(|arrived| match step.action {
-            Action::Revert(_) => None,
+            Action::Revert(_) | Action::Amend(_) => None,
             _ => arrived.with(changes, self.goal.layout()),
         });
         self.made.push(step);

@@ -31,7 +31,7 @@ use foldhash::HashSet;
 pub(crate) use conflict::Conflicts;
 
 use super::origins::NewStep;
-use super::{History, HistoryError, StepId};
+use super::{History, HistoryError, Step, StepId};
 use crate::edits::Patch;
 use crate::table::{Diff, Table};
 use builder::Builder;
@@ -208,7 +208,7 @@ impl History {
         }
         reverted.retain(|&step| !self.steps.is_idle(step));
         let changes_nothing = |&step: &StepId| {
-            let without = self.replay(self.head(), Some(step));
+            let without = self.replay(self.head(), Some(&Step::Revert(step)));
             without.is_ok_and(|without| is_goal(&without.table))
         };
         Ok(reverted.into_iter().filter(changes_nothing).collect())

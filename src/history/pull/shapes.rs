@@ -62,23 +62,26 @@ impl History {
         Ok(None)
     }
 
-    /// `None` for a step on another import than that of `layout`.
+    /// `None` for a step on another import than that of `layout`, or one that keeps the shape.
     fn reach(&mut self, step: StepId, layout: &Layout) -> Result<Option<Reach>, HistoryError> {
         let before = self.layout_of(self.tree().parent(step).unwrap_or(step))?;
         let after = self.layout_of(step)?;
-        let Some(edit) = self
-            .steps
-            .edit(step)
-            .filter(|_| after.is_related_to(layout))
-        else {
+        let Some(edit) = self.edit_of(step).filter(|_| after.is_related_to(layout)) else {
             return Ok(None);
         };
         let mut made = Dimension::BOTH.map(|it| before.lacking(it, &after.ids(it)));
         let mut lines = Dimension::BOTH.map(|it| before.unshared_ids(&after, it));
-        if edit.as_operation::<Explode>().is_some() {
+        let old = self.replaced_by(step).and_then(|old| self.edit_of(old));
+        let edits = || std::iter::once(edit).chain(old);
+        let explodes = edits().any(|edit| edit.as_operation::<Explode>().is_some());
+        // An amend that only changes which rows there are leaves the shape as it is.
+        if lines[1].is_empty() && !explodes {
+            return Ok(None);
+        }
+        if explodes {
             // Each run of new rows is made of the row above it.
             for rows in Span::union(after.positions(Dimension::Row, &made[0])) {
-                lines[0].extend(after.ids_at(Dimension::Row, Span::one(rows.first - 1)));
+                lines[0].extend(after.ids_at(Dimension::Row, Span::one(rows.first.max(2) - 1)));
             }
         }
         let is_turned = after.is_transpose_of(layout);
@@ -86,8 +89,9 @@ impl History {
             made.reverse();
             lines.reverse();
         }
-        let builds_rows =
-            edit.as_operation::<Unpivot>().is_some() || edit.as_operation::<Pivot>().is_some();
+        let builds_rows = edits().any(|edit| {
+            edit.as_operation::<Unpivot>().is_some() || edit.as_operation::<Pivot>().is_some()
+        });
         let header = after.ids_at(Dimension::Row, Span::one(1));
         let header = header.first().filter(|_| builds_rows);
         Ok(Some(Reach {

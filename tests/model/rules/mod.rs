@@ -9,8 +9,14 @@ use crate::edit::{Action, Edit, Selection};
 use crate::places::{Condition, Extent, Line, Places, Range, number, trimmed};
 use crate::table::{Name, Pair, Story, Table, Value, with};
 
-/// The table after the edit that `step` made when the table looked like `typed`.
-pub(crate) fn apply(before: &Table, edit: &Edit, typed: &Table, step: u32) -> Option<Table> {
+/// The table after the edit that `step` made when the table looked like `typed`. It makes the same
+/// new lines as `namesake`, which is an older step only for an amend.
+pub(crate) fn apply(
+    before: &Table,
+    edit: &Edit,
+    typed: &Table,
+    [step, namesake]: [u32; 2],
+) -> Option<Table> {
     // Past a reverted import, an edit keeps its addresses.
     let typed = if typed.origin == before.origin {
         typed
@@ -22,6 +28,7 @@ pub(crate) fn apply(before: &Table, edit: &Edit, typed: &Table, step: u32) -> Op
         before,
         table: before.clone(),
         step,
+        namesake,
     };
     maker.make(edit)?;
     Some(maker.table)
@@ -32,6 +39,7 @@ struct Maker<'a> {
     before: &'a Table,
     table: Table,
     step: u32,
+    namesake: u32,
 }
 
 impl Maker<'_> {
@@ -124,13 +132,15 @@ impl Maker<'_> {
     }
 
     fn insert(&mut self, axis: usize, before: u32, count: u32, bridging: bool) {
-        let names = (0..count).map(|n| self.new_name(n)).collect();
+        // Only the lines of an INSERT are the same ones whatever their number.
+        let among = if bridging { 0 } else { count };
+        let names = (0..count).map(|n| self.new_name((among, n))).collect();
         self.table.insert(axis, before, names, bridging);
     }
 
     fn new_name(&self, made_for: impl Hash) -> Name {
         let mut hasher = DefaultHasher::new();
-        (self.step, made_for).hash(&mut hasher);
+        (self.namesake, made_for).hash(&mut hasher);
         hasher.finish()
     }
 
