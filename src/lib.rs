@@ -40,6 +40,7 @@ mod anatomy;
 mod pairing;
 mod reading;
 
+mod comparing;
 mod edits;
 mod formats;
 
@@ -47,6 +48,7 @@ mod history;
 
 mod command;
 mod store;
+mod story;
 
 mod cleaning;
 mod puzzles;

@@ -75,6 +75,17 @@ impl Cleaner {
         Ok(session.history_mut().table()?.clone())
     }
 
+    /// The table of a saved session, as it is.
+    pub(super) fn session_table(&self, name: &str, said: &mut Vec<Said>) -> Result<Table> {
+        let mut runner = Runner::new(self.session()?, Vec::new(), self.medium, self.clock);
+        let loaded = runner.run_command(Request::Load(name.into()).into(), "");
+        said.append(&mut runner.console);
+        if let Err(Stop::Refused(error) | Stop::Broken(error)) = loaded {
+            return Err(error);
+        }
+        Ok(runner.session.history_mut().table()?.clone())
+    }
+
     /// For a workbook whose sheets are chosen by `--sheets`.
     pub(super) fn import_options(&self) -> ImportOptions {
         match &self.like {

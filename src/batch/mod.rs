@@ -9,6 +9,7 @@
 
 mod buried;
 mod clean;
+mod difference;
 mod distinct;
 mod header;
 mod inputs;
@@ -21,6 +22,7 @@ mod stack;
 mod warnings;
 
 pub(crate) use clean::{Cleaner, Said, Script};
+pub(crate) use difference::Versions;
 pub(crate) use sheets::Sheets;
 pub(crate) use stack::Columns;
 

@@ -43,6 +43,19 @@ pub(super) struct Layer {
     pub(super) warnings: Vec<String>,
 }
 
+impl Layer {
+    /// One that hides nothing, and has nothing to say.
+    pub(super) fn plain(sheet: Sheet, size: Size, names: Vec<String>) -> Layer {
+        Layer {
+            sheet,
+            size,
+            names,
+            concealment: Concealment::default(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
 impl<'a> Stack<'a> {
     pub(super) fn new(columns: Columns<'a>, accepts: bool) -> Self {
         Stack {

@@ -24,6 +24,7 @@ Examples:
   cellog dec.xlsx -f clean.txt -o out.csv  run a recipe and export the result
   cellog dec.xlsx --like nov -o out.csv    clean it as the session `nov` was
   cellog 2026-*.xlsx -c tidy -o year.csv   clean each file, and stack them
+  cellog diff nov.xlsx dec.xlsx            what has changed between two files
   cellog -c 'UPDATE 1 1 a' -c 'PRINT 1 1'  run two commands";
 
 /// A terminal editor for tables with merged cells that never forgets
@@ -183,6 +184,52 @@ pub(super) enum Keys {
 
 #[derive(Subcommand)]
 pub(super) enum Tool {
+    /// Compare two table files or sessions; the status is 0 if they are the same, and 1 if they differ
+    Diff(Diff),
+    #[command(flatten)]
+    Other(OtherTool),
+}
+
+#[derive(Args)]
+pub(super) struct Diff {
+    /// A table file, or a saved session by name or path
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(super) old: String,
+    /// The same, in any format
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(super) new: String,
+    /// Match rows by this column, and not by what they hold; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub(super) key: Vec<String>,
+    /// Compare only this sheet, by name or number
+    #[arg(long, value_name = "NAME|N")]
+    pub(super) sheet: Option<String>,
+    /// First clean both files as this session was
+    #[arg(long, value_name = "SESSION")]
+    pub(super) like: Option<String>,
+    /// Take the best guess for each doubt
+    #[arg(long)]
+    pub(super) accept: bool,
+    /// The encoding of text files, such as euc-kr
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
+    pub(super) encoding: Option<&'static Encoding>,
+    /// The character between the fields of text files, or tab
+    #[arg(long, value_name = "C", value_parser = parse_delimiter)]
+    pub(super) delimiter: Option<u8>,
+    /// Write the changes as a table, one to a row; - prints it
+    #[arg(short = 'o', value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub(super) output: Option<String>,
+    /// The format of that table, if its extension does not say
+    #[arg(long, value_name = "NAME", requires = "output")]
+    pub(super) format: Option<Format>,
+    /// Let -o replace another program's workbook, or a read-only file
+    #[arg(long, requires = "output")]
+    pub(super) force: bool,
+}
+
+/// Those that end with the usual status.
+#[derive(Subcommand)]
+pub(super) enum OtherTool {
     /// Replay a saved log and print its PRINT answers again
     Replay {
         /// By name or path

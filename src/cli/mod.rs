@@ -4,6 +4,7 @@ mod args;
 mod bar;
 mod captured;
 mod complete;
+mod diff;
 mod hint;
 mod line_editor;
 mod pager;
@@ -21,7 +22,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use crate::runner::Stop;
 use crate::store::Directory;
-use args::Cli;
+use args::{Cli, Tool};
 use terminal::Terminal;
 
 /// Runs the `cellog` program on this process's arguments and standard streams.
@@ -51,7 +52,8 @@ pub fn run_cli() -> ExitCode {
         None if let Some(misuse) = cli.run.misuse() => Cli::command()
             .error(clap::error::ErrorKind::ArgumentConflict, misuse)
             .exit(),
-        Some(tool) => tools::run(tool, &directory, terminal.clone()).map(|()| true),
+        Some(Tool::Diff(args)) => return diff::run(&args, directory, terminal),
+        Some(Tool::Other(tool)) => tools::run(tool, &directory, terminal.clone()).map(|()| true),
         None => run::run(&cli.run, &matches, directory, terminal.clone()),
     };
     match result {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::args::{Cli, Tool};
+use super::args::{Cli, OtherTool as Tool};
 use super::terminal::Terminal;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;

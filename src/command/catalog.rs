@@ -43,6 +43,7 @@ static OTHERS: &[Spec] = &[
     files::IMPORT,
     files::SHEETS,
     files::EXPORT,
+    files::STORY,
     files::SAVE,
     files::LOAD,
     files::SESSIONS,

@@ -101,6 +101,28 @@ fn export(args: &mut Arguments) -> Result<Command> {
     Ok(Query::Export(path, options).into())
 }
 
+pub(super) const STORY: Spec = Spec {
+    signature: Signature {
+        name: "story",
+        topic: Topic::Files,
+        forms: &[&[PATH]],
+        options: &[FORCE],
+        summary: "the steps as a web page",
+        about: "Writes the steps in effect as one web page, for someone who has no terminal. It \
+                shows the sheet as it came and as it is, each step with its note, and where a \
+                value came from. The page has the cells that were deleted too.",
+        example: "story march.html",
+    },
+    read: |args| {
+        let path = args.path()?;
+        Ok(Query::Story {
+            path,
+            force: args.has("--force"),
+        }
+        .into())
+    },
+};
+
 pub(super) const SAVE: Spec = Spec {
     signature: Signature {
         name: "save",

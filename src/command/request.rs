@@ -115,6 +115,10 @@ pub(crate) enum Query {
         at: Option<StepName>,
     },
     Export(String, ExportOptions),
+    Story {
+        path: String,
+        force: bool,
+    },
     Source(String),
     TidyScript(TidyOptions),
     Reading(Option<Range>),
@@ -197,7 +201,9 @@ impl Command {
                 | Request::Save { .. }
                 | Request::Load(_)
                 | Request::Pull(_)
-                | Request::Query(Query::Export(..) | Query::Recipe { path: Some(_), .. })
+                | Request::Query(
+                    Query::Export(..) | Query::Story { .. } | Query::Recipe { path: Some(_), .. }
+                )
         )
     }
 }

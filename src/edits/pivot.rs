@@ -132,6 +132,9 @@ impl Wide {
             values.extend(value.value.map(|_| (*new_row, row)));
         }
         self.check_one_value_each(last_new_row)?;
+        for column in &mut self.columns {
+            column.values.sort_unstable();
+        }
         Ok(gone)
     }
 
@@ -312,7 +315,10 @@ impl Contents for Wide {
         if cell.row == 1 {
             return Some(Dimension::Row.cell(column.named_in, self.names_col));
         }
-        let &(_, row) = column.values.iter().find(|value| value.0 == cell.row)?;
-        Some(Dimension::Row.cell(row, self.values_col))
+        let index = column
+            .values
+            .binary_search_by_key(&cell.row, |it| it.0)
+            .ok()?;
+        Some(Dimension::Row.cell(column.values[index].1, self.values_col))
     }
 }

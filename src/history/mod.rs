@@ -31,7 +31,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub(crate) use blame::{Cause, Reason};
+pub(crate) use blame::{Cause, Reason, explain_cells};
 pub(crate) use error::HistoryError;
 pub(crate) use event::{Event, Note};
 pub(crate) use files_read::FileRead;

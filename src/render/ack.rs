@@ -53,6 +53,7 @@ impl Page<'_> {
                     count(used.cols, "column")
                 )
             }
+            Done::WroteStory(answer) => answer.clone(),
             Done::WroteRecipe {
                 path,
                 edits,

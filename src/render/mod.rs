@@ -4,6 +4,7 @@ mod ack;
 mod blame;
 mod changes;
 mod columns;
+mod comparison;
 mod grid;
 mod help;
 mod lists;
@@ -208,6 +209,11 @@ impl<'a> Page<'a> {
                 to,
                 ref comparison,
             } => self.diff(from, to, comparison),
+            Answer::ChangesAcrossImport {
+                from,
+                to,
+                ref changes,
+            } => self.changes_across_import(from, to, changes),
             Answer::Blame {
                 cell,
                 value,

@@ -27,6 +27,7 @@ mod sheets;
 mod spared;
 mod steps;
 mod storage;
+mod story;
 #[cfg(test)]
 mod tests;
 mod tidy;

@@ -9,6 +9,7 @@ use crate::base::error::Result;
 use crate::cleaning::tidy::{Offers, Tidying};
 use crate::command::Game;
 use crate::command::HelpPage;
+use crate::comparing::Changes;
 use crate::history::{Cause, Move, Preview, Step, StepId};
 use crate::reading::Reading;
 use crate::store::Overview;
@@ -60,6 +61,12 @@ pub(crate) enum Answer {
         from: StepId,
         to: StepId,
         comparison: Box<Comparison>,
+    },
+    /// A `diff` of two tables that have no lines in common.
+    ChangesAcrossImport {
+        from: StepId,
+        to: StepId,
+        changes: Changes,
     },
     Blame {
         cell: Cell,
@@ -148,6 +155,8 @@ pub(crate) enum Done {
         path: String,
         used: Size,
     },
+    /// With what it says of the page.
+    WroteStory(String),
     WroteRecipe {
         path: String,
         edits: usize,

@@ -8,6 +8,7 @@ use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::command::{Query, StepFilter, StepName};
+use crate::comparing::{Changes, Side};
 use crate::history::{Step, StepId};
 use crate::store::{self, Logged};
 use crate::syntax::Letters;
@@ -73,6 +74,7 @@ impl Session {
                 return self.recipe(path, force, checked, at, detail);
             }
             Query::Export(path, options) => return self.export(path, &options, detail),
+            Query::Story { path, force } => return self.story(path, force, detail),
             Query::Source(path) => {
                 let path = PathBuf::from(path);
                 // A script that cannot be opened is no event.
@@ -111,6 +113,13 @@ impl Session {
         };
         let to = self.step_or_head(to, now)?;
         let (old, new) = (self.history.table_at(from)?, self.history.table_at(to)?);
+        let has_values = |table: &Table| table.used().rect().is_some();
+        if !old.layout().is_related_to(new.layout()) && has_values(&old) && has_values(&new) {
+            let side = |table| Side::copying(table, &self.progress);
+            let changes =
+                Changes::between(vec![side(&old)?], vec![side(&new)?], &[], &self.progress)?;
+            return Ok(Answer::ChangesAcrossImport { from, to, changes });
+        }
         Ok(Answer::Diff {
             from,
             to,

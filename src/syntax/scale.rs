@@ -64,6 +64,11 @@ impl Scale {
         self.has_decimal_comma
     }
 
+    /// The decimal mark, if some figures need it and none needs the other.
+    pub(crate) fn needed_point(&self) -> Option<char> {
+        self.survey.needed_point()
+    }
+
     /// What a trimmed text is worth; `None` if it is no number or duration.
     pub(crate) fn measure(&self, text: &str) -> Option<Measure> {
         let plain = || Number::parse(text).map(Measure::Number);

@@ -28,7 +28,7 @@ pub(crate) use months::{is_accent, month_named};
 pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};
 pub(crate) use plain::{Number, has_one_letter_at_most, is_iso_date, is_numeric};
 pub(crate) use signs::{
-    are_one_sign, format_showing, is_sign, sign_in_format, signs_in, symbol_in,
+    are_one_sign, format_showing, is_sign, sign_in_format, signs_in, symbol_in, usual_sign,
 };
 pub(crate) use spacing::{is_blank, trim};
 pub(crate) use total::{TotalLabel, names_a_part, names_a_summary, total_word};

@@ -60,14 +60,14 @@ impl PlainParts<'_> {
 }
 
 /// A plain number, such as `-3`, `7.50` or `1e3`. Two compare exactly, however many digits they have.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Number {
     sign: Ordering,
     magnitude: Magnitude,
 }
 
 /// `0.DIGITS` times ten to the `exponent`, where the first digit is not 0. All zero for zero.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 struct Magnitude {
     exponent: i64,
     /// The first digits, filled up with zeros.

@@ -3,6 +3,10 @@
 //!
 //! Stored steps rely on these rules, so they are part of the session format and never change.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use super::notation::currency_sign;
 
 /// The codes of the usual currencies. Those that are also words, such as `ALL` and `TOP`, are left out.
@@ -11,6 +15,9 @@ const CODES: &str = "AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR
     SEK SGD THB TRY TWD TZS UAH UGX USD VND XAF XOF ZAR";
 
 const WORDS: &str = "kr zł Kč Ft lei лв руб р грн Fr Rs Rp RM DM TL kn 円 元 원 đ บาท";
+
+static KNOWN: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| CODES.split(' ').chain(WORDS.split(' ')).collect());
 
 /// Each of these is another way to write the sign after it.
 const ALIASES: [(&str, &str); 10] = [
@@ -31,20 +38,19 @@ pub(crate) fn is_sign(word: &str) -> bool {
     let word = word.trim_end_matches('.');
     word.contains(|c| currency_sign(c).is_some())
         || ["dr", "cr"].iter().any(|it| it.eq_ignore_ascii_case(word))
-        || CODES
-            .split(' ')
-            .chain(WORDS.split(' '))
-            .any(|it| it == word)
+        || KNOWN.contains(word)
 }
 
 /// Whether they are one sign, however it is written: `EUR` and `€`, or `DR` and `Dr.`.
 pub(crate) fn are_one_sign(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|sign| {
-        let sign = sign.trim_end_matches('.');
-        let alias = ALIASES.iter().find(|(alias, _)| *alias == sign);
-        alias.map_or(sign, |&(_, usual)| usual)
-    });
-    one.eq_ignore_ascii_case(other)
+    usual_sign(one) == usual_sign(other)
+}
+
+/// What all the ways to write one sign come to.
+pub(crate) fn usual_sign(sign: &str) -> String {
+    let sign = sign.trim_end_matches('.');
+    let alias = ALIASES.iter().find(|(alias, _)| *alias == sign);
+    alias.map_or(sign, |&(_, usual)| usual).to_ascii_lowercase()
 }
 
 /// The first currency symbol in a text, in its ordinary width.

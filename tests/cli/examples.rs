@@ -23,6 +23,7 @@ pub(crate) fn checkout() -> Scratch {
             "december.xlsx",
             "clean.txt",
             "march.csv",
+            "march-revised.csv",
             "april.csv",
             "may.csv",
             "harvest.html",

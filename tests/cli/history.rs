@@ -133,17 +133,6 @@ fn reverts_of_imports_and_of_rows_together_never_shift_an_edit() {
 }
 
 #[test]
-fn across_an_import_diff_goes_by_address() {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", "p\nq\n");
-    let story = "SET A1:A3 q\nDELETE ROW 1\nMERGE B1:B2\nimport in.csv\ndiff";
-    assert_eq!(
-        scratch.ok(&[], story),
-        "unmerged B1:B2\nA1  \"q\" -> \"p\"\n"
-    );
-}
-
-#[test]
 fn a_recipe_carries_a_larger_size_and_replaces_only_a_recipe() {
     let scratch = Scratch::new();
     assert_eq!(

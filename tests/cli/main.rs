@@ -3,6 +3,7 @@
 mod amend;
 mod bad_input;
 mod cleaning;
+mod comparing;
 mod delimited;
 mod durability;
 #[cfg(unix)]
@@ -32,6 +33,7 @@ mod scratch;
 mod scripts;
 mod several;
 mod sheets;
+mod story;
 mod streaming;
 #[cfg(unix)]
 mod terminal;

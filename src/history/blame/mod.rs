@@ -20,6 +20,7 @@ use super::tree::StepId;
 use crate::edits::Edit;
 use crate::table::{Cell, Input, Key, Table, TextId, Value};
 use trail::Trails;
+pub(crate) use trail::explain_cells;
 
 const PARTS: usize = 16;
 /// Each revert that is looked at may cost two replays.

@@ -10,7 +10,7 @@ use super::{Branch, Cause, Reason};
 use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::tree::StepId;
-use crate::table::{Change, EditError, Input, Key, Meter, Table};
+use crate::table::{Cell, Change, EditError, Input, Key, Meter, Table};
 
 /// Nearly every blame has one trail, and a long one passes millions of edits.
 type Each<T> = SmallVec<[T; 1]>;
@@ -39,6 +39,31 @@ struct Found {
     member: Option<Finding>,
     /// What it worked the value out from.
     inputs: Vec<Input>,
+}
+
+/// How an edit gave a cell its value, and the cells that it worked that out from.
+type Explanation = (Reason, Vec<Input>);
+
+/// For some cells of `after`, which is what `edit` makes of `before`: one step of each one's blame.
+pub(crate) fn explain_cells(
+    before: &Table,
+    edit: &Edit,
+    after: &Table,
+    cells: &[Cell],
+    progress: &Progress,
+) -> Result<Vec<Option<Explanation>>, EditError> {
+    let trail = |&cell: &Cell| Trail {
+        value: after.key(cell).ok(),
+        member: None,
+        branch: None,
+    };
+    let trails = Trails {
+        open: cells.iter().map(trail).collect(),
+        branches: 0,
+    };
+    let (found, _) = trails.watch(&mut before.clone(), edit, progress)?;
+    let explanation = |found: Found| Some((found.value?.reason, found.inputs));
+    Ok(found.into_iter().map(explanation).collect())
 }
 
 impl Trails {

@@ -1,0 +1,302 @@
+//! Which table of one sheet stands for which of the other, and where the header of each is.
+//!
+//! Each sheet is read on its own, and the two readings may disagree. That may make the changes less
+//! well told, but none is missed: every cell is in the header, the body or the texts of some part.
+
+use foldhash::HashSet;
+
+use super::side::Side;
+use crate::pairing::bare;
+use crate::reading::{Block, ColumnRole};
+use crate::table::{Cell, Rect, Span};
+
+/// A header is looked for no further than this below the top of the table.
+const ROWS_SEARCHED: u32 = 4;
+/// A sheet with more tables is compared only as a whole.
+const MOST_TABLES: usize = 100;
+
+/// A table with its title and notes, or a whole sheet.
+#[derive(Default)]
+pub(super) struct Part {
+    pub(super) header: Option<Span>,
+    /// The rows of the body that are not blank.
+    pub(super) rows: Vec<u32>,
+    /// The rows of the title and the notes, each with its text.
+    pub(super) texts: Vec<(u32, String)>,
+    /// Those with a name or a value in the body.
+    pub(super) columns: Vec<Column>,
+    /// `None` for the part that stands for a table which is not there.
+    pub(super) region: Option<Rect>,
+}
+
+pub(super) struct Column {
+    pub(super) number: u32,
+    pub(super) name: String,
+    pub(super) is_label: bool,
+}
+
+/// Where a part is, before its rows are listed.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    side: &'a Side,
+    table: Option<&'a Block>,
+    region: Rect,
+    header: Option<Span>,
+    /// From the header to the last row of data.
+    rows: Span,
+}
+
+/// The ways to pair the parts of two sheets: table by table if there are several, and as a whole.
+pub(super) fn ways_to_pair<'a>(
+    old: &'a Side,
+    new: &'a Side,
+) -> impl Iterator<Item = Vec<[Part; 2]>> {
+    let whole = vec![[Frame::of_sheet(old), Frame::of_sheet(new)]];
+    let parts = |frames: [Option<Frame>; 2]| match frames {
+        [Some(old), Some(new)] => with_one_header(old, new).map(Frame::into_part),
+        frames => frames.map(|frame| frame.map(Frame::into_part).unwrap_or_default()),
+    };
+    let ways = table_by_table(old, new).into_iter().chain([whole]);
+    ways.map(move |frames| frames.into_iter().map(parts).collect())
+}
+
+/// Tables go by their names and titles, and else by their order. `None` unless a sheet has several.
+fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<Frame<'a>>; 2]>> {
+    let frames = |side: &'a Side| {
+        let frames = side.tables.iter().map(|it| Frame::of_table(side, it));
+        (!side.is_read_in_part && cover_all(side)).then(|| Vec::from_iter(frames))
+    };
+    let (old, new) = (frames(old)?, frames(new)?);
+    if !(2..=MOST_TABLES).contains(&old.len().max(new.len())) {
+        return None;
+    }
+    let title = |frame: &Frame| {
+        Vec::from_iter(
+            frame
+                .table
+                .iter()
+                .flat_map(|it| &it.title)
+                .map(|it| bare(&it.1)),
+        )
+    };
+    let mut partners = vec![None; new.len()];
+    let mut is_free = vec![true; old.len()];
+    let is_same: [&dyn Fn(&Frame, &Frame) -> bool; 3] = [
+        &|a, b| a.shares_names_with(b) && title(a) == title(b),
+        &|a, b| a.shares_names_with(b),
+        &|_, _| old.len() == new.len(),
+    ];
+    for is_same in is_same {
+        for (frame, partner) in new.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
+            *partner = (0..old.len()).find(|&at| is_free[at] && is_same(&old[at], frame));
+            if let Some(at) = *partner {
+                is_free[at] = false;
+            }
+        }
+    }
+    let pairs = new
+        .iter()
+        .zip(partners)
+        .map(|(&frame, at)| [at.map(|at| old[at]), Some(frame)]);
+    let gone = old
+        .iter()
+        .zip(is_free)
+        .filter(|it| it.1)
+        .map(|(&frame, _)| [Some(frame), None]);
+    Some(pairs.chain(gone).collect())
+}
+
+/// Whether each filled cell is in the region of just one table.
+fn cover_all(side: &Side) -> bool {
+    let filled = |rect: Rect| {
+        let inside = side.used.rect().and_then(|used| used.overlap(rect));
+        let cells = inside.into_iter().flat_map(Rect::cells);
+        cells
+            .filter(|cell| side.is_filled(cell.row, cell.col))
+            .count()
+    };
+    let in_regions: usize = side.tables.iter().map(|it| filled(it.region)).sum();
+    in_regions == side.used.rect().map_or(0, filled)
+}
+
+/// If one sheet has the header of the other in rows that its own reading took otherwise, those are
+/// its header. If that finds nothing, and only one has a header or each has the other's among its
+/// data, neither has one.
+fn with_one_header<'a>(old: Frame<'a>, new: Frame<'a>) -> [Frame<'a>; 2] {
+    let height = |frame: &Frame| frame.header.map(Span::len);
+    if height(&old) == height(&new) && old.shares_names_with(&new) {
+        return [old, new];
+    }
+    if let Some(new) = new.with_header_of(&old) {
+        return [old, new];
+    }
+    if let Some(old) = old.with_header_of(&new) {
+        return [old, new];
+    }
+    let is_data = old.header.is_none()
+        || new.header.is_none()
+        || old.has_as_data(&new)
+        || new.has_as_data(&old);
+    [old, new].map(|frame| Frame {
+        header: frame.header.filter(|_| !is_data),
+        ..frame
+    })
+}
+
+impl<'a> Frame<'a> {
+    fn of_table(side: &'a Side, table: &'a Block) -> Frame<'a> {
+        let used = side.used.rect();
+        Frame {
+            side,
+            table: Some(table),
+            region: used
+                .and_then(|it| it.overlap(table.region))
+                .unwrap_or(table.area),
+            header: table.header,
+            rows: table.area.rows,
+        }
+    }
+
+    /// The whole sheet, under the header of its first table.
+    fn of_sheet(side: &'a Side) -> Option<Frame<'a>> {
+        let (region, table) = (side.used.rect()?, side.tables.first());
+        let rows = side.tables.iter().map(|it| it.area.rows).reduce(Span::hull);
+        let mut rows = rows.unwrap_or(region.rows);
+        if side.is_read_in_part {
+            rows.last = region.rows.last;
+        }
+        let header = table
+            .and_then(|it| it.header)
+            .filter(|it| it.first == rows.first);
+        Some(Frame {
+            side,
+            table,
+            region,
+            header,
+            rows,
+        })
+    }
+
+    /// What some rows have in each column of the region.
+    fn texts_in(&self, rows: Span) -> impl Iterator<Item = String> {
+        let cells = move |col| rows.iter().map(move |row| Cell { row, col });
+        self.region
+            .cols
+            .iter()
+            .map(move |col| self.side.words(cells(col)).join(" / "))
+    }
+
+    fn names_in(&self, rows: Option<Span>) -> HashSet<String> {
+        let names = rows.into_iter().flat_map(|rows| self.texts_in(rows));
+        names
+            .filter(|name| !name.is_empty())
+            .map(|name| bare(&name))
+            .collect()
+    }
+
+    fn shares_names_with(&self, other: &Frame) -> bool {
+        share_half(&self.names_in(self.header), &other.names_in(other.header))
+    }
+
+    fn with_header_of(&self, other: &Frame) -> Option<Frame<'a>> {
+        let (height, wanted) = (other.header?.len(), other.names_in(other.header));
+        let last = self
+            .region
+            .rows
+            .last
+            .min(self.rows.first + ROWS_SEARCHED + height);
+        let firsts = self.region.rows.first..=last.checked_sub(height - 1)?;
+        let spans = firsts.map(|first| Span::between(first, first + height - 1));
+        let found = spans.map(|rows| (rows, self.names_in(Some(rows))));
+        let fitting = found
+            .filter(|(_, names)| names.len() * 2 >= wanted.len() && share_half(names, &wanted));
+        let (header, _) = fitting
+            .rev()
+            .max_by_key(|(_, names)| names.intersection(&wanted).count())?;
+        // Data would not stand above a header.
+        let is_full = |row: u32| {
+            self.texts_in(Span::one(row))
+                .filter(|it| !it.is_empty())
+                .count()
+                >= wanted.len()
+        };
+        let is_under_data =
+            wanted.len() > 1 && header.first > self.rows.first && is_full(header.first - 1);
+        (!is_under_data).then(|| Frame {
+            header: Some(header),
+            rows: Span::between(header.first, self.rows.last.max(header.last)),
+            ..*self
+        })
+    }
+
+    /// Whether a row of its body is the first of the other's header.
+    fn has_as_data(&self, other: &Frame) -> bool {
+        let (Some(own), Some(header)) = (self.header, other.header) else {
+            return false;
+        };
+        let cols = || self.region.cols.iter().zip(other.region.cols.iter());
+        let is_it = |row| {
+            cols().all(|(col, its)| self.side.text(row, col) == other.side.text(header.first, its))
+        };
+        (own.last + 1..=self.rows.last).any(is_it)
+    }
+
+    fn into_part(self) -> Part {
+        let (side, cols) = (self.side, self.region.cols);
+        let (mut rows, mut texts) = (Vec::new(), Vec::new());
+        let filled_cols: Vec<u32> = cols
+            .iter()
+            .filter(|&col| !side.column(col).contents.is_empty())
+            .collect();
+        for row in self.region.rows.iter() {
+            let is_header = self.header.is_some_and(|it| it.contains(row));
+            if is_header || !filled_cols.iter().any(|&col| side.is_filled(row, col)) {
+                continue;
+            }
+            if !self.rows.contains(row) {
+                let words = side.words(cols.iter().map(|col| Cell { row, col }));
+                if words.len() == 1 || (row < self.rows.first && self.header.is_some()) {
+                    texts.push((row, words.join("  ")));
+                    continue;
+                }
+            }
+            rows.push(row);
+        }
+        let mut names = Vec::from_iter(self.header.into_iter().flat_map(|it| self.texts_in(it)));
+        names.resize(cols.len() as usize, String::new());
+        let column = |(number, own_name): (u32, String)| {
+            let known = self.table.and_then(|it| it.column(number));
+            // The reading also spreads a name over the columns of its group.
+            let is_as_read = self.table.is_some_and(|it| it.header == self.header)
+                && self.header.is_some_and(|it| it.len() > 1);
+            let name = match known.filter(|it| is_as_read && !it.names.is_empty()) {
+                Some(known) => known.names.join(" / "),
+                None => own_name,
+            };
+            let is_label = known.is_some_and(|it| it.role == ColumnRole::Labels);
+            let has_values = || {
+                filled_cols.binary_search(&number).is_ok()
+                    && rows.iter().any(|&row| side.is_filled(row, number))
+            };
+            (!name.is_empty() || has_values()).then_some(Column {
+                number,
+                name,
+                is_label,
+            })
+        };
+        let columns = cols.iter().zip(names).filter_map(column).collect();
+        Part {
+            header: self.header,
+            rows,
+            texts,
+            columns,
+            region: Some(self.region),
+        }
+    }
+}
+
+/// Whether at least half of the smaller set is in the other.
+fn share_half(one: &HashSet<String>, other: &HashSet<String>) -> bool {
+    let shared = one.intersection(other).count();
+    shared > 0 && shared * 2 >= one.len().min(other.len())
+}
