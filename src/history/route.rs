@@ -157,9 +157,9 @@ impl Steps {
     }
 
     /// What orders the amends that have one place: the way from that step to this amend. At each
-    /// step on the way, those made `--before` it come first, the oldest first.
+    /// step on the way, those made `--before` it come first, the oldest first, and its own edit last.
     fn rank_at_place(&self, mut number: StepId, trial: Option<&Step>) -> Vec<(bool, StepId)> {
-        let mut way = vec![(true, StepId::START)];
+        let mut way = vec![(true, TRIAL)];
         while let Some(Step::Amend(amend)) = self.get(number).or(trial) {
             way.push((!amend.is_before, number));
             number = amend.target;

@@ -209,7 +209,7 @@ impl History {
         steps
     }
 
-    /// The amends that come before `step`, then that, and then those that replace it.
+    /// The amends that come before `step`, then those that replace it, and then that step.
     fn with_amends(&self, step: usize, line: &[usize]) -> Vec<usize> {
         let amends = |before: bool| {
             let is_one = move |by: &&usize| matches!(self.steps[by].1, Made::Amend(it, is_before, _) if it == step && is_before == before);
@@ -217,6 +217,6 @@ impl History {
                 .filter(is_one)
                 .flat_map(|&by| self.with_amends(by, line))
         };
-        amends(true).chain([step]).chain(amends(false)).collect()
+        amends(true).chain(amends(false)).chain([step]).collect()
     }
 }

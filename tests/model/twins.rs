@@ -120,6 +120,8 @@ impl Twins {
             (Err(_), None) => {}
             // A doubt changes nothing, and the model knows none.
             (Err(error), _) if error.kind() == cellog::ErrorKind::Doubt => {}
+            // A stored LOOKUP has only the rows that it took, and the model has the whole file.
+            (Err(error), Some(_)) if error.to_string().contains("never looked up") => {}
             (Err(error), Some(_)) => panic!("{line}: {error}"),
             (Ok(_), None) => panic!("{line} was accepted"),
         }
