@@ -25,6 +25,7 @@ pub(crate) fn run(bench: &Bench) {
             (&ours, RECIPE),
             (&theirs, ""),
         );
+        difference(bench);
     }
     if succeeds("python3", &["-c", "import duckdb"]) {
         let work = "1,000,000-row CSV: filter, trim, numbers and sort, against DuckDB";
@@ -84,6 +85,27 @@ fn against_duckdb(
         lines
     });
     assert!(ours == theirs, "the two give other rows");
+}
+
+/// Of each thousand rows, one is gone and one has changed.
+fn difference(bench: &Bench) {
+    let old = ledger(1_000_000);
+    let rows = old.lines().enumerate().filter(|(n, _)| n % 1000 != 500);
+    let new = rows.map(|(n, row)| match n % 1000 {
+        1 => row.replace("store", "shop") + "\n",
+        _ => format!("{row}\n"),
+    });
+    fs::write(bench.file("new.csv"), new.collect::<String>()).unwrap();
+    fs::write(bench.file("old.csv"), &old).unwrap();
+    let ours = [
+        "sh",
+        "-c",
+        "\"$0\" diff old.csv new.csv -o ours.csv; test $? = 1",
+        CELLOG,
+    ];
+    let theirs = ["qsv", "diff", "old.csv", "new.csv", "-o", "theirs.csv"];
+    let work = "`cellog diff` of 1,000,000 rows with no key, against qsv with one";
+    bench.compare(work, RUNS, (&ours, ""), (&theirs, ""));
 }
 
 fn long_form(bench: &Bench) {

@@ -3,7 +3,7 @@
 //! Names decide, by the same pairing as in `--like`. A column whose name is gone has been renamed
 //! only if its values are still there under another.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::fingerprint::{BLANK, ColumnPair, Fingerprints, Lens};
 use super::parts::Part;
@@ -38,10 +38,18 @@ pub(super) fn match_up(
         .iter()
         .enumerate()
         .filter_map(|(old, new)| Some([old, (*new)?]));
-    let is_as_wide = named[0].len() == named[1].len();
+    let names = named
+        .each_ref()
+        .map(|it| Vec::from_iter(it.iter().map(|it| bare(&it.name))));
+    // If one of several columns with one name is gone, only the values tell which.
+    let mut surplus: HashMap<&str, i32> = HashMap::default();
+    for (names, one) in names.iter().zip([1, -1]) {
+        names
+            .iter()
+            .for_each(|name| *surplus.entry(name).or_default() += one);
+    }
     let (by_name, by_place): (Vec<_>, Vec<_>) = paired.partition(|&[old, new]| {
-        let (old, new) = (&named[0][old].name, &named[1][new].name);
-        bare(old) == bare(new) && (!old.is_empty() || is_as_wide)
+        names[0][old] == names[1][new] && surplus[names[0][old].as_str()] == 0
     });
     let mut columns = Columns {
         prints,
@@ -61,7 +69,12 @@ pub(super) fn match_up(
     let mut matched = columns.matched(progress)?;
     let candidates = columns.candidates();
     let scores = columns.agreement(&candidates, &matched.1);
-    if columns.take(candidates, scores) {
+    let has_more = columns.take(candidates, scores);
+    let are_namesakes =
+        |&[old, new]: &[usize; 2]| names[0][old] == names[1][new] && !names[0][old].is_empty();
+    let namesakes = Vec::from_iter(columns.candidates().into_iter().filter(are_namesakes));
+    let scores = vec![1.0; namesakes.len()];
+    if columns.take(namesakes, scores) || has_more {
         matched = columns.matched(progress)?;
     }
     Ok(matched)
@@ -73,7 +86,7 @@ struct Columns<'a, 'p> {
     parts: &'a [Part; 2],
     keys: &'a [String],
     pairs: Vec<[usize; 2]>,
-    /// Those that stand between the same neighbours, and have different names.
+    /// Those that stand in each other's place, though their names leave that in doubt.
     by_place: Vec<[usize; 2]>,
 }
 
@@ -105,14 +118,14 @@ impl Columns<'_, '_> {
             self.pairs.len(),
             HashSet::from_iter(self.by_place.iter().copied()),
         );
-        let scored = candidates.into_iter().zip(scores).map(|(pair, score)| {
-            (
-                pair,
-                score + if in_place.contains(&pair) { 0.3 } else { 0.0 },
-            )
+        let is_enough = |(pair, score): &([usize; 2], f64)| {
+            *score >= if in_place.contains(pair) { 0.5 } else { 0.8 }
+        };
+        let mut scored = Vec::from_iter(candidates.into_iter().zip(scores).filter(is_enough));
+        scored.sort_by(|a, b| {
+            b.1.total_cmp(&a.1)
+                .then(in_place.contains(&b.0).cmp(&in_place.contains(&a.0)))
         });
-        let mut scored = Vec::from_iter(scored.filter(|&(_, score)| score >= 0.8));
-        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (pair, _) in scored {
             if self.is_free(0, pair[0]) && self.is_free(1, pair[1]) {
                 self.pairs.push(pair);

@@ -20,13 +20,25 @@ pub(super) fn compare(
         return Vec::new();
     }
     let [old, new] = parts;
-    let headers = old.header.zip(new.header);
-    same_rows.extend(
-        headers
-            .into_iter()
-            .flat_map(|(old, new)| old.iter().zip(new.iter()))
-            .map(<[u32; 2]>::from),
-    );
+    if let Some((was, now)) = old.header.zip(new.header) {
+        let words = |at: usize, row: u32| {
+            sides[at].words(parts[at].columns.iter().map(|it| Cell {
+                row,
+                col: it.number,
+            }))
+        };
+        let mut free = now.first..now.last + 1;
+        // If the header has gained or lost a row, its rows go by their texts.
+        for row in was.iter() {
+            let mut later = free.clone();
+            if let Some(other) =
+                later.find(|&it| was.len() == now.len() || words(0, row) == words(1, it))
+            {
+                same_rows.push([row, other]);
+                free = later;
+            }
+        }
+    }
     let body = old.rows.iter().zip(&matching.new_for);
     same_rows.extend(body.filter_map(|(&row, now)| Some([row, new.rows[(*now)? as usize]])));
     let members = [0, 1].map(|at| {

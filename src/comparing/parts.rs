@@ -44,20 +44,41 @@ struct Frame<'a> {
     header: Option<Span>,
     /// From the header to the last row of data.
     rows: Span,
+    /// Whether its names are those of the reading, which spreads a name over the columns of its
+    /// group. That needs the readings of both sheets to have found the header.
+    is_as_read: bool,
 }
 
-/// The ways to pair the parts of two sheets: table by table if there are several, and as a whole.
-pub(super) fn ways_to_pair<'a>(
-    old: &'a Side,
-    new: &'a Side,
-) -> impl Iterator<Item = Vec<[Part; 2]>> {
-    let whole = vec![[Frame::of_sheet(old), Frame::of_sheet(new)]];
+/// The ways to pair the parts of two sheets: table by table if there are several, as a whole, and as
+/// a whole with the header where the old sheet has it, if the new one's seems to be elsewhere.
+pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[Part; 2]>> {
     let parts = |frames: [Option<Frame>; 2]| match frames {
         [Some(old), Some(new)] => with_one_header(old, new).map(Frame::into_part),
         frames => frames.map(|frame| frame.map(Frame::into_part).unwrap_or_default()),
     };
-    let ways = table_by_table(old, new).into_iter().chain([whole]);
-    ways.map(move |frames| frames.into_iter().map(parts).collect())
+    let whole = [Frame::of_sheet(old), Frame::of_sheet(new)];
+    let ways = table_by_table(old, new).into_iter().chain([vec![whole]]);
+    let mut ways = Vec::from_iter(ways.map(|frames| frames.into_iter().map(parts).collect()));
+    if let [Some(old), Some(new)] = whole
+        && let Some(header) = old
+            .header
+            .filter(|it| new.header != Some(*it) && it.last <= new.region.rows.last)
+        && !new.side.is_read_in_part
+    {
+        let rows = Span::between(header.first, new.rows.last.max(header.last));
+        let new = Frame {
+            header: Some(header),
+            rows,
+            is_as_read: false,
+            ..new
+        };
+        let old = Frame {
+            is_as_read: false,
+            ..old
+        };
+        ways.push(vec![[old, new].map(Frame::into_part)]);
+    }
+    ways
 }
 
 /// Tables go by their names and titles, and else by their order. `None` unless a sheet has several.
@@ -127,11 +148,12 @@ fn with_one_header<'a>(old: Frame<'a>, new: Frame<'a>) -> [Frame<'a>; 2] {
     if height(&old) == height(&new) && old.shares_names_with(&new) {
         return [old, new];
     }
-    if let Some(new) = new.with_header_of(&old) {
-        return [old, new];
-    }
-    if let Some(old) = old.with_header_of(&new) {
-        return [old, new];
+    let found = new.with_header_of(&old).map(|new| [old, new]);
+    if let Some(frames) = found.or_else(|| Some([old.with_header_of(&new)?, new])) {
+        return frames.map(|frame| Frame {
+            is_as_read: false,
+            ..frame
+        });
     }
     let is_data = old.header.is_none()
         || new.header.is_none()
@@ -154,6 +176,7 @@ impl<'a> Frame<'a> {
                 .unwrap_or(table.area),
             header: table.header,
             rows: table.area.rows,
+            is_as_read: true,
         }
     }
 
@@ -174,6 +197,7 @@ impl<'a> Frame<'a> {
             region,
             header,
             rows,
+            is_as_read: true,
         })
     }
 
@@ -266,9 +290,7 @@ impl<'a> Frame<'a> {
         names.resize(cols.len() as usize, String::new());
         let column = |(number, own_name): (u32, String)| {
             let known = self.table.and_then(|it| it.column(number));
-            // The reading also spreads a name over the columns of its group.
-            let is_as_read = self.table.is_some_and(|it| it.header == self.header)
-                && self.header.is_some_and(|it| it.len() > 1);
+            let is_as_read = self.is_as_read && self.header.is_some_and(|it| it.len() > 1);
             let name = match known.filter(|it| is_as_read && !it.names.is_empty()) {
                 Some(known) => known.names.join(" / "),
                 None => own_name,

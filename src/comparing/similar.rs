@@ -15,6 +15,7 @@ use crate::base::progress::{Interrupted, Progress};
 /// the columns that tell rows apart agree.
 const EQUAL: u32 = 1000;
 const HALF: u32 = EQUAL / 2;
+const NEARLY_HALF: u32 = EQUAL * 9 / 20;
 /// If more old rows than this have one signature, each new row is tried with just the next of them.
 const MOST_TRIED: u32 = 4;
 /// So many columns at most give signatures of their own.
@@ -260,7 +261,12 @@ impl Search<'_> {
             self.left[1].row(new),
             &self.profile.identity,
         );
-        if likeness > HALF || is_same {
+        // A label that was corrected, beside several figures that stayed.
+        let cells = self.left[0].row(old).iter().zip(self.left[1].row(new));
+        let is_mended = cells.len() > 2
+            && likeness >= NEARLY_HALF
+            && cells.filter(|(a, b)| a != b).count() == 1;
+        if likeness > HALF || is_same || is_mended {
             let floor = if self.profile.is_keyed { 0 } else { HALF };
             self.candidates
                 .push((likeness.max(floor), old as u32, new as u32));

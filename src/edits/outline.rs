@@ -7,6 +7,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::text::brief;
@@ -218,11 +219,13 @@ impl Operation for Outline {
         plan.meter.add(u64::from(used.rows) * u64::from(width))?;
         let nodes = self.nodes(table, col)?;
         self.check(table, &nodes)?;
-        plan.warn(|| {
+        plan.doubt(|| {
             let column = self.column.spell(Dimension::Col);
             let is_flat = levels(&nodes) == 1 && width > 1;
             is_flat.then(|| {
-                format!("no label in {column} is indented under another, so all are at one level")
+                let cause = format!("no label in {column} is indented under another");
+                let remedy = "say with --by what shows the levels, as `help outline` explains, or give one name";
+                Doubt::new(cause, remedy).guessing("all are at one level")
             })
         });
 

@@ -94,6 +94,13 @@ fn a_row_is_the_same_only_if_what_tells_rows_apart_says_so() {
 }
 
 #[test]
+fn values_tell_which_of_two_columns_with_one_name_is_gone() {
+    assert_eq!(changes("k,%,%|a,1,5|b,2,6", "k,%|a,5|b,6"), "- column %");
+    let mended = changes("k,v,w|Qay,1,5|Park,2,6", "k,v,w|Quay,1,5|Park,2,6");
+    assert_eq!(mended, "Quay, k: Qay -> Quay");
+}
+
+#[test]
 fn repeated_rows_and_repeated_keys_are_counted() {
     let row = "|tea,1,x";
     let (old, new) = (

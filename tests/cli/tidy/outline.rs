@@ -32,9 +32,10 @@ fn more_levels_than_names_are_refused() {
 }
 
 #[test]
-fn a_column_with_no_indents_gets_a_warning() {
-    let ran = run(&lines("k,n|a,1|b,2"), &["OUTLINE A x y"]);
-    assert!(ran.stderr.contains("one level"), "{}", ran.stderr);
+fn a_column_with_no_indents_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("in.csv", lines("k,n|a,1|b,2"));
+    scratch.refuses(&["in.csv"], "OUTLINE A x y", &["one level"]);
 }
 
 #[test]
