@@ -86,6 +86,46 @@ pub(crate) fn run(bench: &Bench) {
         ["PRINT A1"; 2],
     );
 
+    let wide = lines(20_000, |n, _| format!("r{n},{n},1,2,3,4"));
+    fs::write(bench.file("wide.csv"), format!("k,a,b,c,d,e\n{wide}")).unwrap();
+    let corrected =
+        lines(200, |n, _| format!("DELETE ROW {}", 9000 - n)) + "UNPIVOT B: AS key value\n";
+    let edit = |n: usize| format!("SET C{} 0", n + 2);
+    let tidied = "tidy --long --accept\n";
+    for (name, script) in [
+        ("./edited", corrected.clone() + &lines(200, |n, _| edit(n))),
+        (
+            "./taken-back",
+            corrected.clone() + &lines(200, |n, _| format!("revert {}\n{}", n + 2, edit(n))),
+        ),
+        (
+            "./amended",
+            corrected
+                + &lines(200, |n, _| {
+                    format!("amend {} DELETE ROW {}\n{}", n + 2, 5000 - n, edit(n))
+                }),
+        ),
+        ("./tidied", tidied.into()),
+        ("./retried", format!("{tidied}goto 1\n").repeat(20) + tidied),
+    ] {
+        bench.once((&[CELLOG, "wide.csv"], &format!("{script}save {name}")));
+    }
+    for (work, session, plain) in [
+        (
+            "reopen 200 reverts past an `UNPIVOT` of 20,000 rows, each with an edit, against none",
+            "./taken-back",
+            "./edited",
+        ),
+        ("the same with amends", "./amended", "./edited"),
+        (
+            "reopen a `tidy --long` after 20 that were undone, against none",
+            "./retried",
+            "./tidied",
+        ),
+    ] {
+        row(work, [&[session], &[plain]], ["PRINT A1"; 2]);
+    }
+
     let script = format!(
         "SET A1:A60000 x\nSET A1:LAST1 name\nMERGE B1:C1\nMERGE A2:A60000\n{}",
         scattered("DELETE", 10_000)

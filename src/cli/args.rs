@@ -11,11 +11,11 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::nearest;
 use crate::base::text::quote_path;
 use crate::batch::Sheets;
-use crate::command::lookup;
+use crate::command::{self, lookup};
 use crate::formats::{
     ExportOptions, Format, ImportOptions, Merged, is_table_file, parse_delimiter, parse_encoding,
 };
-use crate::table::{EditError, Size};
+use crate::table::{EditError, Pool, Size};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -341,10 +341,21 @@ impl Run {
                     rest.join(" ")
                 )
             }
-            (Some(word), [file]) if lookup(word).is_some() && is_missing(word) => format!(
-                "{word} is a command of the prompt; from here, type\n  cellog {} -c {word}",
-                quote_path(file)
-            ),
+            (Some(word), [file])
+                if is_missing(word)
+                    && let Some(command) = lookup(word) =>
+            {
+                let (name, file) = (command.name, quote_path(file));
+                let stands_alone = command::parse(name, &Pool::default()).is_ok();
+                let way = match name {
+                    "load" | "import" => format!("from here, type\n  cellog {file}"),
+                    _ if stands_alone && !matches!(name, "save" | "help") => {
+                        format!("from here, type\n  cellog {file} -c {name}")
+                    }
+                    _ => "to start that, type\n  cellog".into(),
+                };
+                format!("{word} is a command of the prompt; {way}")
+            }
             (Some(file), [new]) if is_missing(new) && is_table_file(Path::new(new)) => format!(
                 "the file to write goes after -o:\n  cellog {} -o {}",
                 quote_path(file),

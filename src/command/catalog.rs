@@ -21,19 +21,19 @@ static OTHERS: &[Spec] = &[
     looking::MERGES,
     moving::UNDO,
     moving::REDO,
+    looking::HISTORY,
     moving::REVERT,
     moving::AMEND,
+    moving::NOTE,
+    looking::BLAME,
+    looking::DIFF,
     moving::GOTO,
     moving::PICK,
     moving::PULL,
-    moving::NOTE,
     moving::TAG,
     moving::UNTAG,
     moving::TAGS,
-    looking::HISTORY,
     looking::LOG,
-    looking::DIFF,
-    looking::BLAME,
     tidy::READING,
     tidy::TABLES,
     tidy::SUMS,
@@ -65,7 +65,11 @@ const ALIASES: &[(&str, &str)] = &[("exit", "quit"), ("q", "quit"), ("?", "help"
 /// Words that people bring from elsewhere, and what to tell them.
 const HABITS: &[(&[&str], &str)] = &[
     (
-        &["cellog", "solve", "replay", "verify", "repair"],
+        &["replay"],
+        "in the shell, `cellog replay NAME --watch` plays a saved session; here, `view` and Space play this one",
+    ),
+    (
+        &["cellog", "solve", "verify", "repair"],
         "that one is for the shell, where `cellog --help` explains it",
     ),
     (
@@ -149,7 +153,10 @@ fn unknown(name: &str, rest: &str) -> Error {
     ));
     let is_it = |word: &&str| word.eq_ignore_ascii_case(name);
     let habit = HABITS.iter().find(|(words, _)| words.iter().any(is_it));
-    if let Some((_, hint)) = habit {
+    let empties = ["clear", "erase", "empty"].iter().any(is_it);
+    if let Some(range) = Range::parse(rest.trim()).filter(|_| empties) {
+        error.with_hint(format!("to empty that, type `SET {range} EMPTY`"))
+    } else if let Some((_, hint)) = habit {
         error.with_hint(hint)
     } else if let Some(hint) = spreadsheet_habit(&format!("{name} {rest}")) {
         error.with_hint(hint)
@@ -183,7 +190,7 @@ fn spreadsheet_habit(line: &str) -> Option<String> {
 const HELP: Spec = Spec {
     signature: Signature {
         name: "help",
-        topic: Topic::Files,
+        topic: Topic::Other,
         forms: &[&[Part::Optional(&Part::Slot("COMMAND|TOPIC", Kind::Command))]],
         options: &[],
         summary: "more on a command or a topic",

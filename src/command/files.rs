@@ -126,7 +126,7 @@ pub(super) const STORY: Spec = Spec {
 pub(super) const SAVE: Spec = Spec {
     signature: Signature {
         name: "save",
-        topic: Topic::Files,
+        topic: Topic::Saving,
         forms: &[&[Part::Optional(&SESSION)]],
         options: &[FORCE],
         summary: "keep the session by name",
@@ -147,7 +147,7 @@ pub(super) const SAVE: Spec = Spec {
 pub(super) const LOAD: Spec = Spec {
     signature: Signature {
         name: "load",
-        topic: Topic::Files,
+        topic: Topic::Saving,
         forms: &[&[SESSION]],
         options: &[],
         summary: "continue a saved session",
@@ -161,7 +161,7 @@ pub(super) const LOAD: Spec = Spec {
 pub(super) const SESSIONS: Spec = Spec {
     signature: Signature {
         name: "sessions",
-        topic: Topic::Files,
+        topic: Topic::Saving,
         forms: &[&[]],
         options: &[Flag::with("--discard", "NAME", Kind::Session)],
         summary: "list the sessions",
@@ -224,7 +224,7 @@ pub(super) const SOURCE: Spec = Spec {
 pub(super) const QUIT: Spec = Spec {
     signature: Signature {
         name: "quit",
-        topic: Topic::Files,
+        topic: Topic::Saving,
         forms: &[&[]],
         options: &[Flag::switch("--discard")],
         summary: "leave (also exit, Ctrl-D)",

@@ -8,7 +8,7 @@ const WORDS: Part = Part::Optional(&Part::Many(&Part::Slot("WORD", Kind::Text)))
 
 pub(crate) const CHECK: Signature = Signature {
     name: "check",
-    topic: Topic::Files,
+    topic: Topic::Other,
     forms: &[&[Part::Many(&Part::Slot("WORD", Kind::Text))]],
     options: &[],
     summary: "in a recipe: test the table",
@@ -19,7 +19,7 @@ pub(crate) const CHECK: Signature = Signature {
 
 pub(crate) const FIT: Signature = Signature {
     name: "fit",
-    topic: Topic::Files,
+    topic: Topic::Other,
     forms: &[&[
         Part::Keyword(&[
             "title", "header", "notes", "blanks", "end", "numbers", "keep", "others", "hand",
@@ -37,7 +37,7 @@ pub(crate) const FIT: Signature = Signature {
 
 pub(crate) const MEND: Signature = Signature {
     name: "mend",
-    topic: Topic::Files,
+    topic: Topic::Other,
     forms: &[
         &[Part::Slot("N", Kind::Number), WORDS],
         &[Part::Keyword(&["for"]), WORDS],

@@ -21,7 +21,22 @@ pub(crate) static TOPICS: &[Heading] = &[
     Heading {
         topic: Topic::Cells,
         name: "cells",
-        examples: &["SET B2 rice", "MERGE A1:B1", "UNMERGE all fill"],
+        examples: &[
+            "UPDATE 1 1 rice",
+            "MERGE 1 1 1 2",
+            "PRINT 1 2",
+            "SET B2 tea",
+        ],
+    },
+    Heading {
+        topic: Topic::History,
+        name: "steps",
+        examples: &["undo", "revert 3", "amend 3 MERGE A1:A2", "blame B2"],
+    },
+    Heading {
+        topic: Topic::Saving,
+        name: "saving",
+        examples: &["save menu", "load menu", "in the shell: cellog replay menu"],
     },
     Heading {
         topic: Topic::Lines,
@@ -44,14 +59,14 @@ pub(crate) static TOPICS: &[Heading] = &[
         examples: &["show A1:D10", "find Pusan"],
     },
     Heading {
-        topic: Topic::History,
-        name: "steps",
-        examples: &["undo", "revert 3", "blame B2"],
-    },
-    Heading {
         topic: Topic::Files,
         name: "files",
-        examples: &["import report.xlsx", "export clean.csv", "save november"],
+        examples: &["import report.xlsx", "export clean.csv"],
+    },
+    Heading {
+        topic: Topic::Other,
+        name: "other",
+        examples: &[],
     },
 ];
 

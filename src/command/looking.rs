@@ -10,7 +10,7 @@ use crate::table::Dimension;
 pub(super) const PRINT: Spec = Spec {
     signature: Signature {
         name: "PRINT",
-        topic: Topic::Look,
+        topic: Topic::Cells,
         forms: &[&[CELL, AT_STEP]],
         options: &[],
         summary: "one cell's value",
@@ -257,7 +257,7 @@ pub(super) const BLAME: Spec = Spec {
 pub(super) const BALL: Spec = Spec {
     signature: Signature {
         name: "ball",
-        topic: Topic::Files,
+        topic: Topic::Other,
         forms: &[&[
             Part::Many(&Part::Slot("NUMBERS", Kind::Text)),
             Part::Slot("K", Kind::Number),

@@ -5,6 +5,8 @@ mod files;
 mod following;
 mod game;
 mod guides;
+#[cfg(test)]
+mod hint_tests;
 mod looking;
 mod moving;
 mod request;

@@ -178,7 +178,7 @@ pub(super) const NOTE: Spec = Spec {
         options: &[],
         summary: "say why a step was made",
         about: "Gives STEP, or the current one, a note in place of any that it had; \"\" removes it. \
-                `history`, `blame` and `recipe` show it, and `history --find` searches it.",
+                `history`, `blame` and `recipe` show it, and `history --find kitchen` searches it.",
         example: "note \"the kitchen asked for it\"",
     },
     read: note,

@@ -19,6 +19,7 @@ pub(super) enum Rules {
 const CORRECTED: &[(&str, Rules)] = &[
     ("TRIM", Rules::Second),
     ("DATE", Rules::Second),
+    ("SET", Rules::Second),
     ("NUMBER", Rules::Third),
     ("SORT", Rules::Third),
     ("DELETE", Rules::Third),

@@ -21,14 +21,22 @@ pub(crate) fn read_stored(name: &str, arguments: &str, pool: &Pool) -> Option<Ed
 }
 
 impl Edit {
+    /// The edit as the first release stored it.
+    pub(crate) fn by_first_rules(&self) -> Edit {
+        self.by_rules(Rules::First, &mut |_| {})
+    }
+
     /// The edit that its spelling makes today, if it was stored with rules that have been corrected.
     pub(crate) fn corrected(&self, pool: &Pool) -> Option<Edit> {
         if let Some(header) = self.as_operation::<Header>() {
             let (rows, blanks) = (header.rows, BlankParts::LeftOut);
             return (header.blanks != blanks).then(|| Edit::new(Header { rows, blanks }));
         }
-        // A LOOKUP would have to read its file.
-        if self.rules() == Rules::LATEST || self.as_operation::<super::Lookup>().is_some() {
+        // A LOOKUP would have to read its file, and a SET writes the same values by any rules.
+        if self.rules() == Rules::LATEST
+            || self.as_operation::<super::Lookup>().is_some()
+            || self.as_operation::<super::Set>().is_some()
+        {
             return None;
         }
         let spelled = self.spell(&pool.texts());

@@ -14,6 +14,8 @@ pub(crate) use import::{
     reserve_standard_input,
 };
 
+pub(crate) use number_format::as_percentage;
+
 pub(crate) use crate::table::ImportOptions;
 use crate::table::{Rect, Size, Span, column_number};
 

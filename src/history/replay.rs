@@ -14,6 +14,8 @@ use crate::table::{Layout, Span};
 const NEAR: u32 = 64;
 /// An edit that costs more than this is worth not making twice.
 const COSTLY: u64 = 4096;
+/// So many edits that move lines are soon gone through.
+const FEW_MOVERS: usize = 100;
 
 impl History {
     pub(super) fn build(&mut self, step: StepId) -> Result<Built, HistoryError> {
@@ -133,10 +135,17 @@ impl History {
         }
     }
 
-    /// Whether a session that holds no table would have to build one, to know the layout of `step`.
-    pub(super) fn takes_a_table(&self, step: StepId) -> bool {
+    /// Whether a session that holds no table would have to build one, or to go through many steps,
+    /// to know the layout of `step`.
+    pub(super) fn is_layout_costly(&self, step: StepId) -> bool {
         let earlier = |span: Span| self.latest_kept(span.overlap(Span::between(0, step.0 - 1))?);
-        matches!(self.layout_by_lines(step, earlier), Ok(None))
+        let start = self.steps.route(step, None, earlier).start;
+        self.steps
+            .movers
+            .range(start..step)
+            .nth(FEW_MOVERS)
+            .is_some()
+            || matches!(self.layout_by_lines(step, earlier), Ok(None))
     }
 
     /// The last of `steps` that keeps its layout.

@@ -33,7 +33,7 @@ struct Naming<'a> {
 
 impl History {
     /// The event to log after the revert or the amend at the head, if opening the session would else
-    /// need tables to know its layout, or that of the edits since the one before it.
+    /// take long to work out its layout, or that of the edits since the one before it.
     pub(crate) fn shortcuts(&mut self) -> Result<Option<Event>, HistoryError> {
         let head = self.head();
         let Some(parent) = self.tree().parent(head) else {
@@ -53,7 +53,7 @@ impl History {
         }
         drop(line);
         if let Some(after) = self.steps.kept_layout(head).cloned()
-            && self.takes_a_table(head)
+            && self.is_layout_costly(head)
             && let Some(changes) = self.layout_of(parent)?.changes_to(&after)
         {
             shortcuts.extend(self.shortcut(head, &changes));

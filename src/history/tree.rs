@@ -126,6 +126,12 @@ impl Tree {
         spans
     }
 
+    /// How many steps `redo` could go through from the head, and the last of them.
+    pub(crate) fn undone(&self) -> Option<(u32, StepId)> {
+        let count = self.onward(self.head).map(Span::len).sum();
+        Some((count, StepId(self.onward(self.head).last()?.last)))
+    }
+
     /// The step that `redo` goes to from `step`.
     pub(crate) fn next(&self, step: StepId) -> Option<StepId> {
         self.branches[self.branch_of(step)]

@@ -68,6 +68,16 @@ impl Page<'_> {
         };
         self.line(escape(&line));
     }
+
+    /// Says where the steps have gone that were undone before a new one was made: so many, up to `last`.
+    pub(crate) fn branched(mut self, (steps, last): (u32, StepId)) {
+        self.aside(match steps {
+            1 => format!("  the undone step is now on a branch; `goto {last}` goes there"),
+            _ => {
+                format!("  the {steps} undone steps are now on a branch; `goto {last}` goes there")
+            }
+        });
+    }
 }
 
 fn moved(how: Move, from: StepId, history: &History) -> String {

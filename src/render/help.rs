@@ -39,8 +39,8 @@ impl Page<'_> {
                 self.line(format!("{label}{}", self.medium.paint(MERGED, names)));
                 label = pad("", HEADING_WIDTH);
             }
-            let examples = heading.examples.join("  ·  ");
-            if width(&examples) + 2 <= room {
+            let examples = heading.examples.join(" · ");
+            if !examples.is_empty() && width(&examples) + 2 <= room {
                 self.line(format!("{label}  {}", self.medium.paint(DIM, examples)));
             }
         }

@@ -16,7 +16,7 @@ use crate::base::error::Error;
 use crate::base::progress::Interrupted;
 use crate::command::{self, Command};
 use crate::render::{Medium, Page};
-use crate::session::{CommitError, Outcome, Session, Viewpoint};
+use crate::session::{CommitError, Done, Outcome, Session, Viewpoint};
 use answers::Unread;
 pub(crate) use outlet::print_file;
 use script::Script;
@@ -191,6 +191,8 @@ impl<C: Console> Runner<C> {
         if !is_small {
             self.prepare_for(&command)?;
         }
+        let tree = self.session.history().tree();
+        let before = self.medium.chatty.then(|| (tree.last(), tree.undone()));
         match self
             .session
             .execute(command, line, self.now, self.medium.detail())?
@@ -203,7 +205,13 @@ impl<C: Console> Runner<C> {
             ),
             Outcome::Answer(answer) => self.answer(answer)?,
             Outcome::Done(done) => {
-                Page::new(&mut self.output, self.medium, &self.session).done(&done)
+                Page::new(&mut self.output, self.medium, &self.session).done(&done);
+                if let Some((last, Some(undone))) = before
+                    && !matches!(*done, Done::Loaded(_))
+                    && self.session.history().head() > last
+                {
+                    Page::new(&mut self.output, self.medium, &self.session).branched(undone);
+                }
             }
             Outcome::Source(script) => self.source(&script.0, script.1)?,
             Outcome::View(viewpoint) => self.view(*viewpoint)?,

@@ -26,7 +26,8 @@ pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
         Record::Set { range, value } => Edit::new(Set {
             range: range_of(range)?,
             value: pool.intern(value)?,
-        }),
+        })
+        .by_first_rules(),
         Record::MergeRange { range } => Edit::new(MergeRange {
             range: range_of(range)?,
         }),

@@ -254,18 +254,48 @@ impl<'a> Arguments<'a> {
             "col" | "cols" | "column" | "columns" => Ok(Dimension::Col),
             _ => {
                 let error = self.expected(WHAT, word);
-                let is_list = |dimension| {
-                    Lines::parse(dimension, word.raw)
-                        .is_some_and(|lines| lines.fixed().is_some() || lines.has_name())
-                };
-                let Some(dimension) = Dimension::BOTH.into_iter().find(|&it| is_list(it)) else {
-                    return Err(error);
-                };
-                let (name, which) = (self.signature.name, dimension.pick("ROWS", "COLS"));
-                let line = format!("{name} {which} {} {}", word.raw, self.words.rest());
-                Err(error.with_hint(format!("did you mean `{}`?", line.trim_end())))
+                Err(match self.guess_at_dimension(word) {
+                    Some(hint) => error.with_hint(hint),
+                    None => error,
+                })
             }
         }
+    }
+
+    /// What to type in place of `DELETE 3`, `INSERT B 2` or `DELETE 1 1`, where `word` follows the name.
+    fn guess_at_dimension(&self, word: Word) -> Option<String> {
+        let (name, rest) = (self.signature.name, self.words.rest().trim_end());
+        let numbers = whole_number(word.raw).zip(whole_number(rest));
+        let cells = match numbers.filter(|&(row, col)| row > 0 && col > 0) {
+            Some((row, col)) => Some(Range::from(Cell { row, col })),
+            None => Range::parse(word.raw).filter(|it| rest.is_empty() && it.closed().is_some()),
+        };
+        if let Some((cells, rect)) = cells.as_ref().and_then(|it| Some((it, it.closed()?)))
+            && name == "DELETE"
+        {
+            let rows = Dimension::Row.span_label(rect.rows);
+            return Some(format!(
+                "`SET {cells} EMPTY` empties {cells}, and `DELETE ROWS {rows}` deletes all of the row"
+            ));
+        }
+        // Only INSERT takes a second word, and it takes one line.
+        let fits = |lines: Lines| match name {
+            "INSERT" => {
+                let has_count = whole_number(rest).is_some_and(|count| count > 0);
+                (rest.is_empty() || has_count) && lines.into_line().is_some()
+            }
+            _ => rest.is_empty(),
+        };
+        let is_list = |&dimension: &Dimension| {
+            let lines = Lines::parse(dimension, word.raw);
+            lines.is_some_and(|lines| (lines.fixed().is_some() || lines.has_name()) && fits(lines))
+        };
+        let which = Dimension::BOTH
+            .into_iter()
+            .find(is_list)?
+            .pick("ROWS", "COLS");
+        let line = format!("{name} {which} {} {rest}", word.raw);
+        Some(format!("did you mean `{}`?", line.trim_end()))
     }
 
     /// A list of rows, or of columns by letter or by name.

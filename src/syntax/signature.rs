@@ -18,12 +18,14 @@ pub(crate) struct Signature {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
     Cells,
+    History,
+    Saving,
     Lines,
     Values,
     Shape,
     Look,
-    History,
     Files,
+    Other,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

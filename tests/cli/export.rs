@@ -328,3 +328,29 @@ fn a_long_table_is_exported_in_its_order_after_a_sort() {
     let sorted: String = (0..9001).map(line).collect();
     assert!(scratch.ok(&["a.csv", "-o", "-"], "SORT [n]") == format!("n,x,g\n{sorted}"));
 }
+
+#[test]
+fn set_keeps_a_type_and_a_format_that_the_new_value_fits() {
+    use rust_xlsxwriter::{Format, Workbook};
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    for (col, code) in (0..).zip(["dd/mm/yyyy", "$0.00", "h:mm"]) {
+        let format = Format::new().set_num_format(code);
+        for row in 0..3 {
+            sheet
+                .write_with_format(row, col, [46_343.0, 5.0, 0.5][usize::from(col)], &format)
+                .unwrap();
+        }
+    }
+    let scratch = Scratch::new();
+    scratch.write("in.xlsx", book.save_to_buffer().unwrap());
+    let script =
+        "SET A1 2026-12-01\nSET B1 7.5\nSET C1 09:30:00\nSET A2:C2 8\nSET A3:C3 soon\nsave s";
+    scratch.ok(&["in.xlsx"], script);
+    scratch.ok(&["s", "-o", "out.xlsx"], "");
+    let formats = "INSERT ROW 1\nPUT A1 a b c\nCOMPUTE [f] = FORMAT([a]) & \"|\" & FORMAT([b]) & \"|\" & FORMAT([c])";
+    assert_eq!(
+        scratch.ok(&["out.xlsx", "-o", "-"], formats),
+        "a,b,c,f\n2026-12-01,7.5,09:30:00,dd/mm/yyyy|$0.00|h:mm\n8,8,8,|$0.00|\nsoon,soon,soon,||\n"
+    );
+}

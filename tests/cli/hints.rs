@@ -25,6 +25,9 @@ fn the_command_in_a_hint_can_be_typed_as_it_stands() {
         ("UPDATE A2 New York", "SET A2 \"New York\""),
         ("UPDATE EMPTY none", "REPLACE EMPTY none"),
         ("delete [Qty]", "DELETE COLS [Qty]"),
+        ("DELETE 1 1", "SET A1 EMPTY"),
+        ("DELETE B2:C3", "SET B2:C3 EMPTY"),
+        ("clear A1", "SET A1 EMPTY"),
         ("insert 2 3", "INSERT ROWS 2 3"),
         ("b2=New York", "SET B2 \"New York\""),
         ("redo", "history --tree"),
@@ -33,6 +36,22 @@ fn the_command_in_a_hint_can_be_typed_as_it_stands() {
         let said = scratch.run(&["sales.csv"], slip).stderr;
         assert_eq!(hinted(&said), wanted, "{said}");
         scratch.ok(&["sales.csv"], wanted);
+    }
+}
+
+#[test]
+fn a_command_of_the_prompt_that_is_typed_in_the_shell_gets_a_line_that_works_there() {
+    let scratch = with_sales();
+    scratch.ok(&[], "SET A1 x\nsave menu");
+    for (slip, wanted) in [
+        (["load", "menu"], "cellog menu"),
+        (["import", "sales.csv"], "cellog sales.csv"),
+        (["history", "menu"], "cellog menu -c history"),
+        (["export", "out.csv"], "cellog"),
+    ] {
+        let said = scratch.run(&slip, "").stderr;
+        assert!(said.contains(&format!("\n  {wanted}\n")), "{said}");
+        scratch.ok(&wanted.split(' ').skip(1).collect::<Vec<_>>(), "");
     }
 }
 

@@ -170,3 +170,18 @@ fn the_obvious_short_forms_work() {
     );
     scratch.refuses(&[], "view", &["terminal"]);
 }
+
+#[test]
+fn help_starts_with_the_tables_own_commands_and_fits_a_screen() {
+    let help = Scratch::new().ok(&[], "help");
+    let first = help.lines().take(6).collect::<Vec<_>>().join("\n");
+    let places = [
+        "UPDATE", "MERGE", "PRINT", "undo", "history", "save", "load",
+    ]
+    .map(|it| first.find(it));
+    assert!(places[0].is_some() && places.is_sorted(), "{first}");
+    assert!(
+        help.contains("cellog replay") && help.lines().count() <= 22,
+        "{help}"
+    );
+}

@@ -257,3 +257,45 @@ fn t_tidies_and_its_offers_mark_their_cells_and_run_with_enter() {
     recipe(&scratch, user);
     assert_eq!(scratch.ok(&["s"], "PRINT C10\nPRINT A11"), "4\nEMPTY\n");
 }
+
+#[test]
+fn a_digit_and_delete_edit_cells_as_in_a_spreadsheet() {
+    let scratch = Scratch::new();
+    let mut user = view_of(&scratch, "k,v\na,1\nb,2\nc,3\n");
+    user.press("jl07\x1b[B", &["step 2", "B3 [v]"]);
+    user.press("5\r", &["step 3"]);
+    user.press("j\x1b[3~", &["step 4"]);
+    user.press("hvk\x1b[3~", &["step 5"]);
+    assert_eq!(
+        recipe(&scratch, user),
+        "SET B2 07\nSET B3 5\nSET B4 EMPTY\nSET A3:A4 EMPTY\n"
+    );
+}
+
+#[test]
+fn e_offers_the_step_in_sight_for_amending() {
+    let scratch = Scratch::new();
+    let mut user = view_of(&scratch, "k,v\na,1\n");
+    user.press(":SET B2 tae\r:SET A2 b\r[e", &[":amend 2 SET B2 tae"]);
+    user.press("\x7f\x7fea\r", &["step 4: amended step 2"]);
+    assert_eq!(recipe(&scratch, user), "SET B2 tea\nSET A2 b\n");
+}
+
+#[test]
+fn a_header_takes_in_its_merges_and_a_percentage_shows_as_one() {
+    use rust_xlsxwriter::{Format, Workbook};
+    let (mut book, plain) = (Workbook::new(), Format::new());
+    let sheet = book.add_worksheet();
+    sheet.merge_range(0, 0, 1, 0, "Region", &plain).unwrap();
+    sheet.write_column(0, 1, ["Share", "2026"]).unwrap();
+    let percent = Format::new().set_num_format("0.0%");
+    sheet
+        .write_with_format(2, 1, 0.00705738754086216, &percent)
+        .unwrap();
+    let scratch = Scratch::new();
+    scratch.write("a.xlsx", book.save_to_buffer().unwrap());
+    let mut user = Emulator::at_prompt(&scratch, &["a.xlsx"]);
+    user.press("view\r", &[" 0.7% "]);
+    user.press("Hjl", &["Share / 2026", "\"0.00705738754086216\""]);
+    assert_eq!(recipe(&scratch, user), "HEADER 1:2\n");
+}

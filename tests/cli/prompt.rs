@@ -255,7 +255,7 @@ fn lists_fit_a_narrow_window_and_a_lost_value_does_not_crowd_out_its_command() {
         "describe B\r",
         &["B  Qty  number  1 value  0 empty\n     1 distinct"],
     );
-    user.press("help\r", &["PUT\n          COPY FILL\nrows "]);
+    user.press("help\r", &["PUT\n          COPY FILL PRINT\nsteps "]);
 }
 
 #[test]
@@ -286,4 +286,22 @@ fn source_of_a_pipe_never_holds_the_prompt() {
     terminal.expect("piped");
     ask(&mut terminal, "\x03", "interrupted");
     ask(&mut terminal, "SET A2 after\r", "step 2");
+}
+
+#[test]
+fn amend_offers_the_old_line_and_an_edit_after_an_undo_says_where_the_steps_went() {
+    let scratch = Scratch::new();
+    let mut user = Emulator::at_prompt(&scratch, &[]);
+    user.press(
+        "SET A1 tae\rSET B1 x\ramend 1\r",
+        &["[2]> amend 1 SET A1 tae"],
+    );
+    user.press(
+        "\x7f\x7fea\r",
+        &["step 3: amended step 1", "\"tae\" -> \"tea\""],
+    );
+    user.press(
+        "undo 2\rSET B1 y\r",
+        &["the 2 undone steps are now on a branch; `goto 3`"],
+    );
 }

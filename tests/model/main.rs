@@ -139,7 +139,7 @@ proptest! {
     #[test]
     fn the_lines_of_a_grid_are_equally_wide(script in any_script()) {
         let grid = Twins::after(&script).ask("RESIZE 300 300\nshow A1:D4");
-        let widths: BTreeSet<usize> = grid.lines().skip(1).take(9).map(|line| line.chars().count()).collect();
+        let widths: BTreeSet<usize> = grid.lines().skip(1).filter(|line| line.ends_with(['│', '┐', '┤', '┘'])).map(|line| line.chars().count()).collect();
         prop_assert_eq!(widths.len(), 1, "{}", grid);
     }
 }

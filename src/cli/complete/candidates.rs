@@ -15,6 +15,8 @@ pub(in crate::cli) struct Candidates {
 pub(super) enum Sort {
     #[default]
     Words,
+    /// Commands and keywords. One is filled in whole even if another starts with it, as `MERGES` does.
+    Keywords,
     Paths,
     /// In brackets, so they take no quotes, and may be followed by `,` or `:`.
     Columns,
@@ -40,7 +42,10 @@ impl Candidates {
                     .all(|word| word.starts_with(&first[..end]))
         };
         let shared = &first[..(0..=first.len()).rfind(is_shared).unwrap_or(0)];
-        let is_whole = self.found.len() == 1 && !shared.ends_with(std::path::is_separator);
+        let is_whole = match self.sort {
+            Sort::Keywords => self.found.iter().any(|word| word == shared),
+            _ => self.found.len() == 1 && !shared.ends_with(std::path::is_separator),
+        };
         let quoted = if self.sort == Sort::Paths {
             quoted_path
         } else {

@@ -73,7 +73,10 @@ impl Completer {
             sort: Sort::Words,
         };
         let Some(name) = before.first() else {
-            return words(keywords(command_names(), &typed));
+            return Candidates {
+                sort: Sort::Keywords,
+                ..words(keywords(command_names(), &typed))
+            };
         };
         let Some(signature) = lookup(name) else {
             return Candidates::default();
@@ -106,6 +109,10 @@ impl Completer {
                         .path();
                         found.extend(self.words(kind, &typed));
                         sort = Sort::Paths;
+                    }
+                    Kind::OneOf(_) => {
+                        found.extend(self.words(kind, &typed));
+                        sort = Sort::Keywords;
                     }
                     _ => found.extend(self.words(kind, &typed)),
                 }
@@ -373,6 +380,14 @@ mod tests {
                 offered,
                 "{line}"
             );
+        }
+        for (line, filled) in [
+            ("MER", "MERGE "),
+            ("merge", "merge "),
+            ("ta", "ta"),
+            ("hist", "history "),
+        ] {
+            assert_eq!(completer.candidates(line).filled_in(line), filled);
         }
     }
 }

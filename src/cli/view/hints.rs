@@ -22,7 +22,10 @@ const KEYS: &[(&str, &str)] = &[
     ("H", "make these rows the header, and delete the rows above"),
     ("f s S", "fill down; sort by this column; sort descending"),
     ("m M", "merge; unmerge"),
-    ("Enter i", "edit the cell; read its whole value"),
+    (
+        "Enter Del i",
+        "edit the cell, as a digit does; empty it; read all of it",
+    ),
     ("=", "show only the rows that have this value"),
     ("F", "keep the columns up to here in sight, or let them go"),
     ("u U", "undo; redo"),
@@ -43,7 +46,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Esc", "close, deselect, show all rows, or return to now"),
     ("? q", "these keys; back to the prompt"),
 ];
-const KEYS_WIDTH: usize = 11;
+const KEYS_WIDTH: usize = 12;
 
 impl View<'_> {
     pub(super) fn show_keys(&mut self) {

@@ -8,7 +8,6 @@ use super::pane::Listing;
 use super::state::{Field, Mode, Purpose, View};
 use super::timeline::Way;
 use crate::base::error::Result;
-use crate::table::Cell;
 
 impl View<'_> {
     pub(super) fn on_event(&mut self, event: Event) {
@@ -87,7 +86,7 @@ impl View<'_> {
                 PageDown | PageUp => self.scroll_to(cell),
                 _ => self.go_to(cell),
             }
-            if matches!(code, Home | Char('0')) {
+            if code == Home {
                 self.viewport.scroll_home();
             }
             return Ok(());
@@ -113,6 +112,11 @@ impl View<'_> {
                 let text = self.moment.text(self.cursor);
                 self.mode = Mode::Typing(Field::Value, Input::new(text));
             }
+            Char(digit @ '0'..='9') => {
+                self.check_editable()?;
+                self.mode = Mode::Typing(Field::Value, Input::new(digit.into()));
+            }
+            Delete => self.clear()?,
             Char('v') => self.selected_from = self.selected_from.xor(Some(self.cursor)),
             Char('m') => self.merge()?,
             Char('M') => self.unmerge()?,
@@ -133,29 +137,6 @@ impl View<'_> {
             _ => self.say("? lists the keys"),
         }
         Ok(())
-    }
-
-    /// Where a key moves the cursor, if it does. Paging stops at the last row in use.
-    fn destination(&self, code: KeyCode) -> Option<Cell> {
-        let (Cell { row, col }, used) = (self.cursor, self.moment.used);
-        let page = self.viewport.page() as i32;
-        let down = |count| self.moment.row_after(row, count);
-        let last_row = self.moment.row_after(used.rows, 0);
-        let (row, col) = match code {
-            Left | Char('h') | BackTab => (row, col - 1),
-            Right | Char('l') | Tab => (row, col + 1),
-            Up | Char('k') => (down(-1), col),
-            Down | Char('j') => (down(1), col),
-            PageUp => (down(-page), col),
-            PageDown if row < last_row => (last_row.min(down(page)), col),
-            PageDown => (row, col),
-            Home | Char('0') => (row, 1),
-            End | Char('$') => (row, used.cols),
-            Char('g') => (1, col),
-            Char('G') => (last_row, col),
-            _ => return None,
-        };
-        Some(Cell { row, col })
     }
 
     /// Esc gives up one thing at a time.

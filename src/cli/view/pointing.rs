@@ -6,7 +6,7 @@ use super::state::View;
 use crate::base::error::{Error, Result};
 use crate::base::text::quote;
 use crate::syntax::spell_name;
-use crate::table::{Dimension, Rect, Span};
+use crate::table::{Dimension, Rect, Shape, Span};
 use crate::values::trim;
 
 impl View<'_> {
@@ -15,6 +15,16 @@ impl View<'_> {
             return Ok(());
         }
         self.make(format!("SET {} {}", self.cursor, quote(text)))
+    }
+
+    /// Empties the selection, or else the cell.
+    pub(super) fn clear(&mut self) -> Result<()> {
+        self.check_editable()?;
+        match self.selection() {
+            Some(rect) => self.make(format!("SET {} EMPTY", places::range(&self.moment, rect)?)),
+            None if self.moment.value(self.cursor).is_none() => Ok(()),
+            None => self.make(format!("SET {} EMPTY", self.cursor)),
+        }
     }
 
     pub(super) fn merge(&mut self) -> Result<()> {
@@ -63,7 +73,7 @@ impl View<'_> {
     pub(super) fn make_header(&mut self) -> Result<()> {
         self.check_editable()?;
         self.check_unfiltered("setting the header")?;
-        let rows = self.pointed(Dimension::Row)?;
+        let rows = self.with_their_merges(self.pointed(Dimension::Row)?);
         let mut cursor = self.cursor;
         if let Some(above) = Span::new(1, rows.first - 1) {
             let noun = if above.len() == 1 { "ROW" } else { "ROWS" };
@@ -151,6 +161,21 @@ impl View<'_> {
             label => format!("columns {label} stay in sight; F lets them go"),
         });
         Ok(())
+    }
+
+    /// The rows, and all that a merge joins to them, so that a header is not cut through its merges.
+    fn with_their_merges(&self, mut rows: Span) -> Span {
+        let table = &self.moment.table;
+        loop {
+            let band = Rect::band(Dimension::Row, rows, table.size());
+            let merges = table.merges(&band.into());
+            let rects = merges.iter().flat_map(Shape::rects);
+            let touching = rects.filter(|rect| rect.rows.overlap(rows).is_some());
+            match touching.fold(rows, |all, rect| all.hull(rect.rows)) {
+                all if all == rows => return rows,
+                all => rows = all,
+            }
+        }
     }
 
     fn pointed_rect(&self) -> Rect {

@@ -1,5 +1,6 @@
 //! What the view remembers between two keys.
 
+use crossterm::event::KeyCode::{self, *};
 use tui_input::Input;
 
 use super::moment::Moment;
@@ -135,6 +136,29 @@ impl<'a> View<'a> {
         self.go_to(cell);
         let to = self.moment.position(self.cursor.row);
         self.viewport.shift(from, to);
+    }
+
+    /// Where a key moves the cursor, if it does. Paging stops at the last row in use.
+    pub(super) fn destination(&self, code: KeyCode) -> Option<Cell> {
+        let (Cell { row, col }, used) = (self.cursor, self.moment.used);
+        let page = self.viewport.page() as i32;
+        let down = |count| self.moment.row_after(row, count);
+        let last_row = self.moment.row_after(used.rows, 0);
+        let (row, col) = match code {
+            Left | Char('h') | BackTab => (row, col - 1),
+            Right | Char('l') | Tab => (row, col + 1),
+            Up | Char('k') => (down(-1), col),
+            Down | Char('j') => (down(1), col),
+            PageUp => (down(-page), col),
+            PageDown if row < last_row => (last_row.min(down(page)), col),
+            PageDown => (row, col),
+            Home => (row, 1),
+            End | Char('$') => (row, used.cols),
+            Char('g') => (1, col),
+            Char('G') => (last_row, col),
+            _ => return None,
+        };
+        Some(Cell { row, col })
     }
 
     pub(super) fn selection(&self) -> Option<Rect> {

@@ -43,6 +43,12 @@ impl View<'_> {
                     }
                 }
             }
+            (Up | Down | Tab | BackTab, Field::Value) => {
+                let text = input.value().to_owned();
+                self.mode = Mode::Moving;
+                self.set_value(&text)?;
+                self.go_to(self.destination(code).unwrap_or(self.cursor));
+            }
             (Tab, Field::Command(_)) => {
                 let typed: String = input.value().chars().take(input.cursor()).collect();
                 let rest = input.value()[typed.len()..].to_owned();

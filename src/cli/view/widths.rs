@@ -79,9 +79,11 @@ pub(super) fn narrow(widths: &mut [usize], room: usize) -> usize {
     taken_by(widths)
 }
 
-/// A patch's text on one line of at most `room`.
+/// A patch's text on one line of at most `room`. A percentage is rounded as its workbook shows it,
+/// since the status line has the whole value.
 pub(super) fn label(patch: &Patch, texts: &Texts, room: usize) -> String {
-    let text = patch.text(texts);
+    let percentage = patch.appearance.percentage.as_deref();
+    let text = percentage.map_or_else(|| patch.text(texts), Into::into);
     let text = cut(&text, room);
     let text = escape(&text);
     match &patch.mark {

@@ -4,11 +4,13 @@
 
 mod blanking;
 mod meaning;
+mod percentage;
 mod section;
 
 pub(super) use blanking::Blanking;
 use meaning::PLAIN;
 pub(super) use meaning::{Meaning, Padding};
+pub(crate) use percentage::as_percentage;
 use section::{Condition, Section, sections};
 
 /// A duration of this many days would be a date in 1954 or later.

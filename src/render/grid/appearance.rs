@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::formats::as_percentage;
 use crate::table::{Cell, Look, Rgb, Table};
 use crate::values::superscript;
 
@@ -22,12 +23,21 @@ pub(crate) struct Appearance {
     pub(crate) look: Look,
     /// Whether the file hid its row or its column. It is then drawn faintly.
     pub(crate) is_hidden: bool,
+    /// Its number as its format shows it, if that is a percentage.
+    pub(crate) percentage: Option<String>,
     raised: Vec<Range<usize>>,
 }
 
 impl Appearance {
     pub(super) fn of(table: &Table, cell: Cell) -> Appearance {
+        let pool = table.pool();
+        let content = table
+            .check(cell)
+            .map(|()| table.content(cell))
+            .unwrap_or_default();
+        let style = &pool.styles().list()[usize::from(content.style.0)].clone();
         Appearance {
+            percentage: as_percentage(pool.texts().of(content.value), style),
             look: table.look(cell),
             is_hidden: table.is_hidden(cell),
             raised: table.raised(cell),

@@ -13,8 +13,8 @@ const NARROWEST: usize = 10;
 /// How wide a column may be if they do not all fit anyway.
 const USUAL: usize = 20;
 const MOST_LINES: usize = 3;
-/// The labels, the top rule, two closing remarks and the prompt.
-const OTHER_LINES: usize = 5;
+/// The labels, the top and bottom rules, two closing remarks and the prompt.
+const OTHER_LINES: usize = 6;
 
 pub(super) struct GridLayout {
     /// The top left part of what was read.
@@ -45,11 +45,13 @@ fn first(span: Span, most: usize) -> Span {
 
 impl GridLayout {
     /// Of the cells where `rows` cross `wanted_cols`, under the header if that has a value there.
+    /// It has no more than `most_rows` of them.
     pub(super) fn new(
         table: &Table,
         rows: &LineSet,
         wanted_cols: Span,
         screen: Screen,
+        most_rows: usize,
     ) -> GridLayout {
         let height = screen.height.saturating_sub(OTHER_LINES);
         let cols = first(wanted_cols, screen.width / 8);
@@ -66,7 +68,7 @@ impl GridLayout {
                 cols: cols.into(),
             }
         };
-        let read = window(height / 2, cols);
+        let read = window(height.min(most_rows), cols);
         let patches = Patches::read(table, read.clone(), &mut Shapes::default());
         let texts = table.pool().texts();
         let mut layout = GridLayout {
@@ -86,7 +88,12 @@ impl GridLayout {
         layout.choose_widths(room, wanted_cols);
         layout.cols = first(cols, fitting(&layout.widths, GUTTER, room));
         layout.choose_heights(layout.cols);
-        let count = fitting(&layout.heights, 1, height).saturating_sub(adds_header.into());
+        let (mut heights, mut above) = (layout.heights.clone(), 0);
+        for (lines, row) in heights.iter_mut().zip(layout.visible.rows.iter()) {
+            *lines += usize::from(above > 0 && layout.has_rule_between(above, row));
+            above = row;
+        }
+        let count = fitting(&heights, 0, height).saturating_sub(adds_header.into());
         layout.visible = window(count, layout.cols);
         layout
     }
@@ -95,6 +102,19 @@ impl GridLayout {
     pub(super) fn patch(&self, cell: Cell) -> Option<(&Patch, &[String])> {
         let owner = self.visible.index_of(cell).and(self.patches.owner(cell))?;
         Some((&self.patches.list[owner], &self.lines[owner]))
+    }
+
+    /// Only a rule shows where a merge of several rows starts and ends, and that the cells beside it
+    /// are apart. One under the header says that rows are left out there.
+    pub(super) fn has_rule_between(&self, above: u32, below: u32) -> bool {
+        let has_tall_merge = |row| {
+            let mut patches = self
+                .cols
+                .iter()
+                .filter_map(|col| self.patch(Cell { row, col }));
+            patches.any(|(patch, _)| patch.whole.rows.len() > 1 || patch.mark.is_some())
+        };
+        (above == 1 && below > 2) || has_tall_merge(above) || has_tall_merge(below)
     }
 
     /// The groups in sight that are no rectangles.

@@ -1,4 +1,4 @@
-//! `show`: the grid. A rule is drawn between two cells unless they are merged.
+//! `show`: the grid. Rules part the columns, and part rows only beside a merge that spans rows.
 //!
 //! ```text
 //!     A (1)      B (2)   C (3)
@@ -26,15 +26,9 @@ use layout::{GridLayout, column_label};
 use line_set::LineSet;
 use patches::{GUTTER, Patch, is_number};
 
-/// What stands for the screen in a pipe: without a range, and with one.
-const PAGE: Screen = Screen {
-    width: 160,
-    height: 105,
-};
-const POSTER: Screen = Screen {
-    width: 1000,
-    height: 2005,
-};
+/// The width and the most rows in a pipe: without a range, and with one.
+const PAGE: (usize, usize) = (160, 50);
+const POSTER: (usize, usize) = (1000, 1000);
 const MOST_TIES: usize = 4;
 /// By the rules that meet there: 1 up, 2 down, 4 left, 8 right.
 const JOINTS: [char; 16] = [
@@ -57,14 +51,17 @@ impl Page<'_> {
                 format!("the table is empty ({})", table.size())
             });
         };
-        let mut screen = self
-            .medium
-            .screen
-            .unwrap_or(if asked { POSTER } else { PAGE });
-        if asked {
+        let (columns, most_rows) = match (self.medium.screen, asked) {
+            (Some(screen), false) => (screen.width, screen.height),
             // Rows that were asked for may scroll, but columns cannot.
-            screen.height = screen.height.max(PAGE.height);
-        }
+            (Some(screen), true) => (screen.width, screen.height.max(PAGE.1)),
+            (None, false) => PAGE,
+            (None, true) => POSTER,
+        };
+        let screen = self.medium.screen.filter(|_| !asked).unwrap_or(Screen {
+            width: columns,
+            height: usize::MAX,
+        });
         let mut all = wanted;
         if self.medium.chatty {
             // A person may want to go on past the range.
@@ -79,7 +76,7 @@ impl Page<'_> {
         if rows.len() == 0 {
             rows = Span::one(1).into();
         }
-        let layout = GridLayout::new(table, &rows, wanted.cols, screen);
+        let layout = GridLayout::new(table, &rows, wanted.cols, screen, most_rows);
 
         let mut labels = " ".repeat(layout.margin + GUTTER);
         for col in layout.cols.iter() {
@@ -88,7 +85,9 @@ impl Page<'_> {
         self.row(&self.medium.paint(DIM, labels.trim_end()));
         let mut above = 0;
         for row in layout.visible.rows.iter() {
-            self.rule(&layout, above, row);
+            if above == 0 || layout.has_rule_between(above, row) {
+                self.rule(&layout, above, row);
+            }
             for line in 0..layout.height(row) {
                 self.cells(&layout, row, line);
             }
