@@ -42,6 +42,7 @@ pub(crate) use steps::{Amend, LineName, Shortcut, Step};
 pub(crate) use tree::{Move, StepId, Tree};
 
 use crate::base::clock::Time;
+use crate::base::doubt::Doubt;
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Movement, Scrutiny};
 use crate::table::{Cell, LineChange, Pool, Source, Table, Value, Work};
@@ -98,6 +99,8 @@ pub(crate) struct History {
     files_read: Vec<FileRead>,
     /// What the last planned edit had to say.
     warnings: Vec<String>,
+    /// The doubts of the edits that the last new revert or amend has made again.
+    later_doubts: Vec<(StepId, Vec<Doubt>)>,
     /// Whether the event at hand comes from a log, where an `EXPECT` is never judged again.
     is_stored: bool,
     /// How closely the edit of the event at hand is looked at.
@@ -123,6 +126,7 @@ impl History {
             notes: Vec::new(),
             files_read: Vec::new(),
             warnings: Vec::new(),
+            later_doubts: Vec::new(),
             is_stored: false,
             scrutiny: Scrutiny::Replay,
             progress,

@@ -26,7 +26,7 @@ impl History {
     }
 
     /// The table of `end`, as if the revert or the amend `trial` were made there. An `EXPECT` is judged
-    /// only if a new one of those crosses it.
+    /// only if a new one of those crosses it, and only then are doubts looked for.
     pub(super) fn replay(
         &mut self,
         end: StepId,
@@ -45,24 +45,29 @@ impl History {
         let crossed = trial.and_then(Step::target).filter(|_| !self.is_stored);
         let crossed = crossed.map(|target| self.steps.first_affected(target));
         self.warnings.clear();
+        self.later_doubts.clear();
         let mut walk = Walk::new(&self.steps, &route);
         for (done, step) in (1..).zip(route.steps()) {
             let mut cost = 0;
-            if let Some(edit) = walk.edit(step, built.table.layout())?
-                && (!edit.is_guard() || crossed.is_some_and(|first| walk.position() >= first))
-            {
+            let edit = walk.edit(step, built.table.layout())?;
+            let is_crossed = crossed.is_some_and(|first| walk.position() >= first);
+            if let Some(edit) = edit.filter(|edit| is_crossed || !edit.is_guard()) {
                 let misfit = |cause| HistoryError::misfit(step, cause);
                 cost = match &*edit {
                     Edit::Small(small) => built.table.apply_small(small).map_err(misfit)?,
                     Edit::Planned(planned) => {
-                        let scrutiny = if step == TRIAL {
-                            self.scrutiny
-                        } else {
-                            Scrutiny::Replay
+                        let scrutiny = match self.scrutiny {
+                            new if step == TRIAL => new,
+                            Scrutiny::New { .. } if is_crossed => Scrutiny::Trial,
+                            _ => Scrutiny::Replay,
                         };
                         let performed = planned.perform(&mut built.table, &self.progress, scrutiny);
                         let performed = performed.map_err(misfit)?;
-                        self.warnings.extend(performed.remarks.warnings);
+                        match performed.remarks {
+                            remarks if step == TRIAL => self.warnings = remarks.warnings,
+                            remarks if remarks.doubts.is_empty() => {}
+                            remarks => self.later_doubts.push((step, remarks.doubts)),
+                        }
                         if walk.is_as_seen() {
                             self.steps.note_changes(step, performed.line_changes);
                         }

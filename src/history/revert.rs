@@ -15,8 +15,9 @@ use super::snapshots::Built;
 use super::steps::Step;
 use super::tree::StepId;
 use super::walk::Walk;
+use crate::base::doubt::Doubt;
 use crate::edits::{Edit, Scrutiny};
-use crate::table::{Diff, Follower, Span, Stranded, Table};
+use crate::table::{Diff, EditError, Follower, Span, Stranded, Table};
 
 /// Comparing a step takes two diffs, so only so many are compared, and only for so long.
 const MOST_COMPARED: usize = 1000;
@@ -93,10 +94,50 @@ impl History {
         self.prepare(rewrite)?;
         self.check_traceable(rewrite)?;
         let built = self.replay(self.head(), Some(rewrite));
-        match rewrite {
-            Step::Amend(_) => built.map_err(HistoryError::of_amend),
-            Step::Edit(_) | Step::Revert(_) => built,
+        let built = match rewrite {
+            Step::Amend(_) => built.map_err(HistoryError::of_amend)?,
+            Step::Edit(_) | Step::Revert(_) => built?,
+        };
+        self.settle_later_doubts(rewrite)?;
+        Ok(built)
+    }
+
+    /// Refuses if a later edit is in doubt on the table that it now meets, as a `SORT` of dates is
+    /// once their `DATE` is reverted. One that was in doubt before has been accepted already.
+    fn settle_later_doubts(&mut self, rewrite: &Step) -> Result<(), HistoryError> {
+        let mut later = std::mem::take(&mut self.later_doubts);
+        let Scrutiny::New { accepts } = self.scrutiny else {
+            return Ok(());
+        };
+        if later.is_empty() {
+            return Ok(());
         }
+        let first = self
+            .steps
+            .first_affected(rewrite.target().unwrap_or_default());
+        let (route, built) = self.shortest_route(self.head(), None, StepId(first.0 - 1));
+        let (mut table, mut walk) = (built.table, Walk::new(&self.steps, &route));
+        for step in route.steps() {
+            match walk.edit(step, table.layout())?.as_deref() {
+                Some(Edit::Planned(planned)) if later.iter().any(|it| it.0 == step) => {
+                    let performed = planned.perform(&mut table, &self.progress, Scrutiny::Trial)?;
+                    later.retain(|it| it.0 != step || performed.remarks.doubts.is_empty());
+                }
+                Some(edit) if !edit.is_guard() => drop(edit.apply(&mut table, &self.progress)?),
+                _ => {}
+            }
+        }
+        let mut doubts = Vec::new();
+        for (step, own) in later {
+            doubts.extend(own.into_iter().map(|doubt| Doubt {
+                cause: format!("the later step {step} would be in doubt: {}", doubt.cause),
+                remedy: format!("`amend {step}` or `revert {step}` first"),
+                guess: doubt.guess,
+            }));
+        }
+        let accepted = Doubt::settle(&doubts, accepts);
+        self.warnings.extend(accepted.map_err(EditError::doubted)?);
+        Ok(())
     }
 
     /// Fails if a later edit would shift unnoticed.

@@ -186,11 +186,13 @@ impl Session {
         let merged = history.take_in(&request, |step| their_steps.id(step))?;
 
         let head = history.head();
+        let has_decided = merged.conflicts.total > 0 && options.winner.is_some();
+        let is_taken_in = merged.had_new_steps || has_decided;
         let mut rest = Pull {
             session: options.session.clone(),
             steps: Vec::new(),
             head,
-            taken_in: Vec::from_iter(merged.had_new_steps.then_some((head, their_head))),
+            taken_in: Vec::from_iter(is_taken_in.then_some((head, their_head))),
             tags: new_tags(history.tags(), other, their_steps),
         };
         history.apply(&Event::Pull(rest.clone().into()), now, Pace::Eager)?;

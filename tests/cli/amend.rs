@@ -203,3 +203,16 @@ fn a_session_with_shortcuts_opens_with_the_table_of_every_step() {
         assert_eq!(table(&scratch, &["s"], &goto), live, "step {step}");
     }
 }
+
+#[test]
+fn a_revert_or_an_amend_leaves_no_later_step_with_a_new_doubt() {
+    let scratch = Scratch::new();
+    scratch.write("in.csv", "k,v\na,24/03/2026\nb,01/12/2026\nc,05/01/2025\n");
+    scratch.ok(&["in.csv"], "DATE [v] %d/%m/%Y\nSORT [v]\nsave s");
+    for line in ["revert 2", "amend 2 TRIM", "revert 2 --dry-run"] {
+        scratch.refuses(&["s"], line, &["later step 3", "doubt", "`revert 3`"]);
+    }
+    let accepted = "SET A2 x\nMERGE B2:B3\nCOMPUTE [v] = [k]\nsave accepted";
+    scratch.ok(&["in.csv", "--accept"], accepted);
+    scratch.ok(&["accepted"], "amend 2 SET A2 y\nrevert 5");
+}

@@ -112,11 +112,13 @@ fn what_cannot_be_carried_is_a_conflict_about_the_whole_table() {
         for (own, other) in [("ours", "theirs"), ("theirs", "ours")] {
             scratch.refuses(&[own], format!("pull {other}"), &["the whole table"]);
             for (option, winner) in [("--ours", own), ("--theirs", other)] {
-                assert_eq!(
-                    csv(&scratch, own, &format!("pull {other} {option}")),
-                    csv(&scratch, winner, ""),
-                    "{ours} and {theirs}: {own} {option}"
-                );
+                let pull = format!("pull {other} {option}\nsave decided --force");
+                let tables = [
+                    csv(&scratch, own, &pull),
+                    csv(&scratch, other, "pull decided"),
+                ];
+                let wanted = csv(&scratch, winner, "");
+                assert_eq!(tables, [&*wanted; 2], "{ours} and {theirs}: {own} {option}");
             }
         }
     }

@@ -55,6 +55,9 @@ impl History {
             Changes::of(&stages[THEIRS], layout, progress)?,
         ];
         if let Some(clash) = self.clash(sides, &tables, &changes)? {
+            if let Some(side) = self.side_that_has_decided(sides) {
+                return Ok((Goal::TableOf(side), Conflicts::default()));
+            }
             if let Some(table) = self.carried_through(clash, sides, &stages)? {
                 return Ok((Goal::Merged(table.into()), Conflicts::default()));
             }

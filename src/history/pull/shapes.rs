@@ -101,6 +101,20 @@ impl History {
         }))
     }
 
+    /// The side that has pulled the other just as that stands now. Any clash has been decided there.
+    pub(super) fn side_that_has_decided(&self, sides: &[Side; 2]) -> Option<usize> {
+        [OURS, THEIRS].into_iter().find(|&side| {
+            let (own, other) = (sides[side].head, sides[1 - side].head);
+            let pulled = self
+                .taken_in()
+                .filter(|&(at, _)| self.tree().leads_to(at, own));
+            let last = pulled
+                .filter(|&(_, head)| self.tree().leads_to(other, head))
+                .last();
+            last.is_some_and(|(_, head)| head == other)
+        })
+    }
+
     /// The table that the reshaping side's edits make of the other side's. `None` unless the two
     /// started from one table, each edit then moves the same lines, and none undoes a change.
     pub(super) fn carried_through(
