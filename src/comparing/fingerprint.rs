@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::RandomState;
 
+use super::dates;
 use super::side::Side;
 use crate::table::Content;
 use crate::values::{
@@ -32,6 +33,8 @@ pub(super) struct Lens {
     pub(super) col: u32,
     has_decimal_comma: bool,
     heeds_signs: bool,
+    /// The index of the format of its dates, if the other column has them in ISO form.
+    date_format: Option<usize>,
 }
 
 impl Lens {
@@ -54,6 +57,11 @@ impl Lens {
                 has_decimal_comma: point == ',',
                 // `$5` is not `€5`, but it is the 5 of a file that has no currencies.
                 heeds_signs: columns[0].has_signs == columns[1].has_signs,
+                date_format: dates::fitting_format(
+                    sides[at],
+                    cols[at],
+                    (sides[1 - at], cols[1 - at]),
+                ),
             }
         })
     }
@@ -64,6 +72,7 @@ impl Lens {
             col,
             has_decimal_comma,
             heeds_signs: false,
+            date_format: None,
         }
     }
 }
@@ -95,6 +104,9 @@ impl<'a> Fingerprints<'a> {
         if known.is_empty() {
             *known = vec![0; side.texts.len()];
         }
+        let date_format = lens
+            .date_format
+            .map(|index| &side.column(lens.col).date_formats[index]);
         let has_typed_signs = lens.heeds_signs && side.signs.iter().any(Option::is_some);
         for (index, &row) in rows.iter().enumerate().filter(|_| !contents.is_empty()) {
             let content @ Content {
@@ -104,6 +116,11 @@ impl<'a> Fingerprints<'a> {
             else {
                 continue;
             };
+            if let Some(iso) = date_format.and_then(|format| dates::iso(side.texts.get(id), format))
+            {
+                visit(index, of_text(hasher, &iso, lens));
+                continue;
+            }
             let may_differ_from_text = lens.has_decimal_comma || has_typed_signs;
             if may_differ_from_text
                 && let Some(number) = side.typed.number(content, side.texts.get(id))

@@ -9,6 +9,7 @@
 
 mod changes;
 mod columns;
+mod dates;
 mod fingerprint;
 mod merges;
 mod parts;

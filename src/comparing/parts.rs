@@ -102,14 +102,14 @@ fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<Frame<
     };
     let mut partners = vec![None; new.len()];
     let mut is_free = vec![true; old.len()];
-    let is_same: [&dyn Fn(&Frame, &Frame) -> bool; 3] = [
-        &|a, b| a.shares_names_with(b) && title(a) == title(b),
-        &|a, b| a.shares_names_with(b),
-        &|_, _| old.len() == new.len(),
-    ];
-    for is_same in is_same {
+    let is_same = |round: u8, a: &Frame, b: &Frame| match round {
+        0 => a.shares_names_with(b) && title(a) == title(b),
+        1 => a.shares_names_with(b),
+        _ => old.len() == new.len(),
+    };
+    for round in 0..3 {
         for (frame, partner) in new.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
-            *partner = (0..old.len()).find(|&at| is_free[at] && is_same(&old[at], frame));
+            *partner = (0..old.len()).find(|&at| is_free[at] && is_same(round, &old[at], frame));
             if let Some(at) = *partner {
                 is_free[at] = false;
             }

@@ -1,5 +1,7 @@
 //! One sheet of a comparison, as plain data that can go to another thread.
 
+use std::borrow::Cow;
+
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::reading::{Block, Reading};
@@ -8,7 +10,7 @@ use crate::table::{
     Cell, Change, Content, Dimension, EditError, LineChange, Meter, Rect, Shape, Size, Span, Table,
     Texts,
 };
-use crate::values::{is_blank, trim};
+use crate::values::{DateFormat, Number, as_iso_date, formats_for, is_blank, trim};
 
 /// Of a sheet with more rows than the first of these, only so many as the second are read for its
 /// header and its notations. It is taken for one table.
@@ -41,6 +43,8 @@ pub(super) struct Column {
     pub(super) needed_point: Option<char>,
     pub(super) likely_point: char,
     pub(super) has_signs: bool,
+    /// Those that read its first dates, if it has dates in another form than ISO.
+    pub(super) date_formats: Vec<DateFormat>,
 }
 
 impl Side {
@@ -77,6 +81,7 @@ impl Side {
             let scale = Scale::of(&top, column);
             columns.push(Column {
                 contents: table.column(column.cols.first, column.rows),
+                date_formats: formats_of(&top, column),
                 needed_point: scale.needed_point(),
                 likely_point: if scale.has_decimal_comma() { ',' } else { '.' },
                 has_signs: signs_by_column(&top, &[column]).any(|it| it.each().next().is_some()),
@@ -138,4 +143,32 @@ impl Side {
         let index = parents.binary_search_by_key(&cell.row, |it| it.0).ok()?;
         Some(parents[index].1)
     }
+}
+
+/// The formats that read the first of a column's dates that is not in ISO form.
+fn formats_of(table: &Table, column: Rect) -> Vec<DateFormat> {
+    const ROWS_TRIED: usize = 30;
+    let texts = table.pool().texts();
+    let values = table
+        .values(column)
+        .take(ROWS_TRIED)
+        .map(|(_, text)| trim(texts.get(text)));
+    let is_written_out = |text: &Cow<str>| {
+        text.contains(|c: char| c.is_ascii_digit())
+            && text.len() >= 6
+            && Number::parse(text).is_none()
+    };
+    let mut found = values
+        .filter(is_written_out)
+        .filter(|text| as_iso_date(text).is_none())
+        .map(|text| {
+            let mut formats = formats_for(&text, "%d%m");
+            formats.retain(|format| {
+                format.as_str().contains("%d") && !format.readings(&text).is_empty()
+            });
+            formats
+        });
+    found
+        .find(|formats| !formats.is_empty())
+        .unwrap_or_default()
 }

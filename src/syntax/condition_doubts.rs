@@ -1,5 +1,7 @@
 //! Why a condition may pick other lines than were meant.
 
+use foldhash::HashSet;
+
 use super::bound::Bound;
 use super::condition::{Clause, Condition};
 use super::header::Letters;
@@ -10,7 +12,9 @@ use super::test::pattern_doubt;
 use crate::base::doubt::Doubt;
 use crate::base::text::brief;
 use crate::table::{Cell, Dimension, Meter, Rect, Span, Table, TextMap};
-use crate::values::{Beside, Decimal, Number, Separators, Written, as_iso_date, formats_for, trim};
+use crate::values::{
+    Beside, Decimal, Number, Separators, Written, as_iso_date, formats_for, is_year, trim,
+};
 
 impl Condition {
     /// The first doubt about one of its tests.
@@ -19,10 +23,49 @@ impl Condition {
             clauses.iter().find_map(|clause| {
                 let of_pattern = || pattern_doubt(clause.test.pattern()?, table);
                 (clause.test.look_doubt(table))
+                    .or_else(|| self.copy_without_look(clause, table))
                     .or_else(of_pattern)
                     .or_else(|| Comparison::new(self, clauses, clause, table)?.doubt())
             })
         })
+    }
+
+    /// For a test of the look that meets cells which an edit such as `UNPIVOT` made. They have no
+    /// look, though the cells that they were copied from had one.
+    fn copy_without_look(&self, clause: &Clause, table: &Table) -> Option<Doubt> {
+        let (test, layout) = (&clause.test, table.layout());
+        let lines = self
+            .tried(table)
+            .filter(|_| test.goes_by_look(table) && self.dimension() == Dimension::Row)?;
+        let is_imported = |dimension, line| layout.imported_line(dimension, line).is_some();
+        // After a `TRANSPOSE` no line counts as imported, though every cell keeps its look.
+        if layout.is_transpose_of(table.as_imported()?.layout()) {
+            return None;
+        }
+        let col = clause
+            .place
+            .as_ref()?
+            .resolve(table, Dimension::Col, Letters::AsTyped)
+            .ok()?;
+        let column = lines.with(Dimension::Col, Span::one(col));
+        let (mut with_look, mut copies) = (HashSet::default(), Vec::new());
+        let texts = table.pool().texts();
+        let visit = |cell: Cell, passes: bool| match table.content(cell).value {
+            Some(text) if layout.imported(cell).is_none() => copies.push((cell, text)),
+            Some(text) if passes != test.passes(texts.get(text)) => drop(with_look.insert(text)),
+            _ => {}
+        };
+        test.on_cells(table, column, &mut Meter::default(), visit)
+            .ok()?;
+        let is_copy =
+            |(_, text): &&(Cell, _)| !is_imported(Dimension::Col, col) || with_look.contains(text);
+        let &(cell, text) = copies.iter().find(is_copy)?;
+        let cause = format!(
+            "{cell} {} was made by an edit, and has no look for {test} to find",
+            brief(texts.get(text))
+        );
+        let remedy = "test the look before the edit that copies the cells";
+        Some(Doubt::new(cause, remedy).guessing("such cells count as plain"))
     }
 
     /// A warning if it has a test of the look, and the table has none.
@@ -162,7 +205,12 @@ impl<'a> Comparison<'a> {
             formats.any(|format| !format.readings(text).is_empty())
         };
         let has_one_letter = text.chars().filter(|c| c.is_alphabetic()).count() == 1;
+        // `about 3.5` and `1 to 19` are figures, and `Total 2025` is none.
+        let is_figure =
+            |word: &str| matches!(Written::of(word), Written::Number(..)) && !is_year(word);
+        let words = Vec::from_iter(text.split(' '));
         Written::of(text) != Written::Words
+            || (words.len() <= 3 && words.into_iter().any(is_figure))
             || (has_one_letter && !text.starts_with(char::is_alphabetic))
             || is_date()
     }

@@ -70,6 +70,12 @@ impl TypedNumbers {
 /// digits, none of them shows which mark is meant, as `12.5` would, and the sheet has decimal commas
 /// or was parted by semicolons. The best guess is then a decimal comma.
 pub(crate) fn point_in_doubt(table: &Table, area: &[Rect]) -> Option<OpenPoint> {
+    // For a long column it is quicker to rule the sheet out first.
+    let cells: u64 = area.iter().map(|rect| rect.area()).sum();
+    if cells > CELLS_OF_A_SHEET.into() && !has_semicolons(table) {
+        let columns = Survey::of_columns(table.as_imported().unwrap_or(table));
+        columns.iter().find_map(Survey::decimal_comma)?;
+    }
     Survey::of(table, area).open_point(table)
 }
 

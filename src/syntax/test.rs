@@ -268,6 +268,11 @@ impl Test {
         }
     }
 
+    /// Whether the table has a look, and that is all it has to go by.
+    pub(super) fn goes_by_look(&self, table: &Table) -> bool {
+        table.has_look() && self.outcome_without_look().is_some()
+    }
+
     /// A doubt if it is a test of the look, and the table is of a kind that never has one.
     pub(super) fn look_doubt(&self, table: &Table) -> Option<Doubt> {
         look_doubt(table, &self.outcome_without_look()?)

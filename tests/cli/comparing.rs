@@ -41,6 +41,11 @@ fn the_same_table_in_another_order_or_notation_is_no_change() {
     ] {
         assert_eq!(changes(table, other), "", "{other}");
     }
+    let days = changes(
+        "k,Day|a,2026-03-04|b,2026-03-05",
+        "k,Day|a,3/4/2026|b,3/6/2026",
+    );
+    assert_eq!(days, "b, Day: 2026-03-05 -> 3/6/2026");
     assert_eq!(changes("1,2|3,4|5,6", "5,6|1,2|3,4"), "");
 }
 

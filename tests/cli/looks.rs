@@ -260,7 +260,10 @@ fn the_look_stays_with_its_cell_and_no_new_cell_has_one() {
     );
     assert_eq!(bold("DELETE ROW 2\nrevert 2"), ["Fruit"]);
     assert_eq!(bold("SET A2 EMPTY"), [""; 0]);
-    assert_eq!(bold("UNPIVOT A AS key Item"), [""; 0]);
+    for script in ["UNPIVOT A AS key Item", "INSERT ROW 3\nCOPY A2 A3"] {
+        let script = format!("{script}\nKEEP ROWS WHERE [Item] IS BOLD");
+        scratch.refuses(&["a.xlsx"], script, &["has no look for IS BOLD"]);
+    }
     let turned =
         "TRANSPOSE\nDELETE COLS HIDDEN\nDELETE COLS WHERE 1 IS ITALIC\nTRIM --marks\nexport -";
     assert_eq!(scratch.ok(&["a.xlsx"], turned), "Item,Fruit,Pear,640\n");

@@ -18,6 +18,10 @@ pub(super) fn doubt(
     typing: &Typing,
     options: &Options,
 ) -> Option<Doubt> {
+    // Each symbol that was read has given the pool a style, and any other sign takes a unit.
+    if options.notation().units().is_empty() && signs_of_styles(table).iter().all(Option::is_none) {
+        return None;
+    }
     let unnamed = |signs: &Signs| -> Vec<String> {
         let unnamed = signs.each().filter(|sign| options.unit_for(sign).is_none());
         unnamed.map(String::from).collect()

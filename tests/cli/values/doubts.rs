@@ -145,6 +145,11 @@ fn an_order_that_may_be_wrong_is_refused_with_the_line_to_type() {
         ("k,v|a,Apr 2026|b,Jan 2026", "SORT [v]", "%b %Y"),
         ("k,v|a,2026/10/1|b,2026/9/1", "SORT [v]", "%Y/%m/%d"),
         ("k,v|a,9:30 AM|b,10:00 AM", "SORT [v]", "%I:%M %p"),
+        (
+            "k,v|a,7|b,about 3.5",
+            "DELETE ROWS WHERE B > 1",
+            "`NUMBER B2:B`",
+        ),
         ("k,v|a,$5|b,€7", "SORT [v]", "--marks sign"),
         ("k,v|a,900K|b,1.2M", "SORT [v]", "--unit"),
         ("k,v|a,59:30|b,1:02:03", "SORT [v]", "0:$0"),
