@@ -33,12 +33,14 @@ impl History {
 
     /// The step that has the place of `step` at the head: its last amend, or else itself.
     pub(crate) fn latest_version(&self, mut step: StepId) -> Result<StepId, HistoryError> {
-        loop {
-            match self.steps.check_in_effect(step) {
-                Err(HistoryError::Amended { by, .. }) => step = by,
-                checked => return checked.map(|()| step),
+        let cancelled = self.steps.cancelled_since(step)?;
+        while let Some(&by) = cancelled.get(&step) {
+            if self.steps.amend(by).is_none() {
+                return Err(HistoryError::Reverted { step, by });
             }
+            step = by;
         }
+        Ok(step)
     }
 
     /// The table that the edit of `amend` would be made on.

@@ -170,6 +170,18 @@ impl Steps {
 
     /// Fails with the reason unless `step` is in effect at the head.
     pub(super) fn check_in_effect(&self, step: StepId) -> Result<(), HistoryError> {
+        match self.cancelled_since(step)?.get(&step) {
+            Some(&by) if self.amend(by).is_some() => Err(HistoryError::Amended { step, by }),
+            Some(&by) => Err(HistoryError::Reverted { step, by }),
+            None => Ok(()),
+        }
+    }
+
+    /// [`Route::cancelled`] for the head, from `step` on. Fails unless that step leads to the head.
+    pub(super) fn cancelled_since(
+        &self,
+        step: StepId,
+    ) -> Result<BTreeMap<StepId, StepId>, HistoryError> {
         let head = self.tree.head();
         if self.check(step)? == StepId::START {
             return Err(HistoryError::NotAnEdit);
@@ -187,10 +199,6 @@ impl Steps {
             span.overlap(Span::between(0, step.0 - 1))
                 .map(|span| StepId(span.last))
         };
-        match self.route(head, None, before).cancelled.get(&step) {
-            Some(&by) if self.amend(by).is_some() => Err(HistoryError::Amended { step, by }),
-            Some(&by) => Err(HistoryError::Reverted { step, by }),
-            None => Ok(()),
-        }
+        Ok(self.route(head, None, before).cancelled)
     }
 }

@@ -1,7 +1,7 @@
 //! The record of all steps, and of how they moved lines.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::error::HistoryError;
@@ -83,8 +83,8 @@ pub(super) struct Steps {
     pub(super) tree: Tree,
     /// Step `n` is at index `n - 1`.
     list: Vec<Step>,
-    /// The reverts and the amends.
-    rewrites: BTreeSet<StepId>,
+    /// The reverts and the amends, each with its [`Steps::place_of`].
+    rewrites: BTreeMap<StepId, StepId>,
     pub(super) movers: BTreeMap<StepId, Mover>,
     /// The steps from a log whose movers a replay may need, and that may still lack them.
     pub(super) unsettled: BTreeMap<StepId, Option<Rc<Shortcut>>>,
@@ -95,7 +95,7 @@ impl Steps {
         Steps {
             tree: Tree::new(),
             list: Vec::new(),
-            rewrites: BTreeSet::new(),
+            rewrites: BTreeMap::new(),
             movers: BTreeMap::new(),
             unsettled: BTreeMap::new(),
         }
@@ -127,11 +127,8 @@ impl Steps {
     }
 
     /// The step at whose place an amend's edit is made, or else `step` itself.
-    pub(super) fn place_of(&self, mut step: StepId) -> StepId {
-        while let Some(amend) = self.amend(step) {
-            step = amend.target;
-        }
-        step
+    pub(super) fn place_of(&self, step: StepId) -> StepId {
+        self.rewrites.get(&step).copied().unwrap_or(step)
     }
 
     /// The edit from which on the tables differ once `target` is reverted or amended.
@@ -157,7 +154,7 @@ impl Steps {
     /// The reverts and the amends among these steps, oldest first.
     pub(super) fn rewrites_in(&self, steps: Span) -> impl DoubleEndedIterator<Item = StepId> {
         let steps = StepId(steps.first)..=StepId(steps.last);
-        self.rewrites.range(steps).copied()
+        self.rewrites.range(steps).map(|(&step, _)| step)
     }
 
     /// Whether a step is an empty one, such as a pull adds for an edit that has nothing to change here.
@@ -205,7 +202,11 @@ impl Steps {
         if rewrite.brings_a_mover() || self.movers.range(first..).next().is_some() {
             self.movers.insert(step, Mover::Rewrite(layout));
         }
-        self.rewrites.insert(step);
+        let place = match &rewrite {
+            Step::Amend(amend) => self.place_of(amend.target),
+            Step::Edit(_) | Step::Revert(_) => step,
+        };
+        self.rewrites.insert(step, place);
         self.list.push(rewrite);
         step
     }

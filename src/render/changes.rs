@@ -3,7 +3,7 @@
 use anstyle::Style;
 
 use super::{DIM, MARK, NEW, OLD, Page};
-use crate::base::phrase::count;
+use crate::base::phrase::{count, thousands};
 use crate::base::text::{cut, pad};
 use crate::history::{Step, StepId};
 use crate::session::{Comparison, Rewritten};
@@ -67,7 +67,11 @@ impl Page<'_> {
         for altered in preview.altered.iter().take(most) {
             let effect = match (altered.cells_before, altered.cells_after) {
                 (before, after) if before == after => "gives another result".into(),
-                (before, after) => format!("changes {}, not {before}", count(after, "cell")),
+                (before, after) => format!(
+                    "changes {}, not {}",
+                    count(after, "cell"),
+                    thousands(before)
+                ),
             };
             let command = self.history.command_of(altered.step);
             self.line(format!(

@@ -322,6 +322,25 @@ fn a_huge_length_anywhere_in_a_pull_is_refused_and_reserves_no_memory() {
 }
 
 #[test]
+fn shortcuts_with_good_checksums_and_wrong_numbers_cause_no_panic() {
+    let log = include_bytes!("../../tests/fixtures/format-2/amends.cellog");
+    let name = shortcut::SHORTCUTS.as_bytes();
+    let first = log.windows(name.len()).position(|it| it == name).unwrap() + name.len();
+    let mut still_opened = 0;
+    for at in first + 1..=first + usize::from(log[first]) {
+        for byte in [0, 1, 2, 3, 5, 7, 9, 250] {
+            let mut log = log.to_vec();
+            log[at] = byte;
+            frame::set_version(&mut log, frame::VERSION);
+            if let Ok(mut opened) = opened(&log) {
+                still_opened += usize::from(opened.history.table().is_ok());
+            }
+        }
+    }
+    assert!(still_opened > 0);
+}
+
+#[test]
 fn of_two_saves_to_one_name_only_one_wins() {
     let folder = tempfile::tempdir().unwrap();
     let logs = ["a", "b"].map(|value| {

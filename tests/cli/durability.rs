@@ -18,8 +18,11 @@ fn count_in_log(scratch: &Scratch) -> usize {
 
 #[test]
 fn a_kill_loses_nothing_that_was_answered_and_leaves_no_lock() {
-    let script = counting(20_000);
-    for seen in [1, 7, 300, 2500, 9000] {
+    let edits = counting(20_000);
+    let amends = "UPDATE 1 1 0\n".to_owned() + &counting(400).replace("UP", "amend 1 UP");
+    let among_edits = [1, 7, 300, 2500, 9000].map(|seen| (&edits, seen));
+    let among_amends = [1, 7, 100].map(|seen| (&amends, seen));
+    for (script, seen) in among_edits.into_iter().chain(among_amends) {
         let scratch = Scratch::new();
         let mut child = scratch.start(&LOG);
         let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());

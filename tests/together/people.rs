@@ -47,6 +47,7 @@ pub(crate) const EDITS: &[&str] = &[
     "EXPLODE %n a",
     "ATTACH %n",
     "OUTLINE %n outer inner",
+    "ROLE ROW %r header",
     "COMPUTE %n = %n & \"x\" WHERE %c != %v",
     "COMPUTE [both] = [item] & [kind]",
     "NUMBER [qty] --marks mark",
