@@ -35,7 +35,7 @@ pub(crate) enum Outcome {
     /// The caller is to open the view.
     View(Box<Viewpoint>),
     /// The caller is to offer this line, for the user to change and enter.
-    Offer(Box<String>),
+    Offer(Box<str>),
     Quit,
 }
 
