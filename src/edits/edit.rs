@@ -4,6 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::effect::Effect;
+use super::is_correction;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, Remarks, Scrutiny};
@@ -330,7 +331,18 @@ impl Planned<dyn Followable> {
     ) -> Result<Vec<Change>, EditError> {
         let mut plan = self.plan(table, progress, Scrutiny::Replay);
         self.operation.plan(&mut plan)?;
-        Ok(plan.changes)
+        let mut changes = plan.changes;
+        if table.has_formulas() {
+            let mut after = table.clone();
+            after.apply(&changes, plan.meter)?;
+            changes.extend(after.recalculation(
+                table,
+                &changes,
+                is_correction(&self.operation),
+                progress,
+            )?);
+        }
+        Ok(changes)
     }
 
     /// Makes the edit, or leaves the table as it was. Looking for warnings and doubts may take time.
@@ -355,8 +367,18 @@ impl Planned<dyn Followable> {
             remarks,
             ..
         } = plan;
+        let before = table.has_formulas().then(|| table.clone());
+        let mut work = table.apply(&changes, meter)?;
+        if let Some(before) = before {
+            work += table.follow_formulas(
+                before,
+                &changes,
+                is_correction(&self.operation),
+                progress,
+            )?;
+        }
         Ok(Performed {
-            work: table.apply(&changes, meter)?,
+            work,
             line_changes: changes.iter().filter_map(Change::line_change).collect(),
             remarks: remarks.unwrap_or_default(),
         })

@@ -4,6 +4,7 @@
 //! To add one, copy `trim.rs`, and list it below. Undo, `revert`, `diff`, `blame`, recipes, the log,
 //! help and completion all work from what that file gives, and the tests run over the list.
 
+mod corrections;
 mod edit;
 mod effect;
 mod equal_lines;
@@ -56,6 +57,7 @@ mod update;
 
 pub(crate) use attach::Attach;
 pub(crate) use copy::CopyRange;
+use corrections::is_correction;
 pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;

@@ -2,8 +2,10 @@
 
 mod built_in;
 mod export;
+mod formulas;
 mod import;
 mod number_format;
+mod recalculator;
 mod scalar;
 
 use std::path::Path;
@@ -15,6 +17,7 @@ pub(crate) use import::{
 };
 
 pub(crate) use number_format::as_percentage;
+pub(crate) use recalculator::Recalculator;
 
 pub(crate) use crate::table::ImportOptions;
 use crate::table::{Rect, Size, Span, column_number};

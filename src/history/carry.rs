@@ -273,7 +273,9 @@ pub(super) fn changed_cells(
     progress: &Progress,
 ) -> Result<Vec<CellChange>, EditError> {
     let mut cells = full_diff(old, new, progress)?.cells;
-    cells.retain(|change| !change.deleted);
+    // The results of formulas follow by themselves, and to write one would replace its formula.
+    let results = new.live_results();
+    cells.retain(|change| !change.deleted && !results.has(change.cell));
     cells.sort_by_key(|change| (change.cell.col, change.cell.row));
     Ok(cells)
 }

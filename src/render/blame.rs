@@ -105,6 +105,13 @@ impl Page<'_> {
                     count(earlier, "earlier step")
                 )
             }
+            Reason::Recalculated { old, new } => {
+                format!(
+                    "its formula then gave {} for {}",
+                    self.value(new),
+                    self.value(old)
+                )
+            }
             Reason::Inserted => "inserted it".into(),
         }
     }

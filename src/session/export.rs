@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::follow::are_waiting;
+use super::import::formulas::unknown_results;
 use super::spared::check_output;
 use super::storage::Stamp;
 use super::{Answer, Detail, Done, Outcome, Session};
@@ -49,6 +50,7 @@ impl Session {
     pub(crate) fn settle_export(&mut self, export: &Export) -> Result<()> {
         let accepts = export.options().accepts;
         let mut doubts = Vec::from_iter(self.doubt_of_stop(accepts));
+        doubts.extend(unknown_results(self.history.table()?));
         if !export.keeps_number_formats() {
             doubts.extend(lost_signs(self.history.table()?));
         }

@@ -103,6 +103,7 @@ impl Session {
         (self.committed, self.changed) = (self.journal.len(), false);
         self.confined = self.history.files_read().len();
         self.exported.clear();
+        self.calculate_from_now_on();
     }
 }
 

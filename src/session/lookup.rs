@@ -53,11 +53,17 @@ impl LookupFiles {
                 table_of(&imported.sheet, progress).and_then(|file| lookup.key_file(file, table));
             file.map(Arc::new).map_err(|error| error.at(path))
         });
-        Ok((
-            file.clone()?,
-            imported.warnings.clone(),
-            imported.doubts.clone(),
-        ))
+        let mut doubts = imported.doubts.clone();
+        doubts.extend(imported.sheet.formulas.missing.cells().next().map(|cell| {
+            let cause =
+                format!("the result in {cell} is missing, and cellog cannot work its formula out");
+            Doubt::new(
+                cause,
+                "open the workbook in a spreadsheet program, and save it",
+            )
+            .guessing("it counts as empty")
+        }));
+        Ok((file.clone()?, imported.warnings.clone(), doubts))
     }
 }
 

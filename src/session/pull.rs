@@ -146,6 +146,7 @@ impl Session {
             self.journal
                 .append(&Event::Query(line.trim().into()), before.pool(), now);
         } else {
+            self.journal.append_results(before.pool(), now);
             their_steps.append_to(&mut self.journal, &rest, before.pool(), now);
             (self.history, self.changed) = (history, true);
         }
@@ -164,6 +165,10 @@ impl Session {
         most: usize,
         now: Time,
     ) -> Result<Trial> {
+        self.history
+            .pool()
+            .results()
+            .take_in(other.history.pool().results());
         let branches = their_steps.branches(self.history.pool());
         let branches = branches
             .ok_or_else(|| Error::new("the two sessions together hold more than one can"))?;

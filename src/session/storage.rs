@@ -77,6 +77,7 @@ impl Session {
             .map_err(|error| error.about(Path::new("the session")))?
             .history;
         self.confined = self.history.files_read().len();
+        self.calculate_from_now_on();
         Ok(())
     }
 

@@ -61,10 +61,21 @@ impl Journal {
     /// For any event but an import.
     #[inline(always)]
     pub(crate) fn append(&mut self, event: &Event, pool: &Pool, time: Time) {
+        if pool.results().has_unlogged() {
+            self.append_results(pool, time);
+        }
         self.push(
             &Record::of(event, pool, &pool.texts(), &mut Vec::new()),
             time,
         );
+    }
+
+    /// The results of formulas that have been worked out go before the step that needs them.
+    #[cold]
+    pub(crate) fn append_results(&mut self, pool: &Pool, time: Time) {
+        for (stamp, results) in pool.results().take_unlogged() {
+            self.push(&Record::of_results(stamp, &results, &mut Vec::new()), time);
+        }
     }
 
     pub(crate) fn append_import(&mut self, import: &ImportRecord, time: Time) {

@@ -15,6 +15,7 @@ mod compare;
 mod directory;
 mod error;
 mod format_1;
+mod formulas;
 mod frame;
 mod journal;
 mod lock;

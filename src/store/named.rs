@@ -7,14 +7,16 @@ use encoding_rs::Encoding;
 
 use super::carried::{self, AMEND, ORDER, PATCH, PICK, PULL};
 use super::error::Damage;
+use super::formulas;
 use super::looks;
 use super::record::{self, Record, Role};
 use super::sheet::{decode_sheet, encode_sheet, import_event};
 use super::shortcut::{self, SHORTCUTS};
+use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::edits::{self, Edit};
 use crate::history::{Event, Note, StepId};
-use crate::table::{Dialect, ImportOptions, Looks, Pool, Sheet, Source};
+use crate::table::{Dialect, Formulas, ImportOptions, Looks, Pool, Results, Sheet, Source, Stamp};
 
 const IMPORT: &str = "import";
 /// An import that has a look.
@@ -22,6 +24,7 @@ const STYLED: &str = "styled";
 /// An import that has a structure or a dialect.
 const STRUCTURED: &str = "structured";
 const LOOKUP: &str = "lookup";
+const RESULTS: &str = "results";
 const TAG: &str = "tag";
 const NOTE: &str = "note";
 const TIDIED: &str = "tidied";
@@ -55,6 +58,15 @@ impl<'a> Record<'a> {
         record::encode(&command, buffer);
         encode_sheet(taken, buffer, &Progress::default());
         Record::named(Role::Step, LOOKUP, buffer)
+    }
+
+    pub(super) fn of_results(
+        stamp: Stamp,
+        results: &Results,
+        buffer: &'a mut Vec<u8>,
+    ) -> Record<'a> {
+        formulas::write_results(stamp, results, buffer);
+        Record::named(Role::Note, RESULTS, buffer)
     }
 
     pub(super) fn of_retag(
@@ -117,13 +129,16 @@ impl<'a> Record<'a> {
             dialect,
             ..
         } = source;
-        let name = if *dialect != Dialect::default() || looks::has_structure(&sheet.looks) {
-            STRUCTURED
-        } else if sheet.looks.is_empty() {
-            IMPORT
-        } else {
-            STYLED
-        };
+        let has_formulas = !sheet.formulas.dependencies.strips().is_empty();
+        let name =
+            if *dialect != Dialect::default() || has_formulas || looks::has_structure(&sheet.looks)
+            {
+                STRUCTURED
+            } else if sheet.looks.is_empty() {
+                IMPORT
+            } else {
+                STYLED
+            };
         let stored = record::Source {
             path,
             sheet: source.sheet.as_deref(),
@@ -140,6 +155,7 @@ impl<'a> Record<'a> {
             looks::write_structure(&sheet.looks, buffer);
             let delimiter = dialect.delimiter.map(u32::from);
             record::encode(&(dialect.counts_from_1904, delimiter), buffer);
+            formulas::write(&sheet.formulas, buffer);
         }
         encode_sheet(sheet, buffer, progress);
         Record::named(Role::Step, name, buffer)
@@ -156,6 +172,15 @@ pub(super) fn event(
     let event = match (role, name) {
         (Role::Step, IMPORT | STYLED | STRUCTURED) => before_sheet(name, &mut arguments)
             .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok()),
+        // Like a query, it changes no step. The steps after it find the results in the pool.
+        (Role::Note, RESULTS) => formulas::read_results(arguments).map(|(stamp, results)| {
+            let line = format!(
+                "(worked out {})",
+                count(results.values.cells.len(), "result")
+            );
+            pool.results().remember(stamp, results);
+            Event::Query(line)
+        }),
         (Role::Change, TAG) => record::decode_all(arguments)
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
         (Role::Change, NOTE) => record::decode_all(arguments)
@@ -213,12 +238,13 @@ pub(super) fn check(role: Role, name: &str, mut arguments: &[u8]) -> Result<(), 
 
 /// Takes what an import says of its file, and any looks, off the front of its arguments. The sheet is
 /// the rest.
-fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, Looks)> {
+fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, (Looks, Formulas))> {
     let mut source = source(arguments)?;
     let mut looks = match name {
         IMPORT => Looks::default(),
         _ => looks::read(arguments)?,
     };
+    let mut formulas = Formulas::default();
     if name == STRUCTURED {
         looks::read_structure(arguments, &mut looks)?;
         let (counts_from_1904, delimiter): (bool, Option<u32>) = record::decode(arguments)?;
@@ -226,8 +252,9 @@ fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, Looks)> {
             counts_from_1904,
             delimiter: delimiter.map(u8::try_from).transpose().ok()?,
         };
+        formulas = formulas::read(arguments)?;
     }
-    Some((source, looks))
+    Some((source, (looks, formulas)))
 }
 
 fn source(arguments: &mut &[u8]) -> Option<Source> {

@@ -6,15 +6,21 @@ use super::record;
 use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::Event;
-use crate::table::{Cell, EditError, Import, Looks, Pool, Rect, Sheet, SheetCell, Source, Style};
+use crate::table::{
+    Cell, EditError, Formulas, Import, Looks, Pool, Rect, Sheet, SheetCell, Source, Style,
+};
 
 pub(super) fn import_event(
     source: Source,
-    looks: Looks,
+    (looks, formulas): (Looks, Formulas),
     sheet: &[u8],
     pool: &Pool,
 ) -> Result<Event, Damage> {
-    let import = Import::new(source, decode_sheet(sheet, looks)?, pool)?;
+    let sheet = Sheet {
+        formulas,
+        ..decode_sheet(sheet, looks)?
+    };
+    let import = Import::new(source, sheet, pool)?;
     Ok(Event::Edit(Edit::import(import)))
 }
 
@@ -27,7 +33,7 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progre
         cells,
         merges,
         links,
-        looks: _,
+        ..
     } = sheet;
     let styles = styles.list().iter().map(stored_style);
     let merges = merges.iter().map(|rect| {

@@ -45,6 +45,7 @@ impl Table {
             Change::ClearRows(rows) => self.clear_rows(rows, meter)?,
             Change::Lines(ref change) => self.change_lines(change, meter)?,
             Change::State(ref statement) => self.state(statement.clone()),
+            Change::Recalculate(ref recalculation) => self.recalculate(recalculation),
             Change::Import(ref table) => {
                 let size = self.size.reaching(table.size.corner());
                 *self = Table {

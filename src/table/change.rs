@@ -5,6 +5,7 @@
 
 use super::Table;
 use super::address::{Cell, Dimension, Rect, Size, Span};
+use super::calculated::Recalculation;
 use super::layout::LineChange;
 use super::pool::StyleId;
 use super::roles::Statement;
@@ -60,6 +61,8 @@ pub(crate) enum Change {
     State(Statement),
     /// The table becomes this one, and keeps its size if that is larger.
     Import(Box<Table>),
+    /// Results of formulas follow the changes before this one. No edit plans it.
+    Recalculate(Box<Recalculation>),
 }
 
 /// What a [`Change::Write`] writes. It is asked for one column at a time, so that it need not hold

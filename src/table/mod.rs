@@ -10,7 +10,11 @@ mod address;
 mod aliases;
 mod apply;
 mod axis;
+mod calculated;
+mod calculation;
+mod cell_set;
 mod change;
+mod dependencies;
 mod diff;
 mod error;
 mod follow;
@@ -27,6 +31,7 @@ mod meter;
 mod new_lines;
 mod origin;
 mod pool;
+mod results;
 mod roles;
 mod scan;
 mod shape;
@@ -41,7 +46,10 @@ mod trie;
 mod values;
 
 pub(crate) use address::{Cell, Dimension, Rect, Size, Span, column_letters, column_number};
+pub(crate) use calculated::Formulas;
+pub(crate) use cell_set::CellSet;
 pub(crate) use change::{Change, Content, Contents, Input};
+pub(crate) use dependencies::{Dependencies, Edge, Reach, Strip, Strips};
 pub(crate) use diff::{CellChange, ChangedRange, ChangedRanges, Diff, MovedLines};
 pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};
@@ -52,6 +60,7 @@ pub(crate) use looks::{Band, Grouping, Looks, Paint, Raised, Stroke};
 pub(crate) use meter::{Meter, Work};
 pub(crate) use new_lines::{MadeFor, NewLines, is_new_id};
 pub(crate) use pool::{Pool, Style, StyleId, Styles};
+pub(crate) use results::{Calculator, ResultStore, Results, Stamp};
 pub(crate) use roles::{LineRole, Statement};
 pub(crate) use shape::Shape;
 pub(crate) use sheet::{Import, ImportDraft, Sheet, SheetCell};
@@ -63,6 +72,7 @@ pub(crate) use texts::{TextId, Texts, Value};
 use std::rc::Rc;
 
 use aliases::Aliases;
+use calculated::Calculated;
 use grid::{Grid, Slot};
 use groups::Groups;
 use merged_rows::MergedRows;
@@ -90,6 +100,8 @@ pub(crate) struct Table {
     pool: Pool,
     origin: Option<Rc<Origin>>,
     remade: Remade,
+    /// `None` unless the imported sheet has formulas.
+    calculated: Option<Rc<Calculated>>,
     statements: Statements,
 }
 
@@ -107,6 +119,7 @@ impl Default for Table {
             pool: Pool::default(),
             origin: None,
             remade: None,
+            calculated: None,
             statements: None,
         }
     }

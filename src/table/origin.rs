@@ -11,6 +11,7 @@ use foldhash::HashMap;
 
 use super::Table;
 use super::address::{Cell, Dimension, Rect, Span};
+use super::dependencies::Dependencies;
 use super::grid::GroupId;
 use super::layout::Key;
 use super::look::Look;
@@ -26,6 +27,7 @@ pub(super) struct Origin {
     /// `None` if the sheet had no look at all.
     pub(super) looks: Option<Looks>,
     pub(super) present: Present,
+    pub(super) dependencies: Dependencies,
     /// For each merged group, the cell that gave it its value. All its members look like that one.
     pub(super) shown: HashMap<GroupId, Cell>,
 }
@@ -214,7 +216,7 @@ impl Table {
     }
 
     /// From a key of this table to that of the same cell in the imported one, or the other way.
-    fn turned(&self, key: Key) -> Key {
+    pub(super) fn turned(&self, key: Key) -> Key {
         match self.layout.transposed {
             true => key.transposed(),
             false => key,

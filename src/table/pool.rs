@@ -3,6 +3,7 @@
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
+use super::ResultStore;
 use super::error::EditError;
 use super::new_lines::IdCounter;
 use super::texts::{TextId, Texts, Value};
@@ -71,6 +72,7 @@ struct Shared {
     styles: RefCell<Styles>,
     imports: std::cell::Cell<u64>,
     line_ids: IdCounter,
+    results: ResultStore,
     /// The most bytes that the texts may take, while [`Pool::within`] runs.
     ceiling: std::cell::Cell<Option<usize>>,
 }
@@ -146,6 +148,11 @@ impl Pool {
     pub(super) fn next_import(&self) -> u64 {
         self.0.imports.update(|count| count + 1);
         self.0.imports.get()
+    }
+
+    #[inline]
+    pub(crate) fn results(&self) -> &ResultStore {
+        &self.0.results
     }
 
     pub(crate) fn line_ids(&self) -> &IdCounter {

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::Table;
 use super::address::{Cell, Rect, Size};
+use super::calculated::{Calculated, Formulas};
 use super::change::Content;
 use super::error::EditError;
 use super::grid::{GroupId, Slot};
@@ -28,6 +29,7 @@ pub(crate) struct Sheet {
     /// Cells to merge after that, as `MERGE` would: the way to a group that is in several pieces.
     pub(crate) links: Vec<[Cell; 2]>,
     pub(crate) looks: Looks,
+    pub(crate) formulas: Formulas,
 }
 
 /// Kept to 12 bytes: a sheet may have 50 million.
@@ -153,6 +155,12 @@ impl ImportDraft {
             paint.format = self.table.pool.intern_style(format);
         }
         let (hidden, shown) = (self.hidden, std::mem::take(&mut self.shown));
+        let Formulas {
+            dependencies,
+            missing,
+        } = std::mem::take(&mut sheet.formulas);
+        let calculated = (!dependencies.strips().is_empty())
+            .then(|| Calculated::of_import(&source, missing).into());
         let mut table = self.into_table(sheet);
         table.origin = Some(Rc::new(Origin {
             source: source.clone(),
@@ -160,7 +168,9 @@ impl ImportDraft {
             present: looks.present(),
             looks: Some(looks).filter(|looks| !looks.is_empty()),
             shown,
+            dependencies,
         }));
+        table.calculated = calculated;
         Import {
             source,
             table,

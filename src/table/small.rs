@@ -11,6 +11,7 @@ use super::follow::{Follower, Stranded};
 use super::meter::Work;
 use super::pool::Pool;
 use super::texts::{TextId, Texts, Value};
+use crate::base::progress::Progress;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 // With a narrow tag, copies of an edit straddle its fields and stall.
@@ -42,6 +43,30 @@ impl Table {
     /// Makes the edit, or leaves the table as it was.
     #[inline]
     pub(crate) fn apply_small(&mut self, edit: &SmallEdit) -> Result<Work, EditError> {
+        if self.has_formulas() {
+            return self.apply_small_correction(edit);
+        }
+        self.make_small(edit)
+    }
+
+    /// The results of formulas follow any but an `UNMERGE`.
+    #[inline(never)]
+    fn apply_small_correction(&mut self, edit: &SmallEdit) -> Result<Work, EditError> {
+        match *edit {
+            SmallEdit::Update(cell, _) if self.is_apart_from_formulas(self.key(cell)?) => {
+                self.make_small(edit)
+            }
+            SmallEdit::Unmerge(_) => self.make_small(edit),
+            _ => {
+                let before = self.clone();
+                Ok(self.make_small(edit)?
+                    + self.follow_formulas(before, &[], true, &Progress::default())?)
+            }
+        }
+    }
+
+    #[inline]
+    fn make_small(&mut self, edit: &SmallEdit) -> Result<Work, EditError> {
         match *edit {
             SmallEdit::Update(cell, value) => self.update(self.key(cell)?, value.into()),
             SmallEdit::UpdateAll(old, new) => self.aliases.replace(old, new),

@@ -11,6 +11,7 @@ mod emulator;
 mod examples;
 mod export;
 mod format;
+mod formulas;
 mod hints;
 mod history;
 #[cfg(unix)]

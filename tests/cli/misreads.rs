@@ -112,33 +112,6 @@ fn a_page_may_start_with_any_amount_that_is_no_table() {
 }
 
 #[test]
-fn zeros_that_stand_in_for_results_are_left_behind_or_pointed_out() {
-    let book = |properties, second: &str| {
-        let sheet = format!(
-            r#"<sheetData><row><c><v>0</v></c><c><f>1+1</f><v>0</v></c><c>{second}</c><c><v>0</v></c></row></sheetData>"#
-        );
-        read(
-            "a.xlsx",
-            Xlsx {
-                properties,
-                sheet,
-                ..Xlsx::default()
-            }
-            .bytes(),
-        )
-    };
-    let marked = r#"<calcPr fullCalcOnLoad="1"/>"#;
-    let (table, warnings) = book(marked, r#"<f t="array" ref="C1:D1">A9:B9</f><v>0</v>"#);
-    assert!(table == "0\n" && warnings.contains("2 formulas with no stored result"));
-    let (table, warnings) = book(marked, "<f>3</f><v>3</v>");
-    assert!(table == "0,0,3,0\n" && warnings.contains("1 formula (the first is B1)"));
-    assert_eq!(
-        book("", "<f>0</f><v>0</v>"),
-        ("0,0,0,0\n".into(), String::new())
-    );
-}
-
-#[test]
 fn a_number_is_an_early_date_a_duration_or_itself_as_its_format_says() {
     for (code, number, wanted) in [
         ("yyyy-mm-dd", "-18260", "1850-01-01"),

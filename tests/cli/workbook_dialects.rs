@@ -210,8 +210,9 @@ fn an_ods_cell_keeps_the_zeros_that_it_shows_and_no_phonetic_guide() {
 #[test]
 fn excel_2003_xml_has_sheets_merges_and_formats() {
     let scratch = with("a.xls", encoding_rs::EUC_KR.encode(EXCEL_XML).0.into());
+    scratch.refuses(&["a.xls", "-o", "-"], "", &["C4 is missing"]);
     assert_eq!(
-        scratch.table(&["a.xls"], ""),
+        scratch.table(&["a.xls", "--accept"], ""),
         json!({
             "rows": [
                 ["R&D 서울\nx", "R&D 서울\nx", "08629"],
@@ -224,7 +225,7 @@ fn excel_2003_xml_has_sheets_merges_and_formats() {
     );
     let said = scratch.run(&["a.xls"], "").stderr;
     assert!(
-        said.contains(r#"1 "Old" (hidden)"#) && said.contains("1 formula"),
+        said.contains(r#"1 "Old" (hidden)"#) && said.contains("formula of C4"),
         "{said}"
     );
     scratch.write("cut.xls", &scratch.read("a.xls")[..EXCEL_XML.len() - 60]);

@@ -55,14 +55,10 @@ fn odd_merges_join_or_stop_at_the_used_area_and_what_is_left_behind_is_counted()
     let rows = r#"<row><c><v>1</v></c><c><f>A1</f></c><c t="str"><f>""</f><v></v></c><c t="e"><f>NA()</f><v>#N/A</v></c></row>
         <row><c><v>2</v></c><c><f>A1</f><v/></c><c><f>1+2</f><v>3</v></c></row>"#;
     let scratch = with("a.xlsx", xlsx(rows, &["A:A", "C3:B3", "C2:C3", "D1"]));
-    let wanted = json!({"rows": [["1", null, null, "#N/A"], ["1", null, "3", null], ["1", "3", "3", null]], "merges": [["A1:A3"], ["C2", "B3:C3"]]});
+    let wanted = json!({"rows": [["1", "1", null, "#N/A"], ["1", "1", "3", null], ["1", "3", "3", null]], "merges": [["A1:A3"], ["C2", "B3:C3"]]});
     assert_eq!(scratch.table(&["a.xlsx"], ""), wanted);
     let said = scratch.run(&["a.xlsx"], "").stderr;
-    assert!(
-        said.contains("1 value hidden under a merge")
-            && said.contains("2 formulas with no stored result"),
-        "{said}"
-    );
+    assert!(said.contains("1 value hidden under a merge"), "{said}");
 }
 
 #[test]

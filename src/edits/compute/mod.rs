@@ -71,7 +71,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Compute {
+pub(super) struct Compute {
     column: Line,
     expression: Expression,
     condition: Option<Condition>,

@@ -1,6 +1,5 @@
 //! What the records of xls and xlsb have in common: little-endian fields, numbers and errors.
 
-use super::cells::Data;
 use super::workbook::damaged;
 use crate::base::error::Result;
 use crate::table::{Cell, Font, Rect, Span};
@@ -111,8 +110,8 @@ pub(super) fn rect<N: Into<u32>>([top, bottom, left, right]: [N; 4]) -> Rect {
     }
 }
 
-pub(super) fn error(code: u8) -> Data<'static> {
-    Data::Error(match code {
+pub(super) fn error(code: u8) -> &'static str {
+    match code {
         0x00 => "#NULL!",
         0x07 => "#DIV/0!",
         0x17 => "#REF!",
@@ -121,5 +120,5 @@ pub(super) fn error(code: u8) -> Data<'static> {
         0x2a => "#N/A",
         0x2b => "#GETTING_DATA",
         _ => "#VALUE!",
-    })
+    }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::filler::{Added, Filler};
 use super::formats::{BOOLEAN, Format, Formats, GENERAL, TEXT};
+use super::formula::Gist;
 use super::painter::Painter;
 use super::rich::{self, Lettering, RichText, Run};
 use super::shared_texts::SharedTexts;
@@ -14,7 +15,8 @@ use crate::base::error::{Error, Result};
 use crate::formats::number_format::{LIKELY_A_DATE, Meaning};
 use crate::formats::scalar::{self, Epoch, Moment};
 use crate::table::{
-    Cell, Dimension, EditError, Font, Formula, MAX_CELLS, Paint, Rect, Size, Span, StyleId,
+    Cell, CellSet, Dimension, EditError, Font, Formula, Formulas, Paint, Rect, Size, Span, Strips,
+    StyleId,
 };
 
 /// A cell's value as a file has it.
@@ -51,6 +53,11 @@ pub(super) struct Cells {
     lettering: Option<Rc<Lettering>>,
     /// The cells that were last said to have a formula.
     formula: Option<(Rect, Formula)>,
+    strips: Strips,
+    missing: CellSet,
+    /// Whether a formula that reads another sheet is taken to depend on this one by way of that. Only
+    /// for xlsx can that be looked into later.
+    pub(super) follows_other_sheets: bool,
     painter: Painter,
     /// The last centred text, with the empty cells after it so far.
     centred: Option<Rect>,
@@ -146,14 +153,37 @@ impl Cells {
     }
 
     /// These cells have a formula, whether or not its result is stored. They are added after this.
-    pub(super) fn note_formula(&mut self, cells: Rect, formula: Formula) {
-        self.formula = Some((cells, formula));
+    pub(super) fn note_formula(&mut self, cells: Rect, gist: &Gist) {
+        self.formula = Some((cells, gist.formula));
         self.content.formulas = self.content.formulas.saturating_add(cells.area());
         self.content.first_formula.get_or_insert(cells.top_left());
+        let is_open = gist.is_roving || (gist.reads_other_sheets && self.follows_other_sheets);
+        for strip in within_limits(cells) {
+            self.strips.add(
+                strip.cols.first,
+                strip.rows,
+                &gist.reads(strip.top_left()),
+                is_open,
+            );
+        }
     }
 
-    pub(super) fn count_uncomputed(&mut self, formulas: u64) {
-        self.content.uncomputed = (self.content.uncomputed + formulas).min(MAX_CELLS);
+    /// The formulas of these cells have no stored result.
+    pub(super) fn note_missing(&mut self, cells: Rect) {
+        for strip in within_limits(cells) {
+            self.missing.add_strip(strip.cols.first, strip.rows);
+        }
+    }
+
+    /// Adds a value with no look.
+    pub(super) fn add_bare(
+        &mut self,
+        cell: Cell,
+        data: Data,
+        format: &Format,
+    ) -> Result<Option<Added>> {
+        self.add_value(cell, data, format)
+            .map_err(|error| located(error, cell))
     }
 
     pub(super) fn finish(mut self, formats: &Formats) -> Content {
@@ -162,6 +192,10 @@ impl Cells {
         self.content.sheet = self.filler.finish();
         self.content.sheet.styles = formats.styles.clone();
         self.content.sheet.merges = self.merges;
+        self.content.sheet.formulas = Formulas {
+            dependencies: self.strips.finish(),
+            missing: self.missing,
+        };
         self.content.sheet.looks = self.painter.finish(|| self.content.sheet.filled());
         self.content
     }
@@ -352,6 +386,12 @@ fn paint_of(format: &Format, value_carries_format: bool) -> Paint {
         borders: format.borders,
         formula: None,
     }
+}
+
+/// The columns of as much of `cells` as a sheet can have.
+fn within_limits(cells: Rect) -> impl Iterator<Item = Rect> {
+    let inside = Size::MAX.rect().and_then(|all| cells.overlap(all));
+    inside.into_iter().flat_map(Rect::columns)
 }
 
 /// A cell outside every table has no address to give.

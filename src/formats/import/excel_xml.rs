@@ -232,8 +232,8 @@ impl<'a> SheetReader<'a> {
         let format = format.or(self.row_format).or_else(col_format);
         let formula = tag.get("Formula");
         if let Some(formula) = &formula {
-            let formula = Spelling::R1C1.classify(formula, self.at());
-            self.cells.note_formula(self.at().into(), formula);
+            let formula = Spelling::R1C1.gist(formula, self.at());
+            self.cells.note_formula(self.at().into(), &formula);
         }
         self.cell = Some(OpenCell {
             format: format.unwrap_or(self.outline.formats.general()),
@@ -257,7 +257,7 @@ impl<'a> SheetReader<'a> {
         };
         let added = self.cells.add(self.at(), data, cell.format)?;
         if added.is_none() && cell.has_formula && cell.kind.as_deref() != Some("String") {
-            self.cells.count_uncomputed(1);
+            self.cells.note_missing(self.at().into());
         }
         Ok(())
     }

@@ -45,6 +45,7 @@ pub(super) use kind::{is_named_as_workbook, is_workbook};
 pub(crate) use options::{parse_delimiter, parse_encoding};
 pub(crate) use survey::SheetSurvey;
 pub(crate) use workbook::Tab;
+pub(super) use xlsx::Book as Xlsx;
 
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
@@ -68,6 +69,38 @@ pub(crate) struct Imported {
 /// Reads the sheet that `options` names, or else the default one. `-` is standard input.
 pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -> Result<Imported> {
     TableFile::open(path, options, progress)?.read(options.sheet.as_deref())
+}
+
+/// The xlsx workbook that was imported, and the index of its sheet. Fails unless it is as it was then.
+pub(super) fn reopen(source: &Source, progress: &Progress) -> Result<(Xlsx, usize)> {
+    let path = &source.path;
+    let refusal = |cause: &str| Error::new(format!("{} {cause}", input::name_of(path)));
+    if path == "-" {
+        return Err(refusal("cannot be read again"));
+    } else if !std::path::Path::new(path).is_file() {
+        let hint = "put it back, or run cellog in the folder where it was imported";
+        return Err(refusal("is not there any more").with_hint(hint));
+    }
+    let mut input = Input::open(path, progress)?;
+    let bytes = input.whole()?;
+    if input.checksum() != source.checksum {
+        let hint = "`import` it again and repeat the corrections, or run them on it with --like";
+        return Err(refusal("has changed since it was imported").with_hint(hint));
+    }
+    let archive = match kind::of(input.head(), path, &source.options)? {
+        Kind::Zip => Some(bytes),
+        Kind::Xls if let Inside::Archive(bytes) = compound::open(bytes)? => Some(bytes),
+        _ => None,
+    };
+    let book = archive
+        .map(|bytes| open_package(package::Package::open(bytes)?))
+        .transpose()?;
+    let book = book.and_then(|book| (book as Box<dyn std::any::Any>).downcast::<Xlsx>().ok());
+    let book = book.ok_or_else(|| {
+        refusal("is no xlsx or xlsm workbook").with_hint("save it as one, and import that")
+    })?;
+    let sheet = sheets::find(book.tabs(), source.sheet.as_deref().unwrap_or("1"))?;
+    Ok((*book, sheet))
 }
 
 /// An open file, for reading several of its sheets. It may move to another thread.

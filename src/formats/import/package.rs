@@ -17,7 +17,7 @@ pub(super) const MOST_SHEETS: usize = 1 << 16;
 const WORTH_A_THREAD: u64 = 2 << 20;
 
 #[derive(Clone)]
-pub(super) struct Package {
+pub(in crate::formats) struct Package {
     archive: ZipArchive<Bytes>,
     file: Bytes,
 }
@@ -130,6 +130,11 @@ impl Relationships {
         let parts = named.map(|named| named.part.clone()).into_iter();
         let mut parts = parts.chain([format!("{}{usual}", self.folder)]);
         parts.find(|part| package.has(part))
+    }
+
+    pub(super) fn all_of_kind(&self, kind: &str) -> impl Iterator<Item = &str> {
+        let all = self.all.iter().filter(move |other| other.kind == kind);
+        all.map(|other| &*other.part)
     }
 
     /// The part of the sheet with this id. `None` for a chart, a dialog or a module, which has no cells.

@@ -11,11 +11,22 @@ const MOST_NAMED: usize = 8;
 
 pub(super) fn on(content: &Content) -> Vec<String> {
     let mut warnings = content.warnings.clone();
-    if content.uncomputed > 0 {
-        let formulas = count(content.uncomputed, "formula");
-        warnings.push(format!(
-            "the file has {formulas} with no stored result, and cellog does not work formulas out; open it in a spreadsheet program and save it again first"
-        ));
+    let mut missing = content.sheet.formulas.missing.strips();
+    if let Some((col, rows)) = missing.next() {
+        let count = missing.fold(rows.len().into(), |sum: u64, (_, rows)| {
+            sum + u64::from(rows.len())
+        });
+        let cells = Tally {
+            count,
+            first: Some(Cell {
+                row: rows.first,
+                col,
+            }),
+        }
+        .named();
+        warnings.extend(cells.map(|cells| {
+            format!("the file stores no result for the formula of {cells}, and cellog cannot work that out")
+        }));
     }
     warnings.extend(content.signs.warning());
     warnings.extend(on_struck(content));

@@ -21,12 +21,15 @@ pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usi
     for index in candidates {
         let content = book.read(index)?;
         // A sheet that is cut short before its first cell is not passed over as an empty one.
-        if !content.sheet.cells.is_empty() || !content.doubts.is_empty() {
+        if !content.sheet.cells.is_empty()
+            || !content.sheet.formulas.missing.is_empty()
+            || !content.doubts.is_empty()
+        {
             chosen = Some((index, content));
             break;
         }
         // A sheet with nothing but merges or formulas is the last resort.
-        if chosen.is_none() && (content.uncomputed > 0 || !content.sheet.merges.is_empty()) {
+        if chosen.is_none() && (content.formulas > 0 || !content.sheet.merges.is_empty()) {
             chosen = Some((index, content));
         }
     }
@@ -39,6 +42,7 @@ pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usi
             },
         ));
     };
+    book.work_out(index, &mut content)?;
     if let Some(edge) = book.edge() {
         bound_merges(&mut content.sheet, edge);
     }

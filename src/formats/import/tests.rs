@@ -136,7 +136,9 @@ fn a_compiled_sum_is_known_in_each_version() {
         let tokens = tokens.concat();
         let width = if version == Version::Xlsb { 4 } else { 2 };
         let fields = [&tokens.len().to_le_bytes()[..width], &tokens].concat();
-        let found = version.classify(binary::Fields(&fields), Cell { row: 9, col: 4 });
+        let found = version
+            .gist(binary::Fields(&fields), Cell { row: 9, col: 4 })
+            .formula;
         assert_eq!(found, wanted, "{tokens:x?}");
     }
 }

@@ -27,8 +27,8 @@ pub(super) struct Content {
     /// How many cells have a formula, and the first of them.
     pub(super) formulas: u64,
     pub(super) first_formula: Option<Cell>,
-    /// How many formulas have no stored result.
-    pub(super) uncomputed: u64,
+    /// Whether a formula has stored a 0 that may only stand in for its result.
+    pub(super) has_doubtful_zero: bool,
     /// The values that are struck out, in whole or in part.
     pub(super) struck: Tally,
     /// Text that is centred across these cells, so that they look merged.
@@ -66,10 +66,15 @@ impl Tally {
     }
 }
 
-pub(super) trait Workbook: Send {
+pub(super) trait Workbook: Send + std::any::Any {
     fn tabs(&self) -> &[Tab];
 
     fn read(&mut self, index: usize) -> Result<Content>;
+
+    /// Gives a sheet that has been read the results that the file does not store, if it can.
+    fn work_out(&mut self, _index: usize, _content: &mut Content) -> Result<()> {
+        Ok(())
+    }
 
     /// The last row and column of a sheet in this format, if a merge that runs there means "all".
     fn edge(&self) -> Option<Size> {

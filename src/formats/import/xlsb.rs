@@ -8,7 +8,7 @@ use super::binary::{self, Fields};
 use super::cells::{Cells, Data};
 use super::colours::{Colour, Fill, Pattern};
 use super::formats::{CellStyle, Formats, StyleList, font_at};
-use super::formula::Version;
+use super::formula::{Gist, Version};
 use super::package::{MOST_SHEETS, Package, Relationships};
 use super::rich::RichText;
 use super::shared_texts::SharedTexts;
@@ -16,7 +16,7 @@ use super::theme;
 use super::workbook::{Content, Tab, Workbook, damaged};
 use crate::base::error::{Error, Result};
 use crate::formats::scalar::Epoch;
-use crate::table::{Borders, Cell, Dimension, EditError, Font, Formula, Rgb};
+use crate::table::{Borders, Cell, Dimension, EditError, Font, Rgb};
 
 const LONGEST_RECORD: u32 = 16 << 20;
 
@@ -195,7 +195,7 @@ struct SheetReader<'a> {
     row: u32,
     next_col: u32,
     /// By the cell that those which share one point to.
-    shared_formulas: HashMap<Cell, Formula>,
+    shared_formulas: HashMap<Cell, Gist>,
     waiting: Option<Waiting>,
 }
 
@@ -229,8 +229,8 @@ impl SheetReader<'_> {
             _ => return self.add(cell, kind, fields),
         });
         let formula = match Version::Xlsb.shared_from(tokens) {
-            None => Version::Xlsb.classify(tokens, cell),
-            Some(first) if let Some(&known) = self.shared_formulas.get(&first) => known,
+            None => Version::Xlsb.gist(tokens, cell),
+            Some(first) if let Some(known) = self.shared_formulas.get(&first) => known.clone(),
             Some(first) => {
                 let fields = fields.0.into();
                 self.waiting = Some(Waiting {
@@ -242,7 +242,7 @@ impl SheetReader<'_> {
                 return Ok(());
             }
         };
-        self.cells.note_formula(cell.into(), formula);
+        self.cells.note_formula(cell.into(), &formula);
         self.add(cell, kind, fields)
     }
 
@@ -293,11 +293,11 @@ impl SheetReader<'_> {
         else {
             return Ok(());
         };
-        let formula = tokens.map_or(Formula::Other, |tokens| {
-            Version::Xlsb.classify(tokens, cell)
+        let formula = tokens.map_or(Gist::unknown(cell), |tokens| {
+            Version::Xlsb.gist(tokens, cell)
         });
+        self.cells.note_formula(cell.into(), &formula);
         self.shared_formulas.insert(first, formula);
-        self.cells.note_formula(cell.into(), formula);
         self.add(cell, kind, Fields(&fields))
     }
 
@@ -321,7 +321,7 @@ fn value<'a>(
         SHORT_NUMBER => Data::Number(fields.short_number()?),
         NUMBER | FORMULA_NUMBER => Data::Number(fields.f64()?),
         BOOLEAN | FORMULA_BOOLEAN => Data::Boolean(fields.u8()? != 0),
-        ERROR | FORMULA_ERROR => binary::error(fields.u8()?),
+        ERROR | FORMULA_ERROR => Data::Error(binary::error(fields.u8()?)),
         SHARED_TEXT => Data::Shared(texts, fields.u32()? as usize),
         TEXT | FORMULA_TEXT => {
             own_text.text = text(&mut fields)?;

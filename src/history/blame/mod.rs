@@ -84,6 +84,11 @@ pub(crate) enum Reason {
         earlier: u32,
     },
     Inserted,
+    /// The result of its formula followed a correction.
+    Recalculated {
+        old: Value,
+        new: Value,
+    },
     Reverted {
         old: Value,
         new: Value,

@@ -39,6 +39,7 @@ pub(super) enum Role {
     Bridge(Dimension, u32),
     Import,
     Insert,
+    Recalculate,
     Bystander,
 }
 
@@ -101,6 +102,7 @@ impl Watched {
                 },
                 Lead::Cell(from),
             ),
+            Role::Recalculate if old != new => (Reason::Recalculated { old, new }, Lead::SameCell),
             Role::Import => (Reason::Wrote(after.cell(self.key)?, new), Lead::End),
             Role::Insert => (Reason::Inserted, after.cell(self.key).map(|_| Lead::End)?),
             Role::Bridge(..) => return self.merge_finding(after),
@@ -167,6 +169,11 @@ impl Role {
         let is_joined = |cell: Cell| table.key(cell).is_ok_and(|other| table.joined(other, key));
         match *edit {
             SmallEdit::Update(cell, _) if is_joined(cell) => Role::Write(cell, None),
+            SmallEdit::UpdateAll(old, _)
+                if table.has_formulas() && table.value(key) != Some(old) =>
+            {
+                Role::Recalculate
+            }
             SmallEdit::UpdateAll(..) => Role::Replace,
             SmallEdit::Merge(first, second) if is_joined(first) || is_joined(second) => Role::join(
                 [first, second]
@@ -174,6 +181,7 @@ impl Role {
                     .filter_map(|cell| offer(table, cell)),
             ),
             SmallEdit::Unmerge(_) => Role::Dissolve,
+            _ if table.has_formulas() => Role::Recalculate,
             _ => Role::Bystander,
         }
     }
@@ -219,6 +227,7 @@ impl Role {
             Change::Dissolve { .. } => Some(Role::Dissolve),
             Change::Bridge(dimension, lines) => Some(Role::Bridge(dimension, lines.first - 1)),
             Change::Import(_) => Some(Role::Import),
+            Change::Recalculate(_) => Some(Role::Recalculate),
             Change::Lines(LineChange::Insert { .. }) => {
                 table.cell(key).is_none().then_some(Role::Insert)
             }

@@ -144,7 +144,12 @@ impl Changes {
         status: Status,
         progress: &Progress,
     ) -> Result<(), EditError> {
-        for change in diff.cells.iter().filter(|change| !change.deleted) {
+        let results = after.live_results();
+        for change in diff
+            .cells
+            .iter()
+            .filter(|change| !change.deleted && !results.has(change.cell))
+        {
             progress.check()?;
             self.note(after.layout().key(change.cell), status);
         }

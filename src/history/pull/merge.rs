@@ -61,9 +61,14 @@ impl Merge<'_> {
             .chain(diff.cells.iter().map(|change| change.cell));
         let (mut patch, mut seen) = (Patch::default(), [HashSet::default(), HashSet::default()]);
         let mut judged: HashSet<Cell> = HashSet::default();
+        // The results of formulas follow the merged inputs, so they are nobody's change.
+        let results = tables.each_ref().map(Table::live_results);
         for seed in seeds {
             self.progress.check()?;
-            if judged.contains(&seed) {
+            let is_alone = |table: &Table| table.group(table.layout().key(seed)).is_none();
+            let is_grouped_alike = tables.iter().all(is_alone) || diff.structure_count() == 0;
+            if judged.contains(&seed) || (results.iter().all(|it| it.has(seed)) && is_grouped_alike)
+            {
                 continue;
             }
             let cluster = Cluster::around(seed, tables, &mut seen)?;

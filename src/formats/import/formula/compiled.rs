@@ -2,13 +2,15 @@
 //!
 //! A token is a byte for its kind and then fields, whose sizes depend on the version of the format.
 
-use super::Token;
+use super::{Gist, Token};
+use crate::formats::formulas::Reference;
 use crate::formats::import::binary::{self, Fields};
-use crate::table::{Cell, Formula, Rect, Size};
+use crate::table::{Cell, Size};
 
 /// The cell takes a formula that several share, which a record of its own spells out.
 const SHARED: u8 = 0x01;
 const ADD: u8 = 0x03;
+const JOIN: u8 = 0x08;
 const UNION: u8 = 0x10;
 const PLUS_SIGN: u8 = 0x12;
 const BRACKETS: u8 = 0x15;
@@ -32,16 +34,16 @@ pub(in crate::formats::import) enum Version {
 
 impl Version {
     /// `fields` start with the length of the tokens. `own` is the cell that has the formula.
-    pub(in crate::formats::import) fn classify(self, fields: Fields, own: Cell) -> Formula {
+    pub(in crate::formats::import) fn gist(self, fields: Fields, own: Cell) -> Gist {
         let mut rest = self.tokens_in(fields);
         let tokens = std::iter::from_fn(|| {
             let kind = rest.u8().ok()?;
             Some(self.token(kind, &mut rest, own).unwrap_or_else(|| {
                 rest = Fields(&[]);
-                Some(Token::Other)
+                Some(Token::Roving)
             }))
         });
-        super::classify(tokens.flatten(), own)
+        Gist::of(tokens.flatten(), own)
     }
 
     /// The first cell of the shared formula that these fields point to, if they do.
@@ -78,6 +80,7 @@ impl Version {
         let function = |number| match number {
             4 => Token::Sum,
             27 => Token::Round,
+            78 | 148 => Token::Roving,
             344 => Token::Subtotal,
             _ => Token::Other,
         };
@@ -97,8 +100,16 @@ impl Version {
                 };
                 let [first, last] =
                     [0, corners - 1].map(|index| self.corner(fields, index, corners, from));
-                Some(Token::Cells(Rect::from(first).hull(last.into())))
+                Some(Token::Cells(Reference {
+                    rows: [first[0], last[0]],
+                    cols: [first[1], last[1]],
+                }))
             }
+            JOIN => Some(Token::MayBeEmpty),
+            TEXT if fields.number_at(0, self.pick([1, 1, 2])) == 0 => Some(Token::MayBeEmpty),
+            // A range between two references that are worked out, and a name.
+            0x11 | 0x23 => Some(Token::Roving),
+            0x39..=0x3b => Some(Token::Elsewhere),
             _ => Some(Token::Other),
         })
     }
@@ -133,9 +144,15 @@ impl Version {
         })
     }
 
-    /// One of `corners` cells, of which all rows come before all columns. A line with no `$` counts
-    /// `from` a cell, if one is given, and round the edge of the sheet.
-    fn corner(self, fields: Fields, index: usize, corners: usize, from: Option<Cell>) -> Cell {
+    /// The row and the column of one of `corners` cells, each with whether it has a `$`. All rows come
+    /// before all columns. A line with no `$` counts `from` a cell, if one is given, and round the edge of the sheet.
+    fn corner(
+        self,
+        fields: Fields,
+        index: usize,
+        corners: usize,
+        from: Option<Cell>,
+    ) -> [(u32, bool); 2] {
         const FREE_ROW: u32 = 0x8000;
         const FREE_COL: u32 = 0x4000;
         let (row_width, col_width) = self.pick([(2, 1), (2, 2), (4, 2)]);
@@ -151,9 +168,11 @@ impl Version {
             let from = from.filter(|_| flags & flag != 0);
             from.map_or(0, |from| line(from).saturating_sub(1))
         };
-        binary::cell(
-            row.wrapping_add(start(FREE_ROW, |cell| cell.row)) % rows,
-            col.wrapping_add(start(FREE_COL, |cell| cell.col)) % cols,
-        )
+        let row = row.wrapping_add(start(FREE_ROW, |cell| cell.row)) % rows;
+        let col = col.wrapping_add(start(FREE_COL, |cell| cell.col)) % cols;
+        [
+            (row + 1, flags & FREE_ROW == 0),
+            (col + 1, flags & FREE_COL == 0),
+        ]
     }
 }

@@ -1,7 +1,7 @@
-//! What can be told of a formula without working it out: whether it is a sum, and of which cells.
+//! What can be told of a formula without working it out: which cells it reads, and whether it is a sum.
 //!
 //! Each format spells its formulas in its own way. `written` and `compiled` turn those into the same
-//! few [`Token`]s, in whatever order they come, and the rule here is the same for all.
+//! few [`Token`]s, in whatever order they come, and the rules here are the same for all.
 
 mod compiled;
 mod written;
@@ -9,7 +9,10 @@ mod written;
 pub(super) use compiled::Version;
 pub(super) use written::Spelling;
 
-use crate::table::{Cell, Formula, Rect, Span, Sum};
+use smallvec::SmallVec;
+
+use crate::formats::formulas::Reference;
+use crate::table::{Cell, Formula, Reach, Rect, Span, Sum};
 
 /// The first argument with which `SUBTOTAL` adds, with the hidden rows and without them.
 const SUBTOTAL_ADDS: [u32; 2] = [9, 109];
@@ -18,47 +21,107 @@ const SUBTOTAL_ADDS: [u32; 2] = [9, 109];
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Token {
     /// Cells of the formula's own sheet.
-    Cells(Rect),
+    Cells(Reference),
+    /// A part of one of Excel's tables, which lies somewhere near this cell.
+    PartOfTable(Cell),
+    /// Cells of another sheet.
+    Elsewhere,
+    /// A name, or a function such as `OFFSET`. It may stand for any cell.
+    Roving,
     Whole(u32),
+    /// An empty text, or the joining of two texts, which may give one.
+    MayBeEmpty,
     Sum,
     Subtotal,
     Round,
     Other,
 }
 
-/// A sum has only cells, joined by `+`, `SUM` or `SUBTOTAL`. It may be rounded, as accounting
-/// programs write it: `ROUND(SUM(B2:B9),5)`.
-fn classify(tokens: impl Iterator<Item = Token>, own: Cell) -> Formula {
-    let (mut hull, mut ranges, mut has_own_row) = (None::<Rect>, 0, false);
-    let (mut adds, mut subtotals, mut roundings) = (false, 0, 0);
-    let (mut numbers, mut adding_numbers) = (0, 0);
-    for token in tokens {
-        match token {
-            Token::Cells(cells) => {
-                hull = Some(hull.map_or(cells, |hull| hull.hull(cells)));
-                has_own_row |= cells.rows.contains(own.row);
-                ranges += 1;
-            }
-            Token::Whole(number) => {
-                numbers += 1;
-                adding_numbers += u32::from(SUBTOTAL_ADDS.contains(&number));
-            }
-            Token::Sum => adds = true,
-            Token::Subtotal => (adds, subtotals) = (true, subtotals + 1),
-            Token::Round => roundings += 1,
-            Token::Other => return Formula::Other,
-        }
+/// What is known of the formula of one cell, which other cells may share.
+#[derive(Clone)]
+pub(super) struct Gist {
+    pub(super) formula: Formula,
+    at: Cell,
+    references: SmallVec<[Reference; 3]>,
+    /// Whether it may read any cell of its sheet.
+    pub(super) is_roving: bool,
+    pub(super) reads_other_sheets: bool,
+    pub(super) may_be_empty: bool,
+}
+
+impl Gist {
+    /// Of a formula that cannot be read.
+    pub(super) fn unknown(at: Cell) -> Gist {
+        Gist::of([Token::Roving].into_iter(), at)
     }
-    let is_sum =
-        (adds || ranges > 1) && numbers == subtotals + roundings && adding_numbers >= subtotals;
-    match hull.filter(|_| is_sum) {
-        Some(hull) if hull.rows == Span::one(own.row) => Formula::Sum(Sum::Across),
-        // A running balance takes cells of its own row as well, and is no total.
-        Some(hull) if !has_own_row && (hull.cols.contains(own.col) || hull.cols.len() == 1) => {
-            Formula::Sum(Sum::Down)
+
+    /// A sum has only cells, joined by `+`, `SUM` or `SUBTOTAL`. It may be rounded, as accounting
+    /// programs write it: `ROUND(SUM(B2:B9),5)`.
+    fn of(tokens: impl Iterator<Item = Token>, at: Cell) -> Gist {
+        let mut gist = Gist {
+            formula: Formula::Other,
+            at,
+            references: SmallVec::new(),
+            is_roving: false,
+            reads_other_sheets: false,
+            may_be_empty: false,
+        };
+        let (mut parts, mut has_other) = (SmallVec::<[Rect; 3]>::new(), false);
+        let (mut adds, mut subtotals, mut roundings) = (false, 0, 0);
+        let (mut numbers, mut adding_numbers) = (0, 0);
+        for token in tokens {
+            match token {
+                Token::Cells(cells) => {
+                    parts.push(cells.rect());
+                    gist.references.push(cells);
+                }
+                Token::PartOfTable(near) => {
+                    parts.push(near.into());
+                    gist.is_roving = true;
+                }
+                Token::Whole(number) => {
+                    numbers += 1;
+                    adding_numbers += u32::from(SUBTOTAL_ADDS.contains(&number));
+                }
+                Token::Sum => adds = true,
+                Token::Subtotal => (adds, subtotals) = (true, subtotals + 1),
+                Token::Round => roundings += 1,
+                Token::Elsewhere => (has_other, gist.reads_other_sheets) = (true, true),
+                Token::Roving => (has_other, gist.is_roving) = (true, true),
+                Token::MayBeEmpty => (has_other, gist.may_be_empty) = (true, true),
+                Token::Other => has_other = true,
+            }
         }
-        _ => Formula::Other,
+        let has_only_its_numbers = numbers == subtotals + roundings && adding_numbers >= subtotals;
+        if (adds || parts.len() > 1) && has_only_its_numbers && !has_other {
+            gist.formula = direction(&parts, at).map_or(Formula::Other, Formula::Sum);
+        }
+        gist
     }
+
+    /// The same for an array, whose cells all read what the first does.
+    pub(super) fn of_array(mut self) -> Gist {
+        for cells in &mut self.references {
+            *cells = Reference::fixed(cells.rect());
+        }
+        self
+    }
+
+    /// What it reads as the formula of this cell.
+    pub(super) fn reads(&self, cell: Cell) -> SmallVec<[Reach; 3]> {
+        let reach = |cells: &Reference| cells.moved(self.at, cell).reach(cell.row);
+        self.references.iter().map(reach).collect()
+    }
+}
+
+fn direction(parts: &[Rect], own: Cell) -> Option<Sum> {
+    let hull = parts.iter().copied().reduce(Rect::hull)?;
+    if hull.rows == Span::one(own.row) {
+        return Some(Sum::Across);
+    }
+    // A running balance takes cells of its own row as well, and is no total.
+    let has_own_row = parts.iter().any(|part| part.rows.contains(own.row));
+    (!has_own_row && (hull.cols.contains(own.col) || hull.cols.len() == 1)).then_some(Sum::Down)
 }
 
 #[cfg(test)]
@@ -68,7 +131,7 @@ mod tests {
     #[test]
     fn a_sum_is_told_from_other_formulas_in_every_spelling() {
         let (down, across) = (Formula::Sum(Sum::Down), Formula::Sum(Sum::Across));
-        let in_d9 = |spelling: Spelling, text| spelling.classify(text, Cell { row: 9, col: 4 });
+        let in_d9 = |spelling: Spelling, text| spelling.gist(text, Cell { row: 9, col: 4 }).formula;
         for (text, wanted) in [
             ("SUM(D2:D8)", down),
             ("sum( $D$2:$D$4, D7 ) + D8", down),

@@ -158,7 +158,7 @@ impl<'a> Grid<'a> {
     fn add_value(&mut self, cell: Cell, text: u32, written: Written, style: u32) -> Result<()> {
         if let Some(formula) = self.page.formulas.get(&text) {
             self.cells
-                .note_formula(cell.into(), Spelling::A1.classify(formula, cell));
+                .note_formula(cell.into(), &Spelling::A1.gist(formula, cell));
         }
         let (text, runs) = self.page.texts.get(text as usize).unwrap_or_default();
         let data = match written {

@@ -129,8 +129,8 @@ impl<'a> Reader<'a> {
             }
         }
         if value.has_formula {
-            let formula = Spelling::Open.classify(&tag.string("formula"), self.places().top_left());
-            self.cells.note_formula(self.places(), formula);
+            let formula = Spelling::Open.gist(&tag.string("formula"), self.places().top_left());
+            self.cells.note_formula(self.places(), &formula);
         }
         let own = value.style.as_ref().map(|name| self.styles.named(name));
         let style = own.or_else(|| self.row_style.clone());
@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         }
         let Some(added) = self.cells.add_first_of(places, data, &format)? else {
             if cell.value.is_uncomputed() && cell.paragraphs == 0 {
-                self.cells.count_uncomputed(places.area());
+                self.cells.note_missing(places);
             }
             return Ok(());
         };

@@ -9,12 +9,12 @@ use crate::base::progress::Progress;
 use crate::formats::import::binary::{self, Fields};
 use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;
-use crate::formats::import::formula::Version;
+use crate::formats::import::formula::{Gist, Version};
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::text::BY_LANGUAGE;
 use crate::formats::import::workbook::{Content, cut_short, damaged};
 use crate::formats::scalar::Epoch;
-use crate::table::{Cell, Dimension, Formula, Span};
+use crate::table::{Cell, Dimension, Size, Span};
 
 pub(super) const BEGIN: u16 = 0x0809;
 pub(super) const END: u16 = 0x000a;
@@ -32,6 +32,7 @@ const TEXT: u16 = 0x0204;
 const BOOLEAN_OR_ERROR: u16 = 0x0205;
 const FORMULA_TEXT: u16 = 0x0207;
 const ROW: u16 = 0x0208;
+const ARRAY: u16 = 0x0221;
 const SHORT_NUMBER: u16 = 0x027e;
 const SHARED_FORMULA: u16 = 0x04bc;
 /// The numbers that Excel 3 and 4 gave `FORMULA`, which some later writers kept.
@@ -53,6 +54,8 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
         awaiting_text: None,
         first_guess: None,
         shared_formulas: HashMap::default(),
+        empty_results: Vec::new(),
+        has_odd_empty_result: false,
     };
     // Its high byte is the version, which is not always that of the workbook.
     if records.next()?.0 & 0xff != BEGIN & 0xff {
@@ -71,6 +74,14 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
     }
     reader.await_text(None);
     let mut content = reader.cells.finish(&shared.formats);
+    // Programs that work out no formula, such as xlwt, store an empty text for each.
+    if reader.has_odd_empty_result && reader.empty_results.len() as u64 == content.formulas {
+        let cells = reader
+            .empty_results
+            .into_iter()
+            .filter(|&cell| Size::MAX.holds(cell));
+        content.sheet.formulas.missing = cells.collect();
+    }
     if depth > 0 {
         content
             .doubts
@@ -100,7 +111,10 @@ struct Reader<'a> {
     awaiting_text: Option<(Cell, u16)>,
     first_guess: Option<Cell>,
     /// By the cell that those which share one point to.
-    shared_formulas: HashMap<Cell, Formula>,
+    shared_formulas: HashMap<Cell, Gist>,
+    /// The formulas whose result is an empty text, and whether one of them cannot give that.
+    empty_results: Vec<Cell>,
+    has_odd_empty_result: bool,
 }
 
 impl Reader<'_> {
@@ -197,19 +211,24 @@ impl Reader<'_> {
             false => Version::Excel5,
         };
         let tokens = fields.after(20);
-        let formula = match version.shared_from(tokens) {
+        let gist = match version.shared_from(tokens) {
             Some(first) => {
-                *self
+                &*self
                     .shared_formulas
                     .entry(first)
                     .or_insert_with(|| match following.next() {
-                        Ok((SHARED_FORMULA, shared)) => version.classify(shared.after(8), cell),
-                        _ => Formula::Other,
+                        Ok((SHARED_FORMULA, shared)) => version.gist(shared.after(8), cell),
+                        Ok((ARRAY, array)) => version.gist(array.after(12), cell).of_array(),
+                        _ => Gist::unknown(cell),
                     })
             }
-            None => version.classify(tokens, cell),
+            None => &version.gist(tokens, cell),
         };
-        self.cells.note_formula(cell.into(), formula);
+        self.cells.note_formula(cell.into(), gist);
+        if let [3, _, _, _, _, _, 0xff, 0xff, ..] = fields.after(6).0 {
+            self.empty_results.push(cell);
+            self.has_odd_empty_result |= !gist.may_be_empty;
+        }
     }
 
     fn add_value(&mut self, kind: u16, mut fields: Fields) -> Result<()> {
@@ -220,7 +239,7 @@ impl Reader<'_> {
             (SHORT_NUMBER, _) => Data::Number(fields.short_number()?),
             (SHARED_TEXT, _) => Data::Shared(&self.shared.texts, fields.u32()? as usize),
             (BOOLEAN_OR_ERROR, &[truth, 0, ..]) => Data::Boolean(truth != 0),
-            (BOOLEAN_OR_ERROR, _) => binary::error(fields.u8()?),
+            (BOOLEAN_OR_ERROR, _) => Data::Error(binary::error(fields.u8()?)),
             // A formula's result that is no number is written as a NaN, with its type first.
             (_, &[sort, _, value, _, _, _, 0xff, 0xff, ..]) => match sort {
                 0 => {
@@ -228,7 +247,7 @@ impl Reader<'_> {
                     return Ok(());
                 }
                 1 => Data::Boolean(value != 0),
-                2 => binary::error(value),
+                2 => Data::Error(binary::error(value)),
                 _ => Data::Blank,
             },
             _ => Data::Number(fields.f64()?),
@@ -238,8 +257,8 @@ impl Reader<'_> {
 
     /// A formula that still waits for its text has none.
     fn await_text(&mut self, formula: Option<(Cell, u16)>) {
-        if std::mem::replace(&mut self.awaiting_text, formula).is_some() {
-            self.cells.count_uncomputed(1);
+        if let Some((cell, _)) = std::mem::replace(&mut self.awaiting_text, formula) {
+            self.cells.note_missing(cell.into());
         }
     }
 

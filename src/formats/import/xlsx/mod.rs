@@ -1,11 +1,12 @@
 //! Reading xlsx and xlsm: the list of sheets here, and each sheet in one pass.
 
 mod escapes;
-mod placeholders;
 mod plain;
 mod sheet;
 mod styles;
 mod texts;
+mod whole;
+mod worked_out;
 
 use super::formats::Formats;
 use super::package::{MOST_SHEETS, Package};
@@ -13,16 +14,25 @@ use super::shared_texts::SharedTexts;
 use super::workbook::{Content, Tab, Workbook};
 use super::xml::{Next, Tag};
 use crate::base::error::Result;
+use crate::formats::formulas::Outcome;
 use crate::formats::scalar::Epoch;
+use crate::table::CellSet;
+use whole::Zeros;
 
-pub(super) struct Book {
+/// What XlsxWriter gives as the version of the program that has worked out the results.
+const ID_OF_XLSXWRITER: &str = "124519";
+
+pub(in crate::formats) struct Book {
     package: Package,
+    /// The name of its main part.
+    main: String,
     tabs: Vec<Tab>,
     /// The part of each sheet that has cells.
     parts: Vec<Option<String>>,
     epoch: Epoch,
-    /// Whether it asks to have all its formulas worked out when it is opened.
-    is_uncalculated: bool,
+    zeros: Zeros,
+    /// For each sheet, the cells with no stored result, and what has been worked out for them.
+    filled_in: Option<(Vec<CellSet>, Outcome)>,
     formats: Formats,
     texts: SharedTexts,
 }
@@ -30,12 +40,17 @@ pub(super) struct Book {
 pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
     let related = package.relationships(main)?;
     let (mut tabs, mut parts, mut epoch) = (Vec::new(), Vec::new(), Epoch::Year1900);
-    let mut is_uncalculated = false;
+    let mut zeros = Zeros::Results;
     package.walk(main, &mut |tag: &Tag| {
         match tag.name() {
             "workbook" | "sheets" => return Next::Enter,
             "workbookPr" if tag.is_true("date1904") => epoch = Epoch::Year1904,
-            "calcPr" => is_uncalculated = tag.is_true("fullCalcOnLoad"),
+            "calcPr" if tag.is_true("fullCalcOnLoad") => {
+                zeros = match tag.is("calcId", ID_OF_XLSXWRITER) {
+                    true => Zeros::StandIns,
+                    false => Zeros::StandInsIfAll,
+                }
+            }
             "sheet" if tabs.len() < MOST_SHEETS => {
                 let part = related.sheet(&tag.string("id"));
                 tabs.push(Tab {
@@ -62,7 +77,9 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
         tabs,
         parts,
         epoch,
-        is_uncalculated,
+        main: main.into(),
+        zeros,
+        filled_in: None,
         formats,
         texts,
     })
@@ -74,11 +91,19 @@ impl Workbook for Book {
     }
 
     fn read(&mut self, index: usize) -> Result<Content> {
-        let mut reader =
-            sheet::Reader::new(self.epoch, &self.formats, &self.texts, self.is_uncalculated);
+        let mut reader = sheet::Reader::new(self.epoch, &self.formats, &self.texts);
         if let Some(part) = &self.parts[index] {
             self.package.walk(part, &mut reader)?;
         }
         Ok(reader.finish())
+    }
+
+    fn work_out(&mut self, index: usize, content: &mut Content) -> Result<()> {
+        let may_have_stand_in = content.has_doubtful_zero && self.zeros != Zeros::Results;
+        if may_have_stand_in || !content.sheet.formulas.missing.is_empty() {
+            let progress = self.package.file().progress().clone();
+            self.fill_in(index, content, &progress)?;
+        }
+        Ok(())
     }
 }

@@ -3,20 +3,19 @@
 use foldhash::HashMap;
 
 use super::escapes::unescape_runs;
-use super::placeholders::Placeholders;
 use super::plain::{PlainCell, PlainRow};
 use super::texts::open_in_text;
 use crate::base::error::Result;
 use crate::formats::import::cells::{Cells, Data};
 use crate::formats::import::formats::Formats;
-use crate::formats::import::formula::Spelling;
+use crate::formats::import::formula::{Gist, Spelling};
 use crate::formats::import::rich::RichText;
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::workbook::{Content, damaged};
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
 use crate::formats::range_of;
 use crate::formats::scalar::Epoch;
-use crate::table::{Cell, Dimension, Formula, Rect, Span};
+use crate::table::{Cell, Dimension, Rect, Span};
 
 pub(super) struct Reader<'a> {
     formats: &'a Formats,
@@ -29,15 +28,15 @@ pub(super) struct Reader<'a> {
     /// What the open cell has in `<v>` or `<is>`.
     value: RichText,
     in_value: bool,
-    /// Only for a workbook that asks to be recalculated.
-    placeholders: Option<Placeholders>,
-    /// The cells that the open cell's formula fills.
-    formula_cells: Rect,
+    /// Whether a formula has stored 0.
+    has_zero_result: bool,
+    /// The cells that the open cell's formula fills, if it is an array or a data table.
+    array: Option<Rect>,
     /// What the open cell has in `<f>`, and its number if other cells share it.
     formula: String,
     in_formula: bool,
     shared_as: Option<u32>,
-    shared_formulas: HashMap<u32, Formula>,
+    shared_formulas: HashMap<u32, Gist>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,7 +49,7 @@ struct OpenCell {
 
 /// A cell's `t` attribute.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Type {
+pub(super) enum Type {
     #[default]
     Number,
     Shared,
@@ -61,7 +60,7 @@ enum Type {
 }
 
 impl Type {
-    fn of(name: &[u8]) -> Type {
+    pub(super) fn of(name: &[u8]) -> Type {
         match name {
             b"s" => Type::Shared,
             b"str" | b"inlineStr" => Type::Text,
@@ -74,23 +73,20 @@ impl Type {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(
-        epoch: Epoch,
-        formats: &'a Formats,
-        texts: &'a SharedTexts,
-        is_uncalculated: bool,
-    ) -> Self {
+    pub(super) fn new(epoch: Epoch, formats: &'a Formats, texts: &'a SharedTexts) -> Self {
+        let mut cells = Cells::new(epoch);
+        cells.follows_other_sheets = true;
         Reader {
             formats,
             texts,
-            cells: Cells::new(epoch),
+            cells,
             at: Cell { row: 0, col: 0 },
             in_row: false,
             cell: None,
             value: RichText::default(),
             in_value: false,
-            placeholders: is_uncalculated.then(Placeholders::default),
-            formula_cells: Cell { row: 0, col: 0 }.into(),
+            has_zero_result: false,
+            array: None,
             formula: String::new(),
             in_formula: false,
             shared_as: None,
@@ -99,11 +95,10 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn finish(self) -> Content {
-        let mut content = self.cells.finish(self.formats);
-        if let Some(placeholders) = self.placeholders {
-            placeholders.settle(&mut content);
+        Content {
+            has_doubtful_zero: self.has_zero_result,
+            ..self.cells.finish(self.formats)
         }
-        content
     }
 
     fn open_row(&mut self, tag: &Tag) {
@@ -184,18 +179,22 @@ impl<'a> Reader<'a> {
 
     /// Only the first of the cells that share a formula spells it out.
     fn note_formula(&mut self) {
-        let mut formula = Spelling::A1.classify(&self.formula, self.at);
-        match self.shared_as {
-            Some(number) if self.formula.is_empty() => {
-                formula = self
-                    .shared_formulas
-                    .get(&number)
-                    .map_or(formula, |&first| first);
-            }
-            Some(number) => drop(self.shared_formulas.insert(number, formula)),
-            None => {}
+        let shared = self.shared_as.filter(|_| self.formula.is_empty());
+        if let Some(gist) = shared.and_then(|number| self.shared_formulas.get(&number)) {
+            return self.cells.note_formula(self.at.into(), gist);
         }
-        self.cells.note_formula(self.at.into(), formula);
+        let gist = match &*self.formula {
+            "" => Gist::unknown(self.at),
+            text => Spelling::A1.gist(text, self.at),
+        };
+        match self.array {
+            Some(cells) => self.cells.note_formula(cells, &gist.of_array()),
+            None => {
+                self.cells.note_formula(self.at.into(), &gist);
+                self.shared_formulas
+                    .extend(self.shared_as.map(|number| (number, gist)));
+            }
+        }
     }
 
     fn close_cell(&mut self, cell: OpenCell) -> Result<()> {
@@ -209,10 +208,7 @@ impl<'a> Reader<'a> {
         } else {
             self.add(cell, self.data(cell.kind, &value.text))?;
         }
-        if let Some(placeholders) = self.placeholders.as_mut().filter(|_| cell.has_formula) {
-            let is_number = cell.kind == Type::Number;
-            placeholders.add(self.formula_cells, &value.text, is_number);
-        }
+        self.has_zero_result |= cell.has_formula && value.text.trim_ascii() == "0";
         self.value = value;
         Ok(())
     }
@@ -243,7 +239,7 @@ impl<'a> Reader<'a> {
         // A result that is text may be empty, and is stored all the same.
         let is_stored_text = cell.has_value && matches!(data, Data::Rich(_) | Data::Shared(..));
         if cell.has_formula && added.is_none() && !is_stored_text {
-            self.cells.count_uncomputed(1);
+            self.cells.note_missing(self.at.into());
         }
         Ok(())
     }
@@ -262,10 +258,9 @@ impl Visitor for Reader<'_> {
                 (cell.has_formula, self.in_formula) = (true, true);
                 self.formula.clear();
                 self.shared_as = tag.number("si");
-                let is_array = self.placeholders.is_some() && tag.is("t", "array");
+                let is_array = tag.is("t", "array") || tag.is("t", "dataTable");
                 let array = is_array.then(|| range_of(&tag.string("ref"))).flatten();
-                let array = array.filter(|cells| cells.top_left() == self.at);
-                self.formula_cells = array.unwrap_or(self.at.into());
+                self.array = array.filter(|cells| cells.top_left() == self.at);
             }
             ("c", None) => self.open_cell(tag)?,
             ("row", None) => self.open_row(tag),

@@ -1,5 +1,7 @@
 //! The `import` command: a table file becomes one step.
 
+pub(super) mod formulas;
+
 use std::fs;
 use std::path::Path;
 
@@ -57,6 +59,7 @@ impl Session {
         let answer = import.answer(&self.history.hold_table()?);
 
         self.apply(&Event::Edit(Edit::import(import)), now)?;
+        self.calculate_from_now_on();
         self.journal.append_import(&record, now);
         self.imported.extend(fs::canonicalize(&path));
 

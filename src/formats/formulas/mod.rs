@@ -1,0 +1,22 @@
+//! Working out the formulas of an xlsx workbook. The crate `ironcalc_base` does the arithmetic.
+//!
+//! `words` takes a formula apart, and `template` spells it for the `engine` and says what it reads.
+//! `catalog` has them all. `calculation` decides which cells the engine is asked for and whether to believe it, and `worker`
+//! runs that on a thread which nobody need wait for.
+
+mod book;
+mod calculation;
+mod catalog;
+mod engine;
+mod template;
+#[cfg(test)]
+mod tests;
+mod value;
+mod words;
+mod worker;
+
+pub(super) use book::{Book, BookCell, BookFormula, BookSheet, BookTable, Place, Written};
+pub(super) use calculation::{Calculation, Outcome};
+pub(super) use value::{Scalar, Typed};
+pub(super) use words::{Reference, Word, moved, renamed, words};
+pub(super) use worker::{Failure, Worker};

@@ -1,0 +1,126 @@
+//! Answering a table's question of what a correction does to the results of its formulas.
+//!
+//! The workbook is read again when that is first asked, and its calculation is then kept. It stands
+//! at the last correction that it was asked about, so the next one costs only what depends on that.
+
+use super::formulas::{Calculation, Failure, Place, Scalar, Typed, Worker};
+use super::import::{self, Xlsx};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::table::{Cell, CellSet, Content, Results, Size, Source, Stamp, Table};
+
+#[derive(Default)]
+pub(crate) struct Recalculator(Option<Open>);
+
+struct Open {
+    source: Source,
+    file: Xlsx,
+    sheet: usize,
+    worker: Worker,
+    /// The correction that the calculation has had last, with the stamp before it.
+    last: Option<(Stamp, Vec<(Cell, Content)>)>,
+}
+
+impl Recalculator {
+    /// `cells` are named as in the file. If their results cannot be worked out, they are stale.
+    pub(crate) fn results(
+        &mut self,
+        table: &Table,
+        cells: &[(Cell, Content)],
+        progress: &Progress,
+    ) -> Results {
+        let results = self
+            .open(table, progress)
+            .and_then(|open| open.results(table, cells, progress));
+        results.unwrap_or_else(|cause| {
+            let cause = progress
+                .check()
+                .map_or(Failure::Interrupted.to_string(), |()| cause.to_string());
+            table.left_stale(cells, cause)
+        })
+    }
+
+    fn open(&mut self, table: &Table, progress: &Progress) -> Result<&mut Open> {
+        let source = table
+            .source()
+            .ok_or_else(|| Error::new("there is no file"))?;
+        if let Some(open) = self.0.take().filter(|open| open.source == *source) {
+            return Ok(self.0.insert(open));
+        }
+        let (mut file, sheet) = import::reopen(source, progress)?;
+        let worker = Worker::start(file.whole()?);
+        // A job that is given up is still done, and nothing else may come before this one.
+        let _ = worker.run(progress, Calculation::fill_in);
+        let source = source.clone();
+        Ok(self.0.insert(Open {
+            source,
+            file,
+            sheet,
+            worker,
+            last: None,
+        }))
+    }
+}
+
+impl Open {
+    fn results(
+        &mut self,
+        table: &Table,
+        cells: &[(Cell, Content)],
+        progress: &Progress,
+    ) -> Result<Results> {
+        let (calculated, sheet) = (
+            table
+                .calculated()
+                .ok_or_else(|| Error::new("it has no formulas"))?,
+            self.sheet,
+        );
+        let values = |cells: &[(Cell, Content)]| -> Vec<(Place, Scalar)> {
+            let value =
+                |&(cell, content)| (Place { sheet, cell }, Typed::of(content, cell, table).value);
+            cells.iter().map(value).collect()
+        };
+        let (last, mut unseen, mut goes_on) = (self.last.take(), Vec::new(), false);
+        for correction in table.corrections() {
+            goes_on = last.as_ref().is_some_and(|(after, cells)| {
+                (*after, cells) == (correction.after, &correction.cells)
+            });
+            if goes_on {
+                break;
+            }
+            unseen.push(values(&correction.cells));
+        }
+        let (earlier, own) = (unseen.into_iter().rev().flatten().collect(), values(cells));
+        let were_unknown = calculated.unknown.cells();
+        let mut wanted: CellSet = were_unknown
+            .map(|cell| Place { sheet, cell }.side_by_side())
+            .collect();
+        let outcome = self.worker.run(progress, move |calculation| {
+            match goes_on {
+                true => calculation.change(earlier),
+                false => calculation.change_only(earlier),
+            };
+            wanted.add_all(&calculation.change(own));
+            calculation.outcome(&wanted)
+        });
+        let outcome = outcome.map_err(Error::new)?;
+        self.last = Some((calculated.stamp, cells.into()));
+        let (values, emptied) = self.file.results_for(sheet, &outcome)?;
+        let mut unknown = CellSet::default();
+        for (col, rows) in outcome.unknown.strips() {
+            let place = Place::of(Cell {
+                row: rows.first,
+                col,
+            });
+            if place.sheet == sheet && Size::MAX.holds(place.cell) {
+                unknown.add_strip(place.cell.col, rows);
+            }
+        }
+        Ok(Results {
+            values,
+            emptied,
+            unknown,
+            ..Results::default()
+        })
+    }
+}
