@@ -193,8 +193,16 @@ impl SheetChanges {
 fn label_columns(part: &Part, at: usize, pairs: &[ColumnPair], identity: &[usize]) -> Vec<u32> {
     let labels = part.columns.iter().filter(|column| column.is_label);
     let mut numbers = Vec::from_iter(identity.iter().map(|&pair| pairs[pair].lenses[at].col));
+    // A reader knows a row by the labels before its code, too.
+    let firsts = Vec::from_iter(labels.take(MOST_LABELS).map(|column| column.number));
+    if let (&[pair], &[number]) = (identity, &numbers[..])
+        && !pairs[pair].is_key
+        && let Some(place) = firsts.iter().position(|&it| it == number)
+    {
+        return firsts[..=place].into();
+    }
     if numbers.is_empty() {
-        numbers.extend(labels.take(MOST_LABELS).map(|column| column.number));
+        numbers = firsts;
     }
     if numbers.is_empty() {
         numbers.extend(part.columns.first().map(|column| column.number));

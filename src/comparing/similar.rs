@@ -22,6 +22,8 @@ const MOST_TRIED: u32 = 4;
 const MOST_SIGNING: usize = 16;
 /// So many at most tell the rows apart.
 const LONGEST_IDENTITY: usize = 8;
+/// A label further right is rather a remark than a code, even if it differs in each row.
+const FIRST_LABELS: usize = 3;
 
 /// The fingerprints of some rows of a body, in the paired columns.
 pub(super) struct Cells {
@@ -108,7 +110,11 @@ impl Profile {
         let identity = match is_keyed {
             true => keys,
             false => {
-                let [of_labels, of_all] = [first_telling(&labels), first_telling(&all)];
+                // A code that tells them apart alone lets the name before it be corrected.
+                let mut lone_labels = labels.chunks(1).take(FIRST_LABELS);
+                let of_labels = lone_labels.find_map(first_telling);
+                let of_labels = of_labels.or_else(|| first_telling(&labels));
+                let of_all = first_telling(&all);
                 let is_id = of_all.as_ref().is_some_and(|it| it.len() == 1);
                 let of_all = of_all.filter(|_| is_id || labels.is_empty());
                 of_labels.or(of_all).unwrap_or_default()

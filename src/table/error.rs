@@ -54,9 +54,11 @@ impl EditError {
     /// The refusal that [`Doubt::settle`] gave.
     #[cold]
     pub(crate) fn doubted(refusal: Error) -> EditError {
+        let hint = refusal.hint().unwrap_or_default();
         EditError::Doubted(Box::new(Refusal {
             cause: refusal.to_string(),
-            hint: refusal.hint().unwrap_or_default().into(),
+            // No edit has such an option of its own.
+            hint: hint.replace("--accept", "`cellog --accept`").into(),
         }))
     }
 

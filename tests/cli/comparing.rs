@@ -50,6 +50,16 @@ fn the_same_table_in_another_order_or_notation_is_no_change() {
 }
 
 #[test]
+fn a_row_is_known_by_its_code_when_the_label_before_it_changes() {
+    let old = "Region,Shop,Qty,Sum|North,Quay,1,10|North,Pier,2,20|South,Park,3,30";
+    let new = "Region,Shop,Qty,Sum|North,Quay,1,10|South,Park,3,30|South,Pier,5,50";
+    assert_eq!(
+        changes(old, new),
+        "South, Pier, Region: North -> South|South, Pier, Qty: 2 -> 5|South, Pier, Sum: 20 -> 50"
+    );
+}
+
+#[test]
 fn a_change_is_told_by_its_labels() {
     let old = "Shop,Qty,Zip|Quay,56,007|Beach,17,1|Park,$3,2";
     for (new, wanted) in [
