@@ -36,7 +36,6 @@ mod syntax;
 
 mod anatomy;
 
-#[allow(dead_code)]
 mod pairing;
 mod reading;
 

@@ -9,7 +9,8 @@ use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use crate::syntax::loosely;
-use crate::values::period::{is_changing, is_dated, outline};
+use crate::values::month_named;
+use crate::values::period::{is_changing, is_dated, outline, year};
 
 /// Names that have this much in common are likely to be of the same column.
 const SIMILAR: f64 = 0.45;
@@ -90,6 +91,19 @@ impl Pairing {
         pairing
     }
 
+    /// The kinds of period, such as all years, of which there is another number now, or which were
+    /// paired by their order and run the other way.
+    pub(crate) fn changed_periods(&self, old: &[Named], new: &[Named]) -> Vec<Group> {
+        let mut periods = groups(old, new, period_key);
+        periods.retain(|group| {
+            let directions = direction(&group.old, old).zip(direction(&group.new, new));
+            let is_by_order = self.new_for[group.old[0]] == group.new.first().copied();
+            let is_reversed = is_by_order && directions.is_some_and(|(was, now)| was != now);
+            is_reversed || group.old.len() != group.new.len()
+        });
+        periods
+    }
+
     fn pair_in_order(&mut self, old: &[usize], new: &[usize]) {
         for (&old, &new) in old.iter().zip(new) {
             self.new_for[old] = Some(new);
@@ -155,11 +169,7 @@ impl Pairing {
 }
 
 /// The columns whose names have one key. Each group has an old column, and they stand in that order.
-pub(crate) fn groups(
-    old: &[Named],
-    new: &[Named],
-    key: impl Fn(&str) -> Option<String>,
-) -> Vec<Group> {
+fn groups(old: &[Named], new: &[Named], key: impl Fn(&str) -> Option<String>) -> Vec<Group> {
     let (mut groups, mut by_key) = (Vec::<Group>::new(), HashMap::default());
     for (index, column) in old.iter().enumerate() {
         if let Some(key) = key(&column.name) {
@@ -174,6 +184,22 @@ pub(crate) fn groups(
         }
     }
     groups
+}
+
+/// Whether the periods of some columns go forward in time; `None` if that cannot be told.
+fn direction(periods: &[usize], columns: &[Named]) -> Option<bool> {
+    let name = |at: usize| Some(columns[*periods.get(at)?].name.as_str());
+    let years = year(name(0)?).zip(year(name(periods.len() - 1)?));
+    if let Some((first, last)) = years.filter(|(first, last)| first != last) {
+        return Some(first < last);
+    }
+    let month = |at| {
+        words(name(at)?)
+            .iter()
+            .filter_map(|it| month_named(it))
+            .min()
+    };
+    Some((12 + month(1)? - month(0)?) % 12 < 6)
 }
 
 /// A name without its letter case, spacing, punctuation and footnote marks. Signs that carry a

@@ -67,4 +67,37 @@ pub(crate) fn run(bench: &Bench) {
         "DELETE COL C\nTRIM B:B\nNUMBER C2:E\nsave ./like",
     ));
     row("--like", &["--like", "./like"], "");
+    many_steps(bench, &files[0]);
+}
+
+/// `--like` beside the same steps typed, for a session of some steps and for one of ten times as many.
+fn many_steps(bench: &Bench, long: &str) {
+    let names = |start: &str| Vec::from_iter((0..1000).map(|n| format!("{start}{n}x"))).join(",");
+    let wide = format!("{}\n{}\n{}\n", names("name"), names("a"), names("b"));
+    fs::write(bench.file("wide.csv"), wide).unwrap();
+    let steps: [(&str, usize, &dyn Fn(usize) -> String); 3] = [
+        (long, 50, &|n| format!("DELETE ROWS WHERE [id] = r{n}")),
+        (long, 5000, &|n| {
+            format!("DELETE ROW {}", 2 + n * 7919 % 20_000)
+        }),
+        ("wide.csv", 1000, &|n| format!("RENAME [name{n}x] new{n}x")),
+    ];
+    heading(&[
+        "session of",
+        "typed",
+        "--like",
+        "--like, a tenth of the steps",
+    ]);
+    for (file, most, step) in steps {
+        let script = |count| String::from_iter((0..count).map(|n| step(n) + "\n"));
+        let [all, tenth] = [most, most / 10].map(|count| {
+            bench.once((&[CELLOG, file], &(script(count) + "save ./many --force")));
+            bench.best_of_three(&[file, "--like", "./many"], "").seconds
+        });
+        let typed = bench.best_of_three(&[file], &script(most)).seconds;
+        println!(
+            "| {most} such as `{}` | {typed:.3} s | {all:.3} s | {tenth:.3} s |",
+            step(0)
+        );
+    }
 }

@@ -22,16 +22,18 @@ pub(crate) const FIT: Signature = Signature {
     topic: Topic::Other,
     forms: &[&[
         Part::Keyword(&[
-            "title", "header", "notes", "blanks", "end", "numbers", "keep", "others", "hand",
-            "instead",
+            "header", "meaning", "title", "notes", "totals", "headings", "headers", "blanks",
+            "tables", "tidy", "place", "hand", "end", "columns", "numbers", "keep", "others",
+            "edit", "same", "instead",
         ]),
         WORDS,
     ]],
     options: &[],
     summary: "in a recipe: adapt the file",
     about: "Makes the ordinary steps that this edition of a file needs to be like the first, or \
-            stops. `fit title` deletes what is above the header, `fit header` finds the columns by \
-            their names, and `fit notes` deletes the notes. `recipe --checked` writes these lines.",
+            stops. `fit header` finds the header and the columns by their names. `fit title`, `fit notes` \
+            and `fit totals` delete those rows. `fit place` finds what the letters and numbers of \
+            an edit stood for. `recipe --checked` writes these lines.",
     example: "fit header Item Qty",
 };
 
@@ -45,7 +47,7 @@ pub(crate) const MEND: Signature = Signature {
     options: &[],
     summary: "in a recipe: a way past a stop",
     about: "`mend 1 LINE` keeps a line for later. `mend for LINE` runs its own line and, only if \
-            that is refused, tries it again after the lines of mend 1, then of mend 2, and so on. \
+            that stops, tries it again after the lines of mend 1, then of mend 2, and so on. \
             `recipe --checked` writes these lines for the edits that you made at a stop.",
     example: "mend 1 NUMBER [Qty] --missing n/a",
 };

@@ -55,15 +55,15 @@ mod unmerge;
 mod unpivot;
 mod update;
 
-pub(crate) use attach::Attach;
 pub(crate) use copy::CopyRange;
 use corrections::is_correction;
 pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
-    Amount, Differences, End, Guard, Holding, Notes, Objection, Reading, Stray, describe_cell,
-    describe_lines, describe_name, in_words, join_parts, joined_names, name_key, nameless_columns,
+    Amount, Difference, Differences, Guard, Holding, Notes, Objection, Roles, Stray, describe_cell,
+    describe_lines, describe_name, in_words, is_data, join_parts, joined_names, name_key,
+    name_parts,
 };
 pub(crate) use explode::Explode;
 pub(crate) use fill::Fill;
@@ -79,7 +79,7 @@ pub(crate) use outline::{Exception, Outline};
 pub(crate) use patch::Patch;
 pub(crate) use pivot::Pivot;
 pub(crate) use place::Place;
-pub(crate) use plan::Scrutiny;
+pub(crate) use plan::{Remarks, Scrutiny};
 pub(crate) use put::Put;
 pub(crate) use rename::Rename;
 pub(crate) use reorder::Reorder;
@@ -91,6 +91,7 @@ pub(crate) use set::Set;
 pub(crate) use sort::Sort;
 pub(crate) use stored::read_stored;
 pub(crate) use sub::Sub;
+pub(crate) use transpose::Transpose;
 pub(crate) use trim::Trim;
 pub(crate) use unmerge::UnmergeRange;
 pub(crate) use unpivot::Unpivot;

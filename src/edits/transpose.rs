@@ -28,7 +28,7 @@ fn read(_: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Transpose;
+pub(crate) struct Transpose;
 
 impl Operation for Transpose {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {

@@ -38,9 +38,12 @@ pub(crate) enum Event {
 
 /// What the log says of how steps came about.
 pub(crate) enum Note {
-    /// A plain `tidy` has ended, whether or not it made steps.
+    /// A `tidy` has made this step and the next, one for each of `purposes`, or else has made none.
+    /// `line` is the line of a recipe that does the same again.
+    Tidy { line: String, purposes: Vec<String> },
+    /// A plain `tidy` of an earlier release has ended, whether or not it made steps.
     Tidied,
-    /// `tidy --long` would have made this edit before the step, if the file had needed it.
+    /// Its `tidy --long` would have made this edit before the step, if the file had needed it.
     Spared(String),
     /// A line of a recipe has made the last so many steps. `lines` has it, after its mends.
     Followed { steps: u32, lines: String },

@@ -59,6 +59,7 @@ impl Page<'_> {
                 format!("PRINT {} {}{at}", cell.row, cell.col)
             }
             Some(Event::Note(ref note)) => match &**note {
+                Note::Tidy { purposes, .. } => format!("(tidy: {})", escape(&purposes.join(", "))),
                 Note::Tidied => "(tidy ended)".into(),
                 Note::Spared(line) => format!("(tidy did not need {})", escape(line)),
                 Note::Followed { lines, .. } => {

@@ -3,15 +3,19 @@
 //! Each line leaves a note in the log, and so do the lines that wait at a stop. A saved session can
 //! therefore go on where it stopped, and its own recipe can take the lines over.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::{Detail, Done, Like, Outcome, Session};
-use crate::anatomy::remembering;
 use crate::base::clock::Time;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::count;
 use crate::base::text::{cut, quote, quote_path};
-use crate::cleaning::recipe::{Entry, Made, Stop};
-use crate::history::{Event, Note};
-use crate::table::MAX_TEXT;
+use crate::cleaning::recipe::{Edition, Entry, Made, Recipe, State, Stop, Tools};
+use crate::edits::Tried;
+use crate::formats::ImportOptions;
+use crate::history::{Event, Note, Pace};
+use crate::table::{MAX_TEXT, Pool, Table};
 
 /// Which of the checks that stop are accepted.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +39,7 @@ impl Session {
             true => Accepting::All,
             false => Accepting::None,
         };
-        remembering(|| self.follow(&like.script, accepting, Some(like), now, detail))
+        self.follow(&like.script, accepting, Some(like), now, detail)
     }
 
     pub(super) fn resume(&mut self, accepts: bool, now: Time, detail: Detail) -> Result<Outcome> {
@@ -48,7 +52,44 @@ impl Session {
             true => Accepting::First,
             false => Accepting::None,
         };
-        remembering(|| self.follow(&script, accepting, None, now, detail))
+        self.mends.edition = self.edition_so_far()?;
+        self.follow(&script, accepting, None, now, detail)
+    }
+
+    /// The edition as the lines before a stop have read it, which they do once more for that.
+    fn edition_so_far(&mut self) -> Result<Option<Rc<Edition>>> {
+        let head = self.history.head();
+        let recipe = Recipe::of(&mut self.history, head)?;
+        for (step, _, lines) in recipe.followed().rev() {
+            let entries = Entry::parse_all(lines, self.history.pool())?;
+            if let Some(mut entry) = entries.into_iter().find(Entry::reads_the_sheet) {
+                let state = State::of(&self.history.table_at(step)?);
+                let made = self.try_entry(&mut entry, &state, true);
+                return Ok(made.ok().and_then(|made| made.state.edition));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reads the file again with other options. If a recipe has stopped, all of it waits again.
+    pub(super) fn import_again(&mut self, options: ImportOptions, now: Time) -> Result<Done> {
+        let (head, mut script) = (self.history.head(), String::new());
+        if let Some(waiting) = self.history.waiting_lines().map(String::from) {
+            let recipe = Recipe::of(&mut self.history, head)?;
+            script = recipe
+                .followed()
+                .map(|(.., lines)| lines)
+                .chain([&*waiting])
+                .collect();
+        }
+        let done = self.import_own_file(options, now)?;
+        if !script.is_empty() {
+            let waiting = are_waiting(&script);
+            self.warnings
+                .push(format!("{waiting}; `resume` cleans this table"));
+            self.note(Note::Waiting(script), now)?;
+        }
+        Ok(done)
     }
 
     /// Runs a `check`, a `fit` or a `mend` of a script.
@@ -56,7 +97,7 @@ impl Session {
         let Some(mut entry) = self.mends.read(line, self.history.pool())? else {
             return Ok(Outcome::Nothing);
         };
-        let made = self.run_entry(&mut entry, false, now).map_err(|stop| {
+        let made = self.run_entry(&mut entry, self.accepts, now).map_err(|stop| {
             let allowed = stop.differences.iter().map(|key| Entry::allowance(key));
             match allowed.take(3).collect::<Vec<_>>().join(" ") {
                 words if words.is_empty() => stop.error,
@@ -89,85 +130,76 @@ impl Session {
         let mut made = 0;
         for index in 0..entries.len() {
             let is_told = accepting == Accepting::First && index == 0;
-            let ran = match is_told && self.leaves_out(&entries[index])? {
-                true => Ok(0),
-                false => {
-                    let accepts = is_told || accepting == Accepting::All;
-                    self.run_entry(&mut entries[index], accepts, now)
-                }
-            };
-            match ran {
-                Ok(steps) => {
-                    let lines = entries[index].spell(&self.history.pool().texts());
-                    self.note(Note::Followed { steps, lines }, now)?;
-                    made += steps;
+            let accepts = is_told || accepting == Accepting::All;
+            let steps = match self.run_entry(&mut entries[index], accepts, now) {
+                Ok(steps) => steps,
+                Err(stop) if is_told && entries[index].is_refused(&stop) => {
+                    self.warnings.push(entries[index].left_out(&stop));
+                    0
                 }
                 Err(stop) => {
-                    let spell = |entry: &Entry| entry.spell(&self.history.pool().texts());
-                    let lines: String = entries[index..].iter().map(spell).collect();
+                    let lines: String = entries[index..].iter().map(Entry::to_string).collect();
                     let error = self.explain(stop, (&entries[index], &lines), like, detail);
                     self.note_waiting(lines, now)?;
                     return Err(error);
                 }
-            }
+            };
+            let lines = entries[index].to_string();
+            self.note(Note::Followed { steps, lines }, now)?;
+            made += steps;
         }
         self.note_waiting(String::new(), now)?;
         Ok(detail.done(Done::Followed(made)))
     }
 
-    /// Whether `accept` can only go on without this line. If so, it warns of that.
-    fn leaves_out(&mut self, entry: &Entry) -> Result<bool> {
-        let mut entry = entry.clone();
-        self.read_files(&mut entry);
-        let table = self.history.table()?;
-        let refusal = table
-            .pool()
-            .within(MAX_TEXT, || entry.refusal(table, &self.progress));
-        let step = entry.edit().map(|edit| edit.spell(&table.pool().texts()));
-        let step = step.map_or("a step".into(), |it| format!("`{}`", cut(&it, 200)));
-        let warning = refusal.map(|cause| format!("left out {step}, which was refused: {cause}"));
-        let is_left_out = warning.is_some();
-        self.warnings.extend(warning);
-        Ok(is_left_out)
-    }
-
-    /// A LOOKUP that cannot read its file is refused in its turn.
-    fn read_files(&mut self, entry: &mut Entry) {
-        for edit in entry.edits_mut() {
-            *edit = self.with_its_file(edit.clone()).unwrap_or(edit.clone());
-        }
-    }
-
     /// Makes the steps of a line, and returns how many they are.
     fn run_entry(&mut self, entry: &mut Entry, accepts: bool, now: Time) -> Result<u32, Stop> {
         self.progress.check()?;
-        if let Some(edit) = entry.plain_edit().filter(|_| self.accepts || !accepts) {
-            let edit = self.with_its_file(edit.clone())?;
-            let before = self.history.table()?.used();
-            self.change(&Event::Edit(edit), now)?;
-            let warnings = self.history.take_warnings();
-            if !entry.is_rule_for_labels() || self.history.table()?.used() != before {
-                self.warnings.extend(warnings);
+        let table = self.history.table()?.clone();
+        let is_of_table = |it: &Rc<Edition>| it.roles.table.layout().is_related_to(table.layout());
+        let edition = self.mends.edition.clone().filter(is_of_table);
+        let mut made = self.try_entry(entry, &State { table, edition }, accepts)?;
+        // A `tidy` that made no step is known well enough by its line.
+        made.tidies.retain(|(first, _)| *first < made.steps.len());
+        self.adopt_all(made.steps.iter(), made.tidies, now)?;
+        self.mends.edition = made.state.edition;
+        self.warnings.extend(made.warnings);
+        Ok(made.steps.len() as u32)
+    }
+
+    fn try_entry(&mut self, entry: &mut Entry, state: &State, accepts: bool) -> Result<Made, Stop> {
+        let (progress, session) = (&self.progress.clone(), RefCell::new(self));
+        let complete = &|edit, table: &Table| session.borrow_mut().completed_for(edit, table);
+        let tools = Tools { progress, complete };
+        state.table.pool().within(MAX_TEXT, || match accepts {
+            true => entry.accept(state, tools),
+            false => entry.run(state, tools),
+        })
+    }
+
+    /// Makes steps of edits that have been tried. Each note follows the step with its index.
+    pub(super) fn adopt_all<'t>(
+        &mut self,
+        steps: impl Iterator<Item = &'t Tried>,
+        notes: Vec<(usize, Note)>,
+        now: Time,
+    ) -> Result<()> {
+        let mut notes = notes.into_iter().peekable();
+        for (index, tried) in steps.map(Some).chain([None]).enumerate() {
+            if let Some(tried) = tried {
+                self.history.adopt(tried, now)?;
+                let edit = Event::Edit(tried.edit.clone());
+                self.journal.append(&edit, self.history.pool(), now);
+                self.changed = true;
             }
-            return Ok(1);
+            // Such a note is no work that would be lost, so it leaves a saved session saved.
+            while let Some((_, note)) = notes.next_if(|it| it.0 == index) {
+                let note = Event::Note(note.into());
+                self.history.apply(&note, now, Pace::Eager)?;
+                self.journal.append(&note, self.history.pool(), now);
+            }
         }
-        self.read_files(entry);
-        let (table, progress) = (self.history.table()?.clone(), &self.progress);
-        let Made {
-            edits,
-            warnings,
-            doubts,
-            ..
-        } = table.pool().within(MAX_TEXT, || match accepts {
-            true => entry.accept(&table, progress),
-            false => entry.run(&table, progress),
-        })?;
-        self.settle(&doubts, accepts)?;
-        for edit in &edits {
-            self.change_by_tried(edit.clone(), now)?;
-        }
-        self.warnings.extend(warnings);
-        Ok(edits.len() as u32)
+        Ok(())
     }
 
     fn note_waiting(&mut self, lines: String, now: Time) -> Result<()> {
@@ -246,7 +278,9 @@ impl Session {
 
 /// `2 steps and 5 checks are waiting`.
 pub(super) fn are_waiting(script: &str) -> String {
-    match Entry::count(script) {
+    let entries = Entry::parse_all(script, &Pool::default()).unwrap_or_default();
+    let steps = entries.iter().filter(|entry| entry.is_step()).count();
+    match (steps, entries.len() - steps) {
         (1, 0) => "1 step is waiting".into(),
         (0, 1) => "1 check is waiting, and no step".into(),
         (0, checks) => format!("{checks} checks are waiting, and no step"),

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use super::follow::are_waiting;
 use super::load::cut_short;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::quote_path;
-use crate::cleaning::recipe::Recipe;
+use crate::cleaning::recipe::{Entry, Recipe};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
 use crate::store::{self, Directory};
-use crate::table::{Size, Source};
+use crate::table::{Import, Pool, Size, Source, Table};
 use crate::values::period::outline;
 
 /// A plain value, so that any number of threads may each clean a file by it.
@@ -51,14 +50,9 @@ impl Like {
             ))
             .with_hint(format!("to run its edits anyway, write them out with `cellog {}{} -c 'recipe edits.txt'`, and use -f edits.txt", quote_path(name), directory.as_option()))
         })?;
-        let mut warnings = recipe.warnings(progress)?;
-        warnings.extend(history.waiting_lines().map(|script| {
-            let waiting = are_waiting(script);
-            format!("`{name}` was saved after a stop, and {waiting} in it, which are left out")
-        }));
         Ok(Like {
             accepts: false,
-            warnings,
+            warnings: recipe.warnings(progress)?,
             name: format!("--like {name}"),
             size: recipe.size(),
             script: recipe.checked(progress)?,
@@ -106,32 +100,61 @@ impl Like {
     fn sheet_in(&self, path: &str, options: &ImportOptions, progress: &Progress) -> Option<String> {
         let asked = self.source.options.sheet.clone();
         let read = self.source.sheet.as_ref()?;
-        let by_number = asked
-            .as_ref()
-            .is_some_and(|asked| asked != read && asked.parse::<u32>().is_ok());
         // A pipe can be read only once.
-        if by_number || !Path::new(path).is_file() {
+        if !Path::new(path).is_file() {
             return asked;
         }
-        let file = TableFile::open(path, options, progress).ok()?;
-        let tabs = file.sheets().iter().filter(|tab| tab.has_cells);
-        let has_it = tabs.clone().any(|tab| tab.name == *read);
-        let visible: Vec<&String> = tabs
-            .filter(|tab| tab.visible)
-            .map(|tab| &tab.name)
-            .collect();
-        let alike: Vec<&String> = visible
-            .iter()
-            .copied()
-            .filter(|name| outline(name) == outline(read))
-            .collect();
-        match (&visible[..], &alike[..]) {
+        let mut file = TableFile::open(path, options, progress).ok()?;
+        let tabs = Vec::from_iter(file.sheets().iter().filter(|tab| tab.has_cells));
+        let has_it = tabs.iter().any(|tab| tab.name == *read);
+        let visible = Vec::from_iter(
+            tabs.iter()
+                .filter(|tab| tab.visible)
+                .map(|tab| tab.name.clone()),
+        );
+        let alike = Vec::from_iter(visible.iter().filter(|name| outline(name) == outline(read)));
+        let number = asked
+            .as_ref()
+            .filter(|it| *it != read)
+            .and_then(|it| file.find_sheet(it).ok());
+        let numbered = number.map(|index| file.sheets()[index].name.clone());
+        let named = match (&visible[..], &alike[..]) {
+            _ if numbered.is_some() => numbered.as_ref(),
             // A new month in front of the old ones is the sheet to read, but a new cover is not.
-            ([first, ..], [newest, ..]) if asked.is_none() && first == newest => None,
-            _ if has_it => Some(read.clone()),
-            ([] | [_], _) => None,
-            (_, [only]) => Some(only.to_string()),
-            _ => asked,
+            ([first, ..], [newest, ..]) if asked.is_none() && first == *newest => Some(first),
+            _ if has_it => Some(read),
+            (_, [only]) => Some(*only),
+            _ => None,
+        };
+        if visible.len() < 2 {
+            return named
+                .filter(|it| asked.is_some() || !visible.contains(it))
+                .cloned();
         }
+        let mut fits = |name: &&String| self.fits_sheet(&mut file, name, progress);
+        let found = named.filter(&mut fits).or_else(|| {
+            let mut others = visible
+                .iter()
+                .filter(|&name| Some(name) != named)
+                .filter(fits);
+            others.next().filter(|_| others.next().is_none())
+        });
+        match found.or(named) {
+            Some(name) if asked.is_none() && *name == visible[0] => None,
+            Some(name) => Some(name.clone()),
+            None => asked,
+        }
+    }
+
+    /// Whether a table in the sheet has most of the names that the session's had.
+    fn fits_sheet(&self, file: &mut TableFile, name: &str, progress: &Progress) -> bool {
+        let pool = Pool::default();
+        let sheet = file.read(Some(name)).ok();
+        let import = sheet.and_then(|it| Import::new(it.source, it.sheet, &pool).ok());
+        let entries = Entry::parse_all(&self.script, &pool).unwrap_or_default();
+        let likeness = |table: Table| entries.iter().find_map(|it| it.likeness(&table, progress));
+        import
+            .and_then(|it| likeness(it.table))
+            .is_some_and(|share| share > 0.5)
     }
 }

@@ -38,7 +38,7 @@ impl Session {
     }
 
     /// Reads the same file as before, and in the same way as far as `given` does not say otherwise.
-    pub(super) fn import_again(&mut self, given: ImportOptions, now: Time) -> Result<Done> {
+    pub(super) fn import_own_file(&mut self, given: ImportOptions, now: Time) -> Result<Done> {
         let source = self.own_file("read it again")?;
         let options = ImportOptions {
             sheet: given.sheet.or(source.options.sheet),

@@ -4,9 +4,9 @@ use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
+use crate::cleaning::recipe::Tidy;
 use crate::cleaning::tidy::{self, Offers, Tidying};
 use crate::command::{TidyOptions, parse};
-use crate::history::{Event, Note, Pace};
 use crate::reading::Reading;
 
 impl Session {
@@ -22,18 +22,9 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         let tidying = self.plan_tidy(options)?;
-        for step in &tidying.steps {
-            self.history.adopt(&step.tried, now)?;
-            let edit = Event::Edit(step.tried.edit.clone());
-            self.journal.append(&edit, self.history.pool(), now);
-            self.changed = true;
-            for line in &step.spared {
-                self.note_of_tidy(Note::Spared(line.clone()), now)?;
-            }
-        }
-        if !options.long {
-            self.note_of_tidy(Note::Tidied, now)?;
-        }
+        let note = Tidy::note(options, self.history.table()?, &tidying);
+        let steps = tidying.steps.iter().map(|step| &step.tried);
+        self.adopt_all(steps, vec![(0, note)], now)?;
         if !detail.acknowledge {
             self.warnings.extend(tidying.offers.doubts.iter().cloned());
             for (number, offer) in (1..).zip(&tidying.offers.list) {
@@ -51,14 +42,6 @@ impl Session {
         let table = self.history.table()?;
         let reading = Reading::of(table, &self.progress)?;
         tidy::plan(table, &reading, options, &[], &self.progress)
-    }
-
-    /// Such a note is no work that would be lost, so it leaves a saved session saved.
-    fn note_of_tidy(&mut self, note: Note, now: Time) -> Result<()> {
-        let note = Event::Note(note.into());
-        self.history.apply(&note, now, Pace::Eager)?;
-        self.journal.append(&note, self.history.pool(), now);
-        Ok(())
     }
 
     pub(super) fn tidy_script(&mut self, options: TidyOptions, detail: Detail) -> Result<Outcome> {

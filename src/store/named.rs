@@ -27,6 +27,7 @@ const LOOKUP: &str = "lookup";
 const RESULTS: &str = "results";
 const TAG: &str = "tag";
 const NOTE: &str = "note";
+const TIDY: &str = "tidy";
 const TIDIED: &str = "tidied";
 const SPARED: &str = "spared";
 const FOLLOWED: &str = "followed";
@@ -85,6 +86,10 @@ impl<'a> Record<'a> {
 
     pub(super) fn of_note(note: &Note, buffer: &'a mut Vec<u8>) -> Record<'a> {
         let name = match note {
+            Note::Tidy { line, purposes } => {
+                record::encode(&(line, purposes), buffer);
+                return Record::named(Role::Note, TIDY, buffer);
+            }
             Note::Tidied => return Record::named(Role::Note, TIDIED, &[]),
             Note::Spared(line) => {
                 record::encode(&line.as_str(), buffer);
@@ -185,6 +190,8 @@ pub(super) fn event(
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
         (Role::Change, NOTE) => record::decode_all(arguments)
             .map(|(step, text): (u32, &str)| Event::Annotate(StepId(step), text.into())),
+        (Role::Note, TIDY) => record::decode_all(arguments)
+            .map(|(line, purposes)| Event::Note(Note::Tidy { line, purposes }.into())),
         (Role::Note, TIDIED) => arguments
             .is_empty()
             .then(|| Event::Note(Note::Tidied.into())),

@@ -14,7 +14,7 @@ use crate::values::{compose, is_blank, trim};
 const MOST_NAMED: usize = 12;
 
 /// The name of the one column that has values but no header, unless another has this header.
-pub(crate) const UNNAMED: &str = "UNNAMED";
+const UNNAMED: &str = "UNNAMED";
 
 /// How to take letters that are spelled like a header, but stand for an unused column.
 #[derive(Debug, Clone, Copy, PartialEq)]

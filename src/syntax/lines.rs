@@ -208,21 +208,6 @@ impl Lines {
         items.filter_map(|item| Lines::of_items(self.dimension, [item]))
     }
 
-    /// The list that has all of these, one after another.
-    #[allow(dead_code)]
-    pub(crate) fn of_parts(dimension: Dimension, parts: Vec<Lines>) -> Option<Lines> {
-        Lines::of_items(dimension, parts.into_iter().flat_map(|part| part.items))
-    }
-
-    /// Its first line, if it is one part with a number or letters and an open end, as `C:` is.
-    #[allow(dead_code)]
-    pub(crate) fn open_from(&self) -> Option<u32> {
-        match self.items[..] {
-            [Item::From(Line::At(first))] => Some(first),
-            _ => None,
-        }
-    }
-
     /// How many parts it has.
     pub(crate) fn count(&self) -> usize {
         self.items.len()

@@ -24,7 +24,7 @@ mod words;
 pub(crate) use arguments::Arguments;
 pub(crate) use condition::{Clause, Condition, Matches};
 pub(crate) use expression::{Aspect, Case, Expression, FUNCTIONS, Fact, Node, Operator};
-pub(crate) use header::{Header, Letters, UNNAMED, bracketed, headers, loosely, unnamed_columns};
+pub(crate) use header::{Header, Letters, bracketed, headers, loosely, unnamed_columns};
 pub(crate) use lines::{Line, Lines};
 pub(crate) use partial::{Progression, last_word};
 pub(crate) use quality::{look_doubt, look_warning};

@@ -163,7 +163,7 @@ impl Range {
         }
     }
 
-    fn of_pieces(pieces: Vec<Extents>) -> Result<Range, Stranded> {
+    pub(crate) fn of_pieces(pieces: Vec<Extents>) -> Result<Range, Stranded> {
         match pieces[..] {
             [] => Err(Stranded::Gone),
             [extents] => Ok(Range::One(extents)),
@@ -351,7 +351,8 @@ impl Range {
         }
     }
 
-    fn pieces(&self) -> &[Extents] {
+    /// Its rectangles, unless it is a list of columns.
+    pub(crate) fn pieces(&self) -> &[Extents] {
         match self {
             Range::One(extents) => std::slice::from_ref(extents),
             Range::Several(pieces) => pieces,

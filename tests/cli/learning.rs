@@ -98,7 +98,7 @@ fn an_accept_that_is_undone_is_forgotten_and_its_steps_wait_again() {
     let june = MARCH.replace("Total", "All of them");
     let lines = [
         ("accept", "accepted"),
-        ("undo 2", "undid"),
+        ("undo", "undid"),
         ("DELETE ROW 5", "step"),
         ("export out.csv", "not finished"),
         ("resume", "made"),
@@ -106,8 +106,7 @@ fn an_accept_that_is_undone_is_forgotten_and_its_steps_wait_again() {
     mend(&scratch, &june, ("march", "june"), &lines);
     gives(&scratch, "june", &june, CLEAN);
     gives(&scratch, "june", MARCH, CLEAN);
-    let ran = scratch.run(&["june", "-c", "undo", "-o", "-"], "");
-    assert_eq!(ran.stderr, "");
+    scratch.refuses(&["june", "-c", "undo", "-o", "-"], "", &["not finished"]);
 }
 
 #[test]
@@ -143,9 +142,34 @@ fn a_guard_of_the_users_cannot_be_accepted() {
 
 #[test]
 fn a_deletion_that_is_added_to_a_session_comes_before_the_check_that_it_is_for() {
-    let scratch = march();
-    let june = MARCH.replace("East", "Subtotal,15\nEast");
+    let scratch = Scratch::new();
+    let march = MARCH.replace("Total,23\n", "");
+    scratch.write("march.csv", &march);
+    scratch.ok(&["march.csv"], "tidy\nSORT [Qty] DESC\nsave march");
+    let june = march.replace("East", "Subtotal,15\nEast");
     stops(&scratch, "march", &june, "Subtotal");
     scratch.ok(&["march"], "DELETE ROWS WHERE [Region] = Subtotal\nsave");
     gives(&scratch, "march", &june, CLEAN);
+}
+
+#[test]
+fn what_was_learned_of_a_row_holds_in_a_later_year() {
+    let with = |year: u32| MARCH.replace("North", &format!("Stock of {year},\nNorth"));
+    for (lines, table) in [
+        (
+            &[("DELETE ROW 2", "step"), ("resume", "passes")][..],
+            CLEAN.to_owned(),
+        ),
+        (
+            &[("accept", "accepted")],
+            format!("{CLEAN}Stock of 2031,\n"),
+        ),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("march.csv", MARCH);
+        scratch.ok(&["march.csv"], "DELETE ROW 1,6\nsave march");
+        mend(&scratch, &with(2030), ("march", "april"), lines);
+        scratch.ok(&["april"], "SORT [Qty] DESC\nsave");
+        gives(&scratch, "april", &with(2031), &table);
+    }
 }

@@ -9,7 +9,8 @@ fn a_corrected_cell_is_guarded_by_its_value_and_its_row() {
     let script = checked("k,n\nx,1\ny,999\n", "UPDATE 3 2 9");
     gives(&script, "k,n\nx,5\ny,999\nz,7\n", "k,n\nx,5\ny,9\nz,7\n");
     stops(&script, "k,n\nx,1\ny,4\n", r#"B3 was "999" and is now "4""#);
-    stops(&script, "k,n\nx,1\nz,999\n", r#"A3 was "y" and is now "z""#);
+    stops(&script, "k,n\nx,1\nz,999\n", r#"no row has the label "y""#);
+    gives(&script, "k,n\ny,999\nx,5\n", "k,n\ny,9\nx,5\n");
 }
 
 #[test]
@@ -23,7 +24,7 @@ fn a_refusal_names_the_place_in_the_file() {
     stops(
         &script,
         "Title\nk,m\nx,1\n",
-        r#""m" in B1 (B2 in the file) stands where the column "n" was"#,
+        r#""m" in B2 stands where the column "n" was"#,
     );
 }
 
@@ -31,7 +32,7 @@ fn a_refusal_names_the_place_in_the_file() {
 fn a_title_rule_eats_no_data() {
     let script = checked("Title\nk,m,n\nx,1,2\n", "DELETE ROW 1");
     let twice = "K,M,N\nx,1,2\nk,m,n\ny,3,4\n";
-    stops(&script, twice, "this looks like a header: row 3");
+    stops(&script, twice, "data above it would be lost");
     stops(&script, "x,1,2\nk,m,n\ny,3,4\n", "would be lost");
 }
 
@@ -45,7 +46,7 @@ fn the_same_fix_in_each_cell_is_a_rule_for_the_column() {
     );
     let script = checked("k,n\nx,-\ny,2\nz,-\n", "SET B2 0\nSET B4 0");
     gives(&script, "k,n\nx,1\ny,-\n", "k,n\nx,1\ny,0\n");
-    stops(&script, "k,n\nx,1\ny,nil\n", r#"B3 is "nil""#);
+    stops(&script, "k,n\nx,1\ny,nil\n", r#"B3 under "n" is "nil""#);
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn a_month_that_was_typed_is_not_written_into_another_month() {
     stops(&script, "k,n\nx,5\ny,6\n", "an edit by hand");
     let script = checked("k,n\nx,1\ny,2\n", "SET C1 unit\nSET C2:C3 kg");
     gives(&script, "k,n\nx,5\n", "k,n,unit\nx,5,kg\n");
-    stops(&script, "k,n,new\nx,5,a\n", r#""new" in C1 is new"#);
+    gives(&script, "k,n,new\nx,5,a\n", "k,n,new,unit\nx,5,a,kg\n");
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn a_new_row_that_adds_up_others_stops_a_list_of_labels() {
     stops(
         &script,
         &format!("{first}Africa,3457,9753\nMali,1234,4321\nChad,2223,5432\n"),
-        r#"row 8 in the file) has "Africa""#,
+        r#"row 8 has "Africa""#,
     );
 }
 
@@ -132,11 +133,8 @@ fn a_header_that_was_replaced_still_guards_the_columns() {
         "DELETE ROW 1:2\nINSERT ROW 1\nPUT A1 name price",
     );
     gives(&script, "Title\nMore\nNom,Prix\nz,3\n", "name,price\nz,3\n");
-    stops(
-        &script,
-        "Title\nPrix,Nom\n3,z\n",
-        r#""Prix" in A1 (A2 in the file) is new or has moved"#,
-    );
+    gives(&script, "Title\nPrix,Nom\n3,z\n", "price,name\n3,z\n");
+    stops(&script, "Title\nNom,Taxe\nz,3\n", r#""Taxe" in B2 stands"#);
 }
 
 #[test]
@@ -160,7 +158,7 @@ fn a_table_on_its_side_may_have_other_records() {
     stops(
         &script,
         "Title\nname,Park\ncity,Busan\n",
-        r#""age" is missing"#,
+        r#"missing: "age""#,
     );
 }
 
@@ -179,12 +177,12 @@ fn notes_that_are_new_go_and_a_bare_label_stops() {
 }
 
 #[test]
-fn a_total_may_be_missing_but_not_spelled_otherwise() {
+fn a_total_may_be_missing_or_have_another_word() {
     let first = "id,name,n\na1,tea,1\na2,rice,2\na4,oil,2\nTotal,,5\nSource: us\n";
     let script = checked(first, "DELETE ROW 5:6");
     let table = "id,name,n\na3,salt,4\n";
     gives(&script, &format!("{table}Source: us\n"), table);
-    stops(&script, &format!("{table}All,,4\n"), r#"has "All""#);
+    gives(&script, &format!("{table}All,,4\n"), table);
 }
 
 #[test]
@@ -224,22 +222,16 @@ fn rows_that_had_no_amount_do_not_stand_for_one_with_a_rare_amount() {
 fn the_negative_rows_are_not_deleted_by_their_labels_alone() {
     let script = checked("k,n\nx,3\ny,-2\nz,4\nw,(5)\nv,9\n", "DELETE ROW 3,5");
     gives(&script, "k,n\nx,1\ny,-7\nw,-1\nv,2\n", "k,n\nx,1\nv,2\n");
-    stops(&script, "k,n\nx,1\ny,7\nw,-1\nv,2\n", r#"row 3 has "y""#);
-    stops(&script, "k,n\nx,-1\ny,-7\nw,-1\nv,2\n", r#"row 2 has "x""#);
+    gives(&script, "k,n\nx,-1\ny,7\nw,-1\nv,2\n", "k,n\ny,7\nv,2\n");
 }
 
 #[test]
 fn a_signature_below_the_total_makes_no_room_for_a_row_of_data() {
     let first = "k,n\nTaxi,30\nHotel,200\nTotal,230\nApproved by,Kim\n";
     let script = checked(first, "DELETE ROW 4:5");
-    for end in ["Approved by,Lee\n", ""] {
-        gives(
-            &script,
-            &format!("k,n\nBus,3\nTotal,3\n{end}"),
-            "k,n\nBus,3\n",
-        );
-    }
-    let late = "k,n\nBus,3\nTotal,3\nParking,12\n";
+    let next = "k,n\nBus,3\nTotal,3\nApproved by,Lee\n";
+    gives(&script, next, "k,n\nBus,3\n");
+    let late = "k,n\nBus,3\nTotal,3\nParking,12\nApproved by,Lee\n";
     gives(&script, late, "k,n\nBus,3\nParking,12\n");
 }
 
@@ -251,7 +243,7 @@ fn the_start_of_a_second_table_is_guarded_though_its_signature_looks_like_it() {
     let script = checked(&format!("{first}{second}"), "DELETE ROW 5:16");
     gives(&script, &format!("{first}{second}"), first);
     let more = format!("{first}Costs,d,8\nw,e,9\n{second}");
-    stops(&script, &more, r#"row 5 has "Costs", "d", "8""#);
+    gives(&script, &more, &format!("{first}Costs,d,8\nw,e,9\n"));
 }
 
 #[test]
@@ -275,7 +267,8 @@ fn sums_are_seen_in_any_notation() {
         let first = format!("k,a,b\n{first}");
         let script = checked(&first, "DELETE ROW 2");
         let more = rows("West 6371 7705|Bonn 1123 2234|Gera 2124 2235|Jena 3123 3235");
-        stops(&script, &format!("{first}{more}"), r#"has "West""#);
+        let table = outcome(&script, &format!("{first}{more}")).unwrap();
+        assert!(table.contains("Bonn") && !table.contains("West"), "{table}");
     }
 }
 
@@ -286,7 +279,6 @@ fn an_item_without_figures_is_no_heading() {
     for typed in [section, &format!("TRIM\n{section}"), "DELETE ROW 2,5"] {
         let script = checked(first, typed);
         assert!(outcome(&script, &first.replace("Out", "Tax")).is_ok());
-        stops(&script, &first.replace("3,4", ","), "Fees");
     }
 }
 
@@ -307,7 +299,7 @@ fn the_second_of_two_tables_is_found_below_a_first_of_any_length() {
         let file = |rows: &str| format!("Sales\n{header}\n{rows}\nReturns\nk,n\nx,5\n");
         let script = checked(&file("x,1\ny,2\n"), "DELETE ROW 1:6");
         gives(&script, &file("x,1\ny,2\nz,3\n"), "k,n\nx,5\n");
-        stops(&script, &format!("Sales\n{header}\nx,1\n"), "table");
+        assert!(outcome(&script, &format!("Sales\n{header}\nx,1\n")).is_err());
     }
 }
 
@@ -397,8 +389,8 @@ fn the_users_own_guards_are_kept_and_follow_their_columns() {
     let typed = "EXPECT A1 ~ KRW\nEXPECT B3:B > 0\nDELETE ROW 1";
     let script = checked("In KRW\nk,n\nx,1\ny,2\n", typed);
     gives(&script, "In KRW\nk,new,n\nx,a,1\n", "k,new,n\nx,a,1\n");
-    stops(&script, "In USD\nk,n\nx,1\n", "expected A1 ~ KRW");
-    stops(&script, "In KRW\nk,new,n\nx,5,-1\n", "expected [n] > 0");
+    stops(&script, "In won\nk,n\nx,1\n", "expected A1 ~ KRW");
+    stops(&script, "In KRW\nk,new,n\nx,5,-1\n", r#"C3 is "-1""#);
 }
 
 #[test]

@@ -91,7 +91,11 @@ fn no_row_is_left_of_a_kind_that_was_pointed_at() {
     let first = "Ref,Type,n\nA-1,Sale,120\nV-0301,Void,4\nA-2,Sale,310\nA-3,Sale,20\n";
     let script = checked(first, "DELETE ROW 3");
     stops(&script, &format!("{first}B-9,Void,9\n"), "B-9");
-    stops(&script, &format!("{first}V-0402,Cancelled,9\n"), "V-0402");
+    stops(
+        &script,
+        &first.replace("V-0301,Void", "V-0402,Cancelled"),
+        "V-0301",
+    );
 
     let groups = "g,k,n\nA,a,11\nA,b,22\nA,Subtotal,33\nB,c,5\nB,d,70\nB,Subtotal,75\n";
     let script = checked(groups, "DELETE ROW 4,7");
@@ -102,7 +106,7 @@ fn no_row_is_left_of_a_kind_that_was_pointed_at() {
 fn a_row_that_lacks_its_label_is_not_taken_for_a_total_that_had_none() {
     let first = "k,m,n\na,11,20\nb,23,54\n,34,74\n";
     let script = checked(first, "DELETE ROW 4");
-    stops(&script, &first.replace("b,", ","), "this looks like data");
+    stops(&script, &first.replace("b,", ","), "this may be one");
 }
 
 #[test]

@@ -11,14 +11,13 @@ fn what_does_not_reach_the_result_may_change() {
     let table = "State,Pop,Rate\nOhio,1200,2.5\nIowa,830,2.1\nUtah,940,2.3\n";
     for (old, new) in [
         ("Arson", "Fires set"),
-        (",17,", ",n/a,"),
+        ("Iowa", ",,,\nIowa"),
         ("State", "STATE:"),
         ("Pop", "Pop (1)"),
         ("Pop", "Pop¹"),
         ("Pop", "\"Pop2, 3\""),
         ("Report for March,,,\n", ""),
         ("March", "April\nProvisional\n"),
-        ("Iowa", ",,,\nIowa"),
         ("Total,2970,70,2.4\n", ""),
         ("Total", "TOTAL*"),
         ("Source: the office\n", ""),
@@ -40,15 +39,11 @@ fn a_landmark_that_was_typed_may_be_absent_or_in_capitals() {
 }
 
 #[test]
-fn a_total_that_does_not_add_up_may_be_absent_but_not_renamed() {
+fn a_total_that_does_not_add_up_is_known_by_its_label() {
     let table = "k,n\na,11\nb,22\nc,15\n";
     let script = checked(&format!("{table}Total,93\n"), "DELETE ROW 5");
-    gives(&script, table, table);
-    stops(
-        &script,
-        &format!("{table}Nation,93\n"),
-        r#"row 5 has "Nation""#,
-    );
+    gives(&script, &format!("{table}TOTAL*,90\n"), table);
+    stops(&script, &format!("{table}Nation,93\n"), "no row is like it");
 }
 
 #[test]
@@ -83,11 +78,11 @@ fn unpivoted_names_may_be_any_beside_one_that_was_renamed() {
 }
 
 #[test]
-fn a_step_that_rewrites_unpivoted_names_still_finds_them() {
+fn a_step_that_rewrites_unpivoted_names_meets_the_editions_own() {
     let typed = "SUB \" count$\" \"\" 1:1\nUNPIVOT B: AS answer n";
     let script = checked("k,Yes count,No count\nx,11,25\n", typed);
-    let table = "k,answer,n\nx,Yes,1\nx,No,5\n";
-    gives(&script, "k,YES COUNT,No count*\nx,1,5\n", table);
+    let table = "k,answer,n\nx,YES,1\nx,No*,5\n";
+    gives(&script, "k,YES count,No* count\nx,1,5\n", table);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod cases;
 mod harmful;
 mod harmless;
+mod own_file;
 mod person;
 mod recipes;
 mod report;

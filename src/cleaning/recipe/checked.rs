@@ -4,278 +4,244 @@
 //! over as they are, with what they have accepted, and the user's edits at a stop become a mend of
 //! the line that stopped. So the session takes every edition that the older one took, and its own.
 //!
-//! Whatever way it is put together, the recipe is run on the session's own file, and must give the
-//! session's own table.
+//! The recipe is tried on the session's own file. If it gives another table, a plainer one is written.
 
-use foldhash::HashSet;
+use std::ops::Range;
 
-use super::edits::{Recipe, as_typed};
-use super::script::{Action, Entry, Line, parse_edit};
-use super::write::{self, Scope, Step, are_same};
-use crate::anatomy::remembering;
-use crate::base::error::{Error, Result};
+use super::edits::Recipe;
+use super::script::{Action, Entry, Line, State, Tools, digest};
+use super::write::{Step, Tidied, Writer, are_same};
+use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Guard, Resize, joined_names, name_key};
-use crate::history::{Note, StepId};
-use crate::table::{Size, Span, Table};
+use crate::cleaning::tidy::Purpose;
+use crate::edits::{Edit, Lookup};
+use crate::history::Note;
+use crate::table::{Size, Table};
 
-/// Room for any edition, with some left for INSERT. An empty cell costs nothing.
-const ROOMY: Size = Size {
-    rows: 1_000_000,
-    cols: 16_000,
-};
+/// On a table of more cells, a recipe is tried only if some line does more than its step did.
+const MOST_CELLS: u64 = 20_000;
 
-/// An edit with the step that it comes from.
-type Numbered = (StepId, Edit);
+/// The ways to write a recipe, from the one that takes the most editions.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Way {
+    /// With the older recipe's lines, and the edits at a stop as mends.
+    Mended,
+    /// With those edits made in every edition, since they were no mends.
+    Extended,
+    /// From the session's own steps alone.
+    Afresh,
+    /// As well, and no line does more than its step did.
+    Literal,
+}
+
+/// The session's steps, made once more on its file.
+struct Replay<'a> {
+    recipe: &'a Recipe,
+    start: Table,
+    steps: &'a [Step],
+    tidies: Vec<Tidied>,
+    tools: Tools<'a>,
+}
 
 impl Recipe {
     /// A script that gives the right table from another edition of the file, or stops.
     pub(crate) fn checked(&self, progress: &Progress) -> Result<String> {
-        remembering(|| self.find_checked(progress))
-    }
-
-    fn find_checked(&self, progress: &Progress) -> Result<String> {
         let Some((_, import)) = self.opening.last() else {
             return Ok(self.plain());
         };
-        let mut usual = self.empty.clone();
-        let size = Size {
-            rows: self.size().rows.min(Size::PUZZLE.rows),
-            cols: self.size().cols.min(Size::PUZZLE.cols),
+        let start = self.imported(progress)?;
+        let steps = &self.replay(&start, progress)?;
+        // The session's own `LOOKUP` has the rows that it took, so its file is not read again.
+        let complete = &|edit: Edit, table: &Table| {
+            let path = |edit: &Edit| edit.as_operation::<Lookup>().map(|it| it.path.clone());
+            let own = path(&edit).and_then(|it| {
+                steps
+                    .iter()
+                    .find(|step| path(&step.edit).as_ref() == Some(&it))
+            });
+            own.map_or(Ok(edit), |it| {
+                Ok(it.edit.clone().retaken_for(table, progress)?)
+            })
         };
-        Edit::new(Resize { size }).apply(&mut usual, progress)?;
-        import.apply(&mut usual, progress)?;
-
-        // A RESIZE as typed may be too tight next time, so the script has its own, if it needs one.
-        for size in [None, Some(ROOMY), Some(Size::MAX)] {
-            let resize = size.map(|size| Edit::new(Resize { size }));
-            let mut start = usual.clone();
-            if resize
-                .as_ref()
-                .is_some_and(|it| it.apply(&mut start, progress).is_err())
-            {
-                continue;
-            }
-            let Some((edits, goal)) = self.replay(&start, progress) else {
-                continue;
-            };
-            let has_older = self
-                .notes
-                .iter()
-                .any(|(_, it)| matches!(**it, Note::Followed { .. }));
-            for takes_over in [true, false].into_iter().skip(usize::from(!has_older)) {
-                let entries = self.entries(&start, &edits, takes_over, progress);
-                progress.check()?;
-                let Some(entries) = entries.filter(|it| gives(it, &start, &goal, progress)) else {
-                    continue;
-                };
-                let texts = start.pool().texts();
-                let resize = resize.iter().map(|edit| edit.spell(&texts) + "\n");
-                let lines = resize.chain(entries.iter().map(|entry| entry.spell(&texts)));
-                return Ok(self.heading(import) + &lines.collect::<String>());
+        let tools = Tools { progress, complete };
+        let tidies = self.tidies(steps, tools)?;
+        let replay = Replay {
+            recipe: self,
+            start,
+            steps,
+            tidies,
+            tools,
+        };
+        let has_older = self.followed().next().is_some() || !self.waiting.is_empty();
+        let mut entries = None;
+        for way in [Way::Mended, Way::Extended, Way::Afresh, Way::Literal] {
+            if entries.is_none() && (has_older || way >= Way::Afresh) {
+                entries = replay.entries(way).ok().flatten();
             }
         }
         progress.check()?;
-        let error = Error::new("no checked recipe was found that gives this session's own table");
-        Err(error.with_hint(
-            "plain `recipe` lists the edits as they were typed, and EXPECT can guard them",
-        ))
-    }
-
-    /// The edits in today's meaning, as far as the session's own file allows, and what they make of
-    /// `start`. `None` if it is too small for them.
-    fn replay(&self, start: &Table, progress: &Progress) -> Option<(Vec<Numbered>, Table)> {
-        let (mut edits, mut table) = (Vec::new(), start.clone());
-        for (step, stored) in &self.steps {
-            for edit in self.spared_before(*step) {
-                let mut after = table.clone();
-                if edit.apply(&mut after, progress).is_ok() && are_same(&after, &table) {
-                    edits.push((*step, edit));
-                }
-            }
-            let typed = as_typed(stored, start.pool()).into_iter();
-            for edit in typed.filter(|edit| edit.as_operation::<Resize>().is_none()) {
-                let mut meanings = edit
-                    .corrected(start.pool())
-                    .into_iter()
-                    .chain([edit.clone()]);
-                match meanings.find(|it| it.apply(&mut table, progress).is_ok()) {
-                    Some(edit) => edits.push((*step, edit)),
-                    // What EXPECT takes for a note or a total may have changed since it was stored.
-                    None if edit
-                        .as_operation::<Guard>()
-                        .is_some_and(Guard::asks_the_anatomy) => {}
-                    None => return None,
-                }
-            }
-        }
-        Some((edits, table))
-    }
-
-    /// The edits that `tidy --long` would have made before `step`, if the file had needed them.
-    fn spared_before(&self, step: StepId) -> impl Iterator<Item = Edit> {
-        let first = self.notes.partition_point(|(at, _)| *at < step);
-        let notes = self.notes[first..].iter();
-        let notes = notes.take_while(move |(at, _)| *at == step);
-        notes.filter_map(|(_, note)| match &**note {
-            Note::Spared(line) => parse_edit(line, self.empty.pool()).ok(),
-            _ => None,
-        })
-    }
-
-    /// `takes_over` is whether to keep the lines of an older recipe, or to write all afresh.
-    fn entries(
-        &self,
-        start: &Table,
-        edits: &[Numbered],
-        takes_over: bool,
-        progress: &Progress,
-    ) -> Option<Vec<Entry>> {
-        let mut draft = Draft {
-            entries: Vec::new(),
-            tables: vec![start.clone()],
-            tidied: Vec::new(),
-            progress,
+        let script = match entries {
+            Some(entries) => entries.iter().map(Entry::to_string).collect(),
+            None => format!("fit same {}\n{}", digest(&replay.start), self.plain()),
         };
-        let mut left = edits;
-        for (last, note) in &self.notes {
-            if matches!(**note, Note::Tidied) {
-                draft.tidied.push(*last);
-            }
-            let (Note::Followed { steps, lines }, true) = (&**note, takes_over) else {
-                continue;
-            };
-            let first = StepId((last.0 + 1).saturating_sub(*steps));
-            let (own, rest) = left.split_at(left.partition_point(|(step, _)| *step < first));
-            let (made, rest) = rest.split_at(rest.partition_point(|(step, _)| step <= last));
-            // A line is left out if the user has reverted one of its steps.
-            if made.len() == *steps as usize {
-                let mut entry = Entry::parse_all(lines, start.pool()).ok()?.pop()?;
-                match (&mut entry.line.action, made.last()) {
-                    // The step of a LOOKUP has the rows that it took, which its line lacks.
-                    (Action::Edit(edit), Some((_, made))) => *edit = made.clone(),
-                    (Action::ByHand(hand), Some((step, _))) => hand.step = *step,
-                    _ => {}
-                }
-                draft.take_over(own, entry, made.is_empty())?;
-                left = rest;
-            }
-        }
-        draft.finish(left)?;
-        Some(draft.entries)
-    }
-
-    /// A comment on how the file was read, and on the lines that are no edits.
-    fn heading(&self, import: &Edit) -> String {
         let import = import.spell(&self.empty.pool().texts());
         let size = match self.empty.size() {
             Size::PUZZLE => String::new(),
             Size { rows, cols } => format!(", with --size {rows}x{cols}"),
         };
-        format!(
+        Ok(format!(
             "# checked recipe, after: {import}{size}\n\
-             # `help fit`, `help check` and `help mend` explain the lines in lower case\n"
+             # `help fit`, `help check` and `help mend` explain the lines in lower case\n{script}"
+        ))
+    }
+
+    /// Each `tidy` among the `steps`, without the kinds of step that the user took back.
+    fn tidies(&self, steps: &[Step], tools: Tools) -> Result<Vec<Tidied>> {
+        let (mut tidies, pool) = (Vec::new(), self.empty.pool());
+        for (at, note) in &self.notes {
+            let until = |last| steps.partition_point(|it| it.place.0 < last);
+            let (line, purposes) = match &**note {
+                Note::Tidy { line, purposes } => (line, purposes),
+                // An earlier release noted only what its `tidy` had no need for in this file.
+                older => {
+                    let (lines, at) = match older {
+                        Note::Tidied => ("TRIM\nfit numbers", until(at.0 + 1)),
+                        Note::Spared(line) => (line.as_str(), until(at.0)),
+                        _ => continue,
+                    };
+                    let table = steps
+                        .get(at)
+                        .map(|it| &it.before)
+                        .or(steps.last().map(|it| &it.after));
+                    for entry in Entry::parse_all(lines, pool)? {
+                        let is_idle = |it| {
+                            entry
+                                .run(&State::of(it), tools)
+                                .is_ok_and(|made| are_same(&made.state.table, it))
+                        };
+                        tidies.extend(table.is_none_or(is_idle).then_some(Tidied {
+                            steps: at..at,
+                            line: entry.line,
+                        }));
+                    }
+                    continue;
+                }
+            };
+            let first = until(at.0 + u32::from(purposes.is_empty()));
+            let (mut line, mut last) = (line.clone(), first);
+            for (id, name) in (at.0..).zip(purposes) {
+                match steps.get(last) {
+                    Some(step) if step.id.0 == id => last += 1,
+                    _ => line.extend(Purpose::named(name).map(|_| format!(" --without {name}"))),
+                }
+            }
+            let (steps, line) = (first..last, Line::parse(&line, pool)?);
+            tidies.extend((first < last || purposes.is_empty()).then_some(Tidied { steps, line }));
+        }
+        Ok(tidies)
+    }
+}
+
+impl Replay<'_> {
+    /// `None` if the recipe that is written in this way does not give the session's own table.
+    fn entries(&self, way: Way) -> Result<Option<Vec<Entry>>> {
+        let (steps, pool) = (self.steps, self.start.pool());
+        let is_large = self
+            .start
+            .used()
+            .rect()
+            .is_some_and(|it| it.area() > MOST_CELLS);
+        let (mut entries, mut at, mut is_exact) = (Vec::new(), 0, way >= Way::Afresh && is_large);
+        let until = |last| steps.partition_point(|step| step.place <= last);
+        for (began, ended, lines) in self.recipe.followed().filter(|_| way < Way::Afresh) {
+            let (first, end) = (until(began).max(at), until(ended).max(at));
+            let (mut own, mut entry) = (
+                self.write(at..first, way)?.0,
+                Entry::parse_all(lines, pool)?,
+            );
+            let is_intact = steps[first..end]
+                .iter()
+                .map(|it| it.id.0)
+                .eq(began.0 + 1..=ended.0);
+            // An edit that made no step was refused, and the user went on without it.
+            let is_skipped =
+                |it: &Entry| it.edit().is_some() && (it.line.legend.is_none() || at < first);
+            if first == end && is_intact && entry.iter().any(is_skipped) {
+                own.push(Line::fit("instead", Action::Instead));
+            }
+            if let Some(entry) = entry.last_mut().filter(|_| is_intact && way == Way::Mended) {
+                entry
+                    .mends
+                    .extend((!own.is_empty()).then(|| std::mem::take(&mut own)));
+            } else if !is_intact {
+                // The user has reverted or amended one of its steps, so the others are their own.
+                own.extend(self.write(first..end, way)?.0);
+                entry.clear();
+            }
+            entries.extend(own.into_iter().map(Entry::from).chain(entry));
+            at = end;
+        }
+        let (own, has_guessed) = self.write(at..steps.len(), way)?;
+        is_exact &= !has_guessed;
+        let mut waiting = Entry::parse_all(&self.recipe.waiting, pool)?;
+        if let Some(stopped) = waiting.first_mut() {
+            stopped.mends.extend((!own.is_empty()).then_some(own));
+            return Ok(Some([entries, waiting].concat()));
+        }
+        let checks = self.checks_to_put_off(&mut entries, &steps[at..]);
+        entries.extend(own.into_iter().map(Entry::from).chain(checks));
+        let fits = is_exact || self.gives_own_table(&mut entries);
+        Ok(fits.then_some(entries))
+    }
+
+    /// The lines for some of the steps, and whether any does more than its step did.
+    fn write(&self, range: Range<usize>, way: Way) -> Result<(Vec<Line>, bool)> {
+        let (is_whole, may_guess) = (way >= Way::Afresh, way != Way::Literal);
+        let steps = &self.steps[range.clone()];
+        let Some(start) = steps
+            .first()
+            .map(|it| &it.before)
+            .or(is_whole.then_some(&self.start))
+        else {
+            return Ok((Vec::new(), false));
+        };
+        let mut tidies = self.tidies.clone();
+        tidies.retain(|it| range.start <= it.steps.start && it.steps.end <= range.end);
+        for Tidied { steps, .. } in &mut tidies {
+            *steps = steps.start - range.start..steps.end - range.start;
+        }
+        Writer::write(
+            start,
+            (steps, &tidies),
+            (is_whole, may_guess),
+            self.tools.progress,
         )
     }
-}
 
-/// A check changes nothing, and has been judged where it was written, so it is not judged again.
-fn gives(entries: &[Entry], start: &Table, goal: &Table, progress: &Progress) -> bool {
-    let run = |table: Table, entry: &Entry| entry.run(&table, progress).ok().map(|it| it.table);
-    let is_check = |it: &Entry| matches!(it.line.action, Action::Check(_)) && it.mends.is_empty();
-    let end = entries
-        .iter()
-        .filter(|it| !is_check(it))
-        .try_fold(start.clone(), run);
-    end.is_some_and(|end| are_same(&end, goal))
-}
-
-/// A recipe as it is put together.
-struct Draft<'a> {
-    entries: Vec<Entry>,
-    /// The table before each entry that was taken over, and the table after the last.
-    tables: Vec<Table>,
-    /// The steps after which a `tidy` ended, of those that no line has been written for.
-    tidied: Vec<StepId>,
-    progress: &'a Progress,
-}
-
-impl Draft<'_> {
-    /// Adds a line of an older recipe, before which the user made the `own` edits.
-    fn take_over(&mut self, own: &[Numbered], mut entry: Entry, made_nothing: bool) -> Option<()> {
-        let mut table = self.tables.last()?.clone();
-        let steps = Step::all(&table, own, self.progress).ok()?;
-        let mended = steps.last().map_or(&table, |step| &step.after).clone();
-        let mut lines = match own.last() {
-            Some((last, _)) => self.write(&steps, Scope::Addition, *last)?,
-            None => Vec::new(),
+    /// An edit may have been `added` to a session in order to pass one of its last checks. So those
+    /// come after it, unless it takes away the rows or the names that they are about.
+    fn checks_to_put_off(&self, entries: &mut Vec<Entry>, added: &[Step]) -> Vec<Entry> {
+        let is_harmless = added
+            .iter()
+            .all(|it| !it.reshapes() && it.typed().is_empty());
+        let Some(last) = added.last().filter(|_| is_harmless) else {
+            return Vec::new();
         };
-        let is_left_out = made_nothing && entry.refusal(&mended, self.progress).is_some();
-        if !lines.is_empty() || is_left_out {
-            if let Err(stop) = entry.line.run(&table, self.progress) {
-                lines.extend(is_left_out.then(|| Line::instead_of(&stop)));
-                entry.mends.push(lines);
-            } else {
-                table = mended;
-                self.tables.extend(lines.iter().map(|_| table.clone()));
-                self.entries.extend(lines.into_iter().map(Entry::from));
-            }
-        }
-        // If the user has reverted an earlier step, a check may have something new to accept.
-        self.tables
-            .push(entry.accept(&table, self.progress).ok()?.table);
-        self.entries.push(entry);
-        Some(())
+        let state = State::of(&last.after);
+        let can_wait = |it: &&Entry| {
+            let is_check = matches!(it.line.action, Action::Check(_)) && it.line.legend.is_none();
+            is_check && it.mends.is_empty() && it.run(&state, self.tools).is_ok()
+        };
+        let count = entries.iter().rev().take_while(can_wait).count();
+        entries.split_off(entries.len() - count)
     }
 
-    /// Adds the user's `own` edits after all the lines that were taken over.
-    fn finish(&mut self, own: &[Numbered]) -> Option<()> {
-        let steps = Step::all(self.tables.last()?, own, self.progress).ok()?;
-        let is_check = |entry: &Entry| matches!(entry.line.action, Action::Check(_));
-        let is_of_result = |it: &Entry| {
-            matches!(
-                it.line.action,
-                Action::Check(Guard::Holds(..) | Guard::Named(..))
-            )
-        };
-        let scope = match self.entries.last() {
-            None => Scope::Whole,
-            Some(last) if is_of_result(last) => Scope::Addition,
-            Some(_) => Scope::Ending,
-        };
-        let lines = self.write(&steps, scope, StepId(u32::MAX))?;
-        // No check that was taken over may stand in the way of an edit that was added to pass it.
-        let end = steps.last().map_or(self.tables.last()?, |step| &step.after);
-        let names = joined_names(end, Span::one(1));
-        let names: HashSet<String> = names.iter().map(|name| name_key(name)).collect();
-        // Once its columns are renamed or unpivoted, it would have nothing to check.
-        let has_its_columns = |it: &Entry| match &it.line.action {
-            Action::Check(Guard::Holds(.., own)) => {
-                own.iter().all(|it| names.contains(&name_key(it)))
-            }
-            _ => true,
-        };
-        let may_wait = |it: &&Entry| {
-            is_of_result(it)
-                && it.mends.is_empty()
-                && has_its_columns(it)
-                && it.run(end, self.progress).is_ok()
-        };
-        let waiting = self.entries.iter().rev().take_while(may_wait).count();
-        let results = self.entries.split_off(self.entries.len() - waiting);
-        if let Some(first) = self.entries.iter().position(is_check) {
-            let early = write::rules_for_earlier(&self.tables[first], &steps, self.progress);
-            self.entries
-                .splice(first..first, early.into_iter().map(Entry::from));
-        }
-        self.entries
-            .extend(lines.into_iter().map(Entry::from).chain(results));
-        Some(())
-    }
-
-    /// The lines for the user's own `steps`, with each `tidy` that ended no later than `last`.
-    fn write(&mut self, steps: &[Step], scope: Scope, last: StepId) -> Option<Vec<Line>> {
-        let tidied: Vec<StepId> = self.tidied.extract_if(.., |step| *step <= last).collect();
-        write::write(self.tables.last()?, steps, scope, &tidied, self.progress).ok()
+    /// Each line accepts what it finds there, since the user has seen that table.
+    fn gives_own_table(&self, entries: &mut [Entry]) -> bool {
+        let run =
+            |state: State, entry: &mut Entry| Some(entry.accept(&state, self.tools).ok()?.state);
+        let end = entries.iter_mut().try_fold(State::of(&self.start), run);
+        let goal = self.steps.last().map_or(&self.start, |it| &it.after);
+        end.is_some_and(|end| are_same(&end.table, goal))
     }
 }

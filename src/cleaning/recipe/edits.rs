@@ -5,13 +5,19 @@
 use std::rc::Rc;
 
 use super::script::parse_edit;
-use super::write::are_same;
+use super::write::{Step, are_same};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Patch, Reorder, Replace, Resize, Set, UnmergeRange};
+use crate::edits::{Edit, Guard, Patch, Reorder, Replace, Resize, Set, UnmergeRange};
 use crate::history::{History, Note, StepId};
 use crate::syntax::Range;
 use crate::table::{Pool, Size, SmallEdit, Source, Table};
+
+/// Room for any edition, with some left for INSERT.
+const ROOMY: Size = Size {
+    rows: 1_000_000,
+    cols: 16_000,
+};
 
 pub(crate) struct Recipe {
     /// The table that the session began with.
@@ -19,8 +25,12 @@ pub(crate) struct Recipe {
     /// The last import, and the edits before it, of which only the table's size is left.
     pub(super) opening: Vec<(StepId, Edit)>,
     pub(super) steps: Vec<(StepId, Edit)>,
+    /// For each of those, the step at whose place it stands, which differs for an `amend`.
+    places: Vec<StepId>,
     /// What the log says of `tidy` and of older recipes, each with the step at which it was said.
     pub(super) notes: Vec<(StepId, Rc<Note>)>,
+    /// The lines of an older recipe that wait at a stop.
+    pub(super) waiting: String,
 }
 
 impl Recipe {
@@ -31,10 +41,14 @@ impl Recipe {
             .iter()
             .rposition(|(_, edit)| edit.as_import().is_some());
         let first = import.map_or(StepId::START, |index| steps[index].0);
+        let empty = history.table_at(StepId::START)?;
+        let waiting = history.waiting_lines().filter(|_| end == history.head());
         Ok(Recipe {
-            empty: history.table_at(StepId::START)?,
+            empty,
             opening: steps.drain(..import.map_or(0, |index| index + 1)).collect(),
+            places: steps.iter().map(|it| history.place_of(it.0)).collect(),
             notes: history.notes_between(first, end),
+            waiting: waiting.unwrap_or_default().into(),
             steps,
         })
     }
@@ -47,6 +61,16 @@ impl Recipe {
     /// The file that it began with.
     pub(crate) fn source(&self) -> Option<&Source> {
         Some(&self.opening.last()?.1.as_import()?.source)
+    }
+
+    /// The lines of an older recipe that have been run, each with the steps at which it began and ended.
+    pub(crate) fn followed(&self) -> impl DoubleEndedIterator<Item = (StepId, StepId, &str)> {
+        self.notes.iter().filter_map(|(last, note)| {
+            let Note::Followed { steps, lines } = &**note else {
+                return None;
+            };
+            Some((StepId(last.0.saturating_sub(*steps)), *last, &**lines))
+        })
     }
 
     /// The edits as they were typed.
@@ -93,6 +117,36 @@ impl Recipe {
         Ok(warnings)
     }
 
+    /// The edits in today's meaning, as far as the session's own file allows.
+    pub(super) fn replay(&self, start: &Table, progress: &Progress) -> Result<Vec<Step>> {
+        let (mut steps, pool) = (Vec::<Step>::new(), start.pool());
+        for ((id, stored), place) in self.steps.iter().zip(&self.places) {
+            for mut edit in as_typed(stored, pool) {
+                let table = steps.last().map_or(start, |it| &it.after);
+                // A RESIZE as it was typed may be too tight next time. An empty cell costs nothing.
+                if let Some(Resize { size }) = edit.as_operation() {
+                    let is_roomy = ROOMY.holds(size.corner()) && ROOMY.holds(table.size().corner());
+                    let size = if is_roomy { ROOMY } else { Size::MAX };
+                    edit = Edit::new(Resize { size });
+                }
+                // What EXPECT takes for a note or a total may have changed since it was stored.
+                let may_fail = edit.as_operation().is_some_and(Guard::asks_the_reading);
+                let make = |edit| Step::new(edit, table, progress);
+                let today = edit.corrected(pool).and_then(|it| make(it).ok());
+                match today.map_or_else(|| make(edit), Ok) {
+                    Ok(step) => steps.push(Step {
+                        id: *id,
+                        place: *place,
+                        ..step
+                    }),
+                    Err(_) if may_fail => progress.check()?,
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(steps)
+    }
+
     /// The table that the steps begin with.
     pub(super) fn imported(&self, progress: &Progress) -> Result<Table> {
         let mut table = self.empty.clone();
@@ -105,7 +159,7 @@ impl Recipe {
 
 /// The edits that a recipe has for a stored one. Those of the puzzle become their like with ranges,
 /// and what a `pull` made by itself becomes the commands that it is spelled as.
-pub(super) fn as_typed(edit: &Edit, pool: &Pool) -> Vec<Edit> {
+fn as_typed(edit: &Edit, pool: &Pool) -> Vec<Edit> {
     if edit.as_operation::<Patch>().is_some() || edit.as_operation::<Reorder>().is_some() {
         let script = edit.spell(&pool.texts());
         let edits = script

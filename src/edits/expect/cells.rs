@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::header::{joined_names, name_key};
 use super::verdict::{
-    Differences, MOST_NAMED, Objection, Verdict, describe_cell, describe_name, expected, listed,
+    Difference, Differences, MOST_NAMED, Objection, Verdict, describe_cell, describe_name,
+    expected, listed,
 };
 use crate::base::phrase::count;
 use crate::base::text::brief;
@@ -48,16 +49,6 @@ impl Holding {
         }
     }
 
-    /// The kind that takes in both, if there is one.
-    pub(crate) fn or(self, other: Holding) -> Option<Holding> {
-        let written = |kind| match kind {
-            Holding::Numbers | Holding::WrittenNumbers => Holding::WrittenNumbers,
-            Holding::Dates | Holding::WrittenDates => Holding::WrittenDates,
-        };
-        let both = (written(self) == written(other)).then(|| written(self));
-        both.map(|both| if self == other { self } else { both })
-    }
-
     pub(crate) fn keywords(self) -> &'static str {
         match self {
             Holding::Numbers => "NUMBERS",
@@ -95,7 +86,7 @@ impl Found {
         plan.warn(|| test.lacks_look(table));
         let (mut passes, mut found) = (test.on(table.pool()), Found::default());
         let mut add = |piece: Rect, value: Value| {
-            if outcome || differences.is_new(table.pool().texts().of(value)) {
+            if outcome || differences.is_new(Difference::Value(table.pool().texts().of(value))) {
                 found.add(piece, value);
             }
         };
@@ -177,7 +168,7 @@ pub(super) fn check_some(
         }
         let new = new.listed(plan.table, &[]);
         found += &format!(", and it may be spelled otherwise now: {new}");
-    } else if !differences.is_new("none") {
+    } else if !differences.is_new(Difference::Other("none")) {
         return Ok(());
     }
     expected(format!("some cell of {range} {test}"), found)
@@ -205,7 +196,9 @@ pub(super) fn check_holding(
             plan.meter.add(1u32).map_err(EditError::from)?;
             let judge = || {
                 let text = trim(texts.get(id));
-                !text.is_empty() && !holding.takes(&text) && differences.is_new(&text)
+                !text.is_empty()
+                    && !holding.takes(&text)
+                    && differences.is_new(Difference::Value(&text))
             };
             if *is_odd.get_or_insert_with(id, judge) {
                 found.add(piece, Some(id));

@@ -163,7 +163,7 @@ fn read_no(args: &mut Arguments) -> Result<Guard> {
     }
     let (mut strays, mut width) = (Vec::new(), 1);
     while let Some(word) = args.peek()?
-        && let Some(stray) = Stray::ALL.into_iter().find(|it| word.is(it.keyword()))
+        && let Some(&(stray, ..)) = Stray::ALL.iter().find(|it| word.is(it.1))
     {
         args.expect_keyword(stray.keyword())?;
         if stray == Stray::Note {

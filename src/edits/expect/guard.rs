@@ -5,6 +5,7 @@ use std::fmt;
 use super::cells::{self, Holding};
 use super::header;
 use super::lines::{self, Amount, End, Notes, Stray};
+use super::roles::Roles;
 use super::verdict::{Differences, Verdict};
 use crate::base::progress::Progress;
 use crate::edits::plan::{Plan, Scrutiny};
@@ -37,7 +38,7 @@ pub(crate) enum Guard {
     Notes(Notes, Selection),
     /// The picked rows add up others.
     Sums(Selection),
-    /// Some row is picked, or no row may be a total. At the given end, a large one may be.
+    /// Some row is picked, or no row may be a total. It is likeliest at the given end.
     Totals(Option<End>, Selection),
     /// No row is of these kinds. The number is the most values that a note has.
     NoStrays(Vec<Stray>, u32),
@@ -47,7 +48,7 @@ pub(crate) enum Guard {
 
 impl Guard {
     /// Whether its verdict rests on guesses, which may be others in another release.
-    pub(crate) fn asks_the_anatomy(&self) -> bool {
+    pub(crate) fn asks_the_reading(&self) -> bool {
         use Guard::{NoNumbersBesides, NoStrays, Notes, Sums, Totals};
         matches!(
             self,
@@ -55,10 +56,12 @@ impl Guard {
         )
     }
 
-    /// Objects to whatever differs in `table` and is not among the allowed `differences`.
+    /// Objects to whatever differs in `table` and is not among the differences that are allowed.
+    /// If the sheet has been read already, it goes by those `roles`.
     pub(crate) fn judge(
         &self,
         table: &Table,
+        roles: Option<&Roles>,
         seen: &mut Differences,
         progress: &Progress,
     ) -> Verdict {
@@ -82,10 +85,12 @@ impl Guard {
             Guard::Count(amount, dimension, which) => {
                 lines::check_count(plan, (*amount, *dimension, which), seen)
             }
-            Guard::Notes(notes, which) => lines::check_notes(plan, (*notes, which), seen),
-            Guard::Sums(which) => lines::check_sums(plan, which, seen),
-            Guard::Totals(end, which) => lines::check_totals(plan, (*end, which), seen),
-            Guard::NoStrays(strays, width) => lines::check_strays(plan, (strays, *width), seen),
+            Guard::Notes(notes, which) => lines::check_notes(plan, (*notes, which), roles, seen),
+            Guard::Sums(which) => lines::check_sums(plan, which, roles, seen),
+            Guard::Totals(end, which) => lines::check_totals(plan, (*end, which), roles, seen),
+            Guard::NoStrays(strays, width) => {
+                lines::check_strays(plan, (strays, *width), roles, seen)
+            }
         }
     }
 }

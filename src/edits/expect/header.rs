@@ -4,12 +4,14 @@ use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
+use super::roles::Roles;
 use super::verdict::{
-    Differences, Objection, Verdict, describe_cell, describe_lines, describe_name, expected, listed,
+    Difference, Differences, Objection, Verdict, describe_cell, describe_lines, describe_name,
+    expected, listed,
 };
-use crate::anatomy::{Anatomy, ColumnRole};
 use crate::base::text::cut;
 use crate::edits::plan::Plan;
+use crate::reading::ColumnRole;
 use crate::syntax::{Letters, Lines, headers, loosely};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::period::{is_changing, outline, year};
@@ -17,14 +19,18 @@ use crate::values::{is_blank, trim};
 
 /// The name of each column in use: its values in `rows` from the top, trimmed and joined by ` / `.
 pub(crate) fn joined_names(table: &Table, rows: Span) -> Vec<String> {
-    let texts = table.pool().texts();
-    let name = |col| {
-        let cols = Span::one(col);
-        // No header is so deep, and a name must stay short of the limit on a value.
-        let parts = table.values(Rect { rows, cols }).take(16);
-        join_parts(parts.map(|(_, text)| texts.get(text)))
-    };
+    let name = |col| join_parts(name_parts(table, rows, col).iter().map(String::as_str));
     (1..=table.used().cols).map(name).collect()
+}
+
+/// The values of a column in `rows`, trimmed. No header is deep, so they are at most a few.
+pub(crate) fn name_parts(table: &Table, rows: Span, col: u32) -> Vec<String> {
+    let (texts, cols) = (table.pool().texts(), Span::one(col));
+    let parts = table.values(Rect { rows, cols }).take(16);
+    let mut parts = Vec::from_iter(parts.map(|it| trim(texts.get(it.1)).into_owned()));
+    parts.retain(|part| !part.is_empty());
+    parts.dedup();
+    parts
 }
 
 /// The name that the texts above a column make, without blanks and repeats.
@@ -51,7 +57,7 @@ pub(crate) fn name_key(name: &str) -> String {
 }
 
 /// The columns that have values below the header, but no name in it.
-pub(crate) fn nameless_columns(table: &Table, header: Span) -> Vec<u32> {
+fn nameless_columns(table: &Table, header: Span) -> Vec<u32> {
     let Some(rows) = Span::new(header.last.saturating_add(1), table.used().rows) else {
         return Vec::new();
     };
@@ -72,7 +78,8 @@ pub(super) fn check_named(
     differences: &mut Differences,
 ) -> Verdict {
     let cols = nameless_columns(table, header);
-    if cols.len() <= except as usize || !differences.is_new(&format!("{} nameless", cols.len())) {
+    let key = format!("{} nameless", cols.len());
+    if cols.len() <= except as usize || !differences.is_new(Difference::Other(&key)) {
         return Ok(());
     }
     let new = describe_lines(table, Dimension::Col, &cols[except as usize..]);
@@ -172,8 +179,8 @@ pub(super) fn check_besides(
         table.values(column).next().is_some()
     };
     let (what, mut others) = if only_numbers {
-        let block = Anatomy::read(table, plan.progress)?.under(Span::one(1));
-        let figures = block.columns_that_are(ColumnRole::Figures);
+        let roles = Roles::read(table, Some(Span::one(1)), plan.progress)?;
+        let figures = roles.block().columns_that_are(ColumnRole::Figures);
         ("column of numbers", figures)
     } else {
         ("column", used.cols.iter().filter(has_values).collect())

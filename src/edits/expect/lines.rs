@@ -1,17 +1,18 @@
 //! What `EXPECT` asks of whole rows and columns: how many there are, and of what kind.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use super::reading::Reading;
-use super::verdict::{Differences, Objection, Verdict, describe_lines, expected};
-use crate::anatomy::{Block, RowRole};
+use super::roles::Roles;
+use super::verdict::{Difference, Differences, Objection, Verdict, describe_lines, expected};
+use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::edits::plan::Plan;
 use crate::edits::selection::Selection;
-use crate::table::{Dimension, Span};
-use crate::values::total_word;
+use crate::reading::{RowRole, Sheet};
+use crate::table::{Dimension, Span, Table};
 
-const HEADER: Option<Span> = Some(Span { first: 1, last: 1 });
+const ROW_1: Option<Span> = Some(Span { first: 1, last: 1 });
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Amount {
@@ -46,16 +47,6 @@ impl End {
             End::Last => "LAST",
         }
     }
-
-    /// The row at this end, if its figures are far larger than those of the others.
-    pub(crate) fn towering(self, block: &Block) -> Option<u32> {
-        let mut rows = block.rows().filter(|row| row.has_figures());
-        let row = match self {
-            End::First => rows.next(),
-            End::Last => rows.next_back(),
-        };
-        row.map(|row| row.number).filter(|&row| block.towers(row))
-    }
 }
 
 /// What rows must look like to be taken for a title or for notes.
@@ -72,41 +63,56 @@ pub(crate) struct Notes {
 /// A kind of row that is no data.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stray {
+    /// It has few values, whatever it reads as.
     Note,
+    /// It reads as a title, a heading, a note or a part of another table.
+    Remark,
     Header,
     Total,
     Sum,
 }
 
 impl Stray {
-    pub(crate) const ALL: [Stray; 4] = [Stray::Note, Stray::Header, Stray::Total, Stray::Sum];
+    /// Each with its keyword, and with what such a row looks like.
+    pub(super) const ALL: [(Stray, &str, &str); 5] = [
+        (Stray::Note, "NOTES", "a note or a heading"),
+        (Stray::Remark, "REMARKS", "a note, a heading or a title"),
+        (Stray::Header, "HEADERS", "a header"),
+        (Stray::Total, "TOTALS", "a total"),
+        (Stray::Sum, "SUMS", "the sum of the rows beside it"),
+    ];
 
     pub(super) fn keyword(self) -> &'static str {
-        match self {
-            Stray::Note => "NOTES",
-            Stray::Header => "HEADERS",
-            Stray::Total => "TOTALS",
-            Stray::Sum => "SUMS",
-        }
+        Stray::ALL[self as usize].1
     }
 
-    /// The rows below row 1 that are of this kind. A note has at most `width` values.
-    pub(crate) fn rows(self, reading: &Reading, width: u32) -> Vec<u32> {
-        let (block, sheet) = (&reading.block, reading.block.sheet());
-        let has_word = |row: u32| {
-            let mut entries = sheet.row(row).entries();
-            entries.any(|entry| total_word(&sheet.text(entry)).is_some())
-        };
-        let is_of_kind = |&row: &u32| match self {
-            Stray::Note => reading.width(row) <= width,
-            Stray::Header => matches!(block.role(row), RowRole::Units | RowRole::RepeatedHeader),
-            Stray::Total => reading.is_total(row) && (has_word(row) || !reading.adds_up(row)),
-            Stray::Sum => {
-                (reading.is_total(row) && reading.adds_up(row)) || reading.was_subtotal(row)
-            }
-        };
-        (2..=sheet.bottom()).filter(is_of_kind).collect()
+    /// The rows of `now` that the reading takes for this kind.
+    pub(crate) fn rows(self, roles: &Roles, now: &Table) -> Vec<u32> {
+        use RowRole::{Header, Heading, Note, RepeatedHeader, Title, Total};
+        roles.rows(now, |row| match (self, roles.role(row)) {
+            (Stray::Remark, None | Some(Title | Heading | Note)) => true,
+            (Stray::Header, Some(Header | RepeatedHeader)) => row >= roles.first(),
+            (Stray::Total, Some(Total)) => roles.plain_total(row).is_none(),
+            (Stray::Sum, Some(Total)) => roles.adds_up(row) && !roles.is_by_chance(row),
+            _ => false,
+        })
     }
+}
+
+/// Whether a row of `now` must not be taken for a title or a note.
+pub(crate) fn is_data(roles: &Roles, now: &Table, row: u32) -> bool {
+    let has_names = roles.source(now, row) == roles.header.map(|rows| rows.last);
+    has_names || matches!(roles.role_in(now, row), None | Some(RowRole::Data))
+}
+
+/// The `roles` that were given, or else those of the table as it is now.
+fn or_read<'r>(
+    roles: Option<&'r Roles>,
+    plan: &Plan,
+    header: Option<Span>,
+) -> Result<Cow<'r, Roles>> {
+    let read = || Roles::read(plan.table, header, plan.progress).map(Cow::Owned);
+    roles.map_or_else(read, |roles| Ok(Cow::Borrowed(roles)))
 }
 
 /// The lines that `selection` picks, ascending.
@@ -162,7 +168,8 @@ pub(super) fn check_count(
         }
         Amount::Just(n) => lines.len() == n as usize,
     };
-    if is_met || (amount != Amount::Just(0) && !differences.is_new(&count(lines.len(), noun))) {
+    let key = count(lines.len(), noun);
+    if is_met || (amount != Amount::Just(0) && !differences.is_new(Difference::Other(&key))) {
         return Ok(());
     }
     let described = describe_lines(plan.table, dimension, &lines);
@@ -179,6 +186,7 @@ pub(super) fn check_count(
 pub(super) fn check_notes(
     plan: &mut Plan,
     (notes, selection): (Notes, &Selection),
+    roles: Option<&Roles>,
     differences: &mut Differences,
 ) -> Verdict {
     // Where there is no total, nothing follows it.
@@ -190,11 +198,19 @@ pub(super) fn check_notes(
     let Some(&first) = rows.first() else {
         return Ok(());
     };
-    let reading = Reading::of(plan.table, None, plan.progress)?;
-    rows.retain(|&row| match notes.width {
-        Some(width) => reading.width(row) > width,
-        None => reading.own_width(row) > 1 && !reading.is_note(row),
-    });
+    let (table, roles) = (plan.table, or_read(roles, plan, None)?);
+    if let Some(width) = notes.width {
+        let sheet = Sheet::read(table, plan.progress)?;
+        rows.retain(|&row| sheet.row(row).width() > width as usize);
+    } else {
+        rows.retain(|&row| is_data(&roles, table, row));
+    }
+    let is_note = |row| {
+        matches!(
+            roles.role_in(table, row),
+            Some(RowRole::Note | RowRole::Blank)
+        )
+    };
     let besides = match notes.except {
         0 => String::new(),
         except => format!(" and {}", count(except, "full row")),
@@ -202,7 +218,7 @@ pub(super) fn check_notes(
     let what = format!("only notes{besides} in the rows {}", in_words(selection));
     if rows.len() > notes.except as usize {
         object_to(plan, rows, (what, "data would be lost"), differences)
-    } else if notes.apart && !reading.is_note(first) && !rows.contains(&first) {
+    } else if notes.apart && !is_note(first) && !rows.contains(&first) {
         let finding = "this may be data that lacks its numbers";
         object_to(plan, vec![first], (what, finding), differences)
     } else {
@@ -213,12 +229,14 @@ pub(super) fn check_notes(
 pub(super) fn check_sums(
     plan: &mut Plan,
     selection: &Selection,
+    roles: Option<&Roles>,
     differences: &mut Differences,
 ) -> Verdict {
-    let mut rows = picked(plan, Dimension::Row, selection)?;
+    let (table, mut rows) = (plan.table, picked(plan, Dimension::Row, selection)?);
     if !rows.is_empty() {
-        let reading = Reading::of(plan.table, HEADER, plan.progress)?;
-        let sums = reading.block.adding_up(&rows);
+        let roles = or_read(roles, plan, ROW_1)?;
+        let sources = Vec::from_iter(rows.iter().filter_map(|&row| roles.source(table, row)));
+        let sums = roles.follow(roles.adding_up(&sources, plan.progress)?, table);
         rows.retain(|row| sums.binary_search(row).is_err());
     }
     let which = in_words(selection);
@@ -230,40 +248,39 @@ pub(super) fn check_sums(
 pub(super) fn check_totals(
     plan: &mut Plan,
     (end, selection): (Option<End>, &Selection),
+    roles: Option<&Roles>,
     differences: &mut Differences,
 ) -> Verdict {
     if !picked(plan, Dimension::Row, selection)?.is_empty() {
         return Ok(());
     }
-    let reading = Reading::of(plan.table, HEADER, plan.progress)?;
-    let block = &reading.block;
-    let mut rows: Vec<u32> = block.totals().iter().map(|it| it.row).collect();
-    // Where a total is missing, it is enough that the last row adds up, in however few digits.
-    if let (true, Some(last)) = (rows.is_empty(), block.rows().next_back()) {
-        rows = block.adding_up(&[last.number]);
-    }
-    if rows.is_empty() {
-        rows.extend(end.and_then(|end| end.towering(block)));
-    }
+    let roles = or_read(roles, plan, ROW_1)?;
+    let end = match end {
+        Some(End::First) => roles.first(),
+        Some(End::Last) | None => roles.bottom(),
+    };
+    let rows = roles.suspects(plan.table, end, plan.progress)?;
     let what = format!("a row {} or no total at all", in_words(selection));
     object_to(plan, rows, (what, "this may be a total"), differences)
 }
 
+/// A note has at most `width` values.
 pub(super) fn check_strays(
     plan: &mut Plan,
     (strays, width): (&[Stray], u32),
+    roles: Option<&Roles>,
     differences: &mut Differences,
 ) -> Verdict {
-    let reading = Reading::of(plan.table, HEADER, plan.progress)?;
-    for stray in strays {
-        let finding = match stray {
-            Stray::Note => "this looks like a note or a heading",
-            Stray::Header => "this looks like a header",
-            Stray::Total => "this looks like a total",
-            Stray::Sum => "this looks like the sum of the rows beside it",
-        };
-        let (what, rows) = ("only data below the header", stray.rows(&reading, width));
-        object_to(plan, rows, (what.into(), finding), differences)?;
+    let roles = or_read(roles, plan, ROW_1)?;
+    for &stray in strays {
+        let mut rows = stray.rows(&roles, plan.table);
+        if stray == Stray::Note {
+            let sheet = Sheet::read(plan.table, plan.progress)?;
+            rows.extend((2..=sheet.bottom()).filter(|&it| sheet.row(it).width() <= width as usize));
+        }
+        let finding = format!("this looks like {}", Stray::ALL[stray as usize].2);
+        let what = "only data below the header".into();
+        object_to(plan, rows, (what, &finding), differences)?;
     }
     Ok(())
 }

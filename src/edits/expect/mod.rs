@@ -1,29 +1,31 @@
 //! `EXPECT`: a step that changes nothing, and is refused unless the table is as it says.
 //!
 //! Its forms are the type [`Guard`], which checked recipes use for their own checks too. Some of
-//! them ask the anatomy. They may, since a stored `EXPECT` is not judged when its log is read.
+//! them ask the reading. They may, since a stored `EXPECT` is not judged when its log is read.
 
 mod cells;
 mod forms;
 mod guard;
 mod header;
 mod lines;
-mod reading;
+mod roles;
 mod verdict;
 
 pub(crate) use cells::Holding;
 pub(crate) use guard::Guard;
-pub(crate) use header::{join_parts, joined_names, name_key, nameless_columns};
-pub(crate) use lines::{Amount, End, Notes, Stray, in_words};
-pub(crate) use reading::Reading;
-pub(crate) use verdict::{Differences, Objection, describe_cell, describe_lines, describe_name};
+pub(crate) use header::{join_parts, joined_names, name_key, name_parts};
+pub(crate) use lines::{Amount, Notes, Stray, in_words, is_data};
+pub(crate) use roles::Roles;
+pub(crate) use verdict::{
+    Difference, Differences, Objection, describe_cell, describe_lines, describe_name,
+};
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use crate::base::phrase::count;
+use crate::base::text::cut;
 use crate::syntax::parts::{COLS, CONDITION, RANGE, ROWS, TEST, VALUE};
 use crate::syntax::{Kind, Part, Signature, Topic};
 use crate::table::{Dimension, EditError, Follower, Stranded, Texts};
@@ -64,7 +66,9 @@ pub(super) const COMMAND: EditCommand = EditCommand {
             &[Part::Keyword(&["NAMES"])],
             &[
                 NO,
-                Part::Many(&Part::Keyword(&["NOTES", "HEADERS", "TOTALS", "SUMS"])),
+                Part::Many(&Part::Keyword(&[
+                    "NOTES", "REMARKS", "HEADERS", "TOTALS", "SUMS",
+                ])),
             ],
             &[
                 NO,
@@ -93,7 +97,7 @@ impl Edit {
 
 impl Operation for Guard {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let verdict = self.judge(plan.table, &mut Differences::default(), plan.progress);
+        let verdict = self.judge(plan.table, None, &mut Differences::default(), plan.progress);
         plan.progress.check()?;
         let hint = match self {
             Guard::Header(_) | Guard::Has(..) => {
@@ -145,34 +149,7 @@ impl Operation for Guard {
         format!("EXPECT {self}")
     }
 
-    fn answer(&self, effect: &Effect) -> String {
-        let cells = |range| count(effect.area(range).map_or(0, |area| area.area()), "cell");
-        let found = match self {
-            Guard::Cells(range, test) => format!("{range} {test} holds in {}", cells(range)),
-            Guard::SomeCell(range, test, None) => format!("some cell of {range} passes {test}"),
-            Guard::SomeCell(range, test, Some(or)) => {
-                format!("some cell of {range} passes {test}, or all pass {or}")
-            }
-            Guard::Was(range, _) => format!("{range} has those values"),
-            Guard::Header(names) => format!("row 1 has just {}", count(names.len(), "name")),
-            Guard::Has(..) => "the header has those names".into(),
-            Guard::Starts(..) => "the header starts with those names".into(),
-            Guard::Holds(kind, ..) => format!("those columns hold only {}", kind.noun()),
-            Guard::Named(_, 0) => "every column has a name".into(),
-            Guard::Named(_, most) => format!("at most {} lack a name", count(*most, "column")),
-            Guard::Count(amount, dimension, which) => {
-                let lines = amount.of(dimension.noun());
-                format!("the table has {lines} {}", in_words(which))
-            }
-            Guard::Notes(_, which) => format!("the rows {} are no data", in_words(which)),
-            Guard::Sums(which) => format!("the rows {} add up", in_words(which)),
-            Guard::Totals(_, which) => {
-                format!("there is a row {}, or no total", in_words(which))
-            }
-            Guard::NoStrays(..) => "no row below the header is of those kinds".into(),
-            Guard::NoColumnsBesides(cols) => format!("no column besides {cols} has values"),
-            Guard::NoNumbersBesides(cols) => format!("no column besides {cols} has numbers"),
-        };
-        format!("as expected, {found}")
+    fn answer(&self, _: &Effect) -> String {
+        format!("as expected: {}", cut(&self.to_string(), 200))
     }
 }

@@ -5,19 +5,51 @@ use foldhash::HashSet;
 use crate::base::error::Error;
 use crate::base::phrase::thousands;
 use crate::base::text::{brief, cut, whole};
+use crate::pairing::bare;
 use crate::syntax::loosely;
 use crate::table::{Cell, Dimension, EditError, Rect, Span, Table};
+use crate::values::period::{is_dated, outline};
 use crate::values::{Kind, is_blank, trim};
 
 /// The most cells, lines or names that a refusal lists.
 pub(super) const MOST_NAMED: usize = 5;
 
+/// One way in which an edition differs from the file that a recipe was written for.
+pub(crate) enum Difference<'a> {
+    /// A row or a column with this label is in the way, or is missing.
+    Line(&'a str),
+    /// A cell has this text.
+    Value(&'a str),
+    /// A column has the second name in place of the first.
+    Renamed(&'a str, &'a str),
+    /// A word for what is the matter with the column of this name, such as `new`.
+    Column(&'static str, &'a str),
+    /// An edit or the reading has a doubt with this cause.
+    Doubt(&'a str),
+    /// Any other, in a few words.
+    Other(&'a str),
+}
+
+impl Difference<'_> {
+    /// How it is written after `--allow`. Sessions store this, so it never changes.
+    pub(crate) fn key(&self) -> String {
+        match *self {
+            Difference::Renamed(old, new) => format!("{new} for {old}"),
+            Difference::Column(matter, name) => format!("{matter} {name}"),
+            Difference::Doubt(cause) => cut(&outline(cause), 80).into(),
+            Difference::Line(text) | Difference::Value(text) | Difference::Other(text) => {
+                trim(text).into()
+            }
+        }
+    }
+}
+
 /// The differences that a check may let pass, and those that it has just objected to.
 ///
-/// Each has a short key, such as the text `n/a` or the label of a row. `accept` moves the keys that
-/// were seen to those that are allowed, so the check stays for any other difference.
+/// `accept` moves those that were seen to those that are allowed, so the check stays for any other.
 #[derive(Default)]
 pub(crate) struct Differences {
+    /// The keys that are allowed, in each of the forms in which they are compared.
     allowed: HashSet<String>,
     pub(crate) seen: Vec<String>,
     /// The keys of `seen`, to list each once.
@@ -26,25 +58,38 @@ pub(crate) struct Differences {
 
 impl Differences {
     pub(crate) fn allowing(keys: &[String]) -> Differences {
+        let forms = |key: &String| [loosely(key), label_form(key)];
         Differences {
-            allowed: keys.iter().map(|key| loosely(key)).collect(),
+            allowed: keys.iter().flat_map(forms).collect(),
             ..Differences::default()
         }
     }
 
     /// Whether this difference is a reason to stop. If it is, it is noted.
-    pub(crate) fn is_new(&mut self, key: &str) -> bool {
-        let simplified = loosely(key);
-        let is_new = !self.allowed.contains(&simplified);
-        if is_new && self.known.insert(simplified) {
-            self.seen.push(trim(key).into());
+    pub(crate) fn is_new(&mut self, difference: Difference) -> bool {
+        let key = difference.key();
+        let form = match difference {
+            Difference::Line(_) | Difference::Renamed(..) | Difference::Column(..) => label_form,
+            Difference::Value(_) | Difference::Doubt(_) | Difference::Other(_) => loosely,
+        };
+        let is_new = !self.allowed.contains(&form(&key));
+        if is_new && self.known.insert(form(&key)) {
+            self.seen.push(key);
         }
         is_new
     }
 
     /// Keeps those of `lines` that are a reason to stop. A line is known by its label.
     pub(crate) fn retain_new(&mut self, table: &Table, dimension: Dimension, lines: &mut Vec<u32>) {
-        lines.retain(|&line| self.is_new(&label(table, dimension, line)));
+        lines.retain(|&line| self.is_new(Difference::Line(&label(table, dimension, line))));
+    }
+}
+
+/// A label that has been accepted is the same in a later year, or with another footnote mark.
+fn label_form(label: &str) -> String {
+    match is_dated(label) {
+        true => format!("\n{}", outline(label)),
+        false => format!("\n{}", bare(label)),
     }
 }
 

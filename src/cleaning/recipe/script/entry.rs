@@ -8,16 +8,19 @@
 //! mend for check NUMBERS IN Qty
 //! ```
 
-use super::line::{Action, Line};
-use super::names::spell_text;
-use super::run::{Made, Stop};
+use std::fmt;
+use std::rc::Rc;
+
+use super::edition::Edition;
+use super::line::{Action, Line, allowance};
+use super::run::{Made, State, Stop, Tools};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
+use crate::base::text::cut;
 use crate::command::MEND;
-use crate::edits::{Delete, Edit, Selection};
+use crate::edits::Edit;
 use crate::syntax::Words;
-use crate::table::{Pool, Table, Texts};
-use crate::values::period::outline;
+use crate::table::{Pool, Table};
 
 /// A line may object to one kind of difference after another. It is accepted at most so often.
 const MOST_ROUNDS: usize = 8;
@@ -28,9 +31,13 @@ pub(crate) struct Entry {
     pub(in crate::cleaning::recipe) mends: Vec<Vec<Line>>,
 }
 
-/// The `mend` lines of a script that have been read, and wait for the line that they are for.
+/// What the lines of a script leave for the next.
 #[derive(Default)]
-pub(crate) struct Mends(Vec<(u32, String)>);
+pub(crate) struct Mends {
+    /// The `mend` lines that have been read, and wait for the line that they are for.
+    waiting: Vec<(u32, String)>,
+    pub(crate) edition: Option<Rc<Edition>>,
+}
 
 impl Mends {
     /// Takes the next line of a script, and gives the entry that it completes.
@@ -42,7 +49,7 @@ impl Mends {
         let which = words.word()?;
         if let Some(number) = which.and_then(|word| word.raw.parse().ok()) {
             Line::parse(words.rest(), pool)?;
-            self.0.push((number, words.rest().into()));
+            self.waiting.push((number, words.rest().into()));
             return Ok(None);
         }
         if !which.is_some_and(|word| word.is("for")) {
@@ -50,7 +57,7 @@ impl Mends {
             return Err(error.with_hint("`help mend` explains it"));
         }
         let mut entry = Entry::from(Line::parse(words.rest(), pool)?);
-        for mend in std::mem::take(&mut self.0).chunk_by(|a, b| a.0 == b.0) {
+        for mend in std::mem::take(&mut self.waiting).chunk_by(|a, b| a.0 == b.0) {
             let lines = mend.iter().map(|(_, line)| Line::parse(line, pool));
             entry.mends.push(lines.collect::<Result<_>>()?);
         }
@@ -75,113 +82,96 @@ impl Entry {
         Ok(entries)
     }
 
-    /// How many of the entries that [`Entry::spell`] wrote are the session's own steps, and how many
-    /// only check the edition or make it fit.
-    pub(crate) fn count(script: &str) -> (usize, usize) {
-        let lines = script
-            .lines()
-            .map(|it| it.strip_prefix("mend for ").unwrap_or(it));
-        let is_step = |line: &&str| match line.split(' ').next() {
-            Some("check") => false,
-            Some("fit") => line.contains(" THEN "),
-            _ => true,
-        };
-        let (steps, checks): (Vec<&str>, Vec<&str>) = lines
-            .filter(|it| !it.starts_with("mend "))
-            .partition(is_step);
-        (steps.len(), checks.len())
-    }
-
-    /// Whether it deletes rows by their labels. It is checked for what they may be called now, so
-    /// if there are none, nobody needs to hear of it.
-    pub(crate) fn is_rule_for_labels(&self) -> bool {
-        let delete = self.edit().and_then(|edit| edit.as_operation::<Delete>());
-        let Some(Selection::Where(condition)) = delete.map(|it| &it.selection) else {
-            return false;
-        };
-        let mut clauses = condition.alternatives().iter().flatten();
-        clauses.all(|it| it.test.is_of_label() || it.test.equal_to().is_some())
+    /// Whether it makes a step of the session's own, and does not only check the edition or make it fit.
+    pub(crate) fn is_step(&self) -> bool {
+        use Action::{Check, Columns, Header, Meaning, Rows, Title};
+        !matches!(
+            self.line.action,
+            Check(_) | Columns | Header(_) | Meaning(_) | Rows(_) | Title(_)
+        )
     }
 
     /// The words that make a line accept a difference.
     pub(crate) fn allowance(key: &str) -> String {
-        format!("--allow {}", spell_text(key))
+        allowance(key)
     }
 
     /// The session's own edit that the line makes, if it has one.
     pub(crate) fn edit(&self) -> Option<&Edit> {
         match &self.line.action {
-            Action::Edit(edit) | Action::Others(.., edit) => Some(edit),
+            Action::Edit(edit) | Action::Others(_, edit) => Some(edit),
             _ => None,
         }
     }
 
-    /// Its edit, if it is nothing but that.
-    pub(crate) fn plain_edit(&self) -> Option<&Edit> {
-        let is_plain = self.mends.is_empty() && matches!(self.line.action, Action::Edit(_));
-        self.edit().filter(|_| is_plain)
+    /// Whether it begins an edition, by reading the sheet.
+    pub(crate) fn reads_the_sheet(&self) -> bool {
+        matches!(&self.line.action, Action::Header(_))
+            || matches!(&self.line.action, Action::Title(title) if title.reads_the_sheet())
     }
 
-    /// The lines that are edits, those of its mends too.
-    pub(crate) fn edits_mut(&mut self) -> impl Iterator<Item = &mut Edit> {
-        let lines = self.mends.iter_mut().flatten().chain([&mut self.line]);
-        lines.filter_map(|line| match &mut line.action {
-            Action::Edit(edit) => Some(edit),
-            _ => None,
-        })
-    }
-
-    /// One line or several, each with its line break.
-    pub(crate) fn spell(&self, texts: &Texts) -> String {
-        let mut script = String::new();
-        for (number, mend) in (1..).zip(&self.mends) {
-            for line in mend {
-                script += &format!("{} {number} {}\n", MEND.name, line.spell(texts));
-            }
-        }
-        if !script.is_empty() {
-            script += &format!("{} for ", MEND.name);
-        }
-        script + &self.line.spell(texts) + "\n"
+    /// If it is a `fit header`, the share of its names that a table of this sheet has.
+    pub(crate) fn likeness(&self, table: &Table, progress: &Progress) -> Option<f64> {
+        let Action::Header(header) = &self.line.action else {
+            return None;
+        };
+        let mut wanted = header.wanted.clone();
+        Rc::make_mut(&mut wanted).is_pinned = false;
+        let edition = Edition::read(table, wanted.clone(), progress);
+        Some(edition.map_or(0.0, |it| wanted.share_in(&it.roles, it.roles.header)))
     }
 
     /// Runs the line, after the first of its mends that helps, if it needs one.
-    pub(crate) fn run(&self, table: &Table, progress: &Progress) -> Result<Made, Stop> {
-        let stop = match self.line.run(table, progress) {
+    pub(crate) fn run(&self, state: &State, tools: Tools) -> Result<Made, Stop> {
+        let stop = match self.line.run(Made::nothing_of(state), tools) {
             Ok(made) => return Ok(made),
             Err(stop) => stop,
         };
         let run_after = |mend: &Vec<Line>| {
-            let own = match mend.last().map(|line| &line.action) {
-                Some(Action::Instead(cause)) if outline(cause) == outline(&stop.gist()) => None,
-                Some(Action::Instead(_)) => return None,
-                _ => Some(&self.line),
-            };
-            let mut made = Made::nothing_of(table);
-            for line in mend.iter().chain(own) {
-                made.go_on_with(line.run(&made.table, progress).ok()?);
+            let mut made = Made::nothing_of(state);
+            let is_replaced = matches!(mend.last().map(|it| &it.action), Some(Action::Instead));
+            if is_replaced && mend.len() == 1 {
+                made.warnings
+                    .push(self.is_refused(&stop).then(|| self.left_out(&stop))?);
             }
-            Some(made)
+            for line in mend {
+                made = line.run(made, tools).ok()?;
+            }
+            // A mend may have read the table for its own lines.
+            made.state.edition.clone_from(&state.edition);
+            if is_replaced {
+                Some(made)
+            } else {
+                self.line.run(made, tools).ok()
+            }
         };
         let mended = self.mends.iter().find_map(run_after);
-        progress.check()?;
+        tools.progress.check()?;
         mended.ok_or(stop)
     }
 
-    /// Why it is refused, if that is for nothing that could be learned, and it is no guard of the
-    /// user's. The only way past such a line, other than a mend, is to leave it out.
-    pub(crate) fn refusal(&self, table: &Table, progress: &Progress) -> Option<Error> {
-        let stop = self.run(table, progress).err()?;
+    /// Whether a stop is for nothing that could be learned, and for no guard of the user's. The only
+    /// way past such a line, other than a mend, is to leave it out.
+    pub(crate) fn is_refused(&self, stop: &Stop) -> bool {
         let is_guard = self.edit().is_some_and(Edit::is_guard);
-        (stop.is_about_the_table() && stop.differences.is_empty() && !is_guard)
-            .then_some(stop.error)
+        stop.is_about_the_table() && stop.differences.is_empty() && !is_guard
+    }
+
+    /// The warning that it is left out.
+    pub(crate) fn left_out(&self, stop: &Stop) -> String {
+        let line = self.line.to_string();
+        format!(
+            "left out `{}`, which was refused: {}",
+            cut(&line, 200),
+            stop.error
+        )
     }
 
     /// As [`Entry::run`], but the line learns each difference that stops it, with a warning.
-    pub(crate) fn accept(&mut self, table: &Table, progress: &Progress) -> Result<Made, Stop> {
+    pub(crate) fn accept(&mut self, state: &State, tools: Tools) -> Result<Made, Stop> {
         let (mut learned, mut warnings) = (self.clone(), Vec::new());
         for _ in 0..MOST_ROUNDS {
-            match learned.run(table, progress) {
+            match learned.run(state, tools) {
                 Ok(mut made) => {
                     made.warnings.splice(..0, warnings);
                     *self = learned;
@@ -194,6 +184,23 @@ impl Entry {
                 }
             }
         }
-        self.run(table, progress)
+        self.run(state, tools)
+    }
+}
+
+/// One line or several, each with its line break.
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, mend) in (1..).zip(&self.mends) {
+            for line in mend {
+                writeln!(f, "{} {number} {line}", MEND.name)?;
+            }
+        }
+        let start = if self.mends.is_empty() {
+            ""
+        } else {
+            "mend for "
+        };
+        writeln!(f, "{start}{}", self.line)
     }
 }

@@ -1,34 +1,47 @@
 //! The lines of a checked recipe, and what each does to another edition of the file.
 //!
-//! Besides edits there are two kinds of line. `check` judges a guard and makes no step. `fit` looks
-//! at the edition and makes the ordinary steps that it needs, as `tidy` does. Neither is ever
-//! replayed, so both are free to ask the anatomy and to get better.
+//! The first line reads the edition, with the first file as its prior, and pairs its columns with
+//! that file's. Every later line goes by that one [`Edition`], and gives ordinary steps or a stop.
+//! The lines are never replayed, so they are free to get better.
 //!
 //! ```text
-//! entry, line      a line with the mends that were learned for it; the kinds of line
-//! header_row       finding the header
-//! title            deleting what is above it
-//! header, pairing  taking the edition's columns for those of the session's file
-//! fits             the smaller kinds of `fit`
-//! names            comparing names, and spelling them
-//! run              the steps that a line is making, or why it stops
+//! entry, line   a line with the mends that were learned for it; the kinds of line
+//! wanted        what the recipe says of the first file's table
+//! edition       the reading of the edition, and the pairing of its columns
+//! header        `fit header`: the columns that are missing or have other names
+//! meaning       `fit meaning`: units, signs, notation and totals
+//! parts, title  deleting the rows of one role; the title and its lines
+//! placing       `fit place`: finding the columns that the letters of an edit stood for,
+//! anchor        and the rows that its numbers stood for
+//! tidying, fits     `fit tidy`, and the smaller kinds of `fit`
+//! run           the steps that a line is making, or why it stops
 //! ```
 
+mod anchor;
+mod edition;
 mod entry;
 mod fits;
 mod header;
-mod header_row;
 mod line;
-mod names;
-mod pairing;
+mod meaning;
+mod parts;
+mod placing;
 mod run;
+mod tidying;
 mod title;
+mod wanted;
 
+pub(super) use anchor::{Anchor, Mark, TitleLine};
+pub(crate) use edition::Edition;
 pub(crate) use entry::{Entry, Mends};
-pub(super) use fits::{ByHand, OTHERS};
-pub(super) use header::{Header, has_words};
+pub(super) use fits::{ByHand, digest};
+pub(super) use header::Header;
 pub(super) use line::{Action, Line, parse_edit};
-pub(super) use names::{Column, Need, similarity};
-pub(crate) use run::{Made, Stop};
-pub(super) use run::{delete, text};
-pub(super) use title::{Fate, Title, TitleLine};
+pub(super) use meaning::Meaning;
+pub(super) use parts::{Part, Totals};
+pub(super) use placing::{Legend, OPEN};
+pub(crate) use run::{Made, State, Stop, Tools};
+pub(super) use run::{delete, text, trial};
+pub(crate) use tidying::Tidy;
+pub(super) use title::Title;
+pub(super) use wanted::{Need, Wanted, spans};

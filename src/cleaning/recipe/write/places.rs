@@ -1,312 +1,348 @@
-//! Saying the places of any edit so that they fit another edition. This knows no edit by its name.
+//! Writing any edit so that it means the same in another edition. This knows an edit by its places.
+//!
+//! One that has only names that will last is written as it is. Any other gets a legend that
+//! says what its letters and numbers stood for.
 
-use super::names::MOST_NAMES;
-use super::step::{Step, cells, column, crossed, listed, spans};
+use super::step::{Step, column, each, resolved};
 use super::writer::Writer;
-use crate::anatomy::Anatomy;
-use crate::cleaning::recipe::script::{Action, OTHERS, has_words};
-use crate::edits::{CopyRange, Edit, Keep, Place, Set, UnmergeRange};
-use crate::syntax::{Condition, Extent, Extents, Line, Lines, Range, Test};
-use crate::table::{Dimension, Shape, SmallEdit, Span};
-use crate::values::period::is_dated;
+use crate::cleaning::recipe::script::{
+    Action, Anchor, ByHand, Legend, Line, Mark, OPEN, TitleLine, text,
+};
+use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
+use crate::pairing::words;
+use crate::reading::RowRole;
+use crate::syntax::{self, Extent, Extents, Lines, Range};
+use crate::table::{Cell, Dimension, Rect, Span, Table};
+use crate::values::period::{is_changing, is_dated};
+use crate::values::{month_named, total_word};
 
-/// The ways to say an edit, from the one that fits the most editions.
-#[derive(Clone, Copy, PartialEq)]
-enum Way {
-    /// As `all` or `[OTHERS]`, and with `LIKE` for a value that has a period in it.
-    Widely,
-    Named,
-    Lettered,
-}
+/// An edit by hand is known by at most so many cells of so many rows.
+const MOST_WITNESSES: u32 = 10;
 
-/// One try at rewording an edit, with what it relies on.
-struct Wording<'w> {
+/// An edit as it gets its legend.
+struct Placer<'w> {
     writer: &'w Writer<'w>,
-    edit: &'w Edit,
-    way: Way,
-    /// The last column that is given by its letters, or 0.
-    pin: u32,
-    counts_rows: bool,
-    /// The columns that `[OTHERS]` stands for, if it has been used.
-    others: Option<Vec<u32>>,
+    table: &'w Table,
+    legend: Legend,
+    /// Whether the edit can do without one.
+    is_plain: bool,
+    /// The last column that it gives.
+    last: u32,
+    /// The rows of data that it tells from the others, and whether one of those has no label.
+    picked: Vec<u32>,
+    is_unlabelled: bool,
 }
 
 impl Writer<'_> {
-    /// The first way to say a step that does the same here; `None` if it was for this edition alone.
-    pub(super) fn reword(&mut self, step: &Step) -> Option<Action> {
-        let spell = |edit: &Edit| edit.spell(&step.before.pool().texts());
-        let (typed, mut tried) = (spell(&step.edit), String::new());
-        for way in [Way::Widely, Way::Named, Way::Lettered] {
-            let (writer, edit) = (&*self, &step.edit);
-            let mut wording = Wording {
-                writer,
-                edit,
-                way,
-                pin: 0,
-                counts_rows: false,
-                others: None,
-            };
-            let Some(edit) = wording.rewrite(step) else {
-                continue;
-            };
-            let Wording {
-                pin,
-                counts_rows,
-                others,
-                ..
-            } = wording;
-            let line = spell(&edit);
-            if std::mem::replace(&mut tried, line.clone()) == line {
-                continue;
+    /// Writes the line for an edit of `table`. `step` is the session's, unless it is a check.
+    pub(super) fn write_edit(&mut self, table: &Table, mut action: Action, step: Option<&Step>) {
+        let (legend, picked) = (Legend::default(), Vec::new());
+        let mut placer = Placer {
+            writer: self,
+            table,
+            legend,
+            is_plain: true,
+            last: 1,
+            picked,
+            is_unlabelled: false,
+        };
+        if let Action::Edit(edit) | Action::Check(edit) | Action::End(edit) = &mut action {
+            let placed = placer.place_all(edit);
+            let cells = step.map_or(Vec::new(), |step| placer.witnesses(step));
+            let rects = Vec::from_iter(cells.iter().copied().map(Rect::from));
+            if let Some((step, range)) = step.zip(Range::of_rects(&rects)) {
+                placer.place_all(&Edit::new(Guard::Was(range.clone(), Vec::new())));
+                let values = Vec::from_iter(cells.iter().map(|it| text(table, it.row, it.col)));
+                // The puzzle's MERGE lists no places, so it is made only at the very same addresses.
+                placer.is_plain = matches!(edit, Edit::Small(_));
+                action = Action::ByHand(
+                    ByHand {
+                        step: step.id,
+                        cells: range,
+                        values,
+                    },
+                    placed,
+                );
+            } else if !placer.is_plain {
+                *edit = placed;
             }
-            let fixed = self.fixed;
-            let action = match (others, self.head) {
-                (Some(values), Some(head)) => {
-                    let mut labels: Vec<u32> = (1..=self.table.used().cols).collect();
-                    labels.retain(|col| values.binary_search(col).is_err());
-                    Action::Others(head, self.columns(&labels), edit)
-                }
-                _ => Action::Edit(edit),
-            };
-            if line == typed || self.gives(&action, &step.after) {
-                self.pin(pin);
-                if counts_rows {
-                    self.count_rows();
-                }
-                return Some(action);
-            }
-            self.fixed = fixed;
         }
-        None
+        let mut line = Line::of_edit(action, placer.into_legend(), &table.pool().texts());
+        line.allowed = step.map_or(Vec::new(), |it| it.doubts.clone());
+        self.lines.push(line);
     }
 }
 
-impl Wording<'_> {
-    fn rewrite(&mut self, step: &Step) -> Option<Edit> {
-        if let Edit::Small(SmallEdit::Merge(a, b)) = step.edit {
-            self.in_header(a.row.max(b.row), a.col.max(b.col))?;
-        }
-        let (mut index, mut is_said) = (0, true);
-        let edit = self.edit.with_places(|place| {
-            is_said &= self.say(place, index).is_some();
-            index += 1;
-        });
-        is_said.then_some(edit)
-    }
-
-    /// `None` if the place picks some rows of data and not others. It is the edit's `index`th.
-    fn say(&mut self, place: Place, index: usize) -> Option<()> {
-        match place {
-            Place::Cells(range) | Place::Block(range) => *range = self.range(range, index, None)?,
-            Place::Along(along, range) => *range = self.range(range, index, Some(along))?,
-            Place::Rightwards(first, count) => self.in_header(first.row, first.col + count - 1)?,
-            Place::Rows(rows) => self.in_header(rows.last, 0)?,
-            Place::Before(Dimension::Row, &mut Line::At(row)) => self.in_header(row - 1, 0)?,
-            Place::Before(Dimension::Row, _) | Place::Before(_, Line::At(1)) => {}
-            Place::Before(_, line) | Place::Column(line) => self.column(line),
-            Place::Lines(lines) if lines.dimension() == Dimension::Row => return None,
-            Place::Lines(lines) => *lines = self.columns(lines),
-            Place::Condition(condition) => self.condition(condition),
-        }
-        Some(())
-    }
-
-    /// Keeps an address as it is, if it is no lower than the header.
-    fn in_header(&mut self, row: u32, col: u32) -> Option<()> {
-        (self.counts_rows, self.pin) = (true, self.pin.max(col));
-        (row <= self.writer.top()).then_some(())
-    }
-
-    fn column(&mut self, line: &mut Line) {
-        let Some(col) = column(line, &self.writer.table) else {
-            return;
+impl Placer<'_> {
+    fn into_legend(mut self) -> Option<Legend> {
+        let (edition, table) = (&self.writer.edition, self.table);
+        let header = syntax::Header::of(table);
+        let last = (!self.is_plain).then(|| self.last.max(table.used().cols))?;
+        let is_named = |col| {
+            self.writer.has_lasting_name(table, col) && header.find(&text(table, 1, col)).is_ok()
         };
-        match self.writer.name(col).filter(|_| self.way != Way::Lettered) {
-            Some(name) => *line = name,
-            // A name that is data may be another next time.
-            None if line.is_named()
-                && (self.way == Way::Lettered || !self.is_named_by_data(col)) => {}
-            None => (*line, self.pin) = (Line::At(col), self.pin.max(col)),
-        }
+        let source = |col| match edition.index(col, table) {
+            Some(index) => syntax::Line::At(index as u32 + 1),
+            None if is_named(col) => syntax::Line::Named(text(table, 1, col).into()),
+            None => syntax::Line::Bare("made".into()),
+        };
+        self.legend.columns = (1..=last).map(source).collect();
+        Some(self.legend)
     }
 
-    /// The column, if it is named after a period.
-    fn period(&self, line: &Line) -> Option<u32> {
-        let col = column(line, &self.writer.table)?;
-        (self.way == Way::Widely && is_dated(&self.writer.text(1, col))).then_some(col)
-    }
-
-    fn is_named_by_data(&self, col: u32) -> bool {
-        let name = self.writer.text(1, col);
-        self.writer.is_value(col)
-            || (self.writer.in_start(col).is_none() && name == self.writer.text(2, col))
-    }
-
-    fn condition(&mut self, condition: &mut Condition) {
-        let is_on_rows = condition.dimension() == Dimension::Row;
-        self.counts_rows |= !is_on_rows;
-        let may_loosen = self.way == Way::Widely && self.edit.as_operation::<Keep>().is_none();
-        for clause in condition.clauses_mut() {
-            let is_gap = clause.test.equal_to() == Some("");
-            if let Some(line) = clause.place.as_mut().filter(|_| is_on_rows) {
-                // A row that lacks its figures lacks them in any month, so the name need not last.
-                if is_gap && let Some(col) = self.period(line) {
-                    *line = Line::At(col);
-                }
-                self.column(line);
-            }
-            let value = clause
-                .test
-                .equal_to()
-                .filter(|it| may_loosen && is_dated(it));
-            if let Some(like) = value.map(Test::like).filter(|_| !self.edit.is_guard()) {
-                clause.test = like;
-            }
-        }
-    }
-
-    fn columns(&mut self, typed: &Lines) -> Lines {
-        let cols = listed(typed, &self.writer.table);
-        if let Some(names) = self.names(&cols, typed.has_name(), true) {
-            return names;
-        }
-        // A name that is data may be another next time.
-        let has_data_names = typed.has_name() && cols.iter().any(|&it| self.writer.is_value(it));
-        if self.way == Way::Widely
-            && has_data_names
-            && let Some(letters) = Lines::of_spans(Dimension::Col, &spans(&cols))
+    /// If no rule explains a step, the cells that have to be the same again for it to be made: its
+    /// own, if they are few and not empty, and else their rows. A month or a year that was typed is
+    /// known by the periods that it replaces, or else by the first row of data.
+    fn witnesses(&self, step: &Step) -> Vec<Cell> {
+        let (table, texts) = (self.table, self.table.pool().texts());
+        let types_period = step.typed().iter().any(|&it| is_dated(texts.of(it)));
+        // To be found by its labels is enough for a row that is only deleted, checked or given a role.
+        let is_found =
+            step.is::<Guard>() || step.is::<Role>() || (step.is::<Delete>() && !self.is_unlabelled);
+        if !types_period
+            && !matches!(step.edit, Edit::Small(_))
+            && (is_found || self.picked.is_empty())
         {
-            let last = cols.iter().copied().max().unwrap_or(0);
-            self.pin = self.pin.max(last + u32::from(typed.is_open()));
-            return match (typed.is_open(), &spans(&cols)[..]) {
-                (true, [span]) => Lines::onwards(Line::At(span.first)),
-                _ => letters,
-            };
+            return Vec::new();
         }
-        if !typed.has_name() || typed.has_span() {
-            // An open end would take in whatever is new, which is right only for unpivoted columns.
-            let is_open = typed.is_open() && !cols.iter().all(|&col| self.writer.is_value(col));
-            let last = cols.iter().copied().max().unwrap_or(0);
-            self.pin = self.pin.max(last + u32::from(is_open));
+        let renamed = step
+            .columns()
+            .into_iter()
+            .flatten()
+            .map(|col| Cell { row: 1, col });
+        let own = step
+            .rects()
+            .into_iter()
+            .flat_map(Rect::cells)
+            .chain(renamed);
+        let mut cells = Vec::from_iter(own.take(MOST_WITNESSES as usize));
+        let value = |it: &Cell| text(table, it.row, it.col);
+        let mut rows = self.picked.clone();
+        if types_period && rows.is_empty() {
+            cells.retain(|it| is_changing(&value(it)));
+            rows.push(self.mark(Mark::First));
         }
-        typed.clone()
+        if self.is_unlabelled || cells.iter().all(|it| value(it).is_empty()) {
+            let cols = Span::between(1, table.used().cols.clamp(1, MOST_WITNESSES));
+            for &row in rows.iter().take(MOST_WITNESSES as usize) {
+                // A blank row is known by the one above it.
+                let row_at = |row| Rect {
+                    rows: Span::one(row),
+                    cols,
+                };
+                let is_blank = row > 1 && table.values(row_at(row)).next().is_none();
+                cells.extend(row_at(row - u32::from(is_blank)).cells());
+            }
+        }
+        cells.sort();
+        cells.dedup();
+        cells
     }
 
-    /// The columns by name, or as the others. `is_named` is whether they were typed so.
-    fn names(&mut self, cols: &[u32], is_named: bool, is_list: bool) -> Option<Lines> {
-        let writer = self.writer;
-        let is_alone = is_list || self.edit.as_operation::<CopyRange>().is_none();
-        if self.way == Way::Widely && is_alone && self.are_the_values(cols) {
-            self.others = Some(cols.to_vec());
-            self.counts_rows |= writer.head.is_some_and(|head| head.first > 1);
-            return Lines::named([OTHERS]);
-        }
-        match cols {
-            _ if self.way == Way::Lettered => None,
-            _ if cols.len() <= MOST_NAMES => writer.names(cols),
-            _ if is_named || spans(cols).len() > 1 => None,
-            [first, .., last] => writer
-                .names(cols)
-                .filter(|it| it.count() <= MOST_NAMES)
-                .or_else(|| Some(Lines::between(writer.name(*first)?, writer.name(*last)?))),
-            _ => None,
-        }
+    fn mark(&self, mark: Mark) -> u32 {
+        mark.row(&self.writer.edition, self.table)
     }
 
-    /// Whether these are just the columns that will be unpivoted, and hold figures.
-    fn are_the_values(&self, cols: &[u32]) -> bool {
-        let (writer, table) = (self.writer, &self.writer.table);
-        let values = (1..=table.used().cols).filter(|&col| writer.is_value(col));
-        if cols.len() < 2 || !values.eq(cols.iter().copied()) {
-            return false;
-        }
-        let block = Anatomy::read(table, writer.progress).ok().zip(writer.head);
-        let block = block.map(|(anatomy, head)| anatomy.under(head));
-        block.is_some_and(|block| !cols.iter().any(|&col| has_words(&block, col)))
-    }
-
-    fn range(&mut self, typed: &Range, index: usize, along: Option<Dimension>) -> Option<Range> {
-        let (writer, used) = (self.writer, self.writer.table.used());
-        let Some(cells) = cells(typed, &writer.table).filter(|_| *typed != Range::ALL) else {
-            return Some(typed.clone());
-        };
-        let (rows, top, copy) = (
-            cells.hull().rows,
-            writer.top(),
-            self.edit.as_operation::<CopyRange>(),
+    /// The edit with letters in place of the names in its lists.
+    fn place_all(&mut self, edit: &Edit) -> Edit {
+        // What these two do to the reading and the columns is followed only in a line of `fit`.
+        self.is_plain &=
+            edit.as_operation::<Unpivot>().is_none() && edit.as_operation::<Role>().is_none();
+        // A list of names keeps the header out of this comparison, which letters would not.
+        let compares = matches!(
+            edit.as_operation(),
+            Some(Delete {
+                selection: Selection::Duplicate(_),
+                ..
+            })
         );
-        let mut cols = crossed(cells.rects(), Dimension::Col);
-        if self.may_widen() {
-            cols.retain(|&col| col <= used.cols);
-        }
-        let last = cols.last().copied().unwrap_or(0);
-        let is_all_columns = cols.len() as u32 == used.cols && last == used.cols;
-
-        if rows.last <= top {
-            self.counts_rows = true;
-            if self.may_widen() && (self.way != Way::Lettered || is_all_columns) {
-                let (rows, cols) = (Extent::Closed(rows), Extent::Used);
-                return Some(Range::One(Extents { rows, cols }));
+        edit.with_places(|place| match place {
+            Place::Cells(range) | Place::Along(_, range) | Place::Block(range) => {
+                self.range(range, edit)
             }
-            if writer.head.is_some_and(|head| rows.last >= head.first) {
-                self.pin = self.pin.max(last);
+            Place::Rightwards(first, count) => {
+                self.rows(Span::one(first.row), first.col);
+                (self.is_plain, self.last) = (false, self.last.max(first.col + count - 1));
             }
-            return Some(typed.clone());
-        }
+            Place::Lines(lines) if lines.dimension() == Dimension::Row => {
+                let mut spans = resolved(lines, self.table);
+                if edit.as_operation::<Delete>().is_some() {
+                    spans = each(&spans).into_iter().map(Span::one).collect();
+                }
+                // These are just the rows that it gives, even if they are all that there are.
+                for row in spans.iter().flat_map(|it| [it.first, it.last]) {
+                    self.rows(Span::one(row), 1);
+                }
+                *lines = Lines::of_spans(Dimension::Row, &spans).unwrap_or(lines.clone());
+            }
+            Place::Lines(lines) if compares && lines.has_name() => {}
+            Place::Lines(lines) => {
+                *lines =
+                    Lines::of_spans(Dimension::Col, &self.letters(lines)).unwrap_or(lines.clone());
+            }
+            Place::Before(_, syntax::Line::At(1)) => {}
+            Place::Before(Dimension::Row, &mut syntax::Line::At(row)) => self.start(row),
+            Place::Column(line) | Place::Before(_, line) => self.line(line),
+            Place::Rows(rows) => self.rows(*rows, 1),
+            Place::Condition(condition) => {
+                let is_on_rows = condition.dimension() == Dimension::Row;
+                for line in condition.clauses_mut().flat_map(|it| &mut it.place) {
+                    match *line {
+                        syntax::Line::At(row) if !is_on_rows => self.rows(Span::one(row), 1),
+                        _ => self.line(line),
+                    }
+                }
+            }
+        })
+    }
 
-        // Several cells may be copied to the top of a column.
-        let is_corner = index == 1
-            && copy.is_some_and(|copy| copy.source.cell().is_none())
-            && cells.area() == 1
-            && rows.first == top + 1;
-        if !is_corner && !self.means_whole_columns(typed, &cells, cols.len()) {
-            return None;
-        }
-        let is_whole = rows.first == 1 || self.way == Way::Widely;
-        if self.way != Way::Lettered && is_all_columns && self.may_widen() && is_whole {
-            return Some(Range::ALL);
-        }
-        let is_named = typed.columns().is_some_and(Lines::has_name);
-        let keeps_order = copy.is_some() || along == Some(Dimension::Col);
-        if (!keeps_order || cols.len() == 1)
-            && let Some(names) = self.names(&cols, is_named, false)
-        {
-            return Some(Range::Columns(names.into()));
-        }
-        if is_named
-            && typed
-                .columns()
-                .is_some_and(|it| !it.has_span() || cols.len() > MOST_NAMES)
-        {
-            return Some(typed.clone());
-        }
-        self.pin = self.pin.max(last);
-        self.counts_rows |= rows.first > 1;
-        match rows.first {
-            _ if is_corner => Some(typed.clone()),
-            1 => Lines::of_spans(Dimension::Col, &spans(&cols)).map(Range::of_columns),
-            first => Range::from_row(first.min(top + 1), &spans(&cols)),
+    /// A name is spelled as the header has it. One that no column has yet is that of a new column.
+    fn line(&mut self, line: &mut syntax::Line) {
+        if let Some(col) = column(line, self.table) {
+            self.is_plain &= line.is_named() && self.writer.has_lasting_name(self.table, col);
+            self.last = self.last.max(col);
+            let name = text(self.table, 1, col);
+            if let syntax::Line::Named(typed) = line
+                && syntax::loosely(typed) == syntax::loosely(&name)
+            {
+                *typed = name.into();
+            }
         }
     }
 
-    /// Whether `cells`, which were typed as `range` and lie in `cols` columns, stand for all rows.
-    fn means_whole_columns(&self, range: &Range, cells: &Shape, cols: usize) -> bool {
-        let rows: Span = cells.hull().rows;
-        let is_whole = rows.first <= self.writer.top() + 1
-            && rows.last >= self.writer.table.used().rows
-            && cells.area() >= u64::from(rows.len()) * cols as u64;
-        // One cell is no column, even in a table of one row.
-        let is_cell = range.cell().is_some();
-        if self.edit.is_guard() || self.edit.as_operation::<Set>().is_some() {
-            return is_whole && !is_cell;
+    /// A span needs the legend, since other columns may come to stand within it.
+    fn letters(&mut self, lines: &Lines) -> Vec<Span> {
+        let (mut all, spans) = (Vec::new(), resolved(lines, self.table));
+        let is_lasting =
+            |it: &Span| it.len() == 1 && self.writer.has_lasting_name(self.table, it.first);
+        let are_names = lines
+            .clone()
+            .into_each()
+            .is_some_and(|it| it.iter().all(syntax::Line::is_named));
+        self.is_plain &= are_names && spans.iter().all(is_lasting);
+        self.last = spans.iter().map(|it| it.last).fold(self.last, u32::max);
+        if !lines.is_open() {
+            return spans;
         }
-        let is_unmerging = self.edit.as_operation::<UnmergeRange>().is_some();
-        is_whole || is_unmerging || (self.may_widen() && !is_cell)
+        for part in lines.parts() {
+            let open =
+                |it: Span| Span::between(it.first, if part.is_open() { OPEN } else { it.last });
+            all.extend(resolved(&part, self.table).into_iter().map(open));
+        }
+        all
     }
 
-    /// Whether doing it to more cells than were pointed at is what was meant, if that changes no more.
-    fn may_widen(&self) -> bool {
-        let is_unmerging = self.edit.as_operation::<UnmergeRange>().is_some();
-        is_unmerging || !(self.edit.points_at_cells() || self.edit.is_guard())
+    fn range(&mut self, range: &mut Range, edit: &Edit) {
+        // A block that is copied lands with its corner at the target, however long it is.
+        let is_corner = edit
+            .as_operation()
+            .is_some_and(|it: &CopyRange| it.source.cell().is_none() && it.target == *range);
+        let mut pieces = range.pieces().to_vec();
+        self.is_plain &= pieces.is_empty() || *range == Range::ALL;
+        if let Some(cols) = range.columns() {
+            let rows = if cols.has_name() {
+                Extent::From(2)
+            } else {
+                Extent::Used
+            };
+            let piece = |cols| Extents {
+                rows,
+                cols: Extent::Closed(cols),
+            };
+            pieces = self.letters(cols).into_iter().map(piece).collect();
+        }
+        for piece in &mut pieces {
+            let mut left = 1;
+            if let Extent::From(first) = piece.cols {
+                piece.cols = Extent::Closed(Span::between(first, OPEN));
+            } else if let Extent::Closed(cols) = piece.cols {
+                (left, self.last) = (cols.first, self.last.max(cols.last % OPEN));
+            }
+            match piece.rows {
+                Extent::Used => {}
+                Extent::Closed(rows) if !is_corner || rows.len() > 1 => self.rows(rows, left),
+                Extent::Closed(Span { first, .. }) | Extent::From(first) => self.start(first),
+            }
+        }
+        *range = Range::of_pieces(pieces).unwrap_or(range.clone());
+    }
+
+    /// `left` is the first column that the rows are given for.
+    fn rows(&mut self, rows: Span, left: u32) {
+        if rows.len() > 1 {
+            self.start(rows.first);
+        }
+        let is_whole = || {
+            rows.len() > 1
+                && rows.first <= self.mark(Mark::First)
+                && rows.last >= self.mark(Mark::Last)
+        };
+        if rows.last <= self.mark(Mark::Header) {
+            self.above_body(rows.last, left);
+        } else if !is_whole() {
+            self.in_body(rows.last);
+        } else if rows.last < self.mark(Mark::Bottom) {
+            self.near(rows.last, Mark::Last);
+        } else if rows.last > self.mark(Mark::Bottom) && rows.last >= self.mark(Mark::End) {
+            self.near(rows.last, Mark::End);
+        } else {
+            self.near(rows.last, Mark::Bottom);
+        }
+    }
+
+    /// The first row of a range.
+    fn start(&mut self, row: u32) {
+        match self.mark(Mark::Header) {
+            _ if row == 1 => {}
+            header if row <= header => self.above_body(row, 1),
+            header if row == header + 1 => self.near(row, Mark::Header),
+            _ if row <= self.mark(Mark::First) => self.near(row, Mark::First),
+            _ => self.in_body(row),
+        }
+    }
+
+    fn above_body(&mut self, row: u32, col: u32) {
+        let (edition, top) = (&self.writer.edition, self.mark(Mark::Top));
+        let line = (row < top).then(|| TitleLine::at(edition, self.table, Cell { row, col }));
+        match line.flatten() {
+            Some(line) => self.anchor(row, Anchor::Title(line)),
+            None if row <= top && row < self.mark(Mark::Header) => self.near(row, Mark::Top),
+            None => self.near(row, Mark::Header),
+        }
+    }
+
+    fn in_body(&mut self, row: u32) {
+        let (edition, source) = (
+            &self.writer.edition,
+            self.writer.edition.roles.source(self.table, row),
+        );
+        let label = source.map(|it| edition.label(it)).unwrap_or_default();
+        // Whoever picks the row of 2026 may mean the latest year, so a period is no name for a row.
+        let is_word = |it: &String| {
+            it.len() > 2 && it.chars().all(char::is_alphabetic) && month_named(it).is_none()
+        };
+        let is_name = !label.is_empty() && (!is_dated(&label) || words(&label).iter().any(is_word));
+        self.picked.push(row);
+        if is_name && !self.writer.is_sorted && source.as_slice() == edition.rows_labelled(&label) {
+            let role = edition.roles.role_in(self.table, row);
+            let is_total = role == Some(RowRole::Total) || total_word(&label).is_some();
+            return self.anchor(row, Anchor::Labelled(label, is_total));
+        }
+        self.is_unlabelled = true;
+        let is_added = source.is_none() && row >= self.mark(Mark::End);
+        self.near(row, if is_added { Mark::End } else { Mark::Header });
+    }
+
+    /// Once the title is gone, a header of one row is in row 1 of every edition.
+    fn near(&mut self, row: u32, mark: Mark) {
+        let at = self.mark(mark);
+        if mark != Mark::Header || at != 1 || (!self.writer.is_whole && !self.is_plain) {
+            self.anchor(row, Anchor::Near(mark, i64::from(row) - i64::from(at)));
+        }
+    }
+
+    fn anchor(&mut self, row: u32, anchor: Anchor) {
+        self.is_plain = false;
+        self.legend.rows.entry(row).or_insert(anchor);
     }
 }

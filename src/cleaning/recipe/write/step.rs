@@ -1,171 +1,115 @@
 //! An edit with the tables before and after it, and what can be told of it from its places.
 
+use std::ops::Range as Indexes;
+
+use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::cleaning::recipe::script::{Line, trial};
 use crate::edits::{
-    Delete, Edit, Keep, Movement, Pivot, Place, Scrutiny, Selection, Sort, Unpivot,
+    Delete, Difference, Edit, Keep, Operation, Pivot, Place, Put, Remarks, Rename, Selection, Set,
+    Transpose, Unpivot,
 };
 use crate::history::StepId;
-use crate::syntax::{Condition, Letters, Line, Lines, Range};
-use crate::table::{
-    Dimension, EditError, Follower, LineChange, Rect, Shape, SmallEdit, Span, Table,
-};
+use crate::syntax::{self, Condition, Letters, Lines};
+use crate::table::{Dimension, Follower, LineChange, Rect, Shape, SmallEdit, Span, Table, Value};
 
 #[derive(Clone)]
 pub(crate) struct Step {
-    pub(super) id: StepId,
-    pub(super) edit: Edit,
-    pub(super) before: Table,
+    /// The session's step, and the one at whose place that stands.
+    pub(crate) id: StepId,
+    pub(crate) place: StepId,
+    pub(crate) edit: Edit,
+    pub(crate) before: Table,
     pub(crate) after: Table,
-    changes: Vec<LineChange>,
+    pub(crate) changes: Vec<LineChange>,
+    /// The keys of its doubts, which the user has accepted.
+    pub(crate) doubts: Vec<String>,
+}
+
+/// A `tidy`: the steps that it made, and the line that makes them again.
+#[derive(Clone)]
+pub(crate) struct Tidied {
+    pub(crate) steps: Indexes<usize>,
+    pub(crate) line: Line,
 }
 
 impl Step {
-    pub(super) fn new(
-        id: StepId,
-        edit: Edit,
-        before: &Table,
-        progress: &Progress,
-    ) -> Result<Step, EditError> {
-        let mut after = before.clone();
-        let changes = match &edit {
-            Edit::Small(small) => after.apply_small(small).map(|_| Vec::new())?,
-            Edit::Planned(planned) => {
-                planned
-                    .perform(&mut after, progress, Scrutiny::Replay)?
-                    .line_changes
-            }
-        };
-        let before = before.clone();
+    pub(crate) fn new(edit: Edit, before: &Table, progress: &Progress) -> Result<Step> {
+        let (tried, Remarks { doubts, .. }) = trial(edit, before, progress)?;
+        let doubts = doubts.iter().map(|it| Difference::Doubt(&it.cause).key());
         Ok(Step {
-            id,
-            edit,
-            before,
-            after,
-            changes,
+            id: StepId::START,
+            place: StepId::START,
+            edit: tried.edit,
+            before: before.clone(),
+            after: tried.table,
+            changes: tried.line_changes,
+            doubts: doubts.collect(),
         })
     }
 
-    /// The edits one after another, from `start`.
-    pub(crate) fn all(
-        start: &Table,
-        edits: &[(StepId, Edit)],
-        progress: &Progress,
-    ) -> Result<Vec<Step>, EditError> {
-        let mut steps: Vec<Step> = Vec::new();
-        for (id, edit) in edits {
-            let before = steps.last().map_or(start, |step| &step.after);
-            steps.push(Step::new(*id, edit.clone(), before, progress)?);
-        }
-        Ok(steps)
+    pub(super) fn is<O: Operation>(&self) -> bool {
+        self.edit.as_operation::<O>().is_some()
     }
 
-    /// The lines in use that it deletes, ascending.
-    pub(super) fn deleted(&self, dimension: Dimension) -> Vec<Span> {
-        match self.changes.is_empty() {
-            true => Vec::new(),
-            false => gone(&self.before, &self.after, dimension),
-        }
-    }
-
-    /// How it picks lines, if it is a `DELETE` of this dimension.
-    pub(super) fn deletion(&self, dimension: Dimension) -> Option<&Selection> {
-        let delete = self.edit.as_operation::<Delete>()?;
-        (delete.dimension == dimension).then_some(&delete.selection)
-    }
-
-    /// Whether it deletes lines by their numbers or letters.
-    pub(super) fn points(&self, dimension: Dimension) -> bool {
-        matches!(self.deletion(dimension), Some(Selection::Listed(_)))
-    }
-
-    /// Its list, if it is a `KEEP` with one.
-    pub(super) fn kept(&self, dimension: Dimension) -> Option<&Lines> {
-        let lines = self.edit.as_operation::<Keep>()?.listed()?;
-        (lines.dimension() == dimension).then_some(lines)
-    }
-
-    /// Whether it deletes rows of data, or may do so in another edition.
-    pub(super) fn picks_rows(&self) -> bool {
-        let goes_by_rows = || {
-            self.conditions()
-                .iter()
-                .any(|it| it.dimension() == Dimension::Row)
-        };
-        let is_by_content = matches!(self.edit.movement(), Movement::ByContent) && !self.reshapes();
-        self.deletion(Dimension::Row).is_some()
-            || (is_by_content && !self.deleted(Dimension::Row).is_empty())
-            || (self.edit.as_operation::<Keep>().is_some() && goes_by_rows())
-    }
-
-    pub(super) fn sorts(&self) -> bool {
-        let sorts = |change: &LineChange| matches!(change, LineChange::Reorder(Dimension::Row, _));
-        self.edit.as_operation::<Sort>().is_some() || self.changes.iter().any(sorts)
-    }
-
-    /// The columns that it gives one by one, in order.
-    pub(super) fn columns(&self) -> Vec<Line> {
-        let mut columns = Vec::new();
-        self.edit.with_places(|place| {
-            if let Place::Column(line) = place {
-                columns.push(line.clone());
-            }
+    /// The rows that it deletes, ascending. Some may not have been in use.
+    pub(super) fn deleted_rows(&self) -> impl Iterator<Item = u32> + Clone {
+        let spans = self.changes.iter().filter_map(|change| match change {
+            LineChange::Delete(Dimension::Row, spans) => Some(spans.iter()),
+            _ => None,
         });
-        columns
+        spans.flatten().flat_map(|span| span.iter())
     }
 
-    /// The columns in which a text among numbers would change what it does, or be lost from sight:
-    /// those that it sorts by or compares, and the one that a `PIVOT` spreads out.
-    pub(super) fn depends_on_kinds(&self) -> Vec<u32> {
-        let mut lines = Vec::new();
-        if self.sorts() {
-            lines = self.columns();
-        } else if self.edit.as_operation::<Pivot>().is_some() {
-            lines.extend(self.columns().pop());
-        }
-        let conditions = self.conditions();
-        let on_rows = conditions
-            .iter()
-            .filter(|it| it.dimension() == Dimension::Row);
-        let clauses = on_rows.flat_map(|it| it.alternatives().iter().flatten());
-        let compared = clauses.filter(|it| it.test.is_of_order() && !self.edit.is_guard());
-        lines.extend(compared.filter_map(|it| it.place.clone()));
-        lines
-            .iter()
-            .filter_map(|line| column(line, &self.before))
-            .collect()
+    /// How it picks rows, if it is a `DELETE` of those.
+    pub(super) fn deletion(&self) -> Option<&Selection> {
+        let delete = self.edit.as_operation::<Delete>()?;
+        (delete.dimension == Dimension::Row).then_some(&delete.selection)
     }
 
-    pub(super) fn transposes(&self) -> bool {
-        self.changes
-            .iter()
-            .any(|change| matches!(change, LineChange::Transpose))
+    /// Whether it deletes rows by their numbers, or keeps some in their order.
+    pub(super) fn points_at_rows(&self) -> bool {
+        let kept = self.edit.as_operation::<Keep>().and_then(Keep::listed);
+        let kept = kept.filter(|it| it.dimension() == Dimension::Row);
+        matches!(self.deletion(), Some(Selection::Listed(_)))
+            || kept.is_some_and(|rows| resolved(rows, &self.before).is_sorted())
     }
 
     /// Whether the rows after it are no longer those of the file.
-    pub(super) fn reshapes(&self) -> bool {
-        let makes_rows = |change: &LineChange| {
-            matches!(
-                change,
-                LineChange::Insert {
-                    dimension: Dimension::Row,
-                    ..
-                }
-            )
-        };
-        let is_by_content = matches!(self.edit.movement(), Movement::ByContent);
-        self.transposes()
-            || self.edit.as_operation::<Unpivot>().is_some()
-            || (is_by_content && self.changes.iter().any(makes_rows))
+    pub(crate) fn reshapes(&self) -> bool {
+        self.is::<Transpose>() || self.is::<Unpivot>() || self.is::<Pivot>()
     }
 
-    pub(super) fn conditions(&self) -> Vec<Condition> {
-        let mut conditions = Vec::new();
+    /// The values that were typed for cells or for a name.
+    pub(crate) fn typed(&self) -> Vec<Value> {
+        let set = self.edit.as_operation::<Set>().map(|it| it.value);
+        let name = self.edit.as_operation::<Rename>().map(|it| it.name);
+        let put = self.edit.as_operation::<Put>().map(|it| it.values.clone());
+        put.unwrap_or_else(|| set.into_iter().chain(name).collect())
+    }
+
+    /// The columns that it gives one by one or in a list, in order. One that it makes is `None`.
+    pub(super) fn columns(&self) -> Vec<Option<u32>> {
+        let (table, mut cols) = (&self.before, Vec::new());
+        self.edit.with_places(|place| match place {
+            Place::Column(line) => cols.push(column(line, table)),
+            Place::Lines(lines) if lines.dimension() == Dimension::Col => {
+                cols.extend(each(&resolved(lines, table)).into_iter().map(Some));
+            }
+            _ => {}
+        });
+        cols
+    }
+
+    /// Its condition, if it has one on rows.
+    pub(super) fn condition(&self) -> Option<Condition> {
+        let mut found = None;
         self.edit.with_places(|place| {
             if let Place::Condition(condition) = place {
-                conditions.push(condition.clone());
+                found = Some(condition.clone());
             }
         });
-        conditions
+        found.filter(|it| it.dimension() == Dimension::Row)
     }
 
     /// The rectangles of all its ranges.
@@ -176,7 +120,8 @@ impl Step {
         let mut rects = Vec::new();
         self.edit.with_places(|place| match place {
             Place::Cells(range) | Place::Along(_, range) | Place::Block(range) => {
-                rects.extend(cells(range, &self.before).iter().flat_map(Shape::rects));
+                let cells = range.resolve(&self.before, Letters::AsTyped).ok().flatten();
+                rects.extend(cells.iter().flat_map(Shape::rects));
             }
             Place::Rightwards(first, count) => {
                 let cols = Span::between(first.col, first.col + count - 1);
@@ -186,63 +131,25 @@ impl Step {
         });
         rects
     }
-
-    /// Whether it has ranges, and none of them reaches below `row`.
-    pub(super) fn stays_above(&self, row: u32) -> bool {
-        let rects = self.rects();
-        !rects.is_empty() && rects.iter().all(|rect| rect.rows.last <= row)
-    }
 }
 
-pub(super) fn cells(range: &Range, table: &Table) -> Option<Shape> {
-    range.resolve(table, Letters::AsTyped).ok().flatten()
+/// The spans of a list, in its order.
+pub(super) fn resolved(lines: &Lines, table: &Table) -> Vec<Span> {
+    lines.resolve(table, Letters::AsTyped).unwrap_or_default()
 }
 
-/// Each line of a list, in its order.
-pub(super) fn listed(lines: &Lines, table: &Table) -> Vec<u32> {
-    each(&lines.resolve(table, Letters::AsTyped).unwrap_or_default())
-}
-
-pub(super) fn column(line: &Line, table: &Table) -> Option<u32> {
+pub(super) fn column(line: &syntax::Line, table: &Table) -> Option<u32> {
     line.resolve(table, Dimension::Col, Letters::AsTyped).ok()
 }
 
-/// Where a line of one table stands in another.
-pub(super) fn moved(dimension: Dimension, line: u32, from: &Table, to: &Table) -> Option<u32> {
+/// Where a row of one table stands in another.
+pub(super) fn moved(row: u32, from: &Table, to: &Table) -> Option<u32> {
     let follower = Follower::new(from.layout(), to.layout());
-    follower.line(dimension, line).ok()
-}
-
-/// The lines in use in `before` that `after` lacks, ascending.
-pub(super) fn gone(before: &Table, after: &Table, dimension: Dimension) -> Vec<Span> {
-    let Some(used) = Span::new(1, before.used().along(dimension)) else {
-        return Vec::new();
-    };
-    let (there, back) = (
-        Follower::new(before.layout(), after.layout()),
-        Follower::new(after.layout(), before.layout()),
-    );
-    let left = there.lines(dimension, used).unwrap_or_default();
-    let left = left
-        .into_iter()
-        .flat_map(|lines| back.lines(dimension, lines).unwrap_or_default());
-    used.without(&Span::union(left.collect()))
+    follower.line(Dimension::Row, row).ok()
 }
 
 pub(super) fn each(spans: &[Span]) -> Vec<u32> {
     spans.iter().flat_map(|span| span.iter()).collect()
-}
-
-/// Single lines as spans, in their order.
-pub(super) fn spans(lines: &[u32]) -> Vec<Span> {
-    Span::coalesce(lines.iter().copied().map(Span::one))
-}
-
-/// The lines that any of the rectangles crosses, ascending.
-pub(super) fn crossed(rects: &[Rect], dimension: Dimension) -> Vec<u32> {
-    each(&Span::union(
-        rects.iter().map(|it| it.along(dimension)).collect(),
-    ))
 }
 
 /// Whether two tables have the same values, types and merges at the same addresses.

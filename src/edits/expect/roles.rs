@@ -1,0 +1,171 @@
+//! The reading of a table, for use after edits have moved its rows.
+//!
+//! A sheet is read once. Its rows keep their ids through every edit, so the role of a row can be
+//! looked up later, when the title is gone and the rest has been sorted.
+
+use std::rc::Rc;
+
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
+use crate::table::{Cell, Dimension, Follower, Span, Table};
+use crate::values::TotalLabel;
+
+/// Rows are given by their numbers in `table`, except where a method takes the table of `now`.
+#[derive(Clone)]
+pub(crate) struct Roles {
+    /// The table as it was read.
+    pub(crate) table: Table,
+    pub(crate) reading: Rc<Reading>,
+    /// Which of the reading's tables is meant.
+    pub(crate) index: usize,
+    /// The rows that count as its header. They may be fewer than the reading takes for one.
+    pub(crate) header: Option<Span>,
+}
+
+impl Roles {
+    /// Those of the table that has `header`, or of the largest with the header that it is read with.
+    pub(crate) fn new(table: &Table, reading: Reading, header: Option<Span>) -> Result<Roles> {
+        let has_header = |it: &Block| header.is_some_and(|rows| it.area.rows.contains(rows.last));
+        let blocks = reading.tables.iter().enumerate().rev();
+        let (index, block) = blocks
+            .max_by_key(|(_, it)| (has_header(it), it.area.area()))
+            .ok_or_else(|| Error::new("the table is empty"))?;
+        Ok(Roles {
+            table: table.clone(),
+            header: header.or(block.header),
+            index,
+            reading: reading.into(),
+        })
+    }
+
+    /// Reads `table`. With a `header`, those rows are taken for one.
+    pub(crate) fn read(table: &Table, header: Option<Span>, progress: &Progress) -> Result<Roles> {
+        let mut corrections = Corrections::of(table);
+        if let Some(rows) = header {
+            corrections.pin_rows(rows, RowRole::Header);
+        }
+        let reading = reading::read(table, &corrections, None, progress)?;
+        Roles::new(table, reading, header)
+    }
+
+    pub(crate) fn block(&self) -> &Block {
+        &self.reading.tables[self.index]
+    }
+
+    /// The first row below the title.
+    pub(crate) fn top(&self) -> u32 {
+        self.header.unwrap_or(self.block().area.rows).first
+    }
+
+    /// The first row below the header.
+    pub(crate) fn first(&self) -> u32 {
+        self.header.map_or(self.top(), |rows| rows.last + 1)
+    }
+
+    /// Whether the reading too takes the last row of the header for one.
+    pub(crate) fn has_header_as_read(&self) -> bool {
+        (self.header).is_none_or(|rows| self.block().role(rows.last) == RowRole::Header)
+    }
+
+    /// The last row above the notes.
+    pub(crate) fn bottom(&self) -> u32 {
+        self.block().area.rows.last
+    }
+
+    /// `None` for a row of another table.
+    pub(crate) fn role(&self, row: u32) -> Option<RowRole> {
+        let block = self.block();
+        let has_it = |other: &Block| other.role(row) != RowRole::Blank;
+        Some(match block.role(row) {
+            _ if self.header.is_some_and(|rows| rows.contains(row)) => RowRole::Header,
+            RowRole::Blank if self.reading.tables.iter().any(has_it) => return None,
+            RowRole::Blank => RowRole::Blank,
+            _ if row < self.top() => RowRole::Title,
+            RowRole::Header if self.header.is_none() => RowRole::Data,
+            role => role,
+        })
+    }
+
+    /// Where a row of `now` stood when the table was read, unless an edit has made it since.
+    pub(crate) fn source(&self, now: &Table, row: u32) -> Option<u32> {
+        let follower = Follower::new(now.layout(), self.table.layout());
+        let row = follower.line(Dimension::Row, row).ok();
+        row.filter(|&row| row <= self.last_row())
+    }
+
+    /// The role of a row of `now`. One that an edit has made is data.
+    pub(crate) fn role_in(&self, now: &Table, row: u32) -> Option<RowRole> {
+        (self.source(now, row)).map_or(Some(RowRole::Data), |row| self.role(row))
+    }
+
+    /// Where those of `rows` that are left stand in `now`, ascending.
+    pub(crate) fn follow(&self, rows: impl IntoIterator<Item = u32>, now: &Table) -> Vec<u32> {
+        let follower = Follower::new(self.table.layout(), now.layout());
+        let spans = Span::coalesce(rows.into_iter().map(Span::one)).into_iter();
+        let spans = spans.flat_map(|rows| follower.lines(Dimension::Row, rows).unwrap_or_default());
+        let spans = Span::union(spans.collect());
+        spans.into_iter().flat_map(Span::iter).collect()
+    }
+
+    /// Where the rows for which `is_wanted` holds stand in `now`, ascending.
+    pub(crate) fn rows(&self, now: &Table, is_wanted: impl Fn(u32) -> bool) -> Vec<u32> {
+        self.follow((1..=self.last_row()).filter(|&row| is_wanted(row)), now)
+    }
+
+    fn last_row(&self) -> u32 {
+        let regions = self.reading.tables.iter();
+        regions.map(|it| it.region.rows.last).max().unwrap_or(0)
+    }
+
+    pub(crate) fn adds_up(&self, row: u32) -> bool {
+        let total = self.block().total(Dimension::Row, row);
+        total.is_some_and(|it| it.evidence == Evidence::AddsUp)
+    }
+
+    /// The total in this row, if nothing but its figures tells it from data.
+    pub(crate) fn plain_total(&self, row: u32) -> Option<&Total> {
+        let total = self.block().total(Dimension::Row, row)?;
+        let is_filled = |row, col| self.table.content(Cell { row, col }).value.is_some();
+        let part = total.parts.first()?.last;
+        let labels = self.block().columns_that_are(ColumnRole::Labels);
+        let lacks_label = |&col: &u32| is_filled(part, col) && !is_filled(row, col);
+        let is_told = total.evidence == Evidence::Told || TotalLabel::of(&total.label).is_some();
+        (!is_told && !labels.iter().any(lacks_label)).then_some(total)
+    }
+
+    /// Whether a total may well be data that happens to be the sum of two other rows.
+    pub(crate) fn is_by_chance(&self, row: u32) -> bool {
+        let parts = |it: &Total| it.parts.iter().map(|rows| rows.len()).sum::<u32>();
+        self.plain_total(row).is_some_and(|it| parts(it) <= 2)
+    }
+
+    /// Those of `rows` that add up others, once the reading is told to take them for totals.
+    pub(crate) fn adding_up(&self, rows: &[u32], progress: &Progress) -> Result<Vec<u32>> {
+        let mut corrections = Corrections::of(&self.table);
+        if let Some(rows) = self.header {
+            corrections.pin_rows(rows, RowRole::Header);
+        }
+        for &row in rows {
+            corrections.pin_rows(Span::one(row), RowRole::Total);
+        }
+        let reading = reading::read(&self.table, &corrections, None, progress)?;
+        let fits = |it: &Total| !it.parts.is_empty() && it.misfits.is_empty();
+        let adds_up = |&row: &u32| {
+            let mut totals = reading.tables.iter().chain([self.block()]);
+            totals.any(|block| block.total(Dimension::Row, row).is_some_and(fits))
+        };
+        Ok(rows.iter().copied().filter(adds_up).collect())
+    }
+
+    /// The rows of `now` that may be a total, where one was expected and is not there by its name.
+    /// For that it is enough that the row at the `end` adds up, in however few digits.
+    pub(crate) fn suspects(&self, now: &Table, end: u32, progress: &Progress) -> Result<Vec<u32>> {
+        let is_total = |row| self.block().total(Dimension::Row, row).is_some();
+        let rows = self.rows(now, |row| is_total(row) && !self.is_by_chance(row));
+        match rows.is_empty() {
+            true => Ok(self.follow(self.adding_up(&[end], progress)?, now)),
+            false => Ok(rows),
+        }
+    }
+}
