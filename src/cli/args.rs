@@ -173,6 +173,10 @@ pub(super) struct Run {
     /// Start csv and tsv with a byte-order mark, for Excel
     #[arg(long, requires = "output", help_heading = "Exporting with -o")]
     bom: bool,
+
+    /// Write the imported xlsx or xlsm with the new values, and keep all else in it
+    #[arg(long, requires = "output", help_heading = "Exporting with -o")]
+    write_back: bool,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -433,6 +437,7 @@ impl Run {
             merged: self.merged,
             verbatim: self.verbatim,
             bom: self.bom,
+            writes_back: self.write_back,
         }
     }
 }

@@ -74,6 +74,7 @@ pub(super) const EXPORT: Spec = Spec {
             Flag::with("--merged", "fill|blank", Kind::OneOf(&["fill", "blank"])),
             Flag::switch("--verbatim"),
             Flag::switch("--bom"),
+            Flag::switch("--write-back"),
             Flag::switch("--accept"),
         ],
         summary: "write csv, xlsx, html, json, md",
@@ -82,7 +83,7 @@ pub(super) const EXPORT: Spec = Spec {
                 and --accept writes the table in spite of a doubt. \
                 For csv and tsv: --merged blank keeps a merged value in its first cell only, \
                 --verbatim puts no ' before a formula, and --bom adds the mark that Excel needs \
-                to read UTF-8.",
+                to read UTF-8. --write-back writes the imported xlsx with the new values in it.",
         example: "export clean.csv",
     },
     read: export,
@@ -97,6 +98,7 @@ fn export(args: &mut Arguments) -> Result<Command> {
         merged: args.option("--merged", str::parse)?,
         verbatim: args.has("--verbatim"),
         bom: args.has("--bom"),
+        writes_back: args.has("--write-back"),
     };
     Ok(Query::Export(path, options).into())
 }

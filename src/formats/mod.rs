@@ -7,6 +7,7 @@ mod import;
 mod number_format;
 mod recalculator;
 mod scalar;
+mod write_back;
 
 use std::path::Path;
 
@@ -18,6 +19,7 @@ pub(crate) use import::{
 
 pub(crate) use number_format::as_percentage;
 pub(crate) use recalculator::Recalculator;
+pub(crate) use write_back::write_back;
 
 pub(crate) use crate::table::ImportOptions;
 use crate::table::{Rect, Size, Span, column_number};
@@ -65,4 +67,27 @@ fn escaped_unit(text: &str) -> Option<u16> {
     u16::from_str_radix(digits, 16)
         .ok()
         .filter(|_| !digits.starts_with('+'))
+}
+
+/// `text` as it stands in xlsx. What XML cannot hold is spelled `_x000D_`, and so is the `_` of a text
+/// that starts like that.
+fn xlsx_text(text: &str) -> std::borrow::Cow<'_, str> {
+    let (mut new, mut done) = (String::new(), 0);
+    for (at, c) in text.char_indices() {
+        let escaped = match c {
+            '\t' | '\n' => continue,
+            '&' => "&amp;".into(),
+            '<' => "&lt;".into(),
+            '>' => "&gt;".into(),
+            '_' if escaped_unit(&text[at..]).is_none() => continue,
+            '_' | ..' ' | '\u{fffe}' | '\u{ffff}' => format!("_x{:04X}_", u32::from(c)),
+            _ => continue,
+        };
+        new.extend([&text[done..at], &escaped]);
+        done = at + c.len_utf8();
+    }
+    match done {
+        0 => text.into(),
+        _ => (new + &text[done..]).into(),
+    }
 }

@@ -46,6 +46,7 @@ impl Page<'_> {
             Done::Saved(path) => format!("saved {steps} to {}", path.display()),
             Done::Loaded(path) => format!("loaded {}: {steps}, now at step {head}", path.display()),
             Done::Discarded(path) => format!("threw away {}", path.display()),
+            Done::WrittenBack(answer) => answer.clone(),
             Done::Exported { path, used } => {
                 format!(
                     "wrote {} and {} to {path}",

@@ -151,6 +151,8 @@ pub(crate) enum Done {
     Saved(PathBuf),
     Loaded(PathBuf),
     Discarded(PathBuf),
+    /// With what it says of the workbook.
+    WrittenBack(String),
     Exported {
         path: String,
         used: Size,

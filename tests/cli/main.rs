@@ -49,4 +49,5 @@ mod web_pages;
 mod workbook_dialects;
 mod workbook_files;
 mod workbooks;
+mod write_back;
 mod writing;

@@ -46,6 +46,12 @@ impl Export {
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<Export> {
+        if options.writes_back {
+            return Err(
+                Error::new("--write-back writes one workbook, and no stack of tables")
+                    .with_hint("give one file, and pick its sheet with --sheet"),
+            );
+        }
         let named = match path {
             "-" => Some(Format::Csv),
             _ => Format::of(Path::new(path)),

@@ -16,6 +16,8 @@ pub(crate) struct ExportOptions {
     pub(crate) merged: Option<Merged>,
     pub(crate) verbatim: bool,
     pub(crate) bom: bool,
+    /// Whether the imported workbook is written, with the session's values in it.
+    pub(crate) writes_back: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -23,6 +23,17 @@ pub(in crate::formats) struct BookSheet {
     pub(in crate::formats) hidden_rows: Vec<u32>,
 }
 
+impl BookSheet {
+    pub(in crate::formats) fn without_cells(&self) -> BookSheet {
+        let (name, part) = (self.name.clone(), self.part.clone());
+        BookSheet {
+            name,
+            part,
+            ..BookSheet::default()
+        }
+    }
+}
+
 /// A value, or the result that is stored for a formula.
 pub(in crate::formats) struct BookCell {
     pub(in crate::formats) cell: Cell,

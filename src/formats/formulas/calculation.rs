@@ -102,6 +102,11 @@ impl Calculation {
         self.change_also(values, CellSet::default())
     }
 
+    /// The cell's value, unless that is a result which is not known.
+    pub(in crate::formats) fn result(&self, place: Place) -> Option<Scalar> {
+        (!self.unknown.contains(place.side_by_side())).then(|| self.now.get(place))
+    }
+
     /// The results of those of `cells` that have formulas, as far as they are known.
     pub(in crate::formats) fn outcome(&self, cells: &CellSet) -> Outcome {
         let known = cells.without(&self.unknown).without(&self.replaced);

@@ -15,7 +15,7 @@ use crate::base::progress::Progress;
 /// How much of a file tells its kind.
 pub(super) const HEAD: u64 = 1 << 16;
 /// The limit for any file but delimited text, which is never held whole.
-const LARGEST_WHOLE: u64 = 1 << 30;
+pub(super) const LARGEST_WHOLE: u64 = 1 << 30;
 /// No read is larger, so that an interruption is soon noticed.
 const LARGEST_READ: usize = 1 << 20;
 

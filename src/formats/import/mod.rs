@@ -88,13 +88,13 @@ pub(super) fn reopen(source: &Source, progress: &Progress) -> Result<(Xlsx, usiz
         return Err(refusal("has changed since it was imported").with_hint(hint));
     }
     let archive = match kind::of(input.head(), path, &source.options)? {
-        Kind::Zip => Some(bytes),
-        Kind::Xls if let Inside::Archive(bytes) = compound::open(bytes)? => Some(bytes),
+        Kind::Zip => Some(package::Package::open(bytes)?),
+        Kind::Xls if let Inside::Archive(bytes) = compound::open(bytes)? => {
+            Some(package::Package::decrypted(bytes)?)
+        }
         _ => None,
     };
-    let book = archive
-        .map(|bytes| open_package(package::Package::open(bytes)?))
-        .transpose()?;
+    let book = archive.map(open_package).transpose()?;
     let book = book.and_then(|book| (book as Box<dyn std::any::Any>).downcast::<Xlsx>().ok());
     let book = book.ok_or_else(|| {
         refusal("is no xlsx or xlsm workbook").with_hint("save it as one, and import that")

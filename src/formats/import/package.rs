@@ -1,12 +1,16 @@
 //! The zip archive of parts that an xlsx, xlsb or ods file is.
 
-use std::io::{self, Read};
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read, Write};
 
+use encoding_rs::{Encoding, UTF_8};
 use zip::result::ZipError;
-use zip::{ZipArchive, ZipReadOptions};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipReadOptions, ZipWriter};
 
 use super::ahead::Ahead;
-use super::input::Bytes;
+use super::input::{Bytes, LARGEST_WHOLE};
+use super::text;
 use super::workbook::{damaged, protected};
 use super::xml::{self, Next, Tag, Visitor};
 use crate::base::error::{Error, Result};
@@ -20,6 +24,7 @@ const WORTH_A_THREAD: u64 = 2 << 20;
 pub(in crate::formats) struct Package {
     archive: ZipArchive<Bytes>,
     file: Bytes,
+    is_decrypted: bool,
 }
 
 /// What one part says of the others.
@@ -41,7 +46,87 @@ impl Package {
         Ok(Package {
             archive: ZipArchive::new(bytes.clone()).map_err(damaged)?,
             file: bytes,
+            is_decrypted: false,
         })
+    }
+
+    /// For the archive that was in an encrypted file.
+    pub(super) fn decrypted(bytes: Bytes) -> Result<Package> {
+        let is_decrypted = true;
+        Ok(Package {
+            is_decrypted,
+            ..Package::open(bytes)?
+        })
+    }
+
+    pub(in crate::formats) fn is_decrypted(&self) -> bool {
+        self.is_decrypted
+    }
+
+    /// A whole part as text. If it was in another encoding than UTF-8, it no longer says so.
+    pub(in crate::formats) fn text(&mut self, part: &str) -> Result<String> {
+        let mut bytes = Vec::new();
+        self.read(part)?
+            .take(LARGEST_WHOLE + 1)
+            .read_to_end(&mut bytes)
+            .map_err(damaged)?;
+        if bytes.len() as u64 > LARGEST_WHOLE {
+            return Err(Error::new(format!(
+                "{part} is larger than the limit of 1 GiB"
+            )));
+        }
+        let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        let encoding = marked
+            .or_else(|| xml::declared_encoding(&bytes))
+            .unwrap_or(UTF_8);
+        let text = text::decode(&bytes, encoding).map_err(damaged)?;
+        Ok(
+            match text
+                .split_once("?>")
+                .filter(|_| encoding != UTF_8 && text.starts_with("<?xml"))
+            {
+                Some((_, rest)) => {
+                    format!(r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>{rest}"#)
+                }
+                None => text.into(),
+            },
+        )
+    }
+
+    /// The part of this kind that `part` names or, if it names none, the one with the `usual` name.
+    pub(in crate::formats) fn related(
+        &mut self,
+        part: &str,
+        kind: &str,
+        usual: &str,
+    ) -> Result<Option<String>> {
+        Ok(self.relationships(part)?.of_kind(kind, usual, self))
+    }
+
+    /// An archive in which these parts have other texts, or are left out. The others keep their bytes.
+    pub(in crate::formats) fn copy_with(
+        &mut self,
+        parts: &BTreeMap<String, Option<String>>,
+    ) -> Result<Vec<u8>> {
+        let changed: BTreeMap<_, _> = parts
+            .iter()
+            .filter_map(|(name, text)| Some((self.find(name)?, text)))
+            .collect();
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+        for index in 0..self.archive.len() {
+            let old = self.archive.by_index_raw(index).map_err(damaged)?;
+            match changed.get(&index) {
+                None => copy.raw_copy_file(old).map_err(damaged)?,
+                Some(None) => {}
+                Some(Some(text)) => {
+                    let name = old.name().map_err(damaged)?;
+                    copy.start_file(name, SimpleFileOptions::default())
+                        .map_err(damaged)?;
+                    copy.write_all(text.as_bytes()).map_err(damaged)?;
+                }
+            }
+        }
+        Ok(copy.finish().map_err(damaged)?.into_inner())
     }
 
     pub(super) fn file(&self) -> &Bytes {

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::{MAIN, Part};
 use crate::base::error::{Error, Result};
-use crate::formats::escaped_unit;
 use crate::formats::export::job::Job;
+use crate::formats::xlsx_text;
 use crate::table::{Cell, TextId};
 use crate::values::MAX_VALUE;
 
@@ -43,28 +43,9 @@ impl SharedTexts {
         for &id in &self.list {
             job.progress.check()?;
             out.write_all(br#"<si><t xml:space="preserve">"#)?;
-            write_escaped(out, texts.get(id))?;
+            out.write_all(xlsx_text(texts.get(id)).as_bytes())?;
             out.write_all(b"</t></si>")?;
         }
         out.write_all(b"</sst>")
     }
-}
-
-/// What XML cannot hold is spelled `_x000D_`, and so is the `_` of a text that starts like that.
-fn write_escaped(out: &mut Part, text: &str) -> io::Result<()> {
-    let mut written = 0;
-    for (at, c) in text.char_indices() {
-        let escaped = match c {
-            '\t' | '\n' => continue,
-            '&' => "&amp;".into(),
-            '<' => "&lt;".into(),
-            '>' => "&gt;".into(),
-            '_' if escaped_unit(&text[at..]).is_none() => continue,
-            '_' | ..' ' | '\u{fffe}' | '\u{ffff}' => format!("_x{:04X}_", u32::from(c)),
-            _ => continue,
-        };
-        write!(out, "{}{escaped}", &text[written..at])?;
-        written = at + c.len_utf8();
-    }
-    out.write_all(&text.as_bytes()[written..])
 }

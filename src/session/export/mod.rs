@@ -1,5 +1,7 @@
 //! The `export` command.
 
+mod write_back;
+
 use std::io::Write;
 use std::path::Path;
 
@@ -20,6 +22,9 @@ impl Session {
         options: &ExportOptions,
         detail: Detail,
     ) -> Result<Outcome> {
+        if options.writes_back {
+            return self.write_back(path, options, detail);
+        }
         let table = self.history.table()?.clone();
         let mut export = Export::new(table, &path, options, &self.progress)?;
         if export.can_conceal() {
@@ -59,7 +64,7 @@ impl Session {
 
     /// Only the `--accept` of `export` itself passes this. On the command line that option asks for
     /// a recipe to go on past its stops, and not for a table that is half cleaned.
-    fn doubt_of_stop(&self, export_accepts: bool) -> Option<Doubt> {
+    pub(super) fn doubt_of_stop(&self, export_accepts: bool) -> Option<Doubt> {
         let waiting = are_waiting(self.history.waiting_lines()?);
         let doubt = Doubt::new(
             format!("the table is not finished: --like stopped, and {waiting}"),
