@@ -36,7 +36,6 @@ pub(crate) struct Named {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Periods {
     /// A period is a name like any other, so 2026 stands for 2026.
-    #[allow(dead_code)]
     Fixed,
     /// The report has rolled on, so 2026 stands for 2025.
     Rolling,
