@@ -1,5 +1,6 @@
 //! `--like SESSION`: what it takes to treat another file as that session treated its own.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::load::cut_short;
@@ -34,10 +35,12 @@ impl Like {
     /// Reads a session, by name or path, and leaves its file as it is.
     pub(crate) fn open(name: &str, directory: &Directory, progress: &Progress) -> Result<Like> {
         let path = directory.find(name)?;
-        let opened = store::open(store::read_file(&path)?, Pace::Lazy, progress)
+        // The recipe makes the steps itself, so the session's last table is not built.
+        let go_on = |_: &mut _, _: &_| Ok(ControlFlow::Continue(()));
+        let opened = store::replay(&store::read_file(&path)?, Pace::Lazy, progress, go_on)
             .map_err(|error| error.about(&path))?;
-        if !opened.tail.is_empty() {
-            let cause = cut_short(&path, opened.events, opened.tail.len());
+        if opened.tail > 0 {
+            let cause = cut_short(&path, opened.events, opened.tail);
             return Err(Error::new(cause).with_hint(
                 "its recipe may lack steps; open it, check the table, and `save` it again",
             ));

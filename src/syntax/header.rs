@@ -1,6 +1,6 @@
 //! Finding a column by its header, which is its value in row 1.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use foldhash::HashMap;
 
@@ -49,6 +49,7 @@ pub(crate) struct Header<'t> {
     /// For each [`Form`], the columns by their names in that form, once a search has needed them.
     indexes: [OnceCell<HashMap<String, Vec<u32>>>; 4],
     used_cols: OnceCell<u32>,
+    has_searched: Cell<bool>,
 }
 
 /// A way to write a name, in which two that are spelled differently may be the same.
@@ -78,6 +79,7 @@ impl<'t> Header<'t> {
             table,
             indexes: Default::default(),
             used_cols: OnceCell::new(),
+            has_searched: Cell::new(false),
         }
     }
 
@@ -134,6 +136,14 @@ impl<'t> Header<'t> {
 
     /// The one column that `[name]` means.
     pub(crate) fn find(&self, name: &str) -> Result<u32, EditError> {
+        // Most edits look for one name as it is spelled, which takes no index.
+        if !self.has_searched.replace(true) {
+            let texts = self.table.pool().texts();
+            let mut exact = headers(self.table).filter(|it| texts.get(it.1) == name);
+            if let (Some((col, _)), None) = (exact.next(), exact.next()) {
+                return Ok(col);
+            }
+        }
         match self.candidates(name) {
             &[col] => Ok(col),
             [] if name == UNNAMED => find_unnamed(self.table),
@@ -160,7 +170,8 @@ impl<'t> Header<'t> {
     /// Fails unless a column that was given by its letters is inside the table and beyond doubt.
     pub(super) fn check_letters(&self, col: u32, letters: Letters) -> Result<(), EditError> {
         let inside = self.table.check(Dimension::Col.cell(col, 1));
-        if (inside.is_ok() && letters == Letters::AsTyped) || col == u32::MAX {
+        let has_header = || (self.table.content(Dimension::Col.cell(col, 1)).value).is_some();
+        if (inside.is_ok() && (letters == Letters::AsTyped || has_header())) || col == u32::MAX {
             return inside;
         }
         let label = Dimension::Col.label(col);

@@ -18,8 +18,8 @@ use crate::edits::{Edit, Lookup};
 use crate::history::Note;
 use crate::table::{Size, Table};
 
-/// On a table of more cells, a recipe is tried only if some line does more than its step did.
-const MOST_CELLS: u64 = 20_000;
+/// If its cells times its steps are more, a recipe is tried only if a line does more than its step did.
+const MOST_WORK: u64 = 100_000;
 
 /// The ways to write a recipe, from the one that takes the most editions.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -150,7 +150,7 @@ impl Replay<'_> {
             .start
             .used()
             .rect()
-            .is_some_and(|it| it.area() > MOST_CELLS);
+            .is_some_and(|it| it.area() * steps.len() as u64 > MOST_WORK);
         let (mut entries, mut at, mut is_exact) = (Vec::new(), 0, way >= Way::Afresh && is_large);
         let until = |last| steps.partition_point(|step| step.place <= last);
         for (began, ended, lines) in self.recipe.followed().filter(|_| way < Way::Afresh) {

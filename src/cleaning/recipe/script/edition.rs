@@ -33,7 +33,9 @@ pub(crate) struct Edition {
     pub(super) added: Vec<usize>,
     /// The kinds of period of which it has another number, or which run the other way.
     pub(super) changed_periods: Rc<[Group]>,
-    rows_by_label: OnceCell<HashMap<String, Vec<u32>>>,
+    /// The columns that say what a row is, and the rows by each form of their labels, once needed.
+    label_columns: OnceCell<Vec<u32>>,
+    rows_by_label: [OnceCell<HashMap<String, Vec<u32>>>; 3],
 }
 
 impl Edition {
@@ -94,7 +96,8 @@ impl Edition {
         Edition {
             added: added.collect(),
             changed_periods: pairing.changed_periods(&old, &new).into(),
-            rows_by_label: OnceCell::new(),
+            label_columns: OnceCell::new(),
+            rows_by_label: Default::default(),
             file: roles.clone(),
             roles,
             wanted,
@@ -112,7 +115,8 @@ impl Edition {
         };
         Ok(Rc::new(Edition {
             roles,
-            rows_by_label: OnceCell::new(),
+            label_columns: OnceCell::new(),
+            rows_by_label: Default::default(),
             ..Edition::clone(self)
         }))
     }
@@ -191,34 +195,39 @@ impl Edition {
     /// columns that the first file had too, or else the row's first value.
     pub(crate) fn label(&self, row: u32) -> String {
         let (table, block) = (&self.roles.table, self.roles.block());
-        let mut cols = block.columns_that_are(ColumnRole::Labels);
-        cols.retain(|&col| {
-            self.index(col, table)
-                .and_then(|it| self.need(it))
-                .is_some()
+        let cols = self.label_columns.get_or_init(|| {
+            let mut cols = block.columns_that_are(ColumnRole::Labels);
+            cols.retain(|&col| {
+                self.index(col, table)
+                    .and_then(|it| self.need(it))
+                    .is_some()
+            });
+            cols.extend(cols.is_empty().then_some(block.area.cols.first));
+            cols
         });
-        cols.extend(cols.is_empty().then_some(block.area.cols.first));
         let texts = table.pool().texts();
         let part = |col| texts.of(table.content(Cell { row, col }).value);
-        join_parts(cols.into_iter().map(part))
+        join_parts(cols.iter().copied().map(part))
     }
 
     /// The rows that were read with this label or, if there are none, with it in another spelling,
     /// or else for another period.
     pub(crate) fn rows_labelled(&self, label: &str) -> &[u32] {
-        let keys = |label: &str| {
-            let period = is_dated(label).then(|| format!("3{}", outline(label)));
-            let keys = [format!("1{label}"), format!("2{}", bare(label))];
-            keys.into_iter().chain(period)
-        };
-        let index = self.rows_by_label.get_or_init(|| {
-            let mut index = HashMap::<_, Vec<u32>>::default();
-            for row in self.roles.first()..=self.roles.block().region.rows.last {
-                keys(&self.label(row)).for_each(|key| index.entry(key).or_default().push(row));
-            }
-            index
-        });
-        let rows = keys(label).find_map(|key| index.get(&key));
+        let forms = [str::to_owned, bare, outline]
+            .into_iter()
+            .zip(&self.rows_by_label);
+        let rows = forms
+            .take(2 + usize::from(is_dated(label)))
+            .find_map(|(form, index)| {
+                let index = index.get_or_init(|| {
+                    let mut index = HashMap::<_, Vec<u32>>::default();
+                    for row in self.roles.first()..=self.roles.block().region.rows.last {
+                        index.entry(form(&self.label(row))).or_default().push(row);
+                    }
+                    index
+                });
+                index.get(&form(label))
+            });
         rows.map_or(&[], Vec::as_slice)
     }
 }
