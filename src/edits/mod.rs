@@ -61,9 +61,9 @@ pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
-    Amount, Difference, Differences, Guard, Holding, Notes, Objection, Roles, Stray, describe_cell,
-    describe_lines, describe_name, in_words, is_data, join_parts, joined_names, name_key,
-    name_parts,
+    Amount, Difference, Differences, End, Guard, Holding, Notes, Objection, Roles, Stray,
+    describe_cell, describe_lines, describe_name, in_words, is_data, join_parts, joined_names,
+    name_key, name_parts,
 };
 pub(crate) use explode::Explode;
 pub(crate) use fill::Fill;

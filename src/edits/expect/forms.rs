@@ -24,10 +24,7 @@ impl Guard {
         } else if args.keyword("SUMS")? {
             Ok(Guard::Sums(Selection::read(args, Dimension::Row)?))
         } else if args.keyword("TOTALS")? {
-            let mut end = None;
-            for which in End::BOTH {
-                end = args.keyword(which.keyword())?.then_some(which).or(end);
-            }
+            let end = End::read(args)?;
             Ok(Guard::Totals(end, Selection::read(args, Dimension::Row)?))
         } else if args.keyword("NAMES")? {
             let header = read_header_rows(args)?;

@@ -10,6 +10,7 @@ use crate::base::phrase::count;
 use crate::edits::plan::Plan;
 use crate::edits::selection::Selection;
 use crate::reading::{RowRole, Sheet};
+use crate::syntax::Arguments;
 use crate::table::{Dimension, Span, Table};
 
 const ROW_1: Option<Span> = Some(Span { first: 1, last: 1 });
@@ -41,11 +42,17 @@ pub(crate) enum End {
 impl End {
     pub(crate) const BOTH: [End; 2] = [End::First, End::Last];
 
-    pub(super) fn keyword(self) -> &'static str {
-        match self {
-            End::First => "FIRST",
-            End::Last => "LAST",
-        }
+    pub(crate) fn read(args: &mut Arguments) -> Result<Option<End>> {
+        let first = args.keyword("FIRST")?.then_some(End::First);
+        Ok(first.or(args.keyword("LAST")?.then_some(End::Last)))
+    }
+
+    pub(crate) fn keyword(self) -> &'static str {
+        ["FIRST", "LAST"][self as usize]
+    }
+
+    pub(crate) fn row(self, roles: &Roles) -> u32 {
+        [roles.first(), roles.bottom()][self as usize]
     }
 }
 
@@ -255,10 +262,7 @@ pub(super) fn check_totals(
         return Ok(());
     }
     let roles = or_read(roles, plan, ROW_1)?;
-    let end = match end {
-        Some(End::First) => roles.first(),
-        Some(End::Last) | None => roles.bottom(),
-    };
+    let end = end.unwrap_or(End::Last).row(&roles);
     let rows = roles.suspects(plan.table, end, plan.progress)?;
     let what = format!("a row {} or no total at all", in_words(selection));
     object_to(plan, rows, (what, "this may be a total"), differences)

@@ -14,7 +14,7 @@ mod verdict;
 pub(crate) use cells::Holding;
 pub(crate) use guard::Guard;
 pub(crate) use header::{join_parts, joined_names, name_key, name_parts};
-pub(crate) use lines::{Amount, Notes, Stray, in_words, is_data};
+pub(crate) use lines::{Amount, End, Notes, Stray, in_words, is_data};
 pub(crate) use roles::Roles;
 pub(crate) use verdict::{
     Difference, Differences, Objection, describe_cell, describe_lines, describe_name,

@@ -6,7 +6,7 @@ use super::edition::Edition;
 use super::run::{Run, text};
 use super::wanted::{spell_text, text_after};
 use crate::base::error::Result;
-use crate::edits::{Difference, describe_name};
+use crate::edits::{Difference, End, describe_name};
 use crate::pairing::similarity;
 use crate::reading::RowRole;
 use crate::syntax::Arguments;
@@ -22,9 +22,9 @@ pub(crate) enum Anchor {
     /// So many rows below a mark, or above it.
     Near(Mark, i64),
     Title(TitleLine),
-    /// The one row that was read with these labels. If it was a total and they are gone, it is the
-    /// one total with similar ones.
-    Labelled(String, bool),
+    /// The one row that was read with these labels. If it was a total at one end of the table, and
+    /// they are gone, it is any total that stands there.
+    Labelled(String, Option<End>),
 }
 
 /// A row that every edition has.
@@ -93,7 +93,7 @@ impl Anchor {
         if args.keyword("title")? {
             return Ok(Anchor::Title(TitleLine::read(args)?));
         } else if let Some(label) = text_after(args, "label")? {
-            return Ok(Anchor::Labelled(label, args.keyword("total")?));
+            return Ok(Anchor::Labelled(label, End::read(args)?));
         }
         let word = args.word(WHAT)?;
         let (name, offset) = word
@@ -125,13 +125,12 @@ impl Anchor {
             Anchor::Title(line) => line
                 .find(run, edition)
                 .map(|cell| (cell.row, Some(cell.col))),
-            Anchor::Labelled(label, is_total) => {
+            Anchor::Labelled(label, end) => {
                 let (roles, mut rows) = (&edition.roles, edition.rows_labelled(label).to_vec());
-                if rows.is_empty() && *is_total {
-                    rows = roles.block().rows_that_are(RowRole::Total);
-                    rows.extend([roles.first(), roles.bottom()]);
-                    rows.retain(|&row| similarity(&edition.label(row), label) >= 0.7);
-                }
+                rows.extend(
+                    end.filter(|_| rows.is_empty())
+                        .and_then(|it| edition.total_at(it)),
+                );
                 match roles.follow(rows, run.table())[..] {
                     [row] => Ok((row, None)),
                     [] => Err(format!("no row has the label {}", describe_name(label))),
@@ -157,8 +156,10 @@ impl fmt::Display for Anchor {
                 it.count,
                 spell_text(&it.text)
             ),
-            Anchor::Labelled(label, false) => write!(f, "label {}", spell_text(label)),
-            Anchor::Labelled(label, true) => write!(f, "label {} total", spell_text(label)),
+            Anchor::Labelled(label, None) => write!(f, "label {}", spell_text(label)),
+            Anchor::Labelled(label, Some(end)) => {
+                write!(f, "label {} {}", spell_text(label), end.keyword())
+            }
         }
     }
 }

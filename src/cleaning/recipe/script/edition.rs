@@ -11,12 +11,12 @@ use foldhash::{HashMap, HashSet};
 use super::wanted::{Need, Wanted, joined, names};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::{Roles, describe_cell, describe_name, join_parts, name_parts};
+use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
 use crate::pairing::{Group, Named, Pairing, Periods, bare};
 use crate::reading::{self, ColumnRole, Corrections, Evidence, RowRole};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
-use crate::values::is_blank;
 use crate::values::period::{is_dated, outline};
+use crate::values::{is_blank, total_word};
 
 /// The edition's columns and the first file's are both given by their index, from 0.
 #[derive(Clone)]
@@ -153,6 +153,16 @@ impl Edition {
         Some(follower.line(Dimension::Col, col).ok()? as usize - 1)
     }
 
+    /// Whether the columns of `now` up to `last` stand where they stood in the file.
+    pub(crate) fn has_columns_in_place(&self, now: &Table, last: u32) -> bool {
+        let (follower, cols) = (
+            Follower::new(now.layout(), self.file.table.layout()),
+            Span::between(1, last),
+        );
+        follower.intact(Dimension::Col, cols) == Ok(cols)
+            && self.position(last as usize, now) == Some(last + 1)
+    }
+
     /// What the result needs of one of the edition's columns, unless that is new.
     pub(crate) fn need(&self, index: usize) -> Option<Need> {
         Some(self.wanted.columns[(*self.pairing.old_for.get(index)?)?].need)
@@ -166,6 +176,19 @@ impl Edition {
     pub(super) fn is_total(&self, index: usize) -> bool {
         let total = self.file.block().total(Dimension::Col, index as u32 + 1);
         total.is_some_and(|it| it.evidence != Evidence::Unsure)
+    }
+
+    /// The row at an end of the table, if it was read as a total or is at least called one.
+    pub(super) fn total_at(&self, end: End) -> Option<u32> {
+        let row = end.row(&self.roles);
+        let is_total = self.roles.role(row) == Some(RowRole::Total);
+        (is_total || total_word(&self.label(row)).is_some()).then_some(row)
+    }
+
+    /// The end of the table at which a row is such a total.
+    pub(crate) fn total_end(&self, row: u32) -> Option<End> {
+        let is_there = |&end: &End| self.total_at(end) == Some(row);
+        End::BOTH.into_iter().find(is_there)
     }
 
     pub(crate) fn has_values(&self, index: usize) -> bool {

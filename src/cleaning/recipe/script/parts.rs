@@ -6,7 +6,7 @@ use super::edition::Edition;
 use super::run::Run;
 use super::wanted::spell_text;
 use crate::base::error::Result;
-use crate::edits::{Difference, describe_name};
+use crate::edits::{Difference, End, describe_name};
 use crate::reading::{Evidence, RowRole};
 use crate::syntax::Arguments;
 use crate::table::{Dimension, Table};
@@ -73,6 +73,8 @@ pub(crate) struct Totals {
     pub(crate) takes_plain: bool,
     /// Whether none of them added up, so that one with another label could not be told from data.
     pub(crate) is_needed: bool,
+    /// The end of the table at which one stood. If no other row is found, any total there is.
+    pub(crate) end: Option<End>,
     /// The labels of some that it deleted. A row with one of them goes, whatever it adds up to.
     pub(crate) labels: Vec<String>,
 }
@@ -80,10 +82,12 @@ pub(crate) struct Totals {
 impl Totals {
     pub(super) fn read(args: &mut Arguments) -> Result<Totals> {
         let (takes_plain, is_needed) = (args.keyword("--plain")?, args.keyword("--needed")?);
+        let end = End::read(args)?;
         let labels = Vec::from_iter(args.rest()?.iter().map(|word| word.value().into()));
         Ok(Totals {
             takes_plain,
             is_needed,
+            end,
             labels,
         })
     }
@@ -108,6 +112,11 @@ impl Totals {
             rows.extend(is_sure.then_some(total.line));
         }
         rows.extend(self.labels.iter().flat_map(|it| edition.rows_labelled(it)));
+        let end = self.end.filter(|_| rows.is_empty());
+        rows.extend(
+            end.and_then(|it| edition.total_at(it))
+                .filter(|&it| !roles.is_by_chance(it)),
+        );
         roles.follow(rows, now)
     }
 
@@ -148,6 +157,9 @@ impl fmt::Display for Totals {
         let plain = if self.takes_plain { " --plain" } else { "" };
         let needed = if self.is_needed { " --needed" } else { "" };
         let labels = self.labels.iter().map(|it| format!(" {}", spell_text(it)));
-        write!(f, "totals{plain}{needed}{}", String::from_iter(labels))
+        let end = self
+            .end
+            .map_or(String::new(), |it| format!(" {}", it.keyword()));
+        write!(f, "totals{plain}{needed}{end}{}", String::from_iter(labels))
     }
 }

@@ -1,7 +1,7 @@
 //! `fit place`: gives an edit the rows and columns that its numbers and letters mean in this edition.
 //!
 //! The line has a legend of the table as it was when the edit was typed. In
-//! `fit place made,A:C ROW 9 bottom THEN NUMBER C2:C9`, that table had a column that an edit had made
+//! `fit place COLS made,A:C ROW 9 bottom THEN NUMBER C2:C9`, that table had a column that an edit had made
 //! and then the first file's columns A to C, and its row 9 was the last above the notes.
 //!
 //! A span of columns takes in the new ones that a person would have taken in: a further month, or
@@ -31,7 +31,7 @@ pub(crate) const OPEN: u32 = Size::MAX.cols;
 #[derive(Clone, Default)]
 pub(crate) struct Legend {
     /// For each column, its letters in the first file. One that an edit had made has its name, if that
-    /// lasts, or else the word `made`.
+    /// lasts, or else the word `made`. There are none if all stood as in that file.
     pub(crate) columns: Vec<Line>,
     /// A row that is not among these keeps its number.
     pub(crate) rows: BTreeMap<u32, Anchor>,
@@ -40,7 +40,8 @@ pub(crate) struct Legend {
 impl Legend {
     pub(super) fn read(args: &mut Arguments) -> Result<Legend> {
         let (mut columns, mut rows) = (Vec::new(), BTreeMap::new());
-        for part in args.lines(Dimension::Col)?.parts() {
+        let listed = args.keyword("COLS")?.then(|| args.lines(Dimension::Col));
+        for part in listed.transpose()?.iter().flat_map(Lines::parts) {
             match part.span() {
                 Some(cols) => columns.extend(cols.iter().map(Line::At)),
                 None => columns.extend(part.into_line()),
@@ -53,6 +54,11 @@ impl Legend {
         args.expect_keyword("THEN")?;
         Ok(Legend { columns, rows })
     }
+
+    fn source(&self, letter: u32) -> Option<Line> {
+        let own = (self.columns.is_empty() && letter > 0).then_some(Line::At(letter));
+        own.or_else(|| self.columns.get((letter as usize).checked_sub(1)?).cloned())
+    }
 }
 
 impl fmt::Display for Legend {
@@ -63,7 +69,12 @@ impl fmt::Display for Legend {
             [first, .., last] => Lines::between(first.clone(), last.clone()).to_string(),
             _ => run[0].spell(Dimension::Col),
         };
-        write!(f, "place {}", Vec::from_iter(runs.map(spell)).join(","))?;
+        let columns = Vec::from_iter(runs.map(spell)).join(",");
+        write!(
+            f,
+            "place{}{columns}",
+            if columns.is_empty() { "" } else { " COLS " }
+        )?;
         for (row, anchor) in &self.rows {
             write!(f, " ROW {row} {anchor}")?;
         }
@@ -210,9 +221,9 @@ impl<'a, 'r> Placing<'a, 'r> {
     }
 
     fn missing(&self, letter: u32) -> String {
-        match self.legend.columns.get((letter as usize).wrapping_sub(1)) {
-            Some(&Line::At(col)) => self.edition.missing(col as usize - 1),
-            Some(Line::Named(name)) => format!("the column {} is missing", describe_name(name)),
+        match self.legend.source(letter) {
+            Some(Line::At(col)) => self.edition.missing(col as usize - 1),
+            Some(Line::Named(name)) => format!("the column {} is missing", describe_name(&name)),
             _ => "a column that an earlier step made is missing".into(),
         }
     }
@@ -261,14 +272,16 @@ impl<'a, 'r> Placing<'a, 'r> {
         let (edition, table, all) = (self.edition, &self.table, &self.legend.columns);
         let (header, mut cols) = (Header::of(table), Vec::new());
         let made = |last| (1..=last).filter(|&col| edition.index(col, table).is_none());
-        for (at, source) in all
-            .iter()
-            .enumerate()
-            .take(typed.last as usize)
-            .skip((typed.first as usize).saturating_sub(1))
+        let last = if typed.last == OPEN {
+            all.len().max(edition.old.len()) as u32
+        } else {
+            typed.last
+        };
+        for (letter, source) in
+            (typed.first..=last).map_while(|it| Some((it, self.legend.source(it)?)))
         {
             cols.extend(match source {
-                &Line::At(col) => {
+                Line::At(col) => {
                     // One that was not in use stands as far beyond the last as it did.
                     let beyond = || Some(col as usize - 1 - edition.old.len() + edition.new.len());
                     let index = edition.pairing.new_for.get(col as usize - 1).copied();
@@ -276,9 +289,11 @@ impl<'a, 'r> Placing<'a, 'r> {
                         .unwrap_or_else(beyond)
                         .and_then(|it| edition.position(it, table))
                 }
-                Line::Named(name) => header.find(name).ok(),
+                Line::Named(name) => header.find(&name).ok(),
                 Line::Bare(_) => {
-                    let earlier = all[..at].iter().filter(|it| !matches!(it, Line::At(_)));
+                    let earlier = all[..letter as usize - 1]
+                        .iter()
+                        .filter(|it| !matches!(it, Line::At(_)));
                     made(table.size().cols).nth(earlier.count())
                 }
             });
@@ -300,12 +315,10 @@ impl<'a, 'r> Placing<'a, 'r> {
         for &span in typed {
             let cols = self.counterparts(span);
             // `fit header` has objected to any other missing column that the result needs.
-            let is_made = matches!(
-                self.legend
-                    .columns
-                    .get((span.first as usize).wrapping_sub(1)),
-                Some(Line::Named(_))
-            );
+            let is_made = self
+                .legend
+                .source(span.first)
+                .is_some_and(|it| it.is_named());
             if cols.is_empty() && (is_made || edit.as_operation::<CopyRange>().is_some()) {
                 return Err(Some(self.missing(span.first)));
             }

@@ -184,7 +184,11 @@ impl fmt::Display for Wanted {
 
 /// A text as one word, which no line of a recipe can take for a keyword.
 pub(super) fn spell_text(text: &str) -> String {
-    let is_keyword = NEEDS.iter().any(|it| it.1 == text) || matches!(text, "/" | "THEN");
+    let is_keyword = NEEDS.iter().any(|it| it.1 == text)
+        || matches!(
+            &*text.to_ascii_uppercase(),
+            "/" | "THEN" | "FIRST" | "LAST" | "UNDER"
+        );
     match is_keyword {
         true => quoted(text),
         false => spell_name(text).into(),

@@ -142,8 +142,8 @@ impl Writer<'_> {
             except: data as u32,
             apart: false,
         };
-        let (clauses, which) = (
-            condition.alternatives().concat(),
+        let (alternatives, which) = (
+            condition.alternatives().to_vec(),
             Selection::Where(condition),
         );
         let landmark = step
@@ -157,11 +157,15 @@ impl Writer<'_> {
             let may_be_absent = data == 0 && matches!(landmark, Selection::From(_));
             return may_be_absent.then(|| Action::End(step.edit.clone()));
         } else if data == 0 && step.deleted_rows().next().is_some() {
-            if clauses
-                .iter()
-                .any(|it| it.test.is_pattern() || !it.test.is_of_label())
-            {
-                self.check(table, Guard::Notes(notes, which.clone()));
+            // A row that it names by its whole label is meant, whatever it is read as.
+            let mut vague = alternatives.clone();
+            vague.retain(|all| {
+                all.iter()
+                    .all(|it| it.test.is_pattern() || !it.test.is_of_label())
+            });
+            if !vague.is_empty() {
+                let vague = Selection::Where(Condition::new(Dimension::Row, vague));
+                self.check(table, Guard::Notes(notes, vague));
             }
             let mut rows = step
                 .deleted_rows()
@@ -176,7 +180,7 @@ impl Writer<'_> {
                     false => self.check(table, Guard::Count(Amount::Some, Dimension::Row, which)),
                 }
             }
-        } else if let [Clause { place, test }] = &clauses[..] {
+        } else if let [Clause { place, test }] = &alternatives.concat()[..] {
             self.check_code(table, column(place.as_ref()?, table), test.equal_to()?);
         }
         None

@@ -37,6 +37,14 @@ impl Writer<'_> {
         (is_whole, may_guess): (bool, bool),
         progress: &Progress,
     ) -> Result<(Vec<Line>, bool)> {
+        // On the sheet as it came, a whole `tidy` goes by the very reading that the session's did.
+        let is_whole_tidy = |it: &Action| matches!(it, Action::Tidy(it) if it.left_out.is_empty());
+        let is_exact = |it: &Tidied| it.steps.start == 0 && is_whole_tidy(&it.line.action);
+        let tidies = Vec::from_iter(tidies.iter().filter(|it| may_guess || is_exact(it)));
+        let steps = &mut steps.to_vec();
+        for at in tidies.iter().flat_map(|it| it.steps.clone()) {
+            steps[at].is_tidy = true;
+        }
         let roles = steps.iter().take_while(|it| it.is::<Role>()).count();
         let is_tidy = |it: &Tidied| matches!(it.line.action, Action::Tidy(_));
         let is_tidied = (tidies.first()).is_some_and(|it| is_tidy(it) && it.steps.start <= roles);
@@ -56,12 +64,6 @@ impl Writer<'_> {
                 writer.provide(Part::Notes, start);
             }
         }
-        // On the sheet as it came, a whole `tidy` goes by the very reading that the session's did.
-        let is_exact = |it: &Tidied| {
-            it.steps.start == 0
-                && matches!(&it.line.action, Action::Tidy(it) if it.left_out.is_empty())
-        };
-        let tidies = Vec::from_iter(tidies.iter().filter(|it| may_guess || is_exact(it)));
         writer.has_guessed |= !tidies.iter().all(|it| is_exact(it));
         writer.write_all(steps.last().map_or(start, |it| &it.after), steps, &tidies)?;
         let is_plain = |it: &Line| it.action.edit().is_some() && it.legend.is_none();

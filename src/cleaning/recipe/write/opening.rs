@@ -148,6 +148,11 @@ fn needs(edition: &Edition, steps: &[Step], is_whole: bool) -> Vec<Need> {
             break;
         }
         let (table, index) = (&step.before, |col| edition.index(col, &step.before));
+        end = &step.after;
+        // Another edition gets other steps from `tidy`, which go by whatever columns it has.
+        if step.is_tidy && !step.is::<Unpivot>() {
+            continue;
+        }
         let mut cols = Vec::new();
         if !is_whole || !step.is::<Rename>() {
             cols.extend(step.columns().into_iter().flatten());
@@ -179,7 +184,6 @@ fn needs(edition: &Edition, steps: &[Step], is_whole: bool) -> Vec<Need> {
             cols.extend(step.rects().iter().flat_map(|it| it.cols.iter()));
         }
         used.extend(cols.into_iter().filter_map(index));
-        end = &step.after;
     }
     let need = |index: usize| {
         let (name, position) = (&edition.new[index].name, edition.position(index, end));

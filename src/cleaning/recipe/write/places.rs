@@ -10,11 +10,10 @@ use crate::cleaning::recipe::script::{
 };
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
 use crate::pairing::words;
-use crate::reading::RowRole;
 use crate::syntax::{self, Extent, Extents, Lines, Range};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
+use crate::values::month_named;
 use crate::values::period::{is_changing, is_dated};
-use crate::values::{month_named, total_word};
 
 /// An edit by hand is known by at most so many cells of so many rows.
 const MOST_WITNESSES: u32 = 10;
@@ -77,7 +76,7 @@ impl Placer<'_> {
     fn into_legend(mut self) -> Option<Legend> {
         let (edition, table) = (&self.writer.edition, self.table);
         let header = syntax::Header::of(table);
-        let last = (!self.is_plain).then(|| self.last.max(table.used().cols))?;
+        let last = (!self.is_plain).then(|| self.last.max(edition.new.len() as u32))?;
         let is_named = |col| {
             self.writer.has_lasting_name(table, col) && header.find(&text(table, 1, col)).is_ok()
         };
@@ -86,7 +85,10 @@ impl Placer<'_> {
             None if is_named(col) => syntax::Line::Named(text(table, 1, col).into()),
             None => syntax::Line::Bare("made".into()),
         };
-        self.legend.columns = (1..=last).map(source).collect();
+        if !edition.has_columns_in_place(table, last) {
+            let last = self.last.max(table.used().cols);
+            self.legend.columns = (1..=last).map(source).collect();
+        }
         Some(self.legend)
     }
 
@@ -324,9 +326,8 @@ impl Placer<'_> {
         let is_name = !label.is_empty() && (!is_dated(&label) || words(&label).iter().any(is_word));
         self.picked.push(row);
         if is_name && !self.writer.is_sorted && source.as_slice() == edition.rows_labelled(&label) {
-            let role = edition.roles.role_in(self.table, row);
-            let is_total = role == Some(RowRole::Total) || total_word(&label).is_some();
-            return self.anchor(row, Anchor::Labelled(label, is_total));
+            let end = source.and_then(|row| edition.total_end(row));
+            return self.anchor(row, Anchor::Labelled(label, end));
         }
         self.is_unlabelled = true;
         let is_added = source.is_none() && row >= self.mark(Mark::End);

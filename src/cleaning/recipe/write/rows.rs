@@ -101,6 +101,7 @@ impl Writer<'_> {
                 .any(|row| edition.roles.adds_up(row));
             for row in sources(&rows) {
                 totals.takes_plain |= edition.roles.plain_total(row).is_some();
+                totals.end = totals.end.or(edition.total_end(row));
                 let label = edition.label(row);
                 let is_new = !label.is_empty() && !totals.labels.contains(&label);
                 totals

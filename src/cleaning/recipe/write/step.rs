@@ -18,6 +18,8 @@ pub(crate) struct Step {
     /// The session's step, and the one at whose place that stands.
     pub(crate) id: StepId,
     pub(crate) place: StepId,
+    /// Whether a `tidy` made it that a recipe runs again.
+    pub(crate) is_tidy: bool,
     pub(crate) edit: Edit,
     pub(crate) before: Table,
     pub(crate) after: Table,
@@ -40,6 +42,7 @@ impl Step {
         Ok(Step {
             id: StepId::START,
             place: StepId::START,
+            is_tidy: false,
             edit: tried.edit,
             before: before.clone(),
             after: tried.table,
