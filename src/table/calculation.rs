@@ -145,7 +145,9 @@ impl Table {
             let corrected = self.corrected_since(before, progress)?;
             self.correct(before, corrected, &mut new)?;
         }
-        if !old.is_all_known() {
+        let copies =
+            |change: &Change| matches!(change, Change::Set(_, _, Some(_)) | Change::Write(..));
+        if !old.is_all_known() && changes.iter().any(copies) {
             self.follow_unknown(before, changes, &mut new.calculated);
         }
         Ok(Some(Change::Recalculate(new.into())))

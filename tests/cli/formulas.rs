@@ -163,7 +163,7 @@ fn a_pull_and_a_pick_bring_the_corrections_and_the_results_follow_both() {
 }
 
 #[test]
-fn like_works_out_the_results_of_the_new_workbook() {
+fn a_recipe_works_out_the_results_of_the_new_workbook() {
     let scratch = one_row("", &["1", "2", "A1+B1|3"]);
     printed(&scratch, "a.xlsx", "REPLACE 1 5; recipe r.txt");
     scratch.write("b.xlsx", one_row("", &["1", "7", "A1+B1|8"]).read("a.xlsx"));
@@ -222,6 +222,10 @@ fn names_tables_arrays_subtotals_and_spans_of_sheets_are_followed() {
 fn a_result_that_the_engine_is_not_trusted_with_is_stale_once_an_input_differs() {
     for (properties, untrusted) in [
         ("", "A1*2|5"),
+        (
+            "",
+            &format!("{}A1+4{}|5", "(".repeat(9000), ")".repeat(9000)),
+        ),
         ("", "IFERROR(NOSUCH(A1),5)|5"),
         ("", "A1*[1]Rates!B2|5"),
         ("", "A1+RAND()*0+4|5"),
@@ -252,6 +256,11 @@ fn a_result_that_the_engine_is_not_trusted_with_is_stale_once_an_input_differs()
             );
         }
     }
+    let long = format!("A1{}|15001", "+1".repeat(15_000));
+    assert_eq!(
+        printed(&one_row("", &["1", &long]), "a.xlsx", "SET A1 2; export -"),
+        "2,15002"
+    );
     let scratch = one_row("", &["1", "TODAY()|100", "B1+A1|101"]);
     assert_eq!(
         printed(&scratch, "a.xlsx", "SET A1 2; export -"),

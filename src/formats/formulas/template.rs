@@ -13,6 +13,8 @@ use crate::table::{Cell, Rect, Span};
 /// Excel allows 8,192 characters. This leaves room for names that are spelled out.
 const LONGEST: usize = 1 << 15;
 const DEEPEST_NAME: u8 = 8;
+/// Excel allows 64 functions within each other. The engine goes some calls deeper for each bracket.
+const MOST_BRACKETS: u32 = 256;
 
 /// These may read any cell, whatever they name.
 const ROVING: [&str; 3] = ["OFFSET", "INDIRECT", "ANCHORARRAY"];
@@ -61,7 +63,7 @@ pub(super) fn write_likeness(key: &mut Vec<u8>, formula: &str, at: Cell) {
         }
     }
     // What `[Qty]` means depends on the table that the formula stands in.
-    if words(formula).any(|word| word.text.starts_with('[')) {
+    if formula.contains('[') && words(formula).any(|word| word.text.starts_with('[')) {
         key.extend([at.row, at.col].map(u32::to_le_bytes).concat());
     }
 }
@@ -90,7 +92,14 @@ impl Template {
 
     /// `depth` is how many names it is within.
     fn add(&mut self, formula: &str, book: &Book, depth: u8) {
+        let mut brackets = 0u32;
         for word in words(formula) {
+            match word.text {
+                "(" => brackets += 1,
+                ")" => brackets = brackets.saturating_sub(1),
+                _ => {}
+            }
+            self.is_beyond_engine |= brackets > MOST_BRACKETS;
             if depth > DEEPEST_NAME || self.text.len() > LONGEST {
                 return self.give_up();
             }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::formats::range_of;
 use crate::table::{Cell, Edge, Reach, Rect, Size, Span, column_letters};
 
 /// A name, a reference, a number, a quoted text or a single sign.
@@ -89,17 +88,34 @@ pub(in crate::formats) struct Reference {
 impl Reference {
     /// `B2`, `$B$2:B9`, `B:B` or `2:2`. Letters alone are a name, and digits alone a number.
     pub(in crate::formats) fn parse(text: &str) -> Option<Reference> {
+        /// The line that these signs spell with so many to a place, and whether a `$` stands before them.
+        fn line(
+            text: &mut &[u8],
+            is_sign: fn(&u8) -> bool,
+            base: u32,
+            edge: u32,
+        ) -> Option<(u32, bool)> {
+            let bare = text.strip_prefix(b"$").unwrap_or(text);
+            let (signs, rest) =
+                bare.split_at(bare.iter().take(7).take_while(|sign| is_sign(sign)).count());
+            let worth = |sign: &u8| match sign {
+                b'0'..=b'9' => u32::from(sign - b'0'),
+                letter => u32::from(letter.to_ascii_uppercase() - b'A' + 1),
+            };
+            let number = signs.iter().fold(0u32, |sum, sign| {
+                sum.saturating_mul(base).saturating_add(worth(sign))
+            });
+            let is_fixed = bare.len() < text.len();
+            (1..=edge).contains(&number).then(|| {
+                *text = rest;
+                (number, is_fixed)
+            })
+        }
         let corner = |text: &str| {
-            let is_plain = text
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'$');
-            let cell = range_of(text).filter(|_| is_plain)?.top_left();
-            let digits = text.trim_end_matches(|c: char| c.is_ascii_digit());
-            let row = (digits.len() < text.len()).then_some((cell.row, digits.ends_with('$')));
-            let col = digits
-                .contains(char::is_alphabetic)
-                .then_some((cell.col, text.starts_with('$')));
-            Size::MAX.holds(cell).then_some((row, col))
+            let mut rest = text.as_bytes();
+            let col = line(&mut rest, u8::is_ascii_alphabetic, 26, Size::MAX.cols);
+            let row = line(&mut rest, u8::is_ascii_digit, 10, Size::MAX.rows);
+            rest.is_empty().then_some((row, col))
         };
         let whole = |edge| [(1, true), (edge, true)];
         let (rows, cols) = match text.split_once(':') {

@@ -33,6 +33,7 @@ impl Spelling {
             "(" | ")" | "," | ";" | "+" | " " | "\n" | "\r" => return None,
             "\"\"" | "&" => Token::MayBeEmpty,
             ":" => Token::Roving,
+            "*" | "/" | "-" | "=" | "<" | ">" => Token::Other,
             _ if word.is_called && is("SUM") => Token::Sum,
             _ if word.is_called && is("SUBTOTAL") => Token::Subtotal,
             _ if word.is_called && is("ROUND") => Token::Round,
