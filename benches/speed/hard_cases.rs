@@ -1,7 +1,7 @@
 //! Sessions and commands at their worst.
 
 use crate::measure::{Bench, CELLOG, heading};
-use crate::workloads::{RECIPE, lines, puzzle, report};
+use crate::workloads::{RECIPE, formulas, lines, puzzle, report};
 
 pub(crate) fn run(bench: &Bench) {
     report(&bench.file("report.xlsx"), 100_000).unwrap();
@@ -32,6 +32,26 @@ pub(crate) fn run(bench: &Bench) {
         &(reverts + "save ./reverts --force"),
     );
     bench.alone("reopen that session", &["./reverts"], "PRINT 1 1");
+
+    formulas(&bench.file("formulas.xlsx"), 100_000).unwrap();
+    for (work, script) in [
+        ("import 100,000 formulas", "PRINT A1".into()),
+        ("import them, and correct one input", "SET A2 1".into()),
+        (
+            "import them, and correct 100 inputs",
+            lines(100, |n, _| format!("SET A{} 1", n + 2)),
+        ),
+        (
+            "import them, and correct an input of all 10 times",
+            lines(10, |n, _| format!("SET E1 {n}")),
+        ),
+        (
+            "import them, correct one input and write back",
+            "SET A2 1\nexport back.xlsx --write-back --force".into(),
+        ),
+    ] {
+        bench.alone(work, &["formulas.xlsx"], &script);
+    }
 
     let deletions = lines(1000, |_, rng| format!("DELETE ROW {}", rng.u32(1..90_000)));
     bench.once((

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use rust_xlsxwriter::{Format, Formula, Workbook, XlsxError};
 
 /// What cleans a [`report`].
 pub(crate) const RECIPE: &str =
@@ -105,5 +105,21 @@ pub(crate) fn report(path: &Path, rows: u32) -> Result<(), XlsxError> {
             ],
         )?;
     }
+    book.save(path)
+}
+
+/// An amount in each row, which reads that row and the rate in E1, and their total.
+pub(crate) fn formulas(path: &Path, rows: u32) -> Result<(), XlsxError> {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet
+        .write_row(0, 0, ["Qty", "Price", "Amount", "Rate"])?
+        .write(0, 4, 2)?;
+    for row in 1..=rows {
+        let amount = Formula::new(format!("A{0}*B{0}*$E$1", row + 1)).set_result("30");
+        sheet.write_row(row, 0, [5, 3])?.write(row, 2, amount)?;
+    }
+    let total = Formula::new(format!("SUM(C2:C{})", rows + 1));
+    sheet.write(rows + 1, 2, total.set_result((30 * rows).to_string()))?;
     book.save(path)
 }

@@ -21,6 +21,7 @@ pub(crate) fn checkout() -> Scratch {
         [
             "november.xlsx",
             "december.xlsx",
+            "order.xlsx",
             "clean.txt",
             "march.csv",
             "march-revised.csv",
@@ -75,6 +76,7 @@ fn the_reports_are_the_ones_that_the_tests_make() {
     for (name, made) in [
         ("sessions/november.xlsx", report::november()),
         ("sessions/december.xlsx", report::december()),
+        ("sessions/order.xlsx", report::order()),
     ] {
         if is_updating() && !project().join(name).exists() {
             scratch.write(name, &made);

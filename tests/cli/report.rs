@@ -1,6 +1,6 @@
 //! A made-up monthly report: a merged title, a two-row header, and regions merged down column A.
 
-use rust_xlsxwriter::{ExcelDateTime, Format, FormatAlign, Workbook};
+use rust_xlsxwriter::{ExcelDateTime, Format, FormatAlign, Formula, Workbook};
 
 /// A merged region with no name. Filling down would wrongly give it the one above.
 const UNNAMED: &str = "";
@@ -82,4 +82,34 @@ pub(crate) fn december() -> Vec<u8> {
         "December",
         &[("부산 Pusan", 3), (UNNAMED, 2), ("제주 Jeju", 2)],
     )
+}
+
+/// An order with formulas, in which somebody has merged the quantities of two items.
+pub(crate) fn order() -> Vec<u8> {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().set_name("Order").unwrap();
+    let (bold, money) = (
+        Format::new().set_bold(),
+        Format::new().set_num_format("$0.00"),
+    );
+    sheet
+        .write_row_with_format(0, 0, ["Item", "Qty", "Price", "Amount"], &bold)
+        .unwrap();
+    sheet.merge_range(2, 1, 3, 1, "", &Format::new()).unwrap();
+    for (row, (item, qty, price)) in (1..).zip([("tea", 2, 3), ("rice", 4, 5), ("salt", 0, 2)]) {
+        let amount =
+            Formula::new(format!("B{0}*C{0}", row + 1)).set_result((qty * price).to_string());
+        sheet
+            .write(row, 0, item)
+            .and_then(|sheet| sheet.write(row, 1, Some(qty).filter(|&qty| qty > 0)))
+            .and_then(|sheet| sheet.write_with_format(row, 2, price, &money))
+            .and_then(|sheet| sheet.write_with_format(row, 3, amount, &money))
+            .unwrap();
+    }
+    let total = Formula::new("SUM(D2:D4)").set_result("26");
+    sheet
+        .write_with_format(4, 0, "Total", &bold)
+        .and_then(|sheet| sheet.write_with_format(4, 3, total, &money.clone().set_bold()))
+        .unwrap();
+    book.save_to_buffer().unwrap()
 }
