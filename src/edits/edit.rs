@@ -188,6 +188,10 @@ impl Edit {
         (&planned.operation as &dyn Any).downcast_ref()
     }
 
+    pub(crate) fn is<O: Operation>(&self) -> bool {
+        self.as_operation::<O>().is_some()
+    }
+
     /// Makes the edit, or leaves the table as it was.
     #[inline]
     pub(crate) fn apply(&self, table: &mut Table, progress: &Progress) -> Result<Work, EditError> {

@@ -16,10 +16,13 @@ use crate::base::progress::Progress;
 use crate::cleaning::tidy::Purpose;
 use crate::edits::{Edit, Lookup};
 use crate::history::Note;
-use crate::table::{Size, Table};
+use crate::table::{Pool, Size, Table};
 
 /// If its cells times its steps are more, a recipe is tried only if a line does more than its step did.
 const MOST_WORK: u64 = 100_000;
+
+/// What the plain `tidy` of an earlier release does to a file that needs it.
+const SPARED: &str = "TRIM\nfit numbers";
 
 /// The ways to write a recipe, from the one that takes the most editions.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -102,30 +105,15 @@ impl Recipe {
             let until = |last| steps.partition_point(|it| it.place.0 < last);
             let (line, purposes) = match &**note {
                 Note::Tidy { line, purposes } => (line, purposes),
-                // An earlier release noted only what its `tidy` had no need for in this file.
-                older => {
-                    let (lines, at) = match older {
-                        Note::Tidied => ("TRIM\nfit numbers", until(at.0 + 1)),
-                        Note::Spared(line) => (line.as_str(), until(at.0)),
-                        _ => continue,
-                    };
-                    let table = steps
-                        .get(at)
-                        .map(|it| &it.before)
-                        .or(steps.last().map(|it| &it.after));
-                    for entry in Entry::parse_all(lines, pool)? {
-                        let is_idle = |it| {
-                            entry
-                                .run(&State::of(it), tools)
-                                .is_ok_and(|made| are_same(&made.state.table, it))
-                        };
-                        tidies.extend(table.is_none_or(is_idle).then_some(Tidied {
-                            steps: at..at,
-                            line: entry.line,
-                        }));
-                    }
+                Note::Tidied => {
+                    tidies.extend(spared(SPARED, steps, until(at.0 + 1), pool, tools)?);
                     continue;
                 }
+                Note::Spared(line) => {
+                    tidies.extend(spared(line, steps, until(at.0), pool, tools)?);
+                    continue;
+                }
+                _ => continue,
             };
             let first = until(at.0 + u32::from(purposes.is_empty()));
             let (mut line, mut last) = (line.clone(), first);
@@ -140,6 +128,30 @@ impl Recipe {
         }
         Ok(tidies)
     }
+}
+
+/// An earlier release noted of a `tidy` only the `lines` that its file had no need for. They come
+/// before the step `at`, if they do nothing there today either.
+fn spared(
+    lines: &str,
+    steps: &[Step],
+    at: usize,
+    pool: &Pool,
+    tools: Tools,
+) -> Result<Vec<Tidied>> {
+    let end = steps.last().map(|it| &it.after);
+    let table = steps.get(at).map(|it| &it.before).or(end);
+    let is_idle = |entry: &Entry, table| {
+        let made = entry.run(&State::of(table), tools);
+        made.is_ok_and(|it| are_same(&it.state.table, table))
+    };
+    let mut entries = Entry::parse_all(lines, pool)?;
+    entries.retain(|entry| table.is_none_or(|it| is_idle(entry, it)));
+    let tidied = |Entry { line, .. }| Tidied {
+        steps: at..at,
+        line,
+    };
+    Ok(entries.into_iter().map(tidied).collect())
 }
 
 impl Replay<'_> {

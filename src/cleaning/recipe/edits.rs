@@ -160,7 +160,7 @@ impl Recipe {
 /// The edits that a recipe has for a stored one. Those of the puzzle become their like with ranges,
 /// and what a `pull` made by itself becomes the commands that it is spelled as.
 fn as_typed(edit: &Edit, pool: &Pool) -> Vec<Edit> {
-    if edit.as_operation::<Patch>().is_some() || edit.as_operation::<Reorder>().is_some() {
+    if edit.is::<Patch>() || edit.is::<Reorder>() {
         let script = edit.spell(&pool.texts());
         let edits = script
             .lines()

@@ -91,7 +91,7 @@ impl Edit {
     /// Whether it is an `EXPECT`. That changes no cell, so rebuilding a table leaves it out.
     #[inline]
     pub(crate) fn is_guard(&self) -> bool {
-        self.as_operation::<Guard>().is_some()
+        self.is::<Guard>()
     }
 }
 

@@ -69,12 +69,10 @@ impl fmt::Display for Legend {
             [first, .., last] => Lines::between(first.clone(), last.clone()).to_string(),
             _ => run[0].spell(Dimension::Col),
         };
-        let columns = Vec::from_iter(runs.map(spell)).join(",");
-        write!(
-            f,
-            "place{}{columns}",
-            if columns.is_empty() { "" } else { " COLS " }
-        )?;
+        f.write_str("place")?;
+        if !self.columns.is_empty() {
+            write!(f, " COLS {}", Vec::from_iter(runs.map(spell)).join(","))?;
+        }
         for (row, anchor) in &self.rows {
             write!(f, " ROW {row} {anchor}")?;
         }
@@ -214,7 +212,7 @@ impl<'a, 'r> Placing<'a, 'r> {
     fn one(&mut self, letter: u32, edit: &Edit) -> Result<u32, Gap> {
         let cols = self.counterparts(Span::one(letter));
         self.judge_periods(&cols, false);
-        let is_needed = edit.as_operation::<Rename>().is_none();
+        let is_needed = !edit.is::<Rename>();
         cols.first()
             .copied()
             .ok_or(is_needed.then(|| self.missing(letter)))
@@ -319,12 +317,12 @@ impl<'a, 'r> Placing<'a, 'r> {
                 .legend
                 .source(span.first)
                 .is_some_and(|it| it.is_named());
-            if cols.is_empty() && (is_made || edit.as_operation::<CopyRange>().is_some()) {
+            if cols.is_empty() && (is_made || edit.is::<CopyRange>()) {
                 return Err(Some(self.missing(span.first)));
             }
             parts.push(cols);
         }
-        let may_grow = edit.as_operation::<Delete>().is_none() && !edit.points_at_cells();
+        let may_grow = !edit.is::<Delete>() && !edit.points_at_cells();
         self.judge_periods(&parts.concat(), may_grow);
         for &index in &edition.added {
             let Some(col) = edition.position(index, &self.table) else {
@@ -351,8 +349,7 @@ impl<'a, 'r> Placing<'a, 'r> {
         let mut own = cols
             .iter()
             .filter_map(|&col| edition.index(col, &self.table));
-        let takes_any =
-            edit.as_operation::<Keep>().is_some() || edit.as_operation::<Unpivot>().is_some();
+        let takes_any = edit.is::<Keep>() || edit.is::<Unpivot>();
         match edit.as_operation::<Delete>() {
             Some(_) => typed.last == OPEN,
             None if edition.new[index].is_blank => false,

@@ -149,7 +149,7 @@ impl Run<'_> {
         let (tried, Remarks { warnings, doubts }) = trial(edit, self.table(), self.tools.progress)?;
         doubts.iter().try_for_each(|doubt| self.doubt(doubt))?;
         // Rows of some kind may well be absent from an edition, so nobody needs to hear of that.
-        if tried.edit.as_operation::<Delete>().is_none() || !tried.line_changes.is_empty() {
+        if !tried.edit.is::<Delete>() || !tried.line_changes.is_empty() {
             self.made.warnings.extend(warnings);
         }
         self.adopt(tried)

@@ -137,9 +137,10 @@ impl Writer<'_> {
             .deleted_rows()
             .filter(|&row| is_data(&roles, table, row));
         let data = data.take(MOST_DATA_ROWS + 1).count();
+        // A few figures that went with the notes may be a few more next time.
         let notes = Notes {
             width: None,
-            except: data as u32,
+            except: 2 * data as u32,
             apart: false,
         };
         let (alternatives, which) = (

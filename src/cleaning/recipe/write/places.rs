@@ -148,8 +148,7 @@ impl Placer<'_> {
     /// The edit with letters in place of the names in its lists.
     fn place_all(&mut self, edit: &Edit) -> Edit {
         // What these two do to the reading and the columns is followed only in a line of `fit`.
-        self.is_plain &=
-            edit.as_operation::<Unpivot>().is_none() && edit.as_operation::<Role>().is_none();
+        self.is_plain &= !edit.is::<Unpivot>() && !edit.is::<Role>();
         // A list of names keeps the header out of this comparison, which letters would not.
         let compares = matches!(
             edit.as_operation(),
@@ -168,7 +167,7 @@ impl Placer<'_> {
             }
             Place::Lines(lines) if lines.dimension() == Dimension::Row => {
                 let mut spans = resolved(lines, self.table);
-                if edit.as_operation::<Delete>().is_some() {
+                if edit.is::<Delete>() {
                     spans = each(&spans).into_iter().map(Span::one).collect();
                 }
                 // These are just the rows that it gives, even if they are all that there are.

@@ -52,7 +52,7 @@ impl Step {
     }
 
     pub(super) fn is<O: Operation>(&self) -> bool {
-        self.edit.as_operation::<O>().is_some()
+        self.edit.is::<O>()
     }
 
     /// The rows that it deletes, ascending. Some may not have been in use.
