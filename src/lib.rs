@@ -34,8 +34,6 @@ mod table;
 mod nesting;
 mod syntax;
 
-mod anatomy;
-
 mod pairing;
 mod reading;
 

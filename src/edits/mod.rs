@@ -55,6 +55,7 @@ mod unmerge;
 mod unpivot;
 mod update;
 
+pub(crate) use attach::Attach;
 pub(crate) use copy::CopyRange;
 use corrections::is_correction;
 pub(crate) use delete::Delete;

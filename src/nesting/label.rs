@@ -65,19 +65,20 @@ pub(super) enum Closing {
 }
 
 impl Label {
-    /// That of a row with one value, wherever it stands.
+    /// That of a row with one value, wherever it stands, or else with a word for its last value.
     pub(super) fn only_value(table: &Table, row: u32) -> Option<Label> {
         let area = table.used().rect()?.with(Dimension::Row, Span::one(row));
         let texts = table.pool().texts();
-        let mut values = table.values(area).filter(|it| !is_blank(texts.get(it.1)));
-        let (piece, text) = values.next()?;
-        values.all(|it| it.1 == text).then(|| Label {
+        let values = Vec::from_iter(table.values(area).filter(|it| !is_blank(texts.get(it.1))));
+        let &(piece, text) = values.iter().max_by_key(|it| it.0.cols.first)?;
+        let is_only_value = values.iter().all(|it| it.1 == text);
+        (is_only_value || texts.get(text).contains(char::is_alphabetic)).then(|| Label {
             cell: piece.top_left(),
             text,
             indent: 0,
             is_bold: false,
             is_last_value: true,
-            is_only_value: true,
+            is_only_value,
             goes_on: false,
             emphasis: Emphasis::Panel,
             closing: None,

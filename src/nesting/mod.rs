@@ -1,7 +1,7 @@
 //! Which row is the parent of which, from the labels in one column.
 //!
-//! `OUTLINE` goes by these rules, so they are part of the session format and never change. The
-//! anatomy chooses the [`Signs`] that fit a table, and this module only applies them.
+//! `OUTLINE` goes by these rules, so they are part of the session format and never change.
+//! `tidy` chooses the [`Signs`] that fit a table, and this module only applies them.
 //!
 //! The rows that are open form a stack, outermost first. A new row closes those that are indented
 //! as far as it is or further, and becomes the child of the one that is left on top. Among rows of

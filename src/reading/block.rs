@@ -1,9 +1,8 @@
 //! One table of a sheet, as plain data: where its parts are, and what each line is for.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use super::Verdict;
-use super::known::Prior;
 use crate::base::doubt::Doubt;
 use crate::table::{Cell, Dimension, Rect, Span};
 
@@ -188,6 +187,23 @@ impl Block {
         self.columns.get(index.ok()?)
     }
 
+    /// As `ROLE` has it, and empty for a blank column.
+    pub(crate) fn role_of_column(&self, col: u32) -> &'static str {
+        match self.total(Dimension::Col, col) {
+            Some(_) => "total",
+            None => self.column(col).map_or("", |column| column.role.name()),
+        }
+    }
+
+    /// The row that `row` is under, the one that that is under, and so on.
+    pub(crate) fn ancestors(&self, row: u32) -> impl Iterator<Item = u32> {
+        let parent = |row: &u32| {
+            let index = self.parents.binary_search_by_key(row, |it| it.0);
+            index.ok().map(|index| self.parents[index].1)
+        };
+        std::iter::successors(parent(&row), parent)
+    }
+
     /// The rows between the header and the notes.
     pub(crate) fn body(&self) -> Option<Span> {
         let first = self.header.map_or(self.area.rows.first, |it| it.last + 1);
@@ -201,14 +217,29 @@ impl Block {
             .binary_search_by_key(&order(dimension, line), |it| order(it.dimension, it.line));
         self.totals.get(index.ok()?)
     }
+}
 
-    /// What the reading of a later edition should expect.
-    pub(crate) fn prior(&self) -> Prior {
-        let columns = self.columns.iter();
-        Prior {
-            columns: columns
-                .map(|it| (it.names.clone(), Some(it.role)))
-                .collect(),
-        }
-    }
+/// Whether a column holds numbers.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Verdict {
+    /// Text, codes, or numbers that are plain already.
+    Leave,
+    /// Codes such as `007`, which `NUMBER` would take and spoil.
+    Padded,
+    /// Nothing but a workbook's own numbers, which `NUMBER` leaves alone.
+    Native,
+    /// With this decimal mark.
+    Sure(char),
+    Likely(Proviso),
+}
+
+/// What must be so for a column to be numbers.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub(crate) struct Proviso {
+    /// The decimal mark.
+    pub(crate) point: char,
+    /// These stand for no value.
+    pub(crate) marks: BTreeSet<String>,
+    /// `(12)` is negative.
+    pub(crate) has_brackets: bool,
 }

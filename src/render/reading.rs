@@ -151,7 +151,6 @@ struct Listed {
 struct Outline<'a> {
     table: &'a Table,
     block: &'a Block,
-    parents: HashMap<u32, u32>,
     /// The rows that others are under, or that open a group.
     heads: HashSet<u32>,
     /// For each row, how many groups it is in without having their label.
@@ -174,7 +173,7 @@ impl<'a> Outline<'a> {
         Outline {
             table,
             block,
-            parents: block.parents.iter().copied().collect(),
+
             heads: heads.collect(),
             groups,
         }
@@ -188,18 +187,12 @@ impl<'a> Outline<'a> {
         );
         let is_plain =
             |row: &u32| self.block.role(*row) == RowRole::Data && !self.heads.contains(row);
-        let is_alike = |a: &u32, b: &u32| {
-            folds
-                && is_plain(a)
-                && is_plain(b)
-                && (self.parents.get(a), self.groups.get(a))
-                    == (self.parents.get(b), self.groups.get(b))
-        };
+        let place = |row: u32| (self.block.ancestors(row).next(), self.groups.get(&row));
+        let is_alike =
+            |a: &u32, b: &u32| folds && is_plain(a) && is_plain(b) && place(*a) == place(*b);
         let listed = |run: &[u32]| {
             let (first, last) = (run[0], run[run.len() - 1]);
-            let ancestors =
-                std::iter::successors(self.parents.get(&first), |row| self.parents.get(row));
-            let depth = ancestors.count() + self.groups.get(&first).unwrap_or(&0);
+            let depth = self.block.ancestors(first).count() + self.groups.get(&first).unwrap_or(&0);
             let text = match run.len() {
                 1 => self.text(first),
                 2 => format!("{}; {}", self.text(first), self.text(last)),
@@ -242,10 +235,7 @@ impl<'a> Outline<'a> {
 
 /// A line for each run of columns that have one role.
 fn columns(block: &Block, cols: Span) -> Vec<Listed> {
-    let role = |column: &Column| match block.total(Dimension::Col, column.number) {
-        Some(_) => "total",
-        None => column.role.name(),
-    };
+    let role = |column: &Column| block.role_of_column(column.number);
     let shown = Vec::from_iter(block.columns.iter().filter(|it| cols.contains(it.number)));
     let listed = |run: &[&Column]| {
         let names = run

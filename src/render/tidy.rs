@@ -22,12 +22,19 @@ impl Page<'_> {
             self.step_with_command(number, &step.summary, &command);
         }
         match made {
-            0 if tidying.offers.doubts.is_empty() => self.line("nothing to tidy"),
+            0 if tidying.offers.remarks.is_empty() => self.line("nothing to tidy"),
             0 => self.line("nothing was changed"),
             1 => self.line("`undo` takes it back"),
             _ => self.line(format!(
                 "`undo {made}` takes back all of these, and `revert {first}` only step {first}"
             )),
+        }
+        for remark in &tidying.remarks {
+            self.line(escape(remark));
+        }
+        self.doubts(tidying.doubts.iter());
+        if made > 0 && !tidying.doubts.is_empty() {
+            self.aside(&format!("those rows and columns are as they stood before; to say otherwise, `undo {made}` first"));
         }
         self.list_offers(&tidying.offers);
     }
@@ -37,7 +44,7 @@ impl Page<'_> {
     }
 
     pub(super) fn offers(&mut self, offers: &Offers) {
-        if offers.list.is_empty() && offers.doubts.is_empty() {
+        if offers.list.is_empty() && offers.remarks.is_empty() {
             self.remark("there is nothing to offer for this table");
         }
         self.list_offers(offers);
@@ -50,8 +57,8 @@ impl Page<'_> {
 
     /// A command is not broken into lines, so that it can be copied.
     fn list_offers(&mut self, offers: &Offers) {
-        for doubt in &offers.doubts {
-            self.line(escape(doubt));
+        for remark in &offers.remarks {
+            self.line(escape(remark));
         }
         for (number, offer) in (1..).zip(&offers.list) {
             let label = self.medium.paint(BOLD, number);

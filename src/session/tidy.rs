@@ -1,4 +1,4 @@
-//! `tidy`, `tables`, `offers` and `apply`: the commands that go by the anatomy of the sheet.
+//! `tidy`, `offers` and `apply`: the commands that turn the reading of the sheet into steps.
 
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::clock::Time;
@@ -7,7 +7,7 @@ use crate::base::phrase::count;
 use crate::cleaning::recipe::Tidy;
 use crate::cleaning::tidy::{self, Offers, Tidying};
 use crate::command::{TidyOptions, parse};
-use crate::reading::Reading;
+use crate::reading::{self, Corrections};
 
 impl Session {
     /// The list that `tidy` or `offers` showed last.
@@ -21,12 +21,18 @@ impl Session {
         now: Time,
         detail: Detail,
     ) -> Result<Outcome> {
-        let tidying = self.plan_tidy(options)?;
+        let tidying = self.plan_tidy(options, detail)?;
         let note = Tidy::note(options, self.history.table()?, &tidying);
         let steps = tidying.steps.iter().map(|step| &step.tried);
         self.adopt_all(steps, vec![(0, note)], now)?;
         if !detail.acknowledge {
-            self.warnings.extend(tidying.offers.doubts.iter().cloned());
+            self.warnings.extend(
+                tidying
+                    .remarks
+                    .iter()
+                    .chain(&tidying.offers.remarks)
+                    .cloned(),
+            );
             for (number, offer) in (1..).zip(&tidying.offers.list) {
                 self.warnings.push(format!(
                     "offer {number}, {}: {}",
@@ -38,14 +44,23 @@ impl Session {
         Ok(detail.done(Done::Tidied(tidying)))
     }
 
-    fn plan_tidy(&mut self, options: TidyOptions) -> Result<Tidying> {
-        let table = self.history.table()?;
-        let reading = Reading::of(table, &self.progress)?;
-        tidy::plan(table, &reading, options, &[], &self.progress)
+    /// The doubts that are left in it are to be shown: the user is looking, and can undo.
+    fn plan_tidy(&mut self, options: TidyOptions, detail: Detail) -> Result<Tidying> {
+        let table = self.history.table()?.clone();
+        let corrections = Corrections::of(&table).with_point(options.decimal);
+        let reading = reading::read(&table, &corrections, None, &self.progress)?;
+        let mut tidying = tidy::plan(&table, &reading, options, &[], &self.progress)?;
+        if !detail.acknowledge || tidying.is_held_back || options.accepts || self.accepts {
+            self.settle(&std::mem::take(&mut tidying.doubts), options.accepts)?;
+        }
+        if !options.long {
+            tidying.offers = tidy::offers_after(&tidying, &table, &reading, &self.progress)?;
+        }
+        Ok(tidying)
     }
 
     pub(super) fn tidy_script(&mut self, options: TidyOptions, detail: Detail) -> Result<Outcome> {
-        let tidying = self.plan_tidy(options)?;
+        let tidying = self.plan_tidy(options, detail)?;
         if tidying.steps.is_empty() {
             if detail.acknowledge {
                 self.offers_shown = Some(tidying.offers.clone());
@@ -64,8 +79,13 @@ impl Session {
         .into())
     }
 
+    fn fresh_offers(&mut self) -> Result<Offers> {
+        let reading = self.read_sheet()?;
+        Ok(Offers::of(self.history.table()?, &reading))
+    }
+
     pub(super) fn offers(&mut self) -> Result<Answer> {
-        let offers = tidy::offers(self.history.table()?, &self.progress)?;
+        let offers = self.fresh_offers()?;
         self.offers_shown = Some(offers.clone());
         Ok(Answer::Offers(offers))
     }
@@ -77,7 +97,7 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         const HINT: &str = "`offers` lists what there is for the table as it is now";
-        let fresh = tidy::offers(self.history.table()?, &self.progress)?;
+        let fresh = self.fresh_offers()?;
         let shown = &self.offers_shown.as_ref().unwrap_or(&fresh).list;
         let Some(wanted) = (number as usize)
             .checked_sub(1)

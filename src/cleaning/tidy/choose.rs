@@ -1,164 +1,213 @@
-//! `tidy --table N`: the steps that delete the other tables of a sheet, by what they hold.
+//! Which table of a sheet is meant, and the steps that delete the others by what they hold.
 
-use super::frame::{delete_by, deletion};
-use super::landmarks;
+use std::borrow::Cow;
+
+use super::describe::{landmarks, repeats, texts};
+use super::frame::deletion;
+use super::purpose::Purpose;
 use super::trial::Trial;
-use crate::anatomy::{Anatomy, Block, Row, Sheet};
+use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::table::{Dimension, Rect, Span};
+use crate::command::TidyOptions;
+use crate::edits::Selection;
+use crate::reading::{self, Block, Corrections, Reading, RowRole};
+use crate::table::{Dimension, Span};
 
-/// Leaves the table with this number, from 1, with the notes below it at most.
-pub(super) fn table(trial: &mut Trial, anatomy: &Anatomy, number: u32) -> Result<()> {
-    let tables = anatomy.tables();
-    let chosen = (number as usize)
-        .checked_sub(1)
-        .and_then(|it| tables.get(it));
-    let Some((block, area)) = chosen.and_then(|block| Some((block, block.area()?))) else {
-        let found = count(tables.len(), "table");
-        let error = Error::new(format!("there is no table {number}: the sheet has {found}"));
-        return Err(error.with_hint("`tables` lists them"));
+/// Leaves one table, perhaps with its title and its notes, and returns its reading. There is none in
+/// a blank sheet.
+pub(super) fn table<'a>(
+    trial: &mut Trial,
+    reading: &'a Reading,
+    options: TidyOptions,
+) -> Result<Option<Cow<'a, Block>>> {
+    let tables = &reading.tables;
+    let index = match (options.table, reading.chosen) {
+        (Some(number), _) if (1..=tables.len()).contains(&(number as usize)) => number as usize - 1,
+        (Some(number), _) => {
+            let found = count(tables.len(), "table");
+            let error = Error::new(format!("there is no table {number}: the sheet has {found}"));
+            return Err(error.with_hint("`tables` lists them"));
+        }
+        (None, Some(index)) => index,
+        (None, None) if tables.len() < 2 => return Ok(tables.first().map(Cow::Borrowed)),
+        (None, None) if tables.iter().all(|other| goes_on(&tables[0], other)) => {
+            return Ok(joined(trial, tables, options)?.map(Cow::Owned));
+        }
+        (None, None) => {
+            let largest = reading.largest().map(|it| it.area);
+            let index = tables
+                .iter()
+                .position(|it| Some(it.area) == largest)
+                .unwrap_or(0);
+            trial.made.doubts.push(several(tables, index, options));
+            trial.made.is_held_back = true;
+            index
+        }
     };
-    keep_only(trial, anatomy.sheet(), block, area)
+    delete_beside(trial, &tables[index])?;
+    delete_above(trial, &tables[index])?;
+    delete_below(trial, &tables[index])?;
+    Ok(Some(Cow::Borrowed(&tables[index])))
 }
 
-pub(super) fn keep_only(trial: &mut Trial, sheet: &Sheet, block: &Block, area: Rect) -> Result<()> {
-    if block.is_whole_sheet() && area.cols.last == sheet.right() {
-        return Ok(());
-    }
-    delete_above(trial, sheet, block)?;
-    delete_below(trial, sheet, block)?;
-    delete_beside(trial, block, area)
+/// Whether `later` only says the header of `first` again, and perhaps its title, as after a page break.
+fn goes_on(first: &Block, later: &Block) -> bool {
+    let names = |block: &Block| {
+        Vec::from_iter(block.columns.iter().map(|it| (it.number, it.names.clone())))
+    };
+    let is_known = |(_, line): &(u32, String)| first.title.iter().any(|it| it.1 == *line);
+    first.header.is_some() && names(first) == names(later) && later.title.iter().all(is_known)
 }
 
-/// A header that an earlier table has too cannot be found from the top. Then the rows go in
-/// several steps: first those before a line that only this table has, such as its title.
-fn delete_above(trial: &mut Trial, sheet: &Sheet, block: &Block) -> Result<()> {
-    /// How many rows above the header are tried as such a line.
-    const MOST_TRIED: usize = 40;
-    const MOST_HOPS: usize = 4;
-    let (region, top, mut gone) = (block.sheet(), block.top(), 0);
-    for _ in 0..MOST_HOPS {
-        let is_lasting = |row: &Row| !row.has_figures();
-        let own = region
-            .between(gone + 2, top)
-            .rev()
-            .filter(|row| row.number == top || is_lasting(row));
-        let others = sheet
-            .between(gone + 2, region.top() - 1)
-            .rev()
-            .filter(is_lasting);
-        let mut reached = None;
-        for row in own.chain(others).take(MOST_TRIED) {
-            let place = if row.number == top {
-                "above the header"
-            } else {
-                "above the table"
-            };
-            let summary = deletion(sheet, Span::between(gone + 1, row.number - 1), place);
-            let lines = landmarks::of_row(sheet, row).into_iter();
-            let lines = lines.map(|condition| format!("DELETE ROWS BEFORE {condition}"));
-            let rows = Span::between(1, row.number - 1 - gone);
-            if trial.delete(Dimension::Row, &[rows], lines, &summary)? {
-                reached = Some(row.number);
-                break;
+/// The sheet as one table, in which the later titles are notes.
+fn joined(trial: &Trial, tables: &[Block], options: TidyOptions) -> Result<Option<Block>> {
+    let header = tables[0].header.unwrap_or(Span::one(1));
+    let corrections = Corrections::of(trial.start).with_only_header(header);
+    let mut corrections = corrections.with_point(options.decimal);
+    for block in tables {
+        for row in block.region.rows.iter().filter(|&row| row > header.last) {
+            match block.role(row) {
+                RowRole::Title | RowRole::Note => {
+                    corrections.pin_rows(Span::one(row), RowRole::Note)
+                }
+                RowRole::Header => corrections.pin_rows(Span::one(row), RowRole::Header),
+                _ => {}
             }
         }
-        match reached {
-            Some(row) if row == top => return Ok(()),
-            Some(row) => gone = row - 1,
-            None => break,
-        }
     }
-    let Some(rows) = Span::new(gone + 1, top - 1) else {
-        return Ok(());
-    };
-    let summary = deletion(sheet, rows, "above the header");
-    let conditions = landmarks::of_repeat(sheet, gone + 1, region.row(top));
-    // Those conditions leave row 1 alone, since it is the header that they know.
-    if let Some(between) = Span::new(2, rows.len()) {
-        let lines = conditions
-            .iter()
-            .map(|it| format!("DELETE ROWS BEFORE {it}"));
-        if trial.delete(Dimension::Row, &[between], lines, &summary)? {
-            return trial.make(
-                "DELETE ROW 1",
-                "deleted the header of the table above".into(),
-            );
-        }
+    let mut block = reading::read(trial.start, &corrections, None, trial.progress)?
+        .tables
+        .pop();
+    if let Some(block) = &mut block {
+        block.doubts = tables.iter().flat_map(|it| it.doubts.clone()).collect();
     }
-    delete_by(
-        trial,
-        Dimension::Row,
-        rows.moved_to(1),
-        "BEFORE",
-        &[],
-        summary,
-    )
+    Ok(block)
 }
 
-/// The trial's table starts at the block's header.
-fn delete_below(trial: &mut Trial, sheet: &Sheet, block: &Block) -> Result<()> {
-    /// How many of the rows that open the next table are tried as its landmark.
-    const MOST_TRIED: usize = 6;
-    let (top, after) = (block.top(), block.sheet().bottom());
-    let openers = sheet.below(after).take(MOST_TRIED);
-    let from = |row: Row| {
-        let rows = Span::between(row.number, sheet.bottom());
-        let summary = deletion(sheet, rows, "below the table");
-        (rows.moved_to(row.number + 1 - top), summary)
-    };
-    for row in openers.clone().take_while(|row| !row.has_figures()) {
-        let mut conditions = landmarks::of_row(sheet, row);
-        conditions.extend(landmarks::of_repeat(sheet, top, row));
-        let lines = conditions.iter().map(|it| format!("DELETE ROWS FROM {it}"));
-        let (rows, summary) = from(row);
-        if trial.delete(Dimension::Row, &[rows], lines, &summary)? {
-            return Ok(());
-        }
-        // What stays above a later landmark must be able to go as notes.
-        if row.width() > 1 {
-            break;
-        }
-    }
-    match openers.map(from).next() {
-        Some((rows, summary)) => delete_by(trial, Dimension::Row, rows, "FROM", &[], summary),
-        None => Ok(()),
-    }
+fn several(tables: &[Block], largest: usize, options: TidyOptions) -> Doubt {
+    let (number, area) = (largest + 1, tables[largest].area);
+    let long = if options.long { " --long" } else { "" };
+    let leaves = if options.leaves { " --leaves" } else { "" };
+    let all = tables.iter().fold(area, |all, table| all.hull(table.area));
+    Doubt::new(
+        format!(
+            "the sheet has {} tables, whose headers or titles differ",
+            tables.len()
+        ),
+        format!(
+            "`tables` lists them, and `tidy{long}{leaves} --table {number}` takes the largest; \
+             if they are one, type `ROLE {all} table` first"
+        ),
+    )
+    .guessing(format!("only the largest is kept, in {area}"))
 }
 
 /// The columns at the right go first, so that those at the left keep their letters.
-fn delete_beside(trial: &mut Trial, block: &Block, area: Rect) -> Result<()> {
-    let anatomy = trial.anatomy()?;
-    let sheet = anatomy.sheet();
-    let summary = |cols: Span, side: &str| {
+fn delete_beside(trial: &mut Trial, block: &Block) -> Result<()> {
+    let (cols, used) = (block.region.cols, trial.table.used().cols);
+    let summary = |cols: Span, side| {
         format!(
             "deleted {} {side} of the table",
             count(cols.len(), "column")
         )
     };
-    let is_right = |col: &u32| *col > area.cols.last;
-    let starts = sheet
-        .rows()
-        .filter_map(|row| row.own().map(|it| it.col()).find(is_right));
-    if let Some(next) = starts.min() {
+    if let Some(right) = Span::new(cols.last + 1, used) {
         // By the next table's name if it has one, so that a new column of this table is kept.
-        let cols = Span::between(next, sheet.right());
-        let conditions = landmarks::of_column(sheet, next).into_iter();
-        let lines = conditions.map(|condition| format!("DELETE COLS FROM {condition}"));
-        if !trial.delete(Dimension::Col, &[cols], lines, &summary(cols, "right"))? {
-            let cols = Span::between(area.cols.last + 1, sheet.right());
-            let conditions = landmarks::of_column(sheet, area.cols.last);
-            let summary = summary(cols, "right");
-            delete_by(trial, Dimension::Col, cols, "AFTER", &conditions, summary)?;
+        let ways = landmarks(&trial.table, Dimension::Col, right.first)
+            .into_iter()
+            .map(Selection::From);
+        trial.delete(
+            Purpose::OtherTables,
+            (Dimension::Col, &[right]),
+            ways,
+            &summary(right, "right"),
+        )?;
+    }
+    if let Some(left) = Span::new(1, cols.first - 1) {
+        let ways = landmarks(&trial.table, Dimension::Col, cols.first)
+            .into_iter()
+            .map(Selection::Before);
+        trial.delete(
+            Purpose::OtherTables,
+            (Dimension::Col, &[left]),
+            ways,
+            &summary(left, "left"),
+        )?;
+    }
+    Ok(())
+}
+
+/// A header that an earlier table has too cannot be found from the top. So the rows go up to the
+/// first line that only this table has: one of its title, or else its header.
+fn delete_above(trial: &mut Trial, block: &Block) -> Result<()> {
+    let Some(above) = Span::new(1, block.region.rows.first - 1) else {
+        return Ok(());
+    };
+    let top = block.area.rows.first;
+    for row in [top].into_iter().chain(block.title.iter().map(|it| it.0)) {
+        let rows = Span::between(1, row - 1);
+        let summary = deletion(&trial.table, rows, "above the table");
+        let ways = landmarks(&trial.table, Dimension::Row, row)
+            .into_iter()
+            .map(Selection::Before);
+        if trial.try_deleting(
+            Purpose::OtherTables,
+            (Dimension::Row, &[rows]),
+            ways,
+            &summary,
+        )? {
+            return Ok(());
         }
     }
-    match Span::new(1, area.cols.first - 1).filter(|_| block.sheet().left() > 1) {
-        Some(cols) => {
-            let conditions = landmarks::of_column(sheet, area.cols.first);
-            let summary = summary(cols, "left");
-            delete_by(trial, Dimension::Col, cols, "BEFORE", &conditions, summary)
+    // A condition that goes by a name leaves row 1 alone, since that is the header that it knows.
+    if let Some(rows) = Span::new(2, top - 1) {
+        let summary = deletion(&trial.table, rows, "above the table");
+        let ways = repeats(&trial.table, top)
+            .into_iter()
+            .map(Selection::Before);
+        if trial.try_deleting(
+            Purpose::OtherTables,
+            (Dimension::Row, &[rows]),
+            ways,
+            &summary,
+        )? {
+            let summary = "deleted the header of the table above";
+            return trial.delete(
+                Purpose::OtherTables,
+                (Dimension::Row, &[Span::one(1)]),
+                [],
+                summary,
+            );
         }
-        None => Ok(()),
     }
+    let summary = deletion(&trial.table, above, "above the table");
+    trial.delete(
+        Purpose::OtherTables,
+        (Dimension::Row, &[above]),
+        [],
+        &summary,
+    )
+}
+
+fn delete_below(trial: &mut Trial, block: &Block) -> Result<()> {
+    let (table, after) = (
+        &trial.table,
+        trial.now(Dimension::Row, block.region.rows.last),
+    );
+    let below = after.and_then(|last| Span::new(last + 1, table.used().rows));
+    let has_text = |&row: &u32| !texts(table, Dimension::Row, Span::one(row)).is_empty();
+    let Some(rows) = below.and_then(|rows| Span::new(rows.iter().find(has_text)?, rows.last))
+    else {
+        return Ok(());
+    };
+    let ways = landmarks(table, Dimension::Row, rows.first).into_iter();
+    let ways = Vec::from_iter(ways.chain(repeats(table, rows.first)).map(Selection::From));
+    let summary = deletion(table, rows, "below the table");
+    trial.delete(
+        Purpose::OtherTables,
+        (Dimension::Row, &[rows]),
+        ways,
+        &summary,
+    )
 }

@@ -1,94 +1,90 @@
-//! `tidy`: from a sheet as people lay one out to the ordinary steps that leave its table. It is pure.
+//! `tidy`: from the reading of a sheet to the ordinary steps that leave its table. It is pure.
 //!
-//! The anatomy says what each part of the sheet is. This module only turns that into commands.
+//! The reading says what each part of the sheet is, and nothing here guesses at that again.
 //!
 //! ```text
-//! plain                        the steps of `tidy`, in order
-//! long                         those of `tidy --long`
-//! choose                       the steps that leave one of several tables
-//! frame, landmarks             deleting a title and notes by what they hold
-//! spread, wrapped              gaps in a header, and labels that take two rows
-//! offers                       what is left to the user, since it would drop or reshape data
-//! by_labels                    naming rows by their labels
-//! trial, spelling              proving each line on a copy, and writing its columns
+//! choose             which table is meant, and the steps that leave only that one
+//! frame              the steps that take away its title, its notes and its blank lines
+//! plain, long        the other steps of `tidy` and of `tidy --long`
+//! offers             what is left to the user, since it would drop or reshape data
+//! describe           naming rows and columns by what they hold, so that a recipe finds them again
+//! trial, purpose     making each step on a copy, and what it is for
 //! ```
 
-mod by_labels;
 mod choose;
+mod describe;
 mod frame;
-mod landmarks;
 mod long;
 mod offers;
 mod plain;
 mod purpose;
-mod spelling;
-mod spread;
 mod trial;
-mod wrapped;
 
 pub(crate) use offers::{Offer, Offers};
 pub(crate) use purpose::Purpose;
-pub(crate) use trial::Step;
+pub(crate) use trial::Tidying;
 
-use crate::anatomy::Anatomy;
-use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::command::TidyOptions;
-use crate::reading::Reading;
-use crate::table::Table;
+use crate::reading::{self, Corrections, Reading};
+use crate::table::{Span, Table};
 use trial::Trial;
 
 /// How many rows [`looks_like_a_report`] reads.
 const GLANCE: u32 = 60;
 
-pub(crate) struct Tidying {
-    pub(crate) steps: Vec<Step>,
-    pub(crate) offers: Offers,
-    #[allow(dead_code)]
-    pub(crate) doubts: Vec<Doubt>,
-}
-
-/// The steps that clean `table`; none if it is clean.
+/// The steps that clean `table`, of which `reading` is the reading; none if it is clean. Steps with
+/// a purpose that is `left_out` are not made.
 pub(crate) fn plan(
     table: &Table,
-    _reading: &Reading,
+    reading: &Reading,
     options: TidyOptions,
-    _left_out: &[Purpose],
+    left_out: &[Purpose],
     progress: &Progress,
 ) -> Result<Tidying> {
-    let mut trial = Trial::new(table, progress);
-    let mut anatomy = trial.anatomy()?;
-    if let Some(number) = options.table {
-        choose::table(&mut trial, &anatomy, number)?;
-        anatomy = trial.anatomy()?;
+    let mut trial = Trial::new(table, options.decimal, left_out, progress);
+    if let Some(block) = choose::table(&mut trial, reading, options)? {
+        trial.made.doubts.extend(block.doubts.iter().cloned());
+        trial.made.has_header = block.header.is_some();
+        match options.long {
+            true => long::tidy(&mut trial, &block, options.leaves)?,
+            false => plain::tidy(&mut trial, &block)?,
+        }
     }
-    let offers = match options.long {
-        true => long::tidy(&mut trial, &anatomy, options.leaves)?,
-        false => plain::tidy(&mut trial, anatomy)?,
-    };
-    Ok(Tidying {
-        steps: trial.steps,
-        offers,
-        doubts: Vec::new(),
-    })
+    Ok(trial.made)
 }
 
-/// What `tidy` leaves to the user in `table`.
-pub(crate) fn offers(table: &Table, progress: &Progress) -> Result<Offers> {
-    Offers::find(
-        &Trial::new(table, progress),
-        &Anatomy::read(table, progress)?,
-    )
+/// What is left to the user after the steps of a plain `tidy` of `table`, whose reading was `reading`.
+pub(crate) fn offers_after(
+    tidying: &Tidying,
+    table: &Table,
+    reading: &Reading,
+    progress: &Progress,
+) -> Result<Offers> {
+    let Some(table) = tidying.steps.last().map(|step| &step.tried.table) else {
+        return Ok(Offers::of(table, reading));
+    };
+    let mut corrections = Corrections::of(table);
+    if tidying.has_header {
+        corrections = corrections.with_only_header(Span::one(1));
+    }
+    Ok(Offers::of(
+        table,
+        &reading::read(table, &corrections, None, progress)?,
+    ))
 }
 
 /// Whether the first rows have a title, a header of several rows or a merge, or are all and have notes.
 pub(crate) fn looks_like_a_report(table: &Table) -> bool {
-    let Ok(anatomy) = Anatomy::read_top(table, GLANCE, &Progress::default()) else {
+    let Ok(reading) = Reading::of_top(table, GLANCE, &Progress::default()) else {
         return false;
     };
-    let (block, sheet) = (anatomy.whole(), anatomy.sheet());
-    let has_notes = sheet.bottom() < GLANCE && block.last() < sheet.bottom();
-    let is_framed = block.top() > 1 || !block.has_flat_header() || has_notes;
-    !block.is_list() && (is_framed || sheet.rows().any(|row| row.has_merge()))
+    reading.tables.iter().any(|block| {
+        let (area, region) = (block.area, block.region);
+        let has_notes = region.rows.last < GLANCE && area.rows.last < region.rows.last;
+        let has_tiers = block.header.is_some_and(|rows| rows.len() > 1);
+        let has_merges = !table.merges(&region.into()).is_empty();
+        area.cols.len() > 1 && (area.rows.first > 1 || has_tiers || has_notes || has_merges)
+    })
 }

@@ -2,78 +2,45 @@
 //!
 //! The order lets each be reverted alone: no later step needs a name that an earlier one makes.
 
-use super::frame::{delete_blank, delete_title_and_notes};
-use super::offers::Offers;
-use super::spelling::{by_letter, by_name, columns_named, number_line};
+use super::describe::{columns, in_words, spans, texts};
+use super::frame::{self, Marks};
+use super::purpose::Purpose;
 use super::trial::Trial;
-use super::{spread, wrapped};
-use crate::anatomy::{Anatomy, Block, Verdict, are_side_by_side, judge_numbers};
 use crate::base::error::Result;
 use crate::base::phrase::count;
-use crate::table::{Dimension, Span, TextMap};
-use crate::values::trim;
+use crate::edits::{BlankParts, Header, Number, Trim, UnmergeRange, read_spelled};
+use crate::reading::{Block, Column, RowRole, Verdict};
+use crate::syntax::Range;
+use crate::table::{Dimension, Rect, Span, TextMap};
+use crate::values::{names_a_part, trim};
 
-/// A tidied table is looked at again, so that a second `tidy` finds nothing. One round is usual.
-const MOST_ROUNDS: usize = 3;
-
-/// Makes the steps, and returns what is left to the user. `anatomy` is that of the trial's table.
-pub(super) fn tidy(trial: &mut Trial, mut anatomy: Anatomy) -> Result<Offers> {
-    // Any step on whole rows would treat the two as one.
-    let tables = anatomy.tables();
-    if are_side_by_side(&tables) {
-        return Offers::find(trial, &anatomy);
-    }
-    let mut block = anatomy.whole();
-    for _ in 0..MOST_ROUNDS {
-        let filled = block.filled_columns();
-        let steps_before = trial.steps.len();
-        let may_name = steps_before == 0 && block.is_bare() && block.header().is_some();
-        reshape(trial, &block, &filled)?;
-        let first_row = if block.header().is_some() { 2 } else { 1 };
-        make_numbers(trial, first_row, may_name)?;
-        if trial.steps.len() == steps_before {
-            break;
-        }
-        anatomy = trial.anatomy()?;
-        block = anatomy.whole();
-        if block.is_bare() {
-            break;
-        }
-    }
-    let mut offers = Offers::find(trial, &anatomy)?;
-    if tables.len() > 1 && !trial.steps.is_empty() {
-        // Without their blank rows and merges the tables are harder to tell apart.
-        offers.doubts = vec![format!(
-            "the sheet had {} tables, one above another, and they were tidied as one; to keep just \
-             one, `undo {}`, list them with `tables`, and then type `tidy --table 1` for the first",
-            tables.len(),
-            trial.steps.len()
-        )];
-    }
-    Ok(offers)
-}
-
-/// Every step but those for numbers. `filled` are the columns that are not blank.
-fn reshape(trial: &mut Trial, block: &Block, filled: &[u32]) -> Result<()> {
-    let header = block.header().filter(|_| !filled.is_empty());
-    let mut rows = block.rows().count() as u32 + u32::from(header.is_some());
-    delete_title_and_notes(trial, block)?;
-    rows -= wrapped::join_labels(trial, block, wrapped::Marks::Kept)?;
-    delete_blank(trial, Dimension::Col, filled.len() as u32)?;
+pub(super) fn tidy(trial: &mut Trial, block: &Block) -> Result<()> {
+    frame::delete_title(trial, block)?;
+    frame::delete_notes(trial, block)?;
+    // `of which:` says something of the rows below it, and so stays.
+    let leads_on = |row| {
+        texts(trial.start, Dimension::Row, Span::one(row))
+            .iter()
+            .all(|it| names_a_part(&it.1).is_some())
+    };
+    let mut notes = block.rows_that_are(RowRole::Note);
+    notes.retain(|&row| block.area.rows.contains(row) && !leads_on(row));
+    frame::delete_rows(trial, Purpose::Notes, (block, &notes), |rows| {
+        format!("deleted the notes in {rows}")
+    })?;
+    frame::join_labels(trial, block, Marks::Kept)?;
+    frame::delete_blank(trial, block, Dimension::Col)?;
     trim_values(trial)?;
-    if let Some((header, first_value)) = header.zip(block.first_value_column())
-        && !block.has_flat_header()
-    {
-        let labels = filled.partition_point(|&col| col < first_value) as u32;
-        spread::fill_gaps(trial, header.len(), labels)?;
-        join_header(trial, header.len())?;
-    }
-    delete_blank(trial, Dimension::Row, rows)?;
-    fill_merges(trial)
+    frame::part_header_from_body(trial, block)?;
+    frame::spread_names(trial, block)?;
+    join_header(trial, block)?;
+    frame::delete_blank(trial, block, Dimension::Row)?;
+    fill_merges(trial)?;
+    make_numbers(trial, block)
 }
 
 fn trim_values(trial: &mut Trial) -> Result<()> {
-    let table = &trial.table;
+    let (table, texts) = (&trial.table, trial.table.pool().texts());
     let (mut is_padded, mut padded) = (TextMap::new(table.pool()), 0);
     for (piece, id) in table
         .used()
@@ -82,67 +49,103 @@ fn trim_values(trial: &mut Trial) -> Result<()> {
         .flat_map(|used| table.values(used))
     {
         trial.progress.check()?;
-        let texts = table.pool().texts();
         if *is_padded.get_or_insert_with(id, || trim(texts.get(id)) != texts.get(id)) {
             padded += piece.area();
         }
     }
-    if padded == 0 {
-        return Ok(());
+    drop(texts);
+    match padded {
+        0 => Ok(()),
+        _ => trial.make(
+            Purpose::Trim,
+            Trim::of(Range::ALL),
+            format!("trimmed {}", count(padded, "cell")),
+        ),
     }
-    trial.make("TRIM", format!("trimmed {}", count(padded, "cell")))
 }
 
-fn join_header(trial: &mut Trial, rows: u32) -> Result<()> {
-    let summary = match rows {
-        1 => "gave each column a name of its own".into(),
-        _ => format!("joined {rows} header rows into one"),
+fn join_header(trial: &mut Trial, block: &Block) -> Result<()> {
+    let header = block
+        .header
+        .and_then(|rows| trial.span_now(Dimension::Row, rows));
+    let Some((rows, used)) = header.zip(trial.table.used().rect()) else {
+        return Ok(());
     };
-    let rows = Dimension::Row.span_label(Span::between(1, rows));
-    trial.make(&format!("HEADER {rows}"), summary)
+    let summary = match rows.len() {
+        1 if trial.table.merges(&Rect { rows, ..used }.into()).is_empty() => return Ok(()),
+        1 => "gave each column a name of its own".into(),
+        rows => format!("joined {rows} header rows into one"),
+    };
+    trial.make(
+        Purpose::Header,
+        Header {
+            rows,
+            blanks: BlankParts::LeftOut,
+        },
+        summary,
+    )
 }
 
 fn fill_merges(trial: &mut Trial) -> Result<()> {
     let used = trial.table.used().rect();
     match used.map_or(0, |used| trial.table.merges(&used.into()).len()) {
         0 => Ok(()),
-        merges => trial.make(
-            "UNMERGE all fill",
-            format!("filled {}", count(merges, "merge")),
-        ),
+        merges => {
+            let unmerge = UnmergeRange {
+                range: Range::ALL,
+                fill: true,
+            };
+            trial.make(
+                Purpose::Merges,
+                unmerge,
+                format!("filled {}", count(merges, "merge")),
+            )
+        }
     }
 }
 
-/// `may_name` is whether the table was bare all along, so that no revert can take its names away.
-pub(super) fn make_numbers(trial: &mut Trial, first_row: u32, may_name: bool) -> Result<()> {
-    let verdicts = judge_numbers(&trial.table, first_row, trial.progress)?;
+/// One step for each decimal mark.
+fn make_numbers(trial: &mut Trial, block: &Block) -> Result<()> {
+    // Only a table that was bare all along keeps its names whatever is reverted.
+    let may_name = trial.made.steps.is_empty() && block.header == Some(Span::one(1));
+    let body = block
+        .body()
+        .and_then(|rows| trial.span_now(Dimension::Row, rows));
     for point in ['.', ','] {
-        let is_sure = |col: u32| verdicts[col as usize - 1] == Verdict::Sure(point);
-        let is_harmless =
-            |&col: &u32| is_sure(col) || verdicts[col as usize - 1] == Verdict::Native;
-        let harmless = (1..=verdicts.len() as u32).filter(is_harmless);
-        for run in Span::coalesce(harmless.map(Span::one)) {
-            let sure: Vec<u32> = run.iter().filter(|&col| is_sure(col)).collect();
-            let Some((&first, &last)) = sure.first().zip(sure.last()) else {
-                continue;
-            };
-            let cols = Span::between(first, last);
-            let range = by_name(&trial.table, cols).filter(|_| may_name);
-            if range.is_none() && verdicts.contains(&Verdict::Padded) {
-                // Next month the letters may stand for the column of codes.
-                let guard = format!(r"EXPECT {} !~ ^0\d", by_letter(cols, first_row));
-                trial.make(
-                    &guard,
-                    "made sure that no code such as 007 becomes a number".into(),
-                )?;
-            }
-            let line = number_line(
-                &range.unwrap_or_else(|| by_letter(cols, first_row)),
-                point,
-                &[],
-            );
-            trial.make(&line, format!("made numbers of {}", columns_named(cols)))?;
+        let sure = block
+            .columns
+            .iter()
+            .filter(|it: &&Column| it.numbers == Verdict::Sure(point));
+        let cols = trial.all_now(Dimension::Col, &Vec::from_iter(sure.map(|it| it.number)));
+        let by_name = columns(&trial.table, &cols).filter(|it| may_name && it.has_name());
+        let range = by_name.map(Range::of_columns);
+        let Some(range) = range.or_else(|| Range::from_row(body?.first, &spans(&cols))) else {
+            continue;
+        };
+        let summary = format!("made numbers of {}", in_words(Dimension::Col, &cols));
+        if range.columns().is_none() && block.columns.iter().any(|it| it.numbers == Verdict::Padded)
+        {
+            guard_codes(trial, &range)?;
         }
+        trial.make(
+            Purpose::Numbers,
+            Number::of(range, trial.decimal(point)),
+            summary,
+        )?;
+    }
+    Ok(())
+}
+
+/// Next month the letters of `range` may stand for the column of codes.
+fn guard_codes(trial: &mut Trial, range: &Range) -> Result<()> {
+    let guard = read_spelled("EXPECT", &format!(r"{range} !~ ^0\d"), trial.table.pool());
+    if let Some(guard) = guard.filter(|_| !trial.is_left_out(Purpose::Numbers)) {
+        let summary = "made sure that no code such as 007 becomes a number".into();
+        trial.keep(
+            Purpose::Numbers,
+            guard.try_on(&trial.table, trial.progress)?,
+            summary,
+        );
     }
     Ok(())
 }

@@ -35,7 +35,6 @@ const NAMES: [(Purpose, &str); 13] = [
     (Purpose::Names, "names"),
 ];
 
-#[allow(dead_code)]
 impl Purpose {
     pub(crate) fn name(self) -> &'static str {
         NAMES[self as usize].1

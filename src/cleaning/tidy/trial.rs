@@ -1,126 +1,151 @@
-//! A copy of the table, on which each line is proved before it becomes a step.
+//! A copy of the table, on which each edit is made before it becomes a step.
 
-use super::Purpose;
-use crate::anatomy::{Anatomy, Kinds};
-use crate::base::error::{Error, Result};
+use super::offers::Offers;
+use super::purpose::Purpose;
+use crate::base::doubt::Doubt;
+use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::command::{Command, parse};
-use crate::edits::{Edit, Tried};
-use crate::table::{Change, Dimension, LineChange, Span, Table};
+use crate::edits::{Delete, Edit, Operation, Selection, Tried};
+use crate::syntax::Lines;
+use crate::table::{Dimension, Follower, LineChange, Span, Table};
+
+#[derive(Default)]
+pub(crate) struct Tidying {
+    pub(crate) steps: Vec<Step>,
+    /// Why the steps may give a wrong table.
+    pub(crate) doubts: Vec<Doubt>,
+    /// Whether the doubts must be settled first even at the prompt, where the user is looking.
+    pub(crate) is_held_back: bool,
+    /// What is only worth knowing.
+    pub(crate) remarks: Vec<String>,
+    /// What is left to the user, once the caller has asked for that.
+    pub(crate) offers: Offers,
+    /// Whether the table had a header, which is now its first row.
+    pub(super) has_header: bool,
+}
 
 pub(crate) struct Step {
     pub(crate) tried: Tried,
     /// What it does, as in `deleted 2 blank rows`.
     pub(crate) summary: String,
-    #[allow(dead_code)]
     pub(crate) purpose: Purpose,
-    /// The lines that would have come before it, if this file had needed them.
-    pub(crate) spared: Vec<String>,
 }
 
 pub(super) struct Trial<'a> {
+    /// The table that was read. The reading's rows and columns are those of this one.
+    pub(super) start: &'a Table,
+    /// As the steps so far have left it.
     pub(super) table: Table,
     pub(super) progress: &'a Progress,
-    pub(super) steps: Vec<Step>,
-    spared: Vec<String>,
-    kinds: Kinds,
+    pub(super) made: Tidying,
+    /// The decimal mark, if the user has said which it is.
+    decimal: Option<char>,
+    left_out: &'a [Purpose],
 }
 
 impl<'a> Trial<'a> {
-    pub(super) fn new(table: &Table, progress: &'a Progress) -> Trial<'a> {
+    pub(super) fn new(
+        table: &'a Table,
+        decimal: Option<char>,
+        left_out: &'a [Purpose],
+        progress: &'a Progress,
+    ) -> Self {
         Trial {
+            start: table,
             table: table.clone(),
             progress,
-            steps: Vec::new(),
-            spared: Vec::new(),
-            kinds: Kinds::default(),
+            made: Tidying::default(),
+            decimal,
+            left_out,
         }
     }
 
-    /// The table as the steps so far have left it.
-    pub(super) fn anatomy(&mut self) -> Result<Anatomy> {
-        Anatomy::read_again(&self.table, &mut self.kinds, self.progress)
+    /// Where a line of the reading stands now, unless it is gone.
+    pub(super) fn now(&self, dimension: Dimension, line: u32) -> Option<u32> {
+        let follower = Follower::new(self.start.layout(), self.table.layout());
+        follower.line(dimension, line).ok()
     }
 
-    /// Makes `line` a step.
-    pub(super) fn make(&mut self, line: &str, summary: String) -> Result<()> {
-        self.perform(self.parse(line)?, summary)
+    pub(super) fn all_now(&self, dimension: Dimension, lines: &[u32]) -> Vec<u32> {
+        Vec::from_iter(lines.iter().filter_map(|&line| self.now(dimension, line)))
     }
 
-    pub(super) fn perform(&mut self, edit: Edit, summary: String) -> Result<()> {
-        let tried = edit.try_on(&self.table, self.progress)?;
-        self.keep(tried, summary);
+    /// From the first to the last of those of `lines` that are left.
+    pub(super) fn span_now(&self, dimension: Dimension, lines: Span) -> Option<Span> {
+        let follower = Follower::new(self.start.layout(), self.table.layout());
+        let left = follower.lines(dimension, lines).ok()?;
+        left.into_iter().reduce(Span::hull)
+    }
+
+    /// The `--decimal` for numbers with this mark. A point goes without saying, unless the user said it.
+    pub(super) fn decimal(&self, point: char) -> Option<char> {
+        Some(point).filter(|_| point == ',' || self.decimal.is_some())
+    }
+
+    pub(super) fn is_left_out(&self, purpose: Purpose) -> bool {
+        self.left_out.contains(&purpose)
+    }
+
+    pub(super) fn make(
+        &mut self,
+        purpose: Purpose,
+        operation: impl Operation + Clone,
+        summary: impl Into<String>,
+    ) -> Result<()> {
+        if !self.is_left_out(purpose) {
+            let tried = Edit::new(operation).try_on(&self.table, self.progress)?;
+            self.keep(purpose, tried, summary.into());
+        }
         Ok(())
     }
 
-    fn keep(&mut self, tried: Tried, summary: String) {
+    pub(super) fn keep(&mut self, purpose: Purpose, tried: Tried, summary: String) {
         self.table = tried.table.clone();
-        let line = tried.edit.spell(&self.table.pool().texts());
-        let purposes = [
-            ("DELETE ROWS BEFORE", Purpose::Title),
-            ("DELETE ROWS AFTER", Purpose::Notes),
-            ("DELETE ROWS FROM", Purpose::Notes),
-            ("DELETE", Purpose::Blanks),
-            ("TRIM", Purpose::Trim),
-            ("HEADER", Purpose::Header),
-            ("UNMERGE", Purpose::Merges),
-            ("NUMBER", Purpose::Numbers),
-            ("OUTLINE", Purpose::Levels),
-            ("UNPIVOT", Purpose::Unpivot),
-            ("RENAME", Purpose::Names),
-        ];
-        let purpose = purposes.iter().find(|it| line.starts_with(it.0));
-        self.steps.push(Step {
-            purpose: purpose.map_or(Purpose::Labels, |it| it.1),
+        self.made.steps.push(Step {
             tried,
             summary,
-            spared: std::mem::take(&mut self.spared),
+            purpose,
         });
     }
 
-    /// Notes that `line` has nothing to do in this file, so that a recipe can still have it.
-    pub(super) fn spare(&mut self, line: String) {
-        self.spared.push(line);
-    }
-
-    /// Makes a step of the first of `lines` that deletes just these rows or columns, which are in
-    /// order, and says whether one did.
-    pub(super) fn delete(
+    /// Makes a step of the first of `ways` that deletes just these lines, and says whether one did.
+    pub(super) fn try_deleting(
         &mut self,
-        dimension: Dimension,
-        spans: &[Span],
-        lines: impl IntoIterator<Item = String>,
+        purpose: Purpose,
+        (dimension, lines): (Dimension, &[Span]),
+        ways: impl IntoIterator<Item = Selection>,
         summary: &str,
     ) -> Result<bool> {
-        let wanted = [LineChange::Delete(dimension, spans.into())];
-        for line in lines {
-            let edit = self.parse(&line).ok();
-            let tried = edit.and_then(|edit| edit.try_on(&self.table, self.progress).ok());
+        if self.is_left_out(purpose) || lines.is_empty() {
+            return Ok(true);
+        }
+        let wanted = [LineChange::Delete(dimension, lines.into())];
+        for selection in ways {
+            let edit = Edit::new(Delete {
+                dimension,
+                selection,
+            });
+            let tried = edit.try_on(&self.table, self.progress).ok();
             self.progress.check()?;
             if let Some(tried) = tried.filter(|tried| tried.line_changes == wanted) {
-                self.keep(tried, summary.into());
+                self.keep(purpose, tried, summary.into());
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Whether `condition` holds for these rows, which are in order, and for no other.
-    pub(super) fn picks(&self, condition: &str, rows: &[u32]) -> Result<bool> {
-        let changes = match self.parse(&format!("DELETE ROWS WHERE {condition}")) {
-            Ok(Edit::Planned(planned)) => planned.changes(&self.table, self.progress).ok(),
-            _ => None,
-        };
-        self.progress.check()?;
-        let rows = Span::coalesce(rows.iter().copied().map(Span::one));
-        let made = changes.iter().flatten().filter_map(Change::line_change);
-        Ok(made.eq([LineChange::Delete(Dimension::Row, rows.into())]))
-    }
-
-    fn parse(&self, line: &str) -> Result<Edit> {
-        match parse(line, self.table.pool())? {
-            Some(Command::Edit(edit)) => Ok(edit),
-            _ => Err(Error::new(format!("tidy cannot make a step of `{line}`"))),
-        }
+    /// Deletes the lines in the first of `ways` that does just that, or else by their positions.
+    pub(super) fn delete(
+        &mut self,
+        purpose: Purpose,
+        (dimension, lines): (Dimension, &[Span]),
+        ways: impl IntoIterator<Item = Selection>,
+        summary: &str,
+    ) -> Result<()> {
+        let listed = Lines::of_spans(dimension, lines).map(Selection::Listed);
+        let ways = ways.into_iter().chain(listed);
+        self.try_deleting(purpose, (dimension, lines), ways, summary)
+            .map(drop)
     }
 }

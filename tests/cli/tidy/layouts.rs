@@ -166,13 +166,14 @@ fn notes_of_several_cells_go() {
 }
 
 #[test]
-fn a_smaller_table_above_or_below_is_data() {
+fn a_smaller_table_above_or_below_is_no_title_and_no_note() {
     let wide = "Item,a,b,c,d|x,1,2,3,4|y,1,2,3,6";
     let figures = "Town,Sales,,,|Aby,10,,,|Bod,20,,,";
     let words = "Code,Meaning,,,|A,active and in good standing with the office,,,|B,blocked,,,";
-    check(
-        &format!("{figures}|,,,,|{wide}"),
-        &format!("{figures}|{wide}"),
-    );
-    check(&format!("{wide}|,,,,|{words}"), &format!("{wide}|{words}"));
+    for sheet in [
+        format!("{figures}|,,,,|{wide}"),
+        format!("{wide}|,,,,|{words}"),
+    ] {
+        super::refuses(&super::lines(&sheet), "tidy", &["2 tables", "--table"]);
+    }
 }

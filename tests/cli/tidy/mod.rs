@@ -30,6 +30,13 @@ fn run(text: &str, commands: &[&str]) -> Ran {
     ran
 }
 
+/// Runs `script` on a CSV file, which must stop with all of `words`.
+fn refuses(text: &str, script: &str, words: &[&str]) {
+    let scratch = Scratch::new();
+    scratch.write("in.csv", text);
+    scratch.refuses(&["in.csv", "--delimiter", ","], script, words);
+}
+
 /// A sheet whose lines are parted by `|`.
 fn lines(text: &str) -> String {
     text.replace('|', "\n") + "\n"

@@ -77,8 +77,8 @@ fn marks_among_plain_numbers_are_offered_as_missing() {
 
 #[test]
 fn a_side_note_and_a_repeated_header_are_offered_for_deletion() {
-    let noted = "Town,Qty,,Checked\nAby,1,,\nBod,2,,\nCyl,4,,\n";
-    assert_eq!(tidied(noted), "Town,Qty,Checked\nAby,1,\nBod,2,\nCyl,4,\n");
+    let noted = "Town,Qty,,\nAby,1,,Checked by Kim\nBod,2,,\nCyl,4,,\n";
+    assert!(tidied(noted).contains("Aby,1,Checked by Kim"));
     for text in [noted, "Town,Qty\nAby,1\nBod,2\nTown,Qty\nCyl,4\n"] {
         assert_eq!(advised(text), "Town,Qty\nAby,1\nBod,2\nCyl,4\n");
     }
@@ -94,14 +94,14 @@ fn all_the_totals_are_offered_by_their_labels_and_no_row_of_data() {
 }
 
 #[test]
-fn a_total_that_may_be_data_is_named_and_nothing_is_offered() {
-    let text = "Shop,Qty\nAldi,17\nTotal Wine,23\nLidl,31\nTotal,90\n";
+fn a_row_that_a_total_adds_up_is_data_whatever_its_name() {
+    let text = "Shop,Qty\nAldi,17\nTotal Wine,23\nLidl,31\nTotal,71\n";
     let listed = run(text, &["offers"]).stdout;
     assert!(
-        listed.contains("\"Total Wine\") may be a total or data"),
+        listed.contains("DELETE ROWS WHERE [Shop] = Total\n"),
         "{listed}"
     );
-    assert!(!listed.contains("DELETE"), "{listed}");
+    assert!(!listed.contains("Wine"), "{listed}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Sheets with several tables: `tables` and `tidy --table`.
 
-use super::{lines, run, tidied};
+use super::{lines, refuses, run, tidied};
 use crate::scratch::Scratch;
 
 #[track_caller]
@@ -111,17 +111,15 @@ fn a_form_and_a_side_note_are_no_tables() {
 
 #[test]
 fn plain_tidy_never_joins_tables_that_stand_side_by_side() {
-    let ran = run(&lines(BESIDE), &["tidy", "recipe"]);
-    assert_eq!(ran.stdout, "");
-    assert!(ran.stderr.contains("tidy --table 2"), "{}", ran.stderr);
+    refuses(&lines(BESIDE), "tidy", &["2 tables", "tidy --table 1"]);
 }
 
 #[test]
-fn a_second_table_below_is_kept_and_offered() {
+fn a_second_table_below_needs_a_choice() {
     let text =
         "Town,Q1,Q2\nAby,1,2\nBod,3,4\n,,\nCosts,,\nKind,Plan,Actual\nRent,10,12\nFood,5,6\n";
-    assert_eq!(tidied(text), text.replace("\n,,\n", "\n"));
-    let second = run(text, &["tidy", "apply 2", "export -"]).stdout;
+    refuses(text, "tidy", &["2 tables", "ROLE A1:C8 table"]);
+    let second = run(text, &["tidy --table 2", "export -"]).stdout;
     assert_eq!(second, "Kind,Plan,Actual\nRent,10,12\nFood,5,6\n");
 }
 

@@ -1,84 +1,114 @@
-//! A column that names each group of rows only in its first row.
+//! The steps that give a group's label to each of its rows.
 
-use crate::anatomy::{Block, Row};
 use crate::base::error::Result;
+use crate::base::text::brief;
+use crate::cleaning::tidy::describe::{in_words, spans, text};
+use crate::cleaning::tidy::purpose::Purpose;
 use crate::cleaning::tidy::trial::Trial;
-use crate::syntax::spell_name;
-use crate::table::{Span, column_letters};
-use crate::values::{Kind, TotalLabel, trim};
+use crate::edits::{Edit, Fill, MergeRange, Set};
+use crate::reading::{Block, Group};
+use crate::syntax::Range;
+use crate::table::{Cell, Dimension, Rect, Span};
 
-/// Fills down the columns that name a group only in its first row, and returns them. `cols` are the
-/// columns of labels before the figures.
-pub(super) fn fill_groups(trial: &mut Trial, block: &Block, cols: &[u32]) -> Result<Vec<u32>> {
-    let (mut filled, Some(body)) = (Vec::new(), block.body()) else {
-        return Ok(Vec::new());
-    };
-    for (index, &col) in cols.iter().enumerate() {
-        let (outer, inner) = (&cols[..index], &cols[index + 1..]);
-        let is_gap = |row: &Row| row.at(col).is_none() && inner.iter().any(|&it| row.has_own(it));
-        let is_total = |row: &Row| {
-            let mut labels = inner.iter().filter_map(|&it| row.at(it));
-            labels.any(|it| TotalLabel::of(&block.sheet().text(it)).is_some())
-        };
-        let opens_outer_group = |row: &Row| {
-            outer
-                .iter()
-                .any(|&it| row.has_own(it) && filled.contains(&it))
-        };
-        let is_code = |row: Row| row.at(col).is_some_and(|it| it.kind == Kind::Figure);
-        let gaps = block
-            .rows()
-            .filter(|row| is_gap(row) && !is_total(row))
-            .count();
-        let names = block.rows().filter(|row| row.has_own(col)).count();
-        // A list of codes lacks one here and there, and that is no group.
-        let is_grouping = gaps > 0
-            && (gaps * 2 >= names || !block.rows().any(is_code))
-            && gaps * 8 >= names
-            && !block
-                .rows()
-                .any(|row| row.at(col).is_none() && opens_outer_group(&row));
-        if !is_grouping {
-            continue;
+/// `going` are the rows that will be deleted anyway, in order.
+pub(super) fn fill(trial: &mut Trial, block: &Block, going: &[u32]) -> Result<()> {
+    let mut from_the_top = Vec::new();
+    for groups in block.groups.chunk_by(|a, b| a.label.col == b.label.col) {
+        match groups
+            .iter()
+            .all(|group| group.label.row == group.rows.first)
+        {
+            true => from_the_top.push(groups),
+            false => groups.iter().try_for_each(|group| merge(trial, group))?,
         }
-        let letter = column_letters(col);
-        let summary = format!("gave each row the name of its group in column {letter}");
-        trial.make(
-            &format!("FILL DOWN {letter}{}:{letter}", body.first),
-            summary,
-        )?;
-        filled.push(col);
-        ungroup_grand_total(trial, block, col, inner)?;
     }
-    Ok(filled)
+    let cols = Vec::from_iter(from_the_top.iter().map(|groups| groups[0].label.col));
+    let cols = trial.all_now(Dimension::Col, &cols);
+    let body = block
+        .body()
+        .and_then(|rows| trial.span_now(Dimension::Row, rows));
+    let Some((body, range)) =
+        body.and_then(|rows| Some((rows, Range::from_row(rows.first, &spans(&cols))?)))
+    else {
+        return Ok(());
+    };
+    if trial.is_left_out(Purpose::Labels) {
+        return Ok(());
+    }
+    let fill = Fill {
+        dimension: Dimension::Row,
+        range,
+        is_nested: cols.len() > 1,
+    };
+    let (before, tried) = (
+        trial.table.clone(),
+        Edit::new(fill).try_on(&trial.table, trial.progress)?,
+    );
+    let summary = format!(
+        "gave each row the name of its group in {}",
+        in_words(Dimension::Col, &cols)
+    );
+    trial.keep(Purpose::Labels, tried, summary);
+
+    // The fill also reaches rows that are in no group, such as a grand total.
+    let mut is_settled = vec![false; body.last as usize + 1];
+    let mut strays = Vec::new();
+    for (groups, col) in from_the_top.into_iter().zip(cols) {
+        is_settled.fill(false);
+        let grouped = groups
+            .iter()
+            .filter_map(|group| trial.span_now(Dimension::Row, group.rows));
+        for row in grouped
+            .flat_map(Span::iter)
+            .chain(trial.all_now(Dimension::Row, going))
+        {
+            is_settled[row as usize] = true;
+        }
+        let contents = before
+            .column(col, body)
+            .into_iter()
+            .zip(trial.table.column(col, body));
+        let filled = body
+            .iter()
+            .zip(contents)
+            .filter(|(_, (old, new))| old.value != new.value);
+        let rows = Vec::from_iter(
+            filled
+                .map(|it| it.0)
+                .filter(|&row| !is_settled[row as usize]),
+        );
+        strays.extend(spans(&rows).into_iter().map(|rows| Rect {
+            rows,
+            cols: Span::one(col),
+        }));
+    }
+    match Range::of_rects(&strays) {
+        Some(range) => trial.make(
+            Purpose::Labels,
+            Set { range, value: None },
+            "took the names off the rows that are in no group",
+        ),
+        None => Ok(()),
+    }
 }
 
-/// A last row that adds up several groups is not in the one that was filled down over it.
-fn ungroup_grand_total(trial: &mut Trial, block: &Block, col: u32, inner: &[u32]) -> Result<()> {
-    let sheet = block.sheet();
-    let Some(last) = block.rows().next_back().filter(|row| row.at(col).is_none()) else {
+/// A label in the middle of its group is merged over it, as its borders show it.
+fn merge(trial: &mut Trial, group: &Group) -> Result<()> {
+    let Cell { col, .. } = group.label;
+    let place = trial
+        .span_now(Dimension::Row, group.rows)
+        .zip(trial.now(Dimension::Col, col));
+    let Some((rows, col)) = place else {
         return Ok(());
     };
-    let label = inner.iter().find_map(|&it| last.at(it));
-    let Some((label, total)) = label.zip(block.total(last.number)) else {
-        return Ok(());
-    };
-    let spans_groups = |run: Span| {
-        sheet
-            .between(run.first + 1, run.last)
-            .any(|row| row.has_own(col))
-    };
-    let condition = format!(
-        "{} = {}",
-        column_letters(label.col()),
-        spell_name(&trim(&sheet.text(label)))
+    let summary = format!(
+        "gave {} to each row between its borders",
+        brief(&text(trial.start, group.label))
     );
-    if total.of.is_none_or(spans_groups)
-        && total.is_sure
-        && trial.picks(&condition, &[last.number])?
-    {
-        let line = format!("COMPUTE {} = EMPTY WHERE {condition}", column_letters(col));
-        trial.make(&line, "took the last total out of the last group".into())?;
+    let range = Rect {
+        rows,
+        cols: Span::one(col),
     }
-    Ok(())
+    .into();
+    trial.make(Purpose::Labels, MergeRange { range }, summary)
 }

@@ -1,251 +1,188 @@
-//! The steps that give each row all of its labels, one column for each level.
+//! The steps that clean the labels, and the names that their columns get.
 
-use foldhash::HashSet;
-
-use super::Columns;
-use super::groups::fill_groups;
-use crate::anatomy::{Block, Levels, Row};
 use crate::base::error::Result;
-use crate::base::phrase::count;
-use crate::cleaning::tidy::spelling::{column_list, rows_named};
+use crate::cleaning::tidy::describe::{in_words, spans, text};
+use crate::cleaning::tidy::purpose::Purpose;
 use crate::cleaning::tidy::trial::Trial;
-use crate::edits::{Edit, Outline};
-use crate::syntax::Lines;
-use crate::table::{Cell, Dimension, Span, column_letters};
-use crate::values::{Kind, trim, without_marks};
+use crate::edits::{Sub, Trim};
+use crate::reading::{Block, ColumnRole};
+use crate::syntax::{Lines, Range};
+use crate::table::{Cell, Dimension, Rect, Span, Table, TextMap};
+use crate::values::{trim, without_marks};
 
-pub(super) fn trim_header(trial: &mut Trial, block: &Block, header: Span) -> Result<()> {
-    let cols: Vec<u32> = block.filled_columns();
-    let line = format!("TRIM 1:{} --marks", header.last);
-    if has_padding_or_marks(block, block.sheet().within(header), &cols) {
-        trial.make(
-            &line,
-            "took padding and footnote marks off the header".into(),
-        )?;
-    } else {
-        trial.spare(line);
+pub(super) fn trim_header(trial: &mut Trial, header: Span) -> Result<()> {
+    let area = trial.table.used().rect().map(|used| Rect {
+        rows: header,
+        ..used
+    });
+    if !area.is_some_and(|area| has_padding_or_marks(&trial.table, area)) {
+        return Ok(());
     }
-    Ok(())
+    let trim = Trim::without_marks(Range::of_rows(header));
+    trial.make(
+        Purpose::Trim,
+        trim,
+        "took padding and footnote marks off the header",
+    )
 }
 
-fn has_padding_or_marks<'a>(
-    block: &Block,
-    mut rows: impl Iterator<Item = Row<'a>>,
-    cols: &[u32],
-) -> bool {
-    let (sheet, table) = (block.sheet(), block.sheet().table());
-    rows.any(|row| {
-        cols.iter().filter_map(|&col| row.at(col)).any(|entry| {
-            let cell = Cell {
-                row: row.number,
-                col: entry.col(),
-            };
-            let text = sheet.text(entry);
-            trim(without_marks(&text, &table.raised(cell))) != *text
-        })
-    })
-}
-
-/// Returns the name that each column of labels is to have, and moves `columns` to where they are then.
-pub(super) fn make_levels(
-    trial: &mut Trial,
-    block: &Block,
-    columns: &mut Columns,
-    leaves_only: bool,
-    doubts: &mut Vec<String>,
-) -> Result<Vec<String>> {
-    let header_rows = block.header().map_or(1, Span::len);
-    let first_figures = columns.figures[0];
-    let leading = columns.labels.partition_point(|&col| col < first_figures);
-    let grouping = fill_groups(trial, block, &columns.labels[..leading])?;
-    let mut levels: Vec<Option<Levels>> = Vec::new();
-    for (index, col) in columns.labels.iter().enumerate() {
-        let may_nest = index < leading && !grouping.contains(col);
-        let found = may_nest.then(|| block.levels(*col)).flatten();
-        if let Some(found) = found
-            .as_ref()
-            .filter(|it| index + 1 == leading && !it.bare_rows.is_empty())
-        {
-            let rows = rows_named(&found.bare_rows);
-            doubts.push(format!(
-                "the labels in {rows} have no figures and head no rows, so they are left out"
-            ));
-        }
-        if index + 1 == leading && has_lost_indents(block, *col) {
-            doubts.push(format!(
-                "the labels in column {} were indented in the file, but an earlier step trimmed \
-                 them, so those levels are missing; run `tidy --long` on the sheet as it was imported",
-                column_letters(*col)
-            ));
-        }
-        // Bold and sums are of whole rows, so they show the levels of one column only.
-        let is_own = |found: &Levels| found.is_indented() || levels.iter().all(Option::is_none);
-        let found = found.filter(|it| it.count() > 1 && is_own(it));
-        levels.push(found);
-    }
-    let flat = columns
-        .labels
-        .iter()
-        .zip(&levels)
-        .filter(|(_, levels)| levels.is_none());
-    let flat: Vec<u32> = flat.map(|(&col, _)| col).collect();
-    let line = format!("TRIM {} --marks", whole_columns(&flat));
-    if has_padding_or_marks(block, block.rows(), &flat) {
-        trial.make(
-            &line,
-            "took padding and footnote marks off the labels".into(),
-        )?;
-    } else if !flat.is_empty() {
-        trial.spare(line);
-    }
-
-    let names = names(trial, header_rows, &columns.labels, &levels);
-    // From the right, so that the columns that are still to come keep their letters.
-    for (index, found) in levels.into_iter().enumerate().rev() {
-        let Some(found) = found else { continue };
-        let (col, added) = (columns.labels[index], found.count() - 1);
-        outline(trial, col, found, &names[index], header_rows, leaves_only)?;
-        for later in columns
-            .labels
-            .iter_mut()
-            .chain(&mut columns.figures)
-            .filter(|it| **it > col)
-        {
-            *later += added;
-        }
-        columns
-            .labels
-            .splice(index + 1..index + 1, col + 1..=col + added);
-    }
-    drop_leaders(trial, block, &columns.labels)?;
-    Ok(names.concat())
-}
-
-/// Whether some of the first labels had more leading spaces in the file than others, and now have none.
-fn has_lost_indents(block: &Block, col: u32) -> bool {
-    const SAMPLE: usize = 200;
-    let table = block.sheet().table();
-    let Some(imported) = table.as_imported() else {
-        return false;
+/// The column that nests keeps its indents, and `OUTLINE` cleans it.
+pub(super) fn trim_labels(trial: &mut Trial, block: &Block, header: Span) -> Result<()> {
+    let mut cols = block.columns_that_are(ColumnRole::Labels);
+    cols.retain(|&col| Some(col) != block.nested_column);
+    let cols = spans(&trial.all_now(Dimension::Col, &cols));
+    let body = Span::new(header.last + 1, trial.table.used().rows);
+    let is_untidy = |&cols: &Span| {
+        body.is_some_and(|rows| has_padding_or_marks(&trial.table, Rect { rows, cols }))
     };
-    let texts = table.pool().texts();
-    let spaces = |value| {
-        texts
-            .of(value)
-            .chars()
-            .take_while(|c| c.is_whitespace())
-            .count()
+    match Lines::of_spans(Dimension::Col, &cols).filter(|_| cols.iter().any(is_untidy)) {
+        Some(cols) => {
+            let trim = Trim::without_marks(Range::of_columns(cols));
+            trial.make(
+                Purpose::Trim,
+                trim,
+                "took padding and footnote marks off the labels",
+            )
+        }
+        None => Ok(()),
+    }
+}
+
+fn has_padding_or_marks(table: &Table, area: Rect) -> bool {
+    let (texts, mut is_untidy) = (table.pool().texts(), TextMap::new(table.pool()));
+    let changes = |text: &str, raised: &[_]| trim(without_marks(text, raised)) != text;
+    let mut raised = table
+        .cells_with_raised()
+        .into_iter()
+        .filter(|&cell| area.overlap(cell.into()).is_some());
+    table
+        .values(area)
+        .any(|(_, id)| *is_untidy.get_or_insert_with(id, || changes(texts.get(id), &[])))
+        || raised.any(|cell| changes(texts.of(table.content(cell).value), &table.raised(cell)))
+}
+
+/// For each column of labels, what the header calls it, which may be nothing.
+pub(super) fn names(trial: &Trial, block: &Block, header: Span) -> Vec<String> {
+    let cols = trial.all_now(Dimension::Col, &block.columns_that_are(ColumnRole::Labels));
+    let figures = trial.all_now(Dimension::Col, &block.columns_that_are(ColumnRole::Figures));
+    // In a pivot table, a last row names the labels, and what is above them names the header's rows.
+    let has_empty_corner = cols.first().is_some_and(|&col| {
+        text(
+            &trial.table,
+            Cell {
+                row: header.first,
+                col,
+            },
+        )
+        .is_empty()
+    });
+    let rows = match has_empty_corner && !names_figures(&trial.table, header.last, &figures) {
+        true => Span::one(header.last),
+        false => header,
     };
-    let mut lost = HashSet::default();
-    for row in block.rows().filter(|row| row.has_own(col)).take(SAMPLE) {
-        let cell = row.cell(col);
-        let before = table
-            .key(cell)
-            .ok()
-            .and_then(|key| imported.counterpart(key, table));
-        lost.extend(before.map(|key| {
-            spaces(imported.value(key)).saturating_sub(spaces(table.content(cell).value))
-        }));
-    }
-    lost.len() > 1
-}
-
-/// `A:A` for one column, since a lone letter is no range.
-fn whole_columns(cols: &[u32]) -> String {
-    match cols {
-        [col] => format!("{0}:{0}", column_letters(*col)),
-        _ => column_list(cols, None),
-    }
-}
-
-/// For each column of labels, a name for each of its levels: `Type`, `Type 2`, `Type 3`. A column
-/// with no name of its own goes on from the one before it.
-fn names(
-    trial: &Trial,
-    header_rows: u32,
-    cols: &[u32],
-    levels: &[Option<Levels>],
-) -> Vec<Vec<String>> {
-    let (table, texts) = (&trial.table, trial.table.pool().texts());
-    let (mut stem, mut level) = (String::from("label"), 0);
-    let mut names = Vec::new();
-    for (&col, levels) in cols.iter().zip(levels) {
-        let contents = table.column(col, Span::between(1, header_rows));
-        let mut parts: Vec<&str> = contents.iter().map(|it| texts.of(it.value)).collect();
+    let name = |&col: &u32| {
+        let mut parts =
+            Vec::from_iter(rows.iter().map(|row| text(&trial.table, Cell { row, col })));
         parts.retain(|part| !part.is_empty());
         parts.dedup();
-        if !parts.is_empty() && parts.join(" / ") != stem {
-            (stem, level) = (parts.join(" / "), 0);
-        }
-        let own = (0..levels.as_ref().map_or(1, Levels::count)).map(|_| {
-            level += 1;
-            if level == 1 {
-                stem.clone()
-            } else {
-                format!("{stem} {level}")
-            }
-        });
-        names.push(own.collect());
-    }
-    names
+        parts.join(" / ")
+    };
+    cols.iter().map(name).collect()
 }
 
-fn outline(
-    trial: &mut Trial,
-    col: u32,
-    levels: Levels,
-    names: &[String],
-    header_rows: u32,
-    leaves_only: bool,
-) -> Result<()> {
-    let signs = match &levels.shown_by[..] {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        signs => signs.concat(),
-    };
-    let parents = levels
-        .nodes
+fn names_figures(table: &Table, row: u32, figures: &[u32]) -> bool {
+    figures
         .iter()
-        .filter(|node| node.has_children && !node.label.is_last_value);
-    let left_out = match parents.count() {
-        parents if leaves_only && parents > 0 => {
-            format!(", and left out {}", count(parents, "parent row"))
-        }
-        _ => String::new(),
+        .any(|&col| table.content(Cell { row, col }).value.is_some())
+}
+
+/// A row of the header that only names the labels would give an empty column. Returns the rows
+/// that are left.
+pub(super) fn delete_rows_of_names(
+    trial: &mut Trial,
+    header: Span,
+    figures: &[u32],
+) -> Result<Span> {
+    let figures = trial.all_now(Dimension::Col, figures);
+    let rows = Vec::from_iter(
+        header
+            .iter()
+            .filter(|&row| !names_figures(&trial.table, row, &figures)),
+    );
+    let left = Span::new(header.first, header.last - rows.len() as u32);
+    let Some(left) = left.filter(|_| !trial.is_left_out(Purpose::Header)) else {
+        return Ok(header);
     };
     let summary = format!(
-        "made {} from the {signs} in column {}{left_out}",
-        count(levels.count(), "level"),
-        column_letters(col)
+        "deleted {} of the header, with no name for a figure",
+        in_words(Dimension::Row, &rows)
     );
-    let names = names.iter().map(|name| trial.table.pool().intern(name));
-    let Some(column) = Lines::of(Dimension::Col, Span::one(col)).into_line() else {
-        return Ok(());
-    };
-    let edit = Edit::new(Outline {
-        column,
-        names: names.collect::<Result<_, _>>()?,
-        signs: levels.signs,
-        exceptions: Vec::new(),
-        header_rows,
-        drops_marks: true,
-        keeps_leaves_only: leaves_only,
-    });
-    trial.perform(edit, summary)
+    trial.delete(
+        Purpose::Header,
+        (Dimension::Row, &spans(&rows)),
+        [],
+        &summary,
+    )?;
+    Ok(left)
+}
+
+/// A name for each column of labels, once the one that nests has become so many `levels`: `Type`,
+/// `Type 2`, `Type 3`. A column with no name of its own goes on from the one before it.
+pub(super) fn with_levels(block: &Block, names: &[String], levels: u32) -> Vec<(u32, String)> {
+    let (mut stem, mut level, mut all) = ("label", 0, Vec::new());
+    for (col, name) in block
+        .columns_that_are(ColumnRole::Labels)
+        .into_iter()
+        .zip(names)
+    {
+        if !name.is_empty() && name != stem {
+            (stem, level) = (name, 0);
+        }
+        for _ in 0..if Some(col) == block.nested_column {
+            levels
+        } else {
+            1
+        } {
+            level += 1;
+            all.push((
+                col,
+                if level == 1 {
+                    stem.into()
+                } else {
+                    format!("{stem} {level}")
+                },
+            ));
+        }
+    }
+    all
 }
 
 /// The dots that lead the eye from `Alabama......` to its figures.
-fn drop_leaders(trial: &mut Trial, block: &Block, cols: &[u32]) -> Result<()> {
-    let has_leader = |row: Row| {
-        let mut words = row.own().filter(|entry| entry.kind == Kind::Word);
-        words.any(|it| {
-            ["....", ". . .", "……"]
+pub(super) fn drop_leaders(trial: &mut Trial, header: Span, figures: &[u32]) -> Result<()> {
+    const SAMPLE: u32 = 100;
+    let (table, used) = (&trial.table, trial.table.used());
+    let has_leader = |col: u32, row: u32| {
+        let text = text(table, Cell { row, col });
+        text.contains(char::is_alphanumeric)
+            && ["....", ". . .", "……"]
                 .iter()
-                .any(|dots| block.sheet().text(it).trim_end().ends_with(dots))
-        })
+                .any(|dots| text.ends_with(dots))
     };
-    if block.rows().take(100).any(has_leader) {
-        let line = format!(r#"SUB "[ .…]{{2,}}$" "" {}"#, whole_columns(cols));
-        trial.make(&line, "took the trailing dots off the labels".into())?;
+    let rows = header.last + 1..=used.rows.min(header.last + SAMPLE);
+    let labels = (1..=used.cols).filter(|col| figures.binary_search(col).is_err());
+    let labels = Vec::from_iter(labels);
+    let has_leaders = labels
+        .iter()
+        .any(|&col| rows.clone().any(|row| has_leader(col, row)));
+    match Lines::of_spans(Dimension::Col, &spans(&labels)).filter(|_| has_leaders) {
+        Some(cols) => {
+            let sub = Sub::of("[ .…]{2,}$", "", Range::of_columns(cols))?;
+            trial.make(
+                Purpose::Labels,
+                sub,
+                "took the trailing dots off the labels",
+            )
+        }
+        None => Ok(()),
     }
-    Ok(())
 }

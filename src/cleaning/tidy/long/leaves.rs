@@ -1,175 +1,225 @@
 //! `--leaves`: the steps that leave out whatever a sum would count twice.
+//!
+//! A total goes on evidence: it adds up somewhere, or the user has called it a total. Any other is
+//! a doubt.
 
-use super::Columns;
-use crate::anatomy::{Block, ColumnRole, Row, RowRole};
+use foldhash::HashSet;
+
+use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
-use crate::cleaning::tidy::by_labels::{by_labels, delete_rows};
-use crate::cleaning::tidy::spelling::{column_list, rows_named};
+use crate::cleaning::tidy::describe::{in_words, simple, spans, text};
+use crate::cleaning::tidy::frame;
+use crate::cleaning::tidy::purpose::Purpose;
 use crate::cleaning::tidy::trial::Trial;
-use crate::nesting::Node;
-use crate::syntax::spell_name;
+use crate::edits::Selection;
+use crate::reading::{Block, ColumnRole, Evidence, Total};
+use crate::syntax::{Line, Lines, Test};
 use crate::table::{Cell, Dimension, Span};
-use crate::values::{Kind, names_a_part};
 
-/// Where the rows under a parent are only some of it, as after `of which`, the parent is the leaf
-/// and they go. Returns whether any did.
-pub(super) fn delete_partial_rows(
-    trial: &mut Trial,
-    block: &Block,
-    columns: &Columns,
-    doubts: &mut Vec<String>,
-) -> Result<bool> {
-    let Some(&col) = columns
-        .labels
-        .iter()
-        .rfind(|&&col| col < columns.figures[0])
-    else {
-        return Ok(false);
-    };
-    let (sheet, point) = (block.sheet(), block.decimal_mark());
-    let nodes = block.levels(col).map_or(Vec::new(), |levels| levels.nodes);
-    let mut children = vec![Vec::new(); nodes.len()];
-    for node in &nodes {
-        // A subtotal among the children would count them twice.
-        let is_subtotal = block.role(node.row) == RowRole::Total && !node.has_children;
-        if let Some(parent) = node.parent.filter(|_| !is_subtotal) {
-            children[parent].push(sheet.row(node.row));
-        }
+/// The rows of the reading that are to go, in order. It notes its doubts in the trial.
+pub(super) fn rows_to_leave_out(trial: &mut Trial, block: &Block) -> Vec<u32> {
+    if trial.is_left_out(Purpose::Totals) {
+        return Vec::new();
     }
-    let is_partial = |(node, parts): (&Node, &Vec<Row>)| {
-        !parts.is_empty() && falls_short(block, sheet.row(node.row), parts, &columns.figures, point)
+    let mut shares = HashSet::from_iter(block.shares.iter().copied());
+    let has_only_shares = |total: &&Total| {
+        let mut parts = total.parts.iter().flat_map(|rows| rows.iter());
+        parts.all(|row| shares.contains(&row))
     };
-    // A part of a part goes too, so this grows as the rows are gone through.
-    let mut loses_children: Vec<bool> = nodes.iter().zip(&children).map(is_partial).collect();
-    let mut rows = Vec::new();
-    for (index, node) in nodes.iter().enumerate() {
-        let says_so = names_a_part(sheet.table().pool().texts().get(node.label.text)).is_some();
-        let is_only_child = node.parent.is_none_or(|parent| children[parent].len() == 1);
-        if (says_so && is_only_child) || node.parent.is_some_and(|parent| loses_children[parent]) {
-            loses_children[index] = true;
-            rows.push(node.row);
-        }
-    }
-    if rows.is_empty() {
-        return Ok(false);
-    }
-    let Some(condition) = by_labels(trial, block, &rows, None)? else {
-        let rows = rows_named(&rows);
-        doubts.push(format!(
-            "{rows} do not add up to their parents, so a sum of the result lacks the rest"
-        ));
-        return Ok(false);
-    };
-    let summary = format!(
-        "left out {} that give only a part of a row above",
-        count(rows.len(), "row")
-    );
-    trial.make(&format!("DELETE ROWS WHERE {condition}"), summary)?;
-    Ok(true)
-}
-
-/// Whether the parts, which all have their figures, are clearly less than the whole in most columns.
-fn falls_short(block: &Block, whole: Row, parts: &[Row], cols: &[u32], point: char) -> bool {
-    let sheet = block.sheet();
-    let (mut compared, mut short) = (0, 0);
-    for &col in cols {
-        let Some(own) = sheet.amount(whole, col, point).filter(|&own| own > 0.0) else {
-            continue;
-        };
-        let amounts = parts
+    let wholes = HashSet::from_iter(
+        block
+            .unsummed
             .iter()
-            .map(|&row| sheet.amount(row, col, point).filter(|&it| it >= 0.0));
-        compared += 1;
-        short += usize::from(
-            amounts
-                .sum::<Option<f64>>()
-                .is_some_and(|sum| sum < own * 0.97),
-        );
+            .filter(has_only_shares)
+            .map(|it| it.line),
+    );
+    let unsummed = block
+        .unsummed
+        .iter()
+        .filter(|it| !wholes.contains(&it.line));
+    let (short, others): (Vec<&Total>, Vec<&Total>) =
+        unsummed.partition(|it| falls_short(block, it));
+    // A part of a part goes too, and the parents come before their rows.
+    let mut wholes = wholes;
+    wholes.extend(short.iter().map(|total| total.line));
+    for (row, parent) in &block.parents {
+        if wholes.contains(parent) || shares.contains(parent) {
+            shares.insert(*row);
+        }
     }
-    short * 2 > compared
-}
+    let is_open = |total: &&Total| !shares.contains(&total.line) && !wholes.contains(&total.line);
+    let totals = block
+        .totals
+        .iter()
+        .filter(|it| it.dimension == Dimension::Row)
+        .filter(is_open);
+    let with = |evidence| Vec::from_iter(totals.clone().filter(|it| it.evidence == evidence));
+    let mut unproved = with(Evidence::Named);
+    unproved.extend(others.into_iter().filter(is_open));
+    unproved.sort_by_key(|total| total.line);
+    unproved.dedup_by_key(|total| total.line);
+    let short = Vec::from_iter(short.into_iter().filter(|it| !shares.contains(&it.line)));
+    trial.made.doubts.extend(
+        [
+            doubt(
+                trial,
+                &unproved,
+                "adds up nowhere",
+                "it is left out as a total",
+            ),
+            doubt(
+                trial,
+                &short,
+                "is more than the rows under it",
+                "it stays, and they are left out",
+            ),
+            doubt(trial, &with(Evidence::Unsure), "may be a total", "it stays"),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    let misfit = with(Evidence::AddsUp)
+        .into_iter()
+        .find_map(|total| total.misfits.first());
+    trial.made.remarks.extend(misfit.map(|misfit| {
+        format!(
+            "the total in {} {misfit}, and is left out like the others; `sums` lists such figures",
+            misfit.cell
+        )
+    }));
 
-/// The totals that were no parent of anything, and so are still there. Some show only among the
-/// parents, which `before` still has, and others only without them.
-pub(super) fn delete_total_rows(
-    trial: &mut Trial,
-    before: &Block,
-    header: Span,
-    doubts: &mut Vec<String>,
-) -> Result<()> {
-    let block = trial.anatomy()?.of_header(header);
-    let label = |row: u32| {
-        let mut words = block
-            .sheet()
-            .row(row)
-            .own()
-            .filter(|it| it.kind == Kind::Word);
-        words
-            .next_back()
-            .map_or(format!("row {row}"), |it| brief(&block.sheet().text(it)))
-    };
-    let mut rows = block.rows_that_are(RowRole::Total);
-    let col = before
-        .columns_that_are(ColumnRole::Figures)
-        .pop()
-        .unwrap_or(1);
-    for row in before.rows_that_are(RowRole::Total) {
-        let key = before.sheet().table().key(Cell { row, col })?;
-        rows.extend(trial.table.cell(key).map(|cell| cell.row));
-    }
+    let sure = totals
+        .filter(|it| it.evidence != Evidence::Unsure)
+        .chain(unproved);
+    let mut rows = Vec::from_iter(sure.map(|total| total.line).chain(shares.iter().copied()));
     rows.sort_unstable();
     rows.dedup();
-    let unsure = block.rows_that_are(RowRole::Unsure).into_iter();
-    for row in unsure.filter(|row| !rows.contains(row)).take(3) {
-        doubts.push(format!(
-            "{} may be a total, but its figures do not show it, so it stays",
-            label(row)
-        ));
-    }
-    let Some(&first) = rows.first() else {
-        return Ok(());
-    };
-    let summary = match rows.len() {
-        1 => format!("left out the total {}", label(first)),
-        totals => format!("left out {totals} totals, such as {}", label(first)),
-    };
-    delete_rows(trial, &block, &rows, summary)
+    rows
 }
 
-/// `totals` are indexes into the columns of figures.
-pub(super) fn delete_total_columns(
-    trial: &mut Trial,
-    header: Span,
-    columns: &mut Columns,
-    totals: &[usize],
-) -> Result<()> {
-    let cols: Vec<u32> = totals.iter().map(|&index| columns.figures[index]).collect();
-    if cols.is_empty() {
-        return Ok(());
+/// Whether the rows under a parent are clearly only some of it, in most columns.
+fn falls_short(block: &Block, parent: &Total) -> bool {
+    let short = parent
+        .misfits
+        .iter()
+        .filter(|it| it.difference > 0.03 * it.figure && it.figure > 0.0);
+    short.count() * 2 > block.columns_that_are(ColumnRole::Figures).len()
+}
+
+/// One doubt for all of `totals`, which are rows or columns alike.
+fn doubt(trial: &Trial, totals: &[&Total], finding: &str, guess: &str) -> Option<Doubt> {
+    let (first, others) = totals.split_first()?;
+    let (dimension, lines) = (
+        first.dimension,
+        Vec::from_iter(totals.iter().map(|it| it.line)),
+    );
+    let name = Some(&first.label)
+        .filter(|it| !it.is_empty())
+        .map(|it| format!(" ({})", brief(it)));
+    let mut cause = format!(
+        "{}{} {finding}",
+        in_words(dimension, &lines[..1]),
+        name.unwrap_or_default()
+    );
+    if let Some(misfit) = first.misfits.first() {
+        cause += &format!(
+            ": {} in {} {misfit}",
+            brief(&text(trial.start, misfit.cell)),
+            misfit.cell
+        );
     }
+    if !others.is_empty() {
+        cause += &format!("; the same holds for {}", in_words(dimension, &lines[1..]));
+    }
+    let role = format!(
+        "ROLE {} {}",
+        dimension.pick("ROW", "COL"),
+        Lines::of_spans(dimension, &spans(&lines))?
+    );
+    let remedy = format!(
+        "`{role} total` leaves it out, and `{role} {}` keeps it",
+        dimension.pick("data", "figure")
+    );
+    Some(Doubt::new(cause, remedy).guessing(guess))
+}
+
+fn is_total(block: &Block, row: u32) -> bool {
+    let is_parent = block
+        .unsummed
+        .binary_search_by_key(&row, |it| it.line)
+        .is_ok();
+    is_parent || block.total(Dimension::Row, row).is_some()
+}
+
+/// These go before `OUTLINE`, so that they make no level.
+pub(super) fn delete_shares(trial: &mut Trial, block: &Block, going: &[u32]) -> Result<()> {
+    let shares = Vec::from_iter(going.iter().copied().filter(|&row| !is_total(block, row)));
+    frame::delete_rows(trial, Purpose::Totals, (block, &shares), |_| {
+        format!(
+            "left out {} with only a part of a row above",
+            count(shares.len(), "row")
+        )
+    })
+}
+
+/// `OUTLINE` may have taken some of them already.
+pub(super) fn delete_totals(trial: &mut Trial, block: &Block, going: &[u32]) -> Result<()> {
+    let is_left = |&row: &u32| trial.now(Dimension::Row, row).is_some();
+    let totals = Vec::from_iter(going.iter().copied().filter(is_left));
+    let label = totals
+        .iter()
+        .filter_map(|&row| block.total(Dimension::Row, row))
+        .find(|it| !it.label.is_empty());
+    frame::delete_rows(trial, Purpose::Totals, (block, &totals), |rows| {
+        match (totals.len(), label) {
+            (1, Some(total)) => format!("left out the total {}", brief(&total.label)),
+            (1, None) => format!("left out the total in {rows}"),
+            (totals, Some(total)) => {
+                format!("left out {totals} totals, such as {}", brief(&total.label))
+            }
+            (_, None) => format!("left out the totals in {rows}"),
+        }
+    })
+}
+
+pub(super) fn delete_columns(trial: &mut Trial, block: &Block, header: Span) -> Result<()> {
+    let totals = block
+        .totals
+        .iter()
+        .filter(|it| it.dimension == Dimension::Col);
+    let totals = totals.filter(|_| !trial.is_left_out(Purpose::Totals));
+    let unproved = Vec::from_iter(totals.clone().filter(|it| it.evidence == Evidence::Named));
+    let cols = trial.all_now(Dimension::Col, &Vec::from_iter(totals.map(|it| it.line)));
+    trial.made.doubts.extend(doubt(
+        trial,
+        &unproved,
+        "adds up nowhere",
+        "it is left out as a total",
+    ));
     let by_names = |row: u32| {
-        let (table, texts) = (&trial.table, trial.table.pool().texts());
-        let name =
-            |&col: &u32| spell_name(texts.of(table.content(Cell { row, col }).value)).into_owned();
-        let mut names: Vec<String> = cols.iter().map(name).collect();
+        let mut names = Vec::from_iter(
+            cols.iter()
+                .map(|&col| text(&trial.table, Cell { row, col })),
+        );
         names.sort();
         names.dedup();
-        let sign = if names.len() == 1 { "=" } else { "IN" };
-        format!("DELETE COLS WHERE {row} {sign} {}", names.join(" "))
+        Selection::Where(simple(
+            Dimension::Col,
+            Some(Line::At(row)),
+            Test::among(names),
+        ))
     };
-    let mut lines: Vec<String> = header.iter().map(by_names).collect();
-    lines.push(format!("DELETE COL {}", column_list(&cols, None)));
+    let ways = Vec::from_iter(header.iter().map(by_names));
     let summary = format!(
         "left out {} that added up others",
         count(cols.len(), "column")
     );
-    let spans = Span::coalesce(cols.iter().copied().map(Span::one));
-    trial.delete(Dimension::Col, &spans, lines, &summary)?;
-    columns.figures.retain(|col| !cols.contains(col));
-    for col in columns.labels.iter_mut().chain(&mut columns.figures) {
-        *col -= cols.partition_point(|deleted| deleted < col) as u32;
-    }
-    Ok(())
+    trial.delete(
+        Purpose::Totals,
+        (Dimension::Col, &spans(&cols)),
+        ways,
+        &summary,
+    )
 }

@@ -3,95 +3,91 @@
 use std::collections::BTreeSet;
 
 use super::offer::{Offer, Offers, Subject};
-use crate::anatomy::{Block, ColumnRole, Verdict, judge_numbers};
-use crate::base::error::Result;
-use crate::cleaning::tidy::spelling::{
-    by_letter, by_name, column_list, columns_named, number_line,
-};
-use crate::cleaning::tidy::trial::Trial;
-use crate::table::{Cell, Dimension, Span};
+use crate::cleaning::tidy::describe::{columns, in_words, spans};
+use crate::reading::{Block, Column, ColumnRole, Proviso, Verdict};
+use crate::syntax::{Range, spell_name};
+use crate::table::{Dimension, Table};
 use crate::values::period::{is_dated, outline};
 use crate::values::{Kind, TotalLabel};
 
-/// `first_row` is the first row of data.
-pub(super) fn numbers(offers: &mut Offers, trial: &Trial, first_row: u32) -> Result<()> {
-    let table = &trial.table;
-    let is_alike = |a: &Verdict, b: &Verdict| match (a, b) {
-        (Verdict::Likely(a), Verdict::Likely(b)) => {
-            a.point == b.point && a.has_brackets == b.has_brackets
+pub(super) fn numbers(offers: &mut Offers, table: &Table, block: &Block) {
+    fn proviso(column: &Column) -> Option<&Proviso> {
+        match &column.numbers {
+            Verdict::Likely(proviso) => Some(proviso),
+            _ => None,
         }
-        _ => false,
-    };
-    let mut first = 1;
-    for run in judge_numbers(table, first_row, trial.progress)?.chunk_by(is_alike) {
-        let cols = Span::between(first, first + run.len() as u32 - 1);
-        first = cols.last + 1;
-        let Verdict::Likely(doubt) = &run[0] else {
+    }
+    let kind = |column: &Column| proviso(column).map(|it| (it.point, it.has_brackets));
+    for run in block.columns.chunk_by(|a, b| kind(a) == kind(b)) {
+        let Some((point, has_brackets)) = kind(&run[0]) else {
             continue;
         };
-        let mut missing = BTreeSet::new();
-        for verdict in run {
-            if let Verdict::Likely(doubt) = verdict {
-                missing.extend(doubt.marks.iter().cloned());
-            }
-        }
-        let proviso = match (missing.is_empty(), doubt.point) {
-            _ if doubt.has_brackets => "those in brackets are negative",
+        let missing = BTreeSet::from_iter(run.iter().filter_map(proviso).flat_map(|it| &it.marks));
+        let proviso = match (missing.is_empty(), point) {
+            _ if has_brackets => "those in brackets are negative",
             (false, _) => "the marks among them stand for no value",
             (true, ',') => "the comma is the decimal mark",
             (true, _) => "the point is the decimal mark (if the comma is, add --decimal ,)",
         };
-        let range = by_name(table, cols).filter(|_| first_row > 1);
-        let range = range.unwrap_or_else(|| by_letter(cols, first_row));
-        let name = table
-            .content(Cell {
-                row: 1,
-                col: cols.first,
-            })
-            .value;
-        let subject = Subject::Numbers(table.pool().texts().of(name).into());
-        let reason = format!("{} would be numbers if {proviso}", columns_named(cols));
-        let command = number_line(&range, doubt.point, &Vec::from_iter(missing));
+        let cols = Vec::from_iter(run.iter().map(|column| column.number));
+        let by_name = columns(table, &cols).filter(|it| it.has_name() && block.header.is_some());
+        let by_letter = || Range::from_row(block.body()?.first, &spans(&cols));
+        let Some(range) = by_name.map(Range::of_columns).or_else(by_letter) else {
+            continue;
+        };
+        let mut command = format!(
+            "NUMBER {range}{}",
+            if point == ',' { " --decimal ," } else { "" }
+        );
+        command.extend(
+            missing
+                .iter()
+                .map(|it| format!(" --missing {}", spell_name(it))),
+        );
+        let reason = format!(
+            "{} would be numbers if {proviso}",
+            in_words(Dimension::Col, &cols)
+        );
+        let subject = Subject::Numbers(run[0].names.concat());
         offers.add(Offer {
-            cols: cols.iter().collect(),
+            cols,
             ..Offer::new(subject, reason, command)
         });
     }
-    Ok(())
 }
 
-/// The last columns, if they have few values, and stand apart or have no name or nothing but a name.
-pub(super) fn side_notes(offers: &mut Offers, block: &Block) {
-    let (sheet, rows) = (block.sheet(), block.rows().count() as u32);
-    let is_note = |&col: &u32| {
-        let is_odd = !sheet.row(1).has_own(col) || block.filled(col) <= 1;
-        block.filled(col) * 2 <= rows && (is_odd || block.column_role(col) == ColumnRole::Aside)
-    };
-    let notes = (2..=sheet.right()).rev().take_while(is_note);
-    if let Some(cols) = notes
-        .last()
-        .map(|first| Span::between(first, sheet.right()))
-    {
-        let reason = format!("{} may be a note beside the table", columns_named(cols));
-        let command = format!("DELETE COL {}", Dimension::Col.span_label(cols));
+pub(super) fn side_notes(offers: &mut Offers, table: &Table, block: &Block) {
+    let cols = block.columns_that_are(ColumnRole::Note);
+    let reason = format!(
+        "{} may be a note beside the table",
+        in_words(Dimension::Col, &cols)
+    );
+    delete(offers, table, Subject::SideNotes, reason, cols);
+}
+
+fn delete(offers: &mut Offers, table: &Table, subject: Subject, reason: String, cols: Vec<u32>) {
+    if let Some(lines) = columns(table, &cols) {
         offers.add(Offer {
-            cols: cols.iter().collect(),
-            ..Offer::new(Subject::SideNotes, reason, command)
+            cols,
+            ..Offer::new(subject, reason, format!("DELETE COL {lines}"))
         });
     }
 }
 
 /// Columns of figures whose names are values of one thing, such as years. A column that adds them
 /// up is offered for deletion first, or its figure would come again in each of their rows.
-pub(super) fn cross_tab(offers: &mut Offers, block: &Block) {
-    let table = block.sheet().table();
-    let name = |col: u32| block.names(col).pop().unwrap_or_default();
-    let totals = block.total_columns();
-    let mut figures = block.columns_that_are(ColumnRole::Figures);
-    figures.retain(|col| !totals.contains(col));
+pub(super) fn cross_tab(offers: &mut Offers, table: &Table, block: &Block) {
+    let name = |col: u32| {
+        block
+            .column(col)
+            .map_or(String::new(), |it| it.names.concat())
+    };
+    let figures = block.columns_that_are(ColumnRole::Figures).into_iter();
+    let (totals, figures): (Vec<u32>, Vec<u32>) =
+        figures.partition(|&col| block.total(Dimension::Col, col).is_some());
     let forms: Vec<Option<String>> = figures.iter().map(|&col| form(&name(col))).collect();
-    let mut runs = forms.chunk_by(|a, b| a == b).filter(|run| run[0].is_some());
-    let usual = runs.by_ref().max_by_key(|run| run.len()).map(|run| &run[0]);
+    let runs = forms.chunk_by(|a, b| a == b).filter(|run| run[0].is_some());
+    let usual = runs.max_by_key(|run| run.len()).map(|run| &run[0]);
     let alike = figures
         .iter()
         .zip(&forms)
@@ -99,30 +95,24 @@ pub(super) fn cross_tab(offers: &mut Offers, block: &Block) {
     let mut cols: Vec<u32> = alike.map(|(&col, _)| col).collect();
     let are_periods = !cols.is_empty() && cols.iter().all(|&col| is_period(&name(col)));
     // An empty corner says that the rows and the columns are both labelled.
-    if cols.len() < 2 && block.sheet().row(1).start() > 1 {
+    if cols.len() < 2 && name(1).is_empty() {
         cols = figures;
     }
-    if cols.len() < if are_periods { 2 } else { 3 } {
+    let least = if are_periods { 2 } else { 3 };
+    let Some(lines) = columns(table, &cols).filter(|_| cols.len() >= least) else {
         return;
-    }
-    if !totals.is_empty() {
-        let letters = column_list(&totals, None);
-        let reason = match totals.len() {
-            1 => format!("column {letters} looks like a total of other columns"),
-            _ => format!("columns {letters} look like totals of other columns"),
-        };
-        let command = format!("DELETE COL {}", column_list(&totals, Some(table)));
-        offers.add(Offer {
-            cols: totals,
-            ..Offer::new(Subject::TotalColumns, reason, command)
-        });
-    }
+    };
+    let reason = match (in_words(Dimension::Col, &totals), totals.len()) {
+        (column, 1) => format!("{column} looks like a total of other columns"),
+        (columns, _) => format!("{columns} look like totals of other columns"),
+    };
+    delete(offers, table, Subject::TotalColumns, reason, totals);
     let reason = format!(
-        "columns {} look like a cross-tab; for one value to a row",
-        column_list(&cols, None)
+        "{} look like a cross-tab; for one value to a row",
+        in_words(Dimension::Col, &cols)
     );
     let key = if are_periods { "period" } else { "key" };
-    let command = format!("UNPIVOT {} AS {key} value", column_list(&cols, Some(table)));
+    let command = format!("UNPIVOT {lines} AS {key} value");
     offers.add(Offer {
         cols,
         ..Offer::new(Subject::CrossTab, reason, command)

@@ -5,7 +5,7 @@ pub(crate) struct Offers {
     /// The first has the number 1.
     pub(crate) list: Vec<Offer>,
     /// What was seen and has no command that is sure to be right.
-    pub(crate) doubts: Vec<String>,
+    pub(crate) remarks: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -27,6 +27,7 @@ pub(crate) enum Subject {
     Header,
     RepeatedHeader,
     Totals,
+    Groups,
     TotalColumns,
     /// With the name of the first of its columns.
     Numbers(String),

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::anatomy::sheet::Sheet;
+use crate::reading::sheet::Sheet;
 use crate::table::{Dimension, Span, TextId};
 use crate::values::{Kind, is_date};
 
@@ -22,8 +22,8 @@ pub(super) fn starts(region: &Sheet) -> Vec<u32> {
     }
     let filled = (region.left()..=region.right()).filter(|&col| is_filled[col as usize]);
     let spans = Span::coalesce(filled.map(Span::one));
-    if spans.len() < 2 {
-        return Vec::new();
+    if let [cols] = spans[..] {
+        return repeats(region, cols);
     }
     let mut strips = spans.into_iter().map(|cols| Strip::of(region, cols));
     let (mut starts, mut left) = (Vec::new(), strips.next().unwrap_or_default());
@@ -36,6 +36,41 @@ pub(super) fn starts(region: &Sheet) -> Vec<u32> {
         }
     }
     starts
+}
+
+/// Where the same header starts again with no blank column before it, as in a list that is set in
+/// several columns. The names of a cross-tab come again too, but never the first, that of its labels.
+fn repeats(region: &Sheet, cols: Span) -> Vec<u32> {
+    let rows = || region.rows().take(SAMPLE).filter(|row| row.width() > 3);
+    let Some(header) = rows()
+        .next()
+        .filter(|row| row.start() == cols.first && !row.has_figures())
+    else {
+        return Vec::new();
+    };
+    let name = header.own().next().map(|it| it.text);
+    let again = header.own().skip(1).filter(|it| Some(it.text) == name);
+    let starts = Vec::from_iter(again.map(|it| it.col()));
+    let width = starts.first().map_or(0, |col| col - cols.first);
+    let is_even = width > 1
+        && starts
+            .iter()
+            .copied()
+            .eq((cols.first + width..=cols.last).step_by(width as usize));
+    let has_words = |&start: &u32| {
+        let is_word = |col| {
+            rows()
+                .skip(1)
+                .take(3)
+                .all(|row| row.at(col).is_some_and(|it| it.kind == Kind::Word))
+        };
+        (start..start + width).any(is_word)
+    };
+    if is_even && starts.iter().all(has_words) {
+        starts
+    } else {
+        Vec::new()
+    }
 }
 
 /// What the first rows of some columns hold, between two blank columns.

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
 use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Size, Span, Style, Table, TextId, Texts};
-use crate::values::{Kind, amount};
+use crate::values::{Kind, amount, trim};
 
 /// Where a cell has its value from.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -49,9 +49,8 @@ pub(crate) struct Sheet {
     size: Size,
 }
 
-/// The kind of each text of one pool, as far as it is known. It makes a second reading quicker.
-#[derive(Default)]
-pub(crate) struct Kinds(Vec<Option<Option<Kind>>>);
+/// The kind of each text of the pool, as far as it is known.
+struct Kinds(Vec<Option<Option<Kind>>>);
 
 impl Kinds {
     #[inline]
@@ -181,18 +180,12 @@ impl Cells {
 }
 
 impl Sheet {
-    #[allow(dead_code)]
     pub(crate) fn read(table: &Table, progress: &Progress) -> Result<Sheet> {
-        Sheet::read_top(table, u32::MAX, &mut Kinds::default(), progress)
+        Sheet::read_top(table, u32::MAX, progress)
     }
 
     /// At most the first `rows` rows.
-    pub(super) fn read_top(
-        table: &Table,
-        rows: u32,
-        kinds: &mut Kinds,
-        progress: &Progress,
-    ) -> Result<Sheet> {
+    pub(super) fn read_top(table: &Table, rows: u32, progress: &Progress) -> Result<Sheet> {
         let used = table.used();
         let size = Size {
             rows: used.rows.min(rows),
@@ -205,7 +198,7 @@ impl Sheet {
             table: table.clone(),
         };
         if let Some(area) = size.rect() {
-            kinds.0.resize(table.pool().texts().len(), None);
+            let kinds = &mut Kinds(vec![None; table.pool().texts().len()]);
             match area.area() <= MAX_CELLS.min(2 * table.footprint()) {
                 true => cells.read_all(table, area, kinds, progress)?,
                 false => cells.read_scattered(table, area, kinds, progress)?,
@@ -229,10 +222,21 @@ impl Sheet {
         part
     }
 
-    /// Whether it is more than a part.
-    pub(super) fn is_whole(&self) -> bool {
-        let rows = self.cells.ends.len() as u32 - 1;
-        (self.top(), self.left(), self.bottom(), self.right()) == (1, 1, rows, self.cells.cols)
+    pub(super) fn inside(&self, area: Rect) -> Sheet {
+        let mut part = self
+            .part(Dimension::Row, area.rows)
+            .part(Dimension::Col, area.cols);
+        part.size.rows = part.size.rows.min(self.bottom());
+        part.size.cols = part.size.cols.min(self.right());
+        part
+    }
+
+    /// `None` if it has no cells.
+    pub(super) fn rect(&self) -> Option<Rect> {
+        Some(Rect {
+            rows: Span::new(self.top(), self.bottom())?,
+            cols: Span::new(self.left(), self.right())?,
+        })
     }
 
     pub(crate) fn table(&self) -> &Table {
@@ -291,11 +295,6 @@ impl Sheet {
         self.between(rows.first, rows.last)
     }
 
-    /// Whether there is more than one plain row of names down to `row`: a title or another tier.
-    pub(crate) fn has_several_rows_to(&self, row: u32) -> bool {
-        self.between(1, row).nth(1).is_some()
-    }
-
     /// Whether an empty row stands just above.
     pub(crate) fn has_gap_above(&self, row: u32) -> bool {
         row > self.top() && self.row(row - 1).entries.is_empty()
@@ -319,6 +318,15 @@ impl Sheet {
             .filter(|it| it.is_own() && it.kind.is_numeric())?;
         let is_point = point == '.' || self.is_native(row, entry);
         amount(&self.text(entry), if is_point { '.' } else { point })
+    }
+
+    /// The first texts of a row, trimmed, as one line.
+    pub(super) fn joined(&self, row: Row) -> String {
+        let texts = row
+            .own()
+            .take(20)
+            .map(|it| trim(&self.text(it)).into_owned());
+        Vec::from_iter(texts).join(" ")
     }
 
     /// It must be dropped before an edit is made.
@@ -400,9 +408,17 @@ impl<'a> Row<'a> {
         self.entries().any(|entry| !entry.is_own())
     }
 
-    pub(crate) fn is_all_different(self) -> bool {
-        let mut seen = foldhash::HashSet::default();
-        self.entries().all(|entry| seen.insert(entry.text))
+    /// Whether `other` says these names again, as at the top of each printed page.
+    pub(super) fn shares_most_with(self, other: Row) -> bool {
+        let is_same = |entry: &Entry| self.at(entry.col()).is_some_and(|it| it.text == entry.text);
+        let mut same = other.values().filter(is_same);
+        // Nearly every row differs from the header at once.
+        let may_be_so = other.values().take(2).any(|it| is_same(&it));
+        let count = if may_be_so { same.clone().count() } else { 0 };
+        count > 1
+            && count + 1 >= other.width()
+            && count * 2 >= self.width()
+            && same.any(|it| it.kind != Kind::Figure)
     }
 
     /// Whether it has one text, which a merge may have left in several cells.
@@ -411,6 +427,12 @@ impl<'a> Row<'a> {
         texts
             .next()
             .is_some_and(|first| texts.all(|text| text == first))
+    }
+
+    /// Its one value, apart from any that a merge brings down from above.
+    pub(super) fn only_own(self) -> Option<Entry> {
+        let first = self.own().next()?;
+        self.own().all(|it| it.text == first.text).then_some(first)
     }
 
     /// Whether there is a figure after its first value, which may be a footnote's number.

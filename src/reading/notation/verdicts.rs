@@ -5,43 +5,17 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::sheet::{Entry, Row, Sheet};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::reading::block::{Proviso, Verdict};
 use crate::table::{Rect, Span, Style, Table, TextMap};
-use crate::values::{Kind, Number, amount, read_common_number, trim};
+use crate::values::{Kind, Number, read_common_number, trim};
 
 /// More digits than a spreadsheet keeps make an id.
 const MOST_DIGITS: usize = 15;
-/// How many figures tell the decimal mark of a table.
-const SAMPLE: usize = 2000;
 const MOST_MARKS: usize = 3;
 /// No sum in these has three digits after a decimal comma.
 const POINT_CURRENCIES: [char; 7] = ['$', '£', '¥', '￥', '₩', '￦', '₹'];
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Verdict {
-    /// Text, codes, or numbers that are plain already.
-    Leave,
-    /// Codes such as `007`, which `NUMBER` would take and spoil.
-    Padded,
-    /// Nothing but a workbook's own numbers, which `NUMBER` leaves alone.
-    Native,
-    /// With this decimal mark.
-    Sure(char),
-    Likely(Doubt),
-}
-
-/// What must be so for a column to be numbers.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Doubt {
-    /// The decimal mark.
-    pub(crate) point: char,
-    /// These stand for no value.
-    pub(crate) marks: BTreeSet<String>,
-    /// `(12)` is negative.
-    pub(crate) has_brackets: bool,
-}
 
 /// A verdict on each column in use, from `first_row` down.
 pub(crate) fn judge_numbers(
@@ -49,14 +23,25 @@ pub(crate) fn judge_numbers(
     first_row: u32,
     progress: &Progress,
 ) -> Result<Vec<Verdict>> {
-    let used = table.used();
-    let Some(rows) = Span::new(first_row, used.rows) else {
-        return Ok(Vec::new());
-    };
+    let (used, rows) = (table.used(), Span::new(first_row, table.used().rows));
+    match rows {
+        Some(rows) => judge(table, rows, 1..=used.cols, None, progress),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// A verdict on each of `cols`. `point` is the decimal mark, if that is known.
+pub(super) fn judge(
+    table: &Table,
+    rows: Span,
+    cols: impl Iterator<Item = u32>,
+    point: Option<char>,
+    progress: &Progress,
+) -> Result<Vec<Verdict>> {
     let mut columns = Vec::new();
     let mut last_seen = TextMap::new(table.pool());
     let (texts, styles) = (table.pool().texts(), table.pool().styles());
-    for col in 1..=used.cols {
+    for col in cols {
         let (mut evidence, mut shapes) = (Evidence::default(), HashSet::default());
         let cols = Span::one(col);
         for (_, content) in table.contents(Rect { rows, cols }) {
@@ -82,6 +67,8 @@ pub(crate) fn judge_numbers(
                 break;
             }
         }
+        evidence.needs_point |= point == Some('.');
+        evidence.needs_comma |= point == Some(',');
         columns.push(evidence);
     }
     // A column that reads both ways goes with the others, if they agree.
@@ -111,53 +98,9 @@ fn shape(text: &str) -> Option<[u8; 12]> {
     Some(shape)
 }
 
-/// A comma, if only that reads most of the first figures that read one way.
-pub(super) fn decimal_mark<'a>(sheet: &Sheet, rows: impl Iterator<Item = Row<'a>>) -> char {
-    let mut lead_of_comma = 0;
-    for entry in written_figures(sheet, rows) {
-        let [by_point, by_comma] = ['.', ','].map(|it| amount(&sheet.text(entry), it).is_some());
-        lead_of_comma += i32::from(by_comma) - i32::from(by_point);
-    }
-    if lead_of_comma > 0 { ',' } else { '.' }
-}
-
-/// One such as `1.234`, unless some figure such as `12.5` or `1,234,567` shows the decimal mark.
-pub(super) fn figure_in_doubt<'a>(
-    sheet: &Sheet,
-    rows: impl Iterator<Item = Row<'a>>,
-) -> Option<String> {
-    let (mut doubtful, mut is_grouping) = (None::<String>, false);
-    for entry in written_figures(sheet, rows) {
-        let text = sheet.text(entry);
-        is_grouping |= is_hundreds(text.trim()) || text.contains(POINT_CURRENCIES);
-        match ['.', ','].map(|point| amount(&text, point)) {
-            [Some(one), Some(other)] if one != other => {
-                doubtful.get_or_insert_with(|| trim(&text).into());
-            }
-            [Some(_), None] | [None, Some(_)] => return None,
-            _ => {}
-        }
-    }
-    doubtful.filter(|figure| !(is_grouping && figure.contains(',')))
-}
-
 /// Whether it is `950`. Beside that, `1,234` would be an odd fraction.
 fn is_hundreds(text: &str) -> bool {
     text.len() == 3 && !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// The first figures that are text, and so are in the notation of whoever wrote them.
-fn written_figures<'a>(
-    sheet: &Sheet,
-    rows: impl Iterator<Item = Row<'a>>,
-) -> impl Iterator<Item = Entry> {
-    let cells = rows.flat_map(|row| row.own().map(move |entry| (row, entry)));
-    let figures = cells
-        .filter(|(_, entry)| entry.kind == Kind::Figure)
-        .take(SAMPLE);
-    figures
-        .filter(|&(row, entry)| !sheet.is_native(row, entry))
-        .map(|(_, entry)| entry)
 }
 
 /// What the distinct values of one column have shown.
@@ -275,7 +218,7 @@ impl Evidence {
         };
         match point {
             Some(point) if self.marks.is_empty() && !has_brackets => Verdict::Sure(point),
-            _ => Verdict::Likely(Doubt {
+            _ => Verdict::Likely(Proviso {
                 point: point.or(usual).unwrap_or('.'),
                 marks: self.marks.clone(),
                 has_brackets,

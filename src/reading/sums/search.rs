@@ -1,0 +1,350 @@
+//! Finding the lines that add up others. A line is a row, or a column with the table on its side.
+//!
+//! The lines are gone through forwards for totals after their parts, and backwards for totals
+//! before them. A line with a word for a total only has to add up. Any other must do so in so many
+//! digits that it is no chance.
+
+use super::amounts::{Amount, Precision};
+use super::members::{Fit, Members};
+use crate::values::TotalLabel;
+
+/// How many digits must add up, besides those of the number of lines, to rule out chance.
+const SURE_DIGITS: f64 = 6.0;
+/// What a sign other than the digits is worth: the run is a whole section, the line is the last, or
+/// it stands out.
+const SIGN: f64 = 2.0;
+/// How many digits must add up in all, where every line is in one of several groups.
+const TILING_DIGITS: f64 = 3.5;
+/// In a table of more lines than this, only one that shows some sign may add up any run.
+const MOST_TRIED_FREELY: usize = 5000;
+/// In a table of up to so many lines, a total may stand apart from its parts.
+const MOST_TRIED_APART: usize = 400;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Line {
+    pub(super) number: u32,
+    pub(super) label: Option<TotalLabel>,
+    /// Whether it is bold or in capitals, or lacks a label that the lines around it have.
+    pub(super) stands_out: bool,
+    /// Whether a heading stands just before it.
+    pub(super) opens_section: bool,
+    /// Whether the user has said that it is no total.
+    pub(super) is_data: bool,
+    /// Whether the word for a total is the name of its whole group, as in `Total / Men`. It is then the
+    /// total of its like in the other groups, if of anything.
+    pub(super) is_in_group_of_totals: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Found {
+    /// The indexes of the lines that it adds up, or should.
+    pub(super) parts: Vec<usize>,
+    /// Whether that is by its figures, and not only by its place.
+    pub(super) fits: bool,
+    /// Whether it is a total beyond doubt.
+    pub(super) is_sure: bool,
+    /// Whether its digits alone would show that, whatever its label and its place.
+    pub(super) is_plain: bool,
+}
+
+pub(super) struct Search<'a> {
+    lines: &'a [Line],
+    /// For each line, a figure of each series.
+    amounts: &'a [Amount],
+    precisions: &'a [Precision],
+    /// The share of a line's figures that must add up.
+    least_share: f64,
+    /// For each line, what it has been found to be.
+    found: Vec<Option<Found>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Forwards,
+    Backwards,
+}
+
+const BOTH_WAYS: [Direction; 2] = [Direction::Forwards, Direction::Backwards];
+
+impl<'a> Search<'a> {
+    /// For each line, whether it is or may be a total. A row may add up in few of its columns, since
+    /// the others may be rates. A column must do so in most rows, so that has a `least_share`.
+    pub(super) fn run(lines: &[Line], amounts: &[Amount], least_share: f64) -> Vec<Option<Found>> {
+        let width = amounts.len() / lines.len().max(1);
+        let series = |nth| Precision::of(amounts.iter().skip(nth).step_by(width).copied());
+        let precisions = Vec::from_iter((0..width).map(series));
+        let found = vec![None; lines.len()];
+        let mut search = Search {
+            lines,
+            amounts,
+            precisions: &precisions,
+            least_share,
+            found,
+        };
+        for direction in BOTH_WAYS {
+            search.pass(direction);
+            if lines.len() <= MOST_TRIED_FREELY {
+                search.tile(direction);
+            }
+        }
+        if lines.len() <= MOST_TRIED_APART {
+            search.find_apart();
+        }
+        // A total may add up only once those among its parts are known.
+        if search.found.iter().any(Option::is_some) {
+            BOTH_WAYS
+                .into_iter()
+                .for_each(|direction| search.pass(direction));
+        }
+        search.place_the_named();
+        search.found
+    }
+
+    fn amounts(&self, index: usize) -> &'a [Amount] {
+        &self.amounts[index * self.precisions.len()..][..self.precisions.len()]
+    }
+
+    fn indexes(&self, direction: Direction) -> impl Iterator<Item = usize> + use<> {
+        let count = self.lines.len();
+        (0..count).map(move |step| match direction {
+            Direction::Forwards => step,
+            Direction::Backwards => count - 1 - step,
+        })
+    }
+
+    /// The digits that rule out chance among so many lines.
+    fn needed(&self) -> f64 {
+        SURE_DIGITS + (self.lines.len() as f64).log10()
+    }
+
+    /// Moves on to a line. A total that is known already takes the place of its parts, or is left out
+    /// if they are elsewhere. Returns whether it was one.
+    fn enter(&self, index: usize, direction: Direction, members: &mut Members) -> bool {
+        let opener = index + usize::from(direction == Direction::Backwards);
+        if self.lines.get(opener).is_some_and(|it| it.opens_section) {
+            members.start_section();
+        }
+        let Some(found) = self.found[index].as_ref().filter(|it| it.is_sure) else {
+            return false;
+        };
+        let start = members.lines.len().saturating_sub(found.parts.len());
+        let latest = members.lines[start..].iter().map(|it| it.0);
+        if !found.parts.is_empty() && latest.eq(found.parts.iter().copied()) {
+            members.replace(start, index, self.amounts(index));
+        } else {
+            members.start_section();
+        }
+        true
+    }
+
+    /// Weighs each line as the total of those that the pass has just gone by.
+    fn pass(&mut self, direction: Direction) {
+        let (count, needed) = (self.lines.len(), self.needed());
+        let mut members = Members::new(self.precisions);
+        // The lines that equal their one neighbour, and how many totals are sure without them.
+        let (mut twins, mut sure) = (Vec::new(), 0);
+        for (step, index) in self.indexes(direction).enumerate() {
+            if self.enter(index, direction, &mut members) {
+                continue;
+            }
+            let (line, own, is_last) = (self.lines[index], self.amounts(index), step + 1 == count);
+            let has_sign = line.label.is_some() || line.stands_out;
+            let fit = members.best_fit(
+                own,
+                has_sign || count <= MOST_TRIED_FREELY,
+                has_sign || is_last,
+            );
+            if let Some(fit) = fit.filter(|fit| !line.is_data && fit.share >= self.least_share) {
+                let weight = weigh(fit, line, is_last);
+                if is_borne_out(fit, line) || (fit.terms > 1 && weight >= needed) {
+                    let least = if line.label.is_some() {
+                        SURE_DIGITS / 2.0
+                    } else {
+                        needed + SIGN
+                    };
+                    let is_plain = fit.digits >= least && fit.share > 0.5;
+                    let parts = members.replace(fit.start, index, own);
+                    self.found[index] = Some(Found {
+                        is_plain,
+                        ..Found::sum_of(parts)
+                    });
+                    sure += 1;
+                    continue;
+                } else if fit.terms == 1 && fit.is_section && weight >= needed {
+                    twins.push((index, members.replace(fit.start, index, own)));
+                    continue;
+                } else if fit.terms > 1
+                    && fit.is_section
+                    && fit.digits >= 2.0
+                    && weight + SIGN >= needed
+                {
+                    let parts = members.lines[fit.start..].iter().map(|it| it.0).collect();
+                    self.found[index] = Some(Found {
+                        is_sure: false,
+                        ..Found::sum_of(parts)
+                    });
+                }
+            }
+            match line.label {
+                Some(TotalLabel::Is) => members.start_section(),
+                _ => members.push(index, own, false),
+            }
+        }
+        // A line that equals its neighbour heads a group of one only among other groups.
+        if sure > 1 {
+            self.confirm(twins);
+        }
+    }
+
+    /// Small figures have too few digits for any one total to be sure. It is no chance, though, if
+    /// the whole table falls into groups that each add up.
+    fn tile(&mut self, direction: Direction) {
+        let mut members = Members::new(self.precisions);
+        let (mut totals, mut digits) = (Vec::new(), 0.0);
+        for index in self.indexes(direction) {
+            if self.enter(index, direction, &mut members) {
+                continue;
+            }
+            let (line, own) = (self.lines[index], self.amounts(index));
+            let is_whole = |fit: &Fit| fit.terms > 1 && fit.share > 0.5 && !line.is_data;
+            match members.best_fit(own, false, false).filter(is_whole) {
+                Some(fit) => {
+                    digits += fit.digits;
+                    totals.push((index, members.replace(fit.start, index, own)));
+                }
+                None if line.label == Some(TotalLabel::Is) => {}
+                None => members.push(index, own, false),
+            }
+        }
+        if totals.len() > 1 && digits >= TILING_DIGITS && members.lines.iter().all(|it| it.1) {
+            self.confirm(totals);
+        }
+    }
+
+    /// Totals that do not touch their parts, as two subtotals below both of their groups do not.
+    /// There are many more such runs, so it takes more digits.
+    fn find_apart(&mut self) {
+        let is_open = |found: &Option<Found>| found.as_ref().is_none_or(|it| !it.is_sure);
+        let open = Vec::from_iter((0..self.lines.len()).filter(|&it| is_open(&self.found[it])));
+        let mut members = Members::new(self.precisions);
+        for &index in open
+            .iter()
+            .filter(|&&it| self.lines[it].label != Some(TotalLabel::Is))
+        {
+            members.push(index, self.amounts(index), false);
+        }
+        let filled = |&series: &usize| {
+            open.iter()
+                .filter(|&&it| self.amounts(it)[series] != 0)
+                .count()
+        };
+        let Some(series) = (0..self.precisions.len()).rev().max_by_key(filled) else {
+            return;
+        };
+        let starts = members.starts(series);
+        for index in open.iter().copied().filter(|&it| !self.lines[it].is_data) {
+            let (line, own) = (self.lines[index], self.amounts(index));
+            let Some((fit, run)) = members.fit_anywhere(own, series, &starts) else {
+                continue;
+            };
+            let parts = Vec::from_iter(members.lines[run].iter().map(|it| it.0));
+            let least = if line.label.is_some() {
+                SURE_DIGITS
+            } else {
+                self.needed() * 1.5
+            };
+            if fit.digits >= least && !parts.contains(&index) {
+                self.found[index] = Some(Found::sum_of(parts));
+            }
+        }
+    }
+
+    /// Gives each line that is called a total, and does not add up, the lines that it should: those
+    /// of its section before it, or else after it. One that only has the word must be as large as
+    /// they are, and `Total Wine` is data if a total adds it up with the others.
+    fn place_the_named(&mut self) {
+        let mut is_part = vec![false; self.lines.len()];
+        let sums = self.found.iter().flatten().filter(|it| it.is_sure);
+        sums.flat_map(|found| &found.parts)
+            .for_each(|&part| is_part[part] = true);
+        for (found, &is_part) in self.found.iter_mut().zip(&is_part) {
+            found.take_if(|found| is_part && !found.is_sure);
+        }
+        if self.lines.iter().all(|line| line.label.is_none()) {
+            return;
+        }
+        for direction in BOTH_WAYS {
+            let mut members = Members::new(self.precisions);
+            for (step, index) in self.indexes(direction).enumerate() {
+                if self.enter(index, direction, &mut members) {
+                    continue;
+                }
+                let (line, own) = (self.lines[index], self.amounts(index));
+                let Some(label) = line.label.filter(|_| !is_part[index]) else {
+                    members.push(index, own, false);
+                    continue;
+                };
+                let is_section_empty = members.section_start() == members.lines.len();
+                let is_last = step + 1 == self.lines.len();
+                let start = if is_section_empty && is_last {
+                    0
+                } else {
+                    members.section_start()
+                };
+                let count = members.lines.len() - start;
+                let is_called_so = label > TotalLabel::Mentions;
+                if (is_called_so && (count > 0 || direction == Direction::Backwards))
+                    || (count > 1 && members.are_all_below(own, start))
+                {
+                    let is_sure = is_called_so || line.stands_out || is_last;
+                    let parts = members.replace(start, index, own);
+                    self.found[index] = Some(Found {
+                        fits: false,
+                        is_sure,
+                        ..Found::sum_of(parts)
+                    });
+                } else if !is_called_so {
+                    members.push(index, own, false);
+                }
+            }
+        }
+    }
+
+    fn confirm(&mut self, totals: Vec<(usize, Vec<usize>)>) {
+        for (index, parts) in totals {
+            self.found[index] = Some(Found::sum_of(parts));
+        }
+    }
+}
+
+impl Found {
+    /// A total that is only called so.
+    pub(super) fn by_name() -> Found {
+        Found {
+            fits: false,
+            ..Found::sum_of(Vec::new())
+        }
+    }
+
+    fn sum_of(parts: Vec<usize>) -> Found {
+        Found {
+            parts,
+            fits: true,
+            is_sure: true,
+            is_plain: false,
+        }
+    }
+}
+
+/// How much speaks for a fit, in digits. A line is seldom as large as many others together.
+fn weigh(fit: Fit, line: Line, is_last: bool) -> f64 {
+    let signs = [fit.is_section, is_last, line.stands_out];
+    let signs = signs.iter().filter(|&&it| it).count() as f64;
+    fit.digits + SIGN * signs * fit.share.sqrt() + (fit.terms.max(1) as f64).log10()
+}
+
+/// Whether a line that is called a total adds up. One small figure among many may do so by chance.
+fn is_borne_out(fit: Fit, line: Line) -> bool {
+    let least = if fit.is_section { 2.0 } else { 3.0 };
+    line.label.is_some() && (fit.share >= 0.5 || fit.digits / fit.share >= least)
+}
