@@ -55,6 +55,11 @@ impl Page<'_> {
                     .ends
                     .map(|ends| plain(self.ends(ends, profile.kind))),
             );
+            let sum = profile
+                .sum
+                .as_ref()
+                .map(|sum| cut(&sum.to_string(), 40).into_owned());
+            pieces.extend(sum.map(|sum| plain(format!("sum {sum}"))));
             for oddity in &profile.oddities {
                 pieces.push((MARK, self.oddity(oddity, profile.kind)));
             }

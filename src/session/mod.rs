@@ -28,6 +28,7 @@ mod spared;
 mod steps;
 mod storage;
 mod story;
+mod sum;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -47,6 +48,7 @@ pub(crate) use sheets::Sheets;
 pub(crate) use spared::check_output;
 pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
+pub(crate) use sum::Sum;
 
 use crate::base::clock::Time;
 use crate::base::doubt::Doubt;

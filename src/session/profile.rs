@@ -8,11 +8,12 @@ use std::cmp::Reverse;
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 
+use super::sum::Sum;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::syntax::{Letters, Lines};
 use crate::table::{Cell, Rect, Span, Table, TextId, Texts, Value};
-use crate::values::{Number, is_iso_date, is_written_number, trim};
+use crate::values::{Decimal, Number, is_iso_date, is_written_number, trim};
 
 /// How many bars a histogram has at most.
 const BARS: usize = 8;
@@ -42,6 +43,8 @@ pub(crate) struct Profile {
     pub(crate) distinct: u64,
     /// The least and the greatest value of its kind.
     pub(crate) ends: Option<(TextId, TextId)>,
+    /// Of its numbers, if most of its values are such.
+    pub(crate) sum: Option<Decimal>,
     /// How the numbers or dates spread between the ends, or how often the commonest texts occur.
     pub(crate) histogram: Vec<u64>,
     pub(crate) oddities: Vec<Oddity>,
@@ -157,7 +160,17 @@ impl Profile {
             Some(Kind::Text) | None => spread_of_texts(&own),
             Some(_) => spread_of_magnitudes(&own),
         };
+        let is_figure = |it: &&Entry| it.kind == Kind::Number || is_written_number(&it.trimmed);
+        let is_of_figures = entries.iter().filter(is_figure).count() * 2 > entries.len();
+        let body = Span::new(2, rows).map(|rows| Rect {
+            rows,
+            cols: Span::one(col),
+        });
+        let sum = body
+            .filter(|_| is_of_figures)
+            .and_then(|body| Sum::of(table, &[body]).total);
         Ok(Profile {
+            sum,
             col,
             header: table.styled(Cell { row: 1, col }).map(|(text, _)| text),
             kind,

@@ -34,9 +34,9 @@ fn describe_tells_each_columns_kind_counts_ends_spread_and_oddities() {
         about(csv, "describe"),
         [
             r#"A Status text 4 values 0 empty 4 distinct ████ "closed" to "Open" 1 in another letter case: "Open" 1 padded: "open␣""#,
-            r#"B Qty number 4 values 0 empty 4 distinct █▁▁▁▁▁▁▅ -17 to 940 1 text among numbers: "n/a""#,
+            r#"B Qty number 4 values 0 empty 4 distinct █▁▁▁▁▁▁▅ -17 to 940 sum 928 1 text among numbers: "n/a""#,
             r#"C Day date 3 values 1 empty 3 distinct █▁▁▁▁▁▁█ 2026-01-01T09:30:00 to 2026-01-09 1 text among dates: "soon""#,
-            r#"D Price number 3 values 1 empty 3 distinct █▁▁▁▁▁▁█ 3 to 4 1 number written as text: "1,200""#,
+            r#"D Price number 3 values 1 empty 3 distinct █▁▁▁▁▁▁█ 3 to 4 sum 1207 1 number written as text: "1,200""#,
             r#"E None empty 1 value 3 empty 1 distinct 1 padded: "␣""#,
         ]
     );
