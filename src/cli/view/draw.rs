@@ -7,6 +7,7 @@ use ratatui_core::style::Style;
 use ratatui_core::text::{Line, Span};
 
 use super::pane::Listing;
+use super::roles::ROW_KEYS;
 use super::state::{Field, Message, Mode, Purpose, View};
 use crate::base::phrase::{count, thousands};
 use crate::base::text::{EMPTY, cut, escape, pad, quote, width};
@@ -23,6 +24,9 @@ impl View<'_> {
         let (columns, most_lines) = (usize::from(free.width), usize::from(free.height / 4).max(1));
         let (last_lines, cursor) = self.last_lines(columns, most_lines);
         put_at_foot(buffer, &mut free, &last_lines);
+        let keys = self.roles.as_ref().filter(|_| self.pane.is_none());
+        let keys = keys.map(|_| Line::styled(ROW_KEYS, self.theme.faint));
+        put_at_foot(buffer, &mut free, keys.as_slice());
         put_at_foot(buffer, &mut free, &self.commands_made(columns));
         put_at_foot(buffer, &mut free, &[self.line_of_steps(columns)]);
         put_at_foot(buffer, &mut free, &self.status(columns, most_lines));

@@ -130,16 +130,17 @@ impl View<'_> {
             }
         };
         for col in window.cols.iter() {
-            let (rule, _) = canvas.across(Span::one(col));
-            canvas.put(
-                rule + 2,
-                0,
-                &Dimension::Col.label(col),
-                style(col == self.cursor.col),
-            );
+            let (rule, room) = canvas.across(Span::one(col));
+            let letter = Dimension::Col.label(col);
+            canvas.put(rule + 2, 0, &letter, style(col == self.cursor.col));
+            let mark = self.mark_of_column(col);
+            let mark = &mark[..mark.len().min((room + 1).saturating_sub(letter.len()))];
+            canvas.put(rule + 3 + letter.len(), 0, mark, self.theme.merged);
         }
         for row in window.rows.iter() {
-            let number = format!("{row:>0$}", margin - 1);
+            let digits = margin - self.viewport.row_marks - 1;
+            let (number, mark) = (format!("{row:>digits$}"), self.mark_of_row(row));
+            canvas.put(digits + 1, canvas.line_of(row), &mark, self.theme.merged);
             canvas.put(
                 0,
                 canvas.line_of(row),

@@ -2,7 +2,10 @@
 
 use super::pane::Listing;
 use super::state::{Mode, Purpose, View};
+use crate::base::phrase::count;
 use crate::base::text::{cut, pad, width};
+use crate::session::Sum;
+use crate::table::Rect;
 
 const KEYS: &[(&str, &str)] = &[
     (
@@ -15,8 +18,8 @@ const KEYS: &[(&str, &str)] = &[
         "select, as dragging does; the keys below then work on that",
     ),
     (
-        "t",
-        "tidy the sheet, and choose among what tidy then offers",
+        "t T r",
+        "tidy; tidy to one value a row; see and correct the roles",
     ),
     ("d D", "delete the rows; the columns"),
     ("H", "make these rows the header, and delete the rows above"),
@@ -74,13 +77,37 @@ impl View<'_> {
             return None;
         }
         if let Some(rect) = self.selection() {
-            return Some(format!("{rect} selected"));
+            return Some(format!("{rect} selected{}", self.sum_of(rect)));
         }
         let summary = &self.moment.effect()?.summary;
         Some(match self.change_out_of_sight() {
             Some(place) => format!("{summary}; c goes to {place}"),
             None => summary.clone(),
         })
+    }
+
+    /// `: 8 values, sum 120`, unless there are too many cells to add up at each key.
+    fn sum_of(&self, rect: Rect) -> String {
+        const MOST_CELLS: u64 = 50_000;
+        let area = self
+            .moment
+            .rows()
+            .within(rect.rows)
+            .map(|rows| Rect { rows, ..rect });
+        let in_use = self.moment.used.rect().and_then(|used| used.overlap(rect));
+        if in_use.is_none_or(|rect| rect.area() > MOST_CELLS) {
+            return String::new();
+        }
+        let Sum {
+            values,
+            total,
+            numbers,
+        } = Sum::of(&self.moment.table, &Vec::from_iter(area));
+        let total = total.map_or(String::new(), |total| match numbers == values {
+            true => format!(", sum {total}"),
+            false => format!(", sum {total} of {}", count(numbers, "number")),
+        });
+        format!(": {}{total}", count(values, "value"))
     }
 
     fn likely_keys(&self) -> &'static [&'static str] {
@@ -98,6 +125,14 @@ impl View<'_> {
                 &["Enter run this offer", "↑↓ another", "Esc close"]
             }
             Some(Listing::Text | Listing::Offers) => &["↑↓ scroll", "Esc close"],
+            None if self.roles.is_some() => &[
+                "columns: L label",
+                "F figure",
+                "S total",
+                "N note",
+                "t T tidy",
+                "Esc close",
+            ],
             None if self.selection().is_some() && self.moment.filter().is_some() => {
                 &["d delete rows", "D delete columns", "Esc cancel"]
             }
@@ -107,6 +142,7 @@ impl View<'_> {
                 "m merge",
                 "f fill",
                 "M unmerge",
+                "t tidy this",
                 "Esc cancel",
             ],
             None if self.player.is_playing() => &["+ faster", "- slower", "Space pause"],
@@ -134,6 +170,7 @@ impl View<'_> {
                 "b blame",
                 "t tidy",
                 "v select",
+                "r roles",
                 ": command",
                 "Enter edit",
                 "d delete row",

@@ -91,6 +91,9 @@ impl View<'_> {
             }
             return Ok(());
         }
+        if let Some(done) = self.on_role_key(code) {
+            return done;
+        }
         match code {
             Char('/') => self.mode = Mode::Typing(Field::Search, Input::default()),
             Char('n') => self.search_on(Way::Forward)?,
@@ -126,7 +129,9 @@ impl View<'_> {
             Char('s') => self.sort(false)?,
             Char('S') => self.sort(true)?,
             Char('f') => self.fill_down()?,
-            Char('t') => self.tidy()?,
+            Char('t') => self.tidy("tidy")?,
+            Char('T') => self.tidy("tidy --long")?,
+            Char('r') => self.show_or_hide_roles()?,
             Char('=') => self.filter_by_value()?,
             Char('F') => self.freeze_or_thaw()?,
             Char('u') => self.make("undo".into())?,
@@ -144,6 +149,9 @@ impl View<'_> {
         let is_watching = matches!(self.purpose, Purpose::Watch(_));
         if self.selected_from.take().is_some() {
             return Ok(());
+        }
+        if self.roles.is_some() {
+            return self.show_or_hide_roles();
         }
         if self.moment.filter().is_some() {
             self.set_filter(None);

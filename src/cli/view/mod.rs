@@ -35,6 +35,7 @@ mod keys;
 mod mouse;
 mod offers;
 mod pointing;
+mod roles;
 mod search;
 mod time;
 mod typing;

@@ -1,14 +1,20 @@
-//! The key `t`: `tidy`, and then its offers. The one that is selected has its rows marked, and
+//! The keys `t` and `T`: `tidy`, and then its offers. The one that is selected has its rows marked, and
 //! Enter runs it.
 
 use super::pane::{Listing, Pane};
 use super::state::View;
 use crate::base::error::Result;
+use crate::table::{Dimension, Rect};
 
 impl View<'_> {
-    pub(super) fn tidy(&mut self) -> Result<()> {
+    /// A selection is the table.
+    pub(super) fn tidy(&mut self, command: &str) -> Result<()> {
         self.check_editable()?;
-        self.make("tidy".into())
+        if self.selection().is_some() {
+            let (rows, cols) = (self.pointed(Dimension::Row)?, self.pointed(Dimension::Col)?);
+            self.make(format!("ROLE {} table", Rect { rows, cols }))?;
+        }
+        self.make(command.into())
     }
 
     /// Runs the command of the selected offer, and goes on to what is left to offer.

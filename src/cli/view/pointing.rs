@@ -183,7 +183,7 @@ impl View<'_> {
     }
 
     /// The rows or the columns that are pointed at, as far as they are in use.
-    fn pointed(&self, dimension: Dimension) -> Result<Span> {
+    pub(super) fn pointed(&self, dimension: Dimension) -> Result<Span> {
         self.in_use(self.pointed_rect(), dimension)
     }
 

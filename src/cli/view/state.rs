@@ -12,6 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::cleaning::tidy::Offer;
 use crate::cli::terminal::Terminal;
 use crate::history::StepId;
+use crate::reading::Reading;
 use crate::runner::{Runner, Stop};
 use crate::session::{Needle, TrackedCell, Viewpoint};
 use crate::table::{Cell, Rect, Span};
@@ -44,6 +45,8 @@ pub(super) struct View<'a> {
     /// The commands that the last key made. They and the message stay until the next key.
     pub(super) made: Vec<String>,
     pub(super) message: Option<Message>,
+    /// The reading of the table, while the roles are shown.
+    pub(super) roles: Option<Reading>,
     pub(super) sought: Option<(String, Needle)>,
     /// The commands that were typed after `:` or made by keys, oldest first.
     pub(super) recalled: Vec<String>,
@@ -104,6 +107,7 @@ impl<'a> View<'a> {
             pane: None,
             made: Vec::new(),
             message: None,
+            roles: None,
             sought: None,
             recalled: Vec::new(),
             player: Player::default(),

@@ -30,6 +30,9 @@ impl View<'_> {
         let from = self.moment.position(self.cursor.row);
         self.viewport.shift(from, moment.position(cursor.row));
         (self.moment, self.cursor, self.selected_from) = (moment, cursor, None);
+        if let Some(Err(error)) = self.roles.is_some().then(|| self.read_roles()) {
+            self.fail(&error);
+        }
     }
 
     /// Shows only the rows of a filter, or else all, with the cursor at the same height.

@@ -23,13 +23,15 @@ pub(super) struct Viewport {
     room: usize,
     /// The rows that were in sight before a pane took some of their room.
     crowded_out: Option<Span>,
+    /// The room for marks beside the row numbers.
+    pub(super) row_marks: usize,
 }
 
 /// What is in sight. The last column may have less room than it would like.
 pub(super) struct Sight {
     pub(super) patches: Patches,
     pub(super) widths: Vec<usize>,
-    /// The width of the row numbers.
+    /// The width of the row numbers, with their marks.
     pub(super) margin: usize,
     /// How many of the columns are frozen.
     pub(super) frozen: u32,
@@ -64,6 +66,7 @@ impl Viewport {
             rows: 1,
             room: 0,
             crowded_out: None,
+            row_marks: 0,
         }
     }
 
@@ -163,7 +166,7 @@ impl Viewport {
         let body = moment.rows().slice(self.top - 1, self.rows);
         let rows = LineSet::new([Span::one(1)].into_iter().chain(body));
         let last_row = rows.hull().map_or(1, |rows| rows.last);
-        let margin = moment.used.rows.max(last_row).max(10).to_string().len() + 1;
+        let margin = moment.used.rows.max(last_row).max(10).to_string().len() + 1 + self.row_marks;
         self.room = columns.saturating_sub(margin).max(NARROWEST + GUTTER);
 
         let (last_col, used_cols) = (moment.table.size().cols, moment.used.cols);
