@@ -112,6 +112,34 @@ fn results_follow_every_correction_and_no_other_edit() {
 }
 
 #[test]
+fn a_search_in_sorted_keys_passes_over_the_empty_end_of_its_range() {
+    let mut book = Workbook::new();
+    let searches = [
+        "VLOOKUP(C1,A:B,2)",
+        "INDEX(B:B,MATCH(C1,A:A))",
+        "LOOKUP(C1,A1:A99,B1:B99)",
+        "MAX(A:A)*COUNT(B:B)",
+    ];
+    book.add_worksheet()
+        .write_column(0, 0, [10, 20, 30])
+        .and_then(|sheet| sheet.write_column(0, 1, [1, 2, 3]))
+        .and_then(|sheet| sheet.write(0, 2, 25))
+        .and_then(|sheet| sheet.write_column(0, 3, searches.map(|text| formula(text, ""))))
+        .unwrap();
+    let scratch = saved(book);
+    for (script, wanted) in [
+        ("SET C1 25", "2 2 2 90"),
+        ("SET C1 99", "3 3 3 90"),
+        ("SET C1 99; SET A4 40; SET B4 4", "4 4 4 160"),
+        ("SET C1 99; SET A3 EMPTY", "2 2 2 60"),
+    ] {
+        let script = format!("{script}; PRINT D1; PRINT D2; PRINT D3; PRINT D4");
+        assert_eq!(printed(&scratch, "a.xlsx", &script), wanted, "{script}");
+    }
+    scratch.refuses(&["a.xlsx"], "SET A2 EMPTY\nexport -", &["D1 is"]);
+}
+
+#[test]
 fn results_follow_a_revert_and_an_amend_and_a_session_has_them_without_the_file() {
     let scratch = saved(order());
     let script = "SET B2 10; SET B3 1; UNPIVOT B: AS what value; PRINT C6; revert 2; PRINT C6; amend 3 SET B3 2; PRINT C6; save s";

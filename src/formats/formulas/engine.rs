@@ -17,6 +17,7 @@ use ironcalc_base::expressions::types::CellReferenceRC;
 use ironcalc_base::types::{ArrayKind, Cell as Slot, FormulaValue, Row, SpillValue, Workbook};
 
 use super::book::{Book, Place};
+use super::ranges::{Ends, Filled, Ranges, shortened};
 use super::template::{Template, sheet_name};
 use super::value::Scalar;
 use crate::table::{Cell, Rect, Span};
@@ -25,13 +26,17 @@ pub(super) struct Engine {
     model: Model<'static>,
     /// The index of each text in the model's list.
     texts: HashMap<Arc<str>, i32>,
-    /// The index of each formula in the list of its sheet, by the address of its tree.
-    formulas: HashMap<usize, i32>,
+    /// The index of each formula in the list of its sheet, by the address of its tree and its ends.
+    formulas: HashMap<(usize, Ends), i32>,
+    /// For each sheet, the last row and the last column that have had a cell.
+    corners: Vec<Cell>,
 }
 
 /// A formula that the engine has read.
-#[derive(Clone)]
-pub(super) struct Compiled(Arc<Node>);
+pub(super) struct Compiled {
+    tree: Arc<Node>,
+    ranges: Ranges,
+}
 
 pub(super) struct Compiler(Parser<'static>);
 
@@ -87,7 +92,10 @@ impl Compiler {
         if !is_array {
             add_implicit_intersection(&mut tree, true);
         }
-        (!matches!(tree, Node::ParseErrorKind { .. })).then(|| Compiled(tree.into()))
+        (!matches!(tree, Node::ParseErrorKind { .. })).then(|| Compiled {
+            ranges: Ranges::of(&mut tree),
+            tree: tree.into(),
+        })
     }
 }
 
@@ -108,7 +116,8 @@ impl Engine {
             }));
             workbook.worksheets.push(new);
         }
-        let mut engine = Engine::of(workbook, HashMap::default())?;
+        let corners = vec![Cell { row: 1, col: 1 }; book.sheets.len()];
+        let mut engine = Engine::of(workbook, HashMap::default(), corners)?;
         for (sheet, cells) in book.sheets.iter().map(|sheet| &sheet.cells).enumerate() {
             for stored in cells {
                 engine.set(
@@ -123,17 +132,22 @@ impl Engine {
         Some(engine)
     }
 
-    fn of(workbook: Workbook, texts: HashMap<Arc<str>, i32>) -> Option<Engine> {
+    fn of(workbook: Workbook, texts: HashMap<Arc<str>, i32>, corners: Vec<Cell>) -> Option<Engine> {
         Some(Engine {
             model: Model::from_workbook(workbook, "en").ok()?,
             texts,
             formulas: HashMap::default(),
+            corners,
         })
     }
 
     /// Another with the same values. This one must not have been given a formula yet.
     pub(super) fn twin(&self) -> Option<Engine> {
-        Engine::of(self.model.workbook.clone(), self.texts.clone())
+        Engine::of(
+            self.model.workbook.clone(),
+            self.texts.clone(),
+            self.corners.clone(),
+        )
     }
 
     pub(super) fn get(&self, place: Place) -> Scalar {
@@ -168,9 +182,16 @@ impl Engine {
         if tasks.is_empty() {
             return Vec::new();
         }
+        // A formula's cell counts as filled for the ends of ranges, also if it has no result yet.
         let mut old = Vec::new();
-        for task in tasks {
-            let (f, s, v) = (self.index_of(task), 0, FormulaValue::Unevaluated);
+        for place in tasks.iter().flat_map(Task::places) {
+            old.push((place, self.put(place, Some(Slot::EmptyCell { s: 0 }))));
+        }
+        let ends = |task: &Task| task.formula.ranges.ends(task.place.cell, self);
+        let ends: Vec<Option<Ends>> = tasks.iter().map(ends).collect();
+        for (task, ends) in tasks.iter().zip(&ends) {
+            let f = self.index_of(task, ends.clone().unwrap_or_default());
+            let (s, v) = (0, FormulaValue::Unevaluated);
             let (_, row, column) = position(task.place);
             for place in task.places() {
                 let slot = match task.array {
@@ -198,18 +219,21 @@ impl Engine {
                         v: SpillValue::Number(0.0),
                     }),
                 };
-                old.push((place, self.put(place, slot)));
+                self.put(place, slot);
             }
         }
         self.model.evaluate();
         let mut results = Vec::with_capacity(old.len());
-        for task in tasks {
+        for (task, ends) in tasks.iter().zip(&ends) {
             let filled = task.array.and_then(|_| self.cells_filled_from(task.place));
             let fits = filled == task.array.map(|(cells, _)| cells);
             let is_lost = |result: &Scalar| {
                 task.is_roving && matches!(result, Scalar::Error(name) if &**name == "#REF!")
             };
-            let result = |place| self.result(place).filter(|result| fits && !is_lost(result));
+            let result = |place| {
+                self.result(place)
+                    .filter(|result| fits && ends.is_some() && !is_lost(result))
+            };
             results.extend(task.places().map(|place| (place, result(place))));
             for cell in filled.into_iter().filter(|_| !fits).flat_map(Rect::cells) {
                 self.put(Place { cell, ..task.place }, None);
@@ -221,17 +245,21 @@ impl Engine {
         results
     }
 
-    fn index_of(&mut self, task: &Task) -> i32 {
-        let (model, sheet, Compiled(tree)) = (&mut self.model, task.place.sheet, task.formula);
+    fn index_of(&mut self, task: &Task, ends: Ends) -> i32 {
+        let (model, sheet, tree) = (&mut self.model, task.place.sheet, &task.formula.tree);
         *self
             .formulas
-            .entry(Arc::as_ptr(tree).addr())
-            .or_insert_with(|| {
+            .entry((Arc::as_ptr(tree).addr(), ends))
+            .or_insert_with_key(|(_, ends)| {
+                let tree = match ends.iter().any(Option::is_some) {
+                    true => shortened(tree, ends).into(),
+                    false => tree.clone(),
+                };
                 // It takes a sheet with no spelled formula for one of values.
                 model.workbook.worksheets[sheet]
                     .shared_formulas
                     .push(String::new());
-                model.parsed_formulas[sheet].push((tree.clone(), StaticResult::Scalar));
+                model.parsed_formulas[sheet].push((tree, StaticResult::Scalar));
                 model.parsed_formulas[sheet].len() as i32 - 1
             })
     }
@@ -254,6 +282,11 @@ impl Engine {
     /// Gives what was there.
     fn put(&mut self, place: Place, slot: Option<Slot>) -> Option<Slot> {
         let (sheet, row, column) = position(place);
+        let corner = &mut self.corners[sheet];
+        (corner.row, corner.col) = (
+            corner.row.max(place.cell.row),
+            corner.col.max(place.cell.col),
+        );
         let cells = &mut self.model.workbook.worksheets[sheet].sheet_data;
         match slot {
             Some(slot) => cells.set_cell(row, column, slot),
@@ -295,6 +328,19 @@ impl Engine {
                 SpillValue::Error(ei) => error(ei),
             },
         }
+    }
+}
+
+impl Filled for Engine {
+    fn is_filled(&self, place: Place) -> bool {
+        let (sheet, row, column) = position(place);
+        self.model.workbook.worksheets[sheet]
+            .cell(row, column)
+            .is_some()
+    }
+
+    fn corner(&self, sheet: usize) -> Cell {
+        self.corners[sheet]
     }
 }
 

@@ -1,13 +1,15 @@
 //! Working out the formulas of an xlsx workbook. The crate `ironcalc_base` does the arithmetic.
 //!
 //! `words` takes a formula apart, and `template` spells it for the `engine` and says what it reads.
-//! `catalog` has them all. `calculation` decides which cells the engine is asked for and whether to believe it, and `worker`
+//! `catalog` has them all, and `ranges` spares the engine the empty ends of their ranges. `calculation`
+//! decides which cells the engine is asked for and whether to believe it, and `worker`
 //! runs that on a thread which nobody need wait for.
 
 mod book;
 mod calculation;
 mod catalog;
 mod engine;
+mod ranges;
 mod template;
 #[cfg(test)]
 mod tests;
