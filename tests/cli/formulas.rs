@@ -63,7 +63,12 @@ fn printed(scratch: &Scratch, file: &str, script: &str) -> String {
 pub(crate) fn one_row(properties: &'static str, cells: &[&str]) -> Scratch {
     let cell = |cell: &&str| match cell.split_once('|') {
         Some((formula, result)) => format!(
-            "<c><f>{}</f><v>{result}</v></c>",
+            "<c t=\"{}\"><f>{}</f><v>{result}</v></c>",
+            if result.ends_with(char::is_alphabetic) {
+                "str"
+            } else {
+                "n"
+            },
             quick_xml::escape::escape(formula)
         ),
         None => format!("<c><v>{cell}</v></c>"),
@@ -137,6 +142,36 @@ fn a_search_in_sorted_keys_passes_over_the_empty_end_of_its_range() {
         assert_eq!(printed(&scratch, "a.xlsx", &script), wanted, "{script}");
     }
     scratch.refuses(&["a.xlsx"], "SET A2 EMPTY\nexport -", &["D1 is"]);
+}
+
+#[test]
+fn a_result_is_stale_where_the_engine_is_known_to_differ_from_a_spreadsheet() {
+    for (cells, harmless, misleading) in [
+        (
+            ["1", "2", "3", "MATCH(2,A1:C1)|2"],
+            ("SET B1 1.5", "2"),
+            "SET C1 2",
+        ),
+        (
+            ["1", "2", "3", "A1/4&\"x\"|0.25x"],
+            ("SET A1 2", "0.5x"),
+            "SET A1 0.1234567890123457",
+        ),
+        (
+            ["1", "2", "3", "COUNTIF(A1:C1,\"<>\"&A1)|2"],
+            ("SET B1 1", "1"),
+            "SET A1 x",
+        ),
+    ] {
+        let scratch = one_row("", &cells);
+        let script = format!("{}; PRINT D1", harmless.0);
+        assert_eq!(printed(&scratch, "a.xlsx", &script), harmless.1);
+        scratch.refuses(
+            &["a.xlsx"],
+            format!("{misleading}\nexport -"),
+            &["D1 is stale"],
+        );
+    }
 }
 
 #[test]

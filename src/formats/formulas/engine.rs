@@ -318,13 +318,13 @@ impl Engine {
                 FormulaValue::Unevaluated => None,
                 &FormulaValue::Number(v) => number(v),
                 &FormulaValue::Boolean(v) => Some(Scalar::Boolean(v)),
-                FormulaValue::Text(text) => Some(Scalar::Text(text.as_str().into())),
+                FormulaValue::Text(text) => made_text(text),
                 FormulaValue::Error { ei, .. } => error(ei),
             },
             Slot::SpillCell { v, .. } => match v {
                 &SpillValue::Number(v) => number(v),
                 &SpillValue::Boolean(v) => Some(Scalar::Boolean(v)),
-                SpillValue::Text(text) => Some(Scalar::Text(text.as_str().into())),
+                SpillValue::Text(text) => made_text(text),
                 SpillValue::Error(ei) => error(ei),
             },
         }
@@ -332,16 +332,27 @@ impl Engine {
 }
 
 impl Filled for Engine {
-    fn is_filled(&self, place: Place) -> bool {
+    fn value(&self, place: Place) -> Option<Scalar> {
         let (sheet, row, column) = position(place);
-        self.model.workbook.worksheets[sheet]
-            .cell(row, column)
-            .is_some()
+        self.model.workbook.worksheets[sheet].cell(row, column)?;
+        self.result(place)
     }
 
     fn corner(&self, sheet: usize) -> Cell {
         self.corners[sheet]
     }
+}
+
+/// The engine joins a number to a text with up to 17 digits, as in `0.30000000000000004`, and a
+/// spreadsheet with 15. Such a text is not believed.
+fn made_text(text: &str) -> Option<Scalar> {
+    let is_too_long = |number: &str| {
+        number.matches('.').count() == 1
+            && number.trim_start_matches(['0', '.']).replace('.', "").len() > 15
+    };
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.');
+    (!numbers.any(|number| is_too_long(number.trim_end_matches('.'))))
+        .then(|| Scalar::Text(text.into()))
 }
 
 fn position(

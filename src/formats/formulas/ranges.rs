@@ -1,4 +1,5 @@
-//! Takes the empty end off ranges where that cannot change a spreadsheet's result.
+//! Takes the empty end off ranges where that cannot change a spreadsheet's result, and finds the
+//! ranges that the engine is known to read otherwise than a spreadsheet does.
 //!
 //! The engine visits every cell of `A:B`, a million rows. And its search in sorted keys takes an empty
 //! cell for 0, where a spreadsheet passes over it, so `VLOOKUP(x,A:B,2)` would find the very last row.
@@ -6,12 +7,15 @@
 use ironcalc_base::expressions::parser::Node;
 
 use super::book::Place;
+use super::value::Scalar;
 use crate::table::{Cell, Rect, Span};
 
 /// What a function does with a range.
 #[derive(Clone, Copy)]
 enum Role {
     Values,
+    /// Its cells are tested by a criterion such as `"<>pear"`, which the engine lets only texts pass.
+    Unlike,
     /// It searches the first column, the first row, or the range's only line if `down` is `None`.
     Keys {
         down: Option<bool>,
@@ -21,7 +25,8 @@ enum Role {
 
 /// The cells that the engine has at the moment.
 pub(super) trait Filled {
-    fn is_filled(&self, place: Place) -> bool;
+    /// `None` for an empty cell, and `Scalar::Empty` for a formula that is about to be worked out.
+    fn value(&self, place: Place) -> Option<Scalar>;
     /// No cell of the sheet is filled below or to the right of this one.
     fn corner(&self, sheet: usize) -> Cell;
 }
@@ -39,7 +44,7 @@ impl Ranges {
         Ranges(found)
     }
 
-    /// For the formula's copy `at` this cell. `None` if sorted keys have a gap, which misleads the engine.
+    /// For the formula's copy `at` this cell. `None` if a range would mislead the engine.
     pub(super) fn ends(&self, at: Cell, cells: &impl Filled) -> Option<Ends> {
         let mut ends = Vec::with_capacity(self.0.len());
         for (role, range) in &self.0 {
@@ -88,8 +93,20 @@ fn end_of(whole: Rect, sheet: usize, role: Role, cells: &impl Filled) -> Option<
         row: corner.row.clamp(first.row, last.row),
         col: corner.col.clamp(first.col, last.col),
     };
-    let Role::Keys { down, sorted } = role else {
-        return Some(used);
+    let value = |cell: Cell| cells.value(Place { sheet, cell });
+    let (down, sorted) = match role {
+        Role::Values => return Some(used),
+        Role::Unlike => {
+            let (rows, cols) = (
+                Span::between(first.row, used.row),
+                Span::between(first.col, used.col),
+            );
+            let values = || Rect { rows, cols }.cells().map(value);
+            let has_text = values().any(|it| matches!(it, Some(Scalar::Text(_))));
+            let has_other = values().any(|it| !matches!(it, Some(Scalar::Text(_) | Scalar::Empty)));
+            return (!has_text || !has_other).then_some(last);
+        }
+        Role::Keys { down, sorted } => (down, sorted),
     };
     let down = match down {
         Some(down) => down,
@@ -100,21 +117,19 @@ fn end_of(whole: Rect, sheet: usize, role: Role, cells: &impl Filled) -> Option<
         true => Cell { row: line, ..cell },
         false => Cell { col: line, ..cell },
     };
-    let is_filled = |line: u32| {
-        cells.is_filled(Place {
-            sheet,
-            cell: on(line, first),
-        })
-    };
+    let key = |line: u32| value(on(line, first));
     let (start, stop) = if down {
         (first.row, used.row)
     } else {
         (first.col, used.col)
     };
     let end = (start..=stop)
-        .rfind(|&line| is_filled(line))
+        .rfind(|&line| key(line).is_some())
         .unwrap_or(start);
-    (!sorted || (start..end).all(is_filled)).then(|| on(end, last))
+    // Of equal keys a spreadsheet finds the last, and the engine any.
+    let misleads =
+        |line: u32| key(line).is_none_or(|it| it != Scalar::Empty && Some(it) == key(line + 1));
+    (!sorted || !(start..end).any(misleads)).then(|| on(end, last))
 }
 
 /// `None` if its corners are not the first and the last cell, in this order.
@@ -174,7 +189,24 @@ fn role(function: &str, index: usize, arguments: &[Node]) -> Option<Role> {
         | ("LARGE" | "SMALL", 0)
         | ("RANK" | "RANK.EQ", 1)
         | ("SUBTOTAL", 1..) => Some(Role::Values),
+        (
+            "COUNTIF" | "COUNTIFS" | "SUMIF" | "SUMIFS" | "AVERAGEIF" | "AVERAGEIFS" | "MAXIFS"
+            | "MINIFS",
+            _,
+        ) => is_unlike_text(arguments.get(index + 1)?).then_some(Role::Unlike),
         _ => None,
+    }
+}
+
+fn is_unlike_text(criterion: &Node) -> bool {
+    match criterion {
+        Node::StringKind(text) => text.strip_prefix("<>").is_some_and(|rest| {
+            !rest.is_empty() && !rest.contains(['*', '?']) && rest.parse::<f64>().is_err()
+        }),
+        Node::OpConcatenateKind { left, .. } => {
+            matches!(&**left, Node::StringKind(text) if text == "<>")
+        }
+        _ => false,
     }
 }
 
