@@ -108,7 +108,7 @@ impl Session {
         progress: Progress,
     ) -> Session {
         let mut journal = Journal::new(empty.size(), now);
-        Session {
+        let session = Session {
             history: History::new(empty, now, progress.clone()),
             committed: journal.seal().len(),
             journal,
@@ -129,7 +129,9 @@ impl Session {
             lookup_files: None,
             warnings: Vec::new(),
             progress,
-        }
+        };
+        session.calculate_from_now_on();
+        session
     }
 
     /// Runs `command`, which was typed as `line`. If it is refused, nothing has changed.
@@ -284,13 +286,23 @@ impl Session {
             .acknowledge
             .then(|| self.history.hold_table())
             .transpose()?;
+        let unknown = self
+            .history
+            .table()?
+            .calculated()
+            .map(|it| it.unknown.clone());
         self.change(&Event::Edit(edit.clone()), now)?;
         self.warnings.extend(self.history.take_warnings());
+        self.warn_of_stale_results(unknown.as_deref());
         let Some(before) = before else {
             return Ok(Outcome::Nothing);
         };
-        let answer = match Effect::new(before, self.history.table()?.clone(), &self.progress) {
-            Ok(effect) => edit.answer(&effect),
+        let (after, results) = match self.apart_from_results(&edit, &before) {
+            Some(apart) => apart,
+            None => (self.history.table()?.clone(), String::new()),
+        };
+        let answer = match Effect::new(before, after, &self.progress) {
+            Ok(effect) => edit.answer(&effect) + &results,
             Err(_) => "it was made before Ctrl-C came, and `undo` takes it back".into(),
         };
         Ok(detail.done(Done::Edited(answer)))
