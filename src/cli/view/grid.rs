@@ -133,9 +133,8 @@ impl View<'_> {
             let (rule, room) = canvas.across(Span::one(col));
             let letter = Dimension::Col.label(col);
             canvas.put(rule + 2, 0, &letter, style(col == self.cursor.col));
-            let mark = self.mark_of_column(col);
-            let mark = &mark[..mark.len().min((room + 1).saturating_sub(letter.len()))];
-            canvas.put(rule + 3 + letter.len(), 0, mark, self.theme.merged);
+            let mark = self.mark_of_column(col, (room + 1).saturating_sub(letter.len()));
+            canvas.put(rule + 3 + letter.len(), 0, &mark, self.theme.merged);
         }
         for row in window.rows.iter() {
             let digits = margin - self.viewport.row_marks - 1;

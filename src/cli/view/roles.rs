@@ -32,9 +32,14 @@ impl View<'_> {
             })
     }
 
-    pub(super) fn mark_of_column(&self, col: u32) -> &'static str {
+    /// Its role, shortened as in `fig.` where it has too little `room`.
+    pub(super) fn mark_of_column(&self, col: u32, room: usize) -> String {
         let table = self.table_at(self.cursor.row, col);
-        table.map_or("", |table| table.role_of_column(col))
+        let role = table.map_or("", |table| table.role_of_column(col));
+        match role.len() <= room {
+            true => role.into(),
+            false => role.chars().take(3).chain(['.']).take(room).collect(),
+        }
     }
 
     pub(super) fn show_or_hide_roles(&mut self) -> Result<()> {
