@@ -1,10 +1,16 @@
 //! `tidy`: its steps and its numbers. Layouts, offers and sheets of several tables have files of their own.
 
+mod business;
+mod doubts;
 mod generated;
+#[cfg(unix)]
+mod keys;
 mod layouts;
 mod long;
 mod offers;
 mod outline;
+mod reading;
+mod roles;
 mod tables;
 
 use crate::report;
