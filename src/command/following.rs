@@ -20,14 +20,22 @@ pub(crate) const CHECK: Signature = Signature {
 pub(crate) const FIT: Signature = Signature {
     name: "fit",
     topic: Topic::Other,
-    forms: &[&[
-        Part::Keyword(&[
-            "header", "meaning", "title", "notes", "totals", "headings", "headers", "blanks",
-            "tables", "tidy", "place", "hand", "end", "columns", "numbers", "keep", "others",
-            "edit", "same", "instead",
-        ]),
-        WORDS,
-    ]],
+    forms: &[
+        &[
+            Part::Keyword(&["header", "meaning", "columns", "numbers", "keep", "others"]),
+            WORDS,
+        ],
+        &[
+            Part::Keyword(&[
+                "title", "notes", "totals", "headings", "headers", "blanks", "tables",
+            ]),
+            WORDS,
+        ],
+        &[
+            Part::Keyword(&["tidy", "place", "hand", "end", "edit", "same", "instead"]),
+            WORDS,
+        ],
+    ],
     options: &[],
     summary: "in a recipe: adapt the file",
     about: "Makes the ordinary steps that this edition of a file needs to be like the first, or \

@@ -52,7 +52,7 @@ impl Session {
             true => Accepting::First,
             false => Accepting::None,
         };
-        self.mends.edition = self.edition_so_far()?;
+        self.carry.edition = self.edition_so_far()?;
         self.follow(&script, accepting, None, now, detail)
     }
 
@@ -94,7 +94,7 @@ impl Session {
 
     /// Runs a `check`, a `fit` or a `mend` of a script.
     pub(super) fn recipe_line(&mut self, line: &str, now: Time, detail: Detail) -> Result<Outcome> {
-        let Some(mut entry) = self.mends.read(line, self.history.pool())? else {
+        let Some(mut entry) = self.carry.read(line, self.history.pool())? else {
             return Ok(Outcome::Nothing);
         };
         let made = self.run_entry(&mut entry, self.accepts, now).map_err(|stop| {
@@ -157,12 +157,12 @@ impl Session {
         self.progress.check()?;
         let table = self.history.table()?.clone();
         let is_of_table = |it: &Rc<Edition>| it.roles.table.layout().is_related_to(table.layout());
-        let edition = self.mends.edition.clone().filter(is_of_table);
+        let edition = self.carry.edition.clone().filter(is_of_table);
         let mut made = self.try_entry(entry, &State { table, edition }, accepts)?;
         // A `tidy` that made no step is known well enough by its line.
         made.tidies.retain(|(first, _)| *first < made.steps.len());
         self.adopt_all(made.steps.iter(), made.tidies, now)?;
-        self.mends.edition = made.state.edition;
+        self.carry.edition = made.state.edition;
         self.warnings.extend(made.warnings);
         Ok(made.steps.len() as u32)
     }

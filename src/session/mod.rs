@@ -54,7 +54,7 @@ use crate::base::clock::Time;
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::cleaning::recipe::Mends;
+use crate::cleaning::recipe::Carry;
 use crate::cleaning::tidy::Offers;
 use crate::command::{Command, Request, StepName};
 use crate::edits::{Edit, Effect, Scrutiny};
@@ -87,8 +87,8 @@ pub(crate) struct Session {
     confined: usize,
     /// What `apply` takes its numbers from.
     offers_shown: Option<Offers>,
-    /// The `mend` lines of a script that wait for their line.
-    mends: Mends,
+    /// What the lines of a checked recipe leave for the next.
+    carry: Carry,
     /// Whether `--like` is about to clean the file, which therefore needs no advice.
     pub(crate) awaits_like: bool,
     /// Whether every doubt is settled by its best guess, as with --accept on the command line.
@@ -123,7 +123,7 @@ impl Session {
             like_source: None,
             confined: 0,
             offers_shown: None,
-            mends: Mends::default(),
+            carry: Carry::default(),
             awaits_like: false,
             accepts: false,
             lookup_files: None,
@@ -259,15 +259,6 @@ impl Session {
             _ => self.history.apply(event, now, Pace::Eager)?,
         }
         self.changed = true;
-        Ok(())
-    }
-
-    /// Makes a step of an edit that has been tried on a copy, and whose doubts have been settled.
-    fn change_by_tried(&mut self, edit: Edit, now: Time) -> Result<()> {
-        let event = Event::Edit(edit);
-        self.apply_within_limit(&event, now, Scrutiny::Replay)?;
-        self.changed = true;
-        self.journal.append(&event, self.history.pool(), now);
         Ok(())
     }
 

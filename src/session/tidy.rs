@@ -7,6 +7,7 @@ use crate::base::phrase::count;
 use crate::cleaning::recipe::Tidy;
 use crate::cleaning::tidy::{self, Offers, Tidying};
 use crate::command::{TidyOptions, parse};
+use crate::history::Note;
 use crate::reading::{self, Corrections};
 
 impl Session {
@@ -21,8 +22,7 @@ impl Session {
         now: Time,
         detail: Detail,
     ) -> Result<Outcome> {
-        let tidying = self.plan_tidy(options, detail)?;
-        let note = Tidy::note(options, self.history.table()?, &tidying);
+        let (tidying, note) = self.plan_tidy(options, detail)?;
         let steps = tidying.steps.iter().map(|step| &step.tried);
         self.adopt_all(steps, vec![(0, note)], now)?;
         if !detail.acknowledge {
@@ -44,23 +44,25 @@ impl Session {
         Ok(detail.done(Done::Tidied(tidying)))
     }
 
-    /// The doubts that are left in it are to be shown: the user is looking, and can undo.
-    fn plan_tidy(&mut self, options: TidyOptions, detail: Detail) -> Result<Tidying> {
+    /// The doubts that are left in it are to be shown: the user is looking, and can undo. The note
+    /// for the log has them all.
+    fn plan_tidy(&mut self, options: TidyOptions, detail: Detail) -> Result<(Tidying, Note)> {
         let table = self.history.table()?.clone();
         let corrections = Corrections::of(&table).with_point(options.decimal);
         let reading = reading::read(&table, &corrections, None, &self.progress)?;
         let mut tidying = tidy::plan(&table, &reading, options, &[], &self.progress)?;
+        let note = Tidy::note(options, &table, &tidying);
         if !detail.acknowledge || tidying.is_held_back || options.accepts || self.accepts {
             self.settle(&std::mem::take(&mut tidying.doubts), options.accepts)?;
         }
         if !options.long {
             tidying.offers = tidy::offers_after(&tidying, &table, &reading, &self.progress)?;
         }
-        Ok(tidying)
+        Ok((tidying, note))
     }
 
     pub(super) fn tidy_script(&mut self, options: TidyOptions, detail: Detail) -> Result<Outcome> {
-        let tidying = self.plan_tidy(options, detail)?;
+        let (tidying, _) = self.plan_tidy(options, detail)?;
         if tidying.steps.is_empty() {
             if detail.acknowledge {
                 self.offers_shown = Some(tidying.offers.clone());

@@ -75,7 +75,8 @@ fn renamed_columns_are_found_by_their_old_names() {
 #[test]
 fn the_column_that_is_kept_under_a_header_of_two_rows_is_the_same_one() {
     let script = checked("k,Sales,\n,Qty,Amount\na,1,20\nb,2,50\n", "DELETE COL C");
-    stops(&script, "k,Sales,\n,Amount,Qty\na,20,1\nb,50,2\n", "Amount");
+    let swapped = "k,Sales,\n,Amount,Qty\na,20,1\nb,50,2\n";
+    gives(&script, swapped, "k,\n,Qty\na,1\nb,2\n");
 }
 
 #[test]

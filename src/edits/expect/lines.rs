@@ -281,6 +281,8 @@ pub(super) fn check_strays(
         if stray == Stray::Note {
             let sheet = Sheet::read(plan.table, plan.progress)?;
             rows.extend((2..=sheet.bottom()).filter(|&it| sheet.row(it).width() <= width as usize));
+        } else if stray == Stray::Remark && rows.is_empty() {
+            rows = roles.follow(roles.bare_end(), plan.table);
         }
         let finding = format!("this looks like {}", Stray::ALL[stray as usize].2);
         let what = "only data below the header".into();

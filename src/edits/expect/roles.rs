@@ -8,7 +8,7 @@ use std::rc::Rc;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
-use crate::table::{Cell, Dimension, Follower, Span, Table};
+use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::TotalLabel;
 
 /// Rows are given by their numbers in `table`, except where a method takes the table of `now`.
@@ -118,6 +118,15 @@ impl Roles {
         regions.map(|it| it.region.rows.last).max().unwrap_or(0)
     }
 
+    /// The last row of data, if it has a single value. Such a row may as well be a note.
+    pub(crate) fn bare_end(&self) -> Option<u32> {
+        let (block, rows) = (self.block(), Span::one(self.bottom()));
+        let cols = block.area.cols;
+        let has_figures = !block.columns_that_are(ColumnRole::Figures).is_empty();
+        let is_bare = self.table.values(Rect { rows, cols }).count() == 1;
+        (cols.len() > 1 && has_figures && is_bare).then_some(rows.last)
+    }
+
     pub(crate) fn adds_up(&self, row: u32) -> bool {
         let total = self.block().total(Dimension::Row, row);
         total.is_some_and(|it| it.evidence == Evidence::AddsUp)
@@ -150,7 +159,7 @@ impl Roles {
             corrections.pin_rows(Span::one(row), RowRole::Total);
         }
         let reading = reading::read(&self.table, &corrections, None, progress)?;
-        let fits = |it: &Total| !it.parts.is_empty() && it.misfits.is_empty();
+        let fits = |it: &Total| it.evidence == Evidence::AddsUp && it.misfits.is_empty();
         let adds_up = |&row: &u32| {
             let mut totals = reading.tables.iter().chain([self.block()]);
             totals.any(|block| block.total(Dimension::Row, row).is_some_and(fits))

@@ -110,7 +110,7 @@ impl Edition {
     /// The edition as it is read after the `ROLE` steps that `now` has had since, if there are any.
     pub(crate) fn corrected(self: &Rc<Self>, now: &Table, progress: &Progress) -> Result<Rc<Self>> {
         let is_corrected = now.statements().len() > self.roles.table.statements().len();
-        let Some(Ok(roles)) = is_corrected.then(|| self.read_again(now, progress)) else {
+        let Some(Ok(roles)) = is_corrected.then(|| self.read_again(now, None, progress)) else {
             return progress.check().map(|()| self.clone()).map_err(Into::into);
         };
         Ok(Rc::new(Edition {
@@ -121,10 +121,15 @@ impl Edition {
         }))
     }
 
-    /// The reading of the table as earlier steps have left it.
-    pub(super) fn read_again(&self, now: &Table, progress: &Progress) -> Result<Roles> {
-        let prior = self.wanted.prior();
-        let reading = reading::read(now, &Corrections::of(now), Some(&prior), progress)?;
+    /// The reading of the table as earlier steps have left it, with any decimal `point` that is known.
+    pub(super) fn read_again(
+        &self,
+        now: &Table,
+        point: Option<char>,
+        progress: &Progress,
+    ) -> Result<Roles> {
+        let (prior, corrections) = (self.wanted.prior(), Corrections::of(now).with_point(point));
+        let reading = reading::read(now, &corrections, Some(&prior), progress)?;
         let mut roles = Roles::new(now, reading, self.head(now))?;
         roles.index = choose_table(&roles, &self.wanted).unwrap_or(roles.index);
         roles.header = self.head(now);

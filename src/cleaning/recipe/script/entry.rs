@@ -33,13 +33,13 @@ pub(crate) struct Entry {
 
 /// What the lines of a script leave for the next.
 #[derive(Default)]
-pub(crate) struct Mends {
+pub(crate) struct Carry {
     /// The `mend` lines that have been read, and wait for the line that they are for.
     waiting: Vec<(u32, String)>,
     pub(crate) edition: Option<Rc<Edition>>,
 }
 
-impl Mends {
+impl Carry {
     /// Takes the next line of a script, and gives the entry that it completes.
     pub(crate) fn read(&mut self, line: &str, pool: &Pool) -> Result<Option<Entry>> {
         let mut words = Words::new(line);
@@ -75,9 +75,9 @@ impl From<Line> for Entry {
 impl Entry {
     /// The entries of a script that has nothing but them and comments.
     pub(crate) fn parse_all(script: &str, pool: &Pool) -> Result<Vec<Entry>> {
-        let (mut entries, mut mends) = (Vec::new(), Mends::default());
+        let (mut entries, mut carry) = (Vec::new(), Carry::default());
         for line in script.lines().filter(|line| !line.starts_with('#')) {
-            entries.extend(mends.read(line, pool)?);
+            entries.extend(carry.read(line, pool)?);
         }
         Ok(entries)
     }

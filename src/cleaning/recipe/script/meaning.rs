@@ -13,9 +13,9 @@ use super::wanted::{Need, spell_text};
 use crate::base::error::Result;
 use crate::edits::{Difference, describe_cell, describe_lines};
 use crate::pairing::lasting_key;
-use crate::reading::{Evidence, RowRole};
+use crate::reading::{Evidence, RowRole, Total};
 use crate::syntax::Arguments;
-use crate::table::{Dimension, Style};
+use crate::table::{Cell, Dimension, Style};
 use crate::values::{measures, read_common_number};
 
 /// A column is known by so many of its rows, which are spread evenly over it.
@@ -23,6 +23,9 @@ const SAMPLE: usize = 500;
 
 /// The most totals whose sums are compared.
 const MOST_TOTALS: usize = 100;
+
+/// A column of totals may be off in one of so many rows.
+const ROWS_PER_SLIP: usize = 10;
 
 /// For each topic and subject, the values that it had.
 #[derive(Clone, Default)]
@@ -114,7 +117,8 @@ fn facts(edition: &Edition) -> Vec<Fact> {
     };
     let is_needed = |index| matches!(edition.need(index), Some(Need::Kept | Need::Values));
     let rows = block.rows_that_are(RowRole::Data);
-    let rows = Vec::from_iter(rows.iter().copied().step_by(rows.len() / SAMPLE + 1));
+    let data_rows = rows.len();
+    let rows = Vec::from_iter(rows.into_iter().step_by(data_rows / SAMPLE + 1));
     // Names that become data count as a part of the title. Any other is compared whole.
     let mut title = Vec::from_iter(block.title.iter().map(|it| &it.1));
     for index in (0..edition.new.len()).filter(|&it| is_needed(it) && edition.has_figures(it)) {
@@ -145,17 +149,9 @@ fn facts(edition: &Edition) -> Vec<Fact> {
         );
     }
     for total in block.totals.iter().take(MOST_TOTALS) {
-        let misfit = total
-            .misfits
-            .iter()
-            .find(|it| total.dimension == Dimension::Col || is_needed(it.cell.col as usize - 1));
-        let off = misfit.map(|it| {
-            format!(
-                ", and {} is off by {}",
-                describe_cell(table, it.cell),
-                it.difference
-            )
-        });
+        let misfit = telling_misfit(total, data_rows, is_needed);
+        let off =
+            misfit.map(|(cell, by)| format!(", and {} is off by {by}", describe_cell(table, cell)));
         let line = describe_lines(table, total.dimension, &[total.line]);
         let place = Some(format!("a total: {line}{}", off.unwrap_or_default()));
         match (total.evidence, misfit) {
@@ -167,6 +163,24 @@ fn facts(edition: &Edition) -> Vec<Fact> {
         }
     }
     facts
+}
+
+/// A cell that shows a total to be wrong, and by how much. A slip in one row of many does
+/// not, and nor does a figure far below the sum beside others that add up, since that is a rate.
+fn telling_misfit(
+    total: &Total,
+    data_rows: usize,
+    is_needed: impl Fn(usize) -> bool,
+) -> Option<(Cell, f64)> {
+    let misfit = total.misfits.iter().find(|it| {
+        let is_far_below = it.figure.abs() * 1.5 < (it.figure - it.difference).abs();
+        let is_rate = is_far_below && total.evidence == Evidence::AddsUp;
+        match total.dimension {
+            Dimension::Row => is_needed(it.cell.col as usize - 1) && !is_rate,
+            Dimension::Col => total.misfits.len() * ROWS_PER_SLIP > data_rows,
+        }
+    });
+    misfit.map(|it| (it.cell, it.difference))
 }
 
 /// The topics and values that some `rows` of a column show, each with a row in which that matters.

@@ -33,7 +33,7 @@ mod wanted;
 
 pub(super) use anchor::{Anchor, Mark, TitleLine};
 pub(crate) use edition::Edition;
-pub(crate) use entry::{Entry, Mends};
+pub(crate) use entry::{Carry, Entry};
 pub(super) use fits::{ByHand, digest};
 pub(super) use header::Header;
 pub(super) use line::{Action, Line, parse_edit};

@@ -72,19 +72,22 @@ impl Tidy {
 
     pub(super) fn fit(&self, run: &mut Run) -> Result<()> {
         let (edition, table, progress) = (run.edition()?, run.table().clone(), run.tools.progress);
-        let roles = match table.is_copy_of(&edition.roles.table) {
-            true => edition.roles.clone(),
-            false => edition.read_again(&table, progress)?,
-        };
         let mut options = self.options;
-        // It plans its best guess, and the doubts about that are judged here.
-        options.accepts = true;
+        let roles = match table.is_copy_of(&edition.roles.table) && options.decimal.is_none() {
+            true => edition.roles.clone(),
+            false => edition.read_again(&table, options.decimal, progress)?,
+        };
         options.table = options.table.map(|_| roles.index as u32 + 1);
-        let tidying = tidy::plan(&table, &roles.reading, options, &self.left_out, progress)?;
-        tidying
-            .doubts
-            .iter()
-            .try_for_each(|doubt| run.doubt(doubt))?;
+        let plan = |options| tidy::plan(&table, &roles.reading, options, &self.left_out, progress);
+        let mut tidying = plan(options)?;
+        let doubts = std::mem::take(&mut tidying.doubts);
+        doubts.iter().try_for_each(|doubt| run.doubt(doubt))?;
+        // Of several tables the one with the header is meant, and `tidy` would guess the largest.
+        if tidying.is_held_back {
+            options.table = Some(roles.index as u32 + 1);
+            tidying = plan(options)?;
+        }
+        tidying.doubts = doubts;
         let made = made_columns(&table, &tidying);
         if let Some(was) = self.made.filter(|&was| made.len() > was as usize) {
             let (now, key) = (made.join(", "), made.len().to_string());

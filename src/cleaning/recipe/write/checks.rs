@@ -234,14 +234,20 @@ impl Writer<'_> {
                 .for_each(|it| self.provide(it, table)),
         }
         let (roles, mut kept) = (&self.edition.roles, Differences::default());
-        strays.retain(|stray| stray.rows(roles, table).is_empty());
+        // Where the session kept rows that others are nested under, any of those may add them up.
+        let parents = roles.block().parents.iter().map(|it| it.1);
+        let parents = roles.follow(
+            parents.filter(|&it| roles.role(it) != Some(RowRole::Heading)),
+            table,
+        );
+        strays.retain(|&it| {
+            it.rows(roles, table).is_empty() && (it != Stray::Sum || parents.is_empty())
+        });
         // The first or the last row may be a total that cannot be added up this time, and can the next.
         let is_long = roles.bottom() >= roles.first() + FEWEST_PARTS;
         let ends = [roles.first(), roles.bottom()].into_iter();
-        let mut unsure = roles.follow(
-            ends.filter(|_| is_long && strays.contains(&Stray::Sum)),
-            table,
-        );
+        let ends = ends.filter(|_| is_long && strays.contains(&Stray::Sum));
+        let mut unsure = roles.follow(ends.chain(roles.bare_end()), table);
         kept.retain_new(table, Dimension::Row, &mut unsure);
         if !strays.is_empty() {
             self.write_edit(

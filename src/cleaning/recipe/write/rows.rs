@@ -58,6 +58,7 @@ impl Writer<'_> {
             // Rows of the header or of the title come first, and are no matter for a rule.
             let header = Mark::Header.row(&edition, &table);
             let rule = match rows.partition_point(|&row| row <= header) {
+                0 if self.is_grand_total(&table, rows) => None,
                 0 => self.rule(&table, rows),
                 count => {
                     rows = &rows[..count];
@@ -122,6 +123,19 @@ impl Writer<'_> {
         } else if part != Part::Title || !rows.iter().any(is_left) {
             self.drop_part(part, table);
         }
+    }
+
+    /// Whether `rows` are only the total at an end of a table that keeps its other totals. Its place
+    /// finds that one again under any label, which a rule would not.
+    fn is_grand_total(&self, table: &Table, rows: &[u32]) -> bool {
+        let (edition, &[row]) = (&self.edition, rows) else {
+            return false;
+        };
+        let end = edition
+            .roles
+            .source(table, row)
+            .and_then(|it| edition.total_end(it));
+        end.is_some() && !self.is_sorted && Part::Totals.rows(edition, table).len() > 1
     }
 
     /// Writes the line for a part that only another edition may have.
