@@ -15,7 +15,13 @@ impl History {
         &mut self,
         end: StepId,
     ) -> Result<Vec<(StepId, Edit)>, HistoryError> {
-        let mut edits = self.edits_in_effect(end, None)?;
+        // Where no step was reverted or amended, each edit is as it was typed, and no table is needed.
+        let route = self.steps.route(end, None, |_| None);
+        let typed = |step| Some((step, self.steps.edit(step)?.clone()));
+        let mut edits = match route.cancelled.is_empty() && route.placed.is_empty() {
+            true => route.line().filter_map(typed).collect(),
+            false => self.edits_in_effect(end, None)?,
+        };
         for (step, edit) in &mut edits {
             if let Some(insert) = edit
                 .as_operation::<Insert>()
