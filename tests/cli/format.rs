@@ -218,6 +218,19 @@ fn a_session_keeps_what_it_has_learned_at_its_stops() {
 }
 
 #[test]
+fn a_stored_tidy_runs_again_without_the_step_that_was_reverted() {
+    let scratch = fixtures(2);
+    scratch.write(
+        "next.csv",
+        "Sales in June\nRegion,Qty,Cost\n East,7,50\nWest,9,71\n",
+    );
+    assert_eq!(
+        scratch.ok(&["next.csv", "--like", "tidied.cellog", "-o", "-"], ""),
+        "Region,Qty,Cost\n East,7,50\nWest,9,71\n"
+    );
+}
+
+#[test]
 fn an_import_keeps_its_options() {
     let history = fixtures(2).ok(&["import-options.cellog"], "history");
     for command in [

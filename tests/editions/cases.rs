@@ -405,3 +405,56 @@ fn a_session_made_by_a_checked_recipe_has_one_that_does_not_grow() {
     );
     gives(&second, "k,m,n\nz,a,3\nSubtotal,,3\n", "k,n\nz,3\n");
 }
+
+#[test]
+fn a_rate_or_one_slip_does_not_make_a_total_wrong() {
+    let first = "k,n,m,rate\nNorth,110,17,50\nSouth,230,41,70\nEast,570,29,60\nTotal,910,87,62\n";
+    let (script, table) = (
+        checked(first, "DELETE ROW 5"),
+        first.replace("Total,910,87,62\n", ""),
+    );
+    gives(&script, &first.replace(",62", ",71"), &table);
+    stops(&script, &first.replace(",910", ",990"), "is off by 80");
+
+    let row = |n: u32| {
+        format!(
+            "shop {n},{},{},{}\n",
+            n * n * 7,
+            900 - n * 13,
+            n * n * 7 + 900 - n * 13
+        )
+    };
+    let first = format!("k,a,b,Total\n{}", String::from_iter((1..=20).map(row)));
+    let slipped = first.replace(",894\n", ",984\n");
+    assert_ne!(first, slipped);
+    gives(&checked(&first, "TRIM"), &slipped, &slipped);
+}
+
+#[test]
+fn a_grand_total_that_went_alone_goes_under_any_label() {
+    let first =
+        "k,n\nTotal,1070\nTea,110\nRice,230\nFood total,340\nSoap,570\nOil,160\nHome total,730\n";
+    let next = first.replace("Total,1070", "All goods,1070");
+    gives(
+        &checked(first, "DELETE ROW 2"),
+        &next,
+        &first.replace("Total,1070\n", ""),
+    );
+}
+
+#[test]
+fn tidy_keeps_to_the_table_with_the_header_when_another_outgrows_it() {
+    let sheet =
+        |ours: &str, other: &str| format!("Shop,Qty,Cost\n{ours}\nStaff\nName,Age,Pay\n{other}");
+    let (few, many) = (
+        "Ann,31,870\nBo,45,910\n",
+        "Ann,31,870\nBo,45,910\nCy,28,640\nDi,52,990\nEd,39,720\n",
+    );
+    let ours = "Quay,12,50\nPark,3,71\nMill,8,19\n";
+    let script = checked(&sheet(ours, few), "tidy --accept");
+    gives(
+        &script,
+        &sheet(ours, many),
+        &format!("Shop,Qty,Cost\n{ours}"),
+    );
+}

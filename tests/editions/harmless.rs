@@ -11,6 +11,7 @@ fn what_does_not_reach_the_result_may_change() {
     let table = "State,Pop,Rate\nOhio,1200,2.5\nIowa,830,2.1\nUtah,940,2.3\n";
     for (old, new) in [
         ("Arson", "Fires set"),
+        (",17,", ",n/a,"),
         ("Iowa", ",,,\nIowa"),
         ("State", "STATE:"),
         ("Pop", "Pop (1)"),

@@ -15,7 +15,7 @@ use crate::edits::{Difference, describe_cell, describe_lines};
 use crate::pairing::lasting_key;
 use crate::reading::{Evidence, RowRole, Total};
 use crate::syntax::Arguments;
-use crate::table::{Cell, Dimension, Style};
+use crate::table::{Dimension, Style};
 use crate::values::{measures, read_common_number};
 
 /// A column is known by so many of its rows, which are spread evenly over it.
@@ -148,10 +148,20 @@ fn facts(edition: &Edition) -> Vec<Fact> {
             place().filter(|_| !block.title.is_empty()),
         );
     }
-    for total in block.totals.iter().take(MOST_TOTALS) {
-        let misfit = telling_misfit(total, data_rows, is_needed);
-        let off =
-            misfit.map(|(cell, by)| format!(", and {} is off by {by}", describe_cell(table, cell)));
+    let totals = &block.totals[..block.totals.len().min(MOST_TOTALS)];
+    let rates = rate_columns(totals);
+    for total in totals {
+        let misfit = total.misfits.iter().find(|it| match total.dimension {
+            Dimension::Row => {
+                let is_rate = total.evidence == Evidence::AddsUp && rates.contains(&it.cell.col);
+                is_needed(it.cell.col as usize - 1) && !is_rate
+            }
+            Dimension::Col => total.misfits.len() * ROWS_PER_SLIP > data_rows,
+        });
+        let off = misfit.map(|it| {
+            let cell = describe_cell(table, it.cell);
+            format!(", and {cell} is off by {}", it.difference)
+        });
         let line = describe_lines(table, total.dimension, &[total.line]);
         let place = Some(format!("a total: {line}{}", off.unwrap_or_default()));
         match (total.evidence, misfit) {
@@ -165,22 +175,18 @@ fn facts(edition: &Edition) -> Vec<Fact> {
     facts
 }
 
-/// A cell that shows a total to be wrong, and by how much. A slip in one row of many does
-/// not, and nor does a figure far below the sum beside others that add up, since that is a rate.
-fn telling_misfit(
-    total: &Total,
-    data_rows: usize,
-    is_needed: impl Fn(usize) -> bool,
-) -> Option<(Cell, f64)> {
-    let misfit = total.misfits.iter().find(|it| {
-        let is_far_below = it.figure.abs() * 1.5 < (it.figure - it.difference).abs();
-        let is_rate = is_far_below && total.evidence == Evidence::AddsUp;
-        match total.dimension {
-            Dimension::Row => is_needed(it.cell.col as usize - 1) && !is_rate,
-            Dimension::Col => total.misfits.len() * ROWS_PER_SLIP > data_rows,
+/// The columns that are not meant to add up, as those of rates or of margins of error. There a total
+/// is far below the sum of its rows, or several totals are off.
+fn rate_columns(totals: &[Total]) -> BTreeSet<u32> {
+    let rows = totals.iter().filter(|it| it.dimension == Dimension::Row);
+    let (mut seen, mut rates) = (BTreeSet::new(), BTreeSet::new());
+    for misfit in rows.flat_map(|it| &it.misfits) {
+        let is_far_below = misfit.figure.abs() * 1.5 < (misfit.figure - misfit.difference).abs();
+        if !seen.insert(misfit.cell.col) || is_far_below {
+            rates.insert(misfit.cell.col);
         }
-    });
-    misfit.map(|it| (it.cell, it.difference))
+    }
+    rates
 }
 
 /// The topics and values that some `rows` of a column show, each with a row in which that matters.
