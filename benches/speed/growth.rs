@@ -70,17 +70,19 @@ pub(crate) fn run(bench: &Bench) {
     many_steps(bench, &files[0]);
 }
 
+type NthStep = fn(usize) -> String;
+
 /// `--like` beside the same steps typed, for a session of some steps and for one of ten times as many.
 fn many_steps(bench: &Bench, long: &str) {
     let names = |start: &str| Vec::from_iter((0..1000).map(|n| format!("{start}{n}x"))).join(",");
     let wide = format!("{}\n{}\n{}\n", names("name"), names("a"), names("b"));
     fs::write(bench.file("wide.csv"), wide).unwrap();
-    let steps: [(&str, usize, &dyn Fn(usize) -> String); 3] = [
-        (long, 50, &|n| format!("DELETE ROWS WHERE [id] = r{n}")),
-        (long, 5000, &|n| {
+    let steps: [(&str, usize, NthStep); 3] = [
+        (long, 50, |n| format!("DELETE ROWS WHERE [id] = r{n}")),
+        (long, 5000, |n| {
             format!("DELETE ROW {}", 2 + n * 7919 % 20_000)
         }),
-        ("wide.csv", 1000, &|n| format!("RENAME [name{n}x] new{n}x")),
+        ("wide.csv", 1000, |n| format!("RENAME [name{n}x] new{n}x")),
     ];
     heading(&[
         "session of",
