@@ -458,3 +458,15 @@ fn tidy_keeps_to_the_table_with_the_header_when_another_outgrows_it() {
         &format!("Shop,Qty,Cost\n{ours}"),
     );
 }
+
+#[test]
+fn figures_are_not_taken_for_a_header_of_years() {
+    let table =
+        "agency,2017,2018\nFarms,202,195\nEnergy,2740,2930\nScience,0,0\nOthers,1536,1656\n";
+    let sheet = format!("Spending by agency\n{table}");
+    gives(
+        &checked(&sheet, "tidy"),
+        &sheet.replace("2017,2018", "2018,2019"),
+        &table.replace("2017,2018", "2018,2019"),
+    );
+}

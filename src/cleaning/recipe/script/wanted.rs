@@ -106,7 +106,8 @@ impl Wanted {
             let labels = is_in(&self.labels).then_some(ColumnRole::Labels);
             let role = labels.or(is_in(&self.figures).then_some(ColumnRole::Figures));
             let mut names = column.parts.clone();
-            names.retain(|name| !name.is_empty());
+            // Another year will do for a year, so any figure would pass for such a name.
+            names.retain(|name| name.contains(char::is_alphabetic));
             columns.extend((!names.is_empty() || role.is_some()).then_some((names, role)));
         }
         Prior { columns }
