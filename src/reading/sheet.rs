@@ -313,11 +313,31 @@ impl Sheet {
 
     /// What the figure in a column of `row` adds to a sum, where `point` is the table's decimal mark.
     pub(crate) fn amount(&self, row: Row, col: u32, point: char) -> Option<f64> {
+        let (entry, point) = self.figure(row, col, point)?;
+        amount(&self.text(entry), point)
+    }
+
+    /// As [`Sheet::amount`] for each of many cells, and faster.
+    pub(super) fn for_each_amount(
+        &self,
+        cells: impl Iterator<Item = Cell>,
+        point: char,
+        mut visit: impl FnMut(Option<f64>),
+    ) {
+        let figures = cells.map(|cell| self.figure(self.row(cell.row), cell.col, point));
+        let texts = self.table().pool().texts();
+        for (figure, text) in texts.beside(figures, |it| it.map(|(entry, _)| entry.text)) {
+            visit(figure.and_then(|(_, point)| amount(text, point)));
+        }
+    }
+
+    /// The cell if it has a number of its own, and the decimal mark of that.
+    fn figure(&self, row: Row, col: u32, point: char) -> Option<(Entry, char)> {
         let entry = row
             .at(col)
             .filter(|it| it.is_own() && it.kind.is_numeric())?;
         let is_point = point == '.' || self.is_native(row, entry);
-        amount(&self.text(entry), if is_point { '.' } else { point })
+        Some((entry, if is_point { '.' } else { point }))
     }
 
     /// The first texts of a row, trimmed, as one line.

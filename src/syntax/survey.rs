@@ -97,8 +97,8 @@ impl Survey {
         let (mut indexes, mut shape) = (HashMap::<Vec<u8>, usize>::default(), Vec::new());
         let mut with_letters = 0;
         let contents = area.iter().flat_map(|&rect| table.contents(rect));
-        contents.for_each(|(piece, content)| {
-            let text = texts.of(content.value);
+        let contents = texts.beside(contents, |it| it.1.value);
+        contents.for_each(|((piece, content), text)| {
             survey.filled += piece.area();
             if typed.include(content, text) {
                 survey.first_typed.get_or_insert(piece.top_left());

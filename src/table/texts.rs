@@ -162,6 +162,21 @@ impl Texts {
         places.into_iter().map(|place| &self.joined[place])
     }
 
+    /// Each item with the text of its `value`. They are read in batches, by [`Texts::of_all`].
+    pub(crate) fn beside<T>(
+        &self,
+        mut items: impl Iterator<Item = T>,
+        value: impl Fn(&T) -> Value,
+    ) -> impl Iterator<Item = (T, &str)> {
+        const BATCH: usize = 256;
+        let next_batch = move || {
+            let batch = Vec::from_iter(items.by_ref().take(BATCH));
+            let texts = Vec::from_iter(self.of_all(batch.iter().map(&value)));
+            (!batch.is_empty()).then(|| batch.into_iter().zip(texts))
+        };
+        std::iter::from_fn(next_batch).flatten()
+    }
+
     /// A value as `PRINT` gives it.
     #[inline]
     pub(crate) fn printed(&self, value: Value) -> &str {

@@ -11,7 +11,7 @@ use crate::base::phrase::count;
 use crate::edits::{BlankParts, Header, Number, Trim, UnmergeRange, read_spelled};
 use crate::reading::{Block, Column, RowRole, Verdict};
 use crate::syntax::Range;
-use crate::table::{Dimension, Rect, Span, TextMap};
+use crate::table::{Dimension, Rect, Span};
 use crate::values::{names_a_part, trim};
 
 pub(super) fn tidy(trial: &mut Trial, block: &Block) -> Result<()> {
@@ -41,15 +41,19 @@ pub(super) fn tidy(trial: &mut Trial, block: &Block) -> Result<()> {
 
 fn trim_values(trial: &mut Trial) -> Result<()> {
     let (table, texts) = (&trial.table, trial.table.pool().texts());
-    let (mut is_padded, mut padded) = (TextMap::new(table.pool()), 0);
-    for (piece, id) in table
+    // Most tables have no padding, and the pool is much quicker to read than the cells.
+    if texts.iter().all(|text| trim(text) == text) {
+        return Ok(());
+    }
+    let values = table
         .used()
         .rect()
         .into_iter()
-        .flat_map(|used| table.values(used))
-    {
+        .flat_map(|used| table.values(used));
+    let mut padded = 0;
+    for ((piece, _), text) in texts.beside(values, |it| Some(it.1)) {
         trial.progress.check()?;
-        if *is_padded.get_or_insert_with(id, || trim(texts.get(id)) != texts.get(id)) {
+        if trim(text) != text {
             padded += piece.area();
         }
     }

@@ -1,6 +1,5 @@
 //! Which columns are numbers beyond doubt, and which only may be.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use foldhash::HashSet;
@@ -8,7 +7,7 @@ use foldhash::HashSet;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::reading::block::{Proviso, Verdict};
-use crate::table::{Rect, Span, Style, Table, TextMap};
+use crate::table::{Rect, Span, Style, Table};
 use crate::values::{Kind, Number, read_common_number, trim};
 
 /// More digits than a spreadsheet keeps make an id.
@@ -39,19 +38,14 @@ pub(super) fn judge(
     progress: &Progress,
 ) -> Result<Vec<Verdict>> {
     let mut columns = Vec::new();
-    let mut last_seen = TextMap::new(table.pool());
     let (texts, styles) = (table.pool().texts(), table.pool().styles());
     for col in cols {
         let (mut evidence, mut shapes) = (Evidence::default(), HashSet::default());
         let cols = Span::one(col);
-        for (_, content) in table.contents(Rect { rows, cols }) {
+        let contents = table.contents(Rect { rows, cols }).map(|it| it.1);
+        for (content, text) in texts.beside(contents.filter(|it| it.value.is_some()), |it| it.value)
+        {
             progress.check()?;
-            let Some(id) = content.value else { continue };
-            let seen = last_seen.get_or_insert_with(id, || Cell::new(None));
-            if seen.replace(Some((col, content.style))) == Some((col, content.style)) {
-                continue;
-            }
-            let text = texts.get(id);
             match styles.list()[usize::from(content.style.0)] {
                 Style::Number(_) if Number::parse(text).is_some() => {
                     evidence.has_native = true;
