@@ -1,6 +1,6 @@
 //! Putting together what is known of one table: its columns, its sums and its levels, in that order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
 use super::block::{Block, Column, ColumnRole, Evidence, RowRole, Total};
@@ -127,39 +127,44 @@ fn add_parents(sums: &Sums, parents: &[(u32, u32)], totals: &mut Vec<Total>) -> 
     Ok(unsummed)
 }
 
-/// Gives each total that has not added up another try, without the parts that are nested in others.
+/// A total that does not quite add up, and that counts some row as well as its parent, is proved again
+/// on the outermost rows.
 fn prove_by_outermost(sums: &Sums, parents: &[(u32, u32)], totals: &mut [Total]) -> Result<()> {
-    let parent_of = |row: u32| {
-        let index = parents.binary_search_by_key(&row, |it| it.0);
-        index.ok().map(|index| parents[index].1)
+    let ancestors = |row: u32| {
+        successors(parent_of(parents, row), |&it| parent_of(parents, it)).take(parents.len())
     };
-    for total in totals
-        .iter_mut()
-        .filter(|it| it.evidence == Evidence::Named)
-    {
-        let is_counted =
-            |row: &u32| total.parts.iter().any(|it| it.contains(*row)) && sums.has_figures(*row);
-        let is_nested = |row: u32| {
-            let ancestors = successors(parent_of(row), |&it| parent_of(it));
-            ancestors.take(parents.len()).any(|it| is_counted(&it))
+    for total in totals.iter_mut().filter(|it| !it.misfits.is_empty()) {
+        let mut rows = BTreeSet::from_iter(total.parts.iter().flat_map(|rows| rows.iter()));
+        let is_nested = |row: u32, rows: &BTreeSet<u32>| {
+            ancestors(row).any(|it| rows.contains(&it) && sums.has_figures(it))
         };
-        let rows = total.parts.iter().flat_map(|rows| rows.iter());
-        let outermost = Span::union(rows.filter(|&it| !is_nested(it)).map(Span::one).collect());
-        if outermost != total.parts {
-            *total = sums.total(Dimension::Row, total.line, outermost, true)?;
+        if total.evidence == Evidence::Unsure || !rows.iter().any(|&it| is_nested(it, &rows)) {
+            continue;
+        }
+        let around = Vec::from_iter(ancestors(total.line).chain([total.line]));
+        let above_first = rows.first().into_iter().flat_map(|&first| ancestors(first));
+        rows.extend(Vec::from_iter(
+            above_first.filter(|it| !around.contains(it)),
+        ));
+        let outermost = rows.iter().filter(|&&it| !is_nested(it, &rows));
+        let parts = Span::union(outermost.map(|&it| Span::one(it)).collect());
+        let again = sums.total(Dimension::Row, total.line, parts, true)?;
+        if again.evidence == Evidence::AddsUp || total.evidence != Evidence::AddsUp {
+            *total = again;
         }
     }
     Ok(())
+}
+
+fn parent_of(parents: &[(u32, u32)], row: u32) -> Option<u32> {
+    let index = parents.binary_search_by_key(&row, |it| it.0);
+    index.ok().map(|index| parents[index].1)
 }
 
 /// The rows that say that they are a part of another, as `of which pumped` does, and those under
 /// such a row. If the parts make up the whole, they are ordinary rows.
 fn shares(sums: &Sums, parents: &[(u32, u32)], totals: &[Total]) -> Vec<u32> {
     let (frame, sheet) = (sums.frame, &sums.frame.sheet);
-    let parent_of = |row: u32| {
-        let index = parents.binary_search_by_key(&row, |it| it.0);
-        index.ok().map(|index| parents[index].1)
-    };
     let adds_up = |row: u32| {
         let index = totals.binary_search_by_key(&row, |it| it.line);
         index.is_ok_and(|index| totals[index].evidence == Evidence::AddsUp)
@@ -177,7 +182,7 @@ fn shares(sums: &Sums, parents: &[(u32, u32)], totals: &[Total]) -> Vec<u32> {
         let says_so = row
             .at(col)
             .is_some_and(|it| names_a_part(&sheet.text(it)).is_some());
-        let parent = parent_of(number);
+        let parent = parent_of(parents, number);
         let is_in_share = parent.is_some_and(|it| shares.binary_search(&it).is_ok());
         let is_told = sums.reader.corrections.row(number).is_some();
         let follows_of_which =

@@ -78,7 +78,12 @@ impl Sums<'_> {
                 found.is_sure,
             )
         };
-        found.into_iter().map(total).collect()
+        let mut totals = found.into_iter().map(total).collect::<Result<Vec<_>>>()?;
+        totals.retain(|total| {
+            let index = lines.partition_point(|line| line.number < total.line);
+            may_be_total(total, lines[index].label)
+        });
+        Ok(totals)
     }
 
     /// The columns that are totals, from the left. `totals` are the rows that are.
@@ -113,7 +118,8 @@ impl Sums<'_> {
             if is_told == Some(true) || (found.is_sure && found.parts.len() > 1) {
                 let parts = found.parts.iter().map(|&it| Span::one(lines[it].number));
                 let parts = Span::union(parts.collect());
-                totals.push(self.total(Dimension::Col, lines[index].number, parts, true)?);
+                let total = self.total(Dimension::Col, lines[index].number, parts, true)?;
+                totals.extend(Some(total).filter(|it| may_be_total(it, lines[index].label)));
             }
         }
         Ok(totals)
@@ -162,10 +168,16 @@ impl Sums<'_> {
             .map(|nth| across[nth * across.len() / width])
             .collect();
         let mut amounts = Vec::with_capacity(lines.len() * width);
-        for line in lines {
+        for some in lines.chunks(1024) {
             self.reader.progress.check()?;
-            let cells = series.iter().map(|&it| dimension.cell(line.number, it));
-            amounts.extend(cells.map(|cell| self.amount(cell).unwrap_or(0)));
+            let of_line = |line: &Line| {
+                let line = line.number;
+                series.iter().map(move |&it| dimension.cell(line, it))
+            };
+            let (sheet, cells) = (&self.frame.sheet, some.iter().flat_map(of_line));
+            sheet.for_each_amount(cells, self.point, |it| {
+                amounts.push(it.map_or(0, to_amount))
+            });
         }
         let least_share = dimension.pick(0.0, 0.5);
         let alone = |line: &Line| Line {
@@ -276,7 +288,8 @@ impl Sums<'_> {
         }
         let is_among =
             least < most && (least..=most).contains(&own) || terms.iter().all(|&it| it == own);
-        (!is_among && !(is_withheld && difference > 0)).then_some(difference)
+        let is_explained = is_among || (is_withheld && difference > 0);
+        (!is_explained).then_some(difference)
     }
 
     fn label(&self, dimension: Dimension, line: u32) -> String {
@@ -290,5 +303,20 @@ impl Sums<'_> {
         texts
             .max_by_key(|text| TotalLabel::of(text))
             .unwrap_or_default()
+    }
+}
+
+/// One that fails its proof needs the word for a total, or must be a row within 2% of its parts. One that
+/// only mentions the word must not be far from them.
+fn may_be_total(total: &Total, label: Option<TotalLabel>) -> bool {
+    let is_far = |misfit: &Misfit| misfit.difference.abs() * 2.0 > misfit.figure.abs();
+    let is_near = |misfit: &Misfit| misfit.difference.abs() * 50.0 <= misfit.figure.abs();
+    match total.evidence {
+        Evidence::Named => {
+            label.is_some()
+                || (total.dimension == Dimension::Row && total.misfits.iter().any(is_near))
+        }
+        Evidence::Unsure => total.misfits.is_empty() || !total.misfits.iter().all(is_far),
+        Evidence::AddsUp | Evidence::Told => true,
     }
 }
