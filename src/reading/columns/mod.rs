@@ -24,7 +24,7 @@ const ROLES: [ColumnRole; 4] = [
     ColumnRole::Note,
 ];
 /// Another role is a doubt if it is this near.
-const NEAR: f64 = 0.4;
+const NEAR: f64 = 0.25;
 /// What it is worth that a column of this name had a role in an earlier edition.
 const PRIOR: f64 = 8.0;
 

@@ -30,7 +30,7 @@ impl Levels<'_> {
             let found = match self.between_borders(col) {
                 Some(found) => found,
                 None if self.is_given_once(col, gaps, &outer, inner, index) => {
-                    self.from_the_top(col, &outer)
+                    self.labelled_at_the_top(col, &outer)
                 }
                 None => continue,
             };
@@ -91,7 +91,7 @@ impl Levels<'_> {
 
     /// A group ends before the next label in its column or in an `outer` one, and sooner where the
     /// sums or a correction show it: `NORTH` adds up just two rows, or `Total` adds up many groups.
-    fn from_the_top(&self, col: u32, outer: &[u32]) -> Vec<Group> {
+    fn labelled_at_the_top(&self, col: u32, outer: &[u32]) -> Vec<Group> {
         let (mut groups, mut is_open) = (Vec::<Group>::new(), false);
         let sum = |row: u32| {
             let total = self

@@ -22,7 +22,7 @@ use crate::values::{Kind, TotalLabel, trim};
 use signs::{Item, Precedents, Survey};
 
 /// Another place is a doubt if it is this near.
-const NEAR: f64 = 0.25;
+const NEAR: f64 = 0.1;
 /// No row is put deeper than this, unless it is told to.
 const MOST_LEVELS: usize = 12;
 /// A table of more rows than this is a plain list if its first and last so many are.
@@ -79,7 +79,7 @@ impl Levels<'_> {
             let is_apart = |it: &Entry| it.col() > last_label || cols.contains(&it.col());
             let heading = row.only_own().filter(|it| is_heading && is_apart(it));
             if let Some(entry) = heading.or(row.at(col).filter(|it| it.origin != Origin::Left)) {
-                let is_bare = heading.is_some() || row.own().all(|it| it.col() <= last_label);
+                let is_bare = is_heading || row.own().all(|it| it.col() <= last_label);
                 items.push(Item::of(
                     self.frame,
                     row,

@@ -29,10 +29,10 @@ const HEADING: usize = 4;
 const NOTE: usize = 5;
 const NAMES: [&str; STATES] = ["title", "header", "tier", "data", "heading", "note"];
 
-/// Another reading is a doubt if it is this near: about two chances in three for the one taken.
-const NEAR: f64 = 0.7;
+/// Another reading is a doubt if it is this near: about three chances in five for the one taken.
+const NEAR: f64 = 0.4;
 /// And if it is this near, where it would keep a row that the one taken deletes.
-const NEAR_TO_LOSS: f64 = 1.2;
+const NEAR_TO_LOSS: f64 = 0.9;
 /// So many rows at each end of a region are scored, however plainly they are data.
 const ALWAYS_SCORED: usize = 60;
 /// What it is worth that a row has just the names of an earlier edition.
@@ -136,6 +136,7 @@ fn states<'a>(survey: &Survey<'a>, holding: Holding, reader: &Reader) -> Result<
     // In a single column, nothing tells a title or a note from an item.
     let is_list = rows.iter().filter(|row| row.width() > 1).nth(1).is_none();
     let names = PriorNames::of(reader);
+    let first_figures = survey.has_figures.iter().position(|&it| it).unwrap_or(1);
     let (mut indexes, mut items) = (Vec::new(), Vec::new());
     let (mut was_plain, mut signs) = (false, <[Option<Signs>; 3]>::default());
     for (index, &row) in rows.iter().enumerate() {
@@ -150,7 +151,13 @@ fn states<'a>(survey: &Survey<'a>, holding: Holding, reader: &Reader) -> Result<
         reader.progress.check()?;
         was_plain = is_plain;
         names.favour(survey.sheet(), row, &mut scores);
-        items.push(obeying(scores, row.number, holding, reader));
+        items.push(obeying(
+            scores,
+            row.number,
+            index <= first_figures,
+            holding,
+            reader,
+        ));
         indexes.push(index);
     }
     if let Some(first) = items.first_mut() {
@@ -223,7 +230,13 @@ fn only(states: &[usize], scores: Scores) -> Scores {
 }
 
 /// The scores without the states that the corrections rule out.
-fn obeying(scores: Scores, row: u32, holding: Holding, reader: &Reader) -> Scores {
+fn obeying(
+    scores: Scores,
+    row: u32,
+    is_above_figures: bool,
+    holding: Holding,
+    reader: &Reader,
+) -> Scores {
     let corrections = reader.corrections;
     let follows_header = row > 1 && corrections.row(row - 1) == Some(RowRole::Header);
     let states: &[usize] = match corrections.row(row) {
@@ -232,7 +245,8 @@ fn obeying(scores: Scores, row: u32, holding: Holding, reader: &Reader) -> Score
         Some(RowRole::Header) => &[HEADER, TIER],
         Some(RowRole::Heading) => &[HEADING],
         // A remark may stand anywhere, and does not end the table if data follows.
-        Some(RowRole::Note) => &[TITLE, HEADING, NOTE],
+        Some(RowRole::Note) if is_above_figures => &[TITLE, HEADING, NOTE],
+        Some(RowRole::Note) => return only(&[HEADING, NOTE], Scores::default()),
         Some(_) => &[DATA],
         None if corrections.parents.contains_key(&row) => &[DATA, HEADING],
         None if corrections.only_header.is_some() => &[DATA, HEADING, NOTE],
@@ -342,12 +356,12 @@ fn frame(sheet: Sheet, read: &[Read], reader: &Reader) -> Frame {
         roles[(row.number - sheet.top()) as usize] = match reader.corrections.row(row.number) {
             _ if index < start => RowRole::Title,
             _ if index < start + tiers => RowRole::Header,
+            None if names.iter().any(|it| it.row.shares_most_with(row)) => RowRole::RepeatedHeader,
             _ if index > end => RowRole::Note,
             Some(RowRole::Note | RowRole::Title) => RowRole::Note,
             Some(RowRole::Heading) => RowRole::Heading,
             Some(RowRole::Header) => RowRole::RepeatedHeader,
             Some(_) => RowRole::Data,
-            None if names.iter().any(|it| it.row.shares_most_with(row)) => RowRole::RepeatedHeader,
             None if row.is_lone() && leads_on() => RowRole::Note,
             None if state == HEADING && !row.has_figures() => RowRole::Heading,
             None => RowRole::Data,

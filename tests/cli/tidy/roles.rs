@@ -196,3 +196,22 @@ fn a_role_that_makes_no_sense_is_refused() {
         refuses(&lines(STOCK), role, &[words]);
     }
 }
+
+#[test]
+fn a_note_among_the_data_ends_no_table() {
+    let sheet = "Visitors|k,a,b|North,40,44|York,15,17|South,25,29|Bath,11,13|Source: us";
+    let script = ["ROLE ROW 4 note", "tidy", "export -"];
+    let table = super::run(&super::lines(sheet), &script).stdout;
+    assert_eq!(table, "k,a,b\nNorth,40,44\nSouth,25,29\nBath,11,13\n");
+}
+
+#[test]
+fn rows_that_are_called_headings_stand_side_by_side() {
+    let sheet = "Item,Qty|Food,1|tea,31|rice,58|Tools,2|saw,94|axe,17";
+    let script = ["ROLE ROW 2,5 heading", "tidy --long", "export -"];
+    let table = super::run(&super::lines(sheet), &script).stdout;
+    assert!(
+        table.ends_with("\nTools,saw,Qty,94\nTools,axe,Qty,17\n"),
+        "{table}"
+    );
+}
