@@ -7,7 +7,7 @@ use super::trial::Trial;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
-use crate::edits::{Delete, Edit, Fill, Replace, Selection, Set, UnmergeRange};
+use crate::edits::{Delete, Edit, Fill, MergeRange, Replace, Selection, Set, UnmergeRange};
 use crate::reading::{Block, ColumnRole, RowRole};
 use crate::syntax::{Condition, Line, Lines, Range, Test};
 use crate::table::{Cell, Dimension, Rect, Shape, Span, Table};
@@ -225,7 +225,23 @@ pub(super) fn spread_names(trial: &mut Trial, block: &Block) -> Result<()> {
             cols: trial.span_now(Dimension::Col, rect.cols)?,
         })
     };
-    let area = Shape::union(block.spreads.iter().filter_map(now).collect());
+    let starts_with_name = |rect: &Rect| {
+        let (row, col) = (rect.rows.first, rect.cols.first);
+        !text(&trial.table, Cell { row, col }).is_empty()
+    };
+    let (plain, centred): (Vec<Rect>, Vec<Rect>) = block
+        .spreads
+        .iter()
+        .filter_map(now)
+        .partition(starts_with_name);
+    for range in centred.iter().filter_map(|&rect| Range::of_rects(&[rect])) {
+        trial.make(
+            Purpose::Header,
+            MergeRange { range },
+            "merged a centred name over its columns",
+        )?;
+    }
+    let area = Shape::union(plain);
     let Some(range) = area.and_then(|area| Range::of_rects(&area.strips(Dimension::Col))) else {
         return Ok(());
     };

@@ -1,14 +1,14 @@
 //! The names of the columns. Without merges, as in a CSV file, a name over a group of columns
-//! stands only over the first, and the gaps on its right belong to it.
+//! stands only over the first, or over the middle one.
 
 use foldhash::HashSet;
 
 use crate::reading::rows::Frame;
-use crate::reading::sheet::{Origin, Row};
+use crate::reading::sheet::{Entry, Origin, Row};
 use crate::table::{Rect, Span};
 use crate::values::trim;
 
-/// The parts of the header in which each gap has the name on its left. `cols` are the columns that
+/// The parts of the header that each have one name, and gaps that belong to it. `cols` are the columns that
 /// are not blank, and `first_value` is the first that is mostly numbers.
 pub(super) fn spreads(frame: &Frame, cols: &[u32], first_value: u32) -> Vec<Rect> {
     let tiers: Vec<Row> = frame.header_rows().collect();
@@ -24,6 +24,7 @@ pub(super) fn spreads(frame: &Frame, cols: &[u32], first_value: u32) -> Vec<Rect
             break;
         };
         if !names_start_their_groups(tier, below, first_value) {
+            ranges.extend(centred(tier, below, first_value).into_iter().flatten());
             continue;
         }
         for name in tier.own().filter(|name| has_name_below(name.col())) {
@@ -52,6 +53,24 @@ fn names_start_their_groups(tier: Row, below: Row, first_value: u32) -> bool {
     before.is_empty() || names.len() < under.len() || first.col() <= first_value
 }
 
+/// The groups under names that are centred, if `below` has the same names in each group, and `tier` has one above each.
+fn centred(tier: Row, below: Row, first_value: u32) -> Option<Vec<Rect>> {
+    let names = Vec::from_iter(below.own().filter(|it| it.col() >= first_value));
+    let first = names.first()?;
+    let width = 1 + names[1..].iter().position(|it| it.text == first.text)?;
+    let group = |group: &[Entry]| {
+        let cols = Span::between(group[0].col(), group[group.len() - 1].col());
+        let is_alike = group
+            .iter()
+            .map(|it| it.text)
+            .eq(names[..width].iter().map(|it| it.text));
+        let has_one_name = tier.own().filter(|it| cols.contains(it.col())).count() == 1;
+        let rows = Span::one(tier.number);
+        (width > 1 && is_alike && has_one_name).then_some(Rect { rows, cols })
+    };
+    names.chunks(width).map(group).collect()
+}
+
 /// The texts above each of `cols`, from the top, without repeats.
 pub(super) fn names(frame: &Frame, cols: &[u32], spreads: &[Rect]) -> Vec<Vec<String>> {
     let mut names = vec![Vec::new(); cols.len()];
@@ -60,7 +79,10 @@ pub(super) fn names(frame: &Frame, cols: &[u32], spreads: &[Rect]) -> Vec<Vec<St
         let mut spreads = own.map(|it| it.cols).peekable();
         for (&col, names) in cols.iter().zip(&mut names) {
             while spreads.next_if(|cols| cols.last < col).is_some() {}
-            let source = spreads.peek().map_or(col, |cols| cols.first.min(col));
+            let group = spreads.peek().filter(|cols| cols.contains(col));
+            let source = group
+                .and_then(|cols| cols.iter().find(|&it| tier.has_own(it)))
+                .unwrap_or(col);
             let text = |entry| trim(&frame.sheet.text(entry)).into_owned();
             names.extend(tier.at(source).map(text));
             names.dedup();

@@ -127,10 +127,10 @@ fn years_and_units_below_the_names_are_header() {
 }
 
 #[test]
-fn a_name_centred_over_its_columns_is_not_spread_to_the_wrong_ones() {
+fn a_name_centred_over_its_columns_is_spread_to_just_those() {
     check(
         ",,Men,,,Women,|Region,a,b,c,a,b,c|N,1,2,3,4,5,6|S,5,6,7,9,1,1",
-        "Region,a,Men / b,c,a (2),Women / b,c (2)|N,1,2,3,4,5,6|S,5,6,7,9,1,1",
+        "Region,Men / a,Men / b,Men / c,Women / a,Women / b,Women / c|N,1,2,3,4,5,6|S,5,6,7,9,1,1",
     );
 }
 

@@ -82,9 +82,36 @@ fn headings_dashes_groups_and_sums_all_show_nesting() {
 }
 
 #[test]
+fn a_centred_name_belongs_to_its_whole_group() {
+    let sheet = "k,,Men,,,Women,|,2024,2025,2026,2024,2025,2026|N,1,2,4,8,16,32";
+    check(
+        sheet,
+        "",
+        "k,column,column 2,value|N,Men,2024,1|N,Men,2025,2|N,Men,2026,4|N,Women,2024,8|N,Women,2025,16|N,Women,2026,32",
+    );
+    let plain = run(&lines(sheet), &["tidy", "export -"]).stdout;
+    assert!(
+        plain.starts_with("k,Men / 2024,Men / 2025,Men / 2026,Women / 2024,"),
+        "{plain}"
+    );
+}
+
+#[test]
+fn a_total_is_proved_on_the_outermost_rows() {
+    let sheet = "k,a,b|North,4000,4400|  Leeds,2500,2700|  York,1500,1700|South,2500,2900|  Bath,1100,1300|  Hove,1400,1600|Total,6500,7400";
+    let sums = run(&lines(sheet), &["sums"]).stdout;
+    assert!(
+        sums.contains("adds up rows 2, 5") && sums.contains("100 more"),
+        "{sums}"
+    );
+}
+
+#[test]
 fn a_row_that_only_lacks_its_figures_is_no_heading() {
     let sheet = "k,n|Aby,1|Bod|Cyl,4|Dun|Eke,9";
     check(sheet, "", "k,column,value|Aby,n,1|Cyl,n,4|Eke,n,9");
+    let said = run(&lines(sheet), &["tidy --long"]).stderr;
+    assert!(said.contains("rows 3 and 5"), "{said}");
 }
 
 #[test]

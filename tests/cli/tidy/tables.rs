@@ -1,6 +1,6 @@
 //! Sheets with several tables: `tables` and `tidy --table`.
 
-use super::{lines, refuses, run, tidied};
+use super::{lines, refuses, run};
 use crate::scratch::Scratch;
 
 #[track_caller]

@@ -158,7 +158,7 @@ fn make_numbers(trial: &mut Trial, block: &Block, col: u32, mark: String) -> Res
     if !unread.is_empty() {
         let examples = listed(&Vec::from_iter(unread.iter().map(|text| brief(text))), 3);
         (trial.made.remarks).push(format!(
-            "no number could be made of {examples}, so the column of marks has that whole"
+            "no number could be made of {examples}, so each such value stands whole in the column of marks"
         ));
     }
     let takes_any = unread.len() > MOST_LISTED;

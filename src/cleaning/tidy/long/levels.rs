@@ -25,6 +25,8 @@ const MOST_LISTED: usize = 12;
 
 /// The parent of each row that has one, where they stand now.
 type Parents = HashMap<u32, u32>;
+/// Rows, each with the parent that it is to have.
+type Misplaced = Vec<(u32, Option<u32>)>;
 
 /// Returns how many columns the one that nests has become. `names` are those of the columns of
 /// labels, and `going` the rows that `--leaves` leaves out.
@@ -107,7 +109,7 @@ fn nearest(table: &Table, col: u32, body: Span, parents: &Parents) -> (Signs, Ve
         parents.contains_key(&node.row) && indent(&dashes) > indent(&Signs::default())
     };
     let dashes = labels.iter().any(has_dash);
-    let mut best: Option<(Signs, Vec<(u32, Option<u32>)>)> = None;
+    let mut best: Option<(Signs, Misplaced)> = None;
     for (lists, slack) in [(false, 0), (false, 1), (true, 0)] {
         for (headings, bold) in [(false, false), (true, false), (false, true), (true, true)] {
             if best.as_ref().is_some_and(|it| it.1.is_empty()) {
@@ -144,7 +146,7 @@ fn nearest(table: &Table, col: u32, body: Span, parents: &Parents) -> (Signs, Ve
 }
 
 /// Each row that the signs put elsewhere, or do not see, with the parent that it is to have.
-fn misplaced(nodes: &[Node], parents: &Parents) -> Vec<(u32, Option<u32>)> {
+fn misplaced(nodes: &[Node], parents: &Parents) -> Misplaced {
     let given = |node: &Node| node.parent.map(|index| nodes[index].row);
     let seen = nodes
         .iter()

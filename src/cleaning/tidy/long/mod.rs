@@ -33,6 +33,7 @@ pub(super) fn tidy(trial: &mut Trial, block: &Block, leaves_only: bool) -> Resul
         ));
     }
     trial.made.doubts.extend(block.long_doubts.iter().cloned());
+    note_bare_rows(trial, block, &figures);
     leave_bare_table(trial, block)?;
     let mut header = header_now(trial, block)?;
     figures::free_of_footnotes(trial, header, &figures)?;
@@ -59,6 +60,22 @@ pub(super) fn tidy(trial: &mut Trial, block: &Block, leaves_only: bool) -> Resul
     labels::drop_leaders(trial, header, &figures)?;
     let names = labels::with_levels(block, &names, levels);
     figures::unpivot(trial, block, header, &figures, &names)
+}
+
+/// A row of data without figures gives no row, so its label would go unseen.
+fn note_bare_rows(trial: &mut Trial, block: &Block, figures: &[u32]) {
+    let has_figures = |row: u32| {
+        let is_filled = |&col: &u32| trial.start.content(Cell { row, col }).value.is_some();
+        figures.iter().any(is_filled)
+    };
+    let mut bare = block.rows_that_are(RowRole::Data);
+    bare.retain(|&row| !has_figures(row) && block.wrapped.iter().all(|it| it.row != row));
+    if !bare.is_empty() {
+        trial.made.remarks.push(format!(
+            "the long form has nothing of {}, with a label and no figures",
+            in_words(Dimension::Row, &bare)
+        ));
+    }
 }
 
 /// Leaves a header in the first rows, and below it nothing but rows of the table.
