@@ -113,7 +113,14 @@ impl<'t, 'p> Plan<'t, 'p> {
     pub(super) fn area_as_typed(&mut self, range: &Range) -> Result<Option<Shape>, EditError> {
         let table = self.table;
         if range.closed().is_none() {
-            self.doubt(|| Some(range.resolve(table, Letters::Doubted).err()?.as_doubt()));
+            self.doubt(|| {
+                Some(
+                    range
+                        .resolve(table, Letters::DoubtedIfPlain)
+                        .err()?
+                        .as_doubt(),
+                )
+            });
         }
         range.resolve(table, Letters::AsTyped)
     }

@@ -98,7 +98,14 @@ impl Selection {
             Selection::Listed(lines) => {
                 let table = plan.table;
                 // Stored steps have deleted an unused column where the brackets were forgotten.
-                plan.doubt(|| Some(lines.resolve(table, Letters::Doubted).err()?.as_doubt()));
+                plan.doubt(|| {
+                    Some(
+                        lines
+                            .resolve(table, Letters::DoubtedIfPlain)
+                            .err()?
+                            .as_doubt(),
+                    )
+                });
                 return lines.resolve(table, Letters::AsTyped);
             }
             Selection::Where(condition) => return Ok(plan.matches(condition, dimension)?.found),

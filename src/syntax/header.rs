@@ -23,6 +23,9 @@ pub(crate) enum Letters {
     AsTyped,
     /// As forgotten brackets, which is an error.
     Doubted,
+    /// The same, except that one letter is doubted only if a header is just that capital. `D` beside a
+    /// cell `d` is too common in a grid that has no header.
+    DoubtedIfPlain,
 }
 
 /// Each column that has a header, from the left.
@@ -175,6 +178,10 @@ impl<'t> Header<'t> {
             return inside;
         }
         let label = Dimension::Col.label(col);
+        let is_mere_letter = || label.len() == 1 && self.columns(Form::Exact, &label).is_empty();
+        if inside.is_ok() && letters == Letters::DoubtedIfPlain && is_mere_letter() {
+            return inside;
+        }
         let by_number = || {
             self.brackets_hint(&col.to_string())
                 .filter(|_| inside.is_err())

@@ -259,3 +259,10 @@ fn an_open_range_keeps_to_its_rows_when_a_sort_is_reverted() {
         "Item;x;x;rice;x"
     );
 }
+
+#[test]
+fn one_letter_is_doubted_only_beside_a_header_that_is_that_capital() {
+    let scratch = crate::scratch::Scratch::new();
+    assert_eq!(scratch.ok(&[], "SET A1 d\nDELETE COL D\nPRINT A1"), "d\n");
+    scratch.refuses(&[], "SET A1 D\nDELETE COL D", &["write [D]"]);
+}
