@@ -34,7 +34,7 @@ impl Page<'_> {
         }
         self.doubts(tidying.doubts.iter());
         if made > 0 && !tidying.doubts.is_empty() {
-            self.aside(&format!("those rows and columns are as they stood before; to say otherwise, `undo {made}` first"));
+            self.aside(format!("those rows and columns are as they stood before; to say otherwise, `undo {made}` first"));
         }
         self.list_offers(&tidying.offers);
     }

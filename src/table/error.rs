@@ -58,7 +58,7 @@ impl EditError {
         EditError::Doubted(Box::new(Refusal {
             cause: refusal.to_string(),
             // No edit has such an option of its own.
-            hint: hint.replace("--accept", "`cellog --accept`").into(),
+            hint: hint.replace("--accept", "`cellog --accept`"),
         }))
     }
 

@@ -8,7 +8,6 @@ use super::address::{Cell, Dimension};
 use super::look::{Borders, Formula, Sum};
 use super::looks::Grouping;
 
-#[allow(dead_code)]
 impl Table {
     /// Whether the file grouped any of these lines.
     pub(crate) fn has_outline(&self, dimension: Dimension) -> bool {
