@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
 use crate::pairing::{Group, Named, Pairing, Periods, bare};
-use crate::reading::{self, ColumnRole, Corrections, Evidence, RowRole};
+use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, RowRole};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::period::{is_dated, outline};
 use crate::values::{is_blank, total_word};
@@ -41,17 +41,15 @@ pub(crate) struct Edition {
 impl Edition {
     /// Reads `table` in the light of the first file.
     pub(crate) fn read(table: &Table, wanted: Rc<Wanted>, progress: &Progress) -> Result<Edition> {
-        let (prior, mut corrections) = (wanted.prior(), Corrections::of(table));
+        let mut corrections = Corrections::of(table);
         let mut read_under = |header: Option<Span>| {
             if let Some(rows) = header {
                 corrections.pin_rows(rows, RowRole::Header);
             }
-            let reading = reading::read(table, &corrections, Some(&prior), progress)?;
-            Roles::new(table, reading, header)
+            read(table, (&corrections, header), &wanted, progress)
         };
         let mut roles = read_under(wanted.rows.filter(|_| wanted.is_pinned))?;
         if !wanted.is_pinned {
-            roles.index = choose_table(&roles, &wanted).unwrap_or(roles.index);
             roles.header = choose_header(&roles, &wanted);
             if !roles.has_header_as_read() {
                 roles = read_under(roles.header)?;
@@ -128,9 +126,8 @@ impl Edition {
         point: Option<char>,
         progress: &Progress,
     ) -> Result<Roles> {
-        let (prior, corrections) = (self.wanted.prior(), Corrections::of(now).with_point(point));
-        let reading = reading::read(now, &corrections, Some(&prior), progress)?;
-        let mut roles = Roles::new(now, reading, self.head(now))?;
+        let corrections = Corrections::of(now).with_point(point);
+        let mut roles = read(now, (&corrections, self.head(now)), &self.wanted, progress)?;
         roles.index = choose_table(&roles, &self.wanted).unwrap_or(roles.index);
         roles.header = self.head(now);
         Ok(roles)
@@ -258,6 +255,46 @@ impl Edition {
             });
         rows.map_or(&[], Vec::as_slice)
     }
+}
+
+/// The wanted table of a sheet, or the one that has `header`. The first file is called on only if the
+/// sheet by itself reads otherwise than that did, or in doubt. So the first file reads as it did.
+fn read(
+    table: &Table,
+    (corrections, header): (&Corrections, Option<Span>),
+    wanted: &Wanted,
+    progress: &Progress,
+) -> Result<Roles> {
+    let read_with = |prior| -> Result<Roles> {
+        let reading = reading::read(table, corrections, prior, progress)?;
+        let mut roles = Roles::new(table, reading, header)?;
+        if header.is_none() {
+            roles.index = choose_table(&roles, wanted).unwrap_or(roles.index);
+            roles.header = roles.block().header;
+        }
+        Ok(roles)
+    };
+    let (alone, prior) = (read_with(None)?, wanted.prior());
+    let (block, height) = (alone.block(), |rows: Option<Span>| rows.map(Span::len));
+    let mut labels = block.columns_that_are(ColumnRole::Labels);
+    labels.retain(|&col| has_values(&alone, col));
+    let is_alike = height(block.header) == height(wanted.rows)
+        && labels == wanted.labels
+        && wanted.share_in(&alone, block.header) == 1.0;
+    if is_alike && block.doubts.is_empty() {
+        return Ok(alone);
+    }
+    let aided = read_with(Some(&prior))?;
+    let data = |it: &Block| {
+        (
+            it.rows_that_are(RowRole::Data),
+            it.columns_that_are(ColumnRole::Figures),
+        )
+    };
+    let is_same = aided.reading.tables.len() == alone.reading.tables.len()
+        && aided.block().area == block.area
+        && data(aided.block()) == data(block);
+    Ok(if is_alike && !is_same { alone } else { aided })
 }
 
 /// Whether a column has values between the header and the notes.

@@ -27,6 +27,9 @@ const MOST_TOTALS: usize = 100;
 /// A column of totals may be off in one of so many rows.
 const ROWS_PER_SLIP: usize = 10;
 
+/// A total that is off by less than this share of it has not come to mean something else.
+const SLIGHT: f64 = 0.001;
+
 /// For each topic and subject, the values that it had.
 #[derive(Clone, Default)]
 pub(crate) struct Meaning(BTreeMap<(String, String), BTreeSet<String>>);
@@ -151,13 +154,18 @@ fn facts(edition: &Edition) -> Vec<Fact> {
     let totals = &block.totals[..block.totals.len().min(MOST_TOTALS)];
     let rates = rate_columns(totals);
     for total in totals {
-        let misfit = total.misfits.iter().find(|it| match total.dimension {
-            Dimension::Row => {
-                let is_rate = total.evidence == Evidence::AddsUp && rates.contains(&it.cell.col);
-                is_needed(it.cell.col as usize - 1) && !is_rate
-            }
-            Dimension::Col => total.misfits.len() * ROWS_PER_SLIP > data_rows,
-        });
+        let misfit = total
+            .misfits
+            .iter()
+            .filter(|it| it.difference.abs() > it.figure.abs() * SLIGHT)
+            .find(|it| match total.dimension {
+                Dimension::Row => {
+                    let is_rate =
+                        total.evidence == Evidence::AddsUp && rates.contains(&it.cell.col);
+                    is_needed(it.cell.col as usize - 1) && !is_rate
+                }
+                Dimension::Col => total.misfits.len() * ROWS_PER_SLIP > data_rows,
+            });
         let off = misfit.map(|it| {
             let cell = describe_cell(table, it.cell);
             format!(", and {cell} is off by {}", it.difference)
