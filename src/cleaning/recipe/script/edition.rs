@@ -279,6 +279,7 @@ fn read(
     let mut labels = block.columns_that_are(ColumnRole::Labels);
     labels.retain(|&col| has_values(&alone, col));
     let is_alike = height(block.header) == height(wanted.rows)
+        && alone.index >= wanted.skipped as usize
         && labels == wanted.labels
         && wanted.share_in(&alone, block.header) == 1.0;
     if is_alike && block.doubts.is_empty() {

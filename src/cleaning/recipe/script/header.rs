@@ -19,7 +19,7 @@ use crate::values::period::{is_changing, is_dated, outline};
 #[derive(Clone)]
 pub(crate) struct Header {
     pub(crate) wanted: Rc<Wanted>,
-    /// How many of the first columns must stand where they stood, since later lines use letters.
+    /// How many of the first columns must stand where they stood, since later lines go by position.
     pub(crate) fixed: u32,
     /// Whether the names are left as they are, since an `EXPECT` of the user's is about them.
     pub(crate) is_as_is: bool,
@@ -137,7 +137,15 @@ impl fmt::Display for Header {
         let rows = (self.wanted.rows).map_or("any".into(), |it| Dimension::Row.span_label(it));
         let as_is = if self.is_as_is { " --as-is" } else { "" };
         let titled = if self.is_titled { " --titled" } else { "" };
-        write!(f, "header --near {rows}{as_is}{titled}{}", self.wanted)
+        let fixed = match self.fixed {
+            0 => String::new(),
+            count => format!(" --fixed {count}"),
+        };
+        write!(
+            f,
+            "header --near {rows}{fixed}{as_is}{titled}{}",
+            self.wanted
+        )
     }
 }
 

@@ -10,7 +10,9 @@ use super::writer::Writer;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::recipe::script::{Action, Edition, Header, Line, Meaning, Need, Wanted};
-use crate::edits::{self, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Transpose, Unpivot};
+use crate::edits::{
+    self, Attach, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Transpose, Unpivot,
+};
 use crate::reading::{Block, ColumnRole, Reading, RowRole};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::Kind;
@@ -54,7 +56,11 @@ impl<'a> Writer<'a> {
         let is_flat = wanted.rows.is_some_and(|it| it.len() == 1);
         let header = Header {
             wanted,
-            fixed: 0,
+            fixed: steps
+                .iter()
+                .filter_map(|step| last_attached(&edition, step))
+                .max()
+                .unwrap_or(0),
             is_as_is,
             is_titled,
         };
@@ -70,6 +76,17 @@ impl<'a> Writer<'a> {
             ..Writer::new(edition, is_whole, progress)
         }))
     }
+}
+
+/// The last of the file's columns that an `ATTACH` joins to whichever stands on its left.
+fn last_attached(edition: &Edition, step: &Step) -> Option<u32> {
+    let is_own = step.is::<Attach>() && !step.is_tidy;
+    let gone = (0..edition.new.len()).filter(|&it| {
+        is_own
+            && edition.position(it, &step.before).is_some()
+            && edition.position(it, &step.after).is_none()
+    });
+    gone.max().map(|index| index as u32 + 1)
 }
 
 /// The first table of the sheet of which some rows and columns are left in `last`.
