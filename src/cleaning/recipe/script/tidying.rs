@@ -77,6 +77,20 @@ impl Tidy {
             true => edition.roles.clone(),
             false => edition.read_again(&table, options.decimal, progress)?,
         };
+        // `fit header` may have found the names in a part of what `tidy` takes for the header.
+        if let Some((read, found)) = roles
+            .block()
+            .header
+            .zip(roles.header)
+            .filter(|it| it.0 != it.1)
+        {
+            let key = format!("header of {}", read.len());
+            let [read, found] = [read, found].map(|rows| Dimension::Row.span_label(rows));
+            let objection = format!(
+                "the header is read as rows {read}, but the session's names are in {found}"
+            );
+            run.object(Difference::Other(&key), objection);
+        }
         options.table = options.table.map(|_| roles.index as u32 + 1);
         let plan = |options| tidy::plan(&table, &roles.reading, options, &self.left_out, progress);
         let mut tidying = plan(options)?;
