@@ -11,6 +11,9 @@ const SAMPLE: usize = 500;
 /// A column with more different words than this has labels, however often they come again.
 const MOST_UNITS: usize = 6;
 
+/// A table that goes on for more rows than this below what is beside it is a table of its own.
+const FEWEST_BELOW: usize = 6;
+
 /// The columns at which a table starts beside another.
 pub(super) fn starts(region: &Sheet) -> Vec<u32> {
     // A lone title or note may stand anywhere, so it does not fill a column.
@@ -82,6 +85,8 @@ struct Strip {
     rows: HashSet<u32>,
     /// Those of them that have a figure.
     rows_with_figures: HashSet<u32>,
+    /// How many of those start with a word.
+    labelled_figures: usize,
     /// Those that have several values, from the top.
     records: Vec<u32>,
     /// Whether its first column tells its rows apart, as names or dates do and units do not.
@@ -109,6 +114,8 @@ impl Strip {
             strip.rows.insert(row.number);
             if row.own().any(|entry| entry.kind == Kind::Figure) {
                 strip.rows_with_figures.insert(row.number);
+                strip.labelled_figures +=
+                    usize::from(row.own().next().is_some_and(|it| it.kind == Kind::Word));
             }
             if row.width() > 1 {
                 strip.records.push(row.number);
@@ -160,7 +167,15 @@ impl Strip {
             return is_misplaced;
         }
         if !self.has_labels {
-            return starts_beside_data || self.repeats_the_keys_of(left);
+            // A small table in the margin has its labels in several columns, and ends long before the other.
+            let below = left
+                .rows_with_figures
+                .iter()
+                .filter(|&&row| row > bottom)
+                .count();
+            let is_in_margin =
+                self.labelled_figures > 2 && below > self.records.len().max(FEWEST_BELOW);
+            return starts_beside_data || is_in_margin || self.repeats_the_keys_of(left);
         }
         let last_figures = |strip: &Strip| strip.rows_with_figures.iter().max().copied();
         if let Some((own_end, left_end)) = last_figures(self).zip(last_figures(left)) {

@@ -190,3 +190,20 @@ fn a_table_that_is_not_there_is_refused() {
     scratch.write("in.csv", lines(STACKED));
     scratch.refuses(&["in.csv"], "tidy --table 4", &["no table 4", "3 tables"]);
 }
+
+#[test]
+fn a_small_table_in_the_margin_is_no_part_of_a_long_one() {
+    let margin = [
+        ",,Path,,MW",
+        ",,East,,",
+        ",,,hourly,24",
+        ",,,daily,44",
+        ",,,weekly,71",
+    ];
+    let rows = (0..16).map(|n| match (n, margin.get(n).unwrap_or(&"")) {
+        (0, beside) => format!("Day,Use{beside}"),
+        (_, beside) => format!("d{n}x,{}{beside}", 500 + n * n),
+    });
+    let sheet = Vec::from_iter(rows).join("\n");
+    refuses(&sheet, "tidy", &["2 tables", "A1:B16"]);
+}
