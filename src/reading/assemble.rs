@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
-use super::block::{Block, Column, ColumnRole, Evidence, RowRole, Total};
+use super::block::{Block, Column, ColumnRole, Evidence, Misfit, RowRole, Total};
 use super::levels::{Levels, groups};
 use super::reader::Reader;
 use super::rows::Frame;
@@ -44,6 +44,13 @@ pub(super) fn block(frame: Frame, reader: &Reader) -> Result<Block> {
     {
         set(parent, RowRole::Heading);
     }
+    // A label in a group that heads nothing itself is an item that lacks its figures.
+    let heads = BTreeSet::from_iter(tree.parents.iter().map(|it| it.1));
+    for &(row, _) in tree.parents.iter().filter(|it| !heads.contains(&it.0)) {
+        if frame.role(row) == RowRole::Heading && reader.corrections.row(row).is_none() {
+            set(row, RowRole::Data);
+        }
+    }
     for total in totals.iter().filter(|it| it.evidence != Evidence::Unsure) {
         set(total.line, RowRole::Total);
     }
@@ -75,6 +82,7 @@ pub(super) fn block(frame: Frame, reader: &Reader) -> Result<Block> {
         footnotes: notation.footnotes,
         long_doubts: [columns.doubts, tree.doubts, notation.doubts].concat(),
         doubts: frame.doubts,
+        plain_doubts: frame.plain_doubts,
     })
 }
 
@@ -115,7 +123,10 @@ fn add_parents(sums: &Sums, parents: &[(u32, u32)], totals: &mut Vec<Total>) -> 
         let is_called_so = known
             .get(&parent)
             .is_some_and(|it| it.evidence != Evidence::Unsure);
-        if total.evidence == Evidence::Named {
+        // Rows that are taken off a figure, as costs are off sales, are no parts of it.
+        let is_deducted = |it: &Misfit| it.difference > it.figure && it.figure > 0.0;
+        let has_deductions = !total.misfits.is_empty() && total.misfits.iter().all(is_deducted);
+        if total.evidence == Evidence::Named && !has_deductions {
             unsummed.push(total.clone());
         }
         match total.evidence != Evidence::Named || is_called_so {

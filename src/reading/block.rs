@@ -42,6 +42,8 @@ pub(crate) struct Block {
     pub(crate) footnotes: Vec<String>,
     /// Those about where the table, its header and its notes are.
     pub(crate) doubts: Vec<Doubt>,
+    /// Those that matter only where rows without figures are kept, as by a plain `tidy`.
+    pub(crate) plain_doubts: Vec<Doubt>,
     /// Those that matter only to a long form: of columns, levels and numbers.
     pub(crate) long_doubts: Vec<Doubt>,
 }
@@ -163,6 +165,13 @@ impl ColumnRole {
 }
 
 impl Block {
+    pub(crate) fn all_doubts(&self) -> impl Iterator<Item = &Doubt> {
+        self.doubts
+            .iter()
+            .chain(&self.plain_doubts)
+            .chain(&self.long_doubts)
+    }
+
     /// A row outside the region is blank.
     pub(crate) fn role(&self, row: u32) -> RowRole {
         let index = row.checked_sub(self.region.rows.first);

@@ -61,7 +61,7 @@ impl Page<'_> {
                     format!("  {place:width$}  {role}  {}", cut(&escape(&text), room)).trim_end(),
                 );
             }
-            self.doubts(block.doubts.iter().chain(&block.long_doubts));
+            self.doubts(block.all_doubts());
         }
         match is_empty {
             true => self.remark("there is no table there"),

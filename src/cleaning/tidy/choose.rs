@@ -81,6 +81,10 @@ fn joined(trial: &Trial, tables: &[Block], options: TidyOptions) -> Result<Optio
         .pop();
     if let Some(block) = &mut block {
         block.doubts = tables.iter().flat_map(|it| it.doubts.clone()).collect();
+        block.plain_doubts = tables
+            .iter()
+            .flat_map(|it| it.plain_doubts.clone())
+            .collect();
     }
     Ok(block)
 }

@@ -15,6 +15,7 @@ use crate::table::{Dimension, Rect, Span};
 use crate::values::{names_a_part, trim};
 
 pub(super) fn tidy(trial: &mut Trial, block: &Block) -> Result<()> {
+    trial.made.doubts.extend(block.plain_doubts.iter().cloned());
     frame::delete_title(trial, block)?;
     frame::delete_notes(trial, block)?;
     // `of which:` says something of the rows below it, and so stays.

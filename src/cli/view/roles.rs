@@ -62,7 +62,7 @@ impl View<'_> {
 
     fn say_first_doubt(&mut self) {
         let tables = self.roles.iter().flat_map(|roles| &roles.tables);
-        let mut doubts = tables.flat_map(|table| table.doubts.iter().chain(&table.long_doubts));
+        let mut doubts = tables.flat_map(|table| table.all_doubts());
         let first = doubts.next().map(|doubt| match doubts.count() {
             0 => format!("doubt: {}", doubt.cause),
             more => format!("doubt: {}; `:reading` has {more} more", doubt.cause),

@@ -47,6 +47,7 @@ pub(super) struct Frame {
     /// From the header to the last row of data.
     pub(super) rows: Span,
     pub(super) doubts: Vec<Doubt>,
+    pub(super) plain_doubts: Vec<Doubt>,
 }
 
 impl Frame {
@@ -370,14 +371,21 @@ fn frame(sheet: Sheet, read: &[Read], reader: &Reader) -> Frame {
     let same = |a: &Read, b: &Read| {
         (role_of(a.state), a.rival.map(role_of)) == (role_of(b.state), b.rival.map(role_of))
     };
+    let is_again =
+        |run: &[Read]| roles[(run[0].row.number - sheet.top()) as usize] == RowRole::RepeatedHeader;
+    // A lone text gives no row of a long form, whether it is data or not.
+    let is_only_plain = |run: &&[Read]| {
+        let is_inert = |state| matches!(state, TITLE | DATA | NOTE);
+        run.iter()
+            .all(|it| it.row.is_lone() && is_inert(it.state) && it.rival.is_none_or(is_inert))
+    };
+    let runs = read.chunk_by(same).filter(|run| !is_again(run));
+    let (plain, others): (Vec<_>, Vec<_>) = runs.partition(is_only_plain);
+    let doubts =
+        |runs: Vec<&[Read]>| Vec::from_iter(runs.iter().filter_map(|run| doubt(&sheet, run)));
     Frame {
-        doubts: read
-            .chunk_by(same)
-            .filter(|run| {
-                roles[(run[0].row.number - sheet.top()) as usize] != RowRole::RepeatedHeader
-            })
-            .filter_map(|run| doubt(&sheet, run))
-            .collect(),
+        doubts: doubts(others),
+        plain_doubts: doubts(plain),
         rows: Span::between(
             top,
             header.map_or(0, |it| it.last).max(read[end].row.number),

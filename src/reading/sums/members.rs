@@ -137,7 +137,7 @@ impl<'a> Members<'a> {
             (start + 2 <= end).then_some(start..end)
         });
         let mut fits = runs.filter_map(|run| Some((self.fit(own, run.clone(), false)?, run)));
-        fits.find(|(fit, _)| fit.terms > 1 && fit.share > 0.5)
+        fits.find(|(fit, _)| fit.terms > 1 && fit.share >= 0.5)
     }
 
     /// Each member by the sum of one series before it.

@@ -309,14 +309,14 @@ impl Sums<'_> {
 /// One that fails its proof needs the word for a total, or must be a row within 2% of its parts. One that
 /// only mentions the word must not be far from them.
 fn may_be_total(total: &Total, label: Option<TotalLabel>) -> bool {
-    let is_far = |misfit: &Misfit| misfit.difference.abs() * 2.0 > misfit.figure.abs();
+    let is_far = |misfit: &Misfit| misfit.difference.abs() * 3.0 > misfit.figure.abs();
     let is_near = |misfit: &Misfit| misfit.difference.abs() * 50.0 <= misfit.figure.abs();
     match total.evidence {
         Evidence::Named => {
             label.is_some()
                 || (total.dimension == Dimension::Row && total.misfits.iter().any(is_near))
         }
-        Evidence::Unsure => total.misfits.is_empty() || !total.misfits.iter().all(is_far),
+        Evidence::Unsure => !total.misfits.iter().any(is_far),
         Evidence::AddsUp | Evidence::Told => true,
     }
 }

@@ -265,3 +265,19 @@ fn bold_and_indents_nest_and_raised_footnotes_leave_the_labels() {
         )
     );
 }
+
+#[test]
+fn costs_that_are_indented_under_sales_are_no_parts_of_them() {
+    check(
+        "k,n|Sales,1100|  Returns,-70|  Costs,-610|Fees,45",
+        "--leaves",
+        "k,k 2,column,value|Sales,,n,1100|Sales,Returns,n,-70|Sales,Costs,n,-610|Fees,,n,45",
+    );
+}
+
+#[test]
+fn an_indented_item_without_figures_is_data() {
+    let sheet = lines("k,a,b|In|  Sales,1,2|  Fees|Out|  Rent,5,6");
+    let said = run(&sheet, &["tidy --long"]).stderr;
+    assert!(said.contains("nothing of row 4"), "{said}");
+}
