@@ -11,8 +11,8 @@ const SAMPLE: usize = 500;
 /// A column with more different words than this has labels, however often they come again.
 const MOST_UNITS: usize = 6;
 
-/// A table that goes on for more rows than this below what is beside it is a table of its own.
-const FEWEST_BELOW: usize = 6;
+/// A table that has more rows than this above or below what is beside it is a table of its own.
+const FEWEST_ALONE: usize = 6;
 
 /// The columns at which a table starts beside another.
 pub(super) fn starts(region: &Sheet) -> Vec<u32> {
@@ -25,6 +25,9 @@ pub(super) fn starts(region: &Sheet) -> Vec<u32> {
     }
     let filled = (region.left()..=region.right()).filter(|&col| is_filled[col as usize]);
     let spans = Span::coalesce(filled.map(Span::one));
+    if let Some(col) = spans.first().and_then(|&cols| late_start(region, cols)) {
+        return vec![col];
+    }
     if let [cols] = spans[..] {
         return repeats(region, cols);
     }
@@ -39,6 +42,28 @@ pub(super) fn starts(region: &Sheet) -> Vec<u32> {
         }
     }
     starts
+}
+
+/// Where a table touches another on its right, and has its header far down, beside that one's figures.
+fn late_start(region: &Sheet, cols: Span) -> Option<u32> {
+    let part = region.part(Dimension::Col, cols);
+    let mut rows = part.rows().take(SAMPLE).filter(|row| row.width() > 1);
+    let (mut edge, mut records) = (0, 0);
+    while let Some(row) = rows.next() {
+        let beyond = Vec::from_iter(row.own().filter(|it| it.col() > edge));
+        if records <= FEWEST_ALONE {
+            edge = edge.max(row.end());
+            records += usize::from(row.has_figures());
+        } else if beyond.len() > 1 {
+            let is_header = row.has_figures() && beyond.iter().all(|it| it.kind == Kind::Word);
+            let next = rows.next()?;
+            let figures = next
+                .own()
+                .filter(|it| it.col() > edge && it.kind == Kind::Figure);
+            return (is_header && figures.count() > 1).then_some(edge + 1);
+        }
+    }
+    None
 }
 
 /// Where the same header starts again with no blank column before it, as in a list that is set in
@@ -174,7 +199,7 @@ impl Strip {
                 .filter(|&&row| row > bottom)
                 .count();
             let is_in_margin =
-                self.labelled_figures > 2 && below > self.records.len().max(FEWEST_BELOW);
+                self.labelled_figures > 2 && below > self.records.len().max(FEWEST_ALONE);
             return starts_beside_data || is_in_margin || self.repeats_the_keys_of(left);
         }
         let last_figures = |strip: &Strip| strip.rows_with_figures.iter().max().copied();

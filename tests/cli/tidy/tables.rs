@@ -207,3 +207,15 @@ fn a_small_table_in_the_margin_is_no_part_of_a_long_one() {
     let sheet = Vec::from_iter(rows).join("\n");
     refuses(&sheet, "tidy", &["2 tables", "A1:B16"]);
 }
+
+#[test]
+fn a_table_may_touch_another_and_start_far_down() {
+    let beside = |n: usize| match n {
+        ..10 => "",
+        10 => ",Bid,Ask",
+        _ => ",41.5,43",
+    };
+    let rows = (0..15).map(|n| format!("d{n}x,{}{}\n", 500 + n * n, beside(n)));
+    let sheet = format!("Day,Use\n{}", String::from_iter(rows));
+    refuses(&sheet, "tidy", &["2 tables", "A1:B16"]);
+}
