@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
 use super::block::{Block, Column, ColumnRole, Evidence, Misfit, RowRole, Total};
-use super::levels::{Levels, groups};
+use super::levels::{Levels, Tree, groups};
 use super::reader::Reader;
 use super::rows::Frame;
+use super::sheet::Origin;
 use super::sums::Sums;
 use super::{columns, notation};
 use crate::base::error::Result;
@@ -33,7 +34,7 @@ pub(super) fn block(frame: Frame, reader: &Reader) -> Result<Block> {
     let tree = levels.tree(&groups, &Vec::from_iter(wrapped.iter().map(|it| it.row)))?;
     let unsummed = add_parents(&sums, &tree.parents, &mut totals)?;
     prove_by_outermost(&sums, &tree.parents, &mut totals)?;
-    let shares = shares(&sums, &tree.parents, &totals);
+    let shares = shares(&sums, &tree, &totals);
 
     let (sheet, mut roles) = (&frame.sheet, frame.roles.clone());
     let mut set = |row: u32, role| roles[(row - sheet.top()) as usize] = role;
@@ -174,7 +175,8 @@ fn parent_of(parents: &[(u32, u32)], row: u32) -> Option<u32> {
 
 /// The rows that say that they are a part of another, as `of which pumped` does, and those under
 /// such a row. If the parts make up the whole, they are ordinary rows.
-fn shares(sums: &Sums, parents: &[(u32, u32)], totals: &[Total]) -> Vec<u32> {
+fn shares(sums: &Sums, tree: &Tree, totals: &[Total]) -> Vec<u32> {
+    let (parents, nested) = (&tree.parents, tree.column);
     let (frame, sheet) = (sums.frame, &sums.frame.sheet);
     let adds_up = |row: u32| {
         let index = totals.binary_search_by_key(&row, |it| it.line);
@@ -198,7 +200,14 @@ fn shares(sums: &Sums, parents: &[(u32, u32)], totals: &[Total]) -> Vec<u32> {
         let is_told = sums.reader.corrections.row(number).is_some();
         let follows_of_which =
             parent.is_some_and(|it| it < number && frame.role(it + 1) == RowRole::Note);
+        // A total's label may be merged over a further row, such as its change in percent.
+        let goes_with_total = nested
+            .and_then(|col| row.at(col))
+            .is_some_and(|it| it.origin == Origin::Above)
+            && !adds_up(number)
+            && (adds_up(number - 1) || shares.last() == Some(&(number - 1)));
         if is_in_share
+            || goes_with_total
             || ((says_so || follows_of_which) && !is_told && !parent.is_some_and(adds_up))
         {
             shares.push(number);

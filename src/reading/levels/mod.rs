@@ -226,6 +226,9 @@ impl Levels<'_> {
                     .chain([index])
                     .collect();
             }
+            if item.ends_group && open.len() > 1 && items[open[open.len() - 2]].setting.is_bare {
+                open.truncate(open.len() - 2);
+            }
         }
         Ok(tree)
     }
@@ -251,10 +254,16 @@ impl Levels<'_> {
                 depth,
             )
         };
-        let mut places: Vec<(f64, usize)> = (0..=open.len().min(MOST_LEVELS)).map(score).collect();
+        // A row stays with a parent that is proved to add it up.
+        let mut with_children = open
+            .iter()
+            .take(MOST_LEVELS.min(open.len().saturating_sub(1)));
+        let least = with_children.rposition(|&it| survey.items[it].adds_up(item));
+        let depths = least.map_or(0, |it| it + 1)..=open.len().min(MOST_LEVELS);
+        let mut places: Vec<(f64, usize)> = depths.map(score).collect();
         places.sort_by(|a, b| b.0.total_cmp(&a.0));
         let [(best, depth), (second, rival), ..] = places[..] else {
-            return (None, None);
+            return (places.first().and_then(|it| parent(it.1)), None);
         };
         let doubt = (best - second < NEAR).then(|| {
             let words =

@@ -1,5 +1,7 @@
 //! What can be seen of a row's label, and of each place that the row could have in the tree.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use crate::nesting::{self, indent_of};
@@ -9,7 +11,7 @@ use crate::reading::rows::Frame;
 use crate::reading::sheet::{Entry, Origin, Row};
 use crate::reading::wording::{ends_in_colon, is_capitals, numbering};
 use crate::table::Span;
-use crate::values::{TotalLabel, names_a_part};
+use crate::values::{TotalLabel, is_subtotal, names_a_part};
 
 /// Rows at one level are mostly set in the same way.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,6 +43,8 @@ pub(super) struct Item {
     is_merged: bool,
     names_a_part: bool,
     has_gap_above: bool,
+    /// Whether it is called a subtotal and adds up rows above it, and so ends their group.
+    pub(super) ends_group: bool,
 }
 
 impl Item {
@@ -89,7 +93,15 @@ impl Item {
                 .is_some_and(|it| it.origin == Origin::Left),
             names_a_part: names_a_part(&text).is_some(),
             has_gap_above: frame.sheet.has_gap_above(row.number),
+            ends_group: is_subtotal(&text)
+                && sum
+                    .and_then(|it| it.parts.last())
+                    .is_some_and(|it| it.last < row.number),
         }
+    }
+
+    pub(super) fn adds_up(&self, other: &Item) -> bool {
+        self.sum.is_some_and(|sum| sum.contains(other.row))
     }
 
     /// Whether nothing sets it apart from the row above, so that it has the same parent.
@@ -148,7 +160,8 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn of(frame: &'a Frame, items: Vec<Item>) -> Survey<'a> {
+    pub(super) fn of(frame: &'a Frame, mut items: Vec<Item>) -> Survey<'a> {
+        mend_slips(&mut items);
         let count = |test: fn(&Item) -> bool| items.iter().filter(|it| test(it)).count();
         let mut named = items.iter().filter(|it| it.label.is_none());
         let indent = items.first().map(|it| it.setting.indent);
@@ -350,6 +363,25 @@ impl<'a> Survey<'a> {
             one.numbering.min(other.numbering) > 0
         );
         signs.flag(pair, one.numbering + other.numbering > 0);
+    }
+}
+
+/// An indent is a slip if it only ever stands between two rows that have one space more, on a plain row.
+fn mend_slips(items: &mut [Item]) {
+    let mut are_slips = BTreeMap::<u32, bool>::new();
+    for (index, item) in items.iter().enumerate() {
+        let own = item.setting;
+        let is_deeper = |it: usize| {
+            items
+                .get(it)
+                .is_some_and(|it| it.setting.indent == own.indent + 1)
+        };
+        let is_plain = !own.is_bare && !own.is_bold && item.sum.is_none();
+        *are_slips.entry(own.indent).or_insert(true) &=
+            own.indent > 1 && is_plain && is_deeper(index.wrapping_sub(1)) && is_deeper(index + 1);
+    }
+    for item in items {
+        item.setting.indent += u32::from(are_slips[&item.setting.indent]);
     }
 }
 

@@ -16,7 +16,7 @@ use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::table::{Dimension, Span};
-use crate::values::names_a_part;
+use crate::values::{Kind, names_a_part};
 use signs::Survey;
 
 const TITLE: usize = 0;
@@ -350,6 +350,7 @@ fn frame(sheet: Sheet, read: &[Read], reader: &Reader) -> Frame {
 
     let mut roles = vec![RowRole::Blank; (sheet.bottom() + 1 - sheet.top()) as usize];
     for (index, &Read { row, state, .. }) in read.iter().enumerate() {
+        let is_amount = || row.own().all(|it| it.kind == Kind::Figure);
         let leads_on = || {
             row.own()
                 .all(|it| names_a_part(&sheet.text(it)) == Some(""))
@@ -364,7 +365,7 @@ fn frame(sheet: Sheet, read: &[Read], reader: &Reader) -> Frame {
             Some(RowRole::Header) => RowRole::RepeatedHeader,
             Some(_) => RowRole::Data,
             None if row.is_lone() && leads_on() => RowRole::Note,
-            None if state == HEADING && !row.has_figures() => RowRole::Heading,
+            None if state == HEADING && !row.has_figures() && !is_amount() => RowRole::Heading,
             None => RowRole::Data,
         };
     }

@@ -281,3 +281,29 @@ fn an_indented_item_without_figures_is_data() {
     let said = run(&sheet, &["tidy --long"]).stderr;
     assert!(said.contains("nothing of row 4"), "{said}");
 }
+
+#[test]
+fn a_label_that_lacks_one_space_is_no_parent() {
+    check(
+        "k,n|Adult|      Token,70|     Pass,5|      Cash,31|      Card,18",
+        "",
+        "k,k 2,column,value|Adult,Token,n,70|Adult,Pass,n,5|Adult,Cash,n,31|Adult,Card,n,18",
+    );
+}
+
+#[test]
+fn a_subtotal_ends_its_group() {
+    check(
+        "k,n|Adult|    Token,70|    Cash,31|  Subtotal,101|    Pass,8|    Day,15",
+        "--leaves",
+        "k,k 2,column,value|Adult,Token,n,70|Adult,Cash,n,31|Pass,,n,8|Day,,n,15",
+    );
+}
+
+#[test]
+fn a_row_with_only_a_figure_is_no_heading() {
+    let sheet =
+        lines("k,,a,b,c|In|,tax,1,2,7|,fee,5,9,4|,,,,0|,,,,0|,  Sum in,6,11,11|Out|,rent,4,3,1");
+    let read = run(&sheet, &["reading", "tidy --long --accept"]).stdout;
+    assert_eq!(read.matches("heading").count(), 2, "{read}");
+}
