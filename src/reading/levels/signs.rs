@@ -367,7 +367,15 @@ impl<'a> Survey<'a> {
 }
 
 /// An indent is a slip if it only ever stands between two rows that have one space more, on a plain row.
+/// So is one space more on the first row than on the second.
 fn mend_slips(items: &mut [Item]) {
+    if let [first, second, ..] = items
+        && first.setting.indent == second.setting.indent + 1
+        && !first.setting.is_bare
+        && first.label.is_none()
+    {
+        first.setting.indent -= 1;
+    }
     let mut are_slips = BTreeMap::<u32, bool>::new();
     for (index, item) in items.iter().enumerate() {
         let own = item.setting;

@@ -283,7 +283,12 @@ fn an_indented_item_without_figures_is_data() {
 }
 
 #[test]
-fn a_label_that_lacks_one_space_is_no_parent() {
+fn a_label_that_is_one_space_off_is_no_parent() {
+    check(
+        "k,n| Aby ,1200|Bod,950|Cyl,77|Dun,18",
+        "",
+        "k,column,value|Aby,n,1200|Bod,n,950|Cyl,n,77|Dun,n,18",
+    );
     check(
         "k,n|Adult|      Token,70|     Pass,5|      Cash,31|      Card,18",
         "",
