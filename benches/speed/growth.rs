@@ -27,7 +27,7 @@ const COMMANDS: &[&str] = &[
     "PIVOT [kind] [jan]",
     "SPLIT [jan] , high low",
     "SECTION [store] group WHERE [kind] = Total",
-    "OUTLINE [store] chain branch",
+    "OUTLINE [store] chain",
     "UNPIVOT [jan]: AS month qty",
     "SORT [store] [id] DESC",
     "EXPECT [id] ~ ^r",
