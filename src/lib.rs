@@ -24,7 +24,7 @@
 //! [`solve`] and [`ball()`] answer the two puzzles that the program grew from.
 
 // Each group of modules imports only from the groups above it, which tests/layers.rs checks.
-// docs/architecture.md says what each is for.
+// docs/internals/architecture.md says what each is for.
 mod base;
 
 mod values;

@@ -1,4 +1,4 @@
-"""Reads a folder of labelled sheets. docs/training.md describes the forms that the labels may have."""
+"""Reads a folder of labelled sheets. docs/internals/training.md describes the forms that the labels may have."""
 import json
 import re
 import unicodedata

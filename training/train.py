@@ -1,4 +1,4 @@
-"""Learns the weights of the reading from folders of labelled sheets. docs/training.md has the method.
+"""Learns the weights of the reading from folders of labelled sheets. docs/internals/training.md has the method.
 
 cellog itself works out the signs (`reading --signs`), so that they are defined in one place.
 """
@@ -173,7 +173,7 @@ def learn_choices(examples: list[Example]) -> Weights:
 
 
 def write(weights: Weights, path: Path) -> None:
-    lines = ["# Made by training/train.py, which docs/training.md describes with the sheets that it learned from.",
+    lines = ["# Made by training/train.py, which docs/internals/training.md describes with the sheets that it learned from.",
              "# A context, a sign, and its weight for each state, in hundredths."]
     for sign, values in sorted(weights.items()):
         if max(map(abs, values)) >= 0.08:

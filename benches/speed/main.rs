@@ -1,4 +1,4 @@
-//! `cargo bench`: the real binary, run as users run it. It prints the tables of docs/performance.md.
+//! `cargo bench`: the real binary, run as users run it. It prints the tables of docs/internals/performance.md.
 //! `cargo bench -- cliffs` prints only that one.
 
 mod baseline;

@@ -1,6 +1,6 @@
 //! Writing a file so that a crash leaves the old one or the new one, never a mix.
 //!
-//! `docs/format.md` lists what this allows for on NFS, SMB, FAT and Windows.
+//! `docs/internals/format.md` lists what this allows for on NFS, SMB, FAT and Windows.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};

@@ -19,7 +19,7 @@
 //! ```
 //!
 //! Where another reading is nearly as likely, there is a doubt. To mend a misreading, add an example
-//! or a sign and train again, as docs/training.md describes.
+//! or a sign and train again, as docs/internals/training.md describes.
 
 mod assemble;
 mod block;

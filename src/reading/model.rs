@@ -5,7 +5,7 @@
 //! each state. A state's score is the sum of those weights. The scores are logarithms of odds, so a
 //! margin of 1 means that one reading is about three times as likely as the next.
 //!
-//! `training/` makes `weights.tsv`, as docs/training.md describes.
+//! `training/` makes `weights.tsv`, as docs/internals/training.md describes.
 
 use std::fmt::{Display, Write};
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! What an import's formulas read, and the results that a session has had worked out. See `docs/format.md`.
+//! What an import's formulas read, and the results that a session has had worked out. See `docs/internals/format.md`.
 
 use super::format_1::span;
 use super::record::{decode, encode};

@@ -1,4 +1,4 @@
-//! The outer layer of a session file: a header, then checksummed frames. See `docs/format.md`.
+//! The outer layer of a session file: a header, then checksummed frames. See `docs/internals/format.md`.
 
 use super::error::{Damage, ReadError};
 

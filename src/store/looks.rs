@@ -1,4 +1,4 @@
-//! The looks of an imported sheet, and its structure, as the records of imports store them. See `docs/format.md`.
+//! The looks of an imported sheet, and its structure, as the records of imports store them. See `docs/internals/format.md`.
 
 use super::format_1::{cell, span};
 use super::record::{decode, encode};

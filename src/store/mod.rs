@@ -7,7 +7,7 @@
 //! An *event* is what the history takes. A *record* is its stored form (`record`; `format_1`, `named`,
 //! `sheet` and `carried` have particular kinds). Records are packed into checksummed *frames*, and the
 //! `journal` holds all of those in memory. A file is either appended to while the session runs
-//! (`log_file`) or replaced whole (`save`). `docs/format.md` gives the bytes.
+//! (`log_file`) or replaced whole (`save`). `docs/internals/format.md` gives the bytes.
 
 mod carried;
 mod codec;

@@ -1,4 +1,4 @@
-//! Named records, by which the format grows without a new version. See `docs/format.md`.
+//! Named records, by which the format grows without a new version. See `docs/internals/format.md`.
 //!
 //! A name in capitals is an edit, and its arguments are the rest of its command as text. A name in
 //! lower case has arguments of its own. Whatever is not understood here is newer, never damaged.

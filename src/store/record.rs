@@ -1,4 +1,4 @@
-//! The stored types, and the only file that knows bincode. See `docs/format.md`.
+//! The stored types, and the only file that knows bincode. See `docs/internals/format.md`.
 //!
 //! These types are the format: never reorder or change a variant or a field. Anything new is
 //! a [`Record::Named`].

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::scratch::{Scratch, is_updating, project};
 
-/// The fields of each kind of record as docs/format.md lists them: `n` a number, `t` a text or
+/// The fields of each kind of record as docs/internals/format.md lists them: `n` a number, `t` a text or
 /// bytes, `r` a range, and `N` and `T` their optional forms.
 const FIELDS: [&str; 25] = [
     "nn", "nnt", "tt", "nnnn", "nn", "nnN", "nn", "rt", "r", "rn", "rtt", "rn", "nnn", "nnn", "nn",

@@ -109,6 +109,7 @@ fn the_readmes_are_true() {
 #[test]
 fn the_docs_are_true() {
     check_folder("docs");
+    check_folder("docs/internals");
 }
 
 #[test]
