@@ -42,7 +42,7 @@ use crate::store::Directory;
 /// assert_eq!(cleaner.clean("june.csv").unwrap_err().kind(), ErrorKind::Io);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Cleaner(batch::Cleaner);
+pub struct Cleaner(batch::Treatment);
 
 /// What a [`Cleaner`] made of one file.
 #[derive(Debug, Clone)]
@@ -63,7 +63,7 @@ impl Cleaner {
     pub fn like(path: impl AsRef<Path>) -> Result<Cleaner> {
         let (directory, progress) = (Directory::new(None), Progress::default());
         let like = Like::open(&as_path(path.as_ref())?, &directory, &progress)?;
-        Ok(Cleaner(batch::Cleaner {
+        Ok(Cleaner(batch::Treatment {
             size: like.size,
             like: Some(like),
             accepts: false,

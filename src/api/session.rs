@@ -12,7 +12,7 @@ use crate::base::progress::Progress;
 use crate::command::Request;
 use crate::history::StepId;
 use crate::render::Medium;
-use crate::runner::{Console, Runner, Stop};
+use crate::runner::{Console, RunStop, Runner};
 use crate::session::{self, Storage};
 use crate::store::Directory;
 use crate::table::{Size, Table};
@@ -206,9 +206,9 @@ impl fmt::Debug for Session {
     }
 }
 
-fn settle(ran: Result<(), Stop>) -> Result<()> {
+fn settle(ran: Result<(), RunStop>) -> Result<()> {
     match ran {
-        Ok(()) | Err(Stop::Quit | Stop::Closed) => Ok(()),
-        Err(Stop::Refused(error) | Stop::Broken(error)) => Err(error),
+        Ok(()) | Err(RunStop::Quit | RunStop::Closed) => Ok(()),
+        Err(RunStop::Refused(error) | RunStop::Broken(error)) => Err(error),
     }
 }

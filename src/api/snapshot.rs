@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::formats::{Typed, Typing};
+use crate::formats::{ParsedStyle, TypedValue};
 use crate::table::{Cell, Size, Table};
 
 /// The table at one step. It never changes, and cloning it is O(1). Rows and columns count from 1.
@@ -52,14 +52,14 @@ impl Snapshot {
         };
         let (texts, styles) = (self.0.pool().texts(), self.0.pool().styles());
         let text = texts.get(text);
-        match Typing::of(&styles.list()[usize::from(style.0)])
+        match ParsedStyle::of(&styles.list()[usize::from(style.0)])
             .apply(text)
             .0
         {
-            Typed::Number(digits) if let Ok(number) = digits.parse() => Value::Number(number),
-            Typed::Serial(_) => Value::Date(text.into()),
-            Typed::Boolean(truth) => Value::Boolean(truth),
-            Typed::Text | Typed::Number(_) => Value::Text(text.into()),
+            TypedValue::Number(digits) if let Ok(number) = digits.parse() => Value::Number(number),
+            TypedValue::Serial(_) => Value::Date(text.into()),
+            TypedValue::Boolean(truth) => Value::Boolean(truth),
+            TypedValue::Text | TypedValue::Number(_) => Value::Text(text.into()),
         }
     }
 

@@ -22,7 +22,7 @@ use super::files;
 /// assert_eq!(source.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
 /// ```
 #[derive(Debug, Clone)]
-pub struct Error(Box<Message>);
+pub struct Error(Box<ErrorBody>);
 
 /// What sort of thing went wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,7 +56,7 @@ pub enum ErrorKind {
 }
 
 #[derive(Debug, Clone)]
-struct Message {
+struct ErrorBody {
     kind: ErrorKind,
     /// It is never changed, so a panic cannot leave it broken.
     source: Option<Arc<AssertUnwindSafe<io::Error>>>,
@@ -71,7 +71,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[cold]
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self(Box::new(Message {
+        Self(Box::new(ErrorBody {
             kind: ErrorKind::Invalid,
             source: None,
             cause: cause.to_string(),

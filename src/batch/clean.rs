@@ -3,27 +3,27 @@
 use std::io::{self, Cursor};
 use std::sync::Arc;
 
-use super::inputs::{Input, Label, Origin};
-use super::output::Writer;
-use super::part::Part;
+use super::inputs::{BatchInput, InputLabel, InputSource};
+use super::output::StackWriter;
+use super::part::StackPart;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::command::Request;
 use crate::formats::{Concealment, ImportOptions};
 use crate::render::Medium;
-use crate::runner::{Console, Runner, Stop};
+use crate::runner::{Console, RunStop, Runner};
 use crate::session::{Like, LookupFiles, Session, Storage};
 use crate::store::Directory;
 use crate::syntax::hidden_signs;
 use crate::table::{Size, Table};
 
 /// What is done to every input: the import, the recipe of `like`, and then the scripts.
-pub(crate) struct Cleaner {
+pub(crate) struct Treatment {
     pub(crate) like: Option<Like>,
     /// Whether every doubt is settled by its best guess.
     pub(crate) accepts: bool,
-    pub(crate) scripts: Vec<Script>,
+    pub(crate) scripts: Vec<LoadedScript>,
     pub(crate) options: ImportOptions,
     /// The size that each input's session begins with.
     pub(crate) size: Size,
@@ -36,16 +36,16 @@ pub(crate) struct Cleaner {
 }
 
 /// A script is read only once for all the inputs, since it may come through a pipe.
-pub(crate) struct Script {
+pub(crate) struct LoadedScript {
     pub(crate) name: String,
     pub(crate) bytes: Arc<[u8]>,
 }
 
-pub(super) struct Cleaned {
-    pub(super) label: Label,
+pub(super) struct CleanedInput {
+    pub(super) label: InputLabel,
     pub(super) said: Vec<Said>,
     /// `None` for a sheet that is left out. An error names the input.
-    pub(super) part: Result<Option<Part>>,
+    pub(super) part: Result<Option<StackPart>>,
 }
 
 pub(crate) enum Said {
@@ -68,7 +68,7 @@ impl Console for Vec<Said> {
     fn report(&mut self, _: &Error) {}
 }
 
-impl Cleaner {
+impl Treatment {
     /// The cleaned table of the file at `path`.
     pub(crate) fn table(&self, path: &str, said: &mut Vec<Said>) -> Result<Table> {
         let mut session = self.run(self.session()?, Some(self.opening(path)?), said)?;
@@ -80,7 +80,7 @@ impl Cleaner {
         let mut runner = Runner::new(self.session()?, Vec::new(), self.medium, self.clock);
         let loaded = runner.run_command(Request::Load(name.into()).into(), "");
         said.append(&mut runner.console);
-        if let Err(Stop::Refused(error) | Stop::Broken(error)) = loaded {
+        if let Err(RunStop::Refused(error) | RunStop::Broken(error)) = loaded {
             return Err(error);
         }
         Ok(runner.session.history_mut().table()?.clone())
@@ -96,10 +96,10 @@ impl Cleaner {
 
     pub(super) fn clean(
         &self,
-        Input { label, origin }: Input,
-        writer: &Writer,
+        BatchInput { label, origin }: BatchInput,
+        writer: &StackWriter,
         lookup_files: &LookupFiles,
-    ) -> Cleaned {
+    ) -> CleanedInput {
         let mut said = Vec::new();
         let part = self
             .part(&label, origin, writer, lookup_files, &mut said)
@@ -116,17 +116,17 @@ impl Cleaner {
                     error.at(label.name())
                 }
             });
-        Cleaned { label, said, part }
+        CleanedInput { label, said, part }
     }
 
     fn part(
         &self,
-        label: &Label,
-        origin: Origin,
-        writer: &Writer,
+        label: &InputLabel,
+        origin: InputSource,
+        writer: &StackWriter,
         lookup_files: &LookupFiles,
         said: &mut Vec<Said>,
-    ) -> Result<Option<Part>> {
+    ) -> Result<Option<StackPart>> {
         let mut session = self.session()?;
         session.lookup_files = Some(lookup_files.clone());
         let mut left_out = |why: &str| {
@@ -134,10 +134,10 @@ impl Cleaner {
             Ok(None)
         };
         let opening = match origin {
-            Origin::Unreadable(error) => return Err(error),
-            Origin::LeftOut(why) => return left_out(why),
-            Origin::File => Some(self.opening(&label.path)?),
-            Origin::Sheet(book, index) => {
+            InputSource::Unreadable(error) => return Err(error),
+            InputSource::LeftOut(why) => return left_out(why),
+            InputSource::File => Some(self.opening(&label.path)?),
+            InputSource::Sheet(book, index) => {
                 let Some(imported) = book.read(index)? else {
                     return left_out("empty");
                 };
@@ -166,9 +166,9 @@ impl Cleaner {
             false => hidden_signs(&table),
         };
         drop((session, export));
-        Ok(Some(Part {
+        Ok(Some(StackPart {
             signs,
-            ..Part::of(table, sheet, concealment)?
+            ..StackPart::of(table, sheet, concealment)?
         }))
     }
 
@@ -209,8 +209,8 @@ impl Cleaner {
         let ran = self.run_all(&mut runner, opening);
         said.append(&mut runner.console);
         match ran {
-            Err(Stop::Refused(error) | Stop::Broken(error)) => Err(error),
-            Ok(()) | Err(Stop::Quit | Stop::Closed) => Ok(runner.session),
+            Err(RunStop::Refused(error) | RunStop::Broken(error)) => Err(error),
+            Ok(()) | Err(RunStop::Quit | RunStop::Closed) => Ok(runner.session),
         }
     }
 
@@ -218,7 +218,7 @@ impl Cleaner {
         &self,
         runner: &mut Runner<Vec<Said>>,
         opening: Option<Request>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RunStop> {
         match opening {
             Some(request) => runner.run_command(request.into(), "")?,
             None => runner.flush()?,
@@ -227,7 +227,7 @@ impl Cleaner {
         if let Some(like) = &self.like {
             runner.run_like(like)?;
         }
-        for Script { name, bytes } in &self.scripts {
+        for LoadedScript { name, bytes } in &self.scripts {
             runner.run_stream(name, Cursor::new(Arc::clone(bytes)))?;
         }
         Ok(())

@@ -3,17 +3,17 @@
 use std::fs;
 use std::path::Path;
 
-use super::clean::{Cleaner, Said};
-use super::output::{Output, Writer};
+use super::clean::{Said, Treatment};
+use super::output::{StackOutput, StackWriter};
 use super::stack::Layer;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::text::cut;
 use crate::base::threads::side_by_side;
-use crate::comparing::{Changes, Side};
+use crate::comparing::{FileChanges, Side};
 use crate::formats::{ExportOptions, Imported, TableFile};
-use crate::runner::{Console, Stop};
+use crate::runner::{Console, RunStop};
 use crate::session::Like;
 use crate::table::{Cell, EditError, Import, Pool, Sheet, Size, Style, Table};
 use crate::values::MAX_VALUE;
@@ -29,11 +29,15 @@ pub(crate) struct Versions<'a> {
     /// The old one, and the new.
     pub(crate) paths: [&'a str; 2],
     /// It has the options of the import, and `--like`. It has no scripts.
-    pub(crate) cleaner: &'a Cleaner,
+    pub(crate) cleaner: &'a Treatment,
 }
 
 impl Versions<'_> {
-    pub(crate) fn compare(&self, keys: &[String], console: &mut dyn Console) -> Result<Changes> {
+    pub(crate) fn compare(
+        &self,
+        keys: &[String],
+        console: &mut dyn Console,
+    ) -> Result<FileChanges> {
         let read = |path| {
             let mut said = Vec::new();
             (self.sides(path, &mut said), said)
@@ -52,7 +56,7 @@ impl Versions<'_> {
                 }
             }
         }
-        Changes::between(old.0?, new.0?, keys, &self.cleaner.progress)
+        FileChanges::between(old.0?, new.0?, keys, &self.cleaner.progress)
     }
 
     /// Every sheet of a file, unless one is named or the file is to be cleaned.
@@ -119,13 +123,13 @@ impl Versions<'_> {
                 .with_kind(ErrorKind::WouldOverwrite)
                 .with_hint("write the changes under another name"));
         }
-        let writer = Writer {
+        let writer = StackWriter {
             path: path.into(),
             options,
             progress: self.cleaner.progress.clone(),
         };
         let like = self.cleaner.like.as_ref().map(Like::source);
-        Ok(ChangeFile(Output::open(writer, like, false)?))
+        Ok(ChangeFile(StackOutput::open(writer, like, false)?))
     }
 }
 
@@ -135,15 +139,15 @@ fn is_nothing(path: &str) -> bool {
 }
 
 /// Where `-o` puts the changes.
-pub(crate) struct ChangeFile(Output);
+pub(crate) struct ChangeFile(StackOutput);
 
 impl ChangeFile {
     pub(crate) fn write(
         mut self,
-        changes: &Changes,
-        cleaner: &Cleaner,
+        changes: &FileChanges,
+        cleaner: &Treatment,
         console: &mut dyn Console,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RunStop> {
         let progress = &cleaner.progress;
         let sheets = changes.sheets.iter();
         let mut all = sheets

@@ -13,21 +13,21 @@ use crate::table::Dimension;
 const MOST_NAMED: usize = 6;
 
 #[derive(Clone, Default)]
-pub(super) struct Column {
+pub(super) struct StackColumn {
     pub(super) name: String,
     pub(super) has_values: bool,
 }
 
 #[derive(Clone)]
-pub(super) struct Header {
-    pub(super) columns: Vec<Column>,
+pub(super) struct StackHeader {
+    pub(super) columns: Vec<StackColumn>,
     /// The name of the first input.
     pub(super) origin: String,
 }
 
 /// How the columns of an input compare with those of the header. A column that has neither a name
 /// nor a value is in none of the lists.
-struct Matching {
+struct HeaderMatch {
     /// For each column of the input, the index of the header's column that it goes under.
     places: Vec<Option<usize>>,
     /// The indices of the header's columns that the input lacks.
@@ -38,10 +38,14 @@ struct Matching {
     unclear: Option<String>,
 }
 
-impl Header {
+impl StackHeader {
     /// For each of `columns`, the index of the one here that it goes under; `None` for a blank one.
     /// With `union`, columns may be missing, and new ones are added to the header.
-    pub(super) fn place(&mut self, columns: &[Column], union: bool) -> Result<Vec<Option<usize>>> {
+    pub(super) fn place(
+        &mut self,
+        columns: &[StackColumn],
+        union: bool,
+    ) -> Result<Vec<Option<usize>>> {
         if self.is_in_order(columns) {
             let place = |index| (index < self.columns.len()).then_some(index);
             return Ok((0..columns.len()).map(place).collect());
@@ -72,7 +76,7 @@ impl Header {
     }
 
     /// Whether the names are the same from the left. Then a name may be there twice, or be missing.
-    fn is_in_order(&self, columns: &[Column]) -> bool {
+    fn is_in_order(&self, columns: &[StackColumn]) -> bool {
         let shared = columns.len().min(self.columns.len());
         self.same_from_the_left(columns) == shared
             && columns[shared..].iter().all(is_blank)
@@ -81,20 +85,20 @@ impl Header {
                 .all(|column| column.name.is_empty())
     }
 
-    fn same_from_the_left(&self, columns: &[Column]) -> usize {
+    fn same_from_the_left(&self, columns: &[StackColumn]) -> usize {
         let pairs = columns.iter().zip(&self.columns);
         pairs.take_while(|(a, b)| a.name == b.name).count()
     }
 
     /// Pairs the names that are spelled alike, and then those that differ in letter case or spacing.
-    fn compare(&self, columns: &[Column]) -> Matching {
-        let not_blank = |columns: &[Column]| {
+    fn compare(&self, columns: &[StackColumn]) -> HeaderMatch {
+        let not_blank = |columns: &[StackColumn]| {
             let indices = 0..columns.len();
             indices
                 .filter(|&index| !is_blank(&columns[index]))
                 .collect()
         };
-        let mut matching = Matching {
+        let mut matching = HeaderMatch {
             places: vec![None; columns.len()],
             missing: not_blank(&self.columns),
             new: not_blank(columns),
@@ -124,7 +128,7 @@ impl Header {
         matching
     }
 
-    fn differs(&self, columns: &[Column], matching: &Matching) -> Error {
+    fn differs(&self, columns: &[StackColumn], matching: &HeaderMatch) -> Error {
         let mut differences = Vec::new();
         for (verb, columns, indices) in [
             ("it lacks", &self.columns[..], &matching.missing),
@@ -148,13 +152,13 @@ impl Header {
     }
 }
 
-fn is_blank(column: &Column) -> bool {
+fn is_blank(column: &StackColumn) -> bool {
     column.name.is_empty() && !column.has_values
 }
 
 /// Those of `indices` that have each name.
 fn by_name(
-    columns: &[Column],
+    columns: &[StackColumn],
     indices: &[usize],
     key: fn(&str) -> String,
 ) -> HashMap<String, Vec<usize>> {
@@ -168,7 +172,7 @@ fn by_name(
     named
 }
 
-fn shown(col: u32, column: &Column) -> String {
+fn shown(col: u32, column: &StackColumn) -> String {
     match column.name.as_str() {
         "" => format!("the unnamed column {}", Dimension::Col.label(col)),
         // Joined headers often differ only near their ends.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashSet;
 
-use super::sheets::Sheets;
+use super::sheets::SheetChoice;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::formats::{ImportOptions, Imported, TableFile};
@@ -14,7 +14,7 @@ use crate::formats::{ImportOptions, Imported, TableFile};
 const SHARE: u64 = 1000;
 
 /// Where an input is from.
-pub(super) struct Label {
+pub(super) struct InputLabel {
     /// As it was given.
     pub(super) path: String,
     /// If it was chosen by `--sheets`.
@@ -23,7 +23,7 @@ pub(super) struct Label {
     pub(super) progress: (u64, u64),
 }
 
-impl Label {
+impl InputLabel {
     pub(super) fn file(&self) -> &str {
         if self.path == "-" {
             "standard input"
@@ -40,44 +40,44 @@ impl Label {
     }
 }
 
-pub(super) enum Origin {
+pub(super) enum InputSource {
     File,
-    Sheet(Arc<Book>, usize),
+    Sheet(Arc<SharedBook>, usize),
     /// It is not read, because it is what this says.
     LeftOut(&'static str),
     Unreadable(Error),
 }
 
-pub(super) struct Input {
-    pub(super) label: Label,
-    pub(super) origin: Origin,
+pub(super) struct BatchInput {
+    pub(super) label: InputLabel,
+    pub(super) origin: InputSource,
 }
 
 /// A workbook is opened only when its turn comes.
 pub(super) fn list<'a>(
     paths: &'a [&str],
-    sheets: Option<&'a Sheets>,
+    sheets: Option<&'a SheetChoice>,
     options: ImportOptions,
     progress: &'a Progress,
-) -> impl Iterator<Item = Input> + Send + 'a {
+) -> impl Iterator<Item = BatchInput> + Send + 'a {
     (0..).zip(paths).flat_map(move |(index, &path)| {
         let origins = match sheets {
             _ if paths.len() > 1 && is_owner_file(path) => {
                 let what = "the file in which Excel notes who has a workbook open";
-                vec![(None, Origin::LeftOut(what))]
+                vec![(None, InputSource::LeftOut(what))]
             }
-            Some(sheets) => Book::list(path, sheets, &options, progress)
-                .unwrap_or_else(|error| vec![(None, Origin::Unreadable(error))]),
-            None => vec![(None, Origin::File)],
+            Some(sheets) => SharedBook::list(path, sheets, &options, progress)
+                .unwrap_or_else(|error| vec![(None, InputSource::Unreadable(error))]),
+            None => vec![(None, InputSource::File)],
         };
         let (parts, total) = (origins.len() as u64, paths.len() as u64 * SHARE);
         (1..).zip(origins).map(move |(part, (sheet, origin))| {
-            let label = Label {
+            let label = InputLabel {
                 path: path.into(),
                 sheet,
                 progress: (index * SHARE + part * SHARE / parts, total),
             };
-            Input { label, origin }
+            BatchInput { label, origin }
         })
     })
 }
@@ -89,7 +89,7 @@ pub(super) fn is_owner_file(path: &str) -> bool {
 }
 
 /// A file whose sheets several threads read.
-pub(super) struct Book {
+pub(super) struct SharedBook {
     path: String,
     options: ImportOptions,
     progress: Progress,
@@ -97,17 +97,17 @@ pub(super) struct Book {
     idle: Mutex<Vec<TableFile>>,
 }
 
-impl Book {
+impl SharedBook {
     fn list(
         path: &str,
-        sheets: &Sheets,
+        sheets: &SheetChoice,
         options: &ImportOptions,
         progress: &Progress,
-    ) -> Result<Vec<(Option<String>, Origin)>> {
+    ) -> Result<Vec<(Option<String>, InputSource)>> {
         let file = TableFile::open(path, options, progress)?;
         let tabs = file.sheets().to_vec();
         let indices = sheets.in_file(&file)?;
-        let book = Arc::new(Book {
+        let book = Arc::new(SharedBook {
             path: path.into(),
             options: options.clone(),
             progress: progress.clone(),
@@ -125,8 +125,10 @@ impl Book {
                 return Err(Error::new(cause).with_hint("give it only once"));
             }
             let origin = match sheets {
-                Sheets::All if tab.is_some_and(|tab| !tab.visible) => Origin::LeftOut("hidden"),
-                _ => Origin::Sheet(Arc::clone(&book), index),
+                SheetChoice::All if tab.is_some_and(|tab| !tab.visible) => {
+                    InputSource::LeftOut("hidden")
+                }
+                _ => InputSource::Sheet(Arc::clone(&book), index),
             };
             origins.push((tab.map(|tab| tab.name.clone()), origin));
         }

@@ -21,19 +21,19 @@ mod spool;
 mod stack;
 mod warnings;
 
-pub(crate) use clean::{Cleaner, Said, Script};
+pub(crate) use clean::{LoadedScript, Said, Treatment};
 pub(crate) use difference::Versions;
-pub(crate) use sheets::Sheets;
-pub(crate) use stack::Columns;
+pub(crate) use sheets::SheetChoice;
+pub(crate) use stack::ColumnRule;
 
 use crate::base::error::{Error, Result};
 use crate::base::phrase::{count, listed};
 use crate::base::progress::Progress;
 use crate::formats::ExportOptions;
-use crate::runner::{Console, Stop};
+use crate::runner::{Console, RunStop};
 use crate::session::{Like, LookupFiles};
-use clean::Cleaned;
-use output::{Output, Writer};
+use clean::CleanedInput;
+use output::{StackOutput, StackWriter};
 use stack::Stack;
 use warnings::Warnings;
 
@@ -44,8 +44,8 @@ const MOST_NAMED: usize = 20;
 pub(crate) struct Batch<'a> {
     pub(crate) paths: &'a [&'a str],
     /// With this, each of those sheets of each file is an input.
-    pub(crate) sheets: Option<&'a Sheets>,
-    pub(crate) columns: Columns<'a>,
+    pub(crate) sheets: Option<&'a SheetChoice>,
+    pub(crate) columns: ColumnRule<'a>,
     pub(crate) on_refusal: OnRefusal,
     /// Where the table goes; `-` is the console.
     pub(crate) output: &'a str,
@@ -67,13 +67,13 @@ impl Batch<'_> {
     /// `progress` hears how many of the inputs are done, and can interrupt the run.
     pub(crate) fn run(
         &self,
-        cleaner: &Cleaner,
+        cleaner: &Treatment,
         console: &mut dyn Console,
         progress: &Progress,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RunStop> {
         distinct::check(self.paths, self.output, &cleaner.directory)?;
         let work = &cleaner.progress;
-        let writer = Writer {
+        let writer = StackWriter {
             path: self.output.into(),
             options: self.export.clone(),
             progress: work.clone(),
@@ -81,7 +81,7 @@ impl Batch<'_> {
         let like = cleaner.like.as_ref().map(Like::source);
         let mut stacking = Stacking {
             stack: Stack::new(self.columns, cleaner.accepts),
-            output: Output::open(writer.clone(), like, self.columns.union)?,
+            output: StackOutput::open(writer.clone(), like, self.columns.union)?,
             on_refusal: self.on_refusal,
             warnings: Warnings::default(),
             stacked: 0,
@@ -116,7 +116,7 @@ impl Batch<'_> {
         if stacked == 0 {
             let error = Error::new("there is nothing to stack: every input was left out");
             return Err(match self.sheets {
-                Some(Sheets::All) => error
+                Some(SheetChoice::All) => error
                     .with_hint("numbers, as in --sheets 1:, take hidden sheets too")
                     .into(),
                 _ => error.into(),
@@ -136,7 +136,7 @@ impl Batch<'_> {
 /// Takes the results in order.
 struct Stacking<'a> {
     stack: Stack<'a>,
-    output: Output,
+    output: StackOutput,
     on_refusal: OnRefusal,
     warnings: Warnings,
     /// How many inputs are in the output, and the names of those that failed.
@@ -145,8 +145,8 @@ struct Stacking<'a> {
 }
 
 impl Stacking<'_> {
-    fn take(&mut self, cleaned: Cleaned, console: &mut dyn Console) -> Result<(), Stop> {
-        let Cleaned { label, said, part } = cleaned;
+    fn take(&mut self, cleaned: CleanedInput, console: &mut dyn Console) -> Result<(), RunStop> {
+        let CleanedInput { label, said, part } = cleaned;
         let name = label.name();
         for said in said {
             match said {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use crate::base::progress::Progress;
-use crate::runner::Stop;
+use crate::runner::RunStop;
 
 /// Each thread holds a whole input in memory.
 const MOST_THREADS: usize = 8;
@@ -15,10 +15,10 @@ const MOST_THREADS: usize = 8;
 pub(super) fn run<T, R: Send>(
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> R + Sync,
-    mut take: impl FnMut(R) -> Result<(), Stop>,
+    mut take: impl FnMut(R) -> Result<(), RunStop>,
     progress: &Progress,
     abandon: impl FnOnce(),
-) -> Result<(), Stop> {
+) -> Result<(), RunStop> {
     let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
     // Whoever takes an item queues a place for its result, and waits while the queue is full.
     let (queue, places) = sync_channel::<Receiver<R>>(threads);

@@ -15,15 +15,15 @@ use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
 use crate::formats::{Concealment, Export, ExportOptions};
 use crate::render::Medium;
-use crate::runner::{self, Console, Stop};
+use crate::runner::{self, Console, RunStop};
 use crate::session::check_output;
 use crate::table::{
     Cell, EditError, ImportDraft, Meter, Pool, Rect, Sheet, Size, Source, Span, StyleId, Table,
 };
 
-pub(super) struct Output {
-    writer: Writer,
-    target: Target,
+pub(super) struct StackOutput {
+    writer: StackWriter,
+    target: OutputTarget,
     rows: Rows,
     /// The header so far.
     names: Vec<String>,
@@ -32,13 +32,13 @@ pub(super) struct Output {
 }
 
 #[derive(Clone)]
-pub(super) struct Writer {
+pub(super) struct StackWriter {
     pub(super) path: String,
     pub(super) options: ExportOptions,
     pub(super) progress: Progress,
 }
 
-enum Target {
+enum OutputTarget {
     File(Draft),
     /// What is for standard output waits in a temporary file.
     Console(File),
@@ -54,14 +54,14 @@ enum Rows {
     Held(Box<Sheet>, u32),
 }
 
-impl Output {
+impl StackOutput {
     /// It refuses now whatever it can, before any input is read. `like` is the file that the session
     /// of `--like` imported.
     pub(super) fn open(
-        writer: Writer,
+        writer: StackWriter,
         like: Option<&Source>,
         header_may_grow: bool,
-    ) -> Result<Output> {
+    ) -> Result<StackOutput> {
         let export = writer.export(Table::default())?;
         let rows = match export.delimiter() {
             Some(delimiter) if header_may_grow => Rows::Spooled(Spool::new(delimiter)?),
@@ -69,13 +69,13 @@ impl Output {
             None => Rows::Held(Box::default(), 1),
         };
         let target = if writer.path == "-" {
-            Target::Console(temporary_file()?)
+            OutputTarget::Console(temporary_file()?)
         } else {
             check_output(&export, like)?;
             let file = export.path();
-            Target::File(Draft::new(file).map_err(|error| Error::io("write", file, &error))?)
+            OutputTarget::File(Draft::new(file).map_err(|error| Error::io("write", file, &error))?)
         };
-        Ok(Output {
+        Ok(StackOutput {
             writer,
             target,
             rows,
@@ -127,7 +127,7 @@ impl Output {
         console: &mut dyn Console,
         medium: Medium,
         progress: &Progress,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RunStop> {
         self.writer.progress = progress.clone();
         let failed = |error| Error::io("write", Path::new(&self.writer.path), &error);
         let cols = self.names.len() as u32;
@@ -152,25 +152,27 @@ impl Output {
         }
         progress.check()?;
         match self.target {
-            Target::File(draft) => Ok(draft.replace().map_err(failed)?),
-            Target::Console(mut file) => runner::print_file(console, medium, progress, |out| {
-                file.rewind()?;
-                io::copy(&mut file, out)
-            }),
+            OutputTarget::File(draft) => Ok(draft.replace().map_err(failed)?),
+            OutputTarget::Console(mut file) => {
+                runner::print_file(console, medium, progress, |out| {
+                    file.rewind()?;
+                    io::copy(&mut file, out)
+                })
+            }
         }
     }
 }
 
-impl Target {
+impl OutputTarget {
     fn file(&mut self) -> &mut File {
         match self {
-            Target::File(draft) => draft.file(),
-            Target::Console(file) => file,
+            OutputTarget::File(draft) => draft.file(),
+            OutputTarget::Console(file) => file,
         }
     }
 }
 
-impl Writer {
+impl StackWriter {
     pub(super) fn export(&self, table: Table) -> Result<Export> {
         Export::new(table, &self.path, &self.options, &self.progress)
     }

@@ -1,14 +1,14 @@
 //! The cleaned table of one input, in a form that can go to another thread.
 
 use super::buried::BuriedHeader;
-use super::header::Column;
+use super::header::StackColumn;
 use crate::base::error::{Error, Result};
 use crate::formats::Concealment;
-use crate::syntax::{Signs, headers};
+use crate::syntax::{ColumnSigns, headers};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Table};
 
-pub(super) struct Part {
-    pub(super) columns: Vec<Column>,
+pub(super) struct StackPart {
+    pub(super) columns: Vec<StackColumn>,
     /// The cells below the header, where they stood, with every member of a group. It has no merges.
     pub(super) body: Sheet,
     pub(super) groups: Vec<Shape>,
@@ -19,19 +19,19 @@ pub(super) struct Part {
     pub(super) concealment: Concealment,
     pub(super) buried_header: Option<BuriedHeader>,
     /// For each column, the signs that the output would lose. It may be empty.
-    pub(super) signs: Vec<Signs>,
+    pub(super) signs: Vec<ColumnSigns>,
 }
 
-impl Part {
+impl StackPart {
     /// It takes the texts of the table's pool, so nothing may use that afterwards.
     pub(super) fn of(
         table: Table,
         sheet: Option<String>,
         concealment: Concealment,
-    ) -> Result<Part> {
+    ) -> Result<StackPart> {
         let (used, pool) = (table.used(), table.pool());
         EditError::check_cells(used.rect().map_or(0, Rect::area))?;
-        let mut columns = vec![Column::default(); used.cols as usize];
+        let mut columns = vec![StackColumn::default(); used.cols as usize];
         for (col, name) in headers(&table) {
             columns[col as usize - 1].name = pool.texts().get(name).into();
         }
@@ -75,7 +75,7 @@ impl Part {
         let buried_header = BuriedHeader::find(&table, &columns);
         body.styles = pool.styles().clone();
         body.texts = pool.clone().take_texts();
-        Ok(Part {
+        Ok(StackPart {
             signs: Vec::new(),
             columns,
             body,

@@ -7,18 +7,18 @@ use crate::base::phrase::count;
 use crate::formats::TableFile;
 
 #[derive(Clone)]
-pub(crate) enum Sheets {
+pub(crate) enum SheetChoice {
     All,
     /// What stood between the commas: a sheet, or a span such as `2:11`, `Jan:Mar` or `2:`.
     Listed(Vec<String>),
 }
 
-impl FromStr for Sheets {
+impl FromStr for SheetChoice {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Sheets> {
+    fn from_str(text: &str) -> Result<SheetChoice> {
         if text.eq_ignore_ascii_case("all") {
-            return Ok(Sheets::All);
+            return Ok(SheetChoice::All);
         }
         let makes_sense = |item: &str| {
             let (first, last) = item.split_once(':').unwrap_or((item, item));
@@ -33,16 +33,18 @@ impl FromStr for Sheets {
                 "write all, names such as Jan,Feb or Jan:Jun, or numbers from 1 such as 2:11, 2: or 1,3",
             ));
         }
-        Ok(Sheets::Listed(text.split(',').map(Into::into).collect()))
+        Ok(SheetChoice::Listed(
+            text.split(',').map(Into::into).collect(),
+        ))
     }
 }
 
-impl Sheets {
+impl SheetChoice {
     /// The indices of the sheets of `file`, in the order that they were asked for.
     pub(super) fn in_file(&self, file: &TableFile) -> Result<Vec<usize>> {
         let mut items = match self {
-            Sheets::All => return Ok((0..sheet_count(file)).collect()),
-            Sheets::Listed(items) => &items[..],
+            SheetChoice::All => return Ok((0..sheet_count(file)).collect()),
+            SheetChoice::Listed(items) => &items[..],
         };
         let mut indices = Vec::new();
         while let [item, rest @ ..] = items {

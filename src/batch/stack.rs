@@ -1,18 +1,18 @@
 //! Putting each part into the stack's columns, behind the columns that say where it is from.
 
 use super::buried::BuriedHeader;
-use super::header::Header;
-use super::inputs::Label;
-use super::part::Part;
+use super::header::StackHeader;
+use super::inputs::InputLabel;
+use super::part::StackPart;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::formats::Concealment;
-use crate::syntax::{Signs, bracketed, loosely};
+use crate::syntax::{ColumnSigns, bracketed, loosely};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Style};
 
 /// How the stack's columns come about.
 #[derive(Clone, Copy)]
-pub(crate) struct Columns<'a> {
+pub(crate) struct ColumnRule<'a> {
     /// The names of the first columns, which say where each row came from.
     pub(crate) file: Option<&'a str>,
     pub(crate) sheet: Option<&'a str>,
@@ -21,13 +21,13 @@ pub(crate) struct Columns<'a> {
 }
 
 pub(super) struct Stack<'a> {
-    columns: Columns<'a>,
+    columns: ColumnRule<'a>,
     /// Once there has been a part.
-    header: Option<Header>,
+    header: Option<StackHeader>,
     /// That of the first part.
     buried_header: Option<BuriedHeader>,
     /// Those of each column so far.
-    signs: Vec<Signs>,
+    signs: Vec<ColumnSigns>,
     /// Whether each doubt is settled by its best guess.
     accepts: bool,
 }
@@ -57,7 +57,7 @@ impl Layer {
 }
 
 impl<'a> Stack<'a> {
-    pub(super) fn new(columns: Columns<'a>, accepts: bool) -> Self {
+    pub(super) fn new(columns: ColumnRule<'a>, accepts: bool) -> Self {
         Stack {
             columns,
             header: None,
@@ -68,8 +68,8 @@ impl<'a> Stack<'a> {
     }
 
     /// A part that is refused leaves the header as it was.
-    pub(super) fn add(&mut self, label: &Label, part: Part) -> Result<Layer> {
-        let mut header = self.header.clone().unwrap_or_else(|| Header {
+    pub(super) fn add(&mut self, label: &InputLabel, part: StackPart) -> Result<Layer> {
+        let mut header = self.header.clone().unwrap_or_else(|| StackHeader {
             columns: part.columns.clone(),
             origin: label.name(),
         });
@@ -78,7 +78,7 @@ impl<'a> Stack<'a> {
         let doubt = buried.and_then(|(own, first)| own.doubt(first, &header.origin));
         let mut doubts = Vec::from_iter(doubt);
         let mut signs = self.signs.clone();
-        signs.resize(header.columns.len(), Signs::default());
+        signs.resize(header.columns.len(), ColumnSigns::default());
         for (own, &place) in part.signs.iter().zip(&places) {
             let Some(place) = place else { continue };
             let earlier = signs[place].each().count();
@@ -148,7 +148,7 @@ impl<'a> Stack<'a> {
 }
 
 /// For a column that has one currency in one input, and another in the next.
-fn doubt_about_signs(signs: &Signs, name: &str) -> Option<Doubt> {
+fn doubt_about_signs(signs: &ColumnSigns, name: &str) -> Option<Doubt> {
     let column = bracketed(name);
     let remedy = format!(
         "to keep them, copy them before the numbers are made, as with `COMPUTE [sign] = \

@@ -10,10 +10,11 @@ use encoding_rs::Encoding;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::nearest;
 use crate::base::text::quote_path;
-use crate::batch::Sheets;
+use crate::batch::SheetChoice;
 use crate::command::{self, lookup};
 use crate::formats::{
-    ExportOptions, Format, ImportOptions, Merged, is_table_file, parse_delimiter, parse_encoding,
+    ExportFormat, ExportOptions, ImportOptions, Merged, is_table_file, parse_delimiter,
+    parse_encoding,
 };
 use crate::table::{EditError, Pool, Size};
 
@@ -38,7 +39,7 @@ pub(super) struct Cli {
     pub(super) tool: Option<Tool>,
 
     #[command(flatten)]
-    pub(super) run: Run,
+    pub(super) run: RunArgs,
 
     /// Where sessions live [default: ./sessions if that exists, else the user's data directory]
     #[arg(long, value_name = "DIR", env = "CELLOG_SESSIONS", hide_env_values = true, global = true, value_hint = ValueHint::DirPath)]
@@ -46,7 +47,7 @@ pub(super) struct Cli {
 }
 
 #[derive(Args)]
-pub(super) struct Run {
+pub(super) struct RunArgs {
     /// A saved session, by name or path, or a table file to import; - is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub(super) file: Option<String>,
@@ -99,7 +100,7 @@ pub(super) struct Run {
         env = "CELLOG_KEYS",
         hide_env_values = true
     )]
-    pub(super) keys: Keys,
+    pub(super) keys: KeyBindings,
 
     /// The sheet, or the table of a web page, by name or number
     #[arg(
@@ -126,7 +127,7 @@ pub(super) struct Run {
         conflicts_with = "sheet",
         help_heading = "Stacking with -o"
     )]
-    pub(super) sheets: Option<Sheets>,
+    pub(super) sheets: Option<SheetChoice>,
 
     /// Add a first column of this name, with the file that each row is from
     #[arg(long, value_name = "NAME", requires = "file", value_parser = parse_name, help_heading = "Stacking with -o")]
@@ -151,7 +152,7 @@ pub(super) struct Run {
         requires = "output",
         help_heading = "Exporting with -o"
     )]
-    format: Option<Format>,
+    format: Option<ExportFormat>,
 
     /// Replace a file that was imported, another program's workbook, or a read-only file
     #[arg(long, requires = "output", help_heading = "Exporting with -o")]
@@ -180,7 +181,7 @@ pub(super) struct Run {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub(super) enum Keys {
+pub(super) enum KeyBindings {
     #[default]
     Emacs,
     Vi,
@@ -189,13 +190,13 @@ pub(super) enum Keys {
 #[derive(Subcommand)]
 pub(super) enum Tool {
     /// Compare two table files or sessions; the status is 0 if they are the same, and 1 if they differ
-    Diff(Diff),
+    Diff(DiffArgs),
     #[command(flatten)]
     Other(OtherTool),
 }
 
 #[derive(Args)]
-pub(super) struct Diff {
+pub(super) struct DiffArgs {
     /// A table file, or a saved session by name or path
     #[arg(value_hint = ValueHint::FilePath)]
     pub(super) old: String,
@@ -225,7 +226,7 @@ pub(super) struct Diff {
     pub(super) output: Option<String>,
     /// The format of that table, if its extension does not say
     #[arg(long, value_name = "NAME", requires = "output")]
-    pub(super) format: Option<Format>,
+    pub(super) format: Option<ExportFormat>,
     /// Let -o replace another program's workbook, or a read-only file
     #[arg(long, requires = "output")]
     pub(super) force: bool,
@@ -283,14 +284,14 @@ pub(super) enum OtherTool {
 }
 
 /// Where some of the commands come from.
-pub(super) enum Script<'a> {
+pub(super) enum ScriptArg<'a> {
     /// Those of several `-c` in a row.
     Lines(String),
     File(&'a Path),
     StandardInput,
 }
 
-impl Run {
+impl RunArgs {
     /// Whether the table is put together from inputs that are each cleaned on their own.
     pub(super) fn stacks(&self) -> bool {
         !self.more_files.is_empty()
@@ -393,21 +394,21 @@ impl Run {
     }
 
     /// Each `-c` and `-f` in the order given.
-    pub(super) fn scripts_in_order(&self, matches: &ArgMatches) -> Vec<Script<'_>> {
+    pub(super) fn scripts_in_order(&self, matches: &ArgMatches) -> Vec<ScriptArg<'_>> {
         let places = |id| matches.indices_of(id).into_iter().flatten();
         let mut commands = places("commands").zip(&self.commands).peekable();
         let mut commands_before = |end: usize| {
             let before = std::iter::from_fn(|| commands.next_if(|&(place, _)| place < end));
             let lines: Vec<&str> = before.map(|(_, line)| line.as_str()).collect();
-            (!lines.is_empty()).then(|| Script::Lines(lines.join("\n")))
+            (!lines.is_empty()).then(|| ScriptArg::Lines(lines.join("\n")))
         };
         let mut scripts = Vec::new();
         for (place, path) in places("scripts").zip(&self.scripts) {
             scripts.extend(commands_before(place));
             scripts.push(if path == Path::new("-") {
-                Script::StandardInput
+                ScriptArg::StandardInput
             } else {
-                Script::File(path)
+                ScriptArg::File(path)
             });
         }
         scripts.extend(commands_before(usize::MAX));

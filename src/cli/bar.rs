@@ -11,9 +11,9 @@ pub(super) const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(50);
 
 #[derive(Clone)]
-pub(super) struct Bar(Arc<Mutex<State>>);
+pub(super) struct Bar(Arc<Mutex<BarState>>);
 
-struct State {
+struct BarState {
     busy_since: Option<Instant>,
     shown: Option<ProgressBar>,
 }
@@ -21,7 +21,7 @@ struct State {
 impl Bar {
     /// It starts out busy.
     pub(super) fn start(progress: Progress) -> Bar {
-        let bar = Bar(Arc::new(Mutex::new(State {
+        let bar = Bar(Arc::new(Mutex::new(BarState {
             busy_since: Some(Instant::now()),
             shown: None,
         })));
@@ -49,12 +49,12 @@ impl Bar {
         write()
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, BarState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
+impl BarState {
     fn draw(&mut self, (done, total): (u64, u64)) {
         let Some(elapsed) = self
             .busy_since

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 
-use super::args::Diff;
+use super::args::DiffArgs;
 use super::terminal::Terminal;
 use crate::base::clock::Clock;
-use crate::batch::{Cleaner, Versions};
-use crate::comparing::Changes;
+use crate::batch::{Treatment, Versions};
+use crate::comparing::FileChanges;
 use crate::formats::{ExportOptions, ImportOptions};
 use crate::render::{DIM, Medium};
-use crate::runner::{Console, Stop};
+use crate::runner::{Console, RunStop};
 use crate::session::Like;
 use crate::store::Directory;
 use crate::table::Size;
@@ -23,12 +23,12 @@ const OFFER: &str = "… more: Enter or Space; End for all; q to stop";
 const PORTION: usize = 1 << 16;
 
 /// As with `diff`, the status is 0 if the two are the same, 1 if they differ, and 2 if it fails.
-pub(super) fn run(args: &Diff, directory: Directory, mut terminal: Terminal) -> ExitCode {
+pub(super) fn run(args: &DiffArgs, directory: Directory, mut terminal: Terminal) -> ExitCode {
     terminal.catch_interrupts();
     let mut differs = false;
     match compare(args, directory, &mut terminal, &mut differs) {
-        Ok(()) | Err(Stop::Quit | Stop::Closed) => ExitCode::from(u8::from(differs)),
-        Err(Stop::Refused(error) | Stop::Broken(error)) => {
+        Ok(()) | Err(RunStop::Quit | RunStop::Closed) => ExitCode::from(u8::from(differs)),
+        Err(RunStop::Refused(error) | RunStop::Broken(error)) => {
             terminal.error(&error);
             ExitCode::from(2)
         }
@@ -36,16 +36,16 @@ pub(super) fn run(args: &Diff, directory: Directory, mut terminal: Terminal) -> 
 }
 
 fn compare(
-    args: &Diff,
+    args: &DiffArgs,
     directory: Directory,
     terminal: &mut Terminal,
     differs: &mut bool,
-) -> Result<(), Stop> {
+) -> Result<(), RunStop> {
     let progress = terminal.progress.clone();
     let open = |name| Like::open(name, &directory, &progress).map(|it| it.accepting(args.accept));
     let like = args.like.as_deref().map(open).transpose()?;
     let medium = Terminal::look(false);
-    let cleaner = Cleaner {
+    let cleaner = Treatment {
         size: like.as_ref().map_or(Size::PUZZLE, |like| like.size),
         like,
         accepts: args.accept,
@@ -95,7 +95,7 @@ fn compare(
     listed
 }
 
-fn list(changes: &Changes, medium: Medium, terminal: &mut Terminal) -> Result<(), Stop> {
+fn list(changes: &FileChanges, medium: Medium, terminal: &mut Terminal) -> Result<(), RunStop> {
     let screen = medium.screen.filter(|_| terminal.has_screen());
     let mut page = screen.map(|screen| screen.height.saturating_sub(1).max(3));
     // The summary may have taken two rows.

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::runner::Stop;
+use crate::runner::RunStop;
 use crate::store::Directory;
 use args::{Cli, Tool};
 use terminal::Terminal;
@@ -57,9 +57,9 @@ pub fn run_cli() -> ExitCode {
         None => run::run(&cli.run, &matches, directory, terminal.clone()),
     };
     match result {
-        Ok(true) | Err(Stop::Quit | Stop::Closed) => ExitCode::SUCCESS,
+        Ok(true) | Err(RunStop::Quit | RunStop::Closed) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
-        Err(Stop::Refused(error) | Stop::Broken(error)) => {
+        Err(RunStop::Refused(error) | RunStop::Broken(error)) => {
             terminal.error(&error);
             ExitCode::FAILURE
         }

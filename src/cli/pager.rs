@@ -15,7 +15,7 @@ use rustyline::{
 
 use super::terminal::Terminal;
 use crate::render::{DIM, Medium};
-use crate::runner::{Console, Runner, Stop};
+use crate::runner::{Console, RunStop, Runner};
 
 const OFFER: &str = "… more: Enter or Space; End for all";
 /// Goes up over the prompt and the offer, and clears them.
@@ -45,7 +45,7 @@ impl Pager {
     }
 
     /// Before each prompt: says so if the last answer has more.
-    pub(super) fn offer(&self, runner: &mut Runner<Terminal>) -> Result<(), Stop> {
+    pub(super) fn offer(&self, runner: &mut Runner<Terminal>) -> Result<(), RunStop> {
         self.has_more.store(runner.has_unread(), Relaxed);
         if runner.has_unread() {
             let offer = runner.medium.paint(DIM, OFFER) + "\n";
@@ -55,7 +55,7 @@ impl Pager {
     }
 
     /// After an empty line.
-    pub(super) fn read_on(&self, runner: &mut Runner<Terminal>) -> Result<(), Stop> {
+    pub(super) fn read_on(&self, runner: &mut Runner<Terminal>) -> Result<(), RunStop> {
         if Terminal::can_draw() {
             runner.console.print(TAKE_OFFER_BACK)?;
         }

@@ -7,7 +7,7 @@ use rustyline::config::{CompletionType, Config, EditMode};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 
-use super::args::Keys;
+use super::args::KeyBindings;
 use super::line_editor::LineHelper;
 use super::pager::{self, Pager};
 use super::terminal::Terminal;
@@ -16,9 +16,9 @@ use crate::base::phrase::count;
 use crate::base::text::{cut, escape};
 use crate::history::StepId;
 use crate::render::DIM;
-use crate::runner::{Console, Runner, Stop};
+use crate::runner::{Console, RunStop, Runner};
 use crate::session::Session;
-use crate::store::{self, Listed};
+use crate::store::{self, ListedSession};
 
 /// A longer entry is a paste, which would only clog the input history.
 const LONGEST_REMEMBERED: usize = 4096;
@@ -26,11 +26,11 @@ const LONGEST_REMEMBERED: usize = 4096;
 /// `unsaved` are the working logs that earlier runs left.
 pub(super) fn run(
     runner: &mut Runner<Terminal>,
-    unsaved: &[Listed],
-    keys: Keys,
-) -> Result<(), Stop> {
+    unsaved: &[ListedSession],
+    keys: KeyBindings,
+) -> Result<(), RunStop> {
     let failed = |error: ReadlineError| {
-        Stop::Broken(Error::new(format!(
+        RunStop::Broken(Error::new(format!(
             "cannot read from the terminal: {error}"
         )))
     };
@@ -85,7 +85,7 @@ pub(super) fn run(
         };
         match result {
             Ok(()) => {}
-            Err(Stop::Refused(error) | Stop::Broken(error)) => runner.console.report(&error),
+            Err(RunStop::Refused(error) | RunStop::Broken(error)) => runner.console.report(&error),
             Err(stop) => return Err(stop),
         }
     }
@@ -110,10 +110,10 @@ fn read_entry(
     Ok(line.into())
 }
 
-fn editor(keys: Keys) -> rustyline::Result<Editor<LineHelper, FileHistory>> {
+fn editor(keys: KeyBindings) -> rustyline::Result<Editor<LineHelper, FileHistory>> {
     let mode = match keys {
-        Keys::Emacs => EditMode::Emacs,
-        Keys::Vi => EditMode::Vi,
+        KeyBindings::Emacs => EditMode::Emacs,
+        KeyBindings::Vi => EditMode::Vi,
     };
     let config = Config::builder()
         .edit_mode(mode)
@@ -123,7 +123,7 @@ fn editor(keys: Keys) -> rustyline::Result<Editor<LineHelper, FileHistory>> {
 }
 
 /// A paste is one entry with many lines. As with typed lines, one that fails does not stop the rest.
-fn run_entry(runner: &mut Runner<Terminal>, entry: &str) -> Result<(), Stop> {
+fn run_entry(runner: &mut Runner<Terminal>, entry: &str) -> Result<(), RunStop> {
     runner.drop_unread();
     if !entry.contains('\n') {
         return runner.run_line_paged(entry, pager::rows(runner.medium));
@@ -149,7 +149,7 @@ fn label(session: &Session) -> String {
     )
 }
 
-pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
+pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), RunStop> {
     let welcome = "cellog: `help` lists the commands, Tab completes, Ctrl-D quits.";
     let welcome = runner.medium.wrapped(&runner.medium.paint(DIM, welcome));
     Ok(runner.console.print(&welcome)?)
@@ -157,7 +157,10 @@ pub(super) fn greet(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
 
 /// Tells of the newest unsaved work that belongs to this start. With a file or a session open, that
 /// is work on the same one. With none, it is the work that `--continue` would have resumed.
-fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<(), Stop> {
+fn mention_unsaved(
+    runner: &mut Runner<Terminal>,
+    unsaved: &[ListedSession],
+) -> Result<(), RunStop> {
     let session = &runner.session;
     let source = session.history().sources().last();
     let file = source.and_then(|source| Path::new(&source.path).file_name()?.to_str());
@@ -194,7 +197,7 @@ fn mention_unsaved(runner: &mut Runner<Terminal>, unsaved: &[Listed]) -> Result<
 /// Closes the working log and, if it has to stay, says how to resume it.
 pub(super) fn leave(runner: &mut Runner<Terminal>) {
     // The log may have been taken away since the last command.
-    if let Err(Stop::Broken(error)) = runner.flush() {
+    if let Err(RunStop::Broken(error)) = runner.flush() {
         runner.console.report(&error);
     }
     if let Some(path) = runner.session.close() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use chrono::DateTime;
 use clap::ArgMatches;
 
-use super::args::{Run, Script, nearest_tool};
+use super::args::{RunArgs, ScriptArg, nearest_tool};
 use super::prompt;
 use super::several;
 use super::terminal::Terminal;
@@ -16,18 +16,18 @@ use crate::base::text::quote_path;
 use crate::command::{Query, Request};
 use crate::formats;
 use crate::history::StepId;
-use crate::runner::{Console, Runner, Stop};
+use crate::runner::{Console, RunStop, Runner};
 use crate::session::{Like, Session, Storage};
-use crate::store::{Directory, Listed};
+use crate::store::{Directory, ListedSession};
 use crate::table::Table;
 
 /// Returns whether every command succeeded.
 pub(super) fn run(
-    args: &Run,
+    args: &RunArgs,
     matches: &ArgMatches,
     directory: Directory,
     terminal: Terminal,
-) -> Result<bool, Stop> {
+) -> Result<bool, RunStop> {
     args.check_output_is_meant(matches)?;
     if args.stacks() {
         return several::run(args, matches, directory, terminal, clock()?).map(|()| true);
@@ -84,7 +84,7 @@ pub(super) fn run(
 }
 
 /// The working logs that earlier runs left, once those that are saved have been removed.
-fn unsaved_work(directory: &Directory, terminal: &Terminal) -> Vec<Listed> {
+fn unsaved_work(directory: &Directory, terminal: &Terminal) -> Vec<ListedSession> {
     directory.tidy().unwrap_or_else(|error| {
         terminal.clone().warn("", &error.to_string());
         Vec::new()
@@ -93,12 +93,12 @@ fn unsaved_work(directory: &Directory, terminal: &Terminal) -> Vec<Listed> {
 
 /// What comes before the user's first command: the greeting, FILE and `--like`.
 fn begin(
-    args: &Run,
+    args: &RunArgs,
     runner: &mut Runner<Terminal>,
     opening: Option<Request>,
     like: Option<Like>,
     at_prompt: bool,
-) -> Result<(), Stop> {
+) -> Result<(), RunStop> {
     if at_prompt {
         prompt::greet(runner)?;
     }
@@ -113,14 +113,14 @@ fn begin(
     }
     match like.map_or(Ok(()), |like| runner.run_like(&like)) {
         // At the prompt the user can go on by hand from where it stopped.
-        Err(Stop::Refused(error)) if at_prompt => runner.console.report(&error),
+        Err(RunStop::Refused(error)) if at_prompt => runner.console.report(&error),
         ran => ran?,
     }
     Ok(())
 }
 
 /// What FILE or `--continue` asks for.
-fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
+fn opening(args: &RunArgs, directory: &Directory) -> Result<Option<Request>> {
     if args.resume {
         let none = || {
             Error::new(format!(
@@ -148,7 +148,7 @@ fn opening(args: &Run, directory: &Directory) -> Result<Option<Request>> {
 
 /// The session that `--like` names, whose options `opening` then takes.
 fn like(
-    args: &Run,
+    args: &RunArgs,
     opening: &mut Option<Request>,
     directory: &Directory,
     terminal: &Terminal,
@@ -168,26 +168,34 @@ fn like(
 }
 
 /// Runs each `-c` and `-f` in the order given.
-fn scripts(args: &Run, matches: &ArgMatches, runner: &mut Runner<Terminal>) -> Result<(), Stop> {
+fn scripts(
+    args: &RunArgs,
+    matches: &ArgMatches,
+    runner: &mut Runner<Terminal>,
+) -> Result<(), RunStop> {
     for script in args.scripts_in_order(matches) {
         match script {
-            Script::Lines(text) => runner.run_text("-c", &text),
-            Script::File(path) => runner.run_file(path),
-            Script::StandardInput => run_standard_input(runner),
+            ScriptArg::Lines(text) => runner.run_text("-c", &text),
+            ScriptArg::File(path) => runner.run_file(path),
+            ScriptArg::StandardInput => run_standard_input(runner),
         }?;
     }
     Ok(())
 }
 
-fn run_standard_input(runner: &mut Runner<Terminal>) -> Result<(), Stop> {
+fn run_standard_input(runner: &mut Runner<Terminal>) -> Result<(), RunStop> {
     formats::reserve_standard_input();
     runner.run_stream("<stdin>", io::stdin())
 }
 
-fn finish(args: &Run, runner: &mut Runner<Terminal>, ran: Result<(), Stop>) -> Result<bool, Stop> {
+fn finish(
+    args: &RunArgs,
+    runner: &mut Runner<Terminal>,
+    ran: Result<(), RunStop>,
+) -> Result<bool, RunStop> {
     match ran {
-        Ok(()) | Err(Stop::Quit) => {}
-        Err(Stop::Closed) => return Ok(!runner.went_past_failure && args.output.is_none()),
+        Ok(()) | Err(RunStop::Quit) => {}
+        Err(RunStop::Closed) => return Ok(!runner.went_past_failure && args.output.is_none()),
         Err(stop) => return Err(stop),
     }
     match &args.output {

@@ -5,35 +5,35 @@ use std::path::Path;
 
 use clap::ArgMatches;
 
-use super::args::{Run, Script};
+use super::args::{RunArgs, ScriptArg};
 use super::terminal::Terminal;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::batch::{self, Batch, Cleaner, Columns, OnRefusal};
+use crate::batch::{self, Batch, ColumnRule, OnRefusal, Treatment};
 use crate::formats;
-use crate::runner::Stop;
+use crate::runner::RunStop;
 use crate::session::Like;
 use crate::store::Directory;
 
 pub(super) fn run(
-    args: &Run,
+    args: &RunArgs,
     matches: &ArgMatches,
     directory: Directory,
     mut terminal: Terminal,
     clock: Clock,
-) -> Result<(), Stop> {
+) -> Result<(), RunStop> {
     let files = args.file.iter().chain(&args.more_files);
     let paths: Vec<&str> = files.map(String::as_str).collect();
     let mut scripts = args.scripts_in_order(matches);
     if scripts.is_empty() && !paths.contains(&"-") && !io::stdin().is_terminal() {
-        scripts.push(Script::StandardInput);
+        scripts.push(ScriptArg::StandardInput);
     }
     // The bar shows how many inputs are done, so the work on each reports elsewhere.
     let work = Progress::default();
     let open = |name| Like::open(name, &directory, &work).map(|it| it.accepting(args.accept));
     let like = args.like.as_deref().map(open).transpose()?;
-    let cleaner = Cleaner {
+    let cleaner = Treatment {
         size: args.size_or(like.as_ref().map(|like| like.size), matches),
         like,
         accepts: args.accept,
@@ -47,7 +47,7 @@ pub(super) fn run(
     let batch = Batch {
         paths: &paths,
         sheets: args.sheets.as_ref(),
-        columns: Columns {
+        columns: ColumnRule {
             file: args.file_column.as_deref(),
             sheet: args.sheet_column.as_deref(),
             union: args.union,
@@ -65,11 +65,11 @@ pub(super) fn run(
     batch.run(&cleaner, &mut terminal, &progress)
 }
 
-fn read(script: Script) -> Result<batch::Script> {
+fn read(script: ScriptArg) -> Result<batch::LoadedScript> {
     let (name, bytes) = match script {
-        Script::Lines(text) => ("-c".into(), Ok(text.into_bytes())),
-        Script::File(path) => (path.display().to_string(), std::fs::read(path)),
-        Script::StandardInput => {
+        ScriptArg::Lines(text) => ("-c".into(), Ok(text.into_bytes())),
+        ScriptArg::File(path) => (path.display().to_string(), std::fs::read(path)),
+        ScriptArg::StandardInput => {
             formats::reserve_standard_input();
             let mut bytes = Vec::new();
             let read = io::stdin().read_to_end(&mut bytes);
@@ -77,7 +77,7 @@ fn read(script: Script) -> Result<batch::Script> {
         }
     };
     let bytes = bytes.map_err(|error| Error::io("read", Path::new(&name), &error))?;
-    Ok(batch::Script {
+    Ok(batch::LoadedScript {
         name,
         bytes: bytes.into(),
     })

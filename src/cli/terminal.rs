@@ -13,11 +13,11 @@ use super::captured::Captured;
 use crate::base::error::Error;
 use crate::base::progress::Progress;
 use crate::render::{Medium, Screen};
-use crate::runner::{Console, Runner, Stop};
+use crate::runner::{Console, RunStop, Runner};
 use crate::session::Viewpoint;
 
 /// The view is built on the terminal, so it is handed in.
-type OpenView = fn(&mut Runner<Terminal>, Viewpoint) -> Result<(), Stop>;
+type OpenView = fn(&mut Runner<Terminal>, Viewpoint) -> Result<(), RunStop>;
 
 #[derive(Clone)]
 pub(super) struct Terminal {
@@ -141,7 +141,7 @@ impl Console for Terminal {
         }
     }
 
-    fn view(runner: &mut Runner<Self>, viewpoint: Viewpoint) -> Result<(), Stop> {
+    fn view(runner: &mut Runner<Self>, viewpoint: Viewpoint) -> Result<(), RunStop> {
         if let Some(captured) = &mut runner.console.captured {
             captured.viewpoint = Some(viewpoint);
             return Ok(());

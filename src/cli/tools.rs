@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::args::{Cli, OtherTool as Tool};
+use super::args::{Cli, OtherTool};
 use super::terminal::Terminal;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
@@ -16,28 +16,32 @@ use crate::base::text::{escape, quote_path};
 use crate::command::Game;
 use crate::history::{Event, Pace, StepId};
 use crate::render;
-use crate::runner::{Console, Stop};
+use crate::runner::{Console, RunStop};
 use crate::session::cut_short;
 use crate::store::{self, Directory, ReadError};
 
-pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> Result<(), Stop> {
+pub(super) fn run(
+    tool: OtherTool,
+    directory: &Directory,
+    mut terminal: Terminal,
+) -> Result<(), RunStop> {
     let output = match tool {
-        Tool::Replay {
+        OtherTool::Replay {
             session,
             to,
             watch: true,
         } => return super::view::watch(&session, to, directory, terminal),
-        Tool::Replay { session, to, .. } => return replay(&session, to, directory, terminal),
-        Tool::Solve { file } => solve(file, &mut terminal)?,
-        Tool::Ball { words, trace } => {
+        OtherTool::Replay { session, to, .. } => return replay(&session, to, directory, terminal),
+        OtherTool::Solve { file } => solve(file, &mut terminal)?,
+        OtherTool::Ball { words, trace } => {
             let game = Game::parse(&words.join(" "))?;
             render::ball(&Game {
                 trace: trace || game.trace,
                 ..game
             })
         }
-        Tool::Sessions { discard: None } => sessions(directory, &terminal)?,
-        Tool::Sessions {
+        OtherTool::Sessions { discard: None } => sessions(directory, &terminal)?,
+        OtherTool::Sessions {
             discard: Some(name),
         } => {
             format!(
@@ -45,11 +49,11 @@ pub(super) fn run(tool: Tool, directory: &Directory, mut terminal: Terminal) -> 
                 escape(&directory.discard(&name)?.to_string_lossy())
             )
         }
-        Tool::Verify { session } => verify(&directory.find(&session)?, &terminal)?,
-        Tool::Repair { session, out } => {
+        OtherTool::Verify { session } => verify(&directory.find(&session)?, &terminal)?,
+        OtherTool::Repair { session, out } => {
             repair(&directory.find(&session)?, &out, directory, &terminal)?
         }
-        Tool::Completions { shell } => {
+        OtherTool::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cellog", &mut script);
             String::from_utf8_lossy(&script).into()
@@ -65,7 +69,7 @@ fn replay(
     to: Option<u32>,
     directory: &Directory,
     mut terminal: Terminal,
-) -> Result<(), Stop> {
+) -> Result<(), RunStop> {
     let path = &directory.find(session)?;
     let (bytes, look) = (store::read_file(path)?, Terminal::look(false));
     let mut answers = String::new();

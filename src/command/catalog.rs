@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::nearest;
 use crate::base::text::quote;
 use crate::edits::EDITS;
-use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Words};
+use crate::syntax::{ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic, Words};
 use crate::table::Pool;
 
 /// `PRINT` comes first, since a lookup goes in order and a script may have millions.
@@ -191,7 +191,10 @@ const HELP: Spec = Spec {
     signature: Signature {
         name: "help",
         topic: Topic::Other,
-        forms: &[&[Part::Optional(&Part::Slot("COMMAND|TOPIC", Kind::Command))]],
+        forms: &[&[SignaturePart::Optional(&SignaturePart::Slot(
+            "COMMAND|TOPIC",
+            ArgumentKind::Command,
+        ))]],
         options: &[],
         summary: "more on a command or a topic",
         about: "Lists the commands, or explains one of them or a topic.",

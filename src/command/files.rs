@@ -5,7 +5,7 @@ use super::step::StepName;
 use crate::base::error::Result;
 use crate::formats::{ExportOptions, ImportOptions, parse_delimiter, parse_encoding};
 use crate::syntax::parts::{PATH, SESSION};
-use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic};
+use crate::syntax::{ArgumentKind, Arguments, Flag, Signature, SignaturePart, Topic};
 
 const FORCE: Flag = Flag::switch("--force");
 
@@ -13,11 +13,11 @@ pub(super) const IMPORT: Spec = Spec {
     signature: Signature {
         name: "import",
         topic: Topic::Files,
-        forms: &[&[Part::Optional(&PATH)]],
+        forms: &[&[SignaturePart::Optional(&PATH)]],
         options: &[
-            Flag::with("--sheet", "NAME|N", Kind::Sheet),
-            Flag::with("--encoding", "LABEL", Kind::Text),
-            Flag::with("--delimiter", "C", Kind::Text),
+            Flag::with("--sheet", "NAME|N", ArgumentKind::Sheet),
+            Flag::with("--encoding", "LABEL", ArgumentKind::Text),
+            Flag::with("--delimiter", "C", ArgumentKind::Text),
             Flag::switch("--accept"),
         ],
         summary: "read a workbook, CSV or page",
@@ -49,7 +49,7 @@ pub(super) const SHEETS: Spec = Spec {
     signature: Signature {
         name: "sheets",
         topic: Topic::Files,
-        forms: &[&[Part::Optional(&PATH)]],
+        forms: &[&[SignaturePart::Optional(&PATH)]],
         options: &[],
         summary: "list a workbook's sheets",
         about: "Lists the sheets of that file, or of the one that was imported: each one's number, \
@@ -69,9 +69,13 @@ pub(super) const EXPORT: Spec = Spec {
             Flag::with(
                 "--format",
                 "NAME",
-                Kind::OneOf(&["csv", "tsv", "xlsx", "html", "json", "md"]),
+                ArgumentKind::OneOf(&["csv", "tsv", "xlsx", "html", "json", "md"]),
             ),
-            Flag::with("--merged", "fill|blank", Kind::OneOf(&["fill", "blank"])),
+            Flag::with(
+                "--merged",
+                "fill|blank",
+                ArgumentKind::OneOf(&["fill", "blank"]),
+            ),
             Flag::switch("--verbatim"),
             Flag::switch("--bom"),
             Flag::switch("--write-back"),
@@ -129,7 +133,7 @@ pub(super) const SAVE: Spec = Spec {
     signature: Signature {
         name: "save",
         topic: Topic::Saving,
-        forms: &[&[Part::Optional(&SESSION)]],
+        forms: &[&[SignaturePart::Optional(&SESSION)]],
         options: &[FORCE],
         summary: "keep the session by name",
         about: "Writes the whole history under a name or to a path; by default, where it was \
@@ -165,7 +169,7 @@ pub(super) const SESSIONS: Spec = Spec {
         name: "sessions",
         topic: Topic::Saving,
         forms: &[&[]],
-        options: &[Flag::with("--discard", "NAME", Kind::Session)],
+        options: &[Flag::with("--discard", "NAME", ArgumentKind::Session)],
         summary: "list the sessions",
         about: "Lists the saved and the unsaved sessions, newest first, with the file that each \
                 imported. --discard throws an unsaved one away, and never a saved one.",
@@ -182,11 +186,11 @@ pub(super) const RECIPE: Spec = Spec {
     signature: Signature {
         name: "recipe",
         topic: Topic::Files,
-        forms: &[&[Part::Optional(&PATH)]],
+        forms: &[&[SignaturePart::Optional(&PATH)]],
         options: &[
             Flag::switch("--checked"),
             FORCE,
-            Flag::with("--at", "STEP", Kind::Step),
+            Flag::with("--at", "STEP", ArgumentKind::Step),
         ],
         summary: "the edits, as a script",
         about: "Prints the edits in effect since the last import, or writes them to PATH. \

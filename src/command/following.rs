@@ -2,14 +2,20 @@
 
 use super::request::{Command, Request, Spec};
 use crate::base::error::Result;
-use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
+use crate::syntax::{ArgumentKind, Arguments, Signature, SignaturePart, Topic};
 
-const WORDS: Part = Part::Optional(&Part::Many(&Part::Slot("WORD", Kind::Text)));
+const WORDS: SignaturePart = SignaturePart::Optional(&SignaturePart::Many(&SignaturePart::Slot(
+    "WORD",
+    ArgumentKind::Text,
+)));
 
 pub(crate) const CHECK: Signature = Signature {
     name: "check",
     topic: Topic::Other,
-    forms: &[&[Part::Many(&Part::Slot("WORD", Kind::Text))]],
+    forms: &[&[SignaturePart::Many(&SignaturePart::Slot(
+        "WORD",
+        ArgumentKind::Text,
+    ))]],
     options: &[],
     summary: "in a recipe: test the table",
     about: "Takes the same words as EXPECT, but makes no step. `recipe --checked` writes these \
@@ -22,17 +28,17 @@ pub(crate) const FIT: Signature = Signature {
     topic: Topic::Other,
     forms: &[
         &[
-            Part::Keyword(&["header", "meaning", "columns", "numbers", "keep", "others"]),
+            SignaturePart::Keyword(&["header", "meaning", "columns", "numbers", "keep", "others"]),
             WORDS,
         ],
         &[
-            Part::Keyword(&[
+            SignaturePart::Keyword(&[
                 "title", "notes", "totals", "headings", "headers", "blanks", "tables",
             ]),
             WORDS,
         ],
         &[
-            Part::Keyword(&["tidy", "place", "hand", "end", "edit", "same", "instead"]),
+            SignaturePart::Keyword(&["tidy", "place", "hand", "end", "edit", "same", "instead"]),
             WORDS,
         ],
     ],
@@ -49,8 +55,8 @@ pub(crate) const MEND: Signature = Signature {
     name: "mend",
     topic: Topic::Other,
     forms: &[
-        &[Part::Slot("N", Kind::Number), WORDS],
-        &[Part::Keyword(&["for"]), WORDS],
+        &[SignaturePart::Slot("N", ArgumentKind::Number), WORDS],
+        &[SignaturePart::Keyword(&["for"]), WORDS],
     ],
     options: &[],
     summary: "in a recipe: a way past a stop",

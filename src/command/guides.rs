@@ -1,24 +1,24 @@
 //! The pages of `help` that are about more than one command.
 
-use crate::syntax::{Kind, Signature, Topic};
+use crate::syntax::{ArgumentKind, Signature, Topic};
 
 #[derive(Clone, Copy)]
 pub(crate) enum HelpPage {
     Overview,
-    Topic(&'static Heading),
+    Topic(&'static HelpHeading),
     Guide(&'static Guide),
     Command(&'static Signature),
 }
 
 /// A group of commands in the overview.
-pub(crate) struct Heading {
+pub(crate) struct HelpHeading {
     pub(crate) topic: Topic,
     pub(crate) name: &'static str,
     pub(crate) examples: &'static [&'static str],
 }
 
-pub(crate) static TOPICS: &[Heading] = &[
-    Heading {
+pub(crate) static TOPICS: &[HelpHeading] = &[
+    HelpHeading {
         topic: Topic::Cells,
         name: "cells",
         examples: &[
@@ -28,42 +28,42 @@ pub(crate) static TOPICS: &[Heading] = &[
             "SET B2 tea",
         ],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::History,
         name: "steps",
         examples: &["undo", "revert 3", "amend 3 MERGE A1:A2", "blame B2"],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::Saving,
         name: "saving",
         examples: &["save menu", "load menu", "in the shell: cellog replay menu"],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::Lines,
         name: "rows",
         examples: &["DELETE ROWS WHERE [Item] = Total", "SORT [Qty] DESC"],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::Values,
         name: "cleaning",
         examples: &["REPLACE Pusan Busan", "NUMBER [Qty] --missing n/a"],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::Shape,
         name: "shape",
         examples: &["HEADER 1:2", "UNPIVOT [Apr]: AS month amount"],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::Look,
         name: "looking",
         examples: &["show A1:D10", "find Pusan"],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::Files,
         name: "files",
         examples: &["import report.xlsx", "export clean.csv"],
     },
-    Heading {
+    HelpHeading {
         topic: Topic::Other,
         name: "other",
         examples: &[],
@@ -78,7 +78,7 @@ pub(crate) struct Guide {
     pub(crate) rows: &'static [(&'static str, &'static str)],
     pub(crate) note: &'static str,
     /// The help of a command that takes one of these points here.
-    pub(crate) kinds: &'static [Kind],
+    pub(crate) kinds: &'static [ArgumentKind],
 }
 
 pub(crate) static GUIDES: &[Guide] = &[
@@ -108,7 +108,7 @@ pub(crate) static GUIDES: &[Guide] = &[
         note: "A name matches exactly or else whatever its case and spaces, and Tab completes it. Without \
                brackets, Qty is the column with those letters. Open ends and names are worked out when \
                the step runs, so they fit next month's file.",
-        kinds: &[Kind::Range, Kind::Columns],
+        kinds: &[ArgumentKind::Range, ArgumentKind::Columns],
     },
     Guide {
         name: "conditions",
@@ -148,7 +148,7 @@ pub(crate) static GUIDES: &[Guide] = &[
         ],
         note: "AND binds tighter than OR; quote them when they are values. With a name in brackets, row 1 \
                is the header, and is neither tested nor deleted. Every member of a merged group has its value.",
-        kinds: &[Kind::Condition, Kind::Test],
+        kinds: &[ArgumentKind::Condition, ArgumentKind::Test],
     },
     Guide {
         name: "expressions",
@@ -193,7 +193,7 @@ pub(crate) static GUIDES: &[Guide] = &[
         note: "Arithmetic with an empty cell gives an empty result. Text, such as 1,200 before NUMBER has \
                run, refuses the edit, and so does a division by zero. In place of IF, use a COMPUTE with \
                a WHERE for each case.",
-        kinds: &[Kind::Expression],
+        kinds: &[ArgumentKind::Expression],
     },
     Guide {
         name: "patterns",
@@ -216,7 +216,7 @@ pub(crate) static GUIDES: &[Guide] = &[
         ],
         note: "Quote a pattern that has spaces. The syntax is that of Rust's regex crate, which has no \
                look-around and no backreferences, and in which \\< and \\> are the edges of a word.",
-        kinds: &[Kind::Pattern],
+        kinds: &[ArgumentKind::Pattern],
     },
     Guide {
         name: "guards",

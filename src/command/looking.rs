@@ -4,7 +4,7 @@ use super::game::Game;
 use super::request::{Command, Query, Scope, Spec, StepFilter};
 use crate::base::error::Result;
 use crate::syntax::parts::{AT_STEP, CELL, COLS, COLUMN, CONDITION, COUNT, RANGE, STEP};
-use crate::syntax::{Arguments, Flag, Kind, Part, Range, Signature, Topic};
+use crate::syntax::{ArgumentKind, Arguments, Flag, Range, Signature, SignaturePart, Topic};
 use crate::table::Dimension;
 
 pub(super) const PRINT: Spec = Spec {
@@ -20,11 +20,11 @@ pub(super) const PRINT: Spec = Spec {
     read: |args| Ok(Command::Print(args.cell()?, args.at_step()?.map(Box::new))),
 };
 
-const SCOPE: &[&[Part]] = &[
-    &[Part::Optional(&RANGE), AT_STEP],
+const SCOPE: &[&[SignaturePart]] = &[
+    &[SignaturePart::Optional(&RANGE), AT_STEP],
     &[
-        Part::Optional(&RANGE),
-        Part::Keyword(&["WHERE"]),
+        SignaturePart::Optional(&RANGE),
+        SignaturePart::Keyword(&["WHERE"]),
         CONDITION,
         AT_STEP,
     ],
@@ -79,7 +79,7 @@ pub(super) const DESCRIBE: Spec = Spec {
     signature: Signature {
         name: "describe",
         topic: Topic::Look,
-        forms: &[&[Part::Optional(&COLS)]],
+        forms: &[&[SignaturePart::Optional(&COLS)]],
         options: &[],
         summary: "what each column holds",
         about: "A line for each column, about the cells below its header: their kind, how many \
@@ -111,7 +111,7 @@ pub(super) const MERGES: Spec = Spec {
     signature: Signature {
         name: "merges",
         topic: Topic::Look,
-        forms: &[&[Part::Optional(&RANGE)]],
+        forms: &[&[SignaturePart::Optional(&RANGE)]],
         options: &[],
         summary: "list the merged groups",
         about: "Lists each group with a member in the range, and its value.",
@@ -124,7 +124,10 @@ pub(super) const FIND: Spec = Spec {
     signature: Signature {
         name: "find",
         topic: Topic::Look,
-        forms: &[&[Part::Slot("TEXT", Kind::Value), Part::Optional(&RANGE)]],
+        forms: &[&[
+            SignaturePart::Slot("TEXT", ArgumentKind::Value),
+            SignaturePart::Optional(&RANGE),
+        ]],
         options: &[Flag::switch("--ignore-case"), Flag::switch("--regex")],
         summary: "cells that contain a text",
         about: "Lists the cells whose value contains the text or, with --regex, matches the \
@@ -153,8 +156,8 @@ pub(super) const HISTORY: Spec = Spec {
         forms: &[&[COUNT]],
         options: &[
             Flag::switch("--tree"),
-            Flag::with("--find", "TEXT", Kind::Value),
-            Flag::with("--cell", "CELL", Kind::Cell),
+            Flag::with("--find", "TEXT", ArgumentKind::Value),
+            Flag::with("--cell", "CELL", ArgumentKind::Cell),
             Flag::switch("--lost"),
         ],
         summary: "list or search the steps",
@@ -217,7 +220,10 @@ pub(super) const DIFF: Spec = Spec {
     signature: Signature {
         name: "diff",
         topic: Topic::History,
-        forms: &[&[Part::Optional(&STEP), Part::Optional(&STEP)]],
+        forms: &[&[
+            SignaturePart::Optional(&STEP),
+            SignaturePart::Optional(&STEP),
+        ]],
         options: &[],
         summary: "compare two steps",
         about: "Lists the cells and merges that differ. With no STEP: what the last step did. \
@@ -259,8 +265,8 @@ pub(super) const BALL: Spec = Spec {
         name: "ball",
         topic: Topic::Other,
         forms: &[&[
-            Part::Many(&Part::Slot("NUMBERS", Kind::Text)),
-            Part::Slot("K", Kind::Number),
+            SignaturePart::Many(&SignaturePart::Slot("NUMBERS", ArgumentKind::Text)),
+            SignaturePart::Slot("K", ArgumentKind::Number),
         ]],
         options: &[Flag::switch("--trace")],
         summary: "the ball puzzle",

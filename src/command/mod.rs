@@ -18,7 +18,7 @@ mod tidy;
 pub(crate) use catalog::{lookup, signatures};
 pub(crate) use following::{CHECK, FIT, MEND};
 pub(crate) use game::Game;
-pub(crate) use guides::{GUIDES, Guide, Heading, HelpPage, TOPICS};
+pub(crate) use guides::{GUIDES, Guide, HelpHeading, HelpPage, TOPICS};
 pub(crate) use request::{
     AmendOptions, Command, PullOptions, Query, Request, Scope, StepFilter, TidyOptions,
 };

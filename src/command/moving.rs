@@ -5,7 +5,7 @@ use super::step::StepName;
 use crate::base::error::{Error, Result};
 use crate::history::Winner;
 use crate::syntax::parts::{COUNT, SESSION, STEP};
-use crate::syntax::{Arguments, Flag, Kind, Part, Signature, Topic};
+use crate::syntax::{ArgumentKind, Arguments, Flag, Signature, SignaturePart, Topic};
 
 pub(super) const UNDO: Spec = Spec {
     signature: Signature {
@@ -59,7 +59,10 @@ pub(super) const AMEND: Spec = Spec {
     signature: Signature {
         name: "amend",
         topic: Topic::History,
-        forms: &[&[STEP, Part::Optional(&Part::Slot("EDIT", Kind::Text))]],
+        forms: &[&[
+            STEP,
+            SignaturePart::Optional(&SignaturePart::Slot("EDIT", ArgumentKind::Text)),
+        ]],
         options: &[Flag::switch("--before"), Flag::switch("--dry-run")],
         summary: "change one old step",
         about: "Makes a new step: the table as it would be had STEP been EDIT, with every later edit \
@@ -184,7 +187,7 @@ pub(super) const NOTE: Spec = Spec {
     read: note,
 };
 
-const TEXT: Part = Part::Slot("\"TEXT\"", Kind::Text);
+const TEXT: SignaturePart = SignaturePart::Slot("\"TEXT\"", ArgumentKind::Text);
 
 fn note(args: &mut Arguments) -> Result<Command> {
     let (step, text) = match args.rest()?[..] {
@@ -200,7 +203,10 @@ pub(super) const TAG: Spec = Spec {
     signature: Signature {
         name: "tag",
         topic: Topic::History,
-        forms: &[&[Part::Slot("NAME", Kind::Step), Part::Optional(&STEP)]],
+        forms: &[&[
+            SignaturePart::Slot("NAME", ArgumentKind::Step),
+            SignaturePart::Optional(&STEP),
+        ]],
         options: &[],
         summary: "name a step",
         about: "Names STEP, or the current one. The name then works wherever a STEP does. A name \
@@ -214,7 +220,7 @@ pub(super) const UNTAG: Spec = Spec {
     signature: Signature {
         name: "untag",
         topic: Topic::History,
-        forms: &[&[Part::Slot("NAME", Kind::Step)]],
+        forms: &[&[SignaturePart::Slot("NAME", ArgumentKind::Step)]],
         options: &[],
         summary: "remove a tag",
         about: "Removes the name. Its step stays.",

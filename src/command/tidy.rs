@@ -3,7 +3,7 @@
 use super::request::{Query, Request, Spec, TidyOptions};
 use crate::base::error::Error;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Flag, Kind, Part, Signature, Topic};
+use crate::syntax::{ArgumentKind, Flag, Signature, SignaturePart, Topic};
 
 pub(super) const TIDY: Spec = Spec {
     signature: Signature {
@@ -13,8 +13,8 @@ pub(super) const TIDY: Spec = Spec {
         options: &[
             Flag::switch("--long"),
             Flag::switch("--leaves"),
-            Flag::with("--table", "N", Kind::Number),
-            Flag::with("--decimal", ",", Kind::OneOf(&[",", "."])),
+            Flag::with("--table", "N", ArgumentKind::Number),
+            Flag::with("--decimal", ",", ArgumentKind::OneOf(&[",", "."])),
             Flag::switch("--accept"),
             Flag::switch("--dry-run"),
         ],
@@ -66,7 +66,7 @@ pub(super) const READING: Spec = Spec {
     signature: Signature {
         name: "reading",
         topic: Topic::Look,
-        forms: &[&[Part::Optional(&RANGE)]],
+        forms: &[&[SignaturePart::Optional(&RANGE)]],
         options: &[Flag::switch("--signs")],
         summary: "how cellog reads the sheet",
         about: "Shows the role of each row and column, the labels as a tree, and the doubts. A run \
@@ -131,7 +131,7 @@ pub(super) const APPLY: Spec = Spec {
     signature: Signature {
         name: "apply",
         topic: Topic::Shape,
-        forms: &[&[Part::Slot("N", Kind::Number)]],
+        forms: &[&[SignaturePart::Slot("N", ArgumentKind::Number)]],
         options: &[],
         summary: "run one of the offers",
         about: "Runs offer N of the list that `tidy` or `offers` showed last. Its command is worked \

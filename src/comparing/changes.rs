@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::columns::match_up;
 use super::fingerprint::{ColumnPair, Fingerprints};
 use super::merges::{self, Repeats};
-use super::parts::{self, Part};
-use super::rows::{Matching, unmatched};
+use super::parts::{self, SheetPart};
+use super::rows::{RowMatching, unmatched};
 use super::side::Side;
 use super::texts;
 use crate::base::error::Result;
@@ -34,7 +34,7 @@ pub(crate) enum ChangeKind {
 }
 
 /// One change, as it is told. A text that it does not have is empty.
-pub(crate) struct Difference<'a> {
+pub(crate) struct ToldChange<'a> {
     pub(crate) kind: ChangeKind,
     pub(crate) old_row: Option<u32>,
     pub(crate) new_row: Option<u32>,
@@ -52,12 +52,12 @@ pub(crate) struct SheetChanges {
     sides: Option<[Side; 2]>,
     tables: Vec<Compared>,
     /// Each with the index of its table.
-    list: Vec<(u32, Entry)>,
+    list: Vec<(u32, RawChange)>,
 }
 
 /// Two parts, and which of their columns belong together.
 struct Compared {
-    parts: [Part; 2],
+    parts: [SheetPart; 2],
     pairs: Vec<ColumnPair>,
     /// For each part, the columns that its rows are called by.
     labels: [Vec<u32>; 2],
@@ -65,7 +65,7 @@ struct Compared {
 
 /// Where there are two numbers, they are for the old side and the new. Rows are those of the sheets.
 #[derive(Clone, Copy)]
-enum Entry {
+enum RawChange {
     /// With the index of the pair of columns.
     Cell([u32; 2], u32),
     /// One that only the side with this index has, as for the next two.
@@ -95,17 +95,17 @@ impl ChangeKind {
     }
 }
 
-impl Entry {
+impl RawChange {
     fn kind(self) -> ChangeKind {
         use ChangeKind::*;
         match self {
-            Entry::Cell(..) | Entry::Text([Some(_), Some(_)]) => Changed,
-            Entry::Row(at, _) => [Removed, Added][usize::from(at)],
-            Entry::Text([old, _]) => [Added, Removed][usize::from(old.is_some())],
-            Entry::Column(at, _) => [ColumnRemoved, ColumnAdded][usize::from(at)],
-            Entry::Merge(at, _) => [Unmerged, Merged][usize::from(at)],
-            Entry::Sheet(at) => [SheetRemoved, SheetAdded][usize::from(at)],
-            Entry::Renamed(_) => ColumnRenamed,
+            RawChange::Cell(..) | RawChange::Text([Some(_), Some(_)]) => Changed,
+            RawChange::Row(at, _) => [Removed, Added][usize::from(at)],
+            RawChange::Text([old, _]) => [Added, Removed][usize::from(old.is_some())],
+            RawChange::Column(at, _) => [ColumnRemoved, ColumnAdded][usize::from(at)],
+            RawChange::Merge(at, _) => [Unmerged, Merged][usize::from(at)],
+            RawChange::Sheet(at) => [SheetRemoved, SheetAdded][usize::from(at)],
+            RawChange::Renamed(_) => ColumnRenamed,
         }
     }
 }
@@ -130,7 +130,7 @@ impl SheetChanges {
         };
         let is_new = new.is_some();
         let Some(sides) = old.zip(new).map(<[Side; 2]>::from) else {
-            changes.list.push((0, Entry::Sheet(is_new.into())));
+            changes.list.push((0, RawChange::Sheet(is_new.into())));
             return Ok(changes);
         };
         let mut prints = Fingerprints::of(sides.each_ref());
@@ -170,9 +170,9 @@ impl SheetChanges {
     }
 
     /// Table by table: the columns, then the rows from the top, and then the merges.
-    pub(crate) fn each(&self) -> impl Iterator<Item = Difference<'_>> {
+    pub(crate) fn each(&self) -> impl Iterator<Item = ToldChange<'_>> {
         self.list.iter().map(|&(table, entry)| {
-            let mut told = Difference {
+            let mut told = ToldChange {
                 kind: entry.kind(),
                 old_row: None,
                 new_row: None,
@@ -190,7 +190,12 @@ impl SheetChanges {
 }
 
 /// Those that tell the rows apart, or else the first labels, or else the first column.
-fn label_columns(part: &Part, at: usize, pairs: &[ColumnPair], identity: &[usize]) -> Vec<u32> {
+fn label_columns(
+    part: &SheetPart,
+    at: usize,
+    pairs: &[ColumnPair],
+    identity: &[usize],
+) -> Vec<u32> {
     let labels = part.columns.iter().filter(|column| column.is_label);
     let mut numbers = Vec::from_iter(identity.iter().map(|&pair| pairs[pair].lenses[at].col));
     // A reader knows a row by the labels before its code, too.
@@ -211,19 +216,19 @@ fn label_columns(part: &Part, at: usize, pairs: &[ColumnPair], identity: &[usize
 }
 
 impl Compared {
-    fn entries(&self, sides: &[Side; 2], matching: &Matching) -> Vec<Entry> {
+    fn entries(&self, sides: &[Side; 2], matching: &RowMatching) -> Vec<RawChange> {
         let mut entries = self.of_columns();
         let [old, new] = &self.parts;
         let mut lone = [&matching.new_for, &matching.old_for]
             .map(|partners| Vec::from_iter(unmatched(partners)));
         let (texts, same_rows) = texts::compare(sides, &self.parts, &mut lone);
-        let texts = Vec::from_iter(texts.into_iter().map(Entry::Text));
-        let is_title = |entry: &&Entry| match **entry {
-            Entry::Text([_, Some(index)]) => new
+        let texts = Vec::from_iter(texts.into_iter().map(RawChange::Text));
+        let is_title = |entry: &&RawChange| match **entry {
+            RawChange::Text([_, Some(index)]) => new
                 .rows
                 .first()
                 .is_none_or(|&first| new.texts[index as usize].0 < first),
-            Entry::Text([Some(index), _]) => old
+            RawChange::Text([Some(index), _]) => old
                 .rows
                 .first()
                 .is_none_or(|&first| old.texts[index as usize].0 < first),
@@ -237,13 +242,13 @@ impl Compared {
         for (index, partner) in (0..).zip(&matching.new_for) {
             place = partner.map_or(place, |new| new + 1);
             if removed.next_if_eq(&&index).is_some() {
-                rows.push((place * 2, Entry::Row(0, old.rows[index as usize])));
+                rows.push((place * 2, RawChange::Row(0, old.rows[index as usize])));
             }
         }
         rows.extend(
             lone[1]
                 .iter()
-                .map(|&index| (index * 2 + 1, Entry::Row(1, new.rows[index as usize]))),
+                .map(|&index| (index * 2 + 1, RawChange::Row(1, new.rows[index as usize]))),
         );
         let mut repeats = Repeats::of(sides, [old.region, new.region]);
         for &(index, pair) in &matching.changed {
@@ -254,7 +259,7 @@ impl Compared {
                 col: self.pairs[pair as usize].lenses[at].col,
             });
             if repeats.is_first(cells) {
-                rows.push((index * 2 + 1, Entry::Cell(numbers, pair)));
+                rows.push((index * 2 + 1, RawChange::Cell(numbers, pair)));
             }
         }
         rows.sort_by_key(|&(place, _)| place);
@@ -264,17 +269,17 @@ impl Compared {
         entries.extend(
             merges
                 .into_iter()
-                .map(|(at, index)| Entry::Merge(at, index)),
+                .map(|(at, index)| RawChange::Merge(at, index)),
         );
         entries
     }
 
-    fn of_columns(&self) -> Vec<Entry> {
+    fn of_columns(&self) -> Vec<RawChange> {
         let mut entries = Vec::new();
         for (at, part) in self.parts.iter().enumerate() {
             let paired: HashSet<usize> = self.pairs.iter().map(|pair| pair.indexes[at]).collect();
             let lone = (0..part.columns.len()).filter(|index| !paired.contains(index));
-            entries.extend(lone.map(|index| Entry::Column(at as u8, index as u32)));
+            entries.extend(lone.map(|index| RawChange::Column(at as u8, index as u32)));
         }
         for (index, pair) in (0..).zip(&self.pairs) {
             let [old, new] = [0, 1].map(|at| {
@@ -285,12 +290,12 @@ impl Compared {
                         .into(),
                 )
             });
-            entries.extend((old != new).then_some(Entry::Renamed(index)));
+            entries.extend((old != new).then_some(RawChange::Renamed(index)));
         }
         entries
     }
 
-    fn tell<'a>(&'a self, sides: &'a [Side; 2], entry: Entry, told: &mut Difference<'a>) {
+    fn tell<'a>(&'a self, sides: &'a [Side; 2], entry: RawChange, told: &mut ToldChange<'a>) {
         let name = |at: usize, index: usize| {
             let column = &self.parts[at].columns[index];
             match column.name.is_empty() {
@@ -300,7 +305,7 @@ impl Compared {
         };
         let mut rows = [None; 2];
         match entry {
-            Entry::Cell(numbers, pair) => {
+            RawChange::Cell(numbers, pair) => {
                 let pair = &self.pairs[pair as usize];
                 rows = numbers.map(Some);
                 told.label = self.label(sides, 1, numbers[1]);
@@ -317,22 +322,22 @@ impl Compared {
                 [told.old, told.new] =
                     [0, 1].map(|at| sides[at].text(numbers[at], pair.lenses[at].col).into());
             }
-            Entry::Row(at, row) => {
+            RawChange::Row(at, row) => {
                 rows[usize::from(at)] = Some(row);
                 told.label = self.label(sides, at.into(), row);
             }
-            Entry::Column(at, index) => told.column = name(at.into(), index as usize),
-            Entry::Renamed(pair) => {
+            RawChange::Column(at, index) => told.column = name(at.into(), index as usize),
+            RawChange::Renamed(pair) => {
                 [told.old, told.new] =
                     [0, 1].map(|at| name(at, self.pairs[pair as usize].indexes[at]));
                 told.column = told.new.clone();
             }
-            Entry::Merge(at, index) => {
+            RawChange::Merge(at, index) => {
                 let group = &sides[usize::from(at)].merges[index as usize];
                 rows[usize::from(at)] = Some(group.first_cell().row);
                 told.label = group.to_string();
             }
-            Entry::Text(indexes) => {
+            RawChange::Text(indexes) => {
                 let texts =
                     [0, 1].map(|at| indexes[at].map(|it| &self.parts[at].texts[it as usize]));
                 rows = texts.map(|text| text.map(|it| it.0));
@@ -344,7 +349,7 @@ impl Compared {
                     [None, None] => {}
                 }
             }
-            Entry::Sheet(_) => {}
+            RawChange::Sheet(_) => {}
         }
         [told.old_row, told.new_row] = rows;
     }

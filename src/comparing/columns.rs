@@ -6,8 +6,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::fingerprint::{BLANK, ColumnPair, Fingerprints, Lens};
-use super::parts::Part;
-use super::rows::{Matching, sample};
+use super::parts::SheetPart;
+use super::rows::{RowMatching, sample};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::pairing::{Named, Pairing, Periods, bare};
@@ -21,10 +21,10 @@ const VALUES_COMPARED: usize = 2000;
 /// The pairs from the left of the new part, and the rows as they are matched by those.
 pub(super) fn match_up(
     prints: &mut [Fingerprints; 2],
-    parts: &[Part; 2],
+    parts: &[SheetPart; 2],
     keys: &[String],
     progress: &Progress,
-) -> Result<(Vec<ColumnPair>, Matching)> {
+) -> Result<(Vec<ColumnPair>, RowMatching)> {
     let named = parts.each_ref().map(|part| {
         let named = |name: &String| Named {
             name: name.clone(),
@@ -51,7 +51,7 @@ pub(super) fn match_up(
     let (by_name, by_place): (Vec<_>, Vec<_>) = paired.partition(|&[old, new]| {
         names[0][old] == names[1][new] && surplus[names[0][old].as_str()] == 0
     });
-    let mut columns = Columns {
+    let mut columns = ColumnMatcher {
         prints,
         parts,
         keys,
@@ -81,16 +81,16 @@ pub(super) fn match_up(
 }
 
 /// Columns are given by their indexes in the old part and in the new.
-struct Columns<'a, 'p> {
+struct ColumnMatcher<'a, 'p> {
     prints: &'a mut [Fingerprints<'p>; 2],
-    parts: &'a [Part; 2],
+    parts: &'a [SheetPart; 2],
     keys: &'a [String],
     pairs: Vec<[usize; 2]>,
     /// Those that stand in each other's place, though their names leave that in doubt.
     by_place: Vec<[usize; 2]>,
 }
 
-impl Columns<'_, '_> {
+impl ColumnMatcher<'_, '_> {
     fn is_free(&self, at: usize, index: usize) -> bool {
         self.pairs.iter().all(|pair| pair[at] != index)
     }
@@ -180,7 +180,7 @@ impl Columns<'_, '_> {
     }
 
     /// The share of the matched rows with a value in which two columns agree.
-    fn agreement(&mut self, candidates: &[[usize; 2]], matching: &Matching) -> Vec<f64> {
+    fn agreement(&mut self, candidates: &[[usize; 2]], matching: &RowMatching) -> Vec<f64> {
         let (parts, mut rows) = (self.parts, [Vec::new(), Vec::new()]);
         for old in sample(parts[0].rows.len()) {
             if let Some(new) = matching.new_for[old as usize] {
@@ -202,7 +202,7 @@ impl Columns<'_, '_> {
         )
     }
 
-    fn matched(&mut self, progress: &Progress) -> Result<(Vec<ColumnPair>, Matching)> {
+    fn matched(&mut self, progress: &Progress) -> Result<(Vec<ColumnPair>, RowMatching)> {
         self.pairs.sort_by_key(|pair| pair[1]);
         let (sides, parts) = (self.prints.each_ref().map(|it| it.side), self.parts);
         let columns = |indexes: [usize; 2]| [0, 1].map(|at| &parts[at].columns[indexes[at]]);
@@ -224,7 +224,7 @@ impl Columns<'_, '_> {
             is_key: keys.as_ref().is_some_and(|keys| keys.contains(&indexes)),
         };
         let pairs: Vec<ColumnPair> = self.pairs.iter().map(pair).collect();
-        let matching = Matching::of(
+        let matching = RowMatching::of(
             self.prints,
             [&parts[0].rows, &parts[1].rows],
             &pairs,

@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::fingerprint::ColumnPair;
-use super::parts::Part;
-use super::rows::Matching;
+use super::parts::SheetPart;
+use super::rows::RowMatching;
 use super::side::Side;
 use crate::table::{Cell, Rect, Shape};
 
@@ -12,8 +12,8 @@ use crate::table::{Cell, Rect, Shape};
 /// other cells than before, of those that both sides have. `same_rows` are those outside the tables.
 pub(super) fn compare(
     sides: &[Side; 2],
-    parts: &[Part; 2],
-    (pairs, matching): (&[ColumnPair], &Matching),
+    parts: &[SheetPart; 2],
+    (pairs, matching): (&[ColumnPair], &RowMatching),
     mut same_rows: Vec<[u32; 2]>,
 ) -> Vec<(u8, u32)> {
     if sides.iter().all(|side| side.merges.is_empty()) {

@@ -18,7 +18,7 @@ mod side;
 mod similar;
 mod texts;
 
-pub(crate) use changes::{ChangeKind, Difference, SheetChanges};
+pub(crate) use changes::{ChangeKind, SheetChanges, ToldChange};
 pub(crate) use side::Side;
 
 use crate::base::error::{Error, Result};
@@ -26,20 +26,20 @@ use crate::base::progress::Progress;
 use crate::syntax::loosely;
 
 /// The changes in each sheet that has any: those of the new file in its order, and then those that are gone.
-pub(crate) struct Changes {
+pub(crate) struct FileChanges {
     pub(crate) sheets: Vec<SheetChanges>,
     /// Whether either file has several sheets.
     pub(crate) has_sheets: bool,
 }
 
-impl Changes {
+impl FileChanges {
     /// Rows are matched by the columns that `keys` names, in each table that has them all.
     pub(crate) fn between(
         old: Vec<Side>,
         new: Vec<Side>,
         keys: &[String],
         progress: &Progress,
-    ) -> Result<Changes> {
+    ) -> Result<FileChanges> {
         let has_sheets = old.len() > 1 || new.len() > 1;
         let (mut sheets, mut is_keyed) = (Vec::new(), keys.is_empty());
         let pairs = paired(old, new);
@@ -58,7 +58,7 @@ impl Changes {
             ));
             return Err(error.with_hint("give a column's name with each --key, or leave --key out"));
         }
-        Ok(Changes { sheets, has_sheets })
+        Ok(FileChanges { sheets, has_sheets })
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -17,19 +17,19 @@ const MOST_TABLES: usize = 100;
 
 /// A table with its title and notes, or a whole sheet.
 #[derive(Default)]
-pub(super) struct Part {
+pub(super) struct SheetPart {
     pub(super) header: Option<Span>,
     /// The rows of the body that are not blank.
     pub(super) rows: Vec<u32>,
     /// The rows of the title and the notes, each with its text.
     pub(super) texts: Vec<(u32, String)>,
     /// Those with a name or a value in the body.
-    pub(super) columns: Vec<Column>,
+    pub(super) columns: Vec<PartColumn>,
     /// `None` for the part that stands for a table which is not there.
     pub(super) region: Option<Rect>,
 }
 
-pub(super) struct Column {
+pub(super) struct PartColumn {
     pub(super) number: u32,
     pub(super) name: String,
     pub(super) is_label: bool,
@@ -37,7 +37,7 @@ pub(super) struct Column {
 
 /// Where a part is, before its rows are listed.
 #[derive(Clone, Copy)]
-struct Frame<'a> {
+struct PartBounds<'a> {
     side: &'a Side,
     table: Option<&'a Block>,
     region: Rect,
@@ -51,12 +51,12 @@ struct Frame<'a> {
 
 /// The ways to pair the parts of two sheets: table by table if there are several, as a whole, and as
 /// a whole with the header where the old sheet has it, if the new one's seems to be elsewhere.
-pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[Part; 2]>> {
-    let parts = |frames: [Option<Frame>; 2]| match frames {
-        [Some(old), Some(new)] => with_one_header(old, new).map(Frame::into_part),
-        frames => frames.map(|frame| frame.map(Frame::into_part).unwrap_or_default()),
+pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[SheetPart; 2]>> {
+    let parts = |frames: [Option<PartBounds>; 2]| match frames {
+        [Some(old), Some(new)] => with_one_header(old, new).map(PartBounds::into_part),
+        frames => frames.map(|frame| frame.map(PartBounds::into_part).unwrap_or_default()),
     };
-    let whole = [Frame::of_sheet(old), Frame::of_sheet(new)];
+    let whole = [PartBounds::of_sheet(old), PartBounds::of_sheet(new)];
     let ways = table_by_table(old, new).into_iter().chain([vec![whole]]);
     let mut ways = Vec::from_iter(ways.map(|frames| frames.into_iter().map(parts).collect()));
     if let [Some(old), Some(new)] = whole
@@ -66,32 +66,32 @@ pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[Part; 2]>> {
         && !new.side.is_read_in_part
     {
         let rows = Span::between(header.first, new.rows.last.max(header.last));
-        let new = Frame {
+        let new = PartBounds {
             header: Some(header),
             rows,
             is_as_read: false,
             ..new
         };
-        let old = Frame {
+        let old = PartBounds {
             is_as_read: false,
             ..old
         };
-        ways.push(vec![[old, new].map(Frame::into_part)]);
+        ways.push(vec![[old, new].map(PartBounds::into_part)]);
     }
     ways
 }
 
 /// Tables go by their names and titles, and else by their order. `None` unless a sheet has several.
-fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<Frame<'a>>; 2]>> {
+fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<PartBounds<'a>>; 2]>> {
     let frames = |side: &'a Side| {
-        let frames = side.tables.iter().map(|it| Frame::of_table(side, it));
+        let frames = side.tables.iter().map(|it| PartBounds::of_table(side, it));
         (!side.is_read_in_part && cover_all(side)).then(|| Vec::from_iter(frames))
     };
     let (old, new) = (frames(old)?, frames(new)?);
     if !(2..=MOST_TABLES).contains(&old.len().max(new.len())) {
         return None;
     }
-    let title = |frame: &Frame| {
+    let title = |frame: &PartBounds| {
         Vec::from_iter(
             frame
                 .table
@@ -102,7 +102,7 @@ fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<Frame<
     };
     let mut partners = vec![None; new.len()];
     let mut is_free = vec![true; old.len()];
-    let is_same = |round: u8, a: &Frame, b: &Frame| match round {
+    let is_same = |round: u8, a: &PartBounds, b: &PartBounds| match round {
         0 => a.shares_names_with(b) && title(a) == title(b),
         1 => a.shares_names_with(b),
         _ => old.len() == new.len(),
@@ -143,14 +143,14 @@ fn cover_all(side: &Side) -> bool {
 /// If one sheet has the header of the other in rows that its own reading took otherwise, those are
 /// its header. If that finds nothing, and only one has a header or each has the other's among its
 /// data, neither has one.
-fn with_one_header<'a>(old: Frame<'a>, new: Frame<'a>) -> [Frame<'a>; 2] {
-    let height = |frame: &Frame| frame.header.map(Span::len);
+fn with_one_header<'a>(old: PartBounds<'a>, new: PartBounds<'a>) -> [PartBounds<'a>; 2] {
+    let height = |frame: &PartBounds| frame.header.map(Span::len);
     if height(&old) == height(&new) && old.shares_names_with(&new) {
         return [old, new];
     }
     let found = new.with_header_of(&old).map(|new| [old, new]);
     if let Some(frames) = found.or_else(|| Some([old.with_header_of(&new)?, new])) {
-        return frames.map(|frame| Frame {
+        return frames.map(|frame| PartBounds {
             is_as_read: false,
             ..frame
         });
@@ -159,16 +159,16 @@ fn with_one_header<'a>(old: Frame<'a>, new: Frame<'a>) -> [Frame<'a>; 2] {
         || new.header.is_none()
         || old.has_as_data(&new)
         || new.has_as_data(&old);
-    [old, new].map(|frame| Frame {
+    [old, new].map(|frame| PartBounds {
         header: frame.header.filter(|_| !is_data),
         ..frame
     })
 }
 
-impl<'a> Frame<'a> {
-    fn of_table(side: &'a Side, table: &'a Block) -> Frame<'a> {
+impl<'a> PartBounds<'a> {
+    fn of_table(side: &'a Side, table: &'a Block) -> PartBounds<'a> {
         let used = side.used.rect();
-        Frame {
+        PartBounds {
             side,
             table: Some(table),
             region: used
@@ -181,7 +181,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The whole sheet, under the header of its first table.
-    fn of_sheet(side: &'a Side) -> Option<Frame<'a>> {
+    fn of_sheet(side: &'a Side) -> Option<PartBounds<'a>> {
         let (region, table) = (side.used.rect()?, side.tables.first());
         let rows = side.tables.iter().map(|it| it.area.rows).reduce(Span::hull);
         let mut rows = rows.unwrap_or(region.rows);
@@ -191,7 +191,7 @@ impl<'a> Frame<'a> {
         let header = table
             .and_then(|it| it.header)
             .filter(|it| it.first == rows.first);
-        Some(Frame {
+        Some(PartBounds {
             side,
             table,
             region,
@@ -218,11 +218,11 @@ impl<'a> Frame<'a> {
             .collect()
     }
 
-    fn shares_names_with(&self, other: &Frame) -> bool {
+    fn shares_names_with(&self, other: &PartBounds) -> bool {
         share_half(&self.names_in(self.header), &other.names_in(other.header))
     }
 
-    fn with_header_of(&self, other: &Frame) -> Option<Frame<'a>> {
+    fn with_header_of(&self, other: &PartBounds) -> Option<PartBounds<'a>> {
         let (height, wanted) = (other.header?.len(), other.names_in(other.header));
         let last = self
             .region
@@ -246,7 +246,7 @@ impl<'a> Frame<'a> {
         };
         let is_under_data =
             wanted.len() > 1 && header.first > self.rows.first && is_full(header.first - 1);
-        (!is_under_data).then(|| Frame {
+        (!is_under_data).then(|| PartBounds {
             header: Some(header),
             rows: Span::between(header.first, self.rows.last.max(header.last)),
             ..*self
@@ -254,7 +254,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Whether a row of its body is the first of the other's header.
-    fn has_as_data(&self, other: &Frame) -> bool {
+    fn has_as_data(&self, other: &PartBounds) -> bool {
         let (Some(own), Some(header)) = (self.header, other.header) else {
             return false;
         };
@@ -265,7 +265,7 @@ impl<'a> Frame<'a> {
         (own.last + 1..=self.rows.last).any(is_it)
     }
 
-    fn into_part(self) -> Part {
+    fn into_part(self) -> SheetPart {
         let (side, cols) = (self.side, self.region.cols);
         let (mut rows, mut texts) = (Vec::new(), Vec::new());
         let filled_cols: Vec<u32> = cols
@@ -300,14 +300,14 @@ impl<'a> Frame<'a> {
                 filled_cols.binary_search(&number).is_ok()
                     && rows.iter().any(|&row| side.is_filled(row, number))
             };
-            (!name.is_empty() || has_values()).then_some(Column {
+            (!name.is_empty() || has_values()).then_some(PartColumn {
                 number,
                 name,
                 is_label,
             })
         };
         let columns = cols.iter().zip(names).filter_map(column).collect();
-        Part {
+        SheetPart {
             header: self.header,
             rows,
             texts,

@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 
 use super::fingerprint::{ColumnPair, Fingerprints, term};
-use super::similar::{Cells, Profile, match_similar};
+use super::similar::{PairedProfile, RowPrints, match_similar};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::threads::side_by_side;
@@ -16,7 +16,7 @@ const LOOKAHEAD: usize = 8;
 const SAMPLE: usize = 1000;
 
 /// Rows are given by their indexes in the two bodies.
-pub(super) struct Matching {
+pub(super) struct RowMatching {
     pub(super) new_for: Vec<Option<u32>>,
     pub(super) old_for: Vec<Option<u32>>,
     /// The cells that differ in matched rows: the new row, and the index of the pair of columns.
@@ -25,14 +25,14 @@ pub(super) struct Matching {
     pub(super) identity: Vec<usize>,
 }
 
-impl Matching {
+impl RowMatching {
     pub(super) fn of(
         prints: &mut [Fingerprints; 2],
         rows: [&[u32]; 2],
         pairs: &[ColumnPair],
         progress: &Progress,
-    ) -> Result<Matching> {
-        let mut matching = Matching {
+    ) -> Result<RowMatching> {
+        let mut matching = RowMatching {
             new_for: vec![None; rows[0].len()],
             old_for: vec![None; rows[1].len()],
             changed: Vec::new(),
@@ -63,14 +63,14 @@ impl Matching {
         drop(sums);
 
         let mut cells_of = |at: usize, indexes: Vec<u32>| {
-            Cells::of(
+            RowPrints::of(
                 &mut prints[at],
                 rows[at],
                 indexes,
                 pairs.iter().map(|it| it.lenses[at]),
             )
         };
-        let profile = Profile::of(
+        let profile = PairedProfile::of(
             &[0, 1].map(|at| cells_of(at, sample(rows[at].len()))),
             pairs,
         );

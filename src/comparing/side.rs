@@ -32,11 +32,11 @@ pub(crate) struct Side {
     pub(super) tables: Vec<Block>,
     /// Whether they are only those of its first rows.
     pub(super) is_read_in_part: bool,
-    columns: Vec<Column>,
+    columns: Vec<SideColumn>,
 }
 
 #[derive(Default)]
-pub(super) struct Column {
+pub(super) struct SideColumn {
     /// From row 1 on. There are none if it has no value.
     pub(super) contents: Vec<Content>,
     /// The decimal mark that its figures need, and the one that is likelier if they need none.
@@ -73,13 +73,13 @@ impl Side {
         for column in used.rect().into_iter().flat_map(Rect::columns) {
             progress.check()?;
             if table.values(column).next().is_none() {
-                columns.push(Column::default());
+                columns.push(SideColumn::default());
                 continue;
             }
             cells += column.area();
             EditError::check_cells(cells)?;
             let scale = Scale::of(&top, column);
-            columns.push(Column {
+            columns.push(SideColumn {
                 contents: table.column(column.cols.first, column.rows),
                 date_formats: formats_of(&top, column),
                 needed_point: scale.needed_point(),
@@ -104,7 +104,7 @@ impl Side {
     }
 
     /// It must be in use.
-    pub(super) fn column(&self, col: u32) -> &Column {
+    pub(super) fn column(&self, col: u32) -> &SideColumn {
         &self.columns[col as usize - 1]
     }
 

@@ -26,7 +26,7 @@ const LONGEST_IDENTITY: usize = 8;
 const FIRST_LABELS: usize = 3;
 
 /// The fingerprints of some rows of a body, in the paired columns.
-pub(super) struct Cells {
+pub(super) struct RowPrints {
     /// Of the rows in the body, ascending.
     pub(super) indexes: Vec<u32>,
     width: usize,
@@ -34,13 +34,13 @@ pub(super) struct Cells {
     prints: Vec<u64>,
 }
 
-impl Cells {
+impl RowPrints {
     pub(super) fn of(
         prints: &mut Fingerprints,
         body: &[u32],
         indexes: Vec<u32>,
         lenses: impl ExactSizeIterator<Item = Lens>,
-    ) -> Cells {
+    ) -> RowPrints {
         let (width, rows) = (
             lenses.len(),
             Vec::from_iter(indexes.iter().map(|&it| body[it as usize])),
@@ -49,7 +49,7 @@ impl Cells {
         for (column, lens) in lenses.enumerate() {
             prints.visit(lens, &rows, |row, print| all[row * width + column] = print);
         }
-        Cells {
+        RowPrints {
             indexes,
             width,
             prints: all,
@@ -77,7 +77,7 @@ fn signature(row: &[u64], columns: &[usize]) -> u64 {
 }
 
 /// What the paired columns are like.
-pub(super) struct Profile {
+pub(super) struct PairedProfile {
     /// How much it says if two rows agree in each: little for a column of yes and no, most for a name.
     weights: Vec<f32>,
     /// Those of the key, or else the first that tell nearly all rows apart. There may be none.
@@ -86,8 +86,8 @@ pub(super) struct Profile {
     is_keyed: bool,
 }
 
-impl Profile {
-    pub(super) fn of(samples: &[Cells; 2], pairs: &[ColumnPair]) -> Profile {
+impl PairedProfile {
+    pub(super) fn of(samples: &[RowPrints; 2], pairs: &[ColumnPair]) -> PairedProfile {
         let all = Vec::from_iter(0..pairs.len());
         let those = |is_such: fn(&ColumnPair) -> bool| {
             Vec::from_iter(all.iter().copied().filter(|&it| is_such(&pairs[it])))
@@ -135,7 +135,7 @@ impl Profile {
                     1.0
                 }
         };
-        Profile {
+        PairedProfile {
             weights: all.iter().map(weight).collect(),
             identity,
             labels,
@@ -169,12 +169,12 @@ fn agree(old: &[u64], new: &[u64], columns: &[usize]) -> bool {
 /// Pairs of an old row and a new one, by their places in `left`. `follows` says whether the rows
 /// before two rows of the bodies are equal and matched.
 pub(super) fn match_similar(
-    left: &[Cells; 2],
-    profile: &Profile,
+    left: &[RowPrints; 2],
+    profile: &PairedProfile,
     follows: &dyn Fn(u32, u32) -> bool,
     progress: &Progress,
 ) -> Result<Vec<(usize, usize)>, Interrupted> {
-    let mut search = Search {
+    let mut search = SimilarSearch {
         left,
         profile,
         new_for: vec![None; left[0].len()],
@@ -205,7 +205,7 @@ pub(super) fn match_similar(
         .take(MOST_SIGNING)
     {
         progress.check()?;
-        let propose = |search: &mut Search, old, new, _| search.propose(old, new);
+        let propose = |search: &mut SimilarSearch, old, new, _| search.propose(old, new);
         search.by_signature(
             |row| signature(row, key).wrapping_add(term(row[column], column)),
             propose,
@@ -228,9 +228,9 @@ pub(super) fn match_similar(
         .collect())
 }
 
-struct Search<'a> {
-    left: &'a [Cells; 2],
-    profile: &'a Profile,
+struct SimilarSearch<'a> {
+    left: &'a [RowPrints; 2],
+    profile: &'a PairedProfile,
     new_for: Vec<Option<u32>>,
     is_new_free: Vec<bool>,
     /// The likeness, the old row and the new.
@@ -245,7 +245,7 @@ struct Chain {
     count: u32,
 }
 
-impl Search<'_> {
+impl SimilarSearch<'_> {
     fn likeness(&self, old: usize, new: usize) -> u32 {
         self.profile
             .likeness(self.left[0].row(old), self.left[1].row(new))
@@ -360,8 +360,9 @@ impl Search<'_> {
                 new = partner as usize + 1;
                 continue;
             }
-            let is_next =
-                |rows: &Cells, at: usize| at > 0 && rows.indexes[at - 1] + 1 == rows.indexes[at];
+            let is_next = |rows: &RowPrints, at: usize| {
+                at > 0 && rows.indexes[at - 1] + 1 == rows.indexes[at]
+            };
             let is_in_place = |&at: &usize| {
                 let follows_similar = is_next(old_rows, old)
                     && is_next(new_rows, at)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::parts::Part;
+use super::parts::SheetPart;
 use super::side::Side;
 use crate::table::Cell;
 use crate::values::compose;
@@ -13,7 +13,7 @@ use crate::values::compose;
 /// A row that is a note on one side, and one of the `lone` rows of the body on the other, is no change.
 pub(super) fn compare(
     sides: &[Side; 2],
-    parts: &[Part; 2],
+    parts: &[SheetPart; 2],
     lone: &mut [Vec<u32>; 2],
 ) -> (Vec<[Option<u32>; 2]>, Vec<[u32; 2]>) {
     let (mut left, mut same_rows) = ([Vec::new(), Vec::new()], Vec::new());

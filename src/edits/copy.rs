@@ -6,7 +6,7 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic};
+use crate::syntax::{ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Shape, Span, Stranded,
     Table, Texts,
@@ -17,8 +17,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "COPY",
         topic: Topic::Cells,
         forms: &[&[
-            Part::Slot("FROM", Kind::Range),
-            Part::Slot("TO", Kind::Range),
+            SignaturePart::Slot("FROM", ArgumentKind::Range),
+            SignaturePart::Slot("TO", ArgumentKind::Range),
         ]],
         options: &[],
         summary: "copy values elsewhere",

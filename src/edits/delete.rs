@@ -8,27 +8,30 @@ use super::plan::Plan;
 use super::selection::Selection;
 use crate::base::error::Result;
 use crate::syntax::parts::{COLS, CONDITION, ROWS};
-use crate::syntax::{Arguments, Part, Signature, Topic};
+use crate::syntax::{Arguments, Signature, SignaturePart, Topic};
 use crate::table::{Dimension, EditError, LineChange, Span, Texts};
 
-const EITHER: Part = Part::Keyword(&["ROWS", "COLS"]);
+const EITHER: SignaturePart = SignaturePart::Keyword(&["ROWS", "COLS"]);
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "DELETE",
         topic: Topic::Lines,
         forms: &[
-            &[Part::Keyword(&["ROWS"]), ROWS],
-            &[Part::Keyword(&["COLS"]), COLS],
+            &[SignaturePart::Keyword(&["ROWS"]), ROWS],
+            &[SignaturePart::Keyword(&["COLS"]), COLS],
             &[
                 EITHER,
-                Part::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]),
+                SignaturePart::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]),
                 CONDITION,
             ],
-            &[EITHER, Part::Keyword(&["BLANK", "HIDDEN", "DUPLICATE"])],
             &[
-                Part::Keyword(&["ROWS"]),
-                Part::Keyword(&["DUPLICATE"]),
+                EITHER,
+                SignaturePart::Keyword(&["BLANK", "HIDDEN", "DUPLICATE"]),
+            ],
+            &[
+                SignaturePart::Keyword(&["ROWS"]),
+                SignaturePart::Keyword(&["DUPLICATE"]),
                 COLS,
             ],
         ],

@@ -9,7 +9,7 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, Remarks, Scrutiny};
 use super::puzzle;
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -45,7 +45,7 @@ const _: () = assert!(size_of::<Edit>() <= 24);
 
 pub(crate) struct Planned<O: ?Sized> {
     new_lines: NewLines,
-    rules: Rules,
+    rules: RuleVersion,
     operation: O,
 }
 
@@ -79,7 +79,7 @@ impl<O: Operation + Clone> Followable for O {
 
 /// An edit that still lacks its operation.
 impl Planned<()> {
-    fn making(new_lines: NewLines, rules: Rules) -> Self {
+    fn making(new_lines: NewLines, rules: RuleVersion) -> Self {
         Planned {
             new_lines,
             rules,
@@ -117,12 +117,12 @@ pub(crate) struct Tried {
 
 impl Edit {
     pub(crate) fn new(operation: impl Operation + Clone) -> Edit {
-        Planned::making(NewLines::default(), Rules::LATEST).doing(operation)
+        Planned::making(NewLines::default(), RuleVersion::LATEST).doing(operation)
     }
 
     /// An edit that makes the lines with these ids, which were made before.
     pub(crate) fn remaking(ids: Span, operation: impl Operation + Clone) -> Edit {
-        Planned::making(NewLines::of(ids), Rules::LATEST).doing(operation)
+        Planned::making(NewLines::of(ids), RuleVersion::LATEST).doing(operation)
     }
 
     /// An edit with another operation, which goes by the same rules and makes the same lines.
@@ -133,15 +133,15 @@ impl Edit {
         }
     }
 
-    pub(super) fn rules(&self) -> Rules {
+    pub(super) fn rules(&self) -> RuleVersion {
         match self {
-            Edit::Small(_) => Rules::LATEST,
+            Edit::Small(_) => RuleVersion::LATEST,
             Edit::Planned(planned) => planned.rules,
         }
     }
 
     /// As [`Edit::with_places`], for an edit that is to go by other rules.
-    pub(super) fn by_rules(&self, rules: Rules, rewrite: &mut dyn FnMut(Place)) -> Edit {
+    pub(super) fn by_rules(&self, rules: RuleVersion, rewrite: &mut dyn FnMut(Place)) -> Edit {
         match self {
             Edit::Small(_) => self.clone(),
             Edit::Planned(planned) => {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::plan::Plan;
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::table::{Dimension, EditError, Rect, Span, TextId};
 use crate::values::compose;
 
@@ -19,7 +19,7 @@ impl Composed {
     ) -> Result<Composed, EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
         let mut whole = HashMap::default();
-        if plan.rules < Rules::Third || pool.texts().joined().is_ascii() {
+        if plan.rules < RuleVersion::Third || pool.texts().joined().is_ascii() {
             return Ok(Composed(whole));
         }
         for (_, text) in area.flat_map(|rect| table.values(rect)) {

@@ -47,14 +47,14 @@ pub(crate) struct Explode {
 }
 
 /// The pieces of each distinct text of a column.
-struct Pieces {
+struct TextPieces {
     /// Where each text's pieces are in `all`. It has at least one.
     places: TextMap<Range<usize>>,
     all: Vec<Value>,
     text_style: StyleId,
 }
 
-impl Pieces {
+impl TextPieces {
     fn count(&self, whole: Content) -> usize {
         let place = whole.value.and_then(|text| self.places.get(text));
         place.map_or(1, Range::len)
@@ -74,7 +74,7 @@ impl Pieces {
 }
 
 impl Explode {
-    fn pieces(&self, plan: &mut Plan, column: Rect) -> Result<Pieces, EditError> {
+    fn pieces(&self, plan: &mut Plan, column: Rect) -> Result<TextPieces, EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
         let (mut places, mut all) = (TextMap::new(pool), Vec::new());
         let distinct = table.texts_in(&column.into(), &mut plan.meter)?;
@@ -88,7 +88,7 @@ impl Explode {
             // Each text stands in at least one row, so this many rows are new at the least.
             check_rows(all.len() - done)?;
         }
-        Ok(Pieces {
+        Ok(TextPieces {
             places,
             all,
             text_style: pool.intern_style(&Style::Text),
@@ -209,7 +209,7 @@ struct Copies {
     before: Table,
     /// The column that is cut up.
     col: u32,
-    pieces: Rc<Pieces>,
+    pieces: Rc<TextPieces>,
     first_row: u32,
     extras: Vec<Extra>,
 }

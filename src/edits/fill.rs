@@ -7,14 +7,14 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Flag, Part, Range, Signature, Topic};
+use crate::syntax::{Arguments, Flag, Range, Signature, SignaturePart, Topic};
 use crate::table::{Change, Dimension, EditError, Rect, Shape, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "FILL",
         topic: Topic::Cells,
-        forms: &[&[Part::Keyword(&["DOWN", "RIGHT"]), RANGE]],
+        forms: &[&[SignaturePart::Keyword(&["DOWN", "RIGHT"]), RANGE]],
         options: &[Flag::switch("--nested")],
         summary: "copy values into the gaps",
         about: "Each empty, unmerged cell takes the value before it in the range. For merged \

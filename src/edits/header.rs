@@ -7,14 +7,14 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
+use crate::syntax::{ArgumentKind, Arguments, Signature, SignaturePart, Topic};
 use crate::table::{Cell, Change, Dimension, EditError, LineChange, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "HEADER",
         topic: Topic::Shape,
-        forms: &[&[Part::Slot("FIRST:LAST", Kind::Rows)]],
+        forms: &[&[SignaturePart::Slot("FIRST:LAST", ArgumentKind::Rows)]],
         options: &[],
         summary: "join header rows into one",
         about: "Replaces those rows by one row of plain cells. Each column's values are joined \
@@ -29,26 +29,26 @@ fn read(args: &mut Arguments) -> Result<Edit> {
         .lines(Dimension::Row)?
         .span()
         .ok_or_else(|| args.missing("rows that are side by side, such as 1:2"))?;
-    Ok(Edit::new(Header {
+    Ok(Edit::new(JoinHeader {
         rows,
         blanks: BlankParts::LeftOut,
     }))
 }
 
 #[derive(Clone)]
-pub(crate) struct Header {
+pub(crate) struct JoinHeader {
     pub(crate) rows: Span,
     pub(crate) blanks: BlankParts,
 }
 
-impl Header {
+impl JoinHeader {
     /// The first row takes the names, and these go.
     fn later_rows(&self) -> Option<Span> {
         Span::new(self.rows.first.saturating_add(1), self.rows.last)
     }
 }
 
-impl Operation for Header {
+impl Operation for JoinHeader {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
         let (table, first) = (
             plan.table,

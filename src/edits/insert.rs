@@ -8,7 +8,7 @@ use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, COUNT, ROW};
-use crate::syntax::{Arguments, Letters, Line, Part, Signature, Topic};
+use crate::syntax::{Arguments, Letters, Line, Signature, SignaturePart, Topic};
 use crate::table::{Change, Dimension, EditError, Size, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -16,8 +16,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "INSERT",
         topic: Topic::Lines,
         forms: &[
-            &[Part::Keyword(&["ROW"]), ROW, COUNT],
-            &[Part::Keyword(&["COL"]), COLUMN, COUNT],
+            &[SignaturePart::Keyword(&["ROW"]), ROW, COUNT],
+            &[SignaturePart::Keyword(&["COL"]), COLUMN, COUNT],
         ],
         options: &[],
         summary: "add rows or columns",

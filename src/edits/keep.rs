@@ -8,7 +8,7 @@ use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLS, CONDITION, ROWS};
-use crate::syntax::{Arguments, Condition, Letters, Lines, Part, Signature, Topic};
+use crate::syntax::{Arguments, Condition, Letters, Lines, Signature, SignaturePart, Topic};
 use crate::table::{Dimension, EditError, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -17,12 +17,12 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Lines,
         forms: &[
             &[
-                Part::Keyword(&["ROWS", "COLS"]),
-                Part::Keyword(&["WHERE"]),
+                SignaturePart::Keyword(&["ROWS", "COLS"]),
+                SignaturePart::Keyword(&["WHERE"]),
                 CONDITION,
             ],
-            &[Part::Keyword(&["COLS"]), COLS],
-            &[Part::Keyword(&["ROWS"]), ROWS],
+            &[SignaturePart::Keyword(&["COLS"]), COLS],
+            &[SignaturePart::Keyword(&["ROWS"]), ROWS],
         ],
         options: &[],
         summary: "keep only some, in order",
@@ -36,8 +36,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 fn read(args: &mut Arguments) -> Result<Edit> {
     let dimension = args.dimension()?;
     let kept = match args.keyword("WHERE")? {
-        true => Kept::Where(args.condition(dimension)?),
-        false => Kept::Listed(args.lines(dimension)?),
+        true => KeptLines::Where(args.condition(dimension)?),
+        false => KeptLines::Listed(args.lines(dimension)?),
     };
     Ok(Edit::new(Keep { dimension, kept }))
 }
@@ -45,11 +45,11 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 #[derive(Clone)]
 pub(crate) struct Keep {
     dimension: Dimension,
-    kept: Kept,
+    kept: KeptLines,
 }
 
 #[derive(Clone)]
-enum Kept {
+enum KeptLines {
     Where(Condition),
     Listed(Lines),
 }
@@ -57,12 +57,12 @@ enum Kept {
 impl Operation for Keep {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
         match &self.kept {
-            Kept::Where(condition) => {
+            KeptLines::Where(condition) => {
                 let others = plan.matches(condition, self.dimension)?.others();
                 plan.delete(self.dimension, others);
                 Ok(())
             }
-            Kept::Listed(lines) => self.plan_listed(plan, lines),
+            KeptLines::Listed(lines) => self.plan_listed(plan, lines),
         }
     }
 
@@ -72,16 +72,16 @@ impl Operation for Keep {
 
     fn places(&mut self) -> Vec<Place<'_>> {
         vec![match &mut self.kept {
-            Kept::Where(condition) => Place::Condition(condition),
-            Kept::Listed(lines) => Place::Lines(lines),
+            KeptLines::Where(condition) => Place::Condition(condition),
+            KeptLines::Listed(lines) => Place::Lines(lines),
         }]
     }
 
     fn spell(&self, _: &Texts) -> String {
         let keyword = self.dimension.pick("ROWS", "COLS");
         match &self.kept {
-            Kept::Where(condition) => format!("KEEP {keyword} WHERE {condition}"),
-            Kept::Listed(lines) => format!("KEEP {keyword} {lines}"),
+            KeptLines::Where(condition) => format!("KEEP {keyword} WHERE {condition}"),
+            KeptLines::Listed(lines) => format!("KEEP {keyword} {lines}"),
         }
     }
 
@@ -106,8 +106,8 @@ impl Keep {
     /// Its list, unless it goes by a condition.
     pub(crate) fn listed(&self) -> Option<&Lines> {
         match &self.kept {
-            Kept::Listed(lines) => Some(lines),
-            Kept::Where(_) => None,
+            KeptLines::Listed(lines) => Some(lines),
+            KeptLines::Where(_) => None,
         }
     }
 

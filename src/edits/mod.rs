@@ -68,13 +68,13 @@ pub(crate) use expect::{
 };
 pub(crate) use explode::Explode;
 pub(crate) use fill::Fill;
-pub(crate) use header::Header;
+pub(crate) use header::JoinHeader;
 pub(crate) use insert::Insert;
 pub(crate) use keep::Keep;
 pub(crate) use lookup::{Lookup, LookupFile};
 pub(crate) use merge::MergeRange;
 pub(crate) use naming::BlankParts;
-pub(crate) use number::Number;
+pub(crate) use number::ToNumber;
 pub(crate) use operation::{Loss, Movement, Operation};
 pub(crate) use outline::{Exception, Outline};
 pub(crate) use patch::Patch;

@@ -14,7 +14,8 @@ use crate::base::text::brief;
 use crate::nesting::{Node, Signs, move_under, nest, without_indent};
 use crate::syntax::parts::{COLUMN, NAME};
 use crate::syntax::{
-    Arguments, Flag, Kind, Letters, Line, Lines, Part, Signature, Topic, spell_name,
+    ArgumentKind, Arguments, Flag, Letters, Line, Lines, Signature, SignaturePart, Topic,
+    spell_name,
 };
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, Table, Texts, Value,
@@ -27,15 +28,15 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "OUTLINE",
         topic: Topic::Shape,
-        forms: &[&[COLUMN, Part::Many(&NAME)]],
+        forms: &[&[COLUMN, SignaturePart::Many(&NAME)]],
         options: &[
-            Flag::with("--by", "SIGN", Kind::OneOf(SIGNS)),
-            Flag::with("--parent", "LABEL", Kind::Value),
-            Flag::with("--subtotal", "LABEL", Kind::Value),
-            Flag::with("--top", "LABEL", Kind::Value),
-            Flag::with("--under", "ROWS=N", Kind::Text),
-            Flag::with("--slack", "N", Kind::Number),
-            Flag::with("--header", "N", Kind::Number),
+            Flag::with("--by", "SIGN", ArgumentKind::OneOf(SIGNS)),
+            Flag::with("--parent", "LABEL", ArgumentKind::Value),
+            Flag::with("--subtotal", "LABEL", ArgumentKind::Value),
+            Flag::with("--top", "LABEL", ArgumentKind::Value),
+            Flag::with("--under", "ROWS=N", ArgumentKind::Text),
+            Flag::with("--slack", "N", ArgumentKind::Number),
+            Flag::with("--header", "N", ArgumentKind::Number),
             Flag::switch("--marks"),
             Flag::switch("--leaves"),
         ],

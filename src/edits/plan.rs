@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::base::doubt::Doubt;
 use crate::base::progress::Progress;
 use crate::syntax::{Condition, Letters, Line, Matches, Range};
@@ -48,7 +48,7 @@ pub(crate) struct Plan<'t, 'p> {
     /// `None` if nobody would read them.
     pub(super) remarks: Option<Remarks>,
     pub(super) progress: &'p Progress,
-    pub(super) rules: Rules,
+    pub(super) rules: RuleVersion,
     scrutiny: Scrutiny,
     new_lines: &'p NewLines,
 }
@@ -66,7 +66,7 @@ impl<'t, 'p> Plan<'t, 'p> {
             changes: Vec::new(),
             remarks: (scrutiny != Scrutiny::Replay).then(Remarks::default),
             progress,
-            rules: Rules::LATEST,
+            rules: RuleVersion::LATEST,
             scrutiny,
             new_lines,
         }

@@ -11,14 +11,14 @@ use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::parts::{CELL, VALUE};
-use crate::syntax::{Arguments, Part, Signature, Topic, spell_value};
+use crate::syntax::{Arguments, Signature, SignaturePart, Topic, spell_value};
 use crate::table::{Cell, Change, EditError, Rect, Span, Table, Texts, Value};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "PUT",
         topic: Topic::Cells,
-        forms: &[&[CELL, Part::Many(&VALUE)]],
+        forms: &[&[CELL, SignaturePart::Many(&VALUE)]],
         options: &[],
         summary: "write values along a row",
         about: "Writes the values rightwards from the cell, one in each. EMPTY clears a cell.",

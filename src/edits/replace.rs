@@ -8,7 +8,9 @@ use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Kind, Letters, Part, Range, Signature, Topic, spell_value};
+use crate::syntax::{
+    ArgumentKind, Arguments, Letters, Range, Signature, SignaturePart, Topic, spell_value,
+};
 use crate::table::{Change, Content, EditError, Shape, Table, Texts, Value};
 use crate::values::trim;
 
@@ -17,9 +19,9 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "REPLACE",
         topic: Topic::Values,
         forms: &[&[
-            Part::Slot("OLD", Kind::Value),
-            Part::Slot("NEW", Kind::Value),
-            Part::Optional(&RANGE),
+            SignaturePart::Slot("OLD", ArgumentKind::Value),
+            SignaturePart::Slot("NEW", ArgumentKind::Value),
+            SignaturePart::Optional(&RANGE),
         ]],
         options: &[],
         summary: "replace a whole value",

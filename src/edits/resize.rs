@@ -6,7 +6,7 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{Arguments, Kind, Part, Signature, Topic};
+use crate::syntax::{ArgumentKind, Arguments, Signature, SignaturePart, Topic};
 use crate::table::{Change, EditError, Size, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -14,8 +14,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "RESIZE",
         topic: Topic::Lines,
         forms: &[&[
-            Part::Slot("HEIGHT", Kind::Number),
-            Part::Slot("WIDTH", Kind::Number),
+            SignaturePart::Slot("HEIGHT", ArgumentKind::Number),
+            SignaturePart::Slot("WIDTH", ArgumentKind::Number),
         ]],
         options: &[],
         summary: "change the table's size",

@@ -7,7 +7,7 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::{COLS, RANGE, ROW, ROWS};
-use crate::syntax::{Arguments, Letters, Lines, Part, Range, Signature, Topic};
+use crate::syntax::{Arguments, Letters, Lines, Range, Signature, SignaturePart, Topic};
 use crate::table::{Change, Dimension, EditError, LineRole, Span, Statement, Texts};
 
 const ROW_ROLES: &[(&str, LineRole)] = &[
@@ -31,22 +31,24 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Shape,
         forms: &[
             &[
-                Part::Keyword(&["ROW"]),
+                SignaturePart::Keyword(&["ROW"]),
                 ROWS,
-                Part::Keyword(&["title", "header", "data", "heading", "total", "note", "top"]),
+                SignaturePart::Keyword(&[
+                    "title", "header", "data", "heading", "total", "note", "top",
+                ]),
             ],
             &[
-                Part::Keyword(&["ROW"]),
+                SignaturePart::Keyword(&["ROW"]),
                 ROWS,
-                Part::Keyword(&["under"]),
+                SignaturePart::Keyword(&["under"]),
                 ROW,
             ],
             &[
-                Part::Keyword(&["COL"]),
+                SignaturePart::Keyword(&["COL"]),
                 COLS,
-                Part::Keyword(&["label", "figure", "total", "note"]),
+                SignaturePart::Keyword(&["label", "figure", "total", "note"]),
             ],
-            &[RANGE, Part::Keyword(&["table"])],
+            &[RANGE, SignaturePart::Keyword(&["table"])],
         ],
         options: &[],
         summary: "correct how the sheet is read",

@@ -7,7 +7,7 @@
 
 /// Which rules an edit goes by. Only a step from the log has any but the latest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rules {
+pub(super) enum RuleVersion {
     First = 1,
     Second = 2,
     /// Numbers compare by value however they are written, letters that are stored in parts equal
@@ -16,48 +16,55 @@ pub(super) enum Rules {
 }
 
 /// The edits that have been corrected, each with the rules that last changed what it does.
-const CORRECTED: &[(&str, Rules)] = &[
-    ("TRIM", Rules::Second),
-    ("DATE", Rules::Second),
-    ("SET", Rules::Second),
-    ("NUMBER", Rules::Third),
-    ("SORT", Rules::Third),
-    ("DELETE", Rules::Third),
-    ("KEEP", Rules::Third),
-    ("SECTION", Rules::Third),
-    ("COMPUTE", Rules::Third),
-    ("PIVOT", Rules::Third),
-    ("LOOKUP", Rules::Third),
+const CORRECTED: &[(&str, RuleVersion)] = &[
+    ("TRIM", RuleVersion::Second),
+    ("DATE", RuleVersion::Second),
+    ("SET", RuleVersion::Second),
+    ("NUMBER", RuleVersion::Third),
+    ("SORT", RuleVersion::Third),
+    ("DELETE", RuleVersion::Third),
+    ("KEEP", RuleVersion::Third),
+    ("SECTION", RuleVersion::Third),
+    ("COMPUTE", RuleVersion::Third),
+    ("PIVOT", RuleVersion::Third),
+    ("LOOKUP", RuleVersion::Third),
 ];
 
-impl Rules {
-    pub(super) const LATEST: Rules = Rules::Third;
+impl RuleVersion {
+    pub(super) const LATEST: RuleVersion = RuleVersion::Third;
 
     /// The command that a stored name stands for, and its rules. `None` if a later cellog stored it.
-    pub(super) fn of_stored(stored: &str) -> Option<(&str, Rules)> {
+    pub(super) fn of_stored(stored: &str) -> Option<(&str, RuleVersion)> {
         let name = stored.trim_end_matches(|c: char| c.is_ascii_digit());
         let rules = match &stored[name.len()..] {
-            "" => Rules::First,
-            "2" => Rules::Second,
-            "3" => Rules::Third,
+            "" => RuleVersion::First,
+            "2" => RuleVersion::Second,
+            "3" => RuleVersion::Third,
             _ => return None,
         };
-        let last = Rules::last_change_of(name);
-        (rules <= last).then_some((name, if rules == last { Rules::LATEST } else { rules }))
+        let last = RuleVersion::last_change_of(name);
+        (rules <= last).then_some((
+            name,
+            if rules == last {
+                RuleVersion::LATEST
+            } else {
+                rules
+            },
+        ))
     }
 
     /// The stored form of an edit that is spelled as `command` and goes by these rules.
     pub(super) fn stored(self, mut command: String) -> String {
         let end = command.find(' ').unwrap_or(command.len());
-        let rules = self.min(Rules::last_change_of(&command[..end]));
-        if rules > Rules::First {
+        let rules = self.min(RuleVersion::last_change_of(&command[..end]));
+        if rules > RuleVersion::First {
             command.insert(end, char::from(b'0' + rules as u8));
         }
         command
     }
 
-    fn last_change_of(name: &str) -> Rules {
+    fn last_change_of(name: &str) -> RuleVersion {
         let entry = CORRECTED.iter().find(|(corrected, _)| *corrected == name);
-        entry.map_or(Rules::First, |&(_, rules)| rules)
+        entry.map_or(RuleVersion::First, |&(_, rules)| rules)
     }
 }

@@ -8,7 +8,9 @@ use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, CONDITION, NAME};
-use crate::syntax::{Arguments, Condition, Letters, Line, Part, Signature, Topic, spell_value};
+use crate::syntax::{
+    Arguments, Condition, Letters, Line, Signature, SignaturePart, Topic, spell_value,
+};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, TextId, Texts, Value,
 };
@@ -17,7 +19,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "SECTION",
         topic: Topic::Shape,
-        forms: &[&[COLUMN, NAME, Part::Keyword(&["WHERE"]), CONDITION]],
+        forms: &[&[COLUMN, NAME, SignaturePart::Keyword(&["WHERE"]), CONDITION]],
         options: &[],
         summary: "heading rows into a column",
         about: "The rows below the header that match are headings. Each is deleted, and its \

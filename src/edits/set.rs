@@ -7,7 +7,7 @@ use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::base::error::Result;
 use crate::syntax::parts::{CELL, RANGE, VALUE};
 use crate::syntax::{Arguments, Range, Signature, Topic, spell_value};
@@ -87,7 +87,7 @@ impl Operation for Set {
             return Ok(());
         };
         let typed = match plan.rules {
-            Rules::First => Vec::new(),
+            RuleVersion::First => Vec::new(),
             _ => self.keeping_their_styles(plan.table, &area),
         };
         if !matches!(&typed[..], [(_, all)] if all.area() == area.area()) {

@@ -5,11 +5,13 @@ use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::base::error::Result;
 use crate::base::phrase::{count, thousands};
 use crate::syntax::parts::COLUMN;
-use crate::syntax::{Arguments, Kind, Line, Measure, Part, Scale, Signature, Topic, TypedNumbers};
+use crate::syntax::{
+    ArgumentKind, Arguments, Line, Measure, Scale, Signature, SignaturePart, Topic, TypedNumbers,
+};
 use crate::table::{Dimension, EditError, Rect, Span, TextMap, Texts};
 use crate::values::{Number, compose, trim};
 
@@ -19,8 +21,11 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Lines,
         forms: &[&[
             COLUMN,
-            Part::Optional(&Part::Keyword(&["DESC"])),
-            Part::Optional(&Part::Many(&Part::Slot("MORE", Kind::Columns))),
+            SignaturePart::Optional(&SignaturePart::Keyword(&["DESC"])),
+            SignaturePart::Optional(&SignaturePart::Many(&SignaturePart::Slot(
+                "MORE",
+                ArgumentKind::Columns,
+            ))),
         ]],
         options: &[],
         summary: "order the rows",
@@ -90,8 +95,8 @@ impl SortKey {
     /// For each of `rows`, how many distinct values come before its own. Empty cells have the highest.
     fn places(&self, plan: &mut Plan, col: u32, rows: Span) -> Result<Vec<u32>, EditError> {
         let (table, cols) = (plan.table, Span::one(col));
-        let scale =
-            (plan.rules >= Rules::Third).then(|| Scale::for_sorting(table, Rect { rows, cols }));
+        let scale = (plan.rules >= RuleVersion::Third)
+            .then(|| Scale::for_sorting(table, Rect { rows, cols }));
         let has_decimal_comma = scale.as_ref().is_some_and(Scale::has_decimal_comma);
         let (texts, typed) = (table.pool().texts(), TypedNumbers::of(table));
         // Each rank has its own index, at which `ids` has its text.

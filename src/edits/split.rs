@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::parts::{COLUMN, NAME, SEPARATOR};
-use crate::syntax::{Arguments, Letters, Line, Part, Signature, Topic, spell_value};
+use crate::syntax::{Arguments, Letters, Line, Signature, SignaturePart, Topic, spell_value};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, Style, StyleId, TextMap,
     Texts, Value,
@@ -21,7 +21,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "SPLIT",
         topic: Topic::Shape,
-        forms: &[&[COLUMN, SEPARATOR, NAME, Part::Many(&NAME)]],
+        forms: &[&[COLUMN, SEPARATOR, NAME, SignaturePart::Many(&NAME)]],
         options: &[],
         summary: "one column into several",
         about: "Replaces the column by columns with these names. Each value is cut at the \
@@ -94,7 +94,7 @@ impl Operation for Split {
                 )
             })
         });
-        let pieces = Pieces {
+        let pieces = SplitColumns {
             col,
             whole: table.column(col, rows),
             pieces,
@@ -167,14 +167,14 @@ impl Operation for Split {
 }
 
 /// The new columns below the header. They start where the old one stood.
-struct Pieces {
+struct SplitColumns {
     col: u32,
     whole: Vec<Content>,
     pieces: TextMap<Vec<Value>>,
     text_style: StyleId,
 }
 
-impl Contents for Pieces {
+impl Contents for SplitColumns {
     fn column(&self, col: u32, _: Span) -> Vec<Content> {
         let piece = |&whole: &Content| {
             let pieces = whole.value.and_then(|text| self.pieces.get(text));

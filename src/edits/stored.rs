@@ -2,15 +2,15 @@
 
 use super::edit::Edit;
 use super::place::Place;
-use super::rules::Rules;
-use super::{BlankParts, Header, read_spelled};
+use super::rules::RuleVersion;
+use super::{BlankParts, JoinHeader, read_spelled};
 use crate::table::Pool;
 
 /// The edit that [`Edit::stored`] wrote as `name` and `arguments`; `None` if this version does not know it.
 pub(crate) fn read_stored(name: &str, arguments: &str, pool: &Pool) -> Option<Edit> {
-    let (name, rules) = Rules::of_stored(name)?;
+    let (name, rules) = RuleVersion::of_stored(name)?;
     let edit = read_spelled(name, arguments, pool)?;
-    if rules == Rules::LATEST {
+    if rules == RuleVersion::LATEST {
         return Some(edit);
     }
     Some(edit.by_rules(rules, &mut |place| {
@@ -23,17 +23,17 @@ pub(crate) fn read_stored(name: &str, arguments: &str, pool: &Pool) -> Option<Ed
 impl Edit {
     /// The edit as the first release stored it.
     pub(crate) fn by_first_rules(&self) -> Edit {
-        self.by_rules(Rules::First, &mut |_| {})
+        self.by_rules(RuleVersion::First, &mut |_| {})
     }
 
     /// The edit that its spelling makes today, if it was stored with rules that have been corrected.
     pub(crate) fn corrected(&self, pool: &Pool) -> Option<Edit> {
-        if let Some(header) = self.as_operation::<Header>() {
+        if let Some(header) = self.as_operation::<JoinHeader>() {
             let (rows, blanks) = (header.rows, BlankParts::LeftOut);
-            return (header.blanks != blanks).then(|| Edit::new(Header { rows, blanks }));
+            return (header.blanks != blanks).then(|| Edit::new(JoinHeader { rows, blanks }));
         }
         // A LOOKUP would have to read its file, and a SET writes the same values by any rules.
-        if self.rules() == Rules::LATEST
+        if self.rules() == RuleVersion::LATEST
             || self.as_operation::<super::Lookup>().is_some()
             || self.as_operation::<super::Set>().is_some()
         {

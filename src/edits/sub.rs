@@ -13,8 +13,8 @@ use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{
-    Arguments, Kind, Part, Range, Signature, Topic, compile, pattern_doubt, spell_pattern,
-    spell_value,
+    ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic, compile, pattern_doubt,
+    spell_pattern, spell_value,
 };
 use crate::table::{EditError, Texts};
 
@@ -23,9 +23,9 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "SUB",
         topic: Topic::Values,
         forms: &[&[
-            Part::Slot("PATTERN", Kind::Pattern),
-            Part::Slot("NEW", Kind::Text),
-            Part::Optional(&RANGE),
+            SignaturePart::Slot("PATTERN", ArgumentKind::Pattern),
+            SignaturePart::Slot("NEW", ArgumentKind::Text),
+            SignaturePart::Optional(&RANGE),
         ]],
         options: &[],
         summary: "replace inside values",
@@ -56,21 +56,21 @@ pub(crate) struct Sub {
     pattern: Regex,
     /// As it was typed, and taken apart.
     new: String,
-    pieces: Vec<Piece>,
+    pieces: Vec<ReplacementPiece>,
     range: Range,
 }
 
 #[derive(Clone)]
-enum Piece {
+enum ReplacementPiece {
     Text(String),
     Group(usize),
 }
 
 /// Reads `$` as the regex crate does, except that a group that the pattern lacks is an error.
-fn pieces_of(mut new: &str, pattern: &Regex) -> Result<Vec<Piece>> {
+fn pieces_of(mut new: &str, pattern: &Regex) -> Result<Vec<ReplacementPiece>> {
     let mut pieces = Vec::new();
     while let Some((before, after)) = new.split_once('$') {
-        pieces.push(Piece::Text(before.into()));
+        pieces.push(ReplacementPiece::Text(before.into()));
         let bare = after.split_at(
             after
                 .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
@@ -81,16 +81,16 @@ fn pieces_of(mut new: &str, pattern: &Regex) -> Result<Vec<Piece>> {
             .and_then(|rest| rest.split_once('}'));
         match braced.or(Some(bare).filter(|(name, _)| !name.is_empty())) {
             Some((name, rest)) => {
-                pieces.push(Piece::Group(group_index(name, pattern)?));
+                pieces.push(ReplacementPiece::Group(group_index(name, pattern)?));
                 new = rest;
             }
             None => {
-                pieces.push(Piece::Text("$".into()));
+                pieces.push(ReplacementPiece::Text("$".into()));
                 new = after.strip_prefix('$').unwrap_or(after);
             }
         }
     }
-    pieces.push(Piece::Text(new.into()));
+    pieces.push(ReplacementPiece::Text(new.into()));
     Ok(pieces)
 }
 
@@ -164,8 +164,10 @@ impl Sub {
             copied = whole.end();
             for piece in &self.pieces {
                 result += match *piece {
-                    Piece::Text(ref text) => text,
-                    Piece::Group(index) => groups.get(index).map_or("", |group| group.as_str()),
+                    ReplacementPiece::Text(ref text) => text,
+                    ReplacementPiece::Group(index) => {
+                        groups.get(index).map_or("", |group| group.as_str())
+                    }
                 };
                 EditError::check_length(&result)?;
             }

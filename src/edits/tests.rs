@@ -39,15 +39,15 @@ fn after(example: &str) -> Session {
     session
 }
 
-type Contents = ((u32, u32), Vec<Vec<Option<String>>>, Vec<Vec<Area>>);
+type TableDump = ((u32, u32), Vec<Vec<Option<String>>>, Vec<Vec<Area>>);
 
-fn contents(table: &Snapshot) -> Contents {
+fn contents(table: &Snapshot) -> TableDump {
     let (rows, cols) = table.used();
     let row = |row| (1..=cols).map(|col| table.get(row, col)).collect();
     (table.size(), (1..=rows).map(row).collect(), table.merges())
 }
 
-fn now(session: &mut Session) -> Contents {
+fn now(session: &mut Session) -> TableDump {
     contents(&session.snapshot().unwrap())
 }
 

@@ -10,12 +10,12 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, style_after_rewrite};
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Flag, Part, Range, Signature, Topic};
+use crate::syntax::{Arguments, Flag, Range, Signature, SignaturePart, Topic};
 use crate::table::{
     Cell, Change, Content, Contents, EditError, Rect, Shape, Span, Style, Table, TextId, Texts,
 };
@@ -25,7 +25,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "TRIM",
         topic: Topic::Values,
-        forms: &[&[Part::Optional(&RANGE)]],
+        forms: &[&[SignaturePart::Optional(&RANGE)]],
         options: &[Flag::switch("--marks"), Flag::switch("--raised")],
         summary: "tidy white space, or remove footnote marks",
         about: "Strips the ends of each value, turns each run of white space into one space, \
@@ -42,9 +42,9 @@ fn read(args: &mut Arguments) -> Result<Edit> {
     let range = args.optional_range()?.unwrap_or(Range::ALL);
     args.finish()?;
     let marks = match (args.has("--marks"), args.has("--raised")) {
-        (false, false) => Marks::Left,
-        (true, false) => Marks::Removed,
-        (false, true) => Marks::MovedToEnd,
+        (false, false) => MarksOption::Left,
+        (true, false) => MarksOption::Removed,
+        (false, true) => MarksOption::MovedToEnd,
         (true, true) => {
             return Err(Error::new(
                 "--marks removes what --raised keeps, so give only one",
@@ -56,7 +56,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 
 /// What becomes of footnote marks.
 #[derive(Clone, Copy, PartialEq)]
-enum Marks {
+enum MarksOption {
     Left,
     Removed,
     MovedToEnd,
@@ -65,24 +65,24 @@ enum Marks {
 #[derive(Clone)]
 pub(crate) struct Trim {
     range: Range,
-    marks: Marks,
+    marks: MarksOption,
 }
 
 impl Trim {
     pub(crate) fn of(range: Range) -> Trim {
-        let marks = Marks::Left;
+        let marks = MarksOption::Left;
         Trim { range, marks }
     }
 
     /// With `--marks`.
     pub(crate) fn without_marks(range: Range) -> Trim {
-        let marks = Marks::Removed;
+        let marks = MarksOption::Removed;
         Trim { range, marks }
     }
 
     /// With `--raised`.
     pub(crate) fn keeping_raised(range: Range) -> Trim {
-        let marks = Marks::MovedToEnd;
+        let marks = MarksOption::MovedToEnd;
         Trim { range, marks }
     }
 }
@@ -96,17 +96,17 @@ impl Operation for Trim {
         let rules = plan.rules;
         plan.rewrite(area.clone(), |text| {
             Ok(match (self.marks, rules) {
-                (Marks::Removed, _) => tidy(without_marks(text, &[])),
+                (MarksOption::Removed, _) => tidy(without_marks(text, &[])),
                 // The first rules leave letters that are stored in parts as they are.
-                (_, Rules::First) => trim(text),
+                (_, RuleVersion::First) => trim(text),
                 _ => tidy(text),
             })
         })?;
-        if self.marks == Marks::Left {
+        if self.marks == MarksOption::Left {
             return Ok(());
         }
         let (table, unmarked) = (plan.table, Unmarked::of(plan, &area, self.marks)?);
-        if self.marks == Marks::Removed {
+        if self.marks == MarksOption::Removed {
             plan.doubt(|| unmarked.copies_left(table, &area));
         }
         if let Some(cells) = Shape::union(unmarked.0.keys().map(|&cell| cell.into()).collect()) {
@@ -129,9 +129,9 @@ impl Operation for Trim {
 
     fn spell(&self, _: &Texts) -> String {
         let marks = match self.marks {
-            Marks::Left => "",
-            Marks::Removed => " --marks",
-            Marks::MovedToEnd => " --raised",
+            MarksOption::Left => "",
+            MarksOption::Removed => " --marks",
+            MarksOption::MovedToEnd => " --raised",
         };
         format!("TRIM{}{marks}", self.range.unless_all())
     }
@@ -152,7 +152,7 @@ fn tidy(text: &str) -> Cow<'_, str> {
 struct Unmarked(HashMap<Cell, Content>);
 
 impl Unmarked {
-    fn of(plan: &mut Plan, area: &Shape, marks: Marks) -> Result<Unmarked, EditError> {
+    fn of(plan: &mut Plan, area: &Shape, marks: MarksOption) -> Result<Unmarked, EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
         let text_style = pool.intern_style(&Style::Text);
         let mut contents = HashMap::default();
@@ -161,7 +161,7 @@ impl Unmarked {
             let old = table.content(cell);
             let text = pool.texts().of(old.value).to_owned();
             let [kept, without_look] = [table.raised(cell), Vec::new()].map(|raised| match marks {
-                Marks::MovedToEnd => with_raised_last(&text, &raised),
+                MarksOption::MovedToEnd => with_raised_last(&text, &raised),
                 _ => without_marks(&text, &raised).into(),
             });
             if area.contains(cell) && kept != without_look {

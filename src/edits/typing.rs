@@ -2,18 +2,18 @@
 
 use super::effect::Effect;
 use super::plan::Plan;
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::base::phrase::{count, thousands};
 use crate::base::text::brief;
 use crate::syntax::{
-    Arguments, Extent, Extents, Flag, Kind, Range, bracketed, headers, loosely, spell_name,
+    ArgumentKind, Arguments, Extent, Extents, Flag, Range, bracketed, headers, loosely, spell_name,
 };
 use crate::table::{
     Cell, Change, Content, EditError, Shape, Span, Style, StyleId, Table, TextMap, Value,
 };
 use crate::values::{format_showing, is_digit, trim};
 
-pub(super) const MISSING: Flag = Flag::with("--missing", "VALUE", Kind::Value);
+pub(super) const MISSING: Flag = Flag::with("--missing", "VALUE", ArgumentKind::Value);
 
 /// The most cells that a refusal names.
 const MOST_NAMED: usize = 3;
@@ -28,7 +28,7 @@ pub(super) struct Typing {
 }
 
 /// A type that values can be given.
-pub(super) trait Type {
+pub(super) trait ValueType {
     /// `number`.
     const NOUN: &str;
 
@@ -37,10 +37,10 @@ pub(super) trait Type {
 
     /// The plain form of a trimmed text, which is empty if the cell is to be emptied; `None` if the
     /// text is not of this type.
-    fn read(&self, text: &str, rules: Rules) -> Option<String>;
+    fn read(&self, text: &str, rules: RuleVersion) -> Option<String>;
 
     /// The currency symbol that the value's style is to keep.
-    fn symbol(&self, _: &str, _: Rules) -> Option<char> {
+    fn symbol(&self, _: &str, _: RuleVersion) -> Option<char> {
         None
     }
 
@@ -144,7 +144,7 @@ pub(super) fn free_name(table: &Table, name: &str) -> String {
 
 /// What one text turned out to be.
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum Converted {
     Missing,
     /// It is written as a value of the type would be.
     Plain,
@@ -166,7 +166,7 @@ impl Typing {
     }
 
     /// Converts the values in `area`, or refuses.
-    pub(super) fn plan<T: Type>(
+    pub(super) fn plan<T: ValueType>(
         &self,
         plan: &mut Plan,
         area: &Shape,
@@ -182,9 +182,9 @@ impl Typing {
                 false => kind.read(&trimmed, rules),
             };
             let reading = match converted.as_deref() {
-                Some("") => Reading::Missing,
-                _ if T::is_plain(text) => Reading::Plain,
-                _ => Reading::Other,
+                Some("") => Converted::Missing,
+                _ if T::is_plain(text) => Converted::Plain,
+                _ => Converted::Other,
             };
             let style = kind.symbol(&trimmed, rules).map_or(plain_style, |symbol| {
                 let showing = || pool.intern_style(&Style::Number(format_showing(symbol)));
@@ -198,7 +198,7 @@ impl Typing {
         };
         let mut readings = conversion.readings.items().iter();
         if readings
-            .any(|&(converted, (reading, _))| converted.is_none() && reading != Reading::Missing)
+            .any(|&(converted, (reading, _))| converted.is_none() && reading != Converted::Missing)
         {
             conversion.check(table, area, self, kind)?;
         }
@@ -249,7 +249,7 @@ impl Typing {
 
 struct Conversion {
     /// Each with its plain form, if it can be read, and the style for that.
-    readings: TextMap<(Value, (Reading, StyleId))>,
+    readings: TextMap<(Value, (Converted, StyleId))>,
     /// By style.
     is_own: Vec<bool>,
 }
@@ -263,9 +263,9 @@ impl Conversion {
             return Some(content);
         };
         match reading {
-            Reading::Missing => Some(Content::default()),
-            Reading::Plain if self.is_own[usize::from(content.style.0)] => Some(content),
-            Reading::Plain | Reading::Other => Some(Content {
+            Converted::Missing => Some(Content::default()),
+            Converted::Plain if self.is_own[usize::from(content.style.0)] => Some(content),
+            Converted::Plain | Converted::Other => Some(Content {
                 value: Some(converted?),
                 style,
             }),
@@ -273,7 +273,7 @@ impl Conversion {
     }
 
     /// Fails with the first cells that are not of the type, if there are any.
-    fn check<T: Type>(
+    fn check<T: ValueType>(
         &self,
         table: &Table,
         area: &Shape,

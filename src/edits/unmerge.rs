@@ -7,7 +7,7 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::syntax::parts::{COL, RANGE, ROW};
-use crate::syntax::{Arguments, Part, Range, Signature, Topic};
+use crate::syntax::{Arguments, Range, Signature, SignaturePart, Topic};
 use crate::table::{Change, EditError, SmallEdit, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -16,7 +16,10 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Cells,
         forms: &[
             &[ROW, COL],
-            &[RANGE, Part::Optional(&Part::Keyword(&["fill"]))],
+            &[
+                RANGE,
+                SignaturePart::Optional(&SignaturePart::Keyword(&["fill"])),
+            ],
         ],
         options: &[],
         summary: "take groups apart",

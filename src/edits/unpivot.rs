@@ -12,10 +12,12 @@ use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::parts::COLS;
-use crate::syntax::{Arguments, Flag, Kind, Letters, Lines, Part, Signature, Topic, spell_name};
+use crate::syntax::{
+    ArgumentKind, Arguments, Flag, Letters, Lines, Signature, SignaturePart, Topic, spell_name,
+};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Keys, Rect, Size, Span, Table, Texts,
-    Value,
+    Cell, Change, Content, Contents, Dimension, EditError, LayoutKeys, Rect, Size, Span, Table,
+    Texts, Value,
 };
 use crate::values::is_blank;
 
@@ -25,9 +27,9 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Shape,
         forms: &[&[
             COLS,
-            Part::Keyword(&["AS"]),
-            Part::Many(&Part::Slot("KEY", Kind::Text)),
-            Part::Slot("VALUE", Kind::Text),
+            SignaturePart::Keyword(&["AS"]),
+            SignaturePart::Many(&SignaturePart::Slot("KEY", ArgumentKind::Text)),
+            SignaturePart::Slot("VALUE", ArgumentKind::Text),
         ]],
         options: &[Flag::switch("--keep-empty"), Flag::switch("--once")],
         summary: "columns into rows (long form)",
@@ -311,7 +313,7 @@ impl Operation for Unpivot {
 /// The new table below its header: the other columns, then the keys, then the values.
 struct LongForm {
     table: Table,
-    keys: Keys,
+    keys: LayoutKeys,
     /// For each new row, the cell of its value.
     cells: Vec<Cell>,
     others: Vec<u32>,

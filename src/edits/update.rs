@@ -4,7 +4,7 @@ use super::edit::{Edit, EditCommand};
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
 use crate::syntax::parts::{COL, ROW, VALUE};
-use crate::syntax::{Arguments, Kind, Part, Range, Signature, Topic, Word};
+use crate::syntax::{ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic, Word};
 use crate::table::SmallEdit;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -14,8 +14,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         forms: &[
             &[ROW, COL, VALUE],
             &[
-                Part::Slot("OLD", Kind::Value),
-                Part::Slot("NEW", Kind::Value),
+                SignaturePart::Slot("OLD", ArgumentKind::Value),
+                SignaturePart::Slot("NEW", ArgumentKind::Value),
             ],
         ],
         options: &[],

@@ -84,7 +84,7 @@ pub(super) fn code_of_name(format: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::number_format::{Meaning, NumberFormat};
+    use crate::formats::number_format::{NumberFormat, NumberMeaning};
 
     #[test]
     fn a_numbered_format_keeps_its_number() {
@@ -92,8 +92,8 @@ mod tests {
         for number in [0, 4, 7, 14, 27, 31, 32, 36, 57, 59, 77, 81] {
             assert_eq!(built_in_number(&built_in_code(number)), Some(number));
         }
-        assert_eq!(meaning(31), Meaning::Date { shows_time: false });
-        assert_eq!(meaning(32), Meaning::Time);
-        assert!(matches!(meaning(59), Meaning::Number(_)));
+        assert_eq!(meaning(31), NumberMeaning::Date { shows_time: false });
+        assert_eq!(meaning(32), NumberMeaning::Time);
+        assert!(matches!(meaning(59), NumberMeaning::Number(_)));
     }
 }

@@ -11,7 +11,9 @@ mod write_back;
 
 use std::path::Path;
 
-pub(crate) use export::{Concealment, Export, ExportOptions, Format, Merged, Typed, Typing, Veil};
+pub(crate) use export::{
+    Concealment, Export, ExportFormat, ExportOptions, Merged, ParsedStyle, TypedValue, Veil,
+};
 pub(crate) use import::{
     Imported, SheetSurvey, TableFile, import, parse_delimiter, parse_encoding,
     reserve_standard_input,
@@ -30,7 +32,7 @@ const HTML_COLS_SPANNED: u32 = 1000;
 
 /// Whether the name says that the file holds a table. A `txt` file may as well be a script.
 pub(crate) fn is_table_file(path: &Path) -> bool {
-    import::is_named_as_workbook(path) || Format::of(path).is_some()
+    import::is_named_as_workbook(path) || ExportFormat::of(path).is_some()
 }
 
 fn extension(path: &Path) -> String {

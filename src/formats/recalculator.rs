@@ -3,18 +3,18 @@
 //! The workbook is read again when that is first asked, and its calculation is then kept. It stands
 //! at the last correction that it was asked about, so the next one costs only what depends on that.
 
-use super::formulas::{Calculation, Failure, Place, Scalar, Typed, Worker};
-use super::import::{self, Xlsx};
+use super::formulas::{BookAddress, Calculation, Entered, Failure, Scalar, Worker};
+use super::import::{self, XlsxBook};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::table::{Cell, CellSet, Content, Results, Size, Source, Stamp, Table};
 
 #[derive(Default)]
-pub(crate) struct Recalculator(Option<Open>);
+pub(crate) struct Recalculator(Option<OpenBook>);
 
-struct Open {
+struct OpenBook {
     source: Source,
-    file: Xlsx,
+    file: XlsxBook,
     sheet: usize,
     worker: Worker,
     /// The correction that the calculation has had last, with the stamp before it.
@@ -40,7 +40,7 @@ impl Recalculator {
         })
     }
 
-    fn open(&mut self, table: &Table, progress: &Progress) -> Result<&mut Open> {
+    fn open(&mut self, table: &Table, progress: &Progress) -> Result<&mut OpenBook> {
         let source = table
             .source()
             .ok_or_else(|| Error::new("there is no file"))?;
@@ -52,7 +52,7 @@ impl Recalculator {
         // A job that is given up is still done, and nothing else may come before this one.
         let _ = worker.run(progress, Calculation::fill_in);
         let source = source.clone();
-        Ok(self.0.insert(Open {
+        Ok(self.0.insert(OpenBook {
             source,
             file,
             sheet,
@@ -62,7 +62,7 @@ impl Recalculator {
     }
 }
 
-impl Open {
+impl OpenBook {
     fn results(
         &mut self,
         table: &Table,
@@ -75,9 +75,13 @@ impl Open {
                 .ok_or_else(|| Error::new("it has no formulas"))?,
             self.sheet,
         );
-        let values = |cells: &[(Cell, Content)]| -> Vec<(Place, Scalar)> {
-            let value =
-                |&(cell, content)| (Place { sheet, cell }, Typed::of(content, cell, table).value);
+        let values = |cells: &[(Cell, Content)]| -> Vec<(BookAddress, Scalar)> {
+            let value = |&(cell, content)| {
+                (
+                    BookAddress { sheet, cell },
+                    Entered::of(content, cell, table).value,
+                )
+            };
             cells.iter().map(value).collect()
         };
         let (last, mut unseen, mut goes_on) = (self.last.take(), Vec::new(), false);
@@ -93,7 +97,7 @@ impl Open {
         let (earlier, own) = (unseen.into_iter().rev().flatten().collect(), values(cells));
         let were_unknown = calculated.unknown.cells();
         let mut wanted: CellSet = were_unknown
-            .map(|cell| Place { sheet, cell }.side_by_side())
+            .map(|cell| BookAddress { sheet, cell }.side_by_side())
             .collect();
         let outcome = self.worker.run(progress, move |calculation| {
             match goes_on {
@@ -108,7 +112,7 @@ impl Open {
         let (values, emptied) = self.file.results_for(sheet, &outcome)?;
         let mut unknown = CellSet::default();
         for (col, rows) in outcome.unknown.strips() {
-            let place = Place::of(Cell {
+            let place = BookAddress::of(Cell {
                 row: rows.first,
                 col,
             });

@@ -162,42 +162,42 @@ pub(super) fn write_hours(out: &mut String, millis: i64) {
 
 /// What an ISO 8601 text stands for, to the nearest millisecond.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Moment {
+pub(super) enum IsoValue {
     Date(NaiveDate, i64),
     Hours(i64),
 }
 
-impl Moment {
+impl IsoValue {
     /// Reads `2026-11-17`, `2026-11-17T09:30:00`, `09:30:00`, `36:00:00` or `PT36H`.
-    pub(super) fn parse(text: &str) -> Option<Moment> {
+    pub(super) fn parse(text: &str) -> Option<IsoValue> {
         if text.contains('P') {
-            return duration_millis(text).map(Moment::Hours);
+            return duration_millis(text).map(IsoValue::Hours);
         }
         let text = text.trim_end_matches('Z');
         let (date, millis) = match text.split_once('T') {
-            Some(("", time)) => return hours_millis(time).map(Moment::Hours),
+            Some(("", time)) => return hours_millis(time).map(IsoValue::Hours),
             Some((date, time)) => (date, hours_millis(time)?),
-            None if text.contains(':') => return hours_millis(text).map(Moment::Hours),
+            None if text.contains(':') => return hours_millis(text).map(IsoValue::Hours),
             None => (text, 0),
         };
         let moment = date.parse::<NaiveDate>().ok()?.and_time(NaiveTime::MIN);
         // Rounding may carry into the next day.
         let moment = moment.checked_add_signed(chrono::TimeDelta::try_milliseconds(millis)?)?;
-        Some(Moment::Date(moment.date(), millis % MILLIS_PER_DAY))
+        Some(IsoValue::Date(moment.date(), millis % MILLIS_PER_DAY))
     }
 
     pub(super) fn write(self, out: &mut String, shows_time: bool) {
         match self {
-            Moment::Date(date, millis) => write_date(out, (date, millis), shows_time),
-            Moment::Hours(millis) => write_hours(out, millis),
+            IsoValue::Date(date, millis) => write_date(out, (date, millis), shows_time),
+            IsoValue::Hours(millis) => write_hours(out, millis),
         }
     }
 
     /// Its serial number in a workbook that counts from 1900, if it has one.
     pub(super) fn serial(self) -> Option<f64> {
         let (days, millis) = match self {
-            Moment::Hours(millis) => (0, Some(millis).filter(|&millis| millis >= 0)?),
-            Moment::Date(date, millis) => {
+            IsoValue::Hours(millis) => (0, Some(millis).filter(|&millis| millis >= 0)?),
+            IsoValue::Date(date, millis) => {
                 let days = i64::from(date.num_days_from_ce()) - Epoch::Year1900.day_zero();
                 let days = if days > 60 { days } else { days - 1 };
                 (Some(days).filter(|&days| days >= 1)?, millis)
@@ -207,11 +207,11 @@ impl Moment {
     }
 
     /// A moment before 1904 as the time since day 0.
-    pub(super) fn without_day_zero(self) -> Moment {
+    pub(super) fn without_day_zero(self) -> IsoValue {
         match (self, self.serial()) {
-            (Moment::Date(date, millis), _) if is_day_zero(date) => Moment::Hours(millis),
-            (Moment::Date(date, _), Some(days)) if date.year() < 1904 => {
-                millis_of(days).map_or(self, Moment::Hours)
+            (IsoValue::Date(date, millis), _) if is_day_zero(date) => IsoValue::Hours(millis),
+            (IsoValue::Date(date, _), Some(days)) if date.year() < 1904 => {
+                millis_of(days).map_or(self, IsoValue::Hours)
             }
             _ => self,
         }
@@ -220,10 +220,10 @@ impl Moment {
     /// A format code that shows all of it.
     pub(super) fn usual_code(self, text: &str) -> &'static str {
         match self {
-            Moment::Date(..) if text.contains('T') => "yyyy-mm-dd hh:mm:ss",
-            Moment::Date(..) => "yyyy-mm-dd",
-            Moment::Hours(..MILLIS_PER_DAY) => "hh:mm:ss",
-            Moment::Hours(_) => "[h]:mm:ss",
+            IsoValue::Date(..) if text.contains('T') => "yyyy-mm-dd hh:mm:ss",
+            IsoValue::Date(..) => "yyyy-mm-dd",
+            IsoValue::Hours(..MILLIS_PER_DAY) => "hh:mm:ss",
+            IsoValue::Hours(_) => "[h]:mm:ss",
         }
     }
 }
@@ -307,7 +307,7 @@ mod tests {
 
     #[test]
     fn dates_and_times_find_their_serials_and_back() {
-        let serial = |text| Moment::parse(text).and_then(Moment::serial);
+        let serial = |text| IsoValue::parse(text).and_then(IsoValue::serial);
         for (text, days) in [
             ("2021-01-01", 44197.0),
             ("2021-01-01T12:00:00", 44197.5),

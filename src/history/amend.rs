@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::error::HistoryError;
-use super::origins::Action;
+use super::origins::CarriedAction;
 use super::steps::{Amend, Step};
 use super::tree::TRIAL;
 use super::walk::Walk;
@@ -84,7 +84,7 @@ impl History {
         &mut self,
         step: StepId,
         amend: &Amend,
-    ) -> Result<Action, HistoryError> {
+    ) -> Result<CarriedAction, HistoryError> {
         let stranded = |cause| HistoryError::Stranded { step, cause };
         let line = self.line_to(self.head());
         // Of two amends in a row, this line may have only the edit that both were about.
@@ -104,7 +104,7 @@ impl History {
             true => amend.edit.follow(&Follower::new(&there, &here)),
             false => Err(Stranded::Gone),
         };
-        Ok(Action::Amend(Rc::new(Amend {
+        Ok(CarriedAction::Amend(Rc::new(Amend {
             target,
             is_before: amend.is_before,
             edit: edit.map_err(stranded)?,

@@ -29,12 +29,12 @@ pub(super) enum MayChange {
 }
 
 /// The step's own command with this branch's addresses, and the table that it gives here.
-struct Attempt {
+struct Readdressed {
     edit: Edit,
     table: Table,
 }
 
-struct Carry<'a> {
+struct Carrier<'a> {
     step: StepId,
     /// The tables before and after the step. If only one branch has a `TRANSPOSE`, they are turned
     /// the same way as `here`.
@@ -61,7 +61,7 @@ impl History {
             let cause = Stranded::Gone;
             return Err(HistoryError::Stranded { step, cause });
         }
-        let attempt = Attempt::new(step, edit, &before, here, &self.progress);
+        let attempt = Readdressed::new(step, edit, &before, here, &self.progress);
         let is_turned = before.layout().is_transpose_of(here.layout());
         if edit.points_at_cells() && !is_turned && attempt.is_ok() {
             return Ok(attempt?.edit);
@@ -71,7 +71,7 @@ impl History {
         if after.layout().is_transpose_of(before.layout()) {
             return Ok(attempt?.edit);
         }
-        let carry = Carry {
+        let carry = Carrier {
             step,
             before: before.oriented_as(here.layout(), &self.progress)?,
             after: after.oriented_as(here.layout(), &self.progress)?,
@@ -87,7 +87,7 @@ impl History {
     }
 }
 
-impl Attempt {
+impl Readdressed {
     /// `edit` was made at `step`, on the table `before`.
     fn new(
         step: StepId,
@@ -95,7 +95,7 @@ impl Attempt {
         before: &Table,
         here: &Table,
         progress: &Progress,
-    ) -> Result<Attempt, HistoryError> {
+    ) -> Result<Readdressed, HistoryError> {
         let refusal = |cause| HistoryError::Stranded { step, cause };
         let moved = edit
             .follow(&Follower::new(before.layout(), here.layout()))
@@ -107,13 +107,13 @@ impl Attempt {
         if !names_mean_the_same_columns(edit, before, here) {
             return Err(refusal(Stranded::OtherCells));
         }
-        Ok(Attempt { edit: moved, table })
+        Ok(Readdressed { edit: moved, table })
     }
 }
 
-impl Carry<'_> {
+impl Carrier<'_> {
     /// The command itself or an explicit edit, going by the kind of thing that the step did.
-    fn choose(&self, attempt: Result<Attempt, HistoryError>) -> Result<Edit, HistoryError> {
+    fn choose(&self, attempt: Result<Readdressed, HistoryError>) -> Result<Edit, HistoryError> {
         let did = Diff::new(&self.before, &self.after, 1, self.progress)?;
         let wrote = did.cells.first().is_some_and(|change| !change.deleted);
         let deleted = self.positions_here(&self.before, &did.deleted);
@@ -148,7 +148,7 @@ impl Carry<'_> {
     /// The edit that puts the lines into the order that the step gave them.
     fn order_the_same(
         &self,
-        attempt: Result<Attempt, HistoryError>,
+        attempt: Result<Readdressed, HistoryError>,
         dimension: Dimension,
         did: &Diff,
     ) -> Result<Edit, HistoryError> {
@@ -171,7 +171,10 @@ impl Carry<'_> {
     }
 
     /// The edit that changes the values of just the cells that the step changed.
-    fn write_the_same(&self, attempt: Result<Attempt, HistoryError>) -> Result<Edit, HistoryError> {
+    fn write_the_same(
+        &self,
+        attempt: Result<Readdressed, HistoryError>,
+    ) -> Result<Edit, HistoryError> {
         if let (Ok(attempt), MayChange::WholeRange) = (&attempt, self.may_change) {
             return Ok(attempt.edit.clone());
         }
@@ -184,7 +187,7 @@ impl Carry<'_> {
         let explicit = Edit::from(patch);
         let wanted = self.result_of(&explicit)?;
         match attempt {
-            Ok(Attempt { edit, table })
+            Ok(Readdressed { edit, table })
                 if Diff::new(&table, &wanted, 0, self.progress)?.structure_count() == 0
                     && changed_cells(&table, &wanted, self.progress)?.is_empty() =>
             {
@@ -201,7 +204,7 @@ impl Carry<'_> {
     fn patch_for(
         &self,
         changes: &[CellChange],
-        attempt: &Result<Attempt, HistoryError>,
+        attempt: &Result<Readdressed, HistoryError>,
     ) -> Result<Patch, HistoryError> {
         let (mut patch, mut written_groups) = (Patch::default(), HashSet::default());
         for change in changes {
@@ -241,7 +244,7 @@ impl Carry<'_> {
         })
     }
 
-    fn lines_deleted_by(&self, attempt: &Attempt) -> Result<[Vec<Span>; 2], EditError> {
+    fn lines_deleted_by(&self, attempt: &Readdressed) -> Result<[Vec<Span>; 2], EditError> {
         let diff = Diff::new(self.here, &attempt.table, 0, self.progress)?;
         Ok(self.positions_here(self.here, &diff.deleted))
     }

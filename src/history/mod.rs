@@ -35,11 +35,11 @@ pub(crate) use blame::{Cause, Reason, explain_cells};
 pub(crate) use error::HistoryError;
 pub(crate) use event::{Event, Note};
 pub(crate) use files_read::FileRead;
-pub(crate) use origins::{Action, Link, NewStep, Origin, Pull};
+pub(crate) use origins::{CarriedAction, Link, NewStep, Pull, StepOrigin};
 pub(crate) use pull::{Conflicts, PullRequest, Winner};
 pub(crate) use revert::Preview;
 pub(crate) use steps::{Amend, LineName, Shortcut, Step};
-pub(crate) use tree::{Move, StepId, Tree};
+pub(crate) use tree::{Move, StepId, StepTree};
 
 use crate::base::clock::Time;
 use crate::base::doubt::Doubt;
@@ -262,7 +262,7 @@ impl History {
         self.steps.tree.head()
     }
 
-    pub(crate) fn tree(&self) -> &Tree {
+    pub(crate) fn tree(&self) -> &StepTree {
         &self.steps.tree
     }
 

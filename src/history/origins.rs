@@ -21,7 +21,7 @@ use crate::syntax::Line;
 use crate::table::{Dimension, Span, Stranded};
 
 #[derive(Clone)]
-pub(crate) struct Origin {
+pub(crate) struct StepOrigin {
     pub(crate) link: Link,
     /// The session that it was pulled from.
     pub(crate) session: Option<Rc<str>>,
@@ -53,12 +53,12 @@ impl Link {
 #[derive(Clone)]
 pub(crate) struct NewStep {
     pub(crate) parent: StepId,
-    pub(crate) origin: Origin,
-    pub(crate) action: Action,
+    pub(crate) origin: StepOrigin,
+    pub(crate) action: CarriedAction,
 }
 
 #[derive(Clone)]
-pub(crate) enum Action {
+pub(crate) enum CarriedAction {
     /// If it inserts lines, they get the ids that its source gave them.
     Edit(Edit),
     Revert(StepId),
@@ -91,7 +91,7 @@ pub(crate) struct Pull {
 
 #[derive(Clone, Default)]
 pub(super) struct Origins {
-    pub(super) by_step: BTreeMap<StepId, Origin>,
+    pub(super) by_step: BTreeMap<StepId, StepOrigin>,
     pub(super) taken_in: BTreeMap<StepId, Vec<StepId>>,
     /// The sessions that were pulled, as they were typed.
     pub(super) pulled: BTreeSet<String>,
@@ -99,14 +99,14 @@ pub(super) struct Origins {
 
 impl History {
     /// `None` for a step that was typed in this session.
-    pub(crate) fn origin(&self, step: StepId) -> Option<&Origin> {
+    pub(crate) fn origin(&self, step: StepId) -> Option<&StepOrigin> {
         self.origins.by_step.get(&step)
     }
 
     /// The steps that were typed or picked in this session.
     pub(crate) fn own_steps(&self) -> impl Iterator<Item = StepId> {
         let is_own =
-            |origin: &Origin| matches!(origin.link, Link::Picked(_)) && origin.time.is_none();
+            |origin: &StepOrigin| matches!(origin.link, Link::Picked(_)) && origin.time.is_none();
         let steps = (1..=self.tree().last().0).map(StepId);
         steps.filter(move |&step| self.origin(step).is_none_or(is_own))
     }
@@ -120,7 +120,7 @@ impl History {
     /// The step that `step` is a pulled copy of, through any number of pulls, or else `step` itself.
     /// A pick is no copy in this sense, since somebody chose to make it.
     pub(super) fn original(&self, mut step: StepId) -> StepId {
-        while let Some(&Origin {
+        while let Some(&StepOrigin {
             link: Link::Pulled(source),
             ..
         }) = self.origin(step)
@@ -179,21 +179,21 @@ impl History {
             .transpose()?;
         let original = source.and_then(|source| self.edit_of(source)).cloned();
         match step.action {
-            Action::Revert(target) => self.rewrite(Step::Revert(target), pace)?,
-            Action::Amend(ref amend) => {
+            CarriedAction::Revert(target) => self.rewrite(Step::Revert(target), pace)?,
+            CarriedAction::Amend(ref amend) => {
                 if let Some(original) = &original {
                     amend.edit.share_new_lines_of(original);
                 }
                 self.rewrite(Step::Amend(amend.clone()), pace)?;
             }
-            Action::Repeat => self.edit(&original.ok_or(HistoryError::NotAnEdit)?, pace)?,
-            Action::Edit(ref edit) => {
+            CarriedAction::Repeat => self.edit(&original.ok_or(HistoryError::NotAnEdit)?, pace)?,
+            CarriedAction::Edit(ref edit) => {
                 if let Some(original) = &original {
                     edit.share_new_lines_of(original);
                 }
                 self.edit(edit, pace)?;
             }
-            Action::Restore {
+            CarriedAction::Restore {
                 dimension,
                 before,
                 from,

@@ -3,7 +3,7 @@
 use super::History;
 use super::carry::MayChange;
 use super::error::HistoryError;
-use super::origins::{Action, Link, NewStep, Origin};
+use super::origins::{CarriedAction, Link, NewStep, StepOrigin};
 use super::tree::StepId;
 use crate::base::error::{Error, Result};
 
@@ -30,8 +30,8 @@ impl History {
             return Err(error.with_hint("`history --tree` shows the steps of other branches"));
         }
         let action = match self.steps.edit(step).cloned() {
-            Some(edit) if edit.as_import().is_some() => Action::Repeat,
-            Some(edit) => Action::Edit(
+            Some(edit) if edit.as_import().is_some() => CarriedAction::Repeat,
+            Some(edit) => CarriedAction::Edit(
                 self.carry(step, &edit, MayChange::SameCells)
                     .map_err(|error| refusal(step, error))?,
             ),
@@ -49,7 +49,7 @@ impl History {
                         "step {step} reverts step {subject}, which is not in effect here"
                     )),
                 };
-                Action::Revert(
+                CarriedAction::Revert(
                     state
                         .and_then(|state| state.step_to_revert(puts_in))
                         .ok_or_else(error)?,
@@ -57,7 +57,7 @@ impl History {
             }
         };
         let session = self.origin(step).and_then(|origin| origin.session.clone());
-        let origin = Origin {
+        let origin = StepOrigin {
             link: Link::Picked(step),
             session,
             time: None,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::error::HistoryError;
-use super::tree::{StepId, Tree};
+use super::tree::{StepId, StepTree};
 use crate::edits::{Edit, Movement, Patch};
 use crate::table::{Layout, LineChange, MadeFor, Span};
 
@@ -80,7 +80,7 @@ pub(crate) enum LineName {
 
 #[derive(Clone)]
 pub(super) struct Steps {
-    pub(super) tree: Tree,
+    pub(super) tree: StepTree,
     /// Step `n` is at index `n - 1`.
     list: Vec<Step>,
     /// The reverts and the amends, each with its [`Steps::place_of`].
@@ -93,7 +93,7 @@ pub(super) struct Steps {
 impl Steps {
     pub(super) fn new() -> Steps {
         Steps {
-            tree: Tree::new(),
+            tree: StepTree::new(),
             list: Vec::new(),
             rewrites: BTreeMap::new(),
             movers: BTreeMap::new(),

@@ -5,7 +5,7 @@ use crate::base::clock::Time;
 
 /// The state at the end of one millisecond in which something changed.
 #[derive(Clone)]
-struct Moment {
+struct TimedState {
     time: Time,
     head: StepId,
     last: StepId,
@@ -15,14 +15,14 @@ struct Moment {
 #[derive(Clone)]
 pub(super) struct Timeline {
     start: Time,
-    moments: Vec<Moment>,
+    moments: Vec<TimedState>,
 }
 
 impl Timeline {
     pub(super) fn new(start: Time) -> Timeline {
         Timeline {
             start,
-            moments: vec![Moment {
+            moments: vec![TimedState {
                 time: start,
                 head: StepId::START,
                 last: StepId::START,
@@ -34,7 +34,7 @@ impl Timeline {
     pub(super) fn note(&mut self, time: Time, head: StepId, last: StepId) {
         match self.moments.last_mut() {
             Some(moment) if moment.time == time => (moment.head, moment.last) = (head, last),
-            _ => self.moments.push(Moment { time, head, last }),
+            _ => self.moments.push(TimedState { time, head, last }),
         }
     }
 

@@ -61,20 +61,20 @@ impl Branch {
 }
 
 #[derive(Clone)]
-pub(crate) struct Tree {
+pub(crate) struct StepTree {
     branches: Vec<Branch>,
     last: StepId,
     head: StepId,
 }
 
-impl Tree {
-    pub(super) fn new() -> Tree {
+impl StepTree {
+    pub(super) fn new() -> StepTree {
         let trunk = Branch {
             first: StepId::START,
             parent: None,
             turns: BTreeMap::new(),
         };
-        Tree {
+        StepTree {
             branches: vec![trunk],
             last: StepId::START,
             head: StepId::START,

@@ -4,7 +4,7 @@ use super::{BOLD, Page};
 use crate::base::phrase::count;
 use crate::base::text::{pad, width};
 use crate::history::{Cause, Reason};
-use crate::table::{Cell, Input, Value};
+use crate::table::{Cell, InputCell, Value};
 
 /// Without a screen to cut the commands to, the reasons are lined up only as far as this column.
 const WIDEST_COMMAND: usize = 40;
@@ -44,9 +44,9 @@ impl Page<'_> {
     }
 
     fn cause(&self, cause: &Cause) -> String {
-        let input = |&(input, value): &(Input, Value)| match input {
-            Input::Cell(cell) => format!("{} in {cell}", self.value(value)),
-            Input::Imported(cell) => format!("{} in {cell} of the import", self.value(value)),
+        let input = |&(input, value): &(InputCell, Value)| match input {
+            InputCell::Cell(cell) => format!("{} in {cell}", self.value(value)),
+            InputCell::Imported(cell) => format!("{} in {cell} of the import", self.value(value)),
         };
         let mut words = match (cause.reason, &cause.inputs[..]) {
             (Reason::Wrote(cell, value), inputs @ [_, ..]) => {

@@ -6,14 +6,14 @@ use super::{DIM, MARK, NEW, OLD, Page};
 use crate::base::phrase::{count, thousands};
 use crate::base::text::{cut, pad};
 use crate::history::{Step, StepId};
-use crate::session::{Comparison, Rewritten};
+use crate::session::{Rewritten, StepDiff};
 use crate::table::{ChangedRange, ChangedRanges, Diff, Dimension, MovedLines, Span};
 
 /// Addresses are lined up in blocks of this many.
 const LINED_UP: usize = 1000;
 
 impl Page<'_> {
-    pub(super) fn diff(&mut self, from: StepId, to: StepId, comparison: &Comparison) {
+    pub(super) fn diff(&mut self, from: StepId, to: StepId, comparison: &StepDiff) {
         let size = match comparison.diff.changed {
             _ if comparison.diff.is_empty() => ": no difference".into(),
             cells @ 10.. => format!(": {}", count(cells, "cell")),
@@ -24,7 +24,7 @@ impl Page<'_> {
     }
 
     /// A dry run lists everything. Once the revert is made, `diff` can.
-    pub(super) fn would_pick(&mut self, step: StepId, comparison: &Comparison) {
+    pub(super) fn would_pick(&mut self, step: StepId, comparison: &StepDiff) {
         let command = self.history.command_of(step);
         let (command, cells) = (cut(&command, 32), count(comparison.diff.changed, "cell"));
         self.line(format!(
@@ -92,7 +92,7 @@ impl Page<'_> {
     /// At most `most` lines about the structure, and as many about cells.
     pub(super) fn differences(
         &mut self,
-        Comparison { old, new, diff }: &Comparison,
+        StepDiff { old, new, diff }: &StepDiff,
         indent: &str,
         most: usize,
     ) {

@@ -7,7 +7,7 @@ use super::wrap::cut_middle;
 use super::{BOLD, MARK, MERGED, Page};
 use crate::base::phrase::{count, thousands};
 use crate::base::text::{cut, escape, pad, width};
-use crate::session::{Kind, Odd, Oddity, Profile, Tally};
+use crate::session::{ColumnProfile, ColumnType, Odd, Oddity, ValueCounts};
 use crate::table::{Dimension, TextId};
 use crate::values::trim;
 
@@ -23,7 +23,7 @@ const NARROWEST: usize = 10;
 
 impl Page<'_> {
     /// On a wide screen it is a table with headings. Elsewhere each count says what it counts.
-    pub(super) fn describe(&mut self, profiles: &[Profile]) {
+    pub(super) fn describe(&mut self, profiles: &[ColumnProfile]) {
         if profiles.is_empty() {
             return self.remark("the table is empty");
         }
@@ -84,7 +84,7 @@ impl Page<'_> {
         self.line(line);
     }
 
-    fn fields(&self, profile: &Profile, has_headings: bool) -> [String; FIELDS] {
+    fn fields(&self, profile: &ColumnProfile, has_headings: bool) -> [String; FIELDS] {
         let counted = |n, label| match has_headings {
             true => thousands(n),
             false => format!("{n} {label}"),
@@ -105,10 +105,10 @@ impl Page<'_> {
         ]
     }
 
-    fn ends(&self, (least, greatest): (TextId, TextId), kind: Option<Kind>) -> String {
+    fn ends(&self, (least, greatest): (TextId, TextId), kind: Option<ColumnType>) -> String {
         let texts = self.history.pool().texts();
         let end = |text| match kind {
-            Some(Kind::Text) => visibly(&cut(texts.get(text), 32)),
+            Some(ColumnType::Text) => visibly(&cut(texts.get(text), 32)),
             _ => cut(&trim(texts.get(text)), 40).into(),
         };
         match least == greatest {
@@ -117,10 +117,10 @@ impl Page<'_> {
         }
     }
 
-    fn oddity(&self, oddity: &Oddity, kind: Option<Kind>) -> String {
+    fn oddity(&self, oddity: &Oddity, kind: Option<ColumnType>) -> String {
         let cells = oddity.cells;
         let what = match (oddity.what, kind) {
-            (Odd::Stray(stray), Some(Kind::Text) | None) => {
+            (Odd::Stray(stray), Some(ColumnType::Text) | None) => {
                 format!("{} among text", count(cells, name(stray)))
             }
             (Odd::Stray(stray), Some(kind)) => {
@@ -136,7 +136,7 @@ impl Page<'_> {
         format!("{what}: {}", examples.join(", "))
     }
 
-    pub(super) fn values(&mut self, tally: &Tally) {
+    pub(super) fn values(&mut self, tally: &ValueCounts) {
         let distinct = tally.counts.len() as u64;
         self.announce(
             distinct,
@@ -170,11 +170,11 @@ impl Page<'_> {
     }
 }
 
-fn name(kind: Kind) -> &'static str {
+fn name(kind: ColumnType) -> &'static str {
     match kind {
-        Kind::Number => "number",
-        Kind::Date => "date",
-        Kind::Text => "text",
+        ColumnType::Number => "number",
+        ColumnType::Date => "date",
+        ColumnType::Text => "text",
     }
 }
 

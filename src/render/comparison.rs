@@ -7,12 +7,12 @@ use anstyle::Style;
 use super::{BOLD, DIM, LISTED_WIDTH, MARK, Medium, NEW, OLD, Page, visibly};
 use crate::base::phrase::count;
 use crate::base::text::{EMPTY, cut, escape};
-use crate::comparing::{ChangeKind, Changes, Difference};
+use crate::comparing::{ChangeKind, FileChanges, ToldChange};
 use crate::history::StepId;
 
 impl Medium {
     /// `2 cells changed, 1 row added`.
-    pub(crate) fn summary_of(self, changes: &Changes) -> String {
+    pub(crate) fn summary_of(self, changes: &FileChanges) -> String {
         let mut counts = BTreeMap::new();
         for kind in changes.sheets.iter().flat_map(|sheet| sheet.kinds()) {
             *counts.entry(kind).or_insert(0u64) += 1;
@@ -32,7 +32,7 @@ impl Medium {
     }
 
     /// A line for each change, under the name of its sheet if the files have several.
-    pub(crate) fn lines_of(self, changes: &Changes) -> impl Iterator<Item = String> {
+    pub(crate) fn lines_of(self, changes: &FileChanges) -> impl Iterator<Item = String> {
         changes.sheets.iter().flat_map(move |sheet| {
             let name = escape(&sheet.name);
             let is_whole = sheet
@@ -48,7 +48,7 @@ impl Medium {
         })
     }
 
-    fn change(self, change: &Difference, sheet: &str) -> String {
+    fn change(self, change: &ToldChange, sheet: &str) -> String {
         let short = |text: &str, most: usize| match self.screen {
             Some(_) => escape(&cut(text, most)).into_owned(),
             None => escape(text).into_owned(),
@@ -136,7 +136,12 @@ fn style_of(kind: ChangeKind) -> Style {
 }
 
 impl Page<'_> {
-    pub(super) fn changes_across_import(&mut self, from: StepId, to: StepId, changes: &Changes) {
+    pub(super) fn changes_across_import(
+        &mut self,
+        from: StepId,
+        to: StepId,
+        changes: &FileChanges,
+    ) {
         let summary = Medium::default().summary_of(changes);
         self.remark(format!("from step {from} to step {to}: {summary}"));
         for line in self.medium.lines_of(changes) {

@@ -3,17 +3,17 @@
 use super::wrap::{fill, wrap};
 use super::{BOLD, DIM, MERGED, Page};
 use crate::base::text::{pad, width};
-use crate::command::{GUIDES, Guide, Heading, HelpPage, TOPICS, signatures};
-use crate::syntax::{Kind, Signature};
+use crate::command::{GUIDES, Guide, HelpHeading, HelpPage, TOPICS, signatures};
+use crate::syntax::{ArgumentKind, Signature};
 
 const TEXT_WIDTH: usize = 76;
 const HEADING_WIDTH: usize = 10;
 
 /// The arguments that stand for more than they say.
-const TERMS: [(&[Kind], &str); 2] = [
-    (&[Kind::Cell], "CELL is ROW COL or B2."),
+const TERMS: [(&[ArgumentKind], &str); 2] = [
+    (&[ArgumentKind::Cell], "CELL is ROW COL or B2."),
     (
-        &[Kind::Step, Kind::AtStep],
+        &[ArgumentKind::Step, ArgumentKind::AtStep],
         "STEP is a number, a tag, \"10m ago\" or \"2026-12-25 14:00\".",
     ),
 ];
@@ -48,7 +48,7 @@ impl Page<'_> {
         self.paragraph(&format!("The language: {}.", ways_to(GUIDES.iter())), "");
     }
 
-    fn topic(&mut self, heading: &Heading) {
+    fn topic(&mut self, heading: &HelpHeading) {
         for signature in commands_of(heading) {
             self.line(format!(
                 "{} {}",
@@ -89,7 +89,7 @@ impl Page<'_> {
             }
         }
         self.paragraph(signature.about, "  ");
-        let takes_any = |kinds: &[Kind]| kinds.iter().any(|&kind| signature.takes(kind));
+        let takes_any = |kinds: &[ArgumentKind]| kinds.iter().any(|&kind| signature.takes(kind));
         for (_, meaning) in TERMS.iter().filter(|(kinds, _)| takes_any(kinds)) {
             self.paragraph(meaning, "  ");
         }
@@ -119,6 +119,6 @@ fn ways_to<'a>(guides: impl Iterator<Item = &'a Guide>) -> String {
     commands.join(", ")
 }
 
-fn commands_of(heading: &Heading) -> impl Iterator<Item = &'static Signature> {
+fn commands_of(heading: &HelpHeading) -> impl Iterator<Item = &'static Signature> {
     signatures().filter(|signature| signature.topic == heading.topic)
 }

@@ -4,7 +4,7 @@ use super::Page;
 use crate::base::phrase::{count, thousands};
 use crate::base::text::pad;
 use crate::command::Game;
-use crate::session::{Merges, Search};
+use crate::session::{MergeList, TableSearch};
 
 /// The most throws that a trace lists one by one.
 const MOST_THROWS: u64 = 10_000;
@@ -12,7 +12,7 @@ const MOST_THROWS: u64 = 10_000;
 const WIDEST_PLACE: usize = 24;
 
 impl Page<'_> {
-    pub(super) fn merges(&mut self, merges: &Merges) {
+    pub(super) fn merges(&mut self, merges: &MergeList) {
         let mut is_empty = true;
         for band in merges.bands() {
             is_empty &= band.is_empty();
@@ -34,7 +34,7 @@ impl Page<'_> {
         }
     }
 
-    pub(super) fn found(&mut self, search: &Search) {
+    pub(super) fn found(&mut self, search: &TableSearch) {
         self.announce(search.count, "cell", "no cell contains that text");
         let columns = search.widest_address();
         for (cell, text) in search.cells() {

@@ -25,7 +25,7 @@ use anstyle::{AnsiColor, Style};
 
 pub(crate) use grid::line_set::LineSet;
 pub(crate) use grid::patches::{
-    GUTTER, Patch, Patches, Shapes, Window, fitting, is_number, room_across,
+    GUTTER, GridPatch, Patches, Shapes, Window, fitting, is_number, room_across,
 };
 pub(crate) use lists::ball;
 pub(crate) use sessions::{no_sessions, sessions};

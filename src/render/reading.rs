@@ -48,14 +48,14 @@ impl Page<'_> {
                     .paint(BOLD, format!("table {number}, in {}", block.area)),
             );
             let folds = asked.is_none() || shown.rows.len() > MOST_UNFOLDED;
-            let mut lines = Outline::of(table, block).rows(shown.rows, folds);
+            let mut lines = RowTree::of(table, block).rows(shown.rows, folds);
             lines.extend(columns(block, shown.cols));
             let width = lines.iter().map(|line| line.place.len()).max().unwrap_or(0);
             let room = self
                 .medium
                 .screen
                 .map_or(200, |it| it.width.saturating_sub(width + 13).max(20));
-            for Listed { place, role, text } in lines {
+            for ReadingLine { place, role, text } in lines {
                 let role = self.medium.paint(DIM, format!("{role:7}"));
                 self.row(
                     format!("  {place:width$}  {role}  {}", cut(&escape(&text), room)).trim_end(),
@@ -141,14 +141,14 @@ fn verdict(total: &Total) -> String {
 }
 
 /// One line of `reading`.
-struct Listed {
+struct ReadingLine {
     place: String,
     role: &'static str,
     text: String,
 }
 
 /// The rows of one table as a tree.
-struct Outline<'a> {
+struct RowTree<'a> {
     table: &'a Table,
     block: &'a Block,
     /// The rows that others are under, or that open a group.
@@ -157,8 +157,8 @@ struct Outline<'a> {
     groups: HashMap<u32, usize>,
 }
 
-impl<'a> Outline<'a> {
-    fn of(table: &'a Table, block: &'a Block) -> Outline<'a> {
+impl<'a> RowTree<'a> {
+    fn of(table: &'a Table, block: &'a Block) -> RowTree<'a> {
         let mut groups = HashMap::default();
         for group in &block.groups {
             for row in group.rows.iter().filter(|&row| row != group.label.row) {
@@ -170,7 +170,7 @@ impl<'a> Outline<'a> {
             .iter()
             .map(|it| it.1)
             .chain(block.groups.iter().map(|it| it.label.row));
-        Outline {
+        RowTree {
             table,
             block,
 
@@ -180,7 +180,7 @@ impl<'a> Outline<'a> {
     }
 
     /// With `folds`, a run of plain data under one parent is one line.
-    fn rows(&self, rows: Span, folds: bool) -> Vec<Listed> {
+    fn rows(&self, rows: Span, folds: bool) -> Vec<ReadingLine> {
         let rows = Vec::from_iter(
             rows.iter()
                 .filter(|&row| self.block.role(row) != RowRole::Blank),
@@ -203,7 +203,7 @@ impl<'a> Outline<'a> {
                     count(rows, "row")
                 ),
             };
-            Listed {
+            ReadingLine {
                 place: Dimension::Row.span_label(Span::between(first, last)),
                 role: self.block.role(first).name(),
                 text: "  ".repeat(depth) + &text,
@@ -234,7 +234,7 @@ impl<'a> Outline<'a> {
 }
 
 /// A line for each run of columns that have one role.
-fn columns(block: &Block, cols: Span) -> Vec<Listed> {
+fn columns(block: &Block, cols: Span) -> Vec<ReadingLine> {
     let role = |column: &Column| block.role_of_column(column.number);
     let shown = Vec::from_iter(block.columns.iter().filter(|it| cols.contains(it.number)));
     let listed = |run: &[&Column]| {
@@ -243,7 +243,7 @@ fn columns(block: &Block, cols: Span) -> Vec<Listed> {
             .take(50)
             .map(|it| it.names.join(" / "))
             .filter(|it| !it.is_empty());
-        Listed {
+        ReadingLine {
             place: Dimension::Col
                 .span_label(Span::between(run[0].number, run[run.len() - 1].number)),
             role: role(run[0]),

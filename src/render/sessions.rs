@@ -3,7 +3,7 @@
 use super::{Medium, Page};
 use crate::base::phrase::count;
 use crate::base::text::{escape, pad, width};
-use crate::store::{Directory, Overview, State};
+use crate::store::{Directory, Overview, SessionState};
 
 impl Page<'_> {
     pub(super) fn sessions(&mut self, all: &[Overview]) {
@@ -29,9 +29,9 @@ pub(crate) fn sessions(all: &[Overview], medium: Medium) -> String {
     let mut out = String::new();
     for session in all {
         let state = match session.state {
-            State::InUse => "in use",
-            State::Unsaved => "unsaved",
-            State::Saved => "saved",
+            SessionState::InUse => "in use",
+            SessionState::Unsaved => "unsaved",
+            SessionState::Saved => "saved",
         };
         let about = match &session.summary {
             Ok(summary) => format!(
@@ -41,7 +41,7 @@ pub(crate) fn sessions(all: &[Overview], medium: Medium) -> String {
                 summary.imported.as_deref().unwrap_or_default()
             ),
             // Windows and SMB let nobody else read a locked file.
-            Err(_) if session.state == State::InUse => state.into(),
+            Err(_) if session.state == SessionState::InUse => state.into(),
             Err(error) => error.to_string(),
         };
         let name = pad(&escape(&session.name), name_width);

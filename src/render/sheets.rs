@@ -4,14 +4,14 @@ use super::{BOLD, DIM, Page};
 use crate::base::phrase::count;
 use crate::base::text::{cut, escape, pad, quote, quoted, width};
 use crate::formats::SheetSurvey;
-use crate::session::Sheets;
+use crate::session::SheetList;
 use crate::values::trim;
 
 /// Excel allows 31 characters. A web page's captions may be of any length.
 const LONGEST_NAME: usize = 31;
 
 impl Page<'_> {
-    pub(super) fn sheets(&mut self, sheets: &Sheets) {
+    pub(super) fn sheets(&mut self, sheets: &SheetList) {
         let name = |sheet: &SheetSurvey| {
             let hidden = if sheet.tab.visible { "" } else { " (hidden)" };
             format!("{}{hidden}", escape(&cut(&sheet.tab.name, LONGEST_NAME)))
@@ -61,7 +61,7 @@ fn size(sheet: &SheetSurvey) -> String {
 }
 
 /// The command that imports the next sheet with values after the one at `index`.
-fn way_to_another(sheets: &Sheets, index: usize) -> Option<String> {
+fn way_to_another(sheets: &SheetList, index: usize) -> Option<String> {
     let all = &sheets.surveys;
     let has_values = |&other: &usize| {
         all[other]

@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 
 use super::{BOLD, DIM, MARK, Page};
 use crate::base::text::{escape, pad, quote, width};
-use crate::history::{StepId, Tree};
-use crate::session::{Evidence, FoundStep};
+use crate::history::{StepId, StepTree};
+use crate::session::{FoundStep, ValueUse};
 
 /// Branches nested deeper than this are drawn at this depth.
 const DEEPEST: usize = 10;
 
 #[derive(Clone, Copy)]
-struct Row {
+struct StepRow {
     step: StepId,
     /// How many forks lie between the step and the current line.
     depth: usize,
     starts_branch: bool,
 }
 
-impl Row {
-    fn on_the_line(step: StepId) -> Row {
-        Row {
+impl StepRow {
+    fn on_the_line(step: StepId) -> StepRow {
+        StepRow {
             step,
             depth: 0,
             starts_branch: false,
@@ -40,36 +40,36 @@ impl Row {
 }
 
 /// What a list needs to know to mark its rows.
-struct Marks {
+struct StepMarks {
     reverted: BTreeMap<StepId, StepId>,
     tags: BTreeMap<StepId, Vec<String>>,
 }
 
 /// The current line, with the steps that are undone.
-fn rows_of_line(tree: &Tree) -> impl Iterator<Item = Row> {
+fn rows_of_line(tree: &StepTree) -> impl Iterator<Item = StepRow> {
     let head = tree.head();
     tree.whole_line(head)
         .into_iter()
         .flat_map(|span| span.iter().map(StepId))
         .filter(move |&step| step != StepId::START || step == head)
-        .map(Row::on_the_line)
+        .map(StepRow::on_the_line)
 }
 
 /// The current line runs straight down, and every other branch hangs below the step that it leaves.
-fn rows_of_tree(tree: &Tree) -> impl Iterator<Item = Row> {
+fn rows_of_tree(tree: &StepTree) -> impl Iterator<Item = StepRow> {
     let forks = tree.forks();
-    let mut waiting = vec![Row::on_the_line(StepId::START)];
+    let mut waiting = vec![StepRow::on_the_line(StepId::START)];
     std::iter::from_fn(move || {
         let row = waiting.pop()?;
         let next = tree.next(row.step);
-        waiting.extend(next.map(|step| Row {
+        waiting.extend(next.map(|step| StepRow {
             step,
             depth: row.depth,
             starts_branch: false,
         }));
         for &step in forks.get(&row.step).into_iter().flatten().rev() {
             if Some(step) != next {
-                waiting.push(Row {
+                waiting.push(StepRow {
                     step,
                     depth: row.depth + 1,
                     starts_branch: true,
@@ -84,7 +84,7 @@ impl Page<'_> {
     /// The last rows, or else those around the current step.
     pub(super) fn steps(&mut self, asked: Option<u32>, as_tree: bool) {
         let tree = self.history.tree();
-        let rows = || -> Box<dyn Iterator<Item = Row>> {
+        let rows = || -> Box<dyn Iterator<Item = StepRow>> {
             match as_tree {
                 true => Box::new(rows_of_tree(tree)),
                 false => Box::new(rows_of_line(tree)),
@@ -126,9 +126,9 @@ impl Page<'_> {
             let span = line.get(line.partition_point(|span| span.last < step.0));
             let depth = usize::from(!span.is_some_and(|span| span.contains(step.0)));
             self.step(
-                Row {
+                StepRow {
                     depth,
-                    ..Row::on_the_line(step)
+                    ..StepRow::on_the_line(step)
                 },
                 &marks,
                 false,
@@ -140,20 +140,20 @@ impl Page<'_> {
         }
     }
 
-    fn marks(&self) -> Marks {
+    fn marks(&self) -> StepMarks {
         let mut tags: BTreeMap<StepId, Vec<String>> = BTreeMap::new();
         for (name, &step) in self.history.tags() {
             tags.entry(step)
                 .or_default()
                 .push(format!("[{}]", quote(name)));
         }
-        Marks {
+        StepMarks {
             reverted: self.history.reverted(self.history.head()),
             tags,
         }
     }
 
-    fn step(&mut self, row: Row, marks: &Marks, as_tree: bool, evidence: Option<Evidence>) {
+    fn step(&mut self, row: StepRow, marks: &StepMarks, as_tree: bool, evidence: Option<ValueUse>) {
         let (step, head) = (row.step, self.history.head());
         let undone = row.depth == 0 && step > head;
         let reverted_by = marks.reverted.get(&step);
@@ -208,11 +208,11 @@ impl Page<'_> {
         }
     }
 
-    fn evidence(&self, evidence: Evidence) -> String {
+    fn evidence(&self, evidence: ValueUse) -> String {
         let (verb, text) = match evidence {
-            Evidence::Wrote(text) => ("wrote", text),
-            Evidence::Replaced(text) => ("replaced", text),
-            Evidence::Lost(text) => ("lost", text),
+            ValueUse::Wrote(text) => ("wrote", text),
+            ValueUse::Replaced(text) => ("replaced", text),
+            ValueUse::Lost(text) => ("lost", text),
         };
         format!("{verb} {}", self.value(Some(text)))
     }

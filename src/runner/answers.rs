@@ -6,13 +6,13 @@
 
 use std::fmt;
 
-use super::outlet::{Ended, Outlet, Window};
-use super::{Console, GROUP, Runner, Stop};
+use super::outlet::{AnswerWindow, Ended, Outlet};
+use super::{Console, GROUP, RunStop, Runner};
 use crate::render::{Medium, Page};
 use crate::session::Answer;
 
 /// An answer that was cut off at the foot of the screen.
-pub(super) struct Unread {
+pub(super) struct CutAnswer {
     answer: Box<Answer>,
     /// As it was for the first screen, so that the lines come out the same again.
     medium: Medium,
@@ -21,9 +21,9 @@ pub(super) struct Unread {
 }
 
 /// Output that waits for a sync. Writing fails rather than let it grow large.
-struct Waiting<'a>(&'a mut String);
+struct HeldOutput<'a>(&'a mut String);
 
-impl fmt::Write for Waiting<'_> {
+impl fmt::Write for HeldOutput<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         if self.0.len() >= 2 * GROUP {
             return Err(fmt::Error);
@@ -34,7 +34,7 @@ impl fmt::Write for Waiting<'_> {
 
 impl<C: Console> Runner<C> {
     /// As [`Runner::run_line`], but an answer stops after `rows` rows of the screen.
-    pub(crate) fn run_line_paged(&mut self, line: &str, rows: usize) -> Result<(), Stop> {
+    pub(crate) fn run_line_paged(&mut self, line: &str, rows: usize) -> Result<(), RunStop> {
         (self.page_rows, self.unread) = (Some(rows), None);
         let result = self.run_line(line);
         self.page_rows = None;
@@ -51,20 +51,20 @@ impl<C: Console> Runner<C> {
     }
 
     /// Prints `rows` more rows of the last answer, or else all the rest.
-    pub(crate) fn read_on(&mut self, rows: Option<usize>) -> Result<(), Stop> {
+    pub(crate) fn read_on(&mut self, rows: Option<usize>) -> Result<(), RunStop> {
         match self.unread.take() {
             Some(unread) => self.print_as_written(unread, rows),
             None => Ok(()),
         }
     }
 
-    pub(super) fn answer(&mut self, answer: Box<Answer>) -> Result<(), Stop> {
+    pub(super) fn answer(&mut self, answer: Box<Answer>) -> Result<(), RunStop> {
         let rows = self
             .page_rows
             .filter(|_| self.scripts.is_empty() && !answer.fits_the_screen());
         if rows.is_none() && !matches!(*answer, Answer::Stream(_)) {
             let start = self.output.len();
-            let waiting = &mut Waiting(&mut self.output);
+            let waiting = &mut HeldOutput(&mut self.output);
             let page = Page::new(waiting, self.medium, &self.session);
             if page.answer(&answer).is_ok() {
                 return Ok(self.session.progress().check()?);
@@ -74,7 +74,7 @@ impl<C: Console> Runner<C> {
         self.flush()?;
         let (medium, read) = (self.medium, 0);
         self.print_as_written(
-            Unread {
+            CutAnswer {
                 answer,
                 medium,
                 read,
@@ -84,13 +84,15 @@ impl<C: Console> Runner<C> {
     }
 
     /// The log must be on disk.
-    fn print_as_written(&mut self, unread: Unread, rows: Option<usize>) -> Result<(), Stop> {
-        let Unread {
+    fn print_as_written(&mut self, unread: CutAnswer, rows: Option<usize>) -> Result<(), RunStop> {
+        let CutAnswer {
             answer,
             medium,
             read,
         } = unread;
-        let window = medium.screen.map(|screen| Window::new(screen, read, rows));
+        let window = medium
+            .screen
+            .map(|screen| AnswerWindow::new(screen, read, rows));
         let mut outlet = Outlet::new(&mut self.console, self.session.progress(), window);
         let warnings = match &*answer {
             Answer::Stream(write) => write(&mut outlet),
@@ -103,7 +105,7 @@ impl<C: Console> Runner<C> {
         match outlet.finish() {
             Ok(()) => self.warn(&warnings?),
             Err(Ended::Screenful { read }) => {
-                self.unread = Some(Unread {
+                self.unread = Some(CutAnswer {
                     answer,
                     medium,
                     read,

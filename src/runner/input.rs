@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::batch::{Batch, line_ends};
+use super::batch::{LineBatch, line_ends};
 use crate::base::error::Error;
 use crate::command::{MAX_LINE, line_too_long};
 
@@ -17,9 +17,9 @@ const CHUNK: usize = 1 << 18;
 const CHUNKS_AHEAD: usize = 4;
 
 /// The next part of a script.
-pub(super) enum Input {
+pub(super) enum ScriptInput {
     /// One or more whole lines.
-    Lines(Batch),
+    Lines(LineBatch),
     /// One line that cannot be used.
     BadLine(Error),
     Failed(io::Error),
@@ -27,7 +27,7 @@ pub(super) enum Input {
 
 pub(super) fn read_in_background(
     input: impl Read + Send + 'static,
-) -> io::Result<(Receiver<Input>, JoinHandle<Option<()>>)> {
+) -> io::Result<(Receiver<ScriptInput>, JoinHandle<Option<()>>)> {
     let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
     let text = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
@@ -38,7 +38,7 @@ pub(super) fn read_in_background(
 }
 
 /// `None` once nobody listens.
-fn read(mut input: impl Read, sender: &SyncSender<Input>) -> Option<()> {
+fn read(mut input: impl Read, sender: &SyncSender<ScriptInput>) -> Option<()> {
     let (mut chunk, mut pending) = (vec![0; CHUNK], Vec::new());
     let mut in_overlong_line = false;
     let mut after_return = false;
@@ -47,7 +47,7 @@ fn read(mut input: impl Read, sender: &SyncSender<Input>) -> Option<()> {
             Ok(0) => return send_lines(pending, sender),
             Ok(length) => &chunk[..length],
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Err(error) => return sender.send(Input::Failed(error)).ok(),
+            Err(error) => return sender.send(ScriptInput::Failed(error)).ok(),
         };
         // A CRLF may come in two reads, and its first half has ended the line already.
         if std::mem::replace(&mut after_return, new.ends_with(b"\r")) {
@@ -67,22 +67,22 @@ fn read(mut input: impl Read, sender: &SyncSender<Input>) -> Option<()> {
         }
         pending.extend_from_slice(rest);
         if pending.len() > MAX_LINE {
-            sender.send(Input::BadLine(line_too_long())).ok()?;
+            sender.send(ScriptInput::BadLine(line_too_long())).ok()?;
             (pending, in_overlong_line) = (Vec::new(), true);
         }
     }
 }
 
-fn send_lines(bytes: Vec<u8>, sender: &SyncSender<Input>) -> Option<()> {
+fn send_lines(bytes: Vec<u8>, sender: &SyncSender<ScriptInput>) -> Option<()> {
     let bytes = match String::from_utf8(bytes) {
-        Ok(lines) => return sender.send(Input::Lines(Batch::new(lines))).ok(),
+        Ok(lines) => return sender.send(ScriptInput::Lines(LineBatch::new(lines))).ok(),
         Err(error) => error.into_bytes(),
     };
     let mut start = 0;
     for end in line_ends(&bytes).map(|end| end + 1).chain([bytes.len()]) {
         let input = match str::from_utf8(&bytes[start..end]) {
-            Ok(line) => Input::Lines(Batch::new(line.into())),
-            Err(_) => Input::BadLine(
+            Ok(line) => ScriptInput::Lines(LineBatch::new(line.into())),
+            Err(_) => ScriptInput::BadLine(
                 Error::new("the line is not UTF-8 text").with_hint("save the script as UTF-8"),
             ),
         };
@@ -103,7 +103,7 @@ mod tests {
         let mut lines = Vec::new();
         for input in inputs.try_iter() {
             match input {
-                Input::Lines(batch) => lines.extend(batch.lines().iter().map(|_| true)),
+                ScriptInput::Lines(batch) => lines.extend(batch.lines().iter().map(|_| true)),
                 _ => lines.push(false),
             }
         }

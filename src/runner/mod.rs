@@ -17,9 +17,9 @@ use crate::base::progress::Interrupted;
 use crate::command::{self, Command};
 use crate::render::{Medium, Page};
 use crate::session::{CommitError, Done, Outcome, Session, Viewpoint};
-use answers::Unread;
+use answers::CutAnswer;
 pub(crate) use outlet::print_file;
-use script::Script;
+use script::RunningScript;
 
 /// A script that never waits is synced whenever this much output, or this much log, has built up.
 const GROUP: usize = 1 << 20;
@@ -44,7 +44,7 @@ pub(crate) trait Console {
     /// Lets the user go on from this line, as if they had typed it so far.
     fn offer(&mut self, _line: &str) {}
     /// Opens the view. It is called only if there is a screen.
-    fn view(_runner: &mut Runner<Self>, _viewpoint: Viewpoint) -> Result<(), Stop>
+    fn view(_runner: &mut Runner<Self>, _viewpoint: Viewpoint) -> Result<(), RunStop>
     where
         Self: Sized,
     {
@@ -58,7 +58,7 @@ pub(crate) fn no_screen() -> Error {
 }
 
 /// Why a run ended early.
-pub(crate) enum Stop {
+pub(crate) enum RunStop {
     Quit,
     /// A command was refused, and changed nothing.
     Refused(Error),
@@ -68,23 +68,23 @@ pub(crate) enum Stop {
     Closed,
 }
 
-impl From<Error> for Stop {
+impl From<Error> for RunStop {
     fn from(error: Error) -> Self {
-        Stop::Refused(error)
+        RunStop::Refused(error)
     }
 }
 
-impl From<Interrupted> for Stop {
+impl From<Interrupted> for RunStop {
     fn from(interrupted: Interrupted) -> Self {
-        Stop::Broken(interrupted.into())
+        RunStop::Broken(interrupted.into())
     }
 }
 
-impl From<io::Error> for Stop {
+impl From<io::Error> for RunStop {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            io::ErrorKind::BrokenPipe => Stop::Closed,
-            _ => Stop::Broken(Error::io("write", Path::new("the output"), &error)),
+            io::ErrorKind::BrokenPipe => RunStop::Closed,
+            _ => RunStop::Broken(Error::io("write", Path::new("the output"), &error)),
         }
     }
 }
@@ -107,10 +107,10 @@ pub(crate) struct Runner<C> {
     now: Time,
     output: String,
     /// The scripts being run, outermost first.
-    scripts: Vec<Script>,
+    scripts: Vec<RunningScript>,
     /// How many rows of the screen an answer may take, while a typed line runs.
     page_rows: Option<usize>,
-    unread: Option<Unread>,
+    unread: Option<CutAnswer>,
 }
 
 impl<C: Console> Runner<C> {
@@ -133,20 +133,20 @@ impl<C: Console> Runner<C> {
     }
 
     /// Runs one line, and has it on disk and answered on return.
-    pub(crate) fn run_line(&mut self, line: &str) -> Result<(), Stop> {
+    pub(crate) fn run_line(&mut self, line: &str) -> Result<(), RunStop> {
         command::parse(line, self.session.history().pool())?
             .map_or(Ok(()), |command| self.run_command(command, line))
     }
 
     /// As [`Runner::run_line`], for a command that stands for `line`.
-    pub(crate) fn run_command(&mut self, command: Command, line: &str) -> Result<(), Stop> {
+    pub(crate) fn run_command(&mut self, command: Command, line: &str) -> Result<(), RunStop> {
         self.now = self.clock.now();
         let result = self.execute(command, line);
         self.flush().and(result)
     }
 
     /// Commits, and then lets the output go.
-    pub(crate) fn flush(&mut self) -> Result<(), Stop> {
+    pub(crate) fn flush(&mut self) -> Result<(), RunStop> {
         let mut warnings = self.session.take_warnings();
         match self.session.commit(self.now) {
             Ok(()) => warnings.extend(self.session.take_warnings()),
@@ -164,7 +164,7 @@ impl<C: Console> Runner<C> {
                         "everything that was answered is in the log; free some space, and continue with the same --log"
                     }
                 };
-                return Err(Stop::Broken(error.or_hint(remedy)));
+                return Err(RunStop::Broken(error.or_hint(remedy)));
             }
         }
         let printed = if self.output.is_empty() {
@@ -186,7 +186,7 @@ impl<C: Console> Runner<C> {
     }
 
     #[inline(always)]
-    fn execute(&mut self, command: Command, line: &str) -> Result<(), Stop> {
+    fn execute(&mut self, command: Command, line: &str) -> Result<(), RunStop> {
         let is_small = command.is_small();
         if !is_small {
             self.prepare_for(&command)?;
@@ -216,7 +216,7 @@ impl<C: Console> Runner<C> {
             Outcome::Source(script) => self.source(&script.0, script.1)?,
             Outcome::View(viewpoint) => self.view(*viewpoint)?,
             Outcome::Offer(line) => self.console.offer(&line),
-            Outcome::Quit => return Err(Stop::Quit),
+            Outcome::Quit => return Err(RunStop::Quit),
         }
         if !is_small {
             self.now = self.clock.now();
@@ -233,7 +233,7 @@ impl<C: Console> Runner<C> {
     }
 
     /// What is typed in the view is no part of a script that opened it.
-    fn view(&mut self, viewpoint: Viewpoint) -> Result<(), Stop> {
+    fn view(&mut self, viewpoint: Viewpoint) -> Result<(), RunStop> {
         self.flush()?;
         let scripts = std::mem::take(&mut self.scripts);
         let result = C::view(self, viewpoint);
@@ -241,7 +241,7 @@ impl<C: Console> Runner<C> {
         result
     }
 
-    fn prepare_for(&mut self, command: &Command) -> Result<(), Stop> {
+    fn prepare_for(&mut self, command: &Command) -> Result<(), RunStop> {
         self.unread = None;
         self.session.progress().check()?;
         if command.needs_the_screen() && !self.console.has_screen() {

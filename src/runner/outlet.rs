@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use textwrap::core::display_width;
 
-use super::{Console, Stop};
+use super::{Console, RunStop};
 use crate::base::error::Error;
 use crate::base::progress::Progress;
 use crate::base::text::escape_block;
@@ -19,7 +19,7 @@ pub(super) struct Outlet<'a> {
     console: &'a mut dyn Console,
     progress: &'a Progress,
     /// `None` for a pipe or a file.
-    window: Option<Window>,
+    window: Option<AnswerWindow>,
     text: String,
     /// The start of a character, whose other bytes are still to come.
     bytes: Vec<u8>,
@@ -32,12 +32,12 @@ pub(super) enum Ended {
     Screenful {
         read: u64,
     },
-    Stopped(Stop),
+    Stopped(RunStop),
 }
 
 /// The stretch of an answer that goes on the screen. It counts in parts: lines, or what one write
 /// has of a line.
-pub(super) struct Window {
+pub(super) struct AnswerWindow {
     width: usize,
     /// How many parts to leave out, and how many have come.
     skip: u64,
@@ -47,9 +47,9 @@ pub(super) struct Window {
     column: usize,
 }
 
-impl Window {
-    pub(super) fn new(screen: Screen, skip: u64, rows: Option<usize>) -> Window {
-        Window {
+impl AnswerWindow {
+    pub(super) fn new(screen: Screen, skip: u64, rows: Option<usize>) -> AnswerWindow {
+        AnswerWindow {
             width: screen.width.max(1),
             skip,
             passed: 0,
@@ -81,7 +81,7 @@ impl<'a> Outlet<'a> {
     pub(super) fn new(
         console: &'a mut dyn Console,
         progress: &'a Progress,
-        window: Option<Window>,
+        window: Option<AnswerWindow>,
     ) -> Outlet<'a> {
         Outlet {
             console,
@@ -167,8 +167,10 @@ pub(crate) fn print_file(
     medium: Medium,
     progress: &Progress,
     write: impl FnOnce(&mut dyn io::Write) -> io::Result<u64>,
-) -> Result<(), Stop> {
-    let window = medium.screen.map(|screen| Window::new(screen, 0, None));
+) -> Result<(), RunStop> {
+    let window = medium
+        .screen
+        .map(|screen| AnswerWindow::new(screen, 0, None));
     let mut outlet = Outlet::new(console, progress, window);
     let written = write(&mut outlet);
     if let Err(Ended::Stopped(stop)) = outlet.finish() {
@@ -178,7 +180,7 @@ pub(crate) fn print_file(
     Ok(())
 }
 
-fn stopped(cause: impl Into<Stop>) -> Ended {
+fn stopped(cause: impl Into<RunStop>) -> Ended {
     Ended::Stopped(cause.into())
 }
 
@@ -222,7 +224,7 @@ mod tests {
     }
 
     /// What comes out if `bytes` are written one by one, and how it ends.
-    fn through(bytes: &[u8], window: Option<Window>) -> (Vec<u8>, Result<(), Ended>) {
+    fn through(bytes: &[u8], window: Option<AnswerWindow>) -> (Vec<u8>, Result<(), Ended>) {
         let (mut printed, progress) = (Vec::new(), Progress::default());
         let mut outlet = Outlet::new(&mut printed, &progress, window);
         for byte in bytes {
@@ -246,7 +248,7 @@ mod tests {
         };
         let (mut screens, mut skip) = (Vec::new(), 0);
         loop {
-            let window = Window::new(screen, skip, Some(2));
+            let window = AnswerWindow::new(screen, skip, Some(2));
             let text = "밥\n\x1b\nwider than the screen\nlast\n";
             let (printed, ended) = through(text.as_bytes(), Some(window));
             screens.push(String::from_utf8(printed).unwrap());

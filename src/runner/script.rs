@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::TryRecvError;
 
-use super::batch::Batch;
-use super::input::{self, Input};
-use super::{Console, GROUP, Runner, Stop};
+use super::batch::LineBatch;
+use super::input::{self, ScriptInput};
+use super::{Console, GROUP, RunStop, Runner};
 use crate::base::error::Error;
 use crate::base::phrase::count;
 use crate::base::text::escape;
@@ -15,7 +15,7 @@ use crate::render::Page;
 use crate::session::{Like, Outcome};
 
 /// A script that is being run, and how far it has come.
-pub(super) struct Script {
+pub(super) struct RunningScript {
     pub(super) name: String,
     file: Option<PathBuf>,
     pub(super) line: u64,
@@ -23,12 +23,14 @@ pub(super) struct Script {
 
 impl<C: Console> Runner<C> {
     /// Runs lines that are at hand, as a script called `name`.
-    pub(crate) fn run_text(&mut self, name: &str, text: &str) -> Result<(), Stop> {
-        self.within(name, None, |runner| runner.batch(&Batch::new(text.into())))
+    pub(crate) fn run_text(&mut self, name: &str, text: &str) -> Result<(), RunStop> {
+        self.within(name, None, |runner| {
+            runner.batch(&LineBatch::new(text.into()))
+        })
     }
 
     /// Runs a session's checked recipe. Nothing goes on past one of its guards.
-    pub(crate) fn run_like(&mut self, like: &Like) -> Result<(), Stop> {
+    pub(crate) fn run_like(&mut self, like: &Like) -> Result<(), RunStop> {
         self.now = self.clock.now();
         self.session.like_source = Some(like.source().clone());
         let followed = self
@@ -49,16 +51,16 @@ impl<C: Console> Runner<C> {
         &mut self,
         name: &str,
         input: impl Read + Send + 'static,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RunStop> {
         self.within(name, None, |runner| runner.stream(name, input))
     }
 
-    pub(crate) fn run_file(&mut self, path: &Path) -> Result<(), Stop> {
+    pub(crate) fn run_file(&mut self, path: &Path) -> Result<(), RunStop> {
         let input = File::open(path).map_err(|error| Error::io("open", path, &error))?;
         self.run_opened(path, input)
     }
 
-    fn run_opened(&mut self, path: &Path, input: File) -> Result<(), Stop> {
+    fn run_opened(&mut self, path: &Path, input: File) -> Result<(), RunStop> {
         let name = path.display().to_string();
         let file = fs::canonicalize(path).ok();
         if file.is_some() && self.scripts.iter().any(|script| script.file == file) {
@@ -69,12 +71,12 @@ impl<C: Console> Runner<C> {
     }
 
     /// A sourced script is as quiet as any other, and its `quit` ends only itself.
-    pub(super) fn source(&mut self, path: &Path, input: File) -> Result<(), Stop> {
+    pub(super) fn source(&mut self, path: &Path, input: File) -> Result<(), RunStop> {
         let chatty = std::mem::take(&mut self.medium.chatty);
         let before = self.session.history().tree().last();
         let result = self.run_opened(path, input);
         self.medium.chatty = chatty;
-        if !matches!(result, Ok(()) | Err(Stop::Quit)) {
+        if !matches!(result, Ok(()) | Err(RunStop::Quit)) {
             return result;
         }
         if chatty {
@@ -93,9 +95,9 @@ impl<C: Console> Runner<C> {
         &mut self,
         name: &str,
         file: Option<PathBuf>,
-        run: impl FnOnce(&mut Self) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
-        self.scripts.push(Script {
+        run: impl FnOnce(&mut Self) -> Result<(), RunStop>,
+    ) -> Result<(), RunStop> {
+        self.scripts.push(RunningScript {
             name: name.into(),
             file,
             line: 0,
@@ -105,8 +107,8 @@ impl<C: Console> Runner<C> {
         self.flush().and(result)
     }
 
-    fn stream(&mut self, name: &str, input: impl Read + Send + 'static) -> Result<(), Stop> {
-        let unreadable = |error| Stop::Broken(Error::io("read", Path::new(name), &error));
+    fn stream(&mut self, name: &str, input: impl Read + Send + 'static) -> Result<(), RunStop> {
+        let unreadable = |error| RunStop::Broken(Error::io("read", Path::new(name), &error));
         let (inputs, reader) = input::read_in_background(input).map_err(unreadable)?;
         loop {
             let input = match inputs.try_recv() {
@@ -125,9 +127,9 @@ impl<C: Console> Runner<C> {
                     let _ = reader.join();
                     return Ok(());
                 }
-                Some(Input::Lines(batch)) => self.batch(&batch)?,
-                Some(Input::BadLine(error)) => self.next_line(|_| Err(error.into()))?,
-                Some(Input::Failed(error)) => return Err(unreadable(error)),
+                Some(ScriptInput::Lines(batch)) => self.batch(&batch)?,
+                Some(ScriptInput::BadLine(error)) => self.next_line(|_| Err(error.into()))?,
+                Some(ScriptInput::Failed(error)) => return Err(unreadable(error)),
             }
             self.session.progress().check()?;
             if self.output.len().max(self.session.uncommitted()) >= GROUP {
@@ -136,7 +138,7 @@ impl<C: Console> Runner<C> {
         }
     }
 
-    fn batch(&mut self, batch: &Batch) -> Result<(), Stop> {
+    fn batch(&mut self, batch: &LineBatch) -> Result<(), RunStop> {
         self.now = self.clock.now();
         let mut reader = batch.reader();
         for &line in batch.lines() {
@@ -152,23 +154,26 @@ impl<C: Console> Runner<C> {
 
     /// Runs the script's next line, and puts the place on its error.
     #[inline(always)]
-    fn next_line(&mut self, run: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn next_line(
+        &mut self,
+        run: impl FnOnce(&mut Self) -> Result<(), RunStop>,
+    ) -> Result<(), RunStop> {
         if let Some(script) = self.scripts.last_mut() {
             script.line += 1;
         }
         match run(self) {
-            Err(Stop::Refused(error)) => self.refused(error),
+            Err(RunStop::Refused(error)) => self.refused(error),
             result => result,
         }
     }
 
     #[cold]
-    fn refused(&mut self, mut error: Error) -> Result<(), Stop> {
+    fn refused(&mut self, mut error: Error) -> Result<(), RunStop> {
         if let Some(script) = self.scripts.last() {
             error = error.at_line(&script.name, script.line);
         }
         if !self.keep_going || self.session.progress().check().is_err() {
-            return Err(Stop::Refused(error));
+            return Err(RunStop::Refused(error));
         }
         self.went_past_failure = true;
         self.flush()?;

@@ -17,13 +17,13 @@ use crate::values::{compose, is_decomposed};
 
 /// What is sought in the texts of one pool.
 pub(crate) struct Needle {
-    wanted: Wanted,
+    wanted: Matcher,
     pool: Pool,
     /// By text id, for the texts that have been tried: one long text may fill a million cells.
     verdicts: RefCell<Vec<Option<bool>>>,
 }
 
-enum Wanted {
+enum Matcher {
     Exact(Box<Finder<'static>>),
     Pattern(Regex),
 }
@@ -34,7 +34,7 @@ impl Needle {
             return Needle::pattern(&regex::escape(text), true, pool);
         }
         let finder = Box::new(Finder::new(text).into_owned());
-        Ok(Needle::new(Wanted::Exact(finder), pool))
+        Ok(Needle::new(Matcher::Exact(finder), pool))
     }
 
     fn pattern(pattern: &str, ignore_case: bool, pool: &Pool) -> Result<Needle> {
@@ -43,10 +43,10 @@ impl Needle {
         if ignore_case {
             regex = compile(&format!("(?i){pattern}"))?;
         }
-        Ok(Needle::new(Wanted::Pattern(regex), pool))
+        Ok(Needle::new(Matcher::Pattern(regex), pool))
     }
 
-    fn new(wanted: Wanted, pool: &Pool) -> Needle {
+    fn new(wanted: Matcher, pool: &Pool) -> Needle {
         Needle {
             wanted,
             pool: pool.clone(),
@@ -56,8 +56,8 @@ impl Needle {
 
     pub(crate) fn is_in(&self, text: &str) -> bool {
         let is_in = |text: &str| match &self.wanted {
-            Wanted::Exact(finder) => finder.find(text.as_bytes()).is_some(),
-            Wanted::Pattern(regex) => regex.is_match(text),
+            Matcher::Exact(finder) => finder.find(text.as_bytes()).is_some(),
+            Matcher::Pattern(regex) => regex.is_match(text),
         };
         is_in(text) || (is_decomposed(text) && is_in(&compose(text.into())))
     }
@@ -85,7 +85,7 @@ impl Needle {
 }
 
 /// A search of one table. It holds no results, so their number costs no memory.
-pub(crate) struct Search {
+pub(crate) struct TableSearch {
     table: Table,
     /// Pieces of columns, each from a first match to a last.
     columns: Vec<Rect>,
@@ -102,26 +102,31 @@ impl Session {
         range: &Range,
         ignore_case: bool,
         is_pattern: bool,
-    ) -> Result<Search> {
+    ) -> Result<TableSearch> {
         if is_pattern {
             let doubt = pattern_doubt(&compile(text)?, self.history.table()?);
             self.settle(doubt.as_slice(), false)?;
         }
         let table = self.history.table()?;
         let area = range.resolve(table, Letters::AsTyped)?;
-        let search = |ignore_case| -> Result<Search> {
+        let search = |ignore_case| -> Result<TableSearch> {
             let needle = if is_pattern {
                 Needle::pattern
             } else {
                 Needle::text
             };
             let needle = needle(text, ignore_case, table.pool())?;
-            Ok(Search::new(table, area.as_ref(), needle, &self.progress))
+            Ok(TableSearch::new(
+                table,
+                area.as_ref(),
+                needle,
+                &self.progress,
+            ))
         };
         let asked = search(ignore_case)?;
         if asked.count == 0
             && !ignore_case
-            && let Ok(Search {
+            && let Ok(TableSearch {
                 count: cells @ 1.., ..
             }) = search(true)
         {
@@ -135,9 +140,14 @@ impl Session {
     }
 }
 
-impl Search {
+impl TableSearch {
     /// It reads the whole area once, so that listing the cells reads only where they are.
-    fn new(table: &Table, area: Option<&Shape>, needle: Needle, progress: &Progress) -> Search {
+    fn new(
+        table: &Table,
+        area: Option<&Shape>,
+        needle: Needle,
+        progress: &Progress,
+    ) -> TableSearch {
         let (mut columns, mut count) = (Vec::<Rect>::new(), 0);
         for &rect in area.into_iter().flat_map(Shape::rects) {
             let earlier = columns.len();
@@ -149,7 +159,7 @@ impl Search {
                 }
             }
         }
-        Search {
+        TableSearch {
             table: table.clone(),
             columns,
             count,

@@ -16,10 +16,10 @@ use crate::table::{ImportDraft, Meter, Pool, Sheet, Table};
 
 /// The files that `LOOKUP` has read. The inputs of a stack share them, so that each is read once.
 #[derive(Clone, Default)]
-pub(crate) struct LookupFiles(Arc<Mutex<Read>>);
+pub(crate) struct LookupFiles(Arc<Mutex<LookupCache>>);
 
 #[derive(Default)]
-struct Read {
+struct LookupCache {
     /// Each with its path and the options that it was read with.
     sheets: Vec<(String, ImportOptions, Result<Imported>)>,
     /// By [`Lookup::request`].
@@ -38,7 +38,7 @@ impl LookupFiles {
         let request = lookup.request(table)?;
         // The other inputs wait meanwhile, since they need the same file.
         let mut read = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let Read { sheets, keyed } = &mut *read;
+        let LookupCache { sheets, keyed } = &mut *read;
         let known = sheets
             .iter()
             .position(|it| it.0 == *path && it.1 == options);

@@ -7,15 +7,15 @@ const BAND_CELLS: u32 = 1 << 19;
 /// Each band visits every column, so a wide table must not have too many.
 const FEWEST_ROWS: u32 = 256;
 
-pub(crate) struct Merges {
+pub(crate) struct MergeList {
     table: Table,
     area: Option<Shape>,
 }
 
-impl Merges {
-    pub(super) fn new(table: Table, area: Option<Shape>) -> Merges {
+impl MergeList {
+    pub(super) fn new(table: Table, area: Option<Shape>) -> MergeList {
         let area = area.and_then(|area| part_of(&area, table.used().rect()?));
-        Merges { table, area }
+        MergeList { table, area }
     }
 
     /// Each group with its value, in the first band where it has a member of the range.

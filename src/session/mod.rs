@@ -36,19 +36,19 @@ mod tidy;
 use std::path::PathBuf;
 
 pub(crate) use filter::{Filter, Viewpoint};
-pub(crate) use find::{Needle, Search};
+pub(crate) use find::{Needle, TableSearch};
 pub(crate) use like::Like;
 pub(crate) use load::cut_short;
 pub(crate) use lookup::LookupFiles;
-pub(crate) use merges::Merges;
-pub(crate) use outcome::{Answer, Comparison, Detail, Done, Outcome, Rewritten};
-pub(crate) use profile::{Kind, Odd, Oddity, Profile, Tally};
+pub(crate) use merges::MergeList;
+pub(crate) use outcome::{Answer, Detail, Done, Outcome, Rewritten, StepDiff};
+pub(crate) use profile::{ColumnProfile, ColumnType, Odd, Oddity, ValueCounts};
 pub(crate) use pull::Pulled;
-pub(crate) use sheets::Sheets;
+pub(crate) use sheets::SheetList;
 pub(crate) use spared::check_output;
-pub(crate) use steps::{Evidence, FoundStep, TrackedCell, value_before_change};
+pub(crate) use steps::{FoundStep, TrackedCell, ValueUse, value_before_change};
 pub(crate) use storage::{CommitError, Storage};
-pub(crate) use sum::Sum;
+pub(crate) use sum::RangeSum;
 
 use crate::base::clock::Time;
 use crate::base::doubt::Doubt;
@@ -73,14 +73,14 @@ pub(crate) struct Session {
     /// Whether there has been a committed change since the last save or load.
     unsaved: bool,
     /// The file that cellog was started with, until there is any change but its import.
-    only_import: Option<storage::Stamp>,
+    only_import: Option<storage::FileStamp>,
     /// The name or path that it was last saved or loaded under.
     name: Option<String>,
     directory: Directory,
     /// The files that this process imported.
     imported: Vec<PathBuf>,
     /// The files that this process exported, as it left them.
-    exported: Vec<storage::Stamp>,
+    exported: Vec<storage::FileStamp>,
     /// The file that the session of `--like` imported.
     pub(crate) like_source: Option<Source>,
     /// How many of the files that the history has read the log on disk is as private as.

@@ -4,12 +4,15 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use super::{Filter, FoundStep, Merges, Profile, Pulled, Search, Sheets, Tally, Viewpoint};
+use super::{
+    ColumnProfile, Filter, FoundStep, MergeList, Pulled, SheetList, TableSearch, ValueCounts,
+    Viewpoint,
+};
 use crate::base::error::Result;
 use crate::cleaning::tidy::{Offers, Tidying};
 use crate::command::Game;
 use crate::command::HelpPage;
-use crate::comparing::Changes;
+use crate::comparing::FileChanges;
 use crate::history::{Cause, Move, Preview, Step, StepId};
 use crate::reading::Reading;
 use crate::store::Overview;
@@ -56,17 +59,17 @@ pub(crate) enum Answer {
         shown: u64,
     },
     RewriteDryRun(Box<Rewritten>),
-    PickDryRun(StepId, Box<Comparison>),
+    PickDryRun(StepId, Box<StepDiff>),
     Diff {
         from: StepId,
         to: StepId,
-        comparison: Box<Comparison>,
+        comparison: Box<StepDiff>,
     },
     /// A `diff` of two tables that have no lines in common.
     ChangesAcrossImport {
         from: StepId,
         to: StepId,
-        changes: Changes,
+        changes: FileChanges,
     },
     Blame {
         cell: Cell,
@@ -81,10 +84,10 @@ pub(crate) enum Answer {
         step: Option<StepId>,
         filter: Option<Filter>,
     },
-    Merges(Merges),
-    Found(Search),
-    Columns(Vec<Profile>),
-    Values(Tally),
+    Merges(MergeList),
+    Found(TableSearch),
+    Columns(Vec<ColumnProfile>),
+    Values(ValueCounts),
     /// `asked` is the part to show, if not all.
     Reading {
         table: Table,
@@ -102,7 +105,7 @@ pub(crate) enum Answer {
     },
     Stream(Stream),
     PullDryRun(Box<Pulled>),
-    Sheets(Sheets),
+    Sheets(SheetList),
     Tags,
     Sessions(Vec<Overview>),
     Ball(Game),
@@ -169,12 +172,12 @@ pub(crate) enum Done {
 /// What a revert or an amend did, or would do.
 pub(crate) struct Rewritten {
     pub(crate) step: Step,
-    pub(crate) comparison: Comparison,
+    pub(crate) comparison: StepDiff,
     pub(crate) preview: Preview,
 }
 
 /// The diff lists no cells. They may be very many, and are read from the tables as they are printed.
-pub(crate) struct Comparison {
+pub(crate) struct StepDiff {
     pub(crate) old: Table,
     pub(crate) new: Table,
     pub(crate) diff: Diff,

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 
-use super::sum::Sum;
+use super::sum::RangeSum;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::syntax::{Letters, Lines};
@@ -20,24 +20,24 @@ const BARS: usize = 8;
 const MOST_EXAMPLES: usize = 3;
 
 /// A column's distinct values.
-pub(crate) struct Tally {
+pub(crate) struct ValueCounts {
     /// Commonest first, and then from the top.
     pub(crate) counts: Vec<(TextId, u64)>,
     pub(crate) empties: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum ColumnType {
     Number,
     Date,
     Text,
 }
 
-pub(crate) struct Profile {
+pub(crate) struct ColumnProfile {
     pub(crate) col: u32,
     pub(crate) header: Value,
     /// That of most of its cells; `None` if they hold nothing but white space.
-    pub(crate) kind: Option<Kind>,
+    pub(crate) kind: Option<ColumnType>,
     pub(crate) values: u64,
     pub(crate) empties: u64,
     pub(crate) distinct: u64,
@@ -60,7 +60,7 @@ pub(crate) struct Oddity {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Odd {
     /// A value of this kind, which is not the column's.
-    Stray(Kind),
+    Stray(ColumnType),
     /// `TRIM` would change it.
     Padded,
     /// Text such as `1,200`, which `NUMBER` may convert.
@@ -69,9 +69,14 @@ pub(crate) enum Odd {
     OtherCase,
 }
 
-impl Tally {
+impl ValueCounts {
     /// `rows` is how many are in use.
-    pub(super) fn of(table: &Table, col: u32, rows: u32, progress: &Progress) -> Result<Tally> {
+    pub(super) fn of(
+        table: &Table,
+        col: u32,
+        rows: u32,
+        progress: &Progress,
+    ) -> Result<ValueCounts> {
         let (mut counts, mut places) = (Vec::new(), HashMap::default());
         let mut empties = u64::from(rows.saturating_sub(1));
         let cols = Span::one(col);
@@ -86,27 +91,27 @@ impl Tally {
             empties -= run.area();
         }
         counts.sort_by_key(|&(_, count)| Reverse(count));
-        Ok(Tally { counts, empties })
+        Ok(ValueCounts { counts, empties })
     }
 }
 
 /// A distinct value that is more than white space.
-struct Entry<'a> {
+struct DistinctValue<'a> {
     id: TextId,
     cells: u64,
     trimmed: Cow<'a, str>,
-    kind: Kind,
+    kind: ColumnType,
     /// A number, or a date in seconds.
     magnitude: f64,
 }
 
-impl Profile {
+impl ColumnProfile {
     /// Of these columns, or else of all in use.
     pub(super) fn of_columns(
         table: &Table,
         cols: Option<&Lines>,
         progress: &Progress,
-    ) -> Result<Vec<Profile>> {
+    ) -> Result<Vec<ColumnProfile>> {
         let used = table.used();
         let spans = match cols {
             Some(cols) => cols.resolve(table, Letters::Doubted)?,
@@ -120,13 +125,13 @@ impl Profile {
             .filter(|&col| seen.insert(col))
         {
             progress.report(col.into(), used.cols.into())?;
-            profiles.push(Profile::of(table, col, used.rows, progress)?);
+            profiles.push(ColumnProfile::of(table, col, used.rows, progress)?);
         }
         Ok(profiles)
     }
 
-    fn of(table: &Table, col: u32, rows: u32, progress: &Progress) -> Result<Profile> {
-        let tally = Tally::of(table, col, rows, progress)?;
+    fn of(table: &Table, col: u32, rows: u32, progress: &Progress) -> Result<ColumnProfile> {
+        let tally = ValueCounts::of(table, col, rows, progress)?;
         let texts = table.pool().texts();
         let mut entries = Vec::new();
         for &(id, cells) in &tally.counts {
@@ -134,7 +139,7 @@ impl Profile {
             let trimmed = trim(texts.get(id));
             if !trimmed.is_empty() {
                 let (kind, magnitude) = classify(&trimmed);
-                entries.push(Entry {
+                entries.push(DistinctValue {
                     id,
                     cells,
                     trimmed,
@@ -151,16 +156,17 @@ impl Profile {
                 .sum::<u64>()
         };
         // Of equals, the last wins.
-        let kind = [Kind::Text, Kind::Date, Kind::Number]
+        let kind = [ColumnType::Text, ColumnType::Date, ColumnType::Number]
             .into_iter()
             .max_by_key(|&kind| cells_of(kind));
         let kind = kind.filter(|_| !entries.is_empty());
-        let own: Vec<&Entry> = entries.iter().filter(|it| Some(it.kind) == kind).collect();
+        let own: Vec<&DistinctValue> = entries.iter().filter(|it| Some(it.kind) == kind).collect();
         let (ends, histogram) = match kind {
-            Some(Kind::Text) | None => spread_of_texts(&own),
+            Some(ColumnType::Text) | None => spread_of_texts(&own),
             Some(_) => spread_of_magnitudes(&own),
         };
-        let is_figure = |it: &&Entry| it.kind == Kind::Number || is_written_number(&it.trimmed);
+        let is_figure =
+            |it: &&DistinctValue| it.kind == ColumnType::Number || is_written_number(&it.trimmed);
         let is_of_figures = entries.iter().filter(is_figure).count() * 2 > entries.len();
         let body = Span::new(2, rows).map(|rows| Rect {
             rows,
@@ -168,8 +174,8 @@ impl Profile {
         });
         let sum = body
             .filter(|_| is_of_figures)
-            .and_then(|body| Sum::of(table, &[body]).total);
-        Ok(Profile {
+            .and_then(|body| RangeSum::of(table, &[body]).total);
+        Ok(ColumnProfile {
             sum,
             col,
             header: table.styled(Cell { row: 1, col }).map(|(text, _)| text),
@@ -185,10 +191,10 @@ impl Profile {
 }
 
 /// By the rules that tests and `SORT` go by.
-fn classify(text: &str) -> (Kind, f64) {
+fn classify(text: &str) -> (ColumnType, f64) {
     if Number::parse(text).is_some() {
         let number: f64 = text.parse().unwrap_or_default();
-        return (Kind::Number, number.clamp(f64::MIN, f64::MAX));
+        return (ColumnType::Number, number.clamp(f64::MIN, f64::MAX));
     }
     let seconds = || {
         let (date, time) = text.split_once('T').unwrap_or((text, "00:00:00"));
@@ -196,15 +202,17 @@ fn classify(text: &str) -> (Kind, f64) {
         Some(moment.and_utc().timestamp() as f64)
     };
     match is_iso_date(text).then(seconds).flatten() {
-        Some(seconds) => (Kind::Date, seconds),
-        None => (Kind::Text, 0.0),
+        Some(seconds) => (ColumnType::Date, seconds),
+        None => (ColumnType::Text, 0.0),
     }
 }
 
 type Spread = (Option<(TextId, TextId)>, Vec<u64>);
 
-fn spread_of_texts(entries: &[&Entry]) -> Spread {
-    let order = |a: &&&Entry, b: &&&Entry| lower_case(&a.trimmed).cmp(lower_case(&b.trimmed));
+fn spread_of_texts(entries: &[&DistinctValue]) -> Spread {
+    let order = |a: &&&DistinctValue, b: &&&DistinctValue| {
+        lower_case(&a.trimmed).cmp(lower_case(&b.trimmed))
+    };
     let ends = entries
         .iter()
         .min_by(order)
@@ -220,9 +228,9 @@ fn lower_case(text: &str) -> impl Iterator<Item = char> {
     text.chars().flat_map(char::to_lowercase)
 }
 
-fn spread_of_magnitudes(entries: &[&Entry]) -> Spread {
+fn spread_of_magnitudes(entries: &[&DistinctValue]) -> Spread {
     // Long numbers may round to the same magnitude.
-    let order = |a: &&&Entry, b: &&&Entry| {
+    let order = |a: &&&DistinctValue, b: &&&DistinctValue| {
         let exactly = || Number::parse(&a.trimmed).cmp(&Number::parse(&b.trimmed));
         a.magnitude.total_cmp(&b.magnitude).then_with(exactly)
     };
@@ -234,7 +242,7 @@ fn spread_of_magnitudes(entries: &[&Entry]) -> Spread {
         return (None, Vec::new());
     };
     // In halves, since the difference of two finite numbers may not be finite.
-    let above_least = |entry: &Entry| entry.magnitude / 2.0 - least.magnitude / 2.0;
+    let above_least = |entry: &DistinctValue| entry.magnitude / 2.0 - least.magnitude / 2.0;
     let range = above_least(greatest);
     let mut bars = vec![0; if range > 0.0 { BARS } else { 1 }];
     for entry in entries {
@@ -245,9 +253,9 @@ fn spread_of_magnitudes(entries: &[&Entry]) -> Spread {
 }
 
 fn oddities(
-    tally: &Tally,
-    entries: &[Entry],
-    kind: Option<Kind>,
+    tally: &ValueCounts,
+    entries: &[DistinctValue],
+    kind: Option<ColumnType>,
     texts: &Texts,
     progress: &Progress,
 ) -> Result<Vec<Oddity>> {
@@ -268,11 +276,11 @@ fn oddities(
     let mut spellings: HashMap<String, &str> = HashMap::default();
     for entry in entries {
         progress.check()?;
-        if entry.kind == Kind::Text && is_written_number(&entry.trimmed) {
+        if entry.kind == ColumnType::Text && is_written_number(&entry.trimmed) {
             note(Odd::DressedNumber, entry.id, entry.cells);
         } else if Some(entry.kind) != kind {
             note(Odd::Stray(entry.kind), entry.id, entry.cells);
-        } else if entry.kind == Kind::Text
+        } else if entry.kind == ColumnType::Text
             && *spellings
                 .entry(entry.trimmed.to_lowercase())
                 .or_insert(&entry.trimmed)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::{Answer, Comparison, Detail, Done, Outcome, Session, cut_short};
+use super::{Answer, Detail, Done, Outcome, Session, StepDiff, cut_short};
 use crate::base::clock::Time;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::count;
@@ -26,7 +26,7 @@ pub(crate) struct Pulled {
     pub(crate) history: History,
     /// The steps that the current line gains, oldest first.
     pub(crate) steps: Vec<StepId>,
-    pub(crate) comparison: Comparison,
+    pub(crate) comparison: StepDiff,
     pub(crate) conflicts: Conflicts,
     pub(crate) winner: Option<Winner>,
     pub(crate) tags: Vec<String>,
@@ -43,7 +43,7 @@ struct Other {
 }
 
 /// A pull that has been made on a copy of the history, since it is all or nothing.
-struct Trial {
+struct TrialPull {
     history: History,
     /// All that it did after it had added their steps as a branch.
     rest: Pull,
@@ -110,7 +110,7 @@ impl Session {
             true => usize::MAX,
             false => detail.most.min(MOST_IN_REFUSAL),
         };
-        let Trial {
+        let TrialPull {
             mut history,
             rest,
             conflicts,
@@ -164,7 +164,7 @@ impl Session {
         options: &PullOptions,
         most: usize,
         now: Time,
-    ) -> Result<Trial> {
+    ) -> Result<TrialPull> {
         self.history
             .pool()
             .results()
@@ -202,7 +202,7 @@ impl Session {
         };
         history.apply(&Event::Pull(rest.clone().into()), now, Pace::Eager)?;
         rest.steps = merged.steps;
-        Ok(Trial {
+        Ok(TrialPull {
             history,
             rest,
             conflicts: merged.conflicts,

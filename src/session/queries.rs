@@ -3,12 +3,14 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::{Answer, Comparison, Detail, Done, Merges, Outcome, Profile, Session, Tally};
+use super::{
+    Answer, ColumnProfile, Detail, Done, MergeList, Outcome, Session, StepDiff, ValueCounts,
+};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::command::{Query, StepFilter, StepName};
-use crate::comparing::{Changes, Side};
+use crate::comparing::{FileChanges, Side};
 use crate::history::{Step, StepId};
 use crate::store::{self, Logged};
 use crate::syntax::Letters;
@@ -38,17 +40,26 @@ impl Session {
             Query::View(scope) => return self.view(scope, now),
             Query::Describe(cols) => {
                 let table = self.history.table()?;
-                Answer::Columns(Profile::of_columns(table, cols.as_ref(), &self.progress)?)
+                Answer::Columns(ColumnProfile::of_columns(
+                    table,
+                    cols.as_ref(),
+                    &self.progress,
+                )?)
             }
             Query::Values(col) => {
                 let table = self.history.table()?;
                 let col = col.resolve(table, Dimension::Col, Letters::Doubted)?;
-                Answer::Values(Tally::of(table, col, table.used().rows, &self.progress)?)
+                Answer::Values(ValueCounts::of(
+                    table,
+                    col,
+                    table.used().rows,
+                    &self.progress,
+                )?)
             }
             Query::Merges(range) => {
                 let table = self.history.table()?;
                 let area = range.resolve(table, Letters::AsTyped)?;
-                Answer::Merges(Merges::new(table.clone(), area))
+                Answer::Merges(MergeList::new(table.clone(), area))
             }
             Query::Find {
                 text,
@@ -117,7 +128,7 @@ impl Session {
         if !old.layout().is_related_to(new.layout()) && has_values(&old) && has_values(&new) {
             let side = |table| Side::copying(table, &self.progress);
             let changes =
-                Changes::between(vec![side(&old)?], vec![side(&new)?], &[], &self.progress)?;
+                FileChanges::between(vec![side(&old)?], vec![side(&new)?], &[], &self.progress)?;
             return Ok(Answer::ChangesAcrossImport { from, to, changes });
         }
         Ok(Answer::Diff {
@@ -145,9 +156,9 @@ impl Session {
         let _ = store::visit_events(self.journal.bytes(), numbers, self.history.pool(), visit);
     }
 
-    pub(super) fn compare(&self, old: Table, new: Table) -> Result<Comparison> {
+    pub(super) fn compare(&self, old: Table, new: Table) -> Result<StepDiff> {
         let diff = Diff::new(&old, &new, 0, &self.progress)?;
-        Ok(Comparison { old, new, diff })
+        Ok(StepDiff { old, new, diff })
     }
 
     fn step_or_head(&self, step: Option<StepName>, now: Time) -> Result<StepId> {

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::formats::{self, ImportOptions, SheetSurvey, TableFile};
 use crate::table::Source;
 
-pub(crate) struct Sheets {
+pub(crate) struct SheetList {
     pub(crate) surveys: Vec<SheetSurvey>,
     /// If the table came from this file, the index of its sheet.
     pub(crate) imported: Option<usize>,
@@ -31,7 +31,7 @@ impl Session {
             let wanted = source.options.sheet.as_ref().or(source.sheet.as_ref())?;
             file.find_sheet(wanted).ok()
         });
-        Ok(Answer::Sheets(Sheets {
+        Ok(Answer::Sheets(SheetList {
             surveys: file.survey()?,
             imported: own_sheet,
         }))

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use super::Session;
-use super::storage::Stamp;
+use super::storage::FileStamp;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::phrase::{count, listed};
@@ -82,12 +82,12 @@ impl Session {
     /// At the prompt a name is typed from memory, or by Tab. So an export there replaces only a
     /// file that is still as this session wrote it.
     pub(super) fn check_is_own_export(&mut self, path: &Path) -> Result<()> {
-        let Some(stamp) = Stamp::of(path).filter(|stamp| stamp.length > 0) else {
+        let Some(stamp) = FileStamp::of(path).filter(|stamp| stamp.length > 0) else {
             return Ok(());
         };
         let mut written = self.exported.iter().rev();
         let own = written.find(|own| files::are_same(&own.path, path));
-        let why = match own.map(Stamp::is_current) {
+        let why = match own.map(FileStamp::is_current) {
             Some(true) => return Ok(()),
             Some(false) => "has changed since this session wrote it",
             None if self.has_logged_export_of(&stamp) => return Ok(()),
@@ -98,7 +98,7 @@ impl Session {
 
     /// Whether an earlier run of this session wrote the file: the log has an export to it, and the
     /// file is dated between that command and the next.
-    fn has_logged_export_of(&mut self, file: &Stamp) -> bool {
+    fn has_logged_export_of(&mut self, file: &FileStamp) -> bool {
         let since_1970 = file.modified.duration_since(UNIX_EPOCH).unwrap_or_default();
         let modified = since_1970.as_millis() as i64;
         let (early, late) = WRITTEN_WITHIN;

@@ -19,7 +19,7 @@ pub(crate) struct TrackedCell {
 
 /// What a step did with the value that it was found for, unless its command says so.
 #[derive(Clone, Copy)]
-pub(crate) enum Evidence {
+pub(crate) enum ValueUse {
     Wrote(TextId),
     Replaced(TextId),
     Lost(TextId),
@@ -27,7 +27,7 @@ pub(crate) enum Evidence {
 
 pub(crate) struct FoundStep {
     pub(crate) step: StepId,
-    pub(crate) evidence: Option<Evidence>,
+    pub(crate) evidence: Option<ValueUse>,
 }
 
 impl TrackedCell {
@@ -147,14 +147,14 @@ impl Session {
                 lost = lost.or_else(|| old.filter(is_lost));
                 let is_sought = |&text: &TextId| needle.is_some_and(|needle| needle.matches(text));
                 sought = sought.or_else(|| match old.filter(is_sought) {
-                    Some(old) if is_lost(&old) => Some(Evidence::Lost(old)),
-                    Some(old) if new.is_some() => Some(Evidence::Replaced(old)),
-                    _ => new.filter(is_sought).map(Evidence::Wrote),
+                    Some(old) if is_lost(&old) => Some(ValueUse::Lost(old)),
+                    Some(old) if new.is_some() => Some(ValueUse::Replaced(old)),
+                    _ => new.filter(is_sought).map(ValueUse::Wrote),
                 });
             },
         )?;
         let passes = (lost.is_some() || !must_lose) && (sought.is_some() || needle.is_none());
-        let evidence = sought.or(lost.map(Evidence::Lost));
+        let evidence = sought.or(lost.map(ValueUse::Lost));
         Ok(passes.then_some(FoundStep { step, evidence }))
     }
 

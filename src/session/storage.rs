@@ -8,7 +8,7 @@ use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::history::Pace;
-use crate::store::{self, Kept, LogFile};
+use crate::store::{self, LogFile, SyncEnd};
 
 /// Where events go as they happen.
 pub(crate) enum Storage {
@@ -36,7 +36,9 @@ impl Session {
         let written = match &mut self.storage {
             Storage::Given(file) | Storage::Working(Some(file)) => {
                 match file.confine(newly_read).and_then(|()| file.sync(log)) {
-                    Ok(Kept::FileIsLost) => file.restore(log).map(|told| self.warnings.push(told)),
+                    Ok(SyncEnd::FileIsLost) => {
+                        file.restore(log).map(|told| self.warnings.push(told))
+                    }
                     synced => synced.map(drop),
                 }
             }
@@ -121,7 +123,7 @@ impl Session {
 
     /// Says that the session so far is only the import of `file`, which cellog was started with.
     pub(crate) fn started_with(&mut self, file: &Path) {
-        self.only_import = Stamp::of(file);
+        self.only_import = FileStamp::of(file);
     }
 
     /// Lets go of the working log. It is removed if another file holds its work, and else its path is returned.
@@ -144,16 +146,16 @@ impl Session {
 
 /// A file as it was at some time.
 #[derive(PartialEq)]
-pub(super) struct Stamp {
+pub(super) struct FileStamp {
     pub(super) path: PathBuf,
     pub(super) length: u64,
     pub(super) modified: SystemTime,
 }
 
-impl Stamp {
-    pub(super) fn of(path: &Path) -> Option<Stamp> {
+impl FileStamp {
+    pub(super) fn of(path: &Path) -> Option<FileStamp> {
         let found = files::plain_or_absent(path).ok()??;
-        Some(Stamp {
+        Some(FileStamp {
             path: path.into(),
             length: found.len(),
             modified: found.modified().ok()?,
@@ -161,6 +163,6 @@ impl Stamp {
     }
 
     pub(super) fn is_current(&self) -> bool {
-        Stamp::of(&self.path).as_ref() == Some(self)
+        FileStamp::of(&self.path).as_ref() == Some(self)
     }
 }

@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::Path;
 
 use super::spared::check_output;
-use super::storage::Stamp;
+use super::storage::FileStamp;
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::formats::{Export, ExportOptions, Format};
+use crate::formats::{Export, ExportFormat, ExportOptions};
 use crate::story::Story;
 use crate::table::Table;
 
@@ -41,7 +41,7 @@ impl Session {
             draft.replace()
         });
         written.map_err(|error| Error::io("write", file, &error).if_missing(file))?;
-        self.exported.extend(Stamp::of(file));
+        self.exported.extend(FileStamp::of(file));
         if !detail.acknowledge {
             self.warnings.push(caution.into());
         }
@@ -54,13 +54,13 @@ impl Session {
     /// A story replaces just the files that an export would.
     fn check_story_path(&mut self, path: &str, force: bool, detail: Detail) -> Result<()> {
         let file = Path::new(path);
-        if Format::of(file).is_some_and(|format| format != Format::Html) {
+        if ExportFormat::of(file).is_some_and(|format| format != ExportFormat::Html) {
             let error = Error::new(format!("a story is a web page, which {path} does not name"));
             return Err(error.with_hint("end the name with .html; `export` writes the table alone"));
         }
         let options = ExportOptions {
             force,
-            format: Some(Format::Html),
+            format: Some(ExportFormat::Html),
             ..ExportOptions::default()
         };
         let loss = self.check_not_imported(file, force)?;

@@ -4,7 +4,7 @@ use crate::syntax::{Scale, TypedNumbers};
 use crate::table::{Content, Rect, Table};
 use crate::values::{Decimal, read_number, trim};
 
-pub(crate) struct Sum {
+pub(crate) struct RangeSum {
     /// How many cells have a value. A merged value counts once.
     pub(crate) values: u64,
     /// The exact sum of those that are numbers, in the notation that they show, as `SORT` reads
@@ -13,9 +13,9 @@ pub(crate) struct Sum {
     pub(crate) numbers: u64,
 }
 
-impl Sum {
-    pub(crate) fn of(table: &Table, area: &[Rect]) -> Sum {
-        let mut sum = Sum {
+impl RangeSum {
+    pub(crate) fn of(table: &Table, area: &[Rect]) -> RangeSum {
+        let mut sum = RangeSum {
             values: 0,
             total: None,
             numbers: 0,

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::format_1::{cell, span};
-use super::record::{self, Record, Role};
+use super::record::{self, Record, RecordRole};
 use super::sheet::{stored_style, style};
 use crate::base::clock::Time;
 use crate::edits::{Edit, Patch, Reorder};
-use crate::history::{self, Event, NewStep, Origin, StepId};
+use crate::history::{self, Event, NewStep, StepId, StepOrigin};
 use crate::table::{Content, Dimension, Pool, Rect, Shape, Span};
 
 pub(super) const AMEND: &str = "amend";
@@ -23,10 +23,10 @@ pub(super) const ORDER: &str = "order";
 // Each has a namesake in `history/origins.rs`, which says what the fields mean.
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Pull<'a> {
+pub(super) struct StoredPull<'a> {
     /// They come first, so that their number can be read without decoding the rest.
     #[serde(borrow)]
-    pub(super) steps: Vec<Step<'a>>,
+    pub(super) steps: Vec<StoredStep<'a>>,
     pub(super) session: &'a str,
     pub(super) head: u32,
     pub(super) taken_in: Vec<(u32, u32)>,
@@ -38,17 +38,17 @@ pub(super) struct Pull<'a> {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Step<'a> {
+pub(super) struct StoredStep<'a> {
     pub(super) parent: u32,
-    pub(super) link: Link,
+    pub(super) link: StoredLink,
     pub(super) session: Option<&'a str>,
     pub(super) time: Option<i64>,
     #[serde(borrow)]
-    pub(super) action: Action<'a>,
+    pub(super) action: StoredAction<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) enum Link {
+pub(super) enum StoredLink {
     Typed,
     Picked(u32),
     Pulled(u32),
@@ -56,7 +56,7 @@ pub(super) enum Link {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) enum Action<'a> {
+pub(super) enum StoredAction<'a> {
     /// The record of an edit.
     Edit(#[serde(borrow, with = "serde_bytes")] Cow<'a, [u8]>),
     Revert(u32),
@@ -68,11 +68,11 @@ pub(super) enum Action<'a> {
         first: u32,
         last: u32,
     },
-    Amend(#[serde(borrow)] Amend<'a>),
+    Amend(#[serde(borrow)] StoredAmend<'a>),
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Amend<'a> {
+pub(super) struct StoredAmend<'a> {
     target: u32,
     is_before: bool,
     /// The record of its edit.
@@ -85,27 +85,27 @@ struct StoredPatch<'a> {
     dissolved: Vec<[u32; 2]>,
     joined: Vec<Vec<[u32; 4]>>,
     #[serde(borrow)]
-    written: Vec<([u32; 4], &'a str, record::Style<'a>)>,
+    written: Vec<([u32; 4], &'a str, record::StoredStyle<'a>)>,
 }
 
-impl<'a> Action<'a> {
+impl<'a> StoredAction<'a> {
     /// For the record of a typed step.
-    pub(super) fn of(record: &Record<'a>) -> Action<'a> {
+    pub(super) fn of(record: &Record<'a>) -> StoredAction<'a> {
         match *record {
-            Record::Revert { step } => Action::Revert(step),
+            Record::Revert { step } => StoredAction::Revert(step),
             Record::Named {
                 name: AMEND,
                 arguments,
                 ..
-            } if let Some(amend) = record::decode_all(arguments) => Action::Amend(amend),
-            _ => Action::Edit(encoded(record)),
+            } if let Some(amend) = record::decode_all(arguments) => StoredAction::Amend(amend),
+            _ => StoredAction::Edit(encoded(record)),
         }
     }
 }
 
-impl Amend<'_> {
-    fn of(amend: &history::Amend, pool: &Pool) -> Amend<'static> {
-        Amend {
+impl StoredAmend<'_> {
+    fn of(amend: &history::Amend, pool: &Pool) -> StoredAmend<'static> {
+        StoredAmend {
             target: amend.target.0,
             is_before: amend.is_before,
             edit: encode_edit(&amend.edit, pool),
@@ -151,19 +151,21 @@ fn decode_edit(bytes: &[u8], pool: &Pool) -> Option<Edit> {
     }
 }
 
-impl<'a> Step<'a> {
-    pub(super) fn of(step: &'a NewStep, pool: &Pool) -> Step<'a> {
+impl<'a> StoredStep<'a> {
+    pub(super) fn of(step: &'a NewStep, pool: &Pool) -> StoredStep<'a> {
         let action = match step.action {
-            history::Action::Edit(ref edit) => Action::Edit(encode_edit(edit, pool)),
-            history::Action::Amend(ref amend) => Action::Amend(Amend::of(amend, pool)),
-            history::Action::Revert(target) => Action::Revert(target.0),
-            history::Action::Repeat => Action::Repeat,
-            history::Action::Restore {
+            history::CarriedAction::Edit(ref edit) => StoredAction::Edit(encode_edit(edit, pool)),
+            history::CarriedAction::Amend(ref amend) => {
+                StoredAction::Amend(StoredAmend::of(amend, pool))
+            }
+            history::CarriedAction::Revert(target) => StoredAction::Revert(target.0),
+            history::CarriedAction::Repeat => StoredAction::Repeat,
+            history::CarriedAction::Restore {
                 dimension,
                 before,
                 from,
                 lines,
-            } => Action::Restore {
+            } => StoredAction::Restore {
                 is_col: dimension == Dimension::Col,
                 before,
                 from: from.0,
@@ -172,12 +174,12 @@ impl<'a> Step<'a> {
             },
         };
         let link = match step.origin.link {
-            history::Link::Typed => Link::Typed,
-            history::Link::Picked(source) => Link::Picked(source.0),
-            history::Link::Pulled(source) => Link::Pulled(source.0),
-            history::Link::Settles => Link::Settles,
+            history::Link::Typed => StoredLink::Typed,
+            history::Link::Picked(source) => StoredLink::Picked(source.0),
+            history::Link::Pulled(source) => StoredLink::Pulled(source.0),
+            history::Link::Settles => StoredLink::Settles,
         };
-        Step {
+        StoredStep {
             parent: step.parent.0,
             link,
             session: step.origin.session.as_deref(),
@@ -189,12 +191,12 @@ impl<'a> Step<'a> {
     /// Gives every step that it names its number in another session.
     pub(super) fn renumber(&mut self, number: impl Fn(u32) -> u32) {
         self.parent = number(self.parent);
-        if let Link::Picked(step) | Link::Pulled(step) = &mut self.link {
+        if let StoredLink::Picked(step) | StoredLink::Pulled(step) = &mut self.link {
             *step = number(*step);
         }
-        if let Action::Revert(step)
-        | Action::Restore { from: step, .. }
-        | Action::Amend(Amend { target: step, .. }) = &mut self.action
+        if let StoredAction::Revert(step)
+        | StoredAction::Restore { from: step, .. }
+        | StoredAction::Amend(StoredAmend { target: step, .. }) = &mut self.action
         {
             *step = number(*step);
         }
@@ -202,17 +204,19 @@ impl<'a> Step<'a> {
 
     pub(super) fn read(&self, pool: &Pool) -> Option<NewStep> {
         let action = match self.action {
-            Action::Edit(ref bytes) => history::Action::Edit(decode_edit(bytes, pool)?),
-            Action::Amend(ref amend) => history::Action::Amend(amend.read(pool)?),
-            Action::Revert(target) => history::Action::Revert(StepId(target)),
-            Action::Repeat => history::Action::Repeat,
-            Action::Restore {
+            StoredAction::Edit(ref bytes) => {
+                history::CarriedAction::Edit(decode_edit(bytes, pool)?)
+            }
+            StoredAction::Amend(ref amend) => history::CarriedAction::Amend(amend.read(pool)?),
+            StoredAction::Revert(target) => history::CarriedAction::Revert(StepId(target)),
+            StoredAction::Repeat => history::CarriedAction::Repeat,
+            StoredAction::Restore {
                 is_col,
                 before,
                 from,
                 first,
                 last,
-            } => history::Action::Restore {
+            } => history::CarriedAction::Restore {
                 dimension: dimension(is_col),
                 before: span(before, before).ok()?.first,
                 from: StepId(from),
@@ -220,12 +224,12 @@ impl<'a> Step<'a> {
             },
         };
         let link = match self.link {
-            Link::Typed => history::Link::Typed,
-            Link::Picked(source) => history::Link::Picked(StepId(source)),
-            Link::Pulled(source) => history::Link::Pulled(StepId(source)),
-            Link::Settles => history::Link::Settles,
+            StoredLink::Typed => history::Link::Typed,
+            StoredLink::Picked(source) => history::Link::Picked(StepId(source)),
+            StoredLink::Pulled(source) => history::Link::Pulled(StepId(source)),
+            StoredLink::Settles => history::Link::Settles,
         };
-        let origin = Origin {
+        let origin = StepOrigin {
             link,
             session: self.session.map(Rc::from),
             time: self.time.map(Time),
@@ -238,11 +242,15 @@ impl<'a> Step<'a> {
     }
 }
 
-impl<'a> Pull<'a> {
+impl<'a> StoredPull<'a> {
     /// It has no ids and no digests yet.
-    pub(super) fn of(pull: &'a history::Pull, pool: &Pool) -> Pull<'a> {
-        Pull {
-            steps: pull.steps.iter().map(|step| Step::of(step, pool)).collect(),
+    pub(super) fn of(pull: &'a history::Pull, pool: &Pool) -> StoredPull<'a> {
+        StoredPull {
+            steps: pull
+                .steps
+                .iter()
+                .map(|step| StoredStep::of(step, pool))
+                .collect(),
             session: &pull.session,
             head: pull.head.0,
             taken_in: pull
@@ -255,7 +263,7 @@ impl<'a> Pull<'a> {
                 .iter()
                 .map(|(name, step)| (name.as_str(), step.0))
                 .collect(),
-            ..Pull::default()
+            ..StoredPull::default()
         }
     }
 
@@ -288,18 +296,18 @@ impl<'a> Record<'a> {
         pool: &Pool,
         buffer: &'a mut Vec<u8>,
     ) -> Record<'a> {
-        record::encode(&Amend::of(amend, pool), buffer);
-        Record::named(Role::Step, AMEND, buffer)
+        record::encode(&StoredAmend::of(amend, pool), buffer);
+        Record::named(RecordRole::Step, AMEND, buffer)
     }
 
     pub(super) fn of_pick(step: &NewStep, pool: &Pool, buffer: &'a mut Vec<u8>) -> Record<'a> {
-        record::encode(&Step::of(step, pool), buffer);
-        Record::named(Role::Step, PICK, buffer)
+        record::encode(&StoredStep::of(step, pool), buffer);
+        Record::named(RecordRole::Step, PICK, buffer)
     }
 
-    pub(super) fn of_pull(pull: &Pull, buffer: &'a mut Vec<u8>) -> Record<'a> {
+    pub(super) fn of_pull(pull: &StoredPull, buffer: &'a mut Vec<u8>) -> Record<'a> {
         record::encode(pull, buffer);
-        Record::named(Role::Change, PULL, buffer)
+        Record::named(RecordRole::Change, PULL, buffer)
     }
 
     fn of_patch(patch: &Patch, pool: &Pool, buffer: &'a mut Vec<u8>) -> Record<'a> {
@@ -330,7 +338,7 @@ impl<'a> Record<'a> {
             written: written.collect(),
         };
         record::encode(&stored, buffer);
-        Record::named(Role::Step, PATCH, buffer)
+        Record::named(RecordRole::Step, PATCH, buffer)
     }
 
     fn of_reorder(reorder: &Reorder, buffer: &'a mut Vec<u8>) -> Record<'a> {
@@ -340,7 +348,7 @@ impl<'a> Record<'a> {
             .map(|span| [span.first, span.last])
             .collect();
         record::encode(&(reorder.dimension == Dimension::Col, lines), buffer);
-        Record::named(Role::Step, ORDER, buffer)
+        Record::named(RecordRole::Step, ORDER, buffer)
     }
 
     /// How many steps it makes.

@@ -7,7 +7,7 @@ use super::named;
 use super::record::Record;
 use super::sheet::import_event;
 use crate::base::progress::Progress;
-use crate::edits::{BlankParts, Edit, Header, Lookup};
+use crate::edits::{BlankParts, Edit, JoinHeader, Lookup};
 use crate::history::{Event, Move, StepId};
 use crate::table::{Cell, Pool, Sheet, SmallEdit, Source, Texts};
 
@@ -31,7 +31,7 @@ impl<'a> Record<'a> {
             Event::Amend(ref amend) => Record::of_amend(amend, pool, buffer),
             Event::Shortcuts(ref all) => Record::of_shortcuts(all, buffer),
             Event::Pick(ref step) => Record::of_pick(step, pool, buffer),
-            Event::Pull(ref pull) => Record::of_pull(&carried::Pull::of(pull, pool), buffer),
+            Event::Pull(ref pull) => Record::of_pull(&carried::StoredPull::of(pull, pool), buffer),
             Event::Move(Move::Undo(count)) => Record::Undo { count },
             Event::Move(Move::Redo(count)) => Record::Redo { count },
             Event::Move(Move::Goto(step)) => Record::Goto { step: step.0 },
@@ -82,7 +82,7 @@ impl<'a> Record<'a> {
                 Record::of_lookup(&edit.stored(texts), taken, buffer)
             }
             // A step of format 1 may be picked or pulled, and only this kind says its rules.
-            None if let Some(&Header {
+            None if let Some(&JoinHeader {
                 rows,
                 blanks: BlankParts::Kept,
             }) = edit.as_operation() =>

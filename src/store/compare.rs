@@ -5,9 +5,9 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::carried::{PULL, Pull};
+use super::carried::{PULL, StoredPull};
 use super::error::ReadError;
-use super::reader::Records;
+use super::reader::LogRecords;
 use super::record::{self, Record};
 use crate::base::clock::Time;
 use crate::base::files;
@@ -18,12 +18,12 @@ const START_BYTES: u64 = 256;
 /// A hash of a record and of all the records before it. Copies of a session that start alike have the
 /// same digests up to where they part.
 #[derive(Default)]
-pub(super) struct Digest {
+pub(super) struct ChainHash {
     pub(super) value: u64,
     buffer: Vec<u8>,
 }
 
-impl Digest {
+impl ChainHash {
     pub(super) fn add(&mut self, time: Time, record: &Record) {
         self.buffer.clear();
         record::encode(&(time.0, record), &mut self.buffer);
@@ -41,13 +41,13 @@ pub(super) fn may_be_related(path: &Path, log: &[u8]) -> bool {
     let mut start = Vec::new();
     let read =
         files::open_plain(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start));
-    let is_unknown = || Records::new(&start).is_ok_and(|mut records| records.next() == Ok(None));
+    let is_unknown = || LogRecords::new(&start).is_ok_and(|mut records| records.next() == Ok(None));
     read.is_ok() && (are_related(log, &start) || is_unknown())
 }
 
 /// Whether both are copies of one session.
 pub(super) fn are_related(a: &[u8], b: &[u8]) -> bool {
-    let start = |log| Records::new(log).ok()?.next().ok()?;
+    let start = |log| LogRecords::new(log).ok()?.next().ok()?;
     start(a).is_some_and(|ours| Some(ours) == start(b))
 }
 
@@ -61,7 +61,7 @@ pub(super) fn holds(log: &[u8], other: &[u8], events: u64) -> bool {
 
 /// How many records the two logs start with alike, at the same times.
 pub(crate) fn shared_records(a: &[u8], b: &[u8]) -> Result<u64, ReadError> {
-    let (mut a, mut b) = (Records::new(a)?, Records::new(b)?);
+    let (mut a, mut b) = (LogRecords::new(a)?, LogRecords::new(b)?);
     let mut shared = 0;
     while let (Some(ours), Some(theirs)) = (a.next()?, b.next()?)
         && ours == theirs
@@ -73,7 +73,7 @@ pub(crate) fn shared_records(a: &[u8], b: &[u8]) -> Result<u64, ReadError> {
 
 /// Whether `log` has pulled a file that was `other` with at least so many events.
 fn has_pulled(log: &[u8], other: &[u8], events: u64) -> Result<bool, ReadError> {
-    let (mut records, mut pulled) = (Records::new(log)?, Vec::new());
+    let (mut records, mut pulled) = (LogRecords::new(log)?, Vec::new());
     while let Some((_, record)) = records.next()? {
         if let Record::Named {
             name: PULL,
@@ -82,13 +82,13 @@ fn has_pulled(log: &[u8], other: &[u8], events: u64) -> Result<bool, ReadError> 
         } = record
         {
             pulled.extend(
-                record::decode_all::<Pull>(arguments)
+                record::decode_all::<StoredPull>(arguments)
                     .unwrap_or_default()
                     .logs,
             );
         }
     }
-    let (mut records, mut digest, mut number) = (Records::new(other)?, Digest::default(), 0);
+    let (mut records, mut digest, mut number) = (LogRecords::new(other)?, ChainHash::default(), 0);
     while !pulled.is_empty()
         && let Some((time, record)) = records.next()?
     {

@@ -29,7 +29,7 @@ const SAVED_ELSEWHERE: &str = ".saved-elsewhere";
 pub(crate) struct Directory(PathBuf);
 
 /// A session file in the directory.
-pub(crate) struct Listed {
+pub(crate) struct ListedSession {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
     modified: SystemTime,
@@ -38,12 +38,12 @@ pub(crate) struct Listed {
 /// What `sessions` says of one.
 pub(crate) struct Overview {
     pub(crate) name: String,
-    pub(crate) state: State,
+    pub(crate) state: SessionState,
     pub(crate) summary: Result<Summary>,
 }
 
 #[derive(PartialEq)]
-pub(crate) enum State {
+pub(crate) enum SessionState {
     InUse,
     Unsaved,
     Saved,
@@ -175,7 +175,7 @@ impl Directory {
     }
 
     /// Oldest first. A directory that is yet to be made has none.
-    pub(super) fn read(&self) -> Result<Vec<Listed>> {
+    pub(super) fn read(&self) -> Result<Vec<ListedSession>> {
         let failed = |error| {
             Error::io("read the sessions directory", &self.0, &error).with_hint(CHOOSE_ANOTHER)
         };
@@ -192,7 +192,7 @@ impl Directory {
             // A folder may give its names and nothing else.
             match path.symlink_metadata() {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(failed(error)),
-                _ => all.extend(Listed::at(path)),
+                _ => all.extend(ListedSession::at(path)),
             }
         }
         all.sort_by_cached_key(|it| (it.modified, is_working_log(&it.path), it.name.clone()));
@@ -200,17 +200,17 @@ impl Directory {
     }
 
     /// As [`Directory::read`], for a hint or a completion, which can do without.
-    pub(crate) fn list(&self) -> Vec<Listed> {
+    pub(crate) fn list(&self) -> Vec<ListedSession> {
         self.read().unwrap_or_default()
     }
 
     /// Newest first.
     pub(crate) fn overview(&self) -> Result<Vec<Overview>> {
-        let overview = |listed: Listed| Overview {
+        let overview = |listed: ListedSession| Overview {
             state: match working_log_at(&listed.path) {
-                _ if listed.is_in_use() => State::InUse,
-                Some(_) => State::Unsaved,
-                None => State::Saved,
+                _ if listed.is_in_use() => SessionState::InUse,
+                Some(_) => SessionState::Unsaved,
+                None => SessionState::Saved,
             },
             summary: listed.summary(),
             name: listed.name,
@@ -221,21 +221,22 @@ impl Directory {
     /// What `load` takes to open the session that changed last, here or saved elsewhere.
     pub(crate) fn latest(&self) -> Result<Option<String>> {
         let here = self.read()?.pop();
-        let is_later = |it: &Listed| here.as_ref().is_none_or(|here| here.modified < it.modified);
+        let is_later =
+            |it: &ListedSession| here.as_ref().is_none_or(|here| here.modified < it.modified);
         if let Some(elsewhere) = self.saved_elsewhere().filter(is_later) {
             return Ok(Some(elsewhere.path.to_string_lossy().into()));
         }
-        Ok(
-            here.map(|Listed { name, path, .. }| match Self::is_name(&name) {
+        Ok(here.map(
+            |ListedSession { name, path, .. }| match Self::is_name(&name) {
                 true => name,
                 false => path.to_string_lossy().into(),
-            }),
-        )
+            },
+        ))
     }
 
     /// Lets [`Directory::latest`] know of the session at `path`, outside the directory.
     pub(super) fn remember(&self, path: &Path) -> io::Result<()> {
-        let saved = Listed::at(std::path::absolute(path)?).ok_or(io::ErrorKind::NotFound)?;
+        let saved = ListedSession::at(std::path::absolute(path)?).ok_or(io::ErrorKind::NotFound)?;
         if self
             .saved_elsewhere()
             .is_some_and(|known| known.modified > saved.modified)
@@ -248,9 +249,9 @@ impl Directory {
         draft.replace()
     }
 
-    fn saved_elsewhere(&self) -> Option<Listed> {
+    fn saved_elsewhere(&self) -> Option<ListedSession> {
         let note = files::open_plain(&self.0.join(SAVED_ELSEWHERE)).ok()?;
-        Listed::at(io::read_to_string(note).ok()?.into())
+        ListedSession::at(io::read_to_string(note).ok()?.into())
     }
 
     pub(super) fn unwritable(&self, error: &io::Error) -> Error {
@@ -258,10 +259,10 @@ impl Directory {
     }
 }
 
-impl Listed {
+impl ListedSession {
     /// `None` unless a plain file is there.
-    fn at(path: PathBuf) -> Option<Listed> {
-        Some(Listed {
+    fn at(path: PathBuf) -> Option<ListedSession> {
+        Some(ListedSession {
             name: path.file_stem()?.to_string_lossy().into(),
             modified: files::plain_or_absent(&path).ok()??.modified().ok()?,
             path,

@@ -4,8 +4,8 @@
 use super::error::Damage;
 use super::record::{self, Record};
 use crate::edits::{
-    BlankParts, Delete, Edit, Fill, Header, Insert, MergeRange, Replace, Resize, Selection, Set,
-    UnmergeRange,
+    BlankParts, Delete, Edit, Fill, Insert, JoinHeader, MergeRange, Replace, Resize, Selection,
+    Set, UnmergeRange,
 };
 use crate::syntax::{Extent, Extents, Line, Lines, Range};
 use crate::table::{Cell, Dimension, Pool, Size, Span};
@@ -13,7 +13,7 @@ use crate::table::{Cell, Dimension, Pool, Size, Span};
 /// The edit of one of these records. Any other is undecodable here.
 #[inline(never)]
 pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
-    let range_of = |range: record::Range| {
+    let range_of = |range: record::StoredRange| {
         Ok::<_, Damage>(Range::One(Extents {
             rows: extent(range.rows)?,
             cols: extent(range.cols)?,
@@ -61,7 +61,7 @@ pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
                 selection,
             })
         }
-        Record::Header { first, last } => Edit::new(Header {
+        Record::Header { first, last } => Edit::new(JoinHeader {
             rows: span(first, last)?,
             blanks: BlankParts::Kept,
         }),
@@ -69,18 +69,18 @@ pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
     })
 }
 
-fn extent(extent: record::Extent) -> Result<Extent, Damage> {
+fn extent(extent: record::StoredExtent) -> Result<Extent, Damage> {
     Ok(match extent {
-        record::Extent::Used => Extent::Used,
-        record::Extent::From { first } => Extent::From(line(first)?),
-        record::Extent::Closed { first, last } => Extent::Closed(span(first, last)?),
+        record::StoredExtent::Used => Extent::Used,
+        record::StoredExtent::From { first } => Extent::From(line(first)?),
+        record::StoredExtent::Closed { first, last } => Extent::Closed(span(first, last)?),
     })
 }
 
-fn dimension(along: record::Dimension) -> Dimension {
+fn dimension(along: record::StoredDimension) -> Dimension {
     match along {
-        record::Dimension::Rows => Dimension::Row,
-        record::Dimension::Cols => Dimension::Col,
+        record::StoredDimension::Rows => Dimension::Row,
+        record::StoredDimension::Cols => Dimension::Col,
     }
 }
 

@@ -70,14 +70,14 @@ fn checksum(bytes: &[u8], start: usize, payload: &[u8]) -> [u8; CRC] {
     hasher.finalize().to_le_bytes()
 }
 
-pub(super) struct Frame<'a> {
+pub(super) struct LogFrame<'a> {
     pub(super) payload: &'a [u8],
     /// The offset just past it.
     pub(super) end: usize,
 }
 
 /// The frame at `start`; `None` at the end of the file, or if only the beginning of a frame is there.
-pub(super) fn read(bytes: &[u8], start: usize) -> Result<Option<Frame<'_>>, Damage> {
+pub(super) fn read(bytes: &[u8], start: usize) -> Result<Option<LogFrame<'_>>, Damage> {
     let Some((length, rest)) = bytes[start..].split_first_chunk::<8>() else {
         return Ok(None);
     };
@@ -99,7 +99,7 @@ pub(super) fn read(bytes: &[u8], start: usize) -> Result<Option<Frame<'_>>, Dama
     match rest.first_chunk::<CRC>() {
         None => Ok(None),
         Some(check) if *check != checksum(bytes, start, payload) => Err(Damage::Checksum),
-        Some(_) => Ok(Some(Frame {
+        Some(_) => Ok(Some(LogFrame {
             payload,
             end: start + FRAME_HEAD + length + CRC,
         })),

@@ -83,7 +83,7 @@ impl Synced {
 /// How a sync ended, if the disk did not fail.
 #[derive(PartialEq)]
 #[must_use]
-pub(crate) enum Kept {
+pub(crate) enum SyncEnd {
     Yes,
     /// Something else has removed, replaced or written to the file, so it must be written anew.
     FileIsLost,
@@ -163,18 +163,18 @@ impl LogFile {
     ///
     /// A failed sync is never just tried again, because the system may have dropped the pages:
     /// the file is cut back to what is known, and the rest is written anew.
-    pub(crate) fn sync(&mut self, log: &[u8]) -> Result<Kept> {
+    pub(crate) fn sync(&mut self, log: &[u8]) -> Result<SyncEnd> {
         let (old, new) = log.split_at(self.synced.length);
         let Some(place) = self.place() else {
-            return Ok(Kept::FileIsLost);
+            return Ok(SyncEnd::FileIsLost);
         };
         if new.is_empty() {
-            return Ok(Kept::Yes);
+            return Ok(SyncEnd::Yes);
         }
         if !log.starts_with(&self.synced.header) {
             let upgraded = self.upgrade(&place, old);
-            if upgraded.map_err(|error| Error::io("upgrade", &place, &error))? != Kept::Yes {
-                return Ok(Kept::FileIsLost);
+            if upgraded.map_err(|error| Error::io("upgrade", &place, &error))? != SyncEnd::Yes {
+                return Ok(SyncEnd::FileIsLost);
             }
         }
         if let Err(error) = self.append(new) {
@@ -186,9 +186,9 @@ impl LogFile {
         let before = std::mem::replace(&mut self.synced, Synced::of(log));
         if self.place().is_none() {
             (self.synced, self.disk) = (before, None);
-            return Ok(Kept::FileIsLost);
+            return Ok(SyncEnd::FileIsLost);
         }
-        Ok(Kept::Yes)
+        Ok(SyncEnd::Yes)
     }
 
     /// Writes a lost file anew with `log`: where it was, unless what is there now holds anything
@@ -241,16 +241,16 @@ impl LogFile {
     }
 
     /// Replaces the file by `log`, which is the same events in another format.
-    fn upgrade(&mut self, place: &Path, log: &[u8]) -> io::Result<Kept> {
+    fn upgrade(&mut self, place: &Path, log: &[u8]) -> io::Result<SyncEnd> {
         let mut draft = Draft::new(place)?;
         draft.file().write_all(log)?;
         draft.file().sync_all()?;
         if self.place().is_none() {
-            return Ok(Kept::FileIsLost);
+            return Ok(SyncEnd::FileIsLost);
         }
         self.disk = Some(Box::new(draft.replace_open(&mut self.disk)?));
         (self.synced, self.has_stray_bytes) = (Synced::of(log), false);
-        Ok(Kept::Yes)
+        Ok(SyncEnd::Yes)
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {

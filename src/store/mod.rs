@@ -35,14 +35,14 @@ mod working;
 
 pub(crate) use compare::shared_records;
 pub(crate) use directory::{
-    Directory, Listed, Overview, State, data_folder, is_working_log, working_log_at,
+    Directory, ListedSession, Overview, SessionState, data_folder, is_working_log, working_log_at,
 };
 pub(crate) use error::ReadError;
 pub(crate) use journal::{ImportRecord, Journal};
 pub(crate) use lock::check_not_in_use;
 #[cfg(test)]
 pub(crate) use log_file::Disk;
-pub(crate) use log_file::{Kept, LogFile};
+pub(crate) use log_file::{LogFile, SyncEnd};
 pub(crate) use reader::{
     Logged, count_events, first_events, has_damaged_header, is_session, mend_header, read_file,
     visit_events,

@@ -9,7 +9,7 @@ use super::carried::{self, AMEND, ORDER, PATCH, PICK, PULL};
 use super::error::Damage;
 use super::formulas;
 use super::looks;
-use super::record::{self, Record, Role};
+use super::record::{self, Record, RecordRole};
 use super::sheet::{decode_sheet, encode_sheet, import_event};
 use super::shortcut::{self, SHORTCUTS};
 use crate::base::phrase::count;
@@ -34,7 +34,7 @@ const FOLLOWED: &str = "followed";
 const WAITING: &str = "waiting";
 
 impl<'a> Record<'a> {
-    pub(super) fn named(role: Role, name: &'a str, arguments: &'a [u8]) -> Record<'a> {
+    pub(super) fn named(role: RecordRole, name: &'a str, arguments: &'a [u8]) -> Record<'a> {
         Record::Named {
             role,
             name,
@@ -48,7 +48,7 @@ impl<'a> Record<'a> {
         *buffer = command.into_bytes();
         let (name, arguments) = buffer.split_at(name_length);
         Record::named(
-            Role::Step,
+            RecordRole::Step,
             str::from_utf8(name).unwrap_or_default(),
             arguments.get(1..).unwrap_or_default(),
         )
@@ -58,7 +58,7 @@ impl<'a> Record<'a> {
     pub(super) fn of_lookup(command: &str, taken: &Sheet, buffer: &'a mut Vec<u8>) -> Record<'a> {
         record::encode(&command, buffer);
         encode_sheet(taken, buffer, &Progress::default());
-        Record::named(Role::Step, LOOKUP, buffer)
+        Record::named(RecordRole::Step, LOOKUP, buffer)
     }
 
     pub(super) fn of_results(
@@ -67,7 +67,7 @@ impl<'a> Record<'a> {
         buffer: &'a mut Vec<u8>,
     ) -> Record<'a> {
         formulas::write_results(stamp, results, buffer);
-        Record::named(Role::Note, RESULTS, buffer)
+        Record::named(RecordRole::Note, RESULTS, buffer)
     }
 
     pub(super) fn of_retag(
@@ -76,24 +76,24 @@ impl<'a> Record<'a> {
         buffer: &'a mut Vec<u8>,
     ) -> Record<'a> {
         record::encode(&(name, step.map(|step| step.0)), buffer);
-        Record::named(Role::Change, TAG, buffer)
+        Record::named(RecordRole::Change, TAG, buffer)
     }
 
     pub(super) fn of_annotation(step: StepId, text: &str, buffer: &'a mut Vec<u8>) -> Record<'a> {
         record::encode(&(step.0, text), buffer);
-        Record::named(Role::Change, NOTE, buffer)
+        Record::named(RecordRole::Change, NOTE, buffer)
     }
 
     pub(super) fn of_note(note: &Note, buffer: &'a mut Vec<u8>) -> Record<'a> {
         let name = match note {
             Note::Tidy { line, purposes } => {
                 record::encode(&(line, purposes), buffer);
-                return Record::named(Role::Note, TIDY, buffer);
+                return Record::named(RecordRole::Note, TIDY, buffer);
             }
-            Note::Tidied => return Record::named(Role::Note, TIDIED, &[]),
+            Note::Tidied => return Record::named(RecordRole::Note, TIDIED, &[]),
             Note::Spared(line) => {
                 record::encode(&line.as_str(), buffer);
-                return Record::named(Role::Note, SPARED, buffer);
+                return Record::named(RecordRole::Note, SPARED, buffer);
             }
             Note::Followed { steps, lines } => {
                 record::encode(&(steps, lines.as_str()), buffer);
@@ -104,7 +104,7 @@ impl<'a> Record<'a> {
                 WAITING
             }
         };
-        Record::named(Role::Change, name, buffer)
+        Record::named(RecordRole::Change, name, buffer)
     }
 
     /// The path of the file, if this is an import.
@@ -144,7 +144,7 @@ impl<'a> Record<'a> {
             } else {
                 STYLED
             };
-        let stored = record::Source {
+        let stored = record::StoredSource {
             path,
             sheet: source.sheet.as_deref(),
             checksum: *checksum,
@@ -163,22 +163,22 @@ impl<'a> Record<'a> {
             formulas::write(&sheet.formulas, buffer);
         }
         encode_sheet(sheet, buffer, progress);
-        Record::named(Role::Step, name, buffer)
+        Record::named(RecordRole::Step, name, buffer)
     }
 }
 
 /// The event of a named record.
 pub(super) fn event(
-    role: Role,
+    role: RecordRole,
     name: &str,
     mut arguments: &[u8],
     pool: &Pool,
 ) -> Result<Event, Damage> {
     let event = match (role, name) {
-        (Role::Step, IMPORT | STYLED | STRUCTURED) => before_sheet(name, &mut arguments)
+        (RecordRole::Step, IMPORT | STYLED | STRUCTURED) => before_sheet(name, &mut arguments)
             .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok()),
         // Like a query, it changes no step. The steps after it find the results in the pool.
-        (Role::Note, RESULTS) => formulas::read_results(arguments).map(|(stamp, results)| {
+        (RecordRole::Note, RESULTS) => formulas::read_results(arguments).map(|(stamp, results)| {
             let line = format!(
                 "(worked out {})",
                 count(results.values.cells.len(), "result")
@@ -186,36 +186,36 @@ pub(super) fn event(
             pool.results().remember(stamp, results);
             Event::Query(line)
         }),
-        (Role::Change, TAG) => record::decode_all(arguments)
+        (RecordRole::Change, TAG) => record::decode_all(arguments)
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
-        (Role::Change, NOTE) => record::decode_all(arguments)
+        (RecordRole::Change, NOTE) => record::decode_all(arguments)
             .map(|(step, text): (u32, &str)| Event::Annotate(StepId(step), text.into())),
-        (Role::Note, TIDY) => record::decode_all(arguments)
+        (RecordRole::Note, TIDY) => record::decode_all(arguments)
             .map(|(line, purposes)| Event::Note(Note::Tidy { line, purposes }.into())),
-        (Role::Note, TIDIED) => arguments
+        (RecordRole::Note, TIDIED) => arguments
             .is_empty()
             .then(|| Event::Note(Note::Tidied.into())),
-        (Role::Note, SPARED) => record::decode_all::<&str>(arguments)
+        (RecordRole::Note, SPARED) => record::decode_all::<&str>(arguments)
             .map(|line| Event::Note(Note::Spared(line.into()).into())),
-        (Role::Change, FOLLOWED) => {
+        (RecordRole::Change, FOLLOWED) => {
             record::decode_all(arguments).map(|(steps, lines): (u32, &str)| {
                 let lines = lines.into();
                 Event::Note(Note::Followed { steps, lines }.into())
             })
         }
-        (Role::Change, WAITING) => record::decode_all::<&str>(arguments)
+        (RecordRole::Change, WAITING) => record::decode_all::<&str>(arguments)
             .map(|lines| Event::Note(Note::Waiting(lines.into()).into())),
-        (Role::Step, AMEND) => record::decode_all::<carried::Amend>(arguments)
+        (RecordRole::Step, AMEND) => record::decode_all::<carried::StoredAmend>(arguments)
             .and_then(|amend| Some(Event::Amend(amend.read(pool)?))),
-        (Role::Note, SHORTCUTS) => shortcut::read(arguments).map(Event::Shortcuts),
-        (Role::Step, PICK) => record::decode_all::<carried::Step>(arguments)
+        (RecordRole::Note, SHORTCUTS) => shortcut::read(arguments).map(Event::Shortcuts),
+        (RecordRole::Step, PICK) => record::decode_all::<carried::StoredStep>(arguments)
             .and_then(|step| Some(Event::Pick(step.read(pool)?.into()))),
-        (Role::Change, PULL) => record::decode_all::<carried::Pull>(arguments)
+        (RecordRole::Change, PULL) => record::decode_all::<carried::StoredPull>(arguments)
             .and_then(|pull| Some(Event::Pull(pull.read(pool)?.into()))),
-        (Role::Step, LOOKUP) => read_lookup(arguments, pool).map(Event::Edit),
-        (Role::Step, PATCH) => carried::read_patch(arguments, pool).map(Event::Edit),
-        (Role::Step, ORDER) => carried::read_reorder(arguments).map(Event::Edit),
-        (Role::Step, _) => {
+        (RecordRole::Step, LOOKUP) => read_lookup(arguments, pool).map(Event::Edit),
+        (RecordRole::Step, PATCH) => carried::read_patch(arguments, pool).map(Event::Edit),
+        (RecordRole::Step, ORDER) => carried::read_reorder(arguments).map(Event::Edit),
+        (RecordRole::Step, _) => {
             let arguments = str::from_utf8(arguments).ok();
             arguments
                 .and_then(|arguments| edits::read_stored(name, arguments, pool))
@@ -234,9 +234,11 @@ fn read_lookup(mut arguments: &[u8], pool: &Pool) -> Option<Edit> {
 }
 
 /// Fails as [`event`] does, but builds no table.
-pub(super) fn check(role: Role, name: &str, mut arguments: &[u8]) -> Result<(), Damage> {
-    if matches!((role, name), (Role::Step, IMPORT | STYLED | STRUCTURED))
-        && before_sheet(name, &mut arguments).is_some()
+pub(super) fn check(role: RecordRole, name: &str, mut arguments: &[u8]) -> Result<(), Damage> {
+    if matches!(
+        (role, name),
+        (RecordRole::Step, IMPORT | STYLED | STRUCTURED)
+    ) && before_sheet(name, &mut arguments).is_some()
     {
         return Ok(());
     }
@@ -265,7 +267,7 @@ fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, (Looks, Fo
 }
 
 fn source(arguments: &mut &[u8]) -> Option<Source> {
-    let stored: record::Source = record::decode(arguments)?;
+    let stored: record::StoredSource = record::decode(arguments)?;
     let encoding = match stored.encoding {
         Some(name) => Some(Encoding::for_label_no_replacement(name.as_bytes())?),
         None => None,

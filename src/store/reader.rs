@@ -49,7 +49,7 @@ pub(super) fn read_open_file(mut file: &File, path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) struct Records<'a> {
+pub(super) struct LogRecords<'a> {
     bytes: &'a [u8],
     /// Where the current frame starts and ends.
     frame: std::ops::Range<usize>,
@@ -59,10 +59,10 @@ pub(super) struct Records<'a> {
     read: u64,
 }
 
-impl<'a> Records<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Result<Records<'a>, ReadError> {
+impl<'a> LogRecords<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Result<LogRecords<'a>, ReadError> {
         frame::check_header(bytes)?;
-        Ok(Records {
+        Ok(LogRecords {
             bytes,
             frame: frame::HEADER..frame::HEADER,
             unread: &[],
@@ -120,7 +120,7 @@ pub(crate) fn mend_header(mut bytes: Vec<u8>) -> Option<Vec<u8>> {
 
 /// A new log, in the same format, with the first `events` events of `bytes`.
 pub(crate) fn first_events(bytes: &[u8], events: u64) -> Result<Journal, ReadError> {
-    let mut records = Records::new(bytes)?;
+    let mut records = LogRecords::new(bytes)?;
     let mut journal = Journal::resume(bytes[..frame::HEADER].to_vec());
     for _ in 0..=events {
         let (time, record) = records.next()?.ok_or(ReadError::NoEvents)?;
@@ -141,7 +141,7 @@ pub(crate) struct Logged {
 
 /// How many events a log that has been replayed holds.
 pub(crate) fn count_events(bytes: &[u8]) -> Result<u64, ReadError> {
-    let mut records = Records::new(bytes)?;
+    let mut records = LogRecords::new(bytes)?;
     while records.next()?.is_some() {}
     Ok(records.read.saturating_sub(1))
 }
@@ -153,7 +153,7 @@ pub(crate) fn visit_events(
     pool: &Pool,
     mut visit: impl FnMut(Logged) -> ControlFlow<()>,
 ) -> Result<(), ReadError> {
-    let (mut records, mut last_step) = (Records::new(bytes)?, StepId::START);
+    let (mut records, mut last_step) = (LogRecords::new(bytes)?, StepId::START);
     while records.read <= *numbers.end()
         && let Some((time, record)) = records.next()?
     {
@@ -194,7 +194,7 @@ pub(crate) struct Summary {
 }
 
 pub(super) fn summarize(bytes: &[u8]) -> Result<Summary, ReadError> {
-    let mut records = Records::new(bytes)?;
+    let mut records = LogRecords::new(bytes)?;
     let (changed, _) = records.next()?.ok_or(ReadError::NoEvents)?;
     let mut summary = Summary {
         changed,

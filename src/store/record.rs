@@ -45,32 +45,32 @@ pub(super) enum Record<'a> {
         cols: u32,
     },
     Set {
-        range: Range,
+        range: StoredRange,
         value: &'a str,
     },
     MergeRange {
-        range: Range,
+        range: StoredRange,
     },
     UnmergeRange {
-        range: Range,
+        range: StoredRange,
         fill: bool,
     },
     Replace {
-        range: Range,
+        range: StoredRange,
         old: &'a str,
         new: &'a str,
     },
     Fill {
-        range: Range,
-        along: Dimension,
+        range: StoredRange,
+        along: StoredDimension,
     },
     Insert {
-        along: Dimension,
+        along: StoredDimension,
         before: u32,
         count: u32,
     },
     Delete {
-        along: Dimension,
+        along: StoredDimension,
         first: u32,
         last: u32,
     },
@@ -78,7 +78,7 @@ pub(super) enum Record<'a> {
         first: u32,
         last: u32,
     },
-    /// `content` is an encoded [`Sheet`], so that a reader can skip it.
+    /// `content` is an encoded [`StoredSheet`], so that a reader can skip it.
     Import {
         path: &'a str,
         sheet: Option<&'a str>,
@@ -111,7 +111,7 @@ pub(super) enum Record<'a> {
     },
     /// The last kind, and the only one that needs format 2.
     Named {
-        role: Role,
+        role: RecordRole,
         name: &'a str,
         arguments: &'a Bytes,
     },
@@ -119,7 +119,7 @@ pub(super) enum Record<'a> {
 
 /// What a named record is to its session, which can be told without knowing the name.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) enum Role {
+pub(super) enum RecordRole {
     /// It makes the next step.
     Step,
     /// It changes the session in another way.
@@ -131,9 +131,9 @@ pub(super) enum Role {
     Unknown,
 }
 
-/// The arguments of a named `import`, which go on with a [`Sheet`].
+/// The arguments of a named `import`, which go on with a [`StoredSheet`].
 #[derive(Serialize, Deserialize)]
-pub(super) struct Source<'a> {
+pub(super) struct StoredSource<'a> {
     pub(super) path: &'a str,
     pub(super) sheet: Option<&'a str>,
     pub(super) checksum: u32,
@@ -143,36 +143,36 @@ pub(super) struct Source<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) enum Dimension {
+pub(super) enum StoredDimension {
     Rows,
     Cols,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Range {
-    pub(super) rows: Extent,
-    pub(super) cols: Extent,
+pub(super) struct StoredRange {
+    pub(super) rows: StoredExtent,
+    pub(super) cols: StoredExtent,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) enum Extent {
+pub(super) enum StoredExtent {
     Used,
     From { first: u32 },
     Closed { first: u32, last: u32 },
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Sheet<'a> {
+pub(super) struct StoredSheet<'a> {
     #[serde(borrow)]
     pub(super) texts: Vec<&'a str>,
-    pub(super) styles: Vec<Style<'a>>,
-    pub(super) cells: Vec<SheetCell>,
+    pub(super) styles: Vec<StoredStyle<'a>>,
+    pub(super) cells: Vec<StoredCell>,
     /// Top, left, bottom and right.
     pub(super) merges: Vec<[u32; 4]>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SheetCell {
+pub(super) struct StoredCell {
     /// Counted from the row of the cell before, or from 0.
     pub(super) rows_down: i32,
     pub(super) col: u16,
@@ -181,7 +181,7 @@ pub(super) struct SheetCell {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Style<'a> {
+pub(super) enum StoredStyle<'a> {
     Untyped,
     Text,
     Boolean,
@@ -190,22 +190,24 @@ pub(super) enum Style<'a> {
 }
 
 impl Record<'_> {
-    pub(super) fn role(&self) -> Role {
+    pub(super) fn role(&self) -> RecordRole {
         use Record::{Goto, Load, Named, Print, Query, Redo, Save, Start, Tag, Undo};
         match *self {
             Named { role, .. } => role,
-            Undo { .. } | Redo { .. } | Goto { .. } | Tag { .. } => Role::Change,
-            Start { .. } | Print { .. } | Query { .. } | Save { .. } | Load { .. } => Role::Note,
-            _ => Role::Step,
+            Undo { .. } | Redo { .. } | Goto { .. } | Tag { .. } => RecordRole::Change,
+            Start { .. } | Print { .. } | Query { .. } | Save { .. } | Load { .. } => {
+                RecordRole::Note
+            }
+            _ => RecordRole::Step,
         }
     }
 
     pub(super) fn is_step(&self) -> bool {
-        self.role() == Role::Step
+        self.role() == RecordRole::Step
     }
 
     pub(super) fn is_change(&self) -> bool {
-        self.role() != Role::Note
+        self.role() != RecordRole::Note
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 
 use super::error::{Damage, ReadError};
 use super::journal::Journal;
-use super::reader::Records;
+use super::reader::LogRecords;
 use super::record::Record;
 use crate::base::clock::Time;
 use crate::base::progress::Progress;
@@ -16,13 +16,13 @@ use crate::table::{Cell, Pool, Size, SmallEdit, Table, Texts, Translation};
 const BATCH: usize = 32_768;
 const BATCHES_AHEAD: usize = 2;
 
-struct Batch<'a> {
-    items: Vec<Item<'a>>,
+struct DecodedBatch<'a> {
+    items: Vec<Decoded<'a>>,
     /// The values of its small edits.
     values: Texts,
 }
 
-enum Item<'a> {
+enum Decoded<'a> {
     /// The time of the events that follow, and the offset of their frame.
     Place(Time, usize),
     Edit(SmallEdit),
@@ -44,7 +44,7 @@ pub(crate) fn replay(
     progress: &Progress,
     mut watch: impl FnMut(&mut History, &Event) -> Result<ControlFlow<()>, HistoryError>,
 ) -> Result<Replayed, ReadError> {
-    let mut records = Records::new(bytes)?;
+    let mut records = LogRecords::new(bytes)?;
     let history = match records.next()?.ok_or(ReadError::NoEvents)? {
         (time, Record::Start { rows, cols }) => Table::new(Size { rows, cols })
             .map(|empty| History::new(empty, time, progress.clone()))
@@ -63,17 +63,17 @@ pub(crate) fn replay(
             for item in &batch.items {
                 let damaged = |damage: Damage| damage.at(events + 1, offset);
                 let event = match *item {
-                    Item::Place(then, at) => {
+                    Decoded::Place(then, at) => {
                         (time, offset) = (then, at);
                         continue;
                     }
-                    Item::Edit(edit) => Event::Edit(Edit::Small(
+                    Decoded::Edit(edit) => Event::Edit(Edit::Small(
                         values
                             .edit(edit, history.pool())
                             .map_err(|error| damaged(error.into()))?,
                     )),
-                    Item::Print(cell) => Event::Print(cell, None),
-                    Item::Other(ref record) => record.event(history.pool()).map_err(damaged)?,
+                    Decoded::Print(cell) => Event::Print(cell, None),
+                    Decoded::Other(ref record) => record.event(history.pool()).map_err(damaged)?,
                 };
                 let watched = history
                     .apply_stored(&event, time, pace)
@@ -103,8 +103,8 @@ pub(crate) fn replay(
 
 /// Sends every record before the end or the damage, and returns how many bytes hold whole records.
 fn decode<'a>(
-    mut records: Records<'a>,
-    sender: &SyncSender<Batch<'a>>,
+    mut records: LogRecords<'a>,
+    sender: &SyncSender<DecodedBatch<'a>>,
 ) -> Result<usize, ReadError> {
     let mut place = None;
     loop {
@@ -115,14 +115,14 @@ fn decode<'a>(
                 ended => break Some(ended.map(|_| records.whole_length())),
             };
             if place.replace((time, records.offset())) != place {
-                items.push(Item::Place(time, records.offset()));
+                items.push(Decoded::Place(time, records.offset()));
             }
             // Other events are built again by the thread that applies them, which these are too large for.
             let is_large = matches!(record, Record::Import { .. } | Record::Named { .. });
             items.push(match (!is_large).then(|| record.event(&scratch)) {
-                Some(Ok(Event::Edit(Edit::Small(edit)))) => Item::Edit(edit),
-                Some(Ok(Event::Print(cell, None))) => Item::Print(cell),
-                _ => Item::Other(Box::new(record)),
+                Some(Ok(Event::Edit(Edit::Small(edit)))) => Decoded::Edit(edit),
+                Some(Ok(Event::Print(cell, None))) => Decoded::Print(cell),
+                _ => Decoded::Other(Box::new(record)),
             });
             if items.len() >= BATCH {
                 break None;
@@ -130,7 +130,7 @@ fn decode<'a>(
         };
         // Nobody listens if the replay has ended early.
         let is_heard = sender
-            .send(Batch {
+            .send(DecodedBatch {
                 items,
                 values: scratch.take_texts(),
             })

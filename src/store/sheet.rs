@@ -99,7 +99,7 @@ fn encode_list(
 }
 
 pub(super) fn decode_sheet(mut bytes: &[u8], mut looks: Looks) -> Result<Sheet, Damage> {
-    let stored: record::Sheet = record::decode(&mut bytes).ok_or(Damage::Undecodable)?;
+    let stored: record::StoredSheet = record::decode(&mut bytes).ok_or(Damage::Undecodable)?;
     let mut sheet = Sheet::default();
     if !bytes.is_empty() {
         let links: Option<Vec<[u32; 4]>> = record::decode(&mut bytes);
@@ -152,23 +152,23 @@ pub(super) fn decode_sheet(mut bytes: &[u8], mut looks: Looks) -> Result<Sheet, 
     Ok(sheet)
 }
 
-pub(super) fn stored_style(style: &Style) -> record::Style<'_> {
+pub(super) fn stored_style(style: &Style) -> record::StoredStyle<'_> {
     match style {
-        Style::Untyped => record::Style::Untyped,
-        Style::Text => record::Style::Text,
-        Style::Boolean => record::Style::Boolean,
-        Style::Number(format) => record::Style::Number { format },
-        Style::Moment(format) => record::Style::Moment { format },
+        Style::Untyped => record::StoredStyle::Untyped,
+        Style::Text => record::StoredStyle::Text,
+        Style::Boolean => record::StoredStyle::Boolean,
+        Style::Number(format) => record::StoredStyle::Number { format },
+        Style::Moment(format) => record::StoredStyle::Moment { format },
     }
 }
 
-pub(super) fn style(stored: record::Style) -> Style {
+pub(super) fn style(stored: record::StoredStyle) -> Style {
     match stored {
-        record::Style::Untyped => Style::Untyped,
-        record::Style::Text => Style::Text,
-        record::Style::Boolean => Style::Boolean,
-        record::Style::Number { format } => Style::Number(format.into()),
-        record::Style::Moment { format } => Style::Moment(format.into()),
+        record::StoredStyle::Untyped => Style::Untyped,
+        record::StoredStyle::Text => Style::Text,
+        record::StoredStyle::Boolean => Style::Boolean,
+        record::StoredStyle::Number { format } => Style::Number(format.into()),
+        record::StoredStyle::Moment { format } => Style::Moment(format.into()),
     }
 }
 
@@ -191,7 +191,7 @@ mod tests {
                 text,
                 style,
             });
-            stored.push(record::SheetCell {
+            stored.push(record::StoredCell {
                 rows_down: row as i32 - std::mem::replace(&mut above, row as i32),
                 col,
                 text: row,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{self, Record, Role};
+use super::record::{self, Record, RecordRole};
 use crate::history::{self, LineName, StepId};
 use crate::table::{Dimension, LineChange, MadeFor, Span};
 
@@ -13,28 +13,28 @@ pub(super) const SHORTCUTS: &str = "shortcuts";
 // These types are the format, like those in `record.rs`: never reorder or change a field or a variant.
 
 #[derive(Serialize, Deserialize)]
-struct Shortcut {
+struct StoredShortcut {
     step: u32,
-    names: Vec<Name>,
-    changes: Vec<Change>,
+    names: Vec<StoredLineName>,
+    changes: Vec<StoredChange>,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Name {
+enum StoredLineName {
     Id(u32),
     Counted { step: u32, count: u32, index: u32 },
     ForCell { step: u32, row: u32, col: u32 },
 }
 
 #[derive(Serialize, Deserialize)]
-struct Change {
-    kind: Kind,
+struct StoredChange {
+    kind: StoredChangeKind,
     is_col: bool,
     spans: Vec<[u32; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Kind {
+enum StoredChangeKind {
     Insert { before: u32 },
     Delete,
     Reorder,
@@ -45,72 +45,81 @@ impl<'a> Record<'a> {
         all: &[Rc<history::Shortcut>],
         buffer: &'a mut Vec<u8>,
     ) -> Record<'a> {
-        let stored = all.iter().map(|shortcut| Shortcut {
+        let stored = all.iter().map(|shortcut| StoredShortcut {
             step: shortcut.step.0,
-            names: shortcut.names.iter().copied().map(Name::of).collect(),
-            changes: shortcut.changes.iter().filter_map(Change::of).collect(),
+            names: shortcut
+                .names
+                .iter()
+                .copied()
+                .map(StoredLineName::of)
+                .collect(),
+            changes: shortcut
+                .changes
+                .iter()
+                .filter_map(StoredChange::of)
+                .collect(),
         });
         record::encode(&stored.collect::<Vec<_>>(), buffer);
-        Record::named(Role::Note, SHORTCUTS, buffer)
+        Record::named(RecordRole::Note, SHORTCUTS, buffer)
     }
 }
 
 pub(super) fn read(arguments: &[u8]) -> Option<Rc<[Rc<history::Shortcut>]>> {
-    let all: Vec<Shortcut> = record::decode_all(arguments)?;
-    let read = |stored: Shortcut| {
+    let all: Vec<StoredShortcut> = record::decode_all(arguments)?;
+    let read = |stored: StoredShortcut| {
         Some(Rc::new(history::Shortcut {
             step: StepId(stored.step),
-            names: stored.names.iter().map(Name::read).collect(),
+            names: stored.names.iter().map(StoredLineName::read).collect(),
             changes: stored
                 .changes
                 .iter()
-                .map(Change::read)
+                .map(StoredChange::read)
                 .collect::<Option<_>>()?,
         }))
     };
     all.into_iter().map(read).collect()
 }
 
-impl Name {
-    fn of(name: LineName) -> Name {
+impl StoredLineName {
+    fn of(name: LineName) -> StoredLineName {
         match name {
-            LineName::Id(id) => Name::Id(id),
+            LineName::Id(id) => StoredLineName::Id(id),
             LineName::Made(StepId(step), MadeFor::Count { count, index }) => {
-                Name::Counted { step, count, index }
+                StoredLineName::Counted { step, count, index }
             }
             LineName::Made(StepId(step), MadeFor::Cell { row, col }) => {
-                Name::ForCell { step, row, col }
+                StoredLineName::ForCell { step, row, col }
             }
         }
     }
 
     fn read(&self) -> LineName {
         match *self {
-            Name::Id(id) => LineName::Id(id),
-            Name::Counted { step, count, index } => {
+            StoredLineName::Id(id) => LineName::Id(id),
+            StoredLineName::Counted { step, count, index } => {
                 LineName::Made(StepId(step), MadeFor::Count { count, index })
             }
-            Name::ForCell { step, row, col } => {
+            StoredLineName::ForCell { step, row, col } => {
                 LineName::Made(StepId(step), MadeFor::Cell { row, col })
             }
         }
     }
 }
 
-impl Change {
+impl StoredChange {
     /// A shortcut has no other changes than these.
-    fn of(change: &LineChange) -> Option<Change> {
+    fn of(change: &LineChange) -> Option<StoredChange> {
         let (kind, dimension, spans) = match change {
             LineChange::Insert {
                 dimension,
                 before,
                 ids,
-            } => (Kind::Insert { before: *before }, dimension, ids),
-            LineChange::Delete(dimension, lines) => (Kind::Delete, dimension, lines),
-            LineChange::Reorder(dimension, order) => (Kind::Reorder, dimension, order),
+            } => (StoredChangeKind::Insert { before: *before }, dimension, ids),
+            LineChange::Delete(dimension, lines) => (StoredChangeKind::Delete, dimension, lines),
+            LineChange::Reorder(dimension, order) => (StoredChangeKind::Reorder, dimension, order),
             LineChange::Transpose | LineChange::Replace(_) => return None,
         };
-        Some(Change {
+        Some(StoredChange {
             kind,
             is_col: *dimension == Dimension::Col,
             spans: spans.iter().map(|span| [span.first, span.last]).collect(),
@@ -125,13 +134,13 @@ impl Change {
             .map(|&[first, last]| Span::new(first, last).filter(|_| first > 0));
         let spans: Rc<[Span]> = spans.collect::<Option<_>>()?;
         Some(match self.kind {
-            Kind::Insert { before } => LineChange::Insert {
+            StoredChangeKind::Insert { before } => LineChange::Insert {
                 dimension,
                 before,
                 ids: spans,
             },
-            Kind::Delete => LineChange::Delete(dimension, spans),
-            Kind::Reorder => LineChange::Reorder(dimension, spans),
+            StoredChangeKind::Delete => LineChange::Delete(dimension, spans),
+            StoredChangeKind::Reorder => LineChange::Reorder(dimension, spans),
         })
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::error::Damage;
-use super::record::{Dimension, Extent, Range, Record, Role};
+use super::record::{Record, RecordRole, StoredDimension, StoredExtent, StoredRange};
 use super::*;
 use crate::base::clock::Time;
 use crate::base::progress::Progress;
@@ -129,12 +129,12 @@ fn a_named_record_that_is_not_understood_is_newer_and_never_damage() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("newer.cellog");
     for (role, name, arguments) in [
-        (Role::Step, "LEVITATE", &b"A1"[..]),
-        (Role::Step, "TRIM", b"\xff"),
-        (Role::Step, "import", b"\x07"),
-        (Role::Change, "import", b""),
-        (Role::Note, "remark", b""),
-        (Role::Unknown, "remark", b""),
+        (RecordRole::Step, "LEVITATE", &b"A1"[..]),
+        (RecordRole::Step, "TRIM", b"\xff"),
+        (RecordRole::Step, "import", b"\x07"),
+        (RecordRole::Change, "import", b""),
+        (RecordRole::Note, "remark", b""),
+        (RecordRole::Unknown, "remark", b""),
     ] {
         let log = log_of(&[
             Record::Tag { name: "a" },
@@ -158,7 +158,7 @@ fn a_stored_expect_is_judged_again_only_by_a_new_revert_that_crosses_it() {
     let log = log_of(&[
         update(1, "a"),
         update(2, "b"),
-        Record::named(Role::Step, "EXPECT", b"A1 = z"),
+        Record::named(RecordRole::Step, "EXPECT", b"A1 = z"),
         Record::Revert { step: 2 },
         update(3, "c"),
     ]);
@@ -181,7 +181,7 @@ fn a_log_takes_format_2_with_its_first_named_record_and_loses_it_if_that_is_take
     let continued = journal.seal().to_vec();
     assert!(continued.starts_with(&old));
 
-    journal.push(&Record::named(Role::Note, "remark", b""), Time(2));
+    journal.push(&Record::named(RecordRole::Note, "remark", b""), Time(2));
     assert!(journal.seal().starts_with(&counting(700)));
     journal.truncate(continued.len());
     assert_eq!(journal.seal(), continued);
@@ -227,9 +227,9 @@ fn a_senseless_event_is_refused_with_its_number() {
         col: 1,
         value: "a",
     };
-    let backwards = Range {
-        rows: Extent::Closed { first: 5, last: 2 },
-        cols: Extent::Used,
+    let backwards = StoredRange {
+        rows: StoredExtent::Closed { first: 5, last: 2 },
+        cols: StoredExtent::Used,
     };
     for bad in [
         Record::Goto { step: 9 },
@@ -258,12 +258,12 @@ fn a_senseless_event_is_refused_with_its_number() {
         },
         Record::MergeRange { range: backwards },
         Record::Insert {
-            along: Dimension::Rows,
+            along: StoredDimension::Rows,
             before: 1,
             count: 0,
         },
         Record::Delete {
-            along: Dimension::Cols,
+            along: StoredDimension::Cols,
             first: 1,
             last: 99,
         },
@@ -289,16 +289,16 @@ fn a_senseless_event_is_refused_with_its_number() {
 /// Reserving that much would abort the program.
 #[test]
 fn a_huge_length_anywhere_in_a_pull_is_refused_and_reserves_no_memory() {
-    use super::carried::{Action, Link, PULL, Pull, Step};
+    use super::carried::{PULL, StoredAction, StoredLink, StoredPull, StoredStep};
     const HUGE: &[u8] = b"\xfd\0\0\0\0\0\0\0\x10";
 
-    let pull = Pull {
-        steps: vec![Step {
+    let pull = StoredPull {
+        steps: vec![StoredStep {
             parent: 0,
-            link: Link::Typed,
+            link: StoredLink::Typed,
             session: Some("theirs"),
             time: None,
-            action: Action::of(&Record::Update {
+            action: StoredAction::of(&Record::Update {
                 row: 1,
                 col: 1,
                 value: "a",
@@ -306,10 +306,16 @@ fn a_huge_length_anywhere_in_a_pull_is_refused_and_reserves_no_memory() {
         }],
         session: "theirs",
         tags: vec![("tag", 1)],
-        ..Pull::default()
+        ..StoredPull::default()
     };
-    let opens =
-        |arguments: &[u8]| opened(&log_of(&[Record::named(Role::Change, PULL, arguments)])).is_ok();
+    let opens = |arguments: &[u8]| {
+        opened(&log_of(&[Record::named(
+            RecordRole::Change,
+            PULL,
+            arguments,
+        )]))
+        .is_ok()
+    };
     let mut bytes = Vec::new();
     record::encode(&pull, &mut bytes);
     assert!(opens(&bytes));

@@ -7,11 +7,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::carried::{Action, Link, PICK, PULL, Pull, Step};
-use super::compare::{Digest, holds};
+use super::carried::{PICK, PULL, StoredAction, StoredLink, StoredPull, StoredStep};
+use super::compare::{ChainHash, holds};
 use super::error::{Damage, ReadError};
 use super::journal::Journal;
-use super::reader::Records;
+use super::reader::LogRecords;
 use super::record::{self, Record};
 use crate::base::clock::Time;
 use crate::history::{self, History, StepId};
@@ -20,7 +20,7 @@ use crate::table::Pool;
 /// The steps of a log that has been replayed, as they are stored.
 struct LoggedSteps<'a> {
     /// Step `n` is at index `n - 1`.
-    entries: Vec<Entry<'a>>,
+    entries: Vec<TheirRecord<'a>>,
     /// Each step with its id. A step that was typed alike in several copies has several ids.
     ids: Vec<(u32, u64)>,
     /// The digests of the logs that it has pulled, and then its own.
@@ -28,10 +28,10 @@ struct LoggedSteps<'a> {
     events: u64,
 }
 
-enum Entry<'a> {
+enum TheirRecord<'a> {
     Typed(Record<'a>),
     /// A pick or a pull added it.
-    Added(Box<Step<'a>>),
+    Added(Box<StoredStep<'a>>),
 }
 
 impl<'a> LoggedSteps<'a> {
@@ -42,7 +42,7 @@ impl<'a> LoggedSteps<'a> {
             logs: Vec::new(),
             events: 0,
         };
-        let (mut records, mut digest) = (Records::new(log)?, Digest::default());
+        let (mut records, mut digest) = (LogRecords::new(log)?, ChainHash::default());
         while let Some((time, record)) = records.next()? {
             digest.add(time, &record);
             steps.events += u64::from(!matches!(record, Record::Start { .. }));
@@ -54,18 +54,18 @@ impl<'a> LoggedSteps<'a> {
         Ok(steps)
     }
 
-    fn add(&mut self, record: Record<'a>, digest: &Digest) -> Option<()> {
+    fn add(&mut self, record: Record<'a>, digest: &ChainHash) -> Option<()> {
         match record {
             Record::Named {
                 name: PULL,
                 arguments,
                 ..
             } => {
-                let pull: Pull = record::decode_all(arguments)?;
+                let pull: StoredPull = record::decode_all(arguments)?;
                 for (index, step) in pull.steps.into_iter().enumerate() {
                     // A step with a time of its own was made elsewhere, and its id is in `pull.ids`.
                     let id = step.time.is_none().then(|| digest.of_part(index));
-                    self.push(Entry::Added(step.into()), id);
+                    self.push(TheirRecord::Added(step.into()), id);
                 }
                 self.ids.extend(pull.ids);
                 self.logs.extend(pull.logs);
@@ -76,17 +76,17 @@ impl<'a> LoggedSteps<'a> {
                 ..
             } => {
                 self.push(
-                    Entry::Added(record::decode_all(arguments)?),
+                    TheirRecord::Added(record::decode_all(arguments)?),
                     Some(digest.value),
                 );
             }
-            _ if record.is_step() => self.push(Entry::Typed(record), Some(digest.value)),
+            _ if record.is_step() => self.push(TheirRecord::Typed(record), Some(digest.value)),
             _ => {}
         }
         Some(())
     }
 
-    fn push(&mut self, entry: Entry<'a>, id: Option<u64>) {
+    fn push(&mut self, entry: TheirRecord<'a>, id: Option<u64>) {
         self.entries.push(entry);
         self.ids
             .extend(id.map(|id| (self.entries.len() as u32, id)));
@@ -108,7 +108,7 @@ impl<'a> LoggedSteps<'a> {
     }
 
     /// The least id of each step, including those that `pull` adds. All copies agree on the least.
-    fn least_ids_after(&self, pull: &Pull) -> Vec<u64> {
+    fn least_ids_after(&self, pull: &StoredPull) -> Vec<u64> {
         let mut least_ids = vec![u64::MAX; self.entries.len() + pull.steps.len() + 1];
         for &(step, id) in self.ids.iter().chain(&pull.ids) {
             if let Some(least) = least_ids.get_mut(step as usize) {
@@ -119,15 +119,15 @@ impl<'a> LoggedSteps<'a> {
     }
 
     /// A step in the form that a pull stores, with this log's step numbers. `history` is this log's.
-    fn step(&self, step: StepId, history: &History) -> Step<'a> {
+    fn step(&self, step: StepId, history: &History) -> StoredStep<'a> {
         match &self.entries[step.0 as usize - 1] {
-            Entry::Added(step) => Step::clone(step),
-            Entry::Typed(record) => Step {
+            TheirRecord::Added(step) => StoredStep::clone(step),
+            TheirRecord::Typed(record) => StoredStep {
                 parent: history.tree().parent(step).unwrap_or_default().0,
-                link: Link::Typed,
+                link: StoredLink::Typed,
                 session: None,
                 time: None,
-                action: Action::of(record),
+                action: StoredAction::of(record),
             },
         }
     }
@@ -141,7 +141,7 @@ pub(crate) struct SessionCopy<'a, 'h> {
 
 /// The other copy's steps in our numbering, and the record of the pull that adds those which we lack.
 pub(crate) struct TheirSteps<'a> {
-    pull: Pull<'a>,
+    pull: StoredPull<'a>,
     /// Our number for each of their steps.
     numbers: Vec<u32>,
     /// The least id of each step, by our numbers.
@@ -165,10 +165,10 @@ impl<'a> TheirSteps<'a> {
         let known = our_steps.steps_by_id();
         let mut numbers = their_steps.numbers_among(&known);
         let mut unshared = unshared_children(ours.history, &numbers);
-        let mut pull = Pull {
+        let mut pull = StoredPull {
             session,
             head: ours.history.head().0,
-            ..Pull::default()
+            ..StoredPull::default()
         };
         for their_step in (1..numbers.len() as u32).map(StepId) {
             if numbers[their_step.0 as usize] != 0 {
@@ -179,7 +179,7 @@ impl<'a> TheirSteps<'a> {
             let siblings = unshared.entry(step.parent).or_default();
             let typed_alike = siblings.iter().position(|&our_step| {
                 let own = our_steps.step(our_step, ours.history);
-                (own.link, step.link) == (Link::Typed, Link::Typed)
+                (own.link, step.link) == (StoredLink::Typed, StoredLink::Typed)
                     && own.action == step.action
                     && mean_the_same(our_step, their_step)
             });
@@ -241,7 +241,7 @@ impl<'a> TheirSteps<'a> {
         pool: &Pool,
         time: Time,
     ) {
-        let (mut pull, rest) = (self.pull, Pull::of(rest, pool));
+        let (mut pull, rest) = (self.pull, StoredPull::of(rest, pool));
         pull.steps.extend(rest.steps);
         pull.taken_in.extend(rest.taken_in);
         (pull.head, pull.tags) = (rest.head, rest.tags);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::compare::{holds, may_be_related};
-use super::directory::{Directory, Listed, WORKING_PREFIX, is_working_log, working_log_at};
+use super::directory::{Directory, ListedSession, WORKING_PREFIX, is_working_log, working_log_at};
 use super::lock::{check_not_in_use, hold, hold_unused};
 use super::log_file::LogFile;
 use super::reader::{read_file, read_open_file, summarize};
@@ -47,7 +47,7 @@ impl Directory {
     }
 
     /// Removes what ended runs left and nobody needs, and returns their working logs that must stay.
-    pub(crate) fn tidy(&self) -> Result<Vec<Listed>> {
+    pub(crate) fn tidy(&self) -> Result<Vec<ListedSession>> {
         remove_abandoned_drafts(self.path());
         let mut unsaved = Vec::new();
         for listed in self.read()? {

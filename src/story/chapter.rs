@@ -6,19 +6,19 @@ use foldhash::HashMap;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::frame::Frame;
+use super::frame::StoryFrame;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::{Reason, explain_cells};
-use crate::table::{Cell, Dimension, Input, Table, Value};
+use crate::table::{Cell, Dimension, InputCell, Table, Value};
 
 /// In place of a line's earlier position: the step made it, or it was not among those that are shown.
 const NEW: i64 = -1;
 const OUT_OF_SIGHT: i64 = -2;
 
 #[derive(Serialize)]
-pub(super) struct Heading {
+pub(super) struct ChapterHeading {
     pub(super) step: u32,
     pub(super) command: String,
     pub(super) answer: String,
@@ -29,7 +29,7 @@ pub(super) struct Heading {
 #[derive(Serialize)]
 pub(super) struct Chapter {
     #[serde(flatten)]
-    heading: Heading,
+    heading: ChapterHeading,
     /// The rows and the columns that are in use.
     used: [u32; 2],
     /// For the shown rows and then the columns, where each stood before. A run is `[first, count]`.
@@ -63,7 +63,7 @@ enum How {
 
 /// The same for most cells of a column, so it is stored once.
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Origin {
+pub(super) struct CellOrigin {
     how: How,
     /// The cells of the table before that it came from, each by its distance in rows and columns.
     from: Vec<[i64; 2]>,
@@ -74,10 +74,10 @@ pub(super) struct Origin {
 pub(super) struct Chapters {
     pub(super) list: Vec<Chapter>,
     /// The table after the last of them, and its merges.
-    frame: Frame,
+    frame: StoryFrame,
     merges: Vec<Vec<[u32; 4]>>,
     texts: HashMap<Value, usize>,
-    origins: HashMap<Origin, usize>,
+    origins: HashMap<CellOrigin, usize>,
 }
 
 impl Chapter {
@@ -86,20 +86,20 @@ impl Chapter {
     }
 }
 
-impl Origin {
-    fn plain(how: How) -> Origin {
-        Origin {
+impl CellOrigin {
+    fn plain(how: How) -> CellOrigin {
+        CellOrigin {
             how,
             from: Vec::new(),
             imported: Vec::new(),
         }
     }
 
-    fn of(cell: Cell, reason: Reason, inputs: &[Input]) -> Origin {
+    fn of(cell: Cell, reason: Reason, inputs: &[InputCell]) -> CellOrigin {
         let distance = |to: Cell| {
             [(to.row, cell.row), (to.col, cell.col)].map(|(a, b)| i64::from(a) - i64::from(b))
         };
-        let mut origin = Origin::plain(match reason {
+        let mut origin = CellOrigin::plain(match reason {
             Reason::Replaced { .. } => How::Turned,
             _ if !inputs.is_empty() => How::Computed,
             _ => How::Written,
@@ -114,8 +114,8 @@ impl Origin {
         }
         for input in inputs {
             match *input {
-                Input::Cell(from) => origin.from.push(distance(from)),
-                Input::Imported(from) => origin.imported.push([from.row - 1, from.col - 1]),
+                InputCell::Cell(from) => origin.from.push(distance(from)),
+                InputCell::Imported(from) => origin.imported.push([from.row - 1, from.col - 1]),
             }
         }
         origin
@@ -124,11 +124,11 @@ impl Origin {
 
 impl Chapters {
     /// The first has the whole of `table`.
-    pub(super) fn new(heading: Heading, table: &Table) -> Chapters {
-        let frame = Frame::of(table);
+    pub(super) fn new(heading: ChapterHeading, table: &Table) -> Chapters {
+        let frame = StoryFrame::of(table);
         let cells = cells_of(&frame).filter(|&cell| frame.value(cell).is_some());
         let cells = cells
-            .map(|cell| (cell, Origin::plain(How::Imported)))
+            .map(|cell| (cell, CellOrigin::plain(How::Imported)))
             .collect();
         let lines = Dimension::BOTH.map(|it| runs(vec![NEW; frame.shown.along(it) as usize]));
         let mut chapters = Chapters {
@@ -145,12 +145,12 @@ impl Chapters {
     /// Adds the step that leads to `table`. It has no `edit` if it stands for several.
     pub(super) fn add(
         &mut self,
-        heading: Heading,
+        heading: ChapterHeading,
         edit: Option<&Edit>,
         table: &Table,
         progress: &Progress,
     ) -> Result<()> {
-        let old = std::mem::replace(&mut self.frame, Frame::of(table));
+        let old = std::mem::replace(&mut self.frame, StoryFrame::of(table));
         let (new, turned) = (&self.frame, self.frame.is_turned_from(&old));
         let [rows, cols] = Dimension::BOTH.map(|it| new.lines_in(&old, it));
         let (mut changed, mut cells) = (Vec::new(), Vec::new());
@@ -167,7 +167,7 @@ impl Chapters {
             if value != place.and_then(|place| old.value(place)) {
                 changed.push(cell);
             } else if value.is_some() && place.is_some_and(|place| !old.shown.holds(place)) {
-                cells.push((cell, Origin::plain(How::Unseen)));
+                cells.push((cell, CellOrigin::plain(How::Unseen)));
             }
         }
         let reasons = match edit.filter(|_| !changed.is_empty()) {
@@ -175,8 +175,8 @@ impl Chapters {
             None => vec![None; changed.len()],
         };
         for (cell, reason) in changed.into_iter().zip(reasons) {
-            let origin = reason.map(|(reason, inputs)| Origin::of(cell, reason, &inputs));
-            cells.push((cell, origin.unwrap_or(Origin::plain(How::Written))));
+            let origin = reason.map(|(reason, inputs)| CellOrigin::of(cell, reason, &inputs));
+            cells.push((cell, origin.unwrap_or(CellOrigin::plain(How::Written))));
         }
         let lines = [(Dimension::Row, rows), (Dimension::Col, cols)].map(|(dimension, lines)| {
             let shown = old.shown.along(if turned {
@@ -204,11 +204,11 @@ impl Chapters {
 
     fn push(
         &mut self,
-        heading: Heading,
+        heading: ChapterHeading,
         lines: [Vec<Json>; 2],
         deleted: [Vec<Json>; 2],
         turned: bool,
-        cells: Vec<(Cell, Origin)>,
+        cells: Vec<(Cell, CellOrigin)>,
     ) {
         let (frame, mut runs) = (&self.frame, Vec::new());
         let texts = frame.table.pool().texts();
@@ -244,7 +244,7 @@ impl Chapters {
     }
 
     /// By their indexes.
-    pub(super) fn origins(&self) -> Vec<&Origin> {
+    pub(super) fn origins(&self) -> Vec<&CellOrigin> {
         let mut origins = Vec::from_iter(self.origins.keys());
         origins.sort_by_key(|origin| self.origins[*origin]);
         origins
@@ -252,7 +252,7 @@ impl Chapters {
 }
 
 /// Those that are shown, column by column.
-fn cells_of(frame: &Frame) -> impl Iterator<Item = Cell> + use<> {
+fn cells_of(frame: &StoryFrame) -> impl Iterator<Item = Cell> + use<> {
     let shown = frame.shown;
     (1..=shown.cols).flat_map(move |col| (1..=shown.rows).map(move |row| Cell { row, col }))
 }

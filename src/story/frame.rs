@@ -6,7 +6,7 @@ pub(super) const MOST_ROWS: u32 = 10_000;
 pub(super) const MOST_COLS: u32 = 200;
 pub(super) const MOST_CELLS: u32 = 200_000;
 
-pub(super) struct Frame {
+pub(super) struct StoryFrame {
     pub(super) table: Table,
     pub(super) used: Size,
     /// The part from A1 that is shown.
@@ -14,12 +14,12 @@ pub(super) struct Frame {
     columns: Vec<Vec<Content>>,
 }
 
-impl Frame {
-    pub(super) fn of(table: &Table) -> Frame {
+impl StoryFrame {
+    pub(super) fn of(table: &Table) -> StoryFrame {
         let used = table.used();
         let cols = used.cols.min(MOST_COLS);
         let rows = used.rows.min(MOST_ROWS).min(MOST_CELLS / cols.max(1));
-        Frame {
+        StoryFrame {
             table: table.clone(),
             used,
             shown: Size { rows, cols },
@@ -39,12 +39,12 @@ impl Frame {
     }
 
     /// Whether its rows are the columns of `other`.
-    pub(super) fn is_turned_from(&self, other: &Frame) -> bool {
+    pub(super) fn is_turned_from(&self, other: &StoryFrame) -> bool {
         self.table.layout().is_transpose_of(other.table.layout())
     }
 
     /// For each of its shown lines, where that stands in `other`, if it is there.
-    pub(super) fn lines_in(&self, other: &Frame, dimension: Dimension) -> Vec<Option<u32>> {
+    pub(super) fn lines_in(&self, other: &StoryFrame, dimension: Dimension) -> Vec<Option<u32>> {
         let Some(shown) = Span::new(1, self.shown.along(dimension)) else {
             return Vec::new();
         };

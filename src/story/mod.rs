@@ -20,7 +20,7 @@ use crate::base::text::cut;
 use crate::edits::{Edit, Effect};
 use crate::history::{History, StepId};
 use crate::table::Table;
-use chapter::{Chapter, Chapters, Heading};
+use chapter::{Chapter, ChapterHeading, Chapters};
 
 /// The earlier steps of a longer session are told as one.
 const MOST_STEPS: usize = 1000;
@@ -39,10 +39,10 @@ pub(crate) struct Story {
 
 /// What the page's script reads.
 #[derive(Serialize)]
-struct Data<'a> {
+struct PageData<'a> {
     title: &'a str,
     chapters: &'a [Chapter],
-    origins: Vec<&'a chapter::Origin>,
+    origins: Vec<&'a chapter::CellOrigin>,
 }
 
 impl Story {
@@ -71,13 +71,13 @@ impl Story {
             make_all(std::slice::from_ref(step), &mut table, progress)?;
             let command = cut(&edit.spell(&table.pool().texts()), LONGEST_COMMAND).to_string();
             let answer = edit.answer(&Effect::new(before, table.clone(), progress)?);
-            let heading = Heading {
+            let heading = ChapterHeading {
                 answer: without_advice(&answer).into(),
                 ..heading(history, *id, command)
             };
             chapters.add(heading, Some(edit), &table, progress)?;
         }
-        let data = Data {
+        let data = PageData {
             title: &title,
             chapters: &chapters.list,
             origins: chapters.origins(),
@@ -116,8 +116,8 @@ fn title_of(table: &Table) -> String {
     }
 }
 
-fn heading(history: &History, step: StepId, command: String) -> Heading {
-    Heading {
+fn heading(history: &History, step: StepId, command: String) -> ChapterHeading {
+    ChapterHeading {
         step: step.0,
         command,
         answer: String::new(),
@@ -133,7 +133,7 @@ fn without_advice(answer: &str) -> &str {
     start.map_or(answer, |start| start.trim_end_matches([' ', ',', ';']))
 }
 
-fn page_with(data: &Data) -> io::Result<String> {
+fn page_with(data: &PageData) -> io::Result<String> {
     let json = serde_json::to_string(data)?;
     // With no `<` in it, no text can end the element that it stands in.
     let mut embedded = json.replace('<', "\\u003c");

@@ -25,7 +25,7 @@ impl Condition {
                 (clause.test.look_doubt(table))
                     .or_else(|| self.copy_without_look(clause, table))
                     .or_else(of_pattern)
-                    .or_else(|| Comparison::new(self, clauses, clause, table)?.doubt())
+                    .or_else(|| OrderTest::new(self, clauses, clause, table)?.doubt())
             })
         })
     }
@@ -76,7 +76,7 @@ impl Condition {
 }
 
 /// A test with `<` or `>`, and the cells that it is tried on.
-struct Comparison<'a> {
+struct OrderTest<'a> {
     condition: &'a Condition,
     /// The test's own clause, and all those that are joined to it by `AND`.
     clause: &'a Clause,
@@ -91,13 +91,13 @@ struct Comparison<'a> {
     range: String,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> OrderTest<'a> {
     fn new(
         condition: &'a Condition,
         joined: &'a [Clause],
         clause: &'a Clause,
         table: &'a Table,
-    ) -> Option<Comparison<'a>> {
+    ) -> Option<OrderTest<'a>> {
         let (bound, across) = (clause.test.bound()?, condition.dimension().across());
         let lines = condition.tried(table)?;
         let (area, range) = match &clause.place {
@@ -107,7 +107,7 @@ impl<'a> Comparison<'a> {
                 (lines.with(across, Span::one(at)), line.values(across))
             }
         };
-        Some(Comparison {
+        Some(OrderTest {
             condition,
             clause,
             joined,

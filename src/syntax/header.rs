@@ -49,7 +49,7 @@ pub(crate) fn bracketed(name: &str) -> String {
 /// The names in row 1, for finding many columns at the cost of reading them once.
 pub(crate) struct Header<'t> {
     pub(super) table: &'t Table,
-    /// For each [`Form`], the columns by their names in that form, once a search has needed them.
+    /// For each [`NameForm`], the columns by their names in that form, once a search has needed them.
     indexes: [OnceCell<HashMap<String, Vec<u32>>>; 4],
     used_cols: OnceCell<u32>,
     has_searched: Cell<bool>,
@@ -57,7 +57,7 @@ pub(crate) struct Header<'t> {
 
 /// A way to write a name, in which two that are spelled differently may be the same.
 #[derive(Clone, Copy)]
-enum Form {
+enum NameForm {
     Exact,
     Caseless,
     Loose,
@@ -65,13 +65,13 @@ enum Form {
     Outline,
 }
 
-impl Form {
+impl NameForm {
     fn of(self, name: &str) -> String {
         match self {
-            Form::Exact => name.into(),
-            Form::Caseless => caseless(name),
-            Form::Loose => loosely(name),
-            Form::Outline => outline(name),
+            NameForm::Exact => name.into(),
+            NameForm::Caseless => caseless(name),
+            NameForm::Loose => loosely(name),
+            NameForm::Outline => outline(name),
         }
     }
 }
@@ -92,7 +92,7 @@ impl<'t> Header<'t> {
     }
 
     /// The columns whose header is the same as `name` in this form, from the left.
-    fn columns(&self, form: Form, name: &str) -> &[u32] {
+    fn columns(&self, form: NameForm, name: &str) -> &[u32] {
         let index = self.indexes[form as usize].get_or_init(|| {
             let texts = self.table.pool().texts();
             let mut index: HashMap<String, Vec<u32>> = HashMap::default();
@@ -114,8 +114,8 @@ impl<'t> Header<'t> {
     /// months. There are none for any other name, or if a column has just this one.
     pub(super) fn columns_like(&self, name: &str) -> &[u32] {
         match name.strip_prefix("LIKE ") {
-            Some(like) if self.columns(Form::Loose, name).is_empty() => {
-                self.columns(Form::Outline, like)
+            Some(like) if self.columns(NameForm::Loose, name).is_empty() => {
+                self.columns(NameForm::Outline, like)
             }
             _ => &[],
         }
@@ -124,7 +124,7 @@ impl<'t> Header<'t> {
     /// The columns with just this header or, failing that, with it in another case or spacing.
     fn candidates(&self, name: &str) -> &[u32] {
         // Form by form, so that a name which fits one column by its case and spacing never fits two.
-        let forms = [Form::Exact, Form::Caseless, Form::Loose].into_iter();
+        let forms = [NameForm::Exact, NameForm::Caseless, NameForm::Loose].into_iter();
         let mut found = forms.map(|form| self.columns(form, name));
         found
             .find(|cols| !cols.is_empty())
@@ -178,7 +178,8 @@ impl<'t> Header<'t> {
             return inside;
         }
         let label = Dimension::Col.label(col);
-        let is_mere_letter = || label.len() == 1 && self.columns(Form::Exact, &label).is_empty();
+        let is_mere_letter =
+            || label.len() == 1 && self.columns(NameForm::Exact, &label).is_empty();
         if inside.is_ok() && letters == Letters::DoubtedIfPlain && is_mere_letter() {
             return inside;
         }
@@ -217,7 +218,7 @@ impl<'t> Header<'t> {
 
     /// What to type in place of a bare word, if it is some column's header.
     fn brackets_hint(&self, word: &str) -> Option<String> {
-        let name = self.shown(*self.columns(Form::Loose, word).first()?);
+        let name = self.shown(*self.columns(NameForm::Loose, word).first()?);
         Some(format!("for the column with that name, write {name}"))
     }
 }

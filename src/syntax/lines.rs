@@ -19,7 +19,7 @@ pub(crate) enum Line {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum Item {
+enum LineItem {
     One(Line),
     /// The ends may come in any order.
     Between(Line, Line),
@@ -31,7 +31,7 @@ enum Item {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Lines {
     dimension: Dimension,
-    items: Vec<Item>,
+    items: Vec<LineItem>,
 }
 
 impl Line {
@@ -126,35 +126,35 @@ impl Line {
     }
 }
 
-impl Item {
-    fn of(span: Span) -> Item {
+impl LineItem {
+    fn of(span: Span) -> LineItem {
         match span.len() {
-            1 => Item::One(Line::At(span.first)),
-            _ => Item::Between(Line::At(span.first), Line::At(span.last)),
+            1 => LineItem::One(Line::At(span.first)),
+            _ => LineItem::Between(Line::At(span.first), Line::At(span.last)),
         }
     }
 
     /// Its lines, if they are known without a table.
     fn fixed(&self) -> Option<Span> {
         match *self {
-            Item::One(Line::At(line)) => Some(Span::one(line)),
-            Item::Between(Line::At(a), Line::At(b)) => Some(Span::between(a, b)),
+            LineItem::One(Line::At(line)) => Some(Span::one(line)),
+            LineItem::Between(Line::At(a), Line::At(b)) => Some(Span::between(a, b)),
             _ => None,
         }
     }
 
     fn ends(&self) -> [&Line; 2] {
         match self {
-            Item::One(line) | Item::From(line) => [line, line],
-            Item::Between(a, b) => [a, b],
+            LineItem::One(line) | LineItem::From(line) => [line, line],
+            LineItem::Between(a, b) => [a, b],
         }
     }
 
-    fn map(self, change: impl Fn(Line) -> Line) -> Item {
+    fn map(self, change: impl Fn(Line) -> Line) -> LineItem {
         match self {
-            Item::One(line) => Item::One(change(line)),
-            Item::Between(a, b) => Item::Between(change(a), change(b)),
-            Item::From(line) => Item::From(change(line)),
+            LineItem::One(line) => LineItem::One(change(line)),
+            LineItem::Between(a, b) => LineItem::Between(change(a), change(b)),
+            LineItem::From(line) => LineItem::From(change(line)),
         }
     }
 }
@@ -163,22 +163,22 @@ impl Lines {
     pub(crate) fn of(dimension: Dimension, span: Span) -> Lines {
         Lines {
             dimension,
-            items: vec![Item::of(span)],
+            items: vec![LineItem::of(span)],
         }
     }
 
     /// `None` if there are none, as for the three below.
-    fn of_items(dimension: Dimension, items: impl IntoIterator<Item = Item>) -> Option<Lines> {
+    fn of_items(dimension: Dimension, items: impl IntoIterator<Item = LineItem>) -> Option<Lines> {
         let items = Vec::from_iter(items);
         (!items.is_empty()).then_some(Lines { dimension, items })
     }
 
     pub(crate) fn of_spans(dimension: Dimension, spans: &[Span]) -> Option<Lines> {
-        Lines::of_items(dimension, spans.iter().copied().map(Item::of))
+        Lines::of_items(dimension, spans.iter().copied().map(LineItem::of))
     }
 
     pub(crate) fn of_each(dimension: Dimension, lines: Vec<Line>) -> Option<Lines> {
-        Lines::of_items(dimension, lines.into_iter().map(Item::One))
+        Lines::of_items(dimension, lines.into_iter().map(LineItem::One))
     }
 
     pub(crate) fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<Lines> {
@@ -188,13 +188,13 @@ impl Lines {
 
     /// The columns from one to another.
     pub(crate) fn between(first: Line, last: Line) -> Lines {
-        let (dimension, items) = (Dimension::Col, vec![Item::Between(first, last)]);
+        let (dimension, items) = (Dimension::Col, vec![LineItem::Between(first, last)]);
         Lines { dimension, items }
     }
 
     /// The columns from this one on.
     pub(crate) fn onwards(first: Line) -> Lines {
-        let (dimension, items) = (Dimension::Col, vec![Item::From(first)]);
+        let (dimension, items) = (Dimension::Col, vec![LineItem::From(first)]);
         Lines { dimension, items }
     }
 
@@ -215,12 +215,16 @@ impl Lines {
 
     /// Whether a part is more than one line by itself.
     pub(crate) fn has_span(&self) -> bool {
-        self.items.iter().any(|item| !matches!(item, Item::One(_)))
+        self.items
+            .iter()
+            .any(|item| !matches!(item, LineItem::One(_)))
     }
 
     /// Whether a part runs to the last line in use.
     pub(crate) fn is_open(&self) -> bool {
-        self.items.iter().any(|item| matches!(item, Item::From(_)))
+        self.items
+            .iter()
+            .any(|item| matches!(item, LineItem::From(_)))
     }
 
     pub(crate) fn parse(dimension: Dimension, mut text: &str) -> Option<Lines> {
@@ -228,12 +232,12 @@ impl Lines {
         loop {
             let first = Line::parse(dimension, &mut text)?;
             items.push(match text.strip_prefix(':') {
-                None => Item::One(first),
+                None => LineItem::One(first),
                 Some(rest) => {
                     text = rest;
                     match rest.is_empty() || rest.starts_with(',') {
-                        true => Item::From(first),
-                        false => Item::Between(first, Line::parse(dimension, &mut text)?),
+                        true => LineItem::From(first),
+                        false => LineItem::Between(first, Line::parse(dimension, &mut text)?),
                     }
                 }
             });
@@ -265,8 +269,8 @@ impl Lines {
     /// The lines, if each is given on its own.
     pub(crate) fn into_each(self) -> Option<Vec<Line>> {
         let line = |item| match item {
-            Item::One(line) => Some(line),
-            Item::Between(a, b) if a == b => Some(a),
+            LineItem::One(line) => Some(line),
+            LineItem::Between(a, b) if a == b => Some(a),
             _ => None,
         };
         self.items.into_iter().map(line).collect()
@@ -274,12 +278,12 @@ impl Lines {
 
     /// The spans as they are listed, if they are known without a table.
     pub(crate) fn fixed(&self) -> Option<Vec<Span>> {
-        self.items.iter().map(Item::fixed).collect()
+        self.items.iter().map(LineItem::fixed).collect()
     }
 
     /// Those of the spans that are known without a table.
     pub(super) fn fixed_parts(&self) -> impl Iterator<Item = Span> {
-        self.items.iter().filter_map(Item::fixed)
+        self.items.iter().filter_map(LineItem::fixed)
     }
 
     /// The span, if it is a single one that is known without a table.
@@ -292,13 +296,16 @@ impl Lines {
     }
 
     pub(crate) fn has_name(&self) -> bool {
-        self.items.iter().flat_map(Item::ends).any(Line::is_named)
+        self.items
+            .iter()
+            .flat_map(LineItem::ends)
+            .any(Line::is_named)
     }
 
     /// Whether it has a word that is neither letters nor a name, and has a digit.
     pub(super) fn has_stray_digit(&self) -> bool {
         let is_stray = |line: &Line| matches!(line, Line::Bare(word) if word.contains(|c: char| c.is_ascii_digit()));
-        self.items.iter().flat_map(Item::ends).any(is_stray)
+        self.items.iter().flat_map(LineItem::ends).any(is_stray)
     }
 
     /// The spans in `table`, as they are listed. An open end past the used area gives none.
@@ -307,22 +314,22 @@ impl Lines {
         let position = |line: &Line| line.resolve_in(&header, self.dimension, letters);
         let mut spans = Vec::new();
         for item in &self.items {
-            if let Item::One(Line::Named(name)) = item
+            if let LineItem::One(Line::Named(name)) = item
                 && let alike @ [_, ..] = header.columns_like(name)
             {
                 spans.extend(Span::coalesce(alike.iter().copied().map(Span::one)));
                 continue;
             }
             spans.extend(match item {
-                Item::One(line) => Some(Span::one(position(line)?)),
-                Item::Between(a, b) => Some(Span::between(position(a)?, position(b)?)),
+                LineItem::One(line) => Some(Span::one(position(line)?)),
+                LineItem::Between(a, b) => Some(Span::between(position(a)?, position(b)?)),
                 // A list of all the lines of a full table may end in "and any others", as in `3,1:2,4:`.
-                Item::From(Line::At(first))
+                LineItem::From(Line::At(first))
                     if self.items.len() > 1 && *first == table.size().along(self.dimension) + 1 =>
                 {
                     None
                 }
-                Item::From(first) => {
+                LineItem::From(first) => {
                     let last =
                         last_in_use.get_or_insert_with(|| table.used().along(self.dimension));
                     Span::new(position(first)?, *last)
@@ -338,19 +345,24 @@ impl Lines {
         let mut items = Vec::new();
         for item in &self.items {
             if let Some(span) = item.fixed() {
-                items.extend(follower.lines(dimension, span)?.into_iter().map(Item::of));
+                items.extend(
+                    follower
+                        .lines(dimension, span)?
+                        .into_iter()
+                        .map(LineItem::of),
+                );
                 continue;
             }
             match item.clone() {
-                Item::From(Line::At(first)) => {
+                LineItem::From(Line::At(first)) => {
                     let (ahead, from) = follower.onwards(dimension, first)?;
-                    items.extend(ahead.into_iter().map(Item::of));
-                    items.push(Item::From(Line::At(from)));
+                    items.extend(ahead.into_iter().map(LineItem::of));
+                    items.push(LineItem::From(Line::At(from)));
                 }
-                Item::Between(mut a, mut b) => {
+                LineItem::Between(mut a, mut b) => {
                     a.follow(dimension, follower)?;
                     b.follow(dimension, follower)?;
-                    items.push(Item::Between(a, b));
+                    items.push(LineItem::Between(a, b));
                 }
                 named => items.push(named),
             }
@@ -370,9 +382,9 @@ impl fmt::Display for Lines {
             f.write_str(if index == 0 { "" } else { "," })?;
             match (item.fixed(), item) {
                 (Some(span), _) => f.write_str(&self.dimension.span_label(span))?,
-                (_, Item::One(line)) => f.write_str(&spell(line))?,
-                (_, Item::Between(a, b)) => write!(f, "{}:{}", spell(a), spell(b))?,
-                (_, Item::From(first)) => write!(f, "{}:", spell(first))?,
+                (_, LineItem::One(line)) => f.write_str(&spell(line))?,
+                (_, LineItem::Between(a, b)) => write!(f, "{}:{}", spell(a), spell(b))?,
+                (_, LineItem::From(first)) => write!(f, "{}:", spell(first))?,
             }
         }
         Ok(())

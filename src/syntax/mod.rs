@@ -23,16 +23,16 @@ mod words;
 
 pub(crate) use arguments::Arguments;
 pub(crate) use condition::{Clause, Condition, Matches};
-pub(crate) use expression::{Aspect, Case, Expression, FUNCTIONS, Fact, Node, Operator};
+pub(crate) use expression::{Aspect, Case, ExprNode, Expression, FUNCTIONS, FileFact, Operator};
 pub(crate) use header::{Header, Letters, bracketed, headers, loosely, unnamed_columns};
 pub(crate) use lines::{Line, Lines};
 pub(crate) use partial::{Progression, last_word};
 pub(crate) use quality::{look_doubt, look_warning};
 pub(crate) use range::{Extent, Extents, Range};
 pub(crate) use scale::{Measure, Scale};
-pub(crate) use signature::{Flag, Kind, Part, Signature, Topic, parts};
+pub(crate) use signature::{ArgumentKind, Flag, Signature, SignaturePart, Topic, parts};
 pub(crate) use signs::{
-    Signs, differing_signs, hidden_signs, lost_signs, signs_by_column, signs_of_styles,
+    ColumnSigns, differing_signs, hidden_signs, lost_signs, signs_by_column, signs_of_styles,
 };
 pub(crate) use survey::{TypedNumbers, point_in_doubt};
 pub(crate) use test::{SIGNS, Test, compile, pattern_doubt};

@@ -2,26 +2,27 @@
 
 use super::lines::whole_number;
 use super::quality::Quality;
-use super::signature::{Kind, Part, Signature, parts};
+use super::signature::{ArgumentKind, Signature, SignaturePart, parts};
 use super::test::SIGNS;
 use super::words::{Word, Words, closing_quote, unescape};
 
-const SIGN: Part = Part::Keyword(SIGNS);
-const MORE_VALUES: Part = Part::Optional(&Part::Many(&parts::VALUE));
-const NEGATION: Part = Part::Optional(&Part::Keyword(&["NOT"]));
-const QUALITY: Part = Part::Keyword(&Quality::NAMES);
+const SIGN: SignaturePart = SignaturePart::Keyword(SIGNS);
+const MORE_VALUES: SignaturePart = SignaturePart::Optional(&SignaturePart::Many(&parts::VALUE));
+const NEGATION: SignaturePart = SignaturePart::Optional(&SignaturePart::Keyword(&["NOT"]));
+const QUALITY: SignaturePart = SignaturePart::Keyword(&Quality::NAMES);
 /// An expression may have any number of words.
-const MORE_EXPRESSION: Part = Part::Optional(&Part::Slot("...", Kind::Expression));
-const CONNECTIVE: Part = Part::Optional(&Part::Keyword(&["AND", "OR"]));
+const MORE_EXPRESSION: SignaturePart =
+    SignaturePart::Optional(&SignaturePart::Slot("...", ArgumentKind::Expression));
+const CONNECTIVE: SignaturePart = SignaturePart::Optional(&SignaturePart::Keyword(&["AND", "OR"]));
 
 /// One form of a command that the words so far fit.
 pub(crate) struct Progression {
     /// Where the word being typed starts. It is the line's length if there is none yet.
     pub(crate) start: usize,
     /// What that word may be.
-    pub(crate) expected: Vec<Kind>,
+    pub(crate) expected: Vec<ArgumentKind>,
     /// The parts from that word on, with the next one last.
-    pending: Vec<Part>,
+    pending: Vec<SignaturePart>,
     has_options: bool,
 }
 
@@ -35,7 +36,7 @@ impl Progression {
             .collect()
     }
 
-    fn of(signature: &Signature, form: &[Part], line: &str) -> Option<Progression> {
+    fn of(signature: &Signature, form: &[SignaturePart], line: &str) -> Option<Progression> {
         let mut words = Words::new(line);
         words.word().ok()?;
         let pending = form.iter().rev().copied().collect();
@@ -71,22 +72,27 @@ impl Progression {
 
     /// The usage of what is still to come.
     pub(crate) fn to_come(&self, signature: &Signature) -> String {
-        let mut words: Vec<String> = self.pending.iter().rev().map(Part::to_string).collect();
+        let mut words: Vec<String> = self
+            .pending
+            .iter()
+            .rev()
+            .map(SignaturePart::to_string)
+            .collect();
         if !self.has_options {
             words.extend(signature.options.iter().map(ToString::to_string));
         }
         words.join(" ")
     }
 
-    fn next_kinds(&self) -> Vec<Kind> {
+    fn next_kinds(&self) -> Vec<ArgumentKind> {
         let optional = self
             .pending
             .iter()
             .rev()
-            .take_while(|part| matches!(part, Part::Optional(_)))
+            .take_while(|part| matches!(part, SignaturePart::Optional(_)))
             .count();
-        let kind = |part: &Part| {
-            if part.kind() == Kind::Test {
+        let kind = |part: &SignaturePart| {
+            if part.kind() == ArgumentKind::Test {
                 SIGN.kind()
             } else {
                 part.kind()
@@ -104,36 +110,43 @@ impl Progression {
     fn take(&mut self, word: Word) -> Option<()> {
         let is_number = whole_number(word.raw).is_some();
         let part = self.pending.pop()?;
-        let ends_list = self
-            .pending
-            .last()
-            .is_some_and(|next| matches!(next.kind(), Kind::OneOf(_)) && fits(next.kind(), word));
+        let ends_list = self.pending.last().is_some_and(|next| {
+            matches!(next.kind(), ArgumentKind::OneOf(_)) && fits(next.kind(), word)
+        });
         match part {
             CONNECTIVE if fits(part.kind(), word) => self.pending.push(parts::CONDITION),
-            Part::Optional(_) if ends_list || !fits(part.kind(), word) => self.take(word)?,
+            SignaturePart::Optional(_) if ends_list || !fits(part.kind(), word) => {
+                self.take(word)?
+            }
             _ if !fits(part.kind(), word) => return None,
-            Part::Optional(&inner) => {
+            SignaturePart::Optional(&inner) => {
                 self.pending.push(inner);
                 self.take(word)?;
             }
-            Part::Many(&parts::VALUE) => self.pending.push(MORE_VALUES),
-            Part::Many(_) => self.pending.push(part),
-            Part::Slot(_, Kind::Cell) if is_number => self.pending.push(parts::COL),
-            Part::Slot(_, Kind::Condition) => self.pending.extend([CONNECTIVE, parts::TEST]),
-            Part::Slot(_, Kind::Test) if word.is("IS") => self.pending.extend([QUALITY, NEGATION]),
-            Part::Slot(_, Kind::Test) if word.is("IN") => {
-                self.pending.push(Part::Many(&parts::VALUE))
+            SignaturePart::Many(&parts::VALUE) => self.pending.push(MORE_VALUES),
+            SignaturePart::Many(_) => self.pending.push(part),
+            SignaturePart::Slot(_, ArgumentKind::Cell) if is_number => {
+                self.pending.push(parts::COL)
             }
-            Part::Slot(_, Kind::Expression) if word.is("WHERE") => return None,
-            Part::Slot(_, Kind::Expression) => self.pending.push(MORE_EXPRESSION),
-            Part::Slot(_, Kind::Test) => self.pending.push(parts::VALUE),
-            Part::Keyword(_) | Part::Slot(..) => {}
+            SignaturePart::Slot(_, ArgumentKind::Condition) => {
+                self.pending.extend([CONNECTIVE, parts::TEST])
+            }
+            SignaturePart::Slot(_, ArgumentKind::Test) if word.is("IS") => {
+                self.pending.extend([QUALITY, NEGATION])
+            }
+            SignaturePart::Slot(_, ArgumentKind::Test) if word.is("IN") => {
+                self.pending.push(SignaturePart::Many(&parts::VALUE))
+            }
+            SignaturePart::Slot(_, ArgumentKind::Expression) if word.is("WHERE") => return None,
+            SignaturePart::Slot(_, ArgumentKind::Expression) => self.pending.push(MORE_EXPRESSION),
+            SignaturePart::Slot(_, ArgumentKind::Test) => self.pending.push(parts::VALUE),
+            SignaturePart::Keyword(_) | SignaturePart::Slot(..) => {}
         }
         Some(())
     }
 }
 
-fn fits(kind: Kind, word: Word) -> bool {
+fn fits(kind: ArgumentKind, word: Word) -> bool {
     let is_number = whole_number(word.raw).is_some();
     let singular = |text: &str| {
         text.to_ascii_uppercase()
@@ -141,15 +154,17 @@ fn fits(kind: Kind, word: Word) -> bool {
             .replace("COLUMN", "COL")
     };
     match kind {
-        Kind::OneOf(keywords) => keywords
+        ArgumentKind::OneOf(keywords) => keywords
             .iter()
             .any(|keyword| singular(keyword) == singular(word.raw)),
-        Kind::Test => fits(SIGN.kind(), word),
-        Kind::Number => is_number,
-        Kind::Rows => word.raw.starts_with(|c: char| c.is_ascii_digit()),
-        Kind::Range => !is_number && !word.raw.starts_with('@'),
-        Kind::Columns => is_number || word.raw.len() <= 3 || word.raw.contains(['[', ':', ',']),
-        Kind::AtStep => word.raw.starts_with('@'),
+        ArgumentKind::Test => fits(SIGN.kind(), word),
+        ArgumentKind::Number => is_number,
+        ArgumentKind::Rows => word.raw.starts_with(|c: char| c.is_ascii_digit()),
+        ArgumentKind::Range => !is_number && !word.raw.starts_with('@'),
+        ArgumentKind::Columns => {
+            is_number || word.raw.len() <= 3 || word.raw.contains(['[', ':', ','])
+        }
+        ArgumentKind::AtStep => word.raw.starts_with('@'),
         _ => true,
     }
 }

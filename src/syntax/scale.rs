@@ -3,7 +3,7 @@
 //! Stored steps rely on [`Scale::measure`], so it is part of the session format and never changes.
 //! The doubts about an order are in `order_doubts.rs`, and are free to get better.
 
-use super::survey::{OpenPoint, Survey, is_dotted, is_list_number};
+use super::survey::{OpenPoint, ValueSurvey, is_dotted, is_list_number};
 use crate::table::{Rect, Table};
 use crate::values::{Beside, Number, Written, number_in, seconds_in};
 
@@ -18,7 +18,7 @@ pub(crate) enum Measure {
 /// could be read in two ways has a decimal point.
 #[derive(Default)]
 pub(crate) struct Scale {
-    pub(super) survey: Survey,
+    pub(super) survey: ValueSurvey,
     /// Why the decimal mark is only a guess, if it is.
     pub(super) open_point: Option<OpenPoint>,
     has_decimal_comma: bool,
@@ -32,7 +32,7 @@ pub(crate) struct Scale {
 impl Scale {
     /// For comparing the values with a bound. `7.35K` has no measure there.
     pub(crate) fn of(table: &Table, area: Rect) -> Scale {
-        let survey = Survey::of(table, &[area]);
+        let survey = ValueSurvey::of(table, &[area]);
         let open_point = survey.open_point(table);
         let has_code = |is_such: fn(&str) -> bool| {
             let mut samples = survey.samples.iter();

@@ -6,7 +6,7 @@ pub(crate) struct Signature {
     pub(crate) name: &'static str,
     pub(crate) topic: Topic,
     /// The arguments of each way to write it.
-    pub(crate) forms: &'static [&'static [Part]],
+    pub(crate) forms: &'static [&'static [SignaturePart]],
     pub(crate) options: &'static [Flag],
     /// Short enough for half a line.
     pub(crate) summary: &'static str,
@@ -29,19 +29,19 @@ pub(crate) enum Topic {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Part {
+pub(crate) enum SignaturePart {
     /// One of these words, in any letter case.
     Keyword(&'static [&'static str]),
     /// An argument, with its label in the usage.
-    Slot(&'static str, Kind),
-    Optional(&'static Part),
+    Slot(&'static str, ArgumentKind),
+    Optional(&'static SignaturePart),
     /// One or more.
-    Many(&'static Part),
+    Many(&'static SignaturePart),
 }
 
 /// What an argument is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum ArgumentKind {
     Number,
     /// A word that nothing can be offered for, such as a new name.
     Text,
@@ -73,31 +73,36 @@ pub(crate) enum Kind {
 pub(crate) struct Flag {
     pub(crate) name: &'static str,
     /// The label and the kind of its value, if it takes one.
-    pub(crate) value: Option<(&'static str, Kind)>,
+    pub(crate) value: Option<(&'static str, ArgumentKind)>,
 }
 
 /// The parts that many commands have.
 pub(crate) mod parts {
-    use super::{Kind, Part};
+    use super::{ArgumentKind, SignaturePart};
 
-    pub(crate) const ROW: Part = Part::Slot("ROW", Kind::Number);
-    pub(crate) const COL: Part = Part::Slot("COL", Kind::Number);
-    pub(crate) const COUNT: Part = Part::Optional(&Part::Slot("N", Kind::Number));
-    pub(crate) const CELL: Part = Part::Slot("CELL", Kind::Cell);
-    pub(crate) const RANGE: Part = Part::Slot("RANGE", Kind::Range);
-    pub(crate) const COLUMN: Part = Part::Slot("COLUMN", Kind::Columns);
-    pub(crate) const COLS: Part = Part::Slot("COLS", Kind::Columns);
-    pub(crate) const ROWS: Part = Part::Slot("ROWS", Kind::Rows);
-    pub(crate) const VALUE: Part = Part::Slot("VALUE", Kind::Value);
-    pub(crate) const NAME: Part = Part::Slot("NAME", Kind::Text);
-    pub(crate) const SEPARATOR: Part = Part::Slot("SEPARATOR", Kind::Text);
-    pub(crate) const TEST: Part = Part::Slot("TEST", Kind::Test);
-    pub(crate) const CONDITION: Part = Part::Slot("CONDITION", Kind::Condition);
-    pub(crate) const EXPRESSION: Part = Part::Slot("EXPRESSION", Kind::Expression);
-    pub(crate) const STEP: Part = Part::Slot("STEP", Kind::Step);
-    pub(crate) const AT_STEP: Part = Part::Optional(&Part::Slot("@STEP", Kind::AtStep));
-    pub(crate) const PATH: Part = Part::Slot("PATH", Kind::Path);
-    pub(crate) const SESSION: Part = Part::Slot("SESSION", Kind::Session);
+    pub(crate) const ROW: SignaturePart = SignaturePart::Slot("ROW", ArgumentKind::Number);
+    pub(crate) const COL: SignaturePart = SignaturePart::Slot("COL", ArgumentKind::Number);
+    pub(crate) const COUNT: SignaturePart =
+        SignaturePart::Optional(&SignaturePart::Slot("N", ArgumentKind::Number));
+    pub(crate) const CELL: SignaturePart = SignaturePart::Slot("CELL", ArgumentKind::Cell);
+    pub(crate) const RANGE: SignaturePart = SignaturePart::Slot("RANGE", ArgumentKind::Range);
+    pub(crate) const COLUMN: SignaturePart = SignaturePart::Slot("COLUMN", ArgumentKind::Columns);
+    pub(crate) const COLS: SignaturePart = SignaturePart::Slot("COLS", ArgumentKind::Columns);
+    pub(crate) const ROWS: SignaturePart = SignaturePart::Slot("ROWS", ArgumentKind::Rows);
+    pub(crate) const VALUE: SignaturePart = SignaturePart::Slot("VALUE", ArgumentKind::Value);
+    pub(crate) const NAME: SignaturePart = SignaturePart::Slot("NAME", ArgumentKind::Text);
+    pub(crate) const SEPARATOR: SignaturePart =
+        SignaturePart::Slot("SEPARATOR", ArgumentKind::Text);
+    pub(crate) const TEST: SignaturePart = SignaturePart::Slot("TEST", ArgumentKind::Test);
+    pub(crate) const CONDITION: SignaturePart =
+        SignaturePart::Slot("CONDITION", ArgumentKind::Condition);
+    pub(crate) const EXPRESSION: SignaturePart =
+        SignaturePart::Slot("EXPRESSION", ArgumentKind::Expression);
+    pub(crate) const STEP: SignaturePart = SignaturePart::Slot("STEP", ArgumentKind::Step);
+    pub(crate) const AT_STEP: SignaturePart =
+        SignaturePart::Optional(&SignaturePart::Slot("@STEP", ArgumentKind::AtStep));
+    pub(crate) const PATH: SignaturePart = SignaturePart::Slot("PATH", ArgumentKind::Path);
+    pub(crate) const SESSION: SignaturePart = SignaturePart::Slot("SESSION", ArgumentKind::Session);
 }
 
 impl Signature {
@@ -106,7 +111,7 @@ impl Signature {
         self.forms.iter().map(|form| {
             let parts = form
                 .iter()
-                .map(Part::to_string)
+                .map(SignaturePart::to_string)
                 .chain(self.options.iter().map(Flag::to_string));
             [self.name.to_owned()]
                 .into_iter()
@@ -117,7 +122,7 @@ impl Signature {
     }
 
     /// Whether some form has an argument of this kind.
-    pub(crate) fn takes(&self, kind: Kind) -> bool {
+    pub(crate) fn takes(&self, kind: ArgumentKind) -> bool {
         self.forms
             .iter()
             .copied()
@@ -128,14 +133,14 @@ impl Signature {
     /// Whether some argument may need quotes.
     pub(super) fn takes_text(&self) -> bool {
         [
-            Kind::Text,
-            Kind::Pattern,
-            Kind::Value,
-            Kind::Test,
-            Kind::Condition,
-            Kind::Step,
-            Kind::Path,
-            Kind::Session,
+            ArgumentKind::Text,
+            ArgumentKind::Pattern,
+            ArgumentKind::Value,
+            ArgumentKind::Test,
+            ArgumentKind::Condition,
+            ArgumentKind::Step,
+            ArgumentKind::Path,
+            ArgumentKind::Session,
         ]
         .into_iter()
         .any(|kind| self.takes(kind))
@@ -148,22 +153,26 @@ impl Signature {
     }
 }
 
-impl Part {
-    pub(crate) fn kind(&self) -> Kind {
+impl SignaturePart {
+    pub(crate) fn kind(&self) -> ArgumentKind {
         match *self {
-            Part::Keyword(words) => Kind::OneOf(words),
-            Part::Slot(_, kind) => kind,
-            Part::Optional(part) | Part::Many(part) => part.kind(),
+            SignaturePart::Keyword(words) => ArgumentKind::OneOf(words),
+            SignaturePart::Slot(_, kind) => kind,
+            SignaturePart::Optional(part) | SignaturePart::Many(part) => part.kind(),
         }
     }
 }
 
-impl Kind {
+impl ArgumentKind {
     /// Whether brackets mean a column's name here.
     pub(crate) fn is_place(self) -> bool {
         matches!(
             self,
-            Kind::Range | Kind::Columns | Kind::Rows | Kind::Condition | Kind::Expression
+            ArgumentKind::Range
+                | ArgumentKind::Columns
+                | ArgumentKind::Rows
+                | ArgumentKind::Condition
+                | ArgumentKind::Expression
         )
     }
 }
@@ -173,7 +182,7 @@ impl Flag {
         Flag { name, value: None }
     }
 
-    pub(crate) const fn with(name: &'static str, label: &'static str, kind: Kind) -> Flag {
+    pub(crate) const fn with(name: &'static str, label: &'static str, kind: ArgumentKind) -> Flag {
         Flag {
             name,
             value: Some((label, kind)),
@@ -181,13 +190,13 @@ impl Flag {
     }
 }
 
-impl fmt::Display for Part {
+impl fmt::Display for SignaturePart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Part::Keyword(words) => f.write_str(&words.join("|")),
-            Part::Slot(label, _) => f.write_str(label),
-            Part::Optional(part) => write!(f, "[{part}]"),
-            Part::Many(part) => write!(f, "{part}..."),
+            SignaturePart::Keyword(words) => f.write_str(&words.join("|")),
+            SignaturePart::Slot(label, _) => f.write_str(label),
+            SignaturePart::Optional(part) => write!(f, "[{part}]"),
+            SignaturePart::Many(part) => write!(f, "{part}..."),
         }
     }
 }

@@ -5,7 +5,7 @@
 //! differ when columns are later unpivoted or stacked.
 
 use super::header::bracketed;
-use super::survey::Survey;
+use super::survey::ValueSurvey;
 use super::words::spell_name;
 use crate::base::doubt::Doubt;
 use crate::base::text::brief;
@@ -27,24 +27,24 @@ struct Signed {
 
 /// The signs of some cells of one column, each once.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Signs(Vec<Signed>);
+pub(crate) struct ColumnSigns(Vec<Signed>);
 
 /// The signs of the first column of `area` in which they differ, whether they are in the texts or
 /// in the number formats. `NUMBER --marks` keeps just such signs.
-pub(crate) fn differing_signs(table: &Table, area: &[Rect]) -> Option<Signs> {
-    signs_by_column(table, area).find(Signs::differ)
+pub(crate) fn differing_signs(table: &Table, area: &[Rect]) -> Option<ColumnSigns> {
+    signs_by_column(table, area).find(ColumnSigns::differ)
 }
 
 /// The signs in each column of `area`.
-pub(crate) fn signs_by_column(table: &Table, area: &[Rect]) -> impl Iterator<Item = Signs> {
+pub(crate) fn signs_by_column(table: &Table, area: &[Rect]) -> impl Iterator<Item = ColumnSigns> {
     let mut pieces: Vec<Rect> = area.iter().flat_map(|rect| rect.columns()).collect();
     pieces.sort_by_key(|piece| (piece.cols.first, piece.rows.first));
     let columns: Vec<Vec<Rect>> =
         (pieces.chunk_by(|a, b| a.cols == b.cols).map(Vec::from)).collect();
     let of_styles = signs_of_styles(table);
     columns.into_iter().map(move |column| {
-        let mut signs = Signs::in_formats(table, &column, &of_styles);
-        for sample in Survey::of(table, &column).samples {
+        let mut signs = ColumnSigns::in_formats(table, &column, &of_styles);
+        for sample in ValueSurvey::of(table, &column).samples {
             let sign = match &sample.written {
                 Written::Number(_, Beside::Sign(sign)) => Some(sign.clone()),
                 _ => symbol_in(&sample.text).map(String::from),
@@ -59,7 +59,7 @@ pub(crate) fn signs_by_column(table: &Table, area: &[Rect]) -> impl Iterator<Ite
 
 /// For each column in use, the signs that only its number formats show. A file without formats
 /// would lose them. There is nothing if no format has a sign.
-pub(crate) fn hidden_signs(table: &Table) -> Vec<Signs> {
+pub(crate) fn hidden_signs(table: &Table) -> Vec<ColumnSigns> {
     let of_styles = signs_of_styles(table);
     let used = table
         .used()
@@ -67,7 +67,7 @@ pub(crate) fn hidden_signs(table: &Table) -> Vec<Signs> {
         .filter(|_| of_styles.iter().any(Option::is_some));
     let columns = used.into_iter().flat_map(Rect::columns);
     columns
-        .map(|it| Signs::in_formats(table, &[it], &of_styles))
+        .map(|it| ColumnSigns::in_formats(table, &[it], &of_styles))
         .collect()
 }
 
@@ -75,7 +75,7 @@ pub(crate) fn hidden_signs(table: &Table) -> Vec<Signs> {
 pub(crate) fn lost_signs(table: &Table) -> Vec<Doubt> {
     let columns = (1..).zip(hidden_signs(table));
     let losing = columns.filter(|(_, signs)| signs.are_needed());
-    let doubt = |(col, signs): (u32, Signs)| {
+    let doubt = |(col, signs): (u32, ColumnSigns)| {
         let header = table.content(Cell { row: 1, col });
         let texts = table.pool().texts();
         let range = match header.value.map(|name| texts.get(name)) {
@@ -105,9 +105,9 @@ pub(crate) fn signs_of_styles(table: &Table) -> Vec<Option<String>> {
     table.pool().styles().list().iter().map(sign).collect()
 }
 
-impl Signs {
-    fn in_formats(table: &Table, column: &[Rect], of_styles: &[Option<String>]) -> Signs {
-        let (mut signs, mut is_met) = (Signs::default(), vec![false; of_styles.len()]);
+impl ColumnSigns {
+    fn in_formats(table: &Table, column: &[Rect], of_styles: &[Option<String>]) -> ColumnSigns {
+        let (mut signs, mut is_met) = (ColumnSigns::default(), vec![false; of_styles.len()]);
         if of_styles.iter().all(Option::is_none) {
             return signs;
         }
@@ -144,7 +144,7 @@ impl Signs {
     }
 
     /// Takes in the signs of the same column in another file, which is named `place`.
-    pub(crate) fn join(&mut self, other: &Signs, place: &str) {
+    pub(crate) fn join(&mut self, other: &ColumnSigns, place: &str) {
         for signed in &other.0 {
             if !self.has(&signed.sign) {
                 let named = format!("{} of {place}", signed.named);
@@ -156,7 +156,7 @@ impl Signs {
         }
     }
 
-    pub(crate) fn without(mut self, is_left_out: impl Fn(&str) -> bool) -> Signs {
+    pub(crate) fn without(mut self, is_left_out: impl Fn(&str) -> bool) -> ColumnSigns {
         self.0.retain(|it| !is_left_out(&it.sign));
         self
     }

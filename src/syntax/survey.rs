@@ -20,7 +20,7 @@ const POINT_CURRENCIES: [&str; 5] = ["$", "£", "¥", "₩", "₹"];
 
 /// The ways in which the values of some cells are written.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct ValueSurvey {
     /// In the order in which they were met.
     pub(super) samples: Vec<Sample>,
     /// The first number that a workbook, `NUMBER` or `COMPUTE` gave. Those are plain in any sheet.
@@ -73,10 +73,10 @@ pub(crate) fn point_in_doubt(table: &Table, area: &[Rect]) -> Option<OpenPoint> 
     // For a long column it is quicker to rule the sheet out first.
     let cells: u64 = area.iter().map(|rect| rect.area()).sum();
     if cells > CELLS_OF_A_SHEET.into() && !has_semicolons(table) {
-        let columns = Survey::of_columns(table.as_imported().unwrap_or(table));
-        columns.iter().find_map(Survey::decimal_comma)?;
+        let columns = ValueSurvey::of_columns(table.as_imported().unwrap_or(table));
+        columns.iter().find_map(ValueSurvey::decimal_comma)?;
     }
-    Survey::of(table, area).open_point(table)
+    ValueSurvey::of(table, area).open_point(table)
 }
 
 impl OpenPoint {
@@ -90,10 +90,10 @@ impl OpenPoint {
     }
 }
 
-impl Survey {
-    pub(super) fn of(table: &Table, area: &[Rect]) -> Survey {
+impl ValueSurvey {
+    pub(super) fn of(table: &Table, area: &[Rect]) -> ValueSurvey {
         let (texts, typed) = (table.pool().texts(), TypedNumbers::of(table));
-        let mut survey = Survey::default();
+        let mut survey = ValueSurvey::default();
         let (mut indexes, mut shape) = (HashMap::<Vec<u8>, usize>::default(), Vec::new());
         let mut with_letters = 0;
         let contents = area.iter().flat_map(|&rect| table.contents(rect));
@@ -177,8 +177,8 @@ impl Survey {
         let open = open.filter(|_| self.needed_point().is_none())?;
 
         let sheet = table.as_imported().unwrap_or(table);
-        let columns = Survey::of_columns(sheet);
-        let needs_point = |it: &Survey| it.needed_point() == Some('.');
+        let columns = ValueSurvey::of_columns(sheet);
+        let needs_point = |it: &ValueSurvey| it.needed_point() == Some('.');
         let is_hundreds = |(it, separators, _): (&Sample, _, _)| {
             let digits = it.text.bytes().filter(u8::is_ascii_digit).count();
             separators == Separators::Absent && digits == 3
@@ -186,7 +186,7 @@ impl Survey {
         // Beside `950`, or in a sheet with `12.5`, `1,200` would be an odd fraction.
         let is_grouping = has_point.is_none()
             && (self.numbers().any(is_hundreds) || columns.iter().any(needs_point));
-        let because = match columns.iter().find_map(Survey::decimal_comma) {
+        let because = match columns.iter().find_map(ValueSurvey::decimal_comma) {
             Some(sample) => format!(
                 "the sheet has decimal commas, as in {}",
                 brief(&sample.text)
@@ -204,7 +204,7 @@ impl Survey {
         Some(OpenPoint { cause })
     }
 
-    fn of_columns(sheet: &Table) -> Vec<Survey> {
+    fn of_columns(sheet: &Table) -> Vec<ValueSurvey> {
         let Some(used) = sheet.used().rect() else {
             return Vec::new();
         };
@@ -214,7 +214,7 @@ impl Survey {
             .min((CELLS_OF_A_SHEET / used.cols.len()).max(100));
         let rows = Span::between(1, last);
         let columns = Rect { rows, ..used }.columns();
-        columns.map(|it| Survey::of(sheet, &[it])).collect()
+        columns.map(|it| ValueSurvey::of(sheet, &[it])).collect()
     }
 
     /// A figure such as `3,50`, unless it is an odd one out, as `1,2` is among lists of footnotes.

@@ -32,11 +32,11 @@ pub(crate) struct Test {
     sign: &'static str,
     /// As they were typed.
     operands: Vec<String>,
-    rule: Rule,
+    rule: TestRule,
 }
 
 #[derive(Debug, Clone)]
-enum Rule {
+enum TestRule {
     /// Trimmed, composed and sorted.
     Among(Vec<String>),
     /// An outline.
@@ -77,10 +77,10 @@ impl Arguments<'_> {
         }
         let bound = trim(&operands[0]);
         let rule = match sign {
-            "=" | "!=" | "IN" => Rule::Among(sorted(&operands, comparable)),
-            "LIKE" => Rule::Like(outline(&comparable(&bound))),
-            "~" | "!~" => Rule::Pattern(compile(&compose(operands[0].as_str().into()))?),
-            _ => Rule::Order(Bound::parse(&bound).ok_or_else(|| {
+            "=" | "!=" | "IN" => TestRule::Among(sorted(&operands, comparable)),
+            "LIKE" => TestRule::Like(outline(&comparable(&bound))),
+            "~" | "!~" => TestRule::Pattern(compile(&compose(operands[0].as_str().into()))?),
+            _ => TestRule::Order(Bound::parse(&bound).ok_or_else(|| {
                 self.expected(
                     &format!("a number, a time or a date such as 2026-12-25 after {sign}"),
                     first,
@@ -107,8 +107,8 @@ impl Arguments<'_> {
         };
         let (quality, name) = (Quality::ALL[index], word.value().into_owned());
         let (rule, operands) = match is_negated {
-            true => (Rule::IsNot(quality), vec!["NOT".into(), name]),
-            false => (Rule::Is(quality), vec![name]),
+            true => (TestRule::IsNot(quality), vec!["NOT".into(), name]),
+            false => (TestRule::Is(quality), vec![name]),
         };
         Ok(Test {
             sign: "IS",
@@ -183,14 +183,14 @@ pub(crate) fn pattern_doubt(pattern: &Regex, table: &Table) -> Option<Doubt> {
 impl Test {
     pub(super) fn pattern(&self) -> Option<&Regex> {
         match &self.rule {
-            Rule::Pattern(pattern) => Some(pattern),
+            TestRule::Pattern(pattern) => Some(pattern),
             _ => None,
         }
     }
 
     pub(super) fn bound(&self) -> Option<&Bound> {
         match &self.rule {
-            Rule::Order(bound) => Some(bound),
+            TestRule::Order(bound) => Some(bound),
             _ => None,
         }
     }
@@ -199,15 +199,15 @@ impl Test {
     pub(super) fn go_by_letter(&mut self) {
         let first = trim(&self.operands[0]);
         let rule = match &self.rule {
-            Rule::Among(_) => Some(ByLetter::Among(sorted(&self.operands, trim))),
-            Rule::Like(_) => Some(ByLetter::Like(outline(&first))),
-            Rule::Pattern(_) => compile(&self.operands[0]).ok().map(ByLetter::Pattern),
-            Rule::Order(Bound::Date(_)) => Some(ByLetter::Date(first.into())),
-            Rule::Order(Bound::Amount(..)) => Number::parse(&first).map(ByLetter::Number),
-            Rule::Is(_) | Rule::IsNot(_) | Rule::ByLetter(_) => None,
+            TestRule::Among(_) => Some(ByLetter::Among(sorted(&self.operands, trim))),
+            TestRule::Like(_) => Some(ByLetter::Like(outline(&first))),
+            TestRule::Pattern(_) => compile(&self.operands[0]).ok().map(ByLetter::Pattern),
+            TestRule::Order(Bound::Date(_)) => Some(ByLetter::Date(first.into())),
+            TestRule::Order(Bound::Amount(..)) => Number::parse(&first).map(ByLetter::Number),
+            TestRule::Is(_) | TestRule::IsNot(_) | TestRule::ByLetter(_) => None,
         };
         if let Some(rule) = rule {
-            self.rule = Rule::ByLetter(rule);
+            self.rule = TestRule::ByLetter(rule);
         }
     }
 
@@ -219,22 +219,22 @@ impl Test {
     fn passes_with(&self, text: &str, look: Look, scale: &Scale) -> bool {
         let has_digit = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
         let is_found = match &self.rule {
-            Rule::Among(values) => {
+            TestRule::Among(values) => {
                 let text = comparable(text);
                 values.binary_search_by(|it| it.as_str().cmp(&text)).is_ok()
             }
             // An outline has a 0 for each number, and most cells of a table are numbers.
-            Rule::Like(wanted) if !wanted.contains('0') && has_digit(text) => false,
-            Rule::Like(wanted) => outline(&compose(text.into())) == *wanted,
-            Rule::Is(quality) => quality.holds(text, look),
-            Rule::IsNot(quality) => !quality.holds(text, look),
-            Rule::Pattern(pattern) => {
+            TestRule::Like(wanted) if !wanted.contains('0') && has_digit(text) => false,
+            TestRule::Like(wanted) => outline(&compose(text.into())) == *wanted,
+            TestRule::Is(quality) => quality.holds(text, look),
+            TestRule::IsNot(quality) => !quality.holds(text, look),
+            TestRule::Pattern(pattern) => {
                 pattern.is_match(text)
                     || matches!(compose(text.into()), Cow::Owned(whole) if pattern.is_match(&whole))
             }
-            Rule::Order(bound) => self.admits(bound.compare(&trim(text), scale)),
-            Rule::ByLetter(rule) if self.is_of_order() => self.admits(rule.compare(text)),
-            Rule::ByLetter(rule) => rule.finds(text),
+            TestRule::Order(bound) => self.admits(bound.compare(&trim(text), scale)),
+            TestRule::ByLetter(rule) if self.is_of_order() => self.admits(rule.compare(text)),
+            TestRule::ByLetter(rule) => rule.finds(text),
         };
         is_found != self.sign.starts_with('!')
     }
@@ -250,7 +250,7 @@ impl Test {
     }
 
     fn is_of_look(&self) -> bool {
-        matches!(self.rule, Rule::Is(quality) | Rule::IsNot(quality) if quality.is_of_look())
+        matches!(self.rule, TestRule::Is(quality) | TestRule::IsNot(quality) if quality.is_of_look())
     }
 
     /// Whether cells with the same value may differ in it, so that [`Test::on_cells`] has to be used.
@@ -261,9 +261,9 @@ impl Test {
     /// What it comes to without a look, if it is a test of the look and that is all it has to go by.
     fn outcome_without_look(&self) -> Option<String> {
         match self.rule {
-            Rule::Is(Quality::Indented) | Rule::IsNot(Quality::Indented) => None,
+            TestRule::Is(Quality::Indented) | TestRule::IsNot(Quality::Indented) => None,
             _ if !self.is_of_look() => None,
-            Rule::Is(_) => Some(format!("{self} holds for no cell")),
+            TestRule::Is(_) => Some(format!("{self} holds for no cell")),
             _ => Some(format!("{self} holds for every cell")),
         }
     }
@@ -347,7 +347,7 @@ impl Test {
         let values = sorted(&operands, comparable);
         let (sign, rule) = (
             if values.len() == 1 { "=" } else { "IN" },
-            Rule::Among(values),
+            TestRule::Among(values),
         );
         Test {
             sign,
@@ -368,7 +368,10 @@ impl Test {
     }
 
     pub(crate) fn like(value: &str) -> Test {
-        let (operands, rule) = (vec![value.into()], Rule::Like(outline(&comparable(value))));
+        let (operands, rule) = (
+            vec![value.into()],
+            TestRule::Like(outline(&comparable(value))),
+        );
         Test {
             sign: "LIKE",
             operands,
@@ -380,7 +383,7 @@ impl Test {
     pub(crate) fn matching(pattern: &str) -> Option<Test> {
         let (operands, rule) = (
             vec![pattern.into()],
-            Rule::Pattern(compile(&compose(pattern.into())).ok()?),
+            TestRule::Pattern(compile(&compose(pattern.into())).ok()?),
         );
         Some(Test {
             sign: "~",
@@ -397,7 +400,7 @@ impl Test {
     }
 
     pub(crate) fn number() -> Test {
-        let (operands, rule) = (vec!["NUMBER".into()], Rule::Is(Quality::Number));
+        let (operands, rule) = (vec!["NUMBER".into()], TestRule::Is(Quality::Number));
         Test {
             sign: "IS",
             operands,
@@ -406,7 +409,7 @@ impl Test {
     }
 
     pub(crate) fn figure() -> Test {
-        let (operands, rule) = (vec!["FIGURE".into()], Rule::Is(Quality::Figure));
+        let (operands, rule) = (vec!["FIGURE".into()], TestRule::Is(Quality::Figure));
         Test {
             sign: "IS",
             operands,
@@ -415,7 +418,7 @@ impl Test {
     }
 
     pub(crate) fn bold() -> Test {
-        let (operands, rule) = (vec!["BOLD".into()], Rule::Is(Quality::Bold));
+        let (operands, rule) = (vec!["BOLD".into()], TestRule::Is(Quality::Bold));
         Test {
             sign: "IS",
             operands,

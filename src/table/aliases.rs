@@ -13,7 +13,7 @@ use super::trie::Trie;
 pub(super) struct Token(u32);
 
 #[derive(Clone, Copy, PartialEq, Default)]
-enum Link {
+enum AliasLink {
     #[default]
     Original,
     Root {
@@ -35,7 +35,7 @@ enum Current {
 
 #[derive(Clone, Default)]
 pub(super) struct Aliases {
-    links: Trie<Link>,
+    links: Trie<AliasLink>,
     current: Trie<Current>,
     odd_tokens: u32,
     /// Whether any token stands for an empty cell.
@@ -58,9 +58,9 @@ impl Aliases {
     pub(super) fn value(&self, mut token: Token) -> Value {
         loop {
             match self.link(token) {
-                Link::Original => return Some(TextId::from_index(token.0 / 2)),
-                Link::Root { value, .. } => return value,
-                Link::Parent(parent) => token = parent,
+                AliasLink::Original => return Some(TextId::from_index(token.0 / 2)),
+                AliasLink::Root { value, .. } => return value,
+                AliasLink::Parent(parent) => token = parent,
             }
         }
     }
@@ -85,7 +85,7 @@ impl Aliases {
         } else {
             (from, to)
         };
-        self.links.set(child.0, Link::Parent(root));
+        self.links.set(child.0, AliasLink::Parent(root));
         self.make_root(
             root,
             new,
@@ -113,12 +113,12 @@ impl Aliases {
     }
 
     #[inline]
-    fn link(&self, token: Token) -> Link {
+    fn link(&self, token: Token) -> AliasLink {
         self.links.get(token.0).copied().unwrap_or_default()
     }
 
     fn rank(&self, root: Token) -> u8 {
-        if let Link::Root { rank, .. } = self.link(root) {
+        if let AliasLink::Root { rank, .. } = self.link(root) {
             rank
         } else {
             0
@@ -126,7 +126,7 @@ impl Aliases {
     }
 
     fn make_root(&mut self, token: Token, value: Value, rank: u8) {
-        self.links.set(token.0, Link::Root { value, rank });
+        self.links.set(token.0, AliasLink::Root { value, rank });
         if let Some(text) = value {
             self.current.set(text.index(), Current::Token(token));
         }

@@ -10,7 +10,7 @@ use super::Table;
 use super::address::{Cell, Rect, Size};
 use super::calculated::{Calculated, Recalculation};
 use super::cell_set::CellSet;
-use super::change::{Change, Content, Input};
+use super::change::{Change, Content, InputCell};
 use super::dependencies::Dependencies;
 use super::diff::Diff;
 use super::error::EditError;
@@ -370,8 +370,8 @@ impl Table {
                                 .inputs(cell)
                                 .into_iter()
                                 .filter_map(|input| match input {
-                                    Input::Cell(cell) => Some(cell),
-                                    Input::Imported(_) => None,
+                                    InputCell::Cell(cell) => Some(cell),
+                                    InputCell::Imported(_) => None,
                                 });
                         inputs
                             .chain(contents.source(cell))

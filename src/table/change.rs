@@ -75,14 +75,14 @@ pub(crate) trait Contents {
     fn source(&self, cell: Cell) -> Option<Cell>;
 
     /// The cells that the value for a cell was worked out from, if it has no one source.
-    fn inputs(&self, _: Cell) -> Vec<Input> {
+    fn inputs(&self, _: Cell) -> Vec<InputCell> {
         Vec::new()
     }
 }
 
 /// A cell that a value was worked out from.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Input {
+pub(crate) enum InputCell {
     /// Of the table before the edit.
     Cell(Cell),
     /// Of the sheet as it was imported. It may have been deleted since.
@@ -135,7 +135,7 @@ impl Change {
 }
 
 /// The contents of part of a row, each with the cell that it came from.
-struct Row {
+struct RowContents {
     first_col: u32,
     cells: Vec<(Content, Option<Cell>)>,
 }
@@ -150,7 +150,7 @@ impl Change {
         };
         Some(Change::Write(
             area.into(),
-            Box::new(Row {
+            Box::new(RowContents {
                 first_col: first.col,
                 cells,
             }),
@@ -158,7 +158,7 @@ impl Change {
     }
 }
 
-impl Contents for Row {
+impl Contents for RowContents {
     fn column(&self, col: u32, _: Span) -> Vec<Content> {
         vec![self.cells[(col - self.first_col) as usize].0]
     }

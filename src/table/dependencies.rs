@@ -18,7 +18,7 @@ const ANY_COLUMN: u32 = 0;
 pub(crate) struct Dependencies {
     /// By column, and then from the top.
     strips: Vec<Strip>,
-    index: OnceLock<Index>,
+    index: OnceLock<ReachIndex>,
 }
 
 /// Formulas in some rows of one column that read alike.
@@ -48,7 +48,7 @@ pub(crate) enum Edge {
 
 /// The ranges that are read, by column.
 #[derive(Debug, Default)]
-struct Index {
+struct ReachIndex {
     by_column: HashMap<u32, Vec<Shelf>>,
     open: Vec<usize>,
 }
@@ -162,9 +162,9 @@ impl Dependencies {
         })
     }
 
-    fn index(&self) -> &Index {
+    fn index(&self) -> &ReachIndex {
         self.index.get_or_init(|| {
-            let (mut index, mut shelves) = (Index::default(), HashMap::<_, Vec<_>>::default());
+            let (mut index, mut shelves) = (ReachIndex::default(), HashMap::<_, Vec<_>>::default());
             for (number, strip) in self.strips.iter().enumerate() {
                 index.open.extend(strip.is_open.then_some(number));
                 for &reach in &strip.reads {

@@ -2,7 +2,7 @@
 
 use super::address::{Rect, Span};
 use super::aliases::Token;
-use super::layout::{Block, Key};
+use super::layout::{IdRect, Key};
 use super::pool::StyleId;
 use super::trie::Trie;
 
@@ -29,12 +29,12 @@ impl Slot {
     }
 }
 
-pub(super) type Column = Trie<Slot>;
+pub(super) type SlotColumn = Trie<Slot>;
 
 /// Stored by column, since tables are far taller than wide and a leaf then fills up.
 #[derive(Clone, Default)]
 pub(super) struct Grid {
-    columns: Trie<Column>,
+    columns: Trie<SlotColumn>,
 }
 
 impl Grid {
@@ -53,7 +53,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub(super) fn fill(&mut self, Block(ids): Block, slot: Slot) {
+    pub(super) fn fill(&mut self, IdRect(ids): IdRect, slot: Slot) {
         if ids.top_left() == ids.bottom_right() {
             self.set(
                 Key {
@@ -63,19 +63,19 @@ impl Grid {
                 slot,
             );
         } else {
-            self.fill_many(Block(ids), slot);
+            self.fill_many(IdRect(ids), slot);
         }
     }
 
     #[inline(never)]
-    fn fill_many(&mut self, Block(ids): Block, slot: Slot) {
+    fn fill_many(&mut self, IdRect(ids): IdRect, slot: Slot) {
         if slot != Slot::Empty {
             for col in ids.cols.iter() {
                 self.column_mut(col).fill(ids.rows, Some(&slot));
             }
             return;
         }
-        let occupied = |column: &Column| {
+        let occupied = |column: &SlotColumn| {
             column
                 .last(ids.rows, &|&slot| slot != Slot::Empty)
                 .is_some()
@@ -90,16 +90,16 @@ impl Grid {
         }
     }
 
-    pub(super) fn column(&self, id: u32) -> Option<&Column> {
+    pub(super) fn column(&self, id: u32) -> Option<&SlotColumn> {
         self.columns.get(id)
     }
 
-    pub(super) fn column_mut(&mut self, id: u32) -> &mut Column {
+    pub(super) fn column_mut(&mut self, id: u32) -> &mut SlotColumn {
         self.columns.get_mut(id)
     }
 
     /// The columns among `ids` that may hold something.
-    pub(super) fn columns(&self, ids: Span) -> impl Iterator<Item = (u32, &Column)> {
+    pub(super) fn columns(&self, ids: Span) -> impl Iterator<Item = (u32, &SlotColumn)> {
         let columns = self
             .columns
             .runs(ids)
@@ -108,10 +108,10 @@ impl Grid {
     }
 
     /// The slots within a block that name a group, as pieces of columns.
-    pub(super) fn members(&self, Block(ids): Block) -> impl Iterator<Item = (Block, GroupId)> {
+    pub(super) fn members(&self, IdRect(ids): IdRect) -> impl Iterator<Item = (IdRect, GroupId)> {
         self.columns(ids.cols).flat_map(move |(col, column)| {
             let piece = move |rows| {
-                Block(Rect {
+                IdRect(Rect {
                     rows,
                     cols: Span::one(col),
                 })
@@ -123,7 +123,7 @@ impl Grid {
     }
 
     /// Both sides of each column that the grids do not share, with its id.
-    pub(super) fn differing_columns(&self, other: &Grid) -> Vec<(u32, Column, Column)> {
+    pub(super) fn differing_columns(&self, other: &Grid) -> Vec<(u32, SlotColumn, SlotColumn)> {
         let mut differing = Vec::new();
         self.columns
             .compare(&other.columns, &mut |col, ours, theirs| {

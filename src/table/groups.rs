@@ -4,59 +4,59 @@ use std::rc::Rc;
 
 use super::address::Span;
 use super::grid::{GroupId, Slot};
-use super::layout::Block;
+use super::layout::IdRect;
 use super::trie::{Trie, unshared};
 
 /// Two or more cells with one value, or a vacant record.
 #[derive(Clone, Default)]
-pub(super) struct Group {
+pub(super) struct MergeGroup {
     pub(super) content: Slot,
     /// How many members there are; 0 in a vacant record.
     pub(super) size: u64,
     /// The members, in disjoint blocks. A vacant record keeps the allocation for its next use.
-    blocks: Option<Rc<Vec<Block>>>,
+    blocks: Option<Rc<Vec<IdRect>>>,
     next_vacant: Option<GroupId>,
 }
 
-impl Group {
-    pub(super) fn blocks(&self) -> &[Block] {
+impl MergeGroup {
+    pub(super) fn blocks(&self) -> &[IdRect] {
         self.blocks.as_deref().map_or(&[], Vec::as_slice)
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, block: Block) {
+    pub(super) fn add(&mut self, block: IdRect) {
         self.size += block.0.area();
         unshared(self.blocks.get_or_insert_default()).push(block);
     }
 
-    pub(super) fn set_blocks(&mut self, blocks: Vec<Block>) {
+    pub(super) fn set_blocks(&mut self, blocks: Vec<IdRect>) {
         self.size = blocks.iter().map(|block| block.0.area()).sum();
         self.blocks = Some(Rc::new(blocks));
     }
 
     /// Whether both list the same blocks. Groups with the same members may still list them differently.
-    pub(super) fn same_blocks(&self, other: &Group) -> bool {
+    pub(super) fn same_blocks(&self, other: &MergeGroup) -> bool {
         std::ptr::eq(self.blocks(), other.blocks()) || self.blocks() == other.blocks()
     }
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Groups {
-    records: Trie<Group>,
+    records: Trie<MergeGroup>,
     used: u32,
     vacant: Option<GroupId>,
     /// What an id that is not in use reads as.
-    nothing: Group,
+    nothing: MergeGroup,
 }
 
 impl Groups {
     #[inline]
-    pub(super) fn get(&self, id: GroupId) -> &Group {
+    pub(super) fn get(&self, id: GroupId) -> &MergeGroup {
         self.records.get(id.0).unwrap_or(&self.nothing)
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, id: GroupId) -> &mut Group {
+    pub(super) fn get_mut(&mut self, id: GroupId) -> &mut MergeGroup {
         self.records.get_mut(id.0)
     }
 
@@ -71,7 +71,7 @@ impl Groups {
 
     pub(super) fn footprint_beside(&self, other: &Groups) -> u64 {
         self.records.footprint_beside(&other.records)
-            * (size_of::<Group>() / size_of::<Slot>()) as u64
+            * (size_of::<MergeGroup>() / size_of::<Slot>()) as u64
     }
 
     /// A record without members, for the caller to fill.
@@ -86,7 +86,7 @@ impl Groups {
 
     /// Hands each block of a group to `each`, and vacates its record.
     #[inline]
-    pub(super) fn dissolve(&mut self, id: GroupId, mut each: impl FnMut(Block)) {
+    pub(super) fn dissolve(&mut self, id: GroupId, mut each: impl FnMut(IdRect)) {
         let next_vacant = self.vacant.replace(id);
         let group = self.get_mut(id);
         for &block in group.blocks() {
@@ -100,14 +100,18 @@ impl Groups {
     }
 
     /// Visits the records that the two may not share.
-    pub(super) fn compare(&self, other: &Groups, mut visit: impl FnMut(GroupId, &Group, &Group)) {
+    pub(super) fn compare(
+        &self,
+        other: &Groups,
+        mut visit: impl FnMut(GroupId, &MergeGroup, &MergeGroup),
+    ) {
         self.records
             .compare(&other.records, &mut |id, ours, theirs| {
                 visit(GroupId(id.first), ours, theirs)
             });
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (GroupId, &Group)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (GroupId, &MergeGroup)> {
         let records = self.records.runs(Span::EVERYTHING);
         records
             .filter(|(_, group)| group.size > 0)

@@ -24,12 +24,12 @@ impl Key {
 }
 
 /// The ids of the first rows and columns, read once for work that asks for very many keys.
-pub(crate) struct Keys {
+pub(crate) struct LayoutKeys {
     rows: Vec<u32>,
     cols: Vec<u32>,
 }
 
-impl Keys {
+impl LayoutKeys {
     /// A cell outside them gets a key that no cell has.
     #[inline]
     pub(crate) fn of(&self, cell: Cell) -> Key {
@@ -43,11 +43,11 @@ impl Keys {
 
 /// A rectangle of ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Block(pub(super) Rect);
+pub(super) struct IdRect(pub(super) Rect);
 
-impl From<Key> for Block {
+impl From<Key> for IdRect {
     fn from(key: Key) -> Self {
-        Block(
+        IdRect(
             Cell {
                 row: key.row,
                 col: key.col,
@@ -184,9 +184,9 @@ impl Layout {
         }
     }
 
-    pub(super) fn keys(&self, size: Size) -> Keys {
+    pub(super) fn keys(&self, size: Size) -> LayoutKeys {
         let ids = |axis: &Axis, count| Span::new(1, count).map_or(Vec::new(), |all| axis.ids(all));
-        Keys {
+        LayoutKeys {
             rows: ids(&self.rows, size.rows),
             cols: ids(&self.cols, size.cols),
         }
@@ -200,7 +200,7 @@ impl Layout {
     }
 
     /// The ids of the cells of `rect`.
-    pub(super) fn blocks(&self, rect: Rect) -> impl Iterator<Item = Block> + use<> {
+    pub(super) fn blocks(&self, rect: Rect) -> impl Iterator<Item = IdRect> + use<> {
         let rows: Rc<[Span]> = self.rows.sorted_ids(&[rect.rows]).into();
         self.cols
             .sorted_ids(&[rect.cols])
@@ -208,7 +208,7 @@ impl Layout {
             .flat_map(move |cols| {
                 let rows = rows.clone();
                 (0..rows.len()).map(move |n| {
-                    Block(Rect {
+                    IdRect(Rect {
                         rows: rows[n],
                         cols,
                     })
@@ -217,7 +217,7 @@ impl Layout {
     }
 
     /// Visits the parts of a block that are here: where each stands, and its ids.
-    pub(super) fn locate(&self, Block(ids): Block, mut visit: impl FnMut(Rect, Block)) {
+    pub(super) fn locate(&self, IdRect(ids): IdRect, mut visit: impl FnMut(Rect, IdRect)) {
         let cols = self.cols.find(ids.cols);
         for rows in self.rows.find(ids.rows) {
             for cols in &cols {
@@ -227,7 +227,7 @@ impl Layout {
                 };
                 visit(
                     place,
-                    Block(Rect {
+                    IdRect(Rect {
                         rows: rows.ids,
                         cols: cols.ids,
                     }),

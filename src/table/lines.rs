@@ -9,7 +9,7 @@ use super::axis::FIRST_NEW_ID;
 use super::error::EditError;
 use super::grid::{Grid, GroupId, Slot};
 use super::groups::Groups;
-use super::layout::{Block, Key, LineChange};
+use super::layout::{IdRect, Key, LineChange};
 use super::merged_rows::MergedRows;
 use super::meter::{Meter, Work};
 use crate::base::progress::Interrupted;
@@ -69,7 +69,7 @@ impl Table {
         for ids in seen {
             meter.add(ids.len())?;
             self.grid
-                .fill(Block(Rect::EVERYTHING.with(dimension, ids)), Slot::Empty);
+                .fill(IdRect(Rect::EVERYTHING.with(dimension, ids)), Slot::Empty);
         }
         self.newest_line = ids
             .iter()
@@ -90,11 +90,11 @@ impl Table {
         let axis = self.layout.axis(dimension);
         let (previous, next) = (axis.id(lines.first - 1), axis.id(lines.last + 1));
         let mut bridges: Vec<(Rect, GroupId)> = Vec::new();
-        for (Block(ids), group) in self.members_of_lines(dimension, Span::one(previous)) {
+        for (IdRect(ids), group) in self.members_of_lines(dimension, Span::one(previous)) {
             let across = ids.with(dimension, Span::one(next));
             for (other, _) in self
                 .grid
-                .members(Block(across))
+                .members(IdRect(across))
                 .filter(|&(_, other)| other == group)
             {
                 self.layout.locate(other, |place, _| {
@@ -116,7 +116,7 @@ impl Table {
             meter.add(rows.len())?;
             self.forget_looks(rows);
             self.grid.fill(
-                Block(Rect::EVERYTHING.with(Dimension::Row, rows)),
+                IdRect(Rect::EVERYTHING.with(Dimension::Row, rows)),
                 Slot::Empty,
             );
         }
@@ -148,11 +148,11 @@ impl Table {
             }
             let group = self.groups.get_mut(id);
             let mut left = Vec::new();
-            for &Block(block) in group.blocks() {
+            for &IdRect(block) in group.blocks() {
                 let rest = block.along(dimension).without(ids);
                 left.extend(
                     rest.into_iter()
-                        .map(|lines| Block(block.with(dimension, lines))),
+                        .map(|lines| IdRect(block.with(dimension, lines))),
                 );
             }
             meter.add(left.len() as Work + 1)?;
@@ -166,7 +166,7 @@ impl Table {
     }
 
     /// The slots that name a group in the lines with these ids, those of deleted cells included.
-    fn members_of_lines(&mut self, dimension: Dimension, ids: Span) -> Vec<(Block, GroupId)> {
+    fn members_of_lines(&mut self, dimension: Dimension, ids: Span) -> Vec<(IdRect, GroupId)> {
         if self.groups.is_unused() {
             return Vec::new();
         }
@@ -184,7 +184,7 @@ impl Table {
             };
             band.cols = cols;
         }
-        self.grid.members(Block(band)).collect()
+        self.grid.members(IdRect(band)).collect()
     }
 
     /// The table with its rows as columns. Each line keeps its id. The size stays as it is.
@@ -207,8 +207,8 @@ impl Table {
         for (_, group) in self.groups.iter() {
             meter.add(group.size)?;
             let copy = table.groups.create();
-            for &Block(ids) in group.blocks() {
-                table.enlist(copy, Block(ids.transposed()));
+            for &IdRect(ids) in group.blocks() {
+                table.enlist(copy, IdRect(ids.transposed()));
             }
             table.groups.get_mut(copy).content = group.content;
         }

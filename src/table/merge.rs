@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Table;
 use super::address::Rect;
 use super::grid::{GroupId, Slot};
-use super::layout::{Block, Key};
+use super::layout::{IdRect, Key};
 use super::meter::{Meter, Work};
 use super::shape::Shape;
 use crate::base::progress::Interrupted;
@@ -126,7 +126,7 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn enlist(&mut self, group: GroupId, block: Block) {
+    pub(super) fn enlist(&mut self, group: GroupId, block: IdRect) {
         self.grid.fill(block, Slot::Member(group));
         self.groups.get_mut(group).add(block);
     }
@@ -138,7 +138,7 @@ impl Table {
         } else {
             (b, a)
         };
-        let mut moved = SmallVec::<[Block; 16]>::new();
+        let mut moved = SmallVec::<[IdRect; 16]>::new();
         self.groups.dissolve(gone, |block| moved.push(block));
         for &block in &moved {
             self.enlist(kept, block);

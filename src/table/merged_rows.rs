@@ -2,7 +2,7 @@
 //! every column of a wide table.
 
 use super::address::Span;
-use super::layout::Block;
+use super::layout::IdRect;
 use super::trie::Trie;
 
 /// For each row id, a span of column ids around every cell that has been a member of a group.
@@ -11,7 +11,7 @@ pub(super) struct MergedRows(Trie<Option<Span>>);
 
 impl MergedRows {
     #[inline(never)]
-    pub(super) fn add(&mut self, Block(ids): Block) {
+    pub(super) fn add(&mut self, IdRect(ids): IdRect) {
         let wider: Vec<(Span, Span)> = self
             .0
             .runs(ids.rows)

@@ -48,13 +48,13 @@ mod values;
 pub(crate) use address::{Cell, Dimension, Rect, Size, Span, column_letters, column_number};
 pub(crate) use calculated::Formulas;
 pub(crate) use cell_set::CellSet;
-pub(crate) use change::{Change, Content, Contents, Input};
+pub(crate) use change::{Change, Content, Contents, InputCell};
 pub(crate) use dependencies::{Dependencies, Edge, Reach, Strip, Strips};
 pub(crate) use diff::{CellChange, ChangedRange, ChangedRanges, Diff, MovedLines};
 pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};
 pub(crate) use grid::GroupId;
-pub(crate) use layout::{Key, Keys, Layout, LineChange};
+pub(crate) use layout::{Key, Layout, LayoutKeys, LineChange};
 pub(crate) use look::{Borders, Font, Formula, Look, Rgb, Sum};
 pub(crate) use looks::{Band, Grouping, Looks, Paint, Raised, Stroke};
 pub(crate) use meter::{Meter, Work};
@@ -159,7 +159,7 @@ impl Table {
     }
 
     /// The identities of all the cells from A1 to the corner of `size`.
-    pub(crate) fn keys(&self, size: Size) -> Keys {
+    pub(crate) fn keys(&self, size: Size) -> LayoutKeys {
         self.layout.keys(size)
     }
 

@@ -64,10 +64,10 @@ impl Styles {
 
 /// The texts and styles that all snapshots of a session share. Adding to it changes no snapshot.
 #[derive(Clone, Default)]
-pub(crate) struct Pool(Rc<Shared>);
+pub(crate) struct Pool(Rc<PoolContents>);
 
 #[derive(Default)]
-struct Shared {
+struct PoolContents {
     texts: RefCell<Texts>,
     styles: RefCell<Styles>,
     imports: std::cell::Cell<u64>,

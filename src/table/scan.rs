@@ -4,7 +4,7 @@ use super::Table;
 use super::address::{Cell, Dimension, Rect, Size, Span};
 use super::axis::Stretch;
 use super::change::Content;
-use super::grid::{Column, GroupId, Slot};
+use super::grid::{GroupId, Slot, SlotColumn};
 use super::meter::Meter;
 use super::shape::Shape;
 use super::texts::TextId;
@@ -112,7 +112,7 @@ impl Table {
     pub(crate) fn used(&self) -> Size {
         let in_use = |&slot: &Slot| !self.is_vacant(slot);
         // The cells of deleted rows are still stored, so these ids are only an outer bound.
-        let columns: Vec<(u32, &Column, Span)> = self
+        let columns: Vec<(u32, &SlotColumn, Span)> = self
             .columns(Span::between(1, self.size.cols))
             .filter_map(|(col, column)| {
                 let last = column.last(Span::EVERYTHING, &in_use)?;
@@ -127,7 +127,7 @@ impl Table {
             .rev()
             .filter_map(|stretch| stretch.with_ids(bound))
             .find_map(|stretch| {
-                let last_in = |&(_, column, ids): &(u32, &Column, Span)| {
+                let last_in = |&(_, column, ids): &(u32, &SlotColumn, Span)| {
                     column.last(ids.overlap(stretch.ids)?, &in_use)
                 };
                 let id = columns.iter().filter_map(last_in).max()?;
@@ -136,7 +136,7 @@ impl Table {
         let Some(rows) = last_row else {
             return Size::default();
         };
-        let is_used = |column: &Column| {
+        let is_used = |column: &SlotColumn| {
             let mut stretches = self.stretches_of(column, Span::between(1, rows));
             stretches.any(|stretch| column.last(stretch.ids, &in_use).is_some())
         };
@@ -148,7 +148,7 @@ impl Table {
     }
 
     /// The columns at `cols` that may hold something, each with its position.
-    pub(super) fn columns(&self, cols: Span) -> impl Iterator<Item = (u32, &Column)> {
+    pub(super) fn columns(&self, cols: Span) -> impl Iterator<Item = (u32, &SlotColumn)> {
         self.layout.cols.stretches(cols).flat_map(move |stretch| {
             let columns = self.grid.columns(stretch.ids);
             columns.map(move |(id, column)| (stretch.positions_of(Span::one(id)).first, column))
@@ -160,7 +160,7 @@ impl Table {
     /// If the rows are in far more pieces than the column has cells, each cell looks up its row.
     fn stretches_of<'a>(
         &'a self,
-        column: &Column,
+        column: &SlotColumn,
         rows: Span,
     ) -> impl Iterator<Item = Stretch> + use<'a> {
         let axis = &self.layout.rows;

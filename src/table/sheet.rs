@@ -200,7 +200,7 @@ impl ImportDraft {
         }
         let styles = sheet.styles.list().iter();
         let styles: Vec<StyleId> = styles.map(|style| table.pool.intern_style(style)).collect();
-        let mut runs = vec![Run::default(); table.size.cols as usize];
+        let mut runs = vec![SlotRun::default(); table.size.cols as usize];
         for cell in &sheet.cells {
             let run = &mut runs[usize::from(cell.col) - 1];
             let length = run.slots.len();
@@ -248,21 +248,21 @@ impl ImportDraft {
 
 /// Slots for one column of a new table, from `first` down.
 #[derive(Clone)]
-struct Run {
+struct SlotRun {
     first: Cell,
     slots: Vec<Slot>,
 }
 
-impl Default for Run {
-    fn default() -> Run {
-        Run {
+impl Default for SlotRun {
+    fn default() -> SlotRun {
+        SlotRun {
             first: Cell { row: 0, col: 0 },
             slots: Vec::new(),
         }
     }
 }
 
-impl Run {
+impl SlotRun {
     fn write_to(&mut self, table: &mut Table) {
         match self.slots[..] {
             [] => {}

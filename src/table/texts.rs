@@ -41,27 +41,27 @@ pub(crate) struct Texts {
     /// A 0, and then where each text ends in `joined`.
     bounds: Vec<usize>,
     /// Its length is a power of two, and some entries are always vacant.
-    index: Vec<Entry>,
+    index: Vec<Bucket>,
     hasher: RandomState,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
-    digest: Digest,
+struct Bucket {
+    digest: TextKey,
     id: Option<TextId>,
 }
 
 /// A short text itself, or else its hash. Most values are short, and finding one then reads no
 /// memory but the index. Growing the index never does.
 #[derive(Clone, Copy, PartialEq, Default)]
-struct Digest([u32; 3]);
+struct TextKey([u32; 3]);
 
-impl Digest {
+impl TextKey {
     const LONGEST_WHOLE: usize = 11;
 
     /// `text` must not be empty.
     #[inline]
-    fn of(text: &[u8], hasher: &RandomState) -> Digest {
+    fn of(text: &[u8], hasher: &RandomState) -> TextKey {
         let length = text.len();
         let four = |at: usize| {
             text[at..]
@@ -70,14 +70,14 @@ impl Digest {
                 .map_or(0, u32::from_le_bytes)
         };
         let tag = (length as u32) << 24;
-        Digest(match length {
+        TextKey(match length {
             // The reads overlap, and with the length they still tell every byte.
             ..4 => [
                 text[0].into(),
                 text[length / 2].into(),
                 u32::from(text[length - 1]) | tag,
             ],
-            4..=Digest::LONGEST_WHOLE => [
+            4..=TextKey::LONGEST_WHOLE => [
                 four(0),
                 four((length - 4).min(4)),
                 four(length - 4) >> 8 | tag,
@@ -95,7 +95,7 @@ impl Default for Texts {
         Texts {
             joined: String::new(),
             bounds: vec![0],
-            index: vec![Entry::default(); 16],
+            index: vec![Bucket::default(); 16],
             hasher: RandomState::default(),
         }
     }
@@ -107,7 +107,7 @@ impl Texts {
         if text.is_empty() {
             return Ok(None);
         }
-        let digest = Digest::of(text.as_bytes(), &self.hasher);
+        let digest = TextKey::of(text.as_bytes(), &self.hasher);
         match self.find(text, digest, self.home(digest)) {
             Ok(id) => Ok(Some(id)),
             Err(vacancy) => self.add_checked(text, digest, vacancy).map(Some),
@@ -126,7 +126,7 @@ impl Texts {
             self.make_room(BATCH);
             batch.clear();
             for text in texts.by_ref().take(BATCH) {
-                let digest = Digest::of(text.as_bytes(), &self.hasher);
+                let digest = TextKey::of(text.as_bytes(), &self.hasher);
                 batch.push((text, digest, self.home(digest)));
             }
             // These reads wait for nothing, so the processor has them all under way together.
@@ -216,19 +216,19 @@ impl Texts {
     /// Where the search for a text starts. It goes by the top bits of the hash, so that entries keep
     /// their order as the index grows.
     #[inline]
-    fn home(&self, Digest([a, b, c]): Digest) -> usize {
+    fn home(&self, TextKey([a, b, c]): TextKey) -> usize {
         let hash = self.hasher.hash_one((u64::from(a) << 32 | u64::from(b), c));
         (hash >> (u64::BITS - self.index.len().trailing_zeros())) as usize
     }
 
     /// The text's id, or else the vacant entry where it belongs.
     #[inline]
-    fn find(&self, text: &str, digest: Digest, mut at: usize) -> Result<TextId, usize> {
+    fn find(&self, text: &str, digest: TextKey, mut at: usize) -> Result<TextId, usize> {
         loop {
             let entry = self.index[at];
             let id = entry.id.ok_or(at)?;
             if entry.digest == digest
-                && (text.len() <= Digest::LONGEST_WHOLE || self.get(id) == text)
+                && (text.len() <= TextKey::LONGEST_WHOLE || self.get(id) == text)
             {
                 return Ok(id);
             }
@@ -240,7 +240,7 @@ impl Texts {
     fn add_checked(
         &mut self,
         text: &str,
-        digest: Digest,
+        digest: TextKey,
         vacancy: usize,
     ) -> Result<TextId, EditError> {
         EditError::check_length(text)?;
@@ -250,14 +250,14 @@ impl Texts {
     }
 
     #[inline]
-    fn add(&mut self, text: &str, digest: Digest, vacancy: usize) -> TextId {
+    fn add(&mut self, text: &str, digest: TextKey, vacancy: usize) -> TextId {
         let id = TextId::from_index(self.len() as u32);
         if self.joined.capacity() - self.joined.len() < text.len() {
             self.grow(text.len());
         }
         self.joined.push_str(text);
         self.bounds.push(self.joined.len());
-        self.index[vacancy] = Entry {
+        self.index[vacancy] = Bucket {
             digest,
             id: Some(id),
         };
@@ -293,7 +293,7 @@ impl Texts {
     }
 
     fn rebuild_index(&mut self, entries: usize) {
-        for entry in std::mem::replace(&mut self.index, vec![Entry::default(); entries]) {
+        for entry in std::mem::replace(&mut self.index, vec![Bucket::default(); entries]) {
             if entry
                 .id
                 .is_some_and(|id| (id.index() as usize) < self.len())

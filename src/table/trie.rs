@@ -12,29 +12,29 @@ const BRANCH: usize = 1 << BRANCH_BITS;
 /// An index that was never written reads as `None` or as `T::default()`; callers treat both alike.
 #[derive(Clone)]
 pub(super) struct Trie<T> {
-    root: Node<T>,
+    root: TrieNode<T>,
     /// The root covers the indexes below `1 << bits`.
     bits: u32,
 }
 
 #[derive(Clone)]
-enum Node<T> {
+enum TrieNode<T> {
     Empty,
     /// One value at these indexes and nothing at the others. This keeps both a lone far cell and
     /// a huge uniform range small.
     Run(Span, T),
     Leaf(Rc<[T; LEAF]>),
-    Branch(Rc<[Node<T>; BRANCH]>),
+    Branch(Rc<[TrieNode<T>; BRANCH]>),
 }
 
 /// The indexes that a node covers.
 #[derive(Clone, Copy)]
-struct Cover {
+struct NodeSpan {
     base: u64,
     bits: u32,
 }
 
-impl Cover {
+impl NodeSpan {
     /// The part of `span` that lies here.
     fn clip(self, span: Span) -> Option<Span> {
         let first = self.base.max(span.first.into());
@@ -45,9 +45,9 @@ impl Cover {
         })
     }
 
-    fn child(self, n: usize) -> Cover {
+    fn child(self, n: usize) -> NodeSpan {
         let bits = self.bits - BRANCH_BITS;
-        Cover {
+        NodeSpan {
             base: self.base + ((n as u64) << bits),
             bits,
         }
@@ -80,7 +80,7 @@ fn in_leaf(span: Span) -> std::ops::RangeInclusive<usize> {
 impl<T> Default for Trie<T> {
     fn default() -> Self {
         Self {
-            root: Node::Empty,
+            root: TrieNode::Empty,
             bits: LEAF_BITS,
         }
     }
@@ -95,13 +95,13 @@ impl<T: Clone + Default> Trie<T> {
         let (mut node, mut bits) = (&self.root, self.bits);
         loop {
             match node {
-                Node::Leaf(items) => return Some(&items[index as usize % LEAF]),
-                Node::Branch(children) => {
+                TrieNode::Leaf(items) => return Some(&items[index as usize % LEAF]),
+                TrieNode::Branch(children) => {
                     bits -= BRANCH_BITS;
                     node = &children[child_at(index, bits)];
                 }
-                Node::Run(span, value) => return span.contains(index).then_some(value),
-                Node::Empty => return None,
+                TrieNode::Run(span, value) => return span.contains(index).then_some(value),
+                TrieNode::Empty => return None,
             }
         }
     }
@@ -117,13 +117,13 @@ impl<T: Clone + Default> Trie<T> {
         let (mut node, mut bits) = (&mut self.root, self.bits);
         loop {
             match node {
-                Node::Leaf(items) => return unshared(items),
-                Node::Branch(children) => {
+                TrieNode::Leaf(items) => return unshared(items),
+                TrieNode::Branch(children) => {
                     bits -= BRANCH_BITS;
                     node = &mut unshared(children)[child_at(index, bits)];
                 }
                 _ => {
-                    *node = node.expanded(Cover {
+                    *node = node.expanded(NodeSpan {
                         base: u64::from(index) >> bits << bits,
                         bits,
                     })
@@ -138,14 +138,14 @@ impl<T: Clone + Default> Trie<T> {
         let (mut node, mut bits) = (&mut self.root, self.bits);
         loop {
             match node {
-                Node::Leaf(items) => return unshared(items)[index as usize % LEAF] = value,
-                Node::Branch(children) => {
+                TrieNode::Leaf(items) => return unshared(items)[index as usize % LEAF] = value,
+                TrieNode::Branch(children) => {
                     bits -= BRANCH_BITS;
                     node = &mut unshared(children)[child_at(index, bits)];
                 }
-                Node::Empty => return *node = Node::Run(Span::one(index), value),
-                Node::Run(..) => {
-                    *node = node.expanded(Cover {
+                TrieNode::Empty => return *node = TrieNode::Run(Span::one(index), value),
+                TrieNode::Run(..) => {
+                    *node = node.expanded(NodeSpan {
                         base: u64::from(index) >> bits << bits,
                         bits,
                     })
@@ -199,11 +199,11 @@ impl<T: Clone + Default> Trie<T> {
             return None;
         }
         let (mut node, mut bits) = (&self.root, self.bits);
-        while let Node::Branch(children) = node {
+        while let TrieNode::Branch(children) = node {
             bits -= BRANCH_BITS;
             node = &children[child_at(span.first, bits)];
         }
-        let Node::Leaf(items) = node else {
+        let TrieNode::Leaf(items) = node else {
             return self.root.first_chunk(self.cover(), span);
         };
         let last = span.last.min(span.first | (LEAF as u32 - 1));
@@ -233,7 +233,7 @@ impl<T: Clone + Default> Trie<T> {
     }
 
     pub(super) fn is_unwritten(&self) -> bool {
-        matches!(self.root, Node::Empty)
+        matches!(self.root, TrieNode::Empty)
     }
 
     /// Whether both are known to be the same without a look at their items.
@@ -262,8 +262,8 @@ impl<T: Clone + Default> Trie<T> {
         ours.root.footprint_beside(&theirs.root)
     }
 
-    fn cover(&self) -> Cover {
-        Cover {
+    fn cover(&self) -> NodeSpan {
+        NodeSpan {
             base: 0,
             bits: self.bits,
         }
@@ -279,91 +279,91 @@ impl<T: Clone + Default> Trie<T> {
     #[cold]
     fn grow(&mut self, bits: u32) {
         while self.bits < bits {
-            if matches!(self.root, Node::Leaf(_) | Node::Branch(_)) {
-                let mut children = [const { Node::Empty }; BRANCH];
+            if matches!(self.root, TrieNode::Leaf(_) | TrieNode::Branch(_)) {
+                let mut children = [const { TrieNode::Empty }; BRANCH];
                 std::mem::swap(&mut children[0], &mut self.root);
-                self.root = Node::Branch(Rc::new(children));
+                self.root = TrieNode::Branch(Rc::new(children));
             }
             self.bits += BRANCH_BITS;
         }
     }
 }
 
-impl<T: Clone + Default> Node<T> {
+impl<T: Clone + Default> TrieNode<T> {
     /// The same contents as a leaf or a branch.
     #[cold]
-    fn expanded(&self, cover: Cover) -> Node<T> {
+    fn expanded(&self, cover: NodeSpan) -> TrieNode<T> {
         let mut node = match self {
-            Node::Leaf(_) | Node::Branch(_) => return self.clone(),
+            TrieNode::Leaf(_) | TrieNode::Branch(_) => return self.clone(),
             _ if cover.bits == LEAF_BITS => {
-                Node::Leaf(Rc::new(std::array::from_fn(|_| T::default())))
+                TrieNode::Leaf(Rc::new(std::array::from_fn(|_| T::default())))
             }
-            _ => Node::Branch(Rc::new([const { Node::Empty }; BRANCH])),
+            _ => TrieNode::Branch(Rc::new([const { TrieNode::Empty }; BRANCH])),
         };
-        if let Node::Run(span, value) = self {
+        if let TrieNode::Run(span, value) = self {
             node.fill_parts(cover, *span, Some(value));
         }
         node
     }
 
-    fn fill(&mut self, cover: Cover, span: Span, value: Option<&T>) {
+    fn fill(&mut self, cover: NodeSpan, span: Span, value: Option<&T>) {
         let Some(span) = cover.clip(span) else { return };
         let held = match self {
-            Node::Empty => Some(span),
-            Node::Run(held, _) => Some(*held),
+            TrieNode::Empty => Some(span),
+            TrieNode::Run(held, _) => Some(*held),
             _ => cover.clip(Span::EVERYTHING),
         };
         if held.is_some_and(|held| span.overlap(held) == Some(held)) {
-            *self = value.map_or(Node::Empty, |value| Node::Run(span, value.clone()));
+            *self = value.map_or(TrieNode::Empty, |value| TrieNode::Run(span, value.clone()));
         } else {
-            if matches!(self, Node::Run(..)) {
+            if matches!(self, TrieNode::Run(..)) {
                 *self = self.expanded(cover);
             }
             self.fill_parts(cover, span, value);
         }
     }
 
-    fn fill_parts(&mut self, cover: Cover, span: Span, value: Option<&T>) {
+    fn fill_parts(&mut self, cover: NodeSpan, span: Span, value: Option<&T>) {
         match self {
-            Node::Leaf(items) => {
+            TrieNode::Leaf(items) => {
                 unshared(items)[in_leaf(span)].fill(value.cloned().unwrap_or_default())
             }
-            Node::Branch(children) => {
+            TrieNode::Branch(children) => {
                 let children = unshared(children);
                 for n in cover.children(span) {
                     children[n].fill(cover.child(n), span, value);
                 }
             }
-            Node::Empty | Node::Run(..) => {}
+            TrieNode::Empty | TrieNode::Run(..) => {}
         }
     }
 
     /// The first run or piece of a leaf within `span`.
-    fn first_chunk(&self, cover: Cover, span: Span) -> Option<(Span, &[T])> {
+    fn first_chunk(&self, cover: NodeSpan, span: Span) -> Option<(Span, &[T])> {
         let span = cover.clip(span)?;
         match self {
-            Node::Empty => None,
-            Node::Run(held, value) => Some((held.overlap(span)?, std::slice::from_ref(value))),
-            Node::Leaf(items) => Some((span, &items[in_leaf(span)])),
-            Node::Branch(children) => cover
+            TrieNode::Empty => None,
+            TrieNode::Run(held, value) => Some((held.overlap(span)?, std::slice::from_ref(value))),
+            TrieNode::Leaf(items) => Some((span, &items[in_leaf(span)])),
+            TrieNode::Branch(children) => cover
                 .children(span)
                 .find_map(|n| children[n].first_chunk(cover.child(n), span)),
         }
     }
 
-    fn last(&self, cover: Cover, span: Span, wanted: &impl Fn(&T) -> bool) -> Option<u32> {
+    fn last(&self, cover: NodeSpan, span: Span, wanted: &impl Fn(&T) -> bool) -> Option<u32> {
         let span = cover.clip(span)?;
         match self {
-            Node::Empty => None,
-            Node::Run(held, value) => held
+            TrieNode::Empty => None,
+            TrieNode::Run(held, value) => held
                 .overlap(span)
                 .filter(|_| wanted(value))
                 .map(|found| found.last),
-            Node::Leaf(items) => items[in_leaf(span)]
+            TrieNode::Leaf(items) => items[in_leaf(span)]
                 .iter()
                 .rposition(wanted)
                 .map(|n| span.first + n as u32),
-            Node::Branch(children) => cover
+            TrieNode::Branch(children) => cover
                 .children(span)
                 .rev()
                 .find_map(|n| children[n].last(cover.child(n), span, wanted)),
@@ -372,22 +372,22 @@ impl<T: Clone + Default> Node<T> {
 
     fn is_shared_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Node::Empty, Node::Empty) => true,
-            (Node::Leaf(ours), Node::Leaf(theirs)) => Rc::ptr_eq(ours, theirs),
-            (Node::Branch(ours), Node::Branch(theirs)) => Rc::ptr_eq(ours, theirs),
+            (TrieNode::Empty, TrieNode::Empty) => true,
+            (TrieNode::Leaf(ours), TrieNode::Leaf(theirs)) => Rc::ptr_eq(ours, theirs),
+            (TrieNode::Branch(ours), TrieNode::Branch(theirs)) => Rc::ptr_eq(ours, theirs),
             _ => false,
         }
     }
 
-    fn compare(&self, other: &Self, cover: Cover, visit: &mut impl FnMut(Span, &T, &T)) {
+    fn compare(&self, other: &Self, cover: NodeSpan, visit: &mut impl FnMut(Span, &T, &T)) {
         match (self, other) {
             _ if self.is_shared_with(other) => {}
-            (Node::Empty, Node::Run(span, theirs)) => visit(*span, &T::default(), theirs),
-            (Node::Run(span, ours), Node::Empty) => visit(*span, ours, &T::default()),
-            (Node::Run(span, ours), Node::Run(same, theirs)) if span == same => {
+            (TrieNode::Empty, TrieNode::Run(span, theirs)) => visit(*span, &T::default(), theirs),
+            (TrieNode::Run(span, ours), TrieNode::Empty) => visit(*span, ours, &T::default()),
+            (TrieNode::Run(span, ours), TrieNode::Run(same, theirs)) if span == same => {
                 visit(*span, ours, theirs)
             }
-            (Node::Leaf(ours), Node::Leaf(theirs)) => {
+            (TrieNode::Leaf(ours), TrieNode::Leaf(theirs)) => {
                 for n in 0..LEAF {
                     visit(
                         Span::one(cover.base as u32 + n as u32),
@@ -396,7 +396,7 @@ impl<T: Clone + Default> Node<T> {
                     );
                 }
             }
-            (Node::Branch(ours), Node::Branch(theirs)) => {
+            (TrieNode::Branch(ours), TrieNode::Branch(theirs)) => {
                 for n in 0..BRANCH {
                     ours[n].compare(&theirs[n], cover.child(n), visit);
                 }
@@ -410,12 +410,12 @@ impl<T: Clone + Default> Node<T> {
     fn footprint_beside(&self, other: &Self) -> u64 {
         match (self, other) {
             _ if self.is_shared_with(other) => 0,
-            (Node::Empty | Node::Run(..), _) => 0,
-            (Node::Leaf(_), _) => LEAF as u64,
-            (Node::Branch(ours), _) => {
+            (TrieNode::Empty | TrieNode::Run(..), _) => 0,
+            (TrieNode::Leaf(_), _) => LEAF as u64,
+            (TrieNode::Branch(ours), _) => {
                 let child = |n: usize| match other {
-                    Node::Branch(theirs) => ours[n].footprint_beside(&theirs[n]),
-                    _ => ours[n].footprint_beside(&Node::Empty),
+                    TrieNode::Branch(theirs) => ours[n].footprint_beside(&theirs[n]),
+                    _ => ours[n].footprint_beside(&TrieNode::Empty),
                 };
                 3 * BRANCH as u64 + (0..BRANCH).map(child).sum::<u64>()
             }

@@ -12,8 +12,6 @@ use super::shape::Shape;
 use super::stored::Stored;
 use crate::base::progress::Interrupted;
 
-type Done = Result<(), Interrupted>;
-
 impl Table {
     #[inline]
     pub(super) fn update(&mut self, key: Key, content: Content) {
@@ -24,7 +22,12 @@ impl Table {
         }
     }
 
-    pub(super) fn set(&mut self, area: &Shape, content: Content, meter: &mut Meter) -> Done {
+    pub(super) fn set(
+        &mut self,
+        area: &Shape,
+        content: Content,
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
         let slot = self.slot_for(content);
         let groups = self.groups_in(area, meter)?;
         for &(group, _) in &groups {
@@ -49,7 +52,7 @@ impl Table {
         area: &Shape,
         contents: &dyn Contents,
         meter: &mut Meter,
-    ) -> Done {
+    ) -> Result<(), Interrupted> {
         let mut for_groups: HashMap<GroupId, (Cell, Slot)> = HashMap::default();
         for column in area.rects().iter().flat_map(|rect| rect.columns()) {
             let Cell { row: top, col } = column.top_left();
@@ -86,7 +89,7 @@ impl Table {
         area: &Shape,
         convert: &dyn Fn(Content) -> Content,
         meter: &mut Meter,
-    ) -> Done {
+    ) -> Result<(), Interrupted> {
         for (group, _) in self.groups_in(area, meter)? {
             let slot = self.converted(self.groups.get(group).content, convert);
             if slot != self.groups.get(group).content {
@@ -116,7 +119,7 @@ impl Table {
         rect: Rect,
         convert: &dyn Fn(Content) -> Content,
         meter: &mut Meter,
-    ) -> Done {
+    ) -> Result<(), Interrupted> {
         let before = self.clone();
         let mut slots = Vec::new();
         before.visit_stored(
@@ -164,7 +167,12 @@ impl Table {
         if new == old { slot } else { self.slot_for(new) }
     }
 
-    pub(super) fn fill(&mut self, area: &Shape, dimension: Dimension, meter: &mut Meter) -> Done {
+    pub(super) fn fill(
+        &mut self,
+        area: &Shape,
+        dimension: Dimension,
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
         for strip in area.strips(dimension) {
             let lines = strip.along(dimension);
             let Some(after_first) = Span::new(lines.first + 1, lines.last) else {
@@ -181,7 +189,12 @@ impl Table {
     }
 
     /// `gap` is a piece of a column.
-    fn fill_gap(&mut self, gap: Rect, dimension: Dimension, meter: &mut Meter) -> Done {
+    fn fill_gap(
+        &mut self,
+        gap: Rect,
+        dimension: Dimension,
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
         let Cell { row, col } = gap.top_left();
         let sources: Vec<(Rect, Slot)> = match dimension {
             Dimension::Row => vec![(gap, self.slot(Cell { row: row - 1, col }))],
@@ -201,7 +214,12 @@ impl Table {
     }
 
     /// Overwrites the slots of `rect`. The caller keeps the groups in step.
-    pub(super) fn paint(&mut self, rect: Rect, slot: Slot, meter: &mut Meter) -> Done {
+    pub(super) fn paint(
+        &mut self,
+        rect: Rect,
+        slot: Slot,
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
         if rect.area() == 1 {
             self.grid.set(self.layout.key(rect.top_left()), slot);
             return meter.add(1u32);

@@ -29,7 +29,7 @@ pub(crate) struct DateFormat {
 
 /// One way to read a text.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Moment {
+pub(crate) struct DateReading {
     /// A date, a date with a time, or a time.
     pub(crate) iso: String,
     /// The year, if the text had only two digits for it.
@@ -56,7 +56,7 @@ pub(crate) struct Calendar {
 }
 
 /// A reading that has come as far as one of the format's items.
-struct Attempt<'t> {
+struct PartialDate<'t> {
     item: usize,
     rest: &'t str,
     parsed: Parsed,
@@ -80,7 +80,7 @@ impl DateFormat {
         &self.typed
     }
 
-    /// Whether it may give a [`Moment`] a guessed year or a zone.
+    /// Whether it may give a [`DateReading`] a guessed year or a zone.
     pub(crate) fn leaves_something_open(&self) -> bool {
         let is_short_year = |item: &Item| matches!(item, Item::Numeric(Numeric::YearMod100, _));
         self.items.iter().any(is_short_year) || self.has_zone()
@@ -95,23 +95,23 @@ impl DateFormat {
 
     /// The one reading that chrono makes on its own: each field takes all the digits that it can,
     /// months are in English, and `%f` counts nanoseconds.
-    pub(crate) fn greedy_reading(&self, text: &str) -> Option<Moment> {
+    pub(crate) fn greedy_reading(&self, text: &str) -> Option<DateReading> {
         let mut parsed = Parsed::new();
         parse(&mut parsed, text, self.items.iter()).ok()?;
-        Moment::of(parsed, None, Calendar::default())
+        DateReading::of(parsed, None, Calendar::default())
     }
 
     /// Every different reading of a trimmed text.
-    pub(crate) fn readings(&self, text: &str) -> Vec<Moment> {
+    pub(crate) fn readings(&self, text: &str) -> Vec<DateReading> {
         self.readings_by(text, Calendar::default())
     }
 
-    pub(crate) fn readings_by(&self, text: &str, calendar: Calendar) -> Vec<Moment> {
+    pub(crate) fn readings_by(&self, text: &str, calendar: Calendar) -> Vec<DateReading> {
         if self.items.is_empty() {
-            return Moment::of_serial(text, calendar).into_iter().collect();
+            return DateReading::of_serial(text, calendar).into_iter().collect();
         }
         let (mut readings, mut untried) = (Vec::new(), Vec::new());
-        let mut attempt = Attempt {
+        let mut attempt = PartialDate {
             item: 0,
             rest: text,
             parsed: Parsed::new(),
@@ -131,11 +131,11 @@ impl DateFormat {
     /// Reads on to the end. Where a field could also end elsewhere, that goes to `untried`.
     fn finish<'t>(
         &self,
-        attempt: Attempt<'t>,
+        attempt: PartialDate<'t>,
         calendar: Calendar,
-        untried: &mut Vec<Attempt<'t>>,
-    ) -> Option<Moment> {
-        let Attempt {
+        untried: &mut Vec<PartialDate<'t>>,
+    ) -> Option<DateReading> {
+        let PartialDate {
             item: first,
             mut rest,
             mut parsed,
@@ -144,7 +144,7 @@ impl DateFormat {
         for (index, item) in self.items.iter().enumerate().skip(first) {
             let mut try_later = |rest: &'t str, parsed: Parsed| {
                 let item = index + 1;
-                untried.push(Attempt {
+                untried.push(PartialDate {
                     item,
                     rest,
                     parsed,
@@ -187,7 +187,7 @@ impl DateFormat {
                 _ => rest = parse_and_remainder(&mut parsed, rest, [item].into_iter()).ok()?,
             }
         }
-        Moment::of(parsed, zone, calendar).filter(|_| rest.is_empty())
+        DateReading::of(parsed, zone, calendar).filter(|_| rest.is_empty())
     }
 
     /// The most digits that the field at `index` can take of `text`, if it touches the next field,
@@ -239,9 +239,9 @@ impl Zone {
     }
 }
 
-impl Moment {
+impl DateReading {
     /// A date, a date with a time, or a time, as far as the format had them.
-    fn of(mut parsed: Parsed, zone: Option<&str>, calendar: Calendar) -> Option<Moment> {
+    fn of(mut parsed: Parsed, zone: Option<&str>, calendar: Calendar) -> Option<DateReading> {
         let zone = parsed.offset().map(Zone::Offset).or(zone.map(Zone::named));
         let mut is_year_short = parsed.year().is_none() && parsed.year_div_100().is_none();
         if let (true, Some(short), Some(before)) =
@@ -253,7 +253,7 @@ impl Moment {
         }
         if parsed.timestamp().is_some() {
             let moment = parsed.to_naive_datetime_with_offset(0).ok()?;
-            return Moment::new(Some(moment.date()), Some(moment.time()));
+            return DateReading::new(Some(moment.date()), Some(moment.time()));
         }
         let mut time = None;
         if parsed.hour_mod_12().is_some() || parsed.minute().is_some() {
@@ -276,12 +276,12 @@ impl Moment {
                     Some(date) => Some(date.checked_sub_signed(TimeDelta::seconds(overflow))?),
                     None => None,
                 };
-                Moment::new(date, Some(time))?
+                DateReading::new(date, Some(time))?
             }
             (Some(Zone::Named(_)), _) if calendar.in_utc => return None,
-            _ => Moment::new(date, time)?,
+            _ => DateReading::new(date, time)?,
         };
-        Some(Moment {
+        Some(DateReading {
             guessed_year,
             zone: zone.filter(|_| !calendar.in_utc),
             ..moment
@@ -290,7 +290,7 @@ impl Moment {
 
     /// A spreadsheet counts 1 January 1900 as day 1, or 1 January 1904 as day 0, and the time as a
     /// fraction of a day.
-    fn of_serial(text: &str, calendar: Calendar) -> Option<Moment> {
+    fn of_serial(text: &str, calendar: Calendar) -> Option<DateReading> {
         /// The days from 1 January 1900 to 1 January 1904.
         const FOUR_YEARS: i64 = 1460;
         const DAY: i64 = 86_400;
@@ -300,7 +300,7 @@ impl Moment {
         // Day 60 is a 29 February 1900 that never was.
         let days_after_first = match seconds / DAY {
             // A plain 0 is more likely a cell that was empty than midnight.
-            0 => return Moment::new(None, (seconds > 0).then_some(time)),
+            0 => return DateReading::new(None, (seconds > 0).then_some(time)),
             day if calendar.counts_from_1904 => day + FOUR_YEARS,
             day @ ..60 => day - 1,
             60 => return None,
@@ -308,10 +308,10 @@ impl Moment {
         };
         let first = NaiveDate::from_ymd_opt(1900, 1, 1)?;
         let date = first.checked_add_signed(TimeDelta::try_days(days_after_first)?)?;
-        Moment::new(Some(date), (seconds % DAY > 0).then_some(time))
+        DateReading::new(Some(date), (seconds % DAY > 0).then_some(time))
     }
 
-    fn new(date: Option<NaiveDate>, time: Option<NaiveTime>) -> Option<Moment> {
+    fn new(date: Option<NaiveDate>, time: Option<NaiveTime>) -> Option<DateReading> {
         let iso = match (date, time) {
             // `%Y` takes `26` for the year 26, which nobody means.
             (Some(date), _) if !(1000..=9999).contains(&date.year()) => return None,
@@ -319,7 +319,7 @@ impl Moment {
             (Some(date), None) => date.to_string(),
             (None, time) => time?.to_string(),
         };
-        Some(Moment {
+        Some(DateReading {
             iso,
             guessed_year: None,
             zone: None,

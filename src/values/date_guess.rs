@@ -23,7 +23,7 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A piece of a date.
-enum Piece {
+enum DatePiece {
     /// It is the same in every format.
     Settled(String),
     /// The day, the month or the year, with so many digits.
@@ -55,23 +55,23 @@ pub(crate) fn formats_for(text: &str, like: &str) -> Vec<DateFormat> {
 }
 
 /// `None` if there is a word whose meaning would be lost, such as `week` in `week 3 2026`.
-fn pieces_of(text: &str) -> Option<Vec<Piece>> {
+fn pieces_of(text: &str) -> Option<Vec<DatePiece>> {
     let (mut pieces, mut is_quarter) = (Vec::new(), false);
     for found in PIECE.captures_iter(text) {
         let (piece, word) = (&found[0], found[0].to_lowercase());
         let is_weekday = WEEKDAYS.split(' ').any(|day| day == word);
         pieces.push(match piece {
-            _ if found.name("time").is_some() => Piece::Settled(time_format(&found)),
-            "1" | "2" | "3" | "4" if is_quarter => Piece::Settled("%q".into()),
+            _ if found.name("time").is_some() => DatePiece::Settled(time_format(&found)),
+            "1" | "2" | "3" | "4" if is_quarter => DatePiece::Settled("%q".into()),
             _ if is_quarter => return None,
-            _ if piece.starts_with(|c: char| c.is_ascii_digit()) => Piece::Number(piece.len()),
-            _ if month_named(piece).is_some() => Piece::MonthName,
-            _ if is_weekday => Piece::Settled("%A".into()),
+            _ if piece.starts_with(|c: char| c.is_ascii_digit()) => DatePiece::Number(piece.len()),
+            _ if month_named(piece).is_some() => DatePiece::MonthName,
+            _ if is_weekday => DatePiece::Settled("%A".into()),
             _ if word == "q" || FILLERS.split(' ').any(|it| it == word) => {
-                Piece::Settled(piece.into())
+                DatePiece::Settled(piece.into())
             }
             _ if piece.contains(char::is_alphabetic) => return None,
-            _ => Piece::Settled(piece.replace('%', "%%")),
+            _ => DatePiece::Settled(piece.replace('%', "%%")),
         });
         is_quarter = word == "q";
     }
@@ -97,13 +97,13 @@ fn time_format(time: &regex::Captures) -> String {
 }
 
 /// The format in which the open pieces are these fields; `None` if they cannot be.
-fn in_order(pieces: &[Piece], order: &str) -> Option<String> {
+fn in_order(pieces: &[DatePiece], order: &str) -> Option<String> {
     let (mut format, mut fields) = (String::new(), order.chars());
     for piece in pieces {
         format += match piece {
-            Piece::Settled(text) => text,
-            Piece::MonthName => fields.next().filter(|&field| field == 'm').map(|_| "%b")?,
-            Piece::Number(digits) => match (fields.next()?, digits) {
+            DatePiece::Settled(text) => text,
+            DatePiece::MonthName => fields.next().filter(|&field| field == 'm').map(|_| "%b")?,
+            DatePiece::Number(digits) => match (fields.next()?, digits) {
                 ('y', 4) => "%Y",
                 // Without a day, two digits are as likely the day as the year.
                 ('y', 2) if order.contains('d') => "%y",

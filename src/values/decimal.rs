@@ -33,11 +33,11 @@ pub(crate) enum NoDecimal {
     DivisionByZero,
 }
 
-type Outcome = Result<Decimal, NoDecimal>;
+type DecimalResult = Result<Decimal, NoDecimal>;
 
 impl Decimal {
     /// Reads a plain number, such as `-3`, `7.50` or `1e3`.
-    pub(crate) fn parse(text: &str) -> Outcome {
+    pub(crate) fn parse(text: &str) -> DecimalResult {
         let parts = PlainParts::of(text).ok_or(NoDecimal::NotPlain)?;
         let (whole, fraction) = (parts.whole, parts.fraction);
         let mut places = fraction.len() as i64;
@@ -61,7 +61,7 @@ impl Decimal {
     }
 
     /// Fails if the number is too long.
-    fn checked(mut digits: IBig, mut exponent: i64) -> Outcome {
+    fn checked(mut digits: IBig, mut exponent: i64) -> DecimalResult {
         // A decimal digit takes more than three bits.
         if digits.bit_len() as i64 / 3 + exponent.abs() < MAX_DIGITS as i64 - 1 {
             return Ok(Decimal { digits, exponent });
@@ -87,7 +87,7 @@ impl Decimal {
         }
     }
 
-    pub(crate) fn plus(&self, other: &Decimal) -> Outcome {
+    pub(crate) fn plus(&self, other: &Decimal) -> DecimalResult {
         let (fine, coarse) = match self.exponent <= other.exponent {
             true => (self, other),
             false => (other, self),
@@ -96,12 +96,12 @@ impl Decimal {
         Decimal::checked(aligned + &fine.digits, fine.exponent)
     }
 
-    pub(crate) fn times(&self, other: &Decimal) -> Outcome {
+    pub(crate) fn times(&self, other: &Decimal) -> DecimalResult {
         Decimal::checked(&self.digits * &other.digits, self.exponent + other.exponent)
     }
 
     /// The quotient, rounded to 15 significant digits.
-    pub(crate) fn divided_by(&self, divisor: &Decimal) -> Outcome {
+    pub(crate) fn divided_by(&self, divisor: &Decimal) -> DecimalResult {
         if divisor.digits.is_zero() {
             return Err(NoDecimal::DivisionByZero);
         }
@@ -117,7 +117,7 @@ impl Decimal {
     }
 
     /// Rounded to so many decimal places, with halves going away from zero. With -2, to hundreds.
-    pub(crate) fn rounded(&self, places: i64) -> Outcome {
+    pub(crate) fn rounded(&self, places: i64) -> DecimalResult {
         // Past the limit, further places change nothing.
         let beyond_all = MAX_DIGITS as i64 + 1;
         let exponent = -places.clamp(-beyond_all, beyond_all);
@@ -207,7 +207,7 @@ mod tests {
         Decimal::parse(text).unwrap()
     }
 
-    fn spelled(outcome: Outcome) -> String {
+    fn spelled(outcome: DecimalResult) -> String {
         outcome.unwrap().to_string()
     }
 

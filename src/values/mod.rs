@@ -19,7 +19,7 @@ mod units;
 mod written;
 
 pub(crate) use composing::{compose, is_decomposed};
-pub(crate) use date_format::{Calendar, DateFormat, Moment, Zone};
+pub(crate) use date_format::{Calendar, DateFormat, DateReading, Zone};
 pub(crate) use date_guess::formats_for;
 pub(crate) use decimal::{Decimal, MAX_DIGITS, NoDecimal};
 pub(crate) use footnotes::{raised_after_edit, superscript, with_raised_last, without_marks};

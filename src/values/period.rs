@@ -21,7 +21,7 @@ pub(crate) const WEEKDAYS: &str = "mon tue tues wed thu thur thurs fri sat sun \
 const UNITS: &str = "q h w fy wk week month day quarter period 년 월 일 주 분기 年 月 日 季度";
 
 #[derive(PartialEq)]
-enum Token<'a> {
+enum PeriodToken<'a> {
     Number(&'a str),
     Month,
     Weekday,
@@ -30,7 +30,7 @@ enum Token<'a> {
 
 /// The runs of digits, the runs of letters and the signs of a text in lower case. White space and
 /// footnote marks are left out, and so is the ending of `1st`.
-fn tokens(mut rest: &str) -> Vec<Token<'_>> {
+fn tokens(mut rest: &str) -> Vec<PeriodToken<'_>> {
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
         let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
@@ -44,20 +44,24 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
         };
         let word;
         (word, rest) = rest.split_at(length);
-        let follows_number = matches!(tokens.last(), Some(Token::Number(_)));
+        let follows_number = matches!(tokens.last(), Some(PeriodToken::Number(_)));
         match word {
-            _ if first.is_ascii_digit() || is_numeral => tokens.push(Token::Number(word)),
+            _ if first.is_ascii_digit() || is_numeral => tokens.push(PeriodToken::Number(word)),
             _ if first.is_whitespace() => {}
             "*" | "†" | "‡" | "\u{200b}" | "\u{feff}" => {}
             "st" | "nd" | "rd" | "th" if follows_number => {}
-            _ if MONTH_SET.contains(word) => tokens.push(Token::Month),
-            _ => tokens.push(Token::Other(word)),
+            _ if MONTH_SET.contains(word) => tokens.push(PeriodToken::Month),
+            _ => tokens.push(PeriodToken::Other(word)),
         }
     }
-    if tokens.iter().any(|token| matches!(token, Token::Number(_))) {
+    if tokens
+        .iter()
+        .any(|token| matches!(token, PeriodToken::Number(_)))
+    {
         for token in &mut tokens {
-            if matches!(*token, Token::Other(word) if WEEKDAYS.split(' ').any(|day| day == word)) {
-                *token = Token::Weekday;
+            if matches!(*token, PeriodToken::Other(word) if WEEKDAYS.split(' ').any(|day| day == word))
+            {
+                *token = PeriodToken::Weekday;
             }
         }
     }
@@ -69,10 +73,10 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
 pub(crate) fn outline(text: &str) -> String {
     let lower = text.to_lowercase();
     let parts = tokens(&lower).into_iter().map(|token| match token {
-        Token::Number(_) => "0",
-        Token::Month => "M",
-        Token::Weekday => "W",
-        Token::Other(word) => word,
+        PeriodToken::Number(_) => "0",
+        PeriodToken::Month => "M",
+        PeriodToken::Weekday => "W",
+        PeriodToken::Other(word) => word,
     });
     parts.collect()
 }
@@ -81,15 +85,16 @@ pub(crate) fn outline(text: &str) -> String {
 pub(crate) fn is_dated(text: &str) -> bool {
     let lower = text.to_lowercase();
     let tokens = tokens(&lower);
-    let is_date = |token: &Token| match *token {
-        Token::Number(digits) => {
+    let is_date = |token: &PeriodToken| match *token {
+        PeriodToken::Number(digits) => {
             matches!(digits.len(), 4 | 6 | 8) && matches!(digits.get(..2), Some("19" | "20"))
         }
-        Token::Month | Token::Weekday => true,
-        Token::Other(_) => false,
+        PeriodToken::Month | PeriodToken::Weekday => true,
+        PeriodToken::Other(_) => false,
     };
-    let is_counted = |pair: &[Token]| match *pair {
-        [Token::Number(_), Token::Other(word)] | [Token::Other(word), Token::Number(_)] => {
+    let is_counted = |pair: &[PeriodToken]| match *pair {
+        [PeriodToken::Number(_), PeriodToken::Other(word)]
+        | [PeriodToken::Other(word), PeriodToken::Number(_)] => {
             UNITS.split(' ').any(|unit| unit == word)
         }
         _ => false,

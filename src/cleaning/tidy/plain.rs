@@ -8,7 +8,7 @@ use super::purpose::Purpose;
 use super::trial::Trial;
 use crate::base::error::Result;
 use crate::base::phrase::count;
-use crate::edits::{BlankParts, Header, Number, Trim, UnmergeRange, read_spelled};
+use crate::edits::{BlankParts, JoinHeader, ToNumber, Trim, UnmergeRange, read_spelled};
 use crate::reading::{Block, Column, RowRole, Verdict};
 use crate::syntax::Range;
 use crate::table::{Dimension, Rect, Span};
@@ -83,7 +83,7 @@ fn join_header(trial: &mut Trial, block: &Block) -> Result<()> {
     };
     trial.make(
         Purpose::Header,
-        Header {
+        JoinHeader {
             rows,
             blanks: BlankParts::LeftOut,
         },
@@ -134,7 +134,7 @@ fn make_numbers(trial: &mut Trial, block: &Block) -> Result<()> {
         }
         trial.make(
             Purpose::Numbers,
-            Number::of(range, trial.decimal(point)),
+            ToNumber::of(range, trial.decimal(point)),
             summary,
         )?;
     }

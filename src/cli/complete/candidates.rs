@@ -8,11 +8,11 @@ pub(in crate::cli) struct Candidates {
     /// Where the part to replace starts.
     pub(in crate::cli) start: usize,
     pub(in crate::cli) found: Vec<String>,
-    pub(super) sort: Sort,
+    pub(super) sort: CandidateKind,
 }
 
 #[derive(Default, PartialEq)]
-pub(super) enum Sort {
+pub(super) enum CandidateKind {
     #[default]
     Words,
     /// Commands and keywords. One is filled in whole even if another starts with it, as `MERGES` does.
@@ -43,16 +43,18 @@ impl Candidates {
         };
         let shared = &first[..(0..=first.len()).rfind(is_shared).unwrap_or(0)];
         let is_whole = match self.sort {
-            Sort::Keywords => self.found.iter().any(|word| word == shared),
+            CandidateKind::Keywords => self.found.iter().any(|word| word == shared),
             _ => self.found.len() == 1 && !shared.ends_with(std::path::is_separator),
         };
-        let quoted = if self.sort == Sort::Paths {
+        let quoted = if self.sort == CandidateKind::Paths {
             quoted_path
         } else {
             quoted
         };
         let filled = match (typed.starts_with('"') || quote(shared) != shared, is_whole) {
-            _ if matches!(self.sort, Sort::Columns | Sort::Functions) || shared.is_empty() => {
+            _ if matches!(self.sort, CandidateKind::Columns | CandidateKind::Functions)
+                || shared.is_empty() =>
+            {
                 shared.into()
             }
             (true, true) => quoted(shared) + " ",

@@ -12,10 +12,11 @@ use crate::history::{History, StepId};
 use crate::session::Session;
 use crate::store::Directory;
 use crate::syntax::{
-    FUNCTIONS, Kind, Letters, Progression, Range, SIGNS, Word, bracketed, headers, last_word,
+    ArgumentKind, FUNCTIONS, Letters, Progression, Range, SIGNS, Word, bracketed, headers,
+    last_word,
 };
 use crate::table::Table;
-use candidates::{Candidates, Sort};
+use candidates::{CandidateKind, Candidates};
 use disk::{paths, sheets};
 
 /// So that Tab stays quick on a huge table.
@@ -54,7 +55,7 @@ impl Completer {
     pub(super) fn label(&self, word: &str, among: &Candidates) -> String {
         let mut steps = self.steps.iter().chain(&self.other_steps);
         let step = steps.find(|(number, _)| number == word);
-        match step.filter(|_| among.sort == Sort::Steps) {
+        match step.filter(|_| among.sort == CandidateKind::Steps) {
             Some((number, command)) => cut(&format!("{number}  {command}"), LABEL_WIDTH).into(),
             None => cut(&escape(word), LABEL_WIDTH).into(),
         }
@@ -70,11 +71,11 @@ impl Completer {
         let words = |found| Candidates {
             start,
             found,
-            sort: Sort::Words,
+            sort: CandidateKind::Words,
         };
         let Some(name) = before.first() else {
             return Candidates {
-                sort: Sort::Keywords,
+                sort: CandidateKind::Keywords,
                 ..words(keywords(command_names(), &typed))
             };
         };
@@ -87,32 +88,32 @@ impl Completer {
                 &typed,
             ));
         }
-        let (mut found, mut columns, mut sort) = (BTreeSet::new(), None, Sort::Words);
+        let (mut found, mut columns, mut sort) = (BTreeSet::new(), None, CandidateKind::Words);
         for form in Progression::all(signature, line) {
             for kind in form.expected {
                 match kind {
-                    Kind::Range | Kind::Columns | Kind::Condition => {
+                    ArgumentKind::Range | ArgumentKind::Columns | ArgumentKind::Condition => {
                         columns = self.columns(line, form.start)
                     }
-                    Kind::Expression => return self.in_expression(line),
-                    Kind::Step => return self.steps(signature.name, start, &typed),
-                    Kind::Value => found.extend(self.values(&line[..start], &typed)),
-                    Kind::Sheet => {
+                    ArgumentKind::Expression => return self.in_expression(line),
+                    ArgumentKind::Step => return self.steps(signature.name, start, &typed),
+                    ArgumentKind::Value => found.extend(self.values(&line[..start], &typed)),
+                    ArgumentKind::Sheet => {
                         let source = self.table.as_ref().and_then(Table::source);
                         let imported = source.map(|source| source.path.as_str());
                         return words(sheets(&before[1..], imported, &typed));
                     }
-                    Kind::Path | Kind::Session => {
+                    ArgumentKind::Path | ArgumentKind::Session => {
                         let typed = Word {
                             raw: &line[start..],
                         }
                         .path();
                         found.extend(self.words(kind, &typed));
-                        sort = Sort::Paths;
+                        sort = CandidateKind::Paths;
                     }
-                    Kind::OneOf(_) => {
+                    ArgumentKind::OneOf(_) => {
                         found.extend(self.words(kind, &typed));
-                        sort = Sort::Keywords;
+                        sort = CandidateKind::Keywords;
                     }
                     _ => found.extend(self.words(kind, &typed)),
                 }
@@ -141,11 +142,11 @@ impl Completer {
         Candidates {
             start,
             found,
-            sort: Sort::Steps,
+            sort: CandidateKind::Steps,
         }
     }
 
-    fn words(&self, kind: Kind, typed: &str) -> Vec<String> {
+    fn words(&self, kind: ArgumentKind, typed: &str) -> Vec<String> {
         let starting = |names: Vec<String>| {
             names
                 .into_iter()
@@ -153,25 +154,25 @@ impl Completer {
                 .collect()
         };
         match kind {
-            Kind::Command => {
+            ArgumentKind::Command => {
                 let pages = GUIDES
                     .iter()
                     .map(|guide| guide.name)
                     .chain(TOPICS.iter().map(|topic| topic.name));
                 keywords(command_names().chain(pages), typed)
             }
-            Kind::OneOf(words) => keywords(words.iter().copied(), typed),
-            Kind::AtStep if typed.starts_with('@') => {
+            ArgumentKind::OneOf(words) => keywords(words.iter().copied(), typed),
+            ArgumentKind::AtStep if typed.starts_with('@') => {
                 starting(self.tags.iter().map(|tag| format!("@{tag}")).collect())
             }
-            Kind::Session if Directory::is_name(typed) && !typed.starts_with('.') => {
+            ArgumentKind::Session if Directory::is_name(typed) && !typed.starts_with('.') => {
                 let listed = self.directory.list().into_iter().map(|listed| listed.name);
                 let here = paths(typed)
                     .into_iter()
                     .filter(|path| path.ends_with(".cellog"));
                 starting(listed.chain(here).collect())
             }
-            Kind::Session | Kind::Path => paths(typed),
+            ArgumentKind::Session | ArgumentKind::Path => paths(typed),
             _ => Vec::new(),
         }
     }
@@ -186,7 +187,7 @@ impl Completer {
         Candidates {
             start,
             found: keywords(functions.chain(["WHERE"]), &line[start..]),
-            sort: Sort::Functions,
+            sort: CandidateKind::Functions,
         }
     }
 
@@ -213,7 +214,7 @@ impl Completer {
         Some(Candidates {
             start,
             found: names.into_iter().map(bracketed).collect(),
-            sort: Sort::Columns,
+            sort: CandidateKind::Columns,
         })
     }
 

@@ -1,12 +1,12 @@
 //! What a command says while the view has the screen: catching it, and showing it in the pane.
 
-use super::pane::{Listing, Pane, Target};
+use super::pane::{Listing, Pane, PaneTarget};
 use super::state::View;
 use crate::base::error::Result;
 use crate::cli::captured::Captured;
 use crate::cli::terminal::Terminal;
 use crate::render::{Medium, visibly};
-use crate::runner::Stop;
+use crate::runner::RunStop;
 use crate::table::Cell;
 
 /// How many lines of a long answer are fetched at a time.
@@ -28,10 +28,10 @@ impl View<'_> {
         captured.map(std::mem::take).unwrap_or_default()
     }
 
-    fn settle(&mut self, ran: Result<(), Stop>) -> Result<()> {
+    fn settle(&mut self, ran: Result<(), RunStop>) -> Result<()> {
         match ran {
             Ok(()) => {}
-            Err(Stop::Refused(error) | Stop::Broken(error)) => return Err(error),
+            Err(RunStop::Refused(error) | RunStop::Broken(error)) => return Err(error),
             Err(stop) => self.closing = Some(Err(stop)),
         }
         Ok(())
@@ -95,11 +95,11 @@ impl View<'_> {
     }
 
     /// Takes the view to what is selected in the pane.
-    fn follow(&mut self, target: Option<Target>) -> Result<()> {
+    fn follow(&mut self, target: Option<PaneTarget>) -> Result<()> {
         match target {
-            Some(Target::Step(step)) if step != self.moment.step => self.look_at(step)?,
-            Some(Target::Cell(cell)) => self.visit(cell),
-            Some(Target::Offer(_)) => {
+            Some(PaneTarget::Step(step)) if step != self.moment.step => self.look_at(step)?,
+            Some(PaneTarget::Cell(cell)) => self.visit(cell),
+            Some(PaneTarget::Offer(_)) => {
                 let first_of = |lines: &[u32]| lines.first().copied().unwrap_or(1);
                 let start = self.selected_offer().map(|offer| Cell {
                     row: first_of(&offer.rows),

@@ -4,7 +4,7 @@ use tui_input::Input;
 
 use super::moment::Moment;
 use super::pane::{Listing, Pane};
-use super::state::{Field, Mode, Purpose, View};
+use super::state::{InputField, Mode, View, ViewPurpose};
 use crate::base::error::{Error, Result};
 use crate::cli::captured::Captured;
 use crate::command::{self, Command, Query, Request};
@@ -15,27 +15,29 @@ use crate::syntax::Range;
 use crate::table::{Cell, Pool};
 
 /// What a command may do, as far as the view cares.
-enum Reach {
+enum Permission {
     Looks(Listing),
     Changes(Listing),
 }
 
-fn reach(line: &str) -> Result<Reach> {
+fn reach(line: &str) -> Result<Permission> {
     let request = match command::parse(line, &Pool::default())? {
-        None | Some(Command::Print(..)) => return Ok(Reach::Looks(Listing::Text)),
+        None | Some(Command::Print(..)) => return Ok(Permission::Looks(Listing::Text)),
         Some(Command::Other(request)) => request,
-        Some(_) => return Ok(Reach::Changes(Listing::Text)),
+        Some(_) => return Ok(Permission::Changes(Listing::Text)),
     };
     Ok(match *request {
-        Request::Query(Query::Source(_) | Query::Discard(_)) => Reach::Changes(Listing::Text),
-        Request::Query(Query::Offers) => Reach::Looks(Listing::Offers),
-        Request::Tidy(_) => Reach::Changes(Listing::Offers),
-        Request::Query(Query::History { .. } | Query::Blame(..)) => Reach::Looks(Listing::Steps),
-        Request::Query(Query::Find { .. } | Query::Merges(_) | Query::Diff(..)) => {
-            Reach::Looks(Listing::Cells)
+        Request::Query(Query::Source(_) | Query::Discard(_)) => Permission::Changes(Listing::Text),
+        Request::Query(Query::Offers) => Permission::Looks(Listing::Offers),
+        Request::Tidy(_) => Permission::Changes(Listing::Offers),
+        Request::Query(Query::History { .. } | Query::Blame(..)) => {
+            Permission::Looks(Listing::Steps)
         }
-        Request::Query(_) => Reach::Looks(Listing::Text),
-        _ => Reach::Changes(Listing::Text),
+        Request::Query(Query::Find { .. } | Query::Merges(_) | Query::Diff(..)) => {
+            Permission::Looks(Listing::Cells)
+        }
+        Request::Query(_) => Permission::Looks(Listing::Text),
+        _ => Permission::Changes(Listing::Text),
     })
 }
 
@@ -57,7 +59,7 @@ impl View<'_> {
 
     /// Runs a command that a key stands for. It is shown, and ↑ after `:` brings it back.
     pub(super) fn make(&mut self, command: String) -> Result<()> {
-        if matches!(reach(&command)?, Reach::Changes(_)) {
+        if matches!(reach(&command)?, Permission::Changes(_)) {
             self.check_writable()?;
         }
         self.made.push(command.clone());
@@ -68,18 +70,18 @@ impl View<'_> {
     /// The cursor keeps its address.
     pub(super) fn run_command(&mut self, line: &str) -> Result<()> {
         match reach(line)? {
-            Reach::Looks(listing) => {
+            Permission::Looks(listing) => {
                 let (ran, captured) = self.capture(line);
                 self.present(line, listing, &captured.text)?;
                 if let Some(viewpoint) = captured.viewpoint {
                     self.look_from(viewpoint)?;
                 }
                 if let Some(line) = captured.offer {
-                    self.mode = Mode::Typing(Field::Command(0), Input::new(line));
+                    self.mode = Mode::Typing(InputField::Command(0), Input::new(line));
                 }
                 ran
             }
-            Reach::Changes(listing) => {
+            Permission::Changes(listing) => {
                 let cursor = self.cursor;
                 let (ran, captured) = self.change(line)?;
                 self.scroll_to(cursor);
@@ -179,7 +181,7 @@ impl View<'_> {
 
     fn check_writable(&self) -> Result<()> {
         match self.purpose {
-            Purpose::Edit => Ok(()),
+            ViewPurpose::Edit => Ok(()),
             _ => Err(Error::new("this view is read-only")
                 .with_hint("to edit, type `view` at the prompt")),
         }

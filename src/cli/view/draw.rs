@@ -8,7 +8,7 @@ use ratatui_core::text::{Line, Span};
 
 use super::pane::Listing;
 use super::roles::ROW_KEYS;
-use super::state::{Field, Message, Mode, Purpose, View};
+use super::state::{InputField, Mode, StatusMessage, View, ViewPurpose};
 use crate::base::phrase::{count, thousands};
 use crate::base::text::{EMPTY, cut, escape, pad, quote, width};
 use crate::render::{fold, tail, visibly};
@@ -119,7 +119,7 @@ impl View<'_> {
         };
         let name = match (&self.mode, self.purpose) {
             (Mode::Confirming(_), _) => format!("without step {step}"),
-            (_, Purpose::Watch(last)) => format!("step {step} of {last}"),
+            (_, ViewPurpose::Watch(last)) => format!("step {step} of {last}"),
             _ if is_now => format!("step {step}"),
             _ => format!("step {step} (now {head})"),
         };
@@ -200,9 +200,9 @@ impl View<'_> {
     fn last_lines(&self, columns: usize, most_lines: usize) -> (Vec<Line<'static>>, Option<usize>) {
         if let Mode::Typing(field, input) = &self.mode {
             let label = match field {
-                Field::Search => "/".into(),
-                Field::Command(_) => ":".into(),
-                Field::Value => format!("{} = ", self.cursor),
+                InputField::Search => "/".into(),
+                InputField::Command(_) => ":".into(),
+                InputField::Value => format!("{} = ", self.cursor),
             };
             let text = input.value();
             let split = text
@@ -214,7 +214,7 @@ impl View<'_> {
             let before = tail(&before, columns.saturating_sub(label.len() + 2));
             let cursor = label.len() + width(&before);
             let typed = format!("{before}{}", escape(&cut(after, columns)));
-            let is_at_end = matches!(field, Field::Command(_)) && after.is_empty();
+            let is_at_end = matches!(field, InputField::Command(_)) && after.is_empty();
             let place = self.selection_after(text).filter(|_| is_at_end);
             let offered = place.map(|place| format!("{}  (Tab)", cut(&place, columns)));
             let line = Line::from(vec![
@@ -225,8 +225,8 @@ impl View<'_> {
             return (vec![line], Some(cursor));
         }
         let (text, style) = match &self.message {
-            Some(Message::Plain(text)) => (text.as_str(), Style::new()),
-            Some(Message::Failure(text)) => (text.as_str(), self.theme.failure),
+            Some(StatusMessage::Plain(text)) => (text.as_str(), Style::new()),
+            Some(StatusMessage::Failure(text)) => (text.as_str(), self.theme.failure),
             None => ("", Style::new()),
         };
         let lines = fold(&escape(text), columns, most_lines + 1).into_iter();

@@ -16,7 +16,7 @@ use super::viewport::Sight;
 use super::widths::label;
 use crate::base::text::{escape, width};
 use crate::cleaning::tidy::Offer;
-use crate::render::{GUTTER, Patch, cut_middle, is_number, room_across};
+use crate::render::{GUTTER, GridPatch, cut_middle, is_number, room_across};
 use crate::table::{Cell, Dimension, Size, Span, Texts};
 
 /// Where the cells in sight are on the screen. Whatever falls outside its area is left out.
@@ -64,7 +64,7 @@ impl Canvas<'_> {
     }
 
     /// Lays `style` over all of a patch.
-    fn fill(&mut self, patch: &Patch, style: Style) {
+    fn fill(&mut self, patch: &GridPatch, style: Style) {
         let (rule, room) = self.across(patch.seen.cols);
         for row in patch.seen.rows.iter() {
             let spot = self.spot(rule + 1, self.line_of(row), room + 2);
@@ -169,7 +169,13 @@ impl View<'_> {
         }
     }
 
-    fn draw_lone_cell(&self, canvas: &mut Canvas, patch: &Patch, texts: &Texts, lettering: Style) {
+    fn draw_lone_cell(
+        &self,
+        canvas: &mut Canvas,
+        patch: &GridPatch,
+        texts: &Texts,
+        lettering: Style,
+    ) {
         let Cell { row, col } = patch.seen.top_left();
         let ((rule, room), line) = (canvas.across(patch.seen.cols), canvas.line_of(row));
         let patches = &canvas.sight.patches;
@@ -192,7 +198,7 @@ impl View<'_> {
         canvas.put_value(rule + 2 + indent, line, &text, lettering);
     }
 
-    fn draw_marks(&self, canvas: &mut Canvas, patch: &Patch) {
+    fn draw_marks(&self, canvas: &mut Canvas, patch: &GridPatch) {
         let sought = self.sought.as_ref().zip(patch.value);
         let is_found = sought.is_some_and(|((_, needle), text)| needle.matches(text));
         let (selection, offer) = (self.selection(), self.selected_offer());
@@ -233,7 +239,13 @@ fn underline_header(canvas: &mut Canvas) {
 }
 
 /// A side that is out of sight stays open.
-fn draw_frame(canvas: &mut Canvas, patch: &Patch, texts: &Texts, style: Style, lettering: Style) {
+fn draw_frame(
+    canvas: &mut Canvas,
+    patch: &GridPatch,
+    texts: &Texts,
+    style: Style,
+    lettering: Style,
+) {
     let (whole, seen) = (patch.whole, patch.seen);
     let (rule, room) = canvas.across(seen.cols);
     for row in seen.rows.iter() {

@@ -1,10 +1,10 @@
 //! Telling the user about the keys: all of them after `?`, and the likely next ones on the last line.
 
 use super::pane::Listing;
-use super::state::{Mode, Purpose, View};
+use super::state::{Mode, View, ViewPurpose};
 use crate::base::phrase::count;
 use crate::base::text::{cut, pad, width};
-use crate::session::Sum;
+use crate::session::RangeSum;
 use crate::table::Rect;
 
 const KEYS: &[(&str, &str)] = &[
@@ -98,11 +98,11 @@ impl View<'_> {
         if in_use.is_none_or(|rect| rect.area() > MOST_CELLS) {
             return String::new();
         }
-        let Sum {
+        let RangeSum {
             values,
             total,
             numbers,
-        } = Sum::of(&self.moment.table, &Vec::from_iter(area));
+        } = RangeSum::of(&self.moment.table, &Vec::from_iter(area));
         let total = total.map_or(String::new(), |total| match numbers == values {
             true => format!(", sum {total}"),
             false => format!(", sum {total} of {}", count(numbers, "number")),
@@ -111,7 +111,7 @@ impl View<'_> {
     }
 
     fn likely_keys(&self) -> &'static [&'static str] {
-        let can_edit = self.purpose == Purpose::Edit;
+        let can_edit = self.purpose == ViewPurpose::Edit;
         match self.pane.as_ref().map(|pane| pane.listing) {
             Some(Listing::Steps) if can_edit => &[
                 "↑↓ look at a step",
@@ -146,7 +146,7 @@ impl View<'_> {
                 "Esc cancel",
             ],
             None if self.player.is_playing() => &["+ faster", "- slower", "Space pause"],
-            None if matches!(self.purpose, Purpose::Watch(_)) => {
+            None if matches!(self.purpose, ViewPurpose::Watch(_)) => {
                 &["Space play", "[ ] step", "q quit", "? keys"]
             }
             None if can_edit

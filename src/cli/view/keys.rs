@@ -5,8 +5,8 @@ use crossterm::event::{Event, KeyEvent, KeyModifiers};
 use tui_input::Input;
 
 use super::pane::Listing;
-use super::state::{Field, Mode, Purpose, View};
-use super::timeline::Way;
+use super::state::{InputField, Mode, View, ViewPurpose};
+use super::timeline::TimeDirection;
 use crate::base::error::Result;
 
 impl View<'_> {
@@ -95,13 +95,13 @@ impl View<'_> {
             return done;
         }
         match code {
-            Char('/') => self.mode = Mode::Typing(Field::Search, Input::default()),
-            Char('n') => self.search_on(Way::Forward)?,
-            Char('N') => self.search_on(Way::Back)?,
-            Char('[') => self.step(Way::Back)?,
-            Char(']') => self.step(Way::Forward)?,
-            Char('{') => self.step_to_change(Way::Back)?,
-            Char('}') => self.step_to_change(Way::Forward)?,
+            Char('/') => self.mode = Mode::Typing(InputField::Search, Input::default()),
+            Char('n') => self.search_on(TimeDirection::Forward)?,
+            Char('N') => self.search_on(TimeDirection::Back)?,
+            Char('[') => self.step(TimeDirection::Back)?,
+            Char(']') => self.step(TimeDirection::Forward)?,
+            Char('{') => self.step_to_change(TimeDirection::Back)?,
+            Char('}') => self.step_to_change(TimeDirection::Forward)?,
             Char('c') => self.go_to_next_change()?,
             Char(' ') => self.play_or_pause()?,
             Char('+') => self.change_speed(2.0),
@@ -113,11 +113,11 @@ impl View<'_> {
             Enter => {
                 self.check_editable()?;
                 let text = self.moment.text(self.cursor);
-                self.mode = Mode::Typing(Field::Value, Input::new(text));
+                self.mode = Mode::Typing(InputField::Value, Input::new(text));
             }
             Char(digit @ '0'..='9') => {
                 self.check_editable()?;
-                self.mode = Mode::Typing(Field::Value, Input::new(digit.into()));
+                self.mode = Mode::Typing(InputField::Value, Input::new(digit.into()));
             }
             Delete => self.clear()?,
             Char('v') => self.selected_from = self.selected_from.xor(Some(self.cursor)),
@@ -136,7 +136,7 @@ impl View<'_> {
             Char('F') => self.freeze_or_thaw()?,
             Char('u') => self.make("undo".into())?,
             Char('U') => self.make("redo".into())?,
-            Char(':') => self.mode = Mode::Typing(Field::Command(0), Input::default()),
+            Char(':') => self.mode = Mode::Typing(InputField::Command(0), Input::default()),
             Char('?') | F(1) => self.show_keys(),
             Esc => self.back_out()?,
             _ => self.say("? lists the keys"),
@@ -146,7 +146,7 @@ impl View<'_> {
 
     /// Esc gives up one thing at a time.
     fn back_out(&mut self) -> Result<()> {
-        let is_watching = matches!(self.purpose, Purpose::Watch(_));
+        let is_watching = matches!(self.purpose, ViewPurpose::Watch(_));
         if self.selected_from.take().is_some() {
             return Ok(());
         }

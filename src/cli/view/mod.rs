@@ -50,28 +50,32 @@ use crate::base::clock::Clock;
 use crate::base::error::Error;
 use crate::command::Request;
 use crate::history::StepId;
-use crate::runner::{Console, Runner, Stop, no_screen};
+use crate::runner::{Console, RunStop, Runner, no_screen};
 use crate::session::{Session, Storage, Viewpoint};
 use crate::store::Directory;
 use crate::table::{Cell, Table};
 use screen::{FullScreen, Waited};
-use state::{Purpose, View};
+use state::{View, ViewPurpose};
 
 /// How often an idle view looks whether a signal has asked it to stop.
 const TICK: Duration = Duration::from_millis(200);
 
 /// The `view` command.
-pub(super) fn show(runner: &mut Runner<Terminal>, viewpoint: Viewpoint) -> Result<(), Stop> {
+pub(super) fn show(runner: &mut Runner<Terminal>, viewpoint: Viewpoint) -> Result<(), RunStop> {
     let purpose = if runner.keeps_changes() {
-        Purpose::Edit
+        ViewPurpose::Edit
     } else {
-        Purpose::Read
+        ViewPurpose::Read
     };
     open(runner, viewpoint, purpose)
 }
 
 /// Shows the table until the user leaves.
-fn open(runner: &mut Runner<Terminal>, viewpoint: Viewpoint, purpose: Purpose) -> Result<(), Stop> {
+fn open(
+    runner: &mut Runner<Terminal>,
+    viewpoint: Viewpoint,
+    purpose: ViewPurpose,
+) -> Result<(), RunStop> {
     let mut view = View::new(runner, viewpoint, purpose)?;
     let medium = view.runner.medium;
     view.runner.console.catch_interrupts();
@@ -95,7 +99,7 @@ pub(super) fn watch(
     to: Option<u32>,
     directory: &Directory,
     terminal: Terminal,
-) -> Result<(), Stop> {
+) -> Result<(), RunStop> {
     if !terminal.has_screen() {
         return Err(no_screen().into());
     }
@@ -118,11 +122,11 @@ pub(super) fn watch(
         step: Some(StepId::START),
         filter: None,
     };
-    open(&mut runner, start, Purpose::Watch(last))
+    open(&mut runner, start, ViewPurpose::Watch(last))
 }
 
 impl View<'_> {
-    fn run(&mut self, screen: &mut FullScreen) -> Result<(), Stop> {
+    fn run(&mut self, screen: &mut FullScreen) -> Result<(), RunStop> {
         loop {
             screen.draw(|frame| self.draw(frame))?;
             // What a step did to the whole table may take long to find, so it is drawn second.
@@ -151,7 +155,11 @@ impl View<'_> {
     }
 
     /// If it takes long, the progress bar shows on the last line and Ctrl-C stops it.
-    fn work(&mut self, screen: &mut FullScreen, work: impl FnOnce(&mut Self)) -> Result<(), Stop> {
+    fn work(
+        &mut self,
+        screen: &mut FullScreen,
+        work: impl FnOnce(&mut Self),
+    ) -> Result<(), RunStop> {
         let start = Instant::now();
         self.runner.console.set_busy(true);
         work(self);

@@ -23,11 +23,11 @@ pub(super) struct Moment {
     rows: LineSet,
     /// What the cells are compared with, if changes are marked.
     before: Option<Table>,
-    effect: Option<Effect>,
+    effect: Option<StepEffect>,
 }
 
 /// What a step did to the whole table.
-pub(super) struct Effect {
+pub(super) struct StepEffect {
     pub(super) summary: String,
     /// The first places where it did something, in reading order.
     pub(super) places: Vec<Cell>,
@@ -122,7 +122,7 @@ impl Moment {
         value_before_change(self.before.as_ref()?, &self.table, cell)
     }
 
-    pub(super) fn effect(&self) -> Option<&Effect> {
+    pub(super) fn effect(&self) -> Option<&StepEffect> {
         self.effect.as_ref()
     }
 
@@ -134,15 +134,15 @@ impl Moment {
     pub(super) fn find_effect(&mut self, progress: &Progress) {
         if let Some(before) = self.before.as_ref().filter(|_| self.effect.is_none()) {
             match Diff::new(before, &self.table, MOST_VISITED, progress) {
-                Ok(diff) => self.effect = Some(Effect::of(&diff)),
+                Ok(diff) => self.effect = Some(StepEffect::of(&diff)),
                 Err(_) => self.drop_marks(),
             }
         }
     }
 }
 
-impl Effect {
-    fn of(diff: &Diff) -> Effect {
+impl StepEffect {
+    fn of(diff: &Diff) -> StepEffect {
         let (mut parts, mut places) = (Vec::new(), Vec::new());
         parts.extend(diff.transposed.then(|| "rows and columns swapped".into()));
         let moved = diff.moved.iter().map(|it| (it.dimension, it.to)).collect();
@@ -182,7 +182,7 @@ impl Effect {
         if parts.is_empty() {
             parts.push("no cell changed".into());
         }
-        Effect {
+        StepEffect {
             summary: parts.join(", "),
             places,
         }

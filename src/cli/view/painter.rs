@@ -8,15 +8,15 @@ use ratatui_core::backend::Backend;
 use ratatui_core::buffer::{Buffer, Cell};
 use ratatui_crossterm::CrosstermBackend;
 
-pub(super) struct Painter<W: Write> {
+pub(super) struct FramePainter<W: Write> {
     backend: CrosstermBackend<W>,
     /// What the terminal shows, if that is known.
     shown: Option<Buffer>,
 }
 
-impl<W: Write> Painter<W> {
-    pub(super) fn new(out: W) -> Painter<W> {
-        Painter {
+impl<W: Write> FramePainter<W> {
+    pub(super) fn new(out: W) -> FramePainter<W> {
+        FramePainter {
             backend: CrosstermBackend::new(out),
             shown: None,
         }
@@ -79,7 +79,7 @@ mod tests {
     fn no_piece_of_an_emoji_is_left_behind() {
         for emoji in ["👍🏽", "🇰🇷", "❤️", "👨‍👩‍👧"] {
             let mut out = Vec::new();
-            let mut painter = Painter::new(&mut out);
+            let mut painter = FramePainter::new(&mut out);
             for line in [format!("a {emoji}       | 1"), "a b        | 2".into()] {
                 painter.paint(Buffer::with_lines([line]), None).unwrap();
             }

@@ -21,7 +21,7 @@ pub(super) enum Listing {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
+pub(super) enum PaneTarget {
     Step(StepId),
     Cell(Cell),
     /// Its index in the list that was shown last.
@@ -129,44 +129,46 @@ impl Pane {
         self.first_line_of(first)..self.first_line_of(first + 1 + indented)
     }
 
-    pub(super) fn selected(&self) -> Option<Target> {
+    pub(super) fn selected(&self) -> Option<PaneTarget> {
         self.target(self.selected?)
     }
 
-    fn target(&self, entry: usize) -> Option<Target> {
+    fn target(&self, entry: usize) -> Option<PaneTarget> {
         // An entry has columns, unlike a remark such as `25 steps:`.
         let (first_column, _) = self.entries.get(entry)?.split_once("  ")?;
         let word = first_column.split(' ').next()?;
         match self.listing {
-            Listing::Steps => Some(Target::Step(StepId(word.parse().ok()?))),
-            Listing::Cells => Some(Target::Cell(Range::parse(word)?.closed()?.top_left())),
-            Listing::Offers => Some(Target::Offer(word.parse::<usize>().ok()?.checked_sub(1)?)),
+            Listing::Steps => Some(PaneTarget::Step(StepId(word.parse().ok()?))),
+            Listing::Cells => Some(PaneTarget::Cell(Range::parse(word)?.closed()?.top_left())),
+            Listing::Offers => Some(PaneTarget::Offer(
+                word.parse::<usize>().ok()?.checked_sub(1)?,
+            )),
             Listing::Text => None,
         }
     }
 
     pub(super) fn select_step(&mut self, step: StepId) {
         if self.listing == Listing::Steps {
-            let is_it = |&entry: &usize| self.target(entry) == Some(Target::Step(step));
+            let is_it = |&entry: &usize| self.target(entry) == Some(PaneTarget::Step(step));
             self.selected = (0..self.entries.len()).find(is_it);
             self.reveal_selected();
         }
     }
 
-    pub(super) fn select_first(&mut self) -> Option<Target> {
+    pub(super) fn select_first(&mut self) -> Option<PaneTarget> {
         self.selected = (0..self.entries.len()).find(|&entry| self.target(entry).is_some());
         self.selected()
     }
 
     /// Selects what a line is about, which may have been named on a line above it.
-    pub(super) fn select_line(&mut self, line: usize) -> Option<Target> {
+    pub(super) fn select_line(&mut self, line: usize) -> Option<PaneTarget> {
         let mut upwards = (0..=self.lines.get(line)?.entry).rev();
         self.selected = Some(upwards.find(|&entry| self.target(entry).is_some())?);
         self.selected()
     }
 
     /// Moves about `lines` down, or up if that is negative, and returns what is selected then.
-    pub(super) fn scroll(&mut self, lines: isize) -> Option<Target> {
+    pub(super) fn scroll(&mut self, lines: isize) -> Option<PaneTarget> {
         let count = self.entries.len();
         let top_entry = self.lines.get(self.top).map_or(0, |line| line.entry);
         let from = self

@@ -14,7 +14,7 @@ use ratatui_core::buffer::Buffer;
 use ratatui_core::layout::Rect as Area;
 
 use super::keyboard::{self, is_control, typed_by};
-use super::painter::Painter;
+use super::painter::FramePainter;
 use crate::base::progress::Progress;
 
 /// Enough for a frame to go out in one write.
@@ -23,7 +23,7 @@ const FRAME_BYTES: usize = 1 << 18;
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct FullScreen {
-    painter: Painter<BufWriter<Stdout>>,
+    painter: FramePainter<BufWriter<Stdout>>,
     events: Receiver<Event>,
     /// An event that has been received, and not yet handed on.
     next: Option<Event>,
@@ -48,7 +48,7 @@ impl FullScreen {
         let out = BufWriter::with_capacity(FRAME_BYTES, io::stdout());
         let (sender, events) = channel();
         let mut screen = FullScreen {
-            painter: Painter::new(out),
+            painter: FramePainter::new(out),
             events,
             next: None,
             keyboard: None,

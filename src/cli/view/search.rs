@@ -1,7 +1,7 @@
 //! `/`, `n` and `N`: the next cell that has a text, ignoring letter case.
 
 use super::state::View;
-use super::timeline::Way;
+use super::timeline::TimeDirection;
 use crate::base::error::{Error, Result};
 use crate::render::{LineSet, visibly};
 use crate::session::Needle;
@@ -22,16 +22,16 @@ impl View<'_> {
                 return Err(no_match(text));
             }
         }
-        self.search_on(Way::Forward)
+        self.search_on(TimeDirection::Forward)
     }
 
-    pub(super) fn search_on(&mut self, way: Way) -> Result<()> {
+    pub(super) fn search_on(&mut self, way: TimeDirection) -> Result<()> {
         let Some((text, needle)) = &self.sought else {
             return Err(Error::new("nothing has been searched for").with_hint("type / and a text"));
         };
         let (far_end, wrapped) = match way {
-            Way::Forward => (Cell { row: 1, col: 0 }, "went on from the top"),
-            Way::Back => {
+            TimeDirection::Forward => (Cell { row: 1, col: 0 }, "went on from the top"),
+            TimeDirection::Back => {
                 let (row, col) = (self.moment.used.rows, u32::MAX);
                 (Cell { row, col }, "went on from the bottom")
             }
@@ -52,24 +52,24 @@ impl View<'_> {
     }
 
     /// The nearest match past `from`, and outside its group.
-    fn next_match(&self, needle: &Needle, from: Cell, way: Way) -> Option<Cell> {
+    fn next_match(&self, needle: &Needle, from: Cell, way: TimeDirection) -> Option<Cell> {
         let (table, used) = (&self.moment.table, self.moment.used.rect()?);
         let group_at = |cell| table.group(table.key(cell).ok()?);
         let own_group = group_at(from);
         let mut rest = match way {
-            Way::Forward => Span::new(from.row, used.rows.last),
-            Way::Back => Span::new(1, from.row.min(used.rows.last)),
+            TimeDirection::Forward => Span::new(from.row, used.rows.last),
+            TimeDirection::Back => Span::new(1, from.row.min(used.rows.last)),
         };
         let mut height = FIRST_BAND;
         while let Some(Span { first, last }) = rest {
             let reach = height.min(last - first);
             let rows;
             (rows, rest) = match way {
-                Way::Forward => (
+                TimeDirection::Forward => (
                     Span::between(first, first + reach),
                     Span::new(first + reach + 1, last),
                 ),
-                Way::Back => (
+                TimeDirection::Back => (
                     Span::between(last - reach, last),
                     Span::new(first, last - reach - 1),
                 ),
@@ -78,7 +78,7 @@ impl View<'_> {
                 .runs(table, Rect { rows, ..used }, self.runner.session.progress())
                 .filter_map(|(run, _)| nearest_in_run(run, self.moment.rows(), from, way))
                 .filter(|&cell| own_group.is_none() || group_at(cell) != own_group);
-            let nearest = if way == Way::Forward {
+            let nearest = if way == TimeDirection::Forward {
                 matches.min()
             } else {
                 matches.max()
@@ -97,12 +97,12 @@ fn no_match(text: &str) -> Error {
 }
 
 /// Among the `shown` rows of a piece of a column that reaches no further back than the row of `from`.
-fn nearest_in_run(run: Rect, shown: &LineSet, from: Cell, way: Way) -> Option<Cell> {
+fn nearest_in_run(run: Rect, shown: &LineSet, from: Cell, way: TimeDirection) -> Option<Cell> {
     let col = run.cols.first;
     let rows = run.rows.iter().filter(|&row| shown.contains(row));
     let mut cells = rows.map(|row| Cell { row, col });
     match way {
-        Way::Forward => cells.find(|&cell| cell > from),
-        Way::Back => cells.rfind(|&cell| cell < from),
+        TimeDirection::Forward => cells.find(|&cell| cell > from),
+        TimeDirection::Back => cells.rfind(|&cell| cell < from),
     }
 }

@@ -4,7 +4,7 @@ use crossterm::event::KeyCode::{self, *};
 use tui_input::Input;
 
 use super::moment::Moment;
-use super::pane::{Pane, Target};
+use super::pane::{Pane, PaneTarget};
 use super::theme::Theme;
 use super::timeline::{Player, StepLine};
 use super::viewport::Viewport;
@@ -13,13 +13,13 @@ use crate::cleaning::tidy::Offer;
 use crate::cli::terminal::Terminal;
 use crate::history::StepId;
 use crate::reading::Reading;
-use crate::runner::{Runner, Stop};
+use crate::runner::{RunStop, Runner};
 use crate::session::{Needle, TrackedCell, Viewpoint};
 use crate::table::{Cell, Rect, Span};
 
 /// What the view is opened for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+pub(super) enum ViewPurpose {
     Edit,
     /// No change would be kept.
     Read,
@@ -29,7 +29,7 @@ pub(super) enum Purpose {
 
 pub(super) struct View<'a> {
     pub(super) runner: &'a mut Runner<Terminal>,
-    pub(super) purpose: Purpose,
+    pub(super) purpose: ViewPurpose,
     pub(super) line: StepLine,
     pub(super) moment: Moment,
     pub(super) cursor: Cell,
@@ -44,7 +44,7 @@ pub(super) struct View<'a> {
     pub(super) pane: Option<Pane>,
     /// The commands that the last key made. They and the message stay until the next key.
     pub(super) made: Vec<String>,
-    pub(super) message: Option<Message>,
+    pub(super) message: Option<StatusMessage>,
     /// The reading of the table, while the roles are shown.
     pub(super) roles: Option<Reading>,
     pub(super) sought: Option<(String, Needle)>,
@@ -53,26 +53,26 @@ pub(super) struct View<'a> {
     pub(super) player: Player,
     pub(super) theme: Theme,
     /// Set when the view is to close, with what the prompt is told.
-    pub(super) closing: Option<Result<(), Stop>>,
+    pub(super) closing: Option<Result<(), RunStop>>,
 }
 
 pub(super) enum Mode {
     Moving,
-    Typing(Field, Input),
+    Typing(InputField, Input),
     /// The table shown is what reverting this step would give.
     Confirming(StepId),
 }
 
 /// What is being typed.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Field {
+pub(super) enum InputField {
     Search,
     /// With how far back among the earlier commands the user has gone.
     Command(usize),
     Value,
 }
 
-pub(super) enum Message {
+pub(super) enum StatusMessage {
     Plain(String),
     Failure(String),
 }
@@ -81,7 +81,7 @@ impl<'a> View<'a> {
     pub(super) fn new(
         runner: &'a mut Runner<Terminal>,
         Viewpoint { cell, step, filter }: Viewpoint,
-        purpose: Purpose,
+        purpose: ViewPurpose,
     ) -> Result<View<'a>> {
         let history = runner.session.history_mut();
         let looked_at = step.unwrap_or(history.head());
@@ -91,7 +91,7 @@ impl<'a> View<'a> {
         };
         moment.set_filter(filter);
         let through = match purpose {
-            Purpose::Watch(last) => last,
+            ViewPurpose::Watch(last) => last,
             _ => looked_at,
         };
         let cursor = moment.nearest(cell);
@@ -174,7 +174,7 @@ impl<'a> View<'a> {
 
     pub(super) fn selected_offer(&self) -> Option<&Offer> {
         match self.pane.as_ref()?.selected()? {
-            Target::Offer(index) => self.runner.session.offers_shown()?.list.get(index),
+            PaneTarget::Offer(index) => self.runner.session.offers_shown()?.list.get(index),
             _ => None,
         }
     }
@@ -184,7 +184,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn say(&mut self, text: impl Into<String>) {
-        self.message = Some(Message::Plain(text.into()));
+        self.message = Some(StatusMessage::Plain(text.into()));
     }
 
     pub(super) fn fail(&mut self, error: &Error) {
@@ -192,7 +192,7 @@ impl<'a> View<'a> {
             .hint()
             .map(|hint| format!("; {}", hint.replace('\n', "; ")));
         let text = format!("{error}{}", hint.unwrap_or_default());
-        self.message = Some(Message::Failure(text));
+        self.message = Some(StatusMessage::Failure(text));
     }
 
     /// Takes away what the last key said.

@@ -2,7 +2,7 @@
 
 use ratatui_core::style::{Color, Modifier, Style};
 
-use crate::render::Patch;
+use crate::render::GridPatch;
 
 pub(super) struct Theme {
     pub(super) faint: Style,
@@ -51,7 +51,7 @@ impl Theme {
     }
 
     /// For the text of a patch, as its file had it.
-    pub(super) fn lettering(&self, patch: &Patch) -> Style {
+    pub(super) fn lettering(&self, patch: &GridPatch) -> Style {
         let font = patch.appearance.look.font;
         let mut modifiers = Modifier::empty();
         modifiers.set(Modifier::BOLD, font.bold);
@@ -62,7 +62,7 @@ impl Theme {
     }
 
     /// For the cells of a patch that its file had filled.
-    pub(super) fn fill(&self, patch: &Patch) -> Option<Style> {
+    pub(super) fn fill(&self, patch: &GridPatch) -> Option<Style> {
         let (text, fill) = patch.appearance.colours().filter(|_| self.has_colour)?;
         Some(
             Style::new()

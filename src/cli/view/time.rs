@@ -1,8 +1,8 @@
 //! Moving in time: looking at one of the steps, and playing them. None of this moves the session.
 
 use super::moment::Moment;
-use super::state::{Purpose, View};
-use super::timeline::{StepLine, Way};
+use super::state::{View, ViewPurpose};
+use super::timeline::{StepLine, TimeDirection};
 use crate::base::error::Result;
 use crate::history::StepId;
 use crate::session::Filter;
@@ -72,24 +72,24 @@ impl View<'_> {
         self.look_at(self.head())
     }
 
-    pub(super) fn step(&mut self, way: Way) -> Result<()> {
+    pub(super) fn step(&mut self, way: TimeDirection) -> Result<()> {
         let Some(step) = self.line.beside(self.moment.step, way) else {
             self.player.stop();
             self.say(match way {
-                Way::Back => "there is no earlier step",
-                Way::Forward => "there is no later step",
+                TimeDirection::Back => "there is no earlier step",
+                TimeDirection::Forward => "there is no later step",
             });
             return Ok(());
         };
         self.look_at(step)?;
-        if matches!(self.purpose, Purpose::Watch(_)) || self.player.is_playing() {
+        if matches!(self.purpose, ViewPurpose::Watch(_)) || self.player.is_playing() {
             self.bring_change_into_sight();
         }
         Ok(())
     }
 
     /// Looks at the nearest step that changed the cell under the cursor.
-    pub(super) fn step_to_change(&mut self, way: Way) -> Result<()> {
+    pub(super) fn step_to_change(&mut self, way: TimeDirection) -> Result<()> {
         let mut step = self.moment.step;
         while let Some(next) = self.line.beside(step, way) {
             step = next;
@@ -101,7 +101,11 @@ impl View<'_> {
                 return self.look_at(step);
             }
         }
-        let which = if way == Way::Back { "earlier" } else { "later" };
+        let which = if way == TimeDirection::Back {
+            "earlier"
+        } else {
+            "later"
+        };
         self.say(format!("no {which} step changed {}", self.cursor));
         Ok(())
     }
@@ -154,7 +158,7 @@ impl View<'_> {
     /// Where playing ends.
     fn last_played(&self) -> StepId {
         match self.purpose {
-            Purpose::Watch(last) => last,
+            ViewPurpose::Watch(last) => last,
             _ if self.line.position(self.head()).is_some() => self.head(),
             _ => self.line.last(),
         }
@@ -174,7 +178,7 @@ impl View<'_> {
     }
 
     pub(super) fn play_on(&mut self) {
-        let played = self.step(Way::Forward);
+        let played = self.step(TimeDirection::Forward);
         self.player.play_after_pause();
         if played.is_err() || self.moment.step >= self.last_played() {
             self.player.stop();

@@ -19,7 +19,7 @@ pub(super) struct StepLine {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Way {
+pub(super) enum TimeDirection {
     Back,
     Forward,
 }
@@ -49,14 +49,14 @@ impl StepLine {
         Some(before + step.0 - self.spans[index].first)
     }
 
-    pub(super) fn beside(&self, step: StepId, way: Way) -> Option<StepId> {
+    pub(super) fn beside(&self, step: StepId, way: TimeDirection) -> Option<StepId> {
         let index = self.spans.partition_point(|span| span.last < step.0);
         let span = self.spans.get(index)?;
         Some(StepId(match way {
-            Way::Back if step.0 > span.first => step.0 - 1,
-            Way::Back => self.spans.get(index.checked_sub(1)?)?.last,
-            Way::Forward if step.0 < span.last => step.0 + 1,
-            Way::Forward => self.spans.get(index + 1)?.first,
+            TimeDirection::Back if step.0 > span.first => step.0 - 1,
+            TimeDirection::Back => self.spans.get(index.checked_sub(1)?)?.last,
+            TimeDirection::Forward if step.0 < span.last => step.0 + 1,
+            TimeDirection::Forward => self.spans.get(index + 1)?.first,
         }))
     }
 }

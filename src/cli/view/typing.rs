@@ -6,18 +6,18 @@ use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 
 use super::places;
-use super::state::{Field, Mode, View};
+use super::state::{InputField, Mode, View};
 use crate::base::error::Result;
 use crate::cli::complete::Completer;
 use crate::command::lookup;
-use crate::syntax::{Kind, Progression, last_word};
+use crate::syntax::{ArgumentKind, Progression, last_word};
 use crate::table::Dimension;
 
 impl View<'_> {
     /// `code` is what `key` stands for.
     pub(super) fn on_typing_key(
         &mut self,
-        field: Field,
+        field: InputField,
         code: KeyCode,
         key: KeyEvent,
     ) -> Result<()> {
@@ -27,37 +27,39 @@ impl View<'_> {
         self.pane = None;
         match (code, field) {
             (Esc, _) => self.mode = Mode::Moving,
-            (Backspace, Field::Search | Field::Command(_)) if input.value().is_empty() => {
+            (Backspace, InputField::Search | InputField::Command(_))
+                if input.value().is_empty() =>
+            {
                 self.mode = Mode::Moving
             }
             (Enter, _) => {
                 let text = input.value().to_owned();
                 self.mode = Mode::Moving;
                 match field {
-                    Field::Search => self.search_for(text)?,
-                    Field::Value => self.set_value(&text)?,
-                    Field::Command(_) if text.trim().is_empty() => {}
-                    Field::Command(_) => {
+                    InputField::Search => self.search_for(text)?,
+                    InputField::Value => self.set_value(&text)?,
+                    InputField::Command(_) if text.trim().is_empty() => {}
+                    InputField::Command(_) => {
                         self.recalled.push(text.clone());
                         self.run_typed(text.trim())?;
                     }
                 }
             }
-            (Up | Down | Tab | BackTab, Field::Value) => {
+            (Up | Down | Tab | BackTab, InputField::Value) => {
                 let text = input.value().to_owned();
                 self.mode = Mode::Moving;
                 self.set_value(&text)?;
                 self.go_to(self.destination(code).unwrap_or(self.cursor));
             }
-            (Tab, Field::Command(_)) => {
+            (Tab, InputField::Command(_)) => {
                 let typed: String = input.value().chars().take(input.cursor()).collect();
                 let rest = input.value()[typed.len()..].to_owned();
                 let line = self.complete(&typed);
                 let input = Input::new(format!("{line}{rest}")).with_cursor(line.chars().count());
-                self.mode = Mode::Typing(Field::Command(0), input);
+                self.mode = Mode::Typing(InputField::Command(0), input);
             }
-            (Up, Field::Command(back)) => self.recall(self.recalled.len().min(back + 1)),
-            (Down, Field::Command(back)) => self.recall(back.saturating_sub(1)),
+            (Up, InputField::Command(back)) => self.recall(self.recalled.len().min(back + 1)),
+            (Down, InputField::Command(back)) => self.recall(back.saturating_sub(1)),
             _ => {
                 input.handle_event(&Event::Key(key));
             }
@@ -100,20 +102,23 @@ impl View<'_> {
         let signature = lookup(before.first()?).filter(|_| start == typed.len())?;
         let forms = Progression::all(signature, typed);
         let takes = |kind| forms.iter().any(|form| form.expected.contains(&kind));
-        if takes(Kind::Range) {
+        if takes(ArgumentKind::Range) {
             places::range(&self.moment, rect).ok()
-        } else if takes(Kind::Rows) {
+        } else if takes(ArgumentKind::Rows) {
             places::rows(&places::shown_rows(&self.moment, rect.rows).ok()?).ok()
-        } else if takes(Kind::Columns) {
+        } else if takes(ArgumentKind::Columns) {
             Some(Dimension::Col.span_label(rect.cols))
         } else {
-            takes(Kind::Cell).then(|| rect.top_left().to_string())
+            takes(ArgumentKind::Cell).then(|| rect.top_left().to_string())
         }
     }
 
     /// Puts the command that was run `back` commands ago on the last line.
     fn recall(&mut self, back: usize) {
         let line = self.recalled.get(self.recalled.len() - back).cloned();
-        self.mode = Mode::Typing(Field::Command(back), Input::new(line.unwrap_or_default()));
+        self.mode = Mode::Typing(
+            InputField::Command(back),
+            Input::new(line.unwrap_or_default()),
+        );
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::base::text::{cut, escape, width};
-use crate::render::{GUTTER, Patch, Patches};
+use crate::render::{GUTTER, GridPatch, Patches};
 use crate::table::Texts;
 
 pub(super) const NARROWEST: usize = 5;
@@ -20,7 +20,7 @@ pub(super) struct Widths {
 impl Widths {
     /// How wide each column of the window would like to be.
     pub(super) fn measure(&mut self, patches: &Patches, texts: &Texts) -> Vec<usize> {
-        let need = |patch: &Patch| {
+        let need = |patch: &GridPatch| {
             // A title over many columns is cut rather than spread them apart.
             let most = if patch.whole.cols.len() > 1 {
                 USUAL
@@ -81,7 +81,7 @@ pub(super) fn narrow(widths: &mut [usize], room: usize) -> usize {
 
 /// A patch's text on one line of at most `room`. A percentage is rounded as its workbook shows it,
 /// since the status line has the whole value.
-pub(super) fn label(patch: &Patch, texts: &Texts, room: usize) -> String {
+pub(super) fn label(patch: &GridPatch, texts: &Texts, room: usize) -> String {
     let percentage = patch.appearance.percentage.as_deref();
     let text = percentage.map_or_else(|| patch.text(texts), Into::into);
     let text = cut(&text, room);

@@ -10,7 +10,7 @@ use regex::CaptureLocations;
 use super::facts::{Facts, matched_part};
 use super::inputs::Inputs;
 use super::refusal::{Fault, Problem};
-use crate::syntax::{Aspect, Case, Expression, Node, Operator};
+use crate::syntax::{Aspect, Case, ExprNode, Expression, Operator};
 use crate::table::{Cell, EditError, Meter, Span, Table};
 use crate::values::{Decimal, NoDecimal, is_accent, trim};
 
@@ -26,7 +26,7 @@ pub(super) struct Evaluator<'a> {
 }
 
 /// The results of a batch, end to end.
-pub(super) struct Batch {
+pub(super) struct BatchResults {
     joined: String,
     /// A 0, and then where each ends.
     bounds: Vec<usize>,
@@ -34,14 +34,14 @@ pub(super) struct Batch {
 
 /// The row that is being worked out.
 #[derive(Clone, Copy)]
-struct Row<'t> {
+struct CurrentRow<'t> {
     number: u32,
     /// The texts of each of the expression's columns in the batch, and this row's index in them.
     columns: &'t [Vec<&'t str>],
     index: usize,
 }
 
-impl Batch {
+impl BatchResults {
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
         self.bounds
             .windows(2)
@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
         rows: &[u32],
         keyword: &str,
         meter: &mut Meter,
-    ) -> Result<Batch, EditError> {
+    ) -> Result<BatchResults, EditError> {
         let (table, expression) = (self.table, self.expression);
         let texts = table.pool().texts();
         let span = Span::between(rows[0], rows[rows.len() - 1]);
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         let (mut joined, mut bounds) = (String::new(), vec![0]);
         for (index, &number) in rows.iter().enumerate() {
             meter.add(self.size)?;
-            let row = Row {
+            let row = CurrentRow {
                 number,
                 columns: &columns,
                 index,
@@ -104,42 +104,47 @@ impl<'a> Evaluator<'a> {
                 })?;
             bounds.push(joined.len());
         }
-        Ok(Batch { joined, bounds })
+        Ok(BatchResults { joined, bounds })
     }
 
     /// Appends the node's value as text.
-    fn push_text(&mut self, node: &'a Node, row: Row, out: &mut String) -> Result<(), Fault<'a>> {
+    fn push_text(
+        &mut self,
+        node: &'a ExprNode,
+        row: CurrentRow,
+        out: &mut String,
+    ) -> Result<(), Fault<'a>> {
         let start = out.len();
         match node {
-            Node::Empty => {}
-            Node::Text(text) => out.push_str(text),
-            Node::Column(column) => out.push_str(row.columns[*column][row.index]),
-            Node::Fact(index) => out.push_str(&self.facts.texts[*index]),
-            Node::Look(aspect, column) => self.push_look(*aspect, row, *column, out),
-            Node::Brackets(inner) => self.push_text(inner, row, out)?,
-            Node::Join(parts) => {
+            ExprNode::Empty => {}
+            ExprNode::Text(text) => out.push_str(text),
+            ExprNode::Column(column) => out.push_str(row.columns[*column][row.index]),
+            ExprNode::Fact(index) => out.push_str(&self.facts.texts[*index]),
+            ExprNode::Look(aspect, column) => self.push_look(*aspect, row, *column, out),
+            ExprNode::Brackets(inner) => self.push_text(inner, row, out)?,
+            ExprNode::Join(parts) => {
                 for part in parts {
                     self.push_text(part, row, out)?;
                     check_length(node, &out[start..])?;
                 }
             }
-            Node::Case(case, text) => {
+            ExprNode::Case(case, text) => {
                 self.push_text(text, row, out)?;
                 change_case(*case, out, start);
             }
-            Node::Match(text, index) => {
+            ExprNode::Match(text, index) => {
                 self.push_text(text, row, out)?;
                 let pattern = &self.expression.patterns[*index];
                 let part = matched_part(pattern, &mut self.groups[*index], &out[start..]);
                 out.truncate(start + part.end);
                 out.drain(start..start + part.start);
             }
-            Node::Number(..)
-            | Node::Signed(..)
-            | Node::Arithmetic(..)
-            | Node::Round(..)
-            | Node::Sum(_)
-            | Node::Span(_) => {
+            ExprNode::Number(..)
+            | ExprNode::Signed(..)
+            | ExprNode::Arithmetic(..)
+            | ExprNode::Round(..)
+            | ExprNode::Sum(_)
+            | ExprNode::Span(_) => {
                 if let Some(number) = self.number(node, row, out)? {
                     number.push_to(out);
                 }
@@ -148,7 +153,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn push_look(&self, aspect: Aspect, row: Row, column: usize, out: &mut String) {
+    fn push_look(&self, aspect: Aspect, row: CurrentRow, column: usize, out: &mut String) {
         let cell = Cell {
             row: row.number,
             col: self.inputs.cols[column],
@@ -166,22 +171,22 @@ impl<'a> Evaluator<'a> {
     /// The node's value as a number; `None` if it is empty. `scratch` is left as it was.
     fn number(
         &mut self,
-        node: &'a Node,
-        row: Row,
+        node: &'a ExprNode,
+        row: CurrentRow,
         scratch: &mut String,
     ) -> Result<Option<Decimal>, Fault<'a>> {
         match node {
-            Node::Number(_, number) => Ok(Some(number.clone())),
-            Node::Column(column) => parse(node, row.columns[*column][row.index]),
-            Node::Brackets(inner) => self.number(inner, row, scratch),
-            Node::Signed(sign, inner) => {
+            ExprNode::Number(_, number) => Ok(Some(number.clone())),
+            ExprNode::Column(column) => parse(node, row.columns[*column][row.index]),
+            ExprNode::Brackets(inner) => self.number(inner, row, scratch),
+            ExprNode::Signed(sign, inner) => {
                 let number = self.number(inner, row, scratch)?;
                 Ok(match sign {
                     Operator::Minus => number.map(|number| number.negated()),
                     _ => number,
                 })
             }
-            Node::Arithmetic(first, rest) => {
+            ExprNode::Arithmetic(first, rest) => {
                 let mut result = self.number(first, row, scratch)?;
                 // Text is refused even beside an empty operand, so every operand is read.
                 for (operator, operand) in rest {
@@ -199,14 +204,14 @@ impl<'a> Evaluator<'a> {
                 }
                 Ok(result)
             }
-            Node::Sum(terms) => {
+            ExprNode::Sum(terms) => {
                 let mut sum = None;
                 for term in terms {
                     sum = add(node, sum, self.number(term, row, scratch)?)?;
                 }
                 Ok(sum)
             }
-            Node::Span(index) => {
+            ExprNode::Span(index) => {
                 let mut sum = None;
                 for column in self.inputs.spans[*index].clone() {
                     let term = parse(node, row.columns[column][row.index]);
@@ -214,7 +219,7 @@ impl<'a> Evaluator<'a> {
                 }
                 Ok(sum)
             }
-            Node::Round(number, places) => {
+            ExprNode::Round(number, places) => {
                 let number = self.number(number, row, scratch)?;
                 let places = match places {
                     Some(places) => self.whole_number(places, row, scratch)?,
@@ -239,8 +244,8 @@ impl<'a> Evaluator<'a> {
 
     fn whole_number(
         &mut self,
-        node: &'a Node,
-        row: Row,
+        node: &'a ExprNode,
+        row: CurrentRow,
         scratch: &mut String,
     ) -> Result<Option<i64>, Fault<'a>> {
         let whole = |number: Decimal| number.whole().ok_or(Fault::new(node, Problem::Fraction));
@@ -249,7 +254,7 @@ impl<'a> Evaluator<'a> {
 }
 
 /// The text of `node` as a plain number; `None` if it is only white space.
-fn parse<'a>(node: &'a Node, text: &str) -> Result<Option<Decimal>, Fault<'a>> {
+fn parse<'a>(node: &'a ExprNode, text: &str) -> Result<Option<Decimal>, Fault<'a>> {
     if let Ok(number) = Decimal::parse(text) {
         return Ok(Some(number));
     }
@@ -264,7 +269,7 @@ fn parse<'a>(node: &'a Node, text: &str) -> Result<Option<Decimal>, Fault<'a>> {
 
 /// The sum of those that are not empty.
 fn add<'a>(
-    node: &'a Node,
+    node: &'a ExprNode,
     sum: Option<Decimal>,
     term: Option<Decimal>,
 ) -> Result<Option<Decimal>, Fault<'a>> {
@@ -277,7 +282,7 @@ fn add<'a>(
     }
 }
 
-fn check_length<'a>(node: &'a Node, text: &str) -> Result<(), Fault<'a>> {
+fn check_length<'a>(node: &'a ExprNode, text: &str) -> Result<(), Fault<'a>> {
     EditError::check_length(text).map_err(|_| Fault::new(node, Problem::LongText))
 }
 

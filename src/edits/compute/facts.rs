@@ -5,7 +5,7 @@ use std::ops::Range;
 use regex::{CaptureLocations, Regex};
 
 use crate::edits::plan::Plan;
-use crate::syntax::{Aspect, Expression, Fact, Node};
+use crate::syntax::{Aspect, ExprNode, Expression, FileFact};
 use crate::table::{Cell, EditError, Meter, Rect, Span, Table, TextId};
 
 pub(super) struct Facts {
@@ -28,14 +28,14 @@ impl Facts {
             };
             texts.push(match fact {
                 // Both separators count everywhere, so that a session is the same on any system.
-                Fact::File => source.path.rsplit(['/', '\\']).take(1).collect(),
-                Fact::Sheet => source.sheet.clone().unwrap_or_else(|| {
+                FileFact::File => source.path.rsplit(['/', '\\']).take(1).collect(),
+                FileFact::Sheet => source.sheet.clone().unwrap_or_else(|| {
                     plan.warn(|| {
                         Some(format!("{} has no sheets, so {fact} is empty", source.path))
                     });
                     String::new()
                 }),
-                Fact::Title(pattern) => {
+                FileFact::Title(pattern) => {
                     let found = first_match(imported, pattern, &mut plan.meter)?;
                     let (cell, text) = found.ok_or_else(|| {
                         EditError::refused(
@@ -109,7 +109,7 @@ pub(super) fn lacking_look(
     }
     let mut lacking = None;
     expression.root.walk(&mut |node| {
-        let &Node::Look(aspect, column) = node else {
+        let &ExprNode::Look(aspect, column) = node else {
             return;
         };
         // A workbook with no other look may still have number formats.

@@ -1,7 +1,7 @@
 //! The columns that an expression reads.
 
 use crate::base::doubt::Doubt;
-use crate::syntax::{Expression, Letters, Line, Node, point_in_doubt};
+use crate::syntax::{ExprNode, Expression, Letters, Line, point_in_doubt};
 use crate::table::{Dimension, EditError, Rect, Span, Table};
 
 pub(super) struct Inputs {
@@ -33,8 +33,8 @@ impl Inputs {
         expression.root.walk(&mut |node| {
             for operand in node.operands() {
                 match *operand.without_brackets() {
-                    Node::Column(index) => operands.push(self.cols[index]),
-                    Node::Span(index) => operands.extend(&self.cols[self.spans[index].clone()]),
+                    ExprNode::Column(index) => operands.push(self.cols[index]),
+                    ExprNode::Span(index) => operands.extend(&self.cols[self.spans[index].clone()]),
                     _ => {}
                 }
             }

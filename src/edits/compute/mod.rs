@@ -15,18 +15,18 @@ use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, CONDITION, EXPRESSION};
 use crate::syntax::{
-    Arguments, Condition, Expression, Header, Letters, Line, Node, Part, Signature, Topic,
-    look_doubt, look_warning,
+    Arguments, Condition, ExprNode, Expression, Header, Letters, Line, Signature, SignaturePart,
+    Topic, look_doubt, look_warning,
 };
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Input, Rect, Shape, Span, Style, Table,
-    Texts,
+    Cell, Change, Content, Contents, Dimension, EditError, InputCell, Rect, Shape, Span, Style,
+    Table, Texts,
 };
 use evaluate::Evaluator;
 use facts::Facts;
 use inputs::Inputs;
 
-const EQUALS: Part = Part::Keyword(&["="]);
+const EQUALS: SignaturePart = SignaturePart::Keyword(&["="]);
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -38,7 +38,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
                 COLUMN,
                 EQUALS,
                 EXPRESSION,
-                Part::Keyword(&["WHERE"]),
+                SignaturePart::Keyword(&["WHERE"]),
                 CONDITION,
             ],
         ],
@@ -109,7 +109,7 @@ impl Compute {
     ) -> Result<Vec<Content>, EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
         // A copy keeps its type, so that a date stays a date in a workbook.
-        if let Node::Column(index) = self.expression.root.without_brackets() {
+        if let ExprNode::Column(index) = self.expression.root.without_brackets() {
             return Ok(table.column(inputs.cols[*index], body));
         }
         let style = match self.expression.root.is_numeric() {
@@ -159,7 +159,7 @@ impl Operation for Compute {
             return Ok(());
         };
         let body = area.hull().rows;
-        let results = Results {
+        let results = ComputedColumn {
             first_row: body.first,
             contents: self.results(plan, (&rows, body), &inputs, &facts)?,
             inputs: inputs.cols.clone(),
@@ -253,7 +253,7 @@ impl Operation for Compute {
 }
 
 /// What is written to the column.
-struct Results {
+struct ComputedColumn {
     first_row: u32,
     /// For each row from the first that is written to the last.
     contents: Vec<Content>,
@@ -263,7 +263,7 @@ struct Results {
     titles: Vec<Cell>,
 }
 
-impl Results {
+impl ComputedColumn {
     /// A merged group holds one value, so it may not be able to show each row's result.
     fn merge_doubt(&self, table: &Table, area: &Shape) -> Option<Doubt> {
         let hull = area.hull();
@@ -292,7 +292,7 @@ impl Results {
     }
 }
 
-impl Contents for Results {
+impl Contents for ComputedColumn {
     fn column(&self, _: u32, rows: Span) -> Vec<Content> {
         let first = (rows.first - self.first_row) as usize;
         self.contents[first..][..rows.len() as usize].to_vec()
@@ -302,12 +302,12 @@ impl Contents for Results {
         None
     }
 
-    fn inputs(&self, Cell { row, .. }: Cell) -> Vec<Input> {
+    fn inputs(&self, Cell { row, .. }: Cell) -> Vec<InputCell> {
         let in_row = self
             .inputs
             .iter()
-            .map(|&col| Input::Cell(Cell { row, col }));
-        let titles = self.titles.iter().map(|&cell| Input::Imported(cell));
+            .map(|&col| InputCell::Cell(Cell { row, col }));
+        let titles = self.titles.iter().map(|&cell| InputCell::Imported(cell));
         in_row.chain(titles).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::phrase::thousands;
 use crate::base::text::{brief, cut};
-use crate::syntax::{Expression, Node};
+use crate::syntax::{ExprNode, Expression};
 use crate::table::{Cell, EditError, Table};
 use crate::values::{MAX_DIGITS, MAX_VALUE, is_digit, is_iso_date, trim};
 
@@ -11,7 +11,7 @@ const MOST_NAMED: usize = 4;
 
 /// The part of an expression that has no value in some row.
 pub(super) struct Fault<'a> {
-    node: &'a Node,
+    node: &'a ExprNode,
     problem: Problem,
     /// If the part is a span of columns, the index among the inputs of the one at fault.
     input: Option<usize>,
@@ -29,7 +29,7 @@ pub(super) enum Problem {
 }
 
 impl<'a> Fault<'a> {
-    pub(super) fn new(node: &'a Node, problem: Problem) -> Fault<'a> {
+    pub(super) fn new(node: &'a ExprNode, problem: Problem) -> Fault<'a> {
         let node = node.without_brackets();
         Fault {
             node,
@@ -60,7 +60,7 @@ impl<'a> Fault<'a> {
         let part = cut(&spelled, 60);
         let cells = self.cells(table, inputs, row);
         let (is_column, because) = match (self.node, cells.is_empty()) {
-            (Node::Column(_), _) => (true, format!(" ({cells})")),
+            (ExprNode::Column(_), _) => (true, format!(" ({cells})")),
             (_, true) => (false, String::new()),
             (_, false) => (false, format!(" (from {cells})")),
         };
@@ -83,7 +83,7 @@ impl<'a> Fault<'a> {
             Problem::Zero => (
                 format!("row {row} divides by zero, since {part} is 0{because}"),
                 match *self.node {
-                    Node::Column(column) => {
+                    ExprNode::Column(column) => {
                         let zero = table
                             .content(Cell {
                                 row,
@@ -124,7 +124,9 @@ impl<'a> Fault<'a> {
     fn cells(&self, table: &Table, inputs: &[u32], row: u32) -> String {
         let mut cols = Vec::from_iter(self.input.map(|input| inputs[input]));
         self.node.walk(&mut |node| match *node {
-            Node::Column(column) if cols.len() < MOST_NAMED && !cols.contains(&inputs[column]) => {
+            ExprNode::Column(column)
+                if cols.len() < MOST_NAMED && !cols.contains(&inputs[column]) =>
+            {
                 cols.push(inputs[column]);
             }
             _ => {}

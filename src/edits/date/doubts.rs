@@ -7,14 +7,14 @@ use crate::base::clock::Clock;
 use crate::base::doubt::Doubt;
 use crate::base::text::brief;
 use crate::table::{Shape, Table, TextMap};
-use crate::values::{DateFormat, Moment, Zone, trim};
+use crate::values::{DateFormat, DateReading, Zone, trim};
 
 /// A year of two digits that lies further ahead than this is more likely in the last century.
 const YEARS_AHEAD: i32 = 10;
 
 /// What the formats leave open about some values. Each is named as in `B2 "03/04/62"`.
 #[derive(Default)]
-pub(super) struct Open {
+pub(super) struct Ambiguities {
     /// The first with a year that lies far ahead.
     far_year: Option<(String, i32)>,
     /// The first with a zone, and the first with another.
@@ -25,9 +25,9 @@ fn this_year() -> i32 {
     Clock::System.now().local().year()
 }
 
-impl Open {
-    pub(super) fn of(date: &Date, table: &Table, area: &Shape) -> Open {
-        let (mut open, formats) = (Open::default(), &date.formats.list);
+impl Ambiguities {
+    pub(super) fn of(date: &Date, table: &Table, area: &Shape) -> Ambiguities {
+        let (mut open, formats) = (Ambiguities::default(), &date.formats.list);
         if !formats.iter().any(DateFormat::leaves_something_open) {
             return open;
         }
@@ -102,7 +102,7 @@ impl Open {
 }
 
 impl Date {
-    fn moment_in(&self, text: &str) -> Option<Moment> {
+    fn moment_in(&self, text: &str) -> Option<DateReading> {
         if is_real_iso_date(text) || self.typing.is_missing(text) {
             return None;
         }

@@ -2,7 +2,7 @@
 //!
 //! A hint is a whole command that has been tried on the value, and says which date it gives.
 
-use super::Formats;
+use super::DateFormats;
 use crate::base::text::brief;
 use crate::edits::typing::{Typing, Unread};
 use crate::syntax::spell_name;
@@ -43,7 +43,7 @@ pub(super) fn for_format(typed: &str) -> String {
 }
 
 /// The two latest readings of a text that has several. A year of one digit thus comes last.
-fn two_readings<'a>(formats: &'a Formats, text: &str) -> Option<[(String, &'a DateFormat); 2]> {
+fn two_readings<'a>(formats: &'a DateFormats, text: &str) -> Option<[(String, &'a DateFormat); 2]> {
     let mut readings = formats.readings(text);
     readings.sort_by(|a, b| b.0.cmp(&a.0));
     readings.truncate(2);
@@ -51,7 +51,7 @@ fn two_readings<'a>(formats: &'a Formats, text: &str) -> Option<[(String, &'a Da
 }
 
 /// `can be 2026-02-01 by %d/%m/%Y or 2026-01-02 by %m/%d/%Y`, for a text with several readings.
-pub(super) fn doubt(formats: &Formats, text: &str) -> Option<String> {
+pub(super) fn doubt(formats: &DateFormats, text: &str) -> Option<String> {
     let [(one, by_one), (other, by_other)] = two_readings(formats, text)?;
     let (by_one, by_other) = (by_one.as_str(), by_other.as_str());
     Some(match by_one == by_other {
@@ -60,8 +60,8 @@ pub(super) fn doubt(formats: &Formats, text: &str) -> Option<String> {
     })
 }
 
-pub(super) fn hint(typing: &Typing, formats: &Formats, unread: &Unread) -> String {
-    let hinter = Hinter {
+pub(super) fn hint(typing: &Typing, formats: &DateFormats, unread: &Unread) -> String {
+    let hinter = DateHinter {
         typing,
         formats,
         unread,
@@ -85,15 +85,15 @@ pub(super) fn hint(typing: &Typing, formats: &Formats, unread: &Unread) -> Strin
     })
 }
 
-struct Hinter<'a> {
+struct DateHinter<'a> {
     typing: &'a Typing,
-    formats: &'a Formats,
+    formats: &'a DateFormats,
     unread: &'a Unread<'a>,
 }
 
-impl Hinter<'_> {
+impl DateHinter<'_> {
     /// Whether these formats read every value of the edit that has digits.
-    fn read_all(&self, formats: &Formats) -> bool {
+    fn read_all(&self, formats: &DateFormats) -> bool {
         let is_date = |text: &str| text.contains(is_digit) && !self.typing.is_missing(text);
         let refused = |text: &str| is_date(text) && formats.read(text).is_none();
         self.unread.find(refused).is_none()
@@ -119,7 +119,7 @@ impl Hinter<'_> {
             .list
             .iter()
             .map(|it| self.formats.with(vec![it.clone()]));
-        let fitting: Vec<Formats> = alone.filter(|it| self.read_all(it)).collect();
+        let fitting: Vec<DateFormats> = alone.filter(|it| self.read_all(it)).collect();
         let [only] = &fitting[..] else {
             return None;
         };
@@ -154,7 +154,7 @@ impl Hinter<'_> {
             for_all
         };
         offers.dedup_by(|later, earlier| later.0 == earlier.0);
-        let offer = |(iso, formats): &(String, Formats)| {
+        let offer = |(iso, formats): &(String, DateFormats)| {
             format!("is {iso}, type `{}`", formats.command(self.typing))
         };
         let offers: Vec<String> = offers.iter().take(2).map(offer).collect();

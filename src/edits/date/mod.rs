@@ -12,26 +12,28 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::rules::Rules;
-use super::typing::{MISSING, Type, Typing, Unread};
+use super::rules::RuleVersion;
+use super::typing::{MISSING, Typing, Unread, ValueType};
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
 use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Flag, Kind, Letters, Part, Signature, Topic, spell_name};
+use crate::syntax::{
+    ArgumentKind, Arguments, Flag, Letters, Signature, SignaturePart, Topic, spell_name,
+};
 use crate::table::{EditError, Style, Table, Texts};
 use crate::values::{Calendar, DateFormat, is_iso_date};
-use doubts::Open;
+use doubts::Ambiguities;
 
-const OR: Flag = Flag::with("--or", "FORMAT", Kind::Text);
-const BEFORE: Flag = Flag::with("--before", "YEAR", Kind::Number);
+const OR: Flag = Flag::with("--or", "FORMAT", ArgumentKind::Text);
+const BEFORE: Flag = Flag::with("--before", "YEAR", ArgumentKind::Number);
 const UTC: Flag = Flag::switch("--utc");
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "DATE",
         topic: Topic::Values,
-        forms: &[&[RANGE, Part::Slot("FORMAT", Kind::Text)]],
+        forms: &[&[RANGE, SignaturePart::Slot("FORMAT", ArgumentKind::Text)]],
         options: &[OR, BEFORE, UTC, MISSING],
         summary: "make ISO dates",
         about: "Reads each value by FORMAT: %Y is the year (%y in two digits), %m the month (%b by \
@@ -77,7 +79,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
         ..Calendar::default()
     };
     Ok(Edit::new(Date {
-        formats: Formats { list, calendar },
+        formats: DateFormats { list, calendar },
         typing: Typing::new(range, args),
     }))
 }
@@ -85,11 +87,11 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 #[derive(Clone)]
 struct Date {
     typing: Typing,
-    formats: Formats,
+    formats: DateFormats,
 }
 
 #[derive(Clone)]
-struct Formats {
+struct DateFormats {
     /// The format, and then those of `--or`.
     list: Vec<DateFormat>,
     calendar: Calendar,
@@ -109,12 +111,12 @@ impl Date {
     }
 }
 
-impl Formats {
+impl DateFormats {
     /// These formats in place of its own.
-    fn with(&self, list: Vec<DateFormat>) -> Formats {
+    fn with(&self, list: Vec<DateFormat>) -> DateFormats {
         let mut calendar = self.calendar;
         calendar.in_utc &= list.iter().any(DateFormat::has_zone);
-        Formats { list, calendar }
+        DateFormats { list, calendar }
     }
 
     /// The different ISO forms of a trimmed text, each with the first format that gives it. An ISO
@@ -164,7 +166,7 @@ impl Operation for Date {
         };
         let table = plan.table;
         self.typing.plan(plan, &area, &self.for_table(table))?;
-        let open = LazyCell::new(|| Open::of(self, table, &area));
+        let open = LazyCell::new(|| Ambiguities::of(self, table, &area));
         plan.doubts_for_options(|| open.best_guess(self).0);
         plan.doubt(|| open.doubt_about_names(self));
         Ok(())
@@ -172,7 +174,7 @@ impl Operation for Date {
 
     fn best_guess(&self, table: &Table) -> Option<(Vec<Doubt>, Date)> {
         let area = self.typing.range.resolve(table, Letters::AsTyped).ok()??;
-        let (doubts, better) = Open::of(self, table, &area).best_guess(self);
+        let (doubts, better) = Ambiguities::of(self, table, &area).best_guess(self);
         (!doubts.is_empty()).then_some((doubts, better))
     }
 
@@ -197,7 +199,7 @@ impl Operation for Date {
     }
 }
 
-impl Type for Date {
+impl ValueType for Date {
     const NOUN: &str = "date";
 
     fn style() -> Style {
@@ -205,10 +207,10 @@ impl Type for Date {
     }
 
     /// By the first rules, a value has only its [greedy reading](DateFormat::greedy_reading).
-    fn read(&self, text: &str, rules: Rules) -> Option<String> {
+    fn read(&self, text: &str, rules: RuleVersion) -> Option<String> {
         match rules {
-            Rules::First if is_real_iso_date(text) => Some(text.into()),
-            Rules::First => Some(self.formats.list[0].greedy_reading(text)?.iso),
+            RuleVersion::First if is_real_iso_date(text) => Some(text.into()),
+            RuleVersion::First => Some(self.formats.list[0].greedy_reading(text)?.iso),
             _ => self.formats.read(text),
         }
     }

@@ -27,13 +27,13 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::text::cut;
 use crate::syntax::parts::{COLS, CONDITION, RANGE, ROWS, TEST, VALUE};
-use crate::syntax::{Kind, Part, Signature, Topic};
+use crate::syntax::{ArgumentKind, Signature, SignaturePart, Topic};
 use crate::table::{Dimension, EditError, Follower, Stranded, Texts};
 
-const NAMES: Part = Part::Many(&Part::Slot("NAME", Kind::Value));
-const NO: Part = Part::Keyword(&["NO"]);
-const EITHER: Part = Part::Keyword(&["ROWS", "COLS"]);
-const WHICH: Part = Part::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]);
+const NAMES: SignaturePart = SignaturePart::Many(&SignaturePart::Slot("NAME", ArgumentKind::Value));
+const NO: SignaturePart = SignaturePart::Keyword(&["NO"]);
+const EITHER: SignaturePart = SignaturePart::Keyword(&["ROWS", "COLS"]);
+const WHICH: SignaturePart = SignaturePart::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]);
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -41,39 +41,53 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Values,
         forms: &[
             &[RANGE, TEST],
-            &[Part::Keyword(&["SOME"]), RANGE, TEST],
-            &[RANGE, Part::Keyword(&["WAS"]), Part::Many(&VALUE)],
-            &[Part::Keyword(&["HEADER"]), NAMES],
+            &[SignaturePart::Keyword(&["SOME"]), RANGE, TEST],
             &[
-                Part::Keyword(&["ROW"]),
+                RANGE,
+                SignaturePart::Keyword(&["WAS"]),
+                SignaturePart::Many(&VALUE),
+            ],
+            &[SignaturePart::Keyword(&["HEADER"]), NAMES],
+            &[
+                SignaturePart::Keyword(&["ROW"]),
                 ROWS,
-                Part::Keyword(&["HAS", "STARTS"]),
+                SignaturePart::Keyword(&["HAS", "STARTS"]),
                 NAMES,
             ],
-            &[Part::Keyword(&["NO", "SOME"]), EITHER, WHICH, CONDITION],
-            &[Part::Slot("N", Kind::Number), EITHER, WHICH, CONDITION],
             &[
-                Part::Keyword(&["NOTES", "SUMS", "TOTALS"]),
+                SignaturePart::Keyword(&["NO", "SOME"]),
+                EITHER,
                 WHICH,
                 CONDITION,
             ],
-            &[NO, Part::Keyword(&["DATA"]), WHICH, CONDITION],
             &[
-                Part::Keyword(&["NUMBERS", "DATES"]),
-                Part::Keyword(&["IN"]),
+                SignaturePart::Slot("N", ArgumentKind::Number),
+                EITHER,
+                WHICH,
+                CONDITION,
+            ],
+            &[
+                SignaturePart::Keyword(&["NOTES", "SUMS", "TOTALS"]),
+                WHICH,
+                CONDITION,
+            ],
+            &[NO, SignaturePart::Keyword(&["DATA"]), WHICH, CONDITION],
+            &[
+                SignaturePart::Keyword(&["NUMBERS", "DATES"]),
+                SignaturePart::Keyword(&["IN"]),
                 NAMES,
             ],
-            &[Part::Keyword(&["NAMES"])],
+            &[SignaturePart::Keyword(&["NAMES"])],
             &[
                 NO,
-                Part::Many(&Part::Keyword(&[
+                SignaturePart::Many(&SignaturePart::Keyword(&[
                     "NOTES", "REMARKS", "HEADERS", "TOTALS", "SUMS",
                 ])),
             ],
             &[
                 NO,
-                Part::Keyword(&["COLS", "NUMBERS"]),
-                Part::Keyword(&["BESIDES"]),
+                SignaturePart::Keyword(&["COLS", "NUMBERS"]),
+                SignaturePart::Keyword(&["BESIDES"]),
                 COLS,
             ],
         ],

@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::keys::{BETWEEN, Keys, loosened, shown};
+use super::keys::{BETWEEN, LookupKeys, loosened, shown};
 use crate::base::text::brief;
-use crate::edits::rules::Rules;
+use crate::edits::rules::RuleVersion;
 use crate::syntax::{Header, bracketed, headers, unnamed_columns};
 use crate::table::{Cell, Content, Dimension, EditError, Meter, Span, Style, Table, Texts};
 use crate::values::{is_blank, trim};
@@ -55,13 +55,13 @@ impl LookupFile {
         let all_rows = Span::between(1, file.used().rows);
         EditError::check_cells(u64::from(all_rows.len()) * (cols.len() + key_cols.len()) as u64)?;
         let keys = match Span::new(2, all_rows.last) {
-            Some(rows) => Keys::of(
+            Some(rows) => LookupKeys::of(
                 &file,
                 (rows, &key_cols),
-                Rules::LATEST,
+                RuleVersion::LATEST,
                 &mut Meter::default(),
             )?,
-            None => Keys::default(),
+            None => LookupKeys::default(),
         };
         let key_names: Vec<String> = key_cols.iter().map(|&col| header_of(&file, col)).collect();
         let styles = file.pool().styles().list().to_vec();

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::base::progress::Interrupted;
 use crate::base::text::brief;
-use crate::edits::rules::Rules;
+use crate::edits::rules::RuleVersion;
 use crate::table::{Meter, Span, Table, TextMap};
 use crate::values::{compose, trim};
 
@@ -13,28 +13,28 @@ pub(super) const BETWEEN: &str = "\u{feff}";
 
 /// The keys in some rows of a table.
 #[derive(Default)]
-pub(super) struct Keys {
+pub(super) struct LookupKeys {
     /// Each key once, with the first row that has it.
     pub(super) distinct: Vec<(String, u32)>,
     /// For each of the rows, the index of its key. A row with nothing in those columns has none.
     pub(super) of_rows: Vec<Option<u32>>,
 }
 
-impl Keys {
+impl LookupKeys {
     /// Values are trimmed, and from the third rules on their letters are joined too.
     pub(super) fn of(
         table: &Table,
         (rows, cols): (Span, &[u32]),
-        rules: Rules,
+        rules: RuleVersion,
         meter: &mut Meter,
-    ) -> Result<Keys, Interrupted> {
+    ) -> Result<LookupKeys, Interrupted> {
         let texts = table.pool().texts();
         let columns: Vec<_> = cols.iter().map(|&col| table.column(col, rows)).collect();
         let (mut distinct, mut indexes) = (Vec::new(), HashMap::default());
         let mut index_of = |offset: usize| {
             let parts = columns.iter().map(|column| {
                 let part = trim(texts.of(column[offset].value));
-                if rules < Rules::Third {
+                if rules < RuleVersion::Third {
                     part
                 } else {
                     compose(part)
@@ -58,7 +58,7 @@ impl Keys {
                 _ => index_of(offset),
             });
         }
-        Ok(Keys { distinct, of_rows })
+        Ok(LookupKeys { distinct, of_rows })
     }
 }
 

@@ -16,28 +16,30 @@ use super::effect::Effect;
 use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::rules::Rules;
+use super::rules::RuleVersion;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::{count, thousands};
 use crate::base::progress::Progress;
 use crate::base::text::quote_path;
 use crate::syntax::parts::{COLS, PATH};
-use crate::syntax::{Arguments, Flag, Header, Kind, Line, Signature, Topic, bracketed, spell_name};
+use crate::syntax::{
+    ArgumentKind, Arguments, Flag, Header, Line, Signature, Topic, bracketed, spell_name,
+};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Input, Meter, Rect, Sheet, Span, Table,
-    TextId, Texts,
+    Cell, Change, Content, Contents, Dimension, EditError, InputCell, Meter, Rect, Sheet, Span,
+    Table, TextId, Texts,
 };
 pub(crate) use file::LookupFile;
-use keys::{Keys, shown};
-use taken::Search;
+use keys::{LookupKeys, shown};
+use taken::KeySearch;
 
-const KEY: Flag = Flag::with("--key", "NAME", Kind::Text);
-const TAKE: Flag = Flag::with("--take", "NAME", Kind::Text);
+const KEY: Flag = Flag::with("--key", "NAME", ArgumentKind::Text);
+const TAKE: Flag = Flag::with("--take", "NAME", ArgumentKind::Text);
 const LOOSE: Flag = Flag::switch("--loose");
-const SHEET: Flag = Flag::with("--sheet", "S", Kind::Sheet);
-const ENCODING: Flag = Flag::with("--encoding", "LABEL", Kind::Text);
-const DELIMITER: Flag = Flag::with("--delimiter", "C", Kind::Text);
+const SHEET: Flag = Flag::with("--sheet", "S", ArgumentKind::Sheet);
+const ENCODING: Flag = Flag::with("--encoding", "LABEL", ArgumentKind::Text);
+const DELIMITER: Flag = Flag::with("--delimiter", "C", ArgumentKind::Text);
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -164,7 +166,7 @@ impl Lookup {
         table: &Table,
         progress: &Progress,
     ) -> Result<Edit, EditError> {
-        let keys = self.keys_in(table, Rules::LATEST, &mut Meter::new(progress))?;
+        let keys = self.keys_in(table, RuleVersion::LATEST, &mut Meter::new(progress))?;
         let search = taken::search(file, &keys)?;
         let findings = self.findings(&search, &keys, file);
         Ok(Edit::new(Lookup {
@@ -174,11 +176,16 @@ impl Lookup {
         }))
     }
 
-    fn keys_in(&self, table: &Table, rules: Rules, meter: &mut Meter) -> Result<Keys, EditError> {
+    fn keys_in(
+        &self,
+        table: &Table,
+        rules: RuleVersion,
+        meter: &mut Meter,
+    ) -> Result<LookupKeys, EditError> {
         let cols = Line::resolve_all(&self.columns, table)?;
         Ok(match Span::new(2, table.used().rows) {
-            Some(rows) => Keys::of(table, (rows, &cols), rules, meter)?,
-            None => Keys::default(),
+            Some(rows) => LookupKeys::of(table, (rows, &cols), rules, meter)?,
+            None => LookupKeys::default(),
         })
     }
 
@@ -218,7 +225,7 @@ impl Lookup {
         ))
     }
 
-    fn findings(&self, search: &Search, keys: &Keys, file: &Arc<LookupFile>) -> Findings {
+    fn findings(&self, search: &KeySearch, keys: &LookupKeys, file: &Arc<LookupFile>) -> Findings {
         let (path, under) = (&self.path, self.key_names(&search.taken));
         let (mut warning, mut doubts) = (None, Vec::new());
         if let Some((index, own_key)) = search.first_loose.as_ref().filter(|_| !self.is_loose) {
@@ -271,13 +278,13 @@ impl Lookup {
     /// For each of the table's keys, its row in `taken`, if it has one.
     fn rows_for(
         &self,
-        keys: &Keys,
+        keys: &LookupKeys,
         taken: &Sheet,
-        rules: Rules,
+        rules: RuleVersion,
     ) -> Result<Vec<Option<u32>>, EditError> {
         let rows = taken::rows_by_key(taken, self.columns.len());
         let row_for = |(key, row): &(String, u32)| match rows.get(key) {
-            None if rules >= Rules::Third => Err(EditError::refused(
+            None if rules >= RuleVersion::Third => Err(EditError::refused(
                 format!(
                     "the LOOKUP kept only the rows of {} that it needed, and never looked up {} in row {row}",
                     self.path,
@@ -311,7 +318,7 @@ impl Operation for Lookup {
         let keys = self.keys_in(table, plan.rules, &mut plan.meter)?;
         let rows = self.rows_for(&keys, taken, plan.rules)?;
         let rows = keys.of_rows.iter().map(|key| rows[(*key)? as usize]);
-        let found = Found::new(plan, key_cols, cols, rows.collect(), taken)?;
+        let found = FoundColumns::new(plan, key_cols, cols, rows.collect(), taken)?;
         if let Some(findings) = &self.findings {
             plan.warn(|| findings.warning.clone());
             for doubt in &findings.doubts {
@@ -375,7 +382,7 @@ impl Operation for Lookup {
 }
 
 /// The new columns below their header.
-struct Found {
+struct FoundColumns {
     key_cols: Vec<u32>,
     first_col: u32,
     /// For each row of the table, its row among those that the step holds.
@@ -385,7 +392,7 @@ struct Found {
     last_row: u32,
 }
 
-impl Found {
+impl FoundColumns {
     /// Only the texts of the rows that are found come into the session's pool.
     fn new(
         plan: &mut Plan,
@@ -393,7 +400,7 @@ impl Found {
         cols: Span,
         rows: Vec<Option<u32>>,
         taken: &Sheet,
-    ) -> Result<Found, EditError> {
+    ) -> Result<FoundColumns, EditError> {
         let (pool, last_row) = (plan.table.pool(), taken.filled().rows);
         let mut is_found = vec![false; last_row as usize + 1];
         for &row in rows.iter().flatten() {
@@ -416,7 +423,7 @@ impl Found {
                 columns[index].push((cell.row, content));
             }
         }
-        Ok(Found {
+        Ok(FoundColumns {
             key_cols,
             first_col: cols.first,
             rows,
@@ -426,7 +433,7 @@ impl Found {
     }
 }
 
-impl Contents for Found {
+impl Contents for FoundColumns {
     fn column(&self, col: u32, _: Span) -> Vec<Content> {
         let mut by_row = vec![Content::default(); self.last_row as usize + 1];
         for &(row, content) in &self.columns[(col - self.first_col) as usize] {
@@ -440,8 +447,8 @@ impl Contents for Found {
         None
     }
 
-    fn inputs(&self, Cell { row, .. }: Cell) -> Vec<Input> {
-        let key = |&col: &u32| Input::Cell(Cell { row, col });
+    fn inputs(&self, Cell { row, .. }: Cell) -> Vec<InputCell> {
+        let key = |&col: &u32| InputCell::Cell(Cell { row, col });
         self.key_cols.iter().map(key).collect()
     }
 }

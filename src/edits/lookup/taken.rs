@@ -8,11 +8,11 @@
 use foldhash::HashMap;
 
 use super::file::{LookupFile, Match};
-use super::keys::{BETWEEN, Keys};
+use super::keys::{BETWEEN, LookupKeys};
 use crate::table::{Cell, EditError, Sheet, Style};
 
 /// What came of looking up the keys of a table.
-pub(super) struct Search {
+pub(super) struct KeySearch {
     pub(super) taken: Sheet,
     /// Of the keys in the table, the indexes of those that the file lacks.
     pub(super) missing: Vec<usize>,
@@ -21,7 +21,7 @@ pub(super) struct Search {
 }
 
 /// A key that the file has only loosely is taken too, since that is the best guess.
-pub(super) fn search(file: &LookupFile, keys: &Keys) -> Result<Search, EditError> {
+pub(super) fn search(file: &LookupFile, keys: &LookupKeys) -> Result<KeySearch, EditError> {
     let (mut taken, mut missing, mut first_loose) = (Sheet::default(), Vec::new(), None);
     let mut add_row = |row: u32, cells: &mut dyn Iterator<Item = (&str, &Style)>| {
         for (col, (text, style)) in (1..).zip(cells) {
@@ -52,7 +52,7 @@ pub(super) fn search(file: &LookupFile, keys: &Keys) -> Result<Search, EditError
     for (row, &index) in (row + 2..).zip(&missing) {
         add_row(row, &mut parts(&keys.distinct[index].0))?;
     }
-    Ok(Search {
+    Ok(KeySearch {
         taken,
         missing,
         first_loose,

@@ -45,7 +45,7 @@ const FACTORS: &[(&str, &str, &str)] = &[
 ];
 
 pub(super) fn hint(typing: &Typing, options: &Options, unread: &Unread) -> String {
-    let hinter = Hinter {
+    let hinter = NumberHinter {
         typing,
         options,
         unread,
@@ -67,13 +67,13 @@ pub(super) fn hint(typing: &Typing, options: &Options, unread: &Unread) -> Strin
         })
 }
 
-struct Hinter<'a> {
+struct NumberHinter<'a> {
     typing: &'a Typing,
     options: &'a Options,
     unread: &'a Unread<'a>,
 }
 
-impl Hinter<'_> {
+impl NumberHinter<'_> {
     /// The command with these options, in backticks, if it reads the first of the refused values.
     fn tried(&self, options: &Options) -> Option<String> {
         options.number_in(self.unread.first())?;

@@ -5,8 +5,8 @@ use super::signs;
 use crate::base::phrase::count;
 use crate::edits::effect::Effect;
 use crate::edits::plan::Plan;
-use crate::edits::rules::Rules;
-use crate::edits::typing::{Type, Typing};
+use crate::edits::rules::RuleVersion;
+use crate::edits::typing::{Typing, ValueType};
 use crate::syntax::{Extent, Letters, Range, differing_signs, signs_of_styles};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Shape, Span, Table, TextMap, Value,
@@ -19,14 +19,14 @@ pub(super) fn plan(
     typing: &Typing,
     options: &Options,
     name: &str,
-    numbers: &impl Type,
+    numbers: &impl ValueType,
 ) -> Result<(), EditError> {
     let table = plan.table;
     let (col, area) = column_and_cells(table, &typing.range)?;
     let mut keeps_signs = false;
     if let Some(area) = &area {
         typing.plan(plan, area, numbers)?;
-        if plan.rules >= Rules::Third {
+        if plan.rules >= RuleVersion::Third {
             keeps_signs = differing_signs(table, area.rects()).is_some();
             signs::take_from_formats(plan, area, options, keeps_signs)?;
         }
@@ -70,7 +70,7 @@ pub(super) fn plan(
         let before = table.clone();
         plan.push(Change::Write(
             written,
-            Box::new(Marks {
+            Box::new(MarksColumn {
                 before,
                 col,
                 marks,
@@ -142,7 +142,7 @@ pub(super) fn answer(effect: &Effect, typing: &Typing) -> String {
 }
 
 /// The new column below its header.
-struct Marks {
+struct MarksColumn {
     before: Table,
     /// The column of the numbers.
     col: u32,
@@ -151,7 +151,7 @@ struct Marks {
     signs: Vec<Value>,
 }
 
-impl Contents for Marks {
+impl Contents for MarksColumn {
     fn column(&self, _: u32, rows: Span) -> Vec<Content> {
         let mark = |figure: Content| {
             let written = self.marks.get(figure.value?)?.0;

@@ -10,8 +10,8 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::rules::Rules;
-use super::typing::{MISSING, Type, Typing, Unread};
+use super::rules::RuleVersion;
+use super::typing::{MISSING, Typing, Unread, ValueType};
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::syntax::parts::RANGE;
@@ -42,44 +42,44 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 fn read(args: &mut Arguments) -> Result<Edit> {
     let range = args.range()?;
     args.finish()?;
-    Ok(Edit::new(Number {
+    Ok(Edit::new(ToNumber {
         typing: Typing::new(range, args),
         options: Options::read(args)?,
     }))
 }
 
 #[derive(Clone)]
-pub(crate) struct Number {
+pub(crate) struct ToNumber {
     typing: Typing,
     options: Options,
 }
 
-impl Number {
+impl ToNumber {
     /// `point` is the `--decimal`, if there is to be one.
-    pub(crate) fn of(range: Range, point: Option<char>) -> Number {
+    pub(crate) fn of(range: Range, point: Option<char>) -> ToNumber {
         let missing = Vec::new();
-        Number {
+        ToNumber {
             typing: Typing { range, missing },
             options: Options::plain(point),
         }
     }
 
     /// With `--marks`, an `--as-mark` for each of `whole`, and `--any-mark` if it `takes_any`.
-    pub(crate) fn with_marks(self, name: &str, whole: Vec<String>, takes_any: bool) -> Number {
+    pub(crate) fn with_marks(self, name: &str, whole: Vec<String>, takes_any: bool) -> ToNumber {
         let mut options = self.options.with_marks(name);
         (options.whole_marks, options.takes_any_mark) = (whole, takes_any);
-        Number { options, ..self }
+        ToNumber { options, ..self }
     }
 }
 
-impl Operation for Number {
+impl Operation for ToNumber {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
         let table = plan.table;
         if let Some(name) = &self.options.marks {
             marks::plan(plan, &self.typing, &self.options, name, self)?;
         } else if let Some(area) = plan.area(&self.typing.range)? {
             self.typing.plan(plan, &area, self)?;
-            if plan.rules >= Rules::Third {
+            if plan.rules >= RuleVersion::Third {
                 signs::take_from_formats(plan, &area, &self.options, false)?;
             }
             plan.doubt(|| signs::doubt(table, &area, &self.typing, &self.options));
@@ -88,10 +88,10 @@ impl Operation for Number {
         Ok(())
     }
 
-    fn best_guess(&self, table: &Table) -> Option<(Vec<Doubt>, Number)> {
+    fn best_guess(&self, table: &Table) -> Option<(Vec<Doubt>, ToNumber)> {
         let area = self.typing.range.resolve(table, Letters::AsTyped).ok()?;
         let open = point_in_doubt(table, area.filter(|_| !self.options.has_point)?.rects())?;
-        let with_comma = Number {
+        let with_comma = ToNumber {
             typing: self.typing.clone(),
             options: self.options.with_point(',')?,
         };
@@ -124,12 +124,12 @@ impl Operation for Number {
     fn answer(&self, effect: &Effect) -> String {
         match self.options.marks {
             Some(_) => marks::answer(effect, &self.typing),
-            None => self.typing.answer(effect, Number::NOUN),
+            None => self.typing.answer(effect, ToNumber::NOUN),
         }
     }
 }
 
-impl Type for Number {
+impl ValueType for ToNumber {
     const NOUN: &str = "number";
 
     fn style() -> Style {
@@ -137,17 +137,17 @@ impl Type for Number {
     }
 
     /// By the first rules, `4.20-`, `–5` and `△300` are no numbers.
-    fn read(&self, text: &str, rules: Rules) -> Option<String> {
+    fn read(&self, text: &str, rules: RuleVersion) -> Option<String> {
         match rules {
-            Rules::First => read_common_number(text, self.options.notation().point()),
+            RuleVersion::First => read_common_number(text, self.options.notation().point()),
             _ => self.options.number_in(text),
         }
     }
 
-    fn symbol(&self, text: &str, rules: Rules) -> Option<char> {
+    fn symbol(&self, text: &str, rules: RuleVersion) -> Option<char> {
         self.options
             .symbol_in(text)
-            .filter(|_| rules >= Rules::Third)
+            .filter(|_| rules >= RuleVersion::Third)
     }
 
     fn is_own_style(style: &Style) -> bool {

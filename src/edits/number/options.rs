@@ -3,15 +3,15 @@
 use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::edits::typing::Typing;
-use crate::syntax::{Arguments, Flag, Kind, spell_name};
+use crate::syntax::{ArgumentKind, Arguments, Flag, spell_name};
 use crate::values::{
     Decimal, Figure, Notation, Unit, are_one_sign, read_figure, read_number, symbol_in, trim,
 };
 
-pub(super) const DECIMAL: Flag = Flag::with("--decimal", ",", Kind::OneOf(&[",", "."]));
-pub(super) const UNIT: Flag = Flag::with("--unit", "TEXT[=FACTOR]", Kind::Text);
-pub(super) const MARKS: Flag = Flag::with("--marks", "NAME", Kind::Text);
-pub(super) const AS_MARK: Flag = Flag::with("--as-mark", "VALUE", Kind::Value);
+pub(super) const DECIMAL: Flag = Flag::with("--decimal", ",", ArgumentKind::OneOf(&[",", "."]));
+pub(super) const UNIT: Flag = Flag::with("--unit", "TEXT[=FACTOR]", ArgumentKind::Text);
+pub(super) const MARKS: Flag = Flag::with("--marks", "NAME", ArgumentKind::Text);
+pub(super) const AS_MARK: Flag = Flag::with("--as-mark", "VALUE", ArgumentKind::Value);
 pub(super) const ANY_MARK: Flag = Flag::switch("--any-mark");
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use super::options::Options;
 use crate::base::doubt::Doubt;
 use crate::edits::plan::Plan;
 use crate::edits::typing::{Typing, free_name};
-use crate::syntax::{Signs, signs_by_column, signs_of_styles};
+use crate::syntax::{ColumnSigns, signs_by_column, signs_of_styles};
 use crate::table::{Change, Content, EditError, Shape, Style, Table};
 use crate::values::Decimal;
 
@@ -22,7 +22,7 @@ pub(super) fn doubt(
     if options.notation().units().is_empty() && signs_of_styles(table).iter().all(Option::is_none) {
         return None;
     }
-    let unnamed = |signs: &Signs| -> Vec<String> {
+    let unnamed = |signs: &ColumnSigns| -> Vec<String> {
         let unnamed = signs.each().filter(|sign| options.unit_for(sign).is_none());
         unnamed.map(String::from).collect()
     };

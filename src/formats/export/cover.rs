@@ -4,7 +4,7 @@ use crate::base::phrase::count;
 use crate::table::{Cell, Rect, Shape, Size, Span};
 
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum PlaceInGroup {
     Alone,
     /// The top left of one of a group's rectangles, which may be the group's first.
     Corner {
@@ -50,14 +50,14 @@ impl Cover {
 
     /// It must be asked about every cell, in reading order.
     #[inline]
-    pub(super) fn place_of(&mut self, cell: Cell) -> Place {
+    pub(super) fn place_of(&mut self, cell: Cell) -> PlaceInGroup {
         if let Some((rect, is_first)) = self.ahead.pop_if(|(rect, _)| rect.top_left() == cell) {
             self.covered[rect.cols.first as usize..=rect.cols.last as usize].fill(rect.rows.last);
-            Place::Corner { rect, is_first }
+            PlaceInGroup::Corner { rect, is_first }
         } else if self.covered[cell.col as usize] >= cell.row {
-            Place::Covered
+            PlaceInGroup::Covered
         } else {
-            Place::Alone
+            PlaceInGroup::Alone
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::job::{Entry, Job};
+use super::job::{ExportCell, ExportJob};
 use crate::base::phrase::count;
 use crate::table::Cell;
 
 pub(super) fn write(
-    job: &Job,
+    job: &ExportJob,
     delimiter: u8,
     out: &mut impl Write,
     warnings: &mut Vec<String>,
@@ -62,7 +62,7 @@ pub(super) fn write(
 /// Makes `line` of a row in which no value needs quotes or a guard, as in most, and says if it is one.
 #[inline]
 fn join_if_plain(
-    entries: &[Entry],
+    entries: &[ExportCell],
     delimiter: u8,
     needs_quotes: &[bool; 256],
     line: &mut Vec<u8>,

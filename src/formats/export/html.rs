@@ -6,8 +6,8 @@ use std::path::Path;
 use quick_xml::escape::escape;
 
 use super::concealment::Concealment;
-use super::cover::{Cover, Place, on_split_groups};
-use super::job::Job;
+use super::cover::{Cover, PlaceInGroup, on_split_groups};
+use super::job::ExportJob;
 use crate::formats::scalar::is_typed_number;
 use crate::formats::{HTML_COLS_SPANNED, HTML_ROWS_SPANNED};
 use crate::table::{Cell, Dimension, Rect, Size};
@@ -32,7 +32,7 @@ td[rowspan], td[colspan] { background: #8882 }
 "#;
 
 pub(super) fn write(
-    job: &Job,
+    job: &ExportJob,
     path: &str,
     out: &mut impl Write,
     warnings: &mut Vec<String>,
@@ -54,9 +54,9 @@ pub(super) fn write(
         for (col, entry) in (1..).zip(entries) {
             let cell = Cell { row, col };
             let rect = match cover.place_of(cell) {
-                Place::Alone => cell.into(),
-                Place::Corner { rect, .. } => rect,
-                Place::Covered => continue,
+                PlaceInGroup::Alone => cell.into(),
+                PlaceInGroup::Corner { rect, .. } => rect,
+                PlaceInGroup::Covered => continue,
             };
             write_cell(out, rect, entry.text, job.concealment)?;
         }

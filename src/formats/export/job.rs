@@ -3,7 +3,7 @@
 use std::io;
 
 use super::concealment::Concealment;
-use super::cover::{Cover, Place};
+use super::cover::{Cover, PlaceInGroup};
 use super::options::{ExportOptions, Merged};
 use super::relay::Blocks;
 use crate::base::progress::Progress;
@@ -15,9 +15,9 @@ const BLOCKS_AHEAD: usize = 3;
 /// Reading a column has a cost of its own, so a block of a wide table still has several rows.
 const FEWEST_ROWS: u32 = 8;
 
-pub(super) struct Job<'a> {
+pub(super) struct ExportJob<'a> {
     pub(super) used: Size,
-    /// Whether [`Job::visit_plain_rows`] visits row 1.
+    /// Whether [`ExportJob::visit_plain_rows`] visits row 1.
     pub(super) with_header: bool,
     /// Only if the format or the options have a use for them.
     pub(super) groups: &'a [Shape],
@@ -31,18 +31,18 @@ pub(super) struct Job<'a> {
 
 /// A cell, with the value of its group if it has one.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry<'a> {
+pub(super) struct ExportCell<'a> {
     pub(super) text: &'a str,
     pub(super) value: Value,
     pub(super) style: StyleId,
 }
 
-impl Job<'_> {
+impl ExportJob<'_> {
     /// Visits the first `rows` rows. It reports progress, and fails once the user interrupts.
     pub(super) fn visit_rows(
         &self,
         rows: u32,
-        mut visit: impl FnMut(u32, &mut [Entry]) -> io::Result<()>,
+        mut visit: impl FnMut(u32, &mut [ExportCell]) -> io::Result<()>,
     ) -> io::Result<()> {
         let cols = self.used.cols.max(1) as usize;
         let height = (BLOCK / cols as u32).max(FEWEST_ROWS);
@@ -57,13 +57,13 @@ impl Job<'_> {
             if let Some(later) = ahead.next() {
                 self.blocks.ask_for(later)?;
             }
-            entries.resize(span.len() as usize * cols, Entry::default());
+            entries.resize(span.len() as usize * cols, ExportCell::default());
             for (col, contents) in block.iter().enumerate() {
                 let texts = self
                     .texts
                     .of_all(contents.iter().map(|content| content.value));
                 for (row, (text, &Content { value, style })) in texts.zip(contents).enumerate() {
-                    entries[row * cols + col] = Entry { text, value, style };
+                    entries[row * cols + col] = ExportCell { text, value, style };
                 }
             }
             for (row, entries) in span.iter().zip(entries.chunks_mut(cols)) {
@@ -77,7 +77,7 @@ impl Job<'_> {
     /// For a format with no merges: under `--merged blank`, only a group's first member has its value.
     pub(super) fn visit_plain_rows(
         &self,
-        mut visit: impl FnMut(u32, &[Entry]) -> io::Result<()>,
+        mut visit: impl FnMut(u32, &[ExportCell]) -> io::Result<()>,
     ) -> io::Result<()> {
         let is_blanking = self.options.merged == Some(Merged::Blank);
         let mut cover = is_blanking.then(|| Cover::new(self.groups, self.used));
@@ -85,8 +85,10 @@ impl Job<'_> {
             if let Some(cover) = &mut cover {
                 for (col, entry) in (1..).zip(entries.iter_mut()) {
                     match cover.place_of(Cell { row, col }) {
-                        Place::Alone | Place::Corner { is_first: true, .. } => {}
-                        Place::Corner { .. } | Place::Covered => *entry = Entry::default(),
+                        PlaceInGroup::Alone | PlaceInGroup::Corner { is_first: true, .. } => {}
+                        PlaceInGroup::Corner { .. } | PlaceInGroup::Covered => {
+                            *entry = ExportCell::default()
+                        }
                     }
                 }
             }

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serializer;
 
-use super::job::Job;
+use super::job::ExportJob;
 use crate::table::Rect;
 
-pub(super) fn write(job: &Job, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(job: &ExportJob, out: &mut impl Write) -> io::Result<()> {
     out.write_all(b"{\"rows\": [")?;
     job.visit_rows(job.used.rows, |row, entries| {
         let values = entries.iter().map(|entry| entry.value.map(|_| entry.text));

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::job::Job;
+use super::job::ExportJob;
 
-pub(super) fn write(job: &Job, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(job: &ExportJob, out: &mut impl Write) -> io::Result<()> {
     let mut escaped = String::new();
     job.visit_plain_rows(|row, entries| {
         for entry in entries {

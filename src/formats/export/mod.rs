@@ -15,8 +15,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 pub(crate) use concealment::{Concealment, Veil};
-pub(crate) use options::{ExportOptions, Format, Merged};
-pub(crate) use xlsx::{Typed, Typing};
+pub(crate) use options::{ExportFormat, ExportOptions, Merged};
+pub(crate) use xlsx::{ParsedStyle, TypedValue};
 
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, Result};
@@ -24,7 +24,7 @@ use crate::base::files;
 use crate::base::progress::Progress;
 use crate::formats::import::{is_named_as_workbook, is_workbook};
 use crate::table::{EditError, Shape, Size, Table};
-use job::Job;
+use job::ExportJob;
 
 /// An export that has passed every check that comes before writing.
 pub(crate) struct Export {
@@ -33,7 +33,7 @@ pub(crate) struct Export {
     with_header: bool,
     concealment: Concealment,
     path: String,
-    format: Format,
+    format: ExportFormat,
     options: ExportOptions,
     progress: Progress,
 }
@@ -53,8 +53,8 @@ impl Export {
             );
         }
         let named = match path {
-            "-" => Some(Format::Csv),
-            _ => Format::of(Path::new(path)),
+            "-" => Some(ExportFormat::Csv),
+            _ => ExportFormat::of(Path::new(path)),
         };
         let Some(format) = options.format.or(named) else {
             let error = Error::new(format!(
@@ -85,8 +85,8 @@ impl Export {
     /// What parts its fields, if it is delimited text. Only that can be written in parts, one after another.
     pub(crate) fn delimiter(&self) -> Option<u8> {
         match self.format {
-            Format::Csv => Some(b','),
-            Format::Tsv => Some(b'\t'),
+            ExportFormat::Csv => Some(b','),
+            ExportFormat::Tsv => Some(b'\t'),
             _ => None,
         }
     }
@@ -116,11 +116,11 @@ impl Export {
 
     /// Whether its format can hide a line or strike out a value. The others have only the values.
     pub(crate) fn can_conceal(&self) -> bool {
-        matches!(self.format, Format::Xlsx | Format::Html)
+        matches!(self.format, ExportFormat::Xlsx | ExportFormat::Html)
     }
 
     pub(crate) fn keeps_number_formats(&self) -> bool {
-        self.format == Format::Xlsx
+        self.format == ExportFormat::Xlsx
     }
 
     pub(crate) fn conceal(&mut self, concealment: Concealment) {
@@ -133,7 +133,7 @@ impl Export {
             return false;
         };
         // Whatever has such a name, cellog did not write it as xlsx. It may be a bank's web page.
-        let is_named_so = self.format == Format::Xlsx
+        let is_named_so = self.format == ExportFormat::Xlsx
             && is_named_as_workbook(self.path())
             && old.metadata().is_ok_and(|old| old.len() > 0);
         (is_named_so || is_workbook(self.path())) && !xlsx::is_own_export(old)
@@ -163,7 +163,7 @@ impl Export {
         } = *self;
         let mut warnings = self.idle_options();
         let written = relay::run(&self.table, used.cols, out, |blocks, output| {
-            let job = Job {
+            let job = ExportJob {
                 used,
                 with_header,
                 groups: &groups,
@@ -176,12 +176,12 @@ impl Export {
             };
             let mut out = BufWriter::with_capacity(1 << 16, output);
             match format {
-                Format::Csv => delimited::write(&job, b',', &mut out, &mut warnings),
-                Format::Tsv => delimited::write(&job, b'\t', &mut out, &mut warnings),
-                Format::Xlsx => xlsx::write(&job, &mut out, &mut warnings),
-                Format::Html => html::write(&job, path, &mut out, &mut warnings),
-                Format::Json => json::write(&job, &mut out),
-                Format::Markdown => markdown::write(&job, &mut out),
+                ExportFormat::Csv => delimited::write(&job, b',', &mut out, &mut warnings),
+                ExportFormat::Tsv => delimited::write(&job, b'\t', &mut out, &mut warnings),
+                ExportFormat::Xlsx => xlsx::write(&job, &mut out, &mut warnings),
+                ExportFormat::Html => html::write(&job, path, &mut out, &mut warnings),
+                ExportFormat::Json => json::write(&job, &mut out),
+                ExportFormat::Markdown => markdown::write(&job, &mut out),
             }?;
             out.flush()
         });
@@ -191,7 +191,10 @@ impl Export {
 
     /// None if every member is simply written with its value.
     fn groups(&self) -> Vec<Shape> {
-        let has_merges = matches!(self.format, Format::Xlsx | Format::Html | Format::Json);
+        let has_merges = matches!(
+            self.format,
+            ExportFormat::Xlsx | ExportFormat::Html | ExportFormat::Json
+        );
         match self.used.rect() {
             Some(used) if has_merges || self.options.merged == Some(Merged::Blank) => {
                 self.table.merges(&used.into())
@@ -204,7 +207,7 @@ impl Export {
     fn idle_options(&self) -> Vec<String> {
         let is_delimited = self.delimiter().is_some();
         let mut warnings = Vec::new();
-        if self.options.merged.is_some() && !is_delimited && self.format != Format::Markdown {
+        if self.options.merged.is_some() && !is_delimited && self.format != ExportFormat::Markdown {
             warnings.push("--merged applies only to csv, tsv and md".into());
         }
         if self.options.bom && !is_delimited {

@@ -12,7 +12,7 @@ pub(crate) struct ExportOptions {
     /// Whether each doubt of this export is settled by its best guess.
     pub(crate) accepts: bool,
     /// It outranks the extension.
-    pub(crate) format: Option<Format>,
+    pub(crate) format: Option<ExportFormat>,
     pub(crate) merged: Option<Merged>,
     pub(crate) verbatim: bool,
     pub(crate) bom: bool,
@@ -21,7 +21,7 @@ pub(crate) struct ExportOptions {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Format {
+pub(crate) enum ExportFormat {
     Csv,
     Tsv,
     Xlsx,
@@ -30,24 +30,24 @@ pub(crate) enum Format {
     Markdown,
 }
 
-impl Format {
+impl ExportFormat {
     /// The format that a file's extension names.
-    pub(crate) fn of(path: &Path) -> Option<Format> {
+    pub(crate) fn of(path: &Path) -> Option<ExportFormat> {
         extension(path).parse().ok()
     }
 }
 
-impl FromStr for Format {
+impl FromStr for ExportFormat {
     type Err = Error;
 
-    fn from_str(name: &str) -> Result<Format> {
+    fn from_str(name: &str) -> Result<ExportFormat> {
         match name.trim_start_matches('.').to_ascii_lowercase().as_str() {
-            "csv" => Ok(Format::Csv),
-            "tsv" => Ok(Format::Tsv),
-            "xlsx" => Ok(Format::Xlsx),
-            "html" | "htm" => Ok(Format::Html),
-            "json" => Ok(Format::Json),
-            "md" | "markdown" => Ok(Format::Markdown),
+            "csv" => Ok(ExportFormat::Csv),
+            "tsv" => Ok(ExportFormat::Tsv),
+            "xlsx" => Ok(ExportFormat::Xlsx),
+            "html" | "htm" => Ok(ExportFormat::Html),
+            "json" => Ok(ExportFormat::Json),
+            "md" | "markdown" => Ok(ExportFormat::Markdown),
             _ => Err(Error::new(format!(
                 "--format takes csv, tsv, xlsx, html, json or md, not `{name}`"
             ))),

@@ -11,36 +11,36 @@ use crate::table::{Content, Span, Table};
 const REQUESTS_AHEAD: usize = 16;
 
 /// Some rows of the table, by columns.
-pub(super) type Block = Vec<Vec<Content>>;
+pub(super) type RowBlock = Vec<Vec<Content>>;
 
-enum Request {
+enum RelayRequest {
     Read(Span),
     Write(Vec<u8>),
 }
 
 /// The second thread's way to the table.
 pub(super) struct Blocks {
-    requests: SyncSender<Request>,
-    blocks: Receiver<Block>,
+    requests: SyncSender<RelayRequest>,
+    blocks: Receiver<RowBlock>,
 }
 
 /// The second thread's way to the output.
-pub(super) struct Output(SyncSender<Request>);
+pub(super) struct RelayOutput(SyncSender<RelayRequest>);
 
 /// Runs `write` on a second thread, and serves it the first `cols` columns of `table`.
 pub(super) fn run<T: Send>(
     table: &Table,
     cols: u32,
     out: &mut dyn Write,
-    write: impl FnOnce(Blocks, Output) -> io::Result<T> + Send,
+    write: impl FnOnce(Blocks, RelayOutput) -> io::Result<T> + Send,
 ) -> io::Result<T> {
     let (requests, incoming) = sync_channel(REQUESTS_AHEAD);
     let (answers, blocks) = channel();
     let serve = move || {
         for request in incoming {
             match request {
-                Request::Write(bytes) => out.write_all(&bytes)?,
-                Request::Read(rows) => {
+                RelayRequest::Write(bytes) => out.write_all(&bytes)?,
+                RelayRequest::Read(rows) => {
                     // If nobody listens, the other thread has its own error to tell.
                     let _ = answers.send(table.block(cols, rows));
                 }
@@ -48,7 +48,7 @@ pub(super) fn run<T: Send>(
         }
         out.flush()
     };
-    let output = Output(requests.clone());
+    let output = RelayOutput(requests.clone());
     let (served, written) =
         side_by_side(serve, move || write(Blocks { requests, blocks }, output))?;
     served.and(written)
@@ -57,19 +57,19 @@ pub(super) fn run<T: Send>(
 impl Blocks {
     /// Blocks come in the order in which they are asked for.
     pub(super) fn ask_for(&self, rows: Span) -> io::Result<()> {
-        self.requests.send(Request::Read(rows)).map_err(ended)
+        self.requests.send(RelayRequest::Read(rows)).map_err(ended)
     }
 
-    pub(super) fn next(&self) -> io::Result<Block> {
+    pub(super) fn next(&self) -> io::Result<RowBlock> {
         self.blocks.recv().map_err(ended)
     }
 }
 
-impl Write for Output {
+impl Write for RelayOutput {
     /// It takes everything even once the output has failed, since a zip archive that cannot finish
     /// prints a message. The next block is then refused, and [`run`] gives the failure.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let _ = self.0.send(Request::Write(bytes.into()));
+        let _ = self.0.send(RelayRequest::Write(bytes.into()));
         Ok(bytes.len())
     }
 

@@ -5,7 +5,7 @@ use crate::formats::scalar::Epoch;
 use crate::table::{Cell, Rect, Size};
 
 #[derive(Default)]
-pub(in crate::formats) struct Book {
+pub(in crate::formats) struct FormulaBook {
     pub(in crate::formats) sheets: Vec<BookSheet>,
     /// Each name, with the sheet that it is for if it is not for all, and the formula that it stands for.
     pub(in crate::formats) names: Vec<(String, Option<usize>, String)>,
@@ -45,11 +45,11 @@ pub(in crate::formats) struct BookFormula {
     /// Only an array or a data table has several.
     pub(in crate::formats) cells: Rect,
     pub(in crate::formats) style: u32,
-    pub(in crate::formats) written: Written,
+    pub(in crate::formats) written: WrittenFormula,
     pub(in crate::formats) has_result: bool,
 }
 
-pub(in crate::formats) enum Written {
+pub(in crate::formats) enum WrittenFormula {
     /// With its number, if other cells share it.
     Plain(String, Option<u32>),
     /// The one that is shared under this number.
@@ -76,20 +76,20 @@ pub(in crate::formats) struct BookTable {
 
 /// A cell of some sheet. For sets of cells, the sheets lie side by side as one very wide one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::formats) struct Place {
+pub(in crate::formats) struct BookAddress {
     pub(in crate::formats) sheet: usize,
     pub(in crate::formats) cell: Cell,
 }
 
-impl Place {
+impl BookAddress {
     pub(in crate::formats) fn side_by_side(self) -> Cell {
         let col = self.sheet as u32 * Size::MAX.cols + self.cell.col;
         Cell { col, ..self.cell }
     }
 
-    pub(in crate::formats) fn of(side_by_side: Cell) -> Place {
+    pub(in crate::formats) fn of(side_by_side: Cell) -> BookAddress {
         let Cell { row, col } = side_by_side;
-        Place {
+        BookAddress {
             sheet: ((col - 1) / Size::MAX.cols) as usize,
             cell: Cell {
                 row,

@@ -2,11 +2,11 @@
 //!
 //! The engine is trusted with a cell only if it gives the stored result from the stored inputs. A
 //! cell that it is not trusted with keeps its stored result, and that is stale once an input differs.
-//! Sets of cells name them as [`Place::side_by_side`] does.
+//! Sets of cells name them as [`BookAddress::side_by_side`] does.
 
 use foldhash::HashMap;
 
-use super::book::{Book, Place};
+use super::book::{BookAddress, FormulaBook};
 use super::catalog::Catalog;
 use super::engine::{Engine, Task};
 use super::value::Scalar;
@@ -38,13 +38,13 @@ pub(in crate::formats) struct Calculation {
 
 /// Results, each with the index of its cell's style, and the cells whose results are not known.
 #[derive(Default)]
-pub(in crate::formats) struct Outcome {
-    pub(in crate::formats) results: Vec<(Place, Scalar, u32)>,
+pub(in crate::formats) struct Recalculated {
+    pub(in crate::formats) results: Vec<(BookAddress, Scalar, u32)>,
     pub(in crate::formats) unknown: CellSet,
 }
 
 impl Calculation {
-    pub(super) fn new(book: &Book) -> Option<Calculation> {
+    pub(super) fn new(book: &FormulaBook) -> Option<Calculation> {
         let stored = Engine::new(book)?;
         Some(Calculation {
             catalog: Catalog::of(book),
@@ -65,7 +65,7 @@ impl Calculation {
         self.tried.add_all(&missing);
         self.recalculate(&missing);
         let found = missing.without(&self.unknown);
-        for place in found.cells().map(Place::of) {
+        for place in found.cells().map(BookAddress::of) {
             self.stored.set(place, &self.now.get(place));
         }
         self.touched = CellSet::default();
@@ -84,46 +84,51 @@ impl Calculation {
     }
 
     /// As [`Calculation::change`], and all other cells are again as they are stored.
-    pub(in crate::formats) fn change_only(&mut self, values: Vec<(Place, Scalar)>) -> CellSet {
-        let values: HashMap<Place, Scalar> = values.into_iter().collect();
-        let is_restored = |cell: &Cell| !values.contains_key(&Place::of(*cell));
+    pub(in crate::formats) fn change_only(
+        &mut self,
+        values: Vec<(BookAddress, Scalar)>,
+    ) -> CellSet {
+        let values: HashMap<BookAddress, Scalar> = values.into_iter().collect();
+        let is_restored = |cell: &Cell| !values.contains_key(&BookAddress::of(*cell));
         let restored: CellSet = self.inputs.keys().copied().filter(is_restored).collect();
         for cell in restored.cells() {
             self.inputs.remove(&cell);
-            self.now
-                .set(Place::of(cell), &self.stored.get(Place::of(cell)));
+            self.now.set(
+                BookAddress::of(cell),
+                &self.stored.get(BookAddress::of(cell)),
+            );
         }
         self.replaced = self.replaced.without(&restored);
         self.change_also(values.into_iter().collect(), restored)
     }
 
     /// Gives these cells these values, and returns the cells whose results have changed by that.
-    pub(in crate::formats) fn change(&mut self, values: Vec<(Place, Scalar)>) -> CellSet {
+    pub(in crate::formats) fn change(&mut self, values: Vec<(BookAddress, Scalar)>) -> CellSet {
         self.change_also(values, CellSet::default())
     }
 
     /// The cell's value, unless that is a result which is not known.
-    pub(in crate::formats) fn result(&self, place: Place) -> Option<Scalar> {
+    pub(in crate::formats) fn result(&self, place: BookAddress) -> Option<Scalar> {
         (!self.unknown.contains(place.side_by_side())).then(|| self.now.get(place))
     }
 
     /// The results of those of `cells` that have formulas, as far as they are known.
-    pub(in crate::formats) fn outcome(&self, cells: &CellSet) -> Outcome {
+    pub(in crate::formats) fn outcome(&self, cells: &CellSet) -> Recalculated {
         let known = cells.without(&self.unknown).without(&self.replaced);
         let result = |cell| {
             Some((
-                Place::of(cell),
-                self.now.get(Place::of(cell)),
+                BookAddress::of(cell),
+                self.now.get(BookAddress::of(cell)),
                 self.catalog.style_of(cell)?,
             ))
         };
-        Outcome {
+        Recalculated {
             results: known.cells().filter_map(result).collect(),
             unknown: self.unknown.clone(),
         }
     }
 
-    fn change_also(&mut self, values: Vec<(Place, Scalar)>, mut changed: CellSet) -> CellSet {
+    fn change_also(&mut self, values: Vec<(BookAddress, Scalar)>, mut changed: CellSet) -> CellSet {
         for (place, value) in values {
             let cell = place.side_by_side();
             if self.inputs.get(&cell) != Some(&value) {
@@ -170,7 +175,7 @@ impl Calculation {
             }
         }
         let left = affected.without(&worked_out);
-        for place in left.also_in(&self.touched).cells().map(Place::of) {
+        for place in left.also_in(&self.touched).cells().map(BookAddress::of) {
             self.now.set(place, &self.stored.get(place));
         }
         self.touched.add_all(&changed);
@@ -228,8 +233,8 @@ impl Calculation {
         let differs = |cell: Cell| {
             !self
                 .now
-                .get(Place::of(cell))
-                .is_near(&self.stored.get(Place::of(cell)), NOISE)
+                .get(BookAddress::of(cell))
+                .is_near(&self.stored.get(BookAddress::of(cell)), NOISE)
         };
         match self.catalog.reads(cell) {
             Some(mut ranges) => ranges.any(|range| self.touched.cells_in(range).any(differs)),
@@ -240,14 +245,14 @@ impl Calculation {
 
 /// An array is worked out only if all its cells are wanted, and none has been `replaced`.
 fn tasks<'a>(catalog: &'a Catalog, cells: &CellSet, replaced: &CellSet) -> Vec<Task<'a>> {
-    let is_wanted = |place: Place| {
+    let is_wanted = |place: BookAddress| {
         cells.contains(place.side_by_side()) && !replaced.contains(place.side_by_side())
     };
     let is_whole = |task: &Task| task.array.is_none() || task.places().all(is_wanted);
     let task = |cell| {
         catalog
             .task(cell)
-            .filter(|task| task.place == Place::of(cell) && is_whole(task))
+            .filter(|task| task.place == BookAddress::of(cell) && is_whole(task))
     };
     cells.cells().filter_map(task).collect()
 }

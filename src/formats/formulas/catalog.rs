@@ -1,12 +1,12 @@
 //! The formulas of a whole workbook: which cell has which, and what each reads.
 //!
-//! Here, and in sets of cells, a cell is named as [`Place::side_by_side`] gives it.
+//! Here, and in sets of cells, a cell is named as [`BookAddress::side_by_side`] gives it.
 
 use std::cell::{OnceCell, RefCell};
 
 use foldhash::HashMap;
 
-use super::book::{Book, BookFormula, Place, Written};
+use super::book::{BookAddress, BookFormula, FormulaBook, WrittenFormula};
 use super::engine::{Compiled, Compiler, Task};
 use super::template::{Template, write_likeness};
 use super::words::Reference;
@@ -19,14 +19,14 @@ pub(super) struct Catalog {
     pub(super) dependencies: Dependencies,
     /// The cells that have no stored result.
     pub(super) missing: CellSet,
-    cells: HashMap<Cell, Entry>,
+    cells: HashMap<Cell, FormulaCell>,
     templates: Vec<Known>,
     subtotals: CellSet,
     compiler: RefCell<Compiler>,
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct FormulaCell {
     template: u32,
     style: u32,
 }
@@ -40,7 +40,7 @@ struct Known {
 }
 
 impl Catalog {
-    pub(super) fn of(book: &Book) -> Catalog {
+    pub(super) fn of(book: &FormulaBook) -> Catalog {
         let mut catalog = Catalog {
             dependencies: Dependencies::default(),
             missing: CellSet::default(),
@@ -54,12 +54,12 @@ impl Catalog {
             let (mut by_likeness, mut shared, mut key) =
                 (HashMap::default(), HashMap::default(), Vec::new());
             for formula in &contents.formulas {
-                let at = Place {
+                let at = BookAddress {
                     sheet,
                     cell: formula.cells.top_left(),
                 };
                 let index = match &formula.written {
-                    Written::Plain(text, number) => {
+                    WrittenFormula::Plain(text, number) => {
                         key.clear();
                         write_likeness(&mut key, text, at.cell);
                         let index = by_likeness.get(&key).copied().unwrap_or_else(|| {
@@ -69,8 +69,12 @@ impl Catalog {
                         shared.extend(number.map(|number| (number, index)));
                         index
                     }
-                    Written::Shared(number) if let Some(&index) = shared.get(number) => index,
-                    Written::Array { text, can_spill } if formula.cells.area() <= LARGEST_ARRAY => {
+                    WrittenFormula::Shared(number) if let Some(&index) = shared.get(number) => {
+                        index
+                    }
+                    WrittenFormula::Array { text, can_spill }
+                        if formula.cells.area() <= LARGEST_ARRAY =>
+                    {
                         catalog.learn(
                             Template::new(text, at, book),
                             Some((formula.cells, *can_spill)),
@@ -82,7 +86,7 @@ impl Catalog {
             }
             if catalog.templates.iter().any(|known| known.array.is_some()) {
                 for stored in &contents.cells {
-                    let cell = Place {
+                    let cell = BookAddress {
                         sheet,
                         cell: stored.cell,
                     }
@@ -121,7 +125,7 @@ impl Catalog {
                 .map_or(cells, |_| Reference::fixed(cells.rect()))
                 .reach(at.row);
             let col = |col| {
-                Place {
+                BookAddress {
                     sheet,
                     cell: Cell { row: 1, col },
                 }
@@ -134,10 +138,10 @@ impl Catalog {
         let reads = Vec::from_iter(template.reads.iter().map(reach));
         let cells = Some(formula.cells).filter(|cells| cells.area() <= LARGEST_ARRAY);
         for cell in cells.unwrap_or(at.into()).cells() {
-            let cell = Place { sheet, cell }.side_by_side();
+            let cell = BookAddress { sheet, cell }.side_by_side();
             self.cells.insert(
                 cell,
-                Entry {
+                FormulaCell {
                     template: index,
                     style: formula.style,
                 },
@@ -174,7 +178,7 @@ impl Catalog {
                 .compile(template, array.is_some())
         };
         Some(Task {
-            place: array.map_or(Place::of(cell), |_| template.at),
+            place: array.map_or(BookAddress::of(cell), |_| template.at),
             formula: compiled.get_or_init(compile).as_ref()?,
             array: *array,
             is_roving: template.is_roving,

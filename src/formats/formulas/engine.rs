@@ -16,7 +16,7 @@ use ironcalc_base::expressions::token::{Error, get_error_by_english_name};
 use ironcalc_base::expressions::types::CellReferenceRC;
 use ironcalc_base::types::{ArrayKind, Cell as Slot, FormulaValue, Row, SpillValue, Workbook};
 
-use super::book::{Book, Place};
+use super::book::{BookAddress, FormulaBook};
 use super::ranges::{Ends, Filled, Ranges, shortened};
 use super::template::{Template, sheet_name};
 use super::value::Scalar;
@@ -42,7 +42,7 @@ pub(super) struct Compiler(Parser<'static>);
 
 /// A formula to work out, at the first of its cells.
 pub(super) struct Task<'a> {
-    pub(super) place: Place,
+    pub(super) place: BookAddress,
     pub(super) formula: &'a Compiled,
     /// For an array: its cells, and whether it takes as many as its result needs.
     pub(super) array: Option<(Rect, bool)>,
@@ -51,13 +51,13 @@ pub(super) struct Task<'a> {
 }
 
 impl Task<'_> {
-    pub(super) fn places(&self) -> impl Iterator<Item = Place> + use<> {
+    pub(super) fn places(&self) -> impl Iterator<Item = BookAddress> + use<> {
         let (sheet, cells) = (
             self.place.sheet,
             self.array
                 .map_or(self.place.cell.into(), |(cells, _)| cells),
         );
-        cells.cells().map(move |cell| Place { sheet, cell })
+        cells.cells().map(move |cell| BookAddress { sheet, cell })
     }
 }
 
@@ -100,7 +100,7 @@ impl Compiler {
 }
 
 impl Engine {
-    pub(super) fn new(book: &Book) -> Option<Engine> {
+    pub(super) fn new(book: &FormulaBook) -> Option<Engine> {
         let mut workbook = Model::new_empty("", "en", "UTC", "en").ok()?.workbook;
         let blank = workbook.worksheets.pop()?;
         for (index, sheet) in book.sheets.iter().enumerate() {
@@ -121,7 +121,7 @@ impl Engine {
         for (sheet, cells) in book.sheets.iter().map(|sheet| &sheet.cells).enumerate() {
             for stored in cells {
                 engine.set(
-                    Place {
+                    BookAddress {
                         sheet,
                         cell: stored.cell,
                     },
@@ -150,12 +150,12 @@ impl Engine {
         )
     }
 
-    pub(super) fn get(&self, place: Place) -> Scalar {
+    pub(super) fn get(&self, place: BookAddress) -> Scalar {
         self.result(place)
             .unwrap_or_else(|| Scalar::Error("#VALUE!".into()))
     }
 
-    pub(super) fn set(&mut self, place: Place, value: &Scalar) {
+    pub(super) fn set(&mut self, place: BookAddress, value: &Scalar) {
         let slot = match value {
             Scalar::Empty => None,
             &Scalar::Number(v) => Some(Slot::NumberCell { v, s: 0 }),
@@ -178,7 +178,7 @@ impl Engine {
 
     /// The result for each cell of each task, or `None` where the engine has given up. Its values are
     /// afterwards what they were before.
-    pub(super) fn work_out(&mut self, tasks: &[Task]) -> Vec<(Place, Option<Scalar>)> {
+    pub(super) fn work_out(&mut self, tasks: &[Task]) -> Vec<(BookAddress, Option<Scalar>)> {
         if tasks.is_empty() {
             return Vec::new();
         }
@@ -236,7 +236,7 @@ impl Engine {
             };
             results.extend(task.places().map(|place| (place, result(place))));
             for cell in filled.into_iter().filter(|_| !fits).flat_map(Rect::cells) {
-                self.put(Place { cell, ..task.place }, None);
+                self.put(BookAddress { cell, ..task.place }, None);
             }
         }
         for (place, slot) in old.into_iter().rev() {
@@ -264,7 +264,7 @@ impl Engine {
             })
     }
 
-    fn cells_filled_from(&self, place: Place) -> Option<Rect> {
+    fn cells_filled_from(&self, place: BookAddress) -> Option<Rect> {
         let (sheet, row, column) = position(place);
         let Slot::ArrayFormula {
             r: (width, height), ..
@@ -280,7 +280,7 @@ impl Engine {
     }
 
     /// Gives what was there.
-    fn put(&mut self, place: Place, slot: Option<Slot>) -> Option<Slot> {
+    fn put(&mut self, place: BookAddress, slot: Option<Slot>) -> Option<Slot> {
         let (sheet, row, column) = position(place);
         let corner = &mut self.corners[sheet];
         (corner.row, corner.col) = (
@@ -294,7 +294,7 @@ impl Engine {
         }
     }
 
-    fn result(&self, place: Place) -> Option<Scalar> {
+    fn result(&self, place: BookAddress) -> Option<Scalar> {
         let (sheet, row, column) = position(place);
         let workbook = &self.model.workbook;
         let Some(slot) = workbook.worksheets[sheet].cell(row, column) else {
@@ -332,7 +332,7 @@ impl Engine {
 }
 
 impl Filled for Engine {
-    fn value(&self, place: Place) -> Option<Scalar> {
+    fn value(&self, place: BookAddress) -> Option<Scalar> {
         let (sheet, row, column) = position(place);
         self.model.workbook.worksheets[sheet].cell(row, column)?;
         self.result(place)
@@ -356,10 +356,10 @@ fn made_text(text: &str) -> Option<Scalar> {
 }
 
 fn position(
-    Place {
+    BookAddress {
         sheet,
         cell: Cell { row, col },
-    }: Place,
+    }: BookAddress,
 ) -> (usize, i32, i32) {
     (sheet, row as i32, col as i32)
 }

@@ -17,8 +17,10 @@ mod value;
 mod words;
 mod worker;
 
-pub(super) use book::{Book, BookCell, BookFormula, BookSheet, BookTable, Place, Written};
-pub(super) use calculation::{Calculation, Outcome};
-pub(super) use value::{Scalar, Typed};
-pub(super) use words::{Reference, Word, moved, renamed, words};
+pub(super) use book::{
+    BookAddress, BookCell, BookFormula, BookSheet, BookTable, FormulaBook, WrittenFormula,
+};
+pub(super) use calculation::{Calculation, Recalculated};
+pub(super) use value::{Entered, Scalar};
+pub(super) use words::{FormulaWord, Reference, moved, renamed, words};
 pub(super) use worker::{Failure, Worker};

@@ -6,13 +6,13 @@
 
 use ironcalc_base::expressions::parser::Node;
 
-use super::book::Place;
+use super::book::BookAddress;
 use super::value::Scalar;
 use crate::table::{Cell, Rect, Span};
 
 /// What a function does with a range.
 #[derive(Clone, Copy)]
-enum Role {
+enum RangeUse {
     Values,
     /// Its cells are tested by a criterion such as `"<>pear"`, which the engine lets only texts pass.
     Unlike,
@@ -26,13 +26,13 @@ enum Role {
 /// The cells that the engine has at the moment.
 pub(super) trait Filled {
     /// `None` for an empty cell, and `Scalar::Empty` for a formula that is about to be worked out.
-    fn value(&self, place: Place) -> Option<Scalar>;
+    fn value(&self, place: BookAddress) -> Option<Scalar>;
     /// No cell of the sheet is filled below or to the right of this one.
     fn corner(&self, sheet: usize) -> Cell;
 }
 
 /// The ranges of a formula that may be shortened.
-pub(super) struct Ranges(Vec<(Role, Node)>);
+pub(super) struct Ranges(Vec<(RangeUse, Node)>);
 
 /// For each of a formula's [`Ranges`], its new last cell if it has one.
 pub(super) type Ends = Vec<Option<Cell>>;
@@ -87,16 +87,16 @@ fn last_cell(range: Rect) -> Cell {
     }
 }
 
-fn end_of(whole: Rect, sheet: usize, role: Role, cells: &impl Filled) -> Option<Cell> {
+fn end_of(whole: Rect, sheet: usize, role: RangeUse, cells: &impl Filled) -> Option<Cell> {
     let (first, last, corner) = (whole.top_left(), last_cell(whole), cells.corner(sheet));
     let used = Cell {
         row: corner.row.clamp(first.row, last.row),
         col: corner.col.clamp(first.col, last.col),
     };
-    let value = |cell: Cell| cells.value(Place { sheet, cell });
+    let value = |cell: Cell| cells.value(BookAddress { sheet, cell });
     let (down, sorted) = match role {
-        Role::Values => return Some(used),
-        Role::Unlike => {
+        RangeUse::Values => return Some(used),
+        RangeUse::Unlike => {
             let (rows, cols) = (
                 Span::between(first.row, used.row),
                 Span::between(first.col, used.col),
@@ -106,7 +106,7 @@ fn end_of(whole: Rect, sheet: usize, role: Role, cells: &impl Filled) -> Option<
             let has_other = values().any(|it| !matches!(it, Some(Scalar::Text(_) | Scalar::Empty)));
             return (!has_text || !has_other).then_some(last);
         }
-        Role::Keys { down, sorted } => (down, sorted),
+        RangeUse::Keys { down, sorted } => (down, sorted),
     };
     let down = match down {
         Some(down) => down,
@@ -165,13 +165,13 @@ fn cells_of(range: &Node, at: Cell) -> Option<(usize, Rect)> {
     Some((sheet_index as usize, Rect { rows, cols }))
 }
 
-fn role(function: &str, index: usize, arguments: &[Node]) -> Option<Role> {
+fn role(function: &str, index: usize, arguments: &[Node]) -> Option<RangeUse> {
     let keys = |down, switch: usize| {
         let is_exact = matches!(
             arguments.get(switch),
             Some(Node::BooleanKind(false) | Node::NumberKind(0.0) | Node::EmptyArgKind)
         ) || matches!(arguments.get(switch), Some(Node::FunctionKind { kind, .. }) if kind.to_xlsx_string() == "FALSE");
-        Some(Role::Keys {
+        Some(RangeUse::Keys {
             down,
             sorted: !is_exact,
         })
@@ -180,7 +180,7 @@ fn role(function: &str, index: usize, arguments: &[Node]) -> Option<Role> {
         ("VLOOKUP", 1) => keys(Some(true), 3),
         ("HLOOKUP", 1) => keys(Some(false), 3),
         ("MATCH", 1) => keys(None, 2),
-        ("LOOKUP", 1) => Some(Role::Keys {
+        ("LOOKUP", 1) => Some(RangeUse::Keys {
             down: None,
             sorted: true,
         }),
@@ -188,12 +188,12 @@ fn role(function: &str, index: usize, arguments: &[Node]) -> Option<Role> {
         ("AVERAGE" | "COUNT" | "COUNTA" | "MAX" | "MEDIAN" | "MIN" | "PRODUCT", _)
         | ("LARGE" | "SMALL", 0)
         | ("RANK" | "RANK.EQ", 1)
-        | ("SUBTOTAL", 1..) => Some(Role::Values),
+        | ("SUBTOTAL", 1..) => Some(RangeUse::Values),
         (
             "COUNTIF" | "COUNTIFS" | "SUMIF" | "SUMIFS" | "AVERAGEIF" | "AVERAGEIFS" | "MAXIFS"
             | "MINIFS",
             _,
-        ) => is_unlike_text(arguments.get(index + 1)?).then_some(Role::Unlike),
+        ) => is_unlike_text(arguments.get(index + 1)?).then_some(RangeUse::Unlike),
         _ => None,
     }
 }
@@ -210,7 +210,7 @@ fn is_unlike_text(criterion: &Node) -> bool {
     }
 }
 
-fn visit(node: &mut Node, found: &mut dyn FnMut(Role, &mut Node)) {
+fn visit(node: &mut Node, found: &mut dyn FnMut(RangeUse, &mut Node)) {
     match node {
         Node::FunctionKind { kind, args } => {
             let name = kind.to_xlsx_string();

@@ -5,8 +5,8 @@
 
 use std::fmt::Write;
 
-use super::book::{Book, BookTable, Place};
-use super::words::{Reference, Word, escaped, items_of_table, moved, words};
+use super::book::{BookAddress, BookTable, FormulaBook};
+use super::words::{FormulaWord, Reference, escaped, items_of_table, moved, words};
 use crate::formats::scalar::Epoch;
 use crate::table::{Cell, Rect, Span};
 
@@ -30,7 +30,7 @@ const OF_THE_CALENDAR: &str = "DATE DATEVALUE DATEDIF DAY DAYS360 EDATE EOMONTH 
 
 /// It serves for every cell whose formula is a copy of the one `at` this place.
 pub(super) struct Template {
-    pub(super) at: Place,
+    pub(super) at: BookAddress,
     /// Its sheets are named by [`sheet_name`].
     pub(super) text: String,
     /// The functions that it calls, as they are written.
@@ -69,7 +69,7 @@ pub(super) fn write_likeness(key: &mut Vec<u8>, formula: &str, at: Cell) {
 }
 
 impl Template {
-    pub(super) fn new(formula: &str, at: Place, book: &Book) -> Template {
+    pub(super) fn new(formula: &str, at: BookAddress, book: &FormulaBook) -> Template {
         let mut template = Template::unknown(at);
         (template.is_roving, template.is_beyond_engine) = (false, false);
         template.add(formula, book, 0);
@@ -77,7 +77,7 @@ impl Template {
     }
 
     /// For a formula of which nothing can be told.
-    pub(super) fn unknown(at: Place) -> Template {
+    pub(super) fn unknown(at: BookAddress) -> Template {
         Template {
             at,
             text: String::new(),
@@ -91,7 +91,7 @@ impl Template {
     }
 
     /// `depth` is how many names it is within.
-    fn add(&mut self, formula: &str, book: &Book, depth: u8) {
+    fn add(&mut self, formula: &str, book: &FormulaBook, depth: u8) {
         let mut brackets = 0u32;
         for word in words(formula) {
             match word.text {
@@ -131,7 +131,7 @@ impl Template {
         (self.is_roving, self.is_beyond_engine) = (true, true);
     }
 
-    fn add_call(&mut self, word: Word, book: &Book) {
+    fn add_call(&mut self, word: FormulaWord, book: &FormulaBook) {
         let name = word
             .text
             .trim_start_matches("_xlfn.")
@@ -159,7 +159,7 @@ impl Template {
     }
 
     /// From `'My sheet'!` or `Jan:Dec!`, or its own if `written` is empty.
-    fn sheets_named(&self, written: &str, book: &Book) -> Option<Span> {
+    fn sheets_named(&self, written: &str, book: &FormulaBook) -> Option<Span> {
         let Some(names) = written.strip_suffix('!') else {
             return Some(Span::one(self.at.sheet as u32));
         };
@@ -177,7 +177,7 @@ impl Template {
     }
 
     /// The same cells of several sheets become a list, as the functions that allow that take one.
-    fn add_cells(&mut self, sheets: Span, cells: Reference, book: &Book) {
+    fn add_cells(&mut self, sheets: Span, cells: Reference, book: &FormulaBook) {
         for sheet in sheets.iter() {
             let comma = if sheet > sheets.first { "," } else { "" };
             let _ = write!(self.text, "{comma}{}!{cells}", sheet_name(sheet as usize));
@@ -186,7 +186,7 @@ impl Template {
         }
     }
 
-    fn add_name(&mut self, sheet: &str, name: &str, book: &Book, depth: u8) {
+    fn add_name(&mut self, sheet: &str, name: &str, book: &FormulaBook, depth: u8) {
         let scope = self
             .sheets_named(sheet, book)
             .map(|sheets| sheets.first as usize);
@@ -211,7 +211,11 @@ impl Template {
     }
 
     /// `Sales`, `Sales[Qty]` or `Sales[[#This Row],[Q1]:[Q4]]`.
-    fn part_of_table<'b>(&self, word: &str, book: &'b Book) -> Option<(&'b BookTable, Reference)> {
+    fn part_of_table<'b>(
+        &self,
+        word: &str,
+        book: &'b FormulaBook,
+    ) -> Option<(&'b BookTable, Reference)> {
         let (name, items) = items_of_table(word).unwrap_or((word, Vec::new()));
         let table = book.tables.iter().find(|table| match name {
             "" => {

@@ -52,7 +52,7 @@ fn a_column_is_renamed_only_in_its_own_table() {
 
 #[test]
 fn nobody_waits_for_the_engine_past_the_limit_or_an_interruption() {
-    let (progress, mut worker) = (Progress::default(), Worker::start(Book::default()));
+    let (progress, mut worker) = (Progress::default(), Worker::start(FormulaBook::default()));
     worker.time_limit = Duration::ZERO;
     let (release, held) = std::sync::mpsc::channel::<()>();
     assert_eq!(
@@ -64,6 +64,7 @@ fn nobody_waits_for_the_engine_past_the_limit_or_an_interruption() {
 
     let (_release, held) = std::sync::mpsc::channel::<()>();
     progress.interrupt();
-    let interrupted = Worker::start(Book::default()).run(&progress, move |_| held.recv().is_ok());
+    let interrupted =
+        Worker::start(FormulaBook::default()).run(&progress, move |_| held.recv().is_ok());
     assert_eq!(interrupted, Err(Failure::Interrupted));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::formats::scalar::{self, Epoch, Moment};
+use crate::formats::scalar::{self, Epoch, IsoValue};
 use crate::table::{Cell, Content, Style, Table};
 use crate::values::read_number;
 
@@ -35,9 +35,9 @@ impl Scalar {
         }
     }
 
-    pub(in crate::formats) fn of_moment(moment: Moment, epoch: Epoch) -> Option<Scalar> {
+    pub(in crate::formats) fn of_moment(moment: IsoValue, epoch: Epoch) -> Option<Scalar> {
         let days = match (moment, epoch) {
-            (Moment::Date(..), Epoch::Year1904) => moment.serial()? - DAYS_TO_1904,
+            (IsoValue::Date(..), Epoch::Year1904) => moment.serial()? - DAYS_TO_1904,
             _ => moment.serial()?,
         };
         (days >= 0.0).then_some(Scalar::Number(days))
@@ -46,15 +46,15 @@ impl Scalar {
 
 /// A session's value for a cell of the workbook.
 #[derive(Debug, Clone)]
-pub(in crate::formats) struct Typed {
+pub(in crate::formats) struct Entered {
     pub(in crate::formats) value: Scalar,
     /// What it stands for, if its number is a date or a time.
-    pub(in crate::formats) moment: Option<Moment>,
+    pub(in crate::formats) moment: Option<IsoValue>,
 }
 
-impl Typed {
+impl Entered {
     /// Of the `content` that an edit has given to a cell, which is named as in the file.
-    pub(in crate::formats) fn of(content: Content, cell: Cell, table: &Table) -> Typed {
+    pub(in crate::formats) fn of(content: Content, cell: Cell, table: &Table) -> Entered {
         let (texts, styles) = (table.pool().texts(), table.pool().styles());
         let style_of = |content: Content| &styles.list()[usize::from(content.style.0)];
         let old = table
@@ -86,7 +86,7 @@ impl Typed {
             }
             _ => Scalar::Text(text.into()),
         };
-        Typed { value, moment }
+        Entered { value, moment }
     }
 }
 
@@ -119,12 +119,12 @@ fn number_of(text: &str, style: &Style, was: Option<&Style>) -> Option<f64> {
 }
 
 /// An ISO date, with or without a time. A time alone needs its seconds, unless one stood there.
-fn moment_of(text: &str, was: Option<&Style>) -> Option<Moment> {
+fn moment_of(text: &str, was: Option<&Style>) -> Option<IsoValue> {
     let is_date = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _, ..]);
     let is_time = text.matches(':').count() == 2
         || (text.contains(':') && matches!(was, Some(Style::Moment(_))));
     let is_plain = text
         .bytes()
         .all(|byte| byte.is_ascii_digit() || b"-:.T ".contains(&byte));
-    Moment::parse(&text.replacen(' ', "T", 1)).filter(|_| is_plain && (is_date || is_time))
+    IsoValue::parse(&text.replacen(' ', "T", 1)).filter(|_| is_plain && (is_date || is_time))
 }

@@ -6,14 +6,14 @@ use crate::table::{Cell, Edge, Reach, Rect, Size, Span, column_letters};
 
 /// A name, a reference, a number, a quoted text or a single sign.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::formats) struct Word<'a> {
+pub(in crate::formats) struct FormulaWord<'a> {
     pub(in crate::formats) text: &'a str,
     /// Whether a bracket follows it, as one does the name of a function.
     pub(in crate::formats) is_called: bool,
 }
 
 /// Put together again, they are the formula.
-pub(in crate::formats) fn words(formula: &str) -> impl Iterator<Item = Word<'_>> {
+pub(in crate::formats) fn words(formula: &str) -> impl Iterator<Item = FormulaWord<'_>> {
     let mut rest = formula;
     std::iter::from_fn(move || {
         let mut length = word_length(rest)?;
@@ -28,7 +28,7 @@ pub(in crate::formats) fn words(formula: &str) -> impl Iterator<Item = Word<'_>>
         (text, rest) = rest.split_at(length);
         let is_called =
             rest.starts_with('(') && text.starts_with(|c: char| c.is_alphabetic() || c == '_');
-        Some(Word { text, is_called })
+        Some(FormulaWord { text, is_called })
     })
 }
 
@@ -55,7 +55,7 @@ fn word_length(text: &str) -> Option<usize> {
     Some(text.len()).filter(|&length| length > 0)
 }
 
-impl<'a> Word<'a> {
+impl<'a> FormulaWord<'a> {
     /// The name of the sheet that it starts with, as written and with its `!`, and the rest.
     pub(in crate::formats) fn after_sheet(self) -> (&'a str, &'a str) {
         let text = self.text;
@@ -70,7 +70,7 @@ impl<'a> Word<'a> {
         text.split_at(mark.map_or(0, |mark| mark + 1))
     }
 
-    /// The cells that it names, with the sheet as [`Word::after_sheet`] gives it.
+    /// The cells that it names, with the sheet as [`FormulaWord::after_sheet`] gives it.
     pub(in crate::formats) fn reference(self) -> Option<(&'a str, Reference)> {
         let (sheet, cells) = self.after_sheet();
         Some((sheet, Reference::parse(cells).filter(|_| !self.is_called)?))

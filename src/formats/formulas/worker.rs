@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::book::Book;
+use super::book::FormulaBook;
 use super::calculation::Calculation;
 use crate::base::progress::Progress;
 
@@ -18,10 +18,10 @@ const CHECK_EVERY: Duration = Duration::from_millis(50);
 /// The engine goes one call deeper for each operator of a formula.
 const STACK: usize = 512 << 20;
 
-type Job = Box<dyn FnOnce(&mut Calculation) + Send>;
+type WorkerJob = Box<dyn FnOnce(&mut Calculation) + Send>;
 
 pub(in crate::formats) struct Worker {
-    jobs: Sender<Job>,
+    jobs: Sender<WorkerJob>,
     /// Whether it is still at a job.
     is_busy: Arc<AtomicBool>,
     pub(super) time_limit: Duration,
@@ -51,8 +51,8 @@ impl fmt::Display for Failure {
 }
 
 impl Worker {
-    pub(in crate::formats) fn start(book: Book) -> Worker {
-        let (jobs, waiting) = channel::<Job>();
+    pub(in crate::formats) fn start(book: FormulaBook) -> Worker {
+        let (jobs, waiting) = channel::<WorkerJob>();
         let work = move || {
             let calculation = Calculation::new(&book);
             drop(book);

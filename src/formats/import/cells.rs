@@ -5,15 +5,15 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::filler::{Added, Filler};
-use super::formats::{BOOLEAN, Format, Formats, GENERAL, TEXT};
+use super::formats::{BOOLEAN, CellFormat, CellFormats, GENERAL, TEXT};
 use super::formula::Gist;
 use super::painter::Painter;
-use super::rich::{self, Lettering, RichText, Run};
+use super::rich::{self, Lettering, RichText, TextRun};
 use super::shared_texts::SharedTexts;
-use super::workbook::{Content, damaged};
+use super::workbook::{ReadSheet, damaged};
 use crate::base::error::{Error, Result};
-use crate::formats::number_format::{LIKELY_A_DATE, Meaning};
-use crate::formats::scalar::{self, Epoch, Moment};
+use crate::formats::number_format::{LIKELY_A_DATE, NumberMeaning};
+use crate::formats::scalar::{self, Epoch, IsoValue};
 use crate::table::{
     Cell, CellSet, Dimension, EditError, Font, Formula, Formulas, Paint, Rect, Size, Span, Strips,
     StyleId,
@@ -21,13 +21,13 @@ use crate::table::{
 
 /// A cell's value as a file has it.
 #[derive(Clone, Copy)]
-pub(super) enum Data<'a> {
+pub(super) enum FileValue<'a> {
     /// No value, though the cell has a style.
     Blank,
     Text(&'a str),
     Rich(&'a RichText),
     /// Text and its runs from a file that has no types, where a value is as good as one that was typed.
-    Untyped(&'a str, &'a [Run]),
+    Untyped(&'a str, &'a [TextRun]),
     /// The text with this index in the workbook's list.
     Shared(&'a SharedTexts, usize),
     Number(f64),
@@ -62,7 +62,7 @@ pub(super) struct Cells {
     /// The last centred text, with the empty cells after it so far.
     centred: Option<Rect>,
     merges: Vec<Rect>,
-    content: Content,
+    content: ReadSheet,
     text: String,
 }
 
@@ -76,7 +76,12 @@ impl Cells {
 
     /// Gives `None` if the cell has no value.
     #[inline]
-    pub(super) fn add(&mut self, cell: Cell, data: Data, format: &Format) -> Result<Option<Added>> {
+    pub(super) fn add(
+        &mut self,
+        cell: Cell,
+        data: FileValue,
+        format: &CellFormat,
+    ) -> Result<Option<Added>> {
         self.add_first_of(cell.into(), data, format)
     }
 
@@ -85,13 +90,16 @@ impl Cells {
     pub(super) fn add_first_of(
         &mut self,
         cells: Rect,
-        data: Data,
-        format: &Format,
+        data: FileValue,
+        format: &CellFormat,
     ) -> Result<Option<Added>> {
         let cell = cells.top_left();
         let added = self.add_value(cell, data, format);
         let added = added.map_err(|error| located(error, cell))?;
-        let carries_format = matches!(data, Data::Number(_) | Data::Digits(_) | Data::Iso(_));
+        let carries_format = matches!(
+            data,
+            FileValue::Number(_) | FileValue::Digits(_) | FileValue::Iso(_)
+        );
         let mut paint = paint_of(format, carries_format);
         if let Some((places, formula)) = self.formula {
             paint.formula = places.overlap(cells).map(|_| formula);
@@ -146,7 +154,7 @@ impl Cells {
     }
 
     /// Whole lines have this format, in the cells that the file does not list.
-    pub(super) fn style_lines(&mut self, dimension: Dimension, lines: Span, format: &Format) {
+    pub(super) fn style_lines(&mut self, dimension: Dimension, lines: Span, format: &CellFormat) {
         if let Some(fill) = format.look.fill {
             self.painter.fill_lines(dimension, lines, fill);
         }
@@ -179,14 +187,14 @@ impl Cells {
     pub(super) fn add_bare(
         &mut self,
         cell: Cell,
-        data: Data,
-        format: &Format,
+        data: FileValue,
+        format: &CellFormat,
     ) -> Result<Option<Added>> {
         self.add_value(cell, data, format)
             .map_err(|error| located(error, cell))
     }
 
-    pub(super) fn finish(mut self, formats: &Formats) -> Content {
+    pub(super) fn finish(mut self, formats: &CellFormats) -> ReadSheet {
         self.end_centred();
         self.content.dialect.counts_from_1904 = self.epoch == Epoch::Year1904;
         self.content.sheet = self.filler.finish();
@@ -201,33 +209,40 @@ impl Cells {
     }
 
     #[inline]
-    fn add_value(&mut self, cell: Cell, data: Data, format: &Format) -> Result<Option<Added>> {
+    fn add_value(
+        &mut self,
+        cell: Cell,
+        data: FileValue,
+        format: &CellFormat,
+    ) -> Result<Option<Added>> {
         self.text.clear();
         let style = match data {
-            Data::Blank => return Ok(None),
-            Data::Text(text) => return self.add_text(cell, text),
-            Data::Untyped(text, []) => return self.filler.add(cell, text, StyleId::default()),
-            Data::Untyped(text, runs) => {
+            FileValue::Blank => return Ok(None),
+            FileValue::Text(text) => return self.add_text(cell, text),
+            FileValue::Untyped(text, []) => return self.filler.add(cell, text, StyleId::default()),
+            FileValue::Untyped(text, runs) => {
                 let value = self.resolve(text, runs, format);
                 return self.filler.add(cell, &value, StyleId::default());
             }
-            Data::Rich(rich) => return self.add_runs(cell, &rich.text, &rich.runs, format),
-            Data::Shared(texts, index) => return self.add_shared(cell, texts, index, format),
-            Data::Error(text) => return self.filler.add(cell, text, StyleId::default()),
-            Data::Number(number) if !number.is_finite() => return self.add_text(cell, "#NUM!"),
-            Data::Number(number) => self.write_number(cell, number, None, format),
-            Data::Digits(text) => match text.trim_ascii().parse::<f64>() {
+            FileValue::Rich(rich) => return self.add_runs(cell, &rich.text, &rich.runs, format),
+            FileValue::Shared(texts, index) => return self.add_shared(cell, texts, index, format),
+            FileValue::Error(text) => return self.filler.add(cell, text, StyleId::default()),
+            FileValue::Number(number) if !number.is_finite() => {
+                return self.add_text(cell, "#NUM!");
+            }
+            FileValue::Number(number) => self.write_number(cell, number, None, format),
+            FileValue::Digits(text) => match text.trim_ascii().parse::<f64>() {
                 Ok(number) if number.is_finite() => {
                     self.write_number(cell, number, Some(text.trim_ascii()), format)
                 }
                 _ if text.trim_ascii().is_empty() => return Ok(None),
                 _ => return self.add_text(cell, text),
             },
-            Data::Iso(text) => match Moment::parse(text.trim_ascii()) {
+            FileValue::Iso(text) => match IsoValue::parse(text.trim_ascii()) {
                 Some(moment) => self.write_moment(moment, format),
                 None => return self.add_text(cell, text),
             },
-            Data::Boolean(truth) => {
+            FileValue::Boolean(truth) => {
                 self.text.push_str(if truth { "TRUE" } else { "FALSE" });
                 BOOLEAN
             }
@@ -249,8 +264,8 @@ impl Cells {
         &mut self,
         cell: Cell,
         text: &str,
-        runs: &[Run],
-        format: &Format,
+        runs: &[TextRun],
+        format: &CellFormat,
     ) -> Result<Option<Added>> {
         if runs.is_empty() || text.is_empty() {
             return self.add_text(cell, text);
@@ -260,7 +275,7 @@ impl Cells {
     }
 
     /// The value of a text with runs. Its lettering is kept for the cell's look.
-    fn resolve(&mut self, text: &str, runs: &[Run], format: &Format) -> String {
+    fn resolve(&mut self, text: &str, runs: &[TextRun], format: &CellFormat) -> String {
         let mut value = String::new();
         self.lettering = Some(rich::resolve(text, runs, format.look.font, &mut value).into());
         value
@@ -271,7 +286,7 @@ impl Cells {
         cell: Cell,
         texts: &SharedTexts,
         index: usize,
-        format: &Format,
+        format: &CellFormat,
     ) -> Result<Option<Added>> {
         if let Some(&Some(first)) = self.shared.get(index) {
             return self.filler.repeat(cell, first).map(|()| Some(first));
@@ -299,7 +314,7 @@ impl Cells {
         cell: Cell,
         number: f64,
         digits: Option<&str>,
-        format: &Format,
+        format: &CellFormat,
     ) -> StyleId {
         if let Some(sign) = format.signs.as_ref().and_then(|signs| signs.sign(number)) {
             self.content.signs.add(cell, sign);
@@ -308,14 +323,14 @@ impl Cells {
         // Days count from 1 January 1900 as day 1, so day 0 is only its time.
         let is_day_zero = self.epoch == Epoch::Year1900 && (0.0..1.0).contains(&number);
         match meaning {
-            Meaning::Number(_) => {}
-            Meaning::Date { shows_time } if !is_day_zero => {
+            NumberMeaning::Number(_) => {}
+            NumberMeaning::Date { shows_time } if !is_day_zero => {
                 if let Some(date) = scalar::date_of(number, self.epoch) {
                     scalar::write_date(&mut self.text, date, shows_time);
                     return format.moment;
                 }
             }
-            Meaning::Date { .. } | Meaning::Time => {
+            NumberMeaning::Date { .. } | NumberMeaning::Time => {
                 if let Some(millis) = scalar::millis_of(number) {
                     scalar::write_hours(&mut self.text, millis);
                     return format.moment;
@@ -326,31 +341,33 @@ impl Cells {
             Some(digits) => scalar::write_stored_number(&mut self.text, digits, number),
             None => scalar::write_number(&mut self.text, number),
         }
-        let Meaning::Number(padding) = meaning else {
+        let NumberMeaning::Number(padding) = meaning else {
             return GENERAL;
         };
         scalar::pad(&mut self.text, padding);
         format.number
     }
 
-    fn write_moment(&mut self, moment: Moment, format: &Format) -> StyleId {
+    fn write_moment(&mut self, moment: IsoValue, format: &CellFormat) -> StyleId {
         let meaning = format.sections.meaning(moment.serial().unwrap_or(1.0));
         let moment = match (moment, meaning) {
             // A date that is shown as a time of day is written as the hours since day 0.
-            (Moment::Hours(_), Meaning::Date { .. })
+            (IsoValue::Hours(_), NumberMeaning::Date { .. })
                 if let Some(days) = moment.serial().filter(|&days| days >= LIKELY_A_DATE)
                     && let Some((date, millis)) = scalar::date_of(days, self.epoch) =>
             {
-                Moment::Date(date, millis)
+                IsoValue::Date(date, millis)
             }
             // Where a time must be written with a date, it gets one of the days around day 0.
-            (Moment::Date(..), Meaning::Time) => moment.without_day_zero(),
-            (Moment::Date(date, 1..), _) if scalar::is_day_zero(date) => moment.without_day_zero(),
+            (IsoValue::Date(..), NumberMeaning::Time) => moment.without_day_zero(),
+            (IsoValue::Date(date, 1..), _) if scalar::is_day_zero(date) => {
+                moment.without_day_zero()
+            }
             _ => moment,
         };
         moment.write(
             &mut self.text,
-            meaning == Meaning::Date { shows_time: true },
+            meaning == NumberMeaning::Date { shows_time: true },
         );
         format.moment
     }
@@ -375,7 +392,7 @@ impl Cells {
 
 /// A number or a date keeps its format in its style. For any other cell, the paint has to hold it.
 #[inline]
-fn paint_of(format: &Format, value_carries_format: bool) -> Paint {
+fn paint_of(format: &CellFormat, value_carries_format: bool) -> Paint {
     let is_carried = |&listed: &StyleId| value_carries_format && listed == format.number;
     Paint {
         look: format.look,

@@ -31,7 +31,7 @@ pub(super) enum Colour {
 
 /// A fill as a workbook lists it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Fill {
+pub(super) struct PatternFill {
     pub(super) pattern: Pattern,
     pub(super) colour: Colour,
     /// From -1, which is black, to 1, which is white.
@@ -72,7 +72,7 @@ impl Palette {
         USUAL_PALETTE.get(index).copied().map(Rgb::of)
     }
 
-    pub(super) fn colour_of(&self, fill: Fill) -> Option<Rgb> {
+    pub(super) fn colour_of(&self, fill: PatternFill) -> Option<Rgb> {
         let named = match fill.colour {
             Colour::Automatic => None,
             Colour::Rgb(rgb) => Some(rgb),

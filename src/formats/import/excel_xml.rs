@@ -3,42 +3,42 @@
 use encoding_rs::Encoding;
 use foldhash::HashMap;
 
-use super::cells::{Cells, Data};
+use super::cells::{Cells, FileValue};
 use super::colours;
-use super::formats::{Format, Formats, MOST_STYLES};
-use super::formula::Spelling;
+use super::formats::{CellFormat, CellFormats, MOST_STYLES};
+use super::formula::ReferenceStyle;
 use super::input::Bytes;
 use super::package::MOST_SHEETS;
 use super::rich::RichText;
-use super::workbook::{Content, Tab, Workbook};
+use super::workbook::{ReadSheet, Tab, Workbook};
 use super::xml::{self, Next, Tag, Visitor};
 use crate::base::error::Result;
 use crate::formats::built_in::code_of_name;
 use crate::table::{Borders, Cell, Dimension, Font, Rect, Size, Span};
 
-pub(super) struct Book {
+pub(super) struct ExcelXmlBook {
     bytes: Bytes,
     encoding: Option<&'static Encoding>,
-    outline: Outline,
+    outline: BookOutline,
 }
 
-pub(super) fn open(bytes: Bytes, encoding: Option<&'static Encoding>) -> Result<Book> {
-    let mut outline = Outline::default();
+pub(super) fn open(bytes: Bytes, encoding: Option<&'static Encoding>) -> Result<ExcelXmlBook> {
+    let mut outline = BookOutline::default();
     xml::walk(bytes.clone(), encoding, &mut outline)?;
-    Ok(Book {
+    Ok(ExcelXmlBook {
         bytes,
         encoding,
         outline,
     })
 }
 
-impl Workbook for Book {
+impl Workbook for ExcelXmlBook {
     fn tabs(&self) -> &[Tab] {
         &self.outline.tabs
     }
 
-    fn read(&mut self, index: usize) -> Result<Content> {
-        let mut reader = SheetReader {
+    fn read(&mut self, index: usize) -> Result<ReadSheet> {
+        let mut reader = ExcelXmlReader {
             outline: &self.outline,
             sheets_to_skip: Some(index),
             cells: Cells::default(),
@@ -55,15 +55,15 @@ impl Workbook for Book {
 
 /// The styles and the list of sheets.
 #[derive(Default)]
-struct Outline {
+struct BookOutline {
     tabs: Vec<Tab>,
-    formats: Formats,
-    by_id: HashMap<String, Format>,
+    formats: CellFormats,
+    by_id: HashMap<String, CellFormat>,
     /// The id of the style being read.
     style: String,
 }
 
-impl Visitor for Outline {
+impl Visitor for BookOutline {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (tag.name(), self.by_id.get_mut(&self.style)) {
             ("Workbook" | "Styles" | "WorksheetOptions" | "Visible", _) => {}
@@ -78,7 +78,7 @@ impl Visitor for Outline {
                 }
             }
             ("NumberFormat", Some(format)) => {
-                *format = Format {
+                *format = CellFormat {
                     is_centred: format.is_centred,
                     look: format.look,
                     borders: format.borders,
@@ -133,14 +133,14 @@ impl Visitor for Outline {
     }
 }
 
-impl Outline {
-    fn format(&self, tag: &Tag, attribute: &str) -> Option<&Format> {
+impl BookOutline {
+    fn format(&self, tag: &Tag, attribute: &str) -> Option<&CellFormat> {
         self.by_id.get(&*tag.get(attribute)?)
     }
 }
 
-struct SheetReader<'a> {
-    outline: &'a Outline,
+struct ExcelXmlReader<'a> {
+    outline: &'a BookOutline,
     /// How many sheets come before the wanted one; `None` once that has begun.
     sheets_to_skip: Option<usize>,
     cells: Cells,
@@ -148,13 +148,13 @@ struct SheetReader<'a> {
     rows: Span,
     cols: Span,
     /// For a cell with no style of its own. The columns are in order.
-    row_format: Option<&'a Format>,
-    col_formats: Vec<(Span, &'a Format)>,
-    cell: Option<OpenCell<'a>>,
+    row_format: Option<&'a CellFormat>,
+    col_formats: Vec<(Span, &'a CellFormat)>,
+    cell: Option<ExcelXmlCell<'a>>,
 }
 
-struct OpenCell<'a> {
-    format: &'a Format,
+struct ExcelXmlCell<'a> {
+    format: &'a CellFormat,
     has_formula: bool,
     /// The type of its data, if it has any.
     kind: Option<String>,
@@ -164,7 +164,7 @@ struct OpenCell<'a> {
     in_data: bool,
 }
 
-impl OpenCell<'_> {
+impl ExcelXmlCell<'_> {
     /// Data is marked up as in HTML. Excel spells out all of a run's font there, so a run starts from
     /// a plain font and not from that of its cell.
     fn open_in_data(&mut self, name: &str) -> Result<()> {
@@ -184,7 +184,7 @@ impl OpenCell<'_> {
     }
 }
 
-impl<'a> SheetReader<'a> {
+impl<'a> ExcelXmlReader<'a> {
     fn at(&self) -> Cell {
         Cell {
             row: self.rows.first,
@@ -232,10 +232,10 @@ impl<'a> SheetReader<'a> {
         let format = format.or(self.row_format).or_else(col_format);
         let formula = tag.get("Formula");
         if let Some(formula) = &formula {
-            let formula = Spelling::R1C1.gist(formula, self.at());
+            let formula = ReferenceStyle::R1C1.gist(formula, self.at());
             self.cells.note_formula(self.at().into(), &formula);
         }
-        self.cell = Some(OpenCell {
+        self.cell = Some(ExcelXmlCell {
             format: format.unwrap_or(self.outline.formats.general()),
             has_formula: formula.is_some(),
             kind: None,
@@ -246,14 +246,14 @@ impl<'a> SheetReader<'a> {
         Ok(())
     }
 
-    fn close_cell(&mut self, cell: &OpenCell) -> Result<()> {
+    fn close_cell(&mut self, cell: &ExcelXmlCell) -> Result<()> {
         let text = cell.rich.text.as_str();
         let data = match cell.kind.as_deref() {
-            Some("Number") => Data::Digits(text),
-            Some("DateTime") => Data::Iso(text),
-            Some("Boolean") if !text.is_empty() => Data::Boolean(xml::is_true(text)),
-            Some("Error") => Data::Error(text),
-            _ => Data::Rich(&cell.rich),
+            Some("Number") => FileValue::Digits(text),
+            Some("DateTime") => FileValue::Iso(text),
+            Some("Boolean") if !text.is_empty() => FileValue::Boolean(xml::is_true(text)),
+            Some("Error") => FileValue::Error(text),
+            _ => FileValue::Rich(&cell.rich),
         };
         let added = self.cells.add(self.at(), data, cell.format)?;
         if added.is_none() && cell.has_formula && cell.kind.as_deref() != Some("String") {
@@ -263,7 +263,7 @@ impl<'a> SheetReader<'a> {
     }
 }
 
-impl Visitor for SheetReader<'_> {
+impl Visitor for ExcelXmlReader<'_> {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (tag.name(), &mut self.cell) {
             (name, Some(cell)) if cell.in_data => cell.open_in_data(name)?,

@@ -23,24 +23,24 @@ pub(super) struct Added(u32);
 
 #[derive(Default)]
 pub(super) struct Filler {
-    batch: Batch,
+    batch: CellBatch,
     batches: usize,
     cells: u32,
     /// Until the second thread takes it.
     sheet: Sheet,
-    helper: Option<(SyncSender<Batch>, JoinHandle<Sheet>)>,
+    helper: Option<(SyncSender<CellBatch>, JoinHandle<Sheet>)>,
 }
 
 #[derive(Default)]
-struct Batch {
+struct CellBatch {
     /// The texts of the new values, end to end.
     joined: String,
     ends: Vec<u32>,
-    cells: Vec<(Cell, Value)>,
+    cells: Vec<(Cell, BatchValue)>,
 }
 
 #[derive(Clone, Copy)]
-enum Value {
+enum BatchValue {
     /// It has the batch's next text.
     New(StyleId),
     Repeated(Added),
@@ -56,13 +56,13 @@ impl Filler {
         EditError::check_length(text)?;
         self.batch.joined.push_str(text);
         self.batch.ends.push(self.batch.joined.len() as u32);
-        self.push(cell, Value::New(style)).map(Some)
+        self.push(cell, BatchValue::New(style)).map(Some)
     }
 
     /// Adds a cell with the text and style of an earlier one, at a cost that does not grow with the text.
     #[inline]
     pub(super) fn repeat(&mut self, cell: Cell, earlier: Added) -> Result<()> {
-        self.push(cell, Value::Repeated(earlier))?;
+        self.push(cell, BatchValue::Repeated(earlier))?;
         Ok(())
     }
 
@@ -79,7 +79,7 @@ impl Filler {
     }
 
     #[inline]
-    fn push(&mut self, cell: Cell, value: Value) -> Result<Added> {
+    fn push(&mut self, cell: Cell, value: BatchValue) -> Result<Added> {
         if !Size::MAX.holds(cell) || u64::from(self.cells) == MAX_CELLS {
             return Err(past_limit(cell));
         }
@@ -93,7 +93,7 @@ impl Filler {
 
     #[inline(never)]
     fn hand_over(&mut self) -> Result<()> {
-        let next = Batch {
+        let next = CellBatch {
             joined: String::with_capacity(self.batch.joined.len()),
             ends: Vec::with_capacity(self.batch.ends.len()),
             cells: Vec::with_capacity(self.batch.cells.len()),
@@ -113,7 +113,7 @@ impl Filler {
 
     /// If the system has no thread to spare, this one goes on alone.
     fn start_helper(&mut self) {
-        let (sender, batches) = sync_channel::<Batch>(BATCHES_AHEAD);
+        let (sender, batches) = sync_channel::<CellBatch>(BATCHES_AHEAD);
         let (give_sheet, given_sheet) = sync_channel(1);
         let fill = move || {
             let mut sheet = given_sheet.recv().unwrap_or_default();
@@ -131,7 +131,7 @@ impl Filler {
     }
 }
 
-impl Batch {
+impl CellBatch {
     fn add_to(self, sheet: &mut Sheet) -> Result<()> {
         let mut start = 0;
         let texts = self.ends.iter().map(|&end| {
@@ -142,11 +142,11 @@ impl Batch {
         let mut next = 0;
         for (Cell { row, col }, value) in self.cells {
             let (text, style) = match value {
-                Value::New(style) => {
+                BatchValue::New(style) => {
                     next += 1;
                     (ids[next - 1], style)
                 }
-                Value::Repeated(Added(index)) => {
+                BatchValue::Repeated(Added(index)) => {
                     let earlier = sheet.cells[index as usize];
                     (earlier.text, earlier.style)
                 }

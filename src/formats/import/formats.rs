@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::colours::{Fill, Palette};
+use super::colours::{Palette, PatternFill};
 use crate::formats::built_in::built_in_code;
 use crate::formats::number_format::NumberFormat;
 use crate::table::{Borders, Font, Look, Style, StyleId, Styles};
@@ -16,7 +16,7 @@ pub(super) const MOST_STYLES: usize = 1 << 20;
 
 /// One cell style, ready for use.
 #[derive(Clone)]
-pub(super) struct Format {
+pub(super) struct CellFormat {
     pub(super) sections: Arc<NumberFormat>,
     /// The style of a number in this format, and that of a date or a time.
     pub(super) number: StyleId,
@@ -31,26 +31,26 @@ pub(super) struct Format {
     pub(super) signs: Option<Arc<NumberFormat>>,
 }
 
-pub(super) struct Formats {
+pub(super) struct CellFormats {
     pub(super) styles: Styles,
-    general: Format,
-    by_code: HashMap<String, Format>,
-    by_index: Vec<Format>,
+    general: CellFormat,
+    by_code: HashMap<String, CellFormat>,
+    by_index: Vec<CellFormat>,
     /// For the runs of text in xls and xlsb, which name a font by its number.
     pub(super) fonts: Vec<Font>,
 }
 
-/// The styles that every [`Formats`] starts with.
+/// The styles that every [`CellFormats`] starts with.
 pub(super) const TEXT: StyleId = StyleId(1);
 pub(super) const BOOLEAN: StyleId = StyleId(2);
 pub(super) const GENERAL: StyleId = StyleId(3);
 
-impl Default for Formats {
-    fn default() -> Formats {
+impl Default for CellFormats {
+    fn default() -> CellFormats {
         let mut styles = Styles::default();
         styles.intern(&Style::Text);
         styles.intern(&Style::Boolean);
-        Formats {
+        CellFormats {
             general: prepare("", &mut styles),
             styles,
             by_code: HashMap::default(),
@@ -60,18 +60,18 @@ impl Default for Formats {
     }
 }
 
-impl Formats {
-    pub(super) fn general(&self) -> &Format {
+impl CellFormats {
+    pub(super) fn general(&self) -> &CellFormat {
         &self.general
     }
 
     /// The cell style with this index, from 0.
     #[inline]
-    pub(super) fn get(&self, index: usize) -> &Format {
+    pub(super) fn get(&self, index: usize) -> &CellFormat {
         self.by_index.get(index).unwrap_or(&self.general)
     }
 
-    pub(super) fn of_code(&mut self, code: &str) -> Format {
+    pub(super) fn of_code(&mut self, code: &str) -> CellFormat {
         if code.is_empty() || code.eq_ignore_ascii_case("general") || code.len() > LONGEST_CODE {
             return self.general.clone();
         }
@@ -84,10 +84,10 @@ impl Formats {
     }
 }
 
-fn prepare(code: &str, styles: &mut Styles) -> Format {
+fn prepare(code: &str, styles: &mut Styles) -> CellFormat {
     let sections = Arc::new(NumberFormat::parse(code));
     let number = styles.intern(&Style::Number(code.into()));
-    Format {
+    CellFormat {
         signs: sections.has_signs().then(|| sections.clone()),
         sections,
         number,
@@ -116,7 +116,7 @@ pub(super) struct StyleList {
     codes: HashMap<u32, String>,
     pub(super) styles: Vec<CellStyle>,
     pub(super) fonts: Vec<Font>,
-    pub(super) fills: Vec<Fill>,
+    pub(super) fills: Vec<PatternFill>,
     pub(super) borders: Vec<Borders>,
     pub(super) palette: Palette,
 }
@@ -136,7 +136,7 @@ impl StyleList {
         add_within_limit(&mut self.fonts, font);
     }
 
-    pub(super) fn add_fill(&mut self, fill: Fill) {
+    pub(super) fn add_fill(&mut self, fill: PatternFill) {
         add_within_limit(&mut self.fills, fill);
     }
 
@@ -144,8 +144,8 @@ impl StyleList {
         add_within_limit(&mut self.borders, borders);
     }
 
-    pub(super) fn finish(self) -> Formats {
-        let mut formats = Formats::default();
+    pub(super) fn finish(self) -> CellFormats {
+        let mut formats = CellFormats::default();
         for style in &self.styles {
             let format = match self.codes.get(&style.format) {
                 Some(code) if !code.is_empty() => formats.of_code(code),
@@ -158,7 +158,7 @@ impl StyleList {
                 fill: fill.and_then(|&fill| self.palette.colour_of(fill)),
             };
             let borders = self.borders.get(style.borders as usize);
-            formats.by_index.push(Format {
+            formats.by_index.push(CellFormat {
                 borders: borders.copied().unwrap_or_default(),
                 is_centred: style.is_centred,
                 look,

@@ -31,7 +31,7 @@ pub(super) fn name_of(path: &str) -> &str {
 }
 
 /// A file that is read once, from start to end.
-pub(super) struct Input {
+pub(super) struct InputFile {
     head: Cursor<Vec<u8>>,
     rest: Box<dyn Read + Send>,
     /// Zero if it is not known.
@@ -41,8 +41,8 @@ pub(super) struct Input {
     progress: Progress,
 }
 
-impl Input {
-    pub(super) fn open(path: &str, progress: &Progress) -> Result<Input> {
+impl InputFile {
+    pub(super) fn open(path: &str, progress: &Progress) -> Result<InputFile> {
         let failed = |error| match progress.check() {
             Ok(()) => Error::io("read", Path::new(name_of(path)), &error),
             Err(interrupted) => interrupted.into(),
@@ -54,7 +54,7 @@ impl Input {
         let mut head = Vec::new();
         let mut start = rest.by_ref().take(HEAD);
         start.read_to_end(&mut head).map_err(failed)?;
-        Ok(Input {
+        Ok(InputFile {
             head: Cursor::new(head),
             rest,
             size,
@@ -93,7 +93,7 @@ impl Input {
     }
 }
 
-impl Read for Input {
+impl Read for InputFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.progress.report(self.done, self.size)?;
         let most = buffer.len().min(LARGEST_READ);
@@ -137,14 +137,14 @@ fn open_file(path: &str, progress: &Progress) -> io::Result<(Box<dyn Read + Send
 /// A whole file in memory. A clone shares the bytes, and has a position of its own.
 #[derive(Clone)]
 pub(super) struct Bytes {
-    cursor: Cursor<Shared>,
+    cursor: Cursor<SharedBytes>,
     progress: Progress,
 }
 
 #[derive(Clone)]
-struct Shared(Arc<Vec<u8>>);
+struct SharedBytes(Arc<Vec<u8>>);
 
-impl AsRef<[u8]> for Shared {
+impl AsRef<[u8]> for SharedBytes {
     fn as_ref(&self) -> &[u8] {
         &self.0
     }
@@ -153,7 +153,7 @@ impl AsRef<[u8]> for Shared {
 impl Bytes {
     pub(super) fn new(bytes: Vec<u8>, progress: &Progress) -> Bytes {
         Bytes {
-            cursor: Cursor::new(Shared(Arc::new(bytes))),
+            cursor: Cursor::new(SharedBytes(Arc::new(bytes))),
             progress: progress.clone(),
         }
     }

@@ -10,26 +10,26 @@ use serde_json::value::RawValue;
 use super::filler::Filler;
 use super::input::Bytes;
 use super::text;
-use super::workbook::Content;
+use super::workbook::ReadSheet;
 use crate::base::error::{Error, Result};
 use crate::formats::range_of;
 use crate::table::{Cell, Rect, Sheet, Size, StyleId};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with rows")]
-struct Document<'a> {
+struct JsonTable<'a> {
     #[serde(borrow)]
     rows: &'a RawValue,
     #[serde(borrow)]
     merges: Option<&'a RawValue>,
 }
 
-pub(super) fn read(bytes: &Bytes, encoding: Option<&'static Encoding>) -> Result<Content> {
+pub(super) fn read(bytes: &Bytes, encoding: Option<&'static Encoding>) -> Result<ReadSheet> {
     let text = text::decode(bytes.all(), encoding.unwrap_or(UTF_8))?;
     if text.trim_start().starts_with('[') {
         return Err(foreign("it is a list"));
     }
-    let document: Document = serde_json::from_str(&text).map_err(foreign)?;
+    let document: JsonTable = serde_json::from_str(&text).map_err(foreign)?;
 
     let (mut filler, mut cell) = (Filler::default(), Cell { row: 0, col: 0 });
     visit_items(document.rows, "`rows`", |row| {
@@ -47,9 +47,9 @@ pub(super) fn read(bytes: &Bytes, encoding: Option<&'static Encoding>) -> Result
             add_group(&mut sheet, group)
         })?;
     }
-    Ok(Content {
+    Ok(ReadSheet {
         sheet,
-        ..Content::default()
+        ..ReadSheet::default()
     })
 }
 

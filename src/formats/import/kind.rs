@@ -13,7 +13,7 @@ use crate::formats::extension;
 use crate::table::ImportOptions;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum FileKind {
     /// With the delimiter that its name suggests.
     Delimited(u8),
     /// xlsx, xlsb or ods.
@@ -39,18 +39,21 @@ pub(crate) fn is_workbook(path: &Path) -> bool {
     let kind = read.map(|_| of(&head, "", &ImportOptions::default()));
     matches!(
         kind,
-        Ok(Ok(Kind::Zip | Kind::Xls | Kind::ExcelXml | Kind::FlatOds))
+        Ok(Ok(FileKind::Zip
+            | FileKind::Xls
+            | FileKind::ExcelXml
+            | FileKind::FlatOds))
     )
 }
 
 /// Fails with what the file is, if that is no table file.
-pub(super) fn of(head: &[u8], path: &str, options: &ImportOptions) -> Result<Kind> {
+pub(super) fn of(head: &[u8], path: &str, options: &ImportOptions) -> Result<FileKind> {
     const UNPACK: &str = "unpack it, and import the file inside";
     let (what, remedy) = match head {
         [] => return Err(Error::new("the file is empty")),
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return Ok(Kind::Zip),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return Ok(FileKind::Zip),
         // A compound file, or the records of a workbook without one around them.
-        [0xd0, 0xcf, 0x11, 0xe0, ..] | [0x09, 0x08, _, 0, ..] => return Ok(Kind::Xls),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] | [0x09, 0x08, _, 0, ..] => return Ok(FileKind::Xls),
         [0x09, 0 | 2 | 4, 4 | 6, 0, _, _, 0x10 | 0x20 | 0x40, 0, ..]
         | [0x09, 4, 6, 0, _, _, 0, 1, ..] => ("a file of Excel 2, 3 or 4", SAVE_AS_XLSX),
         [b'%', b'P', b'D', b'F', b'-', ..] => (
@@ -77,8 +80,8 @@ fn unreadable(what: &str, remedy: &str) -> Error {
     Error::new(format!("it is {what}, which import does not read")).with_hint(remedy)
 }
 
-fn of_text(head: &[u8], extension: &str, options: &ImportOptions) -> Result<Kind> {
-    let delimited = Kind::Delimited(match extension {
+fn of_text(head: &[u8], extension: &str, options: &ImportOptions) -> Result<FileKind> {
+    let delimited = FileKind::Delimited(match extension {
         "tsv" | "tab" => b'\t',
         _ => b',',
     });
@@ -105,21 +108,21 @@ fn of_text(head: &[u8], extension: &str, options: &ImportOptions) -> Result<Kind
     let is_named_as_json =
         extension == "json" && (text.starts_with(['{', '[']) || text.contains("\":"));
     if is_json(text) || is_named_as_json {
-        return Ok(Kind::Json);
+        return Ok(FileKind::Json);
     }
     if head.len() as u64 == HEAD && ends_in_head_of_page(text) {
-        return Ok(Kind::Html);
+        return Ok(FileKind::Html);
     }
     Ok(match first_element(text) {
-        Some("workbook") => Kind::ExcelXml,
-        Some("document") if text.contains("opendocument") => Kind::FlatOds,
-        Some("html" | "head" | "body" | "meta" | "table" | "style") => Kind::Html,
-        Some(_) if has_table || text.starts_with("<!doctype html") => Kind::Html,
+        Some("workbook") => FileKind::ExcelXml,
+        Some("document") if text.contains("opendocument") => FileKind::FlatOds,
+        Some("html" | "head" | "body" | "meta" | "table" | "style") => FileKind::Html,
+        Some(_) if has_table || text.starts_with("<!doctype html") => FileKind::Html,
         Some(_) if text.starts_with("<?xml") || extension == "xml" => {
             return Err(unreadable("XML but no spreadsheet", "convert it to CSV"));
         }
-        Some(_) if !is_named_as_text && text.contains("</") => Kind::Html,
-        _ if has_table && matches!(extension, "xls" | "html" | "htm") => Kind::Html,
+        Some(_) if !is_named_as_text && text.contains("</") => FileKind::Html,
+        _ if has_table && matches!(extension, "xls" | "html" | "htm") => FileKind::Html,
         _ => delimited,
     })
 }

@@ -45,17 +45,17 @@ pub(super) use kind::{is_named_as_workbook, is_workbook};
 pub(crate) use options::{parse_delimiter, parse_encoding};
 pub(crate) use survey::SheetSurvey;
 pub(crate) use workbook::Tab;
-pub(super) use xlsx::Book as Xlsx;
+pub(super) use xlsx::XlsxBook;
 
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::table::{ImportOptions, Sheet, Source};
 use compound::Inside;
-use input::Input;
-use kind::Kind;
-use survey::Contents;
-use workbook::{Content, Workbook};
+use input::InputFile;
+use kind::FileKind;
+use survey::SheetSummary;
+use workbook::{ReadSheet, Workbook};
 
 pub(crate) struct Imported {
     pub(crate) source: Source,
@@ -72,7 +72,7 @@ pub(crate) fn import(path: &str, options: &ImportOptions, progress: &Progress) -
 }
 
 /// The xlsx workbook that was imported, and the index of its sheet. Fails unless it is as it was then.
-pub(super) fn reopen(source: &Source, progress: &Progress) -> Result<(Xlsx, usize)> {
+pub(super) fn reopen(source: &Source, progress: &Progress) -> Result<(XlsxBook, usize)> {
     let path = &source.path;
     let refusal = |cause: &str| Error::new(format!("{} {cause}", input::name_of(path)));
     if path == "-" {
@@ -81,21 +81,21 @@ pub(super) fn reopen(source: &Source, progress: &Progress) -> Result<(Xlsx, usiz
         let hint = "put it back, or run cellog in the folder where it was imported";
         return Err(refusal("is not there any more").with_hint(hint));
     }
-    let mut input = Input::open(path, progress)?;
+    let mut input = InputFile::open(path, progress)?;
     let bytes = input.whole()?;
     if input.checksum() != source.checksum {
         let hint = "`import` it again and repeat the corrections, or run them on it with --like";
         return Err(refusal("has changed since it was imported").with_hint(hint));
     }
     let archive = match kind::of(input.head(), path, &source.options)? {
-        Kind::Zip => Some(package::Package::open(bytes)?),
-        Kind::Xls if let Inside::Archive(bytes) = compound::open(bytes)? => {
+        FileKind::Zip => Some(package::Package::open(bytes)?),
+        FileKind::Xls if let Inside::Archive(bytes) = compound::open(bytes)? => {
             Some(package::Package::decrypted(bytes)?)
         }
         _ => None,
     };
     let book = archive.map(open_package).transpose()?;
-    let book = book.and_then(|book| (book as Box<dyn std::any::Any>).downcast::<Xlsx>().ok());
+    let book = book.and_then(|book| (book as Box<dyn std::any::Any>).downcast::<XlsxBook>().ok());
     let book = book.ok_or_else(|| {
         refusal("is no xlsx or xlsm workbook").with_hint("save it as one, and import that")
     })?;
@@ -113,13 +113,13 @@ pub(crate) struct TableFile {
 
 enum Body {
     /// Text or JSON, until it has been read.
-    OneTable(Kind, Option<Input>),
+    OneTable(FileKind, Option<InputFile>),
     Sheets(Box<dyn Workbook>, u32),
 }
 
 impl TableFile {
     pub(crate) fn open(path: &str, options: &ImportOptions, progress: &Progress) -> Result<Self> {
-        let input = Input::open(path, progress)?;
+        let input = InputFile::open(path, progress)?;
         Ok(TableFile {
             body: blame(Body::open(input, path, options, progress), path, progress)?,
             path: path.into(),
@@ -182,15 +182,15 @@ impl TableFile {
                     visible: true,
                     has_cells: true,
                 };
-                let contents = Ok(Contents::of(&sheet));
+                let contents = Ok(SheetSummary::of(&sheet));
                 return Ok(vec![SheetSurvey { tab, contents }]);
             }
         };
         let mut surveys = Vec::new();
         for (index, tab) in book.tabs().to_vec().into_iter().enumerate() {
             let contents = match tab.has_cells {
-                true => book.read(index).map(Contents::from),
-                false => Ok(Contents::default()),
+                true => book.read(index).map(SheetSummary::from),
+                false => Ok(SheetSummary::default()),
             };
             self.progress.check()?;
             surveys.push(SheetSurvey { tab, contents });
@@ -247,24 +247,26 @@ impl TableFile {
 
 impl Body {
     fn open(
-        mut input: Input,
+        mut input: InputFile,
         path: &str,
         options: &ImportOptions,
         progress: &Progress,
     ) -> Result<Body> {
         let kind = kind::of(input.head(), path, options)?;
         let book: Box<dyn Workbook> = match kind {
-            Kind::Delimited(_) | Kind::Json => return Ok(Body::OneTable(kind, Some(input))),
-            Kind::Html => Box::new(html::open(&input.whole()?, options.encoding)?),
-            Kind::ExcelXml => Box::new(excel_xml::open(input.whole()?, options.encoding)?),
-            Kind::FlatOds => Box::new(ods::open_flat(input.whole()?)?),
-            Kind::Xls => match compound::open(input.whole()?)? {
+            FileKind::Delimited(_) | FileKind::Json => {
+                return Ok(Body::OneTable(kind, Some(input)));
+            }
+            FileKind::Html => Box::new(html::open(&input.whole()?, options.encoding)?),
+            FileKind::ExcelXml => Box::new(excel_xml::open(input.whole()?, options.encoding)?),
+            FileKind::FlatOds => Box::new(ods::open_flat(input.whole()?)?),
+            FileKind::Xls => match compound::open(input.whole()?)? {
                 Inside::Records(stream) => {
                     Box::new(xls::open(stream, options.encoding, progress.clone())?)
                 }
                 Inside::Archive(bytes) => open_package(package::Package::open(bytes)?)?,
             },
-            Kind::Zip => open_package(package::Package::open(input.whole()?)?)?,
+            FileKind::Zip => open_package(package::Package::open(input.whole()?)?)?,
         };
         Ok(Body::Sheets(book, input.checksum()))
     }
@@ -282,9 +284,13 @@ fn open_package(mut package: package::Package) -> Result<Box<dyn Workbook>> {
     })
 }
 
-fn read_one_table(kind: Kind, input: &mut Input, options: &ImportOptions) -> Result<Content> {
+fn read_one_table(
+    kind: FileKind,
+    input: &mut InputFile,
+    options: &ImportOptions,
+) -> Result<ReadSheet> {
     let content = match kind {
-        Kind::Delimited(usual) => delimited::read(input, usual, options)?,
+        FileKind::Delimited(usual) => delimited::read(input, usual, options)?,
         _ => json::read(&input.whole()?, options.encoding)?,
     };
     if content.sheet.cells.is_empty() && content.sheet.merges.is_empty() {

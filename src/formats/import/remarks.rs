@@ -2,21 +2,21 @@
 
 use foldhash::HashSet;
 
-use super::workbook::{Content, Tally};
+use super::workbook::{CellCount, ReadSheet};
 use crate::base::phrase::count;
 use crate::table::{Cell, Dimension, Rect};
 
 /// How many commands a warning spells out.
 const MOST_NAMED: usize = 8;
 
-pub(super) fn on(content: &Content) -> Vec<String> {
+pub(super) fn on(content: &ReadSheet) -> Vec<String> {
     let mut warnings = content.warnings.clone();
     let mut missing = content.sheet.formulas.missing.strips();
     if let Some((col, rows)) = missing.next() {
         let count = missing.fold(rows.len().into(), |sum: u64, (_, rows)| {
             sum + u64::from(rows.len())
         });
-        let cells = Tally {
+        let cells = CellCount {
             count,
             first: Some(Cell {
                 row: rows.first,
@@ -35,7 +35,7 @@ pub(super) fn on(content: &Content) -> Vec<String> {
     warnings
 }
 
-fn on_hidden(content: &Content) -> Option<String> {
+fn on_hidden(content: &ReadSheet) -> Option<String> {
     let (mut parts, mut commands) = (Vec::new(), Vec::new());
     for dimension in Dimension::BOTH {
         let spans = &content.sheet.looks.lines(dimension).hidden;
@@ -54,8 +54,8 @@ fn on_hidden(content: &Content) -> Option<String> {
     })
 }
 
-fn on_struck(content: &Content) -> Option<String> {
-    let Tally {
+fn on_struck(content: &ReadSheet) -> Option<String> {
+    let CellCount {
         count: values,
         first,
     } = content.struck;
@@ -67,7 +67,7 @@ fn on_struck(content: &Content) -> Option<String> {
     ))
 }
 
-fn on_centred(content: &Content) -> Option<String> {
+fn on_centred(content: &ReadSheet) -> Option<String> {
     if content.centred.is_empty() {
         return None;
     }

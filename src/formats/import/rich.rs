@@ -11,7 +11,7 @@ const MOST_RAISED: usize = 16;
 /// The characters from the byte `start` up to the next run. Those before the first run, and those
 /// of a run with no font, have the font of their cell.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Run {
+pub(super) struct TextRun {
     pub(super) start: usize,
     pub(super) font: Option<Font>,
 }
@@ -19,7 +19,7 @@ pub(super) struct Run {
 #[derive(Default)]
 pub(super) struct RichText {
     pub(super) text: String,
-    pub(super) runs: Vec<Run>,
+    pub(super) runs: Vec<TextRun>,
 }
 
 impl RichText {
@@ -33,7 +33,7 @@ impl RichText {
         let start = self.text.len();
         self.runs.pop_if(|run| run.start >= start);
         if self.font() != font && self.runs.len() <= MAX_VALUE {
-            self.runs.push(Run { start, font });
+            self.runs.push(TextRun { start, font });
         }
     }
 
@@ -50,7 +50,7 @@ impl RichText {
             {
                 units += c.len_utf16();
             }
-            runs.push(Run {
+            runs.push(TextRun {
                 start: text.len() - chars.as_str().len(),
                 font: Some(font),
             });
@@ -73,7 +73,7 @@ pub(super) struct Lettering {
 /// Writes the cell's value to the empty `value`, in such a way that digits which the eye tells apart
 /// never make one number. Raised or lowered ones beside a number are written as such, so that 640
 /// with a footnote 2 is `640²` and not `6402`. Struck-out ones are parted from the others.
-pub(super) fn resolve(text: &str, runs: &[Run], own: Font, value: &mut String) -> Lettering {
+pub(super) fn resolve(text: &str, runs: &[TextRun], own: Font, value: &mut String) -> Lettering {
     let mut lettering = Lettering::default();
     let (mut of_level, mut of_raised) = (None, None);
     let pieces: Vec<(&str, Font)> = pieces(text, runs, own).collect();
@@ -165,9 +165,13 @@ fn subscript(c: char) -> char {
 }
 
 /// The pieces of `text` that are not empty, each with its font.
-fn pieces<'a>(text: &'a str, runs: &'a [Run], own: Font) -> impl Iterator<Item = (&'a str, Font)> {
+fn pieces<'a>(
+    text: &'a str,
+    runs: &'a [TextRun],
+    own: Font,
+) -> impl Iterator<Item = (&'a str, Font)> {
     let (mut start, mut font) = (0, own);
-    let last = Run {
+    let last = TextRun {
         start: text.len(),
         font: None,
     };

@@ -1,7 +1,7 @@
 //! The texts that the cells of all a workbook's sheets point to.
 
 use super::filler::too_much_text;
-use super::rich::{RichText, Run};
+use super::rich::{RichText, TextRun};
 use crate::base::error::{Error, Result};
 use crate::table::{EditError, MAX_CELLS, MAX_TEXT};
 
@@ -9,7 +9,7 @@ use crate::table::{EditError, MAX_CELLS, MAX_TEXT};
 pub(super) struct SharedTexts {
     joined: String,
     ends: Vec<u32>,
-    runs: Vec<Run>,
+    runs: Vec<TextRun>,
     /// For each text that has runs: its index, and where they end in `runs`.
     run_ends: Vec<(u32, u32)>,
 }
@@ -46,7 +46,7 @@ impl SharedTexts {
     }
 
     /// A text and its runs, of which most have none.
-    pub(super) fn get(&self, index: usize) -> Option<(&str, &[Run])> {
+    pub(super) fn get(&self, index: usize) -> Option<(&str, &[TextRun])> {
         let end = *self.ends.get(index)?;
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         let text = &self.joined[start as usize..end as usize];

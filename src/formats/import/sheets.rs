@@ -1,6 +1,6 @@
 //! Picking one of a workbook's sheets.
 
-use super::workbook::{Content, Tab, Workbook};
+use super::workbook::{ReadSheet, Tab, Workbook};
 use crate::base::error::{Error, Result};
 use crate::table::{Cell, Sheet, Size, Span};
 
@@ -8,7 +8,7 @@ use crate::table::{Cell, Sheet, Size, Span};
 const MOST_LISTED: usize = 40;
 
 /// Reads the sheet that is `wanted`, or else the first with cells, visible ones before hidden ones.
-pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usize, Content)> {
+pub(super) fn pick(book: &mut dyn Workbook, wanted: Option<&str>) -> Result<(usize, ReadSheet)> {
     let tabs = book.tabs().to_vec();
     let mut candidates: Vec<usize> = match wanted {
         Some(wanted) => vec![find(&tabs, wanted)?],

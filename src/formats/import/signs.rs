@@ -7,9 +7,9 @@ use crate::table::{Cell, Dimension, Size};
 
 /// For each column, the first sign that it shows and the first that differs, each with its cell.
 #[derive(Default)]
-pub(super) struct Signs(BTreeMap<u32, Vec<(String, Cell)>>);
+pub(super) struct CurrencySigns(BTreeMap<u32, Vec<(String, Cell)>>);
 
-impl Signs {
+impl CurrencySigns {
     pub(super) fn add(&mut self, cell: Cell, sign: &str) {
         if !Size::MAX.holds(cell) {
             return;

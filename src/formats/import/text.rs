@@ -37,7 +37,7 @@ fn line_ends(text: &str) -> u64 {
 }
 
 /// A stretch of a text that may be too long to hold, which moves on as the text is used.
-pub(super) struct Window<R> {
+pub(super) struct TextWindow<R> {
     input: R,
     decoder: Decoder,
     bytes: Vec<u8>,
@@ -46,9 +46,9 @@ pub(super) struct Window<R> {
     is_last: bool,
 }
 
-impl<R: Read> Window<R> {
+impl<R: Read> TextWindow<R> {
     pub(super) fn new(input: R, encoding: &'static Encoding) -> Result<Self> {
-        let mut window = Window {
+        let mut window = TextWindow {
             input,
             decoder: encoding.new_decoder(),
             bytes: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::signs::Signs;
+use super::signs::CurrencySigns;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
@@ -21,7 +21,7 @@ pub(crate) struct Tab {
 
 /// A sheet, and what a user should be told about it.
 #[derive(Default)]
-pub(super) struct Content {
+pub(super) struct ReadSheet {
     pub(super) sheet: Sheet,
     pub(super) dialect: Dialect,
     /// How many cells have a formula, and the first of them.
@@ -30,10 +30,10 @@ pub(super) struct Content {
     /// Whether a formula has stored a 0 that may only stand in for its result.
     pub(super) has_doubtful_zero: bool,
     /// The values that are struck out, in whole or in part.
-    pub(super) struck: Tally,
+    pub(super) struck: CellCount,
     /// Text that is centred across these cells, so that they look merged.
     pub(super) centred: Vec<Rect>,
-    pub(super) signs: Signs,
+    pub(super) signs: CurrencySigns,
     /// What only one reader has to say.
     pub(super) warnings: Vec<String>,
     /// What may have been read wrongly.
@@ -42,12 +42,12 @@ pub(super) struct Content {
 
 /// How many cells there are of some kind, and the first of them.
 #[derive(Default, Clone, Copy)]
-pub(super) struct Tally {
+pub(super) struct CellCount {
     pub(super) count: u64,
     pub(super) first: Option<Cell>,
 }
 
-impl Tally {
+impl CellCount {
     /// `B2`, or `B2 and 3 more cells`.
     pub(super) fn named(self) -> Option<String> {
         Some(match (self.first?, self.count - 1) {
@@ -69,10 +69,10 @@ impl Tally {
 pub(super) trait Workbook: Send + std::any::Any {
     fn tabs(&self) -> &[Tab];
 
-    fn read(&mut self, index: usize) -> Result<Content>;
+    fn read(&mut self, index: usize) -> Result<ReadSheet>;
 
     /// Gives a sheet that has been read the results that the file does not store, if it can.
-    fn work_out(&mut self, _index: usize, _content: &mut Content) -> Result<()> {
+    fn work_out(&mut self, _index: usize, _content: &mut ReadSheet) -> Result<()> {
         Ok(())
     }
 
@@ -88,7 +88,7 @@ pub(super) fn damaged(cause: impl Display) -> Error {
 }
 
 /// `sign` is what shows that the file may not be whole.
-pub(super) fn cut_short(sign: &str, content: &Content) -> Doubt {
+pub(super) fn cut_short(sign: &str, content: &ReadSheet) -> Doubt {
     let last = content.sheet.cells.last();
     let place = last.map_or(String::new(), |last| format!(" after {}", last.cell()));
     Doubt::new(

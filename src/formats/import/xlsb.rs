@@ -5,15 +5,15 @@ use std::io::{BufRead, BufReader, Read};
 use foldhash::HashMap;
 
 use super::binary::{self, Fields};
-use super::cells::{Cells, Data};
-use super::colours::{Colour, Fill, Pattern};
-use super::formats::{CellStyle, Formats, StyleList, font_at};
+use super::cells::{Cells, FileValue};
+use super::colours::{Colour, Pattern, PatternFill};
+use super::formats::{CellFormats, CellStyle, StyleList, font_at};
 use super::formula::{Gist, Version};
 use super::package::{MOST_SHEETS, Package, Relationships};
 use super::rich::RichText;
 use super::shared_texts::SharedTexts;
 use super::theme;
-use super::workbook::{Content, Tab, Workbook, damaged};
+use super::workbook::{ReadSheet, Tab, Workbook, damaged};
 use crate::base::error::{Error, Result};
 use crate::formats::scalar::Epoch;
 use crate::table::{Borders, Cell, Dimension, EditError, Font, Rgb};
@@ -52,17 +52,17 @@ const INDEXED_COLOUR: u32 = 475;
 const BEGIN_CELL_STYLES: u32 = 617;
 const END_CELL_STYLES: u32 = 618;
 
-pub(super) struct Book {
+pub(super) struct XlsbBook {
     package: Package,
     tabs: Vec<Tab>,
     /// The part of each sheet that has cells.
     parts: Vec<Option<String>>,
     epoch: Epoch,
-    formats: Formats,
+    formats: CellFormats,
     texts: SharedTexts,
 }
 
-pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
+pub(super) fn open(mut package: Package, main: &str) -> Result<XlsbBook> {
     let related = package.relationships(main)?;
     let (mut tabs, mut parts, mut epoch) = (Vec::new(), Vec::new(), Epoch::Year1900);
     visit_records(&mut package, main, |kind, mut fields| {
@@ -82,7 +82,7 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
     })?;
     let formats = match related.of_kind("styles", "styles.bin", &package) {
         Some(part) => read_styles(&mut package, &part, &related)?,
-        None => Formats::default(),
+        None => CellFormats::default(),
     };
     let mut texts = SharedTexts::default();
     if let Some(part) = related.of_kind("sharedStrings", "sharedStrings.bin", &package) {
@@ -91,7 +91,7 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
             _ => Ok(()),
         })?;
     }
-    Ok(Book {
+    Ok(XlsbBook {
         package,
         tabs,
         parts,
@@ -101,7 +101,7 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
     })
 }
 
-fn read_styles(package: &mut Package, part: &str, related: &Relationships) -> Result<Formats> {
+fn read_styles(package: &mut Package, part: &str, related: &Relationships) -> Result<CellFormats> {
     // The styles outside these marks are the named ones, which cells do not point to.
     let (mut list, mut in_cell_styles) = (StyleList::default(), false);
     visit_records(package, part, |kind, mut fields| {
@@ -143,9 +143,9 @@ fn read_styles(package: &mut Package, part: &str, related: &Relationships) -> Re
 }
 
 /// Its pattern, and then its colour: how that is named, an index, a tint, and red, green and blue.
-fn fill(fields: Fields) -> Fill {
+fn fill(fields: Fields) -> PatternFill {
     let index = fields.number_at(5, 1);
-    Fill {
+    PatternFill {
         pattern: Pattern::of(fields.number_at(0, 4)),
         colour: match fields.number_at(4, 1) >> 1 {
             1 => Colour::Indexed(index),
@@ -161,16 +161,16 @@ fn rgb_at(fields: Fields, offset: usize) -> Rgb {
     Rgb([0, 1, 2].map(|part| fields.number_at(offset + part, 1) as u8))
 }
 
-impl Workbook for Book {
+impl Workbook for XlsbBook {
     fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
 
-    fn read(&mut self, index: usize) -> Result<Content> {
+    fn read(&mut self, index: usize) -> Result<ReadSheet> {
         let Some(part) = &self.parts[index] else {
-            return Ok(Content::default());
+            return Ok(ReadSheet::default());
         };
-        let mut reader = SheetReader {
+        let mut reader = XlsbReader {
             formats: &self.formats,
             texts: &self.texts,
             cells: Cells::new(self.epoch),
@@ -187,8 +187,8 @@ impl Workbook for Book {
     }
 }
 
-struct SheetReader<'a> {
-    formats: &'a Formats,
+struct XlsbReader<'a> {
+    formats: &'a CellFormats,
     texts: &'a SharedTexts,
     cells: Cells,
     /// These count from 0, as the records do.
@@ -196,18 +196,18 @@ struct SheetReader<'a> {
     next_col: u32,
     /// By the cell that those which share one point to.
     shared_formulas: HashMap<Cell, Gist>,
-    waiting: Option<Waiting>,
+    waiting: Option<FirstShared>,
 }
 
 /// The first cell to share a formula, which only the next record spells out.
-struct Waiting {
+struct FirstShared {
     first: Cell,
     cell: Cell,
     kind: u32,
     fields: Vec<u8>,
 }
 
-impl SheetReader<'_> {
+impl XlsbReader<'_> {
     fn take(&mut self, kind: u32, mut fields: Fields) -> Result<()> {
         self.add_waiting((kind == SHARED_FORMULA).then(|| fields.after(16)))?;
         let (kind, col) = match kind {
@@ -233,7 +233,7 @@ impl SheetReader<'_> {
             Some(first) if let Some(known) = self.shared_formulas.get(&first) => known.clone(),
             Some(first) => {
                 let fields = fields.0.into();
-                self.waiting = Some(Waiting {
+                self.waiting = Some(FirstShared {
                     first,
                     cell,
                     kind,
@@ -284,7 +284,7 @@ impl SheetReader<'_> {
 
     /// Adds the cell that waits for the `tokens` of its formula, if one does.
     fn add_waiting(&mut self, tokens: Option<Fields>) -> Result<()> {
-        let Some(Waiting {
+        let Some(FirstShared {
             first,
             cell,
             kind,
@@ -316,22 +316,22 @@ fn value<'a>(
     texts: &'a SharedTexts,
     fonts: &[Font],
     own_text: &'a mut RichText,
-) -> Result<Data<'a>> {
+) -> Result<FileValue<'a>> {
     Ok(match kind {
-        SHORT_NUMBER => Data::Number(fields.short_number()?),
-        NUMBER | FORMULA_NUMBER => Data::Number(fields.f64()?),
-        BOOLEAN | FORMULA_BOOLEAN => Data::Boolean(fields.u8()? != 0),
-        ERROR | FORMULA_ERROR => Data::Error(binary::error(fields.u8()?)),
-        SHARED_TEXT => Data::Shared(texts, fields.u32()? as usize),
+        SHORT_NUMBER => FileValue::Number(fields.short_number()?),
+        NUMBER | FORMULA_NUMBER => FileValue::Number(fields.f64()?),
+        BOOLEAN | FORMULA_BOOLEAN => FileValue::Boolean(fields.u8()? != 0),
+        ERROR | FORMULA_ERROR => FileValue::Error(binary::error(fields.u8()?)),
+        SHARED_TEXT => FileValue::Shared(texts, fields.u32()? as usize),
         TEXT | FORMULA_TEXT => {
             own_text.text = text(&mut fields)?;
-            Data::Text(&own_text.text)
+            FileValue::Text(&own_text.text)
         }
         RICH_TEXT => {
             *own_text = rich_text(&mut fields, fonts)?;
-            Data::Rich(own_text)
+            FileValue::Rich(own_text)
         }
-        _ => Data::Blank,
+        _ => FileValue::Blank,
     })
 }
 

@@ -144,7 +144,7 @@ pub(super) fn walk(
     reader.config_mut().check_end_names = false;
     reader.config_mut().allow_dangling_amp = true;
 
-    let (mut buffer, mut walk) = (Vec::new(), Walk::default());
+    let (mut buffer, mut walk) = (Vec::new(), XmlWalk::default());
     while !walk.is_stopped {
         buffer.clear();
         reader.get_mut().taken = 0;
@@ -195,7 +195,7 @@ pub(super) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
 }
 
 #[derive(Default)]
-struct Walk {
+struct XmlWalk {
     depth: usize,
     /// The depth outside the element that is being skipped.
     skipping: Option<usize>,
@@ -208,7 +208,7 @@ struct Walk {
     is_stopped: bool,
 }
 
-impl Walk {
+impl XmlWalk {
     fn is_visiting(&self) -> bool {
         self.skipping.is_none() && self.in_choice == 0 && !self.is_stopped
     }

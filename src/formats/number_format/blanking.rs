@@ -1,7 +1,7 @@
 //! The values that a number format does not show at all: any under `;;;`, and 0 under `0;-0;;@`.
 
 use super::NumberFormat;
-use super::section::{Section, sections};
+use super::section::{FormatSection, sections};
 use crate::values::is_iso_date;
 
 /// The default hides nothing.
@@ -20,7 +20,7 @@ impl Blanking {
         }
         Blanking {
             format: NumberFormat::parse(code),
-            hides_text: sections.get(3).is_some_and(Section::shows_nothing),
+            hides_text: sections.get(3).is_some_and(FormatSection::shows_nothing),
         }
     }
 

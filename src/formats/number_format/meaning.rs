@@ -2,7 +2,7 @@
 
 /// What a number stands for.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::formats) enum Meaning {
+pub(in crate::formats) enum NumberMeaning {
     Number(Padding),
     Date {
         shows_time: bool,
@@ -11,7 +11,7 @@ pub(in crate::formats) enum Meaning {
     Time,
 }
 
-pub(super) const PLAIN: Meaning = Meaning::Number(Padding {
+pub(super) const PLAIN: NumberMeaning = NumberMeaning::Number(Padding {
     places: 0,
     literal: 0,
 });

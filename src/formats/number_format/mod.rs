@@ -9,9 +9,9 @@ mod section;
 
 pub(super) use blanking::Blanking;
 use meaning::PLAIN;
-pub(super) use meaning::{Meaning, Padding};
+pub(super) use meaning::{NumberMeaning, Padding};
 pub(crate) use percentage::as_percentage;
-use section::{Condition, Section, sections};
+use section::{FormatSection, Threshold, sections};
 
 /// A duration of this many days would be a date in 1954 or later.
 pub(super) const LIKELY_A_DATE: f64 = 20_000.0;
@@ -19,19 +19,19 @@ pub(super) const LIKELY_A_DATE: f64 = 20_000.0;
 /// A format code, as far as it bears on numbers.
 #[derive(Debug, Default)]
 pub(super) struct NumberFormat {
-    parts: Vec<Part>,
+    parts: Vec<ParsedSection>,
 }
 
 /// A section, with what has been worked out from it.
 #[derive(Debug)]
-struct Part {
-    condition: Option<Condition>,
-    meaning: Meaning,
+struct ParsedSection {
+    condition: Option<Threshold>,
+    meaning: NumberMeaning,
     counts_days: bool,
     /// Whether it shows a time of day, and not the time that has passed, as `[h]:mm` does.
     is_clock: bool,
     sign: Option<String>,
-    section: Section,
+    section: FormatSection,
 }
 
 impl NumberFormat {
@@ -52,12 +52,13 @@ impl NumberFormat {
         };
         let mut format = NumberFormat::default();
         for (index, section) in sections.into_iter().enumerate() {
-            let usual = || Condition::parse(unspoken.get(index)?);
-            format.parts.push(Part {
+            let usual = || Threshold::parse(unspoken.get(index)?);
+            format.parts.push(ParsedSection {
                 condition: section.condition.or_else(usual),
                 meaning: section.meaning(),
                 counts_days: section.counts_days(),
-                is_clock: section.meaning() == Meaning::Time && !section.symbols.contains(" hs"),
+                is_clock: section.meaning() == NumberMeaning::Time
+                    && !section.symbols.contains(" hs"),
                 sign: section.sign(),
                 section,
             });
@@ -67,11 +68,11 @@ impl NumberFormat {
 
     /// `d hh:mm` shows a duration as days and hours, or else the day and the time of a date. And
     /// `hh:mm` shows a time, or else only the time of a date. The size of the number tells which.
-    pub(super) fn meaning(&self, number: f64) -> Meaning {
+    pub(super) fn meaning(&self, number: f64) -> NumberMeaning {
         match self.part_for(number) {
-            Some(part) if part.counts_days && number < LIKELY_A_DATE => Meaning::Time,
+            Some(part) if part.counts_days && number < LIKELY_A_DATE => NumberMeaning::Time,
             Some(part) if part.is_clock && number >= LIKELY_A_DATE => {
-                Meaning::Date { shows_time: true }
+                NumberMeaning::Date { shows_time: true }
             }
             Some(part) => part.meaning,
             None => PLAIN,
@@ -80,7 +81,7 @@ impl NumberFormat {
 
     /// Whether it shows a date with its time of day.
     pub(super) fn shows_time(&self) -> bool {
-        self.meaning(LIKELY_A_DATE) == Meaning::Date { shows_time: true }
+        self.meaning(LIKELY_A_DATE) == NumberMeaning::Date { shows_time: true }
     }
 
     pub(super) fn has_signs(&self) -> bool {
@@ -99,8 +100,8 @@ impl NumberFormat {
     }
 
     /// The first that applies.
-    fn part_for(&self, number: f64) -> Option<&Part> {
-        let applies = |part: &&Part| {
+    fn part_for(&self, number: f64) -> Option<&ParsedSection> {
+        let applies = |part: &&ParsedSection| {
             part.condition
                 .is_none_or(|condition| condition.holds(number))
         };
@@ -112,15 +113,15 @@ impl NumberFormat {
 mod tests {
     use super::*;
 
-    const DATE: Meaning = Meaning::Date { shows_time: false };
+    const DATE: NumberMeaning = NumberMeaning::Date { shows_time: false };
 
-    fn meaning(code: &str, number: f64) -> Meaning {
+    fn meaning(code: &str, number: f64) -> NumberMeaning {
         NumberFormat::parse(code).meaning(number)
     }
 
     fn zeros(code: &str, number: u64) -> usize {
         match meaning(code, number as f64) {
-            Meaning::Number(padding) => padding.zeros(number.to_string().len()),
+            NumberMeaning::Number(padding) => padding.zeros(number.to_string().len()),
             other => panic!("{code} is {other:?}"),
         }
     }
@@ -168,32 +169,38 @@ mod tests {
             assert_eq!(meaning(code, 5.0), DATE, "{code}");
         }
         for code in ["h:mm AM/PM", "[mm]", "mm:ss.000", "[ss].0", "[ช]:นน"] {
-            assert_eq!(meaning(code, 5.0), Meaning::Time, "{code}");
+            assert_eq!(meaning(code, 5.0), NumberMeaning::Time, "{code}");
         }
         for code in ["yyyy-mm-ddThh:mm:ssZ", "d/m hh:mm:ss.00"] {
-            assert_eq!(meaning(code, 5.0), Meaning::Date { shows_time: true });
+            assert_eq!(meaning(code, 5.0), NumberMeaning::Date { shows_time: true });
         }
     }
 
     #[test]
     fn a_count_of_days_since_1900_is_a_date_on_a_clock_and_a_duration_in_brackets() {
         for code in ["h:mm", "hh:mm:ss AM/PM", "mm:ss"] {
-            assert_eq!(meaning(code, 46_343.5), Meaning::Date { shows_time: true });
-            assert_eq!(meaning(code, 400.5), Meaning::Time, "{code}");
+            assert_eq!(
+                meaning(code, 46_343.5),
+                NumberMeaning::Date { shows_time: true }
+            );
+            assert_eq!(meaning(code, 400.5), NumberMeaning::Time, "{code}");
         }
-        assert_eq!(meaning("[h]:mm", 46_343.5), Meaning::Time);
+        assert_eq!(meaning("[h]:mm", 46_343.5), NumberMeaning::Time);
     }
 
     #[test]
     fn days_and_hours_with_no_month_are_a_duration() {
         for code in ["d\"d\" hh:mm", "dd:hh:mm:ss", "d \"days\" h \"hours\""] {
-            assert_eq!(meaning(code, 1.5), Meaning::Time, "{code}");
-            assert_eq!(meaning(code, 46_343.5), Meaning::Date { shows_time: true });
+            assert_eq!(meaning(code, 1.5), NumberMeaning::Time, "{code}");
+            assert_eq!(
+                meaning(code, 46_343.5),
+                NumberMeaning::Date { shows_time: true }
+            );
         }
         for code in ["ddd hh:mm", "m/d h:mm", "h:mm d/m", "h:mm mmm d"] {
             assert_eq!(
                 meaning(code, 1.5),
-                Meaning::Date { shows_time: true },
+                NumberMeaning::Date { shows_time: true },
                 "{code}"
             );
         }
@@ -252,7 +259,7 @@ mod tests {
         assert_eq!(zeros("[=0]\"\";yyyy/m/d", 0), 0);
         assert_eq!(zeros("d/m;;\"-\"", 0), 0);
         assert_eq!(meaning("0;d/m", -5.0), DATE);
-        assert_eq!(meaning("[<1]h:mm;d/m", 0.5), Meaning::Time);
+        assert_eq!(meaning("[<1]h:mm;d/m", 0.5), NumberMeaning::Time);
         let postal = r"[<=999]000;[<=9999]000\-00;000\-0000";
         assert_eq!([7, 1234, 600_001].map(|n| zeros(postal, n)), [2, 1, 1]);
     }

@@ -2,26 +2,26 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::meaning::{Meaning, PLAIN, Padding};
+use super::meaning::{NumberMeaning, PLAIN, Padding};
 use crate::values::signs_in;
 
 /// Such as `[<=9999]`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Condition {
+pub(super) struct Threshold {
     below: bool,
     equal: bool,
     above: bool,
     bound: f64,
 }
 
-impl Condition {
-    pub(super) fn parse(text: &str) -> Option<Condition> {
+impl Threshold {
+    pub(super) fn parse(text: &str) -> Option<Threshold> {
         let bound = text.trim_start_matches(['<', '=', '>']);
         let signs = &text[..text.len() - bound.len()];
         if signs.is_empty() {
             return None;
         }
-        Some(Condition {
+        Some(Threshold {
             below: signs.contains('<'),
             equal: signs.contains('='),
             above: signs.contains('>'),
@@ -40,8 +40,8 @@ impl Condition {
 const SYSTEM_DATE_WIDTH: usize = 30;
 
 #[derive(Debug, Default)]
-pub(super) struct Section {
-    pub(super) condition: Option<Condition>,
+pub(super) struct FormatSection {
+    pub(super) condition: Option<Threshold>,
     /// In lower case, and with a space in place of each piece of literal text.
     pub(super) symbols: String,
     /// The literal text before the first place for a digit.
@@ -55,8 +55,8 @@ pub(super) struct Section {
     is_by_system: bool,
 }
 
-pub(super) fn sections(code: &str) -> Vec<Section> {
-    let (mut sections, mut section) = (Vec::new(), Section::default());
+pub(super) fn sections(code: &str) -> Vec<FormatSection> {
+    let (mut sections, mut section) = (Vec::new(), FormatSection::default());
     let mut chars = code.chars();
     while let Some(c) = chars.next() {
         let mut until = |end| chars.by_ref().take_while(|&c| c != end).collect::<String>();
@@ -80,7 +80,7 @@ pub(super) fn sections(code: &str) -> Vec<Section> {
     sections
 }
 
-impl Section {
+impl FormatSection {
     fn add_literal(&mut self, text: &str) {
         self.symbols.push(' ');
         self.written.push_str(text);
@@ -104,7 +104,7 @@ impl Section {
         }
         // See `built_in_code`.
         self.is_by_system |= inside.starts_with('#');
-        self.condition = self.condition.or(Condition::parse(inside));
+        self.condition = self.condition.or(Threshold::parse(inside));
     }
 
     fn add_symbol(&mut self, c: char) {
@@ -113,7 +113,7 @@ impl Section {
         self.symbols.push(latin(c));
     }
 
-    pub(super) fn meaning(&self) -> Meaning {
+    pub(super) fn meaning(&self) -> NumberMeaning {
         if self.symbols.contains("general") {
             return PLAIN;
         }
@@ -130,13 +130,13 @@ impl Section {
             None => false,
         };
         if is_numeric && !letters.contains("yy") {
-            Meaning::Number(self.padding())
+            NumberMeaning::Number(self.padding())
         } else if has("ydeb") || letters.contains("aaa") || (has("m") && !has("hs")) {
-            Meaning::Date {
+            NumberMeaning::Date {
                 shows_time: has("h"),
             }
         } else if has("hs") {
-            Meaning::Time
+            NumberMeaning::Time
         } else {
             PLAIN
         }
@@ -159,17 +159,18 @@ impl Section {
     /// The currency, `Dr` or `Cr` that it shows, or both.
     pub(super) fn sign(&self) -> Option<String> {
         let signs: Vec<&str> = signs_in(&self.written).collect();
-        (matches!(self.meaning(), Meaning::Number(_)) && !signs.is_empty()).then(|| signs.join(" "))
+        (matches!(self.meaning(), NumberMeaning::Number(_)) && !signs.is_empty())
+            .then(|| signs.join(" "))
     }
 
     /// At most how many characters it takes to show `number`, which has this `meaning`.
-    pub(super) fn width(&self, number: f64, meaning: Meaning) -> usize {
+    pub(super) fn width(&self, number: f64, meaning: NumberMeaning) -> usize {
         let digits_of =
             |number: f64| number.abs().round().clamp(1.0, f64::MAX).log10() as usize + 1;
         let symbols = &self.symbols;
         // A piece of literal text is counted apart, but its space among the symbols may be a real one.
         let fixed = self.literal_width + symbols.width();
-        if !matches!(meaning, Meaning::Number(_)) {
+        if !matches!(meaning, NumberMeaning::Number(_)) {
             let mut grown = 0;
             for run in symbols.as_bytes().chunk_by(|a, b| a == b) {
                 grown += match (run[0], run.len()) {

@@ -4,46 +4,48 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::merges::Merges;
+use super::merges::MergeChanges;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::base::text::brief;
-use crate::formats::formulas::{Book, Calculation, Failure, Place, Scalar, Typed, Worker};
+use crate::formats::formulas::{
+    BookAddress, Calculation, Entered, Failure, FormulaBook, Scalar, Worker,
+};
 use crate::table::{Cell, CellSet, Table};
 
 /// A session has a number to the 15 digits that a spreadsheet shows.
 const SHOWN: f64 = 1e-14;
 
-pub(super) struct Changes {
+pub(super) struct BookChanges {
     pub(super) sheet: usize,
     /// The cells of that sheet that get a value.
-    pub(super) values: BTreeMap<Cell, Typed>,
+    pub(super) values: BTreeMap<Cell, Entered>,
     /// Those of them that have a formula now.
     over_formulas: CellSet,
     /// Those of these that no correction has changed. One keeps its formula if that gives the same, as
     /// it does where `TRIM` has trimmed both a name and a copy of it.
     only_cleaned: CellSet,
     /// The formulas of any sheet that get another result. `None` is one that is not known.
-    pub(super) results: BTreeMap<Place, Option<Scalar>>,
+    pub(super) results: BTreeMap<BookAddress, Option<Scalar>>,
     failure: Option<Failure>,
 }
 
 /// What is to become of one cell.
-pub(super) enum Entry<'a> {
-    Value(&'a Typed),
+pub(super) enum CellFate<'a> {
+    Value(&'a Entered),
     /// It keeps its formula.
     Result(Option<&'a Scalar>),
 }
 
-impl Changes {
+impl BookChanges {
     pub(super) fn of(
         table: &Table,
-        merges: &Merges,
-        book: &Book,
+        merges: &MergeChanges,
+        book: &FormulaBook,
         sheet: usize,
         progress: &Progress,
-    ) -> Result<Changes> {
+    ) -> Result<BookChanges> {
         let (imported, own) = (table.as_imported().unwrap_or(table), &book.sheets[sheet]);
         let replaced = table
             .calculated()
@@ -84,7 +86,7 @@ impl Changes {
             );
             let is_covered = content.value.is_none() && table.content(cell).value.is_some();
             let is_formula = formulas.contains(cell);
-            let typed = Typed::of(content, cell, table);
+            let typed = Entered::of(content, cell, table);
             let stays = match is_covered {
                 // What the file hides under a merge of its own is none of the session's business.
                 true => !merges.cells.contains(cell) || (!is_formula && *old == Scalar::Empty),
@@ -132,7 +134,7 @@ impl Changes {
         let in_arrays: CellSet = arrays
             .flat_map(|array| over_formulas.cells_in(array))
             .collect();
-        Ok(Changes {
+        Ok(BookChanges {
             sheet,
             values,
             only_cleaned: over_formulas
@@ -145,7 +147,7 @@ impl Changes {
         })
     }
 
-    pub(super) fn work_out(&mut self, book: Book, progress: &Progress) -> Result<()> {
+    pub(super) fn work_out(&mut self, book: FormulaBook, progress: &Progress) -> Result<()> {
         if book.sheets.iter().all(|sheet| sheet.formulas.is_empty()) {
             return Ok(());
         }
@@ -153,7 +155,7 @@ impl Changes {
         let values = self
             .values
             .iter()
-            .map(|(&cell, typed)| (Place { sheet, cell }, typed.value.clone()));
+            .map(|(&cell, typed)| (BookAddress { sheet, cell }, typed.value.clone()));
         let (cleaned, sure): (Vec<_>, Vec<_>) =
             values.partition(|(place, _)| self.only_cleaned.contains(place.cell));
         let changed: CellSet = cleaned
@@ -172,7 +174,7 @@ impl Changes {
         let outcome = worker.run(progress, move |calculation: &mut Calculation| {
             let mut changed = calculation.fill_in();
             changed.add_all(&calculation.change(sure));
-            let gives = |(place, value): &(Place, Scalar)| {
+            let gives = |(place, value): &(BookAddress, Scalar)| {
                 calculation
                     .result(*place)
                     .is_some_and(|it| it.is_near(value, SHOWN))
@@ -205,7 +207,7 @@ impl Changes {
                 .map(|(place, result, _)| (place, Some(result))),
         );
         self.results
-            .extend(unknown.cells().map(|cell| (Place::of(cell), None)));
+            .extend(unknown.cells().map(|cell| (BookAddress::of(cell), None)));
         self.results
             .retain(|place, _| place.sheet != sheet || !self.values.contains_key(&place.cell));
         Ok(())
@@ -215,20 +217,21 @@ impl Changes {
         !self.over_formulas.is_empty()
     }
 
-    pub(super) fn entries_of(&self, sheet: usize) -> BTreeMap<Cell, Entry<'_>> {
-        let start = |sheet| Place {
+    pub(super) fn entries_of(&self, sheet: usize) -> BTreeMap<Cell, CellFate<'_>> {
+        let start = |sheet| BookAddress {
             sheet,
             cell: Cell { row: 0, col: 0 },
         };
         let results = self.results.range(start(sheet)..start(sheet + 1));
-        let results = results.map(|(place, result)| (place.cell, Entry::Result(result.as_ref())));
+        let results =
+            results.map(|(place, result)| (place.cell, CellFate::Result(result.as_ref())));
         let values = self.values.iter().filter(|_| sheet == self.sheet);
         results
-            .chain(values.map(|(&cell, typed)| (cell, Entry::Value(typed))))
+            .chain(values.map(|(&cell, typed)| (cell, CellFate::Value(typed))))
             .collect()
     }
 
-    pub(super) fn warnings(&self, book: &Book) -> Vec<String> {
+    pub(super) fn warnings(&self, book: &FormulaBook) -> Vec<String> {
         let mut warnings = Vec::new();
         let mut replaced = self.over_formulas.cells();
         if let Some(first) = replaced.next() {
@@ -241,7 +244,7 @@ impl Changes {
             });
         }
         let mut unknown = self.results.iter().filter(|(_, result)| result.is_none());
-        if let Some((Place { sheet, cell }, _)) = unknown.next() {
+        if let Some((BookAddress { sheet, cell }, _)) = unknown.next() {
             let why = self
                 .failure
                 .map_or("cellog cannot work them out".into(), |failure| {

@@ -1,10 +1,10 @@
 //! The merges that a session has made and undone, and writing them into their sheet.
 
-use super::part::{Part, Tag, damaged};
+use super::part::{StartTag, XmlPart, damaged};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::listed;
 use crate::base::progress::Progress;
-use crate::formats::formulas::Book;
+use crate::formats::formulas::FormulaBook;
 use crate::formats::range_of;
 use crate::table::{CellSet, Diff, Rect, Shape, Table};
 
@@ -23,24 +23,24 @@ const BEFORE_MERGES: [&str; 9] = [
     "customSheetViews",
 ];
 
-pub(super) struct Merges {
+pub(super) struct MergeChanges {
     pub(super) gone: Vec<Shape>,
     pub(super) new: Vec<Rect>,
     /// The cells of both.
     pub(super) cells: CellSet,
 }
 
-impl Merges {
+impl MergeChanges {
     /// Fails if the sheet of `book` with this index cannot hold a new one.
     pub(super) fn between(
         old: &Table,
         new: &Table,
-        book: &Book,
+        book: &FormulaBook,
         sheet: usize,
         progress: &Progress,
-    ) -> Result<Merges> {
+    ) -> Result<MergeChanges> {
         let diff = Diff::new(old, new, 0, progress)?;
-        let mut merges = Merges {
+        let mut merges = MergeChanges {
             gone: diff.unmerged,
             new: Vec::new(),
             cells: CellSet::default(),
@@ -75,7 +75,7 @@ impl Merges {
     }
 
     /// The file's own ranges stay as they are, unless they touch a merge that has changed.
-    pub(super) fn write(&self, part: &mut Part) -> Result<()> {
+    pub(super) fn write(&self, part: &mut XmlPart) -> Result<()> {
         if self.cells.is_empty() {
             return Ok(());
         }
@@ -98,14 +98,14 @@ impl Merges {
                 ranges.push(part.xml[range.whole].to_owned());
             }
         }
-        ranges.extend(
-            self.new
-                .iter()
-                .map(|rect| Tag::new(prefix, "mergeCell").with("ref", rect).around("")),
-        );
+        ranges.extend(self.new.iter().map(|rect| {
+            StartTag::new(prefix, "mergeCell")
+                .with("ref", rect)
+                .around("")
+        }));
         let list = match ranges.len() {
             0 => String::new(),
-            count => Tag::new(prefix, "mergeCells")
+            count => StartTag::new(prefix, "mergeCells")
                 .with("count", count)
                 .around(&ranges.concat()),
         };

@@ -13,14 +13,14 @@ mod workbook;
 
 use std::collections::BTreeMap;
 
-use super::formulas::Book;
-use super::import::{self, Xlsx};
+use super::formulas::FormulaBook;
+use super::import::{self, XlsxBook};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::table::Table;
-use changes::Changes;
-use merges::Merges;
-use part::Part;
+use changes::BookChanges;
+use merges::MergeChanges;
+use part::XmlPart;
 use tables::Renaming;
 use workbook::DateStyles;
 
@@ -51,17 +51,17 @@ pub(crate) fn write_back(table: &Table, progress: &Progress) -> Result<WrittenBa
         .with_hint("take its protection off in a spreadsheet program, and import it again"));
     }
     let book = file.whole()?;
-    let outline = Book {
+    let outline = FormulaBook {
         tables: book.tables.clone(),
         sheets: book
             .sheets
             .iter()
             .map(|sheet| sheet.without_cells())
             .collect(),
-        ..Book::default()
+        ..FormulaBook::default()
     };
-    let merges = Merges::between(imported, table, &book, sheet, progress)?;
-    let mut changes = Changes::of(table, &merges, &book, sheet, progress)?;
+    let merges = MergeChanges::between(imported, table, &book, sheet, progress)?;
+    let mut changes = BookChanges::of(table, &merges, &book, sheet, progress)?;
     let renamings = Renaming::all(&outline.tables, sheet, &mut changes, table)?;
     changes.work_out(book, progress)?;
     let parts = changed_parts(&mut file, &outline, &changes, &merges, &renamings)?;
@@ -84,10 +84,10 @@ pub(crate) fn write_back(table: &Table, progress: &Progress) -> Result<WrittenBa
 
 /// The new text of each part that changes, or `None` for one that goes.
 fn changed_parts(
-    file: &mut Xlsx,
-    book: &Book,
-    changes: &Changes,
-    merges: &Merges,
+    file: &mut XlsxBook,
+    book: &FormulaBook,
+    changes: &BookChanges,
+    merges: &MergeChanges,
     renamings: &[Renaming],
 ) -> Result<BTreeMap<String, Option<String>>> {
     let (mut parts, mut styles) = (BTreeMap::new(), DateStyles::of(file)?);
@@ -101,7 +101,7 @@ fn changed_parts(
         if entries.is_empty() && !is_own && renamings.is_empty() {
             continue;
         }
-        let mut part = Part::new(file.package().0.text(name)?);
+        let mut part = XmlPart::new(file.package().0.text(name)?);
         let mut style_for = |style, typed: &_| styles.for_value(style, typed, file);
         sheet::rewrite(&mut part, index, &entries, renamings, &mut style_for)?;
         if is_own {
@@ -110,7 +110,7 @@ fn changed_parts(
         parts.extend(part.finish().map(|text| (name.clone(), Some(text))));
     }
     for table in book.tables.iter().filter(|_| !renamings.is_empty()) {
-        let mut part = Part::new(file.package().0.text(&table.part)?);
+        let mut part = XmlPart::new(file.package().0.text(&table.part)?);
         tables::rewrite(&mut part, table, renamings)?;
         parts.extend(part.finish().map(|text| (table.part.clone(), Some(text))));
     }

@@ -7,7 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::base::error::{Error, Result};
 
-pub(super) struct Part {
+pub(super) struct XmlPart {
     pub(super) xml: String,
     /// What is to stand in place of some bytes. None of those overlap.
     splices: Vec<(Range<usize>, String)>,
@@ -15,68 +15,68 @@ pub(super) struct Part {
 
 /// Where an element is in its part.
 #[derive(Clone)]
-pub(super) struct Element {
+pub(super) struct XmlElement {
     pub(super) whole: Range<usize>,
     /// Between its tags. For one such as `<row/>`, that is nothing, at its end.
     pub(super) inside: Range<usize>,
 }
 
 /// A start tag, taken apart. Its values are as they are written.
-pub(super) struct Tag {
+pub(super) struct StartTag {
     pub(super) name: String,
     attributes: Vec<(String, String)>,
 }
 
-impl Part {
-    pub(super) fn new(xml: String) -> Part {
-        Part {
+impl XmlPart {
+    pub(super) fn new(xml: String) -> XmlPart {
+        XmlPart {
             xml,
             splices: Vec::new(),
         }
     }
 
-    pub(super) fn root(&self) -> Result<Element> {
+    pub(super) fn root(&self) -> Result<XmlElement> {
         let all = self.elements_in(0..self.xml.len())?;
         all.into_iter()
             .next()
             .ok_or_else(|| damaged("a part is empty"))
     }
 
-    pub(super) fn children(&self, parent: &Element) -> Result<Vec<Element>> {
+    pub(super) fn children(&self, parent: &XmlElement) -> Result<Vec<XmlElement>> {
         self.elements_in(parent.inside.clone())
     }
 
     /// The children with this name, whatever their prefix.
-    pub(super) fn all(&self, parent: &Element, name: &str) -> Result<Vec<Element>> {
+    pub(super) fn all(&self, parent: &XmlElement, name: &str) -> Result<Vec<XmlElement>> {
         let mut children = self.children(parent)?;
         children.retain(|child| self.name(child) == name);
         Ok(children)
     }
 
-    pub(super) fn child(&self, parent: &Element, name: &str) -> Result<Option<Element>> {
+    pub(super) fn child(&self, parent: &XmlElement, name: &str) -> Result<Option<XmlElement>> {
         Ok(self.all(parent, name)?.into_iter().next())
     }
 
     /// Without its prefix.
-    pub(super) fn name(&self, element: &Element) -> &str {
+    pub(super) fn name(&self, element: &XmlElement) -> &str {
         let name = self.full_name(element);
         name.split_once(':').map_or(name, |(_, local)| local)
     }
 
     /// Such as `x:`, which the elements that are made beside it need too.
-    pub(super) fn prefix(&self, element: &Element) -> &str {
+    pub(super) fn prefix(&self, element: &XmlElement) -> &str {
         let name = self.full_name(element);
         &name[..name.len() - self.name(element).len()]
     }
 
-    pub(super) fn tag(&self, element: &Element) -> Tag {
+    pub(super) fn tag(&self, element: &XmlElement) -> StartTag {
         let name = self.full_name(element);
         let text =
             self.xml[element.whole.start + 1..element.inside.start].trim_end_matches(['>', '/']);
         let start = BytesStart::from_content(text, name.len());
         let mut attributes = start.attributes();
         let pairs = attributes.with_checks(false).flatten();
-        Tag {
+        StartTag {
             name: name.into(),
             attributes: pairs
                 .map(|pair| (pair.key.0.into(), pair.value.into()))
@@ -85,7 +85,7 @@ impl Part {
     }
 
     /// What stands between its tags, with characters in place of their references.
-    pub(super) fn text(&self, element: &Element) -> String {
+    pub(super) fn text(&self, element: &XmlElement) -> String {
         let written = &self.xml[element.inside.clone()];
         let literal = written
             .strip_prefix("<![CDATA[")
@@ -109,7 +109,7 @@ impl Part {
         self.splices.push((bytes, text));
     }
 
-    pub(super) fn set_text(&mut self, element: &Element, text: &str) {
+    pub(super) fn set_text(&mut self, element: &XmlElement, text: &str) {
         self.replace(
             element.inside.clone(),
             quick_xml::escape::partial_escape(text).into(),
@@ -117,7 +117,7 @@ impl Part {
     }
 
     /// Gives the element another start tag, and puts `more` after its last child.
-    pub(super) fn reopen(&mut self, element: &Element, tag: &Tag, more: String) {
+    pub(super) fn reopen(&mut self, element: &XmlElement, tag: &StartTag, more: String) {
         if element.inside.end == element.whole.end {
             return self.replace(element.whole.clone(), tag.around(&more));
         }
@@ -141,25 +141,25 @@ impl Part {
         (new != self.xml).then_some(new)
     }
 
-    fn full_name(&self, element: &Element) -> &str {
+    fn full_name(&self, element: &XmlElement) -> &str {
         let rest = &self.xml[element.whole.start + 1..];
         rest.split(|c: char| c.is_ascii_whitespace() || c == '/' || c == '>')
             .next()
             .unwrap_or(rest)
     }
 
-    fn elements_in(&self, bytes: Range<usize>) -> Result<Vec<Element>> {
+    fn elements_in(&self, bytes: Range<usize>) -> Result<Vec<XmlElement>> {
         let mut reader = Reader::from_str(&self.xml[bytes.clone()]);
         reader.config_mut().check_end_names = false;
         reader.config_mut().allow_dangling_amp = true;
-        let (mut elements, mut depth, mut end) = (Vec::<Element>::new(), 0usize, bytes.start);
+        let (mut elements, mut depth, mut end) = (Vec::<XmlElement>::new(), 0usize, bytes.start);
         loop {
             let event = reader.read_event().map_err(damaged)?;
             let start =
                 std::mem::replace(&mut end, bytes.start + reader.buffer_position() as usize);
             match (&event, depth, elements.last_mut()) {
                 (Event::Eof, ..) => return Ok(elements),
-                (Event::Start(_) | Event::Empty(_), 0, _) => elements.push(Element {
+                (Event::Start(_) | Event::Empty(_), 0, _) => elements.push(XmlElement {
                     whole: start..end,
                     inside: end..end,
                 }),
@@ -175,9 +175,9 @@ impl Part {
     }
 }
 
-impl Tag {
-    pub(super) fn new(prefix: &str, name: &str) -> Tag {
-        Tag {
+impl StartTag {
+    pub(super) fn new(prefix: &str, name: &str) -> StartTag {
+        StartTag {
             name: format!("{prefix}{name}"),
             attributes: Vec::new(),
         }
@@ -192,7 +192,7 @@ impl Tag {
     }
 
     /// `value` must be escaped already.
-    pub(super) fn with(mut self, name: &str, value: impl ToString) -> Tag {
+    pub(super) fn with(mut self, name: &str, value: impl ToString) -> StartTag {
         match self.attributes.iter_mut().find(|(other, _)| other == name) {
             Some((_, old)) => *old = value.to_string(),
             None => self.attributes.push((name.into(), value.to_string())),
@@ -200,7 +200,7 @@ impl Tag {
         self
     }
 
-    pub(super) fn without(mut self, names: &[&str]) -> Tag {
+    pub(super) fn without(mut self, names: &[&str]) -> StartTag {
         self.attributes
             .retain(|(name, _)| !names.contains(&name.as_str()));
         self

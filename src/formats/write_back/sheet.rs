@@ -4,22 +4,22 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::changes::Entry;
-use super::part::{Element, Part, Tag, damaged};
+use super::changes::CellFate;
+use super::part::{StartTag, XmlElement, XmlPart, damaged};
 use super::tables::Renaming;
 use crate::base::error::Result;
-use crate::formats::formulas::{Place, Scalar, Typed, moved};
+use crate::formats::formulas::{BookAddress, Entered, Scalar, moved};
 use crate::formats::{range_of, xlsx_text};
 use crate::table::{Cell, Rect, Span};
 
 /// Gives the style that a cell with this style is to have for this value.
-type StyleFor<'a> = &'a mut dyn FnMut(u32, &Typed) -> u32;
+type StyleFor<'a> = &'a mut dyn FnMut(u32, &Entered) -> u32;
 
-struct Writer<'a> {
-    part: &'a mut Part,
+struct SheetPatcher<'a> {
+    part: &'a mut XmlPart,
     sheet: usize,
     prefix: String,
-    entries: &'a BTreeMap<Cell, Entry<'a>>,
+    entries: &'a BTreeMap<Cell, CellFate<'a>>,
     renamings: &'a [Renaming],
     style_for: StyleFor<'a>,
     column_styles: Vec<(Span, u32)>,
@@ -29,9 +29,9 @@ struct Writer<'a> {
 }
 
 pub(super) fn rewrite<'a>(
-    part: &'a mut Part,
+    part: &'a mut XmlPart,
     sheet: usize,
-    entries: &'a BTreeMap<Cell, Entry<'a>>,
+    entries: &'a BTreeMap<Cell, CellFate<'a>>,
     renamings: &'a [Renaming],
     style_for: StyleFor<'a>,
 ) -> Result<()> {
@@ -51,7 +51,7 @@ pub(super) fn rewrite<'a>(
     let data = data.ok_or_else(|| damaged("a sheet has no cells"))?;
     let mut column_styles = Vec::new();
     for list in &columns {
-        let style = |tag: Tag| {
+        let style = |tag: StartTag| {
             Some((
                 Span::between(tag.number("min")?, tag.number("max")?),
                 tag.number("style")?,
@@ -80,7 +80,7 @@ pub(super) fn rewrite<'a>(
     }
     let prefix = part.prefix(&data).into();
     let orphans = HashMap::default();
-    Writer {
+    SheetPatcher {
         part,
         sheet,
         prefix,
@@ -93,8 +93,8 @@ pub(super) fn rewrite<'a>(
     .rows(&data)
 }
 
-impl Writer<'_> {
-    fn rows(&mut self, data: &Element) -> Result<()> {
+impl SheetPatcher<'_> {
+    fn rows(&mut self, data: &XmlElement) -> Result<()> {
         let rows = self.part.all(data, "row")?;
         let (mut numbers, mut number) = (Vec::new(), 0);
         for row in &rows {
@@ -143,11 +143,13 @@ impl Writer<'_> {
             .collect();
         match &*cells {
             "" => cells,
-            _ => Tag::new(&self.prefix, "row").with("r", row).around(&cells),
+            _ => StartTag::new(&self.prefix, "row")
+                .with("r", row)
+                .around(&cells),
         }
     }
 
-    fn row(&mut self, element: &Element, row: u32) -> Result<()> {
+    fn row(&mut self, element: &XmlElement, row: u32) -> Result<()> {
         let tag = self.part.tag(element);
         let style = tag
             .number("s")
@@ -188,18 +190,18 @@ impl Writer<'_> {
                 .find(|(cols, _)| cols.contains(at.col))
                 .map(|&(_, style)| style)
         };
-        let mut tag = Tag::new(&self.prefix, "c").with("r", at);
+        let mut tag = StartTag::new(&self.prefix, "c").with("r", at);
         if let Some(style) = row_style.or_else(of_column) {
             tag = tag.with("s", style);
         }
         match self.entries[&at] {
-            Entry::Value(typed) if typed.value != Scalar::Empty => self.with_value(tag, typed),
-            Entry::Result(Some(result)) => self.with_result(tag, "", result),
+            CellFate::Value(typed) if typed.value != Scalar::Empty => self.with_value(tag, typed),
+            CellFate::Result(Some(result)) => self.with_result(tag, "", result),
             _ => String::new(),
         }
     }
 
-    fn cell(&mut self, element: &Element, at: Cell) -> Result<()> {
+    fn cell(&mut self, element: &XmlElement, at: Cell) -> Result<()> {
         let entry = self.entries.get(&at);
         if entry.is_none() && self.orphans.is_empty() && self.renamings.is_empty() {
             return Ok(());
@@ -210,7 +212,7 @@ impl Writer<'_> {
             .as_deref()
             .or(old.as_ref().map(|old| &self.part.xml[old.whole.clone()]));
         let cell = match entry {
-            Some(&Entry::Value(typed)) => {
+            Some(&CellFate::Value(typed)) => {
                 if let Some(old) = old.filter(|old| !old.inside.is_empty()) {
                     let number = self.part.tag(&old).number("si");
                     self.orphans
@@ -219,10 +221,10 @@ impl Writer<'_> {
                 // These two tell of a formula that spills, and of a picture or the like in the cell.
                 self.with_value(tag.without(&["cm", "vm"]), typed)
             }
-            Some(&Entry::Result(Some(result))) => {
+            Some(&CellFate::Result(Some(result))) => {
                 self.with_result(tag.without(&["vm"]), formula.unwrap_or_default(), result)
             }
-            Some(Entry::Result(None)) => tag
+            Some(CellFate::Result(None)) => tag
                 .without(&["t", "vm"])
                 .around(formula.unwrap_or_default()),
             None => {
@@ -237,7 +239,7 @@ impl Writer<'_> {
     }
 
     /// The element to stand in place of this `<f>`, if that must change.
-    fn formula(&self, element: &Element, at: Cell) -> Option<String> {
+    fn formula(&self, element: &XmlElement, at: Cell) -> Option<String> {
         if self.orphans.is_empty() && self.renamings.is_empty() {
             return None;
         }
@@ -250,7 +252,7 @@ impl Writer<'_> {
         {
             (tag, text) = (tag.without(&["t", "si", "ref"]), moved(shared, *first, at));
         }
-        let place = Place {
+        let place = BookAddress {
             sheet: self.sheet,
             cell: at,
         };
@@ -259,7 +261,7 @@ impl Writer<'_> {
     }
 
     /// A text stands in its cell, so that the list of shared texts can stay as it is. It is never a formula.
-    fn with_value(&mut self, mut tag: Tag, typed: &Typed) -> String {
+    fn with_value(&mut self, mut tag: StartTag, typed: &Entered) -> String {
         let old = tag.number("s").unwrap_or(0);
         let style = (self.style_for)(old, typed);
         if style != old {
@@ -268,17 +270,17 @@ impl Writer<'_> {
         match &typed.value {
             Scalar::Empty => tag.without(&["t"]).around(""),
             Scalar::Text(text) => {
-                let text = Tag::new(&self.prefix, "t")
+                let text = StartTag::new(&self.prefix, "t")
                     .with("xml:space", "preserve")
                     .around(&xlsx_text(text));
                 tag.with("t", "inlineStr")
-                    .around(&Tag::new(&self.prefix, "is").around(&text))
+                    .around(&StartTag::new(&self.prefix, "is").around(&text))
             }
             value => self.with_result(tag, "", value),
         }
     }
 
-    fn with_result(&self, tag: Tag, formula: &str, result: &Scalar) -> String {
+    fn with_result(&self, tag: StartTag, formula: &str, result: &Scalar) -> String {
         let (tag, text) = match result {
             Scalar::Empty => (tag.with("t", "str"), String::new()),
             Scalar::Number(number)
@@ -291,7 +293,7 @@ impl Writer<'_> {
             Scalar::Boolean(truth) => (tag.with("t", "b"), u8::from(*truth).to_string()),
             Scalar::Error(name) => (tag.with("t", "e"), xlsx_text(name).into()),
         };
-        let mut value = Tag::new(&self.prefix, "v");
+        let mut value = StartTag::new(&self.prefix, "v");
         if text.trim() != text {
             value = value.with("xml:space", "preserve");
         }

@@ -1,10 +1,10 @@
 //! The header cells of Excel's tables. A table has its columns' names a second time, and formulas use
 //! them, so Excel calls a workbook damaged unless all three agree.
 
-use super::changes::Changes;
-use super::part::Part;
+use super::changes::BookChanges;
+use super::part::XmlPart;
 use crate::base::error::{Error, Result};
-use crate::formats::formulas::{BookTable, Place, Scalar, Typed, renamed};
+use crate::formats::formulas::{BookAddress, BookTable, Entered, Scalar, renamed};
 use crate::formats::xlsx_text;
 use crate::table::{Cell, Table};
 
@@ -23,7 +23,7 @@ impl Renaming {
     pub(super) fn all(
         tables: &[BookTable],
         sheet: usize,
-        changes: &mut Changes,
+        changes: &mut BookChanges,
         session: &Table,
     ) -> Result<Vec<Renaming>> {
         let mut renamings = Vec::new();
@@ -43,7 +43,7 @@ impl Renaming {
                         .texts()
                         .of(session.content(cell).value)
                         .to_owned();
-                    *typed = Typed {
+                    *typed = Entered {
                         value: Scalar::Text(new.as_str().into()),
                         moment: None,
                     };
@@ -76,11 +76,15 @@ impl Renaming {
     }
 
     /// `formula` with the new names. `place` is where it stands, if it is a cell's.
-    pub(super) fn apply(renamings: &[Renaming], formula: String, place: Option<Place>) -> String {
+    pub(super) fn apply(
+        renamings: &[Renaming],
+        formula: String,
+        place: Option<BookAddress>,
+    ) -> String {
         renamings
             .iter()
             .fold(formula, |formula, Renaming { table, changed }| {
-                let is_inside = |place: Place| {
+                let is_inside = |place: BookAddress| {
                     place.sheet == table.sheet && table.cells.overlap(place.cell.into()).is_some()
                 };
                 renamed(&formula, &table.name, place.is_some_and(is_inside), changed)
@@ -89,14 +93,14 @@ impl Renaming {
 }
 
 /// Changes the part that describes `table`: its own names, and the formulas of its columns.
-pub(super) fn rewrite(part: &mut Part, table: &BookTable, renamings: &[Renaming]) -> Result<()> {
+pub(super) fn rewrite(part: &mut XmlPart, table: &BookTable, renamings: &[Renaming]) -> Result<()> {
     let Some(list) = part.child(&part.root()?, "tableColumns")? else {
         return Ok(());
     };
     let own = renamings
         .iter()
         .find(|renaming| renaming.table.part == table.part);
-    let place = Place {
+    let place = BookAddress {
         sheet: table.sheet,
         cell: table.cells.top_left(),
     };

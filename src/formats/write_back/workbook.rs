@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use super::part::{Element, Part, Tag};
+use super::part::{StartTag, XmlElement, XmlPart};
 use super::tables::Renaming;
 use crate::base::error::Result;
-use crate::formats::formulas::{Scalar, Typed};
-use crate::formats::import::Xlsx;
-use crate::formats::scalar::Moment;
+use crate::formats::formulas::{Entered, Scalar};
+use crate::formats::import::XlsxBook;
+use crate::formats::scalar::IsoValue;
 
 pub(super) const CONTENT_TYPES: &str = "[Content_Types].xml";
 /// The elements of the main part that come before `<calcPr>`, from `<sheets>` on.
@@ -21,13 +21,13 @@ const BEFORE_CALCULATION: [&str; 4] = [
 
 /// Adds the new texts to `parts`. The chain lists every formula, and Excel makes it anew if it is gone.
 pub(super) fn rewrite(
-    file: &mut Xlsx,
+    file: &mut XlsxBook,
     renamings: &[Renaming],
     drops_chain: bool,
     parts: &mut BTreeMap<String, Option<String>>,
 ) -> Result<()> {
     let (package, main) = file.package();
-    let mut part = Part::new(package.text(main)?);
+    let mut part = XmlPart::new(package.text(main)?);
     let root = part.root()?;
     let children = part.children(&root)?;
     if let Some(old) = children.iter().find(|child| part.name(child) == "calcPr") {
@@ -36,7 +36,7 @@ pub(super) fn rewrite(
         .iter()
         .rfind(|child| BEFORE_CALCULATION.contains(&part.name(child)))
     {
-        let new = Tag::new(part.prefix(before), "calcPr").with("fullCalcOnLoad", 1);
+        let new = StartTag::new(part.prefix(before), "calcPr").with("fullCalcOnLoad", 1);
         part.insert(before.whole.end, new.around(""));
     }
     for list in part.all(&root, "definedNames")? {
@@ -59,7 +59,7 @@ pub(super) fn rewrite(
             (CONTENT_TYPES.into(), "ContentType"),
             (format!("{folder}_rels/{name}.rels"), "Type"),
         ] {
-            let mut part = Part::new(package.text(&list)?);
+            let mut part = XmlPart::new(package.text(&list)?);
             for entry in part.children(&part.root()?)? {
                 if part
                     .tag(&entry)
@@ -80,16 +80,16 @@ pub(super) fn rewrite(
 /// style that has such a format.
 pub(super) struct DateStyles {
     /// The name of the part, the part, its list of cell styles and the items of that.
-    styles: Option<(String, Part, Element, Vec<Element>)>,
+    styles: Option<(String, XmlPart, XmlElement, Vec<XmlElement>)>,
     /// The style that each new one is a copy of, and the number of its built-in format.
     added: Vec<(u32, u32)>,
 }
 
 impl DateStyles {
-    pub(super) fn of(file: &mut Xlsx) -> Result<DateStyles> {
+    pub(super) fn of(file: &mut XlsxBook) -> Result<DateStyles> {
         let ((package, main), mut styles) = (file.package(), None);
         if let Some(name) = package.related(main, "styles", "styles.xml")? {
-            let part = Part::new(package.text(&name)?);
+            let part = XmlPart::new(package.text(&name)?);
             if let Some(list) = part.child(&part.root()?, "cellXfs")? {
                 let items = part.children(&list)?;
                 styles = Some((name, part, list, items));
@@ -101,7 +101,7 @@ impl DateStyles {
         })
     }
 
-    pub(super) fn for_value(&mut self, style: u32, typed: &Typed, file: &Xlsx) -> u32 {
+    pub(super) fn for_value(&mut self, style: u32, typed: &Entered, file: &XlsxBook) -> u32 {
         let (Some(moment), &Scalar::Number(days), Some((_, part, _, items))) =
             (typed.moment, &typed.value, &self.styles)
         else {
@@ -115,10 +115,10 @@ impl DateStyles {
             return style;
         }
         let format = match moment {
-            Moment::Date(_, 0) => 14,
-            Moment::Date(..) => 22,
-            Moment::Hours(_) if days < 1.0 => 21,
-            Moment::Hours(_) => 46,
+            IsoValue::Date(_, 0) => 14,
+            IsoValue::Date(..) => 22,
+            IsoValue::Hours(_) if days < 1.0 => 21,
+            IsoValue::Hours(_) => 46,
         };
         let known = self
             .added

@@ -18,7 +18,7 @@ use super::History;
 use super::error::HistoryError;
 use super::tree::StepId;
 use crate::edits::Edit;
-use crate::table::{Cell, Input, Key, Table, TextId, Value};
+use crate::table::{Cell, InputCell, Key, Table, TextId, Value};
 use trail::Trails;
 pub(crate) use trail::explain_cells;
 
@@ -30,14 +30,14 @@ pub(crate) struct Cause {
     pub(crate) step: StepId,
     pub(crate) reason: Reason,
     /// The cells that a written value was worked out from, with the values that they had.
-    pub(crate) inputs: Vec<(Input, Value)>,
+    pub(crate) inputs: Vec<(InputCell, Value)>,
     /// It is `None` until a value has been worked out from several cells.
-    pub(crate) branch: Option<Branch>,
+    pub(crate) branch: Option<InputBranch>,
 }
 
 /// Which of several cells that a value was worked out from a cause is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Branch {
+pub(crate) struct InputBranch {
     /// It tells the branches apart, since cells of different steps may have one address.
     number: u32,
     pub(crate) cell: Cell,
@@ -228,7 +228,7 @@ fn add_imports_of_titles(causes: &mut Vec<Cause>, edits: &[(StepId, Edit)]) {
     let mut imports = Vec::new();
     for cause in causes.iter() {
         for &(input, value) in &cause.inputs {
-            let Input::Imported(cell) = input else {
+            let InputCell::Imported(cell) = input else {
                 continue;
             };
             let is_earlier_import =

@@ -5,12 +5,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::watch::{Finding, Lead, Role, Watched};
-use super::{Branch, Cause, Reason};
+use super::watch::{ChangeRole, Finding, Lead, Watched};
+use super::{Cause, InputBranch, Reason};
 use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::tree::StepId;
-use crate::table::{Cell, Change, EditError, Input, Key, Meter, Table};
+use crate::table::{Cell, Change, EditError, InputCell, Key, Meter, Table};
 
 /// Nearly every blame has one trail, and a long one passes millions of edits.
 type Each<T> = SmallVec<[T; 1]>;
@@ -29,20 +29,20 @@ struct Trail {
     value: Option<Key>,
     /// The cell whose merges are listed, until it was alone.
     member: Option<Key>,
-    branch: Option<Branch>,
+    branch: Option<InputBranch>,
 }
 
 /// What an edit did to the cells of one trail.
 #[derive(Clone, Default)]
-struct Found {
+struct TrailFinding {
     value: Option<Finding>,
     member: Option<Finding>,
     /// What it worked the value out from.
-    inputs: Vec<Input>,
+    inputs: Vec<InputCell>,
 }
 
 /// How an edit gave a cell its value, and the cells that it worked that out from.
-type Explanation = (Reason, Vec<Input>);
+type Explanation = (Reason, Vec<InputCell>);
 
 /// For some cells of `after`, which is what `edit` makes of `before`: one step of each one's blame.
 pub(crate) fn explain_cells(
@@ -62,7 +62,7 @@ pub(crate) fn explain_cells(
         branches: 0,
     };
     let (found, _) = trails.watch(&mut before.clone(), edit, progress)?;
-    let explanation = |found: Found| Some((found.value?.reason, found.inputs));
+    let explanation = |found: TrailFinding| Some((found.value?.reason, found.inputs));
     Ok(found.into_iter().map(explanation).collect())
 }
 
@@ -88,7 +88,7 @@ impl Trails {
         causes: &mut Vec<Cause>,
     ) -> Result<(), EditError> {
         let (found, before) = self.watch(table, edit, progress)?;
-        let is_quiet = |found: &Found| found.value.is_none() && found.member.is_none();
+        let is_quiet = |found: &TrailFinding| found.value.is_none() && found.member.is_none();
         if before.is_none() && found.iter().all(is_quiet) {
             return Ok(());
         }
@@ -96,9 +96,9 @@ impl Trails {
         for (mut trail, found) in std::mem::take(&mut self.open).into_iter().zip(found) {
             let moved = trail.go_back_over_moves(before, after);
             if let Some(reason) = trail.turn(&found, before, after).or(moved) {
-                let value_of = |input: Input| match input {
-                    Input::Cell(cell) => before.content(cell).value,
-                    Input::Imported(cell) => before.as_imported()?.content(cell).value,
+                let value_of = |input: InputCell| match input {
+                    InputCell::Cell(cell) => before.content(cell).value,
+                    InputCell::Imported(cell) => before.as_imported()?.content(cell).value,
                 };
                 causes.push(Cause {
                     step: *step,
@@ -121,14 +121,15 @@ impl Trails {
 
     /// Starts a trail at each input. A blame that has been one chain so far stays one through a
     /// single input.
-    fn branch_out(&mut self, inputs: &[Input], parent: Option<Branch>, before: &Table) {
+    fn branch_out(&mut self, inputs: &[InputCell], parent: Option<InputBranch>, before: &Table) {
         for &input in inputs {
-            let Input::Cell(cell) = input else {
+            let InputCell::Cell(cell) = input else {
                 continue;
             };
             self.branches += 1;
             let number = self.branches;
-            let branch = (inputs.len() > 1 || parent.is_some()).then_some(Branch { number, cell });
+            let branch =
+                (inputs.len() > 1 || parent.is_some()).then_some(InputBranch { number, cell });
             let key = before.key(cell).ok();
             self.open
                 .extend(key.map(|key| Trail::new(before, key, branch)));
@@ -142,12 +143,12 @@ impl Trails {
         table: &mut Table,
         edit: &Edit,
         progress: &Progress,
-    ) -> Result<(Each<Found>, Option<Table>), EditError> {
-        let mut found: Each<Found> = smallvec![Found::default(); self.open.len()];
+    ) -> Result<(Each<TrailFinding>, Option<Table>), EditError> {
+        let mut found: Each<TrailFinding> = smallvec![TrailFinding::default(); self.open.len()];
         let planned = match edit {
             Edit::Planned(planned) => planned,
             Edit::Small(small) => {
-                let watched = self.watched(table, |key| Role::of_small(table, small, key));
+                let watched = self.watched(table, |key| ChangeRole::of_small(table, small, key));
                 table.apply_small(small)?;
                 for (found, cells) in found.iter_mut().zip(watched) {
                     found.add(cells, None, table, table);
@@ -162,7 +163,7 @@ impl Trails {
             .any(needs_the_old_table)
             .then(|| table.clone());
         for change in changes {
-            let watched = self.watched(table, |key| Role::of(table, &change, key));
+            let watched = self.watched(table, |key| ChangeRole::of(table, &change, key));
             table.change(&change, &mut Meter::new(progress))?;
             for (found, cells) in found.iter_mut().zip(watched) {
                 found.add(
@@ -177,7 +178,11 @@ impl Trails {
     }
 
     /// The value's cell and the member's of each trail, just before a change.
-    fn watched(&self, table: &Table, role: impl Fn(Key) -> Role) -> Each<[Option<Watched>; 2]> {
+    fn watched(
+        &self,
+        table: &Table,
+        role: impl Fn(Key) -> ChangeRole,
+    ) -> Each<[Option<Watched>; 2]> {
         let watch = |key: Option<Key>| key.map(|key| Watched::new(table, key, role(key)));
         let trails = self.open.iter();
         trails
@@ -186,7 +191,7 @@ impl Trails {
     }
 }
 
-impl Found {
+impl TrailFinding {
     /// Takes in what one change did, which counts for more than the edit's earlier changes.
     fn add(
         &mut self,
@@ -208,7 +213,7 @@ impl Found {
 }
 
 impl Trail {
-    fn new(table: &Table, key: Key, branch: Option<Branch>) -> Trail {
+    fn new(table: &Table, key: Key, branch: Option<InputBranch>) -> Trail {
         Trail {
             value: Some(key),
             member: table.group(key).map(|_| key),
@@ -235,7 +240,7 @@ impl Trail {
     }
 
     /// Follows the leads of what was found for the value and for the merges, and gives the reason.
-    fn turn(&mut self, found: &Found, before: &Table, after: &Table) -> Option<Reason> {
+    fn turn(&mut self, found: &TrailFinding, before: &Table, after: &Table) -> Option<Reason> {
         let follow = |key: Option<Key>, finding: Option<Finding>| match finding
             .map(|finding| finding.lead)
         {

@@ -22,19 +22,19 @@ pub(super) struct Finding {
 }
 
 /// A value, and a cell that has it.
-type Offer = Option<(Cell, TextId)>;
+type HeldValue = Option<(Cell, TextId)>;
 
 /// What a change may do to a cell, with the facts that are gone once it is made.
 #[derive(Clone, Copy)]
-pub(super) enum Role {
+pub(super) enum ChangeRole {
     /// It writes to this cell, which is the watched one or is merged with it, maybe from another.
     Write(Cell, Option<Cell>),
     Replace,
     /// The value that wins, and the first other one.
-    Join(Offer, Offer),
+    Join(HeldValue, HeldValue),
     Dissolve,
     /// The nearest value before the watched cell.
-    Fill(Offer),
+    Fill(HeldValue),
     /// New lines came after this one, and joined the groups around them.
     Bridge(Dimension, u32),
     Import,
@@ -49,11 +49,11 @@ pub(super) struct Watched {
     key: Key,
     value: Value,
     group_size: u64,
-    role: Role,
+    role: ChangeRole,
 }
 
 impl Watched {
-    pub(super) fn new(table: &Table, key: Key, role: Role) -> Watched {
+    pub(super) fn new(table: &Table, key: Key, role: ChangeRole) -> Watched {
         Watched {
             key,
             value: table.value(key),
@@ -64,7 +64,7 @@ impl Watched {
 
     /// What the change meant for the cell's value. `before` is the table before the whole edit.
     pub(super) fn value_finding(self, before: &Table, after: &Table) -> Option<Finding> {
-        if matches!(self.role, Role::Bystander) {
+        if matches!(self.role, ChangeRole::Bystander) {
             return None;
         }
         let (old, new, size) = (
@@ -73,28 +73,30 @@ impl Watched {
             after.group_size(self.key),
         );
         let (reason, lead) = match self.role {
-            Role::Write(cell, source) => match (source.and_then(|from| offer(before, from)), new) {
-                (Some((from, old)), Some(new)) => {
-                    (Reason::Copied { from, old, new }, Lead::Cell(from))
+            ChangeRole::Write(cell, source) => {
+                match (source.and_then(|from| offer(before, from)), new) {
+                    (Some((from, old)), Some(new)) => {
+                        (Reason::Copied { from, old, new }, Lead::Cell(from))
+                    }
+                    _ => (Reason::Wrote(cell, new), Lead::End),
                 }
-                _ => (Reason::Wrote(cell, new), Lead::End),
-            },
-            Role::Replace if old != new => (
+            }
+            ChangeRole::Replace if old != new => (
                 Reason::Replaced { old, new },
                 old.map_or(Lead::End, |_| Lead::SameCell),
             ),
-            Role::Join(Some((source, _)), _) if old != new => {
+            ChangeRole::Join(Some((source, _)), _) if old != new => {
                 (self.merged(new), Lead::Cell(source))
             }
-            Role::Join(_, other)
+            ChangeRole::Join(_, other)
                 if size > self.group_size && (self.group_size == 1 || other.is_some()) =>
             {
                 (self.merged(new), Lead::SameCell)
             }
-            Role::Dissolve if size < self.group_size => {
+            ChangeRole::Dissolve if size < self.group_size => {
                 (Reason::Unmerged { old, new }, Lead::SameCell)
             }
-            Role::Fill(Some((from, text))) if old != new => (
+            ChangeRole::Fill(Some((from, text))) if old != new => (
                 Reason::Copied {
                     from,
                     old: text,
@@ -102,10 +104,12 @@ impl Watched {
                 },
                 Lead::Cell(from),
             ),
-            Role::Recalculate if old != new => (Reason::Recalculated { old, new }, Lead::SameCell),
-            Role::Import => (Reason::Wrote(after.cell(self.key)?, new), Lead::End),
-            Role::Insert => (Reason::Inserted, after.cell(self.key).map(|_| Lead::End)?),
-            Role::Bridge(..) => return self.merge_finding(after),
+            ChangeRole::Recalculate if old != new => {
+                (Reason::Recalculated { old, new }, Lead::SameCell)
+            }
+            ChangeRole::Import => (Reason::Wrote(after.cell(self.key)?, new), Lead::End),
+            ChangeRole::Insert => (Reason::Inserted, after.cell(self.key).map(|_| Lead::End)?),
+            ChangeRole::Bridge(..) => return self.merge_finding(after),
             _ => return None,
         };
         Some(Finding { reason, lead })
@@ -115,7 +119,7 @@ impl Watched {
     pub(super) fn merge_finding(self, after: &Table) -> Option<Finding> {
         let has_grown = || after.group_size(self.key) > self.group_size;
         let (reason, lead) = match self.role {
-            Role::Join(..) if has_grown() => (
+            ChangeRole::Join(..) if has_grown() => (
                 self.merged(after.value(self.key)),
                 if self.group_size == 1 {
                     Lead::End
@@ -123,7 +127,7 @@ impl Watched {
                     Lead::SameCell
                 },
             ),
-            Role::Bridge(dimension, previous) if self.group_size == 1 && has_grown() => {
+            ChangeRole::Bridge(dimension, previous) if self.group_size == 1 && has_grown() => {
                 let across = Rect::from(after.cell(self.key)?)
                     .along(dimension.across())
                     .first;
@@ -132,7 +136,7 @@ impl Watched {
                     Lead::Cell(dimension.cell(previous, across)),
                 )
             }
-            Role::Import => (
+            ChangeRole::Import => (
                 Reason::Merged {
                     carried: None,
                     displaced: None,
@@ -145,7 +149,7 @@ impl Watched {
     }
 
     fn merged(self, new: Value) -> Reason {
-        let Role::Join(winner, other) = self.role else {
+        let ChangeRole::Join(winner, other) = self.role else {
             return Reason::Merged {
                 carried: None,
                 displaced: None,
@@ -163,30 +167,32 @@ impl Watched {
     }
 }
 
-impl Role {
+impl ChangeRole {
     #[inline]
-    pub(super) fn of_small(table: &Table, edit: &SmallEdit, key: Key) -> Role {
+    pub(super) fn of_small(table: &Table, edit: &SmallEdit, key: Key) -> ChangeRole {
         let is_joined = |cell: Cell| table.key(cell).is_ok_and(|other| table.joined(other, key));
         match *edit {
-            SmallEdit::Update(cell, _) if is_joined(cell) => Role::Write(cell, None),
+            SmallEdit::Update(cell, _) if is_joined(cell) => ChangeRole::Write(cell, None),
             SmallEdit::UpdateAll(old, _)
                 if table.has_formulas() && table.value(key) != Some(old) =>
             {
-                Role::Recalculate
+                ChangeRole::Recalculate
             }
-            SmallEdit::UpdateAll(..) => Role::Replace,
-            SmallEdit::Merge(first, second) if is_joined(first) || is_joined(second) => Role::join(
-                [first, second]
-                    .into_iter()
-                    .filter_map(|cell| offer(table, cell)),
-            ),
-            SmallEdit::Unmerge(_) => Role::Dissolve,
-            _ if table.has_formulas() => Role::Recalculate,
-            _ => Role::Bystander,
+            SmallEdit::UpdateAll(..) => ChangeRole::Replace,
+            SmallEdit::Merge(first, second) if is_joined(first) || is_joined(second) => {
+                ChangeRole::join(
+                    [first, second]
+                        .into_iter()
+                        .filter_map(|cell| offer(table, cell)),
+                )
+            }
+            SmallEdit::Unmerge(_) => ChangeRole::Dissolve,
+            _ if table.has_formulas() => ChangeRole::Recalculate,
+            _ => ChangeRole::Bystander,
         }
     }
 
-    pub(super) fn of(table: &Table, change: &Change, key: Key) -> Role {
+    pub(super) fn of(table: &Table, change: &Change, key: Key) -> ChangeRole {
         let first_in = |area: &Shape| {
             table
                 .joined_in(area, key)
@@ -203,49 +209,51 @@ impl Role {
         };
         let role = match *change {
             Change::Set(ref area, _, source) => {
-                first_in(area).map(|cell| Role::Write(cell, source))
+                first_in(area).map(|cell| ChangeRole::Write(cell, source))
             }
             Change::Write(ref area, ref contents) => {
-                last_in(area).map(|cell| Role::Write(cell, contents.source(cell)))
+                last_in(area).map(|cell| ChangeRole::Write(cell, contents.source(cell)))
             }
             Change::ClearRows(rows) => table
                 .cell(key)
                 .filter(|cell| rows.contains(cell.row))
-                .map(|cell| Role::Write(cell, None)),
-            Change::Convert(..) | Change::ReplaceEverywhere(..) => Some(Role::Replace),
+                .map(|cell| ChangeRole::Write(cell, None)),
+            Change::Convert(..) | Change::ReplaceEverywhere(..) => Some(ChangeRole::Replace),
             Change::Fill(ref area, dimension) => table
                 .cell(key)
-                .and_then(|cell| Role::fill(table, area, dimension, cell)),
+                .and_then(|cell| ChangeRole::fill(table, area, dimension, cell)),
             Change::Join(ref area) => first_in(area).map(|_| {
                 let values = area.rects().iter().flat_map(|&rect| table.values(rect));
                 let mut offers: Vec<(Cell, TextId)> = values
                     .map(|(piece, text)| (piece.top_left(), text))
                     .collect();
                 offers.sort_unstable();
-                Role::join(offers.into_iter())
+                ChangeRole::join(offers.into_iter())
             }),
-            Change::Dissolve { .. } => Some(Role::Dissolve),
-            Change::Bridge(dimension, lines) => Some(Role::Bridge(dimension, lines.first - 1)),
-            Change::Import(_) => Some(Role::Import),
-            Change::Recalculate(_) => Some(Role::Recalculate),
+            Change::Dissolve { .. } => Some(ChangeRole::Dissolve),
+            Change::Bridge(dimension, lines) => {
+                Some(ChangeRole::Bridge(dimension, lines.first - 1))
+            }
+            Change::Import(_) => Some(ChangeRole::Import),
+            Change::Recalculate(_) => Some(ChangeRole::Recalculate),
             Change::Lines(LineChange::Insert { .. }) => {
-                table.cell(key).is_none().then_some(Role::Insert)
+                table.cell(key).is_none().then_some(ChangeRole::Insert)
             }
             Change::Lines(_) | Change::Resize(_) | Change::State(_) => None,
         };
-        role.unwrap_or(Role::Bystander)
+        role.unwrap_or(ChangeRole::Bystander)
     }
 
     /// `offers` are the values of the cells that are joined, the one that wins first.
-    fn join(mut offers: impl Iterator<Item = (Cell, TextId)>) -> Role {
+    fn join(mut offers: impl Iterator<Item = (Cell, TextId)>) -> ChangeRole {
         let winner = offers.next();
-        Role::Join(
+        ChangeRole::Join(
             winner,
             offers.find(|&(_, text)| Some(text) != winner.map(|(_, text)| text)),
         )
     }
 
-    fn fill(table: &Table, area: &Shape, dimension: Dimension, cell: Cell) -> Option<Role> {
+    fn fill(table: &Table, area: &Shape, dimension: Dimension, cell: Cell) -> Option<ChangeRole> {
         let strip = area
             .strips(dimension)
             .into_iter()
@@ -257,12 +265,12 @@ impl Role {
         let nearest = table
             .values(Rect::from(cell).with(dimension, up_to_cell))
             .last();
-        Some(Role::Fill(
+        Some(ChangeRole::Fill(
             nearest.map(|(piece, text)| (piece.bottom_right(), text)),
         ))
     }
 }
 
-fn offer(table: &Table, cell: Cell) -> Offer {
+fn offer(table: &Table, cell: Cell) -> HeldValue {
     Some((cell, table.content(cell).value?))
 }

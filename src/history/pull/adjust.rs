@@ -5,16 +5,16 @@
 
 use foldhash::HashSet;
 
-use super::builder::{Builder, Done};
+use super::builder::Builder;
 use crate::edits::{self, Edit, Patch, Reorder, Resize};
 use crate::history::carry::{changed_cells, deletion};
-use crate::history::origins::{Action, Link};
+use crate::history::origins::{CarriedAction, Link};
 use crate::history::{HistoryError, StepId};
 use crate::table::{Cell, Diff, Dimension, EditError, Shape, Size, Span, Table};
 
 impl Builder<'_> {
     /// Adds plain edits until the table is the goal.
-    pub(super) fn adjust(&mut self) -> Done {
+    pub(super) fn adjust(&mut self) -> Result<(), HistoryError> {
         let goal = self.goal.layout().clone();
         if !self.table()?.layout().is_related_to(&goal) {
             self.adjust_import()?;
@@ -40,10 +40,10 @@ impl Builder<'_> {
     }
 
     /// Repeats the import that the goal's lines came from. If they came from none, it reverts ours.
-    fn adjust_import(&mut self) -> Done {
+    fn adjust_import(&mut self) -> Result<(), HistoryError> {
         let history = &*self.history;
         if let Some((import, _)) = history.import_of(self.goal.layout()) {
-            return self.add(Link::Picked(import), Action::Repeat);
+            return self.add(Link::Picked(import), CarriedAction::Repeat);
         }
         let mut imports = history.steps_to(history.head());
         imports.retain(|&step| history.is_import(step));
@@ -51,7 +51,7 @@ impl Builder<'_> {
     }
 
     /// It does nothing if the table has more rows than there can be columns.
-    fn transpose(&mut self) -> Done {
+    fn transpose(&mut self) -> Result<(), HistoryError> {
         let used = self.table()?.used();
         let corner = Cell {
             row: used.cols.max(1),
@@ -64,7 +64,7 @@ impl Builder<'_> {
     }
 
     /// Deletes the lines that the goal lacks, orders the others, and inserts those that we lack.
-    fn adjust_lines(&mut self, dimension: Dimension) -> Done {
+    fn adjust_lines(&mut self, dimension: Dimension) -> Result<(), HistoryError> {
         let (here, goal) = (self.table()?, self.goal.layout().clone());
         if *here.layout() == goal {
             return Ok(());
@@ -98,7 +98,7 @@ impl Builder<'_> {
 
     /// Inserts the lines with `ids`, which stand side by side in the goal. All the lines that come
     /// before them there must be here.
-    fn restore(&mut self, dimension: Dimension, ids: Span) -> Done {
+    fn restore(&mut self, dimension: Dimension, ids: Span) -> Result<(), HistoryError> {
         let mut next = ids.first;
         while next <= ids.last {
             let (from, lines) = self.find_at_a_head(dimension, Span::between(next, ids.last))?;
@@ -109,7 +109,7 @@ impl Builder<'_> {
                 self.resize(here.used().reaching(dimension.cell(before, 1)))?;
             }
             self.grow_to_hold(dimension.cell(before, 1))?;
-            let restore = Action::Restore {
+            let restore = CarriedAction::Restore {
                 dimension,
                 before,
                 from,
@@ -145,7 +145,7 @@ impl Builder<'_> {
     }
 
     /// Adds one edit that gives the cells the goal's merges, and then its values.
-    fn adjust_cells(&mut self) -> Done {
+    fn adjust_cells(&mut self) -> Result<(), HistoryError> {
         let (diff, progress) = (self.diff_to_goal()?, self.history.progress.clone());
         let mut patch = Patch {
             dissolved: diff.unmerged.iter().map(Shape::first_cell).collect(),
@@ -167,12 +167,12 @@ impl Builder<'_> {
         self.add_own_edit(patch.into())
     }
 
-    fn grow_to_hold(&mut self, cell: Cell) -> Done {
+    fn grow_to_hold(&mut self, cell: Cell) -> Result<(), HistoryError> {
         let size = self.table()?.size().reaching(cell);
         self.resize(size)
     }
 
-    fn resize(&mut self, size: Size) -> Done {
+    fn resize(&mut self, size: Size) -> Result<(), HistoryError> {
         if self.table()?.size() == size {
             return Ok(());
         }

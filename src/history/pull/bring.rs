@@ -1,11 +1,11 @@
 //! Making the other side's new steps here, each as a step that stands for theirs.
 
 use super::arrived::Arrived;
-use super::builder::{Builder, Done};
-use super::sides::{Side, Status};
+use super::builder::Builder;
+use super::sides::{PullSide, Status};
 use crate::edits::{Edit, Insert, Patch};
 use crate::history::carry::MayChange;
-use crate::history::origins::{Action, Link};
+use crate::history::origins::{CarriedAction, Link};
 use crate::history::{HistoryError, Step, StepId};
 use crate::syntax::Line;
 use crate::table::{Layout, LineChange, Span};
@@ -13,7 +13,7 @@ use crate::table::{Layout, LineChange, Span};
 impl Builder<'_> {
     /// Makes a step for each edit that their new steps have put into effect, or out of it. An edit
     /// that they made and reverted again needs none.
-    pub(super) fn bring(&mut self, ours: &Side, theirs: &Side) -> Done {
+    pub(super) fn bring(&mut self, ours: &PullSide, theirs: &PullSide) -> Result<(), HistoryError> {
         for step in theirs.steps(Status::New) {
             let edit = self.history.root_edit(step);
             let there = theirs.line.edits[&edit];
@@ -23,7 +23,7 @@ impl Builder<'_> {
                     && ours.status(here.last) != Status::New
                     && let Some(target) = here.step_to_revert(there.in_effect.is_some())
                 {
-                    self.try_to_add(Link::Pulled(step), Action::Revert(target))?;
+                    self.try_to_add(Link::Pulled(step), CarriedAction::Revert(target))?;
                 }
             } else if let Some(made) = there.in_effect.filter(|_| !self.history.settles(edit)) {
                 // We lack the edit. Either it is new, or it is an old one that was reverted, and this
@@ -36,10 +36,10 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn copy(&mut self, step: StepId) -> Done {
+    fn copy(&mut self, step: StepId) -> Result<(), HistoryError> {
         let action = match self.history.step(step).cloned() {
-            Some(Step::Edit(edit)) if edit.as_import().is_some() => Some(Action::Repeat),
-            Some(Step::Edit(edit)) => self.edit_for_here(step, &edit)?.map(Action::Edit),
+            Some(Step::Edit(edit)) if edit.as_import().is_some() => Some(CarriedAction::Repeat),
+            Some(Step::Edit(edit)) => self.edit_for_here(step, &edit)?.map(CarriedAction::Edit),
             Some(Step::Amend(amend)) => self.history.carry_amend(step, &amend).ok(),
             Some(Step::Revert(_)) | None => return Ok(()),
         };
@@ -49,7 +49,10 @@ impl Builder<'_> {
             return Ok(());
         }
         // The edit cannot be made here. An empty step still records that it has come.
-        self.add(Link::Pulled(step), Action::Edit(Patch::default().into()))
+        self.add(
+            Link::Pulled(step),
+            CarriedAction::Edit(Patch::default().into()),
+        )
     }
 
     /// The edit that does here what `edit` did at their `step`, if there is one.

@@ -3,14 +3,12 @@
 use std::rc::Rc;
 
 use super::arrived::Arrived;
-use super::sides::Side;
+use super::sides::PullSide;
 use super::{OURS, THEIRS};
 use crate::edits::Edit;
-use crate::history::origins::{Action, Link, NewStep, Origin};
+use crate::history::origins::{CarriedAction, Link, NewStep, StepOrigin};
 use crate::history::{History, HistoryError, Pace, StepId};
 use crate::table::{Layout, Table};
-
-pub(super) type Done = Result<(), HistoryError>;
 
 pub(super) struct Builder<'a> {
     pub(super) history: &'a mut History,
@@ -28,7 +26,7 @@ impl<'a> Builder<'a> {
     pub(super) fn new(
         history: &'a mut History,
         session: Rc<str>,
-        sides: &[Side; 2],
+        sides: &[PullSide; 2],
         goal: Table,
     ) -> Result<Builder<'a>, HistoryError> {
         let (ours, theirs) = (sides[OURS].head, sides[THEIRS].head);
@@ -46,32 +44,36 @@ impl<'a> Builder<'a> {
     }
 
     /// Reverts each of `steps` that can be reverted, newest first. [`Builder::adjust`] makes up for the rest.
-    pub(super) fn take_back(&mut self, steps: &[StepId]) -> Done {
+    pub(super) fn take_back(&mut self, steps: &[StepId]) -> Result<(), HistoryError> {
         for &step in steps.iter().rev() {
-            self.try_to_add(Link::Settles, Action::Revert(step))?;
+            self.try_to_add(Link::Settles, CarriedAction::Revert(step))?;
         }
         Ok(())
     }
 
     /// Adds an edit that is the pull's own, and no copy of one of theirs.
-    pub(super) fn add_own_edit(&mut self, edit: Edit) -> Done {
-        self.add(Link::Settles, Action::Edit(edit))
+    pub(super) fn add_own_edit(&mut self, edit: Edit) -> Result<(), HistoryError> {
+        self.add(Link::Settles, CarriedAction::Edit(edit))
     }
 
     /// Returns whether the history took the step.
-    pub(super) fn try_to_add(&mut self, link: Link, action: Action) -> Result<bool, HistoryError> {
+    pub(super) fn try_to_add(
+        &mut self,
+        link: Link,
+        action: CarriedAction,
+    ) -> Result<bool, HistoryError> {
         match self.add(link, action) {
             Err(interrupted @ HistoryError::Interrupted(_)) => Err(interrupted),
             added => Ok(added.is_ok()),
         }
     }
 
-    pub(super) fn add(&mut self, link: Link, action: Action) -> Done {
+    pub(super) fn add(&mut self, link: Link, action: CarriedAction) -> Result<(), HistoryError> {
         // A step that they pulled from a third copy stays marked with that copy's name.
         let author = link
             .source()
             .and_then(|source| self.history.origin(source)?.session.clone());
-        let origin = Origin {
+        let origin = StepOrigin {
             link,
             session: author.or(Some(self.session.clone())),
             time: None,
@@ -85,7 +87,7 @@ impl<'a> Builder<'a> {
         self.history.add_step(&step, Pace::Eager)?;
         let changes = self.history.line_changes(self.history.head());
         self.arrived = self.arrived.take().and_then(|arrived| match step.action {
-            Action::Revert(_) | Action::Amend(_) => None,
+            CarriedAction::Revert(_) | CarriedAction::Amend(_) => None,
             _ => arrived.with(changes, self.goal.layout()),
         });
         self.made.push(step);

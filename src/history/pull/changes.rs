@@ -4,7 +4,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::sides::{Side, Status};
+use super::sides::{PullSide, Status};
 use crate::base::progress::Progress;
 use crate::history::carry::full_diff;
 use crate::history::{History, HistoryError, StepId};
@@ -19,7 +19,7 @@ pub(super) struct Stage {
 
 impl History {
     /// A side's line in stages, from the first step that is not known to the other side.
-    pub(super) fn stages(&mut self, side: &Side) -> Result<Vec<Stage>, HistoryError> {
+    pub(super) fn stages(&mut self, side: &PullSide) -> Result<Vec<Stage>, HistoryError> {
         let (mut stages, mut passed) = (Vec::<Stage>::new(), 0);
         for statuses in side.statuses.chunk_by(|a, b| a == b) {
             let steps = &side.line.steps[passed..passed + statuses.len()];
@@ -78,7 +78,7 @@ impl History {
 /// What one side has changed, each thing with the status of the last stage that changed it. The arrays
 /// have the rows first, and then the columns.
 #[derive(Default)]
-pub(super) struct Changes {
+pub(super) struct SideChanges {
     /// The cells that got another value or another group.
     pub(super) cells: HashMap<Key, Status>,
     /// The cells that a new step changed, and that a step which is not new then changed again.
@@ -89,14 +89,14 @@ pub(super) struct Changes {
     pub(super) size: [Option<Status>; 2],
 }
 
-impl Changes {
+impl SideChanges {
     /// All of `stages` must be on the lines of `layout`, which also says which of those are the rows.
     pub(super) fn of(
         stages: &[Stage],
         layout: &Layout,
         progress: &Progress,
-    ) -> Result<Changes, EditError> {
-        let mut changes = Changes::default();
+    ) -> Result<SideChanges, EditError> {
+        let mut changes = SideChanges::default();
         for stage in stages {
             let before = stage.before.oriented_as(layout, progress)?;
             let after = stage.after.oriented_as(layout, progress)?;

@@ -4,10 +4,10 @@
 //! imports, or where one side has reshaped what the other changed. Then one side's table is taken
 //! whole, unless `shapes` can carry the changes through the reshaping.
 
-use super::changes::{Changes, Stage, claims};
+use super::changes::{SideChanges, Stage, claims};
 use super::conflict::{Conflict, Conflicts};
 use super::merge::Merge;
-use super::sides::{Side, Status};
+use super::sides::{PullSide, Status};
 use super::{OURS, PullRequest, THEIRS, Winner};
 use crate::history::{History, HistoryError};
 use crate::table::{Diff, Layout, Table};
@@ -22,7 +22,7 @@ impl History {
     /// `first` is the side that breaks ties. Without a winner, conflicts go our way here.
     pub(super) fn goal(
         &mut self,
-        sides: &[Side; 2],
+        sides: &[PullSide; 2],
         request: &PullRequest,
         first: usize,
     ) -> Result<(Goal, Conflicts), HistoryError> {
@@ -51,8 +51,8 @@ impl History {
             heads[THEIRS].oriented_as(layout, progress)?,
         ];
         let changes = [
-            Changes::of(&stages[OURS], layout, progress)?,
-            Changes::of(&stages[THEIRS], layout, progress)?,
+            SideChanges::of(&stages[OURS], layout, progress)?,
+            SideChanges::of(&stages[THEIRS], layout, progress)?,
         ];
         if let Some(clash) = self.clash(sides, &tables, &changes)? {
             if let Some(side) = self.side_that_has_decided(sides) {
@@ -71,7 +71,7 @@ impl History {
             tables,
             sizes: heads.each_ref().map(Table::size),
             changes,
-            has_new_steps: sides.each_ref().map(Side::has_new_steps),
+            has_new_steps: sides.each_ref().map(PullSide::has_new_steps),
             winner,
             first,
             disputed: Vec::new(),

@@ -25,7 +25,7 @@ impl Merge<'_> {
             let sides = [OURS, THEIRS].map(|side| {
                 let gone = Span::union(gone[side][index].iter().map(|&id| Span::one(id)).collect());
                 let ids = self.tables[side].layout().ids(Dimension::BOTH[index]);
-                Order::new(
+                LineOrder::new(
                     ids.into_iter().flat_map(|ids| ids.without(&gone)),
                     &own[side][index],
                 )
@@ -81,7 +81,7 @@ impl Merge<'_> {
 
     /// The merged order. The lines that both sides have are in the order of the side that changed it.
     /// A line that only one side has stays in front of the shared line that follows it on that side.
-    fn interleave(&mut self, index: usize, mut sides: [Order; 2]) -> Vec<Span> {
+    fn interleave(&mut self, index: usize, mut sides: [LineOrder; 2]) -> Vec<Span> {
         let leader = match claims(self.changes.each_ref().map(|changes| changes.order[index])) {
             _ if sides[OURS].shared == sides[THEIRS].shared => OURS,
             [true, false] => OURS,
@@ -112,7 +112,7 @@ impl Merge<'_> {
 }
 
 /// One side's lines, by id.
-struct Order {
+struct LineOrder {
     /// Those that both sides have, in this side's order.
     shared: Vec<Span>,
     /// The others, by the shared line that follows them. There always is one, since lines go on far
@@ -120,8 +120,8 @@ struct Order {
     own: BTreeMap<u32, Vec<Span>>,
 }
 
-impl Order {
-    fn new(lines: impl Iterator<Item = Span>, own_ids: &[Span]) -> Order {
+impl LineOrder {
+    fn new(lines: impl Iterator<Item = Span>, own_ids: &[Span]) -> LineOrder {
         let (mut shared, mut own, mut waiting) = (Vec::new(), BTreeMap::new(), Vec::new());
         for ids in lines {
             let mut first = ids.first;
@@ -135,7 +135,7 @@ impl Order {
             }
             waiting.extend(Span::new(first, ids.last));
         }
-        Order {
+        LineOrder {
             shared: Span::coalesce(shared),
             own,
         }

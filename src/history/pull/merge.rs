@@ -6,7 +6,7 @@
 
 use foldhash::HashSet;
 
-use super::changes::{Changes, claims};
+use super::changes::{SideChanges, claims};
 use super::conflict::Disputed;
 use super::{OURS, THEIRS};
 use crate::base::progress::Progress;
@@ -21,7 +21,7 @@ pub(super) struct Merge<'a> {
     pub(super) tables: [Table; 2],
     /// The sizes of the two heads. `TRANSPOSE` does not swap a size, so these are not turned.
     pub(super) sizes: [Size; 2],
-    pub(super) changes: [Changes; 2],
+    pub(super) changes: [SideChanges; 2],
     pub(super) has_new_steps: [bool; 2],
     /// The side that wins conflicts.
     pub(super) winner: usize,
@@ -149,7 +149,7 @@ impl Merge<'_> {
         let mut wanted = claimed;
         if wanted == [false, false] {
             let is_involved =
-                |changes: &Changes| keys.iter().any(|&key| changes.has_indirect_change(key));
+                |changes: &SideChanges| keys.iter().any(|&key| changes.has_indirect_change(key));
             wanted = self.changes.each_ref().map(is_involved);
         }
         if wanted == [false, false] {

@@ -36,7 +36,7 @@ use crate::edits::Patch;
 use crate::table::{Diff, Table};
 use builder::Builder;
 use goal::Goal;
-use sides::{Side, Status};
+use sides::{PullSide, Status};
 
 /// Whatever both sides have is kept in an array of two, at these indices.
 const OURS: usize = 0;
@@ -102,7 +102,7 @@ impl History {
     }
 
     /// Whether their line just goes on from our head, by steps that are all new to us.
-    fn is_only_ahead(&self, theirs: &Side) -> bool {
+    fn is_only_ahead(&self, theirs: &PullSide) -> bool {
         let mut further = theirs.line.steps.iter().filter(|&&step| step > self.head());
         self.tree().leads_to(self.head(), theirs.head)
             && further.all(|&step| theirs.status(step) == Status::New)
@@ -110,9 +110,9 @@ impl History {
 
     /// The side whose first new step is the older one. It breaks ties, such as whose row comes first
     /// where both inserted one, so it must be the same whichever side pulls.
-    fn side_that_began_first(&self, sides: &[Side; 2], id: impl Fn(StepId) -> u64) -> usize {
+    fn side_that_began_first(&self, sides: &[PullSide; 2], id: impl Fn(StepId) -> u64) -> usize {
         let age = |step| (self.time_of(step), id(step));
-        let rank = |side: &Side| {
+        let rank = |side: &PullSide| {
             let first_new = side.steps(Status::New).next();
             let began = first_new.map(|step| age(self.original(step)));
             // A side with no new step comes last.
@@ -129,7 +129,7 @@ impl History {
     fn add_steps_to(
         &mut self,
         goal: Goal,
-        sides: &[Side; 2],
+        sides: &[PullSide; 2],
         request: &PullRequest,
         has_conflicts: bool,
     ) -> Result<Vec<NewStep>, HistoryError> {
@@ -159,7 +159,7 @@ impl History {
     fn steps_to_take_back(
         &self,
         goal: &Goal,
-        sides: &[Side; 2],
+        sides: &[PullSide; 2],
         has_conflicts: bool,
     ) -> Vec<StepId> {
         let [ours, theirs] = sides;
@@ -195,7 +195,7 @@ impl History {
     fn without_needless(
         &mut self,
         mut reverted: Vec<StepId>,
-        theirs: &Side,
+        theirs: &PullSide,
         goal: &Table,
     ) -> Result<Vec<StepId>, HistoryError> {
         let progress = self.progress.clone();

@@ -8,8 +8,8 @@
 
 use foldhash::HashMap;
 
-use super::changes::{Changes, Stage, claims};
-use super::sides::{Side, Status};
+use super::changes::{SideChanges, Stage, claims};
+use super::sides::{PullSide, Status};
 use super::{OURS, THEIRS};
 use crate::edits::{Explode, Pivot, Unpivot};
 use crate::history::{History, HistoryError, StepId};
@@ -24,7 +24,7 @@ pub(super) struct Clash {
 }
 
 /// The lines that a reshaping is about. The arrays have the rows of the goal, and then its columns.
-struct Reach {
+struct ReshapedLines {
     /// The ids of the lines that it made.
     made: [Vec<Span>; 2],
     /// Those, and the ones that it made them of. The spans ascend.
@@ -38,9 +38,9 @@ impl History {
     /// `heads` are the two sides' tables, turned as the goal is.
     pub(super) fn clash(
         &mut self,
-        sides: &[Side; 2],
+        sides: &[PullSide; 2],
         heads: &[Table; 2],
-        changes: &[Changes; 2],
+        changes: &[SideChanges; 2],
     ) -> Result<Option<Clash>, HistoryError> {
         for side in [OURS, THEIRS] {
             let (own, other) = (&sides[side], &sides[1 - side]);
@@ -63,7 +63,11 @@ impl History {
     }
 
     /// `None` for a step on another import than that of `layout`, or one that keeps the shape.
-    fn reach(&mut self, step: StepId, layout: &Layout) -> Result<Option<Reach>, HistoryError> {
+    fn reach(
+        &mut self,
+        step: StepId,
+        layout: &Layout,
+    ) -> Result<Option<ReshapedLines>, HistoryError> {
         let before = self.layout_of(self.tree().parent(step).unwrap_or(step))?;
         let after = self.layout_of(step)?;
         let Some(edit) = self.edit_of(step).filter(|_| after.is_related_to(layout)) else {
@@ -94,7 +98,7 @@ impl History {
         });
         let header = after.ids_at(Dimension::Row, Span::one(1));
         let header = header.first().filter(|_| builds_rows);
-        Ok(Some(Reach {
+        Ok(Some(ReshapedLines {
             made,
             lines: lines.map(Span::union),
             body: header.map(|ids| (usize::from(is_turned), ids.first)),
@@ -102,7 +106,7 @@ impl History {
     }
 
     /// The side that has pulled the other just as that stands now. Any clash has been decided there.
-    pub(super) fn side_that_has_decided(&self, sides: &[Side; 2]) -> Option<usize> {
+    pub(super) fn side_that_has_decided(&self, sides: &[PullSide; 2]) -> Option<usize> {
         [OURS, THEIRS].into_iter().find(|&side| {
             let (own, other) = (sides[side].head, sides[1 - side].head);
             let pulled = self
@@ -120,7 +124,7 @@ impl History {
     pub(super) fn carried_through(
         &self,
         clash: Clash,
-        sides: &[Side; 2],
+        sides: &[PullSide; 2],
         stages: &[Vec<Stage>; 2],
     ) -> Result<Option<Table>, HistoryError> {
         let ([reshaped], [changed]) = (&stages[clash.side][..], &stages[1 - clash.side][..]) else {
@@ -168,10 +172,10 @@ impl History {
     }
 }
 
-impl Reach {
+impl ReshapedLines {
     /// Whether only `side` has the lines that it made, and the side whose shape is to give way has
     /// changed something within its reach. That may be `side` itself, if the other took the step back.
-    fn is_disturbed(&self, side: usize, heads: &[Table; 2], changes: &[Changes; 2]) -> bool {
+    fn is_disturbed(&self, side: usize, heads: &[Table; 2], changes: &[SideChanges; 2]) -> bool {
         let line_of = |side: usize| {
             (0..2).find_map(|index| {
                 let (dimension, layout) = (Dimension::BOTH[index], heads[side].layout());
@@ -194,7 +198,7 @@ impl Reach {
         yielding.any(|side| self.has_change_of(side, heads[side].layout(), changes))
     }
 
-    fn has_change_of(&self, side: usize, head: &Layout, changes: &[Changes; 2]) -> bool {
+    fn has_change_of(&self, side: usize, head: &Layout, changes: &[SideChanges; 2]) -> bool {
         let (own, other) = (&changes[side], &changes[1 - side]);
         let has_cell = |key: Key| (0..2).any(|it| self.has(it, key.line(Dimension::BOTH[it])));
         // A new line matters only by its values, which count as changed cells.

@@ -29,7 +29,7 @@ enum Knowledge {
     Undid,
 }
 
-pub(super) struct Side {
+pub(super) struct PullSide {
     pub(super) head: StepId,
     pub(super) line: LineOfSteps,
     /// One for each of the line's steps.
@@ -37,13 +37,13 @@ pub(super) struct Side {
 }
 
 /// A side, before its steps have been compared with the other's.
-struct Survey {
+struct SideSurvey {
     line: LineOfSteps,
     /// By the number of each step that is its own [`History::original`].
     knowledge: Vec<Knowledge>,
 }
 
-impl Side {
+impl PullSide {
     /// A step that is not on the side's line counts as known.
     pub(super) fn status(&self, step: StepId) -> Status {
         let index = self.line.steps.binary_search(&step);
@@ -64,24 +64,24 @@ impl Side {
 }
 
 impl History {
-    pub(super) fn sides(&self, request: &PullRequest) -> [Side; 2] {
+    pub(super) fn sides(&self, request: &PullRequest) -> [PullSide; 2] {
         let heads = [self.head(), request.their_head];
-        let [ours, theirs] = [OURS, THEIRS].map(|side| Survey {
+        let [ours, theirs] = [OURS, THEIRS].map(|side| SideSurvey {
             line: self.line_to(heads[side]),
             knowledge: self.knowledge(side, heads[side], request),
         });
-        let statuses = |own: &Survey, other: &Survey| {
+        let statuses = |own: &SideSurvey, other: &SideSurvey| {
             let steps = own.line.steps.iter();
             steps.map(|&step| self.status(step, own, other)).collect()
         };
         let (our_statuses, their_statuses) = (statuses(&ours, &theirs), statuses(&theirs, &ours));
         [
-            Side {
+            PullSide {
                 head: heads[OURS],
                 line: ours.line,
                 statuses: our_statuses,
             },
-            Side {
+            PullSide {
                 head: heads[THEIRS],
                 line: theirs.line,
                 statuses: their_statuses,
@@ -90,12 +90,12 @@ impl History {
     }
 
     /// Whether `step` is the one that puts its edit into effect on that side.
-    pub(super) fn is_in_effect_on(&self, side: &Side, step: StepId) -> bool {
+    pub(super) fn is_in_effect_on(&self, side: &PullSide, step: StepId) -> bool {
         side.line.edits[&self.root_edit(step)].in_effect == Some(step)
     }
 
     /// A side's new steps that are edits in effect, oldest first, without those that a pull made on its own.
-    pub(super) fn new_edits(&self, side: &Side) -> Vec<StepId> {
+    pub(super) fn new_edits(&self, side: &PullSide) -> Vec<StepId> {
         let is_edit = |&step: &StepId| self.is_in_effect_on(side, step) && !self.settles(step);
         side.steps(Status::New).filter(is_edit).collect()
     }
@@ -134,8 +134,9 @@ impl History {
     }
 
     /// What `step`, which is on the line of `own`, is to `other`.
-    fn status(&self, step: StepId, own: &Survey, other: &Survey) -> Status {
-        let knows = |side: &Survey, step: StepId| side.knowledge[self.original(step).0 as usize];
+    fn status(&self, step: StepId, own: &SideSurvey, other: &SideSurvey) -> Status {
+        let knows =
+            |side: &SideSurvey, step: StepId| side.knowledge[self.original(step).0 as usize];
         let edit = self.root_edit(step);
         let (here, there) = (own.line.edits[&edit], other.line.edits.get(&edit));
 

@@ -3,7 +3,7 @@
 //! One side's `SORT` orders the rows as they were on that side. A row that the other side added or
 //! changed is not sorted in, so the table may look sorted when it is not.
 
-use super::sides::Side;
+use super::sides::PullSide;
 use crate::edits::Edit;
 use crate::history::{History, HistoryError, StepId};
 use crate::table::{Dimension, Follower, LineChange};
@@ -12,7 +12,7 @@ impl History {
     /// The warning, if a side's table was in the order of a sort that it made, and the head's is not.
     pub(super) fn warning_of_lost_order(
         &mut self,
-        sides: &[Side; 2],
+        sides: &[PullSide; 2],
     ) -> Result<Option<String>, HistoryError> {
         let reorders_rows =
             |change: &LineChange| matches!(change, LineChange::Reorder(Dimension::Row, _));

@@ -1,7 +1,7 @@
 //! What of a table `show` fits on a screen, and how wide and tall each part of it is.
 
 use super::line_set::LineSet;
-use super::patches::{GUTTER, Patch, Patches, Shapes, Tie, Window, fitting, room_across};
+use super::patches::{GUTTER, GridPatch, Patches, Shapes, Tie, Window, fitting, room_across};
 use crate::base::text::{cut, escape, width};
 use crate::render::Screen;
 use crate::render::wrap::fold;
@@ -99,7 +99,7 @@ impl GridLayout {
     }
 
     /// The patch at a cell and its lines, if the cell is visible.
-    pub(super) fn patch(&self, cell: Cell) -> Option<(&Patch, &[String])> {
+    pub(super) fn patch(&self, cell: Cell) -> Option<(&GridPatch, &[String])> {
         let owner = self.visible.index_of(cell).and(self.patches.owner(cell))?;
         Some((&self.patches.list[owner], &self.lines[owner]))
     }
@@ -175,7 +175,7 @@ impl GridLayout {
     }
 }
 
-fn lines_of(patch: &Patch, texts: &Texts) -> Vec<String> {
+fn lines_of(patch: &GridPatch, texts: &Texts) -> Vec<String> {
     // No patch is wider than this, and measuring a long value over and over would be slow.
     const LONGEST: usize = 400;
     let text = if patch.is_first {

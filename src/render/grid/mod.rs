@@ -24,7 +24,7 @@ use crate::session::Filter;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use layout::{GridLayout, column_label};
 use line_set::LineSet;
-use patches::{GUTTER, Patch, is_number};
+use patches::{GUTTER, GridPatch, is_number};
 
 /// The width and the most rows in a pipe: without a range, and with one.
 const PAGE: (usize, usize) = (160, 50);
@@ -228,7 +228,7 @@ impl Page<'_> {
     }
 }
 
-fn style_of(patch: &Patch) -> Style {
+fn style_of(patch: &GridPatch) -> Style {
     let (appearance, font) = (&patch.appearance, patch.appearance.look.font);
     let effects = Effects::new()
         .set(Effects::BOLD, font.bold)

@@ -24,7 +24,7 @@ pub(crate) struct Window {
 }
 
 /// A lone cell, or one rectangle of a group.
-pub(crate) struct Patch {
+pub(crate) struct GridPatch {
     pub(crate) whole: Rect,
     /// The part of it that is in the window. Each side of a gap in the window is a patch of its own.
     pub(crate) seen: Rect,
@@ -50,7 +50,7 @@ pub(crate) struct Shapes(HashMap<GroupId, Option<Rc<Shape>>>);
 
 pub(crate) struct Patches {
     pub(crate) window: Window,
-    pub(crate) list: Vec<Patch>,
+    pub(crate) list: Vec<GridPatch>,
     pub(crate) ties: Vec<Tie>,
     /// For each cell of the window, in reading order, the index of its patch.
     owners: Vec<usize>,
@@ -90,7 +90,7 @@ impl Window {
     }
 }
 
-impl Patch {
+impl GridPatch {
     /// Its value as it is drawn, with its indent and its raised characters.
     pub(crate) fn text<'a>(&self, texts: &'a Texts) -> Cow<'a, str> {
         let value = texts.of(self.value);
@@ -123,7 +123,7 @@ impl Patches {
             let group = key.and_then(|key| table.group(key));
             match group.and_then(|group| shapes.of(table, group)) {
                 Some(shape) => patches.add_group(table, group, shape, value, cell),
-                None => patches.add(Patch {
+                None => patches.add(GridPatch {
                     whole: cell.into(),
                     seen: cell.into(),
                     group: None,
@@ -150,7 +150,7 @@ impl Patches {
         let mark = (shape.rects().len() > 1).then(|| letter.to_lowercase());
         for &whole in shape.rects() {
             for seen in self.window.parts_of(whole) {
-                self.add(Patch {
+                self.add(GridPatch {
                     whole,
                     seen,
                     group,
@@ -164,7 +164,7 @@ impl Patches {
         self.ties.extend(mark.map(|mark| Tie { mark, shape }));
     }
 
-    fn add(&mut self, patch: Patch) {
+    fn add(&mut self, patch: GridPatch) {
         for index in patch
             .seen
             .cells()

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::follow::are_waiting;
 use super::import::formulas::unknown_results;
 use super::spared::check_output;
-use super::storage::Stamp;
+use super::storage::FileStamp;
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
@@ -46,7 +46,7 @@ impl Session {
         self.warnings
             .extend(written.map_err(|error| error.if_missing(file))?);
         self.warnings.extend(loss);
-        self.exported.extend(Stamp::of(file));
+        self.exported.extend(FileStamp::of(file));
         let used = export.used();
         Ok(detail.done(Done::Exported { path, used }))
     }

@@ -10,10 +10,10 @@ use crate::base::phrase::count;
 use crate::base::readers::Readers;
 use crate::base::text::cut;
 use crate::edits::Insert;
-use crate::formats::{self, Export, ExportOptions, Format};
+use crate::formats::{self, Export, ExportFormat, ExportOptions};
 use crate::history::StepId;
 use crate::session::spared::check_output;
-use crate::session::storage::Stamp;
+use crate::session::storage::FileStamp;
 use crate::session::{Answer, Detail, Done, Outcome, Session};
 use crate::table::{LineChange, Table};
 
@@ -26,10 +26,11 @@ impl Session {
     ) -> Result<Outcome> {
         let (table, file) = (self.history.table()?.clone(), Path::new(&path));
         let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_named_otherwise = Format::of(file).is_some_and(|format| format != Format::Xlsx);
+        let is_named_otherwise =
+            ExportFormat::of(file).is_some_and(|format| format != ExportFormat::Xlsx);
         if options
             .format
-            .map_or(is_named_otherwise, |format| format != Format::Xlsx)
+            .map_or(is_named_otherwise, |format| format != ExportFormat::Xlsx)
         {
             return Err(
                 Error::new("--write-back writes a workbook, and no other format")
@@ -51,10 +52,10 @@ impl Session {
                     .with_hint("write it back under another name, or add --force to replace it"),
             );
         }
-        let is_own = |own: &Stamp| files::are_same(&own.path, file) && own.is_current();
+        let is_own = |own: &FileStamp| files::are_same(&own.path, file) && own.is_current();
         if path != "-" && !self.exported.iter().any(is_own) {
             let as_workbook = ExportOptions {
-                format: Some(Format::Xlsx),
+                format: Some(ExportFormat::Xlsx),
                 writes_back: false,
                 ..options.clone()
             };
@@ -103,7 +104,7 @@ impl Session {
         };
         write().map_err(|error| Error::io("write", file, &error).if_missing(file))?;
         self.warnings.extend(written.warnings);
-        self.exported.extend(Stamp::of(file));
+        self.exported.extend(FileStamp::of(file));
         let changed = [
             (written.cells, "value"),
             (written.merges, "merge"),

@@ -23,17 +23,17 @@ pub(crate) use parser::FUNCTIONS;
 
 #[derive(Clone)]
 pub(crate) struct Expression {
-    pub(crate) root: Rc<Node>,
+    pub(crate) root: Rc<ExprNode>,
     /// Each column that it names, once.
     pub(crate) columns: Vec<Line>,
     /// Each `[Jan]:[Dec]` of a `SUM`.
     pub(crate) spans: Vec<Lines>,
     /// The pattern of each `MATCH`.
     pub(crate) patterns: Vec<Regex>,
-    pub(crate) facts: Vec<Fact>,
+    pub(crate) facts: Vec<FileFact>,
 }
 
-pub(crate) enum Node {
+pub(crate) enum ExprNode {
     Empty,
     /// As it was typed, and its value.
     Number(String, Decimal),
@@ -41,21 +41,21 @@ pub(crate) enum Node {
     Column(usize),
     Fact(usize),
     Look(Aspect, usize),
-    Brackets(Box<Node>),
+    Brackets(Box<ExprNode>),
     /// A value with `+` or `-` in front.
-    Signed(Operator, Box<Node>),
+    Signed(Operator, Box<ExprNode>),
     /// Operators of one rank, which go from left to right. A long sum is thus no deeper than a short one.
-    Arithmetic(Box<Node>, Vec<(Operator, Node)>),
-    Join(Vec<Node>),
+    Arithmetic(Box<ExprNode>, Vec<(Operator, ExprNode)>),
+    Join(Vec<ExprNode>),
     /// The number, and the decimal places if they are given.
-    Round(Box<Node>, Option<Box<Node>>),
+    Round(Box<ExprNode>, Option<Box<ExprNode>>),
     /// Those of the terms that are not empty, added up.
-    Sum(Vec<Node>),
+    Sum(Vec<ExprNode>),
     /// A term of a sum, by its number among the spans.
     Span(usize),
-    Case(Case, Box<Node>),
+    Case(Case, Box<ExprNode>),
     /// The text, and the number of the pattern.
-    Match(Box<Node>, usize),
+    Match(Box<ExprNode>, usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,16 +83,16 @@ pub(crate) enum Aspect {
 
 /// Something about the imported file, which is the same for every row.
 #[derive(Clone)]
-pub(crate) enum Fact {
+pub(crate) enum FileFact {
     File,
     Sheet,
     Title(Regex),
 }
 
-impl Node {
-    pub(crate) fn without_brackets(&self) -> &Node {
+impl ExprNode {
+    pub(crate) fn without_brackets(&self) -> &ExprNode {
         match self {
-            Node::Brackets(inner) => inner.without_brackets(),
+            ExprNode::Brackets(inner) => inner.without_brackets(),
             node => node,
         }
     }
@@ -101,53 +101,55 @@ impl Node {
     pub(crate) fn is_numeric(&self) -> bool {
         matches!(
             self.without_brackets(),
-            Node::Number(..)
-                | Node::Signed(..)
-                | Node::Arithmetic(..)
-                | Node::Round(..)
-                | Node::Sum(_)
-                | Node::Look(Aspect::Indent, _)
+            ExprNode::Number(..)
+                | ExprNode::Signed(..)
+                | ExprNode::Arithmetic(..)
+                | ExprNode::Round(..)
+                | ExprNode::Sum(_)
+                | ExprNode::Look(Aspect::Indent, _)
         )
     }
 
     /// The nodes directly in it that it takes for numbers.
-    pub(crate) fn operands(&self) -> Vec<&Node> {
+    pub(crate) fn operands(&self) -> Vec<&ExprNode> {
         match self {
-            Node::Signed(_, inner) | Node::Round(inner, _) => vec![inner],
-            Node::Arithmetic(first, rest) => [&**first]
+            ExprNode::Signed(_, inner) | ExprNode::Round(inner, _) => vec![inner],
+            ExprNode::Arithmetic(first, rest) => [&**first]
                 .into_iter()
                 .chain(rest.iter().map(|(_, it)| it))
                 .collect(),
-            Node::Sum(terms) => terms.iter().collect(),
+            ExprNode::Sum(terms) => terms.iter().collect(),
             _ => Vec::new(),
         }
     }
 
     /// Calls `visit` with this node and with every node in it, from left to right.
-    pub(crate) fn walk(&self, visit: &mut impl FnMut(&Node)) {
+    pub(crate) fn walk(&self, visit: &mut impl FnMut(&ExprNode)) {
         visit(self);
         match self {
-            Node::Brackets(inner)
-            | Node::Signed(_, inner)
-            | Node::Case(_, inner)
-            | Node::Match(inner, _)
-            | Node::Round(inner, None) => inner.walk(visit),
-            Node::Round(number, Some(places)) => {
+            ExprNode::Brackets(inner)
+            | ExprNode::Signed(_, inner)
+            | ExprNode::Case(_, inner)
+            | ExprNode::Match(inner, _)
+            | ExprNode::Round(inner, None) => inner.walk(visit),
+            ExprNode::Round(number, Some(places)) => {
                 number.walk(visit);
                 places.walk(visit);
             }
-            Node::Arithmetic(first, rest) => {
+            ExprNode::Arithmetic(first, rest) => {
                 first.walk(visit);
                 rest.iter().for_each(|(_, node)| node.walk(visit));
             }
-            Node::Join(parts) | Node::Sum(parts) => parts.iter().for_each(|part| part.walk(visit)),
-            Node::Empty
-            | Node::Number(..)
-            | Node::Text(_)
-            | Node::Column(_)
-            | Node::Span(_)
-            | Node::Fact(_)
-            | Node::Look(..) => {}
+            ExprNode::Join(parts) | ExprNode::Sum(parts) => {
+                parts.iter().for_each(|part| part.walk(visit))
+            }
+            ExprNode::Empty
+            | ExprNode::Number(..)
+            | ExprNode::Text(_)
+            | ExprNode::Column(_)
+            | ExprNode::Span(_)
+            | ExprNode::Fact(_)
+            | ExprNode::Look(..) => {}
         }
     }
 }
@@ -177,8 +179,8 @@ impl Expression {
     /// A doubt if one of its patterns may not mean what it seems to.
     pub(crate) fn pattern_doubt(&self, table: &Table) -> Option<Doubt> {
         let of_titles = self.facts.iter().filter_map(|fact| match fact {
-            Fact::Title(pattern) => Some(pattern),
-            Fact::File | Fact::Sheet => None,
+            FileFact::Title(pattern) => Some(pattern),
+            FileFact::File | FileFact::Sheet => None,
         });
         self.patterns
             .iter()
@@ -187,41 +189,43 @@ impl Expression {
     }
 
     /// One of its nodes as it is typed.
-    pub(crate) fn spell(&self, node: &Node) -> String {
+    pub(crate) fn spell(&self, node: &ExprNode) -> String {
         let column = |index: usize| self.columns[index].spell(Dimension::Col);
         match node {
-            Node::Empty => EMPTY.into(),
-            Node::Number(typed, _) => typed.clone(),
-            Node::Text(text) => quoted(text),
-            Node::Column(index) => column(*index),
-            Node::Fact(index) => self.facts[*index].to_string(),
-            Node::Look(aspect, index) => format!("{}({})", aspect.name(), column(*index)),
-            Node::Brackets(inner) => format!("({})", self.spell(inner)),
-            Node::Signed(operator, inner) => format!("{}{}", operator.sign(), self.spell(inner)),
-            Node::Arithmetic(first, rest) => {
+            ExprNode::Empty => EMPTY.into(),
+            ExprNode::Number(typed, _) => typed.clone(),
+            ExprNode::Text(text) => quoted(text),
+            ExprNode::Column(index) => column(*index),
+            ExprNode::Fact(index) => self.facts[*index].to_string(),
+            ExprNode::Look(aspect, index) => format!("{}({})", aspect.name(), column(*index)),
+            ExprNode::Brackets(inner) => format!("({})", self.spell(inner)),
+            ExprNode::Signed(operator, inner) => {
+                format!("{}{}", operator.sign(), self.spell(inner))
+            }
+            ExprNode::Arithmetic(first, rest) => {
                 let mut spelled = self.spell(first);
                 for (operator, node) in rest {
                     spelled += &format!(" {} {}", operator.sign(), self.spell(node));
                 }
                 spelled
             }
-            Node::Join(parts) => {
+            ExprNode::Join(parts) => {
                 let parts: Vec<String> = parts.iter().map(|part| self.spell(part)).collect();
                 parts.join(" & ")
             }
-            Node::Sum(terms) => {
+            ExprNode::Sum(terms) => {
                 let terms: Vec<String> = terms.iter().map(|term| self.spell(term)).collect();
                 format!("SUM({})", terms.join(", "))
             }
-            Node::Span(index) => self.spans[*index].to_string(),
-            Node::Round(number, None) => format!("ROUND({})", self.spell(number)),
-            Node::Round(number, Some(places)) => {
+            ExprNode::Span(index) => self.spans[*index].to_string(),
+            ExprNode::Round(number, None) => format!("ROUND({})", self.spell(number)),
+            ExprNode::Round(number, Some(places)) => {
                 format!("ROUND({}, {})", self.spell(number), self.spell(places))
             }
-            Node::Case(Case::Upper, text) => format!("UPPER({})", self.spell(text)),
-            Node::Case(Case::Lower, text) => format!("LOWER({})", self.spell(text)),
-            Node::Case(Case::Proper, text) => format!("PROPER({})", self.spell(text)),
-            Node::Match(text, index) => {
+            ExprNode::Case(Case::Upper, text) => format!("UPPER({})", self.spell(text)),
+            ExprNode::Case(Case::Lower, text) => format!("LOWER({})", self.spell(text)),
+            ExprNode::Case(Case::Proper, text) => format!("PROPER({})", self.spell(text)),
+            ExprNode::Match(text, index) => {
                 let pattern = quote_pattern(self.patterns[*index].as_str());
                 format!("MATCH({}, {pattern})", self.spell(text))
             }
@@ -235,12 +239,12 @@ impl fmt::Display for Expression {
     }
 }
 
-impl fmt::Display for Fact {
+impl fmt::Display for FileFact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Fact::File => f.write_str("FILE()"),
-            Fact::Sheet => f.write_str("SHEET()"),
-            Fact::Title(pattern) => write!(f, "TITLE({})", quote_pattern(pattern.as_str())),
+            FileFact::File => f.write_str("FILE()"),
+            FileFact::Sheet => f.write_str("SHEET()"),
+            FileFact::Title(pattern) => write!(f, "TITLE({})", quote_pattern(pattern.as_str())),
         }
     }
 }

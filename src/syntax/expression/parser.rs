@@ -4,8 +4,8 @@
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::tokens::{Token, Tokens};
-use super::{Aspect, Case, Expression, Fact, Node, Operator};
+use super::tokens::{ExprToken, Tokens};
+use super::{Aspect, Case, ExprNode, Expression, FileFact, Operator};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::{nearest, thousands};
 use crate::base::text::{EMPTY, cut, quoted};
@@ -77,7 +77,7 @@ impl Arguments<'_> {
             facts: Vec::new(),
         };
         let root = parser.joined()?;
-        if parser.tokens.next != Token::End {
+        if parser.tokens.next != ExprToken::End {
             return Err(parser.no_operator(""));
         }
         self.skip(parser.tokens.start);
@@ -98,41 +98,41 @@ struct Parser<'a> {
     numbers_of_columns: HashMap<String, usize>,
     spans: Vec<Lines>,
     patterns: Vec<Regex>,
-    facts: Vec<Fact>,
+    facts: Vec<FileFact>,
 }
 
 impl Parser<'_> {
-    fn joined(&mut self) -> Result<Node> {
+    fn joined(&mut self) -> Result<ExprNode> {
         let mut parts = vec![self.sum()?];
         while self.tokens.take_sign('&')? {
             parts.push(self.sum()?);
         }
         Ok(match parts.len() {
             1 => parts.remove(0),
-            _ => Node::Join(parts),
+            _ => ExprNode::Join(parts),
         })
     }
 
-    fn sum(&mut self) -> Result<Node> {
+    fn sum(&mut self) -> Result<ExprNode> {
         self.chain([Operator::Plus, Operator::Minus], Parser::product)
     }
 
-    fn product(&mut self) -> Result<Node> {
+    fn product(&mut self) -> Result<ExprNode> {
         self.chain([Operator::Times, Operator::Over], Parser::signed)
     }
 
     fn chain(
         &mut self,
         operators: [Operator; 2],
-        operand: fn(&mut Self) -> Result<Node>,
-    ) -> Result<Node> {
+        operand: fn(&mut Self) -> Result<ExprNode>,
+    ) -> Result<ExprNode> {
         let (first, mut rest) = (operand(self)?, Vec::new());
         while let Some(operator) = self.take_one_of(operators)? {
             rest.push((operator, operand(self)?));
         }
         Ok(match rest.is_empty() {
             true => first,
-            false => Node::Arithmetic(first.into(), rest),
+            false => ExprNode::Arithmetic(first.into(), rest),
         })
     }
 
@@ -145,15 +145,15 @@ impl Parser<'_> {
         Ok(None)
     }
 
-    fn signed(&mut self) -> Result<Node> {
+    fn signed(&mut self) -> Result<ExprNode> {
         match self.take_one_of([Operator::Plus, Operator::Minus])? {
-            Some(sign) => Ok(Node::Signed(sign, self.nested(Parser::signed)?)),
+            Some(sign) => Ok(ExprNode::Signed(sign, self.nested(Parser::signed)?)),
             None => self.value(),
         }
     }
 
     /// Reads something that lies inside something else. Every recursion passes through here.
-    fn nested(&mut self, read: fn(&mut Self) -> Result<Node>) -> Result<Box<Node>> {
+    fn nested(&mut self, read: fn(&mut Self) -> Result<ExprNode>) -> Result<Box<ExprNode>> {
         if self.depth == MAX_DEPTH {
             let what = format!("it is nested deeper than the limit of {MAX_DEPTH} levels");
             let hint = "work out a part of it in a column of its own first";
@@ -165,33 +165,35 @@ impl Parser<'_> {
         Ok(node.into())
     }
 
-    fn value(&mut self) -> Result<Node> {
+    fn value(&mut self) -> Result<ExprNode> {
         let start = self.tokens.start;
         Ok(match self.tokens.take()? {
-            Token::Number(typed) => {
+            ExprToken::Number(typed) => {
                 let number = Decimal::parse(&format!("0{typed}")).map_err(|_| {
                     let limit = thousands(MAX_DIGITS as u64);
                     let what = format!("this number is longer than the limit of {limit} digits");
                     self.tokens.fault_at(start, what)
                 })?;
-                Node::Number(typed.into(), number)
+                ExprNode::Number(typed.into(), number)
             }
-            Token::Text(text) => Node::Text(text),
-            Token::Name(name) => Node::Column(self.column(name, start)?),
-            Token::Sign('(') => {
+            ExprToken::Text(text) => ExprNode::Text(text),
+            ExprToken::Name(name) => ExprNode::Column(self.column(name, start)?),
+            ExprToken::Sign('(') => {
                 let inner = self.nested(Parser::joined)?;
                 self.close(start)?;
-                Node::Brackets(inner)
+                ExprNode::Brackets(inner)
             }
-            Token::Word(word) if self.tokens.next == Token::Sign('(') => self.call(word, start)?,
-            Token::Word(word) if word.eq_ignore_ascii_case(EMPTY) => Node::Empty,
-            Token::Word(word) => return Err(self.bare_word(word, start)),
-            token @ (Token::Sign(_) | Token::End) => {
+            ExprToken::Word(word) if self.tokens.next == ExprToken::Sign('(') => {
+                self.call(word, start)?
+            }
+            ExprToken::Word(word) if word.eq_ignore_ascii_case(EMPTY) => ExprNode::Empty,
+            ExprToken::Word(word) => return Err(self.bare_word(word, start)),
+            token @ (ExprToken::Sign(_) | ExprToken::End) => {
                 let hint = match token {
-                    Token::Sign('\'' | '“' | '‘') => {
+                    ExprToken::Sign('\'' | '“' | '‘') => {
                         r#"a text goes in straight double quotes, as in "two words""#
                     }
-                    Token::Sign('=') => "one = after the column is enough",
+                    ExprToken::Sign('=') => "one = after the column is enough",
                     _ => r#"a value is a number, a "text", a [column] or a function"#,
                 };
                 let error = self.tokens.fault_at(start, "a value is missing");
@@ -219,7 +221,7 @@ impl Parser<'_> {
     fn close(&mut self, start: usize) -> Result<()> {
         match self.tokens.take_sign(')')? {
             true => Ok(()),
-            false if self.tokens.next == Token::End => {
+            false if self.tokens.next == ExprToken::End => {
                 Err(self.tokens.fault_at(start, "this bracket is never closed"))
             }
             false => Err(self.no_operator(" or )")),
@@ -227,7 +229,7 @@ impl Parser<'_> {
     }
 
     /// A function, whose name has been taken.
-    fn call(&mut self, typed: &str, start: usize) -> Result<Node> {
+    fn call(&mut self, typed: &str, start: usize) -> Result<ExprNode> {
         let mut functions = FUNCTIONS.iter();
         let Some(&(name, example)) = functions.find(|(name, _)| name.eq_ignore_ascii_case(typed))
         else {
@@ -236,13 +238,13 @@ impl Parser<'_> {
         self.tokens.take()?;
         let misused = |parser: &Parser| {
             let error = parser.tokens.fault(match parser.tokens.next {
-                Token::Sign(';') => "arguments are parted by commas".into(),
+                ExprToken::Sign(';') => "arguments are parted by commas".into(),
                 _ => format!("{name} takes other arguments"),
             });
             error.with_hint(format!("write it as in {example}"))
         };
         let node = self.arguments_of(name)?.ok_or_else(|| misused(self))?;
-        if matches!(self.tokens.next, Token::Sign(',' | ';')) {
+        if matches!(self.tokens.next, ExprToken::Sign(',' | ';')) {
             return Err(misused(self));
         }
         self.close(start)?;
@@ -250,17 +252,17 @@ impl Parser<'_> {
     }
 
     /// `None` if the next token is not what the function takes there.
-    fn arguments_of(&mut self, function: &str) -> Result<Option<Node>> {
+    fn arguments_of(&mut self, function: &str) -> Result<Option<ExprNode>> {
         let case =
-            |parser: &mut Parser, case| Ok(parser.argument()?.map(|it| Node::Case(case, it)));
+            |parser: &mut Parser, case| Ok(parser.argument()?.map(|it| ExprNode::Case(case, it)));
         match function {
             "ROUND" => {
                 let Some(number) = self.argument()? else {
                     return Ok(None);
                 };
                 Ok(match self.tokens.take_sign(',')? {
-                    true => self.argument()?.map(|it| Node::Round(number, Some(it))),
-                    false => Some(Node::Round(number, None)),
+                    true => self.argument()?.map(|it| ExprNode::Round(number, Some(it))),
+                    false => Some(ExprNode::Round(number, None)),
                 })
             }
             "SUM" => {
@@ -271,7 +273,7 @@ impl Parser<'_> {
                         None => return Ok(None),
                     }
                 }
-                Ok(Some(Node::Sum(terms)))
+                Ok(Some(ExprNode::Sum(terms)))
             }
             "MATCH" => {
                 let text = self.argument()?;
@@ -280,18 +282,20 @@ impl Parser<'_> {
                 }
                 Ok(text.zip(self.pattern()?).map(|(text, pattern)| {
                     self.patterns.push(pattern);
-                    Node::Match(text, self.patterns.len() - 1)
+                    ExprNode::Match(text, self.patterns.len() - 1)
                 }))
             }
             "UPPER" => case(self, Case::Upper),
             "LOWER" => case(self, Case::Lower),
             "PROPER" => case(self, Case::Proper),
-            "TITLE" => Ok(self.pattern()?.map(|it| self.fact(Fact::Title(it)))),
-            "FILE" | "SHEET" if !matches!(self.tokens.next, Token::Sign(')') | Token::End) => {
+            "TITLE" => Ok(self.pattern()?.map(|it| self.fact(FileFact::Title(it)))),
+            "FILE" | "SHEET"
+                if !matches!(self.tokens.next, ExprToken::Sign(')') | ExprToken::End) =>
+            {
                 Ok(None)
             }
-            "FILE" => Ok(Some(self.fact(Fact::File))),
-            "SHEET" => Ok(Some(self.fact(Fact::Sheet))),
+            "FILE" => Ok(Some(self.fact(FileFact::File))),
+            "SHEET" => Ok(Some(self.fact(FileFact::Sheet))),
             "FORMAT" => self.look(Aspect::Format),
             "FILL" => self.look(Aspect::Fill),
             "INDENT" => self.look(Aspect::Indent),
@@ -299,40 +303,40 @@ impl Parser<'_> {
         }
     }
 
-    fn argument(&mut self) -> Result<Option<Box<Node>>> {
+    fn argument(&mut self) -> Result<Option<Box<ExprNode>>> {
         match self.tokens.next {
-            Token::Sign(')' | ',') => Ok(None),
+            ExprToken::Sign(')' | ',') => Ok(None),
             _ => self.nested(Parser::joined).map(Some),
         }
     }
 
     /// An argument of `SUM`: a value, or columns such as `[Jan]:[Dec]`, `[Jan]:` or `[LIKE Jan]`.
-    fn term(&mut self) -> Result<Option<Node>> {
+    fn term(&mut self) -> Result<Option<ExprNode>> {
         let named = |name: &str| Line::Named(name.into());
         let first = match (&self.tokens.next, self.tokens.sign_after_next()) {
-            (Token::Name(name), Some(':')) if !name.is_empty() => named(name),
-            (Token::Name(name), Some(',' | ')')) if name.starts_with("LIKE ") => named(name),
+            (ExprToken::Name(name), Some(':')) if !name.is_empty() => named(name),
+            (ExprToken::Name(name), Some(',' | ')')) if name.starts_with("LIKE ") => named(name),
             _ => return Ok(self.argument()?.map(|it| *it)),
         };
         self.tokens.take()?;
         let span = match (self.tokens.take_sign(':')?, &self.tokens.next) {
             (false, _) => Lines::of_each(Dimension::Col, vec![first]),
-            (true, Token::Name(last)) if !last.is_empty() => {
+            (true, ExprToken::Name(last)) if !last.is_empty() => {
                 let span = Lines::between(first, named(last));
                 self.tokens.take()?;
                 Some(span)
             }
-            (true, Token::Sign(',' | ')')) => Some(Lines::onwards(first)),
+            (true, ExprToken::Sign(',' | ')')) => Some(Lines::onwards(first)),
             (true, _) => None,
         };
         Ok(span.map(|span| {
             self.spans.push(span);
-            Node::Span(self.spans.len() - 1)
+            ExprNode::Span(self.spans.len() - 1)
         }))
     }
 
     fn pattern(&mut self) -> Result<Option<Regex>> {
-        let Token::Text(pattern) = &self.tokens.next else {
+        let ExprToken::Text(pattern) = &self.tokens.next else {
             return Ok(None);
         };
         let pattern = compile(pattern)?;
@@ -340,33 +344,33 @@ impl Parser<'_> {
         Ok(Some(pattern))
     }
 
-    fn fact(&mut self, fact: Fact) -> Node {
+    fn fact(&mut self, fact: FileFact) -> ExprNode {
         self.facts.push(fact);
-        Node::Fact(self.facts.len() - 1)
+        ExprNode::Fact(self.facts.len() - 1)
     }
 
-    fn look(&mut self, aspect: Aspect) -> Result<Option<Node>> {
-        let Token::Name(name) = self.tokens.next.clone() else {
+    fn look(&mut self, aspect: Aspect) -> Result<Option<ExprNode>> {
+        let ExprToken::Name(name) = self.tokens.next.clone() else {
             return Ok(None);
         };
         let column = self.column(name, self.tokens.start)?;
         self.tokens.take()?;
-        Ok(Some(Node::Look(aspect, column)))
+        Ok(Some(ExprNode::Look(aspect, column)))
     }
 
     /// The error for whatever follows a value in place of an operator.
     fn no_operator(&self, or_else: &str) -> Error {
         let hint = match self.tokens.next {
-            Token::Sign(')') => return self.tokens.fault("this bracket closes nothing"),
-            Token::Sign(':') => "a span of columns goes in SUM, as in SUM([Jan]:[Dec])",
-            Token::Sign('%') => "for a percentage, write a fraction, such as 0.1 for 10%",
-            Token::Sign(',' | ';') => {
+            ExprToken::Sign(')') => return self.tokens.fault("this bracket closes nothing"),
+            ExprToken::Sign(':') => "a span of columns goes in SUM, as in SUM([Jan]:[Dec])",
+            ExprToken::Sign('%') => "for a percentage, write a fraction, such as 0.1 for 10%",
+            ExprToken::Sign(',' | ';') => {
                 "write a number with a decimal point and without separators, as in 1200.5"
             }
-            Token::Sign('<' | '>' | '=' | '!') => {
+            ExprToken::Sign('<' | '>' | '=' | '!') => {
                 "a comparison goes after WHERE, as in COMPUTE [Big] = \"yes\" WHERE [Qty] > 9"
             }
-            Token::Sign(_) => "`help expressions` lists what an expression may have",
+            ExprToken::Sign(_) => "`help expressions` lists what an expression may have",
             _ => "to join two values as text, put & between them",
         };
         let error = self.tokens.fault(format!("expected + - * / &{or_else}"));

@@ -5,7 +5,7 @@ use crate::base::text::cut;
 use crate::syntax::words::{bracketed_length, closing_quote, unbracket, unescape};
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Token<'a> {
+pub(super) enum ExprToken<'a> {
     Number(&'a str),
     /// What stood between quotes.
     Text(String),
@@ -21,7 +21,7 @@ pub(super) enum Token<'a> {
 /// An expression that is being read, with its next token at hand.
 pub(super) struct Tokens<'a> {
     text: &'a str,
-    pub(super) next: Token<'a>,
+    pub(super) next: ExprToken<'a>,
     /// Where that token starts, and where it ends.
     pub(super) start: usize,
     end: usize,
@@ -31,7 +31,7 @@ impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str) -> Result<Tokens<'a>> {
         let mut tokens = Tokens {
             text,
-            next: Token::End,
+            next: ExprToken::End,
             start: 0,
             end: 0,
         };
@@ -40,11 +40,11 @@ impl<'a> Tokens<'a> {
     }
 
     /// Gives the next token, and reads the one after it.
-    pub(super) fn take(&mut self) -> Result<Token<'a>> {
+    pub(super) fn take(&mut self) -> Result<ExprToken<'a>> {
         let rest = self.text[self.end..].trim_start();
         self.start = self.text.len() - rest.len();
         let (token, length) = match rest.chars().next() {
-            None => (Token::End, 0),
+            None => (ExprToken::End, 0),
             Some('"') => quoted_text(rest).ok_or_else(|| {
                 self.fault("this quote is never closed")
                     .with_hint(r#"end the text with "; inside it, write \" for a quote"#)
@@ -54,19 +54,19 @@ impl<'a> Tokens<'a> {
                     self.fault("this square bracket is never closed")
                         .with_hint("a column's name goes in brackets, as in [Unit price]")
                 })?;
-                (Token::Name(unbracket(&rest[..length]).into()), length)
+                (ExprToken::Name(unbracket(&rest[..length]).into()), length)
             }
             Some(_) if let length @ 1.. = number_length(rest) => {
-                (Token::Number(&rest[..length]), length)
+                (ExprToken::Number(&rest[..length]), length)
             }
             Some(first) if first.is_alphabetic() => {
                 let after = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
                 match &rest[..rest.len() - after.len()] {
-                    word if word.eq_ignore_ascii_case("WHERE") => (Token::End, 0),
-                    word => (Token::Word(word), word.len()),
+                    word if word.eq_ignore_ascii_case("WHERE") => (ExprToken::End, 0),
+                    word => (ExprToken::Word(word), word.len()),
                 }
             }
-            Some(sign) => (Token::Sign(sign), sign.len_utf8()),
+            Some(sign) => (ExprToken::Sign(sign), sign.len_utf8()),
         };
         self.end = self.start + length;
         Ok(std::mem::replace(&mut self.next, token))
@@ -79,7 +79,7 @@ impl<'a> Tokens<'a> {
 
     /// Takes the next token if it is this sign.
     pub(super) fn take_sign(&mut self, sign: char) -> Result<bool> {
-        let is_there = self.next == Token::Sign(sign);
+        let is_there = self.next == ExprToken::Sign(sign);
         if is_there {
             self.take()?;
         }
@@ -108,14 +108,14 @@ impl<'a> Tokens<'a> {
 
 /// The quoted text that `text` starts with, and its length. As in a spreadsheet, two quotes in a
 /// row stand for one.
-fn quoted_text(text: &str) -> Option<(Token<'_>, usize)> {
+fn quoted_text(text: &str) -> Option<(ExprToken<'_>, usize)> {
     let (mut pieces, mut length) = (Vec::new(), 0);
     while text[length..].starts_with('"') {
         let end = length + closing_quote(&text[length..])?;
         pieces.push(unescape(&text[length + 1..end - 1]));
         length = end;
     }
-    Some((Token::Text(pieces.join("\"")), length))
+    Some((ExprToken::Text(pieces.join("\"")), length))
 }
 
 /// The length of the `12`, `.5` or `1.5e-3` that `text` starts with, or else 0.

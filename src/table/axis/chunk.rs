@@ -9,16 +9,16 @@ use crate::table::address::Span;
 const MOST_RUNS: usize = 128;
 
 /// It does not know where it stands: `start` is always how many positions come before it.
-pub(super) struct Chunk(Vec<Run>);
+pub(super) struct Chunk(Vec<IdRun>);
 
 #[derive(Clone, Copy)]
-struct Run {
+struct IdRun {
     /// How many of the chunk's lines come before this run.
     offset: u32,
     ids: Span,
 }
 
-impl Run {
+impl IdRun {
     fn stretch(self, start: u32) -> Stretch {
         Stretch {
             positions: self.ids.moved_to(start + self.offset + 1),
@@ -42,7 +42,7 @@ impl Chunk {
         let mut runs = Vec::with_capacity(spans.len());
         let mut offset = 0;
         for &ids in spans {
-            runs.push(Run { offset, ids });
+            runs.push(IdRun { offset, ids });
             offset += ids.len();
         }
         Chunk(runs)

@@ -11,18 +11,18 @@ use crate::table::address::Span;
 use crate::table::trie::Trie;
 
 #[derive(Clone, Default)]
-pub(super) struct Index {
+pub(super) struct ChunkIndex {
     labels: Trie<u32>,
     /// The chunk that each label stands for. Several may stand for one.
     chunks: Vec<usize>,
 }
 
-impl Index {
+impl ChunkIndex {
     /// After an edit that makes more chunks than this, the index is built anew when it is needed.
     pub(super) const MOST_CHUNKS_UPDATED: usize = 4;
 
-    pub(super) fn of(chunks: &[Rc<Chunk>]) -> Index {
-        let mut index = Index::default();
+    pub(super) fn of(chunks: &[Rc<Chunk>]) -> ChunkIndex {
+        let mut index = ChunkIndex::default();
         for (number, chunk) in chunks.iter().enumerate() {
             index.add_chunk(number, chunk);
         }

@@ -28,7 +28,7 @@ use smallvec::SmallVec;
 use super::address::Span;
 use chunk::Chunk;
 pub(super) use comparison::AxisComparison;
-use index::Index;
+use index::ChunkIndex;
 
 /// The lines of a new table have the ids below this one, and inserted lines have the others.
 pub(super) const FIRST_NEW_ID: u32 = 1 << 31;
@@ -68,22 +68,22 @@ impl Stretch {
 pub(super) struct Axis {
     /// The first stretch. Until a line is moved it is the only one, and nothing else is read.
     head: Stretch,
-    order: Rc<Order>,
+    order: Rc<ChunkList>,
 }
 
 #[derive(Clone)]
-struct Order {
+struct ChunkList {
     chunks: Vec<Rc<Chunk>>,
     /// The last position of each chunk.
     ends: Vec<u32>,
     /// Built when a line is first sought by its id, and kept up from then on.
-    index: OnceCell<Index>,
+    index: OnceCell<ChunkIndex>,
 }
 
 impl Default for Axis {
     fn default() -> Self {
         let all = Span::between(1, FIRST_NEW_ID - 1);
-        let order = Order {
+        let order = ChunkList {
             chunks: Chunk::split(&[all]),
             ends: vec![all.last],
             index: OnceCell::new(),
@@ -178,7 +178,7 @@ impl Axis {
         } else {
             self.order
                 .index
-                .get_or_init(|| Index::of(&self.order.chunks))
+                .get_or_init(|| ChunkIndex::of(&self.order.chunks))
                 .visit_chunks(ids, search);
         }
         found.sort_unstable_by_key(|stretch| stretch.ids.first);
@@ -252,7 +252,7 @@ impl Axis {
 
         let order = Rc::make_mut(&mut self.order);
         if let Some(mut index) = order.index.take()
-            && new.len() <= Index::MOST_CHUNKS_UPDATED
+            && new.len() <= ChunkIndex::MOST_CHUNKS_UPDATED
         {
             index.replace(old.clone(), &new, added);
             order.index = index.into();

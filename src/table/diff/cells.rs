@@ -13,12 +13,10 @@ use crate::base::progress::Interrupted;
 use crate::table::Table;
 use crate::table::address::{Cell, Rect, Span};
 use crate::table::axis::{Axis, AxisComparison, Stretch};
-use crate::table::grid::{Column, GroupId, Slot};
-use crate::table::layout::Block;
+use crate::table::grid::{GroupId, Slot, SlotColumn};
+use crate::table::layout::IdRect;
 use crate::table::meter::Meter;
 use crate::table::texts::Value;
-
-type Done = Result<(), Interrupted>;
 
 pub(super) struct CellComparison<'a> {
     old: &'a Table,
@@ -68,7 +66,7 @@ impl<'a> CellComparison<'a> {
         lines: &[AxisComparison; 2],
         groups: &GroupComparison,
         meter: &mut Meter,
-    ) -> Done {
+    ) -> Result<(), Interrupted> {
         self.changed_slots(meter)?;
         self.unchanged_slots(&groups.rewritten, meter)?;
         let [rows, cols] = lines;
@@ -104,7 +102,7 @@ impl<'a> CellComparison<'a> {
         Ok(())
     }
 
-    fn changed_slots(&mut self, meter: &mut Meter) -> Done {
+    fn changed_slots(&mut self, meter: &mut Meter) -> Result<(), Interrupted> {
         let (old, new) = (self.old, self.new);
         for (id, was, is) in old.grid.differing_columns(&new.grid) {
             let Some(col) = self.common_column(id) else {
@@ -121,7 +119,11 @@ impl<'a> CellComparison<'a> {
     }
 
     /// The cells whose slots are the same in both tables, but mean something else.
-    fn unchanged_slots(&mut self, rewritten: &[GroupId], meter: &mut Meter) -> Done {
+    fn unchanged_slots(
+        &mut self,
+        rewritten: &[GroupId],
+        meter: &mut Meter,
+    ) -> Result<(), Interrupted> {
         let (old, new) = (self.old, self.new);
         let mut suspects = rewritten.to_vec();
         if !old.aliases.agrees_with(&new.aliases) {
@@ -131,7 +133,7 @@ impl<'a> CellComparison<'a> {
                 for (rows, &slot) in column.runs(Span::EVERYTHING) {
                     if slot.group().is_none() && old.value_in(slot) != new.value_in(slot) {
                         self.note_where_unchanged(
-                            Block(Rect {
+                            IdRect(Rect {
                                 rows,
                                 cols: Span::one(col),
                             }),
@@ -154,7 +156,7 @@ impl<'a> CellComparison<'a> {
     }
 
     /// Notes the cells of `block`, which have `slot` in the new table, that had it in the old one too.
-    fn note_where_unchanged(&mut self, Block(ids): Block, slot: Slot) {
+    fn note_where_unchanged(&mut self, IdRect(ids): IdRect, slot: Slot) {
         let (old, new) = (self.old, self.new);
         for (id, column) in old.grid.columns(ids.cols) {
             let Some(col) = self.common_column(id) else {
@@ -239,27 +241,28 @@ fn visit_lines(
     cols: &[Stretch],
     meter: &mut Meter,
     mut visit: impl FnMut(Col, Stretch, Slot),
-) -> Done {
+) -> Result<(), Interrupted> {
     if rows.is_empty() && cols.is_empty() {
         return Ok(());
     }
-    let mut visit_column = |col: Col, column: &Column, rows: &mut dyn Iterator<Item = Stretch>| {
-        for stretch in rows {
-            for (ids, &slot) in column
-                .runs(stretch.ids)
-                .filter(|&(_, &slot)| slot != Slot::Empty)
-            {
-                visit(
-                    col,
-                    Stretch {
-                        positions: stretch.positions_of(ids),
-                        ids,
-                    },
-                    slot,
-                );
+    let mut visit_column =
+        |col: Col, column: &SlotColumn, rows: &mut dyn Iterator<Item = Stretch>| {
+            for stretch in rows {
+                for (ids, &slot) in column
+                    .runs(stretch.ids)
+                    .filter(|&(_, &slot)| slot != Slot::Empty)
+                {
+                    visit(
+                        col,
+                        Stretch {
+                            positions: stretch.positions_of(ids),
+                            ids,
+                        },
+                        slot,
+                    );
+                }
             }
-        }
-    };
+        };
     for (position, column) in table.columns(Span::between(1, table.size.cols)) {
         meter.add(1u32)?;
         let col = Col {

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Diff, hash};
 use crate::table::Table;
 use crate::table::grid::GroupId;
-use crate::table::groups::Group;
+use crate::table::groups::MergeGroup;
 use crate::table::layout::Key;
 use crate::table::shape::Shape;
 
@@ -85,7 +85,7 @@ impl GroupComparison {
 }
 
 /// The ids of the members of `group` that `other` has too.
-fn core(group: &Group, other: &Table) -> Option<Shape> {
+fn core(group: &MergeGroup, other: &Table) -> Option<Shape> {
     let mut rects = Vec::new();
     for &block in group.blocks() {
         other.layout.locate(block, |_, ids| rects.push(ids.0));

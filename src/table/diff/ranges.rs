@@ -26,7 +26,7 @@ pub(crate) struct ChangedRange {
 }
 
 /// The deleted cells come after the others.
-type Order = (bool, Cell);
+type ListingOrder = (bool, Cell);
 
 /// The ranges in which two tables differ, a batch at a time. It ends early if the user interrupts.
 pub(crate) struct ChangedRanges<'a> {
@@ -35,11 +35,11 @@ pub(crate) struct ChangedRanges<'a> {
     progress: &'a Progress,
     batch: usize,
     /// Where the next batch starts; `None` after the last.
-    start: Option<Order>,
+    start: Option<ListingOrder>,
 }
 
 impl ChangedRange {
-    fn order(&self) -> Order {
+    fn order(&self) -> ListingOrder {
         (self.deleted, self.cells.top_left())
     }
 
@@ -72,7 +72,7 @@ impl<'a> ChangedRanges<'a> {
         }
     }
 
-    fn batch_from(&mut self, start: Order) -> Result<Vec<ChangedRange>, EditError> {
+    fn batch_from(&mut self, start: ListingOrder) -> Result<Vec<ChangedRange>, EditError> {
         let (mut ranges, mut end) = (Vec::new(), None);
         let mut keep = |range: ChangedRange| {
             if range.order() >= start && end.is_none_or(|end| range.order() < end) {

@@ -103,7 +103,10 @@ fn kept_table(roles: &Roles, last: &Table) -> Option<usize> {
 fn header(roles: &Roles, steps: &[Step], last: &Table) -> Option<Span> {
     let (sheet, read) = (&roles.table, roles.header);
     let told = |step: &Step| {
-        let joined = step.edit.as_operation().map(|it: &edits::Header| it.rows);
+        let joined = step
+            .edit
+            .as_operation()
+            .map(|it: &edits::JoinHeader| it.rows);
         let unpivoted = step.edit.as_operation().map(Unpivot::header_rows);
         let mut takes_row_1 = step.is::<Transpose>();
         step.edit.with_places(|it| takes_row_1 |= it.has_name());

@@ -10,7 +10,7 @@ use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{columns, spans, text};
 use crate::cleaning::tidy::purpose::Purpose;
 use crate::cleaning::tidy::trial::Trial;
-use crate::edits::{Edit, Number, Rename, Sub, Trim, Unpivot};
+use crate::edits::{Edit, Rename, Sub, ToNumber, Trim, Unpivot};
 use crate::reading::Block;
 use crate::syntax::{Line, Lines, Range, differing_signs};
 use crate::table::{Cell, Dimension, Rect, Span, Style, Table, column_letters};
@@ -114,7 +114,7 @@ fn make_numbers(trial: &mut Trial, block: &Block, col: u32, mark: String) -> Res
         return Ok(());
     };
     let (point, summary) = (block.point, "made plain numbers of the figures");
-    let number = Number::of(range.clone(), trial.decimal(point));
+    let number = ToNumber::of(range.clone(), trial.decimal(point));
     let area = Span::new(2, trial.table.used().rows).map(|rows| Rect {
         rows,
         cols: Span::one(col),

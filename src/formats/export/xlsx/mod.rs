@@ -16,13 +16,13 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 pub(super) use own::is_own_export;
-pub(crate) use typed::{Typed, Typing};
+pub(crate) use typed::{ParsedStyle, TypedValue};
 
 use super::cover::on_split_groups;
-use super::job::Job;
+use super::job::ExportJob;
 use crate::table::Size;
-use styles::CellStyles;
-use texts::SharedTexts;
+use styles::ExportStyles;
+use texts::TextList;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
@@ -34,13 +34,17 @@ const SHEET: (&str, &str) = ("worksheet", "worksheets/sheet1.xml");
 const STYLES: (&str, &str) = ("styles", "styles.xml");
 const TEXTS: (&str, &str) = ("sharedStrings", "sharedStrings.xml");
 
-pub(super) fn write(job: &Job, out: &mut impl Write, warnings: &mut Vec<String>) -> io::Result<()> {
+pub(super) fn write(
+    job: &ExportJob,
+    out: &mut impl Write,
+    warnings: &mut Vec<String>,
+) -> io::Result<()> {
     warnings.extend(on_split_groups(job.groups, Size::MAX));
     let mut zip = ZipWriter::new_stream(out);
     for (name, xml) in fixed_parts() {
         write_part(&mut zip, name, |out| out.write_all(xml.as_bytes()))?;
     }
-    let (mut styles, mut texts) = (CellStyles::default(), SharedTexts::default());
+    let (mut styles, mut texts) = (ExportStyles::default(), TextList::default());
     write_part(&mut zip, &format!("xl/{}", SHEET.1), |out| {
         sheet::write(job, &mut styles, &mut texts, out)
     })?;
@@ -55,18 +59,18 @@ pub(super) fn write(job: &Job, out: &mut impl Write, warnings: &mut Vec<String>)
 }
 
 /// Where the XML of a part goes.
-type Part<'a> = BufWriter<&'a mut dyn Write>;
+type PartSink<'a> = BufWriter<&'a mut dyn Write>;
 
 fn write_part(
     zip: &mut ZipWriter<impl Write + io::Seek>,
     name: &str,
-    write: impl FnOnce(&mut Part) -> io::Result<()>,
+    write: impl FnOnce(&mut PartSink) -> io::Result<()>,
 ) -> io::Result<()> {
     zip.start_file(
         name,
         SimpleFileOptions::default().compression_level(Some(2)),
     )?;
-    let mut out: Part = BufWriter::with_capacity(1 << 16, zip);
+    let mut out: PartSink = BufWriter::with_capacity(1 << 16, zip);
     out.write_all(DECLARATION.as_bytes())?;
     write(&mut out)?;
     out.into_inner()?;

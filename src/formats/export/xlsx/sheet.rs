@@ -2,22 +2,22 @@
 
 use std::io::{self, Write};
 
-use super::styles::{Appearance, CellStyles};
-use super::texts::SharedTexts;
-use super::typed::{Typed, Typing};
-use super::{MAIN, Part, widths};
-use crate::formats::export::cover::{Cover, Place};
-use crate::formats::export::job::Job;
+use super::styles::{ExportStyles, StyleKey};
+use super::texts::TextList;
+use super::typed::{ParsedStyle, TypedValue};
+use super::{MAIN, PartSink, widths};
+use crate::formats::export::cover::{Cover, PlaceInGroup};
+use crate::formats::export::job::ExportJob;
 use crate::formats::number_format::Blanking;
 use crate::table::{Cell, Dimension, Shape};
 
 pub(super) fn write(
-    job: &Job,
-    styles: &mut CellStyles,
-    texts: &mut SharedTexts,
-    out: &mut Part,
+    job: &ExportJob,
+    styles: &mut ExportStyles,
+    texts: &mut TextList,
+    out: &mut PartSink,
 ) -> io::Result<()> {
-    let typings: Vec<Typing> = job.styles.iter().map(Typing::of).collect();
+    let typings: Vec<ParsedStyle> = job.styles.iter().map(ParsedStyle::of).collect();
     let hidden = |dimension, line| match job.concealment.hides(dimension, line) {
         true => r#" hidden="1""#,
         false => "",
@@ -46,7 +46,10 @@ pub(super) fn write(
         for ((col, letters), entry) in (1..).zip(&letters).zip(entries) {
             let cell = Cell { row, col };
             let place = cover.place_of(cell);
-            let Some(id) = entry.value.filter(|_| !matches!(place, Place::Covered)) else {
+            let Some(id) = entry
+                .value
+                .filter(|_| !matches!(place, PlaceInGroup::Covered))
+            else {
                 continue;
             };
             if !std::mem::replace(&mut has_cells, true) {
@@ -55,21 +58,21 @@ pub(super) fn write(
             let (typed, code) = typings[usize::from(entry.style.0)].apply(entry.text);
             let veil = job.concealment.veil(cell);
             let needs_blanking = veil.is_blank && !Blanking::parse(code).hides(entry.text);
-            let mut appearance = Appearance {
+            let mut appearance = StyleKey {
                 code: if needs_blanking { ";;;" } else { code },
                 is_struck: veil.is_struck,
-                is_merged: matches!(place, Place::Corner { .. }),
+                is_merged: matches!(place, PlaceInGroup::Corner { .. }),
                 is_wrapped: false,
             };
             let (mut digits, serial);
             let (kind, value) = match &typed {
-                Typed::Number(number) => ("", &**number),
-                Typed::Boolean(truth) => ("\" t=\"b", if *truth { "1" } else { "0" }),
-                Typed::Serial(days) => {
+                TypedValue::Number(number) => ("", &**number),
+                TypedValue::Boolean(truth) => ("\" t=\"b", if *truth { "1" } else { "0" }),
+                TypedValue::Serial(days) => {
                     serial = days.to_string();
                     ("", serial.as_str())
                 }
-                Typed::Text => {
+                TypedValue::Text => {
                     let index;
                     (index, appearance.is_wrapped) =
                         texts.add(cell, id, entry.text).map_err(io::Error::other)?;
@@ -96,14 +99,14 @@ pub(super) fn write(
 
 /// Several times as fast as `write!`.
 #[inline]
-fn write_pieces(out: &mut Part, pieces: &[&str]) -> io::Result<()> {
+fn write_pieces(out: &mut PartSink, pieces: &[&str]) -> io::Result<()> {
     for piece in pieces {
         out.write_all(piece.as_bytes())?;
     }
     Ok(())
 }
 
-fn write_merges(job: &Job, out: &mut Part) -> io::Result<()> {
+fn write_merges(job: &ExportJob, out: &mut PartSink) -> io::Result<()> {
     let rects = job
         .groups
         .iter()

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 use quick_xml::escape::escape;
 
-use super::{MAIN, Part};
+use super::{MAIN, PartSink};
 use crate::formats::built_in::built_in_number;
 
 /// The formats below this number are built in.
@@ -14,7 +14,7 @@ const FIRST_OWN_FORMAT: usize = 164;
 
 /// All that a cell's style depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
-pub(super) struct Appearance<'a> {
+pub(super) struct StyleKey<'a> {
     pub(super) code: &'a str,
     pub(super) is_merged: bool,
     pub(super) is_wrapped: bool,
@@ -23,7 +23,7 @@ pub(super) struct Appearance<'a> {
 
 /// Style 0, the default, is not among them.
 #[derive(Default)]
-pub(super) struct CellStyles {
+pub(super) struct ExportStyles {
     /// Each code's place in `codes`, and the index of its style for each alignment and font, or 0.
     by_code: HashMap<String, (usize, [usize; 8])>,
     codes: Vec<String>,
@@ -31,12 +31,12 @@ pub(super) struct CellStyles {
     styles: Vec<(usize, [bool; 3])>,
 }
 
-impl CellStyles {
-    pub(super) fn index_of(&mut self, appearance: Appearance) -> usize {
-        if appearance == Appearance::default() {
+impl ExportStyles {
+    pub(super) fn index_of(&mut self, appearance: StyleKey) -> usize {
+        if appearance == StyleKey::default() {
             return 0;
         }
-        let Appearance {
+        let StyleKey {
             code,
             is_merged,
             is_wrapped,
@@ -60,7 +60,7 @@ impl CellStyles {
         *index
     }
 
-    pub(super) fn write(&self, out: &mut Part) -> io::Result<()> {
+    pub(super) fn write(&self, out: &mut PartSink) -> io::Result<()> {
         const PLAIN: &str = r#"fontId="0" fillId="0" borderId="0""#;
         write!(out, r#"<styleSheet xmlns="{MAIN}">"#)?;
         let numbers = self.write_codes(out)?;
@@ -100,7 +100,7 @@ impl CellStyles {
 
     /// Gives each code's number. A built-in format goes by its own, so that each reader's locale
     /// shapes it as before.
-    fn write_codes(&self, out: &mut Part) -> io::Result<Vec<usize>> {
+    fn write_codes(&self, out: &mut PartSink) -> io::Result<Vec<usize>> {
         let (mut numbers, mut own) = (Vec::new(), Vec::new());
         for code in &self.codes {
             numbers.push(built_in_number(code).map(usize::from).unwrap_or_else(|| {

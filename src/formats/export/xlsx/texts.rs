@@ -2,21 +2,21 @@
 
 use std::io::{self, Write};
 
-use super::{MAIN, Part};
+use super::{MAIN, PartSink};
 use crate::base::error::{Error, Result};
-use crate::formats::export::job::Job;
+use crate::formats::export::job::ExportJob;
 use crate::formats::xlsx_text;
 use crate::table::{Cell, TextId};
 use crate::values::MAX_VALUE;
 
 #[derive(Default)]
-pub(super) struct SharedTexts {
+pub(super) struct TextList {
     list: Vec<TextId>,
     /// For each text of the table, its place in the list from 1, or 0, and whether it has several lines.
     places: Vec<(u32, bool)>,
 }
 
-impl SharedTexts {
+impl TextList {
     /// The index of the text that `cell` holds, and whether it has several lines.
     pub(super) fn add(&mut self, cell: Cell, id: TextId, text: &str) -> Result<(u32, bool)> {
         let index = id.index() as usize;
@@ -37,7 +37,7 @@ impl SharedTexts {
         Ok((place - 1, has_lines))
     }
 
-    pub(super) fn write(&self, job: &Job, out: &mut Part) -> io::Result<()> {
+    pub(super) fn write(&self, job: &ExportJob, out: &mut PartSink) -> io::Result<()> {
         let (texts, count) = (job.texts, self.list.len());
         write!(out, r#"<sst xmlns="{MAIN}" uniqueCount="{count}">"#)?;
         for &id in &self.list {

@@ -1,13 +1,13 @@
 //! What type a value has in a workbook, and which number format.
 
-use crate::formats::number_format::{Meaning, NumberFormat};
-use crate::formats::scalar::{self, Moment};
+use crate::formats::number_format::{NumberFormat, NumberMeaning};
+use crate::formats::scalar::{self, IsoValue};
 use crate::table::Style;
 
 /// In the General format, a whole number of this many digits shows as `1.23457E+11`.
 const DIGITS_CUT_SHORT: usize = 12;
 
-pub(crate) enum Typed<'a> {
+pub(crate) enum TypedValue<'a> {
     Text,
     /// With no padding.
     Number(std::borrow::Cow<'a, str>),
@@ -16,47 +16,49 @@ pub(crate) enum Typed<'a> {
 }
 
 /// A style, with its format code parsed.
-pub(crate) struct Typing<'s> {
+pub(crate) struct ParsedStyle<'s> {
     style: &'s Style,
     sections: NumberFormat,
 }
 
-impl<'s> Typing<'s> {
+impl<'s> ParsedStyle<'s> {
     pub(crate) fn of(style: &'s Style) -> Self {
         let sections = match style {
             Style::Number(code) => NumberFormat::parse(code),
             _ => NumberFormat::default(),
         };
-        Typing { style, sections }
+        ParsedStyle { style, sections }
     }
 
     /// The type of `text` and its format code, which is empty for General. A style holds only while
     /// the text still fits it, since the value may have been replaced.
-    pub(crate) fn apply<'a>(&self, text: &'a str) -> (Typed<'a>, &'s str) {
+    pub(crate) fn apply<'a>(&self, text: &'a str) -> (TypedValue<'a>, &'s str) {
         let styled = match self.style {
             Style::Untyped => None,
-            Style::Text => Some((Typed::Text, "")),
+            Style::Text => Some((TypedValue::Text, "")),
             Style::Boolean => {
-                matches!(text, "TRUE" | "FALSE").then(|| (Typed::Boolean(text == "TRUE"), ""))
+                matches!(text, "TRUE" | "FALSE").then(|| (TypedValue::Boolean(text == "TRUE"), ""))
             }
             Style::Number(code) => self.number(text).map(|number| (number, code.as_str())),
             Style::Moment(code) => moment(text, code),
         };
         match styled {
-            Some((Typed::Number(number), "")) => (Typed::Number(number), general(text)),
+            Some((TypedValue::Number(number), "")) => (TypedValue::Number(number), general(text)),
             Some(styled) => styled,
-            None if scalar::is_typed_number(text) => (Typed::Number(text.into()), general(text)),
-            None => (Typed::Text, ""),
+            None if scalar::is_typed_number(text) => {
+                (TypedValue::Number(text.into()), general(text))
+            }
+            None => (TypedValue::Text, ""),
         }
     }
 
     /// The number that reads back as `text` in this format.
-    fn number<'a>(&self, text: &'a str) -> Option<Typed<'a>> {
-        let Meaning::Number(padding) = self.sections.meaning(text.parse().ok()?) else {
+    fn number<'a>(&self, text: &'a str) -> Option<TypedValue<'a>> {
+        let NumberMeaning::Number(padding) = self.sections.meaning(text.parse().ok()?) else {
             return None;
         };
         if padding.zeros(1) == 0 {
-            return scalar::is_exact_number(text).then(|| Typed::Number(text.into()));
+            return scalar::is_exact_number(text).then(|| TypedValue::Number(text.into()));
         }
         let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
         let digits = digits.trim_start_matches('0');
@@ -68,20 +70,21 @@ impl<'s> Typing<'s> {
         let number = format!("{sign}{zero}{digits}");
         let mut padded = number.clone();
         scalar::pad(&mut padded, padding);
-        (padded == text && scalar::is_exact_number(&number)).then(|| Typed::Number(number.into()))
+        (padded == text && scalar::is_exact_number(&number))
+            .then(|| TypedValue::Number(number.into()))
     }
 }
 
 /// Only a text that an import could have written is taken for a date or a time.
-fn moment<'s>(text: &str, code: &'s str) -> Option<(Typed<'static>, &'s str)> {
-    let (moment, mut again) = (Moment::parse(text)?, String::new());
+fn moment<'s>(text: &str, code: &'s str) -> Option<(TypedValue<'static>, &'s str)> {
+    let (moment, mut again) = (IsoValue::parse(text)?, String::new());
     moment.write(&mut again, text.contains('T'));
     let code = if code.is_empty() {
         moment.usual_code(text)
     } else {
         code
     };
-    (again == text).then_some((Typed::Serial(moment.serial()?), code))
+    (again == text).then_some((TypedValue::Serial(moment.serial()?), code))
 }
 
 /// The code for a number that has none, which shows a long whole number in full.

@@ -8,9 +8,9 @@ use std::io;
 use foldhash::HashMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::typed::{Typed, Typing};
-use crate::formats::export::cover::{Cover, Place};
-use crate::formats::export::job::Job;
+use super::typed::{ParsedStyle, TypedValue};
+use crate::formats::export::cover::{Cover, PlaceInGroup};
+use crate::formats::export::job::ExportJob;
 use crate::formats::number_format::NumberFormat;
 use crate::table::{Cell, StyleId};
 
@@ -21,7 +21,7 @@ const WIDEST_FOR_TEXT: usize = 50;
 const WIDEST: usize = 254;
 const MARGIN: usize = 2;
 
-pub(super) fn of(job: &Job, typings: &[Typing]) -> io::Result<Vec<usize>> {
+pub(super) fn of(job: &ExportJob, typings: &[ParsedStyle]) -> io::Result<Vec<usize>> {
     let mut widths = vec![NARROWEST; job.used.cols as usize];
     // For each column, the style that was measured last, and the most digits before the point with
     // it, for numbers without and with a minus. One with no more of them is no wider.
@@ -34,10 +34,10 @@ pub(super) fn of(job: &Job, typings: &[Typing]) -> io::Result<Vec<usize>> {
                 row,
                 col: index as u32 + 1,
             }) {
-                Place::Covered => continue,
+                PlaceInGroup::Covered => continue,
                 _ if entry.text.is_empty() => continue,
-                Place::Alone => 1,
-                Place::Corner { rect, .. } => rect.cols.len() as usize,
+                PlaceInGroup::Alone => 1,
+                PlaceInGroup::Corner { rect, .. } => rect.cols.len() as usize,
             };
             let (text, width) = (entry.text, &mut widths[index]);
             if row <= MEASURED_ROWS && cols == 1 && *width < WIDEST_FOR_TEXT {
@@ -55,9 +55,9 @@ pub(super) fn of(job: &Job, typings: &[Typing]) -> io::Result<Vec<usize>> {
             }
             let (typed, code) = typings[usize::from(entry.style.0)].apply(text);
             let number = match typed {
-                Typed::Number(number) => number.parse().unwrap_or_default(),
-                Typed::Serial(days) => days,
-                Typed::Text | Typed::Boolean(_) => continue,
+                TypedValue::Number(number) => number.parse().unwrap_or_default(),
+                TypedValue::Serial(days) => days,
+                TypedValue::Text | TypedValue::Boolean(_) => continue,
             };
             let format = formats
                 .entry(code)

@@ -6,7 +6,7 @@ use super::fields::{field, line_end};
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
-use crate::formats::import::workbook::Content;
+use crate::formats::import::workbook::ReadSheet;
 
 /// How many records are looked at.
 const SAMPLE: usize = 200;
@@ -30,7 +30,7 @@ pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
         && *delimiter != b'"'
         && padding.iter().all(|byte| byte == delimiter || *byte == b' ')
         // In quotes it may as well be a value, so then the delimiter must also be in use.
-        && (unquoted.is_none() || Split::of(rest, true, *delimiter).records_split() > 0);
+        && (unquoted.is_none() || TrialSplit::of(rest, true, *delimiter).records_split() > 0);
     if is_declaration {
         (Some(*delimiter), rest)
     } else {
@@ -39,7 +39,7 @@ pub(super) fn declared(text: &str) -> (Option<u8>, &str) {
 }
 
 /// The first records of a text, as one delimiter would split them.
-struct Split {
+struct TrialSplit {
     delimiter: u8,
     /// How many fields each record has. Lines of white space are no records.
     widths: Vec<usize>,
@@ -49,9 +49,9 @@ struct Split {
     quotes: usize,
 }
 
-impl Split {
-    fn of(text: &str, is_whole: bool, delimiter: u8) -> Split {
-        let mut split = Split {
+impl TrialSplit {
+    fn of(text: &str, is_whole: bool, delimiter: u8) -> TrialSplit {
+        let mut split = TrialSplit {
             delimiter,
             widths: Vec::new(),
             before_blank: None,
@@ -136,8 +136,9 @@ impl Split {
 
 /// `usual` is the one that the file's name suggests. `is_whole` says that the file ends with `text`.
 /// Warnings and doubts go into `content`.
-pub(super) fn detect(text: &str, is_whole: bool, usual: u8, content: &mut Content) -> Result<u8> {
-    let [tabs, commas, semicolons, pipes] = b"\t,;|".map(|byte| Split::of(text, is_whole, byte));
+pub(super) fn detect(text: &str, is_whole: bool, usual: u8, content: &mut ReadSheet) -> Result<u8> {
+    let [tabs, commas, semicolons, pipes] =
+        b"\t,;|".map(|byte| TrialSplit::of(text, is_whole, byte));
     if usual == b'\t' && tabs.records_split() > 0 {
         return Ok(usual);
     }
@@ -146,7 +147,7 @@ pub(super) fn detect(text: &str, is_whole: bool, usual: u8, content: &mut Conten
     let below_title = pipes
         .before_blank
         .filter(|&title| title + 1 < pipes.widths.len());
-    let is_even = |split: &Split| {
+    let is_even = |split: &TrialSplit| {
         let title = split.before_blank.filter(|_| below_title.is_some());
         split.is_even_from(0) || title.is_some_and(|title| split.is_even_from(title))
     };
@@ -155,7 +156,8 @@ pub(super) fn detect(text: &str, is_whole: bool, usual: u8, content: &mut Conten
     }
     let best = best_of(others, text, usual, &mut content.warnings)?;
     let piped = pipes.records_split();
-    let is_a_better_fit = piped > best.map_or(1, Split::records_split) && pipes.steadiness() > 1;
+    let is_a_better_fit =
+        piped > best.map_or(1, TrialSplit::records_split) && pipes.steadiness() > 1;
     let delimiter = best.map_or(usual, |best| best.delimiter);
     if is_a_better_fit && piped * 2 > pipes.widths.len() {
         let doubt = Doubt::new(
@@ -188,7 +190,7 @@ fn spelled(delimiter: u8) -> &'static str {
 
 /// Whether the commas of a text whose first line has none belong to its values, as those of `1,5`
 /// and `Seoul, Korea` do. They part fields if the first line is a title.
-fn is_one_column(text: &str, is_whole: bool, content: &mut Content) -> bool {
+fn is_one_column(text: &str, is_whole: bool, content: &mut ReadSheet) -> bool {
     let is_quoted =
         |line: &str| line.starts_with('"') && line.ends_with('"') && line.matches('"').count() == 2;
     let is_parted = |line: &&str| line.contains(',') && !is_quoted(line);
@@ -247,11 +249,11 @@ fn is_figure(line: &str) -> bool {
 }
 
 fn best_of<'a>(
-    [tabs, commas, semicolons]: [&'a Split; 3],
+    [tabs, commas, semicolons]: [&'a TrialSplit; 3],
     text: &str,
     usual: u8,
     warnings: &mut Vec<String>,
-) -> Result<Option<&'a Split>> {
+) -> Result<Option<&'a TrialSplit>> {
     let are_commas_in_values = are_commas_in_values(text);
     let mut splits = vec![tabs, commas];
     // If commas split every record, semicolons must do as much.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-pub(super) struct Field<'a> {
+pub(super) struct CsvField<'a> {
     pub(super) value: Cow<'a, str>,
     /// The bytes that it takes in the file, up to its delimiter or line end.
     pub(super) length: usize,
@@ -20,7 +20,7 @@ pub(super) enum Quoting {
 
 /// The field that starts at `start` of `text`, which must reach well past the field's line.
 #[inline]
-pub(super) fn field(text: &str, start: usize, delimiter: u8) -> Field<'_> {
+pub(super) fn field(text: &str, start: usize, delimiter: u8) -> CsvField<'_> {
     let rest = &text.as_bytes()[start..];
     let spaces = count_spaces(rest, delimiter);
     if rest.get(spaces) != Some(&b'"') {
@@ -37,7 +37,7 @@ pub(super) fn field(text: &str, start: usize, delimiter: u8) -> Field<'_> {
             .get(length + 1)
             .is_none_or(|&byte| is_end(byte, delimiter))
     {
-        return Field {
+        return CsvField {
             value: text[start + spaces + 1..][..length].into(),
             length: spaces + length + 2,
             quoting: Quoting::Sound,
@@ -47,9 +47,9 @@ pub(super) fn field(text: &str, start: usize, delimiter: u8) -> Field<'_> {
 }
 
 #[inline]
-fn bare(text: &str, start: usize, delimiter: u8, quoting: Quoting) -> Field<'_> {
+fn bare(text: &str, start: usize, delimiter: u8, quoting: Quoting) -> CsvField<'_> {
     let length = length_to_end(&text.as_bytes()[start..], delimiter);
-    Field {
+    CsvField {
         value: text[start..start + length].into(),
         length,
         quoting,
@@ -57,7 +57,7 @@ fn bare(text: &str, start: usize, delimiter: u8, quoting: Quoting) -> Field<'_> 
 }
 
 /// `open` is the place of its opening quote.
-fn quoted(text: &str, start: usize, open: usize, delimiter: u8) -> Field<'_> {
+fn quoted(text: &str, start: usize, open: usize, delimiter: u8) -> CsvField<'_> {
     let (bytes, is_tabbed) = (text.as_bytes(), delimiter == b'\t');
     let as_text = |quoting| bare(text, start, delimiter, quoting);
     let unclosed = || {
@@ -87,7 +87,7 @@ fn quoted(text: &str, start: usize, open: usize, delimiter: u8) -> Field<'_> {
         }
         (false, _) => inside.replace("\"\"", "\"").into(),
     };
-    Field {
+    CsvField {
         value,
         length: end - start,
         quoting: Quoting::Sound,

@@ -8,8 +8,8 @@ use std::io::Read;
 use encoding_rs::UTF_8;
 
 use super::filler::Filler;
-use super::text::Window;
-use super::workbook::Content;
+use super::text::TextWindow;
+use super::workbook::ReadSheet;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::table::{Cell, EditError, ImportOptions, Sheet, StyleId};
@@ -23,8 +23,8 @@ const LOOKAHEAD: usize = 5 * MAX_VALUE;
 const FENCE: &str = "```";
 
 /// `usual` is the delimiter that the file's name suggests.
-pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Result<Content> {
-    let mut window = Window::new(input, options.encoding.unwrap_or(UTF_8))?;
+pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Result<ReadSheet> {
+    let mut window = TextWindow::new(input, options.encoding.unwrap_or(UTF_8))?;
     let text = window.text().trim_start_matches('\u{feff}');
     let fenced = after_fence(text);
     let (declared, text) = delimiter::declared(fenced.unwrap_or(text));
@@ -33,12 +33,12 @@ pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Resu
         true => text.trim_end().trim_end_matches(FENCE),
         false => text,
     };
-    let mut content = Content::default();
+    let mut content = ReadSheet::default();
     let delimiter = match options.delimiter.or(declared) {
         Some(delimiter) => delimiter,
         None => delimiter::detect(sample, window.is_last(), usual, &mut content)?,
     };
-    let mut reader = Reader {
+    let mut reader = CsvReader {
         delimiter,
         filler: Filler::default(),
         cell: Cell { row: 1, col: 1 },
@@ -82,7 +82,7 @@ fn after_fence(text: &str) -> Option<&str> {
     (length > 0).then(|| &rest[length..])
 }
 
-struct Reader {
+struct CsvReader {
     delimiter: u8,
     filler: Filler,
     /// Where the next field goes.
@@ -91,9 +91,9 @@ struct Reader {
     stray_quotes: Option<(u64, u64)>,
 }
 
-impl Reader {
+impl CsvReader {
     /// Reads the fields from `at` that surely end within the window, and gives where the next starts.
-    fn read_window(&mut self, window: &Window<impl Read>, mut at: usize) -> Result<usize> {
+    fn read_window(&mut self, window: &TextWindow<impl Read>, mut at: usize) -> Result<usize> {
         let text = window.text();
         let spare = if window.is_last() { 0 } else { LOOKAHEAD };
         while at + spare < text.len() {

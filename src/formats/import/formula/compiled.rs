@@ -2,7 +2,7 @@
 //!
 //! A token is a byte for its kind and then fields, whose sizes depend on the version of the format.
 
-use super::{Gist, Token};
+use super::{FormulaToken, Gist};
 use crate::formats::formulas::Reference;
 use crate::formats::import::binary::{self, Fields};
 use crate::table::{Cell, Size};
@@ -40,7 +40,7 @@ impl Version {
             let kind = rest.u8().ok()?;
             Some(self.token(kind, &mut rest, own).unwrap_or_else(|| {
                 rest = Fields(&[]);
-                Some(Token::Roving)
+                Some(FormulaToken::Roving)
             }))
         });
         Gist::of(tokens.flatten(), own)
@@ -69,7 +69,7 @@ impl Version {
 
     /// Takes the fields of one token. `Some(None)` is one that says nothing, and `None` one whose
     /// end is not known.
-    fn token(self, kind: u8, rest: &mut Fields, own: Cell) -> Option<Option<Token>> {
+    fn token(self, kind: u8, rest: &mut Fields, own: Cell) -> Option<Option<FormulaToken>> {
         // From 0x20 on, two bits say only whether a value or a reference is wanted.
         let kind = if kind < 0x20 {
             kind
@@ -78,17 +78,17 @@ impl Version {
         };
         let fields = Fields(rest.bytes(self.size_of(kind, *rest)?).ok()?);
         let function = |number| match number {
-            4 => Token::Sum,
-            27 => Token::Round,
-            78 | 148 => Token::Roving,
-            344 => Token::Subtotal,
-            _ => Token::Other,
+            4 => FormulaToken::Sum,
+            27 => FormulaToken::Round,
+            78 | 148 => FormulaToken::Roving,
+            344 => FormulaToken::Subtotal,
+            _ => FormulaToken::Other,
         };
         Some(match kind {
             ADD | UNION | PLUS_SIGN | BRACKETS | 0x26..=0x29 => None,
             // A `SUM` of one argument is written so.
-            ATTRIBUTE => fields.has_flag(0, 0x10).then_some(Token::Sum),
-            WHOLE => Some(Token::Whole(fields.number_at(0, 2))),
+            ATTRIBUTE => fields.has_flag(0, 0x10).then_some(FormulaToken::Sum),
+            WHOLE => Some(FormulaToken::Whole(fields.number_at(0, 2))),
             FUNCTION => Some(function(fields.number_at(0, 2))),
             FUNCTION_WITH_COUNT => Some(function(fields.number_at(1, 2))),
             CELL | RANGE | CELL_NEARBY | RANGE_NEARBY => {
@@ -100,17 +100,19 @@ impl Version {
                 };
                 let [first, last] =
                     [0, corners - 1].map(|index| self.corner(fields, index, corners, from));
-                Some(Token::Cells(Reference {
+                Some(FormulaToken::Cells(Reference {
                     rows: [first[0], last[0]],
                     cols: [first[1], last[1]],
                 }))
             }
-            JOIN => Some(Token::MayBeEmpty),
-            TEXT if fields.number_at(0, self.pick([1, 1, 2])) == 0 => Some(Token::MayBeEmpty),
+            JOIN => Some(FormulaToken::MayBeEmpty),
+            TEXT if fields.number_at(0, self.pick([1, 1, 2])) == 0 => {
+                Some(FormulaToken::MayBeEmpty)
+            }
             // A range between two references that are worked out, and a name.
-            0x11 | 0x23 => Some(Token::Roving),
-            0x39..=0x3b => Some(Token::Elsewhere),
-            _ => Some(Token::Other),
+            0x11 | 0x23 => Some(FormulaToken::Roving),
+            0x39..=0x3b => Some(FormulaToken::Elsewhere),
+            _ => Some(FormulaToken::Other),
         })
     }
 

@@ -1,13 +1,13 @@
 //! What can be told of a formula without working it out: which cells it reads, and whether it is a sum.
 //!
 //! Each format spells its formulas in its own way. `written` and `compiled` turn those into the same
-//! few [`Token`]s, in whatever order they come, and the rules here are the same for all.
+//! few [`FormulaToken`]s, in whatever order they come, and the rules here are the same for all.
 
 mod compiled;
 mod written;
 
 pub(super) use compiled::Version;
-pub(super) use written::Spelling;
+pub(super) use written::ReferenceStyle;
 
 use smallvec::SmallVec;
 
@@ -19,7 +19,7 @@ const SUBTOTAL_ADDS: [u32; 2] = [9, 109];
 
 /// A part of a formula. Brackets, the separators of arguments and `+` are left out.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Token {
+enum FormulaToken {
     /// Cells of the formula's own sheet.
     Cells(Reference),
     /// A part of one of Excel's tables, which lies somewhere near this cell.
@@ -52,12 +52,12 @@ pub(super) struct Gist {
 impl Gist {
     /// Of a formula that cannot be read.
     pub(super) fn unknown(at: Cell) -> Gist {
-        Gist::of([Token::Roving].into_iter(), at)
+        Gist::of([FormulaToken::Roving].into_iter(), at)
     }
 
     /// A sum has only cells, joined by `+`, `SUM` or `SUBTOTAL`. It may be rounded, as accounting
     /// programs write it: `ROUND(SUM(B2:B9),5)`.
-    fn of(tokens: impl Iterator<Item = Token>, at: Cell) -> Gist {
+    fn of(tokens: impl Iterator<Item = FormulaToken>, at: Cell) -> Gist {
         let mut gist = Gist {
             formula: Formula::Other,
             at,
@@ -71,25 +71,25 @@ impl Gist {
         let (mut numbers, mut adding_numbers) = (0, 0);
         for token in tokens {
             match token {
-                Token::Cells(cells) => {
+                FormulaToken::Cells(cells) => {
                     parts.push(cells.rect());
                     gist.references.push(cells);
                 }
-                Token::PartOfTable(near) => {
+                FormulaToken::PartOfTable(near) => {
                     parts.push(near.into());
                     gist.is_roving = true;
                 }
-                Token::Whole(number) => {
+                FormulaToken::Whole(number) => {
                     numbers += 1;
                     adding_numbers += u32::from(SUBTOTAL_ADDS.contains(&number));
                 }
-                Token::Sum => adds = true,
-                Token::Subtotal => (adds, subtotals) = (true, subtotals + 1),
-                Token::Round => roundings += 1,
-                Token::Elsewhere => (has_other, gist.reads_other_sheets) = (true, true),
-                Token::Roving => (has_other, gist.is_roving) = (true, true),
-                Token::MayBeEmpty => (has_other, gist.may_be_empty) = (true, true),
-                Token::Other => has_other = true,
+                FormulaToken::Sum => adds = true,
+                FormulaToken::Subtotal => (adds, subtotals) = (true, subtotals + 1),
+                FormulaToken::Round => roundings += 1,
+                FormulaToken::Elsewhere => (has_other, gist.reads_other_sheets) = (true, true),
+                FormulaToken::Roving => (has_other, gist.is_roving) = (true, true),
+                FormulaToken::MayBeEmpty => (has_other, gist.may_be_empty) = (true, true),
+                FormulaToken::Other => has_other = true,
             }
         }
         let has_only_its_numbers = numbers == subtotals + roundings && adding_numbers >= subtotals;
@@ -131,7 +131,8 @@ mod tests {
     #[test]
     fn a_sum_is_told_from_other_formulas_in_every_spelling() {
         let (down, across) = (Formula::Sum(Sum::Down), Formula::Sum(Sum::Across));
-        let in_d9 = |spelling: Spelling, text| spelling.gist(text, Cell { row: 9, col: 4 }).formula;
+        let in_d9 =
+            |spelling: ReferenceStyle, text| spelling.gist(text, Cell { row: 9, col: 4 }).formula;
         for (text, wanted) in [
             ("SUM(D2:D8)", down),
             ("sum( $D$2:$D$4, D7 ) + D8", down),
@@ -156,16 +157,20 @@ mod tests {
             ("LOG10(D2)+D3", Formula::Other),
             ("AVERAGE(D2:D8)", Formula::Other),
         ] {
-            assert_eq!(in_d9(Spelling::A1, text), wanted, "{text}");
+            assert_eq!(in_d9(ReferenceStyle::A1, text), wanted, "{text}");
         }
         for (spelling, text, wanted) in [
-            (Spelling::R1C1, "=SUM(R[-7]C:R[-1]C)", down),
-            (Spelling::R1C1, "=RC[-2]+RC3", across),
-            (Spelling::R1C1, "=ROUND(R2C4+R3C4,2)", down),
-            (Spelling::R1C1, "=SUM(Other!R2C:R8C)", Formula::Other),
-            (Spelling::Open, "of:=SUM([.D2:.D8])", down),
-            (Spelling::Open, "of:=SUBTOTAL(9;[.$A9:.C9])", across),
-            (Spelling::Open, "of:=SUM([$Other.D2:.D8])", Formula::Other),
+            (ReferenceStyle::R1C1, "=SUM(R[-7]C:R[-1]C)", down),
+            (ReferenceStyle::R1C1, "=RC[-2]+RC3", across),
+            (ReferenceStyle::R1C1, "=ROUND(R2C4+R3C4,2)", down),
+            (ReferenceStyle::R1C1, "=SUM(Other!R2C:R8C)", Formula::Other),
+            (ReferenceStyle::Open, "of:=SUM([.D2:.D8])", down),
+            (ReferenceStyle::Open, "of:=SUBTOTAL(9;[.$A9:.C9])", across),
+            (
+                ReferenceStyle::Open,
+                "of:=SUM([$Other.D2:.D8])",
+                Formula::Other,
+            ),
         ] {
             assert_eq!(in_d9(spelling, text), wanted, "{text}");
         }

@@ -1,12 +1,12 @@
 //! The tokens of a formula that a file has as text.
 
-use super::{Gist, Token};
-use crate::formats::formulas::{Reference, Word, words};
+use super::{FormulaToken, Gist};
+use crate::formats::formulas::{FormulaWord, Reference, words};
 use crate::table::{Cell, Size};
 
 /// How a format names cells.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::formats::import) enum Spelling {
+pub(in crate::formats::import) enum ReferenceStyle {
     /// `B2:B9`, in xlsx and in Excel's web pages.
     A1,
     /// `R2C:R[-1]C`, in Excel 2003 XML.
@@ -15,56 +15,56 @@ pub(in crate::formats::import) enum Spelling {
     Open,
 }
 
-impl Spelling {
+impl ReferenceStyle {
     /// `own` is the cell that has the formula.
     pub(in crate::formats::import) fn gist(self, text: &str, own: Cell) -> Gist {
         let text = match self {
             // It starts with the name of its dialect, as in `of:=`.
-            Spelling::Open => text.split_once('=').map_or(text, |(_, rest)| rest),
+            ReferenceStyle::Open => text.split_once('=').map_or(text, |(_, rest)| rest),
             _ => text.strip_prefix('=').unwrap_or(text),
         };
         Gist::of(words(text).filter_map(|word| self.token(word, own)), own)
     }
 
-    fn token(self, word: Word, own: Cell) -> Option<Token> {
+    fn token(self, word: FormulaWord, own: Cell) -> Option<FormulaToken> {
         let text = word.text;
         let is = |name: &str| text.eq_ignore_ascii_case(name);
         Some(match text {
             "(" | ")" | "," | ";" | "+" | " " | "\n" | "\r" => return None,
-            "\"\"" | "&" => Token::MayBeEmpty,
-            ":" => Token::Roving,
-            "*" | "/" | "-" | "=" | "<" | ">" => Token::Other,
-            _ if word.is_called && is("SUM") => Token::Sum,
-            _ if word.is_called && is("SUBTOTAL") => Token::Subtotal,
-            _ if word.is_called && is("ROUND") => Token::Round,
+            "\"\"" | "&" => FormulaToken::MayBeEmpty,
+            ":" => FormulaToken::Roving,
+            "*" | "/" | "-" | "=" | "<" | ">" => FormulaToken::Other,
+            _ if word.is_called && is("SUM") => FormulaToken::Sum,
+            _ if word.is_called && is("SUBTOTAL") => FormulaToken::Subtotal,
+            _ if word.is_called && is("ROUND") => FormulaToken::Round,
             _ if word.is_called && (is("OFFSET") || is("INDIRECT") || is("_xlfn.ANCHORARRAY")) => {
-                Token::Roving
+                FormulaToken::Roving
             }
             _ if word.is_called || is("TRUE") || is("FALSE") || text.starts_with("_xlpm.") => {
-                Token::Other
+                FormulaToken::Other
             }
-            _ if let Some(cells) = self.cells(text, own) => Token::Cells(cells),
-            _ if let Ok(number) = text.parse() => Token::Whole(number),
-            _ if !word.after_sheet().0.is_empty() => Token::Elsewhere,
-            _ if self == Spelling::Open && text.starts_with('[') => Token::Elsewhere,
+            _ if let Some(cells) = self.cells(text, own) => FormulaToken::Cells(cells),
+            _ if let Ok(number) = text.parse() => FormulaToken::Whole(number),
+            _ if !word.after_sheet().0.is_empty() => FormulaToken::Elsewhere,
+            _ if self == ReferenceStyle::Open && text.starts_with('[') => FormulaToken::Elsewhere,
             // `Sales[Net]` is a column above the formula, and `Sales[[#This Row],[Net]]` is in its row.
-            _ if text.contains("[#This Row]") => Token::PartOfTable(own),
-            _ if text.ends_with(']') => Token::PartOfTable(Cell {
+            _ if text.contains("[#This Row]") => FormulaToken::PartOfTable(own),
+            _ if text.ends_with(']') => FormulaToken::PartOfTable(Cell {
                 row: own.row.saturating_sub(1),
                 ..own
             }),
             _ if text.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '\\') => {
-                Token::Roving
+                FormulaToken::Roving
             }
-            _ => Token::Other,
+            _ => FormulaToken::Other,
         })
     }
 
     fn cells(self, word: &str, own: Cell) -> Option<Reference> {
         match self {
-            Spelling::A1 => Reference::parse(word),
-            Spelling::R1C1 => numbered(word, own),
-            Spelling::Open => Reference::parse(
+            ReferenceStyle::A1 => Reference::parse(word),
+            ReferenceStyle::R1C1 => numbered(word, own),
+            ReferenceStyle::Open => Reference::parse(
                 &word
                     .strip_prefix("[.")?
                     .strip_suffix(']')?

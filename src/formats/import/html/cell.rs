@@ -2,31 +2,31 @@
 
 use html5gum::StartTag;
 
-use super::element::Element;
+use super::element::HtmlElement;
 use super::excel;
 use super::shown::Shown;
-use super::tables::{CellStyle, Written};
+use super::tables::{CellText, HtmlStyle};
 use super::tags::attribute;
 use crate::formats::import::rich::RichText;
 
 #[derive(Default)]
-pub(super) struct OpenCell {
+pub(super) struct HtmlCell {
     pub(super) shown: Shown,
     /// The number behind it, in a page that Excel saved.
     number: Option<String>,
     pub(super) formula: Option<String>,
 }
 
-impl OpenCell {
-    pub(super) fn new(tag: &StartTag<()>) -> OpenCell {
-        OpenCell {
+impl HtmlCell {
+    pub(super) fn new(tag: &StartTag<()>) -> HtmlCell {
+        HtmlCell {
             shown: Shown::default(),
             number: excel::stored_number(tag).map(Into::into),
             formula: attribute(tag, "x:fmla").map(Into::into),
         }
     }
 
-    pub(super) fn finish(self, element: &Element) -> (RichText, Written, CellStyle) {
+    pub(super) fn finish(self, element: &HtmlElement) -> (RichText, CellText, HtmlStyle) {
         let (offset, may_join_numbers) = (self.shown.offset(), self.shown.may_join_numbers);
         let (mut rich, font) = self.shown.finish(element.setting.font);
         // Excel gives all cells the format General, so that says nothing of one whose class is missing.
@@ -41,13 +41,13 @@ impl OpenCell {
             Some(number) => {
                 rich.clear();
                 rich.text = number;
-                Written::Number
+                CellText::Number
             }
-            None if may_join_numbers => Written::PerhapsJoined,
-            None => Written::Shown,
+            None if may_join_numbers => CellText::PerhapsJoined,
+            None => CellText::Shown,
         };
         let offset = offset.filter(|_| !rich.text.is_empty());
-        let style = CellStyle {
+        let style = HtmlStyle {
             font,
             fill: element.fill,
             borders: element.borders,

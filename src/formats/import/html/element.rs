@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::css::{Display, FontSize, NodeId, Script, Spacing, Styled};
+use super::css::{Baseline, Display, FontSize, NodeId, Spacing, Styled};
 use crate::table::{Borders, Font, Rgb};
 
 /// A browser's own size of text, in points.
@@ -12,7 +12,7 @@ const UNSEEN_SIZE: f32 = 1.0;
 
 /// In the order in which they nest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Role {
+pub(super) enum ElementRole {
     Table,
     Group,
     Row,
@@ -21,9 +21,9 @@ pub(super) enum Role {
     Other,
 }
 
-pub(super) struct Element {
+pub(super) struct HtmlElement {
     pub(super) name: String,
-    pub(super) role: Role,
+    pub(super) role: ElementRole,
     pub(super) node: NodeId,
     pub(super) is_block: bool,
     pub(super) is_absent: bool,
@@ -36,7 +36,7 @@ pub(super) struct Element {
     pub(super) has_unknown_class: bool,
     /// What the CSS puts before it and after it.
     pub(super) signs: [Option<Box<str>>; 2],
-    pub(super) setting: Setting,
+    pub(super) setting: TextSetting,
     /// For a part of a table: its background, or the one that shows through it.
     pub(super) fill: Option<Rgb>,
     /// For a cell, with those above and below its row.
@@ -50,46 +50,46 @@ pub(super) struct Element {
 
 /// How the text in an element is set.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Setting {
+pub(super) struct TextSetting {
     pub(super) spacing: Spacing,
     pub(super) font: Font,
     /// In points.
     pub(super) size: f32,
     /// Which way it is moved off the line. That makes it raised or lowered only if it is small too.
-    pub(super) shift: Script,
+    pub(super) shift: Baseline,
     /// How many points it starts to the right of its cell's edge.
     pub(super) offset: f32,
 }
 
-impl Default for Setting {
-    fn default() -> Setting {
-        Setting {
+impl Default for TextSetting {
+    fn default() -> TextSetting {
+        TextSetting {
             spacing: Spacing::default(),
             font: Font::default(),
             size: USUAL_SIZE,
-            shift: Script::Level,
+            shift: Baseline::Level,
             offset: 0.0,
         }
     }
 }
 
-impl Setting {
+impl TextSetting {
     pub(super) fn is_level(self) -> bool {
-        !self.font.raised && !self.font.lowered && self.shift == Script::Level
+        !self.font.raised && !self.font.lowered && self.shift == Baseline::Level
     }
 }
 
-impl Element {
+impl HtmlElement {
     pub(super) fn new(
         name: &str,
-        role: Role,
+        role: ElementRole,
         node: NodeId,
         styled: Styled,
-        parent: Option<&Element>,
-    ) -> Element {
+        parent: Option<&HtmlElement>,
+    ) -> HtmlElement {
         let declared = styled.declared;
         let outer = parent.map(|parent| parent.setting).unwrap_or_default();
-        let is_in_text = role == Role::Other;
+        let is_in_text = role == ElementRole::Other;
         // On a cell, `vertical-align` places the whole text, and raises none of it.
         let script = declared.script.filter(|_| is_in_text).unwrap_or_default();
         let size = match declared.size {
@@ -97,14 +97,14 @@ impl Element {
             Some(FontSize::Points(points)) => points,
             Some(FontSize::Times(times)) => times * outer.size,
         };
-        let setting = Setting {
+        let setting = TextSetting {
             spacing: declared.spacing.unwrap_or(outer.spacing),
             font: Font {
                 bold: declared.bold.unwrap_or(outer.font.bold),
                 italic: declared.italic.unwrap_or(outer.font.italic),
                 struck: outer.font.struck || declared.struck == Some(true),
-                raised: outer.font.raised || script == Script::Raised,
-                lowered: outer.font.lowered || script == Script::Lowered,
+                raised: outer.font.raised || script == Baseline::Raised,
+                lowered: outer.font.lowered || script == Baseline::Lowered,
             },
             // Around a cell's text, a size of 0 only takes the gaps out of a layout.
             size: if is_in_text || size > UNSEEN_SIZE {
@@ -113,17 +113,17 @@ impl Element {
                 USUAL_SIZE
             },
             shift: match (is_in_text, declared.shift()) {
-                (false, _) => Script::Level,
-                (true, Script::Level) => outer.shift,
+                (false, _) => Baseline::Level,
+                (true, Baseline::Level) => outer.shift,
                 (true, shift) => shift,
             },
             offset: declared.offset() + if is_in_text { outer.offset } else { 0.0 },
         };
-        let behind = parent.filter(|_| role != Role::Table);
-        let row = parent.filter(|parent| parent.role == Role::Row);
+        let behind = parent.filter(|_| role != ElementRole::Table);
+        let row = parent.filter(|parent| parent.role == ElementRole::Row);
         let of_row = row.map(|row| row.borders).unwrap_or_default();
         let [top, right, bottom, left] = declared.borders.map(|side| side == Some(true));
-        Element {
+        HtmlElement {
             name: name.into(),
             role,
             node,

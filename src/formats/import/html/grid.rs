@@ -3,51 +3,51 @@
 use foldhash::HashMap;
 
 use super::excel;
-use super::tables::{CellStyle, Group, Item, Page, Table, Written};
+use super::tables::{CellText, HtmlStyle, HtmlTable, RowGroup, TableItem, WebPage};
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::built_in::code_of_name;
-use crate::formats::import::cells::{Cells, Data};
-use crate::formats::import::formats::{Format, Formats};
-use crate::formats::import::formula::Spelling;
+use crate::formats::import::cells::{Cells, FileValue};
+use crate::formats::import::formats::{CellFormat, CellFormats};
+use crate::formats::import::formula::ReferenceStyle;
 use crate::formats::import::indents::Indents;
-use crate::formats::import::workbook::{Content, Tally};
+use crate::formats::import::workbook::{CellCount, ReadSheet};
 use crate::table::{Cell, Dimension, EditError, Look, Rect, Size, Span};
 
 /// Up to this many points, an offset that all of a table's cells have is no indent.
 const WIDEST_EDGE: u16 = 8;
 
-pub(super) struct Grid<'a> {
-    page: &'a Page,
+pub(super) struct HtmlGrid<'a> {
+    page: &'a WebPage,
     cells: Cells,
-    formats: Formats,
+    formats: CellFormats,
     /// The format for each of the page's styles that the table uses.
-    by_style: HashMap<u32, Format>,
+    by_style: HashMap<u32, CellFormat>,
     row: u32,
     /// For each column from 1, the last row that a span from above covers.
     covered: Vec<u32>,
     spanned_cells: u64,
     /// The cells in which two numbers may have become one.
-    joined_numbers: Tally,
+    joined_numbers: CellCount,
     /// The cells that have nothing but `####`.
-    overflows: Tally,
+    overflows: CellCount,
     /// Whether other values have `##`, so that the table is about such signs.
     is_about_hashes: bool,
 }
 
-impl<'a> Grid<'a> {
-    pub(super) fn new(page: &'a Page, table: &Table) -> Grid<'a> {
-        let mut grid = Grid {
+impl<'a> HtmlGrid<'a> {
+    pub(super) fn new(page: &'a WebPage, table: &HtmlTable) -> HtmlGrid<'a> {
+        let mut grid = HtmlGrid {
             page,
             cells: Cells::new(page.epoch),
-            formats: Formats::default(),
+            formats: CellFormats::default(),
             by_style: HashMap::default(),
             row: 0,
             covered: Vec::new(),
             spanned_cells: 0,
-            joined_numbers: Tally::default(),
-            overflows: Tally::default(),
+            joined_numbers: CellCount::default(),
+            overflows: CellCount::default(),
             is_about_hashes: false,
         };
         let styles = || {
@@ -72,9 +72,9 @@ impl<'a> Grid<'a> {
         grid
     }
 
-    fn format_of(&mut self, style: &CellStyle, indent: u8) -> Format {
+    fn format_of(&mut self, style: &HtmlStyle, indent: u8) -> CellFormat {
         let code = style.number_format.as_deref().unwrap_or_default();
-        Format {
+        CellFormat {
             look: Look {
                 font: style.font,
                 indent,
@@ -85,12 +85,12 @@ impl<'a> Grid<'a> {
         }
     }
 
-    pub(super) fn add(&mut self, group: &Group, progress: &Progress) -> Result<()> {
+    pub(super) fn add(&mut self, group: &RowGroup, progress: &Progress) -> Result<()> {
         let last_row = self.row + group.rows;
         let mut col: u32 = 1;
         for item in &group.items {
             match *item {
-                Item::Row { is_hidden, level } => {
+                TableItem::Row { is_hidden, level } => {
                     progress.check()?;
                     (self.row, col) = (self.row + 1, 1);
                     self.cells
@@ -99,7 +99,7 @@ impl<'a> Grid<'a> {
                         self.cells.hide(Dimension::Row, Span::one(self.row));
                     }
                 }
-                Item::Cell {
+                TableItem::Cell {
                     text,
                     style,
                     rows,
@@ -128,7 +128,7 @@ impl<'a> Grid<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Content {
+    pub(super) fn finish(self) -> ReadSheet {
         let mut content = self.cells.finish(&self.formats);
         if let Some(cells) = self.joined_numbers.named() {
             let doubt = Doubt::new(
@@ -155,17 +155,17 @@ impl<'a> Grid<'a> {
         content
     }
 
-    fn add_value(&mut self, cell: Cell, text: u32, written: Written, style: u32) -> Result<()> {
+    fn add_value(&mut self, cell: Cell, text: u32, written: CellText, style: u32) -> Result<()> {
         if let Some(formula) = self.page.formulas.get(&text) {
             self.cells
-                .note_formula(cell.into(), &Spelling::A1.gist(formula, cell));
+                .note_formula(cell.into(), &ReferenceStyle::A1.gist(formula, cell));
         }
         let (text, runs) = self.page.texts.get(text as usize).unwrap_or_default();
         let data = match written {
-            Written::Number => Data::Digits(text),
-            Written::Shown | Written::PerhapsJoined => Data::Untyped(text, runs),
+            CellText::Number => FileValue::Digits(text),
+            CellText::Shown | CellText::PerhapsJoined => FileValue::Untyped(text, runs),
         };
-        if written == Written::PerhapsJoined {
+        if written == CellText::PerhapsJoined {
             self.joined_numbers.add(cell);
         } else if excel::is_overflow(text) && (self.page.is_from_excel || text.len() > 2) {
             self.overflows.add(cell);

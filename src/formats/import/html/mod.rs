@@ -21,27 +21,27 @@ use html5gum::{Token, Tokenizer};
 
 use super::input::Bytes;
 use super::options::parse_encoding;
-use super::workbook::{Content, Tab, Workbook, cut_short};
+use super::workbook::{ReadSheet, Tab, Workbook, cut_short};
 use super::{text, xml};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::table::Size;
-use grid::Grid;
-use tables::{Group, Page, Part};
+use grid::HtmlGrid;
+use tables::{GroupKind, RowGroup, WebPage};
 
 /// A charset is sought this far into a page, and beyond that as far as its first table.
 const HEAD: usize = 1 << 16;
 /// A longer caption is no name.
 const LONGEST_NAME: usize = 80;
 
-pub(super) struct Book {
-    page: Page,
+pub(super) struct HtmlBook {
+    page: WebPage,
     tabs: Vec<Tab>,
     progress: Progress,
 }
 
-pub(super) fn open(bytes: &Bytes, given: Option<&'static Encoding>) -> Result<Book> {
+pub(super) fn open(bytes: &Bytes, given: Option<&'static Encoding>) -> Result<HtmlBook> {
     let (all, progress) = (bytes.all(), bytes.progress().clone());
     let encoding = given.or_else(|| charset(&all[..head_length(all)]));
     let page = page::read(&text::decode(all, encoding.unwrap_or(UTF_8))?, &progress)?;
@@ -67,7 +67,7 @@ pub(super) fn open(bytes: &Bytes, given: Option<&'static Encoding>) -> Result<Bo
             has_cells: !table.groups.is_empty(),
         });
     }
-    Ok(Book {
+    Ok(HtmlBook {
         page,
         tabs,
         progress,
@@ -109,22 +109,28 @@ fn charset(head: &[u8]) -> Option<&'static Encoding> {
         .or_else(|| xml::declared_encoding(head))
 }
 
-impl Workbook for Book {
+impl Workbook for HtmlBook {
     fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
 
-    fn read(&mut self, index: usize) -> Result<Content> {
+    fn read(&mut self, index: usize) -> Result<ReadSheet> {
         let table = &self.page.tables[index];
         // The first head is shown on top and the first foot at the bottom, wherever they are written.
-        let mut groups: Vec<&Group> = table.groups.iter().collect();
-        if let Some(head) = groups.iter().position(|group| group.part == Part::Head) {
+        let mut groups: Vec<&RowGroup> = table.groups.iter().collect();
+        if let Some(head) = groups
+            .iter()
+            .position(|group| group.part == GroupKind::Head)
+        {
             groups[..=head].rotate_right(1);
         }
-        if let Some(foot) = groups.iter().position(|group| group.part == Part::Foot) {
+        if let Some(foot) = groups
+            .iter()
+            .position(|group| group.part == GroupKind::Foot)
+        {
             groups[foot..].rotate_left(1);
         }
-        let mut grid = Grid::new(&self.page, table);
+        let mut grid = HtmlGrid::new(&self.page, table);
         for group in groups {
             grid.add(group, &self.progress)?;
         }

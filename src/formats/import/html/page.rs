@@ -7,13 +7,13 @@
 use foldhash::HashMap;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use super::cell::OpenCell;
-use super::css::{Display, Rules, Styler, Tree};
-use super::element::{Element, Role, Setting};
+use super::cell::HtmlCell;
+use super::css::{CssRules, Display, HtmlTree, Styler};
+use super::element::{ElementRole, HtmlElement, TextSetting};
 use super::excel;
 use super::fields::{Choice, value_of_input};
 use super::shown::{Seam, Shown};
-use super::tables::{CellStyle, Group, Item, Page, Part, Table};
+use super::tables::{GroupKind, HtmlStyle, HtmlTable, RowGroup, TableItem, WebPage};
 use super::tags::{attribute, is_block, is_table_part, is_void, span};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -26,25 +26,25 @@ use crate::table::{EditError, Size, Span};
 const DEEPEST: usize = 512;
 const DEEPEST_TABLE: usize = 100;
 
-pub(super) fn read(html: &str, progress: &Progress) -> Result<Page> {
-    let rules = Rules::of_page(html, progress)?;
+pub(super) fn read(html: &str, progress: &Progress) -> Result<WebPage> {
+    let rules = CssRules::of_page(html, progress)?;
     let tree = if rules.needs_all_elements {
-        let styler = Styler::new(Rules::default(), Tree::of_all_elements());
+        let styler = Styler::new(CssRules::default(), HtmlTree::of_all_elements());
         read_with(styler, html, progress)?.styler.tree.again()
     } else if rules.is_empty() {
-        Tree::default()
+        HtmlTree::default()
     } else {
-        Tree::of_open_elements()
+        HtmlTree::of_open_elements()
     };
     Ok(read_with(Styler::new(rules, tree), html, progress)?.page)
 }
 
-fn read_with(styler: Styler, html: &str, progress: &Progress) -> Result<Reader> {
+fn read_with(styler: Styler, html: &str, progress: &Progress) -> Result<PageReader> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let mut reader = Reader {
+    let mut reader = PageReader {
         styler,
-        ..Reader::default()
+        ..PageReader::default()
     };
     for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
         progress.check()?;
@@ -67,19 +67,19 @@ fn read_with(styler: Styler, html: &str, progress: &Progress) -> Result<Reader> 
 }
 
 #[derive(Default)]
-struct Reader {
-    page: Page,
+struct PageReader {
+    page: WebPage,
     styler: Styler,
     /// Whether it names a style sheet that is not in the page.
     has_outside_sheet: bool,
     /// The open elements, and the tables and the texts of cells among them, from the outside in.
-    open: Vec<Element>,
+    open: Vec<HtmlElement>,
     tables: Vec<usize>,
-    texts: Vec<OpenCell>,
+    texts: Vec<HtmlCell>,
     /// The `<select>` that is open.
     choice: Option<Choice>,
     /// The index of each of the page's styles.
-    styles: HashMap<CellStyle, u32>,
+    styles: HashMap<HtmlStyle, u32>,
     /// How many `<template>`s it is in, which a browser does not show.
     templates: usize,
     items: u64,
@@ -88,7 +88,7 @@ struct Reader {
     has_ended: bool,
 }
 
-impl Reader {
+impl PageReader {
     fn start(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
         self.templates += usize::from(name == "template");
         self.is_after_pre = matches!(name, "pre" | "textarea");
@@ -106,9 +106,9 @@ impl Reader {
             "tr" => self.start_row(Some(tag)),
             "td" | "th" => self.start_cell(name, tag),
             "caption" => {
-                self.close_within(Role::Table)?;
-                self.texts.push(OpenCell::default());
-                self.push(name, Role::Caption, Some(tag))
+                self.close_within(ElementRole::Table)?;
+                self.texts.push(HtmlCell::default());
+                self.push(name, ElementRole::Caption, Some(tag))
             }
             _ => self.start_other(name, tag),
         }
@@ -117,7 +117,7 @@ impl Reader {
     /// Rules may name `html` and `body` though the page leaves those tags out.
     fn imply_body(&mut self, name: &str) -> Result<()> {
         if self.open.is_empty() && name != "html" {
-            self.push("html", Role::Other, None)?;
+            self.push("html", ElementRole::Other, None)?;
         }
         if self.open.len() == 1
             && !matches!(
@@ -125,7 +125,7 @@ impl Reader {
                 "head" | "body" | "meta" | "link" | "title" | "style" | "script"
             )
         {
-            self.push("body", Role::Other, None)?;
+            self.push("body", ElementRole::Other, None)?;
         }
         Ok(())
     }
@@ -140,53 +140,53 @@ impl Reader {
             ));
         }
         self.end_line();
-        self.push("table", Role::Table, Some(tag))?;
+        self.push("table", ElementRole::Table, Some(tag))?;
         self.tables.push(self.page.tables.len());
         let is_hidden = self.take_absence();
-        self.page.tables.push(Table {
+        self.page.tables.push(HtmlTable {
             is_hidden,
-            ..Table::default()
+            ..HtmlTable::default()
         });
         Ok(())
     }
 
     /// A group or a row that is only implied has no tag.
     fn start_group(&mut self, name: &str, tag: Option<&StartTag<()>>) -> Result<()> {
-        self.close_within(Role::Table)?;
+        self.close_within(ElementRole::Table)?;
         self.count_item()?;
         let part = match name {
-            "thead" => Part::Head,
-            "tfoot" => Part::Foot,
-            _ => Part::Body,
+            "thead" => GroupKind::Head,
+            "tfoot" => GroupKind::Foot,
+            _ => GroupKind::Body,
         };
         if let Some(table) = self.table() {
-            table.groups.push(Group {
+            table.groups.push(RowGroup {
                 part,
                 rows: 0,
                 items: Vec::new(),
             });
         }
-        self.push(name, Role::Group, tag)
+        self.push(name, ElementRole::Group, tag)
     }
 
     fn start_row(&mut self, tag: Option<&StartTag<()>>) -> Result<()> {
-        if self.close_within(Role::Group)? != Some(Role::Group) {
+        if self.close_within(ElementRole::Group)? != Some(ElementRole::Group) {
             self.start_group("tbody", None)?;
         }
-        self.push("tr", Role::Row, tag)?;
+        self.push("tr", ElementRole::Row, tag)?;
         let is_hidden = self.take_absence();
         let level = self.open.last().map_or(0, |row| row.outline_level);
-        self.add(Item::Row { is_hidden, level })
+        self.add(TableItem::Row { is_hidden, level })
     }
 
     fn start_cell(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
-        if self.close_within(Role::Row)? != Some(Role::Row) {
+        if self.close_within(ElementRole::Row)? != Some(ElementRole::Row) {
             self.start_row(None)?;
         }
         let rows = span(tag, "rowspan", HTML_ROWS_SPANNED).unwrap_or(1);
         let cols = span(tag, "colspan", HTML_COLS_SPANNED).unwrap_or(1).max(1);
-        self.texts.push(OpenCell::new(tag));
-        self.push(name, Role::Cell { rows, cols }, Some(tag))
+        self.texts.push(HtmlCell::new(tag));
+        self.push(name, ElementRole::Cell { rows, cols }, Some(tag))
     }
 
     fn start_other(&mut self, name: &str, tag: &StartTag<()>) -> Result<()> {
@@ -197,7 +197,7 @@ impl Reader {
             self.close_to(self.open.len() - 1)?;
         }
         let depth = self.open.len();
-        self.push(name, Role::Other, Some(tag))?;
+        self.push(name, ElementRole::Other, Some(tag))?;
         if name == "col" {
             self.declare_columns(span(tag, "span", HTML_COLS_SPANNED).unwrap_or(1).max(1));
         }
@@ -257,7 +257,9 @@ impl Reader {
             if element.name == name {
                 return self.close_to(depth);
             }
-            if element.role == Role::Table || (stops_at_any_part && element.role < Role::Other) {
+            if element.role == ElementRole::Table
+                || (stops_at_any_part && element.role < ElementRole::Other)
+            {
                 break;
             }
         }
@@ -278,7 +280,7 @@ impl Reader {
         }
     }
 
-    fn push(&mut self, name: &str, role: Role, tag: Option<&StartTag<()>>) -> Result<()> {
+    fn push(&mut self, name: &str, role: ElementRole, tag: Option<&StartTag<()>>) -> Result<()> {
         let parent = self.open.last();
         let node = self
             .styler
@@ -294,7 +296,7 @@ impl Reader {
                 .take_if(|display| *display == Display::Absent);
         }
         self.open
-            .push(Element::new(name, role, node, styled, parent));
+            .push(HtmlElement::new(name, role, node, styled, parent));
         self.pass_edge(0);
         Ok(())
     }
@@ -306,8 +308,10 @@ impl Reader {
         };
         let is_field = matches!(&*element.name, "input" | "select" | "textarea" | "button");
         let seam = match element.role {
-            Role::Other if element.stands_apart || is_field => Seam::Open,
-            Role::Other if element.has_unknown_class && self.has_outside_sheet => Seam::Unknown,
+            ElementRole::Other if element.stands_apart || is_field => Seam::Open,
+            ElementRole::Other if element.has_unknown_class && self.has_outside_sheet => {
+                Seam::Unknown
+            }
             _ => Seam::Closed,
         };
         let sign = element.signs[side].take();
@@ -342,7 +346,7 @@ impl Reader {
     }
 
     /// Closes all that lies within the innermost element of this role or an outer one, and gives its role.
-    fn close_within(&mut self, role: Role) -> Result<Option<Role>> {
+    fn close_within(&mut self, role: ElementRole) -> Result<Option<ElementRole>> {
         let found = self.open.iter().rposition(|element| element.role <= role);
         self.close_to(found.map_or(0, |depth| depth + 1))?;
         Ok(self.open.last().map(|element| element.role))
@@ -362,12 +366,12 @@ impl Reader {
                 break;
             };
             match element.role {
-                Role::Table => {
+                ElementRole::Table => {
                     if let Some(index) = self.tables.pop() {
                         self.page.tables[index].is_closed = true;
                     }
                 }
-                Role::Caption | Role::Cell { .. } => self.close_cell(&element)?,
+                ElementRole::Caption | ElementRole::Cell { .. } => self.close_cell(&element)?,
                 _ if element.is_block && !element.is_absent => self.end_line(),
                 _ => {}
             }
@@ -375,13 +379,13 @@ impl Reader {
         Ok(())
     }
 
-    fn close_cell(&mut self, element: &Element) -> Result<()> {
+    fn close_cell(&mut self, element: &HtmlElement) -> Result<()> {
         let mut cell = self.texts.pop().unwrap_or_default();
         let formula = cell.formula.take();
         let (rich, written, style) = cell.finish(element);
         let (rows, cols) = match (element.role, self.table()) {
-            (Role::Cell { rows, cols }, _) if !element.is_absent => (rows, cols),
-            (Role::Cell { .. }, Some(table)) => {
+            (ElementRole::Cell { rows, cols }, _) if !element.is_absent => (rows, cols),
+            (ElementRole::Cell { .. }, Some(table)) => {
                 table.hidden_cells += 1;
                 return Ok(());
             }
@@ -397,7 +401,7 @@ impl Reader {
         self.page
             .formulas
             .extend(formula.map(|formula| (text, formula)));
-        self.add(Item::Cell {
+        self.add(TableItem::Cell {
             text,
             style,
             rows,
@@ -408,7 +412,7 @@ impl Reader {
     }
 
     /// Also notes that the innermost table uses the style.
-    fn index_of(&mut self, style: CellStyle) -> u32 {
+    fn index_of(&mut self, style: HtmlStyle) -> u32 {
         let index = *self.styles.entry(style).or_insert_with_key(|style| {
             self.page.styles.push(style.clone());
             self.page.styles.len() as u32 - 1
@@ -419,10 +423,10 @@ impl Reader {
         index
     }
 
-    fn add(&mut self, item: Item) -> Result<()> {
+    fn add(&mut self, item: TableItem) -> Result<()> {
         self.count_item()?;
         if let Some(group) = self.table().and_then(|table| table.groups.last_mut()) {
-            group.rows += u32::from(matches!(item, Item::Row { .. }));
+            group.rows += u32::from(matches!(item, TableItem::Row { .. }));
             group.items.try_reserve(1).map_err(Error::new)?;
             group.items.push(item);
         }
@@ -434,12 +438,12 @@ impl Reader {
         Ok(EditError::check_cells(self.items)?)
     }
 
-    fn table(&mut self) -> Option<&mut Table> {
+    fn table(&mut self) -> Option<&mut HtmlTable> {
         self.page.tables.get_mut(*self.tables.last()?)
     }
 
     /// The text that words here would join, if they would be seen.
-    fn shown(&mut self) -> Option<(&mut Shown, Setting)> {
+    fn shown(&mut self) -> Option<(&mut Shown, TextSetting)> {
         let element = self.open.last()?;
         let is_in_cell = self.texts.len() == self.tables.len();
         let is_seen = element.shows_text() && self.templates == 0;

@@ -1,7 +1,7 @@
 //! The text of one cell, as a browser shows it.
 
-use super::css::{Script, Spacing};
-use super::element::Setting;
+use super::css::{Baseline, Spacing};
+use super::element::TextSetting;
 use crate::formats::import::rich::RichText;
 use crate::table::Font;
 use crate::values::{MAX_VALUE, currency_sign};
@@ -14,7 +14,7 @@ const SMALL: f32 = 0.9;
 pub(super) struct Shown {
     text: String,
     /// The byte at which each piece starts, and how it is set.
-    pieces: Vec<(usize, Setting)>,
+    pieces: Vec<(usize, TextSetting)>,
     has_space: bool,
     breaks: usize,
     keeps_spaces: bool,
@@ -38,7 +38,7 @@ pub(super) enum Seam {
 }
 
 impl Shown {
-    pub(super) fn add(&mut self, text: &str, setting: Setting) {
+    pub(super) fn add(&mut self, text: &str, setting: TextSetting) {
         for c in text.chars() {
             match (c, setting.spacing) {
                 ('\0', _) => {}
@@ -64,7 +64,7 @@ impl Shown {
         self.sign = Some(sign.into());
     }
 
-    pub(super) fn put_sign_after(&mut self, sign: &str, setting: Setting) {
+    pub(super) fn put_sign_after(&mut self, sign: &str, setting: TextSetting) {
         if self
             .text
             .ends_with(|c: char| c.is_ascii_digit() || c == '%')
@@ -74,7 +74,7 @@ impl Shown {
     }
 
     /// A `<br>`.
-    pub(super) fn break_line(&mut self, setting: Setting) {
+    pub(super) fn break_line(&mut self, setting: TextSetting) {
         match setting.spacing {
             Spacing::Keep => self.add("\n", setting),
             _ => self.breaks += 1,
@@ -106,8 +106,8 @@ impl Shown {
         let ends = self.pieces.iter().skip(1).map(|&(start, _)| start);
         for (&(start, setting), end) in self.pieces.iter().zip(ends.chain([self.text.len()])) {
             let (mut font, is_small) = (setting.font, setting.size <= SMALL * largest);
-            font.raised |= is_small && setting.shift == Script::Raised;
-            font.lowered |= is_small && setting.shift == Script::Lowered;
+            font.raised |= is_small && setting.shift == Baseline::Raised;
+            font.lowered |= is_small && setting.shift == Baseline::Lowered;
             rich.set_font(Some(font));
             rich.text += &self.text[start..end];
         }
@@ -123,7 +123,7 @@ impl Shown {
     }
 
     /// It stops growing once it is too long for a value, which only matters if its table is read.
-    fn push(&mut self, c: char, setting: Setting) {
+    fn push(&mut self, c: char, setting: TextSetting) {
         if self.text.len() > 4 * MAX_VALUE {
             return;
         }

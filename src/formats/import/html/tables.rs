@@ -9,12 +9,12 @@ use crate::formats::scalar::Epoch;
 use crate::table::{Borders, Font, Rgb, Span};
 
 #[derive(Default)]
-pub(super) struct Page {
+pub(super) struct WebPage {
     /// In the order of their start tags.
-    pub(super) tables: Vec<Table>,
+    pub(super) tables: Vec<HtmlTable>,
     /// The texts of all cells, and each distinct style of a cell.
     pub(super) texts: SharedTexts,
-    pub(super) styles: Vec<CellStyle>,
+    pub(super) styles: Vec<HtmlStyle>,
     /// The formulas that Excel has left in the page, by the index of their cell's text.
     pub(super) formulas: HashMap<u32, String>,
     pub(super) is_from_excel: bool,
@@ -22,9 +22,9 @@ pub(super) struct Page {
 }
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct HtmlTable {
     pub(super) caption: String,
-    pub(super) groups: Vec<Group>,
+    pub(super) groups: Vec<RowGroup>,
     /// The page's styles that its cells have.
     pub(super) styles: BTreeSet<u32>,
     pub(super) is_hidden: bool,
@@ -37,20 +37,20 @@ pub(super) struct Table {
 }
 
 /// A `<thead>`, `<tbody>` or `<tfoot>`.
-pub(super) struct Group {
-    pub(super) part: Part,
+pub(super) struct RowGroup {
+    pub(super) part: GroupKind,
     pub(super) rows: u32,
-    pub(super) items: Vec<Item>,
+    pub(super) items: Vec<TableItem>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(super) enum GroupKind {
     Head,
     Body,
     Foot,
 }
 
-pub(super) enum Item {
+pub(super) enum TableItem {
     Row {
         is_hidden: bool,
         /// How many groups it is in.
@@ -62,14 +62,14 @@ pub(super) enum Item {
         style: u32,
         rows: u16,
         cols: u16,
-        written: Written,
+        written: CellText,
         is_merged: bool,
     },
 }
 
 /// What the text of a cell is.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Written {
+pub(super) enum CellText {
     /// What a browser shows.
     Shown,
     /// The same, but the digits of two elements meet in it, and a style sheet that is not in the page
@@ -80,7 +80,7 @@ pub(super) enum Written {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct CellStyle {
+pub(super) struct HtmlStyle {
     pub(super) font: Font,
     pub(super) fill: Option<Rgb>,
     pub(super) borders: Borders,

@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use super::styles::Styles;
-use super::value::Value;
+use super::styles::OdsStyles;
+use super::value::OdsValue;
 use crate::base::error::Result;
-use crate::formats::import::formats::Format;
+use crate::formats::import::formats::CellFormat;
 use crate::formats::import::rich::RichText;
 use crate::formats::import::xml::{self, Next, Tag};
 use crate::table::Font;
 use crate::values::MAX_VALUE;
 
-pub(super) struct OpenCell {
-    pub(super) value: Value,
+pub(super) struct OdsCell {
+    pub(super) value: OdsValue,
     /// Its own style, or that of its row.
-    pub(super) style: Option<Rc<Format>>,
+    pub(super) style: Option<Rc<CellFormat>>,
     pub(super) shown: RichText,
     /// The font of its text, and then that within each open span.
     fonts: Vec<Font>,
@@ -22,10 +22,10 @@ pub(super) struct OpenCell {
     in_paragraph: bool,
 }
 
-impl OpenCell {
+impl OdsCell {
     /// `font` is that of its text outside any span.
-    pub(super) fn new(value: Value, style: Option<Rc<Format>>, font: Font) -> OpenCell {
-        OpenCell {
+    pub(super) fn new(value: OdsValue, style: Option<Rc<CellFormat>>, font: Font) -> OdsCell {
+        OdsCell {
             value,
             style,
             shown: RichText::default(),
@@ -36,7 +36,7 @@ impl OpenCell {
     }
 
     /// The text of a comment, a drawing or a phonetic guide is not the cell's.
-    pub(super) fn open(&mut self, tag: &Tag, styles: &Styles) -> Result<Next> {
+    pub(super) fn open(&mut self, tag: &Tag, styles: &OdsStyles) -> Result<Next> {
         match tag.name() {
             "p" | "h" => {
                 (self.paragraphs, self.in_paragraph) = (self.paragraphs + 1, true);

@@ -4,37 +4,37 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::styles::Styles;
-use crate::formats::import::formats::{Format, Formats, MOST_STYLES};
+use super::styles::OdsStyles;
+use crate::formats::import::formats::{CellFormat, CellFormats, MOST_STYLES};
 use crate::table::{Size, Span};
 
 /// The name of the style of a cell that is given none.
 const PLAIN_STYLE: &str = "Default";
 
-pub(super) struct CellStyles<'a> {
-    pub(super) styles: &'a Styles,
-    pub(super) formats: Formats,
-    by_name: HashMap<String, Rc<Format>>,
-    of_columns: Vec<(Span, Rc<Format>)>,
+pub(super) struct OdsFormats<'a> {
+    pub(super) styles: &'a OdsStyles,
+    pub(super) formats: CellFormats,
+    by_name: HashMap<String, Rc<CellFormat>>,
+    of_columns: Vec<(Span, Rc<CellFormat>)>,
 }
 
-impl<'a> CellStyles<'a> {
-    pub(super) fn new(styles: &'a Styles) -> Self {
-        CellStyles {
+impl<'a> OdsFormats<'a> {
+    pub(super) fn new(styles: &'a OdsStyles) -> Self {
+        OdsFormats {
             styles,
-            formats: Formats::default(),
+            formats: CellFormats::default(),
             by_name: HashMap::default(),
             of_columns: Vec::new(),
         }
     }
 
     /// The look and the number format of the cell style with this name.
-    pub(super) fn named(&mut self, name: &str) -> Rc<Format> {
+    pub(super) fn named(&mut self, name: &str) -> Rc<CellFormat> {
         if let Some(known) = self.by_name.get(name) {
             return known.clone();
         }
         let (look, code) = self.styles.of_cell(name);
-        let format = Rc::new(Format {
+        let format = Rc::new(CellFormat {
             look,
             borders: self.styles.borders_of(name),
             ..self.formats.of_code(&code)
@@ -56,7 +56,11 @@ impl<'a> CellStyles<'a> {
     }
 
     /// The style of a cell in the first of `cols`, and the first ones of `cols` that share it.
-    pub(super) fn at(&mut self, own: Option<&Rc<Format>>, cols: Span) -> (Span, Rc<Format>) {
+    pub(super) fn at(
+        &mut self,
+        own: Option<&Rc<CellFormat>>,
+        cols: Span,
+    ) -> (Span, Rc<CellFormat>) {
         let index = self
             .of_columns
             .partition_point(|(styled, _)| styled.last < cols.first);

@@ -11,44 +11,44 @@ use foldhash::HashSet;
 
 use super::input::Bytes;
 use super::package::{MOST_SHEETS, Package};
-use super::workbook::{Content, Tab, Workbook, protected};
+use super::workbook::{ReadSheet, Tab, Workbook, protected};
 use super::xml::{self, Next, Tag, Visitor};
 use crate::base::error::{Error, Result};
 use crate::table::Size;
-use styles::Styles;
+use styles::OdsStyles;
 
 pub(super) const PART: &str = "content.xml";
 const STYLES: &str = "styles.xml";
 const MANIFEST: &str = "META-INF/manifest.xml";
 
-pub(super) struct Book {
-    document: Document,
+pub(super) struct OdsBook {
+    document: OdsFile,
     tabs: Vec<Tab>,
-    styles: Styles,
+    styles: OdsStyles,
 }
 
-enum Document {
+enum OdsFile {
     Packed(Package),
     Flat(Bytes),
 }
 
-impl Document {
+impl OdsFile {
     fn walk(&mut self, visitor: &mut impl Visitor) -> Result<()> {
         match self {
-            Document::Packed(package) => package.walk(PART, visitor),
-            Document::Flat(bytes) => xml::walk(bytes.clone(), None, visitor),
+            OdsFile::Packed(package) => package.walk(PART, visitor),
+            OdsFile::Flat(bytes) => xml::walk(bytes.clone(), None, visitor),
         }
     }
 
     fn file(&self) -> &Bytes {
         match self {
-            Document::Packed(package) => package.file(),
-            Document::Flat(bytes) => bytes,
+            OdsFile::Packed(package) => package.file(),
+            OdsFile::Flat(bytes) => bytes,
         }
     }
 }
 
-pub(super) fn open(mut package: Package) -> Result<Book> {
+pub(super) fn open(mut package: Package) -> Result<OdsBook> {
     let mut is_encrypted = false;
     if package.has(MANIFEST) {
         package.walk(MANIFEST, &mut |tag: &Tag| {
@@ -59,14 +59,14 @@ pub(super) fn open(mut package: Package) -> Result<Book> {
     if is_encrypted {
         return Err(protected());
     }
-    list_sheets(Document::Packed(package))
+    list_sheets(OdsFile::Packed(package))
 }
 
-pub(super) fn open_flat(bytes: Bytes) -> Result<Book> {
-    list_sheets(Document::Flat(bytes))
+pub(super) fn open_flat(bytes: Bytes) -> Result<OdsBook> {
+    list_sheets(OdsFile::Flat(bytes))
 }
 
-fn list_sheets(mut document: Document) -> Result<Book> {
+fn list_sheets(mut document: OdsFile) -> Result<OdsBook> {
     let (mut tabs, mut is_spreadsheet) = (Vec::new(), false);
     let (mut style, mut hidden_styles) = (String::new(), HashSet::default());
     document.walk(&mut |tag: &Tag| {
@@ -94,30 +94,30 @@ fn list_sheets(mut document: Document) -> Result<Book> {
         let error = Error::new("it is a document but no spreadsheet");
         return Err(error.with_hint("copy its table into a spreadsheet, or save it as a web page"));
     }
-    let mut styles = Styles::default();
-    if let Document::Packed(package) = &mut document
+    let mut styles = OdsStyles::default();
+    if let OdsFile::Packed(package) = &mut document
         && package.has(STYLES)
         && package.walk(STYLES, &mut styles).is_err()
     {
         // No value depends on the named styles, so the file is read without them.
-        styles = Styles::default();
+        styles = OdsStyles::default();
     }
     document.walk(&mut styles)?;
     styles.finish();
-    Ok(Book {
+    Ok(OdsBook {
         document,
         tabs,
         styles,
     })
 }
 
-impl Workbook for Book {
+impl Workbook for OdsBook {
     fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
 
-    fn read(&mut self, index: usize) -> Result<Content> {
-        let mut reader = sheet::Reader::new(index, &self.styles, self.document.file());
+    fn read(&mut self, index: usize) -> Result<ReadSheet> {
+        let mut reader = sheet::OdsReader::new(index, &self.styles, self.document.file());
         self.document.walk(&mut reader)?;
         Ok(reader.finish())
     }

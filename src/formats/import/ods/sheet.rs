@@ -3,19 +3,19 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::cell::OpenCell;
-use super::cell_styles::CellStyles;
-use super::styles::Styles;
-use super::value::{Value, has_clock_time};
+use super::cell::OdsCell;
+use super::cell_styles::OdsFormats;
+use super::styles::OdsStyles;
+use super::value::{OdsValue, has_clock_time};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
 use crate::formats::import::cells::Cells;
 use crate::formats::import::filler::Added;
-use crate::formats::import::formats::Format;
-use crate::formats::import::formula::Spelling;
+use crate::formats::import::formats::CellFormat;
+use crate::formats::import::formula::ReferenceStyle;
 use crate::formats::import::input::Bytes;
-use crate::formats::import::workbook::Content;
+use crate::formats::import::workbook::ReadSheet;
 use crate::formats::import::xml::{Next, Tag, Visitor};
 use crate::formats::number_format::NumberFormat;
 use crate::table::{Cell, Dimension, EditError, Rect, Span};
@@ -28,8 +28,8 @@ const CELLS_PER_MERGE: u64 = 16;
 /// The attribute of a row or a column that names the style of its cells.
 const DEFAULT_STYLE: &str = "default-cell-style-name";
 
-pub(super) struct Reader<'a> {
-    styles: CellStyles<'a>,
+pub(super) struct OdsReader<'a> {
+    styles: OdsFormats<'a>,
     /// How many sheets come before the wanted one; `None` once that has begun.
     sheets_to_skip: Option<usize>,
     is_over: bool,
@@ -37,7 +37,7 @@ pub(super) struct Reader<'a> {
     /// The sections of a format that shows a date with its time, even at midnight.
     with_time: Arc<NumberFormat>,
     /// For the cells of the open row that name no style.
-    row_style: Option<Rc<Format>>,
+    row_style: Option<Rc<CellFormat>>,
     /// The rows that the open row stands for, and the last columns that were declared and read.
     rows: Span,
     declared_cols: Span,
@@ -47,16 +47,16 @@ pub(super) struct Reader<'a> {
     col_level: u32,
     /// The values of the open row.
     values: Vec<(Span, Added)>,
-    cell: Option<OpenCell>,
+    cell: Option<OdsCell>,
     repeats: u64,
     most_repeats: u64,
     progress: Progress,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(index: usize, styles: &'a Styles, file: &Bytes) -> Self {
-        Reader {
-            styles: CellStyles::new(styles),
+impl<'a> OdsReader<'a> {
+    pub(super) fn new(index: usize, styles: &'a OdsStyles, file: &Bytes) -> Self {
+        OdsReader {
+            styles: OdsFormats::new(styles),
             sheets_to_skip: Some(index),
             is_over: false,
             cells: Cells::default(),
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Content {
+    pub(super) fn finish(self) -> ReadSheet {
         self.cells.finish(&self.styles.formats)
     }
 
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
     }
 
     fn open_cell(&mut self, tag: &Tag) -> Result<()> {
-        let value = Value::of(tag);
+        let value = OdsValue::of(tag);
         self.cols = after(self.cols, value.repeats);
         if value.spanned.iter().flatten().any(|&lines| lines > 1) {
             let places = self.places();
@@ -129,17 +129,18 @@ impl<'a> Reader<'a> {
             }
         }
         if value.has_formula {
-            let formula = Spelling::Open.gist(&tag.string("formula"), self.places().top_left());
+            let formula =
+                ReferenceStyle::Open.gist(&tag.string("formula"), self.places().top_left());
             self.cells.note_formula(self.places(), &formula);
         }
         let own = value.style.as_ref().map(|name| self.styles.named(name));
         let style = own.or_else(|| self.row_style.clone());
         let font = self.styles.at(style.as_ref(), self.cols).1.look.font;
-        self.cell = Some(OpenCell::new(value, style, font));
+        self.cell = Some(OdsCell::new(value, style, font));
         Ok(())
     }
 
-    fn close_cell(&mut self, cell: &OpenCell) -> Result<()> {
+    fn close_cell(&mut self, cell: &OdsCell) -> Result<()> {
         let mut rest = Some(self.cols);
         while let Some(cols) = rest {
             let (alike, style) = self.styles.at(cell.style.as_ref(), cols);
@@ -159,9 +160,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn add(&mut self, cell: &OpenCell, places: Rect, style: &Format) -> Result<()> {
+    fn add(&mut self, cell: &OdsCell, places: Rect, style: &CellFormat) -> Result<()> {
         let (data, code) = cell.value.read(&cell.shown);
-        let mut format = Format {
+        let mut format = CellFormat {
             look: style.look,
             borders: style.borders,
             listed: style.listed,
@@ -235,7 +236,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Visitor for Reader<'_> {
+impl Visitor for OdsReader<'_> {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (&mut self.cell, self.sheets_to_skip) {
             _ if self.is_over => Ok(Next::Stop),

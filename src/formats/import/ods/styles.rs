@@ -14,12 +14,12 @@ use crate::table::{Borders, Font, Look, Rgb};
 const MOST_ANCESTORS: usize = 16;
 
 #[derive(Default)]
-pub(super) struct Styles {
+pub(super) struct OdsStyles {
     /// Those of cells and those of text, by name.
-    by_name: [HashMap<String, Style>; 2],
+    by_name: [HashMap<String, OdsStyle>; 2],
     data_styles: DataStyles,
     indents: Indents,
-    open: Option<(Family, String, Style)>,
+    open: Option<(Family, String, OdsStyle)>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ enum Family {
 
 /// `None` is as its parent has it.
 #[derive(Default)]
-struct Style {
+struct OdsStyle {
     parent: Option<String>,
     data_style: Option<String>,
     bold: Option<bool>,
@@ -45,7 +45,7 @@ struct Style {
     margin: Option<u16>,
 }
 
-impl Styles {
+impl OdsStyles {
     /// To be called once all styles are read.
     pub(super) fn finish(&mut self) {
         let styles = self.by_name[Family::Cell as usize].values();
@@ -85,7 +85,7 @@ impl Styles {
     }
 
     fn font(&self, family: Family, name: &str, outer: Font) -> Font {
-        let find = |part: fn(&Style) -> Option<bool>| self.ancestry(family, name).find_map(part);
+        let find = |part: fn(&OdsStyle) -> Option<bool>| self.ancestry(family, name).find_map(part);
         Font {
             bold: find(|style| style.bold).unwrap_or(outer.bold),
             italic: find(|style| style.italic).unwrap_or(outer.italic),
@@ -96,7 +96,7 @@ impl Styles {
     }
 
     /// A style, its parent, and so on.
-    fn ancestry(&self, family: Family, name: &str) -> impl Iterator<Item = &Style> {
+    fn ancestry(&self, family: Family, name: &str) -> impl Iterator<Item = &OdsStyle> {
         let styles = &self.by_name[family as usize];
         let line =
             std::iter::successors(styles.get(name), |style| styles.get(style.parent.as_ref()?));
@@ -104,7 +104,7 @@ impl Styles {
     }
 }
 
-impl Style {
+impl OdsStyle {
     fn take_properties(&mut self, tag: &Tag) {
         for (name, value) in tag.attributes() {
             match name {
@@ -142,7 +142,7 @@ impl Style {
     }
 }
 
-impl Visitor for Styles {
+impl Visitor for OdsStyles {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (tag.name(), &mut self.open) {
             ("body", _) => return Ok(Next::Stop),
@@ -156,10 +156,10 @@ impl Visitor for Styles {
                     Some("text") => Family::Text,
                     _ => return Ok(Next::Skip),
                 };
-                let style = Style {
+                let style = OdsStyle {
                     parent: tag.get("parent-style-name").map(Into::into),
                     data_style: tag.get("data-style-name").map(Into::into),
-                    ..Style::default()
+                    ..OdsStyle::default()
                 };
                 self.open = Some((family, tag.string("name"), style));
             }

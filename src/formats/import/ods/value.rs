@@ -3,13 +3,13 @@
 //! A cell gives its type outright, and also the text that it shows. That text is the work of the
 //! section of its format that applies, so the zeros and the percent sign are taken from there.
 
-use crate::formats::import::cells::Data;
+use crate::formats::import::cells::FileValue;
 use crate::formats::import::rich::RichText;
 use crate::formats::import::xml::{self, Tag};
 
 /// The attributes of a cell.
 #[derive(Default)]
-pub(super) struct Value {
+pub(super) struct OdsValue {
     pub(super) repeats: Option<u32>,
     /// The rows and the columns of its merge.
     pub(super) spanned: [Option<u32>; 2],
@@ -23,9 +23,9 @@ pub(super) struct Value {
     text: Option<String>,
 }
 
-impl Value {
-    pub(super) fn of(tag: &Tag) -> Value {
-        let mut value = Value::default();
+impl OdsValue {
+    pub(super) fn of(tag: &Tag) -> OdsValue {
+        let mut value = OdsValue::default();
         for (name, text) in tag.attributes() {
             match name {
                 "number-columns-repeated" => value.repeats = xml::number(&text),
@@ -69,32 +69,32 @@ impl Value {
     }
 
     /// Its value, and a format code for it.
-    pub(super) fn read<'a>(&'a self, rich: &'a RichText) -> (Data<'a>, String) {
+    pub(super) fn read<'a>(&'a self, rich: &'a RichText) -> (FileValue<'a>, String) {
         let shown = rich.text.as_str();
         let data = match (self.kind.as_str(), &self.number) {
-            _ if self.is_error || self.hides_error(shown) => Some(Data::Error(shown)),
+            _ if self.is_error || self.hides_error(shown) => Some(FileValue::Error(shown)),
             // LibreOffice stores a boolean from another format as a number that is shown as one.
             ("float", _) if matches!(shown, "TRUE" | "FALSE") => {
-                Some(Data::Boolean(shown == "TRUE"))
+                Some(FileValue::Boolean(shown == "TRUE"))
             }
             ("percentage", Some(number)) => {
-                return (Data::Digits(number), format!("0{}%", decimals(shown)));
+                return (FileValue::Digits(number), format!("0{}%", decimals(shown)));
             }
             ("float" | "currency", Some(number)) => {
                 return (
-                    Data::Digits(number),
+                    FileValue::Digits(number),
                     padded_code(number, shown).unwrap_or_default(),
                 );
             }
-            ("date" | "time", _) => self.moment.as_deref().map(Data::Iso),
-            ("boolean", _) => self.truth.map(Data::Boolean),
+            ("date" | "time", _) => self.moment.as_deref().map(FileValue::Iso),
+            ("boolean", _) => self.truth.map(FileValue::Boolean),
             _ => self
                 .text
                 .as_deref()
                 .filter(|&text| text != shown)
-                .map(Data::Text),
+                .map(FileValue::Text),
         };
-        (data.unwrap_or(Data::Rich(rich)), String::new())
+        (data.unwrap_or(FileValue::Rich(rich)), String::new())
     }
 }
 

@@ -12,14 +12,14 @@ use encoding_rs::Encoding;
 use super::binary::Fields;
 use super::formats::StyleList;
 use super::shared_texts::SharedTexts;
-use super::workbook::{Content, Tab, Workbook};
+use super::workbook::{ReadSheet, Tab, Workbook};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::scalar::Epoch;
 use crate::table::{Font, Size};
 use cipher::Cipher;
-use records::{Continued, Records, Spelling};
-use sheet::{BEGIN, END, Shared};
+use records::{Continued, XlsEncoding, XlsRecords};
+use sheet::{BEGIN, END, XlsGlobals};
 
 const EPOCH: u16 = 0x0022;
 const PASSWORD: u16 = 0x002f;
@@ -31,12 +31,12 @@ const STYLE: u16 = 0x00e0;
 const TEXTS: u16 = 0x00fc;
 const FORMAT: u16 = 0x041e;
 
-pub(super) struct Book {
+pub(super) struct XlsBook {
     stream: Vec<u8>,
     tabs: Vec<Tab>,
     /// Where each sheet's records start.
     starts: Vec<usize>,
-    shared: Shared,
+    shared: XlsGlobals,
     progress: Progress,
 }
 
@@ -45,16 +45,16 @@ pub(super) fn open(
     mut stream: Vec<u8>,
     given: Option<&'static Encoding>,
     progress: Progress,
-) -> Result<Book> {
+) -> Result<XlsBook> {
     decrypt(&mut stream, &progress)?;
     let (mut tabs, mut starts) = (Vec::new(), Vec::new());
     let (mut styles, mut texts) = (StyleList::default(), SharedTexts::default());
     let mut epoch = Epoch::Year1900;
-    let mut spelling = Spelling {
+    let mut spelling = XlsEncoding {
         is_unicode: true,
         encoding: given,
     };
-    let mut records = Records(&stream);
+    let mut records = XlsRecords(&stream);
     loop {
         let (kind, mut fields) = records.next()?;
         let text = |fields, length: u16| {
@@ -98,11 +98,11 @@ pub(super) fn open(
             _ => {}
         }
     }
-    Ok(Book {
+    Ok(XlsBook {
         stream,
         tabs,
         starts,
-        shared: Shared {
+        shared: XlsGlobals {
             spelling,
             epoch,
             formats: styles.finish(),
@@ -114,7 +114,7 @@ pub(super) fn open(
 
 /// Does nothing unless one of the records that all sheets share says that the stream is encrypted.
 fn decrypt(stream: &mut [u8], progress: &Progress) -> Result<()> {
-    let mut records = Records(stream);
+    let mut records = XlsRecords(stream);
     loop {
         match records.next()? {
             (END, _) => return Ok(()),
@@ -139,7 +139,7 @@ fn tab(name: String, state: u8, sort: u8) -> Tab {
 /// The encoding of the texts that take a byte to a unit, in a file that names `code_page`.
 fn narrow_encoding(
     code_page: u16,
-    spelling: Spelling,
+    spelling: XlsEncoding,
     given: Option<&'static Encoding>,
 ) -> Option<&'static Encoding> {
     match code_page {
@@ -155,8 +155,8 @@ fn narrow_encoding(
 /// The list has a count, which some writers get wrong. So it is read to its end.
 fn read_texts<'a>(
     mut fields: Fields<'a>,
-    following: Records<'a>,
-    spelling: Spelling,
+    following: XlsRecords<'a>,
+    spelling: XlsEncoding,
     fonts: &[Font],
     progress: &Progress,
 ) -> Result<SharedTexts> {
@@ -175,14 +175,14 @@ fn read_texts<'a>(
     Ok(texts)
 }
 
-impl Workbook for Book {
+impl Workbook for XlsBook {
     fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
 
-    fn read(&mut self, index: usize) -> Result<Content> {
+    fn read(&mut self, index: usize) -> Result<ReadSheet> {
         let records = self.stream.get(self.starts[index]..).unwrap_or_default();
-        sheet::read(Records(records), &self.shared, &self.progress)
+        sheet::read(XlsRecords(records), &self.shared, &self.progress)
     }
 
     fn edge(&self) -> Option<Size> {

@@ -13,9 +13,9 @@ const CONTINUE: u16 = 0x003c;
 
 /// The records from some place to the end of the stream.
 #[derive(Clone, Copy)]
-pub(super) struct Records<'a>(pub(super) &'a [u8]);
+pub(super) struct XlsRecords<'a>(pub(super) &'a [u8]);
 
-impl<'a> Records<'a> {
+impl<'a> XlsRecords<'a> {
     /// A record is its kind, its length and its fields.
     pub(super) fn next(&mut self) -> Result<(u16, Fields<'a>)> {
         let mut rest = Fields(self.0);
@@ -31,7 +31,7 @@ impl<'a> Records<'a> {
 
 /// How the texts of a workbook are spelled.
 #[derive(Clone, Copy)]
-pub(super) struct Spelling {
+pub(super) struct XlsEncoding {
     /// From Excel 97 on, a text is UTF-16, with a byte to a unit if all are below 256.
     pub(super) is_unicode: bool,
     /// That of texts in bytes, if it is known.
@@ -41,7 +41,7 @@ pub(super) struct Spelling {
 /// A record's fields, and the `CONTINUE` records after it.
 pub(super) struct Continued<'a> {
     pub(super) fields: Fields<'a>,
-    pub(super) following: Records<'a>,
+    pub(super) following: XlsRecords<'a>,
 }
 
 impl Continued<'_> {
@@ -61,7 +61,7 @@ impl Continued<'_> {
     pub(super) fn text(
         &mut self,
         length: usize,
-        spelling: Spelling,
+        spelling: XlsEncoding,
         fonts: &[Font],
     ) -> Result<(RichText, bool)> {
         if spelling.is_unicode {

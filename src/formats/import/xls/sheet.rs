@@ -2,17 +2,17 @@
 
 use foldhash::HashMap;
 
-use super::records::{Continued, Records, Spelling};
+use super::records::{Continued, XlsEncoding, XlsRecords};
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::import::binary::{self, Fields};
-use crate::formats::import::cells::{Cells, Data};
-use crate::formats::import::formats::Formats;
+use crate::formats::import::cells::{Cells, FileValue};
+use crate::formats::import::formats::CellFormats;
 use crate::formats::import::formula::{Gist, Version};
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::text::BY_LANGUAGE;
-use crate::formats::import::workbook::{Content, cut_short, damaged};
+use crate::formats::import::workbook::{ReadSheet, cut_short, damaged};
 use crate::formats::scalar::Epoch;
 use crate::table::{Cell, Dimension, Size, Span};
 
@@ -40,15 +40,19 @@ const FORMULA_3: u16 = 0x0206;
 const FORMULA_4: u16 = 0x0406;
 
 /// What all sheets of a workbook share.
-pub(super) struct Shared {
-    pub(super) spelling: Spelling,
+pub(super) struct XlsGlobals {
+    pub(super) spelling: XlsEncoding,
     pub(super) epoch: Epoch,
-    pub(super) formats: Formats,
+    pub(super) formats: CellFormats,
     pub(super) texts: SharedTexts,
 }
 
-pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -> Result<Content> {
-    let mut reader = Reader {
+pub(super) fn read(
+    mut records: XlsRecords,
+    shared: &XlsGlobals,
+    progress: &Progress,
+) -> Result<ReadSheet> {
+    let mut reader = XlsReader {
         shared,
         cells: Cells::new(shared.epoch),
         awaiting_text: None,
@@ -104,8 +108,8 @@ pub(super) fn read(mut records: Records, shared: &Shared, progress: &Progress) -
     Ok(content)
 }
 
-struct Reader<'a> {
-    shared: &'a Shared,
+struct XlsReader<'a> {
+    shared: &'a XlsGlobals,
     cells: Cells,
     /// A formula whose result is a text in a later record, and its style.
     awaiting_text: Option<(Cell, u16)>,
@@ -117,12 +121,12 @@ struct Reader<'a> {
     has_odd_empty_result: bool,
 }
 
-impl Reader<'_> {
+impl XlsReader<'_> {
     fn take<'r>(
         &mut self,
         kind: u16,
         mut fields: Fields<'r>,
-        following: Records<'r>,
+        following: XlsRecords<'r>,
     ) -> Result<()> {
         match kind {
             ROW => {
@@ -159,8 +163,8 @@ impl Reader<'_> {
                 while fields.0.len() > 2 {
                     let style = fields.u16()?;
                     let data = match kind {
-                        BLANKS => Data::Blank,
-                        _ => Data::Number(fields.short_number()?),
+                        BLANKS => FileValue::Blank,
+                        _ => FileValue::Number(fields.short_number()?),
                     };
                     self.add(cell, style, data)?;
                     cell.col += 1;
@@ -204,7 +208,7 @@ impl Reader<'_> {
     }
 
     /// A formula that several cells share is spelled out in the record after the first one's.
-    fn note_formula(&mut self, fields: Fields, mut following: Records) {
+    fn note_formula(&mut self, fields: Fields, mut following: XlsRecords) {
         let cell = binary::cell(fields.number_at(0, 2), fields.number_at(2, 2));
         let version = match self.shared.spelling.is_unicode {
             true => Version::Excel97,
@@ -234,23 +238,23 @@ impl Reader<'_> {
     fn add_value(&mut self, kind: u16, mut fields: Fields) -> Result<()> {
         let (cell, style) = (binary::cell(fields.u16()?, fields.u16()?), fields.u16()?);
         let data = match (kind, fields.0) {
-            (BLANK, _) => Data::Blank,
-            (NUMBER, _) => Data::Number(fields.f64()?),
-            (SHORT_NUMBER, _) => Data::Number(fields.short_number()?),
-            (SHARED_TEXT, _) => Data::Shared(&self.shared.texts, fields.u32()? as usize),
-            (BOOLEAN_OR_ERROR, &[truth, 0, ..]) => Data::Boolean(truth != 0),
-            (BOOLEAN_OR_ERROR, _) => Data::Error(binary::error(fields.u8()?)),
+            (BLANK, _) => FileValue::Blank,
+            (NUMBER, _) => FileValue::Number(fields.f64()?),
+            (SHORT_NUMBER, _) => FileValue::Number(fields.short_number()?),
+            (SHARED_TEXT, _) => FileValue::Shared(&self.shared.texts, fields.u32()? as usize),
+            (BOOLEAN_OR_ERROR, &[truth, 0, ..]) => FileValue::Boolean(truth != 0),
+            (BOOLEAN_OR_ERROR, _) => FileValue::Error(binary::error(fields.u8()?)),
             // A formula's result that is no number is written as a NaN, with its type first.
             (_, &[sort, _, value, _, _, _, 0xff, 0xff, ..]) => match sort {
                 0 => {
                     self.await_text(Some((cell, style)));
                     return Ok(());
                 }
-                1 => Data::Boolean(value != 0),
-                2 => Data::Error(binary::error(value)),
-                _ => Data::Blank,
+                1 => FileValue::Boolean(value != 0),
+                2 => FileValue::Error(binary::error(value)),
+                _ => FileValue::Blank,
             },
-            _ => Data::Number(fields.f64()?),
+            _ => FileValue::Number(fields.f64()?),
         };
         self.add(cell, style, data)
     }
@@ -277,10 +281,10 @@ impl Reader<'_> {
         if is_guess {
             self.first_guess.get_or_insert(cell);
         }
-        self.add(cell, style, Data::Rich(&text))
+        self.add(cell, style, FileValue::Rich(&text))
     }
 
-    fn add(&mut self, cell: Cell, style: u16, data: Data) -> Result<()> {
+    fn add(&mut self, cell: Cell, style: u16, data: FileValue) -> Result<()> {
         self.cells
             .add(cell, data, self.shared.formats.get(style.into()))?;
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::formats::import::binary::{self, Fields};
-use crate::formats::import::colours::{Colour, Fill, Palette, Pattern};
+use crate::formats::import::colours::{Colour, Palette, Pattern, PatternFill};
 use crate::formats::import::formats::{CellStyle, StyleList};
 use crate::table::{Borders, Font, Rgb};
 
@@ -34,7 +34,7 @@ pub(super) fn add_style(list: &mut StyleList, fields: Fields, is_excel_97: bool)
         indent: indent as u8,
         is_centred: fields.is_centred(6),
     });
-    list.add_fill(Fill {
+    list.add_fill(PatternFill {
         pattern: Pattern::of(pattern),
         colour: Colour::Indexed(colour & 0x7f),
         tint: 0.0,

@@ -8,13 +8,13 @@ mod texts;
 mod whole;
 mod worked_out;
 
-use super::formats::Formats;
+use super::formats::CellFormats;
 use super::package::{MOST_SHEETS, Package};
 use super::shared_texts::SharedTexts;
-use super::workbook::{Content, Tab, Workbook};
+use super::workbook::{ReadSheet, Tab, Workbook};
 use super::xml::{Next, Tag};
 use crate::base::error::Result;
-use crate::formats::formulas::Outcome;
+use crate::formats::formulas::Recalculated;
 use crate::formats::scalar::Epoch;
 use crate::table::CellSet;
 use whole::Zeros;
@@ -22,7 +22,7 @@ use whole::Zeros;
 /// What XlsxWriter gives as the version of the program that has worked out the results.
 const ID_OF_XLSXWRITER: &str = "124519";
 
-pub(in crate::formats) struct Book {
+pub(in crate::formats) struct XlsxBook {
     package: Package,
     /// The name of its main part.
     main: String,
@@ -32,12 +32,12 @@ pub(in crate::formats) struct Book {
     epoch: Epoch,
     zeros: Zeros,
     /// For each sheet, the cells with no stored result, and what has been worked out for them.
-    filled_in: Option<(Vec<CellSet>, Outcome)>,
-    formats: Formats,
+    filled_in: Option<(Vec<CellSet>, Recalculated)>,
+    formats: CellFormats,
     texts: SharedTexts,
 }
 
-pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
+pub(super) fn open(mut package: Package, main: &str) -> Result<XlsxBook> {
     let related = package.relationships(main)?;
     let (mut tabs, mut parts, mut epoch) = (Vec::new(), Vec::new(), Epoch::Year1900);
     let mut zeros = Zeros::Results;
@@ -66,13 +66,13 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
     })?;
     let formats = match related.of_kind("styles", "styles.xml", &package) {
         Some(part) => styles::read(&mut package, &part, &related)?,
-        None => Formats::default(),
+        None => CellFormats::default(),
     };
     let texts = match related.of_kind("sharedStrings", "sharedStrings.xml", &package) {
         Some(part) => texts::read(&mut package, &part)?,
         None => SharedTexts::default(),
     };
-    Ok(Book {
+    Ok(XlsxBook {
         package,
         tabs,
         parts,
@@ -85,20 +85,20 @@ pub(super) fn open(mut package: Package, main: &str) -> Result<Book> {
     })
 }
 
-impl Workbook for Book {
+impl Workbook for XlsxBook {
     fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
 
-    fn read(&mut self, index: usize) -> Result<Content> {
-        let mut reader = sheet::Reader::new(self.epoch, &self.formats, &self.texts);
+    fn read(&mut self, index: usize) -> Result<ReadSheet> {
+        let mut reader = sheet::XlsxReader::new(self.epoch, &self.formats, &self.texts);
         if let Some(part) = &self.parts[index] {
             self.package.walk(part, &mut reader)?;
         }
         Ok(reader.finish())
     }
 
-    fn work_out(&mut self, index: usize, content: &mut Content) -> Result<()> {
+    fn work_out(&mut self, index: usize, content: &mut ReadSheet) -> Result<()> {
         let may_have_stand_in = content.has_doubtful_zero && self.zeros != Zeros::Results;
         if may_have_stand_in || !content.sheet.formulas.missing.is_empty() {
             let progress = self.package.file().progress().clone();

@@ -6,25 +6,25 @@ use super::escapes::unescape_runs;
 use super::plain::{PlainCell, PlainRow};
 use super::texts::open_in_text;
 use crate::base::error::Result;
-use crate::formats::import::cells::{Cells, Data};
-use crate::formats::import::formats::Formats;
-use crate::formats::import::formula::{Gist, Spelling};
+use crate::formats::import::cells::{Cells, FileValue};
+use crate::formats::import::formats::CellFormats;
+use crate::formats::import::formula::{Gist, ReferenceStyle};
 use crate::formats::import::rich::RichText;
 use crate::formats::import::shared_texts::SharedTexts;
-use crate::formats::import::workbook::{Content, damaged};
+use crate::formats::import::workbook::{ReadSheet, damaged};
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
 use crate::formats::range_of;
 use crate::formats::scalar::Epoch;
 use crate::table::{Cell, Dimension, Rect, Span};
 
-pub(super) struct Reader<'a> {
-    formats: &'a Formats,
+pub(super) struct XlsxReader<'a> {
+    formats: &'a CellFormats,
     texts: &'a SharedTexts,
     cells: Cells,
     /// The cell read last. One that gives no address follows it.
     at: Cell,
     in_row: bool,
-    cell: Option<OpenCell>,
+    cell: Option<XlsxCell>,
     /// What the open cell has in `<v>` or `<is>`.
     value: RichText,
     in_value: bool,
@@ -40,8 +40,8 @@ pub(super) struct Reader<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct OpenCell {
-    kind: Type,
+struct XlsxCell {
+    kind: CellType,
     style: usize,
     has_formula: bool,
     has_value: bool,
@@ -49,7 +49,7 @@ struct OpenCell {
 
 /// A cell's `t` attribute.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Type {
+pub(super) enum CellType {
     #[default]
     Number,
     Shared,
@@ -59,24 +59,24 @@ pub(super) enum Type {
     Iso,
 }
 
-impl Type {
-    pub(super) fn of(name: &[u8]) -> Type {
+impl CellType {
+    pub(super) fn of(name: &[u8]) -> CellType {
         match name {
-            b"s" => Type::Shared,
-            b"str" | b"inlineStr" => Type::Text,
-            b"b" => Type::Boolean,
-            b"e" => Type::Error,
-            b"d" => Type::Iso,
-            _ => Type::Number,
+            b"s" => CellType::Shared,
+            b"str" | b"inlineStr" => CellType::Text,
+            b"b" => CellType::Boolean,
+            b"e" => CellType::Error,
+            b"d" => CellType::Iso,
+            _ => CellType::Number,
         }
     }
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(epoch: Epoch, formats: &'a Formats, texts: &'a SharedTexts) -> Self {
+impl<'a> XlsxReader<'a> {
+    pub(super) fn new(epoch: Epoch, formats: &'a CellFormats, texts: &'a SharedTexts) -> Self {
         let mut cells = Cells::new(epoch);
         cells.follows_other_sheets = true;
-        Reader {
+        XlsxReader {
             formats,
             texts,
             cells,
@@ -94,8 +94,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Content {
-        Content {
+    pub(super) fn finish(self) -> ReadSheet {
+        ReadSheet {
             has_doubtful_zero: self.has_zero_result,
             ..self.cells.finish(self.formats)
         }
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
     }
 
     fn open_cell(&mut self, tag: &Tag) -> Result<()> {
-        let mut cell = OpenCell::default();
+        let mut cell = XlsxCell::default();
         self.at.col = self.at.col.saturating_add(1);
         for (name, value) in tag.attributes() {
             match name {
@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
                     self.at = range_of(&value).ok_or_else(unknown)?.top_left();
                 }
                 "s" => cell.style = value.trim().parse().unwrap_or(0),
-                "t" => cell.kind = Type::of(value.as_bytes()),
+                "t" => cell.kind = CellType::of(value.as_bytes()),
                 _ => {}
             }
         }
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
         }
         let gist = match &*self.formula {
             "" => Gist::unknown(self.at),
-            text => Spelling::A1.gist(text, self.at),
+            text => ReferenceStyle::A1.gist(text, self.at),
         };
         match self.array {
             Some(cells) => self.cells.note_formula(cells, &gist.of_array()),
@@ -197,14 +197,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn close_cell(&mut self, cell: OpenCell) -> Result<()> {
+    fn close_cell(&mut self, cell: XlsxCell) -> Result<()> {
         if cell.has_formula {
             self.note_formula();
         }
         let mut value = std::mem::take(&mut self.value);
-        if cell.kind == Type::Text {
+        if cell.kind == CellType::Text {
             unescape_runs(&mut value);
-            self.add(cell, Data::Rich(&value))?;
+            self.add(cell, FileValue::Rich(&value))?;
         } else {
             self.add(cell, self.data(cell.kind, &value.text))?;
         }
@@ -214,30 +214,31 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn data<'v>(&self, kind: Type, value: &'v str) -> Data<'v>
+    fn data<'v>(&self, kind: CellType, value: &'v str) -> FileValue<'v>
     where
         'a: 'v,
     {
         match kind {
-            Type::Text => Data::Text(value),
-            _ if value.trim_ascii().is_empty() => Data::Blank,
-            Type::Number => Data::Digits(value),
-            Type::Shared => {
-                Data::Shared(self.texts, value.trim_ascii().parse().unwrap_or(usize::MAX))
+            CellType::Text => FileValue::Text(value),
+            _ if value.trim_ascii().is_empty() => FileValue::Blank,
+            CellType::Number => FileValue::Digits(value),
+            CellType::Shared => {
+                FileValue::Shared(self.texts, value.trim_ascii().parse().unwrap_or(usize::MAX))
             }
-            Type::Boolean => Data::Boolean(xml::is_true(value)),
-            Type::Error => Data::Error(value),
-            Type::Iso => Data::Iso(value),
+            CellType::Boolean => FileValue::Boolean(xml::is_true(value)),
+            CellType::Error => FileValue::Error(value),
+            CellType::Iso => FileValue::Iso(value),
         }
     }
 
     #[inline]
-    fn add(&mut self, cell: OpenCell, data: Data) -> Result<()> {
+    fn add(&mut self, cell: XlsxCell, data: FileValue) -> Result<()> {
         let added = self
             .cells
             .add(self.at, data, self.formats.get(cell.style))?;
         // A result that is text may be empty, and is stored all the same.
-        let is_stored_text = cell.has_value && matches!(data, Data::Rich(_) | Data::Shared(..));
+        let is_stored_text =
+            cell.has_value && matches!(data, FileValue::Rich(_) | FileValue::Shared(..));
         if cell.has_formula && added.is_none() && !is_stored_text {
             self.cells.note_missing(self.at.into());
         }
@@ -245,12 +246,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Visitor for Reader<'_> {
+impl Visitor for XlsxReader<'_> {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (tag.name(), &mut self.cell) {
             ("v", Some(cell)) if !cell.has_value => (cell.has_value, self.in_value) = (true, true),
             ("is", Some(cell)) => {
-                (cell.kind, cell.has_value) = (Type::Text, true);
+                (cell.kind, cell.has_value) = (CellType::Text, true);
                 self.value.clear();
             }
             ("t", Some(_)) => self.in_value = true,
@@ -308,10 +309,10 @@ impl Visitor for Reader<'_> {
         while self.in_row && self.cell.is_none() {
             if let Some(plain) = PlainCell::at_start_of(rest) {
                 self.at = plain.address;
-                let cell = OpenCell {
-                    kind: Type::of(plain.kind),
+                let cell = XlsxCell {
+                    kind: CellType::of(plain.kind),
                     style: plain.style as usize,
-                    ..OpenCell::default()
+                    ..XlsxCell::default()
                 };
                 self.add(cell, self.data(cell.kind, plain.value))?;
                 rest = plain.after;

@@ -2,15 +2,19 @@
 
 use super::escapes::unescape;
 use crate::base::error::Result;
-use crate::formats::import::colours::{self, Colour, Fill, Pattern};
-use crate::formats::import::formats::{CellStyle, Formats, StyleList};
+use crate::formats::import::colours::{self, Colour, Pattern, PatternFill};
+use crate::formats::import::formats::{CellFormats, CellStyle, StyleList};
 use crate::formats::import::package::{Package, Relationships};
 use crate::formats::import::theme;
 use crate::formats::import::xml::{self, Next, Tag};
 use crate::table::{Borders, Font, Rgb};
 
 /// Named styles and conditional formats have the same elements, and are passed over.
-pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -> Result<Formats> {
+pub(super) fn read(
+    package: &mut Package,
+    part: &str,
+    related: &Relationships,
+) -> Result<CellFormats> {
     let mut list = StyleList::default();
     // Fonts have colours too.
     let mut is_in_fills = false;
@@ -27,7 +31,7 @@ pub(super) fn read(package: &mut Package, part: &str, related: &Relationships) -
             "b" | "i" | "strike" | "vertAlign" if let Some(font) = list.fonts.last_mut() => {
                 change_font(font, tag);
             }
-            "fill" => list.add_fill(Fill::default()),
+            "fill" => list.add_fill(PatternFill::default()),
             "patternFill" | "gradientFill" | "fgColor" | "color"
                 if is_in_fills && let Some(fill) = list.fills.last_mut() =>
             {
@@ -82,7 +86,7 @@ pub(super) fn change_font(font: &mut Font, tag: &Tag) {
     }
 }
 
-fn change_fill(fill: &mut Fill, tag: &Tag) {
+fn change_fill(fill: &mut PatternFill, tag: &Tag) {
     match tag.name() {
         "patternFill" => {
             fill.pattern = match tag.get("patternType").as_deref() {

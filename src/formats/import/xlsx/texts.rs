@@ -12,19 +12,19 @@ use crate::table::Font;
 use crate::values::MAX_VALUE;
 
 pub(super) fn read(package: &mut Package, part: &str) -> Result<SharedTexts> {
-    let mut reader = Reader::default();
+    let mut reader = TextsReader::default();
     package.walk(part, &mut reader)?;
     Ok(reader.texts)
 }
 
 #[derive(Default)]
-struct Reader {
+struct TextsReader {
     texts: SharedTexts,
     rich: RichText,
     in_text: bool,
 }
 
-impl Visitor for Reader {
+impl Visitor for TextsReader {
     /// Phonetic guides are passed over.
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match tag.name() {

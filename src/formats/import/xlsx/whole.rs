@@ -6,14 +6,16 @@ use foldhash::HashMap;
 
 use super::escapes::unescape;
 use super::plain::{PlainCell, PlainRow};
-use super::sheet::Type;
+use super::sheet::CellType;
 use crate::base::error::Result;
-use crate::formats::formulas::{BookCell, BookFormula, BookSheet, BookTable, Scalar, Written};
+use crate::formats::formulas::{
+    BookCell, BookFormula, BookSheet, BookTable, Scalar, WrittenFormula,
+};
 use crate::formats::import::package::Package;
 use crate::formats::import::shared_texts::SharedTexts;
 use crate::formats::import::xml::{self, Next, Tag, Visitor};
 use crate::formats::range_of;
-use crate::formats::scalar::{Epoch, Moment};
+use crate::formats::scalar::{Epoch, IsoValue};
 use crate::table::{Cell, CellSet, EditError, Rect, Size};
 
 /// Whether a stored 0 may only stand in for a result. XlsxWriter, and so pandas, works out no formula:
@@ -26,7 +28,7 @@ pub(super) enum Zeros {
     StandIns,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct WholeReader<'a> {
     texts: &'a SharedTexts,
     /// Those of `texts` that cells have had so far.
     known: HashMap<usize, Arc<str>>,
@@ -34,7 +36,7 @@ pub(super) struct Reader<'a> {
     sheet: BookSheet,
     at: Cell,
     in_row: bool,
-    cell: Option<OpenCell>,
+    cell: Option<WholeCell>,
     /// What the open cell has in `<v>` or `<is>`, and in `<f>`.
     value: String,
     formula: String,
@@ -45,8 +47,8 @@ pub(super) struct Reader<'a> {
 }
 
 #[derive(Default)]
-struct OpenCell {
-    kind: Type,
+struct WholeCell {
+    kind: CellType,
     style: u32,
     has_value: bool,
     can_spill: bool,
@@ -61,9 +63,9 @@ enum Within {
     Formula,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> WholeReader<'a> {
     pub(super) fn new(texts: &'a SharedTexts, epoch: Epoch) -> Self {
-        Reader {
+        WholeReader {
             texts,
             known: HashMap::default(),
             epoch,
@@ -94,13 +96,13 @@ impl<'a> Reader<'a> {
     }
 
     fn open_cell(&mut self, tag: &Tag) {
-        let mut cell = OpenCell::default();
+        let mut cell = WholeCell::default();
         self.at.col = self.at.col.saturating_add(1);
         for (name, value) in tag.attributes() {
             match name {
                 "r" => self.at = range_of(&value).map_or(self.at, Rect::top_left),
                 "s" => cell.style = value.trim().parse().unwrap_or(0),
-                "t" => cell.kind = Type::of(value.as_bytes()),
+                "t" => cell.kind = CellType::of(value.as_bytes()),
                 "cm" => cell.can_spill = true,
                 _ => {}
             }
@@ -110,7 +112,7 @@ impl<'a> Reader<'a> {
         self.cell = Some(cell);
     }
 
-    fn close_cell(&mut self, cell: OpenCell) -> Result<()> {
+    fn close_cell(&mut self, cell: WholeCell) -> Result<()> {
         let text = std::mem::take(&mut self.value);
         let value = self.scalar(cell.kind, &text);
         self.value = text;
@@ -122,14 +124,14 @@ impl<'a> Reader<'a> {
             let (cells, written) = match (&*sort, number) {
                 ("array", _) => (
                     range,
-                    Written::Array {
+                    WrittenFormula::Array {
                         text,
                         can_spill: cell.can_spill,
                     },
                 ),
-                ("dataTable", _) => (range, Written::DataTable),
-                (_, Some(number)) if text.is_empty() => (None, Written::Shared(number)),
-                _ => (None, Written::Plain(text, number)),
+                ("dataTable", _) => (range, WrittenFormula::DataTable),
+                (_, Some(number)) if text.is_empty() => (None, WrittenFormula::Shared(number)),
+                _ => (None, WrittenFormula::Plain(text, number)),
             };
             match value {
                 Scalar::Number(0.0) => self.zeros.push(self.sheet.formulas.len()),
@@ -145,21 +147,21 @@ impl<'a> Reader<'a> {
         self.add(cell.style, value)
     }
 
-    fn scalar(&mut self, kind: Type, text: &str) -> Scalar {
+    fn scalar(&mut self, kind: CellType, text: &str) -> Scalar {
         let as_text = || Scalar::Text(unescape(text).into());
         match (kind, text.trim_ascii()) {
-            (Type::Text, _) => as_text(),
+            (CellType::Text, _) => as_text(),
             (_, "") => Scalar::Empty,
-            (Type::Number, digits) => digits.parse().map_or_else(|_| as_text(), Scalar::Number),
-            (Type::Shared, index) => {
+            (CellType::Number, digits) => digits.parse().map_or_else(|_| as_text(), Scalar::Number),
+            (CellType::Shared, index) => {
                 let index = index.parse().unwrap_or(usize::MAX);
                 let text = || self.texts.get(index).unwrap_or_default().0.into();
                 Scalar::Text(self.known.entry(index).or_insert_with(text).clone())
             }
-            (Type::Boolean, truth) => Scalar::Boolean(xml::is_true(truth)),
-            (Type::Error, name) => Scalar::Error(name.into()),
-            (Type::Iso, iso) => {
-                let days = Moment::parse(iso)
+            (CellType::Boolean, truth) => Scalar::Boolean(xml::is_true(truth)),
+            (CellType::Error, name) => Scalar::Error(name.into()),
+            (CellType::Iso, iso) => {
+                let days = IsoValue::parse(iso)
                     .and_then(|it| Scalar::of_moment(it.without_day_zero(), self.epoch));
                 days.unwrap_or_else(as_text)
             }
@@ -179,14 +181,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Visitor for Reader<'_> {
+impl Visitor for WholeReader<'_> {
     fn open(&mut self, tag: &Tag) -> Result<Next> {
         match (tag.name(), &mut self.cell) {
             ("v", Some(cell)) if !cell.has_value => {
                 (cell.has_value, self.within) = (true, Within::Value)
             }
             ("is", Some(cell)) => {
-                (cell.kind, cell.has_value) = (Type::Text, true);
+                (cell.kind, cell.has_value) = (CellType::Text, true);
                 self.value.clear();
             }
             ("t", Some(_)) => self.within = Within::Value,
@@ -230,7 +232,7 @@ impl Visitor for Reader<'_> {
         while self.in_row && self.cell.is_none() {
             if let Some(plain) = PlainCell::at_start_of(rest).filter(|plain| plain.kind != b"str") {
                 self.at = plain.address;
-                let value = self.scalar(Type::of(plain.kind), plain.value);
+                let value = self.scalar(CellType::of(plain.kind), plain.value);
                 self.add(plain.style, value)?;
                 rest = plain.after;
             } else if let Some((row, after)) = PlainRow::next_in(rest) {

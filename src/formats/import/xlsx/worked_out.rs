@@ -1,26 +1,28 @@
 //! An xlsx file as a whole: for working out its formulas, and for writing it back.
 
-use super::Book;
-use super::whole::{self, Names, Reader};
+use super::XlsxBook;
+use super::whole::{self, Names, WholeReader};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::formats::formulas::{self, BookSheet, Outcome, Scalar, Worker};
-use crate::formats::import::cells::{Cells, Data};
+use crate::formats::formulas::{self, BookSheet, Recalculated, Scalar, Worker};
+use crate::formats::import::cells::{Cells, FileValue};
 use crate::formats::import::package::Package;
-use crate::formats::import::workbook::Content;
-use crate::formats::number_format::Meaning;
+use crate::formats::import::workbook::ReadSheet;
+use crate::formats::number_format::NumberMeaning;
 use crate::table::{CellSet, Sheet, SheetCell};
 
-impl Book {
+impl XlsxBook {
     /// A sheet that cannot be read counts as one of which nothing is known.
-    pub(in crate::formats) fn whole(&mut self) -> Result<formulas::Book> {
-        let mut book = formulas::Book {
+    pub(in crate::formats) fn whole(&mut self) -> Result<formulas::FormulaBook> {
+        let mut book = formulas::FormulaBook {
             epoch: self.epoch,
-            ..formulas::Book::default()
+            ..formulas::FormulaBook::default()
         };
         for (index, (tab, part)) in self.tabs.iter().zip(&self.parts).enumerate() {
-            let (mut reader, mut sheet) =
-                (Reader::new(&self.texts, self.epoch), BookSheet::default());
+            let (mut reader, mut sheet) = (
+                WholeReader::new(&self.texts, self.epoch),
+                BookSheet::default(),
+            );
             if let Some(part) = part
                 && self.package.walk(part, &mut reader).is_ok()
             {
@@ -52,7 +54,7 @@ impl Book {
     pub(in crate::formats) fn shows_moment(&self, style: u32, number: f64) -> bool {
         !matches!(
             self.formats.get(style as usize).sections.meaning(number),
-            Meaning::Number(_)
+            NumberMeaning::Number(_)
         )
     }
 
@@ -60,7 +62,7 @@ impl Book {
     pub(in crate::formats) fn results_for(
         &self,
         sheet: usize,
-        outcome: &Outcome,
+        outcome: &Recalculated,
     ) -> Result<(Sheet, CellSet)> {
         let (mut cells, mut emptied) = (Cells::new(self.epoch), CellSet::default());
         for (place, value, style) in outcome
@@ -69,11 +71,11 @@ impl Book {
             .filter(|(place, ..)| place.sheet == sheet)
         {
             let data = match value {
-                Scalar::Empty => Data::Blank,
-                &Scalar::Number(number) => Data::Number(number),
-                Scalar::Text(text) => Data::Text(text),
-                &Scalar::Boolean(truth) => Data::Boolean(truth),
-                Scalar::Error(name) => Data::Error(name),
+                Scalar::Empty => FileValue::Blank,
+                &Scalar::Number(number) => FileValue::Number(number),
+                Scalar::Text(text) => FileValue::Text(text),
+                &Scalar::Boolean(truth) => FileValue::Boolean(truth),
+                Scalar::Error(name) => FileValue::Error(name),
             };
             if cells
                 .add_bare(place.cell, data, self.formats.get(*style as usize))?
@@ -90,7 +92,7 @@ impl Book {
     pub(super) fn fill_in(
         &mut self,
         index: usize,
-        content: &mut Content,
+        content: &mut ReadSheet,
         progress: &Progress,
     ) -> Result<()> {
         let (lacking, outcome) = match self.filled_in.take() {

@@ -46,7 +46,7 @@ pub(crate) enum Display {
 }
 
 #[derive(Clone, Copy, PartialEq, Default)]
-pub(crate) enum Script {
+pub(crate) enum Baseline {
     #[default]
     Level,
     Raised,
@@ -70,10 +70,10 @@ pub(crate) struct Declared {
     pub(crate) bold: Option<bool>,
     pub(crate) italic: Option<bool>,
     pub(crate) struck: Option<bool>,
-    pub(crate) script: Option<Script>,
+    pub(crate) script: Option<Baseline>,
     pub(crate) size: Option<FontSize>,
     /// Which way `vertical-align` moves it, other than as a script.
-    alignment: Option<Script>,
+    alignment: Option<Baseline>,
     /// Whether `top`, `bottom` and `left` count, and how many points they move it down and right.
     is_positioned: Option<bool>,
     down: Option<f32>,
@@ -127,8 +127,8 @@ impl Declared {
             }
             "i" | "em" | "cite" | "var" | "dfn" | "address" => usual.italic = Some(true),
             "s" | "del" | "strike" => usual.struck = Some(true),
-            "sup" => usual.script = Some(Script::Raised),
-            "sub" => usual.script = Some(Script::Lowered),
+            "sup" => usual.script = Some(Baseline::Raised),
+            "sub" => usual.script = Some(Baseline::Lowered),
             "small" => usual.size = Some(SMALLER),
             "big" => usual.size = Some(LARGER),
             "font" => usual.size = attribute(tag, "size").and_then(numbered_size),
@@ -177,10 +177,12 @@ impl Declared {
             ("text-decoration" | "text-decoration-line", _) => {
                 self.struck = Some(value.contains("line-through"));
             }
-            ("vertical-align", "super") => self.script = Some(Script::Raised),
-            ("vertical-align", "sub") => self.script = Some(Script::Lowered),
-            ("vertical-align", "top" | "text-top") => self.alignment = Some(Script::Raised),
-            ("vertical-align", "bottom" | "text-bottom") => self.alignment = Some(Script::Lowered),
+            ("vertical-align", "super") => self.script = Some(Baseline::Raised),
+            ("vertical-align", "sub") => self.script = Some(Baseline::Lowered),
+            ("vertical-align", "top" | "text-top") => self.alignment = Some(Baseline::Raised),
+            ("vertical-align", "bottom" | "text-bottom") => {
+                self.alignment = Some(Baseline::Lowered)
+            }
             ("vertical-align", _) => self.alignment = Some(moved_by(-length(value))),
             ("position", _) => self.is_positioned = Some(value != "static"),
             ("top", _) => self.down = Some(length(value)),
@@ -256,9 +258,9 @@ impl Declared {
     }
 
     /// Which way it is moved off the line of the text around it.
-    pub(crate) fn shift(&self) -> Script {
+    pub(crate) fn shift(&self) -> Baseline {
         match (self.is_positioned, self.down.map(moved_by)) {
-            (Some(true), Some(shift)) if shift != Script::Level => shift,
+            (Some(true), Some(shift)) if shift != Baseline::Level => shift,
             _ => self.alignment.unwrap_or_default(),
         }
     }
@@ -295,11 +297,11 @@ fn length(value: &str) -> f32 {
     points.unwrap_or(0.0)
 }
 
-fn moved_by(points_down: f32) -> Script {
+fn moved_by(points_down: f32) -> Baseline {
     match points_down {
-        ..-0.5 => Script::Raised,
-        0.5.. => Script::Lowered,
-        _ => Script::Level,
+        ..-0.5 => Baseline::Raised,
+        0.5.. => Baseline::Lowered,
+        _ => Baseline::Level,
     }
 }
 

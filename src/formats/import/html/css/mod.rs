@@ -9,9 +9,9 @@ mod media;
 mod sheet;
 mod tree;
 
-pub(super) use declared::{Display, FontSize, Script, Spacing};
-pub(super) use sheet::Rules;
-pub(super) use tree::{NodeId, Tree};
+pub(super) use declared::{Baseline, Display, FontSize, Spacing};
+pub(super) use sheet::CssRules;
+pub(super) use tree::{HtmlTree, NodeId};
 
 use html5gum::StartTag;
 use selectors::context::{
@@ -23,14 +23,14 @@ use selectors::matching::matches_selector;
 use super::tags::attribute;
 use crate::base::error::{Error, Result};
 use declared::Declared;
-use sheet::Rule;
-use tree::Side;
+use sheet::CssRule;
+use tree::Pseudo;
 
 /// Works out the style of each element of a page in turn.
 #[derive(Default)]
 pub(super) struct Styler {
-    rules: Rules,
-    pub(super) tree: Tree,
+    rules: CssRules,
+    pub(super) tree: HtmlTree,
     caches: SelectorCaches,
 }
 
@@ -44,7 +44,7 @@ pub(super) struct Styled {
 }
 
 impl Styler {
-    pub(super) fn new(rules: Rules, tree: Tree) -> Styler {
+    pub(super) fn new(rules: CssRules, tree: HtmlTree) -> Styler {
         Styler {
             rules,
             tree,
@@ -61,7 +61,7 @@ impl Styler {
     ) -> Result<Styled> {
         let value = |attribute_name| attribute(tag?, attribute_name);
         let classes = value("class").unwrap_or_default();
-        let mut matched: Vec<&Rule> = Vec::new();
+        let mut matched: Vec<&CssRule> = Vec::new();
         for rule in self.rules.candidates(name, value("id"), classes) {
             let mode = match rule.side {
                 Some(_) => MatchingMode::ForStatelessPseudoElement,
@@ -85,7 +85,7 @@ impl Styler {
         }
         matched.sort_unstable_by_key(|rule| rule.rank);
         let inline = value("style").map(sheet::inline);
-        let cascade = |mut declared: Declared, side: Option<Side>| {
+        let cascade = |mut declared: Declared, side: Option<Pseudo>| {
             let rules = matched.iter().filter(|rule| rule.side == side);
             let blocks = rules.map(|rule| &*rule.block);
             let blocks = blocks.chain(inline.as_ref().filter(|_| side.is_none()));
@@ -107,7 +107,7 @@ impl Styler {
         let usual = tag.map_or_else(Declared::default, |tag| Declared::usual(name, tag));
         Ok(Styled {
             declared: cascade(usual, None),
-            signs: [Side::Before, Side::After].map(sign),
+            signs: [Pseudo::Before, Pseudo::After].map(sign),
             has_unknown_class: !classes.trim().is_empty() && !self.rules.knows_any(classes),
         })
     }

@@ -16,7 +16,7 @@ use selectors::parser::{Component, ParseRelative, Selector, SelectorParseErrorKi
 
 use super::declared::Declared;
 use super::media;
-use super::tree::{Html, Name, Side};
+use super::tree::{CssName, Html, Pseudo};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::import::html::tags::attribute;
@@ -30,35 +30,35 @@ type Parsed<T> = std::result::Result<T, ParseError<SelectorParseErrorKind>>;
 
 /// The rules that declare something of interest, by what an element must have for one to match.
 #[derive(Default)]
-pub(crate) struct Rules {
-    by_id: HashMap<String, Vec<Rule>>,
-    by_class: HashMap<String, Vec<Rule>>,
-    by_name: HashMap<String, Vec<Rule>>,
-    others: Vec<Rule>,
+pub(crate) struct CssRules {
+    by_id: HashMap<String, Vec<CssRule>>,
+    by_class: HashMap<String, Vec<CssRule>>,
+    by_name: HashMap<String, Vec<CssRule>>,
+    others: Vec<CssRule>,
     count: usize,
     /// Whether one of them may ask about the siblings or the children of an element.
     pub(crate) needs_all_elements: bool,
 }
 
-pub(super) struct Rule {
+pub(super) struct CssRule {
     pub(super) selector: Selector<Html>,
-    pub(super) side: Option<Side>,
+    pub(super) side: Option<Pseudo>,
     /// Whether it is outside any `@layer`, how specific it is, and its place. The greatest wins.
     pub(super) rank: (bool, u32, usize),
-    pub(super) block: Rc<Block>,
+    pub(super) block: Rc<CssBlock>,
 }
 
 /// The declarations between two braces.
 #[derive(Default, PartialEq)]
-pub(super) struct Block {
+pub(super) struct CssBlock {
     pub(super) normal: Declared,
     pub(super) important: Option<Box<Declared>>,
 }
 
-impl Rules {
+impl CssRules {
     /// A `<style>` holds for the whole page, wherever it stands.
-    pub(crate) fn of_page(html: &str, progress: &Progress) -> Result<Rules> {
-        let mut rules = Rules::default();
+    pub(crate) fn of_page(html: &str, progress: &Progress) -> Result<CssRules> {
+        let mut rules = CssRules::default();
         let Some(last) = last_style_tag(html) else {
             return Ok(rules);
         };
@@ -79,7 +79,7 @@ impl Rules {
                 }
                 Token::String(text) if let Some(sheet) = &mut sheet => sheet.extend(text.iter()),
                 Token::EndTag(_) if let Some(sheet) = sheet.take() => {
-                    Reader::new(&mut rules)
+                    CssReader::new(&mut rules)
                         .read_rules(&mut Parser::new(&String::from_utf8_lossy(&sheet)));
                 }
                 _ => {}
@@ -97,7 +97,7 @@ impl Rules {
         name: &str,
         id: Option<&str>,
         classes: &'a str,
-    ) -> impl Iterator<Item = &'a Rule> + use<'a> {
+    ) -> impl Iterator<Item = &'a CssRule> + use<'a> {
         let by_class = classes
             .split_ascii_whitespace()
             .map(|class| self.by_class.get(class));
@@ -112,7 +112,7 @@ impl Rules {
         classes.any(|class| self.by_class.contains_key(class))
     }
 
-    fn add(&mut self, selector: &Selector<Html>, block: &Rc<Block>, is_layered: bool) {
+    fn add(&mut self, selector: &Selector<Html>, block: &Rc<CssBlock>, is_layered: bool) {
         let (mut id, mut class, mut name) = (None, None, None);
         let mut parts = selector.iter();
         if selector.has_pseudo_element() {
@@ -134,12 +134,12 @@ impl Rules {
             (_, _, Some(name)) => self.by_name.entry(name.0.clone()).or_default(),
             _ => &mut self.others,
         };
-        if **block == Block::default() || selector.len() > LONGEST_SELECTOR {
+        if **block == CssBlock::default() || selector.len() > LONGEST_SELECTOR {
             return;
         }
         self.count += 1;
         self.needs_all_elements |= looks_around(selector);
-        list.push(Rule {
+        list.push(CssRule {
             selector: selector.clone(),
             side: selector.pseudo_element().copied(),
             rank: (!is_layered, selector.specificity(), self.count),
@@ -171,41 +171,41 @@ fn last_style_tag(html: &str) -> Option<usize> {
 }
 
 /// The declarations of a `style` attribute.
-pub(super) fn inline(declarations: &str) -> Block {
-    let mut rules = Rules::default();
-    let mut reader = Reader::new(&mut rules);
+pub(super) fn inline(declarations: &str) -> CssBlock {
+    let mut rules = CssRules::default();
+    let mut reader = CssReader::new(&mut rules);
     reader.depth = DEEPEST_NESTING;
     RuleBodyParser::new(&mut Parser::new(declarations), &mut reader).for_each(drop);
     reader.block
 }
 
 /// Takes in what `cssparser` finds at one level of a sheet. What is wrong there is passed over.
-struct Reader<'a> {
-    rules: &'a mut Rules,
+struct CssReader<'a> {
+    rules: &'a mut CssRules,
     is_layered: bool,
     /// How many rules it is within, the selectors of the innermost, and what that has declared so far.
     depth: u8,
     selectors: Option<SelectorList<Html>>,
-    block: Block,
+    block: CssBlock,
 }
 
-impl<'a> Reader<'a> {
-    fn new(rules: &'a mut Rules) -> Reader<'a> {
-        Reader {
+impl<'a> CssReader<'a> {
+    fn new(rules: &'a mut CssRules) -> CssReader<'a> {
+        CssReader {
             rules,
             is_layered: false,
             depth: 0,
             selectors: None,
-            block: Block::default(),
+            block: CssBlock::default(),
         }
     }
 
-    fn inner(&mut self) -> Reader<'_> {
-        Reader {
+    fn inner(&mut self) -> CssReader<'_> {
+        CssReader {
             is_layered: self.is_layered,
             depth: self.depth,
             selectors: self.selectors.clone(),
-            ..Reader::new(self.rules)
+            ..CssReader::new(self.rules)
         }
     }
 
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'i> DeclarationParser<'i> for Reader<'_> {
+impl<'i> DeclarationParser<'i> for CssReader<'_> {
     type Declaration = ();
     type Error = SelectorParseErrorKind;
 
@@ -261,7 +261,7 @@ impl<'i> DeclarationParser<'i> for Reader<'_> {
     }
 }
 
-impl<'i> QualifiedRuleParser<'i> for Reader<'_> {
+impl<'i> QualifiedRuleParser<'i> for CssReader<'_> {
     type Prelude = SelectorList<Html>;
     type QualifiedRule = ();
     type Error = SelectorParseErrorKind;
@@ -290,7 +290,7 @@ impl<'i> QualifiedRuleParser<'i> for Reader<'_> {
     }
 }
 
-impl<'i> AtRuleParser<'i> for Reader<'_> {
+impl<'i> AtRuleParser<'i> for CssReader<'_> {
     /// Whether it is a `@layer`. A rule whose condition does not hold fails here.
     type Prelude = bool;
     type AtRule = ();
@@ -325,7 +325,7 @@ impl<'i> AtRuleParser<'i> for Reader<'_> {
     }
 }
 
-impl RuleBodyItemParser<'_, (), SelectorParseErrorKind> for Reader<'_> {
+impl RuleBodyItemParser<'_, (), SelectorParseErrorKind> for CssReader<'_> {
     fn parse_declarations(&self) -> bool {
         true
     }
@@ -355,14 +355,14 @@ impl<'i> selectors::Parser<'i> for Html {
         true
     }
 
-    fn parse_non_ts_pseudo_class(&self, name: &str) -> Parsed<Name> {
-        Ok(Name(name.to_ascii_lowercase()))
+    fn parse_non_ts_pseudo_class(&self, name: &str) -> Parsed<CssName> {
+        Ok(CssName(name.to_ascii_lowercase()))
     }
 
-    fn parse_pseudo_element(&self, name: &str) -> Parsed<Side> {
+    fn parse_pseudo_element(&self, name: &str) -> Parsed<Pseudo> {
         match &*name.to_ascii_lowercase() {
-            "before" => Ok(Side::Before),
-            "after" => Ok(Side::After),
+            "before" => Ok(Pseudo::Before),
+            "after" => Ok(Pseudo::After),
             _ => Err(ParseError::unexpected_token()),
         }
     }

@@ -23,8 +23,8 @@ const STEPS_PER_ELEMENT: u64 = 2_000;
 /// Node 0 is the page itself, so 0 also stands for no element.
 pub(crate) type NodeId = u32;
 
-pub(crate) struct Tree {
-    nodes: Vec<Node>,
+pub(crate) struct HtmlTree {
+    nodes: Vec<HtmlNode>,
     /// For each node, its name and then the name and value of each attribute, each with a NUL after it.
     tags: String,
     keeps: Keeps,
@@ -43,7 +43,7 @@ enum Keeps {
 }
 
 #[derive(Default)]
-struct Node {
+struct HtmlNode {
     parent: NodeId,
     previous: NodeId,
     next: NodeId,
@@ -53,16 +53,16 @@ struct Node {
     tag_end: usize,
 }
 
-impl Default for Tree {
-    fn default() -> Tree {
-        Tree::keeping(Keeps::Nothing)
+impl Default for HtmlTree {
+    fn default() -> HtmlTree {
+        HtmlTree::keeping(Keeps::Nothing)
     }
 }
 
-impl Tree {
-    fn keeping(keeps: Keeps) -> Tree {
-        Tree {
-            nodes: vec![Node::default()],
+impl HtmlTree {
+    fn keeping(keeps: Keeps) -> HtmlTree {
+        HtmlTree {
+            nodes: vec![HtmlNode::default()],
             tags: String::new(),
             keeps,
             opened: 0,
@@ -70,17 +70,17 @@ impl Tree {
         }
     }
 
-    pub(crate) fn of_open_elements() -> Tree {
-        Tree::keeping(Keeps::OpenElements)
+    pub(crate) fn of_open_elements() -> HtmlTree {
+        HtmlTree::keeping(Keeps::OpenElements)
     }
 
-    pub(crate) fn of_all_elements() -> Tree {
-        Tree::keeping(Keeps::All)
+    pub(crate) fn of_all_elements() -> HtmlTree {
+        HtmlTree::keeping(Keeps::All)
     }
 
     /// For another pass over the same page, which opens the same elements in the same order.
-    pub(crate) fn again(self) -> Tree {
-        Tree {
+    pub(crate) fn again(self) -> HtmlTree {
+        HtmlTree {
             keeps: Keeps::AllAlready,
             opened: 0,
             ..self
@@ -115,11 +115,11 @@ impl Tree {
             let [name, value] = [&name[..], &value[..]].map(String::from_utf8_lossy);
             self.tags.extend([&*name, "\0", &*value, "\0"]);
         }
-        self.nodes.push(Node {
+        self.nodes.push(HtmlNode {
             parent,
             previous,
             tag_end: self.tags.len(),
-            ..Node::default()
+            ..HtmlNode::default()
         });
         self.nodes.len() as NodeId - 1
     }
@@ -141,7 +141,7 @@ impl Tree {
 
 #[derive(Clone, Copy)]
 pub(super) struct Visit<'a> {
-    tree: &'a Tree,
+    tree: &'a HtmlTree,
     id: NodeId,
 }
 
@@ -152,7 +152,7 @@ impl fmt::Debug for Visit<'_> {
 }
 
 impl<'a> Visit<'a> {
-    fn node(self) -> &'a Node {
+    fn node(self) -> &'a HtmlNode {
         &self.tree.nodes[self.id as usize]
     }
 
@@ -201,7 +201,7 @@ impl Element for Visit<'_> {
             .filter(|_| self.node().last_child != 0)
     }
 
-    fn has_local_name(&self, name: &Name) -> bool {
+    fn has_local_name(&self, name: &CssName) -> bool {
         self.name() == name.0
     }
 
@@ -211,25 +211,25 @@ impl Element for Visit<'_> {
 
     fn attr_matches(
         &self,
-        _: &NamespaceConstraint<&Name>,
-        name: &Name,
-        operation: &AttrSelectorOperation<&Name>,
+        _: &NamespaceConstraint<&CssName>,
+        name: &CssName,
+        operation: &AttrSelectorOperation<&CssName>,
     ) -> bool {
         self.attribute(&name.0)
             .is_some_and(|value| operation.eval_str(value))
     }
 
-    fn has_id(&self, id: &Name, _: CaseSensitivity) -> bool {
+    fn has_id(&self, id: &CssName, _: CaseSensitivity) -> bool {
         self.attribute("id") == Some(&id.0)
     }
 
-    fn has_class(&self, class: &Name, _: CaseSensitivity) -> bool {
+    fn has_class(&self, class: &CssName, _: CaseSensitivity) -> bool {
         let classes = self.attribute("class").unwrap_or_default();
         classes.split_ascii_whitespace().any(|own| own == class.0)
     }
 
     /// Nobody points at the page or types in it, so only the states that its tags give hold.
-    fn match_non_ts_pseudo_class(&self, state: &Name, _: &mut MatchingContext<Html>) -> bool {
+    fn match_non_ts_pseudo_class(&self, state: &CssName, _: &mut MatchingContext<Html>) -> bool {
         match &*state.0 {
             "checked" | "disabled" | "required" | "open" => self.attribute(&state.0).is_some(),
             "link" | "any-link" => self.is_link(),
@@ -255,7 +255,7 @@ impl Element for Visit<'_> {
 
     // The rest is for namespaces, web components and a browser's own speed, and has no part here.
 
-    fn has_namespace(&self, _: &Name) -> bool {
+    fn has_namespace(&self, _: &CssName) -> bool {
         true
     }
 
@@ -271,7 +271,7 @@ impl Element for Visit<'_> {
         false
     }
 
-    fn match_pseudo_element(&self, _: &Side, _: &mut MatchingContext<Html>) -> bool {
+    fn match_pseudo_element(&self, _: &Pseudo, _: &mut MatchingContext<Html>) -> bool {
         false
     }
 
@@ -281,15 +281,15 @@ impl Element for Visit<'_> {
         false
     }
 
-    fn has_custom_state(&self, _: &Name) -> bool {
+    fn has_custom_state(&self, _: &CssName) -> bool {
         false
     }
 
-    fn imported_part(&self, _: &Name) -> Option<Name> {
+    fn imported_part(&self, _: &CssName) -> Option<CssName> {
         None
     }
 
-    fn is_part(&self, _: &Name) -> bool {
+    fn is_part(&self, _: &CssName) -> bool {
         false
     }
 
@@ -304,46 +304,46 @@ pub(super) struct Html;
 
 impl SelectorImpl for Html {
     type ExtraMatchingData<'a> = ();
-    type AttrValue = Name;
-    type Identifier = Name;
-    type LocalName = Name;
-    type NamespaceUrl = Name;
-    type NamespacePrefix = Name;
-    type BorrowedNamespaceUrl = Name;
-    type BorrowedLocalName = Name;
-    type NonTSPseudoClass = Name;
-    type PseudoElement = Side;
+    type AttrValue = CssName;
+    type Identifier = CssName;
+    type LocalName = CssName;
+    type NamespaceUrl = CssName;
+    type NamespacePrefix = CssName;
+    type BorrowedNamespaceUrl = CssName;
+    type BorrowedLocalName = CssName;
+    type NonTSPseudoClass = CssName;
+    type PseudoElement = Pseudo;
 }
 
 /// Any word in a selector.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
-pub(super) struct Name(pub(super) String);
+pub(super) struct CssName(pub(super) String);
 
-impl From<&str> for Name {
-    fn from(text: &str) -> Name {
-        Name(text.into())
+impl From<&str> for CssName {
+    fn from(text: &str) -> CssName {
+        CssName(text.into())
     }
 }
 
-impl AsRef<str> for Name {
+impl AsRef<str> for CssName {
     fn as_ref(&self) -> &str {
         &self.0
     }
 }
 
-impl ToCss for Name {
+impl ToCss for CssName {
     fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
         cssparser::serialize_identifier(&self.0, out)
     }
 }
 
-impl PrecomputedHash for Name {
+impl PrecomputedHash for CssName {
     fn precomputed_hash(&self) -> u32 {
         crc32fast::hash(self.0.as_bytes())
     }
 }
 
-impl NonTSPseudoClass for Name {
+impl NonTSPseudoClass for CssName {
     fn is_active_or_hover(&self) -> bool {
         matches!(&*self.0, "active" | "hover")
     }
@@ -355,18 +355,18 @@ impl NonTSPseudoClass for Name {
 
 /// `::before` or `::after`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(super) enum Pseudo {
     Before,
     After,
 }
 
-impl ToCss for Side {
+impl ToCss for Pseudo {
     fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
         out.write_str(match self {
-            Side::Before => "::before",
-            Side::After => "::after",
+            Pseudo::Before => "::before",
+            Pseudo::After => "::after",
         })
     }
 }
 
-impl PseudoElement for Side {}
+impl PseudoElement for Pseudo {}
