@@ -7,7 +7,7 @@
 //! ```
 
 use super::header::StackColumn;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
 use crate::syntax::loosely;
 use crate::table::{Cell, Table};
@@ -58,7 +58,8 @@ impl BuriedHeader {
             "row {row} ({example}) looks like its header, since {origin} has that row too, and row 1 does not name every column"
         );
         let remedy = "bring the header into row 1, as -c tidy does";
-        let doubt = Doubt::new(cause, remedy).guessing("it is stacked as a row of data");
+        let doubt = Doubt::new(DoubtKind::BuriedHeader, cause, remedy)
+            .guessing("it is stacked as a row of data");
         (self.names == first.names).then_some(doubt)
     }
 }

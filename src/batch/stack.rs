@@ -4,7 +4,7 @@ use super::buried::BuriedHeader;
 use super::header::StackHeader;
 use super::inputs::InputLabel;
 use super::part::StackPart;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::formats::Concealment;
 use crate::syntax::{ColumnSigns, bracketed, loosely};
@@ -156,7 +156,8 @@ fn doubt_about_signs(signs: &ColumnSigns, name: &str) -> Option<Doubt> {
          the script with `NUMBER {column}{}`",
         signs.as_units()
     );
-    let doubt = Doubt::new(signs.difference(), remedy).guessing("just the numbers are written");
+    let doubt = Doubt::new(DoubtKind::Signs, signs.difference(), remedy)
+        .guessing("just the numbers are written");
     signs.are_needed().then_some(doubt)
 }
 

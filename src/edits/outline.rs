@@ -7,7 +7,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::text::brief;
@@ -226,7 +226,7 @@ impl Operation for Outline {
             is_flat.then(|| {
                 let cause = format!("no label in {column} is indented under another");
                 let remedy = "say with --by what shows the levels, as `help outline` explains, or give one name";
-                Doubt::new(cause, remedy).guessing("all are at one level")
+                Doubt::new(DoubtKind::FlatOutline, cause, remedy).guessing("all are at one level")
             })
         });
 

@@ -9,7 +9,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::RANGE;
 use crate::syntax::{
@@ -145,6 +145,7 @@ impl Sub {
             let is_group = typed != name || name.parse::<usize>().is_ok();
             (is_group && group_index(name, &self.pattern).is_ok()).then(|| {
                 Doubt::new(
+                    DoubtKind::Backslash,
                     format!("\\{typed} in the new text does not stand for a group"),
                     format!("for what that group matched, write ${{{name}}}"),
                 )

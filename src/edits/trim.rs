@@ -11,7 +11,7 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::{Plan, style_after_rewrite};
 use super::rules::RuleVersion;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::text::brief;
 use crate::syntax::parts::RANGE;
@@ -203,7 +203,7 @@ impl Unmarked {
         let cause =
             format!("{cell} is a copy of {text}, and has no look to show what is raised in it");
         let remedy = "run TRIM --marks before the edit that copies it";
-        Some(Doubt::new(cause, remedy).guessing("the copies keep their marks"))
+        Some(Doubt::new(DoubtKind::NoLook, cause, remedy).guessing("the copies keep their marks"))
     }
 }
 

@@ -132,7 +132,7 @@ impl History {
             doubts.extend(own.into_iter().map(|doubt| Doubt {
                 cause: format!("the later step {step} would be in doubt: {}", doubt.cause),
                 remedy: format!("`amend {step}` or `revert {step}` first"),
-                guess: doubt.guess,
+                ..doubt
             }));
         }
         let accepted = Doubt::settle(&doubts, accepts);

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use super::Session;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Lookup, LookupFile};
@@ -58,6 +58,7 @@ impl LookupFiles {
             let cause =
                 format!("the result in {cell} is missing, and cellog cannot work its formula out");
             Doubt::new(
+                DoubtKind::UnknownResult,
                 cause,
                 "open the workbook in a spreadsheet program, and save it",
             )

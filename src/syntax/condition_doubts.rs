@@ -9,7 +9,7 @@ use super::lines::Line;
 use super::order_doubts::dating;
 use super::scale::Scale;
 use super::test::pattern_doubt;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
 use crate::table::{Cell, Dimension, Meter, Rect, Span, Table, TextMap};
 use crate::values::{
@@ -65,7 +65,7 @@ impl Condition {
             brief(texts.get(text))
         );
         let remedy = "test the look before the edit that copies the cells";
-        Some(Doubt::new(cause, remedy).guessing("such cells count as plain"))
+        Some(Doubt::new(DoubtKind::NoLook, cause, remedy).guessing("such cells count as plain"))
     }
 
     /// A warning if it has a test of the look, and the table has none.
@@ -144,7 +144,10 @@ impl<'a> OrderTest<'a> {
             let cause = format!("in {test}, the point may part thousands, as it does in the cells");
             let (whole, fraction) = (typed.replace('.', ""), typed.replace('.', ","));
             let remedy = format!("write {whole} or {fraction}");
-            return Some(Doubt::new(cause, remedy).guessing(format!("it is taken for {whole}")));
+            return Some(
+                Doubt::new(DoubtKind::DecimalMark, cause, remedy)
+                    .guessing(format!("it is taken for {whole}")),
+            );
         }
         let mut numbers = self.scale.survey.numbers();
         let (percent, ..) = numbers.find(|(.., beside)| **beside == Beside::Percent)?;
@@ -155,7 +158,8 @@ impl<'a> OrderTest<'a> {
                 percent.named()
             );
             let remedy = format!("write {typed}% if that is meant, or else {in_percent}%");
-            Doubt::new(cause, remedy).guessing("a percentage counts as its hundredth")
+            Doubt::new(DoubtKind::Percentage, cause, remedy)
+                .guessing("a percentage counts as its hundredth")
         })
     }
 
@@ -192,7 +196,11 @@ impl<'a> OrderTest<'a> {
             _ => "compare it with a number".into(),
         };
         let cause = format!("{cell} {} cannot be compared by {test}", brief(&text));
-        Some(Doubt::new(cause, remedy).guessing("such values do not pass"))
+        Some(
+            Doubt::new(DoubtKind::Incomparable, cause, remedy)
+                .about(text)
+                .guessing("such values do not pass"),
+        )
     }
 
     /// Whether a trimmed text looks like a figure or a date, and has no order beside the bound.

@@ -3,7 +3,7 @@
 use super::scale::Scale;
 use super::survey::Sample;
 use super::words::spell_name;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::values::{
     Beside, DateFormat, Separators, Written, are_one_sign, as_iso_date, formats_for,
 };
@@ -47,7 +47,10 @@ impl Scale {
             comma?.named()
         );
         let remedy = format!("first make plain numbers with `NUMBER {range}`");
-        Some(Doubt::new(cause, remedy).guessing("the point is taken for the decimal mark"))
+        Some(
+            Doubt::new(DoubtKind::DecimalMark, cause, remedy)
+                .guessing("the point is taken for the decimal mark"),
+        )
     }
 
     /// For two currencies, or for `59:30` beside `1:02:03`.
@@ -65,7 +68,11 @@ impl Scale {
                 "to compare just the numbers, first type `NUMBER {range} --marks sign`, or to drop \
                  the signs `NUMBER {range} --unit {sign} --unit {other_sign}`"
             );
-            return Some(Doubt::new(cause, remedy).guessing("just the numbers are compared"));
+            return Some(
+                Doubt::new(DoubtKind::Signs, cause, remedy)
+                    .about(format!("{sign} {other_sign}"))
+                    .guessing("just the numbers are compared"),
+            );
         }
         let [short, long] = [false, true].map(|has_seconds| {
             let mut samples = self.survey.samples.iter();
@@ -79,7 +86,10 @@ impl Scale {
         let remedy = format!(
             r"for hours and minutes, first type `SUB ^\d+:\d\d$ ${{0}}:00 {range}`; for minutes and seconds, `SUB ^\d+:\d\d$ 0:$0 {range}`"
         );
-        Some(Doubt::new(cause, remedy).guessing("it is taken for hours and minutes"))
+        Some(
+            Doubt::new(DoubtKind::Duration, cause, remedy)
+                .guessing("it is taken for hours and minutes"),
+        )
     }
 
     /// For `900K` beside `1.2M`, which are sorted as text.
@@ -98,7 +108,7 @@ impl Scale {
         is_of_figures.then(|| {
             let cause = format!("{} has a unit that not all the others have", first.named());
             let remedy = format!("first make plain numbers with `NUMBER {range}` and its --unit");
-            Doubt::new(cause, remedy).guessing("such values are sorted as text")
+            Doubt::new(DoubtKind::Units, cause, remedy).guessing("such values are sorted as text")
         })
     }
 
@@ -116,7 +126,8 @@ impl Scale {
         };
         formats.iter().any(is_out_of_order).then(|| {
             let cause = format!("{} is a date that would be sorted as text", sample.named());
-            Doubt::new(cause, dating(range, &formats)).guessing("the dates are sorted as text")
+            Doubt::new(DoubtKind::DatesAsText, cause, dating(range, &formats))
+                .guessing("the dates are sorted as text")
         })
     }
 

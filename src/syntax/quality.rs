@@ -2,7 +2,7 @@
 
 use chrono::{NaiveDate, NaiveDateTime};
 
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::table::{Look, Table};
 use crate::values::{has_one_letter_at_most, is_blank, is_iso_date, is_numeric, trim};
 
@@ -70,7 +70,11 @@ pub(crate) fn look_doubt(table: &Table, outcome: &str) -> Option<Doubt> {
         None => "this table was typed, and".into(),
     };
     let remedy = "go by the values, or import the workbook or web page that has the look";
-    let doubt = Doubt::new(format!("{what} has no look, so {outcome}"), remedy);
+    let doubt = Doubt::new(
+        DoubtKind::NoLook,
+        format!("{what} has no look, so {outcome}"),
+        remedy,
+    );
     Some(doubt.guessing("the command is run all the same"))
 }
 

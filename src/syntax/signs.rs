@@ -7,7 +7,7 @@
 use super::header::bracketed;
 use super::survey::ValueSurvey;
 use super::words::spell_name;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
 use crate::table::{Cell, Dimension, Rect, Span, Style, Table};
 use crate::values::{Beside, Written, are_one_sign, is_sign, sign_in_format, signs_in, symbol_in};
@@ -91,7 +91,7 @@ pub(crate) fn lost_signs(table: &Table) -> Vec<Doubt> {
             "{}, which only their number formats show",
             signs.difference()
         );
-        Doubt::new(cause, remedy).guessing("just the numbers are written")
+        Doubt::new(DoubtKind::Signs, cause, remedy).guessing("just the numbers are written")
     };
     losing.map(doubt).collect()
 }

@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
 use crate::table::{Cell, Content, Rect, Span, Style, Table};
 use crate::values::{Beside, Number, Separators, Written, trim};
@@ -86,7 +86,8 @@ impl OpenPoint {
             "if the comma is the decimal mark, type `{command} --decimal ,`; \
              if the point is, `{command} --decimal .`"
         );
-        Doubt::new(&self.cause, remedy).guessing("the comma is taken for the decimal mark")
+        Doubt::new(DoubtKind::DecimalMark, &self.cause, remedy)
+            .guessing("the comma is taken for the decimal mark")
     }
 }
 

@@ -13,7 +13,7 @@ use super::quality::{Quality, look_doubt, look_warning};
 use super::scale::{Measure, Scale};
 use super::survey::TypedNumbers;
 use super::words::{Word, spell_name, spell_pattern};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::text::{brief, cut};
 use crate::table::{Cell, Content, EditError, Look, Meter, Pool, Rect, Table, TextMap, Value};
@@ -175,7 +175,10 @@ pub(crate) fn pattern_doubt(pattern: &Regex, table: &Table) -> Option<Doubt> {
         );
         let remedy =
             format!("for the sign, write {sign} alone; for the {edge} of a word, \\b{{{edge}}}");
-        return Some(Doubt::new(cause, remedy).guessing(format!("it means the {edge} of a word")));
+        return Some(
+            Doubt::new(DoubtKind::Backslash, cause, remedy)
+                .guessing(format!("it means the {edge} of a word")),
+        );
     }
     None
 }

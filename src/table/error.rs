@@ -2,7 +2,7 @@
 
 use super::MAX_CELLS;
 use super::address::{Cell, Size};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::phrase::thousands;
 use crate::base::progress::Interrupted;
@@ -99,7 +99,7 @@ impl EditError {
 
     /// For what refuses only a new edit, since stored steps have been made in spite of it.
     pub(crate) fn as_doubt(&self) -> Doubt {
-        Doubt::new(self, self.hint().unwrap_or_default())
+        Doubt::new(DoubtKind::Address, self, self.hint().unwrap_or_default())
     }
 
     fn hint(&self) -> Option<String> {

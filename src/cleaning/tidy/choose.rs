@@ -6,7 +6,7 @@ use super::describe::{landmarks, repeats, texts};
 use super::frame::deletion;
 use super::purpose::Purpose;
 use super::trial::Trial;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::command::TidyOptions;
@@ -95,6 +95,7 @@ fn several(tables: &[Block], largest: usize, options: TidyOptions) -> Doubt {
     let leaves = if options.leaves { " --leaves" } else { "" };
     let all = tables.iter().fold(area, |all, table| all.hull(table.area));
     Doubt::new(
+        DoubtKind::SeveralTables,
         format!(
             "the sheet has {} tables, whose headers or titles differ",
             tables.len()

@@ -1,6 +1,6 @@
 //! The columns that an expression reads.
 
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::syntax::{ExprNode, Expression, Letters, Line, point_in_doubt};
 use crate::table::{Dimension, EditError, Rect, Span, Table};
 
@@ -51,7 +51,8 @@ impl Inputs {
             let doubt = point_in_doubt(table, &[column])?.doubt(&command);
             let remedy = format!("first make plain numbers: {}", doubt.remedy);
             Some(
-                Doubt::new(doubt.cause, remedy).guessing("the point is taken for the decimal mark"),
+                Doubt::new(DoubtKind::DecimalMark, doubt.cause, remedy)
+                    .guessing("the point is taken for the decimal mark"),
             )
         })
     }

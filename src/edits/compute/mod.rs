@@ -10,7 +10,7 @@ use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, CONDITION, EXPRESSION};
@@ -288,7 +288,10 @@ impl ComputedColumn {
             group.first_cell()
         );
         let remedy = "to give each its own, first type `UNMERGE all fill`";
-        Some(Doubt::new(cause, remedy).guessing("they all get the last result"))
+        Some(
+            Doubt::new(DoubtKind::SplitMerge, cause, remedy)
+                .guessing("they all get the last result"),
+        )
     }
 }
 

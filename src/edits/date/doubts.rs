@@ -4,7 +4,7 @@ use chrono::Datelike;
 
 use super::{Date, is_real_iso_date};
 use crate::base::clock::Clock;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
 use crate::table::{Shape, Table, TextMap};
 use crate::values::{DateFormat, DateReading, Zone, trim};
@@ -70,6 +70,7 @@ impl Ambiguities {
                 before(2070)
             );
             let doubt = Doubt::new(
+                DoubtKind::Century,
                 format!("{cell} may be in {} or in {year}", year - 100),
                 remedy,
             );
@@ -80,7 +81,11 @@ impl Ambiguities {
             let mut in_utc = date.clone();
             in_utc.formats.calendar.in_utc = true;
             let remedy = format!("to convert them all to UTC, type `{}`", in_utc.command());
-            let doubt = Doubt::new(format!("{one} and {other} are in different zones"), remedy);
+            let doubt = Doubt::new(
+                DoubtKind::Zones,
+                format!("{one} and {other} are in different zones"),
+                remedy,
+            );
             doubts.push(doubt.guessing("they are converted to UTC"));
             better.formats.calendar.in_utc = true;
         }
@@ -97,7 +102,10 @@ impl Ambiguities {
             Zone::Offset(_) => None,
         })?;
         let cause = format!("{one} and {other} are in different zones");
-        Some(Doubt::new(cause, date.hint_for_zone(name)).guessing("each keeps its local time"))
+        Some(
+            Doubt::new(DoubtKind::Zones, cause, date.hint_for_zone(name))
+                .guessing("each keeps its local time"),
+        )
     }
 }
 

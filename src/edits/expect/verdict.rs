@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use crate::base::doubt::Doubt;
 use crate::base::error::Error;
 use crate::base::phrase::thousands;
 use crate::base::text::{brief, cut, whole};
@@ -24,8 +25,8 @@ pub(crate) enum Difference<'a> {
     Renamed(&'a str, &'a str),
     /// A word for what is the matter with the column of this name, such as `new`.
     Column(&'static str, &'a str),
-    /// An edit or the reading has a doubt with this cause.
-    Doubt(&'a str),
+    /// An edit or the reading has a doubt.
+    Doubt(&'a Doubt),
     /// Any other, in a few words.
     Other(&'a str),
 }
@@ -36,7 +37,11 @@ impl Difference<'_> {
         match *self {
             Difference::Renamed(old, new) => format!("{new} for {old}"),
             Difference::Column(matter, name) => format!("{matter} {name}"),
-            Difference::Doubt(cause) => cut(&outline(cause), 80).into(),
+            // Its subject may have other numbers and months in the next edition.
+            Difference::Doubt(doubt) => {
+                let subject = outline(&doubt.subject);
+                trim(&format!("{} {}", doubt.kind.name(), cut(&subject, 80))).into()
+            }
             Difference::Line(text) | Difference::Value(text) | Difference::Other(text) => {
                 trim(text).into()
             }
@@ -195,4 +200,34 @@ fn first_values(table: &Table, dimension: Dimension, line: u32) -> Vec<(Cell, St
         }
     }
     values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::doubt::DoubtKind;
+
+    #[test]
+    fn an_accepted_doubt_is_known_by_its_kind_and_subject_and_not_by_its_words() {
+        let doubt = |kind, cause: &str, subject: &str| Doubt::new(kind, cause, "").about(subject);
+        let accepted = doubt(DoubtKind::RowRole, "row 4 may be a note", "Stock in 2030");
+        let mut differences = Differences::allowing(&[Difference::Doubt(&accepted).key()]);
+        let mut is_new = |doubt: Doubt| differences.is_new(Difference::Doubt(&doubt));
+
+        assert!(!is_new(doubt(
+            DoubtKind::RowRole,
+            "reworded",
+            "Stock in 2031"
+        )));
+        assert!(is_new(doubt(
+            DoubtKind::RowRole,
+            &accepted.cause,
+            "Returns"
+        )));
+        assert!(is_new(doubt(
+            DoubtKind::Level,
+            &accepted.cause,
+            "Stock in 2030"
+        )));
+    }
 }

@@ -17,7 +17,7 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use super::rules::RuleVersion;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::{count, thousands};
 use crate::base::progress::Progress;
@@ -236,6 +236,7 @@ impl Lookup {
                 ..self.clone()
             };
             let doubt = Doubt::new(
+                DoubtKind::LooseKey,
                 format!("{path} has no {key} for row {row}, but it has {own_key}"),
                 format!(
                     "if letter case and leading zeros do not count, type `{}`",
@@ -254,6 +255,7 @@ impl Lookup {
         };
         if search.missing.len() == keys.distinct.len() && !listed.is_empty() {
             let doubt = Doubt::new(
+                DoubtKind::NoKeyFound,
                 format!("none of the values is found: {path} has no {lacking} under {under}"),
                 "if the keys are in another of its columns, name that with --key",
             );

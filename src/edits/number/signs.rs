@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::options::Options;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::edits::plan::Plan;
 use crate::edits::typing::{Typing, free_name};
 use crate::syntax::{ColumnSigns, signs_by_column, signs_of_styles};
@@ -43,7 +43,11 @@ pub(super) fn doubt(
         "to keep the signs in a new column, {keeping}; to drop them, `{}`",
         dropping.command(typing)
     );
-    Some(Doubt::new(signs.difference(), remedy).guessing("just the numbers are kept"))
+    Some(
+        Doubt::new(DoubtKind::Signs, signs.difference(), remedy)
+            .about(signs.as_units())
+            .guessing("just the numbers are kept"),
+    )
 }
 
 /// Takes signs out of the number formats in `area`: all if they go to a column of marks, and else

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::signs::CurrencySigns;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::table::{Cell, Dialect, Rect, Sheet, Size};
@@ -92,6 +92,7 @@ pub(super) fn cut_short(sign: &str, content: &ReadSheet) -> Doubt {
     let last = content.sheet.cells.last();
     let place = last.map_or(String::new(), |last| format!(" after {}", last.cell()));
     Doubt::new(
+        DoubtKind::CutShort,
         format!("{sign}, so it may be cut short{place}"),
         "download it or save it again",
     )

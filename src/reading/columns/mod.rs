@@ -10,7 +10,7 @@ use super::model::{OUT_OF_ORDER, RULED_OUT, Scores, Signs, likeliest, margins};
 use super::reader::Reader;
 use super::rows::Frame;
 use super::wording::name_key;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::table::{Rect, column_letters};
@@ -149,5 +149,7 @@ fn doubt(column: &Column, rival: ColumnRole) -> Doubt {
     };
     let (role, rival) = (role.name(), rival.name());
     let cause = format!("column {letter}{name} is read as {role}s, and may be {rival}s");
-    Doubt::new(cause, remedy).guessing(format!("it is taken for {role}s"))
+    Doubt::new(DoubtKind::ColumnRole, cause, remedy)
+        .about(column.names.join(" / "))
+        .guessing(format!("it is taken for {role}s"))
 }

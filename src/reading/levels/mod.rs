@@ -13,7 +13,7 @@ use super::block::{Column, ColumnRole, Group, RowRole, Total};
 use super::reader::Reader;
 use super::rows::Frame;
 use super::sheet::{Entry, Origin, Row};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::nesting::{self, indent_of};
@@ -272,8 +272,10 @@ impl Levels<'_> {
                 let place = row(depth).map_or("top".into(), |it| format!("under {it}"));
                 format!("`ROLE ROW {} {place}`", item.row)
             };
-            let label = brief(&trim(&self.frame.sheet.text(item.entry)));
+            let subject = trim(&self.frame.sheet.text(item.entry)).into_owned();
+            let label = brief(&subject);
             Doubt::new(
+                DoubtKind::Level,
                 format!(
                     "row {} ({label}) is read as {}, and may be {}",
                     item.row,
@@ -282,6 +284,7 @@ impl Levels<'_> {
                 ),
                 format!("type {} or {} first", line(depth), line(rival)),
             )
+            .about(subject)
             .guessing(format!("it is put {}", words(depth)))
         });
         (parent(depth), doubt)

@@ -7,7 +7,7 @@ pub(crate) use verdicts::judge_numbers;
 use super::block::{Column, ColumnRole, Proviso, Verdict};
 use super::reader::Reader;
 use super::rows::Frame;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::syntax::point_in_doubt;
@@ -142,6 +142,7 @@ fn of_brackets(figures: &[Written]) -> Option<Doubt> {
         .filter(is_in_brackets)
         .find(|it| cols.contains(&it.cell.col))?;
     let doubt = Doubt::new(
+        DoubtKind::Brackets,
         format!(
             "{} in {cell} may be no negative number, since its column has others with a minus",
             brief(text)

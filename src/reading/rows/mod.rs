@@ -12,7 +12,7 @@ use super::model::{OUT_OF_ORDER, RULED_OUT, STATES, Scores, Signs, likeliest, ma
 use super::reader::Reader;
 use super::sheet::{Row, Sheet};
 use super::wording::{name_key, rows_are};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::table::{Dimension, Span};
@@ -403,10 +403,16 @@ fn doubt(sheet: &Sheet, run: &[Read]) -> Option<Doubt> {
     let (role, rival) = (role_of(first.state).name(), role_of(first.rival?).name());
     let rows = Span::between(first.row.number, last.row.number);
     let (are, rows) = (rows_are(rows), Dimension::Row.span_label(rows));
-    let text = brief(&sheet.joined(first.row));
+    let subject = sheet.joined(first.row);
+    let text = brief(&subject);
     let doubt = Doubt::new(
+        DoubtKind::RowRole,
         format!("{are} read as {role}, and may be {rival}: {text}"),
         format!("type `ROLE ROW {rows} {role}` or `ROLE ROW {rows} {rival}` first"),
     );
-    Some(doubt.guessing(format!("it is taken for {role}")))
+    Some(
+        doubt
+            .about(subject)
+            .guessing(format!("it is taken for {role}")),
+    )
 }

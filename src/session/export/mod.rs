@@ -10,7 +10,7 @@ use super::import::formulas::unknown_results;
 use super::spared::check_output;
 use super::storage::FileStamp;
 use super::{Answer, Detail, Done, Outcome, Session};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::formats::{Export, ExportOptions};
 use crate::syntax::lost_signs;
@@ -67,6 +67,7 @@ impl Session {
     pub(super) fn doubt_of_stop(&self, export_accepts: bool) -> Option<Doubt> {
         let waiting = are_waiting(self.history.waiting_lines()?);
         let doubt = Doubt::new(
+            DoubtKind::Unfinished,
             format!("the table is not finished: --like stopped, and {waiting}"),
             "`resume` goes on, and `accept` goes past the stop; \
              to write the table as it stands, add --accept to an `export` command",

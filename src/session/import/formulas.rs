@@ -1,6 +1,6 @@
 //! The formulas of an imported workbook: having their results follow, and saying which do not.
 
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::edits::Edit;
@@ -178,6 +178,7 @@ pub(in crate::session) fn unknown_results(table: &Table) -> Option<Doubt> {
         );
     }
     let doubt = Doubt::new(
+        DoubtKind::UnknownResult,
         format!("the result {place} is {state}{others}: {why}"),
         remedy,
     );

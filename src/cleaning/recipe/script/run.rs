@@ -133,7 +133,7 @@ impl Run<'_> {
 
     /// A doubt that has no guess can only be mended, unless the first file had it too.
     pub(super) fn doubt(&mut self, doubt: &Doubt) -> Result<()> {
-        if self.differences.is_new(Difference::Doubt(&doubt.cause)) {
+        if self.differences.is_new(Difference::Doubt(doubt)) {
             if doubt.guess.is_none() {
                 self.differences.seen.pop();
                 Doubt::settle(std::slice::from_ref(doubt), false)?;

@@ -58,10 +58,7 @@ impl Tidy {
             left_out: Vec::new(),
             made,
         };
-        let keys = tidying
-            .doubts
-            .iter()
-            .map(|it| Difference::Doubt(&it.cause).key());
+        let keys = tidying.doubts.iter().map(|it| Difference::Doubt(it).key());
         let allowed = String::from_iter(keys.map(|key| format!("--allow {} ", spell_text(&key))));
         let purposes = tidying.steps.iter().map(|step| step.purpose.name().into());
         Note::Tidy {

@@ -38,7 +38,7 @@ pub(crate) struct Tidied {
 impl Step {
     pub(crate) fn new(edit: Edit, before: &Table, progress: &Progress) -> Result<Step> {
         let (tried, Remarks { doubts, .. }) = trial(edit, before, progress)?;
-        let doubts = doubts.iter().map(|it| Difference::Doubt(&it.cause).key());
+        let doubts = doubts.iter().map(|it| Difference::Doubt(it).key());
         Ok(Step {
             id: StepId::START,
             place: StepId::START,

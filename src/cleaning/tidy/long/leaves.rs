@@ -5,7 +5,7 @@
 
 use foldhash::HashSet;
 
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
@@ -66,16 +66,24 @@ pub(super) fn rows_to_leave_out(trial: &mut Trial, block: &Block) -> Vec<u32> {
             doubt(
                 trial,
                 &unproved,
+                DoubtKind::UnprovedTotal,
                 "adds up nowhere",
                 "it is left out as a total",
             ),
             doubt(
                 trial,
                 &short,
+                DoubtKind::IncompleteParts,
                 "is more than the rows under it",
                 "it stays, and they are left out",
             ),
-            doubt(trial, &with(Evidence::Unsure), "may be a total", "it stays"),
+            doubt(
+                trial,
+                &with(Evidence::Unsure),
+                DoubtKind::PossibleTotal,
+                "may be a total",
+                "it stays",
+            ),
         ]
         .into_iter()
         .flatten(),
@@ -109,7 +117,13 @@ fn falls_short(block: &Block, parent: &Total) -> bool {
 }
 
 /// One doubt for all of `totals`, which are rows or columns alike.
-fn doubt(trial: &Trial, totals: &[&Total], finding: &str, guess: &str) -> Option<Doubt> {
+fn doubt(
+    trial: &Trial,
+    totals: &[&Total],
+    kind: DoubtKind,
+    finding: &str,
+    guess: &str,
+) -> Option<Doubt> {
     let (first, others) = totals.split_first()?;
     let (dimension, lines) = (
         first.dimension,
@@ -142,7 +156,12 @@ fn doubt(trial: &Trial, totals: &[&Total], finding: &str, guess: &str) -> Option
         "`{role} total` leaves it out, and `{role} {}` keeps it",
         dimension.pick("data", "figure")
     );
-    Some(Doubt::new(cause, remedy).guessing(guess))
+    let labels = Vec::from_iter(totals.iter().map(|it| it.label.as_str()));
+    Some(
+        Doubt::new(kind, cause, remedy)
+            .about(labels.join(", "))
+            .guessing(guess),
+    )
 }
 
 fn is_total(block: &Block, row: u32) -> bool {
@@ -195,6 +214,7 @@ pub(super) fn delete_columns(trial: &mut Trial, block: &Block, header: Span) -> 
     trial.made.doubts.extend(doubt(
         trial,
         &unproved,
+        DoubtKind::UnprovedTotal,
         "adds up nowhere",
         "it is left out as a total",
     ));

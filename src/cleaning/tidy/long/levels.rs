@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::labels;
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::cleaning::tidy::describe::spans;
@@ -223,6 +223,7 @@ fn lost_indents(table: &Table, block: &Block) -> Option<Doubt> {
             .find(has_lost)?,
     );
     let doubt = Doubt::new(
+        DoubtKind::LostIndents,
         format!(
             "the labels in column {col} were indented in the file, but an earlier step trimmed them"
         ),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::fields::{field, line_end};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
 use crate::formats::import::workbook::ReadSheet;
@@ -161,6 +161,7 @@ pub(super) fn detect(text: &str, is_whole: bool, usual: u8, content: &mut ReadSh
     let delimiter = best.map_or(usual, |best| best.delimiter);
     if is_a_better_fit && piped * 2 > pipes.widths.len() {
         let doubt = Doubt::new(
+            DoubtKind::UnevenSplit,
             "most lines split at |, but not all alike",
             format!(
                 "add `--delimiter '|'` to split there, or `--delimiter {}` not to",
@@ -215,6 +216,7 @@ fn is_one_column(text: &str, is_whole: bool, content: &mut ReadSheet) -> bool {
         return true;
     }
     let doubt = Doubt::new(
+        DoubtKind::CommaInValue,
         format!(
             "the first line has no comma, so {} may be one value or two",
             quoted(parted[0])

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::excel;
 use super::tables::{CellText, HtmlStyle, HtmlTable, RowGroup, TableItem, WebPage};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::built_in::code_of_name;
@@ -132,6 +132,7 @@ impl<'a> HtmlGrid<'a> {
         let mut content = self.cells.finish(&self.formats);
         if let Some(cells) = self.joined_numbers.named() {
             let doubt = Doubt::new(
+                DoubtKind::MissingStyleSheet,
                 format!(
                     "in {cells}, the digits of two elements meet, and a style sheet that is not in the page may hide or raise some of them"
                 ),
@@ -143,6 +144,7 @@ impl<'a> HtmlGrid<'a> {
         }
         if let Some(cells) = self.overflows.named().filter(|_| !self.is_about_hashes) {
             let doubt = Doubt::new(
+                DoubtKind::LostNumber,
                 format!(
                     "the page has only #### in {cells}, which a spreadsheet saves in place of a number that is too wide for its column"
                 ),

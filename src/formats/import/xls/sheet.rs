@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::records::{Continued, XlsEncoding, XlsRecords};
-use crate::base::doubt::Doubt;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::formats::import::binary::{self, Fields};
@@ -98,6 +98,7 @@ pub(super) fn read(
             .unwrap_or(encoding_rs::WINDOWS_1252)
             .name();
         let doubt = Doubt::new(
+            DoubtKind::Encoding,
             format!("text such as that of {cell} may be garbled, since its encoding is not known"),
             format!("name it with `--encoding`: {BY_LANGUAGE}"),
         );
