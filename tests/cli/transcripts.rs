@@ -1,5 +1,6 @@
 //! Every `console` block in the README, the docs and `tests/transcripts` is typed into a terminal,
-//! and must come back as it is written. The blocks of one file share a folder.
+//! and must come back as it is written. The blocks of one file share a folder. A block may leave
+//! out the banner with which the prompt starts.
 
 use std::fs;
 use std::path::Path;
@@ -9,6 +10,7 @@ use crate::scratch::{Scratch, is_updating, project};
 use crate::terminal::Terminal;
 
 const PROMPT_END: &str = "]> ";
+const BANNER: &str = "cellog: `help` lists the commands, Tab completes, Ctrl-D quits.";
 
 struct Shell {
     scratch: Scratch,
@@ -62,9 +64,15 @@ fn check(page: &Path) {
         waiting: None,
     };
     let (mut seen, mut in_block) = (String::new(), false);
-    for line in written.lines() {
+    let mut lines = written.lines().peekable();
+    while let Some(line) = lines.next() {
         if in_block && line != "```" {
-            seen.extend(shell.enter(line));
+            let printed = shell.enter(line).unwrap_or_default();
+            if lines.peek() == Some(&BANNER) {
+                seen += &printed;
+            } else {
+                seen += &printed.replacen(&format!("{BANNER}\n"), "", 1);
+            }
         } else {
             seen += &format!("{line}\n");
             in_block = line == "```console";
