@@ -39,8 +39,10 @@ jobs:
     strategy:
       matrix:
         include:
-          # A program that is built on an old glibc runs on the newer ones too.
-          - os: ubuntu-22.04
+          # A program that is built on an old glibc runs on the newer ones too. The container decides
+          # which that is, so the runner's system may change. It has rustup and a C compiler.
+          - os: ubuntu-latest
+            container: rust:1.95-bullseye
             target: x86_64-unknown-linux-gnu
           # With the C runtime linked in, nothing else has to be installed.
           - os: windows-latest
@@ -51,6 +53,7 @@ jobs:
           - os: macos-latest
             target: x86_64-apple-darwin
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.rustflags }}
@@ -58,9 +61,15 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
       - run: cargo install --locked --path . --target "$TARGET" --root package
+      - name: Check that the program needs no later glibc than docs/installing.md says
+        if: runner.os == 'Linux'
+        run: |
+          needed=$(objdump -T package/bin/cellog | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -1)
+          echo "The program needs $needed."
+          printf '%s\n' "$needed" GLIBC_2.31 | sort --check --version-sort
       - name: Pack the program with its manual
         run: |
-          cp -R README.md docs sessions package/bin
+          cp -R README.md CHANGELOG.md docs sessions package/bin
           mkdir archives
           cd package/bin
           if [ "$RUNNER_OS" = Windows ]; then
@@ -68,7 +77,7 @@ jobs:
           else
             tar -czf "../../archives/cellog-$TARGET.tar.gz" ./*
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: archives/*
@@ -80,7 +89,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum cellog-* > SHA256SUMS
