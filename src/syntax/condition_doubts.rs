@@ -25,6 +25,7 @@ impl Condition {
                 (clause.test.look_doubt(table))
                     .or_else(|| self.copy_without_look(clause, table))
                     .or_else(of_pattern)
+                    .or_else(|| clause.test.comma_doubt(table))
                     .or_else(|| OrderTest::new(self, clauses, clause, table)?.doubt())
             })
         })

@@ -198,6 +198,30 @@ impl Test {
         }
     }
 
+    /// A doubt for `IN a, b`, which seeks the value `a,`, unless a cell does hold that.
+    pub(super) fn comma_doubt(&self, table: &Table) -> Option<Doubt> {
+        let (_, before_last) = self.operands.split_last()?;
+        let first = before_last.first()?;
+        if !before_last.iter().all(|value| value.ends_with(',')) {
+            return None;
+        }
+        let (texts, wanted) = (table.pool().texts(), comparable(first));
+        let mut values = table.values(table.used().rect()?);
+        if values.any(|(_, text)| comparable(texts.get(text)) == wanted) {
+            return None;
+        }
+        let cause = format!(
+            "after IN, the comma is part of {}, which no cell holds",
+            brief(first)
+        );
+        let remedy = "put only spaces between the values, as in IN Seoul \"Jeju Do\"";
+        Some(
+            Doubt::new(DoubtKind::CommaInValue, cause, remedy)
+                .about(first)
+                .guessing("each value is sought with its comma"),
+        )
+    }
+
     /// Makes it go by the rules of a step that an earlier release stored.
     pub(super) fn go_by_letter(&mut self) {
         let first = trim(&self.operands[0]);

@@ -312,6 +312,18 @@ fn letters_in_parts_equal_whole_ones() {
 }
 
 #[test]
+fn commas_between_the_values_of_in_are_refused_unless_a_cell_has_one() {
+    let said = doubt("k,v|a,1|b,2|c,3", "DELETE ROWS WHERE [k] IN a, b");
+    assert!(said.contains(r#""a,""#), "{said}");
+    let with_comma = r#"k,v|"a,",1|b,2|c,3"#;
+    assert_eq!(result(with_comma, "DELETE ROWS WHERE [k] IN a, b"), "3");
+    assert_eq!(
+        result(with_comma, r#"KEEP ROWS WHERE [k] IN "x, y" b"#),
+        "2"
+    );
+}
+
+#[test]
 fn a_command_that_cannot_do_what_was_meant_is_refused() {
     for (line, cause) in [
         ("KEEP ROWS WHERE [k] IS BOLD", "IS BOLD"),
