@@ -346,7 +346,7 @@ impl RunArgs {
                     rest.join(" ")
                 )
             }
-            (Some(word), [file])
+            (Some(word), [file]) | (Some(file), [word])
                 if is_missing(word)
                     && let Some(command) = lookup(word) =>
             {

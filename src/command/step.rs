@@ -1,10 +1,13 @@
 //! The ways to name a step: by number, by how far back it is, by tag or by time.
 
+use std::path::Path;
+
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
 
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::nearest;
+use crate::formats::is_table_file;
 use crate::history::{History, StepId};
 use crate::syntax::{Arguments, Word};
 
@@ -128,6 +131,9 @@ fn no_such_tag(name: &str, history: &History) -> Error {
     let error = Error::new(format!("there is no step or tag `{name}`"));
     match nearest(name, history.tags().keys().map(String::as_str)) {
         Some(tag) => error.with_hint(format!("did you mean `{tag}`?")),
+        None if is_table_file(Path::new(name)) => {
+            error.with_hint("to compare two files, type `cellog diff OLD NEW` in the shell")
+        }
         None => error.with_hint(
             r#"a step is its number, a tag, -2 for two steps back, or a time such as "10m ago" or "2026-12-25 14:00""#,
         ),

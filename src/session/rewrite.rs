@@ -111,7 +111,7 @@ impl Session {
             }
             _ => {
                 let name = line.split_whitespace().next().unwrap_or_default();
-                let error = Error::new(format!("amend takes one edit, and {name} is none"));
+                let error = Error::new(format!("amend takes one edit, and `{name}` is no edit"));
                 Err(error.with_hint(
                     "the edits are the commands in capitals, as in `amend 3 SET B2 rice`",
                 ))

@@ -47,12 +47,18 @@ fn a_command_of_the_prompt_that_is_typed_in_the_shell_gets_a_line_that_works_the
         (["load", "menu"], "cellog menu"),
         (["import", "sales.csv"], "cellog sales.csv"),
         (["history", "menu"], "cellog menu -c history"),
+        (["sales.csv", "tidy"], "cellog sales.csv -c tidy"),
         (["export", "out.csv"], "cellog"),
     ] {
         let said = scratch.run(&slip, "").stderr;
         assert!(said.contains(&format!("\n  {wanted}\n")), "{said}");
         scratch.ok(&wanted.split(' ').skip(1).collect::<Vec<_>>(), "");
     }
+}
+
+#[test]
+fn a_diff_of_files_at_the_prompt_points_to_the_shell() {
+    with_sales().refuses(&[], "diff sales.csv new.csv", &["`cellog diff OLD NEW`"]);
 }
 
 #[test]
