@@ -118,6 +118,31 @@ pub(crate) fn cut(text: &str, most: usize) -> Cow<'_, str> {
     text.into()
 }
 
+/// `text`, or as much of its end as fits in `most` columns with `…` before it.
+pub(crate) fn tail(text: &str, most: usize) -> String {
+    let (mut used, mut start) = (0, text.len());
+    for (at, grapheme) in text.grapheme_indices(true).rev() {
+        used += width(grapheme);
+        if used > most {
+            return format!("…{}", &text[start..]);
+        }
+        if used < most {
+            start = at;
+        }
+    }
+    text.into()
+}
+
+/// `text`, or both its ends with `…` between them.
+pub(crate) fn cut_middle(text: &str, most: usize) -> String {
+    if cut(text, most) == text {
+        return text.into();
+    }
+    let start = cut(text, most.div_ceil(2));
+    let start = start.strip_suffix('…').unwrap_or(&start);
+    start.to_owned() + &tail(text, most - width(start))
+}
+
 /// `text` with spaces after it, to fill `columns`.
 pub(crate) fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))

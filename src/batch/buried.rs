@@ -6,9 +6,9 @@
 //! tea,3           4,rice
 //! ```
 
-use super::header::StackColumn;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
+use crate::formats::NamedColumn;
 use crate::syntax::loosely;
 use crate::table::{Cell, Table};
 use crate::values::{is_numeric, is_year};
@@ -27,7 +27,7 @@ pub(super) struct BuriedHeader {
 
 impl BuriedHeader {
     /// The first row with a value in each column that lacks a name of its own, if it has no figure.
-    pub(super) fn find(table: &Table, columns: &[StackColumn]) -> Option<BuriedHeader> {
+    pub(super) fn find(table: &Table, columns: &[NamedColumn]) -> Option<BuriedHeader> {
         let follows_namesake =
             |index: usize| index > 0 && columns[index - 1].name == columns[index].name;
         let nameless = (0..columns.len()).filter(|&index| {

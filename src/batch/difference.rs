@@ -193,11 +193,10 @@ impl ChangeFile {
                 rows: last,
                 cols: HEADER.len() as u32,
             };
-            warnings.extend(self.0.add(Layer::plain(
-                sheet,
-                size,
-                HEADER.map(String::from).into(),
-            ))?);
+            warnings.extend(self.0.add(
+                Layer::plain(sheet, size, HEADER.map(String::from).into()),
+                "",
+            )?);
             if all.peek().is_none() {
                 break;
             }

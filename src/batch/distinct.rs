@@ -33,5 +33,7 @@ pub(super) fn check(inputs: &[&str], output: &str, directory: &Directory) -> Res
     let cause = format!("{output} is one of the inputs, so each run would stack its rows again");
     Err(Error::new(cause)
         .with_kind(ErrorKind::WouldOverwrite)
-        .with_hint("leave it out of the inputs, or write the output in another folder"))
+        .with_hint(
+            "to add a month to it, give only the new file, with --append; or write the output in another folder",
+        ))
 }

@@ -4,20 +4,18 @@
 //! stacked in order under one header.
 //!
 //! ```text
-//! inputs  ->  clean (on the threads of `ordered`)  ->  stack, by `header`  ->  output
+//! inputs  ->  clean (on the threads of `ordered`)  ->  stack, by the names in row 1  ->  output
 //! ```
 
 mod buried;
 mod clean;
 mod difference;
 mod distinct;
-mod header;
 mod inputs;
 mod ordered;
 mod output;
 mod part;
 mod sheets;
-mod spool;
 mod stack;
 mod warnings;
 
@@ -166,7 +164,11 @@ impl Stacking<'_> {
             Ok(mut layer) => {
                 let mut warnings = std::mem::take(&mut layer.warnings);
                 // A failure to write is no fault of this input, and ends the run.
-                warnings.extend(self.output.add(layer).map_err(|error| error.at(&name))?);
+                warnings.extend(
+                    self.output
+                        .add(layer, &name)
+                        .map_err(|error| error.at(&name))?,
+                );
                 for warning in warnings {
                     self.warnings.add(&name, String::new(), warning);
                 }

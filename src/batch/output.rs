@@ -1,19 +1,18 @@
 //! Where the stack goes. Nothing of it is seen until all of it has been written.
 //!
-//! Delimited text is written layer by layer, so it takes no memory and may have any number of rows.
-//! The other formats need the whole table.
+//! Delimited text, Parquet and databases take it layer by layer, so it needs no memory and may have
+//! any number of rows. The other formats need the whole table.
 
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
 
-use super::spool::{Spool, temporary_file};
 use super::stack::{Layer, add_header};
 use crate::base::atomic::Draft;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
-use crate::formats::{Concealment, Export, ExportOptions};
+use crate::formats::{Concealment, Export, ExportOptions, Spool, temporary_file};
 use crate::render::Medium;
 use crate::runner::{self, Console, RunStop};
 use crate::session::check_output;
@@ -48,7 +47,7 @@ enum OutputTarget {
 enum Rows {
     /// In the target, under the header.
     Written,
-    /// In a temporary file, since the header may still grow.
+    /// In a temporary file, since the header may still grow, or the types of the columns change.
     Spooled(Spool),
     /// In memory, with the number of the last one.
     Held(Box<Sheet>, u32),
@@ -64,7 +63,8 @@ impl StackOutput {
     ) -> Result<StackOutput> {
         let export = writer.export(Table::default())?;
         let rows = match export.delimiter() {
-            Some(delimiter) if header_may_grow => Rows::Spooled(Spool::new(delimiter)?),
+            _ if export.needs_all_records() => Rows::Spooled(Spool::new()?),
+            Some(_) if header_may_grow => Rows::Spooled(Spool::new()?),
             Some(_) => Rows::Written,
             None => Rows::Held(Box::default(), 1),
         };
@@ -84,8 +84,8 @@ impl StackOutput {
         })
     }
 
-    /// Returns the warnings.
-    pub(super) fn add(&mut self, layer: Layer) -> Result<Vec<String>> {
+    /// `input` is the name of what the layer came from. Returns the warnings.
+    pub(super) fn add(&mut self, layer: Layer, input: &str) -> Result<Vec<String>> {
         let Layer {
             mut sheet,
             size,
@@ -103,10 +103,10 @@ impl StackOutput {
                     .part(sheet, size, is_first)?
                     .write_to(self.target.file())
             }
-            Rows::Spooled(spool) => self
-                .writer
-                .part(sheet, size, false)?
-                .write_to(spool.rows_of(size.cols)?),
+            Rows::Spooled(spool) => {
+                self.writer.part(sheet, size, false)?.add_to(spool, input)?;
+                Ok(Vec::new())
+            }
             Rows::Held(whole, last_row) => {
                 let shift = *last_row - 1;
                 *last_row = shift + size.rows;
@@ -130,24 +130,26 @@ impl StackOutput {
     ) -> Result<(), RunStop> {
         self.writer.progress = progress.clone();
         let failed = |error| Error::io("write", Path::new(&self.writer.path), &error);
-        let cols = self.names.len() as u32;
-        let mut write_with_header = |mut sheet: Sheet, rows: u32| -> Result<()> {
-            add_header(&mut sheet, &self.names)?;
-            let mut export = self.writer.part(sheet, Size { rows, cols }, true)?;
-            export.conceal(std::mem::take(&mut self.concealment));
-            for warning in export.write_to(self.target.file())? {
-                console.warn("", &warning);
-            }
-            Ok(())
-        };
+        let mut warn = |warnings: Vec<String>| warnings.iter().for_each(|it| console.warn("", it));
         match self.rows {
             Rows::Written => {}
-            Rows::Held(whole, last_row) => write_with_header(*whole, last_row)?,
+            Rows::Held(mut whole, rows) => {
+                add_header(&mut whole, &self.names)?;
+                let cols = self.names.len() as u32;
+                let mut export = self.writer.part(*whole, Size { rows, cols }, true)?;
+                export.conceal(self.concealment);
+                warn(export.write_to(self.target.file())?);
+            }
             Rows::Spooled(spool) => {
-                write_with_header(Sheet::default(), 1)?;
-                let copied = spool.copy_to(self.target.file(), cols, progress);
-                progress.check()?;
-                copied.map_err(failed)?;
+                let export = self.writer.export(Table::default())?;
+                let export = export.of_spool(spool, self.names);
+                if export.changes_file() {
+                    // The draft has only shown that the folder can be written to.
+                    drop(self.target);
+                    warn(export.write_file()?.warnings);
+                    return Ok(());
+                }
+                warn(export.write_to(self.target.file())?);
             }
         }
         progress.check()?;
@@ -185,7 +187,7 @@ impl StackWriter {
 }
 
 fn check_fits(size: Size) -> Result<()> {
-    let hint = "write csv or tsv, which have no such limit";
+    let hint = "write csv, tsv, parquet or sqlite, which have no such limit";
     if size.rows > Size::MAX.rows {
         let limit = thousands(Size::MAX.rows.into());
         let cause = format!("with it the table passes the limit of {limit} rows");

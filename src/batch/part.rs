@@ -1,14 +1,13 @@
 //! The cleaned table of one input, in a form that can go to another thread.
 
 use super::buried::BuriedHeader;
-use super::header::StackColumn;
 use crate::base::error::{Error, Result};
-use crate::formats::Concealment;
+use crate::formats::{Concealment, NamedColumn};
 use crate::syntax::{ColumnSigns, headers};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Table};
 
 pub(super) struct StackPart {
-    pub(super) columns: Vec<StackColumn>,
+    pub(super) columns: Vec<NamedColumn>,
     /// The cells below the header, where they stood, with every member of a group. It has no merges.
     pub(super) body: Sheet,
     pub(super) groups: Vec<Shape>,
@@ -31,7 +30,7 @@ impl StackPart {
     ) -> Result<StackPart> {
         let (used, pool) = (table.used(), table.pool());
         EditError::check_cells(used.rect().map_or(0, Rect::area))?;
-        let mut columns = vec![StackColumn::default(); used.cols as usize];
+        let mut columns = vec![NamedColumn::default(); used.cols as usize];
         for (col, name) in headers(&table) {
             columns[col as usize - 1].name = pool.texts().get(name).into();
         }

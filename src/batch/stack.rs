@@ -1,12 +1,11 @@
 //! Putting each part into the stack's columns, behind the columns that say where it is from.
 
 use super::buried::BuriedHeader;
-use super::header::StackHeader;
 use super::inputs::InputLabel;
 use super::part::StackPart;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
-use crate::formats::Concealment;
+use crate::formats::{Concealment, Lineup};
 use crate::syntax::{ColumnSigns, bracketed, loosely};
 use crate::table::{Cell, EditError, Rect, Shape, Sheet, Size, Span, Style};
 
@@ -23,7 +22,7 @@ pub(crate) struct ColumnRule<'a> {
 pub(super) struct Stack<'a> {
     columns: ColumnRule<'a>,
     /// Once there has been a part.
-    header: Option<StackHeader>,
+    header: Option<Lineup>,
     /// That of the first part.
     buried_header: Option<BuriedHeader>,
     /// Those of each column so far.
@@ -69,11 +68,17 @@ impl<'a> Stack<'a> {
 
     /// A part that is refused leaves the header as it was.
     pub(super) fn add(&mut self, label: &InputLabel, part: StackPart) -> Result<Layer> {
-        let mut header = self.header.clone().unwrap_or_else(|| StackHeader {
+        let mut header = self.header.clone().unwrap_or_else(|| Lineup {
             columns: part.columns.clone(),
             origin: label.name(),
         });
-        let places = header.place(&part.columns, self.columns.union)?;
+        let places = header.place(&part.columns, self.columns.union);
+        let places = places.map_err(|error| {
+            error.or_hint(
+                "row 1 is the header; --union takes every column of every input, KEEP COLS keeps \
+                 those that all have, and UNPIVOT turns names that change into values",
+            )
+        })?;
         let buried = part.buried_header.as_ref().zip(self.buried_header.as_ref());
         let doubt = buried.and_then(|(own, first)| own.doubt(first, &header.origin));
         let mut doubts = Vec::from_iter(doubt);

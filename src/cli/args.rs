@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::nearest;
-use crate::base::text::quote_path;
+use crate::base::text::{quote, quote_path};
 use crate::batch::SheetChoice;
 use crate::command::{self, lookup};
 use crate::formats::{
@@ -25,6 +25,7 @@ Examples:
   cellog dec.xlsx -f clean.txt -o out.csv  run a recipe and export the result
   cellog dec.xlsx --like nov -o out.csv    clean it as the session `nov` was
   cellog 2026-*.xlsx -c tidy -o year.csv   clean each file, and stack them
+  cellog dec.csv -o year.sqlite --append   add a month to a database
   cellog diff nov.xlsx dec.xlsx            what has changed between two files
   cellog -c 'UPDATE 1 1 a' -c 'PRINT 1 1'  run two commands";
 
@@ -137,15 +138,15 @@ pub(super) struct RunArgs {
     #[arg(long, value_name = "NAME", requires = "file", value_parser = parse_name, help_heading = "Stacking with -o")]
     pub(super) sheet_column: Option<String>,
 
-    /// Take every column of every input, also where their headers differ
-    #[arg(long, requires = "file", help_heading = "Stacking with -o")]
+    /// Take every column of every input, and of the output of --append, also where they differ
+    #[arg(long, help_heading = "Stacking with -o")]
     pub(super) union: bool,
 
     /// Write the inputs that pass, list the others, and exit with 1
     #[arg(long, requires = "file", help_heading = "Stacking with -o")]
     pub(super) skip_refused: bool,
 
-    /// Write this format, whatever the extension: csv, tsv, xlsx, html, json or md
+    /// Write this format, whatever the extension: csv, tsv, xlsx, html, json, md, parquet or sqlite
     #[arg(
         long,
         value_name = "NAME",
@@ -154,7 +155,29 @@ pub(super) struct RunArgs {
     )]
     format: Option<ExportFormat>,
 
-    /// Replace a file that was imported, another program's workbook, or a read-only file
+    /// Add the rows to a csv, tsv or sqlite output, matching the columns by name
+    #[arg(long, requires = "output", help_heading = "Exporting with -o")]
+    append: bool,
+
+    /// The same, but first remove the old rows that have one of the new values in this column
+    #[arg(
+        long,
+        value_name = "COLUMN",
+        requires = "output",
+        help_heading = "Exporting with -o"
+    )]
+    replace: Option<String>,
+
+    /// The table in a sqlite database [default: the name of the output, without its extension]
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "output",
+        help_heading = "Exporting with -o"
+    )]
+    into: Option<String>,
+
+    /// Replace a file that was imported, another program's workbook or table, or a read-only file
     #[arg(long, requires = "output", help_heading = "Exporting with -o")]
     force: bool,
 
@@ -298,7 +321,7 @@ impl RunArgs {
             || self.sheets.is_some()
             || self.file_column.is_some()
             || self.sheet_column.is_some()
-            || self.union
+            || (self.union && !self.export_options().appends())
             || self.skip_refused
     }
 
@@ -320,6 +343,8 @@ impl RunArgs {
     pub(super) fn misuse(&self) -> Option<String> {
         if !self.stacks() {
             None
+        } else if self.file.is_none() {
+            Some("--union needs several files to stack, or --append".into())
         } else if self.output.is_none() {
             Some(self.why_output_is_needed())
         } else if self.log.is_some() {
@@ -379,8 +404,12 @@ impl RunArgs {
             return Ok(());
         };
         let extension = |path: &str| Path::new(path).extension().map(OsStr::to_ascii_lowercase);
+        let [output_at, input_at] = ["output", "file"].map(|id| matches.index_of(id));
+        // In `-o all.csv --append june.csv` the two names cannot have come from one pattern.
+        let is_apart = output_at.map(|at| at + 1) < input_at;
         if self.force
-            || matches.index_of("output") > matches.index_of("file")
+            || output_at > input_at
+            || (is_apart && self.export_options().appends())
             || extension(output) != extension(input)
             || !Path::new(output).is_file()
         {
@@ -439,7 +468,20 @@ impl RunArgs {
             verbatim: self.verbatim,
             bom: self.bom,
             writes_back: self.write_back,
+            into: self.into.clone(),
+            append: self.append,
+            replace: self.replace.clone(),
+            union: self.union,
         }
+    }
+
+    /// What the log keeps of `-o`. It is enough to tell later which outputs are the session's own.
+    pub(super) fn export_line(&self, path: &str) -> String {
+        let mut line = format!("export {}", quote_path(path));
+        for (option, value) in [("--into", &self.into), ("--replace", &self.replace)] {
+            line.extend(value.as_ref().map(|it| format!(" {option} {}", quote(it))));
+        }
+        line + if self.append { " --append" } else { "" }
     }
 }
 

@@ -12,7 +12,6 @@ use super::several;
 use super::terminal::Terminal;
 use crate::base::clock::{Clock, Time};
 use crate::base::error::{Error, Result};
-use crate::base::text::quote_path;
 use crate::command::{Query, Request};
 use crate::formats;
 use crate::history::StepId;
@@ -212,7 +211,7 @@ fn finish(
         Some(path) => runner
             .run_command(
                 Query::Export(path.clone(), args.export_options()).into(),
-                &format!("export {}", quote_path(path)),
+                &args.export_line(path),
             )
             .map(|()| true),
         None => Ok(!runner.went_past_failure),

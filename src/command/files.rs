@@ -2,7 +2,7 @@
 
 use super::request::{Command, Query, Request, Spec};
 use super::step::StepName;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::formats::{ExportOptions, ImportOptions, parse_delimiter, parse_encoding};
 use crate::syntax::parts::{PATH, SESSION};
 use crate::syntax::{ArgumentKind, Arguments, Flag, Signature, SignaturePart, Topic};
@@ -69,8 +69,14 @@ pub(super) const EXPORT: Spec = Spec {
             Flag::with(
                 "--format",
                 "NAME",
-                ArgumentKind::OneOf(&["csv", "tsv", "xlsx", "html", "json", "md"]),
+                ArgumentKind::OneOf(&[
+                    "csv", "tsv", "xlsx", "html", "json", "md", "parquet", "sqlite",
+                ]),
             ),
+            Flag::switch("--append"),
+            Flag::with("--replace", "COLUMN", ArgumentKind::Columns),
+            Flag::switch("--union"),
+            Flag::with("--into", "NAME", ArgumentKind::Text),
             Flag::with(
                 "--merged",
                 "fill|blank",
@@ -81,10 +87,13 @@ pub(super) const EXPORT: Spec = Spec {
             Flag::switch("--write-back"),
             Flag::switch("--accept"),
         ],
-        summary: "write csv, xlsx, html, json, md",
-        about: "Writes the used area as csv, tsv, xlsx, html, json or md, by the extension or by \
-                --format; - prints it. --force replaces a file that this session has not written, \
-                and --accept writes the table in spite of a doubt. \
+        summary: "write csv, xlsx, sqlite, ...",
+        about: "Writes the used area as csv, tsv, xlsx, html, json, md, parquet or sqlite, by the \
+                extension or by --format; - prints it. --force replaces a file that this session \
+                has not written, and --accept writes in spite of a doubt. --append adds the rows \
+                to a csv, tsv or sqlite, by the names in row 1, which with --union may differ. \
+                --replace first removes the old rows that have one of the new rows' values in \
+                COLUMN. --into names the table in a database. \
                 For csv and tsv: --merged blank keeps a merged value in its first cell only, \
                 --verbatim puts no ' before a formula, and --bom adds the mark that Excel needs \
                 to read UTF-8. --write-back writes the imported xlsx with the new values in it.",
@@ -103,7 +112,15 @@ fn export(args: &mut Arguments) -> Result<Command> {
         verbatim: args.has("--verbatim"),
         bom: args.has("--bom"),
         writes_back: args.has("--write-back"),
+        into: args.option("--into", |name| Ok(name.to_owned()))?,
+        append: args.has("--append"),
+        replace: args.option("--replace", |name| Ok(name.to_owned()))?,
+        union: args.has("--union"),
     };
+    if options.union && !options.appends() {
+        let error = Error::new("--union lets the columns of an --append differ, and there is none");
+        return Err(error.with_hint("add --append or --replace, or leave out --union"));
+    }
     Ok(Query::Export(path, options).into())
 }
 

@@ -12,7 +12,8 @@ mod write_back;
 use std::path::Path;
 
 pub(crate) use export::{
-    Concealment, Export, ExportFormat, ExportOptions, Merged, ParsedStyle, TypedValue, Veil,
+    Concealment, Export, ExportFormat, ExportOptions, Lineup, Merged, NamedColumn, ParsedStyle,
+    Spool, TypedValue, Veil, temporary_file,
 };
 pub(crate) use import::{
     Imported, SheetSurvey, TableFile, import, parse_delimiter, parse_encoding,

@@ -42,7 +42,7 @@ pub(super) fn write_number(out: &mut String, number: f64) {
 }
 
 /// Writes the shortest text that reads back as `number`.
-fn write_shortest(out: &mut String, number: f64) {
+pub(super) fn write_shortest(out: &mut String, number: f64) {
     let size = number.abs();
     if size < 1e15 && size.fract() == 0.0 {
         out.push_str(itoa::Buffer::new().format(number as i64));
@@ -80,7 +80,8 @@ pub(super) fn pad(text: &mut String, padding: Padding) {
 }
 
 /// Whether `text` is a decimal number with nothing to spare: no `+`, and no zero at either end.
-fn is_decimal(text: &str) -> bool {
+#[inline]
+pub(super) fn is_decimal(text: &str) -> bool {
     let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
     let length = digits.iter().take_while(|c| c.is_ascii_digit()).count();
     match digits.split_at(length) {

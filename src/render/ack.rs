@@ -46,15 +46,9 @@ impl Page<'_> {
             Done::Saved(path) => format!("saved {steps} to {}", path.display()),
             Done::Loaded(path) => format!("loaded {}: {steps}, now at step {head}", path.display()),
             Done::Discarded(path) => format!("threw away {}", path.display()),
-            Done::WrittenBack(answer) => answer.clone(),
-            Done::Exported { path, used } => {
-                format!(
-                    "wrote {} and {} to {path}",
-                    count(used.rows, "row"),
-                    count(used.cols, "column")
-                )
+            Done::WrittenBack(answer) | Done::Exported(answer) | Done::WroteStory(answer) => {
+                answer.clone()
             }
-            Done::WroteStory(answer) => answer.clone(),
             Done::WroteRecipe {
                 path,
                 edits,

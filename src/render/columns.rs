@@ -3,10 +3,9 @@
 use anstyle::Style;
 
 use super::visible::visibly;
-use super::wrap::cut_middle;
 use super::{BOLD, MARK, MERGED, Page};
 use crate::base::phrase::{count, thousands};
-use crate::base::text::{cut, escape, pad, width};
+use crate::base::text::{cut, cut_middle, escape, pad, width};
 use crate::session::{ColumnProfile, ColumnType, Odd, Oddity, ValueCounts};
 use crate::table::{Dimension, TextId};
 use crate::values::trim;

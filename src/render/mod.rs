@@ -31,7 +31,7 @@ pub(crate) use lists::ball;
 pub(crate) use sessions::{no_sessions, sessions};
 pub(crate) use visible::visibly;
 use wrap::fill;
-pub(crate) use wrap::{cut_middle, fold, tail};
+pub(crate) use wrap::fold;
 
 use crate::base::clock::Time;
 use crate::base::error::Error;

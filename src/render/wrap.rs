@@ -1,10 +1,9 @@
-//! Fitting a line to a width: breaking it between its words, or leaving out its start or middle.
+//! Fitting a line to a width, by breaking it between its words.
 
 use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator, WordSplitter};
-use unicode_segmentation::UnicodeSegmentation;
 
-use crate::base::text::{cut, width};
+use crate::base::text::{tail, width};
 
 /// A longer value in quotes may break like any other text.
 const LONGEST_UNBROKEN: usize = 20;
@@ -39,31 +38,6 @@ pub(crate) fn fold(text: &str, columns: usize, most: usize) -> Vec<String> {
     lines
 }
 
-/// `text`, or as much of its end as fits in `most` columns with `…` before it.
-pub(crate) fn tail(text: &str, most: usize) -> String {
-    let (mut used, mut start) = (0, text.len());
-    for (at, grapheme) in text.grapheme_indices(true).rev() {
-        used += width(grapheme);
-        if used > most {
-            return format!("…{}", &text[start..]);
-        }
-        if used < most {
-            start = at;
-        }
-    }
-    text.into()
-}
-
-/// `text`, or both its ends with `…` between them.
-pub(crate) fn cut_middle(text: &str, most: usize) -> String {
-    if cut(text, most) == text {
-        return text.into();
-    }
-    let start = cut(text, most.div_ceil(2));
-    let start = start.strip_suffix('…').unwrap_or(&start);
-    start.to_owned() + &tail(text, most - width(start))
-}
-
 /// A word such as a path is never broken, so that it can be copied.
 fn options<'a>(columns: usize) -> Options<'a> {
     Options::new(columns)
@@ -89,6 +63,7 @@ fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::text::cut_middle;
 
     #[test]
     fn labels_that_differ_at_their_ends_still_differ_when_they_are_shortened() {

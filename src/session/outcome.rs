@@ -16,7 +16,7 @@ use crate::comparing::FileChanges;
 use crate::history::{Cause, Move, Preview, Step, StepId};
 use crate::reading::Reading;
 use crate::store::Overview;
-use crate::table::{Cell, Diff, Rect, Size, Table, Value};
+use crate::table::{Cell, Diff, Rect, Table, Value};
 
 /// How much the reader of an outcome wants.
 #[derive(Debug, Clone, Copy)]
@@ -156,10 +156,8 @@ pub(crate) enum Done {
     Discarded(PathBuf),
     /// With what it says of the workbook.
     WrittenBack(String),
-    Exported {
-        path: String,
-        used: Size,
-    },
+    /// With what it says of the output.
+    Exported(String),
     /// With what it says of the page.
     WroteStory(String),
     WroteRecipe {

@@ -5,17 +5,17 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use super::Session;
 use super::storage::FileStamp;
+use super::{Detail, Session};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::phrase::{count, listed};
 use crate::base::text::brief;
 use crate::command::{self, Command, Query, Request};
-use crate::formats::{Export, ImportOptions, TableFile};
+use crate::formats::{Export, ExportOptions, ImportOptions, TableFile};
 use crate::history::Event;
 use crate::store;
-use crate::table::Source;
+use crate::table::{Pool, Source};
 
 /// A message names no more sheets than this.
 const MOST_NAMED: usize = 12;
@@ -27,13 +27,22 @@ const WRITTEN_WITHIN: (i64, i64) = (2_000, 60_000);
 /// session of `--like` imported.
 pub(crate) fn check_output(export: &Export, like: Option<&Source>) -> Result<()> {
     let (path, force) = (export.path(), export.options().force);
-    store::check_replaceable(path, force)?;
+    // A run that changes a part of its file waits for any other, and refuses a file of another kind.
+    let changes_file = export.changes_file();
+    match changes_file {
+        true => store::check_writable(path, force)?,
+        false => store::check_replaceable(path, force)?,
+    }
     let why = if force {
+        return Ok(());
+    } else if like.is_some_and(|source| is_file_of(source, path)) {
+        "is the file that the session of --like imported"
+    } else if changes_file {
         return Ok(());
     } else if store::is_session(path) {
         "is a session"
-    } else if like.is_some_and(|source| is_file_of(source, path)) {
-        "is the file that the session of --like imported"
+    } else if export.would_replace_a_database() {
+        "is a database, and this format would replace all its tables"
     } else if export.would_replace_a_workbook() {
         "is a workbook that another program has saved, and an export would replace all its sheets"
     } else {
@@ -48,6 +57,17 @@ fn in_the_way(path: &Path, why: &str) -> Error {
         .with_hint("export under another name, or add --force to replace it")
 }
 
+/// The options of a logged export that wrote the file at `path`, and did not just add to it.
+fn export_to(path: &Path, event: Option<&Event>, pool: &Pool) -> Option<ExportOptions> {
+    if let Some(Event::Query(line)) = event
+        && let Ok(Some(Command::Other(request))) = command::parse(line, pool)
+        && let Request::Query(Query::Export(typed, options)) = *request
+    {
+        return (!options.appends() && files::are_same(Path::new(&typed), path)).then_some(options);
+    }
+    None
+}
+
 /// An earlier run may have had another current folder, so a file is also known by its name and checksum.
 fn is_file_of(source: &Source, path: &Path) -> bool {
     let typed = Path::new(&source.path);
@@ -57,6 +77,38 @@ fn is_file_of(source: &Source, path: &Path) -> bool {
 }
 
 impl Session {
+    /// Makes all the checks of this file. It gives the warning of [`Session::check_not_imported`].
+    pub(super) fn check_export_spares(
+        &mut self,
+        export: &mut Export,
+        detail: Detail,
+    ) -> Result<Option<String>> {
+        let (path, force) = (export.path(), export.options().force);
+        let appends = export.options().appends();
+        if appends && !force && self.has_imported(path) {
+            let cause = format!(
+                "{} is a file that this session has read, so its own rows may be added to it",
+                path.display()
+            );
+            let error = Error::new(cause).with_kind(ErrorKind::WouldOverwrite);
+            return Err(
+                error.with_hint("start from the new file alone, or add --force if that is meant")
+            );
+        }
+        let loss = self.check_not_imported(path, force)?;
+        check_output(export, self.like_source.as_ref())?;
+        if !detail.acknowledge || force || appends {
+            return Ok(loss);
+        }
+        match export.table_name() {
+            None => self.check_is_own_export(path)?,
+            Some(name)
+                if self.has_logged_table(path, name) && self.check_is_own_export(path).is_ok() => {}
+            Some(_) => export.spare_own_table(),
+        }
+        Ok(loss)
+    }
+
     /// Refuses if the file at `path` gave this session cells. With `force`, it gives the warning
     /// for when that file has been replaced, if it then lacks more than its styles.
     pub(crate) fn check_not_imported(
@@ -103,11 +155,6 @@ impl Session {
         let modified = since_1970.as_millis() as i64;
         let (early, late) = WRITTEN_WITHIN;
         let (log, pool) = (self.journal.seal(), self.history.pool());
-        let is_export_to_it = |line: &str| match command::parse(line, pool) {
-            Ok(Some(Command::Other(request))) => matches!(&*request,
-                Request::Query(Query::Export(path, _)) if files::are_same(Path::new(path), &file.path)),
-            _ => false,
-        };
         let mut is_found = false;
         // The log has been read once already, when it was opened.
         let _ = store::visit_events(log, 1..=u64::MAX, pool, |logged| {
@@ -116,7 +163,19 @@ impl Session {
                 return ControlFlow::Break(());
             }
             is_found = (-early..=late).contains(&age)
-                && matches!(&logged.event, Some(Event::Query(line)) if is_export_to_it(line));
+                && export_to(&file.path, logged.event.as_ref(), pool).is_some();
+            ControlFlow::Continue(())
+        });
+        is_found
+    }
+
+    /// Whether the log has an export that made the table `name` of the database at `path`.
+    fn has_logged_table(&mut self, path: &Path, name: &str) -> bool {
+        let (log, pool) = (self.journal.seal(), self.history.pool());
+        let mut is_found = false;
+        let _ = store::visit_events(log, 1..=u64::MAX, pool, |logged| {
+            let options = export_to(path, logged.event.as_ref(), pool);
+            is_found |= options.is_some_and(|it| it.table_in(path).eq_ignore_ascii_case(name));
             ControlFlow::Continue(())
         });
         is_found

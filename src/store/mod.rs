@@ -48,5 +48,5 @@ pub(crate) use reader::{
     visit_events,
 };
 pub(crate) use replay::{Opened, open, open_watching, replay};
-pub(crate) use save::{check_replaceable, save};
+pub(crate) use save::{check_replaceable, check_writable, save};
 pub(crate) use their_steps::{SessionCopy, TheirSteps};

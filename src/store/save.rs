@@ -74,7 +74,7 @@ pub(crate) fn check_replaceable(path: &Path, force: bool) -> Result<()> {
     check_not_in_use(path)
 }
 
-fn check_writable(path: &Path, force: bool) -> Result<()> {
+pub(crate) fn check_writable(path: &Path, force: bool) -> Result<()> {
     files::plain_or_absent(path)
         .map_err(|error| Error::io("write", path, &error).with_hint("choose another name"))?;
     if !force && files::is_read_only(path) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::lines::{Line, Lines, whole_number};
 use super::range::Range;
-use super::signature::Signature;
+use super::signature::{ArgumentKind, Signature};
 use super::words::{Word, Words, bracketed_length};
 use crate::base::error::{Error, Result};
 use crate::base::files;
@@ -439,6 +439,7 @@ impl<'a> Arguments<'a> {
             (Some(_), Some(value)) => Some(Word {
                 raw: value.trim_matches('"'),
             }),
+            (Some((_, ArgumentKind::Columns)), None) => self.words.place()?,
             (Some(_), None) => self.words.word()?,
         };
         let value = value

@@ -36,4 +36,4 @@ pub(crate) use signs::{
 };
 pub(crate) use survey::{TypedNumbers, point_in_doubt};
 pub(crate) use test::{SIGNS, Test, compile, pattern_doubt};
-pub(crate) use words::{Word, Words, spell_name, spell_pattern, spell_value};
+pub(crate) use words::{Word, Words, spell_name, spell_pattern, spell_value, unbracket};

@@ -235,7 +235,7 @@ pub(super) fn bracketed_length(text: &str) -> Option<usize> {
 }
 
 /// The name in a `[name]` or `["name"]`.
-pub(super) fn unbracket(text: &str) -> Cow<'_, str> {
+pub(crate) fn unbracket(text: &str) -> Cow<'_, str> {
     let inside = &text[1..text.len() - 1];
     match inside.starts_with('"') && closing_quote(inside) == Some(inside.len()) {
         true => Word { raw: inside }.text(),

@@ -23,6 +23,7 @@ mod looks;
 mod lost_work;
 mod misreads;
 mod notes;
+mod outputs;
 #[cfg(unix)]
 mod pointing;
 #[cfg(unix)]

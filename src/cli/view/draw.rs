@@ -10,8 +10,8 @@ use super::pane::Listing;
 use super::roles::ROW_KEYS;
 use super::state::{InputField, Mode, StatusMessage, View, ViewPurpose};
 use crate::base::phrase::{count, thousands};
-use crate::base::text::{EMPTY, cut, escape, pad, quote, width};
-use crate::render::{fold, tail, visibly};
+use crate::base::text::{EMPTY, cut, escape, pad, quote, tail, width};
+use crate::render::{fold, visibly};
 use crate::table::{Cell, Value};
 
 /// The column letters, the header and two rows: what a list in the pane leaves of the table.

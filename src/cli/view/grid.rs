@@ -14,9 +14,9 @@ use ratatui_core::style::Style;
 use super::state::View;
 use super::viewport::Sight;
 use super::widths::label;
-use crate::base::text::{escape, width};
+use crate::base::text::{cut_middle, escape, width};
 use crate::cleaning::tidy::Offer;
-use crate::render::{GUTTER, GridPatch, cut_middle, is_number, room_across};
+use crate::render::{GUTTER, GridPatch, is_number, room_across};
 use crate::table::{Cell, Dimension, Size, Span, Texts};
 
 /// Where the cells in sight are on the screen. Whatever falls outside its area is left out.

@@ -60,6 +60,15 @@ impl Cover {
             PlaceInGroup::Alone
         }
     }
+
+    /// As [`Cover::place_of`]: whether the cell is in a group, and is not its first.
+    #[inline]
+    pub(super) fn is_later_member(&mut self, cell: Cell) -> bool {
+        match self.place_of(cell) {
+            PlaceInGroup::Alone | PlaceInGroup::Corner { is_first: true, .. } => false,
+            PlaceInGroup::Corner { .. } | PlaceInGroup::Covered => true,
+        }
+    }
 }
 
 fn pieces(span: Span, longest: u32) -> impl Iterator<Item = Span> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::job::{ExportCell, ExportJob};
+use super::job::ExportJob;
 use crate::base::phrase::count;
 use crate::table::Cell;
 
@@ -15,72 +15,115 @@ pub(super) fn write(
     if job.options.bom {
         out.write_all("\u{feff}".as_bytes())?;
     }
-    // Another dialect's delimiter is quoted wherever a reader that has to guess could split at it.
-    let is_lone_column = job.used.cols == 1;
-    let special: &[u8] = match delimiter {
-        _ if is_lone_column => b"\"\r\n\t,;|",
-        b',' => b"\"\r\n\t,;",
-        _ => b"\"\r\n\t",
-    };
-    let needs_quotes: [bool; 256] = std::array::from_fn(|byte| special.contains(&(byte as u8)));
-    let (mut guarded, mut first_guarded) = (0u64, None);
-    let mut line = Vec::new();
-    job.visit_plain_rows(|row, entries| {
-        let has_own_rules = row == 1 || is_lone_column;
-        if !has_own_rules && join_if_plain(entries, delimiter, &needs_quotes, &mut line) {
-            return out.write_all(&line);
-        }
-        for (col, entry) in (1..).zip(entries) {
-            let text = entry.text;
-            let is_guarded = !job.options.verbatim && is_formula(text);
-            if is_guarded {
-                guarded += 1;
-                first_guarded.get_or_insert(Cell { row, col });
-            }
-            // A blank line would be no row to most readers.
-            let is_quoted = text
-                .bytes()
-                .fold(false, |any, byte| any | needs_quotes[usize::from(byte)])
-                || (is_lone_column && text.is_empty())
-                || ((row, col) == (1, 1) && misleads_at_start(text));
-            write_field(out, text, is_guarded, is_quoted)?;
-            out.write_all(&[if col < job.used.cols {
-                delimiter
-            } else {
-                b'\n'
-            }])?;
-        }
-        Ok(())
-    })?;
-    if let Some(cell) = first_guarded {
-        let values = count(guarded, "value");
-        warnings.push(format!("put ' before {values} that a spreadsheet would run as a formula (the first at {cell}); --verbatim turns that off"));
-    }
+    let cols = job.used.cols as usize;
+    let mut lines = LineWriter::new(delimiter, "\n", cols, job.options.verbatim);
+    job.visit_plain_rows(|row, cells| lines.write(row, cells, out))?;
+    warnings.extend(lines.warning());
     Ok(())
 }
 
-/// Makes `line` of a row in which no value needs quotes or a guard, as in most, and says if it is one.
-#[inline]
-fn join_if_plain(
-    entries: &[ExportCell],
+/// Writes rows in one dialect, and counts the values that it guards with a `'`.
+pub(super) struct LineWriter {
     delimiter: u8,
-    needs_quotes: &[bool; 256],
-    line: &mut Vec<u8>,
-) -> bool {
-    let length = entries.iter().map(|entry| entry.text.len() + 1).sum();
-    line.resize(length, 0);
-    let (mut rest, mut is_plain) = (&mut line[..], true);
-    for entry in entries {
-        let field;
-        (field, rest) = rest.split_at_mut(entry.text.len() + 1);
-        for (place, byte) in field.iter_mut().zip(entry.text.bytes()) {
-            *place = byte;
-            is_plain &= !needs_quotes[usize::from(byte)];
+    line_end: &'static str,
+    is_lone_column: bool,
+    is_verbatim: bool,
+    /// For each byte, whether a value that has it is quoted.
+    needs_quotes: [bool; 256],
+    guarded: u64,
+    first_guarded: Option<Cell>,
+    /// Scratch space.
+    line: Vec<u8>,
+}
+
+impl LineWriter {
+    pub(super) fn new(delimiter: u8, line_end: &'static str, cols: usize, verbatim: bool) -> Self {
+        // Another dialect's delimiter is quoted wherever a reader that has to guess could split at it.
+        let others: &[u8] = match delimiter {
+            _ if cols == 1 => b",;|",
+            b'\t' => b"",
+            b';' => b";",
+            _ => b",;",
+        };
+        let is_special =
+            |byte| byte == delimiter || b"\"\r\n\t".contains(&byte) || others.contains(&byte);
+        LineWriter {
+            delimiter,
+            line_end,
+            is_lone_column: cols == 1,
+            is_verbatim: verbatim,
+            needs_quotes: std::array::from_fn(|byte| is_special(byte as u8)),
+            guarded: 0,
+            first_guarded: None,
+            line: Vec::new(),
         }
-        field[entry.text.len()] = if rest.is_empty() { b'\n' } else { delimiter };
-        is_plain &= !is_formula(entry.text);
     }
-    is_plain
+
+    #[inline]
+    pub(super) fn write(
+        &mut self,
+        row: u32,
+        texts: &[impl AsRef<str>],
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let has_own_rules = row == 1 || self.is_lone_column;
+        if !has_own_rules && self.join_if_plain(texts) {
+            return out.write_all(&self.line);
+        }
+        for (col, text) in (1..).zip(texts) {
+            let text = text.as_ref();
+            let is_guarded = !self.is_verbatim && is_formula(text);
+            if is_guarded {
+                self.guarded += 1;
+                self.first_guarded.get_or_insert(Cell { row, col });
+            }
+            // A blank line would be no row to most readers.
+            let is_quoted = text.bytes().fold(false, |any, byte| {
+                any | self.needs_quotes[usize::from(byte)]
+            }) || (self.is_lone_column && text.is_empty())
+                || ((row, col) == (1, 1) && misleads_at_start(text));
+            if col > 1 {
+                out.write_all(&[self.delimiter])?;
+            }
+            write_field(out, text, is_guarded, is_quoted)?;
+        }
+        out.write_all(self.line_end.as_bytes())
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        let (values, cell) = (count(self.guarded, "value"), self.first_guarded?);
+        Some(format!(
+            "put ' before {values} that a spreadsheet would run as a formula (the first at {cell}); --verbatim turns that off"
+        ))
+    }
+
+    /// Makes the line of a row in which no value needs quotes or a guard, as in most, and says if it is one.
+    #[inline]
+    fn join_if_plain(&mut self, texts: &[impl AsRef<str>]) -> bool {
+        let length = texts.iter().map(|text| text.as_ref().len() + 1).sum();
+        self.line.resize(length, 0);
+        let (mut rest, mut is_plain) = (&mut self.line[..], true);
+        for text in texts {
+            let (text, field) = (text.as_ref(), std::mem::take(&mut rest));
+            let (field, after) = field.split_at_mut(text.len() + 1);
+            for (place, byte) in field.iter_mut().zip(text.bytes()) {
+                *place = byte;
+                is_plain &= !self.needs_quotes[usize::from(byte)];
+            }
+            field[text.len()] = self.delimiter;
+            is_plain &= !is_formula(text);
+            rest = after;
+        }
+        self.line.pop();
+        self.line.extend(self.line_end.bytes());
+        is_plain
+    }
+}
+
+/// The value that a field stands for, if an export has put a `'` before it.
+pub(super) fn without_guard(field: &str) -> &str {
+    let value = field.strip_prefix('\'');
+    value.filter(|value| is_formula(value)).unwrap_or(field)
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::concealment::Concealment;
-use super::cover::{Cover, PlaceInGroup};
+use super::cover::Cover;
 use super::options::{ExportOptions, Merged};
 use super::relay::Blocks;
 use crate::base::progress::Progress;
@@ -35,6 +35,12 @@ pub(super) struct ExportCell<'a> {
     pub(super) text: &'a str,
     pub(super) value: Value,
     pub(super) style: StyleId,
+}
+
+impl AsRef<str> for ExportCell<'_> {
+    fn as_ref(&self) -> &str {
+        self.text
+    }
 }
 
 impl ExportJob<'_> {
@@ -84,11 +90,8 @@ impl ExportJob<'_> {
         self.visit_rows(self.used.rows, |row, entries| {
             if let Some(cover) = &mut cover {
                 for (col, entry) in (1..).zip(entries.iter_mut()) {
-                    match cover.place_of(Cell { row, col }) {
-                        PlaceInGroup::Alone | PlaceInGroup::Corner { is_first: true, .. } => {}
-                        PlaceInGroup::Corner { .. } | PlaceInGroup::Covered => {
-                            *entry = ExportCell::default()
-                        }
+                    if cover.is_later_member(Cell { row, col }) {
+                        *entry = ExportCell::default();
                     }
                 }
             }

@@ -18,6 +18,26 @@ pub(crate) struct ExportOptions {
     pub(crate) bom: bool,
     /// Whether the imported workbook is written, with the session's values in it.
     pub(crate) writes_back: bool,
+    /// The table of a database.
+    pub(crate) into: Option<String>,
+    pub(crate) append: bool,
+    /// The column whose values tell which old rows the new ones replace.
+    pub(crate) replace: Option<String>,
+    /// Whether rows are added even if their columns differ from the output's.
+    pub(crate) union: bool,
+}
+
+impl ExportOptions {
+    /// Whether the rows are added to those that the output has.
+    pub(crate) fn appends(&self) -> bool {
+        self.append || self.replace.is_some()
+    }
+
+    /// The table that they name in the database at `path`.
+    pub(crate) fn table_in<'a>(&'a self, path: &'a Path) -> &'a str {
+        let stem = || path.file_stem()?.to_str();
+        self.into.as_deref().or_else(stem).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,6 +48,8 @@ pub(crate) enum ExportFormat {
     Html,
     Json,
     Markdown,
+    Parquet,
+    Sqlite,
 }
 
 impl ExportFormat {
@@ -48,8 +70,10 @@ impl FromStr for ExportFormat {
             "html" | "htm" => Ok(ExportFormat::Html),
             "json" => Ok(ExportFormat::Json),
             "md" | "markdown" => Ok(ExportFormat::Markdown),
+            "parquet" => Ok(ExportFormat::Parquet),
+            "sqlite" | "sqlite3" | "db" => Ok(ExportFormat::Sqlite),
             _ => Err(Error::new(format!(
-                "--format takes csv, tsv, xlsx, html, json or md, not `{name}`"
+                "--format takes csv, tsv, xlsx, html, json, md, parquet or sqlite, not `{name}`"
             ))),
         }
     }

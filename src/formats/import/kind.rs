@@ -71,6 +71,9 @@ pub(super) fn of(head: &[u8], path: &str, options: &ImportOptions) -> Result<Fil
         }
         [b'7', b'z', 0xbc, 0xaf, ..] | [b'R', b'a', b'r', b'!', 0x1a, ..] => ("an archive", UNPACK),
         [b'P', b'A', b'R', b'1', 0x15, ..] => ("a Parquet file", "convert it to CSV"),
+        _ if head.starts_with(b"SQLite format 3\0") => {
+            ("a SQLite database", "convert its table to CSV")
+        }
         _ => return of_text(head, &extension(Path::new(path)), options),
     };
     Err(unreadable(what, remedy))

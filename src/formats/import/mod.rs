@@ -40,6 +40,7 @@ mod xlsb;
 mod xlsx;
 mod xml;
 
+pub(super) use delimited::{SavedLine, SavedText};
 pub(crate) use input::reserve_standard_input;
 pub(super) use kind::{is_named_as_workbook, is_workbook};
 pub(crate) use options::{parse_delimiter, parse_encoding};

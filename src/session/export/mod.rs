@@ -7,7 +7,6 @@ use std::path::Path;
 
 use super::follow::are_waiting;
 use super::import::formulas::unknown_results;
-use super::spared::check_output;
 use super::storage::FileStamp;
 use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::doubt::{Doubt, DoubtKind};
@@ -36,19 +35,17 @@ impl Session {
             return Ok(Answer::Stream(Box::new(write)).into());
         }
         let file = Path::new(&path);
-        let loss = self.check_not_imported(file, options.force)?;
-        check_output(&export, self.like_source.as_ref())?;
-        if detail.acknowledge && !options.force {
-            self.check_is_own_export(file)?;
-        }
+        let loss = self.check_export_spares(&mut export, detail)?;
         self.settle_export(&export)?;
         let written = export.write_file();
-        self.warnings
-            .extend(written.map_err(|error| error.if_missing(file))?);
+        let exported = written.map_err(|error| error.if_missing(file))?;
+        self.warnings.extend(exported.warnings);
         self.warnings.extend(loss);
-        self.exported.extend(FileStamp::of(file));
-        let used = export.used();
-        Ok(detail.done(Done::Exported { path, used }))
+        // A file that rows were added to holds more than this session's work.
+        if !options.appends() {
+            self.exported.extend(FileStamp::of(file));
+        }
+        Ok(detail.done(Done::Exported(exported.answer)))
     }
 
     /// Refuses if the current table may be wrong once it is written as `export` is.

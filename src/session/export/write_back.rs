@@ -37,6 +37,11 @@ impl Session {
                     .with_hint("end the name in .xlsx or .xlsm, or leave out --write-back"),
             );
         }
+        if options.appends() || options.into.is_some() {
+            let cause =
+                "--write-back writes a workbook, which takes no --append, --replace or --into";
+            return Err(Error::new(cause));
+        }
         self.check_lines_are_in_place()?;
         let doubts = Vec::from_iter(self.doubt_of_stop(options.accepts));
         self.settle(&doubts, options.accepts)?;

@@ -20,7 +20,7 @@ pub(crate) use typed::{ParsedStyle, TypedValue};
 
 use super::cover::on_split_groups;
 use super::job::ExportJob;
-use crate::table::Size;
+use crate::table::{Dimension, Rect, Size};
 use styles::ExportStyles;
 use texts::TextList;
 
@@ -41,12 +41,16 @@ pub(super) fn write(
 ) -> io::Result<()> {
     warnings.extend(on_split_groups(job.groups, Size::MAX));
     let mut zip = ZipWriter::new_stream(out);
-    for (name, xml) in fixed_parts() {
+    let filter = sheet::filtered_range(job)?;
+    let absolute = filter.map(|Rect { rows, cols }| {
+        format!("$A$1:${}${}", Dimension::Col.label(cols.last), rows.last)
+    });
+    for (name, xml) in fixed_parts(absolute.as_deref()) {
         write_part(&mut zip, name, |out| out.write_all(xml.as_bytes()))?;
     }
     let (mut styles, mut texts) = (ExportStyles::default(), TextList::default());
     write_part(&mut zip, &format!("xl/{}", SHEET.1), |out| {
-        sheet::write(job, &mut styles, &mut texts, out)
+        sheet::write(job, filter, &mut styles, &mut texts, out)
     })?;
     write_part(&mut zip, &format!("xl/{}", STYLES.1), |out| {
         styles.write(out)
@@ -77,7 +81,13 @@ fn write_part(
     Ok(())
 }
 
-fn fixed_parts() -> [(&'static str, String); 4] {
+/// `filter` is the range of the sheet's filter, as in `$A$1:$C$9`. Spreadsheets expect a name for it.
+fn fixed_parts(filter: Option<&str>) -> [(&'static str, String); 4] {
+    let names = filter.map_or(String::new(), |range| {
+        format!(
+            r#"<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">Sheet1!{range}</definedName></definedNames>"#
+        )
+    });
     let content_type = |kind: &str, name: &str| {
         format!(
             r#"<Override PartName="/xl/{name}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>"#
@@ -110,7 +120,7 @@ fn fixed_parts() -> [(&'static str, String); 4] {
         (
             "xl/workbook.xml",
             format!(
-                r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>"#
+                r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets>{names}</workbook>"#
             ),
         ),
     ]

@@ -9,10 +9,23 @@ use super::{MAIN, PartSink, widths};
 use crate::formats::export::cover::{Cover, PlaceInGroup};
 use crate::formats::export::job::ExportJob;
 use crate::formats::number_format::Blanking;
-use crate::table::{Cell, Dimension, Shape};
+use crate::table::{Cell, Dimension, Rect, Shape};
+use crate::values::is_blank;
+
+/// The used area, if it is a plain table: one with a name over every column, and no merges. Its
+/// header is bold and frozen, and has a filter.
+pub(super) fn filtered_range(job: &ExportJob) -> io::Result<Option<Rect>> {
+    let mut is_plain = job.groups.is_empty();
+    job.visit_rows(job.used.rows.min(1), |_, cells| {
+        is_plain &= cells.iter().all(|cell| !is_blank(cell.text));
+        Ok(())
+    })?;
+    Ok(job.used.rect().filter(|_| is_plain))
+}
 
 pub(super) fn write(
     job: &ExportJob,
+    filter: Option<Rect>,
     styles: &mut ExportStyles,
     texts: &mut TextList,
     out: &mut PartSink,
@@ -24,8 +37,12 @@ pub(super) fn write(
     };
     write!(out, r#"<worksheet xmlns="{MAIN}">"#)?;
     if let Some(used) = job.used.rect() {
-        write!(out, r#"<dimension ref="{used}"/><cols>"#)?;
-        for (col, width) in (1..).zip(widths::of(job, &typings)?) {
+        write!(out, r#"<dimension ref="{used}"/>"#)?;
+        if filter.is_some() {
+            out.write_all(br#"<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>"#)?;
+        }
+        out.write_all(b"<cols>")?;
+        for (col, width) in (1..).zip(widths::of(job, &typings, filter.is_some())?) {
             let hidden = hidden(Dimension::Col, col);
             write!(
                 out,
@@ -63,6 +80,7 @@ pub(super) fn write(
                 is_struck: veil.is_struck,
                 is_merged: matches!(place, PlaceInGroup::Corner { .. }),
                 is_wrapped: false,
+                is_bold: row == 1 && filter.is_some(),
             };
             let (mut digits, serial);
             let (kind, value) = match &typed {
@@ -93,6 +111,9 @@ pub(super) fn write(
         }
     })?;
     out.write_all(b"</sheetData>")?;
+    if let Some(range) = filter {
+        write!(out, r#"<autoFilter ref="{range}"/>"#)?;
+    }
     write_merges(job, out)?;
     out.write_all(b"</worksheet>")
 }

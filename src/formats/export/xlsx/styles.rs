@@ -1,5 +1,5 @@
-//! The cell styles of an exported workbook: number formats, struck-out text, and alignment for merged
-//! and wrapped text.
+//! The cell styles of an exported workbook: number formats, bold and struck-out text, and alignment
+//! for merged and wrapped text.
 
 use std::io::{self, Write};
 
@@ -19,16 +19,17 @@ pub(super) struct StyleKey<'a> {
     pub(super) is_merged: bool,
     pub(super) is_wrapped: bool,
     pub(super) is_struck: bool,
+    pub(super) is_bold: bool,
 }
 
 /// Style 0, the default, is not among them.
 #[derive(Default)]
 pub(super) struct ExportStyles {
     /// Each code's place in `codes`, and the index of its style for each alignment and font, or 0.
-    by_code: HashMap<String, (usize, [usize; 8])>,
+    by_code: HashMap<String, (usize, [usize; 16])>,
     codes: Vec<String>,
-    /// Each style's code, and whether it is merged, wrapped and struck out.
-    styles: Vec<(usize, [bool; 3])>,
+    /// Each style's code, and whether it is merged, wrapped, struck out and bold.
+    styles: Vec<(usize, [bool; 4])>,
 }
 
 impl ExportStyles {
@@ -41,18 +42,19 @@ impl ExportStyles {
             is_merged,
             is_wrapped,
             is_struck,
+            is_bold,
         } = appearance;
         let (code, indexes) = match self.by_code.get_mut(code) {
             Some(known) => known,
             None => {
                 self.codes.push(code.into());
-                let new = (self.codes.len() - 1, [0; 8]);
+                let new = (self.codes.len() - 1, [0; 16]);
                 self.by_code.entry(code.into()).or_insert(new)
             }
         };
-        let marks = [is_merged, is_wrapped, is_struck];
-        let [merged, wrapped, struck] = marks.map(usize::from);
-        let index = &mut indexes[merged * 4 + wrapped * 2 + struck];
+        let marks = [is_merged, is_wrapped, is_struck, is_bold];
+        let [merged, wrapped, struck, bold] = marks.map(usize::from);
+        let index = &mut indexes[merged * 8 + wrapped * 4 + struck * 2 + bold];
         if *index == 0 {
             self.styles.push((*code, marks));
             *index = self.styles.len();
@@ -64,10 +66,16 @@ impl ExportStyles {
         const PLAIN: &str = r#"fontId="0" fillId="0" borderId="0""#;
         write!(out, r#"<styleSheet xmlns="{MAIN}">"#)?;
         let numbers = self.write_codes(out)?;
+        out.write_all(br#"<fonts count="4">"#)?;
+        for marks in ["", "<strike/>", "<b/>", "<b/><strike/>"] {
+            write!(
+                out,
+                r#"<font>{marks}<sz val="11"/><name val="Calibri"/><family val="2"/></font>"#
+            )?;
+        }
         out.write_all(
             concat!(
-                r#"<fonts count="2"><font><sz val="11"/><name val="Calibri"/><family val="2"/></font>"#,
-                r#"<font><strike/><sz val="11"/><name val="Calibri"/><family val="2"/></font></fonts>"#,
+                "</fonts>",
                 r#"<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>"#,
                 r#"<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>"#,
             )
@@ -82,8 +90,8 @@ impl ExportStyles {
             out,
             r#"<cellXfs count="{count}"><xf numFmtId="0" {PLAIN} xfId="0"/>"#
         )?;
-        for &(code, [is_merged, is_wrapped, is_struck]) in &self.styles {
-            let (number, font) = (numbers[code], u8::from(is_struck));
+        for &(code, [is_merged, is_wrapped, is_struck, is_bold]) in &self.styles {
+            let (number, font) = (numbers[code], u8::from(is_struck) + 2 * u8::from(is_bold));
             let vertical = if is_merged {
                 r#" vertical="center""#
             } else {

@@ -3,6 +3,7 @@
 use crate::formats::number_format::{NumberFormat, NumberMeaning};
 use crate::formats::scalar::{self, IsoValue};
 use crate::table::Style;
+use crate::values::is_iso_date;
 
 /// In the General format, a whole number of this many digits shows as `1.23457E+11`.
 const DIGITS_CUT_SHORT: usize = 12;
@@ -34,6 +35,7 @@ impl<'s> ParsedStyle<'s> {
     /// the text still fits it, since the value may have been replaced.
     pub(crate) fn apply<'a>(&self, text: &'a str) -> (TypedValue<'a>, &'s str) {
         let styled = match self.style {
+            Style::Untyped if is_iso_date(text) => moment(text, ""),
             Style::Untyped => None,
             Style::Text => Some((TypedValue::Text, "")),
             Style::Boolean => {

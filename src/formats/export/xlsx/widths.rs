@@ -20,8 +20,14 @@ const WIDEST_FOR_TEXT: usize = 50;
 /// Excel allows 255.
 const WIDEST: usize = 254;
 const MARGIN: usize = 2;
+/// The room that the button of a filter takes in a header cell.
+const BUTTON: usize = 2;
 
-pub(super) fn of(job: &ExportJob, typings: &[ParsedStyle]) -> io::Result<Vec<usize>> {
+pub(super) fn of(
+    job: &ExportJob,
+    typings: &[ParsedStyle],
+    has_filter: bool,
+) -> io::Result<Vec<usize>> {
     let mut widths = vec![NARROWEST; job.used.cols as usize];
     // For each column, the style that was measured last, and the most digits before the point with
     // it, for numbers without and with a minus. One with no more of them is no wider.
@@ -42,7 +48,8 @@ pub(super) fn of(job: &ExportJob, typings: &[ParsedStyle]) -> io::Result<Vec<usi
             let (text, width) = (entry.text, &mut widths[index]);
             if row <= MEASURED_ROWS && cols == 1 && *width < WIDEST_FOR_TEXT {
                 let longest = text.lines().map(str::width).max().unwrap_or(0);
-                *width = (longest + MARGIN).clamp(*width, WIDEST_FOR_TEXT);
+                let button = if row == 1 && has_filter { BUTTON } else { 0 };
+                *width = (longest + MARGIN + button).clamp(*width, WIDEST_FOR_TEXT);
             }
             let (style, most_digits) = &mut measured[index];
             if *style != entry.style {

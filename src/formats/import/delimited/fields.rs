@@ -2,6 +2,13 @@
 
 use std::borrow::Cow;
 
+use crate::base::error::Error;
+use crate::values::MAX_VALUE;
+
+/// No field is read with less than this after its start, short of the file's end. It is more than
+/// the longest value takes, so a field that runs out of the window is too long.
+pub(super) const LOOKAHEAD: usize = 5 * MAX_VALUE;
+
 pub(super) struct CsvField<'a> {
     pub(super) value: Cow<'a, str>,
     /// The bytes that it takes in the file, up to its delimiter or line end.
@@ -159,4 +166,13 @@ pub(super) fn line_end(text: &[u8]) -> usize {
         [b'\r' | b'\n', ..] => 1,
         _ => 0,
     }
+}
+
+pub(super) fn unclosed_quote(line: u64, has_seen_the_end: bool) -> Error {
+    let how = match has_seen_the_end {
+        true => "is never closed",
+        false => "is not closed within the limit of 32,767 characters",
+    };
+    Error::new(format!("the quote that opens a field on line {line} {how}"))
+        .with_hint("close it, and write a quote within a field as \"\"")
 }

@@ -2,10 +2,13 @@
 
 mod delimiter;
 mod fields;
+mod saved;
 
 use std::io::Read;
 
 use encoding_rs::UTF_8;
+
+pub(crate) use saved::{SavedLine, SavedText};
 
 use super::filler::Filler;
 use super::text::TextWindow;
@@ -14,11 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::table::{Cell, EditError, ImportOptions, Sheet, StyleId};
 use crate::values::MAX_VALUE;
-use fields::{Quoting, field, line_end};
-
-/// No field is read with less than this after its start, short of the file's end. It is more than
-/// the longest value takes, so a field that runs out of the window is too long.
-const LOOKAHEAD: usize = 5 * MAX_VALUE;
+use fields::{LOOKAHEAD, Quoting, field, line_end, unclosed_quote};
 
 const FENCE: &str = "```";
 
@@ -126,13 +125,4 @@ impl CsvReader {
         }
         Ok(at)
     }
-}
-
-fn unclosed_quote(line: u64, has_seen_the_end: bool) -> Error {
-    let how = match has_seen_the_end {
-        true => "is never closed",
-        false => "is not closed within the limit of 32,767 characters",
-    };
-    Error::new(format!("the quote that opens a field on line {line} {how}"))
-        .with_hint("close it, and write a quote within a field as \"\"")
 }

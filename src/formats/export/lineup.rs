@@ -1,11 +1,10 @@
-//! Matching the columns of an input with those of the stack, by name.
+//! Matching the columns of a table with those of a stack or of an output, by name.
 
 use foldhash::HashMap;
 
 use crate::base::error::{Error, Result};
 use crate::base::phrase::listed;
-use crate::base::text::cut;
-use crate::render::cut_middle;
+use crate::base::text::{cut, cut_middle};
 use crate::syntax::{bracketed, loosely};
 use crate::table::Dimension;
 
@@ -13,16 +12,17 @@ use crate::table::Dimension;
 const MOST_NAMED: usize = 6;
 
 #[derive(Clone, Default)]
-pub(super) struct StackColumn {
-    pub(super) name: String,
-    pub(super) has_values: bool,
+pub(crate) struct NamedColumn {
+    pub(crate) name: String,
+    pub(crate) has_values: bool,
 }
 
+/// The columns that later tables go under.
 #[derive(Clone)]
-pub(super) struct StackHeader {
-    pub(super) columns: Vec<StackColumn>,
-    /// The name of the first input.
-    pub(super) origin: String,
+pub(crate) struct Lineup {
+    pub(crate) columns: Vec<NamedColumn>,
+    /// The name of the first input, or of the output.
+    pub(crate) origin: String,
 }
 
 /// How the columns of an input compare with those of the header. A column that has neither a name
@@ -38,12 +38,13 @@ struct HeaderMatch {
     unclear: Option<String>,
 }
 
-impl StackHeader {
+impl Lineup {
     /// For each of `columns`, the index of the one here that it goes under; `None` for a blank one.
-    /// With `union`, columns may be missing, and new ones are added to the header.
-    pub(super) fn place(
+    /// With `union`, columns may be missing, and new ones are added to the header. Without it, the
+    /// refusal of such columns has no hint.
+    pub(crate) fn place(
         &mut self,
-        columns: &[StackColumn],
+        columns: &[NamedColumn],
         union: bool,
     ) -> Result<Vec<Option<usize>>> {
         if self.is_in_order(columns) {
@@ -76,7 +77,7 @@ impl StackHeader {
     }
 
     /// Whether the names are the same from the left. Then a name may be there twice, or be missing.
-    fn is_in_order(&self, columns: &[StackColumn]) -> bool {
+    fn is_in_order(&self, columns: &[NamedColumn]) -> bool {
         let shared = columns.len().min(self.columns.len());
         self.same_from_the_left(columns) == shared
             && columns[shared..].iter().all(is_blank)
@@ -85,14 +86,14 @@ impl StackHeader {
                 .all(|column| column.name.is_empty())
     }
 
-    fn same_from_the_left(&self, columns: &[StackColumn]) -> usize {
+    fn same_from_the_left(&self, columns: &[NamedColumn]) -> usize {
         let pairs = columns.iter().zip(&self.columns);
         pairs.take_while(|(a, b)| a.name == b.name).count()
     }
 
     /// Pairs the names that are spelled alike, and then those that differ in letter case or spacing.
-    fn compare(&self, columns: &[StackColumn]) -> HeaderMatch {
-        let not_blank = |columns: &[StackColumn]| {
+    fn compare(&self, columns: &[NamedColumn]) -> HeaderMatch {
+        let not_blank = |columns: &[NamedColumn]| {
             let indices = 0..columns.len();
             indices
                 .filter(|&index| !is_blank(&columns[index]))
@@ -128,7 +129,7 @@ impl StackHeader {
         matching
     }
 
-    fn differs(&self, columns: &[StackColumn], matching: &HeaderMatch) -> Error {
+    fn differs(&self, columns: &[NamedColumn], matching: &HeaderMatch) -> Error {
         let mut differences = Vec::new();
         for (verb, columns, indices) in [
             ("it lacks", &self.columns[..], &matching.missing),
@@ -145,20 +146,17 @@ impl StackHeader {
             self.origin,
             differences.join(", and ")
         );
-        Error::new(cause).with_hint(
-            "row 1 is the header; --union takes every column of every input, KEEP COLS keeps \
-             those that all have, and UNPIVOT turns names that change into values",
-        )
+        Error::new(cause)
     }
 }
 
-fn is_blank(column: &StackColumn) -> bool {
+fn is_blank(column: &NamedColumn) -> bool {
     column.name.is_empty() && !column.has_values
 }
 
 /// Those of `indices` that have each name.
 fn by_name(
-    columns: &[StackColumn],
+    columns: &[NamedColumn],
     indices: &[usize],
     key: fn(&str) -> String,
 ) -> HashMap<String, Vec<usize>> {
@@ -172,7 +170,7 @@ fn by_name(
     named
 }
 
-fn shown(col: u32, column: &StackColumn) -> String {
+fn shown(col: u32, column: &NamedColumn) -> String {
     match column.name.as_str() {
         "" => format!("the unnamed column {}", Dimension::Col.label(col)),
         // Joined headers often differ only near their ends.
