@@ -104,7 +104,8 @@ impl fmt::Debug for Snapshot {
 /// What a cell holds, with the type that an export to xlsx would give it.
 ///
 /// The type comes from the workbook that was imported, or from `NUMBER`, `DATE` or `tidy`. Any other
-/// value is a number only if that loses nothing: `42` is one, and `007` and `7.50` are text.
+/// value is a number only if that loses nothing: `42` is one, and `007` and `7.50` are text. An
+/// ISO date is a date.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Value {

@@ -154,7 +154,7 @@ pub(crate) static GUIDES: &[Guide] = &[
         name: "expressions",
         lead: "An EXPRESSION is written as in a spreadsheet, and is worked out for each row.",
         rows: &[
-            ("[Qty]", "this row's value in that column"),
+            ("[Qty]  B", "this row's value in that column"),
             ("1.5  \"text\"  EMPTY", "a number, a text, and no value"),
             (
                 "+  -  *  /  ( )",
@@ -179,7 +179,7 @@ pub(crate) static GUIDES: &[Guide] = &[
             ),
             (
                 r#"TITLE("Period: (.*)")"#,
-                "the same, in the sheet as it was imported",
+                "the same, in the imported sheet or web page",
             ),
             (
                 "FILE()  SHEET()",

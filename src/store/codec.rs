@@ -125,6 +125,7 @@ impl<'a> Record<'a> {
                     checksum,
                     options: Default::default(),
                     dialect: Default::default(),
+                    page_text: Default::default(),
                 };
                 return import_event(source, Default::default(), content, pool);
             }

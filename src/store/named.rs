@@ -23,6 +23,8 @@ const IMPORT: &str = "import";
 const STYLED: &str = "styled";
 /// An import that has a structure or a dialect.
 const STRUCTURED: &str = "structured";
+/// An import from a web page that has text outside the table.
+const PAGE: &str = "page";
 const LOOKUP: &str = "lookup";
 const RESULTS: &str = "results";
 const TAG: &str = "tag";
@@ -112,7 +114,7 @@ impl<'a> Record<'a> {
         match *self {
             Record::Import { path, .. } => Some(path),
             Record::Named {
-                name: IMPORT | STYLED | STRUCTURED,
+                name: IMPORT | STYLED | STRUCTURED | PAGE,
                 arguments,
                 ..
             } => record::decode(&mut &arguments[..]),
@@ -132,18 +134,22 @@ impl<'a> Record<'a> {
             checksum,
             options,
             dialect,
+            page_text,
             ..
         } = source;
         let has_formulas = !sheet.formulas.dependencies.strips().is_empty();
-        let name =
-            if *dialect != Dialect::default() || has_formulas || looks::has_structure(&sheet.looks)
-            {
-                STRUCTURED
-            } else if sheet.looks.is_empty() {
-                IMPORT
-            } else {
-                STYLED
-            };
+        let name = if !page_text.is_empty() {
+            PAGE
+        } else if *dialect != Dialect::default()
+            || has_formulas
+            || looks::has_structure(&sheet.looks)
+        {
+            STRUCTURED
+        } else if sheet.looks.is_empty() {
+            IMPORT
+        } else {
+            STYLED
+        };
         let stored = record::StoredSource {
             path,
             sheet: source.sheet.as_deref(),
@@ -156,11 +162,14 @@ impl<'a> Record<'a> {
         if name != IMPORT {
             looks::write(&sheet.looks, buffer);
         }
-        if name == STRUCTURED {
+        if matches!(name, STRUCTURED | PAGE) {
             looks::write_structure(&sheet.looks, buffer);
             let delimiter = dialect.delimiter.map(u32::from);
             record::encode(&(dialect.counts_from_1904, delimiter), buffer);
             formulas::write(&sheet.formulas, buffer);
+        }
+        if name == PAGE {
+            record::encode(&&**page_text, buffer);
         }
         encode_sheet(sheet, buffer, progress);
         Record::named(RecordRole::Step, name, buffer)
@@ -175,8 +184,10 @@ pub(super) fn event(
     pool: &Pool,
 ) -> Result<Event, Damage> {
     let event = match (role, name) {
-        (RecordRole::Step, IMPORT | STYLED | STRUCTURED) => before_sheet(name, &mut arguments)
-            .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok()),
+        (RecordRole::Step, IMPORT | STYLED | STRUCTURED | PAGE) => {
+            before_sheet(name, &mut arguments)
+                .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok())
+        }
         // Like a query, it changes no step. The steps after it find the results in the pool.
         (RecordRole::Note, RESULTS) => formulas::read_results(arguments).map(|(stamp, results)| {
             let line = format!(
@@ -237,7 +248,7 @@ fn read_lookup(mut arguments: &[u8], pool: &Pool) -> Option<Edit> {
 pub(super) fn check(role: RecordRole, name: &str, mut arguments: &[u8]) -> Result<(), Damage> {
     if matches!(
         (role, name),
-        (RecordRole::Step, IMPORT | STYLED | STRUCTURED)
+        (RecordRole::Step, IMPORT | STYLED | STRUCTURED | PAGE)
     ) && before_sheet(name, &mut arguments).is_some()
     {
         return Ok(());
@@ -254,7 +265,7 @@ fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, (Looks, Fo
         _ => looks::read(arguments)?,
     };
     let mut formulas = Formulas::default();
-    if name == STRUCTURED {
+    if matches!(name, STRUCTURED | PAGE) {
         looks::read_structure(arguments, &mut looks)?;
         let (counts_from_1904, delimiter): (bool, Option<u32>) = record::decode(arguments)?;
         source.dialect = Dialect {
@@ -262,6 +273,9 @@ fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, (Looks, Fo
             delimiter: delimiter.map(u8::try_from).transpose().ok()?,
         };
         formulas = formulas::read(arguments)?;
+    }
+    if name == PAGE {
+        source.page_text = record::decode::<&str>(arguments)?.into();
     }
     Some((source, (looks, formulas)))
 }
@@ -283,5 +297,6 @@ fn source(arguments: &mut &[u8]) -> Option<Source> {
             accepts: false,
         },
         dialect: Dialect::default(),
+        page_text: "".into(),
     })
 }

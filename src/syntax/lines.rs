@@ -8,7 +8,7 @@ use super::words::{bracketed_length, unbracket};
 use crate::table::{Dimension, EditError, Follower, Span, Stranded, Table, column_number};
 
 /// One row or column.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Line {
     /// By its number or its letters.
     At(u32),

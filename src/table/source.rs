@@ -1,5 +1,7 @@
 //! Where a table came from, and how that file was asked to be read.
 
+use std::sync::Arc;
+
 use encoding_rs::Encoding;
 
 /// The file that an import read.
@@ -13,6 +15,8 @@ pub(crate) struct Source {
     pub(crate) checksum: u32,
     pub(crate) options: ImportOptions,
     pub(crate) dialect: Dialect,
+    /// Of a web page, the lines of text outside the table, in the order in which `TITLE` tries them.
+    pub(crate) page_text: Arc<str>,
 }
 
 /// What reading a file showed of how it writes values. A session of an older release has the default.

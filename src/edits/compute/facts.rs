@@ -37,16 +37,18 @@ impl Facts {
                 }),
                 FileFact::Title(pattern) => {
                     let found = first_match(imported, pattern, &mut plan.meter)?;
-                    let (cell, text) = found.ok_or_else(|| {
+                    title_cells.extend(found.map(|(cell, _)| cell));
+                    let texts = table.pool().texts();
+                    let on_page = || source.page_text.lines().find(|it| pattern.is_match(it));
+                    let text = found.map(|(_, text)| texts.get(text)).or_else(on_page);
+                    let text = text.ok_or_else(|| {
                         EditError::refused(
                             format!("no cell of {} matches {fact}", source.path),
-                            "it searches the sheet as it was imported, one cell at a time, and \
-                             letter case counts unless the pattern starts with (?i)",
+                            "it searches the sheet as it was imported, one cell at a time, and then \
+                             each line of a web page; letter case counts unless the pattern starts \
+                             with (?i)",
                         )
                     })?;
-                    title_cells.push(cell);
-                    let texts = table.pool().texts();
-                    let text = texts.get(text);
                     text[matched_part(pattern, &mut pattern.capture_locations(), text)].into()
                 }
             });

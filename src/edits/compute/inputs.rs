@@ -1,8 +1,12 @@
 //! The columns that an expression reads.
 
 use crate::base::doubt::{Doubt, DoubtKind};
-use crate::syntax::{ExprNode, Expression, Letters, Line, point_in_doubt};
-use crate::table::{Dimension, EditError, Rect, Span, Table};
+use crate::base::text::quoted;
+use crate::syntax::{
+    ExprNode, Expression, Letters, Line, Lines, bracketed, headers, point_in_doubt,
+};
+use crate::table::{Cell, Dimension, EditError, Rect, Span, Table};
+use crate::values::{Decimal, is_year};
 
 pub(super) struct Inputs {
     /// The position of each of the expression's columns, and then of each column of its spans.
@@ -27,8 +31,8 @@ impl Inputs {
         Ok(Inputs { cols, spans })
     }
 
-    /// A doubt if arithmetic takes a text such as `12.000` for 12, where the point may part thousands.
-    pub(super) fn point_doubt(&self, expression: &Expression, table: &Table) -> Option<Doubt> {
+    /// The positions of the columns that arithmetic reads, ascending.
+    fn operands(&self, expression: &Expression) -> Vec<u32> {
         let mut operands = Vec::new();
         expression.root.walk(&mut |node| {
             for operand in node.operands() {
@@ -41,8 +45,36 @@ impl Inputs {
         });
         operands.sort_unstable();
         operands.dedup();
+        operands
+    }
+
+    /// A doubt if columns are given by letters because the table has no header. Row 1 is never
+    /// worked out, so it would lack its result.
+    pub(super) fn header_doubt(&self, expression: &Expression, table: &Table) -> Option<Doubt> {
+        let has_name = expression.columns.iter().any(Line::is_named)
+            || expression.spans.iter().any(Lines::has_name);
+        let (operands, texts) = (self.operands(expression), table.pool().texts());
+        let is_figure = |&col: &u32| {
+            let text = texts.of(table.content(Cell { row: 1, col }).value);
+            Decimal::parse(text).is_ok() && !is_year(text)
+        };
+        let col = *operands.first()?;
+        let doubt = Doubt::new(
+            DoubtKind::RowRole,
+            format!(
+                "{} is a number, so row 1 may be data, which COMPUTE takes for the header",
+                Cell { row: 1, col }
+            ),
+            "`INSERT ROW 1` makes room for a header",
+        );
+        (!has_name && operands.iter().all(is_figure))
+            .then(|| doubt.guessing("row 1 is not worked out"))
+    }
+
+    /// A doubt if arithmetic takes a text such as `12.000` for 12, where the point may part thousands.
+    pub(super) fn point_doubt(&self, expression: &Expression, table: &Table) -> Option<Doubt> {
         let below_header = Span::new(2, table.used().rows)?;
-        operands.into_iter().find_map(|col| {
+        self.operands(expression).into_iter().find_map(|col| {
             let column = Rect {
                 rows: below_header,
                 cols: Span::one(col),
@@ -56,4 +88,29 @@ impl Inputs {
             )
         })
     }
+}
+
+/// A doubt if capitals such as `ID` or `Y` may be meant as a name or as a text, and not as letters.
+pub(super) fn letter_doubt(expression: &Expression, table: &Table) -> Option<Doubt> {
+    expression.columns.iter().find_map(|column| {
+        let &Line::At(col) = column else {
+            return None;
+        };
+        let (letters, texts) = (Dimension::Col.label(col), table.pool().texts());
+        let namesake = headers(table).find(|&(_, name)| texts.get(name) == letters);
+        let cause = match namesake {
+            Some((other, _)) if other != col => {
+                format!(
+                    "{letters} is a column's letter, and also the name of column {}",
+                    Dimension::Col.label(other)
+                )
+            }
+            _ if col > table.used().cols => format!("column {letters} is not in use"),
+            _ => return None,
+        };
+        let (name, text) = (bracketed(&letters), quoted(&letters));
+        let remedy = format!("write {name} for the column with that name, or {text} for the text");
+        let doubt = Doubt::new(DoubtKind::Address, cause, remedy).about(&letters);
+        Some(doubt.guessing("it is taken for the letter"))
+    })
 }

@@ -46,8 +46,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         summary: "work out a column",
         about: "Sets the column in each row below the header, or in those that match. A [name] \
                 that no column has makes a new column at the end. The expression is written as in \
-                a spreadsheet, with [name] for this row's value in a column. The results are \
-                values, and do not follow later edits.",
+                a spreadsheet, with [name] or a capital letter for this row's value in a column. \
+                The results are values, and do not follow later edits.",
         example: "COMPUTE [Cost] = ROUND([Qty] * [Apr] * 1.1, 2)",
     },
     read,
@@ -150,6 +150,10 @@ impl Operation for Compute {
         let facts = Facts::of(&self.expression, plan)?;
         let rows = self.rows(plan)?;
         plan.doubt(|| self.expression.pattern_doubt(table));
+        plan.doubt(|| inputs::letter_doubt(&self.expression, table));
+        if self.condition.is_none() {
+            plan.doubt(|| inputs.header_doubt(&self.expression, table));
+        }
         let col = match self.new_name(table) {
             Some(name) => plan.append_columns(vec![table.pool().intern(name)?])?.first,
             None => plan.column(&self.column)?,

@@ -238,6 +238,7 @@ impl TableFile {
                     ..self.options.clone()
                 },
                 dialect: content.dialect,
+                page_text: content.page_text,
             },
             sheet: content.sheet,
             warnings,

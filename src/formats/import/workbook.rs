@@ -24,6 +24,7 @@ pub(crate) struct Tab {
 pub(super) struct ReadSheet {
     pub(super) sheet: Sheet,
     pub(super) dialect: Dialect,
+    pub(super) page_text: std::sync::Arc<str>,
     /// How many cells have a formula, and the first of them.
     pub(super) formulas: u64,
     pub(super) first_formula: Option<Cell>,

@@ -14,7 +14,7 @@ use crate::syntax::header::bracketed;
 use crate::syntax::lines::{Line, Lines};
 use crate::syntax::range::Range;
 use crate::syntax::test::compile;
-use crate::table::Dimension;
+use crate::table::{Dimension, Size, column_number};
 use crate::values::{Decimal, MAX_DIGITS};
 
 /// How deep brackets, functions and signs may lie in each other.
@@ -95,7 +95,7 @@ struct Parser<'a> {
     tokens: Tokens<'a>,
     depth: usize,
     columns: Vec<Line>,
-    numbers_of_columns: HashMap<String, usize>,
+    numbers_of_columns: HashMap<Line, usize>,
     spans: Vec<Lines>,
     patterns: Vec<Regex>,
     facts: Vec<FileFact>,
@@ -177,7 +177,10 @@ impl Parser<'_> {
                 ExprNode::Number(typed.into(), number)
             }
             ExprToken::Text(text) => ExprNode::Text(text),
-            ExprToken::Name(name) => ExprNode::Column(self.column(name, start)?),
+            ExprToken::Name(name) if name.is_empty() => {
+                return Err(self.tokens.fault_at(start, "these brackets hold no name"));
+            }
+            ExprToken::Name(name) => ExprNode::Column(self.column(Line::Named(name.into()))),
             ExprToken::Sign('(') => {
                 let inner = self.nested(Parser::joined)?;
                 self.close(start)?;
@@ -187,6 +190,9 @@ impl Parser<'_> {
                 self.call(word, start)?
             }
             ExprToken::Word(word) if word.eq_ignore_ascii_case(EMPTY) => ExprNode::Empty,
+            ExprToken::Word(word) if let Some(column) = by_letters(word) => {
+                ExprNode::Column(self.column(column))
+            }
             ExprToken::Word(word) => return Err(self.bare_word(word, start)),
             token @ (ExprToken::Sign(_) | ExprToken::End) => {
                 let hint = match token {
@@ -203,18 +209,12 @@ impl Parser<'_> {
     }
 
     /// The number of a column in the expression's list.
-    fn column(&mut self, name: String, start: usize) -> Result<usize> {
-        if name.is_empty() {
-            return Err(self.tokens.fault_at(start, "these brackets hold no name"));
-        }
-        let number = self
-            .numbers_of_columns
-            .entry(name)
-            .or_insert_with_key(|name| {
-                self.columns.push(Line::Named(name.as_str().into()));
-                self.columns.len() - 1
-            });
-        Ok(*number)
+    fn column(&mut self, column: Line) -> usize {
+        let number = self.numbers_of_columns.entry(column);
+        *number.or_insert_with_key(|column| {
+            self.columns.push(column.clone());
+            self.columns.len() - 1
+        })
     }
 
     /// Takes the `)` for the bracket or the function at `start`.
@@ -312,27 +312,36 @@ impl Parser<'_> {
 
     /// An argument of `SUM`: a value, or columns such as `[Jan]:[Dec]`, `[Jan]:` or `[LIKE Jan]`.
     fn term(&mut self) -> Result<Option<ExprNode>> {
-        let named = |name: &str| Line::Named(name.into());
-        let first = match (&self.tokens.next, self.tokens.sign_after_next()) {
-            (ExprToken::Name(name), Some(':')) if !name.is_empty() => named(name),
-            (ExprToken::Name(name), Some(',' | ')')) if name.starts_with("LIKE ") => named(name),
+        let is_likeness = |it: &Line| matches!(it, Line::Named(name) if name.starts_with("LIKE "));
+        let first = match (self.next_column(), self.tokens.sign_after_next()) {
+            (Some(first), Some(':')) => first,
+            (Some(first), Some(',' | ')')) if is_likeness(&first) => first,
             _ => return Ok(self.argument()?.map(|it| *it)),
         };
         self.tokens.take()?;
-        let span = match (self.tokens.take_sign(':')?, &self.tokens.next) {
-            (false, _) => Lines::of_each(Dimension::Col, vec![first]),
-            (true, ExprToken::Name(last)) if !last.is_empty() => {
-                let span = Lines::between(first, named(last));
+        let is_span = self.tokens.take_sign(':')?;
+        let span = match (self.next_column(), &self.tokens.next) {
+            _ if !is_span => Lines::of_each(Dimension::Col, vec![first]),
+            (Some(last), _) => {
                 self.tokens.take()?;
-                Some(span)
+                Some(Lines::between(first, last))
             }
-            (true, ExprToken::Sign(',' | ')')) => Some(Lines::onwards(first)),
-            (true, _) => None,
+            (None, ExprToken::Sign(',' | ')')) => Some(Lines::onwards(first)),
+            (None, _) => None,
         };
         Ok(span.map(|span| {
             self.spans.push(span);
             ExprNode::Span(self.spans.len() - 1)
         }))
+    }
+
+    /// The column that the next token stands for, if it is one.
+    fn next_column(&self) -> Option<Line> {
+        match &self.tokens.next {
+            ExprToken::Name(name) if !name.is_empty() => Some(Line::Named(name.as_str().into())),
+            ExprToken::Word(word) => by_letters(word),
+            _ => None,
+        }
     }
 
     fn pattern(&mut self) -> Result<Option<Regex>> {
@@ -350,10 +359,10 @@ impl Parser<'_> {
     }
 
     fn look(&mut self, aspect: Aspect) -> Result<Option<ExprNode>> {
-        let ExprToken::Name(name) = self.tokens.next.clone() else {
+        let Some(column) = self.next_column() else {
             return Ok(None);
         };
-        let column = self.column(name, self.tokens.start)?;
+        let column = self.column(column);
         self.tokens.take()?;
         Ok(Some(ExprNode::Look(aspect, column)))
     }
@@ -384,7 +393,7 @@ impl Parser<'_> {
             Some((_, example)) if example.ends_with("()") => format!("write {example}"),
             _ if Range::parse(&word).is_some_and(|range| range.cell().is_some()) => format!(
                 "an expression has no addresses of cells, so name this row's column by its \
-                 header, as in [Qty]; for the text, write {}",
+                 header or its letter, as in [Qty] or B; for the text, write {}",
                 quoted(&word)
             ),
             _ => format!(
@@ -410,4 +419,12 @@ impl Parser<'_> {
         let what = format!("there is no function {}", cut(typed, 40));
         self.tokens.fault_at(start, what).with_hint(hint)
     }
+}
+
+/// The column with these letters. They must be capitals, since a word such as `no` or `Qty` more
+/// likely lacks its quotes or brackets.
+fn by_letters(word: &str) -> Option<Line> {
+    let is_capitals = word.bytes().all(|byte| byte.is_ascii_uppercase());
+    let col = column_number(word).filter(|&col| is_capitals && col <= Size::MAX.cols);
+    col.map(Line::At)
 }

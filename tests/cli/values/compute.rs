@@ -197,3 +197,87 @@ fn it_reads_the_title_the_names_and_the_look_of_the_import() {
     );
     scratch.refuses(&["in.xlsx"], r#"COMPUTE [T] = TITLE("June")"#, &["June"]);
 }
+
+#[test]
+fn a_column_can_be_given_by_its_letter() {
+    assert_eq!(results("C * D & LOWER(B)"), "0.3debit;credit;0.125debit");
+    assert_eq!(results("SUM(C:D) + SUM(D:)"), "3.2;5;1.25");
+    let report = "Sales||;Item|Qty|Price;tea|3|2";
+    let table = after(report, "COMPUTE D = B * C WHERE B IS NUMBER");
+    assert!(table.ends_with(";tea|3|2|6"), "{table}");
+    // The letters stay on their columns when an earlier step is taken back.
+    let script = "INSERT COL A\nCOMPUTE [T] = C * D WHERE C IS NUMBER\nrevert 4";
+    assert!(after(report, script).ends_with(";tea|3|2|6"));
+}
+
+#[test]
+fn letters_that_may_be_meant_otherwise_are_a_doubt() {
+    let scratch = Scratch::new();
+    for (table, script, words) in [
+        ("a,b\n1,2\n", "COMPUTE [T] = Y", ["column Y is", "\"Y\""]),
+        (
+            "B,A\n1,2\n",
+            "COMPUTE [T] = A * 2",
+            ["name of column B", "[A]"],
+        ),
+        (
+            "1,2\n3,4\n",
+            "COMPUTE C = A + B",
+            ["A1 is a number", "INSERT ROW 1"],
+        ),
+    ] {
+        scratch.write("a.csv", table);
+        scratch.refuses(&["a.csv", "-c", "RESIZE 9 30", "-c", script], "", &words);
+    }
+    scratch.write("a.csv", "2025,2026\n3,4\n");
+    let years = scratch.ok(&["a.csv", "-o", "-"], "COMPUTE [both] = A + B");
+    assert_eq!(years, "2025,2026,both\n3,4,7\n");
+}
+
+#[test]
+fn like_follows_a_column_that_was_given_by_its_letter() {
+    let scratch = Scratch::new();
+    scratch.write("may.csv", "Sales,,\nItem,Qty,Price\ntea,3,20\nrice,4,30\n");
+    scratch.write("june.csv", "Sales,,\nItem,Price,Qty\ntea,40,5\nrice,50,6\n");
+    for script in [
+        "COMPUTE C = C - SUM(B:B) WHERE B IS NUMBER\nDELETE ROW 1",
+        "DELETE ROW 1\nCOMPUTE [Price] = C - B",
+    ] {
+        scratch.ok(&["may.csv"], format!("{script}\nsave may --force"));
+        let june = scratch.ok(
+            &["june.csv", "--like", "may", "-o", "-"],
+            "KEEP COLS [Item],[Qty],[Price]",
+        );
+        assert_eq!(june, "Item,Qty,Price\ntea,5,35\nrice,6,44\n", "{script}");
+    }
+}
+
+#[test]
+fn title_sees_the_text_of_a_page_outside_the_table() {
+    let scratch = Scratch::new();
+    let table = "<tr><td>Item<td>Qty<tr><td>tea<td>3</table>";
+    let page = format!(
+        "<html><head><title>Shop  7</title><script>'Sales in Script'</script></head>\
+         <p hidden>Sales in Hiding<h2>Sales in <b>May</b>&nbsp;2026<sup>1</sup></h2><table>{table}\
+         <h2>Sales in <del>May</del> June</h2><table><caption>List 2</caption>{table}\
+         <table><tr><td>Account 12</table><p>Printed on Monday</html>"
+    );
+    scratch.write("a.html", page);
+    for (sheet, pattern, wanted) in [
+        (1, r"Sales in (\w+ \d+)", "May 2026"),
+        (2, r"Sales in +(\w+)", "June"),
+        (2, r"List (\d)", "2"),
+        (1, r"Shop (\d)", "7"),
+        (1, r"Printed on (.*)", "Monday"),
+        (1, r"Account (\d+)", "12"),
+        (1, r"(?:Sales|Item)", "Item"),
+    ] {
+        // A saved session has the text too.
+        scratch.ok(
+            &["a.html", "--sheet", &sheet.to_string()],
+            "save page --force",
+        );
+        let script = format!("COMPUTE [T] = TITLE(\"{pattern}\")\nPRINT C2");
+        assert_eq!(scratch.ok(&["page"], script).trim(), wanted);
+    }
+}

@@ -4,6 +4,7 @@
 //! `element` works out what they mean for an element, and `shown` makes the text of a cell. `grid`
 //! then gives the cells of one table their addresses.
 
+mod around;
 mod cell;
 mod css;
 mod element;
@@ -135,6 +136,7 @@ impl Workbook for HtmlBook {
             grid.add(group, &self.progress)?;
         }
         let mut content = grid.finish();
+        content.page_text = around::text_around(&self.page, index);
         if table.hidden_cells > 0 {
             let cells = count(table.hidden_cells, "cell");
             content

@@ -60,6 +60,7 @@ fn read_with(styler: Styler, html: &str, progress: &Progress) -> Result<PageRead
     }
     let unclosed = reader.tables.clone();
     reader.close_to(0)?;
+    reader.page.closing = reader.outside.latest();
     for index in unclosed {
         reader.page.tables[index].is_closed = reader.has_ended;
     }
@@ -76,6 +77,8 @@ struct PageReader {
     open: Vec<HtmlElement>,
     tables: Vec<usize>,
     texts: Vec<HtmlCell>,
+    /// The text since the last table that is in no table.
+    outside: Shown,
     /// The `<select>` that is open.
     choice: Option<Choice>,
     /// The index of each of the page's styles.
@@ -140,10 +143,15 @@ impl PageReader {
             ));
         }
         self.end_line();
+        let lead = match self.texts.last_mut() {
+            Some(cell) => cell.shown.latest(),
+            None => std::mem::take(&mut self.outside).latest(),
+        };
         self.push("table", ElementRole::Table, Some(tag))?;
         self.tables.push(self.page.tables.len());
         let is_hidden = self.take_absence();
         self.page.tables.push(HtmlTable {
+            lead,
             is_hidden,
             ..HtmlTable::default()
         });
@@ -272,6 +280,9 @@ impl PageReader {
         }
         if let Some(element) = self.open.last() {
             self.styler.tree.note_text(element.node);
+        }
+        if self.open.last().is_some_and(|it| &*it.name == "title") && self.page.title.is_empty() {
+            self.page.title = Vec::from_iter(text.split_whitespace()).join(" ");
         }
         if let Some(choice) = &mut self.choice {
             choice.add_text(text);
@@ -447,14 +458,9 @@ impl PageReader {
         let element = self.open.last()?;
         let is_in_cell = self.texts.len() == self.tables.len();
         let is_seen = element.shows_text() && self.templates == 0;
-        Some((
-            &mut self
-                .texts
-                .last_mut()
-                .filter(|_| is_in_cell && is_seen)?
-                .shown,
-            element.setting,
-        ))
+        let cell = self.texts.last_mut();
+        let shown = cell.map_or(&mut self.outside, |cell| &mut cell.shown);
+        (is_in_cell && is_seen).then_some((shown, element.setting))
     }
 
     fn end_line(&mut self) {

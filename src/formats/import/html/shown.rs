@@ -15,6 +15,8 @@ pub(super) struct Shown {
     text: String,
     /// The byte at which each piece starts, and how it is set.
     pieces: Vec<(usize, TextSetting)>,
+    /// How many bytes of the text [`Shown::latest`] has given.
+    given: usize,
     has_space: bool,
     breaks: usize,
     keeps_spaces: bool,
@@ -86,6 +88,27 @@ impl Shown {
         if self.is_within_line() {
             self.breaks = self.breaks.max(1);
         }
+    }
+
+    /// The text that has come since the last call, for reading outside a cell. What is struck out is
+    /// left out, and a raised or lowered piece is set apart, so that no digits run together.
+    pub(super) fn latest(&mut self) -> String {
+        let from = std::mem::replace(&mut self.given, self.text.len());
+        let first = self.pieces.partition_point(|&(start, _)| start <= from);
+        let pieces = &self.pieces[first.saturating_sub(1)..];
+        let ends = pieces.iter().skip(1).map(|&(start, _)| start);
+        let mut latest = String::new();
+        for (&(start, setting), end) in pieces.iter().zip(ends.chain([self.text.len()])) {
+            let piece = &self.text[start.max(from)..end];
+            if setting.font.struck {
+                latest.extend(piece.matches('\n'));
+            } else if setting.is_level() {
+                latest += piece;
+            } else {
+                latest.extend([" ", piece, " "]);
+            }
+        }
+        latest.replace('\u{a0}', " ")
     }
 
     /// That of its first character, in points.

@@ -17,6 +17,9 @@ pub(super) struct WebPage {
     pub(super) styles: Vec<HtmlStyle>,
     /// The formulas that Excel has left in the page, by the index of their cell's text.
     pub(super) formulas: HashMap<u32, String>,
+    /// Its `<title>`, and the text after its last table.
+    pub(super) title: String,
+    pub(super) closing: String,
     pub(super) is_from_excel: bool,
     pub(super) epoch: Epoch,
 }
@@ -24,6 +27,8 @@ pub(super) struct WebPage {
 #[derive(Default)]
 pub(super) struct HtmlTable {
     pub(super) caption: String,
+    /// The text before it, back to the start of the page or of its cell, or to another table.
+    pub(super) lead: String,
     pub(super) groups: Vec<RowGroup>,
     /// The page's styles that its cells have.
     pub(super) styles: BTreeSet<u32>,
