@@ -23,12 +23,14 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    /// It writes through a symbolic link, not over it, even where the link's file is yet to be.
+    /// If `destination` is a symbolic link, the draft is for the file that the link points to, even if
+    /// that does not exist yet. The link itself stays.
     pub(crate) fn new(destination: &Path) -> io::Result<Self> {
         Draft::for_readers(destination, Readers::Anyone)
     }
 
-    /// As [`Draft::new`]. Nobody else may read it, nor anybody who may not read the file that it replaces.
+    /// As [`Draft::new`], for a file that only `readers` may read. If it replaces a file with fewer
+    /// readers, it gets no more than that one had.
     pub(crate) fn for_readers(destination: &Path, readers: Readers) -> io::Result<Self> {
         let destination = files::follow_links(destination)?;
         let old = files::plain_or_absent(&destination)?;
@@ -99,7 +101,8 @@ impl Draft {
     }
 }
 
-/// Opened here, so that it gets the permissions of any new file, as far as `readers` allow.
+/// `tempfile` would make the file private. Opened here, it gets the usual permissions of a new file,
+/// as far as `readers` allow.
 fn create_locked(path: &Path, readers: Readers) -> io::Result<File> {
     let mut options = File::options();
     readers.create_with(&mut options);
@@ -124,7 +127,8 @@ fn rename_or_close(rename: impl Fn() -> io::Result<()>, close: impl FnOnce()) ->
     }
 }
 
-/// Windows renames over no read-only file. Whoever gets here has `--force`.
+/// Clears the read-only mark, since Windows refuses to rename over such a file. Callers have already
+/// asked for `--force` before they replace one.
 fn allow_replacing(path: &Path) {
     if cfg!(windows)
         && let Ok(metadata) = fs::metadata(path)
@@ -172,7 +176,8 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
-/// Windows cannot open a folder as a file, nor can anyone a drop box, and some shares sync none.
+/// Makes a rename in `folder` durable where that is possible. It is not on Windows, in a folder that
+/// may be written to but not read, or on some network shares.
 fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(windows) {
         return Ok(());

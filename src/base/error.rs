@@ -58,7 +58,7 @@ pub enum ErrorKind {
 #[derive(Debug, Clone)]
 struct ErrorBody {
     kind: ErrorKind,
-    /// It is never changed, so a panic cannot leave it broken.
+    /// `io::Error` is not `UnwindSafe`. This one is never changed, so a panic cannot leave it broken.
     source: Option<Arc<AssertUnwindSafe<io::Error>>>,
     cause: String,
     hint: Option<String>,
@@ -165,7 +165,7 @@ impl std::error::Error for Error {
     }
 }
 
-/// Programs rely on these.
+/// Fails to compile if `Error` loses one of these traits, which are part of the public API.
 const _: fn(Error) = |error| {
     fn is_portable(_: impl Clone + Send + Sync + std::panic::UnwindSafe) {}
     is_portable(error);

@@ -66,7 +66,7 @@ pub(crate) fn plain_or_absent(path: &Path) -> io::Result<Option<Metadata>> {
     }
 }
 
-/// For a look at a file, which must take nothing out of a pipe.
+/// Opens a plain file, and refuses a pipe or a device, since reading one would use up its data.
 pub(crate) fn open_plain(path: &Path) -> io::Result<File> {
     plain_or_absent(path)?;
     File::open(path)
@@ -81,7 +81,8 @@ pub(crate) fn open_to_read(path: &Path) -> io::Result<File> {
     let pipe = path.to_path_buf();
     std::thread::Builder::new().spawn(move || sender.send(File::open(pipe)))?;
     opened.recv_timeout(WAIT_FOR_WRITER).unwrap_or_else(|_| {
-        // A writer lets the thread end, where it would else take what is meant for the next reader.
+        // The thread is still waiting to open the pipe, and would take the data of a later writer.
+        // Opening the pipe for writing here wakes it, so that it ends.
         let _ = File::options().read(true).write(true).open(path);
         Err(io::Error::other(
             "it is a named pipe, and nothing writes to it",

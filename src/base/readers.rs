@@ -6,7 +6,7 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::path::Path;
 
-/// Besides the file's owner.
+/// Who may read a file besides its owner.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(not(unix), allow(dead_code))]
 pub(crate) enum Readers {
@@ -17,7 +17,7 @@ pub(crate) enum Readers {
 }
 
 impl Readers {
-    /// Of the file at `path`. One that is gone may have been private.
+    /// The readers of the file at `path`. If it is gone it may have been private, so there are none.
     pub(crate) fn at(path: &Path) -> Readers {
         fs::metadata(path).map_or(Readers::Nobody, |found| Readers::of(&found))
     }
@@ -49,7 +49,7 @@ impl Readers {
         std::os::unix::fs::OpenOptionsExt::mode(options, 0o666 & self.most_rights());
     }
 
-    /// Takes their rights to `file` from all others. It gives nobody a right.
+    /// Narrows the mode of `file` until only these readers have rights to it. It never adds a right.
     pub(crate) fn confine(self, file: &File) -> io::Result<()> {
         use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
         let found = file.metadata()?;

@@ -7,7 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::nearest;
 use crate::base::text::quote;
 use crate::edits::EDITS;
-use crate::syntax::{ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic, Words};
+use crate::syntax::parts::{Optional, Slot};
+use crate::syntax::{ArgumentKind, Arguments, Range, Signature, Topic, Words};
 use crate::table::Pool;
 
 /// `PRINT` comes first, since a lookup goes in order and a script may have millions.
@@ -191,10 +192,7 @@ const HELP: Spec = Spec {
     signature: Signature {
         name: "help",
         topic: Topic::Other,
-        forms: &[&[SignaturePart::Optional(&SignaturePart::Slot(
-            "COMMAND|TOPIC",
-            ArgumentKind::Command,
-        ))]],
+        forms: &[&[Optional(&Slot("COMMAND|TOPIC", ArgumentKind::Command))]],
         options: &[],
         summary: "more on a command or a topic",
         about: "Lists the commands, or explains one of them or a topic.",

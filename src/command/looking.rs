@@ -3,7 +3,9 @@
 use super::game::Game;
 use super::request::{Command, Query, Scope, Spec, StepFilter};
 use crate::base::error::Result;
-use crate::syntax::parts::{AT_STEP, CELL, COLS, COLUMN, CONDITION, COUNT, RANGE, STEP};
+use crate::syntax::parts::{
+    AT_STEP, CELL, COLS, COLUMN, CONDITION, COUNT, Keyword, Many, Optional, RANGE, STEP, Slot,
+};
 use crate::syntax::{ArgumentKind, Arguments, Flag, Range, Signature, SignaturePart, Topic};
 use crate::table::Dimension;
 
@@ -21,13 +23,8 @@ pub(super) const PRINT: Spec = Spec {
 };
 
 const SCOPE: &[&[SignaturePart]] = &[
-    &[SignaturePart::Optional(&RANGE), AT_STEP],
-    &[
-        SignaturePart::Optional(&RANGE),
-        SignaturePart::Keyword(&["WHERE"]),
-        CONDITION,
-        AT_STEP,
-    ],
+    &[Optional(&RANGE), AT_STEP],
+    &[Optional(&RANGE), Keyword(&["WHERE"]), CONDITION, AT_STEP],
 ];
 
 fn scope(args: &mut Arguments) -> Result<Scope> {
@@ -79,7 +76,7 @@ pub(super) const DESCRIBE: Spec = Spec {
     signature: Signature {
         name: "describe",
         topic: Topic::Look,
-        forms: &[&[SignaturePart::Optional(&COLS)]],
+        forms: &[&[Optional(&COLS)]],
         options: &[],
         summary: "what each column holds",
         about: "A line for each column, about the cells below its header: their kind, how many \
@@ -111,7 +108,7 @@ pub(super) const MERGES: Spec = Spec {
     signature: Signature {
         name: "merges",
         topic: Topic::Look,
-        forms: &[&[SignaturePart::Optional(&RANGE)]],
+        forms: &[&[Optional(&RANGE)]],
         options: &[],
         summary: "list the merged groups",
         about: "Lists each group with a member in the range, and its value.",
@@ -124,10 +121,7 @@ pub(super) const FIND: Spec = Spec {
     signature: Signature {
         name: "find",
         topic: Topic::Look,
-        forms: &[&[
-            SignaturePart::Slot("TEXT", ArgumentKind::Value),
-            SignaturePart::Optional(&RANGE),
-        ]],
+        forms: &[&[Slot("TEXT", ArgumentKind::Value), Optional(&RANGE)]],
         options: &[Flag::switch("--ignore-case"), Flag::switch("--regex")],
         summary: "cells that contain a text",
         about: "Lists the cells whose value contains the text or, with --regex, matches the \
@@ -174,7 +168,7 @@ fn history(args: &mut Arguments) -> Result<Command> {
     let (mut most, mut cell) = (None, None);
     loop {
         let is_done = args.is_done()?;
-        let word = args.option("--cell", |word| Ok(word.to_owned()))?;
+        let word = args.text_option("--cell")?;
         // The cell may be two words, of which the option has taken one.
         if let Some(word) = word.filter(|_| cell.is_none()) {
             cell = Some(
@@ -193,7 +187,7 @@ fn history(args: &mut Arguments) -> Result<Command> {
             most = args.optional_count()?;
         }
     }
-    let text = args.option("--find", |text| Ok(text.to_owned()))?;
+    let text = args.text_option("--find")?;
     let (tree, lost) = (args.has("--tree"), args.has("--lost"));
     Ok(Query::History {
         most,
@@ -220,10 +214,7 @@ pub(super) const DIFF: Spec = Spec {
     signature: Signature {
         name: "diff",
         topic: Topic::History,
-        forms: &[&[
-            SignaturePart::Optional(&STEP),
-            SignaturePart::Optional(&STEP),
-        ]],
+        forms: &[&[Optional(&STEP), Optional(&STEP)]],
         options: &[],
         summary: "compare two steps",
         about: "Lists the cells and merges that differ. With no STEP: what the last step did. \
@@ -265,8 +256,8 @@ pub(super) const BALL: Spec = Spec {
         name: "ball",
         topic: Topic::Other,
         forms: &[&[
-            SignaturePart::Many(&SignaturePart::Slot("NUMBERS", ArgumentKind::Text)),
-            SignaturePart::Slot("K", ArgumentKind::Number),
+            Many(&Slot("NUMBERS", ArgumentKind::Text)),
+            Slot("K", ArgumentKind::Number),
         ]],
         options: &[Flag::switch("--trace")],
         summary: "the ball puzzle",

@@ -4,7 +4,7 @@ use super::request::{AmendOptions, Command, PullOptions, Query, Request, Spec};
 use super::step::StepName;
 use crate::base::error::{Error, Result};
 use crate::history::Winner;
-use crate::syntax::parts::{COUNT, SESSION, STEP};
+use crate::syntax::parts::{COUNT, Optional, SESSION, STEP, Slot};
 use crate::syntax::{ArgumentKind, Arguments, Flag, Signature, SignaturePart, Topic};
 
 pub(super) const UNDO: Spec = Spec {
@@ -59,10 +59,7 @@ pub(super) const AMEND: Spec = Spec {
     signature: Signature {
         name: "amend",
         topic: Topic::History,
-        forms: &[&[
-            STEP,
-            SignaturePart::Optional(&SignaturePart::Slot("EDIT", ArgumentKind::Text)),
-        ]],
+        forms: &[&[STEP, Optional(&Slot("EDIT", ArgumentKind::Text))]],
         options: &[Flag::switch("--before"), Flag::switch("--dry-run")],
         summary: "change one old step",
         about: "Makes a new step: the table as it would be had STEP been EDIT, with every later edit \
@@ -187,7 +184,7 @@ pub(super) const NOTE: Spec = Spec {
     read: note,
 };
 
-const TEXT: SignaturePart = SignaturePart::Slot("\"TEXT\"", ArgumentKind::Text);
+const TEXT: SignaturePart = Slot("\"TEXT\"", ArgumentKind::Text);
 
 fn note(args: &mut Arguments) -> Result<Command> {
     let (step, text) = match args.rest()?[..] {
@@ -203,10 +200,7 @@ pub(super) const TAG: Spec = Spec {
     signature: Signature {
         name: "tag",
         topic: Topic::History,
-        forms: &[&[
-            SignaturePart::Slot("NAME", ArgumentKind::Step),
-            SignaturePart::Optional(&STEP),
-        ]],
+        forms: &[&[Slot("NAME", ArgumentKind::Step), Optional(&STEP)]],
         options: &[],
         summary: "name a step",
         about: "Names STEP, or the current one. The name then works wherever a STEP does. A name \
@@ -220,7 +214,7 @@ pub(super) const UNTAG: Spec = Spec {
     signature: Signature {
         name: "untag",
         topic: Topic::History,
-        forms: &[&[SignaturePart::Slot("NAME", ArgumentKind::Step)]],
+        forms: &[&[Slot("NAME", ArgumentKind::Step)]],
         options: &[],
         summary: "remove a tag",
         about: "Removes the name. Its step stays.",

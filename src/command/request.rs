@@ -189,7 +189,7 @@ impl Command {
     /// Whether it reads or writes a file other than the log.
     pub(crate) fn uses_files(&self) -> bool {
         let request = match self {
-            Command::Edit(edit) => return edit.as_operation::<Lookup>().is_some(),
+            Command::Edit(edit) => return edit.is::<Lookup>(),
             Command::Print(..) => return false,
             Command::Other(request) => request,
         };

@@ -2,8 +2,8 @@
 
 use super::request::{Query, Request, Spec, TidyOptions};
 use crate::base::error::Error;
-use crate::syntax::parts::RANGE;
-use crate::syntax::{ArgumentKind, Flag, Signature, SignaturePart, Topic};
+use crate::syntax::parts::{Optional, RANGE, Slot};
+use crate::syntax::{ArgumentKind, Flag, Signature, Topic};
 
 pub(super) const TIDY: Spec = Spec {
     signature: Signature {
@@ -43,11 +43,7 @@ pub(super) const TIDY: Spec = Spec {
                 error.with_hint("`tidy --long --leaves` gives one value a row, without totals")
             );
         }
-        let decimal = args.option("--decimal", |mark| match mark {
-            "," => Ok(','),
-            "." => Ok('.'),
-            _ => Err(Error::new("--decimal takes , or .")),
-        })?;
+        let decimal = args.decimal_mark()?;
         let options = TidyOptions {
             decimal,
             accepts: args.has("--accept"),
@@ -66,7 +62,7 @@ pub(super) const READING: Spec = Spec {
     signature: Signature {
         name: "reading",
         topic: Topic::Look,
-        forms: &[&[SignaturePart::Optional(&RANGE)]],
+        forms: &[&[Optional(&RANGE)]],
         options: &[Flag::switch("--signs")],
         summary: "how cellog reads the sheet",
         about: "Shows the role of each row and column, the labels as a tree, and the doubts. A run \
@@ -131,7 +127,7 @@ pub(super) const APPLY: Spec = Spec {
     signature: Signature {
         name: "apply",
         topic: Topic::Shape,
-        forms: &[&[SignaturePart::Slot("N", ArgumentKind::Number)]],
+        forms: &[&[Slot("N", ArgumentKind::Number)]],
         options: &[],
         summary: "run one of the offers",
         about: "Runs offer N of the list that `tidy` or `offers` showed last. Its command is worked \

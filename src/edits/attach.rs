@@ -4,16 +4,14 @@ use foldhash::HashMap;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Loss, Movement, Operation};
+use super::operation::{Loss, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::COLS;
 use crate::syntax::{Arguments, Letters, Lines, Signature, Topic};
-use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Rect, Shape, Span, Texts,
-};
+use crate::table::{Cell, Change, Content, Dimension, EditError, Rect, Shape, Span, Texts};
 use crate::values::is_blank;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -52,7 +50,8 @@ impl Operation for Attach {
             ));
         }
         let rows = Span::between(1, table.used().rows.max(1));
-        let mut joined = Joined::default();
+        // The cells that get more, each with its new content and the cell that this starts with.
+        let mut joined: HashMap<Cell, (Content, Cell)> = HashMap::default();
         for &cols in &chosen {
             for (piece, text) in table.values(Rect { rows, cols }) {
                 plan.meter.add(piece.area())?;
@@ -69,20 +68,17 @@ impl Operation for Attach {
                         col: cols.first - 1,
                         ..cell
                     };
-                    let old = joined
-                        .0
-                        .get(&target)
-                        .map_or(table.content(target), |it| it.0);
+                    let old = joined.get(&target).map_or(table.content(target), |it| it.0);
                     let start = pool.texts().of(old.value).to_owned();
                     let new = match is_blank(&start) {
                         true => (table.content(cell), cell),
                         false => (pool.intern(&format!("{start} {addition}"))?.into(), target),
                     };
-                    joined.0.insert(target, new);
+                    joined.insert(target, new);
                 }
             }
         }
-        if let Some(cells) = Shape::union(joined.0.keys().map(|&cell| cell.into()).collect()) {
+        if let Some(cells) = Shape::union(joined.keys().map(|&cell| cell.into()).collect()) {
             // Each row of a merged cell may get another value.
             plan.push(Change::Dissolve {
                 area: cells.clone(),
@@ -92,10 +88,6 @@ impl Operation for Attach {
         }
         plan.delete(Dimension::Col, chosen);
         Ok(())
-    }
-
-    fn movement(&self) -> Movement {
-        Movement::ByContent
     }
 
     fn loss(&self) -> Loss {
@@ -111,27 +103,11 @@ impl Operation for Attach {
     }
 
     fn answer(&self, effect: &Effect) -> String {
-        let cols: u32 = effect.diff.deleted.iter().map(|(_, cols)| cols.len()).sum();
+        let cols = effect.deleted(Dimension::Col);
         format!(
             "attached {} to the left, which changed {}",
             count(cols, "column"),
             effect.cells()
         )
-    }
-}
-
-/// The cells that get more, each with its new content and the cell that this starts with.
-#[derive(Default)]
-struct Joined(HashMap<Cell, (Content, Cell)>);
-
-impl Contents for Joined {
-    fn column(&self, col: u32, rows: Span) -> Vec<Content> {
-        rows.iter()
-            .map(|row| self.0[&Cell { row, col }].0)
-            .collect()
-    }
-
-    fn source(&self, cell: Cell) -> Option<Cell> {
-        Some(self.0.get(&cell)?.1)
     }
 }

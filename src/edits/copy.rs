@@ -6,7 +6,8 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic};
+use crate::syntax::parts::Slot;
+use crate::syntax::{ArgumentKind, Arguments, Range, Signature, Topic};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Follower, Rect, Shape, Span, Stranded,
     Table, Texts,
@@ -17,8 +18,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "COPY",
         topic: Topic::Cells,
         forms: &[&[
-            SignaturePart::Slot("FROM", ArgumentKind::Range),
-            SignaturePart::Slot("TO", ArgumentKind::Range),
+            Slot("FROM", ArgumentKind::Range),
+            Slot("TO", ArgumentKind::Range),
         ]],
         options: &[],
         summary: "copy values elsewhere",
@@ -142,14 +143,7 @@ struct Copied {
 
 impl Contents for Copied {
     fn column(&self, col: u32, rows: Span) -> Vec<Content> {
-        let source = shifted(
-            Rect {
-                rows,
-                cols: Span::one(col),
-            },
-            self.to,
-            self.from,
-        );
+        let source = shifted(Rect::column(col, rows), self.to, self.from);
         self.table.column(source.cols.first, source.rows)
     }
 

@@ -7,33 +7,26 @@ use super::place::Place;
 use super::plan::Plan;
 use super::selection::Selection;
 use crate::base::error::Result;
-use crate::syntax::parts::{COLS, CONDITION, ROWS};
+use crate::syntax::parts::{COLS, CONDITION, Keyword, ROWS};
 use crate::syntax::{Arguments, Signature, SignaturePart, Topic};
 use crate::table::{Dimension, EditError, LineChange, Span, Texts};
 
-const EITHER: SignaturePart = SignaturePart::Keyword(&["ROWS", "COLS"]);
+const EITHER: SignaturePart = Keyword(&["ROWS", "COLS"]);
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "DELETE",
         topic: Topic::Lines,
         forms: &[
-            &[SignaturePart::Keyword(&["ROWS"]), ROWS],
-            &[SignaturePart::Keyword(&["COLS"]), COLS],
+            &[Keyword(&["ROWS"]), ROWS],
+            &[Keyword(&["COLS"]), COLS],
             &[
                 EITHER,
-                SignaturePart::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]),
+                Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]),
                 CONDITION,
             ],
-            &[
-                EITHER,
-                SignaturePart::Keyword(&["BLANK", "HIDDEN", "DUPLICATE"]),
-            ],
-            &[
-                SignaturePart::Keyword(&["ROWS"]),
-                SignaturePart::Keyword(&["DUPLICATE"]),
-                COLS,
-            ],
+            &[EITHER, Keyword(&["BLANK", "HIDDEN", "DUPLICATE"])],
+            &[Keyword(&["ROWS"]), Keyword(&["DUPLICATE"]), COLS],
         ],
         options: &[],
         summary: "remove rows or columns",

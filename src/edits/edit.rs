@@ -49,7 +49,8 @@ pub(crate) struct Planned<O: ?Sized> {
     operation: O,
 }
 
-/// An operation that can be copied with other places. Every one is.
+/// The methods that need a copy of the operation. `Operation` cannot ask for `Clone` and still be used
+/// as `dyn`, so they are here, and every operation gets them.
 pub(crate) trait Followable: Operation {
     fn followed(&self, follower: &Follower, blank: Planned<()>) -> Result<Edit, Stranded>;
 
@@ -158,8 +159,8 @@ impl Edit {
         }
     }
 
-    /// For an amend: makes an edit that has not run yet make the lines of the `old` one, if both are
-    /// the same command.
+    /// For an amend. If this edit and the `old` one are the same command, this one gives its new lines
+    /// the same ids, so that later edits of those lines still find them. It must not have run yet.
     pub(crate) fn take_over_lines_of(&self, old: &Edit) {
         let kind = |planned: &Planned<dyn Followable>| (&planned.operation as &dyn Any).type_id();
         if let (Edit::Planned(own), Edit::Planned(other)) = (self, old)

@@ -3,7 +3,7 @@
 use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::base::text::brief;
-use crate::syntax::{Letters, Range};
+use crate::syntax::{Letters, Line, Range};
 use crate::table::{Cell, Diff, Dimension, EditError, Shape, Span, Table, TextId, Value};
 
 /// How many changed cells an answer may choose its quotes from.
@@ -49,12 +49,18 @@ impl Effect {
 
     /// How many rows, or columns, are new.
     pub(super) fn inserted(&self, dimension: Dimension) -> u32 {
-        let inserted = self
-            .diff
-            .inserted
-            .iter()
-            .filter(|lines| lines.0 == dimension);
-        inserted.map(|lines| lines.1.len()).sum()
+        count_lines(&self.diff.inserted, dimension)
+    }
+
+    /// How many rows, or columns, are gone.
+    pub(super) fn deleted(&self, dimension: Dimension) -> u32 {
+        count_lines(&self.diff.deleted, dimension)
+    }
+
+    /// Where a column of the edit stood. The edit has been made, so it is found.
+    pub(super) fn column(&self, column: &Line) -> u32 {
+        let found = column.resolve(&self.before, Dimension::Col, Letters::AsTyped);
+        found.unwrap_or(1)
     }
 
     /// `3 cells`.
@@ -86,17 +92,12 @@ impl Effect {
 
     /// ``; lost "a", `undo` brings it back``, if a value was written over.
     pub(super) fn loss(&self) -> String {
-        match self.diff.old_values[..] {
-            [] => String::new(),
-            [_] => format!(
-                "; lost {}, `undo` brings it back",
-                self.quotes(&self.diff.old_values)
-            ),
-            _ => format!(
-                "; lost {}, `undo` brings them back",
-                self.quotes(&self.diff.old_values)
-            ),
+        let lost = &self.diff.old_values;
+        if lost.is_empty() {
+            return String::new();
         }
+        let them = if lost.len() == 1 { "it" } else { "them" };
+        format!("; lost {}, `undo` brings {them} back", self.quotes(lost))
     }
 
     /// ``deleted rows 3,9 with "Total", "12"; `undo` brings them back``; `None` if none was.
@@ -234,7 +235,12 @@ impl Effect {
     }
 }
 
-pub(super) fn groups(shapes: &[Shape]) -> String {
+fn count_lines(lines: &[(Dimension, Span)], dimension: Dimension) -> u32 {
+    let spans = lines.iter().filter(|lines| lines.0 == dimension);
+    spans.map(|lines| lines.1.len()).sum()
+}
+
+fn groups(shapes: &[Shape]) -> String {
     match shapes {
         [shape] if shape.rects().len() <= 4 => shape.to_string(),
         [shape] => format!(

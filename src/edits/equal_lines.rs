@@ -45,8 +45,9 @@ pub(super) fn first_equals(
     lines: Span,
     across: &[Span],
 ) -> Result<Vec<u32>, EditError> {
-    // Lines have one class as long as they are equal in the cells so far, and a value parts a class
-    // from those that have another or none there.
+    // All lines start in class 0. Each value moves its line to a new class, which it shares with the
+    // lines that were in the same class and have the same value at that place. So in the end two lines
+    // are in one class just if all their cells are equal.
     let mut classes = vec![0u64; lines.len() as usize];
     let mut class_count = 1;
     let mut parted: HashMap<(u64, u32, TextId), u64> = HashMap::default();
@@ -59,6 +60,7 @@ pub(super) fn first_equals(
     for (piece, text) in across.iter().map(rect).flat_map(|rect| table.values(rect)) {
         plan.meter.add(piece.area())?;
         let text = composed.get(text);
+        // Values come column by column, so the entries of the last column are not needed again.
         if dimension == Dimension::Row && column != piece.cols.first {
             column = piece.cols.first;
             parted = HashMap::default();

@@ -5,16 +5,16 @@ use std::rc::Rc;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Loss, Movement, Operation};
+use super::operation::{Loss, Operation};
 use super::place::Place;
-use super::plan::{Plan, style_after_rewrite};
+use super::plan::{Plan, Restyling};
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::syntax::parts::{COLUMN, SEPARATOR};
 use crate::syntax::{Arguments, Line, Signature, Topic, spell_value};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Rect, Size, Span, Style, StyleId, Table,
-    TextMap, Texts, Value,
+    Cell, Change, Content, Contents, Dimension, EditError, Rect, Size, Span, Table, TextMap, Texts,
+    Value,
 };
 use crate::values::trim;
 
@@ -51,7 +51,7 @@ struct TextPieces {
     /// Where each text's pieces are in `all`. It has at least one.
     places: TextMap<Range<usize>>,
     all: Vec<Value>,
-    text_style: StyleId,
+    restyling: Restyling,
 }
 
 impl TextPieces {
@@ -63,13 +63,8 @@ impl TextPieces {
     /// The piece with this index, from 0.
     fn nth(&self, whole: Content, index: usize) -> Content {
         let place = whole.value.and_then(|text| self.places.get(text));
-        match place.and_then(|place| self.all[place.start + index]) {
-            value if value == whole.value => whole,
-            value => Content {
-                value,
-                style: style_after_rewrite(whole.style, self.text_style),
-            },
-        }
+        let value = place.and_then(|place| self.all[place.start + index]);
+        self.restyling.piece(whole, value)
     }
 }
 
@@ -91,7 +86,7 @@ impl Explode {
         Ok(TextPieces {
             places,
             all,
-            text_style: pool.intern_style(&Style::Text),
+            restyling: Restyling::new(pool),
         })
     }
 }
@@ -115,10 +110,7 @@ impl Operation for Explode {
             return Ok(());
         };
         let cols = Span::between(1, used.cols);
-        let column = Rect {
-            rows,
-            cols: Span::one(col),
-        };
+        let column = Rect::column(col, rows);
         let pieces = Rc::new(self.pieces(plan, column)?);
         let (mut extras, mut order) = (Vec::new(), vec![Span::one(1)]);
         for (row, whole) in rows.iter().zip(table.column(col, rows)) {
@@ -166,10 +158,6 @@ impl Operation for Explode {
         plan.push(Change::Write(written.into(), Box::new(copies)));
         plan.reorder(Dimension::Row, order);
         Ok(())
-    }
-
-    fn movement(&self) -> Movement {
-        Movement::ByContent
     }
 
     fn loss(&self) -> Loss {

@@ -6,15 +6,15 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Flag, Range, Signature, SignaturePart, Topic};
+use crate::syntax::parts::{Keyword, RANGE};
+use crate::syntax::{Arguments, Flag, Range, Signature, Topic};
 use crate::table::{Change, Dimension, EditError, Rect, Shape, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "FILL",
         topic: Topic::Cells,
-        forms: &[&[SignaturePart::Keyword(&["DOWN", "RIGHT"]), RANGE]],
+        forms: &[&[Keyword(&["DOWN", "RIGHT"]), RANGE]],
         options: &[Flag::switch("--nested")],
         summary: "copy values into the gaps",
         about: "Each empty, unmerged cell takes the value before it in the range. For merged \

@@ -7,14 +7,15 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{ArgumentKind, Arguments, Signature, SignaturePart, Topic};
-use crate::table::{Cell, Change, Dimension, EditError, LineChange, Span, Texts};
+use crate::syntax::parts::Slot;
+use crate::syntax::{ArgumentKind, Arguments, Signature, Topic};
+use crate::table::{Change, Dimension, EditError, LineChange, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "HEADER",
         topic: Topic::Shape,
-        forms: &[&[SignaturePart::Slot("FIRST:LAST", ArgumentKind::Rows)]],
+        forms: &[&[Slot("FIRST:LAST", ArgumentKind::Rows)]],
         options: &[],
         summary: "join header rows into one",
         about: "Replaces those rows by one row of plain cells. Each column's values are joined \
@@ -50,18 +51,9 @@ impl JoinHeader {
 
 impl Operation for JoinHeader {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let (table, first) = (
-            plan.table,
-            Cell {
-                row: self.rows.first,
-                col: 1,
-            },
-        );
+        let (table, first) = (plan.table, Dimension::Row.cell(self.rows.first, 1));
         table.check(first)?;
-        table.check(Cell {
-            row: self.rows.last,
-            col: 1,
-        })?;
+        table.check(Dimension::Row.cell(self.rows.last, 1))?;
         let names = column_names(table, self.rows, 1..=table.used().cols, self.blanks)?;
         plan.push(Change::ClearRows(Span::one(first.row)));
         plan.changes.extend(Change::write_row(first, names));

@@ -7,17 +7,17 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
-use crate::syntax::parts::{COLUMN, COUNT, ROW};
-use crate::syntax::{Arguments, Letters, Line, Signature, SignaturePart, Topic};
-use crate::table::{Change, Dimension, EditError, Size, Span, Texts};
+use crate::syntax::parts::{COLUMN, COUNT, Keyword, ROW};
+use crate::syntax::{Arguments, Letters, Line, Signature, Topic};
+use crate::table::{Change, Dimension, EditError, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "INSERT",
         topic: Topic::Lines,
         forms: &[
-            &[SignaturePart::Keyword(&["ROW"]), ROW, COUNT],
-            &[SignaturePart::Keyword(&["COL"]), COLUMN, COUNT],
+            &[Keyword(&["ROW"]), ROW, COUNT],
+            &[Keyword(&["COL"]), COLUMN, COUNT],
         ],
         options: &[],
         summary: "add rows or columns",
@@ -47,30 +47,11 @@ pub(crate) struct Insert {
 
 impl Operation for Insert {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let (dimension, size) = (self.dimension, plan.table.size());
-        let before = self
-            .before
-            .resolve(plan.table, dimension, Letters::AsTyped)?;
-        let table = plan.table;
-        plan.doubt(|| {
-            Some(
-                self.before
-                    .resolve(table, dimension, Letters::Doubted)
-                    .err()?
-                    .as_doubt(),
-            )
-        });
-        let grown = size.along(dimension).saturating_add(self.count);
-        let size = dimension.pick(
-            Size {
-                rows: grown,
-                ..size
-            },
-            Size {
-                cols: grown,
-                ..size
-            },
-        );
+        let (table, dimension) = (plan.table, self.dimension);
+        let before = self.before.resolve(table, dimension, Letters::AsTyped)?;
+        plan.doubt_if_refused(|| self.before.resolve(table, dimension, Letters::Doubted));
+        let grown = table.size().along(dimension).saturating_add(self.count);
+        let size = table.size().reaching(dimension.cell(grown, 1));
         EditError::check_size(size)?;
         plan.push(Change::Resize(size));
         plan.insert(dimension, before, self.count)?;

@@ -2,13 +2,13 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::Operation;
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
-use crate::syntax::parts::{COLS, CONDITION, ROWS};
-use crate::syntax::{Arguments, Condition, Letters, Lines, Signature, SignaturePart, Topic};
+use crate::syntax::parts::{COLS, CONDITION, Keyword, ROWS};
+use crate::syntax::{Arguments, Condition, Letters, Lines, Signature, Topic};
 use crate::table::{Dimension, EditError, Span, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -16,13 +16,9 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "KEEP",
         topic: Topic::Lines,
         forms: &[
-            &[
-                SignaturePart::Keyword(&["ROWS", "COLS"]),
-                SignaturePart::Keyword(&["WHERE"]),
-                CONDITION,
-            ],
-            &[SignaturePart::Keyword(&["COLS"]), COLS],
-            &[SignaturePart::Keyword(&["ROWS"]), ROWS],
+            &[Keyword(&["ROWS", "COLS"]), Keyword(&["WHERE"]), CONDITION],
+            &[Keyword(&["COLS"]), COLS],
+            &[Keyword(&["ROWS"]), ROWS],
         ],
         options: &[],
         summary: "keep only some, in order",
@@ -64,10 +60,6 @@ impl Operation for Keep {
             }
             KeptLines::Listed(lines) => self.plan_listed(plan, lines),
         }
-    }
-
-    fn movement(&self) -> Movement {
-        Movement::ByContent
     }
 
     fn places(&mut self) -> Vec<Place<'_>> {

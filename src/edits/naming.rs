@@ -25,14 +25,7 @@ pub(super) fn column_names(
     let (mut names, mut taken) = (Vec::new(), HashSet::default());
     let mut last_suffix: HashMap<String, u32> = HashMap::default();
     for col in cols {
-        let (plain, source) = joined_parts(
-            table,
-            Rect {
-                rows,
-                cols: Span::one(col),
-            },
-            blanks,
-        )?;
+        let (plain, source) = joined_parts(table, Rect::column(col, rows), blanks)?;
         let mut name = pool.intern(&plain)?;
         while name.is_some() && !taken.insert(name) {
             let suffix = last_suffix.entry(plain.clone()).or_insert(1);

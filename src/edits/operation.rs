@@ -14,9 +14,9 @@ pub(crate) trait Operation: Any {
     /// Reads the table and says what is to change.
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError>;
 
-    /// The doubts that one of its own options would settle, and itself with that option, which
-    /// --accept makes in its place. The step then says what was guessed. Its plan must pass them to
-    /// [`Plan::doubts_for_options`].
+    /// The doubts that one of its own options would settle, and the edit with that option added. With
+    /// --accept that edit is made instead, so the step records the guess: `NUMBER B` becomes
+    /// `NUMBER B --decimal ,`. Its plan must pass the same doubts to [`Plan::doubts_for_options`].
     fn best_guess(&self, _: &Table) -> Option<(Vec<Doubt>, Self)>
     where
         Self: Sized,
@@ -24,7 +24,10 @@ pub(crate) trait Operation: Any {
         None
     }
 
-    fn movement(&self) -> Movement;
+    /// An edit that moves no lines, or always the same ones, should say so: sessions then open sooner.
+    fn movement(&self) -> Movement {
+        Movement::ByContent
+    }
 
     fn loss(&self) -> Loss {
         Loss::Overwritten

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Loss, Movement, Operation};
+use super::operation::{Loss, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::doubt::{Doubt, DoubtKind};
@@ -12,11 +12,8 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::nesting::{Node, Signs, move_under, nest, without_indent};
-use crate::syntax::parts::{COLUMN, NAME};
-use crate::syntax::{
-    ArgumentKind, Arguments, Flag, Letters, Line, Lines, Signature, SignaturePart, Topic,
-    spell_name,
-};
+use crate::syntax::parts::{COLUMN, Many, NAME};
+use crate::syntax::{ArgumentKind, Arguments, Flag, Line, Lines, Signature, Topic, spell_name};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, Table, Texts, Value,
 };
@@ -28,7 +25,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "OUTLINE",
         topic: Topic::Shape,
-        forms: &[&[COLUMN, SignaturePart::Many(&NAME)]],
+        forms: &[&[COLUMN, Many(&NAME)]],
         options: &[
             Flag::with("--by", "SIGN", ArgumentKind::OneOf(SIGNS)),
             Flag::with("--parent", "LABEL", ArgumentKind::Value),
@@ -74,6 +71,9 @@ fn read(args: &mut Arguments) -> Result<Edit> {
                 .ok_or_else(|| Error::new(format!("{option} takes a number from {least} to 1000")))
         })
     };
+    let exceptions = args
+        .option_values("--under")
+        .map(|it| Exception::parse(&it));
     Ok(Edit::new(Outline {
         column,
         names,
@@ -86,10 +86,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
             subtotals: labels("--subtotal"),
             tops: labels("--top"),
         },
-        exceptions: (args
-            .option_values("--under")
-            .map(|it| Exception::parse(&it)))
-        .collect::<Result<_>>()?,
+        exceptions: exceptions.collect::<Result<_>>()?,
         header_rows: number("--header", 1)?.unwrap_or(1),
         drops_marks: args.has("--marks"),
         keeps_leaves_only: args.has("--leaves"),
@@ -231,15 +228,9 @@ impl Operation for Outline {
         });
 
         let last_col = used.cols.max(col) + width;
-        plan.grow_to(Cell {
-            row: 1,
-            col: last_col,
-        })?;
+        plan.grow_to(Cell::header(last_col))?;
         plan.insert(Dimension::Col, col, width)?;
-        let source = Some(Cell { row: 1, col });
-        let header = self.names.iter().map(|&name| (name.into(), source));
-        plan.changes
-            .extend(Change::write_row(Cell { row: 1, col }, header.collect()));
+        plan.write_row(Cell::header(col), &self.names, Some(Cell::header(col)));
 
         let is_dropped = |node: &&Node| {
             node.has_children && (self.keeps_leaves_only || node.label.is_only_value)
@@ -270,10 +261,6 @@ impl Operation for Outline {
         Ok(())
     }
 
-    fn movement(&self) -> Movement {
-        Movement::ByContent
-    }
-
     fn loss(&self) -> Loss {
         match self.keeps_leaves_only {
             true => Loss::Unmoved,
@@ -296,11 +283,9 @@ impl Operation for Outline {
             line += &format!(" {}", spell_name(texts.of(name)));
         }
         for (sign, counts) in SIGNS.iter().zip([signs.bold, signs.headings, signs.dashes]) {
-            line += &if counts {
-                format!(" --by {sign}")
-            } else {
-                String::new()
-            };
+            if counts {
+                line += &format!(" --by {sign}");
+            }
         }
         for (option, labels) in [
             ("--parent", &signs.parents),
@@ -331,16 +316,8 @@ impl Operation for Outline {
 
     fn answer(&self, effect: &Effect) -> String {
         let before = &effect.before;
-        let col = self
-            .column
-            .resolve(before, Dimension::Col, Letters::AsTyped)
-            .unwrap_or(1);
-        let deleted = effect
-            .diff
-            .deleted
-            .iter()
-            .filter(|(it, _)| *it == Dimension::Row);
-        let parents = match deleted.map(|(_, rows)| rows.len()).sum::<u32>() {
+        let col = effect.column(&self.column);
+        let parents = match effect.deleted(Dimension::Row) {
             0 => String::new(),
             rows if self.keeps_leaves_only => {
                 format!(", and deleted {}", count(rows, "parent row"))

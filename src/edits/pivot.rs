@@ -3,7 +3,7 @@
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::equal_lines::{Composed, first_equals};
-use super::operation::{Loss, Movement, Operation};
+use super::operation::{Loss, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
@@ -257,10 +257,6 @@ impl Operation for Pivot {
         )?;
         plan.push(Change::Write(written.into(), Box::new(wide)));
         Ok(())
-    }
-
-    fn movement(&self) -> Movement {
-        Movement::ByContent
     }
 
     fn loss(&self) -> Loss {

@@ -37,10 +37,7 @@ impl Place<'_> {
             }
             Place::Column(line) | Place::Before(_, line) => line.is_named(),
             Place::Lines(lines) => lines.has_name(),
-            Place::Condition(condition) => {
-                let clauses = condition.alternatives().iter().flatten();
-                clauses.flat_map(|clause| &clause.place).any(Line::is_named)
-            }
+            Place::Condition(condition) => condition.has_name(),
             Place::Rightwards(..) | Place::Rows(_) => false,
         }
     }

@@ -7,8 +7,8 @@ use crate::base::doubt::Doubt;
 use crate::base::progress::Progress;
 use crate::syntax::{Condition, Letters, Line, Matches, Range};
 use crate::table::{
-    Cell, Change, Content, Dimension, EditError, Key, LineChange, Meter, NewLines, Shape, Size,
-    Span, Style, StyleId, Table, TextMap, Value,
+    Cell, Change, Content, Dimension, EditError, Key, LineChange, Meter, NewLines, Pool, Shape,
+    Size, Span, Style, StyleId, Table, TextMap, Value,
 };
 
 /// How closely an edit is looked at while it is made. The table that it gives is the same in each case.
@@ -91,8 +91,14 @@ impl<'t, 'p> Plan<'t, 'p> {
         }
     }
 
-    /// For the doubts whose best guess is another edit, with an option that this one lacks. This
-    /// edit does not do what they guess, so they cannot be accepted once it has come this far.
+    /// Has a doubt if `check` refuses. It is for a check that stored steps did not have to pass.
+    pub(super) fn doubt_if_refused<T>(&mut self, check: impl FnOnce() -> Result<T, EditError>) {
+        self.doubt(|| Some(check().err()?.as_doubt()));
+    }
+
+    /// For the doubts of [`Operation::best_guess`](super::Operation::best_guess). Accepting one means
+    /// making another edit, which the session does before it comes here. This edit does not do what
+    /// they guess, so where they could be accepted they lose their guess, and refuse it.
     pub(super) fn doubts_for_options(&mut self, find: impl FnOnce() -> Vec<Doubt>) {
         if let Some(remarks) = &mut self.remarks {
             let could_be_accepted = self.scrutiny != Scrutiny::New { accepts: false };
@@ -113,14 +119,7 @@ impl<'t, 'p> Plan<'t, 'p> {
     pub(super) fn area_as_typed(&mut self, range: &Range) -> Result<Option<Shape>, EditError> {
         let table = self.table;
         if range.closed().is_none() {
-            self.doubt(|| {
-                Some(
-                    range
-                        .resolve(table, Letters::DoubtedIfPlain)
-                        .err()?
-                        .as_doubt(),
-                )
-            });
+            self.doubt_if_refused(|| range.resolve(table, Letters::DoubtedIfPlain));
         }
         range.resolve(table, Letters::AsTyped)
     }
@@ -199,10 +198,14 @@ impl<'t, 'p> Plan<'t, 'p> {
         let cols = Span::between(first, first + names.len() as u32 - 1);
         self.grow_to(Dimension::Col.cell(cols.last, 1))?;
         self.insert(Dimension::Col, first, cols.len())?;
-        let names = names.into_iter().map(|name| (name.into(), None)).collect();
-        self.changes
-            .extend(Change::write_row(Dimension::Col.cell(first, 1), names));
+        self.write_row(Cell::header(first), &names, None);
         Ok(cols)
+    }
+
+    /// Writes `values` rightwards from `first`. `source` is the cell that they all came from, if any.
+    pub(super) fn write_row(&mut self, first: Cell, values: &[Value], source: Option<Cell>) {
+        let cells = values.iter().map(|&value| (value.into(), source)).collect();
+        self.changes.extend(Change::write_row(first, cells));
     }
 
     /// Inserts a line for each of `cells`, which is the same line whenever it is made for the same
@@ -289,12 +292,9 @@ impl<'t, 'p> Plan<'t, 'p> {
             Ok((new, differs))
         })?;
         if rewritten.items().iter().any(|&(_, differs)| differs) {
-            let text_style = self.table.pool().intern_style(&Style::Text);
+            let restyling = Restyling::new(self.table.pool());
             let convert = move |old: Content| match old.value.and_then(|text| rewritten.get(text)) {
-                Some(&(value, true)) => Content {
-                    value,
-                    style: style_after_rewrite(old.style, text_style),
-                },
+                Some(&(value, true)) => restyling.rewritten(old, value),
                 _ => old,
             };
             self.push(Change::Convert(area, Box::new(convert)));
@@ -303,11 +303,31 @@ impl<'t, 'p> Plan<'t, 'p> {
     }
 }
 
-/// What a workbook called text stays text. Any other type no longer holds once the text is another.
-pub(super) fn style_after_rewrite(style: StyleId, text_style: StyleId) -> StyleId {
-    if style == text_style {
-        style
-    } else {
-        StyleId::default()
+/// Gives a cell its style once its text has been rewritten. What a workbook called text stays text. Any
+/// other type no longer holds: a piece of a date is no date.
+#[derive(Clone, Copy)]
+pub(super) struct Restyling {
+    text_style: StyleId,
+}
+
+impl Restyling {
+    pub(super) fn new(pool: &Pool) -> Restyling {
+        let text_style = pool.intern_style(&Style::Text);
+        Restyling { text_style }
+    }
+
+    pub(super) fn rewritten(self, old: Content, value: Value) -> Content {
+        match old.style == self.text_style {
+            true => Content { value, ..old },
+            false => value.into(),
+        }
+    }
+
+    /// For a piece of a value. One that is the whole value keeps its type.
+    pub(super) fn piece(self, whole: Content, value: Value) -> Content {
+        match value == whole.value {
+            true => whole,
+            false => self.rewritten(whole, value),
+        }
     }
 }

@@ -10,15 +10,15 @@ use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
-use crate::syntax::parts::{CELL, VALUE};
-use crate::syntax::{Arguments, Signature, SignaturePart, Topic, spell_value};
-use crate::table::{Cell, Change, EditError, Rect, Span, Table, Texts, Value};
+use crate::syntax::parts::{CELL, Many, VALUE};
+use crate::syntax::{Arguments, Signature, Topic, spell_value};
+use crate::table::{Cell, EditError, Rect, Span, Table, Texts, Value};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "PUT",
         topic: Topic::Cells,
-        forms: &[&[CELL, SignaturePart::Many(&VALUE)]],
+        forms: &[&[CELL, Many(&VALUE)]],
         options: &[],
         summary: "write values along a row",
         about: "Writes the values rightwards from the cell, one in each. EMPTY clears a cell.",
@@ -43,10 +43,7 @@ pub(crate) struct Put {
 impl Put {
     pub(crate) fn cells(&self) -> Rect {
         let last = self.first.col.saturating_add(self.values.len() as u32 - 1);
-        Rect {
-            rows: Span::one(self.first.row),
-            cols: Span::between(self.first.col, last),
-        }
+        Rect::row(self.first.row, Span::between(self.first.col, last))
     }
 
     /// A warning if two of its cells are merged, so that one value displaces another.
@@ -70,12 +67,7 @@ impl Operation for Put {
         plan.grow_to(self.cells().bottom_right())?;
         let table = plan.table;
         plan.warn(|| self.displacement(table));
-        let cells = self
-            .values
-            .iter()
-            .map(|&value| (value.into(), None))
-            .collect();
-        plan.changes.extend(Change::write_row(self.first, cells));
+        plan.write_row(self.first, &self.values, None);
         Ok(())
     }
 

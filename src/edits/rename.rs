@@ -39,10 +39,7 @@ pub(crate) struct Rename {
 
 impl Operation for Rename {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let header = Cell {
-            row: 1,
-            col: plan.column(&self.column)?,
-        };
+        let header = Cell::header(plan.column(&self.column)?);
         plan.push(Change::Set(header.into(), self.name.into(), Some(header)));
         Ok(())
     }

@@ -7,10 +7,8 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::text::brief;
-use crate::syntax::parts::RANGE;
-use crate::syntax::{
-    ArgumentKind, Arguments, Letters, Range, Signature, SignaturePart, Topic, spell_value,
-};
+use crate::syntax::parts::{Optional, RANGE, Slot};
+use crate::syntax::{ArgumentKind, Arguments, Letters, Range, Signature, Topic, spell_value};
 use crate::table::{Change, Content, EditError, Shape, Table, Texts, Value};
 use crate::values::trim;
 
@@ -19,9 +17,9 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "REPLACE",
         topic: Topic::Values,
         forms: &[&[
-            SignaturePart::Slot("OLD", ArgumentKind::Value),
-            SignaturePart::Slot("NEW", ArgumentKind::Value),
-            SignaturePart::Optional(&RANGE),
+            Slot("OLD", ArgumentKind::Value),
+            Slot("NEW", ArgumentKind::Value),
+            Optional(&RANGE),
         ]],
         options: &[],
         summary: "replace a whole value",

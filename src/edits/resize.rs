@@ -6,7 +6,8 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::{ArgumentKind, Arguments, Signature, SignaturePart, Topic};
+use crate::syntax::parts::Slot;
+use crate::syntax::{ArgumentKind, Arguments, Signature, Topic};
 use crate::table::{Change, EditError, Size, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -14,8 +15,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "RESIZE",
         topic: Topic::Lines,
         forms: &[&[
-            SignaturePart::Slot("HEIGHT", ArgumentKind::Number),
-            SignaturePart::Slot("WIDTH", ArgumentKind::Number),
+            Slot("HEIGHT", ArgumentKind::Number),
+            Slot("WIDTH", ArgumentKind::Number),
         ]],
         options: &[],
         summary: "change the table's size",

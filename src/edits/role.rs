@@ -6,8 +6,8 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::parts::{COLS, RANGE, ROW, ROWS};
-use crate::syntax::{Arguments, Letters, Lines, Range, Signature, SignaturePart, Topic};
+use crate::syntax::parts::{COLS, Keyword, RANGE, ROW, ROWS};
+use crate::syntax::{Arguments, Letters, Lines, Range, Signature, Topic};
 use crate::table::{Change, Dimension, EditError, LineRole, Span, Statement, Texts};
 
 const ROW_ROLES: &[(&str, LineRole)] = &[
@@ -31,24 +31,17 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Shape,
         forms: &[
             &[
-                SignaturePart::Keyword(&["ROW"]),
+                Keyword(&["ROW"]),
                 ROWS,
-                SignaturePart::Keyword(&[
-                    "title", "header", "data", "heading", "total", "note", "top",
-                ]),
+                Keyword(&["title", "header", "data", "heading", "total", "note", "top"]),
             ],
+            &[Keyword(&["ROW"]), ROWS, Keyword(&["under"]), ROW],
             &[
-                SignaturePart::Keyword(&["ROW"]),
-                ROWS,
-                SignaturePart::Keyword(&["under"]),
-                ROW,
-            ],
-            &[
-                SignaturePart::Keyword(&["COL"]),
+                Keyword(&["COL"]),
                 COLS,
-                SignaturePart::Keyword(&["label", "figure", "total", "note"]),
+                Keyword(&["label", "figure", "total", "note"]),
             ],
-            &[RANGE, SignaturePart::Keyword(&["table"])],
+            &[RANGE, Keyword(&["table"])],
         ],
         options: &[],
         summary: "correct how the sheet is read",

@@ -2,15 +2,13 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Loss, Movement, Operation};
+use super::operation::{Loss, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
 use crate::base::phrase::count;
-use crate::syntax::parts::{COLUMN, CONDITION, NAME};
-use crate::syntax::{
-    Arguments, Condition, Letters, Line, Signature, SignaturePart, Topic, spell_value,
-};
+use crate::syntax::parts::{COLUMN, CONDITION, Keyword, NAME};
+use crate::syntax::{Arguments, Condition, Line, Signature, Topic, spell_value};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, TextId, Texts, Value,
 };
@@ -19,7 +17,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "SECTION",
         topic: Topic::Shape,
-        forms: &[&[COLUMN, NAME, SignaturePart::Keyword(&["WHERE"]), CONDITION]],
+        forms: &[&[COLUMN, NAME, Keyword(&["WHERE"]), CONDITION]],
         options: &[],
         summary: "heading rows into a column",
         about: "The rows below the header that match are headings. Each is deleted, and its \
@@ -30,10 +28,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 };
 
 fn read(args: &mut Arguments) -> Result<Edit> {
-    let (column, name) = (
-        args.line(Dimension::Col)?,
-        args.value("a name for the new column")?,
-    );
+    let column = args.line(Dimension::Col)?;
+    let name = args.value("a name for the new column")?;
     args.expect_keyword("WHERE")?;
     Ok(Edit::new(Section {
         column,
@@ -66,44 +62,21 @@ impl Operation for Section {
                 .then(|| format!("no row below the header matches {}", self.condition))
         });
 
-        plan.grow_to(Cell {
-            row: 1,
-            col: (used.cols + 1).max(col),
-        })?;
+        plan.grow_to(Cell::header((used.cols + 1).max(col)))?;
         plan.insert(Dimension::Col, col, 1)?;
-        plan.push(Change::Set(
-            Cell { row: 1, col }.into(),
-            self.name.into(),
-            None,
-        ));
+        let header = Cell::header(col);
+        plan.push(Change::Set(header.into(), self.name.into(), None));
         if let Some(first) = headings.first() {
             // Of headings in a row, only the last has rows under it.
-            let labels = headings
-                .iter()
-                .map(|rows| {
-                    (
-                        rows.last,
-                        table.content(Cell {
-                            row: rows.last,
-                            col,
-                        }),
-                    )
-                })
-                .collect();
-            let under = Span::new(first.last + 1, used.rows).map(|rows| Rect {
-                rows,
-                cols: Span::one(col),
-            });
-            plan.changes.extend(
-                under.map(|under| Change::Write(under.into(), Box::new(Labels { col, labels }))),
-            );
+            let label = |row| (row, table.content(Cell { row, col }));
+            let labels = headings.iter().map(|rows| label(rows.last)).collect();
+            if let Some(rows) = Span::new(first.last + 1, used.rows) {
+                let labels = Box::new(Labels { col, labels });
+                plan.push(Change::Write(Rect::column(col, rows).into(), labels));
+            }
         }
         plan.delete(Dimension::Row, headings);
         Ok(())
-    }
-
-    fn movement(&self) -> Movement {
-        Movement::ByContent
     }
 
     fn loss(&self) -> Loss {
@@ -127,10 +100,7 @@ impl Operation for Section {
 
     fn answer(&self, effect: &Effect) -> String {
         let before = &effect.before;
-        let col = self
-            .column
-            .resolve(before, Dimension::Col, Letters::AsTyped)
-            .unwrap_or(1);
+        let col = effect.column(&self.column);
         let rows = || effect.diff.deleted.iter().flat_map(|(_, rows)| rows.iter());
         let labels: Vec<TextId> = rows()
             .filter_map(|row| before.content(Cell { row, col }).value)
@@ -173,10 +143,8 @@ struct Labels {
 
 impl Labels {
     fn above(&self, row: u32) -> (u32, Content) {
-        self.labels[self
-            .labels
-            .partition_point(|&(heading, _)| heading < row)
-            .saturating_sub(1)]
+        let count = self.labels.partition_point(|&(heading, _)| heading < row);
+        self.labels[count.saturating_sub(1)]
     }
 }
 

@@ -97,15 +97,9 @@ impl Selection {
         let span = match self {
             Selection::Listed(lines) => {
                 let table = plan.table;
-                // Stored steps have deleted an unused column where the brackets were forgotten.
-                plan.doubt(|| {
-                    Some(
-                        lines
-                            .resolve(table, Letters::DoubtedIfPlain)
-                            .err()?
-                            .as_doubt(),
-                    )
-                });
+                // `DELETE COL ID` may mean `[ID]`. Stored steps took it for the unused column ID, and must
+                // still do so, which is why this is a doubt and no error.
+                plan.doubt_if_refused(|| lines.resolve(table, Letters::DoubtedIfPlain));
                 return lines.resolve(table, Letters::AsTyped);
             }
             Selection::Where(condition) => return Ok(plan.matches(condition, dimension)?.found),

@@ -51,7 +51,7 @@ impl Set {
             return Vec::new();
         }
         let mut kept: BTreeMap<u16, Vec<Rect>> = BTreeMap::new();
-        for (piece, old) in area.rects().iter().flat_map(|&rect| table.contents(rect)) {
+        for (piece, old) in table.contents_in(area) {
             let was = texts.of(old.value);
             let fits = match styles.list()[usize::from(old.style.0)] {
                 Style::Number(_) => is_number,

@@ -2,18 +2,17 @@
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Loss, Movement, Operation};
+use super::operation::{Loss, Operation};
 use super::place::Place;
 use super::plan::Plan;
-use super::plan::style_after_rewrite;
+use super::plan::Restyling;
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
-use crate::syntax::parts::{COLUMN, NAME, SEPARATOR};
-use crate::syntax::{Arguments, Letters, Line, Signature, SignaturePart, Topic, spell_value};
+use crate::syntax::parts::{COLUMN, Many, NAME, SEPARATOR};
+use crate::syntax::{Arguments, Line, Signature, Topic, spell_value};
 use crate::table::{
-    Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, Style, StyleId, TextMap,
-    Texts, Value,
+    Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, TextMap, Texts, Value,
 };
 use crate::values::trim;
 
@@ -21,7 +20,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "SPLIT",
         topic: Topic::Shape,
-        forms: &[&[COLUMN, SEPARATOR, NAME, SignaturePart::Many(&NAME)]],
+        forms: &[&[COLUMN, SEPARATOR, NAME, Many(&NAME)]],
         options: &[],
         summary: "one column into several",
         about: "Replaces the column by columns with these names. Each value is cut at the \
@@ -51,21 +50,13 @@ struct Split {
 
 impl Operation for Split {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let (table, col, count) = (
-            plan.table,
-            plan.column(&self.column)?,
-            self.names.len() as u32,
-        );
+        let (table, col) = (plan.table, plan.column(&self.column)?);
+        let count = self.names.len() as u32;
         let (used, pool) = (table.used(), table.pool());
-        plan.grow_to(Cell {
-            row: 1,
-            col: used.cols.max(col) + count - 1,
-        })?;
+        plan.grow_to(Cell::header(used.cols.max(col) + count - 1))?;
         plan.delete(Dimension::Col, vec![Span::one(col)]);
         plan.insert(Dimension::Col, col, count)?;
-        let names = self.names.iter().map(|&name| (name.into(), None)).collect();
-        plan.changes
-            .extend(Change::write_row(Cell { row: 1, col }, names));
+        plan.write_row(Cell::header(col), &self.names, None);
 
         let Some(rows) = Span::new(2, used.rows) else {
             return Ok(());
@@ -98,14 +89,10 @@ impl Operation for Split {
             col,
             whole: table.column(col, rows),
             pieces,
-            text_style: pool.intern_style(&Style::Text),
+            restyling: Restyling::new(pool),
         };
         plan.push(Change::Write(written.into(), Box::new(pieces)));
         Ok(())
-    }
-
-    fn movement(&self) -> Movement {
-        Movement::ByContent
     }
 
     fn loss(&self) -> Loss {
@@ -132,16 +119,11 @@ impl Operation for Split {
 
     fn answer(&self, effect: &Effect) -> String {
         let before = &effect.before;
-        let col = self
-            .column
-            .resolve(before, Dimension::Col, Letters::AsTyped)
-            .unwrap_or(1);
+        let col = effect.column(&self.column);
         let texts = before.pool().texts();
         let (mut all, mut short) = (0, 0);
-        for (piece, text) in before.values(Rect {
-            rows: Span::between(2, before.size().rows),
-            cols: Span::one(col),
-        }) {
+        for (piece, text) in before.values(Rect::column(col, Span::between(2, before.size().rows)))
+        {
             all += piece.area();
             if texts
                 .get(text)
@@ -171,20 +153,15 @@ struct SplitColumns {
     col: u32,
     whole: Vec<Content>,
     pieces: TextMap<Vec<Value>>,
-    text_style: StyleId,
+    restyling: Restyling,
 }
 
 impl Contents for SplitColumns {
     fn column(&self, col: u32, _: Span) -> Vec<Content> {
         let piece = |&whole: &Content| {
             let pieces = whole.value.and_then(|text| self.pieces.get(text));
-            match pieces.and_then(|pieces| *pieces.get((col - self.col) as usize)?) {
-                value if value == whole.value => whole,
-                value => Content {
-                    value,
-                    style: style_after_rewrite(whole.style, self.text_style),
-                },
-            }
+            let value = pieces.and_then(|pieces| *pieces.get((col - self.col) as usize)?);
+            self.restyling.piece(whole, value)
         };
         self.whole.iter().map(piece).collect()
     }

@@ -34,8 +34,8 @@ impl Edit {
         }
         // A LOOKUP would have to read its file, and a SET writes the same values by any rules.
         if self.rules() == RuleVersion::LATEST
-            || self.as_operation::<super::Lookup>().is_some()
-            || self.as_operation::<super::Set>().is_some()
+            || self.is::<super::Lookup>()
+            || self.is::<super::Set>()
         {
             return None;
         }

@@ -11,10 +11,10 @@ use super::place::Place;
 use super::plan::Plan;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
-use crate::syntax::parts::RANGE;
+use crate::syntax::parts::{Optional, RANGE, Slot};
 use crate::syntax::{
-    ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic, compile, pattern_doubt,
-    spell_pattern, spell_value,
+    ArgumentKind, Arguments, Range, Signature, Topic, compile, pattern_doubt, spell_pattern,
+    spell_value,
 };
 use crate::table::{EditError, Texts};
 
@@ -23,9 +23,9 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         name: "SUB",
         topic: Topic::Values,
         forms: &[&[
-            SignaturePart::Slot("PATTERN", ArgumentKind::Pattern),
-            SignaturePart::Slot("NEW", ArgumentKind::Text),
-            SignaturePart::Optional(&RANGE),
+            Slot("PATTERN", ArgumentKind::Pattern),
+            Slot("NEW", ArgumentKind::Text),
+            Optional(&RANGE),
         ]],
         options: &[],
         summary: "replace inside values",

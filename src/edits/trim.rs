@@ -9,23 +9,21 @@ use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
-use super::plan::{Plan, style_after_rewrite};
+use super::plan::{Plan, Restyling};
 use super::rules::RuleVersion;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::text::brief;
-use crate::syntax::parts::RANGE;
-use crate::syntax::{Arguments, Flag, Range, Signature, SignaturePart, Topic};
-use crate::table::{
-    Cell, Change, Content, Contents, EditError, Rect, Shape, Span, Style, Table, TextId, Texts,
-};
+use crate::syntax::parts::{Optional, RANGE};
+use crate::syntax::{Arguments, Flag, Range, Signature, Topic};
+use crate::table::{Cell, Change, Content, EditError, Rect, Shape, Table, TextId, Texts};
 use crate::values::{compose, trim, with_raised_last, without_marks};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "TRIM",
         topic: Topic::Values,
-        forms: &[&[SignaturePart::Optional(&RANGE)]],
+        forms: &[&[Optional(&RANGE)]],
         options: &[Flag::switch("--marks"), Flag::switch("--raised")],
         summary: "tidy white space, or remove footnote marks",
         about: "Strips the ends of each value, turns each run of white space into one space, \
@@ -92,7 +90,8 @@ impl Operation for Trim {
         let Some(area) = plan.area(&self.range)? else {
             return Ok(());
         };
-        // Most marks show in the text. Those that only the look shows are then seen to, cell by cell.
+        // Most marks, such as * and ¹, are in the text, and are handled once for each distinct text. An
+        // ordinary character that is raised shows only in the look, so those follow cell by cell.
         let rules = plan.rules;
         plan.rewrite(area.clone(), |text| {
             Ok(match (self.marks, rules) {
@@ -110,7 +109,7 @@ impl Operation for Trim {
             plan.doubt(|| unmarked.copies_left(table, &area));
         }
         if let Some(cells) = Shape::union(unmarked.0.keys().map(|&cell| cell.into()).collect()) {
-            plan.push(Change::Write(cells, Box::new(unmarked)));
+            plan.push(Change::Write(cells, Box::new(unmarked.0)));
         }
         Ok(())
     }
@@ -149,12 +148,12 @@ fn tidy(text: &str) -> Cow<'_, str> {
 }
 
 /// The cells with ordinary characters that were raised, and what each is left with.
-struct Unmarked(HashMap<Cell, Content>);
+struct Unmarked(HashMap<Cell, (Content, Cell)>);
 
 impl Unmarked {
     fn of(plan: &mut Plan, area: &Shape, marks: MarksOption) -> Result<Unmarked, EditError> {
         let (table, pool) = (plan.table, plan.table.pool());
-        let text_style = pool.intern_style(&Style::Text);
+        let restyling = Restyling::new(pool);
         let mut contents = HashMap::default();
         for cell in table.cells_with_raised() {
             plan.meter.add(1u32)?;
@@ -166,8 +165,7 @@ impl Unmarked {
             });
             if area.contains(cell) && kept != without_look {
                 let value = pool.intern(&tidy(&kept))?;
-                let style = style_after_rewrite(old.style, text_style);
-                contents.insert(cell, Content { value, style });
+                contents.insert(cell, (restyling.rewritten(old, value), cell));
             }
         }
         Ok(Unmarked(contents))
@@ -175,13 +173,12 @@ impl Unmarked {
 
     /// A doubt if an edit such as `FILL` has copied one of these to another cell.
     fn copies_left(&self, table: &Table, area: &Shape) -> Option<Doubt> {
-        let marked = self.0.keys().filter_map(|&cell| table.content(cell).value);
-        let mut marked: HashMap<TextId, u64> =
-            marked.fold(HashMap::default(), |mut counts, text| {
-                *counts.entry(text).or_default() += 1;
-                counts
-            });
-        // A text that the file has more often than it is raised is no copy.
+        let mut marked: HashMap<TextId, u64> = HashMap::default();
+        for text in self.0.keys().filter_map(|&cell| table.content(cell).value) {
+            *marked.entry(text).or_default() += 1;
+        }
+        // If the file has a text in more cells than those where it is raised, the plain ones are its own
+        // and no copies. Such a text is taken off the list.
         let imported = table.as_imported().filter(|_| !marked.is_empty())?;
         for (piece, text) in imported.values(imported.used().rect()?) {
             if let Entry::Occupied(mut left) = marked.entry(text) {
@@ -204,15 +201,5 @@ impl Unmarked {
             format!("{cell} is a copy of {text}, and has no look to show what is raised in it");
         let remedy = "run TRIM --marks before the edit that copies it";
         Some(Doubt::new(DoubtKind::NoLook, cause, remedy).guessing("the copies keep their marks"))
-    }
-}
-
-impl Contents for Unmarked {
-    fn column(&self, col: u32, rows: Span) -> Vec<Content> {
-        rows.iter().map(|row| self.0[&Cell { row, col }]).collect()
-    }
-
-    fn source(&self, cell: Cell) -> Option<Cell> {
-        Some(cell)
     }
 }

@@ -250,7 +250,7 @@ impl Typing {
 struct Conversion {
     /// Each with its plain form, if it can be read, and the style for that.
     readings: TextMap<(Value, (Converted, StyleId))>,
-    /// By style.
+    /// For each style, whether it is one of this type already.
     is_own: Vec<bool>,
 }
 
@@ -280,7 +280,7 @@ impl Conversion {
         typing: &Typing,
         kind: &T,
     ) -> Result<(), EditError> {
-        let contents = area.rects().iter().flat_map(|&rect| table.contents(rect));
+        let contents = table.contents_in(area);
         let (mut first, mut total): (Vec<(Cell, Content)>, u64) = (Vec::new(), 0);
         let mut distinct = Vec::new();
         for (piece, content) in contents.filter(|&(_, content)| self.of(content).is_none()) {

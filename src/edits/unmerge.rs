@@ -6,21 +6,15 @@ use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::error::Result;
-use crate::syntax::parts::{COL, RANGE, ROW};
-use crate::syntax::{Arguments, Range, Signature, SignaturePart, Topic};
+use crate::syntax::parts::{COL, Keyword, Optional, RANGE, ROW};
+use crate::syntax::{Arguments, Range, Signature, Topic};
 use crate::table::{Change, EditError, SmallEdit, Texts};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "UNMERGE",
         topic: Topic::Cells,
-        forms: &[
-            &[ROW, COL],
-            &[
-                RANGE,
-                SignaturePart::Optional(&SignaturePart::Keyword(&["fill"])),
-            ],
-        ],
+        forms: &[&[ROW, COL], &[RANGE, Optional(&Keyword(&["fill"]))]],
         options: &[],
         summary: "take groups apart",
         about: "Dissolves each group with a member in the range. The value stays at its first \

@@ -3,8 +3,8 @@
 use super::edit::{Edit, EditCommand};
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
-use crate::syntax::parts::{COL, ROW, VALUE};
-use crate::syntax::{ArgumentKind, Arguments, Range, Signature, SignaturePart, Topic, Word};
+use crate::syntax::parts::{COL, ROW, Slot, VALUE};
+use crate::syntax::{ArgumentKind, Arguments, Range, Signature, Topic, Word};
 use crate::table::SmallEdit;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
@@ -14,8 +14,8 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         forms: &[
             &[ROW, COL, VALUE],
             &[
-                SignaturePart::Slot("OLD", ArgumentKind::Value),
-                SignaturePart::Slot("NEW", ArgumentKind::Value),
+                Slot("OLD", ArgumentKind::Value),
+                Slot("NEW", ArgumentKind::Value),
             ],
         ],
         options: &[],

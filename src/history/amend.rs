@@ -67,7 +67,8 @@ impl History {
         if let Some(old) = self.edit_of(amend.target).filter(|_| !amend.is_before) {
             amend.edit.take_over_lines_of(old);
         }
-        // The layout that a revert left is worked out only if an edit follows it, as one now may.
+        // The layout after a stored revert is worked out only when an edit follows it. If the amend's
+        // edit goes directly after such a revert, that layout is needed now.
         let place = self.place_of(amend.target);
         if self.steps.edit(place).is_none()
             && let Some(parent) = self.tree().parent(place)
@@ -87,7 +88,8 @@ impl History {
     ) -> Result<CarriedAction, HistoryError> {
         let stranded = |cause| HistoryError::Stranded { step, cause };
         let line = self.line_to(self.head());
-        // Of two amends in a row, this line may have only the edit that both were about.
+        // Say 5 amends 2, and `step` amends 5. This line may have step 2 without step 5, so the target
+        // is sought back along the chain of amends.
         let mut targets = std::iter::successors(Some(amend.target), |&it| self.replaced_by(it));
         let here = targets.find_map(|target| {
             self.edit_of(target)?;
@@ -97,7 +99,7 @@ impl History {
             self.latest_version(here.ok_or(HistoryError::NothingToAmend(amend.target))?)?;
         let mut layout_before = |step| {
             let place = self.place_of(step);
-            self.layout_of(self.tree().parent(place).unwrap_or(place))
+            self.layout_of(self.tree().before(place))
         };
         let (there, here) = (layout_before(amend.target)?, layout_before(target)?);
         let edit = match there.is_related_to(&here) {

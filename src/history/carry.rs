@@ -13,10 +13,10 @@ use super::History;
 use super::error::HistoryError;
 use super::tree::StepId;
 use crate::base::progress::Progress;
-use crate::edits::{self, Edit, Patch, Reorder};
-use crate::syntax::headers;
+use crate::edits::{Delete, Edit, Patch, Reorder, Selection};
+use crate::syntax::{Lines, headers};
 use crate::table::{
-    CellChange, Diff, Dimension, EditError, Follower, Layout, Pool, Span, Stranded, Table,
+    CellChange, Diff, Dimension, EditError, Follower, Layout, Span, Stranded, Table,
 };
 
 /// Which cells a command that goes by values, such as `TRIM` or `SORT`, may change here.
@@ -55,7 +55,7 @@ impl History {
         edit: &Edit,
         may_change: MayChange,
     ) -> Result<Edit, HistoryError> {
-        let before = self.table_at(self.tree().parent(step).unwrap_or(step))?;
+        let before = self.table_at(self.tree().before(step))?;
         let here = &self.table()?.clone();
         if !before.layout().is_related_to(here.layout()) {
             let cause = Stranded::Gone;
@@ -129,7 +129,7 @@ impl Carrier<'_> {
             // It only deleted lines.
             ([], [(dimension, _), ..], [], false) => {
                 let lines = &deleted[dimension.pick(0, 1)];
-                let explicit = || deletion(*dimension, lines, self.here.pool());
+                let explicit = || deletion(*dimension, lines);
                 let edit = attempt.ok().map(|attempt| attempt.edit).or_else(explicit);
                 edit.filter(|_| !lines.is_empty())
                     .ok_or(self.refusal(Stranded::Gone))
@@ -331,14 +331,10 @@ fn names_mean_the_same_columns(edit: &Edit, before: &Table, here: &Table) -> boo
 }
 
 /// The `DELETE` of these lines; `None` if there are none.
-pub(super) fn deletion(dimension: Dimension, lines: &[Span], pool: &Pool) -> Option<Edit> {
-    let listed: Vec<String> = lines
-        .iter()
-        .map(|&span| dimension.span_label(span))
-        .collect();
-    edits::read_spelled(
-        "DELETE",
-        &format!("{} {}", dimension.pick("ROW", "COL"), listed.join(",")),
-        pool,
-    )
+pub(super) fn deletion(dimension: Dimension, lines: &[Span]) -> Option<Edit> {
+    let selection = Selection::Listed(Lines::of_spans(dimension, lines)?);
+    Some(Edit::new(Delete {
+        dimension,
+        selection,
+    }))
 }

@@ -28,7 +28,7 @@ pub(crate) enum Event {
     Print(Cell, Option<StepId>),
     /// Any other command that changes nothing, as it was typed.
     Query(String),
-    /// It is about the current step.
+    /// Says how the current step came about.
     Note(Rc<Note>),
     /// The session was saved under this name or path.
     Save(String),
@@ -43,9 +43,11 @@ pub(crate) enum Note {
     Tidy { line: String, purposes: Vec<String> },
     /// A plain `tidy` of an earlier release has ended, whether or not it made steps.
     Tidied,
-    /// Its `tidy --long` would have made this edit before the step, if the file had needed it.
+    /// From an earlier release too: an edit that `tidy --long` left out before this step, since the
+    /// file did not need it. Another edition may, so a recipe includes it.
     Spared(String),
-    /// A line of a recipe has made the last so many steps. `lines` has it, after its mends.
+    /// A line of a recipe has made the last `steps` steps. `lines` has its `mend` lines, if any, and
+    /// then the line itself.
     Followed { steps: u32, lines: String },
     /// These lines of a recipe have yet to be run. There are none once it has been finished.
     Waiting(String),

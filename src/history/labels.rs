@@ -84,11 +84,11 @@ fn purpose(edit: Option<&Edit>) -> String {
         format!("restores {}s", insert.dimension.noun())
     } else if let Some(reorder) = edit.as_operation::<Reorder>() {
         format!("restores the order of the {}s", reorder.dimension.noun())
-    } else if edit.as_operation::<Patch>().is_some() {
+    } else if edit.is::<Patch>() {
         "restores cells".into()
-    } else if edit.as_operation::<Resize>().is_some() {
+    } else if edit.is::<Resize>() {
         "gives both copies one size".into()
-    } else if edit.as_operation::<Delete>().is_some() {
+    } else if edit.is::<Delete>() {
         "repeats a deletion".into()
     } else {
         "gives both copies one table".into()

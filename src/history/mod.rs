@@ -60,9 +60,10 @@ const FORK_WORK: Work = 32;
 pub(crate) enum Pace {
     /// At once, so that a bad event is refused.
     Eager,
-    /// For a stored log: moves build nothing, and neither does any step from the first revert, amend
-    /// or edit that moves lines by what they hold. Most logs then take one replay in all, and not one
-    /// for each revert, and what was undone is never made.
+    /// For a stored log. `undo`, `redo` and `goto` build no table. Edits are made as they come only until
+    /// the first revert, amend, or edit such as `SORT` that moves lines by their contents. After that,
+    /// steps are just recorded, and one replay at the end builds the last table. So a log does not take
+    /// a replay for each revert.
     Lazy,
 }
 
@@ -298,7 +299,7 @@ impl History {
 
     /// The steps of the line to `end` that are reverted or amended there, each with the step that does so.
     pub(crate) fn reverted(&self, end: StepId) -> BTreeMap<StepId, StepId> {
-        self.steps.route(end, None, |_| None).cancelled
+        self.steps.whole_route(end).cancelled
     }
 
     /// How an edit moved lines where it was made. It must lead to a table that has been built.

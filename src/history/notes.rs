@@ -14,7 +14,9 @@ impl History {
             if *step < first || !self.tree().leads_to(*step, end) {
                 continue;
             }
-            // Lines that wait for a second time were undone, and so was what they had accepted.
+            // If the same recipe lines are waiting as at the last stop, the user went on from there, say
+            // with `accept`, and then undid that. The `Followed` notes since that stop belong to the
+            // undone attempt. They are dropped, or the next recipe would keep what was accepted in it.
             if let Some(lines) = waiting_in(note)
                 && let Some(stop) = notes.iter().rposition(|(_, it)| waiting_in(it).is_some())
                 && waiting_in(&notes[stop].1) == Some(lines)
@@ -30,16 +32,22 @@ impl History {
     }
 
     /// The lines of a recipe that have yet to be run on the imported file, since one of them stopped.
-    /// They wait again once all the steps that they made are undone.
+    ///
+    /// Say `--like` stopped at step 5, and `resume` then made steps 6 to 9. Nothing waits at steps 6
+    /// to 9, but after an undo to step 5 the lines wait again. Another import ends the wait.
     pub(crate) fn waiting_lines(&self) -> Option<&str> {
-        let notes = self.notes.iter().rev();
-        let mut here = notes.filter(|(step, _)| self.tree().leads_to(*step, self.head()));
-        let stop = here.find(|(_, note)| match **note {
+        let is_stop_or_progress = |note: &Note| match *note {
             Note::Followed { steps, .. } => steps > 0,
-            ref other => waiting_in(other).is_some(),
+            _ => waiting_in(note).is_some(),
+        };
+        let newest_on_this_line = self.notes.iter().rfind(|(step, note)| {
+            self.tree().leads_to(*step, self.head()) && is_stop_or_progress(note)
         });
-        let stop = stop.filter(|(_, note)| waiting_in(note).is_some());
-        let (stopped_at, note) = stop.or_else(|| self.last_stop())?;
+        // If a line has made steps since the stop, the log's last word on what waits is the one that counts.
+        let (stopped_at, note) = match newest_on_this_line {
+            Some(stop) if waiting_in(&stop.1).is_some() => stop,
+            _ => self.last_stop()?,
+        };
         let last_import = |end: StepId| {
             let mut movers = self.steps.movers.keys().rev();
             movers.find(|&&step| self.is_import(step) && self.tree().leads_to(step, end))

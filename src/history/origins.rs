@@ -201,11 +201,7 @@ impl History {
             } => {
                 let table = self.table_at(from)?;
                 let there = table.layout();
-                let turned = if there.is_transpose_of(self.table()?.layout()) {
-                    dimension.across()
-                } else {
-                    dimension
-                };
+                let turned = there.dimension_for(dimension, self.table()?.layout());
                 let [ids] = there.ids_at(turned, lines)[..] else {
                     return Err(HistoryError::Stranded {
                         step: from,

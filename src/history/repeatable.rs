@@ -16,7 +16,7 @@ impl History {
         end: StepId,
     ) -> Result<Vec<(StepId, Edit)>, HistoryError> {
         // Where no step was reverted or amended, each edit is as it was typed, and no table is needed.
-        let route = self.steps.route(end, None, |_| None);
+        let route = self.steps.whole_route(end);
         let typed = |step| Some((step, self.steps.edit(step)?.clone()));
         let mut edits = match route.cancelled.is_empty() && route.placed.is_empty() {
             true => route.line().filter_map(typed).collect(),
@@ -30,9 +30,8 @@ impl History {
                 *edit = Edit::new(insert.clone());
             }
         }
-        let is_resize_by_pull = |(step, edit): &(StepId, Edit)| {
-            edit.as_operation::<Resize>().is_some() && self.settles(*step)
-        };
+        let is_resize_by_pull =
+            |(step, edit): &(StepId, Edit)| edit.is::<Resize>() && self.settles(*step);
         if !edits.iter().any(is_resize_by_pull) {
             return Ok(edits);
         }

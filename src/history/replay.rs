@@ -14,7 +14,7 @@ use crate::table::{Layout, Span};
 const NEAR: u32 = 64;
 /// An edit that costs more than this is worth not making twice.
 const COSTLY: u64 = 4096;
-/// So many edits that move lines are soon gone through.
+/// A layout is cheap to work out if it takes no more than this many edits that move lines.
 const FEW_MOVERS: usize = 100;
 
 impl History {
@@ -25,8 +25,10 @@ impl History {
         }
     }
 
-    /// The table of `end`, as if the revert or the amend `trial` were made there. An `EXPECT` is judged
-    /// only if a new one of those crosses it, and only then are doubts looked for.
+    /// The table of `end`, as if the revert or the amend `trial` were made there.
+    ///
+    /// A newly typed `trial` changes the table that the edits after its target meet. So those edits
+    /// look for doubts again, and an `EXPECT` among them is judged again. No other replay does either.
     pub(super) fn replay(
         &mut self,
         end: StepId,
@@ -34,31 +36,27 @@ impl History {
     ) -> Result<Built, HistoryError> {
         self.settle(end, trial.is_some())?;
         let (route, mut built) = self.shortest_route(end, trial, end);
-        let undoing = self
-            .working
-            .0
-            .0
-            .checked_sub(end.0)
-            .is_some_and(|back| back <= NEAR);
+        let (StepId(current), _) = self.working;
+        let undoing = current.checked_sub(end.0).is_some_and(|back| back <= NEAR);
         let total =
             route.spans.iter().map(|span| span.len()).sum::<u32>() + route.placed.len() as u32;
-        let crossed = trial.and_then(Step::target).filter(|_| !self.is_stored);
-        let crossed = crossed.map(|target| self.steps.first_affected(target));
+        let new_trial = trial.filter(|_| !self.is_stored);
+        let first_affected = new_trial.map(|trial| self.steps.first_affected_by(trial));
         self.warnings.clear();
         self.later_doubts.clear();
         let mut walk = Walk::new(&self.steps, &route);
         for (done, step) in (1..).zip(route.steps()) {
             let mut cost = 0;
             let edit = walk.edit(step, built.table.layout())?;
-            let is_crossed = crossed.is_some_and(|first| walk.position() >= first);
-            if let Some(edit) = edit.filter(|edit| is_crossed || !edit.is_guard()) {
+            let is_affected = first_affected.is_some_and(|first| walk.position() >= first);
+            if let Some(edit) = edit.filter(|edit| is_affected || !edit.is_guard()) {
                 let misfit = |cause| HistoryError::misfit(step, cause);
                 cost = match &*edit {
                     Edit::Small(small) => built.table.apply_small(small).map_err(misfit)?,
                     Edit::Planned(planned) => {
                         let scrutiny = match self.scrutiny {
                             new if step == TRIAL => new,
-                            Scrutiny::New { .. } if is_crossed => Scrutiny::Trial,
+                            Scrutiny::New { .. } if is_affected => Scrutiny::Trial,
                             _ => Scrutiny::Replay,
                         };
                         let performed = planned.perform(&mut built.table, &self.progress, scrutiny);
@@ -104,12 +102,10 @@ impl History {
         self.settle(end, true)?;
         let route = self.steps.route(end, trial, |_| None);
         let (mut edits, empty) = (Vec::new(), &self.empty.table);
-        if self
-            .walk_lines(&route, route.steps(), empty.layout(), |step, edit| {
-                edits.push((step, edit.clone()))
-            })?
-            .is_some()
-        {
+        // Mostly the layouts alone give the addresses, and no table has to be built.
+        let collect = |step, edit: &Edit| edits.push((step, edit.clone()));
+        let layout = self.walk_lines(&route, route.steps(), empty.layout(), collect)?;
+        if layout.is_some() {
             return Ok(edits);
         }
         edits.clear();

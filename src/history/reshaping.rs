@@ -17,7 +17,7 @@ impl History {
         let inserts = changes().any(|it| matches!(it, LineChange::Insert { .. }));
         let deletes = changes().any(|it| matches!(it, LineChange::Delete(..)));
         let edit = self.steps.edit(step);
-        (inserts && deletes) || edit.is_some_and(|it| it.as_operation::<Explode>().is_some())
+        (inserts && deletes) || edit.is_some_and(|it| it.is::<Explode>())
     }
 
     /// Whether any step does, on any branch.

@@ -1,9 +1,9 @@
 //! What a revert or an amend would do: whether it may be made, the table that it gives, and the later steps
 //! that then act otherwise.
 //!
-//! A revert is a replay without one step, and an amend one with another edit there. Either is
-//! refused if a later edit then has no cells to keep to,
-//! or is itself refused. It never lets an edit land on other cells than those that it was typed for,
+//! A revert is a replay without one step, and an amend is a replay with another edit in its place.
+//! Either is refused if a later edit then loses its cells, or is refused itself.
+//! It never lets an edit land on other cells than those that it was typed for,
 //! with one exception: past a reverted import there are no such cells, and edits keep their addresses.
 
 use std::collections::BTreeMap;
@@ -54,9 +54,7 @@ impl History {
         let built = self.try_out(rewrite);
         self.scrutiny = Scrutiny::Replay;
         let table = built?.table;
-        let first = self
-            .steps
-            .first_affected(rewrite.target().unwrap_or_default());
+        let first = self.steps.first_affected_by(rewrite);
         let is_before = matches!(rewrite, Step::Amend(amend) if amend.is_before);
         let since = StepId(first.0 - u32::from(is_before));
         let (before, after) = (
@@ -79,7 +77,7 @@ impl History {
         })
     }
 
-    /// Fails unless the target of a revert or an amend is in effect. It is all that a stored one needs.
+    /// Fails unless the target of a revert or an amend is in effect. One from a log gets no other check.
     pub(super) fn prepare(&mut self, rewrite: &Step) -> Result<(), HistoryError> {
         self.steps
             .check_in_effect(rewrite.target().unwrap_or_default())?;
@@ -112,9 +110,7 @@ impl History {
         if later.is_empty() {
             return Ok(());
         }
-        let first = self
-            .steps
-            .first_affected(rewrite.target().unwrap_or_default());
+        let first = self.steps.first_affected_by(rewrite);
         let (route, built) = self.shortest_route(self.head(), None, StepId(first.0 - 1));
         let (mut table, mut walk) = (built.table, Walk::new(&self.steps, &route));
         for step in route.steps() {
@@ -143,7 +139,8 @@ impl History {
     /// Fails if a later edit would shift unnoticed.
     ///
     /// Edits follow their cells past a reverted row or column edit, and keep their addresses past a
-    /// reverted import. On a line with reverts of both, the two rules can disagree.
+    /// reverted import. On a line with reverts of both, the two rules can disagree. After `import`,
+    /// `INSERT ROW 1` and `SET A2 x`, with the first two reverted, one rule says A1 and the other A2.
     fn check_traceable(&mut self, rewrite: &Step) -> Result<(), HistoryError> {
         let target = rewrite.target().unwrap_or_default();
         let cancels = !matches!(rewrite, Step::Amend(amend) if amend.is_before);
@@ -170,8 +167,8 @@ impl History {
         self.steps.edit(step).and_then(Edit::as_import).is_some()
     }
 
-    /// Imports are one kind of edit that moves lines, and all the others are the second. Among the edits
-    /// that reverts after `subject` on the current line are about, this is the first of the other kind.
+    /// Looks at the reverts and amends after `subject` on the current line. If `subject` is an import, it
+    /// gives the first row or column edit that one of them takes back, and otherwise the first import.
     fn first_reverted_of_other_kind(&self, subject: StepId) -> Option<StepId> {
         let rewrites = self
             .steps

@@ -33,8 +33,9 @@ pub(super) struct Route {
     pub(super) cancelled: BTreeMap<StepId, StepId>,
     /// The amends whose edits are in effect, in the order in which those are made.
     pub(super) placed: Vec<Placed>,
-    /// The cancelled steps that cancel nothing themselves. An amend that is amended in its turn is not
-    /// among them: it loses its edit, and the older one stays out.
+    /// The cancelled steps that have no effect at all: a reverted revert no longer cancels its target.
+    /// An amend that is amended is not among them. If 5 amends 2 and 7 amends 5, the edit of 5 is left
+    /// out, but 5 still cancels 2.
     void: BTreeSet<StepId>,
     /// The earliest step that is cancelled, or that an edit is placed at.
     reach: Option<StepId>,
@@ -110,6 +111,11 @@ impl Steps {
         route
     }
 
+    /// The route from step 0 to `end`.
+    pub(super) fn whole_route(&self, end: StepId) -> Route {
+        self.route(end, None, |_| None)
+    }
+
     /// Goes back through the reverts and amends of one branch, until a start is found.
     fn start_in(
         &self,
@@ -156,8 +162,9 @@ impl Steps {
         }
     }
 
-    /// What orders the amends that have one place: the way from that step to this amend. At each
-    /// step on the way, those made `--before` it come first, the oldest first, and its own edit last.
+    /// The sort key of amends whose edits go to one place. It lists the chain of amends from the
+    /// original step to this one. Edits put `--before` a step sort ahead of that step's own edit, oldest
+    /// first. So if 5 replaces 2, and 6 and 7 are both `--before` 5, the order is 6, 7, 5.
     fn rank_at_place(&self, mut number: StepId, trial: Option<&Step>) -> Vec<(bool, StepId)> {
         let mut way = vec![(true, TRIAL)];
         while let Some(Step::Amend(amend)) = self.get(number).or(trial) {

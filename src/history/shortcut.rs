@@ -32,8 +32,9 @@ struct Naming<'a> {
 }
 
 impl History {
-    /// The event to log after the revert or the amend at the head, if opening the session would else
-    /// take long to work out its layout, or that of the edits since the one before it.
+    /// The shortcuts to log after the revert or the amend at the head. There is one for each edit since
+    /// the previous revert or amend that moves lines by their contents, and one for the head itself if
+    /// its layout would take long to work out.
     pub(crate) fn shortcuts(&mut self) -> Result<Option<Event>, HistoryError> {
         let head = self.head();
         let Some(parent) = self.tree().parent(head) else {
@@ -102,7 +103,7 @@ impl History {
         }
         let mut due = Vec::new();
         for span in self.tree().line(end) {
-            // All that leads to a table which has been built is settled.
+            // Building a table has settled every step before it, so the search stops at a held one.
             let held = self.latest_held(span);
             let mut part = Span::between(held.map_or(span.first, |held| held.0), span.last);
             if !is_rewritten && let Some(last) = self.steps.rewrites_in(part).next_back() {

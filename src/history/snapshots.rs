@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::tree::StepId;
 use crate::table::{Span, Table, Work};
 
-/// The least work between two checkpoints: a fraction of a millisecond of replay.
+/// The least work between two checkpoints. It is a fraction of a millisecond of replay.
 const INTERVAL: Work = 12_288;
 /// How many slots each of the two sets may keep alive beside a small table: about 48 MB.
 const BUDGET: u64 = 6 << 20;

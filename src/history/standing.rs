@@ -46,7 +46,7 @@ impl EditState {
 impl History {
     /// The steps that lead to `end`, oldest first and without step 0.
     pub(crate) fn steps_to(&self, end: StepId) -> Vec<StepId> {
-        self.steps.route(end, None, |_| None).line().collect()
+        self.steps.whole_route(end).line().collect()
     }
 
     pub(super) fn line_to(&self, end: StepId) -> LineOfSteps {

@@ -74,7 +74,8 @@ pub(crate) struct Shortcut {
 pub(crate) enum LineName {
     /// A line that no edit made has the same id in every run.
     Id(u32),
-    /// The ids of a cell that it was made for are numbers of names too.
+    /// A line that this step made. If it was made for a cell, that cell's row and column are given as
+    /// the numbers of earlier names.
     Made(StepId, MadeFor),
 }
 
@@ -86,7 +87,8 @@ pub(super) struct Steps {
     /// The reverts and the amends, each with its [`Steps::place_of`].
     rewrites: BTreeMap<StepId, StepId>,
     pub(super) movers: BTreeMap<StepId, Mover>,
-    /// The steps from a log whose movers a replay may need, and that may still lack them.
+    /// Steps that were read from a log without building their tables, so that how they moved lines may
+    /// not be known yet. [`History::settle`](super::History::settle) works it out when a replay needs it.
     pub(super) unsettled: BTreeMap<StepId, Option<Rc<Shortcut>>>,
 }
 
@@ -137,6 +139,11 @@ impl Steps {
             target = earlier;
         }
         target
+    }
+
+    /// [`Steps::first_affected`] for the target of a revert or an amend.
+    pub(super) fn first_affected_by(&self, rewrite: &Step) -> StepId {
+        self.first_affected(rewrite.target().unwrap_or_default())
     }
 
     /// Whether a step makes, reverts or replaces an edit that may move lines.

@@ -95,6 +95,11 @@ impl StepTree {
         self.ancestor(step, 1).ok()
     }
 
+    /// The step whose table `step` was made on: its parent, or step 0 for step 0 itself.
+    pub(super) fn before(&self, step: StepId) -> StepId {
+        self.parent(step).unwrap_or(step)
+    }
+
     /// The line that leads to `step`, as spans of step numbers from `step` back to 0.
     pub(crate) fn line(&self, step: StepId) -> impl Iterator<Item = Span> {
         let ends = std::iter::successors(Some((step, self.branch_of(step))), |&(_, index)| {
@@ -213,7 +218,8 @@ impl StepTree {
         });
     }
 
-    /// Goes to `target` and points every fork before it its way. Those before the head do already.
+    /// Goes to `target`, and makes `redo` lead there from every fork before it. The forks before the
+    /// old head already lead the right way, so only those between the two steps are changed.
     pub(super) fn go(&mut self, target: StepId) {
         let [mut from, mut to] = [self.head, target].map(|step| (step, self.branch_of(step)));
         self.head = target;

@@ -103,8 +103,8 @@ impl<'a> Walk<'a> {
         if !matches!(typed, Some(Edit::Small(_)))
             && let Some(mover) = self.steps.movers.get(&step)
         {
-            // The revert of an edit that only changed values does not replace a stand-in, which may
-            // have noted how reverted steps moved lines.
+            // A stand-in may have recorded how reverted steps moved lines. A revert of an edit that only
+            // changed values must not replace it with its own layout, or that record would be lost.
             let is_about_lines = || self.steps.is_about_lines(step);
             if !seen.is_stand_in || is_about_lines() {
                 seen.update(mover, in_effect)?;

@@ -399,6 +399,20 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// [`Arguments::option`] for one that takes any text.
+    pub(crate) fn text_option(&self, name: &str) -> Result<Option<String>> {
+        self.option(name, |text| Ok(text.to_owned()))
+    }
+
+    /// The mark that `--decimal` gives.
+    pub(crate) fn decimal_mark(&self) -> Result<Option<char>> {
+        self.option("--decimal", |mark| match mark {
+            "," => Ok(','),
+            "." => Ok('.'),
+            _ => Err(Error::new("--decimal takes , or .")),
+        })
+    }
+
     /// Every value of an option that may be repeated.
     pub(crate) fn option_values(&self, name: &str) -> impl Iterator<Item = Cow<'a, str>> {
         self.option_words(name).map(Word::value)

@@ -34,7 +34,7 @@ impl Bound {
         matches!(self, Bound::Amount(typed, _) if seconds_in(typed).is_none())
     }
 
-    /// How a trimmed text stands to it; `None` if they are not of one kind.
+    /// How a trimmed text compares with it; `None` if they are not of one kind.
     pub(super) fn compare(&self, text: &str, scale: &Scale) -> Option<Ordering> {
         match self {
             Bound::Date(bound) => Some((*as_iso_date(text)?).cmp(bound)),

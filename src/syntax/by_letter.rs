@@ -35,7 +35,7 @@ impl ByLetter {
         }
     }
 
-    /// How the text stands to its bound.
+    /// How the text compares with its bound.
     pub(super) fn compare(&self, text: &str) -> Option<Ordering> {
         let text = trim(text);
         match self {

@@ -44,10 +44,7 @@ impl Arguments<'_> {
             }
             alternatives.push(std::mem::take(&mut clauses));
             if self.is_done()? || self.is_at_step() {
-                return Ok(Condition {
-                    dimension,
-                    alternatives,
-                });
+                return Ok(Condition::new(dimension, alternatives));
             }
             if !self.keyword("OR")? {
                 let word = self.word("AND or OR")?;
@@ -99,6 +96,17 @@ impl Condition {
         &self.alternatives
     }
 
+    /// The clauses of all its alternatives.
+    pub(crate) fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.alternatives.iter().flatten()
+    }
+
+    /// Whether it gives a column by its name, and so takes row 1 for the header.
+    pub(crate) fn has_name(&self) -> bool {
+        let mut places = self.clauses().flat_map(|clause| &clause.place);
+        places.any(Line::is_named)
+    }
+
     pub(crate) fn clauses_mut(&mut self) -> impl Iterator<Item = &mut Clause> {
         self.alternatives.iter_mut().flatten()
     }
@@ -116,7 +124,7 @@ impl Condition {
     ) -> Result<Matches, EditError> {
         const NEAR: u32 = 1000;
         // How a column writes its numbers is known only from all of it.
-        if (self.alternatives.iter().flatten()).any(|clause| clause.test.bound().is_some()) {
+        if self.clauses().any(|clause| clause.test.bound().is_some()) {
             return self.matches(table, meter);
         }
         let near = self.matches_up_to(NEAR, table, meter)?;
@@ -128,10 +136,8 @@ impl Condition {
 
     /// The cells of the lines that it is tried on.
     pub(super) fn tried(&self, table: &Table) -> Option<Rect> {
-        let clauses = self.alternatives.iter().flatten();
-        let is_named = clauses.flat_map(|clause| &clause.place).any(Line::is_named);
         let used = table.used().rect()?;
-        let first = if is_named { 2 } else { 1 };
+        let first = if self.has_name() { 2 } else { 1 };
         let lines = Span::new(first, used.along(self.dimension).last)?;
         Some(used.with(self.dimension, lines))
     }
@@ -180,30 +186,23 @@ impl Condition {
 
     /// Its letters and numbers keep to their lines.
     pub(crate) fn follow(&mut self, follower: &Follower) -> Result<(), Stranded> {
-        for place in self
-            .alternatives
-            .iter_mut()
-            .flatten()
-            .filter_map(|clause| clause.place.as_mut())
-        {
-            place.follow(self.dimension.across(), follower)?;
+        let across = self.dimension.across();
+        for place in self.clauses_mut().flat_map(|clause| &mut clause.place) {
+            place.follow(across, follower)?;
         }
         Ok(())
     }
 
     /// Whether no letter or number in it stands for a line, which another table may have elsewhere.
     pub(crate) fn has_only_names(&self) -> bool {
-        let clauses = self.alternatives.iter().flatten();
+        let clauses = self.clauses();
         clauses.flat_map(|clause| &clause.place).all(Line::is_named)
     }
 
     /// The words for "this, and also `clause`". There are no brackets, so each alternative gets it.
     pub(crate) fn spelled_with(&self, clause: &str) -> String {
         let with_clause = |clauses: &Vec<Clause>| {
-            let alternative = Condition {
-                dimension: self.dimension,
-                alternatives: vec![clauses.clone()],
-            };
+            let alternative = Condition::new(self.dimension, vec![clauses.clone()]);
             format!("{alternative} AND {clause}")
         };
         let alternatives: Vec<String> = self.alternatives.iter().map(with_clause).collect();
@@ -283,13 +282,7 @@ impl fmt::Display for Condition {
         };
         let all =
             |clauses: &Vec<Clause>| clauses.iter().map(clause).collect::<Vec<_>>().join(" AND ");
-        f.write_str(
-            &self
-                .alternatives
-                .iter()
-                .map(all)
-                .collect::<Vec<_>>()
-                .join(" OR "),
-        )
+        let alternatives: Vec<String> = self.alternatives.iter().map(all).collect();
+        f.write_str(&alternatives.join(" OR "))
     }
 }

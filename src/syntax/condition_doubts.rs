@@ -71,7 +71,7 @@ impl Condition {
 
     /// A warning if it has a test of the look, and the table has none.
     pub(crate) fn lacks_look(&self, table: &Table) -> Option<String> {
-        let mut clauses = self.alternatives().iter().flatten();
+        let mut clauses = self.clauses();
         clauses.find_map(|clause| clause.test.lacks_look(table))
     }
 }
@@ -164,7 +164,8 @@ impl<'a> OrderTest<'a> {
         })
     }
 
-    /// For a figure or a date that cannot be compared with the bound, in a line whose fate hangs on it.
+    /// For a figure or a date that cannot be compared with the bound, such as `7.35K` in `[Qty] > 10`. It
+    /// is a doubt only in a line that would match if that comparison held.
     fn passed_over(&self) -> Option<Doubt> {
         let samples = self.scale.survey.samples.iter();
         let is_of_numbers = self.bound.is_number();
@@ -229,7 +230,9 @@ impl<'a> OrderTest<'a> {
         let is_undecided = self.undecided_lines()?;
         let texts = table.pool().texts();
         let (mut known, mut above_figures) = (TextMap::new(table.pool()), None);
-        // Without a name in the condition, a header may be among the lines, in row 1 or lower.
+        // A condition without a name is also tried on the header, where `2025-26` is no cause for doubt.
+        // So the body is taken to start at the first value that can be compared, and an odd value above
+        // that counts only if it looks like a figure, or if there is no body at all.
         let mut is_in_body = self.lines.along(dimension).first > 1;
         for (piece, id) in table.values(self.area) {
             let (text, line) = (trim(texts.get(id)), piece.along(dimension).first);

@@ -1,22 +1,22 @@
 //! Finding a column by its header, which is its value in row 1.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use crate::base::phrase::nearest;
+use crate::base::phrase::{listed, nearest};
 use crate::base::text::{cut, is_unsafe, quoted};
-use crate::table::{Dimension, EditError, Rect, Span, Table, TextId};
+use crate::table::{Cell, Dimension, EditError, Rect, Span, Table, TextId};
 use crate::values::period::outline;
 use crate::values::{compose, is_blank, trim};
 
 /// The most candidates that an error lists.
 const MOST_NAMED: usize = 12;
 
-/// The name of the one column that has values but no header, unless another has this header.
+/// `[UNNAMED]` means the one column that has values but no header, unless a column is really so named.
 const UNNAMED: &str = "UNNAMED";
 
-/// How to take letters that are spelled like a header, but stand for an unused column.
+/// How to take a word such as `ID` that is some column's header, but as letters is an unused column.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Letters {
     /// As that column. Queries do, and so do stored steps of the first release.
@@ -52,7 +52,7 @@ pub(crate) struct Header<'t> {
     /// For each [`NameForm`], the columns by their names in that form, once a search has needed them.
     indexes: [OnceCell<HashMap<String, Vec<u32>>>; 4],
     used_cols: OnceCell<u32>,
-    has_searched: Cell<bool>,
+    has_searched: std::cell::Cell<bool>,
 }
 
 /// A way to write a name, in which two that are spelled differently may be the same.
@@ -82,7 +82,7 @@ impl<'t> Header<'t> {
             table,
             indexes: Default::default(),
             used_cols: OnceCell::new(),
-            has_searched: Cell::new(false),
+            has_searched: Default::default(),
         }
     }
 
@@ -106,7 +106,7 @@ impl<'t> Header<'t> {
 
     /// A column's header as a message shows it.
     fn shown(&self, col: u32) -> String {
-        let header = self.table.content(Dimension::Col.cell(col, 1)).value;
+        let header = self.table.content(Cell::header(col)).value;
         shown(self.table.pool().texts().of(header))
     }
 
@@ -162,7 +162,7 @@ impl<'t> Header<'t> {
                         "{} names {} columns: {}",
                         shown(name),
                         found.len(),
-                        listed(found, candidate)
+                        list_of(found, candidate)
                     ),
                     "use its letter, or make the names differ with RENAME or HEADER 1",
                 ))
@@ -172,8 +172,8 @@ impl<'t> Header<'t> {
 
     /// Fails unless a column that was given by its letters is inside the table and beyond doubt.
     pub(super) fn check_letters(&self, col: u32, letters: Letters) -> Result<(), EditError> {
-        let inside = self.table.check(Dimension::Col.cell(col, 1));
-        let has_header = || (self.table.content(Dimension::Col.cell(col, 1)).value).is_some();
+        let inside = self.table.check(Cell::header(col));
+        let has_header = || (self.table.content(Cell::header(col)).value).is_some();
         if (inside.is_ok() && (letters == Letters::AsTyped || has_header())) || col == u32::MAX {
             return inside;
         }
@@ -243,7 +243,7 @@ fn find_unnamed(table: &Table) -> Result<u32, EditError> {
     let found = match &unnamed_columns(table)[..] {
         &[col] => return Ok(col),
         [] => "there is none".into(),
-        cols => format!("found {}", listed(cols, |&col| Dimension::Col.label(col))),
+        cols => format!("found {}", list_of(cols, |&col| Dimension::Col.label(col))),
     };
     Err(EditError::refused(
         format!("expected one column with values but no header, but {found}"),
@@ -258,7 +258,7 @@ fn suggest_names(name: &str, table: &Table) -> String {
         return "names are those in row 1, which is empty; delete the rows above the header first"
             .into();
     }
-    let names = listed(&all, |header| shown(header));
+    let names = list_of(&all, |header| shown(header));
     match nearest(
         name,
         all.iter().copied().filter(|header| header.len() <= 200),
@@ -281,15 +281,6 @@ fn shown(name: &str) -> String {
     bracketed(&cut(name, 60))
 }
 
-fn listed<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
-    let list = items
-        .iter()
-        .take(MOST_NAMED)
-        .map(show)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match items.len().saturating_sub(MOST_NAMED) {
-        0 => list,
-        more => format!("{list} and {more} more"),
-    }
+fn list_of<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
+    listed(&Vec::from_iter(items.iter().map(show)), MOST_NAMED)
 }

@@ -1,19 +1,19 @@
 //! A line that is still being typed: how far it has come in each form of its command.
 
 use super::lines::whole_number;
+use super::parts::{Keyword, Many, Optional, Slot};
 use super::quality::Quality;
 use super::signature::{ArgumentKind, Signature, SignaturePart, parts};
 use super::test::SIGNS;
 use super::words::{Word, Words, closing_quote, unescape};
 
-const SIGN: SignaturePart = SignaturePart::Keyword(SIGNS);
-const MORE_VALUES: SignaturePart = SignaturePart::Optional(&SignaturePart::Many(&parts::VALUE));
-const NEGATION: SignaturePart = SignaturePart::Optional(&SignaturePart::Keyword(&["NOT"]));
-const QUALITY: SignaturePart = SignaturePart::Keyword(&Quality::NAMES);
+const SIGN: SignaturePart = Keyword(SIGNS);
+const MORE_VALUES: SignaturePart = Optional(&Many(&parts::VALUE));
+const NEGATION: SignaturePart = Optional(&Keyword(&["NOT"]));
+const QUALITY: SignaturePart = Keyword(&Quality::NAMES);
 /// An expression may have any number of words.
-const MORE_EXPRESSION: SignaturePart =
-    SignaturePart::Optional(&SignaturePart::Slot("...", ArgumentKind::Expression));
-const CONNECTIVE: SignaturePart = SignaturePart::Optional(&SignaturePart::Keyword(&["AND", "OR"]));
+const MORE_EXPRESSION: SignaturePart = Optional(&Slot("...", ArgumentKind::Expression));
+const CONNECTIVE: SignaturePart = Optional(&Keyword(&["AND", "OR"]));
 
 /// One form of a command that the words so far fit.
 pub(crate) struct Progression {
@@ -89,7 +89,7 @@ impl Progression {
             .pending
             .iter()
             .rev()
-            .take_while(|part| matches!(part, SignaturePart::Optional(_)))
+            .take_while(|part| matches!(part, Optional(_)))
             .count();
         let kind = |part: &SignaturePart| {
             if part.kind() == ArgumentKind::Test {
@@ -115,32 +115,24 @@ impl Progression {
         });
         match part {
             CONNECTIVE if fits(part.kind(), word) => self.pending.push(parts::CONDITION),
-            SignaturePart::Optional(_) if ends_list || !fits(part.kind(), word) => {
-                self.take(word)?
-            }
+            Optional(_) if ends_list || !fits(part.kind(), word) => self.take(word)?,
             _ if !fits(part.kind(), word) => return None,
-            SignaturePart::Optional(&inner) => {
+            Optional(&inner) => {
                 self.pending.push(inner);
                 self.take(word)?;
             }
-            SignaturePart::Many(&parts::VALUE) => self.pending.push(MORE_VALUES),
-            SignaturePart::Many(_) => self.pending.push(part),
-            SignaturePart::Slot(_, ArgumentKind::Cell) if is_number => {
-                self.pending.push(parts::COL)
-            }
-            SignaturePart::Slot(_, ArgumentKind::Condition) => {
-                self.pending.extend([CONNECTIVE, parts::TEST])
-            }
-            SignaturePart::Slot(_, ArgumentKind::Test) if word.is("IS") => {
+            Many(&parts::VALUE) => self.pending.push(MORE_VALUES),
+            Many(_) => self.pending.push(part),
+            Slot(_, ArgumentKind::Cell) if is_number => self.pending.push(parts::COL),
+            Slot(_, ArgumentKind::Condition) => self.pending.extend([CONNECTIVE, parts::TEST]),
+            Slot(_, ArgumentKind::Test) if word.is("IS") => {
                 self.pending.extend([QUALITY, NEGATION])
             }
-            SignaturePart::Slot(_, ArgumentKind::Test) if word.is("IN") => {
-                self.pending.push(SignaturePart::Many(&parts::VALUE))
-            }
-            SignaturePart::Slot(_, ArgumentKind::Expression) if word.is("WHERE") => return None,
-            SignaturePart::Slot(_, ArgumentKind::Expression) => self.pending.push(MORE_EXPRESSION),
-            SignaturePart::Slot(_, ArgumentKind::Test) => self.pending.push(parts::VALUE),
-            SignaturePart::Keyword(_) | SignaturePart::Slot(..) => {}
+            Slot(_, ArgumentKind::Test) if word.is("IN") => self.pending.push(Many(&parts::VALUE)),
+            Slot(_, ArgumentKind::Expression) if word.is("WHERE") => return None,
+            Slot(_, ArgumentKind::Expression) => self.pending.push(MORE_EXPRESSION),
+            Slot(_, ArgumentKind::Test) => self.pending.push(parts::VALUE),
+            Keyword(_) | Slot(..) => {}
         }
         Some(())
     }

@@ -1,10 +1,8 @@
 //! What an `IS` test can ask of a cell: the kind of its value, or something about its look.
 
-use chrono::{NaiveDate, NaiveDateTime};
-
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::table::{Look, Table};
-use crate::values::{has_one_letter_at_most, is_blank, is_iso_date, is_numeric, trim};
+use crate::values::{has_one_letter_at_most, is_blank, is_numeric, is_real_iso_date, trim};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Quality {
@@ -44,7 +42,7 @@ impl Quality {
         match self {
             Quality::Number => is_numeric(text),
             Quality::Figure => has_one_letter_at_most(text),
-            Quality::Date => is_real_date(&trim(text)),
+            Quality::Date => is_real_iso_date(&trim(text)),
             Quality::Bold => look.font.bold && !is_blank(text),
             Quality::Italic => look.font.italic && !is_blank(text),
             Quality::Struck => look.font.struck && !is_blank(text),
@@ -54,12 +52,6 @@ impl Quality {
             }
         }
     }
-}
-
-/// Whether it is written as an ISO date, and the calendar has it: `2026-02-30` is none.
-fn is_real_date(text: &str) -> bool {
-    is_iso_date(text)
-        && (text.parse::<NaiveDate>().is_ok() || text.parse::<NaiveDateTime>().is_ok())
 }
 
 /// If the table is of a kind that never has a look, a doubt with the `outcome` of that for a command.

@@ -78,6 +78,7 @@ pub(crate) struct Flag {
 
 /// The parts that many commands have.
 pub(crate) mod parts {
+    pub(crate) use super::SignaturePart::{Keyword, Many, Optional, Slot};
     use super::{ArgumentKind, SignaturePart};
 
     pub(crate) const ROW: SignaturePart = SignaturePart::Slot("ROW", ArgumentKind::Number);

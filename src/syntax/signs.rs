@@ -76,7 +76,7 @@ pub(crate) fn lost_signs(table: &Table) -> Vec<Doubt> {
     let columns = (1..).zip(hidden_signs(table));
     let losing = columns.filter(|(_, signs)| signs.are_needed());
     let doubt = |(col, signs): (u32, ColumnSigns)| {
-        let header = table.content(Cell { row: 1, col });
+        let header = table.content(Cell::header(col));
         let texts = table.pool().texts();
         let range = match header.value.map(|name| texts.get(name)) {
             Some(name) if !name.contains(char::is_numeric) => bracketed(name),
@@ -117,7 +117,7 @@ impl ColumnSigns {
             let Some(Some(sign)) = of_styles.get(style).filter(|_| !is_met[style]) else {
                 continue;
             };
-            // Nothing is the same in any currency.
+            // Zero is zero in any currency, so its sign does not count.
             let text = texts.of(content.value);
             if text != "0" {
                 is_met[style] = true;

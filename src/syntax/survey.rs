@@ -15,7 +15,7 @@ const LONGEST: usize = 48;
 const MOST_WITH_LETTERS: usize = 256;
 /// About how many cells, from the top of a sheet, show whether it has decimal commas.
 const CELLS_OF_A_SHEET: u32 = 200_000;
-/// No sum in these has three digits after a decimal comma.
+/// Amounts in these currencies have no decimal comma, so `$1,200` is never in doubt.
 const POINT_CURRENCIES: [&str; 5] = ["$", "£", "¥", "₩", "₹"];
 
 /// The ways in which the values of some cells are written.

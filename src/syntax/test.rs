@@ -87,11 +87,7 @@ impl Arguments<'_> {
                 )
             })?),
         };
-        Ok(Test {
-            sign,
-            operands,
-            rule,
-        })
+        Ok(Test::new(sign, operands, rule))
     }
 
     /// What follows `IS`.
@@ -106,14 +102,9 @@ impl Arguments<'_> {
             return Err(self.expected(WHAT, word).with_hint(hint));
         };
         let (quality, name) = (Quality::ALL[index], word.value().into_owned());
-        let (rule, operands) = match is_negated {
-            true => (TestRule::IsNot(quality), vec!["NOT".into(), name]),
-            false => (TestRule::Is(quality), vec![name]),
-        };
-        Ok(Test {
-            sign: "IS",
-            operands,
-            rule,
+        Ok(match is_negated {
+            true => Test::new("IS", vec!["NOT".into(), name], TestRule::IsNot(quality)),
+            false => Test::new("IS", vec![name], TestRule::Is(quality)),
         })
     }
 
@@ -184,6 +175,14 @@ pub(crate) fn pattern_doubt(pattern: &Regex, table: &Table) -> Option<Doubt> {
 }
 
 impl Test {
+    fn new(sign: &'static str, operands: Vec<String>, rule: TestRule) -> Test {
+        Test {
+            sign,
+            operands,
+            rule,
+        }
+    }
+
     pub(super) fn pattern(&self) -> Option<&Regex> {
         match &self.rule {
             TestRule::Pattern(pattern) => Some(pattern),
@@ -266,7 +265,7 @@ impl Test {
         is_found != self.sign.starts_with('!')
     }
 
-    /// Whether a value passes that stands so to the bound.
+    /// Whether a value passes, given how it compares with the bound.
     fn admits(&self, order: Option<Ordering>) -> bool {
         match order {
             Some(Ordering::Less) => self.sign.starts_with('<'),
@@ -285,7 +284,8 @@ impl Test {
         self.is_of_look() && table.has_look()
     }
 
-    /// What it comes to without a look, if it is a test of the look and that is all it has to go by.
+    /// For a test that only the look can answer, what it does in a table that has none. `IS INDENTED` is
+    /// not one of those, since leading spaces count too.
     fn outcome_without_look(&self) -> Option<String> {
         match self.rule {
             TestRule::Is(Quality::Indented) | TestRule::IsNot(Quality::Indented) => None,
@@ -295,7 +295,7 @@ impl Test {
         }
     }
 
-    /// Whether the table has a look, and that is all it has to go by.
+    /// Whether only the look can answer it, and the table has one.
     pub(super) fn goes_by_look(&self, table: &Table) -> bool {
         table.has_look() && self.outcome_without_look().is_some()
     }
@@ -372,15 +372,8 @@ impl Test {
     pub(crate) fn among(values: impl IntoIterator<Item = impl Into<String>>) -> Test {
         let operands: Vec<String> = values.into_iter().map(Into::into).collect();
         let values = sorted(&operands, comparable);
-        let (sign, rule) = (
-            if values.len() == 1 { "=" } else { "IN" },
-            TestRule::Among(values),
-        );
-        Test {
-            sign,
-            operands,
-            rule,
-        }
+        let sign = if values.len() == 1 { "=" } else { "IN" };
+        Test::new(sign, operands, TestRule::Among(values))
     }
 
     pub(crate) fn other_than(value: &str) -> Test {
@@ -395,28 +388,14 @@ impl Test {
     }
 
     pub(crate) fn like(value: &str) -> Test {
-        let (operands, rule) = (
-            vec![value.into()],
-            TestRule::Like(outline(&comparable(value))),
-        );
-        Test {
-            sign: "LIKE",
-            operands,
-            rule,
-        }
+        let rule = TestRule::Like(outline(&comparable(value)));
+        Test::new("LIKE", vec![value.into()], rule)
     }
 
     /// `None` if it is no pattern.
     pub(crate) fn matching(pattern: &str) -> Option<Test> {
-        let (operands, rule) = (
-            vec![pattern.into()],
-            TestRule::Pattern(compile(&compose(pattern.into())).ok()?),
-        );
-        Some(Test {
-            sign: "~",
-            operands,
-            rule,
-        })
+        let rule = TestRule::Pattern(compile(&compose(pattern.into())).ok()?);
+        Some(Test::new("~", vec![pattern.into()], rule))
     }
 
     pub(crate) fn lacking(pattern: &str) -> Option<Test> {
@@ -426,31 +405,21 @@ impl Test {
         })
     }
 
+    fn is(quality: Quality) -> Test {
+        let name = Quality::NAMES[quality as usize];
+        Test::new("IS", vec![name.into()], TestRule::Is(quality))
+    }
+
     pub(crate) fn number() -> Test {
-        let (operands, rule) = (vec!["NUMBER".into()], TestRule::Is(Quality::Number));
-        Test {
-            sign: "IS",
-            operands,
-            rule,
-        }
+        Test::is(Quality::Number)
     }
 
     pub(crate) fn figure() -> Test {
-        let (operands, rule) = (vec!["FIGURE".into()], TestRule::Is(Quality::Figure));
-        Test {
-            sign: "IS",
-            operands,
-            rule,
-        }
+        Test::is(Quality::Figure)
     }
 
     pub(crate) fn bold() -> Test {
-        let (operands, rule) = (vec!["BOLD".into()], TestRule::Is(Quality::Bold));
-        Test {
-            sign: "IS",
-            operands,
-            rule,
-        }
+        Test::is(Quality::Bold)
     }
 
     /// Its value, if it is an `=`.

@@ -161,7 +161,7 @@ impl<'a> Words<'a> {
 
     pub(super) fn take(&mut self, length: usize) -> Option<Word<'a>> {
         let rest = self.rest();
-        // A place may end where no word of a plain line does.
+        // A place such as `[Unit price]` has spaces in it, so the bits of a plain line no longer apply.
         *self = Words::general(self.line, self.line.len() - rest.len() + length);
         (length > 0).then(|| Word {
             raw: &rest[..length],

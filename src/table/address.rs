@@ -30,16 +30,8 @@ impl Dimension {
 
     /// The cell of one line that lies at `across` the other way.
     pub(crate) fn cell(self, line: u32, across: u32) -> Cell {
-        self.pick(
-            Cell {
-                row: line,
-                col: across,
-            },
-            Cell {
-                row: across,
-                col: line,
-            },
-        )
+        let (row, col) = self.pick((line, across), (across, line));
+        Cell { row, col }
     }
 
     /// `3` or `C`.
@@ -64,6 +56,13 @@ impl Dimension {
 pub(crate) struct Cell {
     pub(crate) row: u32,
     pub(crate) col: u32,
+}
+
+impl Cell {
+    /// The cell in row 1, which has the column's name.
+    pub(crate) fn header(col: u32) -> Cell {
+        Cell { row: 1, col }
+    }
 }
 
 impl fmt::Display for Cell {
@@ -195,6 +194,18 @@ impl Rect {
         cols: Span::EVERYTHING,
     };
 
+    /// Some rows of one column.
+    pub(crate) fn column(col: u32, rows: Span) -> Rect {
+        let cols = Span::one(col);
+        Rect { rows, cols }
+    }
+
+    /// Some columns of one row.
+    pub(crate) fn row(row: u32, cols: Span) -> Rect {
+        let rows = Span::one(row);
+        Rect { rows, cols }
+    }
+
     /// Whole rows or whole columns of a table of `size`.
     pub(crate) fn band(dimension: Dimension, lines: Span, size: Size) -> Rect {
         Rect {
@@ -227,16 +238,8 @@ impl Rect {
     }
 
     pub(crate) fn with(self, dimension: Dimension, lines: Span) -> Rect {
-        dimension.pick(
-            Rect {
-                rows: lines,
-                ..self
-            },
-            Rect {
-                cols: lines,
-                ..self
-            },
-        )
+        let (rows, cols) = dimension.pick((lines, self.cols), (self.rows, lines));
+        Rect { rows, cols }
     }
 
     pub(crate) fn overlap(self, other: Rect) -> Option<Rect> {
@@ -264,10 +267,9 @@ impl Rect {
 
     /// Each of its columns.
     pub(crate) fn columns(self) -> impl Iterator<Item = Rect> {
-        self.cols.iter().map(move |col| Rect {
-            cols: Span::one(col),
-            ..self
-        })
+        self.cols
+            .iter()
+            .map(move |col| Rect::column(col, self.rows))
     }
 
     /// The cells in reading order.
@@ -280,10 +282,7 @@ impl Rect {
 
 impl From<Cell> for Rect {
     fn from(cell: Cell) -> Self {
-        Rect {
-            rows: Span::one(cell.row),
-            cols: Span::one(cell.col),
-        }
+        Rect::row(cell.row, Span::one(cell.col))
     }
 }
 
@@ -323,6 +322,11 @@ impl Size {
             row: self.rows,
             col: self.cols,
         }
+    }
+
+    pub(crate) fn transposed(self) -> Size {
+        let (rows, cols) = (self.cols, self.rows);
+        Size { rows, cols }
     }
 
     /// This size, grown as needed to hold `cell`.

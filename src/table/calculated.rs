@@ -27,9 +27,9 @@ pub(crate) struct Calculated {
     /// The cells whose results are stale or missing, and why, if that is known.
     pub(crate) unknown: Rc<CellSet>,
     pub(crate) cause: Rc<str>,
-    /// The cells that edits have made of those, each with the one that it was made of.
+    /// The cells that edits have copied or computed from an unknown result, each with that result's cell.
     pub(super) copies: Rc<BTreeMap<Cell, Cell>>,
-    /// One of those that a reshaping has left out.
+    /// An unknown result that a reshaping has dropped, as `UNPIVOT` drops an empty cell.
     pub(super) lost: Option<Cell>,
 }
 

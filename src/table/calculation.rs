@@ -75,7 +75,7 @@ impl Table {
         LiveResults { table: self, last }
     }
 
-    /// Those that an export would have, or that would be in it if they were known.
+    /// The stale or missing results that are in the table, and one that a reshaping has dropped, if any.
     pub(crate) fn unknown_results(&self) -> impl Iterator<Item = UnknownResult> {
         self.calculated().into_iter().flat_map(|calculated| {
             let in_place = calculated.unknown.cells().map(|cell| (cell, cell));
@@ -91,7 +91,7 @@ impl Table {
         })
     }
 
-    /// Whether a correction of this cell alone can be seen at a glance to concern no formula.
+    /// A quick test that a correction of this one cell concerns no formula. It may say no when it does not.
     pub(super) fn is_apart_from_formulas(&self, key: Key) -> bool {
         let Key { row, col } = self.turned(key);
         self.group(key).is_none()
@@ -99,7 +99,8 @@ impl Table {
             && self.calculated().is_some_and(Calculated::is_all_known)
     }
 
-    /// Makes what must follow an edit that has made this table of `before`, or else takes that edit back.
+    /// Brings the results of formulas up to date after an edit has turned `before` into this table. If
+    /// that fails, the table becomes `before` again.
     pub(crate) fn follow_formulas(
         &mut self,
         before: Table,
@@ -120,7 +121,7 @@ impl Table {
         }
     }
 
-    /// What must follow an edit that has made this table of `before` by these `changes`.
+    /// The change to the results of formulas, after `changes` have turned `before` into this table.
     pub(crate) fn recalculation(
         &self,
         before: &Table,
@@ -153,14 +154,8 @@ impl Table {
         Ok(Some(Change::Recalculate(new.into())))
     }
 
-    pub(super) fn recalculate(
-        &mut self,
-        Recalculation {
-            calculated,
-            results,
-        }: &Recalculation,
-    ) {
-        for &(in_file, content) in results {
+    pub(super) fn recalculate(&mut self, recalculation: &Recalculation) {
+        for &(in_file, content) in &recalculation.results {
             let Some(cell) = self.cell_of_line_ids(in_file) else {
                 continue;
             };
@@ -170,7 +165,7 @@ impl Table {
                 self.update(key, content);
             }
         }
-        self.calculated = Some(calculated.clone().into());
+        self.calculated = Some(recalculation.calculated.clone().into());
     }
 
     /// What the cell would hold in a workbook, where only the first of merged cells has their value.
@@ -242,7 +237,8 @@ impl Table {
                 Rc::make_mut(&mut calculated.copies).remove(cell);
             }
         }
-        // To type a correction once more is the way to have stale results tried again.
+        // A correction that changes no cell was typed a second time. That asks for the stale results to
+        // be worked out again, say because the workbook is now back in its place.
         let is_retry = cells.is_empty() && !calculated.unknown.is_empty();
         cells.retain(|&(cell, _)| self.concerns_formulas(cell));
         if cells.is_empty() && !is_retry {
@@ -281,7 +277,8 @@ impl Table {
         Ok(())
     }
 
-    /// The results of a correction of this table that nothing can work out, for this `cause`.
+    /// The outcome of a correction of `cells` when the formulas cannot be worked out, for this `cause`:
+    /// every result that depends on them is marked as stale.
     pub(crate) fn left_stale(&self, cells: &[(Cell, Content)], cause: String) -> Results {
         let mut results = Results {
             cause,
@@ -303,11 +300,8 @@ impl Table {
     }
 
     fn stamp_after(&self, before: Stamp, cells: &[(Cell, Content)]) -> Stamp {
-        let (texts, styles, mut hash) = (
-            self.pool.texts(),
-            self.pool.styles(),
-            Xxh3::with_seed(before),
-        );
+        let (texts, styles) = (self.pool.texts(), self.pool.styles());
+        let mut hash = Xxh3::with_seed(before);
         for &(cell, Content { value, style }) in cells {
             let is_text = styles.list()[usize::from(style.0)] == Style::Text;
             let text = xxh3_64_with_seed(texts.of(value).as_bytes(), is_text.into());
@@ -320,20 +314,10 @@ impl Table {
         hash.digest()
     }
 
-    fn contents_of(
-        &self,
-        Results {
-            values, emptied, ..
-        }: &Results,
-    ) -> Result<Vec<(Cell, Content)>, EditError> {
+    fn contents_of(&self, results: &Results) -> Result<Vec<(Cell, Content)>, EditError> {
+        let (values, emptied) = (&results.values, &results.emptied);
         let texts = self.pool.intern_all(values.texts.iter())?;
-        let styles = Vec::from_iter(
-            values
-                .styles
-                .list()
-                .iter()
-                .map(|style| self.pool.intern_style(style)),
-        );
+        let styles = self.pool.intern_styles(&values.styles);
         let filled = values.cells.iter().map(|cell| {
             let value = Some(texts[cell.text.index() as usize]);
             let style = styles[usize::from(cell.style.0)];
@@ -344,8 +328,8 @@ impl Table {
             .collect())
     }
 
-    /// What is made of a result that is not known is not known either. And where a reshaping has left
-    /// one out, as `UNPIVOT` does an empty cell, the table lacks it for good.
+    /// Marks each cell that `changes` copy or compute from an unknown result as unknown too. If a
+    /// reshaping drops such a result, as `UNPIVOT` drops an empty cell, it is noted as lost.
     fn follow_unknown(&self, before: &Table, changes: &[Change], calculated: &mut Calculated) {
         let unknown = before
             .unknown_results()
@@ -389,8 +373,8 @@ impl Table {
         calculated.lost = calculated.lost.or(lost.map(|(_, &in_file)| in_file).min());
     }
 
-    /// The ids of the cell's row and column, as they lay in the file. For one that the file has, or
-    /// could have, that is its address there.
+    /// The ids of the cell's row and column, turned as in the file. An imported line's id is its position
+    /// there, so unless an edit inserted its row or column, this is the cell's address in the file.
     fn line_ids_of(&self, cell: Cell) -> Cell {
         let Key { row, col } = self.turned(self.layout.key(cell));
         Cell { row, col }

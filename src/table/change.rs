@@ -114,7 +114,7 @@ impl Change {
         }
     }
 
-    /// Whether it is over so soon that it need not be stopped halfway.
+    /// Whether it takes so little time that Ctrl-C can wait for it to end.
     pub(super) fn is_brief(&self) -> bool {
         const FEW_CELLS: u64 = 4096;
         match self {
@@ -134,6 +134,17 @@ impl Change {
     }
 }
 
+/// Contents for single cells, each with the cell that it came from.
+impl Contents for foldhash::HashMap<Cell, (Content, Cell)> {
+    fn column(&self, col: u32, rows: Span) -> Vec<Content> {
+        rows.iter().map(|row| self[&Cell { row, col }].0).collect()
+    }
+
+    fn source(&self, cell: Cell) -> Option<Cell> {
+        Some(self.get(&cell)?.1)
+    }
+}
+
 /// The contents of part of a row, each with the cell that it came from.
 struct RowContents {
     first_col: u32,
@@ -144,10 +155,7 @@ impl Change {
     /// Writes `cells` rightwards from `first`; `None` if there are none.
     pub(crate) fn write_row(first: Cell, cells: Vec<(Content, Option<Cell>)>) -> Option<Change> {
         let cols = Span::new(first.col, first.col + cells.len() as u32 - 1)?;
-        let area = Rect {
-            rows: Span::one(first.row),
-            cols,
-        };
+        let area = Rect::row(first.row, cols);
         Some(Change::Write(
             area.into(),
             Box::new(RowContents {

@@ -53,12 +53,14 @@ struct ReachIndex {
     open: Vec<usize>,
 }
 
-/// Ranges of about one height, so that those which reach a row all start just above it.
+/// Ranges of about one height. Any of them that takes in a given row starts at most `height` rows above
+/// it, so a binary search finds them all.
 #[derive(Debug)]
 struct Shelf {
     /// None is higher than this.
     height: u32,
-    /// In order: the first row that it takes for any cell of a strip, that strip, and the range.
+    /// For each range: the highest row that it reads for any cell of its strip, the strip's index, and
+    /// the range itself. They are sorted by that row.
     ranges: Vec<(u32, usize, Reach)>,
 }
 
@@ -76,24 +78,17 @@ impl Reach {
     /// The rows in which a formula that has this range reads one of `rows`.
     fn readers(self, rows: Span) -> Option<Span> {
         let (first, last) = (i64::from(rows.first), i64::from(rows.last));
+        // The range meets `rows` if one of its edges is at or below their first, and one at or above
+        // their last. `from` has the formula's row from which each edge does the one, and `to` the row up
+        // to which it does the other. A fixed edge does so for all formulas or for none.
         let from = self.rows.map(|edge| match edge {
-            Edge::Fixed(row) => {
-                if row >= rows.first {
-                    0
-                } else {
-                    i64::MAX
-                }
-            }
+            Edge::Fixed(row) if row >= rows.first => 0,
+            Edge::Fixed(_) => i64::MAX,
             Edge::Below(down) => first - i64::from(down),
         });
         let to = self.rows.map(|edge| match edge {
-            Edge::Fixed(row) => {
-                if row <= rows.last {
-                    i64::MAX
-                } else {
-                    0
-                }
-            }
+            Edge::Fixed(row) if row <= rows.last => i64::MAX,
+            Edge::Fixed(_) => 0,
             Edge::Below(down) => last - i64::from(down),
         });
         let row = |row: i64| row.clamp(0, i64::from(Size::MAX.rows) + 1) as u32;

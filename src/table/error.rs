@@ -57,7 +57,7 @@ impl EditError {
         let hint = refusal.hint().unwrap_or_default();
         EditError::Doubted(Box::new(Refusal {
             cause: refusal.to_string(),
-            // No edit has such an option of its own.
+            // Edits take no --accept, so the hint names the option of the command line.
             hint: hint.replace("--accept", "`cellog --accept`"),
         }))
     }
@@ -97,7 +97,7 @@ impl EditError {
         }
     }
 
-    /// For what refuses only a new edit, since stored steps have been made in spite of it.
+    /// The refusal as a doubt, which stops a new edit but lets a stored step be replayed.
     pub(crate) fn as_doubt(&self) -> Doubt {
         Doubt::new(DoubtKind::Address, self, self.hint().unwrap_or_default())
     }

@@ -110,12 +110,7 @@ impl Grid {
     /// The slots within a block that name a group, as pieces of columns.
     pub(super) fn members(&self, IdRect(ids): IdRect) -> impl Iterator<Item = (IdRect, GroupId)> {
         self.columns(ids.cols).flat_map(move |(col, column)| {
-            let piece = move |rows| {
-                IdRect(Rect {
-                    rows,
-                    cols: Span::one(col),
-                })
-            };
+            let piece = move |rows| IdRect(Rect::column(col, rows));
             column
                 .runs(ids.rows)
                 .filter_map(move |(rows, slot)| Some((piece(rows), slot.group()?)))

@@ -104,6 +104,22 @@ impl Layout {
         self.is_related_to(other) && self.transposed != other.transposed
     }
 
+    /// What the rows, or the columns, of `other` are here. They differ if one of the two is transposed.
+    pub(crate) fn dimension_for(&self, dimension: Dimension, other: &Layout) -> Dimension {
+        match self.is_transpose_of(other) {
+            true => dimension.across(),
+            false => dimension,
+        }
+    }
+
+    /// As [`Layout::dimension_for`], for a cell of `other`.
+    pub(crate) fn key_for(&self, key: Key, other: &Layout) -> Key {
+        match self.is_transpose_of(other) {
+            true => key.transposed(),
+            false => key,
+        }
+    }
+
     /// Where a line stood in the file that it was imported from, unless it is new or was transposed.
     pub(crate) fn imported_line(&self, dimension: Dimension, line: u32) -> Option<u32> {
         let id = self.axis(dimension).id(line);

@@ -79,7 +79,7 @@ impl Layout {
         (layout == *other).then_some(changes)
     }
 
-    /// Whether a change that no edit has planned is well formed here.
+    /// Whether a change is well formed here. It is for those from a log, which may be anything.
     pub(crate) fn can_take(&self, change: &LineChange) -> bool {
         let count = |spans: &[Span]| spans.iter().map(|it| u64::from(it.len())).sum::<u64>();
         let each_once = |spans: &[Span]| {
@@ -125,12 +125,8 @@ impl Table {
         if !self.layout.is_transpose_of(layout) {
             return Ok(self.clone());
         }
-        let size = Size {
-            rows: self.size.cols,
-            cols: self.size.rows,
-        };
         Ok(Table {
-            size,
+            size: self.size.transposed(),
             ..self.transposed(&mut Meter::new(progress))?
         })
     }
@@ -142,13 +138,8 @@ impl Table {
         lines: &[Vec<Span>; 2],
         progress: &Progress,
     ) -> Result<Table, EditError> {
-        let (mut table, meter) = (
-            Table {
-                size: Size::MAX,
-                ..self.clone()
-            },
-            &mut Meter::new(progress),
-        );
+        let (mut table, meter) = (self.clone(), &mut Meter::new(progress));
+        table.size = Size::MAX;
         for (dimension, ids) in Dimension::BOTH.into_iter().zip(lines) {
             let added = table.layout.lacking(dimension, ids);
             let all = Span::between(1, table.layout.axis(dimension).len());
@@ -157,14 +148,12 @@ impl Table {
                 table.change_lines(&LineChange::Delete(dimension, gone.into()), meter)?;
             }
             if !added.is_empty() {
-                table.change_lines(
-                    &LineChange::Insert {
-                        dimension,
-                        before: 1,
-                        ids: added.into(),
-                    },
-                    meter,
-                )?;
+                let insert = LineChange::Insert {
+                    dimension,
+                    before: 1,
+                    ids: added.into(),
+                };
+                table.change_lines(&insert, meter)?;
             }
             let order = table.layout.positions(dimension, ids);
             if order.len() > 1 {

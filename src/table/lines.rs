@@ -191,8 +191,7 @@ impl Table {
     pub(super) fn transposed(&self, meter: &mut Meter) -> Result<Table, EditError> {
         let mut table = self.without_cells();
         table.layout.apply(&LineChange::Transpose)?;
-        let pieces = self.size.rect().into_iter().flat_map(|all| self.scan(all));
-        for (piece, slot) in pieces.filter(|(_, slot)| slot.group().is_none()) {
+        for (piece, slot) in self.scan_all().filter(|(_, slot)| slot.group().is_none()) {
             meter.add(piece.rows.len())?;
             let row = self.layout.cols.id(piece.cols.first);
             for col in self
@@ -226,7 +225,6 @@ impl Table {
     }
 
     fn cells_in_use(&self) -> u64 {
-        let pieces = self.size.rect().into_iter().flat_map(|all| self.scan(all));
-        pieces.map(|(piece, _)| piece.area()).sum()
+        self.scan_all().map(|(piece, _)| piece.area()).sum()
     }
 }

@@ -174,15 +174,11 @@ impl Table {
         if !self.layout.is_related_to(&other.layout) {
             return self.key(other.cell(key)?).ok();
         }
-        let key = if self.layout.is_transpose_of(&other.layout) {
-            key.transposed()
-        } else {
-            key
-        };
+        let key = self.layout.key_for(key, &other.layout);
         self.cell(key).map(|_| key)
     }
 
-    /// The value of a cell that is here. That of a deleted one is anything.
+    /// The value of a cell that is here. For a deleted cell the answer means nothing.
     #[inline]
     pub(crate) fn value(&self, key: Key) -> Value {
         self.value_in(self.grid.get(key))
@@ -254,7 +250,8 @@ impl Table {
         self.groups.iter().count()
     }
 
-    /// Whether it can be told at a glance that the two have the same cells in the same places.
+    /// Whether the two share their storage, and so have the same cells in the same places. It reads no
+    /// cell, so it is false for equal tables that were built separately.
     pub(crate) fn is_copy_of(&self, other: &Table) -> bool {
         let origin = |table: &Table| table.origin.as_ref().map(Rc::as_ptr);
         let statements = |table: &Table| table.statements.as_ref().map(Rc::as_ptr);

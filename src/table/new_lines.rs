@@ -38,9 +38,9 @@ struct Given {
     counted: RefCell<Vec<Span>>,
     /// Whether the counted lines are all alike, so that any number of them is the first so many.
     are_alike: cell::Cell<bool>,
-    /// Ids in a row, each with the cell that its line was made for.
+    /// Batches of consecutive ids, each with the cells that its lines were made for, in order.
     derived: RefCell<Vec<(Span, Vec<Key>)>>,
-    /// The same by cell. It is filled in once the edit has been made on other cells than at first.
+    /// An index of `derived` by cell. It is needed only if a replay makes the edit on other cells.
     by_cell: RefCell<HashMap<Key, u32>>,
 }
 

@@ -86,8 +86,8 @@ impl Pool {
 
     /// Runs `work`, and refuses it any new text past a total of `most` bytes.
     ///
-    /// Only a new step runs so. A stored one is replayed whatever it takes, and a pool that is past
-    /// the limit by that still allows work that adds no text.
+    /// Only new steps run under this limit. Stored ones are replayed without it, so a pool may already
+    /// be past it. Work that adds no text is allowed even then.
     pub(crate) fn within<T>(&self, most: usize, work: impl FnOnce() -> T) -> T {
         let ceiling = most.max(self.texts().joined().len());
         let outer = self.0.ceiling.replace(Some(ceiling));
@@ -161,6 +161,12 @@ impl Pool {
 
     pub(crate) fn intern_style(&self, style: &Style) -> StyleId {
         self.0.styles.borrow_mut().intern(style)
+    }
+
+    /// The id here of each style of a sheet, by its id there.
+    pub(crate) fn intern_styles(&self, styles: &Styles) -> Vec<StyleId> {
+        let list = styles.list().iter();
+        list.map(|style| self.intern_style(style)).collect()
     }
 
     pub(crate) fn styles(&self) -> Ref<'_, Styles> {

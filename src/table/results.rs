@@ -29,7 +29,7 @@ pub(crate) struct Results {
     /// All cells whose results are stale or missing after it, and why, if that is known.
     pub(crate) unknown: CellSet,
     pub(crate) cause: String,
-    /// The header cells that it changed, which count for nothing.
+    /// The header cells that it changed. Renaming a column is no correction, so formulas ignore these.
     pub(crate) headers: CellSet,
 }
 

@@ -51,7 +51,8 @@ impl Table {
         let ids = self.layout.rows.ids(rows);
         let gather = |col| {
             let column = self.grid.column(self.layout.cols.id(col));
-            // The cells lie far apart. In passes this short, many reads wait for memory together.
+            // After a sort the cells lie far apart in memory. Three short passes are quicker than one,
+            // since the processor can then have many reads under way at once.
             let places: Vec<Option<&Slot>> = ids.iter().map(|&id| column?.get(id)).collect();
             let slots: Vec<Slot> = places
                 .iter()
@@ -77,6 +78,16 @@ impl Table {
             .scan(rect)
             .map(|(piece, slot)| (piece, self.content_in(slot)));
         contents.filter(|(_, content)| content.value.is_some())
+    }
+
+    /// [`Table::values`] for each rectangle of `area` in turn.
+    pub(crate) fn values_in(&self, area: &Shape) -> impl Iterator<Item = (Rect, TextId)> {
+        area.rects().iter().flat_map(|&rect| self.values(rect))
+    }
+
+    /// [`Table::contents`] for each rectangle of `area` in turn.
+    pub(crate) fn contents_in(&self, area: &Shape) -> impl Iterator<Item = (Rect, Content)> {
+        area.rects().iter().flat_map(|&rect| self.contents(rect))
     }
 
     /// The values of the cells within `rect` that are in no group.
@@ -177,12 +188,8 @@ impl Table {
             }
             found.sort_unstable_by_key(|stretch| stretch.positions.first);
         }
-        found.into_iter().chain(
-            (!is_sparse)
-                .then(|| axis.stretches(rows))
-                .into_iter()
-                .flatten(),
-        )
+        let all = (!is_sparse).then(|| axis.stretches(rows));
+        found.into_iter().chain(all.into_iter().flatten())
     }
 
     /// The slots in use within `rect`, as pieces of columns: left to right, each from the top.
@@ -194,16 +201,15 @@ impl Table {
                         .runs(stretch.ids)
                         .filter(|&(_, &slot)| slot != Slot::Empty);
                     runs.map(move |(ids, &slot)| {
-                        (
-                            Rect {
-                                rows: stretch.positions_of(ids),
-                                cols: Span::one(col),
-                            },
-                            slot,
-                        )
+                        (Rect::column(col, stretch.positions_of(ids)), slot)
                     })
                 })
         })
+    }
+
+    /// [`Table::scan`] for the whole table.
+    pub(super) fn scan_all(&self) -> impl Iterator<Item = (Rect, Slot)> {
+        self.size.rect().into_iter().flat_map(|all| self.scan(all))
     }
 
     /// The merged cells within `rect`, as pieces of columns.

@@ -58,12 +58,7 @@ impl Sheet {
         text: TextId,
         style: StyleId,
     ) -> Result<(), EditError> {
-        if !Size::MAX.holds(cell) {
-            return Err(EditError::Outside {
-                cell,
-                size: Size::MAX,
-            });
-        }
+        EditError::check_inside(cell, Size::MAX)?;
         EditError::check_cells(self.cells.len() as u64 + 1)?;
         self.cells.push(SheetCell {
             row: cell.row,
@@ -96,8 +91,8 @@ impl Import {
     }
 }
 
-/// An import in two moves, so that another thread can read the sheet during the first. Nothing may
-/// be interned between them.
+/// An import that is half made. [`ImportDraft::of`] only borrows the sheet, so another thread can
+/// encode it for the log meanwhile. Nothing may be interned before [`ImportDraft::finish`].
 pub(crate) struct ImportDraft {
     table: Table,
     hidden: u64,
@@ -198,8 +193,7 @@ impl ImportDraft {
                 ids.extend(table.pool.intern_all(texts.by_ref().take(1 << 12))?);
             }
         }
-        let styles = sheet.styles.list().iter();
-        let styles: Vec<StyleId> = styles.map(|style| table.pool.intern_style(style)).collect();
+        let styles = table.pool.intern_styles(&sheet.styles);
         let mut runs = vec![SlotRun::default(); table.size.cols as usize];
         for cell in &sheet.cells {
             let run = &mut runs[usize::from(cell.col) - 1];

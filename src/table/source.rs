@@ -35,6 +35,6 @@ pub(crate) struct ImportOptions {
     pub(crate) sheet: Option<String>,
     pub(crate) encoding: Option<&'static Encoding>,
     pub(crate) delimiter: Option<u8>,
-    /// Whether its doubts are settled by their best guesses. That holds once, so no source keeps it.
+    /// Whether its doubts are settled by their best guesses. It is for one import, and is not stored.
     pub(crate) accepts: bool,
 }

@@ -1,5 +1,5 @@
 //! Going through cells in the order in which they are stored. After a filter or a sort that is far
-//! quicker than going by rows, for work to which the order is nothing.
+//! quicker than going by rows, so work that does not depend on the order goes this way.
 
 use super::Table;
 use super::address::{Rect, Span};

@@ -129,7 +129,8 @@ impl Texts {
                 let digest = TextKey::of(text.as_bytes(), &self.hasher);
                 batch.push((text, digest, self.home(digest)));
             }
-            // These reads wait for nothing, so the processor has them all under way together.
+            // Prefetch: these reads do not depend on each other, so the processor makes them all at
+            // once, and the searches below find their entries in the cache.
             let taken = batch
                 .iter()
                 .filter(|&&(.., home)| self.index[home].id.is_some());
@@ -264,8 +265,9 @@ impl Texts {
         id
     }
 
-    /// Growing copies the texts, so for a moment they are there twice. The step that passes the limit
-    /// is refused only after a batch of texts, and must not need twice the limit on top of it.
+    /// Makes room for `more` bytes. A `String` grows by doubling, which near the limit of 1 GiB would ask
+    /// for 2 GiB while the old copy is still held. So from about a third of the limit it grows once, to a
+    /// little past it: a step is refused only after the batch of texts that passes the limit.
     #[cold]
     fn grow(&mut self, more: usize) {
         const PAST_THE_LIMIT: usize = MAX_TEXT + MAX_TEXT / 16;

@@ -9,7 +9,6 @@ use super::grid::{GroupId, Slot};
 use super::layout::Key;
 use super::meter::Meter;
 use super::shape::Shape;
-use super::stored::Stored;
 use crate::base::progress::Interrupted;
 
 impl Table {
@@ -122,32 +121,24 @@ impl Table {
     ) -> Result<(), Interrupted> {
         let before = self.clone();
         let mut slots = Vec::new();
-        before.visit_stored(
-            rect,
-            meter,
-            |Stored {
-                 col,
-                 ids,
-                 slots: old,
-                 live,
-             }| {
-                if let [slot] = *old {
-                    let new = self.converted_if_lone(slot, convert);
-                    for rows in ids.parts_in(live).filter(|_| new != slot) {
-                        self.grid.column_mut(col).fill(rows, Some(&new));
-                    }
-                    return;
+        before.visit_stored(rect, meter, |stored| {
+            let (col, ids, old, live) = (stored.col, stored.ids, stored.slots, stored.live);
+            if let [slot] = *old {
+                let new = self.converted_if_lone(slot, convert);
+                for rows in ids.parts_in(live).filter(|_| new != slot) {
+                    self.grid.column_mut(col).fill(rows, Some(&new));
                 }
-                old.clone_into(&mut slots);
-                for row in ids.parts_in(live).flat_map(Span::iter) {
-                    let slot = &mut slots[(row - ids.first) as usize];
-                    *slot = self.converted_if_lone(*slot, convert);
-                }
-                if slots != old {
-                    self.grid.column_mut(col).write(ids.first, &slots);
-                }
-            },
-        )
+                return;
+            }
+            old.clone_into(&mut slots);
+            for row in ids.parts_in(live).flat_map(Span::iter) {
+                let slot = &mut slots[(row - ids.first) as usize];
+                *slot = self.converted_if_lone(*slot, convert);
+            }
+            if slots != old {
+                self.grid.column_mut(col).write(ids.first, &slots);
+            }
+        })
     }
 
     #[inline]

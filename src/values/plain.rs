@@ -2,6 +2,7 @@
 //!
 //! Stored steps rely on these rules, so they are part of the session format and never change.
 
+use chrono::{NaiveDate, NaiveDateTime};
 use std::cmp::Ordering;
 
 use super::spacing::is_blank;
@@ -28,6 +29,12 @@ pub(crate) fn is_iso_date(text: &str) -> bool {
         }
     };
     matches!(text.len(), 10 | 19 | 21..=29) && text.as_bytes().iter().zip(FORM).all(fits)
+}
+
+/// Whether it is written as an ISO date, and the calendar has that day: `2026-02-30` is none.
+pub(crate) fn is_real_iso_date(text: &str) -> bool {
+    is_iso_date(text)
+        && (text.parse::<NaiveDate>().is_ok() || text.parse::<NaiveDateTime>().is_ok())
 }
 
 /// The pieces of a plain number, such as `-7.50e3`.

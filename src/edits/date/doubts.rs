@@ -2,12 +2,12 @@
 
 use chrono::Datelike;
 
-use super::{Date, is_real_iso_date};
+use super::Date;
 use crate::base::clock::Clock;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
 use crate::table::{Shape, Table, TextMap};
-use crate::values::{DateFormat, DateReading, Zone, trim};
+use crate::values::{DateFormat, DateReading, Zone, is_real_iso_date, trim};
 
 /// A year of two digits that lies further ahead than this is more likely in the last century.
 const YEARS_AHEAD: i32 = 10;
@@ -33,7 +33,7 @@ impl Ambiguities {
         }
         let (texts, mut seen) = (table.pool().texts(), TextMap::new(table.pool()));
         let last_near_year = this_year() + YEARS_AHEAD;
-        for (piece, id) in area.rects().iter().flat_map(|&rect| table.values(rect)) {
+        for (piece, id) in table.values_in(area) {
             if seen.get(id).is_some() {
                 continue;
             }

@@ -5,7 +5,7 @@ mod hints;
 
 use std::cell::LazyCell;
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::NaiveTime;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
@@ -17,12 +17,10 @@ use super::typing::{MISSING, Typing, Unread, ValueType};
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
-use crate::syntax::parts::RANGE;
-use crate::syntax::{
-    ArgumentKind, Arguments, Flag, Letters, Signature, SignaturePart, Topic, spell_name,
-};
+use crate::syntax::parts::{RANGE, Slot};
+use crate::syntax::{ArgumentKind, Arguments, Flag, Letters, Signature, Topic, spell_name};
 use crate::table::{EditError, Style, Table, Texts};
-use crate::values::{Calendar, DateFormat, is_iso_date};
+use crate::values::{Calendar, DateFormat, is_iso_date, is_real_iso_date};
 use doubts::Ambiguities;
 
 const OR: Flag = Flag::with("--or", "FORMAT", ArgumentKind::Text);
@@ -33,7 +31,7 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
         name: "DATE",
         topic: Topic::Values,
-        forms: &[&[RANGE, SignaturePart::Slot("FORMAT", ArgumentKind::Text)]],
+        forms: &[&[RANGE, Slot("FORMAT", ArgumentKind::Text)]],
         options: &[OR, BEFORE, UTC, MISSING],
         summary: "make ISO dates",
         about: "Reads each value by FORMAT: %Y is the year (%y in two digits), %m the month (%b by \
@@ -152,11 +150,6 @@ impl DateFormats {
         let (formats, before) = (formats.join(" --or "), before.unwrap_or_default());
         format!("DATE {range} {formats}{before}{utc}{missing}")
     }
-}
-
-fn is_real_iso_date(text: &str) -> bool {
-    is_iso_date(text)
-        && (text.parse::<NaiveDate>().is_ok() || text.parse::<NaiveDateTime>().is_ok())
 }
 
 impl Operation for Date {

@@ -143,7 +143,7 @@ impl LookupFile {
 
 /// A column's value in row 1, trimmed.
 pub(super) fn header_of(table: &Table, col: u32) -> String {
-    let name = table.content(Cell { row: 1, col }).value;
+    let name = table.content(Cell::header(col)).value;
     trim(table.pool().texts().of(name)).into()
 }
 
@@ -216,7 +216,7 @@ fn check_columns(file: &Table, cols: &[u32]) -> Result<(), EditError> {
     let (texts, mut seen) = (file.pool().texts(), HashSet::default());
     let mut names = cols
         .iter()
-        .filter_map(|&col| file.content(Cell { row: 1, col }).value);
+        .filter_map(|&col| file.content(Cell::header(col)).value);
     match names.find(|&name| !seen.insert(name)) {
         None => Ok(()),
         Some(name) => Err(EditError::refused(

@@ -8,7 +8,7 @@ use crate::edits::rules::RuleVersion;
 use crate::table::{Meter, Span, Table, TextMap};
 use crate::values::{compose, trim};
 
-/// It parts the values in a key. Trimming takes it out of each of them.
+/// The separator of the values in a key. They are trimmed, which removes this character from them.
 pub(super) const BETWEEN: &str = "\u{feff}";
 
 /// The keys in some rows of a table.

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
-use super::operation::{Movement, Operation};
+use super::operation::Operation;
 use super::place::Place;
 use super::plan::Plan;
 use super::rules::RuleVersion;
@@ -74,7 +74,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
             ),
         );
     }
-    let once = |flag: Flag| args.option(flag.name, |value| Ok(value.to_owned()));
+    let once = |flag: Flag| args.text_option(flag.name);
     Ok(Edit::new(Lookup {
         columns,
         path,
@@ -125,15 +125,12 @@ impl Edit {
 
     /// Itself or, if it is a `LOOKUP` whose file is still at hand, with the rows that `table` needs.
     pub(crate) fn retaken_for(self, table: &Table, progress: &Progress) -> Result<Edit, EditError> {
-        match self.as_operation::<Lookup>() {
-            Some(
-                lookup @ Lookup {
-                    findings: Some(findings),
-                    ..
-                },
-            ) => lookup.reading(&findings.file, table, progress),
-            _ => Ok(self),
+        if let Some(lookup) = self.as_operation::<Lookup>()
+            && let Some(findings) = &lookup.findings
+        {
+            return lookup.reading(&findings.file, table, progress);
         }
+        Ok(self)
     }
 }
 
@@ -331,10 +328,6 @@ impl Operation for Lookup {
         Ok(())
     }
 
-    fn movement(&self) -> Movement {
-        Movement::ByContent
-    }
-
     fn places(&mut self) -> Vec<Place<'_>> {
         self.columns.iter_mut().map(Place::Column).collect()
     }
@@ -366,10 +359,7 @@ impl Operation for Lookup {
             before.cols + 1,
             before.cols + effect.inserted(Dimension::Col),
         );
-        let header = after.values(Rect {
-            rows: Span::one(1),
-            cols,
-        });
+        let header = after.values(Rect::row(1, cols));
         let names: Vec<TextId> = header.map(|(_, name)| name).collect();
         format!(
             "added {} ({}) from {}, by its {}",
@@ -408,8 +398,7 @@ impl FoundColumns {
         for &row in rows.iter().flatten() {
             is_found[row as usize] = true;
         }
-        let styles = taken.styles.list().iter();
-        let styles: Vec<_> = styles.map(|style| pool.intern_style(style)).collect();
+        let styles = pool.intern_styles(&taken.styles);
         let mut columns = vec![Vec::new(); cols.len() as usize];
         for cell in taken
             .cells

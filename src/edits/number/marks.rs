@@ -31,14 +31,8 @@ pub(super) fn plan(
             signs::take_from_formats(plan, area, options, keeps_signs)?;
         }
     }
-    let header = Cell {
-        row: 1,
-        col: col + 1,
-    };
-    plan.grow_to(Cell {
-        row: 1,
-        col: table.used().cols.max(col) + 1,
-    })?;
+    let header = Cell::header(col + 1);
+    plan.grow_to(Cell::header(table.used().cols.max(col) + 1))?;
     plan.insert(Dimension::Col, header.col, 1)?;
     let name = table.pool().intern(name)?;
     plan.push(Change::Set(Rect::from(header).into(), name.into(), None));

@@ -25,18 +25,14 @@ pub(super) struct Options {
     pub(super) marks: Option<String>,
     /// The values that go to that column whole, although they have digits. They are trimmed.
     pub(super) whole_marks: Vec<String>,
-    /// Whether every value that makes no number does so.
+    /// Whether every value that makes no number goes to that column whole.
     pub(super) takes_any_mark: bool,
 }
 
 impl Options {
     /// Call it once the last word has been taken.
     pub(super) fn read(args: &Arguments) -> Result<Options> {
-        let point = args.option(DECIMAL.name, |mark| match mark {
-            "," => Ok(','),
-            "." => Ok('.'),
-            _ => Err(Error::new("--decimal takes , or .")),
-        })?;
+        let point = args.decimal_mark()?;
         let units = args.option_values(UNIT.name).map(String::from).collect();
         args.option(MARKS.name, |_| Ok(()))?;
         let marks = args.option_values(MARKS.name).next().map(String::from);

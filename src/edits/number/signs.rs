@@ -18,7 +18,8 @@ pub(super) fn doubt(
     typing: &Typing,
     options: &Options,
 ) -> Option<Doubt> {
-    // Each symbol that was read has given the pool a style, and any other sign takes a unit.
+    // A quick way out. NUMBER has put each currency symbol that it read into a style, and it reads any
+    // other sign only by --unit. So without either there are no signs.
     if options.notation().units().is_empty() && signs_of_styles(table).iter().all(Option::is_none) {
         return None;
     }
@@ -67,7 +68,7 @@ pub(super) fn take_from_formats(
         return Ok(());
     }
     let mut products = HashMap::default();
-    for (_, content) in area.rects().iter().flat_map(|&rect| table.contents(rect)) {
+    for (_, content) in table.contents_in(area) {
         plan.meter.add(1u32)?;
         let unit = unit_of(&signs[usize::from(content.style.0)]);
         if let Some(factor) = unit.and_then(|unit| unit.factor.as_ref()) {

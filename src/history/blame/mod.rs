@@ -3,7 +3,7 @@
 //! The search runs backwards along [`Trails`]: when a value turns out to have come from another
 //! cell, the trail goes on from that step with that cell. But edits only replay forwards. So the line
 //! is cut into a few parts, and the table at the start of each is held. From the last part to the
-//! first, a part in which anything befalls the trail is cut up again, down to single edits.
+//! first, a part in which anything happens to the trail is cut up again, down to single edits.
 //!
 //! Each level of parts replays an edit at most twice, so the whole search is O(n log n) however
 //! often the value moved, and it holds only a few tables for each level.
@@ -77,7 +77,7 @@ pub(crate) enum Reason {
         old: TextId,
         new: TextId,
     },
-    /// It stands for `earlier` moves before it as well.
+    /// A run of moves is listed as one. `earlier` counts those before the last.
     Moved {
         from: Cell,
         to: Cell,
@@ -124,7 +124,7 @@ impl History {
         });
         add_imports_of_titles(&mut causes, &edits);
         causes.sort_by_key(|cause| Reverse(self.place_in_blame(cause)));
-        // Moves alone made nothing.
+        // A cell that was only ever moved is empty and has no story.
         if causes
             .iter()
             .all(|cause| matches!(cause.reason, Reason::Moved { .. }))
@@ -163,7 +163,7 @@ impl History {
             parts.push((table.clone(), part));
         }
         while let Some((start, part)) = parts.pop().filter(|_| !trails.have_ended()) {
-            if part.len() == 1 || self.befalls(start.clone(), part, trails)? {
+            if part.len() == 1 || self.touches_trails(start.clone(), part, trails)? {
                 self.search(start, part, trails, causes)?;
             }
         }
@@ -171,7 +171,7 @@ impl History {
     }
 
     /// Whether any of `edits` would be a cause, or change the trail.
-    fn befalls(
+    fn touches_trails(
         &self,
         mut table: Table,
         edits: &[(StepId, Edit)],
@@ -195,7 +195,7 @@ impl History {
         since: StepId,
         at: StepId,
     ) -> Result<Vec<Cause>, HistoryError> {
-        let route = self.steps.route(at, None, |_| None);
+        let route = self.steps.whole_route(at);
         let amends = route.placed.iter().map(|placed| placed.amend);
         let mut reverts: Vec<StepId> = route.cancelled.values().copied().chain(amends).collect();
         reverts.retain(|&step| step > since);

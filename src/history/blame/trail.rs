@@ -119,8 +119,8 @@ impl Trails {
         Ok(())
     }
 
-    /// Starts a trail at each input. A blame that has been one chain so far stays one through a
-    /// single input.
+    /// Starts a trail at each input. Branches are labelled only once there are several, so the blame of
+    /// `[A] * 2` reads as one chain, and that of `[A] + [B]` as two.
     fn branch_out(&mut self, inputs: &[InputCell], parent: Option<InputBranch>, before: &Table) {
         for &input in inputs {
             let InputCell::Cell(cell) = input else {
@@ -192,7 +192,7 @@ impl Trails {
 }
 
 impl TrailFinding {
-    /// Takes in what one change did, which counts for more than the edit's earlier changes.
+    /// Notes what one change did. It replaces what an earlier change of the same edit did to the cell.
     fn add(
         &mut self,
         [value, member]: [Option<Watched>; 2],
@@ -248,7 +248,8 @@ impl Trail {
             Some(Lead::Cell(cell)) => before.key(cell).ok(),
             Some(Lead::End) => None,
         };
-        // A value that was written to another cell came by way of the merges that held the two together.
+        // If the value was written to another member of the cell's group, the merges that joined the two
+        // are part of the story, so they are followed from here on.
         let shared = match (self.value, found.value.map(|finding| finding.reason)) {
             (Some(key), Some(Reason::Wrote(cell, _))) if after.key(cell) != Ok(key) => Some(key),
             _ => None,

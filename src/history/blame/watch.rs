@@ -1,4 +1,4 @@
-//! What one edit did to a cell. It is told from the edit's changes, so no edit has a word in it.
+//! What one edit did to a cell. It is worked out from the edit's changes, so edits need no code for it.
 
 use super::Reason;
 use crate::table::{
@@ -74,7 +74,7 @@ impl Watched {
         );
         let (reason, lead) = match self.role {
             ChangeRole::Write(cell, source) => {
-                match (source.and_then(|from| offer(before, from)), new) {
+                match (source.and_then(|from| held_value(before, from)), new) {
                     (Some((from, old)), Some(new)) => {
                         (Reason::Copied { from, old, new }, Lead::Cell(from))
                     }
@@ -183,7 +183,7 @@ impl ChangeRole {
                 ChangeRole::join(
                     [first, second]
                         .into_iter()
-                        .filter_map(|cell| offer(table, cell)),
+                        .filter_map(|cell| held_value(table, cell)),
                 )
             }
             SmallEdit::Unmerge(_) => ChangeRole::Dissolve,
@@ -223,12 +223,12 @@ impl ChangeRole {
                 .cell(key)
                 .and_then(|cell| ChangeRole::fill(table, area, dimension, cell)),
             Change::Join(ref area) => first_in(area).map(|_| {
-                let values = area.rects().iter().flat_map(|&rect| table.values(rect));
-                let mut offers: Vec<(Cell, TextId)> = values
+                let values = table.values_in(area);
+                let mut held: Vec<(Cell, TextId)> = values
                     .map(|(piece, text)| (piece.top_left(), text))
                     .collect();
-                offers.sort_unstable();
-                ChangeRole::join(offers.into_iter())
+                held.sort_unstable();
+                ChangeRole::join(held.into_iter())
             }),
             Change::Dissolve { .. } => Some(ChangeRole::Dissolve),
             Change::Bridge(dimension, lines) => {
@@ -244,12 +244,12 @@ impl ChangeRole {
         role.unwrap_or(ChangeRole::Bystander)
     }
 
-    /// `offers` are the values of the cells that are joined, the one that wins first.
-    fn join(mut offers: impl Iterator<Item = (Cell, TextId)>) -> ChangeRole {
-        let winner = offers.next();
+    /// `held` are the values of the cells that are joined, the one that wins first.
+    fn join(mut held: impl Iterator<Item = (Cell, TextId)>) -> ChangeRole {
+        let winner = held.next();
         ChangeRole::Join(
             winner,
-            offers.find(|&(_, text)| Some(text) != winner.map(|(_, text)| text)),
+            held.find(|&(_, text)| Some(text) != winner.map(|(_, text)| text)),
         )
     }
 
@@ -271,6 +271,6 @@ impl ChangeRole {
     }
 }
 
-fn offer(table: &Table, cell: Cell) -> HeldValue {
+fn held_value(table: &Table, cell: Cell) -> HeldValue {
     Some((cell, table.content(cell).value?))
 }

@@ -6,7 +6,7 @@
 use foldhash::HashSet;
 
 use super::builder::Builder;
-use crate::edits::{self, Edit, Patch, Reorder, Resize};
+use crate::edits::{Edit, Patch, Reorder, Resize, Transpose};
 use crate::history::carry::{changed_cells, deletion};
 use crate::history::origins::{CarriedAction, Link};
 use crate::history::{HistoryError, StepId};
@@ -53,14 +53,10 @@ impl Builder<'_> {
     /// It does nothing if the table has more rows than there can be columns.
     fn transpose(&mut self) -> Result<(), HistoryError> {
         let used = self.table()?.used();
-        let corner = Cell {
-            row: used.cols.max(1),
-            col: used.rows.max(1),
-        };
-        match edits::read_spelled("TRANSPOSE", "", self.history.pool()) {
-            Some(edit) if Size::MAX.holds(corner) => self.add_own_edit(edit),
-            _ => Ok(()),
+        if used.rows > Size::MAX.cols {
+            return Ok(());
         }
+        self.add_own_edit(Edit::new(Transpose))
     }
 
     /// Deletes the lines that the goal lacks, orders the others, and inserts those that we lack.
@@ -73,10 +69,10 @@ impl Builder<'_> {
         let surplus = Span::union(here.layout().positions(dimension, &surplus));
         if let Some(last) = surplus.last() {
             self.grow_to_hold(dimension.cell(last.last, 1))?;
-            // Columns go one span at a time, from the right. In a list, an unused column whose letters
-            // spell a header, such as ID, would be refused.
+            // Columns are deleted one span at a time, from the right. In a list, an unused column whose
+            // letters are also a header, such as ID, would be taken for forgotten brackets and refused.
             let lists = surplus.rchunks(dimension.pick(usize::MAX, 1));
-            for edit in lists.filter_map(|lines| deletion(dimension, lines, here.pool())) {
+            for edit in lists.filter_map(|lines| deletion(dimension, lines)) {
                 self.add_own_edit(edit)?;
             }
         }
@@ -129,11 +125,7 @@ impl Builder<'_> {
         ids: Span,
     ) -> Result<(StepId, Span), HistoryError> {
         for (head, layout) in &self.heads {
-            let turned = if layout.is_transpose_of(self.goal.layout()) {
-                dimension.across()
-            } else {
-                dimension
-            };
+            let turned = layout.dimension_for(dimension, self.goal.layout());
             if layout.is_related_to(self.goal.layout())
                 && let Some(first) = layout.position(turned, ids.first)
                 && let Some(found) = layout.ids_at(turned, ids.moved_to(first)).first()

@@ -18,7 +18,8 @@ impl Builder<'_> {
             let edit = self.history.root_edit(step);
             let there = theirs.line.edits[&edit];
             if let Some(here) = ours.line.edits.get(&edit) {
-                // We have the edit too. Their last word on it counts, unless we have a new one ourselves.
+                // We have the edit too. If their last step about it reverts it or brings it back, we do
+                // the same, unless our own last step about it is new to them.
                 if step == there.last
                     && ours.status(here.last) != Status::New
                     && let Some(target) = here.step_to_revert(there.in_effect.is_some())
@@ -82,7 +83,7 @@ impl Builder<'_> {
     ) -> Result<Option<Edit>, HistoryError> {
         let changes = edit
             .line_changes(self.history.pool())?
-            .filter(|_| edit.as_operation::<Insert>().is_some());
+            .filter(|_| edit.is::<Insert>());
         let Some(
             &[
                 LineChange::Insert {

@@ -27,7 +27,7 @@ impl History {
             let before = match stages.last() {
                 Some(stage) => stage.after.clone(),
                 None if statuses[0] == Status::Known => continue,
-                None => self.table_at(self.tree().parent(steps[0]).unwrap_or(StepId::START))?,
+                None => self.table_at(self.tree().before(steps[0]))?,
             };
             stages.push(Stage {
                 status: statuses[0],
@@ -122,7 +122,7 @@ impl SideChanges {
         Ok(changes)
     }
 
-    /// Whether a new step had a hand in the cell, though it was not the last to change it. It may have
+    /// Whether a new step contributed to the cell without being the last to change it. It may have
     /// written a value that a later step worked on, or have brought back the cell's row.
     pub(super) fn has_indirect_change(&self, key: Key) -> bool {
         let mut lines = Dimension::BOTH.into_iter().zip(&self.lines);

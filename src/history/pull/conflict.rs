@@ -63,11 +63,7 @@ impl Conflicts {
     ) -> Conflicts {
         let state = |side: usize, key: Key| {
             let table = &heads[side];
-            let key = if table.layout().is_transpose_of(layout) {
-                key.transposed()
-            } else {
-                key
-            };
+            let key = table.layout().key_for(key, layout);
             table.cell(key).map(|cell| (table, key, cell))
         };
         disputed.sort_by_cached_key(|disputed| match *disputed {

@@ -164,12 +164,16 @@ impl History {
     ) -> Vec<StepId> {
         let [ours, theirs] = sides;
         let is_in_effect = |&step: &StepId| self.is_in_effect_on(ours, step);
-        // Where they have the edit too, it is our last revert of it that they undid. Otherwise it is
-        // the edit itself, and of all our steps about it, one puts it into effect.
-        let is_the_one = |step: &StepId| {
+        // If their line has the edit too, what they rejected is our last revert of it, so that is taken
+        // back. If it lacks the edit, they rejected the edit itself. We may have several steps about it,
+        // such as a revert and a pick, and only the one that puts it into effect is taken back.
+        let is_to_be_reverted = |step: &StepId| {
             theirs.line.edits.contains_key(&self.root_edit(*step)) || is_in_effect(step)
         };
-        let mut steps: Vec<StepId> = ours.steps(Status::Rejected).filter(is_the_one).collect();
+        let mut steps: Vec<StepId> = ours
+            .steps(Status::Rejected)
+            .filter(is_to_be_reverted)
+            .collect();
         if matches!(goal, Goal::TableOf(THEIRS)) {
             // Their import replaces our edits by itself. Without one, these have to be reverted.
             let brings_import = self

@@ -29,8 +29,8 @@ struct ReshapedLines {
     made: [Vec<Span>; 2],
     /// Those, and the ones that it made them of. The spans ascend.
     lines: [Vec<Span>; 2],
-    /// For an edit that builds every row anew, also one that the other side has added: the index of
-    /// those rows in the arrays, and the id of the header, which is the one that it leaves.
+    /// `UNPIVOT` and `PIVOT` rebuild every row but the header, so they also concern rows that the other
+    /// side has added. For them, this has the index of the rows in the arrays, and the header's id.
     body: Option<(usize, u32)>,
 }
 
@@ -68,7 +68,7 @@ impl History {
         step: StepId,
         layout: &Layout,
     ) -> Result<Option<ReshapedLines>, HistoryError> {
-        let before = self.layout_of(self.tree().parent(step).unwrap_or(step))?;
+        let before = self.layout_of(self.tree().before(step))?;
         let after = self.layout_of(step)?;
         let Some(edit) = self.edit_of(step).filter(|_| after.is_related_to(layout)) else {
             return Ok(None);
@@ -77,7 +77,7 @@ impl History {
         let mut lines = Dimension::BOTH.map(|it| before.unshared_ids(&after, it));
         let old = self.replaced_by(step).and_then(|old| self.edit_of(old));
         let edits = || std::iter::once(edit).chain(old);
-        let explodes = edits().any(|edit| edit.as_operation::<Explode>().is_some());
+        let explodes = edits().any(|edit| edit.is::<Explode>());
         // An amend that only changes which rows there are leaves the shape as it is.
         if lines[1].is_empty() && !explodes {
             return Ok(None);
@@ -93,9 +93,7 @@ impl History {
             made.reverse();
             lines.reverse();
         }
-        let builds_rows = edits().any(|edit| {
-            edit.as_operation::<Unpivot>().is_some() || edit.as_operation::<Pivot>().is_some()
-        });
+        let builds_rows = edits().any(|edit| edit.is::<Unpivot>() || edit.is::<Pivot>());
         let header = after.ids_at(Dimension::Row, Span::one(1));
         let header = header.first().filter(|_| builds_rows);
         Ok(Some(ReshapedLines {
@@ -173,8 +171,9 @@ impl History {
 }
 
 impl ReshapedLines {
-    /// Whether only `side` has the lines that it made, and the side whose shape is to give way has
-    /// changed something within its reach. That may be `side` itself, if the other took the step back.
+    /// Whether the reshaping clashes with a change. It does if only `side` has the lines that it made,
+    /// and the side that would lose its shape has changed one of the reshaped lines. The loser is mostly
+    /// the other side. It is `side` itself if the other has undone the reshaping.
     fn is_disturbed(&self, side: usize, heads: &[Table; 2], changes: &[SideChanges; 2]) -> bool {
         let line_of = |side: usize| {
             (0..2).find_map(|index| {
@@ -217,7 +216,9 @@ impl ReshapedLines {
         let lines = &self.lines[index];
         let next = lines.get(lines.partition_point(|ids| ids.last < id));
         next.is_some_and(|ids| ids.contains(id))
-            || (self.body).is_some_and(|(rows, header)| rows == index && id != header)
+            || self
+                .body
+                .is_some_and(|(rows, header)| rows == index && id != header)
     }
 }
 

@@ -156,8 +156,8 @@ impl History {
                     && knows(own, there.last) == Knowledge::Has
                     && here.in_effect.is_some() != there.in_effect.is_some()
             }
-            // They have seen all that we did with the edit, and their line lacks it. That says nothing
-            // of a step that a pull made on its own, since those are never copied.
+            // They have seen all our steps about the edit, and still their line lacks it, so they do not
+            // want it. A pull's own adjustments are an exception, since those are never copied.
             None => {
                 here.in_effect.is_some()
                     && knows(other, here.last) != Knowledge::Unseen

@@ -41,7 +41,7 @@ impl History {
         step: StepId,
         end: StepId,
     ) -> Result<Option<(Edit, bool)>, HistoryError> {
-        let typed_in = self.layout_of(self.tree().parent(step).unwrap_or(step))?;
+        let typed_in = self.layout_of(self.tree().before(step))?;
         let table = self.table_at(end)?;
         let follower = Follower::new(&typed_in, table.layout());
         let Some(Ok(edit)) = self.steps.edit(step).map(|edit| edit.follow(&follower)) else {

@@ -271,8 +271,8 @@ impl Axis {
         self.head = self.stretch_at(1).unwrap_or(self.head);
     }
 
-    /// The positions on each side between the chunks that both start with and those that both end
-    /// with; `None` if they share every chunk. Each side has at least one position.
+    /// The positions at which the two axes may differ, here and in `other`. Chunks that they share at
+    /// the start and at the end are left out, but one always remains. `None` if they are one list.
     fn unshared_positions(&self, other: &Axis) -> Option<(Span, Span)> {
         if Rc::ptr_eq(&self.order, &other.order) {
             return None;

@@ -132,13 +132,7 @@ impl<'a> CellComparison<'a> {
                 meter.add(1u32)?;
                 for (rows, &slot) in column.runs(Span::EVERYTHING) {
                     if slot.group().is_none() && old.value_in(slot) != new.value_in(slot) {
-                        self.note_where_unchanged(
-                            IdRect(Rect {
-                                rows,
-                                cols: Span::one(col),
-                            }),
-                            slot,
-                        );
+                        self.note_where_unchanged(IdRect(Rect::column(col, rows)), slot);
                     }
                 }
             }
@@ -192,10 +186,7 @@ impl<'a> CellComparison<'a> {
         if old == new {
             return;
         }
-        let cells = Rect {
-            rows: rows.positions,
-            cols: Span::one(col.position),
-        };
+        let cells = Rect::column(col.position, rows.positions);
         (self.visit)(ChangedRange {
             deleted,
             cells,

@@ -134,7 +134,7 @@ impl Diff {
     }
 }
 
-/// An axis runs on past the table's size.
+/// The parts of `lines` within the table's size. An axis itself runs on past that.
 fn within(lines: Vec<Stretch>, size: u32) -> Vec<Stretch> {
     lines
         .into_iter()
@@ -146,12 +146,8 @@ impl Table {
     /// This table in such a way that an id means the same line as in `layout`.
     fn aligned_with(&self, layout: &Layout, meter: &mut Meter) -> Result<Table, EditError> {
         if self.layout.is_transpose_of(layout) {
-            let size = Size {
-                rows: self.size.cols,
-                cols: self.size.rows,
-            };
             return Ok(Table {
-                size,
+                size: self.size.transposed(),
                 ..self.transposed(meter)?
             });
         }
@@ -164,8 +160,7 @@ impl Table {
             layout: layout.clone(),
             ..self.without_cells()
         };
-        let slots = self.size.rect().into_iter().flat_map(|all| self.scan(all));
-        for (piece, slot) in slots.filter(|(_, slot)| slot.group().is_none()) {
+        for (piece, slot) in self.scan_all().filter(|(_, slot)| slot.group().is_none()) {
             table.paint(piece, slot, meter)?;
         }
         for (id, group) in self.groups.iter() {
