@@ -93,11 +93,8 @@ impl Session {
     /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Session> {
         let mut session = Session::new();
-        settle(
-            session
-                .0
-                .run_command(Request::Load(as_path(path.as_ref())?).into(), ""),
-        )?;
+        let request = Request::Load(as_path(path.as_ref())?);
+        settle(session.0.run_command(request.into(), ""))?;
         Ok(session)
     }
 
@@ -138,16 +135,9 @@ impl Session {
     ///
     /// If it cannot be written, or holds history that this session does not.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        settle(
-            self.0.run_command(
-                Request::Save {
-                    name: Some(as_path(path.as_ref())?),
-                    force: false,
-                }
-                .into(),
-                "",
-            ),
-        )
+        let name = Some(as_path(path.as_ref())?);
+        let request = Request::Save { name, force: false };
+        settle(self.0.run_command(request.into(), ""))
     }
 
     /// The number of the current step. Step 0 is the empty table.

@@ -96,7 +96,7 @@ impl StepTree {
     }
 
     /// The step whose table `step` was made on: its parent, or step 0 for step 0 itself.
-    pub(super) fn before(&self, step: StepId) -> StepId {
+    pub(crate) fn before(&self, step: StepId) -> StepId {
         self.parent(step).unwrap_or(step)
     }
 

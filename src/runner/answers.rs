@@ -72,45 +72,32 @@ impl<C: Console> Runner<C> {
             self.output.truncate(start);
         }
         self.flush()?;
-        let (medium, read) = (self.medium, 0);
-        self.print_as_written(
-            CutAnswer {
-                answer,
-                medium,
-                read,
-            },
-            rows,
-        )
+        let unread = CutAnswer {
+            answer,
+            medium: self.medium,
+            read: 0,
+        };
+        self.print_as_written(unread, rows)
     }
 
     /// The log must be on disk.
     fn print_as_written(&mut self, unread: CutAnswer, rows: Option<usize>) -> Result<(), RunStop> {
-        let CutAnswer {
-            answer,
-            medium,
-            read,
-        } = unread;
+        let (medium, read) = (unread.medium, unread.read);
         let window = medium
             .screen
             .map(|screen| AnswerWindow::new(screen, read, rows));
         let mut outlet = Outlet::new(&mut self.console, self.session.progress(), window);
-        let warnings = match &*answer {
+        let warnings = match &*unread.answer {
             Answer::Stream(write) => write(&mut outlet),
             _ => {
                 // Only the outlet makes this fail, and it knows why.
-                let _ = Page::new(&mut outlet, medium, &self.session).answer(&answer);
+                let _ = Page::new(&mut outlet, medium, &self.session).answer(&unread.answer);
                 Ok(Vec::new())
             }
         };
         match outlet.finish() {
             Ok(()) => self.warn(&warnings?),
-            Err(Ended::Screenful { read }) => {
-                self.unread = Some(CutAnswer {
-                    answer,
-                    medium,
-                    read,
-                })
-            }
+            Err(Ended::Screenful { read }) => self.unread = Some(CutAnswer { read, ..unread }),
             Err(Ended::Stopped(stop)) => return Err(stop),
         }
         Ok(())

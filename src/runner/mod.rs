@@ -247,7 +247,8 @@ impl<C: Console> Runner<C> {
         if command.needs_the_screen() && !self.console.has_screen() {
             return Err(no_screen().into());
         }
-        // A file is output too, and reading one may take long enough for the user to give up.
+        // The log is synced before a file is used. A file that is written must not be ahead of the log,
+        // and reading one may take so long that the user kills the program.
         if command.uses_files() {
             if self.is_one_of_several && !matches!(command, Command::Edit(_)) {
                 let error = Error::new(

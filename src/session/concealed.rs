@@ -65,19 +65,14 @@ impl Session {
 fn concealment_in(table: &Table, inherited: &[Inherited]) -> Concealment {
     let mut concealment = Concealment::of(table);
     for made in inherited {
-        let is_turned = table.layout().is_transpose_of(made.table.layout());
+        let (here, there) = (table.layout(), made.table.layout());
         for (dimension, ids) in Dimension::BOTH.into_iter().zip(&made.lines) {
-            let dimension = if is_turned {
-                dimension.across()
-            } else {
-                dimension
-            };
+            let dimension = here.dimension_for(dimension, there);
             let ids = Span::union(ids.iter().copied().map(Span::one).collect());
-            concealment.hide(dimension, table.layout().positions(dimension, &ids));
+            concealment.hide(dimension, here.positions(dimension, &ids));
         }
         for (&key, &veil) in &made.cells {
-            let key = if is_turned { key.transposed() } else { key };
-            if let Some(cell) = table.cell(key) {
+            if let Some(cell) = table.cell(here.key_for(key, there)) {
                 concealment.cover(cell, veil);
             }
         }

@@ -41,7 +41,7 @@ impl Session {
         let working_log = store::working_log_at(&path);
         let (is_working_log, path) = (working_log.is_some(), working_log.unwrap_or(path));
         let (opened, storage) = match self.storage {
-            // The prompt goes on in a working log, where a copy would leave two.
+            // The prompt continues a working log in place. A copy would leave two logs of the same work.
             Storage::Working(_) if is_working_log => {
                 let (mut file, opened) = self.open_log(&path)?;
                 file.confine(Readers::Nobody)?;
@@ -61,7 +61,7 @@ impl Session {
         if !is_working_log {
             let event = Event::Load(name.into());
             self.history.apply(&event, now, Pace::Eager)?;
-            self.journal.append(&event, self.history.pool(), now);
+            self.append(&event, now);
             self.name = Some(name.into());
         }
         Ok(path)

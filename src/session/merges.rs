@@ -1,6 +1,6 @@
 //! `merges`: the groups with a member in a range, read a band of rows at a time.
 
-use crate::table::{Rect, Shape, Span, Table, Value};
+use crate::table::{Dimension, Rect, Shape, Span, Table, Value};
 
 /// About how many cells a band has, which bounds the groups held at once.
 const BAND_CELLS: u32 = 1 << 19;
@@ -29,15 +29,7 @@ impl MergeList {
     }
 
     fn band(&self, area: &Shape, rows: Span) -> Vec<(Value, Shape)> {
-        let part = |rows| {
-            part_of(
-                area,
-                Rect {
-                    rows,
-                    ..area.hull()
-                },
-            )
-        };
+        let part = |rows| part_of(area, area.hull().with(Dimension::Row, rows));
         let mut shapes = part(rows)
             .map(|band| self.table.merges(&band))
             .unwrap_or_default();

@@ -66,13 +66,14 @@ pub(crate) struct Session {
     history: History,
     journal: Journal,
     storage: Storage,
-    /// How much of the journal stands even if the next commit fails.
+    /// How many bytes of the journal are committed. A failed commit cuts it back to these.
     committed: usize,
     /// Whether there is a change past that.
     changed: bool,
     /// Whether there has been a committed change since the last save or load.
     unsaved: bool,
-    /// The file that cellog was started with, until there is any change but its import.
+    /// The file that cellog was started with, as long as its import is the only change. The working
+    /// log is then not worth keeping, unless the file has changed since.
     only_import: Option<storage::FileStamp>,
     /// The name or path that it was last saved or loaded under.
     name: Option<String>,
@@ -83,7 +84,8 @@ pub(crate) struct Session {
     exported: Vec<storage::FileStamp>,
     /// The file that the session of `--like` imported.
     pub(crate) like_source: Option<Source>,
-    /// How many of the files that the history has read the log on disk is as private as.
+    /// The log on disk must be as private as each file that was read. This counts the files of
+    /// [`History::files_read`] for which that has been seen to.
     confined: usize,
     /// What `apply` takes its numbers from.
     offers_shown: Option<Offers>,
@@ -93,7 +95,7 @@ pub(crate) struct Session {
     pub(crate) awaits_like: bool,
     /// Whether every doubt is settled by its best guess, as with --accept on the command line.
     pub(crate) accepts: bool,
-    /// Those that it shares with the other inputs of a stack.
+    /// The files that `LOOKUP` has read, if it shares them with the other inputs of a stack.
     pub(crate) lookup_files: Option<LookupFiles>,
     warnings: Vec<String>,
     progress: Progress,
@@ -151,8 +153,7 @@ impl Session {
             Command::Print(cell, step) => {
                 let step = step.map(|step| self.resolve(&step, now)).transpose()?;
                 let value = self.history.value(cell, step)?;
-                self.journal
-                    .append(&Event::Print(cell, step), self.history.pool(), now);
+                self.append(&Event::Print(cell, step), now);
                 Ok(Outcome::Value(value))
             }
             Command::Other(request) => self.request(*request, line, now, detail),
@@ -210,8 +211,7 @@ impl Session {
         let done = match request {
             Request::Query(query) => {
                 let outcome = self.query(query, now, detail)?;
-                self.journal
-                    .append(&Event::Query(line.trim().into()), self.history.pool(), now);
+                self.append(&Event::Query(line.trim().into()), now);
                 return Ok(outcome);
             }
             Request::Revert(step) => {
@@ -244,8 +244,14 @@ impl Session {
     #[inline(always)]
     fn change(&mut self, event: &Event, now: Time) -> Result<()> {
         self.apply(event, now)?;
-        self.journal.append(event, self.history.pool(), now);
+        self.append(event, now);
         Ok(())
+    }
+
+    /// Puts an event into the log. It reaches the disk with the next commit.
+    #[inline(always)]
+    fn append(&mut self, event: &Event, now: Time) {
+        self.journal.append(event, self.history.pool(), now);
     }
 
     /// The caller appends the event.

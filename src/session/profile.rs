@@ -79,8 +79,7 @@ impl ValueCounts {
     ) -> Result<ValueCounts> {
         let (mut counts, mut places) = (Vec::new(), HashMap::default());
         let mut empties = u64::from(rows.saturating_sub(1));
-        let cols = Span::one(col);
-        let body = Span::new(2, rows).map(|rows| Rect { rows, cols });
+        let body = Span::new(2, rows).map(|rows| Rect::column(col, rows));
         for (run, text) in body.into_iter().flat_map(|body| table.values(body)) {
             progress.check()?;
             let place = *places.entry(text).or_insert_with(|| {
@@ -155,7 +154,7 @@ impl ColumnProfile {
                 .map(|it| it.cells)
                 .sum::<u64>()
         };
-        // Of equals, the last wins.
+        // In a tie the last of these wins, so numbers go before dates, and dates before text.
         let kind = [ColumnType::Text, ColumnType::Date, ColumnType::Number]
             .into_iter()
             .max_by_key(|&kind| cells_of(kind));
@@ -168,17 +167,14 @@ impl ColumnProfile {
         let is_figure =
             |it: &&DistinctValue| it.kind == ColumnType::Number || is_written_number(&it.trimmed);
         let is_of_figures = entries.iter().filter(is_figure).count() * 2 > entries.len();
-        let body = Span::new(2, rows).map(|rows| Rect {
-            rows,
-            cols: Span::one(col),
-        });
+        let body = Span::new(2, rows).map(|rows| Rect::column(col, rows));
         let sum = body
             .filter(|_| is_of_figures)
             .and_then(|body| RangeSum::of(table, &[body]).total);
         Ok(ColumnProfile {
             sum,
             col,
-            header: table.styled(Cell { row: 1, col }).map(|(text, _)| text),
+            header: table.styled(Cell::header(col)).map(|(text, _)| text),
             kind,
             values: tally.counts.iter().map(|&(_, cells)| cells).sum(),
             empties: tally.empties,

@@ -143,8 +143,7 @@ impl Session {
             rest.head == old_head && rest.taken_in.is_empty() && rest.tags.is_empty();
         let notes = history.notes_from(&other.history, |step| their_steps.number(step));
         if options.dry_run || (stands_still && their_steps.is_empty()) {
-            self.journal
-                .append(&Event::Query(line.trim().into()), before.pool(), now);
+            self.append(&Event::Query(line.trim().into()), now);
         } else {
             self.journal.append_results(before.pool(), now);
             their_steps.append_to(&mut self.journal, &rest, before.pool(), now);

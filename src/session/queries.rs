@@ -120,7 +120,7 @@ impl Session {
         let head = self.history.head();
         let from = match from {
             Some(from) => self.resolve(&from, now)?,
-            None => self.history.tree().parent(head).unwrap_or(head),
+            None => self.history.tree().before(head),
         };
         let to = self.step_or_head(to, now)?;
         let (old, new) = (self.history.table_at(from)?, self.history.table_at(to)?);

@@ -21,7 +21,7 @@ impl Session {
         self.warnings.extend(self.history.take_warnings());
         // The step stands even if the user interrupts this, which only makes the session open sooner.
         if let Ok(Some(shortcuts)) = self.history.shortcuts() {
-            self.journal.append(&shortcuts, self.history.pool(), now);
+            self.append(&shortcuts, now);
         }
         Ok(report.map_or(Outcome::Nothing, |report| {
             detail.done(Done::Rewritten(report.into()))
@@ -64,7 +64,7 @@ impl Session {
             })
         };
         let mut edit = self.parse_edit(&options.edit)?;
-        if self.accepts || edit.as_operation::<Lookup>().is_some() {
+        if self.accepts || edit.is::<Lookup>() {
             let table = self.history.table_before(&amend(Patch::default().into()))?;
             edit = self.completed_for(edit, &table)?;
         }

@@ -40,8 +40,7 @@ impl Session {
             self.directory.create()?;
         }
         let before = self.journal.seal().len();
-        self.journal
-            .append(&Event::Save(name.clone()), self.history.pool(), now);
+        self.append(&Event::Save(name.clone()), now);
         // The file given with --log gets the event at the next commit.
         if !is_own_log {
             let readers = self.readers();

@@ -19,8 +19,8 @@ use crate::table::{Pool, Source};
 
 /// A message names no more sheets than this.
 const MOST_NAMED: usize = 12;
-/// A file that a logged export wrote is dated between these many milliseconds before and after that
-/// command began. Some file systems round a time down by up to two seconds.
+/// A file counts as written by a logged export if it is dated from 2 seconds before that command to 60
+/// seconds after it. It may seem earlier because some file systems round times down.
 const WRITTEN_WITHIN: (i64, i64) = (2_000, 60_000);
 
 /// Refuses what no export may replace, whichever session it is of. `like` is the file that the
@@ -109,8 +109,8 @@ impl Session {
         Ok(loss)
     }
 
-    /// Refuses if the file at `path` gave this session cells. With `force`, it gives the warning
-    /// for when that file has been replaced, if it then lacks more than its styles.
+    /// Refuses if the file at `path` gave this session cells. With `force` it does not refuse, and
+    /// returns the warning to give after the export, if the file then loses sheets or formulas.
     pub(crate) fn check_not_imported(
         &mut self,
         path: &Path,

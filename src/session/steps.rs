@@ -17,7 +17,7 @@ pub(crate) struct TrackedCell {
     table: Table,
 }
 
-/// What a step did with the value that it was found for, unless its command says so.
+/// What a step did with the value that it was found for. A step that is found by its command has none.
 #[derive(Clone, Copy)]
 pub(crate) enum ValueUse {
     Wrote(TextId),
@@ -133,26 +133,19 @@ impl Session {
             Diff::visiting(&before, &after, 0, &self.progress, &mut note)?;
         }
         let (mut lost, mut sought) = (None, None);
-        Diff::visiting(
-            &before,
-            &after,
-            0,
-            &self.progress,
-            &mut |ChangedRange { old, new, .. }| {
-                let is_lost = |&old: &TextId| {
-                    loss.takes(new)
-                        && !moved.contains(&old)
-                        && !is_blank(after.pool().texts().get(old))
-                };
-                lost = lost.or_else(|| old.filter(is_lost));
-                let is_sought = |&text: &TextId| needle.is_some_and(|needle| needle.matches(text));
-                sought = sought.or_else(|| match old.filter(is_sought) {
-                    Some(old) if is_lost(&old) => Some(ValueUse::Lost(old)),
-                    Some(old) if new.is_some() => Some(ValueUse::Replaced(old)),
-                    _ => new.filter(is_sought).map(ValueUse::Wrote),
-                });
-            },
-        )?;
+        let mut visit = |ChangedRange { old, new, .. }| {
+            let is_lost = |&old: &TextId| {
+                loss.takes(new) && !moved.contains(&old) && !is_blank(after.pool().texts().get(old))
+            };
+            lost = lost.or_else(|| old.filter(is_lost));
+            let is_sought = |&text: &TextId| needle.is_some_and(|needle| needle.matches(text));
+            sought = sought.or_else(|| match old.filter(is_sought) {
+                Some(old) if is_lost(&old) => Some(ValueUse::Lost(old)),
+                Some(old) if new.is_some() => Some(ValueUse::Replaced(old)),
+                _ => new.filter(is_sought).map(ValueUse::Wrote),
+            });
+        };
+        Diff::visiting(&before, &after, 0, &self.progress, &mut visit)?;
         let passes = (lost.is_some() || !must_lose) && (sought.is_some() || needle.is_none());
         let evidence = sought.or(lost.map(ValueUse::Lost));
         Ok(passes.then_some(FoundStep { step, evidence }))
@@ -161,7 +154,7 @@ impl Session {
     /// The tables before and after a step.
     fn tables_around(&mut self, step: StepId) -> Result<(Table, Table)> {
         self.progress.check()?;
-        let parent = self.history.tree().parent(step).unwrap_or(step);
+        let parent = self.history.tree().before(step);
         Ok((self.history.table_at(parent)?, self.history.table_at(step)?))
     }
 }

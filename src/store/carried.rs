@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::format_1::{cell, span};
-use super::record::{self, Record, RecordRole};
+use super::places::{cell, corners, dimension, ends, rect, span};
+use super::record::{self, Record, RecordRole, StoredStyle};
 use super::sheet::{stored_style, style};
 use crate::base::clock::Time;
 use crate::edits::{Edit, Patch, Reorder};
-use crate::history::{self, Event, NewStep, StepId, StepOrigin};
-use crate::table::{Content, Dimension, Pool, Rect, Shape, Span};
+use crate::history::{self, Amend, CarriedAction, Event, Link, NewStep, Pull, StepId, StepOrigin};
+use crate::table::{Content, Dimension, Pool, Shape, Span};
 
 pub(super) const AMEND: &str = "amend";
 pub(super) const PICK: &str = "pick";
@@ -85,7 +85,7 @@ struct StoredPatch<'a> {
     dissolved: Vec<[u32; 2]>,
     joined: Vec<Vec<[u32; 4]>>,
     #[serde(borrow)]
-    written: Vec<([u32; 4], &'a str, record::StoredStyle<'a>)>,
+    written: Vec<([u32; 4], &'a str, StoredStyle<'a>)>,
 }
 
 impl<'a> StoredAction<'a> {
@@ -93,18 +93,18 @@ impl<'a> StoredAction<'a> {
     pub(super) fn of(record: &Record<'a>) -> StoredAction<'a> {
         match *record {
             Record::Revert { step } => StoredAction::Revert(step),
-            Record::Named {
-                name: AMEND,
-                arguments,
-                ..
-            } if let Some(amend) = record::decode_all(arguments) => StoredAction::Amend(amend),
+            _ if let Some((AMEND, arguments)) = record.as_named()
+                && let Some(amend) = record::decode_all(arguments) =>
+            {
+                StoredAction::Amend(amend)
+            }
             _ => StoredAction::Edit(encoded(record)),
         }
     }
 }
 
 impl StoredAmend<'_> {
-    fn of(amend: &history::Amend, pool: &Pool) -> StoredAmend<'static> {
+    fn of(amend: &Amend, pool: &Pool) -> StoredAmend<'static> {
         StoredAmend {
             target: amend.target.0,
             is_before: amend.is_before,
@@ -112,8 +112,8 @@ impl StoredAmend<'_> {
         }
     }
 
-    pub(super) fn read(&self, pool: &Pool) -> Option<Rc<history::Amend>> {
-        Some(Rc::new(history::Amend {
+    pub(super) fn read(&self, pool: &Pool) -> Option<Rc<Amend>> {
+        Some(Rc::new(Amend {
             target: StepId(self.target),
             is_before: self.is_before,
             edit: decode_edit(&self.edit, pool)?,
@@ -138,29 +138,25 @@ fn encode_edit(edit: &Edit, pool: &Pool) -> Cow<'static, [u8]> {
 }
 
 fn decode_edit(bytes: &[u8], pool: &Pool) -> Option<Edit> {
-    match record::decode_all(bytes)? {
-        // A damaged log could nest these until the stack overflows.
-        Record::Named {
-            name: AMEND | PICK | PULL,
-            ..
-        } => None,
-        record => match record.event(pool) {
-            Ok(Event::Edit(edit)) => Some(edit),
-            _ => None,
-        },
+    let record: Record = record::decode_all(bytes)?;
+    // A damaged log could nest these until the stack overflows.
+    if let Some((AMEND | PICK | PULL, _)) = record.as_named() {
+        return None;
+    }
+    match record.event(pool) {
+        Ok(Event::Edit(edit)) => Some(edit),
+        _ => None,
     }
 }
 
 impl<'a> StoredStep<'a> {
     pub(super) fn of(step: &'a NewStep, pool: &Pool) -> StoredStep<'a> {
         let action = match step.action {
-            history::CarriedAction::Edit(ref edit) => StoredAction::Edit(encode_edit(edit, pool)),
-            history::CarriedAction::Amend(ref amend) => {
-                StoredAction::Amend(StoredAmend::of(amend, pool))
-            }
-            history::CarriedAction::Revert(target) => StoredAction::Revert(target.0),
-            history::CarriedAction::Repeat => StoredAction::Repeat,
-            history::CarriedAction::Restore {
+            CarriedAction::Edit(ref edit) => StoredAction::Edit(encode_edit(edit, pool)),
+            CarriedAction::Amend(ref amend) => StoredAction::Amend(StoredAmend::of(amend, pool)),
+            CarriedAction::Revert(target) => StoredAction::Revert(target.0),
+            CarriedAction::Repeat => StoredAction::Repeat,
+            CarriedAction::Restore {
                 dimension,
                 before,
                 from,
@@ -174,10 +170,10 @@ impl<'a> StoredStep<'a> {
             },
         };
         let link = match step.origin.link {
-            history::Link::Typed => StoredLink::Typed,
-            history::Link::Picked(source) => StoredLink::Picked(source.0),
-            history::Link::Pulled(source) => StoredLink::Pulled(source.0),
-            history::Link::Settles => StoredLink::Settles,
+            Link::Typed => StoredLink::Typed,
+            Link::Picked(source) => StoredLink::Picked(source.0),
+            Link::Pulled(source) => StoredLink::Pulled(source.0),
+            Link::Settles => StoredLink::Settles,
         };
         StoredStep {
             parent: step.parent.0,
@@ -204,30 +200,28 @@ impl<'a> StoredStep<'a> {
 
     pub(super) fn read(&self, pool: &Pool) -> Option<NewStep> {
         let action = match self.action {
-            StoredAction::Edit(ref bytes) => {
-                history::CarriedAction::Edit(decode_edit(bytes, pool)?)
-            }
-            StoredAction::Amend(ref amend) => history::CarriedAction::Amend(amend.read(pool)?),
-            StoredAction::Revert(target) => history::CarriedAction::Revert(StepId(target)),
-            StoredAction::Repeat => history::CarriedAction::Repeat,
+            StoredAction::Edit(ref bytes) => CarriedAction::Edit(decode_edit(bytes, pool)?),
+            StoredAction::Amend(ref amend) => CarriedAction::Amend(amend.read(pool)?),
+            StoredAction::Revert(target) => CarriedAction::Revert(StepId(target)),
+            StoredAction::Repeat => CarriedAction::Repeat,
             StoredAction::Restore {
                 is_col,
                 before,
                 from,
                 first,
                 last,
-            } => history::CarriedAction::Restore {
+            } => CarriedAction::Restore {
                 dimension: dimension(is_col),
-                before: span(before, before).ok()?.first,
+                before: super::places::line(before).ok()?,
                 from: StepId(from),
                 lines: span(first, last).ok()?,
             },
         };
         let link = match self.link {
-            StoredLink::Typed => history::Link::Typed,
-            StoredLink::Picked(source) => history::Link::Picked(StepId(source)),
-            StoredLink::Pulled(source) => history::Link::Pulled(StepId(source)),
-            StoredLink::Settles => history::Link::Settles,
+            StoredLink::Typed => Link::Typed,
+            StoredLink::Picked(source) => Link::Picked(StepId(source)),
+            StoredLink::Pulled(source) => Link::Pulled(StepId(source)),
+            StoredLink::Settles => Link::Settles,
         };
         let origin = StepOrigin {
             link,
@@ -244,7 +238,7 @@ impl<'a> StoredStep<'a> {
 
 impl<'a> StoredPull<'a> {
     /// It has no ids and no digests yet.
-    pub(super) fn of(pull: &'a history::Pull, pool: &Pool) -> StoredPull<'a> {
+    pub(super) fn of(pull: &'a Pull, pool: &Pool) -> StoredPull<'a> {
         StoredPull {
             steps: pull
                 .steps
@@ -267,8 +261,8 @@ impl<'a> StoredPull<'a> {
         }
     }
 
-    pub(super) fn read(&self, pool: &Pool) -> Option<history::Pull> {
-        Some(history::Pull {
+    pub(super) fn read(&self, pool: &Pool) -> Option<Pull> {
+        Some(Pull {
             session: self.session.into(),
             steps: self
                 .steps
@@ -296,30 +290,24 @@ impl<'a> Record<'a> {
         pool: &Pool,
         buffer: &'a mut Vec<u8>,
     ) -> Record<'a> {
-        record::encode(&StoredAmend::of(amend, pool), buffer);
-        Record::named(RecordRole::Step, AMEND, buffer)
+        Record::holding(
+            RecordRole::Step,
+            AMEND,
+            &StoredAmend::of(amend, pool),
+            buffer,
+        )
     }
 
     pub(super) fn of_pick(step: &NewStep, pool: &Pool, buffer: &'a mut Vec<u8>) -> Record<'a> {
-        record::encode(&StoredStep::of(step, pool), buffer);
-        Record::named(RecordRole::Step, PICK, buffer)
+        Record::holding(RecordRole::Step, PICK, &StoredStep::of(step, pool), buffer)
     }
 
     pub(super) fn of_pull(pull: &StoredPull, buffer: &'a mut Vec<u8>) -> Record<'a> {
-        record::encode(pull, buffer);
-        Record::named(RecordRole::Change, PULL, buffer)
+        Record::holding(RecordRole::Change, PULL, pull, buffer)
     }
 
     fn of_patch(patch: &Patch, pool: &Pool, buffer: &'a mut Vec<u8>) -> Record<'a> {
         let (texts, styles) = (pool.texts(), pool.styles());
-        let corners = |rect: &Rect| {
-            [
-                rect.rows.first,
-                rect.cols.first,
-                rect.rows.last,
-                rect.cols.last,
-            ]
-        };
         let written = patch.written.iter().map(|(rect, content)| {
             let style = &styles.list()[usize::from(content.style.0)];
             (corners(rect), texts.of(content.value), stored_style(style))
@@ -337,28 +325,18 @@ impl<'a> Record<'a> {
                 .collect(),
             written: written.collect(),
         };
-        record::encode(&stored, buffer);
-        Record::named(RecordRole::Step, PATCH, buffer)
+        Record::holding(RecordRole::Step, PATCH, &stored, buffer)
     }
 
     fn of_reorder(reorder: &Reorder, buffer: &'a mut Vec<u8>) -> Record<'a> {
-        let lines: Vec<[u32; 2]> = reorder
-            .lines
-            .iter()
-            .map(|span| [span.first, span.last])
-            .collect();
-        record::encode(&(reorder.dimension == Dimension::Col, lines), buffer);
-        Record::named(RecordRole::Step, ORDER, buffer)
+        let stored = (reorder.dimension == Dimension::Col, ends(&reorder.lines));
+        Record::holding(RecordRole::Step, ORDER, &stored, buffer)
     }
 
     /// How many steps it makes.
     pub(super) fn steps(&self) -> u32 {
-        match *self {
-            Record::Named {
-                name: PULL,
-                arguments,
-                ..
-            } => record::decode(&mut &arguments[..]).unwrap_or(0),
+        match self.as_named() {
+            Some((PULL, mut arguments)) => record::decode(&mut arguments).unwrap_or(0),
             _ => self.is_step().into(),
         }
     }
@@ -366,27 +344,20 @@ impl<'a> Record<'a> {
 
 pub(super) fn read_patch(arguments: &[u8], pool: &Pool) -> Option<Edit> {
     let stored: StoredPatch = record::decode_all(arguments)?;
-    let rect = |[top, left, bottom, right]: [u32; 4]| {
-        Some(Rect {
-            rows: span(top, bottom).ok()?,
-            cols: span(left, right).ok()?,
-        })
-    };
     let mut patch = Patch::default();
     for [row, col] in stored.dissolved {
         patch.dissolved.push(cell(row, col).ok()?);
     }
     for rects in stored.joined {
-        patch.joined.push(Shape::union(
-            rects.into_iter().map(rect).collect::<Option<_>>()?,
-        )?);
+        let rects: Result<_, _> = rects.into_iter().map(rect).collect();
+        patch.joined.push(Shape::union(rects.ok()?)?);
     }
     for (corners, text, stored) in stored.written {
         let content = Content {
             value: pool.intern(text).ok()?,
             style: pool.intern_style(&style(stored)),
         };
-        patch.written.push((rect(corners)?, content));
+        patch.written.push((rect(corners).ok()?, content));
     }
     Some(patch.into())
 }
@@ -399,19 +370,6 @@ pub(super) fn read_reorder(arguments: &[u8]) -> Option<Edit> {
         .collect::<Option<_>>()?;
     let count = |lines: &[Span]| lines.iter().map(|span| u64::from(span.len())).sum::<u64>();
     let each_is_listed_once = count(&lines) == count(&Span::union(lines.clone()));
-    each_is_listed_once.then(|| {
-        Reorder {
-            dimension: dimension(is_col),
-            lines,
-        }
-        .into()
-    })
-}
-
-fn dimension(is_col: bool) -> Dimension {
-    if is_col {
-        Dimension::Col
-    } else {
-        Dimension::Row
-    }
+    let dimension = dimension(is_col);
+    each_is_listed_once.then(|| Reorder { dimension, lines }.into())
 }

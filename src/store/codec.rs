@@ -2,8 +2,9 @@
 
 use super::carried;
 use super::error::Damage;
-use super::format_1::{self, cell};
+use super::format_1;
 use super::named;
+use super::places::cell;
 use super::record::Record;
 use super::sheet::import_event;
 use crate::base::progress::Progress;

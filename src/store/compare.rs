@@ -71,21 +71,13 @@ pub(crate) fn shared_records(a: &[u8], b: &[u8]) -> Result<u64, ReadError> {
     Ok(shared)
 }
 
-/// Whether `log` has pulled a file that was `other` with at least so many events.
+/// Whether `log` has pulled `other` at a time when that had at least so many events.
 fn has_pulled(log: &[u8], other: &[u8], events: u64) -> Result<bool, ReadError> {
     let (mut records, mut pulled) = (LogRecords::new(log)?, Vec::new());
     while let Some((_, record)) = records.next()? {
-        if let Record::Named {
-            name: PULL,
-            arguments,
-            ..
-        } = record
-        {
-            pulled.extend(
-                record::decode_all::<StoredPull>(arguments)
-                    .unwrap_or_default()
-                    .logs,
-            );
+        if let Some((PULL, arguments)) = record.as_named() {
+            let pull: StoredPull = record::decode_all(arguments).unwrap_or_default();
+            pulled.extend(pull.logs);
         }
     }
     let (mut records, mut digest, mut number) = (LogRecords::new(other)?, ChainHash::default(), 0);

@@ -189,7 +189,7 @@ impl Directory {
             if path.extension().is_none_or(|it| it != EXTENSION) {
                 continue;
             }
-            // A folder may give its names and nothing else.
+            // A folder that can be listed but not entered would otherwise seem to have no sessions.
             match path.symlink_metadata() {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(failed(error)),
                 _ => all.extend(ListedSession::at(path)),

@@ -2,18 +2,19 @@
 //! are named records.
 
 use super::error::Damage;
-use super::record::{self, Record};
+use super::places::{line, span};
+use super::record::{Record, StoredDimension, StoredExtent, StoredRange};
 use crate::edits::{
     BlankParts, Delete, Edit, Fill, Insert, JoinHeader, MergeRange, Replace, Resize, Selection,
     Set, UnmergeRange,
 };
 use crate::syntax::{Extent, Extents, Line, Lines, Range};
-use crate::table::{Cell, Dimension, Pool, Size, Span};
+use crate::table::{Dimension, Pool, Size};
 
 /// The edit of one of these records. Any other is undecodable here.
 #[inline(never)]
 pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
-    let range_of = |range: record::StoredRange| {
+    let range_of = |range: StoredRange| {
         Ok::<_, Damage>(Range::One(Extents {
             rows: extent(range.rows)?,
             cols: extent(range.cols)?,
@@ -69,38 +70,17 @@ pub(super) fn edit(record: &Record, pool: &Pool) -> Result<Edit, Damage> {
     })
 }
 
-fn extent(extent: record::StoredExtent) -> Result<Extent, Damage> {
+fn extent(extent: StoredExtent) -> Result<Extent, Damage> {
     Ok(match extent {
-        record::StoredExtent::Used => Extent::Used,
-        record::StoredExtent::From { first } => Extent::From(line(first)?),
-        record::StoredExtent::Closed { first, last } => Extent::Closed(span(first, last)?),
+        StoredExtent::Used => Extent::Used,
+        StoredExtent::From { first } => Extent::From(line(first)?),
+        StoredExtent::Closed { first, last } => Extent::Closed(span(first, last)?),
     })
 }
 
-fn dimension(along: record::StoredDimension) -> Dimension {
+fn dimension(along: StoredDimension) -> Dimension {
     match along {
-        record::StoredDimension::Rows => Dimension::Row,
-        record::StoredDimension::Cols => Dimension::Col,
-    }
-}
-
-#[inline]
-pub(super) fn cell(row: u32, col: u32) -> Result<Cell, Damage> {
-    Ok(Cell {
-        row: line(row)?,
-        col: line(col)?,
-    })
-}
-
-pub(super) fn span(first: u32, last: u32) -> Result<Span, Damage> {
-    Span::new(line(first)?, line(last)?).ok_or(Damage::Undecodable)
-}
-
-#[inline]
-fn line(number: u32) -> Result<u32, Damage> {
-    if (1..=Size::MAX.rows).contains(&number) {
-        Ok(number)
-    } else {
-        Err(Damage::Undecodable)
+        StoredDimension::Rows => Dimension::Row,
+        StoredDimension::Cols => Dimension::Col,
     }
 }

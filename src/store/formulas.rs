@@ -1,6 +1,6 @@
 //! What an import's formulas read, and the results that a session has had worked out. See `docs/internals/format.md`.
 
-use super::format_1::span;
+use super::places::span;
 use super::record::{decode, encode};
 use super::sheet::{decode_sheet, encode_sheet};
 use crate::base::progress::Progress;

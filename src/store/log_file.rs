@@ -84,7 +84,7 @@ impl Synced {
 #[derive(PartialEq)]
 #[must_use]
 pub(crate) enum SyncEnd {
-    Yes,
+    OnDisk,
     /// Something else has removed, replaced or written to the file, so it must be written anew.
     FileIsLost,
 }
@@ -115,7 +115,8 @@ impl LogFile {
         let file = open_to_write(path).map_err(|error| Error::io("open", path, &error))?;
         lock(&file, path)?;
         let bytes = read_open_file(&file, path)?;
-        // A killed writer may have left bytes that it never synced, and answers will rest on them.
+        // A killed writer may have left bytes that it never synced. This session builds on them, so they
+        // must be on disk before it answers anything.
         file.sync_data()
             .map_err(|error| Error::io("sync", path, &error))?;
         Ok((LogFile::on(Box::new(file), path, &bytes), bytes))
@@ -169,11 +170,11 @@ impl LogFile {
             return Ok(SyncEnd::FileIsLost);
         };
         if new.is_empty() {
-            return Ok(SyncEnd::Yes);
+            return Ok(SyncEnd::OnDisk);
         }
         if !log.starts_with(&self.synced.header) {
             let upgraded = self.upgrade(&place, old);
-            if upgraded.map_err(|error| Error::io("upgrade", &place, &error))? != SyncEnd::Yes {
+            if upgraded.map_err(|error| Error::io("upgrade", &place, &error))? != SyncEnd::OnDisk {
                 return Ok(SyncEnd::FileIsLost);
             }
         }
@@ -188,7 +189,7 @@ impl LogFile {
             (self.synced, self.disk) = (before, None);
             return Ok(SyncEnd::FileIsLost);
         }
-        Ok(SyncEnd::Yes)
+        Ok(SyncEnd::OnDisk)
     }
 
     /// Writes a lost file anew with `log`: where it was, unless what is there now holds anything
@@ -250,7 +251,7 @@ impl LogFile {
         }
         self.disk = Some(Box::new(draft.replace_open(&mut self.disk)?));
         (self.synced, self.has_stray_bytes) = (Synced::of(log), false);
-        Ok(SyncEnd::Yes)
+        Ok(SyncEnd::OnDisk)
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! The looks of an imported sheet, and its structure, as the records of imports store them. See `docs/internals/format.md`.
 
-use super::format_1::{cell, span};
+use super::places::{cell, ends, span};
 use super::record::{decode, encode};
 use crate::table::{
     Band, Borders, Dimension, Font, Formula, Grouping, Look, Looks, Paint, Raised, Rgb, Size, Span,
@@ -14,10 +14,7 @@ pub(super) fn write(looks: &Looks, bytes: &mut Vec<u8>) {
     encode(&looks.palette.len(), bytes);
     for &Paint { look, format, .. } in &looks.palette {
         let font = look.font;
-        let bits = u32::from(font.bold)
-            | u32::from(font.italic) << 1
-            | u32::from(font.struck) << 2
-            | u32::from(font.raised) << 3;
+        let bits = bits_of([font.bold, font.italic, font.struck, font.raised]);
         let stored: StoredPaint = (bits, look.indent.into(), look.fill.map(number), format.0);
         encode(&stored, bytes);
     }
@@ -42,8 +39,7 @@ pub(super) fn write(looks: &Looks, bytes: &mut Vec<u8>) {
     }
     for dimension in Dimension::BOTH {
         let lines = looks.lines(dimension);
-        let hidden = lines.hidden.iter().map(|span| [span.first, span.last]);
-        encode(&hidden.collect::<Vec<_>>(), bytes);
+        encode(&ends(&lines.hidden), bytes);
         let fills = lines.fills.iter();
         let fills = fills.map(|&(span, fill)| [span.first, span.last, number(fill)]);
         encode(&fills.collect::<Vec<_>>(), bytes);
@@ -136,14 +132,8 @@ const FORMULAS: [Option<Formula>; 4] = [
 
 pub(super) fn write_structure(looks: &Looks, bytes: &mut Vec<u8>) {
     for paint in &looks.palette {
-        let Borders {
-            top,
-            bottom,
-            left,
-            right,
-        } = paint.borders;
-        let sides =
-            u32::from(top) | u32::from(bottom) << 1 | u32::from(left) << 2 | u32::from(right) << 3;
+        let lines = paint.borders;
+        let sides = bits_of([lines.top, lines.bottom, lines.left, lines.right]);
         let formula = FORMULAS.iter().position(|&other| other == paint.formula);
         encode(&(sides, formula.unwrap_or(0)), bytes);
     }
@@ -184,6 +174,11 @@ pub(super) fn read_structure(bytes: &mut &[u8], looks: &mut Looks) -> Option<()>
 
 fn number(Rgb([red, green, blue]): Rgb) -> u32 {
     u32::from_be_bytes([0, red, green, blue])
+}
+
+/// The first flag is the lowest bit.
+fn bits_of(flags: [bool; 4]) -> u32 {
+    (0..4).map(|bit| u32::from(flags[bit]) << bit).sum()
 }
 
 fn require(holds: bool) -> Option<()> {

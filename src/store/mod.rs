@@ -22,6 +22,7 @@ mod lock;
 mod log_file;
 mod looks;
 mod named;
+mod places;
 mod reader;
 mod record;
 mod replay;

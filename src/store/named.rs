@@ -9,7 +9,7 @@ use super::carried::{self, AMEND, ORDER, PATCH, PICK, PULL};
 use super::error::Damage;
 use super::formulas;
 use super::looks;
-use super::record::{self, Record, RecordRole};
+use super::record::{self, Record, RecordRole, StoredSource};
 use super::sheet::{decode_sheet, encode_sheet, import_event};
 use super::shortcut::{self, SHORTCUTS};
 use crate::base::phrase::count;
@@ -41,6 +41,27 @@ impl<'a> Record<'a> {
             role,
             name,
             arguments: arguments.into(),
+        }
+    }
+
+    /// A named record whose arguments are the one `value`. It borrows `buffer`.
+    pub(super) fn holding(
+        role: RecordRole,
+        name: &'a str,
+        value: &impl serde::Serialize,
+        buffer: &'a mut Vec<u8>,
+    ) -> Record<'a> {
+        record::encode(value, buffer);
+        Record::named(role, name, buffer)
+    }
+
+    /// Its name and its arguments, if it is a named record.
+    pub(super) fn as_named(&self) -> Option<(&'a str, &'a [u8])> {
+        match *self {
+            Record::Named {
+                name, arguments, ..
+            } => Some((name, arguments)),
+            _ => None,
         }
     }
 
@@ -77,47 +98,35 @@ impl<'a> Record<'a> {
         step: Option<StepId>,
         buffer: &'a mut Vec<u8>,
     ) -> Record<'a> {
-        record::encode(&(name, step.map(|step| step.0)), buffer);
-        Record::named(RecordRole::Change, TAG, buffer)
+        let stored = (name, step.map(|step| step.0));
+        Record::holding(RecordRole::Change, TAG, &stored, buffer)
     }
 
     pub(super) fn of_annotation(step: StepId, text: &str, buffer: &'a mut Vec<u8>) -> Record<'a> {
-        record::encode(&(step.0, text), buffer);
-        Record::named(RecordRole::Change, NOTE, buffer)
+        Record::holding(RecordRole::Change, NOTE, &(step.0, text), buffer)
     }
 
     pub(super) fn of_note(note: &Note, buffer: &'a mut Vec<u8>) -> Record<'a> {
-        let name = match note {
+        match note {
             Note::Tidy { line, purposes } => {
-                record::encode(&(line, purposes), buffer);
-                return Record::named(RecordRole::Note, TIDY, buffer);
+                Record::holding(RecordRole::Note, TIDY, &(line, purposes), buffer)
             }
-            Note::Tidied => return Record::named(RecordRole::Note, TIDIED, &[]),
-            Note::Spared(line) => {
-                record::encode(&line.as_str(), buffer);
-                return Record::named(RecordRole::Note, SPARED, buffer);
-            }
+            Note::Tidied => Record::named(RecordRole::Note, TIDIED, &[]),
+            Note::Spared(line) => Record::holding(RecordRole::Note, SPARED, line, buffer),
             Note::Followed { steps, lines } => {
-                record::encode(&(steps, lines.as_str()), buffer);
-                FOLLOWED
+                Record::holding(RecordRole::Change, FOLLOWED, &(steps, lines), buffer)
             }
-            Note::Waiting(lines) => {
-                record::encode(&lines.as_str(), buffer);
-                WAITING
-            }
-        };
-        Record::named(RecordRole::Change, name, buffer)
+            Note::Waiting(lines) => Record::holding(RecordRole::Change, WAITING, lines, buffer),
+        }
     }
 
     /// The path of the file, if this is an import.
     pub(super) fn imported_path(&self) -> Option<&'a str> {
-        match *self {
-            Record::Import { path, .. } => Some(path),
-            Record::Named {
-                name: IMPORT | STYLED | STRUCTURED | PAGE,
-                arguments,
-                ..
-            } => record::decode(&mut &arguments[..]),
+        match (self, self.as_named()) {
+            (&Record::Import { path, .. }, _) => Some(path),
+            (_, Some((IMPORT | STYLED | STRUCTURED | PAGE, mut arguments))) => {
+                record::decode(&mut arguments)
+            }
             _ => None,
         }
     }
@@ -129,18 +138,11 @@ impl<'a> Record<'a> {
         buffer: &'a mut Vec<u8>,
         progress: &Progress,
     ) -> Self {
-        let Source {
-            path,
-            checksum,
-            options,
-            dialect,
-            page_text,
-            ..
-        } = source;
+        let (options, dialect, page_text) = (&source.options, source.dialect, &source.page_text);
         let has_formulas = !sheet.formulas.dependencies.strips().is_empty();
         let name = if !page_text.is_empty() {
             PAGE
-        } else if *dialect != Dialect::default()
+        } else if dialect != Dialect::default()
             || has_formulas
             || looks::has_structure(&sheet.looks)
         {
@@ -150,10 +152,10 @@ impl<'a> Record<'a> {
         } else {
             STYLED
         };
-        let stored = record::StoredSource {
-            path,
+        let stored = StoredSource {
+            path: &source.path,
             sheet: source.sheet.as_deref(),
-            checksum: *checksum,
+            checksum: source.checksum,
             sheet_option: options.sheet.as_deref(),
             encoding: options.encoding.map(Encoding::name),
             delimiter: options.delimiter.map(u32::from),
@@ -188,7 +190,8 @@ pub(super) fn event(
             before_sheet(name, &mut arguments)
                 .and_then(|(source, looks)| import_event(source, looks, arguments, pool).ok())
         }
-        // Like a query, it changes no step. The steps after it find the results in the pool.
+        // Results go straight into the pool, where the steps after them look for them. The history has
+        // nothing to do, so it is given a query, which `log` shows.
         (RecordRole::Note, RESULTS) => formulas::read_results(arguments).map(|(stamp, results)| {
             let line = format!(
                 "(worked out {})",
@@ -281,7 +284,7 @@ fn before_sheet(name: &str, arguments: &mut &[u8]) -> Option<(Source, (Looks, Fo
 }
 
 fn source(arguments: &mut &[u8]) -> Option<Source> {
-    let stored: record::StoredSource = record::decode(arguments)?;
+    let stored: StoredSource = record::decode(arguments)?;
     let encoding = match stored.encoding {
         Some(name) => Some(Encoding::for_label_no_replacement(name.as_bytes())?),
         None => None,

@@ -8,7 +8,8 @@ use serde_bytes::Bytes;
 
 /// A value is a text, with `""` for an empty cell. Rows and columns count from 1.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-// With a narrow tag, copies of a record straddle its fields and stall. The stored tag is not affected.
+// With a one-byte tag, a record is copied in moves that cross its fields, and the processor stalls on
+// them. A wide tag avoids that. It is only the layout in memory: the stored tag is not affected.
 #[repr(u64)]
 pub(super) enum Record<'a> {
     /// The first record of every log, and no event.

@@ -117,7 +117,8 @@ fn decode<'a>(
             if place.replace((time, records.offset())) != place {
                 items.push(Decoded::Place(time, records.offset()));
             }
-            // Other events are built again by the thread that applies them, which these are too large for.
+            // Only the puzzle's commands are decoded here. Any other event needs the session's pool, so
+            // its record is sent on. Imports and named records may be large, and are not even tried.
             let is_large = matches!(record, Record::Import { .. } | Record::Named { .. });
             items.push(match (!is_large).then(|| record.event(&scratch)) {
                 Some(Ok(Event::Edit(Edit::Small(edit)))) => Decoded::Edit(edit),
@@ -128,13 +129,9 @@ fn decode<'a>(
                 break None;
             }
         };
-        // Nobody listens if the replay has ended early.
-        let is_heard = sender
-            .send(DecodedBatch {
-                items,
-                values: scratch.take_texts(),
-            })
-            .is_ok();
+        let values = scratch.take_texts();
+        // Sending fails if the replay has ended early.
+        let is_heard = sender.send(DecodedBatch { items, values }).is_ok();
         if ended.is_some() || !is_heard {
             return ended.unwrap_or(Ok(0));
         }
@@ -178,7 +175,8 @@ pub(crate) fn open_watching(
     })?;
     match history.table() {
         Ok(_) => {}
-        // The quick replay checks little, so some event makes no sense. A careful one finds out which.
+        // Some event makes no sense, and a lazy replay notices that only now. An eager one checks each
+        // event in turn, and so can name it.
         Err(HistoryError::NoLongerFits { .. } | HistoryError::Stranded { .. })
             if pace == Pace::Lazy =>
         {

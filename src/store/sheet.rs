@@ -1,13 +1,14 @@
 //! The bytes of an imported sheet.
 
 use super::error::Damage;
-use super::format_1::{cell, span};
+use super::places::{cell, corners, rect};
 use super::record;
+use super::record::{StoredSheet, StoredStyle};
 use crate::base::progress::Progress;
 use crate::edits::Edit;
 use crate::history::Event;
 use crate::table::{
-    Cell, EditError, Formulas, Import, Looks, Pool, Rect, Sheet, SheetCell, Source, Style,
+    Cell, EditError, Formulas, Import, Looks, Pool, Sheet, SheetCell, Source, Style,
 };
 
 pub(super) fn import_event(
@@ -24,40 +25,27 @@ pub(super) fn import_event(
     Ok(Event::Edit(Edit::import(import)))
 }
 
-/// As a [`record::Sheet`] and then any links, but one item at a time, so that nothing is held twice.
+/// As a [`StoredSheet`] and then any links, but one item at a time, so that nothing is held twice.
 /// It stops short once the user interrupts.
 pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progress) {
-    let Sheet {
-        texts,
-        styles,
-        cells,
-        merges,
-        links,
-        ..
-    } = sheet;
-    let styles = styles.list().iter().map(stored_style);
-    let merges = merges.iter().map(|rect| {
-        [
-            rect.rows.first,
-            rect.cols.first,
-            rect.rows.last,
-            rect.cols.last,
-        ]
-    });
-    encode_list(texts.iter(), bytes, progress);
-    encode_list(styles, bytes, progress);
-    encode_cells(cells, bytes, progress);
-    encode_list(merges, bytes, progress);
-    if !links.is_empty() {
-        encode_list(
-            links.iter().map(|[a, b]| [a.row, a.col, b.row, b.col]),
-            bytes,
-            progress,
-        );
+    encode_list(sheet.texts.iter(), bytes, progress);
+    encode_list(
+        sheet.styles.list().iter().map(stored_style),
+        bytes,
+        progress,
+    );
+    encode_cells(&sheet.cells, bytes, progress);
+    encode_list(sheet.merges.iter().map(corners), bytes, progress);
+    if !sheet.links.is_empty() {
+        let links = sheet
+            .links
+            .iter()
+            .map(|[a, b]| [a.row, a.col, b.row, b.col]);
+        encode_list(links, bytes, progress);
     }
 }
 
-/// A list of [`record::SheetCell`]. Through serde this took longer than building the table.
+/// A list of [`record::StoredCell`]. Through serde this took longer than building the table.
 fn encode_cells(cells: &[SheetCell], bytes: &mut Vec<u8>, progress: &Progress) {
     record::encode(&cells.len(), bytes);
     bytes.reserve(8 * cells.len());
@@ -99,7 +87,7 @@ fn encode_list(
 }
 
 pub(super) fn decode_sheet(mut bytes: &[u8], mut looks: Looks) -> Result<Sheet, Damage> {
-    let stored: record::StoredSheet = record::decode(&mut bytes).ok_or(Damage::Undecodable)?;
+    let stored: StoredSheet = record::decode(&mut bytes).ok_or(Damage::Undecodable)?;
     let mut sheet = Sheet::default();
     if !bytes.is_empty() {
         let links: Option<Vec<[u32; 4]>> = record::decode(&mut bytes);
@@ -134,41 +122,32 @@ pub(super) fn decode_sheet(mut bytes: &[u8], mut looks: Looks) -> Result<Sheet, 
         ) else {
             return Err(Damage::Undecodable);
         };
-        sheet.push_known(
-            Cell {
-                row,
-                col: cell.col.into(),
-            },
-            text,
-            style,
-        )?;
+        let col = cell.col.into();
+        sheet.push_known(Cell { row, col }, text, style)?;
     }
-    for [top, left, bottom, right] in stored.merges {
-        sheet.merges.push(Rect {
-            rows: span(top, bottom)?,
-            cols: span(left, right)?,
-        });
+    for corners in stored.merges {
+        sheet.merges.push(rect(corners)?);
     }
     Ok(sheet)
 }
 
-pub(super) fn stored_style(style: &Style) -> record::StoredStyle<'_> {
+pub(super) fn stored_style(style: &Style) -> StoredStyle<'_> {
     match style {
-        Style::Untyped => record::StoredStyle::Untyped,
-        Style::Text => record::StoredStyle::Text,
-        Style::Boolean => record::StoredStyle::Boolean,
-        Style::Number(format) => record::StoredStyle::Number { format },
-        Style::Moment(format) => record::StoredStyle::Moment { format },
+        Style::Untyped => StoredStyle::Untyped,
+        Style::Text => StoredStyle::Text,
+        Style::Boolean => StoredStyle::Boolean,
+        Style::Number(format) => StoredStyle::Number { format },
+        Style::Moment(format) => StoredStyle::Moment { format },
     }
 }
 
-pub(super) fn style(stored: record::StoredStyle) -> Style {
+pub(super) fn style(stored: StoredStyle) -> Style {
     match stored {
-        record::StoredStyle::Untyped => Style::Untyped,
-        record::StoredStyle::Text => Style::Text,
-        record::StoredStyle::Boolean => Style::Boolean,
-        record::StoredStyle::Number { format } => Style::Number(format.into()),
-        record::StoredStyle::Moment { format } => Style::Moment(format.into()),
+        StoredStyle::Untyped => Style::Untyped,
+        StoredStyle::Text => Style::Text,
+        StoredStyle::Boolean => Style::Boolean,
+        StoredStyle::Number { format } => Style::Number(format.into()),
+        StoredStyle::Moment { format } => Style::Moment(format.into()),
     }
 }
 
@@ -191,7 +170,7 @@ mod tests {
                 text,
                 style,
             });
-            stored.push(record::StoredCell {
+            stored.push(StoredCell {
                 rows_down: row as i32 - std::mem::replace(&mut above, row as i32),
                 col,
                 text: row,

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::places::{dimension, ends};
 use super::record::{self, Record, RecordRole};
-use crate::history::{self, LineName, StepId};
+use crate::history::{LineName, Shortcut, StepId};
 use crate::table::{Dimension, LineChange, MadeFor, Span};
 
 pub(super) const SHORTCUTS: &str = "shortcuts";
@@ -41,10 +42,7 @@ enum StoredChangeKind {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn of_shortcuts(
-        all: &[Rc<history::Shortcut>],
-        buffer: &'a mut Vec<u8>,
-    ) -> Record<'a> {
+    pub(super) fn of_shortcuts(all: &[Rc<Shortcut>], buffer: &'a mut Vec<u8>) -> Record<'a> {
         let stored = all.iter().map(|shortcut| StoredShortcut {
             step: shortcut.step.0,
             names: shortcut
@@ -59,15 +57,14 @@ impl<'a> Record<'a> {
                 .filter_map(StoredChange::of)
                 .collect(),
         });
-        record::encode(&stored.collect::<Vec<_>>(), buffer);
-        Record::named(RecordRole::Note, SHORTCUTS, buffer)
+        Record::holding(RecordRole::Note, SHORTCUTS, &Vec::from_iter(stored), buffer)
     }
 }
 
-pub(super) fn read(arguments: &[u8]) -> Option<Rc<[Rc<history::Shortcut>]>> {
+pub(super) fn read(arguments: &[u8]) -> Option<Rc<[Rc<Shortcut>]>> {
     let all: Vec<StoredShortcut> = record::decode_all(arguments)?;
     let read = |stored: StoredShortcut| {
-        Some(Rc::new(history::Shortcut {
+        Some(Rc::new(Shortcut {
             step: StepId(stored.step),
             names: stored.names.iter().map(StoredLineName::read).collect(),
             changes: stored
@@ -122,12 +119,12 @@ impl StoredChange {
         Some(StoredChange {
             kind,
             is_col: *dimension == Dimension::Col,
-            spans: spans.iter().map(|span| [span.first, span.last]).collect(),
+            spans: ends(spans),
         })
     }
 
     fn read(&self) -> Option<LineChange> {
-        let dimension = Dimension::BOTH[usize::from(self.is_col)];
+        let dimension = dimension(self.is_col);
         let spans = self
             .spans
             .iter()

@@ -20,7 +20,7 @@ use crate::table::Pool;
 /// The steps of a log that has been replayed, as they are stored.
 struct LoggedSteps<'a> {
     /// Step `n` is at index `n - 1`.
-    entries: Vec<TheirRecord<'a>>,
+    entries: Vec<LoggedStep<'a>>,
     /// Each step with its id. A step that was typed alike in several copies has several ids.
     ids: Vec<(u32, u64)>,
     /// The digests of the logs that it has pulled, and then its own.
@@ -28,7 +28,7 @@ struct LoggedSteps<'a> {
     events: u64,
 }
 
-enum TheirRecord<'a> {
+enum LoggedStep<'a> {
     Typed(Record<'a>),
     /// A pick or a pull added it.
     Added(Box<StoredStep<'a>>),
@@ -55,38 +55,28 @@ impl<'a> LoggedSteps<'a> {
     }
 
     fn add(&mut self, record: Record<'a>, digest: &ChainHash) -> Option<()> {
-        match record {
-            Record::Named {
-                name: PULL,
-                arguments,
-                ..
-            } => {
+        match record.as_named() {
+            Some((PULL, arguments)) => {
                 let pull: StoredPull = record::decode_all(arguments)?;
                 for (index, step) in pull.steps.into_iter().enumerate() {
                     // A step with a time of its own was made elsewhere, and its id is in `pull.ids`.
                     let id = step.time.is_none().then(|| digest.of_part(index));
-                    self.push(TheirRecord::Added(step.into()), id);
+                    self.push(LoggedStep::Added(step.into()), id);
                 }
                 self.ids.extend(pull.ids);
                 self.logs.extend(pull.logs);
             }
-            Record::Named {
-                name: PICK,
-                arguments,
-                ..
-            } => {
-                self.push(
-                    TheirRecord::Added(record::decode_all(arguments)?),
-                    Some(digest.value),
-                );
+            Some((PICK, arguments)) => {
+                let step = record::decode_all(arguments)?;
+                self.push(LoggedStep::Added(step), Some(digest.value));
             }
-            _ if record.is_step() => self.push(TheirRecord::Typed(record), Some(digest.value)),
+            _ if record.is_step() => self.push(LoggedStep::Typed(record), Some(digest.value)),
             _ => {}
         }
         Some(())
     }
 
-    fn push(&mut self, entry: TheirRecord<'a>, id: Option<u64>) {
+    fn push(&mut self, entry: LoggedStep<'a>, id: Option<u64>) {
         self.entries.push(entry);
         self.ids
             .extend(id.map(|id| (self.entries.len() as u32, id)));
@@ -121,9 +111,9 @@ impl<'a> LoggedSteps<'a> {
     /// A step in the form that a pull stores, with this log's step numbers. `history` is this log's.
     fn step(&self, step: StepId, history: &History) -> StoredStep<'a> {
         match &self.entries[step.0 as usize - 1] {
-            TheirRecord::Added(step) => StoredStep::clone(step),
-            TheirRecord::Typed(record) => StoredStep {
-                parent: history.tree().parent(step).unwrap_or_default().0,
+            LoggedStep::Added(step) => StoredStep::clone(step),
+            LoggedStep::Typed(record) => StoredStep {
+                parent: history.tree().before(step).0,
                 link: StoredLink::Typed,
                 session: None,
                 time: None,
@@ -270,7 +260,7 @@ fn unshared_children(history: &History, shared: &[u32]) -> HashMap<u32, Vec<Step
         .map(StepId)
     {
         children
-            .entry(history.tree().parent(step).unwrap_or_default().0)
+            .entry(history.tree().before(step).0)
             .or_default()
             .push(step);
     }

@@ -14,7 +14,7 @@ use super::texts::{TextId, Texts, Value};
 use crate::base::progress::Progress;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-// With a narrow tag, copies of an edit straddle its fields and stall.
+// With a one-byte tag, an edit is copied in moves that cross its fields, and the processor stalls on them.
 #[repr(u32)]
 pub(crate) enum SmallEdit {
     /// `UPDATE r c value`

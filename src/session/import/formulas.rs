@@ -14,7 +14,7 @@ use crate::table::{
 /// A number in this range may be a year that heads a column.
 const YEARS: std::ops::RangeInclusive<u32> = 1900..=2100;
 
-/// Has the results worked out for all corrections but those of a header.
+/// A calculator that ignores corrections to header cells: renaming a column must not change a result.
 struct BelowHeaders {
     recalculator: Recalculator,
     /// The headers of the tables in a sheet, once they have been needed.
@@ -45,26 +45,18 @@ impl BelowHeaders {
             return false;
         };
         let is_figure = |content: Content| {
-            let is_year = || {
-                file.pool()
-                    .texts()
-                    .of(content.value)
-                    .parse()
-                    .is_ok_and(|year| YEARS.contains(&year))
-            };
+            let (texts, styles) = (file.pool().texts(), file.pool().styles());
+            let year = texts.of(content.value).parse();
             matches!(
-                file.pool().styles().list()[usize::from(content.style.0)],
+                styles.list()[usize::from(content.style.0)],
                 Style::Number(_)
-            ) && !is_year()
+            ) && !year.is_ok_and(|year| YEARS.contains(&year))
         };
         let own = file.content(cell);
         if own.value.is_none() || is_figure(own) {
             return false;
         }
-        let row = Rect {
-            rows: Span::one(cell.row),
-            cols: Span::between(1, file.size().cols),
-        };
+        let row = Rect::row(cell.row, Span::between(1, file.size().cols));
         if file.contents(row).any(|(_, content)| is_figure(content)) {
             return false;
         }
@@ -98,8 +90,8 @@ impl Session {
             }));
     }
 
-    /// If results have followed the `edit` that made the current table of `before`: the table without
-    /// that, which the edit's own answer is about, and the words to add to the answer.
+    /// An edit's answer should count its own changes apart from the results that followed. If any did,
+    /// this gives the table that `edit` makes of `before` without them, and the words that report them.
     pub(in crate::session) fn apart_from_results(
         &mut self,
         edit: &Edit,
