@@ -204,8 +204,13 @@ pub(super) fn event(
             .map(|(name, step): (&str, Option<u32>)| Event::Retag(name.into(), step.map(StepId))),
         (RecordRole::Change, NOTE) => record::decode_all(arguments)
             .map(|(step, text): (u32, &str)| Event::Annotate(StepId(step), text.into())),
-        (RecordRole::Note, TIDY) => record::decode_all(arguments)
-            .map(|(line, purposes)| Event::Note(Note::Tidy { line, purposes }.into())),
+        (RecordRole::Note, TIDY) => {
+            record::decode_all(arguments).map(|(line, purposes): (&str, Vec<&str>)| {
+                let (line, purposes) =
+                    (line.into(), purposes.into_iter().map(Into::into).collect());
+                Event::Note(Note::Tidy { line, purposes }.into())
+            })
+        }
         (RecordRole::Note, TIDIED) => arguments
             .is_empty()
             .then(|| Event::Note(Note::Tidied.into())),

@@ -328,6 +328,17 @@ fn a_huge_length_anywhere_in_a_pull_is_refused_and_reserves_no_memory() {
 }
 
 #[test]
+fn a_huge_length_in_the_note_of_a_tidy_is_refused_and_reserves_no_memory() {
+    let opens = |arguments: &[u8]| {
+        let record = Record::named(RecordRole::Note, "tidy", arguments);
+        opened(&log_of(&[record])).is_ok()
+    };
+    assert!(opens(b"\x04tidy\x01\x05title"));
+    assert!(!opens(b"\xfd\0\0\0\0\0\0\0\x10tidy\x01\x05title"));
+    assert!(!opens(b"\x04tidy\x01\xfd\0\0\0\0\0\0\0\x10title"));
+}
+
+#[test]
 fn shortcuts_with_good_checksums_and_wrong_numbers_cause_no_panic() {
     let log = include_bytes!("../../tests/fixtures/format-2/amends.cellog");
     let name = shortcut::SHORTCUTS.as_bytes();
