@@ -119,7 +119,15 @@ impl Keep {
             ));
         }
         let used = plan.table.used().along(dimension);
-        let Some(last) = ascending.last().filter(|_| ascending[0].first <= used) else {
+        let last_line = ascending.last().map_or(0, |span| span.last);
+        // `B,A,C:` leaves nothing out, so it is allowed even on an empty table. A recipe has such a line
+        // where `pick` or `pull` has put the lines in another order.
+        let is_only_an_order =
+            lines.is_open() && ascending.iter().map(|span| span.len()).sum::<u32>() == last_line;
+        let Some(last) = ascending
+            .last()
+            .filter(|_| is_only_an_order || ascending[0].first <= used)
+        else {
             let cause = format!("{lines} has no {noun} in use, so nothing would be left");
             return Err(EditError::refused(
                 cause,

@@ -35,6 +35,18 @@ fn a_tag_can_be_put_on_any_step_and_taken_off_again() {
     scratch.refuses(&["base"], "tag far 9", &["step 9 does not exist"]);
 }
 
+#[test]
+fn the_recipe_of_an_order_that_was_picked_onto_an_empty_table_runs() {
+    let scratch = Scratch::new();
+    let script = "PUT A1 a b\nKEEP COLS B,A\nundo\nSET A1:B1 EMPTY\npick 2\nSET A1 c\nrecipe";
+    let recipe = scratch.ok(&[], script);
+    assert!(recipe.contains("KEEP COLS B,A,C:\n"), "{recipe}");
+    assert_eq!(scratch.ok(&[], format!("{recipe}export -")), "c\n");
+    for list in ["B,A", "B,D:", "A:"] {
+        scratch.refuses(&[], format!("KEEP COLS {list}"), &["nothing would be left"]);
+    }
+}
+
 /// Works on a copy of `base`, and saves it as `name`.
 fn copy(scratch: &Scratch, name: &str, script: &str) {
     // The clock stands still, so it takes an event of its own to part the copies.
