@@ -170,7 +170,7 @@ mod tests {
                 text,
                 style,
             });
-            stored.push(StoredCell {
+            stored.push(record::StoredCell {
                 rows_down: row as i32 - std::mem::replace(&mut above, row as i32),
                 col,
                 text: row,

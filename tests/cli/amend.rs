@@ -19,6 +19,15 @@ fn table(scratch: &Scratch, args: &[&str], script: &str) -> String {
 }
 
 #[test]
+fn an_open_list_keeps_to_the_last_row_of_a_full_table_when_a_sort_is_put_before_it() {
+    let scratch = after("RESIZE 5 2\nDELETE ROWS 5:\namend 3 --before SORT [v] DESC");
+    assert_eq!(table(&scratch, &["s"], ""), "k,v|c,3|b,2|a,1");
+    let recipe = scratch.ok(&["s"], "recipe");
+    assert!(recipe.contains("DELETE ROW 2,6:\n"), "{recipe}");
+    assert_eq!(table(&scratch, &["in.csv"], &recipe), "k,v|c,3|b,2|a,1");
+}
+
+#[test]
 fn the_table_is_as_if_that_edit_had_been_typed_and_both_recipes_give_it() {
     for (script, wanted) in [
         (

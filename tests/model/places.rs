@@ -150,21 +150,38 @@ impl Places<'_> {
             Extent::Used => (1..=used).collect(),
             Extent::Closed(a, b) => self.lines(axis, a.min(b)..=a.max(b))?,
             Extent::From(first) => {
-                // It takes in restored lines only past every line that it left out.
-                let last_left_out = self
-                    .survivors(axis, 1..first)?
-                    .into_iter()
-                    .max()
-                    .unwrap_or(0);
-                let onwards = self.survivors(axis, first..1000)?.into_iter();
-                let (ahead, behind): (Vec<u32>, Vec<u32>) =
-                    onwards.partition(|&line| line < last_left_out);
-                let from = self.inside(axis, vec![behind.into_iter().min()?])?[0];
+                let (ahead, from) = self.onwards(axis, first)?;
+                self.inside(axis, vec![from])?;
                 ahead.into_iter().chain(from..=used).collect()
             }
         };
         lines.sort();
         Some(lines)
+    }
+
+    /// The lines of `7:` that have been sorted in among earlier ones, and where the others start.
+    fn onwards(&self, axis: usize, first: u32) -> Option<(Vec<u32>, u32)> {
+        // It takes in restored lines only past every line that it left out.
+        let last_left_out = self
+            .survivors(axis, 1..first)?
+            .into_iter()
+            .max()
+            .unwrap_or(0);
+        let onwards = self.survivors(axis, first..1000)?.into_iter();
+        let (ahead, behind): (Vec<u32>, Vec<u32>) = onwards.partition(|&line| line < last_left_out);
+        Some((ahead, behind.into_iter().min()?))
+    }
+
+    /// `7:` as a list of lines. If a sort has moved the last row, 7, to 3, it becomes `3,8:`. Unlike a
+    /// range, a list of several parts may end just past the table's size.
+    pub(crate) fn open_list(&self, axis: usize, first: u32) -> Option<Vec<u32>> {
+        match self.onwards(axis, first)? {
+            (mut ahead, from) if !ahead.is_empty() && from == self.now.size[axis] + 1 => {
+                ahead.sort();
+                Some(ahead)
+            }
+            _ => self.extent(axis, Extent::From(first)),
+        }
     }
 
     /// Whether its lines have no other among them.

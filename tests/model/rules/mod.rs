@@ -204,7 +204,7 @@ impl Maker<'_> {
         Some(match *selection {
             Selection::Span(first, last) => self.places.lines(axis, first..=last)?,
             Selection::Listed(ref list) => self.places.list(axis, list)?,
-            Selection::Onwards(first) => self.places.extent(axis, Extent::From(first))?,
+            Selection::Onwards(first) => self.places.open_list(axis, first)?,
             Selection::Blank => (1..=used[axis])
                 .filter(|&line| !cells(line).any(is_filled))
                 .collect(),
