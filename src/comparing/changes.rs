@@ -52,7 +52,7 @@ pub(crate) struct SheetChanges {
     sides: Option<[Side; 2]>,
     tables: Vec<Compared>,
     /// Each with the index of its table.
-    list: Vec<(u32, RawChange)>,
+    list: Vec<(u32, NotedChange)>,
 }
 
 /// Two parts, and which of their columns belong together.
@@ -65,10 +65,10 @@ struct Compared {
 
 /// Where there are two numbers, they are for the old side and the new. Rows are those of the sheets.
 #[derive(Clone, Copy)]
-enum RawChange {
+enum NotedChange {
     /// With the index of the pair of columns.
     Cell([u32; 2], u32),
-    /// One that only the side with this index has, as for the next two.
+    /// A row, a column, a merge or a sheet that only one side has: 0 for the old and 1 for the new.
     Row(u8, u32),
     Column(u8, u32),
     Merge(u8, u32),
@@ -95,17 +95,17 @@ impl ChangeKind {
     }
 }
 
-impl RawChange {
+impl NotedChange {
     fn kind(self) -> ChangeKind {
         use ChangeKind::*;
         match self {
-            RawChange::Cell(..) | RawChange::Text([Some(_), Some(_)]) => Changed,
-            RawChange::Row(at, _) => [Removed, Added][usize::from(at)],
-            RawChange::Text([old, _]) => [Added, Removed][usize::from(old.is_some())],
-            RawChange::Column(at, _) => [ColumnRemoved, ColumnAdded][usize::from(at)],
-            RawChange::Merge(at, _) => [Unmerged, Merged][usize::from(at)],
-            RawChange::Sheet(at) => [SheetRemoved, SheetAdded][usize::from(at)],
-            RawChange::Renamed(_) => ColumnRenamed,
+            NotedChange::Cell(..) | NotedChange::Text([Some(_), Some(_)]) => Changed,
+            NotedChange::Row(at, _) => [Removed, Added][usize::from(at)],
+            NotedChange::Text([old, _]) => [Added, Removed][usize::from(old.is_some())],
+            NotedChange::Column(at, _) => [ColumnRemoved, ColumnAdded][usize::from(at)],
+            NotedChange::Merge(at, _) => [Unmerged, Merged][usize::from(at)],
+            NotedChange::Sheet(at) => [SheetRemoved, SheetAdded][usize::from(at)],
+            NotedChange::Renamed(_) => ColumnRenamed,
         }
     }
 }
@@ -130,7 +130,7 @@ impl SheetChanges {
         };
         let is_new = new.is_some();
         let Some(sides) = old.zip(new).map(<[Side; 2]>::from) else {
-            changes.list.push((0, RawChange::Sheet(is_new.into())));
+            changes.list.push((0, NotedChange::Sheet(is_new.into())));
             return Ok(changes);
         };
         let mut prints = Fingerprints::of(sides.each_ref());
@@ -198,7 +198,8 @@ fn label_columns(
 ) -> Vec<u32> {
     let labels = part.columns.iter().filter(|column| column.is_label);
     let mut numbers = Vec::from_iter(identity.iter().map(|&pair| pairs[pair].lenses[at].col));
-    // A reader knows a row by the labels before its code, too.
+    // If one column of codes tells the rows apart, the labels to its left are named too, since a
+    // person knows `Busan, 021` better than `021`.
     let firsts = Vec::from_iter(labels.take(MOST_LABELS).map(|column| column.number));
     if let (&[pair], &[number]) = (identity, &numbers[..])
         && !pairs[pair].is_key
@@ -216,39 +217,38 @@ fn label_columns(
 }
 
 impl Compared {
-    fn entries(&self, sides: &[Side; 2], matching: &RowMatching) -> Vec<RawChange> {
+    fn entries(&self, sides: &[Side; 2], matching: &RowMatching) -> Vec<NotedChange> {
         let mut entries = self.of_columns();
         let [old, new] = &self.parts;
         let mut lone = [&matching.new_for, &matching.old_for]
             .map(|partners| Vec::from_iter(unmatched(partners)));
         let (texts, same_rows) = texts::compare(sides, &self.parts, &mut lone);
-        let texts = Vec::from_iter(texts.into_iter().map(RawChange::Text));
-        let is_title = |entry: &&RawChange| match **entry {
-            RawChange::Text([_, Some(index)]) => new
-                .rows
-                .first()
-                .is_none_or(|&first| new.texts[index as usize].0 < first),
-            RawChange::Text([Some(index), _]) => old
-                .rows
-                .first()
-                .is_none_or(|&first| old.texts[index as usize].0 < first),
+        let texts = Vec::from_iter(texts.into_iter().map(NotedChange::Text));
+        let is_above_body = |part: &SheetPart, index: u32| {
+            let (row, _) = part.texts[index as usize];
+            part.rows.first().is_none_or(|&first| row < first)
+        };
+        let is_title = |entry: &&NotedChange| match **entry {
+            NotedChange::Text([_, Some(index)]) => is_above_body(new, index),
+            NotedChange::Text([Some(index), _]) => is_above_body(old, index),
             _ => false,
         };
         entries.extend(texts.iter().filter(is_title));
 
-        // A removed row is told after the row that it stood under.
+        // Rows are listed in the order of the new table. The new row `n` has the key `2n + 1`, and a row
+        // that was removed just above it has `2n`, so that comes after the row that it stood under.
         let (mut rows, mut place) = (Vec::new(), 0);
         let mut removed = lone[0].iter().peekable();
         for (index, partner) in (0..).zip(&matching.new_for) {
             place = partner.map_or(place, |new| new + 1);
             if removed.next_if_eq(&&index).is_some() {
-                rows.push((place * 2, RawChange::Row(0, old.rows[index as usize])));
+                rows.push((place * 2, NotedChange::Row(0, old.rows[index as usize])));
             }
         }
         rows.extend(
             lone[1]
                 .iter()
-                .map(|&index| (index * 2 + 1, RawChange::Row(1, new.rows[index as usize]))),
+                .map(|&index| (index * 2 + 1, NotedChange::Row(1, new.rows[index as usize]))),
         );
         let mut repeats = Repeats::of(sides, [old.region, new.region]);
         for &(index, pair) in &matching.changed {
@@ -259,7 +259,7 @@ impl Compared {
                 col: self.pairs[pair as usize].lenses[at].col,
             });
             if repeats.is_first(cells) {
-                rows.push((index * 2 + 1, RawChange::Cell(numbers, pair)));
+                rows.push((index * 2 + 1, NotedChange::Cell(numbers, pair)));
             }
         }
         rows.sort_by_key(|&(place, _)| place);
@@ -269,33 +269,27 @@ impl Compared {
         entries.extend(
             merges
                 .into_iter()
-                .map(|(at, index)| RawChange::Merge(at, index)),
+                .map(|(at, index)| NotedChange::Merge(at, index)),
         );
         entries
     }
 
-    fn of_columns(&self) -> Vec<RawChange> {
+    fn of_columns(&self) -> Vec<NotedChange> {
         let mut entries = Vec::new();
         for (at, part) in self.parts.iter().enumerate() {
             let paired: HashSet<usize> = self.pairs.iter().map(|pair| pair.indexes[at]).collect();
             let lone = (0..part.columns.len()).filter(|index| !paired.contains(index));
-            entries.extend(lone.map(|index| RawChange::Column(at as u8, index as u32)));
+            entries.extend(lone.map(|index| NotedChange::Column(at as u8, index as u32)));
         }
         for (index, pair) in (0..).zip(&self.pairs) {
-            let [old, new] = [0, 1].map(|at| {
-                compose(
-                    self.parts[at].columns[pair.indexes[at]]
-                        .name
-                        .as_str()
-                        .into(),
-                )
-            });
-            entries.extend((old != new).then_some(RawChange::Renamed(index)));
+            let name = |at: usize| self.parts[at].columns[pair.indexes[at]].name.as_str();
+            let [old, new] = [0, 1].map(|at| compose(name(at).into()));
+            entries.extend((old != new).then_some(NotedChange::Renamed(index)));
         }
         entries
     }
 
-    fn tell<'a>(&'a self, sides: &'a [Side; 2], entry: RawChange, told: &mut ToldChange<'a>) {
+    fn tell<'a>(&'a self, sides: &'a [Side; 2], entry: NotedChange, told: &mut ToldChange<'a>) {
         let name = |at: usize, index: usize| {
             let column = &self.parts[at].columns[index];
             match column.name.is_empty() {
@@ -305,7 +299,7 @@ impl Compared {
         };
         let mut rows = [None; 2];
         match entry {
-            RawChange::Cell(numbers, pair) => {
+            NotedChange::Cell(numbers, pair) => {
                 let pair = &self.pairs[pair as usize];
                 rows = numbers.map(Some);
                 told.label = self.label(sides, 1, numbers[1]);
@@ -322,22 +316,22 @@ impl Compared {
                 [told.old, told.new] =
                     [0, 1].map(|at| sides[at].text(numbers[at], pair.lenses[at].col).into());
             }
-            RawChange::Row(at, row) => {
+            NotedChange::Row(at, row) => {
                 rows[usize::from(at)] = Some(row);
                 told.label = self.label(sides, at.into(), row);
             }
-            RawChange::Column(at, index) => told.column = name(at.into(), index as usize),
-            RawChange::Renamed(pair) => {
+            NotedChange::Column(at, index) => told.column = name(at.into(), index as usize),
+            NotedChange::Renamed(pair) => {
                 [told.old, told.new] =
                     [0, 1].map(|at| name(at, self.pairs[pair as usize].indexes[at]));
                 told.column = told.new.clone();
             }
-            RawChange::Merge(at, index) => {
+            NotedChange::Merge(at, index) => {
                 let group = &sides[usize::from(at)].merges[index as usize];
                 rows[usize::from(at)] = Some(group.first_cell().row);
                 told.label = group.to_string();
             }
-            RawChange::Text(indexes) => {
+            NotedChange::Text(indexes) => {
                 let texts =
                     [0, 1].map(|at| indexes[at].map(|it| &self.parts[at].texts[it as usize]));
                 rows = texts.map(|text| text.map(|it| it.0));
@@ -349,7 +343,7 @@ impl Compared {
                     [None, None] => {}
                 }
             }
-            RawChange::Sheet(_) => {}
+            NotedChange::Sheet(_) => {}
         }
         [told.old_row, told.new_row] = rows;
     }

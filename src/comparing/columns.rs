@@ -59,7 +59,9 @@ pub(super) fn match_up(
         by_place,
     };
 
-    // The rows are matched by the columns that are known, and then show which others belong together.
+    // Three rounds pair the columns that the names left open. First come those with many distinct
+    // values in common. Then the rows are matched, and columns that agree row by row are paired. Last,
+    // what is left is paired by name, even where several columns share one.
     let candidates = columns.candidates();
     let scores = columns.shared_values(&candidates);
     columns.take(candidates, scores);
@@ -86,7 +88,7 @@ struct ColumnMatcher<'a, 'p> {
     parts: &'a [SheetPart; 2],
     keys: &'a [String],
     pairs: Vec<[usize; 2]>,
-    /// Those that stand in each other's place, though their names leave that in doubt.
+    /// Pairs that have the same position, but whose names differ or are not unique.
     by_place: Vec<[usize; 2]>,
 }
 

@@ -43,7 +43,8 @@ impl Lens {
         let columns = [0, 1].map(|at| sides[at].column(cols[at]));
         let are_alike = sides[0].delimiter == sides[1].delimiter;
         [0, 1].map(|at| {
-            // A column that does not show its decimal mark has that of its other edition.
+            // A column with only figures such as `1,200` does not show its decimal mark. It takes that of
+            // the other file's column, if both files have the same delimiter.
             let of_other = columns[1 - at].needed_point.filter(|_| are_alike);
             let point = columns[at]
                 .needed_point
@@ -161,7 +162,8 @@ fn of_number(hasher: &RandomState, number: &Number, sign: Option<&str>) -> u64 {
 
 fn of_text(hasher: &RandomState, text: &str, lens: Lens) -> u64 {
     let text = trim(text);
-    let (word, is_plain) = match text.as_bytes() {
+    // `is_word` spares most texts the attempts to read them as a number, a time or a date.
+    let (is_word, is_plain) = match text.as_bytes() {
         [] => return BLANK,
         // `007` is a code, and the loss of its zeros is a change.
         [b'0', b'0'..=b'9', ..] => (
@@ -170,7 +172,7 @@ fn of_text(hasher: &RandomState, text: &str, lens: Lens) -> u64 {
         ),
         [first, ..] => (first.is_ascii_lowercase(), !lens.has_decimal_comma),
     };
-    if !word {
+    if !is_word {
         if is_plain && let Some(number) = Number::parse(&text) {
             return of_number(hasher, &number, None);
         }

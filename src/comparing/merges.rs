@@ -8,8 +8,9 @@ use super::rows::RowMatching;
 use super::side::Side;
 use crate::table::{Cell, Rect, Shape};
 
-/// The merges that have changed, each as its side and its index there. One has changed if it joins
-/// other cells than before, of those that both sides have. `same_rows` are those outside the tables.
+/// The merges that have changed, each as its side and its index there. Only cells that both sides have
+/// count, so a merge that grew with an added row has not changed. `same_rows` are the pairs of title
+/// and note rows that stand for each other.
 pub(super) fn compare(
     sides: &[Side; 2],
     parts: &[SheetPart; 2],

@@ -52,13 +52,13 @@ struct PartBounds<'a> {
 /// The ways to pair the parts of two sheets: table by table if there are several, as a whole, and as
 /// a whole with the header where the old sheet has it, if the new one's seems to be elsewhere.
 pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[SheetPart; 2]>> {
-    let parts = |frames: [Option<PartBounds>; 2]| match frames {
+    let parts = |bounds: [Option<PartBounds>; 2]| match bounds {
         [Some(old), Some(new)] => with_one_header(old, new).map(PartBounds::into_part),
-        frames => frames.map(|frame| frame.map(PartBounds::into_part).unwrap_or_default()),
+        bounds => bounds.map(|part| part.map(PartBounds::into_part).unwrap_or_default()),
     };
     let whole = [PartBounds::of_sheet(old), PartBounds::of_sheet(new)];
     let ways = table_by_table(old, new).into_iter().chain([vec![whole]]);
-    let mut ways = Vec::from_iter(ways.map(|frames| frames.into_iter().map(parts).collect()));
+    let mut ways = Vec::from_iter(ways.map(|bounds| bounds.into_iter().map(parts).collect()));
     if let [Some(old), Some(new)] = whole
         && let Some(header) = old
             .header
@@ -83,18 +83,17 @@ pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[SheetPart; 2]>> {
 
 /// Tables go by their names and titles, and else by their order. `None` unless a sheet has several.
 fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<PartBounds<'a>>; 2]>> {
-    let frames = |side: &'a Side| {
-        let frames = side.tables.iter().map(|it| PartBounds::of_table(side, it));
-        (!side.is_read_in_part && cover_all(side)).then(|| Vec::from_iter(frames))
+    let bounds = |side: &'a Side| {
+        let bounds = side.tables.iter().map(|it| PartBounds::of_table(side, it));
+        (!side.is_read_in_part && cover_all(side)).then(|| Vec::from_iter(bounds))
     };
-    let (old, new) = (frames(old)?, frames(new)?);
+    let (old, new) = (bounds(old)?, bounds(new)?);
     if !(2..=MOST_TABLES).contains(&old.len().max(new.len())) {
         return None;
     }
-    let title = |frame: &PartBounds| {
+    let title = |part: &PartBounds| {
         Vec::from_iter(
-            frame
-                .table
+            part.table
                 .iter()
                 .flat_map(|it| &it.title)
                 .map(|it| bare(&it.1)),
@@ -108,8 +107,8 @@ fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<PartBo
         _ => old.len() == new.len(),
     };
     for round in 0..3 {
-        for (frame, partner) in new.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
-            *partner = (0..old.len()).find(|&at| is_free[at] && is_same(round, &old[at], frame));
+        for (part, partner) in new.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
+            *partner = (0..old.len()).find(|&at| is_free[at] && is_same(round, &old[at], part));
             if let Some(at) = *partner {
                 is_free[at] = false;
             }
@@ -118,12 +117,12 @@ fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<PartBo
     let pairs = new
         .iter()
         .zip(partners)
-        .map(|(&frame, at)| [at.map(|at| old[at]), Some(frame)]);
+        .map(|(&part, at)| [at.map(|at| old[at]), Some(part)]);
     let gone = old
         .iter()
         .zip(is_free)
         .filter(|it| it.1)
-        .map(|(&frame, _)| [Some(frame), None]);
+        .map(|(&part, _)| [Some(part), None]);
     Some(pairs.chain(gone).collect())
 }
 
@@ -140,28 +139,30 @@ fn cover_all(side: &Side) -> bool {
     in_regions == side.used.rect().map_or(0, filled)
 }
 
-/// If one sheet has the header of the other in rows that its own reading took otherwise, those are
-/// its header. If that finds nothing, and only one has a header or each has the other's among its
-/// data, neither has one.
+/// Makes two readings agree on the header, so that a different guess is not reported as a change.
+///
+/// If they disagree, each sheet is searched for the other's header, and where it is found that is the
+/// header. Failing that, both are compared without a header if one has none, or if one's header is a
+/// row of data in the other.
 fn with_one_header<'a>(old: PartBounds<'a>, new: PartBounds<'a>) -> [PartBounds<'a>; 2] {
-    let height = |frame: &PartBounds| frame.header.map(Span::len);
+    let height = |part: &PartBounds| part.header.map(Span::len);
     if height(&old) == height(&new) && old.shares_names_with(&new) {
         return [old, new];
     }
     let found = new.with_header_of(&old).map(|new| [old, new]);
-    if let Some(frames) = found.or_else(|| Some([old.with_header_of(&new)?, new])) {
-        return frames.map(|frame| PartBounds {
+    if let Some(bounds) = found.or_else(|| Some([old.with_header_of(&new)?, new])) {
+        return bounds.map(|part| PartBounds {
             is_as_read: false,
-            ..frame
+            ..part
         });
     }
     let is_data = old.header.is_none()
         || new.header.is_none()
         || old.has_as_data(&new)
         || new.has_as_data(&old);
-    [old, new].map(|frame| PartBounds {
-        header: frame.header.filter(|_| !is_data),
-        ..frame
+    [old, new].map(|part| PartBounds {
+        header: part.header.filter(|_| !is_data),
+        ..part
     })
 }
 

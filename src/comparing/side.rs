@@ -12,8 +12,8 @@ use crate::table::{
 };
 use crate::values::{DateFormat, Number, as_iso_date, formats_for, is_blank, trim};
 
-/// Of a sheet with more rows than the first of these, only so many as the second are read for its
-/// header and its notations. It is taken for one table.
+/// A sheet with more rows than `MOST_READ` is taken for one table. Its header and its notations are
+/// worked out from only its first `READ_OF_A_LONG_SHEET` rows.
 const MOST_READ: u32 = 20_000;
 const READ_OF_A_LONG_SHEET: u32 = 2_000;
 

@@ -80,7 +80,8 @@ fn signature(row: &[u64], columns: &[usize]) -> u64 {
 pub(super) struct PairedProfile {
     /// How much it says if two rows agree in each: little for a column of yes and no, most for a name.
     weights: Vec<f32>,
-    /// Those of the key, or else the first that tell nearly all rows apart. There may be none.
+    /// The columns that say which row is which: those of --key, or else the first few that tell nine
+    /// rows in ten apart. There may be none.
     pub(super) identity: Vec<usize>,
     labels: Vec<usize>,
     is_keyed: bool,
@@ -98,7 +99,8 @@ impl PairedProfile {
                 .iter()
                 .all(|it| it.distinct(columns) * 10 >= it.len() * 9)
         };
-        // A key is made of labels or of the first columns, and leaves some column to change.
+        // The shortest run of `columns` from their start that tells the rows apart. It is never all the
+        // paired columns, since no row could then have changed.
         let first_telling = |columns: &[usize]| {
             let longest = columns.len().min(pairs.len() - 1).min(LONGEST_IDENTITY);
             (1..=longest)
@@ -110,7 +112,8 @@ impl PairedProfile {
         let identity = match is_keyed {
             true => keys,
             false => {
-                // A code that tells them apart alone lets the name before it be corrected.
+                // One label that does it alone is tried first. With a name and a code, a row whose name
+                // was corrected is then still known by its code.
                 let mut lone_labels = labels.chunks(1).take(FIRST_LABELS);
                 let of_labels = lone_labels.find_map(first_telling);
                 let of_labels = of_labels.or_else(|| first_telling(&labels));
@@ -128,12 +131,8 @@ impl PairedProfile {
                 .max()
                 .unwrap_or(0);
             let share = (distinct as f32 + 1.0).ln() / (rows.max(1) as f32 + 1.0).ln();
-            share
-                * if pairs[column].is_label || identity.contains(&column) {
-                    2.0
-                } else {
-                    1.0
-                }
+            let names_rows = pairs[column].is_label || identity.contains(&column);
+            if names_rows { 2.0 * share } else { share }
         };
         PairedProfile {
             weights: all.iter().map(weight).collect(),
@@ -147,16 +146,10 @@ impl PairedProfile {
     fn likeness(&self, old: &[u64], new: &[u64]) -> u32 {
         let (mut shared, mut all) = (0.0, f32::MIN_POSITIVE);
         for ((&old, &new), weight) in old.iter().zip(new).zip(&self.weights) {
-            all += if old == BLANK && new == BLANK {
-                0.0
-            } else {
-                *weight
-            };
-            shared += if old == new && old != BLANK {
-                *weight
-            } else {
-                0.0
-            };
+            if old != BLANK || new != BLANK {
+                all += weight;
+                shared += if old == new { *weight } else { 0.0 };
+            }
         }
         (shared / all * EQUAL as f32).round() as u32
     }
@@ -267,7 +260,7 @@ impl SimilarSearch<'_> {
             self.left[1].row(new),
             &self.profile.identity,
         );
-        // A label that was corrected, beside several figures that stayed.
+        // Labels weigh double, so a row with only its label corrected may fall just short of a half.
         let cells = self.left[0].row(old).iter().zip(self.left[1].row(new));
         let is_mended = cells.len() > 2
             && likeness >= NEARLY_HALF

@@ -33,10 +33,11 @@ pub(super) fn compare(
     }
     left[0] = by_text.into_values().flatten().collect();
     left[0].sort_unstable();
-    for at in (0..2)
-        .filter(|&at| !left[at].is_empty())
-        .collect::<Vec<_>>()
-    {
+    // A text that is left on one side may be a row of the other side's body, if the readings differ.
+    for at in 0..2 {
+        if left[at].is_empty() {
+            continue;
+        }
         let (other, side) = (&parts[1 - at], &sides[1 - at]);
         let mut wanted: HashMap<&str, u32> = left[at]
             .iter()
@@ -52,6 +53,7 @@ pub(super) fn compare(
             found.is_none()
         });
     }
+    // What is still left is paired in order: titles with titles, and notes with notes.
     let mut entries = Vec::new();
     for is_title in [true, false] {
         let [old, new] = [0, 1].map(|at| {

@@ -2,8 +2,8 @@
 
 use super::Page;
 use crate::base::phrase::count;
-use crate::base::text::{brief, cut, escape, quote};
-use crate::history::{History, Move, StepId};
+use crate::base::text::{brief, escape, quote};
+use crate::history::{Move, StepId};
 use crate::session::Done;
 
 impl Page<'_> {
@@ -23,7 +23,7 @@ impl Page<'_> {
             Done::Tidied(tidying) => return self.tidied(tidying),
             Done::Applied(answer, command) => return self.applied(answer, command),
             Done::Rewritten(rewritten) => return self.rewritten(rewritten, false),
-            &Done::Moved { how, from } => moved(how, from, history),
+            &Done::Moved { how, from } => self.moved(how, from),
             Done::Tagged { name, step, was } => match was.filter(|was| was != step) {
                 Some(was) => format!(
                     "moved the tag {} from step {was} to step {step}",
@@ -36,7 +36,7 @@ impl Page<'_> {
                 format!("removed the tag {} from step {step}", quote(name))
             }
             Done::Annotated { step, was } => {
-                let named = format!("step {step} ({})", cut(&history.command_of(*step), 32));
+                let named = self.named_step(*step);
                 match (history.note_on(*step), was) {
                     (Some(_), None) => format!("noted on {named}"),
                     (Some(_), Some(was)) => format!("noted on {named}, in place of {}", brief(was)),
@@ -73,19 +73,19 @@ impl Page<'_> {
             }
         });
     }
-}
 
-fn moved(how: Move, from: StepId, history: &History) -> String {
-    let head = history.head();
-    let named = |step| format!("step {step} ({})", cut(&history.command_of(step), 32));
-    match how {
-        Move::Undo(1) => format!("undid {}; `redo` brings it back", named(from)),
-        Move::Undo(n) => {
-            format!("undid {n} steps, now at step {head}; `redo {n}` brings them back")
+    fn moved(&self, how: Move, from: StepId) -> String {
+        let head = self.history.head();
+        let named = |step| self.named_step(step);
+        match how {
+            Move::Undo(1) => format!("undid {}; `redo` brings it back", named(from)),
+            Move::Undo(n) => {
+                format!("undid {n} steps, now at step {head}; `redo {n}` brings them back")
+            }
+            Move::Redo(1) => format!("redid {}", named(head)),
+            Move::Redo(n) => format!("redid {n} steps, now at step {head}"),
+            Move::Goto(_) if head == from => format!("already at {}", named(head)),
+            Move::Goto(_) => format!("now at {}; `goto {from}` goes back", named(head)),
         }
-        Move::Redo(1) => format!("redid {}", named(head)),
-        Move::Redo(n) => format!("redid {n} steps, now at step {head}"),
-        Move::Goto(_) if head == from => format!("already at {}", named(head)),
-        Move::Goto(_) => format!("now at {}; `goto {from}` goes back", named(head)),
     }
 }

@@ -1,6 +1,6 @@
 //! `blame`: the steps that made a cell what it is.
 
-use super::{BOLD, Page};
+use super::Page;
 use crate::base::phrase::count;
 use crate::base::text::{pad, width};
 use crate::history::{Cause, Reason};
@@ -31,8 +31,7 @@ impl Page<'_> {
         for cause in causes {
             self.line(format!(
                 "{}  {}  {}",
-                self.medium
-                    .paint(BOLD, pad(&cause.step.to_string(), digits)),
+                self.number(cause.step, digits),
                 pad(&command(self, cause), columns),
                 self.cause(cause)
             ));
@@ -73,13 +72,13 @@ impl Page<'_> {
                 format!("turned {} into {}", self.value(old), self.value(new))
             }
             Reason::Merged { carried, displaced } => {
-                let merged = carried.map_or("merged it".into(), |(from, text)| {
+                let mut merged = carried.map_or("merged it".into(), |(from, text)| {
                     format!("carried {} from {from}", self.value(Some(text)))
                 });
+                if displaced.is_some() {
+                    merged += &format!(", displacing {}", self.value(displaced));
+                }
                 merged
-                    + &displaced
-                        .map(|text| format!(", displacing {}", self.value(Some(text))))
-                        .unwrap_or_default()
             }
             Reason::Unmerged { old, new } if old != new => {
                 format!("unmerged it, and {} stayed elsewhere", self.value(old))

@@ -7,7 +7,7 @@ use crate::base::phrase::{count, thousands};
 use crate::base::text::{cut, pad};
 use crate::history::{Step, StepId};
 use crate::session::{Rewritten, StepDiff};
-use crate::table::{ChangedRange, ChangedRanges, Diff, Dimension, MovedLines, Span};
+use crate::table::{ChangedRange, ChangedRanges, Diff, Dimension, Span};
 
 /// Addresses are lined up in blocks of this many.
 const LINED_UP: usize = 1000;
@@ -23,27 +23,20 @@ impl Page<'_> {
         self.differences(comparison, "", usize::MAX);
     }
 
-    /// A dry run lists everything. Once the revert is made, `diff` can.
     pub(super) fn would_pick(&mut self, step: StepId, comparison: &StepDiff) {
-        let command = self.history.command_of(step);
-        let (command, cells) = (cut(&command, 32), count(comparison.diff.changed, "cell"));
-        self.line(format!(
-            "picking step {step} ({command}) would change {cells}"
-        ));
+        let (step, cells) = (
+            self.named_step(step),
+            count(comparison.diff.changed, "cell"),
+        );
+        self.line(format!("picking {step} would change {cells}"));
         self.differences(comparison, "  ", usize::MAX);
     }
 
+    /// A dry run lists every change. A revert that was made lists only the first, since `diff` has the rest.
     pub(super) fn rewritten(&mut self, rewritten: &Rewritten, dry_run: bool) {
-        let Rewritten {
-            step,
-            comparison,
-            preview,
-        } = rewritten;
-        let target = step.target().unwrap_or_default();
-        let what = format!(
-            "step {target} ({})",
-            cut(&self.history.command_of(target), 32)
-        );
+        let (step, comparison, preview) =
+            (&rewritten.step, &rewritten.comparison, &rewritten.preview);
+        let what = self.named_step(step.target().unwrap_or_default());
         let (doing, done) = match step {
             Step::Amend(amend) if amend.is_before => ("an edit before", "put an edit before"),
             Step::Amend(_) => ("amending", "amended"),
@@ -158,12 +151,8 @@ fn structure(diff: &Diff) -> impl Iterator<Item = (Style, String)> {
         .iter()
         .map(|&(along, span)| (NEW, lines(along, span) + " inserted"));
     let moved = diff.moved.iter().map(|moved| {
-        let MovedLines {
-            dimension,
-            from,
-            to,
-        } = *moved;
-        let (from, to) = (lines(dimension, from), dimension.span_label(to));
+        let from = lines(moved.dimension, moved.from);
+        let to = moved.dimension.span_label(moved.to);
         (MARK, format!("{from} moved to {to}"))
     });
     let reshaped = diff.reshaped.iter().map(|(was, is)| {

@@ -66,7 +66,8 @@ pub(crate) fn ball(game: &Game) -> String {
             .map(i64::to_string)
             .unwrap_or_default()
     };
-    // Who catches a throw makes the next one, which is the same as a round earlier.
+    // Whoever catches a throw makes the next one. The throwers repeat after as many throws as there are
+    // players, so the remainder is taken first, and the largest K does not overflow.
     let catcher = |throw: u64| thrower(throw % game.players.len() as u64 + 1);
     let traced = |throw: u64| format!("throw {throw}: {} -> {}\n", thrower(throw), catcher(throw));
     let mut out = String::new();

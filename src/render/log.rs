@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::{BOLD, DIM, MARK, Page};
+use super::{DIM, MARK, Page};
 use crate::base::phrase::{count, thousands};
-use crate::base::text::{escape, pad, quote, quote_path};
+use crate::base::text::{escape, quote, quote_path};
 use crate::history::{Event, Move, Note};
 use crate::store::Logged;
 
@@ -79,8 +79,7 @@ impl Page<'_> {
         let time = self.time_column(logged.time);
         self.line(format!(
             "{}  {}{}  {}",
-            self.medium
-                .paint(BOLD, pad(&logged.number.to_string(), digits)),
+            self.number(logged.number, digits),
             self.medium.paint(DIM, &time),
             self.fit(&command, digits + time.len() + step.len() + 4),
             self.medium.paint(MARK, step)

@@ -36,9 +36,9 @@ pub(crate) use wrap::fold;
 use crate::base::clock::Time;
 use crate::base::error::Error;
 use crate::base::phrase::thousands;
-use crate::base::text::{EMPTY, cut, escape, escape_block};
+use crate::base::text::{EMPTY, cut, escape, escape_block, pad};
 use crate::edits::EDITS;
-use crate::history::History;
+use crate::history::{History, StepId};
 use crate::session::{Answer, Detail, Session};
 use crate::table::{Texts, Value};
 
@@ -51,7 +51,8 @@ const MERGED: Style = AnsiColor::Cyan.on_default();
 
 /// The most columns of a screen that a value takes in a list.
 const LISTED_WIDTH: usize = 40;
-/// How far a message goes on indented that starts with its place, which may be of any length.
+/// The indent of the later lines of a message that starts with `SCRIPT:LINE:`. That may be very long, so
+/// they are not lined up under the text.
 const AFTER_PLACE: usize = 4;
 
 /// On a narrower screen, lists leave out times, and `describe` is no table.
@@ -298,6 +299,16 @@ impl<'a> Page<'a> {
         if let Some(more) = total.checked_sub(shown as u64).filter(|&more| more > 0) {
             self.aside(format!("… and {} more; {way}", thousands(more)));
         }
+    }
+
+    /// The number that starts a line of a list, in a column of so many digits.
+    fn number(&self, number: impl Display, digits: usize) -> String {
+        self.medium.paint(BOLD, pad(&number.to_string(), digits))
+    }
+
+    /// `step 3 (SET B2 tea)`.
+    fn named_step(&self, step: StepId) -> String {
+        format!("step {step} ({})", cut(&self.history.command_of(step), 32))
     }
 
     /// A value for a list: in full in a pipe, and cut short on a screen.

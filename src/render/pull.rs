@@ -1,8 +1,8 @@
 //! What a `pull` did, or would do.
 
-use super::{BOLD, Page};
+use super::Page;
 use crate::base::phrase::count;
-use crate::base::text::{escape, pad, quote, quote_path, width};
+use crate::base::text::{escape, quote, quote_path, width};
 use crate::history::Winner;
 use crate::session::Pulled;
 
@@ -67,10 +67,7 @@ impl Page<'_> {
             .map_or(0, |last| width(&last.to_string()));
         for &step in pulled.steps.iter().take(most) {
             let command = self.fit(&pulled.history.command_of(step), digits + 2);
-            self.line(format!(
-                "{}  {command}",
-                self.medium.paint(BOLD, pad(&step.to_string(), digits))
-            ));
+            self.line(format!("{}  {command}", self.number(step, digits)));
             if self.is_cut_off() {
                 return;
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{BOLD, DIM, MARK, Page};
+use super::{DIM, MARK, Page};
 use crate::base::text::{escape, pad, quote, width};
 use crate::history::{StepId, StepTree};
 use crate::session::{FoundStep, ValueUse};
@@ -118,22 +118,16 @@ impl Page<'_> {
     pub(super) fn found_steps(&mut self, found: &[FoundStep], most: Option<u32>) {
         let skipped = most.map_or(0, |most| found.len().saturating_sub(most as usize));
         self.announce((found.len() - skipped) as u64, "step", "no step matches");
-        let (marks, line) = (
-            self.marks(),
-            self.history.tree().whole_line(self.history.head()),
-        );
+        let marks = self.marks();
+        let line = self.history.tree().whole_line(self.history.head());
         for &FoundStep { step, evidence } in &found[skipped..] {
             let span = line.get(line.partition_point(|span| span.last < step.0));
             let depth = usize::from(!span.is_some_and(|span| span.contains(step.0)));
-            self.step(
-                StepRow {
-                    depth,
-                    ..StepRow::on_the_line(step)
-                },
-                &marks,
-                false,
-                evidence,
-            );
+            let row = StepRow {
+                depth,
+                ..StepRow::on_the_line(step)
+            };
+            self.step(row, &marks, false, evidence);
             if self.is_cut_off() {
                 break;
             }
@@ -190,7 +184,7 @@ impl Page<'_> {
         }
         self.line(format!(
             "{}  {}{graph}{command}  {}",
-            self.medium.paint(BOLD, pad(&step.to_string(), digits)),
+            self.number(step, digits),
             self.medium.paint(DIM, &time),
             self.medium.paint(MARK, notes.join(" "))
         ));

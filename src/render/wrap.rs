@@ -46,7 +46,7 @@ fn options<'a>(columns: usize) -> Options<'a> {
         .word_separator(WordSeparator::Custom(words))
 }
 
-/// A command in backticks counts as one word, for the same reason, and so does a short value in quotes.
+/// A command in backticks counts as one word, so that it can be copied. So does a short value in quotes.
 fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
     let mut rest = line;
     Box::new(std::iter::from_fn(move || {

@@ -13,7 +13,7 @@ use crate::edits::Edit;
 use crate::history::{Reason, explain_cells};
 use crate::table::{Cell, Dimension, InputCell, Table, Value};
 
-/// In place of a line's earlier position: the step made it, or it was not among those that are shown.
+/// These stand for a line's earlier position if the step made the line, or if it was not shown before.
 const NEW: i64 = -1;
 const OUT_OF_SIGHT: i64 = -2;
 
@@ -43,7 +43,7 @@ pub(super) struct Chapter {
     /// `None` if they are as before.
     merges: Option<Vec<Vec<[u32; 4]>>>,
     #[serde(skip)]
-    is_partial: bool,
+    pub(super) is_partial: bool,
 }
 
 /// How a cell got its value.
@@ -78,12 +78,6 @@ pub(super) struct Chapters {
     merges: Vec<Vec<[u32; 4]>>,
     texts: HashMap<Value, usize>,
     origins: HashMap<CellOrigin, usize>,
-}
-
-impl Chapter {
-    pub(super) fn is_partial(&self) -> bool {
-        self.is_partial
-    }
 }
 
 impl CellOrigin {

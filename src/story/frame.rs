@@ -48,11 +48,10 @@ impl StoryFrame {
         let Some(shown) = Span::new(1, self.shown.along(dimension)) else {
             return Vec::new();
         };
-        let there = if self.is_turned_from(other) {
-            dimension.across()
-        } else {
-            dimension
-        };
+        let there = other
+            .table
+            .layout()
+            .dimension_for(dimension, self.table.layout());
         let ids = self.table.layout().ids_at(dimension, shown);
         let position = |id| other.table.layout().position(there, id);
         ids.into_iter().flat_map(Span::iter).map(position).collect()

@@ -85,7 +85,7 @@ impl Story {
         Ok(Story {
             page: page_with(&data).map_err(Error::new)?,
             steps: steps.len(),
-            is_partial: chapters.list.iter().any(Chapter::is_partial),
+            is_partial: chapters.list.iter().any(|chapter| chapter.is_partial),
         })
     }
 

@@ -50,7 +50,7 @@ pub(crate) use calculated::Formulas;
 pub(crate) use cell_set::CellSet;
 pub(crate) use change::{Change, Content, Contents, InputCell};
 pub(crate) use dependencies::{Dependencies, Edge, Reach, Strip, Strips};
-pub(crate) use diff::{CellChange, ChangedRange, ChangedRanges, Diff, MovedLines};
+pub(crate) use diff::{CellChange, ChangedRange, ChangedRanges, Diff};
 pub(crate) use error::EditError;
 pub(crate) use follow::{Follower, Stranded};
 pub(crate) use grid::GroupId;

@@ -135,12 +135,8 @@ impl DateFormat {
         calendar: Calendar,
         untried: &mut Vec<PartialDate<'t>>,
     ) -> Option<DateReading> {
-        let PartialDate {
-            item: first,
-            mut rest,
-            mut parsed,
-            mut zone,
-        } = attempt;
+        let (first, mut rest) = (attempt.item, attempt.rest);
+        let (mut parsed, mut zone) = (attempt.parsed, attempt.zone);
         for (index, item) in self.items.iter().enumerate().skip(first) {
             let mut try_later = |rest: &'t str, parsed: Parsed| {
                 let item = index + 1;
@@ -190,8 +186,8 @@ impl DateFormat {
         DateReading::of(parsed, zone, calendar).filter(|_| rest.is_empty())
     }
 
-    /// The most digits that the field at `index` can take of `text`, if it touches the next field,
-    /// so that it could as well take fewer.
+    /// If nothing parts the field at `index` from the next, the most digits that it can take of `text`.
+    /// Every shorter width is tried too: by `%d%m%y`, `11126` may start with day 1 or with day 11.
     fn open_width(&self, index: usize, field: &Numeric, text: &str) -> Option<usize> {
         let widest = match field {
             Numeric::Timestamp => return None,

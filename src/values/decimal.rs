@@ -62,7 +62,8 @@ impl Decimal {
 
     /// Fails if the number is too long.
     fn checked(mut digits: IBig, mut exponent: i64) -> DecimalResult {
-        // A decimal digit takes more than three bits.
+        // A quick test that most numbers pass. A decimal digit takes more than three bits, so a third of
+        // the bits is an upper bound on the digits.
         if digits.bit_len() as i64 / 3 + exponent.abs() < MAX_DIGITS as i64 - 1 {
             return Ok(Decimal { digits, exponent });
         }

@@ -91,6 +91,7 @@ pub(crate) fn raised_after_edit(
 
     let mut moved = Vec::new();
     for bytes in raised {
+        // `first..end` are the run's letters in the old text, and `word` is where the word before it starts.
         let first = before.partition_point(|letter| letter.bytes.start < bytes.start);
         let end = before.partition_point(|letter| letter.bytes.start < bytes.end);
         let Some(lead) = old.get(..bytes.start).filter(|_| first < end) else {

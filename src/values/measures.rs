@@ -14,7 +14,7 @@ const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres l
     hectolitres hl|gallons gallon|barrels barrel bbl|km kilometres kilometers|miles|hectares|acres|\
     kwh|mwh|gwh|twh|tj|hours|minutes";
 
-/// The kind and the name of each measure that is a word or a sign of `text`, as in `currency`, `€`.
+/// The kind and the name of each measure that `text` mentions: `("currency", "€")` for `in EUR`.
 pub(crate) fn measures(text: &str) -> Vec<(&'static str, &'static str)> {
     let is_of_number = |c: char| c.is_ascii_digit() || ".,- ".contains(c);
     if text.chars().all(is_of_number) {

@@ -134,9 +134,9 @@ fn without_sign_and_currency(text: &str) -> Option<(bool, &str)> {
     Some((negative == Some(true), rest.trim_start()))
 }
 
-/// The digits before the decimal mark, and the rest. The last group has three digits, the others
-/// two or three, and the first one to three with no leading zero. One mark parts them all, for the
-/// comma of `1 234,567` is a decimal mark.
+/// The digits before the decimal mark, and the rest. If they are grouped, the last group has three
+/// digits, the middle ones two or three (as in the Indian `1,23,456`), and the first one to three with
+/// no leading zero. All are parted by the same mark, so the comma of `1 234,567` is a decimal mark.
 fn whole_part(text: &str, point: char) -> Option<(String, &str)> {
     let Some((first, mut rest)) = split_digits(text) else {
         return Some((String::new(), text));

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::spacing::is_blank;
 
-/// Whether it is a number in any dress, such as `(1,200)`, `12%` or `06:30`: digits, and no letter.
+/// Whether it is a number however it is written, such as `(1,200)`, `12%` or `06:30`: digits, and no letter.
 pub(crate) fn is_numeric(text: &str) -> bool {
     text.contains(char::is_numeric)
         && (!text.contains(char::is_alphabetic) || Number::parse(text).is_some())
@@ -87,13 +87,9 @@ impl Number {
     const HEAD_DIGITS: usize = 19;
 
     pub(crate) fn parse(text: &str) -> Option<Number> {
-        let PlainParts {
-            is_negative,
-            whole,
-            fraction,
-            power,
-        } = PlainParts::of(text)?;
-        let sign = match is_negative {
+        let parts = PlainParts::of(text)?;
+        let (whole, fraction, power) = (parts.whole, parts.fraction, parts.power);
+        let sign = match parts.is_negative {
             true => Ordering::Less,
             false => Ordering::Greater,
         };
@@ -152,14 +148,8 @@ pub(crate) fn split_exponent(text: &str) -> Option<(i64, &str)> {
     };
     let (digits, rest) = split_digits(signed.strip_prefix(['+', '-']).unwrap_or(signed))?;
     let power = digits.parse().unwrap_or(i64::MAX);
-    Some((
-        if signed.starts_with('-') {
-            -power
-        } else {
-            power
-        },
-        rest,
-    ))
+    let sign = if signed.starts_with('-') { -1 } else { 1 };
+    Some((sign * power, rest))
 }
 
 #[cfg(test)]

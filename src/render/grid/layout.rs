@@ -55,10 +55,7 @@ impl GridLayout {
     ) -> GridLayout {
         let height = screen.height.saturating_sub(OTHER_LINES);
         let cols = first(wanted_cols, screen.width / 8);
-        let header = Rect {
-            rows: Span::one(1),
-            cols,
-        };
+        let header = Rect::row(1, cols);
         let adds_header = !rows.contains(1) && table.values(header).next().is_some();
         let window = |count: usize, cols: Span| {
             let header = adds_header.then_some(header.rows);
@@ -104,8 +101,9 @@ impl GridLayout {
         Some((&self.patches.list[owner], &self.lines[owner]))
     }
 
-    /// Only a rule shows where a merge of several rows starts and ends, and that the cells beside it
-    /// are apart. One under the header says that rows are left out there.
+    /// Rows have no rules between them, with two exceptions. A merge of several rows needs them, to show
+    /// where it ends and that the cells beside it are not merged. And a rule under the header says that
+    /// rows are left out there.
     pub(super) fn has_rule_between(&self, above: u32, below: u32) -> bool {
         let has_tall_merge = |row| {
             let mut patches = self

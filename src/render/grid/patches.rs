@@ -190,7 +190,9 @@ impl Patches {
             let widths = &mut widths[self.window.columns_of(cols)];
             let short = need.saturating_sub(room_across(widths));
             for (n, width) in widths.iter_mut().enumerate() {
-                *width = (*width + (short + n) / cols.len() as usize).min(most.max(*width));
+                // The shares add up to `short`, and differ by at most one.
+                let share = (short + n) / cols.len() as usize;
+                *width = (*width + share).min(most.max(*width));
             }
         }
     }
