@@ -52,7 +52,7 @@ pub(crate) struct Pairing {
 
 /// Some old and some new columns that may belong together, each from the left.
 #[derive(Default)]
-pub(crate) struct Group {
+pub(crate) struct ColumnGroup {
     pub(crate) old: Vec<usize>,
     pub(crate) new: Vec<usize>,
 }
@@ -92,7 +92,7 @@ impl Pairing {
 
     /// The kinds of period, such as all years, of which there is another number now, or which were
     /// paired by their order and run the other way.
-    pub(crate) fn changed_periods(&self, old: &[Named], new: &[Named]) -> Vec<Group> {
+    pub(crate) fn changed_periods(&self, old: &[Named], new: &[Named]) -> Vec<ColumnGroup> {
         let mut periods = groups(old, new, period_key);
         periods.retain(|group| {
             let directions = direction(&group.old, old).zip(direction(&group.new, new));
@@ -111,7 +111,7 @@ impl Pairing {
     }
 
     /// Each run of old columns that are left, with the new ones beside the same neighbour.
-    fn gaps(&self) -> Vec<Group> {
+    fn gaps(&self) -> Vec<ColumnGroup> {
         let is_free = |&it: &usize| self.old_for[it].is_none();
         let is_left = |it: usize| self.new_for[it].is_none();
         let (all, count) = (Vec::from_iter(0..self.new_for.len()), self.old_for.len());
@@ -126,12 +126,12 @@ impl Pairing {
                 new.reverse();
             }
             let old = run.to_vec();
-            gaps.push(Group { old, new });
+            gaps.push(ColumnGroup { old, new });
         }
         gaps
     }
 
-    fn pair_by_place(&mut self, gap: &Group, (old, new): (&[Named], &[Named])) {
+    fn pair_by_place(&mut self, gap: &ColumnGroup, (old, new): (&[Named], &[Named])) {
         let blank = self.left_of(gap, (old, new), |it| it.is_blank);
         self.pair_in_order(&blank.old, &blank.new);
 
@@ -156,24 +156,24 @@ impl Pairing {
     /// Those columns of a group that are not yet paired, and are of a kind.
     fn left_of(
         &self,
-        group: &Group,
+        group: &ColumnGroup,
         columns: (&[Named], &[Named]),
         is_of_kind: fn(&Named) -> bool,
-    ) -> Group {
+    ) -> ColumnGroup {
         let (mut old, mut new) = (group.old.clone(), group.new.clone());
         old.retain(|&it| self.new_for[it].is_none() && is_of_kind(&columns.0[it]));
         new.retain(|&it| self.old_for[it].is_none() && is_of_kind(&columns.1[it]));
-        Group { old, new }
+        ColumnGroup { old, new }
     }
 }
 
 /// The columns whose names have one key. Each group has an old column, and they stand in that order.
-fn groups(old: &[Named], new: &[Named], key: impl Fn(&str) -> Option<String>) -> Vec<Group> {
-    let (mut groups, mut by_key) = (Vec::<Group>::new(), HashMap::default());
+fn groups(old: &[Named], new: &[Named], key: impl Fn(&str) -> Option<String>) -> Vec<ColumnGroup> {
+    let (mut groups, mut by_key) = (Vec::<ColumnGroup>::new(), HashMap::default());
     for (index, column) in old.iter().enumerate() {
         if let Some(key) = key(&column.name) {
             let at = *by_key.entry(key).or_insert(groups.len());
-            groups.resize_with(groups.len().max(at + 1), Group::default);
+            groups.resize_with(groups.len().max(at + 1), ColumnGroup::default);
             groups[at].old.push(index);
         }
     }

@@ -56,15 +56,16 @@ mod unpivot;
 mod update;
 
 pub(crate) use attach::Attach;
+pub(crate) use compute::Compute;
 pub(crate) use copy::CopyRange;
 use corrections::is_correction;
 pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
-    Amount, Difference, Differences, End, Guard, Holding, Notes, Objection, Roles, Stray,
-    describe_cell, describe_lines, describe_name, in_words, is_data, join_parts, joined_names,
-    name_key, name_parts,
+    Claim, Difference, End, Guard, Keyword, Notes, Objections, Roles, Stray, ValueKind,
+    describe_cell, describe_lines, describe_name, flag, join_parts, joined_names, line_label,
+    name_key, name_parts, option,
 };
 pub(crate) use explode::Explode;
 pub(crate) use fill::Fill;

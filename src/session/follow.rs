@@ -11,7 +11,7 @@ use crate::base::clock::Time;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::count;
 use crate::base::text::{cut, quote, quote_path};
-use crate::cleaning::recipe::{Edition, Entry, Made, Recipe, State, Stop, Tools};
+use crate::cleaning::recipe::{Edition, Made, Recipe, RecipeEntry, Stop, Tools, allowances};
 use crate::edits::Tried;
 use crate::formats::ImportOptions;
 use crate::history::{Event, Note, Pace};
@@ -61,11 +61,11 @@ impl Session {
         let head = self.history.head();
         let recipe = Recipe::of(&mut self.history, head)?;
         for (step, _, lines) in recipe.followed().rev() {
-            let entries = Entry::parse_all(lines, self.history.pool())?;
-            if let Some(mut entry) = entries.into_iter().find(Entry::reads_the_sheet) {
-                let state = State::of(&self.history.table_at(step)?);
-                let made = self.try_entry(&mut entry, &state, true);
-                return Ok(made.ok().and_then(|made| made.state.edition));
+            let entries = RecipeEntry::parse_all(lines, self.history.pool())?;
+            if let Some(mut entry) = entries.into_iter().find(RecipeEntry::reads_the_sheet) {
+                let start = Made::nothing(&self.history.table_at(step)?, None);
+                let made = self.try_entry(&mut entry, &start, true);
+                return Ok(made.ok().and_then(|made| made.edition));
             }
         }
         Ok(None)
@@ -98,8 +98,7 @@ impl Session {
             return Ok(Outcome::Nothing);
         };
         let made = self.run_entry(&mut entry, self.accepts, now).map_err(|stop| {
-            let allowed = stop.differences.iter().map(|key| Entry::allowance(key));
-            match allowed.take(3).collect::<Vec<_>>().join(" ") {
+            match allowances(&stop.differences[..stop.differences.len().min(3)]) {
                 words if words.is_empty() => stop.error,
                 words => stop.error.or_hint(format!(
                     "if the table is right as it is, put `{words}` after the `check` or `fit` of this line"
@@ -126,7 +125,7 @@ impl Session {
         now: Time,
         detail: Detail,
     ) -> Result<Outcome> {
-        let mut entries = Entry::parse_all(script, self.history.pool())?;
+        let mut entries = RecipeEntry::parse_all(script, self.history.pool())?;
         let mut made = 0;
         for index in 0..entries.len() {
             let is_told = accepting == Accepting::First && index == 0;
@@ -138,7 +137,10 @@ impl Session {
                     0
                 }
                 Err(stop) => {
-                    let lines: String = entries[index..].iter().map(Entry::to_string).collect();
+                    let lines: String = entries[index..]
+                        .iter()
+                        .map(RecipeEntry::to_string)
+                        .collect();
                     let error = self.explain(stop, (&entries[index], &lines), like, detail);
                     self.note_waiting(lines, now)?;
                     return Err(error);
@@ -153,27 +155,37 @@ impl Session {
     }
 
     /// Makes the steps of a line, and returns how many they are.
-    fn run_entry(&mut self, entry: &mut Entry, accepts: bool, now: Time) -> Result<u32, Stop> {
+    fn run_entry(
+        &mut self,
+        entry: &mut RecipeEntry,
+        accepts: bool,
+        now: Time,
+    ) -> Result<u32, Stop> {
         self.progress.check()?;
         let table = self.history.table()?.clone();
         let is_of_table = |it: &Rc<Edition>| it.roles.table.layout().is_related_to(table.layout());
         let edition = self.carry.edition.clone().filter(is_of_table);
-        let mut made = self.try_entry(entry, &State { table, edition }, accepts)?;
+        let mut made = self.try_entry(entry, &Made::nothing(&table, edition), accepts)?;
         // A `tidy` that made no step is known well enough by its line.
         made.tidies.retain(|(first, _)| *first < made.steps.len());
         self.adopt_all(made.steps.iter(), made.tidies, now)?;
-        self.carry.edition = made.state.edition;
+        self.carry.edition = made.edition;
         self.warnings.extend(made.warnings);
         Ok(made.steps.len() as u32)
     }
 
-    fn try_entry(&mut self, entry: &mut Entry, state: &State, accepts: bool) -> Result<Made, Stop> {
+    fn try_entry(
+        &mut self,
+        entry: &mut RecipeEntry,
+        start: &Made,
+        accepts: bool,
+    ) -> Result<Made, Stop> {
         let (progress, session) = (&self.progress.clone(), RefCell::new(self));
         let complete = &|edit, table: &Table| session.borrow_mut().completed_for(edit, table);
         let tools = Tools { progress, complete };
-        state.table.pool().within(MAX_TEXT, || match accepts {
-            true => entry.accept(state, tools),
-            false => entry.run(state, tools),
+        start.table.pool().within(MAX_TEXT, || match accepts {
+            true => entry.accept(start, tools),
+            false => entry.run(start, tools),
         })
     }
 
@@ -217,7 +229,7 @@ impl Session {
     fn explain(
         &self,
         stop: Stop,
-        (entry, waiting): (&Entry, &str),
+        (entry, waiting): (&RecipeEntry, &str),
         like: Option<&Like>,
         detail: Detail,
     ) -> Error {
@@ -278,7 +290,7 @@ impl Session {
 
 /// `2 steps and 5 checks are waiting`.
 pub(super) fn are_waiting(script: &str) -> String {
-    let entries = Entry::parse_all(script, &Pool::default()).unwrap_or_default();
+    let entries = RecipeEntry::parse_all(script, &Pool::default()).unwrap_or_default();
     let steps = entries.iter().filter(|entry| entry.is_step()).count();
     match (steps, entries.len() - steps) {
         (1, 0) => "1 step is waiting".into(),

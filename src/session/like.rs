@@ -7,7 +7,7 @@ use super::load::cut_short;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::quote_path;
-use crate::cleaning::recipe::{Entry, Recipe};
+use crate::cleaning::recipe::{Recipe, RecipeEntry};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
 use crate::store::{self, Directory};
@@ -154,7 +154,7 @@ impl Like {
         let pool = Pool::default();
         let sheet = file.read(Some(name)).ok();
         let import = sheet.and_then(|it| Import::new(it.source, it.sheet, &pool).ok());
-        let entries = Entry::parse_all(&self.script, &pool).unwrap_or_default();
+        let entries = RecipeEntry::parse_all(&self.script, &pool).unwrap_or_default();
         let likeness = |table: Table| entries.iter().find_map(|it| it.likeness(&table, progress));
         import
             .and_then(|it| likeness(it.table))

@@ -4,7 +4,7 @@ use super::{Answer, Detail, Done, Outcome, Session};
 use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::cleaning::recipe::Tidy;
+use crate::cleaning::recipe::TidyFit;
 use crate::cleaning::tidy::{self, Offers, Tidying};
 use crate::command::{TidyOptions, parse};
 use crate::history::Note;
@@ -51,7 +51,7 @@ impl Session {
         let corrections = Corrections::of(&table).with_point(options.decimal);
         let reading = reading::read(&table, &corrections, None, &self.progress)?;
         let mut tidying = tidy::plan(&table, &reading, options, &[], &self.progress)?;
-        let note = Tidy::note(options, &table, &tidying);
+        let note = TidyFit::note(options, &table, &tidying);
         if !detail.acknowledge || tidying.is_held_back || options.accepts || self.accepts {
             self.settle(&std::mem::take(&mut tidying.doubts), options.accepts)?;
         }

@@ -15,6 +15,7 @@ use crate::table::{Cell, Dimension, Pool, Value};
 
 /// The methods take what comes next. All but [`Arguments::value`] and [`Arguments::literal`] first
 /// set aside any of the command's options, so those are known once the last word has been taken.
+#[derive(Clone)]
 pub(crate) struct Arguments<'a> {
     signature: &'static Signature,
     words: Words<'a>,

@@ -32,7 +32,11 @@ fn a_refusal_names_the_place_in_the_file() {
 fn a_title_rule_eats_no_data() {
     let script = checked("Title\nk,m,n\nx,1,2\n", "DELETE ROW 1");
     let twice = "K,M,N\nx,1,2\nk,m,n\ny,3,4\n";
-    assert!(outcome(&script, twice).is_err());
+    stops(
+        &script,
+        twice,
+        r#"B3 under "m" is "m"; C3 under "n" is "n""#,
+    );
     stops(&script, "x,1,2\nk,m,n\ny,3,4\n", "would be lost");
 }
 
@@ -158,7 +162,7 @@ fn a_table_on_its_side_may_have_other_records() {
     stops(
         &script,
         "Title\nname,Park\ncity,Busan\n",
-        r#"missing: "age""#,
+        r#""age" is missing"#,
     );
 }
 

@@ -12,7 +12,7 @@ fn a_column_keeps_the_kind_of_its_values() {
         ("2026-03-09", "09/03/2026"),
         ("2026-03-02 11:00", "late"),
     ] {
-        stops(&script, &first.replace(old, new), "that held only");
+        stops(&script, &first.replace(old, new), "the session had only");
     }
 }
 
@@ -114,7 +114,7 @@ fn a_row_that_lacks_its_label_is_not_taken_for_a_total_that_had_none() {
 fn a_column_that_is_worked_out_overwrites_none_of_the_file() {
     let script = checked("k,n\na,1\n", "COMPUTE [twice] = [n] * 2");
     gives(&script, "N*,k\n4,a\n", "n,k,twice\n4,a,8\n");
-    stops(&script, "k,n,twice\na,1,5\n", "the file has already");
+    stops(&script, "k,n,twice\na,1,5\n", r#"column C has "twice""#);
 }
 
 #[test]

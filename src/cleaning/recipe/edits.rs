@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::script::parse_edit;
-use super::write::{Step, are_same};
+use super::write::{OwnStep, are_same};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Guard, Patch, Reorder, Replace, Resize, Set, UnmergeRange};
@@ -118,8 +118,8 @@ impl Recipe {
     }
 
     /// The edits in today's meaning, as far as the session's own file allows.
-    pub(super) fn replay(&self, start: &Table, progress: &Progress) -> Result<Vec<Step>> {
-        let (mut steps, pool) = (Vec::<Step>::new(), start.pool());
+    pub(super) fn replay(&self, start: &Table, progress: &Progress) -> Result<Vec<OwnStep>> {
+        let (mut steps, pool) = (Vec::<OwnStep>::new(), start.pool());
         for ((id, stored), place) in self.steps.iter().zip(&self.places) {
             for mut edit in as_typed(stored, pool) {
                 let table = steps.last().map_or(start, |it| &it.after);
@@ -131,10 +131,10 @@ impl Recipe {
                 }
                 // What EXPECT takes for a note or a total may have changed since it was stored.
                 let may_fail = edit.as_operation().is_some_and(Guard::asks_the_reading);
-                let make = |edit| Step::new(edit, table, progress);
+                let make = |edit| OwnStep::new(edit, table, progress);
                 let today = edit.corrected(pool).and_then(|it| make(it).ok());
                 match today.map_or_else(|| make(edit), Ok) {
-                    Ok(step) => steps.push(Step {
+                    Ok(step) => steps.push(OwnStep {
                         id: *id,
                         place: *place,
                         ..step

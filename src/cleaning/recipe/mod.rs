@@ -16,4 +16,4 @@ mod script;
 mod write;
 
 pub(crate) use edits::Recipe;
-pub(crate) use script::{Carry, Edition, Entry, Made, State, Stop, Tidy, Tools};
+pub(crate) use script::{Carry, Edition, Made, RecipeEntry, Stop, TidyFit, Tools, allowances};

@@ -71,7 +71,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-pub(super) struct Compute {
+pub(crate) struct Compute {
     column: Line,
     expression: Expression,
     condition: Option<Condition>,

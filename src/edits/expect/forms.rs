@@ -1,189 +1,238 @@
-//! Reading the words after `EXPECT`.
-//!
-//! `NO` and `ROW` are the letters of columns too, and a number may be the row of a cell.
+//! The words after `EXPECT`: how a guard is read, how it is spelled, and what a refusal calls it.
 
-use super::cells::Holding;
-use super::guard::Guard;
-use super::lines::{Amount, End, Notes, Stray};
+use std::fmt;
+
+use super::cells::ValueKind;
+use super::guard::{Claim, Guard, Notes};
+use super::lines::{End, Stray};
+use super::wording::{Keyword, flag, option};
 use crate::base::error::Result;
+use crate::base::phrase::count;
+use crate::base::text::cut;
 use crate::edits::selection::Selection;
-use crate::syntax::{Arguments, Range};
+use crate::syntax::{Arguments, spell_value};
 use crate::table::{Dimension, Span};
 
-const WIDTH: &str = "the most values that a note has";
+impl Keyword for Dimension {
+    const WORDS: &[(Self, &str)] = &[
+        (Dimension::Row, "ROWS"),
+        (Dimension::Row, "ROW"),
+        (Dimension::Col, "COLS"),
+        (Dimension::Col, "COL"),
+    ];
+}
 
 impl Guard {
+    /// `NO` and `ROW` are the letters of columns too, and a number may be the row of a cell. So each
+    /// group of forms is tried on a copy of the words, and those that start with a range come last.
     pub(crate) fn read(args: &mut Arguments) -> Result<Guard> {
-        if args.keyword("HEADER")? {
-            Ok(Guard::Header(texts(args, "at least one name")?))
-        } else if args.keyword("SOME")? {
-            read_some(args)
-        } else if args.keyword("NOTES")? {
-            let width = number_after(args, "WIDTH", WIDTH)?.unwrap_or(1);
-            read_notes(args, Some(width))
-        } else if args.keyword("SUMS")? {
-            Ok(Guard::Sums(Selection::read(args, Dimension::Row)?))
-        } else if args.keyword("TOTALS")? {
-            let end = End::read(args)?;
-            Ok(Guard::Totals(end, Selection::read(args, Dimension::Row)?))
-        } else if args.keyword("NAMES")? {
-            let header = read_header_rows(args)?;
-            let except = number_after(args, "EXCEPT", "a number of columns")?;
-            Ok(Guard::Named(header, except.unwrap_or(0)))
-        } else if let Some(holding) = take_holding(args)? {
-            let header = read_header_rows(args)?;
-            args.expect_keyword("IN")?;
-            let names = texts(args, "at least one name")?;
-            Ok(Guard::Holds(holding, header, names))
-        } else if args.keyword("NO")? {
-            read_no(args)
-        } else if args.keyword("ROWS")? || args.keyword("ROW")? {
-            read_names(args)
-        } else if let Some(number) = args.take_number() {
-            match take_dimension(args)? {
-                Some(dimension) => read_count(args, Amount::Just(number), dimension),
-                None => args
-                    .cell_in_row(number)
-                    .and_then(|cell| read_cells(args, cell.into())),
+        for read in [read_columns, read_names, read_picked, read_strays] {
+            let mut ahead = args.clone();
+            if let Some(guard) = read(&mut ahead)? {
+                *args = ahead;
+                return Ok(guard);
             }
-        } else {
-            args.range().and_then(|range| read_cells(args, range))
         }
+        if let Some(range) = args.after("SOME", Arguments::range)? {
+            let test = args.test()?;
+            let or_all = args.after("OR ALL", Arguments::test)?;
+            return Ok(Guard::SomeCell(range, test, or_all));
+        }
+        let range = args.range()?;
+        Ok(match args.after("WAS", some_texts)? {
+            Some(values) => Guard::Was(range, values),
+            None => Guard::Cells(range, args.test()?),
+        })
+    }
+
+    /// What it expects, in words that can follow "expected".
+    pub(crate) fn expectation(&self) -> String {
+        let words = match self {
+            Guard::Cells(..) => self.to_string(),
+            Guard::SomeCell(range, test, _) => format!("some cell of {range} {test}"),
+            Guard::Was(range, _) => format!("other values in {range}"),
+            Guard::Holds(kind, ..) => format!("only {}", kind.noun()),
+            Guard::Header(_) | Guard::Has(..) | Guard::Starts(..) => "another header".into(),
+            Guard::Named(..) => "a name for each column".into(),
+            Guard::NoColumnsBesides(cols) => format!("no column besides {cols}"),
+            Guard::NoNumbersBesides(cols) => format!("no column of numbers besides {cols}"),
+            Guard::NoStrays(..) => "only data below the header".into(),
+            Guard::Picked(claim, dimension, which) => {
+                let (noun, which) = (dimension.noun(), in_words(which));
+                match claim {
+                    Claim::Any => format!("some {noun} {which}"),
+                    Claim::Count(0) => format!("no {noun} {which}"),
+                    Claim::Count(n) => format!("{} {which}", count(*n, noun)),
+                    Claim::Notes(_) => format!("only notes in the rows {which}"),
+                    Claim::Sums => format!("only sums of other rows {which}"),
+                    Claim::Totals(_) => format!("no total besides the rows {which}"),
+                }
+            }
+        };
+        cut(&words, 300).into()
     }
 }
 
-/// All the words that are left. There must be one.
-fn texts(args: &mut Arguments, what: &str) -> Result<Vec<String>> {
-    let words = args.rest()?;
-    if words.is_empty() {
-        return Err(args.missing(what));
+fn some_texts(args: &mut Arguments) -> Result<Vec<String>> {
+    match args.is_done()? {
+        true => Err(args.missing("at least one name or value")),
+        false => args.texts(),
     }
-    Ok(words.iter().map(|word| word.value().into()).collect())
 }
 
-fn number_after(args: &mut Arguments, keyword: &str, what: &str) -> Result<Option<u32>> {
-    args.keyword(keyword)?
-        .then(|| args.number(what))
-        .transpose()
-}
-
-fn take_dimension(args: &mut Arguments) -> Result<Option<Dimension>> {
-    Ok(if args.keyword("ROWS")? || args.keyword("ROW")? {
-        Some(Dimension::Row)
-    } else if args.keyword("COLS")? || args.keyword("COL")? {
-        Some(Dimension::Col)
-    } else {
-        None
-    })
-}
-
-fn take_holding(args: &mut Arguments) -> Result<Option<Holding>> {
-    let (numbers, dates) = match args.keyword("WRITTEN")? {
-        true => (Holding::WrittenNumbers, Holding::WrittenDates),
-        false => (Holding::Numbers, Holding::Dates),
+/// `NAMES`, `NUMBERS IN` and their like, and the two forms with `BESIDES`.
+fn read_columns(args: &mut Arguments) -> Result<Option<Guard>> {
+    let header = |args: &mut Arguments| -> Result<Span> {
+        let rows = args.after("UNDER", Arguments::header_rows)?;
+        Ok(rows.unwrap_or(Span::one(1)))
     };
-    if args.keyword("NUMBERS")? {
-        Ok(Some(numbers))
-    } else if args.keyword("DATES")? {
-        Ok(Some(dates))
-    } else if numbers == Holding::WrittenNumbers {
-        Err(args.missing("NUMBERS or DATES after WRITTEN"))
+    Ok(Some(if args.keyword("NAMES")? {
+        let header = header(args)?;
+        let except = args.after("EXCEPT", Arguments::whole_number)?;
+        Guard::Named(header, except.unwrap_or(0))
+    } else if let Some(kind) = ValueKind::take(args)? {
+        let header = header(args)?;
+        args.expect_keyword("IN")?;
+        Guard::Holds(kind, header, some_texts(args)?)
+    } else if args.keywords("NO COLS BESIDES")? || args.keywords("NO COL BESIDES")? {
+        Guard::NoColumnsBesides(args.lines(Dimension::Col)?)
+    } else if args.keywords("NO NUMBERS BESIDES")? {
+        Guard::NoNumbersBesides(args.lines(Dimension::Col)?)
     } else {
-        Ok(None)
+        return Ok(None);
+    }))
+}
+
+/// `HEADER`, `ROW 1 HAS` and `ROW 1 STARTS`.
+fn read_names(args: &mut Arguments) -> Result<Option<Guard>> {
+    if let Some(names) = args.after("HEADER", some_texts)? {
+        return Ok(Some(Guard::Header(names)));
     }
-}
-
-fn read_header_rows(args: &mut Arguments) -> Result<Span> {
-    match args.keyword("UNDER")? {
-        true => read_rows(args),
-        false => Ok(Span::one(1)),
-    }
-}
-
-fn read_rows(args: &mut Arguments) -> Result<Span> {
-    let rows = args.lines(Dimension::Row)?.span();
-    let rows = rows.filter(|rows| rows.first > 0);
-    rows.ok_or_else(|| args.missing("rows that are side by side, such as 1:2"))
-}
-
-fn read_cells(args: &mut Arguments, range: Range) -> Result<Guard> {
-    Ok(match args.keyword("WAS")? {
-        true => Guard::Was(range, texts(args, "at least one value")?),
-        false => Guard::Cells(range, args.test()?),
-    })
-}
-
-/// The test of the column whose letters were taken for a keyword.
-fn read_column(args: &mut Arguments, letters: &str) -> Result<Guard> {
-    read_cells(args, Range::parse(letters).unwrap_or(Range::ALL))
-}
-
-fn read_count(args: &mut Arguments, amount: Amount, dimension: Dimension) -> Result<Guard> {
-    let selection = Selection::read(args, dimension)?;
-    Ok(Guard::Count(amount, dimension, selection))
-}
-
-fn read_notes(args: &mut Arguments, width: Option<u32>) -> Result<Guard> {
-    let notes = Notes {
-        width,
-        except: number_after(args, "EXCEPT", "a number of rows")?.unwrap_or(0),
-        apart: args.keyword("APART")?,
+    let (Some(Dimension::Row), Ok(rows)) = (Dimension::take(args)?, args.header_rows()) else {
+        return Ok(None);
     };
-    Ok(Guard::Notes(notes, Selection::read(args, Dimension::Row)?))
-}
-
-fn read_some(args: &mut Arguments) -> Result<Guard> {
-    if let Some(dimension) = take_dimension(args)? {
-        return read_count(args, Amount::Some, dimension);
-    }
-    let (range, test) = (args.range()?, args.test()?);
-    if !args.keyword("OR")? {
-        return Ok(Guard::SomeCell(range, test, None));
-    }
-    args.expect_keyword("ALL")?;
-    Ok(Guard::SomeCell(range, test, Some(args.test()?)))
-}
-
-fn read_no(args: &mut Arguments) -> Result<Guard> {
-    if let Some(dimension) = take_dimension(args)? {
-        if dimension == Dimension::Col && args.keyword("BESIDES")? {
-            return Ok(Guard::NoColumnsBesides(args.lines(dimension)?));
-        }
-        return read_count(args, Amount::Just(0), dimension);
-    }
-    if args.keyword("DATA")? {
-        return read_notes(args, None);
-    }
-    if args.keyword("NUMBERS")? {
-        args.expect_keyword("BESIDES")?;
-        return Ok(Guard::NoNumbersBesides(args.lines(Dimension::Col)?));
-    }
-    let (mut strays, mut width) = (Vec::new(), 1);
-    while let Some(word) = args.peek()?
-        && let Some(&(stray, ..)) = Stray::ALL.iter().find(|it| word.is(it.1))
-    {
-        args.expect_keyword(stray.keyword())?;
-        if stray == Stray::Note {
-            width = number_after(args, "WIDTH", WIDTH)?.unwrap_or(width);
-        }
-        strays.push(stray);
-    }
-    match strays.is_empty() {
-        true => read_column(args, "NO"),
-        false => Ok(Guard::NoStrays(strays, width)),
-    }
-}
-
-fn read_names(args: &mut Arguments) -> Result<Guard> {
-    let next = args.peek()?;
-    if !next.is_some_and(|word| word.raw.starts_with(|c: char| c.is_ascii_digit())) {
-        return read_column(args, "ROW");
-    }
-    let rows = read_rows(args)?;
     let form = match args.word("HAS or STARTS")? {
         word if word.is("HAS") || word.is("HAVE") => Guard::Has,
         word if word.is("STARTS") || word.is("START") => Guard::Starts,
         word => return Err(args.expected("HAS or STARTS", word)),
     };
-    Ok(form(rows, texts(args, "at least one name")?))
+    Ok(Some(form(rows, some_texts(args)?)))
+}
+
+/// The forms that end in the words by which `DELETE` picks rows or columns.
+fn read_picked(args: &mut Arguments) -> Result<Option<Guard>> {
+    let notes = |args: &mut Arguments, width| -> Result<Claim> {
+        Ok(Claim::Notes(Notes {
+            width,
+            except: args.after("EXCEPT", Arguments::whole_number)?.unwrap_or(0),
+            apart: args.keyword("APART")?,
+        }))
+    };
+    let claim = if let Some(width) = args.after("NOTES", read_width)? {
+        notes(args, Some(width))?
+    } else if args.keywords("NO DATA")? {
+        notes(args, None)?
+    } else if args.keyword("SUMS")? {
+        Claim::Sums
+    } else if args.keyword("TOTALS")? {
+        Claim::Totals(End::take(args)?)
+    } else if args.keyword("SOME")? {
+        Claim::Any
+    } else if let Some(count) = args
+        .keyword("NO")?
+        .then_some(0)
+        .or_else(|| args.take_number())
+    {
+        Claim::Count(count)
+    } else {
+        return Ok(None);
+    };
+    let dimension = match claim {
+        Claim::Any | Claim::Count(_) => Dimension::take(args)?,
+        _ => Some(Dimension::Row),
+    };
+    let picked = |it| Ok(Guard::Picked(claim, it, Selection::read(args, it)?));
+    dimension.map(picked).transpose()
+}
+
+/// `NO` and some kinds of row.
+fn read_strays(args: &mut Arguments) -> Result<Option<Guard>> {
+    let (mut strays, mut width) = (Vec::new(), 1);
+    let is_negated = args.keyword("NO")?;
+    while is_negated && let Some(stray) = Stray::take(args)? {
+        if stray == Stray::Note {
+            width = read_width(args)?;
+        }
+        strays.push(stray);
+    }
+    Ok((!strays.is_empty()).then_some(Guard::NoStrays(strays, width)))
+}
+
+fn read_width(args: &mut Arguments) -> Result<u32> {
+    Ok(args.after("WIDTH", Arguments::whole_number)?.unwrap_or(1))
+}
+
+impl fmt::Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = |all: &[String]| Vec::from_iter(all.iter().map(|it| spell_value(it))).join(" ");
+        let label = |rows: &Span| Dimension::Row.span_label(*rows);
+        let under = |rows: &Span| option("UNDER", (rows.last > 1).then(|| label(rows)));
+        let except = |count: u32| option("EXCEPT", (count > 0).then_some(count));
+        let notes = |width: u32| format!("NOTES{}", option("WIDTH", (width != 1).then_some(width)));
+        let rows = |rows: &Span, one: &str, several: &str| match rows.len() {
+            1 => format!("ROW {} {one}", label(rows)),
+            _ => format!("ROWS {} {several}", label(rows)),
+        };
+        f.write_str(&match self {
+            Guard::Cells(range, test) => format!("{range} {test}"),
+            Guard::SomeCell(range, test, or_all) => {
+                format!("SOME {range} {test}{}", option("OR ALL", or_all.as_ref()))
+            }
+            Guard::Was(range, values) => format!("{range} WAS {}", words(values)),
+            Guard::Holds(kind, at, all) => {
+                format!("{}{} IN {}", kind.word(), under(at), words(all))
+            }
+            Guard::Header(all) => format!("HEADER {}", words(all)),
+            Guard::Has(at, all) => format!("{} {}", rows(at, "HAS", "HAVE"), words(all)),
+            Guard::Starts(at, all) => format!("{} {}", rows(at, "STARTS", "START"), words(all)),
+            Guard::Named(at, count) => format!("NAMES{}{}", under(at), except(*count)),
+            Guard::NoColumnsBesides(cols) => format!("NO COLS BESIDES {cols}"),
+            Guard::NoNumbersBesides(cols) => format!("NO NUMBERS BESIDES {cols}"),
+            Guard::NoStrays(strays, width) => {
+                let word = |stray: &Stray| match stray {
+                    Stray::Note => notes(*width),
+                    other => other.word().into(),
+                };
+                format!("NO {}", Vec::from_iter(strays.iter().map(word)).join(" "))
+            }
+            Guard::Picked(claim, dimension, which) => match *claim {
+                Claim::Any => format!("SOME {} {which}", dimension.word()),
+                Claim::Count(0) => format!("NO {} {which}", dimension.word()),
+                Claim::Count(1) => format!("1 {} {which}", dimension.pick("ROW", "COL")),
+                Claim::Count(count) => format!("{count} {} {which}", dimension.word()),
+                Claim::Sums => format!("SUMS {which}"),
+                Claim::Totals(None) => format!("TOTALS {which}"),
+                Claim::Totals(Some(end)) => format!("TOTALS {} {which}", end.word()),
+                Claim::Notes(it) => {
+                    let (form, apart) = (it.width.map(notes), flag("APART", it.apart));
+                    let form = form.as_deref().unwrap_or("NO DATA");
+                    format!("{form}{}{apart} {which}", except(it.except))
+                }
+            },
+        })
+    }
+}
+
+/// `where A = x`, to go on a sentence.
+fn in_words(selection: &Selection) -> String {
+    match selection {
+        Selection::Listed(lines) => format!("at {lines}"),
+        Selection::Where(condition) => format!("where {condition}"),
+        Selection::Before(condition) => format!("before the first where {condition}"),
+        Selection::From(condition) => format!("from the first where {condition}"),
+        Selection::After(condition) => format!("after the last where {condition}"),
+        Selection::Hidden => "hidden in the file".into(),
+        Selection::Blank => "with no value".into(),
+        Selection::Duplicate(_) => "equal to an earlier one".into(),
+    }
 }

@@ -4,21 +4,23 @@
 //! them ask the reading. They may, since a stored `EXPECT` is not judged when its log is read.
 
 mod cells;
+mod describe;
 mod forms;
 mod guard;
 mod header;
 mod lines;
+mod objections;
 mod roles;
-mod verdict;
+mod wording;
 
-pub(crate) use cells::Holding;
-pub(crate) use guard::Guard;
+pub(crate) use cells::ValueKind;
+pub(crate) use describe::{describe_cell, describe_lines, describe_name, line_label};
+pub(crate) use guard::{Claim, Guard, Notes};
 pub(crate) use header::{join_parts, joined_names, name_key, name_parts};
-pub(crate) use lines::{Amount, End, Notes, Stray, in_words, is_data};
+pub(crate) use lines::{End, Stray};
+pub(crate) use objections::{Difference, Objections};
 pub(crate) use roles::Roles;
-pub(crate) use verdict::{
-    Difference, Differences, Objection, describe_cell, describe_lines, describe_name,
-};
+pub(crate) use wording::{Keyword, flag, option};
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;
@@ -26,14 +28,16 @@ use super::operation::{Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
 use crate::base::text::cut;
+use crate::syntax::SignaturePart::{self, Keyword as OneOf, Many, Slot};
 use crate::syntax::parts::{COLS, CONDITION, RANGE, ROWS, TEST, VALUE};
-use crate::syntax::{ArgumentKind, Signature, SignaturePart, Topic};
+use crate::syntax::{ArgumentKind, Signature, Topic};
 use crate::table::{Dimension, EditError, Follower, Stranded, Texts};
 
-const NAMES: SignaturePart = SignaturePart::Many(&SignaturePart::Slot("NAME", ArgumentKind::Value));
-const NO: SignaturePart = SignaturePart::Keyword(&["NO"]);
-const EITHER: SignaturePart = SignaturePart::Keyword(&["ROWS", "COLS"]);
-const WHICH: SignaturePart = SignaturePart::Keyword(&["WHERE", "BEFORE", "FROM", "AFTER"]);
+const NAMES: SignaturePart = Many(&Slot("NAME", ArgumentKind::Value));
+const NO: SignaturePart = OneOf(&["NO"]);
+const EITHER: SignaturePart = OneOf(&["ROWS", "COLS"]);
+const WHICH: SignaturePart = OneOf(&["WHERE", "BEFORE", "FROM", "AFTER"]);
+const STRAY: SignaturePart = OneOf(&["NOTES", "REMARKS", "HEADERS", "TOTALS", "SUMS"]);
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -41,55 +45,18 @@ pub(super) const COMMAND: EditCommand = EditCommand {
         topic: Topic::Values,
         forms: &[
             &[RANGE, TEST],
-            &[SignaturePart::Keyword(&["SOME"]), RANGE, TEST],
-            &[
-                RANGE,
-                SignaturePart::Keyword(&["WAS"]),
-                SignaturePart::Many(&VALUE),
-            ],
-            &[SignaturePart::Keyword(&["HEADER"]), NAMES],
-            &[
-                SignaturePart::Keyword(&["ROW"]),
-                ROWS,
-                SignaturePart::Keyword(&["HAS", "STARTS"]),
-                NAMES,
-            ],
-            &[
-                SignaturePart::Keyword(&["NO", "SOME"]),
-                EITHER,
-                WHICH,
-                CONDITION,
-            ],
-            &[
-                SignaturePart::Slot("N", ArgumentKind::Number),
-                EITHER,
-                WHICH,
-                CONDITION,
-            ],
-            &[
-                SignaturePart::Keyword(&["NOTES", "SUMS", "TOTALS"]),
-                WHICH,
-                CONDITION,
-            ],
-            &[NO, SignaturePart::Keyword(&["DATA"]), WHICH, CONDITION],
-            &[
-                SignaturePart::Keyword(&["NUMBERS", "DATES"]),
-                SignaturePart::Keyword(&["IN"]),
-                NAMES,
-            ],
-            &[SignaturePart::Keyword(&["NAMES"])],
-            &[
-                NO,
-                SignaturePart::Many(&SignaturePart::Keyword(&[
-                    "NOTES", "REMARKS", "HEADERS", "TOTALS", "SUMS",
-                ])),
-            ],
-            &[
-                NO,
-                SignaturePart::Keyword(&["COLS", "NUMBERS"]),
-                SignaturePart::Keyword(&["BESIDES"]),
-                COLS,
-            ],
+            &[OneOf(&["SOME"]), RANGE, TEST],
+            &[RANGE, OneOf(&["WAS"]), Many(&VALUE)],
+            &[OneOf(&["HEADER"]), NAMES],
+            &[OneOf(&["ROW"]), ROWS, OneOf(&["HAS", "STARTS"]), NAMES],
+            &[OneOf(&["NO", "SOME"]), EITHER, WHICH, CONDITION],
+            &[Slot("N", ArgumentKind::Number), EITHER, WHICH, CONDITION],
+            &[OneOf(&["NOTES", "SUMS", "TOTALS"]), WHICH, CONDITION],
+            &[NO, OneOf(&["DATA"]), WHICH, CONDITION],
+            &[OneOf(&["NUMBERS", "DATES"]), OneOf(&["IN"]), NAMES],
+            &[OneOf(&["NAMES"])],
+            &[NO, Many(&STRAY)],
+            &[NO, OneOf(&["COLS", "NUMBERS"]), OneOf(&["BESIDES"]), COLS],
         ],
         options: &[],
         summary: "stop unless a test holds",
@@ -111,8 +78,12 @@ impl Edit {
 
 impl Operation for Guard {
     fn plan(&self, plan: &mut Plan) -> Result<(), EditError> {
-        let verdict = self.judge(plan.table, None, &mut Differences::default(), plan.progress);
+        let mut objections = Objections::default();
+        let judged = self.judge(plan.table, None, &mut objections, plan.progress);
         plan.progress.check()?;
+        if objections.reasons.is_empty() {
+            return judged;
+        }
         let hint = match self {
             Guard::Header(_) | Guard::Has(..) => {
                 "if a column has only been renamed, RENAME it before this EXPECT"
@@ -120,10 +91,8 @@ impl Operation for Guard {
             Guard::Was(..) => "to leave it out, remove this EXPECT and the edit that it guards",
             _ => "if the table is right as it is, change or remove this EXPECT",
         };
-        verdict.map_err(|objection| match objection {
-            Objection::Differs { cause, .. } => EditError::refused(cause, hint),
-            Objection::Failed(error) => error,
-        })
+        let cause = format!("expected {}, but {objections}", self.expectation());
+        Err(EditError::refused(cause, hint))
     }
 
     fn movement(&self) -> Movement {
@@ -138,10 +107,7 @@ impl Operation for Guard {
             | Guard::Starts(rows, _)
             | Guard::Holds(_, rows, _)
             | Guard::Named(rows, _) => vec![Place::Rows(rows)],
-            Guard::Count(.., selection)
-            | Guard::Notes(_, selection)
-            | Guard::Sums(selection)
-            | Guard::Totals(_, selection) => selection.places(),
+            Guard::Picked(.., selection) => selection.places(),
             Guard::NoColumnsBesides(cols) | Guard::NoNumbersBesides(cols) => {
                 vec![Place::Lines(cols)]
             }

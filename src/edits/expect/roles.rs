@@ -5,11 +5,12 @@
 
 use std::rc::Rc;
 
+use super::lines::End;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
-use crate::values::TotalLabel;
+use crate::values::{TotalLabel, is_blank};
 
 /// Rows are given by their numbers in `table`, except where a method takes the table of `now`.
 #[derive(Clone)]
@@ -41,12 +42,23 @@ impl Roles {
 
     /// Reads `table`. With a `header`, those rows are taken for one.
     pub(crate) fn read(table: &Table, header: Option<Span>, progress: &Progress) -> Result<Roles> {
+        let reading = reading::read(table, &Roles::told(table, header), None, progress)?;
+        Roles::new(table, reading, header)
+    }
+
+    /// What the `ROLE` steps of `table` say, and that it has this `header`.
+    pub(crate) fn told(table: &Table, header: Option<Span>) -> Corrections {
         let mut corrections = Corrections::of(table);
         if let Some(rows) = header {
             corrections.pin_rows(rows, RowRole::Header);
         }
-        let reading = reading::read(table, &corrections, None, progress)?;
-        Roles::new(table, reading, header)
+        corrections
+    }
+
+    /// Makes it stand for another of the reading's tables, if one is given, with its header as read.
+    pub(crate) fn choose(&mut self, index: Option<usize>) {
+        self.index = index.unwrap_or(self.index);
+        self.header = self.block().header;
     }
 
     pub(crate) fn block(&self) -> &Block {
@@ -73,6 +85,13 @@ impl Roles {
         self.block().area.rows.last
     }
 
+    pub(crate) fn row_at(&self, end: End) -> u32 {
+        match end {
+            End::First => self.first(),
+            End::Last => self.bottom(),
+        }
+    }
+
     /// `None` for a row of another table.
     pub(crate) fn role(&self, row: u32) -> Option<RowRole> {
         let block = self.block();
@@ -87,6 +106,20 @@ impl Roles {
         })
     }
 
+    /// Whether a column has values between the header and the notes.
+    pub(crate) fn has_values(&self, col: u32) -> bool {
+        let (table, cols) = (&self.table, Span::one(col));
+        let rows = Span::new(self.first(), self.bottom()).into_iter();
+        let mut values = rows.flat_map(|rows| table.lone_values(Rect { rows, cols }));
+        values.any(|(_, text)| !is_blank(table.pool().texts().get(text)))
+    }
+
+    /// The columns with a role, without those that have no values, whose role is a mere guess.
+    pub(crate) fn filled_columns(&self, role: ColumnRole) -> Vec<u32> {
+        let cols = self.block().columns_that_are(role).into_iter();
+        cols.filter(|&col| self.has_values(col)).collect()
+    }
+
     /// Where a row of `now` stood when the table was read, unless an edit has made it since.
     pub(crate) fn source(&self, now: &Table, row: u32) -> Option<u32> {
         let follower = Follower::new(now.layout(), self.table.layout());
@@ -97,6 +130,19 @@ impl Roles {
     /// The role of a row of `now`. One that an edit has made is data.
     pub(crate) fn role_in(&self, now: &Table, row: u32) -> Option<RowRole> {
         (self.source(now, row)).map_or(Some(RowRole::Data), |row| self.role(row))
+    }
+
+    /// The same for several rows, without those that an edit has made.
+    pub(crate) fn sources(&self, now: &Table, rows: &[u32]) -> Vec<u32> {
+        rows.iter()
+            .filter_map(|&row| self.source(now, row))
+            .collect()
+    }
+
+    /// Whether a row of `now` would be missed if it went with the title or the notes.
+    pub(crate) fn is_data(&self, now: &Table, row: u32) -> bool {
+        let has_names = self.source(now, row) == self.header.map(|rows| rows.last);
+        has_names || matches!(self.role_in(now, row), None | Some(RowRole::Data))
     }
 
     /// Where those of `rows` that are left stand in `now`, ascending.
@@ -127,6 +173,11 @@ impl Roles {
         (cols.len() > 1 && has_figures && is_bare).then_some(rows.last)
     }
 
+    /// Whether the reading lists a row among its totals, on whatever evidence.
+    pub(crate) fn may_be_total(&self, row: u32) -> bool {
+        self.block().total(Dimension::Row, row).is_some()
+    }
+
     pub(crate) fn adds_up(&self, row: u32) -> bool {
         let total = self.block().total(Dimension::Row, row);
         total.is_some_and(|it| it.evidence == Evidence::AddsUp)
@@ -151,10 +202,7 @@ impl Roles {
 
     /// Those of `rows` that add up others, once the reading is told to take them for totals.
     pub(crate) fn adding_up(&self, rows: &[u32], progress: &Progress) -> Result<Vec<u32>> {
-        let mut corrections = Corrections::of(&self.table);
-        if let Some(rows) = self.header {
-            corrections.pin_rows(rows, RowRole::Header);
-        }
+        let mut corrections = Roles::told(&self.table, self.header);
         for &row in rows {
             corrections.pin_rows(Span::one(row), RowRole::Total);
         }
@@ -169,11 +217,10 @@ impl Roles {
 
     /// The rows of `now` that may be a total, where one was expected and is not there by its name.
     /// For that it is enough that the row at the `end` adds up, in however few digits.
-    pub(crate) fn suspects(&self, now: &Table, end: u32, progress: &Progress) -> Result<Vec<u32>> {
-        let is_total = |row| self.block().total(Dimension::Row, row).is_some();
-        let rows = self.rows(now, |row| is_total(row) && !self.is_by_chance(row));
+    pub(crate) fn suspects(&self, now: &Table, end: End, progress: &Progress) -> Result<Vec<u32>> {
+        let rows = self.rows(now, |row| self.may_be_total(row) && !self.is_by_chance(row));
         match rows.is_empty() {
-            true => Ok(self.follow(self.adding_up(&[end], progress)?, now)),
+            true => Ok(self.follow(self.adding_up(&[self.row_at(end)], progress)?, now)),
             false => Ok(rows),
         }
     }

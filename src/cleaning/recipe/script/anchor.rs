@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use super::attempt::{Attempt, text};
 use super::edition::Edition;
-use super::run::{Run, text};
-use super::wanted::{spell_text, text_after};
+use super::wanted::spell_text;
 use crate::base::error::Result;
-use crate::edits::{Difference, End, describe_name};
+use crate::edits::{Difference, End, Keyword, describe_name};
 use crate::pairing::similarity;
 use crate::reading::RowRole;
 use crate::syntax::Arguments;
@@ -27,28 +27,138 @@ pub(crate) enum Anchor {
     Labelled(String, Option<End>),
 }
 
-/// A row that every edition has.
+/// The rows that every edition has, as they stand in some table.
+pub(crate) struct Marks {
+    /// The first and the last row of the header. With no header, the last is the one above the data, or 0.
+    pub(crate) top: u32,
+    pub(crate) header: u32,
+    /// The first and the last row of data.
+    pub(crate) first: u32,
+    pub(crate) last: u32,
+    /// The last row above the notes, and the last in use.
+    pub(crate) bottom: u32,
+    pub(crate) end: u32,
+}
+
+/// One of the [`Marks`].
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mark {
-    /// The first and the last row of the header.
     Top,
     Header,
-    /// The first and the last row of data.
     First,
     Last,
-    /// The last row above the notes, and the last in use.
     Bottom,
     End,
 }
 
-const MARKS: [(Mark, &str); 6] = [
-    (Mark::Top, "top"),
-    (Mark::Header, "header"),
-    (Mark::First, "first"),
-    (Mark::Last, "last"),
-    (Mark::Bottom, "bottom"),
-    (Mark::End, "end"),
-];
+impl Keyword for Mark {
+    const WORDS: &[(Self, &str)] = &[
+        (Mark::Top, "top"),
+        (Mark::Header, "header"),
+        (Mark::First, "first"),
+        (Mark::Last, "last"),
+        (Mark::Bottom, "bottom"),
+        (Mark::End, "end"),
+    ];
+}
+
+impl Marks {
+    pub(crate) fn of(edition: &Edition, now: &Table) -> Marks {
+        let (roles, head, end) = (&edition.roles, edition.head(now), now.used().rows);
+        let is_above = |row: &u32| roles.source(now, *row).is_some_and(|it| it < roles.top());
+        let is_below = |row: &u32| roles.source(now, *row) > Some(roles.bottom());
+        let is_data = |row: &u32| roles.role_in(now, *row) == Some(RowRole::Data);
+        let header = head.map_or_else(|| (1..).take_while(is_above).count() as u32, |it| it.last);
+        let body = || header + 1..=end;
+        Marks {
+            top: head.map_or(header + 1, |it| it.first),
+            header,
+            first: body().find(is_data).unwrap_or(header + 1),
+            last: body().rfind(is_data).unwrap_or(header),
+            bottom: body().rfind(|it| !is_below(it)).unwrap_or(header),
+            end,
+        }
+    }
+
+    pub(crate) fn row(&self, mark: Mark) -> u32 {
+        [
+            self.top,
+            self.header,
+            self.first,
+            self.last,
+            self.bottom,
+            self.end,
+        ][mark as usize]
+    }
+}
+
+impl Anchor {
+    pub(super) fn read(args: &mut Arguments) -> Result<Anchor> {
+        const WHAT: &str = "title, label, or one of top, header, first, last, bottom and end";
+        if let Some(line) = args.after("title", TitleLine::read)? {
+            return Ok(Anchor::Title(line));
+        } else if let Some(label) = args.after("label", Arguments::text)? {
+            return Ok(Anchor::Labelled(label, End::take(args)?));
+        }
+        let mark = Mark::take(args)?.ok_or_else(|| args.missing(WHAT))?;
+        let offset = args.peek()?.and_then(|word| word.raw.parse::<i32>().ok());
+        if offset.is_some() {
+            args.text()?;
+        }
+        Ok(Anchor::Near(mark, offset.unwrap_or(0).into()))
+    }
+
+    /// Its row and, for a line of the title, the column of that line. The error has the text that
+    /// was sought, and says what is the matter.
+    pub(super) fn find(
+        &self,
+        attempt: &mut Attempt,
+        edition: &Edition,
+        marks: &Marks,
+    ) -> Result<(u32, Option<u32>), (&str, String)> {
+        match self {
+            Anchor::Near(mark, offset) => {
+                let row = i64::from(marks.row(*mark)) + offset;
+                Ok((u32::try_from(row).unwrap_or(0).max(1), None))
+            }
+            Anchor::Title(line) => match line.find(attempt, edition) {
+                Ok(cell) => Ok((cell.row, Some(cell.col))),
+                Err(why) => Err((&line.text, why)),
+            },
+            Anchor::Labelled(label, end) => {
+                let mut rows = edition.rows_labelled(label).to_vec();
+                if rows.is_empty() {
+                    rows.extend(end.and_then(|end| edition.total_at(end)));
+                }
+                let matter = match edition.roles.follow(rows, attempt.table())[..] {
+                    [row] => return Ok((row, None)),
+                    [] => "no row has",
+                    _ => "several rows have",
+                };
+                Err((
+                    label,
+                    format!("{matter} the label {}", describe_name(label)),
+                ))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Anchor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Anchor::Near(mark, 0) => f.write_str(mark.word()),
+            Anchor::Near(mark, offset) => write!(f, "{} {offset:+}", mark.word()),
+            Anchor::Title(TitleLine { nth, count, text }) => {
+                write!(f, "title {nth} of {count} {}", spell_text(text))
+            }
+            Anchor::Labelled(label, None) => write!(f, "label {}", spell_text(label)),
+            Anchor::Labelled(label, Some(end)) => {
+                write!(f, "label {} {}", spell_text(label), end.word())
+            }
+        }
+    }
+}
 
 /// A value in the title of the first file.
 #[derive(Clone)]
@@ -59,137 +169,31 @@ pub(crate) struct TitleLine {
     text: String,
 }
 
-impl Mark {
-    /// Its row in `now`. With no header, the header's last row is the one above the data, or 0.
-    pub(crate) fn row(self, edition: &Edition, now: &Table) -> u32 {
-        let roles = &edition.roles;
-        let is_above = |row: u32| roles.source(now, row).is_some_and(|it| it < roles.top());
-        let is_below = |row: &u32| {
-            roles
-                .source(now, *row)
-                .is_some_and(|it| it > roles.bottom())
-        };
-        let is_data = |row: &u32| roles.role_in(now, *row) == Some(RowRole::Data);
-        let head = edition.head(now);
-        let header = head.map_or_else(
-            || (1..).take_while(|&it| is_above(it)).count() as u32,
-            |it| it.last,
-        );
-        let body = || header + 1..=now.used().rows;
-        match self {
-            Mark::Top => head.map_or(header + 1, |it| it.first),
-            Mark::Header => header,
-            Mark::First => body().find(is_data).unwrap_or(header + 1),
-            Mark::Last => body().rfind(is_data).unwrap_or(header),
-            Mark::Bottom => body().rfind(|it| !is_below(it)).unwrap_or(header),
-            Mark::End => now.used().rows,
-        }
-    }
-}
-
-impl Anchor {
-    pub(super) fn read(args: &mut Arguments) -> Result<Anchor> {
-        const WHAT: &str = "title, label, or one of top, header, first, last, bottom and end";
-        if args.keyword("title")? {
-            return Ok(Anchor::Title(TitleLine::read(args)?));
-        } else if let Some(label) = text_after(args, "label")? {
-            return Ok(Anchor::Labelled(label, End::read(args)?));
-        }
-        let word = args.word(WHAT)?;
-        let (name, offset) = word
-            .raw
-            .split_at(word.raw.find(['+', '-']).unwrap_or(word.raw.len()));
-        let mark = MARKS.iter().find(|it| it.1.eq_ignore_ascii_case(name));
-        let offset = if offset.is_empty() {
-            Ok(0)
-        } else {
-            offset.parse::<i32>()
-        };
-        match (mark, offset) {
-            (Some(&(mark, _)), Ok(offset)) => Ok(Anchor::Near(mark, offset.into())),
-            _ => Err(args.expected(WHAT, word)),
-        }
-    }
-
-    /// Its row and, for a line of the title, the column of that line. The error says what is missing.
-    pub(super) fn find(
-        &self,
-        run: &mut Run,
-        edition: &Edition,
-    ) -> Result<(u32, Option<u32>), String> {
-        match self {
-            Anchor::Near(mark, offset) => {
-                let row = i64::from(mark.row(edition, run.table())) + offset;
-                Ok((u32::try_from(row).unwrap_or(0).max(1), None))
-            }
-            Anchor::Title(line) => line
-                .find(run, edition)
-                .map(|cell| (cell.row, Some(cell.col))),
-            Anchor::Labelled(label, end) => {
-                let (roles, mut rows) = (&edition.roles, edition.rows_labelled(label).to_vec());
-                rows.extend(
-                    end.filter(|_| rows.is_empty())
-                        .and_then(|it| edition.total_at(it)),
-                );
-                match roles.follow(rows, run.table())[..] {
-                    [row] => Ok((row, None)),
-                    [] => Err(format!("no row has the label {}", describe_name(label))),
-                    _ => Err(format!(
-                        "several rows have the label {}",
-                        describe_name(label)
-                    )),
-                }
-            }
-        }
-    }
-}
-
-impl fmt::Display for Anchor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Anchor::Near(mark, 0) => f.write_str(MARKS[*mark as usize].1),
-            Anchor::Near(mark, offset) => write!(f, "{}{offset:+}", MARKS[*mark as usize].1),
-            Anchor::Title(it) => write!(
-                f,
-                "title {} of {} {}",
-                it.nth,
-                it.count,
-                spell_text(&it.text)
-            ),
-            Anchor::Labelled(label, None) => write!(f, "label {}", spell_text(label)),
-            Anchor::Labelled(label, Some(end)) => {
-                write!(f, "label {} {}", spell_text(label), end.keyword())
-            }
-        }
-    }
-}
-
 impl TitleLine {
     /// The line that `now` has in this cell or, if that is in column A, in its row.
     pub(crate) fn at(edition: &Edition, now: &Table, cell: Cell) -> Option<TitleLine> {
         let (values, own) = (title_values(edition, now), text(now, cell.row, cell.col));
         let is_it = |it: &(Cell, String)| it.0.row == cell.row && (it.1 == own || cell.col == 1);
         let index = values.iter().position(is_it)?;
-        let (nth, count, text) = (
-            index as u32 + 1,
-            values.len() as u32,
-            values[index].1.clone(),
-        );
-        Some(TitleLine { nth, count, text })
+        Some(TitleLine {
+            nth: index as u32 + 1,
+            count: values.len() as u32,
+            text: values[index].1.clone(),
+        })
     }
 
     /// As in `2 of 4 Alaska`.
     pub(super) fn read(args: &mut Arguments) -> Result<TitleLine> {
         let nth = args.number("a position")?.max(1);
         args.expect_keyword("of")?;
-        let count = args.number("a count")?;
-        let text = args.literal("the text of the line")?.value().into();
+        let (count, text) = (args.number("a count")?, args.text()?);
         Ok(TitleLine { nth, count, text })
     }
 
     /// The cell of the line that stands for it: the most similar, or else the one in its position.
-    pub(super) fn find(&self, run: &mut Run, edition: &Edition) -> Result<Cell, String> {
-        let values = title_values(edition, run.table());
+    /// In a title of another length that position means little, so less likeness will do there.
+    pub(super) fn find(&self, attempt: &mut Attempt, edition: &Edition) -> Result<Cell, String> {
+        let values = title_values(edition, attempt.table());
         let in_position = values.get(self.nth as usize - 1);
         let score = |(_, text): &(Cell, String)| {
             let (a, b) = (text.len() as f64, self.text.len() as f64);
@@ -202,21 +206,19 @@ impl TitleLine {
         let candidates = values.iter().rev().chain(in_position);
         let best = candidates.max_by(|a, b| score(a).total_cmp(&score(b)));
         let is_as_long = values.len() == self.count as usize;
-        if let Some((cell, _)) = best.filter(|it| score(it) >= if is_as_long { 0.6 } else { 0.45 })
-        {
+        let least = if is_as_long { 0.6 } else { 0.45 };
+        if let Some((cell, _)) = best.filter(|it| score(it) >= least) {
             return Ok(*cell);
         }
         let lacking = format!("the title has no line like {}", describe_name(&self.text));
         let (cell, text) = in_position.ok_or(&lacking)?;
         if !is_as_long {
-            let objection = format!(
-                "{lacking}, which the session used; {cell} has {}",
-                describe_name(text)
+            let (key, text) = (
+                format!("a title of {} values", values.len()),
+                describe_name(text),
             );
-            run.object(
-                Difference::Other(&format!("a title of {} values", values.len())),
-                objection,
-            );
+            let reason = format!("{lacking}, which the session used; {cell} has {text}");
+            attempt.object(Difference::Other(&key), reason);
         }
         Ok(*cell)
     }
@@ -226,16 +228,16 @@ impl TitleLine {
 /// One that is merged across counts once.
 pub(super) fn title_values(edition: &Edition, now: &Table) -> Vec<(Cell, String)> {
     let (file, top) = (&edition.file.table, edition.file.top());
-    let Some(rows) = Span::new(top.saturating_sub(LONGEST_TITLE).max(1), top - 1) else {
-        return Vec::new();
-    };
-    let texts = file.pool().texts();
-    let values = file.values(Rect::band(Dimension::Row, rows, file.size()));
-    let values = values.flat_map(|(piece, text)| piece.cells().map(move |cell| (cell, text)));
-    let mut values = Vec::from_iter(values.filter_map(|(cell, text)| {
-        let cell = now.cell(file.key(cell).ok()?)?;
-        Some((cell, trim(texts.get(text)).into_owned())).filter(|it| !it.1.is_empty())
-    }));
+    let rows = Span::new(top.saturating_sub(LONGEST_TITLE).max(1), top - 1);
+    let area = rows.map(|rows| Rect::band(Dimension::Row, rows, file.size()));
+    let (texts, mut values) = (file.pool().texts(), Vec::new());
+    for (piece, id) in area.into_iter().flat_map(|area| file.values(area)) {
+        let cells = piece
+            .cells()
+            .filter_map(|cell| now.cell(file.key(cell).ok()?));
+        values.extend(cells.map(|cell| (cell, trim(texts.get(id)).into_owned())));
+    }
+    values.retain(|(_, text)| !text.is_empty());
     values.sort();
     values.dedup_by(|later, earlier| later.0.row == earlier.0.row && later.1 == earlier.1);
     values

@@ -1,7 +1,7 @@
 //! A line of a recipe together with the mends that got earlier editions past it.
 //!
-//! A mend is tried only when its line is refused. So an edition that the line took before is
-//! cleaned just as before, however many mends are added. In a script, the mends come first:
+//! A mend is tried only when its line stops. So an edition that the line took before is cleaned
+//! just as before, however many mends are added. In a script, the mends come first:
 //!
 //! ```text
 //! mend 1 NUMBER [Qty] --missing n/a
@@ -11,9 +11,10 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::attempt::{Made, Stop, Tools};
+use super::editing::Manner;
 use super::edition::Edition;
-use super::line::{Action, Line, allowance};
-use super::run::{Made, State, Stop, Tools};
+use super::line::{Intent, RecipeLine};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::cut;
@@ -26,29 +27,29 @@ use crate::table::{Pool, Table};
 const MOST_ROUNDS: usize = 8;
 
 #[derive(Clone)]
-pub(crate) struct Entry {
-    pub(in crate::cleaning::recipe) line: Line,
-    pub(in crate::cleaning::recipe) mends: Vec<Vec<Line>>,
+pub(crate) struct RecipeEntry {
+    pub(in crate::cleaning::recipe) line: RecipeLine,
+    pub(in crate::cleaning::recipe) mends: Vec<Vec<RecipeLine>>,
 }
 
 /// What the lines of a script leave for the next.
 #[derive(Default)]
 pub(crate) struct Carry {
-    /// The `mend` lines that have been read, and wait for the line that they are for.
+    /// The `mend` lines that wait for the line that they are for, each with its number.
     waiting: Vec<(u32, String)>,
     pub(crate) edition: Option<Rc<Edition>>,
 }
 
 impl Carry {
     /// Takes the next line of a script, and gives the entry that it completes.
-    pub(crate) fn read(&mut self, line: &str, pool: &Pool) -> Result<Option<Entry>> {
+    pub(crate) fn read(&mut self, line: &str, pool: &Pool) -> Result<Option<RecipeEntry>> {
         let mut words = Words::new(line);
         if !words.word()?.is_some_and(|name| name.is(MEND.name)) {
-            return Ok(Some(Line::parse(line, pool)?.into()));
+            return Ok(Some(RecipeLine::parse(line, pool)?.into()));
         }
         let which = words.word()?;
         if let Some(number) = which.and_then(|word| word.raw.parse().ok()) {
-            Line::parse(words.rest(), pool)?;
+            RecipeLine::parse(words.rest(), pool)?;
             self.waiting.push((number, words.rest().into()));
             return Ok(None);
         }
@@ -56,25 +57,25 @@ impl Carry {
             let error = Error::new("mend needs a number or `for`, and then a line");
             return Err(error.with_hint("`help mend` explains it"));
         }
-        let mut entry = Entry::from(Line::parse(words.rest(), pool)?);
+        let mut entry = RecipeEntry::from(RecipeLine::parse(words.rest(), pool)?);
         for mend in std::mem::take(&mut self.waiting).chunk_by(|a, b| a.0 == b.0) {
-            let lines = mend.iter().map(|(_, line)| Line::parse(line, pool));
+            let lines = mend.iter().map(|(_, line)| RecipeLine::parse(line, pool));
             entry.mends.push(lines.collect::<Result<_>>()?);
         }
         Ok(Some(entry))
     }
 }
 
-impl From<Line> for Entry {
-    fn from(line: Line) -> Self {
+impl From<RecipeLine> for RecipeEntry {
+    fn from(line: RecipeLine) -> Self {
         let mends = Vec::new();
-        Entry { line, mends }
+        RecipeEntry { line, mends }
     }
 }
 
-impl Entry {
+impl RecipeEntry {
     /// The entries of a script that has nothing but them and comments.
-    pub(crate) fn parse_all(script: &str, pool: &Pool) -> Result<Vec<Entry>> {
+    pub(crate) fn parse_all(script: &str, pool: &Pool) -> Result<Vec<RecipeEntry>> {
         let (mut entries, mut carry) = (Vec::new(), Carry::default());
         for line in script.lines().filter(|line| !line.starts_with('#')) {
             entries.extend(carry.read(line, pool)?);
@@ -84,70 +85,89 @@ impl Entry {
 
     /// Whether it makes a step of the session's own, and does not only check the edition or make it fit.
     pub(crate) fn is_step(&self) -> bool {
-        use Action::{Check, Columns, Header, Meaning, Rows, Title};
-        !matches!(
-            self.line.action,
-            Check(_) | Columns | Header(_) | Meaning(_) | Rows(_) | Title(_)
-        )
-    }
-
-    /// The words that make a line accept a difference.
-    pub(crate) fn allowance(key: &str) -> String {
-        allowance(key)
+        match &self.line.intent {
+            Intent::Edit(_, manner, _) => !matches!(manner, Manner::Check),
+            other => matches!(
+                other,
+                Intent::Tidy(_) | Intent::Totals(_) | Intent::Older(_)
+            ),
+        }
     }
 
     /// The session's own edit that the line makes, if it has one.
     pub(crate) fn edit(&self) -> Option<&Edit> {
-        match &self.line.action {
-            Action::Edit(edit) | Action::Others(_, edit) => Some(edit),
+        match &self.line.intent {
+            Intent::Edit(edit, Manner::Typed, _) => Some(edit),
+            Intent::Older(older) => older.edit(),
             _ => None,
         }
     }
 
     /// Whether it begins an edition, by reading the sheet.
     pub(crate) fn reads_the_sheet(&self) -> bool {
-        matches!(&self.line.action, Action::Header(_))
-            || matches!(&self.line.action, Action::Title(title) if title.reads_the_sheet())
+        match &self.line.intent {
+            Intent::Title(title) => title.reads_the_sheet(),
+            other => matches!(other, Intent::Header(_)),
+        }
     }
 
     /// If it is a `fit header`, the share of its names that a table of this sheet has.
     pub(crate) fn likeness(&self, table: &Table, progress: &Progress) -> Option<f64> {
-        let Action::Header(header) = &self.line.action else {
+        let Intent::Header(header) = &self.line.intent else {
             return None;
         };
-        let mut wanted = header.wanted.clone();
-        Rc::make_mut(&mut wanted).is_pinned = false;
-        let edition = Edition::read(table, wanted.clone(), progress);
-        Some(edition.map_or(0.0, |it| wanted.share_in(&it.roles, it.roles.header)))
+        let roles = header.wanted.find_anywhere(table, progress);
+        Some(roles.map_or(0.0, |roles| header.wanted.share_in(&roles, roles.header)))
     }
 
-    /// Runs the line, after the first of its mends that helps, if it needs one.
-    pub(crate) fn run(&self, state: &State, tools: Tools) -> Result<Made, Stop> {
-        let stop = match self.line.run(Made::nothing_of(state), tools) {
+    /// Runs the line after `last`, and after the first of its mends that helps, if it needs one.
+    pub(crate) fn run(&self, last: &Made, tools: Tools) -> Result<Made, Stop> {
+        let start = || Made::nothing(&last.table, last.edition.clone());
+        let stop = match self.line.run(start(), tools) {
             Ok(made) => return Ok(made),
             Err(stop) => stop,
         };
-        let run_after = |mend: &Vec<Line>| {
-            let mut made = Made::nothing_of(state);
-            let is_replaced = matches!(mend.last().map(|it| &it.action), Some(Action::Instead));
+        let run_after = |mend: &Vec<RecipeLine>| {
+            let mut made = start();
+            let is_replaced = matches!(mend.last()?.intent, Intent::Instead);
             if is_replaced && mend.len() == 1 {
-                made.warnings
-                    .push(self.is_refused(&stop).then(|| self.left_out(&stop))?);
+                let warning = self.is_refused(&stop).then(|| self.left_out(&stop))?;
+                made.warnings.push(warning);
             }
             for line in mend {
                 made = line.run(made, tools).ok()?;
             }
             // A mend may have read the table for its own lines.
-            made.state.edition.clone_from(&state.edition);
-            if is_replaced {
-                Some(made)
-            } else {
-                self.line.run(made, tools).ok()
+            made.edition.clone_from(&last.edition);
+            match is_replaced {
+                true => Some(made),
+                false => self.line.run(made, tools).ok(),
             }
         };
         let mended = self.mends.iter().find_map(run_after);
         tools.progress.check()?;
         mended.ok_or(stop)
+    }
+
+    /// As [`RecipeEntry::run`], but the line learns each difference that stops it, with a warning.
+    pub(crate) fn accept(&mut self, last: &Made, tools: Tools) -> Result<Made, Stop> {
+        let (mut learned, mut warnings) = (self.clone(), Vec::new());
+        loop {
+            match learned.run(last, tools) {
+                Ok(mut made) => {
+                    made.warnings.splice(..0, warnings);
+                    *self = learned;
+                    return Ok(made);
+                }
+                Err(stop) if stop.differences.is_empty() || warnings.len() == MOST_ROUNDS => {
+                    return Err(stop);
+                }
+                Err(stop) => {
+                    warnings.push(format!("accepted: {}", stop.error));
+                    learned.line.allowed.extend(stop.differences);
+                }
+            }
+        }
     }
 
     /// Whether a stop is for nothing that could be learned, and for no guard of the user's. The only
@@ -159,48 +179,22 @@ impl Entry {
 
     /// The warning that it is left out.
     pub(crate) fn left_out(&self, stop: &Stop) -> String {
-        let line = self.line.to_string();
-        format!(
-            "left out `{}`, which was refused: {}",
-            cut(&line, 200),
-            stop.error
-        )
-    }
-
-    /// As [`Entry::run`], but the line learns each difference that stops it, with a warning.
-    pub(crate) fn accept(&mut self, state: &State, tools: Tools) -> Result<Made, Stop> {
-        let (mut learned, mut warnings) = (self.clone(), Vec::new());
-        for _ in 0..MOST_ROUNDS {
-            match learned.run(state, tools) {
-                Ok(mut made) => {
-                    made.warnings.splice(..0, warnings);
-                    *self = learned;
-                    return Ok(made);
-                }
-                Err(stop) if stop.differences.is_empty() => return Err(stop),
-                Err(stop) => {
-                    warnings.push(format!("accepted: {}", stop.error));
-                    learned.line.allowed.extend(stop.differences);
-                }
-            }
-        }
-        self.run(state, tools)
+        let (line, error) = (self.line.to_string(), &stop.error);
+        format!("left out `{}`, which was refused: {error}", cut(&line, 200))
     }
 }
 
 /// One line or several, each with its line break.
-impl fmt::Display for Entry {
+impl fmt::Display for RecipeEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (number, mend) in (1..).zip(&self.mends) {
             for line in mend {
-                writeln!(f, "{} {number} {line}", MEND.name)?;
+                writeln!(f, "mend {number} {line}")?;
             }
         }
-        let start = if self.mends.is_empty() {
-            ""
-        } else {
-            "mend for "
-        };
-        writeln!(f, "{start}{}", self.line)
+        match self.mends.is_empty() {
+            true => writeln!(f, "{}", self.line),
+            false => writeln!(f, "mend for {}", self.line),
+        }
     }
 }

@@ -1,47 +1,47 @@
 //! The lines of a checked recipe, and what each does to another edition of the file.
 //!
-//! The first line reads the edition, with the first file as its prior, and pairs its columns with
-//! that file's. Every later line goes by that one [`Edition`], and gives ordinary steps or a stop.
-//! The lines are never replayed, so they are free to get better.
+//! The first line reads the edition and pairs its columns with the first file's. Every later line
+//! goes by that one [`Edition`], and gives ordinary steps or a stop. The lines are never replayed,
+//! so they are free to get better.
 //!
 //! ```text
-//! entry, line   a line with the mends that were learned for it; the kinds of line
-//! wanted        what the recipe says of the first file's table
-//! edition       the reading of the edition, and the pairing of its columns
-//! header        `fit header`: the columns that are missing or have other names
-//! meaning       `fit meaning`: units, signs, notation and totals
-//! parts, title  deleting the rows of one role; the title and its lines
-//! placing       `fit place`: finding the columns that the letters of an edit stood for,
-//! anchor        and the rows that its numbers stood for
-//! tidying, fits     `fit tidy`, and the smaller kinds of `fit`
-//! run           the steps that a line is making, or why it stops
+//! entry, line, attempt   a line with its mends; the kinds of line; the steps that one is making
+//! wanted, edition        the first file's table; that table as it is found in an edition
+//! header, meaning        `fit header` and `fit meaning`, which compare the two
+//! new_columns            what becomes of the columns that only the edition has
+//! parts, title, tidying  deleting the rows of one role; `fit title`; `fit tidy`
+//! editing                a line that has an edit or a guard
+//! placing, anchor        finding the columns and rows that its letters and numbers stood for
+//! older                  the lines that only an earlier release wrote
 //! ```
 
 mod anchor;
+mod attempt;
+mod editing;
 mod edition;
 mod entry;
-mod fits;
 mod header;
 mod line;
 mod meaning;
+mod new_columns;
+mod older;
 mod parts;
 mod placing;
-mod run;
 mod tidying;
 mod title;
 mod wanted;
 
-pub(super) use anchor::{Anchor, Mark, TitleLine};
+pub(super) use anchor::{Anchor, Mark, Marks, TitleLine};
+pub(crate) use attempt::{Made, Stop, Tools};
+pub(super) use attempt::{deletion, spans, text, trial};
+pub(super) use editing::{Manner, digest};
 pub(crate) use edition::Edition;
-pub(crate) use entry::{Carry, Entry};
-pub(super) use fits::{ByHand, digest};
-pub(super) use header::Header;
-pub(super) use line::{Action, Line, parse_edit};
-pub(super) use meaning::Meaning;
-pub(super) use parts::{Part, Totals};
+pub(crate) use entry::{Carry, RecipeEntry};
+pub(crate) use line::allowances;
+pub(super) use line::{Intent, RecipeLine, parse_edit, with_allowed};
+pub(super) use meaning::meaning_line;
+pub(super) use parts::{SheetPart, TotalsFit};
 pub(super) use placing::{Legend, OPEN};
-pub(crate) use run::{Made, State, Stop, Tools};
-pub(super) use run::{delete, text, trial};
-pub(crate) use tidying::Tidy;
-pub(super) use title::Title;
-pub(super) use wanted::{Need, Wanted, spans};
+pub(crate) use tidying::TidyFit;
+pub(super) use title::title_line;
+pub(super) use wanted::{Need, Wanted};

@@ -1,20 +1,18 @@
 //! Deleting the rows that have one role: the notes, the blank rows, the totals and so on.
 
-use std::fmt;
-
+use super::attempt::Attempt;
 use super::edition::Edition;
-use super::run::Run;
-use super::wanted::spell_text;
+use super::wanted::spell_texts;
 use crate::base::error::Result;
-use crate::edits::{Difference, End, describe_name};
-use crate::reading::{Evidence, RowRole};
+use crate::edits::{Difference, End, Keyword, describe_name, flag};
+use crate::reading::{Evidence, RowRole, Total};
 use crate::syntax::Arguments;
 use crate::table::{Dimension, Table};
 use crate::values::TotalLabel;
 
 /// The rows of a sheet that are no data, by what they are.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SheetPart {
     /// All that is above the header.
     Title,
     Notes,
@@ -27,139 +25,142 @@ pub(crate) enum Part {
     Blanks,
 }
 
-impl Part {
-    /// Each with the word for it after `fit`.
-    pub(crate) const ALL: [(Part, &str); 7] = [
-        (Part::Title, "title"),
-        (Part::Notes, "notes"),
-        (Part::Tables, "tables"),
-        (Part::Headers, "headers"),
-        (Part::Headings, "headings"),
-        (Part::Totals, "totals"),
-        (Part::Blanks, "blanks"),
+impl Keyword for SheetPart {
+    const WORDS: &[(Self, &str)] = &[
+        (SheetPart::Title, "title"),
+        (SheetPart::Notes, "notes"),
+        (SheetPart::Tables, "tables"),
+        (SheetPart::Headers, "headers"),
+        (SheetPart::Headings, "headings"),
+        (SheetPart::Totals, "totals"),
+        (SheetPart::Blanks, "blanks"),
     ];
+}
 
+impl SheetPart {
     /// The part that a row was read as; `None` for data and for the header.
-    pub(crate) fn of(edition: &Edition, row: u32) -> Option<Part> {
+    pub(crate) fn of(edition: &Edition, row: u32) -> Option<SheetPart> {
         let is_below = row > edition.roles.bottom();
         match edition.roles.role(row) {
-            _ if row < edition.roles.top() => Some(Part::Title),
-            None => is_below.then_some(Part::Tables),
-            Some(RowRole::Blank) if !is_below => Some(Part::Blanks),
-            Some(RowRole::Blank | RowRole::Note) => Some(Part::Notes),
-            Some(RowRole::RepeatedHeader) => Some(Part::Headers),
-            Some(RowRole::Heading) => Some(Part::Headings),
-            Some(RowRole::Total) => Some(Part::Totals),
+            _ if row < edition.roles.top() => Some(SheetPart::Title),
+            None => is_below.then_some(SheetPart::Tables),
+            Some(RowRole::Blank) if !is_below => Some(SheetPart::Blanks),
+            Some(RowRole::Blank | RowRole::Note) => Some(SheetPart::Notes),
+            Some(RowRole::RepeatedHeader) => Some(SheetPart::Headers),
+            Some(RowRole::Heading) => Some(SheetPart::Headings),
+            Some(RowRole::Total) => Some(SheetPart::Totals),
             Some(RowRole::Title | RowRole::Header | RowRole::Data) => None,
         }
     }
 
     /// Its rows in `now`.
     pub(crate) fn rows(self, edition: &Edition, now: &Table) -> Vec<u32> {
-        let is_wanted = |row| Part::of(edition, row) == Some(self);
-        edition.roles.rows(now, is_wanted)
+        (edition.roles).rows(now, |row| SheetPart::of(edition, row) == Some(self))
     }
 
-    pub(super) fn fit(self, run: &mut Run) -> Result<()> {
-        let rows = self.rows(&*run.edition()?, run.table());
-        run.delete(Dimension::Row, &rows)
+    pub(super) fn fit(self, attempt: &mut Attempt) -> Result<()> {
+        let rows = self.rows(&*attempt.edition()?, attempt.table());
+        attempt.delete(Dimension::Row, &rows)
     }
 }
+
+/// The most labels of totals that a line lists.
+const MOST_LABELS: usize = 12;
 
 /// `fit totals`. To take data for a total loses it without a trace, so a row goes only on evidence.
-#[derive(Clone, Default)]
-pub(crate) struct Totals {
+#[derive(Clone)]
+pub(crate) struct TotalsFit {
     /// Whether the session deleted totals that only their figures tell from data.
-    pub(crate) takes_plain: bool,
+    takes_plain: bool,
     /// Whether none of them added up, so that one with another label could not be told from data.
-    pub(crate) is_needed: bool,
-    /// The end of the table at which one stood. If no other row is found, any total there is.
-    pub(crate) end: Option<End>,
+    is_needed: bool,
+    /// The end of the table at which one stood. If no other is found, any total there is taken.
+    end: Option<End>,
     /// The labels of some that it deleted. A row with one of them goes, whatever it adds up to.
-    pub(crate) labels: Vec<String>,
+    labels: Vec<String>,
 }
 
-impl Totals {
-    pub(super) fn read(args: &mut Arguments) -> Result<Totals> {
-        let (takes_plain, is_needed) = (args.keyword("--plain")?, args.keyword("--needed")?);
-        let end = End::read(args)?;
-        let labels = Vec::from_iter(args.rest()?.iter().map(|word| word.value().into()));
-        Ok(Totals {
-            takes_plain,
-            is_needed,
-            end,
+impl TotalsFit {
+    /// For a session that deleted these rows of its file.
+    pub(crate) fn of(edition: &Edition, rows: &[u32]) -> TotalsFit {
+        let mut labels = Vec::new();
+        for label in rows.iter().map(|&row| edition.label(row)) {
+            if labels.len() < MOST_LABELS && !label.is_empty() && !labels.contains(&label) {
+                labels.push(label);
+            }
+        }
+        TotalsFit {
+            takes_plain: rows
+                .iter()
+                .any(|&it| edition.roles.plain_total(it).is_some()),
+            is_needed: !rows.iter().any(|&it| edition.roles.adds_up(it)),
+            end: rows.iter().find_map(|&it| edition.total_end(it)),
             labels,
+        }
+    }
+
+    pub(super) fn read(args: &mut Arguments) -> Result<TotalsFit> {
+        Ok(TotalsFit {
+            takes_plain: args.keyword("--plain")?,
+            is_needed: args.keyword("--needed")?,
+            end: End::take(args)?,
+            labels: args.texts()?,
         })
+    }
+
+    pub(crate) fn line(&self) -> String {
+        let options = flag("--plain", self.takes_plain) + &flag("--needed", self.is_needed);
+        let end = flag(self.end.map_or("", End::word), self.end.is_some());
+        format!("fit totals{options}{end}{}", spell_texts(&self.labels))
     }
 
     /// The rows of `now` that it deletes.
     pub(crate) fn rows(&self, edition: &Edition, now: &Table) -> Vec<u32> {
-        let (roles, mut rows) = (&edition.roles, Vec::new());
-        for total in roles
-            .block()
-            .totals
-            .iter()
-            .filter(|it| it.dimension == Dimension::Row)
-        {
-            let is_plain = roles.plain_total(total.line).is_some();
-            let is_sure = match total.evidence {
-                Evidence::AddsUp if is_plain => self.takes_plain && !roles.is_by_chance(total.line),
-                Evidence::AddsUp | Evidence::Told => true,
-                // `Total Wine` may be a shop.
-                Evidence::Named => TotalLabel::of(&total.label) > Some(TotalLabel::Mentions),
-                Evidence::Unsure => false,
-            };
-            rows.extend(is_sure.then_some(total.line));
-        }
-        rows.extend(self.labels.iter().flat_map(|it| edition.rows_labelled(it)));
-        let end = self.end.filter(|_| rows.is_empty());
-        rows.extend(
-            end.and_then(|it| edition.total_at(it))
-                .filter(|&it| !roles.is_by_chance(it)),
+        let roles = &edition.roles;
+        let is_sure = |total: &&Total| match total.evidence {
+            _ if total.dimension == Dimension::Col => false,
+            Evidence::AddsUp if roles.plain_total(total.line).is_some() => {
+                self.takes_plain && !roles.is_by_chance(total.line)
+            }
+            Evidence::AddsUp | Evidence::Told => true,
+            // `Total Wine` may be a shop.
+            Evidence::Named => TotalLabel::of(&total.label) > Some(TotalLabel::Mentions),
+            Evidence::Unsure => false,
+        };
+        let mut rows = Vec::from_iter(
+            roles
+                .block()
+                .totals
+                .iter()
+                .filter(is_sure)
+                .map(|it| it.line),
         );
+        rows.extend(self.labels.iter().flat_map(|it| edition.rows_labelled(it)));
+        if rows.is_empty() {
+            let at_end = self.end.and_then(|end| edition.total_at(end));
+            rows.extend(at_end.filter(|&row| !roles.is_by_chance(row)));
+        }
         roles.follow(rows, now)
     }
 
-    pub(super) fn fit(&self, run: &mut Run) -> Result<()> {
-        let (edition, table) = (run.edition()?, run.table().clone());
+    pub(super) fn fit(&self, attempt: &mut Attempt) -> Result<()> {
+        let (edition, table) = (attempt.edition()?, attempt.table().clone());
         let (roles, rows) = (&edition.roles, self.rows(&edition, &table));
+        let mut unclear = roles.rows(&table, |row| roles.may_be_total(row));
         // Where there are subtotals, even the sum of two rows may be one.
-        let mut unclear = roles.rows(&table, |row| {
-            roles.block().total(Dimension::Row, row).is_some()
-        });
-        let has_subtotals = rows.iter().any(|&row| unclear.last() > Some(&row));
+        let has_subtotals = rows.iter().any(|row| unclear.last() > Some(row));
         unclear
             .retain(|row| (self.takes_plain || has_subtotals) && rows.binary_search(row).is_err());
         if rows.is_empty() && unclear.is_empty() {
-            unclear = roles.suspects(&table, roles.bottom(), run.tools.progress)?;
+            unclear = roles.suspects(&table, End::Last, attempt.tools.progress)?;
         }
-        if let Some(label) = self
-            .labels
-            .first()
-            .filter(|_| rows.is_empty() && self.is_needed)
-        {
-            let objection = format!(
-                "the session deleted the total {}, and no row is like it",
-                describe_name(label)
-            );
-            run.object(Difference::Other("no total"), objection);
+        if let ([], [label, ..], true) = (&rows[..], &self.labels[..], self.is_needed) {
+            let label = describe_name(label);
+            let reason = format!("the session deleted the total {label}, and no row is like it");
+            attempt.object(Difference::Other("no total"), reason);
         }
-        run.object_to_rows(
-            unclear,
-            "the session deleted its totals, and this may be one",
-        );
-        run.delete(Dimension::Row, &rows)
-    }
-}
-
-impl fmt::Display for Totals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plain = if self.takes_plain { " --plain" } else { "" };
-        let needed = if self.is_needed { " --needed" } else { "" };
-        let labels = self.labels.iter().map(|it| format!(" {}", spell_text(it)));
-        let end = self
-            .end
-            .map_or(String::new(), |it| format!(" {}", it.keyword()));
-        write!(f, "totals{plain}{needed}{end}{}", String::from_iter(labels))
+        let lead = "the session deleted its totals, and this may be one: ";
+        (attempt.objections).raise_for_lines(&table, Dimension::Row, unclear, lead);
+        attempt.delete(Dimension::Row, &rows)
     }
 }

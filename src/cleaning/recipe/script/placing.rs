@@ -5,21 +5,23 @@
 //! and then the first file's columns A to C, and its row 9 was the last above the notes.
 //!
 //! A span of columns takes in the new ones that a person would have taken in: a further month, or
-//! one more column of figures between two others. An edit is known here by the places that it lists.
+//! one more column of figures between two others.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::anchor::Anchor;
+use super::anchor::{Anchor, Marks};
+use super::attempt::{Attempt, spans, text};
 use super::edition::Edition;
-use super::run::{Run, text};
-use super::wanted::{Need, spans};
+use super::wanted::Need;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::edits::{
-    CopyRange, Delete, Difference, Edit, Keep, Place, Put, Rename, Set, Unpivot, describe_name,
+    CopyRange, Delete, Difference, Edit, Keep, Objections, Place, Put, Rename, Set, Unpivot,
+    describe_name,
 };
 use crate::pairing::period_key;
 use crate::syntax::{Arguments, Extent, Extents, Header, Line, Lines, Range};
@@ -39,39 +41,41 @@ pub(crate) struct Legend {
 
 impl Legend {
     pub(super) fn read(args: &mut Arguments) -> Result<Legend> {
-        let (mut columns, mut rows) = (Vec::new(), BTreeMap::new());
-        let listed = args.keyword("COLS")?.then(|| args.lines(Dimension::Col));
-        for part in listed.transpose()?.iter().flat_map(Lines::parts) {
+        let mut legend = Legend::default();
+        let listed = args.after("COLS", |args| args.lines(Dimension::Col))?;
+        for part in listed.iter().flat_map(Lines::parts) {
             match part.span() {
-                Some(cols) => columns.extend(cols.iter().map(Line::At)),
-                None => columns.extend(part.into_line()),
+                Some(cols) => legend.columns.extend(cols.iter().map(Line::At)),
+                None => legend.columns.extend(part.into_line()),
             }
-            columns.truncate(OPEN as usize);
+            legend.columns.truncate(OPEN as usize);
         }
-        while args.keyword("ROW")? {
-            rows.insert(args.number("a row")?, Anchor::read(args)?);
+        while let Some(row) = args.after("ROW", Arguments::whole_number)? {
+            legend.rows.insert(row, Anchor::read(args)?);
         }
         args.expect_keyword("THEN")?;
-        Ok(Legend { columns, rows })
+        Ok(legend)
     }
 
+    /// What the column with these letters was.
     fn source(&self, letter: u32) -> Option<Line> {
-        let own = (self.columns.is_empty() && letter > 0).then_some(Line::At(letter));
-        own.or_else(|| self.columns.get((letter as usize).checked_sub(1)?).cloned())
+        match (letter as usize).checked_sub(1)? {
+            _ if self.columns.is_empty() => Some(Line::At(letter)),
+            index => self.columns.get(index).cloned(),
+        }
     }
 }
 
 impl fmt::Display for Legend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let goes_on = |a: &Line, b: &Line| matches!(*a, Line::At(col) if *b == Line::At(col + 1));
-        let runs = self.columns.chunk_by(goes_on);
-        let spell = |run: &[Line]| match run {
+        let runs = self.columns.chunk_by(goes_on).map(|run| match run {
             [first, .., last] => Lines::between(first.clone(), last.clone()).to_string(),
             _ => run[0].spell(Dimension::Col),
-        };
-        f.write_str("place")?;
+        });
+        f.write_str("fit place")?;
         if !self.columns.is_empty() {
-            write!(f, " COLS {}", Vec::from_iter(runs.map(spell)).join(","))?;
+            write!(f, " COLS {}", Vec::from_iter(runs).join(","))?;
         }
         for (row, anchor) in &self.rows {
             write!(f, " ROW {row} {anchor}")?;
@@ -80,96 +84,105 @@ impl fmt::Display for Legend {
     }
 }
 
-pub(super) struct Placing<'a, 'r> {
-    run: &'a mut Run<'r>,
-    edition: &'a Edition,
+pub(super) struct Placing<'a, 't> {
+    attempt: &'a mut Attempt<'t>,
+    edition: Rc<Edition>,
     legend: &'a Legend,
     table: Table,
-    /// Where the rows of the legend are now. For a line of the title that is its cell.
+    /// Where the rows of the legend are now, unless they are missing. A line of the title has its column too.
     rows: HashMap<u32, Option<(u32, Option<u32>)>>,
-    /// For each of those that is missing, its key and what is the matter.
-    pub(super) lost_rows: Vec<(String, String)>,
 }
 
-/// Why an edit has no places here. With no cause, all that it would work on is missing, and the
-/// result does not need that.
-type Gap = Option<String>;
+/// Why an edit has no places in this edition.
+enum Unplaced {
+    /// All that it would work on is missing, which is harmless or has been objected to already.
+    NothingLeft,
+    Refused(String),
+}
 
-impl<'a, 'r> Placing<'a, 'r> {
-    pub(super) fn new(run: &'a mut Run<'r>, edition: &'a Edition, legend: &'a Legend) -> Self {
-        let (mut rows, mut lost_rows, table) =
-            (HashMap::default(), Vec::new(), run.table().clone());
+type Placed<T = ()> = Result<T, Unplaced>;
+
+impl<'a, 't> Placing<'a, 't> {
+    /// Finds the rows of the legend, and adds those that are missing to `misfits`.
+    pub(super) fn new(
+        attempt: &'a mut Attempt<'t>,
+        legend: &'a Legend,
+        misfits: &mut Objections,
+    ) -> Result<Self> {
+        let (edition, table) = (attempt.edition()?, attempt.table().clone());
+        let (mut rows, mut marks) = (HashMap::default(), None);
         for (&row, anchor) in &legend.rows {
-            let found = anchor.find(run, edition);
-            lost_rows.extend(found.clone().err().map(|why| (anchor.to_string(), why)));
+            let marks = marks.get_or_insert_with(|| Marks::of(&edition, &table));
+            let found = anchor.find(attempt, &edition, marks);
+            if let Err((label, reason)) = &found {
+                misfits.raise(Difference::Line(label), reason);
+            }
             rows.insert(row, found.ok());
         }
-        Placing {
-            run,
+        Ok(Placing {
+            attempt,
             edition,
             legend,
             table,
             rows,
-            lost_rows,
-        }
+        })
     }
 
     /// The edits to make in place of `edit`: one, or none if it has nothing to do here. A `PUT`
-    /// becomes several if its columns are no longer side by side.
+    /// becomes a `SET` for each value if its columns are no longer side by side.
     pub(super) fn edits(&mut self, edit: &Edit) -> Result<Vec<Edit>> {
-        let mut outcome = Ok(());
-        let placed =
-            edit.with_places(|it| outcome = outcome.clone().and_then(|()| self.place(it, edit)));
-        let mut edits = Vec::new();
-        match (outcome, edit.as_operation::<Put>()) {
-            (Ok(()), _) => edits.push(placed),
-            (Err(_), Some(put)) => {
+        let mut failure = None;
+        let placed = edit.with_places(|place| {
+            failure = failure.take().or_else(|| self.place(place, edit).err());
+        });
+        match (failure, edit.as_operation::<Put>()) {
+            (None, _) => Ok(vec![placed]),
+            (Some(_), Some(put)) => {
+                let mut edits = Vec::new();
                 for (col, &value) in (put.first.col..).zip(&put.values) {
                     let range = Cell { col, ..put.first }.into();
                     edits.extend(self.edits(&Edit::new(Set { range, value }))?);
                 }
+                Ok(edits)
             }
-            (Err(gap), None) => gap.map_or(Ok(()), |cause| Err(Error::new(cause)))?,
+            (Some(Unplaced::NothingLeft), None) => Ok(Vec::new()),
+            (Some(Unplaced::Refused(cause)), None) => Err(Error::new(cause)),
         }
-        Ok(edits)
     }
 
-    fn place(&mut self, place: Place, edit: &Edit) -> Result<(), Gap> {
+    fn place(&mut self, place: Place, edit: &Edit) -> Placed {
         match place {
             Place::Cells(range) | Place::Along(Dimension::Row, range) => {
                 self.range(range, edit, false)?
             }
             Place::Along(_, range) | Place::Block(range) => self.range(range, edit, true)?,
             Place::Rightwards(first, count) => {
-                let cols = (first.col..first.col + count).map(|col| self.one(col, edit));
-                let [cols] = spans(&cols.collect::<Result<Vec<_>, _>>()?)[..] else {
-                    return Err(None);
+                let cols = (first.col..first.col + count).map(|col| self.column(col, edit));
+                let [cols] = spans(&cols.collect::<Placed<Vec<u32>>>()?)[..] else {
+                    return Err(Unplaced::NothingLeft);
                 };
                 *first = Dimension::Row.cell(self.row(first.row)?, cols.first);
             }
             Place::Lines(lines) if let Some(typed) = lines.fixed() => {
                 let found = match lines.dimension() {
                     Dimension::Row => Vec::from_iter(typed.iter().flat_map(|&it| self.rows(it))),
-                    Dimension::Col => spans(&self.columns(&typed, edit)?.concat()),
+                    Dimension::Col => self.columns(&typed, edit)?,
                 };
-                *lines = Lines::of_spans(lines.dimension(), &found).ok_or(None)?;
+                *lines = Lines::of_spans(lines.dimension(), &found).ok_or(Unplaced::NothingLeft)?;
             }
             Place::Lines(_) | Place::Before(_, Line::At(1)) => {}
             Place::Before(Dimension::Row, Line::At(row)) => *row = self.row(*row)?,
-            Place::Column(line) | Place::Before(_, line) => self.line(line, edit)?,
+            Place::Column(line) | Place::Before(_, line) => self.line(line, edit, true)?,
             Place::Rows(rows) => *rows = self.rows(*rows)?,
             Place::Condition(condition) => {
                 let is_on_rows = condition.dimension() == Dimension::Row;
                 for clause in condition.clauses_mut() {
-                    let objections = self.run.objections.len();
+                    // A row that lacks its figures lacks them in any month, however many there are.
+                    let period_matters = clause.test.equal_to() != Some("");
                     match &mut clause.place {
-                        Some(line) if is_on_rows => self.line(line, edit)?,
+                        Some(line) if is_on_rows => self.line(line, edit, period_matters)?,
                         Some(Line::At(row)) => *row = self.row(*row)?,
                         _ => {}
-                    }
-                    // A row that lacks its figures lacks them in any month, however many there are.
-                    if clause.test.equal_to() == Some("") {
-                        self.run.objections.truncate(objections);
                     }
                 }
             }
@@ -177,63 +190,23 @@ impl<'a, 'r> Placing<'a, 'r> {
         Ok(())
     }
 
-    fn row(&self, typed: u32) -> Result<u32, Gap> {
-        let found = self
-            .rows
-            .get(&typed)
-            .unwrap_or(&Some((typed, None)))
-            .ok_or(None)?;
-        Ok(found.0)
-    }
-
-    fn rows(&self, typed: Span) -> Result<Span, Gap> {
-        Span::new(self.row(typed.first)?, self.row(typed.last)?).ok_or(None)
-    }
-
-    /// A name stays a name, since that keeps an edit off the header. If the first file had it, and
-    /// the column that stands for that one still has a name of its own, it becomes that name.
-    fn line(&mut self, line: &mut Line, edit: &Edit) -> Result<(), Gap> {
-        let edition = self.edition;
-        if let Line::At(letter) = line {
-            *letter = self.one(*letter, edit)?;
-        } else if let Line::Named(name) = line
-            && let Some(old) = edition.old.iter().position(|it| it.name == **name)
-            && let Some(index) = edition.pairing.new_for[old]
-            && let Some(col) = edition.position(index, &self.table)
-            && text(&self.table, 1, col) == edition.new[index].name
-        {
-            self.judge_periods(&[col], false);
-            *name = edition.new[index].name.as_str().into();
+    fn row(&self, typed: u32) -> Placed<u32> {
+        match self.rows.get(&typed) {
+            None => Ok(typed),
+            Some(found) => found.map(|it| it.0).ok_or(Unplaced::NothingLeft),
         }
-        Ok(())
     }
 
-    /// A column that the edit tells from all others. Only to be renamed may it be missing.
-    fn one(&mut self, letter: u32, edit: &Edit) -> Result<u32, Gap> {
-        let cols = self.counterparts(Span::one(letter));
-        self.judge_periods(&cols, false);
-        let is_needed = !edit.is::<Rename>();
-        cols.first()
-            .copied()
-            .ok_or(is_needed.then(|| self.missing(letter)))
-    }
-
-    fn missing(&self, letter: u32) -> String {
-        match self.legend.source(letter) {
-            Some(Line::At(col)) => self.edition.missing(col as usize - 1),
-            Some(Line::Named(name)) => format!("the column {} is missing", describe_name(&name)),
-            _ => "a column that an earlier step made is missing".into(),
-        }
+    fn rows(&self, typed: Span) -> Placed<Span> {
+        Span::new(self.row(typed.first)?, self.row(typed.last)?).ok_or(Unplaced::NothingLeft)
     }
 
     /// `is_block` is whether the columns of a piece must still be side by side.
-    fn range(&mut self, range: &mut Range, edit: &Edit, is_block: bool) -> Result<(), Gap> {
-        let is_read = edit.is_guard()
-            || edit
-                .as_operation::<CopyRange>()
-                .is_some_and(|it| it.source == *range);
-        let title = range.cell().and_then(|cell| *self.rows.get(&cell.row)?);
-        if let Some((row, Some(col))) = title.filter(|_| is_read) {
+    fn range(&mut self, range: &mut Range, edit: &Edit, is_block: bool) -> Placed {
+        // A line of the title that is copied or checked may be in another column now.
+        let is_source = (edit.as_operation()).is_some_and(|it: &CopyRange| it.source == *range);
+        let anchored = range.cell().and_then(|cell| *self.rows.get(&cell.row)?);
+        if let Some((row, Some(col))) = anchored.filter(|_| is_source || edit.is_guard()) {
             *range = Cell { row, col }.into();
             return Ok(());
         }
@@ -244,56 +217,100 @@ impl<'a, 'r> Placing<'a, 'r> {
                 Extent::From(first) => Extent::From(self.row(first)?),
                 Extent::Closed(rows) => Extent::Closed(self.rows(rows)?),
             };
-            let Extent::Closed(typed) = cols else {
-                pieces.push(Extents { rows, cols });
-                continue;
+            let found = match cols {
+                Extent::Closed(typed) => Vec::from_iter(
+                    self.columns(&[typed], edit)?
+                        .into_iter()
+                        .map(Extent::Closed),
+                ),
+                open => vec![open],
             };
-            let found = spans(&self.columns(&[typed], edit)?.concat());
             if is_block && found.len() > 1 {
-                return Err(Some(format!(
-                    "the columns of {range} are no longer side by side"
-                )));
+                let cause = format!("the columns of {range} are no longer side by side");
+                return Err(Unplaced::Refused(cause));
             }
-            pieces.extend(found.into_iter().map(|it| Extents {
-                rows,
-                cols: Extent::Closed(it),
-            }));
+            pieces.extend(found.into_iter().map(|cols| Extents { rows, cols }));
         }
         if range.columns().is_none() {
-            *range = Range::of_pieces(pieces).or(Err(None))?;
+            *range = Range::of_pieces(pieces).or(Err(Unplaced::NothingLeft))?;
         }
         Ok(())
     }
 
+    /// A name stays a name, since that keeps an edit off the header. If the first file had it, it
+    /// becomes the name of the column that stands for that one, such as next year's.
+    fn line(&mut self, line: &mut Line, edit: &Edit, period_matters: bool) -> Placed {
+        let edition = self.edition.clone();
+        let col = if let Line::At(letter) = line {
+            *letter = self.counterpart(*letter, edit)?;
+            *letter
+        } else if let Line::Named(name) = line
+            && let Some(old) = edition.old.iter().position(|it| it.name == **name)
+            && let Some(index) = edition.pairing.new_for[old]
+            && let Some(col) = edition.position(index, &self.table)
+            && text(&self.table, 1, col) == edition.new[index].name
+        {
+            *name = edition.new[index].name.as_str().into();
+            col
+        } else {
+            return Ok(());
+        };
+        if period_matters {
+            self.judge_periods(&[col], false);
+        }
+        Ok(())
+    }
+
+    /// A column that the edit tells from all others.
+    fn column(&mut self, letter: u32, edit: &Edit) -> Placed<u32> {
+        let col = self.counterpart(letter, edit)?;
+        self.judge_periods(&[col], false);
+        Ok(col)
+    }
+
+    /// A column may be missing only if it was to be renamed.
+    fn counterpart(&self, letter: u32, edit: &Edit) -> Placed<u32> {
+        match self.counterparts(Span::one(letter)).first() {
+            Some(&col) => Ok(col),
+            None if edit.is::<Rename>() => Err(Unplaced::NothingLeft),
+            None => Err(self.missing(letter)),
+        }
+    }
+
+    fn missing(&self, letter: u32) -> Unplaced {
+        Unplaced::Refused(match self.legend.source(letter) {
+            Some(Line::At(col)) => self.edition.missing(col as usize - 1),
+            Some(Line::Named(name)) => format!("the column {} is missing", describe_name(&name)),
+            _ => "a column that an earlier step made is missing".into(),
+        })
+    }
+
     /// The columns that those of a span stand for, from the left, without any that are missing.
     fn counterparts(&self, typed: Span) -> Vec<u32> {
-        let (edition, table, all) = (self.edition, &self.table, &self.legend.columns);
+        let (edition, table, listed) = (&self.edition, &self.table, &self.legend.columns);
         let (header, mut cols) = (Header::of(table), Vec::new());
         let made = |last| (1..=last).filter(|&col| edition.index(col, table).is_none());
-        let last = if typed.last == OPEN {
-            all.len().max(edition.old.len()) as u32
-        } else {
-            typed.last
+        let last = match typed.last {
+            OPEN => listed.len().max(edition.old.len()) as u32,
+            last => last,
         };
-        for (letter, source) in
-            (typed.first..=last).map_while(|it| Some((it, self.legend.source(it)?)))
-        {
-            cols.extend(match source {
-                Line::At(col) => {
+        for letter in typed.first..=last {
+            cols.extend(match self.legend.source(letter) {
+                Some(Line::At(col)) => {
                     // One that was not in use stands as far beyond the last as it did.
                     let beyond = || Some(col as usize - 1 - edition.old.len() + edition.new.len());
-                    let index = edition.pairing.new_for.get(col as usize - 1).copied();
-                    index
-                        .unwrap_or_else(beyond)
-                        .and_then(|it| edition.position(it, table))
+                    let paired = edition.pairing.new_for.get(col as usize - 1).copied();
+                    let index = paired.unwrap_or_else(beyond);
+                    index.and_then(|it| edition.position(it, table))
                 }
-                Line::Named(name) => header.find(&name).ok(),
-                Line::Bare(_) => {
-                    let earlier = all[..letter as usize - 1]
-                        .iter()
-                        .filter(|it| !matches!(it, Line::At(_)));
+                Some(Line::Named(name)) => header.find(&name).ok(),
+                // One that was made and has no lasting name goes by its place among such columns.
+                Some(Line::Bare(_)) => {
+                    let earlier = listed[..letter as usize - 1].iter();
+                    let earlier = earlier.filter(|it| !matches!(it, Line::At(_)));
                     made(table.size().cols).nth(earlier.count())
                 }
+                None => break,
             });
         }
         // An open end takes in any further columns that a `PIVOT` has made.
@@ -307,82 +324,65 @@ impl<'a, 'r> Placing<'a, 'r> {
         cols
     }
 
-    /// For each part of a list of columns, those that it stands for, from the left.
-    fn columns(&mut self, typed: &[Span], edit: &Edit) -> Result<Vec<Vec<u32>>, Gap> {
-        let (edition, mut parts) = (self.edition, Vec::new());
+    /// The columns that a list stands for, in its order, with the new ones that it takes in.
+    fn columns(&mut self, typed: &[Span], edit: &Edit) -> Placed<Vec<Span>> {
+        let mut parts = Vec::new();
         for &span in typed {
             let cols = self.counterparts(span);
             // `fit header` has objected to any other missing column that the result needs.
-            let is_made = self
-                .legend
-                .source(span.first)
-                .is_some_and(|it| it.is_named());
+            let is_made = matches!(self.legend.source(span.first), Some(Line::Named(_)));
             if cols.is_empty() && (is_made || edit.is::<CopyRange>()) {
-                return Err(Some(self.missing(span.first)));
+                return Err(self.missing(span.first));
             }
             parts.push(cols);
         }
         let may_grow = !edit.is::<Delete>() && !edit.points_at_cells();
         self.judge_periods(&parts.concat(), may_grow);
-        for &index in &edition.added {
-            let Some(col) = edition.position(index, &self.table) else {
-                continue;
-            };
+        for (index, col) in self.edition.added_in(&self.table) {
             let kin = self.kin(index).filter(|_| may_grow);
-            let takes = |(cols, span): &(&mut Vec<u32>, &Span)| {
-                let is_before_end = span.last == OPEN || cols.last() > Some(&col);
-                let is_within = cols.first().is_some_and(|&it| it < col) && is_before_end;
-                kin.is_some_and(|it| cols.contains(&it))
-                    || (is_within && self.takes(edit, **span, cols, index))
-            };
-            if let Some((cols, _)) = parts.iter_mut().zip(typed).find(takes) {
-                cols.insert(cols.partition_point(|&it| it < col), col);
+            for (cols, &span) in parts.iter_mut().zip(typed) {
+                let at = cols.partition_point(|&it| it < col);
+                let is_within = at > 0 && (at < cols.len() || span.last == OPEN);
+                if kin.is_some_and(|it| cols.contains(&it))
+                    || (is_within && self.takes(edit, span, cols, index))
+                {
+                    cols.insert(at, col);
+                    break;
+                }
             }
         }
-        Ok(parts)
+        Ok(spans(&parts.concat()))
     }
 
     /// Whether an edit takes in a new column that stands within a span of `cols`. It keeps or unpivots
     /// any, deletes one only by an open end, and else takes one that is like one of its own.
     fn takes(&self, edit: &Edit, typed: Span, cols: &[u32], index: usize) -> bool {
-        let edition = self.edition;
-        let mut own = cols
-            .iter()
-            .filter_map(|&col| edition.index(col, &self.table));
-        let takes_any = edit.is::<Keep>() || edit.is::<Unpivot>();
-        match edit.as_operation::<Delete>() {
-            Some(_) => typed.last == OPEN,
-            None if edition.new[index].is_blank => false,
-            None => {
-                takes_any || own.any(|it| edition.has_figures(it) == edition.has_figures(index))
-            }
+        let edition = &self.edition;
+        if edit.is::<Delete>() {
+            return typed.last == OPEN;
         }
+        let mut own = cols.iter().filter_map(|&it| edition.index(it, &self.table));
+        let is_alike = own.any(|it| edition.has_figures(it) == edition.has_figures(index));
+        !edition.new[index].is_blank && (is_alike || edit.is::<Keep>() || edit.is::<Unpivot>())
     }
 
     /// The neighbour of a new column of which it is one more: a period, or figures that are unpivoted.
     fn kin(&self, index: usize) -> Option<u32> {
-        let (edition, period) = (self.edition, period_key(&self.edition.new[index].name));
+        let (edition, period) = (&self.edition, period_key(&self.edition.new[index].name));
         let position = |it: usize| edition.need(it).and(edition.position(it, &self.table));
         let is_old = |it: &usize| position(*it).is_some();
         let is_kin = |it: &usize| {
             let is_value = edition.need(*it) == Some(Need::Values) && edition.has_figures(index);
             is_value || (period.is_some() && period == period_key(&edition.new[*it].name))
         };
-        let neighbours = [
-            (0..index).rfind(is_old),
-            (index..edition.new.len()).find(is_old),
-        ];
-        neighbours
-            .into_iter()
-            .flatten()
-            .find(is_kin)
-            .and_then(position)
+        let left = (0..index).rfind(is_old).filter(is_kin);
+        position(left.or((index..edition.new.len()).find(is_old).filter(is_kin))?)
     }
 
     /// Periods are paired by their order. So an edit that tells them apart needs as many as there
     /// were, and they must run the same way. One that treats all alike, and `may_grow`, does not.
     fn judge_periods(&mut self, cols: &[u32], may_grow: bool) {
-        let edition = self.edition;
+        let edition = &self.edition;
         for group in edition.changed_periods.iter() {
             let paired = group
                 .old
@@ -394,18 +394,15 @@ impl<'a, 'r> Placing<'a, 'r> {
                 continue;
             }
             let (name, was) = (&edition.old[group.old[0]].name, group.old.len());
-            let like = format!(
-                "{} named like {}",
-                count(group.new.len(), "column"),
-                describe_name(name)
-            );
             let (matter, change) = match group.new.len() {
                 now if now == was => ("reversed like", "they run the other way".into()),
                 now if now < was => ("fewer like", format!("the session's had {was}")),
                 _ => ("more like", format!("the session's had {was}")),
             };
-            let objection = format!("the file has {like}, and {change}");
-            self.run.object(Difference::Column(matter, name), objection);
+            let (columns, like) = (count(group.new.len(), "column"), describe_name(name));
+            let reason = format!("the file has {columns} named like {like}, and {change}");
+            self.attempt
+                .object(Difference::Column(matter, name), reason);
         }
     }
 }

@@ -1,25 +1,26 @@
-//! What a recipe says of the table in the first file: where it was, and which columns it had.
+//! What a recipe says of the table in the first file, and how that table is found in another sheet.
 
 use std::fmt;
 
 use foldhash::HashSet;
 
+use super::attempt::spans;
 use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::base::text::quoted;
-use crate::edits::{Roles, join_parts, name_parts};
-use crate::pairing::lasting_key;
-use crate::reading::{ColumnRole, Prior};
+use crate::edits::{Keyword, Roles, join_parts, name_parts, option};
+use crate::pairing::{bare, lasting_key};
+use crate::reading::{self, Block, ColumnRole, Corrections, Prior, RowRole};
 use crate::syntax::{Arguments, Lines, spell_name};
-use crate::table::{Dimension, Size, Span};
+use crate::table::{Dimension, Span, Table};
+use crate::values::period::outline;
 
 #[derive(Clone, Default)]
 pub(crate) struct Wanted {
     /// All that were in use, from column A.
-    pub(crate) columns: Vec<Column>,
+    pub(crate) columns: Vec<WantedColumn>,
     /// The rows of its header, if it had one.
     pub(crate) rows: Option<Span>,
-    /// Whether the header must be in those rows again, since an earlier line has put it there.
-    pub(crate) is_pinned: bool,
     /// How many tables with the same header came first.
     pub(crate) skipped: u32,
     /// The last line of its title, if that tells it from those tables.
@@ -30,7 +31,7 @@ pub(crate) struct Wanted {
 }
 
 #[derive(Clone)]
-pub(crate) struct Column {
+pub(crate) struct WantedColumn {
     /// Its texts in the header, from the top.
     pub(crate) parts: Vec<String>,
     pub(crate) need: Need,
@@ -47,41 +48,43 @@ pub(crate) enum Need {
     Unused,
     /// It had no values: it is a gap between columns, or a month that was yet to come.
     Vacant,
-    /// As `Unused` and `Vacant`, but `fit header` deletes it.
+    /// As `Unused` and `Vacant`, but `fit header` deletes it. An earlier release wrote these two.
     Dropped,
     Blank,
 }
 
-const NEEDS: [(Need, &str); 7] = [
-    (Need::Kept, "KEPT"),
-    (Need::Values, "VALUES"),
-    (Need::Unused, "UNUSED"),
-    (Need::Vacant, "VACANT"),
-    (Need::Dropped, "DROPPED"),
-    (Need::Blank, "BLANK"),
-    (Need::Kept, "RENAMED"),
-];
+impl Keyword for Need {
+    const WORDS: &[(Self, &str)] = &[
+        (Need::Kept, "KEPT"),
+        (Need::Kept, "RENAMED"),
+        (Need::Values, "VALUES"),
+        (Need::Unused, "UNUSED"),
+        (Need::Vacant, "VACANT"),
+        (Need::Dropped, "DROPPED"),
+        (Need::Blank, "BLANK"),
+    ];
+}
 
 impl Wanted {
     /// The end of a line, as in `--skip 1 Region VALUES Sales / Qty`. A keyword holds until the next.
     pub(super) fn read(args: &mut Arguments) -> Result<Wanted> {
         let mut wanted = Wanted {
-            skipped: number_after(args, "--skip")?.unwrap_or(0),
-            caption: text_after(args, "--below")?,
-            labels: columns_after(args, "--labels")?,
-            figures: columns_after(args, "--figures")?,
+            skipped: args.after("--skip", Arguments::whole_number)?.unwrap_or(0),
+            caption: args.after("--below", Arguments::text)?,
+            labels: args.after("--labels", letters)?.unwrap_or_default(),
+            figures: args.after("--figures", letters)?.unwrap_or_default(),
             ..Wanted::default()
         };
         let mut need = Need::Kept;
         while let Some(word) = args.optional_literal()? {
-            if let Some(&(next, _)) = NEEDS.iter().find(|(_, keyword)| word.raw == *keyword) {
+            // Only capitals make a keyword here, since `Values` may be a name.
+            if let Some(&(next, _)) = Need::WORDS.iter().find(|it| it.1 == word.raw) {
                 need = next;
             } else if let ("/", Some(column)) = (word.raw, wanted.columns.last_mut()) {
-                let part = args.literal("a name after /")?;
-                column.parts.push(part.value().into());
+                column.parts.push(args.text()?);
             } else {
                 let parts = vec![word.value().into()];
-                wanted.columns.push(Column { parts, need });
+                wanted.columns.push(WantedColumn { parts, need });
             }
         }
         let depth = wanted.columns.iter().map(|it| it.parts.len() as u32).max();
@@ -93,13 +96,76 @@ impl Wanted {
     pub(crate) fn of(roles: &Roles) -> Wanted {
         let (names, need) = (names(roles, roles.header).into_iter(), Need::Kept);
         Wanted {
-            columns: names.map(|parts| Column { parts, need }).collect(),
+            columns: names.map(|parts| WantedColumn { parts, need }).collect(),
             rows: roles.header,
+            labels: roles.filled_columns(ColumnRole::Labels),
+            figures: roles.filled_columns(ColumnRole::Figures),
             ..Wanted::default()
         }
     }
 
-    pub(super) fn prior(&self) -> Prior {
+    /// Reads a sheet, and takes the table and the rows that have the most of the names.
+    pub(crate) fn find_anywhere(&self, sheet: &Table, progress: &Progress) -> Result<Roles> {
+        let mut roles = self.find(sheet, &Corrections::of(sheet), None, progress)?;
+        roles.header = self.choose_header(&roles);
+        match roles.has_header_as_read() {
+            true => Ok(roles),
+            false => self.find_under(sheet, roles.header, progress),
+        }
+    }
+
+    /// Reads a sheet whose header is known to be in these rows.
+    pub(super) fn find_under(
+        &self,
+        sheet: &Table,
+        header: Option<Span>,
+        progress: &Progress,
+    ) -> Result<Roles> {
+        self.find(sheet, &Roles::told(sheet, header), header, progress)
+    }
+
+    /// Reads a sheet, and takes the table that has `header` or else the one that has the names.
+    ///
+    /// The first file serves as the prior only if the sheet by itself reads otherwise than that did,
+    /// or has a doubt that it may settle. So the first file always reads as it did in the session.
+    pub(super) fn find(
+        &self,
+        sheet: &Table,
+        corrections: &Corrections,
+        header: Option<Span>,
+        progress: &Progress,
+    ) -> Result<Roles> {
+        let read_with = |prior| -> Result<Roles> {
+            let reading = reading::read(sheet, corrections, prior, progress)?;
+            let mut roles = Roles::new(sheet, reading, header)?;
+            if header.is_none() {
+                roles.choose(self.choose_table(&roles));
+            }
+            Ok(roles)
+        };
+        let alone = read_with(None)?;
+        let block = alone.block();
+        let is_alike = block.header.map(Span::len) == self.rows.map(Span::len)
+            && alone.index >= self.skipped as usize
+            && alone.filled_columns(ColumnRole::Labels) == self.labels
+            && self.share_in(&alone, block.header) == 1.0;
+        if is_alike && block.doubts.is_empty() {
+            return Ok(alone);
+        }
+        let aided = read_with(Some(&self.prior()))?;
+        let rows = |it: &Block| (it.area, it.rows_that_are(RowRole::Data));
+        let figures = |it: &Block| it.columns_that_are(ColumnRole::Figures);
+        let has_same_data = aided.reading.tables.len() == alone.reading.tables.len()
+            && rows(aided.block()) == rows(block)
+            && figures(aided.block()) == figures(block);
+        Ok(if is_alike && !has_same_data {
+            alone
+        } else {
+            aided
+        })
+    }
+
+    fn prior(&self) -> Prior {
         let mut columns = Vec::new();
         for (col, column) in (1..).zip(&self.columns) {
             let is_in = |cols: &[u32]| cols.binary_search(&col).is_ok();
@@ -108,7 +174,9 @@ impl Wanted {
             let mut names = column.parts.clone();
             // Another year will do for a year, so any figure would pass for such a name.
             names.retain(|name| name.contains(char::is_alphabetic));
-            columns.extend((!names.is_empty() || role.is_some()).then_some((names, role)));
+            if !names.is_empty() || role.is_some() {
+                columns.push((names, role));
+            }
         }
         Prior { columns }
     }
@@ -116,11 +184,9 @@ impl Wanted {
     /// The share of its names that a table has in the rows of `header`. Among several tables, those of
     /// the columns that the session deletes do not count, since they may be another table's.
     pub(super) fn share_in(&self, roles: &Roles, header: Option<Span>) -> f64 {
-        let mut keys = HashSet::default();
-        for (col, parts) in (1..).zip(names(roles, header)) {
-            let is_inside = roles.block().region.cols.contains(col);
-            keys.extend(is_inside.then(|| lasting_key(&joined(&parts))));
-        }
+        let all = (1..).zip(names(roles, header));
+        let own = all.filter(|(col, _)| roles.block().region.cols.contains(*col));
+        let keys: HashSet<String> = own.map(|(_, parts)| lasting_key(&joined(&parts))).collect();
         let is_alone = roles.reading.tables.len() == 1;
         let needed = (self.columns.iter()).filter(|it| is_alone || it.need != Need::Unused);
         let mut names = Vec::from_iter(needed.map(|it| joined(&it.parts)));
@@ -133,11 +199,43 @@ impl Wanted {
     pub(crate) fn tables_in(&self, roles: &Roles) -> Vec<usize> {
         let (mut roles, mut shares) = (roles.clone(), Vec::new());
         for index in 0..roles.reading.tables.len() {
-            roles.index = index;
-            shares.push(self.share_in(&roles, roles.block().header));
+            roles.choose(Some(index));
+            shares.push(self.share_in(&roles, roles.header));
         }
         let most = shares.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         (0..shares.len()).filter(|&it| shares[it] == most).collect()
+    }
+
+    /// Of several tables with the header, the one under the caption or else in the same place.
+    pub(super) fn choose_table(&self, roles: &Roles) -> Option<usize> {
+        let tables = &roles.reading.tables;
+        let alike = (tables.len() > 1).then(|| self.tables_in(roles))?;
+        let captioned = |key: fn(&str) -> String| {
+            let caption = Some(key(self.caption.as_ref()?));
+            let mut found = alike.clone();
+            found.retain(|&it| tables[it].title.last().map(|line| key(&line.1)) == caption);
+            (found.len() == 1).then(|| found[0])
+        };
+        let by_caption = captioned(bare).or_else(|| captioned(outline));
+        by_caption.or(alike.get(self.skipped as usize).copied())
+    }
+
+    /// The session may have taken fewer or other rows for the header than the reading does, as when it
+    /// deleted the upper of two. They are sought where they were, and at either end of the reading's.
+    fn choose_header(&self, roles: &Roles) -> Option<Span> {
+        let (block, was) = (roles.block(), self.rows?);
+        let read = block.header.unwrap_or(Span::one(block.area.rows.first));
+        let ending = was.moved_to((read.last + 1).saturating_sub(was.len()).max(1));
+        let (mut best, mut most) = (read, 0.0);
+        for rows in [was, ending, was.moved_to(read.first), read] {
+            if most < 1.0 && block.region.rows.contains(rows.last) {
+                let share = self.share_in(roles, Some(rows));
+                if share > most {
+                    (best, most) = (rows, share);
+                }
+            }
+        }
+        Some(best)
     }
 }
 
@@ -155,23 +253,25 @@ pub(super) fn joined(parts: &[String]) -> String {
     join_parts(parts.iter().map(String::as_str))
 }
 
+/// Some columns, ascending.
+fn letters(args: &mut Arguments) -> Result<Vec<u32>> {
+    let cols = args.lines(Dimension::Col)?.fixed();
+    let cols = cols.ok_or_else(|| args.missing("the letters of some columns, such as B:D,F"))?;
+    Ok(Span::union(cols).into_iter().flat_map(Span::iter).collect())
+}
+
 impl fmt::Display for Wanted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.skipped > 0 {
-            write!(f, " --skip {}", self.skipped)?;
-        }
-        if let Some(caption) = &self.caption {
-            write!(f, " --below {}", spell_text(caption))?;
-        }
-        for (option, cols) in [("--labels", &self.labels), ("--figures", &self.figures)] {
-            if let Some(cols) = Lines::of_spans(Dimension::Col, &spans(cols)) {
-                write!(f, " {option} {cols}")?;
-            }
-        }
+        let letters = |cols| Lines::of_spans(Dimension::Col, &spans(cols));
+        f.write_str(&option("--skip", Some(self.skipped).filter(|&it| it > 0)))?;
+        f.write_str(&option("--below", self.caption.as_deref().map(spell_text)))?;
+        f.write_str(&option("--labels", letters(&self.labels)))?;
+        f.write_str(&option("--figures", letters(&self.figures)))?;
         let mut need = Need::Kept;
         for column in &self.columns {
-            if std::mem::replace(&mut need, column.need) != column.need {
-                write!(f, " {}", NEEDS[need as usize].1)?;
+            if column.need != need {
+                need = column.need;
+                write!(f, " {}", need.word())?;
             }
             let parts = Vec::from_iter(column.parts.iter().map(|part| spell_text(part)));
             match parts.is_empty() {
@@ -185,50 +285,15 @@ impl fmt::Display for Wanted {
 
 /// A text as one word, which no line of a recipe can take for a keyword.
 pub(super) fn spell_text(text: &str) -> String {
-    let is_keyword = NEEDS.iter().any(|it| it.1 == text)
-        || matches!(
-            &*text.to_ascii_uppercase(),
-            "/" | "THEN" | "FIRST" | "LAST" | "UNDER"
-        );
-    match is_keyword {
+    let is_need = Need::WORDS.iter().any(|it| it.1 == text);
+    let keywords = ["/", "THEN", "FIRST", "LAST", "UNDER"];
+    match is_need || keywords.iter().any(|it| it.eq_ignore_ascii_case(text)) {
         true => quoted(text),
         false => spell_name(text).into(),
     }
 }
 
-/// Single lines as spans, in their order.
-pub(crate) fn spans(lines: &[u32]) -> Vec<Span> {
-    Span::coalesce(lines.iter().copied().map(Span::one))
-}
-
-/// The columns that follow `option`, ascending. There are none if that is not the next word.
-fn columns_after(args: &mut Arguments, option: &str) -> Result<Vec<u32>> {
-    if !args.keyword(option)? {
-        return Ok(Vec::new());
-    }
-    let cols = args.lines(Dimension::Col)?.fixed();
-    let cols = cols.ok_or_else(|| args.missing("the letters of some columns, such as B:D,F"))?;
-    Ok(Span::union(cols).into_iter().flat_map(Span::iter).collect())
-}
-
-pub(super) fn number_after(args: &mut Arguments, option: &str) -> Result<Option<u32>> {
-    let is_given = args.keyword(option)?;
-    is_given.then(|| args.number("a number")).transpose()
-}
-
-pub(super) fn text_after(args: &mut Arguments, option: &str) -> Result<Option<String>> {
-    let is_given = args.keyword(option)?;
-    let word = is_given.then(|| args.literal("a text")).transpose()?;
-    Ok(word.map(|word| word.value().into()))
-}
-
-/// Rows that are side by side, or `None` for `any`.
-pub(super) fn read_rows(args: &mut Arguments) -> Result<Option<Span>> {
-    if args.keyword("any")? {
-        return Ok(None);
-    }
-    let rows = args.lines(Dimension::Row)?.span();
-    let rows = rows.filter(|rows| rows.first > 0 && rows.last <= Size::MAX.rows);
-    rows.map(Some)
-        .ok_or_else(|| args.missing("the rows of the header, such as 1:2"))
+/// Each with a space before it.
+pub(super) fn spell_texts(texts: &[String]) -> String {
+    String::from_iter(texts.iter().map(|text| format!(" {}", spell_text(text))))
 }

@@ -3,137 +3,148 @@
 //! One that has only names that will last is written as it is. Any other gets a legend that
 //! says what its letters and numbers stood for.
 
-use super::step::{Step, column, each, resolved};
-use super::writer::Writer;
+use std::cell::OnceCell;
+
+use super::Writer;
+use super::step::{OwnStep, column, each, resolved};
 use crate::cleaning::recipe::script::{
-    Action, Anchor, ByHand, Legend, Line, Mark, OPEN, TitleLine, text,
+    Anchor, Legend, Manner, Mark, Marks, OPEN, TitleLine, text, with_allowed,
 };
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
 use crate::pairing::words;
-use crate::syntax::{self, Extent, Extents, Lines, Range};
-use crate::table::{Cell, Dimension, Rect, Span, Table};
+use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
+use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::month_named;
 use crate::values::period::{is_changing, is_dated};
 
 /// An edit by hand is known by at most so many cells of so many rows.
 const MOST_WITNESSES: u32 = 10;
 
-/// An edit as it gets its legend.
-struct Placer<'w> {
+impl Writer<'_> {
+    /// Writes the line for a step of the session's.
+    pub(super) fn write_own(&mut self, step: &OwnStep, mut manner: Manner) {
+        let mut draft = LegendDraft::new(self, &step.before);
+        let placed = draft.place(&step.edit);
+        let cells = draft.witnesses(step);
+        let rects = Vec::from_iter(cells.iter().copied().map(Rect::from));
+        if let Some(range) = Range::of_rects(&rects) {
+            draft.place(&Edit::new(Guard::Was(range.clone(), Vec::new())));
+            // The puzzle's MERGE lists no places, so it is made only at the very same addresses.
+            draft.is_needed = !matches!(step.edit, Edit::Small(_));
+            manner = Manner::ByHand {
+                step: step.id,
+                cells: range,
+                values: Vec::from_iter(cells.iter().map(|it| text(&step.before, it.row, it.col))),
+            };
+        }
+        let line = draft.into_line(&step.edit, &placed, &manner);
+        self.lines.push(with_allowed(&line, &step.doubts));
+    }
+
+    pub(super) fn write_check(&mut self, table: &Table, guard: Guard, allowed: &[String]) {
+        let (mut draft, edit) = (LegendDraft::new(self, table), Edit::new(guard));
+        let placed = draft.place(&edit);
+        let line = draft.into_line(&edit, &placed, &Manner::Check);
+        self.lines.push(with_allowed(&line, allowed));
+    }
+}
+
+/// What is noted while the places of an edit are gone through.
+struct LegendDraft<'w> {
     writer: &'w Writer<'w>,
     table: &'w Table,
+    marks: OnceCell<Marks>,
     legend: Legend,
-    /// Whether the edit can do without one.
-    is_plain: bool,
+    /// Whether the edit has more than lasting names, and so needs the legend.
+    is_needed: bool,
     /// The last column that it gives.
     last: u32,
-    /// The rows of data that it tells from the others, and whether one of those has no label.
+    /// The rows of data that it tells from the others, and whether one of those has no label of its own.
     picked: Vec<u32>,
     is_unlabelled: bool,
 }
 
-impl Writer<'_> {
-    /// Writes the line for an edit of `table`. `step` is the session's, unless it is a check.
-    pub(super) fn write_edit(&mut self, table: &Table, mut action: Action, step: Option<&Step>) {
-        let (legend, picked) = (Legend::default(), Vec::new());
-        let mut placer = Placer {
-            writer: self,
+impl<'w> LegendDraft<'w> {
+    fn new(writer: &'w Writer<'w>, table: &'w Table) -> Self {
+        LegendDraft {
+            writer,
             table,
-            legend,
-            is_plain: true,
+            marks: OnceCell::new(),
+            legend: Legend::default(),
+            is_needed: false,
             last: 1,
-            picked,
+            picked: Vec::new(),
             is_unlabelled: false,
-        };
-        if let Action::Edit(edit) | Action::Check(edit) | Action::End(edit) = &mut action {
-            let placed = placer.place_all(edit);
-            let cells = step.map_or(Vec::new(), |step| placer.witnesses(step));
-            let rects = Vec::from_iter(cells.iter().copied().map(Rect::from));
-            if let Some((step, range)) = step.zip(Range::of_rects(&rects)) {
-                placer.place_all(&Edit::new(Guard::Was(range.clone(), Vec::new())));
-                let values = Vec::from_iter(cells.iter().map(|it| text(table, it.row, it.col)));
-                // The puzzle's MERGE lists no places, so it is made only at the very same addresses.
-                placer.is_plain = matches!(edit, Edit::Small(_));
-                action = Action::ByHand(
-                    ByHand {
-                        step: step.id,
-                        cells: range,
-                        values,
-                    },
-                    placed,
-                );
-            } else if !placer.is_plain {
-                *edit = placed;
+        }
+    }
+
+    fn marks(&self) -> &Marks {
+        self.marks.get_or_init(|| self.writer.marks(self.table))
+    }
+
+    /// The line with the edit as it was `typed` or, with the legend, as it is `placed`.
+    fn into_line(mut self, typed: &Edit, placed: &Edit, manner: &Manner) -> String {
+        let (edition, table) = (&self.writer.edition, self.table);
+        if !self.is_needed {
+            return manner.spell(typed.spell(&table.pool().texts()));
+        }
+        // The columns are listed unless all stand where they stood in the file, up to an unused one.
+        let cols = Span::between(1, self.last.max(edition.new.len() as u32) + 1);
+        let follower = Follower::new(table.layout(), edition.file.table.layout());
+        if follower.intact(Dimension::Col, cols) != Ok(cols) {
+            let header = Header::of(table);
+            for col in 1..=self.last.max(table.used().cols) {
+                let name = text(table, 1, col);
+                let is_named =
+                    || self.writer.has_lasting_name(table, col) && header.find(&name).is_ok();
+                self.legend.columns.push(match edition.index(col, table) {
+                    Some(index) => Line::At(index as u32 + 1),
+                    None if is_named() => Line::Named(name.into()),
+                    None => Line::Bare("made".into()),
+                });
             }
         }
-        let mut line = Line::of_edit(action, placer.into_legend(), &table.pool().texts());
-        line.allowed = step.map_or(Vec::new(), |it| it.doubts.clone());
-        self.lines.push(line);
-    }
-}
-
-impl Placer<'_> {
-    fn into_legend(mut self) -> Option<Legend> {
-        let (edition, table) = (&self.writer.edition, self.table);
-        let header = syntax::Header::of(table);
-        let last = (!self.is_plain).then(|| self.last.max(edition.new.len() as u32))?;
-        let is_named = |col| {
-            self.writer.has_lasting_name(table, col) && header.find(&text(table, 1, col)).is_ok()
-        };
-        let source = |col| match edition.index(col, table) {
-            Some(index) => syntax::Line::At(index as u32 + 1),
-            None if is_named(col) => syntax::Line::Named(text(table, 1, col).into()),
-            None => syntax::Line::Bare("made".into()),
-        };
-        if !edition.has_columns_in_place(table, last) {
-            let last = self.last.max(table.used().cols);
-            self.legend.columns = (1..=last).map(source).collect();
-        }
-        Some(self.legend)
+        format!(
+            "{} {}",
+            self.legend,
+            manner.spell(placed.spell(&table.pool().texts()))
+        )
     }
 
     /// If no rule explains a step, the cells that have to be the same again for it to be made: its
-    /// own, if they are few and not empty, and else their rows. A month or a year that was typed is
-    /// known by the periods that it replaces, or else by the first row of data.
-    fn witnesses(&self, step: &Step) -> Vec<Cell> {
+    /// own, if they are not empty, and else their rows. A month or a year that was typed is known by
+    /// the periods that it replaces, or else by the first row of data.
+    fn witnesses(&self, step: &OwnStep) -> Vec<Cell> {
         let (table, texts) = (self.table, self.table.pool().texts());
         let types_period = step.typed().iter().any(|&it| is_dated(texts.of(it)));
         // To be found by its labels is enough for a row that is only deleted, checked or given a role.
         let is_found =
             step.is::<Guard>() || step.is::<Role>() || (step.is::<Delete>() && !self.is_unlabelled);
-        if !types_period
-            && !matches!(step.edit, Edit::Small(_))
-            && (is_found || self.picked.is_empty())
-        {
+        let is_explained = is_found || self.picked.is_empty();
+        if is_explained && !types_period && !matches!(step.edit, Edit::Small(_)) {
             return Vec::new();
         }
-        let renamed = step
+        let names = step
             .columns()
             .into_iter()
             .flatten()
             .map(|col| Cell { row: 1, col });
-        let own = step
-            .rects()
-            .into_iter()
-            .flat_map(Rect::cells)
-            .chain(renamed);
+        let own = step.rects().into_iter().flat_map(Rect::cells).chain(names);
         let mut cells = Vec::from_iter(own.take(MOST_WITNESSES as usize));
-        let value = |it: &Cell| text(table, it.row, it.col);
-        let mut rows = self.picked.clone();
+        let (mut rows, value) = (self.picked.clone(), |it: &Cell| text(table, it.row, it.col));
         if types_period && rows.is_empty() {
             cells.retain(|it| is_changing(&value(it)));
-            rows.push(self.mark(Mark::First));
+            rows.push(self.marks().first);
         }
         if self.is_unlabelled || cells.iter().all(|it| value(it).is_empty()) {
             let cols = Span::between(1, table.used().cols.clamp(1, MOST_WITNESSES));
+            let band = |row| {
+                Rect::band(Dimension::Col, cols, table.size()).with(Dimension::Row, Span::one(row))
+            };
             for &row in rows.iter().take(MOST_WITNESSES as usize) {
                 // A blank row is known by the one above it.
-                let row_at = |row| Rect {
-                    rows: Span::one(row),
-                    cols,
-                };
-                let is_blank = row > 1 && table.values(row_at(row)).next().is_none();
-                cells.extend(row_at(row - u32::from(is_blank)).cells());
+                let is_blank = row > 1 && table.values(band(row)).next().is_none();
+                cells.extend(band(row - u32::from(is_blank)).cells());
             }
         }
         cells.sort();
@@ -141,29 +152,19 @@ impl Placer<'_> {
         cells
     }
 
-    fn mark(&self, mark: Mark) -> u32 {
-        mark.row(&self.writer.edition, self.table)
-    }
-
-    /// The edit with letters in place of the names in its lists.
-    fn place_all(&mut self, edit: &Edit) -> Edit {
+    /// Notes the places of an edit, and gives it with letters in place of the names in its lists.
+    fn place(&mut self, edit: &Edit) -> Edit {
         // What these two do to the reading and the columns is followed only in a line of `fit`.
-        self.is_plain &= !edit.is::<Unpivot>() && !edit.is::<Role>();
-        // A list of names keeps the header out of this comparison, which letters would not.
-        let compares = matches!(
-            edit.as_operation(),
-            Some(Delete {
-                selection: Selection::Duplicate(_),
-                ..
-            })
-        );
+        self.is_needed |= edit.is::<Unpivot>() || edit.is::<Role>();
+        let selection = edit.as_operation().map(|it: &Delete| &it.selection);
+        let drops_duplicates = matches!(selection, Some(Selection::Duplicate(_)));
         edit.with_places(|place| match place {
             Place::Cells(range) | Place::Along(_, range) | Place::Block(range) => {
                 self.range(range, edit)
             }
             Place::Rightwards(first, count) => {
                 self.rows(Span::one(first.row), first.col);
-                (self.is_plain, self.last) = (false, self.last.max(first.col + count - 1));
+                (self.is_needed, self.last) = (true, self.last.max(first.col + count - 1));
             }
             Place::Lines(lines) if lines.dimension() == Dimension::Row => {
                 let mut spans = resolved(lines, self.table);
@@ -176,20 +177,21 @@ impl Placer<'_> {
                 }
                 *lines = Lines::of_spans(Dimension::Row, &spans).unwrap_or(lines.clone());
             }
-            Place::Lines(lines) if compares && lines.has_name() => {}
+            // Names keep the header out of the search for duplicates, which letters would not.
+            Place::Lines(lines) if drops_duplicates && lines.has_name() => {}
             Place::Lines(lines) => {
-                *lines =
-                    Lines::of_spans(Dimension::Col, &self.letters(lines)).unwrap_or(lines.clone());
+                let letters = Lines::of_spans(Dimension::Col, &self.letters(lines));
+                *lines = letters.unwrap_or(lines.clone());
             }
-            Place::Before(_, syntax::Line::At(1)) => {}
-            Place::Before(Dimension::Row, &mut syntax::Line::At(row)) => self.start(row),
+            Place::Before(_, Line::At(1)) => {}
+            Place::Before(Dimension::Row, &mut Line::At(row)) => self.start(row),
             Place::Column(line) | Place::Before(_, line) => self.line(line),
             Place::Rows(rows) => self.rows(*rows, 1),
             Place::Condition(condition) => {
                 let is_on_rows = condition.dimension() == Dimension::Row;
                 for line in condition.clauses_mut().flat_map(|it| &mut it.place) {
                     match *line {
-                        syntax::Line::At(row) if !is_on_rows => self.rows(Span::one(row), 1),
+                        Line::At(row) if !is_on_rows => self.rows(Span::one(row), 1),
                         _ => self.line(line),
                     }
                 }
@@ -198,59 +200,54 @@ impl Placer<'_> {
     }
 
     /// A name is spelled as the header has it. One that no column has yet is that of a new column.
-    fn line(&mut self, line: &mut syntax::Line) {
-        if let Some(col) = column(line, self.table) {
-            self.is_plain &= line.is_named() && self.writer.has_lasting_name(self.table, col);
-            self.last = self.last.max(col);
-            let name = text(self.table, 1, col);
-            if let syntax::Line::Named(typed) = line
-                && syntax::loosely(typed) == syntax::loosely(&name)
-            {
-                *typed = name.into();
-            }
+    fn line(&mut self, line: &mut Line) {
+        let Some(col) = column(line, self.table) else {
+            return;
+        };
+        self.is_needed |= !line.is_named() || !self.writer.has_lasting_name(self.table, col);
+        self.last = self.last.max(col);
+        let name = text(self.table, 1, col);
+        if matches!(line, Line::Named(typed) if loosely(typed) == loosely(&name)) {
+            *line = Line::Named(name.into());
         }
     }
 
     /// A span needs the legend, since other columns may come to stand within it.
     fn letters(&mut self, lines: &Lines) -> Vec<Span> {
-        let (mut all, spans) = (Vec::new(), resolved(lines, self.table));
+        let spans = resolved(lines, self.table);
         let is_lasting =
             |it: &Span| it.len() == 1 && self.writer.has_lasting_name(self.table, it.first);
-        let are_names = lines
-            .clone()
-            .into_each()
-            .is_some_and(|it| it.iter().all(syntax::Line::is_named));
-        self.is_plain &= are_names && spans.iter().all(is_lasting);
+        let are_names = (lines.clone().into_each()).is_some_and(|it| it.iter().all(Line::is_named));
+        self.is_needed |= !are_names || !spans.iter().all(is_lasting);
         self.last = spans.iter().map(|it| it.last).fold(self.last, u32::max);
         if !lines.is_open() {
             return spans;
         }
+        let mut all = Vec::new();
         for part in lines.parts() {
-            let open =
-                |it: Span| Span::between(it.first, if part.is_open() { OPEN } else { it.last });
-            all.extend(resolved(&part, self.table).into_iter().map(open));
+            for cols in resolved(&part, self.table) {
+                all.push(Span::between(
+                    cols.first,
+                    if part.is_open() { OPEN } else { cols.last },
+                ));
+            }
         }
         all
     }
 
     fn range(&mut self, range: &mut Range, edit: &Edit) {
         // A block that is copied lands with its corner at the target, however long it is.
-        let is_corner = edit
-            .as_operation()
-            .is_some_and(|it: &CopyRange| it.source.cell().is_none() && it.target == *range);
+        let copy = edit.as_operation::<CopyRange>();
+        let is_corner = copy.is_some_and(|it| it.source.cell().is_none() && it.target == *range);
         let mut pieces = range.pieces().to_vec();
-        self.is_plain &= pieces.is_empty() || *range == Range::ALL;
-        if let Some(cols) = range.columns() {
-            let rows = if cols.has_name() {
-                Extent::From(2)
-            } else {
-                Extent::Used
+        self.is_needed |= !pieces.is_empty() && *range != Range::ALL;
+        if let Some(listed) = range.columns() {
+            let rows = match listed.has_name() {
+                true => Extent::From(2),
+                false => Extent::Used,
             };
-            let piece = |cols| Extents {
-                rows,
-                cols: Extent::Closed(cols),
-            };
-            pieces = self.letters(cols).into_iter().map(piece).collect();
+            let cols = self.letters(listed).into_iter().map(Extent::Closed);
+            pieces = cols.map(|cols| Extents { rows, cols }).collect();
         }
         for piece in &mut pieces {
             let mut left = 1;
@@ -268,81 +265,82 @@ impl Placer<'_> {
         *range = Range::of_pieces(pieces).unwrap_or(range.clone());
     }
 
-    /// `left` is the first column that the rows are given for.
+    /// Rows that take in all the data end where the data ends next time. `left` is their first column.
     fn rows(&mut self, rows: Span, left: u32) {
         if rows.len() > 1 {
             self.start(rows.first);
         }
-        let is_whole = || {
-            rows.len() > 1
-                && rows.first <= self.mark(Mark::First)
-                && rows.last >= self.mark(Mark::Last)
-        };
-        if rows.last <= self.mark(Mark::Header) {
-            self.above_body(rows.last, left);
-        } else if !is_whole() {
-            self.in_body(rows.last);
-        } else if rows.last < self.mark(Mark::Bottom) {
-            self.near(rows.last, Mark::Last);
-        } else if rows.last > self.mark(Mark::Bottom) && rows.last >= self.mark(Mark::End) {
-            self.near(rows.last, Mark::End);
-        } else {
-            self.near(rows.last, Mark::Bottom);
+        let marks = self.marks();
+        let is_whole = rows.len() > 1 && rows.first <= marks.first && rows.last >= marks.last;
+        match rows.last {
+            row if row <= marks.header => self.above_body(row, left),
+            row if !is_whole => self.in_body(row),
+            row if row < marks.bottom => self.near(row, Mark::Last),
+            row if row > marks.bottom && row >= marks.end => self.near(row, Mark::End),
+            row => self.near(row, Mark::Bottom),
         }
     }
 
     /// The first row of a range.
     fn start(&mut self, row: u32) {
-        match self.mark(Mark::Header) {
+        match self.marks() {
             _ if row == 1 => {}
-            header if row <= header => self.above_body(row, 1),
-            header if row == header + 1 => self.near(row, Mark::Header),
-            _ if row <= self.mark(Mark::First) => self.near(row, Mark::First),
+            marks if row <= marks.header => self.above_body(row, 1),
+            marks if row == marks.header + 1 => self.near(row, Mark::Header),
+            marks if row <= marks.first => self.near(row, Mark::First),
             _ => self.in_body(row),
         }
     }
 
     fn above_body(&mut self, row: u32, col: u32) {
-        let (edition, top) = (&self.writer.edition, self.mark(Mark::Top));
-        let line = (row < top).then(|| TitleLine::at(edition, self.table, Cell { row, col }));
+        let (edition, marks) = (&self.writer.edition, self.marks());
+        let line = (row < marks.top).then(|| TitleLine::at(edition, self.table, Cell { row, col }));
         match line.flatten() {
             Some(line) => self.anchor(row, Anchor::Title(line)),
-            None if row <= top && row < self.mark(Mark::Header) => self.near(row, Mark::Top),
+            None if row <= marks.top && row < marks.header => self.near(row, Mark::Top),
             None => self.near(row, Mark::Header),
         }
     }
 
+    /// A row is known by its labels, if no other has them. Any other is counted from the header.
     fn in_body(&mut self, row: u32) {
-        let (edition, source) = (
-            &self.writer.edition,
-            self.writer.edition.roles.source(self.table, row),
-        );
-        let label = source.map(|it| edition.label(it)).unwrap_or_default();
-        // Whoever picks the row of 2026 may mean the latest year, so a period is no name for a row.
-        let is_word = |it: &String| {
-            it.len() > 2 && it.chars().all(char::is_alphabetic) && month_named(it).is_none()
-        };
-        let is_name = !label.is_empty() && (!is_dated(&label) || words(&label).iter().any(is_word));
+        if self.picked.last() == Some(&row) {
+            return;
+        }
         self.picked.push(row);
-        if is_name && !self.writer.is_sorted && source.as_slice() == edition.rows_labelled(&label) {
-            let end = source.and_then(|row| edition.total_end(row));
-            return self.anchor(row, Anchor::Labelled(label, end));
+        let edition = &self.writer.edition;
+        let source = edition.roles.source(self.table, row);
+        if let Some(source) = source.filter(|_| !self.writer.so_far.is_sorted)
+            && let label = edition.label(source)
+            && is_name(&label)
+            && edition.rows_labelled(&label) == [source]
+        {
+            return self.anchor(row, Anchor::Labelled(label, edition.total_end(source)));
         }
         self.is_unlabelled = true;
-        let is_added = source.is_none() && row >= self.mark(Mark::End);
+        let is_added = source.is_none() && row >= self.marks().end;
         self.near(row, if is_added { Mark::End } else { Mark::Header });
     }
 
-    /// Once the title is gone, a header of one row is in row 1 of every edition.
+    /// Once the title is gone, a header of one row is in row 1 of every edition and needs no anchor.
+    /// A mend cannot count on that.
     fn near(&mut self, row: u32, mark: Mark) {
-        let at = self.mark(mark);
-        if mark != Mark::Header || at != 1 || (!self.writer.is_whole && !self.is_plain) {
+        let at = self.marks().row(mark);
+        if mark != Mark::Header || at != 1 || (!self.writer.scope.is_whole && self.is_needed) {
             self.anchor(row, Anchor::Near(mark, i64::from(row) - i64::from(at)));
         }
     }
 
     fn anchor(&mut self, row: u32, anchor: Anchor) {
-        self.is_plain = false;
+        self.is_needed = true;
         self.legend.rows.entry(row).or_insert(anchor);
     }
+}
+
+/// Whoever picks the row of 2026 may mean the latest year, so a mere period is no name for a row.
+fn is_name(label: &str) -> bool {
+    let is_word = |it: &String| {
+        it.len() > 2 && it.chars().all(char::is_alphabetic) && month_named(it).is_none()
+    };
+    !label.is_empty() && (!is_dated(label) || words(label).iter().any(is_word))
 }

@@ -3,18 +3,13 @@
 //! If the session deleted all the rows of a role, such as the notes or the totals, it meant that
 //! role. Other rows go by a rule that picks them and no row that was kept, or else by their labels.
 
-use super::step::{Step, each, moved};
-use super::writer::Writer;
-use crate::cleaning::recipe::script::{
-    Action, Line, Mark, Part, Title, Totals, delete, spans, text,
-};
-use crate::edits::{Amount, Delete, Edit, Guard, Selection};
+use super::Writer;
+use super::step::{OwnStep, each, moved};
+use crate::cleaning::recipe::script::{SheetPart, TotalsFit, deletion, spans, text, title_line};
+use crate::edits::{Claim, Delete, Edit, Keyword, Selection};
 use crate::syntax::Test;
 use crate::table::{Cell, Dimension, Follower, Span, Table};
 use crate::values::{Kind, TotalLabel};
-
-/// The most labels of totals that a line lists.
-const MOST_LABELS: usize = 12;
 
 /// Rules are drawn from so many columns.
 const MOST_COLUMNS: u32 = 12;
@@ -31,32 +26,27 @@ const LOOKS: [&str; 5] = [
 impl Writer<'_> {
     /// Writes the deletions from the `first` step to the table `goal` as one. `last` is the last table
     /// whose rows are those of the file.
-    pub(super) fn write_deletions(&mut self, first: &Step, goal: &Table, last: &Table) {
-        let (edition, mut table) = (self.edition.clone(), first.before.clone());
-        let source = |&row: &u32| edition.roles.source(&first.before, row);
-        let mut going = gone(&table, goal);
-        for (part, _) in Part::ALL {
-            if going
-                .iter()
-                .filter_map(source)
-                .any(|row| Part::of(&edition, row) == Some(part))
-            {
-                self.write_part(
-                    part,
-                    (&table, goal),
-                    if self.may_guess { last } else { goal },
-                );
-            }
+    pub(super) fn write_deletions(&mut self, first: &OwnStep, goal: &Table, last: &Table) {
+        let (edition, progress, mut table) =
+            (self.edition.clone(), self.progress, first.before.clone());
+        let delete = |rows: &[u32], table: &Table| {
+            OwnStep::new(deletion(Dimension::Row, rows)?, table, progress).ok()
+        };
+        let going = edition.roles.sources(&table, &gone(&table, goal));
+        let parts = Vec::from_iter(going.iter().filter_map(|&row| SheetPart::of(&edition, row)));
+        for &(part, _) in SheetPart::WORDS.iter().filter(|it| parts.contains(&it.0)) {
+            let last = if self.scope.may_guess { last } else { goal };
+            self.write_part(part, &table, goal, last);
         }
-        going.retain(|row| source(row).is_some_and(|it| self.dropped_rows.contains(&it)));
-        if let Some(tried) = delete(Dimension::Row, &spans(&going))
-            .and_then(|it| it.try_on(&table, self.progress).ok())
-        {
-            table = tried.table;
+        let dropped = going
+            .into_iter()
+            .filter(|it| self.so_far.dropped_rows.contains(it));
+        if let Some(step) = delete(&edition.roles.follow(dropped, &table), &table) {
+            table = step.after;
         }
         while let mut rows @ [_, ..] = &gone(&table, goal)[..] {
             // Rows of the header or of the title come first, and are no matter for a rule.
-            let header = Mark::Header.row(&edition, &table);
+            let header = self.marks(&table).header;
             let rule = match rows.partition_point(|&row| row <= header) {
                 0 if self.is_grand_total(&table, rows) => None,
                 0 => self.rule(&table, rows),
@@ -65,209 +55,194 @@ impl Writer<'_> {
                     None
                 }
             };
-            let listed =
-                || Step::new(delete(Dimension::Row, &spans(rows))?, &table, self.progress).ok();
-            let Some(step) = rule.or_else(listed) else {
+            let Some(mut step) = rule.or_else(|| delete(rows, &table)) else {
                 return;
             };
-            self.write_step(&Step {
-                id: first.id,
-                ..step.clone()
-            });
-            if let ([row], true) = (rows, step.points_at_rows() && rows[0] > header) {
-                self.check_no_more_like(&step, *row);
+            step.id = first.id;
+            self.write_step(&step);
+            if rows.len() == 1 && rows[0] > header && step.points_at_rows() {
+                self.check_no_more_like(&step, rows[0]);
             }
             table = step.after;
         }
     }
 
-    /// Writes the line that deletes a part of the sheet, if none of it is left in the end. It goes at
-    /// once, except for the title, which later steps may still read.
-    fn write_part(&mut self, part: Part, (table, goal): (&Table, &Table), last: &Table) {
-        let (edition, mut totals) = (self.edition.clone(), Totals::default());
-        let is_left = |row: &u32| moved(*row, table, goal).is_some();
-        let stays = |row: &u32| moved(*row, table, last).is_some();
-        let sources = |rows: &[u32]| {
-            Vec::from_iter(
-                rows.iter()
-                    .filter_map(|&row| edition.roles.source(table, row)),
-            )
-        };
+    /// Writes the line that deletes a part of the sheet, if none of it is left in `last`. All of it
+    /// goes at once, except for the title, which later steps may still read.
+    fn write_part(&mut self, part: SheetPart, table: &Table, goal: &Table, last: &Table) {
+        let edition = self.edition.clone();
+        let is_left_in =
+            |later, rows: &[u32]| rows.iter().any(|&it| moved(it, table, later).is_some());
         let mut rows = part.rows(&edition, table);
-        if self.dropped.contains(&part) || rows.iter().any(stays) {
+        if self.so_far.dropped.contains(&part) || is_left_in(last, &rows) {
             return;
-        } else if part == Part::Totals {
-            totals.is_needed = !sources(&rows)
-                .into_iter()
-                .any(|row| edition.roles.adds_up(row));
-            for row in sources(&rows) {
-                totals.takes_plain |= edition.roles.plain_total(row).is_some();
-                totals.end = totals.end.or(edition.total_end(row));
-                let label = edition.label(row);
-                let is_new = !label.is_empty() && !totals.labels.contains(&label);
-                totals
-                    .labels
-                    .extend((is_new && totals.labels.len() < MOST_LABELS).then_some(label));
-            }
-            let all = std::mem::replace(&mut rows, totals.rows(&edition, table));
-            if rows.iter().any(stays) || !all.iter().all(|row| rows.binary_search(row).is_ok()) {
+        } else if part == SheetPart::Totals {
+            // The line has to take all the totals, and no row that the session kept.
+            let totals = TotalsFit::of(&edition, &edition.roles.sources(table, &rows));
+            let taken = totals.rows(&edition, table);
+            if is_left_in(last, &taken) || rows.iter().any(|it| taken.binary_search(it).is_err()) {
                 return;
             }
-        }
-        self.has_guessed |= rows.iter().any(is_left);
-        self.dropped_rows.extend(sources(&rows));
-        if part == Part::Totals {
-            self.lines
-                .push(Line::fit(totals.to_string(), Action::Totals(totals)));
-            self.dropped.insert(part);
-        } else if part != Part::Title || !rows.iter().any(is_left) {
+            rows = taken;
+            self.lines.push(totals.line());
+            self.so_far.dropped.push(part);
+        } else if part != SheetPart::Title || !is_left_in(goal, &rows) {
             self.drop_part(part, table);
         }
+        self.has_guessed |= is_left_in(goal, &rows);
+        (self.so_far.dropped_rows).extend(edition.roles.sources(table, &rows));
+    }
+
+    /// Writes the line for a part that only another edition may have.
+    pub(super) fn provide(&mut self, part: SheetPart, table: &Table) {
+        if !self.so_far.dropped.contains(&part) && part.rows(&self.edition, table).is_empty() {
+            self.drop_part(part, table);
+        }
+    }
+
+    fn drop_part(&mut self, part: SheetPart, table: &Table) {
+        self.lines.push(match part {
+            SheetPart::Title => title_line(&self.edition, table),
+            _ => format!("fit {}", part.word()),
+        });
+        self.so_far.dropped.push(part);
     }
 
     /// Whether `rows` are only the total at an end of a table that keeps its other totals. Its place
     /// finds that one again under any label, which a rule would not.
     fn is_grand_total(&self, table: &Table, rows: &[u32]) -> bool {
-        let (edition, &[row]) = (&self.edition, rows) else {
-            return false;
-        };
-        let end = edition
-            .roles
-            .source(table, row)
-            .and_then(|it| edition.total_end(it));
-        end.is_some() && !self.is_sorted && Part::Totals.rows(edition, table).len() > 1
-    }
-
-    /// Writes the line for a part that only another edition may have.
-    pub(super) fn provide(&mut self, part: Part, table: &Table) {
-        if !self.dropped.contains(&part) && part.rows(&self.edition, table).is_empty() {
-            self.drop_part(part, table);
-        }
-    }
-
-    fn drop_part(&mut self, part: Part, table: &Table) {
-        let title = (part == Part::Title).then(|| Title::of(&self.edition, table));
-        self.lines.push(match title {
-            Some(title) => Line::fit(title.words(), Action::Title(title)),
-            None => Line::fit(Part::ALL[part as usize].1, Action::Rows(part)),
-        });
-        self.dropped.insert(part);
+        let (edition, source) = (&self.edition, self.edition.roles.source(table, rows[0]));
+        rows.len() == 1
+            && !self.so_far.is_sorted
+            && source.is_some_and(|row| edition.total_end(row).is_some())
+            && SheetPart::Totals.rows(edition, table).len() > 1
     }
 
     /// The deletion by a rule that picks several of `rows`, or a total among them, and no other row.
-    fn rule(&self, table: &Table, rows: &[u32]) -> Option<Step> {
-        let tries = |selection: Selection, least: usize| {
+    fn rule(&self, table: &Table, rows: &[u32]) -> Option<OwnStep> {
+        let mut candidates = Vec::new();
+        for rule in rules(table, rows)
+            .into_iter()
+            .filter(|it| it.may_fit(table, rows))
+        {
+            candidates.push((
+                Selection::Where(self.condition(table, rule.tests)),
+                rule.least,
+            ));
+        }
+        if rows.len() > 1 {
+            candidates.push((Selection::Duplicate(None), rows.len()));
+            // The end of the sheet may be a second table that was read as a part of the first.
+            let tail = spans(rows).pop()?;
+            let label = text(table, tail.first, 1);
+            if tail.last == table.used().rows
+                && !self.so_far.is_sorted
+                && Kind::of(&label) == Some(Kind::Word)
+            {
+                let landmark = self.condition(table, vec![(1, Test::like(&label))]);
+                candidates.push((Selection::From(landmark), 2));
+            }
+        }
+        candidates.into_iter().find_map(|(selection, least)| {
+            let dimension = Dimension::Row;
             let edit = Edit::new(Delete {
-                dimension: Dimension::Row,
+                dimension,
                 selection,
             });
-            let step = Step::new(edit, table, self.progress).ok()?;
+            let step = OwnStep::new(edit, table, self.progress).ok()?;
             let fits = step
                 .deleted_rows()
-                .all(|row| rows.binary_search(&row).is_ok());
+                .all(|it| rows.binary_search(&it).is_ok());
             (fits && step.deleted_rows().count() >= least).then_some(step)
-        };
-        // Most rules are ruled out by a look at a few of the rows.
-        let sample = &rows[..rows.len().min(200)];
-        let mut rules = rules(table, rows).into_iter().filter(|(tests, least)| {
-            let ((col, test), texts) = (&tests[0], table.pool().texts());
-            let value = |row: u32| texts.of(table.content(Cell { row, col: *col }).value);
-            let passing = sample.iter().filter(|&&row| test.passes(value(row)));
-            test.needs_cells(table) || passing.count() >= sample.len().min(*least)
-        });
-        let rule = rules.find_map(|(tests, least)| tries(self.rows_where(table, tests), least));
-        // The end of the sheet may be a second table that was read as a part of the first.
-        let by_landmark = || {
-            let tail = spans(rows)
-                .pop()
-                .filter(|it| it.last == table.used().rows && !self.is_sorted)?;
-            let label =
-                Some(text(table, tail.first, 1)).filter(|it| Kind::of(it) == Some(Kind::Word))?;
-            let Selection::Where(landmark) = self.rows_where(table, vec![(1, Test::like(&label))])
-            else {
-                return None;
-            };
-            tries(Selection::From(landmark), 2)
-        };
-        let by_repeats = || tries(Selection::Duplicate(None), rows.len());
-        rule.or_else(|| (rows.len() > 1).then(|| by_repeats().or_else(by_landmark))?)
+        })
     }
 
     /// If the one row that was deleted had a code of its own, such as `Void` among sales, any other
     /// row with that code may be meant too.
-    fn check_no_more_like(&mut self, step: &Step, row: u32) {
+    fn check_no_more_like(&mut self, step: &OwnStep, row: u32) {
         for col in 1..=step.before.used().cols.min(MOST_COLUMNS) {
             let (code, table) = (text(&step.before, row, col), &step.after);
-            let is_own = || {
-                self.codes(table, col)
+            if Kind::of(&code) == Some(Kind::Word)
+                && self
+                    .codes(table, col)
                     .is_some_and(|it| !it.is_empty() && !it.contains(&code))
-            };
-            if Kind::of(&code) == Some(Kind::Word) && is_own() {
-                let which = self.rows_where(table, vec![(col, Test::among([code]))]);
-                self.check(table, Guard::Count(Amount::Just(0), Dimension::Row, which));
+            {
+                let condition = self.condition(table, vec![(col, Test::among([code]))]);
+                self.check_where(table, Claim::Count(0), condition);
             }
         }
     }
 }
 
-/// The rules that may pick some of `rows`, from the one that a person most likely meant. Each is a
-/// test for some columns, with the fewest rows that it must pick so as not to fit by chance.
-fn rules(table: &Table, rows: &[u32]) -> Vec<(Vec<(u32, Test)>, usize)> {
-    let cols = 1..=table.used().cols.min(MOST_COLUMNS);
-    let (mut rules, some, all) = (Vec::new(), rows.len().clamp(2, 3), rows.len().max(2));
-    let gaps = |rows: &[u32]| {
-        let is_empty = |&col: &u32| rows.iter().all(|&row| text(table, row, col).is_empty());
-        Vec::from_iter(
-            cols.clone()
-                .filter(is_empty)
-                .map(|col| (col, Test::among([""]))),
-        )
-    };
-    for (row, col) in rows
-        .iter()
-        .take(3)
-        .flat_map(|&row| cols.clone().map(move |col| (row, col)))
-    {
-        let label = text(table, row, col);
-        let least = match Kind::of(&label) {
-            _ if TotalLabel::of(&label) == Some(TotalLabel::Is) => 1,
-            Some(Kind::Word) => some,
-            Some(_) => all,
-            None => continue,
+/// What some rows may have been deleted for.
+struct RowRule {
+    /// A test for each of some columns.
+    tests: Vec<(u32, Test)>,
+    /// The fewest rows that it must pick so as not to fit by chance.
+    least: usize,
+}
+
+impl RowRule {
+    /// Trying a rule takes a pass over the table, and a look at a few of the rows spares most of those.
+    fn may_fit(&self, table: &Table, rows: &[u32]) -> bool {
+        let (sample, texts) = (&rows[..rows.len().min(200)], table.pool().texts());
+        let Some(&(col, ref test)) = self.tests.first().filter(|_| self.least <= rows.len()) else {
+            return false;
         };
-        rules.push((vec![(col, Test::among([&label]))], least));
-        // A row of data may have the same first or last word, but hardly the same empty cells too.
-        let ends = label
-            .split_once(' ')
-            .zip(label.rsplit_once(' '))
-            .filter(|_| rows.len() > 1);
-        if let Some((first, last)) = ends.map(|(a, b)| (regex::escape(a.0), regex::escape(b.1))) {
-            let patterns = [format!(r"^\s*{first} "), format!(r" {last}\s*$")];
-            let tests = patterns.iter().filter_map(|it| Test::matching(it));
-            rules.extend(tests.map(|it| ([vec![(col, it)], gaps(&[row])].concat(), some)));
+        let value = |row: u32| texts.of(table.content(Cell { row, col }).value);
+        let passing = sample.iter().filter(|&&row| test.passes(value(row)));
+        test.needs_cells(table) || passing.count() >= sample.len().min(self.least)
+    }
+}
+
+/// The rules that may pick some of `rows`, from the one that a person most likely meant: a label, a
+/// word of one, empty cells, or a look.
+fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
+    let cols = || 1..=table.used().cols.min(MOST_COLUMNS);
+    let (some, all) = (rows.len().clamp(2, 3), rows.len().max(2));
+    let gaps = |rows: &[u32]| {
+        let empty = cols().filter(|&col| rows.iter().all(|&row| text(table, row, col).is_empty()));
+        Vec::from_iter(empty.map(|col| (col, Test::among([""]))))
+    };
+    let mut rules = Vec::new();
+    let mut add = |tests, least| rules.push(RowRule { tests, least });
+    for &row in rows.iter().take(3) {
+        for col in cols() {
+            let label = text(table, row, col);
+            let least = match Kind::of(&label) {
+                _ if TotalLabel::of(&label) == Some(TotalLabel::Is) => 1,
+                Some(Kind::Word) => some,
+                Some(_) => all,
+                None => continue,
+            };
+            add(vec![(col, Test::among([&label]))], least);
+            // A row of data may have the same first or last word, but hardly the same empty cells too.
+            let words = Vec::from_iter(label.split(' ').map(regex::escape));
+            if let ([first, .., last], 2..) = (&words[..], rows.len()) {
+                let patterns = [format!(r"^\s*{first} "), format!(r" {last}\s*$")];
+                for test in patterns.iter().filter_map(|it| Test::matching(it)) {
+                    add([vec![(col, test)], gaps(&[row])].concat(), some);
+                }
+            }
         }
     }
-    rules.sort_by_key(|it| it.1 > 1);
     if rows.len() > 1 {
-        rules.extend([(gaps(rows), all), (gaps(&rows[..1]), some)]);
+        add(gaps(rows), all);
+        add(gaps(&rows[..1]), some);
         let looks = LOOKS.into_iter().filter_map(Test::matching);
         for test in looks.chain(table.has_look().then(Test::bold)) {
-            rules.extend(cols.clone().map(|col| (vec![(col, test.clone())], all)));
+            cols().for_each(|col| add(vec![(col, test.clone())], all));
         }
     }
-    rules.retain(|(tests, least)| !tests.is_empty() && *least <= rows.len());
+    rules.sort_by_key(|rule| rule.least > 1);
     rules
 }
 
 /// The rows in use in `before` that `after` lacks, ascending.
 fn gone(before: &Table, after: &Table) -> Vec<u32> {
-    let (follower, used) = (
-        Follower::new(after.layout(), before.layout()),
-        before.used().rows,
-    );
-    let rows = Span::between(1, used.max(1));
-    let kept = follower.lines(Dimension::Row, rows).unwrap_or_default();
-    let mut gone = each(&rows.without(&Span::union(kept)));
-    gone.retain(|&row| row <= used);
-    gone
+    let Some(rows) = Span::new(1, before.used().rows) else {
+        return Vec::new();
+    };
+    let kept = Follower::new(after.layout(), before.layout()).lines(Dimension::Row, rows);
+    each(&rows.without(&Span::union(kept.unwrap_or_default())))
 }

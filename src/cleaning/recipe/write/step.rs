@@ -1,20 +1,20 @@
 //! An edit with the tables before and after it, and what can be told of it from its places.
 
-use std::ops::Range as Indexes;
+use std::ops::Range;
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::cleaning::recipe::script::{Line, trial};
+use crate::cleaning::recipe::script::{Intent, RecipeLine, TidyFit, trial};
 use crate::edits::{
-    Delete, Difference, Edit, Keep, Operation, Pivot, Place, Put, Remarks, Rename, Selection, Set,
-    Transpose, Unpivot,
+    Delete, Difference, Edit, JoinHeader, Keep, Operation, Pivot, Place, Put, Remarks, Rename,
+    Selection, Set, Transpose, Unpivot,
 };
 use crate::history::StepId;
-use crate::syntax::{self, Condition, Letters, Lines};
+use crate::syntax::{Clause, Condition, Letters, Line, Lines};
 use crate::table::{Dimension, Follower, LineChange, Rect, Shape, SmallEdit, Span, Table, Value};
 
 #[derive(Clone)]
-pub(crate) struct Step {
+pub(crate) struct OwnStep {
     /// The session's step, and the one at whose place that stands.
     pub(crate) id: StepId,
     pub(crate) place: StepId,
@@ -31,15 +31,30 @@ pub(crate) struct Step {
 /// A `tidy`: the steps that it made, and the line that makes them again.
 #[derive(Clone)]
 pub(crate) struct Tidied {
-    pub(crate) steps: Indexes<usize>,
-    pub(crate) line: Line,
+    pub(crate) steps: Range<usize>,
+    pub(crate) line: RecipeLine,
 }
 
-impl Step {
-    pub(crate) fn new(edit: Edit, before: &Table, progress: &Progress) -> Result<Step> {
+impl Tidied {
+    /// `None` for a line that the `tidy` of an earlier release left.
+    pub(super) fn fit(&self) -> Option<&TidyFit> {
+        match &self.line.intent {
+            Intent::Tidy(tidy) => Some(tidy),
+            _ => None,
+        }
+    }
+
+    /// On the sheet as it came, a whole `tidy` goes by the very reading that the session's did.
+    pub(super) fn is_exact(&self) -> bool {
+        self.steps.start == 0 && self.fit().is_some_and(|it| it.left_out.is_empty())
+    }
+}
+
+impl OwnStep {
+    pub(crate) fn new(edit: Edit, before: &Table, progress: &Progress) -> Result<OwnStep> {
         let (tried, Remarks { doubts, .. }) = trial(edit, before, progress)?;
         let doubts = doubts.iter().map(|it| Difference::Doubt(it).key());
-        Ok(Step {
+        Ok(OwnStep {
             id: StepId::START,
             place: StepId::START,
             is_tidy: false,
@@ -53,6 +68,10 @@ impl Step {
 
     pub(super) fn is<O: Operation>(&self) -> bool {
         self.edit.is::<O>()
+    }
+
+    pub(super) fn spell(&self) -> String {
+        self.edit.spell(&self.before.pool().texts())
     }
 
     /// The rows that it deletes, ascending. Some may not have been in use.
@@ -115,6 +134,20 @@ impl Step {
         found.filter(|it| it.dimension() == Dimension::Row)
     }
 
+    pub(super) fn clauses(&self) -> Vec<Clause> {
+        self.condition()
+            .map_or(Vec::new(), |it| it.alternatives().concat())
+    }
+
+    /// The rows that it takes for the header, if it goes by one.
+    pub(super) fn header(&self) -> Option<Span> {
+        let joined = self.edit.as_operation().map(|it: &JoinHeader| it.rows);
+        let unpivoted = self.edit.as_operation().map(Unpivot::header_rows);
+        let mut takes_row_1 = self.is::<Transpose>();
+        self.edit.with_places(|it| takes_row_1 |= it.has_name());
+        joined.or(unpivoted).or(takes_row_1.then_some(Span::one(1)))
+    }
+
     /// The rectangles of all its ranges.
     pub(super) fn rects(&self) -> Vec<Rect> {
         if let Edit::Small(SmallEdit::Merge(a, b)) = self.edit {
@@ -141,7 +174,7 @@ pub(super) fn resolved(lines: &Lines, table: &Table) -> Vec<Span> {
     lines.resolve(table, Letters::AsTyped).unwrap_or_default()
 }
 
-pub(super) fn column(line: &syntax::Line, table: &Table) -> Option<u32> {
+pub(super) fn column(line: &Line, table: &Table) -> Option<u32> {
     line.resolve(table, Dimension::Col, Letters::AsTyped).ok()
 }
 
@@ -157,15 +190,13 @@ pub(super) fn each(spans: &[Span]) -> Vec<u32> {
 
 /// Whether two tables have the same values, types and merges at the same addresses.
 pub(crate) fn are_same(a: &Table, b: &Table) -> bool {
-    let size = a.used();
-    let (Some(used), true) = (size.rect(), size == b.used()) else {
-        return size == b.used();
+    let is_empty = |table: &Table, column| table.values(column).next().is_none();
+    let is_same = |it: Rect| {
+        let col = it.cols.first;
+        (is_empty(a, it) && is_empty(b, it)) || a.column(col, it.rows) == b.column(col, it.rows)
     };
-    let is_same = |column: Rect| {
-        let (col, is_empty) = (column.cols.first, |it: &Table| {
-            it.values(column).next().is_none()
-        });
-        (is_empty(a) && is_empty(b)) || a.column(col, used.rows) == b.column(col, used.rows)
+    let has_same = |used: Rect| {
+        used.columns().all(is_same) && a.merges(&used.into()) == b.merges(&used.into())
     };
-    used.columns().all(is_same) && a.merges(&used.into()) == b.merges(&used.into())
+    a.used() == b.used() && a.used().rect().is_none_or(has_same)
 }

@@ -1,0 +1,89 @@
+//! The columns that only the edition has. They are judged late, since the session's own steps may
+//! remove them: when they are unpivoted, or else by `fit columns` at the end.
+
+use foldhash::HashSet;
+
+use super::attempt::Attempt;
+use super::wanted::Need;
+use crate::base::error::Result;
+use crate::edits::{Difference, describe_lines};
+use crate::pairing::{Named, lasting_key, period_key};
+use crate::syntax::{Letters, Lines};
+use crate::table::{Dimension, Rect, Span, Table};
+use crate::values::names_a_summary;
+use crate::values::period::is_changing;
+
+impl Attempt<'_> {
+    /// An empty column is deleted. One with a name of its own is kept, unless a column that the
+    /// session deleted is missing, since it may be that one in another place.
+    pub(super) fn judge_new_columns(&mut self) -> Result<()> {
+        let (edition, table) = (self.edition()?, self.table().clone());
+        let is_lasting = |name: &str| !name.is_empty() && period_key(name).is_none();
+        let missing = (0..edition.old.len()).find(|&old| {
+            edition.pairing.new_for[old].is_none()
+                && edition.wanted.columns[old].need == Need::Unused
+                && is_lasting(&edition.old[old].name)
+        });
+        let old_names: HashSet<&String> = edition.old.iter().map(|it| &it.name).collect();
+        let mut empty = Vec::new();
+        for (index, col) in edition.added_in(&table) {
+            let (Named { name, is_blank }, new) = (&edition.new[index], edition.describe(index));
+            if is_empty_column(&table, col) {
+                empty.push(col);
+            } else if name.is_empty() && !is_blank {
+                let letters = Dimension::Col.label(index as u32 + 1);
+                let found = describe_lines(&table, Dimension::Col, &[col]);
+                let reason = format!("a new column has no name: {found}");
+                self.object(Difference::Column("nameless", &letters), reason);
+            } else if is_lasting(name) && old_names.contains(name) {
+                let reason = format!("{new} is a second column of that name");
+                self.object(Difference::Column("new", name), reason);
+            } else if let Some(old) = missing.filter(|_| !is_blank) {
+                let reason = format!("{}, and {new} is new", edition.missing(old));
+                self.object(Difference::Column("no", &edition.old[old].name), reason);
+            }
+        }
+        empty.sort_unstable();
+        self.delete(Dimension::Col, &empty)
+    }
+
+    /// The names of unpivoted columns are data and may be any. But a new total among them would
+    /// count every figure twice, and a column of text or one that is no period does not belong there.
+    pub(super) fn judge_unpivoted(&mut self, cols: &Lines) -> Result<()> {
+        let (Some(edition), table) = (self.made.edition.clone(), self.table()) else {
+            return Ok(());
+        };
+        let cols = cols
+            .resolve(table, Letters::AsTyped)?
+            .into_iter()
+            .flat_map(Span::iter);
+        let mut indexes = Vec::from_iter(cols.filter_map(|col| edition.index(col, table)));
+        indexes.retain(|&index| index < edition.new.len());
+        let old = indexes.iter().filter_map(|&it| edition.pairing.old_for[it]);
+        let old_names = Vec::from_iter(old.map(|it| &edition.old[it].name));
+        let known: HashSet<String> = old_names.iter().map(|it| lasting_key(it)).collect();
+        let had_totals = old_names.iter().any(|it| names_a_summary(it));
+        let had_only_periods = !old_names.is_empty() && old_names.iter().all(|it| is_changing(it));
+        for index in indexes {
+            let name = &edition.new[index].name;
+            let is_new_text = edition.need(index).is_none() && !edition.has_figures(index);
+            let matter = if known.contains(&lasting_key(name)) {
+                continue;
+            } else if !had_totals && (names_a_summary(name) || edition.is_total(index)) {
+                "looks like a new total among the columns that are unpivoted"
+            } else if name.is_empty() || is_new_text || (had_only_periods && !is_changing(name)) {
+                "is new, and is not like the columns that are unpivoted"
+            } else {
+                continue;
+            };
+            let reason = format!("{} {matter}", edition.describe(index));
+            self.object(Difference::Column("new", name), reason);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_empty_column(table: &Table, col: u32) -> bool {
+    let column = Rect::band(Dimension::Col, Span::one(col), table.size());
+    table.values(column).next().is_none()
+}

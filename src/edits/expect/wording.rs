@@ -1,0 +1,80 @@
+//! The pieces from which `EXPECT` and the lines of a recipe are read and written.
+
+use std::fmt::Display;
+
+use crate::base::error::Result;
+use crate::syntax::Arguments;
+use crate::table::{Dimension, Size, Span};
+
+/// An enum whose values are written as keywords. Its one table serves to read and to write them.
+pub(crate) trait Keyword: Copy + PartialEq + 'static {
+    const WORDS: &[(Self, &str)];
+
+    /// Takes the next words if they are those of a value.
+    fn take(args: &mut Arguments) -> Result<Option<Self>> {
+        for &(value, words) in Self::WORDS {
+            if args.keywords(words)? {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+
+    fn word(self) -> &'static str {
+        let found = Self::WORDS.iter().find(|(value, _)| *value == self);
+        found.map_or("", |(_, word)| word)
+    }
+}
+
+impl Arguments<'_> {
+    /// Takes the next words if they are all these keywords, such as `NO DATA`.
+    pub(crate) fn keywords(&mut self, keywords: &str) -> Result<bool> {
+        let mut ahead = self.clone();
+        for keyword in keywords.split(' ') {
+            if !ahead.keyword(keyword)? {
+                return Ok(false);
+            }
+        }
+        *self = ahead;
+        Ok(true)
+    }
+
+    /// What `read` takes after these keywords, if they come next.
+    pub(crate) fn after<T>(
+        &mut self,
+        keywords: &str,
+        read: fn(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.keywords(keywords)?.then(|| read(self)).transpose()
+    }
+
+    pub(crate) fn whole_number(&mut self) -> Result<u32> {
+        self.number("a number")
+    }
+
+    pub(crate) fn text(&mut self) -> Result<String> {
+        Ok(self.literal("a text")?.value().into())
+    }
+
+    /// All the words that are left.
+    pub(crate) fn texts(&mut self) -> Result<Vec<String>> {
+        Ok(self.rest()?.iter().map(|it| it.value().into()).collect())
+    }
+
+    /// The rows of a header.
+    pub(crate) fn header_rows(&mut self) -> Result<Span> {
+        let rows = self.lines(Dimension::Row)?.span();
+        rows.filter(|rows| rows.first > 0 && rows.last <= Size::MAX.rows)
+            .ok_or_else(|| self.missing("rows that are side by side, such as 1:2"))
+    }
+}
+
+/// The keyword with a space before it, or nothing.
+pub(crate) fn flag(keyword: &str, is_set: bool) -> String {
+    option(keyword, is_set.then_some("")).trim_end().into()
+}
+
+/// The keyword and its value with a space before each, or nothing.
+pub(crate) fn option(keyword: &str, value: Option<impl Display>) -> String {
+    value.map_or(String::new(), |value| format!(" {keyword} {value}"))
+}
