@@ -42,16 +42,23 @@ pub(super) const COMMAND: EditCommand = EditCommand {
 
 fn read(args: &mut Arguments) -> Result<Edit> {
     let dimension = args.dimension()?;
-    Ok(Edit::new(Delete {
-        dimension,
-        selection: Selection::read(args, dimension)?,
-    }))
+    let selection = Selection::read(args, dimension)?;
+    Ok(Edit::new(Delete::of(dimension, selection)))
 }
 
 #[derive(Clone)]
 pub(crate) struct Delete {
     pub(crate) dimension: Dimension,
     pub(crate) selection: Selection,
+}
+
+impl Delete {
+    pub(crate) fn of(dimension: Dimension, selection: Selection) -> Delete {
+        Delete {
+            dimension,
+            selection,
+        }
+    }
 }
 
 impl Operation for Delete {

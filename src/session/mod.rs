@@ -87,8 +87,8 @@ pub(crate) struct Session {
     /// The log on disk must be as private as each file that was read. This counts the files of
     /// [`History::files_read`] for which that has been seen to.
     confined: usize,
-    /// What `apply` takes its numbers from.
-    offers_shown: Option<Offers>,
+    /// What `apply` takes its numbers from, with the table that they were shown for.
+    offers_shown: Option<(Offers, Table)>,
     /// What the lines of a checked recipe leave for the next.
     carry: Carry,
     /// Whether `--like` is about to clean the file, which therefore needs no advice.

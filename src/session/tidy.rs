@@ -13,7 +13,7 @@ use crate::reading::{self, Corrections};
 impl Session {
     /// The list that `tidy` or `offers` showed last.
     pub(crate) fn offers_shown(&self) -> Option<&Offers> {
-        self.offers_shown.as_ref()
+        self.offers_shown.as_ref().map(|it| &it.0)
     }
 
     pub(super) fn tidy(
@@ -40,7 +40,10 @@ impl Session {
                 ));
             }
         }
-        self.offers_shown = Some(tidying.offers.clone());
+        match options.long {
+            true => self.offers_shown = None,
+            false => self.remember_shown(&tidying.offers)?,
+        }
         Ok(detail.done(Done::Tidied(tidying)))
     }
 
@@ -55,17 +58,14 @@ impl Session {
         if !detail.acknowledge || tidying.is_held_back || options.accepts || self.accepts {
             self.settle(&std::mem::take(&mut tidying.doubts), options.accepts)?;
         }
-        if !options.long {
-            tidying.offers = tidy::offers_after(&tidying, &table, &reading, &self.progress)?;
-        }
         Ok((tidying, note))
     }
 
     pub(super) fn tidy_script(&mut self, options: TidyOptions, detail: Detail) -> Result<Outcome> {
         let (tidying, _) = self.plan_tidy(options, detail)?;
         if tidying.steps.is_empty() {
-            if detail.acknowledge {
-                self.offers_shown = Some(tidying.offers.clone());
+            if detail.acknowledge && !options.long {
+                self.remember_shown(&tidying.offers)?;
             }
             return Ok(detail.done(Done::Tidied(tidying)));
         }
@@ -81,14 +81,26 @@ impl Session {
         .into())
     }
 
+    fn remember_shown(&mut self, offers: &Offers) -> Result<()> {
+        self.offers_shown = Some((offers.clone(), self.history.table()?.clone()));
+        Ok(())
+    }
+
+    /// Those that were shown stand until the table changes. `tidy` made its own from the sheet as it
+    /// was, with the indents and merges that it has since taken away.
     fn fresh_offers(&mut self) -> Result<Offers> {
+        if let Some((offers, table)) = &self.offers_shown
+            && table.is_copy_of(self.history.table()?)
+        {
+            return Ok(offers.clone());
+        }
         let reading = self.read_sheet()?;
         Ok(Offers::of(self.history.table()?, &reading))
     }
 
     pub(super) fn offers(&mut self) -> Result<Answer> {
         let offers = self.fresh_offers()?;
-        self.offers_shown = Some(offers.clone());
+        self.remember_shown(&offers)?;
         Ok(Answer::Offers(offers))
     }
 
@@ -100,7 +112,7 @@ impl Session {
     ) -> Result<Outcome> {
         const HINT: &str = "`offers` lists what there is for the table as it is now";
         let fresh = self.fresh_offers()?;
-        let shown = &self.offers_shown.as_ref().unwrap_or(&fresh).list;
+        let shown = &self.offers_shown().unwrap_or(&fresh).list;
         let Some(wanted) = (number as usize)
             .checked_sub(1)
             .and_then(|it| shown.get(it))

@@ -4,184 +4,191 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
+use super::trial::{Proposal, Trial, propose};
 use crate::base::phrase::count;
-use crate::syntax::{Clause, Condition, Line, Lines, Test, bracketed, headers};
-use crate::table::{Cell, Dimension, Meter, Rect, Span, Table};
+use crate::edits::{Delete, Selection};
+use crate::reading::ColumnRole;
+use crate::syntax::{Clause, Condition, Line, Lines, Range, Test, headers};
+use crate::table::Dimension::{self, Col, Row};
+use crate::table::{Cell, Meter, Span, Table};
 use crate::values::{total_word, trim};
 
+/// Nobody would type a list of labels that has more characters than this, which is two lines.
+pub(super) const LONGEST_TYPED: usize = 150;
 /// How many cells of a line are tried as its landmark.
 const MOST_TRIED: usize = 3;
 /// With more labels than this, a word that they share is the better way to name them.
 const FEW_LABELS: usize = 3;
-/// The most labels that one command lists.
-const MOST_LISTED: usize = 60;
 
 /// Trimmed, and empty for an empty cell.
-pub(super) fn text(table: &Table, cell: Cell) -> String {
-    trim(table.pool().texts().of(table.content(cell).value)).into_owned()
+pub(super) fn text(table: &Table, row: u32, col: u32) -> String {
+    let value = table.content(Cell { row, col }).value;
+    trim(table.pool().texts().of(value)).into_owned()
 }
 
-/// The cells of some lines that are not blank, with their texts, in reading order. A merged value
-/// comes once.
+/// The first cells of some lines that are not blank, with their texts, in reading order. A text
+/// that is the same as the one before it, as in a merge, is left out.
 pub(super) fn texts(table: &Table, dimension: Dimension, lines: Span) -> Vec<(Cell, String)> {
-    /// An answer only counts so many, and a landmark is among the first.
-    const MOST: usize = 10_000;
-    let Some(used) = table.used().rect() else {
-        return Vec::new();
-    };
-    let area: Rect = used.with(dimension, lines);
-    let merged = table.merges(&area.into());
-    let merged = merged.iter().filter_map(|shape| {
-        let inside = shape.rects().iter().filter_map(|rect| rect.overlap(area));
-        inside.map(Rect::top_left).min()
-    });
-    let lone = table.lone_values(area).flat_map(|(piece, _)| piece.cells());
-    let mut cells: Vec<Cell> = lone.take(MOST).chain(merged).collect();
-    cells.sort_unstable();
-    let texts = cells.into_iter().map(|cell| (cell, text(table, cell)));
-    texts.filter(|(_, text)| !text.is_empty()).collect()
+    const MOST: usize = 1000;
+    let area = table.used().rect().map(|it| it.with(dimension, lines));
+    let values = area.into_iter().flat_map(|area| table.values(area));
+    let cells = values.map(|(piece, _)| piece.top_left());
+    let texts = cells.map(|cell| (cell, text(table, cell.row, cell.col)));
+    let mut texts = Vec::from_iter(texts.filter(|it| !it.1.is_empty()).take(MOST));
+    texts.sort();
+    texts.dedup_by(|a, b| a.1 == b.1);
+    texts
 }
 
-/// A condition of one test. With no `place`, any cell of the line may pass it.
-pub(super) fn simple(dimension: Dimension, place: Option<Line>, test: Test) -> Condition {
+/// `B = Total`, or with no place `* = Total`.
+pub(super) fn test_of(dimension: Dimension, place: Option<Line>, test: Test) -> Condition {
     Condition::new(dimension, vec![vec![Clause { place, test }]])
 }
 
-/// Conditions for which `line` may be the first match, the most lasting first. Digits are likely to
-/// change, so cells without any come first, and then any digits will do. They go by letters and
-/// never by names, since a name would be gone once the title's step is reverted.
-pub(super) fn landmarks(table: &Table, dimension: Dimension, line: u32) -> Vec<Condition> {
+/// Whether `line` is the first that meets `condition`.
+pub(super) fn is_first_at(table: &Table, condition: &Condition, line: u32) -> bool {
+    let matches = condition.first_match(table, &mut Meter::default());
+    matches.is_ok_and(|it| it.found.first().is_some_and(|span| span.first == line))
+}
+
+/// Whether `condition` holds for `lines` and for no other.
+pub(super) fn picks(table: &Table, condition: &Condition, lines: &[u32]) -> bool {
+    let matches = condition.matches(table, &mut Meter::default());
+    matches.is_ok_and(|it| it.found == spans(lines))
+}
+
+/// A condition that `line` is the first to meet, as in `* = Region`. Digits are likely to change, so
+/// a text without any is best, and any other only has to be `LIKE` this one. `place` says how to
+/// name the row or column that the text is in, where any would not do.
+pub(super) fn landmark(
+    table: &Table,
+    dimension: Dimension,
+    line: u32,
+    place: impl Fn(u32) -> Line,
+) -> Option<Condition> {
     let has_digits = |text: &str| text.contains(|c: char| c.is_ascii_digit());
     let mut cells = texts(table, dimension, Span::one(line));
-    cells.retain(|(_, text)| text.len() <= 200);
-    cells.sort_by_key(|(_, text)| has_digits(text));
-    cells.truncate(MOST_TRIED);
-    let lasting = |text: &str| {
-        if has_digits(text) {
-            Test::like(text)
+    cells.sort_by_key(|(_, text)| (text.len() > LONGEST_TYPED / 2, has_digits(text)));
+    let (mut anywhere, mut in_place, mut exactly) = (Vec::new(), Vec::new(), Vec::new());
+    for (cell, text) in cells.into_iter().take(MOST_TRIED) {
+        let same = Test::among([&text]);
+        let lasting = if has_digits(&text) {
+            Test::like(&text)
         } else {
-            Test::among([text])
-        }
-    };
-    let mut conditions = Vec::new();
-    for is_placed in [false, true] {
-        conditions.extend(cells.iter().map(|(cell, text)| {
-            let place = is_placed.then(|| Line::At(dimension.pick(cell.col, cell.row)));
-            simple(dimension, place, lasting(text))
-        }));
-    }
-    conditions.extend(
-        cells
-            .iter()
-            .map(|(_, text)| simple(dimension, None, Test::among([text]))),
-    );
-    conditions
-}
-
-/// Conditions for a row that has a name of row 1 again. They go by that name, which keeps them from
-/// matching row 1 itself.
-pub(super) fn repeats(table: &Table, row: u32) -> Vec<Condition> {
-    let cells = texts(table, Dimension::Row, Span::one(row)).into_iter();
-    let conditions = cells.filter_map(|(cell, text)| {
-        let name = named(table, Span::one(cell.col))?.into_line();
-        Some(simple(Dimension::Row, name, Test::among([text])))
-    });
-    conditions.take(MOST_TRIED).collect()
-}
-
-/// A condition on their labels, never on their figures, that holds for just these rows, which are in
-/// order. `cols` are the columns of labels. With `by_name`, it names them as row 1 does.
-pub(super) fn by_labels(
-    table: &Table,
-    rows: &[u32],
-    cols: &[u32],
-    by_name: bool,
-) -> Option<Condition> {
-    let all = Span::new(1, table.used().rows).filter(|_| !rows.is_empty() && !cols.is_empty())?;
-    let mut taken = HashSet::default();
-    for &col in cols {
-        let values = all
-            .iter()
-            .zip(table.column(col, all))
-            .skip(usize::from(by_name));
-        let others = values.filter(|(row, _)| rows.binary_search(row).is_err());
-        taken.extend(others.map(|(_, content)| (col, content.value)));
-    }
-    // Each row goes by a label that no other row has, or else by all of its labels together.
-    let (mut own, mut joint) = (BTreeMap::<u32, BTreeSet<String>>::new(), BTreeSet::new());
-    for &row in rows {
-        let label = |col: u32| text(table, Cell { row, col });
-        let is_unique =
-            |&&col: &&u32| !taken.contains(&(col, table.content(Cell { row, col }).value));
-        let merit = |&&col: &&u32| (total_word(&label(col)).is_none(), label(col).is_empty());
-        match cols.iter().filter(is_unique).min_by_key(merit) {
-            Some(&col) => own.entry(col).or_default().insert(label(col)),
-            None => joint.insert(Vec::from_iter(cols.iter().map(|&col| label(col)))),
+            same.clone()
         };
+        let across = place(dimension.pick(cell.col, cell.row));
+        anywhere.push(test_of(dimension, None, lasting.clone()));
+        in_place.push(test_of(dimension, Some(across), lasting));
+        exactly.push(test_of(dimension, None, same));
     }
-    let clause = |col: u32, test: Test| {
-        let name = named(table, Span::one(col)).filter(|_| by_name);
-        let place = name.and_then(Lines::into_line).or(Some(Line::At(col)));
-        Clause { place, test }
-    };
+    let mut conditions = anywhere.into_iter().chain(in_place).chain(exactly);
+    conditions.find(|it| is_first_at(table, it, line))
+}
+
+/// Deletes `lines` by a `selection` that takes just those. It goes by their positions if there is
+/// none, or if that is too long to type and they are shorter.
+pub(super) fn delete(
+    dimension: Dimension,
+    lines: &[Span],
+    selection: Option<Selection>,
+    summary: &str,
+) -> Option<Proposal> {
+    let listed = Selection::Listed(Lines::of_spans(dimension, lines)?);
+    let longest = LONGEST_TYPED.max(listed.to_string().len());
+    let selection = selection.filter(|it| it.to_string().chars().count() <= longest);
+    propose(Delete::of(dimension, selection.unwrap_or(listed)), summary)
+}
+
+/// Deletes `rows` by their labels. It names a column only where its letter would take row 1 too,
+/// since a name is gone once an earlier step is reverted. The summary is `phrase` and the rows.
+pub(super) fn delete_rows(trial: &Trial, rows: &[u32], phrase: &str) -> Option<Proposal> {
+    let by_name = || by_labels(trial, rows, |col| column(&trial.table, col));
+    let condition = by_labels(trial, rows, Line::At).or_else(by_name);
+    let summary = format!("{phrase} {}", in_words(Row, rows));
+    delete(Row, &spans(rows), condition.map(Selection::Where), &summary)
+}
+
+/// A condition on their labels, never on their figures, that picks these rows. `place` says how to
+/// name a column.
+pub(super) fn by_labels(
+    trial: &Trial,
+    rows: &[u32],
+    place: impl Fn(u32) -> Line,
+) -> Option<Condition> {
+    let labels = own_labels(trial, rows)?;
     let by_word = |labels: &BTreeSet<String>| {
         let word = labels.iter().find_map(|label| total_word(label));
         let word = word.filter(|_| labels.len() > FEW_LABELS)?.to_lowercase();
         Test::matching(&format!("(?i){}", regex::escape(&word)))
     };
-    let wanted = Span::coalesce(rows.iter().copied().map(Span::one));
     [true, false].into_iter().find_map(|prefers_word| {
-        let (mut alternatives, mut listed) = (Vec::new(), joint.len() * cols.len());
-        for (&col, labels) in &own {
-            let test = by_word(labels).filter(|_| prefers_word).unwrap_or_else(|| {
-                listed += labels.len();
-                Test::among(labels)
-            });
-            alternatives.push(vec![clause(col, test)]);
+        let mut alternatives = Vec::new();
+        for (&col, labels) in &labels {
+            let word = by_word(labels).filter(|_| prefers_word);
+            let (place, test) = (Some(place(col)), word.unwrap_or(Test::among(labels)));
+            alternatives.push(vec![Clause { place, test }]);
         }
-        for labels in joint.iter().take(MOST_LISTED) {
-            let clauses = cols.iter().zip(labels);
-            alternatives.push(
-                clauses
-                    .map(|(&col, it)| clause(col, Test::among([it])))
-                    .collect(),
-            );
-        }
-        let condition = Condition::new(Dimension::Row, alternatives);
-        (listed <= MOST_LISTED && picks(table, &condition, &wanted)).then_some(condition)
+        Some(Condition::new(Row, alternatives)).filter(|it| picks(&trial.table, it, rows))
     })
 }
 
-/// Whether `condition` holds for these lines and for no other.
-pub(super) fn picks(table: &Table, condition: &Condition, lines: &[Span]) -> bool {
-    let matches = condition.matches(table, &mut Meter::default());
-    matches.is_ok_and(|matches| matches.found == lines)
+/// By column, a label for each of `rows` that no other row below row 1 has there. One with a word
+/// such as `Total` is best, and an empty one worst. `None` if some row has no label of its own.
+fn own_labels(trial: &Trial, rows: &[u32]) -> Option<BTreeMap<u32, BTreeSet<String>>> {
+    let table = &trial.table;
+    let body = Span::new(2, table.used().rows).filter(|_| !rows.is_empty())?;
+    let (cols, mut of_others) = (label_columns(trial), HashSet::default());
+    for &col in &cols {
+        let contents = body.iter().zip(table.column(col, body));
+        let others = contents.filter(|(row, _)| rows.binary_search(row).is_err());
+        of_others.extend(others.map(|(_, content)| (col, content.value)));
+    }
+    let mut labels = BTreeMap::<u32, BTreeSet<String>>::new();
+    for &row in rows {
+        let value = |col| table.content(Cell { row, col }).value;
+        let own = (cols.iter()).filter(|&&col| !of_others.contains(&(col, value(col))));
+        let own = own.map(|&col| (col, text(table, row, col)));
+        let (col, label) = own.min_by_key(|(_, it)| (total_word(it).is_none(), it.is_empty()))?;
+        labels.entry(col).or_default().insert(label);
+    }
+    Some(labels)
 }
 
-/// `[Apr]:[Dec]`, if both ends have a short name that no other column has.
-fn named(table: &Table, cols: Span) -> Option<Lines> {
-    let name_of = |col| {
-        let (_, name) = headers(table).find(|&(other, _)| other == col)?;
-        let is_unique = headers(table).filter(|&(_, other)| other == name).count() == 1;
-        let name = bracketed(table.pool().texts().get(name));
-        let line = Lines::parse(Dimension::Col, &name)?.into_line();
-        line.filter(|_| is_unique && name.len() <= 80)
-    };
-    match cols.len() {
-        1 => Lines::of_each(Dimension::Col, vec![name_of(cols.first)?]),
-        _ => Some(Lines::between(name_of(cols.first)?, name_of(cols.last)?)),
+/// All but the columns of figures, and so also those that a step has made.
+pub(super) fn label_columns(trial: &Trial) -> Vec<u32> {
+    let (all, figures) = (1..=trial.table.used().cols, trial.cols(ColumnRole::Figures));
+    Vec::from_iter(all.filter(|col| figures.binary_search(col).is_err()))
+}
+
+/// A column by its name if that is short and its own, and else by its letter.
+pub(super) fn column(table: &Table, col: u32) -> Line {
+    let name = table.content(Cell { row: 1, col }).value;
+    let is_own = headers(table).filter(|it| Some(it.1) == name).count() == 1;
+    match table.pool().texts().of(name) {
+        name if is_own && name.len() <= LONGEST_TYPED / 2 => Line::Named(name.into()),
+        _ => Line::At(col),
     }
 }
 
-/// The columns by their names if all have one of their own, and else by their letters.
-pub(super) fn columns(table: &Table, cols: &[u32]) -> Option<Lines> {
-    let spans = spans(cols);
-    let names = spans
-        .iter()
-        .map(|&span| Some(named(table, span)?.to_string()));
-    let names: Option<Vec<String>> = names.collect();
-    let by_name = names.and_then(|names| Lines::parse(Dimension::Col, &names.join(",")));
-    by_name.or_else(|| Lines::of_spans(Dimension::Col, &spans))
+/// Columns by their names, as in `[Jan],[Apr]:[Dec]`. `None` if one has none, or they are too long to type.
+pub(super) fn named(table: &Table, cols: &[u32]) -> Option<Lines> {
+    let name = |col| Some(column(table, col)).filter(Line::is_named);
+    let mut names = Vec::new();
+    for span in spans(cols) {
+        names.push(match span.len() {
+            1 => name(span.first)?.spell(Col),
+            _ => Lines::between(name(span.first)?, name(span.last)?).to_string(),
+        });
+    }
+    Lines::parse(Col, &names.join(",")).filter(|it| it.to_string().len() <= LONGEST_TYPED)
+}
+
+/// The body of some columns, with an open end: `B2:C`, or with `may_name` perhaps `[Qty]:[Sum]`.
+pub(super) fn below_header(trial: &Trial, cols: &[u32], may_name: bool) -> Option<Range> {
+    let by_name = named(&trial.table, cols).filter(|_| may_name);
+    let by_letter = || Range::from_row(trial.body()?.first, &spans(cols));
+    by_name.map(Range::of_columns).or_else(by_letter)
 }
 
 /// `lines` are in order.
@@ -201,4 +208,9 @@ pub(super) fn in_words(dimension: Dimension, lines: &[u32]) -> String {
         }
         _ => count(lines.len(), noun),
     }
+}
+
+/// `4:6,9`.
+pub(super) fn typed(dimension: Dimension, lines: &[u32]) -> String {
+    Lines::of_spans(dimension, &spans(lines)).map_or(String::new(), |it| it.to_string())
 }

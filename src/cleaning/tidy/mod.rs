@@ -1,23 +1,25 @@
 //! `tidy`: from the reading of a sheet to the ordinary steps that leave its table. It is pure.
 //!
-//! The reading says what each part of the sheet is, and nothing here guesses at that again.
+//! The reading says what each part of the sheet is, and nothing here guesses at that again. A stage
+//! looks at the reading and at the table so far, and proposes edits. A trial makes them.
 //!
 //! ```text
-//! choose             which table is meant, and the steps that leave only that one
-//! frame              the steps that take away its title, its notes and its blank lines
-//! plain, long        the other steps of `tidy` and of `tidy --long`
-//! offers             what is left to the user, since it would drop or reshape data
-//! describe           naming rows and columns by what they hold, so that a recipe finds them again
-//! trial, purpose     making each step on a copy, and what it is for
+//! choose           which table is meant
+//! plain, long      the stages of `tidy` and of `tidy --long`, in order
+//! crop, repair     the stages that both have: around the table, and within it
+//! offers           what is left to the user, since it would drop or reshape data
+//! describe         naming rows and columns by what they hold, so that a recipe finds them again
+//! trial, purpose   making each step on a copy, and what it is for
 //! ```
 
 mod choose;
+mod crop;
 mod describe;
-mod frame;
 mod long;
 mod offers;
 mod plain;
 mod purpose;
+mod repair;
 mod trial;
 
 pub(crate) use offers::{Offer, Offers};
@@ -27,8 +29,8 @@ pub(crate) use trial::Tidying;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::command::TidyOptions;
-use crate::reading::{self, Corrections, Reading};
-use crate::table::{Span, Table};
+use crate::reading::Reading;
+use crate::table::Table;
 use trial::Trial;
 
 /// How many rows [`looks_like_a_report`] reads.
@@ -43,36 +45,20 @@ pub(crate) fn plan(
     left_out: &[Purpose],
     progress: &Progress,
 ) -> Result<Tidying> {
-    let mut trial = Trial::new(table, options.decimal, left_out, progress);
-    if let Some(block) = choose::table(&mut trial, reading, options)? {
-        trial.made.doubts.extend(block.doubts.iter().cloned());
-        trial.made.has_header = block.header.is_some();
-        match options.long {
-            true => long::tidy(&mut trial, &block, options.leaves)?,
-            false => plain::tidy(&mut trial, &block)?,
-        }
+    let Some((block, choice)) = choose::table(table, reading, options, progress)? else {
+        return Ok(Tidying::default());
+    };
+    let mut trial = Trial::new(table, &block, progress);
+    (trial.decimal, trial.left_out) = (options.decimal, left_out);
+    trial.made.is_held_back = choice.is_some();
+    trial.made.doubts.extend(choice);
+    trial.made.doubts.extend_from_slice(&block.doubts);
+    crop::other_tables(&mut trial)?;
+    match options.long {
+        true => long::tidy(&mut trial, options.leaves)?,
+        false => plain::tidy(&mut trial)?,
     }
     Ok(trial.made)
-}
-
-/// What is left to the user after the steps of a plain `tidy` of `table`, whose reading was `reading`.
-pub(crate) fn offers_after(
-    tidying: &Tidying,
-    table: &Table,
-    reading: &Reading,
-    progress: &Progress,
-) -> Result<Offers> {
-    let Some(table) = tidying.steps.last().map(|step| &step.tried.table) else {
-        return Ok(Offers::of(table, reading));
-    };
-    let mut corrections = Corrections::of(table);
-    if tidying.has_header {
-        corrections = corrections.with_only_header(Span::one(1));
-    }
-    Ok(Offers::of(
-        table,
-        &reading::read(table, &corrections, None, progress)?,
-    ))
 }
 
 /// Whether the first rows have a title, a header of several rows or a merge, or are all and have notes.

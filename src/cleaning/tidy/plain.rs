@@ -1,156 +1,96 @@
-//! The steps of plain `tidy`, in order. One that would change nothing is left out.
+//! The steps of plain `tidy`.
 //!
-//! The order lets each be reverted alone: no later step needs a name that an earlier one makes.
+//! Their order lets each be reverted alone: no later step needs a name that an earlier one makes.
 
-use super::describe::{columns, in_words, spans, texts};
-use super::frame::{self, Marks};
-use super::purpose::Purpose;
-use super::trial::Trial;
+use super::describe::{below_header, delete_rows, in_words, text, texts};
+use super::offers::Offers;
+use super::purpose::Purpose::{Blanks, Header, Merges, Notes, Numbers, Title};
+use super::trial::{Proposal, Trial, propose};
+use super::{Purpose, crop, repair};
 use crate::base::error::Result;
-use crate::base::phrase::count;
 use crate::edits::{BlankParts, JoinHeader, ToNumber, Trim, UnmergeRange, read_spelled};
-use crate::reading::{Block, Column, RowRole, Verdict};
+use crate::reading::{RowRole, Verdict};
 use crate::syntax::Range;
-use crate::table::{Dimension, Rect, Span};
+use crate::table::Dimension::{Col, Row};
+use crate::table::{Span, Table};
 use crate::values::{names_a_part, trim};
 
-pub(super) fn tidy(trial: &mut Trial, block: &Block) -> Result<()> {
-    trial.made.doubts.extend(block.plain_doubts.iter().cloned());
-    frame::delete_title(trial, block)?;
-    frame::delete_notes(trial, block)?;
-    // `of which:` says something of the rows below it, and so stays.
-    let leads_on = |row| {
-        texts(trial.start, Dimension::Row, Span::one(row))
-            .iter()
-            .all(|it| names_a_part(&it.1).is_some())
-    };
-    let mut notes = block.rows_that_are(RowRole::Note);
-    notes.retain(|&row| block.area.rows.contains(row) && !leads_on(row));
-    frame::delete_rows(trial, Purpose::Notes, (block, &notes), |rows| {
-        format!("deleted the notes in {rows}")
-    })?;
-    frame::join_labels(trial, block, Marks::Kept)?;
-    frame::delete_blank(trial, block, Dimension::Col)?;
-    trim_values(trial)?;
-    frame::part_header_from_body(trial, block)?;
-    frame::spread_names(trial, block)?;
-    join_header(trial, block)?;
-    frame::delete_blank(trial, block, Dimension::Row)?;
-    fill_merges(trial)?;
-    make_numbers(trial, block)
-}
-
-fn trim_values(trial: &mut Trial) -> Result<()> {
-    let (table, texts) = (&trial.table, trial.table.pool().texts());
-    // Most tables have no padding, and the pool is much quicker to read than the cells.
-    if texts.iter().all(|text| trim(text) == text) {
-        return Ok(());
-    }
-    let values = table
-        .used()
-        .rect()
-        .into_iter()
-        .flat_map(|used| table.values(used));
-    let mut padded = 0;
-    for ((piece, _), text) in texts.beside(values, |it| Some(it.1)) {
-        trial.progress.check()?;
-        if trim(text) != text {
-            padded += piece.area();
-        }
-    }
-    drop(texts);
-    match padded {
-        0 => Ok(()),
-        _ => trial.make(
-            Purpose::Trim,
-            Trim::of(Range::ALL),
-            format!("trimmed {}", count(padded, "cell")),
-        ),
-    }
-}
-
-fn join_header(trial: &mut Trial, block: &Block) -> Result<()> {
-    let header = block
-        .header
-        .and_then(|rows| trial.span_now(Dimension::Row, rows));
-    let Some((rows, used)) = header.zip(trial.table.used().rect()) else {
-        return Ok(());
-    };
-    let summary = match rows.len() {
-        1 if trial.table.merges(&Rect { rows, ..used }.into()).is_empty() => return Ok(()),
-        1 => "gave each column a name of its own".into(),
-        rows => format!("joined {rows} header rows into one"),
-    };
-    trial.make(
-        Purpose::Header,
-        JoinHeader {
-            rows,
-            blanks: BlankParts::LeftOut,
-        },
-        summary,
-    )
-}
-
-fn fill_merges(trial: &mut Trial) -> Result<()> {
-    let used = trial.table.used().rect();
-    match used.map_or(0, |used| trial.table.merges(&used.into()).len()) {
-        0 => Ok(()),
-        merges => {
-            let unmerge = UnmergeRange {
-                range: Range::ALL,
-                fill: true,
-            };
-            trial.make(
-                Purpose::Merges,
-                unmerge,
-                format!("filled {}", count(merges, "merge")),
-            )
-        }
-    }
-}
-
-/// One step for each decimal mark.
-fn make_numbers(trial: &mut Trial, block: &Block) -> Result<()> {
-    // Only a table that was bare all along keeps its names whatever is reverted.
-    let may_name = trial.made.steps.is_empty() && block.header == Some(Span::one(1));
-    let body = block
-        .body()
-        .and_then(|rows| trial.span_now(Dimension::Row, rows));
-    for point in ['.', ','] {
-        let sure = block
-            .columns
-            .iter()
-            .filter(|it: &&Column| it.numbers == Verdict::Sure(point));
-        let cols = trial.all_now(Dimension::Col, &Vec::from_iter(sure.map(|it| it.number)));
-        let by_name = columns(&trial.table, &cols).filter(|it| may_name && it.has_name());
-        let range = by_name.map(Range::of_columns);
-        let Some(range) = range.or_else(|| Range::from_row(body?.first, &spans(&cols))) else {
-            continue;
-        };
-        let summary = format!("made numbers of {}", in_words(Dimension::Col, &cols));
-        if range.columns().is_none() && block.columns.iter().any(|it| it.numbers == Verdict::Padded)
-        {
-            guard_codes(trial, &range)?;
-        }
-        trial.make(
-            Purpose::Numbers,
-            ToNumber::of(range, trial.decimal(point)),
-            summary,
-        )?;
-    }
+pub(super) fn tidy(trial: &mut Trial) -> Result<()> {
+    let (start, block) = (trial.start, trial.block);
+    trial.made.doubts.extend_from_slice(&block.plain_doubts);
+    trial.make(Title, crop::title(trial))?;
+    crop::notes(trial)?;
+    trial.make(Notes, delete_inner_notes(trial))?;
+    repair::join_labels(trial, |cell| text(start, cell.row, cell.col))?;
+    trial.make(Blanks, repair::delete_blank(trial, Col))?;
+    trial.make(Purpose::Trim, trim_values(&trial.table))?;
+    repair::spread_names(trial)?;
+    trial.make(Header, join_header(trial))?;
+    trial.make(Blanks, repair::delete_blank(trial, Row))?;
+    trial.make(Merges, fill_merges(&trial.table))?;
+    make_numbers(trial)?;
+    trial.made.offers = Offers::after(trial);
     Ok(())
 }
 
-/// Next month the letters of `range` may stand for the column of codes.
-fn guard_codes(trial: &mut Trial, range: &Range) -> Result<()> {
-    let guard = read_spelled("EXPECT", &format!(r"{range} !~ ^0\d"), trial.table.pool());
-    if let Some(guard) = guard.filter(|_| !trial.is_left_out(Purpose::Numbers)) {
-        let summary = "made sure that no code such as 007 becomes a number".into();
-        trial.keep(
-            Purpose::Numbers,
-            guard.try_on(&trial.table, trial.progress)?,
-            summary,
-        );
+/// `of which:` says something of the rows below it, and so stays.
+fn delete_inner_notes(trial: &Trial) -> Option<Proposal> {
+    let mut rows = trial.rows(RowRole::Note);
+    rows.retain(|&row| {
+        let texts = texts(&trial.table, Row, Span::one(row));
+        texts.iter().any(|it| names_a_part(&it.1).is_none())
+    });
+    delete_rows(trial, &rows, "deleted the notes in")
+}
+
+fn trim_values(table: &Table) -> Option<Proposal> {
+    // Most tables have no padding, and their pool of texts is much quicker to read than their cells.
+    table.pool().texts().iter().find(|&it| trim(it) != it)?;
+    propose(Trim::of(Range::ALL), "took the spare spaces off the values")
+}
+
+fn join_header(trial: &Trial) -> Option<Proposal> {
+    let (table, rows) = (&trial.table, trial.header()?);
+    let merges = table.merges(&table.used().rect()?.with(Row, rows).into());
+    let summary = match rows.len() {
+        1 if merges.is_empty() => return None,
+        1 => "gave each column a name of its own".into(),
+        rows => format!("joined {rows} header rows into one"),
+    };
+    let blanks = BlankParts::LeftOut;
+    propose(JoinHeader { rows, blanks }, &summary)
+}
+
+fn fill_merges(table: &Table) -> Option<Proposal> {
+    table.merges(&table.used().rect()?.into()).first()?;
+    let (range, summary) = (Range::ALL, "gave each cell of a merge its value");
+    propose(UnmergeRange { range, fill: true }, summary)
+}
+
+/// One step for each decimal mark.
+fn make_numbers(trial: &mut Trial) -> Result<()> {
+    let block = trial.block;
+    // Only a table that was bare all along keeps its names whatever is reverted.
+    let may_name = trial.made.steps.is_empty() && block.header == Some(Span::one(1));
+    let has_codes = block.columns.iter().any(|it| it.numbers == Verdict::Padded);
+    for point in ['.', ','] {
+        let sure = (block.columns.iter()).filter(|it| it.numbers == Verdict::Sure(point));
+        let cols = trial.now(Col, &Vec::from_iter(sure.map(|it| it.number)));
+        let Some(range) = below_header(trial, &cols, may_name) else {
+            continue;
+        };
+        // Next month the letters may stand for the column of codes.
+        let guard = read_spelled("EXPECT", &format!(r"{range} !~ ^0\d"), trial.table.pool());
+        let is_needed =
+            has_codes && range.columns().is_none() && !trial.left_out.contains(&Numbers);
+        if let Some(guard) = guard.filter(|_| is_needed) {
+            let summary = "made sure that no code such as 007 becomes a number";
+            let tried = guard.try_on(&trial.table, trial.progress)?;
+            trial.keep(Numbers, tried, summary.into());
+        }
+        let number = ToNumber::of(range, trial.decimal_option(point));
+        let summary = format!("made numbers of {}", in_words(Col, &cols));
+        trial.make(Numbers, propose(number, &summary))?;
     }
     Ok(())
 }

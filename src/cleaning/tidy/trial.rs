@@ -1,73 +1,77 @@
-//! A copy of the table, on which each edit is made before it becomes a step.
+//! A copy of the table, on which each edit is made. The history adopts the results as they are.
+//!
+//! The reading numbers the lines of the table as it was read, and the steps delete and insert some.
+//! A trial tells where each of them stands now.
 
+use super::describe::spans;
 use super::offers::Offers;
 use super::purpose::Purpose;
 use crate::base::doubt::Doubt;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::{Delete, Edit, Operation, Selection, Tried};
-use crate::syntax::Lines;
-use crate::table::{Dimension, Follower, LineChange, Span, Table};
+use crate::edits::{Edit, Operation, Tried};
+use crate::reading::{Block, ColumnRole, RowRole};
+use crate::table::Dimension::{self, Col, Row};
+use crate::table::{Follower, Rect, Span, Table};
 
 #[derive(Default)]
 pub(crate) struct Tidying {
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Vec<TidyStep>,
     /// Why the steps may give a wrong table.
     pub(crate) doubts: Vec<Doubt>,
     /// Whether the doubts must be settled first even at the prompt, where the user is looking.
     pub(crate) is_held_back: bool,
     /// What is only worth knowing.
     pub(crate) remarks: Vec<String>,
-    /// What is left to the user, once the caller has asked for that.
+    /// What a plain `tidy` leaves to the user.
     pub(crate) offers: Offers,
-    /// Whether the table had a header, which is now its first row.
-    pub(super) has_header: bool,
 }
 
-pub(crate) struct Step {
+pub(crate) struct TidyStep {
     pub(crate) tried: Tried,
-    /// What it does, as in `deleted 2 blank rows`.
     pub(crate) summary: String,
     pub(crate) purpose: Purpose,
 }
 
+/// An edit, and what it does in the user's terms, as in `deleted the blank rows`.
+pub(super) struct Proposal(pub(super) Edit, pub(super) String);
+
+pub(super) fn propose(edit: impl Operation + Clone, summary: &str) -> Option<Proposal> {
+    Some(Proposal(Edit::new(edit), summary.into()))
+}
+
 pub(super) struct Trial<'a> {
-    /// The table that was read. The reading's rows and columns are those of this one.
+    /// The table that was read, and the reading of the part that is to be left of it.
     pub(super) start: &'a Table,
+    pub(super) block: &'a Block,
     /// As the steps so far have left it.
     pub(super) table: Table,
-    pub(super) progress: &'a Progress,
     pub(super) made: Tidying,
     /// The decimal mark, if the user has said which it is.
-    decimal: Option<char>,
-    left_out: &'a [Purpose],
+    pub(super) decimal: Option<char>,
+    pub(super) left_out: &'a [Purpose],
+    pub(super) progress: &'a Progress,
 }
 
 impl<'a> Trial<'a> {
-    pub(super) fn new(
-        table: &'a Table,
-        decimal: Option<char>,
-        left_out: &'a [Purpose],
-        progress: &'a Progress,
-    ) -> Self {
+    pub(super) fn new(table: &'a Table, block: &'a Block, progress: &'a Progress) -> Self {
         Trial {
             start: table,
+            block,
             table: table.clone(),
-            progress,
             made: Tidying::default(),
-            decimal,
-            left_out,
+            decimal: None,
+            left_out: &[],
+            progress,
         }
     }
 
-    /// Where a line of the reading stands now, unless it is gone.
-    pub(super) fn now(&self, dimension: Dimension, line: u32) -> Option<u32> {
+    /// Where those of the reading's `lines` that are left stand now. They are in order.
+    pub(super) fn now(&self, dimension: Dimension, lines: &[u32]) -> Vec<u32> {
         let follower = Follower::new(self.start.layout(), self.table.layout());
-        follower.line(dimension, line).ok()
-    }
-
-    pub(super) fn all_now(&self, dimension: Dimension, lines: &[u32]) -> Vec<u32> {
-        Vec::from_iter(lines.iter().filter_map(|&line| self.now(dimension, line)))
+        let follow = |span| follower.lines(dimension, span).unwrap_or_default();
+        let left = spans(lines).into_iter().flat_map(follow);
+        left.flat_map(Span::iter).collect()
     }
 
     /// From the first to the last of those of `lines` that are left.
@@ -77,75 +81,66 @@ impl<'a> Trial<'a> {
         left.into_iter().reduce(Span::hull)
     }
 
+    pub(super) fn rect_now(&self, area: Rect) -> Option<Rect> {
+        let rows = self.span_now(Row, area.rows)?;
+        let cols = self.span_now(Col, area.cols)?;
+        Some(Rect { rows, cols })
+    }
+
+    pub(super) fn rows(&self, role: RowRole) -> Vec<u32> {
+        self.now(Row, &self.block.rows_that_are(role))
+    }
+
+    pub(super) fn cols(&self, role: ColumnRole) -> Vec<u32> {
+        self.now(Col, &self.block.columns_that_are(role))
+    }
+
+    pub(super) fn header(&self) -> Option<Span> {
+        self.span_now(Row, self.block.header?)
+    }
+
+    pub(super) fn body(&self) -> Option<Span> {
+        self.span_now(Row, self.block.body()?)
+    }
+
     /// The `--decimal` for numbers with this mark. A point goes without saying, unless the user said it.
-    pub(super) fn decimal(&self, point: char) -> Option<char> {
+    pub(super) fn decimal_option(&self, point: char) -> Option<char> {
         Some(point).filter(|_| point == ',' || self.decimal.is_some())
     }
 
-    pub(super) fn is_left_out(&self, purpose: Purpose) -> bool {
-        self.left_out.contains(&purpose)
-    }
-
+    /// Makes a step of each proposal that changes anything, unless their purpose is left out.
     pub(super) fn make(
         &mut self,
         purpose: Purpose,
-        operation: impl Operation + Clone,
-        summary: impl Into<String>,
+        proposals: impl IntoIterator<Item = Proposal>,
     ) -> Result<()> {
-        if !self.is_left_out(purpose) {
-            let tried = Edit::new(operation).try_on(&self.table, self.progress)?;
-            self.keep(purpose, tried, summary.into());
+        let is_wanted = !self.left_out.contains(&purpose);
+        for Proposal(edit, summary) in proposals.into_iter().filter(|_| is_wanted) {
+            let tried = edit.try_on(&self.table, self.progress)?;
+            if !tried.table.is_copy_of(&self.table) {
+                self.keep(purpose, tried, summary);
+            }
         }
         Ok(())
     }
 
+    /// What comes of an edit, for the caller to look at and perhaps to keep. `None` if it is refused.
+    pub(super) fn attempt(&self, edit: impl Operation + Clone) -> Result<Option<Tried>> {
+        let tried = Edit::new(edit).try_on(&self.table, self.progress);
+        self.progress.check()?;
+        Ok(tried.ok())
+    }
+
+    /// Makes a step of it, unless its purpose is left out.
     pub(super) fn keep(&mut self, purpose: Purpose, tried: Tried, summary: String) {
+        if self.left_out.contains(&purpose) {
+            return;
+        }
         self.table = tried.table.clone();
-        self.made.steps.push(Step {
+        self.made.steps.push(TidyStep {
             tried,
             summary,
             purpose,
         });
-    }
-
-    /// Makes a step of the first of `ways` that deletes just these lines, and says whether one did.
-    pub(super) fn try_deleting(
-        &mut self,
-        purpose: Purpose,
-        (dimension, lines): (Dimension, &[Span]),
-        ways: impl IntoIterator<Item = Selection>,
-        summary: &str,
-    ) -> Result<bool> {
-        if self.is_left_out(purpose) || lines.is_empty() {
-            return Ok(true);
-        }
-        let wanted = [LineChange::Delete(dimension, lines.into())];
-        for selection in ways {
-            let edit = Edit::new(Delete {
-                dimension,
-                selection,
-            });
-            let tried = edit.try_on(&self.table, self.progress).ok();
-            self.progress.check()?;
-            if let Some(tried) = tried.filter(|tried| tried.line_changes == wanted) {
-                self.keep(purpose, tried, summary.into());
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Deletes the lines in the first of `ways` that does just that, or else by their positions.
-    pub(super) fn delete(
-        &mut self,
-        purpose: Purpose,
-        (dimension, lines): (Dimension, &[Span]),
-        ways: impl IntoIterator<Item = Selection>,
-        summary: &str,
-    ) -> Result<()> {
-        let listed = Lines::of_spans(dimension, lines).map(Selection::Listed);
-        let ways = ways.into_iter().chain(listed);
-        self.try_deleting(purpose, (dimension, lines), ways, summary)
-            .map(drop)
     }
 }

@@ -9,6 +9,9 @@ use crate::edits::typing::{Typing, Unread};
 use crate::syntax::{spell_pattern, spell_value};
 use crate::values::{is_digit, is_dressing};
 
+/// The signs that say how far a number is true.
+const BOUNDS: &str = "<>≤≥~≈±";
+
 /// The most units that a hint adds.
 const MOST_UNITS: usize = 8;
 
@@ -56,6 +59,7 @@ pub(super) fn hint(typing: &Typing, options: &Options, unread: &Unread) -> Strin
     }
     hinter
         .other_decimal_mark()
+        .or_else(|| hinter.as_a_whole_mark())
         .or_else(|| hinter.for_a_bound())
         .or_else(|| hinter.for_units_or_marks())
         .unwrap_or_else(|| {
@@ -122,9 +126,28 @@ impl NumberHinter<'_> {
         ))
     }
 
+    /// With `--marks` there is a place for a value such as `<5`.
+    fn as_a_whole_mark(&self) -> Option<String> {
+        let (name, text) = (self.options.marks.as_ref()?, self.unread.first());
+        let (mut one, mut any) = (self.options.clone(), self.options.clone());
+        one.whole_marks.push(text.into());
+        any.takes_any_mark = true;
+        let kept = format!(
+            "to keep {} whole in the column {}, type {}; for every value that makes no number, {}",
+            brief(text),
+            brief(name),
+            self.tried(&one)?,
+            self.tried(&any)?,
+        );
+        let is_bound = text.starts_with(|c| BOUNDS.contains(c));
+        Some(match self.for_units_or_marks().filter(|_| !is_bound) {
+            Some(units) => format!("{units}; {kept}"),
+            None => kept,
+        })
+    }
+
     /// For `<5` or `~300`, whose sign says how far the number is true.
     fn for_a_bound(&self) -> Option<String> {
-        const BOUNDS: &str = "<>≤≥~≈±";
         let column = self.unread.column()?;
         self.unread.first().strip_prefix(|c| BOUNDS.contains(c))?;
         let mut signs: Vec<String> = Vec::new();

@@ -77,6 +77,20 @@ fn rows_that_fall_short_of_their_parent_are_a_doubt_unless_they_say_so() {
 }
 
 #[test]
+fn no_remedy_for_rows_that_fall_short_counts_them_twice() {
+    let sheet = lines("Source,GWh|Coal,530|Hydro,300|  Pumped,40|  River,25|Wind,210");
+    for (line, figures) in [
+        ("DELETE ROW 4:5", "530 300 210"),
+        ("ROLE ROW 3 total", "530 40 25 210"),
+        ("ROLE ROW 4:5 top", "530 300 40 25 210"),
+    ] {
+        refuses(&sheet, LEAVES, &[&format!("`{line}`")]);
+        let table = run(&sheet, &[line, LEAVES, "KEEP COLS [value]", "export -"]).stdout;
+        assert_eq!(table, format!("value {figures} ").replace(' ', "\n"));
+    }
+}
+
+#[test]
 fn of_tables_that_differ_accept_takes_the_largest() {
     refuses(&lines(TWO_TABLES), "tidy", &["2 tables", "--table 2"]);
     let ran = run(&lines(TWO_TABLES), &["tidy --accept", "export -"]);

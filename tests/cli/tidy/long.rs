@@ -312,3 +312,44 @@ fn a_row_with_only_a_figure_is_no_heading() {
     let read = run(&sheet, &["reading", "tidy --long --accept"]).stdout;
     assert_eq!(read.matches("heading").count(), 2, "{read}");
 }
+
+#[test]
+fn totals_whose_labels_are_too_many_to_type_go_by_their_positions() {
+    let script = |label: &str| {
+        let mut sheet = "k,n".to_owned();
+        for (nth, word) in (1..).zip(["Sum", "Total", "Summe", "Totale", "Gesamt"]) {
+            let (first, second) = (1013 * nth + 7, 2029 * nth * nth);
+            let sum = first + second;
+            sheet += &format!("|a{nth}x,{first}|b{nth}x,{second}|{word}{label},{sum}");
+        }
+        let roles = "ROLE ROW 4,7,10,13,16 total";
+        run(&lines(&sheet), &[roles, "tidy --long --leaves --dry-run"]).stdout
+    };
+    let short = script("");
+    assert!(
+        short.contains("IN Gesamt Sum Summe Total Totale\n"),
+        "{short}"
+    );
+    let long = script(" of all that stands in the two rows above");
+    assert!(long.contains("DELETE ROW 4,7,10,13,16\n"), "{long}");
+}
+
+#[test]
+fn a_part_that_has_parts_of_its_own_leaves_no_empty_level() {
+    check(
+        "k,n|Coal,530|Hydro,300|  of which pumped,40|    North,15|    South,25|Wind,210",
+        "--leaves",
+        "k,column,value|Coal,n,530|Hydro,n,300|Wind,n,210",
+    );
+}
+
+#[test]
+fn the_hint_for_a_value_that_is_no_number_keeps_it_whole_as_a_mark() {
+    let sheet = lines("k,n|a,<5|b,4E");
+    for option in ["--as-mark <5", "--any-mark"] {
+        let line = format!("NUMBER [n] --marks mark {option}");
+        super::refuses(&sheet, "NUMBER [n] --marks mark", &[&format!("`{line}`")]);
+        let table = run(&sheet, &[&line, "export -"]).stdout;
+        assert_eq!(table, lines("k,n,mark|a,,<5|b,4,E"));
+    }
+}

@@ -161,3 +161,10 @@ fn a_first_row_of_data_is_treated_as_data() {
         );
     }
 }
+
+#[test]
+fn the_offers_after_tidy_know_the_indents_that_it_has_trimmed() {
+    let text = "Part,Qty\nBolts,7\n  short,3\n  long,4\nNuts,9\n";
+    let ran = run(text, &["tidy", "apply 1", "export -"]);
+    assert_eq!(ran.stdout, "Part,Qty\nshort,3\nlong,4\nNuts,9\n");
+}

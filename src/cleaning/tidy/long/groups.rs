@@ -1,114 +1,64 @@
 //! The steps that give a group's label to each of its rows.
 
+use super::leaves::Surplus;
 use crate::base::error::Result;
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{in_words, spans, text};
-use crate::cleaning::tidy::purpose::Purpose;
-use crate::cleaning::tidy::trial::Trial;
-use crate::edits::{Edit, Fill, MergeRange, Set};
-use crate::reading::{Block, Group};
+use crate::cleaning::tidy::describe::{below_header, in_words, spans, text};
+use crate::cleaning::tidy::purpose::Purpose::Labels;
+use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
+use crate::edits::{Fill, MergeRange, Set};
+use crate::reading::Group;
 use crate::syntax::Range;
-use crate::table::{Cell, Dimension, Rect, Span};
+use crate::table::Dimension::{Col, Row};
+use crate::table::{Cell, Rect, Span};
 
-/// `going` are the rows that will be deleted anyway, in order.
-pub(super) fn fill(trial: &mut Trial, block: &Block, going: &[u32]) -> Result<()> {
-    let mut from_the_top = Vec::new();
-    for groups in block.groups.chunk_by(|a, b| a.label.col == b.label.col) {
-        match groups
-            .iter()
-            .all(|group| group.label.row == group.rows.first)
-        {
-            true => from_the_top.push(groups),
-            false => groups.iter().try_for_each(|group| merge(trial, group))?,
+pub(super) fn fill(trial: &mut Trial, surplus: &Surplus) -> Result<()> {
+    let (mut cols, mut ungrouped) = (Vec::new(), Vec::new());
+    for groups in (trial.block.groups).chunk_by(|a, b| a.label.col == b.label.col) {
+        if groups.iter().all(|it| it.label.row == it.rows.first) {
+            cols.push(groups[0].label.col);
+            ungrouped.extend(gaps_outside(trial, groups, surplus));
+        } else {
+            for group in groups {
+                trial.make(Labels, merge(trial, group))?;
+            }
         }
     }
-    let cols = Vec::from_iter(from_the_top.iter().map(|groups| groups[0].label.col));
-    let cols = trial.all_now(Dimension::Col, &cols);
-    let body = block
-        .body()
-        .and_then(|rows| trial.span_now(Dimension::Row, rows));
-    let Some((body, range)) =
-        body.and_then(|rows| Some((rows, Range::from_row(rows.first, &spans(&cols))?)))
-    else {
-        return Ok(());
-    };
-    if trial.is_left_out(Purpose::Labels) {
-        return Ok(());
-    }
-    let fill = Fill {
-        dimension: Dimension::Row,
+    let cols = trial.now(Col, &cols);
+    let fill = below_header(trial, &cols, false).map(|range| Fill {
+        dimension: Row,
         range,
         is_nested: cols.len() > 1,
-    };
-    let (before, tried) = (
-        trial.table.clone(),
-        Edit::new(fill).try_on(&trial.table, trial.progress)?,
-    );
-    let summary = format!(
-        "gave each row the name of its group in {}",
-        in_words(Dimension::Col, &cols)
-    );
-    trial.keep(Purpose::Labels, tried, summary);
+    });
+    let place = in_words(Col, &cols);
+    let summary = format!("gave each row the name of its group in {place}");
+    trial.make(Labels, fill.and_then(|it| propose(it, &summary)))?;
 
-    // The fill also reaches rows that are in no group, such as a grand total.
-    let mut is_settled = vec![false; body.last as usize + 1];
-    let mut strays = Vec::new();
-    for (groups, col) in from_the_top.into_iter().zip(cols) {
-        is_settled.fill(false);
-        let grouped = groups
-            .iter()
-            .filter_map(|group| trial.span_now(Dimension::Row, group.rows));
-        for row in grouped
-            .flat_map(Span::iter)
-            .chain(trial.all_now(Dimension::Row, going))
-        {
-            is_settled[row as usize] = true;
-        }
-        let contents = before
-            .column(col, body)
-            .into_iter()
-            .zip(trial.table.column(col, body));
-        let filled = body
-            .iter()
-            .zip(contents)
-            .filter(|(_, (old, new))| old.value != new.value);
-        let rows = Vec::from_iter(
-            filled
-                .map(|it| it.0)
-                .filter(|&row| !is_settled[row as usize]),
-        );
-        strays.extend(spans(&rows).into_iter().map(|rows| Rect {
-            rows,
-            cols: Span::one(col),
-        }));
-    }
-    match Range::of_rects(&strays) {
-        Some(range) => trial.make(
-            Purpose::Labels,
-            Set { range, value: None },
-            "took the names off the rows that are in no group",
-        ),
-        None => Ok(()),
-    }
+    // The fill has an open end for next month, and so also reaches a row such as a grand total.
+    let ungrouped = ungrouped.into_iter().filter_map(|it| trial.rect_now(it));
+    let reached = Vec::from_iter(ungrouped.filter(|&it| trial.table.first_value(it).is_some()));
+    let empty = Range::of_rects(&reached).map(|range| Set { range, value: None });
+    let summary = "took the names off the rows that are in no group";
+    trial.make(Labels, empty.and_then(|it| propose(it, summary)))
+}
+
+/// The empty cells in the column of `groups` whose rows are in none of them, and are to stay.
+fn gaps_outside(trial: &Trial, groups: &[Group], surplus: &Surplus) -> Vec<Rect> {
+    let (col, grouped) = (
+        groups[0].label.col,
+        Vec::from_iter(groups.iter().map(|it| it.rows)),
+    );
+    let outside = (trial.block.body().into_iter()).flat_map(|body| body.without(&grouped));
+    let mut rows = Vec::from_iter(outside.flat_map(Span::iter));
+    rows.retain(|&row| trial.start.content(Cell { row, col }).value.is_none() && !surplus.has(row));
+    let cols = Span::one(col);
+    Vec::from_iter(spans(&rows).into_iter().map(|rows| Rect { rows, cols }))
 }
 
 /// A label in the middle of its group is merged over it, as its borders show it.
-fn merge(trial: &mut Trial, group: &Group) -> Result<()> {
-    let Cell { col, .. } = group.label;
-    let place = trial
-        .span_now(Dimension::Row, group.rows)
-        .zip(trial.now(Dimension::Col, col));
-    let Some((rows, col)) = place else {
-        return Ok(());
-    };
-    let summary = format!(
-        "gave {} to each row between its borders",
-        brief(&text(trial.start, group.label))
-    );
-    let range = Rect {
-        rows,
-        cols: Span::one(col),
-    }
-    .into();
-    trial.make(Purpose::Labels, MergeRange { range }, summary)
+fn merge(trial: &Trial, &Group { label, rows }: &Group) -> Option<Proposal> {
+    let range = trial.rect_now(Rect::from(label).with(Row, rows))?.into();
+    let name = brief(&text(trial.start, label.row, label.col));
+    let summary = format!("gave {name} to each row between its borders");
+    propose(MergeRange { range }, &summary)
 }

@@ -1,188 +1,107 @@
 //! The steps that clean the labels, and the names that their columns get.
 
+use super::{has_value_in, header};
 use crate::base::error::Result;
-use crate::cleaning::tidy::describe::{in_words, spans, text};
-use crate::cleaning::tidy::purpose::Purpose;
-use crate::cleaning::tidy::trial::Trial;
-use crate::edits::{Sub, Trim};
-use crate::reading::{Block, ColumnRole};
-use crate::syntax::{Lines, Range};
-use crate::table::{Cell, Dimension, Rect, Span, Table, TextMap};
+use crate::base::text::brief;
+use crate::cleaning::tidy::describe::{label_columns, spans, text};
+use crate::cleaning::tidy::purpose::Purpose::Names;
+use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
+use crate::edits::{Rename, Sub, Trim};
+use crate::reading::ColumnRole;
+use crate::syntax::{Line, Lines, Range};
+use crate::table::Dimension::Col;
+use crate::table::{Cell, Span, Table, column_letters};
 use crate::values::{trim, without_marks};
 
-pub(super) fn trim_header(trial: &mut Trial, header: Span) -> Result<()> {
-    let area = trial.table.used().rect().map(|used| Rect {
-        rows: header,
-        ..used
-    });
-    if !area.is_some_and(|area| has_padding_or_marks(&trial.table, area)) {
-        return Ok(());
-    }
-    let trim = Trim::without_marks(Range::of_rows(header));
-    trial.make(
-        Purpose::Trim,
-        trim,
-        "took padding and footnote marks off the header",
-    )
+/// The text of a cell without its padding and its footnote marks.
+pub(super) fn unmarked(table: &Table, cell: Cell) -> String {
+    let texts = table.pool().texts();
+    let text = texts.of(table.content(cell).value);
+    trim(without_marks(text, &table.raised(cell))).into_owned()
+}
+
+pub(super) fn trim_header(trial: &Trial) -> Option<Proposal> {
+    let trim = Trim::without_marks(Range::of_rows(trial.header()?));
+    propose(trim, "took padding and footnote marks off the header")
 }
 
 /// The column that nests keeps its indents, and `OUTLINE` cleans it.
-pub(super) fn trim_labels(trial: &mut Trial, block: &Block, header: Span) -> Result<()> {
-    let mut cols = block.columns_that_are(ColumnRole::Labels);
-    cols.retain(|&col| Some(col) != block.nested_column);
-    let cols = spans(&trial.all_now(Dimension::Col, &cols));
-    let body = Span::new(header.last + 1, trial.table.used().rows);
-    let is_untidy = |&cols: &Span| {
-        body.is_some_and(|rows| has_padding_or_marks(&trial.table, Rect { rows, cols }))
-    };
-    match Lines::of_spans(Dimension::Col, &cols).filter(|_| cols.iter().any(is_untidy)) {
-        Some(cols) => {
-            let trim = Trim::without_marks(Range::of_columns(cols));
-            trial.make(
-                Purpose::Trim,
-                trim,
-                "took padding and footnote marks off the labels",
-            )
-        }
-        None => Ok(()),
-    }
-}
-
-fn has_padding_or_marks(table: &Table, area: Rect) -> bool {
-    let (texts, mut is_untidy) = (table.pool().texts(), TextMap::new(table.pool()));
-    let changes = |text: &str, raised: &[_]| trim(without_marks(text, raised)) != text;
-    let mut raised = table
-        .cells_with_raised()
-        .into_iter()
-        .filter(|&cell| area.overlap(cell.into()).is_some());
-    table
-        .values(area)
-        .any(|(_, id)| *is_untidy.get_or_insert_with(id, || changes(texts.get(id), &[])))
-        || raised.any(|cell| changes(texts.of(table.content(cell).value), &table.raised(cell)))
-}
-
-/// For each column of labels, what the header calls it, which may be nothing.
-pub(super) fn names(trial: &Trial, block: &Block, header: Span) -> Vec<String> {
-    let cols = trial.all_now(Dimension::Col, &block.columns_that_are(ColumnRole::Labels));
-    let figures = trial.all_now(Dimension::Col, &block.columns_that_are(ColumnRole::Figures));
-    // In a pivot table, a last row names the labels, and what is above them names the header's rows.
-    let has_empty_corner = cols.first().is_some_and(|&col| {
-        text(
-            &trial.table,
-            Cell {
-                row: header.first,
-                col,
-            },
-        )
-        .is_empty()
-    });
-    let rows = match has_empty_corner && !names_figures(&trial.table, header.last, &figures) {
-        true => Span::one(header.last),
-        false => header,
-    };
-    let name = |&col: &u32| {
-        let mut parts =
-            Vec::from_iter(rows.iter().map(|row| text(&trial.table, Cell { row, col })));
-        parts.retain(|part| !part.is_empty());
-        parts.dedup();
-        parts.join(" / ")
-    };
-    cols.iter().map(name).collect()
-}
-
-fn names_figures(table: &Table, row: u32, figures: &[u32]) -> bool {
-    figures
-        .iter()
-        .any(|&col| table.content(Cell { row, col }).value.is_some())
-}
-
-/// A row of the header that only names the labels would give an empty column. Returns the rows
-/// that are left.
-pub(super) fn delete_rows_of_names(
-    trial: &mut Trial,
-    header: Span,
-    figures: &[u32],
-) -> Result<Span> {
-    let figures = trial.all_now(Dimension::Col, figures);
-    let rows = Vec::from_iter(
-        header
-            .iter()
-            .filter(|&row| !names_figures(&trial.table, row, &figures)),
-    );
-    let left = Span::new(header.first, header.last - rows.len() as u32);
-    let Some(left) = left.filter(|_| !trial.is_left_out(Purpose::Header)) else {
-        return Ok(header);
-    };
-    let summary = format!(
-        "deleted {} of the header, with no name for a figure",
-        in_words(Dimension::Row, &rows)
-    );
-    trial.delete(
-        Purpose::Header,
-        (Dimension::Row, &spans(&rows)),
-        [],
-        &summary,
-    )?;
-    Ok(left)
-}
-
-/// A name for each column of labels, once the one that nests has become so many `levels`: `Type`,
-/// `Type 2`, `Type 3`. A column with no name of its own goes on from the one before it.
-pub(super) fn with_levels(block: &Block, names: &[String], levels: u32) -> Vec<(u32, String)> {
-    let (mut stem, mut level, mut all) = ("label", 0, Vec::new());
-    for (col, name) in block
-        .columns_that_are(ColumnRole::Labels)
-        .into_iter()
-        .zip(names)
-    {
-        if !name.is_empty() && name != stem {
-            (stem, level) = (name, 0);
-        }
-        for _ in 0..if Some(col) == block.nested_column {
-            levels
-        } else {
-            1
-        } {
-            level += 1;
-            all.push((
-                col,
-                if level == 1 {
-                    stem.into()
-                } else {
-                    format!("{stem} {level}")
-                },
-            ));
-        }
-    }
-    all
+pub(super) fn trim_labels(trial: &Trial) -> Option<Proposal> {
+    let mut cols = trial.block.columns_that_are(ColumnRole::Labels);
+    cols.retain(|&col| Some(col) != trial.block.nested_column);
+    let cols = Lines::of_spans(Col, &spans(&trial.now(Col, &cols)))?;
+    let trim = Trim::without_marks(Range::of_columns(cols));
+    propose(trim, "took padding and footnote marks off the labels")
 }
 
 /// The dots that lead the eye from `Alabama......` to its figures.
-pub(super) fn drop_leaders(trial: &mut Trial, header: Span, figures: &[u32]) -> Result<()> {
-    const SAMPLE: u32 = 100;
-    let (table, used) = (&trial.table, trial.table.used());
-    let has_leader = |col: u32, row: u32| {
-        let text = text(table, Cell { row, col });
-        text.contains(char::is_alphanumeric)
-            && ["....", ". . .", "……"]
-                .iter()
-                .any(|dots| text.ends_with(dots))
-    };
-    let rows = header.last + 1..=used.rows.min(header.last + SAMPLE);
-    let labels = (1..=used.cols).filter(|col| figures.binary_search(col).is_err());
-    let labels = Vec::from_iter(labels);
-    let has_leaders = labels
-        .iter()
-        .any(|&col| rows.clone().any(|row| has_leader(col, row)));
-    match Lines::of_spans(Dimension::Col, &spans(&labels)).filter(|_| has_leaders) {
-        Some(cols) => {
-            let sub = Sub::of("[ .…]{2,}$", "", Range::of_columns(cols))?;
-            trial.make(
-                Purpose::Labels,
-                sub,
-                "took the trailing dots off the labels",
-            )
+pub(super) fn drop_leaders(trial: &Trial) -> Option<Proposal> {
+    const SAMPLE: usize = 100;
+    const LEADERS: [&str; 3] = ["....", ". . .", "……"];
+    let (cols, rows) = (label_columns(trial), trial.body()?.iter().take(SAMPLE));
+    let cells = rows.flat_map(|row| cols.iter().map(move |&col| (row, col)));
+    let mut labels = cells.map(|(row, col)| text(&trial.table, row, col));
+    let ends_in_dots = |label: &str| LEADERS.iter().any(|it| label.ends_with(it));
+    labels.find(|it| it.contains(char::is_alphanumeric) && ends_in_dots(it))?;
+    let range = Range::of_columns(Lines::of_spans(Col, &spans(&cols))?);
+    let sub = Sub::of("[ .…]{2,}$", "", range).ok()?;
+    propose(sub, "took the trailing dots off the labels")
+}
+
+/// For each column of labels, what the header calls it, which may be nothing.
+pub(super) struct LabelNames(Vec<String>);
+
+impl LabelNames {
+    pub(super) fn of(trial: &Trial) -> LabelNames {
+        let (table, cols, mut rows) = (&trial.table, trial.cols(ColumnRole::Labels), header(trial));
+        // In a pivot table, a last row names the labels, and what is above them names the header's rows.
+        let has_corner =
+            (cols.first()).is_some_and(|&col| !text(table, rows.first, col).is_empty());
+        if !has_corner && !has_value_in(table, rows.last, &trial.cols(ColumnRole::Figures)) {
+            rows = Span::one(rows.last);
         }
-        None => Ok(()),
+        let name = |&col: &u32| {
+            let mut parts = Vec::from_iter(rows.iter().map(|row| text(table, row, col)));
+            parts.retain(|part| !part.is_empty());
+            parts.dedup();
+            parts.join(" / ")
+        };
+        LabelNames(cols.iter().map(name).collect())
     }
+
+    /// Makes so many `levels` of the column with this index, and returns their names.
+    pub(super) fn nest(&mut self, index: usize, levels: usize) -> Vec<String> {
+        for _ in 1..levels {
+            self.0.insert(index + 1, String::new());
+        }
+        self.all().drain(index..index + levels).collect()
+    }
+
+    /// `Type`, `Type 2`, `Type 3`. A column with no name of its own goes on from the one before it.
+    pub(super) fn all(&self) -> Vec<String> {
+        let (mut stem, mut level, mut all) = ("label", 0, Vec::new());
+        for name in &self.0 {
+            if !name.is_empty() && name != stem {
+                (stem, level) = (name, 0);
+            }
+            level += 1;
+            all.push(match level {
+                1 => stem.into(),
+                _ => format!("{stem} {level}"),
+            });
+        }
+        all
+    }
+}
+
+/// After `UNPIVOT`, the columns of labels are the first.
+pub(super) fn rename(trial: &mut Trial, names: &[String]) -> Result<()> {
+    for (col, name) in (1..).zip(names) {
+        if text(&trial.table, 1, col) != *name {
+            let summary = format!("named column {} {}", column_letters(col), brief(name));
+            let (column, name) = (Line::At(col), trial.table.pool().intern(name)?);
+            trial.make(Names, propose(Rename { column, name }, &summary))?;
+        }
+    }
+    Ok(())
 }

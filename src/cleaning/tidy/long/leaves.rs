@@ -1,245 +1,179 @@
 //! `--leaves`: the steps that leave out whatever a sum would count twice.
 //!
 //! A total goes on evidence: it adds up somewhere, or the user has called it a total. Any other is
-//! a doubt.
+//! a doubt. Where the rows under a parent are only some of it, they go and the parent stays.
 
-use foldhash::HashSet;
+use std::collections::BTreeSet;
 
-use crate::base::doubt::{Doubt, DoubtKind};
-use crate::base::error::Result;
-use crate::base::phrase::count;
+use crate::base::doubt::Doubt;
+use crate::base::doubt::DoubtKind::{self, IncompleteParts, PossibleTotal, UnprovedTotal};
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{in_words, simple, spans, text};
-use crate::cleaning::tidy::frame;
-use crate::cleaning::tidy::purpose::Purpose;
-use crate::cleaning::tidy::trial::Trial;
+use crate::cleaning::tidy::describe::{self, in_words, picks, spans, test_of, text, typed};
+use crate::cleaning::tidy::trial::{Proposal, Trial};
 use crate::edits::Selection;
-use crate::reading::{Block, ColumnRole, Evidence, Total};
-use crate::syntax::{Line, Lines, Test};
-use crate::table::{Cell, Dimension, Span};
+use crate::reading::Evidence::{AddsUp, Named, Unsure};
+use crate::reading::{Block, ColumnRole, Total};
+use crate::syntax::{Line, Test};
+use crate::table::Dimension::{Col, Row};
 
-/// The rows of the reading that are to go, in order. It notes its doubts in the trial.
-pub(super) fn rows_to_leave_out(trial: &mut Trial, block: &Block) -> Vec<u32> {
-    if trial.is_left_out(Purpose::Totals) {
-        return Vec::new();
-    }
-    let mut shares = HashSet::from_iter(block.shares.iter().copied());
-    let has_only_shares = |total: &&Total| {
-        let mut parts = total.parts.iter().flat_map(|rows| rows.iter());
-        parts.all(|row| shares.contains(&row))
-    };
-    let wholes = HashSet::from_iter(
-        block
-            .unsummed
-            .iter()
-            .filter(has_only_shares)
-            .map(|it| it.line),
-    );
-    let unsummed = block
-        .unsummed
-        .iter()
-        .filter(|it| !wholes.contains(&it.line));
-    let (short, others): (Vec<&Total>, Vec<&Total>) =
-        unsummed.partition(|it| falls_short(block, it));
-    // A part of a part goes too, and the parents come before their rows.
-    let mut wholes = wholes;
-    wholes.extend(short.iter().map(|total| total.line));
-    for (row, parent) in &block.parents {
-        if wholes.contains(parent) || shares.contains(parent) {
-            shares.insert(*row);
+/// The lines of the reading that are to go.
+#[derive(Default)]
+pub(super) struct Surplus {
+    /// The rows that are only a part of one that stays.
+    parts: BTreeSet<u32>,
+    total_rows: Vec<u32>,
+    total_cols: Vec<u32>,
+}
+
+impl Surplus {
+    /// It notes its doubts in the trial.
+    pub(super) fn find(trial: &mut Trial) -> Surplus {
+        let block = trial.block;
+        let mut parts = BTreeSet::from_iter(block.shares.iter().copied());
+        // The parents that stay. Unless the rows under one say `of which`, it is a doubt.
+        let (mut wholes, mut short) = (BTreeSet::new(), Vec::new());
+        for parent in &block.unsummed {
+            let mut rows = parent.parts.iter().flat_map(|rows| rows.iter());
+            if rows.all(|row| parts.contains(&row)) {
+                wholes.insert(parent.line);
+            } else if exceeds_its_rows(block, parent) {
+                wholes.insert(parent.line);
+                short.push(parent);
+            }
+        }
+        // A part of a part goes too. Each parent comes before its rows.
+        for (row, parent) in &block.parents {
+            if wholes.contains(parent) || parts.contains(parent) {
+                parts.insert(*row);
+            }
+        }
+        short.retain(|it| !parts.contains(&it.line));
+
+        let mut totals = Vec::from_iter(block.unsummed.iter().chain(&block.totals));
+        let is_settled = |row| parts.contains(&row) || wholes.contains(&row);
+        totals.retain(|it| it.dimension == Col || !is_settled(it.line));
+        totals.sort_by_key(|it| (it.dimension == Col, it.line));
+        totals.dedup_by_key(|it| (it.dimension, it.line));
+        question(trial, &totals);
+        let doubt = falling_short(trial, &short);
+        trial.made.doubts.extend(doubt);
+        totals.retain(|it| it.evidence != Unsure);
+        let (rows, cols): (Vec<&Total>, _) = totals.iter().partition(|it| it.dimension == Row);
+        Surplus {
+            parts,
+            total_rows: lines(&rows),
+            total_cols: lines(&cols),
         }
     }
-    let is_open = |total: &&Total| !shares.contains(&total.line) && !wholes.contains(&total.line);
-    let totals = block
-        .totals
-        .iter()
-        .filter(|it| it.dimension == Dimension::Row)
-        .filter(is_open);
-    let with = |evidence| Vec::from_iter(totals.clone().filter(|it| it.evidence == evidence));
-    let mut unproved = with(Evidence::Named);
-    unproved.extend(others.into_iter().filter(is_open));
-    unproved.sort_by_key(|total| total.line);
-    unproved.dedup_by_key(|total| total.line);
-    let short = Vec::from_iter(short.into_iter().filter(|it| !shares.contains(&it.line)));
-    trial.made.doubts.extend(
-        [
-            doubt(
-                trial,
-                &unproved,
-                DoubtKind::UnprovedTotal,
+
+    pub(super) fn has(&self, row: u32) -> bool {
+        self.parts.contains(&row) || self.total_rows.binary_search(&row).is_ok()
+    }
+
+    /// These go before `OUTLINE`, so that they make no level.
+    pub(super) fn delete_parts(&self, trial: &Trial) -> Option<Proposal> {
+        let rows = trial.now(Row, &Vec::from_iter(self.parts.clone()));
+        describe::delete_rows(trial, &rows, "kept each whole, and left out its parts in")
+    }
+
+    /// `OUTLINE` may have taken some of them already.
+    pub(super) fn delete_rows(&self, trial: &Trial) -> Option<Proposal> {
+        let rows = trial.now(Row, &self.total_rows);
+        let noun = if rows.len() == 1 { "total" } else { "totals" };
+        describe::delete_rows(trial, &rows, &format!("left out the {noun} in"))
+    }
+
+    /// By their names in one row of the header, if that will do.
+    pub(super) fn delete_columns(&self, trial: &Trial) -> Option<Proposal> {
+        let (table, cols) = (&trial.table, trial.now(Col, &self.total_cols));
+        let mut by_names = super::header(trial).iter().map(|row| {
+            let names = BTreeSet::from_iter(cols.iter().map(|&col| text(table, row, col)));
+            test_of(Col, Some(Line::At(row)), Test::among(names))
+        });
+        let selection = by_names
+            .find(|it| picks(table, it, &cols))
+            .map(Selection::Where);
+        let summary = format!("left out the totals in {}", in_words(Col, &cols));
+        describe::delete(Col, &spans(&cols), selection, &summary)
+    }
+}
+
+/// Whether a parent is more than 3% above the sum of the rows under it, in most columns.
+fn exceeds_its_rows(block: &Block, parent: &Total) -> bool {
+    let misfits = parent.misfits.iter();
+    let above = misfits.filter(|it| it.figure > 0.0 && it.difference > 0.03 * it.figure);
+    above.count() * 2 > block.columns_that_are(ColumnRole::Figures).len()
+}
+
+/// Notes what is not proved of the `totals`.
+fn question(trial: &mut Trial, totals: &[&Total]) {
+    for (dimension, evidence) in [(Row, Named), (Row, Unsure), (Col, Named)] {
+        let mut open = totals.to_vec();
+        open.retain(|it| it.dimension == dimension && it.evidence == evidence);
+        let (kind, finding, guess) = match evidence {
+            Unsure => (PossibleTotal, "may be a total", "it stays"),
+            _ => (
+                UnprovedTotal,
                 "adds up nowhere",
                 "it is left out as a total",
             ),
-            doubt(
-                trial,
-                &short,
-                DoubtKind::IncompleteParts,
-                "is more than the rows under it",
-                "it stays, and they are left out",
-            ),
-            doubt(
-                trial,
-                &with(Evidence::Unsure),
-                DoubtKind::PossibleTotal,
-                "may be a total",
-                "it stays",
-            ),
-        ]
-        .into_iter()
-        .flatten(),
+        };
+        let (noun, other) = dimension.pick(("ROW", "data"), ("COL", "figure"));
+        let role = format!("ROLE {noun} {}", typed(dimension, &lines(&open)));
+        let remedy = format!("`{role} total` leaves it out, and `{role} {other}` keeps it");
+        let doubt = doubt(trial, kind, &open, finding, remedy);
+        trial.made.doubts.extend(doubt.map(|it| it.guessing(guess)));
+    }
+    let mut proved = (totals.iter()).filter(|it| it.dimension == Row && it.evidence == AddsUp);
+    if let Some(misfit) = proved.find_map(|it| it.misfits.first()) {
+        let cell = misfit.cell;
+        trial.made.remarks.push(format!(
+            "the total in {cell} {misfit}, and is left out like the others; `sums` lists such figures"
+        ));
+    }
+}
+
+/// No remedy keeps both a parent and its rows, unless they are no part of it.
+fn falling_short(trial: &Trial, parents: &[&Total]) -> Option<Doubt> {
+    let (block, heads) = (trial.block, lines(parents));
+    let mut rows = Vec::from_iter(block.parents.iter().map(|it| it.0));
+    rows.retain(|&row| block.ancestors(row).any(|it| heads.contains(&it)));
+    let (heads, rows) = (typed(Row, &heads), typed(Row, &rows));
+    let remedy = format!(
+        "if they are only some of it, `DELETE ROW {rows}` leaves them out; if they are all of it, \
+         `ROLE ROW {heads} total` leaves it out; if they are no part of it, `ROLE ROW {rows} top`"
     );
-    let misfit = with(Evidence::AddsUp)
-        .into_iter()
-        .find_map(|total| total.misfits.first());
-    trial.made.remarks.extend(misfit.map(|misfit| {
-        format!(
-            "the total in {} {misfit}, and is left out like the others; `sums` lists such figures",
-            misfit.cell
-        )
-    }));
-
-    let sure = totals
-        .filter(|it| it.evidence != Evidence::Unsure)
-        .chain(unproved);
-    let mut rows = Vec::from_iter(sure.map(|total| total.line).chain(shares.iter().copied()));
-    rows.sort_unstable();
-    rows.dedup();
-    rows
+    let finding = "is more than the rows under it";
+    let doubt = doubt(trial, IncompleteParts, parents, finding, remedy)?;
+    Some(doubt.guessing("it stays, and they are left out"))
 }
 
-/// Whether the rows under a parent are clearly only some of it, in most columns.
-fn falls_short(block: &Block, parent: &Total) -> bool {
-    let short = parent
-        .misfits
-        .iter()
-        .filter(|it| it.difference > 0.03 * it.figure && it.figure > 0.0);
-    short.count() * 2 > block.columns_that_are(ColumnRole::Figures).len()
-}
-
-/// One doubt for all of `totals`, which are rows or columns alike.
+/// One doubt for all of `totals`: `row 5 ("Total") adds up nowhere: "9900" in B5 is 3400 more than its parts`.
 fn doubt(
     trial: &Trial,
-    totals: &[&Total],
     kind: DoubtKind,
+    totals: &[&Total],
     finding: &str,
-    guess: &str,
+    remedy: String,
 ) -> Option<Doubt> {
     let (first, others) = totals.split_first()?;
-    let (dimension, lines) = (
-        first.dimension,
-        Vec::from_iter(totals.iter().map(|it| it.line)),
-    );
-    let name = Some(&first.label)
-        .filter(|it| !it.is_empty())
-        .map(|it| format!(" ({})", brief(it)));
-    let mut cause = format!(
-        "{}{} {finding}",
-        in_words(dimension, &lines[..1]),
-        name.unwrap_or_default()
-    );
+    let mut cause = in_words(first.dimension, &[first.line]);
+    if !first.label.is_empty() {
+        cause += &format!(" ({})", brief(&first.label));
+    }
+    cause += &format!(" {finding}");
     if let Some(misfit) = first.misfits.first() {
-        cause += &format!(
-            ": {} in {} {misfit}",
-            brief(&text(trial.start, misfit.cell)),
-            misfit.cell
-        );
+        let figure = brief(&text(trial.start, misfit.cell.row, misfit.cell.col));
+        cause += &format!(": {figure} in {} {misfit}", misfit.cell);
     }
     if !others.is_empty() {
-        cause += &format!("; the same holds for {}", in_words(dimension, &lines[1..]));
+        let others = in_words(first.dimension, &lines(others));
+        cause += &format!("; the same holds for {others}");
     }
-    let role = format!(
-        "ROLE {} {}",
-        dimension.pick("ROW", "COL"),
-        Lines::of_spans(dimension, &spans(&lines))?
-    );
-    let remedy = format!(
-        "`{role} total` leaves it out, and `{role} {}` keeps it",
-        dimension.pick("data", "figure")
-    );
     let labels = Vec::from_iter(totals.iter().map(|it| it.label.as_str()));
-    Some(
-        Doubt::new(kind, cause, remedy)
-            .about(labels.join(", "))
-            .guessing(guess),
-    )
+    Some(Doubt::new(kind, cause, remedy).about(labels.join(", ")))
 }
 
-fn is_total(block: &Block, row: u32) -> bool {
-    let is_parent = block
-        .unsummed
-        .binary_search_by_key(&row, |it| it.line)
-        .is_ok();
-    is_parent || block.total(Dimension::Row, row).is_some()
-}
-
-/// These go before `OUTLINE`, so that they make no level.
-pub(super) fn delete_shares(trial: &mut Trial, block: &Block, going: &[u32]) -> Result<()> {
-    let shares = Vec::from_iter(going.iter().copied().filter(|&row| !is_total(block, row)));
-    frame::delete_rows(trial, Purpose::Totals, (block, &shares), |_| {
-        format!(
-            "left out {} with only a part of a row above",
-            count(shares.len(), "row")
-        )
-    })
-}
-
-/// `OUTLINE` may have taken some of them already.
-pub(super) fn delete_totals(trial: &mut Trial, block: &Block, going: &[u32]) -> Result<()> {
-    let is_left = |&row: &u32| trial.now(Dimension::Row, row).is_some();
-    let totals = Vec::from_iter(going.iter().copied().filter(is_left));
-    let label = totals
-        .iter()
-        .filter_map(|&row| block.total(Dimension::Row, row))
-        .find(|it| !it.label.is_empty());
-    frame::delete_rows(trial, Purpose::Totals, (block, &totals), |rows| {
-        match (totals.len(), label) {
-            (1, Some(total)) => format!("left out the total {}", brief(&total.label)),
-            (1, None) => format!("left out the total in {rows}"),
-            (totals, Some(total)) => {
-                format!("left out {totals} totals, such as {}", brief(&total.label))
-            }
-            (_, None) => format!("left out the totals in {rows}"),
-        }
-    })
-}
-
-pub(super) fn delete_columns(trial: &mut Trial, block: &Block, header: Span) -> Result<()> {
-    let totals = block
-        .totals
-        .iter()
-        .filter(|it| it.dimension == Dimension::Col);
-    let totals = totals.filter(|_| !trial.is_left_out(Purpose::Totals));
-    let unproved = Vec::from_iter(totals.clone().filter(|it| it.evidence == Evidence::Named));
-    let cols = trial.all_now(Dimension::Col, &Vec::from_iter(totals.map(|it| it.line)));
-    trial.made.doubts.extend(doubt(
-        trial,
-        &unproved,
-        DoubtKind::UnprovedTotal,
-        "adds up nowhere",
-        "it is left out as a total",
-    ));
-    let by_names = |row: u32| {
-        let mut names = Vec::from_iter(
-            cols.iter()
-                .map(|&col| text(&trial.table, Cell { row, col })),
-        );
-        names.sort();
-        names.dedup();
-        Selection::Where(simple(
-            Dimension::Col,
-            Some(Line::At(row)),
-            Test::among(names),
-        ))
-    };
-    let ways = Vec::from_iter(header.iter().map(by_names));
-    let summary = format!(
-        "left out {} that added up others",
-        count(cols.len(), "column")
-    );
-    trial.delete(
-        Purpose::Totals,
-        (Dimension::Col, &spans(&cols)),
-        ways,
-        &summary,
-    )
+fn lines(totals: &[&Total]) -> Vec<u32> {
+    totals.iter().map(|it| it.line).collect()
 }

@@ -4,230 +4,206 @@
 //! step names the fewest signs that come nearest to the tree, and then the rows that are exceptions.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use foldhash::{HashMap, HashSet};
 
-use super::labels;
+use super::header;
+use super::labels::LabelNames;
+use super::leaves::Surplus;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::phrase::count;
-use crate::cleaning::tidy::describe::spans;
-use crate::cleaning::tidy::purpose::Purpose;
-use crate::cleaning::tidy::trial::Trial;
+use crate::cleaning::tidy::describe::{LONGEST_TYPED, spans, text};
+use crate::cleaning::tidy::purpose::Purpose::Levels;
+use crate::cleaning::tidy::trial::{Trial, propose};
 use crate::edits::{Exception, Outline};
-use crate::nesting::{Node, Signs, nest, without_indent};
+use crate::nesting::{Signs, nest, without_indent};
 use crate::reading::{Block, ColumnRole, RowRole};
 use crate::syntax::{Line, Lines};
-use crate::table::{Cell, Dimension, Span, Table, column_letters};
+use crate::table::Dimension::{Col, Row};
+use crate::table::{Cell, Span, Table, column_letters};
 
-/// The most labels that the options may list.
-const MOST_LISTED: usize = 12;
+/// The tree that is wanted, with the rows where they stand now.
+struct WantedTree<'a> {
+    table: &'a Table,
+    col: u32,
+    body: Span,
+    /// The parent of each row that has one.
+    parents: HashMap<u32, u32>,
+}
 
-/// The parent of each row that has one, where they stand now.
-type Parents = HashMap<u32, u32>;
-/// Rows, each with the parent that it is to have.
-type Misplaced = Vec<(u32, Option<u32>)>;
-
-/// Returns how many columns the one that nests has become. `names` are those of the columns of
-/// labels, and `going` the rows that `--leaves` leaves out.
-pub(super) fn make(
-    trial: &mut Trial,
-    block: &Block,
-    header: Span,
-    names: &[String],
-    going: &[u32],
-) -> Result<u32> {
-    trial.made.doubts.extend(lost_indents(trial.start, block));
-    let col = block
+/// It tells `names` how many columns the one that nests has become.
+pub(super) fn make(trial: &mut Trial, names: &mut LabelNames, surplus: &Surplus) -> Result<()> {
+    let (block, table) = (trial.block, &trial.table);
+    let nested = block
         .nested_column
-        .and_then(|col| trial.now(Dimension::Col, col));
-    let body = Span::new(header.last + 1, trial.table.used().rows);
-    let Some((col, body)) = col
-        .zip(body)
-        .filter(|_| !trial.is_left_out(Purpose::Levels))
-    else {
-        return Ok(1);
+        .filter(|_| !trial.left_out.contains(&Levels));
+    let col = nested.and_then(|col| trial.span_now(Col, Span::one(col)));
+    let Some((col, body)) = col.map(|it| it.first).zip(trial.body()) else {
+        return Ok(());
     };
-    let now = |&(row, parent): &(u32, u32)| {
-        trial
-            .now(Dimension::Row, row)
-            .zip(trial.now(Dimension::Row, parent))
-    };
-    let parents: Parents = block.parents.iter().filter_map(now).collect();
-    let depth =
-        |&row: &u32| std::iter::successors(Some(row), |row| parents.get(row).copied()).count();
-    let levels = parents.keys().map(depth).max().unwrap_or(1) as u32;
-    let (signs, exceptions) = nearest(&trial.table, col, body, &parents);
+    let (mut parents, mut with_figures) = (HashMap::default(), HashSet::default());
+    for &(row, parent) in &block.parents {
+        if let [now, parent_now] = trial.now(Row, &[row, parent])[..] {
+            parents.insert(now, parent_now);
+            with_figures.extend((block.role(parent) != RowRole::Heading).then_some(parent));
+        }
+    }
+    let depth = |row| successors(Some(row), |row| parents.get(*row)).count();
+    let levels = parents.keys().map(depth).max().unwrap_or(1);
+    let index = trial
+        .cols(ColumnRole::Labels)
+        .partition_point(|&it| it < col);
+    let own_names = names.nest(index, levels);
+    let own_names = own_names.iter().map(|it| table.pool().intern(it));
 
-    let with_figures = block
-        .parents
-        .iter()
-        .filter(|it| now(it).is_some())
-        .map(|it| it.1)
-        .filter(|&row| block.role(row) != RowRole::Heading);
-    let with_figures = HashSet::from_iter(with_figures);
-    let drops_parents = !with_figures.is_empty()
-        && with_figures
-            .iter()
-            .all(|row| going.binary_search(row).is_ok());
-    let left_out = match drops_parents {
-        true => format!(", and left out {}", count(with_figures.len(), "parent row")),
-        false => String::new(),
+    let tree = WantedTree {
+        table,
+        col,
+        body,
+        parents,
     };
-    let summary = format!(
-        "made {} of the labels in column {}{left_out}",
-        count(levels, "level"),
-        column_letters(col)
-    );
-    let names = labels::with_levels(block, names, levels).into_iter();
-    let names = names.filter(|it| Some(it.0) == block.nested_column);
+    let (signs, misplaced) = tree.nearest_signs();
+    let drops_parents = !with_figures.is_empty() && with_figures.iter().all(|&it| surplus.has(it));
     let outline = Outline {
         column: Line::At(col),
-        names: names
-            .map(|it| trial.table.pool().intern(&it.1))
-            .collect::<Result<_, _>>()?,
+        names: own_names.collect::<Result<_, _>>()?,
         signs,
-        exceptions,
-        header_rows: header.last,
+        exceptions: tree.exceptions(misplaced),
+        header_rows: header(trial).last,
         drops_marks: true,
         keeps_leaves_only: drops_parents,
     };
-    trial.make(Purpose::Levels, outline, summary)?;
-    Ok(levels)
+    let (levels, letters) = (count(levels, "level"), column_letters(col));
+    let mut summary = format!("made {levels} of the labels in column {letters}");
+    if drops_parents {
+        summary += &format!(", and left out {}", count(with_figures.len(), "parent row"));
+    }
+    trial.make(Levels, propose(outline, &summary))
 }
 
-/// The signs that leave the fewest exceptions, and those.
-fn nearest(table: &Table, col: u32, body: Span, parents: &Parents) -> (Signs, Vec<Exception>) {
-    let dashes = Signs {
-        dashes: true,
-        ..Signs::default()
-    };
-    let labels = nest(table, col, body, &dashes);
-    let has_dash = |node: &Node| {
-        let texts = table.pool().texts();
-        let indent = |signs| without_indent(texts.get(node.label.text), signs).0;
-        parents.contains_key(&node.row) && indent(&dashes) > indent(&Signs::default())
-    };
-    let dashes = labels.iter().any(has_dash);
-    let mut best: Option<(Signs, Misplaced)> = None;
-    for (lists, slack) in [(false, 0), (false, 1), (true, 0)] {
-        for (headings, bold) in [(false, false), (true, false), (false, true), (true, true)] {
-            if best.as_ref().is_some_and(|it| it.1.is_empty()) {
-                break;
+impl WantedTree<'_> {
+    /// The signs that misplace the fewest rows, and those rows. Of two that do as well, the simpler is taken.
+    fn nearest_signs(&self) -> (Signs, Vec<u32>) {
+        let mut best: Option<(Signs, Vec<u32>)> = None;
+        let dashes = self.has_dashes();
+        for (lists_labels, slack) in [(false, 0), (false, 1), (true, 0)] {
+            for (headings, bold) in [(false, false), (true, false), (false, true), (true, true)] {
+                let mut signs = Signs {
+                    dashes,
+                    headings,
+                    bold,
+                    slack,
+                    ..Signs::default()
+                };
+                if lists_labels {
+                    signs = self.with_labels(&signs).unwrap_or(signs);
+                }
+                let misplaced = self.misplaced(&signs);
+                if misplaced.is_empty() {
+                    return (signs, misplaced);
+                }
+                if best.as_ref().is_none_or(|it| misplaced.len() < it.1.len()) {
+                    best = Some((signs, misplaced));
+                }
             }
-            let mut signs = Signs {
-                dashes,
-                headings,
-                bold,
-                slack,
-                ..Signs::default()
+        }
+        best.unwrap_or_default()
+    }
+
+    /// Whether some nested label starts with a dash or a bullet.
+    fn has_dashes(&self) -> bool {
+        let dashes = Signs {
+            dashes: true,
+            ..Signs::default()
+        };
+        let mut labels = self
+            .parents
+            .keys()
+            .map(|&row| text(self.table, row, self.col));
+        labels.any(|it| without_indent(&it, &dashes) != without_indent(&it, &Signs::default()))
+    }
+
+    /// The rows that the signs put under another parent, or do not see at all.
+    fn misplaced(&self, signs: &Signs) -> Vec<u32> {
+        let nodes = nest(self.table, self.col, self.body, signs);
+        let given = nodes
+            .iter()
+            .filter_map(|it| Some((it.row, nodes[it.parent?].row)));
+        let given = HashMap::from_iter(given);
+        let rows = self.body.iter();
+        Vec::from_iter(rows.filter(|row| given.get(row) != self.parents.get(row)))
+    }
+
+    /// The signs, and the labels of the rows that they get wrong, which hold next month too. `None`
+    /// if those are too many to type.
+    fn with_labels(&self, signs: &Signs) -> Option<Signs> {
+        let heads = HashSet::from_iter(self.parents.values());
+        let (mut listed, mut is_in_group, mut length) = (signs.clone(), false, 0);
+        for node in nest(self.table, self.col, self.body, signs) {
+            let (is_head, is_nested) = (
+                heads.contains(&node.row),
+                self.parents.contains_key(&node.row),
+            );
+            let follows_group = std::mem::replace(&mut is_in_group, is_nested);
+            let list = match (is_head, is_nested) {
+                (true, _) if !node.has_children => &mut listed.parents,
+                (false, false) if node.has_children || follows_group => &mut listed.tops,
+                (false, true) if node.has_children || node.parent.is_none() => {
+                    &mut listed.subtotals
+                }
+                _ => continue,
             };
-            if lists && !list_labels(table, &nest(table, col, body, &signs), parents, &mut signs) {
-                continue;
+            let label = node.label.name(self.table, signs);
+            if !list.contains(&label) {
+                length += " --parent ".len() + label.len();
+                list.push(label);
             }
-            let wrong = misplaced(&nest(table, col, body, &signs), parents);
-            if best.as_ref().is_none_or(|it| wrong.len() < it.1.len()) {
-                best = Some((signs, wrong));
+            if length > LONGEST_TYPED {
+                return None;
             }
         }
+        Some(listed)
     }
-    let (signs, wrong) = best.unwrap_or_default();
-    let mut by_parent = BTreeMap::<Option<u32>, Vec<u32>>::new();
-    for (row, parent) in wrong {
-        by_parent.entry(parent).or_default().push(row);
-    }
-    let exception = |(parent, rows): (Option<u32>, Vec<u32>)| {
-        Some(Exception {
-            rows: Lines::of_spans(Dimension::Row, &spans(&rows))?,
-            parent: parent.map(|row| Lines::of(Dimension::Row, Span::one(row))),
-        })
-    };
-    (signs, by_parent.into_iter().filter_map(exception).collect())
-}
 
-/// Each row that the signs put elsewhere, or do not see, with the parent that it is to have.
-fn misplaced(nodes: &[Node], parents: &Parents) -> Misplaced {
-    let given = |node: &Node| node.parent.map(|index| nodes[index].row);
-    let seen = nodes
-        .iter()
-        .filter(|node| given(node) != parents.get(&node.row).copied());
-    let unseen = parents
-        .keys()
-        .filter(|row| nodes.binary_search_by_key(*row, |it| it.row).is_err());
-    let mut rows = Vec::from_iter(seen.map(|node| node.row).chain(unseen.copied()));
-    rows.sort_unstable();
-    rows.into_iter()
-        .map(|row| (row, parents.get(&row).copied()))
-        .collect()
-}
-
-/// Names the rows that the other signs get wrong by their labels, which hold next month too.
-/// Returns whether that makes a short list.
-fn list_labels(table: &Table, nodes: &[Node], parents: &Parents, signs: &mut Signs) -> bool {
-    let wanted = HashSet::from_iter(parents.values());
-    let mut listed = signs.clone();
-    for pair in nodes.windows(2) {
-        let (above, node) = (&pair[0], &pair[1]);
-        let (parent, is_parent) = (parents.get(&node.row), wanted.contains(&node.row));
-        if !is_parent && parent.is_none() && (parents.contains_key(&above.row) || node.has_children)
-        {
-            listed.tops.push(node.label.name(table, signs));
-        } else if !is_parent && parent.is_some() && (node.parent.is_none() || node.has_children) {
-            listed.subtotals.push(node.label.name(table, signs));
+    /// One `--under` for each parent of the `misplaced` rows.
+    fn exceptions(&self, misplaced: Vec<u32>) -> Vec<Exception> {
+        let mut by_parent = BTreeMap::<Option<&u32>, Vec<u32>>::new();
+        for row in misplaced {
+            by_parent
+                .entry(self.parents.get(&row))
+                .or_default()
+                .push(row);
         }
+        let exception = |(parent, rows): (Option<&u32>, Vec<u32>)| {
+            let rows = Lines::of_spans(Row, &spans(&rows))?;
+            let parent = parent.map(|&row| Lines::of(Row, Span::one(row)));
+            Some(Exception { rows, parent })
+        };
+        by_parent.into_iter().filter_map(exception).collect()
     }
-    for node in nodes
-        .iter()
-        .filter(|it| wanted.contains(&it.row) && !it.has_children)
-    {
-        listed.parents.push(node.label.name(table, signs));
-    }
-    if let Some(first) = nodes
-        .first()
-        .filter(|it| it.has_children && !wanted.contains(&it.row))
-    {
-        listed.tops.push(first.label.name(table, signs));
-    }
-    for list in [&mut listed.tops, &mut listed.subtotals, &mut listed.parents] {
-        list.sort();
-        list.dedup();
-    }
-    *signs = listed;
-    signs.tops.len() + signs.subtotals.len() + signs.parents.len() <= MOST_LISTED
 }
 
 /// A doubt if some labels had more leading spaces in the file than others, and now have none.
-fn lost_indents(table: &Table, block: &Block) -> Option<Doubt> {
+pub(super) fn lost_indents(table: &Table, block: &Block) -> Option<Doubt> {
     const SAMPLE: usize = 200;
     let (imported, texts) = (table.as_imported()?, table.pool().texts());
-    let spaces = |value| {
-        texts
-            .of(value)
-            .chars()
-            .take_while(|c| c.is_whitespace())
-            .count()
-    };
-    let lost = |cell: Cell| {
-        let (value, key) = (table.content(cell).value?, table.key(cell).ok()?);
-        let before = imported.value(imported.counterpart(key, table)?);
-        Some(spaces(before).saturating_sub(spaces(Some(value))))
+    let indent = |text: &str| text.chars().take_while(|c| c.is_whitespace()).count();
+    let lost = |row: u32, col: u32| {
+        let cell = Cell { row, col };
+        let now = texts.get(table.content(cell).value?);
+        let before = imported.value(imported.counterpart(table.key(cell).ok()?, table)?);
+        Some(indent(texts.of(before)).saturating_sub(indent(now)))
     };
     let rows = block.body()?.iter().take(SAMPLE);
-    let has_lost = |&col: &u32| {
-        HashSet::from_iter(rows.clone().filter_map(|row| lost(Cell { row, col }))).len() > 1
-    };
-    let col = column_letters(
-        block
-            .columns_that_are(ColumnRole::Labels)
-            .into_iter()
-            .find(has_lost)?,
+    let mut cols = block.columns_that_are(ColumnRole::Labels).into_iter();
+    let losses = |col| HashSet::from_iter(rows.clone().filter_map(|row| lost(row, col)));
+    let col = column_letters(cols.find(|&col| losses(col).len() > 1)?);
+    let cause = format!(
+        "the labels in column {col} were indented in the file, but an earlier step trimmed them"
     );
-    let doubt = Doubt::new(
-        DoubtKind::LostIndents,
-        format!(
-            "the labels in column {col} were indented in the file, but an earlier step trimmed them"
-        ),
-        "`revert` that step, or run `tidy --long` on the sheet as it was imported",
-    );
+    let remedy = "`revert` that step, or run `tidy --long` on the sheet as it was imported";
+    let doubt = Doubt::new(DoubtKind::LostIndents, cause, remedy);
     Some(doubt.guessing("the levels that the indents showed are left out"))
 }

@@ -10,169 +10,144 @@ mod labels;
 mod leaves;
 mod levels;
 
-use super::describe::{in_words, spans};
-use super::frame::{self, Marks};
-use super::purpose::Purpose;
-use super::trial::Trial;
+use super::describe::{delete, delete_rows, in_words, spans};
+use super::purpose::Purpose::*;
+use super::trial::{Proposal, Trial, propose};
+use super::{crop, repair};
 use crate::base::error::{Error, Result};
-use crate::base::phrase::count;
-use crate::edits::{Attach, Insert, Put};
-use crate::reading::{Block, ColumnRole, RowRole};
-use crate::syntax::{Line, Lines};
-use crate::table::{Cell, Dimension, Rect, Span, column_letters};
+use crate::edits::{Insert, Put};
+use crate::reading::{ColumnRole, RowRole};
+use crate::syntax::Line;
+use crate::table::Dimension::{Col, Row};
+use crate::table::{Cell, Span, Table, column_letters};
+use labels::LabelNames;
+use leaves::Surplus;
 
-pub(super) fn tidy(trial: &mut Trial, block: &Block, leaves_only: bool) -> Result<()> {
+pub(super) fn tidy(trial: &mut Trial, leaves_only: bool) -> Result<()> {
+    let (start, block) = (trial.start, trial.block);
     let has = |name: &str| block.columns.iter().any(|it| it.names == [name]);
     if has("column") && has("value") {
         return Ok(());
     }
-    let figures = block.columns_that_are(ColumnRole::Figures);
-    if figures.is_empty() {
-        return Err(Error::new("the table has no column of figures, so it has no long form").with_hint(
-            "plain `tidy` cleans it; if some column does have figures, say so first, as in `ROLE COL B figure`",
-        ));
+    if trial.cols(ColumnRole::Figures).is_empty() {
+        let hint = "plain `tidy` cleans it; if some column does have figures, say so first, \
+                    as in `ROLE COL B figure`";
+        let error = Error::new("the table has no column of figures, so it has no long form");
+        return Err(error.with_hint(hint));
     }
-    trial.made.doubts.extend(block.long_doubts.iter().cloned());
-    note_bare_rows(trial, block, &figures);
-    leave_bare_table(trial, block)?;
-    let mut header = header_now(trial, block)?;
-    figures::free_of_footnotes(trial, header, &figures)?;
-    labels::trim_header(trial, header)?;
-    frame::part_header_from_body(trial, block)?;
-    frame::spread_names(trial, block)?;
-    let names = labels::names(trial, block, header);
-    header = labels::delete_rows_of_names(trial, header, &figures)?;
-
-    let going = match leaves_only {
-        true => leaves::rows_to_leave_out(trial, block),
-        false => Vec::new(),
+    trial.made.doubts.extend_from_slice(&block.long_doubts);
+    trial.made.doubts.extend(levels::lost_indents(start, block));
+    note_bare_rows(trial);
+    let surplus = match leaves_only && !trial.left_out.contains(&Totals) {
+        true => Surplus::find(trial),
+        false => Surplus::default(),
     };
-    groups::fill(trial, block, &going)?;
-    leaves::delete_shares(trial, block, &going)?;
-    labels::trim_labels(trial, block, header)?;
-    let levels = levels::make(trial, block, header, &names, &going)?;
-    if leaves_only {
-        leaves::delete_totals(trial, block, &going)?;
-        leaves::delete_columns(trial, block, header)?;
+
+    // These leave a header in the first rows, and below it nothing but rows of the table.
+    trial.make(Title, crop::title(trial))?;
+    crop::notes(trial)?;
+    repair::join_labels(trial, |cell| labels::unmarked(start, cell))?;
+    let notes = trial.rows(RowRole::Note);
+    trial.make(Notes, delete_rows(trial, &notes, "deleted the notes in"))?;
+    trial.make(Notes, delete_side_notes(trial))?;
+    let again = trial.rows(RowRole::RepeatedHeader);
+    trial.make(
+        Header,
+        delete_rows(trial, &again, "deleted the header again in"),
+    )?;
+    trial.make(Blanks, repair::delete_blank(trial, Row))?;
+    trial.make(Blanks, repair::delete_blank(trial, Col))?;
+    trial.make(Numbers, figures::attach_flags(trial))?;
+    if block.header.is_none() {
+        add_header(trial)?;
     }
-    delete_headings(trial, block, &figures)?;
-    let figures = trial.all_now(Dimension::Col, &figures);
-    labels::drop_leaders(trial, header, &figures)?;
-    let names = labels::with_levels(block, &names, levels);
-    figures::unpivot(trial, block, header, &figures, &names)
+
+    trial.make(Trim, figures::free_of_footnotes(trial))?;
+    trial.make(Trim, labels::trim_header(trial))?;
+    repair::spread_names(trial)?;
+    let mut names = LabelNames::of(trial);
+    trial.make(Header, delete_rows_of_names(trial))?;
+    groups::fill(trial, &surplus)?;
+    trial.make(Totals, surplus.delete_parts(trial))?;
+    trial.make(Trim, labels::trim_labels(trial))?;
+    levels::make(trial, &mut names, &surplus)?;
+    trial.make(Totals, surplus.delete_rows(trial))?;
+    trial.make(Totals, surplus.delete_columns(trial))?;
+    trial.make(Levels, delete_wide_headings(trial))?;
+    trial.make(Labels, labels::drop_leaders(trial))?;
+    if trial.left_out.contains(&Unpivot) {
+        return Ok(());
+    }
+
+    let names = names.all();
+    trial.make(Unpivot, figures::unpivot(trial, &names)?)?;
+    labels::rename(trial, &names)?;
+    figures::make_numbers(trial, &names)
+}
+
+/// The rows of the header. A table that had none has been given one.
+fn header(trial: &Trial) -> Span {
+    trial.header().unwrap_or(Span::one(1))
+}
+
+fn has_value_in(table: &Table, row: u32, cols: &[u32]) -> bool {
+    (cols.iter()).any(|&col| table.content(Cell { row, col }).value.is_some())
 }
 
 /// A row of data without figures gives no row, so its label would go unseen.
-fn note_bare_rows(trial: &mut Trial, block: &Block, figures: &[u32]) {
-    let has_figures = |row: u32| {
-        let is_filled = |&col: &u32| trial.start.content(Cell { row, col }).value.is_some();
-        figures.iter().any(is_filled)
-    };
+fn note_bare_rows(trial: &mut Trial) {
+    let (block, figures) = (
+        trial.block,
+        trial.block.columns_that_are(ColumnRole::Figures),
+    );
     let mut bare = block.rows_that_are(RowRole::Data);
-    bare.retain(|&row| !has_figures(row) && block.wrapped.iter().all(|it| it.row != row));
+    bare.retain(|&row| !has_value_in(trial.start, row, &figures));
     if !bare.is_empty() {
-        trial.made.remarks.push(format!(
-            "the long form has nothing of {}, with a label and no figures",
-            in_words(Dimension::Row, &bare)
-        ));
+        let rows = in_words(Row, &bare);
+        let remark = format!("the long form has nothing of {rows}, with a label and no figures");
+        trial.made.remarks.push(remark);
     }
 }
 
-/// Leaves a header in the first rows, and below it nothing but rows of the table.
-fn leave_bare_table(trial: &mut Trial, block: &Block) -> Result<()> {
-    frame::delete_title(trial, block)?;
-    frame::delete_notes(trial, block)?;
-    frame::join_labels(trial, block, Marks::Dropped)?;
-    let (notes, again) = (
-        block.rows_that_are(RowRole::Note),
-        block.rows_that_are(RowRole::RepeatedHeader),
-    );
-    let inner = Vec::from_iter(
-        notes
-            .into_iter()
-            .filter(|&row| block.area.rows.contains(row)),
-    );
-    frame::delete_rows(trial, Purpose::Notes, (block, &inner), |rows| {
-        format!("deleted the remarks in {rows}")
-    })?;
-    frame::delete_rows(trial, Purpose::Header, (block, &again), |rows| {
-        format!("deleted {rows}, which said the header again")
-    })?;
-    frame::delete_blank(trial, block, Dimension::Row)?;
-    let aside = trial.all_now(Dimension::Col, &block.columns_that_are(ColumnRole::Note));
-    let summary = format!("deleted the notes in {}", in_words(Dimension::Col, &aside));
-    trial.delete(
-        Purpose::Notes,
-        (Dimension::Col, &spans(&aside)),
-        [],
-        &summary,
-    )?;
-    frame::delete_blank(trial, block, Dimension::Col)?;
-    let flags = trial.all_now(Dimension::Col, &block.columns_that_are(ColumnRole::Flags));
-    if let Some(cols) = Lines::of_spans(Dimension::Col, &spans(&flags)) {
-        let summary = format!(
-            "put the flags of {} beside their figures",
-            count(flags.len(), "column")
-        );
-        trial.make(Purpose::Numbers, Attach { cols }, summary)?;
-    }
-    Ok(())
+fn delete_side_notes(trial: &Trial) -> Option<Proposal> {
+    let cols = trial.cols(ColumnRole::Note);
+    let summary = format!("deleted the notes in {}", in_words(Col, &cols));
+    delete(Col, &spans(&cols), None, &summary)
 }
 
-/// The rows of the header. A table that has none is given one.
-fn header_now(trial: &mut Trial, block: &Block) -> Result<Span> {
-    if let Some(rows) = block
-        .header
-        .and_then(|rows| trial.span_now(Dimension::Row, rows))
-    {
-        return Ok(rows);
+/// Each column of figures is named by its letter.
+fn add_header(trial: &mut Trial) -> Result<()> {
+    let (figures, mut values) = (trial.cols(ColumnRole::Figures), Vec::new());
+    for col in 1..=trial.table.used().cols {
+        let letters = figures.contains(&col).then(|| column_letters(col));
+        values.push((trial.table.pool()).intern(letters.as_deref().unwrap_or("label"))?);
     }
-    let name = |col: u32| {
-        let column = block
-            .columns
-            .iter()
-            .find(|it| trial.now(Dimension::Col, it.number) == Some(col));
-        let is_figures = column.is_some_and(|it| it.role == ColumnRole::Figures);
-        trial.table.pool().intern(&if is_figures {
-            column_letters(col)
-        } else {
-            "label".into()
-        })
-    };
-    let values = (1..=trial.table.used().cols)
-        .map(name)
-        .collect::<Result<_, _>>()?;
     let insert = Insert {
-        dimension: Dimension::Row,
+        dimension: Row,
         before: Line::At(1),
         count: 1,
     };
-    trial.make(Purpose::Header, insert, "made room for a header")?;
-    let put = Put {
-        first: Cell { row: 1, col: 1 },
-        values,
-    };
-    trial.make(Purpose::Header, put, "named the columns by their letters")?;
-    (trial.made.remarks)
-        .push("there is no header, so the columns of figures go by their letters".into());
-    Ok(Span::one(1))
+    trial.make(Header, propose(insert, "made room for a header"))?;
+    let remark = "there is no header, so the columns of figures go by their letters";
+    trial.made.remarks.push(remark.into());
+    let first = Cell { row: 1, col: 1 };
+    trial.make(Header, propose(Put { first, values }, "named the columns"))
+}
+
+/// A row of the header that only names the labels would give an empty column.
+fn delete_rows_of_names(trial: &Trial) -> Option<Proposal> {
+    let (header, figures) = (trial.header()?, trial.cols(ColumnRole::Figures));
+    let mut rows = Vec::from_iter(header.iter());
+    rows.retain(|&row| !has_value_in(&trial.table, row, &figures));
+    let deleted = in_words(Row, &rows);
+    let summary = format!("deleted {deleted} of the header, with no name for a figure");
+    delete(Row, &spans(&rows), None, &summary).filter(|_| spans(&rows) != [header])
 }
 
 /// A heading that is left and reaches over the figures would be taken for one. Any other gives no row.
-fn delete_headings(trial: &mut Trial, block: &Block, figures: &[u32]) -> Result<()> {
-    let cols = Span::between(figures[0], figures[figures.len() - 1]);
-    let reaches = |&row: &u32| {
-        trial
-            .start
-            .first_value(Rect {
-                rows: Span::one(row),
-                cols,
-            })
-            .is_some()
-    };
-    let mut rows = block.rows_that_are(RowRole::Heading);
-    rows.retain(reaches);
-    frame::delete_rows(trial, Purpose::Levels, (block, &rows), |rows| {
-        format!("deleted the headings in {rows}")
-    })
+fn delete_wide_headings(trial: &Trial) -> Option<Proposal> {
+    let figures = trial.cols(ColumnRole::Figures);
+    let mut rows = trial.rows(RowRole::Heading);
+    rows.retain(|&row| has_value_in(&trial.table, row, &figures));
+    delete_rows(trial, &rows, "deleted the heading in")
 }

@@ -1,122 +1,105 @@
-//! The offers about columns: numbers that are in doubt, notes beside the table, and cross-tabs.
+//! The offers about columns: labels of groups, numbers that are in doubt, and cross-tabs.
 
 use std::collections::BTreeSet;
 
-use super::offer::{Offer, Offers, Subject};
-use crate::cleaning::tidy::describe::{columns, in_words, spans};
-use crate::reading::{Block, Column, ColumnRole, Proviso, Verdict};
-use crate::syntax::{Range, spell_name};
-use crate::table::{Dimension, Table};
+use super::{Offer, look_like};
+use crate::cleaning::tidy::describe::{below_header, in_words, named, text, typed};
+use crate::cleaning::tidy::trial::Trial;
+use crate::reading::{Column, ColumnRole, Group, Proviso, RowRole, Verdict};
+use crate::syntax::spell_name;
+use crate::table::Dimension::Col;
 use crate::values::period::{is_dated, outline};
 use crate::values::{Kind, TotalLabel};
 
-pub(super) fn numbers(offers: &mut Offers, table: &Table, block: &Block) {
-    fn proviso(column: &Column) -> Option<&Proviso> {
-        match &column.numbers {
-            Verdict::Likely(proviso) => Some(proviso),
-            _ => None,
-        }
+/// By their names, or else by their letters.
+fn spell(trial: &Trial, cols: &[u32]) -> String {
+    named(&trial.table, cols).map_or(typed(Col, cols), |it| it.to_string())
+}
+
+/// `noun` is what each of the columns looks like.
+pub(super) fn delete(trial: &Trial, cols: Vec<u32>, noun: &str) -> Option<Offer> {
+    cols.first()?;
+    let command = format!("DELETE COL {}", spell(trial, &cols));
+    let reason = look_like(Col, &cols, noun);
+    Some(Offer::new(&format!("{noun} columns"), &reason, &command).on(Col, cols))
+}
+
+/// A label in a row of its own is a heading, and has its own offer.
+pub(super) fn groups(trial: &Trial) -> Option<Offer> {
+    let block = trial.block;
+    let is_on_top =
+        |it: &Group| it.label.row == it.rows.first && block.role(it.label.row) != RowRole::Heading;
+    let by_column = block.groups.chunk_by(|a, b| a.label.col == b.label.col);
+    let on_top = by_column.filter(|groups| groups.iter().all(is_on_top));
+    let cols = trial.now(Col, &Vec::from_iter(on_top.map(|it| it[0].label.col)));
+    let nested = if cols.len() > 1 { " --nested" } else { "" };
+    let command = format!("FILL DOWN {}{nested}", below_header(trial, &cols, true)?);
+    let place = in_words(Col, &cols);
+    let reason = format!("in {place}, only the first row of each group has its name");
+    Some(Offer::new("groups", &reason, &command).on(Col, cols))
+}
+
+fn proviso(column: &Column) -> Option<&Proviso> {
+    match &column.numbers {
+        Verdict::Likely(proviso) => Some(proviso),
+        _ => None,
     }
+}
+
+/// One offer for each run of columns that are numbers on the same condition.
+pub(super) fn numbers(trial: &Trial) -> Vec<Offer> {
     let kind = |column: &Column| proviso(column).map(|it| (it.point, it.has_brackets));
-    for run in block.columns.chunk_by(|a, b| kind(a) == kind(b)) {
-        let Some((point, has_brackets)) = kind(&run[0]) else {
-            continue;
-        };
-        let missing = BTreeSet::from_iter(run.iter().filter_map(proviso).flat_map(|it| &it.marks));
-        let proviso = match (missing.is_empty(), point) {
+    let offer = |run: &[Column]| {
+        let (point, has_brackets) = kind(&run[0])?;
+        let cols = trial.now(Col, &Vec::from_iter(run.iter().map(|it| it.number)));
+        let range = below_header(trial, &cols, trial.header().is_some())?;
+        let decimal = if point == ',' { " --decimal ," } else { "" };
+        let mut command = format!("NUMBER {range}{decimal}");
+        let marks = BTreeSet::from_iter(run.iter().filter_map(proviso).flat_map(|it| &it.marks));
+        for mark in &marks {
+            command += &format!(" --missing {}", spell_name(mark));
+        }
+        let condition = match point {
             _ if has_brackets => "those in brackets are negative",
-            (false, _) => "the marks among them stand for no value",
-            (true, ',') => "the comma is the decimal mark",
-            (true, _) => "the point is the decimal mark (if the comma is, add --decimal ,)",
+            _ if !marks.is_empty() => "the marks among them stand for no value",
+            ',' => "the comma is the decimal mark",
+            _ => "the point is the decimal mark (if the comma is, add --decimal ,)",
         };
-        let cols = Vec::from_iter(run.iter().map(|column| column.number));
-        let by_name = columns(table, &cols).filter(|it| it.has_name() && block.header.is_some());
-        let by_letter = || Range::from_row(block.body()?.first, &spans(&cols));
-        let Some(range) = by_name.map(Range::of_columns).or_else(by_letter) else {
-            continue;
-        };
-        let mut command = format!(
-            "NUMBER {range}{}",
-            if point == ',' { " --decimal ," } else { "" }
-        );
-        command.extend(
-            missing
-                .iter()
-                .map(|it| format!(" --missing {}", spell_name(it))),
-        );
-        let reason = format!(
-            "{} would be numbers if {proviso}",
-            in_words(Dimension::Col, &cols)
-        );
-        let subject = Subject::Numbers(run[0].names.concat());
-        offers.add(Offer {
-            cols,
-            ..Offer::new(subject, reason, command)
-        });
-    }
-}
-
-pub(super) fn side_notes(offers: &mut Offers, table: &Table, block: &Block) {
-    let cols = block.columns_that_are(ColumnRole::Note);
-    let reason = format!(
-        "{} may be a note beside the table",
-        in_words(Dimension::Col, &cols)
-    );
-    delete(offers, table, Subject::SideNotes, reason, cols);
-}
-
-fn delete(offers: &mut Offers, table: &Table, subject: Subject, reason: String, cols: Vec<u32>) {
-    if let Some(lines) = columns(table, &cols) {
-        offers.add(Offer {
-            cols,
-            ..Offer::new(subject, reason, format!("DELETE COL {lines}"))
-        });
-    }
+        let reason = format!("{} would be numbers if {condition}", in_words(Col, &cols));
+        let subject = format!("numbers from {}", text(&trial.table, 1, *cols.first()?));
+        Some(Offer::new(&subject, &reason, &command).on(Col, cols))
+    };
+    let runs = trial.block.columns.chunk_by(|a, b| kind(a) == kind(b));
+    runs.filter_map(offer).collect()
 }
 
 /// Columns of figures whose names are values of one thing, such as years. A column that adds them
 /// up is offered for deletion first, or its figure would come again in each of their rows.
-pub(super) fn cross_tab(offers: &mut Offers, table: &Table, block: &Block) {
-    let name = |col: u32| {
-        block
-            .column(col)
-            .map_or(String::new(), |it| it.names.concat())
-    };
+pub(super) fn cross_tab(trial: &Trial) -> Vec<Offer> {
+    let (block, name) = (trial.block, |col| text(&trial.table, 1, col));
     let figures = block.columns_that_are(ColumnRole::Figures).into_iter();
-    let (totals, figures): (Vec<u32>, Vec<u32>) =
-        figures.partition(|&col| block.total(Dimension::Col, col).is_some());
-    let forms: Vec<Option<String>> = figures.iter().map(|&col| form(&name(col))).collect();
+    let (totals, figures): (Vec<u32>, _) = figures.partition(|&it| block.total(Col, it).is_some());
+    let figures = trial.now(Col, &figures);
+    let forms = Vec::from_iter(figures.iter().map(|&col| form(&name(col))));
     let runs = forms.chunk_by(|a, b| a == b).filter(|run| run[0].is_some());
     let usual = runs.max_by_key(|run| run.len()).map(|run| &run[0]);
-    let alike = figures
-        .iter()
-        .zip(&forms)
-        .filter(|(_, form)| Some(*form) == usual);
-    let mut cols: Vec<u32> = alike.map(|(&col, _)| col).collect();
+    let alike = figures.iter().zip(&forms).filter(|it| Some(it.1) == usual);
+    let mut cols = Vec::from_iter(alike.map(|it| *it.0));
     let are_periods = !cols.is_empty() && cols.iter().all(|&col| is_period(&name(col)));
     // An empty corner says that the rows and the columns are both labelled.
     if cols.len() < 2 && name(1).is_empty() {
         cols = figures;
     }
-    let least = if are_periods { 2 } else { 3 };
-    let Some(lines) = columns(table, &cols).filter(|_| cols.len() >= least) else {
-        return;
-    };
-    let reason = match (in_words(Dimension::Col, &totals), totals.len()) {
-        (column, 1) => format!("{column} looks like a total of other columns"),
-        (columns, _) => format!("{columns} look like totals of other columns"),
-    };
-    delete(offers, table, Subject::TotalColumns, reason, totals);
-    let reason = format!(
-        "{} look like a cross-tab; for one value to a row",
-        in_words(Dimension::Col, &cols)
-    );
+    if cols.len() < if are_periods { 2 } else { 3 } {
+        return Vec::new();
+    }
     let key = if are_periods { "period" } else { "key" };
-    let command = format!("UNPIVOT {lines} AS {key} value");
-    offers.add(Offer {
-        cols,
-        ..Offer::new(Subject::CrossTab, reason, command)
-    });
+    let command = format!("UNPIVOT {} AS {key} value", spell(trial, &cols));
+    let place = in_words(Col, &cols);
+    let reason = format!("{place} look like a cross-tab; for one value to a row");
+    let mut offers = Vec::from_iter(delete(trial, trial.now(Col, &totals), "total"));
+    offers.push(Offer::new("cross-tab", &reason, &command).on(Col, cols));
+    offers
 }
 
 /// What names of one series have in common: `2015 *`, `2016p` and `2017` have one form, and so have
