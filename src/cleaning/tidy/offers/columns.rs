@@ -7,7 +7,8 @@ use crate::cleaning::tidy::describe::{below_header, in_words, named, text, typed
 use crate::cleaning::tidy::trial::Trial;
 use crate::reading::{Column, ColumnRole, Group, Proviso, RowRole, Verdict};
 use crate::syntax::spell_name;
-use crate::table::Dimension::Col;
+use crate::table::Dimension::{Col, Row};
+use crate::table::Rect;
 use crate::values::period::{is_dated, outline};
 use crate::values::{Kind, TotalLabel};
 
@@ -24,11 +25,16 @@ pub(super) fn delete(trial: &Trial, cols: Vec<u32>, noun: &str) -> Option<Offer>
     Some(Offer::new(&format!("{noun} columns"), &reason, &command).on(Col, cols))
 }
 
-/// A label in a row of its own is a heading, and has its own offer.
+/// A label in a row of its own is a heading, and has its own offer. Where groups are merged, the merges
+/// say where each ends, and a gap is meant.
 pub(super) fn groups(trial: &Trial) -> Option<Offer> {
     let block = trial.block;
-    let is_on_top =
-        |it: &Group| it.label.row == it.rows.first && block.role(it.label.row) != RowRole::Heading;
+    let is_on_top = |&Group { label, rows }: &Group| {
+        let merges = trial
+            .start
+            .merges(&Rect::from(label).with(Row, rows).into());
+        label.row == rows.first && block.role(label.row) != RowRole::Heading && merges.is_empty()
+    };
     let by_column = block.groups.chunk_by(|a, b| a.label.col == b.label.col);
     let on_top = by_column.filter(|groups| groups.iter().all(is_on_top));
     let cols = trial.now(Col, &Vec::from_iter(on_top.map(|it| it[0].label.col)));
