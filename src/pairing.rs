@@ -25,7 +25,7 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// What the pairing knows of a column.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Named {
     pub(crate) name: String,
     /// Whether it has neither a name nor values. Such a column is paired only with another.
@@ -63,7 +63,11 @@ impl Pairing {
             new_for: vec![None; old.len()],
             old_for: vec![None; new.len()],
         };
-        if periods == Periods::Rolling {
+        if old == new {
+            let all = Vec::from_iter(0..old.len());
+            pairing.pair_in_order(&all, &all);
+            return pairing;
+        } else if periods == Periods::Rolling {
             for group in groups(old, new, period_key) {
                 let mut sorted = (group.old.clone(), group.new.clone());
                 sorted.0.sort_by_key(|&it| &old[it].name);
@@ -93,6 +97,9 @@ impl Pairing {
     /// The kinds of period, such as all years, of which there is another number now, or which were
     /// paired by their order and run the other way.
     pub(crate) fn changed_periods(&self, old: &[Named], new: &[Named]) -> Vec<ColumnGroup> {
+        if old == new {
+            return Vec::new();
+        }
         let mut periods = groups(old, new, period_key);
         periods.retain(|group| {
             let directions = direction(&group.old, old).zip(direction(&group.new, new));

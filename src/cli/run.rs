@@ -161,7 +161,7 @@ fn like(
                 .with_hint("the file comes first and the session after --like, as in `cellog december.xlsx --like november`"),
         );
     };
-    let like = Like::open(name, directory, &terminal.progress)?.accepting(args.accept);
+    let like = Like::begin(name, directory, &terminal.progress)?.accepting(args.accept);
     *options = like.import_options(path, options.clone(), &terminal.progress);
     Ok(Some(like))
 }

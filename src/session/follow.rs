@@ -6,13 +6,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::like::LikeRecipe;
 use super::{Detail, Done, Like, Outcome, Session};
 use crate::base::clock::Time;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::phrase::count;
 use crate::base::text::{cut, quote, quote_path};
 use crate::cleaning::recipe::{Edition, Made, Recipe, RecipeEntry, Stop, Tools, allowances};
-use crate::edits::Tried;
+use crate::edits::{Roles, Tried};
 use crate::formats::ImportOptions;
 use crate::history::{Event, Note, Pace};
 use crate::table::{MAX_TEXT, Pool, Table};
@@ -34,12 +35,15 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         self.awaits_like = false;
-        self.warnings.extend(like.warnings.iter().cloned());
+        // An empty sheet has no reading, and the first line says so.
+        self.carry.read_ahead = Roles::read(self.history.table()?, None, &self.progress).ok();
+        let LikeRecipe { script, warnings } = like.recipe()?;
+        self.warnings.extend(warnings.iter().cloned());
         let accepting = match like.accepts {
             true => Accepting::All,
             false => Accepting::None,
         };
-        self.follow(&like.script, accepting, Some(like), now, detail)
+        self.follow(script, accepting, Some(like), now, detail)
     }
 
     pub(super) fn resume(&mut self, accepts: bool, now: Time, detail: Detail) -> Result<Outcome> {
@@ -180,9 +184,14 @@ impl Session {
         start: &Made,
         accepts: bool,
     ) -> Result<Made, Stop> {
+        let read_ahead = self.carry.read_ahead.take();
         let (progress, session) = (&self.progress.clone(), RefCell::new(self));
         let complete = &|edit, table: &Table| session.borrow_mut().completed_for(edit, table);
-        let tools = Tools { progress, complete };
+        let tools = Tools {
+            progress,
+            complete,
+            read_ahead: read_ahead.as_ref(),
+        };
         start.table.pool().within(MAX_TEXT, || match accepts {
             true => entry.accept(start, tools),
             false => entry.run(start, tools),

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, OnceLock};
 
 use super::load::cut_short;
 use crate::base::error::{Error, Result};
@@ -20,48 +22,94 @@ pub(crate) struct Like {
     pub(crate) name: String,
     /// The size that the session began with.
     pub(crate) size: Size,
-    /// Its checked recipe.
-    pub(super) script: String,
+    /// It comes from the thread that writes it, and is then kept.
+    coming: Mutex<Receiver<Result<LikeRecipe>>>,
+    recipe: OnceLock<Result<LikeRecipe>>,
     /// Whether every check that cellog made is accepted.
     pub(super) accepts: bool,
-    /// What is to be said of the session itself.
-    pub(super) warnings: Vec<String>,
     /// As it was typed.
     pub(super) session: String,
     source: Source,
 }
 
+pub(super) struct LikeRecipe {
+    pub(super) script: String,
+    /// What is to be said of the session itself.
+    pub(super) warnings: Vec<String>,
+}
+
+impl LikeRecipe {
+    fn of(recipe: &Recipe, progress: &Progress) -> Result<LikeRecipe> {
+        Ok(LikeRecipe {
+            warnings: recipe.warnings(progress)?,
+            script: recipe.checked(progress)?,
+        })
+    }
+}
+
+/// As large as the main thread's, on which the session's steps were first made.
+const STACK: usize = 8 << 20;
+
 impl Like {
     /// Reads a session, by name or path, and leaves its file as it is.
     pub(crate) fn open(name: &str, directory: &Directory, progress: &Progress) -> Result<Like> {
-        let path = directory.find(name)?;
-        // The recipe makes the steps itself, so the session's last table is not built.
-        let go_on = |_: &mut _, _: &_| Ok(ControlFlow::Continue(()));
-        let opened = store::replay(&store::read_file(&path)?, Pace::Lazy, progress, go_on)
-            .map_err(|error| error.about(&path))?;
-        if opened.tail > 0 {
-            let cause = cut_short(&path, opened.events, opened.tail);
-            return Err(Error::new(cause).with_hint(
-                "its recipe may lack steps; open it, check the table, and `save` it again",
-            ));
-        }
-        let (head, mut history) = (opened.history.head(), opened.history);
-        let recipe = Recipe::of(&mut history, head)?;
-        let source = recipe.source().cloned().ok_or_else(|| {
-            Error::new(format!(
+        let like = Like::begin(name, directory, progress)?;
+        like.recipe()?;
+        Ok(like)
+    }
+
+    /// As [`Like::open`], but it returns once it knows how the session imported its file. Writing
+    /// the recipe takes about as long as importing and reading an edition, so the two go on at once.
+    pub(crate) fn begin(name: &str, directory: &Directory, progress: &Progress) -> Result<Like> {
+        let (path, progress) = (directory.find(name)?, progress.clone());
+        let ((tell_import, opened), (tell_recipe, coming)) = (mpsc::channel(), mpsc::channel());
+        let file = path.clone();
+        // Nobody listens any longer if the edition could not be imported.
+        let work = move || match read_recipe(&file, &progress) {
+            Ok(recipe) => {
+                let _ = tell_import.send(Ok((recipe.source().cloned(), recipe.size())));
+                let _ = tell_recipe.send(LikeRecipe::of(&recipe, &progress));
+            }
+            Err(error) => drop(tell_import.send(Err(error))),
+        };
+        let spawned = std::thread::Builder::new().stack_size(STACK).spawn(work);
+        spawned.map_err(|error| Error::io("read", &path, &error))?;
+        let (source, size) = opened.recv().map_err(Error::new)??;
+        let source = source.ok_or_else(|| {
+            let write = format!(
+                "cellog {}{} -c 'recipe edits.txt'",
+                quote_path(name),
+                directory.as_option()
+            );
+            let cause = format!(
                 "--like needs a session that imported a file, and `{name}` has no import in effect"
-            ))
-            .with_hint(format!("to run its edits anyway, write them out with `cellog {}{} -c 'recipe edits.txt'`, and use -f edits.txt", quote_path(name), directory.as_option()))
+            );
+            let hint = format!(
+                "to run its edits anyway, write them out with `{write}`, and use -f edits.txt"
+            );
+            Error::new(cause).with_hint(hint)
         })?;
         Ok(Like {
-            accepts: false,
-            warnings: recipe.warnings(progress)?,
             name: format!("--like {name}"),
-            size: recipe.size(),
-            script: recipe.checked(progress)?,
+            size,
+            coming: coming.into(),
+            recipe: OnceLock::new(),
+            accepts: false,
             session: name.into(),
             source,
         })
+    }
+
+    /// Waits until it has been written.
+    pub(super) fn recipe(&self) -> Result<&LikeRecipe> {
+        let wait = || {
+            self.coming
+                .lock()
+                .map_err(Error::new)?
+                .recv()
+                .map_err(Error::new)?
+        };
+        self.recipe.get_or_init(wait).as_ref().map_err(Error::clone)
     }
 
     /// The file that the session imported.
@@ -154,10 +202,26 @@ impl Like {
         let pool = Pool::default();
         let sheet = file.read(Some(name)).ok();
         let import = sheet.and_then(|it| Import::new(it.source, it.sheet, &pool).ok());
-        let entries = RecipeEntry::parse_all(&self.script, &pool).unwrap_or_default();
+        let script = self.recipe().map_or("", |it| &it.script);
+        let entries = RecipeEntry::parse_all(script, &pool).unwrap_or_default();
         let likeness = |table: Table| entries.iter().find_map(|it| it.likeness(&table, progress));
         import
             .and_then(|it| likeness(it.table))
             .is_some_and(|share| share > 0.5)
     }
+}
+
+fn read_recipe(path: &Path, progress: &Progress) -> Result<Recipe> {
+    // The recipe makes the steps itself, so the session's last table is not built.
+    let go_on = |_: &mut _, _: &_| Ok(ControlFlow::Continue(()));
+    let opened = store::replay(&store::read_file(path)?, Pace::Lazy, progress, go_on)
+        .map_err(|error| error.about(path))?;
+    if opened.tail > 0 {
+        let cause = cut_short(path, opened.events, opened.tail);
+        return Err(Error::new(cause).with_hint(
+            "its recipe may lack steps; open it, check the table, and `save` it again",
+        ));
+    }
+    let (head, mut history) = (opened.history.head(), opened.history);
+    Recipe::of(&mut history, head)
 }

@@ -139,13 +139,11 @@ impl<'t> Header<'t> {
 
     /// The one column that `[name]` means.
     pub(crate) fn find(&self, name: &str) -> Result<u32, EditError> {
-        // Most edits look for one name as it is spelled, which takes no index.
-        if !self.has_searched.replace(true) {
-            let texts = self.table.pool().texts();
-            let mut exact = headers(self.table).filter(|it| texts.get(it.1) == name);
-            if let (Some((col, _)), None) = (exact.next(), exact.next()) {
-                return Ok(col);
-            }
+        // Most edits look for one name as it is spelled, which the table finds by itself.
+        if !self.has_searched.replace(true)
+            && let [col] = self.table.columns_named(name)[..]
+        {
+            return Ok(col);
         }
         match self.candidates(name) {
             &[col] => Ok(col),

@@ -54,6 +54,7 @@ impl Table {
                 };
             }
         }
+        self.follow_names(change);
         Ok(())
     }
 

@@ -140,6 +140,7 @@ impl Table {
     ) -> Result<Table, EditError> {
         let (mut table, meter) = (self.clone(), &mut Meter::new(progress));
         table.size = Size::MAX;
+        table.forget_names();
         for (dimension, ids) in Dimension::BOTH.into_iter().zip(lines) {
             let added = table.layout.lacking(dimension, ids);
             let all = Span::between(1, table.layout.axis(dimension).len());

@@ -220,6 +220,7 @@ impl Table {
             grid: Grid::default(),
             groups: Groups::default(),
             merged_rows: None,
+            names: Default::default(),
             ..self.clone()
         }
     }

@@ -28,6 +28,7 @@ mod looks;
 mod merge;
 mod merged_rows;
 mod meter;
+mod names;
 mod new_lines;
 mod origin;
 mod pool;
@@ -76,6 +77,7 @@ use calculated::Calculated;
 use grid::{Grid, Slot};
 use groups::Groups;
 use merged_rows::MergedRows;
+use names::NameIndex;
 use origin::{Origin, Remade};
 use roles::Statements;
 
@@ -103,6 +105,7 @@ pub(crate) struct Table {
     /// `None` unless the imported sheet has formulas.
     calculated: Option<Rc<Calculated>>,
     statements: Statements,
+    names: NameIndex,
 }
 
 /// The puzzle's: 50 x 50.
@@ -121,6 +124,7 @@ impl Default for Table {
             remade: None,
             calculated: None,
             statements: None,
+            names: NameIndex::default(),
         }
     }
 }

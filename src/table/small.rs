@@ -67,6 +67,7 @@ impl Table {
 
     #[inline]
     fn make_small(&mut self, edit: &SmallEdit) -> Result<Work, EditError> {
+        self.forget_names();
         match *edit {
             SmallEdit::Update(cell, value) => self.update(self.key(cell)?, value.into()),
             SmallEdit::UpdateAll(old, new) => self.aliases.replace(old, new),

@@ -474,3 +474,12 @@ fn figures_are_not_taken_for_a_header_of_years() {
         &table.replace("2017,2018", "2018,2019"),
     );
 }
+
+#[test]
+fn a_name_that_an_earlier_step_gave_twice_in_a_wide_sheet_is_refused() {
+    let names = Vec::from_iter((0..100).map(|n| format!("name{n}x"))).join(",");
+    let file = format!("{names}\n{names}\n");
+    assert!(outcome("RENAME [name1x] a\nRENAME [a] b\nDELETE COL [b]", &file).is_ok());
+    let twice = "RENAME [name1x] name2x\nRENAME [name2x] b";
+    stops(twice, &file, "names 2 columns");
+}

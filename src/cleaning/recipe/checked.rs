@@ -60,7 +60,11 @@ impl Recipe {
             start,
             steps,
             tidies: Vec::new(),
-            tools: Tools { progress, complete },
+            tools: Tools {
+                progress,
+                complete,
+                read_ahead: None,
+            },
         };
         for (at, note) in &self.notes {
             rehearsal.add_tidy(*at, note)?;

@@ -4,14 +4,16 @@
 
 use std::rc::Rc;
 
-use super::script::parse_edit;
-use super::write::{OwnStep, are_same};
+use super::script::{deletion, parse_edit};
+use super::write::{OwnStep, are_same, gone};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::{Edit, Guard, Patch, Reorder, Replace, Resize, Set, UnmergeRange};
+use crate::edits::{
+    Delete, Edit, Guard, Patch, Reorder, Replace, Resize, Selection, Set, UnmergeRange,
+};
 use crate::history::{History, Note, StepId};
 use crate::syntax::Range;
-use crate::table::{Pool, Size, SmallEdit, Source, Table};
+use crate::table::{Dimension, Pool, Size, SmallEdit, Source, Table};
 
 /// Room for any edition, with some left for INSERT.
 const ROOMY: Size = Size {
@@ -119,26 +121,40 @@ impl Recipe {
 
     /// The edits in today's meaning, as far as the session's own file allows.
     pub(super) fn replay(&self, start: &Table, progress: &Progress) -> Result<Vec<OwnStep>> {
-        let (mut steps, pool) = (Vec::<OwnStep>::new(), start.pool());
-        for ((id, stored), place) in self.steps.iter().zip(&self.places) {
-            for mut edit in as_typed(stored, pool) {
-                let table = steps.last().map_or(start, |it| &it.after);
-                // A RESIZE as it was typed may be too tight next time. An empty cell costs nothing.
-                if let Some(Resize { size }) = edit.as_operation() {
-                    let is_roomy = ROOMY.holds(size.corner()) && ROOMY.holds(table.size().corner());
-                    let size = if is_roomy { ROOMY } else { Size::MAX };
-                    edit = Edit::new(Resize { size });
-                }
+        let (mut steps, mut at, pool) = (Vec::<OwnStep>::new(), 0, start.pool());
+        // The steps that a note counts have to stay as they are.
+        let last_noted = self.notes.iter().map(|(step, note)| match &**note {
+            Note::Tidy { purposes, .. } => step.0 + purposes.len() as u32,
+            _ => step.0,
+        });
+        let last_noted = last_noted.max().unwrap_or(0);
+        while let Some((id, stored)) = self.steps.get(at) {
+            let (place, mut table) = (
+                self.places[at],
+                steps.last().map_or(start, |it| &it.after).clone(),
+            );
+            let run = self.steps[at..].iter().take_while(|it| lists_rows(&it.1));
+            let count = if place.0 > last_noted { run.count() } else { 0 };
+            let edits = match count {
+                0 | 1 => as_typed(stored, pool),
+                _ => Vec::from_iter(joined(&self.steps[at..at + count], &table, progress)?),
+            };
+            at += count.max(1);
+            for edit in edits {
                 // What EXPECT takes for a note or a total may have changed since it was stored.
                 let may_fail = edit.as_operation().is_some_and(Guard::asks_the_reading);
-                let make = |edit| OwnStep::new(edit, table, progress);
+                let make = |edit| OwnStep::new(edit, &table, progress);
+                let edit = with_room(edit, &table);
                 let today = edit.corrected(pool).and_then(|it| make(it).ok());
                 match today.map_or_else(|| make(edit), Ok) {
-                    Ok(step) => steps.push(OwnStep {
-                        id: *id,
-                        place: *place,
-                        ..step
-                    }),
+                    Ok(step) => {
+                        table = step.after.clone();
+                        steps.push(OwnStep {
+                            id: *id,
+                            place,
+                            ..step
+                        });
+                    }
                     Err(_) if may_fail => progress.check()?,
                     Err(error) => return Err(error),
                 }
@@ -155,6 +171,30 @@ impl Recipe {
         }
         Ok(table)
     }
+}
+
+fn lists_rows(edit: &Edit) -> bool {
+    let lists = |it: &Delete| matches!(it.selection, Selection::Listed(_));
+    (edit.as_operation()).is_some_and(|it| lists(it) && it.dimension == Dimension::Row)
+}
+
+/// Several deletions of rows as one. To keep the table after each of thousands would take long.
+fn joined(steps: &[(StepId, Edit)], before: &Table, progress: &Progress) -> Result<Option<Edit>> {
+    let mut after = before.clone();
+    for (_, edit) in steps {
+        edit.apply(&mut after, progress)?;
+    }
+    Ok(deletion(Dimension::Row, &gone(before, &after)))
+}
+
+/// A `RESIZE` as it was typed may be too tight next time, and an empty cell costs nothing.
+fn with_room(edit: Edit, table: &Table) -> Edit {
+    let Some(Resize { size }) = edit.as_operation() else {
+        return edit;
+    };
+    let is_roomy = ROOMY.holds(size.corner()) && ROOMY.holds(table.size().corner());
+    let size = if is_roomy { ROOMY } else { Size::MAX };
+    Edit::new(Resize { size })
 }
 
 /// The edits that a recipe has for a stored one. Those of the puzzle become their like with ranges,

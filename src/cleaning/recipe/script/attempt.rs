@@ -20,6 +20,8 @@ pub(crate) struct Tools<'a> {
     pub(crate) progress: &'a Progress,
     /// Gives an edit what it needs from other files in order to be made on a table, as a `LOOKUP` does.
     pub(crate) complete: &'a dyn Fn(Edit, &Table) -> Result<Edit>,
+    /// The reading of the edition, if that was made while the recipe was being written.
+    pub(crate) read_ahead: Option<&'a Roles>,
 }
 
 /// The steps that a line has made on a copy of the table, and what it leaves for the next line.
@@ -87,11 +89,19 @@ impl Attempt<'_> {
         &self.made.table
     }
 
+    /// The reading of the table as it is.
+    pub(super) fn read(&self) -> Result<Roles> {
+        match self.tools.read_ahead {
+            Some(roles) if roles.table.is_copy_of(self.table()) => Ok(roles.clone()),
+            _ => Roles::read(self.table(), None, self.tools.progress),
+        }
+    }
+
     /// With no `fit header` before it, a line takes the table for its own first file.
     pub(super) fn edition(&mut self) -> Result<Rc<Edition>> {
         let edition = match self.made.edition.take() {
             Some(edition) => edition,
-            None => Edition::own(Roles::read(self.table(), None, self.tools.progress)?).into(),
+            None => Edition::own(self.read()?).into(),
         };
         Ok(self.made.edition.insert(edition).clone())
     }

@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
 use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare};
-use crate::reading::{ColumnRole, Corrections, Evidence, RowRole};
+use crate::reading::{self, ColumnRole, Corrections, Evidence, RowRole};
 use crate::table::{Cell, Dimension, Follower, Span, Table};
 use crate::values::period::{is_dated, outline};
 use crate::values::total_word;
@@ -115,11 +115,11 @@ impl Edition {
         progress: &Progress,
     ) -> Result<Roles> {
         let corrections = Corrections::of(now).with_point(point);
-        let mut roles = self
-            .wanted
-            .find(now, &corrections, self.head(now), progress)?;
+        let reading = reading::read(now, &corrections, None, progress)?;
+        let (read, header) = (Roles::new(now, reading, self.head(now))?, self.head(now));
+        let mut roles = self.wanted.find(read, &corrections, header, progress)?;
         roles.choose(self.wanted.choose_table(&roles));
-        roles.header = self.head(now);
+        roles.header = header;
         Ok(roles)
     }
 

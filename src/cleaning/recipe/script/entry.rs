@@ -19,7 +19,7 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::cut;
 use crate::command::MEND;
-use crate::edits::Edit;
+use crate::edits::{Edit, Roles};
 use crate::syntax::Words;
 use crate::table::{Pool, Table};
 
@@ -38,6 +38,8 @@ pub(crate) struct Carry {
     /// The `mend` lines that wait for the line that they are for, each with its number.
     waiting: Vec<(u32, String)>,
     pub(crate) edition: Option<Rc<Edition>>,
+    /// The reading that the first line is going to need.
+    pub(crate) read_ahead: Option<Roles>,
 }
 
 impl Carry {
@@ -116,7 +118,8 @@ impl RecipeEntry {
         let Intent::Header(header) = &self.line.intent else {
             return None;
         };
-        let roles = header.wanted.find_anywhere(table, progress);
+        let read = Roles::read(table, None, progress);
+        let roles = read.and_then(|it| header.wanted.find_anywhere(it, progress));
         Some(roles.map_or(0.0, |roles| header.wanted.share_in(&roles, roles.header)))
     }
 

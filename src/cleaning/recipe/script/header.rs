@@ -60,7 +60,7 @@ impl HeaderFit {
         let (wanted, table, progress) = (&self.wanted, attempt.table(), attempt.tools.progress);
         let roles = match self.is_pinned {
             true => wanted.find_under(table, wanted.rows, progress)?,
-            false => wanted.find_anywhere(table, progress)?,
+            false => wanted.find_anywhere(attempt.read()?, progress)?,
         };
         let edition = attempt.begin_edition(roles, wanted)?;
         for (old, &index) in edition.pairing.new_for.iter().enumerate() {

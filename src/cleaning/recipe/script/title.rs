@@ -63,7 +63,7 @@ impl TitleFit {
 
     pub(super) fn fit(&self, attempt: &mut Attempt) -> Result<()> {
         if self.reads_the_sheet() {
-            let roles = (self.wanted).find_anywhere(attempt.table(), attempt.tools.progress)?;
+            let roles = (self.wanted).find_anywhere(attempt.read()?, attempt.tools.progress)?;
             attempt.begin_edition(roles, &self.wanted)?;
         }
         let (edition, table) = (attempt.edition()?, attempt.table().clone());

@@ -1,5 +1,6 @@
 //! What a recipe says of the table in the first file, and how that table is found in another sheet.
 
+use std::cell::LazyCell;
 use std::fmt;
 
 use foldhash::HashSet;
@@ -104,13 +105,14 @@ impl Wanted {
         }
     }
 
-    /// Reads a sheet, and takes the table and the rows that have the most of the names.
-    pub(crate) fn find_anywhere(&self, sheet: &Table, progress: &Progress) -> Result<Roles> {
-        let mut roles = self.find(sheet, &Corrections::of(sheet), None, progress)?;
+    /// Takes the table and the rows that have the most of the names, in a sheet that has been `read`.
+    pub(crate) fn find_anywhere(&self, read: Roles, progress: &Progress) -> Result<Roles> {
+        let corrections = Corrections::of(&read.table);
+        let mut roles = self.find(read, &corrections, None, progress)?;
         roles.header = self.choose_header(&roles);
         match roles.has_header_as_read() {
             true => Ok(roles),
-            false => self.find_under(sheet, roles.header, progress),
+            false => self.find_under(&roles.table, roles.header, progress),
         }
     }
 
@@ -121,29 +123,29 @@ impl Wanted {
         header: Option<Span>,
         progress: &Progress,
     ) -> Result<Roles> {
-        self.find(sheet, &Roles::told(sheet, header), header, progress)
+        let read = Roles::read(sheet, header, progress)?;
+        self.find(read, &Roles::told(sheet, header), header, progress)
     }
 
-    /// Reads a sheet, and takes the table that has `header` or else the one that has the names.
+    /// Takes the table that has `header`, or else the one that has the names, in a sheet that has been
+    /// read with `corrections`.
     ///
-    /// The first file serves as the prior only if the sheet by itself reads otherwise than that did,
-    /// or has a doubt that it may settle. So the first file always reads as it did in the session.
+    /// It is read again with the first file as the prior only if it reads otherwise than that did, or
+    /// has a doubt that the prior may settle. So the first file always reads as it did in the session.
     pub(super) fn find(
         &self,
-        sheet: &Table,
+        read: Roles,
         corrections: &Corrections,
         header: Option<Span>,
         progress: &Progress,
     ) -> Result<Roles> {
-        let read_with = |prior| -> Result<Roles> {
-            let reading = reading::read(sheet, corrections, prior, progress)?;
-            let mut roles = Roles::new(sheet, reading, header)?;
+        let chosen = |mut roles: Roles| {
             if header.is_none() {
                 roles.choose(self.choose_table(&roles));
             }
-            Ok(roles)
+            roles
         };
-        let alone = read_with(None)?;
+        let alone = chosen(read);
         let block = alone.block();
         let is_alike = block.header.map(Span::len) == self.rows.map(Span::len)
             && alone.index >= self.skipped as usize
@@ -152,7 +154,8 @@ impl Wanted {
         if is_alike && block.doubts.is_empty() {
             return Ok(alone);
         }
-        let aided = read_with(Some(&self.prior()))?;
+        let reading = reading::read(&alone.table, corrections, Some(&self.prior()), progress)?;
+        let aided = chosen(Roles::new(&alone.table, reading, header)?);
         let rows = |it: &Block| (it.area, it.rows_that_are(RowRole::Data));
         let figures = |it: &Block| it.columns_that_are(ColumnRole::Figures);
         let has_same_data = aided.reading.tables.len() == alone.reading.tables.len()
@@ -186,12 +189,15 @@ impl Wanted {
     pub(super) fn share_in(&self, roles: &Roles, header: Option<Span>) -> f64 {
         let all = (1..).zip(names(roles, header));
         let own = all.filter(|(col, _)| roles.block().region.cols.contains(*col));
-        let keys: HashSet<String> = own.map(|(_, parts)| lasting_key(&joined(&parts))).collect();
+        let own: HashSet<String> = own.map(|(_, parts)| joined(&parts)).collect();
+        let keys = LazyCell::new(|| HashSet::from_iter(own.iter().map(|it| lasting_key(it))));
         let is_alone = roles.reading.tables.len() == 1;
         let needed = (self.columns.iter()).filter(|it| is_alone || it.need != Need::Unused);
         let mut names = Vec::from_iter(needed.map(|it| joined(&it.parts)));
         names.retain(|name| !name.is_empty());
-        let known = names.iter().filter(|it| keys.contains(&lasting_key(it)));
+        let known = names
+            .iter()
+            .filter(|&it| own.contains(it) || keys.contains(&lasting_key(it)));
         known.count() as f64 / names.len().max(1) as f64
     }
 

@@ -17,6 +17,7 @@ mod rows;
 mod runs;
 mod step;
 
+pub(super) use rows::gone;
 pub(super) use step::{OwnStep, Tidied, are_same};
 
 use std::rc::Rc;

@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
         let wanted = Rc::new(wanted(&roles, steps, scope.is_whole));
         // The line knows nothing of the corrections, so it has to be seen what it makes of the file.
         if !is_as_read {
-            roles = wanted.find_anywhere(start, progress)?;
+            roles = wanted.find_anywhere(Roles::read(start, None, progress)?, progress)?;
         }
         let edition = Edition::of(roles, wanted.clone());
         let near = (wanted.rows).map_or("any".into(), |it| Dimension::Row.span_label(it));

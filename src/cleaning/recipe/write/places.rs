@@ -11,7 +11,6 @@ use crate::cleaning::recipe::script::{
     Anchor, Legend, Manner, Mark, Marks, OPEN, TitleLine, text, with_allowed,
 };
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
-use crate::pairing::words;
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::month_named;
@@ -339,8 +338,8 @@ impl<'w> LegendDraft<'w> {
 
 /// Whoever picks the row of 2026 may mean the latest year, so a mere period is no name for a row.
 fn is_name(label: &str) -> bool {
-    let is_word = |it: &String| {
-        it.len() > 2 && it.chars().all(char::is_alphabetic) && month_named(it).is_none()
-    };
-    !label.is_empty() && (!is_dated(label) || words(label).iter().any(is_word))
+    let is_word =
+        |it: &str| it.len() > 2 && it.chars().all(char::is_alphabetic) && month_named(it).is_none();
+    !label.is_empty()
+        && (label.split(|c: char| !c.is_alphanumeric()).any(is_word) || !is_dated(label))
 }

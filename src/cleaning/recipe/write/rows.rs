@@ -14,6 +14,9 @@ use crate::values::{Kind, TotalLabel};
 /// Rules are drawn from so many columns.
 const MOST_COLUMNS: u32 = 12;
 
+/// A rule is first tried on so many of the rows that went, and of those that stayed.
+const SAMPLE: usize = 200;
+
 /// An indent, none, a small one, capitals only, and a negative number.
 const LOOKS: [&str; 5] = [
     r"^\s",
@@ -120,18 +123,18 @@ impl Writer<'_> {
 
     /// The deletion by a rule that picks several of `rows`, or a total among them, and no other row.
     fn rule(&self, table: &Table, rows: &[u32]) -> Option<OwnStep> {
-        let mut candidates = Vec::new();
-        for rule in rules(table, rows)
-            .into_iter()
-            .filter(|it| it.may_fit(table, rows))
-        {
-            candidates.push((
-                Selection::Where(self.condition(table, rule.tests)),
-                rule.least,
-            ));
-        }
+        let mut rules = rules(table, rows);
+        rules.retain(|rule| rule.may_fit(table, rows));
+        let selection = |tests| Selection::Where(self.condition(table, tests));
+        let mut candidates =
+            Vec::from_iter(rules.into_iter().map(|it| (selection(it.tests), it.least)));
         if rows.len() > 1 {
-            candidates.push((Selection::Duplicate(None), rows.len()));
+            let above = table.column(1, Span::between(1, rows[0]));
+            if let [earlier @ .., own] = &above[..]
+                && earlier.iter().any(|it| it.value == own.value)
+            {
+                candidates.push((Selection::Duplicate(None), rows.len()));
+            }
             // The end of the sheet may be a second table that was read as a part of the first.
             let tail = spans(rows).pop()?;
             let label = text(table, tail.first, 1);
@@ -185,13 +188,19 @@ struct RowRule {
 impl RowRule {
     /// Trying a rule takes a pass over the table, and a look at a few of the rows spares most of those.
     fn may_fit(&self, table: &Table, rows: &[u32]) -> bool {
-        let (sample, texts) = (&rows[..rows.len().min(200)], table.pool().texts());
-        let Some(&(col, ref test)) = self.tests.first().filter(|_| self.least <= rows.len()) else {
+        if self.tests.is_empty() || self.least > rows.len() {
             return false;
+        } else if self.tests.iter().any(|(_, test)| test.needs_cells(table)) {
+            return true;
+        }
+        let picks = |row: &u32| {
+            let value = |col| table.content(Cell { row: *row, col }).value;
+            (self.tests.iter()).all(|(col, test)| test.passes(table.pool().texts().of(value(*col))))
         };
-        let value = |row: u32| texts.of(table.content(Cell { row, col }).value);
-        let passing = sample.iter().filter(|&&row| test.passes(value(row)));
-        test.needs_cells(table) || passing.count() >= sample.len().min(self.least)
+        let going = rows.iter().take(SAMPLE).copied();
+        let kept = (2..=table.used().rows).filter(|row| rows.binary_search(row).is_err());
+        going.len().min(self.least) <= going.filter(picks).count()
+            && !kept.take(SAMPLE).any(|it| picks(&it))
     }
 }
 
@@ -239,7 +248,7 @@ fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
 }
 
 /// The rows in use in `before` that `after` lacks, ascending.
-fn gone(before: &Table, after: &Table) -> Vec<u32> {
+pub(crate) fn gone(before: &Table, after: &Table) -> Vec<u32> {
     let Some(rows) = Span::new(1, before.used().rows) else {
         return Vec::new();
     };
