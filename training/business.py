@@ -9,6 +9,7 @@ import json
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 
@@ -37,6 +38,14 @@ class Table:
     columns: list[str | None]
     # Whether the rows' parents are labelled.
     has_tree: bool = False
+    # The columns at which another table starts. Then nothing else is labelled.
+    starts: list[int] = field(default_factory=list)
+
+    def insert_column(self, at: int) -> None:
+        self.columns.insert(at, None)
+        for row in {id(row): row for row in self.rows if len(row.cells) > at}.values():
+            row.cells.insert(at, "")
+            row.merges = [(first + (first >= at), last + (last >= at)) for first, last in row.merges]
 
 
 class Maker(Random):
@@ -78,11 +87,13 @@ class Maker(Random):
         """The name and the values of one column of labels."""
         start, code, day = self.choice([0, 1, 1, 1, 101, 4711, 20260001]), self.choice(words.CODE_NAMES), self.day()
         year, unit = self.randint(1990, 2022), self.choice(["m", "g", "ml"])
+        form = self.choice(["P{}", "#{}", "A{:02}", "H{}", "Q{}, 2002", "3{}-3{}", "{}Q{}", "2001-{:02}"])
         texts = self.some(self.choice([words.PEOPLE, words.PLACES, words.GOODS, words.WORKS, words.ACCOUNTS]), 14)
         kinds: list[tuple[str, Callable[[int], Value]]] = [
             *[(self.choice(words.LABEL_NAMES), lambda row: texts[row % 14])] * (12 if is_first else 5),
             (code, lambda row: start + row), (code, lambda row: f"{self.randint(1, 9999):05}"),
             (self.choice(words.CODE_NAMES[:8]), lambda row: self.randint(1000, 9999)), (code, lambda row: f"r{row + 40}"),
+            (self.choice(words.LABEL_NAMES + words.CODE_NAMES), lambda row: form.format(row + 1, row + 3)),
             (self.choice(["Date", "Day", "Datum", "Since"]), day), ("Year", lambda row: year + row)]
         if not is_first:
             kinds += [(self.choice(["Status", "Unit", "Team", "Phone", "kind"]), lambda row: self.choice(words.STATES))] * 3 + [
@@ -172,12 +183,15 @@ class Maker(Random):
         figure, rows = self.figures(), []
         # The later rounds of a contest, or the months to come, have an excuse in place of most figures.
         late, excuse = self.choice([99] * 7 + [self.randint(2, 5)]), self.choice(words.EXCUSES + words.MARKS)
+        # The smallest place may have too few cases for most of its figures.
+        is_unreliable = len(names) > 2 and len(excuse) < 3 and self.maybe(0.2)
         places, style = self.choice([words.PLACES, words.GOODS]), self.choice(["plain"] * 3 + ["headings"]) if labels == 1 else "groups"
         for section in self.some(words.SECTIONS, 1 if style == "plain" else self.randint(2, 3)):
             rows += [Row("heading", [section], bold=self.maybe(0.5))] * (style == "headings")
             for nth, place in enumerate(self.some(places, max(2, self.length() // (1 if style == "plain" else 2)))):
                 values = [figure(0) if role == "figure" else self.choice(["e", "p", "b", "", ""]) for role in roles[labels:]]
                 values[late:] = [excuse if self.maybe(0.8) and not has_flags else value for value in values[late:]]
+                values[0] = excuse if is_unreliable and self.maybe(0.75) else values[0]
                 values = [self.choice(words.MARKS)] * len(values) if self.maybe(0.03) and not has_flags else values
                 rows.append(Row("data", [section * (nth == 0), place][-labels:] + values))
         if self.maybe(0.3):
@@ -230,9 +244,10 @@ class Maker(Random):
         rows = [Row("header", [self.choice(words.LABEL_NAMES + [""] * 9), *self.series(count)])] * self.maybe(0.85)
         has_figures = self.maybe(0.4)
         sign = self.choice(["spaces", "spaces", "indent", "dots", "dashes", "bold", "capitals", "numbers", "none", "none"])
-        closer = None if has_figures else self.choice([None, "Total {}", "Total {}", "Subtotal", "{} total"])
+        closer = None if has_figures else self.choice([None, None, "Total {}", "Total {}", "Subtotal", "{} total"])
         is_indented = sign in ("spaces", "indent", "dots", "dashes")
-        step, is_closer_inside, has_gaps = self.choice([1, 2, 2, 4]), self.maybe(0.5), self.maybe(0.3)
+        step, is_closer_inside, has_gaps = self.choice([1, 2, 2, 4, 4]), self.maybe(0.5), self.maybe(0.3)
+        is_closer_halfway = sign == "spaces" and step == 4 and not is_closer_inside
         colon, lead = self.choice(["", "", ":"]) * (not has_figures), {"spaces": " " * step, "dots": "." * step, "dashes": "- "}.get(sign, "")
 
         def line(role: str, name: str, level: int, parent: Row | None, cells: list[Value]) -> Row:
@@ -243,7 +258,7 @@ class Maker(Random):
             name = name.upper() if sign == "capitals" else f"{number}. {name}" if sign == "numbers" else name
             head, leaves = line("data" if has_figures else "heading", name + colon, level, parent, []), []
             head.bold = sign == "bold" or (is_indented and step == 4)
-            for nth, inner in enumerate(self.some(words.ACCOUNTS, self.randint(2, 4)), 1):
+            for nth, inner in enumerate(self.some(words.ACCOUNTS, self.randint(1 + has_figures, 4)), 1):
                 if is_indented and level == 0 and self.maybe(0.2):
                     leaves += section(inner, 1, head, "")
                 else:
@@ -252,8 +267,10 @@ class Maker(Random):
             sums = self.total(leaves, roles, "").cells[1:]
             head.cells += sums * has_figures
             if closer:
-                line("data", closer.format(name), level + is_closer_inside, head, sums).bold = head.bold
+                line("data", " " * is_closer_halfway * 2 + closer.format(name), level + is_closer_inside, head, sums).bold = head.bold
             rows.extend([Row(None, [])] * (has_gaps and level == 0))
+            if closer and level == 0 and self.maybe(0.6 if is_closer_halfway else 0.15):
+                leaves.append(line("data", self.choice(words.ACCOUNTS), is_closer_halfway, None, [self.randint(top // 9, top) for _ in range(count)]))
             return leaves
 
         first = len(rows)
@@ -262,6 +279,36 @@ class Maker(Random):
             total = self.total(leaves, roles, self.choice(["Total", "Total", "TOTAL", "Grand total"] + ["Net result"] * bool(closer)))
             total.bold = sign == "bold"
             rows.insert(first if has_figures and self.maybe(0.3) else len(rows), total)
+        if sign == "spaces" and step > 1 and self.maybe(0.4):
+            row = self.choice(leaves)
+            row.cells[0] = self.choice([f" {row.cells[0]}", str(row.cells[0]).removeprefix(" ")])
+        return Table(rows, roles, has_tree=True)
+
+    def results(self) -> Table:
+        """A statement with no indents and no looks. Totals end its sections, and results and ratios stand between them."""
+        count, top = self.randint(1, 4), self.choice([900, 9000, 90_000])
+        roles: list[str | None] = ["label"] + ["figure"] * count
+        rows = [Row("header", [self.choice(words.LABEL_NAMES + [""] * 9), *self.series(count)])]
+
+        def lines(names: list[str], number: int, parent: Row | None, size: int = top) -> list[Row]:
+            rows.extend(Row("data", [name, *(self.randint(size // 9, size) for _ in range(count))], parent=parent) for name in self.some(names, number))
+            return rows[len(rows) - number:]
+
+        outer, has_gaps, colon = None, self.maybe(0.5), self.choice(["", ":"])
+        for nth, name in enumerate(self.some(words.SECTIONS, self.randint(2, 5))):
+            head = Row("heading", [name + colon], parent=outer) if self.maybe(0.8) else None
+            if head and nth == 0 and self.maybe(0.15):
+                outer = head.parent = Row("heading", [self.choice(words.SECTIONS).upper()])
+                rows.append(outer)
+            rows += [head] if head else []
+            parts = lines(words.ACCOUNTS, self.randint(2, 6), head or outer)
+            rows.append(self.total(parts, roles, self.choice([f"Total {name.lower()}", f"TOTAL {name.upper()}", "Subtotal", "Total"])))
+            rows[-1].parent, rows[-1].bold = head or outer, False
+            if self.maybe(0.1):
+                rows[-1].cells[1:] = [int(float(value) * self.uniform(0.9, 1.3)) for value in rows[-1].cells[1:]]
+            rows += [Row(None, [])] * has_gaps
+            if lines(words.RESULTS, self.choice([0, 0, 1, 1, 2, 3]), outer, self.choice([top, top, 90])):
+                rows += [Row(None, [])] * has_gaps
         return Table(rows, roles, has_tree=True)
 
     def flat(self) -> Table:
@@ -270,18 +317,67 @@ class Maker(Random):
         roles: list[str | None] = ["label"] + ["figure"] * count
         rows = [Row("data", [name, *(self.randint(1, 900) for _ in range(count))])
                 for name in self.some(self.choice([words.PLACES, words.GOODS, words.ACCOUNTS]), self.randint(4, 12))]
-        for row in self.sample(rows[1:], 1):
-            match self.choice(["bare", "bare", "capitals", "slip", "sum"]):
-                case "bare": row.cells[1:] = []
+        for row in self.sample(rows, 1):
+            match self.choice(["bare", "bare", "capitals", "slip", "slip", "sum"]):
+                case "bare" if row is not rows[0]: row.cells[1:] = []
                 case "sum": row.cells[1:] = self.total(rows[rows.index(row) + 1:][:2], roles, "").cells[1:] if row in rows[:-2] and len(rows) > 7 else row.cells[1:]
                 case "capitals": row.cells[0] = self.choice(["USA", "IBM", "HQ WEST"])
-                case "slip": row.cells[0] = f"{row.cells[0]} "
+                case "slip": row.cells[0] = f" {row.cells[0]}"
+        if self.maybe(0.15):
+            for row in self.sample(rows[1:], len(rows) // 3):
+                row.cells[1:] = []
         if self.maybe(0.7):
             total = self.total(rows, roles, self.choice(words.TOTALS + ["The whole country", "All towns", "Total of sales", "World"] * 2))
             at = self.choice([0, len(rows)])
             total.bold &= at > 0 or total.cells[0] in words.TOTALS
             rows.insert(at, total)
         return Table([Row("header", [self.choice(words.LABEL_NAMES), *self.series(count)]), *rows], roles, has_tree=True)
+
+    def spaced(self, table: Table) -> None:
+        """Puts blank columns into a table, except where it would look like two: between figures and further names."""
+        roles = table.columns
+        places = [at for at in range(1, len(roles)) if roles[at] == "figure" or (roles[at] == "label" and not ("figure" in roles[:at] and "figure" in roles[at:]))]
+        for at in sorted(self.sample(places, min(len(places), self.choice([1, 1, 2, 9]))), reverse=True):
+            table.insert_column(at)
+        if places and len(table.rows) > 3 and not table.has_tree and self.maybe(0.25):
+            del table.rows[-1].cells[max(2, table.columns.index(None) if None in table.columns else 0):]
+
+    def with_figures(self, table: Table) -> Table:
+        """A copy of a table whose first row is its header, with some more columns."""
+        names, figure = self.some(words.FIGURE_NAMES, self.randint(1 if table.columns else 2, 3)), self.figures()
+        rows = [Row(row.role, [*row.cells, *(map(figure, range(len(names))) if nth else names)]) for nth, row in enumerate(table.rows)]
+        return Table(rows, [*table.columns, *["figure"] * len(names)])
+
+    def side_by_side(self) -> Table:
+        """Two tables with a blank column between them. They may touch if the second starts far down, or goes on with the first."""
+        left, right = (self.choice([self.records, self.records, self.crosstab])() for _ in range(2))
+        way, gap, offset = self.choice(["apart"] * 5 + ["even", "even", "again", "late", "keyed"]), self.choice([1, 1, 2]), self.choice([0] * 5 + [1, 2, 4])
+        have_figures = all("figure" in table.columns for table in (left, right))
+        data = [row for row in left.rows if row.role == "data"]
+        if way == "again":
+            header = [row for row in left.rows if row.role == "header"]
+            right, gap, offset = Table(header + data[len(data) // 2 + 1:], left.columns), self.choice([0, 1]), 0
+            left.rows = header + data[:len(data) // 2 + 1]
+        elif way == "even" and have_figures:
+            left.rows, right.rows, offset = left.rows[:len(right.rows)], right.rows[:len(left.rows)], 0
+            for row, name in zip(right.rows[1:], self.some(words.PEOPLE + words.PLACES, len(right.rows))):
+                row.cells[:1] = [name] * bool(row.cells)
+        elif way == "keyed":
+            left, offset = Table([Row("header", [self.choice(words.CODE_NAMES + words.LABEL_NAMES)])], ["label"]), 0
+            left.rows += [Row("data", [key]) for key in map(self.labels(True)[1], range(self.length() + 2))]
+            left, right = (self.with_figures(left) for _ in range(2))
+        elif way == "late" or self.maybe(0.2):
+            right = self.with_figures(Table([Row(None, []) for _ in right.rows], [])) if way == "late" and self.maybe(0.5) else right
+            left.rows += data * (20 // len(data))
+            gap, offset = (0, self.randint(8, 12)) if way == "late" and have_figures else (gap, offset)
+            left.rows = left.rows[:offset + len(right.rows)] if gap == 0 and self.maybe(0.4) else left.rows
+        is_plain = way == "keyed" or (way == "even" and have_figures) or abs(len(left.rows) - offset - len(right.rows)) > (0 if have_figures else 1) or offset > 1
+        if len(right.rows) < 3 or len(left.rows) < offset + 2 or not (is_plain or (way == "again" and header)):
+            return self.side_by_side()
+        width, rows = len(left.columns) + gap, []
+        for one, other in zip_longest(left.rows, [Row(None, [])] * offset + right.rows, fillvalue=Row(None, [])):
+            rows.append(Row(None, [*one.cells, *[""] * (width - len(one.cells)), *other.cells]))
+        return Table(self.title(width) * self.maybe(0.3) + rows, [], starts=[width + 1])
 
     def title(self, width: int) -> list[Row]:
         """A name, some lines about it, and perhaps a form of a few fields."""
@@ -305,8 +401,12 @@ class Maker(Random):
         return [Row(None, [])] * has_gap + [Row("note", list(cells)) for cells in texts]
 
     def sheet(self) -> Table:
-        kinds = [self.records] * 8 + [self.crosstab] * 5 + [self.statement] * 3 + [self.flat, self.flat, self.journal, self.ledger]
+        kinds = [self.records] * 8 + [self.crosstab] * 5 + [self.statement] * 3 + [self.flat, self.results] * 2 + [self.journal, self.ledger]
+        if self.maybe(0.15):
+            return self.side_by_side()
         table = self.choice(kinds)()
+        if self.maybe(0.2 if "figure" in table.columns else 0.4):
+            self.spaced(table)
         width, is_report = len(table.columns), self.maybe(0.55)
         data = [row for row in table.rows if row.role == "data"]
         if len(data) > 2 and not table.has_tree and self.maybe(0.06):
@@ -325,9 +425,7 @@ class Maker(Random):
                 gap = [Row(None, [])] * self.choice([1, 1, 1, 2] + [0] * can_touch)
                 table = Table(table.rows + gap + self.title(len(other.columns)) * self.maybe(0.4) + other.rows, [])
         if self.maybe(0.08):
-            table.columns.insert(0, None)
-            for row in {id(row): row for row in table.rows if row.cells}.values():
-                row.cells, row.merges = ["", *row.cells], [(first + 1, last + 1) for first, last in row.merges]
+            table.insert_column(0)
         return table
 
 
@@ -363,9 +461,10 @@ def main(folder: Path, count: int) -> None:
                 csv.writer(file).writerows(row.cells + [""] * (width - len(row.cells)) for row in table.rows)
         numbers = {id(row): number for number, row in enumerate(table.rows, 1)}
         parents = {numbers[id(row)]: numbers[id(row.parent)] for row in table.rows if row.parent}
-        labels[name] = {"made_up": True, "rows": [row.role for row in table.rows], "columns": table.columns} | ({"parents": parents} if table.has_tree else {})
+        roles = {"rows": [row.role for row in table.rows], "columns": table.columns} | ({"parents": parents} if table.has_tree else {})
+        labels[name] = {"made_up": True} | ({"rows": [], "starts": table.starts} if table.starts else roles)
     (folder / "labels.json").write_text(json.dumps(labels))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2500)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 3000)

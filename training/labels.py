@@ -5,6 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,8 @@ class Sheet:
     columns: dict[int, str] = field(default_factory=dict)
     # For each row whose place is known, the row that it is under, or 0.
     parents: dict[int, int] = field(default_factory=dict)
+    # The columns at which a table starts beside another, if nothing else is labelled.
+    starts: list[int] = field(default_factory=list)
     is_made_up: bool = False
     # How many times it is learned from.
     counts: int = 1
@@ -35,6 +38,9 @@ WHOLE_WIDTH = (1, 16_384)
 def read(folder: Path) -> Iterator[Sheet]:
     if (folder / "troy.json").exists():
         yield from troy(folder)
+        return
+    if (listed := Path(__file__).with_name(f"{folder.name}.txt")).exists():
+        yield from listed_tables(folder, listed)
         return
     for name, labels in json.loads((folder / "labels.json").read_text()).items():
         sheet = Sheet((folder.name, name), folder / name)
@@ -54,10 +60,15 @@ def examples(path: Path, scratch: Path) -> Iterator[Sheet]:
     text = "".join(line for line in path.read_text(encoding="utf-8").splitlines(True) if not line.startswith("#"))
     for number, example in enumerate(text.strip().split("\n\n")):
         lines = [(line[:8].strip(), line[8:]) for line in example.strip().splitlines()]
-        columns = lines.pop()[1].split() if lines[-1][0] == "columns" else []
+        extra = {name: text.split() for name, text in lines if name in ("columns", "parents", "starts")}
+        lines = [line for line in lines if line[0] not in extra]
         sheet = Sheet((path.stem, str(number)), scratch / f"{path.stem}-{number}.csv")
         sheet.path.write_text("".join(row + "\n" for _, row in lines), encoding="utf-8")
-        yield own(sheet, {"rows": [None if role == "blank" else role for role, _ in lines], "columns": [role.strip("-") for role in columns]})
+        labels: dict[str, Any] = {"rows": [None if role == "blank" or "starts" in extra else role for role, _ in lines],
+                                  "columns": [role.strip("-") for role in extra.get("columns", [])], "starts": list(map(int, extra.get("starts", [])))}
+        if "parents" in extra:
+            labels["parents"] = {row: int(parent) for row, parent in (pair.split(":") for pair in extra["parents"])}
+        yield own(sheet, labels)
 
 
 def by_row(roles: list[str | None]) -> dict[int, str]:
@@ -67,6 +78,7 @@ def by_row(roles: list[str | None]) -> dict[int, str]:
 def own(sheet: Sheet, labels: dict[str, Any]) -> Sheet:
     rows = by_row(labels["rows"])
     sheet.tables, sheet.is_made_up = [(*WHOLE_WIDTH, rows)], labels.get("made_up", False)
+    sheet.starts = labels.get("starts", [])
     sheet.columns = {col: role for col, role in enumerate(labels.get("columns", []), 1) if role}
     if "parents" in labels:
         sheet.parents = {row: labels["parents"].get(str(row), 0) for row, role in rows.items() if role in ("data", "heading")}
@@ -83,6 +95,20 @@ def ranges(sheet: Sheet, tables: list[dict[str, Any]]) -> Sheet:
         ends = [range_boundaries(header)[3] for header in table["headers"]]
         sheet.tables.append((left, right, framed(range(top, min(ends, default=top - 1) + 1), bottom)))
     return sheet
+
+
+def listed_tables(folder: Path, path: Path) -> Iterator[Sheet]:
+    """The sheets of a folder whose labels are in this project, as those in aggrecol.txt are."""
+    lines = [line.split() for line in path.read_text().splitlines() if not line.startswith("#")]
+    for name, tables in groupby(lines, key=lambda line: line[0]):
+        sheet = Sheet((folder.name, name), folder / name)
+        for _, area, header, *label_columns in tables:
+            left, top, right, bottom = range_boundaries(area)
+            sheet.tables.append((left, right, framed(range(top, top if header == "-" else int(header.split(":")[-1]) + 1), bottom)))
+            for spans in label_columns:
+                ends = [range_boundaries(span) for span in spans.split(",")]
+                sheet.columns = {col: "label" if any(end[0] <= col <= end[2] for end in ends) else "figure" for col in range(left, right + 1)}
+        yield sheet
 
 
 def trees(sheet: Sheet, labels: dict[str, Any]) -> Sheet:

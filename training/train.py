@@ -7,7 +7,7 @@ import os
 import subprocess
 import tempfile
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -28,9 +28,11 @@ FEWEST_SHEETS = 4
 # Of a longer run of rows of data, only so many at each end are learned from.
 RUN_ENDS = 4
 # A made-up sheet counts once. A real one, and one of examples.txt, count so many times.
-REAL_COUNTS, EXAMPLE_COUNTS = 2, 8
+REAL_COUNTS, EXAMPLE_COUNTS = 3, 10
 
 Signs = list[str]
+# Something that is scored: the numbers that say where it is, and its signs.
+Scored = tuple[list[int], Signs]
 Weights = dict[str, list[float]]
 
 
@@ -53,10 +55,14 @@ class Cellog:
         command = [self.program, str(sheet.path), *tab, *delimiter, "--accept", "--keep-going"]
         return subprocess.run(command, input="\n".join(commands), capture_output=True, text=True, env=env, check=False).stdout
 
-    def signs(self, sheet: Sheet, kind: str, roles: list[str], weights: Path | None) -> list[tuple[list[int], Signs]]:
-        """For each thing of this kind that is scored, its numbers and its signs."""
-        lines = (line.split("\t") for line in self.run(sheet, [*roles, "reading --signs"], weights).splitlines())
-        return [([int(number) for number in subject.split()[1:]], signs) for subject, *signs in lines if subject.startswith(kind)]
+    def signs(self, sheet: Sheet, roles: list[str], weights: Path | None) -> dict[str, list[Scored]]:
+        """All that is scored, by its kind: cut, row, column or parent."""
+        scored = defaultdict(list)
+        for subject, *signs in (line.split("\t") for line in self.run(sheet, [*roles, "reading --signs"], weights).splitlines()):
+            if signs:
+                kind, *numbers = subject.split()
+                scored[kind].append((list(map(int, numbers)), signs))
+        return scored
 
     def as_text(self, sheet: Sheet) -> Sheet:
         """The sheet as a CSV file would have it, with no look and no merges, and so no tree."""
@@ -65,9 +71,20 @@ class Cellog:
         return replace(sheet, path=path, tab=None, parents={})
 
 
-def row_examples(cellog: Cellog, sheet: Sheet) -> Iterator[Example]:
+def cut_examples(sheet: Sheet, scored: list[Scored]) -> Iterator[Example]:
+    """To cut is one choice, and not to cut is the other, which has no signs."""
+    for (col, top, bottom), signs in scored:
+        tables = [(left, right) for left, right, rows in sheet.tables if any(top <= row <= bottom for row in rows)]
+        is_between = any(right < col for _, right in tables) and any(left >= col for left, _ in tables)
+        if any(left < col <= right for left, right in tables) or (sheet.starts and col not in sheet.starts):
+            yield Example(sheet.name, [[], signs], [])
+        elif is_between or col in sheet.starts:
+            yield Example(sheet.name, [signs, []], [])
+
+
+def row_examples(sheet: Sheet, scored: list[Scored]) -> Iterator[Example]:
     seen: dict[int, list[range]] = {}
-    for (left, right), lines in groupby(cellog.signs(sheet, "row", [], None), key=lambda line: line[0][1:]):
+    for (left, right), lines in groupby(scored, key=lambda line: line[0][1:]):
         # A region that is cut again comes again, and is left out.
         rows = [(numbers[0], signs) for numbers, signs in lines if not any(left in cols for cols in seen.get(numbers[0], []))]
         roles: dict[int, str] = {}
@@ -89,15 +106,16 @@ def row_examples(cellog: Cellog, sheet: Sheet) -> Iterator[Example]:
             states.append(role)
         if "data" in states:
             kept = [index for index in range(len(rows)) if index < RUN_ENDS or set(states[index - RUN_ENDS:index + RUN_ENDS + 1]) != {"data"}
-                    or index + RUN_ENDS >= len(rows) or "row is=figures" not in rows[index][1]]
+                    or index + RUN_ENDS >= len(rows) or "row is=Figures" not in rows[index][1]]
             yield Example(sheet.name, [rows[index][1] for index in kept], [states[index] for index in kept])
 
 
 def role_in_body(signs: set[str], before: str) -> str:
     """A unit over the figures is the last row of the header, unless other such rows follow it."""
-    if "row is=lone" not in signs or not {"row first=Word", "row first=Code", "row first=Mark"} & signs:
+    is_over_figures = "row down-start=figures" in signs
+    if "row is=Lone" not in signs or "row first-Figure=all" in signs or ({"row first-Year=all", "row first-Date=all"} & signs and not is_over_figures):
         return "data"
-    is_unit = "row down-start=figures" in signs and "row like-headings" not in signs
+    is_unit = is_over_figures and "row like-headings" not in signs
     return "tier" if is_unit and before in ("header", "tier") else "heading"
 
 
@@ -112,13 +130,13 @@ def corrections(sheet: Sheet) -> list[str]:
     return steps + [f"ROLE ROW {row} " + (f"under {parent}" if parent else "top") for row, parent in sheet.parents.items() if row != first]
 
 
-def column_examples(sheet: Sheet, scored: list[tuple[list[int], Signs]]) -> Iterator[Example]:
+def column_examples(sheet: Sheet, scored: list[Scored]) -> Iterator[Example]:
     known = [(signs, sheet.columns[numbers[0]]) for numbers, signs in scored if numbers[0] in sheet.columns]
     if known and len({tuple(numbers[1:]) for numbers, _ in scored}) == 1:
         yield Example(sheet.name, [signs for signs, _ in known], [role for _, role in known])
 
 
-def level_examples(sheet: Sheet, scored: list[tuple[list[int], Signs]]) -> Iterator[Example]:
+def level_examples(sheet: Sheet, scored: list[Scored]) -> Iterator[Example]:
     first = min(sheet.parents, default=0)
     is_first_in_tree = any(numbers[1] == first for numbers, _ in scored)
     for row, lines in groupby(scored, key=lambda line: line[0][0]):
@@ -140,7 +158,7 @@ def common_signs(examples: list[Example]) -> set[str]:
 def learn_sequences(examples: list[Example], states: list[str], context: str, scratch: Path) -> Weights:
     """A conditional random field. The first penalty drops the signs that tell little."""
     trainer, common = pycrfsuite.Trainer(verbose=False), common_signs(examples)
-    trainer.set_params({"c1": 0.3, "c2": 0.5, "max_iterations": 120, "feature.possible_states": True})
+    trainer.set_params({"c1": 0.3, "c2": 0.5, "max_iterations": 80, "feature.possible_states": True})
     for example in examples:
         trainer.append([[sign for sign in item if sign in common] for item in example.items], example.states)
     trainer.train(str(scratch / "model"))
@@ -155,7 +173,7 @@ def learn_sequences(examples: list[Example], states: list[str], context: str, sc
 
 def learn_choices(examples: list[Example]) -> Weights:
     """A conditional logit, by gradient steps that are scaled for each sign."""
-    penalty, rounds = 1.0, 400
+    penalty, rounds = 1.5, 200
     names = sorted(common_signs(examples))
     numbers = {sign: number for number, sign in enumerate(names)}
     places = [[numbers[sign] for sign in item if sign in numbers] for example in examples for item in example.items]
@@ -170,6 +188,11 @@ def learn_choices(examples: list[Example]) -> Weights:
         steps += gradient ** 2
         weights -= 0.5 * gradient / numpy.sqrt(steps)
     return {sign: [weight] for sign, weight in zip(names, weights)}
+
+
+def learn(examples: dict[str, list[Example]], scratch: Path) -> Weights:
+    return (learn_choices(examples["cuts"]) | learn_sequences(examples["rows"], ROW_STATES, "row.after", scratch)
+            | learn_sequences(examples["columns"], COLUMN_STATES, "column.after", scratch) | learn_choices(examples["levels"]))
 
 
 def write(weights: Weights, path: Path) -> None:
@@ -200,27 +223,21 @@ def main() -> None:
         sheets += pool.map(cellog.as_text, real)
         sheets = [replace(sheet, counts=1 if sheet.is_made_up else REAL_COUNTS) for sheet in sheets]
         sheets += [replace(sheet, counts=EXAMPLE_COUNTS) for sheet in labels.examples(Path(__file__).with_name("examples.txt"), scratch)]
-        rows = [example for found in pool.map(lambda sheet: list(row_examples(cellog, sheet)) * sheet.counts, sheets) for example in found]
-        row_weights = learn_sequences(rows, ROW_STATES, "row.after", scratch)
-        write(row_weights, scratch / "rows.tsv")
-
-        def later_examples(sheet: Sheet) -> tuple[list[Example], list[Example]]:
-            scored = cellog.signs(sheet, "", corrections(sheet), scratch / "rows.tsv")
-            of_columns = [line for line in scored if line[1][0].startswith("column")]
-            of_levels = [line for line in scored if line[1][0].startswith("level")]
-            return list(column_examples(sheet, of_columns)) * sheet.counts, list(level_examples(sheet, of_levels)) * sheet.counts
-
-        later = list(pool.map(later_examples, [sheet for sheet in sheets if sheet.columns]))
-        columns, levels = ([example for found in later for example in found[nth]] for nth in (0, 1))
-        print(f"{len(sheets)} sheets: {sum(len(it.items) for it in rows)} rows, {sum(len(it.items) for it in columns)} columns, {len(levels)} levels")
-        write(row_weights | learn_sequences(columns, COLUMN_STATES, "column.after", scratch) | learn_choices(levels), args.output)
+        examples: dict[str, list[Example]] = defaultdict(list)
+        for sheet, scored in zip(sheets, pool.map(lambda sheet: cellog.signs(sheet, [], None), sheets)):
+            examples["cuts"] += list(cut_examples(sheet, scored["cut"])) * sheet.counts
+            examples["rows"] += list(row_examples(sheet, scored["row"])) * sheet.counts
+        # Columns and levels are scored on rows that have been put right.
+        labelled = [sheet for sheet in sheets if sheet.columns]
+        write(learn_sequences(examples["rows"], ROW_STATES, "row.after", scratch), scratch / "rows.tsv")
+        for sheet, scored in zip(labelled, pool.map(lambda sheet: cellog.signs(sheet, corrections(sheet), scratch / "rows.tsv"), labelled)):
+            examples["columns"] += list(column_examples(sheet, scored["column"])) * sheet.counts
+            examples["levels"] += list(level_examples(sheet, scored["parent"])) * sheet.counts
+        print(f"{len(sheets)} sheets:", ", ".join(f"{len(found)} examples of {kind}" for kind, found in examples.items()))
+        write(learn(examples, scratch), args.output)
         for fold in range(args.folds):
-            def others(examples: list[Example]) -> list[Example]:
-                return [example for example in examples if fold_of(example.sheet, args.folds) != fold]
-
-            weights = learn_sequences(others(rows), ROW_STATES, "row.after", scratch)
-            weights |= learn_sequences(others(columns), COLUMN_STATES, "column.after", scratch) | learn_choices(others(levels))
-            write(weights, args.output.with_name(f"{args.output.name}.{fold}"))
+            others = {kind: [it for it in found if fold_of(it.sheet, args.folds) != fold] for kind, found in examples.items()}
+            write(learn(others, scratch), args.output.with_name(f"{args.output.name}.{fold}"))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ ACCOUNTS = listed("Bank|Rent|Wages|Sales|Tax|Training|Travel|Insurance|Postage|I
                   "Office supplies|Cost of goods sold|Accounts payable|Depreciation|Cash and equivalents|Licences|Miete|Lohn")
 SECTIONS = listed("Revenues|Expenses|Income|Costs|Assets|Liabilities|Equity|Staff|Premises|Operations|Fruit|Drinks|In|Out|"
                   "Current assets|Other income|Men|Women|Young|Old|Bakery|Deli|Ein|Aus|Asia|Europe")
+RESULTS = listed("Gross profit|Operating income|Income (loss) from operations|Net profit before tax|Income tax|NET INCOME|Margin %|"
+                 "Earnings per share|EBITDA|Net cash flow|Interest income|Balance at the end of the year|Surplus|Total result")
 ENTRIES = listed("Cheque|Deposit|Bill|Invoice|Transfer|Payment|Journal")
 MONTHS = listed("Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec")
 MARKS = listed("-|..|x|n/a|NA|(X)|–|:|*|F")

@@ -109,7 +109,7 @@ pub(crate) struct Total {
 pub(crate) enum Evidence {
     /// At least one of its figures is the sum of its parts.
     AddsUp,
-    /// A `ROLE` calls it a total.
+    /// A `ROLE` calls it a total, or it shares the name `Total` with a column that adds up.
     Told,
     /// It looks like a total by its label or its size, and none of its figures adds up.
     Named,
@@ -123,6 +123,18 @@ pub(crate) struct Misfit {
     pub(crate) figure: f64,
     /// The figure less the sum of its parts.
     pub(crate) difference: f64,
+}
+
+impl Total {
+    /// Whether it has the role of a total.
+    pub(crate) fn is_sure(&self) -> bool {
+        self.evidence != Evidence::Unsure
+    }
+
+    /// From the first of its parts to the last.
+    pub(super) fn reach(&self) -> Option<Span> {
+        self.parts.iter().copied().reduce(Span::hull)
+    }
 }
 
 /// `is 50 more than its parts`.
@@ -165,6 +177,31 @@ impl ColumnRole {
 }
 
 impl Block {
+    /// A table of which only the rows are known.
+    pub(super) fn of_rows(region: Rect, rows: Span, roles: Vec<RowRole>) -> Block {
+        Block {
+            region,
+            area: region.with(Dimension::Row, rows),
+            header: None,
+            title: Vec::new(),
+            roles,
+            columns: Vec::new(),
+            spreads: Vec::new(),
+            totals: Vec::new(),
+            unsummed: Vec::new(),
+            shares: Vec::new(),
+            parents: Vec::new(),
+            nested_column: None,
+            groups: Vec::new(),
+            wrapped: Vec::new(),
+            point: '.',
+            footnotes: Vec::new(),
+            doubts: Vec::new(),
+            plain_doubts: Vec::new(),
+            long_doubts: Vec::new(),
+        }
+    }
+
     pub(crate) fn all_doubts(&self) -> impl Iterator<Item = &Doubt> {
         self.doubts
             .iter()
@@ -235,8 +272,6 @@ pub(crate) enum Verdict {
     Leave,
     /// Codes such as `007`, which `NUMBER` would take and spoil.
     Padded,
-    /// Nothing but a workbook's own numbers, which `NUMBER` leaves alone.
-    Native,
     /// With this decimal mark.
     Sure(char),
     Likely(Proviso),

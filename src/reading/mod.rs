@@ -6,32 +6,31 @@
 //!
 //! ```text
 //! block, known       the value, and the corrections and the earlier edition that it is made with
-//! sheet, form        the cells that are not blank, and what each value is like
-//! wording            what the punctuation of a text says
-//! model, reader      the learned weights, and what every part has at hand
-//! regions            tables side by side
+//! sheet              the cells that are not blank
+//! seen, wording      what one value is like, and what the punctuation of a text says
+//! model              signs, their learned weights, and the likeliest sequence of roles
+//! regions            tables side by side                                                (learned)
 //! rows               titles, headers, data and notes, and so tables one above another   (learned)
+//! draft              one table, while the following parts fill in its reading
 //! columns            labels, figures, flags and notes                                   (learned)
 //! notation           how the numbers are written
 //! sums               which rows and columns add up others
 //! levels             which row is under which                                           (learned)
-//! assemble           all of that for one table
 //! ```
 //!
 //! Where another reading is nearly as likely, there is a doubt. To mend a misreading, add an example
 //! or a sign and train again, as docs/internals/training.md describes.
 
-mod assemble;
 mod block;
 mod columns;
-mod form;
+mod draft;
 mod known;
 mod levels;
 mod model;
 mod notation;
-mod reader;
 mod regions;
 mod rows;
+mod seen;
 mod sheet;
 mod sums;
 mod wording;
@@ -40,16 +39,16 @@ pub(crate) use block::{
     Block, Column, ColumnRole, Evidence, Group, Proviso, RowRole, Total, Verdict,
 };
 pub(crate) use known::{Corrections, Prior};
-pub(crate) use notation::judge_numbers;
 pub(crate) use sheet::Sheet;
 
 use std::cell::RefCell;
+use std::fmt::Display;
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::table::Table;
-use model::Weights;
-use reader::Reader;
+use draft::Draft;
+use model::{Contexts, Scores, Weights};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Reading {
@@ -62,36 +61,16 @@ pub(crate) struct Reading {
 impl Reading {
     /// In the light of the table's own `ROLE` steps.
     pub(crate) fn of(table: &Table, progress: &Progress) -> Result<Reading> {
-        read(table, &Corrections::of(table), None, progress)
+        Reading::of_top(table, u32::MAX, progress)
     }
 
     /// As if the sheet ended after so many rows.
     pub(crate) fn of_top(table: &Table, rows: u32, progress: &Progress) -> Result<Reading> {
-        let (sheet, corrections) = (
-            Sheet::read_top(table, rows, progress)?,
-            Corrections::of(table),
-        );
-        Reading::of_sheet(&sheet, &reader(&corrections, None, progress)?)
+        Reader::new(&Corrections::of(table), None, progress)?.read(table, rows)
     }
 
     pub(crate) fn largest(&self) -> Option<&Block> {
         self.tables.iter().rev().max_by_key(|it| it.area.area())
-    }
-
-    fn of_sheet(sheet: &Sheet, reader: &Reader) -> Result<Reading> {
-        let frames = regions::frames(sheet, reader)?.into_iter();
-        let tables = frames.map(|frame| assemble::block(frame, reader));
-        let mut tables = tables.collect::<Result<Vec<Block>>>()?;
-        tables.sort_by_key(|table| table.area.top_left());
-        let told = reader.corrections.tables.last();
-        Ok(Reading {
-            chosen: told.and_then(|told| {
-                tables
-                    .iter()
-                    .position(|it| it.area.overlap(*told).is_some())
-            }),
-            tables,
-        })
     }
 }
 
@@ -101,31 +80,58 @@ pub(crate) fn read(
     prior: Option<&Prior>,
     progress: &Progress,
 ) -> Result<Reading> {
-    Reading::of_sheet(
-        &Sheet::read(table, progress)?,
-        &reader(corrections, prior, progress)?,
-    )
+    Reader::new(corrections, prior, progress)?.read(table, u32::MAX)
 }
 
-/// A line for each row, column and place in a tree that is scored, with its signs.
+/// For the trainer: a line for each choice that is scored, with its signs.
 pub(crate) fn signs(table: &Table, progress: &Progress) -> Result<String> {
     let corrections = Corrections::of(table);
-    let mut reader = reader(&corrections, None, progress)?;
+    let mut reader = Reader::new(&corrections, None, progress)?;
     reader.trace = Some(RefCell::default());
-    Reading::of_sheet(&Sheet::read(table, progress)?, &reader)?;
+    reader.read(table, u32::MAX)?;
     Ok(reader.trace.unwrap_or_default().into_inner())
 }
 
-fn reader<'a>(
+/// What every part of the reading has at hand.
+struct Reader<'a> {
     corrections: &'a Corrections,
     prior: Option<&'a Prior>,
+    weights: &'static Weights,
     progress: &'a Progress,
-) -> Result<Reader<'a>> {
-    Ok(Reader {
-        corrections,
-        prior,
-        weights: Weights::get()?,
-        progress,
-        trace: None,
-    })
+    /// The signs of all that was scored, if the trainer has asked for them.
+    trace: Option<RefCell<String>>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(
+        corrections: &'a Corrections,
+        prior: Option<&'a Prior>,
+        progress: &'a Progress,
+    ) -> Result<Reader<'a>> {
+        Ok(Reader {
+            corrections,
+            prior,
+            weights: Weights::get()?,
+            progress,
+            trace: None,
+        })
+    }
+
+    fn read(&self, table: &Table, most_rows: u32) -> Result<Reading> {
+        let sheet = Sheet::read_top(table, most_rows, self.progress)?;
+        let drafts = regions::drafts(&sheet, self)?.into_iter();
+        let mut tables = drafts.map(Draft::finish).collect::<Result<Vec<Block>>>()?;
+        tables.sort_by_key(|table| table.area.top_left());
+        let is_at = |area| tables.iter().position(|it| it.area.overlap(area).is_some());
+        let chosen = self.corrections.tables.last().copied().and_then(is_at);
+        Ok(Reading { tables, chosen })
+    }
+
+    /// `subject` says in the trace what has these signs.
+    fn score(&self, subject: impl Display, contexts: &Contexts) -> Scores {
+        if let Some(trace) = &self.trace {
+            *trace.borrow_mut() += &model::traced(subject, contexts);
+        }
+        self.weights.score(contexts)
+    }
 }

@@ -18,14 +18,24 @@ use crate::base::error::{Error, Result};
 /// No model has more states than this.
 pub(super) const STATES: usize = 6;
 /// The score of what a correction rules out.
-pub(super) const RULED_OUT: f64 = -10_000.0;
+const RULED_OUT: f64 = -10_000.0;
 /// The score of a state that cannot follow the one before it. A correction may still force it.
 pub(super) const OUT_OF_ORDER: f64 = -100.0;
 
 pub(super) type Scores = [f64; STATES];
 
-#[derive(Default, Clone)]
+#[derive(Clone)]
 pub(super) struct Signs(Vec<String>);
+
+impl Default for Signs {
+    /// One sign always holds, so that a context has a weight of its own.
+    fn default() -> Signs {
+        Signs(vec!["any".into()])
+    }
+}
+
+/// Those of a row or a column that is not there.
+pub(super) static NO_SIGNS: Signs = Signs(Vec::new());
 
 impl Signs {
     pub(super) fn flag(&mut self, name: impl Display, holds: bool) {
@@ -57,10 +67,14 @@ impl Signs {
         };
         self.value(name, share);
     }
+
+    pub(super) fn share_of<T>(&mut self, name: impl Display, all: &[T], test: impl Fn(&T) -> bool) {
+        self.share(name, all.iter().filter(|it| test(it)).count(), all.len());
+    }
 }
 
 /// What is scored: the signs of a row, a column or a choice, each set with its context.
-pub(super) type Contexts<'a> = [(&'static str, &'a Signs)];
+pub(super) type Contexts<'a> = [(&'a str, &'a Signs)];
 
 /// The line that `reading --signs` prints for the trainer.
 pub(super) fn traced(subject: impl Display, contexts: &Contexts) -> String {
@@ -123,11 +137,23 @@ impl Weights {
     }
 
     /// For each of the `states`, the score of each state that follows it.
-    pub(super) fn transitions(&self, context: &'static str, states: &[&str]) -> [Scores; STATES] {
+    pub(super) fn transitions(
+        &self,
+        context: &str,
+        states: &[&str],
+        may_follow: impl Fn(usize, usize) -> bool,
+    ) -> [Scores; STATES] {
         let mut transitions = [[RULED_OUT; STATES]; STATES];
-        for (scores, &state) in transitions.iter_mut().zip(states) {
-            let learned = self.score(&[(context, &Signs(vec![state.into()]))]);
-            scores[..states.len()].copy_from_slice(&learned[..states.len()]);
+        for (before, &name) in states.iter().enumerate() {
+            let learned = self.score(&[(context, &Signs(vec![name.into()]))]);
+            for state in 0..states.len() {
+                let penalty = if may_follow(before, state) {
+                    0.0
+                } else {
+                    OUT_OF_ORDER
+                };
+                transitions[before][state] = learned[state] + penalty;
+            }
         }
         transitions
     }
@@ -157,9 +183,28 @@ pub(super) fn margins(items: &[Scores], transitions: &[Scores; STATES]) -> Vec<S
     through
 }
 
-/// The first of `states` with the smallest margin.
-pub(super) fn likeliest(margins: &Scores, states: impl Iterator<Item = usize>) -> Option<usize> {
-    states.min_by(|&a, &b| margins[a].total_cmp(&margins[b]))
+/// The state with the smallest margin, and the likeliest other one that `is_rival` takes for a rival
+/// of it, given the two states and the other's margin.
+pub(super) fn likeliest(
+    margins: &Scores,
+    is_rival: impl Fn(usize, usize, f64) -> bool,
+) -> (usize, Option<usize>) {
+    let mut states: [usize; STATES] = std::array::from_fn(|state| state);
+    states.sort_by(|&a, &b| margins[a].total_cmp(&margins[b]));
+    let [best, others @ ..] = states;
+    let mut others = others.into_iter();
+    (best, others.find(|&it| is_rival(best, it, margins[it])))
+}
+
+/// The scores without the states that are not allowed.
+pub(super) fn only(scores: Scores, is_allowed: impl Fn(usize) -> bool) -> Scores {
+    std::array::from_fn(|it| {
+        if is_allowed(it) {
+            scores[it]
+        } else {
+            RULED_OUT
+        }
+    })
 }
 
 #[cfg(test)]

@@ -6,17 +6,20 @@ use std::rc::Rc;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::base::progress::Progress;
-use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Size, Span, Style, Table, TextId, Texts};
+use crate::table::{Cell, Dimension, MAX_CELLS, Rect, Span, Style, Table, TextId};
 use crate::values::{Kind, amount, trim};
+
+/// A table gives its cells by columns, so they are read in bands of this many rows.
+const BAND: usize = 1024;
 
 /// Where a cell has its value from.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Origin {
-    /// It is plain, or the first of its group.
+    /// It is plain, or the first of its merge.
     Own,
     /// It is merged with the cell on its left.
     Left,
-    /// It is in the first column of a group that starts above.
+    /// It is in the first column of a merge that starts above.
     Above,
 }
 
@@ -43,20 +46,7 @@ impl Entry {
 #[derive(Clone)]
 pub(crate) struct Sheet {
     cells: Rc<Cells>,
-    /// The first row and column.
-    corner: Cell,
-    /// The last row and column.
-    size: Size,
-}
-
-/// The kind of each text of the pool, as far as it is known.
-struct Kinds(Vec<Option<Option<Kind>>>);
-
-impl Kinds {
-    #[inline]
-    fn of(&mut self, text: TextId, texts: &Texts) -> Option<Kind> {
-        *self.0[text.index() as usize].get_or_insert_with(|| Kind::of(texts.get(text)))
-    }
+    pub(crate) area: Rect,
 }
 
 struct Cells {
@@ -64,105 +54,57 @@ struct Cells {
     entries: Vec<Entry>,
     /// Where in `entries` each row ends, after a 0.
     ends: Vec<usize>,
-    cols: u32,
+    cols: Span,
     table: Table,
 }
 
 impl Cells {
-    /// For an area that is mostly in use, as nearly every sheet is. It is read in blocks of rows.
-    fn read_all(
-        &mut self,
-        table: &Table,
-        area: Rect,
-        kinds: &mut Kinds,
-        progress: &Progress,
-    ) -> Result<()> {
-        const BLOCK_CELLS: u32 = 1 << 14;
-        let texts = table.pool().texts();
+    fn read_values(&mut self, rows: Span, progress: &Progress) -> Result<()> {
+        let texts = self.table.pool().texts();
         // Texts are read several times as quickly in the order of the pool as in that of the cells.
-        if texts.len() as u64 <= area.area() {
-            for (kind, text) in kinds.0.iter_mut().zip(texts.iter()) {
-                kind.get_or_insert_with(|| Kind::of(text));
-            }
-        }
-        self.entries.reserve(area.area() as usize);
-        let height = (BLOCK_CELLS / self.cols).max(64);
-        for first in area.rows.iter().step_by(height as usize) {
+        let is_pool_small = texts.len() <= rows.len() as usize * self.cols.len() as usize;
+        let kinds = Vec::from_iter(texts.iter().take_while(|_| is_pool_small).map(Kind::of));
+        let mut band = vec![Vec::new(); BAND.min(rows.len() as usize)];
+        for first in rows.iter().step_by(BAND) {
             progress.check()?;
-            let rows = Span::between(first, area.rows.last.min(first + height - 1));
-            let columns = table.block(self.cols, rows);
-            for (index, row) in rows.iter().enumerate() {
-                for (col, contents) in (1..).zip(&columns) {
-                    if let Some(text) = contents[index].value
-                        && let Some(kind) = kinds.of(text, &texts)
-                    {
-                        self.entries
-                            .push(entry(text, Cell { row, col }.into(), kind));
+            let rows = Span::between(first, rows.last.min(first + BAND as u32 - 1));
+            let cols = self.cols;
+            // This is several times as quick as a `for` loop over the nested iterator.
+            (self.table.values(Rect { rows, cols })).for_each(|(piece, text)| {
+                let known = kinds.get(text.index() as usize).copied();
+                if let Some(kind) = known.unwrap_or_else(|| Kind::of(texts.get(text))) {
+                    let entry = Entry {
+                        text,
+                        col: piece.cols.first as u16,
+                        kind,
+                        origin: Origin::Own,
+                    };
+                    for row in piece.rows.iter() {
+                        band[(row - first) as usize].push(entry);
                     }
                 }
-                self.ends[row as usize] = self.entries.len();
+            });
+            for row in &mut band[..rows.len() as usize] {
+                self.entries.append(row);
+                self.ends.push(self.entries.len());
+            }
+            if self.entries.len() as u64 > MAX_CELLS {
+                let most = thousands(MAX_CELLS);
+                let cause = format!("a sheet is read for its tables up to {most} cells");
+                return Err(Error::new(cause).with_hint("delete some rows or columns first"));
             }
         }
         Ok(())
     }
 
-    /// For an area with few cells in use, which the table gives by columns. So one pass counts the
-    /// cells of each row, and another places them.
-    fn read_scattered(
-        &mut self,
-        table: &Table,
-        area: Rect,
-        kinds: &mut Kinds,
-        progress: &Progress,
-    ) -> Result<()> {
-        let texts = table.pool().texts();
-        let mut kind_of = |text: TextId| kinds.of(text, &texts);
-        let (mut total, mut filler) = (0, None);
-        // This is several times as quick as a `for` loop over the nested iterator.
-        table.values(area).try_for_each(|(piece, text)| {
-            progress.check()?;
-            let Some(kind) = kind_of(text) else {
-                return Ok(());
-            };
-            total += piece.area();
-            if total > MAX_CELLS {
-                let cause = format!(
-                    "a sheet is read for its tables up to {} cells",
-                    thousands(MAX_CELLS)
-                );
-                return Err(Error::new(cause).with_hint("delete some rows or columns first"));
-            }
-            for row in piece.rows.iter() {
-                self.ends[row as usize] += 1;
-            }
-            filler = Some(entry(text, piece, kind));
-            Ok(())
-        })?;
-        for row in 1..self.ends.len() {
-            self.ends[row] += self.ends[row - 1];
-        }
-        self.entries = filler.map_or(Vec::new(), |filler| vec![filler; total as usize]);
-        let mut next = self.ends.clone();
-        table.values(area).try_for_each(|(piece, text)| {
-            if let Some(kind) = kind_of(text) {
-                for row in piece.rows.iter() {
-                    let place = &mut next[row as usize - 1];
-                    self.entries[*place] = entry(text, piece, kind);
-                    *place += 1;
-                }
-            }
-            Ok(progress.check()?)
-        })
-    }
-
-    fn read_merges(&mut self, table: &Table, area: Rect, progress: &Progress) -> Result<()> {
-        for shape in table.merges(&area.into()) {
+    fn read_merges(&mut self, area: Rect, progress: &Progress) -> Result<()> {
+        for shape in self.table.merges(&area.into()) {
             progress.check()?;
             let first = shape.first_cell();
             for rect in shape.rects().iter().filter_map(|rect| rect.overlap(area)) {
                 for row in rect.rows.iter() {
-                    let entries =
-                        &mut self.entries[self.ends[row as usize - 1]..self.ends[row as usize]];
+                    let place = self.ends[row as usize - 1]..self.ends[row as usize];
+                    let entries = &mut self.entries[place];
                     let start = entries.partition_point(|entry| entry.col() < rect.cols.first);
                     let members = entries[start..].iter_mut();
                     for member in members.take_while(|entry| entry.col() <= rect.cols.last) {
@@ -184,183 +126,99 @@ impl Sheet {
         Sheet::read_top(table, u32::MAX, progress)
     }
 
-    /// At most the first `rows` rows.
+    /// At most the first `rows` rows. An empty table gives its one blank cell A1.
     pub(super) fn read_top(table: &Table, rows: u32, progress: &Progress) -> Result<Sheet> {
         let used = table.used();
-        let size = Size {
-            rows: used.rows.min(rows),
-            ..used
+        let area = Rect {
+            rows: Span::between(1, used.rows.min(rows).max(1)),
+            cols: Span::between(1, used.cols.max(1)),
         };
         let mut cells = Cells {
-            entries: Vec::new(),
-            ends: vec![0; size.rows as usize + 1],
-            cols: size.cols,
+            entries: Vec::with_capacity(area.area().min(table.footprint()) as usize),
+            ends: vec![0],
+            cols: area.cols,
             table: table.clone(),
         };
-        if let Some(area) = size.rect() {
-            let kinds = &mut Kinds(vec![None; table.pool().texts().len()]);
-            match area.area() <= MAX_CELLS.min(2 * table.footprint()) {
-                true => cells.read_all(table, area, kinds, progress)?,
-                false => cells.read_scattered(table, area, kinds, progress)?,
-            }
-            cells.read_merges(table, area, progress)?;
-        }
-        Ok(Sheet {
-            cells: Rc::new(cells),
-            corner: Cell { row: 1, col: 1 },
-            size,
-        })
+        cells.read_values(area.rows, progress)?;
+        cells.read_merges(area, progress)?;
+        let cells = Rc::new(cells);
+        Ok(Sheet { cells, area })
+    }
+
+    /// `area` must lie within this one.
+    pub(super) fn inside(&self, area: Rect) -> Sheet {
+        let cells = self.cells.clone();
+        Sheet { cells, area }
     }
 
     /// Only these of its rows or columns.
     pub(super) fn part(&self, dimension: Dimension, lines: Span) -> Sheet {
-        let mut part = self.clone();
-        match dimension {
-            Dimension::Row => (part.corner.row, part.size.rows) = (lines.first, lines.last),
-            Dimension::Col => (part.corner.col, part.size.cols) = (lines.first, lines.last),
-        }
-        part
-    }
-
-    pub(super) fn inside(&self, area: Rect) -> Sheet {
-        let mut part = self
-            .part(Dimension::Row, area.rows)
-            .part(Dimension::Col, area.cols);
-        part.size.rows = part.size.rows.min(self.bottom());
-        part.size.cols = part.size.cols.min(self.right());
-        part
-    }
-
-    /// `None` if it has no cells.
-    pub(super) fn rect(&self) -> Option<Rect> {
-        Some(Rect {
-            rows: Span::new(self.top(), self.bottom())?,
-            cols: Span::new(self.left(), self.right())?,
-        })
+        self.inside(self.area.with(dimension, lines))
     }
 
     pub(crate) fn table(&self) -> &Table {
         &self.cells.table
     }
 
-    pub(crate) fn top(&self) -> u32 {
-        self.corner.row
-    }
-
-    pub(crate) fn bottom(&self) -> u32 {
-        self.size.rows
-    }
-
-    pub(crate) fn left(&self) -> u32 {
-        self.corner.col
-    }
-
-    pub(crate) fn right(&self) -> u32 {
-        self.size.cols
-    }
-
     /// A row outside the sheet is blank.
+    #[inline]
     pub(crate) fn row(&self, number: u32) -> Row<'_> {
         let mut entries = &self.cells.entries[..0];
-        if (self.top()..=self.bottom()).contains(&number) {
+        if self.area.rows.contains(number) {
             let (index, ends) = (number as usize, &self.cells.ends);
             entries = &self.cells.entries[ends[index - 1]..ends[index]];
         }
-        if self.left() > 1 || self.right() < self.cells.cols {
+        if self.area.cols != self.cells.cols {
             let before = |col| entries.partition_point(|entry| entry.col() < col);
-            entries = &entries[before(self.left())..before(self.right() + 1)];
+            entries = &entries[before(self.area.cols.first)..before(self.area.cols.last + 1)];
         }
         Row { number, entries }
     }
 
-    /// The rows from `first` to `last` that are not blank.
-    pub(crate) fn between(
-        &self,
-        first: u32,
-        last: u32,
-    ) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
-        let rows = (first.max(self.top())..=last.min(self.bottom())).map(|number| self.row(number));
+    /// Those of these rows that are not blank.
+    pub(crate) fn within(&self, rows: Span) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
+        let rows = rows.iter().map(|number| self.row(number));
         rows.filter(|row| !row.is_blank())
     }
 
     pub(crate) fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
-        self.below(0)
-    }
-
-    pub(crate) fn below(&self, row: u32) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
-        self.between(row + 1, self.bottom())
-    }
-
-    pub(crate) fn within(&self, rows: Span) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
-        self.between(rows.first, rows.last)
+        self.within(self.area.rows)
     }
 
     /// Whether an empty row stands just above.
     pub(crate) fn has_gap_above(&self, row: u32) -> bool {
-        row > self.top() && self.row(row - 1).entries.is_empty()
+        row > self.area.rows.first && self.row(row - 1).entries.is_empty()
     }
 
-    pub(super) fn is_bold(&self, row: Row, entry: Entry) -> bool {
-        self.table().look(row.cell(entry.col())).font.bold
-    }
-
-    /// Whether it is a number that a workbook gave, whose decimal mark is always a point.
-    pub(super) fn is_native(&self, row: Row, entry: Entry) -> bool {
-        let (table, cell) = (self.table(), row.cell(entry.col()));
-        let style = usize::from(table.content(cell).style.0);
-        matches!(table.pool().styles().list()[style], Style::Number(_))
-    }
-
-    /// What the figure in a column of `row` adds to a sum, where `point` is the table's decimal mark.
-    pub(crate) fn amount(&self, row: Row, col: u32, point: char) -> Option<f64> {
-        let (entry, point) = self.figure(row, col, point)?;
+    /// What the figure in a cell adds to a sum. `point` is the decimal mark of the table's texts, while
+    /// that of a workbook's own numbers is always a point.
+    pub(crate) fn amount(&self, cell: Cell, point: char) -> Option<f64> {
+        let entry = self.row(cell.row).at(cell.col);
+        let entry = entry.filter(|it| it.is_own() && it.kind.is_numeric())?;
+        let style = || usize::from(self.table().content(cell).style.0);
+        let is_native = || {
+            matches!(
+                self.table().pool().styles().list()[style()],
+                Style::Number(_)
+            )
+        };
+        let point = if point == '.' || is_native() {
+            '.'
+        } else {
+            point
+        };
         amount(&self.text(entry), point)
-    }
-
-    /// As [`Sheet::amount`] for each of many cells, and faster.
-    pub(super) fn for_each_amount(
-        &self,
-        cells: impl Iterator<Item = Cell>,
-        point: char,
-        mut visit: impl FnMut(Option<f64>),
-    ) {
-        let figures = cells.map(|cell| self.figure(self.row(cell.row), cell.col, point));
-        let texts = self.table().pool().texts();
-        for (figure, text) in texts.beside(figures, |it| it.map(|(entry, _)| entry.text)) {
-            visit(figure.and_then(|(_, point)| amount(text, point)));
-        }
-    }
-
-    /// The cell if it has a number of its own, and the decimal mark of that.
-    fn figure(&self, row: Row, col: u32, point: char) -> Option<(Entry, char)> {
-        let entry = row
-            .at(col)
-            .filter(|it| it.is_own() && it.kind.is_numeric())?;
-        let is_point = point == '.' || self.is_native(row, entry);
-        Some((entry, if is_point { '.' } else { point }))
     }
 
     /// The first texts of a row, trimmed, as one line.
     pub(super) fn joined(&self, row: Row) -> String {
-        let texts = row
-            .own()
-            .take(20)
-            .map(|it| trim(&self.text(it)).into_owned());
-        Vec::from_iter(texts).join(" ")
+        let trimmed = |entry| trim(&self.text(entry)).into_owned();
+        Vec::from_iter(row.own().take(20).map(trimmed)).join(" ")
     }
 
     /// It must be dropped before an edit is made.
     pub(crate) fn text(&self, entry: Entry) -> Ref<'_, str> {
         Ref::map(self.table().pool().texts(), |texts| texts.get(entry.text))
-    }
-}
-
-fn entry(text: TextId, piece: Rect, kind: Kind) -> Entry {
-    Entry {
-        text,
-        col: piece.cols.first as u16,
-        kind,
-        origin: Origin::Own,
     }
 }
 
@@ -371,18 +229,15 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// Every member of a group is among them.
-    pub(crate) fn entries(self) -> impl DoubleEndedIterator<Item = Entry> + Clone + 'a {
-        self.entries.iter().copied()
-    }
-
-    pub(crate) fn own(self) -> impl DoubleEndedIterator<Item = Entry> + Clone + 'a {
-        self.entries().filter(|entry| entry.is_own())
-    }
-
     /// Its values from the left, a merged one once.
     pub(crate) fn values(self) -> impl DoubleEndedIterator<Item = Entry> + Clone + 'a {
-        self.entries().filter(|entry| entry.origin != Origin::Left)
+        let entries = self.entries.iter().copied();
+        entries.filter(|entry| entry.origin != Origin::Left)
+    }
+
+    /// Its values without those that a merge brings down from above.
+    pub(crate) fn own(self) -> impl DoubleEndedIterator<Item = Entry> + Clone + 'a {
+        self.entries.iter().copied().filter(|entry| entry.is_own())
     }
 
     pub(crate) fn width(self) -> usize {
@@ -410,10 +265,7 @@ impl<'a> Row<'a> {
     }
 
     pub(crate) fn cell(self, col: u32) -> Cell {
-        Cell {
-            row: self.number,
-            col,
-        }
+        Dimension::Row.cell(self.number, col)
     }
 
     pub(crate) fn has_own(self, col: u32) -> bool {
@@ -421,11 +273,7 @@ impl<'a> Row<'a> {
     }
 
     pub(crate) fn has(self, origin: Origin) -> bool {
-        self.entries().any(|entry| entry.origin == origin)
-    }
-
-    pub(crate) fn has_merge(self) -> bool {
-        self.entries().any(|entry| !entry.is_own())
+        self.entries.iter().any(|entry| entry.origin == origin)
     }
 
     /// Whether `other` says these names again, as at the top of each printed page.
@@ -443,10 +291,8 @@ impl<'a> Row<'a> {
 
     /// Whether it has one text, which a merge may have left in several cells.
     pub(crate) fn is_lone(self) -> bool {
-        let mut texts = self.entries().map(|entry| entry.text);
-        texts
-            .next()
-            .is_some_and(|first| texts.all(|text| text == first))
+        let is_all = |first: &Entry| self.entries.iter().all(|it| it.text == first.text);
+        self.entries.first().is_some_and(is_all)
     }
 
     /// Its one value, apart from any that a merge brings down from above.

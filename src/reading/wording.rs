@@ -1,83 +1,102 @@
 //! What the punctuation of a text says about its part in a sheet, in any language.
 
-use crate::table::{Dimension, Span};
 use crate::values::period::{is_dated, outline};
-use crate::values::{is_year, without_marks};
+use crate::values::{TotalLabel, is_year, without_marks};
 
 const COLONS: [char; 2] = [':', '：'];
 
+/// Something that a text may show, with the name of its sign.
+pub(super) struct Trait(pub(super) &'static str, pub(super) fn(&str) -> bool);
+
+pub(super) const TRAITS: [Trait; 17] = [
+    Trait("padded", |it| it.starts_with(char::is_whitespace)),
+    Trait("small", |it| it.trim().starts_with(char::is_lowercase)),
+    Trait("capitals", is_capitals),
+    Trait("colon", has_colon),
+    Trait("ends-in-colon", |it| it.trim_end().ends_with(COLONS)),
+    Trait("footnote", has_footnote_sign),
+    Trait("sentence", is_sentence),
+    Trait("prose", |it| it.len() > 36),
+    Trait("unit", is_unit),
+    Trait("letters", |it| it.trim().len() <= 2 && letters(it) > 0),
+    Trait("year", |it| {
+        it.split(|c: char| !c.is_numeric()).any(is_year)
+    }),
+    Trait("dated", |it| letters(it) > 0 && is_dated(it)),
+    Trait("total", |it| TotalLabel::of(it).is_some()),
+    Trait("names-code", names_a_code),
+    Trait("zero-led", is_zero_led),
+    // `13.1 (p)` and `75t` are figures with a flag, while `100 m` may be the name of a race.
+    Trait("flagged", |it| {
+        starts_with_digit(it) && matches!(letters(it), 1..=2)
+    }),
+    Trait("measure", |it| {
+        starts_with_digit(it) && it.contains(' ') && it.ends_with(char::is_lowercase)
+    }),
+];
+
+fn letters(text: &str) -> usize {
+    text.chars().filter(|c| c.is_alphabetic()).count()
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.trim_start().starts_with(char::is_numeric)
+}
+
+/// Whether it is a code such as `007`.
+pub(super) fn is_zero_led(text: &str) -> bool {
+    let rest = text.strip_prefix(['0', '０']);
+    rest.is_some_and(|rest| rest.starts_with(char::is_numeric))
+}
+
 /// Whether it is `Source: ours` or `单位：元`. The colon of a time or of a link does not count.
-pub(super) fn has_colon(text: &str) -> bool {
+fn has_colon(text: &str) -> bool {
     text.split_once(COLONS).is_some_and(|(before, after)| {
         let is_time = before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
-        !is_time && !after.starts_with(['/', '\\'])
+        !is_time && !after.starts_with(['/', '\\']) && !after.trim().is_empty()
     })
 }
 
-pub(super) fn ends_in_colon(text: &str) -> bool {
-    text.trim_end().ends_with(COLONS)
-}
-
-pub(super) fn is_bracketed(text: &str) -> bool {
-    let text = text.trim();
-    text.starts_with(['(', '（', '[', '［', '【', '<', '〈'])
-        && text.ends_with([')', '）', ']', '］', '】', '>', '〉'])
-}
-
-/// Whether it has a year and then a month, as `2023. 6. 30.` and `2023年6月` have. `2008-09` has not.
-pub(super) fn has_year_and_month(text: &str) -> bool {
-    let mut parts = text.split(|c: char| !c.is_ascii_digit());
-    let Some(year) = parts.find(|part| is_year(part)) else {
-        return false;
-    };
-    let mut numbers = parts.filter(|part| !part.is_empty());
-    let has_month = matches!(numbers.next().map(str::parse), Some(Ok(1..=12)));
-    let is_range = text.contains(&format!("{year}-")) || text.contains(&format!("{year}/"));
-    has_month && (!is_range || numbers.next().is_some())
-}
-
 /// The number that a column has in a row such as `(1)`, `(2)`, `3=1+2`.
-pub(super) fn column_number(text: &str) -> Option<usize> {
+pub(super) fn column_number(text: &str) -> Option<u64> {
     let number = text.split(['=', '＝']).next()?;
     let is_around = |c: char| c.is_whitespace() || "()（）[]".contains(c);
     number.trim_matches(is_around).parse().ok()
 }
 
 /// Whether it is `(kg)`, `%` or `€`.
-pub(super) fn is_unit(text: &str) -> bool {
-    is_bracketed(text) || !text.contains(char::is_alphanumeric)
+fn is_unit(text: &str) -> bool {
+    let text = text.trim();
+    let is_bracketed = text.starts_with(['(', '（', '[', '［', '【', '<', '〈'])
+        && text.ends_with([')', '）', ']', '］', '】', '>', '〉']);
+    is_bracketed || !text.contains(char::is_alphanumeric)
 }
 
 /// Whether it starts as a footnote does: `*`, `※`, `¹`, `(a) `, `1)`, `주1)`, or a drawn line.
-pub(super) fn has_footnote_sign(text: &str) -> bool {
+fn has_footnote_sign(text: &str) -> bool {
     let text = text.trim();
     let start = || text.chars().take(4);
     let is_keyed = text.starts_with('#') || start().any(|c| matches!(c, ')' | '）' | ']'));
     // `#misc` and `(주)새롬` are names.
     let is_name = !text.contains(char::is_whitespace) && !start().any(char::is_numeric);
-    text.starts_with(|c| "*＊※†‡§©¹²³①②③".contains(c))
-        || text.starts_with(['\\', '_'])
-        || (is_keyed && !is_name)
+    text.starts_with(|c| "*＊※†‡§©¹²³①②③\\_".contains(c)) || (is_keyed && !is_name)
 }
 
 /// Whether it is several words and a full stop.
-pub(super) fn is_sentence(text: &str) -> bool {
+fn is_sentence(text: &str) -> bool {
     let text = text.trim_end();
     text.ends_with('。')
         || (text.ends_with('.') && text.len() >= 16 && text.split_whitespace().nth(2).is_some())
 }
 
 /// Whether a column's name says that its numbers only name things: `Zip code`, `store_id`, `Year`.
-pub(super) fn names_a_code(name: &str) -> bool {
-    const LAST_WORDS: [&str; 17] = [
-        "id", "code", "zip", "postcode", "fips", "rank", "nr", "num", "ref", "sku", "isbn",
-        "phone", "코드", "번호", "代码", "序号", "编号",
-    ];
-    const WHOLE_NAMES: [&str; 9] = [
-        "year", "month", "quarter", "week", "jahr", "année", "año", "연도", "年份",
-    ];
-    last_word(name).is_some_and(|word| LAST_WORDS.contains(&word.as_str()))
-        || WHOLE_NAMES.contains(&name.to_lowercase().trim())
+fn names_a_code(name: &str) -> bool {
+    const LAST_WORDS: &str = "id code zip postcode fips rank nr num ref sku isbn phone \
+        코드 번호 代码 序号 编号";
+    const WHOLE_NAMES: &str = "year month quarter week jahr année año 연도 年份";
+    let is_in = |list: &str, word| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let last = words(name).next_back();
+    last.is_some_and(|word| is_in(LAST_WORDS, word) || is_in(WHOLE_NAMES, name.trim()))
 }
 
 /// Whether it has several letters, and all are capitals.
@@ -85,53 +104,28 @@ pub(super) fn is_capitals(text: &str) -> bool {
     !text.contains(char::is_lowercase) && text.chars().filter(|c| c.is_uppercase()).nth(2).is_some()
 }
 
-/// In lower case.
-pub(super) fn first_word(text: &str) -> Option<String> {
-    words(text).next().map(str::to_lowercase)
-}
-
-pub(super) fn last_word(text: &str) -> Option<String> {
-    words(text).next_back().map(str::to_lowercase)
-}
-
-fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|c: char| !c.is_alphabetic())
-        .filter(|word| !word.is_empty())
+pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphabetic());
+    words.filter(|word| !word.is_empty())
 }
 
 /// How many parts the number in front of a label has: 1 for `2. Costs` and 2 for `2.1 Rent`. A bare
 /// number, as in `15 to 19 years`, is none.
 pub(super) fn numbering(label: &str) -> usize {
-    let Some((number, rest)) = label.trim().split_once(' ') else {
-        return 0;
-    };
-    let parts = number.trim_end_matches(['.', ')']).split('.');
-    let is_part =
-        |part: &str| (1..=2).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
-    let is_number = number.contains(['.', ')']) && parts.clone().all(is_part);
+    let (number, rest) = label.trim().split_once(' ').unwrap_or_default();
+    let mut parts = number.trim_end_matches(['.', ')']).split('.');
+    let count = parts.clone().count();
+    let is_part = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok();
     let is_label = rest.trim_start().starts_with(char::is_uppercase);
-    if is_number && is_label {
-        parts.count()
-    } else {
-        0
-    }
+    count * usize::from(number.contains(['.', ')']) && parts.all(is_part) && is_label)
 }
 
 /// What a column's name has in common with that in another edition.
 pub(super) fn name_key(name: &str) -> String {
     let name = without_marks(name, &[]);
-    let name = if is_dated(name) {
-        outline(name)
-    } else {
-        name.to_lowercase()
+    let name = match is_dated(name) {
+        true => outline(name),
+        false => name.to_lowercase(),
     };
     name.chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-/// `row 4 is`, `rows 4:6 are`.
-pub(super) fn rows_are(rows: Span) -> String {
-    match (Dimension::Row.span_label(rows), rows.len()) {
-        (row, 1) => format!("row {row} is"),
-        (rows, _) => format!("rows {rows} are"),
-    }
 }

@@ -20,22 +20,22 @@ const POINT_CURRENCIES: [&str; 5] = ["$", "£", "¥", "₩", "₹"];
 
 /// The ways in which the values of some cells are written.
 #[derive(Default)]
-pub(super) struct ValueSurvey {
+pub(crate) struct ValueSurvey {
     /// In the order in which they were met.
-    pub(super) samples: Vec<Sample>,
+    pub(crate) samples: Vec<Sample>,
     /// The first number that a workbook, `NUMBER` or `COMPUTE` gave. Those are plain in any sheet.
-    pub(super) first_typed: Option<Cell>,
+    pub(crate) first_typed: Option<Cell>,
     /// How many cells have a value.
     pub(super) filled: u64,
 }
 
 /// The first of some values that differ only in their digits, as `1,205` and `7,309` do.
-pub(super) struct Sample {
-    pub(super) cell: Cell,
+pub(crate) struct Sample {
+    pub(crate) cell: Cell,
     /// It is trimmed.
-    pub(super) text: String,
+    pub(crate) text: String,
     pub(super) written: Written,
-    pub(super) count: u64,
+    pub(crate) count: u64,
 }
 
 /// A figure such as `12.000`, in a sheet that makes a decimal comma likely.
@@ -92,7 +92,7 @@ impl OpenPoint {
 }
 
 impl ValueSurvey {
-    pub(super) fn of(table: &Table, area: &[Rect]) -> ValueSurvey {
+    pub(crate) fn of(table: &Table, area: &[Rect]) -> ValueSurvey {
         let (texts, typed) = (table.pool().texts(), TypedNumbers::of(table));
         let mut survey = ValueSurvey::default();
         let (mut indexes, mut shape) = (HashMap::<Vec<u8>, usize>::default(), Vec::new());
@@ -146,25 +146,31 @@ impl ValueSurvey {
         }
     }
 
-    pub(super) fn numbers(&self) -> impl Iterator<Item = (&Sample, Separators, &Beside)> {
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = (&Sample, Separators, &Beside)> {
         self.samples.iter().filter_map(|it| match &it.written {
             Written::Number(separators, beside) => Some((it, *separators, beside)),
             _ => None,
         })
     }
 
-    pub(super) fn first_with(&self, wanted: Separators) -> Option<&Sample> {
+    pub(crate) fn first_with(&self, wanted: Separators) -> Option<&Sample> {
         let found = self.numbers().find(|&(_, it, _)| it == wanted);
         found.map(|(sample, ..)| sample)
     }
 
     /// The decimal mark, if some figures need it and none needs the other.
-    pub(super) fn needed_point(&self) -> Option<char> {
+    pub(crate) fn needed_point(&self) -> Option<char> {
         match ['.', ','].map(|point| self.first_with(Separators::Need(point))) {
             [Some(_), None] => Some('.'),
             [None, Some(_)] => Some(','),
             _ => None,
         }
+    }
+
+    /// Whether the figures are in a currency that never has three digits after a decimal comma.
+    pub(crate) fn has_point_currency(&self) -> bool {
+        let mut numbers = self.numbers();
+        numbers.any(|it| matches!(it.2, Beside::Sign(sign) if POINT_CURRENCIES.contains(&&**sign)))
     }
 
     /// See [`point_in_doubt`].
@@ -239,7 +245,7 @@ impl ValueSurvey {
 
 impl Sample {
     /// `B2 "1,200"`.
-    pub(super) fn named(&self) -> String {
+    pub(crate) fn named(&self) -> String {
         format!("{} {}", self.cell, brief(&self.text))
     }
 }

@@ -82,7 +82,6 @@ pub(crate) struct Grouping {
 pub(super) struct Present {
     pub(super) look: bool,
     pub(super) borders: bool,
-    pub(super) sums: bool,
 }
 
 impl Looks {
@@ -99,7 +98,6 @@ impl Looks {
                 || marks(&self.rows)
                 || marks(&self.cols),
             borders: any(|paint| paint.borders != Borders::default()),
-            sums: any(|paint| matches!(paint.formula, Some(Formula::Sum(_)))),
         }
     }
 

@@ -55,10 +55,6 @@ impl Table {
         }
     }
 
-    pub(crate) fn has_sums(&self) -> bool {
-        self.present().sums
-    }
-
     /// Which way the cell added up in its file, if its formula there was a sum.
     pub(crate) fn sum_in(&self, cell: Cell) -> Option<Sum> {
         let Formula::Sum(sum) = self.paint_of(cell)?.formula? else {

@@ -51,17 +51,6 @@ impl TotalLabel {
     }
 }
 
-/// Whether a label is just `Subtotal`, in some spelling.
-pub(crate) fn is_subtotal(label: &str) -> bool {
-    const OPENINGS: [&str; 5] = ["sub", "sous", "zwischen", "소", "小"];
-    let is_partial = |word: &str| {
-        OPENINGS
-            .iter()
-            .any(|it| word.to_lowercase().starts_with(it))
-    };
-    TotalLabel::of(label) == Some(TotalLabel::Is) && total_word(label).is_some_and(is_partial)
-}
-
 /// The word for a total that a text has, as it is written there.
 pub(crate) fn total_word(text: &str) -> Option<&str> {
     let word = TOTAL.find(text)?.as_str();

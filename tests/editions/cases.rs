@@ -343,7 +343,7 @@ fn every_form_of_expect_is_spelled_as_it_was_typed_and_refuses_a_table_that_diff
             "NOTES WIDTH 2 EXCEPT 1 AFTER [k] = y",
             "k,m,n\ny,1,2\nx,1,2\nz,1,2\n",
         ),
-        ("NOTES APART AFTER [n] > 0", "k,m,n\ny,1,2\nnote\n"),
+        ("NOTES APART AFTER [n] > 0", "k,m,n\ny,1,2\nsoup\n"),
         ("SUMS WHERE [k] = all", "k,m,n\nx,1,2\nall,5,7\n"),
         ("NO NOTES WIDTH 2 HEADERS", "k,m,n\nx,1,2\nk,m,n\n"),
         ("TOTALS WHERE [k] = all", "k,m,n\nx,1,2\ny,3,4\nSum,4,6\n"),

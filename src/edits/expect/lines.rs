@@ -143,7 +143,8 @@ impl Judge<'_> {
             if stray == Stray::Note {
                 let sheet = Sheet::read(table, self.plan.progress).map_err(refused)?;
                 rows.extend(
-                    (2..=sheet.bottom()).filter(|&it| sheet.row(it).width() <= width as usize),
+                    (2..=sheet.area.rows.last)
+                        .filter(|&it| sheet.row(it).width() <= width as usize),
                 );
             } else if stray == Stray::Remark && rows.is_empty() {
                 rows = roles.follow(roles.bare_end(), table);

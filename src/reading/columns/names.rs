@@ -3,15 +3,15 @@
 
 use foldhash::HashSet;
 
-use crate::reading::rows::Frame;
+use crate::reading::draft::Draft;
 use crate::reading::sheet::{Entry, Origin, Row};
 use crate::table::{Rect, Span};
 use crate::values::trim;
 
 /// The parts of the header that each have one name, and gaps that belong to it. `cols` are the columns that
 /// are not blank, and `first_value` is the first that is mostly numbers.
-pub(super) fn spreads(frame: &Frame, cols: &[u32], first_value: u32) -> Vec<Rect> {
-    let tiers: Vec<Row> = frame.header_rows().collect();
+pub(super) fn spreads(draft: &Draft, cols: &[u32], first_value: u32) -> Vec<Rect> {
+    let tiers: Vec<Row> = draft.header_rows().collect();
     if tiers.iter().any(|tier| tier.has(Origin::Left)) {
         return Vec::new();
     }
@@ -72,9 +72,9 @@ fn centred(tier: Row, below: Row, first_value: u32) -> Option<Vec<Rect>> {
 }
 
 /// The texts above each of `cols`, from the top, without repeats.
-pub(super) fn names(frame: &Frame, cols: &[u32], spreads: &[Rect]) -> Vec<Vec<String>> {
+pub(super) fn names(draft: &Draft, cols: &[u32], spreads: &[Rect]) -> Vec<Vec<String>> {
     let mut names = vec![Vec::new(); cols.len()];
-    for tier in frame.header_rows() {
+    for tier in draft.header_rows() {
         let own = spreads.iter().filter(|it| it.rows.first == tier.number);
         let mut spreads = own.map(|it| it.cols).peekable();
         for (&col, names) in cols.iter().zip(&mut names) {
@@ -83,7 +83,7 @@ pub(super) fn names(frame: &Frame, cols: &[u32], spreads: &[Rect]) -> Vec<Vec<St
             let source = group
                 .and_then(|cols| cols.iter().find(|&it| tier.has_own(it)))
                 .unwrap_or(col);
-            let text = |entry| trim(&frame.sheet.text(entry)).into_owned();
+            let text = |entry| trim(&draft.sheet.text(entry)).into_owned();
             names.extend(tier.at(source).map(text));
             names.dedup();
         }

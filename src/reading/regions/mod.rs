@@ -1,99 +1,95 @@
 //! Cutting a sheet into regions that each hold one table, with its title and its notes.
 //!
-//! Tables side by side are parted by a rule, in `beside`. Tables one above another are parted by
-//! the roles of their rows. Each part may then be cut again the other way.
+//! Tables side by side are parted in `beside`, and tables one above another by the roles of their
+//! rows. Each part may then be cut again the other way.
 
 mod beside;
 
-use super::reader::Reader;
-use super::rows::{self, Frame, Holding};
+use super::Reader;
+use super::draft::Draft;
+use super::rows::{self, Holding};
 use super::sheet::Sheet;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
-use crate::table::{Dimension, Rect, Span};
+use crate::table::{Dimension, Rect, Span, column_letters};
 
 /// How often a region is cut again.
-const MOST_DEPTH: usize = 6;
+const MOST_CUTS: usize = 6;
 
-pub(super) fn frames(sheet: &Sheet, reader: &Reader) -> Result<Vec<Frame>> {
+pub(super) fn drafts<'a>(sheet: &Sheet, reader: &'a Reader) -> Result<Vec<Draft<'a>>> {
     if reader.corrections.only_header.is_some() {
-        return rows::frames(sheet, Holding::OneTable, reader);
+        return rows::drafts(sheet, Holding::OneTable, reader);
     }
-    let (mut frames, mut rest) = (Vec::new(), vec![sheet.clone()]);
-    for &area in &reader.corrections.tables {
-        frames.extend(rows::frames(
+    let (mut drafts, mut rest) = (Vec::new(), vec![sheet.area]);
+    let told = reader.corrections.tables.iter();
+    for area in told.filter_map(|area| area.overlap(sheet.area)) {
+        drafts.extend(rows::drafts(
             &sheet.inside(area),
             Holding::BareTable,
             reader,
         )?);
-        rest = rest.iter().flat_map(|part| around(part, area)).collect();
+        rest = rest.iter().flat_map(|&part| around(part, area)).collect();
     }
     let mut others = Vec::new();
-    for part in &rest {
-        cut(part, 0, reader, &mut others)?;
+    for part in rest {
+        cut(&sheet.inside(part), 0, reader, &mut others)?;
     }
     // What is left beside a table may be no more than a title or a few stray cells.
     let count = others.len();
-    others.retain(|frame| (count == 1 && frames.is_empty()) || is_a_table(frame));
-    frames.extend(others);
-    if frames.len() < count.min(2) && reader.corrections.tables.is_empty() {
-        return rows::frames(sheet, Holding::OneTable, reader);
+    others.retain(|draft| (count == 1 && drafts.is_empty()) || is_a_table(draft));
+    drafts.extend(others);
+    if drafts.len() < count.min(2) && reader.corrections.tables.is_empty() {
+        return rows::drafts(sheet, Holding::OneTable, reader);
     }
-    Ok(frames)
+    Ok(drafts)
 }
 
-fn is_a_table(frame: &Frame) -> bool {
-    let records = frame.sheet.within(frame.rows).filter(|row| row.width() > 1);
-    records.take(2).count() == 2
+fn is_a_table(draft: &Draft) -> bool {
+    let rows = draft.sheet.within(draft.block.area.rows);
+    rows.filter(|row| row.width() > 1).nth(1).is_some()
 }
 
-fn cut(region: &Sheet, depth: usize, reader: &Reader, frames: &mut Vec<Frame>) -> Result<()> {
-    let starts = if depth < MOST_DEPTH {
-        beside::starts(region)
-    } else {
-        Vec::new()
-    };
-    if starts.is_empty() {
-        let found = rows::frames(region, Holding::AnyTables, reader)?;
-        let is_alone = found.len() == 1;
-        for frame in found {
-            match is_alone || depth >= MOST_DEPTH || beside::starts(&frame.sheet).is_empty() {
-                true => frames.push(frame),
-                false => cut(&frame.sheet, depth + 1, reader, frames)?,
+fn cut<'a>(
+    region: &Sheet,
+    cuts: usize,
+    reader: &'a Reader,
+    all: &mut Vec<Draft<'a>>,
+) -> Result<()> {
+    let (parts, near) = beside::parts(region, reader);
+    for cols in parts {
+        let part = region.part(Dimension::Col, cols);
+        let drafts = rows::drafts(&part, Holding::AnyTables, reader)?;
+        let may_go_on = drafts.len() > 1 && cuts < MOST_CUTS;
+        for mut draft in drafts {
+            if may_go_on && beside::parts(&draft.sheet, reader).0.len() > 1 {
+                cut(&draft.sheet, cuts + 1, reader, all)?;
+                continue;
             }
+            if let Some(&col) = near.iter().find(|&&col| cols.contains(col)) {
+                draft.block.doubts.push(doubt(draft.block.area, col));
+            }
+            all.push(draft);
         }
-        return Ok(());
-    }
-    let mut first = region.left();
-    for next in starts.into_iter().chain([region.right() + 1]) {
-        let cols = Span::between(first, next - 1);
-        cut(
-            &region.part(Dimension::Col, cols),
-            depth + 1,
-            reader,
-            frames,
-        )?;
-        first = next;
     }
     Ok(())
 }
 
-/// What is left of `region` without `hole`: above it, below it, and on either side.
-fn around(region: &Sheet, hole: Rect) -> Vec<Sheet> {
-    let Some((all, hole)) = region
-        .rect()
-        .and_then(|all| Some((all, all.overlap(hole)?)))
-    else {
-        return vec![region.clone()];
+fn doubt(whole: Rect, col: u32) -> Doubt {
+    let cause = format!("another table may start in column {}", column_letters(col));
+    let left = whole.with(Dimension::Col, Span::between(whole.cols.first, col - 1));
+    let remedy = format!("type `ROLE {whole} table` or `ROLE {left} table` first");
+    Doubt::new(DoubtKind::SeveralTables, cause, remedy).guessing("it is read as one table")
+}
+
+/// What is left of `all` without `hole`: above it, below it, and on either side.
+fn around(all: Rect, hole: Rect) -> Vec<Rect> {
+    let Some(hole) = all.overlap(hole) else {
+        return vec![all];
     };
-    let bands = all
-        .rows
-        .without(&[hole.rows])
-        .into_iter()
-        .map(|rows| Rect { rows, ..all });
-    let sides = all
-        .cols
-        .without(&[hole.cols])
-        .into_iter()
-        .map(|cols| Rect { cols, ..hole });
-    bands.chain(sides).map(|area| region.inside(area)).collect()
+    let bands = all.rows.without(&[hole.rows]).into_iter();
+    let sides = all.cols.without(&[hole.cols]).into_iter();
+    let bands = bands.map(|rows| Rect { rows, ..all });
+    bands
+        .chain(sides.map(|cols| Rect { cols, ..hole }))
+        .collect()
 }

@@ -1,10 +1,9 @@
 //! The rows and the columns of a table as the search for totals needs them.
 
-use super::search::Line;
-use crate::reading::block::{Column, ColumnRole, RowRole};
-use crate::reading::known::Corrections;
-use crate::reading::rows::Frame;
-use crate::reading::sheet::{Entry, Origin, Row};
+use super::search::Candidate;
+use crate::reading::block::{Block, ColumnRole, RowRole};
+use crate::reading::draft::Draft;
+use crate::reading::sheet::{Entry, Origin};
 use crate::reading::wording::is_capitals;
 use crate::table::{Cell, Dimension, Sum, TextMap};
 use crate::values::{Kind, TotalLabel};
@@ -13,57 +12,55 @@ use crate::values::{Kind, TotalLabel};
 const MOST_LABELS: usize = 6;
 
 /// The rows of data, from the top.
-pub(super) fn of_rows(frame: &Frame, columns: &[Column], corrections: &Corrections) -> Vec<Line> {
-    let (sheet, table) = (&frame.sheet, frame.sheet.table());
-    let mut is_label = vec![false; sheet.right() as usize + 1];
-    for column in columns {
-        is_label[column.number as usize] = column.role == ColumnRole::Labels;
-    }
-    let first_figures = columns.iter().find(|it| it.role == ColumnRole::Figures);
-    let first_figures = first_figures.map_or(1, |column| column.number);
+pub(super) fn of_rows(draft: &Draft) -> Vec<Candidate> {
+    let (sheet, block, table) = (&draft.sheet, &draft.block, draft.sheet.table());
+    let is_label = |col| {
+        block
+            .column(col)
+            .is_some_and(|it| it.role == ColumnRole::Labels)
+    };
+    let is_label = Vec::from_iter((0..=sheet.area.cols.last).map(is_label));
+    let figures = block.columns_that_are(ColumnRole::Figures);
     let mut plainness = TextMap::new(table.pool());
     let (mut lines, mut opens_section, mut labels_above) = (Vec::new(), false, 0);
     let (mut bold, mut capitals) = (Vec::new(), Vec::new());
-    for row in sheet.within(frame.rows) {
-        if frame.role(row.number) != RowRole::Data {
-            opens_section |= frame.role(row.number) == RowRole::Heading;
-            continue;
-        }
-        if row.has(Origin::Above) && !row.own().any(|entry| entry.kind.is_numeric()) {
+    for row in draft.body() {
+        opens_section |= block.role(row.number) == RowRole::Heading;
+        let only_goes_on = row.has(Origin::Above) && !row.own().any(|it| it.kind.is_numeric());
+        if block.role(row.number) == RowRole::Heading || only_goes_on {
             continue;
         }
         let labels = row.values().filter(|entry| is_label[entry.col() as usize]);
-        let mut label = None;
-        for entry in labels
-            .clone()
-            .filter(|it| it.kind == Kind::Word)
-            .take(MOST_LABELS)
-        {
+        let as_total = |entry: Entry| {
             let own =
-                plainness.get_or_insert_with(entry.text, || TotalLabel::of(&sheet.text(entry)));
+                (*plainness.get_or_insert_with(entry.text, || TotalLabel::of(&sheet.text(entry))))?;
             // An outer label that only mentions a total is that of a group: `Total workers`.
-            let is_in = |other: Row| {
-                other
+            let is_in = |other| {
+                sheet
+                    .row(other)
                     .at(entry.col())
                     .is_some_and(|it| it.text == entry.text)
             };
-            let is_group = || is_in(sheet.row(row.number - 1)) || is_in(sheet.row(row.number + 1));
-            label = label.max(own.filter(|&own| own > TotalLabel::Mentions || !is_group()));
-        }
-        let count = labels.clone().count();
-        let last: Option<Entry> = labels.clone().next_back();
-        bold.push(last.is_some_and(|it| sheet.is_bold(row, it)));
+            let is_group = || is_in(row.number - 1) || is_in(row.number + 1);
+            (own > TotalLabel::Mentions || !is_group()).then_some(own)
+        };
+        let words = labels.clone().filter(|it| it.kind == Kind::Word);
+        let label = words.take(MOST_LABELS).filter_map(as_total).max();
+        let (count, last) = (labels.clone().count(), labels.clone().next_back());
+        bold.push(last.is_some_and(|it| table.look(row.cell(it.col())).font.bold));
         capitals.push(last.is_some_and(|it| is_capitals(&sheet.text(it))));
-        let line = Line {
-            number: row.number,
-            label: label.max(formula(frame, row.cell(first_figures), Sum::Down)),
+        let line = Candidate {
+            label,
             stands_out: count < std::mem::replace(&mut labels_above, count),
             opens_section: std::mem::take(&mut opens_section),
-            ..Line::default()
+            follows_gap: sheet.has_gap_above(row.number),
+            ..Candidate::default()
         };
-        lines.push(obeying(
+        lines.push(placed(
+            draft,
             line,
-            corrections.is_total(Dimension::Row, row.number),
+            Dimension::Row,
+            row.cell(figures.first().map_or(1, |it| *it)),
         ));
     }
     for emphasis in [bold, capitals] {
@@ -77,80 +74,49 @@ pub(super) fn of_rows(frame: &Frame, columns: &[Column], corrections: &Correctio
 }
 
 /// The columns of figures, from the left. `row` is one of data.
-pub(super) fn of_columns(
-    frame: &Frame,
-    columns: &[&Column],
-    row: u32,
-    corrections: &Corrections,
-) -> Vec<Line> {
-    let names = Vec::from_iter(columns.iter().map(|column| tiers(column)));
+pub(super) fn of_columns(draft: &Draft, row: u32) -> Vec<Candidate> {
+    let cols = draft.block.columns_that_are(ColumnRole::Figures);
+    let names = Vec::from_iter(cols.iter().map(|&col| tiers(&draft.block, col)));
     let mut lines = Vec::new();
-    for (index, (column, own)) in columns.iter().zip(&names).enumerate() {
-        let neighbours = [index.wrapping_sub(1), index + 1].map(|it| names.get(it));
-        let is_shared = |tier: usize| {
-            neighbours
-                .iter()
-                .flatten()
-                .any(|it| it.len() > tier + 1 && it.get(..=tier) == own.get(..=tier))
+    for (index, (&col, own)) in cols.iter().zip(&names).enumerate() {
+        let [left, right] = [index.wrapping_sub(1), index + 1].map(|it| names.get(it));
+        let is_group = |tier: usize| {
+            let mut neighbours = left.into_iter().chain(right);
+            neighbours.any(|it| it.len() > tier + 1 && it[..=tier] == own[..=tier])
         };
-        let labels = own
-            .iter()
-            .enumerate()
-            .map(|(tier, name)| (TotalLabel::of(name), is_shared(tier)));
-        let by_formula = formula(
-            frame,
-            Cell {
-                row,
-                col: column.number,
-            },
-            Sum::Across,
-        );
-        let alone = labels
-            .clone()
-            .filter(|it| !it.1)
-            .filter_map(|it| it.0)
-            .max()
-            .max(by_formula);
-        let line = Line {
-            number: column.number,
-            label: alone.or(labels.filter_map(|it| it.0).max()),
+        let label = |tier: usize| TotalLabel::of(own[tier]);
+        let alone = (0..own.len())
+            .filter(|&it| !is_group(it))
+            .filter_map(label)
+            .max();
+        let line = Candidate {
+            label: alone.or((0..own.len()).filter_map(label).max()),
             is_in_group_of_totals: alone.is_none(),
-            opens_section: own.len() > 1
-                && neighbours[0].is_none_or(|it| it.first() != own.first()),
-            ..Line::default()
+            opens_section: own.len() > 1 && left.is_none_or(|it| it.first() != own.first()),
+            ..Candidate::default()
         };
-        lines.push(obeying(
-            line,
-            corrections.is_total(Dimension::Col, column.number),
-        ));
+        lines.push(placed(draft, line, Dimension::Col, Cell { row, col }));
     }
     lines
 }
 
 /// The names of a column, also where `HEADER` has joined them.
-pub(super) fn tiers(column: &Column) -> Vec<&str> {
-    let names = column.names.iter();
+pub(super) fn tiers(block: &Block, col: u32) -> Vec<&str> {
+    let names = block.column(col).into_iter().flat_map(|it| &it.names);
     names.flat_map(|name| name.split(" / ")).collect()
 }
 
-/// A formula that adds up cells says as much as a label that mentions a total.
-fn formula(frame: &Frame, cell: Cell, way: Sum) -> Option<TotalLabel> {
-    let table = frame.sheet.table();
-    (table.has_sums() && table.sum_in(cell) == Some(way)).then_some(TotalLabel::Mentions)
-}
-
-fn obeying(line: Line, is_total: Option<bool>) -> Line {
-    match is_total {
-        Some(true) => Line {
-            label: Some(TotalLabel::Is),
-            is_in_group_of_totals: false,
-            ..line
-        },
-        Some(false) => Line {
-            label: None,
-            is_data: true,
-            ..line
-        },
-        None => line,
-    }
+/// Completes a line by one of its figures and by what the user has said of it. A formula that adds
+/// up cells says as much as a label that mentions a total.
+fn placed(draft: &Draft, mut line: Candidate, dimension: Dimension, figure: Cell) -> Candidate {
+    line.number = dimension.pick(figure.row, figure.col);
+    let is_sum = draft.sheet.table().sum_in(figure) == Some(dimension.pick(Sum::Down, Sum::Across));
+    let told = draft.reader.corrections.is_total(dimension, line.number);
+    line.label = match told {
+        Some(is_total) => is_total.then_some(TotalLabel::Is),
+        None => line.label.max(is_sum.then_some(TotalLabel::Mentions)),
+    };
+    line.is_data = told == Some(false);
+    line.is_in_group_of_totals &= told.is_none() && !is_sum;
+    line
 }

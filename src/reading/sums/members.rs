@@ -25,6 +25,8 @@ pub(super) struct Members<'a> {
     sums: Vec<Amount>,
     /// How many there were at the start of each section.
     sections: Vec<usize>,
+    /// And at each blank row. A run may start there as at a section, but need not.
+    pub(super) gaps: Vec<usize>,
 }
 
 /// How well a line fits as the sum of the members from `start` on.
@@ -48,6 +50,7 @@ impl<'a> Members<'a> {
             lines: Vec::new(),
             sums: vec![0; precisions.len()],
             sections: vec![0],
+            gaps: Vec::new(),
         }
     }
 
@@ -73,8 +76,9 @@ impl<'a> Members<'a> {
     pub(super) fn replace(&mut self, start: usize, index: usize, amounts: &[Amount]) -> Vec<usize> {
         let parts = self.lines.drain(start..).map(|it| it.0).collect();
         self.sums.truncate((start + 1) * amounts.len());
-        self.sections
-            .truncate(self.sections.partition_point(|&it| it <= start));
+        for starts in [&mut self.sections, &mut self.gaps] {
+            starts.truncate(starts.partition_point(|&it| it <= start));
+        }
         self.start_section();
         self.push(index, amounts, true);
         self.start_section();
@@ -100,11 +104,11 @@ impl<'a> Members<'a> {
         let reach = if is_free { LONGEST_FREE_RUN } else { 0 };
         let free = (count.saturating_sub(reach)..count).rev();
         let free = free.take_while(|&start| !self.is_past(own, start));
-        let sections = self.sections[1..]
-            .iter()
-            .rev()
-            .take(MOST_SECTIONS)
-            .chain([&0]);
+        let sections = self.sections[1..].iter().rev().take(MOST_SECTIONS);
+        let gaps = self.gaps.iter().rev().take(MOST_SECTIONS);
+        let sections = sections
+            .chain([&0])
+            .chain(gaps.filter(|&it| count - it >= FEWEST_NEAR));
         let of_section = |&start: &usize| {
             let near = || {
                 self.fit(own, start..count, true)

@@ -6,120 +6,97 @@
 mod amounts;
 mod lines;
 mod members;
+mod parents;
+mod proof;
 mod search;
 
-use std::collections::BTreeMap;
-
-use super::block::{Column, ColumnRole, Evidence, Misfit, RowRole, Total};
-use super::reader::Reader;
-use super::rows::Frame;
+use super::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
+use super::draft::Draft;
 use super::sheet::Row;
 use crate::base::error::Result;
 use crate::table::{Cell, Dimension, Span};
-use crate::values::{Kind, TotalLabel, trim};
-use amounts::{Amount, Precision, to_amount, to_figure};
-use search::{Found, Line, Search};
+use crate::values::TotalLabel;
+use amounts::Amount;
+use search::{Candidate, Found, Search};
 
 /// The search takes so many figures of each line, or fewer in a table that is very long.
 const MOST_SERIES: usize = 24;
-const MOST_SEARCHED: usize = 4_000_000;
+const MOST_SEARCHED: usize = 600_000;
 /// Lines of several kinds may take turns, as numbers and shares do. So every second, third and so
 /// on is searched apart, in a table of up to so many lines.
 const MOST_IN_TURN: usize = 2000;
 
-/// The figures of one table.
-pub(super) struct Sums<'a> {
-    pub(super) frame: &'a Frame,
-    pub(super) columns: &'a [Column],
-    pub(super) point: char,
-    pub(super) reader: &'a Reader<'a>,
-}
-
-impl Sums<'_> {
-    fn figure_columns(&self) -> impl Iterator<Item = &Column> {
-        self.columns
-            .iter()
-            .filter(|it| it.role == ColumnRole::Figures)
-    }
-
-    fn data_rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let rows = self.frame.body();
-        rows.filter(|row| self.frame.role(row.number) == RowRole::Data)
-    }
-
-    pub(super) fn has_figures(&self, row: u32) -> bool {
-        let row = self.frame.sheet.row(row);
-        row.own().skip(1).any(|it| it.kind.is_numeric())
-    }
-
-    fn amount(&self, cell: Cell) -> Option<Amount> {
-        let sheet = &self.frame.sheet;
-        sheet
-            .amount(sheet.row(cell.row), cell.col, self.point)
-            .map(to_amount)
-    }
-
+impl Draft<'_> {
     /// The rows that are or may be totals, from the top.
-    pub(super) fn of_rows(&self) -> Result<Vec<Total>> {
-        let lines = lines::of_rows(self.frame, self.columns, self.reader.corrections);
-        let cols: Vec<u32> = self.figure_columns().map(|it| it.number).collect();
-        let found = self.search(Dimension::Row, &lines, &cols, 4)?;
-        let total = |(index, found): (usize, Found)| {
+    pub(super) fn row_totals(&self) -> Result<Vec<Total>> {
+        let (lines, mut totals) = (lines::of_rows(self), Vec::new());
+        let cols = self.block.columns_that_are(ColumnRole::Figures);
+        for (line, found) in lines
+            .iter()
+            .zip(self.search(Dimension::Row, &lines, &cols)?)
+        {
+            let Some(mut found) = found else { continue };
             // Lines that follow each other have no figures between them.
-            let mut parts = found.parts.clone();
-            parts.sort_unstable();
-            let runs = parts.chunk_by(|a, b| a + 1 == *b);
-            let parts = runs
-                .map(|run| Span::between(lines[run[0]].number, lines[run[run.len() - 1]].number));
-            self.total(
-                Dimension::Row,
-                lines[index].number,
-                parts.collect(),
-                found.is_sure,
-            )
-        };
-        let mut totals = found.into_iter().map(total).collect::<Result<Vec<_>>>()?;
-        totals.retain(|total| {
-            let index = lines.partition_point(|line| line.number < total.line);
-            may_be_total(total, lines[index].label)
-        });
+            found.parts.sort_unstable();
+            let span = |run: &[usize]| {
+                Span::between(lines[run[0]].number, lines[run[run.len() - 1]].number)
+            };
+            let parts = found.parts.chunk_by(|a, b| a + 1 == *b).map(span).collect();
+            let total = self.prove(Dimension::Row, line.number, parts, found.is_sure)?;
+            totals.extend(Some(total).filter(|it| may_be_total(it, line)));
+        }
         Ok(totals)
     }
 
-    /// The columns that are totals, from the left. `totals` are the rows that are.
-    pub(super) fn of_columns(&self, totals: &[Total]) -> Result<Vec<Total>> {
-        let is_total = |row: &Row| {
-            totals
-                .binary_search_by_key(&row.number, |it| it.line)
-                .is_ok()
+    /// The columns that are totals, from the left.
+    pub(super) fn column_totals(&self) -> Result<Vec<Total>> {
+        let is_plain = |row: &Row| {
+            self.block.role(row.number) == RowRole::Data
+                && self.block.total(Dimension::Row, row.number).is_none()
+                && row.own().filter(|it| it.kind.is_numeric()).nth(1).is_some()
         };
-        let has_figures = |row: &Row| row.own().filter(|it| it.kind.is_numeric()).nth(1).is_some();
-        let rows = self
-            .data_rows()
-            .filter(|row| has_figures(row) && !is_total(row));
-        let rows: Vec<u32> = rows.map(|row| row.number).take(MOST_SERIES * 10).collect();
-        let columns: Vec<&Column> = self.figure_columns().collect();
-        let first = rows.first().copied().unwrap_or(self.frame.rows.last);
-        let lines = lines::of_columns(self.frame, &columns, first, self.reader.corrections);
-        let mut found = self.search(Dimension::Col, &lines, &rows, 8)?;
-        for index in (0..lines.len()).filter(|&it| lines[it].label == Some(TotalLabel::Is)) {
-            found.entry(index).or_insert_with(Found::by_name);
-        }
-        let mut totals = Vec::new();
-        for (index, mut found) in found {
+        let rows = self.body().filter(is_plain).take(MOST_SERIES * 10);
+        let rows = Vec::from_iter(rows.map(|row| row.number));
+        let first = rows.first().copied().unwrap_or(self.block.area.rows.last);
+        let (lines, mut totals) = (lines::of_columns(self, first), Vec::new());
+        for (line, found) in lines
+            .iter()
+            .zip(self.search(Dimension::Col, &lines, &rows)?)
+        {
+            let numbers = |parts: Vec<usize>| parts.iter().map(|&it| lines[it].number).collect();
+            let (parts, is_sure): (Vec<u32>, _) = match found {
+                Some(found) if found.fits => (numbers(found.parts), found.is_sure),
+                Some(found) => (self.parts_by_name(line.number, first), found.is_sure),
+                None if line.label == Some(TotalLabel::Is) => {
+                    (self.parts_by_name(line.number, first), true)
+                }
+                None => continue,
+            };
+            // `Total` beside `Of which private` adds up nothing, and nor does `Total barrels` beside `Tax`.
             let is_told = self
                 .reader
                 .corrections
-                .is_total(Dimension::Col, lines[index].number);
-            if !found.fits {
-                found.parts = self.parts_by_name(index, &columns, first);
+                .is_total(Dimension::Col, line.number);
+            if is_told == Some(true) || (is_sure && parts.len() > 1) {
+                let parts = Span::union(parts.into_iter().map(Span::one).collect());
+                let total = self.prove(Dimension::Col, line.number, parts, true)?;
+                totals.extend(Some(total).filter(|it| may_be_total(it, line)));
             }
-            // `Total` beside `Of which private` adds up nothing, and nor does `Total barrels` beside `Tax`.
-            if is_told == Some(true) || (found.is_sure && found.parts.len() > 1) {
-                let parts = found.parts.iter().map(|&it| Span::one(lines[it].number));
-                let parts = Span::union(parts.collect());
-                let total = self.total(Dimension::Col, lines[index].number, parts, true)?;
-                totals.extend(Some(total).filter(|it| may_be_total(it, lines[index].label)));
+        }
+        // A margin of error adds nothing up, and yet goes with the figure beside it under one `Total`.
+        let group = |total: &Total| lines::tiers(&self.block, total.line).first().copied();
+        let proved = totals.iter().filter(|it| it.evidence == Evidence::AddsUp);
+        let proved = Vec::from_iter(
+            proved
+                .filter_map(group)
+                .filter(|it| TotalLabel::of(it).is_some()),
+        );
+        for total in totals
+            .iter_mut()
+            .filter(|it| it.evidence == Evidence::Named)
+        {
+            if group(total).is_some_and(|name| proved.contains(&name)) {
+                total.evidence = Evidence::Told;
             }
         }
         Ok(totals)
@@ -127,195 +104,80 @@ impl Sums<'_> {
 
     /// The others in the group of a column that is called just `Total`, if in `row` they are as much
     /// as it is. They may be more, as rates are.
-    fn parts_by_name(&self, index: usize, columns: &[&Column], row: u32) -> Vec<usize> {
+    fn parts_by_name(&self, col: u32, row: u32) -> Vec<u32> {
         let is_total = |name: &&str| TotalLabel::of(name) == Some(TotalLabel::Is);
-        let own = lines::tiers(columns[index]);
+        let own = lines::tiers(&self.block, col);
         let Some(tier) = own.iter().position(is_total) else {
             return Vec::new();
         };
-        let is_part = |&other: &usize| {
-            let names = lines::tiers(columns[other]);
-            let is_below_alike = own.len() == tier + 1 || names.last() == own.last();
+        let mut parts = self.block.columns_that_are(ColumnRole::Figures);
+        parts.retain(|&other| {
+            let names = lines::tiers(&self.block, other);
             names.starts_with(&own[..tier])
                 && names.get(tier).is_some_and(|it| !is_total(it))
-                && is_below_alike
-        };
-        let parts: Vec<usize> = (0..columns.len()).filter(is_part).collect();
-        let size = |index: usize| {
-            let col = columns[index].number;
-            self.amount(Cell { row, col }).unwrap_or(0).abs()
-        };
-        let sum: Amount = parts.iter().map(|&it| size(it)).sum();
-        let is_enough = size(index) > 0
-            && sum * 100 >= size(index) * 97
-            && parts.iter().any(|&it| size(it) <= size(index));
+                && (own.len() == tier + 1 || names.last() == own.last())
+        });
+        let size = |&col: &u32| self.amount(Cell { row, col }).unwrap_or(0).abs();
+        let (whole, sum) = (size(&col), parts.iter().map(size).sum::<Amount>());
+        let is_enough =
+            whole > 0 && sum * 100 >= whole * 97 && parts.iter().any(|it| size(it) <= whole);
         if is_enough { parts } else { Vec::new() }
     }
 
-    /// What was found, by the index of its line. `across` are the lines that cross them, and at most
-    /// `most_kinds` kinds of line may take turns.
+    /// What was found of each line. `across` are the lines that cross them.
     fn search(
         &self,
         dimension: Dimension,
-        lines: &[Line],
+        lines: &[Candidate],
         across: &[u32],
-        most_kinds: usize,
-    ) -> Result<BTreeMap<usize, Found>> {
-        let width = (MOST_SEARCHED / lines.len().max(1))
-            .clamp(4, MOST_SERIES)
-            .min(across.len());
-        let series: Vec<u32> = (0..width)
-            .map(|nth| across[nth * across.len() / width])
-            .collect();
+    ) -> Result<Vec<Option<Found>>> {
+        let width = (MOST_SEARCHED / lines.len().max(1)).clamp(2, MOST_SERIES);
+        let width = width.min(across.len());
+        let series = Vec::from_iter((0..width).map(|nth| across[nth * across.len() / width]));
         let mut amounts = Vec::with_capacity(lines.len() * width);
-        for some in lines.chunks(1024) {
+        for line in lines {
             self.reader.progress.check()?;
-            let of_line = |line: &Line| {
-                let line = line.number;
-                series.iter().map(move |&it| dimension.cell(line, it))
-            };
-            let (sheet, cells) = (&self.frame.sheet, some.iter().flat_map(of_line));
-            sheet.for_each_amount(cells, self.point, |it| {
-                amounts.push(it.map_or(0, to_amount))
-            });
+            let cells = series.iter().map(|&it| dimension.cell(line.number, it));
+            amounts.extend(cells.map(|cell| self.amount(cell).unwrap_or(0)));
         }
-        let least_share = dimension.pick(0.0, 0.5);
-        let alone = |line: &Line| Line {
-            label: line.label.filter(|_| !line.is_in_group_of_totals),
-            ..*line
-        };
-        let all = Search::run(
-            &Vec::from_iter(lines.iter().map(alone)),
-            &amounts,
-            least_share,
-        );
-        let all = all.into_iter().enumerate();
-        let mut totals: BTreeMap<usize, Found> =
-            all.filter_map(|(index, it)| Some((index, it?))).collect();
-        let most_kinds = if lines.len() <= MOST_IN_TURN {
-            most_kinds
-        } else {
-            1
-        };
-        for (kinds, first) in (2..=most_kinds).flat_map(|it| (0..it).map(move |first| (it, first)))
-        {
+        // A row may add up in few of its columns, since the others may be rates.
+        let (least_share, most_kinds) = dimension.pick((0.0, 4), (0.5, 8));
+        let mut alone = lines.to_vec();
+        for line in alone.iter_mut().filter(|it| it.is_in_group_of_totals) {
+            line.label = None;
+        }
+        let mut all = Search::run(&alone, &amounts, least_share);
+        let turns = (2..=most_kinds).flat_map(|kinds| (0..kinds).map(move |first| (first, kinds)));
+        for (first, kinds) in turns.filter(|_| lines.len() <= MOST_IN_TURN) {
             self.reader.progress.check()?;
-            let indexes: Vec<usize> = (first..lines.len()).step_by(kinds).collect();
-            let of_kind = |&index: &usize| Line {
-                opens_section: false,
-                ..lines[index]
-            };
-            let some: Vec<Line> = indexes.iter().map(of_kind).collect();
+            let indexes = Vec::from_iter((first..lines.len()).step_by(kinds));
+            let mut some = Vec::from_iter(indexes.iter().map(|&it| lines[it]));
+            some.iter_mut().for_each(|line| line.opens_section = false);
             let figures = indexes
                 .iter()
-                .flat_map(|index| &amounts[index * width..][..width]);
+                .flat_map(|it| &amounts[it * width..][..width]);
             let found = Search::run(&some, &Vec::from_iter(figures.copied()), least_share);
             for (&index, found) in indexes.iter().zip(found) {
-                let is_open = totals.get(&index).is_none_or(|it| !it.fits || !it.is_sure);
-                let is_better = |it: &Found| is_open && it.is_plain && it.parts.len() > 1;
-                if let Some(mut found) = found.filter(is_better) {
-                    found
-                        .parts
-                        .iter_mut()
-                        .for_each(|part| *part = indexes[*part]);
-                    totals.insert(index, found);
+                let is_open = all[index].as_ref().is_none_or(|it| !it.fits || !it.is_sure);
+                if let Some(found) = found.filter(|it| is_open && it.is_plain && it.parts.len() > 1)
+                {
+                    let parts = found.parts.iter().map(|&it| indexes[it]).collect();
+                    all[index] = Some(Found { parts, ..found });
                 }
             }
         }
-        Ok(totals)
-    }
-
-    /// Proves a line on all its figures as the sum of `parts`.
-    pub(super) fn total(
-        &self,
-        dimension: Dimension,
-        line: u32,
-        parts: Vec<Span>,
-        is_sure: bool,
-    ) -> Result<Total> {
-        let across: Vec<u32> = match dimension {
-            Dimension::Row => self.figure_columns().map(|it| it.number).collect(),
-            Dimension::Col => self.data_rows().map(|row| row.number).collect(),
-        };
-        let (mut adds_up, mut misfits) = (false, Vec::new());
-        for cell in across.into_iter().map(|it| dimension.cell(line, it)) {
-            self.reader.progress.check()?;
-            match self.difference(dimension, cell, &parts) {
-                Some(0) => adds_up |= self.amount(cell) != Some(0),
-                Some(amount) => misfits.push(Misfit {
-                    cell,
-                    figure: self.amount(cell).map_or(0.0, to_figure),
-                    difference: to_figure(amount),
-                }),
-                None => {}
-            }
-        }
-        let evidence = match self.reader.corrections.is_total(dimension, line) {
-            Some(true) if !adds_up => Evidence::Told,
-            _ if !is_sure => Evidence::Unsure,
-            _ if adds_up => Evidence::AddsUp,
-            _ => Evidence::Named,
-        };
-        Ok(Total {
-            dimension,
-            line,
-            label: self.label(dimension, line),
-            parts,
-            evidence,
-            misfits,
-        })
-    }
-
-    /// The figure in `cell` less the sum of its parts, or 0 if rounding explains that. `None` if it
-    /// is not meant to be that sum: it lies among its parts, as a rate or a price does, or it is
-    /// more than they are and one of them is withheld.
-    fn difference(&self, dimension: Dimension, cell: Cell, parts: &[Span]) -> Option<Amount> {
-        let (own, across) = (self.amount(cell)?, dimension.pick(cell.col, cell.row));
-        let (mut terms, mut is_withheld) = (Vec::new(), false);
-        for line in parts.iter().flat_map(|span| span.iter()) {
-            let part = dimension.cell(line, across);
-            if self.frame.role(part.row) == RowRole::Data {
-                let amount = self.amount(part);
-                is_withheld |= amount.is_none() && self.frame.sheet.row(part.row).has_own(part.col);
-                terms.extend(amount);
-            }
-        }
-        let (least, most) = (*terms.iter().min()?, *terms.iter().max()?);
-        let difference = own - terms.iter().sum::<Amount>();
-        let precision = Precision::of(terms.iter().copied().chain([own]));
-        if precision.explains(own, difference, terms.len()) {
-            return Some(0);
-        }
-        let is_among =
-            least < most && (least..=most).contains(&own) || terms.iter().all(|&it| it == own);
-        let is_explained = is_among || (is_withheld && difference > 0);
-        (!is_explained).then_some(difference)
-    }
-
-    fn label(&self, dimension: Dimension, line: u32) -> String {
-        if dimension == Dimension::Col {
-            let column = self.columns.iter().find(|it| it.number == line);
-            return column.map_or(String::new(), |it| it.names.join(" / "));
-        }
-        let sheet = &self.frame.sheet;
-        let words = sheet.row(line).own().filter(|it| it.kind == Kind::Word);
-        let texts = words.map(|entry| trim(&sheet.text(entry)).into_owned());
-        texts
-            .max_by_key(|text| TotalLabel::of(text))
-            .unwrap_or_default()
+        Ok(all)
     }
 }
 
 /// One that fails its proof needs the word for a total, or must be a row within 2% of its parts. One that
 /// only mentions the word must not be far from them.
-fn may_be_total(total: &Total, label: Option<TotalLabel>) -> bool {
+fn may_be_total(total: &Total, line: &Candidate) -> bool {
     let is_far = |misfit: &Misfit| misfit.difference.abs() * 3.0 > misfit.figure.abs();
     let is_near = |misfit: &Misfit| misfit.difference.abs() * 50.0 <= misfit.figure.abs();
     match total.evidence {
-        Evidence::Named => {
-            label.is_some()
-                || (total.dimension == Dimension::Row && total.misfits.iter().any(is_near))
-        }
+        Evidence::Named if line.label.is_some() => true,
+        Evidence::Named => total.dimension == Dimension::Row && total.misfits.iter().any(is_near),
         Evidence::Unsure => !total.misfits.iter().any(is_far),
         Evidence::AddsUp | Evidence::Told => true,
     }

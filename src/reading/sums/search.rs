@@ -20,14 +20,16 @@ const MOST_TRIED_FREELY: usize = 5000;
 /// In a table of up to so many lines, a total may stand apart from its parts.
 const MOST_TRIED_APART: usize = 400;
 
+/// A row or a column that may be a total or one of its parts.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Line {
+pub(super) struct Candidate {
     pub(super) number: u32,
     pub(super) label: Option<TotalLabel>,
     /// Whether it is bold or in capitals, or lacks a label that the lines around it have.
     pub(super) stands_out: bool,
     /// Whether a heading stands just before it.
     pub(super) opens_section: bool,
+    pub(super) follows_gap: bool,
     /// Whether the user has said that it is no total.
     pub(super) is_data: bool,
     /// Whether the word for a total is the name of its whole group, as in `Total / Men`. It is then the
@@ -48,7 +50,7 @@ pub(super) struct Found {
 }
 
 pub(super) struct Search<'a> {
-    lines: &'a [Line],
+    lines: &'a [Candidate],
     /// For each line, a figure of each series.
     amounts: &'a [Amount],
     precisions: &'a [Precision],
@@ -67,9 +69,12 @@ enum Direction {
 const BOTH_WAYS: [Direction; 2] = [Direction::Forwards, Direction::Backwards];
 
 impl<'a> Search<'a> {
-    /// For each line, whether it is or may be a total. A row may add up in few of its columns, since
-    /// the others may be rates. A column must do so in most rows, so that has a `least_share`.
-    pub(super) fn run(lines: &[Line], amounts: &[Amount], least_share: f64) -> Vec<Option<Found>> {
+    /// For each line, whether it is or may be a total.
+    pub(super) fn run(
+        lines: &[Candidate],
+        amounts: &[Amount],
+        least_share: f64,
+    ) -> Vec<Option<Found>> {
         let width = amounts.len() / lines.len().max(1);
         let series = |nth| Precision::of(amounts.iter().skip(nth).step_by(width).copied());
         let precisions = Vec::from_iter((0..width).map(series));
@@ -121,8 +126,10 @@ impl<'a> Search<'a> {
     /// if they are elsewhere. Returns whether it was one.
     fn enter(&self, index: usize, direction: Direction, members: &mut Members) -> bool {
         let opener = index + usize::from(direction == Direction::Backwards);
-        if self.lines.get(opener).is_some_and(|it| it.opens_section) {
-            members.start_section();
+        match self.lines.get(opener) {
+            Some(line) if line.opens_section => members.start_section(),
+            Some(line) if line.follows_gap => members.gaps.push(members.lines.len()),
+            _ => {}
         }
         let Some(found) = self.found[index].as_ref().filter(|it| it.is_sure) else {
             return false;
@@ -191,7 +198,7 @@ impl<'a> Search<'a> {
             }
         }
         // A line that equals its neighbour heads a group of one only among other groups.
-        if sure > 1 {
+        if sure > 1 || (sure > 0 && twins.len() > 1) {
             self.confirm(twins);
         }
     }
@@ -318,14 +325,6 @@ impl<'a> Search<'a> {
 }
 
 impl Found {
-    /// A total that is only called so.
-    pub(super) fn by_name() -> Found {
-        Found {
-            fits: false,
-            ..Found::sum_of(Vec::new())
-        }
-    }
-
     fn sum_of(parts: Vec<usize>) -> Found {
         Found {
             parts,
@@ -337,14 +336,14 @@ impl Found {
 }
 
 /// How much speaks for a fit, in digits. A line is seldom as large as many others together.
-fn weigh(fit: Fit, line: Line, is_last: bool) -> f64 {
+fn weigh(fit: Fit, line: Candidate, is_last: bool) -> f64 {
     let signs = [fit.is_section, is_last, line.stands_out];
     let signs = signs.iter().filter(|&&it| it).count() as f64;
     fit.digits + SIGN * signs * fit.share.sqrt() + (fit.terms.max(1) as f64).log10()
 }
 
 /// Whether a line that is called a total adds up. One small figure among many may do so by chance.
-fn is_borne_out(fit: Fit, line: Line) -> bool {
+fn is_borne_out(fit: Fit, line: Candidate) -> bool {
     let least = if fit.is_section { 2.0 } else { 3.0 };
     line.label.is_some() && (fit.share >= 0.5 || fit.digits / fit.share >= least)
 }

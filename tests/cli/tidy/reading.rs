@@ -144,6 +144,8 @@ pub(super) fn row_roles(printed: &str) -> Vec<(usize, String)> {
     roles
 }
 
+/// The lines of an example that are no rows.
+const OTHER_LABELS: [&str; 3] = ["columns", "parents", "starts"];
 /// How the one example starts that is still misread: `b` and `d` are taken for headings.
 const KNOWN_MISREADING: &str = "header  name\ndata    a\ndata    b\ndata    c,x\n";
 
@@ -161,7 +163,7 @@ fn the_training_examples_are_read_as_they_are_labelled() {
         // The role takes the first 8 characters of a line.
         let rows = example.trim().lines();
         let rows = rows.map(|line| line.split_at(line.len().min(8)));
-        let rows = Vec::from_iter(rows.filter(|(role, _)| role.trim() != "columns"));
+        let rows = Vec::from_iter(rows.filter(|(role, _)| !OTHER_LABELS.contains(&role.trim())));
         let sheet = String::from_iter(rows.iter().map(|(_, row)| format!("{row}\n")));
         let printed = run(&sheet, &["reading"]).stdout;
         let read = row_roles(&printed);

@@ -9,7 +9,7 @@ use super::wanted::Need;
 use crate::base::error::{Error, Result};
 use crate::edits::{Edit, Place, joined_names};
 use crate::pairing::period_key;
-use crate::reading::{Verdict, judge_numbers};
+use crate::reading::{self, Corrections, Verdict};
 use crate::syntax::{Arguments, Letters, Lines, Range};
 use crate::table::{Dimension, Pool, Span};
 
@@ -67,9 +67,11 @@ impl OlderFit {
             (1..=table.used().cols).partition(|&col| listed.iter().any(|it| it.contains(col)));
         match &self.others {
             OtherColumns::Numbers => {
-                let verdicts = judge_numbers(&table, 2, attempt.tools.progress)?;
+                let header = Corrections::default().with_only_header(Span::one(1));
+                let reading = reading::read(&table, &header, None, attempt.tools.progress)?;
                 for col in others {
-                    if let Some(Verdict::Sure(point)) = verdicts.get(col as usize - 1) {
+                    let column = reading.largest().and_then(|block| block.column(col));
+                    if let Some(Verdict::Sure(point)) = column.map(|it| &it.numbers) {
                         let line = format!(
                             "NUMBER {0}2:{0} --decimal {point}",
                             Dimension::Col.label(col)

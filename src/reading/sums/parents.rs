@@ -1,0 +1,131 @@
+//! What the levels add to the sums: a parent should add up the rows under it, unless those say that
+//! they are only a part of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::error::Result;
+use crate::reading::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
+use crate::reading::draft::Draft;
+use crate::reading::sheet::Origin;
+use crate::table::{Dimension, Span};
+use crate::values::names_a_part;
+
+impl Draft<'_> {
+    fn has_figures(&self, row: u32) -> bool {
+        self.sheet
+            .row(row)
+            .own()
+            .skip(1)
+            .any(|it| it.kind.is_numeric())
+    }
+
+    fn adds_up(&self, row: u32) -> bool {
+        let total = self.block.total(Dimension::Row, row);
+        total.is_some_and(|it| it.evidence == Evidence::AddsUp)
+    }
+
+    /// A parent that is the sum of the rows under it becomes a total, and any other that has figures is
+    /// noted as unsummed.
+    pub(in crate::reading) fn prove_parents(&mut self) -> Result<()> {
+        let mut totals =
+            BTreeMap::from_iter(self.block.totals.iter().map(|it| (it.line, it.clone())));
+        let mut unsummed = Vec::new();
+        for (parent, parts) in self.rows_under_parents() {
+            let is_data = self.reader.corrections.is_total(Dimension::Row, parent) == Some(false);
+            if self.adds_up(parent) || is_data || !self.has_figures(parent) {
+                continue;
+            }
+            let total = self.prove(Dimension::Row, parent, Span::union(parts), true)?;
+            // Rows that are taken off a figure, as costs are off sales, are no parts of it.
+            let is_deducted = |it: &Misfit| it.difference > it.figure && it.figure > 0.0;
+            let has_deductions = !total.misfits.is_empty() && total.misfits.iter().all(is_deducted);
+            if total.evidence == Evidence::Named && !has_deductions {
+                unsummed.push(total.clone());
+            }
+            let is_called_so = totals.remove(&parent).is_some_and(|it| it.is_sure());
+            if total.evidence != Evidence::Named || is_called_so {
+                totals.insert(parent, total);
+            }
+        }
+        for total in totals
+            .values_mut()
+            .filter(|it| it.is_sure() && !it.misfits.is_empty())
+        {
+            if let Some(parts) = self.outermost_parts(total) {
+                let again = self.prove(Dimension::Row, total.line, parts, true)?;
+                if again.evidence == Evidence::AddsUp || total.evidence != Evidence::AddsUp {
+                    *total = again;
+                }
+            }
+        }
+        (self.block.totals, self.block.unsummed) = (totals.into_values().collect(), unsummed);
+        Ok(())
+    }
+
+    /// For each parent, the rows that it should add up. A heading hands its own rows on to its parent,
+    /// and a subtotal below its rows does not count again.
+    fn rows_under_parents(&self) -> BTreeMap<u32, Vec<Span>> {
+        let mut children = BTreeMap::<u32, Vec<Span>>::new();
+        for &(row, parent) in self.block.parents.iter().rev() {
+            let total = self
+                .block
+                .total(Dimension::Row, row)
+                .filter(|it| it.is_sure());
+            let own = match self.has_figures(row) {
+                true if total.and_then(Total::reach).is_some_and(|it| it.last < row) => Vec::new(),
+                true => vec![Span::one(row)],
+                false => children.remove(&row).unwrap_or_default(),
+            };
+            children.entry(parent).or_default().extend(own);
+        }
+        children
+    }
+
+    /// If a total counts some row as well as its parent, the parts that it has without such rows.
+    fn outermost_parts(&self, total: &Total) -> Option<Vec<Span>> {
+        let mut rows = BTreeSet::from_iter(total.parts.iter().flat_map(|rows| rows.iter()));
+        let is_nested = |row: u32, rows: &BTreeSet<u32>| {
+            let mut ancestors = self.block.ancestors(row);
+            ancestors.any(|it| rows.contains(&it) && self.has_figures(it))
+        };
+        rows.iter().find(|&&row| is_nested(row, &rows))?;
+        // The run of parts may have begun just below the first of those parents.
+        let around = Vec::from_iter(self.block.ancestors(total.line).chain([total.line]));
+        let above_first = self.block.ancestors(*rows.first()?);
+        rows.extend(above_first.filter(|it| !around.contains(it)));
+        let outermost = rows.iter().filter(|&&it| !is_nested(it, &rows));
+        Some(Span::coalesce(outermost.map(|&it| Span::one(it))))
+    }
+
+    /// The rows that say that they are a part of another, as `of which pumped` does, and those under
+    /// such a row. If the parts make up the whole, they are ordinary rows.
+    pub(in crate::reading) fn shares(&self) -> Vec<u32> {
+        let (block, mut shares) = (&self.block, Vec::new());
+        let last_label = block
+            .columns_that_are(ColumnRole::Labels)
+            .pop()
+            .unwrap_or(0);
+        for row in self.body().skip(1) {
+            let (number, parent) = (row.number, block.ancestors(row.number).next());
+            let says_so = (row.at(last_label))
+                .is_some_and(|it| names_a_part(&self.sheet.text(it)).is_some())
+                || parent.is_some_and(|it| it < number && block.role(it + 1) == RowRole::Note);
+            // A total's label may be merged over a further row, such as its change in percent.
+            let label = block.nested_column.and_then(|col| row.at(col));
+            let goes_with_total = label.is_some_and(|it| it.origin == Origin::Above)
+                && !self.adds_up(number)
+                && (self.adds_up(number - 1) || shares.last() == Some(&(number - 1)));
+            let is_ordinary = || {
+                self.reader.corrections.row(number).is_some()
+                    || parent.is_some_and(|it| self.adds_up(it))
+            };
+            if parent.is_some_and(|it| shares.binary_search(&it).is_ok())
+                || goes_with_total
+                || (says_so && !is_ordinary())
+            {
+                shares.push(number);
+            }
+        }
+        shares
+    }
+}

@@ -1,0 +1,99 @@
+//! Proving a row or a column, on all of its figures, as the sum of others.
+
+use super::amounts::{Amount, Precision, to_amount, to_figure};
+use crate::base::error::Result;
+use crate::reading::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
+use crate::reading::draft::Draft;
+use crate::table::{Cell, Dimension, Span};
+use crate::values::{Kind, TotalLabel, trim};
+
+impl Draft<'_> {
+    pub(super) fn amount(&self, cell: Cell) -> Option<Amount> {
+        self.sheet.amount(cell, self.block.point).map(to_amount)
+    }
+
+    /// Unless `is_sure`, the line may as well be data, whether it adds up or not.
+    pub(super) fn prove(
+        &self,
+        dimension: Dimension,
+        line: u32,
+        parts: Vec<Span>,
+        is_sure: bool,
+    ) -> Result<Total> {
+        let across = match dimension {
+            Dimension::Row => self.block.columns_that_are(ColumnRole::Figures),
+            Dimension::Col => self.block.rows_that_are(RowRole::Data),
+        };
+        let (mut adds_up, mut misfits) = (false, Vec::new());
+        for cell in across.into_iter().map(|it| dimension.cell(line, it)) {
+            self.reader.progress.check()?;
+            let Some(own) = self.amount(cell) else {
+                continue;
+            };
+            match self.difference(dimension, (cell, own), &parts) {
+                Some(0) => adds_up |= own != 0,
+                Some(difference) => misfits.push(Misfit {
+                    cell,
+                    figure: to_figure(own),
+                    difference: to_figure(difference),
+                }),
+                None => {}
+            }
+        }
+        let evidence = match self.reader.corrections.is_total(dimension, line) {
+            Some(true) if !adds_up => Evidence::Told,
+            _ if !is_sure => Evidence::Unsure,
+            _ if adds_up => Evidence::AddsUp,
+            _ => Evidence::Named,
+        };
+        Ok(Total {
+            dimension,
+            line,
+            label: self.label(dimension, line).unwrap_or_default(),
+            parts,
+            evidence,
+            misfits,
+        })
+    }
+
+    /// The figure in `cell` less the sum of its parts, or 0 if rounding explains that. `None` if it
+    /// is not meant to be that sum: it lies among its parts, as a rate or a price does, or it is
+    /// more than they are and one of them is withheld.
+    fn difference(
+        &self,
+        dimension: Dimension,
+        (cell, own): (Cell, Amount),
+        parts: &[Span],
+    ) -> Option<Amount> {
+        let (mut terms, mut is_withheld) = (Vec::new(), false);
+        for line in parts.iter().flat_map(|span| span.iter()) {
+            let part = dimension.cell(line, dimension.pick(cell.col, cell.row));
+            if self.block.role(part.row) == RowRole::Data {
+                let amount = self.amount(part);
+                is_withheld |= amount.is_none() && self.sheet.row(part.row).has_own(part.col);
+                terms.extend(amount);
+            }
+        }
+        let (least, most) = (*terms.iter().min()?, *terms.iter().max()?);
+        let difference = own - terms.iter().sum::<Amount>();
+        let precision = Precision::of(terms.iter().copied().chain([own]));
+        if precision.explains(own, difference, terms.len()) {
+            return Some(0);
+        }
+        let is_explained = (least..=most).contains(&own) || (is_withheld && difference > 0);
+        (!is_explained).then_some(difference)
+    }
+
+    fn label(&self, dimension: Dimension, line: u32) -> Option<String> {
+        if dimension == Dimension::Col {
+            return Some(self.block.column(line)?.names.join(" / "));
+        }
+        let words = self
+            .sheet
+            .row(line)
+            .own()
+            .filter(|it| it.kind == Kind::Word);
+        let texts = words.map(|entry| trim(&self.sheet.text(entry)).into_owned());
+        texts.max_by_key(|text| TotalLabel::of(text))
+    }
+}
