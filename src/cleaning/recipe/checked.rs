@@ -10,13 +10,14 @@ use std::ops::Range;
 
 use super::edits::Recipe;
 use super::script::{Intent, Made, Manner, RecipeEntry, RecipeLine, Tools, digest};
-use super::write::{Draft, OwnStep, Scope, Tidied, are_same, write};
+use super::write::{Draft, OwnStep, Passage, Tidied, are_same};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::tidy::Purpose;
 use crate::edits::{Edit, Lookup};
 use crate::history::{Note, StepId};
 use crate::table::{Size, Table};
+use Approach::{Afresh, Extended, Literal, Mended};
 
 /// If its cells times its steps are more, a recipe is tried only if a line does more than its step did.
 const MOST_WORK: u64 = 100_000;
@@ -70,16 +71,14 @@ impl Recipe {
             rehearsal.add_tidy(*at, note)?;
         }
         let has_older = self.followed().next().is_some() || !self.waiting.is_empty();
-        let approaches = [
-            Approach::Mended,
-            Approach::Extended,
-            Approach::Afresh,
-            Approach::Literal,
-        ];
-        let mut approaches = approaches
-            .into_iter()
-            .filter(|&it| has_older || it >= Approach::Afresh);
-        let script = match approaches.find_map(|it| rehearsal.entries(it).ok()?) {
+        let approaches: &[Approach] = match has_older {
+            true => &[Mended, Extended, Afresh, Literal],
+            false => &[Afresh, Literal],
+        };
+        let written = approaches
+            .iter()
+            .find_map(|&it| rehearsal.entries(it).ok()?);
+        let script = match written {
             Some(entries) => entries.iter().map(RecipeEntry::to_string).collect(),
             None => format!("fit same {}\n{}", digest(start), self.plain()),
         };
@@ -172,7 +171,7 @@ impl Rehearsal<'_> {
 
     /// `None` if the recipe that is written in this way does not give the session's own table.
     fn entries(&self, approach: Approach) -> Result<Option<Vec<RecipeEntry>>> {
-        let (mut entries, at) = match approach < Approach::Afresh {
+        let (mut entries, at) = match approach < Afresh {
             true => self.taken_over(approach)?,
             false => (Vec::new(), 0),
         };
@@ -187,7 +186,7 @@ impl Rehearsal<'_> {
         let checks = self.checks_to_put_off(&mut entries, &self.steps[at..]);
         entries.extend(own.lines.into_iter().map(RecipeEntry::from).chain(checks));
         let work = self.start.used().rect().map_or(0, |it| it.area()) * self.steps.len() as u64;
-        let is_trusted = approach >= Approach::Afresh && !own.has_guessed && work > MOST_WORK;
+        let is_trusted = approach >= Afresh && !own.has_guessed && work > MOST_WORK;
         Ok((is_trusted || self.gives_own_table(&mut entries)).then_some(entries))
     }
 
@@ -209,7 +208,7 @@ impl Rehearsal<'_> {
                 if first == end && entry.edit().is_some() && (!has_legend || at < first) {
                     own.push(RecipeLine::parse("fit instead", pool)?);
                 }
-                if approach == Approach::Mended && !own.is_empty() {
+                if approach == Mended && !own.is_empty() {
                     entry.mends.push(std::mem::take(&mut own));
                 }
             }
@@ -221,11 +220,8 @@ impl Rehearsal<'_> {
 
     /// The lines for some of the steps.
     fn write(&self, range: Range<usize>, approach: Approach) -> Result<Draft> {
-        let scope = Scope {
-            is_whole: approach >= Approach::Afresh,
-            may_guess: approach != Approach::Literal,
-        };
-        if range.is_empty() && !scope.is_whole {
+        let (is_whole, may_guess) = (approach >= Afresh, approach != Literal);
+        if range.is_empty() && !is_whole {
             return Ok(Draft::default());
         }
         let mut tidies = self.tidies.clone();
@@ -233,14 +229,16 @@ impl Rehearsal<'_> {
         for Tidied { steps, .. } in &mut tidies {
             *steps = steps.start - range.start..steps.end - range.start;
         }
-        let start = self.table_after(range.start);
-        write(
-            start,
-            &self.steps[range],
+        tidies.retain(|tidy| may_guess || tidy.is_exact());
+        let passage = Passage {
+            start: self.table_after(range.start),
+            steps: &self.steps[range],
             tidies,
-            scope,
-            self.tools.progress,
-        )
+            is_whole,
+            may_guess,
+            progress: self.tools.progress,
+        };
+        passage.write()
     }
 
     /// An edit may have been `added` to a session in order to pass one of its last checks. So those

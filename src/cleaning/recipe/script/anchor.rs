@@ -10,7 +10,7 @@ use crate::edits::{Difference, End, Keyword, describe_name};
 use crate::pairing::similarity;
 use crate::reading::RowRole;
 use crate::syntax::Arguments;
-use crate::table::{Cell, Dimension, Rect, Span, Table};
+use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::period::outline;
 use crate::values::trim;
 
@@ -80,15 +80,20 @@ impl Marks {
         }
     }
 
+    /// From the first row of data to the last.
+    pub(crate) fn data(&self) -> Option<Span> {
+        Span::new(self.first, self.last)
+    }
+
     pub(crate) fn row(&self, mark: Mark) -> u32 {
-        [
-            self.top,
-            self.header,
-            self.first,
-            self.last,
-            self.bottom,
-            self.end,
-        ][mark as usize]
+        match mark {
+            Mark::Top => self.top,
+            Mark::Header => self.header,
+            Mark::First => self.first,
+            Mark::Last => self.last,
+            Mark::Bottom => self.bottom,
+            Mark::End => self.end,
+        }
     }
 }
 
@@ -135,10 +140,8 @@ impl Anchor {
                     [] => "no row has",
                     _ => "several rows have",
                 };
-                Err((
-                    label,
-                    format!("{matter} the label {}", describe_name(label)),
-                ))
+                let name = describe_name(label);
+                Err((label, format!("{matter} the label {name}")))
             }
         }
     }
@@ -213,10 +216,8 @@ impl TitleLine {
         let lacking = format!("the title has no line like {}", describe_name(&self.text));
         let (cell, text) = in_position.ok_or(&lacking)?;
         if !is_as_long {
-            let (key, text) = (
-                format!("a title of {} values", values.len()),
-                describe_name(text),
-            );
+            let key = format!("a title of {} values", values.len());
+            let text = describe_name(text);
             let reason = format!("{lacking}, which the session used; {cell} has {text}");
             attempt.object(Difference::Other(&key), reason);
         }
@@ -230,11 +231,10 @@ pub(super) fn title_values(edition: &Edition, now: &Table) -> Vec<(Cell, String)
     let (file, top) = (&edition.file.table, edition.file.top());
     let rows = Span::new(top.saturating_sub(LONGEST_TITLE).max(1), top - 1);
     let area = rows.map(|rows| Rect::band(Dimension::Row, rows, file.size()));
+    let follower = Follower::new(file.layout(), now.layout());
     let (texts, mut values) = (file.pool().texts(), Vec::new());
     for (piece, id) in area.into_iter().flat_map(|area| file.values(area)) {
-        let cells = piece
-            .cells()
-            .filter_map(|cell| now.cell(file.key(cell).ok()?));
+        let cells = piece.cells().filter_map(|cell| follower.cell(cell).ok());
         values.extend(cells.map(|cell| (cell, trim(texts.get(id)).into_owned())));
     }
     values.retain(|(_, text)| !text.is_empty());

@@ -13,6 +13,9 @@ use crate::history::StepId;
 use crate::syntax::{Arguments, Range};
 use crate::table::{Meter, Pool, Table};
 
+/// Once this is accepted, a correction is left out wherever it does not fit.
+const OTHER_CELLS: Difference = Difference::Other("other cells");
+
 #[derive(Clone)]
 pub(crate) enum Manner {
     /// One of the session's own edits, which may be an `EXPECT` that the user typed.
@@ -21,54 +24,48 @@ pub(crate) enum Manner {
     Check,
     /// `fit end`: a `DELETE ROWS FROM` whose first row may be absent.
     IfPresent,
-    /// `fit hand`: a step that no rule explains. It is made only where these cells hold these values.
-    ByHand {
-        step: StepId,
-        cells: Range,
-        values: Vec<String>,
-    },
+    /// `fit hand`: a step that no rule explains.
+    ByHand(Correction),
+}
+
+/// The session's `step` is made only where these cells hold these values again.
+#[derive(Clone)]
+pub(crate) struct Correction {
+    pub(crate) step: StepId,
+    pub(crate) cells: Range,
+    pub(crate) values: Vec<String>,
+}
+
+impl Correction {
+    fn read(args: &mut Arguments) -> Result<Correction> {
+        let mut correction = Correction {
+            step: StepId(args.number("a step")?),
+            cells: args.range()?,
+            values: Vec::new(),
+        };
+        args.expect_keyword("WAS")?;
+        while !args.keyword("THEN")? {
+            let value = args.literal("THEN and an edit")?.value();
+            correction.values.push(value.into());
+        }
+        Ok(correction)
+    }
 }
 
 impl Manner {
-    /// A whole line that has an edit.
+    /// The rest of a line that has an edit, after any `fit`.
     pub(super) fn read(args: &mut Arguments, pool: &Pool) -> Result<(Edit, Manner)> {
         if let Some(guard) = args.after("check", Guard::read)? {
-            return Ok((Edit::new(guard), Manner::Check));
+            Ok((Edit::new(guard), Manner::Check))
+        } else if args.keyword("end")? {
+            let edit = parse_edit(&format!("DELETE ROWS {}", args.remainder()), pool)?;
+            Ok((edit, Manner::IfPresent))
+        } else {
+            let correction = args.after("hand", Correction::read)?;
+            let manner = correction.map_or(Manner::Typed, Manner::ByHand);
+            args.keyword("edit")?;
+            Ok((parse_edit(args.remainder(), pool)?, manner))
         }
-        let name = args.after("fit", Arguments::text)?.unwrap_or_default();
-        Manner::read_fit(&name.to_ascii_lowercase(), args, pool)
-    }
-
-    /// What follows `fit` and this name.
-    pub(super) fn read_fit(
-        name: &str,
-        args: &mut Arguments,
-        pool: &Pool,
-    ) -> Result<(Edit, Manner)> {
-        let (start, manner) = match name {
-            "end" => ("DELETE ROWS ", Manner::IfPresent),
-            "hand" => {
-                let (step, cells) = (StepId(args.number("a step")?), args.range()?);
-                let mut values = Vec::new();
-                args.expect_keyword("WAS")?;
-                while !args.keyword("THEN")? {
-                    values.push(args.literal("THEN and an edit")?.value().into());
-                }
-                (
-                    "",
-                    Manner::ByHand {
-                        step,
-                        cells,
-                        values,
-                    },
-                )
-            }
-            _ => ("", Manner::Typed),
-        };
-        Ok((
-            parse_edit(&format!("{start}{}", args.remainder()), pool)?,
-            manner,
-        ))
     }
 
     /// The line for an edit that is spelled so.
@@ -77,15 +74,9 @@ impl Manner {
             Manner::Typed => edit,
             Manner::Check => edit.replacen("EXPECT", "check", 1),
             Manner::IfPresent => edit.replacen("DELETE ROWS", "fit end", 1),
-            Manner::ByHand {
-                step,
-                cells,
-                values,
-            } => {
-                format!(
-                    "fit hand {step} {cells} WAS{} THEN {edit}",
-                    spell_texts(values)
-                )
+            Manner::ByHand(it) => {
+                let values = spell_texts(&it.values);
+                format!("fit hand {} {} WAS{values} THEN {edit}", it.step, it.cells)
             }
         }
     }
@@ -99,7 +90,7 @@ impl Attempt<'_> {
         legend: Option<&Legend>,
     ) -> Result<()> {
         let (mut edits, mut witnesses) = (vec![edit.clone()], Vec::new());
-        if let Manner::ByHand { cells, values, .. } = manner {
+        if let Manner::ByHand(Correction { cells, values, .. }) = manner {
             witnesses.push(Edit::new(Guard::Was(cells.clone(), values.clone())));
         }
         // The rows that are missing, and the cells that hold other values than they did.
@@ -113,12 +104,14 @@ impl Attempt<'_> {
         }
         for guard in witnesses.iter().filter_map(Edit::as_operation::<Guard>) {
             if let Err(error) = guard.judge(self.table(), None, &mut misfits, self.tools.progress) {
-                misfits.raise(Difference::Other("other cells"), error);
+                misfits.raise(OTHER_CELLS, error);
             }
         }
         if !misfits.reasons.is_empty() {
-            self.object_to_misfits(edit, manner, misfits)?;
-            edits.retain(|_| !matches!(manner, Manner::ByHand { .. }));
+            self.object_to(misfits, edit, manner)?;
+            if matches!(manner, Manner::ByHand(_)) {
+                return Ok(());
+            }
         }
         for edit in edits {
             match (manner, edit.as_operation::<Guard>()) {
@@ -131,47 +124,30 @@ impl Attempt<'_> {
     }
 
     /// To accept an edition that lacks the rows or the values of an edit is to leave that much out.
-    fn object_to_misfits(
-        &mut self,
-        edit: &Edit,
-        manner: &Manner,
-        misfits: Objections,
-    ) -> Result<()> {
-        let differences = match manner {
-            Manner::Typed if edit.is_guard() => return Err(Error::new(misfits)),
-            // A corrected cell is of one edition, but other rows may have to be deleted from each.
-            Manner::ByHand { .. } if !edit.is::<Delete>() => vec![Difference::Other("other cells")],
-            Manner::ByHand { .. } => misfits
-                .keys
-                .iter()
-                .map(|it| Difference::Value(it))
-                .collect(),
-            _ => misfits.keys.iter().map(|it| Difference::Line(it)).collect(),
-        };
-        let edit = edit.spell(&self.table().pool().texts());
-        let cause = format!(
-            "an edit by hand, `{}`, does not fit this file",
-            cut(&edit, 80)
-        );
-        let new = differences
-            .into_iter()
-            .filter(|it| self.objections.note(*it));
-        match new.count() {
-            0 => self.made.warnings.push(format!("{cause}, and is left out")),
-            _ => self.objections.list(|| format!("{cause}: {misfits}")),
+    fn object_to(&mut self, misfits: Objections, edit: &Edit, manner: &Manner) -> Result<()> {
+        let mut is_new = false;
+        for key in &misfits.keys {
+            is_new |= self.objections.note(match manner {
+                Manner::Typed if edit.is_guard() => return Err(Error::new(misfits)),
+                // A corrected cell is of one edition, but other rows may have to be deleted from each.
+                Manner::ByHand(_) if edit.is::<Delete>() => Difference::Value(key),
+                Manner::ByHand(_) => OTHER_CELLS,
+                _ => Difference::Line(key),
+            });
+        }
+        let edit = cut(&edit.spell(&self.table().pool().texts()), 80).into_owned();
+        let cause = format!("an edit by hand, `{edit}`, does not fit this file");
+        match is_new {
+            true => self.objections.list(|| format!("{cause}: {misfits}")),
+            false => self.made.warnings.push(format!("{cause}, and is left out")),
         }
         Ok(())
     }
 
     fn check(&mut self, guard: &Guard) -> Result<()> {
         let roles = self.made.edition.as_ref().map(|it| &it.roles);
-        let earlier = self.objections.reasons.len();
-        guard.judge(
-            &self.made.table,
-            roles,
-            &mut self.objections,
-            self.tools.progress,
-        )?;
+        let (table, earlier) = (&self.made.table, self.objections.reasons.len());
+        guard.judge(table, roles, &mut self.objections, self.tools.progress)?;
         if let Some(first) = self.objections.reasons.get_mut(earlier) {
             *first = format!("the session had {}, but {first}", guard.expectation());
         }

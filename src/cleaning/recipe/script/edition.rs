@@ -61,10 +61,8 @@ impl Edition {
             let is_blank = name.is_empty() && matches!(column.need, Need::Vacant | Need::Blank);
             old.push(Named { name, is_blank });
         }
-        let (known, block) = (
-            HashSet::from_iter(old.iter().map(|it| &it.name)),
-            roles.block(),
-        );
+        let known: HashSet<&String> = old.iter().map(|it| &it.name).collect();
+        let block = roles.block();
         for (col, parts) in (1..).zip(names(&roles, roles.header)) {
             let mut name = joined(&parts);
             // The first file may have been read without the name of the group that a column is in.
@@ -203,11 +201,8 @@ impl Edition {
         let (table, block) = (&self.roles.table, self.roles.block());
         let cols = self.labels.columns.get_or_init(|| {
             let mut cols = block.columns_that_are(ColumnRole::Labels);
-            cols.retain(|&col| {
-                self.index(col, table)
-                    .and_then(|it| self.need(it))
-                    .is_some()
-            });
+            let need = |col| self.need(self.index(col, table)?);
+            cols.retain(|&col| need(col).is_some());
             if cols.is_empty() {
                 cols.push(block.area.cols.first);
             }

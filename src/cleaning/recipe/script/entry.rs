@@ -89,10 +89,8 @@ impl RecipeEntry {
     pub(crate) fn is_step(&self) -> bool {
         match &self.line.intent {
             Intent::Edit(_, manner, _) => !matches!(manner, Manner::Check),
-            other => matches!(
-                other,
-                Intent::Tidy(_) | Intent::Totals(_) | Intent::Older(_)
-            ),
+            Intent::Tidy(_) | Intent::Totals(_) | Intent::Older(_) => true,
+            _ => false,
         }
     }
 

@@ -15,7 +15,7 @@ use super::wanted::spell_text;
 use crate::base::error::{Error, Result};
 use crate::command::{self, CHECK, Command, FIT};
 use crate::edits::{Edit, Guard, Keyword, Objections};
-use crate::syntax::{Arguments, Words};
+use crate::syntax::{Arguments, Word, Words};
 use crate::table::Pool;
 
 #[derive(Clone)]
@@ -102,7 +102,7 @@ impl RecipeLine {
             Intent::Older(older) => older.fit(&mut attempt),
         };
         let by_hand = match &self.intent {
-            Intent::Edit(_, Manner::ByHand { step, .. }, _) => Some(*step),
+            Intent::Edit(_, Manner::ByHand(correction), _) => Some(correction.step),
             _ => None,
         };
         attempt.finish(outcome, by_hand)
@@ -111,9 +111,12 @@ impl RecipeLine {
 
 fn read_fit(args: &mut Arguments, pool: &Pool) -> Result<Intent> {
     const WHAT: &str = "one of the words that `help fit` lists";
-    if let Some(legend) = args.after("place", Legend::read)? {
+    let legend = args.after("place", Legend::read)?;
+    let has_edit = |word: Word| ["edit", "end", "hand"].iter().any(|it| word.is(it));
+    if legend.is_some() || args.peek()?.is_some_and(has_edit) {
+        args.keyword("fit")?;
         let (edit, manner) = Manner::read(args, pool)?;
-        return Ok(Intent::Edit(edit, manner, Some(legend)));
+        return Ok(Intent::Edit(edit, manner, legend));
     }
     let word = args.word(WHAT)?;
     // An earlier release gave the rows of the header here, which the reading now tells.
@@ -131,10 +134,6 @@ fn read_fit(args: &mut Arguments, pool: &Pool) -> Result<Intent> {
         // An earlier release put the words of a refusal after it, which nothing goes by.
         "instead" => args.texts().map(|_| Intent::Instead)?,
         name @ ("numbers" | "keep" | "others") => Intent::Older(OlderFit::read(name, args, pool)?),
-        name @ ("edit" | "end" | "hand") => {
-            let (edit, manner) = Manner::read_fit(name, args, pool)?;
-            Intent::Edit(edit, manner, None)
-        }
         name => match SheetPart::WORDS.iter().find(|it| it.1 == name) {
             Some(&(part, _)) => Intent::Drop(part),
             None => return Err(args.expected(WHAT, word)),
@@ -151,10 +150,8 @@ pub(crate) fn parse_edit(line: &str, pool: &Pool) -> Result<Edit> {
 
 /// The words that make a line accept these differences.
 pub(crate) fn allowances(keys: &[String]) -> String {
-    let each = keys
-        .iter()
-        .map(|key| format!("--allow {}", spell_text(key)));
-    Vec::from_iter(each).join(" ")
+    let words = |key: &String| format!("--allow {}", spell_text(key));
+    Vec::from_iter(keys.iter().map(words)).join(" ")
 }
 
 /// A line that accepts these differences.

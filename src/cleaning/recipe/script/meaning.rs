@@ -47,11 +47,8 @@ pub(crate) fn meaning_line(edition: &Edition) -> String {
     }
     let mut line = String::from("fit meaning");
     for ((topic, value), subjects) in groups {
-        line += &format!(
-            " --{topic} {}{}",
-            spell_text(&value),
-            spell_texts(&subjects)
-        );
+        let (value, subjects) = (spell_text(&value), spell_texts(&subjects));
+        line += &format!(" --{topic} {value}{subjects}");
     }
     line
 }
@@ -120,19 +117,11 @@ fn is_needed(edition: &Edition, index: usize) -> bool {
 /// The currency, the unit, the decimal mark and the sign that some `rows` of a column show.
 fn add_column(facts: &mut Facts, edition: &Edition, index: usize, rows: &[u32]) {
     let (table, point) = (&edition.file.table, edition.file.block().point);
-    let (col, old) = (
-        index as u32 + 1,
-        edition.pairing.old_for[index].unwrap_or(index),
-    );
+    let old = edition.pairing.old_for[index].unwrap_or(index);
+    let (col, name) = (index as u32 + 1, edition.describe(index));
     let mut add = |topic, value: &str, cell: Option<Cell>| {
         let key = (topic, value.into(), Dimension::Col.label(old as u32 + 1));
-        let describe = |it| {
-            format!(
-                "{} under {}",
-                describe_cell(table, it),
-                edition.describe(index)
-            )
-        };
+        let describe = |cell| format!("{} under {name}", describe_cell(table, cell));
         let place = facts.entry(key).or_default();
         *place = place.take().or_else(|| cell.map(describe));
     };
@@ -168,11 +157,8 @@ fn add_column(facts: &mut Facts, edition: &Edition, index: usize, rows: &[u32]) 
         && signs.iter().all(|it| it.0 == is_negative)
         && lasting_key(&edition.old[old].name) == lasting_key(&edition.new[index].name)
     {
-        add(
-            "sign",
-            if is_negative { "negative" } else { "positive" },
-            Some(cell),
-        );
+        let sign = if is_negative { "negative" } else { "positive" };
+        add("sign", sign, Some(cell));
     }
 }
 
@@ -203,10 +189,8 @@ fn add_sums(facts: &mut Facts, edition: &Edition, data_rows: usize) {
             facts.insert(("sum", "right".into(), subject), None);
             continue;
         }
-        let mut place = format!(
-            "a total: {}",
-            describe_lines(table, total.dimension, &[total.line])
-        );
+        let line = describe_lines(table, total.dimension, &[total.line]);
+        let mut place = format!("a total: {line}");
         if let Some(misfit) = misfit {
             let cell = describe_cell(table, misfit.cell);
             place += &format!(", and {cell} is off by {}", misfit.difference);

@@ -34,7 +34,7 @@ mod wanted;
 pub(super) use anchor::{Anchor, Mark, Marks, TitleLine};
 pub(crate) use attempt::{Made, Stop, Tools};
 pub(super) use attempt::{deletion, spans, text, trial};
-pub(super) use editing::{Manner, digest};
+pub(super) use editing::{Correction, Manner, digest};
 pub(crate) use edition::Edition;
 pub(crate) use entry::{Carry, RecipeEntry};
 pub(crate) use line::allowances;

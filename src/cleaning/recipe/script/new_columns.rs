@@ -53,10 +53,8 @@ impl Attempt<'_> {
         let (Some(edition), table) = (self.made.edition.clone(), self.table()) else {
             return Ok(());
         };
-        let cols = cols
-            .resolve(table, Letters::AsTyped)?
-            .into_iter()
-            .flat_map(Span::iter);
+        let spans = cols.resolve(table, Letters::AsTyped)?;
+        let cols = spans.into_iter().flat_map(Span::iter);
         let mut indexes = Vec::from_iter(cols.filter_map(|col| edition.index(col, table)));
         indexes.retain(|&index| index < edition.new.len());
         let old = indexes.iter().filter_map(|&it| edition.pairing.old_for[it]);

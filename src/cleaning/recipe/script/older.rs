@@ -72,10 +72,8 @@ impl OlderFit {
                 for col in others {
                     let column = reading.largest().and_then(|block| block.column(col));
                     if let Some(Verdict::Sure(point)) = column.map(|it| &it.numbers) {
-                        let line = format!(
-                            "NUMBER {0}2:{0} --decimal {point}",
-                            Dimension::Col.label(col)
-                        );
+                        let col = Dimension::Col.label(col);
+                        let line = format!("NUMBER {col}2:{col} --decimal {point}");
                         attempt.make(parse_edit(&line, table.pool())?)?;
                     }
                 }

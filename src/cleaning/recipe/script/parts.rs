@@ -83,17 +83,15 @@ pub(crate) struct TotalsFit {
 impl TotalsFit {
     /// For a session that deleted these rows of its file.
     pub(crate) fn of(edition: &Edition, rows: &[u32]) -> TotalsFit {
-        let mut labels = Vec::new();
+        let (roles, mut labels) = (&edition.roles, Vec::new());
         for label in rows.iter().map(|&row| edition.label(row)) {
             if labels.len() < MOST_LABELS && !label.is_empty() && !labels.contains(&label) {
                 labels.push(label);
             }
         }
         TotalsFit {
-            takes_plain: rows
-                .iter()
-                .any(|&it| edition.roles.plain_total(it).is_some()),
-            is_needed: !rows.iter().any(|&it| edition.roles.adds_up(it)),
+            takes_plain: rows.iter().any(|&it| roles.plain_total(it).is_some()),
+            is_needed: !rows.iter().any(|&it| roles.adds_up(it)),
             end: rows.iter().find_map(|&it| edition.total_end(it)),
             labels,
         }
@@ -127,14 +125,8 @@ impl TotalsFit {
             Evidence::Named => TotalLabel::of(&total.label) > Some(TotalLabel::Mentions),
             Evidence::Unsure => false,
         };
-        let mut rows = Vec::from_iter(
-            roles
-                .block()
-                .totals
-                .iter()
-                .filter(is_sure)
-                .map(|it| it.line),
-        );
+        let sure = roles.block().totals.iter().filter(is_sure);
+        let mut rows = Vec::from_iter(sure.map(|total| total.line));
         rows.extend(self.labels.iter().flat_map(|it| edition.rows_labelled(it)));
         if rows.is_empty() {
             let at_end = self.end.and_then(|end| edition.total_at(end));

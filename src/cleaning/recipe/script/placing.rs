@@ -217,19 +217,17 @@ impl<'a, 't> Placing<'a, 't> {
                 Extent::From(first) => Extent::From(self.row(first)?),
                 Extent::Closed(rows) => Extent::Closed(self.rows(rows)?),
             };
-            let found = match cols {
-                Extent::Closed(typed) => Vec::from_iter(
-                    self.columns(&[typed], edit)?
-                        .into_iter()
-                        .map(Extent::Closed),
-                ),
-                open => vec![open],
+            let Extent::Closed(typed) = cols else {
+                pieces.push(Extents { rows, cols });
+                continue;
             };
+            let found = self.columns(&[typed], edit)?;
             if is_block && found.len() > 1 {
                 let cause = format!("the columns of {range} are no longer side by side");
                 return Err(Unplaced::Refused(cause));
             }
-            pieces.extend(found.into_iter().map(|cols| Extents { rows, cols }));
+            let found = found.into_iter().map(Extent::Closed);
+            pieces.extend(found.map(|cols| Extents { rows, cols }));
         }
         if range.columns().is_none() {
             *range = Range::of_pieces(pieces).or(Err(Unplaced::NothingLeft))?;
@@ -384,11 +382,9 @@ impl<'a, 't> Placing<'a, 't> {
     fn judge_periods(&mut self, cols: &[u32], may_grow: bool) {
         let edition = &self.edition;
         for group in edition.changed_periods.iter() {
-            let paired = group
-                .old
-                .iter()
-                .filter_map(|&it| edition.pairing.new_for[it]);
-            let paired = paired.filter_map(|it| edition.position(it, &self.table));
+            let position =
+                |&old: &usize| edition.position(edition.pairing.new_for[old]?, &self.table);
+            let paired = group.old.iter().filter_map(position);
             let (taken, left): (Vec<u32>, Vec<u32>) = paired.partition(|it| cols.contains(it));
             if taken.is_empty() || (may_grow && left.is_empty()) {
                 continue;

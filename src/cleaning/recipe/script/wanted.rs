@@ -161,11 +161,8 @@ impl Wanted {
         let has_same_data = aided.reading.tables.len() == alone.reading.tables.len()
             && rows(aided.block()) == rows(block)
             && figures(aided.block()) == figures(block);
-        Ok(if is_alike && !has_same_data {
-            alone
-        } else {
-            aided
-        })
+        let helps = !is_alike || has_same_data;
+        Ok(if helps { aided } else { alone })
     }
 
     fn prior(&self) -> Prior {
@@ -195,10 +192,8 @@ impl Wanted {
         let needed = (self.columns.iter()).filter(|it| is_alone || it.need != Need::Unused);
         let mut names = Vec::from_iter(needed.map(|it| joined(&it.parts)));
         names.retain(|name| !name.is_empty());
-        let known = names
-            .iter()
-            .filter(|&it| own.contains(it) || keys.contains(&lasting_key(it)));
-        known.count() as f64 / names.len().max(1) as f64
+        let is_known = |it: &&String| own.contains(*it) || keys.contains(&lasting_key(it));
+        names.iter().filter(is_known).count() as f64 / names.len().max(1) as f64
     }
 
     /// The tables of a sheet whose headers have the most of its names, if any has one.

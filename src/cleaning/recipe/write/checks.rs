@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Writer;
-use super::step::{OwnStep, Tidied, are_same, column};
+use super::step::{OwnStep, Tidied, are_same};
 use crate::cleaning::recipe::script::{Manner, SheetPart, spans, text};
 use crate::edits::{
     Claim, Guard, Keep, Keyword, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
@@ -45,26 +45,18 @@ impl Writer<'_> {
         self.so_far.is_sorted |= step.is::<Sort>();
         // A `LOOKUP` that found every value must go on doing so.
         if step.is::<Lookup>() {
-            let keys = step
-                .columns()
-                .into_iter()
-                .flatten()
-                .map(|col| (col, Test::filled()));
+            let keys = step.columns().into_iter().flatten();
             let taken = table.used().cols + 1..=step.after.used().cols;
-            let tests = keys.chain(taken.map(|col| (col, Test::among([""]))));
-            let unmatched = self.condition(&step.after, tests.collect());
+            let mut tests = Vec::from_iter(keys.map(|col| (col, Test::filled())));
+            tests.extend(taken.map(|col| (col, Test::among([""]))));
+            let unmatched = self.condition(&step.after, tests);
             self.check_where(&step.after, Claim::Count(0), unmatched);
         }
     }
 
     fn check(&mut self, table: &Table, guard: Guard) {
-        let mut objections = Objections::default();
-        let judged = guard.judge(
-            table,
-            Some(&self.edition.roles),
-            &mut objections,
-            self.progress,
-        );
+        let (roles, mut objections) = (Some(&self.edition.roles), Objections::default());
+        let judged = guard.judge(table, roles, &mut objections, self.passage.progress);
         if judged.is_ok() && objections.reasons.is_empty() {
             self.write_check(table, guard, &[]);
         }
@@ -87,15 +79,13 @@ impl Writer<'_> {
                 return;
             };
             for Clause { test, .. } in condition.clauses_mut() {
-                if let Some(label) = test
-                    .equal_to()
-                    .filter(|it| is_dated(it) && it.contains(' '))
-                {
+                let label = test.equal_to().unwrap_or_default();
+                if is_dated(label) && label.contains(' ') {
                     (*test, is_loosened) = (Test::like(label), true);
                 }
             }
         });
-        let loosened = is_loosened.then(|| OwnStep::new(edit, &step.before, self.progress).ok())?;
+        let loosened = is_loosened.then(|| self.try_edit(edit, &step.before))?;
         loosened.filter(|it| are_same(&it.after, &step.after))
     }
 
@@ -111,92 +101,87 @@ impl Writer<'_> {
             let same_name = Condition::new(Dimension::Col, vec![vec![Clause { place, test }]]);
             self.check_where(table, Claim::Count(0), same_name);
         }
-        let compared = step
-            .clauses()
-            .into_iter()
-            .filter(|it| it.test.is_of_order());
-        cols.extend(compared.filter_map(|it| column(&it.place?, table)));
+        let compared = step.tests().into_iter().filter(|it| it.1.is_of_order());
+        cols.extend(compared.map(|(col, _)| col));
         if !cols.is_empty() && !step.is::<Guard>() {
             self.check_kinds(table, cols);
         }
     }
 
-    /// A rule that took no data from the session's file must take none from another, and one that
-    /// took its totals must not miss them. A landmark that took no data may be absent.
+    /// A `KEEP` must keep some row, and a deletion that took no data from the session's file must
+    /// take none from another. A landmark that took no data may be absent.
     fn check_rows_of(&mut self, step: &OwnStep, condition: Condition) -> Manner {
-        let (table, edition) = (&step.before, self.edition.clone());
-        let data = step
-            .deleted_rows()
-            .filter(|&it| edition.roles.is_data(table, it));
-        let data = data.take(MOST_DATA_ROWS + 1).count();
-        // A few figures that went with the notes may be a few more next time.
-        let no_data = Claim::Notes(Notes {
-            except: 2 * data as u32,
-            ..Notes::default()
-        });
-        let landmark = step
-            .deletion()
-            .filter(|it| !matches!(it, Selection::Where(_)));
-        if step.is::<Keep>() {
-            self.check_where(table, Claim::Any, condition);
-        } else if landmark.is_some() && data > MOST_DATA_ROWS {
-            self.check_where(table, Claim::Count(1), condition);
-        } else if let Some(which) = landmark {
-            self.check(table, Guard::Picked(no_data, Dimension::Row, which.clone()));
-            if data == 0 && matches!(which, Selection::From(_)) {
-                return Manner::IfPresent;
+        let table = &step.before;
+        let is_data = |row: &u32| self.edition.roles.is_data(table, *row);
+        let data = step.deleted_rows().filter(is_data);
+        let data = data.take(MOST_DATA_ROWS + 1).count() as u32;
+        match step.deletion() {
+            _ if step.is::<Keep>() => self.check_where(table, Claim::Any, condition),
+            None | Some(Selection::Where(_)) => {
+                if data == 0 && step.deleted_rows().next().is_some() {
+                    self.check_rule(step, condition);
+                } else if let [(col, test)] = &step.tests()[..]
+                    && let Some(code) = test.equal_to()
+                {
+                    self.check_code(table, *col, code);
+                }
             }
-        } else if data == 0 && step.deleted_rows().next().is_some() {
-            // A row that it names by its whole label is meant, whatever it is read as.
-            let names_label = |it: &Clause| it.test.is_of_label() && !it.test.is_pattern();
-            let mut vague = condition.alternatives().to_vec();
-            vague.retain(|clauses| !clauses.iter().any(names_label));
-            if !vague.is_empty() {
-                self.check_where(table, no_data, Condition::new(Dimension::Row, vague));
+            Some(_) if data as usize > MOST_DATA_ROWS => {
+                self.check_where(table, Claim::Count(1), condition)
             }
-            let roles = &edition.roles;
-            let rows = roles.sources(table, &Vec::from_iter(step.deleted_rows()));
-            if rows
-                .iter()
-                .all(|&it| roles.role(it) == Some(RowRole::Total))
-            {
-                // Under another label, a total that does not add up could not be told from data.
-                let adds_up = rows.iter().any(|&row| roles.adds_up(row));
-                let claim = if adds_up {
-                    Claim::Totals(None)
-                } else {
-                    Claim::Any
-                };
-                self.check_where(table, claim, condition);
+            Some(landmark) => {
+                // A few figures that went with the notes may be a few more next time.
+                let guard = Guard::Picked(no_data(2 * data), Dimension::Row, landmark.clone());
+                self.check(table, guard);
+                if data == 0 && matches!(landmark, Selection::From(_)) {
+                    return Manner::IfPresent;
+                }
             }
-        } else if let [Clause { place, test }] = &step.clauses()[..]
-            && let Some(col) = place.as_ref().and_then(|it| column(it, table))
-            && let Some(code) = test.equal_to()
-        {
-            self.check_code(table, col, code);
         }
         Manner::Typed
+    }
+
+    /// For a condition that took no data. If it took the totals, it must not miss them next time.
+    fn check_rule(&mut self, step: &OwnStep, condition: Condition) {
+        let (table, edition) = (&step.before, self.edition.clone());
+        // A row that it names by its whole label is meant, whatever it is read as.
+        let names_label = |it: &Clause| it.test.is_of_label() && !it.test.is_pattern();
+        let mut vague = condition.alternatives().to_vec();
+        vague.retain(|clauses| !clauses.iter().any(names_label));
+        if !vague.is_empty() {
+            self.check_where(table, no_data(0), Condition::new(Dimension::Row, vague));
+        }
+        let roles = &edition.roles;
+        let rows = roles.sources(table, &Vec::from_iter(step.deleted_rows()));
+        let is_total = |row: &u32| roles.role(*row) == Some(RowRole::Total);
+        if rows.iter().all(is_total) {
+            let claim = match rows.iter().any(|&row| roles.adds_up(row)) {
+                true => Claim::Totals(None),
+                // Under another label, a total that does not add up could not be told from data.
+                false => Claim::Any,
+            };
+            self.check_where(table, claim, condition);
+        }
     }
 
     /// Where a value stands among a few codes, and is gone while another has come, it is likely
     /// spelled otherwise now.
     fn check_code(&mut self, table: &Table, col: u32, code: &str) {
         let codes = self.codes(table, col).unwrap_or_default();
-        if codes.contains(code) && codes.len() > 1 {
-            let marks = self.marks(table);
-            let (rows, cols) = (Span::between(marks.first, marks.last), Span::one(col));
+        if codes.contains(code)
+            && codes.len() > 1
+            && let Some(rows) = self.marks(table).data()
+        {
             let known = Test::among(codes.into_iter().chain([String::new()]));
-            let guard =
-                Guard::SomeCell(Rect { rows, cols }.into(), Test::among([code]), Some(known));
-            self.check(table, guard);
+            let (cells, test) = (Rect::column(col, rows).into(), Test::among([code]));
+            self.check(table, Guard::SomeCell(cells, test, Some(known)));
         }
     }
 
     /// The different values in a column's rows of data, if they are a few words that repeat.
     pub(super) fn codes(&self, table: &Table, col: u32) -> Option<BTreeSet<String>> {
-        let (marks, mut codes) = (self.marks(table), BTreeSet::new());
-        let (rows, cols) = (Span::new(marks.first, marks.last)?, Span::one(col));
-        for (_, id) in table.values(Rect { rows, cols }) {
+        let (rows, mut codes) = (self.marks(table).data()?, BTreeSet::new());
+        for (_, id) in table.values(Rect::column(col, rows)) {
             let value = trim(table.pool().texts().get(id)).into_owned();
             if is_numeric(&value) || (codes.insert(value) && codes.len() > MOST_CODES) {
                 return None;
@@ -256,9 +241,8 @@ impl Writer<'_> {
         let Some(head) = self.edition.head(table) else {
             // With no names to go by, a column of numbers must at least have no letters.
             cols.retain(|&col| holds(table, rows, &[col], ValueKind::WrittenNumbers));
-            if let Some((range, test)) =
-                Range::from_row(rows.first, &spans(&cols)).zip(Test::lacking(r"\pL"))
-            {
+            let range = Range::from_row(rows.first, &spans(&cols));
+            if let Some((range, test)) = range.zip(Test::lacking(r"\pL")) {
                 self.check(table, Guard::Cells(range, test));
             }
             return;
@@ -269,18 +253,17 @@ impl Writer<'_> {
             groups.entry(name_key(name)).or_default().push(col);
         }
         groups.retain(|key, _| !self.so_far.checked.contains(key));
-        let mut found = vec![Vec::new(); ValueKind::WORDS.len()];
+        let kinds = ValueKind::WORDS;
+        let mut found = vec![Vec::new(); kinds.len()];
         for name in cols.iter().filter_map(|&col| names.get(col as usize - 1)) {
             if let Some((key, group)) = groups.remove_entry(&name_key(name))
-                && let Some(at) = ValueKind::WORDS
-                    .iter()
-                    .position(|it| holds(table, rows, &group, it.0))
+                && let Some(at) = kinds.iter().position(|it| holds(table, rows, &group, it.0))
             {
                 found[at].push(name.clone());
                 self.so_far.checked.insert(key);
             }
         }
-        for (&(kind, _), names) in ValueKind::WORDS.iter().zip(found) {
+        for (&(kind, _), names) in kinds.iter().zip(found) {
             if !names.is_empty() {
                 self.write_check(table, Guard::Holds(kind, head, names), &[]);
             }
@@ -288,10 +271,17 @@ impl Writer<'_> {
     }
 }
 
+fn no_data(except: u32) -> Claim {
+    Claim::Notes(Notes {
+        except,
+        ..Notes::default()
+    })
+}
+
 /// Whether some columns have values, and all are of a kind.
 fn holds(table: &Table, rows: Span, cols: &[u32], kind: ValueKind) -> bool {
-    let (texts, cols) = (table.pool().texts(), cols.iter().copied().map(Span::one));
-    let values = cols.flat_map(|cols| table.values(Rect { rows, cols }));
+    let (texts, cols) = (table.pool().texts(), cols.iter());
+    let values = cols.flat_map(|&col| table.values(Rect::column(col, rows)));
     let values = values.map(|(_, id)| trim(texts.get(id)));
     let mut values = values.filter(|it| !it.is_empty()).peekable();
     values.peek().is_some() && values.all(|value| kind.takes(&value))

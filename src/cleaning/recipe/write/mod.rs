@@ -27,19 +27,24 @@ use foldhash::HashSet;
 use super::script::{Edition, Intent, Marks, Need, RecipeLine, SheetPart, text};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::{Guard, Role, Transpose};
+use crate::edits::{Edit, Guard, Operation, Role, Transpose};
 use crate::syntax::{Clause, Condition, Line, Test};
 use crate::table::{Cell, Dimension, Span, Table, Value};
 use crate::values::period::is_changing;
 
-#[derive(Clone, Copy)]
-pub(super) struct Scope {
+/// Some steps of a session that are to be written.
+pub(super) struct Passage<'a> {
+    pub(super) start: &'a Table,
+    pub(super) steps: &'a [OwnStep],
+    /// Each `tidy` among them that is to be run again.
+    pub(super) tidies: Vec<Tidied>,
     /// Whether the steps are all of a recipe. A mend of an older one, or an addition to it, checks
     /// only what it uses itself.
     pub(super) is_whole: bool,
     /// Whether a line may do more than its step did, as when all the totals go with the first that
     /// was deleted.
     pub(super) may_guess: bool,
+    pub(super) progress: &'a Progress,
 }
 
 #[derive(Default)]
@@ -51,8 +56,7 @@ pub(super) struct Draft {
 
 /// The other files add the methods that decide what to write.
 struct Writer<'a> {
-    scope: Scope,
-    progress: &'a Progress,
+    passage: &'a Passage<'a>,
     /// The session's own file, as the lines will see it.
     edition: Rc<Edition>,
     /// Whether `fit header` gives the columns their old names.
@@ -78,83 +82,101 @@ struct SoFar {
     checked: HashSet<String>,
 }
 
-/// The lines for `steps`, which were made on `start`.
-pub(super) fn write(
-    start: &Table,
-    steps: &[OwnStep],
-    mut tidies: Vec<Tidied>,
-    scope: Scope,
-    progress: &Progress,
-) -> Result<Draft> {
-    tidies.retain(|it| scope.may_guess || it.is_exact());
-    let mut steps = steps.to_vec();
-    for at in tidies.iter().flat_map(|it| it.steps.clone()) {
-        steps[at].is_tidy = true;
-    }
-    let roles = steps.iter().take_while(|it| it.is::<Role>()).count();
-    let is_tidied =
-        (tidies.first()).is_some_and(|it| it.fit().is_some() && it.steps.start <= roles);
-    let (lines, has_guessed) = match Writer::open(start, &steps, is_tidied, scope, progress)? {
-        Some(mut writer) => {
-            // A title or notes that only another edition has go before any step meets them, unless a
-            // guard of the user's may be about the notes.
-            if scope.is_whole && !is_tidied {
-                writer.provide(SheetPart::Title, start);
-                if !steps.iter().any(OwnStep::is::<Guard>) {
-                    writer.provide(SheetPart::Notes, start);
-                }
+impl Passage<'_> {
+    pub(super) fn write(&self) -> Result<Draft> {
+        let mut draft = Draft::default();
+        let lines = match Writer::open(self)? {
+            Some(mut writer) => {
+                writer.write_all()?;
+                let is_exact = self.tidies.iter().all(Tidied::is_exact);
+                draft.has_guessed = writer.has_guessed || !is_exact;
+                writer.lines
             }
-            writer.write_all(steps.last().map_or(start, |it| &it.after), &steps, &tidies)?;
-            (
-                writer.lines,
-                writer.has_guessed || !tidies.iter().all(Tidied::is_exact),
-            )
+            // A blank sheet has nothing to go by.
+            None => self.steps.iter().map(OwnStep::spell).collect(),
+        };
+        for line in lines {
+            draft
+                .lines
+                .push(RecipeLine::parse(&line, self.start.pool())?);
         }
-        // A blank sheet has nothing to go by.
-        None => (steps.iter().map(OwnStep::spell).collect(), false),
-    };
-    let lines = lines
-        .iter()
-        .map(|line| RecipeLine::parse(line, start.pool()));
-    let mut lines: Vec<RecipeLine> = lines.collect::<Result<_>>()?;
-    // A mend needs no `fit header` if none of its lines asks where anything is.
-    let is_plain =
-        |it: &RecipeLine| matches!(it.intent, Intent::Header(_) | Intent::Edit(.., None));
-    if !scope.is_whole && lines.iter().all(is_plain) {
-        lines.retain(|it| !matches!(it.intent, Intent::Header(_)));
+        // A mend needs no `fit header` if none of its lines asks where anything is.
+        let is_header = |it: &RecipeLine| matches!(it.intent, Intent::Header(_));
+        let is_plain = |it: &RecipeLine| matches!(it.intent, Intent::Edit(.., None));
+        if !self.is_whole && draft.lines.iter().all(|it| is_header(it) || is_plain(it)) {
+            draft.lines.retain(is_plain);
+        }
+        Ok(draft)
     }
-    Ok(Draft { lines, has_guessed })
+
+    /// The table before the first step for which `is_it` holds, or else after the last step.
+    fn until(&self, is_it: impl Fn(&OwnStep) -> bool) -> &Table {
+        self.after(self.steps.iter().take_while(|it| !is_it(it)).count())
+    }
+
+    /// The table after so many steps.
+    fn after(&self, count: usize) -> &Table {
+        self.steps[..count]
+            .last()
+            .map_or(self.start, |it| &it.after)
+    }
+
+    fn has<O: Operation>(&self) -> bool {
+        self.steps.iter().any(OwnStep::is::<O>)
+    }
+
+    /// Whether a `tidy` made this step, so that another edition gets other steps in its place.
+    fn is_tidy(&self, at: usize) -> bool {
+        self.tidies.iter().any(|tidy| tidy.steps.contains(&at))
+    }
+
+    /// Whether it begins with a `tidy`, after any `ROLE`. That went by the reading as it is.
+    fn is_tidied(&self) -> bool {
+        let roles = self.steps.iter().take_while(|it| it.is::<Role>()).count();
+        let first = self.tidies.first();
+        first.is_some_and(|it| it.fit().is_some() && it.steps.start <= roles)
+    }
 }
 
 impl Writer<'_> {
-    fn write_all(&mut self, end: &Table, steps: &[OwnStep], tidies: &[Tidied]) -> Result<()> {
-        let before = |at: usize| steps.get(at).map_or(end, |it| &it.before);
+    fn write_all(&mut self) -> Result<()> {
+        let (passage, steps) = (self.passage, self.passage.steps);
+        // A title or notes that only another edition has go before any step meets them, unless a
+        // guard of the user's may be about the notes.
+        if passage.is_whole && !passage.is_tidied() {
+            self.provide(SheetPart::Title, passage.start);
+            if !passage.has::<Guard>() {
+                self.provide(SheetPart::Notes, passage.start);
+            }
+        }
         // After this step the rows are no longer those of the file, so they are checked before it.
         let reshaping = steps.iter().position(OwnStep::reshapes);
-        let (mut tidies, mut at) = (tidies.iter().peekable(), 0);
+        let (mut tidies, mut at) = (passage.tidies.iter().peekable(), 0);
         while at < steps.len() || tidies.peek().is_some() {
-            self.edition = self.edition.corrected(before(at), self.progress)?;
             let tidy = tidies.next_if(|it| it.steps.start <= at);
             let next = tidy.map_or(at + 1, |it| it.steps.end);
-            if self.scope.is_whole && reshaping.is_some_and(|it| (at..next).contains(&it)) {
-                self.check_rows(before(at), tidy);
+            if passage.is_whole && reshaping.is_some_and(|it| (at..next).contains(&it)) {
+                self.check_rows(passage.after(at), tidy);
             }
             if let Some(tidy) = tidy {
                 self.lines.push(tidy.line.to_string());
                 at = at.max(next);
             } else {
                 let rest = &steps[at..tidies.peek().map_or(steps.len(), |it| it.steps.start)];
-                let last = before(reshaping.filter(|&it| it > at).unwrap_or(steps.len()));
+                let last = passage.after(reshaping.filter(|&it| it > at).unwrap_or(steps.len()));
                 at += self.write_next(rest, last);
             }
+            self.edition = self
+                .edition
+                .corrected(passage.after(at), passage.progress)?;
         }
-        if self.scope.is_whole {
-            self.edition = self.edition.corrected(end, self.progress)?;
+        if passage.is_whole {
+            let end = passage.after(steps.len());
             self.lines.push("fit columns".into());
             if reshaping.is_none() {
                 self.check_rows(end, None);
             }
-            if steps.iter().any(OwnStep::is::<Transpose>) {
+            if passage.has::<Transpose>() {
                 self.check_names(end);
             }
             self.check_kinds(end, (1..=end.used().cols).collect());
@@ -177,6 +199,11 @@ impl Writer<'_> {
         count
     }
 
+    /// A step that the session did not make, unless it is refused.
+    fn try_edit(&self, edit: Edit, table: &Table) -> Option<OwnStep> {
+        OwnStep::new(edit, table, self.passage.progress).ok()
+    }
+
     fn marks(&self, table: &Table) -> Marks {
         Marks::of(&self.edition, table)
     }
@@ -184,8 +211,8 @@ impl Writer<'_> {
     /// Whether a column has a name in row 1 that is the same in any edition that gets this far.
     fn has_lasting_name(&self, table: &Table, col: u32) -> bool {
         let (edition, name) = (&self.edition, text(table, 1, col));
-        let is_typed =
-            (self.so_far.typed_names).contains(&table.content(Cell { row: 1, col }).value);
+        let value = table.content(Cell::header(col)).value;
+        let is_typed = self.so_far.typed_names.contains(&value);
         let lasts = match edition.index(col, table).and_then(|it| edition.need(it)) {
             Some(Need::Kept) => self.restores_names && !is_changing(&name),
             Some(_) => return false,
@@ -204,9 +231,7 @@ impl Writer<'_> {
             });
             Clause { place, test }
         };
-        Condition::new(
-            Dimension::Row,
-            vec![tests.into_iter().map(clause).collect()],
-        )
+        let clauses = tests.into_iter().map(clause).collect();
+        Condition::new(Dimension::Row, vec![clauses])
     }
 }

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::step::{OwnStep, column, moved};
-use super::{Scope, SoFar, Writer};
+use super::step::{OwnStep, moved};
+use super::{Passage, SoFar, Writer};
 use crate::base::error::Result;
-use crate::base::progress::Progress;
 use crate::cleaning::recipe::script::{Edition, Need, Wanted, meaning_line};
 use crate::edits::{
     Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Transpose, Unpivot, flag,
@@ -20,52 +19,44 @@ use crate::values::Kind;
 use crate::values::period::is_changing;
 
 impl<'a> Writer<'a> {
-    /// A writer that has written `fit header`, or `None` if `start` is blank. `is_tidied` is whether
-    /// the steps begin with a `tidy`, which went by the header as it is read.
-    pub(super) fn open(
-        start: &Table,
-        steps: &[OwnStep],
-        is_tidied: bool,
-        scope: Scope,
-        progress: &'a Progress,
-    ) -> Result<Option<Writer<'a>>> {
-        let corrected = steps.iter().take_while(|it| it.is::<Role>()).last();
-        let sheet = corrected.map_or(start, |it| &it.after);
+    /// A writer that has written `fit header`, or `None` if the sheet is blank.
+    pub(super) fn open(passage: &'a Passage) -> Result<Option<Writer<'a>>> {
+        let (steps, progress) = (passage.steps, passage.progress);
+        let sheet = passage.until(|step| !step.is::<Role>());
         let Ok(mut roles) = Roles::new(sheet, Reading::of(sheet, progress)?, None) else {
             return Ok(None);
         };
-        let unshaped = steps.iter().take_while(|it| !it.reshapes()).last();
-        let last = unshaped.map_or(start, |it| &it.after);
+        let last = passage.until(OwnStep::reshapes);
         roles.choose(kept_table(&roles, last));
-        if !is_tidied {
+        if !passage.is_tidied() {
             roles.header = header(&roles, steps, last);
         }
-        let is_as_read = corrected.is_none() && roles.has_header_as_read();
+        let is_as_read = sheet.is_copy_of(passage.start) && roles.has_header_as_read();
         if !roles.has_header_as_read() {
             roles = Roles::read(sheet, roles.header, progress)?;
         }
-        let wanted = Rc::new(wanted(&roles, steps, scope.is_whole));
+        let wanted = Rc::new(wanted(&roles, passage));
         // The line knows nothing of the corrections, so it has to be seen what it makes of the file.
         if !is_as_read {
-            roles = wanted.find_anywhere(Roles::read(start, None, progress)?, progress)?;
+            roles = wanted.find_anywhere(Roles::read(passage.start, None, progress)?, progress)?;
         }
         let edition = Edition::of(roles, wanted.clone());
-        let near = (wanted.rows).map_or("any".into(), |it| Dimension::Row.span_label(it));
-        let fixed = steps
-            .iter()
-            .filter_map(|it| last_attached(&edition, it))
-            .max();
         let is_as_is = steps.iter().any(guards_names);
         let is_titled = steps.iter().any(|step| reads_title(&edition, step));
-        let options =
-            option("--fixed", fixed) + &flag("--as-is", is_as_is) + &flag("--titled", is_titled);
-        let mut lines = vec![format!("fit header --near {near}{options}{wanted}")];
-        if scope.is_whole {
+        let near = wanted.rows.map(|rows| Dimension::Row.span_label(rows));
+        let words = [
+            format!("fit header --near {}", near.as_deref().unwrap_or("any")),
+            option("--fixed", last_attached(&edition, passage)),
+            flag("--as-is", is_as_is),
+            flag("--titled", is_titled),
+            wanted.to_string(),
+        ];
+        let mut lines = vec![words.concat()];
+        if passage.is_whole {
             lines.push(meaning_line(&edition));
         }
         Ok(Some(Writer {
-            scope,
-            progress,
+            passage,
             edition: edition.into(),
             restores_names: !is_as_is && !is_titled && wanted.rows.is_some_and(|it| it.len() == 1),
             lines,
@@ -116,23 +107,22 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
     Some(rows)
 }
 
-fn wanted(roles: &Roles, steps: &[OwnStep], is_whole: bool) -> Wanted {
+fn wanted(roles: &Roles, passage: &Passage) -> Wanted {
     let own = Edition::own(roles.clone());
-    let sideways = steps.iter().position(OwnStep::is::<Transpose>);
-    let steps = &steps[..sideways.unwrap_or(steps.len())];
-    let end = steps.last().map_or(&roles.table, |it| &it.after);
-    let (uses, mut wanted) = (
-        ColumnUses::of(&own, steps, is_whole),
-        Wanted::clone(&own.wanted),
+    let (end, is_sideways) = (
+        passage.until(OwnStep::is::<Transpose>),
+        passage.has::<Transpose>(),
     );
+    let uses = ColumnUses::of(&own, passage);
+    let mut wanted = Wanted::clone(&own.wanted);
     for (index, column) in wanted.columns.iter_mut().enumerate() {
         let name = &own.new[index].name;
         let was_to_come = || is_changing(name) && !roles.has_values(index as u32 + 1);
         // A mend needs only the columns that it uses, and not all that it leaves.
-        column.need = match own.position(index, end).filter(|_| is_whole) {
+        column.need = match own.position(index, end).filter(|_| passage.is_whole) {
             _ if own.new[index].is_blank => Need::Vacant,
             // The columns of a table on its side are records, which come and go.
-            Some(2..) if sideways.is_some() => Need::Unused,
+            Some(2..) if is_sideways => Need::Unused,
             _ if uses.unpivoted.contains(&index) => Need::Values,
             Some(_) => Need::Kept,
             None if uses.read.contains(&index) && !name.is_empty() => Need::Kept,
@@ -160,31 +150,31 @@ struct ColumnUses {
 }
 
 impl ColumnUses {
-    fn of(edition: &Edition, steps: &[OwnStep], is_whole: bool) -> ColumnUses {
+    fn of(edition: &Edition, passage: &Passage) -> ColumnUses {
         let (mut uses, mut typed) = (ColumnUses::default(), HashSet::default());
-        // Another edition gets other steps from `tidy`, which go by whatever columns it has.
-        for step in steps.iter().filter(|it| !it.is_tidy || it.is::<Unpivot>()) {
+        let upright = passage.steps.iter().take_while(|it| !it.is::<Transpose>());
+        for (at, step) in upright.enumerate() {
             let (table, index) = (&step.before, |col| edition.index(col, &step.before));
             let mut cols = Vec::from_iter(step.columns().into_iter().flatten());
             let picks_columns =
-                step.is::<Keep>() || (step.is::<Delete>() && step.deletion().is_none());
-            typed.extend(step.typed());
+                step.is::<Keep>() || step.is::<Delete>() && step.deletion().is_none();
             if step.is::<Unpivot>() {
                 // A name that was typed stands for the one in the file, which therefore has to stay.
-                let is_data =
-                    |&&col: &&u32| !typed.contains(&table.content(Cell { row: 1, col }).value);
-                uses.unpivoted
-                    .extend(cols.iter().filter(is_data).filter_map(|&col| index(col)));
-            } else if is_whole && picks_columns && !cols.is_empty() {
-                uses.left_out
-                    .extend((1..=table.used().cols).filter_map(index));
+                let is_data = |col: &u32| !typed.contains(&table.content(Cell::header(*col)).value);
+                let data = cols.iter().copied().filter(is_data);
+                uses.unpivoted.extend(data.filter_map(index));
+            } else if passage.is_tidy(at) {
+                continue;
+            } else if passage.is_whole && picks_columns && !cols.is_empty() {
+                let all = 1..=table.used().cols;
+                uses.left_out.extend(all.filter_map(index));
                 cols.clear();
-            } else if is_whole && step.is::<Rename>() {
+            } else if passage.is_whole && step.is::<Rename>() {
                 cols.clear();
             }
-            let tested = step.clauses().into_iter().filter_map(|it| it.place);
-            cols.extend(tested.filter_map(|line| column(&line, table)));
-            if !is_whole || step.is::<Guard>() || step.is::<CopyRange>() {
+            typed.extend(step.typed());
+            cols.extend(step.tests().iter().map(|&(col, _)| col));
+            if !passage.is_whole || step.is::<Guard>() || step.is::<CopyRange>() {
                 cols.extend(step.rects().iter().flat_map(|it| it.cols.iter()));
             }
             uses.read.extend(cols.into_iter().filter_map(index));
@@ -194,14 +184,14 @@ impl ColumnUses {
 }
 
 /// The last of the file's columns that an `ATTACH` joins to whichever stands on its left.
-fn last_attached(edition: &Edition, step: &OwnStep) -> Option<u32> {
-    if !step.is::<Attach>() || step.is_tidy {
-        return None;
-    }
+fn last_attached(edition: &Edition, passage: &Passage) -> Option<usize> {
+    let steps = passage.steps.iter().enumerate();
+    let attaching = steps.filter(|(at, step)| step.is::<Attach>() && !passage.is_tidy(*at));
     let is_in = |table, index| edition.position(index, table).is_some();
-    let gone =
-        (0..edition.new.len()).rfind(|&it| is_in(&step.before, it) && !is_in(&step.after, it));
-    gone.map(|index| index as u32 + 1)
+    let gone = attaching.filter_map(|(_, step)| {
+        (0..edition.new.len()).rfind(|&it| is_in(&step.before, it) && !is_in(&step.after, it))
+    });
+    gone.max().map(|index| index + 1)
 }
 
 /// Whether a step makes data of the title: by `COPY`, by `TITLE()`, or by a `SECTION` of its rows.
@@ -221,10 +211,9 @@ fn reads_title(edition: &Edition, step: &OwnStep) -> bool {
 
 /// Whether it is an `EXPECT` of the user's about the names in the file.
 fn guards_names(step: &OwnStep) -> bool {
+    use Dimension::Col;
     use Guard::{Has, Header, Picked, Starts};
-    let guard = step.edit.as_operation();
-    matches!(
-        guard,
-        Some(Header(_) | Has(..) | Starts(..) | Picked(_, Dimension::Col, _))
-    )
+    let is_of_names =
+        |it: &Guard| matches!(it, Header(_) | Has(..) | Starts(..) | Picked(_, Col, _));
+    step.edit.as_operation().is_some_and(is_of_names)
 }

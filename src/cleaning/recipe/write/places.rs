@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use super::Writer;
 use super::step::{OwnStep, column, each, resolved};
 use crate::cleaning::recipe::script::{
-    Anchor, Legend, Manner, Mark, Marks, OPEN, TitleLine, text, with_allowed,
+    Anchor, Correction, Legend, Manner, Mark, Marks, OPEN, TitleLine, text, with_allowed,
 };
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
@@ -30,11 +30,11 @@ impl Writer<'_> {
             draft.place(&Edit::new(Guard::Was(range.clone(), Vec::new())));
             // The puzzle's MERGE lists no places, so it is made only at the very same addresses.
             draft.is_needed = !matches!(step.edit, Edit::Small(_));
-            manner = Manner::ByHand {
+            manner = Manner::ByHand(Correction {
                 step: step.id,
                 cells: range,
                 values: Vec::from_iter(cells.iter().map(|it| text(&step.before, it.row, it.col))),
-            };
+            });
         }
         let line = draft.into_line(&step.edit, &placed, &manner);
         self.lines.push(with_allowed(&line, &step.doubts));
@@ -123,11 +123,7 @@ impl<'w> LegendDraft<'w> {
         if is_explained && !types_period && !matches!(step.edit, Edit::Small(_)) {
             return Vec::new();
         }
-        let names = step
-            .columns()
-            .into_iter()
-            .flatten()
-            .map(|col| Cell { row: 1, col });
+        let names = step.columns().into_iter().flatten().map(Cell::header);
         let own = step.rects().into_iter().flat_map(Rect::cells).chain(names);
         let mut cells = Vec::from_iter(own.take(MOST_WITNESSES as usize));
         let (mut rows, value) = (self.picked.clone(), |it: &Cell| text(table, it.row, it.col));
@@ -137,13 +133,10 @@ impl<'w> LegendDraft<'w> {
         }
         if self.is_unlabelled || cells.iter().all(|it| value(it).is_empty()) {
             let cols = Span::between(1, table.used().cols.clamp(1, MOST_WITNESSES));
-            let band = |row| {
-                Rect::band(Dimension::Col, cols, table.size()).with(Dimension::Row, Span::one(row))
-            };
             for &row in rows.iter().take(MOST_WITNESSES as usize) {
                 // A blank row is known by the one above it.
-                let is_blank = row > 1 && table.values(band(row)).next().is_none();
-                cells.extend(band(row - u32::from(is_blank)).cells());
+                let is_blank = row > 1 && table.values(Rect::row(row, cols)).next().is_none();
+                cells.extend(Rect::row(row - u32::from(is_blank), cols).cells());
             }
         }
         cells.sort();
@@ -325,7 +318,7 @@ impl<'w> LegendDraft<'w> {
     /// A mend cannot count on that.
     fn near(&mut self, row: u32, mark: Mark) {
         let at = self.marks().row(mark);
-        if mark != Mark::Header || at != 1 || (!self.writer.scope.is_whole && self.is_needed) {
+        if mark != Mark::Header || at != 1 || (!self.writer.passage.is_whole && self.is_needed) {
             self.anchor(row, Anchor::Near(mark, i64::from(row) - i64::from(at)));
         }
     }

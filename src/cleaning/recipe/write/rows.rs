@@ -30,21 +30,17 @@ impl Writer<'_> {
     /// Writes the deletions from the `first` step to the table `goal` as one. `last` is the last table
     /// whose rows are those of the file.
     pub(super) fn write_deletions(&mut self, first: &OwnStep, goal: &Table, last: &Table) {
-        let (edition, progress, mut table) =
-            (self.edition.clone(), self.progress, first.before.clone());
-        let delete = |rows: &[u32], table: &Table| {
-            OwnStep::new(deletion(Dimension::Row, rows)?, table, progress).ok()
-        };
+        let (edition, mut table) = (self.edition.clone(), first.before.clone());
         let going = edition.roles.sources(&table, &gone(&table, goal));
         let parts = Vec::from_iter(going.iter().filter_map(|&row| SheetPart::of(&edition, row)));
         for &(part, _) in SheetPart::WORDS.iter().filter(|it| parts.contains(&it.0)) {
-            let last = if self.scope.may_guess { last } else { goal };
+            let last = if self.passage.may_guess { last } else { goal };
             self.write_part(part, &table, goal, last);
         }
         let dropped = going
             .into_iter()
             .filter(|it| self.so_far.dropped_rows.contains(it));
-        if let Some(step) = delete(&edition.roles.follow(dropped, &table), &table) {
+        if let Some(step) = self.try_deletion(&edition.roles.follow(dropped, &table), &table) {
             table = step.after;
         }
         while let mut rows @ [_, ..] = &gone(&table, goal)[..] {
@@ -58,7 +54,7 @@ impl Writer<'_> {
                     None
                 }
             };
-            let Some(mut step) = rule.or_else(|| delete(rows, &table)) else {
+            let Some(mut step) = rule.or_else(|| self.try_deletion(rows, &table)) else {
                 return;
             };
             step.id = first.id;
@@ -68,6 +64,10 @@ impl Writer<'_> {
             }
             table = step.after;
         }
+    }
+
+    fn try_deletion(&self, rows: &[u32], table: &Table) -> Option<OwnStep> {
+        self.try_edit(deletion(Dimension::Row, rows)?, table)
     }
 
     /// Writes the line that deletes a part of the sheet, if none of it is left in `last`. All of it
@@ -152,11 +152,10 @@ impl Writer<'_> {
                 dimension,
                 selection,
             });
-            let step = OwnStep::new(edit, table, self.progress).ok()?;
-            let fits = step
-                .deleted_rows()
-                .all(|it| rows.binary_search(&it).is_ok());
-            (fits && step.deleted_rows().count() >= least).then_some(step)
+            let step = self.try_edit(edit, table)?;
+            let taken = Vec::from_iter(step.deleted_rows());
+            let fits = taken.iter().all(|row| rows.binary_search(row).is_ok());
+            (fits && taken.len() >= least).then_some(step)
         })
     }
 
@@ -165,10 +164,8 @@ impl Writer<'_> {
     fn check_no_more_like(&mut self, step: &OwnStep, row: u32) {
         for col in 1..=step.before.used().cols.min(MOST_COLUMNS) {
             let (code, table) = (text(&step.before, row, col), &step.after);
-            if Kind::of(&code) == Some(Kind::Word)
-                && self
-                    .codes(table, col)
-                    .is_some_and(|it| !it.is_empty() && !it.contains(&code))
+            let others = self.codes(table, col).unwrap_or_default();
+            if Kind::of(&code) == Some(Kind::Word) && !others.is_empty() && !others.contains(&code)
             {
                 let condition = self.condition(table, vec![(col, Test::among([code]))]);
                 self.check_where(table, Claim::Count(0), condition);

@@ -44,7 +44,7 @@ impl Writer<'_> {
         let mut edits = wider_edits(first, cells, Rect { rows, ..cells }.into());
         edits.retain(|_| !lengths.is_empty());
         let found = edits.into_iter().find_map(|edit| {
-            let step = OwnStep::new(edit, &first.before, self.progress).ok()?;
+            let step = self.try_edit(edit, &first.before)?;
             let length = lengths
                 .iter()
                 .find(|&&it| are_same(&step.after, &steps[it - 1].after))?;

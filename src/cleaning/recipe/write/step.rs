@@ -10,7 +10,7 @@ use crate::edits::{
     Selection, Set, Transpose, Unpivot,
 };
 use crate::history::StepId;
-use crate::syntax::{Clause, Condition, Letters, Line, Lines};
+use crate::syntax::{Condition, Letters, Line, Lines, Test};
 use crate::table::{Dimension, Follower, LineChange, Rect, Shape, SmallEdit, Span, Table, Value};
 
 #[derive(Clone)]
@@ -18,8 +18,6 @@ pub(crate) struct OwnStep {
     /// The session's step, and the one at whose place that stands.
     pub(crate) id: StepId,
     pub(crate) place: StepId,
-    /// Whether a `tidy` made it that a recipe runs again.
-    pub(crate) is_tidy: bool,
     pub(crate) edit: Edit,
     pub(crate) before: Table,
     pub(crate) after: Table,
@@ -45,7 +43,7 @@ impl Tidied {
     }
 
     /// On the sheet as it came, a whole `tidy` goes by the very reading that the session's did.
-    pub(super) fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         self.steps.start == 0 && self.fit().is_some_and(|it| it.left_out.is_empty())
     }
 }
@@ -57,7 +55,6 @@ impl OwnStep {
         Ok(OwnStep {
             id: StepId::START,
             place: StepId::START,
-            is_tidy: false,
             edit: tried.edit,
             before: before.clone(),
             after: tried.table,
@@ -134,9 +131,13 @@ impl OwnStep {
         found.filter(|it| it.dimension() == Dimension::Row)
     }
 
-    pub(super) fn clauses(&self) -> Vec<Clause> {
-        self.condition()
-            .map_or(Vec::new(), |it| it.alternatives().concat())
+    /// The columns that its condition tests, each with its test.
+    pub(super) fn tests(&self) -> Vec<(u32, Test)> {
+        let (condition, table) = (self.condition(), &self.before);
+        let clauses = condition.iter().flat_map(Condition::clauses);
+        let tests =
+            clauses.filter_map(|it| Some((column(it.place.as_ref()?, table)?, it.test.clone())));
+        tests.collect()
     }
 
     /// The rows that it takes for the header, if it goes by one.
