@@ -8,7 +8,7 @@ use crate::workloads::lines;
 const RUNS: usize = 3;
 
 pub(crate) fn run(bench: &Bench) {
-    heading(&["work", "time", "memory", "against", "ratio"]);
+    heading(&["work", "seconds", "MB", "against", "ratio"]);
     let row = |work, arguments: [&[&str]; 2], scripts: [&str; 2]| {
         let [ours, theirs] = arguments.map(|arguments| [&[CELLOG], arguments].concat());
         bench.compare(work, RUNS, (&ours, scripts[0]), (&theirs, scripts[1]));

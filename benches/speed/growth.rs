@@ -46,7 +46,7 @@ pub(crate) fn run(bench: &Bench) {
         )
         .unwrap();
     }
-    heading(&["import, and then", "30,000 rows", "300,000 rows", "ratio"]);
+    heading(&["import, and then", "seconds", "growth"]);
     let row = |work: &str, options: &[&str], script: &str| {
         let [small, large] = files.each_ref().map(|file| {
             let script = script.replace("owners.csv", &format!("owners-{file}"));
@@ -54,10 +54,7 @@ pub(crate) fn run(bench: &Bench) {
                 .best_of_three(&[&[file.as_str()], options].concat(), &script)
                 .seconds
         });
-        println!(
-            "| `{work}` | {small:.3} s | {large:.3} s | {:.1} |",
-            large / small
-        );
+        println!("| `{work}` | {large:.3} | {:.1} |", large / small);
     };
     for command in COMMANDS {
         row(command, &[], command);
@@ -98,7 +95,7 @@ fn many_steps(bench: &Bench, long: &str) {
         });
         let typed = bench.best_of_three(&[file], &script(most)).seconds;
         println!(
-            "| {most} such as `{}` | {typed:.3} s | {all:.3} s | {tenth:.3} s |",
+            "| {most} such as `{}` | {typed:.3} | {all:.3} | {tenth:.3} |",
             step(0)
         );
     }

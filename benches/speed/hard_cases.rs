@@ -5,7 +5,7 @@ use crate::workloads::{RECIPE, formulas, lines, puzzle, report};
 
 pub(crate) fn run(bench: &Bench) {
     report(&bench.file("report.xlsx"), 100_000).unwrap();
-    heading(&["work", "time", "memory"]);
+    heading(&["work", "seconds", "MB"]);
     bench.alone("start, `PRINT 1 1`, exit", &[], "PRINT 1 1");
     bench.alone(
         "merge and unmerge 1,000,000 cells, 1,000 times",

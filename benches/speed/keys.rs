@@ -54,7 +54,7 @@ fn report(work: &str, time: impl FnMut(usize) -> Duration) {
     let mut times: Vec<Duration> = (1..=PRESSES).map(time).collect();
     times.sort();
     let [median, slowest] = [PRESSES / 2, PRESSES - 1].map(|n| times[n].as_secs_f64() * 1000.0);
-    println!("| {work} | {median:.1} ms | {slowest:.1} ms |");
+    println!("| {work} | {median:.1} | {slowest:.1} |");
 }
 
 /// The aim is 16 ms a key, on a table of `rows` rows with a merge in every fifth.
@@ -91,7 +91,7 @@ pub(crate) fn key_presses(cellog: &str, folder: &Path, rows: usize) {
     user.press("view\r", "? keys");
 
     println!(
-        "\n| key in `view`, {rows} rows, {COLUMNS} x {ROWS} | median | slowest |\n|---|---|---|"
+        "\n| key in `view`, {rows} rows, {COLUMNS} x {ROWS} | median ms | slowest ms |\n|---|---|---|"
     );
     user.measure("down", |n| ("j", format!("A{} [id]", n + 1)));
     user.measure("PgDn", |n| {

@@ -3,6 +3,7 @@
 
 mod baseline;
 mod cliffs;
+mod features;
 mod growth;
 mod hard_cases;
 #[cfg(unix)]
@@ -22,6 +23,7 @@ const TABLES: &[(&str, Table)] = &[
     ("peers", peers::run),
     ("puzzle", puzzle::run),
     ("growth", growth::run),
+    ("features", features::run),
     ("cliffs", cliffs::run),
     ("hard", hard_cases::run),
     #[cfg(unix)]

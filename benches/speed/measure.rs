@@ -75,7 +75,7 @@ impl Bench {
             .unzip();
         let [ours, theirs] = [ours, theirs].map(best);
         println!(
-            "| {work} | {} | {:.3} s | {:.2} |",
+            "| {work} | {} | {:.3} | {:.2} |",
             ours.cells(),
             theirs.seconds,
             ours.seconds / theirs.seconds
@@ -109,10 +109,10 @@ pub(crate) fn heading(columns: &[&str]) {
 impl Measured {
     fn cells(&self) -> String {
         format!(
-            "{:.3} s | {}",
+            "{:.3} | {}",
             self.seconds,
             self.megabytes
-                .map_or("?".into(), |megabytes| format!("{megabytes} MB"))
+                .map_or("?".into(), |megabytes| megabytes.to_string())
         )
     }
 }

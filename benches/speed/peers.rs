@@ -14,7 +14,7 @@ const CLEANED: &str = "(SELECT row_number() OVER () AS n, id, trim(store) AS sto
 const DUCKDB: &str = "import duckdb, sys; duckdb.sql(f\"COPY ({sys.argv[1]}) TO 'theirs.csv'\")";
 
 pub(crate) fn run(bench: &Bench) {
-    heading(&["work", "cellog", "memory", "peer", "ratio"]);
+    heading(&["work", "seconds", "MB", "peer", "ratio"]);
     if succeeds("qsv", &["--version"]) {
         report(&bench.file("report.xlsx"), 100_000).unwrap();
         let ours = [CELLOG, "report.xlsx", "-o", "ours.csv"];
@@ -54,6 +54,14 @@ pub(crate) fn run(bench: &Bench) {
                 "ORDER BY n",
             ),
         );
+        fs::write(bench.file("in.csv"), stores(1_000_000)).unwrap();
+        let query = "import duckdb; duckdb.sql(\"COPY (FROM 'in.csv') TO 'theirs.parquet'\")";
+        bench.compare(
+            "1,000,000-row CSV to Parquet, against DuckDB",
+            RUNS,
+            (&[CELLOG, "in.csv", "-o", "ours.parquet"], ""),
+            (&["python3", "-c", query], ""),
+        );
     }
     long_form(bench);
     stack(bench);
@@ -85,6 +93,15 @@ fn against_duckdb(
         lines
     });
     assert!(ours == theirs, "the two give other rows");
+}
+
+/// A unique id, two names that repeat, and two whole numbers.
+fn stores(rows: usize) -> String {
+    let rows = lines(rows, |n, rng| {
+        let [store, kind, jan, feb] = [5000, 100, 200_000, 200_000].map(|end| rng.u32(..end));
+        format!("r{n},store {store},kind{kind},{jan},{feb}")
+    });
+    format!("id,store,kind,jan,feb\n{rows}")
 }
 
 /// Of each thousand rows, one is gone and one has changed.

@@ -16,7 +16,7 @@ pub(crate) fn run(bench: &Bench) {
     let [floor, wide_floor] =
         ["50", "1000"].map(|side| [this.to_str().unwrap(), "--baseline", side]);
     let logged = [CELLOG, "--log", "fresh.cellog"];
-    heading(&["work", "cellog", "memory", "baseline", "ratio"]);
+    heading(&["work", "seconds", "MB", "baseline", "ratio"]);
     assert!(bench.compare(
         "1,000,000 commands on 50 x 50, log synced",
         RUNS,

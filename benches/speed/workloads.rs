@@ -21,6 +21,24 @@ pub(crate) fn ledger(rows: usize) -> String {
     format!("id,store,kind,jan,feb,mar\n{}", lines(rows, row))
 }
 
+/// A month of a shop's orders, with long names, dates, prices, gaps and a note that needs quotes.
+pub(crate) fn orders(month: u32, rows: usize) -> String {
+    let row = |n, rng: &mut Rng| {
+        let name = [
+            "Müller & Söhne GmbH",
+            "Harbour Trading Company",
+            "서울 상사",
+        ][rng.usize(..3)];
+        let note = ["", "", "", "\"late, but \"\"paid\"\"\""][rng.usize(..4)];
+        let (branch, day, qty) = (rng.usize(..rows / 10), rng.u32(1..29), rng.u32(1..40));
+        let price = format!("${}.{:02}", rng.u32(..900), rng.u32(..100));
+        format!(
+            "2026-{month:02}/{n},{name} {branch} ,2026-{month:02}-{day:02},{qty},{price},{note}"
+        )
+    };
+    format!("Order,Customer,Day,Qty,Price,Note\n{}", lines(rows, row))
+}
+
 pub(crate) fn lines(count: usize, mut line: impl FnMut(usize, &mut Rng) -> String) -> String {
     let mut rng = Rng::with_seed(1);
     (0..count)
