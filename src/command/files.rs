@@ -118,8 +118,8 @@ fn export(args: &mut Arguments) -> Result<Command> {
         union: args.has("--union"),
     };
     if options.union && !options.appends() {
-        let error = Error::new("--union lets the columns of an --append differ, and there is none");
-        return Err(error.with_hint("add --append or --replace, or leave out --union"));
+        let error = Error::new("--union needs --append or --replace");
+        return Err(error.with_hint("it lets the new rows have other columns than the old"));
     }
     Ok(Query::Export(path, options).into())
 }

@@ -8,7 +8,7 @@ use crate::base::progress::Progress;
 use crate::syntax::{Condition, Letters, Line, Matches, Range};
 use crate::table::{
     Cell, Change, Content, Dimension, EditError, Key, LineChange, Meter, NewLines, Pool, Shape,
-    Size, Span, Style, StyleId, Table, TextMap, Value,
+    Size, Span, Style, StyleId, Table, TextBatch, TextMap, Value,
 };
 
 /// How closely an edit is looked at while it is made. The table that it gives is the same in each case.
@@ -259,7 +259,7 @@ impl<'t, 'p> Plan<'t, 'p> {
         let pool = self.table.pool();
         let mut made = TextMap::new(pool);
         for batch in self.table.texts_in(area, &mut self.meter)?.chunks(BATCH) {
-            let mut changed = Vec::new();
+            let (mut changed, mut new_texts) = (Vec::new(), TextBatch::default());
             for &old in batch {
                 self.meter.add(1u32)?;
                 let texts = pool.texts();
@@ -268,12 +268,12 @@ impl<'t, 'p> Plan<'t, 'p> {
                     (new, rest) if new == texts.get(old) => made.insert(old, (Some(old), rest)),
                     (new, rest) => {
                         EditError::check_length(&new)?;
-                        changed.push((old, new.into_owned(), rest));
+                        changed.push((old, rest));
+                        new_texts.push(&new);
                     }
                 }
             }
-            let new_texts = pool.intern_all(changed.iter().map(|(_, new, _)| new.as_str()))?;
-            for ((old, _, rest), new) in changed.into_iter().zip(new_texts) {
+            for ((old, rest), new) in changed.into_iter().zip(pool.intern_batch(&new_texts)?) {
                 made.insert(old, (Some(new), rest));
             }
         }

@@ -8,6 +8,7 @@ use super::naming::{BlankParts, column_names};
 use super::operation::{Loss, Movement, Operation};
 use super::place::Place;
 use super::plan::Plan;
+use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
@@ -19,7 +20,7 @@ use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, LayoutKeys, Rect, Size, Span, Table,
     Texts, Value,
 };
-use crate::values::is_blank;
+use crate::values::{is_blank, is_numeric, is_year};
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -124,6 +125,35 @@ impl Unpivot {
         })
     }
 
+    /// A doubt if the header seems to go on below the rows that have a KEY: every label's name is
+    /// merged down into the next row, which has words where the last row has figures.
+    fn header_doubt(&self, table: &Table, chosen: &[Span], others: &[u32]) -> Option<Doubt> {
+        let (row, used) = (self.header_rows().last + 1, table.used());
+        if others.is_empty() || row >= used.rows {
+            return None;
+        }
+        let (keys, texts) = (table.keys(Size { rows: row, ..used }), table.pool().texts());
+        let reaches_down =
+            |&col: &u32| table.joined(keys.of(Cell::header(col)), keys.of(Cell { row, col }));
+        let has_figure = |row| {
+            let mut values = chosen
+                .iter()
+                .flat_map(|&cols| table.values(Rect::row(row, cols)));
+            values.any(|(_, text)| is_numeric(texts.get(text)) && !is_year(texts.get(text)))
+        };
+        let doubt = Doubt::new(
+            DoubtKind::RowRole,
+            format!(
+                "row {row} looks like a part of the header, since {} is merged down to it",
+                Cell::header(others[0])
+            ),
+            "after AS, give a name for each header row, and then one for the values",
+        );
+        let is_header =
+            others.iter().all(reaches_down) && !has_figure(row) && has_figure(used.rows);
+        is_header.then(|| doubt.guessing("it is taken for data"))
+    }
+
     /// The cells that each give a row, in reading order.
     fn cells(&self, plan: &mut Plan, body: &[Rect]) -> Result<Vec<Cell>, EditError> {
         let table = plan.table;
@@ -171,7 +201,7 @@ fn filled_by_rows(table: &Table, body: &[Rect]) -> Vec<Cell> {
         return Vec::new();
     };
     let cols = body.iter().flat_map(|rect| rect.cols.iter());
-    let columns: Vec<_> = cols.map(|col| (col, table.column(col, rows))).collect();
+    let columns: Vec<_> = cols.clone().zip(table.block(cols, rows)).collect();
     let mut cells = Vec::with_capacity(columns.len() * rows.len() as usize);
     for (index, row) in rows.iter().enumerate() {
         let filled = columns.iter().filter(|(_, it)| it[index].value.is_some());
@@ -201,6 +231,7 @@ impl Operation for Unpivot {
             .collect();
         let cells = self.cells(plan, &self.body(&chosen, used))?;
         plan.warn(|| self.dropped_rows(table, &chosen, &others, &cells));
+        plan.doubt(|| self.header_doubt(table, &chosen, &others));
         let size = Size {
             rows: cells.len() as u32 + 1,
             cols: (others.len() + self.names.len()) as u32,

@@ -23,7 +23,7 @@ impl StoryFrame {
             table: table.clone(),
             used,
             shown: Size { rows, cols },
-            columns: Span::new(1, rows).map_or(Vec::new(), |rows| table.block(cols, rows)),
+            columns: Span::new(1, rows).map_or(Vec::new(), |rows| table.block(1..=cols, rows)),
         }
     }
 

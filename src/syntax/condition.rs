@@ -242,6 +242,11 @@ impl Clause {
             None => Scale::default(),
         };
         let mut passes = self.test.on_contents(table, &scale);
+        if dimension == Dimension::Row && length == 1 {
+            meter.add(lines.len())?;
+            let contents = table.column(area.cols.first, lines);
+            return Ok(contents.into_iter().map(passes).collect());
+        }
         let mut filled = vec![0; passing.len()];
         // This is several times as quick as a `for` loop over the nested iterator.
         table.contents(area).try_for_each(|(piece, content)| {

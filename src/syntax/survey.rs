@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
-use crate::table::{Cell, Content, Rect, Span, Style, Table};
+use crate::table::{Cell, Content, Rect, Span, Style, StyleId, Table, TextMap};
 use crate::values::{Beside, Number, Separators, Written, trim};
 
 /// No figure or date is longer, in bytes.
@@ -15,6 +15,8 @@ const LONGEST: usize = 48;
 const MOST_WITH_LETTERS: usize = 256;
 /// About how many cells, from the top of a sheet, show whether it has decimal commas.
 const CELLS_OF_A_SHEET: u32 = 200_000;
+/// In a shorter column it does not pay to count the values that come again.
+const LONG: usize = 10_000;
 /// Amounts in these currencies have no decimal comma, so `$1,200` is never in doubt.
 const POINT_CURRENCIES: [&str; 5] = ["$", "£", "¥", "₩", "₹"];
 
@@ -97,19 +99,17 @@ impl ValueSurvey {
         let mut survey = ValueSurvey::default();
         let (mut indexes, mut shape) = (HashMap::<Vec<u8>, usize>::default(), Vec::new());
         let mut with_letters = 0;
-        let contents = area.iter().flat_map(|&rect| table.contents(rect));
-        let contents = texts.beside(contents, |it| it.1.value);
-        contents.for_each(|((piece, content), text)| {
-            survey.filled += piece.area();
+        let mut take = |(cell, content, count): (Cell, Content, u64), text: &str| {
+            survey.filled += count;
             if typed.include(content, text) {
-                survey.first_typed.get_or_insert(piece.top_left());
+                survey.first_typed.get_or_insert(cell);
                 return;
             }
             if text.len() > LONGEST || !write_shape(text, &mut shape) {
                 return;
             }
             if let Some(&index) = indexes.get(&shape) {
-                survey.samples[index].count += piece.area();
+                survey.samples[index].count += count;
                 return;
             }
             if text.contains(char::is_alphabetic) {
@@ -121,12 +121,30 @@ impl ValueSurvey {
             indexes.insert(shape.clone(), survey.samples.len());
             let text = trim(text).into_owned();
             survey.samples.push(Sample {
-                cell: piece.top_left(),
+                cell,
                 written: Written::of(&text),
                 text,
-                count: piece.area(),
+                count,
             });
-        });
+        };
+        let value = |it: &(Cell, Content, u64)| it.1.value;
+        match *area {
+            [column]
+                if column.cols.len() == 1 && column.area() as usize > texts.len() / 8 + LONG =>
+            {
+                let tallies = tally(table, column).into_iter();
+                texts
+                    .beside(tallies, value)
+                    .for_each(|(it, text)| take(it, text));
+            }
+            _ => {
+                let pieces = area.iter().flat_map(|&rect| table.contents(rect));
+                let pieces = pieces.map(|(piece, it)| (piece.top_left(), it, piece.area()));
+                texts
+                    .beside(pieces, value)
+                    .for_each(|(it, text)| take(it, text));
+            }
+        }
         survey.tell_codes_from_numbers();
         survey
     }
@@ -248,6 +266,31 @@ impl Sample {
     pub(crate) fn named(&self) -> String {
         format!("{} {}", self.cell, brief(&self.text))
     }
+}
+
+/// The contents of a column in the order in which they come, each with its first cell and a count.
+/// Most of those that come again are only counted, which is much quicker than reading their texts.
+fn tally(table: &Table, column: Rect) -> Vec<(Cell, Content, u64)> {
+    let (mut tallies, mut indexes) = (Vec::new(), TextMap::new(table.pool()));
+    let mut counts: Vec<(StyleId, u32)> = Vec::new();
+    for (cell, content) in column
+        .cells()
+        .zip(table.column(column.cols.first, column.rows))
+    {
+        let Some(text) = content.value else { continue };
+        let new = counts.len() as u32;
+        match counts.get_mut(*indexes.get_or_insert_with(text, || new) as usize) {
+            Some((style, count)) if *style == content.style => *count += 1,
+            _ => {
+                counts.push((content.style, 1));
+                tallies.push((cell, content, 0));
+            }
+        }
+    }
+    for (tally, (_, count)) in tallies.iter_mut().zip(counts) {
+        tally.2 = count.into();
+    }
+    tallies
 }
 
 fn has_semicolons(table: &Table) -> bool {

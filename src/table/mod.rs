@@ -41,6 +41,7 @@ mod small;
 mod source;
 mod stored;
 mod structure;
+mod text_index;
 mod text_map;
 mod texts;
 mod trie;
@@ -68,7 +69,7 @@ pub(crate) use sheet::{Import, ImportDraft, Sheet, SheetCell};
 pub(crate) use small::{SmallEdit, Translation};
 pub(crate) use source::{Dialect, ImportOptions, Source};
 pub(crate) use text_map::TextMap;
-pub(crate) use texts::{TextId, Texts, Value};
+pub(crate) use texts::{TextBatch, TextId, Texts, Value};
 
 use std::rc::Rc;
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::ResultStore;
 use super::error::EditError;
 use super::new_lines::IdCounter;
-use super::texts::{TextId, Texts, Value};
+use super::texts::{TextBatch, TextId, Texts, Value};
 
 /// What a workbook said a value was. It matters only when a workbook is written again.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
@@ -130,6 +130,12 @@ impl Pool {
         texts: impl Iterator<Item = &'a str>,
     ) -> Result<Vec<TextId>, EditError> {
         let ids = self.0.texts.borrow_mut().intern_all(texts);
+        self.check_size().map(|()| ids)
+    }
+
+    /// See [`Texts::intern_batch`].
+    pub(crate) fn intern_batch(&self, batch: &TextBatch) -> Result<Vec<TextId>, EditError> {
+        let ids = self.0.texts.borrow_mut().intern_batch(batch);
         self.check_size().map(|()| ids)
     }
 

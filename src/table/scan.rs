@@ -14,6 +14,14 @@ impl Table {
     /// The content of each of these rows of a column, from the top. It is much quicker than reading
     /// cell by cell. `rows` must start at 1 or later.
     pub(crate) fn column(&self, col: u32, rows: Span) -> Vec<Content> {
+        let column = self.grid.column(self.layout.cols.id(col));
+        match column.is_some_and(|it| !self.is_sparse(it, rows)) && self.is_shuffled(rows) {
+            true => self.column_by_ids(col, &self.layout.rows.ids(rows)),
+            false => self.column_by_stretches(col, rows),
+        }
+    }
+
+    fn column_by_stretches(&self, col: u32, rows: Span) -> Vec<Content> {
         let mut contents = vec![Content::default(); rows.len() as usize];
         let Some(column) = self.grid.column(self.layout.cols.id(col)) else {
             return contents;
@@ -41,29 +49,35 @@ impl Table {
         contents
     }
 
-    /// [`Table::column`] for each of the first `cols` columns, and much quicker after a sort.
-    pub(crate) fn block(&self, cols: u32, rows: Span) -> Vec<Vec<Content>> {
-        const SHORT_STRETCH: usize = 8;
-        let stretches = self.layout.rows.stretches(rows).count();
-        if stretches * SHORT_STRETCH < rows.len() as usize {
-            return (1..=cols).map(|col| self.column(col, rows)).collect();
-        }
-        let ids = self.layout.rows.ids(rows);
-        let gather = |col| {
-            let column = self.grid.column(self.layout.cols.id(col));
-            // After a sort the cells lie far apart in memory. Three short passes are quicker than one,
-            // since the processor can then have many reads under way at once.
-            let places: Vec<Option<&Slot>> = ids.iter().map(|&id| column?.get(id)).collect();
-            let slots: Vec<Slot> = places
-                .iter()
-                .map(|place| *place.unwrap_or(&Slot::Empty))
-                .collect();
-            slots
-                .into_iter()
-                .map(|slot| self.content_in(slot))
-                .collect()
+    fn column_by_ids(&self, col: u32, ids: &[u32]) -> Vec<Content> {
+        let Some(column) = self.grid.column(self.layout.cols.id(col)) else {
+            return vec![Content::default(); ids.len()];
         };
-        (1..=cols).map(gather).collect()
+        // The cells may lie far apart. In passes this short, many reads wait for memory together.
+        let mut contents = Vec::with_capacity(ids.len());
+        for ids in ids.chunks(1024) {
+            let places = column.get_all(ids).into_iter();
+            let slots: Vec<Slot> = places.map(|it| *it.unwrap_or(&Slot::Empty)).collect();
+            contents.extend(slots.into_iter().map(|slot| self.content_in(slot)));
+        }
+        contents
+    }
+
+    /// Whether a filter or a sort has left these rows in many short stretches.
+    fn is_shuffled(&self, rows: Span) -> bool {
+        const SHORT_STRETCH: usize = 8;
+        let many = rows.len() as usize / SHORT_STRETCH + 1;
+        self.layout.rows.stretches(rows).nth(many).is_some()
+    }
+
+    /// [`Table::column`] for each of `cols`, and quicker after a filter or a sort.
+    pub(crate) fn block(&self, cols: impl Iterator<Item = u32>, rows: Span) -> Vec<Vec<Content>> {
+        let ids = self.is_shuffled(rows).then(|| self.layout.rows.ids(rows));
+        let read = |col| match &ids {
+            Some(ids) => self.column_by_ids(col, ids),
+            None => self.column_by_stretches(col, rows),
+        };
+        cols.map(read).collect()
     }
 
     /// The values within `rect`, as pieces of columns: left to right, each from the top.
@@ -166,17 +180,22 @@ impl Table {
         })
     }
 
+    /// Whether the rows at `rows` are in far more pieces than the column has cells.
+    fn is_sparse(&self, column: &SlotColumn, rows: Span) -> bool {
+        let most = self.layout.rows.chunk_count(rows) / 4;
+        most > 0 && column.chunks(Span::EVERYTHING).nth(most).is_none()
+    }
+
     /// The rows at `rows` in which `column` may hold something, in order.
     ///
-    /// If the rows are in far more pieces than the column has cells, each cell looks up its row.
+    /// In a sparse column, each cell looks up its row.
     fn stretches_of<'a>(
         &'a self,
         column: &SlotColumn,
         rows: Span,
     ) -> impl Iterator<Item = Stretch> + use<'a> {
         let axis = &self.layout.rows;
-        let most = axis.chunk_count(rows) / 4;
-        let is_sparse = most > 0 && column.chunks(Span::EVERYTHING).nth(most).is_none();
+        let is_sparse = self.is_sparse(column, rows);
         let mut found = Vec::new();
         if is_sparse {
             for (ids, _) in column.chunks(Span::EVERYTHING) {

@@ -22,13 +22,22 @@ pub(super) struct Stored<'a> {
 }
 
 impl Stored<'_> {
-    /// One for each of `rows`, which are among its own, or one for them all.
-    fn slots_of(&self, rows: Span) -> &[Slot] {
-        let index = |id: u32| (id - self.ids.first) as usize;
-        match self.slots {
-            [_] => self.slots,
-            _ => &self.slots[index(rows.first)..=index(rows.last)],
+    /// The indexes of those of its slots that a row that was asked for has, ascending. A piece has at
+    /// most 64 slots, and one loop over bits is much quicker than a loop for each of many short spans.
+    #[inline]
+    pub(super) fn live_indexes(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut bits = 0u64;
+        for rows in self.live.iter().filter_map(|rows| rows.overlap(self.ids)) {
+            bits |= match self.slots {
+                [_] => 1,
+                _ => u64::MAX >> (u64::BITS - rows.len()) << (rows.first - self.ids.first),
+            };
         }
+        std::iter::from_fn(move || {
+            let index = std::num::NonZeroU64::new(bits)?.trailing_zeros();
+            bits &= bits - 1;
+            Some(index as usize)
+        })
     }
 }
 
@@ -43,10 +52,8 @@ impl Table {
         let mut found = TextSet::new(&self.pool);
         for &rect in area.rects() {
             self.visit_stored(rect, meter, |stored| {
-                for rows in stored.ids.parts_in(stored.live) {
-                    let slots = stored.slots_of(rows).iter();
-                    found.extend(slots.filter_map(|&slot| self.value_in(slot)));
-                }
+                let slots = stored.live_indexes().map(|index| stored.slots[index]);
+                found.extend(slots.filter_map(|slot| self.value_in(slot)));
             })?;
         }
         Ok(found.ascending())
@@ -65,12 +72,14 @@ impl Table {
         };
         for (position, column) in self.columns(rect.cols) {
             let col = self.layout.cols.id(position);
-            let mut next = Some(hull);
+            let (mut next, mut ahead) = (Some(hull), &live[..]);
             while let Some((ids, slots)) = next.and_then(|rest| column.chunks(rest).next()) {
                 meter.add(slots.len() as u64)?;
-                let here = &live[live.partition_point(|rows| rows.last < ids.first)..];
-                let (here, later) = here.split_at(
-                    here.iter()
+                let passed = ahead.iter().take_while(|rows| rows.last < ids.first);
+                ahead = &ahead[passed.count()..];
+                let (here, later) = ahead.split_at(
+                    ahead
+                        .iter()
                         .take_while(|rows| rows.first <= ids.last)
                         .count(),
                 );

@@ -1,17 +1,15 @@
 //! A set of texts, each stored once and named by a small number.
 
-use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use foldhash::fast::RandomState;
-
 use super::MAX_TEXT;
 use super::error::EditError;
+use super::text_index::{Probe, TextIndex};
 use crate::base::text::EMPTY;
 
 /// How many texts are sought at a time when there are many.
-const BATCH: usize = 64;
+const AT_ONCE: usize = 256;
 
 /// A text that is not empty. Equal texts have equal ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,71 +20,56 @@ pub(crate) type Value = Option<TextId>;
 
 impl TextId {
     /// Texts are numbered from 0 as they arrive.
+    #[inline]
     pub(crate) fn index(self) -> u32 {
         self.0.get() - 1
     }
 
+    #[inline]
     pub(crate) fn from_index(index: u32) -> TextId {
         TextId(NonZeroU32::MIN.saturating_add(index))
     }
 }
 
 /// A set of texts that only grows.
-///
-/// With a million texts, the time goes into waiting for memory. So the index is a plain array with
-/// linear probing: unlike a library's table, it lets [`Texts::intern_all`] fetch many entries at once.
 #[derive(Clone)]
 pub(crate) struct Texts {
     joined: String,
     /// A 0, and then where each text ends in `joined`.
     bounds: Vec<usize>,
-    /// Its length is a power of two, and some entries are always vacant.
-    index: Vec<Bucket>,
-    hasher: RandomState,
+    index: TextIndex,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Bucket {
-    digest: TextKey,
-    id: Option<TextId>,
+/// Texts end to end, to be interned together.
+pub(crate) struct TextBatch {
+    joined: String,
+    /// A 0, and then where each text ends in `joined`.
+    bounds: Vec<usize>,
 }
 
-/// A short text itself, or else its hash. Most values are short, and finding one then reads no
-/// memory but the index. Growing the index never does.
-#[derive(Clone, Copy, PartialEq, Default)]
-struct TextKey([u32; 3]);
+impl Default for TextBatch {
+    fn default() -> TextBatch {
+        TextBatch::with_room(0, 0)
+    }
+}
 
-impl TextKey {
-    const LONGEST_WHOLE: usize = 11;
+impl TextBatch {
+    pub(crate) fn with_room(texts: usize, bytes: usize) -> TextBatch {
+        let mut bounds = Vec::with_capacity(texts + 1);
+        bounds.push(0);
+        let joined = String::with_capacity(bytes);
+        TextBatch { joined, bounds }
+    }
 
-    /// `text` must not be empty.
+    /// `text` must not be empty. Its length is for the caller to check.
     #[inline]
-    fn of(text: &[u8], hasher: &RandomState) -> TextKey {
-        let length = text.len();
-        let four = |at: usize| {
-            text[at..]
-                .first_chunk()
-                .copied()
-                .map_or(0, u32::from_le_bytes)
-        };
-        let tag = (length as u32) << 24;
-        TextKey(match length {
-            // The reads overlap, and with the length they still tell every byte.
-            ..4 => [
-                text[0].into(),
-                text[length / 2].into(),
-                u32::from(text[length - 1]) | tag,
-            ],
-            4..=TextKey::LONGEST_WHOLE => [
-                four(0),
-                four((length - 4).min(4)),
-                four(length - 4) >> 8 | tag,
-            ],
-            _ => {
-                let hash = hasher.hash_one(text);
-                [hash as u32, (hash >> 32) as u32, u32::MAX]
-            }
-        })
+    pub(crate) fn push(&mut self, text: &str) {
+        self.joined.push_str(text);
+        self.bounds.push(self.joined.len());
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.joined.len()
     }
 }
 
@@ -95,8 +78,7 @@ impl Default for Texts {
         Texts {
             joined: String::new(),
             bounds: vec![0],
-            index: vec![Bucket::default(); 16],
-            hasher: RandomState::default(),
+            index: TextIndex::default(),
         }
     }
 }
@@ -107,42 +89,53 @@ impl Texts {
         if text.is_empty() {
             return Ok(None);
         }
-        let digest = TextKey::of(text.as_bytes(), &self.hasher);
-        match self.find(text, digest, self.home(digest)) {
+        let probe = self.index.probe(text.as_bytes(), text.len());
+        match self.find(probe, || text) {
             Ok(id) => Ok(Some(id)),
-            Err(vacancy) => self.add_checked(text, digest, vacancy).map(Some),
+            Err(vacancy) => self.add_checked(text, vacancy).map(Some),
         }
     }
 
-    /// As [`Texts::intern`] for each, and several times as fast when there are very many. None may
-    /// be empty or too long.
-    pub(crate) fn intern_all<'a>(
-        &mut self,
-        mut texts: impl Iterator<Item = &'a str>,
-    ) -> Vec<TextId> {
-        let mut ids = Vec::with_capacity(texts.size_hint().0);
-        let mut batch = Vec::with_capacity(BATCH);
-        loop {
-            self.make_room(BATCH);
-            batch.clear();
-            for text in texts.by_ref().take(BATCH) {
-                let digest = TextKey::of(text.as_bytes(), &self.hasher);
-                batch.push((text, digest, self.home(digest)));
+    /// The id of a text, if it is here.
+    pub(crate) fn id_of(&self, text: &str) -> Value {
+        let probe = self.index.probe(text.as_bytes(), text.len());
+        self.find(probe, || text).ok()
+    }
+
+    /// As [`Texts::intern`] for each, and several times as fast when there are very many.
+    pub(crate) fn intern_batch(&mut self, batch: &TextBatch) -> Vec<TextId> {
+        let TextBatch { joined, bounds } = batch;
+        let count = bounds.len() - 1;
+        let mut ids = Vec::with_capacity(count);
+        let mut probes = [Probe::default(); AT_ONCE];
+        for first in (0..count).step_by(AT_ONCE) {
+            let probes = &mut probes[..AT_ONCE.min(count - first)];
+            self.index.make_room(self.len() + probes.len());
+            for (at, probe) in (first..).zip(probes.iter_mut()) {
+                let (start, end) = (bounds[at], bounds[at + 1]);
+                *probe = self.index.probe(&joined.as_bytes()[start..], end - start);
             }
-            // Prefetch: these reads do not depend on each other, so the processor makes them all at
-            // once, and the searches below find their entries in the cache.
-            let taken = batch
-                .iter()
-                .filter(|&&(.., home)| self.index[home].id.is_some());
-            std::hint::black_box(taken.count());
-            for &(text, digest, home) in &batch {
-                let found = self.find(text, digest, home);
-                ids.push(found.unwrap_or_else(|vacancy| self.add(text, digest, vacancy)));
-            }
-            if batch.len() < BATCH {
-                return ids;
+            self.index.fetch(probes);
+            for (at, &probe) in (first..).zip(probes.iter()) {
+                let text = || &joined[bounds[at]..bounds[at + 1]];
+                ids.push(match self.find(probe, text) {
+                    Ok(id) => id,
+                    Err(vacancy) => self.add(text(), vacancy),
+                });
             }
         }
+        ids
+    }
+
+    /// As [`Texts::intern_batch`]. None of them may be empty or too long.
+    pub(crate) fn intern_all<'a>(&mut self, texts: impl Iterator<Item = &'a str>) -> Vec<TextId> {
+        let (mut texts, mut ids) = (texts.peekable(), Vec::new());
+        while texts.peek().is_some() {
+            let mut batch = TextBatch::with_room(AT_ONCE, 16 * AT_ONCE);
+            texts.by_ref().take(AT_ONCE).for_each(|it| batch.push(it));
+            ids.extend(self.intern_batch(&batch));
+        }
+        ids
     }
 
     #[inline]
@@ -189,6 +182,7 @@ impl Texts {
         &self.joined
     }
 
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -205,7 +199,7 @@ impl Texts {
         self.bounds.truncate(count + 1);
         self.joined.truncate(self.bounds[self.len()]);
         self.joined.shrink_to_fit();
-        self.rebuild_index(self.index.len());
+        self.index.truncate(self.len() as u32);
     }
 
     /// Where the text with this number, from 1, lies in `joined`.
@@ -214,54 +208,30 @@ impl Texts {
         self.bounds[number as usize - 1]..self.bounds[number as usize]
     }
 
-    /// Where the search for a text starts. It goes by the top bits of the hash, so that entries keep
-    /// their order as the index grows.
     #[inline]
-    fn home(&self, TextKey([a, b, c]): TextKey) -> usize {
-        let hash = self.hasher.hash_one((u64::from(a) << 32 | u64::from(b), c));
-        (hash >> (u64::BITS - self.index.len().trailing_zeros())) as usize
-    }
-
-    /// The text's id, or else the vacant entry where it belongs.
-    #[inline]
-    fn find(&self, text: &str, digest: TextKey, mut at: usize) -> Result<TextId, usize> {
-        loop {
-            let entry = self.index[at];
-            let id = entry.id.ok_or(at)?;
-            if entry.digest == digest
-                && (text.len() <= TextKey::LONGEST_WHOLE || self.get(id) == text)
-            {
-                return Ok(id);
-            }
-            at = (at + 1) & (self.index.len() - 1);
-        }
+    fn find<'a>(&self, probe: Probe, text: impl Fn() -> &'a str) -> Result<TextId, Probe> {
+        let is_it = |number| self.joined[self.place(number)] == *text();
+        let number = self.index.find(probe, is_it)?;
+        Ok(TextId::from_index(number - 1))
     }
 
     #[inline(never)]
-    fn add_checked(
-        &mut self,
-        text: &str,
-        digest: TextKey,
-        vacancy: usize,
-    ) -> Result<TextId, EditError> {
+    fn add_checked(&mut self, text: &str, vacancy: Probe) -> Result<TextId, EditError> {
         EditError::check_length(text)?;
-        let id = self.add(text, digest, vacancy);
-        self.make_room(1);
+        let id = self.add(text, vacancy);
+        self.index.make_room(self.len() + 1);
         Ok(id)
     }
 
     #[inline]
-    fn add(&mut self, text: &str, digest: TextKey, vacancy: usize) -> TextId {
+    fn add(&mut self, text: &str, vacancy: Probe) -> TextId {
         let id = TextId::from_index(self.len() as u32);
         if self.joined.capacity() - self.joined.len() < text.len() {
             self.grow(text.len());
         }
         self.joined.push_str(text);
         self.bounds.push(self.joined.len());
-        self.index[vacancy] = Bucket {
-            digest,
-            id: Some(id),
-        };
+        self.index.add(vacancy, id.0.get());
         id
     }
 
@@ -276,37 +246,6 @@ impl Texts {
             self.joined.reserve_exact(PAST_THE_LIMIT - length);
         }
         self.joined.reserve(more);
-    }
-
-    /// A small index stays a quarter full, so that nearly every search ends at its first entry. A
-    /// large one is up to three quarters full, to save memory.
-    fn make_room(&mut self, more: usize) {
-        const LARGE: usize = 1 << 16;
-        let capacity = |entries: usize| {
-            if entries < LARGE {
-                entries / 4
-            } else {
-                entries / 4 * 3
-            }
-        };
-        while self.len() + more > capacity(self.index.len()) {
-            self.rebuild_index(2 * self.index.len());
-        }
-    }
-
-    fn rebuild_index(&mut self, entries: usize) {
-        for entry in std::mem::replace(&mut self.index, vec![Bucket::default(); entries]) {
-            if entry
-                .id
-                .is_some_and(|id| (id.index() as usize) < self.len())
-            {
-                let mut at = self.home(entry.digest);
-                while self.index[at].id.is_some() {
-                    at = (at + 1) & (self.index.len() - 1);
-                }
-                self.index[at] = entry;
-            }
-        }
     }
 }
 

@@ -69,6 +69,7 @@ pub(super) fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {
     }
 }
 
+#[inline]
 fn child_at(index: u32, child_bits: u32) -> usize {
     (index >> child_bits) as usize % BRANCH
 }
@@ -103,6 +104,38 @@ impl<T: Clone + Default> Trie<T> {
                 TrieNode::Run(span, value) => return span.contains(index).then_some(value),
                 TrieNode::Empty => return None,
             }
+        }
+    }
+
+    /// As [`Trie::get`] for each, and quicker where neighbours share a leaf.
+    pub(super) fn get_all(&self, indexes: &[u32]) -> Vec<Option<&T>> {
+        let (mut number, mut leaf) = (usize::MAX, None);
+        let get = |&index: &u32| {
+            if index as usize / LEAF != number {
+                (number, leaf) = (index as usize / LEAF, self.leaf(index));
+            }
+            match leaf {
+                Some(items) => Some(&items[index as usize % LEAF]),
+                None => self.get(index),
+            }
+        };
+        indexes.iter().map(get).collect()
+    }
+
+    /// The leaf that has the index, if one does.
+    #[inline]
+    fn leaf(&self, index: u32) -> Option<&[T; LEAF]> {
+        if u64::from(index) >> self.bits != 0 {
+            return None;
+        }
+        let (mut node, mut bits) = (&self.root, self.bits);
+        while let TrieNode::Branch(children) = node {
+            bits -= BRANCH_BITS;
+            node = &children[child_at(index, bits)];
+        }
+        match node {
+            TrieNode::Leaf(items) => Some(items),
+            _ => None,
         }
     }
 
@@ -195,15 +228,7 @@ impl<T: Clone + Default> Trie<T> {
     /// In a full column the span starts in a leaf, and going straight there is much quicker.
     #[inline]
     fn first_chunk(&self, span: Span) -> Option<(Span, &[T])> {
-        if u64::from(span.first) >> self.bits != 0 {
-            return None;
-        }
-        let (mut node, mut bits) = (&self.root, self.bits);
-        while let TrieNode::Branch(children) = node {
-            bits -= BRANCH_BITS;
-            node = &children[child_at(span.first, bits)];
-        }
-        let TrieNode::Leaf(items) = node else {
+        let Some(items) = self.leaf(span.first) else {
             return self.root.first_chunk(self.cover(), span);
         };
         let last = span.last.min(span.first | (LEAF as u32 - 1));

@@ -9,6 +9,7 @@ use super::grid::{GroupId, Slot};
 use super::layout::Key;
 use super::meter::Meter;
 use super::shape::Shape;
+use super::stored::Stored;
 use crate::base::progress::Interrupted;
 
 impl Table {
@@ -122,20 +123,19 @@ impl Table {
         let before = self.clone();
         let mut slots = Vec::new();
         before.visit_stored(rect, meter, |stored| {
-            let (col, ids, old, live) = (stored.col, stored.ids, stored.slots, stored.live);
-            if let [slot] = *old {
+            let Stored { col, ids, live, .. } = stored;
+            if let [slot] = *stored.slots {
                 let new = self.converted_if_lone(slot, convert);
                 for rows in ids.parts_in(live).filter(|_| new != slot) {
                     self.grid.column_mut(col).fill(rows, Some(&new));
                 }
                 return;
             }
-            old.clone_into(&mut slots);
-            for row in ids.parts_in(live).flat_map(Span::iter) {
-                let slot = &mut slots[(row - ids.first) as usize];
-                *slot = self.converted_if_lone(*slot, convert);
+            stored.slots.clone_into(&mut slots);
+            for index in stored.live_indexes() {
+                slots[index] = self.converted_if_lone(slots[index], convert);
             }
-            if slots != old {
+            if slots != stored.slots {
                 self.grid.column_mut(col).write(ids.first, &slots);
             }
         })

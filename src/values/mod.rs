@@ -12,6 +12,7 @@ mod months;
 mod notation;
 pub(crate) mod period;
 mod plain;
+mod short_decimal;
 mod signs;
 mod spacing;
 mod total;
@@ -29,6 +30,7 @@ pub(crate) use measures::measures;
 pub(crate) use months::{is_accent, month_named};
 pub(crate) use notation::{currency_sign, is_dressing, read_common_number, read_number};
 pub(crate) use plain::{Number, has_one_letter_at_most, is_iso_date, is_numeric, is_real_iso_date};
+pub(crate) use short_decimal::ShortDecimal;
 pub(crate) use signs::{
     are_one_sign, format_showing, is_sign, sign_in_format, signs_in, symbol_in, usual_sign,
 };

@@ -11,8 +11,8 @@ use super::facts::{Facts, matched_part};
 use super::inputs::Inputs;
 use super::refusal::{Fault, Problem};
 use crate::syntax::{Aspect, Case, ExprNode, Expression, Operator};
-use crate::table::{Cell, EditError, Meter, Span, Table};
-use crate::values::{Decimal, NoDecimal, is_accent, trim};
+use crate::table::{Cell, Content, EditError, Meter, Span, Table, TextBatch};
+use crate::values::{Decimal, NoDecimal, ShortDecimal, is_accent, trim};
 
 pub(super) struct Evaluator<'a> {
     expression: &'a Expression,
@@ -25,13 +25,6 @@ pub(super) struct Evaluator<'a> {
     size: u64,
 }
 
-/// The results of a batch, end to end.
-pub(super) struct BatchResults {
-    joined: String,
-    /// A 0, and then where each ends.
-    bounds: Vec<usize>,
-}
-
 /// The row that is being worked out.
 #[derive(Clone, Copy)]
 struct CurrentRow<'t> {
@@ -39,14 +32,6 @@ struct CurrentRow<'t> {
     /// The texts of each of the expression's columns in the batch, and this row's index in them.
     columns: &'t [Vec<&'t str>],
     index: usize,
-}
-
-impl BatchResults {
-    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
-        self.bounds
-            .windows(2)
-            .map(|ends| &self.joined[ends[0]..ends[1]])
-    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -71,24 +56,25 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The result for each of `rows`, which are ascending, and of which there is at least one.
-    /// `keyword` is what a hint adds a condition with.
+    /// Those of `rows` whose result is not empty, and their results. There must be at least one row,
+    /// and they must ascend. `keyword` is what a hint adds a condition with.
     pub(super) fn texts_of(
         &mut self,
         rows: &[u32],
         keyword: &str,
         meter: &mut Meter,
-    ) -> Result<BatchResults, EditError> {
+    ) -> Result<(Vec<u32>, TextBatch), EditError> {
         let (table, expression) = (self.table, self.expression);
         let texts = table.pool().texts();
         let span = Span::between(rows[0], rows[rows.len() - 1]);
-        let read = |&col: &u32| {
-            let contents = table.column(col, span);
+        let read = |contents: Vec<Content>| {
             let value = |row: &u32| contents[(row - span.first) as usize].value;
             texts.of_all(rows.iter().map(value)).collect()
         };
-        let columns: Vec<Vec<&str>> = self.inputs.cols.iter().map(read).collect();
-        let (mut joined, mut bounds) = (String::new(), vec![0]);
+        let block = table.block(self.inputs.cols.iter().copied(), span);
+        let columns: Vec<Vec<&str>> = block.into_iter().map(read).collect();
+        let mut filled = Vec::with_capacity(rows.len());
+        let (mut results, mut text) = (TextBatch::with_room(rows.len(), 0), String::new());
         for (index, &number) in rows.iter().enumerate() {
             meter.add(self.size)?;
             let row = CurrentRow {
@@ -96,15 +82,18 @@ impl<'a> Evaluator<'a> {
                 columns: &columns,
                 index,
             };
-            let start = joined.len();
-            self.push_text(&expression.root, row, &mut joined)
-                .and_then(|()| check_length(&expression.root, &joined[start..]))
+            text.clear();
+            self.push_text(&expression.root, row, &mut text)
+                .and_then(|()| check_length(&expression.root, &text))
                 .map_err(|fault| {
                     fault.refusal(expression, table, &self.inputs.cols, number, keyword)
                 })?;
-            bounds.push(joined.len());
+            if !text.is_empty() {
+                filled.push(number);
+                results.push(&text);
+            }
         }
-        Ok(BatchResults { joined, bounds })
+        Ok((filled, results))
     }
 
     /// Appends the node's value as text.
@@ -145,7 +134,9 @@ impl<'a> Evaluator<'a> {
             | ExprNode::Round(..)
             | ExprNode::Sum(_)
             | ExprNode::Span(_) => {
-                if let Some(number) = self.number(node, row, out)? {
+                if let Some(number) = short_number(node, row) {
+                    number.push_to(out);
+                } else if let Some(number) = self.number(node, row, out)? {
                     number.push_to(out);
                 }
             }
@@ -253,6 +244,35 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// The node's value, if it only adds, multiplies and rounds short plain numbers, as most do. That is
+/// several times as quick as [`Evaluator::number`], which deals with all else.
+fn short_number(node: &ExprNode, row: CurrentRow) -> Option<ShortDecimal> {
+    let operand = |node: &ExprNode| match node {
+        ExprNode::Column(column) => ShortDecimal::parse(row.columns[*column][row.index]),
+        ExprNode::Number(typed, _) => ShortDecimal::parse(typed),
+        _ => short_number(node, row),
+    };
+    match node {
+        ExprNode::Brackets(inner) | ExprNode::Signed(Operator::Plus, inner) => operand(inner),
+        ExprNode::Signed(_, inner) => operand(inner)?.negated(),
+        ExprNode::Round(number, None) => operand(number)?.rounded(ShortDecimal::default()),
+        ExprNode::Round(number, Some(places)) => operand(number)?.rounded(operand(places)?),
+        ExprNode::Arithmetic(first, rest) => {
+            let mut result = operand(first)?;
+            for (operator, node) in rest {
+                result = match operator {
+                    Operator::Plus => result.plus(operand(node)?),
+                    Operator::Minus => result.plus(operand(node)?.negated()?),
+                    Operator::Times => result.times(operand(node)?),
+                    Operator::Over => None,
+                }?;
+            }
+            Some(result)
+        }
+        _ => None,
+    }
+}
+
 /// The text of `node` as a plain number; `None` if it is only white space.
 fn parse<'a>(node: &'a ExprNode, text: &str) -> Result<Option<Decimal>, Fault<'a>> {
     if let Ok(number) = Decimal::parse(text) {
@@ -282,6 +302,7 @@ fn add<'a>(
     }
 }
 
+#[inline]
 fn check_length<'a>(node: &'a ExprNode, text: &str) -> Result<(), Fault<'a>> {
     EditError::check_length(text).map_err(|_| Fault::new(node, Problem::LongText))
 }

@@ -86,6 +86,22 @@ impl Compute {
         }
     }
 
+    /// In `COMPUTE t = 1` the brackets of a name were likely forgotten, if column T is far out.
+    fn gap_doubt(&self, table: &Table) -> Option<Doubt> {
+        const WIDEST_GAP: u32 = 4;
+        let &Line::At(col) = &self.column else {
+            return None;
+        };
+        let gap = col.saturating_sub(table.used().cols + 1);
+        let letters = Dimension::Col.label(col);
+        let doubt = Doubt::new(
+            DoubtKind::Address,
+            format!("column {letters} lies past {}", count(gap, "empty column")),
+            format!("a new column's name goes in brackets, as in `COMPUTE [{letters}] =`"),
+        );
+        (gap > WIDEST_GAP).then(|| doubt.guessing("that column is written"))
+    }
+
     /// The rows that it sets, ascending.
     fn rows(&self, plan: &mut Plan) -> Result<Vec<Span>, EditError> {
         let body = Span::new(2, plan.table.used().rows);
@@ -126,15 +142,8 @@ impl Compute {
         let mut rows = rows.iter().flat_map(|rows| rows.iter()).peekable();
         while rows.peek().is_some() {
             let batch: Vec<u32> = rows.by_ref().take(BATCH).collect();
-            let texts = evaluator.texts_of(&batch, keyword, &mut plan.meter)?;
-            let filled = || {
-                batch
-                    .iter()
-                    .zip(texts.iter())
-                    .filter(|(_, text)| !text.is_empty())
-            };
-            let values = pool.intern_all(filled().map(|(_, text)| text))?;
-            for ((row, _), value) in filled().zip(values) {
+            let (filled, texts) = evaluator.texts_of(&batch, keyword, &mut plan.meter)?;
+            for (row, value) in filled.into_iter().zip(pool.intern_batch(&texts)?) {
                 let value = Some(value);
                 results[(row - body.first) as usize] = Content { value, style };
             }
@@ -158,6 +167,7 @@ impl Operation for Compute {
             Some(name) => plan.append_columns(vec![table.pool().intern(name)?])?.first,
             None => plan.column(&self.column)?,
         };
+        plan.doubt(|| self.gap_doubt(table));
         let cols = Span::one(col);
         let Some(area) = Shape::of(rows.iter().map(|&rows| Rect { rows, cols }).collect()) else {
             return Ok(());

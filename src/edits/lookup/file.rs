@@ -18,10 +18,9 @@ pub(crate) struct LookupFile {
     columns: Vec<(u32, Vec<Content>)>,
     texts: Texts,
     styles: Vec<Style>,
-    /// For each key, the index in the columns of the first row that has it.
-    rows: HashMap<String, usize>,
-    /// For each key as --loose sees it, the keys that come to that.
-    alike: OnceLock<HashMap<String, Vec<String>>>,
+    keys: LookupKeys,
+    /// For each key as --loose sees it, the indexes of the keys that come to that.
+    alike: OnceLock<HashMap<String, Vec<usize>>>,
 }
 
 /// A row of the file, by its index.
@@ -65,7 +64,7 @@ impl LookupFile {
         };
         let key_names: Vec<String> = key_cols.iter().map(|&col| header_of(&file, col)).collect();
         let styles = file.pool().styles().list().to_vec();
-        let mut keyed = LookupFile {
+        let keyed = LookupFile {
             key_names: key_names.join(BETWEEN),
             columns: cols
                 .iter()
@@ -73,41 +72,41 @@ impl LookupFile {
                 .collect(),
             styles,
             texts: file.pool().clone().take_texts(),
-            rows: HashMap::default(),
+            keys,
             alike: OnceLock::new(),
         };
-        for (index, key) in (1..).zip(&keys.of_rows) {
-            if let Some((key, first_row)) = key.map(|key| &keys.distinct[key as usize]) {
-                keyed.check_agreement(key, *first_row as usize - 1, index)?;
+        for (index, key) in (1..).zip(&keyed.keys.of_rows) {
+            if let Some(key) = key.map(|key| key as usize) {
+                keyed.check_agreement(keyed.keys.key(key), keyed.row_of(key), index)?;
             }
         }
-        let firsts = keys.distinct.into_iter();
-        keyed.rows = firsts.map(|(key, row)| (key, row as usize - 1)).collect();
         Ok(keyed)
     }
 
     /// It fails if the key is only found loosely, in several rows that disagree.
     pub(super) fn find(&self, key: &str) -> Result<Option<Match<'_>>, EditError> {
-        if let Some(&row) = self.rows.get(key) {
-            return Ok(Some(Match::Exact(row)));
+        if let Some(id) = self.keys.distinct.id_of(key) {
+            return Ok(Some(Match::Exact(self.row_of(id.index() as usize))));
         }
         let alike = self.alike.get_or_init(|| {
-            let mut alike: HashMap<String, Vec<String>> = HashMap::default();
-            for key in self.rows.keys() {
-                alike.entry(loosened(key)).or_default().push(key.clone());
+            let mut alike: HashMap<String, Vec<usize>> = HashMap::default();
+            for (index, key) in self.keys.distinct.iter().enumerate() {
+                alike.entry(loosened(key)).or_default().push(index);
             }
             alike
-                .values_mut()
-                .for_each(|keys| keys.sort_by_key(|key| self.rows[key]));
-            alike
         });
-        let Some([first, others @ ..]) = alike.get(&loosened(key)).map(Vec::as_slice) else {
+        let Some(&[first, ref others @ ..]) = alike.get(&loosened(key)).map(Vec::as_slice) else {
             return Ok(None);
         };
-        for other in others {
-            self.check_agreement(key, self.rows[first], self.rows[other])?;
+        for &other in others {
+            self.check_agreement(key, self.row_of(first), self.row_of(other))?;
         }
-        Ok(Some(Match::Loose(self.rows[first], first)))
+        Ok(Some(Match::Loose(self.row_of(first), self.keys.key(first))))
+    }
+
+    /// The index in the columns of the first row that has the key with this index.
+    fn row_of(&self, key: usize) -> usize {
+        self.keys.first_rows[key] as usize - 1
     }
 
     /// The chosen cells of a row. That with the index 0 has their names.

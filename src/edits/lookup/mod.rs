@@ -226,7 +226,7 @@ impl Lookup {
         let (path, under) = (&self.path, self.key_names(&search.taken));
         let (mut warning, mut doubts) = (None, Vec::new());
         if let Some((index, own_key)) = search.first_loose.as_ref().filter(|_| !self.is_loose) {
-            let (key, row) = &keys.distinct[*index];
+            let (key, row) = (keys.key(*index), keys.first_rows[*index]);
             let (key, own_key) = (shown(key), shown(own_key));
             let loose = Lookup {
                 is_loose: true,
@@ -243,9 +243,7 @@ impl Lookup {
             doubts.push(doubt.guessing("they are taken for the same"));
         }
         let listed = search.missing.iter().take(MOST_LISTED);
-        let listed: Vec<String> = listed
-            .map(|&index| shown(&keys.distinct[index].0))
-            .collect();
+        let listed: Vec<String> = listed.map(|&index| shown(keys.key(index))).collect();
         let lacking = match search.missing.len() - listed.len() {
             0 => listed.join(", "),
             more => format!("{} and {} more", listed.join(", "), thousands(more as u64)),
@@ -281,8 +279,8 @@ impl Lookup {
         taken: &Sheet,
         rules: RuleVersion,
     ) -> Result<Vec<Option<u32>>, EditError> {
-        let rows = taken::rows_by_key(taken, self.columns.len());
-        let row_for = |(key, row): &(String, u32)| match rows.get(key) {
+        let (known, rows) = taken::rows_by_key(taken, self.columns.len());
+        let row_for = |(key, row): (&str, &u32)| match known.id_of(key) {
             None if rules >= RuleVersion::Third => Err(EditError::refused(
                 format!(
                     "the LOOKUP kept only the rows of {} that it needed, and never looked up {} in row {row}",
@@ -291,9 +289,13 @@ impl Lookup {
                 ),
                 "type the LOOKUP again, so that it reads the file",
             )),
-            found => Ok(found.copied()),
+            found => Ok(found.map(|id| rows[id.index() as usize])),
         };
-        keys.distinct.iter().map(row_for).collect()
+        keys.distinct
+            .iter()
+            .zip(&keys.first_rows)
+            .map(row_for)
+            .collect()
     }
 }
 

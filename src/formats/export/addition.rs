@@ -61,7 +61,7 @@ impl Addition {
             .map_err(|error| {
                 let hint = "row 1 is the header; RENAME gives a column the output's name, and \
                             --union takes the columns of both";
-                error.at("the table cannot be added").or_hint(hint)
+                error.at("the rows cannot be added").or_hint(hint)
             })?;
         let rule = match key_column(&records.names, options)? {
             Some(index) => AdditionRule::Replace(ReplacedKeys {
@@ -137,7 +137,8 @@ impl Addition {
             let own = &all[std::mem::replace(&mut start, end as usize)..end as usize];
             if !own.is_empty() && !own.iter().any(|row| unseen.contains(row)) {
                 let rows = count(own.len(), "row");
-                let cause = format!("{} already has the {rows} of {input}", self.output);
+                let which = input.map_or("to be added".into(), |name| format!("of {name}"));
+                let cause = format!("{} already has the {rows} {which}", self.output);
                 return Err(Error::new(cause).with_hint(
                     "--replace COLUMN runs a month again; if the rows are new, add a column that \
                      tells them apart, as `COMPUTE [file] = FILE()` does",

@@ -120,7 +120,7 @@ impl Export {
             )
         } else if options.into.is_some() && table.is_none() {
             (
-                "--into names a table in a database, and this output is none",
+                "--into names a table in a database, and this output is not a database",
                 "end its name in .sqlite or .db",
             )
         } else if table.is_some_and(|name| !sqlite::is_table_name(name)) {

@@ -100,23 +100,21 @@ impl LineWriter {
     /// Makes the line of a row in which no value needs quotes or a guard, as in most, and says if it is one.
     #[inline]
     fn join_if_plain(&mut self, texts: &[impl AsRef<str>]) -> bool {
-        let length = texts.iter().map(|text| text.as_ref().len() + 1).sum();
-        self.line.resize(length, 0);
-        let (mut rest, mut is_plain) = (&mut self.line[..], true);
+        self.line.clear();
+        let mut has_formula = false;
         for text in texts {
-            let (text, field) = (text.as_ref(), std::mem::take(&mut rest));
-            let (field, after) = field.split_at_mut(text.len() + 1);
-            for (place, byte) in field.iter_mut().zip(text.bytes()) {
-                *place = byte;
-                is_plain &= !self.needs_quotes[usize::from(byte)];
-            }
-            field[text.len()] = self.delimiter;
-            is_plain &= !is_formula(text);
-            rest = after;
+            self.line.extend_from_slice(text.as_ref().as_bytes());
+            self.line.push(self.delimiter);
+            has_formula |= is_formula(text.as_ref());
         }
+        let special = self
+            .line
+            .iter()
+            .map(|&it| usize::from(self.needs_quotes[usize::from(it)]));
+        let has_only_delimiters = special.sum::<usize>() == texts.len();
         self.line.pop();
-        self.line.extend(self.line_end.bytes());
-        is_plain
+        self.line.extend_from_slice(self.line_end.as_bytes());
+        has_only_delimiters && !has_formula
     }
 }
 

@@ -38,6 +38,7 @@ pub(super) struct ExportCell<'a> {
 }
 
 impl AsRef<str> for ExportCell<'_> {
+    #[inline]
     fn as_ref(&self) -> &str {
         self.text
     }

@@ -22,6 +22,8 @@ const GROUP_ROWS: usize = 1 << 17;
 const GROUP_CELLS: usize = 1 << 22;
 /// How many values are converted at a time.
 const BATCH: usize = 1024;
+/// How many values of a group show whether they repeat.
+const SAMPLE: usize = 8192;
 
 pub(super) fn write(
     records: &Records,
@@ -34,12 +36,9 @@ pub(super) fn write(
         fields.push(Arc::new(field(&records.names[index], types[index])?));
     }
     let schema = Type::group_type_builder("schema").with_fields(fields);
-    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
-    let properties = Arc::new(properties.build());
     // The crate's writer must be able to move to another thread, which `out` cannot. So it writes
     // to a buffer, which is emptied after each group.
-    let mut file =
-        SerializedFileWriter::new(Vec::new(), schema.build()?.into(), properties.clone())?;
+    let mut file = SerializedFileWriter::new(Vec::new(), schema.build()?.into(), properties(true))?;
     let descriptions = file.schema_descr().columns().to_vec();
     let height = GROUP_ROWS.min(GROUP_CELLS / records.names.len());
     records.visit_in_chunks_of(height, |chunk| {
@@ -52,7 +51,7 @@ pub(super) fn write(
                     return encoded;
                 };
                 let texts = &chunk.columns[index];
-                encoded.push((place, encode(texts, &descriptions[place], &properties)));
+                encoded.push((place, encode(texts, &descriptions[place])));
             }
         };
         let (mut columns, others) = side_by_side(encode_some, encode_some)?;
@@ -70,6 +69,21 @@ pub(super) fn write(
     Ok(out.flush()?)
 }
 
+fn properties(with_dictionary: bool) -> Arc<WriterProperties> {
+    let builder = WriterProperties::builder().set_compression(Compression::SNAPPY);
+    builder
+        .set_dictionary_enabled(with_dictionary)
+        .build()
+        .into()
+}
+
+/// Whether values come again often enough for a dictionary to save more than it costs.
+fn repeats(texts: &[&str]) -> bool {
+    let sample = &texts[..texts.len().min(SAMPLE)];
+    let distinct: foldhash::HashSet<&str> = sample.iter().copied().collect();
+    distinct.len() <= sample.len() / 4 * 3
+}
+
 fn field(name: &str, field_type: FieldType) -> Result<Type> {
     let (physical, logical) = match field_type {
         FieldType::Whole | FieldType::LongWhole => (Physical::INT64, None),
@@ -84,14 +98,11 @@ fn field(name: &str, field_type: FieldType) -> Result<Type> {
 }
 
 /// The pages of one column of a row group. Every text must be empty or of the column's type.
-fn encode(
-    texts: &[&str],
-    description: &ColumnDescPtr,
-    properties: &Arc<WriterProperties>,
-) -> Result<(Bytes, ColumnCloseResult)> {
+fn encode(texts: &[&str], description: &ColumnDescPtr) -> Result<(Bytes, ColumnCloseResult)> {
     let mut pages = TrackedWrite::new(Vec::new());
     let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
-    let mut writer = get_column_writer(description.clone(), properties.clone(), page_writer);
+    let mut writer =
+        get_column_writer(description.clone(), properties(repeats(texts)), page_writer);
     for batch in texts.chunks(BATCH) {
         // An empty cell is a null, which has level 0 and no value.
         let levels: Vec<i16> = batch.iter().map(|it| i16::from(!it.is_empty())).collect();

@@ -3,10 +3,12 @@
 //! The records come from one table, or from the spool of a stack. They can be read any number of
 //! times, so a writer can learn the type of each column before it writes a value.
 
+use std::ops::ControlFlow;
+
 use super::cover::Cover;
 use super::spool::Spool;
 use crate::base::progress::Progress;
-use crate::table::{Cell, Shape, Size, Span, Table};
+use crate::table::{Cell, Meter, Rect, Shape, Size, Span, Table};
 
 /// A refusal of cellog's own, or an error of the system or of a format's crate.
 pub(super) type WriteFailure = Box<dyn std::error::Error + Send + Sync>;
@@ -61,11 +63,15 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// The name of each table that they are from, and how many records there are up to its end.
-    pub(super) fn inputs(&self) -> Vec<(String, u64)> {
+    /// For each table that they are from, its name unless it is the only one, and how many records there are up to its end.
+    pub(super) fn inputs(&self) -> Vec<(Option<&str>, u64)> {
         match self.source {
-            RecordSource::Table(..) => vec![("the table".into(), self.count)],
-            RecordSource::Spool(spool) => spool.inputs().into(),
+            RecordSource::Table(..) => vec![(None, self.count)],
+            RecordSource::Spool(spool) => spool
+                .inputs()
+                .iter()
+                .map(|(name, end)| (Some(&**name), *end))
+                .collect(),
         }
     }
 
@@ -76,6 +82,34 @@ impl<'a> Records<'a> {
     ) -> Result<(), WriteFailure> {
         let height = CHUNK_CELLS / self.names.len().max(1);
         self.visit_in_chunks_of(height.max(FEWEST_ROWS), visit)
+    }
+
+    /// Gives `visit` each distinct value of each column at least once, with the index of the column,
+    /// until it says that it has seen enough of that column.
+    pub(super) fn visit_values(
+        &self,
+        mut visit: impl FnMut(usize, &str) -> ControlFlow<()>,
+    ) -> Result<(), WriteFailure> {
+        let RecordSource::Table(table, used, _) = self.source else {
+            return self.visit(|chunk| {
+                for (index, texts) in chunk.columns.iter().enumerate() {
+                    let _ = texts.iter().try_for_each(|text| visit(index, text));
+                }
+                Ok(())
+            });
+        };
+        let body = used.rect().zip(Span::new(2, used.rows));
+        let columns = body
+            .into_iter()
+            .flat_map(|(all, rows)| Rect { rows, ..all }.columns());
+        let (texts, mut meter) = (table.pool().texts(), Meter::new(self.progress));
+        for (index, column) in columns.enumerate() {
+            let ids = table.texts_in(&column.into(), &mut meter)?;
+            let _ = ids
+                .into_iter()
+                .try_for_each(|id| visit(index, texts.get(id)));
+        }
+        Ok(())
     }
 
     /// As [`Records::visit`], one record at a time.
@@ -118,7 +152,7 @@ impl<'a> Records<'a> {
         for first in (2..=used.rows).step_by(height) {
             let rows = Span::between(first, used.rows.min(first + height as u32 - 1));
             let mut columns: Vec<Vec<&str>> = Vec::new();
-            for contents in table.block(used.cols, rows) {
+            for contents in table.block(1..=used.cols, rows) {
                 columns.push(texts.of_all(contents.iter().map(|it| it.value)).collect());
             }
             for row in rows.iter().filter(|_| !blanked.is_empty()) {

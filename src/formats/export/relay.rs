@@ -42,7 +42,7 @@ pub(super) fn run<T: Send>(
                 RelayRequest::Write(bytes) => out.write_all(&bytes)?,
                 RelayRequest::Read(rows) => {
                     // If nobody listens, the other thread has its own error to tell.
-                    let _ = answers.send(table.block(cols, rows));
+                    let _ = answers.send(table.block(1..=cols, rows));
                 }
             }
         }

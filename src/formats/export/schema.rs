@@ -1,6 +1,8 @@
 //! The columns of a typed output. A column gets a type only if each of its values would read back
 //! as the same text: `7` and `2.5` are numbers, but `007`, `2.50` and `+7` are not.
 
+use std::ops::ControlFlow;
+
 use chrono::NaiveDate;
 use foldhash::HashMap;
 
@@ -83,16 +85,12 @@ pub(super) fn date(text: &str) -> Option<NaiveDate> {
 /// The type of each column, over all the records.
 pub(super) fn types_of(records: &Records) -> Result<Vec<FieldType>, WriteFailure> {
     let mut types = vec![FieldType::Empty; records.names.len()];
-    records.visit(|chunk| {
-        for (so_far, texts) in types.iter_mut().zip(&chunk.columns) {
-            for text in texts {
-                if *so_far == FieldType::Text {
-                    break;
-                }
-                *so_far = so_far.and(FieldType::of(text));
-            }
+    records.visit_values(|index, text| {
+        if types[index] == FieldType::Text {
+            return ControlFlow::Break(());
         }
-        Ok(())
+        types[index] = types[index].and(FieldType::of(text));
+        ControlFlow::Continue(())
     })?;
     Ok(types)
 }
@@ -114,7 +112,7 @@ pub(super) fn named_columns(names: &[String], types: &[FieldType]) -> Result<Vec
             format!("the name in {cell} has a NUL character, which no database takes")
         } else if let Some(first) = seen.insert(name.to_ascii_lowercase(), cell) {
             let name = shown(name);
-            format!("{first} and {cell} both name a column {name}, whatever the letter case")
+            format!("{first} and {cell} give two columns the one name {name}")
         } else {
             indices.push(index);
             continue;

@@ -9,7 +9,9 @@ use std::thread::JoinHandle;
 
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
-use crate::table::{Cell, EditError, MAX_CELLS, MAX_TEXT, Sheet, SheetCell, Size, StyleId};
+use crate::table::{
+    Cell, EditError, MAX_CELLS, MAX_TEXT, Sheet, SheetCell, Size, StyleId, TextBatch,
+};
 
 const BATCH_CELLS: usize = 1 << 13;
 const BATCH_BYTES: usize = 1 << 18;
@@ -33,9 +35,10 @@ pub(super) struct Filler {
 
 #[derive(Default)]
 struct CellBatch {
-    /// The texts of the new values, end to end.
-    joined: String,
-    ends: Vec<u32>,
+    /// Those of the new values.
+    texts: TextBatch,
+    /// About how many cells the whole sheet will have, if that has just become known.
+    expected: usize,
     cells: Vec<(Cell, BatchValue)>,
 }
 
@@ -54,8 +57,7 @@ impl Filler {
             return Ok(None);
         }
         EditError::check_length(text)?;
-        self.batch.joined.push_str(text);
-        self.batch.ends.push(self.batch.joined.len() as u32);
+        self.batch.texts.push(text);
         self.push(cell, BatchValue::New(style)).map(Some)
     }
 
@@ -64,6 +66,13 @@ impl Filler {
     pub(super) fn repeat(&mut self, cell: Cell, earlier: Added) -> Result<()> {
         self.push(cell, BatchValue::Repeated(earlier))?;
         Ok(())
+    }
+
+    /// Says that the cells so far came from `part` bytes of a file of `whole`. Room for all the
+    /// cells is then made at once, which saves copying them.
+    pub(super) fn expect(&mut self, part: u64, whole: u64) {
+        let cells = u64::from(self.cells).saturating_mul(whole) / part.max(1);
+        self.batch.expected = cells.min(MAX_CELLS) as usize / 32 * 33;
     }
 
     pub(super) fn finish(mut self) -> Sheet {
@@ -84,7 +93,7 @@ impl Filler {
             return Err(past_limit(cell));
         }
         self.batch.cells.push((cell, value));
-        if self.batch.cells.len() == BATCH_CELLS || self.batch.joined.len() > BATCH_BYTES {
+        if self.batch.cells.len() == BATCH_CELLS || self.batch.texts.bytes() > BATCH_BYTES {
             self.hand_over()?;
         }
         self.cells += 1;
@@ -94,8 +103,8 @@ impl Filler {
     #[inline(never)]
     fn hand_over(&mut self) -> Result<()> {
         let next = CellBatch {
-            joined: String::with_capacity(self.batch.joined.len()),
-            ends: Vec::with_capacity(self.batch.ends.len()),
+            texts: TextBatch::with_room(self.batch.cells.len(), self.batch.texts.bytes() / 8 * 9),
+            expected: 0,
             cells: Vec::with_capacity(self.batch.cells.len()),
         };
         let batch = std::mem::replace(&mut self.batch, next);
@@ -133,12 +142,9 @@ impl Filler {
 
 impl CellBatch {
     fn add_to(self, sheet: &mut Sheet) -> Result<()> {
-        let mut start = 0;
-        let texts = self.ends.iter().map(|&end| {
-            let end = end as usize;
-            &self.joined[std::mem::replace(&mut start, end)..end]
-        });
-        let ids = sheet.texts.intern_all(texts);
+        // If there is not so much memory, the list may still grow as far as it needs to.
+        let _ = sheet.cells.try_reserve_exact(self.expected);
+        let ids = sheet.texts.intern_batch(&self.texts);
         let mut next = 0;
         for (Cell { row, col }, value) in self.cells {
             let (text, style) = match value {

@@ -69,6 +69,11 @@ impl InputFile {
         self.head.get_ref()
     }
 
+    /// Zero if it is not known.
+    pub(super) fn size(&self) -> u64 {
+        self.size
+    }
+
     /// The CRC-32 of all that has been read.
     pub(super) fn checksum(&self) -> u32 {
         self.checksum.clone().finalize()

@@ -292,7 +292,10 @@ fn read_one_table(
     options: &ImportOptions,
 ) -> Result<ReadSheet> {
     let content = match kind {
-        FileKind::Delimited(usual) => delimited::read(input, usual, options)?,
+        FileKind::Delimited(usual) => {
+            let size = input.size();
+            delimited::read(input, size, usual, options)?
+        }
         _ => json::read(&input.whole()?, options.encoding)?,
     };
     if content.sheet.cells.is_empty() && content.sheet.merges.is_empty() {

@@ -214,6 +214,7 @@ fn a_column_can_be_given_by_its_letter() {
 fn letters_that_may_be_meant_otherwise_are_a_doubt() {
     let scratch = Scratch::new();
     for (table, script, words) in [
+        ("a,b\n1,2\n", "COMPUTE t = [a]", ["17 empty columns", "[T]"]),
         ("a,b\n1,2\n", "COMPUTE [T] = Y", ["column Y is", "\"Y\""]),
         (
             "B,A\n1,2\n",

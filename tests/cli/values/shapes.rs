@@ -98,3 +98,13 @@ fn duplicates_are_found_by_some_columns() {
     let error = refusal(table, "DELETE ROWS DUPLICATE F");
     assert!(error.to_string().contains("nothing to compare"), "{error}");
 }
+
+#[test]
+fn a_header_row_without_a_name_is_a_doubt_for_unpivot() {
+    let scratch = crate::scratch::Scratch::new();
+    scratch.write("a.csv", "Farm,2025,2026\n,Kg,Kg\nHill,30,40\n");
+    let script = |names| format!("MERGE A1:A2\nUNPIVOT B: AS {names}");
+    scratch.refuses(&["a.csv"], script("year value"), &["row 2 looks like"]);
+    let long = scratch.ok(&["a.csv", "-o", "-"], script("year unit value"));
+    assert!(long.ends_with("Hill,2026,Kg,40\n"), "{long}");
+}

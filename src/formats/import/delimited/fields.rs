@@ -26,7 +26,7 @@ pub(super) enum Quoting {
 }
 
 /// The field that starts at `start` of `text`, which must reach well past the field's line.
-#[inline]
+#[inline(always)]
 pub(super) fn field(text: &str, start: usize, delimiter: u8) -> CsvField<'_> {
     let rest = &text.as_bytes()[start..];
     let spaces = count_spaces(rest, delimiter);
@@ -35,11 +35,8 @@ pub(super) fn field(text: &str, start: usize, delimiter: u8) -> CsvField<'_> {
     }
     // Nearly every quoted field is on one line, with no quote inside.
     let inside = &rest[spaces + 1..];
-    let length = inside
-        .iter()
-        .position(|&byte| byte == b'"' || byte == b'\n' || byte == b'\r');
-    if let Some(length) = length
-        && inside[length] == b'"'
+    let length = length_to_end(inside, b'"');
+    if inside.get(length) == Some(&b'"')
         && inside
             .get(length + 1)
             .is_none_or(|&byte| is_end(byte, delimiter))
@@ -64,6 +61,7 @@ fn bare(text: &str, start: usize, delimiter: u8, quoting: Quoting) -> CsvField<'
 }
 
 /// `open` is the place of its opening quote.
+#[inline(never)]
 fn quoted(text: &str, start: usize, open: usize, delimiter: u8) -> CsvField<'_> {
     let (bytes, is_tabbed) = (text.as_bytes(), delimiter == b'\t');
     let as_text = |quoting| bare(text, start, delimiter, quoting);
@@ -146,10 +144,25 @@ fn is_end(byte: u8, delimiter: u8) -> bool {
     byte == delimiter || byte == b'\n' || byte == b'\r'
 }
 
+/// How many bytes come before the first delimiter or line end. It looks at eight at a time, since
+/// most fields are too short for `memchr` to pay, and vary too much for a loop over bytes.
 #[inline]
 fn length_to_end(bytes: &[u8], delimiter: u8) -> usize {
-    let end = bytes.iter().position(|&byte| is_end(byte, delimiter));
-    end.unwrap_or(bytes.len())
+    const ONES: u64 = u64::MAX / 0xff;
+    let mut length = 0;
+    while let Some(&eight) = bytes[length..].first_chunk() {
+        // The lowest byte that equals `wanted` gets its top bit set, and no byte below it does.
+        let marks = |wanted: u8| {
+            let difference = u64::from_le_bytes(eight) ^ (ONES * u64::from(wanted));
+            difference.wrapping_sub(ONES) & !difference & ONES << 7
+        };
+        match marks(delimiter) | marks(b'\n') | marks(b'\r') {
+            0 => length += 8,
+            found => return length + found.trailing_zeros() as usize / 8,
+        }
+    }
+    let rest = bytes[length..].iter();
+    length + rest.take_while(|&&byte| !is_end(byte, delimiter)).count()
 }
 
 #[inline]

@@ -21,8 +21,13 @@ use fields::{LOOKAHEAD, Quoting, field, line_end, unclosed_quote};
 
 const FENCE: &str = "```";
 
-/// `usual` is the delimiter that the file's name suggests.
-pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Result<ReadSheet> {
+/// `size` is the file's, or 0. `usual` is the delimiter that the file's name suggests.
+pub(super) fn read(
+    input: impl Read,
+    size: u64,
+    usual: u8,
+    options: &ImportOptions,
+) -> Result<ReadSheet> {
     let mut window = TextWindow::new(input, options.encoding.unwrap_or(UTF_8))?;
     let text = window.text().trim_start_matches('\u{feff}');
     let fenced = after_fence(text);
@@ -44,17 +49,17 @@ pub(super) fn read(input: impl Read, usual: u8, options: &ImportOptions) -> Resu
         stray_quotes: None,
     };
     let mut at = window.text().len() - text.len();
-    loop {
-        at = reader.read_window(&window, at)?;
-        if window.is_last() {
-            break;
-        }
+    at = reader.read_window(&window, at)?;
+    reader
+        .filler
+        .expect(at as u64, if window.is_last() { 0 } else { size });
+    while !window.is_last() {
         // What is kept before the next field lets a quote be judged by the row before.
         let kept_from = window
             .text()
             .floor_char_boundary(at.saturating_sub(MAX_VALUE));
         window.advance(kept_from)?;
-        at -= kept_from;
+        at = reader.read_window(&window, at - kept_from)?;
     }
     if let Some((line, quotes)) = reader.stray_quotes {
         let quotes = count(quotes, "quote");
