@@ -1,4 +1,6 @@
-//! Table files: reading them into a sheet, and writing a table to them. It knows only `table`.
+//! Table files: reading them into a sheet, and writing a table to them.
+//!
+//! Nothing here knows of edits or of the history.
 
 mod built_in;
 mod export;

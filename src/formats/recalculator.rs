@@ -49,7 +49,8 @@ impl Recalculator {
         }
         let (mut file, sheet) = import::reopen(source, progress)?;
         let worker = Worker::start(file.whole()?);
-        // A job that is given up is still done, and nothing else may come before this one.
+        // The missing results must be filled in before any other job. If the wait is interrupted,
+        // the worker still finishes this job first, so its outcome can be ignored.
         let _ = worker.run(progress, Calculation::fill_in);
         let source = source.clone();
         Ok(self.0.insert(OpenBook {
@@ -69,12 +70,9 @@ impl OpenBook {
         cells: &[(Cell, Content)],
         progress: &Progress,
     ) -> Result<Results> {
-        let (calculated, sheet) = (
-            table
-                .calculated()
-                .ok_or_else(|| Error::new("it has no formulas"))?,
-            self.sheet,
-        );
+        let sheet = self.sheet;
+        let calculated = table.calculated();
+        let calculated = calculated.ok_or_else(|| Error::new("it has no formulas"))?;
         let values = |cells: &[(Cell, Content)]| -> Vec<(BookAddress, Scalar)> {
             let value = |&(cell, content)| {
                 (
@@ -84,7 +82,11 @@ impl OpenBook {
             };
             cells.iter().map(value).collect()
         };
-        let (last, mut unseen, mut goes_on) = (self.last.take(), Vec::new(), false);
+        // Corrections come newest first. Collect those that the worker has not seen. If its last one
+        // is not among them, as after an UNDO, it starts again from the file.
+        let last = self.last.take();
+        let mut unseen = Vec::new();
+        let mut goes_on = false;
         for correction in table.corrections() {
             goes_on = last.as_ref().is_some_and(|(after, cells)| {
                 (*after, cells) == (correction.after, &correction.cells)
@@ -94,7 +96,8 @@ impl OpenBook {
             }
             unseen.push(values(&correction.cells));
         }
-        let (earlier, own) = (unseen.into_iter().rev().flatten().collect(), values(cells));
+        let earlier = unseen.into_iter().rev().flatten().collect();
+        let own = values(cells);
         let were_unknown = calculated.unknown.cells();
         let mut wanted: CellSet = were_unknown
             .map(|cell| BookAddress { sheet, cell }.side_by_side())

@@ -18,7 +18,7 @@ pub(super) fn name_of(moment: &Moment, col: u32) -> Option<String> {
     let table = &moment.table;
     // A title in row 1 names no column.
     let is_header = 2 * headers(table).count() > moment.used.cols as usize;
-    let header = moment.value(Cell { row: 1, col }).filter(|_| is_header)?;
+    let header = moment.value(Cell::header(col)).filter(|_| is_header)?;
     let name = trim(table.pool().texts().get(header)).into_owned();
     let is_readable = (1..=LONGEST_NAME).contains(&width(&name));
     let line = Line::Named(name.into());

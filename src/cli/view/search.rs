@@ -30,7 +30,7 @@ impl View<'_> {
             return Err(Error::new("nothing has been searched for").with_hint("type / and a text"));
         };
         let (far_end, wrapped) = match way {
-            TimeDirection::Forward => (Cell { row: 1, col: 0 }, "went on from the top"),
+            TimeDirection::Forward => (Cell::header(0), "went on from the top"),
             TimeDirection::Back => {
                 let (row, col) = (self.moment.used.rows, u32::MAX);
                 (Cell { row, col }, "went on from the bottom")

@@ -1,14 +1,12 @@
 //! Bytes that another thread reads ahead. Waiting for them can be interrupted.
 
 use std::io::{self, Cursor, Read};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::time::Duration;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use crate::base::progress::Progress;
 
 const CHUNK: usize = 1 << 16;
 const CHUNKS_AHEAD: usize = 16;
-const CHECK_EVERY: Duration = Duration::from_millis(50);
 
 pub(super) struct Ahead {
     chunk: Cursor<Vec<u8>>,
@@ -55,11 +53,9 @@ impl Feed {
 impl Read for Ahead {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            self.progress.check()?;
-            match self.chunks.recv_timeout(CHECK_EVERY) {
-                Ok(chunk) => self.chunk = Cursor::new(chunk?),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
+            match self.progress.wait_for(&self.chunks)? {
+                Some(chunk) => self.chunk = Cursor::new(chunk?),
+                None => break,
             }
         }
         self.chunk.read(buffer)

@@ -57,7 +57,8 @@ impl<'a> Fields<'a> {
         Fields(self.0.get(offset..).unwrap_or_default())
     }
 
-    /// Whether any of `bits` is set in the byte `offset` further on. Writers leave such flags off.
+    /// Whether any of `bits` is set in the byte `offset` further on. Some writers end a record before its
+    /// flags, so a missing byte counts as zero.
     pub(super) fn has_flag(self, offset: usize, bits: u8) -> bool {
         self.0.get(offset).is_some_and(|byte| byte & bits != 0)
     }
@@ -77,7 +78,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// A font by its flags, its weight, and its place against the line.
+/// A font from the fields of its record. `script` is 1 for superscript and 2 for subscript.
 pub(super) fn font(flags: u16, weight: u16, script: u16) -> Font {
     Font {
         bold: weight >= 600,

@@ -47,16 +47,16 @@ pub(super) struct Cells {
     epoch: Epoch,
     /// The first cell with each shared text.
     shared: Vec<Option<Added>>,
-    /// As `shared`, for the texts with runs. What those come to depends on the font of the cell.
+    /// As `shared`, for the texts with runs. Their value depends on the cell's font too.
     shared_rich: HashMap<(usize, Font), (Added, Rc<Lettering>)>,
-    /// That of the value being added, if it has runs.
+    /// The lettering of the value being added, if it has runs.
     lettering: Option<Rc<Lettering>>,
     /// The cells that were last said to have a formula.
     formula: Option<(Rect, Formula)>,
     strips: Strips,
     missing: CellSet,
-    /// Whether a formula that reads another sheet is taken to depend on this one by way of that. Only
-    /// for xlsx can that be looked into later.
+    /// Whether a formula that reads another sheet counts as reading any cell of this one, since that
+    /// sheet may read this one in turn. It is set only for xlsx, whose other sheets can be worked out.
     pub(super) follows_other_sheets: bool,
     painter: Painter,
     /// The last centred text, with the empty cells after it so far.
@@ -127,7 +127,8 @@ impl Cells {
     }
 
     pub(super) fn merge(&mut self, rect: Rect) -> Result<()> {
-        // One that runs to the edge is cut later, so here each counts as the least that it can be.
+        // The limit is on merged cells. A merge that runs to the sheet's edge is cut back later, so its
+        // size is not known yet, and each counts here as two cells.
         EditError::check_cells(2 * self.merges.len() as u64)?;
         self.merges.try_reserve(1).map_err(Error::new)?;
         self.merges.push(rect);
@@ -250,7 +251,8 @@ impl Cells {
         self.filler.add(cell, &self.text, style)
     }
 
-    /// Text is marked only where it could pass for a number. So a number typed over `n/a` exports as one.
+    /// A text gets the style `Text` only if it could pass for a number. Other texts stay untyped, so that
+    /// a number which replaces `n/a` is exported as a number.
     fn add_text(&mut self, cell: Cell, text: &str) -> Result<Option<Added>> {
         let style = if scalar::is_typed_number(text) {
             TEXT
@@ -351,14 +353,14 @@ impl Cells {
     fn write_moment(&mut self, moment: IsoValue, format: &CellFormat) -> StyleId {
         let meaning = format.sections.meaning(moment.serial().unwrap_or(1.0));
         let moment = match (moment, meaning) {
-            // A date that is shown as a time of day is written as the hours since day 0.
+            // A file may store a date as a duration: the hours since day 0.
             (IsoValue::Hours(_), NumberMeaning::Date { .. })
                 if let Some(days) = moment.serial().filter(|&days| days >= LIKELY_A_DATE)
                     && let Some((date, millis)) = scalar::date_of(days, self.epoch) =>
             {
                 IsoValue::Date(date, millis)
             }
-            // Where a time must be written with a date, it gets one of the days around day 0.
+            // A format that has no times without dates stores 09:30 on a day near day 0.
             (IsoValue::Date(..), NumberMeaning::Time) => moment.without_day_zero(),
             (IsoValue::Date(date, 1..), _) if scalar::is_day_zero(date) => {
                 moment.without_day_zero()
@@ -411,7 +413,7 @@ fn within_limits(cells: Rect) -> impl Iterator<Item = Rect> {
     inside.into_iter().flat_map(Rect::columns)
 }
 
-/// A cell outside every table has no address to give.
+/// Puts the cell's address in front of the error, unless it is past the limits and so has none.
 #[cold]
 fn located(error: Error, cell: Cell) -> Error {
     if Size::MAX.holds(cell) {

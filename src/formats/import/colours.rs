@@ -111,7 +111,8 @@ fn tinted(Rgb(parts): Rgb, tint: f64) -> Rgb {
         tint if tint > 0.0 => lightness + (1.0 - lightness) * tint,
         _ => lightness,
     };
-    // At one saturation, how far the parts lie from the lightness goes with the room that is left.
+    // In HSL, each part's distance from the lightness is proportional to the lightness's distance from
+    // black or white, whichever is nearer. Scaling by that keeps the hue and the saturation.
     let room = |lightness: f64| lightness.min(1.0 - lightness);
     let scale = room(moved) / room(lightness).max(f64::EPSILON);
     Rgb(parts.map(|part| ((moved + (part - lightness) * scale) * 255.0).round() as u8))

@@ -22,10 +22,8 @@ pub(super) fn open(bytes: Bytes) -> Result<Inside> {
     let names = ["EncryptedPackage", "Workbook", "Book"];
     let name = names.into_iter().find(|name| file.is_stream(name));
     let mut read = |name: &str| -> Result<Vec<u8>> {
-        let (mut part, mut stream) = (
-            file.open_stream(name).map_err(damaged)?.take(size),
-            Vec::new(),
-        );
+        let mut part = file.open_stream(name).map_err(damaged)?.take(size);
+        let mut stream = Vec::new();
         part.read_to_end(&mut stream).map_err(damaged)?;
         Ok(stream)
     };

@@ -186,10 +186,7 @@ impl ExcelXmlCell<'_> {
 
 impl<'a> ExcelXmlReader<'a> {
     fn at(&self) -> Cell {
-        Cell {
-            row: self.rows.first,
-            col: self.cols.first,
-        }
+        Dimension::Row.cell(self.rows.first, self.cols.first)
     }
 
     fn open_line(&mut self, tag: &Tag, dimension: Dimension) {

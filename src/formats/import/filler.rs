@@ -1,8 +1,9 @@
 //! Collecting a file's cells into a sheet, within the limits.
 //!
 //! Finding each text among those seen before takes as long as parsing, so for a large file a second
-//! thread does that, a batch at a time. Every check is made before a cell joins a batch, but
-//! for that of the total of text: a sheet past that limit takes no more cells, and [`check_text`] refuses it.
+//! thread does that, a batch at a time. The limits are checked before a cell joins a batch. The one
+//! exception is the total of text, which only that thread knows: past the limit it stops taking
+//! cells, and [`check_text`] then refuses the sheet.
 
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
@@ -28,7 +29,7 @@ pub(super) struct Filler {
     batch: CellBatch,
     batches: usize,
     cells: u32,
-    /// Until the second thread takes it.
+    /// It moves to the second thread once that is started.
     sheet: Sheet,
     helper: Option<(SyncSender<CellBatch>, JoinHandle<Sheet>)>,
 }

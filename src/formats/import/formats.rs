@@ -25,7 +25,8 @@ pub(super) struct CellFormat {
     pub(super) is_centred: bool,
     pub(super) look: Look,
     pub(super) borders: Borders,
-    /// Its code as the file has it, unless that is General. Only in ods does it differ from `number`.
+    /// The style of its format code as the file lists it, or `None` for General. It is the same as
+    /// `number`, except in ods.
     pub(super) listed: Option<StyleId>,
     /// That code's sections, if one of them shows a currency, `Dr` or `Cr`.
     pub(super) signs: Option<Arc<NumberFormat>>,

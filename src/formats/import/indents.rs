@@ -2,7 +2,7 @@
 
 /// A step of LibreOffice's indent button, in points.
 const USUAL_STEP: f32 = 10.0;
-/// Anything narrower is the room at the edge of a cell.
+/// Anything narrower, in points, is a cell's padding and no indent.
 const NARROWEST: u16 = 4;
 /// The steps of other programs and of other fonts lie in this range.
 const LIKELY_STEPS: std::ops::RangeInclusive<u16> = 6..=15;

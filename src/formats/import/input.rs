@@ -134,7 +134,7 @@ fn open_file(path: &str, progress: &Progress) -> io::Result<(Box<dyn Read + Send
     if metadata.is_file() {
         return Ok((Box::new(file), metadata.len()));
     }
-    // A read from a pipe is deaf to Ctrl-C for as long as its writer is silent.
+    // A read from a silent pipe cannot be interrupted, so another thread does the reading.
     let pipe = Ahead::start(progress, move |feed| feed.copy_from(&mut file))?;
     Ok((Box::new(pipe), 0))
 }

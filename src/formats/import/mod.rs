@@ -122,7 +122,7 @@ impl TableFile {
     pub(crate) fn open(path: &str, options: &ImportOptions, progress: &Progress) -> Result<Self> {
         let input = InputFile::open(path, progress)?;
         Ok(TableFile {
-            body: blame(Body::open(input, path, options, progress), path, progress)?,
+            body: naming_file(Body::open(input, path, options, progress), path, progress)?,
             path: path.into(),
             options: options.clone(),
             progress: progress.clone(),
@@ -144,7 +144,7 @@ impl TableFile {
 
     /// Reads the sheet with this name or number, or else the first visible one with cells.
     pub(crate) fn read(&mut self, sheet: Option<&str>) -> Result<Imported> {
-        blame(self.read_sheet(sheet), &self.path, &self.progress)
+        naming_file(self.read_sheet(sheet), &self.path, &self.progress)
     }
 
     /// Reads one of [`TableFile::sheets`], or at 0 a file that has none; `None` if it has no value.
@@ -304,8 +304,9 @@ fn read_one_table(
     Ok(content)
 }
 
-/// Names the file in an error. A reader that was stopped reports that as a fault of the file.
-fn blame<T>(result: Result<T>, path: &str, progress: &Progress) -> Result<T> {
+/// Names the file in an error. A reader takes Ctrl-C for a failed read and reports damage, so an
+/// interruption is looked for first.
+fn naming_file<T>(result: Result<T>, path: &str, progress: &Progress) -> Result<T> {
     progress.check()?;
     result.map_err(|error| error.at(input::name_of(path)))
 }

@@ -63,7 +63,7 @@ impl Package {
         self.is_decrypted
     }
 
-    /// A whole part as text. If it was in another encoding than UTF-8, it no longer says so.
+    /// A whole part as text. If it was not in UTF-8, its XML declaration is rewritten to say UTF-8.
     pub(in crate::formats) fn text(&mut self, part: &str) -> Result<String> {
         let mut bytes = Vec::new();
         self.read(part)?
@@ -80,17 +80,15 @@ impl Package {
             .or_else(|| xml::declared_encoding(&bytes))
             .unwrap_or(UTF_8);
         let text = text::decode(&bytes, encoding).map_err(damaged)?;
-        Ok(
-            match text
-                .split_once("?>")
-                .filter(|_| encoding != UTF_8 && text.starts_with("<?xml"))
-            {
-                Some((_, rest)) => {
-                    format!(r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>{rest}"#)
-                }
-                None => text.into(),
-            },
-        )
+        if encoding != UTF_8
+            && text.starts_with("<?xml")
+            && let Some((_, rest)) = text.split_once("?>")
+        {
+            return Ok(format!(
+                r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>{rest}"#
+            ));
+        }
+        Ok(text.into())
     }
 
     /// The part of this kind that `part` names or, if it names none, the one with the `usual` name.

@@ -178,7 +178,8 @@ impl Painter {
         looks.strokes.extend(&self.strokes);
         looks.pattern_ends.push(looks.strokes.len() as u32);
         let pattern = looks.pattern_ends.len() as u32;
-        // This goes by the patterns and not by the map, so that it is the same whatever the hashes.
+        // The limit counts patterns and not entries of the map. Hashes differ from run to run, and a
+        // collision must not change what is stored.
         if looks.pattern_ends.len() <= MOST_REMEMBERED {
             self.patterns_by_hash.insert(hash, pattern);
         }

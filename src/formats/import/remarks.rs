@@ -13,17 +13,10 @@ pub(super) fn on(content: &ReadSheet) -> Vec<String> {
     let mut warnings = content.warnings.clone();
     let mut missing = content.sheet.formulas.missing.strips();
     if let Some((col, rows)) = missing.next() {
-        let count = missing.fold(rows.len().into(), |sum: u64, (_, rows)| {
-            sum + u64::from(rows.len())
-        });
-        let cells = CellCount {
-            count,
-            first: Some(Cell {
-                row: rows.first,
-                col,
-            }),
-        }
-        .named();
+        let others: u64 = missing.map(|(_, rows)| u64::from(rows.len())).sum();
+        let count = u64::from(rows.len()) + others;
+        let first = Some(Dimension::Col.cell(col, rows.first));
+        let cells = CellCount { count, first }.named();
         warnings.extend(cells.map(|cells| {
             format!("the file stores no result for the formula of {cells}, and cellog cannot work that out")
         }));
@@ -55,10 +48,7 @@ fn on_hidden(content: &ReadSheet) -> Option<String> {
 }
 
 fn on_struck(content: &ReadSheet) -> Option<String> {
-    let CellCount {
-        count: values,
-        first,
-    } = content.struck;
+    let (values, first) = (content.struck.count, content.struck.first);
     let which = if values > 1 { "the first is " } else { "" };
     Some(format!(
         "{} with struck-out text came along ({which}{}); `show WHERE * IS STRUCK` shows the rows where a whole value is struck out",

@@ -59,25 +59,49 @@ impl RichText {
     }
 }
 
-/// What the runs of a text come to in one cell.
+/// The look that a cell gets from the fonts of its text.
 #[derive(Clone, Default)]
 pub(super) struct Lettering {
-    /// What all of the text has, apart from white space and raised marks.
+    /// Bold only if all of the text is bold, and so on. White space and raised marks do not count.
     pub(super) font: Font,
-    /// Bytes of the value. It is empty if all of the value is raised.
+    /// Where the raised marks are, in bytes of the value. A value that is all raised has none.
     pub(super) raised: Vec<Range<u32>>,
     /// Whether any of it is struck out.
     pub(super) has_struck: bool,
 }
 
-/// Writes the cell's value to the empty `value`, in such a way that digits which the eye tells apart
-/// never make one number. Raised or lowered ones beside a number are written as such, so that 640
-/// with a footnote 2 is `640²` and not `6402`. Struck-out ones are parted from the others.
+/// Writes the cell's value to the empty `value`, and returns its look. `own` is the cell's font.
 pub(super) fn resolve(text: &str, runs: &[TextRun], own: Font, value: &mut String) -> Lettering {
-    let mut lettering = Lettering::default();
-    let (mut of_level, mut of_raised) = (None, None);
     let pieces: Vec<(&str, Font)> = pieces(text, runs, own).collect();
+    let mut raised = write_value(text, &pieces, value);
+
+    let visible_fonts = || {
+        let visible = pieces.iter().filter(|(piece, _)| !is_blank(piece));
+        visible.map(|&(_, font)| font)
+    };
+    let of_level = visible_fonts().filter(|font| !font.raised).reduce(in_both);
+    let of_raised = visible_fonts().filter(|font| font.raised).reduce(in_both);
+
+    raised.retain(|run| {
+        let marks = value.get(run.start as usize..run.end as usize);
+        of_level.is_some() && marks.is_some_and(|marks| !is_blank(marks))
+    });
+    raised.drain(..raised.len().saturating_sub(MOST_RAISED));
+    Lettering {
+        font: of_level.or(of_raised).unwrap_or(own),
+        raised,
+        has_struck: visible_fonts().any(|font| font.struck),
+    }
+}
+
+/// Joins the `pieces` of `text` so that digits which a reader tells apart never make one number.
+/// Returns the bytes of `value` that are raised.
+///
+/// 640 with a raised footnote 2 becomes `640²` and not `6402`. A struck-out 12 followed by its
+/// correction 15 becomes `12 15` and not `1215`.
+fn write_value(text: &str, pieces: &[(&str, Font)], value: &mut String) -> Vec<Range<u32>> {
     let height = |font: Font| (font.raised, font.lowered);
+    let mut raised = Vec::new();
     let (mut rest, mut was_struck) = (text, false);
     for alike in pieces.chunk_by(|a, b| height(a.1) == height(b.1)) {
         let length = alike.iter().map(|(piece, _)| piece.len()).sum();
@@ -97,38 +121,21 @@ pub(super) fn resolve(text: &str, runs: &[TextRun], own: Font, value: &mut Strin
             }
         }
         if font.raised {
-            lettering.raised.push(start..value.len() as u32);
+            raised.push(start..value.len() as u32);
         }
         rest = after;
     }
-    for (piece, font) in pieces {
-        if !is_blank(piece) {
-            let common = if font.raised {
-                &mut of_raised
-            } else {
-                &mut of_level
-            };
-            *common = Some(common.map_or(font, |common| in_both(common, font)));
-            lettering.has_struck |= font.struck;
-        }
-    }
-    lettering.font = of_level.or(of_raised).unwrap_or(own);
-    let raised = &mut lettering.raised;
-    raised.retain(|run| {
-        let marks = value.get(run.start as usize..run.end as usize);
-        of_level.is_some() && marks.is_some_and(|marks| !is_blank(marks))
-    });
-    raised.drain(..raised.len().saturating_sub(MOST_RAISED));
-    lettering
+    raised
 }
 
-/// Whether a digit after `text` would go on with a number or make one, as after `640`, `640.` or a dash.
+/// Whether a digit after `text` would be read as part of a number, as after `640`, `640.` or `-`.
 fn ends_in_number(text: &str) -> bool {
     let whole = text.strip_suffix(['.', ',']).unwrap_or(text);
     whole.ends_with(|c: char| c.is_ascii_digit()) || matches!(text, "-" | "−" | "–" | ".")
 }
 
-/// Whether the digits that end `run` would pass for the first of the number `after` them: `¹640`, `¹ 640`.
+/// Whether the digits that end `run` would be read as the start of the number `after` them, as the
+/// raised 1 would in `¹640` and `¹ 640`.
 fn leads_number(run: &str, after: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let touches = run.ends_with(is_digit) && after.starts_with(is_digit);
@@ -137,8 +144,8 @@ fn leads_number(run: &str, after: &str) -> bool {
     touches || (run.trim_end().ends_with(is_digit) && is_figure())
 }
 
-/// Adds a piece whose digits are not to go on with those that `value` ends in. A space parts them,
-/// unless it could pass for that of `1 200`. Then a line break does.
+/// Adds `piece` so that its digits do not join those that `value` ends in: 12 and 15 give `12 15`.
+/// Before exactly three digits it puts a line break instead, since `1 200` reads as one number.
 fn push_apart(value: &mut String, piece: &str) {
     let (before, after) = (
         value.trim_end_matches([' ', '\u{a0}']),

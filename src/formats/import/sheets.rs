@@ -93,7 +93,8 @@ pub(super) fn find(tabs: &[Tab], wanted: &str) -> Result<usize> {
         .ok_or_else(|| refusal(tabs, format!("there is no sheet `{wanted}`")))
 }
 
-/// Stops the merges that run to the sheet's edge at the used area.
+/// Shortens merges of whole rows or columns, such as A1:XFD1, to the area that is in use. Otherwise
+/// they would make the table as large as the sheet.
 fn bound_merges(sheet: &mut Sheet, edge: Size) {
     if sheet.merges.is_empty() {
         return;

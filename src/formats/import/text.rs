@@ -30,7 +30,7 @@ fn not_text(line: u64, encoding: &'static Encoding) -> Error {
     ))
 }
 
-/// A text has one kind of line end, and CRLF has as many of either half.
+/// Counts LF, CR or CRLF line ends. The greater of the two counts is right for all three kinds.
 fn line_ends(text: &str) -> u64 {
     let count = |end| memchr::memchr_iter(end, text.as_bytes()).count() as u64;
     count(b'\n').max(count(b'\r'))

@@ -177,7 +177,8 @@ fn not_text() -> Error {
     ))
 }
 
-/// UTF-16 that can be read as bytes is no UTF-16, whatever it declares.
+/// The encoding that the XML declaration names. A declaration that is readable byte by byte cannot
+/// be in UTF-16, so one that claims to be is taken as UTF-8.
 pub(super) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
     match head {
         [b'<', 0, ..] => return Some(UTF_16LE),

@@ -45,14 +45,15 @@ impl NumberFormat {
         {
             sections.pop();
         }
-        let unspoken: &[&str] = match sections.len() {
+        // Without conditions of their own, sections apply by the sign of the number.
+        let by_sign: &[&str] = match sections.len() {
             2 => &[">=0"],
             3 => &[">0", "<0"],
             _ => &[],
         };
         let mut format = NumberFormat::default();
         for (index, section) in sections.into_iter().enumerate() {
-            let usual = || Threshold::parse(unspoken.get(index)?);
+            let usual = || Threshold::parse(by_sign.get(index)?);
             format.parts.push(ParsedSection {
                 condition: section.condition.or_else(usual),
                 meaning: section.meaning(),
@@ -66,8 +67,9 @@ impl NumberFormat {
         format
     }
 
-    /// `d hh:mm` shows a duration as days and hours, or else the day and the time of a date. And
-    /// `hh:mm` shows a time, or else only the time of a date. The size of the number tells which.
+    /// What `number` is in this format. Two formats leave it open, and then the size of the number
+    /// decides. Under `d hh:mm`, 2.5 is a duration and 46000.5 a date. Under `hh:mm`, 0.5 is a time
+    /// and 46000.5 a date with a time.
     pub(super) fn meaning(&self, number: f64) -> NumberMeaning {
         match self.part_for(number) {
             Some(part) if part.counts_days && number < LIKELY_A_DATE => NumberMeaning::Time,
@@ -99,7 +101,7 @@ impl NumberFormat {
             .map_or(0, |part| part.section.width(number, part.meaning))
     }
 
-    /// The first that applies.
+    /// The first section that applies to `number`.
     fn part_for(&self, number: f64) -> Option<&ParsedSection> {
         let applies = |part: &&ParsedSection| {
             part.condition

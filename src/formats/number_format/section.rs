@@ -42,7 +42,8 @@ const SYSTEM_DATE_WIDTH: usize = 30;
 #[derive(Debug, Default)]
 pub(super) struct FormatSection {
     pub(super) condition: Option<Threshold>,
-    /// In lower case, and with a space in place of each piece of literal text.
+    /// Its code in lower case, with a space for each piece of literal text, and ` hs` for elapsed
+    /// time such as `[h]`.
     pub(super) symbols: String,
     /// The literal text before the first place for a digit.
     prefix: String,
@@ -165,51 +166,54 @@ impl FormatSection {
 
     /// At most how many characters it takes to show `number`, which has this `meaning`.
     pub(super) fn width(&self, number: f64, meaning: NumberMeaning) -> usize {
-        let digits_of =
-            |number: f64| number.abs().round().clamp(1.0, f64::MAX).log10() as usize + 1;
-        let symbols = &self.symbols;
-        // A piece of literal text is counted apart, but its space among the symbols may be a real one.
-        let fixed = self.literal_width + symbols.width();
-        if !matches!(meaning, NumberMeaning::Number(_)) {
-            let mut grown = 0;
-            for run in symbols.as_bytes().chunk_by(|a, b| a == b) {
-                grown += match (run[0], run.len()) {
-                    (b'm' | b'd' | b'a', 4..) => 5,
-                    (b'e' | b'g' | b'a', _) | (b'y', 1 | 3) => 2,
-                    (b'm' | b'd' | b'h' | b's', 1) => 1,
-                    _ => 0,
-                };
+        // A piece of literal text also has a space among the symbols, so this may count one too many.
+        let of_code = self.literal_width + self.symbols.width();
+        match meaning {
+            NumberMeaning::Number(_) => of_code + self.extra_for_number(number),
+            _ if self.is_by_system => {
+                (of_code + self.extra_for_moment(number)).max(SYSTEM_DATE_WIDTH)
             }
-            let hours = if symbols.contains(" hs") {
-                digits_of(number * 24.0)
-            } else {
-                0
-            };
-            let least = if self.is_by_system {
-                SYSTEM_DATE_WIDTH
-            } else {
-                0
-            };
-            return (fixed + grown + hours).max(least);
+            _ => of_code + self.extra_for_moment(number),
         }
-        let whole = symbols.split('.').next().unwrap_or_default();
-        let digits = match symbols.contains("e+") || symbols.contains("e-") {
-            true => 1,
-            false => digits_of(if symbols.contains('%') {
-                number * 100.0
-            } else {
-                number
-            }),
-        };
-        let unplaced = digits.saturating_sub(whole.matches(is_place).count());
-        let separators = if whole.contains(',') || self.is_by_system {
-            digits / 3
+    }
+
+    /// How much longer than its code a date or a time can be: `mmmm` may show `September`.
+    fn extra_for_moment(&self, days: f64) -> usize {
+        let mut extra = 0;
+        for run in self.symbols.as_bytes().chunk_by(|a, b| a == b) {
+            extra += match (run[0], run.len()) {
+                (b'm' | b'd' | b'a', 4..) => 5,
+                (b'e' | b'g' | b'a', _) | (b'y', 1 | 3) => 2,
+                (b'm' | b'd' | b'h' | b's', 1) => 1,
+                _ => 0,
+            };
+        }
+        if self.symbols.contains(" hs") {
+            extra += whole_digits(days * 24.0);
+        }
+        extra
+    }
+
+    /// How much longer than its code a number can be: `#,##0` may show `-1,234,567`.
+    fn extra_for_number(&self, number: f64) -> usize {
+        let symbols = &self.symbols;
+        let digits = if symbols.contains("e+") || symbols.contains("e-") {
+            1
+        } else if symbols.contains('%') {
+            whole_digits(number * 100.0)
         } else {
-            0
+            whole_digits(number)
         };
+        let whole = symbols.split('.').next().unwrap_or_default();
+        let mut extra = digits.saturating_sub(whole.matches(is_place).count());
+        if whole.contains(',') || self.is_by_system {
+            extra += digits / 3;
+        }
         // A currency that the system shapes may have a sign, two decimals and brackets.
-        let by_system = if self.is_by_system { 8 } else { 0 };
-        fixed + unplaced + separators + by_system + usize::from(number < 0.0)
+        if self.is_by_system {
+            extra += 8;
+        }
+        extra + usize::from(number < 0.0)
     }
 
     fn padding(&self) -> Padding {
@@ -261,6 +265,10 @@ impl FormatSection {
             && before.matches('0').count() <= 1
             && after.chars().all(is_place)
     }
+}
+
+fn whole_digits(number: f64) -> usize {
+    number.abs().round().clamp(1.0, f64::MAX).log10() as usize + 1
 }
 
 /// Whether it is a place for a digit.

@@ -146,8 +146,11 @@ impl Version {
         })
     }
 
-    /// The row and the column of one of `corners` cells, each with whether it has a `$`. All rows come
-    /// before all columns. A line with no `$` counts `from` a cell, if one is given, and round the edge of the sheet.
+    /// Reads corner `index` of a reference that has one or two `corners`: its row and its column,
+    /// each with whether it has a `$`. The fields hold all the rows first, and then the columns.
+    ///
+    /// In a shared formula, a line with no `$` is an offset from the cell `from`, and wraps round
+    /// the edge of the sheet.
     fn corner(
         self,
         fields: Fields,

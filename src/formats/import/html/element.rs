@@ -30,8 +30,9 @@ pub(super) struct HtmlElement {
     pub(super) is_invisible: bool,
     /// Whether it is within a cell and out of sight, as text for screen readers is.
     is_out_of_sight: bool,
-    /// Whether room parts it from the text beside it, and whether it parts its own children so.
+    /// Whether the layout leaves a gap between it and the text beside it.
     pub(super) stands_apart: bool,
+    /// Whether the layout leaves gaps between its children.
     parts_children: bool,
     pub(super) has_unknown_class: bool,
     /// What the CSS puts before it and after it.

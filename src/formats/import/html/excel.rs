@@ -30,7 +30,8 @@ pub(super) fn is_overflow(shown: &str) -> bool {
     shown.len() > 1 && shown.bytes().all(|byte| byte == b'#')
 }
 
-/// Whether `shown` is `number`, perhaps rounded, scaled or dressed up, and no date or padded code.
+/// Whether `shown` is a plain rendering of `number`, such as `1,235` or `$1.2` for 1234.5. A date
+/// and a code with leading zeros are not.
 ///
 /// This decides for a cell whose format is not in the page but in a style sheet beside it.
 pub(super) fn shows_just(shown: &str, number: &str) -> bool {

@@ -4,7 +4,7 @@ use html5gum::StartTag;
 
 use super::tags::attribute;
 
-/// That of an `<input>`. A box that is ticked gives what its form would send.
+/// The value that an `<input>` shows. A ticked box gives what its form would send.
 pub(super) fn value_of_input(tag: &StartTag<()>) -> Option<&str> {
     let kind = attribute(tag, "type").unwrap_or_default();
     let value = attribute(tag, "value");

@@ -15,7 +15,7 @@ use crate::formats::import::indents::Indents;
 use crate::formats::import::workbook::{CellCount, ReadSheet};
 use crate::table::{Cell, Dimension, EditError, Look, Rect, Size, Span};
 
-/// Up to this many points, an offset that all of a table's cells have is no indent.
+/// An offset that all of a table's cells share is padding and not an indent, up to this many points.
 const WIDEST_EDGE: u16 = 8;
 
 pub(super) struct HtmlGrid<'a> {
@@ -32,7 +32,7 @@ pub(super) struct HtmlGrid<'a> {
     joined_numbers: CellCount,
     /// The cells that have nothing but `####`.
     overflows: CellCount,
-    /// Whether other values have `##`, so that the table is about such signs.
+    /// Whether other values have `##`, such as `## Heading`. Then `####` is likely meant as text too.
     is_about_hashes: bool,
 }
 

@@ -31,9 +31,9 @@ use crate::table::Size;
 use grid::HtmlGrid;
 use tables::{GroupKind, RowGroup, WebPage};
 
-/// A charset is sought this far into a page, and beyond that as far as its first table.
+/// A charset is sought in this many bytes of a page, or up to its first table if that is further.
 const HEAD: usize = 1 << 16;
-/// A longer caption is no name.
+/// A longer caption is not used as the name of its table.
 const LONGEST_NAME: usize = 80;
 
 pub(super) struct HtmlBook {
@@ -104,7 +104,7 @@ fn charset(head: &[u8]) -> Option<&'static Encoding> {
         let encoding = parse_encoding(label.trim_matches([' ', '=', '"', '\''])).ok();
         encoding.filter(|_| tag.name == b"meta")
     });
-    // UTF-16 that can be read as bytes is no UTF-16, whatever it declares.
+    // The tag was readable byte by byte, so a claim of UTF-16 is wrong and is taken as UTF-8.
     in_meta
         .map(Encoding::output_encoding)
         .or_else(|| xml::declared_encoding(head))

@@ -67,6 +67,13 @@ fn read_with(styler: Styler, html: &str, progress: &Progress) -> Result<PageRead
     Ok(reader)
 }
 
+/// In the order of [`HtmlElement::signs`].
+#[derive(Clone, Copy)]
+enum ElementEdge {
+    Start,
+    End,
+}
+
 #[derive(Default)]
 struct PageReader {
     page: WebPage,
@@ -224,7 +231,7 @@ impl PageReader {
             (_, Some((shown, _))) if starts_line => shown.end_line(),
             _ => {}
         }
-        // A script's text must find it open, however deep it is.
+        // A script stays open at any depth, or its code would be read as text.
         let is_too_deep = depth >= DEEPEST && !matches!(name, "script" | "style");
         if is_void(name) || is_too_deep {
             self.choice.take_if(|_| name == "select");
@@ -259,7 +266,7 @@ impl PageReader {
         if let ("br", Some((shown, setting))) = (name, self.shown()) {
             shown.break_line(setting);
         }
-        // An end tag reaches no further than its table or, if it is no part of one, its cell.
+        // A stray `</tr>` closes nothing outside its table, and a stray `</div>` nothing outside its cell.
         let stops_at_any_part = name != "table" && !is_table_part(name);
         for (depth, element) in self.open.iter().enumerate().rev() {
             if element.name == name {
@@ -298,7 +305,7 @@ impl PageReader {
             .tree
             .open(parent.map_or(0, |parent| parent.node), name, tag);
         let mut styled = self.styler.style(node, name, tag)?;
-        // Excel hides so the end of a text that does not fit its column.
+        // Excel puts the end of a text that does not fit its column in a hidden span. Keep it.
         let is_styled_inline = || tag.is_some_and(|tag| attribute(tag, "style").is_some());
         if self.page.is_from_excel && name == "span" && is_styled_inline() {
             styled
@@ -308,12 +315,12 @@ impl PageReader {
         }
         self.open
             .push(HtmlElement::new(name, role, node, styled, parent));
-        self.pass_edge(0);
+        self.pass_edge(ElementEdge::Start);
         Ok(())
     }
 
-    /// Tells the text of the cell that the innermost element starts, at side 0, or ends, at side 1.
-    fn pass_edge(&mut self, side: usize) {
+    /// Tells the text of the cell that the innermost element starts or ends here.
+    fn pass_edge(&mut self, edge: ElementEdge) {
         let Some(element) = self.open.last_mut() else {
             return;
         };
@@ -325,12 +332,12 @@ impl PageReader {
             }
             _ => Seam::Closed,
         };
-        let sign = element.signs[side].take();
+        let sign = element.signs[edge as usize].take();
         if let Some((shown, setting)) = self.shown() {
-            match (side, sign) {
+            match (edge, sign) {
                 (_, None) => {}
-                (0, Some(sign)) => shown.put_sign_before(&sign),
-                (_, Some(sign)) => shown.put_sign_after(&sign, setting),
+                (ElementEdge::Start, Some(sign)) => shown.put_sign_before(&sign),
+                (ElementEdge::End, Some(sign)) => shown.put_sign_after(&sign, setting),
             }
             shown.pass(seam);
         }
@@ -349,14 +356,16 @@ impl PageReader {
         }
     }
 
-    /// Whether the innermost element is hidden. It is then read like a hidden sheet or row: all the same.
+    /// Returns whether the innermost element is hidden, and makes it visible. A hidden table, row or
+    /// column is read in full and marked as hidden, as in a workbook.
     fn take_absence(&mut self) -> bool {
         self.open.last_mut().is_some_and(|element| {
             std::mem::take(&mut element.is_absent) | std::mem::take(&mut element.is_invisible)
         })
     }
 
-    /// Closes all that lies within the innermost element of this role or an outer one, and gives its role.
+    /// Closes the open elements as far as the nearest one with this role, or with a role that
+    /// encloses it, as a table does a row. Returns the role of that element, which stays open.
     fn close_within(&mut self, role: ElementRole) -> Result<Option<ElementRole>> {
         let found = self.open.iter().rposition(|element| element.role <= role);
         self.close_to(found.map_or(0, |depth| depth + 1))?;
@@ -372,7 +381,7 @@ impl PageReader {
             {
                 self.end_choice();
             }
-            self.pass_edge(1);
+            self.pass_edge(ElementEdge::End);
             let Some(element) = self.open.pop() else {
                 break;
             };

@@ -61,7 +61,8 @@ impl Shown {
         }
     }
 
-    /// The sign counts if a figure follows it. Before anything else it is a bullet or the like.
+    /// Notes a sign from a `::before` rule. It is kept only if a figure follows, since before
+    /// anything else it is a bullet or the like.
     pub(super) fn put_sign_before(&mut self, sign: &str) {
         self.sign = Some(sign.into());
     }
@@ -111,7 +112,7 @@ impl Shown {
         latest.replace('\u{a0}', " ")
     }
 
-    /// That of its first character, in points.
+    /// How many points its first character starts to the right of the cell's edge.
     pub(super) fn offset(&self) -> Option<f32> {
         self.pieces.first().map(|(_, setting)| setting.offset)
     }

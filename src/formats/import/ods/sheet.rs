@@ -176,7 +176,7 @@ impl<'a> OdsReader<'a> {
         if cell.value.is_time() {
             format.sections = style.sections.clone();
         }
-        // This comes first, since each of the cells gets a record of its raised characters.
+        // Adding text with runs costs memory for every repeat, so check the limit before adding it.
         let is_counted = !cell.shown.runs.is_empty() && !cell.shown.text.is_empty();
         if is_counted {
             self.count_repeats(places.area() - 1)?;

@@ -28,7 +28,7 @@ enum Family {
     Text,
 }
 
-/// `None` is as its parent has it.
+/// A property that is `None` is inherited from the parent.
 #[derive(Default)]
 struct OdsStyle {
     parent: Option<String>,

@@ -1,7 +1,7 @@
 //! What an ods cell holds.
 //!
-//! A cell gives its type outright, and also the text that it shows. That text is the work of the
-//! section of its format that applies, so the zeros and the percent sign are taken from there.
+//! A cell stores its type, its value and the text that it shows. Leading zeros and the decimals of a
+//! percentage are read from that text, which saves working out which section of its format applies.
 
 use crate::formats::import::cells::FileValue;
 use crate::formats::import::rich::RichText;

@@ -61,7 +61,7 @@ pub(super) fn read(
         empty_results: Vec::new(),
         has_odd_empty_result: false,
     };
-    // Its high byte is the version, which is not always that of the workbook.
+    // The first record is BEGIN. Its high byte is a version, which may differ from the workbook's.
     if records.next()?.0 & 0xff != BEGIN & 0xff {
         return Err(damaged("a sheet is not where it should be"));
     }
@@ -115,10 +115,11 @@ struct XlsReader<'a> {
     /// A formula whose result is a text in a later record, and its style.
     awaiting_text: Option<(Cell, u16)>,
     first_guess: Option<Cell>,
-    /// By the cell that those which share one point to.
+    /// Each shared formula, by the cell that its users point to.
     shared_formulas: HashMap<Cell, Gist>,
-    /// The formulas whose result is an empty text, and whether one of them cannot give that.
+    /// The formulas whose stored result is an empty text.
     empty_results: Vec<Cell>,
+    /// Whether one of them could not really give an empty text, as `SUM` cannot.
     has_odd_empty_result: bool,
 }
 
@@ -260,7 +261,7 @@ impl XlsReader<'_> {
         self.add(cell, style, data)
     }
 
-    /// A formula that still waits for its text has none.
+    /// Sets the formula whose text comes next. One that was still waiting is noted as having no result.
     fn await_text(&mut self, formula: Option<(Cell, u16)>) {
         if let Some((cell, _)) = std::mem::replace(&mut self.awaiting_text, formula) {
             self.cells.note_missing(cell.into());

@@ -1,6 +1,6 @@
 //! Cells, rows and texts as nearly every program writes them.
 //!
-//! Matching one outright takes a fraction of the time that its XML events do. Each function here
+//! Matching their bytes directly is several times faster than parsing them as XML. Each function here
 //! takes one form from the start of some XML, and anything else is left to the parser.
 
 use crate::table::Cell;

@@ -46,7 +46,8 @@ impl Visitor for TextsReader {
     }
 
     fn text(&mut self, text: &str) -> Result<()> {
-        // One that is too long is kept too long, so that the refusal comes from its cell, if any.
+        // A text that is too long is not refused here, since no cell may use it. A stand-in that is
+        // too long as well takes its place, so that a cell which does use it is named in the error.
         if self.in_text && xml::append(&mut self.rich.text, text).is_err() {
             self.rich.clear();
             self.rich.text = "x".repeat(MAX_VALUE + 1);

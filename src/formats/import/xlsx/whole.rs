@@ -22,9 +22,11 @@ use crate::table::{Cell, CellSet, EditError, Rect, Size};
 /// it stores 0 for each that it is given no result for, and asks to have the workbook recalculated.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Zeros {
+    /// The file does not ask to be recalculated, so each 0 is a real result.
     Results,
-    /// Some other program asks for that, and may have stored real results.
+    /// Another program wrote it and asks. The zeros are stand-ins if no formula has another result.
     StandInsIfAll,
+    /// XlsxWriter wrote it.
     StandIns,
 }
 
