@@ -26,7 +26,7 @@ impl Bar {
             shown: None,
         })));
         let watched = bar.clone();
-        // Without the thread there is only no bar.
+        // If the thread cannot start, the program runs without a bar.
         let _ = std::thread::Builder::new().spawn(move || {
             loop {
                 std::thread::sleep(TICK);

@@ -90,7 +90,7 @@ fn compare(
     } else {
         Ok(())
     };
-    // The system takes back a million rows faster than dropping them does.
+    // The program ends here, and the system frees a million rows faster than `drop` does.
     std::mem::forget(changes);
     listed
 }

@@ -76,7 +76,7 @@ impl Hinter for LineHelper {
             let gap = if line.ends_with(' ') { "" } else { " " };
             hint = format!("{gap}  # {}", hint.trim_start());
         }
-        // Tab would list its offers over a second row of it.
+        // The hint is cut to one row, since Tab would list its candidates over a second one.
         let columns = self.medium.screen?.width.max(1);
         let room = columns - (self.prompt_width + width(line)) % columns - 1;
         (room > 1).then(|| ToCome(cut(&hint, room).into()))

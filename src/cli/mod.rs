@@ -7,6 +7,7 @@ mod complete;
 mod diff;
 mod hint;
 mod line_editor;
+mod misuse;
 mod pager;
 mod prompt;
 mod run;

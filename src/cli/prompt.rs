@@ -91,7 +91,7 @@ pub(super) fn run(
     }
 }
 
-/// What was typed while the view was closing comes first.
+/// Reads one entry. Lines that were typed while the view was closing are taken first.
 fn read_entry(
     editor: &mut Editor<LineHelper, FileHistory>,
     runner: &mut Runner<Terminal>,

@@ -6,7 +6,8 @@ use std::path::Path;
 use chrono::DateTime;
 use clap::ArgMatches;
 
-use super::args::{RunArgs, ScriptArg, nearest_tool};
+use super::args::{RunArgs, ScriptArg};
+use super::misuse::nearest_tool;
 use super::prompt;
 use super::several;
 use super::terminal::Terminal;
@@ -77,7 +78,7 @@ pub(super) fn run(
         prompt::leave(&mut runner);
     }
     runner.console.set_busy(false);
-    // The system takes back a million steps' memory faster than dropping them does.
+    // The program ends here, and the system frees a million steps faster than `drop` does.
     std::mem::forget(runner);
     result
 }

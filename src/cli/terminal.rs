@@ -16,7 +16,7 @@ use crate::render::{Medium, Screen};
 use crate::runner::{Console, RunStop, Runner};
 use crate::session::Viewpoint;
 
-/// The view is built on the terminal, so it is handed in.
+/// Opens the view. It is passed in, so that this module need not depend on `view`, which uses it.
 type OpenView = fn(&mut Runner<Terminal>, Viewpoint) -> Result<(), RunStop>;
 
 #[derive(Clone)]

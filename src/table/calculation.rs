@@ -204,8 +204,8 @@ impl Table {
                 true => &mut changed,
                 false => &mut harmless,
             };
-            for strip in shape.rects().iter().flat_map(|rect| rect.columns()) {
-                set.add_strip(strip.cols.first, strip.rows);
+            for &rect in shape.rects() {
+                set.add_rect(rect);
             }
         }
         let mut corrected = Vec::new();

@@ -38,6 +38,12 @@ impl CellSet {
         }
     }
 
+    pub(crate) fn add_rect(&mut self, rect: Rect) {
+        for col in rect.cols.iter() {
+            self.add_strip(col, rect.rows);
+        }
+    }
+
     pub(crate) fn add_all(&mut self, other: &CellSet) {
         for (col, rows) in other.strips() {
             self.add_strip(col, rows);

@@ -7,7 +7,7 @@ use crate::base::progress::Progress;
 use crate::formats::{ImportOptions, TableFile};
 use crate::syntax::Word;
 
-/// A folder ends in a slash, or in a backslash if the one before it does.
+/// The paths that start with `typed`. Folders end in the separator that the user typed last.
 pub(super) fn paths(typed: &str) -> Vec<String> {
     let (folder, start) = typed.split_at(
         typed
@@ -33,7 +33,7 @@ pub(super) fn paths(typed: &str) -> Vec<String> {
     entries.filter_map(path).collect()
 }
 
-/// Of the first of `words` that is a file, or else of the file that was `imported`.
+/// The names of the sheets in the first of `words` that is a file, or else in the `imported` file.
 pub(super) fn sheets(words: &[&str], imported: Option<&str>, typed: &str) -> Vec<String> {
     let named = words.iter().map(|&raw| from_home(&Word { raw }.path()));
     let mut paths = named.chain(imported.map(PathBuf::from));

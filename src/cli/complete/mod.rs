@@ -218,7 +218,7 @@ impl Completer {
         })
     }
 
-    /// After a test's sign, those of the column that is tested.
+    /// The table's values that start with `typed`. After `[City] =`, only those of that column.
     fn values(&self, before: &str, typed: &str) -> Vec<String> {
         let Some(table) = &self.table else {
             return Vec::new();
@@ -269,7 +269,7 @@ fn other_steps(history: &History) -> impl Iterator<Item = StepId> {
         .filter(|&step| !tree.leads_to(step, tree.head()))
 }
 
-/// The first few, the other way round, each with its command.
+/// Takes the newest few of `steps`, and lists them oldest first, each with its command.
 fn labelled(history: &History, steps: impl Iterator<Item = StepId>) -> Vec<(String, String)> {
     let mut labelled = Vec::new();
     for step in steps.take(MOST_STEPS) {
@@ -283,7 +283,7 @@ fn command_names() -> impl Iterator<Item = &'static str> {
     signatures().map(|signature| signature.name).chain(["exit"])
 }
 
-/// In the letter case that the user began in.
+/// The `words` that start with `typed`, completed in the letter case that the user began in.
 fn keywords(words: impl Iterator<Item = &'static str>, typed: &str) -> Vec<String> {
     let matching = words.filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase()));
     let cased = |word: &str| match typed.chars().last() {

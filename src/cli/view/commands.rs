@@ -20,7 +20,7 @@ enum Permission {
     Changes(Listing),
 }
 
-fn reach(line: &str) -> Result<Permission> {
+fn permission_for(line: &str) -> Result<Permission> {
     let request = match command::parse(line, &Pool::default())? {
         None | Some(Command::Print(..)) => return Ok(Permission::Looks(Listing::Text)),
         Some(Command::Other(request)) => request,
@@ -59,7 +59,7 @@ impl View<'_> {
 
     /// Runs a command that a key stands for. It is shown, and ↑ after `:` brings it back.
     pub(super) fn make(&mut self, command: String) -> Result<()> {
-        if matches!(reach(&command)?, Permission::Changes(_)) {
+        if matches!(permission_for(&command)?, Permission::Changes(_)) {
             self.check_writable()?;
         }
         self.made.push(command.clone());
@@ -69,7 +69,7 @@ impl View<'_> {
 
     /// The cursor keeps its address.
     pub(super) fn run_command(&mut self, line: &str) -> Result<()> {
-        match reach(line)? {
+        match permission_for(line)? {
             Permission::Looks(listing) => {
                 let (ran, captured) = self.capture(line);
                 self.present(line, listing, &captured.text)?;

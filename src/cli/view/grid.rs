@@ -226,7 +226,8 @@ impl View<'_> {
     }
 }
 
-/// An offer that names only rows is about all of each that is in use, and so for columns.
+/// Whether `cell` is marked for this offer. An offer that names only rows covers all their columns
+/// in use, and one that names only columns covers all their rows.
 fn concerns(offer: &Offer, cell: Cell, used: Size) -> bool {
     let has = |lines: &[u32], line| lines.is_empty() || lines.binary_search(&line).is_ok();
     let names_lines = !offer.rows.is_empty() || !offer.cols.is_empty();

@@ -6,7 +6,7 @@ use tui_input::Input;
 
 use super::pane::Listing;
 use super::state::{InputField, Mode, View, ViewPurpose};
-use super::timeline::TimeDirection;
+use super::timeline::Towards;
 use crate::base::error::Result;
 
 impl View<'_> {
@@ -57,7 +57,8 @@ impl View<'_> {
                 Ok(())
             }
             Mode::Moving => {
-                // An offer's rows are those of the table as it is now, so its list goes.
+                // A key closes the pane, unless it moves to another step. A list of offers closes even
+                // then, since its rows are those of the current table.
                 let is_step = matches!(code, Char('[' | ']' | '{' | '}'));
                 self.pane
                     .take_if(|pane| !is_step || pane.listing == Listing::Offers);
@@ -96,12 +97,12 @@ impl View<'_> {
         }
         match code {
             Char('/') => self.mode = Mode::Typing(InputField::Search, Input::default()),
-            Char('n') => self.search_on(TimeDirection::Forward)?,
-            Char('N') => self.search_on(TimeDirection::Back)?,
-            Char('[') => self.step(TimeDirection::Back)?,
-            Char(']') => self.step(TimeDirection::Forward)?,
-            Char('{') => self.step_to_change(TimeDirection::Back)?,
-            Char('}') => self.step_to_change(TimeDirection::Forward)?,
+            Char('n') => self.search_on(Towards::End)?,
+            Char('N') => self.search_on(Towards::Start)?,
+            Char('[') => self.step(Towards::Start)?,
+            Char(']') => self.step(Towards::End)?,
+            Char('{') => self.step_to_change(Towards::Start)?,
+            Char('}') => self.step_to_change(Towards::End)?,
             Char('c') => self.go_to_next_change()?,
             Char(' ') => self.play_or_pause()?,
             Char('+') => self.change_speed(2.0),

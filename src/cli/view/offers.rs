@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::table::{Dimension, Rect};
 
 impl View<'_> {
-    /// A selection is the table.
+    /// If cells are selected, they are first marked as the table to tidy.
     pub(super) fn tidy(&mut self, command: &str) -> Result<()> {
         self.check_editable()?;
         if self.selection().is_some() {

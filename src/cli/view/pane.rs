@@ -119,7 +119,7 @@ impl Pane {
         self.selected_lines().contains(&line)
     }
 
-    /// Those of the selected entry, and of the indented ones after it, which go on from it.
+    /// The screen lines of the selected entry, and of the indented entries that continue it.
     fn selected_lines(&self) -> std::ops::Range<usize> {
         let Some(first) = self.selected else {
             return 0..0;
@@ -186,7 +186,8 @@ impl Pane {
         };
         let runs_on = lines == 1 && self.selected_lines().end > self.top + self.height;
         if next == self.selected || runs_on {
-            // There is more to read: of what is selected, or beyond the last line that can be.
+            // The selection stays, and the text scrolls: either the selected entry is taller than the
+            // pane, or there is text after the last entry that can be selected.
             let lowest = self.lines.len().saturating_sub(self.height);
             self.top = self.top.saturating_add_signed(lines).min(lowest);
         } else {

@@ -50,7 +50,7 @@ impl View<'_> {
         self.check_editable()?;
         let rows = places::shown_rows(&self.moment, self.pointed(Dimension::Row)?)?;
         let command = match (self.moment.filter(), &rows[..]) {
-            // Said by its condition, the step is short and fits another month's file as it stands.
+            // Written with the condition, the step is short and also fits next month's file.
             (Some(filter), _) if filter.matching() == rows => {
                 format!("DELETE ROWS WHERE {}", filter.condition)
             }

@@ -30,7 +30,7 @@ pub(super) struct FullScreen {
     keyboard: Option<JoinHandle<()>>,
     is_closing: Arc<AtomicBool>,
     progress: Progress,
-    /// Whether the Ctrl-C that is on its way has done its job already.
+    /// Whether a Ctrl-C has just stopped a command. Its key event, still to come, is then ignored.
     has_interrupted: bool,
 }
 
@@ -207,7 +207,7 @@ fn give_back_on_signals() -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGQUIT, SIGTERM])?;
     std::thread::Builder::new().spawn(move || {
         for signal in &mut signals {
-            // No frame may follow.
+            // Hold standard output, so that no frame is drawn after the terminal is given back.
             let _output = IS_TAKEN.load(SeqCst).then(|| io::stdout().lock());
             give_back();
             let _ = signal_hook::low_level::emulate_default_handler(signal);

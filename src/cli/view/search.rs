@@ -1,7 +1,7 @@
 //! `/`, `n` and `N`: the next cell that has a text, ignoring letter case.
 
 use super::state::View;
-use super::timeline::TimeDirection;
+use super::timeline::Towards;
 use crate::base::error::{Error, Result};
 use crate::render::{LineSet, visibly};
 use crate::session::Needle;
@@ -22,16 +22,16 @@ impl View<'_> {
                 return Err(no_match(text));
             }
         }
-        self.search_on(TimeDirection::Forward)
+        self.search_on(Towards::End)
     }
 
-    pub(super) fn search_on(&mut self, way: TimeDirection) -> Result<()> {
+    pub(super) fn search_on(&mut self, way: Towards) -> Result<()> {
         let Some((text, needle)) = &self.sought else {
             return Err(Error::new("nothing has been searched for").with_hint("type / and a text"));
         };
         let (far_end, wrapped) = match way {
-            TimeDirection::Forward => (Cell::header(0), "went on from the top"),
-            TimeDirection::Back => {
+            Towards::End => (Cell::header(0), "went on from the top"),
+            Towards::Start => {
                 let (row, col) = (self.moment.used.rows, u32::MAX);
                 (Cell { row, col }, "went on from the bottom")
             }
@@ -52,24 +52,24 @@ impl View<'_> {
     }
 
     /// The nearest match past `from`, and outside its group.
-    fn next_match(&self, needle: &Needle, from: Cell, way: TimeDirection) -> Option<Cell> {
+    fn next_match(&self, needle: &Needle, from: Cell, way: Towards) -> Option<Cell> {
         let (table, used) = (&self.moment.table, self.moment.used.rect()?);
         let group_at = |cell| table.group(table.key(cell).ok()?);
         let own_group = group_at(from);
         let mut rest = match way {
-            TimeDirection::Forward => Span::new(from.row, used.rows.last),
-            TimeDirection::Back => Span::new(1, from.row.min(used.rows.last)),
+            Towards::End => Span::new(from.row, used.rows.last),
+            Towards::Start => Span::new(1, from.row.min(used.rows.last)),
         };
         let mut height = FIRST_BAND;
         while let Some(Span { first, last }) = rest {
             let reach = height.min(last - first);
             let rows;
             (rows, rest) = match way {
-                TimeDirection::Forward => (
+                Towards::End => (
                     Span::between(first, first + reach),
                     Span::new(first + reach + 1, last),
                 ),
-                TimeDirection::Back => (
+                Towards::Start => (
                     Span::between(last - reach, last),
                     Span::new(first, last - reach - 1),
                 ),
@@ -78,7 +78,7 @@ impl View<'_> {
                 .runs(table, Rect { rows, ..used }, self.runner.session.progress())
                 .filter_map(|(run, _)| nearest_in_run(run, self.moment.rows(), from, way))
                 .filter(|&cell| own_group.is_none() || group_at(cell) != own_group);
-            let nearest = if way == TimeDirection::Forward {
+            let nearest = if way == Towards::End {
                 matches.min()
             } else {
                 matches.max()
@@ -97,12 +97,12 @@ fn no_match(text: &str) -> Error {
 }
 
 /// Among the `shown` rows of a piece of a column that reaches no further back than the row of `from`.
-fn nearest_in_run(run: Rect, shown: &LineSet, from: Cell, way: TimeDirection) -> Option<Cell> {
+fn nearest_in_run(run: Rect, shown: &LineSet, from: Cell, way: Towards) -> Option<Cell> {
     let col = run.cols.first;
     let rows = run.rows.iter().filter(|&row| shown.contains(row));
     let mut cells = rows.map(|row| Cell { row, col });
     match way {
-        TimeDirection::Forward => cells.find(|&cell| cell > from),
-        TimeDirection::Back => cells.rfind(|&cell| cell < from),
+        Towards::End => cells.find(|&cell| cell > from),
+        Towards::Start => cells.rfind(|&cell| cell < from),
     }
 }

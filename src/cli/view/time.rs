@@ -2,7 +2,7 @@
 
 use super::moment::Moment;
 use super::state::{View, ViewPurpose};
-use super::timeline::{StepLine, TimeDirection};
+use super::timeline::{StepLine, Towards};
 use crate::base::error::Result;
 use crate::history::StepId;
 use crate::session::Filter;
@@ -72,12 +72,12 @@ impl View<'_> {
         self.look_at(self.head())
     }
 
-    pub(super) fn step(&mut self, way: TimeDirection) -> Result<()> {
+    pub(super) fn step(&mut self, way: Towards) -> Result<()> {
         let Some(step) = self.line.beside(self.moment.step, way) else {
             self.player.stop();
             self.say(match way {
-                TimeDirection::Back => "there is no earlier step",
-                TimeDirection::Forward => "there is no later step",
+                Towards::Start => "there is no earlier step",
+                Towards::End => "there is no later step",
             });
             return Ok(());
         };
@@ -89,7 +89,7 @@ impl View<'_> {
     }
 
     /// Looks at the nearest step that changed the cell under the cursor.
-    pub(super) fn step_to_change(&mut self, way: TimeDirection) -> Result<()> {
+    pub(super) fn step_to_change(&mut self, way: Towards) -> Result<()> {
         let mut step = self.moment.step;
         while let Some(next) = self.line.beside(step, way) {
             step = next;
@@ -101,7 +101,7 @@ impl View<'_> {
                 return self.look_at(step);
             }
         }
-        let which = if way == TimeDirection::Back {
+        let which = if way == Towards::Start {
             "earlier"
         } else {
             "later"
@@ -178,7 +178,7 @@ impl View<'_> {
     }
 
     pub(super) fn play_on(&mut self) {
-        let played = self.step(TimeDirection::Forward);
+        let played = self.step(Towards::End);
         self.player.play_after_pause();
         if played.is_err() || self.moment.step >= self.last_played() {
             self.player.stop();

@@ -18,10 +18,11 @@ pub(super) struct StepLine {
     pub(super) reverted: BTreeMap<StepId, StepId>,
 }
 
+/// Which way to move along the steps, or to search through the cells.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum TimeDirection {
-    Back,
-    Forward,
+pub(super) enum Towards {
+    Start,
+    End,
 }
 
 pub(super) struct Player {
@@ -49,14 +50,14 @@ impl StepLine {
         Some(before + step.0 - self.spans[index].first)
     }
 
-    pub(super) fn beside(&self, step: StepId, way: TimeDirection) -> Option<StepId> {
+    pub(super) fn beside(&self, step: StepId, way: Towards) -> Option<StepId> {
         let index = self.spans.partition_point(|span| span.last < step.0);
         let span = self.spans.get(index)?;
         Some(StepId(match way {
-            TimeDirection::Back if step.0 > span.first => step.0 - 1,
-            TimeDirection::Back => self.spans.get(index.checked_sub(1)?)?.last,
-            TimeDirection::Forward if step.0 < span.last => step.0 + 1,
-            TimeDirection::Forward => self.spans.get(index + 1)?.first,
+            Towards::Start if step.0 > span.first => step.0 - 1,
+            Towards::Start => self.spans.get(index.checked_sub(1)?)?.last,
+            Towards::End if step.0 < span.last => step.0 + 1,
+            Towards::End => self.spans.get(index + 1)?.first,
         }))
     }
 }

@@ -130,7 +130,7 @@ impl Viewport {
         std::mem::take(&mut self.frozen) > 0
     }
 
-    /// No other column is frozen in place of one that is gone.
+    /// Freezes fewer columns if frozen ones were deleted, so that no others take their place.
     pub(super) fn columns_deleted(&mut self, cols: Span) {
         let gone = Span::new(cols.first, cols.last.min(self.frozen));
         self.frozen -= gone.map_or(0, Span::len);
@@ -205,7 +205,7 @@ impl Viewport {
         }
     }
 
-    /// When the room comes back, so do the rows.
+    /// Sets how many rows fit. When a pane closes, the rows from before it opened are shown again.
     fn resize(&mut self, rows: u32, cursor: u32) {
         if rows < self.rows && self.crowded_out.is_none() {
             self.crowded_out = Some(Span::between(self.top, self.top + self.rows - 1));

@@ -13,7 +13,7 @@ const WIDEST: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Widths {
-    /// The most room that each column has needed so far. It only grows, so that scrolling is calm.
+    /// The most room that each column has needed. It only grows, so that scrolling shifts no columns.
     needs: HashMap<u32, usize>,
 }
 

@@ -16,7 +16,8 @@ use crate::table::{Cell, CellSet};
 const TOLERANCE: f64 = 1e-9;
 /// A number has not changed if it is off by no more than this share, which no spreadsheet shows.
 const NOISE: f64 = 4e-16;
-/// A wrong result makes those that read it wrong. They are tried again with the stored one, so often.
+/// One wrong result makes the formulas that read it wrong too. Those are tried again with its stored
+/// result in its place, up to this many times.
 const MOST_TRIALS: usize = 4;
 
 pub(in crate::formats) struct Calculation {
@@ -72,12 +73,13 @@ impl Calculation {
         found
     }
 
-    /// The formulas that depend on these cells, but for those that keep their stored results for ever.
+    /// The formulas that depend on these cells, without the volatile ones.
     pub(in crate::formats) fn dependents(&self, cells: &CellSet) -> CellSet {
-        self.lasting_left_out(&self.catalog.dependencies.dependents(cells, &self.replaced))
+        self.without_volatile(&self.catalog.dependencies.dependents(cells, &self.replaced))
     }
 
-    pub(in crate::formats) fn lasting_left_out(&self, cells: &CellSet) -> CellSet {
+    /// Leaves out formulas such as `TODAY()`, which always keep the result that is stored.
+    pub(in crate::formats) fn without_volatile(&self, cells: &CellSet) -> CellSet {
         let keeps_result =
             |&cell: &Cell| self.catalog.is_volatile(cell) && !self.catalog.missing.contains(cell);
         cells.cells().filter(|cell| !keeps_result(cell)).collect()

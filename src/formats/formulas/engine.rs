@@ -255,7 +255,7 @@ impl Engine {
                     true => shortened(tree, ends).into(),
                     false => tree.clone(),
                 };
-                // It takes a sheet with no spelled formula for one of values.
+                // The engine skips a sheet whose list of formula texts is empty, so add a blank one.
                 model.workbook.worksheets[sheet]
                     .shared_formulas
                     .push(String::new());
@@ -279,7 +279,7 @@ impl Engine {
         })
     }
 
-    /// Gives what was there.
+    /// Sets or empties a cell, and returns what was there.
     fn put(&mut self, place: BookAddress, slot: Option<Slot>) -> Option<Slot> {
         let (sheet, row, column) = position(place);
         let corner = &mut self.corners[sheet];

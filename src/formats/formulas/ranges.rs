@@ -49,9 +49,8 @@ impl Ranges {
         let mut ends = Vec::with_capacity(self.0.len());
         for (role, range) in &self.0 {
             let end = match cells_of(range, at) {
-                Some((sheet, whole)) => {
-                    Some(end_of(whole, sheet, *role, cells)?).filter(|&end| end != last_cell(whole))
-                }
+                Some((sheet, whole)) => Some(end_of(whole, sheet, *role, cells)?)
+                    .filter(|&end| end != whole.bottom_right()),
                 None => None,
             };
             ends.push(end);
@@ -80,15 +79,8 @@ pub(super) fn shortened(tree: &Node, ends: &Ends) -> Node {
     tree
 }
 
-fn last_cell(range: Rect) -> Cell {
-    Cell {
-        row: range.rows.last,
-        col: range.cols.last,
-    }
-}
-
 fn end_of(whole: Rect, sheet: usize, role: RangeUse, cells: &impl Filled) -> Option<Cell> {
-    let (first, last, corner) = (whole.top_left(), last_cell(whole), cells.corner(sheet));
+    let (first, last, corner) = (whole.top_left(), whole.bottom_right(), cells.corner(sheet));
     let used = Cell {
         row: corner.row.clamp(first.row, last.row),
         col: corner.col.clamp(first.col, last.col),

@@ -28,7 +28,7 @@ const OF_THE_CALENDAR: &str = "DATE DATEVALUE DATEDIF DAY DAYS360 EDATE EOMONTH 
     COUPNCD COUPNUM COUPPCD DISC DURATION INTRATE MDURATION ODDFPRICE ODDFYIELD ODDLPRICE ODDLYIELD PRICE PRICEDISC \
     PRICEMAT RECEIVED TBILLEQ TBILLPRICE TBILLYIELD YIELD YIELDDISC YIELDMAT";
 
-/// It serves for every cell whose formula is a copy of the one `at` this place.
+/// The formula `at` one cell. Every cell that has a copy of that formula shares the template.
 pub(super) struct Template {
     pub(super) at: BookAddress,
     /// Its sheets are named by [`sheet_name`].

@@ -90,9 +90,13 @@ impl Entered {
     }
 }
 
-/// Where text stood, only what a spreadsheet shows again as it is becomes a number. In an empty cell
-/// `3.50` does too, and where a number stood, so do `1,200`, `$5` and `12%`. `007` stays text, unless
-/// a format gives it those zeros.
+/// The number to store for `text`, which depends on what `was` in the cell before:
+///
+/// - over text, only a number that a spreadsheet shows unchanged, such as `3.5`;
+/// - in an empty cell, also `3.50`;
+/// - over a number, also `1,200`, `$5` and `12%`.
+///
+/// `007` stays text, unless the cell's format gives it those zeros.
 fn number_of(text: &str, style: &Style, was: Option<&Style>) -> Option<f64> {
     let digits = text.strip_prefix('-').unwrap_or(text);
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));

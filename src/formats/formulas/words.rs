@@ -88,7 +88,7 @@ pub(in crate::formats) struct Reference {
 impl Reference {
     /// `B2`, `$B$2:B9`, `B:B` or `2:2`. Letters alone are a name, and digits alone a number.
     pub(in crate::formats) fn parse(text: &str) -> Option<Reference> {
-        /// The line that these signs spell with so many to a place, and whether a `$` stands before them.
+        /// Takes a row (`base` 10) or a column (`base` 26) off `text`, with whether it has a `$`.
         fn line(
             text: &mut &[u8],
             is_sign: fn(&u8) -> bool,
@@ -183,7 +183,9 @@ impl fmt::Display for Reference {
         let mark = |is_fixed| if is_fixed { "$" } else { "" };
         for corner in 0..if is_one_cell { 1 } else { 2 } {
             let ((row, is_row_fixed), (col, is_col_fixed)) = (self.rows[corner], self.cols[corner]);
-            f.write_str([":", ""][1 - corner])?;
+            if corner == 1 {
+                f.write_str(":")?;
+            }
             if has_cols {
                 write!(f, "{}{}", mark(is_col_fixed), column_letters(col))?;
             }

@@ -10,7 +10,7 @@ use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::base::text::brief;
 use crate::formats::formulas::{
-    BookAddress, Calculation, Entered, Failure, FormulaBook, Scalar, Worker,
+    BookAddress, BookSheet, Calculation, Entered, Failure, FormulaBook, Scalar, Worker,
 };
 use crate::table::{Cell, CellSet, Table};
 
@@ -21,10 +21,10 @@ pub(super) struct BookChanges {
     pub(super) sheet: usize,
     /// The cells of that sheet that get a value.
     pub(super) values: BTreeMap<Cell, Entered>,
-    /// Those of them that have a formula now.
+    /// The cells among `values` that have a formula in the file.
     over_formulas: CellSet,
-    /// Those of these that no correction has changed. One keeps its formula if that gives the same, as
-    /// it does where `TRIM` has trimmed both a name and a copy of it.
+    /// The cells among `over_formulas` that only a cleaning step has changed. Such a cell keeps its
+    /// formula if that gives the new value: after `TRIM`, `=A1` gives the trimmed name by itself.
     only_cleaned: CellSet,
     /// The formulas of any sheet that get another result. `None` is one that is not known.
     pub(super) results: BTreeMap<BookAddress, Option<Scalar>>,
@@ -36,6 +36,44 @@ pub(super) enum CellFate<'a> {
     Value(&'a Entered),
     /// It keeps its formula.
     Result(Option<&'a Scalar>),
+}
+
+/// The cells whose value or style differs between the two tables.
+fn differing_cells(a: &Table, b: &Table, progress: &Progress) -> Result<CellSet> {
+    let mut cells = CellSet::default();
+    for (one, other) in [(a, b), (b, a)] {
+        let Some(used) = one.used().rect() else {
+            continue;
+        };
+        for (piece, content) in one.contents(used) {
+            progress.check()?;
+            for cell in piece.cells().filter(|&cell| other.content(cell) != content) {
+                cells.add(cell);
+            }
+        }
+    }
+    Ok(cells)
+}
+
+/// Those of `cells` that belong to array formulas. Fails if they cover only part of an array.
+fn whole_arrays_among(cells: &CellSet, sheet: &BookSheet) -> Result<CellSet> {
+    let mut in_arrays = CellSet::default();
+    let ranges = sheet.formulas.iter().map(|formula| formula.cells);
+    for array in ranges.filter(|range| range.area() > 1) {
+        let Some(cell) = cells.cells_in(array).next() else {
+            continue;
+        };
+        if (cells.cells_in(array).count() as u64) < array.area() {
+            let cause = format!(
+                "{cell} is part of the array formula in {array}, and a workbook cannot change only part of one"
+            );
+            return Err(Error::new(cause).with_hint(format!(
+                "give all of {array} new values, or `revert` the step that `blame {cell}` names"
+            )));
+        }
+        in_arrays.add_rect(array);
+    }
+    Ok(in_arrays)
 }
 
 impl BookChanges {
@@ -51,22 +89,10 @@ impl BookChanges {
             .calculated()
             .map(|it| CellSet::clone(&it.replaced))
             .unwrap_or_default();
-        let mut cells = merges.cells.clone();
+        let mut cells = differing_cells(table, imported, progress)?;
+        cells.add_all(&merges.cells);
         cells.add_all(&replaced);
-        for (one, other) in [(table, imported), (imported, table)] {
-            for (piece, content) in one
-                .used()
-                .rect()
-                .into_iter()
-                .flat_map(|used| one.contents(used))
-            {
-                progress.check()?;
-                piece
-                    .cells()
-                    .filter(|&cell| other.content(cell) != content)
-                    .for_each(|cell| cells.add(cell));
-            }
-        }
+
         let stored = own
             .cells
             .iter()
@@ -80,60 +106,30 @@ impl BookChanges {
             .collect();
         let (live, mut values) = (table.live_results(), BTreeMap::new());
         for cell in cells.cells() {
-            let (content, old) = (
-                table.own_content(cell),
-                stored.get(&cell).copied().unwrap_or(&Scalar::Empty),
-            );
+            let content = table.own_content(cell);
+            let old = stored.get(&cell).copied().unwrap_or(&Scalar::Empty);
             let is_covered = content.value.is_none() && table.content(cell).value.is_some();
             let is_formula = formulas.contains(cell);
             let typed = Entered::of(content, cell, table);
-            let stays = match is_covered {
-                // What the file hides under a merge of its own is none of the session's business.
-                true => !merges.cells.contains(cell) || (!is_formula && *old == Scalar::Empty),
-                false if is_formula => {
-                    !replaced.contains(cell)
-                        && (live.has(cell) || content == imported.content(cell))
-                }
-                false => {
-                    typed.value == *old
-                        || (content == imported.content(cell)
-                            && content.value.is_some()
-                            && *old != Scalar::Empty)
-                }
+            let is_as_imported = || content == imported.content(cell);
+            let stays = if is_covered {
+                // A value that the file hides under a merge of its own is left alone.
+                !merges.cells.contains(cell) || (!is_formula && *old == Scalar::Empty)
+            } else if is_formula {
+                !replaced.contains(cell) && (live.has(cell) || is_as_imported())
+            } else {
+                typed.value == *old
+                    || (is_as_imported() && content.value.is_some() && *old != Scalar::Empty)
             };
-            values.extend((!stays).then_some((cell, typed)));
+            if !stays {
+                values.insert(cell, typed);
+            }
         }
         let over_formulas: CellSet = formulas
             .cells()
             .filter(|cell| values.contains_key(cell))
             .collect();
-        for array in own
-            .formulas
-            .iter()
-            .map(|formula| formula.cells)
-            .filter(|cells| cells.area() > 1)
-        {
-            let mut inside = over_formulas.cells_in(array);
-            if let Some(cell) = inside
-                .next()
-                .filter(|_| (inside.count() as u64) < array.area() - 1)
-            {
-                let cause = format!(
-                    "{cell} is part of the array formula in {array}, and a workbook cannot change only part of one"
-                );
-                return Err(Error::new(cause).with_hint(format!(
-                    "give all of {array} new values, or `revert` the step that `blame {cell}` names"
-                )));
-            }
-        }
-        let arrays = own
-            .formulas
-            .iter()
-            .map(|formula| formula.cells)
-            .filter(|cells| cells.area() > 1);
-        let in_arrays: CellSet = arrays
-            .flat_map(|array| over_formulas.cells_in(array))
-            .collect();
+        let in_arrays = whole_arrays_among(&over_formulas, own)?;
         Ok(BookChanges {
             sheet,
             values,
@@ -185,7 +181,7 @@ impl BookChanges {
             (
                 kept,
                 outcome.results,
-                calculation.lasting_left_out(&outcome.unknown),
+                calculation.without_volatile(&outcome.unknown),
             )
         });
         progress.check()?;

@@ -26,12 +26,12 @@ const BEFORE_MERGES: [&str; 9] = [
 pub(super) struct MergeChanges {
     pub(super) gone: Vec<Shape>,
     pub(super) new: Vec<Rect>,
-    /// The cells of both.
+    /// The cells of the merges that are gone or new.
     pub(super) cells: CellSet,
 }
 
 impl MergeChanges {
-    /// Fails if the sheet of `book` with this index cannot hold a new one.
+    /// Fails if a new merge is one that a workbook cannot hold.
     pub(super) fn between(
         old: &Table,
         new: &Table,
@@ -67,9 +67,8 @@ impl MergeChanges {
             }
             merges.new.push(rect);
         }
-        let rects = merges.gone.iter().flat_map(Shape::rects).chain(&merges.new);
-        for strip in rects.flat_map(|rect| rect.columns()) {
-            merges.cells.add_strip(strip.cols.first, strip.rows);
+        for &rect in merges.gone.iter().flat_map(Shape::rects).chain(&merges.new) {
+            merges.cells.add_rect(rect);
         }
         Ok(merges)
     }

@@ -100,7 +100,7 @@ impl XmlPart {
         )
     }
 
-    /// What is inserted at one place stands in the order in which it was.
+    /// Texts that are inserted at the same place keep the order of the calls.
     pub(super) fn insert(&mut self, at: usize, text: String) {
         self.replace(at..at, text);
     }

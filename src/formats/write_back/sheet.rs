@@ -98,7 +98,11 @@ impl SheetPatcher<'_> {
         let rows = self.part.all(data, "row")?;
         let (mut numbers, mut number) = (Vec::new(), 0);
         for row in &rows {
-            number = self.part.tag(row).number("r").unwrap_or(number + 1);
+            number = self
+                .part
+                .tag(row)
+                .number("r")
+                .unwrap_or(u32::saturating_add(number, 1));
             numbers.push(number);
         }
         let present: foldhash::HashSet<u32> = numbers.iter().copied().collect();
@@ -218,7 +222,7 @@ impl SheetPatcher<'_> {
                     self.orphans
                         .extend(number.map(|number| (number, (at, self.part.text(&old)))));
                 }
-                // These two tell of a formula that spills, and of a picture or the like in the cell.
+                // `cm` marks a formula that spills and `vm` a picture in the cell. Neither is left.
                 self.with_value(tag.without(&["cm", "vm"]), typed)
             }
             Some(&CellFate::Result(Some(result))) => {

@@ -251,9 +251,8 @@ impl Visitor for WholeReader<'_> {
 /// The cells of a sheet whose formulas have no stored result.
 pub(super) fn without_result(sheet: &BookSheet) -> CellSet {
     let mut cells = CellSet::default();
-    let formulas = sheet.formulas.iter().filter(|formula| !formula.has_result);
-    for strip in formulas.flat_map(|formula| formula.cells.columns()) {
-        cells.add_strip(strip.cols.first, strip.rows);
+    for formula in sheet.formulas.iter().filter(|formula| !formula.has_result) {
+        cells.add_rect(formula.cells);
     }
     cells
 }
