@@ -126,12 +126,10 @@ impl Edit {
         Planned::making(NewLines::of(ids), RuleVersion::LATEST).doing(operation)
     }
 
-    /// An edit with another operation, which goes by the same rules and makes the same lines.
+    /// An edit with another operation, which goes by the same rules. Like a new edit, it has no
+    /// lines yet, so an amend or a pick from the log can still give it those of its original.
     pub(super) fn instead(&self, operation: impl Operation + Clone) -> Edit {
-        match self {
-            Edit::Small(_) => Edit::new(operation),
-            Edit::Planned(planned) => planned.blank().doing(operation),
-        }
+        Planned::making(NewLines::default(), self.rules()).doing(operation)
     }
 
     pub(super) fn rules(&self) -> RuleVersion {
@@ -141,12 +139,13 @@ impl Edit {
         }
     }
 
-    /// As [`Edit::with_places`], for an edit that is to go by other rules.
+    /// As [`Edit::with_places`], for an edit from the log that is to go by older rules. It has no
+    /// lines yet, for the same reason as with [`Edit::instead`].
     pub(super) fn by_rules(&self, rules: RuleVersion, rewrite: &mut dyn FnMut(Place)) -> Edit {
         match self {
             Edit::Small(_) => self.clone(),
             Edit::Planned(planned) => {
-                let blank = Planned::making(planned.new_lines.shared(), rules);
+                let blank = Planned::making(NewLines::default(), rules);
                 planned.operation.rewritten(rewrite, blank)
             }
         }
@@ -285,7 +284,10 @@ impl Edit {
     /// Shows `rewrite` each of its places, and gives the edit that has them as they are then. The
     /// puzzle's edits have none to show.
     pub(crate) fn with_places(&self, mut rewrite: impl FnMut(Place)) -> Edit {
-        self.by_rules(self.rules(), &mut rewrite)
+        match self {
+            Edit::Small(_) => self.clone(),
+            Edit::Planned(planned) => planned.operation.rewritten(&mut rewrite, planned.blank()),
+        }
     }
 
     /// The command that makes it. It parses back to the same, and is safe on a terminal.

@@ -225,3 +225,16 @@ fn a_revert_or_an_amend_leaves_no_later_step_with_a_new_doubt() {
     scratch.ok(&["in.csv", "--accept"], accepted);
     scratch.ok(&["accepted"], "amend 2 SET A2 y\nrevert 5");
 }
+
+#[test]
+fn a_session_opens_again_after_an_amend_of_a_lookup_whose_column_was_edited() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "k\n1\n2\n");
+    scratch.write("old.csv", "k,name\n1,Ana\n2,Bo\n");
+    scratch.write("new.csv", "k,name\n1,Ann\n2,Bob\n");
+    scratch.ok(
+        &["a.csv"],
+        "LOOKUP [k] old.csv\nSET B3 Cy\namend 2 LOOKUP [k] new.csv\nsave s",
+    );
+    assert_eq!(scratch.ok(&["s"], "PRINT 2 2\nPRINT 3 2"), "Ann\nCy\n");
+}
