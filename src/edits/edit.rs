@@ -114,6 +114,8 @@ pub(crate) struct Tried {
     pub(crate) table: Table,
     pub(crate) work: Work,
     pub(crate) line_changes: Vec<LineChange>,
+    /// Empty unless it was tried with some scrutiny.
+    pub(crate) remarks: Remarks,
 }
 
 impl Edit {
@@ -202,12 +204,21 @@ impl Edit {
     }
 
     pub(crate) fn try_on(self, table: &Table, progress: &Progress) -> Result<Tried, EditError> {
+        self.try_with(Scrutiny::Replay, table, progress)
+    }
+
+    pub(crate) fn try_with(
+        self,
+        scrutiny: Scrutiny,
+        table: &Table,
+        progress: &Progress,
+    ) -> Result<Tried, EditError> {
         let mut table = table.clone();
-        let (work, line_changes) = match &self {
-            Edit::Small(edit) => (table.apply_small(edit)?, Vec::new()),
+        let (work, line_changes, remarks) = match &self {
+            Edit::Small(edit) => (table.apply_small(edit)?, Vec::new(), Remarks::default()),
             Edit::Planned(planned) => {
-                let performed = planned.perform(&mut table, progress, Scrutiny::Replay)?;
-                (performed.work, performed.line_changes)
+                let performed = planned.perform(&mut table, progress, scrutiny)?;
+                (performed.work, performed.line_changes, performed.remarks)
             }
         };
         Ok(Tried {
@@ -215,6 +226,7 @@ impl Edit {
             table,
             work,
             line_changes,
+            remarks,
         })
     }
 

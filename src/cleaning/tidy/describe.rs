@@ -21,7 +21,7 @@ const MOST_TRIED: usize = 3;
 const FEW_LABELS: usize = 3;
 
 /// Trimmed, and empty for an empty cell.
-pub(super) fn text(table: &Table, row: u32, col: u32) -> String {
+pub(crate) fn text(table: &Table, row: u32, col: u32) -> String {
     let value = table.content(Cell { row, col }).value;
     trim(table.pool().texts().of(value)).into_owned()
 }
@@ -192,7 +192,7 @@ pub(super) fn below_header(trial: &Trial, cols: &[u32], may_name: bool) -> Optio
 }
 
 /// `lines` are in order.
-pub(super) fn spans(lines: &[u32]) -> Vec<Span> {
+pub(crate) fn spans(lines: &[u32]) -> Vec<Span> {
     Span::coalesce(lines.iter().copied().map(Span::one))
 }
 

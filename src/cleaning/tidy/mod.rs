@@ -22,6 +22,7 @@ mod purpose;
 mod repair;
 mod trial;
 
+pub(crate) use describe::{spans, text};
 pub(crate) use offers::{Offer, Offers};
 pub(crate) use purpose::Purpose;
 pub(crate) use trial::Tidying;

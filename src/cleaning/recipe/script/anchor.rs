@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::attempt::{Attempt, text};
+use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::spell_text;
 use crate::base::error::Result;
+use crate::cleaning::tidy::text;
 use crate::edits::{Difference, End, Keyword, describe_name};
 use crate::pairing::similarity;
 use crate::reading::RowRole;

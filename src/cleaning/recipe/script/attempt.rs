@@ -6,13 +6,13 @@ use super::edition::Edition;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
+use crate::cleaning::tidy::spans;
 use crate::edits::{
     Delete, Difference, Edit, Objections, Remarks, Roles, Scrutiny, Selection, Tried, Unpivot,
 };
 use crate::history::{Note, StepId};
 use crate::syntax::Lines;
-use crate::table::{Cell, Dimension, Span, Table};
-use crate::values::trim;
+use crate::table::{Dimension, Table};
 
 /// What a line needs from outside.
 #[derive(Clone, Copy)]
@@ -122,7 +122,8 @@ impl Attempt<'_> {
 
     pub(super) fn make(&mut self, edit: Edit) -> Result<()> {
         let edit = (self.tools.complete)(edit, self.table())?;
-        let (tried, Remarks { warnings, doubts }) = trial(edit, self.table(), self.tools.progress)?;
+        let mut tried = edit.try_with(Scrutiny::Trial, self.table(), self.tools.progress)?;
+        let Remarks { warnings, doubts } = std::mem::take(&mut tried.remarks);
         doubts.iter().try_for_each(|doubt| self.doubt(doubt))?;
         // Rows of some kind may well be absent from an edition, so nobody needs to hear of that.
         if !tried.edit.is::<Delete>() || !tried.line_changes.is_empty() {
@@ -163,37 +164,10 @@ impl Attempt<'_> {
     }
 }
 
-/// Makes an edit on a copy of `table`, and gives its warnings and doubts too.
-pub(crate) fn trial(edit: Edit, table: &Table, progress: &Progress) -> Result<(Tried, Remarks)> {
-    let Edit::Planned(planned) = &edit else {
-        return Ok((edit.try_on(table, progress)?, Remarks::default()));
-    };
-    let mut table = table.clone();
-    let performed = planned.perform(&mut table, progress, Scrutiny::Trial)?;
-    let tried = Tried {
-        edit,
-        table,
-        work: performed.work,
-        line_changes: performed.line_changes,
-    };
-    Ok((tried, performed.remarks))
-}
-
 /// The edit that deletes these lines, if there are any.
 pub(crate) fn deletion(dimension: Dimension, lines: &[u32]) -> Option<Edit> {
     Some(Edit::new(Delete {
         dimension,
         selection: Selection::Listed(Lines::of_spans(dimension, &spans(lines))?),
     }))
-}
-
-/// Single lines as spans, in their order.
-pub(crate) fn spans(lines: &[u32]) -> Vec<Span> {
-    Span::coalesce(lines.iter().copied().map(Span::one))
-}
-
-/// A cell's value, trimmed.
-pub(crate) fn text(table: &Table, row: u32, col: u32) -> String {
-    let value = table.content(Cell { row, col }).value;
-    trim(table.pool().texts().of(value)).into()
 }

@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::attempt::spans;
 use super::wanted::{Need, Wanted, joined, names};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::cleaning::tidy::spans;
 use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
 use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare};
 use crate::reading::{self, ColumnRole, Corrections, Evidence, RowRole};

@@ -3,11 +3,12 @@
 
 use std::rc::Rc;
 
-use super::attempt::{Attempt, text};
+use super::attempt::Attempt;
 use super::edition::Edition;
 use super::new_columns::is_empty_column;
 use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
+use crate::cleaning::tidy::text;
 use crate::edits::{Difference, Edit, Roles, Set, describe_name};
 use crate::pairing::{ColumnGroup, Named, lasting_key, period_key, words};
 use crate::syntax::Arguments;

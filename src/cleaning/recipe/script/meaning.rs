@@ -6,10 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::attempt::{Attempt, text};
+use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::{Need, spell_text, spell_texts};
 use crate::base::error::Result;
+use crate::cleaning::tidy::text;
 use crate::edits::{Difference, describe_cell, describe_lines};
 use crate::pairing::lasting_key;
 use crate::reading::{Evidence, RowRole};

@@ -32,8 +32,8 @@ mod title;
 mod wanted;
 
 pub(super) use anchor::{Anchor, Mark, Marks, TitleLine};
+pub(super) use attempt::deletion;
 pub(crate) use attempt::{Made, Stop, Tools};
-pub(super) use attempt::{deletion, spans, text, trial};
 pub(super) use editing::{Correction, Manner, digest};
 pub(crate) use edition::Edition;
 pub(crate) use entry::{Carry, RecipeEntry};

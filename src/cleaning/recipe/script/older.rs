@@ -3,10 +3,11 @@
 
 use foldhash::HashSet;
 
-use super::attempt::{Attempt, spans};
+use super::attempt::Attempt;
 use super::line::parse_edit;
 use super::wanted::Need;
 use crate::base::error::{Error, Result};
+use crate::cleaning::tidy::spans;
 use crate::edits::{Edit, Place, joined_names};
 use crate::pairing::period_key;
 use crate::reading::{self, Corrections, Verdict};

@@ -14,11 +14,12 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::anchor::{Anchor, Marks};
-use super::attempt::{Attempt, spans, text};
+use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::Need;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
+use crate::cleaning::tidy::{spans, text};
 use crate::edits::{
     CopyRange, Delete, Difference, Edit, Keep, Objections, Place, Put, Rename, Set, Unpivot,
     describe_name,

@@ -5,10 +5,10 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use super::attempt::spans;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::text::quoted;
+use crate::cleaning::tidy::spans;
 use crate::edits::{Keyword, Roles, join_parts, name_parts, option};
 use crate::pairing::{bare, lasting_key};
 use crate::reading::{self, Block, ColumnRole, Corrections, Prior, RowRole};

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Writer;
 use super::step::{OwnStep, Tidied, are_same};
-use crate::cleaning::recipe::script::{Manner, SheetPart, spans, text};
+use crate::cleaning::recipe::script::{Manner, SheetPart};
+use crate::cleaning::tidy::{spans, text};
 use crate::edits::{
     Claim, Guard, Keep, Keyword, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
     Stray, ValueKind, joined_names, line_label, name_key,

@@ -24,9 +24,10 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::script::{Edition, Intent, Marks, Need, RecipeLine, SheetPart, text};
+use super::script::{Edition, Intent, Marks, Need, RecipeLine, SheetPart};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::cleaning::tidy::text;
 use crate::edits::{Edit, Guard, Operation, Role, Transpose};
 use crate::syntax::{Clause, Condition, Line, Test};
 use crate::table::{Cell, Dimension, Span, Table, Value};

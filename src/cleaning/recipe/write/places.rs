@@ -8,8 +8,9 @@ use std::cell::OnceCell;
 use super::Writer;
 use super::step::{OwnStep, column, each, resolved};
 use crate::cleaning::recipe::script::{
-    Anchor, Correction, Legend, Manner, Mark, Marks, OPEN, TitleLine, text, with_allowed,
+    Anchor, Correction, Legend, Manner, Mark, Marks, OPEN, TitleLine, with_allowed,
 };
+use crate::cleaning::tidy::text;
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};

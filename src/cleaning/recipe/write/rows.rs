@@ -5,7 +5,8 @@
 
 use super::Writer;
 use super::step::{OwnStep, each, moved};
-use crate::cleaning::recipe::script::{SheetPart, TotalsFit, deletion, spans, text, title_line};
+use crate::cleaning::recipe::script::{SheetPart, TotalsFit, deletion, title_line};
+use crate::cleaning::tidy::{spans, text};
 use crate::edits::{Claim, Delete, Edit, Keyword, Selection};
 use crate::syntax::Test;
 use crate::table::{Cell, Dimension, Follower, Span, Table};

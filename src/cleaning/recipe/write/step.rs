@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::cleaning::recipe::script::{Intent, RecipeLine, TidyFit, trial};
+use crate::cleaning::recipe::script::{Intent, RecipeLine, TidyFit};
 use crate::edits::{
-    Delete, Difference, Edit, JoinHeader, Keep, Operation, Pivot, Place, Put, Remarks, Rename,
+    Delete, Difference, Edit, JoinHeader, Keep, Operation, Pivot, Place, Put, Rename, Scrutiny,
     Selection, Set, Transpose, Unpivot,
 };
 use crate::history::StepId;
@@ -50,8 +50,8 @@ impl Tidied {
 
 impl OwnStep {
     pub(crate) fn new(edit: Edit, before: &Table, progress: &Progress) -> Result<OwnStep> {
-        let (tried, Remarks { doubts, .. }) = trial(edit, before, progress)?;
-        let doubts = doubts.iter().map(|it| Difference::Doubt(it).key());
+        let tried = edit.try_with(Scrutiny::Trial, before, progress)?;
+        let doubts = tried.remarks.doubts.iter();
         Ok(OwnStep {
             id: StepId::START,
             place: StepId::START,
@@ -59,7 +59,7 @@ impl OwnStep {
             before: before.clone(),
             after: tried.table,
             changes: tried.line_changes,
-            doubts: doubts.collect(),
+            doubts: doubts.map(|it| Difference::Doubt(it).key()).collect(),
         })
     }
 
