@@ -58,7 +58,8 @@ fn a_workbook_gives_its_groups_borders_and_sums_and_those_are_no_look() {
         .group_symbols_above(true);
     let table = table_of("a.xlsx", &book.save_to_buffer().unwrap());
     assert_eq!(structure(&table), ["1|||>", "2|||", "0|^v|^_|"]);
-    assert!(table.has_borders() && table.has_sums() && !table.has_look());
+    assert!(table.has_borders() && !table.has_look());
+    assert!(table.sum_in(Cell::header(3)).is_some());
     assert_eq!(
         Dimension::BOTH.map(|lines| table.has_outline(lines)),
         [true; 2]
