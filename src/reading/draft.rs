@@ -31,6 +31,7 @@ impl Draft<'_> {
         self.block.shares = self.shares();
         let column_totals = self.column_totals()?;
         self.settle_roles();
+        self.doubt_lone_labels();
         self.block.totals.extend(column_totals);
         Ok(self.block)
     }

@@ -21,7 +21,10 @@ pub(super) fn tidy(trial: &mut Trial) -> Result<()> {
     trial.make(Title, crop::title(trial))?;
     crop::notes(trial)?;
     trial.make(Notes, delete_inner_notes(trial))?;
-    repair::join_labels(trial, |cell| text(start, cell.row, cell.col))?;
+    // Half a label in a row of its own does no harm here, and only merged figures would count twice.
+    let mut ends = block.wrapped.clone();
+    ends.retain(|it| !repair::is_lone(start, it.row) && !repair::is_lone(start, it.row - 1));
+    repair::join_labels(trial, &ends, |table, it| text(table, it.row, it.col))?;
     trial.make(Blanks, repair::delete_blank(trial, Col))?;
     trial.make(Purpose::Trim, trim_values(&trial.table))?;
     repair::spread_names(trial)?;

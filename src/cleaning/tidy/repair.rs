@@ -1,7 +1,7 @@
 //! The steps within a table that both kinds of `tidy` have: they delete blank lines, join labels
 //! that take two rows, and give each column of a group the group's name.
 
-use super::describe::{delete_rows, text};
+use super::describe::{delete_rows, text, texts};
 use super::purpose::Purpose::{Header, Labels};
 use super::trial::{Proposal, Trial, propose};
 use crate::base::error::Result;
@@ -10,7 +10,7 @@ use crate::edits::{Delete, Fill, MergeRange, Replace, Selection, Set, UnmergeRan
 use crate::reading::RowRole;
 use crate::syntax::{Lines, Range};
 use crate::table::Dimension::{self, Col, Row};
-use crate::table::{Cell, Rect, Shape, Span};
+use crate::table::{Cell, Rect, Shape, Span, Table};
 
 pub(super) fn delete_blank(trial: &Trial, dimension: Dimension) -> Option<Proposal> {
     let block = trial.block;
@@ -27,11 +27,28 @@ pub(super) fn delete_blank(trial: &Trial, dimension: Dimension) -> Option<Propos
     propose(Delete::of(dimension, Selection::Blank), &summary)
 }
 
-/// Makes one row of each label that runs on into the next. `end` gives the text of its second line.
-pub(super) fn join_labels(trial: &mut Trial, end: impl Fn(Cell) -> String) -> Result<()> {
-    for &rest in &trial.block.wrapped {
-        let (table, row, col) = (&trial.table, rest.row - 1, rest.col);
-        let whole = format!("{} {}", text(trial.start, row, col), end(rest));
+/// Whether a row has just one text.
+pub(super) fn is_lone(table: &Table, row: u32) -> bool {
+    texts(table, Row, Span::one(row)).len() == 1
+}
+
+/// Makes one row of each label that runs on into one of `ends`, whose texts `text_of` gives. The
+/// row with the figures stays.
+pub(super) fn join_labels(
+    trial: &mut Trial,
+    ends: &[Cell],
+    text_of: fn(&Table, Cell) -> String,
+) -> Result<()> {
+    let (start, mut halves) = (trial.start, Vec::new());
+    for &end in ends {
+        let (table, above, col) = (&trial.table, end.row - 1, end.col);
+        let whole = format!("{} {}", text(start, above, col), text_of(start, end));
+        let (row, half) = if is_lone(start, above) {
+            (end.row, above)
+        } else {
+            (above, end.row)
+        };
+        halves.push(half);
         let Some(place) = trial.rect_now(Cell { row, col }.into()) else {
             continue;
         };
@@ -49,8 +66,8 @@ pub(super) fn join_labels(trial: &mut Trial, end: impl Fn(Cell) -> String) -> Re
         };
         trial.make(Labels, join)?;
     }
-    let rows = Vec::from_iter(trial.block.wrapped.iter().map(|it| it.row));
-    let rows = trial.now(Row, &rows);
+    halves.sort_unstable();
+    let rows = trial.now(Row, &halves);
     trial.make(
         Labels,
         delete_rows(trial, &rows, "deleted the half label in"),

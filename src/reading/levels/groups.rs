@@ -1,11 +1,11 @@
-//! Labels that are given once for a whole group of rows, and labels that take two rows.
+//! Labels that are given once for a whole group of rows.
 
 use foldhash::HashSet;
 
 use crate::reading::block::{Evidence, Group, Total};
 use crate::reading::draft::Draft;
-use crate::reading::sheet::{Entry, Origin, Row};
-use crate::table::{Cell, Dimension, Span};
+use crate::reading::sheet::{Entry, Row};
+use crate::table::{Dimension, Span};
 use crate::values::{Kind, TotalLabel};
 
 fn has_any(row: &Row, cols: &[u32]) -> bool {
@@ -145,23 +145,5 @@ impl Draft<'_> {
         }
         let is_lower = |group: &Group| group.label.row > group.rows.first;
         (groups.len() > 1 && groups.iter().any(is_lower)).then_some(groups)
-    }
-
-    /// The cells that only end the label above them: that ends in a comma, and all else in the row is
-    /// merged with what is above. Filling those merges would count the figures twice.
-    pub(in crate::reading) fn wrapped_labels(&self) -> Vec<Cell> {
-        let rest = |row: Row| {
-            let mut values = row.values();
-            let label = values.next().filter(|label| label.is_own())?;
-            let is_merged = values.all(|value| value.origin == Origin::Above) && row.width() > 2;
-            let start = is_merged.then(|| self.sheet.row(row.number - 1).at(label.col()))??;
-            let runs_on = self
-                .sheet
-                .text(start)
-                .trim_end()
-                .ends_with([',', '，', '、']);
-            (start.is_own() && runs_on).then(|| row.cell(label.col()))
-        };
-        self.body().skip(1).filter_map(rest).collect()
     }
 }

@@ -3,6 +3,7 @@
 mod groups;
 mod signs;
 mod tree;
+mod wrapped;
 
 use std::collections::BTreeMap;
 
@@ -42,14 +43,8 @@ impl Draft<'_> {
         let Some(col) = col.filter(|&col| has_figures && !self.is_plain_list(col)) else {
             return Ok(());
         };
-        let is_wrapped = |row: &Row| {
-            block
-                .wrapped
-                .binary_search_by_key(&row.number, |it| it.row)
-                .is_ok()
-        };
         let mut items = Vec::new();
-        for row in self.body().filter(|row| !is_wrapped(row)) {
+        for row in self.body().filter(|row| !self.is_half_label(row.number)) {
             let is_heading = block.role(row.number) == RowRole::Heading;
             let is_apart = |it: &Entry| it.col() > last_label || cols.contains(&it.col());
             let heading = row.only_own().filter(|it| is_heading && is_apart(it));

@@ -1,5 +1,5 @@
 //! Seeded sheets of many layouts: whatever `tidy` makes of one, every row of data is still there.
-//! It may stop in doubt instead, but seldom.
+//! It may stop in doubt only where a line around the table could be a part of it, and seldom then.
 
 use fastrand::Rng;
 
@@ -38,6 +38,9 @@ struct Sheet {
     merges: Vec<String>,
     /// The rows of data, without their empty cells.
     data: Vec<Vec<String>>,
+    /// Whether a title or a note could be a row of the table: the table has only text, a title has
+    /// a cell over the figures, or a note touches the data.
+    is_ambiguous: bool,
 }
 
 fn pick(rng: &mut Rng, texts: &[&str]) -> String {
@@ -50,10 +53,12 @@ fn sheet(rng: &mut Rng) -> Sheet {
         lines: Vec::new(),
         merges: Vec::new(),
         data: Vec::new(),
+        is_ambiguous: is_text,
     };
     for _ in 0..rng.usize(..4) {
         sheet.lines.push(pick(rng, TITLES));
     }
+    sheet.is_ambiguous |= sheet.lines.iter().any(|title| title.contains(','));
     if cols > 1 && rng.bool() {
         sheet.lines.push(",Group".into());
         if rng.bool() {
@@ -90,29 +95,35 @@ fn sheet(rng: &mut Rng) -> Sheet {
         cells.retain(|cell| !cell.is_empty());
         sheet.data.push(cells);
     }
-    for _ in 0..rng.usize(..4) {
-        sheet.lines.push(pick(rng, NOTES));
-    }
+    let notes = Vec::from_iter((0..rng.usize(..4)).map(|_| pick(rng, NOTES)));
+    sheet.is_ambiguous |= notes.first().is_some_and(|note| !note.is_empty());
+    sheet.lines.extend(notes);
     sheet
 }
 
 #[test]
-fn no_row_of_data_is_lost_and_one_tidy_is_nearly_always_enough() {
+fn no_row_of_data_is_lost_and_one_tidy_is_enough() {
     let cases = std::env::var("PROPTEST_CASES").map_or(150, |cases| cases.parse().unwrap());
-    let (mut faults, mut stops, mut undone) = (Vec::new(), 0, 0);
+    let (mut faults, mut stops) = (Vec::new(), 0);
     for seed in 0..cases {
         let sheet = sheet(&mut Rng::with_seed(seed));
         let text = sheet.lines.join("\n") + "\n";
         let merges = sheet.merges.join("\n");
         let scratch = Scratch::new();
         scratch.write("in.csv", &text);
-        let script = format!("{merges}\ntidy\nexport - --verbatim\ntidy --dry-run");
-        let ran = scratch.run(&["in.csv", "--delimiter", ","], script);
-        if ran.status == Some(1) && ran.stderr.contains("ROLE") {
+        let run = |script| {
+            scratch.run(
+                &["in.csv", "--delimiter", ","],
+                format!("{merges}\n{script}"),
+            )
+        };
+        let mut ran = run("tidy\nexport - --verbatim\ntidy --dry-run");
+        // Its best guess must keep every row too.
+        if sheet.is_ambiguous && ran.status == Some(1) && ran.stderr.contains("ROLE") {
             stops += 1;
-            continue;
+            ran = run("tidy --accept\nexport - --verbatim");
         }
-        let printed = ran.stdout;
+        let (printed, said) = (ran.stdout, ran.stderr);
         let mut rows = printed
             .lines()
             .map(|line| line.split(',').filter(|cell| !cell.is_empty()));
@@ -120,14 +131,12 @@ fn no_row_of_data_is_lost_and_one_tidy_is_nearly_always_enough() {
         let is_done = printed
             .lines()
             .all(|line| !line.starts_with("DELETE") && !line.starts_with("HEADER"));
-        undone += u64::from(!is_done);
-        if !is_whole {
+        if ran.status != Some(0) || !is_whole || !is_done {
             faults.push(format!(
-                "seed {seed}:\n{text}{merges}\n-- became --\n{printed}"
+                "seed {seed}:\n{text}{merges}\n-- became --\n{printed}{said}"
             ));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(stops * 5 <= cases, "{stops} of {cases} stopped");
-    assert!(undone * 50 <= cases, "{undone} of {cases} took two runs");
 }

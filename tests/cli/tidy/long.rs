@@ -353,3 +353,43 @@ fn the_hint_for_a_value_that_is_no_number_keeps_it_whole_as_a_mark() {
         assert_eq!(table, lines("k,n,mark|a,,<5|b,4,E"));
     }
 }
+
+#[test]
+fn a_label_that_plainly_runs_over_two_rows_is_joined() {
+    for (rows, label) in [
+        (
+            "Surplus at the start of|the year,40",
+            "Surplus at the start of the year",
+        ),
+        (
+            "Surplus at the start of,40|the year",
+            "Surplus at the start of the year",
+        ),
+        (
+            "Changed their starting times|within limits,40",
+            "Changed their starting times within limits",
+        ),
+    ] {
+        let sheet = lines(&format!("k,n|Fees,7|Rent,11|{rows}|Wages,23|Tax,5"));
+        let ran = run(&sheet, &["tidy --long", "KEEP COLS A,C", "export -"]);
+        let table = format!("k,value|Fees,7|Rent,11|{label},40|Wages,23|Tax,5");
+        assert_eq!((ran.stdout, ran.stderr), (lines(&table), String::new()));
+        assert_eq!(super::tidied(&sheet).lines().count(), 7, "{sheet}");
+    }
+}
+
+#[test]
+fn a_row_that_may_be_half_a_label_is_a_doubt() {
+    let sheet =
+        lines("k,n|Farms,7|Mines,11|Professional Scientific Technical|Services,40|Shops,23");
+    let roles = ["`ROLE ROW 4 data`", "`ROLE ROW 4 heading`"];
+    super::refuses(&sheet, "tidy --long", &roles);
+    let kept = run(
+        &sheet,
+        &["ROLE ROW 4 heading", "tidy --long --accept", "export -"],
+    )
+    .stdout;
+    assert!(kept.contains("Technical,Services,n,40"), "{kept}");
+    let left_out = run(&sheet, &["ROLE ROW 4 data", "tidy --long"]).stderr;
+    assert!(left_out.contains("nothing of row 4"), "{left_out}");
+}

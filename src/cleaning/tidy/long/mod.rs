@@ -37,7 +37,6 @@ pub(super) fn tidy(trial: &mut Trial, leaves_only: bool) -> Result<()> {
     }
     trial.made.doubts.extend_from_slice(&block.long_doubts);
     trial.made.doubts.extend(levels::lost_indents(start, block));
-    note_bare_rows(trial);
     let surplus = match leaves_only && !trial.left_out.contains(&Totals) {
         true => Surplus::find(trial),
         false => Surplus::default(),
@@ -46,7 +45,8 @@ pub(super) fn tidy(trial: &mut Trial, leaves_only: bool) -> Result<()> {
     // These leave a header in the first rows, and below it nothing but rows of the table.
     trial.make(Title, crop::title(trial))?;
     crop::notes(trial)?;
-    repair::join_labels(trial, |cell| labels::unmarked(start, cell))?;
+    repair::join_labels(trial, &block.wrapped, labels::unmarked)?;
+    note_bare_rows(trial);
     let notes = trial.rows(RowRole::Note);
     trial.make(Notes, delete_rows(trial, &notes, "deleted the notes in"))?;
     trial.make(Notes, delete_side_notes(trial))?;
@@ -96,12 +96,10 @@ fn has_value_in(table: &Table, row: u32, cols: &[u32]) -> bool {
 
 /// A row of data without figures gives no row, so its label would go unseen.
 fn note_bare_rows(trial: &mut Trial) {
-    let (block, figures) = (
-        trial.block,
-        trial.block.columns_that_are(ColumnRole::Figures),
-    );
-    let mut bare = block.rows_that_are(RowRole::Data);
-    bare.retain(|&row| !has_value_in(trial.start, row, &figures));
+    let figures = trial.block.columns_that_are(ColumnRole::Figures);
+    let mut bare = trial.block.rows_that_are(RowRole::Data);
+    let is_left = |row| !trial.now(Row, &[row]).is_empty();
+    bare.retain(|&row| !has_value_in(trial.start, row, &figures) && is_left(row));
     if !bare.is_empty() {
         let rows = in_words(Row, &bare);
         let remark = format!("the long form has nothing of {rows}, with a label and no figures");
