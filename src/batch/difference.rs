@@ -11,7 +11,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::text::cut;
 use crate::base::threads::side_by_side;
-use crate::comparing::{FileChanges, Side};
+use crate::comparing::{FileChanges, FileSide};
 use crate::formats::{ExportOptions, Imported, TableFile};
 use crate::runner::{Console, RunStop};
 use crate::session::Like;
@@ -60,11 +60,11 @@ impl Versions<'_> {
     }
 
     /// Every sheet of a file, unless one is named or the file is to be cleaned.
-    fn sides(&self, path: &str, said: &mut Vec<Said>) -> Result<Vec<Side>> {
+    fn sides(&self, path: &str, said: &mut Vec<Said>) -> Result<Vec<FileSide>> {
         let (cleaner, progress) = (self.cleaner, &self.cleaner.progress);
         // git gives this in place of a file that is new or gone.
         if is_nothing(path) {
-            return Ok(vec![Side::taking(
+            return Ok(vec![FileSide::taking(
                 Table::default(),
                 String::new(),
                 progress,
@@ -72,12 +72,12 @@ impl Versions<'_> {
         }
         if cleaner.directory.is_session(path) {
             let table = cleaner.session_table(path, said)?;
-            return Ok(vec![Side::taking(table, String::new(), progress)?]);
+            return Ok(vec![FileSide::taking(table, String::new(), progress)?]);
         }
         if cleaner.like.is_some() {
             let table = cleaner.table(path, said).map_err(|error| error.at(path))?;
             let name = table.source().and_then(|source| source.sheet.clone());
-            return Ok(vec![Side::taking(
+            return Ok(vec![FileSide::taking(
                 table,
                 name.unwrap_or_default(),
                 progress,
@@ -100,7 +100,7 @@ impl Versions<'_> {
                 None => Table::default(),
             };
             let name = tabs.get(index).map(|tab| tab.name.clone());
-            sides.push(Side::taking(table, name.unwrap_or_default(), progress)?);
+            sides.push(FileSide::taking(table, name.unwrap_or_default(), progress)?);
         }
         Ok(sides)
     }

@@ -7,9 +7,9 @@ use foldhash::HashSet;
 use super::columns::match_up;
 use super::fingerprint::{ColumnPair, Fingerprints};
 use super::merges::{self, Repeats};
-use super::parts::{self, SheetPart};
+use super::parts::{self, ComparedPart};
 use super::rows::{RowMatching, unmatched};
-use super::side::Side;
+use super::side::FileSide;
 use super::texts;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -49,7 +49,7 @@ pub(crate) struct SheetChanges {
     pub(crate) name: String,
     /// Whether some table of it was matched by the key that was given.
     pub(super) is_keyed: bool,
-    sides: Option<[Side; 2]>,
+    sides: Option<[FileSide; 2]>,
     tables: Vec<Compared>,
     /// Each with the index of its table.
     list: Vec<(u32, NotedChange)>,
@@ -57,7 +57,7 @@ pub(crate) struct SheetChanges {
 
 /// Two parts, and which of their columns belong together.
 struct Compared {
-    parts: [SheetPart; 2],
+    parts: [ComparedPart; 2],
     pairs: Vec<ColumnPair>,
     /// For each part, the columns that its rows are called by.
     labels: [Vec<u32>; 2],
@@ -112,8 +112,8 @@ impl NotedChange {
 
 impl SheetChanges {
     pub(super) fn between(
-        old: Option<Side>,
-        new: Option<Side>,
+        old: Option<FileSide>,
+        new: Option<FileSide>,
         keys: &[String],
         progress: &Progress,
     ) -> Result<SheetChanges> {
@@ -129,7 +129,7 @@ impl SheetChanges {
             list: Vec::new(),
         };
         let is_new = new.is_some();
-        let Some(sides) = old.zip(new).map(<[Side; 2]>::from) else {
+        let Some(sides) = old.zip(new).map(<[FileSide; 2]>::from) else {
             changes.list.push((0, NotedChange::Sheet(is_new.into())));
             return Ok(changes);
         };
@@ -191,7 +191,7 @@ impl SheetChanges {
 
 /// Those that tell the rows apart, or else the first labels, or else the first column.
 fn label_columns(
-    part: &SheetPart,
+    part: &ComparedPart,
     at: usize,
     pairs: &[ColumnPair],
     identity: &[usize],
@@ -217,14 +217,14 @@ fn label_columns(
 }
 
 impl Compared {
-    fn entries(&self, sides: &[Side; 2], matching: &RowMatching) -> Vec<NotedChange> {
+    fn entries(&self, sides: &[FileSide; 2], matching: &RowMatching) -> Vec<NotedChange> {
         let mut entries = self.of_columns();
         let [old, new] = &self.parts;
         let mut lone = [&matching.new_for, &matching.old_for]
             .map(|partners| Vec::from_iter(unmatched(partners)));
         let (texts, same_rows) = texts::compare(sides, &self.parts, &mut lone);
         let texts = Vec::from_iter(texts.into_iter().map(NotedChange::Text));
-        let is_above_body = |part: &SheetPart, index: u32| {
+        let is_above_body = |part: &ComparedPart, index: u32| {
             let (row, _) = part.texts[index as usize];
             part.rows.first().is_none_or(|&first| row < first)
         };
@@ -289,7 +289,7 @@ impl Compared {
         entries
     }
 
-    fn tell<'a>(&'a self, sides: &'a [Side; 2], entry: NotedChange, told: &mut ToldChange<'a>) {
+    fn tell<'a>(&'a self, sides: &'a [FileSide; 2], entry: NotedChange, told: &mut ToldChange<'a>) {
         let name = |at: usize, index: usize| {
             let column = &self.parts[at].columns[index];
             match column.name.is_empty() {
@@ -349,7 +349,7 @@ impl Compared {
     }
 
     /// `Busan, Beach`, or `Couples / With children` for a row that is nested under another.
-    fn label(&self, sides: &[Side; 2], at: usize, row: u32) -> String {
+    fn label(&self, sides: &[FileSide; 2], at: usize, row: u32) -> String {
         let (side, cols) = (&sides[at], &self.labels[at]);
         let words = |row: u32| {
             side.words(cols.iter().map(|&col| Cell { row, col }))

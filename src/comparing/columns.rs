@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::fingerprint::{BLANK, ColumnPair, Fingerprints, Lens};
-use super::parts::SheetPart;
+use super::parts::ComparedPart;
 use super::rows::{RowMatching, sample};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -21,7 +21,7 @@ const VALUES_COMPARED: usize = 2000;
 /// The pairs from the left of the new part, and the rows as they are matched by those.
 pub(super) fn match_up(
     prints: &mut [Fingerprints; 2],
-    parts: &[SheetPart; 2],
+    parts: &[ComparedPart; 2],
     keys: &[String],
     progress: &Progress,
 ) -> Result<(Vec<ColumnPair>, RowMatching)> {
@@ -85,7 +85,7 @@ pub(super) fn match_up(
 /// Columns are given by their indexes in the old part and in the new.
 struct ColumnMatcher<'a, 'p> {
     prints: &'a mut [Fingerprints<'p>; 2],
-    parts: &'a [SheetPart; 2],
+    parts: &'a [ComparedPart; 2],
     keys: &'a [String],
     pairs: Vec<[usize; 2]>,
     /// Pairs that have the same position, but whose names differ or are not unique.

@@ -2,14 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::side::Side;
+use super::side::FileSide;
 use crate::values::{DateFormat, as_iso_date, trim};
 
 /// So many rows show which format gives the other column's dates.
 const ROWS_TRIED: u32 = 2000;
 
 /// The index of the format by which a column has the most of the ISO dates that `other` has, if it has any.
-pub(super) fn fitting_format(side: &Side, col: u32, other: (&Side, u32)) -> Option<usize> {
+pub(super) fn fitting_format(side: &FileSide, col: u32, other: (&FileSide, u32)) -> Option<usize> {
     let formats = Some(&side.column(col).date_formats).filter(|it| !it.is_empty())?;
     let texts = (1..=ROWS_TRIED).map(|row| trim(other.0.text(row, other.1)));
     let dates: HashSet<String> = texts

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::RandomState;
 
 use super::dates;
-use super::side::Side;
+use super::side::FileSide;
 use crate::table::Content;
 use crate::values::{
     Beside, Number, as_iso_date, compose, number_in, seconds_in, trim, usual_sign,
@@ -39,7 +39,7 @@ pub(super) struct Lens {
 
 impl Lens {
     /// For two columns that stand for each other.
-    pub(super) fn pair(sides: [&Side; 2], cols: [u32; 2]) -> [Lens; 2] {
+    pub(super) fn pair(sides: [&FileSide; 2], cols: [u32; 2]) -> [Lens; 2] {
         let columns = [0, 1].map(|at| sides[at].column(cols[at]));
         let are_alike = sides[0].delimiter == sides[1].delimiter;
         [0, 1].map(|at| {
@@ -67,7 +67,7 @@ impl Lens {
         })
     }
 
-    pub(super) fn alone(side: &Side, col: u32) -> Lens {
+    pub(super) fn alone(side: &FileSide, col: u32) -> Lens {
         let has_decimal_comma = side.column(col).likely_point == ',';
         Lens {
             col,
@@ -79,7 +79,7 @@ impl Lens {
 }
 
 pub(super) struct Fingerprints<'a> {
-    pub(super) side: &'a Side,
+    pub(super) side: &'a FileSide,
     hasher: RandomState,
     /// For each way to read a text, its fingerprint by its id, or 0 so far. The system hands out
     /// zeroed memory lazily, so the ways that no column has cost nothing.
@@ -87,7 +87,7 @@ pub(super) struct Fingerprints<'a> {
 }
 
 impl<'a> Fingerprints<'a> {
-    pub(super) fn of(sides: [&'a Side; 2]) -> [Fingerprints<'a>; 2] {
+    pub(super) fn of(sides: [&'a FileSide; 2]) -> [Fingerprints<'a>; 2] {
         let hasher = RandomState::default();
         sides.map(|side| Fingerprints {
             side,

@@ -3,17 +3,17 @@
 use foldhash::{HashMap, HashSet};
 
 use super::fingerprint::ColumnPair;
-use super::parts::SheetPart;
+use super::parts::ComparedPart;
 use super::rows::RowMatching;
-use super::side::Side;
+use super::side::FileSide;
 use crate::table::{Cell, Rect, Shape};
 
 /// The merges that have changed, each as its side and its index there. Only cells that both sides have
 /// count, so a merge that grew with an added row has not changed. `same_rows` are the pairs of title
 /// and note rows that stand for each other.
 pub(super) fn compare(
-    sides: &[Side; 2],
-    parts: &[SheetPart; 2],
+    sides: &[FileSide; 2],
+    parts: &[ComparedPart; 2],
     (pairs, matching): (&[ColumnPair], &RowMatching),
     mut same_rows: Vec<[u32; 2]>,
 ) -> Vec<(u8, u32)> {
@@ -84,7 +84,7 @@ pub(super) struct Repeats {
 }
 
 impl Repeats {
-    pub(super) fn of(sides: &[Side; 2], regions: [Option<Rect>; 2]) -> Repeats {
+    pub(super) fn of(sides: &[FileSide; 2], regions: [Option<Rect>; 2]) -> Repeats {
         let groups = [0, 1].map(|at| {
             let mut groups = HashMap::default();
             for (index, group) in sides[at].merges.iter().enumerate() {

@@ -19,7 +19,7 @@ mod similar;
 mod texts;
 
 pub(crate) use changes::{ChangeKind, SheetChanges, ToldChange};
-pub(crate) use side::Side;
+pub(crate) use side::FileSide;
 
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -35,8 +35,8 @@ pub(crate) struct FileChanges {
 impl FileChanges {
     /// Rows are matched by the columns that `keys` names, in each table that has them all.
     pub(crate) fn between(
-        old: Vec<Side>,
-        new: Vec<Side>,
+        old: Vec<FileSide>,
+        new: Vec<FileSide>,
         keys: &[String],
         progress: &Progress,
     ) -> Result<FileChanges> {
@@ -68,11 +68,11 @@ impl FileChanges {
 
 /// Sheets go by their names. A file's only sheet stands for the other's only one, whatever its name,
 /// and a file without sheets for the other's first.
-fn paired(old: Vec<Side>, new: Vec<Side>) -> Vec<(Option<Side>, Option<Side>)> {
-    let is_nameless = |sides: &[Side]| matches!(sides, [side] if side.name.is_empty());
+fn paired(old: Vec<FileSide>, new: Vec<FileSide>) -> Vec<(Option<FileSide>, Option<FileSide>)> {
+    let is_nameless = |sides: &[FileSide]| matches!(sides, [side] if side.name.is_empty());
     let by_place = (old.len() == 1 && new.len() == 1) || is_nameless(&old) || is_nameless(&new);
     let names: Vec<String> = old.iter().map(|side| loosely(&side.name)).collect();
-    let mut old: Vec<Option<Side>> = old.into_iter().map(Some).collect();
+    let mut old: Vec<Option<FileSide>> = old.into_iter().map(Some).collect();
     let mut pairs = Vec::new();
     for (index, side) in new.into_iter().enumerate() {
         let name = loosely(&side.name);

@@ -5,7 +5,7 @@
 
 use foldhash::HashSet;
 
-use super::side::Side;
+use super::side::FileSide;
 use crate::pairing::bare;
 use crate::reading::{Block, ColumnRole};
 use crate::table::{Cell, Rect, Span};
@@ -17,7 +17,7 @@ const MOST_TABLES: usize = 100;
 
 /// A table with its title and notes, or a whole sheet.
 #[derive(Default)]
-pub(super) struct SheetPart {
+pub(super) struct ComparedPart {
     pub(super) header: Option<Span>,
     /// The rows of the body that are not blank.
     pub(super) rows: Vec<u32>,
@@ -38,7 +38,7 @@ pub(super) struct PartColumn {
 /// Where a part is, before its rows are listed.
 #[derive(Clone, Copy)]
 struct PartBounds<'a> {
-    side: &'a Side,
+    side: &'a FileSide,
     table: Option<&'a Block>,
     region: Rect,
     header: Option<Span>,
@@ -51,7 +51,7 @@ struct PartBounds<'a> {
 
 /// The ways to pair the parts of two sheets: table by table if there are several, as a whole, and as
 /// a whole with the header where the old sheet has it, if the new one's seems to be elsewhere.
-pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[SheetPart; 2]>> {
+pub(super) fn ways_to_pair(old: &FileSide, new: &FileSide) -> Vec<Vec<[ComparedPart; 2]>> {
     let parts = |bounds: [Option<PartBounds>; 2]| match bounds {
         [Some(old), Some(new)] => with_one_header(old, new).map(PartBounds::into_part),
         bounds => bounds.map(|part| part.map(PartBounds::into_part).unwrap_or_default()),
@@ -82,8 +82,11 @@ pub(super) fn ways_to_pair(old: &Side, new: &Side) -> Vec<Vec<[SheetPart; 2]>> {
 }
 
 /// Tables go by their names and titles, and else by their order. `None` unless a sheet has several.
-fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<PartBounds<'a>>; 2]>> {
-    let bounds = |side: &'a Side| {
+fn table_by_table<'a>(
+    old: &'a FileSide,
+    new: &'a FileSide,
+) -> Option<Vec<[Option<PartBounds<'a>>; 2]>> {
+    let bounds = |side: &'a FileSide| {
         let bounds = side.tables.iter().map(|it| PartBounds::of_table(side, it));
         (!side.is_read_in_part && cover_all(side)).then(|| Vec::from_iter(bounds))
     };
@@ -127,7 +130,7 @@ fn table_by_table<'a>(old: &'a Side, new: &'a Side) -> Option<Vec<[Option<PartBo
 }
 
 /// Whether each filled cell is in the region of just one table.
-fn cover_all(side: &Side) -> bool {
+fn cover_all(side: &FileSide) -> bool {
     let filled = |rect: Rect| {
         let inside = side.used.rect().and_then(|used| used.overlap(rect));
         let cells = inside.into_iter().flat_map(Rect::cells);
@@ -167,7 +170,7 @@ fn with_one_header<'a>(old: PartBounds<'a>, new: PartBounds<'a>) -> [PartBounds<
 }
 
 impl<'a> PartBounds<'a> {
-    fn of_table(side: &'a Side, table: &'a Block) -> PartBounds<'a> {
+    fn of_table(side: &'a FileSide, table: &'a Block) -> PartBounds<'a> {
         let used = side.used.rect();
         PartBounds {
             side,
@@ -182,7 +185,7 @@ impl<'a> PartBounds<'a> {
     }
 
     /// The whole sheet, under the header of its first table.
-    fn of_sheet(side: &'a Side) -> Option<PartBounds<'a>> {
+    fn of_sheet(side: &'a FileSide) -> Option<PartBounds<'a>> {
         let (region, table) = (side.used.rect()?, side.tables.first());
         let rows = side.tables.iter().map(|it| it.area.rows).reduce(Span::hull);
         let mut rows = rows.unwrap_or(region.rows);
@@ -266,7 +269,7 @@ impl<'a> PartBounds<'a> {
         (own.last + 1..=self.rows.last).any(is_it)
     }
 
-    fn into_part(self) -> SheetPart {
+    fn into_part(self) -> ComparedPart {
         let (side, cols) = (self.side, self.region.cols);
         let (mut rows, mut texts) = (Vec::new(), Vec::new());
         let filled_cols: Vec<u32> = cols
@@ -308,7 +311,7 @@ impl<'a> PartBounds<'a> {
             })
         };
         let columns = cols.iter().zip(names).filter_map(column).collect();
-        SheetPart {
+        ComparedPart {
             header: self.header,
             rows,
             texts,

@@ -17,7 +17,7 @@ use crate::values::{DateFormat, Number, as_iso_date, formats_for, is_blank, trim
 const MOST_READ: u32 = 20_000;
 const READ_OF_A_LONG_SHEET: u32 = 2_000;
 
-pub(crate) struct Side {
+pub(crate) struct FileSide {
     /// It is empty for a file without sheets.
     pub(super) name: String,
     pub(super) used: Size,
@@ -47,21 +47,21 @@ pub(super) struct SideColumn {
     pub(super) date_formats: Vec<DateFormat>,
 }
 
-impl Side {
+impl FileSide {
     /// It takes the texts of the table's pool, so nothing may use that afterwards.
-    pub(crate) fn taking(table: Table, name: String, progress: &Progress) -> Result<Side> {
-        let mut side = Side::without_texts(&table, name, progress)?;
+    pub(crate) fn taking(table: Table, name: String, progress: &Progress) -> Result<FileSide> {
+        let mut side = FileSide::without_texts(&table, name, progress)?;
         side.texts = table.pool().clone().take_texts();
         Ok(side)
     }
 
-    pub(crate) fn copying(table: &Table, progress: &Progress) -> Result<Side> {
-        let mut side = Side::without_texts(table, String::new(), progress)?;
+    pub(crate) fn copying(table: &Table, progress: &Progress) -> Result<FileSide> {
+        let mut side = FileSide::without_texts(table, String::new(), progress)?;
         side.texts = table.pool().texts().clone();
         Ok(side)
     }
 
-    fn without_texts(table: &Table, name: String, progress: &Progress) -> Result<Side> {
+    fn without_texts(table: &Table, name: String, progress: &Progress) -> Result<FileSide> {
         let (used, mut top) = (table.used(), table.clone());
         let is_read_in_part = used.rows > MOST_READ;
         if is_read_in_part {
@@ -87,7 +87,7 @@ impl Side {
                 has_signs: signs_by_column(&top, &[column]).any(|it| it.each().next().is_some()),
             });
         }
-        Ok(Side {
+        Ok(FileSide {
             name,
             used,
             texts: Texts::default(),

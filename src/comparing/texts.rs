@@ -4,16 +4,16 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::parts::SheetPart;
-use super::side::Side;
+use super::parts::ComparedPart;
+use super::side::FileSide;
 use crate::table::Cell;
 use crate::values::compose;
 
 /// The texts that differ, by their indexes on each side, and the pairs of rows that stand for each other.
 /// A row that is a note on one side, and one of the `lone` rows of the body on the other, is no change.
 pub(super) fn compare(
-    sides: &[Side; 2],
-    parts: &[SheetPart; 2],
+    sides: &[FileSide; 2],
+    parts: &[ComparedPart; 2],
     lone: &mut [Vec<u32>; 2],
 ) -> (Vec<[Option<u32>; 2]>, Vec<[u32; 2]>) {
     let (mut left, mut same_rows) = ([Vec::new(), Vec::new()], Vec::new());

@@ -32,7 +32,7 @@ pub(super) struct Route {
     /// The steps whose edits are left out, each with the step that cancels it. All come after `start`.
     pub(super) cancelled: BTreeMap<StepId, StepId>,
     /// The amends whose edits are in effect, in the order in which those are made.
-    pub(super) placed: Vec<Placed>,
+    pub(super) placed: Vec<PlacedAmend>,
     /// The cancelled steps that have no effect at all: a reverted revert no longer cancels its target.
     /// An amend that is amended is not among them. If 5 amends 2 and 7 amends 5, the edit of 5 is left
     /// out, but 5 still cancels 2.
@@ -42,7 +42,7 @@ pub(super) struct Route {
 }
 
 /// The edit of an amend, which is made just before the step `at`.
-pub(super) struct Placed {
+pub(super) struct PlacedAmend {
     pub(super) at: StepId,
     pub(super) amend: StepId,
     pub(super) edit: Edit,
@@ -155,7 +155,7 @@ impl Steps {
                 }
                 if !route.cancelled.contains_key(&number) {
                     let (amend, edit) = (number, amend.edit.clone());
-                    route.placed.push(Placed { at, amend, edit });
+                    route.placed.push(PlacedAmend { at, amend, edit });
                 }
                 route.reach_back_to(at);
             }

@@ -19,7 +19,7 @@ use std::iter::Peekable;
 use std::slice;
 
 use super::error::HistoryError;
-use super::route::{Placed, Route};
+use super::route::{PlacedAmend, Route};
 use super::steps::{Mover, Steps};
 use super::tree::StepId;
 use crate::edits::{Edit, Movement};
@@ -30,7 +30,7 @@ pub(super) struct Walk<'a> {
     /// The reverted steps that are still ahead, each with the revert that cancels it.
     cancelled: Peekable<btree_map::Iter<'a, StepId, StepId>>,
     /// The edits of amends that are still ahead.
-    placed: Peekable<slice::Iter<'a, Placed>>,
+    placed: Peekable<slice::Iter<'a, PlacedAmend>>,
     /// The step of the line that the walk has come to.
     position: StepId,
     /// From this step on, the replay gives the tables that the user saw again. It is the last of the
@@ -115,7 +115,7 @@ impl<'a> Walk<'a> {
 
     fn placed_edit(
         &mut self,
-        placed: &'a Placed,
+        placed: &'a PlacedAmend,
         now: &Layout,
     ) -> Result<Cow<'a, Edit>, HistoryError> {
         self.come_to(placed.at);

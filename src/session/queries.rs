@@ -10,7 +10,7 @@ use crate::base::clock::Time;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::command::{Query, StepFilter, StepName};
-use crate::comparing::{FileChanges, Side};
+use crate::comparing::{FileChanges, FileSide};
 use crate::history::{Step, StepId};
 use crate::store::{self, Logged};
 use crate::syntax::Letters;
@@ -126,7 +126,7 @@ impl Session {
         let (old, new) = (self.history.table_at(from)?, self.history.table_at(to)?);
         let has_values = |table: &Table| table.used().rect().is_some();
         if !old.layout().is_related_to(new.layout()) && has_values(&old) && has_values(&new) {
-            let side = |table| Side::copying(table, &self.progress);
+            let side = |table| FileSide::copying(table, &self.progress);
             let changes =
                 FileChanges::between(vec![side(&old)?], vec![side(&new)?], &[], &self.progress)?;
             return Ok(Answer::ChangesAcrossImport { from, to, changes });

@@ -17,7 +17,7 @@ use super::error::EditError;
 use super::layout::{Key, LineChange};
 use super::meter::Work;
 use super::pool::Style;
-use super::results::{Correction, Results, Stamp};
+use super::results::{CellCorrection, Results, Stamp};
 use super::texts::Value;
 use crate::base::progress::Progress;
 
@@ -58,7 +58,7 @@ impl Table {
     }
 
     /// The corrections to cells that formulas read or had, from the last to the first.
-    pub(crate) fn corrections(&self) -> impl Iterator<Item = Rc<Correction>> {
+    pub(crate) fn corrections(&self) -> impl Iterator<Item = Rc<CellCorrection>> {
         let stamp = self.calculated().map(|calculated| calculated.stamp);
         stamp
             .into_iter()
@@ -268,7 +268,7 @@ impl Table {
         );
         store.note(
             stamp,
-            Correction {
+            CellCorrection {
                 after,
                 cells,
                 results,

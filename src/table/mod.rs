@@ -79,7 +79,7 @@ use grid::{Grid, Slot};
 use groups::Groups;
 use merged_rows::MergedRows;
 use names::NameIndex;
-use origin::{Origin, Remade};
+use origin::{FileOrigin, Remade};
 use roles::Statements;
 
 /// The most cells that one command may touch.
@@ -101,7 +101,7 @@ pub(crate) struct Table {
     newest_line: u32,
     aliases: Aliases,
     pool: Pool,
-    origin: Option<Rc<Origin>>,
+    origin: Option<Rc<FileOrigin>>,
     remade: Remade,
     /// `None` unless the imported sheet has formulas.
     calculated: Option<Rc<Calculated>>,

@@ -20,7 +20,7 @@ use super::pool::Style;
 use super::source::Source;
 use crate::values::raised_after_edit;
 
-pub(super) struct Origin {
+pub(super) struct FileOrigin {
     pub(super) source: Source,
     /// As it was imported. It has no origin itself.
     pub(super) table: Table,
@@ -191,7 +191,7 @@ impl Table {
     }
 
     /// The cell of the imported sheet whose look this one has.
-    fn place_in_file(&self, cell: Cell) -> Option<(&Origin, Cell)> {
+    fn place_in_file(&self, cell: Cell) -> Option<(&FileOrigin, Cell)> {
         let (origin, place) = self.own_place_in_file(cell)?;
         if origin.shown.is_empty() {
             return Some((origin, place));
@@ -202,7 +202,7 @@ impl Table {
     }
 
     /// Where the cell itself stood in the imported sheet.
-    pub(super) fn own_place_in_file(&self, cell: Cell) -> Option<(&Origin, Cell)> {
+    pub(super) fn own_place_in_file(&self, cell: Cell) -> Option<(&FileOrigin, Cell)> {
         let origin = self.origin.as_deref()?;
         let Key { row, col } = self.turned(self.key(cell).ok()?);
         let place = Cell { row, col };

@@ -34,7 +34,7 @@ pub(crate) struct Results {
 }
 
 /// One correction of a table, with the stamp before it.
-pub(crate) struct Correction {
+pub(crate) struct CellCorrection {
     pub(crate) after: Stamp,
     pub(crate) cells: Vec<(Cell, Content)>,
     pub(super) results: Vec<(Cell, Content)>,
@@ -49,7 +49,7 @@ pub(crate) trait Calculator {
 #[derive(Default)]
 pub(crate) struct ResultStore {
     results: RefCell<HashMap<Stamp, Rc<Results>>>,
-    corrections: RefCell<HashMap<Stamp, Rc<Correction>>>,
+    corrections: RefCell<HashMap<Stamp, Rc<CellCorrection>>>,
     /// The results that are not in the log yet, and whether there are any.
     unlogged: RefCell<Vec<Stamp>>,
     has_unlogged: Flag<bool>,
@@ -105,14 +105,14 @@ impl ResultStore {
         Some(results)
     }
 
-    pub(super) fn note(&self, stamp: Stamp, correction: Correction) {
+    pub(super) fn note(&self, stamp: Stamp, correction: CellCorrection) {
         self.corrections
             .borrow_mut()
             .insert(stamp, correction.into());
     }
 
     /// The corrections that led to `stamp`, from the last to the first.
-    pub(super) fn corrections(&self, stamp: Stamp) -> impl Iterator<Item = Rc<Correction>> {
+    pub(super) fn corrections(&self, stamp: Stamp) -> impl Iterator<Item = Rc<CellCorrection>> {
         let get = |stamp: Stamp| self.corrections.borrow().get(&stamp).cloned();
         std::iter::successors(get(stamp), move |correction| get(correction.after))
     }

@@ -12,7 +12,7 @@ use super::error::EditError;
 use super::grid::{GroupId, Slot};
 use super::looks::Looks;
 use super::meter::Meter;
-use super::origin::Origin;
+use super::origin::FileOrigin;
 use super::pool::{Pool, StyleId, Styles};
 use super::source::Source;
 use super::texts::{TextId, Texts};
@@ -98,7 +98,7 @@ pub(crate) struct ImportDraft {
     hidden: u64,
     /// The pool was empty, so it will take the sheet's texts as they are, and none is interned twice.
     takes_texts: bool,
-    /// See [`Origin::shown`]. It stays empty for a sheet with no look.
+    /// See [`FileOrigin::shown`]. It stays empty for a sheet with no look.
     shown: HashMap<GroupId, Cell>,
 }
 
@@ -157,7 +157,7 @@ impl ImportDraft {
         let calculated = (!dependencies.strips().is_empty())
             .then(|| Calculated::of_import(&source, missing).into());
         let mut table = self.into_table(sheet);
-        table.origin = Some(Rc::new(Origin {
+        table.origin = Some(Rc::new(FileOrigin {
             source: source.clone(),
             table: table.clone(),
             present: looks.present(),
