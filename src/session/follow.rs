@@ -303,8 +303,8 @@ pub(super) fn are_waiting(script: &str) -> String {
     let steps = entries.iter().filter(|entry| entry.is_step()).count();
     match (steps, entries.len() - steps) {
         (1, 0) => "1 step is waiting".into(),
-        (0, 1) => "1 check is waiting, and no step".into(),
-        (0, checks) => format!("{checks} checks are waiting, and no step"),
+        (0, 1) => "1 check is waiting".into(),
+        (0, checks) => format!("{checks} checks are waiting"),
         (steps, 0) => format!("{} are waiting", count(steps, "step")),
         (steps, checks) => format!(
             "{} and {} are waiting",

@@ -12,7 +12,7 @@ use crate::base::text::quote_path;
 use crate::cleaning::recipe::{Recipe, RecipeEntry};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
-use crate::store::{self, Directory};
+use crate::store::{self, Directory, ReadError};
 use crate::table::{Import, Pool, Size, Source, Table};
 use crate::values::period::outline;
 
@@ -214,8 +214,15 @@ impl Like {
 fn read_recipe(path: &Path, progress: &Progress) -> Result<Recipe> {
     // The recipe makes the steps itself, so the session's last table is not built.
     let go_on = |_: &mut _, _: &_| Ok(ControlFlow::Continue(()));
-    let opened = store::replay(&store::read_file(path)?, Pace::Lazy, progress, go_on)
-        .map_err(|error| error.about(path))?;
+    let opened =
+        store::replay(&store::read_file(path)?, Pace::Lazy, progress, go_on).map_err(|error| {
+            match error {
+                ReadError::NotASession => error.about(path).with_hint(
+                    "--like takes a session: clean that file, `save NAME`, and give that name",
+                ),
+                _ => error.about(path),
+            }
+        })?;
     if opened.tail > 0 {
         let cause = cut_short(path, opened.events, opened.tail);
         return Err(Error::new(cause).with_hint(

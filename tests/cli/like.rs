@@ -114,6 +114,7 @@ fn it_needs_a_table_file_and_a_session_that_imported_one() {
     scratch.write("a.csv", "k\nx\n");
     scratch.ok(&[], "SET A1 x\nsave typed");
     scratch.refuses(&["a.csv", "--like", "typed"], "", &["no import"]);
+    scratch.refuses(&["a.csv", "--like", "./a.csv"], "", &["takes a session"]);
     scratch.refuses(
         &["typed", "--like", "a.csv"],
         "",

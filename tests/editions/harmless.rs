@@ -126,3 +126,29 @@ fn the_long_form_loses_footnote_marks_that_the_first_file_did_not_have() {
     let table = "k,column,value\na,East,1\na,West,5\n";
     gives(&script, "k,East*,West\na†,1,5\n", table);
 }
+
+#[test]
+fn totals_that_were_listed_by_their_labels_go_with_a_new_one() {
+    let first = "k,n\nAna,3368\nRui,3040\nOps total,6408\nEva,2894\nIan,2750\nLab total,5644\n";
+    let script = checked(
+        first,
+        "DELETE ROWS WHERE [k] IN \"Ops total\" \"Lab total\"",
+    );
+    let table = "k,n\nAna,3368\nRui,3040\nEva,2894\nIan,2750\n";
+    gives(&script, &first.replace("Lab", "Sales"), table);
+}
+
+#[test]
+fn a_bound_may_keep_no_row_but_a_label_must_keep_one() {
+    let (first, next) = ("k,n\nopen,70\nshut,2\n", "k,n\nOPEN,7\nshut,2\n");
+    gives(&checked(first, "KEEP ROWS WHERE [n] > 50"), next, "k,n\n");
+    let script = checked(first, "KEEP ROWS WHERE [k] = open");
+    stops(&script, next, "found 0 rows");
+}
+
+#[test]
+fn a_role_takes_effect_before_the_edits_that_follow_it() {
+    let file = "g,k,n\nA,tea,12\n,jam,35\nB,oil,71\n,rye,9\n";
+    let script = checked(file, "ROLE COL B label\nFILL DOWN all\nDELETE ROW 3");
+    gives(&script, file, "g,k,n\nA,tea,12\nB,oil,71\nB,rye,9\n");
+}

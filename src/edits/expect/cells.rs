@@ -3,10 +3,10 @@
 use foldhash::HashSet;
 
 use super::describe::{describe_cell, describe_name};
-use super::guard::{Judge, Judged};
 use super::header::{joined_names, name_key};
 use super::objections::Difference;
 use super::wording::Keyword;
+use super::{Judge, Judged};
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::{Range, Test};

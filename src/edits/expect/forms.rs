@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::cells::ValueKind;
-use super::guard::{Claim, Guard, Notes};
-use super::lines::{End, Stray};
+use super::guard::Guard;
+use super::lines::{Claim, Notes, Stray};
+use super::roles::End;
 use super::wording::{Keyword, flag, option};
 use crate::base::error::Result;
 use crate::base::phrase::count;

@@ -1,14 +1,15 @@
 //! The forms of `EXPECT` as a type, and which question each of them asks of a table.
 
 use super::cells::ValueKind;
-use super::lines::{End, Stray};
+use super::lines::{Claim, Stray};
 use super::objections::Objections;
 use super::roles::Roles;
+use super::{Judge, Judged};
 use crate::base::progress::Progress;
 use crate::edits::plan::{Plan, Scrutiny};
 use crate::edits::selection::Selection;
 use crate::syntax::{Lines, Range, Test};
-use crate::table::{Dimension, EditError, NewLines, Span, Table};
+use crate::table::{Dimension, NewLines, Span, Table};
 
 /// Something that is true of a table, or is not. A `Span` is the rows of the header.
 #[derive(Clone)]
@@ -35,41 +36,6 @@ pub(crate) enum Guard {
     Picked(Claim, Dimension, Selection),
     /// No row is of these kinds. The number is the most values that a note has.
     NoStrays(Vec<Stray>, u32),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Claim {
-    /// There is at least one.
-    Any,
-    Count(u32),
-    /// They are no data.
-    Notes(Notes),
-    /// Each adds up other rows.
-    Sums,
-    /// There is at least one, or else no row may be a total. That is likeliest at the given end.
-    Totals(Option<End>),
-}
-
-#[derive(Clone, Copy, PartialEq, Default)]
-pub(crate) struct Notes {
-    /// The most values that a note has. Without it, the reading tells notes from data.
-    pub(crate) width: Option<u32>,
-    /// How many of the rows may be data.
-    pub(crate) except: u32,
-    /// Whether the first must read as a note, and so be more than a label without its figures.
-    pub(crate) apart: bool,
-}
-
-/// The error is for a guard that cannot be judged, as for a name that no column has.
-pub(super) type Judged<T = ()> = Result<T, EditError>;
-
-/// A guard at work. The other files add a method for each question.
-pub(super) struct Judge<'a> {
-    pub(super) table: &'a Table,
-    pub(super) plan: Plan<'a, 'a>,
-    /// The reading, if the sheet has been read already.
-    pub(super) roles: Option<&'a Roles>,
-    pub(super) objections: &'a mut Objections,
 }
 
 impl Guard {

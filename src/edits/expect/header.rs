@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::describe::{describe_cell, describe_lines, describe_name};
-use super::guard::{Judge, Judged};
 use super::objections::Difference;
+use super::{Judge, Judged};
 use crate::base::text::cut;
 use crate::reading::ColumnRole;
 use crate::syntax::{Letters, Lines, headers, loosely};

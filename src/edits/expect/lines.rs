@@ -1,25 +1,38 @@
 //! What `EXPECT` asks of whole rows and columns: how many there are, and of what kind.
 
 use super::describe::describe_lines;
-use super::guard::{Claim, Judge, Judged, Notes};
 use super::objections::Difference;
-use super::roles::Roles;
+use super::roles::{End, Roles};
 use super::wording::Keyword;
+use super::{Judge, Judged};
 use crate::base::error::Error;
 use crate::base::phrase::count;
 use crate::edits::selection::Selection;
 use crate::reading::{RowRole, Sheet};
 use crate::table::{Dimension, EditError, Span, Table};
 
-/// The first or the last row of figures, where a grand total stands.
+/// What the rows or columns that a guard picks have to be.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum End {
-    First,
-    Last,
+pub(crate) enum Claim {
+    /// There is at least one.
+    Any,
+    Count(u32),
+    /// They are no data.
+    Notes(Notes),
+    /// Each adds up other rows.
+    Sums,
+    /// There is at least one, or else no row may be a total. That is likeliest at the given end.
+    Totals(Option<End>),
 }
 
-impl Keyword for End {
-    const WORDS: &[(Self, &str)] = &[(End::First, "FIRST"), (End::Last, "LAST")];
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(crate) struct Notes {
+    /// The most values that a note has. Without it, the reading tells notes from data.
+    pub(crate) width: Option<u32>,
+    /// How many of the rows may be data.
+    pub(crate) except: u32,
+    /// Whether the first must read as a note, and so be more than a label without its figures.
+    pub(crate) apart: bool,
 }
 
 /// A kind of row that is no data.

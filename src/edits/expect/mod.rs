@@ -15,11 +15,11 @@ mod wording;
 
 pub(crate) use cells::ValueKind;
 pub(crate) use describe::{describe_cell, describe_lines, describe_name, line_label};
-pub(crate) use guard::{Claim, Guard, Notes};
+pub(crate) use guard::Guard;
 pub(crate) use header::{join_parts, joined_names, name_key, name_parts};
-pub(crate) use lines::{End, Stray};
+pub(crate) use lines::{Claim, Notes, Stray};
 pub(crate) use objections::{Difference, Objections};
-pub(crate) use roles::Roles;
+pub(crate) use roles::{End, Roles};
 pub(crate) use wording::{Keyword, flag, option};
 
 use super::edit::{Edit, EditCommand};
@@ -31,7 +31,7 @@ use crate::base::text::cut;
 use crate::syntax::SignaturePart::{self, Keyword as OneOf, Many, Slot};
 use crate::syntax::parts::{COLS, CONDITION, RANGE, ROWS, TEST, VALUE};
 use crate::syntax::{ArgumentKind, Signature, Topic};
-use crate::table::{Dimension, EditError, Follower, Stranded, Texts};
+use crate::table::{Dimension, EditError, Follower, Stranded, Table, Texts};
 
 const NAMES: SignaturePart = Many(&Slot("NAME", ArgumentKind::Value));
 const NO: SignaturePart = OneOf(&["NO"]);
@@ -67,6 +67,18 @@ pub(super) const COMMAND: EditCommand = EditCommand {
     },
     read: |args| Ok(Edit::new(Guard::read(args)?)),
 };
+
+/// The error is for a guard that cannot be judged, as for a name that no column has.
+type Judged<T = ()> = Result<T, EditError>;
+
+/// A guard at work. The other files add a method for each question.
+struct Judge<'a> {
+    table: &'a Table,
+    plan: Plan<'a, 'a>,
+    /// The reading, if the sheet has been read already.
+    roles: Option<&'a Roles>,
+    objections: &'a mut Objections,
+}
 
 impl Edit {
     /// Whether it is an `EXPECT`. That changes no cell, so rebuilding a table leaves it out.

@@ -5,12 +5,23 @@
 
 use std::rc::Rc;
 
-use super::lines::End;
+use super::wording::Keyword;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::{TotalLabel, is_blank};
+
+/// The first or the last row of figures, where a grand total stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum End {
+    First,
+    Last,
+}
+
+impl Keyword for End {
+    const WORDS: &[(Self, &str)] = &[(End::First, "FIRST"), (End::Last, "LAST")];
+}
 
 /// Rows are given by their numbers in `table`, except where a method takes the table of `now`.
 #[derive(Clone)]

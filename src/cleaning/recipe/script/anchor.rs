@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::attempt::Attempt;
 use super::edition::Edition;
-use super::wanted::spell_text;
+use super::spelling::spell_text;
 use crate::base::error::Result;
 use crate::cleaning::tidy::text;
 use crate::edits::{Difference, End, Keyword, describe_name};

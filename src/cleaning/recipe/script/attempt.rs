@@ -45,6 +45,14 @@ impl Made {
             tidies: Vec::new(),
         }
     }
+
+    /// Reads the edition again if the table has had a `ROLE` since it was read.
+    pub(super) fn obey_roles(&mut self, progress: &Progress) -> Result<()> {
+        if let Some(edition) = &mut self.edition {
+            *edition = edition.corrected(&self.table, progress)?;
+        }
+        Ok(())
+    }
 }
 
 /// Why a line does not fit an edition.

@@ -3,9 +3,8 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::attempt::Attempt;
-use super::line::parse_edit;
 use super::placing::{Legend, Placing};
-use super::wanted::spell_texts;
+use super::spelling::{parse_edit, spell_texts};
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
 use crate::edits::{Delete, Difference, Edit, Guard, Objections};

@@ -9,11 +9,11 @@ use super::meaning::Meaning;
 use super::older::OlderFit;
 use super::parts::{SheetPart, TotalsFit};
 use super::placing::Legend;
+use super::spelling::{parse_edit, with_allowed};
 use super::tidying::TidyFit;
 use super::title::TitleFit;
-use super::wanted::spell_text;
-use crate::base::error::{Error, Result};
-use crate::command::{self, CHECK, Command, FIT};
+use crate::base::error::Result;
+use crate::command::{CHECK, FIT};
 use crate::edits::{Edit, Guard, Keyword, Objections};
 use crate::syntax::{Arguments, Word, Words};
 use crate::table::Pool;
@@ -79,9 +79,7 @@ impl RecipeLine {
 
     /// Goes on from the steps that are `made` already, or says why it stops.
     pub(crate) fn run(&self, mut made: Made, tools: Tools) -> Result<Made, Stop> {
-        if let Some(edition) = &made.edition {
-            made.edition = Some(edition.corrected(&made.table, tools.progress)?);
-        }
+        made.obey_roles(tools.progress)?;
         let mut attempt = Attempt {
             made,
             objections: Objections::allowing(&self.allowed),
@@ -101,6 +99,8 @@ impl RecipeLine {
             Intent::Instead => Ok(()),
             Intent::Older(older) => older.fit(&mut attempt),
         };
+        // A `ROLE` that this line made counts from here on, whatever edits come before the next such line.
+        attempt.made.obey_roles(tools.progress)?;
         let by_hand = match &self.intent {
             Intent::Edit(_, Manner::ByHand(correction), _) => Some(correction.step),
             _ => None,
@@ -139,28 +139,6 @@ fn read_fit(args: &mut Arguments, pool: &Pool) -> Result<Intent> {
             None => return Err(args.expected(WHAT, word)),
         },
     })
-}
-
-pub(crate) fn parse_edit(line: &str, pool: &Pool) -> Result<Edit> {
-    match command::parse(line, pool)? {
-        Some(Command::Edit(edit)) => Ok(edit),
-        _ => Err(Error::new("expected an edit, such as TRIM")),
-    }
-}
-
-/// The words that make a line accept these differences.
-pub(crate) fn allowances(keys: &[String]) -> String {
-    let words = |key: &String| format!("--allow {}", spell_text(key));
-    Vec::from_iter(keys.iter().map(words)).join(" ")
-}
-
-/// A line that accepts these differences.
-pub(crate) fn with_allowed(line: &str, keys: &[String]) -> String {
-    match line.split_once(' ') {
-        _ if keys.is_empty() => line.into(),
-        Some((name @ ("check" | "fit"), rest)) => format!("{name} {} {rest}", allowances(keys)),
-        _ => format!("fit {} edit {line}", allowances(keys)),
-    }
 }
 
 impl fmt::Display for RecipeLine {

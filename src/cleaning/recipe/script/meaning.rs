@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::attempt::Attempt;
 use super::edition::Edition;
-use super::wanted::{Need, spell_text, spell_texts};
+use super::spelling::{spell_text, spell_texts};
+use super::wanted::Need;
 use crate::base::error::Result;
 use crate::cleaning::tidy::text;
 use crate::edits::{Difference, describe_cell, describe_lines};

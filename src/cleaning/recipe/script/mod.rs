@@ -12,6 +12,7 @@
 //! parts, title, tidying  deleting the rows of one role; `fit title`; `fit tidy`
 //! editing                a line that has an edit or a guard
 //! placing, anchor        finding the columns and rows that its letters and numbers stood for
+//! spelling               the pieces of text that several kinds of line have
 //! older                  the lines that only an earlier release wrote
 //! ```
 
@@ -27,6 +28,7 @@ mod new_columns;
 mod older;
 mod parts;
 mod placing;
+mod spelling;
 mod tidying;
 mod title;
 mod wanted;
@@ -37,11 +39,12 @@ pub(crate) use attempt::{Made, Stop, Tools};
 pub(super) use editing::{Correction, Manner, digest};
 pub(crate) use edition::Edition;
 pub(crate) use entry::{Carry, RecipeEntry};
-pub(crate) use line::allowances;
-pub(super) use line::{Intent, RecipeLine, parse_edit, with_allowed};
+pub(super) use line::{Intent, RecipeLine};
 pub(super) use meaning::meaning_line;
 pub(super) use parts::{SheetPart, TotalsFit};
 pub(super) use placing::{Legend, OPEN};
+pub(crate) use spelling::allowances;
+pub(super) use spelling::{parse_edit, with_allowed};
 pub(crate) use tidying::TidyFit;
 pub(super) use title::title_line;
 pub(super) use wanted::{Need, Wanted};

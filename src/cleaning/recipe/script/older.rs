@@ -4,7 +4,7 @@
 use foldhash::HashSet;
 
 use super::attempt::Attempt;
-use super::line::parse_edit;
+use super::spelling::parse_edit;
 use super::wanted::Need;
 use crate::base::error::{Error, Result};
 use crate::cleaning::tidy::spans;

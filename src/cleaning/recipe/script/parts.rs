@@ -2,7 +2,7 @@
 
 use super::attempt::Attempt;
 use super::edition::Edition;
-use super::wanted::spell_texts;
+use super::spelling::spell_texts;
 use crate::base::error::Result;
 use crate::edits::{Difference, End, Keyword, describe_name, flag};
 use crate::reading::{Evidence, RowRole, Total};

@@ -3,7 +3,7 @@
 //! The steps that `tidy` made there are never replayed, so no label of that file can get into this one.
 
 use super::attempt::Attempt;
-use super::line::with_allowed;
+use super::spelling::with_allowed;
 use crate::base::error::Result;
 use crate::cleaning::tidy::{self, Purpose, Tidying, text};
 use crate::command::TidyOptions;

@@ -5,14 +5,14 @@ use std::fmt;
 
 use foldhash::HashSet;
 
+use super::spelling::spell_text;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::base::text::quoted;
 use crate::cleaning::tidy::spans;
 use crate::edits::{Keyword, Roles, join_parts, name_parts, option};
 use crate::pairing::{bare, lasting_key};
 use crate::reading::{self, Block, ColumnRole, Corrections, Prior, RowRole};
-use crate::syntax::{Arguments, Lines, spell_name};
+use crate::syntax::{Arguments, Lines};
 use crate::table::{Dimension, Span, Table};
 use crate::values::period::outline;
 
@@ -282,19 +282,4 @@ impl fmt::Display for Wanted {
         }
         Ok(())
     }
-}
-
-/// A text as one word, which no line of a recipe can take for a keyword.
-pub(super) fn spell_text(text: &str) -> String {
-    let is_need = Need::WORDS.iter().any(|it| it.1 == text);
-    let keywords = ["/", "THEN", "FIRST", "LAST", "UNDER"];
-    match is_need || keywords.iter().any(|it| it.eq_ignore_ascii_case(text)) {
-        true => quoted(text),
-        false => spell_name(text).into(),
-    }
-}
-
-/// Each with a space before it.
-pub(super) fn spell_texts(texts: &[String]) -> String {
-    String::from_iter(texts.iter().map(|text| format!(" {}", spell_text(text))))
 }

@@ -117,6 +117,8 @@ impl Writer<'_> {
         let data = step.deleted_rows().filter(is_data);
         let data = data.take(MOST_DATA_ROWS + 1).count() as u32;
         match step.deletion() {
+            // A label that no row has may be spelled otherwise now, but a bound that none reaches is as it was.
+            _ if step.is::<Keep>() && condition.clauses().all(|it| it.test.is_of_order()) => {}
             _ if step.is::<Keep>() => self.check_where(table, Claim::Any, condition),
             None | Some(Selection::Where(_)) => {
                 if data == 0 && step.deleted_rows().next().is_some() {
@@ -155,14 +157,21 @@ impl Writer<'_> {
         let roles = &edition.roles;
         let rows = roles.sources(table, &Vec::from_iter(step.deleted_rows()));
         let is_total = |row: &u32| roles.role(*row) == Some(RowRole::Total);
-        if rows.iter().all(is_total) {
-            let claim = match rows.iter().any(|&row| roles.adds_up(row)) {
-                true => Claim::Totals(None),
-                // Under another label, a total that does not add up could not be told from data.
-                false => Claim::Any,
-            };
-            self.check_where(table, claim, condition);
+        if !rows.iter().all(is_total) {
+            return;
         }
+        // To list the labels of all the totals, as an offer of `tidy` does, is to point at them.
+        let differs = |row: &u32| edition.label(*row) != edition.label(rows[0]);
+        if condition.clauses().all(names_label) && rows.iter().any(differs) {
+            self.write_part(SheetPart::Totals, table, &step.after, &step.after);
+        }
+        let claim = match rows.iter().any(|&row| roles.adds_up(row)) {
+            _ if self.so_far.dropped.contains(&SheetPart::Totals) => return,
+            true => Claim::Totals(None),
+            // Under another label, a total that does not add up could not be told from data.
+            false => Claim::Any,
+        };
+        self.check_where(table, claim, condition);
     }
 
     /// Where a value stands among a few codes, and is gone while another has come, it is likely

@@ -73,7 +73,13 @@ impl Writer<'_> {
 
     /// Writes the line that deletes a part of the sheet, if none of it is left in `last`. All of it
     /// goes at once, except for the title, which later steps may still read.
-    fn write_part(&mut self, part: SheetPart, table: &Table, goal: &Table, last: &Table) {
+    pub(super) fn write_part(
+        &mut self,
+        part: SheetPart,
+        table: &Table,
+        goal: &Table,
+        last: &Table,
+    ) {
         let edition = self.edition.clone();
         let is_left_in =
             |later, rows: &[u32]| rows.iter().any(|&it| moved(it, table, later).is_some());
