@@ -6,13 +6,13 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, OnceLock};
 
 use super::load::cut_short;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::text::quote_path;
 use crate::cleaning::recipe::{Recipe, RecipeEntry};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
-use crate::store::{self, Directory, ReadError};
+use crate::store::{self, Directory};
 use crate::table::{Import, Pool, Size, Source, Table};
 use crate::values::period::outline;
 
@@ -214,15 +214,13 @@ impl Like {
 fn read_recipe(path: &Path, progress: &Progress) -> Result<Recipe> {
     // The recipe makes the steps itself, so the session's last table is not built.
     let go_on = |_: &mut _, _: &_| Ok(ControlFlow::Continue(()));
-    let opened =
-        store::replay(&store::read_file(path)?, Pace::Lazy, progress, go_on).map_err(|error| {
-            match error {
-                ReadError::NotASession => error.about(path).with_hint(
-                    "--like takes a session: clean that file, `save NAME`, and give that name",
-                ),
-                _ => error.about(path),
-            }
-        })?;
+    let bytes = store::read_file(path).map_err(|error| match error.kind() {
+        ErrorKind::NotASession => {
+            error.with_hint("--like takes a session: clean a file, `save NAME`, and give that name")
+        }
+        _ => error,
+    })?;
+    let opened = store::replay(&bytes, Pace::Lazy, progress, go_on).map_err(|it| it.about(path))?;
     if opened.tail > 0 {
         let cause = cut_short(path, opened.events, opened.tail);
         return Err(Error::new(cause).with_hint(
