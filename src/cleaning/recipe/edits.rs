@@ -39,9 +39,7 @@ impl Recipe {
     /// The recipe that gives the table of `end`.
     pub(crate) fn of(history: &mut History, end: StepId) -> Result<Recipe> {
         let mut steps = history.repeatable_edits(end)?;
-        let import = steps
-            .iter()
-            .rposition(|(_, edit)| edit.as_import().is_some());
+        let import = steps.iter().rposition(|it| it.1.as_import().is_some());
         let first = import.map_or(StepId::START, |index| steps[index].0);
         let empty = history.table_at(StepId::START)?;
         let waiting = history.waiting_lines().filter(|_| end == history.head());
@@ -89,21 +87,16 @@ impl Recipe {
     /// the session's own table.
     pub(crate) fn warnings(&self, progress: &Progress) -> Result<Vec<String>> {
         let (pool, mut warnings) = (self.empty.pool(), Vec::new());
-        let Some(last) = self
-            .steps
-            .iter()
-            .rposition(|(_, it)| it.corrected(pool).is_some())
-        else {
+        let is_corrected = |(_, edit): &(StepId, Edit)| edit.corrected(pool).is_some();
+        let Some(last) = self.steps.iter().rposition(is_corrected) else {
             return Ok(warnings);
         };
         let mut table = self.imported(progress)?;
         for (step, edit) in self.steps[..=last].iter().filter(|(_, it)| !it.is_guard()) {
             let mut today = table.clone();
             edit.apply(&mut table, progress)?;
-            let outcome = match edit
-                .corrected(pool)
-                .map(|it| it.apply(&mut today, progress))
-            {
+            let corrected = edit.corrected(pool);
+            let outcome = match corrected.map(|it| it.apply(&mut today, progress)) {
                 Some(Ok(_)) if !are_same(&today, &table) => {
                     "gives the session's own file another table".into()
                 }

@@ -1,11 +1,11 @@
 //! What `EXPECT` asks of the cells of a range, and of the kind of values in a column.
 
 use foldhash::HashSet;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::describe::{describe_cell, describe_name};
 use super::header::{joined_names, name_key};
 use super::objections::Difference;
-use super::wording::Keyword;
 use super::{Judge, Judged};
 use crate::base::phrase::count;
 use crate::base::text::brief;
@@ -13,27 +13,20 @@ use crate::syntax::{Range, Test};
 use crate::table::{EditError, Rect, Shape, Span, TextMap, Value};
 use crate::values::{Number, is_date, is_iso_date, is_written_number, trim};
 
-/// A kind of value that a whole column may hold.
-#[derive(Clone, Copy, PartialEq)]
+/// A kind of value that a whole column may hold, from the narrowest.
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "UPPERCASE")]
 pub(crate) enum ValueKind {
     /// Plain ones, such as `1200.5`.
     Numbers,
     /// As `2026-03-09`.
     Dates,
     /// Also as `09/03/2026`, with or without a time.
+    #[strum(to_string = "WRITTEN DATES")]
     WrittenDates,
     /// In any notation that `NUMBER` reads, such as `1,200.50`.
+    #[strum(to_string = "WRITTEN NUMBERS")]
     WrittenNumbers,
-}
-
-impl Keyword for ValueKind {
-    /// From the narrowest.
-    const WORDS: &[(Self, &str)] = &[
-        (ValueKind::Numbers, "NUMBERS"),
-        (ValueKind::Dates, "DATES"),
-        (ValueKind::WrittenDates, "WRITTEN DATES"),
-        (ValueKind::WrittenNumbers, "WRITTEN NUMBERS"),
-    ];
 }
 
 impl ValueKind {

@@ -14,15 +14,6 @@ use crate::edits::selection::Selection;
 use crate::syntax::{Arguments, spell_value};
 use crate::table::{Dimension, Span};
 
-impl Keyword for Dimension {
-    const WORDS: &[(Self, &str)] = &[
-        (Dimension::Row, "ROWS"),
-        (Dimension::Row, "ROW"),
-        (Dimension::Col, "COLS"),
-        (Dimension::Col, "COL"),
-    ];
-}
-
 impl Guard {
     /// `NO` and `ROW` are the letters of columns too, and a number may be the row of a cell. So each
     /// group of forms is tried on a copy of the words, and those that start with a range come last.
@@ -109,7 +100,7 @@ fn read_names(args: &mut Arguments) -> Result<Option<Guard>> {
     if let Some(names) = args.after("HEADER", some_texts)? {
         return Ok(Some(Guard::Header(names)));
     }
-    let (Some(Dimension::Row), Ok(rows)) = (Dimension::take(args)?, args.header_rows()) else {
+    let (Ok(Dimension::Row), Ok(rows)) = (args.dimension(), args.header_rows()) else {
         return Ok(None);
     };
     let form = match args.word("HAS or STARTS")? {
@@ -149,7 +140,7 @@ fn read_picked(args: &mut Arguments) -> Result<Option<Guard>> {
         return Ok(None);
     };
     let dimension = match claim {
-        Claim::Any | Claim::Count(_) => Dimension::take(args)?,
+        Claim::Any | Claim::Count(_) => args.dimension().ok(),
         _ => Some(Dimension::Row),
     };
     let picked = |it| Ok(Guard::Picked(claim, it, Selection::read(args, it)?));
@@ -161,7 +152,7 @@ fn read_strays(args: &mut Arguments) -> Result<Option<Guard>> {
     let (mut strays, mut width) = (Vec::new(), 1);
     let is_negated = args.keyword("NO")?;
     while is_negated && let Some(stray) = Stray::take(args)? {
-        if stray == Stray::Note {
+        if stray == Stray::Notes {
             width = read_width(args)?;
         }
         strays.push(stray);
@@ -201,25 +192,27 @@ impl fmt::Display for Guard {
             Guard::NoNumbersBesides(cols) => format!("NO NUMBERS BESIDES {cols}"),
             Guard::NoStrays(strays, width) => {
                 let word = |stray: &Stray| match stray {
-                    Stray::Note => notes(*width),
+                    Stray::Notes => notes(*width),
                     other => other.word().into(),
                 };
                 format!("NO {}", Vec::from_iter(strays.iter().map(word)).join(" "))
             }
-            Guard::Picked(claim, dimension, which) => match *claim {
-                Claim::Any => format!("SOME {} {which}", dimension.word()),
-                Claim::Count(0) => format!("NO {} {which}", dimension.word()),
-                Claim::Count(1) => format!("1 {} {which}", dimension.pick("ROW", "COL")),
-                Claim::Count(count) => format!("{count} {} {which}", dimension.word()),
-                Claim::Sums => format!("SUMS {which}"),
-                Claim::Totals(None) => format!("TOTALS {which}"),
-                Claim::Totals(Some(end)) => format!("TOTALS {} {which}", end.word()),
-                Claim::Notes(it) => {
-                    let (form, apart) = (it.width.map(notes), flag("APART", it.apart));
-                    let form = form.as_deref().unwrap_or("NO DATA");
-                    format!("{form}{}{apart} {which}", except(it.except))
+            Guard::Picked(claim, dimension, which) => {
+                match (*claim, dimension.pick("ROW", "COL")) {
+                    (Claim::Any, line) => format!("SOME {line}S {which}"),
+                    (Claim::Count(0), line) => format!("NO {line}S {which}"),
+                    (Claim::Count(1), line) => format!("1 {line} {which}"),
+                    (Claim::Count(count), line) => format!("{count} {line}S {which}"),
+                    (Claim::Sums, _) => format!("SUMS {which}"),
+                    (Claim::Totals(None), _) => format!("TOTALS {which}"),
+                    (Claim::Totals(Some(end)), _) => format!("TOTALS {} {which}", end.word()),
+                    (Claim::Notes(it), _) => {
+                        let (form, apart) = (it.width.map(notes), flag("APART", it.apart));
+                        let form = form.as_deref().unwrap_or("NO DATA");
+                        format!("{form}{}{apart} {which}", except(it.except))
+                    }
                 }
-            },
+            }
         })
     }
 }

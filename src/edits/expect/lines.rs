@@ -1,9 +1,10 @@
 //! What `EXPECT` asks of whole rows and columns: how many there are, and of what kind.
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::describe::describe_lines;
 use super::objections::Difference;
 use super::roles::{End, Roles};
-use super::wording::Keyword;
 use super::{Judge, Judged};
 use crate::base::error::Error;
 use crate::base::phrase::count;
@@ -36,25 +37,16 @@ pub(crate) struct Notes {
 }
 
 /// A kind of row that is no data.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "UPPERCASE")]
 pub(crate) enum Stray {
-    /// It has few values, whatever it reads as.
-    Note,
-    /// It reads as a title, a heading, a note or a part of another table.
-    Remark,
-    Header,
-    Total,
-    Sum,
-}
-
-impl Keyword for Stray {
-    const WORDS: &[(Self, &str)] = &[
-        (Stray::Note, "NOTES"),
-        (Stray::Remark, "REMARKS"),
-        (Stray::Header, "HEADERS"),
-        (Stray::Total, "TOTALS"),
-        (Stray::Sum, "SUMS"),
-    ];
+    /// They have few values, whatever they read as.
+    Notes,
+    /// They read as a title, a heading, a note or a part of another table.
+    Remarks,
+    Headers,
+    Totals,
+    Sums,
 }
 
 impl Stray {
@@ -62,20 +54,20 @@ impl Stray {
     pub(crate) fn rows(self, roles: &Roles, now: &Table) -> Vec<u32> {
         use RowRole::{Header, Heading, Note, RepeatedHeader, Title, Total};
         roles.rows(now, |row| match (self, roles.role(row)) {
-            (Stray::Remark, None | Some(Title | Heading | Note)) => true,
-            (Stray::Header, Some(Header | RepeatedHeader)) => row >= roles.first(),
-            (Stray::Total, Some(Total)) => roles.plain_total(row).is_none(),
-            (Stray::Sum, Some(Total)) => roles.adds_up(row) && !roles.is_by_chance(row),
+            (Stray::Remarks, None | Some(Title | Heading | Note)) => true,
+            (Stray::Headers, Some(Header | RepeatedHeader)) => row >= roles.first(),
+            (Stray::Totals, Some(Total)) => roles.plain_total(row).is_none(),
+            (Stray::Sums, Some(Total)) => roles.adds_up(row) && !roles.is_by_chance(row),
             _ => false,
         })
     }
 
     fn finding(self) -> &'static str {
         match self {
-            Stray::Note | Stray::Remark => "this looks like a note, a heading or a title: ",
-            Stray::Header => "this looks like a header: ",
-            Stray::Total => "this looks like a total: ",
-            Stray::Sum => "this looks like the sum of the rows beside it: ",
+            Stray::Notes | Stray::Remarks => "this looks like a note, a heading or a title: ",
+            Stray::Headers => "this looks like a header: ",
+            Stray::Totals => "this looks like a total: ",
+            Stray::Sums => "this looks like the sum of the rows beside it: ",
         }
     }
 }
@@ -153,13 +145,13 @@ impl Judge<'_> {
         let (table, roles) = (self.table, self.roles(Some(Span::one(1)))?);
         for &stray in strays {
             let mut rows = stray.rows(&roles, table);
-            if stray == Stray::Note {
+            if stray == Stray::Notes {
                 let sheet = Sheet::read(table, self.plan.progress).map_err(refused)?;
                 rows.extend(
                     (2..=sheet.area.rows.last)
                         .filter(|&it| sheet.row(it).width() <= width as usize),
                 );
-            } else if stray == Stray::Remark && rows.is_empty() {
+            } else if stray == Stray::Remarks && rows.is_empty() {
                 rows = roles.follow(roles.bare_end(), table);
             }
             (self.objections).raise_for_lines(table, Dimension::Row, rows, stray.finding());

@@ -5,7 +5,8 @@
 
 use std::rc::Rc;
 
-use super::wording::Keyword;
+use strum::{IntoStaticStr, VariantArray};
+
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
@@ -13,14 +14,11 @@ use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
 use crate::values::{TotalLabel, is_blank};
 
 /// The first or the last row of figures, where a grand total stands.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "UPPERCASE")]
 pub(crate) enum End {
     First,
     Last,
-}
-
-impl Keyword for End {
-    const WORDS: &[(Self, &str)] = &[(End::First, "FIRST"), (End::Last, "LAST")];
 }
 
 /// Rows are given by their numbers in `table`, except where a method takes the table of `now`.

@@ -2,18 +2,18 @@
 
 use std::fmt::Display;
 
+use strum::VariantArray;
+
 use crate::base::error::Result;
 use crate::syntax::Arguments;
 use crate::table::{Dimension, Size, Span};
 
-/// An enum whose values are written as keywords. Its one table serves to read and to write them.
-pub(crate) trait Keyword: Copy + PartialEq + 'static {
-    const WORDS: &[(Self, &str)];
-
+/// An enum whose values are read and written as keywords. It derives the traits that this needs.
+pub(crate) trait Keyword: Copy + VariantArray + Into<&'static str> {
     /// Takes the next words if they are those of a value.
     fn take(args: &mut Arguments) -> Result<Option<Self>> {
-        for &(value, words) in Self::WORDS {
-            if args.keywords(words)? {
+        for &value in Self::VARIANTS {
+            if args.keywords(value.word())? {
                 return Ok(Some(value));
             }
         }
@@ -21,10 +21,11 @@ pub(crate) trait Keyword: Copy + PartialEq + 'static {
     }
 
     fn word(self) -> &'static str {
-        let found = Self::WORDS.iter().find(|(value, _)| *value == self);
-        found.map_or("", |(_, word)| word)
+        self.into()
     }
 }
+
+impl<T: Copy + VariantArray + Into<&'static str>> Keyword for T {}
 
 impl Arguments<'_> {
     /// Takes the next words if they are all these keywords, such as `NO DATA`.

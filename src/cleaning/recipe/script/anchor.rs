@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::attempt::Attempt;
 use super::edition::Edition;
 use super::spelling::spell_text;
@@ -42,7 +44,8 @@ pub(crate) struct Marks {
 }
 
 /// One of the [`Marks`].
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Mark {
     Top,
     Header,
@@ -50,17 +53,6 @@ pub(crate) enum Mark {
     Last,
     Bottom,
     End,
-}
-
-impl Keyword for Mark {
-    const WORDS: &[(Self, &str)] = &[
-        (Mark::Top, "top"),
-        (Mark::Header, "header"),
-        (Mark::First, "first"),
-        (Mark::Last, "last"),
-        (Mark::Bottom, "bottom"),
-        (Mark::End, "end"),
-    ];
 }
 
 impl Marks {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use strum::VariantArray;
+
 use super::attempt::{Attempt, Made, Stop, Tools};
 use super::editing::Manner;
 use super::header::HeaderFit;
@@ -134,8 +136,8 @@ fn read_fit(args: &mut Arguments, pool: &Pool) -> Result<Intent> {
         // An earlier release put the words of a refusal after it, which nothing goes by.
         "instead" => args.texts().map(|_| Intent::Instead)?,
         name @ ("numbers" | "keep" | "others") => Intent::Older(OlderFit::read(name, args, pool)?),
-        name => match SheetPart::WORDS.iter().find(|it| it.1 == name) {
-            Some(&(part, _)) => Intent::Drop(part),
+        name => match SheetPart::VARIANTS.iter().find(|it| it.word() == name) {
+            Some(&part) => Intent::Drop(part),
             None => return Err(args.expected(WHAT, word)),
         },
     })

@@ -1,5 +1,7 @@
 //! Deleting the rows that have one role: the notes, the blank rows, the totals and so on.
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::attempt::Attempt;
 use super::edition::Edition;
 use super::spelling::spell_texts;
@@ -11,7 +13,8 @@ use crate::table::{Dimension, Table};
 use crate::values::TotalLabel;
 
 /// The rows of a sheet that are no data, by what they are.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum SheetPart {
     /// All that is above the header.
     Title,
@@ -23,18 +26,6 @@ pub(crate) enum SheetPart {
     Headings,
     Totals,
     Blanks,
-}
-
-impl Keyword for SheetPart {
-    const WORDS: &[(Self, &str)] = &[
-        (SheetPart::Title, "title"),
-        (SheetPart::Notes, "notes"),
-        (SheetPart::Tables, "tables"),
-        (SheetPart::Headers, "headers"),
-        (SheetPart::Headings, "headings"),
-        (SheetPart::Totals, "totals"),
-        (SheetPart::Blanks, "blanks"),
-    ];
 }
 
 impl SheetPart {

@@ -4,12 +4,13 @@ use std::cell::LazyCell;
 use std::fmt;
 
 use foldhash::HashSet;
+use strum::{EnumString, IntoStaticStr};
 
 use super::spelling::spell_text;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::tidy::spans;
-use crate::edits::{Keyword, Roles, join_parts, name_parts, option};
+use crate::edits::{Roles, join_parts, name_parts, option};
 use crate::pairing::{bare, lasting_key};
 use crate::reading::{self, Block, ColumnRole, Corrections, Prior, RowRole};
 use crate::syntax::{Arguments, Lines};
@@ -39,9 +40,11 @@ pub(crate) struct WantedColumn {
 }
 
 /// What the session's result needs of a column.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, EnumString)]
+#[strum(serialize_all = "UPPERCASE")]
 pub(crate) enum Need {
     /// Its values, under a name that means the same.
+    #[strum(serialize = "RENAMED", to_string = "KEPT")]
     Kept,
     /// It is unpivoted, so its name is data and may be any.
     Values,
@@ -52,18 +55,6 @@ pub(crate) enum Need {
     /// As `Unused` and `Vacant`, but `fit header` deletes it. An earlier release wrote these two.
     Dropped,
     Blank,
-}
-
-impl Keyword for Need {
-    const WORDS: &[(Self, &str)] = &[
-        (Need::Kept, "KEPT"),
-        (Need::Kept, "RENAMED"),
-        (Need::Values, "VALUES"),
-        (Need::Unused, "UNUSED"),
-        (Need::Vacant, "VACANT"),
-        (Need::Dropped, "DROPPED"),
-        (Need::Blank, "BLANK"),
-    ];
 }
 
 impl Wanted {
@@ -79,7 +70,7 @@ impl Wanted {
         let mut need = Need::Kept;
         while let Some(word) = args.optional_literal()? {
             // Only capitals make a keyword here, since `Values` may be a name.
-            if let Some(&(next, _)) = Need::WORDS.iter().find(|it| it.1 == word.raw) {
+            if let Ok(next) = word.raw.parse() {
                 need = next;
             } else if let ("/", Some(column)) = (word.raw, wanted.columns.last_mut()) {
                 column.parts.push(args.text()?);
@@ -272,7 +263,7 @@ impl fmt::Display for Wanted {
         for column in &self.columns {
             if column.need != need {
                 need = column.need;
-                write!(f, " {}", need.word())?;
+                write!(f, " {}", <&str>::from(need))?;
             }
             let parts = Vec::from_iter(column.parts.iter().map(|part| spell_text(part)));
             match parts.is_empty() {

@@ -4,13 +4,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use strum::VariantArray;
+
 use super::Writer;
 use super::step::{OwnStep, Tidied, are_same};
 use crate::cleaning::recipe::script::{Manner, SheetPart};
 use crate::cleaning::tidy::{spans, text};
 use crate::edits::{
-    Claim, Guard, Keep, Keyword, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
-    Stray, ValueKind, joined_names, line_label, name_key,
+    Claim, Guard, Keep, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort, Stray,
+    ValueKind, joined_names, line_label, name_key,
 };
 use crate::reading::RowRole;
 use crate::syntax::{Clause, Condition, Line, Range, Test};
@@ -205,11 +207,11 @@ impl Writer<'_> {
     pub(super) fn check_rows(&mut self, table: &Table, tidy: Option<&Tidied>) {
         let mut strays = match tidy {
             Some(tidy) if tidy.fit().is_some_and(|it| it.options.leaves) => return,
-            Some(_) => vec![Stray::Total, Stray::Sum],
+            Some(_) => vec![Stray::Totals, Stray::Sums],
             None => {
                 self.provide(SheetPart::Notes, table);
                 self.provide(SheetPart::Blanks, table);
-                vec![Stray::Remark, Stray::Header, Stray::Total, Stray::Sum]
+                vec![Stray::Remarks, Stray::Headers, Stray::Totals, Stray::Sums]
             }
         };
         let roles = &self.edition.roles;
@@ -218,12 +220,12 @@ impl Writer<'_> {
         let parents = roles.block().parents.iter().map(|it| it.1);
         let parents = parents.filter(|&it| roles.role(it) != Some(RowRole::Heading));
         if !roles.follow(parents, table).is_empty() {
-            strays.retain(|&stray| stray != Stray::Sum);
+            strays.retain(|&stray| stray != Stray::Sums);
         }
         // The first or the last row may be a total that cannot be added up this time, and can the next.
         // The session kept it, so it is allowed.
         let mut unsure = Vec::from_iter(roles.bare_end());
-        if roles.bottom() >= roles.first() + FEWEST_PARTS && strays.contains(&Stray::Sum) {
+        if roles.bottom() >= roles.first() + FEWEST_PARTS && strays.contains(&Stray::Sums) {
             unsure.extend([roles.first(), roles.bottom()]);
         }
         let unsure = roles.follow(unsure, table).into_iter();
@@ -263,17 +265,17 @@ impl Writer<'_> {
             groups.entry(name_key(name)).or_default().push(col);
         }
         groups.retain(|key, _| !self.so_far.checked.contains(key));
-        let kinds = ValueKind::WORDS;
+        let kinds = ValueKind::VARIANTS;
         let mut found = vec![Vec::new(); kinds.len()];
         for name in cols.iter().filter_map(|&col| names.get(col as usize - 1)) {
             if let Some((key, group)) = groups.remove_entry(&name_key(name))
-                && let Some(at) = kinds.iter().position(|it| holds(table, rows, &group, it.0))
+                && let Some(at) = kinds.iter().position(|&it| holds(table, rows, &group, it))
             {
                 found[at].push(name.clone());
                 self.so_far.checked.insert(key);
             }
         }
-        for (&(kind, _), names) in kinds.iter().zip(found) {
+        for (&kind, names) in kinds.iter().zip(found) {
             if !names.is_empty() {
                 self.write_check(table, Guard::Holds(kind, head, names), &[]);
             }

@@ -104,11 +104,8 @@ impl<'w> LegendDraft<'w> {
                 });
             }
         }
-        format!(
-            "{} {}",
-            self.legend,
-            manner.spell(placed.spell(&table.pool().texts()))
-        )
+        let line = manner.spell(placed.spell(&table.pool().texts()));
+        format!("{} {line}", self.legend)
     }
 
     /// If no rule explains a step, the cells that have to be the same again for it to be made: its
@@ -219,10 +216,8 @@ impl<'w> LegendDraft<'w> {
         let mut all = Vec::new();
         for part in lines.parts() {
             for cols in resolved(&part, self.table) {
-                all.push(Span::between(
-                    cols.first,
-                    if part.is_open() { OPEN } else { cols.last },
-                ));
+                let last = if part.is_open() { OPEN } else { cols.last };
+                all.push(Span::between(cols.first, last));
             }
         }
         all

@@ -3,6 +3,8 @@
 //! If the session deleted all the rows of a role, such as the notes or the totals, it meant that
 //! role. Other rows go by a rule that picks them and no row that was kept, or else by their labels.
 
+use strum::VariantArray;
+
 use super::Writer;
 use super::step::{OwnStep, each, moved};
 use crate::cleaning::recipe::script::{SheetPart, TotalsFit, deletion, title_line};
@@ -34,7 +36,7 @@ impl Writer<'_> {
         let (edition, mut table) = (self.edition.clone(), first.before.clone());
         let going = edition.roles.sources(&table, &gone(&table, goal));
         let parts = Vec::from_iter(going.iter().filter_map(|&row| SheetPart::of(&edition, row)));
-        for &(part, _) in SheetPart::WORDS.iter().filter(|it| parts.contains(&it.0)) {
+        for &part in SheetPart::VARIANTS.iter().filter(|it| parts.contains(it)) {
             let last = if self.passage.may_guess { last } else { goal };
             self.write_part(part, &table, goal, last);
         }
