@@ -483,3 +483,11 @@ fn a_name_that_an_earlier_step_gave_twice_in_a_wide_sheet_is_refused() {
     let twice = "RENAME [name1x] name2x\nRENAME [name2x] b";
     stops(twice, &file, "names 2 columns");
 }
+
+#[test]
+fn a_line_lists_only_the_columns_that_its_edit_gives() {
+    let script = checked("k,a,b,c\nx,1,2,3\n", "DELETE COL B\nRENAME C last");
+    let line = "fit place FROM C COLS D THEN RENAME C last\n";
+    assert!(script.contains(line), "{script}");
+    gives(&script, "c,k,a,b\n3,x,1,2\n", "last,k,b\n3,x,2\n");
+}

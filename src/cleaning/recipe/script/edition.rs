@@ -141,6 +141,11 @@ impl Edition {
         Some(follower.line(Dimension::Col, col).ok()? as usize - 1)
     }
 
+    /// The columns of `now` that edits have made, up to `last`.
+    pub(crate) fn made(&self, now: &Table, last: u32) -> impl Iterator<Item = u32> {
+        (1..=last).filter(move |&col| self.index(col, now).is_none())
+    }
+
     /// The index and the position of each new column that `now` still has.
     pub(super) fn added_in(&self, now: &Table) -> Vec<(usize, u32)> {
         let placed = |&index: &usize| Some((index, self.position(index, now)?));

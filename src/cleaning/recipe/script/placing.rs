@@ -1,8 +1,8 @@
 //! `fit place`: gives an edit the rows and columns that its numbers and letters mean in this edition.
 //!
-//! The line has a legend of the table as it was when the edit was typed. In
-//! `fit place COLS made,A:C ROW 9 bottom THEN NUMBER C2:C9`, that table had a column that an edit had made
-//! and then the first file's columns A to C, and its row 9 was the last above the notes.
+//! The line has a legend of the places as they were when the edit was typed. In
+//! `fit place FROM B COLS made1,C ROW 9 bottom THEN NUMBER B2:C9`, column B was the first that an edit
+//! had made, column C was the first file's column C, and row 9 was the last above the notes.
 //!
 //! A span of columns takes in the new ones that a person would have taken in: a further month, or
 //! one more column of figures between two others.
@@ -33,9 +33,12 @@ pub(crate) const OPEN: u32 = Size::MAX.cols;
 
 #[derive(Clone, Default)]
 pub(crate) struct Legend {
-    /// For each column, its letters in the first file. One that an edit had made has its name, if that
-    /// lasts, or else the word `made`. There are none if all stood as in that file.
+    /// For each column that the edit gives, its letters in the first file. One that an edit had made has
+    /// its name, if that lasts, or else its place among such columns, as in `made2`. There are none
+    /// if all stood as in that file.
     pub(crate) columns: Vec<Line>,
+    /// How many columns come before those.
+    pub(crate) skipped: u32,
     /// A row that is not among these keeps its number.
     pub(crate) rows: BTreeMap<u32, Anchor>,
 }
@@ -43,6 +46,9 @@ pub(crate) struct Legend {
 impl Legend {
     pub(super) fn read(args: &mut Arguments) -> Result<Legend> {
         let mut legend = Legend::default();
+        if let Some(Line::At(first)) = args.after("FROM", |args| args.line(Dimension::Col))? {
+            legend.skipped = first.clamp(1, OPEN) - 1;
+        }
         let listed = args.after("COLS", |args| args.lines(Dimension::Col))?;
         for part in listed.iter().flat_map(Lines::parts) {
             match part.span() {
@@ -60,9 +66,9 @@ impl Legend {
 
     /// What the column with these letters was.
     fn source(&self, letter: u32) -> Option<Line> {
-        match (letter as usize).checked_sub(1)? {
+        match letter.checked_sub(self.skipped + 1)? {
             _ if self.columns.is_empty() => Some(Line::At(letter)),
-            index => self.columns.get(index).cloned(),
+            index => self.columns.get(index as usize).cloned(),
         }
     }
 }
@@ -75,6 +81,9 @@ impl fmt::Display for Legend {
             _ => run[0].spell(Dimension::Col),
         });
         f.write_str("fit place")?;
+        if self.skipped > 0 {
+            write!(f, " FROM {}", Dimension::Col.label(self.skipped + 1))?;
+        }
         if !self.columns.is_empty() {
             write!(f, " COLS {}", Vec::from_iter(runs).join(","))?;
         }
@@ -286,15 +295,14 @@ impl<'a, 't> Placing<'a, 't> {
 
     /// The columns that those of a span stand for, from the left, without any that are missing.
     fn counterparts(&self, typed: Span) -> Vec<u32> {
-        let (edition, table, listed) = (&self.edition, &self.table, &self.legend.columns);
+        let (edition, table, legend) = (&self.edition, &self.table, self.legend);
         let (header, mut cols) = (Header::of(table), Vec::new());
-        let made = |last| (1..=last).filter(|&col| edition.index(col, table).is_none());
         let last = match typed.last {
-            OPEN => listed.len().max(edition.old.len()) as u32,
+            OPEN if legend.columns.is_empty() => edition.old.len() as u32,
             last => last,
         };
         for letter in typed.first..=last {
-            cols.extend(match self.legend.source(letter) {
+            cols.extend(match legend.source(letter) {
                 Some(Line::At(col)) => {
                     // One that was not in use stands as far beyond the last as it did.
                     let beyond = || Some(col as usize - 1 - edition.old.len() + edition.new.len());
@@ -303,11 +311,10 @@ impl<'a, 't> Placing<'a, 't> {
                     index.and_then(|it| edition.position(it, table))
                 }
                 Some(Line::Named(name)) => header.find(&name).ok(),
-                // One that was made and has no lasting name goes by its place among such columns.
-                Some(Line::Bare(_)) => {
-                    let earlier = listed[..letter as usize - 1].iter();
-                    let earlier = earlier.filter(|it| !matches!(it, Line::At(_)));
-                    made(table.size().cols).nth(earlier.count())
+                Some(Line::Bare(word)) => {
+                    let nth = word.strip_prefix("made").and_then(|it| it.parse().ok());
+                    let mut made = edition.made(table, table.size().cols);
+                    made.nth(nth.unwrap_or(1usize).saturating_sub(1))
                 }
                 None => break,
             });
@@ -316,7 +323,7 @@ impl<'a, 't> Placing<'a, 't> {
         if let (Some(&first), OPEN) = (cols.iter().min(), typed.last) {
             let used = table.used().cols;
             cols.retain(|&col| col <= used);
-            cols.extend(made(used).filter(|&col| col > first));
+            cols.extend(edition.made(table, used).filter(|&col| col > first));
         }
         cols.sort_unstable();
         cols.dedup();

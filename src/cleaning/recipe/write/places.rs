@@ -13,7 +13,7 @@ use crate::cleaning::recipe::script::{
 use crate::cleaning::tidy::text;
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
-use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
+use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::month_named;
 use crate::values::period::{is_changing, is_dated};
 
@@ -57,8 +57,9 @@ struct LegendDraft<'w> {
     legend: Legend,
     /// Whether the edit has more than lasting names, and so needs the legend.
     is_needed: bool,
-    /// The last column that it gives.
-    last: u32,
+    /// From the first column that it gives to the last, and whether it has an open end too.
+    cols: Option<Span>,
+    is_open: bool,
     /// The rows of data that it tells from the others, and whether one of those has no label of its own.
     picked: Vec<u32>,
     is_unlabelled: bool,
@@ -72,7 +73,8 @@ impl<'w> LegendDraft<'w> {
             marks: OnceCell::new(),
             legend: Legend::default(),
             is_needed: false,
-            last: 1,
+            cols: None,
+            is_open: false,
             picked: Vec::new(),
             is_unlabelled: false,
         }
@@ -84,28 +86,48 @@ impl<'w> LegendDraft<'w> {
 
     /// The line with the edit as it was `typed` or, with the legend, as it is `placed`.
     fn into_line(mut self, typed: &Edit, placed: &Edit, manner: &Manner) -> String {
-        let (edition, table) = (&self.writer.edition, self.table);
+        let texts = self.table.pool().texts();
         if !self.is_needed {
-            return manner.spell(typed.spell(&table.pool().texts()));
+            return manner.spell(typed.spell(&texts));
         }
-        // The columns are listed unless all stand where they stood in the file, up to an unused one.
-        let cols = Span::between(1, self.last.max(edition.new.len() as u32) + 1);
-        let follower = Follower::new(table.layout(), edition.file.table.layout());
-        if follower.intact(Dimension::Col, cols) != Ok(cols) {
-            let header = Header::of(table);
-            for col in 1..=self.last.max(table.used().cols) {
-                let name = text(table, 1, col);
-                let is_named =
-                    || self.writer.has_lasting_name(table, col) && header.find(&name).is_ok();
-                self.legend.columns.push(match edition.index(col, table) {
-                    Some(index) => Line::At(index as u32 + 1),
-                    None if is_named() => Line::Named(name.into()),
-                    None => Line::Bare("made".into()),
-                });
-            }
+        self.list_columns();
+        format!("{} {}", self.legend, manner.spell(placed.spell(&texts)))
+    }
+
+    /// Notes what the columns that the edit gives are, unless they stand where they stood in the file.
+    fn list_columns(&mut self) {
+        let (edition, table) = (&self.writer.edition, self.table);
+        let Some(mut cols) = self.cols else {
+            return;
+        };
+        if self.is_open {
+            cols.last = cols.last.max(table.used().cols);
         }
-        let line = manner.spell(placed.spell(&table.pool().texts()));
-        format!("{} {line}", self.legend)
+        let is_in_place = |col| edition.index(col, table) == Some(col as usize - 1);
+        if cols.iter().all(is_in_place)
+            && (!self.is_open || cols.last as usize >= edition.new.len())
+        {
+            return;
+        }
+        let header = Header::of(table);
+        self.legend.skipped = cols.first - 1;
+        for col in cols.iter() {
+            let name = text(table, 1, col);
+            let is_named =
+                || self.writer.has_lasting_name(table, col) && header.find(&name).is_ok();
+            self.legend.columns.push(match edition.index(col, table) {
+                Some(index) => Line::At(index as u32 + 1),
+                None if is_named() => Line::Named(name.into()),
+                None => Line::Bare(format!("made{}", edition.made(table, col).count()).into()),
+            });
+        }
+    }
+
+    fn mention(&mut self, mut cols: Span) {
+        if cols.last == OPEN {
+            (cols.last, self.is_open) = (cols.first, true);
+        }
+        self.cols = Some(self.cols.map_or(cols, |it| it.hull(cols)));
     }
 
     /// If no rule explains a step, the cells that have to be the same again for it to be made: its
@@ -154,7 +176,8 @@ impl<'w> LegendDraft<'w> {
             }
             Place::Rightwards(first, count) => {
                 self.rows(Span::one(first.row), first.col);
-                (self.is_needed, self.last) = (true, self.last.max(first.col + count - 1));
+                self.mention(Span::between(first.col, first.col + count - 1));
+                self.is_needed = true;
             }
             Place::Lines(lines) if lines.dimension() == Dimension::Row => {
                 let mut spans = resolved(lines, self.table);
@@ -195,7 +218,7 @@ impl<'w> LegendDraft<'w> {
             return;
         };
         self.is_needed |= !line.is_named() || !self.writer.has_lasting_name(self.table, col);
-        self.last = self.last.max(col);
+        self.mention(Span::one(col));
         let name = text(self.table, 1, col);
         if matches!(line, Line::Named(typed) if loosely(typed) == loosely(&name)) {
             *line = Line::Named(name.into());
@@ -204,23 +227,22 @@ impl<'w> LegendDraft<'w> {
 
     /// A span needs the legend, since other columns may come to stand within it.
     fn letters(&mut self, lines: &Lines) -> Vec<Span> {
-        let spans = resolved(lines, self.table);
+        let mut spans = resolved(lines, self.table);
         let is_lasting =
             |it: &Span| it.len() == 1 && self.writer.has_lasting_name(self.table, it.first);
         let are_names = (lines.clone().into_each()).is_some_and(|it| it.iter().all(Line::is_named));
         self.is_needed |= !are_names || !spans.iter().all(is_lasting);
-        self.last = spans.iter().map(|it| it.last).fold(self.last, u32::max);
-        if !lines.is_open() {
-            return spans;
-        }
-        let mut all = Vec::new();
-        for part in lines.parts() {
-            for cols in resolved(&part, self.table) {
-                let last = if part.is_open() { OPEN } else { cols.last };
-                all.push(Span::between(cols.first, last));
+        if lines.is_open() {
+            spans.clear();
+            for part in lines.parts() {
+                for cols in resolved(&part, self.table) {
+                    let last = if part.is_open() { OPEN } else { cols.last };
+                    spans.push(Span::between(cols.first, last));
+                }
             }
         }
-        all
+        spans.iter().for_each(|&cols| self.mention(cols));
+        spans
     }
 
     fn range(&mut self, range: &mut Range, edit: &Edit) {
@@ -238,11 +260,13 @@ impl<'w> LegendDraft<'w> {
             pieces = cols.map(|cols| Extents { rows, cols }).collect();
         }
         for piece in &mut pieces {
-            let mut left = 1;
             if let Extent::From(first) = piece.cols {
                 piece.cols = Extent::Closed(Span::between(first, OPEN));
-            } else if let Extent::Closed(cols) = piece.cols {
-                (left, self.last) = (cols.first, self.last.max(cols.last % OPEN));
+            }
+            let mut left = 1;
+            if let Extent::Closed(cols) = piece.cols {
+                self.mention(cols);
+                left = cols.first;
             }
             match piece.rows {
                 Extent::Used => {}
