@@ -540,3 +540,22 @@ fn three_copies_that_agree_after_an_import_have_nothing_more_to_pull() {
     let before = scratch.ok(&["bo"], "history");
     assert_eq!(scratch.ok(&["bo"], "pull cy\nhistory"), before);
 }
+
+#[test]
+fn a_pull_goes_through_either_way_when_one_of_two_reshapings_can_be_carried() {
+    let scratch = Scratch::new();
+    let start = r#"PUT A1 item kind qty day
+            PUT A2 tea a 007 1.2.2026
+            PUT A3 rice " b" 3 2.2.2026
+            PUT A4 salad a 1,200
+            PUT A6 bap EMPTY 2 3.2.2026
+            MERGE A4:A5
+            save base"#;
+    scratch.ok(&[], start);
+    let amends = "amend 6 EXPLODE [kind] a\namend 7 SET [qty] EMPTY";
+    copy(&scratch, "ana", amends);
+    copy(&scratch, "bo", "SPLIT [item] a left right");
+    let table = csv(&scratch, "ana", "pull bo");
+    assert!(table.starts_with("left,right,kind,qty,day\nte,,a,,1.2.2026\n"));
+    assert_eq!(csv(&scratch, "bo", "pull ana"), table);
+}

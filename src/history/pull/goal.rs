@@ -54,12 +54,19 @@ impl History {
             SideChanges::of(&stages[OURS], layout, progress)?,
             SideChanges::of(&stages[THEIRS], layout, progress)?,
         ];
-        if let Some(clash) = self.clash(sides, &tables, &changes)? {
+        let clashes = [
+            self.clash(OURS, sides, &tables, &changes)?,
+            self.clash(THEIRS, sides, &tables, &changes)?,
+        ];
+        if let Some(clash) = clashes[OURS].or(clashes[THEIRS]) {
             if let Some(side) = self.side_that_has_decided(sides) {
                 return Ok((Goal::TableOf(side), Conflicts::default()));
             }
-            if let Some(table) = self.carried_through(clash, sides, &stages)? {
-                return Ok((Goal::Merged(table.into()), Conflicts::default()));
+            // Both sides may have a clash. They are tried in the same order whichever side pulls.
+            for clash in [clashes[first], clashes[1 - first]].into_iter().flatten() {
+                if let Some(table) = self.carried_through(clash, sides, &stages)? {
+                    return Ok((Goal::Merged(table.into()), Conflicts::default()));
+                }
             }
             let conflict = Conflict::Reshaped {
                 command: self.command_of(self.root_edit(clash.step)),

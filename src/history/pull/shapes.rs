@@ -35,28 +35,27 @@ struct ReshapedLines {
 }
 
 impl History {
-    /// `heads` are the two sides' tables, turned as the goal is.
+    /// The first reshaping of `side` that clashes. `heads` are the two tables, turned as the goal is.
     pub(super) fn clash(
         &mut self,
+        side: usize,
         sides: &[PullSide; 2],
         heads: &[Table; 2],
         changes: &[SideChanges; 2],
     ) -> Result<Option<Clash>, HistoryError> {
-        for side in [OURS, THEIRS] {
-            let (own, other) = (&sides[side], &sides[1 - side]);
-            for &step in &own.line.steps {
-                let there = other.line.edits.get(&self.root_edit(step));
-                if !self.reshapes(step)
-                    || !self.is_in_effect_on(own, step)
-                    || there.is_some_and(|there| there.in_effect.is_some())
-                {
-                    continue;
-                }
-                if let Some(reach) = self.reach(step, heads[side].layout())?
-                    && reach.is_disturbed(side, heads, changes)
-                {
-                    return Ok(Some(Clash { step, side }));
-                }
+        let (own, other) = (&sides[side], &sides[1 - side]);
+        for &step in &own.line.steps {
+            let there = other.line.edits.get(&self.root_edit(step));
+            if !self.reshapes(step)
+                || !self.is_in_effect_on(own, step)
+                || there.is_some_and(|there| there.in_effect.is_some())
+            {
+                continue;
+            }
+            if let Some(reach) = self.reach(step, heads[side].layout())?
+                && reach.is_disturbed(side, heads, changes)
+            {
+                return Ok(Some(Clash { step, side }));
             }
         }
         Ok(None)
