@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use super::block::{ColumnRole, Proviso, Verdict};
 use super::draft::Draft;
+use super::sheet::Origin;
 use super::wording::is_zero_led;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
@@ -77,7 +78,12 @@ impl Draft<'_> {
     fn numerals(&self, rows: Span) -> Result<Vec<Numerals>> {
         let mut by_col = Vec::new();
         by_col.resize_with(self.sheet.area.cols.last as usize + 1, Numerals::default);
-        for entry in self.sheet.within(rows).flat_map(|row| row.values()) {
+        // A merged value counts in each of its columns, since `tidy` fills the merge.
+        let merging = self.sheet.within(rows).filter(|row| row.has(Origin::Left));
+        let cols = self.sheet.area.cols;
+        let merged = merging.flat_map(|row| cols.iter().filter_map(move |col| row.at(col)));
+        let values = self.sheet.within(rows).flat_map(|row| row.values());
+        for entry in values.chain(merged) {
             let numerals = &mut by_col[entry.col() as usize];
             numerals.has_words |= entry.kind == Kind::Word;
             if entry.kind == Kind::Mark && numerals.marks.len() <= MOST_MARKS {

@@ -20,6 +20,11 @@ const MOST_TRIED: usize = 3;
 /// With more labels than this, a word that they share is the better way to name them.
 const FEW_LABELS: usize = 3;
 
+/// How many characters it takes to type.
+pub(super) fn length(words: &impl ToString) -> usize {
+    words.to_string().chars().count()
+}
+
 /// Trimmed, and empty for an empty cell.
 pub(crate) fn text(table: &Table, row: u32, col: u32) -> String {
     let value = table.content(Cell { row, col }).value;
@@ -58,8 +63,8 @@ pub(super) fn picks(table: &Table, condition: &Condition, lines: &[u32]) -> bool
 }
 
 /// A condition that `line` is the first to meet, as in `* = Region`. Digits are likely to change, so
-/// a text without any is best, and any other only has to be `LIKE` this one. `place` says how to
-/// name the row or column that the text is in, where any would not do.
+/// a text without any is best, and one with digits is tried with `LIKE` first. Where an earlier line
+/// has the text elsewhere, the condition says where to look, and `place` says how to name that.
 pub(super) fn landmark(
     table: &Table,
     dimension: Dimension,
@@ -95,8 +100,7 @@ pub(super) fn delete(
     summary: &str,
 ) -> Option<Proposal> {
     let listed = Selection::Listed(Lines::of_spans(dimension, lines)?);
-    let longest = LONGEST_TYPED.max(listed.to_string().len());
-    let selection = selection.filter(|it| it.to_string().chars().count() <= longest);
+    let selection = selection.filter(|it| length(it) <= LONGEST_TYPED.max(length(&listed)));
     propose(Delete::of(dimension, selection.unwrap_or(listed)), summary)
 }
 
@@ -181,7 +185,7 @@ pub(super) fn named(table: &Table, cols: &[u32]) -> Option<Lines> {
             _ => Lines::between(name(span.first)?, name(span.last)?).to_string(),
         });
     }
-    Lines::parse(Col, &names.join(",")).filter(|it| it.to_string().len() <= LONGEST_TYPED)
+    Lines::parse(Col, &names.join(",")).filter(|it| length(it) <= LONGEST_TYPED)
 }
 
 /// The body of some columns, with an open end: `B2:C`, or with `may_name` perhaps `[Qty]:[Sum]`.

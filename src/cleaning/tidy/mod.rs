@@ -9,7 +9,8 @@
 //! crop, repair     the stages that both have: around the table, and within it
 //! offers           what is left to the user, since it would drop or reshape data
 //! describe         naming rows and columns by what they hold, so that a recipe finds them again
-//! trial, purpose   making each step on a copy, and what it is for
+//! trial            making each step on a copy
+//! tidying, purpose the result, and what each step is for
 //! ```
 
 mod choose;
@@ -20,12 +21,12 @@ mod offers;
 mod plain;
 mod purpose;
 mod repair;
+mod tidying;
 mod trial;
 
 pub(crate) use describe::{spans, text};
-pub(crate) use offers::{Offer, Offers};
 pub(crate) use purpose::Purpose;
-pub(crate) use trial::Tidying;
+pub(crate) use tidying::{Offer, Offers, Tidying};
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;

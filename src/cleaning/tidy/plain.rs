@@ -3,8 +3,8 @@
 //! Their order lets each be reverted alone: no later step needs a name that an earlier one makes.
 
 use super::describe::{below_header, delete_rows, in_words, text, texts};
-use super::offers::Offers;
 use super::purpose::Purpose::{Blanks, Header, Merges, Notes, Numbers, Title};
+use super::tidying::Offers;
 use super::trial::{Proposal, Trial, propose};
 use super::{Purpose, crop, repair};
 use crate::base::error::Result;

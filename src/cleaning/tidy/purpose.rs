@@ -1,8 +1,13 @@
 //! What a step of `tidy` is for. The log keeps this, so that `--like` can leave out the kinds of
 //! step that the user took back.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use strum::{EnumString, IntoStaticStr};
+
+/// Sessions store these names, so they never change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Purpose {
+    #[strum(serialize = "tables")]
     OtherTables,
     Title,
     Notes,
@@ -18,29 +23,12 @@ pub(crate) enum Purpose {
     Names,
 }
 
-/// These names are in stored sessions, so they never change.
-const NAMES: [(Purpose, &str); 13] = [
-    (Purpose::OtherTables, "tables"),
-    (Purpose::Title, "title"),
-    (Purpose::Notes, "notes"),
-    (Purpose::Blanks, "blanks"),
-    (Purpose::Trim, "trim"),
-    (Purpose::Header, "header"),
-    (Purpose::Merges, "merges"),
-    (Purpose::Numbers, "numbers"),
-    (Purpose::Labels, "labels"),
-    (Purpose::Levels, "levels"),
-    (Purpose::Totals, "totals"),
-    (Purpose::Unpivot, "unpivot"),
-    (Purpose::Names, "names"),
-];
-
 impl Purpose {
     pub(crate) fn name(self) -> &'static str {
-        NAMES[self as usize].1
+        self.into()
     }
 
     pub(crate) fn named(name: &str) -> Option<Purpose> {
-        NAMES.iter().find(|it| it.1 == name).map(|it| it.0)
+        name.parse().ok()
     }
 }

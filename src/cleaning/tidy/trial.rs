@@ -3,35 +3,14 @@
 //! The reading numbers the lines of the table as it was read, and the steps delete and insert some.
 //! A trial tells where each of them stands now.
 
-use super::describe::spans;
-use super::offers::Offers;
 use super::purpose::Purpose;
-use crate::base::doubt::Doubt;
+use super::tidying::{TidyStep, Tidying};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::edits::{Edit, Operation, Tried};
 use crate::reading::{Block, ColumnRole, RowRole};
 use crate::table::Dimension::{self, Col, Row};
 use crate::table::{Follower, Rect, Span, Table};
-
-#[derive(Default)]
-pub(crate) struct Tidying {
-    pub(crate) steps: Vec<TidyStep>,
-    /// Why the steps may give a wrong table.
-    pub(crate) doubts: Vec<Doubt>,
-    /// Whether the doubts must be settled first even at the prompt, where the user is looking.
-    pub(crate) is_held_back: bool,
-    /// What is only worth knowing.
-    pub(crate) remarks: Vec<String>,
-    /// What a plain `tidy` leaves to the user.
-    pub(crate) offers: Offers,
-}
-
-pub(crate) struct TidyStep {
-    pub(crate) tried: Tried,
-    pub(crate) summary: String,
-    pub(crate) purpose: Purpose,
-}
 
 /// An edit, and what it does in the user's terms, as in `deleted the blank rows`.
 pub(super) struct Proposal(pub(super) Edit, pub(super) String);
@@ -70,8 +49,11 @@ impl<'a> Trial<'a> {
     pub(super) fn now(&self, dimension: Dimension, lines: &[u32]) -> Vec<u32> {
         let follower = Follower::new(self.start.layout(), self.table.layout());
         let follow = |span| follower.lines(dimension, span).unwrap_or_default();
-        let left = spans(lines).into_iter().flat_map(follow);
-        left.flat_map(Span::iter).collect()
+        let runs = Span::coalesce(lines.iter().copied().map(Span::one));
+        runs.into_iter()
+            .flat_map(follow)
+            .flat_map(Span::iter)
+            .collect()
     }
 
     /// From the first to the last of those of `lines` that are left.

@@ -199,3 +199,10 @@ fn an_empty_table_and_a_far_cell_are_no_trouble() {
     let script = "SET A1 a\nSET XFD1048576 b\ntidy\nexport -";
     assert_eq!(scratch.ok(&["--size", "1048576x16384"], script), "a,\n,b\n");
 }
+
+#[test]
+fn a_word_that_is_merged_over_columns_of_numbers_keeps_them_all_as_text() {
+    let text = "Year,Games,Yards\n2019,12,\"1,631.5\"\n2020,injured,\n2021,14,965\n";
+    let ran = run(text, &["MERGE B3:C3", "tidy", "PRINT C2", "PRINT C3"]);
+    assert_eq!(ran.stdout, "1,631.5\ninjured\n");
+}

@@ -168,3 +168,16 @@ fn the_offers_after_tidy_know_the_indents_that_it_has_trimmed() {
     let ran = run(text, &["tidy", "apply 1", "export -"]);
     assert_eq!(ran.stdout, "Part,Qty\nshort,3\nlong,4\nNuts,9\n");
 }
+
+#[test]
+fn totals_go_by_the_letters_of_columns_whose_names_are_too_long_to_type() {
+    let name = "What was taken out of the brewery in barrels of 31 gallons each";
+    let text = format!(
+        "{name} 1,{name} 2,n\nCans,small,71\n,large,53\n,Subtotal,124\nKegs,oak,1907\nVats,tin,450\nTotal,,2481\n"
+    );
+    let listed = run(&text, &["offers"]).stdout;
+    assert!(
+        listed.contains("WHERE A = Total OR B = Subtotal\n"),
+        "{listed}"
+    );
+}

@@ -7,6 +7,7 @@ mod columns;
 mod rows;
 
 use super::describe::in_words;
+use super::tidying::{Offer, Offers};
 use super::trial::Trial;
 use crate::base::progress::Progress;
 use crate::reading::{Block, ColumnRole, Reading, RowRole};
@@ -15,26 +16,6 @@ use crate::table::{Span, Table};
 
 /// How many of the tables of a sheet get an offer each.
 const MOST_TABLES: usize = 6;
-
-#[derive(Default, Clone)]
-pub(crate) struct Offers {
-    /// They can be typed one after another. The first has the number 1.
-    pub(crate) list: Vec<Offer>,
-    /// What was seen and has no command that is sure to be right.
-    pub(crate) remarks: Vec<String>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Offer {
-    /// What it is about, such as `totals`. `apply` knows an offer again by this when the table has changed.
-    pub(crate) subject: String,
-    pub(crate) reason: String,
-    pub(crate) command: String,
-    /// The rows that it concerns, in order; none if it concerns whole columns.
-    pub(crate) rows: Vec<u32>,
-    /// The columns that it concerns, in order; none if it concerns whole rows.
-    pub(crate) cols: Vec<u32>,
-}
 
 impl Offers {
     /// Those for a table as it is, which may have to be chosen or tidied first.

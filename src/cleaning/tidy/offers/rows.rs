@@ -2,17 +2,21 @@
 
 use super::{Offer, look_like};
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{self, by_labels, column, picks, spans, test_of, texts};
+use crate::cleaning::tidy::describe::{
+    self, LONGEST_TYPED, by_labels, column, length, picks, spans, test_of, texts,
+};
 use crate::cleaning::tidy::trial::Trial;
 use crate::edits::Selection;
 use crate::reading::{ColumnRole, Evidence, RowRole};
-use crate::syntax::Test;
+use crate::syntax::{Line, Test};
 use crate::table::Dimension::{Col, Row};
 use crate::table::Span;
 
 /// `noun` is what each of the rows looks like.
 pub(super) fn delete(trial: &Trial, rows: Vec<u32>, noun: &str) -> Option<Offer> {
-    let condition = by_labels(trial, &rows, |col| column(&trial.table, col));
+    let by_name = by_labels(trial, &rows, |col| column(&trial.table, col));
+    let by_name = by_name.filter(|it| length(it) <= LONGEST_TYPED);
+    let condition = by_name.or_else(|| by_labels(trial, &rows, Line::At));
     let deletion = describe::delete(Row, &spans(&rows), condition.map(Selection::Where), noun)?;
     let command = deletion.0.spell(&trial.table.pool().texts());
     Some(Offer::new(noun, &look_like(Row, &rows, noun), &command).on(Row, rows))
