@@ -72,13 +72,19 @@ impl TypedNumbers {
 /// digits, none of them shows which mark is meant, as `12.5` would, and the sheet has decimal commas
 /// or was parted by semicolons. The best guess is then a decimal comma.
 pub(crate) fn point_in_doubt(table: &Table, area: &[Rect]) -> Option<OpenPoint> {
-    // For a long column it is quicker to rule the sheet out first.
-    let cells: u64 = area.iter().map(|rect| rect.area()).sum();
+    first_point_in_doubt(table, &[area]).map(|(_, open)| open)
+}
+
+/// As [`point_in_doubt`] for each of several areas: the first that has such a mark, by its index.
+pub(crate) fn first_point_in_doubt(table: &Table, areas: &[&[Rect]]) -> Option<(usize, OpenPoint)> {
+    // For long columns it is quicker to rule the sheet out first.
+    let cells: u64 = areas.iter().copied().flatten().map(|it| it.area()).sum();
     if cells > CELLS_OF_A_SHEET.into() && !has_semicolons(table) {
         let columns = ValueSurvey::of_columns(table.as_imported().unwrap_or(table));
         columns.iter().find_map(ValueSurvey::decimal_comma)?;
     }
-    ValueSurvey::of(table, area).open_point(table)
+    let mut areas = areas.iter().enumerate();
+    areas.find_map(|(index, area)| Some((index, ValueSurvey::of(table, area).open_point(table)?)))
 }
 
 impl OpenPoint {

@@ -68,6 +68,12 @@ impl TextBatch {
         self.bounds.push(self.joined.len());
     }
 
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
     pub(crate) fn bytes(&self) -> usize {
         self.joined.len()
     }
@@ -105,7 +111,7 @@ impl Texts {
     /// As [`Texts::intern`] for each, and several times as fast when there are very many.
     pub(crate) fn intern_batch(&mut self, batch: &TextBatch) -> Vec<TextId> {
         let TextBatch { joined, bounds } = batch;
-        let count = bounds.len() - 1;
+        let count = batch.count();
         let mut ids = Vec::with_capacity(count);
         let mut probes = [Probe::default(); AT_ONCE];
         for first in (0..count).step_by(AT_ONCE) {

@@ -3,7 +3,7 @@
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::quoted;
 use crate::syntax::{
-    ExprNode, Expression, Letters, Line, Lines, bracketed, headers, point_in_doubt,
+    ExprNode, Expression, Letters, Line, Lines, bracketed, first_point_in_doubt, headers,
 };
 use crate::table::{Cell, Dimension, EditError, Rect, Span, Table};
 use crate::values::{Decimal, is_year};
@@ -74,19 +74,19 @@ impl Inputs {
     /// A doubt if arithmetic takes a text such as `12.000` for 12, where the point may part thousands.
     pub(super) fn point_doubt(&self, expression: &Expression, table: &Table) -> Option<Doubt> {
         let below_header = Span::new(2, table.used().rows)?;
-        self.operands(expression).into_iter().find_map(|col| {
-            let column = Rect {
-                rows: below_header,
-                cols: Span::one(col),
-            };
-            let command = format!("NUMBER {}", Line::At(col).values(Dimension::Col));
-            let doubt = point_in_doubt(table, &[column])?.doubt(&command);
-            let remedy = format!("first make plain numbers: {}", doubt.remedy);
-            Some(
-                Doubt::new(DoubtKind::DecimalMark, doubt.cause, remedy)
-                    .guessing("the point is taken for the decimal mark"),
-            )
-        })
+        let operands = self.operands(expression);
+        let columns = Vec::from_iter(
+            operands
+                .iter()
+                .map(|&col| [Rect::column(col, below_header)]),
+        );
+        let areas = Vec::from_iter(columns.iter().map(|column| &column[..]));
+        let (index, open) = first_point_in_doubt(table, &areas)?;
+        let range = Line::At(operands[index]).values(Dimension::Col);
+        let doubt = open.doubt(&format!("NUMBER {range}"));
+        let remedy = format!("first make plain numbers: {}", doubt.remedy);
+        let doubt = Doubt::new(DoubtKind::DecimalMark, doubt.cause, remedy);
+        Some(doubt.guessing("the point is taken for the decimal mark"))
     }
 }
 

@@ -5,20 +5,22 @@
 //! exception is the total of text, which only that thread knows: past the limit it stops taking
 //! cells, and [`check_text`] then refuses the sheet.
 
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::thread::JoinHandle;
 
 use crate::base::error::{Error, Result};
 use crate::base::phrase::thousands;
 use crate::table::{
-    Cell, EditError, MAX_CELLS, MAX_TEXT, Sheet, SheetCell, Size, StyleId, TextBatch,
+    Cell, EditError, MAX_CELLS, MAX_TEXT, Sheet, SheetCell, Size, StyleId, TextBatch, TextId, Texts,
 };
 
-const BATCH_CELLS: usize = 1 << 13;
+const BATCH_TEXTS: usize = 1 << 13;
 const BATCH_BYTES: usize = 1 << 18;
 const BATCHES_AHEAD: usize = 8;
 /// A file of fewer batches is not worth a thread.
 const BATCHES_ALONE: usize = 4;
+/// No cell has this index.
+const NEW: u32 = u32::MAX - 1;
 
 /// A cell that was added, whose value others may repeat.
 #[derive(Clone, Copy)]
@@ -26,28 +28,21 @@ pub(super) struct Added(u32);
 
 #[derive(Default)]
 pub(super) struct Filler {
-    batch: CellBatch,
-    batches: usize,
-    cells: u32,
-    /// It moves to the second thread once that is started.
+    /// While there is a second thread, that one has the sheet's texts.
     sheet: Sheet,
-    helper: Option<(SyncSender<CellBatch>, JoinHandle<Sheet>)>,
+    /// How many of the cells have the ids of their texts. In place of its id, each later one has the
+    /// index of the cell that it repeats, or `NEW` if it waits for the next id.
+    settled: usize,
+    batch: TextBatch,
+    batches: usize,
+    interner: Option<Interner>,
 }
 
-#[derive(Default)]
-struct CellBatch {
-    /// Those of the new values.
-    texts: TextBatch,
-    /// About how many cells the whole sheet will have, if that has just become known.
-    expected: usize,
-    cells: Vec<(Cell, BatchValue)>,
-}
-
-#[derive(Clone, Copy)]
-enum BatchValue {
-    /// It has the batch's next text.
-    New(StyleId),
-    Repeated(Added),
+/// The second thread. It answers each batch with its ids, until the texts are past their limit.
+struct Interner {
+    batches: SyncSender<TextBatch>,
+    ids: Receiver<Vec<TextId>>,
+    thread: JoinHandle<Texts>,
 }
 
 impl Filler {
@@ -58,114 +53,115 @@ impl Filler {
             return Ok(None);
         }
         EditError::check_length(text)?;
-        self.batch.texts.push(text);
-        self.push(cell, BatchValue::New(style)).map(Some)
+        let added = self.push(cell, NEW, style)?;
+        self.batch.push(text);
+        if self.batch.count() == BATCH_TEXTS || self.batch.bytes() > BATCH_BYTES {
+            self.hand_over()?;
+        }
+        Ok(Some(added))
     }
 
     /// Adds a cell with the text and style of an earlier one, at a cost that does not grow with the text.
     #[inline]
-    pub(super) fn repeat(&mut self, cell: Cell, earlier: Added) -> Result<()> {
-        self.push(cell, BatchValue::Repeated(earlier))?;
-        Ok(())
+    pub(super) fn repeat(&mut self, cell: Cell, Added(earlier): Added) -> Result<()> {
+        let style = self.sheet.cells[earlier as usize].style;
+        self.push(cell, earlier, style).map(drop)
     }
 
     /// Says that the cells so far came from `part` bytes of a file of `whole`. Room for all the
     /// cells is then made at once, which saves copying them.
     pub(super) fn expect(&mut self, part: u64, whole: u64) {
-        let cells = u64::from(self.cells).saturating_mul(whole) / part.max(1);
-        self.batch.expected = cells.min(MAX_CELLS) as usize / 32 * 33;
+        let cells = &mut self.sheet.cells;
+        let all = (cells.len() as u64).saturating_mul(whole) / part.max(1);
+        // If there is not so much memory, the list may still grow as far as it needs to.
+        let _ = cells.try_reserve_exact(all.min(MAX_CELLS) as usize / 32 * 33);
     }
 
     pub(super) fn finish(mut self) -> Sheet {
         // It fails only for a sheet that `check_text` refuses.
         let _ = self.hand_over();
-        let Some((sender, helper)) = self.helper else {
-            return self.sheet;
-        };
-        drop(sender);
-        helper
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        if let Some(interner) = self.interner.take() {
+            drop(interner.batches);
+            interner.ids.iter().for_each(|ids| self.settle(ids));
+            let texts = interner.thread.join();
+            self.sheet.texts = texts.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        self.sheet.cells.truncate(self.settled);
+        self.sheet
     }
 
     #[inline]
-    fn push(&mut self, cell: Cell, value: BatchValue) -> Result<Added> {
-        if !Size::MAX.holds(cell) || u64::from(self.cells) == MAX_CELLS {
+    fn push(&mut self, cell: Cell, repeated: u32, style: StyleId) -> Result<Added> {
+        let count = self.sheet.cells.len();
+        if !Size::MAX.holds(cell) || count as u64 == MAX_CELLS {
             return Err(past_limit(cell));
         }
-        self.batch.cells.push((cell, value));
-        if self.batch.cells.len() == BATCH_CELLS || self.batch.texts.bytes() > BATCH_BYTES {
-            self.hand_over()?;
-        }
-        self.cells += 1;
-        Ok(Added(self.cells - 1))
+        self.sheet.cells.push(SheetCell {
+            row: cell.row,
+            col: cell.col as u16,
+            text: TextId::from_index(repeated),
+            style,
+        });
+        Ok(Added(count as u32))
     }
 
     #[inline(never)]
     fn hand_over(&mut self) -> Result<()> {
-        let next = CellBatch {
-            texts: TextBatch::with_room(self.batch.cells.len(), self.batch.texts.bytes() / 8 * 9),
-            expected: 0,
-            cells: Vec::with_capacity(self.batch.cells.len()),
-        };
+        let next = TextBatch::with_room(self.batch.count(), self.batch.bytes() / 8 * 9);
         let batch = std::mem::replace(&mut self.batch, next);
-        match &self.helper {
-            // It stops listening when the sheet is past the limit.
-            Some((sender, _)) => sender.send(batch).map_err(|_| too_much_text())?,
-            None => batch.add_to(&mut self.sheet)?,
-        }
+        let answered: Vec<Vec<TextId>> = match &self.interner {
+            Some(interner) => {
+                interner.batches.send(batch).map_err(|_| too_much_text())?;
+                interner.ids.try_iter().collect()
+            }
+            None => vec![self.sheet.texts.intern_batch(&batch)],
+        };
+        answered.into_iter().for_each(|ids| self.settle(ids));
+        check_text(&self.sheet)?;
         self.batches += 1;
         if self.batches == BATCHES_ALONE {
-            self.start_helper();
+            self.start_interner();
         }
         Ok(())
     }
 
+    /// Gives the ids of the next batch to the cells that wait for them.
+    fn settle(&mut self, ids: Vec<TextId>) {
+        let (cells, mut ids) = (&mut self.sheet.cells[..], ids.into_iter());
+        while let Some(cell) = cells.get(self.settled) {
+            let id = match cell.text.index() {
+                NEW => ids.next(),
+                repeated => Some(cells[repeated as usize].text),
+            };
+            let Some(id) = id else { break };
+            cells[self.settled].text = id;
+            self.settled += 1;
+        }
+    }
+
     /// If the system has no thread to spare, this one goes on alone.
-    fn start_helper(&mut self) {
-        let (sender, batches) = sync_channel::<CellBatch>(BATCHES_AHEAD);
-        let (give_sheet, given_sheet) = sync_channel(1);
-        let fill = move || {
-            let mut sheet = given_sheet.recv().unwrap_or_default();
-            for batch in batches {
-                if batch.add_to(&mut sheet).is_err() {
+    fn start_interner(&mut self) {
+        let (batches, incoming) = sync_channel::<TextBatch>(BATCHES_AHEAD);
+        let (answers, ids) = channel();
+        let (give_texts, given_texts) = sync_channel::<Texts>(1);
+        let intern = move || {
+            let mut texts = given_texts.recv().unwrap_or_default();
+            for batch in incoming {
+                let is_heard = answers.send(texts.intern_batch(&batch)).is_ok();
+                if !is_heard || texts.joined().len() > MAX_TEXT {
                     break;
                 }
             }
-            sheet
+            texts
         };
-        if let Ok(helper) = std::thread::Builder::new().spawn(fill) {
-            let _ = give_sheet.send(std::mem::take(&mut self.sheet));
-            self.helper = Some((sender, helper));
-        }
-    }
-}
-
-impl CellBatch {
-    fn add_to(self, sheet: &mut Sheet) -> Result<()> {
-        // If there is not so much memory, the list may still grow as far as it needs to.
-        let _ = sheet.cells.try_reserve_exact(self.expected);
-        let ids = sheet.texts.intern_batch(&self.texts);
-        let mut next = 0;
-        for (Cell { row, col }, value) in self.cells {
-            let (text, style) = match value {
-                BatchValue::New(style) => {
-                    next += 1;
-                    (ids[next - 1], style)
-                }
-                BatchValue::Repeated(Added(index)) => {
-                    let earlier = sheet.cells[index as usize];
-                    (earlier.text, earlier.style)
-                }
-            };
-            sheet.cells.push(SheetCell {
-                row,
-                col: col as u16,
-                text,
-                style,
+        if let Ok(thread) = std::thread::Builder::new().spawn(intern) {
+            let _ = give_texts.send(std::mem::take(&mut self.sheet.texts));
+            self.interner = Some(Interner {
+                batches,
+                ids,
+                thread,
             });
         }
-        check_text(sheet)
     }
 }
 
