@@ -193,21 +193,31 @@ impl Sheet {
     /// What the figure in a cell adds to a sum. `point` is the decimal mark of the table's texts, while
     /// that of a workbook's own numbers is always a point.
     pub(crate) fn amount(&self, cell: Cell, point: char) -> Option<f64> {
+        let text = self.text(self.figure(cell)?);
+        amount(&text, self.point_in(cell, point))
+    }
+
+    /// As [`Sheet::amount`] for each. The texts of a long table lie far apart, and are read several
+    /// times as quickly together.
+    pub(super) fn amounts(&self, cells: &[Cell], point: char) -> Vec<Option<f64>> {
+        let texts = self.table().pool().texts();
+        let figures = cells.iter().map(|&cell| Some(self.figure(cell)?.text));
+        let figures = Vec::from_iter(texts.of_all(figures)).into_iter().zip(cells);
+        Vec::from_iter(figures.map(|(text, &cell)| amount(text, self.point_in(cell, point))))
+    }
+
+    fn figure(&self, cell: Cell) -> Option<Entry> {
         let entry = self.row(cell.row).at(cell.col);
-        let entry = entry.filter(|it| it.is_own() && it.kind.is_numeric())?;
-        let style = || usize::from(self.table().content(cell).style.0);
-        let is_native = || {
-            matches!(
-                self.table().pool().styles().list()[style()],
-                Style::Number(_)
-            )
-        };
-        let point = if point == '.' || is_native() {
-            '.'
-        } else {
-            point
-        };
-        amount(&self.text(entry), point)
+        entry.filter(|it| it.is_own() && it.kind.is_numeric())
+    }
+
+    fn point_in(&self, cell: Cell, point: char) -> char {
+        let (table, styles) = (self.table(), self.table().pool().styles());
+        let style = || &styles.list()[usize::from(table.content(cell).style.0)];
+        match point != '.' && matches!(style(), Style::Number(_)) {
+            true => '.',
+            false => point,
+        }
     }
 
     /// The first texts of a row, trimmed, as one line.
@@ -260,6 +270,11 @@ impl<'a> Row<'a> {
     }
 
     pub(crate) fn at(self, col: u32) -> Option<Entry> {
+        // In a row without gaps it is at its own place.
+        let own_place = self.entries.get(col.wrapping_sub(self.start()) as usize);
+        if let Some(&entry) = own_place.filter(|entry| entry.col() == col) {
+            return Some(entry);
+        }
         let found = self.entries.binary_search_by_key(&col, |entry| entry.col());
         found.ok().map(|index| self.entries[index])
     }

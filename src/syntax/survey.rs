@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::text::brief;
-use crate::table::{Cell, Content, Rect, Span, Style, StyleId, Table, TextMap};
+use crate::table::{Cell, Content, Meter, Rect, Span, Style, Table};
 use crate::values::{Beside, Number, Separators, Written, trim};
 
 /// No figure or date is longer, in bytes.
@@ -138,7 +138,7 @@ impl ValueSurvey {
             [column]
                 if column.cols.len() == 1 && column.area() as usize > texts.len() / 8 + LONG =>
             {
-                let tallies = tally(table, column).into_iter();
+                let tallies = tally(table, column, &typed).into_iter();
                 texts
                     .beside(tallies, value)
                     .for_each(|(it, text)| take(it, text));
@@ -275,26 +275,43 @@ impl Sample {
 }
 
 /// The contents of a column in the order in which they come, each with its first cell and a count.
-/// Most of those that come again are only counted, which is much quicker than reading their texts.
-fn tally(table: &Table, column: Rect) -> Vec<(Cell, Content, u64)> {
-    let (mut tallies, mut indexes) = (Vec::new(), TextMap::new(table.pool()));
-    let mut counts: Vec<(StyleId, u32)> = Vec::new();
-    for (cell, content) in column
-        .cells()
-        .zip(table.column(column.cols.first, column.rows))
-    {
-        let Some(text) = content.value else { continue };
-        let new = counts.len() as u32;
-        match counts.get_mut(*indexes.get_or_insert_with(text, || new) as usize) {
-            Some((style, count)) if *style == content.style => *count += 1,
-            _ => {
-                counts.push((content.style, 1));
-                tallies.push((cell, content, 0));
+/// Most of those that are written like an earlier one are only counted with that. So each distinct
+/// text is read once, and in the order of the pool, which is several times as quick.
+fn tally(table: &Table, column: Rect, typed: &TypedNumbers) -> Vec<(Cell, Content, u64)> {
+    const MOST_SHAPES: usize = 4096;
+    let (texts, mut shape) = (table.pool().texts(), Vec::new());
+    let distinct = table.texts_in(&column.into(), &mut Meter::default());
+    let (mut shapes, mut classes) = (HashMap::<Vec<u8>, u32>::default(), vec![0; texts.len()]);
+    let mut count = 0;
+    for id in distinct.unwrap_or_default() {
+        write_shape(texts.get(id), &mut shape);
+        classes[id.index() as usize] = shapes.get(&shape).copied().unwrap_or_else(|| {
+            if shapes.len() < MOST_SHAPES {
+                shapes.insert(shape.clone(), count);
             }
-        }
+            count += 1;
+            count - 1
+        });
     }
-    for (tally, (_, count)) in tallies.iter_mut().zip(counts) {
-        tally.2 = count.into();
+    // For each class, where its texts are counted, and where its typed numbers are.
+    let (mut places, mut tallies) = (vec![[None; 2]; count as usize], Vec::new());
+    let contents = table.column(column.cols.first, column.rows);
+    for (row, content) in column.rows.iter().zip(contents) {
+        let Some(id) = content.value else { continue };
+        let of_class = &mut places[classes[id.index() as usize] as usize];
+        let is_typed = typed.0[usize::from(content.style.0)];
+        let place = *of_class[usize::from(is_typed)].get_or_insert_with(|| {
+            tallies.push((
+                Cell {
+                    row,
+                    col: column.cols.first,
+                },
+                content,
+                0,
+            ));
+            tallies.len() as u32 - 1
+        });
+        tallies[place as usize].2 += 1;
     }
     tallies
 }

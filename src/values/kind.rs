@@ -29,6 +29,11 @@ impl Kind {
         if is_grouped_whole(text, '.') && !is_year(text) {
             return Some(Kind::Figure);
         }
+        // No figure or period starts with a letter, and a placeholder only with `n` or `x`.
+        let first = text.bytes().next().map(|it| it.to_ascii_lowercase());
+        if first.is_some_and(|it| it.is_ascii_lowercase() && it != b'n' && it != b'x') {
+            return Some(Kind::Word);
+        }
         let text = trim(text);
         if text.is_empty() {
             return None;

@@ -9,6 +9,10 @@ const ENOUGH_TO_BE_ROUNDED: usize = 8;
 
 /// The limit leaves room to add up a million of them.
 pub(super) fn to_amount(figure: f64) -> Amount {
+    // Most are whole and small, and the general way is slow.
+    if f64::from(figure as i32) == figure {
+        return Amount::from(figure as i32) * ONE;
+    }
     (figure.clamp(-1e24, 1e24) * ONE as f64).round() as Amount
 }
 

@@ -135,10 +135,15 @@ impl Draft<'_> {
         let width = width.min(across.len());
         let series = Vec::from_iter((0..width).map(|nth| across[nth * across.len() / width]));
         let mut amounts = Vec::with_capacity(lines.len() * width);
-        for line in lines {
+        for lines in lines.chunks(256) {
             self.reader.progress.check()?;
-            let cells = series.iter().map(|&it| dimension.cell(line.number, it));
-            amounts.extend(cells.map(|cell| self.amount(cell).unwrap_or(0)));
+            let cells = |line: &Candidate| {
+                let number = line.number;
+                series.iter().map(move |&it| dimension.cell(number, it))
+            };
+            let cells = Vec::from_iter(lines.iter().flat_map(cells));
+            let figures = self.sheet.amounts(&cells, self.block.point).into_iter();
+            amounts.extend(figures.map(|it| it.map_or(0, amounts::to_amount)));
         }
         // A row may add up in few of its columns, since the others may be rates.
         let (least_share, most_kinds) = dimension.pick((0.0, 4), (0.5, 8));

@@ -1,6 +1,6 @@
 //! Runs that overlap, are killed, or fill the disk.
 
-use super::{GROWING, held, with_files};
+use super::{GROWING, held};
 use crate::scratch::{Scratch, finish};
 
 #[test]
@@ -34,7 +34,8 @@ fn a_kill_or_a_full_disk_leaves_the_old_output() {
     for output in GROWING {
         for (signal, status) in [("", None), ("trap '' XFSZ;", Some(1))] {
             let new = format!("month,n\n{rows}");
-            let scratch = with_files(&[("old.csv", "month,n\nMay,old\n"), ("new.csv", &new)]);
+            let scratch =
+                super::with_files(&[("old.csv", "month,n\nMay,old\n"), ("new.csv", &new)]);
             scratch.ok(&["old.csv", "-o", output], "");
             for option in ["--append", "--replace month"] {
                 let line = format!(

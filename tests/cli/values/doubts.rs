@@ -420,3 +420,16 @@ fn a_stack_reads_the_file_of_a_lookup_once() {
         ["Id,Name", "1,tea", "2,rice"]
     );
 }
+
+/// A long column is surveyed by its distinct texts, and after a filter it is read by its ids.
+#[test]
+fn one_late_value_tells_how_a_long_filtered_column_is_written() {
+    let rows: String = (0..40_000)
+        .map(|n| format!("k{},\"{},{:03}\"|", n % 3, n % 900 + 1, n % 1000))
+        .collect();
+    for (last, smallest) in [("\"1,5\"", "1,000"), ("1.5", "1.5")] {
+        let scratch = with(&format!("k,v|{rows}k0,{last}"));
+        let script = "DELETE ROWS WHERE [k] = k1\nSORT [v]\nPRINT B2";
+        assert_eq!(scratch.ok(&["in.csv"], script).trim(), smallest);
+    }
+}
