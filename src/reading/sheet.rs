@@ -64,28 +64,37 @@ impl Cells {
         // Texts are read several times as quickly in the order of the pool as in that of the cells.
         let is_pool_small = texts.len() <= rows.len() as usize * self.cols.len() as usize;
         let kinds = Vec::from_iter(texts.iter().take_while(|_| is_pool_small).map(Kind::of));
+        let entry = |col: u32, text: TextId| {
+            let known = kinds.get(text.index() as usize).copied();
+            Some(Entry {
+                text,
+                col: col as u16,
+                kind: known.unwrap_or_else(|| Kind::of(texts.get(text)))?,
+                origin: Origin::Own,
+            })
+        };
+        let cols = self.cols;
+        let is_dense = Rect { rows, cols }.area() <= 2 * self.table.footprint();
         let mut band = vec![Vec::new(); BAND.min(rows.len() as usize)];
         for first in rows.iter().step_by(BAND) {
             progress.check()?;
             let rows = Span::between(first, rows.last.min(first + BAND as u32 - 1));
-            let cols = self.cols;
-            // This is several times as quick as a `for` loop over the nested iterator.
-            (self.table.values(Rect { rows, cols })).for_each(|(piece, text)| {
-                let known = kinds.get(text.index() as usize).copied();
-                if let Some(kind) = known.unwrap_or_else(|| Kind::of(texts.get(text))) {
-                    let entry = Entry {
-                        text,
-                        col: piece.cols.first as u16,
-                        kind,
-                        origin: Origin::Own,
-                    };
+            // Reading every cell is several times as quick as seeking those in use, if most are.
+            let columns = self.table.block(cols.iter().filter(|_| is_dense), rows);
+            if !is_dense {
+                for (piece, text) in self.table.values(Rect { rows, cols }) {
+                    let entry = entry(piece.cols.first, text);
                     for row in piece.rows.iter() {
-                        band[(row - first) as usize].push(entry);
+                        band[(row - first) as usize].extend(entry);
                     }
                 }
-            });
-            for row in &mut band[..rows.len() as usize] {
-                self.entries.append(row);
+            }
+            for (index, sought) in band[..rows.len() as usize].iter_mut().enumerate() {
+                self.entries.append(sought);
+                for (col, column) in cols.iter().zip(&columns) {
+                    self.entries
+                        .extend(column[index].value.and_then(|text| entry(col, text)));
+                }
                 self.ends.push(self.entries.len());
             }
             if self.entries.len() as u64 > MAX_CELLS {
