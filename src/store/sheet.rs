@@ -47,42 +47,31 @@ pub(super) fn encode_sheet(sheet: &Sheet, bytes: &mut Vec<u8>, progress: &Progre
 
 /// A list of [`record::StoredCell`]. Through serde this took longer than building the table.
 fn encode_cells(cells: &[SheetCell], bytes: &mut Vec<u8>, progress: &Progress) {
-    const AT_ONCE: usize = 256;
     record::encode(&cells.len(), bytes);
     bytes.reserve(8 * cells.len());
-    // A cell has four numbers, and each is written as eight bytes of which some are then kept.
-    let (mut row, mut buffer) = (0, [0; AT_ONCE * 4 * 8]);
-    for cells in cells
-        .chunks(AT_ONCE)
-        .take_while(|_| progress.check().is_ok())
-    {
-        let mut length = 0;
-        for cell in cells {
-            let down = cell.row as i32 - std::mem::replace(&mut row, cell.row as i32);
-            let zigzag = (down << 1 ^ down >> 31) as u32;
-            for number in [
-                zigzag,
-                cell.col.into(),
-                cell.text.index(),
-                cell.style.0.into(),
-            ] {
-                let (spelled, kept) = varint(number);
-                buffer[length..length + 8].copy_from_slice(&spelled.to_le_bytes());
-                length += kept;
-            }
+    let mut row = 0;
+    for cell in cells.iter().take_while(|_| progress.check().is_ok()) {
+        let down = cell.row as i32 - std::mem::replace(&mut row, cell.row as i32);
+        let zigzag = (down << 1 ^ down >> 31) as u32;
+        for number in [
+            zigzag,
+            cell.col.into(),
+            cell.text.index(),
+            cell.style.0.into(),
+        ] {
+            push_varint(number, bytes);
         }
-        bytes.extend_from_slice(&buffer[..length]);
     }
 }
 
-/// A number as bincode writes it, and how many bytes that takes: one, or one that says how many follow.
+/// As bincode writes a number: in one byte, or after a byte that says how many follow.
 #[inline(always)]
-fn varint(number: u32) -> (u64, usize) {
-    let wide = u64::from(number);
+fn push_varint(number: u32, bytes: &mut Vec<u8>) {
+    let [a, b, c, d] = number.to_le_bytes();
     match number {
-        ..=250 => (wide, 1),
-        251..=0xffff => (wide << 8 | 251, 3),
-        _ => (wide << 8 | 252, 5),
+        ..=250 => bytes.push(a),
+        251..=0xffff => bytes.extend_from_slice(&[251, a, b]),
+        _ => bytes.extend_from_slice(&[252, a, b, c, d]),
     }
 }
 
