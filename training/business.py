@@ -243,22 +243,23 @@ class Maker(Random):
         roles: list[str | None] = ["label"] + ["figure"] * count
         rows = [Row("header", [self.choice(words.LABEL_NAMES + [""] * 9), *self.series(count)])] * self.maybe(0.85)
         has_figures = self.maybe(0.4)
-        sign = self.choice(["spaces", "spaces", "indent", "dots", "dashes", "bold", "capitals", "numbers", "none", "none"])
+        sign = self.choice(["spaces", "spaces", "spaces", "indent", "dots", "dashes", "bold", "capitals", "numbers", "none", "none"])
         closer = None if has_figures else self.choice([None, None, "Total {}", "Total {}", "Subtotal", "{} total"])
         is_indented = sign in ("spaces", "indent", "dots", "dashes")
-        step, is_closer_inside, has_gaps = self.choice([1, 2, 2, 4, 4]), self.maybe(0.5), self.maybe(0.3)
-        is_closer_halfway = sign == "spaces" and step == 4 and not is_closer_inside
+        step, is_closer_inside, has_gaps = self.choice([1, 2, 2, 4, 4, 5]), self.maybe(0.4), self.maybe(0.3)
+        is_bold, is_shouted = self.maybe(0.7), is_indented and self.maybe(0.2)
+        is_closer_halfway = sign == "spaces" and step > 3 and not is_closer_inside
         colon, lead = self.choice(["", "", ":"]) * (not has_figures), {"spaces": " " * step, "dots": "." * step, "dashes": "- "}.get(sign, "")
 
         def line(role: str, name: str, level: int, parent: Row | None, cells: list[Value]) -> Row:
-            rows.append(Row(role, [lead * level + name, *cells], indent=level * (sign == "indent"), parent=parent))
+            rows.append(Row(role, [lead * level + (name.upper() if is_shouted else name), *cells], indent=level * (sign == "indent"), parent=parent))
             return rows[-1]
 
         def section(name: str, level: int, parent: Row | None, number: str) -> list[Row]:
             name = name.upper() if sign == "capitals" else f"{number}. {name}" if sign == "numbers" else name
             head, leaves = line("data" if has_figures else "heading", name + colon, level, parent, []), []
-            head.bold = sign == "bold" or (is_indented and step == 4)
-            for nth, inner in enumerate(self.some(words.ACCOUNTS, self.randint(1 + has_figures, 4)), 1):
+            head.bold = sign == "bold" or (is_indented and step > 3 and is_bold)
+            for nth, inner in enumerate(self.some(words.ACCOUNTS, self.randint(1 + has_figures, self.choice([4, 4, 7]))), 1):
                 if is_indented and level == 0 and self.maybe(0.2):
                     leaves += section(inner, 1, head, "")
                 else:
@@ -270,7 +271,8 @@ class Maker(Random):
                 line("data", " " * is_closer_halfway * 2 + closer.format(name), level + is_closer_inside, head, sums).bold = head.bold
             rows.extend([Row(None, [])] * (has_gaps and level == 0))
             if closer and level == 0 and self.maybe(0.6 if is_closer_halfway else 0.15):
-                leaves.append(line("data", self.choice(words.ACCOUNTS), is_closer_halfway, None, [self.randint(top // 9, top) for _ in range(count)]))
+                for loose in self.some(words.ACCOUNTS, self.randint(1, 3)):
+                    leaves.append(line("data", loose, is_closer_halfway, None, [self.randint(top // 9, top) for _ in range(count)]))
             return leaves
 
         first = len(rows)
@@ -280,8 +282,28 @@ class Maker(Random):
             total.bold = sign == "bold"
             rows.insert(first if has_figures and self.maybe(0.3) else len(rows), total)
         if sign == "spaces" and step > 1 and self.maybe(0.4):
-            row = self.choice(leaves)
-            row.cells[0] = self.choice([f" {row.cells[0]}", str(row.cells[0]).removeprefix(" ")])
+            is_wider = self.maybe(0.5)
+            for row in self.sample(leaves, 1 + len(leaves) // 6):
+                row.cells[0] = f" {row.cells[0]}" if is_wider else str(row.cells[0]).removeprefix(" ")
+        return Table(rows, roles, has_tree=True)
+
+    def classification(self) -> Table:
+        """A tree of several levels that only its indents show. A parent may be a sum, or a rate like its rows."""
+        count, lead, are_sums = self.randint(1, 3), self.choice([".", ".", " ", "  ", "   "]), self.maybe(0.4)
+        roles: list[str | None] = ["label"] + ["figure"] * count
+        rows, deepest = [Row("header", [self.choice(words.LABEL_NAMES), *self.series(count)])], self.randint(2, 4)
+
+        def branch(level: int, parent: Row | None) -> Row:
+            row = Row("data", [lead * level + self.choice(words.ACCOUNTS + words.PLACES), *(self.randint(10, 9000) for _ in range(count))], parent=parent)
+            rows.append(row)
+            if level < deepest and (level < 2 or self.maybe(0.5)) and len(rows) < 40:
+                children = [branch(level + 1, row) for _ in range(self.randint(2, 3))]
+                row.cells[1:] = self.total(children, roles, "").cells[1:] if are_sums else row.cells[1:]
+                row.bold = level == 0 and self.maybe(0.5)
+            return row
+
+        for _ in range(self.randint(1, 2)):
+            branch(0, None)
         return Table(rows, roles, has_tree=True)
 
     def results(self) -> Table:
@@ -294,7 +316,7 @@ class Maker(Random):
             rows.extend(Row("data", [name, *(self.randint(size // 9, size) for _ in range(count))], parent=parent) for name in self.some(names, number))
             return rows[len(rows) - number:]
 
-        outer, has_gaps, colon = None, self.maybe(0.5), self.choice(["", ":"])
+        left, outer, has_gaps, colon = rows[0], None, self.maybe(0.5), self.choice(["", ":"])
         for nth, name in enumerate(self.some(words.SECTIONS, self.randint(2, 5))):
             head = Row("heading", [name + colon], parent=outer) if self.maybe(0.8) else None
             if head and nth == 0 and self.maybe(0.15):
@@ -306,7 +328,11 @@ class Maker(Random):
             rows[-1].parent, rows[-1].bold = head or outer, False
             if self.maybe(0.1):
                 rows[-1].cells[1:] = [int(float(value) * self.uniform(0.9, 1.3)) for value in rows[-1].cells[1:]]
+            total = rows[-1]
             rows += [Row(None, [])] * has_gaps
+            if nth > 0 and self.maybe(0.4):
+                rows.append(Row("data", [self.choice(words.RESULTS[:4]), *(float(a) - float(b) for a, b in zip(left.cells[1:], total.cells[1:]))], parent=outer))
+            left = rows[-1] if rows[-1].cells else total
             if lines(words.RESULTS, self.choice([0, 0, 1, 1, 2, 3]), outer, self.choice([top, top, 90])):
                 rows += [Row(None, [])] * has_gaps
         return Table(rows, roles, has_tree=True)
@@ -401,7 +427,7 @@ class Maker(Random):
         return [Row(None, [])] * has_gap + [Row("note", list(cells)) for cells in texts]
 
     def sheet(self) -> Table:
-        kinds = [self.records] * 8 + [self.crosstab] * 5 + [self.statement] * 3 + [self.flat, self.results] * 2 + [self.journal, self.ledger]
+        kinds = [self.records] * 8 + [self.crosstab] * 5 + [self.statement] * 5 + [self.flat, self.results] * 2 + [self.journal, self.ledger, self.classification]
         if self.maybe(0.15):
             return self.side_by_side()
         table = self.choice(kinds)()
@@ -413,17 +439,24 @@ class Maker(Random):
             row = self.choice(table.rows[:4] + data)
             row.cells = [*row.cells, *[""] * (width + 1 - len(row.cells)), self.choice(words.PHRASES)] if row.cells else []
             table.columns += [None, "note"]
-        table.rows = self.title(width) * is_report + table.rows
-        if self.maybe(0.55 if is_report else 0.1):
+        title = self.title(width) * is_report
+        if title and self.maybe(0.2):
+            title[0].cells, title[0].merges = [*title[0].cells[:1], *[""] * (width - 2), "Page 1"], []
+        table.rows = title + table.rows
+        if table.columns[1:2] == ["label"] and "figure" in table.columns[3:] and self.maybe(0.15):
+            table.rows += [Row(None, []), Row("note", [self.choice(["Closing balance", "Rows:", "Records", "Checksum"]), self.figures()(0)])]
+        elif self.maybe(0.55 if is_report else 0.1):
             table.rows += self.notes(width, "figure" not in table.columns)
         for _ in range(self.choice([0] * 9 + [1, 1, 2]) * (len(data) > 1)):
             other = self.choice([self.records, self.crosstab])()
-            if self.maybe(0.25):
+            is_next_page = self.maybe(0.35)
+            if is_next_page:
                 other = Table([Row(row.role, list(row.cells)) for row in table.rows if row.role in ("header", "data")][:6], list(table.columns))
             if other.rows[0].role == "header" and len(other.rows) > 2:
-                can_touch = "figure" in other.columns[1:2] and "figure" in table.columns and len(other.columns) > 2
+                can_touch = ("figure" in other.columns[1:2] or (is_next_page and bool(title))) and "figure" in table.columns and len(other.columns) > 2
                 gap = [Row(None, [])] * self.choice([1, 1, 1, 2] + [0] * can_touch)
-                table = Table(table.rows + gap + self.title(len(other.columns)) * self.maybe(0.4) + other.rows, [])
+                again = [Row(row.role, [cell if cell != "Page 1" else "Page 2" for cell in row.cells]) for row in title]
+                table = Table(table.rows + gap + (again if is_next_page and self.maybe(0.7) else self.title(len(other.columns)) * self.maybe(0.4)) + other.rows, [])
         if self.maybe(0.08):
             table.insert_column(0)
         return table

@@ -92,6 +92,8 @@ def row_examples(sheet: Sheet, scored: list[Scored]) -> Iterator[Example]:
             roles |= table if first <= right and left <= last else {}
         for row, _ in rows:
             seen.setdefault(row, []).append(range(left, right + 1))
+        # Some corpora leave small tables unlabelled, and those are no titles or notes.
+        rows = [(row, signs) for row, signs in rows if row in roles or not ("row is=Figures" in signs and {"row width=4", "row width=8"} & set(signs))]
         states: list[str] = []
         for row, signs in rows:
             before = states[-1] if states else "title"

@@ -11,7 +11,7 @@ use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::text::brief;
-use crate::nesting::{Node, Signs, move_under, nest, without_indent};
+use crate::nesting::{LevelMarks, Node, move_under, nest, without_indent};
 use crate::syntax::parts::{COLUMN, Many, NAME};
 use crate::syntax::{ArgumentKind, Arguments, Flag, Line, Lines, Signature, Topic, spell_name};
 use crate::table::{
@@ -77,7 +77,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
     Ok(Edit::new(Outline {
         column,
         names,
-        signs: Signs {
+        signs: LevelMarks {
             bold: is_by("bold"),
             headings: is_by("headings"),
             dashes: is_by("dashes"),
@@ -98,7 +98,7 @@ pub(crate) struct Outline {
     pub(crate) column: Line,
     /// One for each level.
     pub(crate) names: Vec<Value>,
-    pub(crate) signs: Signs,
+    pub(crate) signs: LevelMarks,
     pub(crate) exceptions: Vec<Exception>,
     pub(crate) header_rows: u32,
     pub(crate) drops_marks: bool,

@@ -12,7 +12,7 @@ const DASH_INDENT: u32 = 4;
 
 /// What counts besides indents. By default, nothing does.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Signs {
+pub(crate) struct LevelMarks {
     /// A bold row is the parent of the plain rows below it.
     pub(crate) bold: bool,
     /// So is a row that has a label and nothing to the right of it.
@@ -86,7 +86,7 @@ impl Label {
     }
 
     /// Its text without its indent, its padding and its footnote marks.
-    pub(crate) fn name(&self, table: &Table, signs: &Signs) -> String {
+    pub(crate) fn name(&self, table: &Table, signs: &LevelMarks) -> String {
         let texts = table.pool().texts();
         let unmarked = without_marks(texts.get(self.text), &table.raised(self.cell));
         trim(without_indent(unmarked, signs).1).into_owned()
@@ -94,13 +94,13 @@ impl Label {
 }
 
 /// In spaces, by the cell's style and by its text.
-pub(crate) fn indent_of(text: &str, look: Look, signs: &Signs) -> u32 {
+pub(crate) fn indent_of(text: &str, look: Look, signs: &LevelMarks) -> u32 {
     u32::from(look.indent) * STYLE_INDENT + without_indent(text, signs).0
 }
 
 /// How wide the leading white space, dots and perhaps dashes are, and the text without them. A text
 /// that is nothing else, such as `..`, has no indent.
-pub(crate) fn without_indent<'a>(text: &'a str, signs: &Signs) -> (u32, &'a str) {
+pub(crate) fn without_indent<'a>(text: &'a str, signs: &LevelMarks) -> (u32, &'a str) {
     let mut indent = 0;
     for (at, c) in text.char_indices() {
         let is_sign = || text[at + c.len_utf8()..].starts_with(|c: char| c.is_ascii_digit());
@@ -128,7 +128,7 @@ struct Rest {
 }
 
 /// The labels of `rows`, from the top.
-pub(super) fn read(table: &Table, col: u32, rows: Span, signs: &Signs) -> Vec<Label> {
+pub(super) fn read(table: &Table, col: u32, rows: Span, signs: &LevelMarks) -> Vec<Label> {
     let texts = table.pool().texts();
     let own = table.column(col, rows);
     let mut rests = vec![Rest::default(); own.len()];
@@ -197,7 +197,7 @@ pub(super) fn read(table: &Table, col: u32, rows: Span, signs: &Signs) -> Vec<La
     labels
 }
 
-fn emphasise(table: &Table, labels: &mut [Label], signs: &Signs) {
+fn emphasise(table: &Table, labels: &mut [Label], signs: &LevelMarks) {
     let [parents, subtotals, tops] = [&signs.parents, &signs.subtotals, &signs.tops]
         .map(|names| HashSet::from_iter(names.iter().map(|name| trim(name))));
     let has_lists = parents.len() + subtotals.len() + tops.len() > 0;
@@ -218,7 +218,7 @@ fn emphasise(table: &Table, labels: &mut [Label], signs: &Signs) {
 }
 
 /// A heading whose rows are indented needs no emphasis, and must have none: it ends where they do.
-fn emphasise_headings(labels: &mut [Label], signs: &Signs) {
+fn emphasise_headings(labels: &mut [Label], signs: &LevelMarks) {
     // Going up: the least indent down to the next heading.
     let mut least_below = u32::MAX;
     for index in (0..labels.len()).rev() {

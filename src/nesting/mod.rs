@@ -1,7 +1,7 @@
 //! Which row is the parent of which, from the labels in one column.
 //!
 //! `OUTLINE` goes by these rules, so they are part of the session format and never change.
-//! `tidy` chooses the [`Signs`] that fit a table, and this module only applies them.
+//! `tidy` chooses the [`LevelMarks`] that fit a table, and this module only applies them.
 //!
 //! The rows that are open form a stack, outermost first. A new row closes those that are indented
 //! as far as it is or further, and becomes the child of the one that is left on top. Among rows of
@@ -17,7 +17,7 @@
 
 mod label;
 
-pub(crate) use label::{Label, Signs, indent_of, without_indent};
+pub(crate) use label::{Label, LevelMarks, indent_of, without_indent};
 
 use crate::table::{Span, Table};
 use label::{Closing, Emphasis};
@@ -34,7 +34,7 @@ pub(crate) struct Node {
 }
 
 /// A node for each of `rows` that has a label in column `col`, from the top.
-pub(crate) fn nest(table: &Table, col: u32, rows: Span, signs: &Signs) -> Vec<Node> {
+pub(crate) fn nest(table: &Table, col: u32, rows: Span, signs: &LevelMarks) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
     for label in label::read(table, col, rows, signs) {

@@ -100,6 +100,8 @@ pub(crate) struct Total {
     pub(crate) label: String,
     /// The lines that it adds up or should add up, if that can be told.
     pub(crate) parts: Vec<Span>,
+    /// Whether it is the first of those less the others, as a profit is.
+    pub(crate) is_difference: bool,
     pub(crate) evidence: Evidence,
     /// Its figures that differ from the sum of their parts by more than rounding explains.
     pub(crate) misfits: Vec<Misfit>,
@@ -126,9 +128,9 @@ pub(crate) struct Misfit {
 }
 
 impl Total {
-    /// Whether it has the role of a total.
+    /// Whether it has the role of a total. A difference is checked as a total is, and stays data.
     pub(crate) fn is_sure(&self) -> bool {
-        self.evidence != Evidence::Unsure
+        self.evidence != Evidence::Unsure && !self.is_difference
     }
 
     /// From the first of its parts to the last.

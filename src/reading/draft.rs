@@ -4,21 +4,21 @@ use foldhash::HashSet;
 
 use super::Reader;
 use super::block::{Block, RowRole};
-use super::sheet::{Row, Sheet};
+use super::sheet::{Row, SheetRows};
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::table::{Dimension, Span};
 
-pub(super) struct Draft<'a> {
+pub(super) struct BlockDraft<'a> {
     /// The cells of the block's region.
-    pub(super) sheet: Sheet,
+    pub(super) sheet: SheetRows,
     /// Until it is finished, a total has the role of data.
     pub(super) block: Block,
     pub(super) reader: &'a Reader<'a>,
 }
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     /// Each stage builds on those before it.
     pub(super) fn finish(mut self) -> Result<Block> {
         self.read_columns()?;

@@ -39,7 +39,7 @@ pub(crate) use block::{
     Block, Column, ColumnRole, Evidence, Group, Proviso, RowRole, Total, Verdict,
 };
 pub(crate) use known::{Corrections, Prior};
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::SheetRows;
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -47,7 +47,7 @@ use std::fmt::Display;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::table::Table;
-use draft::Draft;
+use draft::BlockDraft;
 use model::{Contexts, Scores, Weights};
 
 #[derive(Debug, Clone, Default)]
@@ -118,9 +118,11 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&self, table: &Table, most_rows: u32) -> Result<Reading> {
-        let sheet = Sheet::read_top(table, most_rows, self.progress)?;
+        let sheet = SheetRows::read_top(table, most_rows, self.progress)?;
         let drafts = regions::drafts(&sheet, self)?.into_iter();
-        let mut tables = drafts.map(Draft::finish).collect::<Result<Vec<Block>>>()?;
+        let mut tables = drafts
+            .map(BlockDraft::finish)
+            .collect::<Result<Vec<Block>>>()?;
         tables.sort_by_key(|table| table.area.top_left());
         let is_at = |area| tables.iter().position(|it| it.area.overlap(area).is_some());
         let chosen = self.corrections.tables.last().copied().and_then(is_at);

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::block::{ColumnRole, Proviso, Verdict};
-use super::draft::Draft;
+use super::draft::BlockDraft;
 use super::sheet::Origin;
 use super::wording::is_zero_led;
 use crate::base::doubt::{Doubt, DoubtKind};
@@ -29,7 +29,7 @@ struct Numerals {
     marks: BTreeSet<String>,
 }
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     pub(super) fn read_notation(&mut self) -> Result<()> {
         let Some(rows) = self.block.body() else {
             return Ok(());

@@ -4,7 +4,7 @@
 use foldhash::HashSet;
 
 use super::model::Signs;
-use super::sheet::{Entry, Sheet};
+use super::sheet::{Entry, SheetRows};
 use super::wording::{TRAITS, Trait};
 use crate::base::text::width;
 use crate::table::TextId;
@@ -44,7 +44,7 @@ pub(super) struct Seen {
 }
 
 impl Seen {
-    pub(super) fn of(sheet: &Sheet, entry: Entry) -> Seen {
+    pub(super) fn of(sheet: &SheetRows, entry: Entry) -> Seen {
         let whole = sheet.text(entry);
         let text = whole.trim();
         let form = match entry.kind {

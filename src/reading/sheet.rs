@@ -44,12 +44,12 @@ impl Entry {
 
 /// A sheet, or a rectangle of one. Rows and columns keep their numbers, and all else is blank.
 #[derive(Clone)]
-pub(crate) struct Sheet {
-    cells: Rc<Cells>,
+pub(crate) struct SheetRows {
+    cells: Rc<RowEntries>,
     pub(crate) area: Rect,
 }
 
-struct Cells {
+struct RowEntries {
     /// In reading order.
     entries: Vec<Entry>,
     /// Where in `entries` each row ends, after a 0.
@@ -58,7 +58,7 @@ struct Cells {
     table: Table,
 }
 
-impl Cells {
+impl RowEntries {
     fn read_values(&mut self, rows: Span, progress: &Progress) -> Result<()> {
         let texts = self.table.pool().texts();
         // Texts are read several times as quickly in the order of the pool as in that of the cells.
@@ -130,19 +130,19 @@ impl Cells {
     }
 }
 
-impl Sheet {
-    pub(crate) fn read(table: &Table, progress: &Progress) -> Result<Sheet> {
-        Sheet::read_top(table, u32::MAX, progress)
+impl SheetRows {
+    pub(crate) fn read(table: &Table, progress: &Progress) -> Result<SheetRows> {
+        SheetRows::read_top(table, u32::MAX, progress)
     }
 
     /// At most the first `rows` rows. An empty table gives its one blank cell A1.
-    pub(super) fn read_top(table: &Table, rows: u32, progress: &Progress) -> Result<Sheet> {
+    pub(super) fn read_top(table: &Table, rows: u32, progress: &Progress) -> Result<SheetRows> {
         let used = table.used();
         let area = Rect {
             rows: Span::between(1, used.rows.min(rows).max(1)),
             cols: Span::between(1, used.cols.max(1)),
         };
-        let mut cells = Cells {
+        let mut cells = RowEntries {
             entries: Vec::with_capacity(area.area().min(table.footprint()) as usize),
             ends: vec![0],
             cols: area.cols,
@@ -151,17 +151,17 @@ impl Sheet {
         cells.read_values(area.rows, progress)?;
         cells.read_merges(area, progress)?;
         let cells = Rc::new(cells);
-        Ok(Sheet { cells, area })
+        Ok(SheetRows { cells, area })
     }
 
     /// `area` must lie within this one.
-    pub(super) fn inside(&self, area: Rect) -> Sheet {
+    pub(super) fn inside(&self, area: Rect) -> SheetRows {
         let cells = self.cells.clone();
-        Sheet { cells, area }
+        SheetRows { cells, area }
     }
 
     /// Only these of its rows or columns.
-    pub(super) fn part(&self, dimension: Dimension, lines: Span) -> Sheet {
+    pub(super) fn part(&self, dimension: Dimension, lines: Span) -> SheetRows {
         self.inside(self.area.with(dimension, lines))
     }
 
@@ -206,7 +206,7 @@ impl Sheet {
         amount(&text, self.point_in(cell, point))
     }
 
-    /// As [`Sheet::amount`] for each. The texts of a long table lie far apart, and are read several
+    /// As [`SheetRows::amount`] for each. The texts of a long table lie far apart, and are read several
     /// times as quickly together.
     pub(super) fn amounts(&self, cells: &[Cell], point: char) -> Vec<Option<f64>> {
         let texts = self.table().pool().texts();

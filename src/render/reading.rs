@@ -126,13 +126,16 @@ fn verdict(total: &Total) -> String {
             _ => format!("{name} adds up no run of {noun}s"),
         };
     };
+    let adds_up = match total.is_difference {
+        true => format!("is the first of {parts} less the rest"),
+        false => format!("adds up {parts}"),
+    };
     match (total.evidence, total.misfits.len()) {
         (Evidence::Unsure, _) => format!("{name} may be the sum of {parts}, or that may be chance"),
-        (Evidence::AddsUp, 0) => format!("{name} adds up {parts}"),
-        (Evidence::AddsUp, off) => format!(
-            "{name} adds up {parts}, apart from {}:",
-            count(off, "figure")
-        ),
+        (Evidence::AddsUp, 0) => format!("{name} {adds_up}"),
+        (Evidence::AddsUp, off) => {
+            format!("{name} {adds_up}, apart from {}:", count(off, "figure"))
+        }
         (_, 0) => format!(
             "{name} is no sum of {parts}, and may be a rate, or have parts that are withheld"
         ),

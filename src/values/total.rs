@@ -51,6 +51,19 @@ impl TotalLabel {
     }
 }
 
+/// Whether a label names what is left of an amount, as `Gross profit` and `Net pay` do. `Other income`
+/// and `Net migration` are parts of a whole instead.
+pub(crate) fn names_a_result(label: &str) -> bool {
+    static RESULT: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "(gross|net|operating) (income|loss|result|margin|earnings|sales|amount|pay)|\
+            (income|loss|earnings) (before|after|from operations)|profit|surplus|ebit(da)?|\
+            résultat|bénéfice|beneficio";
+        let pattern = format!(r"(?i)\b({words})\b|gewinn|ergebnis|überschuss|이익|利润|利益");
+        Regex::new(&pattern).expect("the pattern is well formed")
+    });
+    RESULT.is_match(label)
+}
+
 /// The word for a total that a text has, as it is written there.
 pub(crate) fn total_word(text: &str) -> Option<&str> {
     let word = TOTAL.find(text)?.as_str();

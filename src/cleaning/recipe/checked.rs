@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::edits::Recipe;
 use super::script::{Intent, Made, Manner, RecipeEntry, RecipeLine, Tools, digest};
-use super::write::{Draft, OwnStep, Passage, Tidied, are_same};
+use super::write::{OwnStep, Passage, RecipeDraft, Tidied, are_same};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::tidy::Purpose;
@@ -219,10 +219,10 @@ impl Rehearsal<'_> {
     }
 
     /// The lines for some of the steps.
-    fn write(&self, range: Range<usize>, approach: Approach) -> Result<Draft> {
+    fn write(&self, range: Range<usize>, approach: Approach) -> Result<RecipeDraft> {
         let (is_whole, may_guess) = (approach >= Afresh, approach != Literal);
         if range.is_empty() && !is_whole {
-            return Ok(Draft::default());
+            return Ok(RecipeDraft::default());
         }
         let mut tidies = self.tidies.clone();
         tidies.retain(|it| range.start <= it.steps.start && it.steps.end <= range.end);

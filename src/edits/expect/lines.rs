@@ -9,7 +9,7 @@ use super::{Judge, Judged};
 use crate::base::error::Error;
 use crate::base::phrase::count;
 use crate::edits::selection::Selection;
-use crate::reading::{RowRole, Sheet};
+use crate::reading::{RowRole, SheetRows};
 use crate::table::{Dimension, EditError, Span, Table};
 
 /// What the rows or columns that a guard picks have to be.
@@ -124,7 +124,7 @@ impl Judge<'_> {
     fn data_among(&self, mut rows: Vec<u32>, notes: Notes) -> Judged<Vec<u32>> {
         let (table, roles, first) = (self.table, self.roles(None)?, rows[0]);
         if let Some(width) = notes.width {
-            let sheet = Sheet::read(table, self.plan.progress).map_err(refused)?;
+            let sheet = SheetRows::read(table, self.plan.progress).map_err(refused)?;
             rows.retain(|&row| sheet.row(row).width() > width as usize);
         } else {
             rows.retain(|&row| roles.is_data(table, row));
@@ -146,7 +146,7 @@ impl Judge<'_> {
         for &stray in strays {
             let mut rows = stray.rows(&roles, table);
             if stray == Stray::Notes {
-                let sheet = Sheet::read(table, self.plan.progress).map_err(refused)?;
+                let sheet = SheetRows::read(table, self.plan.progress).map_err(refused)?;
                 rows.extend(
                     (2..=sheet.area.rows.last)
                         .filter(|&it| sheet.row(it).width() <= width as usize),

@@ -6,13 +6,13 @@ mod signs;
 use foldhash::HashMap;
 
 use super::block::{Column, ColumnRole, Verdict};
-use super::draft::{self, Alternative, Draft};
+use super::draft::{self, Alternative, BlockDraft};
 use super::model::{OUT_OF_ORDER, Scores, likeliest, margins, only};
 use super::wording::name_key;
 use crate::base::doubt::DoubtKind;
 use crate::base::error::Result;
 use crate::table::{Dimension, Span};
-use signs::{ColumnSigns, Holds};
+use signs::{ColumnTallies, Holds};
 
 /// The states, in the order of their weights.
 const ROLES: [ColumnRole; 4] = [
@@ -29,10 +29,10 @@ const NEAR: f64 = 0.25;
 /// What it is worth that a column of this name had a role in an earlier edition.
 const PRIOR: f64 = 8.0;
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     /// Their numbers are not judged yet.
     pub(super) fn read_columns(&mut self) -> Result<()> {
-        let all = ColumnSigns::of(self);
+        let all = ColumnTallies::of(self);
         let cols = Vec::from_iter(all.tallies.iter().map(|it| it.col));
         let mut later = all.tallies.iter().skip(1);
         let first_value = later.find(|it| it.holds == Holds::Numbers);
@@ -75,7 +75,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn column_scores(&self, all: &ColumnSigns, names: &[Vec<String>]) -> Result<Vec<Scores>> {
+    fn column_scores(&self, all: &ColumnTallies, names: &[Vec<String>]) -> Result<Vec<Scores>> {
         let (reader, rows) = (self.reader, self.block.area.rows);
         let key = |names: &[String]| name_key(&names.join(" "));
         let earlier = reader.prior.iter().flat_map(|prior| &prior.columns);

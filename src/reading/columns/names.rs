@@ -3,14 +3,14 @@
 
 use foldhash::HashSet;
 
-use crate::reading::draft::Draft;
+use crate::reading::draft::BlockDraft;
 use crate::reading::sheet::{Entry, Origin, Row};
 use crate::table::{Rect, Span};
 use crate::values::trim;
 
 /// The parts of the header that each have one name, and gaps that belong to it. `cols` are the columns that
 /// are not blank, and `first_value` is the first that is mostly numbers.
-pub(super) fn spreads(draft: &Draft, cols: &[u32], first_value: u32) -> Vec<Rect> {
+pub(super) fn spreads(draft: &BlockDraft, cols: &[u32], first_value: u32) -> Vec<Rect> {
     let tiers: Vec<Row> = draft.header_rows().collect();
     if tiers.iter().any(|tier| tier.has(Origin::Left)) {
         return Vec::new();
@@ -72,7 +72,7 @@ fn centred(tier: Row, below: Row, first_value: u32) -> Option<Vec<Rect>> {
 }
 
 /// The texts above each of `cols`, from the top, without repeats.
-pub(super) fn names(draft: &Draft, cols: &[u32], spreads: &[Rect]) -> Vec<Vec<String>> {
+pub(super) fn names(draft: &BlockDraft, cols: &[u32], spreads: &[Rect]) -> Vec<Vec<String>> {
     let mut names = vec![Vec::new(); cols.len()];
     for tier in draft.header_rows() {
         let own = spreads.iter().filter(|it| it.rows.first == tier.number);

@@ -1,7 +1,7 @@
 //! What can be seen of a column: its values, its names, and where it stands among the others.
 
 use crate::reading::block::RowRole;
-use crate::reading::draft::Draft;
+use crate::reading::draft::BlockDraft;
 use crate::reading::model::Signs;
 use crate::reading::seen::{Form, Seen, describe, describe_run};
 use crate::reading::sheet::{Entry, Row};
@@ -38,15 +38,15 @@ pub(super) struct Tally {
 }
 
 /// The columns of a table that are not blank. They are known by their indexes here.
-pub(super) struct ColumnSigns<'a> {
-    draft: &'a Draft<'a>,
+pub(super) struct ColumnTallies<'a> {
+    draft: &'a BlockDraft<'a>,
     pub(super) tallies: Vec<Tally>,
     /// How many rows have several values.
     records: usize,
 }
 
-impl<'a> ColumnSigns<'a> {
-    pub(super) fn of(draft: &'a Draft) -> ColumnSigns<'a> {
+impl<'a> ColumnTallies<'a> {
+    pub(super) fn of(draft: &'a BlockDraft) -> ColumnTallies<'a> {
         let cols = draft.sheet.area.cols;
         let most = (MOST_SAMPLED / cols.len() as usize).clamp(10, SAMPLE);
         let mut tallies = vec![Tally::default(); cols.last as usize + 1];
@@ -88,7 +88,7 @@ impl<'a> ColumnSigns<'a> {
                 _ => Holds::Words,
             };
         }
-        ColumnSigns {
+        ColumnTallies {
             draft,
             tallies,
             records,

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::reading::block::{Evidence, Group, Total};
-use crate::reading::draft::Draft;
+use crate::reading::draft::BlockDraft;
 use crate::reading::sheet::{Entry, Row};
 use crate::table::{Dimension, Span};
 use crate::values::{Kind, TotalLabel};
@@ -12,7 +12,7 @@ fn has_any(row: &Row, cols: &[u32]) -> bool {
     cols.iter().any(|&col| row.has_own(col))
 }
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     /// By column from the left, and then from the top.
     pub(in crate::reading) fn groups(&self) -> Vec<Group> {
         let (cols, mut groups) = (self.leading_labels(), Vec::new());

@@ -8,7 +8,7 @@ mod wrapped;
 use std::collections::BTreeMap;
 
 use super::block::{ColumnRole, RowRole};
-use super::draft::Draft;
+use super::draft::BlockDraft;
 use super::sheet::{Entry, Origin, Row};
 use crate::base::error::Result;
 use crate::nesting::{self, indent_of};
@@ -19,7 +19,7 @@ use signs::Item;
 /// So many rows show which column has the levels.
 const SAMPLE: usize = 2000;
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     /// The columns of labels before the first column of figures.
     fn leading_labels(&self) -> Vec<u32> {
         let columns = self
@@ -76,7 +76,7 @@ impl Draft<'_> {
                     self.sheet.text(entry),
                     self.sheet.table().look(row.cell(col)),
                 );
-                indents.push(indent_of(&text, look, &nesting::Signs::default()));
+                indents.push(indent_of(&text, look, &nesting::LevelMarks::default()));
                 headings += usize::from(row.is_lone() && row.start() == col);
                 letters += text.trim().len() * usize::from(entry.kind == Kind::Word);
             }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::nesting::{self, indent_of};
 use crate::reading::block::{Evidence, RowRole};
-use crate::reading::draft::Draft;
+use crate::reading::draft::BlockDraft;
 use crate::reading::model::Signs;
 use crate::reading::sheet::{Entry, Row};
 use crate::reading::wording::{is_capitals, numbering};
@@ -56,7 +56,7 @@ pub(super) struct Item {
 
 impl Item {
     /// `col` is the column of labels.
-    pub(super) fn of(draft: &Draft, row: Row, entry: Entry, col: u32, is_bare: bool) -> Item {
+    pub(super) fn of(draft: &BlockDraft, row: Row, entry: Entry, col: u32, is_bare: bool) -> Item {
         let sheet = &draft.sheet;
         let (text, look) = (sheet.text(entry), sheet.table().look(row.cell(entry.col())));
         let total = draft.block.total(Dimension::Row, row.number);
@@ -71,7 +71,7 @@ impl Item {
             (None, Some(_)) => Part::Mention,
             (None, None) => Part::Plain,
         };
-        let with_dashes = nesting::Signs {
+        let with_dashes = nesting::LevelMarks {
             dashes: true,
             ..Default::default()
         };
@@ -125,24 +125,30 @@ impl Item {
 
 /// The rows of a table that have a label. They are known by their indexes here.
 pub(super) struct LevelSigns<'a> {
-    draft: &'a Draft<'a>,
+    draft: &'a BlockDraft<'a>,
     pub(super) items: &'a [Item],
     /// What holds for the table as a whole.
     facts: Signs,
-    /// How many items have each indent.
-    indents: HashMap<u32, usize>,
+    /// Each indent, and whether it looks like a slip: it is only ever on a plain row, and the rows
+    /// around that have one space more, or one less.
+    indents: HashMap<u32, bool>,
     /// Whether the later row went under the earlier when one setting last followed another. A table
     /// keeps to its own habits.
     pub(super) precedents: HashMap<[Setting; 2], bool>,
 }
 
 impl<'a> LevelSigns<'a> {
-    pub(super) fn of(draft: &'a Draft, items: &'a [Item]) -> LevelSigns<'a> {
+    pub(super) fn of(draft: &'a BlockDraft, items: &'a [Item]) -> LevelSigns<'a> {
         let (mut facts, mut indents) = (Signs::default(), HashMap::default());
-        for item in items {
-            *indents.entry(item.setting.indent).or_default() += 1;
+        for (index, item) in items.iter().enumerate() {
+            let around = [index.wrapping_sub(1), index + 1].map(|it| items.get(it));
+            let plain = around.iter().flatten().filter(|it| it.part == Part::Plain);
+            let mut steps = Vec::from_iter(plain.map(|other| other.step_to(item)));
+            steps.dedup();
+            let is_slip = item.part == Part::Plain && matches!(steps[..], ["in1" | "out1"]);
+            *indents.entry(item.setting.indent).or_insert(true) &= is_slip;
         }
-        facts.count("indents", indents.len(), 3);
+        facts.count("indents", indents.values().filter(|&&it| !it).count(), 4);
         let mut named = items.iter().filter(|it| it.part != Part::Total);
         facts.flag(
             "opens-bare",
@@ -265,7 +271,7 @@ impl<'a> LevelSigns<'a> {
         let (one, other) = (earlier.setting, later.setting);
         signs.value("alike", one == other);
         signs.value("parts", format_args!("{:?},{:?}", earlier.part, later.part));
-        let is_odd = [one, other].map(|it| self.indents[&it.indent] == 1);
+        let is_odd = [one, other].map(|it| self.indents[&it.indent]);
         let pairs = one.emphases.into_iter().zip(other.emphases);
         for (name, (one, other)) in EMPHASES.iter().zip(pairs).chain([(&"odd", is_odd.into())]) {
             signs.flag(format_args!("{name}={one},{other}"), one || other);

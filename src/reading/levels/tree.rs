@@ -9,7 +9,7 @@ use super::signs::{Item, LevelSigns};
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::reading::block::RowRole;
-use crate::reading::draft::{self, Alternative, Draft};
+use crate::reading::draft::{self, Alternative, BlockDraft};
 use crate::reading::sheet::Origin;
 use crate::table::{Dimension, Span};
 use crate::values::trim;
@@ -31,7 +31,7 @@ pub(super) struct Tree {
 
 /// `told` gives the rows whose parents are known.
 pub(super) fn grow(
-    draft: &Draft,
+    draft: &BlockDraft,
     items: &[Item],
     told: &BTreeMap<u32, Option<u32>>,
 ) -> Result<Tree> {
@@ -90,7 +90,12 @@ pub(super) fn grow(
 
 /// How many of the `open` items an item is likeliest to be under, and a doubt if another place is
 /// nearly as likely.
-fn choose(draft: &Draft, all: &LevelSigns, index: usize, open: &[usize]) -> (usize, Option<Doubt>) {
+fn choose(
+    draft: &BlockDraft,
+    all: &LevelSigns,
+    index: usize,
+    open: &[usize],
+) -> (usize, Option<Doubt>) {
     let item = &all.items[index];
     let parent_row = |depth: usize| open[..depth].last().map(|&it| all.items[it].row);
     let score = |depth: usize| {
@@ -109,7 +114,10 @@ fn choose(draft: &Draft, all: &LevelSigns, index: usize, open: &[usize]) -> (usi
     let least = with_children
         .iter()
         .rposition(|&it| all.items[it].adds_up(item));
-    let depths = least.map_or(0, |it| it + 1)..=open.len().min(MOST_LEVELS);
+    let least = least.map_or(0, |it| it + 1);
+    // And no total goes under one of its own parts.
+    let most = open.iter().position(|&it| item.adds_up(&all.items[it]));
+    let depths = least..=most.unwrap_or(open.len()).clamp(least, MOST_LEVELS);
     let mut places: Vec<(f64, usize)> = depths.map(score).collect();
     places.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (best, depth) = places[0];

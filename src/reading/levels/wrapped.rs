@@ -1,9 +1,9 @@
 //! Labels that take two rows.
 
 use crate::base::doubt::DoubtKind;
-use crate::nesting::{Signs, indent_of};
+use crate::nesting::{LevelMarks, indent_of};
 use crate::reading::block::RowRole;
-use crate::reading::draft::{Alternative, Draft, doubt};
+use crate::reading::draft::{Alternative, BlockDraft, doubt};
 use crate::reading::sheet::{Origin, Row};
 use crate::table::{Cell, Dimension, Span};
 use crate::values::names_a_part;
@@ -31,7 +31,7 @@ fn starts_in_lower_case(label: &str) -> bool {
         && names_a_part(label).is_none()
 }
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     /// Trimmed, and empty if the row has no text of its own in that column.
     fn label_at(&self, row: u32, col: u32) -> String {
         let entry = self.sheet.row(row).at(col).filter(|it| it.is_own());
@@ -110,7 +110,7 @@ impl Draft<'_> {
 
     fn indent(&self, row: Row, col: u32) -> u32 {
         let look = self.sheet.table().look(row.cell(col));
-        let indent = |entry| indent_of(&self.sheet.text(entry), look, &Signs::default());
+        let indent = |entry| indent_of(&self.sheet.text(entry), look, &LevelMarks::default());
         row.at(col).map_or(0, indent)
     }
 

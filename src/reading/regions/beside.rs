@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use crate::reading::Reader;
 use crate::reading::model::Signs;
 use crate::reading::seen::{Seen, describe};
-use crate::reading::sheet::{Entry, Row, Sheet};
+use crate::reading::sheet::{Entry, Row, SheetRows};
 use crate::table::{Dimension, Span};
 use crate::values::Kind;
 
@@ -22,7 +22,7 @@ const MOST_PLACES: usize = 200;
 const NEAR: f64 = 0.25;
 
 /// The columns of each table or stack of tables, from the left, and those at which one nearly starts.
-pub(super) fn parts(region: &Sheet, reader: &Reader) -> (Vec<Span>, Vec<u32>) {
+pub(super) fn parts(region: &SheetRows, reader: &Reader) -> (Vec<Span>, Vec<u32>) {
     // A lone title or note may stand anywhere, so it does not fill a column.
     let records = Vec::from_iter(region.rows().filter(|row| row.width() > 1).take(SAMPLE));
     let (all, places) = (region.area, places(region, &records));
@@ -50,7 +50,7 @@ pub(super) fn parts(region: &Sheet, reader: &Reader) -> (Vec<Span>, Vec<u32>) {
 }
 
 /// The columns at which a table may start, each with the context in which it is scored.
-fn places(region: &Sheet, records: &[Row]) -> Vec<(u32, &'static str)> {
+fn places(region: &SheetRows, records: &[Row]) -> Vec<(u32, &'static str)> {
     // For each column, the index of the first of the records that has a value there, and that value.
     let mut tops = vec![None; region.area.cols.last as usize + 2];
     for (index, row) in records.iter().enumerate() {
@@ -72,7 +72,7 @@ fn places(region: &Sheet, records: &[Row]) -> Vec<(u32, &'static str)> {
 
 /// What stands on one side of a place, in the rows that have several values.
 struct Side<'a> {
-    sheet: &'a Sheet,
+    sheet: &'a SheetRows,
     /// Those of the rows that have something on this side.
     rows: Vec<Row<'a>>,
     cols: BTreeSet<u32>,
@@ -81,7 +81,7 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn of(sheet: &'a Sheet, records: &[Row]) -> Side<'a> {
+    fn of(sheet: &'a SheetRows, records: &[Row]) -> Side<'a> {
         let rows = records.iter().map(|row| sheet.row(row.number));
         let rows = Vec::from_iter(rows.filter(|row| !row.is_blank()));
         let cols = BTreeSet::from_iter(rows.iter().flat_map(|row| row.own().map(Entry::col)));

@@ -6,9 +6,9 @@
 mod beside;
 
 use super::Reader;
-use super::draft::Draft;
+use super::draft::BlockDraft;
 use super::rows::{self, Holding};
-use super::sheet::Sheet;
+use super::sheet::SheetRows;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::table::{Dimension, Rect, Span, column_letters};
@@ -16,7 +16,7 @@ use crate::table::{Dimension, Rect, Span, column_letters};
 /// How often a region is cut again.
 const MOST_CUTS: usize = 6;
 
-pub(super) fn drafts<'a>(sheet: &Sheet, reader: &'a Reader) -> Result<Vec<Draft<'a>>> {
+pub(super) fn drafts<'a>(sheet: &SheetRows, reader: &'a Reader) -> Result<Vec<BlockDraft<'a>>> {
     if reader.corrections.only_header.is_some() {
         return rows::drafts(sheet, Holding::OneTable, reader);
     }
@@ -44,16 +44,16 @@ pub(super) fn drafts<'a>(sheet: &Sheet, reader: &'a Reader) -> Result<Vec<Draft<
     Ok(drafts)
 }
 
-fn is_a_table(draft: &Draft) -> bool {
+fn is_a_table(draft: &BlockDraft) -> bool {
     let rows = draft.sheet.within(draft.block.area.rows);
     rows.filter(|row| row.width() > 1).nth(1).is_some()
 }
 
 fn cut<'a>(
-    region: &Sheet,
+    region: &SheetRows,
     cuts: usize,
     reader: &'a Reader,
-    all: &mut Vec<Draft<'a>>,
+    all: &mut Vec<BlockDraft<'a>>,
 ) -> Result<()> {
     let (parts, near) = beside::parts(region, reader);
     for cols in parts {

@@ -7,8 +7,8 @@ pub(super) use states::Holding;
 
 use super::Reader;
 use super::block::{Block, RowRole};
-use super::draft::{self, Alternative, Draft};
-use super::sheet::{Origin, Row, Sheet};
+use super::draft::{self, Alternative, BlockDraft};
+use super::sheet::{Origin, Row, SheetRows};
 use crate::base::doubt::DoubtKind;
 use crate::base::error::Result;
 use crate::table::{Dimension, Span};
@@ -17,10 +17,10 @@ use states::{DATA, HEADER, HEADING, NOTE, ROLES, RowState, TITLE};
 
 /// The tables of a region, from the top. There are none if it is blank.
 pub(super) fn drafts<'a>(
-    region: &Sheet,
+    region: &SheetRows,
     holding: Holding,
     reader: &'a Reader,
-) -> Result<Vec<Draft<'a>>> {
+) -> Result<Vec<BlockDraft<'a>>> {
     let read = states::read(region, holding, reader)?;
     let (mut drafts, mut start, mut top) = (Vec::new(), 0, region.area.rows.first);
     // The first row of the present table's header.
@@ -50,7 +50,7 @@ pub(super) fn drafts<'a>(
 }
 
 /// `read` has the rows of `sheet` that are not blank, and at least one.
-fn draft<'a>(sheet: Sheet, read: &[RowState], reader: &'a Reader) -> Draft<'a> {
+fn draft<'a>(sheet: SheetRows, read: &[RowState], reader: &'a Reader) -> BlockDraft<'a> {
     let told = |it: &RowState| reader.corrections.row(it.row.number);
     let start = read.iter().position(|it| it.state != TITLE).unwrap_or(0);
     let tiers = read[start..].iter().take_while(|it| it.state < DATA);
@@ -89,7 +89,7 @@ fn draft<'a>(sheet: Sheet, read: &[RowState], reader: &'a Reader) -> Draft<'a> {
     let title = |it: &RowState| (it.row.number, sheet.joined(it.row));
     (block.header, block.title) = (header, read[..start].iter().map(title).collect());
     add_doubts(&mut block, &sheet, read);
-    Draft {
+    BlockDraft {
         sheet,
         block,
         reader,
@@ -97,7 +97,7 @@ fn draft<'a>(sheet: Sheet, read: &[RowState], reader: &'a Reader) -> Draft<'a> {
 }
 
 /// One for each run of rows that have one role and one rival.
-fn add_doubts(block: &mut Block, sheet: &Sheet, read: &[RowState]) {
+fn add_doubts(block: &mut Block, sheet: &SheetRows, read: &[RowState]) {
     for run in read.chunk_by(|a, b| (ROLES[a.state], a.rival) == (ROLES[b.state], b.rival)) {
         let (first, last) = (run[0].row, run[run.len() - 1].row);
         let is_again = block.role(first.number) == RowRole::RepeatedHeader;

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::reading::model::{NO_SIGNS, Signs};
 use crate::reading::seen::{Form, Seen, describe, describe_run};
-use crate::reading::sheet::{Origin, Row, Sheet};
+use crate::reading::sheet::{Origin, Row, SheetRows};
 use crate::reading::wording::{column_number, words};
 
 /// No more values of a row are looked at.
@@ -28,7 +28,7 @@ pub(super) enum Class {
 
 /// The rows of a region that are not blank. They are known by their indexes here.
 pub(super) struct RowSigns<'a> {
-    pub(super) sheet: &'a Sheet,
+    pub(super) sheet: &'a SheetRows,
     pub(super) rows: Vec<Row<'a>>,
     pub(super) classes: Vec<Class>,
     /// The first and the last row that have figures.
@@ -42,7 +42,7 @@ pub(super) struct RowSigns<'a> {
 }
 
 impl<'a> RowSigns<'a> {
-    pub(super) fn of(sheet: &'a Sheet) -> RowSigns<'a> {
+    pub(super) fn of(sheet: &'a SheetRows) -> RowSigns<'a> {
         let rows: Vec<Row> = sheet.rows().collect();
         let class = |row: &Row| match row.has_figures() {
             true => Class::Figures,
@@ -141,7 +141,16 @@ impl<'a> RowSigns<'a> {
         signs.flag("titled", self.first_wide > 0);
         signs.flag("like-headings", self.is_like_headings(index));
         let mut top = self.rows[..index].iter().take(self.first_wide + 4);
-        signs.flag("again", top.any(|other| other.shares_most_with(row)));
+        signs.flag(
+            "again",
+            top.clone().any(|other| other.shares_most_with(row)),
+        );
+        // A printed page may start with the title again.
+        let opening = |row: &Row| row.own().next().map(|it| it.text);
+        signs.flag(
+            "opens-alike",
+            top.any(|other| !other.has_figures() && opening(other) == opening(&row)),
+        );
     }
 
     fn contents(&self, index: usize, signs: &mut Signs) {

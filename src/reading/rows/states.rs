@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::reading::Reader;
 use crate::reading::block::RowRole;
 use crate::reading::model::{OUT_OF_ORDER, STATES, Scores, likeliest, margins, only};
-use crate::reading::sheet::{Row, Sheet};
+use crate::reading::sheet::{Row, SheetRows};
 use crate::reading::wording::name_key;
 
 pub(super) const TITLE: usize = 0;
@@ -59,7 +59,7 @@ pub(super) struct RowState<'a> {
 
 /// For each row that is not blank, from the top.
 pub(super) fn read<'a>(
-    region: &'a Sheet,
+    region: &'a SheetRows,
     holding: Holding,
     reader: &Reader,
 ) -> Result<Vec<RowState<'a>>> {
@@ -175,7 +175,7 @@ fn score(all: &RowSigns, index: usize, reader: &Reader) -> Scores {
 
 /// The share of a row's values that are among an earlier edition's `names`. One is not enough, since
 /// a title or a heading may have it too.
-fn share_of_names(sheet: &Sheet, row: Row, names: &HashSet<String>) -> f64 {
+fn share_of_names(sheet: &SheetRows, row: Row, names: &HashSet<String>) -> f64 {
     let keys = row.own().take_while(|_| !names.is_empty());
     let known = keys.filter(|&it| names.contains(&name_key(&sheet.text(it))));
     let (known, all) = (known.count(), row.own().count());

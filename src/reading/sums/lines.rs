@@ -2,17 +2,19 @@
 
 use super::search::Candidate;
 use crate::reading::block::{Block, ColumnRole, RowRole};
-use crate::reading::draft::Draft;
+use crate::reading::draft::BlockDraft;
 use crate::reading::sheet::{Entry, Origin};
 use crate::reading::wording::is_capitals;
 use crate::table::{Cell, Dimension, Sum, TextMap};
-use crate::values::{Kind, TotalLabel};
+use crate::values::{Kind, TotalLabel, names_a_result};
 
 /// How many of the labels of a row may say that it is a total.
 const MOST_LABELS: usize = 6;
+/// A profit or another such result is sought only in so many rows.
+const MOST_IN_A_STATEMENT: usize = 2000;
 
 /// The rows of data, from the top.
-pub(super) fn of_rows(draft: &Draft) -> Vec<Candidate> {
+pub(super) fn of_rows(draft: &BlockDraft) -> Vec<Candidate> {
     let (sheet, block, table) = (&draft.sheet, &draft.block, draft.sheet.table());
     let is_label = |col| {
         block
@@ -51,6 +53,8 @@ pub(super) fn of_rows(draft: &Draft) -> Vec<Candidate> {
         capitals.push(last.is_some_and(|it| is_capitals(&sheet.text(it))));
         let line = Candidate {
             label,
+            names_a_result: lines.len() < MOST_IN_A_STATEMENT
+                && last.is_some_and(|it| names_a_result(&sheet.text(it))),
             stands_out: count < std::mem::replace(&mut labels_above, count),
             opens_section: std::mem::take(&mut opens_section),
             follows_gap: sheet.has_gap_above(row.number),
@@ -74,7 +78,7 @@ pub(super) fn of_rows(draft: &Draft) -> Vec<Candidate> {
 }
 
 /// The columns of figures, from the left. `row` is one of data.
-pub(super) fn of_columns(draft: &Draft, row: u32) -> Vec<Candidate> {
+pub(super) fn of_columns(draft: &BlockDraft, row: u32) -> Vec<Candidate> {
     let cols = draft.block.columns_that_are(ColumnRole::Figures);
     let names = Vec::from_iter(cols.iter().map(|&col| tiers(&draft.block, col)));
     let mut lines = Vec::new();
@@ -108,7 +112,12 @@ pub(super) fn tiers(block: &Block, col: u32) -> Vec<&str> {
 
 /// Completes a line by one of its figures and by what the user has said of it. A formula that adds
 /// up cells says as much as a label that mentions a total.
-fn placed(draft: &Draft, mut line: Candidate, dimension: Dimension, figure: Cell) -> Candidate {
+fn placed(
+    draft: &BlockDraft,
+    mut line: Candidate,
+    dimension: Dimension,
+    figure: Cell,
+) -> Candidate {
     line.number = dimension.pick(figure.row, figure.col);
     let is_sum = draft.sheet.table().sum_in(figure) == Some(dimension.pick(Sum::Down, Sum::Across));
     let told = draft.reader.corrections.is_total(dimension, line.number);

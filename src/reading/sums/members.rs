@@ -41,6 +41,8 @@ pub(super) struct Fit {
     pub(super) share: f64,
     /// Whether the run starts at a heading, a total or an end of the table.
     pub(super) is_section: bool,
+    /// Whether some figure is only near its sum.
+    pub(super) is_rough: bool,
 }
 
 impl<'a> Members<'a> {
@@ -128,6 +130,22 @@ impl<'a> Members<'a> {
         fits.reduce(|best, fit| if fit.digits > best.digits { fit } else { best })
     }
 
+    /// The latest member of which `own` is left, in most series, when all after it are taken off.
+    pub(super) fn minuend(&self, own: &[Amount]) -> Option<usize> {
+        const LEAST_DIGITS: f64 = 2.0;
+        let count = self.lines.len();
+        let mut starts = (count.saturating_sub(LONGEST_FREE_RUN)..count.saturating_sub(1)).rev();
+        starts.find(|&start| {
+            let taken_off = Vec::from_iter(
+                self.sums(start..start + 1)
+                    .zip(own)
+                    .map(|(it, own)| it - own),
+            );
+            let fit = self.fit(&taken_off, start + 1..count, false);
+            fit.is_some_and(|it| it.share > 0.5 && it.digits >= LEAST_DIGITS)
+        })
+    }
+
     /// A run of several members anywhere that `own` adds up in most series, and exactly in `series`.
     /// `starts` are the [`Members::starts`] of that series.
     pub(super) fn fit_anywhere(
@@ -178,13 +196,16 @@ impl<'a> Members<'a> {
         too_large * 4 > figures * 3 || figures == 0
     }
 
-    /// With `is_rough`, a sum that is within 2% counts.
-    fn fit(&self, own: &[Amount], run: Range<usize>, is_rough: bool) -> Option<Fit> {
+    /// With `may_be_rough`, a sum that is within 2% counts.
+    fn fit(&self, own: &[Amount], run: Range<usize>, may_be_rough: bool) -> Option<Fit> {
         let (mut figures, mut fitting, mut digits, mut previous) = (0, 0, 0.0, 0);
+        let mut is_rough = false;
         for ((sum, &own), precision) in self.sums(run.clone()).zip(own).zip(self.precisions) {
             figures += usize::from(own != 0);
             let is_close = own != 0 && (sum - own).abs() * 50 <= own.abs();
-            if is_close && (is_rough || precision.explains(own, sum - own, run.len())) {
+            let is_exact = is_close && precision.explains(own, sum - own, run.len());
+            if is_exact || (is_close && may_be_rough) {
+                is_rough |= !is_exact;
                 fitting += 1;
                 // The same number again makes chance no less likely.
                 if own != std::mem::replace(&mut previous, own) {
@@ -203,6 +224,7 @@ impl<'a> Members<'a> {
             digits: digits * share,
             share,
             is_section: false,
+            is_rough,
         })
     }
 }

@@ -11,13 +11,13 @@ mod proof;
 mod search;
 
 use super::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
-use super::draft::Draft;
+use super::draft::BlockDraft;
 use super::sheet::Row;
 use crate::base::error::Result;
 use crate::table::{Cell, Dimension, Span};
 use crate::values::TotalLabel;
 use amounts::Amount;
-use search::{Candidate, Found, Search};
+use search::{A_SUM, Candidate, Found, Search};
 
 /// The search takes so many figures of each line, or fewer in a table that is very long.
 const MOST_SERIES: usize = 24;
@@ -26,7 +26,7 @@ const MOST_SEARCHED: usize = 600_000;
 /// on is searched apart, in a table of up to so many lines.
 const MOST_IN_TURN: usize = 2000;
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     /// The rows that are or may be totals, from the top.
     pub(super) fn row_totals(&self) -> Result<Vec<Total>> {
         let (lines, mut totals) = (lines::of_rows(self), Vec::new());
@@ -42,7 +42,7 @@ impl Draft<'_> {
                 Span::between(lines[run[0]].number, lines[run[run.len() - 1]].number)
             };
             let parts = found.parts.chunk_by(|a, b| a + 1 == *b).map(span).collect();
-            let total = self.prove(Dimension::Row, line.number, parts, found.is_sure)?;
+            let total = self.prove(Dimension::Row, line.number, parts, &found)?;
             totals.extend(Some(total).filter(|it| may_be_total(it, line)));
         }
         Ok(totals)
@@ -79,23 +79,23 @@ impl Draft<'_> {
                 .is_total(Dimension::Col, line.number);
             if is_told == Some(true) || (is_sure && parts.len() > 1) {
                 let parts = Span::union(parts.into_iter().map(Span::one).collect());
-                let total = self.prove(Dimension::Col, line.number, parts, true)?;
+                let total = self.prove(Dimension::Col, line.number, parts, &A_SUM)?;
                 totals.extend(Some(total).filter(|it| may_be_total(it, line)));
             }
         }
         // A margin of error adds nothing up, and yet goes with the figure beside it under one `Total`.
-        let group = |total: &Total| lines::tiers(&self.block, total.line).first().copied();
+        let group = |total: &Total| {
+            let mut names = lines::tiers(&self.block, total.line);
+            names.pop();
+            Some(names).filter(|names| names.last().is_some_and(|it| TotalLabel::of(it).is_some()))
+        };
         let proved = totals.iter().filter(|it| it.evidence == Evidence::AddsUp);
-        let proved = Vec::from_iter(
-            proved
-                .filter_map(group)
-                .filter(|it| TotalLabel::of(it).is_some()),
-        );
+        let proved = Vec::from_iter(proved.filter_map(group));
         for total in totals
             .iter_mut()
             .filter(|it| it.evidence == Evidence::Named)
         {
-            if group(total).is_some_and(|name| proved.contains(&name)) {
+            if group(total).is_some_and(|names| proved.contains(&names)) {
                 total.evidence = Evidence::Told;
             }
         }
@@ -163,7 +163,9 @@ impl Draft<'_> {
                 .flat_map(|it| &amounts[it * width..][..width]);
             let found = Search::run(&some, &Vec::from_iter(figures.copied()), least_share);
             for (&index, found) in indexes.iter().zip(found) {
-                let is_open = all[index].as_ref().is_none_or(|it| !it.fits || !it.is_sure);
+                let is_open = all[index]
+                    .as_ref()
+                    .is_none_or(|it| !it.is_plain && !it.is_difference);
                 if let Some(found) = found.filter(|it| is_open && it.is_plain && it.parts.len() > 1)
                 {
                     let parts = found.parts.iter().map(|&it| indexes[it]).collect();

@@ -3,14 +3,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::search::A_SUM;
 use crate::base::error::Result;
 use crate::reading::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
-use crate::reading::draft::Draft;
+use crate::reading::draft::BlockDraft;
 use crate::reading::sheet::Origin;
 use crate::table::{Dimension, Span};
 use crate::values::names_a_part;
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     fn has_figures(&self, row: u32) -> bool {
         self.sheet
             .row(row)
@@ -35,7 +36,7 @@ impl Draft<'_> {
             if self.adds_up(parent) || is_data || !self.has_figures(parent) {
                 continue;
             }
-            let total = self.prove(Dimension::Row, parent, Span::union(parts), true)?;
+            let total = self.prove(Dimension::Row, parent, Span::union(parts), &A_SUM)?;
             // Rows that are taken off a figure, as costs are off sales, are no parts of it.
             let is_deducted = |it: &Misfit| it.difference > it.figure && it.figure > 0.0;
             let has_deductions = !total.misfits.is_empty() && total.misfits.iter().all(is_deducted);
@@ -52,7 +53,7 @@ impl Draft<'_> {
             .filter(|it| it.is_sure() && !it.misfits.is_empty())
         {
             if let Some(parts) = self.outermost_parts(total) {
-                let again = self.prove(Dimension::Row, total.line, parts, true)?;
+                let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
                 if again.evidence == Evidence::AddsUp || total.evidence != Evidence::AddsUp {
                     *total = again;
                 }

@@ -1,24 +1,25 @@
 //! Proving a row or a column, on all of its figures, as the sum of others.
 
 use super::amounts::{Amount, Precision, to_amount, to_figure};
+use super::search::Found;
 use crate::base::error::Result;
 use crate::reading::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
-use crate::reading::draft::Draft;
+use crate::reading::draft::BlockDraft;
 use crate::table::{Cell, Dimension, Span};
 use crate::values::{Kind, TotalLabel, trim};
 
-impl Draft<'_> {
+impl BlockDraft<'_> {
     pub(super) fn amount(&self, cell: Cell) -> Option<Amount> {
         self.sheet.amount(cell, self.block.point).map(to_amount)
     }
 
-    /// Unless `is_sure`, the line may as well be data, whether it adds up or not.
+    /// `found` says whether the line is sure to be a total, and whether it is a difference.
     pub(super) fn prove(
         &self,
         dimension: Dimension,
         line: u32,
         parts: Vec<Span>,
-        is_sure: bool,
+        found: &Found,
     ) -> Result<Total> {
         let across = match dimension {
             Dimension::Row => self.block.columns_that_are(ColumnRole::Figures),
@@ -30,7 +31,7 @@ impl Draft<'_> {
             let Some(own) = self.amount(cell) else {
                 continue;
             };
-            match self.difference(dimension, (cell, own), &parts) {
+            match self.difference(dimension, (cell, own), &parts, found.is_difference) {
                 Some(0) => adds_up |= own != 0,
                 Some(difference) => misfits.push(Misfit {
                     cell,
@@ -42,7 +43,7 @@ impl Draft<'_> {
         }
         let evidence = match self.reader.corrections.is_total(dimension, line) {
             Some(true) if !adds_up => Evidence::Told,
-            _ if !is_sure => Evidence::Unsure,
+            _ if !found.is_sure => Evidence::Unsure,
             _ if adds_up => Evidence::AddsUp,
             _ => Evidence::Named,
         };
@@ -51,6 +52,7 @@ impl Draft<'_> {
             line,
             label: self.label(dimension, line).unwrap_or_default(),
             parts,
+            is_difference: found.is_difference,
             evidence,
             misfits,
         })
@@ -58,12 +60,13 @@ impl Draft<'_> {
 
     /// The figure in `cell` less the sum of its parts, or 0 if rounding explains that. `None` if it
     /// is not meant to be that sum: it lies among its parts, as a rate or a price does, or it is
-    /// more than they are and one of them is withheld.
+    /// more than they are and one of them is withheld. With `takes_off`, all but the first are negative.
     fn difference(
         &self,
         dimension: Dimension,
         (cell, own): (Cell, Amount),
         parts: &[Span],
+        takes_off: bool,
     ) -> Option<Amount> {
         let (mut terms, mut is_withheld) = (Vec::new(), false);
         for line in parts.iter().flat_map(|span| span.iter()) {
@@ -71,7 +74,12 @@ impl Draft<'_> {
             if self.block.role(part.row) == RowRole::Data {
                 let amount = self.amount(part);
                 is_withheld |= amount.is_none() && self.sheet.row(part.row).has_own(part.col);
-                terms.extend(amount);
+                let sign = if takes_off && line > parts[0].first {
+                    -1
+                } else {
+                    1
+                };
+                terms.extend(amount.map(|amount| amount * sign));
             }
         }
         let (least, most) = (*terms.iter().min()?, *terms.iter().max()?);

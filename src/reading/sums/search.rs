@@ -27,6 +27,8 @@ pub(super) struct Candidate {
     pub(super) label: Option<TotalLabel>,
     /// Whether it is bold or in capitals, or lacks a label that the lines around it have.
     pub(super) stands_out: bool,
+    /// Whether its label is such as `Gross profit`.
+    pub(super) names_a_result: bool,
     /// Whether a heading stands just before it.
     pub(super) opens_section: bool,
     pub(super) follows_gap: bool,
@@ -45,8 +47,10 @@ pub(super) struct Found {
     pub(super) fits: bool,
     /// Whether it is a total beyond doubt.
     pub(super) is_sure: bool,
-    /// Whether its digits alone would show that, whatever its label and its place.
+    /// Whether it adds up exactly, in so many digits that its place does not matter.
     pub(super) is_plain: bool,
+    /// Whether it is the first of its parts less the others.
+    pub(super) is_difference: bool,
 }
 
 pub(super) struct Search<'a> {
@@ -155,6 +159,17 @@ impl<'a> Search<'a> {
                 continue;
             }
             let (line, own, is_last) = (self.lines[index], self.amounts(index), step + 1 == count);
+            let may_be_result = line.names_a_result
+                && line.label != Some(TotalLabel::Is)
+                && !line.is_data
+                && direction == Direction::Forwards;
+            if let Some(start) = may_be_result.then(|| members.minuend(own)).flatten() {
+                self.found[index] = Some(Found {
+                    is_difference: true,
+                    ..Found::sum_of(members.replace(start, index, own))
+                });
+                continue;
+            }
             let has_sign = line.label.is_some() || line.stands_out;
             let fit = members.best_fit(
                 own,
@@ -164,12 +179,11 @@ impl<'a> Search<'a> {
             if let Some(fit) = fit.filter(|fit| !line.is_data && fit.share >= self.least_share) {
                 let weight = weigh(fit, line, is_last);
                 if is_borne_out(fit, line) || (fit.terms > 1 && weight >= needed) {
-                    let least = if line.label.is_some() {
-                        SURE_DIGITS / 2.0
-                    } else {
-                        needed + SIGN
+                    let (digits, share) = match line.label {
+                        Some(_) => (SURE_DIGITS / 2.0, 0.5),
+                        None => (needed + SIGN, 0.65),
                     };
-                    let is_plain = fit.digits >= least && fit.share > 0.5;
+                    let is_plain = fit.digits >= digits && fit.share > share && !fit.is_rough;
                     let parts = members.replace(fit.start, index, own);
                     self.found[index] = Some(Found {
                         is_plain,
@@ -324,13 +338,17 @@ impl<'a> Search<'a> {
     }
 }
 
+/// A plain sum, whose parts are known from elsewhere than the search.
+pub(super) static A_SUM: Found = Found::sum_of(Vec::new());
+
 impl Found {
-    fn sum_of(parts: Vec<usize>) -> Found {
+    const fn sum_of(parts: Vec<usize>) -> Found {
         Found {
             parts,
             fits: true,
             is_sure: true,
             is_plain: false,
+            is_difference: false,
         }
     }
 }

@@ -102,6 +102,40 @@ row 5 ("Total") does not add up rows 2:4:
 }
 
 #[test]
+fn a_profit_is_what_is_left_of_the_rows_above_it() {
+    check(
+        "Item,2025,2026|Revenue,1040,1230|Cost of sales,610,720|Gross profit,430,510|\
+         Wages,150,160|Rent,55,57|Operating profit,225,293",
+        r#"
+table 1, in A1:C7
+  1    header   Item | 2025 | 2026
+  2:7  data     Revenue … Operating profit (6 rows)
+  A    label    Item
+  B:C  figure   2025 | 2026
+row 4 ("Gross profit") is the first of rows 2:3 less the rest
+row 7 ("Operating profit") is the first of rows 4:6 less the rest
+"#,
+    );
+}
+
+#[test]
+fn a_total_may_leave_out_what_follows_a_blank_row() {
+    let parts = [41_205, 7_310, 88_415, 19_020, 3_335, 60_950];
+    let rows = String::from_iter(
+        parts
+            .iter()
+            .map(|it| format!("|s{it}x,{it},{},0.{it}", it * 3)),
+    );
+    let whole: u32 = parts.iter().sum();
+    let sheet = format!(
+        "State,Homes,People,Share|Country,{whole},{},0.4{rows}||Island,1290,3600,0.2",
+        whole * 3
+    );
+    let printed = run(&lines(&sheet), &["sums"]).stdout;
+    assert_eq!(printed, "row 2 (\"Country\") adds up rows 3:8\n");
+}
+
+#[test]
 fn flags_have_their_own_role() {
     check(
         "Item,2025,,2026,|tea,10,e,20,|rice,30,,45,p|salt,7,,8,p",

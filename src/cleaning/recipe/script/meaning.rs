@@ -39,7 +39,7 @@ pub(crate) struct Meaning(BTreeMap<(String, String), Vec<String>>);
 /// the letters of a column in the first file, or the label of a total.
 ///
 /// With each is the place where it shows, or `None` if it does no harm that the value is another.
-type Facts = BTreeMap<(&'static str, String, String), Option<String>>;
+type Meanings = BTreeMap<(&'static str, String, String), Option<String>>;
 
 /// The line for the session's own file, as in `fit meaning --currency $ title --sign positive B C`.
 pub(crate) fn meaning_line(edition: &Edition) -> String {
@@ -84,8 +84,8 @@ impl Meaning {
     }
 }
 
-fn facts(edition: &Edition) -> Facts {
-    let (block, mut facts) = (edition.file.block(), Facts::new());
+fn facts(edition: &Edition) -> Meanings {
+    let (block, mut facts) = (edition.file.block(), Meanings::new());
     let rows = block.rows_that_are(RowRole::Data);
     let sample = Vec::from_iter(rows.iter().copied().step_by(rows.len() / SAMPLE + 1));
     let mut title = Vec::from_iter(block.title.iter().map(|it| &it.1));
@@ -117,7 +117,7 @@ fn is_needed(edition: &Edition, index: usize) -> bool {
 }
 
 /// The currency, the unit, the decimal mark and the sign that some `rows` of a column show.
-fn add_column(facts: &mut Facts, edition: &Edition, index: usize, rows: &[u32]) {
+fn add_column(facts: &mut Meanings, edition: &Edition, index: usize, rows: &[u32]) {
     let (table, point) = (&edition.file.table, edition.file.block().point);
     let old = edition.pairing.old_for[index].unwrap_or(index);
     let (col, name) = (index as u32 + 1, edition.describe(index));
@@ -165,7 +165,7 @@ fn add_column(facts: &mut Facts, edition: &Edition, index: usize, rows: &[u32]) 
 }
 
 /// Whether each total is the sum of its parts.
-fn add_sums(facts: &mut Facts, edition: &Edition, data_rows: usize) {
+fn add_sums(facts: &mut Meanings, edition: &Edition, data_rows: usize) {
     let (table, block) = (&edition.file.table, edition.file.block());
     let totals = &block.totals[..block.totals.len().min(MOST_TOTALS)];
     // A column of rates or of margins of error is not meant to add up. There a total is far below

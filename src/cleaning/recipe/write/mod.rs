@@ -49,7 +49,7 @@ pub(super) struct Passage<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct RecipeDraft {
     pub(super) lines: Vec<RecipeLine>,
     /// Whether a line does more than its step did, so that the recipe has to be tried.
     pub(super) has_guessed: bool,
@@ -84,8 +84,8 @@ struct SoFar {
 }
 
 impl Passage<'_> {
-    pub(super) fn write(&self) -> Result<Draft> {
-        let mut draft = Draft::default();
+    pub(super) fn write(&self) -> Result<RecipeDraft> {
+        let mut draft = RecipeDraft::default();
         let lines = match Writer::open(self)? {
             Some(mut writer) => {
                 writer.write_all()?;

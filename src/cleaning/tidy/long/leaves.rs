@@ -51,7 +51,7 @@ impl Surplus {
 
         let mut totals = Vec::from_iter(block.unsummed.iter().chain(&block.totals));
         let is_settled = |row| parts.contains(&row) || wholes.contains(&row);
-        totals.retain(|it| it.dimension == Col || !is_settled(it.line));
+        totals.retain(|it| it.dimension == Col || !(it.is_difference || is_settled(it.line)));
         totals.sort_by_key(|it| (it.dimension == Col, it.line));
         totals.dedup_by_key(|it| (it.dimension, it.line));
         question(trial, &totals);

@@ -18,7 +18,7 @@ use crate::cleaning::tidy::describe::{LONGEST_TYPED, spans, text};
 use crate::cleaning::tidy::purpose::Purpose::Levels;
 use crate::cleaning::tidy::trial::{Trial, propose};
 use crate::edits::{Exception, Outline};
-use crate::nesting::{Signs, nest, without_indent};
+use crate::nesting::{LevelMarks, nest, without_indent};
 use crate::reading::{Block, ColumnRole, RowRole};
 use crate::syntax::{Line, Lines};
 use crate::table::Dimension::{Col, Row};
@@ -85,17 +85,17 @@ pub(super) fn make(trial: &mut Trial, names: &mut LabelNames, surplus: &Surplus)
 
 impl WantedTree<'_> {
     /// The signs that misplace the fewest rows, and those rows. Of two that do as well, the simpler is taken.
-    fn nearest_signs(&self) -> (Signs, Vec<u32>) {
-        let mut best: Option<(Signs, Vec<u32>)> = None;
+    fn nearest_signs(&self) -> (LevelMarks, Vec<u32>) {
+        let mut best: Option<(LevelMarks, Vec<u32>)> = None;
         let dashes = self.has_dashes();
         for (lists_labels, slack) in [(false, 0), (false, 1), (true, 0)] {
             for (headings, bold) in [(false, false), (true, false), (false, true), (true, true)] {
-                let mut signs = Signs {
+                let mut signs = LevelMarks {
                     dashes,
                     headings,
                     bold,
                     slack,
-                    ..Signs::default()
+                    ..LevelMarks::default()
                 };
                 if lists_labels {
                     signs = self.with_labels(&signs).unwrap_or(signs);
@@ -114,19 +114,19 @@ impl WantedTree<'_> {
 
     /// Whether some nested label starts with a dash or a bullet.
     fn has_dashes(&self) -> bool {
-        let dashes = Signs {
+        let dashes = LevelMarks {
             dashes: true,
-            ..Signs::default()
+            ..LevelMarks::default()
         };
         let mut labels = self
             .parents
             .keys()
             .map(|&row| text(self.table, row, self.col));
-        labels.any(|it| without_indent(&it, &dashes) != without_indent(&it, &Signs::default()))
+        labels.any(|it| without_indent(&it, &dashes) != without_indent(&it, &LevelMarks::default()))
     }
 
     /// The rows that the signs put under another parent, or do not see at all.
-    fn misplaced(&self, signs: &Signs) -> Vec<u32> {
+    fn misplaced(&self, signs: &LevelMarks) -> Vec<u32> {
         let nodes = nest(self.table, self.col, self.body, signs);
         let given = nodes
             .iter()
@@ -138,7 +138,7 @@ impl WantedTree<'_> {
 
     /// The signs, and the labels of the rows that they get wrong, which hold next month too. `None`
     /// if those are too many to type.
-    fn with_labels(&self, signs: &Signs) -> Option<Signs> {
+    fn with_labels(&self, signs: &LevelMarks) -> Option<LevelMarks> {
         let heads = HashSet::from_iter(self.parents.values());
         let (mut listed, mut is_in_group, mut length) = (signs.clone(), false, 0);
         for node in nest(self.table, self.col, self.body, signs) {
