@@ -24,11 +24,13 @@ impl BlockDraft<'_> {
         self.read_columns()?;
         self.read_notation()?;
         self.block.totals = self.row_totals()?;
-        self.block.groups = self.groups();
-        self.block.wrapped = self.wrapped_labels();
-        self.read_levels()?;
-        self.prove_parents()?;
-        self.block.shares = self.shares();
+        if !self.is_plain_list() {
+            self.block.groups = self.groups();
+            self.block.wrapped = self.wrapped_labels();
+            self.read_levels()?;
+            self.prove_parents()?;
+            self.block.shares = self.shares();
+        }
         let column_totals = self.column_totals()?;
         self.settle_roles();
         self.doubt_lone_labels();
@@ -43,13 +45,9 @@ impl BlockDraft<'_> {
 
     /// The rows of data and the headings.
     pub(super) fn body(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
-        let rows = self.sheet.within(self.block.area.rows);
-        rows.filter(|row| {
-            matches!(
-                self.block.role(row.number),
-                RowRole::Data | RowRole::Heading
-            )
-        })
+        let is_in = |&row: &u32| matches!(self.block.role(row), RowRole::Data | RowRole::Heading);
+        let rows = self.block.area.rows.iter().filter(is_in);
+        rows.map(|row| self.sheet.row(row))
     }
 
     /// The levels show what a lone label is. If rows are under it, it is a heading. If it is only

@@ -35,6 +35,10 @@ impl TotalLabel {
             return None;
         }
         let letters = label.trim_matches(|c: char| !c.is_alphabetic());
+        // No word for a total has fewer bytes, and ids such as `r48` are common.
+        if letters.len() < 3 {
+            return None;
+        }
         if ALONE.iter().any(|word| word.eq_ignore_ascii_case(letters)) {
             return Some(TotalLabel::Is);
         }

@@ -13,7 +13,7 @@ use super::sheet::{Entry, Origin, Row};
 use crate::base::error::Result;
 use crate::nesting::{self, indent_of};
 use crate::table::Dimension;
-use crate::values::{Kind, TotalLabel};
+use crate::values::{Kind, TotalLabel, names_a_part};
 use signs::Item;
 
 /// So many rows show which column has the levels.
@@ -40,7 +40,7 @@ impl BlockDraft<'_> {
             .iter()
             .any(|it| it.role == ColumnRole::Figures);
         let col = self.column_of_levels(&cols);
-        let Some(col) = col.filter(|&col| has_figures && !self.is_plain_list(col)) else {
+        let Some(col) = col.filter(|_| has_figures) else {
             return Ok(());
         };
         let mut items = Vec::new();
@@ -86,15 +86,22 @@ impl BlockDraft<'_> {
         cols.iter().copied().rev().max_by_key(merit)
     }
 
-    /// A quick look, which spares a long list of plain labels all the rest.
-    fn is_plain_list(&self, col: u32) -> bool {
-        let (sheet, table) = (&self.sheet, self.sheet.table());
+    /// A quick look, which spares a long list the search for groups and levels: each row has all its
+    /// labels and something after them, and the label that could show a level shows none.
+    pub(super) fn is_plain_list(&self) -> bool {
+        let (table, cols) = (self.sheet.table(), self.leading_labels());
+        let (Some(col), texts) = (self.column_of_levels(&cols), table.pool().texts()) else {
+            return false;
+        };
         let is_plain = |row: Row| {
-            let label = row.at(col).filter(|_| row.end() > col);
+            let own = row.own().map(Entry::col);
+            let label = row.at(col).map_or("", |it| texts.get(it.text));
             let look = table.look(row.cell(col));
-            label.is_some_and(|it| sheet.text(it).starts_with(char::is_alphanumeric))
-                && !look.font.bold
-                && look.indent == 0
+            own.clone().take(cols.len()).eq(cols.iter().copied())
+                && own.count() > cols.len()
+                && label.starts_with(char::is_alphanumeric)
+                && names_a_part(label).is_none()
+                && (look.font.bold, look.indent) == (false, 0)
         };
         self.block.area.rows.len() as usize > SAMPLE
             && self.block.totals.len() < 2

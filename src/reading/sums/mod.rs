@@ -21,7 +21,7 @@ use search::{A_SUM, Candidate, Found, Search};
 
 /// The search takes so many figures of each line, or fewer in a table that is very long.
 const MOST_SERIES: usize = 24;
-const MOST_SEARCHED: usize = 600_000;
+const MOST_SEARCHED: usize = 500_000;
 /// Lines of several kinds may take turns, as numbers and shares do. So every second, third and so
 /// on is searched apart, in a table of up to so many lines.
 const MOST_IN_TURN: usize = 2000;
@@ -131,7 +131,7 @@ impl BlockDraft<'_> {
         lines: &[Candidate],
         across: &[u32],
     ) -> Result<Vec<Option<Found>>> {
-        let width = (MOST_SEARCHED / lines.len().max(1)).clamp(2, MOST_SERIES);
+        let width = (MOST_SEARCHED / lines.len().max(1)).clamp(1, MOST_SERIES);
         let width = width.min(across.len());
         let series = Vec::from_iter((0..width).map(|nth| across[nth * across.len() / width]));
         let mut amounts = Vec::with_capacity(lines.len() * width);
