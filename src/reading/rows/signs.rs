@@ -6,8 +6,9 @@ use foldhash::HashMap;
 
 use crate::reading::model::{NO_SIGNS, Signs};
 use crate::reading::seen::{Form, Seen, describe, describe_run};
-use crate::reading::sheet::{Origin, Row, SheetRows};
+use crate::reading::sheet::{Entry, Origin, Row, SheetRows};
 use crate::reading::wording::{column_number, words};
+use crate::values::Kind;
 
 /// No more values of a row are looked at.
 const MOST_VALUES: usize = 40;
@@ -83,6 +84,18 @@ impl<'a> RowSigns<'a> {
         let own = usize::from(self.heading_among_figures(index).is_some());
         let all = self.headings.get(&self.values(index)[0].col);
         self.classes[index] == Class::Lone && all.is_some_and(|&all| all > own)
+    }
+
+    /// Whether several of its figures stand under figures of the row just above.
+    pub(super) fn continues_figures(&self, index: usize) -> bool {
+        let (row, above) = (
+            self.rows[index],
+            self.sheet.row(self.rows[index].number - 1),
+        );
+        let is_under_one =
+            |it: &Entry| above.at(it.col()).is_some_and(|it| it.kind == Kind::Figure);
+        let figures = row.own().skip(1).filter(|it| it.kind == Kind::Figure);
+        figures.filter(is_under_one).nth(1).is_some()
     }
 
     fn values(&self, index: usize) -> &[Seen] {

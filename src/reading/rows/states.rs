@@ -37,6 +37,9 @@ const NEAR_TO_LOSS: f64 = 0.9;
 const ALWAYS_SCORED: usize = 60;
 /// What it is worth that a row has just the names of an earlier edition.
 const PRIOR: f64 = 25.0;
+/// What it costs to take a row for a note that goes on with the figures above it, since `tidy` would
+/// delete them.
+const LOSS_OF_FIGURES: f64 = 6.0;
 /// What it is worth, in a single column, that the first row is the name and the others are items.
 const LIST: f64 = 10.0;
 
@@ -146,6 +149,9 @@ fn scores(all: &RowSigns, reader: &Reader) -> Result<(Vec<usize>, Vec<Scores>)> 
             scores = *known.or_insert_with(|| score(all, index, reader));
         } else {
             scores = score(all, index, reader);
+        }
+        if all.continues_figures(index) {
+            scores[NOTE] -= LOSS_OF_FIGURES;
         }
         let share = share_of_names(all.sheet, rows[index], &names);
         scores[HEADER] += PRIOR * share;

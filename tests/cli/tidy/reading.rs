@@ -136,6 +136,14 @@ fn a_total_may_leave_out_what_follows_a_blank_row() {
 }
 
 #[test]
+fn a_last_row_that_has_only_some_figures_is_no_note() {
+    let sheet = "Item,May,Last May,Year,Last year|Made,1346,1343,2736,2796|Sold,1127,1161,2340,2451|\
+        Given,57,59,114,113|Total out,1184,1220,2454,2564|Note: in stock,1091,1035||* Tax rate:";
+    let read = row_roles(&run(&lines(sheet), &["reading"]).stdout);
+    assert!(read.contains(&(6, "data".into())), "{read:?}");
+}
+
+#[test]
 fn flags_have_their_own_role() {
     check(
         "Item,2025,,2026,|tea,10,e,20,|rice,30,,45,p|salt,7,,8,p",
