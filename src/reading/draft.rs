@@ -24,7 +24,8 @@ impl BlockDraft<'_> {
         self.read_columns()?;
         self.read_notation()?;
         self.block.totals = self.row_totals()?;
-        if !self.is_plain_list() {
+        let is_plain_list = self.is_plain_list();
+        if !is_plain_list {
             self.block.groups = self.groups();
             self.block.wrapped = self.wrapped_labels();
             self.read_levels()?;
@@ -33,7 +34,9 @@ impl BlockDraft<'_> {
         }
         let column_totals = self.column_totals()?;
         self.settle_roles();
-        self.doubt_lone_labels();
+        if !is_plain_list {
+            self.doubt_lone_labels();
+        }
         self.block.totals.extend(column_totals);
         Ok(self.block)
     }

@@ -17,6 +17,8 @@ const SIGN: f64 = 2.0;
 const TILING_DIGITS: f64 = 3.5;
 /// In a table of more lines than this, only one that shows some sign may add up any run.
 const MOST_TRIED_FREELY: usize = 5000;
+/// In one of more lines than this, only such a line or one at an end is tried at all.
+const MOST_TRIED_BLINDLY: usize = 200_000;
 /// In a table of up to so many lines, a total may stand apart from its parts.
 const MOST_TRIED_APART: usize = 400;
 
@@ -171,6 +173,10 @@ impl<'a> Search<'a> {
                 continue;
             }
             let has_sign = line.label.is_some() || line.stands_out;
+            if !has_sign && !is_last && count > MOST_TRIED_BLINDLY {
+                members.push(index, own, false);
+                continue;
+            }
             let fit = members.best_fit(
                 own,
                 has_sign || count <= MOST_TRIED_FREELY,
