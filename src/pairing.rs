@@ -105,7 +105,9 @@ impl Pairing {
             let directions = direction(&group.old, old).zip(direction(&group.new, new));
             let is_by_order = self.new_for[group.old[0]] == group.new.first().copied();
             let is_reversed = is_by_order && directions.is_some_and(|(was, now)| was != now);
-            is_reversed || group.old.len() != group.new.len()
+            let is_renamed =
+                group.new.is_empty() && group.old.iter().all(|&it| self.new_for[it].is_some());
+            is_reversed || (group.old.len() != group.new.len() && !is_renamed)
         });
         periods
     }
@@ -205,7 +207,28 @@ fn direction(periods: &[usize], columns: &[Named]) -> Option<bool> {
             .filter_map(|it| month_named(it))
             .min()
     };
-    Some((12 + month(1)? - month(0)?) % 12 < 6)
+    if let Some((first, second)) = month(0).zip(month(1)) {
+        return Some((12 + second - first) % 12 < 6);
+    }
+    // Quarters, weeks and months that are written in digits count up or down by one.
+    let pairs = numbers(name(0)?).into_iter().zip(numbers(name(1)?));
+    let steps = pairs.filter(|(first, second)| first.abs_diff(*second) == 1);
+    let ways = Vec::from_iter(steps.map(|(first, second)| first < second));
+    ways.first().copied().filter(|way| !ways.contains(&!way))
+}
+
+/// The whole numbers in a name, from the left.
+pub(crate) fn numbers(name: &str) -> Vec<u64> {
+    let runs = name.split(|c: char| !c.is_ascii_digit());
+    runs.filter_map(|digits| digits.parse().ok()).collect()
+}
+
+/// Whether a name without letters is a class of values, as `31-60`, `<5` and `20%` are, and no period.
+pub(crate) fn is_band(name: &str) -> bool {
+    let is_range = matches!(numbers(name)[..], [low, high] if high.saturating_sub(low) > 1);
+    let is_padded = name.starts_with('0') && !name.starts_with("0-");
+    name.contains(['<', '>', '≤', '≥', '+', '%'])
+        || (name.contains(['-', '–']) && is_range && !is_padded)
 }
 
 /// A name without its letter case, spacing, punctuation and footnote marks. Signs that carry a

@@ -38,7 +38,9 @@ pub(crate) const FIT: Signature = Signature {
             WORDS,
         ],
         &[
-            SignaturePart::Keyword(&["tidy", "place", "hand", "end", "edit", "same", "instead"]),
+            SignaturePart::Keyword(&[
+                "tidy", "place", "hand", "about", "end", "edit", "same", "instead",
+            ]),
             WORDS,
         ],
     ],

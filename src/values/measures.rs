@@ -3,8 +3,8 @@
 //! These are guesses for comparing two editions. No stored step depends on them, so the lists may grow.
 
 /// In each list, the spellings of one measure stand together, and the first is its name.
-const SCALES: &str = "thousands thousand 000 000s tsd tausend milliers 천 천원 千 千円|\
-    millions million mn mio millionen millones 백만 백만원 百万 百万円|\
+const SCALES: &str = "thousands thousand 000 000s tsd tausend milliers keur teur kusd tusd kchf tchf tkr 천 천원 千 千円|\
+    millions million mn mio millionen millones meur musd mchf msek 백만 백만원 百万 百万円|\
     billions billion bn mrd milliarden milliards|trillions trillion|lakhs lakh|crores crore|\
     만원 万円 万元|억원 億円 亿元";
 const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterling|¥ jpy yen ￥ 円|\
@@ -13,6 +13,13 @@ const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterlin
 const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres litre liters liter|\
     hectolitres hl|gallons gallon|barrels barrel bbl|km kilometres kilometers|miles|hectares|acres|\
     kwh|mwh|gwh|twh|tj|hours|minutes";
+const BASES: [&str; 5] = [
+    "per 100",
+    "per 1,000",
+    "per 10,000",
+    "per 100,000",
+    "per 1,000,000",
+];
 
 /// The kind and the name of each measure that `text` mentions: `("currency", "€")` for `in EUR`.
 pub(crate) fn measures(text: &str) -> Vec<(&'static str, &'static str)> {
@@ -27,7 +34,26 @@ pub(crate) fn measures(text: &str) -> Vec<(&'static str, &'static str)> {
     let words = words.map(|word| word.trim_end_matches(['.', ',']));
     let is_counted = |word: &str| word == "000" && lower.contains(" 000");
     let words = words.filter(|word| !is_counted(word));
-    words.chain(signs).filter_map(named).collect()
+    let mut found = Vec::from_iter(words.clone().chain(signs).filter_map(named));
+    // A lone letter is a scale only beside a currency, as in `$m` and `EUR k`.
+    if found.iter().any(|it| it.0 == "currency") {
+        found.extend(words.filter_map(|word| match word {
+            "k" => named("thousands"),
+            "m" => named("millions"),
+            _ => None,
+        }));
+    }
+    found.extend(base(&lower).map(|name| ("unit", name)));
+    found
+}
+
+/// The `per 1,000` of a rate, in a text in lower case.
+fn base(lower: &str) -> Option<&'static str> {
+    let (_, rest) = lower.split_once("per 1")?;
+    let number = rest.chars().take_while(|&c| "0,. ".contains(c));
+    BASES
+        .get(number.filter(|&c| c == '0').count().checked_sub(2)?)
+        .copied()
 }
 
 fn named(word: &str) -> Option<(&'static str, &'static str)> {
@@ -51,7 +77,9 @@ mod tests {
             ("($'000)", "thousands $"),
             ("Mio. Euro", "millions €"),
             ("¥15000", "¥"),
-            ("Rate per 100,000 or 100 000 in Europe", ""),
+            ("Rate per 100,000 or 100 000 in Europe", "per 100,000"),
+            ("Sales in $m", "$ millions"),
+            ("Depth in m", ""),
             ("#,##0.000", ""),
         ] {
             let found = Vec::from_iter(measures(text).iter().map(|it| it.1));

@@ -134,3 +134,112 @@ fn nothing_is_smoothed_over_that_a_typed_guard_is_about() {
     let script = checked(first, "EXPECT NO ROWS BLANK\ntidy");
     stops(&script, "k,n\na,1\n,\nb,2\n", "row 3 is blank");
 }
+
+const SHOPS: &str = "Shop,Qty\nQuay,56\nPark,43\nMill,17\n";
+
+#[test]
+fn a_word_that_was_typed_from_the_title_is_not_written_under_another_title() {
+    let first = format!("Sales of the Leeds branch\n{SHOPS}");
+    for typed in [
+        "SET C1 Branch\nSET C2:C4 Leeds",
+        "SET C1 Branch\nREPLACE EMPTY Leeds C2:C4",
+        "COMPUTE [Branch] = \"Leeds\"",
+    ] {
+        let script = checked(&first, &format!("DELETE ROW 1\n{typed}"));
+        let table = "Shop,Qty,Branch\nPier,9,Leeds\n";
+        gives(&script, "LEEDS, revised\nShop,Qty\nPier,9\n", table);
+        stops(&script, &first.replace("Leeds", "York"), r#"typed "Leeds""#);
+    }
+}
+
+#[test]
+fn a_month_that_was_computed_from_nothing_is_not_written_into_another_month() {
+    let script = checked(SHOPS, "COMPUTE [Month] = \"2026-03\"");
+    stops(&script, &SHOPS.replace("56", "61"), "an edit by hand");
+}
+
+#[test]
+fn what_was_deleted_without_figures_is_not_deleted_with_some() {
+    for none in ["", "0", "-"] {
+        let months = format!("k,Jan,Feb\nx,11,{none}\ny,25,{none}\n");
+        let script = checked(&months, "DELETE COL C");
+        gives(&script, &months, "k,Jan\nx,11\ny,25\n");
+        stops(&script, "k,Jan,Feb\nx,11,4\ny,25,0\n", "has values");
+
+        let shops = format!("k,a,b\nQuay,11,25\nPark,{none},{none}\nMill,31,47\n");
+        let script = checked(&shops, "DELETE ROW 3");
+        gives(
+            &script,
+            &shops.replace("11", "9"),
+            "k,a,b\nQuay,9,25\nMill,31,47\n",
+        );
+        stops(&script, "k,a,b\nQuay,11,25\nPark,5,6\n", r#"is now "5""#);
+    }
+}
+
+#[test]
+fn an_average_or_a_row_below_the_grand_total_is_not_taken_for_data() {
+    stops(
+        &checked(SHOPS, "TRIM"),
+        &format!("{SHOPS}Average,38.7\n"),
+        "Average",
+    );
+    let first = format!("{SHOPS}Total,116\n");
+    let next = format!("{first}Previous month,104\n");
+    stops(&checked(&first, "DELETE ROW 5"), &next, "Previous month");
+}
+
+#[test]
+fn a_number_in_a_name_is_no_period_or_mark_where_it_names_a_class() {
+    for (was, now) in [("1-30", "1-15"), ("<5", "<10"), ("PM10", "PM25")] {
+        let file = |name| format!("Site,Other,{name}\nQuay,11,25\nPark,31,47\n");
+        stops(
+            &checked(&file(was), "RENAME C n"),
+            &file(now),
+            "stands where",
+        );
+    }
+    let file =
+        |mark| format!("Site,Arson{mark}\nQuay,11\nPark,31\n{mark} Not all sites report this.\n");
+    gives(
+        &checked(&file(2), "DELETE ROW 4"),
+        &file(3),
+        "Site,Arson2\nQuay,11\nPark,31\n",
+    );
+}
+
+#[test]
+fn periods_in_digits_may_not_run_the_other_way() {
+    for [a, b, c] in [["Q1", "Q2", "Q3"], ["2026-02", "2026-03", "2026-04"]] {
+        let script = checked(&format!("k,{a},{b}\nx,1,3\n"), "PUT B1 before now");
+        gives(
+            &script,
+            &format!("k,{b},{c}\nx,3,4\n"),
+            "k,before,now\nx,3,4\n",
+        );
+        stops(&script, &format!("k,{c},{b}\nx,4,3\n"), "run the other way");
+    }
+}
+
+#[test]
+fn another_measure_is_seen_in_a_note_a_rate_and_a_percent_sign() {
+    for (first, old, new) in [
+        (format!("{SHOPS}\nAll values are in USD.\n"), "USD", "CAD"),
+        (format!("Sales in $m\n{SHOPS}"), "$m", "$k"),
+        (
+            "k,Rate per 1000 in 2025\na,7\nb,9\n".into(),
+            "1000",
+            "100000",
+        ),
+        ("k,Share\na,12%\nb,45%\n".into(), "%", ""),
+    ] {
+        stops(
+            &checked(&first, "tidy"),
+            &first.replace(old, new),
+            "and is now",
+        );
+    }
+    let script = checked("k,Share\na,12%\nb,45%\n", "NUMBER [Share]");
+    let fractions = "k,Share\na,0.12\nb,0.45\n";
+    gives(&script, fractions, fractions);
+}

@@ -152,3 +152,53 @@ fn a_role_takes_effect_before_the_edits_that_follow_it() {
     let script = checked(file, "ROLE COL B label\nFILL DOWN all\nDELETE ROW 3");
     gives(&script, file, "g,k,n\nA,tea,12\nB,oil,71\nB,rye,9\n");
 }
+
+#[test]
+fn the_top_of_a_sorted_table_is_the_editions_own() {
+    let first = "k,n\nQuay,56\nPark,43\nMill,17\nDock,81\n";
+    for cut in ["KEEP ROWS 1:3", "DELETE ROW 4:"] {
+        let script = checked(first, &format!("SORT [n] DESC\n{cut}"));
+        gives(
+            &script,
+            &format!("{first}Pier,70\n"),
+            "k,n\nDock,81\nPier,70\n",
+        );
+    }
+}
+
+#[test]
+fn one_row_that_was_there_twice_stands_for_any_duplicate() {
+    let script = checked("k,n\nQuay,56\nPark,43\nPark,43\n", "DELETE ROW 4");
+    gives(
+        &script,
+        "k,n\nMill,7\nMill,7\nPark,9\n",
+        "k,n\nMill,7\nPark,9\n",
+    );
+}
+
+#[test]
+fn a_new_blank_row_does_not_end_a_section() {
+    let first = "k,n\nIn,\nSales,12\nFees,35\nOut,\nRent,71\n";
+    let script = checked(first, "SECTION [k] s WHERE [n] = EMPTY");
+    let table = "s,k,n\nIn,Sales,12\nIn,Fees,35\nOut,Rent,71\n";
+    gives(&script, &first.replace("Fees", ",\nFees"), table);
+}
+
+#[test]
+fn a_total_that_was_kept_may_get_a_plainer_label() {
+    let first = "k,n\nWorld,1167\nPeru,561\nChad,433\nMali,173\n";
+    let next = first.replace("World", "Total");
+    gives(&checked(first, "TRIM"), &next, &next);
+}
+
+#[test]
+fn a_name_that_was_copied_into_the_data_may_change_with_the_title() {
+    let file = |name| format!("Brewers by size in 2010\n{name},n\nLarge,16\nSmall,35\n");
+    let typed = "SET C2 what\nCOPY A2 C3:C4\nDELETE ROW 1\nRENAME A size";
+    let table = "size,n,what\nLarge,16,Brewers by size 2010\nSmall,35,Brewers by size 2010\n";
+    gives(
+        &checked(&file("Size 2010"), typed),
+        &file("Brewers by size 2010"),
+        table,
+    );
+}

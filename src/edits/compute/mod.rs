@@ -78,6 +78,15 @@ pub(crate) struct Compute {
 }
 
 impl Compute {
+    /// Whether it gives every row the same value, whatever the table and its file.
+    pub(crate) fn is_constant(&self) -> bool {
+        let it = &self.expression;
+        it.columns.is_empty()
+            && it.spans.is_empty()
+            && it.facts.is_empty()
+            && self.condition.is_none()
+    }
+
     /// The name of the column that it makes, if `table` has none of that name.
     fn new_name(&self, table: &Table) -> Option<&str> {
         match &self.column {

@@ -52,11 +52,12 @@ pub(crate) enum Stray {
 impl Stray {
     /// The rows of `now` that the reading takes for this kind.
     pub(crate) fn rows(self, roles: &Roles, now: &Table) -> Vec<u32> {
-        use RowRole::{Header, Heading, Note, RepeatedHeader, Title, Total};
+        use RowRole::{Data, Header, Heading, Note, RepeatedHeader, Title, Total};
         roles.rows(now, |row| match (self, roles.role(row)) {
             (Stray::Remarks, None | Some(Title | Heading | Note)) => true,
             (Stray::Headers, Some(Header | RepeatedHeader)) => row >= roles.first(),
             (Stray::Totals, Some(Total)) => roles.plain_total(row).is_none(),
+            (Stray::Totals, Some(Data)) => roles.is_summary(row),
             (Stray::Sums, Some(Total)) => roles.adds_up(row) && !roles.is_by_chance(row),
             _ => false,
         })

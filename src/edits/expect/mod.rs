@@ -19,7 +19,7 @@ pub(crate) use guard::Guard;
 pub(crate) use header::{join_parts, joined_names, name_key, name_parts};
 pub(crate) use lines::{Claim, Notes, Stray};
 pub(crate) use objections::{Difference, Objections};
-pub(crate) use roles::{End, Roles};
+pub(crate) use roles::{End, Roles, is_void};
 pub(crate) use wording::{Keyword, flag, option};
 
 use super::edit::{Edit, EditCommand};

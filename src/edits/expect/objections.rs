@@ -113,7 +113,10 @@ impl Objections {
 
     pub(crate) fn list(&mut self, reason: impl FnOnce() -> String) {
         match self.reasons.len() {
-            ..MOST_LISTED => self.reasons.push(reason()),
+            ..MOST_LISTED => {
+                let reason = Some(reason()).filter(|it| !self.reasons.contains(it));
+                self.reasons.extend(reason);
+            }
             _ => self.unlisted += 1,
         }
     }

@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use strum::{IntoStaticStr, VariantArray};
 
+use super::describe::line_label;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
-use crate::values::{TotalLabel, is_blank};
+use crate::values::{Kind, TotalLabel, is_blank, names_a_summary};
 
 /// The first or the last row of figures, where a grand total stands.
 #[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
@@ -123,6 +124,20 @@ impl Roles {
         values.any(|(_, text)| !is_blank(table.pool().texts().get(text)))
     }
 
+    /// Whether a column has nothing there but zeros and marks, as that of a month to come has.
+    pub(crate) fn is_void(&self, col: u32) -> bool {
+        let rows = Span::new(self.first(), self.bottom());
+        rows.is_none_or(|rows| is_void(&self.table, Rect::column(col, rows)))
+    }
+
+    /// The texts in the rows of notes.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let (block, texts) = (self.block(), self.table.pool().texts());
+        let rows = block.rows_that_are(RowRole::Note).into_iter();
+        let values = rows.flat_map(|row| self.table.values(Rect::row(row, block.region.cols)));
+        values.map(|(_, id)| texts.get(id).to_owned()).collect()
+    }
+
     /// The columns with a role, without those that have no values, whose role is a mere guess.
     pub(crate) fn filled_columns(&self, role: ColumnRole) -> Vec<u32> {
         let cols = self.block().columns_that_are(role).into_iter();
@@ -182,6 +197,14 @@ impl Roles {
         (cols.len() > 1 && has_figures && is_bare).then_some(rows.last)
     }
 
+    /// Whether a row stands at an end of the table, and is labelled as an average or the like.
+    pub(crate) fn is_summary(&self, row: u32) -> bool {
+        let label = || line_label(&self.table, Dimension::Row, row);
+        (row == self.first() || row == self.bottom())
+            && names_a_summary(&label())
+            && TotalLabel::of(&label()).is_none()
+    }
+
     /// Whether the reading lists a row among its totals, on whatever evidence.
     pub(crate) fn may_be_total(&self, row: u32) -> bool {
         self.block().total(Dimension::Row, row).is_some()
@@ -233,4 +256,14 @@ impl Roles {
             false => Ok(rows),
         }
     }
+}
+
+/// Whether some cells have nothing but zeros and marks such as `-`.
+pub(crate) fn is_void(table: &Table, cells: Rect) -> bool {
+    let texts = table.pool().texts();
+    let mut values = table.lone_values(cells).map(|(_, id)| texts.get(id));
+    values.all(|text| match Kind::of(text) {
+        Some(Kind::Figure) => !text.contains(|c| matches!(c, '1'..='9')),
+        kind => matches!(kind, None | Some(Kind::Mark)),
+    })
 }

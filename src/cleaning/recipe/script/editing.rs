@@ -7,7 +7,7 @@ use super::placing::{Legend, Placing};
 use super::spelling::{parse_edit, spell_texts};
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
-use crate::edits::{Delete, Difference, Edit, Guard, Objections};
+use crate::edits::{Delete, Difference, Edit, Guard, Objections, describe_name};
 use crate::history::StepId;
 use crate::syntax::{Arguments, Range};
 use crate::table::{Meter, Pool, Table};
@@ -159,6 +159,18 @@ impl Attempt<'_> {
         };
         let meter = &mut Meter::new(self.tools.progress);
         Ok(selection.missing_landmark(self.table(), meter)?.is_some())
+    }
+
+    /// `fit about`, which comes before an edit that writes `text` into the data.
+    pub(super) fn judge_subject(&mut self, text: &str) -> Result<()> {
+        if !self.edition()?.is_about(text) {
+            let text = describe_name(text);
+            let reason = format!(
+                "the session typed {text}, which its title or its file's name had and this one lacks"
+            );
+            self.object(Difference::Other("another subject"), reason);
+        }
+        Ok(())
     }
 
     /// `fit same`, which comes before edits that are as they were typed.

@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::tidy::spans;
 use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
-use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare};
+use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare, words};
 use crate::reading::{self, ColumnRole, Corrections, Evidence, RowRole};
 use crate::table::{Cell, Dimension, Follower, Span, Table};
 use crate::values::period::{is_dated, outline};
@@ -158,7 +158,7 @@ impl Edition {
         Some(self.wanted.columns[old].need)
     }
 
-    pub(super) fn has_figures(&self, index: usize) -> bool {
+    pub(crate) fn has_figures(&self, index: usize) -> bool {
         let column = self.file.block().column(index as u32 + 1);
         column.is_some_and(|it| it.role == ColumnRole::Figures)
     }
@@ -185,6 +185,16 @@ impl Edition {
             "" => format!("column {col} of the session's file, which had no name, is missing"),
             name => format!("the column {} is missing", describe_name(name)),
         }
+    }
+
+    /// Whether the title, or the name of the file or of its sheet, has all the words of a text.
+    pub(crate) fn is_about(&self, text: &str) -> bool {
+        let mut names = Vec::from_iter(self.file.block().title.iter().map(|it| it.1.as_str()));
+        if let Some(source) = self.file.table.source() {
+            names.extend(source.path.rsplit(['/', '\\']).next());
+            names.extend(source.sheet.as_deref());
+        }
+        words(text).is_subset(&words(&names.join(" ")))
     }
 
     /// The row at an end of the table, if it was read as a total or is at least called one.

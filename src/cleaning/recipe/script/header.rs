@@ -10,7 +10,7 @@ use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
 use crate::cleaning::tidy::text;
 use crate::edits::{Difference, Edit, Roles, Set, describe_name};
-use crate::pairing::{ColumnGroup, Named, lasting_key, period_key, words};
+use crate::pairing::{ColumnGroup, Named, is_band, lasting_key, numbers, period_key, words};
 use crate::syntax::Arguments;
 use crate::table::Dimension;
 use crate::values::period::{is_changing, is_dated, outline};
@@ -91,14 +91,14 @@ impl HeaderFit {
         let (was, now) = (&edition.old[old].name, &edition.new[index].name);
         let (column, col) = (&self.wanted.columns[old], index as u32 + 1);
         let was_empty = matches!(column.need, Need::Vacant | Need::Blank) && !was.is_empty();
-        if was_empty && edition.file.has_values(col) {
+        if was_empty && !edition.file.is_void(col) {
             let now = edition.describe(index);
             let reason = format!("{now} has values, and was deleted when it had none");
             attempt.object(Difference::Column("values in", was), reason);
         }
         if column.need != Need::Kept || was == now {
             return Ok(());
-        } else if lasting_key(was) != lasting_key(now) {
+        } else if !means_the_same(edition, was, now) {
             if self.is_titled && follows_title(edition, was, now) {
                 return Ok(());
             }
@@ -106,7 +106,7 @@ impl HeaderFit {
             let reason = format!("{column} stands where the column {name} was");
             attempt.object(Difference::Renamed(was, now), reason);
         }
-        let is_period = is_dated(was) || (is_changing(was) && is_changing(now));
+        let is_period = is_dated(was) || (is_changing(was) && is_changing(now) && !is_band(was));
         let Some(rows) = edition.file.header.filter(|_| !is_period && !self.is_as_is) else {
             return Ok(());
         };
@@ -180,9 +180,27 @@ fn judge_missing(attempt: &mut Attempt, edition: &Edition, old: usize) {
     attempt.object(Difference::Column(matter, name), edition.missing(old));
 }
 
+/// Whether two names differ only in their spelling, their period or their footnote marks.
+fn means_the_same(edition: &Edition, was: &str, now: &str) -> bool {
+    let (old, new) = (numbers(was), numbers(now));
+    if lasting_key(was) != lasting_key(now) {
+        return false;
+    } else if old == new || old.is_empty() || new.is_empty() || is_dated(was) {
+        return true;
+    }
+    match is_changing(was) {
+        true => !is_band(was),
+        // The digits of `PM10` and `PM25` could pass for marks, but no note is numbered.
+        false => {
+            let is_numbered = |note: &String| note.chars().take(3).any(char::is_numeric);
+            !was.ends_with(|c: char| c.is_ascii_digit())
+                || edition.file.notes().iter().any(is_numbered)
+        }
+    }
+}
+
 /// Whether a name has changed with the title, as `Actors employed` may have from `Dancers employed`.
 fn follows_title(edition: &Edition, was: &str, now: &str) -> bool {
-    let title = edition.file.block().title.iter().map(|it| it.1.as_str());
-    let known = words(&Vec::from_iter(title.chain([was])).join(" "));
-    !now.is_empty() && words(now).is_subset(&known)
+    let (old, new) = (words(was), words(now));
+    !now.is_empty() && new.difference(&old).all(|word| edition.is_about(word))
 }

@@ -42,6 +42,8 @@ pub(crate) enum Intent {
     Drop(SheetPart),
     /// Judges the new columns that are left.
     Columns,
+    /// Stops unless the title has the words of a text that the session typed.
+    About(String),
     /// Stops for any table but the one with this digest.
     Same(String),
     /// Ends a mend that takes the place of its line.
@@ -97,6 +99,7 @@ impl RecipeLine {
             Intent::Totals(totals) => totals.fit(&mut attempt),
             Intent::Drop(part) => part.fit(&mut attempt),
             Intent::Columns => attempt.judge_new_columns(),
+            Intent::About(text) => attempt.judge_subject(text),
             Intent::Same(digest) => attempt.judge_digest(digest),
             Intent::Instead => Ok(()),
             Intent::Older(older) => older.fit(&mut attempt),
@@ -132,6 +135,7 @@ fn read_fit(args: &mut Arguments, pool: &Pool) -> Result<Intent> {
         "title" => Intent::Title(TitleFit::read(args)?),
         "totals" => Intent::Totals(TotalsFit::read(args)?),
         "columns" => Intent::Columns,
+        "about" => Intent::About(args.text()?),
         "same" => Intent::Same(args.text()?),
         // An earlier release put the words of a refusal after it, which nothing goes by.
         "instead" => args.texts().map(|_| Intent::Instead)?,

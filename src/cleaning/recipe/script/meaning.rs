@@ -17,10 +17,14 @@ use crate::pairing::lasting_key;
 use crate::reading::{Evidence, RowRole};
 use crate::syntax::Arguments;
 use crate::table::{Cell, Dimension, Style};
+use crate::values::period::is_dated;
 use crate::values::{measures, read_common_number};
 
 /// A column is known by so many of its rows, which are spread evenly over it.
 const SAMPLE: usize = 500;
+
+/// The most words of a note that counts as a part of the title.
+const SHORT_NOTE: usize = 8;
 
 /// The most totals whose sums are compared.
 const MOST_TOTALS: usize = 100;
@@ -88,13 +92,16 @@ fn facts(edition: &Edition) -> Meanings {
     let (block, mut facts) = (edition.file.block(), Meanings::new());
     let rows = block.rows_that_are(RowRole::Data);
     let sample = Vec::from_iter(rows.iter().copied().step_by(rows.len() / SAMPLE + 1));
-    let mut title = Vec::from_iter(block.title.iter().map(|it| &it.1));
+    // A short note with no figure, such as `All values in USD`, is about the whole table as a title is.
+    let mut notes = edition.file.notes();
+    notes.retain(|it| !it.contains(char::is_numeric) && it.split(' ').count() <= SHORT_NOTE);
+    let mut title = Vec::from_iter(block.title.iter().map(|it| &it.1).chain(&notes));
     for index in
         (0..edition.new.len()).filter(|&it| is_needed(edition, it) && edition.has_figures(it))
     {
         add_column(&mut facts, edition, index, &sample);
-        // Names that become data count as a part of the title. `fit header` compares any other whole.
-        if edition.need(index) == Some(Need::Values) {
+        // Names that may change count as a part of the title. `fit header` compares any other whole.
+        if edition.need(index) == Some(Need::Values) || is_dated(&edition.new[index].name) {
             title.push(&edition.new[index].name);
         }
     }
@@ -105,7 +112,7 @@ fn facts(edition: &Edition) -> Meanings {
     }
     for (topic, name) in stated {
         let matters = name != "none" || !block.title.is_empty();
-        let place = matters.then(|| "the title or the header".into());
+        let place = matters.then(|| "the title, the header or a note".into());
         facts.insert((topic, name.into(), "title".into()), place);
     }
     add_sums(&mut facts, edition, rows.len());
@@ -116,7 +123,7 @@ fn is_needed(edition: &Edition, index: usize) -> bool {
     matches!(edition.need(index), Some(Need::Kept | Need::Values))
 }
 
-/// The currency, the unit, the decimal mark and the sign that some `rows` of a column show.
+/// The currency, the unit, the decimal mark, the sign and any `%` that some `rows` of a column show.
 fn add_column(facts: &mut Meanings, edition: &Edition, index: usize, rows: &[u32]) {
     let (table, point) = (&edition.file.table, edition.file.block().point);
     let old = edition.pairing.old_for[index].unwrap_or(index);
@@ -128,12 +135,19 @@ fn add_column(facts: &mut Meanings, edition: &Edition, index: usize, rows: &[u32
         *place = place.take().or_else(|| cell.map(describe));
     };
     let other_point = if point == ',' { '.' } else { ',' };
-    let (mut signs, mut last_format, mut open_figure) = (Vec::new(), None, None);
+    let (mut figures, mut last_format, mut open_figure) = (Vec::new(), None, None);
+    let mut exceeds_one = false;
     for cell in rows.iter().map(|&row| Cell { row, col }) {
         let (value, format) = (text(table, cell.row, col), table.number_format(cell));
         let Some(number) = read_common_number(&value, point) else {
             continue;
         };
+        if number.contains(|c| matches!(c, '1'..='9')) {
+            let is_percent =
+                value.contains('%') || format.as_ref().is_some_and(|it| it.contains('%'));
+            exceeds_one |= number.parse().is_ok_and(|it: f64| it.abs() > 1.0);
+            figures.push((number.starts_with('-'), is_percent, cell));
+        }
         let mut stated = measures(&value);
         if let Some(code) = format.as_ref().filter(|_| format != last_format) {
             // The `$` of `[$€-407]` only says that a currency follows.
@@ -149,18 +163,26 @@ fn add_column(facts: &mut Meanings, edition: &Edition, index: usize, rows: &[u32
         if is_text && read_common_number(&value, other_point).is_some_and(|it| it != number) {
             open_figure.get_or_insert(cell);
         }
-        if number.contains(|c| matches!(c, '1'..='9')) {
-            signs.push((number.starts_with('-'), cell));
-        }
     }
     add("decimal-mark", &point.to_string(), open_figure);
     // An unpivoted column that has another name is another series, which may have another sign.
-    if let [(is_negative, cell), _, ..] = signs[..]
-        && signs.iter().all(|it| it.0 == is_negative)
-        && lasting_key(&edition.old[old].name) == lasting_key(&edition.new[index].name)
-    {
+    let [(is_negative, is_percent, cell), _, ..] = figures[..] else {
+        return;
+    };
+    if lasting_key(&edition.old[old].name) != lasting_key(&edition.new[index].name) {
+        return;
+    }
+    if figures.iter().all(|it| it.0 == is_negative) {
         let sign = if is_negative { "negative" } else { "positive" };
         add("sign", sign, Some(cell));
+    }
+    // A plain 0.45 may be the same as 45%, and 45 is not.
+    if figures.iter().all(|it| it.1 == is_percent) && (is_percent || exceeds_one) {
+        add(
+            "form",
+            if is_percent { "percent" } else { "plain" },
+            Some(cell),
+        );
     }
 }
 

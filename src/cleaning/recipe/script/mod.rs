@@ -44,7 +44,7 @@ pub(super) use meaning::meaning_line;
 pub(super) use parts::{SheetPart, TotalsFit};
 pub(super) use placing::{Legend, OPEN};
 pub(crate) use spelling::allowances;
-pub(super) use spelling::{parse_edit, with_allowed};
+pub(super) use spelling::{parse_edit, spell_text, with_allowed};
 pub(crate) use tidying::TidyFit;
 pub(super) use title::title_line;
 pub(super) use wanted::{Need, Wanted};

@@ -30,7 +30,7 @@ pub(crate) fn with_allowed(line: &str, keys: &[String]) -> String {
 }
 
 /// A text as one word, which no line of a recipe can take for a keyword.
-pub(super) fn spell_text(text: &str) -> String {
+pub(crate) fn spell_text(text: &str) -> String {
     let is_in_capitals = text.len() > 3 && text.bytes().all(|it| it.is_ascii_uppercase());
     let keywords = ["/", "then", "first", "last", "under"];
     match is_in_capitals || keywords.iter().any(|it| it.eq_ignore_ascii_case(text)) {

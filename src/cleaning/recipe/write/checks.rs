@@ -8,17 +8,17 @@ use strum::VariantArray;
 
 use super::Writer;
 use super::step::{OwnStep, Tidied, are_same};
-use crate::cleaning::recipe::script::{Manner, SheetPart};
+use crate::cleaning::recipe::script::{Manner, SheetPart, spell_text};
 use crate::cleaning::tidy::{spans, text};
 use crate::edits::{
-    Claim, Guard, Keep, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort, Stray,
-    ValueKind, joined_names, line_label, name_key,
+    Claim, Compute, Guard, Keep, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
+    Stray, ValueKind, joined_names, line_label, name_key,
 };
 use crate::reading::RowRole;
 use crate::syntax::{Clause, Condition, Line, Range, Test};
 use crate::table::{Dimension, Rect, Span, Table};
 use crate::values::period::is_dated;
-use crate::values::{is_numeric, trim};
+use crate::values::{Kind, is_numeric, trim};
 
 /// The most values that a column of codes has.
 const MOST_CODES: usize = 8;
@@ -36,6 +36,7 @@ impl Writer<'_> {
         let (step, table) = (loosened.as_ref().unwrap_or(step), &step.before);
         let mut manner = Manner::Typed;
         self.check_columns_of(step);
+        self.check_typed(step);
         if let Some(condition) = step.condition().filter(|_| !step.is::<Guard>()) {
             manner = self.check_rows_of(step, condition);
         } else if let Some(&Replace { old, .. }) = step.edit.as_operation() {
@@ -90,6 +91,26 @@ impl Writer<'_> {
         });
         let loosened = is_loosened.then(|| self.try_edit(edit, &step.before))?;
         loosened.filter(|it| are_same(&it.after, &step.after))
+    }
+
+    /// A word that was typed into the data, and that the title has too, was likely taken from there.
+    fn check_typed(&mut self, step: &OwnStep) {
+        let (table, mut typed) = (&step.before, step.typed());
+        if let Some(&Replace { old: None, new, .. }) = step.edit.as_operation() {
+            typed.push(new);
+        }
+        for value in typed {
+            let text = table.pool().texts().of(value).to_owned();
+            let is_word =
+                text.len() > 2 && matches!(Kind::of(&text), Some(Kind::Word | Kind::Period));
+            let is_in_data = |it: &Rect| it.rows.last > self.marks(table).header;
+            if is_word
+                && self.edition.is_about(&text)
+                && (step.is::<Compute>() || step.rects().iter().any(is_in_data))
+            {
+                self.lines.push(format!("fit about {}", spell_text(&text)));
+            }
+        }
     }
 
     /// A text among numbers changes what a sort or a comparison does, and a `PIVOT` hides it. And a
@@ -215,7 +236,12 @@ impl Writer<'_> {
             }
         };
         let roles = &self.edition.roles;
-        strays.retain(|stray| stray.rows(roles, table).is_empty());
+        let has = |stray: Stray| !stray.rows(roles, table).is_empty();
+        // A total that was kept for its figures may have a plainer label next time.
+        if has(Stray::Sums) {
+            strays.retain(|&stray| stray != Stray::Totals);
+        }
+        strays.retain(|&stray| !has(stray));
         // Where the session kept rows that others are nested under, any of those may add them up.
         let parents = roles.block().parents.iter().map(|it| it.1);
         let parents = parents.filter(|&it| roles.role(it) != Some(RowRole::Heading));

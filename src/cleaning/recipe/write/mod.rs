@@ -142,12 +142,13 @@ impl Passage<'_> {
 impl Writer<'_> {
     fn write_all(&mut self) -> Result<()> {
         let (passage, steps) = (self.passage, self.passage.steps);
-        // A title or notes that only another edition has go before any step meets them, unless a
-        // guard of the user's may be about the notes.
+        // A title, notes or blank rows that only another edition has go before any step meets them,
+        // unless a guard of the user's may be about those.
         if passage.is_whole && !passage.is_tidied() {
             self.provide(SheetPart::Title, passage.start);
             if !passage.has::<Guard>() {
                 self.provide(SheetPart::Notes, passage.start);
+                self.provide(SheetPart::Blanks, passage.start);
             }
         }
         // After this step the rows are no longer those of the file, so they are checked before it.

@@ -117,7 +117,7 @@ fn wanted(roles: &Roles, passage: &Passage) -> Wanted {
     let mut wanted = Wanted::clone(&own.wanted);
     for (index, column) in wanted.columns.iter_mut().enumerate() {
         let name = &own.new[index].name;
-        let was_to_come = || is_changing(name) && !roles.has_values(index as u32 + 1);
+        let was_to_come = || is_changing(name) && roles.is_void(index as u32 + 1);
         // A mend needs only the columns that it uses, and not all that it leaves.
         column.need = match own.position(index, end).filter(|_| passage.is_whole) {
             _ if own.new[index].is_blank => Need::Vacant,
@@ -194,19 +194,24 @@ fn last_attached(edition: &Edition, passage: &Passage) -> Option<usize> {
     gone.max().map(|index| index + 1)
 }
 
-/// Whether a step makes data of the title: by `COPY`, by `TITLE()`, or by a `SECTION` of its rows.
+/// Whether a step makes data of the title: by `COPY`, by `TITLE()`, or by a `SECTION` of its rows. A
+/// cell of the header that is copied down the table is a title too.
 fn reads_title(edition: &Edition, step: &OwnStep) -> bool {
-    let row = if step.is::<Compute>() {
-        return step.spell().contains("TITLE(");
-    } else if step.is::<CopyRange>() {
-        step.rects().first().map(|source| source.rows.first)
-    } else if step.is::<Delete>() || step.is::<Keep>() {
-        None
-    } else {
-        step.deleted_rows().next()
-    };
-    let source = row.and_then(|row| edition.roles.source(&step.before, row));
-    source.is_some_and(|row| row < edition.roles.top())
+    let source = |row: u32| edition.roles.source(&step.before, row);
+    let is_above = |row: u32, limit: u32| source(row).is_some_and(|it| it < limit);
+    let (top, first) = (edition.roles.top(), edition.roles.first());
+    match step.rects()[..] {
+        _ if step.is::<Compute>() => step.spell().contains("TITLE("),
+        _ if step.is::<Delete>() || step.is::<Keep>() => false,
+        [from, .., to] if step.is::<CopyRange>() => {
+            let is_of_header = is_above(from.rows.last, first) && !is_above(to.rows.last, first);
+            is_above(from.rows.first, top) || is_of_header
+        }
+        _ => step
+            .deleted_rows()
+            .next()
+            .is_some_and(|row| is_above(row, top)),
+    }
 }
 
 /// Whether it is an `EXPECT` of the user's about the names in the file.

@@ -11,7 +11,7 @@ use crate::cleaning::recipe::script::{
     Anchor, Correction, Legend, Manner, Mark, Marks, OPEN, TitleLine, with_allowed,
 };
 use crate::cleaning::tidy::text;
-use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot};
+use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot, is_void};
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::month_named;
@@ -140,7 +140,9 @@ impl<'w> LegendDraft<'w> {
         let is_found =
             step.is::<Guard>() || step.is::<Role>() || (step.is::<Delete>() && !self.is_unlabelled);
         let is_explained = is_found || self.picked.is_empty();
-        if is_explained && !types_period && !matches!(step.edit, Edit::Small(_)) {
+        if is_found && step.is::<Delete>() {
+            return self.void_figures();
+        } else if is_explained && !types_period && !matches!(step.edit, Edit::Small(_)) {
             return Vec::new();
         }
         let names = step.columns().into_iter().flatten().map(Cell::header);
@@ -162,6 +164,28 @@ impl<'w> LegendDraft<'w> {
         cells.sort();
         cells.dedup();
         cells
+    }
+
+    /// The cells for the figures of the rows that are picked, if those have none. Such rows may have
+    /// been deleted for that, and not for their labels.
+    fn void_figures(&self) -> Vec<Cell> {
+        let (edition, table, mut cells) = (&self.writer.edition, self.table, Vec::new());
+        let is_figure = |&col: &u32| {
+            edition
+                .index(col, table)
+                .is_some_and(|it| edition.has_figures(it))
+        };
+        for &row in self.picked.iter().take(MOST_WITNESSES as usize) {
+            let cols = (1..=table.used().cols).filter(is_figure);
+            cells.extend(
+                cols.take(MOST_WITNESSES as usize)
+                    .map(|col| Cell { row, col }),
+            );
+        }
+        match cells.iter().all(|&cell| is_void(table, cell.into())) {
+            true => cells,
+            false => Vec::new(),
+        }
     }
 
     /// Notes the places of an edit, and gives it with letters in place of the names in its lists.

@@ -57,6 +57,20 @@ impl Writer<'_> {
                     None
                 }
             };
+            if rule.is_none()
+                && self.so_far.is_sorted
+                && parts.is_empty()
+                && first.keeps_the_top()
+                && first
+                    .deleted_rows()
+                    .take(rows.len())
+                    .eq(rows.iter().copied())
+            {
+                // They went for their rank, as when only the ten largest are kept.
+                self.lines.push(first.spell());
+                table = first.after.clone();
+                continue;
+            }
             let Some(mut step) = rule.or_else(|| self.try_deletion(rows, &table)) else {
                 return;
             };
@@ -137,30 +151,24 @@ impl Writer<'_> {
         let selection = |tests| Selection::Where(self.condition(table, tests));
         let mut candidates =
             Vec::from_iter(rules.into_iter().map(|it| (selection(it.tests), it.least)));
-        if rows.len() > 1 {
-            let above = table.column(1, Span::between(1, rows[0]));
-            if let [earlier @ .., own] = &above[..]
-                && earlier.iter().any(|it| it.value == own.value)
-            {
-                candidates.push((Selection::Duplicate(None), rows.len()));
-            }
-            // The end of the sheet may be a second table that was read as a part of the first.
-            let tail = spans(rows).pop()?;
-            let label = text(table, tail.first, 1);
-            if tail.last == table.used().rows
-                && !self.so_far.is_sorted
-                && Kind::of(&label) == Some(Kind::Word)
-            {
-                let landmark = self.condition(table, vec![(1, Test::like(&label))]);
-                candidates.push((Selection::From(landmark), 2));
-            }
+        let above = table.column(1, Span::between(1, rows[0]));
+        if let [earlier @ .., own] = &above[..]
+            && earlier.iter().any(|it| it.value == own.value)
+        {
+            candidates.push((Selection::Duplicate(None), rows.len()));
+        }
+        // The end of the sheet may be a second table that was read as a part of the first.
+        let tail = spans(rows).pop()?;
+        let label = text(table, tail.first, 1);
+        if tail.last == table.used().rows
+            && !self.so_far.is_sorted
+            && Kind::of(&label) == Some(Kind::Word)
+        {
+            let landmark = self.condition(table, vec![(1, Test::like(&label))]);
+            candidates.push((Selection::From(landmark), 2));
         }
         candidates.into_iter().find_map(|(selection, least)| {
-            let dimension = Dimension::Row;
-            let edit = Edit::new(Delete {
-                dimension,
-                selection,
-            });
+            let edit = Edit::new(Delete::of(Dimension::Row, selection));
             let step = self.try_edit(edit, table)?;
             let taken = Vec::from_iter(step.deleted_rows());
             let fits = taken.iter().all(|row| rows.binary_search(row).is_ok());

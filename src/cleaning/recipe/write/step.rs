@@ -6,12 +6,14 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::recipe::script::{Intent, RecipeLine, TidyFit};
 use crate::edits::{
-    Delete, Difference, Edit, JoinHeader, Keep, Operation, Pivot, Place, Put, Rename, Scrutiny,
-    Selection, Set, Transpose, Unpivot,
+    Compute, Delete, Difference, Edit, JoinHeader, Keep, Operation, Pivot, Place, Put, Rename,
+    Scrutiny, Selection, Set, Transpose, Unpivot,
 };
 use crate::history::StepId;
 use crate::syntax::{Condition, Letters, Line, Lines, Test};
-use crate::table::{Dimension, Follower, LineChange, Rect, Shape, SmallEdit, Span, Table, Value};
+use crate::table::{
+    Cell, Dimension, Follower, LineChange, Rect, Shape, SmallEdit, Span, Table, Value,
+};
 
 #[derive(Clone)]
 pub(crate) struct OwnStep {
@@ -94,6 +96,13 @@ impl OwnStep {
             || kept.is_some_and(|rows| resolved(rows, &self.before).is_sorted())
     }
 
+    /// Whether it keeps the first so many rows, however many there are.
+    pub(super) fn keeps_the_top(&self) -> bool {
+        let kept = self.edit.as_operation::<Keep>().and_then(Keep::listed);
+        matches!(self.deletion(), Some(Selection::Listed(rows)) if rows.is_open() && rows.count() == 1)
+            || kept.and_then(Lines::span).is_some_and(|it| it.first == 1)
+    }
+
     /// Whether the rows after it are no longer those of the file.
     pub(crate) fn reshapes(&self) -> bool {
         self.is::<Transpose>() || self.is::<Unpivot>() || self.is::<Pivot>()
@@ -101,6 +110,16 @@ impl OwnStep {
 
     /// The values that were typed for cells or for a name.
     pub(crate) fn typed(&self) -> Vec<Value> {
+        if self.edit.as_operation().is_some_and(Compute::is_constant) {
+            let made = || self.after.used().cols;
+            let col = self
+                .columns()
+                .first()
+                .copied()
+                .flatten()
+                .unwrap_or_else(made);
+            return vec![self.after.content(Cell { row: 2, col }).value];
+        }
         let set = self.edit.as_operation::<Set>().map(|it| it.value);
         let name = self.edit.as_operation::<Rename>().map(|it| it.name);
         let put = self.edit.as_operation::<Put>().map(|it| it.values.clone());
