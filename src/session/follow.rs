@@ -6,7 +6,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::like::LikeRecipe;
 use super::{Detail, Done, Like, Outcome, Session};
 use crate::base::clock::Time;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -37,8 +36,7 @@ impl Session {
         self.awaits_like = false;
         // An empty sheet has no reading, and the first line says so.
         self.carry.read_ahead = Roles::read(self.history.table()?, None, &self.progress).ok();
-        let LikeRecipe { script, warnings } = like.recipe()?;
-        self.warnings.extend(warnings.iter().cloned());
+        let script = like.recipe()?;
         let accepting = match like.accepts {
             true => Accepting::All,
             false => Accepting::None,

@@ -23,28 +23,13 @@ pub(crate) struct Like {
     /// The size that the session began with.
     pub(crate) size: Size,
     /// It comes from the thread that writes it, and is then kept.
-    coming: Mutex<Receiver<Result<LikeRecipe>>>,
-    recipe: OnceLock<Result<LikeRecipe>>,
+    coming: Mutex<Receiver<Result<String>>>,
+    recipe: OnceLock<Result<String>>,
     /// Whether every check that cellog made is accepted.
     pub(super) accepts: bool,
     /// As it was typed.
     pub(super) session: String,
     source: Source,
-}
-
-pub(super) struct LikeRecipe {
-    pub(super) script: String,
-    /// What is to be said of the session itself.
-    pub(super) warnings: Vec<String>,
-}
-
-impl LikeRecipe {
-    fn of(recipe: &Recipe, progress: &Progress) -> Result<LikeRecipe> {
-        Ok(LikeRecipe {
-            warnings: recipe.warnings(progress)?,
-            script: recipe.checked(progress)?,
-        })
-    }
 }
 
 /// As large as the main thread's, on which the session's steps were first made.
@@ -68,7 +53,7 @@ impl Like {
         let work = move || match read_recipe(&file, &progress) {
             Ok(recipe) => {
                 let _ = tell_import.send(Ok((recipe.source().cloned(), recipe.size())));
-                let _ = tell_recipe.send(LikeRecipe::of(&recipe, &progress));
+                let _ = tell_recipe.send(recipe.checked(&progress));
             }
             Err(error) => drop(tell_import.send(Err(error))),
         };
@@ -101,7 +86,7 @@ impl Like {
     }
 
     /// Waits until it has been written.
-    pub(super) fn recipe(&self) -> Result<&LikeRecipe> {
+    pub(super) fn recipe(&self) -> Result<&String> {
         let wait = || {
             self.coming
                 .lock()
@@ -202,7 +187,7 @@ impl Like {
         let pool = Pool::default();
         let sheet = file.read(Some(name)).ok();
         let import = sheet.and_then(|it| Import::new(it.source, it.sheet, &pool).ok());
-        let script = self.recipe().map_or("", |it| &it.script);
+        let script = self.recipe().map_or("", String::as_str);
         let entries = RecipeEntry::parse_all(script, &pool).unwrap_or_default();
         let likeness = |table: Table| entries.iter().find_map(|it| it.likeness(&table, progress));
         import

@@ -29,7 +29,6 @@ impl Session {
             false => recipe.plain(),
         };
         let script = self.with_notes(script, !checked, at)?;
-        self.warnings.extend(recipe.warnings(&self.progress)?);
         let edits = script.lines().filter(|line| !line.starts_with('#')).count();
         let is_unchecked = !checked && edits > 0 && recipe.source().is_some();
         let Some(path) = path else {

@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::script::{deletion, parse_edit};
-use super::write::{OwnStep, are_same, gone};
+use super::write::{OwnStep, gone};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::edits::{
@@ -81,35 +81,6 @@ impl Recipe {
         let texts = self.empty.pool().texts();
         let edits = resize.iter().chain(self.steps.iter().map(|(_, edit)| edit));
         edits.map(|edit| edit.spell(&texts) + "\n").collect()
-    }
-
-    /// A warning for each step that an older cellog stored, and that today does something else to
-    /// the session's own table.
-    pub(crate) fn warnings(&self, progress: &Progress) -> Result<Vec<String>> {
-        let (pool, mut warnings) = (self.empty.pool(), Vec::new());
-        let is_corrected = |(_, edit): &(StepId, Edit)| edit.corrected(pool).is_some();
-        let Some(last) = self.steps.iter().rposition(is_corrected) else {
-            return Ok(warnings);
-        };
-        let mut table = self.imported(progress)?;
-        for (step, edit) in self.steps[..=last].iter().filter(|(_, it)| !it.is_guard()) {
-            let mut today = table.clone();
-            edit.apply(&mut table, progress)?;
-            let corrected = edit.corrected(pool);
-            let outcome = match corrected.map(|it| it.apply(&mut today, progress)) {
-                Some(Ok(_)) if !are_same(&today, &table) => {
-                    "gives the session's own file another table".into()
-                }
-                Some(Err(error)) => format!("is refused for the session's own file: {error}"),
-                _ => continue,
-            };
-            let edit = edit.spell(&pool.texts());
-            warnings.push(format!(
-                "step {step}, `{edit}`, was made by an older cellog; a recipe takes its corrected meaning, which {outcome}"
-            ));
-        }
-        progress.check()?;
-        Ok(warnings)
     }
 
     /// The edits in today's meaning, as far as the session's own file allows.
