@@ -30,62 +30,37 @@ pub(crate) enum Anchor {
     Labelled(String, Option<End>),
 }
 
-/// The rows that every edition has, as they stand in some table.
-pub(crate) struct Marks {
-    /// The first and the last row of the header. With no header, the last is the one above the data, or 0.
-    pub(crate) top: u32,
-    pub(crate) header: u32,
-    /// The first and the last row of data.
-    pub(crate) first: u32,
-    pub(crate) last: u32,
-    /// The last row above the notes, and the last in use.
-    pub(crate) bottom: u32,
-    pub(crate) end: u32,
-}
-
-/// One of the [`Marks`].
+/// The rows that every edition has.
 #[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Mark {
+    /// The first and the last row of the header. With no header, the last is the one above the data, or 0.
     Top,
     Header,
+    /// The first and the last row of data.
     First,
     Last,
+    /// The last row above the notes, and the last in use.
     Bottom,
     End,
 }
 
-impl Marks {
-    pub(crate) fn of(edition: &Edition, now: &Table) -> Marks {
-        let (roles, head, end) = (&edition.roles, edition.head(now), now.used().rows);
+impl Mark {
+    /// Where it stands in `now`.
+    pub(crate) fn row(self, edition: &Edition, now: &Table) -> u32 {
+        let (roles, head) = (&edition.roles, edition.head(now));
         let is_above = |row: &u32| roles.source(now, *row).is_some_and(|it| it < roles.top());
         let is_below = |row: &u32| roles.source(now, *row) > Some(roles.bottom());
         let is_data = |row: &u32| roles.role_in(now, *row) == Some(RowRole::Data);
         let header = head.map_or_else(|| (1..).take_while(is_above).count() as u32, |it| it.last);
-        let body = || header + 1..=end;
-        Marks {
-            top: head.map_or(header + 1, |it| it.first),
-            header,
-            first: body().find(is_data).unwrap_or(header + 1),
-            last: body().rfind(is_data).unwrap_or(header),
-            bottom: body().rfind(|it| !is_below(it)).unwrap_or(header),
-            end,
-        }
-    }
-
-    /// From the first row of data to the last.
-    pub(crate) fn data(&self) -> Option<Span> {
-        Span::new(self.first, self.last)
-    }
-
-    pub(crate) fn row(&self, mark: Mark) -> u32 {
-        match mark {
-            Mark::Top => self.top,
-            Mark::Header => self.header,
-            Mark::First => self.first,
-            Mark::Last => self.last,
-            Mark::Bottom => self.bottom,
-            Mark::End => self.end,
+        let body = || header + 1..=now.used().rows;
+        match self {
+            Mark::Top => head.map_or(header + 1, |it| it.first),
+            Mark::Header => header,
+            Mark::First => body().find(is_data).unwrap_or(header + 1),
+            Mark::Last => body().rfind(is_data).unwrap_or(header),
+            Mark::Bottom => body().rfind(|it| !is_below(it)).unwrap_or(header),
+            Mark::End => now.used().rows,
         }
     }
 }
@@ -112,11 +87,10 @@ impl Anchor {
         &self,
         attempt: &mut Attempt,
         edition: &Edition,
-        marks: &Marks,
     ) -> Result<(u32, Option<u32>), (&str, String)> {
         match self {
             Anchor::Near(mark, offset) => {
-                let row = i64::from(marks.row(*mark)) + offset;
+                let row = i64::from(mark.row(edition, attempt.table())) + offset;
                 Ok((u32::try_from(row).unwrap_or(0).max(1), None))
             }
             Anchor::Title(line) => match line.find(attempt, edition) {

@@ -174,8 +174,6 @@ impl Attempt<'_> {
 
 /// The edit that deletes these lines, if there are any.
 pub(crate) fn deletion(dimension: Dimension, lines: &[u32]) -> Option<Edit> {
-    Some(Edit::new(Delete {
-        dimension,
-        selection: Selection::Listed(Lines::of_spans(dimension, &spans(lines))?),
-    }))
+    let selection = Selection::Listed(Lines::of_spans(dimension, &spans(lines))?);
+    Some(Edit::new(Delete::of(dimension, selection)))
 }

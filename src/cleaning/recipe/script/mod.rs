@@ -33,7 +33,7 @@ mod tidying;
 mod title;
 mod wanted;
 
-pub(super) use anchor::{Anchor, Mark, Marks, TitleLine};
+pub(super) use anchor::{Anchor, Mark, TitleLine};
 pub(super) use attempt::deletion;
 pub(crate) use attempt::{Made, Stop, Tools};
 pub(super) use editing::{Correction, Manner, digest};

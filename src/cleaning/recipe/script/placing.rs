@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::anchor::{Anchor, Marks};
+use super::anchor::Anchor;
 use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::Need;
@@ -120,10 +120,9 @@ impl<'a, 't> Placing<'a, 't> {
         misfits: &mut Objections,
     ) -> Result<Self> {
         let (edition, table) = (attempt.edition()?, attempt.table().clone());
-        let (mut rows, mut marks) = (HashMap::default(), None);
+        let mut rows = HashMap::default();
         for (&row, anchor) in &legend.rows {
-            let marks = marks.get_or_insert_with(|| Marks::of(&edition, &table));
-            let found = anchor.find(attempt, &edition, marks);
+            let found = anchor.find(attempt, &edition);
             if let Err((label, reason)) = &found {
                 misfits.raise(Difference::Line(label), reason);
             }

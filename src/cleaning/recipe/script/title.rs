@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::anchor::{Marks, TitleLine, title_values};
+use super::anchor::{Mark, TitleLine, title_values};
 use super::attempt::Attempt;
 use super::edition::Edition;
 use super::parts::SheetPart;
@@ -67,7 +67,7 @@ impl TitleFit {
             attempt.begin_edition(roles, &self.wanted)?;
         }
         let (edition, table) = (attempt.edition()?, attempt.table().clone());
-        let top = Marks::of(&edition, &table).top;
+        let top = Mark::Top.row(&edition, &table);
         if let Some(row) = self.stays {
             let cause = format!("the header is in row {top}, and later steps need it in row {row}");
             return (row == top).then_some(()).ok_or(Error::new(cause));

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::Writer;
 use super::step::{OwnStep, Tidied, are_same};
-use crate::cleaning::recipe::script::{Manner, SheetPart, spell_text};
+use crate::cleaning::recipe::script::{Manner, Mark, SheetPart, spell_text};
 use crate::cleaning::tidy::{spans, text};
 use crate::edits::{
     Claim, Compute, Guard, Keep, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
@@ -103,7 +103,7 @@ impl Writer<'_> {
             let text = table.pool().texts().of(value).to_owned();
             let is_word =
                 text.len() > 2 && matches!(Kind::of(&text), Some(Kind::Word | Kind::Period));
-            let is_in_data = |it: &Rect| it.rows.last > self.marks(table).header;
+            let is_in_data = |it: &Rect| it.rows.last > self.row(Mark::Header, table);
             if is_word
                 && self.edition.is_about(&text)
                 && (step.is::<Compute>() || step.rects().iter().any(is_in_data))
@@ -203,7 +203,7 @@ impl Writer<'_> {
         let codes = self.codes(table, col).unwrap_or_default();
         if codes.contains(code)
             && codes.len() > 1
-            && let Some(rows) = self.marks(table).data()
+            && let Some(rows) = self.data(table)
         {
             let known = Test::among(codes.into_iter().chain([String::new()]));
             let (cells, test) = (Rect::column(col, rows).into(), Test::among([code]));
@@ -213,7 +213,7 @@ impl Writer<'_> {
 
     /// The different values in a column's rows of data, if they are a few words that repeat.
     pub(super) fn codes(&self, table: &Table, col: u32) -> Option<BTreeSet<String>> {
-        let (rows, mut codes) = (self.marks(table).data()?, BTreeSet::new());
+        let (rows, mut codes) = (self.data(table)?, BTreeSet::new());
         for (_, id) in table.values(Rect::column(col, rows)) {
             let value = trim(table.pool().texts().get(id)).into_owned();
             if is_numeric(&value) || (codes.insert(value) && codes.len() > MOST_CODES) {
@@ -273,7 +273,7 @@ impl Writer<'_> {
     /// Checks those of some columns that hold only numbers or only dates. Each is checked once, so
     /// that one odd value costs one stop.
     pub(super) fn check_kinds(&mut self, table: &Table, mut cols: Vec<u32>) {
-        let Some(rows) = Span::new(self.marks(table).header + 1, table.used().rows) else {
+        let Some(rows) = Span::new(self.row(Mark::Header, table) + 1, table.used().rows) else {
             return;
         };
         let Some(head) = self.edition.head(table) else {

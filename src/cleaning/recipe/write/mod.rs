@@ -24,7 +24,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::script::{Edition, Intent, Marks, Need, RecipeLine, SheetPart};
+use super::script::{Edition, Intent, Mark, Need, RecipeLine, SheetPart};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::cleaning::tidy::text;
@@ -206,8 +206,18 @@ impl Writer<'_> {
         OwnStep::new(edit, table, self.passage.progress).ok()
     }
 
-    fn marks(&self, table: &Table) -> Marks {
-        Marks::of(&self.edition, table)
+    fn row(&self, mark: Mark, table: &Table) -> u32 {
+        mark.row(&self.edition, table)
+    }
+
+    /// From the first row of data to the last.
+    fn data(&self, table: &Table) -> Option<Span> {
+        Span::new(self.row(Mark::First, table), self.row(Mark::Last, table))
+    }
+
+    /// Whether some rows take in all the data.
+    fn covers_data(&self, rows: Span, table: &Table) -> bool {
+        rows.first <= self.row(Mark::First, table) && rows.last >= self.row(Mark::Last, table)
     }
 
     /// Whether a column has a name in row 1 that is the same in any edition that gets this far.

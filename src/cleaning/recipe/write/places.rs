@@ -3,12 +3,10 @@
 //! One that has only names that will last is written as it is. Any other gets a legend that
 //! says what its letters and numbers stood for.
 
-use std::cell::OnceCell;
-
 use super::Writer;
 use super::step::{OwnStep, column, each, resolved};
 use crate::cleaning::recipe::script::{
-    Anchor, Correction, Legend, Manner, Mark, Marks, OPEN, TitleLine, with_allowed,
+    Anchor, Correction, Legend, Manner, Mark, OPEN, TitleLine, with_allowed,
 };
 use crate::cleaning::tidy::text;
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot, is_void};
@@ -53,7 +51,6 @@ impl Writer<'_> {
 struct LegendDraft<'w> {
     writer: &'w Writer<'w>,
     table: &'w Table,
-    marks: OnceCell<Marks>,
     legend: Legend,
     /// Whether the edit has more than lasting names, and so needs the legend.
     is_needed: bool,
@@ -70,7 +67,6 @@ impl<'w> LegendDraft<'w> {
         LegendDraft {
             writer,
             table,
-            marks: OnceCell::new(),
             legend: Legend::default(),
             is_needed: false,
             cols: None,
@@ -80,8 +76,8 @@ impl<'w> LegendDraft<'w> {
         }
     }
 
-    fn marks(&self) -> &Marks {
-        self.marks.get_or_init(|| self.writer.marks(self.table))
+    fn row(&self, mark: Mark) -> u32 {
+        self.writer.row(mark, self.table)
     }
 
     /// The line with the edit as it was `typed` or, with the legend, as it is `placed`.
@@ -151,7 +147,7 @@ impl<'w> LegendDraft<'w> {
         let (mut rows, value) = (self.picked.clone(), |it: &Cell| text(table, it.row, it.col));
         if types_period && rows.is_empty() {
             cells.retain(|it| is_changing(&value(it)));
-            rows.push(self.marks().first);
+            rows.push(self.row(Mark::First));
         }
         if self.is_unlabelled || cells.iter().all(|it| value(it).is_empty()) {
             let cols = Span::between(1, table.used().cols.clamp(1, MOST_WITNESSES));
@@ -306,34 +302,34 @@ impl<'w> LegendDraft<'w> {
         if rows.len() > 1 {
             self.start(rows.first);
         }
-        let marks = self.marks();
-        let is_whole = rows.len() > 1 && rows.first <= marks.first && rows.last >= marks.last;
+        let is_whole = rows.len() > 1 && self.writer.covers_data(rows, self.table);
+        let bottom = || self.row(Mark::Bottom);
         match rows.last {
-            row if row <= marks.header => self.above_body(row, left),
+            row if row <= self.row(Mark::Header) => self.above_body(row, left),
             row if !is_whole => self.in_body(row),
-            row if row < marks.bottom => self.near(row, Mark::Last),
-            row if row > marks.bottom && row >= marks.end => self.near(row, Mark::End),
+            row if row < bottom() => self.near(row, Mark::Last),
+            row if row > bottom() && row >= self.row(Mark::End) => self.near(row, Mark::End),
             row => self.near(row, Mark::Bottom),
         }
     }
 
     /// The first row of a range.
     fn start(&mut self, row: u32) {
-        match self.marks() {
+        match self.row(Mark::Header) {
             _ if row == 1 => {}
-            marks if row <= marks.header => self.above_body(row, 1),
-            marks if row == marks.header + 1 => self.near(row, Mark::Header),
-            marks if row <= marks.first => self.near(row, Mark::First),
+            header if row <= header => self.above_body(row, 1),
+            header if row == header + 1 => self.near(row, Mark::Header),
+            _ if row <= self.row(Mark::First) => self.near(row, Mark::First),
             _ => self.in_body(row),
         }
     }
 
     fn above_body(&mut self, row: u32, col: u32) {
-        let (edition, marks) = (&self.writer.edition, self.marks());
-        let line = (row < marks.top).then(|| TitleLine::at(edition, self.table, Cell { row, col }));
+        let (edition, top) = (&self.writer.edition, self.row(Mark::Top));
+        let line = (row < top).then(|| TitleLine::at(edition, self.table, Cell { row, col }));
         match line.flatten() {
             Some(line) => self.anchor(row, Anchor::Title(line)),
-            None if row <= marks.top && row < marks.header => self.near(row, Mark::Top),
+            None if row <= top && row < self.row(Mark::Header) => self.near(row, Mark::Top),
             None => self.near(row, Mark::Header),
         }
     }
@@ -354,14 +350,14 @@ impl<'w> LegendDraft<'w> {
             return self.anchor(row, Anchor::Labelled(label, edition.total_end(source)));
         }
         self.is_unlabelled = true;
-        let is_added = source.is_none() && row >= self.marks().end;
+        let is_added = source.is_none() && row >= self.row(Mark::End);
         self.near(row, if is_added { Mark::End } else { Mark::Header });
     }
 
     /// Once the title is gone, a header of one row is in row 1 of every edition and needs no anchor.
     /// A mend cannot count on that.
     fn near(&mut self, row: u32, mark: Mark) {
-        let at = self.marks().row(mark);
+        let at = self.row(mark);
         if mark != Mark::Header || at != 1 || (!self.writer.passage.is_whole && self.is_needed) {
             self.anchor(row, Anchor::Near(mark, i64::from(row) - i64::from(at)));
         }

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::Writer;
 use super::step::{OwnStep, each, moved};
-use crate::cleaning::recipe::script::{SheetPart, TotalsFit, deletion, title_line};
+use crate::cleaning::recipe::script::{Mark, SheetPart, TotalsFit, deletion, title_line};
 use crate::cleaning::tidy::{spans, text};
 use crate::edits::{Claim, Delete, Edit, Keyword, Selection};
 use crate::syntax::Test;
@@ -48,7 +48,7 @@ impl Writer<'_> {
         }
         while let mut rows @ [_, ..] = &gone(&table, goal)[..] {
             // Rows of the header or of the title come first, and are no matter for a rule.
-            let header = self.marks(&table).header;
+            let header = self.row(Mark::Header, &table);
             let rule = match rows.partition_point(|&row| row <= header) {
                 0 if self.is_grand_total(&table, rows) => None,
                 0 => self.rule(&table, rows),

@@ -2,6 +2,7 @@
 
 use super::Writer;
 use super::step::{OwnStep, are_same};
+use crate::cleaning::recipe::script::Mark;
 use crate::edits::{CopyRange, Edit, Fill, Guard, Place, Put, Replace, Role, Set, UnmergeRange};
 use crate::syntax::Range;
 use crate::table::{Dimension, Rect, Span};
@@ -21,11 +22,15 @@ impl Writer<'_> {
             return None;
         }
         let hull = |step: &OwnStep| step.rects().into_iter().reduce(Rect::hull);
-        let (cells, marks) = (hull(first)?, self.marks(&first.before));
-        let rows = Span::new(marks.header + 1, marks.bottom)?;
+        let (cells, table) = (hull(first)?, &first.before);
+        let rows = Span::new(
+            self.row(Mark::Header, table) + 1,
+            self.row(Mark::Bottom, table),
+        )?;
         let is_part = |it: &Rect| {
-            let is_whole = it.rows.first <= marks.first && it.rows.last >= marks.last;
-            it.cols == cells.cols && it.rows.first >= rows.first && !is_whole
+            it.cols == cells.cols
+                && it.rows.first >= rows.first
+                && !self.covers_data(it.rows, table)
         };
         let run = steps
             .iter()
