@@ -76,7 +76,8 @@ pub(crate) fn total_word(text: &str) -> Option<&str> {
 
 /// Whether a column's name says that it is worked out from others, as a total or an average.
 pub(crate) fn names_a_summary(name: &str) -> bool {
-    const WORDS: &str = "average avg mean median ytd cumulative durchschnitt moyenne promedio 평균";
+    const WORDS: &str = "average avg mean median ytd cumulative difference variance \
+        durchschnitt moyenne promedio 평균";
     let is_listed = |word: &str| WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     TotalLabel::of(name).is_some() || name.split(|c: char| !c.is_alphabetic()).any(is_listed)
 }

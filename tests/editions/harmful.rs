@@ -1,6 +1,6 @@
 //! Changes that would make the result wrong, and so must stop a recipe.
 
-use crate::recipes::{checked, gives, stops};
+use crate::recipes::{checked, gives, outcome, stops};
 
 #[test]
 fn a_column_keeps_the_kind_of_its_values() {
@@ -242,4 +242,63 @@ fn another_measure_is_seen_in_a_note_a_rate_and_a_percent_sign() {
     let script = checked("k,Share\na,12%\nb,45%\n", "NUMBER [Share]");
     let fractions = "k,Share\na,0.12\nb,0.45\n";
     gives(&script, fractions, fractions);
+}
+
+#[test]
+fn a_further_column_is_not_deleted_in_place_of_the_total() {
+    let file = |names| format!("k,{names}\nx,11,20,31\ny,23,54,77\nz,5,9,14\n");
+    for (was, now) in [("a,b,Total", "a,b,c"), ("Jan,Feb,Rest", "Jan,Feb,Mar")] {
+        let script = checked(&file(was), "DELETE COL D");
+        stops(
+            &script,
+            &file(now).replace("77", "6").replace("31", "8"),
+            "stands where the deleted",
+        );
+    }
+    let script = checked(&file("a,b,Total"), "DELETE COL D");
+    gives(
+        &script,
+        &file("a,b,Both"),
+        "k,a,b\nx,11,20\ny,23,54\nz,5,9\n",
+    );
+}
+
+#[test]
+fn another_table_with_the_same_header_is_neither_taken_nor_lost() {
+    let (sales, returns) = (
+        format!("Sales\n{SHOPS}"),
+        "Returns\nShop,Qty\nQuay,2\nPark,1\n",
+    );
+    let script = checked(&format!("{sales}\n{returns}"), "tidy --table 1");
+    gives(&script, &format!("{returns}\n{sales}"), SHOPS);
+    stops(&script, returns, "caption");
+
+    let staff = "Staff\nName,Age\nAnn,31\nBo,45\n";
+    let script = checked(&format!("{sales}\n{staff}"), "tidy --table 1");
+    let more = "Sales continued\nShop,Qty\nPier,5\nYard,7\n";
+    stops(&script, &format!("{sales}\n{more}\n{staff}"), "repeated");
+}
+
+#[test]
+fn headings_that_are_no_longer_read_as_such_are_not_kept() {
+    let first = "k,n\nNorth,\nQuay,5\nPark,7\nSouth,\nMill,9\nDock,4\n";
+    let outcome = outcome(
+        &checked(first, "DELETE ROW 2,5"),
+        &first.replace("Quay,5", "Quay,"),
+    );
+    assert!(
+        !outcome.as_ref().is_ok_and(|it| it.contains("South")),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn the_month_is_not_copied_in_place_of_another_line_of_the_title() {
+    let typed = "COPY A1 C4:C6\nSET C3 Branch\nDELETE ROW 1:2";
+    let script = checked(&format!("Leeds\nMarch 2026\n{SHOPS}"), typed);
+    stops(
+        &script,
+        &format!("April 2026\nYork\n{SHOPS}"),
+        "no line like",
+    );
 }

@@ -188,13 +188,21 @@ impl Roles {
         regions.map(|it| it.region.rows.last).max().unwrap_or(0)
     }
 
-    /// The last row of data, if it has a single value. Such a row may as well be a note.
+    /// Whether a row of data has a single value. It may as well be a heading or a note.
+    pub(crate) fn is_bare(&self, row: u32) -> bool {
+        let (block, cols) = (self.block(), self.block().area.cols);
+        self.role(row) == Some(RowRole::Data)
+            && cols.len() > 1
+            && block
+                .columns
+                .iter()
+                .any(|it| it.role == ColumnRole::Figures)
+            && self.table.values(Rect::row(row, cols)).count() == 1
+    }
+
+    /// The last row, if it is such a one.
     pub(crate) fn bare_end(&self) -> Option<u32> {
-        let (block, rows) = (self.block(), Span::one(self.bottom()));
-        let cols = block.area.cols;
-        let has_figures = !block.columns_that_are(ColumnRole::Figures).is_empty();
-        let is_bare = self.table.values(Rect { rows, cols }).count() == 1;
-        (cols.len() > 1 && has_figures && is_bare).then_some(rows.last)
+        Some(self.bottom()).filter(|&row| self.is_bare(row))
     }
 
     /// Whether a row stands at an end of the table, and is labelled as an average or the like.

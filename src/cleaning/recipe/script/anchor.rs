@@ -14,7 +14,7 @@ use crate::pairing::similarity;
 use crate::reading::RowRole;
 use crate::syntax::Arguments;
 use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
-use crate::values::period::outline;
+use crate::values::period::{is_dated, outline};
 use crate::values::trim;
 
 /// A line of the title is sought among so many rows above the header.
@@ -182,7 +182,7 @@ impl TitleLine {
         }
         let lacking = format!("the title has no line like {}", describe_name(&self.text));
         let (cell, text) = in_position.ok_or(&lacking)?;
-        if !is_as_long {
+        if !is_as_long || is_dated(text) != is_dated(&self.text) {
             let key = format!("a title of {} values", values.len());
             let text = describe_name(text);
             let reason = format!("{lacking}, which the session used; {cell} has {text}");

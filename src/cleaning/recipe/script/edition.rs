@@ -32,6 +32,8 @@ pub(crate) struct Edition {
     pub(super) pairing: Pairing,
     /// The edition's columns that the first file did not have.
     added: Vec<usize>,
+    /// The old and the new index of each column that has another name now.
+    pub(super) renamed: Vec<(usize, usize)>,
     /// The kinds of period of which it has another number, or which run the other way.
     pub(super) changed_periods: Rc<[ColumnGroup]>,
     labels: RowLabels,
@@ -77,7 +79,9 @@ impl Edition {
             new.push(Named { name, is_blank });
         }
         let pairing = Pairing::of(&old, &new, Periods::Rolling);
+        let pairs = (0..old.len()).filter_map(|it| Some((it, pairing.new_for[it]?)));
         Edition {
+            renamed: Vec::from_iter(pairs.filter(|&(was, now)| old[was] != new[now])),
             added: Vec::from_iter((0..new.len()).filter(|&it| pairing.old_for[it].is_none())),
             changed_periods: pairing.changed_periods(&old, &new).into(),
             labels: RowLabels::default(),

@@ -115,6 +115,13 @@ fn facts(edition: &Edition) -> Meanings {
         let place = matters.then(|| "the title, the header or a note".into());
         facts.insert((topic, name.into(), "title".into()), place);
     }
+    // The table may go on in another with the same header, which would be deleted with the rest.
+    if edition.file.reading.tables.len() > 1 {
+        let is_repeated = edition.wanted.tables_in(&edition.file).len() > 1;
+        let value = if is_repeated { "repeated" } else { "unique" };
+        let place = is_repeated.then(|| "another table".into());
+        facts.insert(("header", value.into(), "title".into()), place);
+    }
     add_sums(&mut facts, edition, rows.len());
     facts
 }

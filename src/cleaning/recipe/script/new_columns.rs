@@ -4,10 +4,11 @@
 use foldhash::HashSet;
 
 use super::attempt::Attempt;
+use super::edition::Edition;
 use super::wanted::Need;
 use crate::base::error::Result;
-use crate::edits::{Difference, describe_lines};
-use crate::pairing::{Named, lasting_key, period_key};
+use crate::edits::{Difference, describe_lines, describe_name};
+use crate::pairing::{ColumnGroup, Named, lasting_key, period_key};
 use crate::syntax::{Letters, Lines};
 use crate::table::{Dimension, Rect, Span, Table};
 use crate::values::names_a_summary;
@@ -45,6 +46,25 @@ impl Attempt<'_> {
         }
         empty.sort_unstable();
         self.delete(Dimension::Col, &empty)
+    }
+
+    /// A column that the session deleted may have any name. But a further month or shop may stand
+    /// where the total was, and must not be deleted in its place.
+    pub(super) fn judge_deleted(&mut self, edition: &Edition, goes: impl Fn(u32) -> bool) {
+        for &(old, index) in &edition.renamed {
+            let (was, now) = (&edition.old[old].name, &edition.new[index].name);
+            let is_no_total =
+                names_a_summary(was) && !names_a_summary(now) && !edition.is_total(index);
+            let is_further = |it: &ColumnGroup| it.new.contains(&index) && !it.old.contains(&old);
+            if (is_no_total || edition.changed_periods.iter().any(is_further))
+                && edition.has_figures(index)
+                && edition.position(index, self.table()).is_some_and(&goes)
+            {
+                let (column, name) = (edition.describe(index), describe_name(was));
+                let reason = format!("{column} stands where the deleted column {name} was");
+                self.object(Difference::Renamed(was, now), reason);
+            }
+        }
     }
 
     /// The names of unpivoted columns are data and may be any. But a new total among them would

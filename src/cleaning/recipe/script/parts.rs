@@ -50,7 +50,13 @@ impl SheetPart {
     }
 
     pub(super) fn fit(self, attempt: &mut Attempt) -> Result<()> {
-        let rows = self.rows(&*attempt.edition()?, attempt.table());
+        let (edition, table) = (attempt.edition()?, attempt.table().clone());
+        let (roles, rows) = (&edition.roles, self.rows(&edition, &table));
+        if self == SheetPart::Headings && rows.is_empty() {
+            let bare = roles.rows(&table, |row| roles.is_bare(row));
+            let lead = "the session deleted its headings, and this may be one: ";
+            (attempt.objections).raise_for_lines(&table, Dimension::Row, bare, lead);
+        }
         attempt.delete(Dimension::Row, &rows)
     }
 }

@@ -356,7 +356,13 @@ impl<'a, 't> Placing<'a, 't> {
                 }
             }
         }
-        Ok(spans(&parts.concat()))
+        let cols = parts.concat();
+        if edit.is::<Delete>() || edit.is::<Keep>() {
+            (self.attempt).judge_deleted(&self.edition, |col| {
+                cols.contains(&col) == edit.is::<Delete>()
+            });
+        }
+        Ok(spans(&cols))
     }
 
     /// Whether an edit takes in a new column that stands within a span of `cols`. It keeps or unpivots

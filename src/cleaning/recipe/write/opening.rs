@@ -130,10 +130,11 @@ fn wanted(roles: &Roles, passage: &Passage) -> Wanted {
             None => Need::Unused,
         };
     }
-    if roles.index > 0 {
-        wanted.skipped = (wanted.tables_in(roles)).partition_point(|&it| it < roles.index) as u32;
-        let caption = roles.block().title.last().filter(|_| wanted.skipped > 0);
-        wanted.caption = caption.map(|(_, line)| line.clone());
+    if roles.reading.tables.len() > 1
+        && let alike @ [_, _, ..] = &wanted.tables_in(roles)[..]
+    {
+        wanted.skipped = alike.partition_point(|&it| it < roles.index) as u32;
+        wanted.caption = roles.block().title.last().map(|(_, line)| line.clone());
     }
     wanted
 }
