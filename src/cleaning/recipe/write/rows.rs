@@ -151,10 +151,14 @@ impl Writer<'_> {
         let selection = |tests| Selection::Where(self.condition(table, tests));
         let mut candidates =
             Vec::from_iter(rules.into_iter().map(|it| (selection(it.tests), it.least)));
-        let above = table.column(1, Span::between(1, rows[0]));
-        if let [earlier @ .., own] = &above[..]
-            && earlier.iter().any(|it| it.value == own.value)
-        {
+        // One row is first compared with a few above it, since there may be thousands of such steps.
+        let value = |row, col| table.content(Cell { row, col }).value;
+        let cols = 1..=table.used().cols;
+        let is_same = |row| {
+            cols.clone()
+                .all(|col| value(row, col) == value(rows[0], col))
+        };
+        if rows.len() > 1 || (1..rows[0]).rev().take(SAMPLE).any(is_same) {
             candidates.push((Selection::Duplicate(None), rows.len()));
         }
         // The end of the sheet may be a second table that was read as a part of the first.
