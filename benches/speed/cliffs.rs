@@ -26,7 +26,8 @@ pub(crate) fn run(bench: &Bench) {
     let replaces = lines(100, |n, _| {
         format!("REPLACE x{} x{} D:D", n % 50, (n + 1) % 50)
     });
-    let undone = replaces.clone() + &"undo\n".repeat(100);
+    // In a script, a move builds its table only when a line asks for it.
+    let undone = replaces.clone() + &"undo\nPRINT D1\n".repeat(100);
     row(
         "100 column replaces on 1,000,000 rows and their undos, against no undos",
         [&["long.csv"]; 2],
@@ -34,7 +35,10 @@ pub(crate) fn run(bench: &Bench) {
     );
 
     let reshaped = "SORT C\nDELETE ROWS WHERE D = x7\nUNPIVOT D AS key value\n";
-    let undone = format!("{reshaped}{}", "undo 3\nredo\nredo 2\n".repeat(100));
+    let undone = format!(
+        "{reshaped}{}",
+        "undo 3\nPRINT A1\nredo\nPRINT A1\nredo 2\nPRINT A1\n".repeat(100)
+    );
     row(
         "a sort, a filter and an unpivot of them, undone and redone 100 times, against not",
         [&["long.csv"]; 2],

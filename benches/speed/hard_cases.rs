@@ -18,7 +18,9 @@ pub(crate) fn run(bench: &Bench) {
         &lines(500_000, |n, _| format!("UPDATE {n} {}\nPRINT 1 1", n + 1)),
     );
     let branches = lines(10_000, |n, _| format!("SET A1 {n}\nSET A2 {n}\nundo"))
-        + &lines(1000, |_, rng| format!("goto {}", rng.u32(..20_000)));
+        + &lines(1000, |_, rng| {
+            format!("goto {}\nPRINT A1", rng.u32(..20_000))
+        });
     bench.alone(
         "10,000 nested branches, then 1,000 jumps among them",
         &[],
@@ -67,7 +69,7 @@ pub(crate) fn run(bench: &Bench) {
         (
             "reopen, then undo and redo the import 10,000 times",
             "./report",
-            "undo\nredo\n".repeat(10_000),
+            "undo\nPRINT A1\nredo\nPRINT A1\n".repeat(10_000),
         ),
         ("reopen, then 1,000 row deletions", "./report", deletions),
         (

@@ -63,7 +63,7 @@ pub(crate) enum Pace {
     /// For a stored log. `undo`, `redo` and `goto` build no table. Edits are made as they come only until
     /// the first revert, amend, or edit such as `SORT` that moves lines by their contents. After that,
     /// steps are just recorded, and one replay at the end builds the last table. So a log does not take
-    /// a replay for each revert.
+    /// a replay for each revert. A script makes its moves in this way too.
     Lazy,
 }
 

@@ -38,6 +38,9 @@ impl History {
         let (route, mut built) = self.shortest_route(end, trial, end);
         let (StepId(current), _) = self.working;
         let undoing = current.checked_sub(end.0).is_some_and(|back| back <= NEAR);
+        if undoing {
+            self.snapshots.forget_after(StepId(current));
+        }
         let total =
             route.spans.iter().map(|span| span.len()).sum::<u32>() + route.placed.len() as u32;
         let new_trial = trial.filter(|_| !self.is_stored);

@@ -126,6 +126,12 @@ impl Snapshots {
         }
     }
 
+    /// Frees the recent tables that a run of undos has left behind, so that their memory serves for the
+    /// next ones. To redo one of them takes only its own edit.
+    pub(super) fn forget_after(&mut self, step: StepId) {
+        self.recent.retain(|&held, _| held <= step);
+    }
+
     #[cold]
     fn checkpoint(&mut self, step: StepId, built: &mut Built) {
         self.footprint = built.table.footprint();

@@ -223,9 +223,9 @@ impl Session {
             }
             Request::Pick(step) => return self.pick(self.resolve(&step, now)?, now, detail),
             Request::Pull(options) => return self.pull(&options, line, now, detail),
-            Request::Undo(count) => self.go(Move::Undo(count), now)?,
-            Request::Redo(count) => self.go(Move::Redo(count), now)?,
-            Request::Goto(step) => self.go(Move::Goto(self.resolve(&step, now)?), now)?,
+            Request::Undo(count) => self.go(Move::Undo(count), now, detail)?,
+            Request::Redo(count) => self.go(Move::Redo(count), now, detail)?,
+            Request::Goto(step) => self.go(Move::Goto(self.resolve(&step, now)?), now, detail)?,
             Request::Tag(name, step) => self.tag(name, step, now)?,
             Request::Annotate(step, text) => self.annotate(step, &text, now)?,
             Request::Untag(name) => self.untag(name, now)?,
@@ -305,9 +305,17 @@ impl Session {
         Ok(detail.done(Done::Edited(answer)))
     }
 
-    fn go(&mut self, how: Move, now: Time) -> Result<Done> {
-        let from = self.history.head();
-        self.change(&Event::Move(how), now)?;
+    /// A script builds the table only when a later line needs it, so a run of undos takes one replay.
+    /// At the prompt it is built at once, so that Ctrl-C leaves the session where it was.
+    fn go(&mut self, how: Move, now: Time, detail: Detail) -> Result<Done> {
+        let (from, event) = (self.history.head(), Event::Move(how));
+        let pace = match detail.acknowledge {
+            true => Pace::Eager,
+            false => Pace::Lazy,
+        };
+        self.history.apply(&event, now, pace)?;
+        self.changed = true;
+        self.append(&event, now);
         Ok(Done::Moved { how, from })
     }
 
