@@ -2,8 +2,9 @@
 //!
 //! These are guesses for reading a sheet. No stored step depends on them, so they may get better.
 
-use super::notation::{is_grouped_whole, read_common_number};
+use super::notation::{is_grouped_whole, read_common_number, read_number};
 use super::plain::{Number, is_iso_date};
+use super::signs::is_sign;
 use super::spacing::trim;
 
 /// What programs and statistical offices write in place of a missing value.
@@ -15,7 +16,7 @@ const PLACEHOLDERS: [&str; 19] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Word,
-    /// A number, perhaps with a flag: `1,200`, `<5`, `12.5 E`.
+    /// A number, perhaps with a flag: `1,200`, `<5`, `12.5 E`, `4.20 Cr`.
     Figure,
     /// A year or an ISO date, which may be a value or a column's name.
     Period,
@@ -29,10 +30,10 @@ impl Kind {
         if is_grouped_whole(text, '.') && !is_year(text) {
             return Some(Kind::Figure);
         }
-        // No figure or period starts with a letter, and a placeholder only with `n` or `x`.
-        let first = text.bytes().next().map(|it| it.to_ascii_lowercase());
-        if first.is_some_and(|it| it.is_ascii_lowercase() && it != b'n' && it != b'x') {
-            return Some(Kind::Word);
+        // A placeholder starts with no letter but `n` or `x`, and a figure only with its currency.
+        if text.starts_with(|c: char| c.is_ascii_alphabetic() && !"nxNX".contains(c)) {
+            let is_amount = text.starts_with(char::is_uppercase) && is_signed_amount(text);
+            return Some(if is_amount { Kind::Figure } else { Kind::Word });
         }
         let text = trim(text);
         if text.is_empty() {
@@ -51,7 +52,7 @@ impl Kind {
         let bare = without_flags(&text);
         Some(if is_year(bare) || is_iso_date(&text) {
             Kind::Period
-        } else if is_written_number(bare) {
+        } else if is_written_number(bare) || is_signed_amount(&text) {
             Kind::Figure
         } else {
             Kind::Word
@@ -93,21 +94,48 @@ pub(crate) fn is_written_number(text: &str) -> bool {
                 .any(|&point| read_common_number(text, point).is_some()))
 }
 
+/// Whether it is a number with a sign that accounts give it: `CHF 12.50`, `4.20 Cr`, `4.20-`. But
+/// `2015-` is an open span of years.
+fn is_signed_amount(text: &str) -> bool {
+    let number = match beside_sign(text) {
+        Some((number, _)) => number,
+        None if text.strip_suffix('-').is_some_and(|it| !is_year(it)) => text,
+        None => return false,
+    };
+    ['.', ',']
+        .iter()
+        .any(|&it| read_number(number, it).is_some())
+}
+
+/// The `12.50` and the `CHF` of `CHF 12.50`, and likewise of `12.50 Cr`.
+fn beside_sign(text: &str) -> Option<(&str, &str)> {
+    let (number, sign) = if text.ends_with(|c: char| c.is_ascii_digit() || c == ')') {
+        text.split_once(' ').map(|(sign, number)| (number, sign))?
+    } else {
+        let number = text
+            .trim_end_matches('.')
+            .trim_end_matches(char::is_alphabetic);
+        text.split_at(number.len())
+    };
+    is_sign(sign).then(|| (number.trim(), sign))
+}
+
 /// Roughly what a figure is worth, for adding up. A percentage has no amount, since that of a
-/// total is seldom the sum of the others.
+/// total is seldom the sum of the others. Credits count against debits.
 pub(crate) fn amount(text: &str, point: char) -> Option<f64> {
     if is_grouped_whole(text, point) && text.len() < 16 {
         let digits = text.bytes().filter(u8::is_ascii_digit);
         return Some(digits.fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')) as f64);
     }
     let text = trim(text);
-    let bare = without_flags(&text);
+    let (bare, sign) = beside_sign(&text).unwrap_or_else(|| (without_flags(&text), ""));
     if bare.contains('%') {
         return None;
     }
+    let is_negative = text.starts_with(['△', '▲']) || sign.eq_ignore_ascii_case("cr");
     let plain = bare.parse().ok().filter(|_| point == '.');
-    let amount = plain.or_else(|| read_common_number(bare, point)?.parse().ok());
-    amount.filter(|amount: &f64| amount.is_finite())
+    let amount: f64 = plain.or_else(|| read_number(bare, point)?.parse().ok())?;
+    Some(if is_negative { -amount } else { amount }).filter(|it| it.is_finite())
 }
 
 /// The `12.5` of `12.5 E`, `<12.5` and `12.5²`.
@@ -127,6 +155,11 @@ mod tests {
         for (kind, texts) in [
             (Kind::Figure, ["1,200", "<5", "12.5 E", "640⁴", "(3)"]),
             (
+                Kind::Figure,
+                ["4.20-", "CHF 12.50", "1 200 kr", "R$ 5,00", "4.20 Cr"],
+            ),
+            (Kind::Word, ["2015-", "Room 12", "RM101", "12 men", "CHF"]),
+            (
                 Kind::Period,
                 [
                     "2015 *",
@@ -144,5 +177,12 @@ mod tests {
             }
         }
         assert_eq!(Kind::of(" \u{200b}"), None);
+    }
+
+    #[test]
+    fn an_amount_has_the_sign_that_its_accounts_give_it() {
+        let texts = ["4.20-", "△4.2", "4.20 Cr", "4.20 Dr", "CHF (4.20)"];
+        let amounts = [-4.2, -4.2, -4.2, 4.2, -4.2].map(Some);
+        assert_eq!(texts.map(|it| amount(it, '.')), amounts);
     }
 }

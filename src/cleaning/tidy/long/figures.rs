@@ -16,7 +16,7 @@ use crate::reading::ColumnRole;
 use crate::syntax::{Line, Lines, Range, TypedNumbers, hidden_signs};
 use crate::table::Dimension::Col;
 use crate::table::{Cell, Span, Table};
-use crate::values::{Notation, read_figure, trim, with_raised_last};
+use crate::values::{Kind, Notation, read_figure, trim, with_raised_last};
 
 pub(super) fn attach_flags(trial: &Trial) -> Option<Proposal> {
     let flags = trial.cols(ColumnRole::Flags);
@@ -95,12 +95,28 @@ pub(super) fn make_numbers(trial: &mut Trial, labels: &[String]) -> Result<()> {
 
     // `22,0` among `22.1` is a slip, since a group of thousands has three digits.
     let other = if point == '.' { ',' } else { '.' };
-    let slip = Regex::new(&format!(r"^([-\d\s]+)[{other}](\d\d?\s*)$")).map_err(Error::new)?;
-    if let Some(figure) = written(&trial.table, col, |it| slip.is_match(it)).first() {
-        let sub = Sub::of(slip.as_str(), &format!("${{1}}{point}${{2}}"), range)?;
-        let summary = format!("gave the usual decimal mark to figures such as {figure}");
-        trial.make(Numbers, propose(sub, &summary))?;
-        return make_numbers(trial, labels);
+    let slip = (
+        format!(r"^([-\d\s]+)[{other}](\d\d?\s*)$"),
+        format!("${{1}}{point}${{2}}"),
+        "gave the usual decimal mark to",
+    );
+    // A mark is read only after its number.
+    let currency = (
+        r"^([A-Z][A-Za-z$.]{1,2}) ([-(]?\d[\d.,' ]*\)?)$".into(),
+        "$2 $1".into(),
+        "put the currency after",
+    );
+    for (pattern, replacement, deed) in [slip, currency] {
+        let regex = Regex::new(&pattern).map_err(Error::new)?;
+        let is_such = |text: &str| regex.is_match(text) && Kind::of(text) == Some(Kind::Figure);
+        if let Some(figure) = written(&trial.table, col, is_such).first() {
+            let (sub, summary) = (
+                Sub::of(&pattern, &replacement, range)?,
+                format!("{deed} figures such as {figure}"),
+            );
+            trial.make(Numbers, propose(sub, &summary))?;
+            return make_numbers(trial, labels);
+        }
     }
 
     let notation = Notation::new(point, Vec::new());
