@@ -100,11 +100,19 @@ pub(crate) struct Total {
     pub(crate) label: String,
     /// The lines that it adds up or should add up, if that can be told.
     pub(crate) parts: Vec<Span>,
-    /// Whether it is the first of those less the others, as a profit is.
-    pub(crate) is_difference: bool,
+    pub(crate) arithmetic: Arithmetic,
     pub(crate) evidence: Evidence,
     /// Its figures that differ from the sum of their parts by more than rounding explains.
     pub(crate) misfits: Vec<Misfit>,
+}
+
+/// How a total comes from its parts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Sum,
+    /// The first less the others, as a profit is.
+    Difference,
+    Mean,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -130,7 +138,7 @@ pub(crate) struct Misfit {
 impl Total {
     /// Whether it has the role of a total. A difference is checked as a total is, and stays data.
     pub(crate) fn is_sure(&self) -> bool {
-        self.evidence != Evidence::Unsure && !self.is_difference
+        self.evidence != Evidence::Unsure && self.arithmetic != Arithmetic::Difference
     }
 
     /// From the first of its parts to the last.

@@ -36,7 +36,7 @@ mod sums;
 mod wording;
 
 pub(crate) use block::{
-    Block, Column, ColumnRole, Evidence, Group, Proviso, RowRole, Total, Verdict,
+    Arithmetic, Block, Column, ColumnRole, Evidence, Group, Proviso, RowRole, Total, Verdict,
 };
 pub(crate) use known::{Corrections, Prior};
 pub(crate) use sheet::SheetRows;

@@ -6,7 +6,7 @@ use super::{BOLD, DIM, Page};
 use crate::base::doubt::Doubt;
 use crate::base::phrase::{count, listed};
 use crate::base::text::{brief, cut, escape};
-use crate::reading::{Block, Column, ColumnRole, Evidence, Reading, RowRole, Total};
+use crate::reading::{Arithmetic, Block, Column, ColumnRole, Evidence, Reading, RowRole, Total};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::trim;
 
@@ -126,9 +126,10 @@ fn verdict(total: &Total) -> String {
             _ => format!("{name} adds up no run of {noun}s"),
         };
     };
-    let adds_up = match total.is_difference {
-        true => format!("is the first of {parts} less the rest"),
-        false => format!("adds up {parts}"),
+    let adds_up = match total.arithmetic {
+        Arithmetic::Sum => format!("adds up {parts}"),
+        Arithmetic::Difference => format!("is the first of {parts} less the rest"),
+        Arithmetic::Mean => format!("is the average of {parts}"),
     };
     match (total.evidence, total.misfits.len()) {
         (Evidence::Unsure, _) => format!("{name} may be the sum of {parts}, or that may be chance"),

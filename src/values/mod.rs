@@ -35,7 +35,9 @@ pub(crate) use signs::{
     are_one_sign, format_showing, is_sign, sign_in_format, signs_in, symbol_in, usual_sign,
 };
 pub(crate) use spacing::{is_blank, trim};
-pub(crate) use total::{TotalLabel, names_a_part, names_a_result, names_a_summary, total_word};
+pub(crate) use total::{
+    TotalLabel, names_a_mean, names_a_part, names_a_result, names_a_summary, total_word,
+};
 pub(crate) use units::{Notation, Unit};
 pub(crate) use written::{Beside, Separators, Written, as_iso_date, number_in, seconds_in};
 

@@ -6,9 +6,10 @@ use regex::Regex;
 
 static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
     let words = "(sub-? ?|sous-|grand )?total(s|e|es|t)?|totaal|sum|(zwischen|gesamt)?summe|\
-        (ins)?gesamt|zusammen|i alt|summa|yhteensä|razem|ogółem|celkem|toplam|итого|всего";
-    let pattern =
-        format!(r"(?i)\b({words})(\b|\d)|[합소총누] *계|[合小总總総] *[计計]|^\s*[계计計]\s*$");
+        (ins)?gesamt|zusammen|i alt|summa|yhteensä|samlet|razem|ogółem|celkem|összesen|ukupno|toplam|\
+        jumlah|σύνολο|итого|всего";
+    let eastern = r"[합소총누] *계|[合小总總総] *[计計]|(^|\s)[계计計]\s*$|^\s*[总總総][数數]\s*$";
+    let pattern = format!(r"(?i)\b({words})(\b|\d)|{eastern}");
     Regex::new(&pattern).expect("the pattern is well formed")
 });
 
@@ -55,14 +56,16 @@ impl TotalLabel {
     }
 }
 
-/// Whether a label names what is left of an amount, as `Gross profit` and `Net pay` do. `Other income`
-/// and `Net migration` are parts of a whole instead.
+/// Whether a label names what is left of an amount, as `Gross profit`, `Net pay` and `Variance` do.
+/// `Other income` and `Net migration` are parts of a whole instead.
 pub(crate) fn names_a_result(label: &str) -> bool {
     static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-        let words = "(gross|net|operating) (income|loss|result|margin|earnings|sales|amount|pay)|\
-            (income|loss|earnings) (before|after|from operations)|profit|surplus|ebit(da)?|\
-            résultat|bénéfice|beneficio";
-        let pattern = format!(r"(?i)\b({words})\b|gewinn|ergebnis|überschuss|이익|利润|利益");
+        let words = "(gross|net|operating) (income|loss|result|earnings|sales|amount|pay|value)|\
+            (income|loss|earnings) (before|after|from)|profit|surplus|margin|ebit(da)?|\
+            résultat|bénéfice|beneficio|var(iance|iation|iazione|iación)?|diff?(er[eé]n[cz]\\w*)?|\
+            ^change|net change|delta|balance|saldo|solde|écart|remaining|outstanding|available|book value|nbv";
+        let parts = "gewinn|ergebnis|überschuss|abw(eichung|\\.)|veränderung|이익|증감|利润|利益|[増增][減减]|差";
+        let pattern = format!(r"(?i)\b({words})\b|{parts}|^net(to)?$|\+/-|±");
         Regex::new(&pattern).expect("the pattern is well formed")
     });
     RESULT.is_match(label)
@@ -74,27 +77,34 @@ pub(crate) fn total_word(text: &str) -> Option<&str> {
     Some(word.trim_end_matches(char::is_numeric).trim())
 }
 
+fn has_word(text: &str, list: &str) -> bool {
+    let is_listed = |word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    text.split(|c: char| !c.is_alphabetic()).any(is_listed)
+}
+
+pub(crate) fn names_a_mean(label: &str) -> bool {
+    let words = "average averages avg mean durchschnitt mittelwert moyenne média promedio \
+        gemiddelde 평균 平均";
+    has_word(label, words)
+}
+
 /// Whether a column's name says that it is worked out from others, as a total or an average.
 pub(crate) fn names_a_summary(name: &str) -> bool {
-    const WORDS: &str = "average avg mean median ytd cumulative difference variance \
-        durchschnitt moyenne promedio 평균";
-    let is_listed = |word: &str| WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
-    TotalLabel::of(name).is_some() || name.split(|c: char| !c.is_alphabetic()).any(is_listed)
+    TotalLabel::of(name).is_some()
+        || names_a_mean(name)
+        || has_word(name, "median ytd cumulative difference variance")
 }
 
 /// What follows the `of which` that a label opens with, in some language: the `tax` of
 /// `Of which: tax`, or nothing. `None` if the label does not say that it is a part of the row above.
 pub(crate) fn names_a_part(label: &str) -> Option<&str> {
-    const OPENINGS: [&str; 7] = [
-        "of which", "thereof", "darunter", "dont", "di cui", "waarvan", "其中",
-    ];
-    let label = label.trim_start_matches(|c: char| !c.is_alphabetic());
-    let opens = |opening: &&str| {
-        let (start, rest) = label.split_at_checked(opening.len())?;
-        let goes_on = rest.starts_with(|c: char| c.is_ascii_alphabetic());
-        (start.eq_ignore_ascii_case(opening) && !goes_on).then_some(rest)
-    };
-    let rest = OPENINGS.iter().find_map(opens)?;
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "of which|of whom|thereof|darunter|davon|dont|di cui|waarvan|de los cuales|\
+            dos quais|varav|därav|heraf|hvorav|w tym|z toho|в том числе|из них";
+        let pattern = format!(r"(?i)^\P{{L}}*(({words})\b|其中|うち)");
+        Regex::new(&pattern).expect("the pattern is well formed")
+    });
+    let rest = &label[OPENING.find(label)?.end()..];
     Some(rest.trim_matches(|c: char| !c.is_alphanumeric()))
 }
 

@@ -6,12 +6,12 @@ use crate::reading::draft::BlockDraft;
 use crate::reading::sheet::{Entry, Origin};
 use crate::reading::wording::is_capitals;
 use crate::table::{Cell, Dimension, Sum, TextMap};
-use crate::values::{Kind, TotalLabel, names_a_result};
+use crate::values::{Kind, TotalLabel, names_a_mean, names_a_part, names_a_result};
 
 /// How many of the labels of a row may say that it is a total.
 const MOST_LABELS: usize = 6;
-/// A profit or another such result is sought only in so many rows.
-const MOST_IN_A_STATEMENT: usize = 2000;
+/// A profit, an average or an `of which` is sought only in a table of up to so many rows.
+const MOST_IN_A_STATEMENT: u32 = 2000;
 
 /// The rows of data, from the top.
 pub(super) fn of_rows(draft: &BlockDraft) -> Vec<Candidate> {
@@ -25,6 +25,7 @@ pub(super) fn of_rows(draft: &BlockDraft) -> Vec<Candidate> {
     let figures = block.columns_that_are(ColumnRole::Figures);
     let mut plainness = TextMap::new(table.pool());
     let (mut lines, mut opens_section, mut labels_above) = (Vec::new(), false, 0);
+    let is_short = block.area.rows.len() <= MOST_IN_A_STATEMENT;
     let (mut bold, mut capitals) = (Vec::new(), Vec::new());
     for row in draft.body() {
         opens_section |= block.role(row.number) == RowRole::Heading;
@@ -51,10 +52,21 @@ pub(super) fn of_rows(draft: &BlockDraft) -> Vec<Candidate> {
         let (count, last) = (labels.clone().count(), labels.clone().next_back());
         bold.push(last.is_some_and(|it| table.look(row.cell(it.col())).font.bold));
         capitals.push(last.is_some_and(|it| is_capitals(&sheet.text(it))));
+        let says =
+            |test: fn(&str) -> bool| is_short && last.is_some_and(|it| test(&sheet.text(it)));
+        // Its label may have begun in the row above.
+        let above = || {
+            sheet
+                .row(row.number - 1)
+                .only_own()
+                .map(|it| sheet.text(it))
+        };
+        let follows_result = is_short && above().is_some_and(|it| names_a_result(&it));
         let line = Candidate {
             label,
-            names_a_result: lines.len() < MOST_IN_A_STATEMENT
-                && last.is_some_and(|it| names_a_result(&sheet.text(it))),
+            names_a_result: says(names_a_result) || (is_short && count == 0) || follows_result,
+            names_a_part: says(|it| names_a_part(it).is_some()),
+            names_a_mean: says(names_a_mean),
             stands_out: count < std::mem::replace(&mut labels_above, count),
             opens_section: std::mem::take(&mut opens_section),
             follows_gap: sheet.has_gap_above(row.number),
@@ -81,14 +93,19 @@ pub(super) fn of_rows(draft: &BlockDraft) -> Vec<Candidate> {
 pub(super) fn of_columns(draft: &BlockDraft, row: u32) -> Vec<Candidate> {
     let cols = draft.block.columns_that_are(ColumnRole::Figures);
     let names = Vec::from_iter(cols.iter().map(|&col| tiers(&draft.block, col)));
-    let mut lines = Vec::new();
+    // A `Total` that stands over all of them tells none apart.
+    let is_common = |tier: &usize| {
+        let goes_on = |it: &Vec<&str>| it.len() > tier + 1 && it[*tier] == names[0][*tier];
+        names.len() > 1 && names.iter().all(goes_on)
+    };
+    let (common, mut lines) = ((0..).take_while(is_common).count(), Vec::new());
     for (index, (&col, own)) in cols.iter().zip(&names).enumerate() {
         let [left, right] = [index.wrapping_sub(1), index + 1].map(|it| names.get(it));
         let is_group = |tier: usize| {
             let mut neighbours = left.into_iter().chain(right);
             neighbours.any(|it| it.len() > tier + 1 && it[..=tier] == own[..=tier])
         };
-        let label = |tier: usize| TotalLabel::of(own[tier]);
+        let label = |tier: usize| TotalLabel::of(own[tier]).filter(|_| tier >= common);
         let alone = (0..own.len())
             .filter(|&it| !is_group(it))
             .filter_map(label)
@@ -96,6 +113,8 @@ pub(super) fn of_columns(draft: &BlockDraft, row: u32) -> Vec<Candidate> {
         let line = Candidate {
             label: alone.or((0..own.len()).filter_map(label).max()),
             is_in_group_of_totals: alone.is_none(),
+            names_a_result: own.iter().any(|name| names_a_result(name)),
+            names_a_part: own.iter().any(|name| names_a_part(name).is_some()),
             opens_section: own.len() > 1 && left.is_none_or(|it| it.first() != own.first()),
             ..Candidate::default()
         };

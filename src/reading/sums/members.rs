@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::amounts::{Amount, Precision};
 
 /// A run of up to so many lines may start anywhere. A longer one must start where a section does.
-const LONGEST_FREE_RUN: usize = 64;
+pub(super) const LONGEST_FREE_RUN: usize = 64;
 /// How many starts of sections are tried.
 const MOST_SECTIONS: usize = 16;
 /// A whole section of at least so many lines may be nearly added up: some figures are withheld, or
@@ -130,11 +130,11 @@ impl<'a> Members<'a> {
         fits.reduce(|best, fit| if fit.digits > best.digits { fit } else { best })
     }
 
-    /// The latest member of which `own` is left, in most series, when all after it are taken off.
-    pub(super) fn minuend(&self, own: &[Amount]) -> Option<usize> {
-        const LEAST_DIGITS: f64 = 2.0;
+    /// The latest member of which `own` is left, in most series and in so many `digits`, when all after it
+    /// are taken off. It is one of the last `reach`.
+    pub(super) fn minuend(&self, own: &[Amount], reach: usize, digits: f64) -> Option<usize> {
         let count = self.lines.len();
-        let mut starts = (count.saturating_sub(LONGEST_FREE_RUN)..count.saturating_sub(1)).rev();
+        let mut starts = (count.saturating_sub(reach)..count.saturating_sub(1)).rev();
         starts.find(|&start| {
             let taken_off = Vec::from_iter(
                 self.sums(start..start + 1)
@@ -142,7 +142,7 @@ impl<'a> Members<'a> {
                     .map(|(it, own)| it - own),
             );
             let fit = self.fit(&taken_off, start + 1..count, false);
-            fit.is_some_and(|it| it.share > 0.5 && it.digits >= LEAST_DIGITS)
+            fit.is_some_and(|it| it.share >= 0.5 && it.digits >= digits)
         })
     }
 

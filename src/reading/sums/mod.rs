@@ -10,14 +10,14 @@ mod parents;
 mod proof;
 mod search;
 
-use super::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
+use super::block::{Arithmetic, ColumnRole, Evidence, Misfit, RowRole, Total};
 use super::draft::BlockDraft;
 use super::sheet::Row;
 use crate::base::error::Result;
 use crate::table::{Cell, Dimension, Span};
 use crate::values::TotalLabel;
 use amounts::Amount;
-use search::{A_SUM, Candidate, Found, Search};
+use search::{A_SUM, Candidate, Found, MOST_TRIED_BLINDLY, Search};
 
 /// The search takes so many figures of each line, or fewer in a table that is very long.
 const MOST_SERIES: usize = 24;
@@ -29,7 +29,12 @@ const MOST_IN_TURN: usize = 2000;
 impl BlockDraft<'_> {
     /// The rows that are or may be totals, from the top.
     pub(super) fn row_totals(&self) -> Result<Vec<Total>> {
-        let (lines, mut totals) = (lines::of_rows(self), Vec::new());
+        let mut lines = lines::of_rows(self);
+        if lines.len() > MOST_TRIED_BLINDLY && !lines.iter().any(Candidate::has_sign) {
+            return Ok(Vec::new());
+        }
+        let mut totals = self.means(&lines)?;
+        lines.retain(|line| !line.names_a_mean || totals.iter().all(|it| it.line != line.number));
         let cols = self.block.columns_that_are(ColumnRole::Figures);
         for (line, found) in lines
             .iter()
@@ -45,7 +50,39 @@ impl BlockDraft<'_> {
             let total = self.prove(Dimension::Row, line.number, parts, &found)?;
             totals.extend(Some(total).filter(|it| may_be_total(it, line)));
         }
+        totals.sort_by_key(|it| it.line);
         Ok(totals)
+    }
+
+    /// The rows that are called an average, and in most columns are that of their section or of all above.
+    fn means(&self, lines: &[Candidate]) -> Result<Vec<Total>> {
+        let cols = self.block.columns_that_are(ColumnRole::Figures).len();
+        let found = Found {
+            arithmetic: Arithmetic::Mean,
+            ..Found::sum_of(Vec::new())
+        };
+        let (mut means, mut section) = (Vec::new(), 0);
+        for (index, line) in lines.iter().enumerate() {
+            section = if line.opens_section { index } else { section };
+            for start in [section, 0]
+                .into_iter()
+                .filter(|_| line.names_a_mean && !line.is_data)
+            {
+                let items = lines[start..index]
+                    .iter()
+                    .filter(|it| it.label.is_none() && !it.names_a_mean);
+                let parts = Span::coalesce(items.map(|it| Span::one(it.number)));
+                let mean = self.prove(Dimension::Row, line.number, parts, &found)?;
+                let has_several = mean.reach().is_some_and(|it| it.len() > 1);
+                if has_several && mean.evidence == Evidence::AddsUp && mean.misfits.len() * 2 < cols
+                {
+                    means.push(mean);
+                    section = index;
+                    break;
+                }
+            }
+        }
+        Ok(means)
     }
 
     /// The columns that are totals, from the left.
@@ -65,6 +102,7 @@ impl BlockDraft<'_> {
         {
             let numbers = |parts: Vec<usize>| parts.iter().map(|&it| lines[it].number).collect();
             let (parts, is_sure): (Vec<u32>, _) = match found {
+                Some(found) if found.arithmetic == Arithmetic::Difference => continue,
                 Some(found) if found.fits => (numbers(found.parts), found.is_sure),
                 Some(found) => (self.parts_by_name(line.number, first), found.is_sure),
                 None if line.label == Some(TotalLabel::Is) => {
@@ -153,9 +191,17 @@ impl BlockDraft<'_> {
         }
         let mut all = Search::run(&alone, &amounts, least_share);
         let turns = (2..=most_kinds).flat_map(|kinds| (0..kinds).map(move |first| (first, kinds)));
-        for (first, kinds) in turns.filter(|_| lines.len() <= MOST_IN_TURN) {
+        let turns = turns.map(|(first, kinds)| Vec::from_iter((first..lines.len()).step_by(kinds)));
+        // A total leaves out the lines that are only a part of another.
+        let wholes = Vec::from_iter((0..lines.len()).filter(|&it| !lines[it].names_a_part));
+        let wholes = Some(wholes).filter(|it| it.len() < lines.len());
+        // There are many ways to take turns, so those need more digits.
+        let subsets = wholes
+            .into_iter()
+            .map(|it| (it, false))
+            .chain(turns.map(|it| (it, true)));
+        for (indexes, must_be_plain) in subsets.take_while(|_| lines.len() <= MOST_IN_TURN) {
             self.reader.progress.check()?;
-            let indexes = Vec::from_iter((first..lines.len()).step_by(kinds));
             let mut some = Vec::from_iter(indexes.iter().map(|&it| lines[it]));
             some.iter_mut().for_each(|line| line.opens_section = false);
             let figures = indexes
@@ -165,8 +211,11 @@ impl BlockDraft<'_> {
             for (&index, found) in indexes.iter().zip(found) {
                 let is_open = all[index]
                     .as_ref()
-                    .is_none_or(|it| !it.is_plain && !it.is_difference);
-                if let Some(found) = found.filter(|it| is_open && it.is_plain && it.parts.len() > 1)
+                    .is_none_or(|it| !it.is_plain && it.arithmetic == Arithmetic::Sum);
+                let is_proved =
+                    |it: &Found| it.is_plain || (it.is_sure && it.fits && !must_be_plain);
+                if let Some(found) =
+                    found.filter(|it| is_open && is_proved(it) && it.parts.len() > 1)
                 {
                     let parts = found.parts.iter().map(|&it| indexes[it]).collect();
                     all[index] = Some(Found { parts, ..found });

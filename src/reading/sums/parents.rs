@@ -7,17 +7,17 @@ use super::search::A_SUM;
 use crate::base::error::Result;
 use crate::reading::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
 use crate::reading::draft::BlockDraft;
-use crate::reading::sheet::Origin;
+use crate::reading::sheet::{Entry, Origin};
 use crate::table::{Dimension, Span};
 use crate::values::names_a_part;
 
 impl BlockDraft<'_> {
     fn has_figures(&self, row: u32) -> bool {
-        self.sheet
-            .row(row)
-            .own()
-            .skip(1)
-            .any(|it| it.kind.is_numeric())
+        let is_figure = |it: Entry| {
+            let role = self.block.column(it.col()).map(|it| it.role);
+            it.kind.is_numeric() && role == Some(ColumnRole::Figures)
+        };
+        self.block.role(row) != RowRole::Heading && self.sheet.row(row).own().any(is_figure)
     }
 
     fn adds_up(&self, row: u32) -> bool {

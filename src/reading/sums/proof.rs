@@ -3,7 +3,7 @@
 use super::amounts::{Amount, Precision, to_amount, to_figure};
 use super::search::Found;
 use crate::base::error::Result;
-use crate::reading::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
+use crate::reading::block::{Arithmetic, ColumnRole, Evidence, Misfit, RowRole, Total};
 use crate::reading::draft::BlockDraft;
 use crate::table::{Cell, Dimension, Span};
 use crate::values::{Kind, TotalLabel, trim};
@@ -13,7 +13,7 @@ impl BlockDraft<'_> {
         self.sheet.amount(cell, self.block.point).map(to_amount)
     }
 
-    /// `found` says whether the line is sure to be a total, and whether it is a difference.
+    /// `found` says whether the line is sure to be a total, and how it comes from its parts.
     pub(super) fn prove(
         &self,
         dimension: Dimension,
@@ -31,7 +31,7 @@ impl BlockDraft<'_> {
             let Some(own) = self.amount(cell) else {
                 continue;
             };
-            match self.difference(dimension, (cell, own), &parts, found.is_difference) {
+            match self.difference(dimension, (cell, own), &parts, found.arithmetic) {
                 Some(0) => adds_up |= own != 0,
                 Some(difference) => misfits.push(Misfit {
                     cell,
@@ -52,7 +52,7 @@ impl BlockDraft<'_> {
             line,
             label: self.label(dimension, line).unwrap_or_default(),
             parts,
-            is_difference: found.is_difference,
+            arithmetic: found.arithmetic,
             evidence,
             misfits,
         })
@@ -60,13 +60,13 @@ impl BlockDraft<'_> {
 
     /// The figure in `cell` less the sum of its parts, or 0 if rounding explains that. `None` if it
     /// is not meant to be that sum: it lies among its parts, as a rate or a price does, or it is
-    /// more than they are and one of them is withheld. With `takes_off`, all but the first are negative.
+    /// more than they are and one of them is withheld.
     fn difference(
         &self,
         dimension: Dimension,
         (cell, own): (Cell, Amount),
         parts: &[Span],
-        takes_off: bool,
+        arithmetic: Arithmetic,
     ) -> Option<Amount> {
         let (mut terms, mut is_withheld) = (Vec::new(), false);
         for line in parts.iter().flat_map(|span| span.iter()) {
@@ -74,7 +74,7 @@ impl BlockDraft<'_> {
             if self.block.role(part.row) == RowRole::Data {
                 let amount = self.amount(part);
                 is_withheld |= amount.is_none() && self.sheet.row(part.row).has_own(part.col);
-                let sign = if takes_off && line > parts[0].first {
+                let sign = if arithmetic == Arithmetic::Difference && line > parts[0].first {
                     -1
                 } else {
                     1
@@ -83,7 +83,13 @@ impl BlockDraft<'_> {
             }
         }
         let (least, most) = (*terms.iter().min()?, *terms.iter().max()?);
-        let difference = own - terms.iter().sum::<Amount>();
+        let sum = terms.iter().sum::<Amount>();
+        if arithmetic == Arithmetic::Mean {
+            let difference = own - sum / terms.len() as Amount;
+            let is_rounded = Precision::of([own].into_iter()).explains(own, difference, 2);
+            return Some(if is_rounded { 0 } else { difference });
+        }
+        let difference = own - sum;
         let precision = Precision::of(terms.iter().copied().chain([own]));
         if precision.explains(own, difference, terms.len()) {
             return Some(0);

@@ -5,7 +5,8 @@
 //! digits that it is no chance.
 
 use super::amounts::{Amount, Precision};
-use super::members::{Fit, Members};
+use super::members::{Fit, LONGEST_FREE_RUN, Members};
+use crate::reading::block::Arithmetic;
 use crate::values::TotalLabel;
 
 /// How many digits must add up, besides those of the number of lines, to rule out chance.
@@ -17,8 +18,8 @@ const SIGN: f64 = 2.0;
 const TILING_DIGITS: f64 = 3.5;
 /// In a table of more lines than this, only one that shows some sign may add up any run.
 const MOST_TRIED_FREELY: usize = 5000;
-/// In one of more lines than this, only such a line or one at an end is tried at all.
-const MOST_TRIED_BLINDLY: usize = 200_000;
+/// In one of more lines than this, only such a line is tried at all.
+pub(super) const MOST_TRIED_BLINDLY: usize = 200_000;
 /// In a table of up to so many lines, a total may stand apart from its parts.
 const MOST_TRIED_APART: usize = 400;
 
@@ -29,8 +30,12 @@ pub(super) struct Candidate {
     pub(super) label: Option<TotalLabel>,
     /// Whether it is bold or in capitals, or lacks a label that the lines around it have.
     pub(super) stands_out: bool,
-    /// Whether its label is such as `Gross profit`.
+    /// Whether its label is such as `Gross profit`, or it has none.
     pub(super) names_a_result: bool,
+    /// Whether its label is such as `of which exports`.
+    pub(super) names_a_part: bool,
+    /// Whether its label is such as `Class average`.
+    pub(super) names_a_mean: bool,
     /// Whether a heading stands just before it.
     pub(super) opens_section: bool,
     pub(super) follows_gap: bool,
@@ -39,6 +44,13 @@ pub(super) struct Candidate {
     /// Whether the word for a total is the name of its whole group, as in `Total / Men`. It is then the
     /// total of its like in the other groups, if of anything.
     pub(super) is_in_group_of_totals: bool,
+}
+
+impl Candidate {
+    /// Whether anything but its figures shows that it may be a total.
+    pub(super) fn has_sign(&self) -> bool {
+        self.label.is_some() || self.stands_out
+    }
 }
 
 #[derive(Clone)]
@@ -51,8 +63,7 @@ pub(super) struct Found {
     pub(super) is_sure: bool,
     /// Whether it adds up exactly, in so many digits that its place does not matter.
     pub(super) is_plain: bool,
-    /// Whether it is the first of its parts less the others.
-    pub(super) is_difference: bool,
+    pub(super) arithmetic: Arithmetic,
 }
 
 pub(super) struct Search<'a> {
@@ -161,19 +172,16 @@ impl<'a> Search<'a> {
                 continue;
             }
             let (line, own, is_last) = (self.lines[index], self.amounts(index), step + 1 == count);
-            let may_be_result = line.names_a_result
-                && line.label != Some(TotalLabel::Is)
-                && !line.is_data
-                && direction == Direction::Forwards;
-            if let Some(start) = may_be_result.then(|| members.minuend(own)).flatten() {
+            let minuend = || self.minuend(index, &members);
+            if let Some(start) = (direction == Direction::Forwards).then(minuend).flatten() {
                 self.found[index] = Some(Found {
-                    is_difference: true,
+                    arithmetic: Arithmetic::Difference,
                     ..Found::sum_of(members.replace(start, index, own))
                 });
                 continue;
             }
-            let has_sign = line.label.is_some() || line.stands_out;
-            if !has_sign && !is_last && count > MOST_TRIED_BLINDLY {
+            let has_sign = line.has_sign();
+            if !has_sign && count > MOST_TRIED_BLINDLY {
                 members.push(index, own, false);
                 continue;
             }
@@ -220,6 +228,25 @@ impl<'a> Search<'a> {
         // A line that equals its neighbour heads a group of one only among other groups.
         if sure > 1 || (sure > 0 && twins.len() > 1) {
             self.confirm(twins);
+        }
+    }
+
+    /// The member of which a line is left when the later ones are taken off. Three lines such as `Actual`,
+    /// `Budget` and `Variance` also fit as a total and its parts, so the last must show that it is a
+    /// difference: by its name, or by negative figures that the two before it do not have.
+    fn minuend(&self, index: usize, members: &Members) -> Option<usize> {
+        const NAMED_DIGITS: f64 = 2.0;
+        let (line, own) = (self.lines[index], self.amounts(index));
+        let negatives = |index: usize| self.amounts(index).iter().filter(|&&it| it < 0).count();
+        let are_positive = || index > 1 && negatives(index - 2) + negatives(index - 1) == 0;
+        if line.label == Some(TotalLabel::Is) || line.is_data {
+            None
+        } else if line.names_a_result {
+            members.minuend(own, LONGEST_FREE_RUN, NAMED_DIGITS)
+        } else if negatives(index) * 5 >= own.len().max(1) && are_positive() {
+            members.minuend(own, 2, self.needed())
+        } else {
+            None
         }
     }
 
@@ -348,13 +375,13 @@ impl<'a> Search<'a> {
 pub(super) static A_SUM: Found = Found::sum_of(Vec::new());
 
 impl Found {
-    const fn sum_of(parts: Vec<usize>) -> Found {
+    pub(super) const fn sum_of(parts: Vec<usize>) -> Found {
         Found {
             parts,
             fits: true,
             is_sure: true,
             is_plain: false,
-            is_difference: false,
+            arithmetic: Arithmetic::Sum,
         }
     }
 }

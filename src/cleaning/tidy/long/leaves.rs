@@ -11,6 +11,7 @@ use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{self, in_words, picks, spans, test_of, text, typed};
 use crate::cleaning::tidy::trial::{Proposal, Trial};
 use crate::edits::Selection;
+use crate::reading::Arithmetic::Difference;
 use crate::reading::Evidence::{AddsUp, Named, Unsure};
 use crate::reading::{Block, ColumnRole, Total};
 use crate::syntax::{Line, Test};
@@ -51,7 +52,9 @@ impl Surplus {
 
         let mut totals = Vec::from_iter(block.unsummed.iter().chain(&block.totals));
         let is_settled = |row| parts.contains(&row) || wholes.contains(&row);
-        totals.retain(|it| it.dimension == Col || !(it.is_difference || is_settled(it.line)));
+        totals.retain(|it| {
+            it.dimension == Col || (it.arithmetic != Difference && !is_settled(it.line))
+        });
         totals.sort_by_key(|it| (it.dimension == Col, it.line));
         totals.dedup_by_key(|it| (it.dimension, it.line));
         question(trial, &totals);
