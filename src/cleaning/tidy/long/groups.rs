@@ -6,13 +6,17 @@ use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{below_header, in_words, spans, text};
 use crate::cleaning::tidy::purpose::Purpose::Labels;
 use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
-use crate::edits::{Fill, MergeRange, Set};
-use crate::reading::Group;
+use crate::edits::{Fill, MergeRange, Put, Set};
+use crate::reading::{ColumnRole, Group};
 use crate::syntax::Range;
 use crate::table::Dimension::{Col, Row};
 use crate::table::{Cell, Rect, Span};
+use crate::values::TotalLabel;
 
 pub(super) fn fill(trial: &mut Trial, surplus: &Surplus) -> Result<()> {
+    for group in &trial.block.groups {
+        trial.make(Labels, name_subtotal(trial, group, surplus))?;
+    }
     let (mut cols, mut ungrouped) = (Vec::new(), Vec::new());
     for groups in (trial.block.groups).chunk_by(|a, b| a.label.col == b.label.col) {
         if groups.iter().all(|it| it.label.row == it.rows.first) {
@@ -40,6 +44,32 @@ pub(super) fn fill(trial: &mut Trial, surplus: &Surplus) -> Result<()> {
     let empty = Range::of_rects(&reached).map(|range| Set { range, value: None });
     let summary = "took the names off the rows that are in no group";
     trial.make(Labels, empty.and_then(|it| propose(it, summary)))
+}
+
+/// A bare `Subtotal` in the column of the groups would not say whose it is. So it moves to the next
+/// column, and the group's name takes its place.
+fn name_subtotal(trial: &Trial, group: &Group, surplus: &Surplus) -> Option<Proposal> {
+    let (table, row, col) = (trial.start, group.rows.last + 1, group.label.col);
+    let total = trial.block.total(Row, row).filter(|_| !surplus.has(row))?;
+    let is_its_own = total
+        .parts
+        .first()
+        .is_some_and(|it| group.rows.contains(it.first));
+    let is_bare = TotalLabel::of(&text(table, row, col)) == Some(TotalLabel::Is);
+    let has_room = text(table, row, col + 1).is_empty()
+        && trial.block.column(col + 1)?.role == ColumnRole::Labels;
+    if !(is_its_own && is_bare && has_room) {
+        return None;
+    }
+    let first = trial.rect_now(Cell { row, col }.into())?.top_left();
+    let values = [group.label, Cell { row, col }]
+        .map(|it| table.content(it).value)
+        .into();
+    let name = brief(&text(table, group.label.row, col));
+    propose(
+        Put { first, values },
+        &format!("gave {name} to its subtotal"),
+    )
 }
 
 /// The empty cells in the column of `groups` whose rows are in none of them, and are to stay.
