@@ -12,7 +12,7 @@ use super::draft::BlockDraft;
 use super::sheet::{Entry, Origin, Row};
 use crate::base::error::Result;
 use crate::nesting::{self, indent_of};
-use crate::table::Dimension;
+use crate::table::{Dimension, TextMap};
 use crate::values::{Kind, TotalLabel, names_a_part};
 use signs::Item;
 
@@ -49,6 +49,10 @@ impl BlockDraft<'_> {
             let is_apart = |it: &Entry| it.col() > last_label || cols.contains(&it.col());
             let heading = row.only_own().filter(|it| is_heading && is_apart(it));
             let label = heading.or(row.at(col).filter(|it| it.origin != Origin::Left));
+            let label = label.or(row
+                .own()
+                .next_back()
+                .filter(|_| is_heading && row.only_own().is_none()));
             let is_bare = is_heading || row.own().all(|it| it.col() <= last_label);
             items.extend(label.map(|entry| Item::of(self, row, entry, col, is_bare)));
         }
@@ -93,14 +97,19 @@ impl BlockDraft<'_> {
         let (Some(col), texts) = (self.column_of_levels(&cols), table.pool().texts()) else {
             return false;
         };
+        let mut known = TextMap::new(table.pool());
+        let mut shows_no_level = |entry: Entry| {
+            *known.get_or_insert_with(entry.text, || {
+                let label = texts.get(entry.text);
+                label.starts_with(char::is_alphanumeric) && names_a_part(label).is_none()
+            })
+        };
         let is_plain = |row: Row| {
             let own = row.own().map(Entry::col);
-            let label = row.at(col).map_or("", |it| texts.get(it.text));
             let look = table.look(row.cell(col));
             own.clone().take(cols.len()).eq(cols.iter().copied())
                 && own.count() > cols.len()
-                && label.starts_with(char::is_alphanumeric)
-                && names_a_part(label).is_none()
+                && row.at(col).is_some_and(&mut shows_no_level)
                 && (look.font.bold, look.indent) == (false, 0)
         };
         self.block.area.rows.len() as usize > SAMPLE

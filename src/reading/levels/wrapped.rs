@@ -50,10 +50,13 @@ impl BlockDraft<'_> {
                 false
             } else if is_half(first) {
                 let is_phrase = is_phrase(&start()) && !start().ends_with([':', '.']);
-                self.is_item(row, col)
-                    && self.turns_to_lower_case(row, col)
-                    && (breaks_off(&start()) || is_phrase)
-                    && self.indent(second, col) <= self.indent(first, col)
+                // A second line may hang, but a first item of a list has others beside it.
+                let indents =
+                    [first, second, self.sheet.row(row + 1)].map(|it| self.indent(it, col));
+                let is_in_list = indents[0] < indents[1] && indents[1] <= indents[2];
+                let is_cut =
+                    self.turns_to_lower_case(row, col) && (breaks_off(&start()) || is_phrase);
+                self.is_item(row, col) && ((is_cut && !is_in_list) || start().ends_with(" and"))
             } else if is_half(second) {
                 breaks_off(&start()) && starts_in_lower_case(&self.label_at(row, col))
             } else {

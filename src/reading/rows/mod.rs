@@ -8,7 +8,7 @@ pub(super) use states::Holding;
 use super::Reader;
 use super::block::{Block, RowRole};
 use super::draft::{self, Alternative, BlockDraft};
-use super::sheet::{Origin, Row, SheetRows};
+use super::sheet::{Entry, Origin, Row, SheetRows};
 use crate::base::doubt::DoubtKind;
 use crate::base::error::Result;
 use crate::table::{Dimension, Span};
@@ -61,7 +61,6 @@ fn draft<'a>(sheet: SheetRows, read: &[RowState], reader: &'a Reader) -> BlockDr
     let region = sheet.area;
     let mut roles = vec![RowRole::Blank; region.rows.len() as usize];
     for (index, this @ &RowState { row, state, .. }) in read.iter().enumerate() {
-        let is_amount = || row.own().all(|it| it.kind == Kind::Figure);
         let is_of_which = |it| names_a_part(&sheet.text(it)) == Some("");
         roles[(row.number - region.rows.first) as usize] = match told(this) {
             _ if index < start => RowRole::Title,
@@ -73,7 +72,7 @@ fn draft<'a>(sheet: SheetRows, read: &[RowState], reader: &'a Reader) -> BlockDr
             Some(RowRole::Header) => RowRole::RepeatedHeader,
             Some(_) => RowRole::Data,
             None if row.is_lone() && row.own().all(is_of_which) => RowRole::Note,
-            None if state == HEADING && !row.has_figures() && !is_amount() => RowRole::Heading,
+            None if state == HEADING && may_head(&sheet, row) => RowRole::Heading,
             None => RowRole::Data,
         };
     }
@@ -94,6 +93,19 @@ fn draft<'a>(sheet: SheetRows, read: &[RowState], reader: &'a Reader) -> BlockDr
         block,
         reader,
     }
+}
+
+/// A heading gives no figures to a long form, so any that it has must be codes: the one in front, or
+/// those of `Account:,4920,Telephone`.
+fn may_head(sheet: &SheetRows, row: Row) -> bool {
+    let is_figure = |it: &Entry| it.kind == Kind::Figure;
+    let mut figures = row.own().skip(1).filter(is_figure);
+    let are_codes = row
+        .own()
+        .next_back()
+        .is_some_and(|it| it.kind == Kind::Word)
+        && figures.all(|it| sheet.text(it).bytes().all(|byte| byte.is_ascii_digit()));
+    are_codes || (!row.has_figures() && !row.own().all(|it| is_figure(&it)))
 }
 
 /// One for each run of rows that have one role and one rival.

@@ -4,20 +4,60 @@ use super::{has_value_in, header};
 use crate::base::error::Result;
 use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{label_columns, spans, text};
-use crate::cleaning::tidy::purpose::Purpose::Names;
+use crate::cleaning::tidy::purpose::Purpose::{Labels, Names};
 use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
-use crate::edits::{Rename, Sub, Trim};
-use crate::reading::ColumnRole;
+use crate::edits::{Put, Rename, Sub, Trim};
+use crate::reading::{ColumnRole, RowRole};
 use crate::syntax::{Line, Lines, Range};
 use crate::table::Dimension::Col;
-use crate::table::{Cell, Span, Table, column_letters};
-use crate::values::{trim, without_marks};
+use crate::table::{Cell, Rect, Span, Table, column_letters};
+use crate::values::{Kind, trim, without_marks};
 
 /// The text of a cell without its padding and its footnote marks.
 pub(super) fn unmarked(table: &Table, cell: Cell) -> String {
     let texts = table.pool().texts();
     let text = texts.of(table.content(cell).value);
     trim(without_marks(text, &table.raised(cell))).into_owned()
+}
+
+/// Makes one label of each heading such as `Account:,4920,Telephone`. One that has only a code before
+/// its name fits the columns as it is.
+pub(super) fn join_headings(trial: &mut Trial) -> Result<()> {
+    let (start, block) = (trial.start, trial.block);
+    let Some(nested) = block.nested_column else {
+        return Ok(());
+    };
+    for row in block.rows_that_are(RowRole::Heading) {
+        let cells = block
+            .area
+            .cols
+            .iter()
+            .map(|col| (col, unmarked(start, Cell { row, col })));
+        let mut parts = Vec::from_iter(cells.filter(|it| !it.1.is_empty()));
+        while parts
+            .pop_if(|it| Kind::of(&it.1) == Some(Kind::Figure))
+            .is_some()
+        {}
+        let (first, last) = (parts.first().map(|it| it.0), parts.last().map(|it| it.0));
+        parts.dedup_by(|a, b| a.1 == b.1);
+        let fits = last == Some(nested) && !parts.iter().any(|it| it.1.ends_with(':'));
+        let Some((first, last)) = first.zip(last).filter(|_| parts.len() > 1 && !fits) else {
+            continue;
+        };
+        let whole = Vec::from_iter(parts.into_iter().map(|it| it.1)).join(" ");
+        let (label, cols) = (
+            start.pool().intern(&whole)?,
+            Span::between(first.min(nested), last.max(nested)),
+        );
+        let values = Vec::from_iter(cols.iter().map(|col| label.filter(|_| col == nested)));
+        let summary = format!("joined the cells of the heading {}", brief(&whole));
+        let first = trial.rect_now(Rect::row(row, cols)).map(|it| it.top_left());
+        trial.make(
+            Labels,
+            first.and_then(|first| propose(Put { first, values }, &summary)),
+        )?;
+    }
+    Ok(())
 }
 
 pub(super) fn trim_header(trial: &Trial) -> Option<Proposal> {

@@ -46,6 +46,7 @@ pub(super) fn tidy(trial: &mut Trial, leaves_only: bool) -> Result<()> {
     trial.make(Title, crop::title(trial))?;
     crop::notes(trial)?;
     repair::join_labels(trial, &block.wrapped, labels::unmarked)?;
+    labels::join_headings(trial)?;
     note_bare_rows(trial);
     let notes = trial.rows(RowRole::Note);
     trial.make(Notes, delete_rows(trial, &notes, "deleted the notes in"))?;
