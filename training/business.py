@@ -150,7 +150,7 @@ class Maker(Random):
         return self.choice([
             [year + n for n in range(count)], [year + n for n in range(count)], [year + 9 - n for n in range(count)],
             [f"{year + n}年" for n in range(count)], [words.MONTHS[n % 12] for n in range(count)], [f"Q{n + 1}" for n in range(count)],
-            [day(n) for n in range(count)], *[self.some(words.FIGURE_NAMES, count)] * 4,
+            [day(n) for n in range(count)], *[self.some(words.FIGURE_NAMES, count)] * 4, *[self.some(words.KINDS, count)] * 2,
             *[[n + 1 for n in range(count)], [18 + n * n + 6 * n for n in range(count)]] * (count > 2)])
 
     def crosstab(self) -> Table:
@@ -292,14 +292,16 @@ class Maker(Random):
         count, lead, are_sums = self.randint(1, 3), self.choice([".", ".", " ", "  ", "   "]), self.maybe(0.4)
         roles: list[str | None] = ["label"] + ["figure"] * count
         rows, deepest = [Row("header", [self.choice(words.LABEL_NAMES), *self.series(count)])], self.randint(2, 4)
+        # The outermost level may be shown by bold alone.
+        is_bold_first = lead != "." and self.maybe(0.5)
 
         def branch(level: int, parent: Row | None) -> Row:
-            row = Row("data", [lead * level + self.choice(words.ACCOUNTS + words.PLACES), *(self.randint(10, 9000) for _ in range(count))], parent=parent)
+            row = Row("data", [lead * (level - is_bold_first) + self.choice(words.ACCOUNTS + words.PLACES), *(self.randint(10, 9000) for _ in range(count))], parent=parent)
             rows.append(row)
             if level < deepest and (level < 2 or self.maybe(0.5)) and len(rows) < 40:
                 children = [branch(level + 1, row) for _ in range(self.randint(2, 3))]
                 row.cells[1:] = self.total(children, roles, "").cells[1:] if are_sums else row.cells[1:]
-                row.bold = level == 0 and self.maybe(0.5)
+                row.bold = level == 0 and (is_bold_first or self.maybe(0.5))
             return row
 
         for _ in range(self.randint(1, 2)):

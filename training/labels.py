@@ -1,15 +1,17 @@
 """Reads a folder of labelled sheets. docs/internals/training.md describes the forms that the labels may have."""
+import csv
 import json
 import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.styles import Font
 from openpyxl.utils import range_boundaries
 
 
@@ -56,19 +58,37 @@ def read(folder: Path) -> Iterator[Sheet]:
 
 
 def examples(path: Path, scratch: Path) -> Iterator[Sheet]:
-    """The sheets of a file such as examples.txt, each written out as a CSV file."""
+    """The sheets of a file such as examples.txt, each written out as a file of its own."""
     text = "".join(line for line in path.read_text(encoding="utf-8").splitlines(True) if not line.startswith("#"))
     for number, example in enumerate(text.strip().split("\n\n")):
         lines = [(line[:8].strip(), line[8:]) for line in example.strip().splitlines()]
-        extra = {name: text.split() for name, text in lines if name in ("columns", "parents", "starts")}
+        extra = {name: text.split() for name, text in lines if name in ("columns", "parents", "starts", "bold")}
         lines = [line for line in lines if line[0] not in extra]
-        sheet = Sheet((path.stem, str(number)), scratch / f"{path.stem}-{number}.csv")
-        sheet.path.write_text("".join(row + "\n" for _, row in lines), encoding="utf-8")
+        file = write_example(scratch / f"{path.stem}-{number}", [row for _, row in lines], list(map(int, extra.get("bold", []))))
         labels: dict[str, Any] = {"rows": [None if role == "blank" or "starts" in extra else role for role, _ in lines],
                                   "columns": [role.strip("-") for role in extra.get("columns", [])], "starts": list(map(int, extra.get("starts", [])))}
         if "parents" in extra:
-            labels["parents"] = {row: int(parent) for row, parent in (pair.split(":") for pair in extra["parents"])}
-        yield own(sheet, labels)
+            labels["parents"] = {row: int(parent) for row, parent in (pair.split(":") for pair in extra["parents"] if pair != "none")}
+        yield own(Sheet((path.stem, str(number)), file), labels)
+
+
+def write_example(stem: Path, lines: list[str], bold: list[int]) -> Path:
+    """As CSV, or as a workbook if rows are bold or cells are merged: `<` is with the cell on its left, and `^` with the one above."""
+    cells = {(row, col): text for row, texts in enumerate(csv.reader(lines), 1) for col, text in enumerate(texts, 1) if text}
+    if not bold and not {"<", "^"} & set(cells.values()):
+        stem.with_suffix(".csv").write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+        return stem.with_suffix(".csv")
+    book = openpyxl.Workbook()
+    for (row, col), text in cells.items():
+        if text not in ("<", "^"):
+            cell = book.active.cell(row, col, text)
+            cell.data_type, cell.font = "s", Font(bold=row in bold)
+            right = next(it for it in count(col) if cells.get((row, it + 1)) != "<")
+            bottom = next(it for it in count(row) if cells.get((it + 1, col)) != "^")
+            if (bottom, right) != (row, col):
+                book.active.merge_cells(start_row=row, start_column=col, end_row=bottom, end_column=right)
+    book.save(stem.with_suffix(".xlsx"))
+    return stem.with_suffix(".xlsx")
 
 
 def by_row(roles: list[str | None]) -> dict[int, str]:

@@ -21,14 +21,17 @@ from openpyxl.utils import get_column_letter
 import labels
 from labels import Sheet
 
+HERE = Path(__file__).parent
 ROW_STATES = ["title", "header", "tier", "data", "heading", "note"]
 COLUMN_STATES = ["label", "figure", "flag", "note"]
 # A sign gets a weight only if so many sheets have it, and a word only if twice as many do.
 FEWEST_SHEETS = 4
 # Of a longer run of rows of data, only so many at each end are learned from.
 RUN_ENDS = 4
-# A made-up sheet counts once. A real one, and one of examples.txt, count so many times.
-REAL_COUNTS, EXAMPLE_COUNTS = 3, 10
+# A sheet of business.py counts once. One of the reports, a real one, and one of examples.txt count so many times.
+REPORT_COUNTS, REAL_COUNTS, EXAMPLE_COUNTS = 2, 4, 12
+# What a weight of a chain costs by its size and by its square, and what one of a choice costs by its square.
+SIZE_PENALTY, SQUARE_PENALTY, CHOICE_PENALTY = 0.3, 0.5, 1.5
 
 Signs = list[str]
 # Something that is scored: the numbers that say where it is, and its signs.
@@ -160,7 +163,7 @@ def common_signs(examples: list[Example]) -> set[str]:
 def learn_sequences(examples: list[Example], states: list[str], context: str, scratch: Path) -> Weights:
     """A conditional random field. The first penalty drops the signs that tell little."""
     trainer, common = pycrfsuite.Trainer(verbose=False), common_signs(examples)
-    trainer.set_params({"c1": 0.3, "c2": 0.5, "max_iterations": 80, "feature.possible_states": True})
+    trainer.set_params({"c1": SIZE_PENALTY, "c2": SQUARE_PENALTY, "max_iterations": 80, "feature.possible_states": True})
     for example in examples:
         trainer.append([[sign for sign in item if sign in common] for item in example.items], example.states)
     trainer.train(str(scratch / "model"))
@@ -175,7 +178,7 @@ def learn_sequences(examples: list[Example], states: list[str], context: str, sc
 
 def learn_choices(examples: list[Example]) -> Weights:
     """A conditional logit, by gradient steps that are scaled for each sign."""
-    penalty, rounds = 1.5, 200
+    rounds = 200
     names = sorted(common_signs(examples))
     numbers = {sign: number for number, sign in enumerate(names)}
     places = [[numbers[sign] for sign in item if sign in numbers] for example in examples for item in example.items]
@@ -186,7 +189,7 @@ def learn_choices(examples: list[Example]) -> Weights:
     for _ in range(rounds):
         odds = numpy.exp(numpy.bincount(place_of, weights[signs], len(places)))
         errors = odds / numpy.bincount(example_of, odds)[example_of] - is_right
-        gradient = numpy.bincount(signs, errors[place_of], len(names)) + penalty * weights
+        gradient = numpy.bincount(signs, errors[place_of], len(names)) + CHOICE_PENALTY * weights
         steps += gradient ** 2
         weights -= 0.5 * gradient / numpy.sqrt(steps)
     return {sign: [weight] for sign, weight in zip(names, weights)}
@@ -224,7 +227,8 @@ def main() -> None:
         real = [sheet for sheet in sheets if sheet.parents and not sheet.is_made_up]
         sheets += pool.map(cellog.as_text, real)
         sheets = [replace(sheet, counts=1 if sheet.is_made_up else REAL_COUNTS) for sheet in sheets]
-        sheets += [replace(sheet, counts=EXAMPLE_COUNTS) for sheet in labels.examples(Path(__file__).with_name("examples.txt"), scratch)]
+        sheets += [replace(sheet, counts=REPORT_COUNTS) for path in sorted(HERE.glob("reports/*.txt")) for sheet in labels.examples(path, scratch)]
+        sheets += [replace(sheet, counts=EXAMPLE_COUNTS) for sheet in labels.examples(HERE / "examples.txt", scratch)]
         examples: dict[str, list[Example]] = defaultdict(list)
         for sheet, scored in zip(sheets, pool.map(lambda sheet: cellog.signs(sheet, [], None), sheets)):
             examples["cuts"] += list(cut_examples(sheet, scored["cut"])) * sheet.counts

@@ -33,6 +33,9 @@ LABEL_NAMES = listed("Name|Item|Region|Store|Town|Product|Account|Description|Ca
 FIGURE_NAMES = listed("Qty|Amount|Price|Total|Count|Hours|Sales|Cost|Units|Score|Balance|Net|Tax|Value|Weight|Plan|Actual|"
                       "Budget|In|Out|n|v|a|b|c|m|Men|Women|Betrag|금액|人口|产量|Share (%)|Rate|Age|Number|Pay|Stock|"
                       "Jan|Feb|May|Q1|Week 2|jan|Revenue|Debit|Credit|Population|Degrees|Visits|Budget 2026")
+# What the columns of a cross-tab may stand for.
+KINDS = listed("Shop|Depot|Store|Branch|Plant|Site|Office|Car|Bus|Train|Staff|Student|Member|Mobile|Phone|Online|Material|Contract|"
+               "Project|Flat|Team A|Line 2|College|School|Urban|Rural|Public|Private|Leeds|Oslo number|Cash|Cheque|Card|Day|Night")
 CODE_NAMES = listed("Id|ID|Num|Code|Zip|Ref|Item code|Customer ID|No|No.|Order|Invoice no|Account|#|Rank|SKU|Phone|Trans|store_id|Nr|번호|序号|Room")
 GROUP_NAMES = listed("Sales|Men|Women|Number|Percent|Actual|Budget|Exports|Imports|This year|Last year|人口|Heat|Final|Group")
 UNITS = listed("kg|m|%|(kg)|(1,000)|EUR|$|tonnes|(‰)|per cent|(万人)|hours|£000")

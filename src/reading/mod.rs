@@ -8,6 +8,7 @@
 //! block, known       the value, and the corrections and the earlier edition that it is made with
 //! sheet              the cells that are not blank
 //! seen, wording      what one value is like, and what the punctuation of a text says
+//! lexicon            what a word says of the line that it names
 //! model              signs, their learned weights, and the likeliest sequence of roles
 //! regions            tables side by side                                                (learned)
 //! rows               titles, headers, data and notes, and so tables one above another   (learned)
@@ -26,6 +27,7 @@ mod columns;
 mod draft;
 mod known;
 mod levels;
+mod lexicon;
 mod model;
 mod notation;
 mod regions;

@@ -3,12 +3,14 @@
 use crate::values::period::{is_dated, outline};
 use crate::values::{TotalLabel, is_year, without_marks};
 
+/// No more of a text is looked at for its words.
+const MOST_LETTERS: usize = 120;
 const COLONS: [char; 2] = [':', '：'];
 
 /// Something that a text may show, with the name of its sign.
 pub(super) struct Trait(pub(super) &'static str, pub(super) fn(&str) -> bool);
 
-pub(super) const TRAITS: [Trait; 17] = [
+pub(super) const TRAITS: [Trait; 16] = [
     Trait("padded", |it| it.starts_with(char::is_whitespace)),
     Trait("small", |it| it.trim().starts_with(char::is_lowercase)),
     Trait("capitals", is_capitals),
@@ -24,7 +26,6 @@ pub(super) const TRAITS: [Trait; 17] = [
     }),
     Trait("dated", |it| letters(it) > 0 && is_dated(it)),
     Trait("total", |it| TotalLabel::of(it).is_some()),
-    Trait("names-code", names_a_code),
     Trait("zero-led", is_zero_led),
     // `13.1 (p)` and `75t` are figures with a flag, while `100 m` may be the name of a race.
     Trait("flagged", |it| {
@@ -89,35 +90,60 @@ fn is_sentence(text: &str) -> bool {
         || (text.ends_with('.') && text.len() >= 16 && text.split_whitespace().nth(2).is_some())
 }
 
-/// Whether a column's name says that its numbers only name things: `Zip code`, `store_id`, `Year`.
-fn names_a_code(name: &str) -> bool {
-    const LAST_WORDS: &str = "id code zip postcode fips rank nr num ref sku isbn phone \
-        코드 번호 代码 序号 编号";
-    const WHOLE_NAMES: &str = "year month quarter week jahr année año 연도 年份";
-    let is_in = |list: &str, word| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
-    let last = words(name).next_back();
-    last.is_some_and(|word| is_in(LAST_WORDS, word) || is_in(WHOLE_NAMES, name.trim()))
-}
-
 /// Whether it has several letters, and all are capitals.
 pub(super) fn is_capitals(text: &str) -> bool {
     !text.contains(char::is_lowercase) && text.chars().filter(|c| c.is_uppercase()).nth(2).is_some()
 }
 
-pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let words = text.split(|c: char| !c.is_alphabetic());
-    words.filter(|word| !word.is_empty())
+/// In lower case. `#` is the word `no`, and `storeId` is two words.
+pub(super) fn words(text: &str) -> Vec<String> {
+    let (mut words, mut before) = (Vec::<String>::new(), ' ');
+    for c in text.chars().take(MOST_LETTERS) {
+        let goes_on = before.is_alphabetic() && !(before.is_lowercase() && c.is_uppercase());
+        match words.last_mut() {
+            _ if "#№".contains(c) || (c == '°' && "nN".contains(before)) => {
+                words.push("no".into())
+            }
+            _ if !c.is_alphabetic() => {}
+            Some(word) if goes_on => word.extend(c.to_lowercase()),
+            _ => words.push(c.to_lowercase().collect()),
+        }
+        before = c;
+    }
+    words
 }
 
-/// How many parts the number in front of a label has: 1 for `2. Costs` and 2 for `2.1 Rent`. A bare
-/// number, as in `15 to 19 years`, is none.
-pub(super) fn numbering(label: &str) -> usize {
-    let (number, rest) = label.trim().split_once(' ').unwrap_or_default();
-    let mut parts = number.trim_end_matches(['.', ')']).split('.');
-    let count = parts.clone().count();
-    let is_part = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok();
-    let is_label = rest.trim_start().starts_with(char::is_uppercase);
-    count * usize::from(number.contains(['.', ')']) && parts.all(is_part) && is_label)
+/// How the items of one level of an outline are counted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Numbering {
+    /// With so many parts: 1 for `2. Costs` and 2 for `2.1 Rent`.
+    Digits(usize),
+    Roman,
+    Capital,
+    Small,
+}
+
+impl Numbering {
+    /// A bare number, as in `15 to 19 years`, is none.
+    pub(super) fn in_front_of(label: &str) -> Option<Numbering> {
+        let (number, rest) = label.trim().split_once(' ')?;
+        let is_label = rest.trim_start().starts_with(char::is_uppercase);
+        Numbering::of(number).filter(|_| is_label && number.contains(['.', ')']))
+    }
+
+    pub(super) fn of(number: &str) -> Option<Numbering> {
+        let number = number.trim_matches(['.', '(', ')', ' ']);
+        let is_part = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok();
+        match number.as_bytes() {
+            [b'I' | b'V' | b'X', ..] if number.chars().all(|c| "IVX".contains(c)) => {
+                Some(Numbering::Roman)
+            }
+            [b'A'..=b'Z'] => Some(Numbering::Capital),
+            [b'a'..=b'z'] => Some(Numbering::Small),
+            _ => (number.split('.').all(is_part))
+                .then(|| Numbering::Digits(number.split('.').count())),
+        }
+    }
 }
 
 /// What a column's name has in common with that in another edition.

@@ -84,13 +84,11 @@ impl BlockDraft<'_> {
         let (mut items, mut left, mut own) = (Vec::new(), Default::default(), all.signs(0, names));
         for (index, tally) in all.tallies.iter().enumerate() {
             reader.progress.check()?;
-            let (right, holds) = (
-                all.signs(index + 1, names),
-                format!("column.{:?}", tally.holds),
-            );
+            let (right, [holds, shape]) = (all.signs(index + 1, names), all.contexts(index));
             let contexts = [
                 ("column", &own),
                 (&holds, &own),
+                (&shape, &own),
                 ("column.left", &left),
                 ("column.right", &right),
             ];

@@ -7,7 +7,7 @@ use crate::reading::block::{Evidence, RowRole};
 use crate::reading::draft::BlockDraft;
 use crate::reading::model::Signs;
 use crate::reading::sheet::{Entry, Row};
-use crate::reading::wording::{is_capitals, numbering};
+use crate::reading::wording::{Numbering, is_capitals};
 use crate::table::{Dimension, Span};
 use crate::values::{TotalLabel, names_a_part};
 
@@ -20,8 +20,7 @@ const BOLD: usize = 0;
 pub(super) struct Setting {
     indent: u32,
     emphases: [bool; EMPHASES.len()],
-    /// How many parts a number such as `2.1` in front of it has.
-    numbering: usize,
+    numbering: Option<Numbering>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,7 +57,16 @@ impl Item {
     /// `col` is the column of labels.
     pub(super) fn of(draft: &BlockDraft, row: Row, entry: Entry, col: u32, is_bare: bool) -> Item {
         let sheet = &draft.sheet;
-        let (text, look) = (sheet.text(entry), sheet.table().look(row.cell(entry.col())));
+        // A label of two lines is set as its first line is.
+        let above = sheet.row(row.number - 1);
+        let start = above
+            .only_own()
+            .filter(|_| draft.is_half_label(above.number) && above.is_lone());
+        let (first_row, first) = start.map_or((row, entry), |it| (above, it));
+        let (text, look) = (
+            sheet.text(first),
+            sheet.table().look(first_row.cell(first.col())),
+        );
         let total = draft.block.total(Dimension::Row, row.number);
         let sum = total.and_then(|it| it.reach().filter(|_| it.evidence == Evidence::AddsUp));
         let part = match (sum, TotalLabel::of(&text)) {
@@ -76,6 +84,7 @@ impl Item {
             ..Default::default()
         };
         let (font, is_number) = (look.font, entry.kind.is_numeric());
+        let numbering_beside = || Numbering::of(&sheet.text(row.at(col - 1)?));
         let setting = Setting {
             indent: indent_of(&text, look, &with_dashes) * u32::from(part != Part::Panel),
             emphases: [
@@ -86,7 +95,7 @@ impl Item {
                 is_number,
                 is_bare,
             ],
-            numbering: numbering(&text),
+            numbering: Numbering::in_front_of(&text).or_else(numbering_beside),
         };
         Item {
             row: row.number,
@@ -102,12 +111,35 @@ impl Item {
         self.sum.is_some_and(|sum| sum.contains(other.row))
     }
 
+    /// Whether its group has ended before a `later` item, by the arithmetic or by the words `of which`,
+    /// and no indent says otherwise. `previous` is the item before it, and `next` the one after.
+    pub(super) fn is_closed_to(&self, later: &Item, [previous, next]: [Option<&Item>; 2]) -> bool {
+        let is_deeper = |other: &Item| later.setting.indent > other.setting.indent;
+        let is_its_share = |it: &Item| it.part == Part::Share && it.setting == self.setting;
+        match self.part {
+            _ if later.part == Part::Share => false,
+            Part::Closer if self.sum.is_some_and(|sum| sum.len() > 1) => {
+                !is_deeper(self) || !previous.is_none_or(is_deeper)
+            }
+            Part::Opener if self.sum.is_some_and(|sum| sum.last < later.row) => {
+                !is_deeper(self) && next.is_some_and(|it| it.setting.indent > self.setting.indent)
+            }
+            Part::Plain => !is_deeper(self) && next.is_some_and(is_its_share),
+            Part::Share => !is_deeper(self),
+            _ => false,
+        }
+    }
+
     /// Whether nothing sets it apart from the row above, so that it has the same parent.
     pub(super) fn goes_with(&self, above: &Item, parent: Option<&Item>) -> bool {
         let leaves = |it: &Item| self.has_gap_above || (it.adds_up(above) && !it.adds_up(self));
-        (self.setting, self.part) == (above.setting, Part::Plain)
-            && matches!(above.part, Part::Plain | Part::Share)
-            && !parent.is_some_and(leaves)
+        let is_alike = match (above.part, self.part) {
+            (Part::Plain, Part::Plain) | (Part::Share, Part::Share) => true,
+            // In an indented list, only the first row may say `of which`.
+            (Part::Share, Part::Plain) => parent.is_none_or(|it| it.setting != self.setting),
+            _ => false,
+        };
+        is_alike && self.setting == above.setting && !parent.is_some_and(leaves)
     }
 
     /// How the indent changes from this item to a later one. A single space has its own words, since
@@ -276,11 +308,12 @@ impl<'a> LevelSigns<'a> {
         for (name, (one, other)) in EMPHASES.iter().zip(pairs).chain([(&"odd", is_odd.into())]) {
             signs.flag(format_args!("{name}={one},{other}"), one || other);
         }
-        if one.numbering + other.numbering > 0 {
+        if one.numbering.or(other.numbering).is_some() {
             signs.value(
                 "numbering",
-                format_args!("{},{}", one.numbering, other.numbering),
+                format_args!("{:?},{:?}", one.numbering, other.numbering),
             );
+            signs.value("numbered-alike", one.numbering == other.numbering);
         }
         if earlier.sum.is_some_and(|sum| sum.first > earlier.row) {
             signs.value("adds-it-up", earlier.adds_up(later));

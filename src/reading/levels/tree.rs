@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::signs::{Item, LevelSigns};
+use super::signs::{Item, LevelSigns, Part};
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::reading::block::RowRole;
@@ -109,14 +109,18 @@ fn choose(
             depth,
         )
     };
-    // A row stays with a parent that is proved to add it up.
+    // A row stays with a parent that is proved to add it up, and `of which` is under some row.
     let with_children = &open[..MOST_LEVELS.min(open.len() - 1)];
     let least = with_children
         .iter()
         .rposition(|&it| all.items[it].adds_up(item));
-    let least = least.map_or(0, |it| it + 1);
-    // And no total goes under one of its own parts.
-    let most = open.iter().position(|&it| item.adds_up(&all.items[it]));
+    let least = least.map_or(usize::from(item.part == Part::Share), |it| it + 1);
+    // No total goes under one of its own parts, and no row under a total whose group has ended.
+    let is_shut = |&it: &usize| {
+        let around = [it.wrapping_sub(1), it + 1].map(|it| all.items.get(it));
+        item.adds_up(&all.items[it]) || all.items[it].is_closed_to(item, around)
+    };
+    let most = open.iter().position(is_shut);
     let depths = least..=most.unwrap_or(open.len()).clamp(least, MOST_LEVELS);
     let mut places: Vec<(f64, usize)> = depths.map(score).collect();
     places.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -147,6 +147,12 @@ fn signs([left, right]: &[Side; 2]) -> Signs {
         keys.any(|it| it.0 == row && it.1.text == key.text)
     };
     signs.flag("same-name", right.keys.first().is_some_and(is_shared));
+    let names = [left, right].map(|side| {
+        side.rows
+            .first()
+            .map(|row| Vec::from_iter(row.own().map(|it| it.text)))
+    });
+    signs.flag("same-names", names[0] == names[1]);
     signs.share_of("same-keys", &right.keys, is_shared);
     // A merge that starts on the left may reach over the place.
     let mut beyond = left.rows.iter().map(|row| right.sheet.row(row.number));

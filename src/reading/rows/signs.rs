@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
+use crate::reading::lexicon::sense;
 use crate::reading::model::{NO_SIGNS, Signs};
 use crate::reading::seen::{Form, Seen, describe, describe_run};
 use crate::reading::sheet::{Entry, Origin, Row, SheetRows};
@@ -177,9 +178,18 @@ impl<'a> RowSigns<'a> {
         let is_text = matches!(later, [text] if text.form.is_text() && text.size > 8);
         signs.flag("keyed", first[0].size <= 3 && is_text);
         let texts = self.sheet.table().pool().texts();
-        if let Some(word) = words(texts.get(first[0].text)).next() {
-            signs.value("word", word.to_lowercase());
+        if let Some(word) = words(texts.get(first[0].text)).first() {
+            signs.value("word", word);
+            signs.value("sense", sense(word));
         }
+        let is_name = |it: &Seen| {
+            let last = it.form.is_text().then(|| words(texts.get(it.text)).pop());
+            matches!(
+                last.flatten().map(|it| sense(&it)),
+                Some("code" | "thing" | "number" | "measure")
+            )
+        };
+        signs.share_of("names", later, is_name);
         let numbers = later
             .iter()
             .map_while(|it| column_number(texts.get(it.text)));

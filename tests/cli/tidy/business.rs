@@ -148,3 +148,112 @@ fn the_groups_of_a_workbook_are_levels_where_nothing_else_shows_them() {
         )
     );
 }
+
+#[test]
+fn a_figure_beside_its_difference_is_no_total() {
+    for name in ["Variance", "Gap"] {
+        check(
+            &format!(
+                "Item,Actual,Plan,{name}|Rent,41870,39500,2370|Power,15212,16900,-1688|Post,9321,9975,-654"
+            ),
+            LEAVES,
+            &format!(
+                "Item,column,value|Rent,Actual,41870|Rent,Plan,39500|Rent,{name},2370|\
+                 Power,Actual,15212|Power,Plan,16900|Power,{name},-1688|\
+                 Post,Actual,9321|Post,Plan,9975|Post,{name},-654"
+            ),
+        );
+    }
+    check(
+        "Year,Exports,Imports,Balance,Total trade|2024,26707,23059,3648,49766|2025,30078,25833,4245,55911",
+        LEAVES,
+        "Year,column,value|2024,Exports,26707|2024,Imports,23059|2024,Balance,3648|\
+         2025,Exports,30078|2025,Imports,25833|2025,Balance,4245",
+    );
+}
+
+#[test]
+fn a_subtotal_after_its_rows_does_not_head_the_next_group() {
+    check(
+        "Item,Cost|  Rent,41871|  Power,15212|Premises,57083|  Wages,93215|  Pensions,9977|Staff,103192",
+        LEAVES,
+        "Item,column,value|Rent,Cost,41871|Power,Cost,15212|Wages,Cost,93215|Pensions,Cost,9977",
+    );
+}
+
+#[test]
+fn a_total_with_no_word_for_it_is_found_past_a_row_that_is_part_of_another() {
+    check(
+        "User,Trips|Walkers,412871|of which children,90210|Cyclists,152127|Drivers,932155|Everyone,1497153",
+        LEAVES,
+        "User,column,value|Walkers,Trips,412871|Cyclists,Trips,152127|Drivers,Trips,932155",
+    );
+}
+
+#[test]
+fn amounts_with_a_currency_or_a_side_are_figures() {
+    check(
+        "Item,Fee,Balance|a,CHF 120.50,20.50 Cr|b,CHF 80.00,100.00 Dr|Total,CHF 200.50,79.50 Dr",
+        LEAVES,
+        "Item,column,value,mark|a,Fee,120.5,CHF|a,Balance,20.5,Cr|b,Fee,80,CHF|b,Balance,100,Dr",
+    );
+}
+
+#[test]
+fn an_average_that_is_proved_goes_with_the_totals() {
+    let leaves = "Shop,column,value|Quay,Sales,4128|Park,Sales,6425|Mill,Sales,1579";
+    for end in ["Total,12132|Average,4044", "Average,4044|Total,12132"] {
+        check(
+            &format!("Shop,Sales|Quay,4128|Park,6425|Mill,1579|{end}"),
+            LEAVES,
+            leaves,
+        );
+    }
+    check(
+        "Shop,Sales|Quay,4128|Park,6425|Mill,1579|National average,3900",
+        LEAVES,
+        &format!("{leaves}|National average,Sales,3900"),
+    );
+}
+
+#[test]
+fn a_bare_subtotal_says_whose_it_is() {
+    check(
+        "Client,Task,Hours|Kestrel,Design,129|,Meetings,672|Subtotal,,801|Iris,Copy,164|,Design,157|Subtotal,,321",
+        "tidy --long",
+        "Client,Task,column,value|Kestrel,Design,Hours,129|Kestrel,Meetings,Hours,672|\
+         Kestrel,Subtotal,Hours,801|Iris,Copy,Hours,164|Iris,Design,Hours,157|Iris,Subtotal,Hours,321",
+    );
+}
+
+#[test]
+fn a_heading_of_several_cells_is_one_label() {
+    check(
+        "Date,Ref,Details,Amount|Account:,7200,Power|2026-03-03,A17,Bill,484.44|2026-03-09,A21,Meter,680.76|\
+         ,,Total,1165.2|Account:,7502,Paper|2026-03-12,A25,Toner,888.43|2026-03-17,A30,Pads,100.68|,,Total,989.11",
+        LEAVES,
+        "Date,Ref,Details,Details 2,column,value|2026-03-03,A17,Account: 7200 Power,Bill,Amount,484.44|\
+         2026-03-09,A21,Account: 7200 Power,Meter,Amount,680.76|2026-03-12,A25,Account: 7502 Paper,Toner,Amount,888.43|\
+         2026-03-17,A30,Account: 7502 Paper,Pads,Amount,100.68",
+    );
+}
+
+#[test]
+fn the_second_line_of_a_label_may_hang() {
+    check(
+        "Item,2026|Sales,912|Income from continuing|  operations,415|Earnings before tax and|  Minority interest,377|Dividends,58",
+        "tidy --long",
+        "Item,column,value|Sales,2026,912|Income from continuing operations,2026,415|\
+         Earnings before tax and Minority interest,2026,377|Dividends,2026,58",
+    );
+}
+
+#[test]
+fn a_profit_with_no_label_does_not_make_a_total_of_the_sales() {
+    check(
+        "Item,2025,2026|Sales,1537869,1498180|Costs,1360112,1325870|,177757,172310",
+        LEAVES,
+        "Item,column,value|Sales,2025,1537869|Sales,2026,1498180|Costs,2025,1360112|\
+         Costs,2026,1325870|,2025,177757|,2026,172310",
+    );
+}

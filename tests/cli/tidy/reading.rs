@@ -187,7 +187,7 @@ pub(super) fn row_roles(printed: &str) -> Vec<(usize, String)> {
 }
 
 /// The lines of an example that are no rows.
-const OTHER_LABELS: [&str; 3] = ["columns", "parents", "starts"];
+const OTHER_LABELS: [&str; 4] = ["columns", "parents", "starts", "bold"];
 /// How the one example starts that is still misread: `b` and `d` are taken for headings.
 const KNOWN_MISREADING: &str = "header  name\ndata    a\ndata    b\ndata    c,x\n";
 
