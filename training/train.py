@@ -28,8 +28,8 @@ COLUMN_STATES = ["label", "figure", "flag", "note"]
 FEWEST_SHEETS = 4
 # Of a longer run of rows of data, only so many at each end are learned from.
 RUN_ENDS = 4
-# A sheet of business.py counts once. One of the reports, a real one, and one of examples.txt count so many times.
-REPORT_COUNTS, REAL_COUNTS, EXAMPLE_COUNTS = 2, 4, 12
+# A made-up sheet counts once. A real one, and one of examples.txt, count so many times. Few real sheets have a tree, so that counts more.
+REAL_COUNTS, EXAMPLE_COUNTS, REAL_TREE_COUNTS = 3, 10, 7
 # What a weight of a chain costs by its size and by its square, and what one of a choice costs by its square.
 SIZE_PENALTY, SQUARE_PENALTY, CHOICE_PENALTY = 0.3, 0.5, 1.5
 
@@ -227,7 +227,7 @@ def main() -> None:
         real = [sheet for sheet in sheets if sheet.parents and not sheet.is_made_up]
         sheets += pool.map(cellog.as_text, real)
         sheets = [replace(sheet, counts=1 if sheet.is_made_up else REAL_COUNTS) for sheet in sheets]
-        sheets += [replace(sheet, counts=REPORT_COUNTS) for path in sorted(HERE.glob("reports/*.txt")) for sheet in labels.examples(path, scratch)]
+        sheets += [sheet for path in sorted(HERE.glob("reports/*.txt")) for sheet in labels.examples(path, scratch)]
         sheets += [replace(sheet, counts=EXAMPLE_COUNTS) for sheet in labels.examples(HERE / "examples.txt", scratch)]
         examples: dict[str, list[Example]] = defaultdict(list)
         for sheet, scored in zip(sheets, pool.map(lambda sheet: cellog.signs(sheet, [], None), sheets)):
@@ -238,7 +238,7 @@ def main() -> None:
         write(learn_sequences(examples["rows"], ROW_STATES, "row.after", scratch), scratch / "rows.tsv")
         for sheet, scored in zip(labelled, pool.map(lambda sheet: cellog.signs(sheet, corrections(sheet), scratch / "rows.tsv"), labelled)):
             examples["columns"] += list(column_examples(sheet, scored["column"])) * sheet.counts
-            examples["levels"] += list(level_examples(sheet, scored["parent"])) * sheet.counts
+            examples["levels"] += list(level_examples(sheet, scored["parent"])) * (REAL_TREE_COUNTS if sheet.counts == REAL_COUNTS else sheet.counts)
         print(f"{len(sheets)} sheets:", ", ".join(f"{len(found)} examples of {kind}" for kind, found in examples.items()))
         write(learn(examples, scratch), args.output)
         for fold in range(args.folds):
