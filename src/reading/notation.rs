@@ -9,7 +9,7 @@ use super::sheet::Origin;
 use super::wording::is_zero_led;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
-use crate::syntax::{Sample, ValueSurvey, point_in_doubt};
+use crate::syntax::{OpenPoint, Sample, ValueSurvey, point_in_doubt};
 use crate::table::{Rect, Span};
 use crate::values::{Beside, Kind, Number, Separators, is_written_number, trim};
 
@@ -48,7 +48,8 @@ impl BlockDraft<'_> {
                 .filter(|&it| has_figures(it))
                 .map(|it| &all[it]),
         );
-        let open = open_point(&has_figures);
+        let open = open_point(&has_figures)
+            .or_else(|| point_beside_hundreds(&figures).filter(|_| told.is_none()));
         let are_open_ones_sure = open_point(&|it| all[it].is_open()).is_none();
 
         // A column that reads both ways goes with the others, if they agree.
@@ -223,6 +224,24 @@ impl Numerals {
             }),
         }
     }
+}
+
+/// Beside `350`, the point of `1.200` may part thousands, unless another figure has a decimal point.
+fn point_beside_hundreds(figures: &[&Numerals]) -> Option<OpenPoint> {
+    let has_decimals = |it: &&Numerals| it.survey.first_with(Separators::Need('.')).is_some();
+    let is_hundreds = |it: &&Sample| {
+        it.text.bytes().filter(u8::is_ascii_digit).count() == 3 && !it.text.contains(['.', ','])
+    };
+    if figures.iter().any(has_decimals) {
+        return None;
+    }
+    figures.iter().find_map(|Numerals { survey, .. }| {
+        let open = survey.first_with(Separators::Open('.'))?.named();
+        let whole = survey.numbers().map(|it| it.0).find(is_hundreds)?.named();
+        let cause =
+            format!("{open} may have a point between its thousands, since {whole} has none");
+        Some(OpenPoint { cause })
+    })
 }
 
 /// Whether a text with digits is no plain amount, or more likely an id: `<5`, `12E5`, `20 12 345`.

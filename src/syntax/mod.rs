@@ -34,6 +34,8 @@ pub(crate) use signature::{ArgumentKind, Flag, Signature, SignaturePart, Topic, 
 pub(crate) use signs::{
     ColumnSigns, differing_signs, hidden_signs, lost_signs, signs_by_column, signs_of_styles,
 };
-pub(crate) use survey::{Sample, TypedNumbers, ValueSurvey, first_point_in_doubt, point_in_doubt};
+pub(crate) use survey::{
+    OpenPoint, Sample, TypedNumbers, ValueSurvey, first_point_in_doubt, point_in_doubt,
+};
 pub(crate) use test::{SIGNS, Test, compile, pattern_doubt};
 pub(crate) use words::{Word, Words, spell_name, spell_pattern, spell_value, unbracket};

@@ -94,13 +94,14 @@ pub(crate) fn is_written_number(text: &str) -> bool {
                 .any(|&point| read_common_number(text, point).is_some()))
 }
 
-/// Whether it is a number with a sign that accounts give it: `CHF 12.50`, `4.20 Cr`, `4.20-`. But
-/// `2015-` is an open span of years.
+/// Whether it is a number with a sign that accounts give it: `CHF 12`, `4.20 Cr`, `4.20-`. But `12-` may be
+/// an open span of years, and `RM 101` a room, so such signs need a number with a point or a comma.
 fn is_signed_amount(text: &str) -> bool {
+    let has_mark = || text.trim_end_matches('.').contains(['.', ',']);
     let number = match beside_sign(text) {
-        Some((number, _)) => number,
-        None if text.strip_suffix('-').is_some_and(|it| !is_year(it)) => text,
-        None => return false,
+        Some((number, sign)) if sign.len() > 2 || text.ends_with(sign) || has_mark() => number,
+        None if text.ends_with('-') && has_mark() => text,
+        _ => return false,
     };
     ['.', ',']
         .iter()
@@ -158,7 +159,7 @@ mod tests {
                 Kind::Figure,
                 ["4.20-", "CHF 12.50", "1 200 kr", "R$ 5,00", "4.20 Cr"],
             ),
-            (Kind::Word, ["2015-", "Room 12", "RM101", "12 men", "CHF"]),
+            (Kind::Word, ["12-", "RM 101", "RM101", "12 men", "CHF"]),
             (
                 Kind::Period,
                 [

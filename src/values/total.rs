@@ -63,7 +63,7 @@ pub(crate) fn names_a_result(label: &str) -> bool {
         let words = "(gross|net|operating) (income|loss|result|earnings|sales|amount|pay|value)|\
             (income|loss|earnings) (before|after|from)|profit|surplus|margin|ebit(da)?|\
             résultat|bénéfice|beneficio|var(iance|iation|iazione|iación)?|diff?(er[eé]n[cz]\\w*)?|\
-            ^change|net change|delta|balance|saldo|solde|écart|remaining|outstanding|available|book value|nbv";
+            ^change|net change|delta|balance|saldo|solde|écart|over\\W+under|remaining|outstanding|available|book value|nbv";
         let parts = "gewinn|ergebnis|überschuss|abw(eichung|\\.)|veränderung|이익|증감|利润|利益|[増增][減减]|差";
         let pattern = format!(r"(?i)\b({words})\b|{parts}|^net(to)?$|\+/-|±");
         Regex::new(&pattern).expect("the pattern is well formed")

@@ -73,7 +73,10 @@ impl BlockDraft<'_> {
                     .filter(|it| it.label.is_none() && !it.names_a_mean);
                 let parts = Span::coalesce(items.map(|it| Span::one(it.number)));
                 let mean = self.prove(Dimension::Row, line.number, parts, &found)?;
-                let has_several = mean.reach().is_some_and(|it| it.len() > 1);
+                // One figure between two others may be their mean by chance.
+                let has_several = mean
+                    .reach()
+                    .is_some_and(|it| it.len() > 1 + u32::from(cols == 1));
                 if has_several && mean.evidence == Evidence::AddsUp && mean.misfits.len() * 2 < cols
                 {
                     means.push(mean);
@@ -103,6 +106,7 @@ impl BlockDraft<'_> {
             let numbers = |parts: Vec<usize>| parts.iter().map(|&it| lines[it].number).collect();
             let (parts, is_sure): (Vec<u32>, _) = match found {
                 Some(found) if found.arithmetic == Arithmetic::Difference => continue,
+                Some(found) if is_a_balance(&lines, line, &found.parts) => continue,
                 Some(found) if found.fits => (numbers(found.parts), found.is_sure),
                 Some(found) => (self.parts_by_name(line.number, first), found.is_sure),
                 None if line.label == Some(TotalLabel::Is) => {
@@ -224,6 +228,15 @@ impl BlockDraft<'_> {
         }
         Ok(all)
     }
+}
+
+/// Whether a column with no word for a total only fits because a difference is among the figures, as in
+/// `2024`, `Change` and `2025`, or `Debit`, `Credit` and `Balance`. `Net` and `Tax` do make `Gross`.
+fn is_a_balance(lines: &[Candidate], line: &Candidate, parts: &[usize]) -> bool {
+    let first = parts.iter().min();
+    let is_difference = |part: &usize| Some(part) != first && lines[*part].names_a_result;
+    line.label.is_none()
+        && (parts.iter().any(is_difference) || (line.names_a_result && parts.len() == 2))
 }
 
 /// One that fails its proof needs the word for a total, or must be a row within 2% of its parts. One that

@@ -116,9 +116,15 @@ impl BlockDraft<'_> {
             let goes_with_total = label.is_some_and(|it| it.origin == Origin::Above)
                 && !self.adds_up(number)
                 && (self.adds_up(number - 1) || shares.last() == Some(&(number - 1)));
+            let reaches = |parent| {
+                let total = block.total(Dimension::Row, parent);
+                total
+                    .and_then(Total::reach)
+                    .is_some_and(|it| it.last >= number)
+            };
             let is_ordinary = || {
                 self.reader.corrections.row(number).is_some()
-                    || parent.is_some_and(|it| self.adds_up(it))
+                    || parent.is_some_and(|it| self.adds_up(it) && reaches(it))
             };
             if parent.is_some_and(|it| shares.binary_search(&it).is_ok())
                 || goes_with_total

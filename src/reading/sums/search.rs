@@ -338,6 +338,10 @@ impl<'a> Search<'a> {
                     members.push(index, own, false);
                     continue;
                 };
+                // The subtotal of a group with no rows has nothing to add up.
+                if direction == Direction::Backwards && own.iter().all(|&it| it == 0) {
+                    continue;
+                }
                 let is_section_empty = members.section_start() == members.lines.len();
                 let is_last = step + 1 == self.lines.len();
                 let start = if is_section_empty && is_last {

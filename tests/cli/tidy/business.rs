@@ -257,3 +257,53 @@ fn a_profit_with_no_label_does_not_make_a_total_of_the_sales() {
          Costs,2026,1325870|,2025,177757|,2026,172310",
     );
 }
+
+#[test]
+fn an_inner_heading_may_have_the_indent_of_its_rows() {
+    check(
+        "Site,Visits|Quay|  Adults|  2024,410|  2025,385|Park|  Adults|  2024,97|  2025,120",
+        "tidy --long",
+        "Site,Site 2,Site 3,column,value|Quay,Adults,2024,Visits,410|Quay,Adults,2025,Visits,385|\
+         Park,Adults,2024,Visits,97|Park,Adults,2025,Visits,120",
+    );
+}
+
+#[test]
+fn a_column_is_no_total_of_a_change_or_a_balance() {
+    for sheet in [
+        "Region,2024,Change,2025|North,4130,350,4480|South,2570,420,2990",
+        "Item,Budget,Actual,Over/under|Rent,4000,3800,200|Power,1500,1320,180",
+        "Details,Debit,Credit,Balance|Post,12.15,0,12.15|Refund,0,3.02,9.13",
+    ] {
+        let table = run(&lines(sheet), &[LEAVES, "export -"]).stdout;
+        assert_eq!(table.lines().count(), 7, "{table}");
+    }
+}
+
+#[test]
+fn a_part_of_a_total_is_no_leaf() {
+    check(
+        "Item,2025|Wages,4100|Rent,2000|Total,6100|  of which abroad,320",
+        LEAVES,
+        "Item,column,value|Wages,2025,4100|Rent,2025,2000",
+    );
+}
+
+#[test]
+fn a_point_beside_whole_hundreds_may_part_thousands() {
+    let sheet = "Item,Amount|Fee,1.200|Pay,350|Tax,12.000";
+    super::refuses(&lines(sheet), "tidy --long", &["between its thousands"]);
+    let table = "Item,column,value|Fee,Amount,1200|Pay,Amount,350|Tax,Amount,12000";
+    check(sheet, "tidy --long --decimal ,", table);
+}
+
+#[test]
+fn no_section_is_offered_that_would_lose_a_part_of_a_heading() {
+    let sheet = "Date,Ref,Details,Amount|Account:,4920,Telephone|2026-01-03,A1,Line,120.5|2026-01-09,A2,Calls,40.25|\
+        Account:,4930,Postage|2026-01-04,A3,Stamps,12.1|2026-01-12,A4,Parcel,33";
+    let said = run(&lines(sheet), &["tidy"]).stderr;
+    assert!(
+        said.contains("like headings") && !said.contains("SECTION"),
+        "{said}"
+    );
+}

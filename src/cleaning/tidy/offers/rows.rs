@@ -5,6 +5,7 @@ use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{
     self, LONGEST_TYPED, by_labels, column, length, picks, spans, test_of, texts,
 };
+use crate::cleaning::tidy::repair::is_lone;
 use crate::cleaning::tidy::trial::Trial;
 use crate::edits::Selection;
 use crate::reading::{ColumnRole, Evidence, RowRole};
@@ -49,11 +50,13 @@ pub(super) fn headings(trial: &Trial, remarks: &mut Vec<String>) -> Option<Offer
     let finding = look_like(Row, &rows, "heading");
     // `SECTION` makes one level, of one column. Anything else would put rows under the wrong heading.
     let is_one_level = spans(&rows).len() == rows.len()
-        && rows.iter().all(|row| start(row) == Some(col))
+        && rows
+            .iter()
+            .all(|row| start(row) == Some(col) && is_lone(table, *row))
         && (block.parents.iter()).all(|it| block.role(it.0) != RowRole::Heading);
     if !is_one_level {
         remarks.push(format!(
-            "{finding}, but not of one level; `tidy --long`, on the sheet as it was imported, works out the levels"
+            "{finding}, but not of one level and one cell; `tidy --long`, on the sheet as it was imported, works out the levels"
         ));
         return None;
     }
