@@ -32,11 +32,7 @@ fn a_refusal_names_the_place_in_the_file() {
 fn a_title_rule_eats_no_data() {
     let script = checked("Title\nk,m,n\nx,1,2\n", "DELETE ROW 1");
     let twice = "K,M,N\nx,1,2\nk,m,n\ny,3,4\n";
-    stops(
-        &script,
-        twice,
-        r#"B3 under "m" is "m"; C3 under "n" is "n""#,
-    );
+    stops(&script, twice, r#"row 3 has "k", "m", "n""#);
     stops(&script, "x,1,2\nk,m,n\ny,3,4\n", "would be lost");
 }
 
