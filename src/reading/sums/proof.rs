@@ -87,7 +87,14 @@ impl BlockDraft<'_> {
         if arithmetic == Arithmetic::Mean {
             let difference = own - sum / terms.len() as Amount;
             let is_rounded = Precision::of([own].into_iter()).explains(own, difference, 2);
-            return Some(if is_rounded { 0 } else { difference });
+            // 9 for 9.3 proves little, and is no mistake.
+            let one = to_amount(1.0);
+            let is_off = own % one != 0 || difference.abs() * 2 > one;
+            return if is_rounded {
+                Some(0)
+            } else {
+                is_off.then_some(difference)
+            };
         }
         let difference = own - sum;
         let precision = Precision::of(terms.iter().copied().chain([own]));

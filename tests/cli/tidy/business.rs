@@ -214,6 +214,9 @@ fn an_average_that_is_proved_goes_with_the_totals() {
         LEAVES,
         &format!("{leaves}|National average,Sales,3900"),
     );
+    let sheet = "Shop,Sales,Staff|Quay,4128,9|Park,6425,12|Mill,1579,7|Average,4044,9";
+    let sums = run(&lines(sheet), &["sums"]).stdout;
+    assert_eq!(sums, "row 5 (\"Average\") is the average of rows 2:4\n");
 }
 
 #[test]
