@@ -167,7 +167,7 @@ impl Lines {
         }
     }
 
-    /// `None` if there are none, as for the three below.
+    /// `None` if there are none, as for the four below.
     fn of_items(dimension: Dimension, items: impl IntoIterator<Item = LineItem>) -> Option<Lines> {
         let items = Vec::from_iter(items);
         (!items.is_empty()).then_some(Lines { dimension, items })
@@ -175,6 +175,10 @@ impl Lines {
 
     pub(crate) fn of_spans(dimension: Dimension, spans: &[Span]) -> Option<Lines> {
         Lines::of_items(dimension, spans.iter().copied().map(LineItem::of))
+    }
+
+    pub(crate) fn listing(dimension: Dimension, lines: &[u32]) -> Option<Lines> {
+        Lines::of_spans(dimension, &Span::runs(lines))
     }
 
     pub(crate) fn of_each(dimension: Dimension, lines: Vec<Line>) -> Option<Lines> {

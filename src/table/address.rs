@@ -168,6 +168,16 @@ impl Span {
         spans
     }
 
+    /// The spans of some lines, in their order: `4 5 6 9` gives `4:6` and `9`.
+    pub(crate) fn runs(lines: &[u32]) -> Vec<Span> {
+        Span::coalesce(lines.iter().copied().map(Span::one))
+    }
+
+    /// The lines of some spans, in their order.
+    pub(crate) fn each(spans: &[Span]) -> Vec<u32> {
+        spans.iter().flat_map(|span| span.iter()).collect()
+    }
+
     /// Joins each span to the one before it if it goes on from there.
     pub(crate) fn coalesce(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
         let mut joined: Vec<Span> = Vec::new();

@@ -1,5 +1,6 @@
 //! Finding the lines that an edit was typed for, when they stand elsewhere than they did then.
 
+use super::Table;
 use super::address::{Cell, Dimension, Size, Span};
 use super::layout::Layout;
 
@@ -110,5 +111,29 @@ impl<'a> Follower<'a> {
             .stretches(lines)
             .flat_map(move |stretch| now.axis(dimension).find(stretch.ids));
         Ok(found.map(|stretch| stretch.positions))
+    }
+}
+
+/// `other` is an earlier or a later state of the same table.
+impl Table {
+    /// Where a line stands in `other`, if it is there.
+    pub(crate) fn line_in(&self, other: &Table, dimension: Dimension, line: u32) -> Option<u32> {
+        let follower = Follower::new(self.layout(), other.layout());
+        follower.line(dimension, line).ok()
+    }
+
+    /// The same for several, ascending and without those that are not there.
+    pub(crate) fn lines_in(&self, other: &Table, dimension: Dimension, lines: &[u32]) -> Vec<u32> {
+        let follower = Follower::new(self.layout(), other.layout());
+        let follow = |run| follower.lines(dimension, run).unwrap_or_default();
+        let runs = Span::runs(lines).into_iter().flat_map(follow);
+        Span::each(&Span::union(runs.collect()))
+    }
+
+    /// From the first to the last of those of `lines` that `other` has.
+    pub(crate) fn span_in(&self, other: &Table, dimension: Dimension, lines: Span) -> Option<Span> {
+        let follower = Follower::new(self.layout(), other.layout());
+        let left = follower.lines(dimension, lines).ok()?;
+        left.into_iter().reduce(Span::hull)
     }
 }

@@ -71,6 +71,7 @@ pub(crate) use source::{Dialect, ImportOptions, Source};
 pub(crate) use text_map::TextMap;
 pub(crate) use texts::{TextBatch, TextId, Texts, Value};
 
+use crate::values::trim;
 use std::rc::Rc;
 
 use aliases::Aliases;
@@ -193,6 +194,12 @@ impl Table {
     #[inline]
     pub(crate) fn content(&self, cell: Cell) -> Content {
         self.content_in(self.slot(cell))
+    }
+
+    /// The value of a cell, trimmed. It is empty for an empty cell.
+    pub(crate) fn text(&self, row: u32, col: u32) -> String {
+        let value = self.content(Cell { row, col }).value;
+        trim(self.pool().texts().of(value)).into_owned()
     }
 
     /// What a cell that is here holds.

@@ -11,7 +11,7 @@ use crate::reading::ColumnRole;
 use crate::syntax::{Clause, Condition, Line, Lines, Range, Test, headers};
 use crate::table::Dimension::{self, Col, Row};
 use crate::table::{Cell, Meter, Span, Table};
-use crate::values::{total_word, trim};
+use crate::values::total_word;
 
 /// Nobody would type a list of labels that has more characters than this, which is two lines.
 pub(super) const LONGEST_TYPED: usize = 150;
@@ -25,12 +25,6 @@ pub(super) fn length(words: &impl ToString) -> usize {
     words.to_string().chars().count()
 }
 
-/// Trimmed, and empty for an empty cell.
-pub(crate) fn text(table: &Table, row: u32, col: u32) -> String {
-    let value = table.content(Cell { row, col }).value;
-    trim(table.pool().texts().of(value)).into_owned()
-}
-
 /// The first cells of some lines that are not blank, with their texts, in reading order. A text
 /// that is the same as the one before it, as in a merge, is left out.
 pub(super) fn texts(table: &Table, dimension: Dimension, lines: Span) -> Vec<(Cell, String)> {
@@ -38,7 +32,7 @@ pub(super) fn texts(table: &Table, dimension: Dimension, lines: Span) -> Vec<(Ce
     let area = table.used().rect().map(|it| it.with(dimension, lines));
     let values = area.into_iter().flat_map(|area| table.values(area));
     let cells = values.map(|(piece, _)| piece.top_left());
-    let texts = cells.map(|cell| (cell, text(table, cell.row, cell.col)));
+    let texts = cells.map(|cell| (cell, table.text(cell.row, cell.col)));
     let mut texts = Vec::from_iter(texts.filter(|it| !it.1.is_empty()).take(MOST));
     texts.sort();
     texts.dedup_by(|a, b| a.1 == b.1);
@@ -59,7 +53,7 @@ pub(super) fn is_first_at(table: &Table, condition: &Condition, line: u32) -> bo
 /// Whether `condition` holds for `lines` and for no other.
 pub(super) fn picks(table: &Table, condition: &Condition, lines: &[u32]) -> bool {
     let matches = condition.matches(table, &mut Meter::default());
-    matches.is_ok_and(|it| it.found == spans(lines))
+    matches.is_ok_and(|it| it.found == Span::runs(lines))
 }
 
 /// A condition that `line` is the first to meet, as in `* = Region`. Digits are likely to change, so
@@ -110,7 +104,12 @@ pub(super) fn delete_rows(trial: &Trial, rows: &[u32], phrase: &str) -> Option<P
     let by_name = || by_labels(trial, rows, |col| column(&trial.table, col));
     let condition = by_labels(trial, rows, Line::At).or_else(by_name);
     let summary = format!("{phrase} {}", in_words(Row, rows));
-    delete(Row, &spans(rows), condition.map(Selection::Where), &summary)
+    delete(
+        Row,
+        &Span::runs(rows),
+        condition.map(Selection::Where),
+        &summary,
+    )
 }
 
 /// A condition on their labels, never on their figures, that picks these rows. `place` says how to
@@ -152,7 +151,7 @@ fn own_labels(trial: &Trial, rows: &[u32]) -> Option<BTreeMap<u32, BTreeSet<Stri
     for &row in rows {
         let value = |col| table.content(Cell { row, col }).value;
         let own = (cols.iter()).filter(|&&col| !of_others.contains(&(col, value(col))));
-        let own = own.map(|&col| (col, text(table, row, col)));
+        let own = own.map(|&col| (col, table.text(row, col)));
         let (col, label) = own.min_by_key(|(_, it)| (total_word(it).is_none(), it.is_empty()))?;
         labels.entry(col).or_default().insert(label);
     }
@@ -179,7 +178,7 @@ pub(super) fn column(table: &Table, col: u32) -> Line {
 pub(super) fn named(table: &Table, cols: &[u32]) -> Option<Lines> {
     let name = |col| Some(column(table, col)).filter(Line::is_named);
     let mut names = Vec::new();
-    for span in spans(cols) {
+    for span in Span::runs(cols) {
         names.push(match span.len() {
             1 => name(span.first)?.spell(Col),
             _ => Lines::between(name(span.first)?, name(span.last)?).to_string(),
@@ -191,19 +190,14 @@ pub(super) fn named(table: &Table, cols: &[u32]) -> Option<Lines> {
 /// The body of some columns, with an open end: `B2:C`, or with `may_name` perhaps `[Qty]:[Sum]`.
 pub(super) fn below_header(trial: &Trial, cols: &[u32], may_name: bool) -> Option<Range> {
     let by_name = named(&trial.table, cols).filter(|_| may_name);
-    let by_letter = || Range::from_row(trial.body()?.first, &spans(cols));
+    let by_letter = || Range::from_row(trial.body()?.first, &Span::runs(cols));
     by_name.map(Range::of_columns).or_else(by_letter)
-}
-
-/// `lines` are in order.
-pub(crate) fn spans(lines: &[u32]) -> Vec<Span> {
-    Span::coalesce(lines.iter().copied().map(Span::one))
 }
 
 /// `row 9`, `rows 4, 9 and 12`, `columns B:D` or `14 rows`.
 pub(super) fn in_words(dimension: Dimension, lines: &[u32]) -> String {
     let (noun, label) = (dimension.noun(), |line: &u32| dimension.label(*line));
-    match (lines, &spans(lines)[..]) {
+    match (lines, &Span::runs(lines)[..]) {
         ([line], _) => format!("{noun} {}", label(line)),
         (_, &[span]) => format!("{noun}s {}", dimension.span_label(span)),
         ([others @ .., last], _) if others.len() < 3 => {
@@ -216,5 +210,5 @@ pub(super) fn in_words(dimension: Dimension, lines: &[u32]) -> String {
 
 /// `4:6,9`.
 pub(super) fn typed(dimension: Dimension, lines: &[u32]) -> String {
-    Lines::of_spans(dimension, &spans(lines)).map_or(String::new(), |it| it.to_string())
+    Lines::listing(dimension, lines).map_or(String::new(), |it| it.to_string())
 }

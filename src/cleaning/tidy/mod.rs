@@ -24,7 +24,6 @@ mod repair;
 mod tidying;
 mod trial;
 
-pub(crate) use describe::{spans, text};
 pub(crate) use purpose::Purpose;
 pub(crate) use tidying::{Offer, Offers, Tidying};
 

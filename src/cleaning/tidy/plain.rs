@@ -2,7 +2,7 @@
 //!
 //! Their order lets each be reverted alone: no later step needs a name that an earlier one makes.
 
-use super::describe::{below_header, delete_rows, in_words, text, texts};
+use super::describe::{below_header, delete_rows, in_words, texts};
 use super::purpose::Purpose::{Blanks, Header, Merges, Notes, Numbers, Title};
 use super::tidying::Offers;
 use super::trial::{Proposal, Trial, propose};
@@ -24,7 +24,7 @@ pub(super) fn tidy(trial: &mut Trial) -> Result<()> {
     // Half a label in a row of its own does no harm here, and only merged figures would count twice.
     let mut ends = block.wrapped.clone();
     ends.retain(|it| !repair::is_lone(start, it.row) && !repair::is_lone(start, it.row - 1));
-    repair::join_labels(trial, &ends, |table, it| text(table, it.row, it.col))?;
+    repair::join_labels(trial, &ends, |table, it| table.text(it.row, it.col))?;
     trial.make(Blanks, repair::delete_blank(trial, Col))?;
     trial.make(Purpose::Trim, trim_values(&trial.table))?;
     repair::spread_names(trial)?;

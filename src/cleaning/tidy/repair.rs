@@ -1,7 +1,7 @@
 //! The steps within a table that both kinds of `tidy` have: they delete blank lines, join labels
 //! that take two rows, and give each column of a group the group's name.
 
-use super::describe::{delete_rows, text, texts};
+use super::describe::{delete_rows, texts};
 use super::purpose::Purpose::{Header, Labels};
 use super::trial::{Proposal, Trial, propose};
 use crate::base::error::Result;
@@ -42,7 +42,7 @@ pub(super) fn join_labels(
     let (start, mut halves) = (trial.start, Vec::new());
     for &end in ends {
         let (table, above, col) = (&trial.table, end.row - 1, end.col);
-        let whole = format!("{} {}", text(start, above, col), text_of(start, end));
+        let whole = format!("{} {}", start.text(above, col), text_of(start, end));
         let (row, half) = if is_lone(start, above) {
             (end.row, above)
         } else {
@@ -80,7 +80,7 @@ pub(super) fn spread_names(trial: &mut Trial) -> Result<()> {
     trial.make(Header, part_header_from_body(trial))?;
     let areas = (trial.block.spreads.iter()).filter_map(|&it| trial.rect_now(it));
     let (centred, from_the_left): (Vec<Rect>, _) =
-        areas.partition(|it| text(&trial.table, it.rows.first, it.cols.first).is_empty());
+        areas.partition(|it| trial.table.text(it.rows.first, it.cols.first).is_empty());
     for range in centred.into_iter().map(Range::from) {
         let summary = "merged a centred name over its columns";
         trial.make(Header, propose(MergeRange { range }, summary))?;

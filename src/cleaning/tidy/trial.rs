@@ -10,7 +10,7 @@ use crate::base::progress::Progress;
 use crate::edits::{Edit, Operation, Tried};
 use crate::reading::{Block, ColumnRole, RowRole};
 use crate::table::Dimension::{self, Col, Row};
-use crate::table::{Follower, Rect, Span, Table};
+use crate::table::{Rect, Span, Table};
 
 /// An edit, and what it does in the user's terms, as in `deleted the blank rows`.
 pub(super) struct Proposal(pub(super) Edit, pub(super) String);
@@ -47,20 +47,12 @@ impl<'a> Trial<'a> {
 
     /// Where those of the reading's `lines` that are left stand now. They are in order.
     pub(super) fn now(&self, dimension: Dimension, lines: &[u32]) -> Vec<u32> {
-        let follower = Follower::new(self.start.layout(), self.table.layout());
-        let follow = |span| follower.lines(dimension, span).unwrap_or_default();
-        let runs = Span::coalesce(lines.iter().copied().map(Span::one));
-        runs.into_iter()
-            .flat_map(follow)
-            .flat_map(Span::iter)
-            .collect()
+        self.start.lines_in(&self.table, dimension, lines)
     }
 
     /// From the first to the last of those of `lines` that are left.
     pub(super) fn span_now(&self, dimension: Dimension, lines: Span) -> Option<Span> {
-        let follower = Follower::new(self.start.layout(), self.table.layout());
-        let left = follower.lines(dimension, lines).ok()?;
-        left.into_iter().reduce(Span::hull)
+        self.start.span_in(&self.table, dimension, lines)
     }
 
     pub(super) fn rect_now(&self, area: Rect) -> Option<Rect> {

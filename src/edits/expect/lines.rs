@@ -89,8 +89,7 @@ impl Judge<'_> {
             }
             return Ok(());
         }
-        let spans = Span::union(which.resolve(&mut self.plan, dimension)?);
-        let mut lines = Vec::from_iter(spans.into_iter().flat_map(Span::iter));
+        let mut lines = Span::each(&Span::union(which.resolve(&mut self.plan, dimension)?));
         let (offenders, finding) = match (claim, lines.len()) {
             (Claim::Count(0), _) => (lines, ""),
             (Claim::Count(wanted), found) if found == wanted as usize => return Ok(()),

@@ -11,7 +11,7 @@ use super::describe::line_label;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
-use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
+use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::{Kind, TotalLabel, is_blank, names_a_summary};
 
 /// The first or the last row of figures, where a grand total stands.
@@ -146,8 +146,7 @@ impl Roles {
 
     /// Where a row of `now` stood when the table was read, unless an edit has made it since.
     pub(crate) fn source(&self, now: &Table, row: u32) -> Option<u32> {
-        let follower = Follower::new(now.layout(), self.table.layout());
-        let row = follower.line(Dimension::Row, row).ok();
+        let row = now.line_in(&self.table, Dimension::Row, row);
         row.filter(|&row| row <= self.last_row())
     }
 
@@ -171,11 +170,8 @@ impl Roles {
 
     /// Where those of `rows` that are left stand in `now`, ascending.
     pub(crate) fn follow(&self, rows: impl IntoIterator<Item = u32>, now: &Table) -> Vec<u32> {
-        let follower = Follower::new(self.table.layout(), now.layout());
-        let spans = Span::coalesce(rows.into_iter().map(Span::one)).into_iter();
-        let spans = spans.flat_map(|rows| follower.lines(Dimension::Row, rows).unwrap_or_default());
-        let spans = Span::union(spans.collect());
-        spans.into_iter().flat_map(Span::iter).collect()
+        self.table
+            .lines_in(now, Dimension::Row, &Vec::from_iter(rows))
     }
 
     /// Where the rows for which `is_wanted` holds stand in `now`, ascending.

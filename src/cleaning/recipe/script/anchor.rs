@@ -8,7 +8,6 @@ use super::attempt::Attempt;
 use super::edition::Edition;
 use super::spelling::spell_text;
 use crate::base::error::Result;
-use crate::cleaning::tidy::text;
 use crate::edits::{Difference, End, Keyword, describe_name};
 use crate::pairing::similarity;
 use crate::reading::RowRole;
@@ -142,7 +141,7 @@ pub(crate) struct TitleLine {
 impl TitleLine {
     /// The line that `now` has in this cell or, if that is in column A, in its row.
     pub(crate) fn at(edition: &Edition, now: &Table, cell: Cell) -> Option<TitleLine> {
-        let (values, own) = (title_values(edition, now), text(now, cell.row, cell.col));
+        let (values, own) = (title_values(edition, now), now.text(cell.row, cell.col));
         let is_it = |it: &(Cell, String)| it.0.row == cell.row && (it.1 == own || cell.col == 1);
         let index = values.iter().position(is_it)?;
         Some(TitleLine {

@@ -6,7 +6,6 @@ use super::edition::Edition;
 use crate::base::doubt::Doubt;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
-use crate::cleaning::tidy::spans;
 use crate::edits::{
     Delete, Difference, Edit, Objections, Remarks, Roles, Scrutiny, Selection, Tried, Unpivot,
 };
@@ -174,6 +173,6 @@ impl Attempt<'_> {
 
 /// The edit that deletes these lines, if there are any.
 pub(crate) fn deletion(dimension: Dimension, lines: &[u32]) -> Option<Edit> {
-    let selection = Selection::Listed(Lines::of_spans(dimension, &spans(lines))?);
+    let selection = Selection::Listed(Lines::listing(dimension, lines)?);
     Some(Edit::new(Delete::of(dimension, selection)))
 }

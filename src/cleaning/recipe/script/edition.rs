@@ -11,11 +11,10 @@ use foldhash::{HashMap, HashSet};
 use super::wanted::{Need, Wanted, joined, names};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::cleaning::tidy::spans;
 use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
 use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare, words};
 use crate::reading::{self, ColumnRole, Corrections, Evidence, RowRole};
-use crate::table::{Cell, Dimension, Follower, Span, Table};
+use crate::table::{Cell, Dimension, Span, Table};
 use crate::values::period::{is_dated, outline};
 use crate::values::total_word;
 
@@ -128,21 +127,21 @@ impl Edition {
     /// The rows of the header in `now`. Once those are gone, a row 1 that an edit made takes their place.
     pub(crate) fn head(&self, now: &Table) -> Option<Span> {
         let header = self.roles.header.into_iter().flat_map(Span::iter);
-        let rows = spans(&self.roles.follow(header, now)).first().copied();
+        let rows = Span::runs(&self.roles.follow(header, now)).first().copied();
         rows.or_else(|| self.roles.source(now, 1).is_none().then_some(Span::one(1)))
     }
 
     /// Where one of the edition's columns stands in `now`, unless it has been deleted.
     pub(crate) fn position(&self, index: usize, now: &Table) -> Option<u32> {
-        let follower = Follower::new(self.file.table.layout(), now.layout());
-        follower.line(Dimension::Col, index as u32 + 1).ok()
+        self.file
+            .table
+            .line_in(now, Dimension::Col, index as u32 + 1)
     }
 
     /// Which of the edition's columns one of `now` is, unless an edit made it. The index of one that
     /// was not in use lies beyond the last.
     pub(crate) fn index(&self, col: u32, now: &Table) -> Option<usize> {
-        let follower = Follower::new(now.layout(), self.file.table.layout());
-        Some(follower.line(Dimension::Col, col).ok()? as usize - 1)
+        Some(now.line_in(&self.file.table, Dimension::Col, col)? as usize - 1)
     }
 
     /// The columns of `now` that edits have made, up to `last`.

@@ -8,7 +8,6 @@ use super::edition::Edition;
 use super::new_columns::is_empty_column;
 use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
-use crate::cleaning::tidy::text;
 use crate::edits::{Difference, Edit, Roles, Set, describe_name};
 use crate::pairing::{ColumnGroup, Named, is_band, lasting_key, numbers, period_key, words};
 use crate::syntax::Arguments;
@@ -114,9 +113,9 @@ impl HeaderFit {
         let lowest = column.parts.iter().rfind(|it| !it.is_empty());
         let name = lowest.filter(|_| rows.len() > 1).unwrap_or(was);
         let table = attempt.table();
-        let row = rows.iter().rfind(|&row| !text(table, row, col).is_empty());
+        let row = rows.iter().rfind(|&row| !table.text(row, col).is_empty());
         let cell = Dimension::Col.cell(col, row.unwrap_or(rows.last));
-        if text(table, cell.row, col) == *name {
+        if table.text(cell.row, col) == *name {
             return Ok(());
         }
         let (range, value) = (cell.into(), table.pool().intern(name)?);

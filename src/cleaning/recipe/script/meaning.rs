@@ -11,7 +11,6 @@ use super::edition::Edition;
 use super::spelling::{spell_text, spell_texts};
 use super::wanted::Need;
 use crate::base::error::Result;
-use crate::cleaning::tidy::text;
 use crate::edits::{Difference, describe_cell, describe_lines};
 use crate::pairing::lasting_key;
 use crate::reading::{Evidence, RowRole};
@@ -145,7 +144,7 @@ fn add_column(facts: &mut Meanings, edition: &Edition, index: usize, rows: &[u32
     let (mut figures, mut last_format, mut open_figure) = (Vec::new(), None, None);
     let mut exceeds_one = false;
     for cell in rows.iter().map(|&row| Cell { row, col }) {
-        let (value, format) = (text(table, cell.row, col), table.number_format(cell));
+        let (value, format) = (table.text(cell.row, col), table.number_format(cell));
         let Some(number) = read_common_number(&value, point) else {
             continue;
         };

@@ -7,7 +7,6 @@ use super::attempt::Attempt;
 use super::spelling::parse_edit;
 use super::wanted::Need;
 use crate::base::error::{Error, Result};
-use crate::cleaning::tidy::spans;
 use crate::edits::{Edit, Place, joined_names};
 use crate::pairing::period_key;
 use crate::reading::{self, Corrections, Verdict};
@@ -97,8 +96,8 @@ fn edit_figures(attempt: &mut Attempt, edit: &Edit, mut cols: Vec<u32>) -> Resul
     let is_value = |it| edition.need(it) == Some(Need::Values) || edition.has_figures(it);
     cols.retain(|&col| edition.index(col, table).is_none_or(is_value));
     let first_row = edition.head(table).map_or(1, |rows| rows.last + 1);
-    let places = Lines::of_spans(Dimension::Col, &spans(&cols))
-        .zip(Range::from_row(first_row, &spans(&cols)));
+    let places =
+        Lines::listing(Dimension::Col, &cols).zip(Range::from_row(first_row, &Span::runs(&cols)));
     let (lines, cells) = places.ok_or_else(|| Error::new("the file has no column of figures"))?;
     let marker = Lines::named(["OTHERS"]);
     attempt.make(edit.with_places(|place| match place {

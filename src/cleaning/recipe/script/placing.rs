@@ -19,7 +19,6 @@ use super::edition::Edition;
 use super::wanted::Need;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
-use crate::cleaning::tidy::{spans, text};
 use crate::edits::{
     CopyRange, Delete, Difference, Edit, Keep, Objections, Place, Put, Rename, Set, Unpivot,
     describe_name,
@@ -167,7 +166,7 @@ impl<'a, 't> Placing<'a, 't> {
             Place::Along(_, range) | Place::Block(range) => self.range(range, edit, true)?,
             Place::Rightwards(first, count) => {
                 let cols = (first.col..first.col + count).map(|col| self.column(col, edit));
-                let [cols] = spans(&cols.collect::<Placed<Vec<u32>>>()?)[..] else {
+                let [cols] = Span::runs(&cols.collect::<Placed<Vec<u32>>>()?)[..] else {
                     return Err(Unplaced::NothingLeft);
                 };
                 *first = Dimension::Row.cell(self.row(first.row)?, cols.first);
@@ -255,7 +254,7 @@ impl<'a, 't> Placing<'a, 't> {
             && let Some(old) = edition.old.iter().position(|it| it.name == **name)
             && let Some(index) = edition.pairing.new_for[old]
             && let Some(col) = edition.position(index, &self.table)
-            && text(&self.table, 1, col) == edition.new[index].name
+            && self.table.text(1, col) == edition.new[index].name
         {
             *name = edition.new[index].name.as_str().into();
             col
@@ -362,7 +361,7 @@ impl<'a, 't> Placing<'a, 't> {
                 cols.contains(&col) == edit.is::<Delete>()
             });
         }
-        Ok(spans(&cols))
+        Ok(Span::runs(&cols))
     }
 
     /// Whether an edit takes in a new column that stands within a span of `cols`. It keeps or unpivots

@@ -5,12 +5,12 @@
 use super::attempt::Attempt;
 use super::spelling::with_allowed;
 use crate::base::error::Result;
-use crate::cleaning::tidy::{self, Purpose, Tidying, text};
+use crate::cleaning::tidy::{self, Purpose, Tidying};
 use crate::command::TidyOptions;
 use crate::edits::{Difference, describe_name, flag, option};
 use crate::history::Note;
 use crate::syntax::Arguments;
-use crate::table::{Dimension, Follower, Table};
+use crate::table::{Dimension, Table};
 
 #[derive(Clone)]
 pub(crate) struct TidyFit {
@@ -109,7 +109,8 @@ impl TidyFit {
 /// The names of the columns that a `tidy` adds to `table`, in quotes.
 fn made_columns(table: &Table, tidying: &Tidying) -> Vec<String> {
     let after = tidying.steps.last().map_or(table, |it| &it.tried.table);
-    let follower = Follower::new(after.layout(), table.layout());
-    let made = (1..=after.used().cols).filter(|&col| follower.line(Dimension::Col, col).is_err());
-    Vec::from_iter(made.map(|col| describe_name(&text(after, 1, col))))
+
+    let made =
+        (1..=after.used().cols).filter(|&col| after.line_in(table, Dimension::Col, col).is_none());
+    Vec::from_iter(made.map(|col| describe_name(&after.text(1, col))))
 }

@@ -9,7 +9,6 @@ use strum::{EnumString, IntoStaticStr};
 use super::spelling::spell_text;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::cleaning::tidy::spans;
 use crate::edits::{Roles, join_parts, name_parts, option};
 use crate::pairing::{bare, lasting_key};
 use crate::reading::{self, Block, ColumnRole, Corrections, Prior, RowRole};
@@ -249,12 +248,12 @@ pub(super) fn joined(parts: &[String]) -> String {
 fn letters(args: &mut Arguments) -> Result<Vec<u32>> {
     let cols = args.lines(Dimension::Col)?.fixed();
     let cols = cols.ok_or_else(|| args.missing("the letters of some columns, such as B:D,F"))?;
-    Ok(Span::union(cols).into_iter().flat_map(Span::iter).collect())
+    Ok(Span::each(&Span::union(cols)))
 }
 
 impl fmt::Display for Wanted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letters = |cols| Lines::of_spans(Dimension::Col, &spans(cols));
+        let letters = |cols| Lines::listing(Dimension::Col, cols);
         f.write_str(&option("--skip", Some(self.skipped).filter(|&it| it > 0)))?;
         f.write_str(&option("--below", self.caption.as_deref().map(spell_text)))?;
         f.write_str(&option("--labels", letters(&self.labels)))?;

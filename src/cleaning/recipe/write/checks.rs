@@ -9,7 +9,6 @@ use strum::VariantArray;
 use super::Writer;
 use super::step::{OwnStep, Tidied, are_same};
 use crate::cleaning::recipe::script::{Manner, Mark, SheetPart, spell_text};
-use crate::cleaning::tidy::{spans, text};
 use crate::edits::{
     Claim, Compute, Guard, Keep, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
     Stray, ValueKind, joined_names, line_label, name_key,
@@ -120,7 +119,7 @@ impl Writer<'_> {
         if step.is::<Sort>() || step.is::<Pivot>() {
             cols.extend(named.iter().flatten().skip(step.is::<Pivot>().into()));
         } else if !step.changes.is_empty() && named.first() == Some(&None) {
-            let name = text(&step.after, 1, step.after.used().cols);
+            let name = step.after.text(1, step.after.used().cols);
             let (place, test) = (Some(Line::At(1)), Test::among([name]));
             let same_name = Condition::new(Dimension::Col, vec![vec![Clause { place, test }]]);
             self.check_where(table, Claim::Count(0), same_name);
@@ -264,7 +263,7 @@ impl Writer<'_> {
     /// The names of a table on its side were in its first column, which `fit header` does not see.
     pub(super) fn check_names(&mut self, table: &Table) {
         let cols = (1..=table.used().cols).filter(|&col| self.has_lasting_name(table, col));
-        let names = Vec::from_iter(cols.map(|col| text(table, 1, col)));
+        let names = Vec::from_iter(cols.map(|col| table.text(1, col)));
         if !names.is_empty() {
             self.check(table, Guard::Has(Span::one(1), names));
         }
@@ -279,7 +278,7 @@ impl Writer<'_> {
         let Some(head) = self.edition.head(table) else {
             // With no names to go by, a column of numbers must at least have no letters.
             cols.retain(|&col| holds(table, rows, &[col], ValueKind::WrittenNumbers));
-            let range = Range::from_row(rows.first, &spans(&cols));
+            let range = Range::from_row(rows.first, &Span::runs(&cols));
             if let Some((range, test)) = range.zip(Test::lacking(r"\pL")) {
                 self.check(table, Guard::Cells(range, test));
             }

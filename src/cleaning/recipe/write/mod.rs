@@ -27,7 +27,6 @@ use foldhash::HashSet;
 use super::script::{Edition, Intent, Mark, Need, RecipeLine, SheetPart};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::cleaning::tidy::text;
 use crate::edits::{Edit, Guard, Operation, Role, Transpose};
 use crate::syntax::{Clause, Condition, Line, Test};
 use crate::table::{Cell, Dimension, Span, Table, Value};
@@ -222,14 +221,14 @@ impl Writer<'_> {
 
     /// Whether a column has a name in row 1 that is the same in any edition that gets this far.
     fn has_lasting_name(&self, table: &Table, col: u32) -> bool {
-        let (edition, name) = (&self.edition, text(table, 1, col));
+        let (edition, name) = (&self.edition, table.text(1, col));
         let value = table.content(Cell::header(col)).value;
         let is_typed = self.so_far.typed_names.contains(&value);
         let lasts = match edition.index(col, table).and_then(|it| edition.need(it)) {
             Some(Need::Kept) => self.restores_names && !is_changing(&name),
             Some(_) => return false,
             // A line of the title may have been copied into the column, its header included.
-            None => !is_changing(&name) && name != text(table, 2, col),
+            None => !is_changing(&name) && name != table.text(2, col),
         };
         (lasts || is_typed) && !name.is_empty() && edition.head(table) == Some(Span::one(1))
     }
@@ -238,7 +237,7 @@ impl Writer<'_> {
     fn condition(&self, table: &Table, tests: Vec<(u32, Test)>) -> Condition {
         let clause = |(col, test)| {
             let place = Some(match self.has_lasting_name(table, col) {
-                true => Line::Named(text(table, 1, col).into()),
+                true => Line::Named(table.text(1, col).into()),
                 false => Line::At(col),
             });
             Clause { place, test }

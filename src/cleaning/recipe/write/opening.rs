@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::step::{OwnStep, moved};
+use super::step::OwnStep;
 use super::{Passage, SoFar, Writer};
 use crate::base::error::Result;
 use crate::cleaning::recipe::script::{Edition, Need, Wanted, meaning_line};
@@ -14,7 +14,7 @@ use crate::edits::{
     option,
 };
 use crate::reading::{Reading, RowRole};
-use crate::table::{Cell, Dimension, Follower, Rect, Span, Table};
+use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::Kind;
 use crate::values::period::is_changing;
 
@@ -68,8 +68,7 @@ impl<'a> Writer<'a> {
 
 /// The first table of the sheet of which some rows and columns are left in `last`.
 fn kept_table(roles: &Roles, last: &Table) -> Option<usize> {
-    let follower = Follower::new(roles.table.layout(), last.layout());
-    let is_left = |along, lines| follower.lines(along, lines).is_ok_and(|it| !it.is_empty());
+    let is_left = |along, lines| roles.table.span_in(last, along, lines).is_some();
     roles.reading.tables.iter().position(|block| {
         let has_rows = block.body().is_some_and(|it| is_left(Dimension::Row, it));
         has_rows && is_left(Dimension::Col, block.area.cols)
@@ -82,14 +81,15 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
     let (sheet, read) = (&roles.table, roles.header);
     let told = steps.iter().find_map(|step| Some((step, step.header()?)));
     let told = told.and_then(|(step, rows)| {
-        let [first, last] = [rows.first, rows.last].map(|row| moved(row, &step.before, sheet));
+        let [first, last] =
+            [rows.first, rows.last].map(|row| step.before.line_in(sheet, Dimension::Row, row));
         Some(Span::between(first?, last?))
     });
     let row_1 = last.values(Rect::band(Dimension::Row, Span::one(1), last.size()));
     let kinds = Vec::from_iter(row_1.map(|it| Kind::of(last.pool().texts().get(it.1))));
     let has_names = kinds.len() > 1 && !kinds.contains(&Some(Kind::Figure));
-    let is_kept = |row: u32| moved(row, sheet, last).is_some();
-    let mut rows = match (told, moved(1, last, sheet), read) {
+    let is_kept = |row: u32| sheet.line_in(last, Dimension::Row, row).is_some();
+    let mut rows = match (told, last.line_in(sheet, Dimension::Row, 1), read) {
         (Some(rows), ..) => rows,
         // The user gave the table a header, so its first row is data.
         (_, None, Some(read)) if has_names && is_kept(read.last) => return None,

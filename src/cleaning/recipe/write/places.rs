@@ -4,11 +4,10 @@
 //! says what its letters and numbers stood for.
 
 use super::Writer;
-use super::step::{OwnStep, column, each, resolved};
+use super::step::{OwnStep, column, resolved};
 use crate::cleaning::recipe::script::{
     Anchor, Correction, Legend, Manner, Mark, OPEN, TitleLine, with_allowed,
 };
-use crate::cleaning::tidy::text;
 use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot, is_void};
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
@@ -32,7 +31,7 @@ impl Writer<'_> {
             manner = Manner::ByHand(Correction {
                 step: step.id,
                 cells: range,
-                values: Vec::from_iter(cells.iter().map(|it| text(&step.before, it.row, it.col))),
+                values: Vec::from_iter(cells.iter().map(|it| step.before.text(it.row, it.col))),
             });
         }
         let line = draft.into_line(&step.edit, &placed, &manner);
@@ -108,7 +107,7 @@ impl<'w> LegendDraft<'w> {
         let header = Header::of(table);
         self.legend.skipped = cols.first - 1;
         for col in cols.iter() {
-            let name = text(table, 1, col);
+            let name = table.text(1, col);
             let is_named =
                 || self.writer.has_lasting_name(table, col) && header.find(&name).is_ok();
             self.legend.columns.push(match edition.index(col, table) {
@@ -144,7 +143,7 @@ impl<'w> LegendDraft<'w> {
         let names = step.columns().into_iter().flatten().map(Cell::header);
         let own = step.rects().into_iter().flat_map(Rect::cells).chain(names);
         let mut cells = Vec::from_iter(own.take(MOST_WITNESSES as usize));
-        let (mut rows, value) = (self.picked.clone(), |it: &Cell| text(table, it.row, it.col));
+        let (mut rows, value) = (self.picked.clone(), |it: &Cell| table.text(it.row, it.col));
         if types_period && rows.is_empty() {
             cells.retain(|it| is_changing(&value(it)));
             rows.push(self.row(Mark::First));
@@ -202,7 +201,7 @@ impl<'w> LegendDraft<'w> {
             Place::Lines(lines) if lines.dimension() == Dimension::Row => {
                 let mut spans = resolved(lines, self.table);
                 if edit.is::<Delete>() {
-                    spans = each(&spans).into_iter().map(Span::one).collect();
+                    spans = Span::each(&spans).into_iter().map(Span::one).collect();
                 }
                 // These are just the rows that it gives, even if they are all that there are.
                 for row in spans.iter().flat_map(|it| [it.first, it.last]) {
@@ -239,7 +238,7 @@ impl<'w> LegendDraft<'w> {
         };
         self.is_needed |= !line.is_named() || !self.writer.has_lasting_name(self.table, col);
         self.mention(Span::one(col));
-        let name = text(self.table, 1, col);
+        let name = self.table.text(1, col);
         if matches!(line, Line::Named(typed) if loosely(typed) == loosely(&name)) {
             *line = Line::Named(name.into());
         }

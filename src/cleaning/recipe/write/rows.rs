@@ -6,9 +6,8 @@
 use strum::VariantArray;
 
 use super::Writer;
-use super::step::{OwnStep, each, moved};
+use super::step::OwnStep;
 use crate::cleaning::recipe::script::{Mark, SheetPart, TotalsFit, deletion, title_line};
-use crate::cleaning::tidy::{spans, text};
 use crate::edits::{Claim, Delete, Edit, Keyword, Selection};
 use crate::syntax::Test;
 use crate::table::{Cell, Dimension, Follower, Span, Table};
@@ -97,8 +96,10 @@ impl Writer<'_> {
         last: &Table,
     ) {
         let edition = self.edition.clone();
-        let is_left_in =
-            |later, rows: &[u32]| rows.iter().any(|&it| moved(it, table, later).is_some());
+        let is_left_in = |later, rows: &[u32]| {
+            rows.iter()
+                .any(|&it| table.line_in(later, Dimension::Row, it).is_some())
+        };
         let mut rows = part.rows(&edition, table);
         if self.so_far.dropped.contains(&part) || is_left_in(last, &rows) {
             return;
@@ -162,8 +163,8 @@ impl Writer<'_> {
             candidates.push((Selection::Duplicate(None), rows.len()));
         }
         // The end of the sheet may be a second table that was read as a part of the first.
-        let tail = spans(rows).pop()?;
-        let label = text(table, tail.first, 1);
+        let tail = Span::runs(rows).pop()?;
+        let label = table.text(tail.first, 1);
         if tail.last == table.used().rows
             && !self.so_far.is_sorted
             && Kind::of(&label) == Some(Kind::Word)
@@ -184,7 +185,7 @@ impl Writer<'_> {
     /// row with that code may be meant too.
     fn check_no_more_like(&mut self, step: &OwnStep, row: u32) {
         for col in 1..=step.before.used().cols.min(MOST_COLUMNS) {
-            let (code, table) = (text(&step.before, row, col), &step.after);
+            let (code, table) = (step.before.text(row, col), &step.after);
             let others = self.codes(table, col).unwrap_or_default();
             if Kind::of(&code) == Some(Kind::Word) && !others.is_empty() && !others.contains(&code)
             {
@@ -228,14 +229,14 @@ fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
     let cols = || 1..=table.used().cols.min(MOST_COLUMNS);
     let (some, all) = (rows.len().clamp(2, 3), rows.len().max(2));
     let gaps = |rows: &[u32]| {
-        let empty = cols().filter(|&col| rows.iter().all(|&row| text(table, row, col).is_empty()));
+        let empty = cols().filter(|&col| rows.iter().all(|&row| table.text(row, col).is_empty()));
         Vec::from_iter(empty.map(|col| (col, Test::among([""]))))
     };
     let mut rules = Vec::new();
     let mut add = |tests, least| rules.push(RowRule { tests, least });
     for &row in rows.iter().take(3) {
         for col in cols() {
-            let label = text(table, row, col);
+            let label = table.text(row, col);
             let least = match Kind::of(&label) {
                 _ if TotalLabel::of(&label) == Some(TotalLabel::Is) => 1,
                 Some(Kind::Word) => some,
@@ -271,5 +272,5 @@ pub(crate) fn gone(before: &Table, after: &Table) -> Vec<u32> {
         return Vec::new();
     };
     let kept = Follower::new(after.layout(), before.layout()).lines(Dimension::Row, rows);
-    each(&rows.without(&Span::union(kept.unwrap_or_default())))
+    Span::each(&rows.without(&Span::union(kept.unwrap_or_default())))
 }

@@ -11,9 +11,7 @@ use crate::edits::{
 };
 use crate::history::StepId;
 use crate::syntax::{Condition, Letters, Line, Lines, Test};
-use crate::table::{
-    Cell, Dimension, Follower, LineChange, Rect, Shape, SmallEdit, Span, Table, Value,
-};
+use crate::table::{Cell, Dimension, LineChange, Rect, Shape, SmallEdit, Span, Table, Value};
 
 #[derive(Clone)]
 pub(crate) struct OwnStep {
@@ -132,7 +130,7 @@ impl OwnStep {
         self.edit.with_places(|place| match place {
             Place::Column(line) => cols.push(column(line, table)),
             Place::Lines(lines) if lines.dimension() == Dimension::Col => {
-                cols.extend(each(&resolved(lines, table)).into_iter().map(Some));
+                cols.extend(Span::each(&resolved(lines, table)).into_iter().map(Some));
             }
             _ => {}
         });
@@ -196,16 +194,6 @@ pub(super) fn resolved(lines: &Lines, table: &Table) -> Vec<Span> {
 
 pub(super) fn column(line: &Line, table: &Table) -> Option<u32> {
     line.resolve(table, Dimension::Col, Letters::AsTyped).ok()
-}
-
-/// Where a row of one table stands in another.
-pub(super) fn moved(row: u32, from: &Table, to: &Table) -> Option<u32> {
-    let follower = Follower::new(from.layout(), to.layout());
-    follower.line(Dimension::Row, row).ok()
-}
-
-pub(super) fn each(spans: &[Span]) -> Vec<u32> {
-    spans.iter().flat_map(|span| span.iter()).collect()
 }
 
 /// Whether two tables have the same values, types and merges at the same addresses.

@@ -8,7 +8,7 @@ use super::header;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::{count, listed};
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{LONGEST_TYPED, below_header, in_words, named, spans};
+use crate::cleaning::tidy::describe::{LONGEST_TYPED, below_header, in_words, named};
 use crate::cleaning::tidy::purpose::Purpose::Numbers;
 use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
 use crate::edits::{Attach, Sub, ToNumber, Trim, Unpivot};
@@ -20,7 +20,7 @@ use crate::values::{Kind, Notation, read_figure, trim, with_raised_last};
 
 pub(super) fn attach_flags(trial: &Trial) -> Option<Proposal> {
     let flags = trial.cols(ColumnRole::Flags);
-    let (cols, place) = (Lines::of_spans(Col, &spans(&flags))?, in_words(Col, &flags));
+    let (cols, place) = (Lines::listing(Col, &flags)?, in_words(Col, &flags));
     let summary = format!("put the flags in {place} beside their figures");
     propose(Attach { cols }, &summary)
 }
@@ -52,7 +52,7 @@ fn free(name: &str, labels: &[String]) -> String {
 /// `labels` are the names that the columns of labels are to have.
 pub(super) fn unpivot(trial: &Trial, labels: &[String]) -> Result<Option<Proposal>> {
     let (table, figures) = (&trial.table, trial.cols(ColumnRole::Figures));
-    let cols = match spans(&figures)[..] {
+    let cols = match Span::runs(&figures)[..] {
         // An open end takes in a further period next month.
         [cols] if cols.last == table.used().cols => Some(Lines::onwards(Line::At(cols.first))),
         ref spans => Lines::of_spans(Col, spans),

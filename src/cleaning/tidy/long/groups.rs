@@ -3,7 +3,7 @@
 use super::leaves::Surplus;
 use crate::base::error::Result;
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{below_header, in_words, spans, text};
+use crate::cleaning::tidy::describe::{below_header, in_words};
 use crate::cleaning::tidy::purpose::Purpose::Labels;
 use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
 use crate::edits::{Fill, MergeRange, Put, Set};
@@ -55,8 +55,8 @@ fn name_subtotal(trial: &Trial, group: &Group, surplus: &Surplus) -> Option<Prop
         .parts
         .first()
         .is_some_and(|it| group.rows.contains(it.first));
-    let is_bare = TotalLabel::of(&text(table, row, col)) == Some(TotalLabel::Is);
-    let has_room = text(table, row, col + 1).is_empty()
+    let is_bare = TotalLabel::of(&table.text(row, col)) == Some(TotalLabel::Is);
+    let has_room = table.text(row, col + 1).is_empty()
         && trial.block.column(col + 1)?.role == ColumnRole::Labels;
     if !(is_its_own && is_bare && has_room) {
         return None;
@@ -65,7 +65,7 @@ fn name_subtotal(trial: &Trial, group: &Group, surplus: &Surplus) -> Option<Prop
     let values = [group.label, Cell { row, col }]
         .map(|it| table.content(it).value)
         .into();
-    let name = brief(&text(table, group.label.row, col));
+    let name = brief(&table.text(group.label.row, col));
     propose(
         Put { first, values },
         &format!("gave {name} to its subtotal"),
@@ -82,13 +82,17 @@ fn gaps_outside(trial: &Trial, groups: &[Group], surplus: &Surplus) -> Vec<Rect>
     let mut rows = Vec::from_iter(outside.flat_map(Span::iter));
     rows.retain(|&row| trial.start.content(Cell { row, col }).value.is_none() && !surplus.has(row));
     let cols = Span::one(col);
-    Vec::from_iter(spans(&rows).into_iter().map(|rows| Rect { rows, cols }))
+    Vec::from_iter(
+        Span::runs(&rows)
+            .into_iter()
+            .map(|rows| Rect { rows, cols }),
+    )
 }
 
 /// A label in the middle of its group is merged over it, as its borders show it.
 fn merge(trial: &Trial, &Group { label, rows }: &Group) -> Option<Proposal> {
     let range = trial.rect_now(Rect::from(label).with(Row, rows))?.into();
-    let name = brief(&text(trial.start, label.row, label.col));
+    let name = brief(&trial.start.text(label.row, label.col));
     let summary = format!("gave {name} to each row between its borders");
     propose(MergeRange { range }, &summary)
 }

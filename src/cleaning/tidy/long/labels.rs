@@ -3,7 +3,7 @@
 use super::{has_value_in, header};
 use crate::base::error::Result;
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{label_columns, spans, text};
+use crate::cleaning::tidy::describe::label_columns;
 use crate::cleaning::tidy::purpose::Purpose::{Labels, Names};
 use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
 use crate::edits::{Put, Rename, Sub, Trim};
@@ -69,7 +69,7 @@ pub(super) fn trim_header(trial: &Trial) -> Option<Proposal> {
 pub(super) fn trim_labels(trial: &Trial) -> Option<Proposal> {
     let mut cols = trial.block.columns_that_are(ColumnRole::Labels);
     cols.retain(|&col| Some(col) != trial.block.nested_column);
-    let cols = Lines::of_spans(Col, &spans(&trial.now(Col, &cols)))?;
+    let cols = Lines::listing(Col, &trial.now(Col, &cols))?;
     let trim = Trim::without_marks(Range::of_columns(cols));
     propose(trim, "took padding and footnote marks off the labels")
 }
@@ -80,10 +80,10 @@ pub(super) fn drop_leaders(trial: &Trial) -> Option<Proposal> {
     const LEADERS: [&str; 3] = ["....", ". . .", "……"];
     let (cols, rows) = (label_columns(trial), trial.body()?.iter().take(SAMPLE));
     let cells = rows.flat_map(|row| cols.iter().map(move |&col| (row, col)));
-    let mut labels = cells.map(|(row, col)| text(&trial.table, row, col));
+    let mut labels = cells.map(|(row, col)| trial.table.text(row, col));
     let ends_in_dots = |label: &str| LEADERS.iter().any(|it| label.ends_with(it));
     labels.find(|it| it.contains(char::is_alphanumeric) && ends_in_dots(it))?;
-    let range = Range::of_columns(Lines::of_spans(Col, &spans(&cols))?);
+    let range = Range::of_columns(Lines::listing(Col, &cols)?);
     let sub = Sub::of("[ .…]{2,}$", "", range).ok()?;
     propose(sub, "took the trailing dots off the labels")
 }
@@ -95,13 +95,12 @@ impl LabelNames {
     pub(super) fn of(trial: &Trial) -> LabelNames {
         let (table, cols, mut rows) = (&trial.table, trial.cols(ColumnRole::Labels), header(trial));
         // In a pivot table, a last row names the labels, and what is above them names the header's rows.
-        let has_corner =
-            (cols.first()).is_some_and(|&col| !text(table, rows.first, col).is_empty());
+        let has_corner = (cols.first()).is_some_and(|&col| !table.text(rows.first, col).is_empty());
         if !has_corner && !has_value_in(table, rows.last, &trial.cols(ColumnRole::Figures)) {
             rows = Span::one(rows.last);
         }
         let name = |&col: &u32| {
-            let mut parts = Vec::from_iter(rows.iter().map(|row| text(table, row, col)));
+            let mut parts = Vec::from_iter(rows.iter().map(|row| table.text(row, col)));
             parts.retain(|part| !part.is_empty());
             parts.dedup();
             parts.join(" / ")
@@ -137,7 +136,7 @@ impl LabelNames {
 /// After `UNPIVOT`, the columns of labels are the first.
 pub(super) fn rename(trial: &mut Trial, names: &[String]) -> Result<()> {
     for (col, name) in (1..).zip(names) {
-        if text(&trial.table, 1, col) != *name {
+        if trial.table.text(1, col) != *name {
             let summary = format!("named column {} {}", column_letters(col), brief(name));
             let (column, name) = (Line::At(col), trial.table.pool().intern(name)?);
             trial.make(Names, propose(Rename { column, name }, &summary))?;

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use crate::base::doubt::Doubt;
 use crate::base::doubt::DoubtKind::{self, IncompleteParts, PossibleTotal, UnprovedTotal};
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{self, in_words, picks, spans, test_of, text, typed};
+use crate::cleaning::tidy::describe::{self, in_words, picks, test_of, typed};
 use crate::cleaning::tidy::trial::{Proposal, Trial};
 use crate::edits::Selection;
 use crate::reading::Arithmetic::Difference;
@@ -16,6 +16,7 @@ use crate::reading::Evidence::{AddsUp, Named, Unsure};
 use crate::reading::{Block, ColumnRole, Total};
 use crate::syntax::{Line, Test};
 use crate::table::Dimension::{Col, Row};
+use crate::table::Span;
 
 /// The lines of the reading that are to go.
 #[derive(Default)]
@@ -90,14 +91,14 @@ impl Surplus {
     pub(super) fn delete_columns(&self, trial: &Trial) -> Option<Proposal> {
         let (table, cols) = (&trial.table, trial.now(Col, &self.total_cols));
         let mut by_names = super::header(trial).iter().map(|row| {
-            let names = BTreeSet::from_iter(cols.iter().map(|&col| text(table, row, col)));
+            let names = BTreeSet::from_iter(cols.iter().map(|&col| table.text(row, col)));
             test_of(Col, Some(Line::At(row)), Test::among(names))
         });
         let selection = by_names
             .find(|it| picks(table, it, &cols))
             .map(Selection::Where);
         let summary = format!("left out the totals in {}", in_words(Col, &cols));
-        describe::delete(Col, &spans(&cols), selection, &summary)
+        describe::delete(Col, &Span::runs(&cols), selection, &summary)
     }
 }
 
@@ -166,7 +167,7 @@ fn doubt(
     }
     cause += &format!(" {finding}");
     if let Some(misfit) = first.misfits.first() {
-        let figure = brief(&text(trial.start, misfit.cell.row, misfit.cell.col));
+        let figure = brief(&trial.start.text(misfit.cell.row, misfit.cell.col));
         cause += &format!(": {figure} in {} {misfit}", misfit.cell);
     }
     if !others.is_empty() {

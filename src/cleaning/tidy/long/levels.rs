@@ -14,7 +14,7 @@ use super::leaves::Surplus;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
 use crate::base::phrase::count;
-use crate::cleaning::tidy::describe::{LONGEST_TYPED, spans, text};
+use crate::cleaning::tidy::describe::LONGEST_TYPED;
 use crate::cleaning::tidy::purpose::Purpose::Levels;
 use crate::cleaning::tidy::trial::{Trial, propose};
 use crate::edits::{Exception, Outline};
@@ -121,7 +121,7 @@ impl WantedTree<'_> {
         let mut labels = self
             .parents
             .keys()
-            .map(|&row| text(self.table, row, self.col));
+            .map(|&row| self.table.text(row, self.col));
         labels.any(|it| without_indent(&it, &dashes) != without_indent(&it, &LevelMarks::default()))
     }
 
@@ -177,7 +177,7 @@ impl WantedTree<'_> {
                 .push(row);
         }
         let exception = |(parent, rows): (Option<&u32>, Vec<u32>)| {
-            let rows = Lines::of_spans(Row, &spans(&rows))?;
+            let rows = Lines::listing(Row, &rows)?;
             let parent = parent.map(|&row| Lines::of(Row, Span::one(row)));
             Some(Exception { rows, parent })
         };

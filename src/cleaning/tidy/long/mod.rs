@@ -10,7 +10,7 @@ mod labels;
 mod leaves;
 mod levels;
 
-use super::describe::{delete, delete_rows, in_words, spans};
+use super::describe::{delete, delete_rows, in_words};
 use super::purpose::Purpose::*;
 use super::trial::{Proposal, Trial, propose};
 use super::{crop, repair};
@@ -111,7 +111,7 @@ fn note_bare_rows(trial: &mut Trial) {
 fn delete_side_notes(trial: &Trial) -> Option<Proposal> {
     let cols = trial.cols(ColumnRole::Note);
     let summary = format!("deleted the notes in {}", in_words(Col, &cols));
-    delete(Col, &spans(&cols), None, &summary)
+    delete(Col, &Span::runs(&cols), None, &summary)
 }
 
 /// Each column of figures is named by its letter.
@@ -140,7 +140,7 @@ fn delete_rows_of_names(trial: &Trial) -> Option<Proposal> {
     rows.retain(|&row| !has_value_in(&trial.table, row, &figures));
     let deleted = in_words(Row, &rows);
     let summary = format!("deleted {deleted} of the header, with no name for a figure");
-    delete(Row, &spans(&rows), None, &summary).filter(|_| spans(&rows) != [header])
+    delete(Row, &Span::runs(&rows), None, &summary).filter(|_| Span::runs(&rows) != [header])
 }
 
 /// A heading that is left and reaches over the figures would be taken for one. Any other gives no row.

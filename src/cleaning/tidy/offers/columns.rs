@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Offer, look_like};
-use crate::cleaning::tidy::describe::{below_header, in_words, named, text, typed};
+use crate::cleaning::tidy::describe::{below_header, in_words, named, typed};
 use crate::cleaning::tidy::trial::Trial;
 use crate::reading::{Column, ColumnRole, Group, Proviso, RowRole, Verdict};
 use crate::syntax::spell_name;
@@ -72,7 +72,7 @@ pub(super) fn numbers(trial: &Trial) -> Vec<Offer> {
             _ => "the point is the decimal mark (if the comma is, add --decimal ,)",
         };
         let reason = format!("{} would be numbers if {condition}", in_words(Col, &cols));
-        let subject = format!("numbers from {}", text(&trial.table, 1, *cols.first()?));
+        let subject = format!("numbers from {}", trial.table.text(1, *cols.first()?));
         Some(Offer::new(&subject, &reason, &command).on(Col, cols))
     };
     let runs = trial.block.columns.chunk_by(|a, b| kind(a) == kind(b));
@@ -82,7 +82,7 @@ pub(super) fn numbers(trial: &Trial) -> Vec<Offer> {
 /// Columns of figures whose names are values of one thing, such as years. A column that adds them
 /// up is offered for deletion first, or its figure would come again in each of their rows.
 pub(super) fn cross_tab(trial: &Trial) -> Vec<Offer> {
-    let (block, name) = (trial.block, |col| text(&trial.table, 1, col));
+    let (block, name) = (trial.block, |col| trial.table.text(1, col));
     let figures = block.columns_that_are(ColumnRole::Figures).into_iter();
     let (totals, figures): (Vec<u32>, _) = figures.partition(|&it| block.total(Col, it).is_some());
     let figures = trial.now(Col, &figures);

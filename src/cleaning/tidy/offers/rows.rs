@@ -3,7 +3,7 @@
 use super::{Offer, look_like};
 use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{
-    self, LONGEST_TYPED, by_labels, column, length, picks, spans, test_of, texts,
+    self, LONGEST_TYPED, by_labels, column, length, picks, test_of, texts,
 };
 use crate::cleaning::tidy::repair::is_lone;
 use crate::cleaning::tidy::trial::Trial;
@@ -18,7 +18,12 @@ pub(super) fn delete(trial: &Trial, rows: Vec<u32>, noun: &str) -> Option<Offer>
     let by_name = by_labels(trial, &rows, |col| column(&trial.table, col));
     let by_name = by_name.filter(|it| length(it) <= LONGEST_TYPED);
     let condition = by_name.or_else(|| by_labels(trial, &rows, Line::At));
-    let deletion = describe::delete(Row, &spans(&rows), condition.map(Selection::Where), noun)?;
+    let deletion = describe::delete(
+        Row,
+        &Span::runs(&rows),
+        condition.map(Selection::Where),
+        noun,
+    )?;
     let command = deletion.0.spell(&trial.table.pool().texts());
     Some(Offer::new(noun, &look_like(Row, &rows, noun), &command).on(Row, rows))
 }
@@ -49,7 +54,7 @@ pub(super) fn headings(trial: &Trial, remarks: &mut Vec<String>) -> Option<Offer
     let col = start(rows.first().filter(|&&row| row == 2 || rows.len() > 1)?)?;
     let finding = look_like(Row, &rows, "heading");
     // `SECTION` makes one level, of one column. Anything else would put rows under the wrong heading.
-    let is_one_level = spans(&rows).len() == rows.len()
+    let is_one_level = Span::runs(&rows).len() == rows.len()
         && rows
             .iter()
             .all(|row| start(row) == Some(col) && is_lone(table, *row))
