@@ -324,6 +324,16 @@ impl Edit {
             Edit::Planned(planned) => planned.operation.answer(effect),
         }
     }
+
+    /// The answer without its advice to `undo`, for a step that others have followed.
+    pub(crate) fn account(&self, effect: &Effect) -> String {
+        let answer = self.answer(effect);
+        let mut endings = ["`undo` brings it back", "`undo` brings them back"].into_iter();
+        match endings.find_map(|ending| answer.strip_suffix(ending)) {
+            Some(start) => start.trim_end_matches([' ', ',', ';']).into(),
+            None => answer,
+        }
+    }
 }
 
 impl Planned<dyn Followable> {

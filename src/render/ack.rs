@@ -20,7 +20,7 @@ impl Page<'_> {
                 )
             }
             Done::Imported(answer, table) => return self.imported(answer, table),
-            Done::Tidied(tidying) => return self.tidied(tidying),
+            Done::Tidied(tidying, accounts) => return self.tidied(tidying, accounts),
             Done::Applied(answer, command) => return self.applied(answer, command),
             Done::Rewritten(rewritten) => return self.rewritten(rewritten, false),
             &Done::Moved { how, from } => self.moved(how, from),

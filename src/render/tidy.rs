@@ -1,5 +1,7 @@
 //! The steps of `tidy` in words, with its doubts and its offers.
 
+use std::fmt::Display;
+
 use super::{BOLD, DIM, Page};
 use crate::base::text::escape;
 use crate::cleaning::tidy::{self, Offers, Tidying};
@@ -14,12 +16,13 @@ impl Page<'_> {
     }
 
     /// Its steps are the last of the history.
-    pub(super) fn tidied(&mut self, tidying: &Tidying) {
+    pub(super) fn tidied(&mut self, tidying: &Tidying, accounts: &[String]) {
         let made = tidying.steps.len();
         let first = self.history.head().0 as usize + 1 - made;
-        for (number, step) in (first..).zip(&tidying.steps) {
+        for ((number, step), account) in (first..).zip(&tidying.steps).zip(accounts) {
             let command = step.tried.edit.spell(&self.history.pool().texts());
-            self.step_with_command(number, &step.summary, &command);
+            let step = format!("{number} ({})", step.purpose.name());
+            self.step_with_command(step, account, &command);
         }
         match made {
             0 if tidying.offers.remarks.is_empty() => self.line("nothing to tidy"),
@@ -40,7 +43,7 @@ impl Page<'_> {
     }
 
     pub(super) fn applied(&mut self, answer: &str, command: &str) {
-        self.step_with_command(self.history.head().0 as usize, answer, command);
+        self.step_with_command(self.history.head(), answer, command);
     }
 
     pub(super) fn offers(&mut self, offers: &Offers) {
@@ -50,8 +53,8 @@ impl Page<'_> {
         self.list_offers(offers);
     }
 
-    fn step_with_command(&mut self, number: usize, summary: &str, command: &str) {
-        self.line(escape(&format!("step {number}: {summary}")));
+    fn step_with_command(&mut self, step: impl Display, answer: &str, command: &str) {
+        self.line(escape(&format!("step {step}: {answer}")));
         self.row(&format!("  {}", self.medium.paint(DIM, escape(command))));
     }
 

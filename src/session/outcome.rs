@@ -131,7 +131,8 @@ pub(crate) enum Done {
     Imported(String, Box<Table>),
     /// How many steps the lines of a recipe made.
     Followed(u32),
-    Tidied(Tidying),
+    /// With what each of its steps did.
+    Tidied(Tidying, Vec<String>),
     /// As `Edited`, with the command that an offer stood for.
     Applied(String, String),
     Rewritten(Box<Rewritten>),

@@ -7,6 +7,7 @@ use crate::base::phrase::count;
 use crate::cleaning::recipe::TidyFit;
 use crate::cleaning::tidy::{self, Offers, Tidying};
 use crate::command::{TidyOptions, parse};
+use crate::edits::{Effect, Tried};
 use crate::history::Note;
 use crate::reading::{self, Corrections};
 
@@ -23,7 +24,12 @@ impl Session {
         detail: Detail,
     ) -> Result<Outcome> {
         let (tidying, note) = self.plan_tidy(options, detail)?;
+        let (mut before, mut accounts) = (self.history.table()?.clone(), Vec::new());
         let steps = tidying.steps.iter().map(|step| &step.tried);
+        for Tried { edit, table, .. } in steps.clone().filter(|_| detail.acknowledge) {
+            accounts.push(edit.account(&Effect::new(before, table.clone(), &self.progress)?));
+            before = table.clone();
+        }
         self.adopt_all(steps, vec![(0, note)], now)?;
         if !detail.acknowledge {
             self.warnings.extend(
@@ -44,7 +50,7 @@ impl Session {
             true => self.offers_shown = None,
             false => self.remember_shown(&tidying.offers)?,
         }
-        Ok(detail.done(Done::Tidied(tidying)))
+        Ok(detail.done(Done::Tidied(tidying, accounts)))
     }
 
     /// The doubts that are left in it are to be shown: the user is looking, and can undo. The note
@@ -67,7 +73,7 @@ impl Session {
             if detail.acknowledge && !options.long {
                 self.remember_shown(&tidying.offers)?;
             }
-            return Ok(detail.done(Done::Tidied(tidying)));
+            return Ok(detail.done(Done::Tidied(tidying, Vec::new())));
         }
         let texts = self.history.pool().texts();
         let lines = tidying

@@ -70,9 +70,9 @@ impl Story {
             let before = table.clone();
             make_all(std::slice::from_ref(step), &mut table, progress)?;
             let command = cut(&edit.spell(&table.pool().texts()), LONGEST_COMMAND).to_string();
-            let answer = edit.answer(&Effect::new(before, table.clone(), progress)?);
+            let answer = edit.account(&Effect::new(before, table.clone(), progress)?);
             let heading = ChapterHeading {
-                answer: without_advice(&answer).into(),
+                answer,
                 ..heading(history, *id, command)
             };
             chapters.add(heading, Some(edit), &table, progress)?;
@@ -124,13 +124,6 @@ fn heading(history: &History, step: StepId, command: String) -> ChapterHeading {
         note: history.note_on(step).unwrap_or_default().into(),
         time: history.time_of(step).to_string(),
     }
-}
-
-/// An answer without its `undo`, which the reader cannot type.
-fn without_advice(answer: &str) -> &str {
-    let mut endings = ["`undo` brings it back", "`undo` brings them back"].into_iter();
-    let start = endings.find_map(|ending| answer.strip_suffix(ending));
-    start.map_or(answer, |start| start.trim_end_matches([' ', ',', ';']))
 }
 
 fn page_with(data: &PageData) -> io::Result<String> {

@@ -5,38 +5,29 @@
 
 use super::describe::{column, delete, is_first_at, landmark, test_of, texts};
 use super::purpose::Purpose::{Notes, OtherTables};
-use super::trial::{Proposal, Trial};
+use super::trial::Trial;
 use crate::base::error::Result;
-use crate::base::phrase::count;
-use crate::base::text::brief;
 use crate::edits::{Delete, Selection};
 use crate::reading::{ColumnRole, RowRole};
 use crate::syntax::{Condition, Line, Test};
 use crate::table::Dimension::{self, Col, Row};
 use crate::table::{Cell, Span, Table};
 
-const BELOW: &str = "below the table";
-
 pub(super) fn other_tables(trial: &mut Trial) -> Result<()> {
-    let (table, region) = (trial.start, trial.block.region);
+    let region = trial.block.region;
     // The columns at the right go first, so that those at the left keep their letters.
-    let right = from(table, Col, region.cols.last + 1, "right of the table");
-    trial.make(OtherTables, right)?;
-    let left = before(&trial.table, Col, region.cols.first, "left of the table");
-    trial.make(OtherTables, left)?;
+    trial.make(OtherTables, from(&trial.table, Col, region.cols.last + 1))?;
+    trial.make(OtherTables, before(&trial.table, Col, region.cols.first))?;
     if region.rows.first > 1 {
         trial.make(OtherTables, tables_above(trial).into_iter().flatten())?;
     }
     let next = next_text(trial, region.rows);
-    trial.make(
-        OtherTables,
-        next.and_then(|row| from(&trial.table, Row, row, BELOW)),
-    )
+    let below = next.and_then(|row| from(&trial.table, Row, row));
+    trial.make(OtherTables, below)
 }
 
 /// A header that an earlier table has too is no landmark, but a line of the title may be one.
-fn tables_above(trial: &Trial) -> Vec<Option<Proposal>> {
-    const ABOVE: &str = "above the table";
+fn tables_above(trial: &Trial) -> Vec<Option<Delete>> {
     let (block, table) = (trial.block, &trial.table);
     let top = block.area.rows.first;
     let mut starts = [top].into_iter().chain(block.title.iter().map(|it| it.0));
@@ -45,29 +36,21 @@ fn tables_above(trial: &Trial) -> Vec<Option<Proposal>> {
     match (start, by_name.zip(Span::new(2, top - 1))) {
         // `[Store] = Store` finds the header that comes again, since a name leaves row 1 alone.
         (None, Some((again, rows))) => vec![
-            cut(table, Row, rows, Some(Selection::Before(again)), ABOVE),
-            cut(table, Row, Span::one(1), None, ABOVE),
+            delete(Row, &[rows], Some(Selection::Before(again))),
+            delete(Row, &[Span::one(1)], None),
         ],
-        _ => vec![before(
-            table,
-            Row,
-            start.unwrap_or(block.region.rows.first),
-            ABOVE,
-        )],
+        _ => vec![before(table, Row, start.unwrap_or(block.region.rows.first))],
     }
 }
 
-pub(super) fn title(trial: &Trial) -> Option<Proposal> {
-    let (table, top) = (
-        &trial.table,
-        trial.span_now(Row, trial.block.area.rows)?.first,
-    );
+pub(super) fn title(trial: &Trial) -> Option<Delete> {
+    let top = trial.span_now(Row, trial.block.area.rows)?.first;
     if trial.block.header.is_some() {
-        return before(table, Row, top, "above the header");
+        return before(&trial.table, Row, top);
     }
     let (rows, number) = (Span::new(1, top - 1)?, test_of(Row, None, Test::number()));
-    let selection = is_first_at(table, &number, top).then_some(Selection::Before(number));
-    cut(table, Row, rows, selection, "above the data")
+    let landmark = Some(number).filter(|it| is_first_at(&trial.table, it, top));
+    delete(Row, &[rows], landmark.map(Selection::Before))
 }
 
 /// Those below the last row of data.
@@ -76,15 +59,15 @@ pub(super) fn notes(trial: &mut Trial) -> Result<()> {
         return Ok(());
     };
     let last = (trial.span_now(Row, trial.block.area.rows)).map_or(0, |it| it.last);
-    let rows = Span::between(last + 1, trial.table.used().rows);
+
     for condition in signs_of_data(trial) {
         let tried = trial.attempt(Delete::of(Row, Selection::After(condition)))?;
         if let Some(tried) = tried.filter(|it| it.table.used().rows == last) {
-            trial.keep(Notes, tried, summary(&trial.table, Row, rows, BELOW));
+            trial.keep(Notes, tried);
             return Ok(());
         }
     }
-    trial.make(Notes, from(&trial.table, Row, first, BELOW))
+    trial.make(Notes, from(&trial.table, Row, first))
 }
 
 /// Conditions that rows of data pass and notes may not, the most lasting first: the row has a figure,
@@ -115,40 +98,18 @@ fn next_text(trial: &Trial, rows: Span) -> Option<u32> {
     below.find(|&row| !texts(&trial.table, Row, Span::one(row)).is_empty())
 }
 
-fn before(table: &Table, dimension: Dimension, line: u32, place: &str) -> Option<Proposal> {
+fn before(table: &Table, dimension: Dimension, line: u32) -> Option<Delete> {
     let lines = Span::new(1, line - 1)?;
     let start = landmark(table, dimension, line, Line::At);
-    cut(table, dimension, lines, start.map(Selection::Before), place)
+    delete(dimension, &[lines], start.map(Selection::Before))
 }
 
 /// A row that says row 1 again, as the header of a second table may, is found by a column's name.
-fn from(table: &Table, dimension: Dimension, line: u32, place: &str) -> Option<Proposal> {
+fn from(table: &Table, dimension: Dimension, line: u32) -> Option<Delete> {
     let lines = Span::new(line, table.used().along(dimension))?;
     let mut start = landmark(table, dimension, line, Line::At);
     if start.is_none() && dimension == Row {
         start = landmark(table, Row, line, |col| column(table, col));
     }
-    cut(table, dimension, lines, start.map(Selection::From), place)
-}
-
-fn cut(
-    table: &Table,
-    dimension: Dimension,
-    lines: Span,
-    selection: Option<Selection>,
-    place: &str,
-) -> Option<Proposal> {
-    let summary = summary(table, dimension, lines, place);
-    delete(dimension, &[lines], selection, &summary)
-}
-
-/// `deleted 3 rows above the header, with "Sales" and more`.
-fn summary(table: &Table, dimension: Dimension, lines: Span, place: &str) -> String {
-    let lost = match &texts(table, dimension, lines)[..] {
-        [] => String::new(),
-        [(_, only)] => format!(", with {}", brief(only)),
-        [(_, first), ..] => format!(", with {} and more", brief(first)),
-    };
-    let deleted = count(lines.len(), dimension.noun());
-    format!("deleted {deleted} {place}{lost}")
+    delete(dimension, &[lines], start.map(Selection::From))
 }

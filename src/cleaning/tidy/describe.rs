@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
-use super::trial::{Proposal, Trial, propose};
+use super::trial::Trial;
 use crate::base::phrase::count;
 use crate::edits::{Delete, Selection};
 use crate::reading::ColumnRole;
@@ -85,31 +85,20 @@ pub(super) fn landmark(
     conditions.find(|it| is_first_at(table, it, line))
 }
 
-/// Deletes `lines` by a `selection` that takes just those. It goes by their positions if there is
+/// Deletes `lines` by a selection, `which` takes just those. It goes by their positions if there is
 /// none, or if that is too long to type and they are shorter.
-pub(super) fn delete(
-    dimension: Dimension,
-    lines: &[Span],
-    selection: Option<Selection>,
-    summary: &str,
-) -> Option<Proposal> {
-    let listed = Selection::Listed(Lines::of_spans(dimension, lines)?);
-    let selection = selection.filter(|it| length(it) <= LONGEST_TYPED.max(length(&listed)));
-    propose(Delete::of(dimension, selection.unwrap_or(listed)), summary)
+pub(super) fn delete(along: Dimension, lines: &[Span], which: Option<Selection>) -> Option<Delete> {
+    let listed = Selection::Listed(Lines::of_spans(along, lines)?);
+    let which = which.filter(|it| length(it) <= LONGEST_TYPED.max(length(&listed)));
+    Some(Delete::of(along, which.unwrap_or(listed)))
 }
 
 /// Deletes `rows` by their labels. It names a column only where its letter would take row 1 too,
-/// since a name is gone once an earlier step is reverted. The summary is `phrase` and the rows.
-pub(super) fn delete_rows(trial: &Trial, rows: &[u32], phrase: &str) -> Option<Proposal> {
+/// since a name is gone once an earlier step is reverted.
+pub(super) fn delete_rows(trial: &Trial, rows: &[u32]) -> Option<Delete> {
     let by_name = || by_labels(trial, rows, |col| column(&trial.table, col));
     let condition = by_labels(trial, rows, Line::At).or_else(by_name);
-    let summary = format!("{phrase} {}", in_words(Row, rows));
-    delete(
-        Row,
-        &Span::runs(rows),
-        condition.map(Selection::Where),
-        &summary,
-    )
+    delete(Row, &Span::runs(rows), condition.map(Selection::Where))
 }
 
 /// A condition on their labels, never on their figures, that picks these rows. `place` says how to

@@ -2,15 +2,15 @@
 //!
 //! Their order lets each be reverted alone: no later step needs a name that an earlier one makes.
 
-use super::describe::{below_header, delete_rows, in_words, texts};
+use super::describe::{below_header, delete_rows, texts};
 use super::purpose::Purpose::{Blanks, Header, Merges, Notes, Numbers, Title};
 use super::tidying::Offers;
-use super::trial::{Proposal, Trial, propose};
+use super::trial::Trial;
 use super::{Purpose, crop, repair};
 use crate::base::error::Result;
-use crate::edits::{BlankParts, JoinHeader, ToNumber, Trim, UnmergeRange, read_spelled};
+use crate::edits::{BlankParts, Delete, Guard, JoinHeader, ToNumber, Trim, UnmergeRange};
 use crate::reading::{RowRole, Verdict};
-use crate::syntax::Range;
+use crate::syntax::{Range, Test};
 use crate::table::Dimension::{Col, Row};
 use crate::table::{Span, Table};
 use crate::values::{names_a_part, trim};
@@ -37,37 +37,30 @@ pub(super) fn tidy(trial: &mut Trial) -> Result<()> {
 }
 
 /// `of which:` says something of the rows below it, and so stays.
-fn delete_inner_notes(trial: &Trial) -> Option<Proposal> {
+fn delete_inner_notes(trial: &Trial) -> Option<Delete> {
     let mut rows = trial.rows(RowRole::Note);
     rows.retain(|&row| {
         let texts = texts(&trial.table, Row, Span::one(row));
         texts.iter().any(|it| names_a_part(&it.1).is_none())
     });
-    delete_rows(trial, &rows, "deleted the notes in")
+    delete_rows(trial, &rows)
 }
 
-fn trim_values(table: &Table) -> Option<Proposal> {
+fn trim_values(table: &Table) -> Option<Trim> {
     // Most tables have no padding, and their pool of texts is much quicker to read than their cells.
     table.pool().texts().iter().find(|&it| trim(it) != it)?;
-    propose(Trim::of(Range::ALL), "took the spare spaces off the values")
+    Some(Trim::of(Range::ALL))
 }
 
-fn join_header(trial: &Trial) -> Option<Proposal> {
-    let (table, rows) = (&trial.table, trial.header()?);
+fn join_header(trial: &Trial) -> Option<JoinHeader> {
+    let (table, rows, blanks) = (&trial.table, trial.header()?, BlankParts::LeftOut);
     let merges = table.merges(&table.used().rect()?.with(Row, rows).into());
-    let summary = match rows.len() {
-        1 if merges.is_empty() => return None,
-        1 => "gave each column a name of its own".into(),
-        rows => format!("joined {rows} header rows into one"),
-    };
-    let blanks = BlankParts::LeftOut;
-    propose(JoinHeader { rows, blanks }, &summary)
+    (rows.len() > 1 || !merges.is_empty()).then_some(JoinHeader { rows, blanks })
 }
 
-fn fill_merges(table: &Table) -> Option<Proposal> {
-    table.merges(&table.used().rect()?.into()).first()?;
-    let (range, summary) = (Range::ALL, "gave each cell of a merge its value");
-    propose(UnmergeRange { range, fill: true }, summary)
+fn fill_merges(table: &Table) -> Option<UnmergeRange> {
+    let range = Range::ALL;
+    (table.group_count() > 0).then_some(UnmergeRange { range, fill: true })
 }
 
 /// One step for each decimal mark.
@@ -83,17 +76,11 @@ fn make_numbers(trial: &mut Trial) -> Result<()> {
             continue;
         };
         // Next month the letters may stand for the column of codes.
-        let guard = read_spelled("EXPECT", &format!(r"{range} !~ ^0\d"), trial.table.pool());
-        let is_needed =
-            has_codes && range.columns().is_none() && !trial.left_out.contains(&Numbers);
-        if let Some(guard) = guard.filter(|_| is_needed) {
-            let summary = "made sure that no code such as 007 becomes a number";
-            let tried = guard.try_on(&trial.table, trial.progress)?;
-            trial.keep(Numbers, tried, summary.into());
+        if has_codes && range.columns().is_none() {
+            let guard = Test::lacking(r"^0\d").map(|test| Guard::Cells(range.clone(), test));
+            trial.make(Numbers, guard)?;
         }
-        let number = ToNumber::of(range, trial.decimal_option(point));
-        let summary = format!("made numbers of {}", in_words(Col, &cols));
-        trial.make(Numbers, propose(number, &summary))?;
+        trial.make(Numbers, [ToNumber::of(range, trial.decimal_option(point))])?;
     }
     Ok(())
 }

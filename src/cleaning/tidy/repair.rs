@@ -3,16 +3,15 @@
 
 use super::describe::{delete_rows, texts};
 use super::purpose::Purpose::{Header, Labels};
-use super::trial::{Proposal, Trial, propose};
+use super::trial::Trial;
 use crate::base::error::Result;
-use crate::base::text::brief;
 use crate::edits::{Delete, Fill, MergeRange, Replace, Selection, Set, UnmergeRange};
 use crate::reading::RowRole;
 use crate::syntax::{Lines, Range};
 use crate::table::Dimension::{self, Col, Row};
 use crate::table::{Cell, Rect, Shape, Span, Table};
 
-pub(super) fn delete_blank(trial: &Trial, dimension: Dimension) -> Option<Proposal> {
+pub(super) fn delete_blank(trial: &Trial, dimension: Dimension) -> Option<Delete> {
     let block = trial.block;
     let is_filled = |&row: &u32| block.role(row) != RowRole::Blank;
     let filled = match dimension {
@@ -20,11 +19,9 @@ pub(super) fn delete_blank(trial: &Trial, dimension: Dimension) -> Option<Propos
         Col => Vec::from_iter(block.columns.iter().map(|it| it.number)),
     };
     // The reading knows if none is blank, which spares a look at every cell.
-    if trial.now(dimension, &filled).len() as u32 == trial.table.used().along(dimension) {
-        return None;
-    }
-    let summary = format!("deleted the blank {}s", dimension.noun());
-    propose(Delete::of(dimension, Selection::Blank), &summary)
+    let has_blanks =
+        trial.now(dimension, &filled).len() as u32 != trial.table.used().along(dimension);
+    has_blanks.then(|| Delete::of(dimension, Selection::Blank))
 }
 
 /// Whether a row has just one text.
@@ -54,24 +51,18 @@ pub(super) fn join_labels(
         };
         let old = table.content(place.top_left()).value;
         let new = table.pool().intern(&whole)?;
-        let summary = format!("joined the two lines of {}", brief(&whole));
+
         // `REPLACE` finds the label again next month, but would also change any other like it.
         let column = table.column(place.cols.first, Span::between(1, table.used().rows));
-        let join = if column.iter().filter(|it| it.value == old).count() == 1 {
+        if column.iter().filter(|it| it.value == old).count() == 1 {
             let range = Range::of_columns(Lines::of(Col, place.cols));
-            propose(Replace { old, new, range }, &summary)
+            trial.make(Labels, [Replace { old, new, range }])?;
         } else {
             let range = place.into();
-            propose(Set { range, value: new }, &summary)
-        };
-        trial.make(Labels, join)?;
+            trial.make(Labels, [Set { range, value: new }])?;
+        }
     }
-    halves.sort_unstable();
-    let rows = trial.now(Row, &halves);
-    trial.make(
-        Labels,
-        delete_rows(trial, &rows, "deleted the half label in"),
-    )
+    trial.make(Labels, delete_rows(trial, &trial.now(Row, &halves)))
 }
 
 /// Gives each column the names that stand over it. One at the start of its columns is filled to the
@@ -81,27 +72,24 @@ pub(super) fn spread_names(trial: &mut Trial) -> Result<()> {
     let areas = (trial.block.spreads.iter()).filter_map(|&it| trial.rect_now(it));
     let (centred, from_the_left): (Vec<Rect>, _) =
         areas.partition(|it| trial.table.text(it.rows.first, it.cols.first).is_empty());
-    for range in centred.into_iter().map(Range::from) {
-        let summary = "merged a centred name over its columns";
-        trial.make(Header, propose(MergeRange { range }, summary))?;
-    }
+    let merges = centred
+        .into_iter()
+        .map(|it| MergeRange { range: it.into() });
+    trial.make(Header, merges)?;
     let range = Shape::union(from_the_left).and_then(|it| Range::of_rects(&it.strips(Col)));
     let fill = range.map(|range| Fill {
         dimension: Col,
         range,
         is_nested: false,
     });
-    let summary = "spread each name of a group over its columns";
-    trial.make(Header, fill.and_then(|it| propose(it, summary)))
+    trial.make(Header, fill)
 }
 
 /// A name that is merged down into the first row of the body would be taken for that row's label.
-fn part_header_from_body(trial: &Trial) -> Option<Proposal> {
+fn part_header_from_body(trial: &Trial) -> Option<UnmergeRange> {
     let (table, last) = (&trial.table, trial.header()?.last);
     let last_row = table.used().rect()?.with(Row, Span::one(last));
     let mut merges = Vec::from_iter(table.merges(&last_row.into()).iter().map(Shape::hull));
     merges.retain(|area| area.rows.last > last && area.cols.len() == 1);
-    let range = Range::of_rects(&merges)?;
-    let summary = "parted the header from the row below it";
-    propose(UnmergeRange { range, fill: false }, summary)
+    Range::of_rects(&merges).map(|range| UnmergeRange { range, fill: false })
 }

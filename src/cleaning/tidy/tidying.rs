@@ -19,7 +19,7 @@ pub(crate) struct Tidying {
 
 pub(crate) struct TidyStep {
     pub(crate) tried: Tried,
-    pub(crate) summary: String,
+
     pub(crate) purpose: Purpose,
 }
 

@@ -12,13 +12,6 @@ use crate::reading::{Block, ColumnRole, RowRole};
 use crate::table::Dimension::{self, Col, Row};
 use crate::table::{Rect, Span, Table};
 
-/// An edit, and what it does in the user's terms, as in `deleted the blank rows`.
-pub(super) struct Proposal(pub(super) Edit, pub(super) String);
-
-pub(super) fn propose(edit: impl Operation + Clone, summary: &str) -> Option<Proposal> {
-    Some(Proposal(Edit::new(edit), summary.into()))
-}
-
 pub(super) struct Trial<'a> {
     /// The table that was read, and the reading of the part that is to be left of it.
     pub(super) start: &'a Table,
@@ -82,17 +75,17 @@ impl<'a> Trial<'a> {
         Some(point).filter(|_| point == ',' || self.decimal.is_some())
     }
 
-    /// Makes a step of each proposal that changes anything, unless their purpose is left out.
-    pub(super) fn make(
+    /// Makes a step of each edit that changes anything, unless their purpose is left out.
+    pub(super) fn make<O: Operation + Clone>(
         &mut self,
         purpose: Purpose,
-        proposals: impl IntoIterator<Item = Proposal>,
+        edits: impl IntoIterator<Item = O>,
     ) -> Result<()> {
         let is_wanted = !self.left_out.contains(&purpose);
-        for Proposal(edit, summary) in proposals.into_iter().filter(|_| is_wanted) {
-            let tried = edit.try_on(&self.table, self.progress)?;
-            if !tried.table.is_copy_of(&self.table) {
-                self.keep(purpose, tried, summary);
+        for edit in edits.into_iter().filter(|_| is_wanted) {
+            let tried = Edit::new(edit).try_on(&self.table, self.progress)?;
+            if tried.edit.is_guard() || !tried.table.is_copy_of(&self.table) {
+                self.keep(purpose, tried);
             }
         }
         Ok(())
@@ -106,15 +99,10 @@ impl<'a> Trial<'a> {
     }
 
     /// Makes a step of it, unless its purpose is left out.
-    pub(super) fn keep(&mut self, purpose: Purpose, tried: Tried, summary: String) {
-        if self.left_out.contains(&purpose) {
-            return;
+    pub(super) fn keep(&mut self, purpose: Purpose, tried: Tried) {
+        if !self.left_out.contains(&purpose) {
+            self.table = tried.table.clone();
+            self.made.steps.push(TidyStep { tried, purpose });
         }
-        self.table = tried.table.clone();
-        self.made.steps.push(TidyStep {
-            tried,
-            summary,
-            purpose,
-        });
     }
 }

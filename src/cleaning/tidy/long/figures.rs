@@ -6,27 +6,20 @@ use regex::Regex;
 
 use super::header;
 use crate::base::error::{Error, Result};
-use crate::base::phrase::{count, listed};
+use crate::base::phrase::listed;
 use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{LONGEST_TYPED, below_header, in_words, named};
+use crate::cleaning::tidy::describe::{LONGEST_TYPED, below_header, named};
 use crate::cleaning::tidy::purpose::Purpose::Numbers;
-use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
-use crate::edits::{Attach, Sub, ToNumber, Trim, Unpivot};
+use crate::cleaning::tidy::trial::Trial;
+use crate::edits::{Sub, ToNumber, Trim, Unpivot};
 use crate::reading::ColumnRole;
 use crate::syntax::{Line, Lines, Range, TypedNumbers, hidden_signs};
 use crate::table::Dimension::Col;
 use crate::table::{Cell, Span, Table};
 use crate::values::{Kind, Notation, read_figure, trim, with_raised_last};
 
-pub(super) fn attach_flags(trial: &Trial) -> Option<Proposal> {
-    let flags = trial.cols(ColumnRole::Flags);
-    let (cols, place) = (Lines::listing(Col, &flags)?, in_words(Col, &flags));
-    let summary = format!("put the flags in {place} beside their figures");
-    propose(Attach { cols }, &summary)
-}
-
 /// A raised footnote before a figure, or a space after it, would be read as more of its digits.
-pub(super) fn free_of_footnotes(trial: &Trial) -> Option<Proposal> {
+pub(super) fn free_of_footnotes(trial: &Trial) -> Option<Trim> {
     let (table, body, figures) = (&trial.table, trial.body()?, trial.cols(ColumnRole::Figures));
     let texts = table.pool().texts();
     let is_in_the_way = |cell: &Cell| {
@@ -34,12 +27,8 @@ pub(super) fn free_of_footnotes(trial: &Trial) -> Option<Proposal> {
         let is_figure = body.contains(cell.row) && figures.contains(&cell.col);
         is_figure && with_raised_last(text, &table.raised(*cell)) != text.trim()
     };
-    let cell = table.cells_with_raised().into_iter().find(is_in_the_way)?;
-    let trim = Trim::keeping_raised(below_header(trial, &figures, false)?);
-    propose(
-        trim,
-        &format!("parted footnotes from figures, as in {cell}"),
-    )
+    table.cells_with_raised().into_iter().find(is_in_the_way)?;
+    below_header(trial, &figures, false).map(Trim::keeping_raised)
 }
 
 /// `name`, or `name (2)` if a column of `labels` has that name.
@@ -50,7 +39,7 @@ fn free(name: &str, labels: &[String]) -> String {
 }
 
 /// `labels` are the names that the columns of labels are to have.
-pub(super) fn unpivot(trial: &Trial, labels: &[String]) -> Result<Option<Proposal>> {
+pub(super) fn unpivot(trial: &Trial, labels: &[String]) -> Result<Option<Unpivot>> {
     let (table, figures) = (&trial.table, trial.cols(ColumnRole::Figures));
     let cols = match Span::runs(&figures)[..] {
         // An open end takes in a further period next month.
@@ -64,20 +53,16 @@ pub(super) fn unpivot(trial: &Trial, labels: &[String]) -> Result<Option<Proposa
     let names = names
         .iter()
         .map(|it| table.pool().intern(&free(it, labels)));
-    let unpivot = Unpivot {
+    Ok(Some(Unpivot {
         cols,
         names: names.collect::<Result<_, _>>()?,
         keep_empty: false,
         is_merged_once: table.group_count() > 0,
-    };
-    let columns = count(figures.len(), "column");
-    let summary = format!("made a row of each figure in {columns}");
-    Ok(propose(unpivot, &summary))
+    }))
 }
 
 /// The figures are in the last column. They get a column of marks only if they need one.
 pub(super) fn make_numbers(trial: &mut Trial, labels: &[String]) -> Result<()> {
-    const SUMMARY: &str = "made plain numbers of the figures";
     let (block, point, col) = (trial.block, trial.block.point, trial.table.used().cols);
     let range = named(&trial.table, &[col]).map(Range::of_columns);
     let Some(range) = range.filter(|_| !trial.left_out.contains(&Numbers)) else {
@@ -89,32 +74,21 @@ pub(super) fn make_numbers(trial: &mut Trial, labels: &[String]) -> Result<()> {
         && let Some(tried) = trial.attempt(number.clone())?
         && !(hidden_signs(&tried.table).last()).is_some_and(|it| it.differ())
     {
-        trial.keep(Numbers, tried, SUMMARY.into());
+        trial.keep(Numbers, tried);
         return Ok(());
     }
 
     // `22,0` among `22.1` is a slip, since a group of thousands has three digits.
     let other = if point == '.' { ',' } else { '.' };
-    let slip = (
-        format!(r"^([-\d\s]+)[{other}](\d\d?\s*)$"),
-        format!("${{1}}{point}${{2}}"),
-        "gave the usual decimal mark to",
-    );
-    // A mark is read only after its number.
-    let currency = (
-        r"^([A-Z][A-Za-z$.]{1,2}) ([-(]?\d[\d.,' ]*\)?)$".into(),
-        "$2 $1".into(),
-        "put the currency after",
-    );
-    for (pattern, replacement, deed) in [slip, currency] {
-        let regex = Regex::new(&pattern).map_err(Error::new)?;
+    let slip = format!(r"^([-\d\s]+)[{other}](\d\d?\s*)$");
+    let mended = format!("${{1}}{point}${{2}}");
+    // A mark is read only after its number, so `CHF 12` becomes `12 CHF`.
+    let currency = r"^([A-Z][A-Za-z$.]{1,2}) ([-(]?\d[\d.,' ]*\)?)$";
+    for (pattern, replacement) in [(&*slip, &*mended), (currency, "$2 $1")] {
+        let regex = Regex::new(pattern).map_err(Error::new)?;
         let is_such = |text: &str| regex.is_match(text) && Kind::of(text) == Some(Kind::Figure);
-        if let Some(figure) = written(&trial.table, col, is_such).first() {
-            let (sub, summary) = (
-                Sub::of(&pattern, &replacement, range)?,
-                format!("{deed} figures such as {figure}"),
-            );
-            trial.make(Numbers, propose(sub, &summary))?;
+        if !written(&trial.table, col, is_such).is_empty() {
+            trial.make(Numbers, [Sub::of(pattern, replacement, range)?])?;
             return make_numbers(trial, labels);
         }
     }
@@ -133,8 +107,7 @@ pub(super) fn make_numbers(trial: &mut Trial, labels: &[String]) -> Result<()> {
     let mut whole = block.footnotes.clone();
     whole.extend(unread.into_iter().filter(|_| !takes_any));
     let number = number.with_marks(&free("mark", labels), whole, takes_any);
-    let summary = format!("{SUMMARY}, with their marks in a column of their own");
-    trial.make(Numbers, propose(number, &summary))
+    trial.make(Numbers, [number])
 }
 
 /// The texts below row 1 of a column that pass `test`, trimmed. A workbook's own numbers are no text.

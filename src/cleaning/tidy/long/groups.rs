@@ -2,10 +2,9 @@
 
 use super::leaves::Surplus;
 use crate::base::error::Result;
-use crate::base::text::brief;
-use crate::cleaning::tidy::describe::{below_header, in_words};
+use crate::cleaning::tidy::describe::below_header;
 use crate::cleaning::tidy::purpose::Purpose::Labels;
-use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
+use crate::cleaning::tidy::trial::Trial;
 use crate::edits::{Fill, MergeRange, Put, Set};
 use crate::reading::{ColumnRole, Group};
 use crate::syntax::Range;
@@ -23,8 +22,10 @@ pub(super) fn fill(trial: &mut Trial, surplus: &Surplus) -> Result<()> {
             cols.push(groups[0].label.col);
             ungrouped.extend(gaps_outside(trial, groups, surplus));
         } else {
-            for group in groups {
-                trial.make(Labels, merge(trial, group))?;
+            // A label in the middle of its group is merged over it, as its borders show it.
+            for Group { label, rows } in groups {
+                let area = trial.rect_now(Rect::column(label.col, *rows));
+                trial.make(Labels, area.map(|it| MergeRange { range: it.into() }))?;
             }
         }
     }
@@ -34,21 +35,18 @@ pub(super) fn fill(trial: &mut Trial, surplus: &Surplus) -> Result<()> {
         range,
         is_nested: cols.len() > 1,
     });
-    let place = in_words(Col, &cols);
-    let summary = format!("gave each row the name of its group in {place}");
-    trial.make(Labels, fill.and_then(|it| propose(it, &summary)))?;
+    trial.make(Labels, fill)?;
 
     // The fill has an open end for next month, and so also reaches a row such as a grand total.
     let ungrouped = ungrouped.into_iter().filter_map(|it| trial.rect_now(it));
     let reached = Vec::from_iter(ungrouped.filter(|&it| trial.table.first_value(it).is_some()));
     let empty = Range::of_rects(&reached).map(|range| Set { range, value: None });
-    let summary = "took the names off the rows that are in no group";
-    trial.make(Labels, empty.and_then(|it| propose(it, summary)))
+    trial.make(Labels, empty)
 }
 
 /// A bare `Subtotal` in the column of the groups would not say whose it is. So it moves to the next
 /// column, and the group's name takes its place.
-fn name_subtotal(trial: &Trial, group: &Group, surplus: &Surplus) -> Option<Proposal> {
+fn name_subtotal(trial: &Trial, group: &Group, surplus: &Surplus) -> Option<Put> {
     let (table, row, col) = (trial.start, group.rows.last + 1, group.label.col);
     let total = trial.block.total(Row, row).filter(|_| !surplus.has(row))?;
     let is_its_own = total
@@ -62,14 +60,9 @@ fn name_subtotal(trial: &Trial, group: &Group, surplus: &Surplus) -> Option<Prop
         return None;
     }
     let first = trial.rect_now(Cell { row, col }.into())?.top_left();
-    let values = [group.label, Cell { row, col }]
-        .map(|it| table.content(it).value)
-        .into();
-    let name = brief(&table.text(group.label.row, col));
-    propose(
-        Put { first, values },
-        &format!("gave {name} to its subtotal"),
-    )
+    let values = [group.label, Cell { row, col }].map(|it| table.content(it).value);
+    let values = values.into();
+    Some(Put { first, values })
 }
 
 /// The empty cells in the column of `groups` whose rows are in none of them, and are to stay.
@@ -87,12 +80,4 @@ fn gaps_outside(trial: &Trial, groups: &[Group], surplus: &Surplus) -> Vec<Rect>
             .into_iter()
             .map(|rows| Rect { rows, cols }),
     )
-}
-
-/// A label in the middle of its group is merged over it, as its borders show it.
-fn merge(trial: &Trial, &Group { label, rows }: &Group) -> Option<Proposal> {
-    let range = trial.rect_now(Rect::from(label).with(Row, rows))?.into();
-    let name = brief(&trial.start.text(label.row, label.col));
-    let summary = format!("gave {name} to each row between its borders");
-    propose(MergeRange { range }, &summary)
 }

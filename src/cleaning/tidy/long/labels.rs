@@ -2,15 +2,14 @@
 
 use super::{has_value_in, header};
 use crate::base::error::Result;
-use crate::base::text::brief;
 use crate::cleaning::tidy::describe::label_columns;
 use crate::cleaning::tidy::purpose::Purpose::{Labels, Names};
-use crate::cleaning::tidy::trial::{Proposal, Trial, propose};
+use crate::cleaning::tidy::trial::Trial;
 use crate::edits::{Put, Rename, Sub, Trim};
 use crate::reading::{ColumnRole, RowRole};
 use crate::syntax::{Line, Lines, Range};
 use crate::table::Dimension::Col;
-use crate::table::{Cell, Rect, Span, Table, column_letters};
+use crate::table::{Cell, Rect, Span, Table};
 use crate::values::{Kind, trim, without_marks};
 
 /// The text of a cell without its padding and its footnote marks.
@@ -50,32 +49,23 @@ pub(super) fn join_headings(trial: &mut Trial) -> Result<()> {
             Span::between(first.min(nested), last.max(nested)),
         );
         let values = Vec::from_iter(cols.iter().map(|col| label.filter(|_| col == nested)));
-        let summary = format!("joined the cells of the heading {}", brief(&whole));
+
         let first = trial.rect_now(Rect::row(row, cols)).map(|it| it.top_left());
-        trial.make(
-            Labels,
-            first.and_then(|first| propose(Put { first, values }, &summary)),
-        )?;
+        trial.make(Labels, first.map(|first| Put { first, values }))?;
     }
     Ok(())
 }
 
-pub(super) fn trim_header(trial: &Trial) -> Option<Proposal> {
-    let trim = Trim::without_marks(Range::of_rows(trial.header()?));
-    propose(trim, "took padding and footnote marks off the header")
-}
-
 /// The column that nests keeps its indents, and `OUTLINE` cleans it.
-pub(super) fn trim_labels(trial: &Trial) -> Option<Proposal> {
+pub(super) fn trim_labels(trial: &Trial) -> Option<Trim> {
     let mut cols = trial.block.columns_that_are(ColumnRole::Labels);
     cols.retain(|&col| Some(col) != trial.block.nested_column);
     let cols = Lines::listing(Col, &trial.now(Col, &cols))?;
-    let trim = Trim::without_marks(Range::of_columns(cols));
-    propose(trim, "took padding and footnote marks off the labels")
+    Some(Trim::without_marks(Range::of_columns(cols)))
 }
 
 /// The dots that lead the eye from `Alabama......` to its figures.
-pub(super) fn drop_leaders(trial: &Trial) -> Option<Proposal> {
+pub(super) fn drop_leaders(trial: &Trial) -> Option<Sub> {
     const SAMPLE: usize = 100;
     const LEADERS: [&str; 3] = ["....", ". . .", "……"];
     let (cols, rows) = (label_columns(trial), trial.body()?.iter().take(SAMPLE));
@@ -84,8 +74,7 @@ pub(super) fn drop_leaders(trial: &Trial) -> Option<Proposal> {
     let ends_in_dots = |label: &str| LEADERS.iter().any(|it| label.ends_with(it));
     labels.find(|it| it.contains(char::is_alphanumeric) && ends_in_dots(it))?;
     let range = Range::of_columns(Lines::listing(Col, &cols)?);
-    let sub = Sub::of("[ .…]{2,}$", "", range).ok()?;
-    propose(sub, "took the trailing dots off the labels")
+    Sub::of("[ .…]{2,}$", "", range).ok()
 }
 
 /// For each column of labels, what the header calls it, which may be nothing.
@@ -137,9 +126,8 @@ impl LabelNames {
 pub(super) fn rename(trial: &mut Trial, names: &[String]) -> Result<()> {
     for (col, name) in (1..).zip(names) {
         if trial.table.text(1, col) != *name {
-            let summary = format!("named column {} {}", column_letters(col), brief(name));
             let (column, name) = (Line::At(col), trial.table.pool().intern(name)?);
-            trial.make(Names, propose(Rename { column, name }, &summary))?;
+            trial.make(Names, [Rename { column, name }])?;
         }
     }
     Ok(())

@@ -9,8 +9,8 @@ use crate::base::doubt::Doubt;
 use crate::base::doubt::DoubtKind::{self, IncompleteParts, PossibleTotal, UnprovedTotal};
 use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{self, in_words, picks, test_of, typed};
-use crate::cleaning::tidy::trial::{Proposal, Trial};
-use crate::edits::Selection;
+use crate::cleaning::tidy::trial::Trial;
+use crate::edits::{Delete, Selection};
 use crate::reading::Arithmetic::Difference;
 use crate::reading::Evidence::{AddsUp, Named, Unsure};
 use crate::reading::{Block, ColumnRole, Total};
@@ -75,30 +75,25 @@ impl Surplus {
     }
 
     /// These go before `OUTLINE`, so that they make no level.
-    pub(super) fn delete_parts(&self, trial: &Trial) -> Option<Proposal> {
+    pub(super) fn delete_parts(&self, trial: &Trial) -> Option<Delete> {
         let rows = trial.now(Row, &Vec::from_iter(self.parts.clone()));
-        describe::delete_rows(trial, &rows, "kept each whole, and left out its parts in")
+        describe::delete_rows(trial, &rows)
     }
 
     /// `OUTLINE` may have taken some of them already.
-    pub(super) fn delete_rows(&self, trial: &Trial) -> Option<Proposal> {
-        let rows = trial.now(Row, &self.total_rows);
-        let noun = if rows.len() == 1 { "total" } else { "totals" };
-        describe::delete_rows(trial, &rows, &format!("left out the {noun} in"))
+    pub(super) fn delete_rows(&self, trial: &Trial) -> Option<Delete> {
+        describe::delete_rows(trial, &trial.now(Row, &self.total_rows))
     }
 
     /// By their names in one row of the header, if that will do.
-    pub(super) fn delete_columns(&self, trial: &Trial) -> Option<Proposal> {
+    pub(super) fn delete_columns(&self, trial: &Trial) -> Option<Delete> {
         let (table, cols) = (&trial.table, trial.now(Col, &self.total_cols));
         let mut by_names = super::header(trial).iter().map(|row| {
             let names = BTreeSet::from_iter(cols.iter().map(|&col| table.text(row, col)));
             test_of(Col, Some(Line::At(row)), Test::among(names))
         });
-        let selection = by_names
-            .find(|it| picks(table, it, &cols))
-            .map(Selection::Where);
-        let summary = format!("left out the totals in {}", in_words(Col, &cols));
-        describe::delete(Col, &Span::runs(&cols), selection, &summary)
+        let condition = by_names.find(|it| picks(table, it, &cols));
+        describe::delete(Col, &Span::runs(&cols), condition.map(Selection::Where))
     }
 }
 

@@ -13,10 +13,9 @@ use super::labels::LabelNames;
 use super::leaves::Surplus;
 use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::Result;
-use crate::base::phrase::count;
 use crate::cleaning::tidy::describe::LONGEST_TYPED;
 use crate::cleaning::tidy::purpose::Purpose::Levels;
-use crate::cleaning::tidy::trial::{Trial, propose};
+use crate::cleaning::tidy::trial::Trial;
 use crate::edits::{Exception, Outline};
 use crate::nesting::{LevelMarks, nest, without_indent};
 use crate::reading::{Block, ColumnRole, RowRole};
@@ -45,7 +44,9 @@ pub(super) fn make(trial: &mut Trial, names: &mut LabelNames, surplus: &Surplus)
     };
     let (mut parents, mut with_figures) = (HashMap::default(), HashSet::default());
     for &(row, parent) in &block.parents {
-        if let [now, parent_now] = trial.now(Row, &[row, parent])[..] {
+        if let [Some(now), Some(parent_now)] =
+            [row, parent].map(|it| trial.start.line_in(table, Row, it))
+        {
             parents.insert(now, parent_now);
             with_figures.extend((block.role(parent) != RowRole::Heading).then_some(parent));
         }
@@ -75,12 +76,7 @@ pub(super) fn make(trial: &mut Trial, names: &mut LabelNames, surplus: &Surplus)
         drops_marks: true,
         keeps_leaves_only: drops_parents,
     };
-    let (levels, letters) = (count(levels, "level"), column_letters(col));
-    let mut summary = format!("made {levels} of the labels in column {letters}");
-    if drops_parents {
-        summary += &format!(", and left out {}", count(with_figures.len(), "parent row"));
-    }
-    trial.make(Levels, propose(outline, &summary))
+    trial.make(Levels, [outline])
 }
 
 impl WantedTree<'_> {

@@ -12,12 +12,12 @@ mod levels;
 
 use super::describe::{delete, delete_rows, in_words};
 use super::purpose::Purpose::*;
-use super::trial::{Proposal, Trial, propose};
+use super::trial::Trial;
 use super::{crop, repair};
 use crate::base::error::{Error, Result};
-use crate::edits::{Insert, Put};
+use crate::edits::{self, Attach, Delete, Insert, Put};
 use crate::reading::{ColumnRole, RowRole};
-use crate::syntax::Line;
+use crate::syntax::{Line, Lines, Range};
 use crate::table::Dimension::{Col, Row};
 use crate::table::{Cell, Span, Table, column_letters};
 use labels::LabelNames;
@@ -48,23 +48,22 @@ pub(super) fn tidy(trial: &mut Trial, leaves_only: bool) -> Result<()> {
     repair::join_labels(trial, &block.wrapped, labels::unmarked)?;
     labels::join_headings(trial)?;
     note_bare_rows(trial);
-    let notes = trial.rows(RowRole::Note);
-    trial.make(Notes, delete_rows(trial, &notes, "deleted the notes in"))?;
-    trial.make(Notes, delete_side_notes(trial))?;
+    trial.make(Notes, delete_rows(trial, &trial.rows(RowRole::Note)))?;
+    let side_notes = Span::runs(&trial.cols(ColumnRole::Note));
+    trial.make(Notes, delete(Col, &side_notes, None))?;
     let again = trial.rows(RowRole::RepeatedHeader);
-    trial.make(
-        Header,
-        delete_rows(trial, &again, "deleted the header again in"),
-    )?;
+    trial.make(Header, delete_rows(trial, &again))?;
     trial.make(Blanks, repair::delete_blank(trial, Row))?;
     trial.make(Blanks, repair::delete_blank(trial, Col))?;
-    trial.make(Numbers, figures::attach_flags(trial))?;
+    let flags = Lines::listing(Col, &trial.cols(ColumnRole::Flags));
+    trial.make(Numbers, flags.map(|cols| Attach { cols }))?;
     if block.header.is_none() {
         add_header(trial)?;
     }
 
     trial.make(Trim, figures::free_of_footnotes(trial))?;
-    trial.make(Trim, labels::trim_header(trial))?;
+    let names = trial.header().map(Range::of_rows);
+    trial.make(Trim, names.map(edits::Trim::without_marks))?;
     repair::spread_names(trial)?;
     let mut names = LabelNames::of(trial);
     trial.make(Header, delete_rows_of_names(trial))?;
@@ -108,12 +107,6 @@ fn note_bare_rows(trial: &mut Trial) {
     }
 }
 
-fn delete_side_notes(trial: &Trial) -> Option<Proposal> {
-    let cols = trial.cols(ColumnRole::Note);
-    let summary = format!("deleted the notes in {}", in_words(Col, &cols));
-    delete(Col, &Span::runs(&cols), None, &summary)
-}
-
 /// Each column of figures is named by its letter.
 fn add_header(trial: &mut Trial) -> Result<()> {
     let (figures, mut values) = (trial.cols(ColumnRole::Figures), Vec::new());
@@ -126,27 +119,26 @@ fn add_header(trial: &mut Trial) -> Result<()> {
         before: Line::At(1),
         count: 1,
     };
-    trial.make(Header, propose(insert, "made room for a header"))?;
+    trial.make(Header, [insert])?;
     let remark = "there is no header, so the columns of figures go by their letters";
     trial.made.remarks.push(remark.into());
     let first = Cell { row: 1, col: 1 };
-    trial.make(Header, propose(Put { first, values }, "named the columns"))
+    trial.make(Header, [Put { first, values }])
 }
 
 /// A row of the header that only names the labels would give an empty column.
-fn delete_rows_of_names(trial: &Trial) -> Option<Proposal> {
+fn delete_rows_of_names(trial: &Trial) -> Option<Delete> {
     let (header, figures) = (trial.header()?, trial.cols(ColumnRole::Figures));
     let mut rows = Vec::from_iter(header.iter());
     rows.retain(|&row| !has_value_in(&trial.table, row, &figures));
-    let deleted = in_words(Row, &rows);
-    let summary = format!("deleted {deleted} of the header, with no name for a figure");
-    delete(Row, &Span::runs(&rows), None, &summary).filter(|_| Span::runs(&rows) != [header])
+
+    delete(Row, &Span::runs(&rows), None).filter(|_| Span::runs(&rows) != [header])
 }
 
 /// A heading that is left and reaches over the figures would be taken for one. Any other gives no row.
-fn delete_wide_headings(trial: &Trial) -> Option<Proposal> {
+fn delete_wide_headings(trial: &Trial) -> Option<Delete> {
     let figures = trial.cols(ColumnRole::Figures);
     let mut rows = trial.rows(RowRole::Heading);
     rows.retain(|&row| has_value_in(&trial.table, row, &figures));
-    delete_rows(trial, &rows, "deleted the heading in")
+    delete_rows(trial, &rows)
 }

@@ -7,7 +7,7 @@ use crate::cleaning::tidy::describe::{
 };
 use crate::cleaning::tidy::repair::is_lone;
 use crate::cleaning::tidy::trial::Trial;
-use crate::edits::Selection;
+use crate::edits::{Edit, Selection};
 use crate::reading::{ColumnRole, Evidence, RowRole};
 use crate::syntax::{Line, Test};
 use crate::table::Dimension::{Col, Row};
@@ -18,13 +18,8 @@ pub(super) fn delete(trial: &Trial, rows: Vec<u32>, noun: &str) -> Option<Offer>
     let by_name = by_labels(trial, &rows, |col| column(&trial.table, col));
     let by_name = by_name.filter(|it| length(it) <= LONGEST_TYPED);
     let condition = by_name.or_else(|| by_labels(trial, &rows, Line::At));
-    let deletion = describe::delete(
-        Row,
-        &Span::runs(&rows),
-        condition.map(Selection::Where),
-        noun,
-    )?;
-    let command = deletion.0.spell(&trial.table.pool().texts());
+    let deletion = describe::delete(Row, &Span::runs(&rows), condition.map(Selection::Where))?;
+    let command = Edit::new(deletion).spell(&trial.table.pool().texts());
     Some(Offer::new(noun, &look_like(Row, &rows, noun), &command).on(Row, rows))
 }
 
