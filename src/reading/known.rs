@@ -10,6 +10,8 @@ use crate::table::{Dimension, LineRole, Rect, Span, Statement, Table};
 pub(crate) struct Corrections {
     rows: BTreeMap<u32, RowRole>,
     columns: BTreeMap<u32, LineRole>,
+    /// The roles that columns had in an earlier edition. They say nothing of totals.
+    earlier_columns: BTreeMap<u32, ColumnRole>,
     /// The row that each of these is directly under, if any.
     pub(super) parents: BTreeMap<u32, Option<u32>>,
     pub(super) tables: Vec<Rect>,
@@ -50,8 +52,20 @@ impl Corrections {
         self.rows.extend(rows.iter().map(|row| (row, role)));
     }
 
+    /// Says that these rows are the header, unless a `ROLE` says otherwise.
+    pub(crate) fn expect_header(&mut self, rows: Span) {
+        for row in rows.iter() {
+            self.rows.entry(row).or_insert(RowRole::Header);
+        }
+    }
+
+    /// Says that a column has the role that it had in an earlier edition, unless a `ROLE` says otherwise.
+    pub(crate) fn expect_column(&mut self, col: u32, role: ColumnRole) {
+        self.earlier_columns.insert(col, role);
+    }
+
     /// It takes the place of any earlier table that it overlaps.
-    pub(crate) fn pin_table(&mut self, area: Rect) {
+    fn pin_table(&mut self, area: Rect) {
         self.tables.retain(|other| other.overlap(area).is_none());
         self.tables.push(area);
     }
@@ -78,11 +92,12 @@ impl Corrections {
     }
 
     pub(super) fn column(&self, col: u32) -> Option<ColumnRole> {
-        Some(match self.columns.get(&col)? {
-            LineRole::Figure | LineRole::Total => ColumnRole::Figures,
-            LineRole::Note => ColumnRole::Note,
-            _ => ColumnRole::Labels,
-        })
+        match self.columns.get(&col) {
+            Some(LineRole::Figure | LineRole::Total) => Some(ColumnRole::Figures),
+            Some(LineRole::Note) => Some(ColumnRole::Note),
+            Some(_) => Some(ColumnRole::Labels),
+            None => self.earlier_columns.get(&col).copied(),
+        }
     }
 
     /// Whether the line was called a total, if it was given any role.
@@ -103,12 +118,4 @@ fn of_row(role: LineRole) -> RowRole {
         LineRole::Note => RowRole::Note,
         LineRole::Data | LineRole::Label | LineRole::Figure => RowRole::Data,
     }
-}
-
-/// What an earlier edition was like. The rows that have these names are strongly preferred as the
-/// header, and a column with the same names keeps its role.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Prior {
-    /// The texts of the header above each column, from the top.
-    pub(crate) columns: Vec<(Vec<String>, Option<ColumnRole>)>,
 }

@@ -40,7 +40,7 @@ mod wording;
 pub(crate) use block::{
     Arithmetic, Block, Column, ColumnRole, Evidence, Group, Proviso, RowRole, Total, Verdict,
 };
-pub(crate) use known::{Corrections, Prior};
+pub(crate) use known::Corrections;
 pub(crate) use sheet::SheetRows;
 
 use std::cell::RefCell;
@@ -68,7 +68,12 @@ impl Reading {
 
     /// As if the sheet ended after so many rows.
     pub(crate) fn of_top(table: &Table, rows: u32, progress: &Progress) -> Result<Reading> {
-        Reader::new(&Corrections::of(table), None, progress)?.read(table, rows)
+        Reader::new(&Corrections::of(table), progress)?.read(table, rows)
+    }
+
+    /// In the light of `known` alone.
+    pub(crate) fn with(table: &Table, known: &Corrections, progress: &Progress) -> Result<Reading> {
+        Reader::new(known, progress)?.read(table, u32::MAX)
     }
 
     pub(crate) fn largest(&self) -> Option<&Block> {
@@ -76,19 +81,10 @@ impl Reading {
     }
 }
 
-pub(crate) fn read(
-    table: &Table,
-    corrections: &Corrections,
-    prior: Option<&Prior>,
-    progress: &Progress,
-) -> Result<Reading> {
-    Reader::new(corrections, prior, progress)?.read(table, u32::MAX)
-}
-
 /// For the trainer: a line for each choice that is scored, with its signs.
 pub(crate) fn signs(table: &Table, progress: &Progress) -> Result<String> {
     let corrections = Corrections::of(table);
-    let mut reader = Reader::new(&corrections, None, progress)?;
+    let mut reader = Reader::new(&corrections, progress)?;
     reader.trace = Some(RefCell::default());
     reader.read(table, u32::MAX)?;
     Ok(reader.trace.unwrap_or_default().into_inner())
@@ -97,7 +93,7 @@ pub(crate) fn signs(table: &Table, progress: &Progress) -> Result<String> {
 /// What every part of the reading has at hand.
 struct Reader<'a> {
     corrections: &'a Corrections,
-    prior: Option<&'a Prior>,
+
     weights: &'static Weights,
     progress: &'a Progress,
     /// The signs of all that was scored, if the trainer has asked for them.
@@ -105,14 +101,9 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(
-        corrections: &'a Corrections,
-        prior: Option<&'a Prior>,
-        progress: &'a Progress,
-    ) -> Result<Reader<'a>> {
+    fn new(corrections: &'a Corrections, progress: &'a Progress) -> Result<Reader<'a>> {
         Ok(Reader {
             corrections,
-            prior,
             weights: Weights::get()?,
             progress,
             trace: None,

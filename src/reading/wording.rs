@@ -1,7 +1,7 @@
 //! What the punctuation of a text says about its part in a sheet, in any language.
 
-use crate::values::period::{is_dated, outline};
-use crate::values::{TotalLabel, is_year, without_marks};
+use crate::values::period::is_dated;
+use crate::values::{TotalLabel, is_year};
 
 /// No more of a text is looked at for its words.
 const MOST_LETTERS: usize = 120;
@@ -144,14 +144,4 @@ impl Numbering {
                 .then(|| Numbering::Digits(number.split('.').count())),
         }
     }
-}
-
-/// What a column's name has in common with that in another edition.
-pub(super) fn name_key(name: &str) -> String {
-    let name = without_marks(name, &[]);
-    let name = match is_dated(name) {
-        true => outline(name),
-        false => name.to_lowercase(),
-    };
-    name.chars().filter(|c| c.is_alphanumeric()).collect()
 }

@@ -9,7 +9,7 @@ use crate::cleaning::tidy::{self, Offers, Tidying};
 use crate::command::{TidyOptions, parse};
 use crate::edits::{Effect, Tried};
 use crate::history::Note;
-use crate::reading::{self, Corrections};
+use crate::reading::{Corrections, Reading};
 
 impl Session {
     /// The list that `tidy` or `offers` showed last.
@@ -58,7 +58,7 @@ impl Session {
     fn plan_tidy(&mut self, options: TidyOptions, detail: Detail) -> Result<(Tidying, Note)> {
         let table = self.history.table()?.clone();
         let corrections = Corrections::of(&table).with_point(options.decimal);
-        let reading = reading::read(&table, &corrections, None, &self.progress)?;
+        let reading = Reading::with(&table, &corrections, &self.progress)?;
         let mut tidying = tidy::plan(&table, &reading, options, &[], &self.progress)?;
         let note = TidyFit::note(options, &table, &tidying);
         if !detail.acknowledge || tidying.is_held_back || options.accepts || self.accepts {

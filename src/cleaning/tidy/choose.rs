@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::base::progress::Progress;
 use crate::command::TidyOptions;
-use crate::reading::{self, Block, Corrections, Reading, RowRole};
+use crate::reading::{Block, Corrections, Reading, RowRole};
 use crate::table::{Span, Table};
 
 /// The reading of that table, with a doubt if the user has yet to choose. A blank sheet has none.
@@ -69,7 +69,7 @@ fn join_pages(
             corrections.pin_rows(Span::one(row), role);
         }
     }
-    let mut whole = reading::read(table, &corrections, None, progress)?;
+    let mut whole = Reading::with(table, &corrections, progress)?;
     // Pinned rows raise no doubts, but those of each page still stand.
     Ok(whole.tables.pop().map(|mut block| {
         block.doubts = Vec::from_iter(pages.iter().flat_map(|it| it.doubts.clone()));

@@ -10,7 +10,7 @@ use strum::{IntoStaticStr, VariantArray};
 use super::describe::line_label;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::reading::{self, Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
+use crate::reading::{Block, ColumnRole, Corrections, Evidence, Reading, RowRole, Total};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::{Kind, TotalLabel, is_blank, names_a_summary};
 
@@ -35,8 +35,20 @@ pub(crate) struct Roles {
 }
 
 impl Roles {
+    /// Reads `table`. With a `header`, those rows are taken for one.
+    pub(crate) fn read(table: &Table, header: Option<Span>, progress: &Progress) -> Result<Roles> {
+        Roles::read_with(table, Corrections::of(table), header, progress)
+    }
+
     /// Those of the table that has `header`, or of the largest with the header that it is read with.
-    pub(crate) fn new(table: &Table, reading: Reading, header: Option<Span>) -> Result<Roles> {
+    pub(crate) fn read_with(
+        table: &Table,
+        mut known: Corrections,
+        header: Option<Span>,
+        progress: &Progress,
+    ) -> Result<Roles> {
+        header.into_iter().for_each(|it| known.expect_header(it));
+        let reading = Reading::with(table, &known, progress)?;
         let has_header = |it: &Block| header.is_some_and(|rows| it.area.rows.contains(rows.last));
         let blocks = reading.tables.iter().enumerate().rev();
         let (index, block) = blocks
@@ -48,27 +60,6 @@ impl Roles {
             index,
             reading: reading.into(),
         })
-    }
-
-    /// Reads `table`. With a `header`, those rows are taken for one.
-    pub(crate) fn read(table: &Table, header: Option<Span>, progress: &Progress) -> Result<Roles> {
-        let reading = reading::read(table, &Roles::told(table, header), None, progress)?;
-        Roles::new(table, reading, header)
-    }
-
-    /// What the `ROLE` steps of `table` say, and that it has this `header`.
-    pub(crate) fn told(table: &Table, header: Option<Span>) -> Corrections {
-        let mut corrections = Corrections::of(table);
-        if let Some(rows) = header {
-            corrections.pin_rows(rows, RowRole::Header);
-        }
-        corrections
-    }
-
-    /// Makes it stand for another of the reading's tables, if one is given, with its header as read.
-    pub(crate) fn choose(&mut self, index: Option<usize>) {
-        self.index = index.unwrap_or(self.index);
-        self.header = self.block().header;
     }
 
     pub(crate) fn block(&self) -> &Block {
@@ -238,14 +229,14 @@ impl Roles {
 
     /// Those of `rows` that add up others, once the reading is told to take them for totals.
     pub(crate) fn adding_up(&self, rows: &[u32], progress: &Progress) -> Result<Vec<u32>> {
-        let mut corrections = Roles::told(&self.table, self.header);
+        let mut corrections = Corrections::of(&self.table);
         for &row in rows {
             corrections.pin_rows(Span::one(row), RowRole::Total);
         }
-        let reading = reading::read(&self.table, &corrections, None, progress)?;
+        let told = Roles::read_with(&self.table, corrections, self.header, progress)?;
         let fits = |it: &Total| it.evidence == Evidence::AddsUp && it.misfits.is_empty();
         let adds_up = |&row: &u32| {
-            let mut totals = reading.tables.iter().chain([self.block()]);
+            let mut totals = told.reading.tables.iter().chain([self.block()]);
             totals.any(|block| block.total(Dimension::Row, row).is_some_and(fits))
         };
         Ok(rows.iter().copied().filter(adds_up).collect())

@@ -3,12 +3,10 @@
 mod names;
 mod signs;
 
-use foldhash::HashMap;
-
 use super::block::{Column, ColumnRole, Verdict};
 use super::draft::{self, Alternative, BlockDraft};
 use super::model::{OUT_OF_ORDER, Scores, likeliest, margins, only};
-use super::wording::name_key;
+
 use crate::base::doubt::DoubtKind;
 use crate::base::error::Result;
 use crate::table::{Dimension, Span};
@@ -26,8 +24,6 @@ const FLAGS: usize = 2;
 const NOTE: usize = 3;
 /// Another role is a doubt if it is this near.
 const NEAR: f64 = 0.25;
-/// What it is worth that a column of this name had a role in an earlier edition.
-const PRIOR: f64 = 8.0;
 
 impl BlockDraft<'_> {
     /// Their numbers are not judged yet.
@@ -77,10 +73,7 @@ impl BlockDraft<'_> {
 
     fn column_scores(&self, all: &ColumnTallies, names: &[Vec<String>]) -> Result<Vec<Scores>> {
         let (reader, rows) = (self.reader, self.block.area.rows);
-        let key = |names: &[String]| name_key(&names.join(" "));
-        let earlier = reader.prior.iter().flat_map(|prior| &prior.columns);
-        let earlier = earlier.filter(|it| !it.0.is_empty());
-        let earlier = HashMap::from_iter(earlier.map(|(names, role)| (key(names), *role)));
+
         let (mut items, mut left, mut own) = (Vec::new(), Default::default(), all.signs(0, names));
         for (index, tally) in all.tallies.iter().enumerate() {
             reader.progress.check()?;
@@ -94,9 +87,7 @@ impl BlockDraft<'_> {
             ];
             let subject = format_args!("column {} {} {}", tally.col, rows.first, rows.last);
             let mut scores = reader.score(subject, &contexts);
-            if let Some(&Some(role)) = earlier.get(&key(&names[index])) {
-                scores[role as usize] += PRIOR;
-            }
+
             if index == 0 {
                 scores[FLAGS] += OUT_OF_ORDER;
             }

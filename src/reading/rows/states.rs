@@ -1,7 +1,7 @@
 //! The likeliest state of each row of a region: some title, a header, data and headings, and some
 //! notes, after which the next table may begin.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::signs::{Class, RowSigns};
 use crate::base::error::Result;
@@ -9,7 +9,6 @@ use crate::reading::Reader;
 use crate::reading::block::RowRole;
 use crate::reading::model::{OUT_OF_ORDER, STATES, Scores, likeliest, margins, only};
 use crate::reading::sheet::{Row, SheetRows};
-use crate::reading::wording::name_key;
 
 pub(super) const TITLE: usize = 0;
 /// The first row of a header.
@@ -35,8 +34,6 @@ const NEAR: f64 = 0.4;
 const NEAR_TO_LOSS: f64 = 0.9;
 /// So many rows at each end of a region are each scored on their own signs.
 const ALWAYS_SCORED: usize = 60;
-/// What it is worth that a row has just the names of an earlier edition.
-const PRIOR: f64 = 25.0;
 /// What it costs to take a row for a note that goes on with the figures above it, since `tidy` would
 /// delete them.
 const LOSS_OF_FIGURES: f64 = 6.0;
@@ -129,8 +126,6 @@ fn scores(all: &RowSigns, reader: &Reader) -> Result<(Vec<usize>, Vec<Scores>)> 
         )
     };
     let mut by_layout = HashMap::default();
-    let earlier = reader.prior.iter().flat_map(|prior| &prior.columns);
-    let names = HashSet::from_iter(earlier.flat_map(|it| &it.0).map(|it| name_key(it)));
 
     let (mut indexes, mut items, mut was_plain) = (Vec::new(), Vec::new(), false);
     for index in 0..rows.len() {
@@ -153,9 +148,7 @@ fn scores(all: &RowSigns, reader: &Reader) -> Result<(Vec<usize>, Vec<Scores>)> 
         if all.continues_figures(index) {
             scores[NOTE] -= LOSS_OF_FIGURES;
         }
-        let share = share_of_names(all.sheet, rows[index], &names);
-        scores[HEADER] += PRIOR * share;
-        scores[TIER] += PRIOR * share;
+
         indexes.push(index);
         items.push(scores);
     }
@@ -177,18 +170,6 @@ fn score(all: &RowSigns, index: usize, reader: &Reader) -> Scores {
         format_args!("row {row} {} {}", cols.first, cols.last),
         &contexts,
     )
-}
-
-/// The share of a row's values that are among an earlier edition's `names`. One is not enough, since
-/// a title or a heading may have it too.
-fn share_of_names(sheet: &SheetRows, row: Row, names: &HashSet<String>) -> f64 {
-    let keys = row.own().take_while(|_| !names.is_empty());
-    let known = keys.filter(|&it| names.contains(&name_key(&sheet.text(it))));
-    let (known, all) = (known.count(), row.own().count());
-    match known >= names.len().min(2) && (known * 2 > all || known > 2) {
-        true => known as f64 / all as f64,
-        false => 0.0,
-    }
 }
 
 /// The states that the corrections leave to a row.

@@ -117,7 +117,12 @@ fn at_the_prompt_the_steps_are_made_unless_a_table_must_be_chosen() {
 
     let scratch = with(COSTS);
     let mut user = Emulator::at_prompt(&scratch, &["in.csv"]);
-    let shown = ["(totals): deleted row 5", "doubt: row 5", "`undo 3`", "[4]>"];
+    let shown = [
+        "(totals): deleted row 5",
+        "doubt: row 5",
+        "`undo 3`",
+        "[4]>",
+    ];
     user.press(&format!("{LEAVES}\r"), &shown);
 
     let scratch = with(TWO_TABLES);

@@ -12,8 +12,8 @@ use super::wanted::{Need, Wanted, joined, names};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
-use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare, words};
-use crate::reading::{self, ColumnRole, Corrections, Evidence, RowRole};
+use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare, lasting_key, words};
+use crate::reading::{ColumnRole, Corrections, Evidence, RowRole};
 use crate::table::{Cell, Dimension, Span, Table};
 use crate::values::period::{is_dated, outline};
 use crate::values::total_word;
@@ -51,11 +51,49 @@ impl Edition {
     /// A table as an edition of itself.
     pub(crate) fn own(roles: Roles) -> Edition {
         let wanted = Wanted::of(&roles);
-        Edition::of(roles, wanted.into())
+        Edition::paired(roles, wanted.into())
     }
 
-    /// Pairs the columns of a table that has been read.
-    pub(crate) fn of(roles: Roles, wanted: Rc<Wanted>) -> Edition {
+    /// The edition of a table that has been found, read with the first file as its prior.
+    pub(crate) fn of(found: Roles, wanted: Rc<Wanted>, progress: &Progress) -> Result<Edition> {
+        let edition = Edition::paired(found.clone(), wanted);
+        Ok(match edition.with_prior(&found, None, progress)? {
+            Some(roles) => Edition::paired(roles, edition.wanted),
+            None => edition,
+        })
+    }
+
+    /// Reads a table again if it reads otherwise than the first file did, or has a doubt. The header
+    /// is then where its names are, and a column that has kept its name keeps its role.
+    fn with_prior(
+        &self,
+        read: &Roles,
+        point: Option<char>,
+        progress: &Progress,
+    ) -> Result<Option<Roles>> {
+        let (table, block) = (&read.table, read.block());
+        let mut known = Corrections::of(table).with_point(point);
+        let mut is_alike = read.has_header_as_read() && block.all_doubts().next().is_none();
+        for (old, &index) in self.pairing.new_for.iter().enumerate() {
+            if let Some((index, role)) = index.zip(self.wanted.role(old))
+                && let (was, now) = (&self.old[old].name, &self.new[index].name)
+                && (was == now || lasting_key(was) == lasting_key(now))
+                && let Some(col) = self.position(index, table)
+            {
+                is_alike &= block.column(col).is_none_or(|it| it.role == role);
+                known.expect_column(col, role);
+            }
+        }
+        if is_alike {
+            return Ok(None);
+        }
+        let mut roles = Roles::read_with(table, known, read.header, progress)?;
+        roles.index = self.wanted.choose_table(&roles).unwrap_or(roles.index);
+        roles.header = read.header;
+        Ok(Some(roles))
+    }
+
+    fn paired(roles: Roles, wanted: Rc<Wanted>) -> Edition {
         let (mut old, mut new) = (Vec::new(), Vec::new());
         for column in &wanted.columns {
             let name = joined(&column.parts);
@@ -115,13 +153,11 @@ impl Edition {
         point: Option<char>,
         progress: &Progress,
     ) -> Result<Roles> {
-        let corrections = Corrections::of(now).with_point(point);
-        let reading = reading::read(now, &corrections, None, progress)?;
-        let (read, header) = (Roles::new(now, reading, self.head(now))?, self.head(now));
-        let mut roles = self.wanted.find(read, &corrections, header, progress)?;
-        roles.choose(self.wanted.choose_table(&roles));
-        roles.header = header;
-        Ok(roles)
+        let known = Corrections::of(now).with_point(point);
+        let mut roles = Roles::read_with(now, known, None, progress)?;
+        roles.index = self.wanted.choose_table(&roles).unwrap_or(roles.index);
+        roles.header = self.head(now);
+        Ok(self.with_prior(&roles, point, progress)?.unwrap_or(roles))
     }
 
     /// The rows of the header in `now`. Once those are gone, a row 1 that an edit made takes their place.

@@ -116,8 +116,7 @@ impl RecipeEntry {
         let Intent::Header(header) = &self.line.intent else {
             return None;
         };
-        let read = Roles::read(table, None, progress);
-        let roles = read.and_then(|it| header.wanted.find_anywhere(it, progress));
+        let roles = Roles::read(table, None, progress).map(|it| header.wanted.find(it));
         Some(roles.map_or(0.0, |roles| header.wanted.share_in(&roles, roles.header)))
     }
 

@@ -59,8 +59,8 @@ impl HeaderFit {
     pub(super) fn fit(&self, attempt: &mut Attempt) -> Result<()> {
         let (wanted, table, progress) = (&self.wanted, attempt.table(), attempt.tools.progress);
         let roles = match self.is_pinned {
-            true => wanted.find_under(table, wanted.rows, progress)?,
-            false => wanted.find_anywhere(attempt.read()?, progress)?,
+            true => Roles::read(table, wanted.rows, progress)?,
+            false => wanted.find(attempt.read()?),
         };
         let edition = attempt.begin_edition(roles, wanted)?;
         for (old, &index) in edition.pairing.new_for.iter().enumerate() {
@@ -146,20 +146,20 @@ impl Attempt<'_> {
         roles: Roles,
         wanted: &Rc<Wanted>,
     ) -> Result<Rc<Edition>> {
-        let title = roles.block().title.last().map(|it| outline(&it.1));
+        let edition = Rc::new(Edition::of(roles, wanted.clone(), self.tools.progress)?);
+        let title = edition.file.block().title.last().map(|it| outline(&it.1));
         match &wanted.caption {
             Some(caption) if Some(outline(caption)) != title => {
                 let reason = format!("no table has the caption {}", describe_name(caption));
                 self.object(Difference::Other("no caption"), reason);
             }
-            None if roles.index < wanted.skipped as usize => {
+            None if edition.file.index < wanted.skipped as usize => {
                 let cause = "the table is missing: it stood below another with the same header";
                 return Err(Error::new(cause));
             }
             _ => {}
         }
-        self.made.edition = Some(Edition::of(roles, wanted.clone()).into());
-        self.edition()
+        Ok(self.made.edition.insert(edition).clone())
     }
 }
 

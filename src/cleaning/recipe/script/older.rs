@@ -9,7 +9,7 @@ use super::wanted::Need;
 use crate::base::error::{Error, Result};
 use crate::edits::{Edit, Place, joined_names};
 use crate::pairing::period_key;
-use crate::reading::{self, Corrections, Verdict};
+use crate::reading::{Corrections, Reading, Verdict};
 use crate::syntax::{Arguments, Letters, Lines, Range};
 use crate::table::{Dimension, Pool, Span};
 
@@ -68,7 +68,7 @@ impl OlderFit {
         match &self.others {
             OtherColumns::Numbers => {
                 let header = Corrections::default().with_only_header(Span::one(1));
-                let reading = reading::read(&table, &header, None, attempt.tools.progress)?;
+                let reading = Reading::with(&table, &header, attempt.tools.progress)?;
                 for col in others {
                     let column = reading.largest().and_then(|block| block.column(col));
                     if let Some(Verdict::Sure(point)) = column.map(|it| &it.numbers) {

@@ -63,8 +63,7 @@ impl TitleFit {
 
     pub(super) fn fit(&self, attempt: &mut Attempt) -> Result<()> {
         if self.reads_the_sheet() {
-            let roles = (self.wanted).find_anywhere(attempt.read()?, attempt.tools.progress)?;
-            attempt.begin_edition(roles, &self.wanted)?;
+            attempt.begin_edition(self.wanted.find(attempt.read()?), &self.wanted)?;
         }
         let (edition, table) = (attempt.edition()?, attempt.table().clone());
         let top = Mark::Top.row(&edition, &table);

@@ -8,13 +8,15 @@ use strum::{EnumString, IntoStaticStr};
 
 use super::spelling::spell_text;
 use crate::base::error::Result;
-use crate::base::progress::Progress;
 use crate::edits::{Roles, join_parts, name_parts, option};
 use crate::pairing::{bare, lasting_key};
-use crate::reading::{self, Block, ColumnRole, Corrections, Prior, RowRole};
+use crate::reading::ColumnRole;
 use crate::syntax::{Arguments, Lines};
-use crate::table::{Dimension, Span, Table};
+use crate::table::{Dimension, Span};
 use crate::values::period::outline;
+
+/// A header is sought among so many rows.
+const LOWEST_HEADER: usize = 60;
 
 #[derive(Clone, Default)]
 pub(crate) struct Wanted {
@@ -95,80 +97,18 @@ impl Wanted {
         }
     }
 
-    /// Takes the table and the rows that have the most of the names, in a sheet that has been `read`.
-    pub(crate) fn find_anywhere(&self, read: Roles, progress: &Progress) -> Result<Roles> {
-        let corrections = Corrections::of(&read.table);
-        let mut roles = self.find(read, &corrections, None, progress)?;
+    /// Makes a sheet that has been read stand for the table and the rows that have the most of the names.
+    pub(crate) fn find(&self, mut roles: Roles) -> Roles {
+        roles.index = self.choose_table(&roles).unwrap_or(roles.index);
         roles.header = self.choose_header(&roles);
-        match roles.has_header_as_read() {
-            true => Ok(roles),
-            false => self.find_under(&roles.table, roles.header, progress),
-        }
+        roles
     }
 
-    /// Reads a sheet whose header is known to be in these rows.
-    pub(super) fn find_under(
-        &self,
-        sheet: &Table,
-        header: Option<Span>,
-        progress: &Progress,
-    ) -> Result<Roles> {
-        let read = Roles::read(sheet, header, progress)?;
-        self.find(read, &Roles::told(sheet, header), header, progress)
-    }
-
-    /// Takes the table that has `header`, or else the one that has the names, in a sheet that has been
-    /// read with `corrections`.
-    ///
-    /// It is read again with the first file as the prior only if it reads otherwise than that did, or
-    /// has a doubt that the prior may settle. So the first file always reads as it did in the session.
-    pub(super) fn find(
-        &self,
-        read: Roles,
-        corrections: &Corrections,
-        header: Option<Span>,
-        progress: &Progress,
-    ) -> Result<Roles> {
-        let chosen = |mut roles: Roles| {
-            if header.is_none() {
-                roles.choose(self.choose_table(&roles));
-            }
-            roles
-        };
-        let alone = chosen(read);
-        let block = alone.block();
-        let is_alike = block.header.map(Span::len) == self.rows.map(Span::len)
-            && alone.index >= self.skipped as usize
-            && alone.filled_columns(ColumnRole::Labels) == self.labels
-            && self.share_in(&alone, block.header) == 1.0;
-        if is_alike && block.doubts.is_empty() {
-            return Ok(alone);
-        }
-        let reading = reading::read(&alone.table, corrections, Some(&self.prior()), progress)?;
-        let aided = chosen(Roles::new(&alone.table, reading, header)?);
-        let rows = |it: &Block| (it.area, it.rows_that_are(RowRole::Data));
-        let figures = |it: &Block| it.columns_that_are(ColumnRole::Figures);
-        let has_same_data = aided.reading.tables.len() == alone.reading.tables.len()
-            && rows(aided.block()) == rows(block)
-            && figures(aided.block()) == figures(block);
-        let helps = !is_alike || has_same_data;
-        Ok(if helps { aided } else { alone })
-    }
-
-    fn prior(&self) -> Prior {
-        let mut columns = Vec::new();
-        for (col, column) in (1..).zip(&self.columns) {
-            let is_in = |cols: &[u32]| cols.binary_search(&col).is_ok();
-            let labels = is_in(&self.labels).then_some(ColumnRole::Labels);
-            let role = labels.or(is_in(&self.figures).then_some(ColumnRole::Figures));
-            let mut names = column.parts.clone();
-            // Another year will do for a year, so any figure would pass for such a name.
-            names.retain(|name| name.contains(char::is_alphabetic));
-            if !names.is_empty() || role.is_some() {
-                columns.push((names, role));
-            }
-        }
-        Prior { columns }
+    /// The role that one of its columns was read with, by its index.
+    pub(super) fn role(&self, index: usize) -> Option<ColumnRole> {
+        let is_in = |cols: &[u32]| cols.binary_search(&(index as u32 + 1)).is_ok();
+        let labels = is_in(&self.labels).then_some(ColumnRole::Labels);
+        labels.or(is_in(&self.figures).then_some(ColumnRole::Figures))
     }
 
     /// The share of its names that a table has in the rows of `header`. Among several tables, those of
@@ -190,8 +130,8 @@ impl Wanted {
     pub(crate) fn tables_in(&self, roles: &Roles) -> Vec<usize> {
         let (mut roles, mut shares) = (roles.clone(), Vec::new());
         for index in 0..roles.reading.tables.len() {
-            roles.choose(Some(index));
-            shares.push(self.share_in(&roles, roles.header));
+            roles.index = index;
+            shares.push(self.share_in(&roles, roles.block().header));
         }
         let most = shares.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         (0..shares.len()).filter(|&it| shares[it] == most).collect()
@@ -212,21 +152,26 @@ impl Wanted {
     }
 
     /// The session may have taken fewer or other rows for the header than the reading does, as when it
-    /// deleted the upper of two. They are sought where they were, and at either end of the reading's.
+    /// deleted the upper of two. They are sought where they were and at either end of the reading's,
+    /// and only then anywhere near the top.
     fn choose_header(&self, roles: &Roles) -> Option<Span> {
         let (block, was) = (roles.block(), self.rows?);
         let read = block.header.unwrap_or(Span::one(block.area.rows.first));
         let ending = was.moved_to((read.last + 1).saturating_sub(was.len()).max(1));
-        let (mut best, mut most) = (read, 0.0);
-        for rows in [was, ending, was.moved_to(read.first), read] {
-            if most < 1.0 && block.region.rows.contains(rows.last) {
-                let share = self.share_in(roles, Some(rows));
-                if share > most {
-                    (best, most) = (rows, share);
-                }
-            }
-        }
-        Some(best)
+        let best = |mut places: Vec<Span>, least: f64| {
+            places.dedup();
+            places.retain(|rows| block.region.rows.contains(rows.last));
+            let shares = places
+                .into_iter()
+                .map(|it| (it, self.share_in(roles, Some(it))));
+            let shares = shares.filter(|it| it.1 > least).rev();
+            shares.max_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let likely = best(vec![was, ending, was.moved_to(read.first), read], 0.0);
+        let top = block.region.rows.iter().take(LOWEST_HEADER);
+        let anywhere = || best(top.map(|row| was.moved_to(row)).collect(), 0.5);
+        let found = likely.filter(|it| it.1 > 0.5).or_else(anywhere).or(likely);
+        Some(found.map_or(read, |it| it.0))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::edits::{
     Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Transpose, Unpivot, flag,
     option,
 };
-use crate::reading::{Reading, RowRole};
+use crate::reading::RowRole;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::Kind;
 use crate::values::period::is_changing;
@@ -23,24 +23,28 @@ impl<'a> Writer<'a> {
     pub(super) fn open(passage: &'a Passage) -> Result<Option<Writer<'a>>> {
         let (steps, progress) = (passage.steps, passage.progress);
         let sheet = passage.until(|step| !step.is::<Role>());
-        let Ok(mut roles) = Roles::new(sheet, Reading::of(sheet, progress)?, None) else {
-            return Ok(None);
+        let Ok(read) = Roles::read(sheet, None, progress) else {
+            return Ok(progress.check().map(|()| None)?);
         };
-        let last = passage.until(OwnStep::reshapes);
-        roles.choose(kept_table(&roles, last));
+        let (mut roles, last) = (read.clone(), passage.until(OwnStep::reshapes));
+        roles.index = kept_table(&roles, last).unwrap_or(roles.index);
+        roles.header = roles.block().header;
         if !passage.is_tidied() {
             roles.header = header(&roles, steps, last);
         }
-        let is_as_read = sheet.is_copy_of(passage.start) && roles.has_header_as_read();
+
         if !roles.has_header_as_read() {
             roles = Roles::read(sheet, roles.header, progress)?;
         }
         let wanted = Rc::new(wanted(&roles, passage));
         // The line knows nothing of the corrections, so it has to be seen what it makes of the file.
-        if !is_as_read {
-            roles = wanted.find_anywhere(Roles::read(passage.start, None, progress)?, progress)?;
-        }
-        let edition = Edition::of(roles, wanted.clone());
+        let start = match sheet.is_copy_of(passage.start) {
+            true => read,
+            false => Roles::read(passage.start, None, progress)?,
+        };
+        let edition = Edition::of(wanted.find(start), wanted.clone(), progress)?;
+        let has_guessed =
+            !Rc::ptr_eq(&edition.file.reading, &roles.reading) || edition.file.index != roles.index;
         let is_as_is = steps.iter().any(guards_names);
         let is_titled = steps.iter().any(|step| reads_title(&edition, step));
         let near = wanted.rows.map(|rows| Dimension::Row.span_label(rows));
@@ -60,7 +64,7 @@ impl<'a> Writer<'a> {
             edition: edition.into(),
             restores_names: !is_as_is && !is_titled && wanted.rows.is_some_and(|it| it.len() == 1),
             lines,
-            has_guessed: !is_as_read,
+            has_guessed,
             so_far: SoFar::default(),
         }))
     }
