@@ -202,3 +202,22 @@ fn a_name_that_was_copied_into_the_data_may_change_with_the_title() {
         table,
     );
 }
+
+#[test]
+fn a_total_of_zeros_adds_up() {
+    let script = checked("Day,Rain\n1,2.5\n2,0.0\n3,4.1\nTotal,6.6\n", "DELETE ROW 5");
+    let table = "Day,Rain\n1,0.0\n2,0.0\n3,0.0\n";
+    gives(&script, &format!("{table}Total,0.0\n"), table);
+    let wet = table.replace("2,0.0", "2,3.5");
+    stops(&script, &format!("{wet}Total,0.0\n"), "is now wrong");
+}
+
+#[test]
+fn the_total_of_a_single_month_is_still_a_total() {
+    let first = "k,Jan,Feb,Grand Total\nBikes,1200,1350,2550\nLocks,410,520,930\n";
+    gives(
+        &checked(first, "tidy --long --leaves"),
+        "k,Jan,Grand Total\nBikes,1250,1250\nLocks,430,430\n",
+        "k,column,value\nBikes,Jan,1250\nLocks,Jan,430\n",
+    );
+}

@@ -119,10 +119,15 @@ impl BlockDraft<'_> {
                 .reader
                 .corrections
                 .is_total(Dimension::Col, line.number);
-            if is_told == Some(true) || (is_sure && parts.len() > 1) {
-                let parts = Span::union(parts.into_iter().map(Span::one).collect());
+            let is_of_one = parts.len() == 1 && line.label == Some(TotalLabel::Is);
+            if is_told == Some(true) || (is_sure && (parts.len() > 1 || is_of_one)) {
+                let parts = Span::union(Span::runs(&parts));
                 let total = self.prove(Dimension::Col, line.number, parts, &A_SUM)?;
-                totals.extend(Some(total).filter(|it| may_be_total(it, line)));
+                // The total of a single month has to equal it in every row.
+                let is_equal = total.evidence == Evidence::AddsUp && total.misfits.is_empty();
+                if may_be_total(&total, line) && (!is_of_one || is_equal || is_told == Some(true)) {
+                    totals.push(total);
+                }
             }
         }
         // A margin of error adds nothing up, and yet goes with the figure beside it under one `Total`.

@@ -25,13 +25,16 @@ impl BlockDraft<'_> {
             Dimension::Row => self.block.columns_that_are(ColumnRole::Figures),
             Dimension::Col => self.block.rows_that_are(RowRole::Data),
         };
-        let (mut adds_up, mut misfits) = (false, Vec::new());
+        let (mut adds_up, mut are_zeros, mut misfits) = (false, None, Vec::new());
         for cell in across.into_iter().map(|it| dimension.cell(line, it)) {
             self.reader.progress.check()?;
             let Some(own) = self.amount(cell) else {
                 continue;
             };
-            match self.difference(dimension, (cell, own), &parts, found.arithmetic) {
+            let difference = self.difference(dimension, (cell, own), &parts, found.arithmetic);
+            *are_zeros.get_or_insert(true) &=
+                own == 0 && (parts.is_empty() || difference == Some(0));
+            match difference {
                 Some(0) => adds_up |= own != 0,
                 Some(difference) => misfits.push(Misfit {
                     cell,
@@ -41,6 +44,8 @@ impl BlockDraft<'_> {
                 None => {}
             }
         }
+        // Zeros prove nothing beside other figures, but a total of nothing is right if it is zero.
+        adds_up |= are_zeros == Some(true) && found.arithmetic == Arithmetic::Sum;
         let evidence = match self.reader.corrections.is_total(dimension, line) {
             Some(true) if !adds_up => Evidence::Told,
             _ if !found.is_sure => Evidence::Unsure,

@@ -340,6 +340,7 @@ impl<'a> Search<'a> {
                 };
                 // The subtotal of a group with no rows has nothing to add up.
                 if direction == Direction::Backwards && own.iter().all(|&it| it == 0) {
+                    self.found[index] = (label > TotalLabel::Mentions).then(|| A_SUM.clone());
                     continue;
                 }
                 let is_section_empty = members.section_start() == members.lines.len();
