@@ -1,10 +1,20 @@
-//! The currencies, scales and units that a text names, as in `thousands of EUR`.
+//! What a text says of how figures are measured, as `thousands of EUR` and `excl. VAT` do.
 //!
 //! These are guesses for comparing two editions. No stored step depends on them, so the lists may grow.
 
-/// In each list, the spellings of one measure stand together, and the first is its name.
-const SCALES: &str = "thousands thousand 000 000s tsd tausend milliers keur teur kusd tusd kchf tchf tkr 천 천원 千 千円|\
-    millions million mn mio millionen millones meur musd mchf msek 백만 백만원 百万 百万円|\
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use regex::Regex;
+
+use super::is_year;
+use super::period::is_dated;
+
+/// In each list, the spellings of one measure stand together, and the first is its name. An
+/// underscore joins two words.
+const SCALES: &str = "thousands thousand 000 000s tsd tausend milliers migliaia milhares miles_de \
+    x_1000 x_1,000 x_1.000 in_1000 in_1,000 in_1.000 keur teur kusd tusd kchf tchf tkr 천 천원 千 千円|\
+    millions million mn mio millionen millones milioni milhões meur musd mchf msek 백만 백만원 百万 百万円|\
     billions billion bn mrd milliarden milliards|trillions trillion|lakhs lakh|crores crore|\
     만원 万円 万元|억원 億円 亿元";
 const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterling|¥ jpy yen ￥ 円|\
@@ -12,58 +22,107 @@ const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterlin
     brl|mxn|zar|₺|₦ ngn|sgd|hkd|₪ ils|₫ vnd|฿ thb|₱";
 const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres litre liters liter|\
     hectolitres hl|gallons gallon|barrels barrel bbl|km kilometres kilometers|miles|hectares|acres|\
-    kwh|mwh|gwh|twh|tj|hours|minutes";
-const BASES: [&str; 5] = [
-    "per 100",
-    "per 1,000",
-    "per 10,000",
-    "per 100,000",
-    "per 1,000,000",
-];
+    kwh|mwh|gwh|twh|tj|days|hours|minutes|persons people personas personen personnes 명|\
+    households hogares haushalte ménages 가구";
 
-/// The kind and the name of each measure that `text` mentions: `("currency", "€")` for `in EUR`.
-pub(crate) fn measures(text: &str) -> Vec<(&'static str, &'static str)> {
+/// How a pivot table begins the name of its figures.
+const SUMMARIES: &str = "sum of |count of |average of |max of |min of |summe von |anzahl von |\
+    mittelwert von |somme de |moyenne de |suma de |cuenta de |promedio de ";
+const TAXES: &str = "included incl_vat including_vat inc_vat incl_tax inkl_mwst ttc|\
+    excluded excl_vat excluding_vat ex_vat excl_tax exkl_mwst zzgl_mwst ht";
+const ACCOUNTING: &str = "accrual accrual_basis|cash_basis basis_cash";
+const INTERVALS: &str = "daily|weekly|monthly|quarterly|yearly annual";
+
+/// A kind of measure and its name, such as `("currency", "€")`.
+pub(crate) type Measure = (&'static str, String);
+
+static BY_SPELLING: LazyLock<HashMap<&str, Measure>> = LazyLock::new(|| {
+    let mut all = HashMap::default();
+    for (kind, list) in [
+        ("scale", SCALES),
+        ("currency", CURRENCIES),
+        ("unit", UNITS),
+        ("tax", TAXES),
+        ("accounting", ACCOUNTING),
+        ("interval", INTERVALS),
+    ] {
+        for spellings in list.split('|') {
+            let name = spellings.split(' ').next().unwrap_or_default();
+            let measure = (kind, name.replace('_', " "));
+            all.extend(spellings.split(' ').map(|it| (it, measure.clone())));
+        }
+    }
+    all
+});
+
+/// The base of a rate, the base year of an index, and a date whose day is above 12.
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
+    let (late, early) = ("(?:1[3-9]|2[0-9]|3[01])", "(?:0?[1-9]|1[0-2])");
+    let dates = format!("(?<day>{late}/{early})|(?<month>{early}/{late})");
+    let pattern = format!(
+        r"per (?<rate>10[0,.]*0)|(?<index>[0-9]{{4}}) ?= ?100|(?:^|[^0-9/])(?:{dates})/[0-9]{{2}}"
+    );
+    Regex::new(&pattern).expect("the pattern is well formed")
+});
+
+/// Each measure that `text` mentions.
+pub(crate) fn measures(text: &str) -> Vec<Measure> {
     let is_of_number = |c: char| c.is_ascii_digit() || ".,- ".contains(c);
     if text.chars().all(is_of_number) {
         return Vec::new();
     }
-    let lower = text.to_lowercase();
-    let signs = lower.matches(|c: char| !c.is_alphanumeric() && !is_of_number(c));
-    // The `000` of `(000)` is a scale, and that of `100,000` or `0.000` is not.
+    // The `000` of `(000)` is a scale, and that of `100 000` or `0.000` is not.
+    let lower = text
+        .to_lowercase()
+        .replace("0 000", "0000")
+        .replace("1 000", "1000");
     let words = lower.split(|c: char| !c.is_alphanumeric() && !".,#".contains(c));
     let words = words.map(|word| word.trim_end_matches(['.', ',']));
-    let is_counted = |word: &str| word == "000" && lower.contains(" 000");
-    let words = words.filter(|word| !is_counted(word));
-    let mut found = Vec::from_iter(words.clone().chain(signs).filter_map(named));
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    let mut found = Vec::new();
+    for (at, word) in words.iter().enumerate() {
+        let before = at.checked_sub(1).map_or("", |it| words[it]);
+        let measure = named(&format!("{before}_{word}")).or_else(|| named(word));
+        // `$912.4 million` is one amount, and says nothing of the others. `2025 (millions)` does.
+        let is_amount = before.starts_with(char::is_numeric)
+            && !is_year(before)
+            && lower.contains(&format!("{before} {word}"));
+        found.extend(measure.filter(|it| it.0 != "scale" || !is_amount));
+    }
+    let signs = lower.matches(|c: char| !c.is_alphanumeric() && !is_of_number(c));
+    found.extend(signs.filter_map(named));
     // A lone letter is a scale only beside a currency, as in `$m` and `EUR k`.
     if found.iter().any(|it| it.0 == "currency") {
-        found.extend(words.filter_map(|word| match word {
+        found.extend(words.iter().filter_map(|&word| match word {
             "k" => named("thousands"),
             "m" => named("millions"),
             _ => None,
         }));
     }
-    found.extend(base(&lower).map(|name| ("unit", name)));
+    if let Some(start) = SUMMARIES.split('|').find(|it| lower.starts_with(it)) {
+        let name = if is_dated(text) { start } else { &lower };
+        found.push(("summary", name.trim().into()));
+    }
+    if lower.contains(['/', '=']) || lower.contains("per 1") {
+        found.extend(NUMBERED.captures_iter(&lower).map(numbered));
+    }
     found
 }
 
-/// The `per 1,000` of a rate, in a text in lower case.
-fn base(lower: &str) -> Option<&'static str> {
-    let (_, rest) = lower.split_once("per 1")?;
-    let number = rest.chars().take_while(|&c| "0,. ".contains(c));
-    BASES
-        .get(number.filter(|&c| c == '0').count().checked_sub(2)?)
-        .copied()
+fn named(spelling: &str) -> Option<Measure> {
+    BY_SPELLING.get(spelling).cloned()
 }
 
-fn named(word: &str) -> Option<(&'static str, &'static str)> {
-    let lists = [("scale", SCALES), ("currency", CURRENCIES), ("unit", UNITS)];
-    lists.into_iter().find_map(|(kind, all)| {
-        let found = all
-            .split('|')
-            .find(|it| it.split(' ').any(|it| it == word))?;
-        Some((kind, found.split(' ').next()?))
-    })
+fn numbered(found: regex::Captures) -> Measure {
+    if let Some(rate) = found.name("rate") {
+        let zeros = "0".repeat(rate.as_str().matches('0').count());
+        ("unit", format!("per 1{zeros}"))
+    } else if let Some(year) = found.name("index") {
+        ("base-year", year.as_str().into())
+    } else {
+        let order = found.name("day").map_or("month/day", |_| "day/month");
+        ("date-order", order.into())
+    }
 }
 
 #[cfg(test)]
@@ -77,12 +136,21 @@ mod tests {
             ("($'000)", "thousands $"),
             ("Mio. Euro", "millions €"),
             ("¥15000", "¥"),
-            ("Rate per 100,000 or 100 000 in Europe", "per 100,000"),
+            ("Rate per 100,000 or 100 000 in Europe", "per 100000"),
+            ("Unidades: miles de personas", "miles thousands persons"),
+            ("x 1 000 euro, excl. VAT", "thousands € excluded"),
+            ("Net assets of $912.4 million", "$"),
+            ("Sales in 2025 (millions)", "millions"),
+            ("Count of Sales", "count of sales"),
+            ("Sum of May", "sum of"),
+            ("Prices (2015=100), quarterly", "quarterly 2015"),
+            ("01/03/2026 to 31/03/2026", "day/month"),
+            ("As of 4/30/26", "month/day"),
             ("Sales in $m", "$ millions"),
             ("Depth in m", ""),
             ("#,##0.000", ""),
         ] {
-            let found = Vec::from_iter(measures(text).iter().map(|it| it.1));
+            let found = Vec::from_iter(measures(text).iter().map(|it| it.1.clone()));
             assert_eq!(found.join(" "), names, "{text}");
         }
     }

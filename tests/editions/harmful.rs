@@ -302,3 +302,46 @@ fn the_month_is_not_copied_in_place_of_another_line_of_the_title() {
         "no line like",
     );
 }
+
+#[test]
+fn another_measure_is_seen_in_any_text_about_the_whole_table() {
+    let pivot = "Sum of Sales,Column Labels,\nRow Labels,Jan,Feb\nBikes,1200,1350\nLocks,41,52\n";
+    let script = checked(pivot, "DELETE ROW 1\nUNPIVOT B: AS month sales");
+    for name in ["Count of Sales", "Sum of Quantity"] {
+        stops(&script, &pivot.replace("Sum of Sales", name), name);
+    }
+    for (old, new) in [
+        ("personas", "miles de personas"),
+        ("excl. VAT", "incl. VAT"),
+        ("2015=100", "2020=100"),
+        ("to 31/03/2026", "to 04/30/2026"),
+    ] {
+        let file = |words| format!("Sales ({words})\n{SHOPS}");
+        stops(&checked(&file(old), "DELETE ROW 1"), &file(new), new);
+    }
+    let first = "Campaign,Currency,Cost\nSpring,USD,120.50\nSummer,USD,80.10\n";
+    stops(
+        &checked(first, "DELETE COL B"),
+        &first.replace("USD", "EUR"),
+        "EUR",
+    );
+}
+
+#[test]
+fn a_name_that_follows_the_title_keeps_its_percent_sign() {
+    let first = "Period: March 2026\nName,Weight (%)\nApple,60.5\nFord,39.5\n";
+    let script = checked(
+        first,
+        "DELETE ROW 1\nCOMPUTE [Month] = TITLE(\"Period: (.*)\")",
+    );
+    stops(&script, &first.replace(" (%)", ""), "stands where");
+}
+
+#[test]
+fn the_rows_of_an_unpivoted_header_may_not_change_places() {
+    let rows = "Quay,11,25,31,47\nPark,13,29,37,41\nMill,17,23,43,53\n";
+    let first = format!("Shop,Tea,,Rice,\n,Sold,Lost,Sold,Lost\n{rows}");
+    let script = checked(&first, "tidy --long\nRENAME B product");
+    let next = format!("Shop,Sold,,Lost,\n,Tea,Rice,Tea,Rice\n{rows}");
+    stops(&script, &next, "changed places");
+}

@@ -221,3 +221,17 @@ fn the_total_of_a_single_month_is_still_a_total() {
         "k,column,value\nBikes,Jan,1250\nLocks,Jan,430\n",
     );
 }
+
+#[test]
+fn one_amount_in_the_title_is_no_scale() {
+    let table = "Name,Value\nApple,600\nFord,310\n";
+    let script = checked(
+        &format!("Net assets: $912 million\n{table}"),
+        "DELETE ROW 1",
+    );
+    gives(
+        &script,
+        &format!("Net assets: $1.02 billion\n{table}"),
+        table,
+    );
+}

@@ -121,11 +121,14 @@ impl Roles {
         rows.is_none_or(|rows| is_void(&self.table, Rect::column(col, rows)))
     }
 
-    /// The texts in the rows of notes.
-    pub(crate) fn notes(&self) -> Vec<String> {
-        let (block, texts) = (self.block(), self.table.pool().texts());
-        let rows = block.rows_that_are(RowRole::Note).into_iter();
-        let values = rows.flat_map(|row| self.table.values(Rect::row(row, block.region.cols)));
+    /// The texts in the rows that have a role.
+    pub(crate) fn texts(&self, role: RowRole) -> Vec<String> {
+        let (region, texts) = (self.block().region, self.table.pool().texts());
+        let rows = region
+            .rows
+            .iter()
+            .filter(|&row| self.role(row) == Some(role));
+        let values = rows.flat_map(|row| self.table.values(Rect::row(row, region.cols)));
         values.map(|(_, id)| texts.get(id).to_owned()).collect()
     }
 
@@ -198,6 +201,15 @@ impl Roles {
         (row == self.first() || row == self.bottom())
             && names_a_summary(&label())
             && TotalLabel::of(&label()).is_none()
+    }
+
+    /// The last total that stands below its parts.
+    pub(crate) fn closing_total(&self) -> Option<u32> {
+        let mut totals = self.block().totals.iter().rev();
+        let total = totals.find(|it| {
+            it.dimension == Dimension::Row && it.is_sure() && !self.is_by_chance(it.line)
+        })?;
+        (total.parts.last()?.last < total.line).then_some(total.line)
     }
 
     /// Whether the reading lists a row among its totals, on whatever evidence.

@@ -3,13 +3,16 @@
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::attempt::Attempt;
 use super::edition::Edition;
 use super::new_columns::is_empty_column;
 use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
 use crate::edits::{Difference, Edit, Roles, Set, describe_name};
-use crate::pairing::{ColumnGroup, Named, is_band, lasting_key, numbers, period_key, words};
+use crate::pairing::{ColumnGroup, Named, bare, is_band, lasting_key, numbers, period_key, words};
+use crate::reading::RowRole;
 use crate::syntax::Arguments;
 use crate::table::Dimension;
 use crate::values::period::{is_changing, is_dated, outline};
@@ -69,6 +72,7 @@ impl HeaderFit {
                 None => judge_missing(attempt, &edition, old),
             }
         }
+        judge_tiers(attempt, &edition);
         let (going, staying): (Vec<u32>, Vec<u32>) =
             (1..=edition.new.len() as u32).partition(|&col| match edition.need(col as usize - 1) {
                 Some(need) => matches!(need, Need::Dropped | Need::Blank),
@@ -193,13 +197,36 @@ fn means_the_same(edition: &Edition, was: &str, now: &str) -> bool {
         false => {
             let is_numbered = |note: &String| note.chars().take(3).any(char::is_numeric);
             !was.ends_with(|c: char| c.is_ascii_digit())
-                || edition.file.notes().iter().any(is_numbered)
+                || edition.file.texts(RowRole::Note).iter().any(is_numbered)
         }
     }
 }
 
 /// Whether a name has changed with the title, as `Actors employed` may have from `Dancers employed`.
+/// A `%` or a currency sign has to stay.
 fn follows_title(edition: &Edition, was: &str, now: &str) -> bool {
+    let signs = |name| bare(name).replace(char::is_alphanumeric, "");
     let (old, new) = (words(was), words(now));
-    !now.is_empty() && new.difference(&old).all(|word| edition.is_about(word))
+    !now.is_empty()
+        && signs(was) == signs(now)
+        && new.difference(&old).all(|word| edition.is_about(word))
+}
+
+/// Unpivoted columns may have any names, but each row of their header becomes a column. So the names
+/// that stood in its last row must not have moved to its first.
+fn judge_tiers(attempt: &mut Attempt, edition: &Edition) {
+    let (mut upper, mut lower) = (HashSet::default(), HashSet::default());
+    for column in &edition.wanted.columns {
+        if let ([first, .., last], Need::Values) = (&column.parts[..], column.need) {
+            upper.insert(lasting_key(first));
+            lower.insert(lasting_key(last));
+        }
+    }
+    let columns = edition.file.block().columns.iter();
+    let tops = columns.filter(|it| it.names.len() > 1);
+    let tops = HashSet::from_iter(tops.map(|it| lasting_key(&it.names[0])));
+    if tops.is_disjoint(&upper) && !tops.is_disjoint(&lower) {
+        let reason = "the rows of the header have changed places".into();
+        attempt.object(Difference::Other("other tiers"), reason);
+    }
 }

@@ -11,8 +11,8 @@ use super::edition::Edition;
 use super::spelling::{spell_text, spell_texts};
 use super::wanted::Need;
 use crate::base::error::Result;
-use crate::edits::{Difference, describe_cell, describe_lines};
-use crate::pairing::lasting_key;
+use crate::edits::{Difference, describe_cell, describe_lines, describe_name};
+use crate::pairing::{Named, lasting_key};
 use crate::reading::{Evidence, RowRole};
 use crate::syntax::Arguments;
 use crate::table::{Cell, Dimension, Style};
@@ -79,7 +79,7 @@ impl Meaning {
             let was = self.0.get(&(topic.into(), subject));
             if let Some((was, place)) = was.filter(|it| !it.contains(&value)).zip(place) {
                 let was = was.join(" or ");
-                let reason = format!("the {topic} was {was} and is now {value}, in {place}");
+                let reason = format!("the {topic} was {was} and is now {value}, as in {place}");
                 attempt.object(Difference::Other(&key), reason);
             }
         }
@@ -88,31 +88,35 @@ impl Meaning {
 }
 
 fn facts(edition: &Edition) -> Meanings {
-    let (block, mut facts) = (edition.file.block(), Meanings::new());
-    let rows = block.rows_that_are(RowRole::Data);
+    let (table, block) = (&edition.file.table, edition.file.block());
+    let (rows, mut facts) = (block.rows_that_are(RowRole::Data), Meanings::new());
     let sample = Vec::from_iter(rows.iter().copied().step_by(rows.len() / SAMPLE + 1));
     // A short note with no figure, such as `All values in USD`, is about the whole table as a title is.
-    let mut notes = edition.file.notes();
-    notes.retain(|it| !it.contains(char::is_numeric) && it.split(' ').count() <= SHORT_NOTE);
-    let mut title = Vec::from_iter(block.title.iter().map(|it| &it.1).chain(&notes));
-    for index in
-        (0..edition.new.len()).filter(|&it| is_needed(edition, it) && edition.has_figures(it))
-    {
-        add_column(&mut facts, edition, index, &sample);
-        // Names that may change count as a part of the title. `fit header` compares any other whole.
-        if edition.need(index) == Some(Need::Values) || is_dated(&edition.new[index].name) {
-            title.push(&edition.new[index].name);
+    let mut texts = edition.file.texts(RowRole::Note);
+    texts.retain(|it| !it.contains(char::is_numeric) && it.split(' ').count() <= SHORT_NOTE);
+    texts.extend(edition.file.texts(RowRole::Title));
+    for (index, Named { name, .. }) in edition.new.iter().enumerate() {
+        if !edition.has_figures(index) {
+            // So is a label that every row has, even if its column is deleted.
+            let mut labels = sample.iter().map(|&row| table.text(row, index as u32 + 1));
+            let first = labels.next().filter(|_| sample.len() > 1);
+            texts.extend(first.filter(|first| labels.all(|it| it == *first)));
+        } else if is_needed(edition, index) {
+            add_column(&mut facts, edition, index, &sample);
+            // And a name that may change. `fit header` compares any other whole.
+            let may_change = edition.need(index) == Some(Need::Values) || is_dated(name);
+            texts.extend(may_change.then(|| name.clone()));
         }
     }
-    let mut stated = Vec::from_iter(title.iter().flat_map(|text| measures(text)));
-    // A currency or a unit may go unsaid, but figures with no scale are not in thousands.
-    if stated.iter().all(|it| it.0 != "scale") {
-        stated.push(("scale", "none"));
+    for text in &texts {
+        for (topic, name) in measures(text) {
+            facts.insert((topic, name, "title".into()), Some(describe_name(text)));
+        }
     }
-    for (topic, name) in stated {
-        let matters = name != "none" || !block.title.is_empty();
-        let place = matters.then(|| "the title, the header or a note".into());
-        facts.insert((topic, name.into(), "title".into()), place);
+    // A currency or a unit may go unsaid, but figures with no scale are not in thousands.
+    if facts.keys().all(|it| it.0 != "scale") {
+        let place = (!block.title.is_empty()).then(|| "the title".into());
+        facts.insert(("scale", "none".into(), "title".into()), place);
     }
     // The table may go on in another with the same header, which would be deleted with the rest.
     if edition.file.reading.tables.len() > 1 {
@@ -133,7 +137,7 @@ fn is_needed(edition: &Edition, index: usize) -> bool {
 fn add_column(facts: &mut Meanings, edition: &Edition, index: usize, rows: &[u32]) {
     let (table, point) = (&edition.file.table, edition.file.block().point);
     let old = edition.pairing.old_for[index].unwrap_or(index);
-    let (col, name) = (index as u32 + 1, edition.describe(index));
+    let (col, name) = (index as u32 + 1, describe_name(&edition.new[index].name));
     let mut add = |topic, value: &str, cell: Option<Cell>| {
         let key = (topic, value.into(), Dimension::Col.label(old as u32 + 1));
         let describe = |cell| format!("{} under {name}", describe_cell(table, cell));
@@ -161,7 +165,7 @@ fn add_column(facts: &mut Meanings, edition: &Edition, index: usize, rows: &[u32
         }
         last_format = format;
         for (topic, name) in stated.into_iter().filter(|it| it.0 != "scale") {
-            add(topic, name, Some(cell));
+            add(topic, &name, Some(cell));
         }
         // Only a text such as `1.250` can be misread if the decimal mark is another.
         let style = usize::from(table.content(cell).style.0);
@@ -220,7 +224,7 @@ fn add_sums(facts: &mut Meanings, edition: &Edition, data_rows: usize) {
             continue;
         }
         let line = describe_lines(table, total.dimension, &[total.line]);
-        let mut place = format!("a total: {line}");
+        let mut place = format!("this total: {line}");
         if let Some(misfit) = misfit {
             let cell = describe_cell(table, misfit.cell);
             place += &format!(", and {cell} is off by {}", misfit.difference);
