@@ -345,3 +345,31 @@ fn the_rows_of_an_unpivoted_header_may_not_change_places() {
     let next = format!("Shop,Sold,,Lost,\n,Tea,Rice,Tea,Rice\n{rows}");
     stops(&script, &next, "changed places");
 }
+
+#[test]
+fn names_that_come_twice_are_told_apart_by_a_row_that_was_deleted() {
+    let first = ",Mar 2026,,Year to date,\nItem,Actual,Plan,Actual,Plan\nSales,120,110,350,330\nRent,45,40,131,120\n";
+    let script = checked(first, "DELETE ROW 1\nDELETE COL D:E");
+    let next = ",Year to date,,Apr 2026,\nItem,Actual,Plan,Actual,Plan\nSales,480,440,130,110\nRent,178,160,47,40\n";
+    gives(
+        &script,
+        next,
+        "Item,Actual,Plan\nSales,130,110\nRent,47,40\n",
+    );
+    let more = first
+        .replace("date,\n", "date,,Remark\n")
+        .replace("330", "330,late");
+    stops(&script, &more, "no name");
+}
+
+#[test]
+fn a_new_column_beyond_the_total_is_not_unpivoted() {
+    let first = "k,a,b,Total\nx,110,205,315\ny,230,541,771\n";
+    let next = "k,a,b,Total,Limit\nx,110,205,315,900\ny,230,541,771,800\n";
+    stops(&checked(first, "tidy --long --leaves"), next, "Limit");
+    gives(
+        &checked(first, "DELETE COL D\nUNPIVOT B:C AS m n"),
+        next,
+        "k,Limit,m,n\nx,900,a,110\nx,900,b,205\ny,800,a,230\ny,800,b,541\n",
+    );
+}

@@ -7,7 +7,7 @@ use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::Need;
 use crate::base::error::Result;
-use crate::edits::{Difference, describe_lines, describe_name};
+use crate::edits::{Difference, describe_lines, describe_name, name_parts};
 use crate::pairing::{ColumnGroup, Named, lasting_key, period_key};
 use crate::syntax::{Letters, Lines};
 use crate::table::{Dimension, Rect, Span, Table};
@@ -29,9 +29,12 @@ impl Attempt<'_> {
         let mut empty = Vec::new();
         for (index, col) in edition.added_in(&table) {
             let (Named { name, is_blank }, new) = (&edition.new[index], edition.describe(index));
+            // Its name may have gone with an upper row of the header.
+            let has_lost_it = |rows| name_parts(&table, rows, col).is_empty();
+            let is_nameless = name.is_empty() || edition.head(&table).is_some_and(has_lost_it);
             if is_empty_column(&table, col) {
                 empty.push(col);
-            } else if name.is_empty() && !is_blank {
+            } else if is_nameless && !is_blank {
                 let letters = Dimension::Col.label(index as u32 + 1);
                 let found = describe_lines(&table, Dimension::Col, &[col]);
                 let reason = format!("a new column has no name: {found}");
@@ -73,8 +76,7 @@ impl Attempt<'_> {
         let (Some(edition), table) = (self.made.edition.clone(), self.table()) else {
             return Ok(());
         };
-        let spans = cols.resolve(table, Letters::AsTyped)?;
-        let cols = spans.into_iter().flat_map(Span::iter);
+        let cols = Span::each(&cols.resolve(table, Letters::AsTyped)?).into_iter();
         let mut indexes = Vec::from_iter(cols.filter_map(|col| edition.index(col, table)));
         indexes.retain(|&index| index < edition.new.len());
         let old = indexes.iter().filter_map(|&it| edition.pairing.old_for[it]);
@@ -82,14 +84,24 @@ impl Attempt<'_> {
         let known: HashSet<String> = old_names.iter().map(|it| lasting_key(it)).collect();
         let had_totals = old_names.iter().any(|it| names_a_summary(it));
         let had_only_periods = !old_names.is_empty() && old_names.iter().all(|it| is_changing(it));
+        // Where a total adds up all the others, a new column that it leaves out is another thing.
+        let totals = edition.file.block().totals.iter();
+        let totals = totals.filter(|it| it.dimension == Dimension::Col);
+        let parts = HashSet::from_iter(totals.flat_map(|it| Span::each(&it.parts)));
+        let is_part = |index: usize| parts.contains(&(index as u32 + 1));
+        let are_parts = !old_names.is_empty()
+            && indexes
+                .iter()
+                .all(|&it| is_part(it) || edition.need(it).is_none());
         for index in indexes {
             let name = &edition.new[index].name;
-            let is_new_text = edition.need(index).is_none() && !edition.has_figures(index);
+            let is_unlike = !edition.has_figures(index) || (are_parts && !is_part(index));
+            let is_stray = edition.need(index).is_none() && is_unlike;
             let matter = if known.contains(&lasting_key(name)) {
                 continue;
             } else if !had_totals && (names_a_summary(name) || edition.is_total(index)) {
                 "looks like a new total among the columns that are unpivoted"
-            } else if name.is_empty() || is_new_text || (had_only_periods && !is_changing(name)) {
+            } else if name.is_empty() || is_stray || (had_only_periods && !is_changing(name)) {
                 "is new, and is not like the columns that are unpivoted"
             } else {
                 continue;

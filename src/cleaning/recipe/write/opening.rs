@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::cleaning::recipe::script::{Edition, Need, Wanted, meaning_line};
 use crate::edits::{
     Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Transpose, Unpivot, flag,
-    option,
+    name_parts, option,
 };
 use crate::reading::RowRole;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
@@ -97,7 +97,12 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
         (Some(rows), ..) => rows,
         // The user gave the table a header, so its first row is data.
         (_, None, Some(read)) if has_names && is_kept(read.last) => return None,
-        (_, Some(top), Some(read)) if read.contains(top) => Span::between(top, read.last),
+        // Names that come twice, as `Actual` and `Budget` may, are told apart only by the rows above.
+        (_, Some(top), Some(read)) if read.contains(top) => {
+            let (left, names) = (Span::between(top, read.last), &roles.block().columns);
+            let own = HashSet::from_iter(names.iter().map(|it| name_parts(sheet, left, it.number)));
+            if own.len() < names.len() { read } else { left }
+        }
         // Whoever deletes a title stops at the header.
         (_, Some(top @ 2..), _) if has_names && read.is_none_or(|it| top > it.last) => {
             Span::one(top)
