@@ -91,6 +91,7 @@ pub(crate) use role::Role;
 pub(crate) use selection::Selection;
 pub(crate) use set::Set;
 pub(crate) use sort::Sort;
+pub(crate) use split::Split;
 pub(crate) use stored::read_stored;
 pub(crate) use sub::Sub;
 pub(crate) use transpose::Transpose;

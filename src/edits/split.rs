@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::brief;
 use crate::syntax::parts::{COLUMN, Many, NAME, SEPARATOR};
-use crate::syntax::{Arguments, Line, Signature, Topic, spell_value};
+use crate::syntax::{Arguments, Line, Signature, Test, Topic, spell_value};
 use crate::table::{
     Cell, Change, Content, Contents, Dimension, EditError, Rect, Span, TextMap, Texts, Value,
 };
@@ -42,10 +42,17 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Split {
+pub(crate) struct Split {
     column: Line,
     separator: String,
     names: Vec<Value>,
+}
+
+impl Split {
+    /// The test that a value passes if it has the separator.
+    pub(crate) fn sought(&self) -> Option<Test> {
+        Test::matching(&regex::escape(&self.separator))
+    }
 }
 
 impl Operation for Split {

@@ -13,7 +13,7 @@ use crate::base::doubt::{Doubt, DoubtKind};
 use crate::base::error::{Error, Result};
 use crate::syntax::parts::{Optional, RANGE, Slot};
 use crate::syntax::{
-    ArgumentKind, Arguments, Range, Signature, Topic, compile, pattern_doubt, spell_pattern,
+    ArgumentKind, Arguments, Range, Signature, Test, Topic, compile, pattern_doubt, spell_pattern,
     spell_value,
 };
 use crate::table::{EditError, Texts};
@@ -119,6 +119,16 @@ fn group_index(name: &str, pattern: &Regex) -> Result<usize> {
 }
 
 impl Sub {
+    /// The test that a value passes if it has the pattern. There is none for a pattern with no word
+    /// and no group, which only takes off marks or spaces that a value may well lack.
+    pub(crate) fn sought(&self) -> Option<Test> {
+        let pattern = self.pattern.as_str();
+        let has_word = pattern
+            .split(|c: char| !c.is_alphabetic())
+            .any(|it| it.len() > 1);
+        Test::matching(pattern).filter(|_| has_word || self.pattern.captures_len() > 1)
+    }
+
     pub(crate) fn of(pattern: &str, new: &str, range: Range) -> Result<Sub> {
         let pattern = compile(pattern)?;
         Ok(Sub {

@@ -232,7 +232,7 @@ fn a_signature_below_the_total_makes_no_room_for_a_row_of_data() {
     let next = "k,n\nBus,3\nTotal,3\nApproved by,Lee\n";
     gives(&script, next, "k,n\nBus,3\n");
     let late = "k,n\nBus,3\nTotal,3\nParking,12\nApproved by,Lee\n";
-    stops(&script, late, r#"row 4 has "Parking""#);
+    stops(&script, late, r#"(row 4 in the file) has "Parking""#);
 }
 
 #[test]

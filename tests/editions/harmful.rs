@@ -338,6 +338,13 @@ fn a_name_that_follows_the_title_keeps_its_percent_sign() {
 }
 
 #[test]
+fn a_number_that_was_typed_from_the_title_is_not_written_under_another_title() {
+    let first = format!("Branch 417\n{SHOPS}");
+    let script = checked(&first, "DELETE ROW 1\nSET C1 Branch\nSET C2:C4 417");
+    stops(&script, &first.replace("417", "522"), r#"typed "417""#);
+}
+
+#[test]
 fn the_rows_of_an_unpivoted_header_may_not_change_places() {
     let rows = "Quay,11,25,31,47\nPark,13,29,37,41\nMill,17,23,43,53\n";
     let first = format!("Shop,Tea,,Rice,\n,Sold,Lost,Sold,Lost\n{rows}");
@@ -372,4 +379,39 @@ fn a_new_column_beyond_the_total_is_not_unpivoted() {
         next,
         "k,Limit,m,n\nx,900,a,110\nx,900,b,205\ny,800,a,230\ny,800,b,541\n",
     );
+}
+
+#[test]
+fn a_row_that_is_worked_out_does_not_pass_where_the_totals_were_left_out() {
+    let first =
+        "k,n\nSales,900\nGrants,150\nTotal income,1050\nWages,400\nRent,120\nTotal costs,520\n";
+    for typed in ["DELETE ROWS WHERE A ~ ^Total", "tidy --long --leaves"] {
+        let script = checked(first, typed);
+        stops(&script, &format!("{first}Net profit,530\n"), "Net profit");
+    }
+}
+
+#[test]
+fn a_code_in_other_capitals_does_not_slip_through_a_condition() {
+    let first = "k,n,side\na,10,Debit\nb,25,Credit\nc,31,Debit\nd,47,Credit\n";
+    for typed in [
+        "KEEP ROWS WHERE [side] = Debit",
+        "COMPUTE [n] = -[n] WHERE [side] = Debit",
+    ] {
+        stops(
+            &checked(first, typed),
+            &first.replace("31,Debit", "31,DEBIT"),
+            "DEBIT",
+        );
+    }
+}
+
+#[test]
+fn a_pattern_that_every_value_had_must_be_in_some() {
+    let first = "k,n\nStore: Quay,5\nStore: Park,7\n";
+    for typed in [r#"SUB "Store: " "" [k]"#, r#"SPLIT [k] ": " kind name"#] {
+        let script = checked(first, typed);
+        stops(&script, &first.replace("Store: ", "Shop - "), "Shop - Quay");
+        assert!(outcome(&script, &first.replace("Store: Park", "Web")).is_ok());
+    }
 }

@@ -235,3 +235,9 @@ fn one_amount_in_the_title_is_no_scale() {
         table,
     );
 }
+
+#[test]
+fn values_may_lack_the_marks_that_a_pattern_took_off() {
+    let script = checked("k,n\n..Quay,5\n..Park,7\n", r#"SUB "^[. ]+" "" [k]"#);
+    gives(&script, "k,n\nQuay,5\n", "k,n\nQuay,5\n");
+}

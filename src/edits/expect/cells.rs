@@ -54,10 +54,9 @@ impl ValueKind {
 }
 
 impl Judge<'_> {
-    /// `lead` goes before each cell that fails.
-    pub(super) fn every_cell(&mut self, range: &Range, test: &Test, lead: &str) -> Judged {
+    pub(super) fn every_cell(&mut self, range: &Range, test: &Test) -> Judged {
         for (piece, value) in self.cells_where(range, test, false)? {
-            self.object_to_value(piece, value, |place| format!("{lead}{place}"));
+            self.object_to_value(piece, value, "");
         }
         Ok(())
     }
@@ -71,7 +70,7 @@ impl Judge<'_> {
         if !self.cells_where(range, test, true)?.is_empty() {
             return Ok(());
         } else if let Some(known) = or_all {
-            return self.every_cell(range, known, "it may have another spelling: ");
+            return self.every_cell(range, known);
         }
         (self.objections).raise(Difference::Other("none"), "there is none");
         Ok(())
@@ -92,8 +91,8 @@ impl Judge<'_> {
             for (piece, id) in table.values(Rect { rows, cols }) {
                 self.plan.meter.add(1u32)?;
                 if !*verdicts.get_or_insert_with(id, || fits(&trim(texts.get(id)))) {
-                    let under = |place| format!("{place} under {}", describe_name(&name));
-                    self.object_to_value(piece, Some(id), under);
+                    let under = format!(" under {}", describe_name(&name));
+                    self.object_to_value(piece, Some(id), &under);
                 }
             }
         }
@@ -155,12 +154,12 @@ impl Judge<'_> {
         Ok(found)
     }
 
-    /// Objects to a run of cells. `subject` makes the start of the reason from their address.
-    fn object_to_value(&mut self, run: Rect, value: Value, subject: impl Fn(String) -> String) {
+    /// Objects to a run of cells. `under` follows their address.
+    fn object_to_value(&mut self, run: Rect, value: Value, under: &str) {
         let (table, texts) = (self.table, self.table.pool().texts());
         if self.objections.note(Difference::Value(texts.of(value))) {
-            let subject = || subject(describe_cell(table, run.top_left()));
-            (self.objections).list(|| format!("{} is {}", subject(), brief(texts.of(value))));
+            let (place, text) = (|| describe_cell(table, run.top_left()), texts.of(value));
+            (self.objections).list(|| format!("{}{under} is {}", place(), brief(text)));
             self.objections.unlisted += run.area() - 1;
         }
     }

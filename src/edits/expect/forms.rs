@@ -41,7 +41,8 @@ impl Guard {
     pub(crate) fn expectation(&self) -> String {
         let words = match self {
             Guard::Cells(..) => self.to_string(),
-            Guard::SomeCell(range, test, _) => format!("some cell of {range} {test}"),
+            Guard::SomeCell(range, test, None) => format!("a cell {test} in {range}"),
+            Guard::SomeCell(range, test, _) => format!("a cell {test} in {range}, or nothing new"),
             Guard::Was(range, _) => format!("other values in {range}"),
             Guard::Holds(kind, ..) => format!("only {}", kind.noun()),
             Guard::Header(_) | Guard::Has(..) | Guard::Starts(..) => "another header".into(),

@@ -63,7 +63,7 @@ impl Guard {
             objections,
         };
         match self {
-            Guard::Cells(range, test) => judge.every_cell(range, test, ""),
+            Guard::Cells(range, test) => judge.every_cell(range, test),
             Guard::SomeCell(range, test, or_all) => judge.some_cell(range, test, or_all.as_ref()),
             Guard::Was(range, values) => judge.was(range, values),
             Guard::Holds(kind, header, names) => judge.holds(*kind, *header, names),

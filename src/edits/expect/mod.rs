@@ -37,7 +37,7 @@ const NAMES: SignaturePart = Many(&Slot("NAME", ArgumentKind::Value));
 const NO: SignaturePart = OneOf(&["NO"]);
 const EITHER: SignaturePart = OneOf(&["ROWS", "COLS"]);
 const WHICH: SignaturePart = OneOf(&["WHERE", "BEFORE", "FROM", "AFTER"]);
-const STRAY: SignaturePart = OneOf(&["NOTES", "REMARKS", "HEADERS", "TOTALS", "SUMS"]);
+const STRAY: SignaturePart = OneOf(&["NOTES", "REMARKS", "HEADERS", "TOTALS", "SUMS", "MEMOS"]);
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {

@@ -148,18 +148,7 @@ impl TotalsFit {
             let reason = format!("the session deleted the total {label}, and no row is like it");
             attempt.object(Difference::Other("no total"), reason);
         }
-        // What follows the grand total is likely more of its kind, such as last month's.
-        if let (Some(End::Last), Some(label), Some(&last)) =
-            (self.end, self.labels.last(), rows.last())
-            && let &[total] = edition.rows_labelled(label)
-            && roles.source(&table, last) == Some(total)
-            && total > roles.first()
-        {
-            let is_data = |row| roles.role(row) == Some(RowRole::Data);
-            unclear.extend(roles.rows(&table, |row| row > total && is_data(row)));
-            unclear.sort_unstable();
-            unclear.dedup();
-        }
+
         let lead = "the session deleted its totals, and this may be one: ";
         (attempt.objections).raise_for_lines(&table, Dimension::Row, unclear, lead);
         attempt.delete(Dimension::Row, &rows)

@@ -11,16 +11,19 @@ use super::step::{OwnStep, Tidied, are_same};
 use crate::cleaning::recipe::script::{Manner, Mark, SheetPart, spell_text};
 use crate::edits::{
     Claim, Compute, Guard, Keep, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
-    Stray, ValueKind, joined_names, line_label, name_key,
+    Split, Stray, Sub, ValueKind, joined_names, line_label, name_key,
 };
 use crate::reading::RowRole;
 use crate::syntax::{Clause, Condition, Line, Range, Test};
 use crate::table::{Dimension, Rect, Span, Table};
-use crate::values::period::is_dated;
-use crate::values::{Kind, is_numeric, trim};
+use crate::values::period::{is_changing, is_dated};
+use crate::values::{is_numeric, trim};
 
 /// The most values that a column of codes has.
 const MOST_CODES: usize = 8;
+
+/// So many values show whether a pattern is in all of a column's.
+const PATTERN_SAMPLE: usize = 200;
 
 /// With more rows of data than this, what a landmark cuts off is another table, of any length.
 const MOST_DATA_ROWS: usize = 8;
@@ -36,6 +39,7 @@ impl Writer<'_> {
         let mut manner = Manner::Typed;
         self.check_columns_of(step);
         self.check_typed(step);
+        self.check_pattern(step);
         if let Some(condition) = step.condition().filter(|_| !step.is::<Guard>()) {
             manner = self.check_rows_of(step, condition);
         } else if let Some(&Replace { old, .. }) = step.edit.as_operation() {
@@ -92,7 +96,7 @@ impl Writer<'_> {
         loosened.filter(|it| are_same(&it.after, &step.after))
     }
 
-    /// A word that was typed into the data, and that the title has too, was likely taken from there.
+    /// A word or a number that was typed into the data, and that the title has too, was likely taken from there.
     fn check_typed(&mut self, step: &OwnStep) {
         let (table, mut typed) = (&step.before, step.typed());
         if let Some(&Replace { old: None, new, .. }) = step.edit.as_operation() {
@@ -100,14 +104,41 @@ impl Writer<'_> {
         }
         for value in typed {
             let text = table.pool().texts().of(value).to_owned();
-            let is_word =
-                text.len() > 2 && matches!(Kind::of(&text), Some(Kind::Word | Kind::Period));
+
             let is_in_data = |it: &Rect| it.rows.last > self.row(Mark::Header, table);
-            if is_word
+            if text.len() > 2
+                && text.contains(char::is_alphanumeric)
                 && self.edition.is_about(&text)
                 && (step.is::<Compute>() || step.rects().iter().any(is_in_data))
             {
                 self.lines.push(format!("fit about {}", spell_text(&text)));
+            }
+        }
+    }
+
+    /// A `SUB` or a `SPLIT` that found its pattern in every value of a column must find it in some.
+    fn check_pattern(&mut self, step: &OwnStep) {
+        let (table, texts) = (&step.before, step.before.pool().texts());
+        let sought = step.edit.as_operation().map(Sub::sought);
+        let sought = sought.or(step.edit.as_operation().map(Split::sought));
+        let Some((test, rows)) = sought.flatten().zip(self.data(table)) else {
+            return;
+        };
+        let whole = step
+            .rects()
+            .into_iter()
+            .filter(|it| self.covers_data(it.rows, table));
+        let mut cols = Vec::from_iter(whole.flat_map(|it| it.cols.iter()));
+        cols.extend(step.columns().into_iter().flatten());
+        for cells in cols.into_iter().map(|col| Rect::column(col, rows)) {
+            let mut values = table.values(cells).take(PATTERN_SAMPLE).peekable();
+            if values.peek().is_some() && values.all(|it| test.passes(texts.get(it.1))) {
+                let or_all = Some(Test::among([""]));
+                self.write_check(
+                    table,
+                    Guard::SomeCell(cells.into(), test.clone(), or_all),
+                    &[],
+                );
             }
         }
     }
@@ -141,14 +172,15 @@ impl Writer<'_> {
         match step.deletion() {
             // A label that no row has may be spelled otherwise now, but a bound that none reaches is as it was.
             _ if step.is::<Keep>() && condition.clauses().all(|it| it.test.is_of_order()) => {}
-            _ if step.is::<Keep>() => self.check_where(table, Claim::Any, condition),
+            _ if step.is::<Keep>() => {
+                self.check_where(table, Claim::Any, condition);
+                self.check_codes_of(step);
+            }
             None | Some(Selection::Where(_)) => {
                 if data == 0 && step.deleted_rows().next().is_some() {
                     self.check_rule(step, condition);
-                } else if let [(col, test)] = &step.tests()[..]
-                    && let Some(code) = test.equal_to()
-                {
-                    self.check_code(table, *col, code);
+                } else {
+                    self.check_codes_of(step);
                 }
             }
             Some(_) if data as usize > MOST_DATA_ROWS => {
@@ -196,17 +228,28 @@ impl Writer<'_> {
         self.check_where(table, claim, condition);
     }
 
+    fn check_codes_of(&mut self, step: &OwnStep) {
+        for (col, test) in step.tests() {
+            self.check_code(&step.before, col, test.equal_to().unwrap_or_default());
+        }
+    }
+
     /// Where a value stands among a few codes, and is gone while another has come, it is likely
-    /// spelled otherwise now.
+    /// spelled otherwise now. So is one in other capitals.
     fn check_code(&mut self, table: &Table, col: u32, code: &str) {
         let codes = self.codes(table, col).unwrap_or_default();
-        if codes.contains(code)
+        if !code.is_empty()
+            && codes.contains(code)
             && codes.len() > 1
             && let Some(rows) = self.data(table)
         {
             let known = Test::among(codes.into_iter().chain([String::new()]));
             let (cells, test) = (Rect::column(col, rows).into(), Test::among([code]));
             self.check(table, Guard::SomeCell(cells, test, Some(known)));
+            if !is_changing(code) {
+                let tests = vec![(col, Test::like(code)), (col, Test::other_than(code))];
+                self.check_where(table, Claim::Count(0), self.condition(table, tests));
+            }
         }
     }
 
@@ -225,8 +268,11 @@ impl Writer<'_> {
     /// Checks for each kind of row that is no data, unless the session kept some itself. A `tidy`
     /// that comes next deals with all kinds but totals, and with `--leaves` with those too.
     pub(super) fn check_rows(&mut self, table: &Table, tidy: Option<&Tidied>) {
+        let is_leaves = tidy
+            .and_then(Tidied::fit)
+            .is_some_and(|it| it.options.leaves);
         let mut strays = match tidy {
-            Some(tidy) if tidy.fit().is_some_and(|it| it.options.leaves) => return,
+            Some(_) if is_leaves => Vec::new(),
             Some(_) => vec![Stray::Totals, Stray::Sums],
             None => {
                 self.provide(SheetPart::Notes, table);
@@ -236,6 +282,11 @@ impl Writer<'_> {
         };
         let roles = &self.edition.roles;
         let has = |stray: Stray| !stray.rows(roles, table).is_empty();
+        // Whoever leaves out the total that ends a table would leave out what came to follow it.
+        let is_left_out = |row| is_leaves || roles.follow([row], table).is_empty();
+        if roles.closing_total().is_some_and(is_left_out) {
+            strays.push(Stray::Memos);
+        }
         // A total that was kept for its figures may have a plainer label next time.
         if has(Stray::Sums) {
             strays.retain(|&stray| stray != Stray::Totals);
