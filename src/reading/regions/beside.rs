@@ -32,12 +32,9 @@ pub(super) fn parts(region: &SheetRows, reader: &Reader) -> (Vec<Span>, Vec<u32>
         let sides = [(first, col - 1), (col, last)];
         let [left, right] = sides.map(|(a, b)| region.part(Dimension::Col, Span::between(a, b)));
         let sides = [&left, &right].map(|sheet| Side::of(sheet, &records));
-        let (signs, kinds) = (
-            signs(&sides),
-            format!("cut.{}.{}", sides[0].kind(), sides[1].kind()),
-        );
+        let signs = signs(&sides);
         let subject = format_args!("cut {col} {} {}", all.rows.first, all.rows.last);
-        let score = reader.score(subject, &[("cut", &signs), (way, &signs), (&kinds, &signs)])[0];
+        let score = reader.score(subject, &[("cut", &signs), (way, &signs)])[0];
         if score > 0.0 {
             parts.push(left.area.cols);
             first = col;
@@ -95,19 +92,6 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// Whether it could stand alone, having both labels and figures, or has only one of those.
-    fn kind(&self) -> &'static str {
-        let labels = self.keys.iter().filter(|it| it.1.kind != Kind::Figure);
-        match (
-            labels.count() * 2 > self.keys.len() + 1,
-            self.rows.iter().any(has_figure),
-        ) {
-            (true, true) => "table",
-            (false, true) => "figures",
-            (_, false) => "words",
-        }
-    }
-
     /// Adds the signs of this side alone, and how far it reaches beyond the `other`.
     fn describe(&self, name: &str, other: &Side, signs: &mut Signs) {
         signs.count(format_args!("{name}width"), self.cols.len(), 4);
@@ -142,23 +126,8 @@ fn signs([left, right]: &[Side; 2]) -> Signs {
     let mut signs = Signs::default();
     left.describe("left-", right, &mut signs);
     right.describe("", left, &mut signs);
-    let is_shared = |&(row, key): &(u32, Entry)| {
-        let mut keys = left.keys.iter();
-        keys.any(|it| it.0 == row && it.1.text == key.text)
-    };
-    signs.flag("same-name", right.keys.first().is_some_and(is_shared));
-    let names = [left, right].map(|side| {
-        side.rows
-            .first()
-            .map(|row| Vec::from_iter(row.own().map(|it| it.text)))
-    });
-    signs.flag("same-names", names[0] == names[1]);
-    signs.share_of("same-keys", &right.keys, is_shared);
-    // A merge that starts on the left may reach over the place.
-    let mut beyond = left.rows.iter().map(|row| right.sheet.row(row.number));
-    signs.flag(
-        "spanned",
-        beyond.any(|row| row.width() == 0 && row.start() > 0),
-    );
+    let name = |side: &Side| side.keys.first().map(|it| (it.0, it.1.text));
+    signs.flag("same-name", name(left) == name(right));
+
     signs
 }
