@@ -226,7 +226,10 @@ impl<'a> Search<'a> {
             }
         }
         // A line that equals its neighbour heads a group of one only among other groups.
-        if sure > 1 || (sure > 0 && twins.len() > 1) {
+        let stands_out = twins
+            .iter()
+            .all(|it: &(usize, _)| self.lines[it.0].stands_out);
+        if sure > 1 || (sure > 0 && (twins.len() > 1 || stands_out)) {
             self.confirm(twins);
         }
     }
