@@ -415,3 +415,19 @@ fn a_pattern_that_every_value_had_must_be_in_some() {
         assert!(outcome(&script, &first.replace("Store: Park", "Web")).is_ok());
     }
 }
+
+#[test]
+fn years_that_were_spread_one_by_one_follow_the_months_as_those_roll_on() {
+    let first = "k,2025,,,2026,\n,Oct,Nov,Dec,Jan,Feb\nx,490,500,510,520,530\ny,41,37,53,29,61\n";
+    let next = "k,2025,,2026,,\n,Nov,Dec,Jan,Feb,Mar\nx,500,510,520,530,540\ny,37,53,29,61,47\n";
+    for spread in [
+        "FILL RIGHT B1:D1\nFILL RIGHT E1:F1",
+        "COPY B1 C1:D1\nCOPY E1 F1",
+    ] {
+        let script = checked(first, &format!("{spread}\nUNPIVOT B:F AS year month n"));
+        let table = outcome(&script, next).unwrap();
+        for row in ["x,2025,Dec,510", "x,2026,Jan,520", "x,2026,Mar,540"] {
+            assert!(table.contains(row), "{table}");
+        }
+    }
+}

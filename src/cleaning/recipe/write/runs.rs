@@ -1,4 +1,4 @@
-//! Steps that do to some cells of a column what one edit does to all of it.
+//! Steps that do to some cells of a column, or of a row of the header, what one edit does to all of it.
 
 use super::Writer;
 use super::step::{OwnStep, are_same};
@@ -23,6 +23,9 @@ impl Writer<'_> {
         }
         let hull = |step: &OwnStep| step.rects().into_iter().reduce(Rect::hull);
         let (cells, table) = (hull(first)?, &first.before);
+        if cells.rows.len() == 1 && cells.rows.last < self.row(Mark::Header, table) {
+            return self.spread_names(steps, cells);
+        }
         let rows = Span::new(
             self.row(Mark::Header, table) + 1,
             self.row(Mark::Bottom, table),
@@ -60,6 +63,26 @@ impl Writer<'_> {
             self.so_far.single_steps = run.len().saturating_sub(1);
         }
         found
+    }
+
+    /// Names that were spread over their columns one by one, from `cells` on, are spread over the whole
+    /// row: under rolling months, the next year begins in another column each time.
+    fn spread_names(&self, steps: &[OwnStep], cells: Rect) -> Option<(OwnStep, usize)> {
+        let is_in_row = |it: &&OwnStep| it.rects().first().is_some_and(|it| it.rows == cells.rows);
+        let (count, table) = (steps.iter().take_while(is_in_row).count(), &steps[0].before);
+        let first =
+            (1..=cells.cols.first).rfind(|&col| !table.text(cells.rows.first, col).is_empty())?;
+        let range = cells
+            .with(Dimension::Col, Span::new(first, table.used().cols)?)
+            .into();
+        let fill = Fill {
+            dimension: Dimension::Col,
+            range,
+            is_nested: false,
+        };
+        let step = self.try_edit(Edit::new(fill), table)?;
+        (!step.after.is_copy_of(table) && are_same(&step.after, &steps[..count].last()?.after))
+            .then_some((step, count))
     }
 }
 
