@@ -431,3 +431,15 @@ fn years_that_were_spread_one_by_one_follow_the_months_as_those_roll_on() {
         }
     }
 }
+
+#[test]
+fn a_column_that_was_left_out_is_not_unpivoted_once_it_adds_up_nothing() {
+    let first =
+        "k,Jan,Feb,So far\nRent,5001,5102,10103\nPower,4217,4138,8355\nWages,3109,3226,6335\n";
+    let next = "k,Jan,So far\nRent,520,520\nPower,45,45\nWages,330,330\n";
+    stops(
+        &checked(first, "tidy --long --leaves"),
+        next,
+        "was left out",
+    );
+}

@@ -80,8 +80,12 @@ impl Attempt<'_> {
         let mut indexes = Vec::from_iter(cols.filter_map(|col| edition.index(col, table)));
         indexes.retain(|&index| index < edition.new.len());
         let old = indexes.iter().filter_map(|&it| edition.pairing.old_for[it]);
+        let old = old.filter(|&it| edition.wanted.columns[it].need != Need::Unused);
         let old_names = Vec::from_iter(old.map(|it| &edition.old[it].name));
         let known: HashSet<String> = old_names.iter().map(|it| lasting_key(it)).collect();
+        let all = edition.old.iter().zip(&edition.wanted.columns);
+        let left_out = all.filter(|it| it.1.need == Need::Unused);
+        let left_out = HashSet::from_iter(left_out.map(|it| lasting_key(&it.0.name)));
         let had_totals = old_names.iter().any(|it| names_a_summary(it));
         let had_only_periods = !old_names.is_empty() && old_names.iter().all(|it| is_changing(it));
         // Where a total adds up all the others, a new column that it leaves out is another thing.
@@ -101,6 +105,8 @@ impl Attempt<'_> {
                 continue;
             } else if !had_totals && (names_a_summary(name) || edition.is_total(index)) {
                 "looks like a new total among the columns that are unpivoted"
+            } else if left_out.contains(&lasting_key(name)) {
+                "was left out, and is now among the columns that are unpivoted"
             } else if name.is_empty() || is_stray || (had_only_periods && !is_changing(name)) {
                 "is new, and is not like the columns that are unpivoted"
             } else {
