@@ -443,3 +443,25 @@ fn a_column_that_was_left_out_is_not_unpivoted_once_it_adds_up_nothing() {
         "was left out",
     );
 }
+
+#[test]
+fn one_row_of_which_stands_for_any() {
+    let first = "k,n\nIncome tax,900\nof which PAYE,700\nVAT,650\nDuties,210\n";
+    let next = first.replace("Duties", "of which imports,90\nDuties");
+    gives(
+        &checked(first, "DELETE ROW 3"),
+        &next,
+        "k,n\nIncome tax,900\nVAT,650\nDuties,210\n",
+    );
+}
+
+#[test]
+fn a_new_heading_is_not_deleted_where_each_was_typed_beside_its_rows() {
+    let first = "k,n\nIncome,\nSales,900\nFees,120\nExpenses,\nRent,400\nWages,310\n";
+    let typed =
+        "INSERT COL A\nPUT A1 kind\nCOPY B2 A2\nCOPY B5 A5\nFILL DOWN A2:A7\nDELETE ROW 2,5";
+    let script = checked(first, typed);
+    assert!(outcome(&script, &first.replace("900", "950")).is_ok());
+    let next = first.replace("Expenses", "Cost of sales,\nGoods,200\nExpenses");
+    stops(&script, &next, "found 3 rows");
+}

@@ -241,3 +241,13 @@ fn values_may_lack_the_marks_that_a_pattern_took_off() {
     let script = checked("k,n\n..Quay,5\n..Park,7\n", r#"SUB "^[. ]+" "" [k]"#);
     gives(&script, "k,n\nQuay,5\n", "k,n\nQuay,5\n");
 }
+
+#[test]
+fn a_column_of_marks_that_was_deleted_may_be_missing() {
+    let first = "Crop,2025,2026\nWheat,510,456\nRye,240,..\n";
+    gives(
+        &checked(first, "tidy --long\nDELETE COL [mark]"),
+        "Crop,2026,2027\nWheat,456,470\n",
+        "Crop,column,value\nWheat,2026,456\nWheat,2027,470\n",
+    );
+}

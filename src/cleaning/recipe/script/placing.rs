@@ -335,7 +335,7 @@ impl<'a, 't> Placing<'a, 't> {
             let cols = self.counterparts(span);
             // `fit header` has objected to any other missing column that the result needs.
             let is_made = matches!(self.legend.source(span.first), Some(Line::Named(_)));
-            if cols.is_empty() && (is_made || edit.is::<CopyRange>()) {
+            if cols.is_empty() && ((is_made && !edit.is::<Delete>()) || edit.is::<CopyRange>()) {
                 return Err(self.missing(span.first));
             }
             parts.push(cols);

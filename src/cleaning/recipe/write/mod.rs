@@ -76,6 +76,8 @@ struct SoFar {
     dropped_rows: HashSet<u32>,
     /// After a `SORT`, a row may have been picked for its rank.
     is_sorted: bool,
+    /// Whether an edit has written into some rows of the body and not into the others.
+    has_picked_rows: bool,
     /// So many of the next steps are known to add up to no edit of a whole column.
     single_steps: usize,
     /// The keys of the columns whose kind of values has been checked.

@@ -36,6 +36,7 @@ impl Writer<'_> {
         }
         let line = draft.into_line(&step.edit, &placed, &manner);
         self.lines.push(with_allowed(&line, &step.doubts));
+        self.so_far.has_picked_rows |= matches!(manner, Manner::ByHand(_)) && !step.is::<Delete>();
     }
 
     pub(super) fn write_check(&mut self, table: &Table, guard: Guard, allowed: &[String]) {
@@ -212,6 +213,8 @@ impl<'w> LegendDraft<'w> {
             // Names keep the header out of the search for duplicates, which letters would not.
             Place::Lines(lines) if drops_duplicates && lines.has_name() => {}
             Place::Lines(lines) => {
+                // A column that was to be deleted may be missing.
+                self.is_needed |= selection.is_some();
                 let letters = Lines::of_spans(Dimension::Col, &self.letters(lines));
                 *lines = letters.unwrap_or(lines.clone());
             }

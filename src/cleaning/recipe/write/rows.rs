@@ -11,7 +11,7 @@ use crate::cleaning::recipe::script::{Mark, SheetPart, TotalsFit, deletion, titl
 use crate::edits::{Claim, Delete, Edit, Keyword, Selection};
 use crate::syntax::Test;
 use crate::table::{Cell, Dimension, Follower, Span, Table};
-use crate::values::{Kind, TotalLabel};
+use crate::values::{Kind, TotalLabel, names_a_part};
 
 /// Rules are drawn from so many columns.
 const MOST_COLUMNS: u32 = 12;
@@ -114,10 +114,22 @@ impl Writer<'_> {
             self.lines.push(totals.line());
             self.so_far.dropped.push(part);
         } else if part != SheetPart::Title || !is_left_in(goal, &rows) {
+            if part == SheetPart::Headings && self.so_far.has_picked_rows {
+                self.check_no_more_headings(table, &rows);
+            }
             self.drop_part(part, table);
         }
         self.has_guessed |= is_left_in(goal, &rows);
         (self.so_far.dropped_rows).extend(edition.roles.sources(table, &rows));
+    }
+
+    /// Where rows were edited by hand, as when each got its heading typed beside it, the rows of a
+    /// further heading would get none.
+    fn check_no_more_headings(&mut self, table: &Table, rows: &[u32]) {
+        if let tests @ [_, ..] = &gaps(table, rows)[..] {
+            let condition = self.condition(table, tests.to_vec());
+            self.check_where(table, Claim::Count(rows.len() as u32), condition);
+        }
     }
 
     /// Writes the line for a part that only another edition may have.
@@ -228,10 +240,7 @@ impl RowRule {
 fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
     let cols = || 1..=table.used().cols.min(MOST_COLUMNS);
     let (some, all) = (rows.len().clamp(2, 3), rows.len().max(2));
-    let gaps = |rows: &[u32]| {
-        let empty = cols().filter(|&col| rows.iter().all(|&row| table.text(row, col).is_empty()));
-        Vec::from_iter(empty.map(|col| (col, Test::among([""]))))
-    };
+
     let mut rules = Vec::new();
     let mut add = |tests, least| rules.push(RowRule { tests, least });
     for &row in rows.iter().take(3) {
@@ -244,19 +253,23 @@ fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
                 None => continue,
             };
             add(vec![(col, Test::among([&label]))], least);
+            if let Some(opening) = names_a_part(&label).and_then(|it| label.strip_suffix(it)) {
+                let test = Test::matching(&format!(r"(?i)^\s*{}", regex::escape(opening.trim())));
+                add(Vec::from_iter(test.map(|it| (col, it))), 1);
+            }
             // A row of data may have the same first or last word, but hardly the same empty cells too.
             let words = Vec::from_iter(label.split(' ').map(regex::escape));
             if let ([first, .., last], 2..) = (&words[..], rows.len()) {
                 let patterns = [format!(r"^\s*{first} "), format!(r" {last}\s*$")];
                 for test in patterns.iter().filter_map(|it| Test::matching(it)) {
-                    add([vec![(col, test)], gaps(&[row])].concat(), some);
+                    add([vec![(col, test)], gaps(table, &[row])].concat(), some);
                 }
             }
         }
     }
     if rows.len() > 1 {
-        add(gaps(rows), all);
-        add(gaps(&rows[..1]), some);
+        add(gaps(table, rows), all);
+        add(gaps(table, &rows[..1]), some);
         let looks = LOOKS.into_iter().filter_map(Test::matching);
         for test in looks.chain(table.has_look().then(Test::bold)) {
             cols().for_each(|col| add(vec![(col, test.clone())], all));
@@ -264,6 +277,13 @@ fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
     }
     rules.sort_by_key(|rule| rule.least > 1);
     rules
+}
+
+/// The test for an empty cell, for each column in which all of `rows` have one.
+fn gaps(table: &Table, rows: &[u32]) -> Vec<(u32, Test)> {
+    let cols = 1..=table.used().cols.min(MOST_COLUMNS);
+    let empty = cols.filter(|&col| rows.iter().all(|&row| table.text(row, col).is_empty()));
+    Vec::from_iter(empty.map(|col| (col, Test::among([""]))))
 }
 
 /// The rows in use in `before` that `after` lacks, ascending.
