@@ -88,6 +88,7 @@ pub(crate) use reorder::Reorder;
 pub(crate) use replace::Replace;
 pub(crate) use resize::Resize;
 pub(crate) use role::Role;
+pub(crate) use section::Section;
 pub(crate) use selection::Selection;
 pub(crate) use set::Set;
 pub(crate) use sort::Sort;

@@ -39,7 +39,7 @@ fn read(args: &mut Arguments) -> Result<Edit> {
 }
 
 #[derive(Clone)]
-struct Section {
+pub(crate) struct Section {
     column: Line,
     name: Value,
     condition: Condition,

@@ -78,6 +78,10 @@ impl Trim {
         Trim { range, marks }
     }
 
+    pub(crate) fn drops_marks(&self) -> bool {
+        matches!(self.marks, MarksOption::Removed)
+    }
+
     /// With `--raised`.
     pub(crate) fn keeping_raised(range: Range) -> Trim {
         let marks = MarksOption::MovedToEnd;

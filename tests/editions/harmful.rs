@@ -1,6 +1,6 @@
 //! Changes that would make the result wrong, and so must stop a recipe.
 
-use crate::recipes::{checked, gives, outcome, stops};
+use crate::recipes::{checked, gives, importing, outcome, stops};
 
 #[test]
 fn a_column_keeps_the_kind_of_its_values() {
@@ -464,4 +464,17 @@ fn a_new_heading_is_not_deleted_where_each_was_typed_beside_its_rows() {
     assert!(outcome(&script, &first.replace("900", "950")).is_ok());
     let next = first.replace("Expenses", "Cost of sales,\nGoods,200\nExpenses");
     stops(&script, &next, "found 3 rows");
+}
+
+#[test]
+fn an_old_name_does_not_bring_back_a_raised_mark_as_a_digit() {
+    let page = |name: &str| {
+        format!("<table><tr><th>City<th>{name}<tr><td>Akron<td>54<tr><td>Provo<td>35</table>")
+    };
+    let mut first = importing("first.html", &page("Arson<sup>2</sup>"));
+    let script = first
+        .run("TRIM all --marks\nrecipe --checked")
+        .unwrap()
+        .output;
+    gives(&script, "City,Arson\nAkron,51\n", "City,Arson\nAkron,51\n");
 }

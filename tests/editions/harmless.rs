@@ -1,6 +1,6 @@
 //! Changes that cannot make the result wrong, and so cause no stop.
 
-use crate::recipes::{checked, gives, stops};
+use crate::recipes::{checked, gives, outcome, stops};
 
 const MARCH: &str = "Report for March,,,\nState,Pop,Arson,Rate\nOhio,1200,31,2.5\nIowa,830,17,2.1\n\
                      Utah,940,22,2.3\nTotal,2970,70,2.4\nSource: the office\n";
@@ -243,6 +243,30 @@ fn values_may_lack_the_marks_that_a_pattern_took_off() {
 }
 
 #[test]
+fn a_row_that_was_taken_for_a_part_of_the_header_may_change() {
+    let first = "Region,Code,Provider,Weeks,,Total\n,,,0-18,18 plus,\n,-,England,900,600,1500\n\n\
+        London,RBA,Barts,500,250,750\nLondon,RCR,Croydon,300,210,510\nNorth,RBO,Bolton,100,140,240\n";
+    let script = checked(first, "DELETE ROW 3:4\nFILL RIGHT D1:E1\nHEADER 1:2");
+    let next = first
+        .replace("900,600,1500", "910,600,1510")
+        .replace("500,250,750", "510,250,760");
+    assert_eq!(
+        outcome(&script, &next).unwrap().lines().nth(1),
+        Some("London,RBA,Barts,510,250,760")
+    );
+
+    let first = "Project:,Riverside School\nCost report no.,7\n\nWBS,Description,Budget,Committed,Spent,Remarks\n\
+        1,SITE WORKS\n1.1,Demolition,1727,776,2487\n1.2,Excavation,636,1187,1021,Awaiting quote\n\
+        2,STRUCTURE\n2.1,Frame,2406,1180,1426\n2.2,Roof,745,98,1728\n";
+    let script = checked(
+        first,
+        "DELETE ROW 1:3\nSECTION B Package WHERE C = EMPTY\nKEEP COLS A:D",
+    );
+    let table = outcome(&script, &first.replace("SITE WORKS", "SERVICES")).unwrap();
+    assert!(table.contains("1.1,SERVICES,Demolition,1727"), "{table}");
+}
+
+#[test]
 fn a_column_of_marks_that_was_deleted_may_be_missing() {
     let first = "Crop,2025,2026\nWheat,510,456\nRye,240,..\n";
     gives(
@@ -250,4 +274,15 @@ fn a_column_of_marks_that_was_deleted_may_be_missing() {
         "Crop,2026,2027\nWheat,456,470\n",
         "Crop,column,value\nWheat,2026,456\nWheat,2027,470\n",
     );
+}
+
+#[test]
+fn a_group_of_one_row_is_counted_once() {
+    let file = |south| format!("Area,N,M\nNORTH,4212,771\nLeeds,3005,410\nYork,1207,361\n{south}");
+    let script = checked(
+        &file("SOUTH,5134,953\nBath,2811,521\nHove,2323,432\n"),
+        "tidy --long --leaves",
+    );
+    let table = outcome(&script, &file("SOUTH,2817,524\nBath,2817,524\n")).unwrap();
+    assert_eq!(table.matches("2817").count(), 1, "{table}");
 }

@@ -24,7 +24,7 @@ pub(crate) struct HeaderFit {
     is_pinned: bool,
     /// How many of the first columns must stand where they stood, since later lines go by position.
     fixed: u32,
-    /// Whether the names are left as they are, since an `EXPECT` of the user's is about them.
+    /// Whether the names are left as they are, since a step is about them as they come.
     is_as_is: bool,
     /// Whether the session makes data of the title, whose words the names may then have too.
     is_titled: bool,

@@ -10,8 +10,8 @@ use super::{Passage, SoFar, Writer};
 use crate::base::error::Result;
 use crate::cleaning::recipe::script::{Edition, Need, Wanted, meaning_line};
 use crate::edits::{
-    Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Transpose, Unpivot, flag,
-    name_parts, option,
+    Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Section, Transpose, Trim,
+    Unpivot, flag, name_parts, option,
 };
 use crate::reading::RowRole;
 use crate::table::{Cell, Dimension, Rect, Span, Table};
@@ -45,7 +45,12 @@ impl<'a> Writer<'a> {
         let edition = Edition::of(wanted.find(start), wanted.clone(), progress)?;
         let has_guessed =
             !Rc::ptr_eq(&edition.file.reading, &roles.reading) || edition.file.index != roles.index;
-        let is_as_is = steps.iter().any(guards_names);
+        // An old name is put in as plain text, from which no step could take a raised mark again.
+        let is_in_header = |it: &Cell| wanted.rows.is_some_and(|rows| rows.contains(it.row));
+        let drops_marks = |it: &OwnStep| it.edit.as_operation().is_some_and(Trim::drops_marks);
+        let is_as_is = steps.iter().any(guards_names)
+            || (steps.iter().any(drops_marks)
+                && sheet.cells_with_raised().iter().any(is_in_header));
         let is_titled = steps.iter().any(|step| reads_title(&edition, step));
         let near = wanted.rows.map(|rows| Dimension::Row.span_label(rows));
         let words = [
@@ -89,8 +94,7 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
             [rows.first, rows.last].map(|row| step.before.line_in(sheet, Dimension::Row, row));
         Some(Span::between(first?, last?))
     });
-    let row_1 = last.values(Rect::band(Dimension::Row, Span::one(1), last.size()));
-    let kinds = Vec::from_iter(row_1.map(|it| Kind::of(last.pool().texts().get(it.1))));
+    let kinds = kinds_in(last, 1);
     let has_names = kinds.len() > 1 && !kinds.contains(&Some(Kind::Figure));
     let is_kept = |row: u32| sheet.line_in(last, Dimension::Row, row).is_some();
     let mut rows = match (told, last.line_in(sheet, Dimension::Row, 1), read) {
@@ -99,7 +103,11 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
         (_, None, Some(read)) if has_names && is_kept(read.last) => return None,
         // Names that come twice, as `Actual` and `Budget` may, are told apart only by the rows above.
         (_, Some(top), Some(read)) if read.contains(top) => {
-            let (left, names) = (Span::between(top, read.last), &roles.block().columns);
+            let last = (top..=read.last)
+                .take_while(|&it| is_kept(it))
+                .last()
+                .unwrap_or(top);
+            let (left, names) = (Span::between(top, last), &roles.block().columns);
             let own = HashSet::from_iter(names.iter().map(|it| name_parts(sheet, left, it.number)));
             if own.len() < names.len() { read } else { left }
         }
@@ -109,11 +117,25 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
         }
         _ => return read,
     };
-    // A row of units that the session deleted is compared before it goes.
-    while roles.block().role(rows.last + 1) == RowRole::Header && !is_kept(rows.last + 1) {
+    // A row of units that the session deleted is compared before it goes. A row with figures is
+    // none, and nor is a heading that became a section.
+    let is_of_units = |row: u32| {
+        let mut sections = steps.iter().filter(|it| it.is::<Section>());
+        let is_in = |table| sheet.line_in(table, Dimension::Row, row).is_some();
+        roles.block().role(row) == RowRole::Header
+            && !is_kept(row)
+            && !kinds_in(sheet, row).contains(&Some(Kind::Figure))
+            && !sections.any(|it| is_in(&it.before) && !is_in(&it.after))
+    };
+    while is_of_units(rows.last + 1) {
         rows.last += 1;
     }
     Some(rows)
+}
+
+fn kinds_in(table: &Table, row: u32) -> Vec<Option<Kind>> {
+    let values = table.values(Rect::band(Dimension::Row, Span::one(row), table.size()));
+    Vec::from_iter(values.map(|it| Kind::of(table.pool().texts().get(it.1))))
 }
 
 fn wanted(roles: &Roles, passage: &Passage) -> Wanted {
