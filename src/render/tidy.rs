@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::{BOLD, DIM, Page};
 use crate::base::text::escape;
 use crate::cleaning::tidy::{self, Offers, Tidying};
+use crate::edits::Keyword;
 use crate::table::Table;
 
 impl Page<'_> {
@@ -21,7 +22,7 @@ impl Page<'_> {
         let first = self.history.head().0 as usize + 1 - made;
         for ((number, step), account) in (first..).zip(&tidying.steps).zip(accounts) {
             let command = step.tried.edit.spell(&self.history.pool().texts());
-            let step = format!("{number} ({})", step.purpose.name());
+            let step = format!("{number} ({})", step.purpose.word());
             self.step_with_command(step, account, &command);
         }
         match made {

@@ -142,7 +142,7 @@ impl Rehearsal<'_> {
         for (id, name) in (at.0..).zip(purposes) {
             if self.steps.get(steps.end).is_some_and(|it| it.id.0 == id) {
                 steps.end += 1;
-            } else if Purpose::named(name).is_some() {
+            } else if name.parse::<Purpose>().is_ok() {
                 line += &format!(" --without {name}");
             }
         }

@@ -3,11 +3,11 @@
 //! Each finds its place by what the sheet holds where it can, so that its recipe takes a longer
 //! title or more rows next month.
 
-use super::describe::{column, delete, is_first_at, landmark, test_of, texts};
+use super::describe::{column, delete, is_first_at, landmark, test_of};
 use super::purpose::Purpose::{Notes, OtherTables};
 use super::trial::Trial;
 use crate::base::error::Result;
-use crate::edits::{Delete, Selection};
+use crate::edits::{Delete, Selection, is_blank_line};
 use crate::reading::{ColumnRole, RowRole};
 use crate::syntax::{Condition, Line, Test};
 use crate::table::Dimension::{self, Col, Row};
@@ -95,7 +95,7 @@ fn signs_of_data(trial: &Trial) -> Vec<Condition> {
 /// Where the first row that is not blank, below some `rows` of the reading, stands now.
 fn next_text(trial: &Trial, rows: Span) -> Option<u32> {
     let mut below = trial.span_now(Row, rows)?.last + 1..=trial.table.used().rows;
-    below.find(|&row| !texts(&trial.table, Row, Span::one(row)).is_empty())
+    below.find(|&row| !is_blank_line(&trial.table, Row, row))
 }
 
 fn before(table: &Table, dimension: Dimension, line: u32) -> Option<Delete> {

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::trial::Trial;
 use crate::base::phrase::count;
-use crate::edits::{Delete, Selection};
+use crate::edits::{Delete, Selection, line_texts};
 use crate::reading::ColumnRole;
 use crate::syntax::{Clause, Condition, Line, Lines, Range, Test, headers};
 use crate::table::Dimension::{self, Col, Row};
@@ -15,7 +15,8 @@ use crate::values::total_word;
 
 /// Nobody would type a list of labels that has more characters than this, which is two lines.
 pub(super) const LONGEST_TYPED: usize = 150;
-/// How many cells of a line are tried as its landmark.
+/// How many cells of a line are looked at, and how many of those are tried as its landmark.
+const MOST_SEEN: usize = 1000;
 const MOST_TRIED: usize = 3;
 /// With more labels than this, a word that they share is the better way to name them.
 const FEW_LABELS: usize = 3;
@@ -23,20 +24,6 @@ const FEW_LABELS: usize = 3;
 /// How many characters it takes to type.
 pub(super) fn length(words: &impl ToString) -> usize {
     words.to_string().chars().count()
-}
-
-/// The first cells of some lines that are not blank, with their texts, in reading order. A text
-/// that is the same as the one before it, as in a merge, is left out.
-pub(super) fn texts(table: &Table, dimension: Dimension, lines: Span) -> Vec<(Cell, String)> {
-    const MOST: usize = 1000;
-    let area = table.used().rect().map(|it| it.with(dimension, lines));
-    let values = area.into_iter().flat_map(|area| table.values(area));
-    let cells = values.map(|(piece, _)| piece.top_left());
-    let texts = cells.map(|cell| (cell, table.text(cell.row, cell.col)));
-    let mut texts = Vec::from_iter(texts.filter(|it| !it.1.is_empty()).take(MOST));
-    texts.sort();
-    texts.dedup_by(|a, b| a.1 == b.1);
-    texts
 }
 
 /// `B = Total`, or with no place `* = Total`.
@@ -66,7 +53,7 @@ pub(super) fn landmark(
     place: impl Fn(u32) -> Line,
 ) -> Option<Condition> {
     let has_digits = |text: &str| text.contains(|c: char| c.is_ascii_digit());
-    let mut cells = texts(table, dimension, Span::one(line));
+    let mut cells = Vec::from_iter(line_texts(table, dimension, line).take(MOST_SEEN));
     cells.sort_by_key(|(_, text)| (text.len() > LONGEST_TYPED / 2, has_digits(text)));
     let (mut anywhere, mut in_place, mut exactly) = (Vec::new(), Vec::new(), Vec::new());
     for (cell, text) in cells.into_iter().take(MOST_TRIED) {

@@ -2,13 +2,15 @@
 //!
 //! Their order lets each be reverted alone: no later step needs a name that an earlier one makes.
 
-use super::describe::{below_header, delete_rows, texts};
+use super::describe::{below_header, delete_rows};
 use super::purpose::Purpose::{Blanks, Header, Merges, Notes, Numbers, Title};
 use super::tidying::Offers;
 use super::trial::Trial;
 use super::{Purpose, crop, repair};
 use crate::base::error::Result;
-use crate::edits::{BlankParts, Delete, Guard, JoinHeader, ToNumber, Trim, UnmergeRange};
+use crate::edits::{
+    BlankParts, Delete, Guard, JoinHeader, ToNumber, Trim, UnmergeRange, line_texts,
+};
 use crate::reading::{RowRole, Verdict};
 use crate::syntax::{Range, Test};
 use crate::table::Dimension::{Col, Row};
@@ -39,10 +41,8 @@ pub(super) fn tidy(trial: &mut Trial) -> Result<()> {
 /// `of which:` says something of the rows below it, and so stays.
 fn delete_inner_notes(trial: &Trial) -> Option<Delete> {
     let mut rows = trial.rows(RowRole::Note);
-    rows.retain(|&row| {
-        let texts = texts(&trial.table, Row, Span::one(row));
-        texts.iter().any(|it| names_a_part(&it.1).is_none())
-    });
+    let is_note = |(_, text): (_, String)| names_a_part(&text).is_none();
+    rows.retain(|&row| line_texts(&trial.table, Row, row).any(is_note));
     delete_rows(trial, &rows)
 }
 

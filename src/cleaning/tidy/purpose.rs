@@ -1,10 +1,10 @@
 //! What a step of `tidy` is for. The log keeps this, so that `--like` can leave out the kinds of
 //! step that the user took back.
 
-use strum::{EnumString, IntoStaticStr};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 /// Sessions store these names, so they never change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Purpose {
     #[strum(serialize = "tables")]
@@ -21,14 +21,4 @@ pub(crate) enum Purpose {
     Totals,
     Unpivot,
     Names,
-}
-
-impl Purpose {
-    pub(crate) fn name(self) -> &'static str {
-        self.into()
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Purpose> {
-        name.parse().ok()
-    }
 }

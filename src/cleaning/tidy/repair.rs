@@ -1,11 +1,11 @@
 //! The steps within a table that both kinds of `tidy` have: they delete blank lines, join labels
 //! that take two rows, and give each column of a group the group's name.
 
-use super::describe::{delete_rows, texts};
+use super::describe::delete_rows;
 use super::purpose::Purpose::{Header, Labels};
 use super::trial::Trial;
 use crate::base::error::Result;
-use crate::edits::{Delete, Fill, MergeRange, Replace, Selection, Set, UnmergeRange};
+use crate::edits::{Delete, Fill, MergeRange, Replace, Selection, Set, UnmergeRange, line_texts};
 use crate::reading::RowRole;
 use crate::syntax::{Lines, Range};
 use crate::table::Dimension::{self, Col, Row};
@@ -26,7 +26,7 @@ pub(super) fn delete_blank(trial: &Trial, dimension: Dimension) -> Option<Delete
 
 /// Whether a row has just one text.
 pub(super) fn is_lone(table: &Table, row: u32) -> bool {
-    texts(table, Row, Span::one(row)).len() == 1
+    line_texts(table, Row, row).take(2).count() == 1
 }
 
 /// Makes one row of each label that runs on into one of `ends`, whose texts `text_of` gives. The

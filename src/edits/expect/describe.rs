@@ -3,7 +3,7 @@
 use crate::base::phrase::thousands;
 use crate::base::text::{brief, cut, whole};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
-use crate::values::{Kind, trim};
+use crate::values::Kind;
 
 /// `B3`, or `B3 (C7 in the file)` if it was imported somewhere else.
 pub(crate) fn describe_cell(table: &Table, cell: Cell) -> String {
@@ -28,7 +28,7 @@ pub(crate) fn describe_lines(table: &Table, dimension: Dimension, lines: &[u32])
             Some(was) if was != line => format!("{} ({} in the file)", name(line), name(was)),
             _ => name(line),
         };
-        let values = first_values(table, dimension, line);
+        let values = Vec::from_iter(line_texts(table, dimension, line).take(4));
         let shown = Vec::from_iter(values.iter().take(3).map(|(_, text)| brief(text)));
         parts.push(match values.len() {
             0 => format!("{place} is blank"),
@@ -44,7 +44,7 @@ pub(crate) fn describe_lines(table: &Table, dimension: Dimension, lines: &[u32])
 
 /// What an accepted line is known by: its first words that came from the file, or its first value.
 pub(crate) fn line_label(table: &Table, dimension: Dimension, line: u32) -> String {
-    let values = first_values(table, dimension, line);
+    let values = Vec::from_iter(line_texts(table, dimension, line).take(4));
     let words = values.iter().find(|(cell, text)| {
         table.layout().imported(*cell).is_some() && Kind::of(text) == Some(Kind::Word)
     });
@@ -52,18 +52,21 @@ pub(crate) fn line_label(table: &Table, dimension: Dimension, line: u32) -> Stri
     label.map_or("blank".into(), |(_, text)| cut(text, 80).into())
 }
 
-/// Up to four values of a line, trimmed, without those that repeat their neighbour.
-fn first_values(table: &Table, dimension: Dimension, line: u32) -> Vec<(Cell, String)> {
-    let texts = table.pool().texts();
-    let mut values: Vec<(Cell, String)> = Vec::new();
-    for (piece, text) in table.values(Rect::band(dimension, Span::one(line), table.size())) {
-        let text = trim(texts.get(text));
-        if !text.is_empty() && values.last().is_none_or(|(_, last)| *last != text) {
-            values.push((piece.top_left(), text.into()));
-        }
-        if values.len() > 3 {
-            break;
-        }
-    }
-    values
+/// The values of a line in order, trimmed, without blanks and without those that repeat their neighbour.
+pub(crate) fn line_texts(
+    table: &Table,
+    dimension: Dimension,
+    line: u32,
+) -> impl Iterator<Item = (Cell, String)> {
+    let pieces = table.values(Rect::band(dimension, Span::one(line), table.size()));
+    let cells = pieces.map(|(piece, _)| piece.top_left());
+    let texts = cells.map(|cell| (cell, table.text(cell.row, cell.col)));
+    let mut last = String::new();
+    texts.filter(move |(_, text)| {
+        !text.is_empty() && std::mem::replace(&mut last, text.clone()) != *text
+    })
+}
+
+pub(crate) fn is_blank_line(table: &Table, dimension: Dimension, line: u32) -> bool {
+    line_texts(table, dimension, line).next().is_none()
 }

@@ -51,7 +51,7 @@ impl Guard {
             Guard::NoNumbersBesides(cols) => format!("no column of numbers besides {cols}"),
             Guard::NoStrays(..) => "only data below the header".into(),
             Guard::Picked(claim, dimension, which) => {
-                let (noun, which) = (dimension.noun(), in_words(which));
+                let noun = dimension.noun();
                 match claim {
                     Claim::Any => format!("some {noun} {which}"),
                     Claim::Count(0) => format!("no {noun} {which}"),
@@ -215,19 +215,5 @@ impl fmt::Display for Guard {
                 }
             }
         })
-    }
-}
-
-/// `where A = x`, to go on a sentence.
-fn in_words(selection: &Selection) -> String {
-    match selection {
-        Selection::Listed(lines) => format!("at {lines}"),
-        Selection::Where(condition) => format!("where {condition}"),
-        Selection::Before(condition) => format!("before the first where {condition}"),
-        Selection::From(condition) => format!("from the first where {condition}"),
-        Selection::After(condition) => format!("after the last where {condition}"),
-        Selection::Hidden => "hidden in the file".into(),
-        Selection::Blank => "with no value".into(),
-        Selection::Duplicate(_) => "equal to an earlier one".into(),
     }
 }

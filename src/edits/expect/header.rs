@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::describe::{describe_cell, describe_lines, describe_name};
+use super::describe::{describe_cell, describe_lines, describe_name, is_blank_line};
 use super::objections::Difference;
 use super::{Judge, Judged};
 use crate::base::text::cut;
@@ -10,7 +10,7 @@ use crate::reading::ColumnRole;
 use crate::syntax::{Letters, Lines, headers, loosely};
 use crate::table::{Dimension, Rect, Span, Table};
 use crate::values::period::{is_changing, outline, year};
-use crate::values::{is_blank, trim};
+use crate::values::trim;
 
 /// The name of each column in use: its values in `rows` from the top, trimmed and joined by ` / `.
 pub(crate) fn joined_names(table: &Table, rows: Span) -> Vec<String> {
@@ -118,7 +118,9 @@ impl Judge<'_> {
 
     pub(super) fn all_named(&mut self, header: Span, except: u32) -> Judged {
         let names = (1..).zip(joined_names(self.table, header));
-        let nameless = names.filter(|(col, name)| name.is_empty() && self.has_values(*col));
+        let nameless = names.filter(|(col, name)| {
+            name.is_empty() && !is_blank_line(self.table, Dimension::Col, *col)
+        });
         let cols = Vec::from_iter(nameless.map(|(col, _)| col));
         if let Some(extra @ [_, ..]) = cols.get(except as usize..) {
             let key = format!("{} nameless", cols.len());
@@ -130,8 +132,8 @@ impl Judge<'_> {
 
     pub(super) fn none_besides(&mut self, cols: &Lines, only_figures: bool) -> Judged {
         let allowed = cols.resolve(self.table, Letters::Doubted)?;
-        let mut others =
-            Vec::from_iter((1..=self.table.used().cols).filter(|&it| self.has_values(it)));
+        let mut others = Vec::from_iter(1..=self.table.used().cols);
+        others.retain(|&col| !is_blank_line(self.table, Dimension::Col, col));
         if only_figures && !others.is_empty() {
             let roles = self.read(Some(Span::one(1)))?;
             others = roles.block().columns_that_are(ColumnRole::Figures);
@@ -139,12 +141,5 @@ impl Judge<'_> {
         others.retain(|&col| !allowed.iter().any(|span| span.contains(col)));
         (self.objections).raise_for_lines(self.table, Dimension::Col, others, "");
         Ok(())
-    }
-
-    fn has_values(&self, col: u32) -> bool {
-        let column = Rect::band(Dimension::Col, Span::one(col), self.table.size());
-        let texts = self.table.pool().texts();
-        let mut values = self.table.values(column);
-        values.any(|(_, id)| !is_blank(texts.get(id)))
     }
 }

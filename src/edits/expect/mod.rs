@@ -14,7 +14,9 @@ mod roles;
 mod wording;
 
 pub(crate) use cells::ValueKind;
-pub(crate) use describe::{describe_cell, describe_lines, describe_name, line_label};
+pub(crate) use describe::{
+    describe_cell, describe_lines, describe_name, is_blank_line, line_label, line_texts,
+};
 pub(crate) use guard::Guard;
 pub(crate) use header::{join_parts, joined_names, name_key, name_parts};
 pub(crate) use lines::{Claim, Notes, Stray};

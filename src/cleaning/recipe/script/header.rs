@@ -7,10 +7,10 @@ use foldhash::HashSet;
 
 use super::attempt::Attempt;
 use super::edition::Edition;
-use super::new_columns::is_empty_column;
+
 use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
-use crate::edits::{Difference, Edit, Roles, Set, describe_name};
+use crate::edits::{Difference, Edit, Roles, Set, describe_name, is_blank_line};
 use crate::pairing::{ColumnGroup, Named, bare, is_band, lasting_key, numbers, period_key, words};
 use crate::reading::RowRole;
 use crate::syntax::Arguments;
@@ -76,7 +76,7 @@ impl HeaderFit {
         let (going, staying): (Vec<u32>, Vec<u32>) =
             (1..=edition.new.len() as u32).partition(|&col| match edition.need(col as usize - 1) {
                 Some(need) => matches!(need, Need::Dropped | Need::Blank),
-                None => is_empty_column(&edition.file.table, col),
+                None => is_blank_line(&edition.file.table, Dimension::Col, col),
             });
         self.judge_places(attempt, &edition, &staying);
         attempt.delete(Dimension::Col, &going)

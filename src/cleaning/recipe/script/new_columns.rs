@@ -7,10 +7,10 @@ use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::Need;
 use crate::base::error::Result;
-use crate::edits::{Difference, describe_lines, describe_name, name_parts};
+use crate::edits::{Difference, describe_lines, describe_name, is_blank_line, name_parts};
 use crate::pairing::{ColumnGroup, Named, lasting_key, period_key};
 use crate::syntax::{Letters, Lines};
-use crate::table::{Dimension, Rect, Span, Table};
+use crate::table::{Dimension, Span};
 use crate::values::names_a_summary;
 use crate::values::period::is_changing;
 
@@ -32,7 +32,7 @@ impl Attempt<'_> {
             // Its name may have gone with an upper row of the header.
             let has_lost_it = |rows| name_parts(&table, rows, col).is_empty();
             let is_nameless = name.is_empty() || edition.head(&table).is_some_and(has_lost_it);
-            if is_empty_column(&table, col) {
+            if is_blank_line(&table, Dimension::Col, col) {
                 empty.push(col);
             } else if is_nameless && !is_blank {
                 let letters = Dimension::Col.label(index as u32 + 1);
@@ -117,9 +117,4 @@ impl Attempt<'_> {
         }
         Ok(())
     }
-}
-
-pub(super) fn is_empty_column(table: &Table, col: u32) -> bool {
-    let column = Rect::band(Dimension::Col, Span::one(col), table.size());
-    table.values(column).next().is_none()
 }

@@ -7,7 +7,7 @@ use super::spelling::with_allowed;
 use crate::base::error::Result;
 use crate::cleaning::tidy::{self, Purpose, Tidying};
 use crate::command::TidyOptions;
-use crate::edits::{Difference, describe_name, flag, option};
+use crate::edits::{Difference, Keyword, describe_name, flag, option};
 use crate::history::Note;
 use crate::syntax::Arguments;
 use crate::table::{Dimension, Table};
@@ -35,7 +35,7 @@ impl TidyFit {
         let makes = args.after("--makes", Arguments::whole_number)?;
         let mut left_out = Vec::new();
         while let Some(word) = args.after("--without", |args| args.word(WHAT))? {
-            left_out.push(Purpose::named(word.raw).ok_or_else(|| args.expected(WHAT, word))?);
+            left_out.push(word.raw.parse().map_err(|_| args.expected(WHAT, word))?);
         }
         Ok(TidyFit {
             options,
@@ -57,7 +57,7 @@ impl TidyFit {
             option("--makes", makes),
         ];
         let keys = Vec::from_iter(tidying.doubts.iter().map(|it| Difference::Doubt(it).key()));
-        let purposes = tidying.steps.iter().map(|step| step.purpose.name().into());
+        let purposes = tidying.steps.iter().map(|step| step.purpose.word().into());
         Note::Tidy {
             line: with_allowed(&words.concat(), &keys),
             purposes: purposes.collect(),

@@ -11,10 +11,10 @@ use crate::base::error::Result;
 use crate::cleaning::recipe::script::{Edition, Need, Wanted, meaning_line};
 use crate::edits::{
     Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Section, Transpose, Trim,
-    Unpivot, flag, name_parts, option,
+    Unpivot, flag, line_texts, name_parts, option,
 };
 use crate::reading::RowRole;
-use crate::table::{Cell, Dimension, Rect, Span, Table};
+use crate::table::{Cell, Dimension, Span, Table};
 use crate::values::Kind;
 use crate::values::period::is_changing;
 
@@ -94,8 +94,10 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
             [rows.first, rows.last].map(|row| step.before.line_in(sheet, Dimension::Row, row));
         Some(Span::between(first?, last?))
     });
-    let kinds = kinds_in(last, 1);
-    let has_names = kinds.len() > 1 && !kinds.contains(&Some(Kind::Figure));
+    let has_figure = |table, row| {
+        line_texts(table, Dimension::Row, row).any(|it| Kind::of(&it.1) == Some(Kind::Figure))
+    };
+    let has_names = line_texts(last, Dimension::Row, 1).nth(1).is_some() && !has_figure(last, 1);
     let is_kept = |row: u32| sheet.line_in(last, Dimension::Row, row).is_some();
     let mut rows = match (told, last.line_in(sheet, Dimension::Row, 1), read) {
         (Some(rows), ..) => rows,
@@ -124,18 +126,13 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
         let is_in = |table| sheet.line_in(table, Dimension::Row, row).is_some();
         roles.block().role(row) == RowRole::Header
             && !is_kept(row)
-            && !kinds_in(sheet, row).contains(&Some(Kind::Figure))
+            && !has_figure(sheet, row)
             && !sections.any(|it| is_in(&it.before) && !is_in(&it.after))
     };
     while is_of_units(rows.last + 1) {
         rows.last += 1;
     }
     Some(rows)
-}
-
-fn kinds_in(table: &Table, row: u32) -> Vec<Option<Kind>> {
-    let values = table.values(Rect::band(Dimension::Row, Span::one(row), table.size()));
-    Vec::from_iter(values.map(|it| Kind::of(table.pool().texts().get(it.1))))
 }
 
 fn wanted(roles: &Roles, passage: &Passage) -> Wanted {

@@ -8,7 +8,9 @@ use super::step::{OwnStep, column, resolved};
 use crate::cleaning::recipe::script::{
     Anchor, Correction, Legend, Manner, Mark, OPEN, TitleLine, with_allowed,
 };
-use crate::edits::{CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot, is_void};
+use crate::edits::{
+    CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot, is_blank_line, is_void,
+};
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::month_named;
@@ -153,7 +155,7 @@ impl<'w> LegendDraft<'w> {
             let cols = Span::between(1, table.used().cols.clamp(1, MOST_WITNESSES));
             for &row in rows.iter().take(MOST_WITNESSES as usize) {
                 // A blank row is known by the one above it.
-                let is_blank = row > 1 && table.values(Rect::row(row, cols)).next().is_none();
+                let is_blank = row > 1 && is_blank_line(table, Dimension::Row, row);
                 cells.extend(Rect::row(row - u32::from(is_blank), cols).cells());
             }
         }

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::cleaning::tidy::describe::label_columns;
 use crate::cleaning::tidy::purpose::Purpose::{Labels, Names};
 use crate::cleaning::tidy::trial::Trial;
-use crate::edits::{Put, Rename, Sub, Trim};
+use crate::edits::{Put, Rename, Sub, Trim, name_parts};
 use crate::reading::{ColumnRole, RowRole};
 use crate::syntax::{Line, Lines, Range};
 use crate::table::Dimension::Col;
@@ -88,12 +88,7 @@ impl LabelNames {
         if !has_corner && !has_value_in(table, rows.last, &trial.cols(ColumnRole::Figures)) {
             rows = Span::one(rows.last);
         }
-        let name = |&col: &u32| {
-            let mut parts = Vec::from_iter(rows.iter().map(|row| table.text(row, col)));
-            parts.retain(|part| !part.is_empty());
-            parts.dedup();
-            parts.join(" / ")
-        };
+        let name = |&col: &u32| name_parts(table, rows, col).join(" / ");
         LabelNames(cols.iter().map(name).collect())
     }
 

@@ -3,11 +3,11 @@
 use super::{Offer, look_like};
 use crate::base::text::brief;
 use crate::cleaning::tidy::describe::{
-    self, LONGEST_TYPED, by_labels, column, length, picks, test_of, texts,
+    self, LONGEST_TYPED, by_labels, column, length, picks, test_of,
 };
 use crate::cleaning::tidy::repair::is_lone;
 use crate::cleaning::tidy::trial::Trial;
-use crate::edits::{Edit, Selection};
+use crate::edits::{Edit, Selection, line_texts};
 use crate::reading::{ColumnRole, Evidence, RowRole};
 use crate::syntax::{Line, Test};
 use crate::table::Dimension::{Col, Row};
@@ -44,7 +44,7 @@ pub(super) fn totals(trial: &Trial, remarks: &mut Vec<String>) -> Option<Offer> 
 pub(super) fn headings(trial: &Trial, remarks: &mut Vec<String>) -> Option<Offer> {
     let (table, block, mut rows) = (&trial.table, trial.block, trial.rows(RowRole::Heading));
     rows.pop_if(|row| *row == table.used().rows);
-    let start = |&row: &u32| Some(texts(table, Row, Span::one(row)).first()?.0.col);
+    let start = |&row: &u32| Some(line_texts(table, Row, row).next()?.0.col);
     // One heading alone, with rows above it, parts nothing from the rest.
     let col = start(rows.first().filter(|&&row| row == 2 || rows.len() > 1)?)?;
     let finding = look_like(Row, &rows, "heading");
