@@ -34,9 +34,9 @@ const ACCOUNTING: &str = "accrual accrual_basis|cash_basis basis_cash";
 const INTERVALS: &str = "daily|weekly|monthly|quarterly|yearly annual";
 
 /// A kind of measure and its name, such as `("currency", "€")`.
-pub(crate) type Measure = (&'static str, String);
+pub(crate) type StatedMeasure = (&'static str, String);
 
-static BY_SPELLING: LazyLock<HashMap<&str, Measure>> = LazyLock::new(|| {
+static BY_SPELLING: LazyLock<HashMap<&str, StatedMeasure>> = LazyLock::new(|| {
     let mut all = HashMap::default();
     for (kind, list) in [
         ("scale", SCALES),
@@ -66,7 +66,7 @@ static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Each measure that `text` mentions.
-pub(crate) fn measures(text: &str) -> Vec<Measure> {
+pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
     let is_of_number = |c: char| c.is_ascii_digit() || ".,- ".contains(c);
     if text.chars().all(is_of_number) {
         return Vec::new();
@@ -109,11 +109,11 @@ pub(crate) fn measures(text: &str) -> Vec<Measure> {
     found
 }
 
-fn named(spelling: &str) -> Option<Measure> {
+fn named(spelling: &str) -> Option<StatedMeasure> {
     BY_SPELLING.get(spelling).cloned()
 }
 
-fn numbered(found: regex::Captures) -> Measure {
+fn numbered(found: regex::Captures) -> StatedMeasure {
     if let Some(rate) = found.name("rate") {
         let zeros = "0".repeat(rate.as_str().matches('0').count());
         ("unit", format!("per 1{zeros}"))
