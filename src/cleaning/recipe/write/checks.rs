@@ -96,7 +96,8 @@ impl Writer<'_> {
         loosened.filter(|it| are_same(&it.after, &step.after))
     }
 
-    /// A word or a number that was typed into the data, and that the title has too, was likely taken from there.
+    /// A word or a number that was typed into the data, and that the title has too, was likely
+    /// taken from there.
     fn check_typed(&mut self, step: &OwnStep) {
         let (table, mut typed) = (&step.before, step.typed());
         if let Some(&Replace { old: None, new, .. }) = step.edit.as_operation() {
@@ -104,7 +105,6 @@ impl Writer<'_> {
         }
         for value in typed {
             let text = table.pool().texts().of(value).to_owned();
-
             let is_in_data = |it: &Rect| it.rows.last > self.row(Mark::Header, table);
             if text.len() > 2
                 && text.contains(char::is_alphanumeric)
@@ -116,30 +116,24 @@ impl Writer<'_> {
         }
     }
 
-    /// A `SUB` or a `SPLIT` that found its pattern in every value of a column must find it in some.
+    /// A `SUB` or a `SPLIT` that found its pattern in every value of its column must find it in some.
     fn check_pattern(&mut self, step: &OwnStep) {
-        let (table, texts) = (&step.before, step.before.pool().texts());
-        let sought = step.edit.as_operation().map(Sub::sought);
-        let sought = sought.or(step.edit.as_operation().map(Split::sought));
+        let (table, of_sub) = (&step.before, step.edit.as_operation().map(Sub::sought));
+        let sought = of_sub.or(step.edit.as_operation().map(Split::sought));
         let Some((test, rows)) = sought.flatten().zip(self.data(table)) else {
             return;
         };
-        let whole = step
-            .rects()
-            .into_iter()
-            .filter(|it| self.covers_data(it.rows, table));
-        let mut cols = Vec::from_iter(whole.flat_map(|it| it.cols.iter()));
-        cols.extend(step.columns().into_iter().flatten());
-        for cells in cols.into_iter().map(|col| Rect::column(col, rows)) {
-            let mut values = table.values(cells).take(PATTERN_SAMPLE).peekable();
-            if values.peek().is_some() && values.all(|it| test.passes(texts.get(it.1))) {
-                let or_all = Some(Test::among([""]));
-                self.write_check(
-                    table,
-                    Guard::SomeCell(cells.into(), test.clone(), or_all),
-                    &[],
-                );
+        let cells = match (&step.rects()[..], &step.columns()[..]) {
+            ([it], _) if it.cols.len() == 1 && self.covers_data(it.rows, table) => {
+                Rect { rows, ..*it }
             }
+            (_, &[Some(col), ..]) => Rect::column(col, rows),
+            _ => return,
+        };
+        let mut values = table.values(cells).take(PATTERN_SAMPLE);
+        if values.all(|it| test.passes(table.pool().texts().get(it.1))) {
+            let guard = Guard::SomeCell(cells.into(), test, Some(Test::among([""])));
+            self.write_check(table, guard, &[]);
         }
     }
 

@@ -67,22 +67,22 @@ impl Writer<'_> {
 
     /// Names that were spread over their columns one by one, from `cells` on, are spread over the whole
     /// row: under rolling months, the next year begins in another column each time.
-    fn spread_names(&self, steps: &[OwnStep], cells: Rect) -> Option<(OwnStep, usize)> {
+    fn spread_names(&mut self, steps: &[OwnStep], cells: Rect) -> Option<(OwnStep, usize)> {
         let is_in_row = |it: &&OwnStep| it.rects().first().is_some_and(|it| it.rows == cells.rows);
         let (count, table) = (steps.iter().take_while(is_in_row).count(), &steps[0].before);
         let first =
             (1..=cells.cols.first).rfind(|&col| !table.text(cells.rows.first, col).is_empty())?;
-        let range = cells
-            .with(Dimension::Col, Span::new(first, table.used().cols)?)
-            .into();
+        let cols = Span::new(first, table.used().cols)?;
         let fill = Fill {
             dimension: Dimension::Col,
-            range,
+            range: Rect { cols, ..cells }.into(),
             is_nested: false,
         };
         let step = self.try_edit(Edit::new(fill), table)?;
-        (!step.after.is_copy_of(table) && are_same(&step.after, &steps[..count].last()?.after))
-            .then_some((step, count))
+        let fits =
+            !step.after.is_copy_of(table) && are_same(&step.after, &steps[..count].last()?.after);
+        self.so_far.single_steps = if fits { 0 } else { count.saturating_sub(1) };
+        fits.then_some((step, count))
     }
 }
 
