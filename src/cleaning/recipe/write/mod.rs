@@ -7,12 +7,14 @@
 //! places    any edit, as it is or with a legend; an edit that no rule explains
 //! rows      rows that were pointed at, as a role, a rule or their labels
 //! runs      a fix that was made cell by cell, or on a part of a column
-//! checks    what a step takes for granted, and what the result was like
+//! checks    what a step takes for granted
+//! result    what the result was like
 //! ```
 
 mod checks;
 mod opening;
 mod places;
+mod result;
 mod rows;
 mod runs;
 mod step;
