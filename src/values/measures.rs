@@ -87,7 +87,8 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
         let is_amount = before.starts_with(char::is_numeric)
             && !is_year(before)
             && lower.contains(&format!("{before} {word}"));
-        found.extend(measure.filter(|it| it.0 != "scale" || !is_amount));
+        let is_minnesota = *word == "mn" && text.contains("MN");
+        found.extend(measure.filter(|it| it.0 != "scale" || !(is_amount || is_minnesota)));
     }
     let signs = lower.matches(|c: char| !c.is_alphanumeric() && !is_of_number(c));
     found.extend(signs.filter_map(named));
@@ -148,6 +149,7 @@ mod tests {
             ("As of 4/30/26", "month/day"),
             ("Sales in $m", "$ millions"),
             ("Depth in m", ""),
+            ("Duluth, MN", ""),
             ("#,##0.000", ""),
         ] {
             let found = Vec::from_iter(measures(text).iter().map(|it| it.1.clone()));
