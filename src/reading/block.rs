@@ -260,6 +260,17 @@ impl Block {
         std::iter::successors(parent(&row), parent)
     }
 
+    /// Whether each row of data is a part of some total.
+    pub(crate) fn is_all_added_up(&self) -> bool {
+        let totals = self
+            .totals
+            .iter()
+            .filter(|it| it.dimension == Dimension::Row);
+        let parts = Span::union(totals.flat_map(|it| it.parts.clone()).collect());
+        let others = Span::each(&self.area.rows.without(&parts));
+        others.iter().all(|&row| self.role(row) != RowRole::Data)
+    }
+
     /// The rows between the header and the notes.
     pub(crate) fn body(&self) -> Option<Span> {
         let first = self.header.map_or(self.area.rows.first, |it| it.last + 1);

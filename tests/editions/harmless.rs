@@ -286,3 +286,18 @@ fn a_group_of_one_row_is_counted_once() {
     let table = outcome(&script, &file("SOUTH,2817,524\nBath,2817,524\n")).unwrap();
     assert_eq!(table.matches("2817").count(), 1, "{table}");
 }
+
+#[test]
+fn a_group_of_one_that_has_no_total_may_come_last() {
+    let (lone, group) = (
+        "Leeds,Mill,173\n",
+        "York,Quay,561\nYork,Park,433\nYork,Total,994\n",
+    );
+    let other = "Bath,Dock,812\nBath,Pier,705\nBath,Total,1517\n";
+    let script = checked(
+        &format!("g,k,n\n{group}{lone}{other}"),
+        "DELETE ROWS WHERE [k] = Total",
+    );
+    let table = outcome(&script, &format!("g,k,n\n{group}{other}{lone}")).unwrap();
+    assert!(table.ends_with(lone), "{table}");
+}
