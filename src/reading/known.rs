@@ -48,8 +48,8 @@ impl Corrections {
         corrections
     }
 
-    pub(crate) fn pin_rows(&mut self, rows: Span, role: RowRole) {
-        self.rows.extend(rows.iter().map(|row| (row, role)));
+    pub(crate) fn pin_row(&mut self, row: u32, role: RowRole) {
+        self.rows.insert(row, role);
     }
 
     /// Says that these rows are the header, unless a `ROLE` says otherwise.

@@ -12,7 +12,8 @@
 //! model              signs, their learned weights, and the likeliest sequence of roles
 //! regions            tables side by side                                                (learned)
 //! rows               titles, headers, data and notes, and so tables one above another   (learned)
-//! draft              one table, while the following parts fill in its reading
+//! pages              several tables that are the printed pages of one
+//! draft               one table, while the following parts fill in its reading
 //! columns            labels, figures, flags and notes                                   (learned)
 //! notation           how the numbers are written
 //! sums               which rows and columns add up others
@@ -30,6 +31,7 @@ mod levels;
 mod lexicon;
 mod model;
 mod notation;
+mod pages;
 mod regions;
 mod rows;
 mod seen;

@@ -301,3 +301,41 @@ fn a_group_of_one_that_has_no_total_may_come_last() {
     let table = outcome(&script, &format!("g,k,n\n{group}{other}{lone}")).unwrap();
     assert!(table.ends_with(lone), "{table}");
 }
+
+#[test]
+fn a_printed_report_may_have_more_pages_or_fewer() {
+    let rows = |page| format!("A{page},Kim,90{page}\nB{page},Lee,85{page}\nC{page},Ray,7{page}5\n");
+    let file = |day, pages| {
+        let page = |page| {
+            format!(
+                "Rent Roll,,Page {page}\nAs of {day}\nUnit,Tenant,Rent\n{}",
+                rows(page)
+            )
+        };
+        String::from_iter((1..=pages).map(page))
+    };
+    for typed in ["DELETE ROW 1:2,7:9", "tidy\napply 1"] {
+        let script = checked(&file("1 March", 2), typed);
+        for pages in 1..=3 {
+            let table = format!(
+                "Unit,Tenant,Rent\n{}",
+                String::from_iter((1..=pages).map(rows))
+            );
+            gives(&script, &file("1 April", pages), &table);
+        }
+    }
+}
+
+#[test]
+fn a_heading_at_the_foot_of_a_page_heads_the_rows_of_the_next() {
+    let top = |page| format!("Rent Roll,,Page {page}\nUnit,Tenant,Rent\n");
+    let groups =
+        "Property: Maple,,\nA1,Kim,901\nA2,Lee,851\nProperty: Oak,,\nB1,Ray,715\nB2,Fox,640\n";
+    let file = format!(
+        "{}{groups}Property: Pine,,\n\n{}C1,Day,702\nC2,Orr,655\nC3,Wu,810\n",
+        top(1),
+        top(2)
+    );
+    let table = outcome("tidy --long", &file).unwrap();
+    assert!(table.contains("Property: Pine,C1,Day"), "{table}");
+}

@@ -62,6 +62,14 @@ impl Roles {
         })
     }
 
+    /// With its tables as one, if they are printed pages.
+    pub(crate) fn pages_joined(mut self, progress: &Progress) -> Result<Roles> {
+        if let Some(whole) = self.reading.pages_joined(&self.table, None, progress)? {
+            (self.reading, self.index) = (whole.into(), 0);
+        }
+        Ok(self)
+    }
+
     pub(crate) fn block(&self) -> &Block {
         &self.reading.tables[self.index]
     }
@@ -243,7 +251,7 @@ impl Roles {
     pub(crate) fn adding_up(&self, rows: &[u32], progress: &Progress) -> Result<Vec<u32>> {
         let mut corrections = Corrections::of(&self.table);
         for &row in rows {
-            corrections.pin_rows(Span::one(row), RowRole::Total);
+            corrections.pin_row(row, RowRole::Total);
         }
         let told = Roles::read_with(&self.table, corrections, self.header, progress)?;
         let fits = |it: &Total| it.evidence == Evidence::AddsUp && it.misfits.is_empty();

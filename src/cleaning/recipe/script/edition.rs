@@ -84,13 +84,18 @@ impl Edition {
                 known.expect_column(col, role);
             }
         }
-        if is_alike {
+        let is_paged = self.wanted.is_paged && read.reading.tables.len() > 1;
+        if is_alike && !is_paged {
             return Ok(None);
         }
         let mut roles = Roles::read_with(table, known, read.header, progress)?;
         roles.index = self.wanted.choose_table(&roles).unwrap_or(roles.index);
         roles.header = read.header;
-        Ok(Some(roles))
+        Ok(Some(if is_paged {
+            roles.pages_joined(progress)?
+        } else {
+            roles
+        }))
     }
 
     fn paired(roles: Roles, wanted: Rc<Wanted>) -> Edition {

@@ -8,7 +8,7 @@ use strum::{EnumString, IntoStaticStr};
 
 use super::spelling::spell_text;
 use crate::base::error::Result;
-use crate::edits::{Roles, join_parts, name_parts, option};
+use crate::edits::{Roles, flag, join_parts, name_parts, option};
 use crate::pairing::{bare, lasting_key};
 use crate::reading::ColumnRole;
 use crate::syntax::{Arguments, Lines};
@@ -24,6 +24,8 @@ pub(crate) struct Wanted {
     pub(crate) columns: Vec<WantedColumn>,
     /// The rows of its header, if it had one.
     pub(crate) rows: Option<Span>,
+    /// Whether the session kept the rows of several printed pages.
+    pub(crate) is_paged: bool,
     /// How many tables with the same header came first.
     pub(crate) skipped: u32,
     /// The last line of its title, if that tells it from those tables.
@@ -62,6 +64,7 @@ impl Wanted {
     /// The end of a line, as in `--skip 1 Region VALUES Sales / Qty`. A keyword holds until the next.
     pub(super) fn read(args: &mut Arguments) -> Result<Wanted> {
         let mut wanted = Wanted {
+            is_paged: args.keyword("--pages")?,
             skipped: args.after("--skip", Arguments::whole_number)?.unwrap_or(0),
             caption: args.after("--below", Arguments::text)?,
             labels: args.after("--labels", letters)?.unwrap_or_default(),
@@ -199,6 +202,7 @@ fn letters(args: &mut Arguments) -> Result<Vec<u32>> {
 impl fmt::Display for Wanted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letters = |cols| Lines::listing(Dimension::Col, cols);
+        f.write_str(&flag("--pages", self.is_paged))?;
         f.write_str(&option("--skip", Some(self.skipped).filter(|&it| it > 0)))?;
         f.write_str(&option("--below", self.caption.as_deref().map(spell_text)))?;
         f.write_str(&option("--labels", letters(&self.labels)))?;

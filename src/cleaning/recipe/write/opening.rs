@@ -27,7 +27,12 @@ impl<'a> Writer<'a> {
             return Ok(progress.check().map(|()| None)?);
         };
         let (mut roles, last) = (read.clone(), passage.until(OwnStep::reshapes));
-        roles.index = kept_table(&roles, last).unwrap_or(roles.index);
+        let kept = kept_tables(&roles, last);
+        roles.index = kept.first().copied().unwrap_or(roles.index);
+        let is_paged = kept.len() > 1 && !passage.is_tidied();
+        if is_paged {
+            roles = roles.pages_joined(progress)?;
+        }
         roles.header = roles.block().header;
         if !passage.is_tidied() {
             roles.header = header(&roles, steps, last);
@@ -36,7 +41,10 @@ impl<'a> Writer<'a> {
         if !roles.has_header_as_read() {
             roles = Roles::read(sheet, roles.header, progress)?;
         }
-        let wanted = Rc::new(wanted(&roles, passage));
+        let wanted = Rc::new(Wanted {
+            is_paged,
+            ..wanted(&roles, passage)
+        });
         // The line knows nothing of the corrections, so it has to be seen what it makes of the file.
         let start = match sheet.is_copy_of(passage.start) {
             true => read,
@@ -75,13 +83,15 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// The first table of the sheet of which some rows and columns are left in `last`.
-fn kept_table(roles: &Roles, last: &Table) -> Option<usize> {
+/// The tables of the sheet of which some rows and columns are left in `last`.
+fn kept_tables(roles: &Roles, last: &Table) -> Vec<usize> {
     let is_left = |along, lines| roles.table.span_in(last, along, lines).is_some();
-    roles.reading.tables.iter().position(|block| {
+    let is_kept = |&index: &usize| {
+        let block = &roles.reading.tables[index];
         let has_rows = block.body().is_some_and(|it| is_left(Dimension::Row, it));
         has_rows && is_left(Dimension::Col, block.area.cols)
-    })
+    };
+    (0..roles.reading.tables.len()).filter(is_kept).collect()
 }
 
 /// The rows that the session took for the header. They are the reading's, unless its steps say
