@@ -328,14 +328,21 @@ fn a_printed_report_may_have_more_pages_or_fewer() {
 
 #[test]
 fn a_heading_at_the_foot_of_a_page_heads_the_rows_of_the_next() {
-    let top = |page| format!("Rent Roll,,Page {page}\nUnit,Tenant,Rent\n");
-    let groups =
-        "Property: Maple,,\nA1,Kim,901\nA2,Lee,851\nProperty: Oak,,\nB1,Ray,715\nB2,Fox,640\n";
-    let file = format!(
-        "{}{groups}Property: Pine,,\n\n{}C1,Day,702\nC2,Orr,655\nC3,Wu,810\n",
-        top(1),
-        top(2)
-    );
+    let top = |page| format!("Rent Roll,,Page {page}\nAs of 1 April\nUnit,Tenant,Rent\n");
+    let maple = "Property: Maple\nA1,Kim,901\nA2,Lee,851\nTotal Maple,,1752\n";
+    let oak = "Property: Oak\nB1,Ray,715\nB2,Fox,640\nTotal Oak,,1355\n";
+    let pine = "C1,Day,702\nC2,Orr,655\nC3,Wu,810\nTotal Pine,,2167\n";
+    let file = format!("{}{maple}{oak}Property: Pine\n\n{}{pine}", top(1), top(2));
     let table = outcome("tidy --long", &file).unwrap();
     assert!(table.contains("Property: Pine,C1,Day"), "{table}");
+}
+
+#[test]
+fn the_subtotal_of_a_group_with_no_rows_goes_with_the_others() {
+    let group = "Group,Make,Jan,Feb\nFiat,Panda,750,640\n,Tipo,310,280\nTotal Fiat,,1060,920\n";
+    let first =
+        format!("{group}VW,Golf,420,390\n,Polo,170,155\nTotal VW,,590,545\nTotal,,1650,1465\n");
+    let next = format!("{group}Total VW,,0,0\nTotal,,1060,920\n");
+    let table = outcome(&checked(&first, "tidy --long --leaves"), &next).unwrap();
+    assert_eq!(table.lines().count(), 5, "{table}");
 }

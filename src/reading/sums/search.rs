@@ -118,6 +118,7 @@ impl<'a> Search<'a> {
                 .into_iter()
                 .for_each(|direction| search.pass(direction));
         }
+        search.find_empty();
         search.place_the_named();
         search.found
     }
@@ -316,6 +317,26 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The subtotal of a group with no rows has only zeros, and nothing to add up. `Total Wine` may be a
+    /// shop that sold nothing, so such a label counts only where other totals are worded so too.
+    fn find_empty(&mut self) {
+        let totals = self.lines.iter().zip(&self.found);
+        let weakest = totals
+            .filter(|it| it.1.as_ref().is_some_and(|it| it.is_sure))
+            .filter_map(|it| it.0.label)
+            .min();
+        let least = weakest.unwrap_or(TotalLabel::Ends).min(TotalLabel::Ends);
+        for (index, line) in self.lines.iter().enumerate() {
+            let has_no_rows = line.opens_section || self.found[index.saturating_sub(1)].is_some();
+            if line.label >= Some(least)
+                && has_no_rows
+                && self.amounts(index).iter().all(|&it| it == 0)
+            {
+                self.found[index].get_or_insert(A_SUM.clone());
+            }
+        }
+    }
+
     /// Gives each line that is called a total, and does not add up, the lines that it should: those
     /// of its section before it, or else after it. One that only has the word must be as large as
     /// they are, and `Total Wine` is data if a total adds it up with the others.
@@ -341,11 +362,7 @@ impl<'a> Search<'a> {
                     members.push(index, own, false);
                     continue;
                 };
-                // The subtotal of a group with no rows has nothing to add up.
-                if direction == Direction::Backwards && own.iter().all(|&it| it == 0) {
-                    self.found[index] = (label > TotalLabel::Mentions).then(|| A_SUM.clone());
-                    continue;
-                }
+
                 let is_section_empty = members.section_start() == members.lines.len();
                 let is_last = step + 1 == self.lines.len();
                 let start = if is_section_empty && is_last {
