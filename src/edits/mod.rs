@@ -63,9 +63,9 @@ pub(crate) use delete::Delete;
 pub(crate) use edit::{Edit, EditCommand, Tried};
 pub(crate) use effect::Effect;
 pub(crate) use expect::{
-    Claim, Difference, End, Guard, Keyword, Notes, Objections, Roles, Stray, ValueKind,
-    describe_cell, describe_lines, describe_name, flag, is_blank_line, is_void, join_parts,
-    joined_names, line_label, line_texts, name_key, name_parts, option,
+    Claim, Difference, End, Guard, Notes, Objections, Roles, Stray, ValueKind, describe_cell,
+    describe_lines, describe_name, is_blank_line, is_void, join_parts, joined_names, line_label,
+    line_texts, name_key, name_parts,
 };
 pub(crate) use explode::Explode;
 pub(crate) use fill::Fill;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::{BOLD, DIM, Page};
 use crate::base::text::escape;
 use crate::cleaning::tidy::{self, Offers, Tidying};
-use crate::edits::Keyword;
+use crate::syntax::Keyword;
 use crate::table::Table;
 
 impl Page<'_> {

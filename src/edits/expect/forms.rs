@@ -6,12 +6,12 @@ use super::cells::ValueKind;
 use super::guard::Guard;
 use super::lines::{Claim, Notes, Stray};
 use super::roles::End;
-use super::wording::{Keyword, flag, option};
+
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::cut;
 use crate::edits::selection::Selection;
-use crate::syntax::{Arguments, spell_value};
+use crate::syntax::{Arguments, Keyword, flag, option, spell_value};
 use crate::table::{Dimension, Span};
 
 impl Guard {

@@ -11,7 +11,6 @@ mod header;
 mod lines;
 mod objections;
 mod roles;
-mod wording;
 
 pub(crate) use cells::ValueKind;
 pub(crate) use describe::{
@@ -22,7 +21,6 @@ pub(crate) use header::{join_parts, joined_names, name_key, name_parts};
 pub(crate) use lines::{Claim, Notes, Stray};
 pub(crate) use objections::{Difference, Objections};
 pub(crate) use roles::{End, Roles, is_void};
-pub(crate) use wording::{Keyword, flag, option};
 
 use super::edit::{Edit, EditCommand};
 use super::effect::Effect;

@@ -16,8 +16,8 @@ use super::tidying::TidyFit;
 use super::title::TitleFit;
 use crate::base::error::Result;
 use crate::command::{CHECK, FIT};
-use crate::edits::{Edit, Guard, Keyword, Objections};
-use crate::syntax::{Arguments, Word, Words};
+use crate::edits::{Edit, Guard, Objections};
+use crate::syntax::{Arguments, Keyword, Word, Words};
 use crate::table::Pool;
 
 #[derive(Clone)]

@@ -6,9 +6,9 @@ use super::attempt::Attempt;
 use super::edition::Edition;
 use super::spelling::spell_texts;
 use crate::base::error::Result;
-use crate::edits::{Difference, End, Keyword, describe_name, flag};
+use crate::edits::{Difference, End, describe_name};
 use crate::reading::{Evidence, RowRole, Total};
-use crate::syntax::Arguments;
+use crate::syntax::{Arguments, Keyword, flag};
 use crate::table::{Dimension, Table};
 use crate::values::TotalLabel;
 

@@ -7,9 +7,9 @@ use super::spelling::with_allowed;
 use crate::base::error::Result;
 use crate::cleaning::tidy::{self, Purpose, Tidying};
 use crate::command::TidyOptions;
-use crate::edits::{Difference, Keyword, describe_name, flag, option};
+use crate::edits::{Difference, describe_name};
 use crate::history::Note;
-use crate::syntax::Arguments;
+use crate::syntax::{Arguments, Keyword, flag, option};
 use crate::table::{Dimension, Table};
 
 #[derive(Clone)]

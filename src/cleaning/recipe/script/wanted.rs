@@ -8,10 +8,10 @@ use strum::{EnumString, IntoStaticStr};
 
 use super::spelling::spell_text;
 use crate::base::error::Result;
-use crate::edits::{Roles, flag, join_parts, name_parts, option};
+use crate::edits::{Roles, join_parts, name_parts};
 use crate::pairing::{bare, lasting_key};
 use crate::reading::ColumnRole;
-use crate::syntax::{Arguments, Lines};
+use crate::syntax::{Arguments, Lines, flag, option};
 use crate::table::{Dimension, Span};
 use crate::values::period::outline;
 

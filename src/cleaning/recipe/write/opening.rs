@@ -11,9 +11,10 @@ use crate::base::error::Result;
 use crate::cleaning::recipe::script::{Edition, Need, Wanted, meaning_line};
 use crate::edits::{
     Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Section, Transpose, Trim,
-    Unpivot, flag, line_texts, name_parts, option,
+    Unpivot, line_texts, name_parts,
 };
 use crate::reading::RowRole;
+use crate::syntax::{flag, option};
 use crate::table::{Cell, Dimension, Span, Table};
 use crate::values::Kind;
 use crate::values::period::is_changing;

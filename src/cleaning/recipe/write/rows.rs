@@ -8,8 +8,8 @@ use strum::VariantArray;
 use super::Writer;
 use super::step::OwnStep;
 use crate::cleaning::recipe::script::{Mark, SheetPart, TotalsFit, deletion, title_line};
-use crate::edits::{Claim, Delete, Edit, Keyword, Selection};
-use crate::syntax::Test;
+use crate::edits::{Claim, Delete, Edit, Selection};
+use crate::syntax::{Keyword, Test};
 use crate::table::{Cell, Dimension, Follower, Span, Table};
 use crate::values::{Kind, TotalLabel, names_a_part};
 

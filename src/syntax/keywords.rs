@@ -1,11 +1,12 @@
-//! The pieces from which `EXPECT` and the lines of a recipe are read and written.
+//! Reading and writing keywords and the values after them, for commands whose words come in a fixed order.
 
 use std::fmt::Display;
 
 use strum::VariantArray;
 
+use super::arguments::Arguments;
 use crate::base::error::Result;
-use crate::syntax::Arguments;
+
 use crate::table::{Dimension, Size, Span};
 
 /// An enum whose values are read and written as keywords. It derives the traits that this needs.
