@@ -102,6 +102,8 @@ pub(crate) struct Total {
     pub(crate) parts: Vec<Span>,
     pub(crate) arithmetic: Arithmetic,
     pub(crate) evidence: Evidence,
+    /// Whether a `ROLE` calls it a total.
+    pub(crate) is_told: bool,
     /// Its figures that differ from the sum of their parts by more than rounding explains.
     pub(crate) misfits: Vec<Misfit>,
 }

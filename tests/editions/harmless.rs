@@ -346,3 +346,15 @@ fn the_subtotal_of_a_group_with_no_rows_goes_with_the_others() {
     let table = outcome(&checked(&first, "tidy --long --leaves"), &next).unwrap();
     assert_eq!(table.lines().count(), 5, "{table}");
 }
+
+#[test]
+fn a_total_that_a_role_names_goes_with_the_others() {
+    let first = "k,n\nSales,900\nFees,410\nTotal,1310\n";
+    let script = checked(first, "DELETE ROW 4");
+    let next = "k,n\nSales,900\nFees,410\nTakings,1310\n";
+    gives(
+        &format!("ROLE ROW 4 total\n{script}"),
+        next,
+        "k,n\nSales,900\nFees,410\n",
+    );
+}

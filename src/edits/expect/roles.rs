@@ -237,7 +237,7 @@ impl Roles {
         let part = total.parts.first()?.last;
         let labels = self.block().columns_that_are(ColumnRole::Labels);
         let lacks_label = |&col: &u32| is_filled(part, col) && !is_filled(row, col);
-        let is_told = total.evidence == Evidence::Told || TotalLabel::of(&total.label).is_some();
+        let is_told = total.is_told || TotalLabel::of(&total.label).is_some();
         (!is_told && !labels.iter().any(lacks_label)).then_some(total)
     }
 

@@ -115,19 +115,14 @@ impl BlockDraft<'_> {
                 None => continue,
             };
             // `Total` beside `Of which private` adds up nothing, and nor does `Total barrels` beside `Tax`.
-            let is_told = self
-                .reader
-                .corrections
-                .is_total(Dimension::Col, line.number);
-            let is_of_one = parts.len() == 1 && line.label == Some(TotalLabel::Is);
-            if is_told == Some(true) || (is_sure && (parts.len() > 1 || is_of_one)) {
-                let parts = Span::union(Span::runs(&parts));
-                let total = self.prove(Dimension::Col, line.number, parts, &A_SUM)?;
-                // The total of a single month has to equal it in every row.
-                let is_equal = total.evidence == Evidence::AddsUp && total.misfits.is_empty();
-                if may_be_total(&total, line) && (!is_of_one || is_equal || is_told == Some(true)) {
-                    totals.push(total);
-                }
+            let (count, parts) = (parts.len(), Span::union(Span::runs(&parts)));
+            let total = self.prove(Dimension::Col, line.number, parts, &A_SUM)?;
+            // The total of a single month has to be called so, and to equal that month in every row.
+            let is_equal = total.evidence == Evidence::AddsUp && total.misfits.is_empty();
+            let has_parts =
+                count > 1 || (count == 1 && is_equal && line.label == Some(TotalLabel::Is));
+            if total.is_told || (is_sure && has_parts && may_be_total(&total, line)) {
+                totals.push(total);
             }
         }
         // A margin of error adds nothing up, and yet goes with the figure beside it under one `Total`.

@@ -46,11 +46,12 @@ impl BlockDraft<'_> {
         }
         // Zeros prove nothing beside other figures, but a total of nothing is right if it is zero.
         adds_up |= are_zeros == Some(true) && found.arithmetic == Arithmetic::Sum;
-        let evidence = match self.reader.corrections.is_total(dimension, line) {
-            Some(true) if !adds_up => Evidence::Told,
+        let is_told = self.reader.corrections.is_total(dimension, line) == Some(true);
+        let evidence = match adds_up {
+            false if is_told => Evidence::Told,
             _ if !found.is_sure => Evidence::Unsure,
-            _ if adds_up => Evidence::AddsUp,
-            _ => Evidence::Named,
+            true => Evidence::AddsUp,
+            false => Evidence::Named,
         };
         Ok(Total {
             dimension,
@@ -59,6 +60,7 @@ impl BlockDraft<'_> {
             parts,
             arithmetic: found.arithmetic,
             evidence,
+            is_told,
             misfits,
         })
     }
