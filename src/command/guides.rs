@@ -259,7 +259,7 @@ pub(crate) static GUIDES: &[Guide] = &[
             ("NAMES", "every column with values has a name"),
             (
                 "NO NOTES TOTALS",
-                "no row looks like one; also REMARKS, HEADERS and SUMS",
+                "no row looks like one; also REMARKS, HEADERS, SUMS, MEMOS",
             ),
             (
                 "NO COLS BESIDES A:C",
