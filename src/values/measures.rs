@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::is_year;
 use super::period::is_dated;
 
 /// In each list, the spellings of one measure stand together, and the first is its name. An
@@ -22,7 +21,7 @@ const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterlin
     brl|mxn|zar|₺|₦ ngn|sgd|hkd|₪ ils|₫ vnd|฿ thb|₱";
 const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres litre liters liter|\
     hectolitres hl|gallons gallon|barrels barrel bbl|km kilometres kilometers|miles|hectares|acres|\
-    kwh|mwh|gwh|twh|tj|days|hours|minutes|persons people personas personen personnes 명|\
+    kwh|mwh|gwh|twh|tj|in_days|hours|minutes|persons personas personen personnes 명|\
     households hogares haushalte ménages 가구";
 
 /// How a pivot table begins the name of its figures.
@@ -31,7 +30,6 @@ const SUMMARIES: &str = "sum of |count of |average of |max of |min of |summe von
 const TAXES: &str = "included incl_vat including_vat inc_vat incl_tax inkl_mwst ttc|\
     excluded excl_vat excluding_vat ex_vat excl_tax exkl_mwst zzgl_mwst ht";
 const ACCOUNTING: &str = "accrual accrual_basis|cash_basis basis_cash";
-const INTERVALS: &str = "daily|weekly|monthly|quarterly|yearly annual";
 
 /// A kind of measure and its name, such as `("currency", "€")`.
 pub(crate) type StatedMeasure = (&'static str, String);
@@ -44,7 +42,6 @@ static BY_SPELLING: LazyLock<HashMap<&str, StatedMeasure>> = LazyLock::new(|| {
         ("unit", UNITS),
         ("tax", TAXES),
         ("accounting", ACCOUNTING),
-        ("interval", INTERVALS),
     ] {
         for spellings in list.split('|') {
             let name = spellings.split(' ').next().unwrap_or_default();
@@ -60,7 +57,7 @@ static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
     let (late, early) = ("(?:1[3-9]|2[0-9]|3[01])", "(?:0?[1-9]|1[0-2])");
     let dates = format!("(?<day>{late}/{early})|(?<month>{early}/{late})");
     let pattern = format!(
-        r"per (?<rate>10[0,.]*0)|(?<index>[0-9]{{4}}) ?= ?100|(?:^|[^0-9/])(?:{dates})/[0-9]{{2}}"
+        r"per (?<rate>1[0,.]*00)|(?<index>[0-9]{{4}}) ?= ?100|(?:^|[^0-9/])(?:{dates})/[0-9]{{2}}"
     );
     Regex::new(&pattern).expect("the pattern is well formed")
 });
@@ -83,26 +80,27 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
     for (at, word) in words.iter().enumerate() {
         let before = at.checked_sub(1).map_or("", |it| words[it]);
         let measure = named(&format!("{before}_{word}")).or_else(|| named(word));
-        // `$912.4 million` is one amount, and says nothing of the others. `2025 (millions)` does.
-        let is_amount = before.starts_with(char::is_numeric)
-            && !is_year(before)
-            && lower.contains(&format!("{before} {word}"));
-        let is_minnesota = *word == "mn" && text.contains("MN");
-        found.extend(measure.filter(|it| it.0 != "scale" || !(is_amount || is_minnesota)));
+        // `$912.4 million` is one amount, and says nothing of the others. `$1 million` is a unit.
+        let is_amount = before.contains(|c| matches!(c, '2'..='9'))
+            && ["$", "€", "£"]
+                .iter()
+                .any(|it| lower.contains(&format!("{it}{before} {word}")));
+        let may_be_state = *word == "mn" && text.contains("MN");
+        found.extend(measure.filter(|it| it.0 != "scale" || !(is_amount || may_be_state)));
     }
     let signs = lower.matches(|c: char| !c.is_alphanumeric() && !is_of_number(c));
     found.extend(signs.filter_map(named));
-    // A lone letter is a scale only beside a currency, as in `$m` and `EUR k`.
+    // A lone letter, or Minnesota's `MN`, is a scale only beside a currency, as in `$m` and `EUR k`.
     if found.iter().any(|it| it.0 == "currency") {
         found.extend(words.iter().filter_map(|&word| match word {
             "k" => named("thousands"),
-            "m" => named("millions"),
+            "m" | "mn" => named("millions"),
             _ => None,
         }));
     }
     if let Some(start) = SUMMARIES.split('|').find(|it| lower.starts_with(it)) {
-        let name = if is_dated(text) { start } else { &lower };
-        found.push(("summary", name.trim().into()));
+        let subject = words.get(2).filter(|it| !is_dated(it)).unwrap_or(&"");
+        found.push(("summary", format!("{start}{subject}").trim().into()));
     }
     if lower.contains(['/', '=']) || lower.contains("per 1") {
         found.extend(NUMBERED.captures_iter(&lower).map(numbered));
@@ -144,12 +142,19 @@ mod tests {
             ("Sales in 2025 (millions)", "millions"),
             ("Count of Sales", "count of sales"),
             ("Sum of May", "sum of"),
-            ("Prices (2015=100), quarterly", "quarterly 2015"),
+            ("Prices (2015=100), quarterly", "2015"),
             ("01/03/2026 to 31/03/2026", "day/month"),
             ("As of 4/30/26", "month/day"),
             ("Sales in $m", "$ millions"),
             ("Depth in m", ""),
             ("Duluth, MN", ""),
+            ("Sales ($MN)", "$ millions"),
+            ("Deaths per 1,000", "per 1000"),
+            ("Deaths per 1.000.000", "per 1000000"),
+            ("Unit: 100 million yen", "millions ¥"),
+            ("Umsatz 31.03.2026 TEUR", "thousands"),
+            ("Hours worked in 21 days", "hours"),
+            ("Sum of sales (final)", "sum of sales"),
             ("#,##0.000", ""),
         ] {
             let found = Vec::from_iter(measures(text).iter().map(|it| it.1.clone()));

@@ -358,3 +358,19 @@ fn a_total_that_a_role_names_goes_with_the_others() {
         "k,n\nSales,900\nFees,410\n",
     );
 }
+
+#[test]
+fn a_name_that_every_row_has_is_no_measure() {
+    let table = |name| format!("Customer,Invoice,Amount\n{name},A-1,120\n{name},A-2,133\n");
+    let script = checked(
+        &format!("Statement in USD\n{}", table("Acme Ltd")),
+        "DELETE ROW 1",
+    );
+    for name in ["Euro Car Parts", "Thousand Oaks", "CC-000"] {
+        gives(
+            &script,
+            &format!("Statement in USD\n{}", table(name)),
+            &table(name),
+        );
+    }
+}

@@ -91,19 +91,21 @@ fn facts(edition: &Edition) -> Meanings {
     let (table, block) = (&edition.file.table, edition.file.block());
     let (rows, mut facts) = (block.rows_that_are(RowRole::Data), Meanings::new());
     let sample = Vec::from_iter(rows.iter().copied().step_by(rows.len() / SAMPLE + 1));
-    // A short note with no figure, such as `All values in USD`, is about the whole table as a title is.
+    // These texts are about the whole table: the title, a short note with no figure, such as
+    // `All values in USD`, a word that every row has, and the names that `fit header` lets change.
     let mut texts = edition.file.texts(RowRole::Note);
     texts.retain(|it| !it.contains(char::is_numeric) && it.split(' ').count() <= SHORT_NOTE);
     texts.extend(edition.file.texts(RowRole::Title));
     for (index, Named { name, .. }) in edition.new.iter().enumerate() {
         if !edition.has_figures(index) {
-            // So is a label that every row has, even if its column is deleted.
             let mut labels = sample.iter().map(|&row| table.text(row, index as u32 + 1));
-            let first = labels.next().filter(|_| sample.len() > 1);
+            let first = labels
+                .next()
+                .filter(|it| sample.len() > 1 && it.chars().all(char::is_alphabetic));
             texts.extend(first.filter(|first| labels.all(|it| it == *first)));
         } else if is_needed(edition, index) {
             add_column(&mut facts, edition, index, &sample);
-            // And a name that may change. `fit header` compares any other whole.
+
             let may_change = edition.need(index) == Some(Need::Values) || is_dated(name);
             texts.extend(may_change.then(|| name.clone()));
         }
