@@ -374,3 +374,16 @@ fn a_name_that_every_row_has_is_no_measure() {
         );
     }
 }
+
+#[test]
+fn a_month_beyond_the_total_of_a_quarter_is_unpivoted() {
+    let script = checked(
+        "k,Jan,Feb,Total\na,1,20,21\nb,15,6,21\n",
+        "DELETE COL D\nUNPIVOT B:C AS m n",
+    );
+    gives(
+        &script,
+        "k,Jan,Feb,Total,Mar\na,1,20,21,4\n",
+        "k,m,n\na,Jan,1\na,Feb,20\na,Mar,4\n",
+    );
+}

@@ -377,17 +377,20 @@ impl<'a, 't> Placing<'a, 't> {
     }
 
     /// The neighbour of a new column of which it is one more: a period, or figures that are unpivoted.
-    /// A column that has been deleted, such as a total, still stands between two others.
+    /// A period may stand beyond a total that has been deleted, but other figures there are no more of the same.
     fn kin(&self, index: usize) -> Option<u32> {
         let (edition, period) = (&self.edition, period_key(&self.edition.new[index].name));
-        let is_old = |it: &usize| edition.need(*it).is_some_and(|it| it != Need::Vacant);
+        let position = |it: usize| edition.position(it, &self.table);
+        let is_in_the_way = |it: usize| period.is_none() || position(it).is_some();
+        let is_old = |it: &usize| {
+            edition.need(*it).is_some_and(|it| it != Need::Vacant) && is_in_the_way(*it)
+        };
         let is_kin = |it: &usize| {
             let is_value = edition.need(*it) == Some(Need::Values) && edition.has_figures(index);
             is_value || (period.is_some() && period == period_key(&edition.new[*it].name))
         };
         let left = (0..index).rfind(is_old).filter(is_kin);
-        let right = (index..edition.new.len()).find(is_old).filter(is_kin);
-        edition.position(left.or(right)?, &self.table)
+        position(left.or((index..edition.new.len()).find(is_old).filter(is_kin))?)
     }
 
     /// Periods are paired by their order. So an edit that tells them apart needs as many as there
