@@ -1,11 +1,14 @@
 //! A table that was printed on several pages, each of which says its header and its title again.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Block, Corrections, Reading, RowRole};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::table::Table;
-
-const PAGE: [&str; 4] = ["page", "seite", "página", "pagina"];
 
 impl Reading {
     /// If its tables are such pages, the sheet as one table, in which the later titles are notes.
@@ -31,14 +34,10 @@ impl Reading {
                 }
             }
         }
-        // A footer that every page has is no heading.
-        let has_footers = pages
-            .iter()
-            .all(|it| it.role(it.area.rows.last + 1) == RowRole::Note);
-        let stranded = pages
+        for row in pages
             .windows(2)
-            .filter_map(|it| stranded_heading(&it[0], &it[1]));
-        for row in stranded.filter(|_| !has_footers) {
+            .filter_map(|it| stranded_heading(table, &it[0], &it[1]))
+        {
             known.pin_row(row, RowRole::Heading);
         }
         let mut whole = Reading::with(table, &known.with_point(point), progress)?;
@@ -52,14 +51,14 @@ impl Reading {
     }
 }
 
-/// A heading at the foot of a page is read as a note, since its rows are on the `next`. It is known
-/// by standing just below the data, on a page with headings, where the next starts without one.
-fn stranded_heading(page: &Block, next: &Block) -> Option<u32> {
-    let row = page.area.rows.last + 1;
-    let is_stranded = page.rows_that_are(RowRole::Note) == [row]
-        && !page.rows_that_are(RowRole::Heading).is_empty()
-        && next.role(next.body()?.first) != RowRole::Heading;
-    is_stranded.then_some(row)
+/// A heading at the foot of a page is read as a note, since its rows are on the `next`. It starts with
+/// the same word as another heading, as `Property: Pine` may, or a total on that page names it.
+fn stranded_heading(table: &Table, page: &Block, next: &Block) -> Option<u32> {
+    let (row, col) = (page.area.rows.last + 1, page.area.cols.first);
+    let (text, headings) = (table.text(row, col), page.rows_that_are(RowRole::Heading));
+    let starts_alike = |&it: &u32| table.text(it, col).split(' ').next() == text.split(' ').next();
+    let is_named = next.totals.iter().any(|it| it.label.contains(&text));
+    (!text.is_empty() && (is_named || headings.iter().any(starts_alike))).then_some(row)
 }
 
 fn is_page_of(first: &Block, page: &Block) -> bool {
@@ -67,16 +66,19 @@ fn is_page_of(first: &Block, page: &Block) -> bool {
         let columns = block.columns.iter();
         columns.map(|it| (it.number, &it.names))
     });
-    let title = Vec::from_iter(first.title.iter().map(|it| before_page_number(&it.1)));
+    let title = Vec::from_iter(first.title.iter().map(|it| without_page_number(&it.1)));
     names.eq(own_names)
         && page
             .title
             .iter()
-            .all(|it| title.contains(&before_page_number(&it.1)))
+            .all(|it| title.contains(&without_page_number(&it.1)))
 }
 
-/// The words of a line of the title, up to any `Page 2 of 7`.
-fn before_page_number(line: &str) -> Vec<&str> {
-    let is_page = |word: &str| PAGE.contains(&&*word.trim_end_matches(':').to_lowercase());
-    line.split(' ').take_while(|it| !is_page(it)).collect()
+/// A line of the title without any `Page 2 of 7`.
+fn without_page_number(line: &str) -> Cow<'_, str> {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?i)(page|seite|p[aá]gina):? *[0-9]+( *(of|von|de|di|sur|/) *[0-9]+)?";
+        Regex::new(pattern).expect("the pattern is well formed")
+    });
+    NUMBER.replace(line, "")
 }

@@ -479,3 +479,22 @@ fn an_old_name_does_not_bring_back_a_raised_mark_as_a_digit() {
         .output;
     gives(&script, "City,Arson\nAkron,51\n", "City,Arson\nAkron,51\n");
 }
+
+#[test]
+fn only_a_page_number_may_differ_between_pages_and_a_footnote_heads_nothing() {
+    let (north, west) = (
+        "North,,\na,3,120\nb,5,340\n",
+        "c,6,34\nd,19,75\nWest,,\ng,1,2\nh,8,31\n",
+    );
+    let file = |one, foot, two| {
+        format!("{one},,\nStore,Qty,Amt\n{north}{foot},,\n{two},,\nStore,Qty,Amt\n{west}")
+    };
+    let table = outcome("tidy --long", &file("Sales", "* provisional,,\n", "Sales")).unwrap();
+    assert!(table.contains("North,c,Qty,6"), "{table}");
+    for [one, two] in [
+        ["Web page views March", "Web page views May"],
+        ["Page 1 - Actual", "Page 2 - Budget"],
+    ] {
+        stops("tidy", &file(one, "", two), "2 tables");
+    }
+}
