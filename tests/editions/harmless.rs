@@ -387,3 +387,41 @@ fn a_month_beyond_the_total_of_a_quarter_is_unpivoted() {
         "k,m,n\na,Jan,1\na,Feb,20\na,Mar,4\n",
     );
 }
+
+#[test]
+fn what_only_looks_like_a_deleted_row_stays() {
+    let (north, south) = ("Region,Store,Qty\nN,a,31\nN,b,52\n", "S,c,93\nS,d,24\n");
+    let script = checked(
+        &format!("{north}Total N,,83\n{south}Total S,,117\n"),
+        "DELETE ROW 4,7",
+    );
+    let next = format!("{north}Total N,,83\nS,Total Wine,0\n{south}Total S,,117\n");
+    gives(&script, &next, &format!("{north}S,Total Wine,0\n{south}"));
+
+    let script = checked("Name,Qty\nAnn,10\nDavon Smith,3\nBob,8\n", "DELETE ROW 3");
+    gives(
+        &script,
+        "Name,Qty\nDavon Smith,3\nDavon Lee,2\n",
+        "Name,Qty\nDavon Lee,2\n",
+    );
+}
+
+#[test]
+fn a_corrected_cell_lets_there_be_more_headings() {
+    let first = "Item,Qty\nFruit,\napple,3\npear,5\nVeg,\nleek,9\nkale,2\n";
+    gives(
+        &checked(first, "SET A4 pears\nDELETE ROW 2,5"),
+        &format!("{first}Nuts,\npecan,1\nalmond,4\n"),
+        "Item,Qty\napple,3\npears,5\nleek,9\nkale,2\npecan,1\nalmond,4\n",
+    );
+}
+
+#[test]
+fn a_total_that_equals_a_net_amount_is_a_figure() {
+    let table = outcome(
+        "tidy --long --leaves",
+        "k,Net,Total\na,10,10\nb,25,25\nc,40,40\n",
+    )
+    .unwrap();
+    assert!(table.contains("a,Total,10"), "{table}");
+}

@@ -67,6 +67,7 @@ pub(super) fn of_rows(draft: &BlockDraft) -> Vec<Candidate> {
             names_a_result: says(names_a_result) || (is_short && count == 0) || follows_result,
             names_a_part: says(|it| names_a_part(it).is_some()),
             names_a_mean: says(names_a_mean),
+            gains_labels: count > labels_above,
             stands_out: count < std::mem::replace(&mut labels_above, count),
             opens_section: std::mem::take(&mut opens_section),
             follows_gap: sheet.has_gap_above(row.number),

@@ -16,6 +16,7 @@ use super::sheet::Row;
 use crate::base::error::Result;
 use crate::table::{Cell, Dimension, Span};
 use crate::values::TotalLabel;
+use crate::values::period::is_dated;
 use amounts::Amount;
 use search::{A_SUM, Candidate, Found, MOST_TRIED_BLINDLY, Search};
 
@@ -115,12 +116,15 @@ impl BlockDraft<'_> {
                 None => continue,
             };
             // `Total` beside `Of which private` adds up nothing, and nor does `Total barrels` beside `Tax`.
-            let (count, parts) = (parts.len(), Span::union(Span::runs(&parts)));
+            let is_month = |col| lines::tiers(&self.block, col).into_iter().any(is_dated);
+            let (has_several, has_a_month) =
+                (parts.len() > 1, matches!(parts[..], [col] if is_month(col)));
+            let parts = Span::union(Span::runs(&parts));
             let total = self.prove(Dimension::Col, line.number, parts, &A_SUM)?;
             // The total of a single month has to be called so, and to equal that month in every row.
             let is_equal = total.evidence == Evidence::AddsUp && total.misfits.is_empty();
             let has_parts =
-                count > 1 || (count == 1 && is_equal && line.label == Some(TotalLabel::Is));
+                has_several || (has_a_month && is_equal && line.label == Some(TotalLabel::Is));
             if total.is_told || (is_sure && has_parts && may_be_total(&total, line)) {
                 totals.push(total);
             }

@@ -30,6 +30,8 @@ pub(super) struct Candidate {
     pub(super) label: Option<TotalLabel>,
     /// Whether it is bold or in capitals, or lacks a label that the lines around it have.
     pub(super) stands_out: bool,
+    /// Whether it has more labels than the line above, as the first row after a subtotal has.
+    pub(super) gains_labels: bool,
     /// Whether its label is such as `Gross profit`, or it has none.
     pub(super) names_a_result: bool,
     /// Whether its label is such as `of which exports`.
@@ -318,7 +320,8 @@ impl<'a> Search<'a> {
     }
 
     /// The subtotal of a group with no rows has only zeros, and nothing to add up. `Total Wine` may be a
-    /// shop that sold nothing, so such a label counts only where other totals are worded so too.
+    /// shop that sold nothing, so such a label counts only where other totals are worded so too, and
+    /// only in a row that lacks the labels of an item.
     fn find_empty(&mut self) {
         let totals = self.lines.iter().zip(&self.found);
         let weakest = totals
@@ -327,7 +330,8 @@ impl<'a> Search<'a> {
             .min();
         let least = weakest.unwrap_or(TotalLabel::Ends).min(TotalLabel::Ends);
         for (index, line) in self.lines.iter().enumerate() {
-            let has_no_rows = line.opens_section || self.found[index.saturating_sub(1)].is_some();
+            let follows_total = self.found[index.saturating_sub(1)].is_some() && !line.gains_labels;
+            let has_no_rows = line.opens_section || follows_total;
             if line.label >= Some(least)
                 && has_no_rows
                 && self.amounts(index).iter().all(|&it| it == 0)

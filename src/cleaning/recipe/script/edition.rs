@@ -63,8 +63,9 @@ impl Edition {
         })
     }
 
-    /// Reads a table again if it reads otherwise than the first file did, or has a doubt. The header
-    /// is then where its names are, and a column that has kept its name keeps its role.
+    /// Reads a table again if it reads otherwise than the first file did, or has a doubt. The rows in
+    /// which its names were found are then the header, a column that has kept its name keeps its role,
+    /// and pages are joined if the session joined them.
     fn with_prior(
         &self,
         read: &Roles,
@@ -78,7 +79,9 @@ impl Edition {
             if let Some((index, role)) = index.zip(self.wanted.role(old))
                 && let (was, now) = (&self.old[old].name, &self.new[index].name)
                 && (was == now || lasting_key(was) == lasting_key(now))
-                && let Some(col) = self.position(index, table)
+                // A month that had only `tbd` in it was read as labels.
+&& (role == ColumnRole::Figures || !is_dated(was))
+&& let Some(col) = self.position(index, table)
             {
                 is_alike &= block.column(col).is_none_or(|it| it.role == role);
                 known.expect_column(col, role);

@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::Writer;
 use super::step::OwnStep;
 use crate::cleaning::recipe::script::{Mark, SheetPart, TotalsFit, deletion, title_line};
-use crate::edits::{Claim, Delete, Edit, Selection};
+use crate::edits::{Claim, Delete, Edit, Fill, Selection};
 use crate::syntax::{Keyword, Test};
 use crate::table::{Cell, Dimension, Follower, Span, Table};
 use crate::values::{Kind, TotalLabel, names_a_part};
@@ -114,7 +114,10 @@ impl Writer<'_> {
             self.lines.push(totals.line());
             self.so_far.dropped.push(part);
         } else if part != SheetPart::Title || !is_left_in(goal, &rows) {
-            if part == SheetPart::Headings && self.so_far.has_picked_rows {
+            if part == SheetPart::Headings
+                && self.so_far.has_picked_rows
+                && self.passage.has::<Fill>()
+            {
                 self.check_no_more_headings(table, &rows);
             }
             self.drop_part(part, table);
@@ -123,8 +126,8 @@ impl Writer<'_> {
         (self.so_far.dropped_rows).extend(edition.roles.sources(table, &rows));
     }
 
-    /// Where rows were edited by hand, as when each got its heading typed beside it, the rows of a
-    /// further heading would get none.
+    /// Where each heading was typed beside its first row and filled down, the rows of a further
+    /// heading would get the one above.
     fn check_no_more_headings(&mut self, table: &Table, rows: &[u32]) {
         if let tests @ [_, ..] = &gaps(table, rows)[..] {
             let condition = self.condition(table, tests.to_vec());
@@ -253,7 +256,10 @@ fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
                 None => continue,
             };
             add(vec![(col, Test::among([&label]))], least);
-            if let Some(opening) = names_a_part(&label).and_then(|it| label.strip_suffix(it)) {
+            // `Davon Smith` is a name, and `davon Frauen` is a part.
+            if let Some(opening) = names_a_part(&label).and_then(|it| label.strip_suffix(it))
+                && (label.starts_with(char::is_lowercase) || opening.trim().contains([' ', ':']))
+            {
                 let test = Test::matching(&format!(r"(?i)^\s*{}", regex::escape(opening.trim())));
                 add(Vec::from_iter(test.map(|it| (col, it))), 1);
             }
