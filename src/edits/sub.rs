@@ -17,6 +17,7 @@ use crate::syntax::{
     spell_value,
 };
 use crate::table::{EditError, Texts};
+use crate::values::period::is_dated;
 
 pub(super) const COMMAND: EditCommand = EditCommand {
     signature: Signature {
@@ -119,14 +120,14 @@ fn group_index(name: &str, pattern: &Regex) -> Result<usize> {
 }
 
 impl Sub {
-    /// The test that a value passes if it has the pattern. There is none for a pattern with no word
-    /// and no group, which only takes off marks or spaces that a value may well lack.
+    /// The test that a value passes if it has the pattern. There is none for a pattern with no word,
+    /// or with a month, since next month's values may well need no such fix.
     pub(crate) fn sought(&self) -> Option<Test> {
         let pattern = self.pattern.as_str();
         let has_word = pattern
             .split(|c: char| !c.is_alphabetic())
             .any(|it| it.len() > 1);
-        Test::matching(pattern).filter(|_| has_word || self.pattern.captures_len() > 1)
+        Test::matching(pattern).filter(|_| has_word && !is_dated(pattern))
     }
 
     pub(crate) fn of(pattern: &str, new: &str, range: Range) -> Result<Sub> {

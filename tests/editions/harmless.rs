@@ -425,3 +425,20 @@ fn a_total_that_equals_a_net_amount_is_a_figure() {
     .unwrap();
     assert!(table.contains("a,Total,10"), "{table}");
 }
+
+#[test]
+fn a_fix_may_not_be_needed_and_a_code_may_have_a_sibling() {
+    let script = checked(
+        "day,n\n3/4/2026,5\n3/15/2026,7\n",
+        r#"SUB "^(\d)/" "0$1/" [day]"#,
+    );
+    gives(&script, "day,n\n10/4/2026,5\n", "day,n\n10/4/2026,5\n");
+
+    let first = "site,n\nLine 1,3\nPacking,5\nLine 1,7\nPacking,11\n";
+    let script = checked(first, r#"DELETE ROWS WHERE [site] = "Line 1""#);
+    gives(
+        &script,
+        &format!("{first}Line 2,4\n"),
+        "site,n\nPacking,5\nPacking,11\nLine 2,4\n",
+    );
+}

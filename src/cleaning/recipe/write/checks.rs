@@ -14,13 +14,13 @@ use crate::edits::{
 use crate::reading::RowRole;
 use crate::syntax::{Clause, Condition, Line, Test};
 use crate::table::{Dimension, Rect, Table};
-use crate::values::period::{is_changing, is_dated};
+use crate::values::period::is_dated;
 use crate::values::{is_numeric, trim};
 
 /// The most values that a column of codes has.
 const MOST_CODES: usize = 8;
 
-/// So many values show whether a pattern is in all of a column's.
+/// So many cells show whether a pattern is in all of a column's.
 const PATTERN_SAMPLE: usize = 200;
 
 /// With more rows of data than this, what a landmark cuts off is another table, of any length.
@@ -111,7 +111,7 @@ impl Writer<'_> {
         }
     }
 
-    /// A `SUB` or a `SPLIT` that found its pattern in every value of its column must find it in some.
+    /// A `SUB` or a `SPLIT` that found its pattern in every cell of its column must find it in some.
     fn check_pattern(&mut self, step: &OwnStep) {
         let (table, of_sub) = (&step.before, step.edit.as_operation().map(Sub::sought));
         let sought = of_sub.or(step.edit.as_operation().map(Split::sought));
@@ -125,8 +125,8 @@ impl Writer<'_> {
             (_, &[Some(col), ..]) => Rect::column(col, rows),
             _ => return,
         };
-        let mut values = table.values(cells).take(PATTERN_SAMPLE);
-        if values.all(|it| test.passes(table.pool().texts().get(it.1))) {
+        let mut sample = rows.iter().take(PATTERN_SAMPLE);
+        if rows.len() > 1 && sample.all(|row| test.passes(&table.text(row, cells.cols.first))) {
             let guard = Guard::SomeCell(cells.into(), test, Some(Test::among([""])));
             self.write_check(table, guard, &[]);
         }
@@ -235,8 +235,8 @@ impl Writer<'_> {
             let known = Test::among(codes.into_iter().chain([String::new()]));
             let (cells, test) = (Rect::column(col, rows).into(), Test::among([code]));
             self.check(table, Guard::SomeCell(cells, test, Some(known)));
-            if !is_changing(code) {
-                let tests = vec![(col, Test::like(code)), (col, Test::other_than(code))];
+            if let Some(in_any_case) = Test::matching(&format!("(?i)^{}$", regex::escape(code))) {
+                let tests = vec![(col, in_any_case), (col, Test::other_than(code))];
                 self.check_where(table, Claim::Count(0), self.condition(table, tests));
             }
         }
