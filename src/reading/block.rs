@@ -144,7 +144,7 @@ impl Total {
     }
 
     /// From the first of its parts to the last.
-    pub(super) fn reach(&self) -> Option<Span> {
+    pub(crate) fn reach(&self) -> Option<Span> {
         self.parts.iter().copied().reduce(Span::hull)
     }
 }
@@ -260,17 +260,6 @@ impl Block {
             index.ok().map(|index| self.parents[index].1)
         };
         std::iter::successors(parent(&row), parent)
-    }
-
-    /// Whether each row of data is a part of some total.
-    pub(crate) fn is_all_added_up(&self) -> bool {
-        let totals = self
-            .totals
-            .iter()
-            .filter(|it| it.dimension == Dimension::Row);
-        let parts = Span::union(totals.flat_map(|it| it.parts.clone()).collect());
-        let others = Span::each(&self.area.rows.without(&parts));
-        others.iter().all(|&row| self.role(row) != RowRole::Data)
     }
 
     /// The rows between the header and the notes.

@@ -295,7 +295,7 @@ fn a_group_of_one_that_has_no_total_may_come_last() {
     );
     let other = "Bath,Dock,812\nBath,Pier,705\nBath,Total,1517\n";
     let script = checked(
-        &format!("g,k,n\n{group}{lone}{other}"),
+        &format!("g,k,n\n{group}{other}"),
         "DELETE ROWS WHERE [k] = Total",
     );
     let table = outcome(&script, &format!("g,k,n\n{group}{other}{lone}")).unwrap();

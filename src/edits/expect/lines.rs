@@ -47,7 +47,7 @@ pub(crate) enum Stray {
     Headers,
     Totals,
     Sums,
-    /// They are data that stands below the last total, or a difference of other rows, such as a profit.
+    /// Rows that follow the grand total, or are a difference of others, as a profit is.
     Memos,
 }
 
@@ -55,7 +55,7 @@ impl Stray {
     /// The rows of `now` that the reading takes for this kind.
     pub(crate) fn rows(self, roles: &Roles, now: &Table) -> Vec<u32> {
         use RowRole::{Data, Header, Heading, Note, RepeatedHeader, Title, Total};
-        let closing = roles.closing_total();
+        let grand_total = roles.grand_total();
         roles.rows(now, |row| match (self, roles.role(row)) {
             (Stray::Remarks, None | Some(Title | Heading | Note)) => true,
             (Stray::Headers, Some(Header | RepeatedHeader)) => row >= roles.first(),
@@ -63,7 +63,7 @@ impl Stray {
             (Stray::Totals, Some(Data)) => roles.is_summary(row),
             (Stray::Sums, Some(Total)) => roles.adds_up(row) && !roles.is_by_chance(row),
             (Stray::Memos, Some(Data)) => {
-                roles.adds_up(row) || closing.is_some_and(|total| row > total)
+                roles.adds_up(row) || grand_total.is_some_and(|total| row > total)
             }
             _ => false,
         })
@@ -75,7 +75,7 @@ impl Stray {
             Stray::Headers => "this looks like a header: ",
             Stray::Totals => "this looks like a total: ",
             Stray::Sums => "this looks like the sum of the rows beside it: ",
-            Stray::Memos => "this is worked out from other rows, or follows the last total: ",
+            Stray::Memos => "this is worked out from other rows, or follows the grand total: ",
         }
     }
 }

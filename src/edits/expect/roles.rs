@@ -211,13 +211,15 @@ impl Roles {
             && TotalLabel::of(&label()).is_none()
     }
 
-    /// The last total that stands below its parts.
-    pub(crate) fn closing_total(&self) -> Option<u32> {
-        let mut totals = self.block().totals.iter().rev();
-        let total = totals.find(|it| {
-            it.dimension == Dimension::Row && it.is_sure() && !self.is_by_chance(it.line)
-        })?;
-        (total.parts.last()?.last < total.line).then_some(total.line)
+    /// The last total, if it stands below its parts and any other totals are among those.
+    pub(crate) fn grand_total(&self) -> Option<u32> {
+        let all = self.block().totals.iter();
+        let mut totals = all.filter(|it| it.dimension == Dimension::Row && it.is_sure());
+        let last = totals
+            .next_back()
+            .filter(|it| !self.is_by_chance(it.line))?;
+        let (first, parts) = (totals.next().unwrap_or(last), last.reach()?);
+        (parts.first <= first.line && parts.last < last.line).then_some(last.line)
     }
 
     /// Whether the reading lists a row among its totals, on whatever evidence.

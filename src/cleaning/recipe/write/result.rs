@@ -34,10 +34,9 @@ impl Writer<'_> {
         };
         let roles = &self.edition.roles;
         let has = |stray: Stray| !stray.rows(roles, table).is_empty();
-        // Whoever leaves out the total that ends a table would leave out what came to follow it. But
-        // where some rows have no total, as a group of one may not, such rows may come last.
-        let is_left_out = |row| is_leaves || roles.follow([row], table).is_empty();
-        if roles.closing_total().is_some_and(is_left_out) && roles.block().is_all_added_up() {
+        // Whoever leaves out the totals would leave out any other row that is worked out.
+        let totals = roles.block().rows_that_are(RowRole::Total);
+        if !totals.is_empty() && (is_leaves || roles.follow(totals, table).is_empty()) {
             strays.push(Stray::Memos);
         }
         // A total that was kept for its figures may have a plainer label next time.
