@@ -25,7 +25,8 @@ impl<'a> Writer<'a> {
         let (steps, progress) = (passage.steps, passage.progress);
         let sheet = passage.until(|step| !step.is::<Role>());
         let Ok(read) = Roles::read(sheet, None, progress) else {
-            return Ok(progress.check().map(|()| None)?);
+            progress.check()?;
+            return Ok(None);
         };
         let (mut roles, last) = (read.clone(), passage.until(OwnStep::reshapes));
         let kept = kept_tables(&roles, last);
@@ -105,10 +106,11 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
             [rows.first, rows.last].map(|row| step.before.line_in(sheet, Dimension::Row, row));
         Some(Span::between(first?, last?))
     });
-    let has_figure = |table, row| {
-        line_texts(table, Dimension::Row, row).any(|it| Kind::of(&it.1) == Some(Kind::Figure))
+    let figures = |table, row| {
+        let kinds = line_texts(table, Dimension::Row, row).map(|it| Kind::of(&it.1));
+        kinds.filter(|&it| it == Some(Kind::Figure)).count()
     };
-    let has_names = line_texts(last, Dimension::Row, 1).nth(1).is_some() && !has_figure(last, 1);
+    let has_names = line_texts(last, Dimension::Row, 1).nth(1).is_some() && figures(last, 1) == 0;
     let is_kept = |row: u32| sheet.line_in(last, Dimension::Row, row).is_some();
     let mut rows = match (told, last.line_in(sheet, Dimension::Row, 1), read) {
         (Some(rows), ..) => rows,
@@ -130,14 +132,14 @@ fn header(roles: &Roles, steps: &[OwnStep], last: &Table) -> Option<Span> {
         }
         _ => return read,
     };
-    // A row of units that the session deleted is compared before it goes. A row with figures is
+    // A row of units that the session deleted is compared before it goes. A row with several figures is
     // none, and nor is a heading that became a section.
     let is_of_units = |row: u32| {
         let mut sections = steps.iter().filter(|it| it.is::<Section>());
         let is_in = |table| sheet.line_in(table, Dimension::Row, row).is_some();
         roles.block().role(row) == RowRole::Header
             && !is_kept(row)
-            && !has_figure(sheet, row)
+            && figures(sheet, row) < 2
             && !sections.any(|it| is_in(&it.before) && !is_in(&it.after))
     };
     while is_of_units(rows.last + 1) {
