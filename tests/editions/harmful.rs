@@ -314,7 +314,7 @@ fn another_measure_is_seen_in_any_text_about_the_whole_table() {
         ("personas", "miles de personas"),
         ("excl. VAT", "incl. VAT"),
         ("2015=100", "2020=100"),
-        ("per 100,000", "per 1,000"),
+        ("per 100 000", "per 1.000"),
         ("to 31/03/2026", "to 04/30/2026"),
     ] {
         let file = |words| format!("Sales ({words})\n{SHOPS}");
