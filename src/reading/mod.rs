@@ -13,7 +13,7 @@
 //! regions            tables side by side                                                (learned)
 //! rows               titles, headers, data and notes, and so tables one above another   (learned)
 //! pages              several tables that are the printed pages of one
-//! draft               one table, while the following parts fill in its reading
+//! draft              one table, while the following parts fill in its reading
 //! columns            labels, figures, flags and notes                                   (learned)
 //! notation           how the numbers are written
 //! sums               which rows and columns add up others
@@ -95,7 +95,6 @@ pub(crate) fn signs(table: &Table, progress: &Progress) -> Result<String> {
 /// What every part of the reading has at hand.
 struct Reader<'a> {
     corrections: &'a Corrections,
-
     weights: &'static Weights,
     progress: &'a Progress,
     /// The signs of all that was scored, if the trainer has asked for them.

@@ -6,7 +6,6 @@ use strum::VariantArray;
 
 use super::arguments::Arguments;
 use crate::base::error::Result;
-
 use crate::table::{Dimension, Size, Span};
 
 /// An enum whose values are read and written as keywords. It derives the traits that this needs.

@@ -59,7 +59,6 @@ pub(super) fn notes(trial: &mut Trial) -> Result<()> {
         return Ok(());
     };
     let last = (trial.span_now(Row, trial.block.area.rows)).map_or(0, |it| it.last);
-
     for condition in signs_of_data(trial) {
         let tried = trial.attempt(Delete::of(Row, Selection::After(condition)))?;
         if let Some(tried) = tried.filter(|it| it.table.used().rows == last) {

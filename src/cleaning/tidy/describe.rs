@@ -72,7 +72,7 @@ pub(super) fn landmark(
     conditions.find(|it| is_first_at(table, it, line))
 }
 
-/// Deletes `lines` by a selection, `which` takes just those. It goes by their positions if there is
+/// Deletes `lines` by the selection `which`, which takes just those. It goes by their positions if there is
 /// none, or if that is too long to type and they are shorter.
 pub(super) fn delete(along: Dimension, lines: &[Span], which: Option<Selection>) -> Option<Delete> {
     let listed = Selection::Listed(Lines::of_spans(along, lines)?);

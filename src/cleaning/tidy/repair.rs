@@ -51,7 +51,6 @@ pub(super) fn join_labels(
         };
         let old = table.content(place.top_left()).value;
         let new = table.pool().intern(&whole)?;
-
         // `REPLACE` finds the label again next month, but would also change any other like it.
         let column = table.column(place.cols.first, Span::between(1, table.used().rows));
         if column.iter().filter(|it| it.value == old).count() == 1 {

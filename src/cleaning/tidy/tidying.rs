@@ -19,7 +19,6 @@ pub(crate) struct Tidying {
 
 pub(crate) struct TidyStep {
     pub(crate) tried: Tried,
-
     pub(crate) purpose: Purpose,
 }
 

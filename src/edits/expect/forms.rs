@@ -6,7 +6,6 @@ use super::cells::ValueKind;
 use super::guard::Guard;
 use super::lines::{Claim, Notes, Stray};
 use super::roles::End;
-
 use crate::base::error::Result;
 use crate::base::phrase::count;
 use crate::base::text::cut;

@@ -6,7 +6,6 @@ mod signs;
 use super::block::{Column, ColumnRole, Verdict};
 use super::draft::{self, Alternative, BlockDraft};
 use super::model::{OUT_OF_ORDER, Scores, likeliest, margins, only};
-
 use crate::base::doubt::DoubtKind;
 use crate::base::error::Result;
 use crate::table::{Dimension, Span};
@@ -73,7 +72,6 @@ impl BlockDraft<'_> {
 
     fn column_scores(&self, all: &ColumnTallies, names: &[Vec<String>]) -> Result<Vec<Scores>> {
         let (reader, rows) = (self.reader, self.block.area.rows);
-
         let (mut items, mut left, mut own) = (Vec::new(), Default::default(), all.signs(0, names));
         for (index, tally) in all.tallies.iter().enumerate() {
             reader.progress.check()?;
@@ -87,7 +85,6 @@ impl BlockDraft<'_> {
             ];
             let subject = format_args!("column {} {} {}", tally.col, rows.first, rows.last);
             let mut scores = reader.score(subject, &contexts);
-
             if index == 0 {
                 scores[FLAGS] += OUT_OF_ORDER;
             }

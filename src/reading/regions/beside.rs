@@ -128,6 +128,5 @@ fn signs([left, right]: &[Side; 2]) -> Signs {
     right.describe("", left, &mut signs);
     let name = |side: &Side| side.keys.first().map(|it| (it.0, it.1.text));
     signs.flag("same-name", name(left) == name(right));
-
     signs
 }

@@ -148,7 +148,6 @@ fn scores(all: &RowSigns, reader: &Reader) -> Result<(Vec<usize>, Vec<Scores>)> 
         if all.continues_figures(index) {
             scores[NOTE] -= LOSS_OF_FIGURES;
         }
-
         indexes.push(index);
         items.push(scores);
     }

@@ -366,7 +366,6 @@ impl<'a> Search<'a> {
                     members.push(index, own, false);
                     continue;
                 };
-
                 let is_section_empty = members.section_start() == members.lines.len();
                 let is_last = step + 1 == self.lines.len();
                 let start = if is_section_empty && is_last {

@@ -7,7 +7,6 @@ use foldhash::HashSet;
 
 use super::attempt::Attempt;
 use super::edition::Edition;
-
 use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
 use crate::edits::{Difference, Edit, Roles, Set, describe_name, is_blank_line};

@@ -105,7 +105,6 @@ fn facts(edition: &Edition) -> Meanings {
             texts.extend(first.filter(|first| labels.all(|it| it == *first)));
         } else if is_needed(edition, index) {
             add_column(&mut facts, edition, index, &sample);
-
             let may_change = edition.need(index) == Some(Need::Values) || is_dated(name);
             texts.extend(may_change.then(|| name.clone()));
         }

@@ -148,7 +148,6 @@ impl TotalsFit {
             let reason = format!("the session deleted the total {label}, and no row is like it");
             attempt.object(Difference::Other("no total"), reason);
         }
-
         let lead = "the session deleted its totals, and this may be one: ";
         (attempt.objections).raise_for_lines(&table, Dimension::Row, unclear, lead);
         attempt.delete(Dimension::Row, &rows)

@@ -109,7 +109,6 @@ impl TidyFit {
 /// The names of the columns that a `tidy` adds to `table`, in quotes.
 fn made_columns(table: &Table, tidying: &Tidying) -> Vec<String> {
     let after = tidying.steps.last().map_or(table, |it| &it.tried.table);
-
     let made =
         (1..=after.used().cols).filter(|&col| after.line_in(table, Dimension::Col, col).is_none());
     Vec::from_iter(made.map(|col| describe_name(&after.text(1, col))))

@@ -39,7 +39,6 @@ impl<'a> Writer<'a> {
         if !passage.is_tidied() {
             roles.header = header(&roles, steps, last);
         }
-
         if !roles.has_header_as_read() {
             roles = Roles::read(sheet, roles.header, progress)?;
         }

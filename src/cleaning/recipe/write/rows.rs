@@ -243,7 +243,6 @@ impl RowRule {
 fn rules(table: &Table, rows: &[u32]) -> Vec<RowRule> {
     let cols = || 1..=table.used().cols.min(MOST_COLUMNS);
     let (some, all) = (rows.len().clamp(2, 3), rows.len().max(2));
-
     let mut rules = Vec::new();
     let mut add = |tests, least| rules.push(RowRule { tests, least });
     for &row in rows.iter().take(3) {

@@ -49,7 +49,6 @@ pub(super) fn join_headings(trial: &mut Trial) -> Result<()> {
             Span::between(first.min(nested), last.max(nested)),
         );
         let values = Vec::from_iter(cols.iter().map(|col| label.filter(|_| col == nested)));
-
         let first = trial.rect_now(Rect::row(row, cols)).map(|it| it.top_left());
         trial.make(Labels, first.map(|first| Put { first, values }))?;
     }

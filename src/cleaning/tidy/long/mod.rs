@@ -131,7 +131,6 @@ fn delete_rows_of_names(trial: &Trial) -> Option<Delete> {
     let (header, figures) = (trial.header()?, trial.cols(ColumnRole::Figures));
     let mut rows = Vec::from_iter(header.iter());
     rows.retain(|&row| !has_value_in(&trial.table, row, &figures));
-
     delete(Row, &Span::runs(&rows), None).filter(|_| Span::runs(&rows) != [header])
 }
 
