@@ -442,3 +442,21 @@ fn a_fix_may_not_be_needed_and_a_code_may_have_a_sibling() {
         "site,n\nPacking,5\nPacking,11\nLine 2,4\n",
     );
 }
+
+#[test]
+fn a_single_group_may_stand_below_a_total_that_it_equals() {
+    let (head, north) = ("g,k,a,b\n", "North,Quay,5611,3207\nNorth,Park,4332,1958\n");
+    let (sum, south) = (
+        "North,Subtotal,9943,5165\n",
+        "South,Subtotal,3000,900\nSouth,Dock,1770,512\nSouth,Pier,1230,388\n",
+    );
+    let script = checked(
+        &format!("{head}Nation,,12943,6065\n{sum}{north}{south}"),
+        "DELETE ROW 2,3,6",
+    );
+    gives(
+        &script,
+        &format!("{head}Nation,,9943,5165\n{sum}{north}"),
+        &format!("{head}{north}"),
+    );
+}

@@ -211,15 +211,17 @@ impl Roles {
             && TotalLabel::of(&label()).is_none()
     }
 
-    /// The last total, if it stands below its parts and any other totals are among those.
+    /// The last total, if totals stand below their parts here and it takes in the first of them.
     pub(crate) fn grand_total(&self) -> Option<u32> {
         let all = self.block().totals.iter();
         let mut totals = all.filter(|it| it.dimension == Dimension::Row && it.is_sure());
         let last = totals
             .next_back()
             .filter(|it| !self.is_by_chance(it.line))?;
-        let (first, parts) = (totals.next().unwrap_or(last), last.reach()?);
-        (parts.first <= first.line && parts.last < last.line).then_some(last.line)
+        let first = totals.next().unwrap_or(last);
+        let is_below_its_parts = |it: &Total| it.reach().is_some_and(|parts| parts.last < it.line);
+        let adds_up_all = last.reach()?.first <= first.line;
+        (adds_up_all && is_below_its_parts(first) && is_below_its_parts(last)).then_some(last.line)
     }
 
     /// Whether the reading lists a row among its totals, on whatever evidence.
