@@ -460,3 +460,14 @@ fn a_single_group_may_stand_below_a_total_that_it_equals() {
         &format!("{head}{north}"),
     );
 }
+
+#[test]
+fn the_subtotal_of_an_empty_group_adds_up_none_of_the_next() {
+    let (north, south) = (
+        "g,k,n\nNorth,Rye,561\n,Oats,433\n",
+        "South,Rye,177\n,Oats,123\n",
+    );
+    let file = |between| format!("{north},Total,994\n{between}{south},Total,300\n");
+    let script = checked(&file(""), "DELETE ROW 4,7");
+    gives(&script, &file("East,Total,0\n"), &format!("{north}{south}"));
+}

@@ -323,19 +323,14 @@ impl<'a> Search<'a> {
     /// shop that sold nothing, so such a label counts only where other totals are worded so too, and
     /// only in a row that lacks the labels of an item.
     fn find_empty(&mut self) {
-        let totals = self.lines.iter().zip(&self.found);
-        let weakest = totals
-            .filter(|it| it.1.as_ref().is_some_and(|it| it.is_sure))
-            .filter_map(|it| it.0.label)
-            .min();
-        let least = weakest.unwrap_or(TotalLabel::Ends).min(TotalLabel::Ends);
+        let is_total = |index: usize| self.found[index].as_ref().is_some_and(|it| it.is_sure);
+        let mentions = |index: usize| self.lines[index].label == Some(TotalLabel::Mentions);
+        let is_usual = (0..self.lines.len()).any(|it| mentions(it) && is_total(it));
         for (index, line) in self.lines.iter().enumerate() {
-            let follows_total = self.found[index.saturating_sub(1)].is_some() && !line.gains_labels;
-            let has_no_rows = line.opens_section || follows_total;
-            if line.label >= Some(least)
-                && has_no_rows
-                && self.amounts(index).iter().all(|&it| it == 0)
-            {
+            let is_called_so = line.label > Some(TotalLabel::Mentions)
+                || (line.label.is_some() && is_usual && !line.gains_labels);
+            let has_no_rows = line.opens_section || self.found[index.saturating_sub(1)].is_some();
+            if is_called_so && has_no_rows && self.amounts(index).iter().all(|&it| it == 0) {
                 self.found[index].get_or_insert(A_SUM.clone());
             }
         }
