@@ -71,6 +71,7 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
     // The `000` of `(000)` is a scale, and that of `100 000` or `0.000` is not.
     let lower = text
         .to_lowercase()
+        .replace("(days)", "in days")
         .replace("0 000", "0000")
         .replace("1 000", "1000");
     let words = lower.split(|c: char| !c.is_alphanumeric() && !".,#".contains(c));
@@ -154,6 +155,7 @@ mod tests {
             ("Unit: 100 million yen", "millions ¥"),
             ("Umsatz 31.03.2026 TEUR", "thousands"),
             ("Hours worked in 21 days", "hours"),
+            ("Timesheet (days)", "in days"),
             ("Sum of sales (final)", "sum of sales"),
             ("#,##0.000", ""),
         ] {
