@@ -86,8 +86,12 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
             && ["$", "€", "£"]
                 .iter()
                 .any(|it| lower.contains(&format!("{it}{before} {word}")));
+        let is_group = *word == "000"
+            && before.ends_with(char::is_numeric)
+            && lower.contains(&format!("{before} 000"));
         let may_be_state = *word == "mn" && text.contains("MN");
-        found.extend(measure.filter(|it| it.0 != "scale" || !(is_amount || may_be_state)));
+        let is_no_scale = is_amount || is_group || may_be_state;
+        found.extend(measure.filter(|it| it.0 != "scale" || !is_no_scale));
     }
     let signs = lower.matches(|c: char| !c.is_alphanumeric() && !is_of_number(c));
     found.extend(signs.filter_map(named));
@@ -149,6 +153,7 @@ mod tests {
             ("Sales in $m", "$ millions"),
             ("Depth in m", ""),
             ("Duluth, MN", ""),
+            ("Target: 25 000", ""),
             ("Sales ($MN)", "$ millions"),
             ("Deaths per 1,000", "per 1000"),
             ("Deaths per 1.000.000", "per 1000000"),
