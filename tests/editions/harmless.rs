@@ -471,3 +471,15 @@ fn the_subtotal_of_an_empty_group_adds_up_none_of_the_next() {
     let script = checked(&file(""), "DELETE ROW 4,7");
     gives(&script, &file("East,Total,0\n"), &format!("{north}{south}"));
 }
+
+#[test]
+fn a_new_column_between_two_groups_gets_the_name_of_neither() {
+    let first = "k,Sales,,Cost,\n,Plan,Actual,Plan,Actual\na,1,20,33,4\nb,15,6,71,8\n";
+    let script = checked(first, "FILL RIGHT B1:C1\nFILL RIGHT D1:E1\nHEADER 1:2");
+    let next = "k,Sales,,,Cost,\n,Plan,Actual,Staff,Plan,Actual\na,1,20,3,33,4\nb,15,6,5,71,8\n";
+    let table = outcome(&script, next).unwrap();
+    assert!(
+        table.contains("Sales / Actual,Staff,Cost / Plan"),
+        "{table}"
+    );
+}

@@ -7,6 +7,7 @@ use crate::edits::{CopyRange, Edit, Fill, Guard, Place, Put, Replace, Role, Set,
 use crate::syntax::Range;
 use crate::table::{Dimension, Rect, Span};
 use crate::values::is_numeric;
+use crate::values::period::is_dated;
 
 impl Writer<'_> {
     /// An edit of the whole column that does just what the first few steps did, and how many they
@@ -65,13 +66,16 @@ impl Writer<'_> {
         found
     }
 
-    /// Names that were spread over their columns one by one, from `cells` on, are spread over the whole
+    /// Periods that were spread over their columns one by one, from `cells` on, are spread over the whole
     /// row: under rolling months, the next year begins in another column each time.
     fn spread_names(&mut self, steps: &[OwnStep], cells: Rect) -> Option<(OwnStep, usize)> {
         let is_in_row = |it: &&OwnStep| it.rects().first().is_some_and(|it| it.rows == cells.rows);
         let (count, table) = (steps.iter().take_while(is_in_row).count(), &steps[0].before);
         let first =
             (1..=cells.cols.first).rfind(|&col| !table.text(cells.rows.first, col).is_empty())?;
+        if !is_dated(&table.text(cells.rows.first, first)) {
+            return None;
+        }
         let cols = Span::new(first, table.used().cols)?;
         let fill = Fill {
             dimension: Dimension::Col,
