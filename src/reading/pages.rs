@@ -58,7 +58,8 @@ fn stranded_heading(table: &Table, page: &Block, next: &Block) -> Option<u32> {
     let (text, headings) = (table.text(row, col), page.rows_that_are(RowRole::Heading));
     let starts_alike = |&it: &u32| table.text(it, col).split(' ').next() == text.split(' ').next();
     let is_named = next.totals.iter().any(|it| it.label.contains(&text));
-    (!text.is_empty() && (is_named || headings.iter().any(starts_alike))).then_some(row)
+    let is_note = page.role(row) == RowRole::Note && !text.is_empty();
+    (is_note && (is_named || headings.iter().any(starts_alike))).then_some(row)
 }
 
 fn is_page_of(first: &Block, page: &Block) -> bool {

@@ -498,3 +498,12 @@ fn only_a_page_number_may_differ_between_pages_and_a_footnote_heads_nothing() {
         stops("tidy", &file(one, "", two), "2 tables");
     }
 }
+
+#[test]
+fn the_title_of_the_next_page_is_no_heading_even_if_a_total_names_it() {
+    let top = "Sales,,\nMarch 2026,,\nStore,Qty,Amt\n";
+    let file =
+        format!("{top}North,,\na,3,120\nb,5,340\n{top}c,6,34\nd,19,75\nTotal Sales,33,569\n");
+    let table = outcome("tidy --long", &file).unwrap();
+    assert!(table.contains("North,c,Qty,6"), "{table}");
+}
