@@ -88,10 +88,10 @@ impl Judge<'_> {
         let columns = (1..).zip(joined_names(table, header));
         for (col, name) in columns.filter(|(_, name)| keys.contains(&name_key(name))) {
             let cols = Span::one(col);
+            let under = format!(" under {}", describe_name(&name));
             for (piece, id) in table.values(Rect { rows, cols }) {
                 self.plan.meter.add(1u32)?;
                 if !*verdicts.get_or_insert_with(id, || fits(&trim(texts.get(id)))) {
-                    let under = format!(" under {}", describe_name(&name));
                     self.object_to_value(piece, Some(id), &under);
                 }
             }
