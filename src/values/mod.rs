@@ -36,7 +36,8 @@ pub(crate) use signs::{
 };
 pub(crate) use spacing::{is_blank, trim};
 pub(crate) use total::{
-    TotalLabel, names_a_mean, names_a_part, names_a_result, names_a_summary, total_word,
+    TotalLabel, names_a_mean, names_a_part, names_a_result, names_a_summary, subject_of_total,
+    total_word,
 };
 pub(crate) use units::{Notation, Unit};
 pub(crate) use written::{Beside, Separators, Written, as_iso_date, number_in, seconds_in};

@@ -43,9 +43,20 @@ impl TotalLabel {
         if ALONE.iter().any(|word| word.eq_ignore_ascii_case(letters)) {
             return Some(TotalLabel::Is);
         }
+        // A survey's `NET: Agree` adds up some of the answers.
+        if label.starts_with("NET:") || label.ends_with("(NET)") {
+            return Some(TotalLabel::Mentions);
+        }
         let word = TOTAL.find(label)?;
         let has_letters = |text: &str| text.contains(char::is_alphabetic);
         let (before, after) = (&label[..word.start()], &label[word.end()..]);
+        // `% of total` is a share.
+        if ["of", "%", "du", "del", "am"]
+            .contains(&before.split_whitespace().next_back().unwrap_or(""))
+            && !has_letters(after)
+        {
+            return None;
+        }
         // A lump sum is no total.
         let is_sum = word.as_str().eq_ignore_ascii_case("sum");
         Some(match (has_letters(before), has_letters(after)) {
@@ -75,6 +86,17 @@ pub(crate) fn names_a_result(label: &str) -> bool {
 pub(crate) fn total_word(text: &str) -> Option<&str> {
     let word = TOTAL.find(text)?.as_str();
     Some(word.trim_end_matches(char::is_numeric).trim())
+}
+
+/// What a label is the total of: the `Fuel` of `Total for Fuel` and of `Fuel total`.
+pub(crate) fn subject_of_total(label: &str) -> Option<&str> {
+    let word = TOTAL.find(label)?;
+    let is_padding = |c: char| c.is_whitespace() || ":-–,".contains(c);
+    let [before, after] =
+        [&label[..word.start()], &label[word.end()..]].map(|it| it.trim_matches(is_padding));
+    let mut links = ["for ", "of ", "des ", "de ", "du "].into_iter();
+    let after = links.find_map(|it| after.strip_prefix(it)).unwrap_or(after);
+    (before.is_empty() != after.is_empty()).then_some(before.max(after))
 }
 
 fn has_word(text: &str, list: &str) -> bool {
@@ -122,6 +144,8 @@ mod tests {
             ("Seoul total", Some(TotalLabel::Ends)),
             ("Total Wine", Some(TotalLabel::Mentions)),
             ("Lump sum", Some(TotalLabel::Mentions)),
+            ("NET: Agree", Some(TotalLabel::Mentions)),
+            ("Percent of total", None),
             ("All Saints", None),
             ("Totality", None),
         ] {
