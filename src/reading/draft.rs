@@ -79,6 +79,15 @@ pub(super) struct Alternative {
     pub(super) role: String,
 }
 
+impl Alternative {
+    pub(super) fn under(parent: Option<u32>) -> Alternative {
+        Alternative {
+            phrase: parent.map_or("under no row".into(), |it| format!("under row {it}")),
+            role: parent.map_or("top".into(), |it| format!("under {it}")),
+        }
+    }
+}
+
 /// The doubt that some lines, which are known by `text`, may as well be read as `rival`.
 pub(super) fn doubt(
     kind: DoubtKind,

@@ -7,6 +7,8 @@ mod wrapped;
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
+
 use super::block::{ColumnRole, RowRole};
 use super::draft::BlockDraft;
 use super::sheet::{Entry, Origin, Row};
@@ -56,6 +58,7 @@ impl BlockDraft<'_> {
             let is_bare = is_heading || row.own().all(|it| it.col() <= last_label);
             items.extend(label.map(|entry| Item::of(self, row, entry, col, is_bare)));
         }
+        signs::pair_with_closers(self, &mut items);
         let mut told = self.by_outline(&items);
         // The tree starts anew in each group of a column further left.
         for group in block.groups.iter().filter(|group| group.label.col < col) {
@@ -70,10 +73,11 @@ impl BlockDraft<'_> {
         Ok(())
     }
 
-    /// The one whose indents change, or else the one with the most headings, or else the most text.
+    /// The one whose indents change, or else the one with the most headings, or else the most text that does not repeat.
     fn column_of_levels(&self, cols: &[u32]) -> Option<u32> {
         let merit = |&col: &u32| {
             let (mut indents, mut headings, mut letters) = (Vec::new(), 0, 0);
+            let mut seen = HashSet::default();
             for row in self.body().take(SAMPLE) {
                 let Some(entry) = row.at(col) else { continue };
                 let (text, look) = (
@@ -82,7 +86,8 @@ impl BlockDraft<'_> {
                 );
                 indents.push(indent_of(&text, look, &nesting::LevelMarks::default()));
                 headings += usize::from(row.is_lone() && row.start() == col);
-                letters += text.trim().len() * usize::from(entry.kind == Kind::Word);
+                let is_new = seen.insert(entry.text);
+                letters += text.trim().len() * usize::from(entry.kind == Kind::Word && is_new);
             }
             indents.dedup();
             (indents.len() > 2, headings, letters)

@@ -9,7 +9,7 @@ use crate::reading::model::Signs;
 use crate::reading::sheet::{Entry, Row};
 use crate::reading::wording::{Numbering, is_capitals};
 use crate::table::{Dimension, Span};
-use crate::values::{TotalLabel, names_a_part};
+use crate::values::{TotalLabel, names_a_part, subject_of_total};
 
 /// The ways in which a label may stand out.
 const EMPHASES: [&str; 6] = ["bold", "italic", "filled", "capitals", "number", "bare"];
@@ -51,6 +51,10 @@ pub(super) struct Item {
     /// From the first to the last of the rows that it adds up.
     sum: Option<Span>,
     pub(super) has_gap_above: bool,
+    /// The row of the total that names it, as `Total for Fuel` names `Fuel`. All between is under it.
+    closer: Option<u32>,
+    /// Whether it is such a total.
+    is_subtotal: bool,
 }
 
 impl Item {
@@ -104,11 +108,18 @@ impl Item {
             part,
             sum,
             has_gap_above: sheet.has_gap_above(row.number),
+            closer: None,
+            is_subtotal: false,
         }
     }
 
     pub(super) fn adds_up(&self, other: &Item) -> bool {
         self.sum.is_some_and(|sum| sum.contains(other.row))
+    }
+
+    /// Whether a `later` item is proved to be under it.
+    pub(super) fn holds(&self, later: &Item) -> bool {
+        self.closer.is_some_and(|row| later.row <= row)
     }
 
     /// Whether its group has ended before a `later` item, by the arithmetic or by the words `of which`,
@@ -118,7 +129,8 @@ impl Item {
         let is_its_share = |it: &Item| it.part == Part::Share && it.setting == self.setting;
         match self.part {
             _ if later.part == Part::Share => false,
-            Part::Closer if self.sum.is_some_and(|sum| sum.len() > 1) => {
+
+            Part::Closer if self.is_subtotal || self.sum.is_some_and(|sum| sum.len() > 1) => {
                 !is_deeper(self) || !previous.is_none_or(is_deeper)
             }
             Part::Opener if self.sum.is_some_and(|sum| sum.last < later.row) => {
@@ -151,6 +163,26 @@ impl Item {
             0 => "level",
             1 => "in1",
             2.. => "in",
+        }
+    }
+}
+
+/// Finds the `closer` of each item that a total below it names, and whose rows that total adds up.
+pub(super) fn pair_with_closers(draft: &BlockDraft, items: &mut [Item]) {
+    let mut by_name = HashMap::<String, usize>::default();
+    for index in 0..items.len() {
+        let (item, text) = (&items[index], draft.sheet.text(items[index].entry));
+        if item.part != Part::Closer {
+            by_name.insert(text.trim().trim_end_matches(':').to_lowercase(), index);
+        } else if let Some(opener) =
+            subject_of_total(&text).and_then(|it| by_name.remove(&it.to_lowercase()))
+        {
+            let (row, top) = (item.row, items[opener].row);
+            let is_over_the_parts = item
+                .sum
+                .is_some_and(|sum| sum.first >= top && sum.last > top);
+            items[opener].closer = is_over_the_parts.then_some(row);
+            items[index].is_subtotal = true;
         }
     }
 }

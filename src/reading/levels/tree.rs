@@ -50,8 +50,18 @@ pub(super) fn grow(
         let parent = open[..depth].last().map(|&it| &items[it]);
         if above.is_some_and(is_called_heading) && !is_called_heading(item) {
             depth = open.len();
-        } else if above.is_some_and(|above| !goes_on && !item.goes_with(above, parent)) {
-            let look = |it: &Item| (it.setting, it.part, it.has_gap_above, it.adds_up(item));
+        } else if above
+            .is_some_and(|above| !goes_on && (above.holds(item) || !item.goes_with(above, parent)))
+        {
+            let look = |it: &Item| {
+                (
+                    it.setting,
+                    it.part,
+                    it.has_gap_above,
+                    it.adds_up(item),
+                    it.holds(item),
+                )
+            };
             let around = open
                 .iter()
                 .map(|&it| &items[it])
@@ -111,9 +121,13 @@ fn choose(
     };
     // A row stays with a parent that is proved to add it up, and `of which` is under some row.
     let with_children = &open[..MOST_LEVELS.min(open.len() - 1)];
+    let holder = open[..MOST_LEVELS.min(open.len())]
+        .iter()
+        .rposition(|&it| all.items[it].holds(item));
     let least = with_children
         .iter()
-        .rposition(|&it| all.items[it].adds_up(item));
+        .rposition(|&it| all.items[it].adds_up(item))
+        .max(holder);
     let least = least.map_or(usize::from(item.part == Part::Share), |it| it + 1);
     // No total goes under one of its own parts, and no row under a total whose group has ended.
     let is_shut = |&it: &usize| {
@@ -126,10 +140,7 @@ fn choose(
     places.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (best, depth) = places[0];
     let doubt = |&(_, rival): &(f64, usize)| {
-        let ways = [depth, rival].map(parent_row).map(|row| Alternative {
-            phrase: row.map_or("under no row".into(), |it| format!("under row {it}")),
-            role: row.map_or("top".into(), |it| format!("under {it}")),
-        });
+        let ways = [depth, rival].map(parent_row).map(Alternative::under);
         let (row, label) = (
             (Dimension::Row, Span::one(item.row)),
             draft.sheet.text(item.entry),

@@ -310,3 +310,22 @@ fn no_section_is_offered_that_would_lose_a_part_of_a_heading() {
         "{said}"
     );
 }
+
+#[test]
+fn all_between_a_heading_and_the_total_that_names_it_is_under_it() {
+    let sheet = "Account,2025|Expenses|Advertising,869.36|Automobile|Fuel,733.90|Parking,389.90|\
+        Total for Automobile,1123.80|Insurance,1496.02|Total for Expenses,3489.18";
+    let table = "Account,Account 2,Account 3,column,value|Expenses,Advertising,,2025,869.36|\
+        Expenses,Automobile,Fuel,2025,733.9|Expenses,Automobile,Parking,2025,389.9|\
+        Expenses,Insurance,,2025,1496.02";
+    check(sheet, LEAVES, table);
+}
+
+#[test]
+fn a_parent_goes_by_its_name_and_not_by_a_kind_that_repeats() {
+    let sheet = "Name,Geography,Persons|NORTH,Region,614142|Leeds,Authority,263466|\
+        York,Authority,350676|SOUTH,Region,542511|Bath,Authority,288025|\
+        Hove,Authority,254486";
+    let table = run(&lines(sheet), &[LEAVES, "export -"]).stdout;
+    assert!(table.contains("NORTH,York,"), "{table}");
+}
