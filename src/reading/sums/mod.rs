@@ -4,6 +4,7 @@
 //! its figures.
 
 mod amounts;
+mod counted;
 mod lines;
 mod members;
 mod parents;
@@ -51,6 +52,7 @@ impl BlockDraft<'_> {
             let total = self.prove(Dimension::Row, line.number, parts, &found)?;
             totals.extend(Some(total).filter(|it| may_be_total(it, line)));
         }
+        counted::drop_chance(&mut totals, &Default::default());
         totals.sort_by_key(|it| it.line);
         Ok(totals)
     }
@@ -65,7 +67,8 @@ impl BlockDraft<'_> {
         let (mut means, mut section) = (Vec::new(), 0);
         for (index, line) in lines.iter().enumerate() {
             section = if line.opens_section { index } else { section };
-            for start in [section, 0]
+            // The first row may say how many points could be had.
+            for start in [section, 0, index.min(1)]
                 .into_iter()
                 .filter(|_| line.names_a_mean && !line.is_data)
             {
@@ -129,6 +132,7 @@ impl BlockDraft<'_> {
                 totals.push(total);
             }
         }
+        counted::drop_chance(&mut totals, &Default::default());
         // A margin of error adds nothing up, and yet goes with the figure beside it under one `Total`.
         let group = |total: &Total| {
             let mut names = lines::tiers(&self.block, total.line);

@@ -3,10 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
+
+use super::counted::{Counted, drop_chance};
 use super::search::A_SUM;
+use crate::base::doubt::DoubtKind;
 use crate::base::error::Result;
 use crate::reading::block::{ColumnRole, Evidence, Misfit, RowRole, Total};
-use crate::reading::draft::BlockDraft;
+use crate::reading::draft::{self, Alternative, BlockDraft};
 use crate::reading::sheet::{Entry, Origin};
 use crate::table::{Dimension, Span};
 use crate::values::names_a_part;
@@ -30,17 +34,27 @@ impl BlockDraft<'_> {
     pub(in crate::reading) fn prove_parents(&mut self) -> Result<()> {
         let mut totals =
             BTreeMap::from_iter(self.block.totals.iter().map(|it| (it.line, it.clone())));
-        let mut unsummed = Vec::new();
+        let (counted, mut unsummed) = (Counted::by(&self.block.totals), Vec::new());
         for (parent, parts) in self.rows_under_parents() {
             let is_data = self.reader.corrections.is_total(Dimension::Row, parent) == Some(false);
             if self.adds_up(parent) || is_data || !self.has_figures(parent) {
                 continue;
             }
             let total = self.prove(Dimension::Row, parent, Span::union(parts), &A_SUM)?;
+            // An account may have postings of its own, beside those of the accounts under it.
+            if total.evidence == Evidence::Named
+                && !total.is_told
+                && counted.is_beside(parent, &total.parts)
+            {
+                continue;
+            }
             // Rows that are taken off a figure, as costs are off sales, are no parts of it.
             let is_deducted = |it: &Misfit| it.difference > it.figure && it.figure > 0.0;
             let has_deductions = !total.misfits.is_empty() && total.misfits.iter().all(is_deducted);
-            if total.evidence == Evidence::Named && !has_deductions {
+            if total.evidence == Evidence::Named
+                && !has_deductions
+                && !self.lift_rows(&total, &counted)?
+            {
                 unsummed.push(total.clone());
             }
             let is_called_so = totals.remove(&parent).is_some_and(|it| it.is_sure());
@@ -52,15 +66,58 @@ impl BlockDraft<'_> {
             .values_mut()
             .filter(|it| it.is_sure() && !it.misfits.is_empty())
         {
-            if let Some(parts) = self.outermost_parts(total) {
+            if let Some(parts) = self.outermost(total.line, Span::each(&total.parts)) {
                 let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
                 if again.evidence == Evidence::AddsUp || total.evidence != Evidence::AddsUp {
                     *total = again;
                 }
             }
+            // A grand total may add up parents that were too small to be sure of before their levels were known.
+            if total.evidence == Evidence::Named && total.line == self.block.area.rows.last {
+                let again = self.prove(
+                    Dimension::Row,
+                    total.line,
+                    self.outermost_above(total.line),
+                    &A_SUM,
+                )?;
+                if again.evidence == Evidence::AddsUp {
+                    *total = again;
+                }
+            }
         }
         (self.block.totals, self.block.unsummed) = (totals.into_values().collect(), unsummed);
+        let heads = HashSet::from_iter(self.block.parents.iter().map(|it| it.1));
+        drop_chance(&mut self.block.totals, &heads);
+
         Ok(())
+    }
+
+    /// Moves the rows under a `parent` to the total that counts it, if they add up to that one, as the
+    /// states do that are indented below the last of a country's regions. Returns whether it did.
+    fn lift_rows(&mut self, parent: &Total, counted: &Counted) -> Result<bool> {
+        let is_untold = |rows: &Span| !self.reader.corrections.parents.contains_key(&rows.first);
+        let (Some((whole, _)), Some(rows)) = (
+            counted.wholes(parent.line).next(),
+            parent.reach().filter(is_untold),
+        ) else {
+            return Ok(false);
+        };
+        let sum = self.prove(Dimension::Row, whole, parent.parts.clone(), &A_SUM)?;
+        if whole > parent.line || sum.evidence != Evidence::AddsUp || !sum.misfits.is_empty() {
+            return Ok(false);
+        }
+        for row in self
+            .block
+            .parents
+            .iter_mut()
+            .filter(|it| it.1 == parent.line)
+        {
+            row.1 = whole;
+        }
+        let ways = [whole, parent.line].map(|row| Alternative::under(Some(row)));
+        let doubt = draft::doubt(DoubtKind::Level, (Dimension::Row, rows), "", ways);
+        self.block.long_doubts.push(doubt);
+        Ok(true)
     }
 
     /// For each parent, the rows that it should add up. A heading hands its own rows on to its parent,
@@ -82,16 +139,25 @@ impl BlockDraft<'_> {
         children
     }
 
-    /// If a total counts some row as well as its parent, the parts that it has without such rows.
-    fn outermost_parts(&self, total: &Total) -> Option<Vec<Span>> {
-        let mut rows = BTreeSet::from_iter(total.parts.iter().flat_map(|rows| rows.iter()));
+    /// The rows above a `total` that are under no row with figures, without any subtotals below their parts.
+    fn outermost_above(&self, total: u32) -> Vec<Span> {
+        let reach = |row| self.block.total(Dimension::Row, row).and_then(Total::reach);
+        let rows = self.body().map(|row| row.number);
+        let rows =
+            rows.filter(|&row| row < total && reach(row).is_none_or(|parts| parts.last > row));
+        self.outermost(total, rows.collect()).unwrap_or_default()
+    }
+
+    /// If some of the `rows` that a `total` counts are under others of them, those that are not.
+    fn outermost(&self, total: u32, rows: Vec<u32>) -> Option<Vec<Span>> {
+        let mut rows = BTreeSet::from_iter(rows);
         let is_nested = |row: u32, rows: &BTreeSet<u32>| {
             let mut ancestors = self.block.ancestors(row);
             ancestors.any(|it| rows.contains(&it) && self.has_figures(it))
         };
         rows.iter().find(|&&row| is_nested(row, &rows))?;
         // The run of parts may have begun just below the first of those parents.
-        let around = Vec::from_iter(self.block.ancestors(total.line).chain([total.line]));
+        let around = Vec::from_iter(self.block.ancestors(total).chain([total]));
         let above_first = self.block.ancestors(*rows.first()?);
         rows.extend(above_first.filter(|it| !around.contains(it)));
         let outermost = rows.iter().filter(|&&it| !is_nested(it, &rows));
@@ -102,6 +168,7 @@ impl BlockDraft<'_> {
     /// such a row. If the parts make up the whole, they are ordinary rows.
     pub(in crate::reading) fn shares(&self) -> Vec<u32> {
         let (block, mut shares) = (&self.block, Vec::new());
+        let counted = Counted::by(&block.totals);
         let last_label = block
             .columns_that_are(ColumnRole::Labels)
             .pop()
@@ -115,6 +182,7 @@ impl BlockDraft<'_> {
             let label = block.nested_column.and_then(|col| row.at(col));
             let goes_with_total = label.is_some_and(|it| it.origin == Origin::Above)
                 && !self.adds_up(number)
+                && counted.wholes(number).next().is_none()
                 && (self.adds_up(number - 1) || shares.last() == Some(&(number - 1)));
             let reaches = |parent| {
                 let total = block.total(Dimension::Row, parent);

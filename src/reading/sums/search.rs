@@ -14,6 +14,8 @@ const SURE_DIGITS: f64 = 6.0;
 /// What a sign other than the digits is worth: the run is a whole section, the line is the last, or
 /// it stands out.
 const SIGN: f64 = 2.0;
+/// How many will do for a line whose label says what it is.
+const NAMED_DIGITS: f64 = 2.0;
 /// How many digits must add up in all, where every line is in one of several groups.
 const TILING_DIGITS: f64 = 3.5;
 /// In a table of more lines than this, only one that shows some sign may add up any run.
@@ -105,6 +107,11 @@ impl<'a> Search<'a> {
             least_share,
             found,
         };
+        search.find_named(Direction::Forwards);
+        // Where totals follow their parts, `Total income` must not be taken for the costs and the profit below it.
+        if search.found.iter().all(Option::is_none) {
+            search.find_named(Direction::Backwards);
+        }
         for direction in BOTH_WAYS {
             search.pass(direction);
             if lines.len() <= MOST_TRIED_FREELY {
@@ -164,6 +171,34 @@ impl<'a> Search<'a> {
         true
     }
 
+    /// Settles the lines that are called a total and are the exact sum of a whole section, before any of
+    /// its lines can be taken for a sum by chance: 250, 250, 500 and 500 make a `Total` of 1500.
+    fn find_named(&mut self, direction: Direction) {
+        let mut members = Members::new(self.precisions);
+        for index in self.indexes(direction) {
+            if self.enter(index, direction, &mut members) {
+                continue;
+            }
+            let (line, own) = (self.lines[index], self.amounts(index));
+            let is_exact =
+                |fit: &Fit| fit.terms > 1 && fit.share > 0.5 && fit.digits >= NAMED_DIGITS;
+            match line
+                .label
+                .and_then(|_| members.best_fit(own, false, false))
+                .filter(is_exact)
+            {
+                Some(fit) => {
+                    self.found[index] = Some(Found {
+                        is_plain: is_plain(fit, line, self.needed()),
+                        ..Found::sum_of(members.replace(fit.start, index, own))
+                    })
+                }
+                None if line.label == Some(TotalLabel::Is) => members.start_section(),
+                None => members.push(index, own, false),
+            }
+        }
+    }
+
     /// Weighs each line as the total of those that the pass has just gone by.
     fn pass(&mut self, direction: Direction) {
         let (count, needed) = (self.lines.len(), self.needed());
@@ -172,6 +207,7 @@ impl<'a> Search<'a> {
         let (mut twins, mut sure) = (Vec::new(), 0);
         for (step, index) in self.indexes(direction).enumerate() {
             if self.enter(index, direction, &mut members) {
+                sure += usize::from(members.lines.last().is_some_and(|it| it.0 == index));
                 continue;
             }
             let (line, own, is_last) = (self.lines[index], self.amounts(index), step + 1 == count);
@@ -196,19 +232,18 @@ impl<'a> Search<'a> {
             if let Some(fit) = fit.filter(|fit| !line.is_data && fit.share >= self.least_share) {
                 let weight = weigh(fit, line, is_last);
                 if is_borne_out(fit, line) || (fit.terms > 1 && weight >= needed) {
-                    let (digits, share) = match line.label {
-                        Some(_) => (SURE_DIGITS / 2.0, 0.5),
-                        None => (needed + SIGN, 0.65),
-                    };
-                    let is_plain = fit.digits >= digits && fit.share > share && !fit.is_rough;
                     let parts = members.replace(fit.start, index, own);
                     self.found[index] = Some(Found {
-                        is_plain,
+                        is_plain: is_plain(fit, line, needed),
                         ..Found::sum_of(parts)
                     });
                     sure += 1;
                     continue;
-                } else if fit.terms == 1 && fit.is_section && weight >= needed {
+                } else if fit.terms == 1
+                    && fit.is_section
+                    && weight >= needed
+                    && !self.repeats(index)
+                {
                     twins.push((index, members.replace(fit.start, index, own)));
                     continue;
                 } else if fit.terms > 1
@@ -237,11 +272,17 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Whether a line equals those on both sides of it, as the months of a budget may.
+    fn repeats(&self, index: usize) -> bool {
+        let is_same =
+            |other: usize| other < self.lines.len() && self.amounts(other) == self.amounts(index);
+        is_same(index.wrapping_sub(1)) && is_same(index + 1)
+    }
+
     /// The member of which a line is left when the later ones are taken off. Three lines such as `Actual`,
     /// `Budget` and `Variance` also fit as a total and its parts, so the last must show that it is a
     /// difference: by its name, or by negative figures that the two before it do not have.
     fn minuend(&self, index: usize, members: &Members) -> Option<usize> {
-        const NAMED_DIGITS: f64 = 2.0;
         let (line, own) = (self.lines[index], self.amounts(index));
         let negatives = |index: usize| self.amounts(index).iter().filter(|&&it| it < 0).count();
         let are_positive = || index > 1 && negatives(index - 2) + negatives(index - 1) == 0;
@@ -414,6 +455,15 @@ fn weigh(fit: Fit, line: Candidate, is_last: bool) -> f64 {
     let signs = [fit.is_section, is_last, line.stands_out];
     let signs = signs.iter().filter(|&&it| it).count() as f64;
     fit.digits + SIGN * signs * fit.share.sqrt() + (fit.terms.max(1) as f64).log10()
+}
+
+/// Whether a line adds up exactly, in so many digits that its place does not matter.
+fn is_plain(fit: Fit, line: Candidate, needed: f64) -> bool {
+    let (digits, share) = match line.label {
+        Some(_) => (SURE_DIGITS / 2.0, 0.5),
+        None => (needed + SIGN, 0.65),
+    };
+    fit.digits >= digits && fit.share > share && !fit.is_rough
 }
 
 /// Whether a line that is called a total adds up. One small figure among many may do so by chance.

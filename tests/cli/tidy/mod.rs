@@ -11,7 +11,10 @@ mod offers;
 mod outline;
 mod reading;
 mod roles;
+mod sums;
 mod tables;
+
+use rust_xlsxwriter::{Format, Workbook};
 
 use crate::report;
 use crate::scratch::{Ran, Scratch};
@@ -34,6 +37,53 @@ fn run(text: &str, commands: &[&str]) -> Ran {
     let ran = scratch.run(&["in.csv", "--delimiter", ","], commands.join("\n"));
     assert_eq!(ran.status, Some(0), "{text}{commands:?}: {}", ran.stderr);
     ran
+}
+
+/// The table after `command` on a workbook. Its rows are parted by `|`, and one that starts with `*` is
+/// bold. A cell `<` is merged with the one on its left, and `^` with the one above.
+fn after_on_workbook(text: &str, command: &str) -> String {
+    let grid = Vec::from_iter(text.split('|').map(|row| Vec::from_iter(row.split(','))));
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    for (row, values) in grid.iter().enumerate() {
+        let format = if values[0].starts_with('*') {
+            Format::new().set_bold()
+        } else {
+            Format::new()
+        };
+        for (col, value) in values
+            .iter()
+            .map(|it| it.trim_start_matches('*'))
+            .enumerate()
+        {
+            if matches!(value, "" | "<" | "^") {
+                continue;
+            }
+            let right = values[col + 1..]
+                .iter()
+                .take_while(|&&it| it == "<")
+                .count() as u16;
+            let down = grid[row + 1..]
+                .iter()
+                .take_while(|it| it.get(col) == Some(&"^"))
+                .count() as u32;
+            let (row, col) = (row as u32, col as u16);
+            if (right, down) != (0, 0) {
+                sheet
+                    .merge_range(row, col, row + down, col + right, "", &format)
+                    .unwrap();
+            }
+            match value.parse::<f64>() {
+                Ok(number) => sheet.write_with_format(row, col, number, &format).unwrap(),
+                Err(_) => sheet.write_with_format(row, col, value, &format).unwrap(),
+            };
+        }
+    }
+    let scratch = Scratch::new();
+    scratch.write("in.xlsx", book.save_to_buffer().unwrap());
+    let ran = scratch.run(&["in.xlsx", "-o", "-"], command);
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    ran.stdout
 }
 
 /// Runs `script` on a CSV file, which must stop with all of `words`.
