@@ -9,7 +9,7 @@ use crate::reading::model::{NO_SIGNS, Signs};
 use crate::reading::seen::{Form, Seen, describe, describe_run};
 use crate::reading::sheet::{Entry, Origin, Row, SheetRows};
 use crate::reading::wording::{column_number, words};
-use crate::values::Kind;
+use crate::values::{Kind, TotalLabel};
 
 /// No more values of a row are looked at.
 const MOST_VALUES: usize = 40;
@@ -87,7 +87,16 @@ impl<'a> RowSigns<'a> {
         self.classes[index] == Class::Lone && all.is_some_and(|&all| all > own)
     }
 
-    /// Whether several of its figures stand under figures of the row just above.
+    /// Whether it stands over the figures just as later headings do: `Both sexes`, before `Men` and `Women`.
+    pub(super) fn opens_first_panel(&self, index: usize) -> bool {
+        let (row, below) = (self.rows[index], self.rows.get(index + 1));
+        self.is_like_headings(index)
+            && row.is_lone()
+            && row.own().all(|it| it.kind == Kind::Word)
+            && below.is_some_and(|it| it.has_figures() && it.start() < row.start())
+    }
+
+    /// Whether several of its figures stand under figures of the row just above, or one if it is called a total.
     pub(super) fn continues_figures(&self, index: usize) -> bool {
         let (row, above) = (
             self.rows[index],
@@ -95,8 +104,22 @@ impl<'a> RowSigns<'a> {
         );
         let is_under_one =
             |it: &Entry| above.at(it.col()).is_some_and(|it| it.kind == Kind::Figure);
-        let figures = row.own().skip(1).filter(|it| it.kind == Kind::Figure);
-        figures.filter(is_under_one).nth(1).is_some()
+        let mut numbers = row
+            .own()
+            .skip(1)
+            .filter(|it| it.kind.is_numeric())
+            .filter(is_under_one);
+        match row
+            .own()
+            .next()
+            .and_then(|it| TotalLabel::of(&self.sheet.text(it)))
+        {
+            Some(TotalLabel::Is) => numbers.next().is_some(),
+            _ => numbers
+                .filter(|it| it.kind == Kind::Figure)
+                .nth(1)
+                .is_some(),
+        }
     }
 
     fn values(&self, index: usize) -> &[Seen] {

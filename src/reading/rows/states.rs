@@ -37,6 +37,9 @@ const ALWAYS_SCORED: usize = 60;
 /// What it costs to take a row for a note that goes on with the figures above it, since `tidy` would
 /// delete them.
 const LOSS_OF_FIGURES: f64 = 6.0;
+/// And to take the first of several headings over the figures for a row of the header, which would
+/// give its name to the figures under all of them.
+const FIRST_PANEL: f64 = 6.0;
 /// What it is worth, in a single column, that the first row is the name and the others are items.
 const LIST: f64 = 10.0;
 
@@ -144,6 +147,9 @@ fn scores(all: &RowSigns, reader: &Reader) -> Result<(Vec<usize>, Vec<Scores>)> 
             scores = *known.or_insert_with(|| score(all, index, reader));
         } else {
             scores = score(all, index, reader);
+        }
+        if all.opens_first_panel(index) {
+            scores[TIER] -= FIRST_PANEL;
         }
         if all.continues_figures(index) {
             scores[NOTE] -= LOSS_OF_FIGURES;

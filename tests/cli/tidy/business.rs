@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::Workbook;
 
-use super::{lines, run};
+use super::{after_on_workbook, lines, run};
 use crate::scratch::Scratch;
 
 pub(super) const LEDGER: &str = "Account,Date,Memo,Amount|Cash|,2026-01-03,Sale,500|\
@@ -328,4 +328,34 @@ fn a_parent_goes_by_its_name_and_not_by_a_kind_that_repeats() {
         Hove,Authority,254486";
     let table = run(&lines(sheet), &[LEAVES, "export -"]).stdout;
     assert!(table.contains("NORTH,York,"), "{table}");
+}
+
+#[test]
+fn the_subtotal_of_one_row_is_no_parent_of_the_next() {
+    let sheet = "*Region,Rep,Item,Sales|Central,Maria,Binder,85.87|*,Maria Total,,85.87|\
+        Central,James,Binder,629.48|*,James Total,,629.48|Central,Priya,Binder,474.92|\
+        Central,Priya,Desk,387.46|*,Priya Total,,862.38|*Central Total,,,1577.73";
+    let table = after_on_workbook(sheet, LEAVES);
+    assert!(
+        table.ends_with("\nCentral,Priya,Desk,Sales,387.46\n"),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_grand_total_that_looks_like_a_year_is_no_note() {
+    let sheet = "*Sales by Customer,<,<,<,<||*,Date,Qty,Amount,Balance|*Amy|,03/02/2025,4,1505,1505|\
+        *Total for Amy,,,1505|*Jeff|,03/04/2025,7,525,525|*Total for Jeff,,,525|*TOTAL,,,2030||||\
+        Printed on Tuesday,<,<,<,<";
+    let table = after_on_workbook(sheet, "tidy");
+    assert!(table.ends_with("TOTAL,,,2030,\n"), "{table}");
+}
+
+#[test]
+fn the_first_of_several_headings_over_the_figures_is_no_part_of_the_header() {
+    let sheet = "*Employed persons|*Age,2022,2023,2024|*,Both sexes,<,<|*Total,3764,5039,900|\
+        15-24,789,2902,400|25-44,2975,2137,500|*,Men,<,<|*Total,1898,2684,430|15-24,512,1201,200|\
+        25-44,1386,1483,230";
+    let table = after_on_workbook(sheet, "tidy --long");
+    assert!(table.ends_with("\nMen,25-44,2024,230\n"), "{table}");
 }
