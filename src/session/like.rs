@@ -12,9 +12,10 @@ use crate::base::text::quote_path;
 use crate::cleaning::recipe::{Recipe, RecipeEntry};
 use crate::formats::{ImportOptions, TableFile};
 use crate::history::Pace;
+use crate::pairing::numbers;
 use crate::store::{self, Directory};
 use crate::table::{Import, Pool, Size, Source, Table};
-use crate::values::period::outline;
+use crate::values::period::{is_dated, outline};
 
 /// A plain value, so that any number of threads may each clean a file by it.
 pub(crate) struct Like {
@@ -148,16 +149,22 @@ impl Like {
                 .filter(|tab| tab.visible)
                 .map(|tab| tab.name.clone()),
         );
-        let alike = Vec::from_iter(visible.iter().filter(|name| outline(name) == outline(read)));
+
         let number = asked
             .as_ref()
             .filter(|it| *it != read)
             .and_then(|it| file.find_sheet(it).ok());
+        // `Table 1` may have become `1` or `Table 1a`, but `Table 2` is another table.
+        let is_successor = |name: &&String| match is_dated(read) {
+            true => outline(name) == outline(read),
+            false => !numbers(read).is_empty() && numbers(name) == numbers(read),
+        };
+        let successors = Vec::from_iter(visible.iter().filter(is_successor));
         let numbered = number.map(|index| file.sheets()[index].name.clone());
-        let named = match (&visible[..], &alike[..]) {
+        let named = match (&visible[..], &successors[..]) {
             _ if numbered.is_some() => numbered.as_ref(),
             // A new month in front of the old ones is the sheet to read, but a new cover is not.
-            ([first, ..], [newest, ..]) if asked.is_none() && first == *newest => Some(first),
+            ([first, ..], _) if asked.is_none() && outline(first) == outline(read) => Some(first),
             _ if has_it => Some(read),
             (_, [only]) => Some(*only),
             _ => None,

@@ -276,3 +276,17 @@ fn a_sheet_is_found_by_its_header_and_another_can_be_read_at_a_stop() {
     let table = scratch.table(&["./t.cellog"], "import --sheet Figures\nresume");
     assert_eq!(table["rows"], wanted);
 }
+
+#[test]
+fn a_sheet_with_another_number_is_another_table() {
+    let scratch = Scratch::new();
+    scratch.write("a.xlsx", book(&["Table_1", "Table_2"]));
+    scratch.ok(&["a.xlsx", "--sheet", "Table_1"], "DELETE ROW 1\nsave s");
+    for sheets in [["Table_2", "Table_1a"], ["2", "1"]] {
+        scratch.write("b.xlsx", book(&sheets));
+        assert_eq!(
+            scratch.table(&["b.xlsx", "--like", "s"], "")["rows"][1][0],
+            sheets[1]
+        );
+    }
+}
