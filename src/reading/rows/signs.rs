@@ -96,29 +96,23 @@ impl<'a> RowSigns<'a> {
             && below.is_some_and(|it| it.has_figures() && it.start() < row.start())
     }
 
-    /// Whether several of its figures stand under figures of the row just above, or one if it is called a total.
+    /// Whether several of its figures, or marks in their place, stand under such values of the row
+    /// just above. For a row that is called a total, one number will do.
     pub(super) fn continues_figures(&self, index: usize) -> bool {
         let (row, above) = (
             self.rows[index],
             self.sheet.row(self.rows[index].number - 1),
         );
-        let is_under_one =
-            |it: &Entry| above.at(it.col()).is_some_and(|it| it.kind == Kind::Figure);
-        let mut numbers = row
-            .own()
-            .skip(1)
-            .filter(|it| it.kind.is_numeric())
-            .filter(is_under_one);
+        let is_value = |it: &Entry| matches!(it.kind, Kind::Figure | Kind::Mark);
+        let is_under_one = |it: &Entry| above.at(it.col()).is_some_and(|it| is_value(&it));
+        let mut under = row.own().skip(1).filter(is_under_one);
         match row
             .own()
             .next()
             .and_then(|it| TotalLabel::of(&self.sheet.text(it)))
         {
-            Some(TotalLabel::Is) => numbers.next().is_some(),
-            _ => numbers
-                .filter(|it| it.kind == Kind::Figure)
-                .nth(1)
-                .is_some(),
+            Some(TotalLabel::Is) => under.any(|it| it.kind.is_numeric()),
+            _ => under.filter(is_value).nth(1).is_some(),
         }
     }
 

@@ -359,3 +359,14 @@ fn the_first_of_several_headings_over_the_figures_is_no_part_of_the_header() {
     let table = after_on_workbook(sheet, "tidy --long");
     assert!(table.ends_with("\nMen,25-44,2024,230\n"), "{table}");
 }
+
+#[test]
+fn months_to_come_that_have_only_marks_are_no_notes() {
+    let sheet = "*Table A.1 Money,<,<,<,<,<||*Year,Month,Money,<,Credit,<|*^,^,M1,M2,Homes,Firms|\
+        2024,Nov,140065,206125,287764,265774|,Dec,110189,354228,385175,163277|\
+        2025,Jan,262485,382281,129107,247325|,Feb,106488,266056,374917,295704|\
+        ,Mar,373362,129090,339519,243915|,Apr (p),236479,317663,173225,213975|,May,..,..,..,..|\
+        ,Jun,..,..,..,..||(p) Provisional. (r) Revised.|Source: Reserve Bank balance sheet survey.";
+    let table = after_on_workbook(sheet, "tidy");
+    assert!(table.ends_with("\n,Jun,..,..,..,..\n"), "{table}");
+}
