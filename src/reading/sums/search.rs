@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
             }
             let (line, own) = (self.lines[index], self.amounts(index));
             let is_exact =
-                |fit: &Fit| fit.terms > 1 && fit.share > 0.5 && fit.digits >= NAMED_DIGITS;
+                |fit: &Fit| fit.terms > 1 && fit.share >= 1.0 && fit.digits >= NAMED_DIGITS;
             match line
                 .label
                 .and_then(|_| members.best_fit(own, false, false))
