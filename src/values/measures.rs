@@ -24,11 +24,30 @@ const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres l
     kwh|mwh|gwh|twh|tj|in_days|hours|minutes|persons personas personen personnes 명|\
     households hogares haushalte ménages 가구";
 
+/// Spellings that would be misread word by word, each with what is read in its place. The `000` of
+/// `(000)` is a scale, and that of `100 000` is not.
+const RESPELLED: [(&str, &str); 11] = [
+    ("(days)", "in days"),
+    ("0 000", "0000"),
+    ("1 000", "1000"),
+    ("not seasonally adjusted", "unadjusted"),
+    ("non-seasonally adjusted", "unadjusted"),
+    ("nz$", "nzd "),
+    ("hk$", "hkd "),
+    ("au$", "aud "),
+    ("ca$", "cad "),
+    ("can$", "cad "),
+    ("sg$", "sgd "),
+];
+
 /// How a pivot table begins the name of its figures.
 const SUMMARIES: &str = "sum of |count of |average of |max of |min of |summe von |anzahl von |\
     mittelwert von |somme de |moyenne de |suma de |cuenta de |promedio de ";
 const TAXES: &str = "included incl_vat including_vat inc_vat incl_tax inkl_mwst ttc|\
     excluded excl_vat excluding_vat ex_vat excl_tax exkl_mwst zzgl_mwst ht";
+const PRICES: &str = "current_prices jeweiligen_preisen prix_courants precios_corrientes|\
+    constant_prices real_terms chained_volume preisbereinigt prix_constants precios_constantes";
+const SEASONS: &str = "seasonally_adjusted saisonbereinigt|unadjusted nsa unbereinigt";
 const ACCOUNTING: &str = "accrual accrual_basis|cash_basis basis_cash";
 
 /// A kind of measure and its name, such as `("currency", "€")`.
@@ -42,6 +61,8 @@ static BY_SPELLING: LazyLock<HashMap<&str, StatedMeasure>> = LazyLock::new(|| {
         ("unit", UNITS),
         ("tax", TAXES),
         ("accounting", ACCOUNTING),
+        ("valuation", PRICES),
+        ("adjustment", SEASONS),
     ] {
         for spellings in list.split('|') {
             let name = spellings.split(' ').next().unwrap_or_default();
@@ -68,12 +89,12 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
     if text.chars().all(is_of_number) {
         return Vec::new();
     }
-    // The `000` of `(000)` is a scale, and that of `100 000` or `0.000` is not.
-    let lower = text
-        .to_lowercase()
-        .replace("(days)", "in days")
-        .replace("0 000", "0000")
-        .replace("1 000", "1000");
+    let mut lower = text.to_lowercase();
+    for (spelling, meant) in RESPELLED {
+        if lower.contains(spelling) {
+            lower = lower.replace(spelling, meant);
+        }
+    }
     let words = lower.split(|c: char| !c.is_alphanumeric() && !".,#".contains(c));
     let words = words.map(|word| word.trim_end_matches(['.', ',']));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
@@ -81,17 +102,13 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
     for (at, word) in words.iter().enumerate() {
         let before = at.checked_sub(1).map_or("", |it| words[it]);
         let measure = named(&format!("{before}_{word}")).or_else(|| named(word));
-        // `$912.4 million` is one amount, and says nothing of the others. `$1 million` is a unit.
-        let is_amount = before.contains(|c| matches!(c, '2'..='9'))
-            && ["$", "€", "£"]
-                .iter()
-                .any(|it| lower.contains(&format!("{it}{before} {word}")));
-        let is_group = *word == "000"
-            && before.ends_with(char::is_numeric)
-            && lower.contains(&format!("{before} 000"));
-        let may_be_state = *word == "mn" && text.contains("MN");
-        let is_no_scale = is_amount || is_group || may_be_state;
-        found.extend(measure.filter(|it| it.0 != "scale" || !is_no_scale));
+        found.extend(
+            measure.filter(|it| it.0 != "scale" || is_a_scale([before, word], text, &lower)),
+        );
+        // A year may stand between the words of `constant 2015 prices`.
+        if *word == "prices" && is_dated(before) && at > 1 {
+            found.extend(named(&format!("{}_prices", words[at - 2])));
+        }
     }
     let signs = lower.matches(|c: char| !c.is_alphanumeric() && !is_of_number(c));
     found.extend(signs.filter_map(named));
@@ -113,6 +130,21 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
     found
 }
 
+/// Whether a `word` for a scale is meant as one, given the word `before` it, in a text that is also
+/// given in `lower` case.
+fn is_a_scale([before, word]: [&str; 2], text: &str, lower: &str) -> bool {
+    // `$912.4 million` is one amount, and says nothing of the others. `$1 million` is a unit.
+    let is_amount = before.contains(|c| matches!(c, '2'..='9'))
+        && ["$", "€", "£"]
+            .iter()
+            .any(|it| lower.contains(&format!("{it}{before} {word}")));
+    let is_group = word == "000"
+        && before.ends_with(char::is_numeric)
+        && lower.contains(&format!("{before} 000"));
+    let may_be_state = word == "mn" && text.contains("MN");
+    !(is_amount || is_group || may_be_state)
+}
+
 fn named(spelling: &str) -> Option<StatedMeasure> {
     BY_SPELLING.get(spelling).cloned()
 }
@@ -120,7 +152,7 @@ fn named(spelling: &str) -> Option<StatedMeasure> {
 fn numbered(found: regex::Captures) -> StatedMeasure {
     if let Some(rate) = found.name("rate") {
         let zeros = "0".repeat(rate.as_str().matches('0').count());
-        ("unit", format!("per 1{zeros}"))
+        ("rate", format!("per 1{zeros}"))
     } else if let Some(year) = found.name("index") {
         ("base-year", year.as_str().into())
     } else {
@@ -163,6 +195,9 @@ mod tests {
             ("Timesheet (days)", "in days"),
             ("Sum of sales (final)", "sum of sales"),
             ("#,##0.000", ""),
+            ("NZ$ millions", "nzd millions"),
+            ("Constant 2015 prices", "constant prices"),
+            ("Not seasonally adjusted", "unadjusted"),
         ] {
             let found = Vec::from_iter(measures(text).iter().map(|it| it.1.clone()));
             assert_eq!(found.join(" "), names, "{text}");

@@ -507,3 +507,20 @@ fn the_title_of_the_next_page_is_no_heading_even_if_a_total_names_it() {
     let table = outcome("tidy --long", &file).unwrap();
     assert!(table.contains("North,c,Qty,6"), "{table}");
 }
+
+#[test]
+fn figures_must_be_worked_out_in_the_same_way() {
+    for (old, new, words) in [
+        ("NZ$ millions", "US$ millions", "currency"),
+        ("Current prices", "Constant 2015 prices", "valuation"),
+        (
+            "Seasonally adjusted",
+            "Not seasonally adjusted",
+            "adjustment",
+        ),
+        ("Cases", "Cases per 100,000", "rate"),
+    ] {
+        let file = |title| format!("\"{title}\"\nk,n\na,11\nb,25\n");
+        stops(&checked(&file(old), "DELETE ROW 1"), &file(new), words);
+    }
+}

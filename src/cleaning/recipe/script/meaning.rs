@@ -91,11 +91,21 @@ fn facts(edition: &Edition) -> Meanings {
     let (table, block) = (&edition.file.table, edition.file.block());
     let (rows, mut facts) = (block.rows_that_are(RowRole::Data), Meanings::new());
     let sample = Vec::from_iter(rows.iter().copied().step_by(rows.len() / SAMPLE + 1));
-    // These texts are about the whole table: the title, a short note with no figure, such as
-    // `All values in USD`, a word that every row has, and the names that `fit header` lets change.
+    // These texts are about the whole table: the title, the name of the sheet or the caption on a page,
+    // a short note with no figure, such as `All values in USD`, a word that every row has, and the
+    // names that `fit header` lets change.
     let mut texts = edition.file.texts(RowRole::Note);
     texts.retain(|it| !it.contains(char::is_numeric) && it.split(' ').count() <= SHORT_NOTE);
     texts.extend(edition.file.texts(RowRole::Title));
+    if let Some(source) = table.source() {
+        texts.extend(
+            source
+                .sheet
+                .clone()
+                .into_iter()
+                .chain(source.page_text.lines().take(1).map(Into::into)),
+        );
+    }
     for (index, Named { name, .. }) in edition.new.iter().enumerate() {
         if !edition.has_figures(index) {
             let mut labels = sample.iter().map(|&row| table.text(row, index as u32 + 1));
@@ -114,10 +124,12 @@ fn facts(edition: &Edition) -> Meanings {
             facts.insert((topic, name, "title".into()), Some(describe_name(text)));
         }
     }
-    // A currency or a unit may go unsaid, but figures with no scale are not in thousands.
-    if facts.keys().all(|it| it.0 != "scale") {
-        let place = (!block.title.is_empty()).then(|| "the title".into());
-        facts.insert(("scale", "none".into(), "title".into()), place);
+    // A currency or a unit may go unsaid, but figures with no scale are not in thousands, nor a rate.
+    for topic in ["scale", "rate"] {
+        if facts.keys().all(|it| it.0 != topic) {
+            let place = (!block.title.is_empty()).then(|| "the title".into());
+            facts.insert((topic, "none".into(), "title".into()), place);
+        }
     }
     // The table may go on in another with the same header, which would be deleted with the rest.
     if edition.file.reading.tables.len() > 1 {
