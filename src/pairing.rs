@@ -18,9 +18,9 @@ const SIMILAR: f64 = 0.45;
 /// A gap with more columns than this is not searched for similar names.
 const WIDEST_GAP: usize = 100;
 
-/// Footnote marks at the end of a word: `Arson3`, `Total (1)`, `Rate [a]` and `Sales 2/`.
+/// Footnote marks at the end of a word: `Arson3`, `Total (1)`, `Rate [a]`, `Jobs [note 2]`, `Stays 2)` and `Sales 2/`.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"([^\x00-@]{2}|\))[0-9]{1,2}(, ?[0-9]{1,2})*(?-u:\b)|[(\[]([0-9]{1,2}|[a-f])[)\]]| [0-9]{1,2}/$";
+    let pattern = r"([^\x00-@]{2}|\))[0-9]{1,2}(, ?[0-9]{1,2})*(?-u:\b)|[(\[]((?i-u:notes? )?[0-9]{1,2}|[a-f])[)\]]|^([^(]*) [0-9]{1,2}\)| [0-9]{1,2}/$";
     Regex::new(pattern).expect("the pattern is well formed")
 });
 
@@ -237,7 +237,7 @@ pub(crate) fn bare(name: &str) -> String {
     let is_raised = |c: char| c.is_numeric() && !c.is_ascii_digit() && !c.is_alphabetic();
     let has_meaning =
         |c: &char| (c.is_alphanumeric() && !is_raised(*c)) || "%$€£¥₩<>+#".contains(*c);
-    let unmarked = MARKS.replace_all(name, "$1");
+    let unmarked = MARKS.replace_all(name, "$1$4");
     let bare: String = loosely(&unmarked).chars().filter(has_meaning).collect();
     if bare.is_empty() { loosely(name) } else { bare }
 }
@@ -320,10 +320,17 @@ mod tests {
             ("Total (3)", "total [a]"),
             ("Qty", "Qty¹"),
             ("Sales", "Sales 2/"),
+            ("Jobs [note 2]", "Jobs [Note 13]"),
+            ("Stays / Number", "Stays 2) / Number"),
         ] {
             assert_eq!(bare(a), bare(b));
         }
-        for (a, b) in [("Change", "Change %"), ("Line 1", "Line 2"), ("<5", ">5")] {
+        for (a, b) in [
+            ("Change", "Change %"),
+            ("Line 1", "Line 2"),
+            ("<5", ">5"),
+            ("Age (under 5)", "Age (under 6)"),
+        ] {
             assert_ne!(bare(a), bare(b));
         }
     }

@@ -483,3 +483,20 @@ fn a_new_column_between_two_groups_gets_the_name_of_neither() {
         "{table}"
     );
 }
+
+#[test]
+fn an_upper_name_gets_its_old_spelling() {
+    let first = "k,Stays,,Guests,\n,Count,Change,Count,Change\na,11,2,30,4\nb,25,1,52,3\n";
+    let script = checked(first, "tidy");
+    for name in ["Stays 2)", "STAYS [note 3]"] {
+        assert_eq!(
+            outcome(&script, &first.replace("Stays", name)),
+            outcome(&script, first)
+        );
+    }
+    assert!(
+        outcome(&script, first)
+            .unwrap()
+            .starts_with("k,Stays / Count,Stays / Change,")
+    );
+}

@@ -9,11 +9,11 @@ use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
-use crate::edits::{Difference, Edit, Roles, Set, describe_name, is_blank_line};
+use crate::edits::{Difference, Edit, MergeRange, Roles, Set, describe_name, is_blank_line};
 use crate::pairing::{ColumnGroup, Named, bare, is_band, lasting_key, numbers, period_key, words};
-use crate::reading::RowRole;
+use crate::reading::{Group, RowRole};
 use crate::syntax::Arguments;
-use crate::table::Dimension;
+use crate::table::{Cell, Dimension, Rect};
 use crate::values::period::{is_changing, is_dated, outline};
 
 #[derive(Clone)]
@@ -27,6 +27,8 @@ pub(crate) struct HeaderFit {
     is_as_is: bool,
     /// Whether the session makes data of the title, whose words the names may then have too.
     is_titled: bool,
+    /// Whether a name over several columns was merged over them, so that later steps count on that.
+    is_merged: bool,
 }
 
 impl HeaderFit {
@@ -39,6 +41,7 @@ impl HeaderFit {
         let row = args.after("--row", rows_or_any)?;
         let fixed = args.after("--fixed", Arguments::whole_number)?.unwrap_or(0);
         let (is_as_is, is_titled) = (args.keyword("--as-is")?, args.keyword("--titled")?);
+        let is_merged = args.keyword("--merged")?;
         // Only an earlier release wrote these two, and the second no longer does anything.
         let (is_sideways, _) = (args.keyword("--sideways")?, args.keyword("--rewritten")?);
         let mut wanted = Wanted::read(args)?;
@@ -55,6 +58,7 @@ impl HeaderFit {
             fixed,
             is_as_is,
             is_titled,
+            is_merged,
         })
     }
 
@@ -65,6 +69,7 @@ impl HeaderFit {
             false => wanted.find(attempt.read()?),
         };
         let edition = attempt.begin_edition(roles, wanted)?;
+        self.merge_again(attempt, &edition)?;
         for (old, &index) in edition.pairing.new_for.iter().enumerate() {
             match index {
                 Some(index) => self.fit_column(attempt, &edition, old, index)?,
@@ -79,6 +84,32 @@ impl HeaderFit {
             });
         self.judge_places(attempt, &edition, &staying);
         attempt.delete(Dimension::Col, &going)
+    }
+
+    /// Later steps count on the merges that the first file had. So a name or a label that the edition
+    /// gives only once is merged over its columns or its rows.
+    fn merge_again(&self, attempt: &mut Attempt, edition: &Edition) -> Result<()> {
+        let block = edition.file.block();
+        let mut areas = if self.is_merged {
+            block.spreads.clone()
+        } else {
+            Vec::new()
+        };
+        for Group { label, rows } in &block.groups {
+            let old = edition.pairing.old_for[label.col as usize - 1];
+            let is_unmerged = edition
+                .file
+                .table
+                .merges(&Rect::column(label.col, *rows).into())
+                .is_empty();
+            if is_unmerged && old.is_some_and(|old| self.wanted.merged.contains(&(old as u32 + 1)))
+            {
+                areas.push(Rect::column(label.col, *rows));
+            }
+        }
+        areas
+            .into_iter()
+            .try_for_each(|area| attempt.make(Edit::new(MergeRange { range: area.into() })))
     }
 
     /// A column that stays a column must have a name that means the same. It gets its old one, so
@@ -112,17 +143,29 @@ impl HeaderFit {
         let Some(rows) = edition.file.header.filter(|_| !is_period && !self.is_as_is) else {
             return Ok(());
         };
-        // The upper rows of a header may stand over other columns too, so they stay as they are.
-        let lowest = column.parts.iter().rfind(|it| !it.is_empty());
-        let name = lowest.filter(|_| rows.len() > 1).unwrap_or(was);
-        let table = attempt.table();
-        let row = rows.iter().rfind(|&row| !table.text(row, col).is_empty());
-        let cell = Dimension::Col.cell(col, row.unwrap_or(rows.last));
-        if table.text(cell.row, col) == *name {
-            return Ok(());
+        let table = attempt.table().clone();
+        let texts = Vec::from_iter(rows.iter().map(|row| (row, table.text(row, col))));
+        let lowest = texts
+            .iter()
+            .rfind(|it| !it.1.is_empty())
+            .map_or(rows.last, |it| it.0);
+        let mut parts = column.parts.iter().filter(|it| !it.is_empty());
+        let own = parts.next_back().filter(|_| rows.len() > 1).unwrap_or(was);
+        for (row, text) in texts {
+            // An upper row may stand over other columns too, so only its spelling is put back.
+            let is_alike =
+                |part: &&String| row < lowest && bare(part) == bare(&text) && !is_changing(part);
+            let name = if row == lowest {
+                Some(own)
+            } else {
+                parts.clone().find(is_alike)
+            };
+            if let Some(name) = name.filter(|it| **it != text) {
+                let (range, value) = (Cell { row, col }.into(), table.pool().intern(name)?);
+                attempt.make(Edit::new(Set { range, value }))?;
+            }
         }
-        let (range, value) = (cell.into(), table.pool().intern(name)?);
-        attempt.make(Edit::new(Set { range, value }))
+        Ok(())
     }
 
     /// Objects if the columns that later lines give by their letters will not stand at those letters.

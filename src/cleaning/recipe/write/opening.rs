@@ -13,9 +13,9 @@ use crate::edits::{
     Attach, Compute, CopyRange, Delete, Guard, Keep, Rename, Role, Roles, Section, Transpose, Trim,
     Unpivot, line_texts, name_parts,
 };
-use crate::reading::RowRole;
+use crate::reading::{ColumnRole, RowRole};
 use crate::syntax::{flag, option};
-use crate::table::{Cell, Dimension, Span, Table};
+use crate::table::{Cell, Dimension, Rect, Span, Table};
 use crate::values::Kind;
 use crate::values::period::is_changing;
 
@@ -61,12 +61,23 @@ impl<'a> Writer<'a> {
             || (steps.iter().any(drops_marks)
                 && sheet.cells_with_raised().iter().any(is_in_header));
         let is_titled = steps.iter().any(|step| reads_title(&edition, step));
+        let upper = roles
+            .header
+            .and_then(|rows| Span::new(rows.first, rows.last - 1));
+        let is_merged = upper.is_some_and(|rows| {
+            has_merge(
+                sheet,
+                roles.block().area.with(Dimension::Row, rows),
+                Dimension::Col,
+            )
+        });
         let near = wanted.rows.map(|rows| Dimension::Row.span_label(rows));
         let words = [
             format!("fit header --near {}", near.as_deref().unwrap_or("any")),
             option("--fixed", last_attached(&edition, passage)),
             flag("--as-is", is_as_is),
             flag("--titled", is_titled),
+            flag("--merged", is_merged && !passage.is_tidied()),
             wanted.to_string(),
         ];
         let mut lines = vec![words.concat()];
@@ -82,6 +93,14 @@ impl<'a> Writer<'a> {
             so_far: SoFar::default(),
         }))
     }
+}
+
+/// Whether some cells have a merge that reaches over several lines of a `dimension`.
+fn has_merge(table: &Table, cells: Rect, dimension: Dimension) -> bool {
+    table
+        .merges(&cells.into())
+        .iter()
+        .any(|it| it.hull().along(dimension).len() > 1)
 }
 
 /// The tables of the sheet of which some rows and columns are left in `last`.
@@ -170,6 +189,12 @@ fn wanted(roles: &Roles, passage: &Passage) -> Wanted {
             None => Need::Unused,
         };
     }
+    let body = roles.block().body();
+    let is_merged = |&col: &u32| {
+        body.is_some_and(|rows| has_merge(&roles.table, Rect::column(col, rows), Dimension::Row))
+    };
+    let labels = roles.block().columns_that_are(ColumnRole::Labels);
+    wanted.merged = labels.into_iter().filter(is_merged).collect();
     if roles.reading.tables.len() > 1
         && let alike @ [_, _, ..] = &wanted.tables_in(roles)[..]
     {
