@@ -184,7 +184,7 @@ fn another_meaning_stops_it_once() {
             "Code,n|KR,1",
             "LOOKUP [Code] codes.csv",
             "Code,n|KR,1|JP,3",
-            "JP",
+            "LOOKUP, but row 3 has \"JP\"",
         ),
         (
             "k,East,West|a,11,20|b,23,54",

@@ -487,3 +487,10 @@ fn a_line_lists_only_the_columns_that_its_edit_gives() {
     assert!(script.contains(line), "{script}");
     gives(&script, "c,k,a,b\n3,x,1,2\n", "last,k,b\n3,x,2\n");
 }
+
+#[test]
+fn a_stop_names_what_is_left_after_a_mend() {
+    let script = "mend 1 REPLACE n/a EMPTY\nmend for check NUMBERS IN n\n";
+    let said = outcome(script, "k,n\na,n/a\nb,tbd\nc,3\n").unwrap_err();
+    assert!(said.contains("tbd") && !said.contains("n/a"), "{said}");
+}

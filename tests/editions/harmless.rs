@@ -1,6 +1,6 @@
 //! Changes that cannot make the result wrong, and so cause no stop.
 
-use crate::recipes::{checked, gives, outcome, stops};
+use crate::recipes::{checked, gives, importing, outcome, stops};
 
 const MARCH: &str = "Report for March,,,\nState,Pop,Arson,Rate\nOhio,1200,31,2.5\nIowa,830,17,2.1\n\
                      Utah,940,22,2.3\nTotal,2970,70,2.4\nSource: the office\n";
@@ -485,6 +485,32 @@ fn a_new_column_between_two_groups_gets_the_name_of_neither() {
 }
 
 #[test]
+fn a_total_that_was_deleted_by_its_label_may_gain_a_footnote_mark() {
+    let table = "k,n\na,1100\nb,2210\nc,1512\n";
+    for typed in [
+        "DELETE ROWS FROM A = Nation",
+        "DELETE ROWS WHERE A = Nation",
+    ] {
+        let script = checked(&format!("{table}Nation,4822\n"), typed);
+        gives(&script, &format!("{table}Nation 4),4822\n"), table);
+    }
+}
+
+#[test]
+fn a_total_that_a_pattern_took_may_lose_some_of_its_parts() {
+    let first =
+        "Code,Jobs,Pay\nE92,48221,70337\nE06,11003,20110\nE07,22101,30107\nE08,15117,20120\n";
+    let script = checked(first, "DELETE ROWS WHERE [Code] ~ ^E9");
+    let next = "Code,Jobs,Pay\nE92,48221,70337\nE06,11003,20110\nE07,22101,30107\n";
+    gives(
+        &script,
+        next,
+        "Code,Jobs,Pay\nE06,11003,20110\nE07,22101,30107\n",
+    );
+    stops(&script, &format!("{next}E93,5,7\n"), "data would be lost");
+}
+
+#[test]
 fn an_upper_name_gets_its_old_spelling() {
     let first = "k,Stays,,Guests,\n,Count,Change,Count,Change\na,11,2,30,4\nb,25,1,52,3\n";
     let script = checked(first, "tidy");
@@ -498,5 +524,37 @@ fn an_upper_name_gets_its_old_spelling() {
         outcome(&script, first)
             .unwrap()
             .starts_with("k,Stays / Count,Stays / Change,")
+    );
+}
+
+#[test]
+fn names_and_labels_that_were_merged_may_be_given_once() {
+    let first = "<table><tr><th rowspan=2>Team<th rowspan=2>Name<th colspan=2>Pay<tr><th>Base<th>Extra\
+        <tr><td rowspan=2>Sales<td>Kim<td>5400<td>210<tr><td>Lee<td>4100<td>350\
+        <tr><td rowspan=2>Plant<td>Park<td>3900<td>120<tr><td>Choi<td>4400<td>570</table>";
+    let mut session = importing("first.html", first);
+    session.run("HEADER 1:2\nUNMERGE all fill").unwrap();
+    let script = session.run("recipe --checked").unwrap().output;
+    gives(
+        &script,
+        "Team,Name,Pay,\n,,Base,Extra\nSales,Kim,5500,200\n,Lee,4200,340\nPlant,Park,3950,110\n,Choi,4450,560\n",
+        "Team,Name,Pay / Base,Pay / Extra\nSales,Kim,5500,200\nSales,Lee,4200,340\nPlant,Park,3950,110\nPlant,Choi,4450,560\n",
+    );
+}
+
+#[test]
+fn a_step_on_all_the_figures_takes_a_further_column_of_them() {
+    let script = checked("k,Flu,Mumps\na,11,-\nb,25,7\n", "NUMBER B2:C --missing -");
+    gives(
+        &script,
+        "k,Flu,Mumps,Pox\na,11,-,-\nb,25,7,3\n",
+        "k,Flu,Mumps,Pox\na,11,,\nb,25,7,3\n",
+    );
+    let typed = "PIVOT [on] [n]\nCOMPUTE [All] = SUM([Phone]:[Tablet])";
+    let script = checked("k,on,n\na,Phone,11\na,Tablet,25\n", typed);
+    gives(
+        &script,
+        "k,on,n\na,Phone,11\na,Tablet,25\na,TV,7\n",
+        "k,Phone,Tablet,TV,All\na,11,25,7,43\n",
     );
 }

@@ -257,7 +257,7 @@ impl Rehearsal<'_> {
         }
         let end = Made::nothing(self.table_after(self.steps.len()), None);
         let can_wait = |it: &&RecipeEntry| {
-            let is_check = matches!(it.line.intent, Intent::Edit(_, Manner::Check, None));
+            let is_check = matches!(it.line.intent, Intent::Edit(_, Manner::Check(_), None));
             is_check && it.mends.is_empty() && it.run(&end, self.tools).is_ok()
         };
         let count = entries.iter().rev().take_while(can_wait).count();

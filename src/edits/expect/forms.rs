@@ -55,7 +55,7 @@ impl Guard {
                     Claim::Any => format!("some {noun} {which}"),
                     Claim::Count(0) => format!("no {noun} {which}"),
                     Claim::Count(n) => format!("{} {which}", count(*n, noun)),
-                    Claim::Notes(_) => format!("only notes in the rows {which}"),
+                    Claim::Notes(_) => format!("no data in the rows {which}"),
                     Claim::Sums => format!("only sums of other rows {which}"),
                     Claim::Totals(_) => format!("no total besides the rows {which}"),
                 }

@@ -4,12 +4,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::attempt::Attempt;
 use super::placing::{Legend, Placing};
-use super::spelling::{parse_edit, spell_texts};
+use super::spelling::{parse_edit, spell_text, spell_texts};
 use crate::base::error::{Error, Result};
 use crate::base::text::cut;
 use crate::edits::{Delete, Difference, Edit, Guard, Objections, describe_name};
 use crate::history::StepId;
-use crate::syntax::{Arguments, Range};
+use crate::syntax::{Arguments, Range, option};
 use crate::table::{Meter, Pool, Table};
 
 /// Once this is accepted, a correction is left out wherever it does not fit.
@@ -19,8 +19,9 @@ const OTHER_CELLS: Difference = Difference::Other("other cells");
 pub(crate) enum Manner {
     /// One of the session's own edits, which may be an `EXPECT` that the user typed.
     Typed,
-    /// `check`: an `EXPECT` that cellog made. It can be accepted, and makes no step.
-    Check,
+    /// `check`: an `EXPECT` that cellog made. It can be accepted, and makes no step. It may say in words
+    /// what the session had.
+    Check(Option<String>),
     /// `fit end`: a `DELETE ROWS FROM` whose first row may be absent.
     IfPresent,
     /// `fit hand`: a step that no rule explains.
@@ -54,8 +55,8 @@ impl Correction {
 impl Manner {
     /// The rest of a line that has an edit, after any `fit`.
     pub(super) fn read(args: &mut Arguments, pool: &Pool) -> Result<(Edit, Manner)> {
-        if let Some(guard) = args.after("check", Guard::read)? {
-            Ok((Edit::new(guard), Manner::Check))
+        if args.keyword("check")? {
+            Manner::read_check(args)
         } else if args.keyword("end")? {
             let edit = parse_edit(&format!("DELETE ROWS {}", args.remainder()), pool)?;
             Ok((edit, Manner::IfPresent))
@@ -67,11 +68,21 @@ impl Manner {
         }
     }
 
+    /// The words after `check`.
+    pub(super) fn read_check(args: &mut Arguments) -> Result<(Edit, Manner)> {
+        let had = args.after("--had", Arguments::text)?;
+        Ok((Edit::new(Guard::read(args)?), Manner::Check(had)))
+    }
+
     /// The line for an edit that is spelled so.
     pub(crate) fn spell(&self, edit: String) -> String {
         match self {
             Manner::Typed => edit,
-            Manner::Check => edit.replacen("EXPECT", "check", 1),
+            Manner::Check(had) => edit.replacen(
+                "EXPECT",
+                &format!("check{}", option("--had", had.as_deref().map(spell_text))),
+                1,
+            ),
             Manner::IfPresent => edit.replacen("DELETE ROWS", "fit end", 1),
             Manner::ByHand(it) => {
                 let values = spell_texts(&it.values);
@@ -114,7 +125,7 @@ impl Attempt<'_> {
         }
         for edit in edits {
             match (manner, edit.as_operation::<Guard>()) {
-                (Manner::Check, Some(guard)) => self.check(guard)?,
+                (Manner::Check(had), Some(guard)) => self.check(guard, had.clone())?,
                 (Manner::IfPresent, _) if self.lacks_landmark(&edit)? => {}
                 _ => self.make(edit)?,
             }
@@ -143,12 +154,15 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    fn check(&mut self, guard: &Guard) -> Result<()> {
+    fn check(&mut self, guard: &Guard, had: Option<String>) -> Result<()> {
         let roles = self.made.edition.as_ref().map(|it| &it.roles);
         let (table, earlier) = (&self.made.table, self.objections.reasons.len());
         guard.judge(table, roles, &mut self.objections, self.tools.progress)?;
         if let Some(first) = self.objections.reasons.get_mut(earlier) {
-            *first = format!("the session had {}, but {first}", guard.expectation());
+            *first = format!(
+                "the session had {}, but {first}",
+                had.unwrap_or_else(|| guard.expectation())
+            );
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ impl RecipeEntry {
     /// Whether it makes a step of the session's own, and does not only check the edition or make it fit.
     pub(crate) fn is_step(&self) -> bool {
         match &self.line.intent {
-            Intent::Edit(_, manner, _) => !matches!(manner, Manner::Check),
+            Intent::Edit(_, manner, _) => !matches!(manner, Manner::Check(_)),
             Intent::Tidy(_) | Intent::Totals(_) | Intent::Older(_) => true,
             _ => false,
         }
@@ -127,26 +127,45 @@ impl RecipeEntry {
             Ok(made) => return Ok(made),
             Err(stop) => stop,
         };
-        let run_after = |mend: &Vec<RecipeLine>| {
+        let mut after_mend = None;
+        for mend in &self.mends {
             let mut made = start();
-            let is_replaced = matches!(mend.last()?.intent, Intent::Instead);
+            let is_replaced = matches!(mend.last().map(|it| &it.intent), Some(Intent::Instead));
             if is_replaced && mend.len() == 1 {
-                let warning = self.is_refused(&stop).then(|| self.left_out(&stop))?;
-                made.warnings.push(warning);
+                if !self.is_refused(&stop) {
+                    continue;
+                }
+                made.warnings.push(self.left_out(&stop));
             }
-            for line in mend {
-                made = line.run(made, tools).ok()?;
-            }
+            let Ok(mut made) = mend
+                .iter()
+                .try_fold(made, |made, line| line.run(made, tools))
+            else {
+                continue;
+            };
             // A mend may have read the table for its own lines.
             made.edition.clone_from(&last.edition);
-            match is_replaced {
-                true => Some(made),
-                false => self.line.run(made, tools).ok(),
+            match if is_replaced {
+                Ok(made)
+            } else {
+                self.line.run(made, tools)
+            } {
+                Ok(made) => return Ok(made),
+                // What a mend has settled is not why this edition stops, and must not be accepted.
+                Err(left)
+                    if !left.differences.is_empty()
+                        && stop
+                            .differences
+                            .iter()
+                            .any(|it| !left.differences.contains(it)) =>
+                {
+                    after_mend.get_or_insert(left);
+                }
+                Err(_) => {}
             }
-        };
-        let mended = self.mends.iter().find_map(run_after);
+        }
         tools.progress.check()?;
-        mended.ok_or(stop)
+        Err(after_mend.unwrap_or(stop))
     }
 
     /// As [`RecipeEntry::run`], but the line learns each difference that stops it, with a warning.

@@ -16,7 +16,7 @@ use super::tidying::TidyFit;
 use super::title::TitleFit;
 use crate::base::error::Result;
 use crate::command::{CHECK, FIT};
-use crate::edits::{Edit, Guard, Objections};
+use crate::edits::{Edit, Objections};
 use crate::syntax::{Arguments, Keyword, Word, Words};
 use crate::table::Pool;
 
@@ -69,7 +69,8 @@ impl RecipeLine {
         }
         let words = format!("{} {}", signature.name, args.clone().remainder().trim());
         let intent = if is_named(CHECK.name) {
-            Intent::Edit(Edit::new(Guard::read(args)?), Manner::Check, None)
+            let (guard, manner) = Manner::read_check(args)?;
+            Intent::Edit(guard, manner, None)
         } else {
             read_fit(args, pool)?
         };

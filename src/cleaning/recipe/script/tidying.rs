@@ -94,7 +94,9 @@ impl TidyFit {
         let made = made_columns(&table, &tidying);
         if let Some(was) = self.makes.filter(|&was| made.len() > was as usize) {
             let (names, count) = (made.join(", "), made.len().to_string());
-            let reason = format!("the long form gets {count} new columns, and got {was}: {names}");
+            let reason = format!(
+                "the session's long form had {was} new columns, and this one has {count}: {names}"
+            );
             attempt.object(Difference::Column("columns", &count), reason);
         }
         if self.left_out.is_empty() {

@@ -9,7 +9,7 @@ use super::step::{OwnStep, are_same};
 use crate::cleaning::recipe::script::{Manner, Mark, SheetPart, spell_text};
 use crate::edits::{
     Claim, Compute, Guard, Keep, Lookup, Notes, Objections, Pivot, Place, Replace, Selection, Sort,
-    Split, Sub,
+    Split, Sub, line_label,
 };
 use crate::reading::RowRole;
 use crate::syntax::{Clause, Condition, Line, Test};
@@ -44,6 +44,12 @@ impl Writer<'_> {
             }
         }
         self.write_own(step, manner);
+        // Next time a total may have another label, or a footnote mark after it.
+        if self.names_all_totals(step) {
+            for part in [SheetPart::Totals, SheetPart::Notes] {
+                self.write_part(part, table, &step.after, &step.after);
+            }
+        }
         self.so_far.is_sorted |= step.is::<Sort>();
         // A `LOOKUP` that found every value must go on doing so.
         if step.is::<Lookup>() {
@@ -51,22 +57,80 @@ impl Writer<'_> {
             let taken = table.used().cols + 1..=step.after.used().cols;
             let mut tests = Vec::from_iter(keys.map(|col| (col, Test::filled())));
             tests.extend(taken.map(|col| (col, Test::among([""]))));
-            let unmatched = self.condition(&step.after, tests);
-            self.check_where(&step.after, Claim::Count(0), unmatched);
+            let unmatched = Selection::Where(self.condition(&step.after, tests));
+            let guard = Guard::Picked(Claim::Count(0), Dimension::Row, unmatched);
+            if self.passes(&step.after, &guard) {
+                self.write_check(
+                    &step.after,
+                    guard,
+                    Some("a match for every value of its LOOKUP"),
+                    &[],
+                );
+            }
         }
     }
 
-    pub(super) fn check(&mut self, table: &Table, guard: Guard) {
+    fn passes(&self, table: &Table, guard: &Guard) -> bool {
         let (roles, mut objections) = (Some(&self.edition.roles), Objections::default());
         let judged = guard.judge(table, roles, &mut objections, self.passage.progress);
-        if judged.is_ok() && objections.reasons.is_empty() {
-            self.write_check(table, guard, &[]);
+        judged.is_ok() && objections.reasons.is_empty()
+    }
+
+    pub(super) fn check(&mut self, table: &Table, guard: Guard) {
+        if self.passes(table, &guard) {
+            self.write_check(table, guard, None, &[]);
+        }
+    }
+
+    /// Checks that a step's `selection` takes no more than so many rows of data. A total that it took may
+    /// be read as data next time, when some of its parts are withheld, so its label is allowed.
+    fn check_no_data(&mut self, step: &OwnStep, selection: Selection, except: u32) {
+        let (table, roles) = (&step.before, &self.edition.roles);
+        let claim = Claim::Notes(Notes {
+            except,
+            ..Notes::default()
+        });
+        let guard = Guard::Picked(claim, Dimension::Row, selection);
+        let totals = step
+            .deleted_rows()
+            .filter(|&row| roles.role_in(table, row) == Some(RowRole::Total));
+        let mut labels = Vec::from_iter(
+            totals
+                .take(MOST_CODES)
+                .map(|row| (row, line_label(table, Dimension::Row, row))),
+        );
+        // `Seoul` of `Seoul, Total` would let any row of that city go.
+        labels.retain(|(row, label)| {
+            [row - 1, row + 1]
+                .iter()
+                .all(|&it| it == 0 || line_label(table, Dimension::Row, it) != *label)
+        });
+        if self.passes(table, &guard) {
+            self.write_check(
+                table,
+                guard,
+                None,
+                &Vec::from_iter(labels.into_iter().map(|it| it.1)),
+            );
         }
     }
 
     pub(super) fn check_where(&mut self, table: &Table, claim: Claim, condition: Condition) {
         let guard = Guard::Picked(claim, condition.dimension(), Selection::Where(condition));
         self.check(table, guard);
+    }
+
+    /// Whether a step deletes all the totals by their labels, and no data. Some of them must add up.
+    fn names_all_totals(&self, step: &OwnStep) -> bool {
+        let (roles, table) = (&self.edition.roles, &step.before);
+        let totals = |table| roles.sources(table, &SheetPart::Totals.rows(&self.edition, table));
+        step.deletion().is_some()
+            && step
+                .condition()
+                .is_some_and(|it| it.clauses().all(names_label))
+            && totals(table).iter().any(|&row| roles.adds_up(row))
+            && totals(&step.after).is_empty()
+            && !step.deleted_rows().any(|row| roles.is_data(table, row))
     }
 
     /// A deletion that names one row, or a landmark, by a label such as `Balance on 1 May` means
@@ -128,7 +192,12 @@ impl Writer<'_> {
         let mut sample = rows.iter().take(PATTERN_SAMPLE);
         if rows.len() > 1 && sample.all(|row| test.passes(&table.text(row, cells.cols.first))) {
             let guard = Guard::SomeCell(cells.into(), test, Some(Test::among([""])));
-            self.write_check(table, guard, &[]);
+            self.write_check(
+                table,
+                guard,
+                Some("the pattern of its SUB or SPLIT in every value"),
+                &[],
+            );
         }
     }
 
@@ -177,8 +246,7 @@ impl Writer<'_> {
             }
             Some(landmark) => {
                 // A few figures that went with the notes may be a few more next time.
-                let guard = Guard::Picked(no_data(2 * data), Dimension::Row, landmark.clone());
-                self.check(table, guard);
+                self.check_no_data(step, landmark.clone(), 2 * data);
                 if data == 0 && matches!(landmark, Selection::From(_)) {
                     return Manner::IfPresent;
                 }
@@ -191,22 +259,21 @@ impl Writer<'_> {
     fn check_rule(&mut self, step: &OwnStep, condition: Condition) {
         let (table, edition) = (&step.before, self.edition.clone());
         // A row that it names by its whole label is meant, whatever it is read as.
-        let names_label = |it: &Clause| it.test.is_of_label() && !it.test.is_pattern();
+
         let mut vague = condition.alternatives().to_vec();
         vague.retain(|clauses| !clauses.iter().any(names_label));
         if !vague.is_empty() {
-            self.check_where(table, no_data(0), Condition::new(Dimension::Row, vague));
+            self.check_no_data(
+                step,
+                Selection::Where(Condition::new(Dimension::Row, vague)),
+                0,
+            );
         }
         let roles = &edition.roles;
         let rows = roles.sources(table, &Vec::from_iter(step.deleted_rows()));
         let is_total = |row: &u32| roles.role(*row) == Some(RowRole::Total);
-        if !rows.iter().all(is_total) {
+        if !rows.iter().all(is_total) || self.names_all_totals(step) {
             return;
-        }
-        // To list the labels of all the totals, as an offer of `tidy` does, is to point at them.
-        let differs = |row: &u32| edition.label(*row) != edition.label(rows[0]);
-        if condition.clauses().all(names_label) && rows.iter().any(differs) {
-            self.write_part(SheetPart::Totals, table, &step.after, &step.after);
         }
         let claim = match rows.iter().any(|&row| roles.adds_up(row)) {
             _ if self.so_far.dropped.contains(&SheetPart::Totals) => return,
@@ -255,9 +322,7 @@ impl Writer<'_> {
     }
 }
 
-fn no_data(except: u32) -> Claim {
-    Claim::Notes(Notes {
-        except,
-        ..Notes::default()
-    })
+/// Whether it asks for a whole label, and not for a pattern or an empty cell.
+fn names_label(clause: &Clause) -> bool {
+    clause.test.is_of_label() && !clause.test.is_pattern()
 }

@@ -41,10 +41,16 @@ impl Writer<'_> {
         self.so_far.has_picked_rows |= matches!(manner, Manner::ByHand(_)) && !step.is::<Delete>();
     }
 
-    pub(super) fn write_check(&mut self, table: &Table, guard: Guard, allowed: &[String]) {
+    pub(super) fn write_check(
+        &mut self,
+        table: &Table,
+        guard: Guard,
+        had: Option<&str>,
+        allowed: &[String],
+    ) {
         let (mut draft, edit) = (LegendDraft::new(self, table), Edit::new(guard));
         let placed = draft.place(&edit);
-        let line = draft.into_line(&edit, &placed, &Manner::Check);
+        let line = draft.into_line(&edit, &placed, &Manner::Check(had.map(Into::into)));
         self.lines.push(with_allowed(&line, allowed));
     }
 }
@@ -264,6 +270,15 @@ impl<'w> LegendDraft<'w> {
                     spans.push(Span::between(cols.first, last));
                 }
             }
+        }
+        // A span over the last columns that a `PIVOT` made means all that it makes.
+        let is_made = |col| self.writer.edition.index(col, self.table).is_none();
+        if let [cols] = &mut spans[..]
+            && cols.len() > 1
+            && cols.last == self.table.used().cols
+            && cols.iter().all(is_made)
+        {
+            cols.last = OPEN;
         }
         spans.iter().for_each(|&cols| self.mention(cols));
         spans

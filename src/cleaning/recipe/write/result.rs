@@ -59,7 +59,7 @@ impl Writer<'_> {
         let unsure = roles.follow(unsure, table).into_iter();
         let allowed = Vec::from_iter(unsure.map(|row| line_label(table, Dimension::Row, row)));
         if !strays.is_empty() {
-            self.write_check(table, Guard::NoStrays(strays, 1), &allowed);
+            self.write_check(table, Guard::NoStrays(strays, 1), None, &allowed);
         }
     }
 
@@ -105,7 +105,7 @@ impl Writer<'_> {
         }
         for (&kind, names) in kinds.iter().zip(found) {
             if !names.is_empty() {
-                self.write_check(table, Guard::Holds(kind, head, names), &[]);
+                self.write_check(table, Guard::Holds(kind, head, names), None, &[]);
             }
         }
     }
