@@ -270,4 +270,23 @@ pub(crate) static GUIDES: &[Guide] = &[
                row, EXCEPT 1 allows one fuller row, and APART wants a first row that is no label.",
         kinds: &[],
     },
+    Guide {
+        name: "doubts",
+        lead: "Where a result may be wrong and cellog cannot tell, it names the place and a line to type.",
+        rows: &[
+            (
+                "reading",
+                "shows the role of each row and column, with the doubts",
+            ),
+            ("sums", "shows what each total adds up"),
+            ("ROLE ROW 9 total", "corrects the reading"),
+            (
+                "tidy --accept",
+                "takes the best guess; also for import and export",
+            ),
+        ],
+        note: "At the prompt, tidy makes its steps and then shows its doubts. A script stops at one, \
+           unless the command line has --accept.",
+        kinds: &[],
+    },
 ];

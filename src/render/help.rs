@@ -45,7 +45,7 @@ impl Page<'_> {
             }
         }
         self.line("`help merge` explains a command, and `help cleaning` a group. Tab completes.");
-        self.paragraph(&format!("The language: {}.", ways_to(GUIDES.iter())), "");
+        self.paragraph(&format!("Guides: {}.", ways_to(GUIDES.iter())), "");
     }
 
     fn topic(&mut self, heading: &HelpHeading) {
