@@ -149,17 +149,11 @@ impl Like {
                 .filter(|tab| tab.visible)
                 .map(|tab| tab.name.clone()),
         );
-
         let number = asked
             .as_ref()
             .filter(|it| *it != read)
             .and_then(|it| file.find_sheet(it).ok());
-        // `Table 1` may have become `1` or `Table 1a`, but `Table 2` is another table.
-        let is_successor = |name: &&String| match is_dated(read) {
-            true => outline(name) == outline(read),
-            false => !numbers(read).is_empty() && numbers(name) == numbers(read),
-        };
-        let successors = Vec::from_iter(visible.iter().filter(is_successor));
+        let successors = Vec::from_iter(visible.iter().filter(|name| succeeds(read, name)));
         let numbered = number.map(|index| file.sheets()[index].name.clone());
         let named = match (&visible[..], &successors[..]) {
             _ if numbered.is_some() => numbered.as_ref(),
@@ -201,6 +195,20 @@ impl Like {
             .and_then(|it| likeness(it.table))
             .is_some_and(|share| share > 0.5)
     }
+}
+
+/// Whether a sheet's name is the `old` one for another period. The number of a table is none: `Table 1`
+/// may become `Table 1a` or `1`, but `Table 2` is another table.
+fn succeeds(old: &str, new: &str) -> bool {
+    let is_table = |name: &str| {
+        ["tab", "cuadro", "표", "表"]
+            .iter()
+            .any(|it| name.to_lowercase().starts_with(it))
+    };
+    if !is_table(old) || is_dated(old) {
+        return outline(old) == outline(new);
+    }
+    numbers(old) == numbers(new) && (is_table(new) || new.starts_with(char::is_numeric))
 }
 
 fn read_recipe(path: &Path, progress: &Progress) -> Result<Recipe> {

@@ -23,10 +23,16 @@ fn it_reads_the_sheet_that_stands_for_the_sessions() {
         &["a.xlsx", "--sheet", "Sales March"],
         "DELETE ROW 1\nsave named",
     );
+    scratch.write("a.xlsx", book(&["Actual 03"]));
+    scratch.ok(
+        &["a.xlsx", "--sheet", "Actual 03"],
+        "DELETE ROW 1\nsave month",
+    );
     for (session, sheets, wanted) in [
         ("named", &["Cover", "Sales April"][..], "Sales April"),
         ("named", &["Sales April", "Sales March"], "Sales March"),
         ("named", &["Sheet1"], "Sheet1"),
+        ("month", &["Budget 03", "Actual 04"], "Actual 04"),
         ("first", &["Sales April", "Sales March"], "Sales April"),
         ("first", &["Cover", "Sales March"], "Sales March"),
     ] {
