@@ -524,3 +524,16 @@ fn figures_must_be_worked_out_in_the_same_way() {
         stops(&checked(&file(old), "DELETE ROW 1"), &file(new), words);
     }
 }
+
+#[test]
+fn a_deletion_of_pivoted_columns_takes_no_further_one() {
+    let script = checked(
+        "k,on,n\na,Food,11\na,Test,1\na,Void,2\n",
+        "PIVOT [on] [n]\nDELETE COLS [Test]:[Void]",
+    );
+    gives(
+        &script,
+        "k,on,n\na,Food,11\na,Test,1\na,Void,2\na,Wine,7\n",
+        "k,Food,Wine\na,11,7\n",
+    );
+}

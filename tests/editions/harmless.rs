@@ -543,13 +543,7 @@ fn names_and_labels_that_were_merged_may_be_given_once() {
 }
 
 #[test]
-fn a_step_on_all_the_figures_takes_a_further_column_of_them() {
-    let script = checked("k,Flu,Mumps\na,11,-\nb,25,7\n", "NUMBER B2:C --missing -");
-    gives(
-        &script,
-        "k,Flu,Mumps,Pox\na,11,-,-\nb,25,7,3\n",
-        "k,Flu,Mumps,Pox\na,11,,\nb,25,7,3\n",
-    );
+fn a_sum_of_all_pivoted_columns_takes_a_further_one() {
     let typed = "PIVOT [on] [n]\nCOMPUTE [All] = SUM([Phone]:[Tablet])";
     let script = checked("k,on,n\na,Phone,11\na,Tablet,25\n", typed);
     gives(

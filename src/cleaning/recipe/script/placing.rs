@@ -20,8 +20,8 @@ use super::wanted::Need;
 use crate::base::error::{Error, Result};
 use crate::base::phrase::count;
 use crate::edits::{
-    CopyRange, Delete, Difference, Edit, Keep, Objections, Place, Put, Rename, Replace, Set,
-    ToNumber, Unpivot, describe_name,
+    CopyRange, Delete, Difference, Edit, Keep, Objections, Place, Put, Rename, Set, Unpivot,
+    describe_name,
 };
 use crate::pairing::period_key;
 use crate::syntax::{Arguments, Extent, Extents, Header, Line, Lines, Range};
@@ -344,13 +344,10 @@ impl<'a, 't> Placing<'a, 't> {
         self.judge_periods(&parts.concat(), may_grow);
         for (index, col) in self.edition.added_in(&self.table) {
             let kin = self.kin(index).filter(|_| may_grow);
-            // Whoever made numbers of all the columns of figures would do so with a further one.
-            let is_one_more =
-                (edit.is::<ToNumber>() || edit.is::<Replace>()) && self.edition.has_figures(index);
+
             for (cols, &span) in parts.iter_mut().zip(typed) {
                 let at = cols.partition_point(|&it| it < col);
-                let is_open = span.last == OPEN || (is_one_more && self.has_all_figures(cols));
-                let is_within = at > 0 && (at < cols.len() || is_open);
+                let is_within = at > 0 && (at < cols.len() || span.last == OPEN);
                 if kin.is_some_and(|it| cols.contains(&it))
                     || (is_within && self.takes(edit, span, cols, index))
                 {
@@ -366,19 +363,6 @@ impl<'a, 't> Placing<'a, 't> {
             });
         }
         Ok(Span::runs(&cols))
-    }
-
-    /// Whether `cols` take in all of the several columns of figures that the first file had.
-    fn has_all_figures(&self, cols: &[u32]) -> bool {
-        let edition = &self.edition;
-        let position = |col: &u32| {
-            edition.position(
-                (*edition.pairing.new_for.get(*col as usize - 1)?)?,
-                &self.table,
-            )
-        };
-        let figures = Vec::from_iter(edition.wanted.figures.iter().filter_map(position));
-        figures.len() > 1 && figures.iter().all(|it| cols.contains(it))
     }
 
     /// Whether an edit takes in a new column that stands within a span of `cols`. It keeps or unpivots

@@ -9,7 +9,8 @@ use crate::cleaning::recipe::script::{
     Anchor, Correction, Legend, Manner, Mark, OPEN, TitleLine, with_allowed,
 };
 use crate::edits::{
-    CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot, is_blank_line, is_void,
+    Compute, CopyRange, Delete, Edit, Guard, Place, Role, Selection, Unpivot, is_blank_line,
+    is_void,
 };
 use crate::syntax::{Extent, Extents, Header, Line, Lines, Range, loosely};
 use crate::table::{Cell, Dimension, Rect, Span, Table};
@@ -223,7 +224,14 @@ impl<'w> LegendDraft<'w> {
             Place::Lines(lines) => {
                 // A column that was to be deleted may be missing.
                 self.is_needed |= selection.is_some();
-                let letters = Lines::of_spans(Dimension::Col, &self.letters(lines));
+                let mut spans = self.letters(lines);
+                if let ([cols], true) = (&mut spans[..], edit.is::<Compute>())
+                    && self.has_all_made(*cols)
+                {
+                    cols.last = OPEN;
+                    self.mention(*cols);
+                }
+                let letters = Lines::of_spans(Dimension::Col, &spans);
                 *lines = letters.unwrap_or(lines.clone());
             }
             Place::Before(_, Line::At(1)) => {}
@@ -255,6 +263,13 @@ impl<'w> LegendDraft<'w> {
         }
     }
 
+    /// Whether a span has all of several columns that edits made at the end of the table. A `SUM` of the
+    /// columns of a `PIVOT` means whichever it makes.
+    fn has_all_made(&self, cols: Span) -> bool {
+        let made = self.writer.edition.made(self.table, self.table.used().cols);
+        cols.len() > 1 && cols.last == self.table.used().cols && made.eq(cols.iter())
+    }
+
     /// A span needs the legend, since other columns may come to stand within it.
     fn letters(&mut self, lines: &Lines) -> Vec<Span> {
         let mut spans = resolved(lines, self.table);
@@ -271,15 +286,7 @@ impl<'w> LegendDraft<'w> {
                 }
             }
         }
-        // A span over the last columns that a `PIVOT` made means all that it makes.
-        let is_made = |col| self.writer.edition.index(col, self.table).is_none();
-        if let [cols] = &mut spans[..]
-            && cols.len() > 1
-            && cols.last == self.table.used().cols
-            && cols.iter().all(is_made)
-        {
-            cols.last = OPEN;
-        }
+
         spans.iter().for_each(|&cols| self.mention(cols));
         spans
     }
