@@ -537,3 +537,15 @@ fn a_deletion_of_pivoted_columns_takes_no_further_one() {
         "k,Food,Wine\na,11,7\n",
     );
 }
+
+#[test]
+fn a_last_row_that_only_mentions_a_total_stays() {
+    let next = "Store,Qty,Amount\nA,30,300\nB,41,515\nTotal Wine,11,15\n";
+    for typed in ["DELETE ROWS WHERE [Store] = Total", "DELETE ROW 4"] {
+        let script = checked(
+            "Store,Qty,Amount\nA,31,305\nB,42,510\nTotal,73,815\n",
+            typed,
+        );
+        gives(&script, next, next);
+    }
+}

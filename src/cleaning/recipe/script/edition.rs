@@ -15,8 +15,8 @@ use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_pa
 use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare, lasting_key, words};
 use crate::reading::{ColumnRole, Corrections, Evidence, RowRole};
 use crate::table::{Cell, Dimension, Span, Table};
+use crate::values::TotalLabel;
 use crate::values::period::{is_dated, outline};
-use crate::values::total_word;
 
 /// An `index` is that of one of the edition's columns, and `old` of one of the first file's, both from 0.
 #[derive(Clone)]
@@ -248,7 +248,12 @@ impl Edition {
     pub(super) fn total_at(&self, end: End) -> Option<u32> {
         let row = self.roles.row_at(end);
         let is_total = self.roles.role(row) == Some(RowRole::Total);
-        (is_total || total_word(&self.label(row)).is_some()).then_some(row)
+        // `Total Wine` may be a shop.
+        let is_called_so = self
+            .label(row)
+            .split(" / ")
+            .any(|it| TotalLabel::of(it) > Some(TotalLabel::Mentions));
+        (is_total || is_called_so).then_some(row)
     }
 
     /// The end of the table at which a row is such a total.
