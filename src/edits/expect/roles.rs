@@ -129,6 +129,13 @@ impl Roles {
         rows.is_none_or(|rows| is_void(&self.table, Rect::column(col, rows)))
     }
 
+    /// Whether a column has a value that is merged over several rows below the header.
+    pub(crate) fn has_merged_labels(&self, col: u32) -> bool {
+        let rows = Span::new(self.first(), self.bottom()).into_iter();
+        let mut merges = rows.flat_map(|rows| self.table.merges(&Rect::column(col, rows).into()));
+        merges.any(|it| it.hull().rows.len() > 1)
+    }
+
     /// The texts in the rows that have a role.
     pub(crate) fn texts(&self, role: RowRole) -> Vec<String> {
         let (region, texts) = (self.block().region, self.table.pool().texts());

@@ -11,7 +11,7 @@ use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
 use crate::edits::{Difference, Edit, MergeRange, Roles, Set, describe_name, is_blank_line};
 use crate::pairing::{ColumnGroup, Named, bare, is_band, lasting_key, numbers, period_key, words};
-use crate::reading::{Group, RowRole};
+use crate::reading::RowRole;
 use crate::syntax::Arguments;
 use crate::table::{Cell, Dimension, Rect};
 use crate::values::period::{is_changing, is_dated, outline};
@@ -95,16 +95,14 @@ impl HeaderFit {
         } else {
             Vec::new()
         };
-        for Group { label, rows } in &block.groups {
-            let old = edition.pairing.old_for[label.col as usize - 1];
-            let is_unmerged = edition
-                .file
-                .table
-                .merges(&Rect::column(label.col, *rows).into())
-                .is_empty();
-            if is_unmerged && old.is_some_and(|old| self.wanted.merged.contains(&(old as u32 + 1)))
+        for groups in block.groups.chunk_by(|a, b| a.label.col == b.label.col) {
+            let col = groups[0].label.col;
+            let old = edition.pairing.old_for[col as usize - 1];
+            // Where the edition merges some labels, a gap is meant as one.
+            if old.is_some_and(|old| self.wanted.grouped.contains(&(old as u32 + 1)))
+                && !edition.file.has_merged_labels(col)
             {
-                areas.push(Rect::column(label.col, *rows));
+                areas.extend(groups.iter().map(|it| Rect::column(col, it.rows)));
             }
         }
         areas

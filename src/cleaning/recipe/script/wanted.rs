@@ -34,7 +34,7 @@ pub(crate) struct Wanted {
     pub(crate) labels: Vec<u32>,
     pub(crate) figures: Vec<u32>,
     /// Those in which labels were merged over their rows.
-    pub(crate) merged: Vec<u32>,
+    pub(crate) grouped: Vec<u32>,
 }
 
 #[derive(Clone)]
@@ -71,7 +71,7 @@ impl Wanted {
             caption: args.after("--below", Arguments::text)?,
             labels: args.after("--labels", letters)?.unwrap_or_default(),
             figures: args.after("--figures", letters)?.unwrap_or_default(),
-            merged: args.after("--grouped", letters)?.unwrap_or_default(),
+            grouped: args.after("--grouped", letters)?.unwrap_or_default(),
             ..Wanted::default()
         };
         let mut need = Need::Kept;
@@ -210,7 +210,7 @@ impl fmt::Display for Wanted {
         f.write_str(&option("--below", self.caption.as_deref().map(spell_text)))?;
         f.write_str(&option("--labels", letters(&self.labels)))?;
         f.write_str(&option("--figures", letters(&self.figures)))?;
-        f.write_str(&option("--grouped", letters(&self.merged)))?;
+        f.write_str(&option("--grouped", letters(&self.grouped)))?;
         let mut need = Need::Kept;
         for column in &self.columns {
             if column.need != need {

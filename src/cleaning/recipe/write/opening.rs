@@ -15,7 +15,7 @@ use crate::edits::{
 };
 use crate::reading::{ColumnRole, RowRole};
 use crate::syntax::{flag, option};
-use crate::table::{Cell, Dimension, Rect, Span, Table};
+use crate::table::{Cell, Dimension, Span, Table};
 use crate::values::Kind;
 use crate::values::period::is_changing;
 
@@ -64,13 +64,9 @@ impl<'a> Writer<'a> {
         let upper = roles
             .header
             .and_then(|rows| Span::new(rows.first, rows.last - 1));
-        let is_merged = upper.is_some_and(|rows| {
-            has_merge(
-                sheet,
-                roles.block().area.with(Dimension::Row, rows),
-                Dimension::Col,
-            )
-        });
+        let merges =
+            upper.map(|rows| sheet.merges(&roles.block().area.with(Dimension::Row, rows).into()));
+        let is_merged = merges.iter().flatten().any(|it| it.hull().cols.len() > 1);
         let near = wanted.rows.map(|rows| Dimension::Row.span_label(rows));
         let words = [
             format!("fit header --near {}", near.as_deref().unwrap_or("any")),
@@ -93,14 +89,6 @@ impl<'a> Writer<'a> {
             so_far: SoFar::default(),
         }))
     }
-}
-
-/// Whether some cells have a merge that reaches over several lines of a `dimension`.
-fn has_merge(table: &Table, cells: Rect, dimension: Dimension) -> bool {
-    table
-        .merges(&cells.into())
-        .iter()
-        .any(|it| it.hull().along(dimension).len() > 1)
 }
 
 /// The tables of the sheet of which some rows and columns are left in `last`.
@@ -189,12 +177,8 @@ fn wanted(roles: &Roles, passage: &Passage) -> Wanted {
             None => Need::Unused,
         };
     }
-    let body = roles.block().body();
-    let is_merged = |&col: &u32| {
-        body.is_some_and(|rows| has_merge(&roles.table, Rect::column(col, rows), Dimension::Row))
-    };
-    let labels = roles.block().columns_that_are(ColumnRole::Labels);
-    wanted.merged = labels.into_iter().filter(is_merged).collect();
+    wanted.grouped = roles.block().columns_that_are(ColumnRole::Labels);
+    wanted.grouped.retain(|&col| roles.has_merged_labels(col));
     if roles.reading.tables.len() > 1
         && let alike @ [_, _, ..] = &wanted.tables_in(roles)[..]
     {
