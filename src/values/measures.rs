@@ -17,7 +17,8 @@ const SCALES: &str = "thousands thousand 000 000s tsd tausend milliers migliaia 
     billions billion bn mrd milliarden milliards|trillions trillion|lakhs lakh|crores crore|\
     만원 万円 万元|억원 億円 亿元";
 const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterling|¥ jpy yen ￥ 円|\
-    ₩ krw ￦ 원|₹ inr rupee rupees|chf|cad|aud|nzd|cny rmb yuan|sek|nok|dkk|pln zł|czk|huf|₽ rub|\
+    ₩ krw ￦ 원|₹ inr rupee rupees|chf|cad canadian_dollars|aud australian_dollars|\
+    nzd nz_dollars zealand_dollars|cny rmb yuan|sek|nok|dkk|pln zł|czk|huf|₽ rub|\
     brl|mxn|zar|₺|₦ ngn|sgd|hkd|₪ ils|₫ vnd|฿ thb|₱";
 const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres litre liters liter|\
     hectolitres hl|gallons gallon|barrels barrel bbl|km kilometres kilometers|miles|hectares|acres|\
@@ -30,8 +31,8 @@ const RESPELLED: [(&str, &str); 11] = [
     ("(days)", "in days"),
     ("0 000", "0000"),
     ("1 000", "1000"),
-    ("not seasonally adjusted", "unadjusted"),
-    ("non-seasonally adjusted", "unadjusted"),
+    ("not seasonally", "unadjusted"),
+    ("non-seasonally", "unadjusted"),
     ("nz$", "nzd "),
     ("hk$", "hkd "),
     ("au$", "aud "),

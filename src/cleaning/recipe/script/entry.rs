@@ -145,23 +145,20 @@ impl RecipeEntry {
             };
             // A mend may have read the table for its own lines.
             made.edition.clone_from(&last.edition);
-            match if is_replaced {
-                Ok(made)
-            } else {
-                self.line.run(made, tools)
-            } {
+            if is_replaced {
+                return Ok(made);
+            }
+            let left = match self.line.run(made, tools) {
                 Ok(made) => return Ok(made),
-                // What a mend has settled is not why this edition stops, and must not be accepted.
-                Err(left)
-                    if !left.differences.is_empty()
-                        && stop
-                            .differences
-                            .iter()
-                            .any(|it| !left.differences.contains(it)) =>
-                {
-                    after_mend.get_or_insert(left);
-                }
-                Err(_) => {}
+                Err(left) => left,
+            };
+            // What a mend has settled is not why this edition stops, and must not be accepted.
+            let has_helped = stop
+                .differences
+                .iter()
+                .any(|it| !left.differences.contains(it));
+            if has_helped && !left.differences.is_empty() {
+                after_mend.get_or_insert(left);
             }
         }
         tools.progress.check()?;

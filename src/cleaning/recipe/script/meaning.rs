@@ -91,21 +91,17 @@ fn facts(edition: &Edition) -> Meanings {
     let (table, block) = (&edition.file.table, edition.file.block());
     let (rows, mut facts) = (block.rows_that_are(RowRole::Data), Meanings::new());
     let sample = Vec::from_iter(rows.iter().copied().step_by(rows.len() / SAMPLE + 1));
-    // These texts are about the whole table: the title, the name of the sheet or the caption on a page,
-    // a short note with no figure, such as `All values in USD`, a word that every row has, and the
-    // names that `fit header` lets change.
+    // These texts are about the whole table: the title, the caption on a page, a short note with no
+    // figure, such as `All values in USD`, a word that every row has, and the names that `fit header`
+    // lets change.
     let mut texts = edition.file.texts(RowRole::Note);
     texts.retain(|it| !it.contains(char::is_numeric) && it.split(' ').count() <= SHORT_NOTE);
     texts.extend(edition.file.texts(RowRole::Title));
-    if let Some(source) = table.source() {
-        texts.extend(
-            source
-                .sheet
-                .clone()
-                .into_iter()
-                .chain(source.page_text.lines().take(1).map(Into::into)),
-        );
-    }
+    texts.extend(
+        table
+            .source()
+            .and_then(|it| Some(it.page_text.lines().next()?.into())),
+    );
     for (index, Named { name, .. }) in edition.new.iter().enumerate() {
         if !edition.has_figures(index) {
             let mut labels = sample.iter().map(|&row| table.text(row, index as u32 + 1));

@@ -20,6 +20,9 @@ use crate::values::{is_numeric, trim};
 /// The most values that a column of codes has.
 const MOST_CODES: usize = 8;
 
+/// The most totals whose labels a check allows.
+const MOST_TOTALS: usize = 8;
+
 /// So many cells show whether a pattern is in all of a column's.
 const PATTERN_SAMPLE: usize = 200;
 
@@ -96,10 +99,10 @@ impl Writer<'_> {
             .filter(|&row| roles.role_in(table, row) == Some(RowRole::Total));
         let mut labels = Vec::from_iter(
             totals
-                .take(MOST_CODES)
+                .take(MOST_TOTALS)
                 .map(|row| (row, line_label(table, Dimension::Row, row))),
         );
-        // `Seoul` of `Seoul, Total` would let any row of that city go.
+        // A row is allowed by its first label. One that its neighbour has too, as a city's, would allow data.
         labels.retain(|(row, label)| {
             [row - 1, row + 1]
                 .iter()
@@ -259,7 +262,6 @@ impl Writer<'_> {
     fn check_rule(&mut self, step: &OwnStep, condition: Condition) {
         let (table, edition) = (&step.before, self.edition.clone());
         // A row that it names by its whole label is meant, whatever it is read as.
-
         let mut vague = condition.alternatives().to_vec();
         vague.retain(|clauses| !clauses.iter().any(names_label));
         if !vague.is_empty() {
