@@ -44,16 +44,20 @@ impl TotalLabel {
             return Some(TotalLabel::Is);
         }
         // A survey's `NET: Agree` adds up some of the answers.
-        if label.starts_with("NET:") || label.ends_with("(NET)") {
+        if label.starts_with("NET:") {
             return Some(TotalLabel::Mentions);
         }
         let word = TOTAL.find(label)?;
         let has_letters = |text: &str| text.contains(char::is_alphabetic);
         let (before, after) = (&label[..word.start()], &label[word.end()..]);
-        // `% of total` is a share.
-        if ["of", "%", "du", "del", "am"]
-            .contains(&before.split_whitespace().next_back().unwrap_or(""))
-            && !has_letters(after)
+        let opening = before.trim_end().to_lowercase();
+        let is_share = ["%", "percent", "per cent", "share"]
+            .iter()
+            .any(|it| opening.contains(it));
+        if is_share
+            && [" of", " du", " del"]
+                .iter()
+                .any(|it| opening.ends_with(it))
         {
             return None;
         }
@@ -146,6 +150,7 @@ mod tests {
             ("Lump sum", Some(TotalLabel::Mentions)),
             ("NET: Agree", Some(TotalLabel::Mentions)),
             ("Percent of total", None),
+            ("% Total", Some(TotalLabel::Is)),
             ("All Saints", None),
             ("Totality", None),
         ] {

@@ -526,6 +526,18 @@ fn figures_must_be_worked_out_in_the_same_way() {
 }
 
 #[test]
+fn a_last_row_that_only_mentions_a_total_stays() {
+    let next = "Store,Qty,Amount\nA,30,300\nB,41,515\nTotal Wine,11,15\n";
+    for typed in ["DELETE ROWS WHERE [Store] = Total", "DELETE ROW 4"] {
+        let script = checked(
+            "Store,Qty,Amount\nA,31,305\nB,42,510\nTotal,73,815\n",
+            typed,
+        );
+        gives(&script, next, next);
+    }
+}
+
+#[test]
 fn a_deletion_of_pivoted_columns_takes_no_further_one() {
     let script = checked(
         "k,on,n\na,Food,11\na,Test,1\na,Void,2\n",
@@ -536,16 +548,4 @@ fn a_deletion_of_pivoted_columns_takes_no_further_one() {
         "k,on,n\na,Food,11\na,Test,1\na,Void,2\na,Wine,7\n",
         "k,Food,Wine\na,11,7\n",
     );
-}
-
-#[test]
-fn a_last_row_that_only_mentions_a_total_stays() {
-    let next = "Store,Qty,Amount\nA,30,300\nB,41,515\nTotal Wine,11,15\n";
-    for typed in ["DELETE ROWS WHERE [Store] = Total", "DELETE ROW 4"] {
-        let script = checked(
-            "Store,Qty,Amount\nA,31,305\nB,42,510\nTotal,73,815\n",
-            typed,
-        );
-        gives(&script, next, next);
-    }
 }

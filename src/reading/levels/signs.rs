@@ -129,7 +129,6 @@ impl Item {
         let is_its_share = |it: &Item| it.part == Part::Share && it.setting == self.setting;
         match self.part {
             _ if later.part == Part::Share => false,
-
             Part::Closer if self.is_subtotal || self.sum.is_some_and(|sum| sum.len() > 1) => {
                 !is_deeper(self) || !previous.is_none_or(is_deeper)
             }
@@ -181,7 +180,10 @@ pub(super) fn pair_with_closers(draft: &BlockDraft, items: &mut [Item]) {
             let is_over_the_parts = item
                 .sum
                 .is_some_and(|sum| sum.first >= top && sum.last > top);
-            items[opener].closer = is_over_the_parts.then_some(row);
+            // `Sales`, `Fees` and `Total sales` are a flat list, unless an indent says otherwise.
+            let is_head = items[opener].part == Part::Bare
+                || items[opener + 1].setting.indent > items[opener].setting.indent;
+            items[opener].closer = (is_head && is_over_the_parts).then_some(row);
             items[index].is_subtotal = true;
         }
     }

@@ -112,7 +112,10 @@ impl<'a> RowSigns<'a> {
             .and_then(|it| TotalLabel::of(&self.sheet.text(it)))
         {
             Some(TotalLabel::Is) => under.any(|it| it.kind.is_numeric()),
-            _ => under.filter(is_value).nth(1).is_some(),
+            // A row of nothing but dashes is a ruled line.
+            _ => {
+                under.filter(is_value).nth(1).is_some() && row.own().any(|it| it.kind != Kind::Mark)
+            }
         }
     }
 

@@ -37,8 +37,8 @@ const ALWAYS_SCORED: usize = 60;
 /// What it costs to take a row for a note that goes on with the figures above it, since `tidy` would
 /// delete them.
 const LOSS_OF_FIGURES: f64 = 6.0;
-/// And to take the first of several headings over the figures for a row of the header, which would
-/// give its name to the figures under all of them.
+/// What it costs to take the first of several headings for a row of the header, since the figures
+/// under the other headings would get its name too.
 const FIRST_PANEL: f64 = 6.0;
 /// What it is worth, in a single column, that the first row is the name and the others are items.
 const LIST: f64 = 10.0;

@@ -10,10 +10,17 @@ use crate::table::Span;
 use crate::values::TotalLabel;
 
 /// No more totals of totals are followed. Two that are equal may each count the other.
-const MOST_LEVELS: usize = 12;
+const LONGEST_CHAIN: usize = 12;
 
-/// Each line with the total that has it for a part, and whether that one is called a total.
-pub(super) struct Counted(HashMap<u32, (u32, bool)>);
+/// Each line with the total that has it for a part.
+pub(super) struct Counted(HashMap<u32, Whole>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Whole {
+    pub(super) line: u32,
+    /// Whether it is called a total.
+    is_named: bool,
+}
 
 impl Counted {
     /// It goes by those `totals` that add up without a fault. Of two that have the same line, one that
@@ -32,21 +39,26 @@ impl Counted {
             if parts.iter().any(|part| wholes.contains_key(part)) {
                 continue;
             }
-            wholes.extend(parts.into_iter().map(|part| (part, (line, is_named))));
+            wholes.extend(
+                parts
+                    .into_iter()
+                    .map(|part| (part, Whole { line, is_named })),
+            );
         }
         Counted(wholes)
     }
 
     /// The total that counts `line`, the one that counts that, and so on.
-    pub(super) fn wholes(&self, line: u32) -> impl Iterator<Item = (u32, bool)> {
+    pub(super) fn wholes(&self, line: u32) -> impl Iterator<Item = Whole> {
         let whole = |line: u32| self.0.get(&line).copied();
-        successors(whole(line), move |it| whole(it.0)).take(MOST_LEVELS)
+        successors(whole(line), move |it| whole(it.line)).take(LONGEST_CHAIN)
     }
 
-    /// Whether a total that is called one counts `line`, and the end of one of these `parts` as well.
+    /// Whether a total that is called one counts both `line` and some of these `parts`. Only the last
+    /// line of each span is looked at.
     pub(super) fn is_beside(&self, line: u32, parts: &[Span]) -> bool {
-        let others = |part: &Span| self.wholes(part.last).take_while(|it| it.0 != line);
-        let mut named = parts.iter().flat_map(others).filter(|it| it.1);
+        let others = |part: &Span| self.wholes(part.last).take_while(|it| it.line != line);
+        let mut named = parts.iter().flat_map(others).filter(|it| it.is_named);
         named.any(|whole| self.wholes(line).any(|it| it == whole))
     }
 }

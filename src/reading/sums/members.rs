@@ -130,6 +130,15 @@ impl<'a> Members<'a> {
         fits.reduce(|best, fit| if fit.digits > best.digits { fit } else { best })
     }
 
+    /// The fit of the several members of the latest section, if each figure of `own` is their sum.
+    pub(super) fn section_fit(&self, own: &[Amount]) -> Option<Fit> {
+        let fit = self.fit(own, self.section_start()..self.lines.len(), false)?;
+        (fit.terms > 1 && fit.share >= 1.0).then_some(Fit {
+            is_section: true,
+            ..fit
+        })
+    }
+
     /// The latest member of which `own` is left, in most series and in so many `digits`, when all after it
     /// are taken off. It is one of the last `reach`.
     pub(super) fn minuend(&self, own: &[Amount], reach: usize, digits: f64) -> Option<usize> {

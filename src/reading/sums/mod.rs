@@ -67,8 +67,9 @@ impl BlockDraft<'_> {
         let (mut means, mut section) = (Vec::new(), 0);
         for (index, line) in lines.iter().enumerate() {
             section = if line.opens_section { index } else { section };
-            // The first row may say how many points could be had.
-            for start in [section, 0, index.min(1)]
+            // The average at the end of a list of marks leaves out a first row of the highest possible.
+            let second = usize::from(index > 1 && index + 1 == lines.len());
+            for start in [section, 0, second]
                 .into_iter()
                 .filter(|_| line.names_a_mean && !line.is_data)
             {

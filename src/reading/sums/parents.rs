@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
-use super::counted::{Counted, drop_chance};
+use super::counted::{Counted, Whole, drop_chance};
 use super::search::A_SUM;
 use crate::base::doubt::DoubtKind;
 use crate::base::error::Result;
@@ -96,7 +96,7 @@ impl BlockDraft<'_> {
     /// states do that are indented below the last of a country's regions. Returns whether it did.
     fn lift_rows(&mut self, parent: &Total, counted: &Counted) -> Result<bool> {
         let is_untold = |rows: &Span| !self.reader.corrections.parents.contains_key(&rows.first);
-        let (Some((whole, _)), Some(rows)) = (
+        let (Some(Whole { line: whole, .. }), Some(rows)) = (
             counted.wholes(parent.line).next(),
             parent.reach().filter(is_untold),
         ) else {

@@ -102,3 +102,23 @@ fn the_rows_that_share_a_merged_label_with_their_total_are_its_parts() {
     let table = after_on_workbook(sheet, "tidy --long --leaves");
     assert_eq!(table.lines().count(), 9, "{table}");
 }
+
+#[test]
+fn the_subtotal_of_a_group_of_zeros_is_no_leaf_and_no_parent() {
+    let rows = leaves("Item,Cases|  A,0|  B,0|North total,0|  C,13|  D,4|South total,17|Total,17");
+    assert_eq!(rows, ["A,Cases,0", "B,Cases,0", "C,Cases,13", "D,Cases,4"]);
+}
+
+#[test]
+fn of_two_equal_rows_neither_is_the_total_of_the_other() {
+    let sheet = "Item,Sales,Visits|Moss,23154,10309|  Pine,6094,7189|  Zulu,8530,1560|  Romeo,8530,1560|\
+        Nova,8162,10116|  Fox,7394,2800|  Coral,768,7316|Kilo,9008,7914|  Echo,8284,4501|  Yew,724,3413";
+    assert_eq!(leaves(sheet).len(), 14);
+}
+
+#[test]
+fn a_first_row_is_no_parent_for_being_named_in_a_total() {
+    let sheet =
+        "Item,2025|Sales,100|Fees,45|Interest,12|Total sales,157|Rent,30|Wages,41|Total costs,71";
+    assert_eq!(leaves(sheet)[1], "Fees,2025,45");
+}

@@ -4,6 +4,9 @@
 //! before them. A line with a word for a total only has to add up. Any other must do so in so many
 //! digits that it is no chance.
 
+mod early;
+mod unproved;
+
 use super::amounts::{Amount, Precision};
 use super::members::{Fit, LONGEST_FREE_RUN, Members};
 use crate::reading::block::Arithmetic;
@@ -79,6 +82,8 @@ pub(super) struct Search<'a> {
     least_share: f64,
     /// For each line, what it has been found to be.
     found: Vec<Option<Found>>,
+    /// For each line, the total that was settled early with it for a part. It is no sum of the other parts.
+    counted: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,12 +111,9 @@ impl<'a> Search<'a> {
             precisions: &precisions,
             least_share,
             found,
+            counted: vec![None; lines.len()],
         };
-        search.find_named(Direction::Forwards);
-        // Where totals follow their parts, `Total income` must not be taken for the costs and the profit below it.
-        if search.found.iter().all(Option::is_none) {
-            search.find_named(Direction::Backwards);
-        }
+        search.settle_early();
         for direction in BOTH_WAYS {
             search.pass(direction);
             if lines.len() <= MOST_TRIED_FREELY {
@@ -144,6 +146,23 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The totals that are beyond doubt, each with its index.
+    fn sure(&self) -> impl Iterator<Item = (usize, &Found)> {
+        let all = self.found.iter().enumerate();
+        all.filter_map(|(index, it)| Some((index, it.as_ref().filter(|it| it.is_sure)?)))
+    }
+
+    /// For each line, such a total that has it for a part.
+    fn wholes(&self) -> Vec<Option<usize>> {
+        let mut wholes = vec![None; self.lines.len()];
+        for (index, found) in self.sure() {
+            for &part in &found.parts {
+                wholes[part] = Some(index);
+            }
+        }
+        wholes
+    }
+
     /// The digits that rule out chance among so many lines.
     fn needed(&self) -> f64 {
         SURE_DIGITS + (self.lines.len() as f64).log10()
@@ -169,34 +188,6 @@ impl<'a> Search<'a> {
             members.start_section();
         }
         true
-    }
-
-    /// Settles the lines that are called a total and are the exact sum of a whole section, before any of
-    /// its lines can be taken for a sum by chance: 250, 250, 500 and 500 make a `Total` of 1500.
-    fn find_named(&mut self, direction: Direction) {
-        let mut members = Members::new(self.precisions);
-        for index in self.indexes(direction) {
-            if self.enter(index, direction, &mut members) {
-                continue;
-            }
-            let (line, own) = (self.lines[index], self.amounts(index));
-            let is_exact =
-                |fit: &Fit| fit.terms > 1 && fit.share >= 1.0 && fit.digits >= NAMED_DIGITS;
-            match line
-                .label
-                .and_then(|_| members.best_fit(own, false, false))
-                .filter(is_exact)
-            {
-                Some(fit) => {
-                    self.found[index] = Some(Found {
-                        is_plain: is_plain(fit, line, self.needed()),
-                        ..Found::sum_of(members.replace(fit.start, index, own))
-                    })
-                }
-                None if line.label == Some(TotalLabel::Is) => members.start_section(),
-                None => members.push(index, own, false),
-            }
-        }
     }
 
     /// Weighs each line as the total of those that the pass has just gone by.
@@ -229,7 +220,13 @@ impl<'a> Search<'a> {
                 has_sign || count <= MOST_TRIED_FREELY,
                 has_sign || is_last,
             );
-            if let Some(fit) = fit.filter(|fit| !line.is_data && fit.share >= self.least_share) {
+            let may_be = |fit: &Fit| {
+                let (whole, first) = (self.counted[index], members.lines[fit.start].0);
+                !line.is_data
+                    && fit.share >= self.least_share
+                    && (whole.is_none() || whole != self.counted[first])
+            };
+            if let Some(fit) = fit.filter(may_be) {
                 let weight = weigh(fit, line, is_last);
                 if is_borne_out(fit, line) || (fit.terms > 1 && weight >= needed) {
                     let parts = members.replace(fit.start, index, own);
@@ -242,7 +239,7 @@ impl<'a> Search<'a> {
                 } else if fit.terms == 1
                     && fit.is_section
                     && weight >= needed
-                    && !self.repeats(index)
+                    && self.lines[members.lines[fit.start].0].label.is_none()
                 {
                     twins.push((index, members.replace(fit.start, index, own)));
                     continue;
@@ -270,13 +267,6 @@ impl<'a> Search<'a> {
         if sure > 1 || (sure > 0 && (twins.len() > 1 || stands_out)) {
             self.confirm(twins);
         }
-    }
-
-    /// Whether a line equals those on both sides of it, as the months of a budget may.
-    fn repeats(&self, index: usize) -> bool {
-        let is_same =
-            |other: usize| other < self.lines.len() && self.amounts(other) == self.amounts(index);
-        is_same(index.wrapping_sub(1)) && is_same(index + 1)
     }
 
     /// The member of which a line is left when the later ones are taken off. Three lines such as `Actual`,
@@ -356,74 +346,6 @@ impl<'a> Search<'a> {
             };
             if fit.digits >= least && !parts.contains(&index) {
                 self.found[index] = Some(Found::sum_of(parts));
-            }
-        }
-    }
-
-    /// The subtotal of a group with no rows has only zeros, and nothing to add up. `Total Wine` may be a
-    /// shop that sold nothing, so such a label counts only where other totals are worded so too, and
-    /// only in a row that lacks the labels of an item.
-    fn find_empty(&mut self) {
-        let is_total = |index: usize| self.found[index].as_ref().is_some_and(|it| it.is_sure);
-        let mentions = |index: usize| self.lines[index].label == Some(TotalLabel::Mentions);
-        let is_usual = (0..self.lines.len()).any(|it| mentions(it) && is_total(it));
-        for (index, line) in self.lines.iter().enumerate() {
-            let is_called_so = line.label > Some(TotalLabel::Mentions)
-                || (line.label.is_some() && is_usual && !line.gains_labels);
-            let has_no_rows = line.opens_section || self.found[index.saturating_sub(1)].is_some();
-            if is_called_so && has_no_rows && self.amounts(index).iter().all(|&it| it == 0) {
-                self.found[index].get_or_insert(A_SUM.clone());
-            }
-        }
-    }
-
-    /// Gives each line that is called a total, and does not add up, the lines that it should: those
-    /// of its section before it, or else after it. One that only has the word must be as large as
-    /// they are, and `Total Wine` is data if a total adds it up with the others.
-    fn place_the_named(&mut self) {
-        let mut is_part = vec![false; self.lines.len()];
-        let sums = self.found.iter().flatten().filter(|it| it.is_sure);
-        sums.flat_map(|found| &found.parts)
-            .for_each(|&part| is_part[part] = true);
-        for (found, &is_part) in self.found.iter_mut().zip(&is_part) {
-            found.take_if(|found| is_part && !found.is_sure);
-        }
-        if self.lines.iter().all(|line| line.label.is_none()) {
-            return;
-        }
-        for direction in BOTH_WAYS {
-            let mut members = Members::new(self.precisions);
-            for (step, index) in self.indexes(direction).enumerate() {
-                if self.enter(index, direction, &mut members) {
-                    continue;
-                }
-                let (line, own) = (self.lines[index], self.amounts(index));
-                let Some(label) = line.label.filter(|_| !is_part[index]) else {
-                    members.push(index, own, false);
-                    continue;
-                };
-                let is_section_empty = members.section_start() == members.lines.len();
-                let is_last = step + 1 == self.lines.len();
-                let start = if is_section_empty && is_last {
-                    0
-                } else {
-                    members.section_start()
-                };
-                let count = members.lines.len() - start;
-                let is_called_so = label > TotalLabel::Mentions;
-                if (is_called_so && (count > 0 || direction == Direction::Backwards))
-                    || (count > 1 && members.are_all_below(own, start))
-                {
-                    let is_sure = is_called_so || line.stands_out || is_last;
-                    let parts = members.replace(start, index, own);
-                    self.found[index] = Some(Found {
-                        fits: false,
-                        is_sure,
-                        ..Found::sum_of(parts)
-                    });
-                } else if !is_called_so {
-                    members.push(index, own, false);
-                }
             }
         }
     }
