@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use strum::IntoStaticStr;
+
 use crate::base::doubt::Doubt;
 use crate::table::{Cell, Dimension, Rect, Span};
 
@@ -55,12 +57,15 @@ pub(crate) struct Group {
     pub(crate) rows: Span,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// As a text, it is the word that `ROLE` has for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum RowRole {
     /// It is above the header.
     Title,
     Header,
     /// It says the header again, as at the top of each printed page.
+    #[strum(serialize = "header")]
     RepeatedHeader,
     Data,
     /// It has a label and no figures, and stands over other rows.
@@ -68,6 +73,7 @@ pub(crate) enum RowRole {
     Total,
     /// It is a remark, most often below the last row of data.
     Note,
+    #[strum(serialize = "")]
     Blank,
 }
 
@@ -81,14 +87,19 @@ pub(crate) struct Column {
     pub(crate) numbers: Verdict,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// As a text, it is the word that `ROLE` has for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
 pub(crate) enum ColumnRole {
     /// It says what its rows are: by words, or by years, dates, ranks or codes.
+    #[strum(serialize = "label")]
     Labels,
+    #[strum(serialize = "figure")]
     Figures,
     /// It has no name, and only letters such as `e` or `p` that qualify the figures on its left.
+    #[strum(serialize = "flag")]
     Flags,
     /// It has remarks beside the table.
+    #[strum(serialize = "note")]
     Note,
 }
 
@@ -161,33 +172,6 @@ impl fmt::Display for Misfit {
     }
 }
 
-impl RowRole {
-    /// As `ROLE` has it.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            RowRole::Title => "title",
-            RowRole::Header | RowRole::RepeatedHeader => "header",
-            RowRole::Data => "data",
-            RowRole::Heading => "heading",
-            RowRole::Total => "total",
-            RowRole::Note => "note",
-            RowRole::Blank => "",
-        }
-    }
-}
-
-impl ColumnRole {
-    /// As `ROLE` has it.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            ColumnRole::Labels => "label",
-            ColumnRole::Figures => "figure",
-            ColumnRole::Flags => "flag",
-            ColumnRole::Note => "note",
-        }
-    }
-}
-
 impl Block {
     /// A table of which only the rows are known.
     pub(super) fn of_rows(region: Rect, rows: Span, roles: Vec<RowRole>) -> Block {
@@ -249,7 +233,7 @@ impl Block {
     pub(crate) fn role_of_column(&self, col: u32) -> &'static str {
         match self.total(Dimension::Col, col) {
             Some(_) => "total",
-            None => self.column(col).map_or("", |column| column.role.name()),
+            None => self.column(col).map_or("", |column| column.role.into()),
         }
     }
 

@@ -209,7 +209,7 @@ impl<'a> RowTree<'a> {
             };
             ReadingLine {
                 place: Dimension::Row.span_label(Span::between(first, last)),
-                role: self.block.role(first).name(),
+                role: self.block.role(first).into(),
                 text: "  ".repeat(depth) + &text,
             }
         };

@@ -28,7 +28,7 @@ impl View<'_> {
         self.table_at(row, self.cursor.col)
             .map_or(String::new(), |table| {
                 let depth = table.ancestors(row).count().min(MOST_DEPTH);
-                " ".repeat(depth) + table.role(row).name()
+                " ".repeat(depth) + table.role(row).into()
             })
     }
 

@@ -36,7 +36,7 @@ impl BlockDraft<'_> {
         let names = names::names(self, &cols, &spreads);
         // Flags belong to the figures on their left.
         let may_follow = |before, state| state != FLAGS || before == FIGURES;
-        let (weights, states) = (self.reader.weights, ROLES.map(ColumnRole::name));
+        let (weights, states) = (self.reader.weights, ROLES.map(<&str>::from));
         let order = weights.transitions("column.after", &states, may_follow);
         let margins = margins(&self.column_scores(&all, &names)?, &order);
 

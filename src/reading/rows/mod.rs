@@ -117,9 +117,9 @@ fn add_doubts(block: &mut Block, sheet: &SheetRows, read: &[RowState]) {
             continue;
         };
         let roles = [ROLES[run[0].state], rival];
-        let ways = roles.map(|role| Alternative {
-            phrase: role.name().into(),
-            role: role.name().into(),
+        let ways = roles.map(<&str>::from).map(|name| Alternative {
+            phrase: name.into(),
+            role: name.into(),
         });
         let rows = (Dimension::Row, Span::between(first.number, last.number));
         let doubt = draft::doubt(DoubtKind::RowRole, rows, &sheet.joined(first), ways);
