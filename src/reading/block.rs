@@ -115,6 +115,8 @@ pub(crate) struct Total {
     pub(crate) evidence: Evidence,
     /// Whether a `ROLE` calls it a total.
     pub(crate) is_told: bool,
+    /// Whether its parts fit in so many digits that no others are likely to be the real ones.
+    pub(super) has_sure_parts: bool,
     /// Its figures that differ from the sum of their parts by more than rounding explains.
     pub(crate) misfits: Vec<Misfit>,
 }

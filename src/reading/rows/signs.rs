@@ -114,7 +114,10 @@ impl<'a> RowSigns<'a> {
             Some(TotalLabel::Is) => under.any(|it| it.kind.is_numeric()),
             // A row of nothing but dashes is a ruled line.
             _ => {
-                under.filter(is_value).nth(1).is_some() && row.own().any(|it| it.kind != Kind::Mark)
+                under.filter(is_value).nth(1).is_some()
+                    && row
+                        .own()
+                        .any(|it| self.sheet.text(it).contains(char::is_alphanumeric))
             }
         }
     }

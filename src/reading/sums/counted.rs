@@ -18,18 +18,18 @@ pub(super) struct Counted(HashMap<u32, Whole>);
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Whole {
     pub(super) line: u32,
-    /// Whether it is called a total.
+    /// Whether it is called a total, and its parts are sure.
     is_named: bool,
 }
 
 impl Counted {
-    /// It goes by those `totals` that add up without a fault. Of two that have the same line, one that
+    /// It goes by those `totals` that add up without a fault. Of two that share a part, one that
     /// is called a total is believed, and else the one with more parts.
     pub(super) fn by(totals: &[Total]) -> Counted {
         let mut proved = Vec::new();
         for total in totals.iter().filter(|it| it.misfits.is_empty()) {
             if (total.evidence, total.arithmetic) == (Evidence::AddsUp, Arithmetic::Sum) {
-                let is_named = TotalLabel::of(&total.label).is_some();
+                let is_named = total.has_sure_parts && TotalLabel::of(&total.label).is_some();
                 proved.push((is_named, Span::each(&total.parts), total.line));
             }
         }

@@ -67,7 +67,7 @@ impl BlockDraft<'_> {
         let (mut means, mut section) = (Vec::new(), 0);
         for (index, line) in lines.iter().enumerate() {
             section = if line.opens_section { index } else { section };
-            // The average at the end of a list of marks leaves out a first row of the highest possible.
+            // The class average at the end of a grade book leaves out a first row such as `Points possible`.
             let second = usize::from(index > 1 && index + 1 == lines.len());
             for start in [section, 0, second]
                 .into_iter()
@@ -133,7 +133,6 @@ impl BlockDraft<'_> {
                 totals.push(total);
             }
         }
-        counted::drop_chance(&mut totals, &Default::default());
         // A margin of error adds nothing up, and yet goes with the figure beside it under one `Total`.
         let group = |total: &Total| {
             let mut names = lines::tiers(&self.block, total.line);

@@ -81,7 +81,10 @@ impl BlockDraft<'_> {
                     &A_SUM,
                 )?;
                 if again.evidence == Evidence::AddsUp {
-                    *total = again;
+                    *total = Total {
+                        has_sure_parts: true,
+                        ..again
+                    };
                 }
             }
         }

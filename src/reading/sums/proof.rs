@@ -61,6 +61,7 @@ impl BlockDraft<'_> {
             arithmetic: found.arithmetic,
             evidence,
             is_told,
+            has_sure_parts: found.is_plain,
             misfits,
         })
     }

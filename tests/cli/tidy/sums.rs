@@ -122,3 +122,19 @@ fn a_first_row_is_no_parent_for_being_named_in_a_total() {
         "Item,2025|Sales,100|Fees,45|Interest,12|Total sales,157|Rent,30|Wages,41|Total costs,71";
     assert_eq!(leaves(sheet)[1], "Fees,2025,45");
 }
+
+#[test]
+fn sales_are_no_total_of_the_costs_and_the_profit() {
+    for (sheet, figures) in [
+        (
+            "Item,2024,2025|Sales,12450,13720|Rent,1200,1250|Travel,0,0|Training,0,0|Wages,4310,4475|Net profit,6940,7995",
+            12,
+        ),
+        (
+            "Item,2024,2025|Total revenue,12450,13720|Cost of sales,7200,7950|Gross profit,5250,5770",
+            6,
+        ),
+    ] {
+        assert_eq!(leaves(sheet).len(), figures, "{sheet}");
+    }
+}

@@ -7,7 +7,8 @@ use crate::reading::sums::members::{Fit, Members};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Early {
-    /// Those that are called so: 250, 250, 500 and 500 make a `Total` of 1500, and the first 500 is no sum.
+    /// Those with a word for a total. Where 250, 250, 500 and 500 make a `Total` of 1500, the first 500
+    /// is then not taken for the sum of the two before it.
     Named,
     /// Also those with two equal parts side by side, of which neither is then the total of the other.
     OfEquals,
@@ -45,7 +46,17 @@ impl Search<'_> {
                         && weigh(*fit, line, false) >= self.needed()
                 }
             };
-            let Some(fit) = members.section_fit(own).filter(is_sure) else {
+            // Sales are no total of the costs and the profit below them.
+            let has_result = |fit: &Fit| {
+                direction == Direction::Backwards
+                    && members.lines[fit.start..]
+                        .iter()
+                        .any(|it| self.lines[it.0].names_a_result)
+            };
+            let Some(fit) = members
+                .section_fit(own)
+                .filter(|it| is_sure(it) && !has_result(it))
+            else {
                 match line.label {
                     Some(_) => members.start_section(),
                     None => members.push(index, own, false),

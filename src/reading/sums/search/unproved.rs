@@ -30,7 +30,7 @@ impl Search<'_> {
                 false if has_no_rows => Vec::new(),
                 false => Vec::from_iter((0..index).rev().take_while(is_item)),
             };
-            // The zeros must be all of a group: a total of 0 below 3.5 and 0 is wrong.
+            // The zeros must be the whole group. A total of 0 under the rows 3.5 and 0 does not add up.
             let is_whole_group = parts.last().is_some_and(|&far| {
                 let beyond = if are_above {
                     far + 1
