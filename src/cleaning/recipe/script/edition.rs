@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::wanted::{Need, Wanted, joined, names};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, name_parts};
+use crate::edits::{End, Roles, describe_cell, describe_name, join_parts, line_texts, name_parts};
 use crate::pairing::{ColumnGroup, Named, Pairing, Periods, bare, lasting_key, words};
 use crate::reading::{ColumnRole, Corrections, Evidence, RowRole};
 use crate::table::{Cell, Dimension, Span, Table};
@@ -248,11 +248,17 @@ impl Edition {
     pub(super) fn total_at(&self, end: End) -> Option<u32> {
         let row = self.roles.row_at(end);
         let is_total = self.roles.role(row) == Some(RowRole::Total);
-        // `Total Wine` may be a shop.
+        // `Total Wine` may be a shop, unless it has no figures to lose.
+        let is_lone = line_texts(&self.roles.table, Dimension::Row, row).count() == 1;
+        let least = if is_lone {
+            TotalLabel::Mentions
+        } else {
+            TotalLabel::Ends
+        };
         let is_called_so = self
             .label(row)
             .split(" / ")
-            .any(|it| TotalLabel::of(it) > Some(TotalLabel::Mentions));
+            .any(|it| TotalLabel::of(it) >= Some(least));
         (is_total || is_called_so).then_some(row)
     }
 

@@ -124,11 +124,22 @@ impl TotalsFit {
         };
         let sure = roles.block().totals.iter().filter(is_sure);
         let mut rows = Vec::from_iter(sure.map(|total| total.line));
-        rows.extend(self.labels.iter().flat_map(|it| edition.rows_labelled(it)));
-        if rows.is_empty() {
+        let known = Vec::from_iter(self.labels.iter().flat_map(|it| edition.rows_labelled(it)));
+        if rows.is_empty() && known.is_empty() {
             let at_end = self.end.and_then(|end| edition.total_at(end));
             rows.extend(at_end.filter(|&row| !roles.is_by_chance(row)));
         }
+        // The session's totals added up. If none does here, a last row such as `Esso Total` may be data.
+        if !self.is_needed && known.is_empty() && !rows.iter().any(|&row| roles.adds_up(row)) {
+            rows.retain(|&row| {
+                TotalLabel::of(&edition.label(row)) == Some(TotalLabel::Is)
+                    || roles
+                        .block()
+                        .total(Dimension::Row, row)
+                        .is_some_and(|it| it.is_told)
+            });
+        }
+        rows.extend(known);
         roles.follow(rows, now)
     }
 

@@ -85,8 +85,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Checks that a step's `selection` takes no more than so many rows of data. A total that it took may
-    /// be read as data next time, when some of its parts are withheld, so its label is allowed.
+    /// Checks that a step's `selection` takes no more than so many rows of data. A total that only
+    /// its figures tell from data is read as data once some of its parts are withheld, so its label is allowed.
     fn check_no_data(&mut self, step: &OwnStep, selection: Selection, except: u32) {
         let (table, roles) = (&step.before, &self.edition.roles);
         let claim = Claim::Notes(Notes {
@@ -94,15 +94,18 @@ impl Writer<'_> {
             ..Notes::default()
         });
         let guard = Guard::Picked(claim, Dimension::Row, selection);
-        let totals = step
-            .deleted_rows()
-            .filter(|&row| roles.role_in(table, row) == Some(RowRole::Total));
+        let totals = step.deleted_rows().filter(|&row| {
+            roles
+                .source(table, row)
+                .and_then(|it| roles.plain_total(it))
+                .is_some()
+        });
         let mut labels = Vec::from_iter(
             totals
                 .take(MOST_TOTALS)
                 .map(|row| (row, line_label(table, Dimension::Row, row))),
         );
-        // A row is allowed by its first label. One that its neighbour has too, as a city's, would allow data.
+        // A row is allowed by its first label. If the next row has that label too, it would allow data.
         labels.retain(|(row, label)| {
             [row - 1, row + 1]
                 .iter()
