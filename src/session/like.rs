@@ -197,18 +197,23 @@ impl Like {
     }
 }
 
-/// Whether a sheet's name is the `old` one for another period. The number of a table is none: `Table 1`
-/// may become `Table 1a` or `1`, but `Table 2` is another table.
+/// Whether a sheet's name is the `old` one for another period. A table's number is not a period:
+/// `Table 1` may become `Table 1a` or `1`, but `Table 2` is another table.
 fn succeeds(old: &str, new: &str) -> bool {
+    const TABLES: [&str; 8] = [
+        "table", "tab", "tableau", "tabelle", "tabla", "cuadro", "표", "表",
+    ];
     let is_table = |name: &str| {
-        ["tab", "cuadro", "표", "表"]
-            .iter()
-            .any(|it| name.to_lowercase().starts_with(it))
+        let first = name
+            .split(|c: char| !c.is_alphabetic())
+            .next()
+            .unwrap_or_default();
+        TABLES.contains(&first.to_lowercase().as_str())
     };
     if !is_table(old) || is_dated(old) {
         return outline(old) == outline(new);
     }
-    numbers(old) == numbers(new) && (is_table(new) || new.starts_with(char::is_numeric))
+    numbers(old) == numbers(new) && (is_table(new) || new.matches(char::is_alphabetic).count() < 2)
 }
 
 fn read_recipe(path: &Path, progress: &Progress) -> Result<Recipe> {

@@ -17,9 +17,10 @@ const SCALES: &str = "thousands thousand 000 000s tsd tausend milliers migliaia 
     billions billion bn mrd milliarden milliards|trillions trillion|lakhs lakh|crores crore|\
     만원 万円 万元|억원 億円 亿元";
 const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterling|¥ jpy yen ￥ 円|\
-    ₩ krw ￦ 원|₹ inr rupee rupees|chf|cad canadian_dollars|aud australian_dollars|\
-    nzd nz_dollars zealand_dollars|cny rmb yuan|sek|nok|dkk|pln zł|czk|huf|₽ rub|\
+    ₩ krw ￦ 원|₹ inr rupee rupees|chf|cad|aud|nzd|cny rmb yuan|sek|nok|dkk|pln zł|czk|huf|₽ rub|\
     brl|mxn|zar|₺|₦ ngn|sgd|hkd|₪ ils|₫ vnd|฿ thb|₱";
+/// The word before `$` or `dollars`, which says whose they are.
+const DOLLARS: &str = "US us_$|NZ nz_$ zealand_$|AU a_$ au_$ australian_$|CA c_$ ca_$ can_$ canadian_$|HK hk_$ kong_$";
 const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres litre liters liter|\
     hectolitres hl|gallons gallon|barrels barrel bbl|km kilometres kilometers|miles|hectares|acres|\
     kwh|mwh|gwh|twh|tj|in_days|hours|minutes|persons personas personen personnes 명|\
@@ -27,18 +28,13 @@ const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres l
 
 /// Spellings that would be misread word by word, each with what is read in its place. The `000` of
 /// `(000)` is a scale, and that of `100 000` is not.
-const RESPELLED: [(&str, &str); 11] = [
+const RESPELLED: [(&str, &str); 6] = [
     ("(days)", "in days"),
     ("0 000", "0000"),
     ("1 000", "1000"),
     ("not seasonally", "unadjusted"),
     ("non-seasonally", "unadjusted"),
-    ("nz$", "nzd "),
-    ("hk$", "hkd "),
-    ("au$", "aud "),
-    ("ca$", "cad "),
-    ("can$", "cad "),
-    ("sg$", "sgd "),
+    ("non seasonally", "unadjusted"),
 ];
 
 /// How a pivot table begins the name of its figures.
@@ -59,6 +55,7 @@ static BY_SPELLING: LazyLock<HashMap<&str, StatedMeasure>> = LazyLock::new(|| {
     for (kind, list) in [
         ("scale", SCALES),
         ("currency", CURRENCIES),
+        ("dollar", DOLLARS),
         ("unit", UNITS),
         ("tax", TAXES),
         ("accounting", ACCOUNTING),
@@ -106,6 +103,11 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
         found.extend(
             measure.filter(|it| it.0 != "scale" || is_a_scale([before, word], text, &lower)),
         );
+        if word.starts_with("dollar") {
+            found.extend(named(&format!("{before}_$")));
+        } else if lower.contains(&format!("{word}$")) {
+            found.extend(named(&format!("{word}_$")));
+        }
         // A year may stand between the words of `constant 2015 prices`.
         if *word == "prices" && is_dated(before) && at > 1 {
             found.extend(named(&format!("{}_prices", words[at - 2])));
@@ -196,7 +198,7 @@ mod tests {
             ("Timesheet (days)", "in days"),
             ("Sum of sales (final)", "sum of sales"),
             ("#,##0.000", ""),
-            ("NZ$ millions", "nzd millions"),
+            ("NZ$ millions", "NZ millions $"),
             ("Constant 2015 prices", "constant prices"),
             ("Not seasonally adjusted", "unadjusted"),
         ] {

@@ -511,7 +511,7 @@ fn the_title_of_the_next_page_is_no_heading_even_if_a_total_names_it() {
 #[test]
 fn figures_must_be_worked_out_in_the_same_way() {
     for (old, new, words) in [
-        ("NZ$ millions", "US$ millions", "currency"),
+        ("NZ$ millions", "US$ millions", "dollar"),
         ("Current prices", "Constant 2015 prices", "valuation"),
         (
             "Seasonally adjusted",
@@ -534,6 +534,11 @@ fn a_last_row_that_only_mentions_a_total_stays() {
             typed,
         );
         gives(&script, next, next);
+        stops(
+            &script,
+            &next.replace("Total Wine", "Esso Total"),
+            "Esso Total",
+        );
     }
 }
 

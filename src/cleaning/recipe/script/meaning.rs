@@ -120,7 +120,7 @@ fn facts(edition: &Edition) -> Meanings {
             facts.insert((topic, name, "title".into()), Some(describe_name(text)));
         }
     }
-    // A currency or a unit may go unsaid, but figures with no scale are not in thousands, nor a rate.
+    // A currency or a unit may go unsaid, but a title with no scale or rate means plain figures.
     for topic in ["scale", "rate"] {
         if facts.keys().all(|it| it.0 != topic) {
             let place = (!block.title.is_empty()).then(|| "the title".into());
