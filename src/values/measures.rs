@@ -23,7 +23,8 @@ const CURRENCIES: &str = "$ usd dollar dollars|€ eur euro euros|£ gbp sterlin
 const DOLLARS: &str = "US us_$|NZ nz_$ zealand_$|AU a_$ au_$ australian_$|CA c_$ ca_$ can_$ canadian_$|HK hk_$ kong_$";
 const UNITS: &str = "kg kilogram kilograms|tonnes tonne|tons ton|lbs lb|litres litre liters liter|\
     hectolitres hl|gallons gallon|barrels barrel bbl|km kilometres kilometers|miles|hectares|acres|\
-    kwh|mwh|gwh|twh|tj|in_days|hours|minutes|persons personas personen personnes 명|\
+    kwh|mwh|gwh|twh|tj|pj|millimetres millimeters|inches|\
+    in_days|hours|minutes|persons personas personen personnes 명|\
     households hogares haushalte ménages 가구";
 
 /// Spellings that would be misread word by word, each with what is read in its place. The `000` of
@@ -108,9 +109,14 @@ pub(crate) fn measures(text: &str) -> Vec<StatedMeasure> {
         } else if lower.contains(&format!("{word}$")) {
             found.extend(named(&format!("{word}_$")));
         }
-        // A year may stand between the words of `constant 2015 prices`.
-        if *word == "prices" && is_dated(before) && at > 1 {
-            found.extend(named(&format!("{}_prices", words[at - 2])));
+        // Other words may stand between: `constant 2010 US dollars`.
+        if matches!(*word, "current" | "constant")
+            && words[at..]
+                .iter()
+                .take(4)
+                .any(|it| ["prices", "dollars", "euros", "us"].contains(it))
+        {
+            found.extend(named(&format!("{word}_prices")));
         }
     }
     let signs = lower.matches(|c: char| !c.is_alphanumeric() && !is_of_number(c));
@@ -200,6 +206,7 @@ mod tests {
             ("#,##0.000", ""),
             ("NZ$ millions", "NZ millions $"),
             ("Constant 2015 prices", "constant prices"),
+            ("current US dollars", "current prices $ US"),
             ("Not seasonally adjusted", "unadjusted"),
         ] {
             let found = Vec::from_iter(measures(text).iter().map(|it| it.1.clone()));

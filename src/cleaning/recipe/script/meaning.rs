@@ -120,8 +120,9 @@ fn facts(edition: &Edition) -> Meanings {
             facts.insert((topic, name, "title".into()), Some(describe_name(text)));
         }
     }
-    // A currency or a unit may go unsaid, but a title with no scale or rate means plain figures.
-    for topic in ["scale", "rate"] {
+    // A currency or a unit may go unsaid, but a title with no scale, rate or base year
+    // means plain figures.
+    for topic in ["scale", "rate", "base-year"] {
         if facts.keys().all(|it| it.0 != topic) {
             let place = (!block.title.is_empty()).then(|| "the title".into());
             facts.insert((topic, "none".into(), "title".into()), place);
