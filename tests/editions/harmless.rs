@@ -552,3 +552,10 @@ fn a_sum_of_all_pivoted_columns_takes_a_further_one() {
         "k,Phone,Tablet,TV,All\na,11,25,7,43\n",
     );
 }
+
+#[test]
+fn a_ticker_is_no_word_for_a_total() {
+    let first = "Ticker,Name,Value\nAAPL,APPLE INC,5200\nXOM,EXXON MOBIL,3100\nKO,COCA-COLA,1750\n";
+    let next = first.replace("KO,", "ALL,ALLSTATE CORP,2040\nKO,");
+    gives(&checked(first, "TRIM"), &next, &next);
+}

@@ -10,6 +10,8 @@ use crate::values::{Kind, TotalLabel, names_a_mean, names_a_part, names_a_result
 
 /// How many of the labels of a row may say that it is a total.
 const MOST_LABELS: usize = 6;
+/// The most letters of a ticker.
+const LONGEST_CODE: usize = 4;
 /// A profit, an average or an `of which` is sought only in a table of up to so many rows.
 const MOST_IN_A_STATEMENT: u32 = 2000;
 
@@ -45,7 +47,21 @@ pub(super) fn of_rows(draft: &BlockDraft) -> Vec<Candidate> {
                     .is_some_and(|it| it.text == entry.text)
             };
             let is_group = || is_in(row.number - 1) || is_in(row.number + 1);
-            (own > TotalLabel::Mentions || !is_group()).then_some(own)
+            // `ALL` and `SUM` below another ticker, and beside a name, are tickers.
+            let is_code = |it: Entry| {
+                it.kind == Kind::Word
+                    && sheet.text(it).len() <= LONGEST_CODE
+                    && is_capitals(&sheet.text(it))
+            };
+            let is_among_codes = || {
+                labels
+                    .clone()
+                    .any(|it| it.col() > entry.col() && it.text != entry.text)
+                    && [row.number - 1, row.number]
+                        .into_iter()
+                        .all(|it| sheet.row(it).at(entry.col()).is_some_and(is_code))
+            };
+            ((own > TotalLabel::Mentions || !is_group()) && !is_among_codes()).then_some(own)
         };
         let words = labels.clone().filter(|it| it.kind == Kind::Word);
         let label = words.take(MOST_LABELS).filter_map(as_total).max();

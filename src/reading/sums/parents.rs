@@ -62,25 +62,23 @@ impl BlockDraft<'_> {
                 totals.insert(parent, total);
             }
         }
-        for total in totals
-            .values_mut()
-            .filter(|it| it.is_sure() && !it.misfits.is_empty())
-        {
-            if let Some(parts) = self.outermost(total.line, Span::each(&total.parts)) {
+        for total in totals.values_mut().filter(|it| it.is_sure()) {
+            if !total.misfits.is_empty()
+                && let Some(parts) = self.outermost(total.line, Span::each(&total.parts))
+            {
                 let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
                 if again.evidence == Evidence::AddsUp || total.evidence != Evidence::AddsUp {
                     *total = again;
                 }
             }
             // A grand total may add up parents that were too small to be sure of before their levels were known.
-            if total.evidence == Evidence::Named && total.line == self.block.area.rows.last {
-                let again = self.prove(
-                    Dimension::Row,
-                    total.line,
-                    self.outermost_above(total.line),
-                    &A_SUM,
-                )?;
-                if again.evidence == Evidence::AddsUp {
+            if !total.has_sure_parts
+                && total.line == self.block.area.rows.last
+                && let Some(parts) = self.outermost_above(total.line)
+            {
+                let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
+                if again.evidence == Evidence::AddsUp && again.misfits.len() <= total.misfits.len()
+                {
                     *total = Total {
                         has_sure_parts: true,
                         ..again
@@ -142,13 +140,14 @@ impl BlockDraft<'_> {
         children
     }
 
-    /// The rows above a `total` that are under no row with figures, without any subtotals below their parts.
-    fn outermost_above(&self, total: u32) -> Vec<Span> {
+    /// The rows above a `total` that are under no row with figures, without any subtotals below their
+    /// parts. `None` if no row is nested.
+    fn outermost_above(&self, total: u32) -> Option<Vec<Span>> {
         let reach = |row| self.block.total(Dimension::Row, row).and_then(Total::reach);
         let rows = self.body().map(|row| row.number);
         let rows =
             rows.filter(|&row| row < total && reach(row).is_none_or(|parts| parts.last > row));
-        self.outermost(total, rows.collect()).unwrap_or_default()
+        self.outermost(total, rows.collect())
     }
 
     /// If some of the `rows` that a `total` counts are under others of them, those that are not.

@@ -138,3 +138,11 @@ fn sales_are_no_total_of_the_costs_and_the_profit() {
         assert_eq!(leaves(sheet).len(), figures, "{sheet}");
     }
 }
+
+#[test]
+fn a_negative_change_in_percent_makes_no_difference_of_a_row() {
+    let sheet = "Offence,2022,2023,2024,% change|Drugs,438422,378440,380698,1|  Trafficking,305401,241545,255426,6|\
+        \x20 Possession,133021,136895,125272,-8";
+    let said = sums(sheet);
+    assert!(!said.contains("less the rest"), "{said}");
+}

@@ -276,11 +276,22 @@ impl<'a> Search<'a> {
         let (line, own) = (self.lines[index], self.amounts(index));
         let negatives = |index: usize| self.amounts(index).iter().filter(|&&it| it < 0).count();
         let are_positive = || index > 1 && negatives(index - 2) + negatives(index - 1) == 0;
+        // A negative change in percent is not the difference of the two above it.
+        let shortfalls = || {
+            let [.., (first, _), (second, _)] = members.lines[..] else {
+                return 0;
+            };
+            let above = self.amounts(first).iter().zip(self.amounts(second));
+            above
+                .zip(own)
+                .filter(|&((a, b), &own)| own < 0 && (a - b - own).abs() * 10 < -own)
+                .count()
+        };
         if line.label == Some(TotalLabel::Is) || line.is_data {
             None
         } else if line.names_a_result {
             members.minuend(own, LONGEST_FREE_RUN, NAMED_DIGITS)
-        } else if negatives(index) * 5 >= own.len().max(1) && are_positive() {
+        } else if are_positive() && shortfalls() * 5 >= own.len().max(1) {
             members.minuend(own, 2, self.needed())
         } else {
             None
