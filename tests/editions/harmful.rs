@@ -554,3 +554,11 @@ fn a_deletion_of_pivoted_columns_takes_no_further_one() {
         "k,Food,Wine\na,11,7\n",
     );
 }
+
+#[test]
+fn rows_may_not_follow_a_grand_total_of_parents() {
+    let first = "Offence,2024\nTheft,960\n  Burglary,320\n  Vehicle,640\nViolence,655\n  Homicide,15\n  Injury,640\nTotal,1615\n";
+    let script = checked(first, "DELETE ROW 8\nOUTLINE A Group Offence --leaves");
+    let next = format!("{first}\nRailways,\n  Luggage,57\n  Trespass,48\n");
+    stops(&script, &next, "follows the grand total");
+}

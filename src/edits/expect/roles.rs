@@ -218,7 +218,7 @@ impl Roles {
             && TotalLabel::of(&label()).is_none()
     }
 
-    /// The last total, if totals stand below their parts here and it takes in the first of them.
+    /// The last total, if it stands below its parts and takes in the first total or its parts.
     pub(crate) fn grand_total(&self) -> Option<u32> {
         let all = self.block().totals.iter();
         let mut totals = all.filter(|it| it.dimension == Dimension::Row && it.is_sure());
@@ -226,9 +226,11 @@ impl Roles {
             .next_back()
             .filter(|it| !self.is_by_chance(it.line))?;
         let first = totals.next().unwrap_or(last);
-        let is_below_its_parts = |it: &Total| it.reach().is_some_and(|parts| parts.last < it.line);
-        let adds_up_all = last.reach()?.first <= first.line;
-        (adds_up_all && is_below_its_parts(first) && is_below_its_parts(last)).then_some(last.line)
+        let parts = last.reach()?;
+        let end_of_first = first
+            .reach()
+            .map_or(first.line, |it| it.last.max(first.line));
+        (parts.first <= end_of_first && parts.last < last.line).then_some(last.line)
     }
 
     /// Whether the reading lists a row among its totals, on whatever evidence.
