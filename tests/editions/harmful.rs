@@ -562,3 +562,12 @@ fn rows_may_not_follow_a_grand_total_of_parents() {
     let next = format!("{first}\nRailways,\n  Luggage,57\n  Trespass,48\n");
     stops(&script, &next, "follows the grand total");
 }
+
+#[test]
+fn the_name_of_the_file_excuses_no_other_name_of_a_column() {
+    let first = "Sales in March\nk,Net amount\na,11\nb,25\n";
+    let script = checked(first, "DELETE ROW 1\nCOMPUTE [m] = TITLE(\"in (.*)\")");
+    let mut session = importing("april-gross.csv", &first.replace("Net", "Gross"));
+    let stop = session.run(&script).unwrap_err().to_string();
+    assert!(stop.contains("Gross amount"), "{stop}");
+}

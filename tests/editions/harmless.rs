@@ -554,6 +554,20 @@ fn a_sum_of_all_pivoted_columns_takes_a_further_one() {
 }
 
 #[test]
+fn an_unpivoted_series_may_be_discontinued() {
+    let script = checked(
+        "k,Beer,Wine,Cider,Gin\nx,11,20,7,3\ny,23,54,9,5\n",
+        "UNPIVOT B: AS drink n",
+    );
+    gives(
+        &script,
+        "k,Beer,Cider,Gin\nx,12,8,3\n",
+        "k,drink,n\nx,Beer,12\nx,Cider,8\nx,Gin,3\n",
+    );
+    stops(&script, "k,Beer,Gin\nx,12,3\n", "is missing");
+}
+
+#[test]
 fn a_ticker_is_no_word_for_a_total() {
     let first = "Ticker,Name,Value\nAAPL,APPLE INC,5200\nXOM,EXXON MOBIL,3100\nKO,COCA-COLA,1750\n";
     let next = first.replace("KO,", "ALL,ALLSTATE CORP,2040\nKO,");

@@ -234,14 +234,23 @@ impl Edition {
         }
     }
 
-    /// Whether the title, or the name of the file or of its sheet, has all the words of a text.
-    pub(crate) fn is_about(&self, text: &str) -> bool {
+    /// The words of the title and of the sheet's name.
+    pub(super) fn title_words(&self) -> HashSet<String> {
         let mut names = Vec::from_iter(self.file.block().title.iter().map(|it| it.1.as_str()));
-        if let Some(source) = self.file.table.source() {
-            names.extend(source.path.rsplit(['/', '\\']).next());
-            names.extend(source.sheet.as_deref());
-        }
-        words(text).is_subset(&words(&names.join(" ")))
+        names.extend(self.file.table.source().and_then(|it| it.sheet.as_deref()));
+        words(&names.join(" "))
+    }
+
+    /// Whether those, with the words of the file's name, are all the words of a text.
+    pub(crate) fn is_about(&self, text: &str) -> bool {
+        let (source, mut known) = (self.file.table.source(), self.title_words());
+        known.extend(
+            source
+                .and_then(|it| it.path.rsplit(['/', '\\']).next())
+                .into_iter()
+                .flat_map(words),
+        );
+        words(text).is_subset(&known)
     }
 
     /// The row at an end of the table, if it was read as a total or is at least called one.

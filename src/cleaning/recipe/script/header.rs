@@ -207,17 +207,26 @@ impl Attempt<'_> {
     }
 }
 
-/// Columns that are unpivoted may have any names, but one less loses figures, unless it is a period.
-/// The 29th to the 31st day of a month may be missing in any case.
+/// Columns that are unpivoted may have any names, and some may be discontinued. With a third of them
+/// gone, unless they are periods, it may be another table. The 29th to the 31st day of a month may
+/// be missing.
 fn judge_missing(attempt: &mut Attempt, edition: &Edition, old: usize) {
     let name = &edition.old[old].name;
-    let filled = |all: &[Named]| all.iter().filter(|it| !it.is_blank).count();
+    let lacks_a_third = || {
+        let unpivoted = edition
+            .wanted
+            .columns
+            .iter()
+            .filter(|it| it.need == Need::Values);
+        let filled = |all: &[Named]| all.iter().filter(|it| !it.is_blank).count();
+        filled(&edition.old).saturating_sub(filled(&edition.new)) * 3 >= unpivoted.count()
+    };
     let is_late_day =
         |days: &ColumnGroup| (29..=31).contains(&days.old.len()) && days.old[28..].contains(&old);
     let matter = match (edition.wanted.columns[old].need, period_key(name)) {
         (Need::Kept, Some(_)) if !edition.changed_periods.iter().any(is_late_day) => "fewer like",
         (Need::Kept, None) => "no",
-        (Need::Values, None) if filled(&edition.new) < filled(&edition.old) => "no",
+        (Need::Values, None) if lacks_a_third() => "no",
         _ => return,
     };
     attempt.object(Difference::Column(matter, name), edition.missing(old));
@@ -247,9 +256,7 @@ fn means_the_same(edition: &Edition, was: &str, now: &str) -> bool {
 fn follows_title(edition: &Edition, was: &str, now: &str) -> bool {
     let signs = |name| bare(name).replace(char::is_alphanumeric, "");
     let (old, new) = (words(was), words(now));
-    !now.is_empty()
-        && signs(was) == signs(now)
-        && new.difference(&old).all(|word| edition.is_about(word))
+    !now.is_empty() && signs(was) == signs(now) && (&new - &old).is_subset(&edition.title_words())
 }
 
 /// Unpivoted columns may have any names, but each row of their header becomes a column. So the names
