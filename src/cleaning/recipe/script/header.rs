@@ -9,12 +9,15 @@ use super::attempt::Attempt;
 use super::edition::Edition;
 use super::wanted::{Need, Wanted};
 use crate::base::error::{Error, Result};
-use crate::edits::{Difference, Edit, MergeRange, Roles, Set, describe_name, is_blank_line};
+use crate::edits::{Difference, Edit, Fill, MergeRange, Roles, Set, describe_name, is_blank_line};
 use crate::pairing::{ColumnGroup, Named, bare, is_band, lasting_key, numbers, period_key, words};
 use crate::reading::RowRole;
-use crate::syntax::Arguments;
-use crate::table::{Cell, Dimension, Rect};
+use crate::syntax::{Arguments, Range};
+use crate::table::{Cell, Dimension, Rect, Span};
 use crate::values::period::{is_changing, is_dated, outline};
+
+/// A range has a limited number of pieces, so many groups take several steps.
+const AREAS_PER_STEP: usize = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct HeaderFit {
@@ -69,7 +72,7 @@ impl HeaderFit {
             false => wanted.find(attempt.read()?),
         };
         let edition = attempt.begin_edition(roles, wanted)?;
-        self.merge_again(attempt, &edition)?;
+        self.spread_names(attempt, &edition)?;
         for (old, &index) in edition.pairing.new_for.iter().enumerate() {
             match index {
                 Some(index) => self.fit_column(attempt, &edition, old, index)?,
@@ -87,27 +90,32 @@ impl HeaderFit {
     }
 
     /// Later steps count on the merges that the first file had. So a name or a label that the edition
-    /// gives only once is merged over its columns or its rows.
-    fn merge_again(&self, attempt: &mut Attempt, edition: &Edition) -> Result<()> {
+    /// gives only once is spread over its columns or its rows.
+    fn spread_names(&self, attempt: &mut Attempt, edition: &Edition) -> Result<()> {
         let block = edition.file.block();
-        let mut areas = if self.is_merged {
-            block.spreads.clone()
-        } else {
-            Vec::new()
-        };
+        for &area in block.spreads.iter().filter(|_| self.is_merged) {
+            attempt.make(Edit::new(MergeRange { range: area.into() }))?;
+        }
         for groups in block.groups.chunk_by(|a, b| a.label.col == b.label.col) {
             let col = groups[0].label.col;
             let old = edition.pairing.old_for[col as usize - 1];
+            let was_merged = old.is_some_and(|old| self.wanted.grouped.contains(&(old as u32 + 1)));
             // Where the edition merges some labels, a gap is meant as one.
-            if old.is_some_and(|old| self.wanted.grouped.contains(&(old as u32 + 1)))
-                && !edition.file.has_merged_labels(col)
-            {
-                areas.extend(groups.iter().map(|it| Rect::column(col, it.rows)));
+            if !was_merged || edition.file.has_merged_labels(col) {
+                continue;
+            }
+            let at_the_top = groups.iter().filter(|it| it.label.row == it.rows.first);
+            let rows = Span::coalesce(at_the_top.map(|it| it.rows)).into_iter();
+            let areas = Vec::from_iter(rows.map(|rows| Rect::column(col, rows)));
+            for range in areas.chunks(AREAS_PER_STEP).filter_map(Range::of_rects) {
+                attempt.make(Edit::new(Fill {
+                    dimension: Dimension::Row,
+                    range,
+                    is_nested: false,
+                }))?;
             }
         }
-        areas
-            .into_iter()
-            .try_for_each(|area| attempt.make(Edit::new(MergeRange { range: area.into() })))
+        Ok(())
     }
 
     /// A column that stays a column must have a name that means the same. It gets its old one, so

@@ -286,7 +286,6 @@ impl<'w> LegendDraft<'w> {
                 }
             }
         }
-
         spans.iter().for_each(|&cols| self.mention(cols));
         spans
     }
