@@ -155,10 +155,11 @@ impl Like {
             .and_then(|it| file.find_sheet(it).ok());
         let successors = Vec::from_iter(visible.iter().filter(|name| succeeds(read, name)));
         let numbered = number.map(|index| file.sheets()[index].name.clone());
+        let is_later = |name: &str| outline(name) == outline(read) && succeeds(read, name);
         let named = match (&visible[..], &successors[..]) {
             _ if numbered.is_some() => numbered.as_ref(),
             // A new month in front of the old ones is the sheet to read, but a new cover is not.
-            ([first, ..], _) if asked.is_none() && outline(first) == outline(read) => Some(first),
+            ([first, ..], _) if asked.is_none() && is_later(first) => Some(first),
             _ if has_it => Some(read),
             (_, [only]) => Some(*only),
             _ => None,
