@@ -18,8 +18,8 @@ const SIMILAR: f64 = 0.45;
 /// A gap with more columns than this is not searched for similar names.
 const WIDEST_GAP: usize = 100;
 
-/// Footnote marks at the end of a word: `Arson3`, `Total (1)`, `Rate [a]`, `Jobs [note 2]`, `Stays 2)` and `Sales 2/`.
-/// [`bare`] keeps groups 1 and 4, which are the end of the word and a bracket such as `(under 5)`.
+/// Footnote marks at the end of a word: `Arson3`, `Total (1)`, `Rate [a]`, `Jobs [note 2]`, `Stays 2)`
+/// and `Sales 2/`. [`bare`] keeps groups 1 and 4: the end of the word, and a bracket such as `(under 5)`.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"([^\x00-@]{2}|\))[0-9]{1,2}(, ?[0-9]{1,2})*(?-u:\b)|[(\[]((?i-u:notes? )?[0-9]{1,2}|[a-f])[)\]]|(\([^()]* [0-9]{1,2}\))| [0-9]{1,2}\)| [0-9]{1,2}/$";
     Regex::new(pattern).expect("the pattern is well formed")

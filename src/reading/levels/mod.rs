@@ -73,7 +73,8 @@ impl BlockDraft<'_> {
         Ok(())
     }
 
-    /// The one whose indents change, or else the one with the most headings, or else the most text that does not repeat.
+    /// The one whose indents change, or else the one with the most headings, or else the most text
+    /// that does not repeat.
     fn column_of_levels(&self, cols: &[u32]) -> Option<u32> {
         let merit = |&col: &u32| {
             let (mut indents, mut headings, mut letters) = (Vec::new(), 0, 0);

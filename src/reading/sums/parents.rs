@@ -41,9 +41,13 @@ impl BlockDraft<'_> {
                 continue;
             }
             let total = self.prove(Dimension::Row, parent, Span::union(parts), &A_SUM)?;
-            // An account may have postings of its own, beside those of the accounts under it.
+            // An account may have postings of its own, beside those of the accounts under it. Zeros do
+            // not show that, since any total counts them.
+            let are_zeros =
+                !total.misfits.is_empty() && total.misfits.iter().all(|it| it.figure == 0.0);
             if total.evidence == Evidence::Named
                 && !total.is_told
+                && !are_zeros
                 && counted.is_beside(parent, &total.parts)
             {
                 continue;
@@ -63,33 +67,33 @@ impl BlockDraft<'_> {
             }
         }
         for total in totals.values_mut().filter(|it| it.is_sure()) {
-            if !total.misfits.is_empty()
-                && let Some(parts) = self.outermost(total.line, Span::each(&total.parts))
-            {
-                let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
-                if again.evidence == Evidence::AddsUp || total.evidence != Evidence::AddsUp {
-                    *total = again;
-                }
-            }
-            // A grand total may add up parents that were too small to be sure of before their levels were known.
-            if !total.has_sure_parts
-                && total.line == self.block.area.rows.last
-                && let Some(parts) = self.outermost_above(total.line)
-            {
-                let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
-                if again.evidence == Evidence::AddsUp && again.misfits.len() <= total.misfits.len()
-                {
-                    *total = Total {
-                        has_sure_parts: true,
-                        ..again
-                    };
-                }
-            }
+            self.mend_parts(total)?;
         }
         (self.block.totals, self.block.unsummed) = (totals.into_values().collect(), unsummed);
         let heads = HashSet::from_iter(self.block.parents.iter().map(|it| it.1));
         drop_chance(&mut self.block.totals, &heads);
+        Ok(())
+    }
 
+    /// Gives a `total` the parts that the levels suggest, if it adds those up better.
+    fn mend_parts(&self, total: &mut Total) -> Result<()> {
+        if !total.misfits.is_empty()
+            && let Some(parts) = self.outermost(total.line, Span::each(&total.parts))
+        {
+            let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
+            if again.evidence == Evidence::AddsUp || total.evidence != Evidence::AddsUp {
+                *total = again;
+            }
+        }
+        // A grand total may add up parents that were too small to be sure of before their levels were known.
+        let is_open = !total.has_sure_parts && total.line == self.block.area.rows.last;
+        if is_open && let Some(parts) = self.outermost_above(total.line) {
+            let again = self.prove(Dimension::Row, total.line, parts, &A_SUM)?;
+            if again.evidence == Evidence::AddsUp && again.misfits.len() <= total.misfits.len() {
+                *total = again;
+                total.has_sure_parts = true;
+            }
+        }
         Ok(())
     }
 

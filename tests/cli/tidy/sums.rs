@@ -146,3 +146,10 @@ fn a_negative_change_in_percent_makes_no_difference_of_a_row() {
     let said = sums(sheet);
     assert!(!said.contains("less the rest"), "{said}");
 }
+
+#[test]
+fn a_row_of_zeros_is_not_taken_for_an_account_with_postings_of_its_own() {
+    let sheet = "Item,Staff,Visits|  Dune,0,0|  Nook,0,0|Cedar,0,0|  Yew,398,366|  Glen,242,850|  Oak,383,453|\
+        Jade,1023,1669|Total,1023,1669";
+    refuses(&lines(sheet), "tidy --long --leaves", &["Cedar"]);
+}
